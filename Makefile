@@ -1,0 +1,50 @@
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+VENV ?= .venv
+BIN := $(VENV)/bin
+DIR := .
+export DIR
+
+.PHONY: run test check snapshots screenshots bench
+
+run: $(VENV)/.installed
+	@$(BIN)/ktw-tui -- "$$DIR"
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -n 2 $(ARGS)
+
+# mypy and import-linter cannot follow the package-dir mapping, so they check a copy.
+check: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build/ktw_tui && mkdir -p build
+	cp -R app build/ktw_tui && cp -R widgets styles build/ktw_tui/
+	$(BIN)/mypy build/ktw_tui
+	PYTHONPATH=build $(BIN)/lint-imports --no-cache
+	$(BIN)/ktw lint --strict
+
+snapshots: $(VENV)/.installed-dev
+	$(BIN)/pytest tests/app/tui/test_snapshots.py --snapshot-update
+
+screenshots: $(VENV)/.installed-dev
+	$(BIN)/python -m screenshots.capture
+
+# Measures a wheel in its own environment: an editable install slows every start of Python.
+bench: $(VENV)/.installed
+	rm -rf build/lib && $(BIN)/python -m venv build/bench
+	build/bench/bin/pip install --quiet --disable-pip-version-check .
+	build/bench/bin/python -m benchmarks.run $(ARGS)
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Python 3.11 or newer is needed: make PYTHON=/path/to/python" >&2; exit 2; }
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/pip
+	@echo "Installing into $(VENV) ..."
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/.installed

@@ -1,0 +1,59 @@
+"""`ktw find`"""
+
+from ..core.search.finder import Results
+from ..core.search.query import FILTER_FIELDS, Filter, parse_query
+from ..core.workspace import Workspace
+from . import formats, output
+from .arguments import Parser, count, read_stdin
+
+_DEFAULT_HITS = 10
+_SYNTAX = """\
+TEXT may be a whole question, an id, or - for standard input. In it:
+  "exact phrase"   -unwanted   prefix*   needs:person
+  type:  status:  evidence:  topic:  member:   (a,b means either; -status:x negates)"""
+
+
+def run(arguments: list[str]) -> int:
+    parser = Parser("find", "Search the entries, best first. Any word may match.", _SYNTAX)
+    parser.usage = "ktw find [TEXT ...] [options]"
+    for field in FILTER_FIELDS:
+        parser.add_argument(
+            f"--{field}", action="append", default=[], help=f"only this {field}; may be repeated"
+        )
+    parser.add_argument(
+        "-n", type=count, help=f"at most N hits (default: {_DEFAULT_HITS}; all for filters alone)"
+    )
+    parser.add_argument("--rank", choices=["bm25"], default="bm25", help="the ranking method")
+    options, words = parser.parse_with_words(arguments)
+
+    text = read_stdin() if words == ["-"] else " ".join(words)
+    where = [one for field in FILTER_FIELDS for one in filters(field, getattr(options, field))]
+    query = parse_query(text)
+    filters_alone = (where or query.filters) and not query.has_text
+    limit = options.n if options.n is not None or filters_alone else _DEFAULT_HITS
+    workspace = Workspace(options.folder)
+    report(workspace, workspace.find(text, where=where, limit=limit), as_json=options.json)
+    return 0
+
+
+def filters(field: str, flags: list[str]) -> list[Filter]:
+    """Each flag counts whole as well as split at commas, since a file name may hold one."""
+    values = (value.strip() for flag in flags for value in (flag, *flag.split(",")))
+    return [Filter(field, value) for value in dict.fromkeys(values) if value]
+
+
+def report(workspace: Workspace, results: Results, *, as_json: bool) -> None:
+    if as_json:
+        hits = [formats.hit_json(hit) for hit in results.hits]
+        suggestion = results.suggestion or None
+        formats.answer_json(workspace, total=results.total, hits=hits, suggestion=suggestion)
+    else:
+        output.lines(formats.hit_line(hit, workspace.project.root) for hit in results.hits)
+        if not results.total:
+            guess = f"; did you mean: {results.suggestion.strip()}" if results.suggestion else ""
+            output.note(f"no hits{guess}")
+        elif len(results.hits) < results.total:
+            output.note(f"showing {len(results.hits)} of {results.total} hits; -n N shows more")
+    for hint in results.hints:
+        output.note(hint)
+    formats.warn(workspace)

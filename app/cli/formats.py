@@ -1,0 +1,85 @@
+"""Hits as lines and as JSON, and the parts that every answer shares."""
+
+import os
+from functools import cache
+
+from ..core.context.entry import NO_SUCCESSOR, RESOLVED, Hit
+from ..core.text import counted, printable, shorten
+from ..core.workspace import Workspace
+from . import output
+
+_MAX_WARNINGS = 5
+_MAX_TITLE = 300
+
+
+@cache
+def _from(folder: str, root: str, path: str) -> str:
+    return os.path.relpath(os.path.join(root, path), folder)
+
+
+def local_path(root: str, path: str) -> str:
+    """A path that opens from the current folder."""
+    return _from(os.getcwd(), root, path)
+
+
+def place(hit: Hit, root: str) -> str:
+    return printable(f"{local_path(root, hit.path)}:{hit.line}-{hit.end_line}")
+
+
+def hit_head(hit: Hit, root: str) -> str:
+    kind = f"{','.join(hit.types) or '-'}/{hit.status or '-'}"
+    title = shorten(hit.title, _MAX_TITLE)
+    return printable(f"{hit.short_id} · {kind} · {title} · {place(hit, root)}")
+
+
+def hit_line(hit: Hit, root: str) -> str:
+    return printable(f"{hit_head(hit, root)} · {_successor_remark(hit)}{hit.gist}")
+
+
+def _successor_remark(hit: Hit) -> str:
+    if hit.successor is None:
+        return ""
+    state, _, short_id, label = hit.successor
+    named = f"{short_id}: {label}" if state == RESOLVED else label
+    flag = "" if state in (RESOLVED, NO_SUCCESSOR) else f" [{state}]"
+    return f"(superseded by {shorten(named, _MAX_TITLE)}{flag}) "
+
+
+def hit_json(hit: Hit) -> dict[str, object]:
+    found: dict[str, object] = {
+        "id": hit.id,
+        "title": hit.title,
+        "type": hit.types,
+        "status": hit.status,
+        "evidence": hit.evidence,
+        "member": hit.member,
+        "topic": hit.topic,
+        "path": hit.path,
+        "line": hit.line,
+        "end_line": hit.end_line,
+        "gist": hit.gist,
+        "score": float(f"{hit.score:.5g}"),
+    }
+    if hit.successor:
+        state, successor_id, _, label = hit.successor
+        found["superseded_by"] = {"id": successor_id or None, "label": label, "state": state}
+    return found
+
+
+def answer_json(workspace: Workspace, **fields: object) -> None:
+    warnings = [problem._asdict() for problem in workspace.problems]
+    output.document({"root": workspace.project.root, **fields, "warnings": warnings})
+
+
+def warn(workspace: Workspace, *, limit: int | None = _MAX_WARNINGS) -> None:
+    for path, line, message in workspace.problems[:limit]:
+        where = local_path(workspace.project.root, path) + (f":{line}" if line else "")
+        output.note(f"warning: {where}: {message}")
+    if limit is not None and len(workspace.problems) > limit:
+        more = counted(len(workspace.problems) - limit, "more warning")
+        output.note(f"{more}; `ktw cache` lists them all")
+    if workspace.memory_reason:
+        output.note(
+            f"warning: the cache cannot be used ({workspace.memory_reason}), so every call indexes "
+            "afresh; set XDG_CACHE_HOME to a writable folder"
+        )

@@ -1,0 +1,91 @@
+"""`ktw graph`"""
+
+from collections.abc import Iterator
+
+from ..core.context.entry import RESOLVED
+from ..core.context.graph import BOTH, DOWN, UP, Step
+from ..core.context.neighbourhood import Neighbourhood, describe_unresolved
+from ..core.text import counted, printable
+from ..core.workspace import Workspace
+from . import formats, output
+from .arguments import Parser, count, read_stdin
+
+_TEXT_LINKS = 100
+_HEADINGS = {UP: "up, towards its origins:", DOWN: "down, what came of it:"}
+
+
+def run(arguments: list[str]) -> int:
+    parser = Parser("graph", "Follow an entry's See and Superseded by links, by default both ways.")
+    parser.add_argument("id", help="an entry's id, or - for standard input")
+    side = parser.add_mutually_exclusive_group()
+    side.add_argument("--up", action="store_true", help="only what it cites or replaced")
+    side.add_argument("--down", action="store_true", help="only what cites or replaces it")
+    parser.add_argument("--depth", type=count, metavar="N", help="at most N links away")
+    parser.add_argument(
+        "-n", type=count, help=f"at most N links each way (default: {_TEXT_LINKS}; all in JSON)"
+    )
+    options = parser.parse_args(arguments)
+    name = read_stdin().partition(" · ")[0].strip() if options.id == "-" else options.id
+    workspace = Workspace(options.folder)
+    found = workspace.neighbourhood(
+        name,
+        directions=[UP] if options.up else [DOWN] if options.down else BOTH,
+        depth=options.depth,
+        limit=_TEXT_LINKS if options.n is None and not options.json else options.n,
+    )
+    if options.json:
+        formats.answer_json(workspace, **_as_json(found))
+    else:
+        output.lines(map(printable, _as_text(found, workspace.project.root)))
+        if (shown := len(found.links)) < found.total_links:
+            output.note(f"showing {shown} of {found.total_links} links; -n N shows more")
+    formats.warn(workspace)
+    return 0
+
+
+def _as_json(found: Neighbourhood) -> dict[str, object]:
+    edges = [link for link in found.links if link.state == RESOLVED]
+    nodes = dict.fromkeys([found.entry.id, *(end for link in edges for end in link[:2])])
+    in_force = found.succession.in_force
+    return {
+        "nodes": [formats.hit_json(found.hits[node]) for node in nodes],
+        "edges": [{"from": link.source, "to": link.target, "kind": link.kind} for link in edges],
+        "thoughts": [thought.ids for thought in found.thoughts.longest],
+        "thought_flags": [
+            [flag._asdict() for flag in thought.flags] for thought in found.thoughts.longest
+        ],
+        "more_thoughts": found.thoughts.has_more,
+        "unresolved": [
+            {"from": source or target, "kind": kind, "state": state, "written": written}
+            for source, target, kind, state, written in found.links
+            if state != RESOLVED
+        ],
+        "in_force": in_force.id if in_force else None,
+        "total_links": found.total_links,
+    }
+
+
+def _as_text(found: Neighbourhood, root: str) -> Iterator[str]:
+    def far_end(step: Step) -> str:
+        if step.other:
+            return formats.hit_head(found.hits[step.other], root)
+        return describe_unresolved(step.link)
+
+    yield formats.hit_head(found.entry, root)
+    for direction in found.reached:
+        branches = found.tree(direction)
+        yield _HEADINGS[direction] + ("" if branches else " nothing")
+        for step, rails, remark, beyond in branches:
+            more = counted(beyond, "more link") if beyond else ""
+            suffix = f" ({remark or more})" if remark or more else ""
+            yield f"{'  ' * len(rails)}{step.label} {far_end(step)}{suffix}"
+    steps, in_force, verdict = found.succession
+    if steps:
+        conclusion = formats.hit_head(in_force, root) if in_force else f"not known; {verdict}"
+        yield f"in force: {conclusion}"
+    if found.thoughts.longest:
+        yield f"thoughts{' (only the longest)' * found.thoughts.has_more}, origin first:"
+    hits = found.thoughts.hits
+    for thought in found.thoughts.longest:
+        yield "  " + " → ".join(hits[entry].short_id for entry in thought.ids)
+        yield from (f"    ! {hits[entry].short_id}: {reason}" for entry, reason in thought.flags)

@@ -1,0 +1,71 @@
+"""`ktw`: picks a command, imports only its module, and turns failures into exit codes."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from ..core.errors import BadInput, KtwError, NotFound
+from .output import note
+
+_COMMANDS = {
+    "find": "search the entries, best first",
+    "show": "print entries whole",
+    "graph": "follow an entry's See and Superseded by links",
+    "index": "list every entry, or those of a topic",
+    "lint": "check the structure of a Keep the Why project",
+    "cache": "show the state of the search cache, or rebuild it",
+}
+_HELP = f"""\
+usage: ktw [-C DIR] COMMAND [--json] ...
+
+Find the recorded reasons behind a repository's code.
+
+commands:
+{chr(10).join(f"  {name:<11}{summary}" for name, summary in _COMMANDS.items())}
+
+options:
+  -C DIR     run as if started in DIR
+  --version  print the version
+  -h         print this help; `ktw COMMAND -h` prints a command's"""
+
+_INTERRUPTED, _CLOSED_PIPE = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        code = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except KtwError as error:
+        note(str(error))
+        return 1 if isinstance(error, NotFound) else 2
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Otherwise Python fails to flush once more on its way out, and says so.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _CLOSED_PIPE
+    except OSError as error:
+        note(str(error))
+        return 2
+    return code
+
+
+def _dispatch(arguments: list[str]) -> int:
+    # The command is the first argument that is neither an option nor the value of -C.
+    at = 0
+    while at < len(arguments) and arguments[at].startswith("-"):
+        if arguments[at] in ("-h", "--help", "--version"):
+            print(f"ktw {__version__}" if arguments[at] == "--version" else _HELP)
+            return 0
+        at += 2 if arguments[at] == "-C" else 1
+    name = arguments.pop(at) if at < len(arguments) else ""
+    if name not in _COMMANDS:
+        cause = f"unknown command {name!r}" if name else "no command given"
+        raise BadInput(f"{cause}; choose one of {', '.join(_COMMANDS)} (see `ktw --help`)")
+    return int(importlib.import_module(f".{name}", __package__).run(arguments))

@@ -1,0 +1,86 @@
+"""`ktw show`"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ..core.context.entry import Detail
+from ..core.errors import BadInput, KtwError
+from ..core.text import printable
+from ..core.workspace import Workspace
+from . import formats, output
+from .arguments import Parser, read_stdin
+
+if TYPE_CHECKING:
+    from ..core.repo.history import Change, History
+
+
+def run(arguments: list[str]) -> int:
+    parser = Parser(
+        "show",
+        "Print entries whole.",
+        "ID is an Id, its first 8 or more characters, path#anchor or path:line.\n"
+        "- reads ids from standard input; the lines that `ktw find` prints will do.",
+    )
+    parser.usage = "ktw show ID ... [options]"
+    parser.add_argument("--where", action="store_true", help="print only path:first-last")
+    parser.add_argument("--history", action="store_true", help="add who added and changed it")
+    options, names = parser.parse_with_words(arguments)
+    if names == ["-"]:
+        names = [name for line in read_stdin().splitlines() for name in _names_in(line)]
+    elif not names:
+        parser.error("give at least one id")
+
+    workspace = Workspace(options.folder, watched=True)
+    workspace.refresh()
+    details: list[Detail] = []
+    failures: list[KtwError] = []
+    for name in names:
+        try:
+            details.append(workspace.entry(name))
+        except KtwError as error:
+            failures.append(error)
+    found = [(one, workspace.history(one) if options.history else None) for one in details]
+    if options.json:
+        formats.answer_json(workspace, entries=[_as_json(*pair) for pair in found])
+    elif options.where:
+        output.lines(formats.place(one.hit, workspace.project.root) for one in details)
+    elif found:
+        root = workspace.project.root
+        output.lines(["\n\n".join("\n".join(_as_text(*pair, root)) for pair in found)])
+    formats.warn(workspace)
+    for failure in failures:
+        output.note(str(failure))
+    return max((2 if isinstance(failure, BadInput) else 1 for failure in failures), default=0)
+
+
+def _names_in(line: str) -> list[str]:
+    first = line.partition(" · ")[0].strip()
+    return [first] if "/" in first or "#" in first else first.split()
+
+
+def _as_text(detail: Detail, history: "History | None", root: str) -> Iterator[str]:
+    yield f"{printable(detail.hit.short_id)} · {formats.place(detail.hit, root)}"
+    yield detail.text
+    if history:
+        yield ""
+        yield from (printable(f"{label}: {text}") for label, text in history.described())
+
+
+def _as_json(detail: Detail, history: "History | None") -> dict[str, object]:
+    entry = formats.hit_json(detail.hit) | {"text": detail.text}
+    if history:
+        entry["history"] = {
+            "added": history.added and _change_json(history.added),
+            "last_changed": history.last_changed and _change_json(history.last_changed),
+            "status_changes": [
+                _change_json(change) | {"from": before, "to": after}
+                for change, before, after in history.status_changes
+            ],
+            "uncommitted": history.uncommitted,
+            "caveat": history.caveat or None,
+        }
+    return entry
+
+
+def _change_json(change: "Change") -> dict[str, object]:
+    return change._asdict() | {"date": change.date.isoformat()}

@@ -1,0 +1,84 @@
+"""Links from one decision record to another."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
+
+from .adr_status import SUPERSEDE
+from .entry import SEE, SUPERSEDED_BY, Reference
+from .markdown import Run
+from .sources import is_left_out_of_adrs, record_number
+
+_VERB = re.compile(
+    rf"\b(?:(?P<by>{SUPERSEDE}d(?: in part| partly| partially)? by)"
+    rf"|(?P<partly>(?:partly|partially|in part) )?(?P<of>{SUPERSEDE}s)"
+    r"|amend(?:s|ed by)|see|related? to|relates to|refine[sd]|extend(?:s|ed))\b|\.\s+(?=(?-i:[A-Z]))",
+    re.I,
+)
+_LABELLED_NUMBER = r"\bADR[ _#-]*(\d+)\b"
+_BARE_NUMBER = r"(?:^[\s:#\[]*|(?:,|\band)\s#?)(\d{1,8})\b(?![-./]\d)"
+_NAMED_RECORD = re.compile(rf"(?<![\w./-])([\w./-]+\.md)\b|{_LABELLED_NUMBER}|{_BARE_NUMBER}", re.I)
+
+
+def alias(folder: str, number: int) -> str:
+    """The name under which `ADR-0012` is looked up."""
+    return f"{folder}/ADR {number}"
+
+
+def references(
+    runs: Sequence[Run], path: str, *, is_metadata: bool, wants_successor: bool
+) -> Iterator[Reference]:
+    """Prose often speaks of other records, so there a verb counts only as the first word, or as
+    the "superseded by" that this record's status leaves open."""
+    verb = ""
+    for at, run in enumerate(runs):
+        if run.href is not None:
+            yield from _linked(run, verb, path)
+            continue
+        position = 0
+        for match in _VERB.finditer(run.text):
+            yield from _named(run.text[position : match.start()], verb, path)
+            position = match.end()
+            leads = at == 0 and not any(map(str.isalnum, run.text[: match.start()]))
+            if match["by"] and (is_metadata or leads or wants_successor):
+                verb = "by"
+            elif match["of"] and not match["partly"] and (is_metadata or leads):
+                verb = "of"
+            else:
+                verb = ""
+        yield from _named(run.text[position:], verb, path)
+
+
+def _reference(verb: str, written: str, target: str, url: str = "") -> Reference:
+    return Reference(SUPERSEDED_BY if verb else SEE, written, target, url, backwards=verb == "of")
+
+
+def _linked(run: Run, verb: str, path: str) -> Iterator[Reference]:
+    href = run.href or ""
+    if re.match(r"[a-zA-Z][\w+.-]*:|//", href):
+        if verb:
+            yield _reference(verb, href, href, url=href)
+        return
+    file = unquote(href.partition("#")[0])
+    if not file or is_left_out_of_adrs(file):
+        return
+    target = _resolve(file, path)
+    is_sibling = posixpath.dirname(target) == posixpath.dirname(path)
+    is_record = file.lower().endswith(".md") and (is_sibling or record_number(file) is not None)
+    if verb or is_record:
+        yield _reference(verb, file, target)
+
+
+def _named(text: str, verb: str, path: str) -> Iterator[Reference]:
+    """Records named without a link: `ADR-0012`, `0012` or `0012-title.md`."""
+    for match in _NAMED_RECORD.finditer(text) if verb else ():
+        file, number = match[1], match[2] or match[3]
+        if file:
+            yield _reference(verb, file, _resolve(file, path))
+        else:
+            yield _reference(verb, f"ADR {number}", alias(posixpath.dirname(path), int(number[:9])))
+
+
+def _resolve(file: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), file)).lstrip("/")

@@ -1,0 +1,73 @@
+"""Linting a family's members, in this process or, for the TUI, in a child."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import threading
+
+from ..repo import files
+from ..repo.project import Project
+from .linter import Finding, lint_project
+
+
+def members_at_or_below(project: Project, folder: str) -> list[str]:
+    if folder == project.root:
+        return project.boundaries
+    return [member for member in project.boundaries if files.is_within(member, folder)]
+
+
+def relative_to(root: str, folder: str, finding: Finding) -> Finding:
+    if finding.path.startswith("~"):
+        return finding
+    return finding._replace(path=files.relative(os.path.join(folder, finding.path), root))
+
+
+class BackgroundLint:
+    """The linter is pure Python and takes seconds on a large family. In a thread it would hold
+    the interpreter lock and slow every keystroke, so it runs in a child process."""
+
+    def __init__(self, stop: threading.Event) -> None:
+        self._stop = stop
+        self._done: dict[str, tuple[object, list[Finding]]] = {}
+
+    def findings(self, project: Project) -> list[Finding] | None:
+        """None if there is nothing to lint. Members that did not change are not linted again."""
+        members = [member for member in project.members if member.configured]
+        for member in members:
+            folder = project.absolute(member.folder)
+            state = (project, _file_states(folder), _file_states(project.absolute(member.context)))
+            if self._done.get(member.folder, (None,))[0] != state:
+                found = [relative_to(project.root, folder, one) for one in self._lint(folder)]
+                self._done[member.folder] = (state, found)
+        return [f for member in members for f in self._done[member.folder][1]] if members else None
+
+    def _lint(self, folder: str) -> list[Finding]:
+        # -P: a module in the user's repository must not shadow one of ours.
+        command = [sys.executable, "-P", "-m", __name__, folder]
+        null = subprocess.DEVNULL
+        with subprocess.Popen(command, stdin=null, stdout=subprocess.PIPE, stderr=null) as child:
+            while True:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    output = child.communicate(timeout=0.1)[0]
+                    break
+                if self._stop.is_set():
+                    child.kill()
+        if child.returncode:
+            return [Finding("error", "K002", ".", 0, "the linter failed; run `ktw lint` to see why")]
+        return [Finding(*finding) for finding in json.loads(output)]
+
+
+def _file_states(folder: str) -> list[tuple[str, int, int]]:
+    states = []
+    with contextlib.suppress(OSError):
+        for entry in os.scandir(folder):
+            if entry.name.endswith((".md", ".keep-the-why")):
+                status = entry.stat(follow_symlinks=False)
+                states.append((entry.name, status.st_size, status.st_ctime_ns))
+    return sorted(states)
+
+
+if __name__ == "__main__":
+    json.dump(lint_project(sys.argv[1]).findings, sys.stdout)

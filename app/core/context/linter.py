@@ -1,0 +1,125 @@
+"""The only module that imports `keep-the-why-lint`: its parsers, and the linter itself."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import ktw_lint
+from ktw_lint import config, entries
+
+from ..repo import files
+
+VERSION: str = ktw_lint.__version__
+FIELD_NAMES: tuple[str, ...] = entries.KNOWN_FIELDS
+DASH = re.compile(r"\s[—–-]\s")
+
+
+class Field(NamedTuple):
+    name: str
+    value: str
+    line: int
+
+
+class Section(NamedTuple):
+    title: str
+    line: int
+    fields: list[Field]
+
+
+class MemberConfig(NamedTuple):
+    file: str
+    has_block: bool
+    context: str
+    canonical: str
+    parent: str
+    children: dict[str, str]
+
+
+class Finding(NamedTuple):
+    severity: str
+    code: str
+    path: str
+    line: int
+    message: str
+
+
+class Report(NamedTuple):
+    schema: str
+    findings: list[Finding]
+
+
+def parse_sections(text: str) -> list[Section]:
+    return [
+        Section(entry.title, entry.line, [Field(f.name, f.value, f.line) for f in entry.fields])
+        for entry in entries.parse_topic_text(text)
+    ]
+
+
+def unique_anchors(titles: Iterable[str]) -> list[str]:
+    """Each heading's anchor, with repeats numbered as Markdown hosts number them."""
+    repeats: Counter[str] = Counter()
+    anchors: dict[str, None] = {}
+    for title in titles:
+        anchor = base = entries.anchor(title)
+        while anchor in anchors:
+            repeats[base] += 1
+            anchor = f"{base}-{repeats[base]}"
+        anchors[anchor] = None
+    return list(anchors)
+
+
+def parse_member_config(text: str, file: str) -> MemberConfig:
+    parsed = config.parse_config_text(text, file, legacy=False)
+    fields = parsed.config.fields if parsed.config else {}
+    values = {key.lower(): _unquote(found[0][1]) for key, found in fields.items()}
+    children = parsed.children.fields if parsed.children else {}
+    return MemberConfig(
+        file=file,
+        has_block=parsed.config is not None,
+        context=config.context_dir_from_value(values.get("context", "")),
+        canonical=values.get("canonical", ""),
+        parent=values.get("parent", ""),
+        children={name: _unquote(DASH.split(found[0][1])[0]) for name, found in children.items()},
+    )
+
+
+def _unquote(value: str) -> str:
+    return value.strip().strip("`").strip()
+
+
+def lint_project(folder: str, *, setup: bool = False) -> Report:
+    """What `ktw-lint FOLDER` finds, with paths relative to that folder."""
+    from ktw_lint.checks import Linter
+    from ktw_lint.cli import _load_config
+
+    class GuardedLinter(Linter):  # type: ignore[misc]
+        """The stock linter crashes on an unreadable file and misses a marker after a BOM."""
+
+        def _read_at(self, abspath: str, display: str) -> str:
+            try:
+                files.check_size(abspath)
+                text: str = super()._read_at(abspath, display)
+            except (OSError, files.Unreadable) as error:
+                reason = error.strerror if isinstance(error, OSError) else error
+                self.add("error", "K001", display, 0, f"not linted: {reason}")
+                return ""
+            return text.removeprefix("\ufeff")
+
+    linter = GuardedLinter(folder)
+    try:
+        linter.run(_load_config(folder, linter), setup=setup)
+    except OSError as error:
+        linter.add("error", "K001", linter.context_dir, 0, f"not linted: {error.strerror}")
+    findings = (Finding(f.severity, f.code, f.path, f.line, f.message) for f in linter.findings)
+    return Report(
+        ".".join(map(str, linter.schema)),
+        sorted(dict.fromkeys(findings), key=lambda f: (f.path, f.line, f.code)),
+    )
+
+
+def format_finding(finding: Finding, *, github: bool) -> str:
+    from ktw_lint.findings import Finding as LinterFinding
+
+    original = LinterFinding(*finding)
+    return str(original.format_github() if github else original.format_text())

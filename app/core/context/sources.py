@@ -1,0 +1,137 @@
+"""Deciding from its path how a Markdown file is read, and reading it that way."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from ..repo.project import Member, Project
+from .entry import Parsed, Problem
+
+TOPIC = "topic"
+ADR = "adr"
+NOTES = "notes"
+# The path only suggests these two; a file that turns out to be neither is declined.
+MAYBE_TOPIC = "topic?"
+MAYBE_ADR = "adr?"
+
+_GUARD_FILES = ("readme.md", "agents.md", "claude.md", "index.md")
+_ADR_FOLDER = r"(?i)(?:^|/)(?:[^/]*[-_. ])?(?:m?adrs?|adl|decisions|decision[-_ ]?(?:records?|log))/"
+_ADR_NUMBER = r"(?i)(?:m?adr|dr)?[-_ ]?(\d{1,9})(?:[-_ .]|$)"
+_NOT_A_RECORD = (
+    r"(?i)_?(?:index|readme|toc|summary|agents|claude|contributing)(?:\.\w+)*"
+    r"|(?:(?:[0xn]+|y+m+d+|m?adr|decision|record)?[-_. ])*templates?"
+    r"(?:[-_. ](?:m?adr|bare|minimal|short|long|full))*\.\w+"
+)
+
+
+class Source(NamedTuple):
+    path: str
+    reader: str
+    member: str
+    topic: str
+
+
+class Selection(NamedTuple):
+    records: list[Source]
+    others: list[str]
+    """Markdown that is no record, and so may be notes."""
+    left_out: list[str]
+    """The templates and indexes of ADR folders."""
+    problems: list[Problem]
+
+
+def record_number(path: str) -> int | None:
+    match = re.match(_ADR_NUMBER, posixpath.basename(path))
+    return int(match[1]) if match else None
+
+
+def is_left_out_of_adrs(path: str) -> bool:
+    folder, name = posixpath.split(path)
+    in_templates = posixpath.basename(folder).lower() in ("template", "templates")
+    return bool(re.fullmatch(_NOT_A_RECORD, name)) or (in_templates and not record_number(name))
+
+
+def select(project: Project, paths: Iterable[str]) -> Selection:
+    selection = Selection([], [], [], [])
+    contexts = {member.context: member for member in project.members if member.context}
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        if "node_modules/" in path or _matches(path, project.config.exclude):
+            continue
+        if not path.isascii() and path.encode(errors="replace").decode() != path:
+            selection.problems.append(Problem(path, 0, "skipped: the name is not UTF-8; rename it"))
+        elif member := contexts.get(folder or "."):
+            if name.lower() not in _GUARD_FILES:
+                prefix = "" if member is project.members[0] else f"{member.name}/"
+                topic = prefix + name.rpartition(".")[0]
+                selection.records.append(Source(path, TOPIC, member.name, topic))
+        else:
+            _select_outside_context(project, path, selection)
+    return selection
+
+
+def _select_outside_context(project: Project, path: str, selection: Selection) -> None:
+    folder, _, name = path.rpartition("/")
+    member = _owner(project, path)
+    is_adr = re.search(_ADR_FOLDER, path) or _matches(path, project.config.adr)
+    if is_adr and is_left_out_of_adrs(path):
+        selection.left_out.append(path)
+    elif is_adr or (record_number(name) is not None and not is_left_out_of_adrs(path)):
+        reader = ADR if is_adr else MAYBE_ADR
+        selection.records.append(Source(path, reader, member.name, folder or "decisions"))
+    elif (
+        not member.configured
+        and posixpath.basename(folder) == "context"
+        and name.lower() not in _GUARD_FILES
+    ):
+        topic = posixpath.join(posixpath.dirname(folder), name.rpartition(".")[0])
+        selection.records.append(Source(path, MAYBE_TOPIC, member.name, topic))
+    else:
+        selection.others.append(path)
+        if path.startswith(f"{member.context}/") and not _matches(path, project.config.notes or ()):
+            reason = "skipped: topic files lie directly in the context folder; move it up"
+            selection.problems.append(Problem(path, 0, reason))
+
+
+def select_notes(project: Project, paths: Iterable[str], *, has_records: bool) -> list[Source]:
+    patterns = project.config.notes
+    if patterns is None and has_records:
+        return []
+    return [
+        Source(path, NOTES, _owner(project, path).name, path.rpartition(".")[0])
+        for path in paths
+        if patterns is None or _matches(path, patterns)
+    ]
+
+
+def _matches(path: str, patterns: Sequence[str]) -> bool:
+    """A pattern names a file or a folder; `*` also matches slashes."""
+    return bool(patterns) and any(
+        fnmatchcase(path, form) or fnmatchcase(path, f"{form}/*")
+        for pattern in patterns
+        for form in (pattern, pattern.replace("**/", ""))
+    )
+
+
+def _owner(project: Project, path: str) -> Member:
+    inside = (member for member in project.members if path.startswith(f"{member.folder}/"))
+    return max(inside, key=lambda member: len(member.folder), default=project.members[0])
+
+
+def parse(reader: str, text: str, path: str) -> Parsed | None:
+    """None if the file is declined. Parsers are imported late: a warm search needs none."""
+    if reader in (TOPIC, MAYBE_TOPIC):
+        from .topics import parse_topic
+
+        parsed = parse_topic(text, path)
+        has_fields = any(record.status or record.uuid for record in parsed.records)
+        return parsed if reader == TOPIC or has_fields else None
+    if reader in (ADR, MAYBE_ADR):
+        from .adr import parse_adr
+
+        return parse_adr(text, path, must_look_like_one=reader == MAYBE_ADR)
+    from .notes import parse_notes
+
+    return parse_notes(text, path)

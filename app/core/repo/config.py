@@ -1,0 +1,54 @@
+"""The team's `.ktw/config.toml`."""
+
+import posixpath
+import tomllib
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+
+from ..errors import BadInput
+from .project import IndexConfig
+
+
+def _inside_repository(pattern: str) -> str:
+    if pattern.startswith(("/", "~")) or ".." in pattern.split("/"):
+        raise ValueError(f"{pattern!r} is outside the repository; give a path from its root")
+    pattern = posixpath.normpath(pattern)
+    return "*" if pattern == "." else pattern
+
+
+_Patterns = list[Annotated[str, AfterValidator(_inside_repository)]]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class _Index(_Table):
+    notes: _Patterns | None = None
+    adr: _Patterns = []
+    exclude: _Patterns = []
+
+
+class _TeamConfig(_Table):
+    index: _Index = _Index()
+
+
+def parse_team_config(text: str, path: str) -> IndexConfig:
+    try:
+        index = _TeamConfig.model_validate(tomllib.loads(text)).index
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path}: not valid TOML: {error}") from None
+    except ValidationError as error:
+        faults = (
+            ".".join(map(str, fault["loc"]))
+            + ": "
+            + (
+                f"unknown key; [index] takes {', '.join(_Index.model_fields)}"
+                if fault["type"] == "extra_forbidden"
+                else fault["msg"].removeprefix("Value error, ")
+            )
+            for fault in error.errors()
+        )
+        raise BadInput(f"{path}: {'; '.join(faults)}") from None
+    return IndexConfig(index.notes, index.adr, index.exclude)

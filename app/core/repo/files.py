@@ -1,0 +1,84 @@
+"""Reading and replacing files, within limits."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterable
+from typing import NamedTuple
+
+MAX_FILE_BYTES = 50_000_000
+
+# Python's splitlines() breaks at these; git and editors do not.
+_FALSE_LINE_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+
+
+class Unreadable(Exception):
+    """The message says why, without the path."""
+
+
+class Missing(Unreadable):
+    pass
+
+
+class Content(NamedTuple):
+    data: bytes
+    changed_at: float
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def relative(path: str, root: str) -> str:
+    return os.path.relpath(path, root).replace(os.sep, "/")
+
+
+def read(path: str, boundaries: Iterable[str]) -> Content:
+    """Read a regular file that really lies in one of the given folders."""
+    real = os.path.realpath(path)
+    if not any(is_within(real, folder) for folder in boundaries):
+        raise Unreadable("a symlink that leaves the project")
+    try:
+        check_size(real)
+        with open(real, "rb") as file:
+            return Content(file.read(), os.fstat(file.fileno()).st_ctime)
+    except (FileNotFoundError, NotADirectoryError) as error:
+        if os.path.islink(path):
+            raise Unreadable("a broken symlink") from error
+        raise Missing("no such file") from error
+    except OSError as error:
+        raise Unreadable(f"unreadable ({error.strerror})") from error
+
+
+def check_size(path: str) -> None:
+    status = os.stat(path)
+    if not stat.S_ISREG(status.st_mode):
+        raise Unreadable("not a regular file")
+    if status.st_size > MAX_FILE_BYTES:
+        raise Unreadable(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it")
+
+
+def decode(data: bytes) -> str:
+    """Text whose only line break is a newline."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"not UTF-8 (line {line}); save it as UTF-8") from error
+    for character in _FALSE_LINE_BREAKS:
+        text = text.replace(character, " ")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def blob_id(data: bytes) -> str:
+    """The id git gives this content, so that committing a file does not change its stamp."""
+    return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
+
+
+def replace(path: str, text: str) -> None:
+    """Write a file so that readers see the old content or the new, never a part."""
+    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    temporary = f"{path}.{os.urandom(6).hex()}.tmp"
+    with open(temporary, "w", encoding="utf-8") as file:
+        file.write(text)
+    os.replace(temporary, path)

@@ -1,0 +1,46 @@
+"""Running git directly: GitPython takes longer to import than a whole search may take."""
+
+import os
+import subprocess
+
+# Inside a git hook these point at the hook's repository, whichever folder is asked about.
+_AMBIENT = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+)
+READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
+
+
+def run(folder: str, *arguments: str) -> str | None:
+    """The output, or None where git is missing or fails."""
+    environment = {name: value for name, value in os.environ.items() if name not in _AMBIENT}
+    try:
+        done = subprocess.run(
+            ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=environment | READ_ONLY,
+            check=False,
+        )
+    except OSError:
+        return None
+    return os.fsdecode(done.stdout) if done.returncode == 0 else None
+
+
+def ancestors(folder: str) -> list[str]:
+    """The folder, then each one above it."""
+    folders = [folder]
+    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(parent)
+    return folders
+
+
+def toplevel(folder: str) -> str | None:
+    return next((f for f in ancestors(folder) if os.path.exists(os.path.join(f, ".git"))), None)

@@ -1,0 +1,196 @@
+"""An entry's history, found by reading it in each commit that touched its file.
+
+Following line numbers, as blame does, credits an entry with its neighbours' edits and loses it
+when it moves. This follows the Id, or the title, through renames and moves between files.
+"""
+
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from ..context import sources
+from ..context.entry import Detail, Record
+from . import files
+from .git import READ_ONLY, toplevel
+from .listing import MARKDOWN_SUFFIXES
+
+# GitPython raises on import where git is missing, unless told to keep quiet.
+os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
+
+import git
+from git.exc import GitError, ODBError
+
+MAX_COMMITS = 1_000
+_MAX_MOVE_CANDIDATES = 200
+
+
+class Change(NamedTuple):
+    commit: str
+    author: str
+    date: datetime
+    subject: str
+
+    def __str__(self) -> str:
+        return f"{self.date:%Y-%m-%d} by {self.author} in {self.commit[:7]} ({self.subject})"
+
+
+class StatusChange(NamedTuple):
+    change: Change
+    before: str
+    after: str
+
+
+class History(NamedTuple):
+    added: Change | None = None
+    last_changed: Change | None = None
+    status_changes: tuple[StatusChange, ...] = ()
+    """Oldest first."""
+    uncommitted: bool = False
+    caveat: str = ""
+
+    def described(self) -> Iterator[tuple[str, str]]:
+        """Labelled lines, oldest first."""
+        if self.caveat:
+            yield "History", self.caveat
+        if self.added:
+            yield "Added", str(self.added)
+        for change, before, after in self.status_changes:
+            yield "Status", f"{before or 'none'} → {after or 'none'}, {change}"
+        if self.last_changed and self.last_changed != self.added:
+            yield "Last change", str(self.last_changed)
+        if self.uncommitted:
+            is_new = not (self.last_changed or self.caveat)
+            yield "Uncommitted", "the whole entry" if is_new else "changes in the working tree"
+
+
+def entry_history(path: str, detail: Detail) -> History:
+    top = toplevel(os.path.dirname(path))
+    if top is None:
+        return History(caveat="not a git repository")
+    try:
+        with git.Repo(top) as repo:
+            repo.git.update_environment(GIT_LITERAL_PATHSPECS="1", **READ_ONLY)
+            if not repo.head.is_valid():
+                return History(uncommitted=True)
+            return _Tracer(repo, detail).trace(files.relative(os.path.realpath(path), top))
+    except (GitError, ODBError, OSError, ValueError):
+        return History(caveat="git could not read the history")
+
+
+class _Tracer:
+    def __init__(self, repo: git.Repo, detail: Detail) -> None:
+        self._repo = repo
+        self._reader = sources.ADR if detail.reader == sources.MAYBE_ADR else detail.reader
+        self._detail = detail
+        self._titles = [detail.hit.title]
+        self._versions: dict[str, Record | None] = {}
+
+    def trace(self, path: str) -> History:
+        head = self._repo.head.commit.hexsha
+        start = (head, path) if self._version(head, path) else self._moved_from(head, None, path)
+        committed = self._version(*start) if start else None
+        uncommitted = committed is None or committed.text != self._detail.text
+        changes: list[Change] = []
+        status_changes: list[StatusChange] = []
+        added, caveat, budget = None, "", MAX_COMMITS
+        while start and not caveat:
+            (tip, path), start = start, None
+            for commit, parents in self._commits(tip, path):
+                if (budget := budget - 1) < 0:
+                    added, caveat = None, f"only the last {MAX_COMMITS:,} commits were read"
+                    break
+                if (after := self._version(commit, path)) is None:
+                    continue
+                before = [v for parent in parents if (v := self._version(parent, path))]
+                if not before and parents and (start := self._moved_from(parents[0], commit, path)):
+                    before = [v for v in [self._version(*start)] if v]
+                if all(earlier.text != after.text for earlier in before):
+                    changes.append(self._change(commit))
+                    if before and all(earlier.status != after.status for earlier in before):
+                        status_changes.append(
+                            StatusChange(changes[-1], before[0].status, after.status)
+                        )
+                if not before:
+                    added = changes[-1]
+                    if not parents and self._repo.commit(commit).parents:
+                        changes.pop()
+                        added, caveat = None, "a shallow clone: earlier history is missing"
+                if start or not before:
+                    break
+        last = changes[0] if changes else None
+        return History(added, last, tuple(reversed(status_changes)), uncommitted, caveat)
+
+    def _commits(self, tip: str, path: str) -> Iterator[tuple[str, list[str]]]:
+        """Newest first, each with its real parents (none at the edge of a shallow clone)."""
+        log = self._repo.git.rev_list(
+            "--date-order",
+            f"--max-count={MAX_COMMITS + 1}",
+            "--format=%P",
+            tip,
+            "--",
+            path,
+        )
+        for record in log.split("commit ")[1:]:
+            commit, *parents = record.split()
+            yield commit, parents
+
+    def _moved_from(self, old: str, new: str | None, path: str) -> tuple[str, str] | None:
+        """Another file in which `old` has the entry, and `new` (or the work tree) no longer does."""
+        revisions = [old, new] if new else [old]
+        changed = self._repo.git.diff(
+            "--name-only", "--no-renames", "--diff-filter=DM", "-z", *revisions, "--"
+        )
+        candidates = [
+            other
+            for other in changed.split("\0")
+            if other.lower().endswith(MARKDOWN_SUFFIXES) and other != path
+        ]
+        name = os.path.basename(path)
+        candidates.sort(key=lambda other: os.path.basename(other) != name)
+        for other in candidates[:_MAX_MOVE_CANDIDATES]:
+            found = self._version(old, other, elsewhere=True)
+            if found and not (new and self._version(new, other, elsewhere=True)):
+                return old, other
+        return None
+
+    def _version(self, commit: str, path: str, *, elsewhere: bool = False) -> Record | None:
+        try:
+            blob, _, size = self._repo.git.get_object_header(f"{commit}:{path}")
+        except ValueError:
+            return None
+        blob = os.fsdecode(blob)
+        if blob not in self._versions and size <= files.MAX_FILE_BYTES:
+            record = self._find(self._repo.git.get_object_data(blob)[3], path, elsewhere)
+            if record or not elsewhere:
+                self._versions[blob] = record
+        return self._versions.get(blob)
+
+    def _find(self, data: bytes, path: str, elsewhere: bool) -> Record | None:
+        hit = self._detail.hit
+        try:
+            parsed = sources.parse(self._reader, files.decode(data), path)
+        except files.Unreadable:
+            return None
+        records = parsed.records if parsed else []
+        if self._reader == sources.ADR and not elsewhere:
+            return next(iter(records), None)
+        if same_id := next((record for record in records if record.uuid == hit.id), None):
+            self._titles.append(same_id.title)
+            return same_id
+        # Ids came late to the format: before it had one, the entry is known by its title.
+        has_id = "#" not in hit.id
+        namesakes = [r for r in records if r.title in self._titles and not (has_id and r.uuid)]
+        if elsewhere:
+            namesakes = [r for r in namesakes if _shares_most_lines(r.text, self._detail.text)]
+        anchor = hit.id.rpartition("#")[2]
+        return min(namesakes, key=lambda record: record.anchor != anchor, default=None)
+
+    def _change(self, commit: str) -> Change:
+        found = self._repo.commit(commit)
+        return Change(commit, found.author.name or "", found.authored_datetime, str(found.summary))
+
+
+def _shares_most_lines(first: str, second: str) -> bool:
+    lines, others = set(first.split("\n")), set(second.split("\n"))
+    return 2 * len(lines & others) > min(len(lines), len(others))

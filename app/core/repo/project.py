@@ -1,0 +1,120 @@
+"""Which project a folder belongs to, and what its config files say.
+
+Parsing them needs the linter and pydantic, both slow to import. The result is therefore kept in
+the cache, with everything that was looked at to reach it, and reused while all of that holds.
+"""
+
+import contextlib
+import json
+import os
+from typing import NamedTuple
+
+from ... import __version__
+from ..context.entry import Problem
+from ..errors import BadInput
+from ..folders import cache_folder
+from . import files, git
+
+CONFIG_FILE = ".keep-the-why"
+LEGACY_CONFIG_FILE = "AGENTS.md"
+_LEGACY_MARKER = b"<!-- keep-the-why:config -->"
+
+
+class Member(NamedTuple):
+    """One project of a family. Paths are relative to the family's root."""
+
+    name: str
+    folder: str
+    configured: bool
+    context: str
+    """Empty where there is none that may be read."""
+    canonical: str
+
+
+class IndexConfig(NamedTuple):
+    notes: list[str] | None
+    adr: list[str]
+    exclude: list[str]
+
+
+class Project(NamedTuple):
+    root: str
+    members: list[Member]
+    """The root comes first."""
+    config: IndexConfig
+    problems: list[Problem]
+
+    def absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.root, path))
+
+    @property
+    def boundaries(self) -> list[str]:
+        return [self.absolute(member.folder) for member in self.members]
+
+
+def locate(start: str) -> str:
+    """The nearest folder with a Keep the Why config, else the git root, else `start`."""
+    if not os.path.isdir(start):
+        raise BadInput(f"{start} is not a folder; name a repository or a folder inside one")
+    start = os.path.realpath(start)
+    top = git.toplevel(start)
+    folders = [f for f in git.ancestors(start) if top is None or files.is_within(f, top)]
+    for folder in folders:
+        # ~/.keep-the-why is a folder of personal settings, not a project.
+        if os.path.isfile(os.path.join(folder, CONFIG_FILE)):
+            return folder
+    for folder in folders:
+        with contextlib.suppress(files.Unreadable):
+            legacy = files.read(os.path.join(folder, LEGACY_CONFIG_FILE), [folder])
+            if _LEGACY_MARKER in legacy.data:
+                return folder
+    return top or start
+
+
+def observe(path: str) -> str:
+    """What is at a path now, in a form that differs after any change that matters to config."""
+    real = os.path.realpath(path)
+    if os.path.isdir(real):
+        return f"{real} is a folder in {git.toplevel(real)}"
+    try:
+        return f"{real} holds {files.blob_id(files.read(path, [os.path.dirname(path)]).data)}"
+    except files.Unreadable as error:
+        return f"{real} is {error}"
+
+
+def load_project(start: str) -> Project:
+    folder = locate(start)
+    memo = os.path.join(cache_folder(folder), "project.json")
+    project = _recall(memo)
+    if project is None:
+        from .family import FamilyReader
+
+        reader = FamilyReader(folder)
+        project = reader.read()
+        body = json.dumps([reader.observed, project])
+        with contextlib.suppress(OSError):
+            files.replace(memo, f"{_seal(body)}\n{body}")
+    return project
+
+
+def _seal(body: str) -> str:
+    """Fails to match after damage to the memo, and after an upgrade."""
+    return files.blob_id(f"{__version__} {body}".encode())
+
+
+def _recall(memo: str) -> Project | None:
+    try:
+        with open(memo, encoding="utf-8") as file:
+            seal, body = file.read().split("\n")
+        if seal != _seal(body):
+            return None
+        observed, (root, members, config, problems) = json.loads(body)
+        project = Project(
+            root,
+            [Member(*member) for member in members],
+            IndexConfig(*config),
+            [Problem(*problem) for problem in problems],
+        )
+    except (OSError, ValueError, TypeError):
+        return None
+    return project if all(observe(path) == seen for path, seen in observed.items()) else None

@@ -1,0 +1,28 @@
+"""The branch, commit and number of changed files."""
+
+from typing import NamedTuple
+
+from . import git
+
+
+class RepoState(NamedTuple):
+    branch: str
+    commit: str
+    """Empty before the first commit."""
+    changed: int
+
+
+def repo_state(folder: str) -> RepoState | None:
+    if git.toplevel(folder) is None:
+        return None
+    output = git.run(folder, "status", "--porcelain=v2", "--branch", "--no-ahead-behind")
+    if output is None:
+        return None
+    lines = output.split("\n")[:-1]
+    headers = dict(line[2:].split(" ", 1) for line in lines if line.startswith("# "))
+    commit = headers["branch.oid"]
+    return RepoState(
+        branch=headers["branch.head"],
+        commit="" if commit == "(initial)" else commit,
+        changed=len(lines) - len(headers),
+    )

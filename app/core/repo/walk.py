@@ -1,0 +1,69 @@
+"""Finding files in a folder that git does not manage."""
+
+import contextlib
+import os
+from collections.abc import Callable
+
+from ..errors import BadInput
+from . import files
+
+MAX_FOLDERS = 50_000
+
+_Rule = Callable[[str], bool | None]
+"""Whether one .gitignore ignores a path; None where it says nothing about it."""
+
+
+def walk_markdown(top: str, suffixes: tuple[str, ...]) -> tuple[dict[str, str | None], list[str]]:
+    """Each file's stamp by relative path (None for a symlink), and the unreadable folders."""
+    found: dict[str, str | None] = {}
+    unreadable: list[str] = []
+    pending: list[tuple[str, list[_Rule]]] = [("", [])]
+    for visited, (prefix, rules) in enumerate(pending):
+        if visited >= MAX_FOLDERS:
+            raise BadInput(
+                f"{top} has over {MAX_FOLDERS:,} folders and is not a git repository; "
+                "run this inside a project"
+            )
+        folder = os.path.join(top, prefix)
+        try:
+            entries = {entry.name: entry for entry in os.scandir(folder)}
+        except OSError:
+            unreadable.append(folder)
+            continue
+        if prefix and "pyvenv.cfg" in entries:
+            continue
+        if ".gitignore" in entries:
+            rules = [*_gitignore(top, prefix), *rules]
+        for name, entry in entries.items():
+            path = prefix + name
+            if entry.is_dir(follow_symlinks=False):
+                if name[0] != "." and name != "node_modules" and not _ignored(f"{path}/", rules):
+                    pending.append((f"{path}/", rules))
+            elif name.lower().endswith(suffixes) and not _ignored(path, rules):
+                with contextlib.suppress(OSError):
+                    found[path] = None if entry.is_symlink() else _stamp(entry.stat())
+    return found, unreadable
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _ignored(path: str, rules: list[_Rule]) -> bool:
+    return next((verdict for rule in rules if (verdict := rule(path)) is not None), False)
+
+
+def _gitignore(top: str, prefix: str) -> list[_Rule]:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        text = files.decode(files.read(os.path.join(top, prefix, ".gitignore"), [top]).data)
+    except files.Unreadable:
+        return []
+    patterns = []
+    for line in text.split("\n"):
+        # Like git, pass over a malformed pattern and keep the others.
+        with contextlib.suppress(ValueError):
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    spec = GitIgnoreSpec(patterns)
+    return [lambda path: spec.check_file(path.removeprefix(prefix)).include]

@@ -1,0 +1,71 @@
+"""Noticing that a project's files or its git state may have changed."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+
+import watchfiles
+
+from . import files, git
+from .listing import MARKDOWN_SUFFIXES
+from .project import CONFIG_FILE, Project
+
+# Catches what raises no event: network file systems, and the cache's time limit without git.
+_RECHECK_SECONDS = 30.0
+# Other files only move the count of changes, and a build may write them without pause.
+_OTHER_FILES_SECONDS = 3.0
+_POLL_SECONDS = 0.7
+
+_WATCHED_ENDINGS = (*MARKDOWN_SUFFIXES, CONFIG_FILE, ".gitignore", "config.toml")
+_NOISE = ("/.git/objects/", "/node_modules/", "/__pycache__/")
+
+
+def changes(project: Project, stop: threading.Event) -> Iterator[None]:
+    """Yield whenever a refresh is due, until `stop` is set."""
+    try:
+        yield from _events(project, stop)
+    except (OSError, RuntimeError):
+        # Out of inotify watches, or the folder is gone. Asking git is cheap enough to repeat.
+        while not stop.wait(_POLL_SECONDS):
+            yield
+
+
+def _events(project: Project, stop: threading.Event) -> Iterator[None]:
+    git_folders = _git_folders(project)
+    wanted = {*project.boundaries, *git_folders}
+    # The first round is due at once, for whatever changed before the watch began.
+    due = 0.0
+    for batch in watchfiles.watch(
+        *(f for f in wanted if not any(f != other and files.is_within(f, other) for other in wanted)),
+        watch_filter=lambda _, path: not any(noise in path for noise in _NOISE),
+        debounce=200,
+        step=50,
+        stop_event=stop,
+        rust_timeout=300,
+        yield_on_timeout=True,
+        raise_interrupt=False,
+        ignore_permission_denied=True,
+    ):
+        now = time.monotonic()
+        if now >= due or any(_is_urgent(path, git_folders) for _, path in batch):
+            due = now + _RECHECK_SECONDS
+            yield
+        elif batch:
+            due = min(due, now + _OTHER_FILES_SECONDS)
+
+
+def _is_urgent(path: str, git_folders: list[str]) -> bool:
+    # A folder that is moved or deleted raises one event, and none for the files in it.
+    may_be_folder = os.path.isdir(path) or not (os.path.exists(path) or os.path.splitext(path)[1])
+    return (
+        may_be_folder
+        or path.lower().endswith(_WATCHED_ENDINGS)
+        or any(files.is_within(path, folder) for folder in git_folders)
+    )
+
+
+def _git_folders(project: Project) -> list[str]:
+    """Where HEAD and the refs live, which for a worktree is outside the project."""
+    output = git.run(project.root, "rev-parse", "--git-dir", "--git-common-dir") or ""
+    return [os.path.realpath(project.absolute(folder)) for folder in output.splitlines()]

@@ -1,0 +1,66 @@
+"""The cache file, and carrying on when it is corrupt, old, locked or unwritable."""
+
+import contextlib
+import os
+import sqlite3
+from collections.abc import Callable
+from typing import TypeVar
+
+from . import schema
+
+_T = TypeVar("_T")
+_BUSY_SECONDS = 5.0
+_SUFFIXES = ("", "-wal", "-shm")
+# Damaged bytes that SQLite does not notice surface as values of the wrong shape.
+_FAULTS = (sqlite3.Error, OSError, ValueError, TypeError, LookupError)
+
+
+class Cache:
+    def __init__(self, folder: str) -> None:
+        self.path = os.path.join(folder, "index.sqlite3")
+        self.memory_reason = ""
+        """Why the index is held in memory instead, if it is."""
+        self._db: sqlite3.Connection | None = None
+
+    def use(self, work: Callable[[sqlite3.Connection, bool], _T]) -> _T:
+        """Run `work` on the file; failing that on a new file; failing that in memory.
+
+        Its second argument says that the connection is new, so the index may be empty.
+        """
+        for may_discard in (True, False):
+            if self.memory_reason:
+                break
+            try:
+                return self._run(work)
+            except _FAULTS as fault:
+                self.close()
+                is_busy = getattr(fault, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+                if may_discard and not is_busy:
+                    self.discard()
+                elif not may_discard:
+                    self.memory_reason = getattr(fault, "strerror", None) or str(fault)
+        return self._run(work)
+
+    def _run(self, work: Callable[[sqlite3.Connection, bool], _T]) -> _T:
+        is_new = self._db is None
+        if self._db is None:
+            if not self.memory_reason:
+                os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
+            self._db = schema.connect(":memory:" if self.memory_reason else self.path, _BUSY_SECONDS)
+        return work(self._db, is_new)
+
+    def size(self) -> int:
+        paths = [] if self.memory_reason else [self.path + suffix for suffix in _SUFFIXES[:2]]
+        return sum(os.path.getsize(path) for path in paths if os.path.exists(path))
+
+    def discard(self) -> None:
+        self.close()
+        self.memory_reason = ""
+        for suffix in _SUFFIXES:
+            with contextlib.suppress(OSError):
+                os.remove(self.path + suffix)
+
+    def close(self) -> None:
+        if self._db is not None:
+            self._db.close()
+            self._db = None

@@ -1,0 +1,68 @@
+"""Answering a query."""
+
+import re
+import sqlite3
+from typing import NamedTuple
+
+from ..context.entry import Hit
+from . import catalog, filters
+from .excerpt import Marks, gist
+from .identity import entries_named
+from .matching import matching, quoted, stems
+from .query import MAX_QUERY_CHARACTERS, Query
+from .ranking import rank
+
+
+class Results(NamedTuple):
+    total: int
+    hits: list[Hit]
+    marks: Marks
+    is_ranked: bool
+    suggestion: str = ""
+    """A respelled query that finds something, when this one does not."""
+    hints: tuple[str, ...] = ()
+
+
+def find(db: sqlite3.Connection, text: str, query: Query, limit: int | None) -> Results:
+    results = _search(db, query, limit)
+    if query.truncated:
+        hint = f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used"
+        return results._replace(hints=(hint,))
+    if results.total:
+        return results
+    from .suggestions import filter_hints, respell
+
+    return results._replace(suggestion=respell(db, text, query), hints=filter_hints(db, query))
+
+
+def _search(db: sqlite3.Connection, query: Query, limit: int | None) -> Results:
+    sql, values = filters.combined(query.filters)
+    if query.excluded:
+        sql += " AND entry NOT IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
+        values = [*values, " OR ".join(quoted(stems(words)) for words in query.excluded)]
+    if named := _named_by(db, query.address):
+        return _listing(db, f"{sql} AND entry IN ({','.join(map(str, named))})", values, limit)
+    expression, marks = matching(db, query)
+    if not expression:
+        # Text with no word in it, such as a lone quote, finds nothing rather than everything.
+        return _listing(db, "0" if query.has_text and not values else sql, values, limit)
+    total, best = rank(db, expression, (sql, values), limit)
+    hits = catalog.hits_by_row(db, (one.row for one in best))
+    found = [
+        hits[one.row]._replace(
+            score=one.score, gist=gist(catalog.text_and_prose(db, one.row)[1], marks)
+        )
+        for one in best
+    ]
+    return Results(total, found, marks, is_ranked=True)
+
+
+def _named_by(db: sqlite3.Connection, address: str) -> list[int]:
+    # An Id that is also a word, like `locking`, must not hide the entries that use the word.
+    return entries_named(db, address) if re.search(r"[\d#]|^[a-fA-F-]+$", address) else []
+
+
+def _listing(db: sqlite3.Connection, sql: str, values: list[object], limit: int | None) -> Results:
+    hits = list(catalog.hits_where(db, sql, values, -1 if limit is None else limit).values())
+    total = catalog.count_where(db, sql, values) if len(hits) == limit else len(hits)
+    return Results(total, hits, Marks(), is_ranked=False)

@@ -1,0 +1,83 @@
+"""Ids: the shortest unique prefixes, duplicates, and finding what an id names."""
+
+import os
+import sqlite3
+
+from ..context.entry import Problem
+
+SHORT_ID_LENGTH = 8
+LAST_CHARACTER = "\U0010ffff"
+
+
+def assign_ids(db: sqlite3.Connection) -> None:
+    """Lengthen prefixes that clash. Of entries that share an Id, the first keeps it."""
+    db.execute(
+        "UPDATE entries SET id = uuid, short_id = substr(uuid, 1, ?), clashes = 0 WHERE clashes",
+        (SHORT_ID_LENGTH,),
+    )
+    prefixes = db.execute(
+        "SELECT substr(uuid, 1, ?) FROM entries WHERE uuid NOT NULL GROUP BY 1 HAVING count(*) > 1",
+        (SHORT_ID_LENGTH,),
+    ).fetchall()
+    for (prefix,) in prefixes:
+        rows = db.execute(
+            "SELECT entry, uuid, ref FROM entries WHERE uuid >= ?1 AND uuid < ?1 || ?2"
+            " ORDER BY uuid, path, line",
+            (prefix, LAST_CHARACTER),
+        ).fetchall()
+        unclaimed = shortest_prefixes(sorted({uuid for _, uuid, _ in rows}))
+        db.executemany(
+            "UPDATE entries SET id = ?, short_id = ?, clashes = 1 WHERE entry = ?",
+            [
+                (uuid, unclaimed.pop(uuid), entry) if uuid in unclaimed else (ref, ref, entry)
+                for entry, uuid, ref in rows
+            ],
+        )
+
+
+def shortest_prefixes(ordered: list[str]) -> dict[str, str]:
+    padded = ["", *ordered, ""]
+    return {
+        uuid: uuid[: max(SHORT_ID_LENGTH, 1 + _shared(before, uuid), 1 + _shared(uuid, after))]
+        for before, uuid, after in zip(padded, ordered, padded[2:], strict=False)
+    }
+
+
+def _shared(first: str, second: str) -> int:
+    return len(os.path.commonprefix([first, second]))
+
+
+def duplicate_ids(db: sqlite3.Connection) -> list[Problem]:
+    rows = db.execute("SELECT path, line, uuid FROM entries WHERE clashes AND id != uuid")
+    return [
+        Problem(path, line, f"Id {uuid} is used twice; give this entry a new one")
+        for path, line, uuid in rows
+    ]
+
+
+def entries_named(db: sqlite3.Connection, name: str) -> list[int]:
+    """The rows that an Id, a prefix of one, or a `path#anchor` may mean."""
+    exact = db.execute(
+        "SELECT entry FROM entries WHERE (uuid IN (?1, lower(?1)) AND id = uuid) OR ref = ?1",
+        (name,),
+    ).fetchall()
+    if not exact and len(name) >= SHORT_ID_LENGTH:
+        for prefix in dict.fromkeys((name, name.lower())):
+            exact += db.execute(
+                "SELECT entry FROM entries WHERE uuid >= ?1 AND uuid < ?1 || ?2 AND id = uuid",
+                (prefix, LAST_CHARACTER),
+            )
+    return [entry for (entry,) in exact]
+
+
+def entries_at(db: sqlite3.Connection, place: str) -> list[int]:
+    """The rows of a file, or the one around `path:line`."""
+    rows = db.execute("SELECT entry FROM entries WHERE path = ? ORDER BY line", (place,)).fetchall()
+    path, _, lines = place.rpartition(":")
+    line = lines.partition("-")[0]
+    if not rows and line.isdecimal() and len(line) < 10:
+        rows = db.execute(
+            "SELECT entry FROM entries WHERE path = ? AND ? BETWEEN line AND end_line",
+            (path, int(line)),
+        ).fetchall()
+    return [entry for (entry,) in rows]

@@ -1,0 +1,89 @@
+"""A query's words as an FTS5 expression. Only terms from the tokeniser reach it, always quoted."""
+
+import sqlite3
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from .excerpt import Marks
+from .identity import LAST_CHARACTER
+from .query import Clause, Query, Words
+from .tokens import STOP_WORDS, is_unspaced, stem
+
+# Shorter beginnings match most of the index: slow to rank, and they say nothing.
+_MIN_PREFIX = 3
+
+
+class Matching(NamedTuple):
+    expression: str
+    marks: Marks
+
+
+def quoted(terms: Iterable[str]) -> str:
+    return f'"{" ".join(terms)}"'
+
+
+def occurs(db: sqlite3.Connection, expression: str) -> bool:
+    found = db.execute("SELECT 1 FROM postings WHERE postings MATCH ? LIMIT 1", (expression,))
+    return found.fetchone() is not None
+
+
+def stems(words: Words) -> Words:
+    return tuple(map(stem, words))
+
+
+def matching(db: sqlite3.Connection, query: Query) -> Matching:
+    """Any word may match; every phrase must."""
+    alone = len(query.clauses) == 1 and not query.phrases
+    options: list[str] = []
+    sequences: list[Words] = []
+    prefixes: list[str] = []
+    for clause in query.clauses:
+        whole, parts = stems(clause.words), _parts(clause.words)
+        exact = [quoted(whole)]
+        if clause.partial and (begun := _completions(db, clause, alone=alone)):
+            # Alone, the word as typed should outrank longer ones; among others, count once.
+            exact = [*exact, *begun] if alone else begun
+            prefixes.append(clause.words[-1])
+        elif clause.partial and not alone and _is_one_letter(clause.words):
+            continue
+        if alone and parts and occurs(db, " OR ".join(exact)):
+            parts = []
+        options += [*exact, *map(quoted, parts)]
+        sequences += [whole, *parts]
+    phrases = [stems(phrase) for phrase in query.phrases]
+    required = [quoted(phrase) for phrase in phrases]
+    if options:
+        required.append(f"({' OR '.join(dict.fromkeys([*required[:1], *options]))})")
+    marks = Marks(tuple(dict.fromkeys([*phrases, *sequences])), tuple(prefixes))
+    return Matching(" AND ".join(required), marks)
+
+
+def _is_one_letter(words: Words) -> bool:
+    return len(words) == 1 and len(words[0]) == 1 and not is_unspaced(words[0])
+
+
+def _parts(words: Words) -> list[Words]:
+    """What else a compound may match: its words or, in unspaced scripts, pairs of characters."""
+    if len(words) == 1:
+        return []
+    singles = [(word,) for word in words if not is_unspaced(word[0]) and word not in STOP_WORDS]
+    pairs = [pair for pair in pairwise(words) if is_unspaced(pair[0][0]) and is_unspaced(pair[1][0])]
+    return [stems(part) for part in (*singles, *pairs) if part != words]
+
+
+def _completions(db: sqlite3.Connection, clause: Clause, *, alone: bool) -> list[str]:
+    *before, begun = clause.words
+    head = stems(tuple(before))
+    if is_unspaced(begun[0]):
+        return []
+    if len(begun) < _MIN_PREFIX and not head:
+        return [f"title : {quoted([begun])} *"] if alone else []
+    # The index holds stems, and "packagi" is already longer than the stem of "packaging".
+    shorter = db.execute(
+        "SELECT DISTINCT term FROM words WHERE word >= ?1 AND word < ?1 || ?2"
+        " AND substr(term, 1, length(?1)) != ?1 LIMIT 20",
+        (begun, LAST_CHARACTER),
+    )
+    terms = {stem(begun), *(term for (term,) in shorter)} - {begun}
+    return [f"{quoted([*head, begun])} *", *(quoted([*head, term]) for term in sorted(terms))]

@@ -1,0 +1,111 @@
+"""The query language. Every text is a valid query."""
+
+import re
+from typing import NamedTuple
+
+from ..text import printable
+from .tokens import STOP_WORDS, words
+
+FILTER_FIELDS = ("type", "status", "evidence", "topic", "member")
+NEEDS = "needs"
+NEEDS_A_PERSON = "needs:person"
+MAX_QUERY_CHARACTERS = 2_000
+
+_PART = re.compile(
+    rf'(?P<minus>-(?!-))?(?:(?P<field>{"|".join(FILTER_FIELDS)}|{NEEDS}(?=:person\b)):(?!:))?'
+    r'(?:"(?P<quoted>[^"]*)"|(?P<bare>\S+)|(?(field)|(?!)))',
+    re.I,
+)
+_STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
+
+Words = tuple[str, ...]
+
+
+class Filter(NamedTuple):
+    field: str
+    value: str
+    negated: bool = False
+    partial: bool = False
+
+
+class Clause(NamedTuple):
+    """One run of text between spaces. Several words mean a compound such as `snake_case`."""
+
+    words: Words
+    partial: bool = False
+    """The last word may go on."""
+
+
+class Query(NamedTuple):
+    clauses: list[Clause]
+    phrases: list[Words]
+    excluded: list[Words]
+    filters: list[Filter]
+    address: str
+    """The text, if it is a single run that could be an id."""
+    has_text: bool
+    truncated: bool
+
+
+def parse_query(text: str, *, typing: bool = False) -> Query:
+    """With `typing`, whatever touches the end of the text counts as unfinished."""
+    truncated = len(text) > MAX_QUERY_CHARACTERS
+    text = printable(text[:MAX_QUERY_CHARACTERS].replace("\r", " ")).translate(_STRAIGHT_QUOTES)
+    clauses: list[Clause] = []
+    phrases: list[Words] = []
+    excluded: list[Words] = []
+    filters: list[Filter] = []
+    free_text = []
+    for part in _PART.finditer(text):
+        negated, bare = bool(part["minus"]), part["bare"] or ""
+        unfinished = typing and part.end() == len(text) and part["quoted"] is None
+        if part["field"]:
+            filters += _filters(part, unfinished)
+            continue
+        found = tuple(words(bare or part["quoted"]))
+        if not negated:
+            free_text.append(part[0])
+        if not found:
+            continue
+        if negated:
+            excluded.append(found)
+        elif not bare:
+            phrases.append(found)
+        else:
+            partial = bare.endswith("*") or (unfinished and bare[-1].isalnum())
+            clauses.append(Clause(found, partial))
+    meaningful = [clause for clause in clauses if not STOP_WORDS.issuperset(clause.words)]
+    return Query(
+        clauses=list(dict.fromkeys(meaningful if meaningful or phrases else clauses)),
+        phrases=list(dict.fromkeys(phrases)),
+        excluded=list(dict.fromkeys(excluded)),
+        filters=filters,
+        address=" ".join(free_text) if len(free_text) == 1 or "#" in text else "",
+        has_text=bool(free_text),
+        truncated=truncated,
+    )
+
+
+def _filters(part: re.Match[str], unfinished: bool) -> list[Filter]:
+    values = [part["quoted"]] if part["quoted"] else (part["bare"] or "").lstrip('"').split(",")
+    return [
+        Filter(part["field"].lower(), value, bool(part["minus"]), unfinished and at == len(values))
+        for at, value in enumerate(values, start=1)
+        if value
+    ]
+
+
+def filter_text(field: str, value: str) -> str:
+    value = value.replace('"', "")
+    return f'{field}:"{value}"' if re.search(r"[\s,]", value) else f"{field}:{value}"
+
+
+def has_part(text: str, wanted: str) -> bool:
+    return any(part[0].lower() == wanted.lower() for part in _PART.finditer(text))
+
+
+def toggle_part(text: str, wanted: str) -> str:
+    """Add a filter to a query, or take it out if it is there."""
+    parts = [part[0] for part in _PART.finditer(text)]
+    others = [part for part in parts if part.lower() != wanted.lower()]
+    return "".join(f"{part} " for part in (others if others != parts else [*parts, wanted]))

@@ -1,0 +1,60 @@
+"""What to say when nothing matches."""
+
+import sqlite3
+from difflib import get_close_matches
+
+from ..text import shorten
+from . import catalog, filters, tokens
+from .identity import LAST_CHARACTER
+from .matching import occurs, quoted
+from .query import NEEDS, Query
+
+_MAX_RESPELLED_WORDS = 8
+_SIMILARITY = 0.75
+
+
+def respell(db: sqlite3.Connection, text: str, query: Query) -> str:
+    """The text with each unknown word replaced by the nearest indexed one, or ""."""
+    runs = [*(clause.words for clause in query.clauses), *query.phrases]
+    words = [word for word in dict.fromkeys(w for run in runs for w in run) if len(word) > 2]
+    unknown = [word for word in words if not occurs(db, quoted([tokens.stem(word)]))]
+    better = {word: near for word in unknown[:_MAX_RESPELLED_WORDS] if (near := _nearest(db, word))}
+    for start, end in reversed(list(tokens.spans(text))):
+        text = text[:start] + better.get(tokens.fold(text[start:end]), text[start:end]) + text[end:]
+    return text if better else ""
+
+
+def _nearest(db: sqlite3.Connection, word: str) -> str:
+    # A typo rarely spoils both of the first two letters; this spares most comparisons.
+    similar = dict(
+        db.execute(
+            "SELECT word, term FROM words WHERE abs(length(word) - ?1) <= 2"
+            " AND (substr(word, 1, 1) IN (?2, ?3) OR substr(word, 2, 1) IN (?2, ?3))",
+            (len(word), word[0], word[1]),
+        )
+    )
+    longer = dict(
+        db.execute(
+            "SELECT word, term FROM words WHERE word > ?1 AND word < ?1 || ?2"
+            " ORDER BY length(word) LIMIT 5",
+            (word, LAST_CHARACTER),
+        )
+    )
+    terms: dict[str, str] = similar | longer
+    # The vocabulary also keeps the words of entries that are gone.
+    nearest = [*get_close_matches(word, similar, 5, _SIMILARITY), *longer]
+    return next((near for near in nearest if occurs(db, quoted([terms[near]]))), "")
+
+
+def filter_hints(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
+    """For each filter that no entry passes, the values that exist."""
+    hints = []
+    for one in list(dict.fromkeys(query.filters))[:_MAX_RESPELLED_WORDS]:
+        if one.negated or one.field == NEEDS or catalog.count_where(db, *filters.condition(one)):
+            continue
+        known = [value for value, _ in catalog.field_values(db, one.field).most_common()]
+        if one.field == "topic":
+            known = get_close_matches(one.value[:200], known, 3, 0.4)
+        choices = f"; try {shorten(', '.join(known), 200)}" if known else ""
+        hints.append(f"no entry has {one.field} {one.value!r}{choices}")
+    return tuple(hints)

@@ -1,0 +1,98 @@
+"""The one tokeniser of index, query and excerpts.
+
+A word is a run of letters and digits, so `snake_case` and `CLAUDE.md` are two words each and are
+matched as phrases. In scripts written without spaces each character is a word. A term is a word
+without case, accents or inflection (Porter2).
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+
+import Stemmer
+
+_RUN = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:(?<=\b[CcFf])(?:\+\+|#))?")
+_UNSPACED_SCRIPTS = (
+    ("\u0e00", "\u0eff"),  # Thai, Lao
+    ("\u3005", "\u30ff"),  # kana
+    ("\u3400", "\u9fff"),  # Han
+    ("\uac00", "\ud7af"),  # Hangul, whose particles attach to the word
+    ("\uf900", "\ufaff"),
+    ("\uff66", "\uff9f"),
+    ("\U00020000", "\U000323af"),
+)
+_WITHOUT_ACCENTS = dict.fromkeys(range(0x300, 0x370), "") | {
+    ord(letter): plain
+    for letter, plain in zip("øłđıæœ", ("o", "l", "d", "i", "ae", "oe"), strict=True)
+}
+_MAX_WORD = 100
+
+# Left out of queries only. The index keeps them, so that phrases match exactly.
+_STOP_WORDS = """
+a about after again all also am an and any are aren as at be because been before being both but by
+can cannot could couldn d did didn do does doesn don each even ever for from had has hasn have
+haven he her here him his how i if in instead into is isn it its just ll m may me might more most
+much must my no nor not of on once or other our over rather re really s same she should shouldn so
+some still such t than that the their them then there these they this those to too us ve very was
+wasn we were weren what when where which while who whose why will with won would wouldn yet you your
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+
+def is_unspaced(character: str) -> bool:
+    return character >= "\u0e00" and any(a <= character <= z for a, z in _UNSPACED_SCRIPTS)
+
+
+def spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each word starts and ends."""
+    for run in _RUN.finditer(text):
+        if run[0].isascii():
+            yield run.span()
+            continue
+        at = run.start()
+        for unspaced, characters in groupby(run[0], is_unspaced):
+            end = at + len(list(characters))
+            yield from ((one, one + 1) for one in range(at, end)) if unspaced else [(at, end)]
+            at = end
+
+
+def words(text: str) -> list[str]:
+    """The words of a text without case or accents."""
+    if text.isascii():
+        return [word[:_MAX_WORD] for word in _RUN.findall(text.lower())]
+    return [word for start, end in spans(text) if (word := fold(text[start:end]))]
+
+
+def fold(word: str) -> str:
+    if word.isascii():
+        return word[:_MAX_WORD].lower()
+    bare = unicodedata.normalize("NFKD", word[:_MAX_WORD]).casefold().translate(_WITHOUT_ACCENTS)
+    return "".join(c for c in unicodedata.normalize("NFC", bare) if c.isalnum())
+
+
+@lru_cache(maxsize=65_536)
+def stem(word: str) -> str:
+    # A stemmer is not thread-safe, and a new one costs less than a lock.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+class BulkTokeniser(dict[str, str]):
+    """Turns many texts into space-separated terms, working out each distinct chunk only once."""
+
+    def __init__(self) -> None:
+        self.vocabulary: dict[str, str] = {}
+        """Each word seen, with its term."""
+
+    def __missing__(self, chunk: str) -> str:
+        if len(self) > 300_000:
+            self.clear()
+        known = self.vocabulary
+        self[chunk] = terms = " ".join(
+            [known.get(word) or known.setdefault(word, stem(word)) for word in words(chunk)]
+        )
+        return terms
+
+    def terms(self, text: str) -> str:
+        return " ".join(map(self.__getitem__, text.split()))

@@ -1,0 +1,206 @@
+"""The one object that the front ends hold.
+
+`ktw find` imports this module on every call, so what a search does not need is imported late.
+"""
+
+import os
+import sqlite3
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from .context.entry import Detail, Hit, Problem
+from .errors import BadInput, NotFound
+from .folders import cache_folder
+from .repo import files
+from .repo.project import Project, load_project
+from .search import catalog, filters, identity, schema
+from .search.cache import Cache
+from .search.finder import Results, find
+from .search.freshness import Progress, Synced, sync
+from .search.query import Filter, parse_query
+from .text import printable
+
+if TYPE_CHECKING:
+    from .context.graph import Graph
+    from .context.neighbourhood import Neighbourhood, Thoughts
+    from .repo.history import History
+
+_T = TypeVar("_T")
+
+
+class IndexStatus(NamedTuple):
+    key: str
+    """Differs whenever anything that is served does."""
+    entries: int
+    files: int
+    waiting: int
+    synced: Synced
+    cache_path: str
+    cache_bytes: int
+
+
+class Workspace:
+    """Safe to call from several threads.
+
+    Every call first checks the working tree, unless `watched` promises that the owner calls
+    `refresh` after each change.
+    """
+
+    def __init__(
+        self, start: str, *, watched: bool = False, progress: Progress | None = None
+    ) -> None:
+        self._start = os.path.abspath(start)
+        self._watched = watched
+        self._progress = progress
+        self._lock = threading.RLock()
+        self._project: Project | None = None
+        self._cache: Cache | None = None
+        self._synced: Synced | None = None
+        self._graph: tuple[str, Graph] | None = None
+        self.problems: list[Problem] = []
+        """As of the last check of the working tree."""
+
+    @property
+    def project(self) -> Project:
+        return self._project or self._open()[0]
+
+    def refresh(self, *, rebuild: bool = False) -> IndexStatus:
+        with self._lock:
+            self._synced = None
+            if rebuild:
+                self._open()[1].discard()
+            return self._read(self._status)
+
+    def find(
+        self,
+        text: str,
+        *,
+        where: Sequence[Filter] = (),
+        limit: int | None = None,
+        typing: bool = False,
+    ) -> Results:
+        query = parse_query(text, typing=typing)
+        query.filters.extend(one._replace(value=printable(one.value)) for one in where)
+        return self._read(lambda db: find(db, text, query, limit))
+
+    def entry(self, name: str) -> Detail:
+        """By Id, a prefix of one, `path#anchor`, `path:line`, or the path of a lone entry."""
+        return self._read(lambda db: catalog.detail(db, self._resolve(db, name)))
+
+    def topics(self) -> list[catalog.Topic]:
+        return self._read(catalog.topics)
+
+    def topic_entries(self, topic: str) -> list[Hit]:
+        return self._read(lambda db: list(catalog.hits_where(db, "topic = ?", [topic]).values()))
+
+    def field_values(self, field: str) -> Counter[str]:
+        return self._read(lambda db: catalog.field_values(db, field))
+
+    def neighbourhood(
+        self,
+        name: str,
+        *,
+        directions: Sequence[str] = ("up", "down"),
+        depth: int | None = None,
+        limit: int | None = None,
+    ) -> "Neighbourhood":
+        from .context.neighbourhood import neighbourhood
+
+        def read(db: sqlite3.Connection) -> "Neighbourhood":
+            row = self._resolve(db, name)
+            return neighbourhood(
+                self._current_graph(db),
+                catalog.hits_by_row(db, [row])[row],
+                lambda ids: catalog.hits_by_id(db, ids),
+                directions=directions,
+                depth=depth,
+                limit=limit,
+            )
+
+        return self._read(read)
+
+    def thoughts(self) -> "Thoughts":
+        from .context.neighbourhood import project_thoughts
+
+        return self._read(
+            lambda db: project_thoughts(
+                self._current_graph(db), lambda ids: catalog.hits_by_id(db, ids)
+            )
+        )
+
+    def history(self, detail: Detail) -> "History":
+        from .repo.history import entry_history
+
+        return entry_history(self.project.absolute(detail.hit.path), detail)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._cache:
+                self._cache.close()
+
+    def _open(self) -> tuple[Project, Cache]:
+        with self._lock:
+            project = load_project(self._start)
+            if self._cache is None or self._project is None or project.root != self._project.root:
+                self.close()
+                self._cache = Cache(cache_folder(project.root))
+            self._project = project
+            return project, self._cache
+
+    def _read(self, read: Callable[[sqlite3.Connection], _T]) -> _T:
+        def work(db: sqlite3.Connection, is_new: bool) -> _T:
+            if is_new or self._synced is None:
+                self._synced = None
+                self._synced = sync(db, self.project, self._progress)
+                self.problems = sorted({*self._synced.problems, *catalog.problems(db)})
+            with schema.transaction(db):
+                return read(db)
+
+        with self._lock:
+            if not self._watched:
+                self._synced = None
+            cache = self._cache if self._cache and self._synced else self._open()[1]
+            return cache.use(work)
+
+    def _status(self, db: sqlite3.Connection) -> IndexStatus:
+        assert self._cache and self._synced
+        return IndexStatus(
+            key=schema.get_meta(db)["key"],
+            entries=catalog.count_where(db, "1"),
+            files=catalog.count_files(db),
+            waiting=catalog.count_where(db, *filters.NEEDS_A_PERSON),
+            synced=self._synced,
+            cache_path=self._cache.path,
+            cache_bytes=self._cache.size(),
+        )
+
+    @property
+    def memory_reason(self) -> str:
+        """Why the index is not kept on disk, or empty."""
+        return self._cache.memory_reason if self._cache else ""
+
+    def _current_graph(self, db: sqlite3.Connection) -> "Graph":
+        from .context.graph import Graph
+
+        key = schema.get_meta(db)["key"]
+        if self._graph is None or self._graph[0] != key:
+            self._graph = key, Graph(catalog.links(db))
+        return self._graph[1]
+
+    def _resolve(self, db: sqlite3.Connection, name: str) -> int:
+        # Paths are printed both from the root and from the current folder.
+        local = files.relative(os.path.join(os.path.realpath(self._start), name), self.project.root)
+        for spelling in (name, local):
+            spelling = spelling.encode(errors="replace").decode()
+            rows = identity.entries_named(db, spelling) or identity.entries_at(db, spelling)
+            if len(rows) == 1:
+                return rows[0]
+            if rows:
+                some = ", ".join(hit.short_id for hit in catalog.hits_by_row(db, rows[:5]).values())
+                raise BadInput(f"{name!r} names {len(rows):,} entries; give one id, such as {some}")
+        cure = "look for it with `ktw find`"
+        if len(name) < identity.SHORT_ID_LENGTH:
+            cure = f"give at least {identity.SHORT_ID_LENGTH} characters of it"
+        raise NotFound(f"no entry has the id {name!r}; {cure}")
