@@ -42,7 +42,7 @@ def _successor_remark(hit: Hit) -> str:
     state, _, short_id, label = hit.successor
     named = f"{short_id}: {label}" if state == RESOLVED else label
     flag = "" if state in (RESOLVED, NO_SUCCESSOR) else f" [{state}]"
-    return f"(superseded by {shorten(named, _MAX_TITLE)}{flag}) "
+    return f"({hit.successor_relation} {shorten(named, _MAX_TITLE)}{flag}) "
 
 
 def hit_json(hit: Hit) -> dict[str, object]:

@@ -87,5 +87,7 @@ def _as_text(found: Neighbourhood, root: str) -> Iterator[str]:
         yield f"thoughts{' (only the longest)' * found.thoughts.has_more}, origin first:"
     hits = found.thoughts.hits
     for thought in found.thoughts.longest:
-        yield "  " + " → ".join(hits[entry].short_id for entry in thought.ids)
-        yield from (f"    ! {hits[entry].short_id}: {reason}" for entry, reason in thought.flags)
+        yield "  " + " → ".join(
+            hits[entry].short_id + "".join(f" [{reason}]" for reason in thought.reasons(entry))
+            for entry in thought.ids
+        )

@@ -124,7 +124,9 @@ def _paragraph_fields(block: Block, following: Block | None) -> Iterator[_Field]
         if match := _FIELD_LINE.fullmatch(line):
             rest = (lines[later] for later in range(at + 1, min(at + 6, len(lines))))
             wrapped = list(
-                takewhile(lambda text: not (_ANY_LABEL.match(text) or _FIELD_LINE.match(text)), rest)
+                takewhile(
+                    lambda text: not (_ANY_LABEL.match(text) or _FIELD_LINE.match(text)), rest
+                )
             )
             value, end = " ".join([match[2], *wrapped]).strip(), block.start + at + len(wrapped) + 1
             is_open = not value and end == block.end

@@ -13,9 +13,16 @@ from .sources import is_left_out_of_adrs, record_number
 _VERB = re.compile(
     rf"\b(?:(?P<by>{SUPERSEDE}d(?: in part| partly| partially)? by)"
     rf"|(?P<partly>(?:partly|partially|in part) )?(?P<of>{SUPERSEDE}s)"
-    r"|amend(?:s|ed by)|see|related? to|relates to|refine[sd]|extend(?:s|ed))\b|\.\s+(?=(?-i:[A-Z]))",
+    r"|(?P<amended>amended by)|amends|see|related? to|relates to|refine[sd]|extend(?:s|ed))\b|\.\s+(?=(?-i:[A-Z]))",
     re.I,
 )
+# Each verb's kind of link, and whether it runs from the other record to this one.
+_MEANINGS = {
+    "": (SEE, False),
+    "amended": (SEE, True),
+    "by": (SUPERSEDED_BY, False),
+    "of": (SUPERSEDED_BY, True),
+}
 _LABELLED_NUMBER = r"\bADR[ _#-]*(\d+)\b"
 _BARE_NUMBER = r"(?:^[\s:#\[]*|(?:,|\band)\s#?)(\d{1,8})\b(?![-./]\d)"
 _NAMED_RECORD = re.compile(rf"(?<![\w./-])([\w./-]+\.md)\b|{_LABELLED_NUMBER}|{_BARE_NUMBER}", re.I)
@@ -46,12 +53,13 @@ def references(
             elif match["of"] and not match["partly"] and (is_metadata or leads):
                 verb = "of"
             else:
-                verb = ""
+                verb = "amended" if match["amended"] else ""
         yield from _named(run.text[position:], verb, path)
 
 
 def _reference(verb: str, written: str, target: str, url: str = "") -> Reference:
-    return Reference(SUPERSEDED_BY if verb else SEE, written, target, url, backwards=verb == "of")
+    kind, backwards = _MEANINGS[verb]
+    return Reference(kind, written, target, url, backwards)
 
 
 def _linked(run: Run, verb: str, path: str) -> Iterator[Reference]:

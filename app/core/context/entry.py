@@ -101,6 +101,11 @@ class Hit(NamedTuple):
     score: float = 0.0
     successor: Successor | None = None
 
+    @property
+    def successor_relation(self) -> str:
+        """A record can have a successor and still hold in part."""
+        return "superseded by" if self.status == SUPERSEDED else "successor:"
+
 
 class Link(NamedTuple):
     """`source` sees `target`, or is superseded by it. An end that was not found is empty."""

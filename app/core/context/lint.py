@@ -55,7 +55,9 @@ class BackgroundLint:
                 if self._stop.is_set():
                     child.kill()
         if child.returncode:
-            return [Finding("error", "K002", ".", 0, "the linter failed; run `ktw lint` to see why")]
+            return [
+                Finding("error", "K002", ".", 0, "the linter failed; run `ktw lint` to see why")
+            ]
         return [Finding(*finding) for finding in json.loads(output)]
 
 

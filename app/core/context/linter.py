@@ -49,10 +49,16 @@ class Report(NamedTuple):
     findings: list[Finding]
 
 
-def parse_sections(text: str) -> list[Section]:
+def parse_sections(lines: dict[int, str]) -> list[Section]:
+    """The entries among some of a file's lines, given by line number."""
+    numbers = [0, *lines]
     return [
-        Section(entry.title, entry.line, [Field(f.name, f.value, f.line) for f in entry.fields])
-        for entry in entries.parse_topic_text(text)
+        Section(
+            entry.title,
+            numbers[entry.line],
+            [Field(field.name, field.value, numbers[field.line]) for field in entry.fields],
+        )
+        for entry in entries.parse_topic_text("\n".join(lines.values()))
     ]
 
 

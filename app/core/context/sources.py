@@ -17,7 +17,9 @@ MAYBE_TOPIC = "topic?"
 MAYBE_ADR = "adr?"
 
 _GUARD_FILES = ("readme.md", "agents.md", "claude.md", "index.md")
-_ADR_FOLDER = r"(?i)(?:^|/)(?:[^/]*[-_. ])?(?:m?adrs?|adl|decisions|decision[-_ ]?(?:records?|log))/"
+_ADR_FOLDER = (
+    r"(?i)(?:^|/)(?:[^/]*[-_. ])?(?:m?adrs?|adl|decisions|decision[-_ ]?(?:records?|log))/"
+)
 _ADR_NUMBER = r"(?i)(?:m?adr|dr)?[-_ ]?(\d{1,9})(?:[-_ .]|$)"
 _NOT_A_RECORD = (
     r"(?i)_?(?:index|readme|toc|summary|agents|claude|contributing)(?:\.\w+)*"

@@ -25,6 +25,9 @@ class Thought(NamedTuple):
     """The kind of link from each entry to the next."""
     flags: list[Flag]
 
+    def reasons(self, entry: str) -> list[str]:
+        return [flag.reason for flag in self.flags if flag.id == entry]
+
 
 class _Acyclic:
     """What can be reached from some entries, less each link that would close a cycle.
@@ -53,7 +56,9 @@ class _Acyclic:
                     stack.append((other, iter(neighbours(other))))
                     break
             else:
-                self.height[entry] = 1 + max((self.height[o] for o in self.onward[entry]), default=0)
+                self.height[entry] = 1 + max(
+                    (self.height[o] for o in self.onward[entry]), default=0
+                )
                 stack.pop()
 
     def longest(self, starts: Sequence[str]) -> Iterator[Chain]:

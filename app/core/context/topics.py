@@ -22,7 +22,7 @@ from .linter import DASH, FIELD_NAMES, Field, Section, parse_sections, unique_an
 
 _LINK_KINDS = {"See": SEE, "Superseded by": SUPERSEDED_BY}
 _NAMES = {name.lower(): name for name in FIELD_NAMES}
-_LOOSE_FIELD = re.compile(rf"\s*(?:[-*] )?\*\*({'|'.join(_NAMES)})(?::\*\*|\*\*:)(.*)", re.I)
+_LOOSE_FIELD = re.compile(rf"\s*(?:[-*] )?\*\*({'|'.join(_NAMES)})(?::\*\*|\*\*:)(.*)", re.I | re.A)
 _UUID = re.compile(UUID_PATTERN)
 _URL = re.compile(r"https?://[^\s)>`]+")
 _LOCATOR = re.compile(r"(?<![^\s(\[`])([^\s()\[\]`#]+\.md)(#[^\s()\[\]`]+)?")
@@ -31,8 +31,14 @@ _VALUE_AND_REMARK = re.compile(r"`?([\w-]+)`?\s*(?:$|[—–(:,;.]|- )")
 
 def parse_topic(text: str, path: str) -> Parsed:
     lines = text.splitlines()
-    sections = parse_sections(text)
-    titles, problems = _scan(lines)
+    # Most lines are prose that cannot be a heading, a field or a fence.
+    marked = {
+        number: line
+        for number, line in enumerate(lines, start=1)
+        if line and (line[0] in "#*<" or "```" in line or "~~~" in line)
+    }
+    sections = parse_sections(marked)
+    titles, problems = _scan(marked)
     title = lines[titles[0] - 1][2:].strip() if titles else ""
     title = title or posixpath.splitext(posixpath.basename(path))[0]
     starts = sorted([*titles, *(section.line for section in sections), len(lines) + 1])
@@ -45,7 +51,7 @@ def parse_topic(text: str, path: str) -> Parsed:
     return Parsed(title, records, problems)
 
 
-def _scan(lines: list[str]) -> tuple[list[int], list[tuple[int, str]]]:
+def _scan(lines: dict[int, str]) -> tuple[list[int], list[tuple[int, str]]]:
     """The lines of level-1 headings, and what hides or garbles entries.
 
     Fences are tracked by the linter's rule, which is looser than Markdown's: any line that
@@ -54,7 +60,7 @@ def _scan(lines: list[str]) -> tuple[list[int], list[tuple[int, str]]]:
     titles, problems = [], []
     fence, opened_at, swallowed = "", 0, 0
     hidden, first_suspect = 0, 0
-    for number, line in enumerate(lines, start=1):
+    for number, line in lines.items():
         start = line.lstrip()[:3]
         if not fence:
             if start in ("```", "~~~"):
@@ -65,14 +71,14 @@ def _scan(lines: list[str]) -> tuple[list[int], list[tuple[int, str]]]:
                 problems.append((number, "unresolved merge conflict; fields here may be wrong"))
         elif start == fence:
             fence = ""
-            if swallowed and not _is_real_fence(lines[opened_at - 1]):
+            if swallowed and not _is_real_fence(lines[opened_at]):
                 hidden, first_suspect = hidden + swallowed, first_suspect or opened_at
         elif line.startswith("## "):
             swallowed += 1
     if fence and swallowed:
         hidden, first_suspect = hidden + swallowed, first_suspect or opened_at
     if hidden:
-        marker = lines[first_suspect - 1].lstrip()[:3]
+        marker = lines[first_suspect].lstrip()[:3]
         message = (
             f"{counted(hidden, 'entry', 'entries')} hidden from search and lint: this {marker} "
             "line is read as the start of a code fence; put its block in a closed fence"
@@ -88,7 +94,7 @@ def _is_real_fence(line: str) -> bool:
 def _record(
     section: Section, anchor: str, lines: list[str], end: int, topic_title: str, path: str
 ) -> Record:
-    fields = sorted({*section.fields, *_loose_fields(section, lines, end)}, key=lambda f: f.line)
+    fields = sorted([*section.fields, *_loose_fields(section, lines, end)], key=lambda f: f.line)
     first = {field.name: field.value for field in reversed(fields)}
     status = _known_value(first.get("Status", ""), STATUSES)
     evidence = _known_value(first.get("Evidence", ""), EVIDENCE)
@@ -123,17 +129,20 @@ def _record(
 
 def _loose_fields(section: Section, lines: list[str], end: int) -> Iterator[Field]:
     """Fields under the heading that the linter rejects for their spelling, like `**status**:`."""
+    accepted = {field.line - 1 for field in section.fields}
     for at in range(section.line, end):
-        if match := _LOOSE_FIELD.match(lines[at]):
-            if name := _NAMES.get(match[1].lower()):
-                yield Field(name, match[2].strip(), at + 1)
-        elif lines[at].strip():
+        if at in accepted or not lines[at].strip():
+            continue
+        match = _LOOSE_FIELD.match(lines[at])
+        if match is None:
             return
+        yield Field(_NAMES[match[1].lower()], match[2].strip(), at + 1)
 
 
 def _known_value(written: str, known: tuple[str, ...]) -> str:
     """`Superseded — some remark` is `superseded`; a value that is not known stays as written."""
-    lowered = written.lower()
+    if (lowered := written.lower()) in known:
+        return lowered
     if SUPERSEDED in known and lowered.startswith(f"{SUPERSEDED} by"):
         return SUPERSEDED
     match = _VALUE_AND_REMARK.match(lowered)

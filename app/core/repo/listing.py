@@ -1,6 +1,5 @@
 """Every Markdown file of a project, each with a stamp that changes when the file does."""
 
-import os
 import posixpath
 import time
 

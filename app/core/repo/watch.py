@@ -37,7 +37,11 @@ def _events(project: Project, stop: threading.Event) -> Iterator[None]:
     # The first round is due at once, for whatever changed before the watch began.
     due = 0.0
     for batch in watchfiles.watch(
-        *(f for f in wanted if not any(f != other and files.is_within(f, other) for other in wanted)),
+        *(
+            f
+            for f in wanted
+            if not any(f != other and files.is_within(f, other) for other in wanted)
+        ),
         watch_filter=lambda _, path: not any(noise in path for noise in _NOISE),
         debounce=200,
         step=50,

@@ -10,7 +10,6 @@ from . import schema
 
 _T = TypeVar("_T")
 _BUSY_SECONDS = 5.0
-_SUFFIXES = ("", "-wal", "-shm")
 # Damaged bytes that SQLite does not notice surface as values of the wrong shape.
 _FAULTS = (sqlite3.Error, OSError, ValueError, TypeError, LookupError)
 
@@ -21,6 +20,7 @@ class Cache:
         self.memory_reason = ""
         """Why the index is held in memory instead, if it is."""
         self._db: sqlite3.Connection | None = None
+        self._inode: int | None = None
 
     def use(self, work: Callable[[sqlite3.Connection, bool], _T]) -> _T:
         """Run `work` on the file; failing that on a new file; failing that in memory.
@@ -42,21 +42,28 @@ class Cache:
         return self._run(work)
 
     def _run(self, work: Callable[[sqlite3.Connection, bool], _T]) -> _T:
+        if not self.memory_reason and self._inode != self._current_inode():
+            self.close()  # Another process has thrown the file away.
         is_new = self._db is None
         if self._db is None:
             if not self.memory_reason:
                 os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
-            self._db = schema.connect(":memory:" if self.memory_reason else self.path, _BUSY_SECONDS)
+            self._db = schema.connect(
+                ":memory:" if self.memory_reason else self.path, _BUSY_SECONDS
+            )
+            self._inode = self._current_inode()
         return work(self._db, is_new)
 
+    def _current_inode(self) -> int | None:
+        return os.stat(self.path).st_ino if os.path.exists(self.path) else None
+
     def size(self) -> int:
-        paths = [] if self.memory_reason else [self.path + suffix for suffix in _SUFFIXES[:2]]
-        return sum(os.path.getsize(path) for path in paths if os.path.exists(path))
+        return 0 if self.memory_reason else os.path.getsize(self.path)
 
     def discard(self) -> None:
         self.close()
         self.memory_reason = ""
-        for suffix in _SUFFIXES:
+        for suffix in ("", "-journal"):
             with contextlib.suppress(OSError):
                 os.remove(self.path + suffix)
 

@@ -16,11 +16,10 @@ from ..context.entry import (
     Successor,
     prose_of,
 )
+from .excerpt import Marks, gist
 from .identity import duplicate_ids
 
-_HIT_COLUMNS = (
-    "entry, id, short_id, title, types, status, evidence, member, topic, path, line, end_line, lead"
-)
+_NO_MARKS = Marks()
 
 
 class Topic(NamedTuple):
@@ -30,20 +29,27 @@ class Topic(NamedTuple):
 
 
 def hits_where(
-    db: sqlite3.Connection, condition: str, values: Iterable[object], limit: int = -1
+    db: sqlite3.Connection,
+    condition: str,
+    values: Iterable[object],
+    *,
+    limit: int | None = None,
+    marks: Marks = _NO_MARKS,
 ) -> dict[int, Hit]:
     """Hits by row, in the order of their files."""
     rows = db.execute(
-        f"SELECT {_HIT_COLUMNS}, EXISTS (SELECT 1 FROM links l WHERE l.source = id AND kind = ?)"
+        "SELECT entry, id, short_id, title, types, status, evidence, member, topic, path, line,"
+        " end_line, EXISTS (SELECT 1 FROM links l WHERE l.source = id AND kind = ?)"
         f" FROM entries WHERE {condition} ORDER BY path, line LIMIT ?",
-        (SUPERSEDED_BY, *values, limit),
+        (SUPERSEDED_BY, *values, -1 if limit is None else limit),
     ).fetchall()
-    return {row[0]: _hit(db, row) for row in rows}
+    return {row[0]: _hit(db, row, marks) for row in rows}
 
 
-def _hit(db: sqlite3.Connection, row: Any) -> Hit:
-    hit = Hit(row[1], row[2], row[3], tuple(row[4].splitlines()), *row[5:13])
-    return hit._replace(successor=_successor(db, hit.id)) if row[13] else hit
+def _hit(db: sqlite3.Connection, row: Any, marks: Marks) -> Hit:
+    excerpt = gist(_text_and_prose(db, row[0])[1], marks)
+    successor = _successor(db, row[1]) if row[12] else None
+    return Hit._make((*row[1:4], tuple(row[4].splitlines()), *row[5:12], excerpt, 0.0, successor))
 
 
 def _successor(db: sqlite3.Connection, entry_id: str) -> Successor:
@@ -60,8 +66,10 @@ def _successor(db: sqlite3.Connection, entry_id: str) -> Successor:
     return Successor(state, target, short_id, title)
 
 
-def hits_by_row(db: sqlite3.Connection, rows: Iterable[int]) -> dict[int, Hit]:
-    return hits_where(db, f"entry IN ({','.join(map(str, rows))})", ())
+def hits_by_row(
+    db: sqlite3.Connection, rows: Iterable[int], marks: Marks = _NO_MARKS
+) -> dict[int, Hit]:
+    return hits_where(db, f"entry IN ({','.join(map(str, rows))})", (), marks=marks)
 
 
 def hits_by_id(db: sqlite3.Connection, ids: Iterable[str]) -> dict[str, Hit]:
@@ -72,7 +80,7 @@ def hits_by_id(db: sqlite3.Connection, ids: Iterable[str]) -> dict[str, Hit]:
     }
 
 
-def text_and_prose(db: sqlite3.Connection, row: int) -> tuple[str, str]:
+def _text_and_prose(db: sqlite3.Connection, row: int) -> tuple[str, str]:
     text, offsets = db.execute(
         "SELECT text, metadata_lines FROM texts WHERE entry = ?", (row,)
     ).fetchone()
@@ -85,7 +93,7 @@ def detail(db: sqlite3.Connection, row: int) -> Detail:
         " WHERE entry = ?",
         (row,),
     ).fetchone()
-    text, prose = text_and_prose(db, row)
+    text, prose = _text_and_prose(db, row)
     pairs = [(name, value) for name, value in json.loads(facts)]
     return Detail(hits_by_row(db, [row])[row], text, prose, pairs, reader)
 
@@ -118,7 +126,9 @@ def problems(db: sqlite3.Connection) -> list[Problem]:
 
 
 def count_where(db: sqlite3.Connection, condition: str, values: Iterable[object] = ()) -> int:
-    return int(db.execute(f"SELECT count(*) FROM entries WHERE {condition}", (*values,)).fetchone()[0])
+    return int(
+        db.execute(f"SELECT count(*) FROM entries WHERE {condition}", (*values,)).fetchone()[0]
+    )
 
 
 def count_files(db: sqlite3.Connection) -> int:

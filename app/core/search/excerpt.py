@@ -10,9 +10,11 @@ from ..text import shorten
 from . import tokens
 
 GIST_WIDTH = 140
-_LEAD_IN = 24
+_LEAD_IN = 18
 _SCANNED_CHARACTERS = 100_000
-_MARKUP = re.compile(r"\]\([^)\s]*\)|\*\*|`+|\[(?=[^\[\]]{0,200}\]\()|\n *(?:#+|>|[-*]) ")
+_LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^)\s]{0,2000}\)")
+_LINE_MARKUP = re.compile(r"\n(?: *(?:#+|>|[-*]) |[-|: ]{3,}(?=\n))")
+_OPENING_HEADINGS = re.compile(r"(?:#+ .*\n+)*")
 
 
 class Marks(NamedTuple):
@@ -41,7 +43,7 @@ def _analyse(text: str) -> _Analysed:
 
 def _matches(marks: Marks, text: str) -> Iterator[tuple[int, int, str]]:
     """Start, end and first term of each match, without overlaps."""
-    if not marks.sequences and not marks.prefixes:
+    if not any(marks):
         return
     spans, words, terms = _analyse(text)
     starting: dict[str, list[list[str]]] = {}
@@ -59,17 +61,15 @@ def _matches(marks: Marks, text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _flatten(prose: str) -> str:
-    bare = _MARKUP.sub(lambda match: " " if match[0][0] == "\n" else "", f"\n{prose}")
-    return " ".join(bare.split())
-
-
-def lead(prose: str) -> str:
-    return shorten(_flatten(prose[: GIST_WIDTH * 4]), GIST_WIDTH)
+    """Markdown as one line of plain words, without the headings that it opens with."""
+    opening = _OPENING_HEADINGS.match(prose)
+    text = _LINE_MARKUP.sub(" ", "\n" + prose[opening.end() if opening else 0 :])
+    return " ".join(_LINK.sub(r"\1", text).replace("**", "").replace("`", "").split())
 
 
 def gist(prose: str, marks: Marks) -> str:
     """The first passage with the most different matches, or else the opening."""
-    text = _flatten(prose[:_SCANNED_CHARACTERS])
+    text = _flatten(prose[: _SCANNED_CHARACTERS if any(marks) else GIST_WIDTH * 4])
     matches = list(_matches(marks, text))
     starts = [start for start, _, _ in matches]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..context.entry import Hit
 from . import catalog, filters
-from .excerpt import Marks, gist
+from .excerpt import Marks
 from .identity import entries_named
 from .matching import matching, quoted, stems
 from .query import MAX_QUERY_CHARACTERS, Query
@@ -47,13 +47,8 @@ def _search(db: sqlite3.Connection, query: Query, limit: int | None) -> Results:
         # Text with no word in it, such as a lone quote, finds nothing rather than everything.
         return _listing(db, "0" if query.has_text and not values else sql, values, limit)
     total, best = rank(db, expression, (sql, values), limit)
-    hits = catalog.hits_by_row(db, (one.row for one in best))
-    found = [
-        hits[one.row]._replace(
-            score=one.score, gist=gist(catalog.text_and_prose(db, one.row)[1], marks)
-        )
-        for one in best
-    ]
+    hits = catalog.hits_by_row(db, (one.row for one in best), marks)
+    found = [hits[one.row]._replace(score=one.score) for one in best]
     return Results(total, found, marks, is_ranked=True)
 
 
@@ -63,6 +58,6 @@ def _named_by(db: sqlite3.Connection, address: str) -> list[int]:
 
 
 def _listing(db: sqlite3.Connection, sql: str, values: list[object], limit: int | None) -> Results:
-    hits = list(catalog.hits_where(db, sql, values, -1 if limit is None else limit).values())
+    hits = list(catalog.hits_where(db, sql, values, limit=limit).values())
     total = catalog.count_where(db, sql, values) if len(hits) == limit else len(hits)
     return Results(total, hits, Marks(), is_ranked=False)

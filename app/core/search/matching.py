@@ -68,7 +68,9 @@ def _parts(words: Words) -> list[Words]:
     if len(words) == 1:
         return []
     singles = [(word,) for word in words if not is_unspaced(word[0]) and word not in STOP_WORDS]
-    pairs = [pair for pair in pairwise(words) if is_unspaced(pair[0][0]) and is_unspaced(pair[1][0])]
+    pairs = [
+        pair for pair in pairwise(words) if is_unspaced(pair[0][0]) and is_unspaced(pair[1][0])
+    ]
     return [stems(part) for part in (*singles, *pairs) if part != words]
 
 

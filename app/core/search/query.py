@@ -12,7 +12,7 @@ NEEDS_A_PERSON = "needs:person"
 MAX_QUERY_CHARACTERS = 2_000
 
 _PART = re.compile(
-    rf'(?P<minus>-(?!-))?(?:(?P<field>{"|".join(FILTER_FIELDS)}|{NEEDS}(?=:person\b)):(?!:))?'
+    rf"(?P<minus>-(?!-))?(?:(?P<field>{'|'.join(FILTER_FIELDS)}|{NEEDS}(?=:person\b)):(?!:))?"
     r'(?:"(?P<quoted>[^"]*)"|(?P<bare>\S+)|(?(field)|(?!)))',
     re.I,
 )

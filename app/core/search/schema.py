@@ -24,7 +24,7 @@ CREATE TABLE entries (
     uuid TEXT, ref TEXT NOT NULL, alias TEXT,
     title TEXT NOT NULL, types TEXT NOT NULL, status TEXT NOT NULL, evidence TEXT NOT NULL,
     member TEXT NOT NULL, topic TEXT NOT NULL,
-    path TEXT NOT NULL, line INTEGER NOT NULL, end_line INTEGER NOT NULL, lead TEXT NOT NULL
+    path TEXT NOT NULL, line INTEGER NOT NULL, end_line INTEGER NOT NULL
 );
 CREATE INDEX entries_by_uuid ON entries (uuid) WHERE uuid IS NOT NULL;
 CREATE INDEX entries_by_ref ON entries (ref);
@@ -62,8 +62,9 @@ def connect(path: str, busy_seconds: float) -> sqlite3.Connection:
     db = sqlite3.connect(path, busy_seconds, isolation_level=None, check_same_thread=False)
     try:
         db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA cache_size = -16000")
         if _is_empty(db):
-            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA page_size = 16384")
             with transaction(db, write=True):
                 if _is_empty(db):
                     for statement in _TABLES.split(";"):

@@ -13,7 +13,7 @@ from itertools import groupby
 
 import Stemmer
 
-_RUN = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:(?<=\b[CcFf])(?:\+\+|#))?")
+_RUN = re.compile(r"[CcFf](?:\+\+|#(?![^\W_]))|[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 _UNSPACED_SCRIPTS = (
     ("\u0e00", "\u0eff"),  # Thai, Lao
     ("\u3005", "\u30ff"),  # kana
@@ -72,27 +72,38 @@ def fold(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFC", bare) if c.isalnum())
 
 
+def _stemmer() -> Stemmer.Stemmer:
+    return Stemmer.Stemmer("english", 0)
+
+
 @lru_cache(maxsize=65_536)
 def stem(word: str) -> str:
     # A stemmer is not thread-safe, and a new one costs less than a lock.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return str(_stemmer().stemWord(word))
 
 
-class BulkTokeniser(dict[str, str]):
+class BulkTokeniser(dict[bytes, str]):
     """Turns many texts into space-separated terms, working out each distinct chunk only once."""
 
+    # Splitting bytes at ASCII punctuation is several times faster than a regular expression.
+    _CHUNKS = bytes(
+        byte if byte > 127 or chr(byte).isalnum() or byte in b"+#" else 32 for byte in range(256)
+    ).lower()
+
     def __init__(self) -> None:
+        self._stemmer = _stemmer()
         self.vocabulary: dict[str, str] = {}
         """Each word seen, with its term."""
 
-    def __missing__(self, chunk: str) -> str:
+    def __missing__(self, chunk: bytes) -> str:
         if len(self) > 300_000:
             self.clear()
-        known = self.vocabulary
-        self[chunk] = terms = " ".join(
-            [known.get(word) or known.setdefault(word, stem(word)) for word in words(chunk)]
-        )
-        return terms
+        found = [chunk[:_MAX_WORD].decode()] if chunk.isalnum() else words(chunk.decode())
+        terms = self._stemmer.stemWords(found)
+        self.vocabulary.update(zip(found, terms, strict=True))
+        self[chunk] = joined = " ".join(terms)
+        return joined
 
     def terms(self, text: str) -> str:
-        return " ".join(map(self.__getitem__, text.split()))
+        chunks = text.encode().translate(self._CHUNKS).split()
+        return " ".join(map(self.__getitem__, chunks))

@@ -2,13 +2,13 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
 
 from ..context import sources
 from ..context.entry import Parsed, Record, prose_of
 from ..context.sources import Source
 from ..repo import files
 from ..repo.project import Project
-from .excerpt import lead
 from .freshness import Stored
 from .identity import SHORT_ID_LENGTH, assign_ids
 from .links import resolve_links
@@ -55,61 +55,34 @@ class Writer:
         unproven = source.reader in (sources.MAYBE_ADR, sources.MAYBE_TOPIC)
         declined = parsed is None or (unproven and not parsed.records)
         parsed = parsed or Parsed("", [])
-        row = self._insert(
-            "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*source, stamp, digest, parsed.title, declined),
-        )
-        self._db.executemany(
-            "INSERT INTO problems VALUES (?, ?, ?)", [(row, *fault) for fault in parsed.problems]
-        )
-        for record in parsed.records:
-            self._add_entry(row, source, record)
+        self._insert("sources", [(None, *source, stamp, digest, parsed.title, declined)])
+        (row,) = self._db.execute("SELECT last_insert_rowid()").fetchone()
+        self._insert("problems", [(row, *problem) for problem in parsed.problems])
+        self._add_entries(row, source, parsed.records)
         return Stored(row, stamp, digest, declined)
 
-    def _add_entry(self, source_row: int, source: Source, record: Record) -> None:
-        ref = f"{source.path}#{record.anchor}"
-        prose = prose_of(record.text, record.metadata_lines)
-        entry = self._insert(
-            "INSERT INTO entries VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                source_row,
-                record.uuid or ref,
-                record.uuid[:SHORT_ID_LENGTH] or ref,
-                record.uuid or None,
-                ref,
-                record.alias or None,
-                record.title,
-                "\n".join(record.types),
-                record.status,
-                record.evidence,
-                source.member,
-                source.topic,
-                source.path,
-                record.line,
-                record.end_line,
-                lead(prose),
-            ),
-        )
-        offsets = " ".join(map(str, record.metadata_lines))
-        self._db.execute(
-            "INSERT INTO texts VALUES (?, ?, ?, ?)",
-            (entry, offsets, json.dumps(record.facts), record.text),
-        )
-        if record.references:
-            self._db.executemany(
-                "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?)",
-                [(entry, *reference) for reference in record.references],
-            )
+    def _add_entries(self, source_row: int, source: Source, records: Sequence[Record]) -> None:
         terms = self._tokeniser.terms
-        own_name = source.topic.rpartition("/")[2] if source.reader != sources.ADR else ""
-        topic = dict.fromkeys(terms(f"{record.heading_trail} {own_name}").split())
-        self._db.execute(
-            "INSERT INTO postings (rowid, title, topic, prose) VALUES (?, ?, ?, ?)",
-            (entry, terms(record.title), " ".join(topic), terms(prose)),
-        )
+        file_name = source.topic.rpartition("/")[2] if source.reader != sources.ADR else ""
+        (last,) = self._db.execute("SELECT coalesce(max(entry), 0) FROM entries").fetchone()
+        entries, texts, refs, postings = [], [], [], []
+        for entry, record in enumerate(records, start=last + 1):
+            prose = prose_of(record.text, record.metadata_lines)
+            topic = " ".join(dict.fromkeys(terms(f"{record.heading_trail} {file_name}").split()))
+            offsets = " ".join(map(str, record.metadata_lines))
+            entries.append((entry, source_row, *_columns(source, record)))
+            texts.append((entry, offsets, json.dumps(record.facts), record.text))
+            refs += [(entry, *reference) for reference in record.references]
+            postings.append((entry, terms(record.title), topic, terms(prose)))
+        self._insert("entries", entries)
+        self._insert("texts", texts)
+        self._insert("refs", refs)
+        self._insert("postings (rowid, title, topic, prose)", postings)
 
-    def _insert(self, statement: str, values: tuple[object, ...]) -> int:
-        return self._db.execute(statement, values).lastrowid or 0
+    def _insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        if rows:
+            marks = ", ".join("?" * len(rows[0]))
+            self._db.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
 
     def remove(self, source: Source, stored: Stored) -> None:
         entries = self._db.execute(
@@ -128,6 +101,16 @@ class Writer:
         )
         assign_ids(self._db)
         resolve_links(self._db, self._project.members)
+
+
+def _columns(source: Source, record: Record) -> tuple[object, ...]:
+    ref = f"{source.path}#{record.anchor}"
+    names = (record.uuid or ref, record.uuid[:SHORT_ID_LENGTH] or ref, False)
+    return (
+        *(*names, record.uuid or None, ref, record.alias or None),
+        *(record.title, "\n".join(record.types), record.status, record.evidence),
+        *(source.member, source.topic, source.path, record.line, record.end_line),
+    )
 
 
 def _skipped(error: files.Unreadable) -> Parsed:

@@ -1,0 +1,54 @@
+"""Handing an entry to the user's editor or clipboard."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+
+from textual.app import App, SuspendNotSupported
+
+from ..core import desktop
+from ..core.errors import KtwError
+from ..core.text import printable
+from .jobs import Latest
+from .monitor import Monitor
+
+
+class Desktop:
+    def __init__(self, app: App[None], monitor: Monitor, complain: Callable[[str], None]) -> None:
+        self._app, self._monitor, self._complain = app, monitor, complain
+        self._edits = Latest(app, "edit", self._edit, complain)
+        self._copies = Latest(app, "copy", self._copied, complain)
+
+    def edit_entry(self, entry: str) -> None:
+        self._edits.request(partial(self._locate, entry))
+
+    def edit_file(self, path: str, line: int) -> None:
+        self._edits.request(lambda: (path, line))
+
+    def copy(self, text: str) -> None:
+        self._copies.request(lambda: (text, desktop.copy_with_system_tool(text)))
+
+    def _locate(self, entry: str) -> tuple[str, int]:
+        hit = self._monitor.workspace.entry(entry).hit
+        return hit.path, hit.line
+
+    def _edit(self, place: tuple[str, int]) -> None:
+        path, line = self._monitor.workspace.project.absolute(place[0]), max(place[1], 1)
+        try:
+            command = desktop.editor_command(os.environ, path, line)
+            with self._app.suspend():
+                failure = desktop.run_editor(command)
+        except KtwError as error:
+            failure = str(error)
+        except SuspendNotSupported:
+            failure = "an editor cannot be started from this terminal"
+        if failure:
+            self._complain(f"{failure}. The place is {path}:{line}")
+        self._monitor.refresh()
+
+    def _copied(self, result: tuple[str, bool]) -> None:
+        text, confirmed = result
+        # Over SSH only the terminal can reach the user's clipboard, and it never answers.
+        self._app.copy_to_clipboard(text)
+        title = "Copied" if confirmed else "No clipboard tool; asked the terminal to copy"
+        self._app.notify(printable(text), title=title, timeout=3 if confirmed else 15, markup=False)

@@ -1,0 +1,59 @@
+"""Every action that has a key. The bindings, the help and the palette are all made from these."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from textual.binding import Binding, BindingType
+
+
+class Action(NamedTuple):
+    keys: str
+    name: str
+    label: str
+    """For the footer; empty to keep it out."""
+    description: str
+    shown_as: str = ""
+
+    @property
+    def key_display(self) -> str:
+        return self.shown_as or self.keys.split(",")[0]
+
+
+GLOBAL = (
+    Action("1", "switch('search')", "", "Go to the Search pane"),
+    Action("2", "switch('graph')", "", "Go to the Graph pane"),
+    Action("slash", "search", "search", "Type a query", "/"),
+    Action("g", "graph", "graph", "Draw the graph around the selected entry"),
+    Action("e", "edit", "edit", "Open the entry in $EDITOR at its line"),
+    Action("y", "copy_id", "copy id", "Copy the entry's id"),
+    Action("w", "waiting", "", "List the entries that wait for a person"),
+    Action("exclamation_mark", "problems", "", "List warnings and lint findings", "!"),
+    Action("left_square_bracket,alt+left,backspace", "back", "back", "Go back", "["),
+    Action("right_square_bracket,alt+right", "forward", "", "Go forward", "]"),
+    Action("t", "toggle_theme", "", "Switch between the light and the dark theme"),
+    Action("question_mark,f1", "help", "", "Show the help", "?"),
+    Action("q", "quit", "", "Quit"),
+)
+SEARCH = (Action("f", "filter", "filter", "Filter by type, status, evidence or member"),)
+GRAPH = (
+    Action("plus,equals_sign", "deepen(1)", "deeper", "Follow links one step further", "+"),
+    Action("minus", "deepen(-1)", "", "Follow links one step less far", "-"),
+    Action("c", "in_force", "in force", "Walk to the decision that is now in force"),
+    Action("a", "all_thoughts", "", "List the longest thoughts of the whole project"),
+)
+
+
+def bindings(actions: Iterable[Action]) -> list[BindingType]:
+    """Only an action's first key is shown, so the footer drops it where a text box takes it."""
+    return [
+        Binding(
+            key,
+            action.name,
+            action.label or action.description,
+            show=bool(action.label) and at == 0,
+            key_display=action.key_display if at == 0 else None,
+            id=f"{action.name}.{at}",
+        )
+        for action in actions
+        for at, key in enumerate(action.keys.split(","))
+    ]

@@ -1,0 +1,32 @@
+"""`ktw-tui`"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from ..core.errors import BadInput, KtwError
+from ..core.repo.project import load_project
+from ..core.text import printable
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="ktw-tui", description="Search the recorded reasons behind a repository's code."
+    )
+    parser.add_argument("folder", nargs="?", default=".", metavar="DIR", help="default: here")
+    parser.add_argument("--version", action="version", version=f"ktw-tui {__version__}")
+    options = parser.parse_args(argv)
+    try:
+        load_project(options.folder)
+        if not sys.stdin.isatty():
+            raise BadInput("standard input is not a terminal; scripts can use `ktw`")
+    except (KtwError, OSError) as error:
+        print(f"ktw-tui: {printable(str(error))}", file=sys.stderr)
+        return 2
+
+    from .app import Workbench
+
+    app = Workbench(options.folder)
+    app.run()
+    return app.return_code or 0

@@ -1,0 +1,131 @@
+"""Keeps the index, the git state and the lint findings current while the TUI runs."""
+
+import threading
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from textual.app import App
+
+from ..core.context.entry import Problem
+from ..core.errors import KtwError
+from ..core.repo.state import RepoState, repo_state
+from ..core.workspace import IndexStatus, Workspace
+from .jobs import Latest
+
+if TYPE_CHECKING:
+    from ..core.context.lint import BackgroundLint
+
+_PROGRESS_SECONDS = 0.2
+# The first results come before the watcher and the linter.
+_SETTLE_SECONDS = 0.3
+
+
+class Condition(NamedTuple):
+    index: IndexStatus | None = None
+    repo: RepoState | None = None
+    warnings: tuple[Problem, ...] = ()
+    findings: tuple[Problem, ...] | None = None
+    """None before the first lint, and where there is nothing to lint."""
+    linted_key: str = ""
+    progress: str = ""
+    error: str = ""
+
+    @property
+    def key(self) -> str:
+        return self.index.key if self.index else ""
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Findings about an earlier state would point at the wrong lines, so they are held back."""
+        return [*self.warnings, *(self.findings or () if self.linted_key == self.key else ())]
+
+
+_Refreshed = tuple[IndexStatus, RepoState | None, tuple[Problem, ...]]
+
+
+class Monitor:
+    def __init__(self, app: App[None], folder: str, changed: Callable[[Condition], None]) -> None:
+        """`changed` is called on the UI thread, with the condition before the change."""
+        self.workspace = Workspace(folder, watched=True, progress=self._report_progress)
+        self.condition = Condition()
+        self._app, self._changed = app, changed
+        self._stop = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, name="ktw-watcher", daemon=True)
+        self._progress_at = 0.0
+        self._refreshes = Latest(app, "refresh", self._refreshed, self._failed, deliver_all=True)
+        self._lints = Latest(app, "lint", self._linted, self._failed)
+
+    def refresh(self) -> None:
+        self._refreshes.request(self._look)
+
+    def stop(self) -> None:
+        self._stop.set()
+        # Python aborts if it exits while the watcher is inside its native library.
+        if self._watcher.is_alive():
+            self._watcher.join()
+
+    def _update(self, condition: Condition) -> None:
+        before, self.condition = self.condition, condition
+        if before != condition and not self._stop.is_set():
+            self._changed(before)
+
+    def _look(self) -> _Refreshed:
+        index = self.workspace.refresh()
+        return index, repo_state(self.workspace.project.root), tuple(self.workspace.problems)
+
+    def _refreshed(self, found: _Refreshed) -> None:
+        index, repo, warnings = found
+        self._update(
+            self.condition._replace(
+                index=index, repo=repo, warnings=warnings, progress="", error=""
+            )
+        )
+        self._lints.request(lambda: (index.key, self._lint()), after=_SETTLE_SECONDS)
+        self._start_watching()
+
+    def _failed(self, message: str) -> None:
+        self._update(self.condition._replace(index=None, progress="", error=message))
+        self._start_watching()
+
+    def _start_watching(self) -> None:
+        if self._watcher.ident is None:
+            self._watcher.start()
+
+    def _watch(self) -> None:
+        if self._stop.wait(_SETTLE_SECONDS):
+            return
+        from ..core.repo.watch import changes
+
+        for _ in changes(self.workspace.project, self._stop):
+            self._app.call_later(self.refresh)
+
+    @cached_property
+    def _linter(self) -> "BackgroundLint":
+        from ..core.context.lint import BackgroundLint
+
+        return BackgroundLint(self._stop)
+
+    def _lint(self) -> tuple[Problem, ...] | None:
+        findings = self._linter.findings(self.workspace.project)
+        if findings is None:
+            return None
+        return tuple(Problem(f.path, f.line, f"{f.code} {f.message}") for f in findings)
+
+    def _linted(self, result: tuple[str, tuple[Problem, ...] | None]) -> None:
+        self._update(self.condition._replace(linted_key=result[0], findings=result[1]))
+
+    def _report_progress(self, done: int, total: int) -> None:
+        if self._stop.is_set():
+            raise KtwError("closing")
+        now = time.monotonic()
+        if done and now - self._progress_at > _PROGRESS_SECONDS:
+            self._app.call_later(self._show_progress, f"indexing {done:,} of {total:,} files")
+            self._progress_at = now
+        elif not done:
+            self._progress_at = now
+
+    def _show_progress(self, text: str) -> None:
+        if self._refreshes.is_running:
+            self._update(self.condition._replace(progress=text))

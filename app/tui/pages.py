@@ -1,0 +1,156 @@
+"""What the reader shows: an entry, a topic or a thought, as blocks of text."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.console import RenderableType
+
+from ..core.context.entry import SEE, UNKNOWN, Detail, Hit, Problem
+from ..core.context.graph import BOTH, Step
+from ..core.context.neighbourhood import Neighbourhood
+from ..core.context.thoughts import Thought
+from ..core.search.catalog import Topic
+from ..core.search.excerpt import Marks
+from ..core.text import counted
+from ..widgets.document import columns, paragraph
+from ..widgets.ink import Span
+from .places import target
+from .spans import DOT, SPACE, entry_link, marked, span, status_mark, unresolved
+
+if TYPE_CHECKING:
+    from ..core.repo.history import History
+
+MAX_LINKS = 50
+MAX_THOUGHT_STEPS = 40
+_MAX_PROSE = 30_000
+_MAX_PROSE_IN_THOUGHT = 2_000
+_MAX_LISTED = 200
+
+
+class Page(NamedTuple):
+    title: str
+    blocks: Sequence[RenderableType]
+    summary: str = ""
+    detail: Detail | None = None
+
+
+def notice(title: str, *paragraphs: str, ink: str = "") -> Page:
+    return Page(title, _spaced([paragraph(span(text, ink)) for text in paragraphs]))
+
+
+def entry_page(
+    detail: Detail, around: Neighbourhood, problems: Sequence[Problem], marks: Marks
+) -> Page:
+    hit = detail.hit
+    place = Span(f":{hit.line}-{hit.end_line}", "muted")
+    header = paragraph(
+        *marked(hit.title, marks, "strong"),
+        *(Span("\n"), *_badges(hit), Span("\n")),
+        *(span(hit.path, "muted"), place),
+    )
+    alerts = [(Span(f"⚠ Line {p.line}", "warn"), [span(p.message)]) for p in problems]
+    links = [
+        (Span(step.label.capitalize(), "muted"), _far_end(step, around))
+        for side in BOTH
+        for _, step in around.reached[side]
+        if step not in around.succession.steps[:1]
+    ]
+    if (unlisted := around.total_links - len(around.links)) > 0:
+        links.append((Span(""), [Span(f"and {unlisted:,} more; see the graph", "muted")]))
+    about = [
+        (Span("Topic", "muted"), [span(hit.topic, "link", target("topic", hit.topic))]),
+        *((span(name, "muted"), [span(value)]) for name, value in detail.facts[:_MAX_LISTED]),
+        (Span("Id", "muted"), [span(hit.id)]),
+    ]
+    in_force = _succession(around)
+    blocks = [
+        header,
+        *([columns([*in_force, *alerts[:_MAX_LISTED]])] if in_force or alerts else []),
+        *_prose(detail, marks, _MAX_PROSE),
+        columns([*links, *about]),
+    ]
+    return Page("Entry", _spaced(blocks), _link_counts(around), detail)
+
+
+def with_history(page: Page, history: "History") -> Page:
+    rows = [(Span(label, "muted"), [span(text)]) for label, text in history.described()]
+    added = f"added {history.added.date:%Y-%m-%d}" if history.added else ""
+    remarks = [page.summary, added, "uncommitted" if history.uncommitted else ""]
+    return page._replace(
+        blocks=[*page.blocks, paragraph(), columns(rows)], summary=" · ".join(filter(None, remarks))
+    )
+
+
+def topic_page(topic: Topic, hits: Sequence[Hit]) -> Page:
+    header = paragraph(span(topic.title, "strong"), Span("\n"), span(topic.name, "muted"))
+    links = [entry_link(hit) for hit in hits[:_MAX_LISTED]]
+    rows = [(mark, title) for mark, _, *title in links]
+    if len(hits) > _MAX_LISTED:
+        rows.append((Span(""), [Span(f"and {len(hits) - _MAX_LISTED:,} more", "muted")]))
+    return Page("Topic", _spaced([header, columns(rows)]), counted(len(hits), "entry", "entries"))
+
+
+def thought_page(thought: Thought, details: Sequence[Detail]) -> Page:
+    blocks: list[RenderableType] = []
+    for at, detail in enumerate(details):
+        hit = detail.hit
+        if at:
+            label = "cited by" if thought.kinds[at - 1] == SEE else "superseded by"
+            blocks.append(paragraph(Span(f"↓ {label}", "accent")))
+        title = span(hit.title, "strong link", target("entry", hit.id))
+        flags = [Span(f"\n⚠ {reason}", "warn") for reason in thought.reasons(hit.id)]
+        number = Span(f"{at + 1}. ", "strong accent")
+        blocks.append(paragraph(number, title, Span("\n"), *_badges(hit), *flags))
+        blocks += _prose(detail, Marks(), _MAX_PROSE_IN_THOUGHT)
+    if unread := len(thought.ids) - len(details):
+        blocks.append(paragraph(Span(f"and {counted(unread, 'later step')}", "muted")))
+    return Page("Thought", _spaced(blocks), f"{len(thought.ids)} entries, origin first")
+
+
+def _spaced(blocks: Sequence[RenderableType]) -> list[RenderableType]:
+    return [part for block in blocks for part in (paragraph(), block)][1:]
+
+
+def _badges(hit: Hit) -> list[Span]:
+    mark = status_mark(hit)
+    badges = [
+        span(hit.status, mark.ink),
+        span(", ".join(hit.types)),
+        span(hit.evidence and f"{hit.evidence} evidence", "warn" * (hit.evidence == UNKNOWN)),
+    ]
+    shown = [part for badge in badges if badge.text for part in (DOT, badge)][1:]
+    return [mark, SPACE, *shown]
+
+
+def _prose(detail: Detail, marks: Marks, limit: int) -> list[RenderableType]:
+    # Markdown takes a while to import, and the first results do not need it.
+    from .prose import Prose
+
+    blocks: list[RenderableType] = [Prose(detail.prose[:limit], marks)] if detail.prose else []
+    if (cut := len(detail.prose) - limit) > 0:
+        blocks.append(paragraph(Span(f"… and {cut:,} more characters in the file", "warn")))
+    return blocks
+
+
+def _far_end(step: Step, around: Neighbourhood) -> list[Span]:
+    return entry_link(around.hits[step.other]) if step.other else [unresolved(step.link)]
+
+
+def _succession(around: Neighbourhood) -> list[tuple[Span, Sequence[Span]]]:
+    steps, in_force, verdict = around.succession
+    if not steps:
+        return []
+    rows: list[tuple[Span, Sequence[Span]]] = [
+        (Span("Superseded by", "warn"), _far_end(steps[0], around))
+    ]
+    if len(steps) > 1:
+        rows.append(
+            (Span("In force", "warn"), entry_link(in_force) if in_force else [span(verdict)])
+        )
+    return rows
+
+
+def _link_counts(around: Neighbourhood) -> str:
+    steps = [step for side in BOTH for step in around.graph.steps(around.entry.id, side)]
+    labels = [step.label for step in steps if step not in around.succession.steps[:1]]
+    return " · ".join(f"{label} {labels.count(label)}" for label in dict.fromkeys(labels))

@@ -1,0 +1,60 @@
+"""An entry's Markdown, with the query's matches marked and Ids made into links."""
+
+import re
+from typing import ClassVar
+
+from markdown_it import MarkdownIt
+from rich import markdown
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.padding import Padding
+from rich.text import Text
+
+from ..core.context.entry import UUID_PATTERN
+from ..core.search.excerpt import Marks
+from ..core.text import printable
+from ..widgets.ink import link_style
+from .places import target
+
+# Without `html`, text such as <name> is shown rather than dropped as a tag.
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
+
+
+class _Heading(markdown.Heading):
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield self.text
+
+
+class _CodeBlock(markdown.CodeBlock):
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        code = Text(self.text.plain.rstrip(), "markdown.code_block", overflow="fold")
+        yield Padding(code, (0, 0, 0, 2), expand=False)
+
+
+class _Markdown(markdown.Markdown):
+    elements: ClassVar[dict[str, type[markdown.MarkdownElement]]] = markdown.Markdown.elements | {
+        "heading_open": _Heading,
+        "fence": _CodeBlock,
+        "code_block": _CodeBlock,
+    }
+
+    def __init__(self, text: str) -> None:
+        super().__init__("", hyperlinks=False)
+        self.parsed = _PARSER.parse(text)
+
+
+class Prose:
+    def __init__(self, text: str, marks: Marks) -> None:
+        self._text, self._marks = text, marks
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        source = _Markdown(printable(self._text, multiline=True))
+        for segments in console.render_lines(source, options, pad=False):
+            # Cleaned again: Markdown decodes entities and %-escapes into control characters.
+            line = Text.assemble(*((printable(s.text), s.style or "") for s in segments))
+            for start, end in self._marks.spans(line.plain):
+                line.stylize("ink.match", start, end)
+            for match in re.finditer(UUID_PATTERN, line.plain):
+                line.stylize("ink.link", *match.span())
+                line.stylize(link_style(target("entry", match[0].lower())), *match.span())
+            line.no_wrap, line.overflow = True, "crop"
+            yield line

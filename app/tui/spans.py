@@ -1,0 +1,80 @@
+"""Entries as spans. Text from files enters the screen only through `span`."""
+
+import textwrap
+
+from ..core.context.entry import (
+    ACTIVE,
+    DANGLING,
+    NEEDS_REVIEW,
+    NOTE,
+    OPEN,
+    PENDING,
+    SUPERSEDED,
+    UNKNOWN,
+    Hit,
+    Link,
+)
+from ..core.context.neighbourhood import describe_unresolved
+from ..core.search.excerpt import Marks
+from ..core.text import printable, shorten
+from ..widgets.ink import Line, Span
+from ..widgets.row_list import Row
+from .places import target
+
+STATUS_MARKS = {
+    ACTIVE: Span("●", "good"),
+    SUPERSEDED: Span("○", "muted"),
+    OPEN: Span("◆", "warn"),
+    NEEDS_REVIEW: Span("▲", "warn"),
+    PENDING: Span("◐", "warn"),
+}
+DOT = Span(" · ", "muted")
+SPACE = Span(" ")
+BLANK = Row([Line(())])
+
+_MAX_SPAN = 2_000
+_MESSAGE_WIDTH = 44
+
+
+def span(text: str, ink: str = "", link: str = "") -> Span:
+    return Span(printable(shorten(text, _MAX_SPAN)), ink, link)
+
+
+def marked(text: str, marks: Marks, ink: str = "") -> list[Span]:
+    text = span(text).text
+    spans, at = [], 0
+    for start, end in marks.spans(text):
+        spans += [Span(text[at:start], ink), Span(text[start:end], f"{ink} match")]
+        at = end
+    return [*spans, Span(text[at:], ink)]
+
+
+def status_mark(hit: Hit) -> Span:
+    return STATUS_MARKS.get(hit.status) or Span("¶" if NOTE in hit.types else "◇", "muted")
+
+
+def standing(hit: Hit) -> Span:
+    """The one word that matters most about an entry."""
+    if hit.status and hit.status != ACTIVE:
+        return span(shorten(hit.status, 24), status_mark(hit).ink)
+    if hit.evidence == UNKNOWN:
+        return Span("unknown evidence", "warn")
+    return span(hit.types[-1] if hit.types else "", "muted")
+
+
+def entry_link(hit: Hit) -> list[Span]:
+    remark = [SPACE, standing(hit)] if hit.status not in ("", ACTIVE) else []
+    return [status_mark(hit), SPACE, span(hit.title, "link", target("entry", hit.id)), *remark]
+
+
+def unresolved(link: Link) -> Span:
+    return span(describe_unresolved(link), "bad" if link.state == DANGLING else "muted")
+
+
+def heading(text: str, remark: str = "") -> Row:
+    return Row([Line([span(text, "strong accent"), span(f"  {remark}", "muted")])])
+
+
+def message(text: str, ink: str = "muted", width: int = _MESSAGE_WIDTH) -> Row:
+    """Wrapped, by default for the narrowest list."""
+    return Row([Line([span(f" {line}", ink)]) for line in textwrap.wrap(span(text).text, width)])

@@ -1,0 +1,96 @@
+"""`make bench`: prints each figure beside its target, and exits 1 if one is missed."""
+
+import argparse
+import os
+import platform
+import sqlite3
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import data, speed
+from .recall import recall
+
+_RECALL_TARGETS = {"peps-1k": 0.78, "peps-10k": 0.54}
+_GROWTH = 10
+_NAMES = {
+    "warm": "Warm `ktw find`",
+    "cold": "Cold index",
+    "after_edit": "Query after a one-file edit",
+    "first_results": "TUI to first results",
+    "key_p95": "Keystroke to results, p95",
+    "memory": "TUI peak memory",
+}
+_BASELINES = {
+    "warm": ("python", "`python -c pass`", 6),
+    "cold": ("lint", "`ktw-lint` on each member", 1.5),
+    "after_edit": ("warm_beside_edit", "a warm query", 3),
+    "first_results": ("empty_app", "an empty Textual app", 2),
+}
+
+Row = tuple[str, str, str, bool]
+
+
+def _amount(measured: dict[str, float], name: str) -> str:
+    return f"{measured[name]:.0f} MB" if name == "memory" else f"{measured[name] * 1000:,.0f} ms"
+
+
+def _measure(family: Path, questions: list[str], cold_rounds: int) -> dict[str, float]:
+    return speed.command_line(family, questions, cold_rounds) | speed.workbench(
+        family, questions[::20]
+    )
+
+
+def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
+    questions = data.questions(source)
+    families = {n: data.commit_all(data.unpack(source, n, scratch)) for n in _RECALL_TARGETS}
+    for name, target in _RECALL_TARGETS.items() if "recall" in parts else ():
+        found = recall(families[name], questions)
+        figures = " / ".join(f"{value:.3f}" for value in found.values())
+        yield f"Recall@1 / @5 / @10, {name}", figures, f"@10 ≥ {target}", found[10] >= target
+    if parts == ["recall"]:
+        return
+
+    texts = [question["question"] for question in questions]
+    small = _measure(families["peps-10k"], texts, cold_rounds=7)
+    for name, (baseline, label, target) in _BASELINES.items():
+        ratio = small[name] / small[baseline]
+        figures = f"{ratio:.2f}× {label} ({_amount(small, name)} / {_amount(small, baseline)})"
+        yield _NAMES[name], figures, f"≤ {target}×", ratio <= target
+    keys = f"{_amount(small, 'key_p95')} (median {_amount(small, 'key_p50')}, {small['keys']} keys)"
+    yield _NAMES["key_p95"], keys, "< 50 ms", small["key_p95"] < 0.05
+    yield _NAMES["memory"], _amount(small, "memory"), "< 200 MB", small["memory"] < 200
+    if "scale" not in parts:
+        return
+
+    grown = data.commit_all(data.grow(data.unpack(source, "peps-10k", scratch / "grown"), _GROWTH))
+    large = _measure(grown, texts, cold_rounds=3)
+    for name, label in _NAMES.items():
+        ratio = large[name] / small[name]
+        figures = f"{ratio:.1f}× ({_amount(large, name)})"
+        yield f"{label}, at {_GROWTH}× the data", figures, f"≤ {_GROWTH}×", ratio <= _GROWTH
+
+
+def main() -> int:
+    parts = ["recall", "speed", "scale"]
+    parser = argparse.ArgumentParser(prog="make bench ARGS=")
+    parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
+    options = parser.parse_args()
+    if "KTW_TEST_DATA" not in os.environ:
+        parser.error("set KTW_TEST_DATA to the folder of the data; see docs/benchmarks.md")
+    versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
+    print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, {versions}\n")
+    print("| Measure | Result | Target |\n|---|---|---|")
+    all_met = True
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(XDG_CACHE_HOME=f"{scratch}/cache", XDG_STATE_HOME=f"{scratch}/state")
+        source = Path(os.environ["KTW_TEST_DATA"])
+        for name, result, target, met in _rows(source, Path(scratch), options.only or parts):
+            print(f"| {name} | {result} | {target}{'' if met else ', **missed**'} |", flush=True)
+            all_met &= met
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

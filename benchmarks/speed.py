@@ -1,0 +1,115 @@
+"""Whole processes, each timed in turn with its baseline so that both see the same machine."""
+
+import itertools
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from ktw_tui.core.text import counted
+from ktw_tui.core.workspace import Workspace
+
+from .data import topic_files
+from .terminal import Terminal
+
+_BIN = Path(sys.executable).parent
+_PAUSE_BETWEEN_KEYS = 0.08
+_EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("ready")
+Empty().run()
+"""
+
+
+def _timed(*command: object) -> float:
+    started = time.perf_counter()
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def _medians(rounds: int, **measures: Callable[[], float]) -> dict[str, float]:
+    samples = [[measure() for measure in measures.values()] for _ in range(rounds)]
+    return dict(zip(measures, map(statistics.median, zip(*samples, strict=True)), strict=True))
+
+
+def _clear_cache() -> None:
+    shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
+
+
+def command_line(family: Path, questions: list[str], cold_rounds: int) -> dict[str, float]:
+    members = [config.parent for config in family.glob("**/.keep-the-why")]
+    asked, topics = itertools.cycle(questions), itertools.cycle(topic_files(family)[::37])
+
+    def find() -> float:
+        return _timed(_BIN / "ktw", "-C", family, "find", next(asked))
+
+    def cold() -> float:
+        _clear_cache()
+        return find()
+
+    def after_edit() -> float:
+        topic = next(topics)
+        original = topic.read_bytes()
+        topic.write_bytes(original + b"\nOne more sentence.\n")
+        seconds = find()
+        topic.write_bytes(original)
+        find()
+        return seconds
+
+    def lint() -> float:
+        return sum(_timed(_BIN / "ktw-lint", member) for member in members)
+
+    return (
+        _medians(cold_rounds, lint=lint, cold=cold)
+        | _medians(41, python=lambda: _timed(sys.executable, "-c", "pass"), warm=find)
+        | _medians(15, warm_beside_edit=find, after_edit=after_edit)
+    )
+
+
+def workbench(family: Path, questions: list[str]) -> dict[str, float]:
+    command = [str(_BIN / "ktw-tui"), str(family)]
+
+    def start(program: list[str], marker: str) -> float:
+        terminal = Terminal(program)
+        seconds = terminal.seconds_until(marker)
+        terminal.quit()
+        return seconds
+
+    measured = _medians(
+        9,
+        empty_app=lambda: start([sys.executable, "-c", _EMPTY_APP], "ready"),
+        first_results=lambda: start(command, " topics"),
+    )
+    # What the list's title must say after each key, so that only the right results stop the clock.
+    workspace = Workspace(str(family), watched=True)
+    titles = {
+        typed: counted(workspace.find(typed, limit=0, typing=True).total, "hit") + " · "
+        for question in questions
+        for typed in itertools.accumulate(question)
+    }
+    workspace.close()
+
+    # From a cold cache, so that the peak of memory includes building the index.
+    _clear_cache()
+    terminal = Terminal(command)
+    terminal.seconds_until(" topics")
+    latencies = []
+    for question in questions:
+        for typed in itertools.accumulate(question):
+            terminal.send(typed[-1])
+            latencies.append(terminal.seconds_until(titles[typed]))
+            terminal.drain(_PAUSE_BETWEEN_KEYS)
+        terminal.drain(0.7)
+        terminal.send("\x15")
+        terminal.drain(0.7)
+    measured["memory"] = terminal.peak_megabytes()
+    terminal.quit()
+    quantiles = statistics.quantiles(latencies, n=20)
+    return measured | {"key_p50": quantiles[9], "key_p95": quantiles[18], "keys": len(latencies)}

@@ -1,0 +1,59 @@
+"""Modal screens: pick a row, or read a text."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.console import RenderableType
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.events import Click
+from textual.screen import ModalScreen
+
+from .document import Document
+from .row_list import Row, RowList
+
+
+class Dialog(ModalScreen[str]):
+    """Dismissed with the chosen key, or with None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "close")]
+
+    def __init__(self, body: RowList | Document, title: str, hint: str) -> None:
+        super().__init__()
+        self.body = body
+        body.border_title = Content(title)
+        body.border_subtitle = Content(hint)
+
+    def compose(self) -> ComposeResult:
+        yield self.body
+
+    def on_click(self, event: Click) -> None:
+        if event.widget is self:
+            self.dismiss()
+
+
+class Picker(Dialog):
+    def __init__(self, title: str, rows: Sequence[Row], hint: str) -> None:
+        self._list, self._rows = RowList(), rows
+        super().__init__(self._list, title, f"{hint} · esc close")
+
+    def on_mount(self) -> None:
+        self._list.styles.height = sum(len(row.lines) for row in self._rows) + 2
+        self._list.show(self._rows)
+
+    @on(RowList.Chosen)
+    def _chosen(self, event: RowList.Chosen) -> None:
+        event.stop()
+        if self.is_active:
+            self.dismiss(event.key)
+
+
+class TextDialog(Dialog):
+    def __init__(self, title: str, blocks: Sequence[RenderableType]) -> None:
+        self._document, self._blocks = Document(), blocks
+        super().__init__(self._document, title, "esc close")
+
+    def on_mount(self) -> None:
+        self._document.show(self._blocks)

@@ -1,0 +1,200 @@
+"""Scrolling text with links. It is laid out in a thread, and only the lines in view are painted."""
+
+import asyncio
+import io
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from rich.console import Console, RenderableType
+from rich.segment import Segment
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+from rich.theme import Theme
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.strip import Strip
+
+from .ink import INKS, Followed, Inked, Span, link_style, target_of
+
+_MARKDOWN_INKS = {
+    **{f"markdown.h{level}": "strong accent" for level in range(1, 7)},
+    "markdown.code": "code",
+    "markdown.code_block": "code",
+    "markdown.block_quote": "muted",
+    "markdown.hr": "muted",
+    "markdown.link": "",
+    "markdown.link_url": "muted",
+    "markdown.list": "",
+    "markdown.item.bullet": "accent",
+    "markdown.item.number": "accent",
+    "markdown.table.border": "muted",
+    "markdown.table.header": "strong",
+}
+
+
+def paragraph(*spans: Span) -> Text:
+    text = Text(overflow="fold")
+    for span in spans:
+        start = len(text)
+        text.append(span.text)
+        for ink in span.ink.split():
+            text.stylize(f"ink.{ink}", start)
+        if span.target:
+            text.stylize(link_style(span.target), start)
+    return text
+
+
+def columns(rows: Sequence[tuple[Span, Sequence[Span]]]) -> Table:
+    """Labels on the left, and values that wrap beside them."""
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, value in rows:
+        table.add_row(paragraph(label), paragraph(*value))
+    return table
+
+
+class _Link(NamedTuple):
+    target: str
+    lines: range
+
+
+class _Layout(NamedTuple):
+    width: int
+    inks: dict[str, Style]
+    blocks: Sequence[RenderableType]
+    strips: list[list[Strip]]
+    """Each block's lines."""
+
+
+class Document(Inked, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("k", "scroll_up", "scroll up", show=False, id="text.up"),
+        Binding("j", "scroll_down", "scroll down", show=False, id="text.down"),
+        Binding("n", "select_link(1)", "next link", id="text.next_link"),
+        Binding("p", "select_link(-1)", "previous link", show=False, id="text.previous_link"),
+        Binding("enter", "follow", "open", id="text.follow"),
+    ]
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._blocks: Sequence[RenderableType] = ()
+        self._laid_out = _Layout(0, {}, (), [])
+        self._lines: list[Strip] = []
+        self._links: list[_Link] = []
+        self._selected: _Link | None = None
+        self._rewind = False
+        self._busy = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self._lines)
+
+    def show(self, blocks: Sequence[RenderableType], *, in_place: bool = False) -> None:
+        """Blocks that were in the last call too are not laid out again."""
+        self._blocks = list(blocks)
+        self._rewind |= not in_place
+        self._lay_out_soon()
+
+    def on_resize(self) -> None:
+        self._lay_out_soon()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self.call_later(self._lay_out_soon)
+
+    def _wanted(self) -> _Layout:
+        inks = {f"ink.{name}": self.ink(name) for name in INKS}
+        inks |= {style: self.ink(names) for style, names in _MARKDOWN_INKS.items()}
+        return _Layout(self.scrollable_content_region.width, inks, self._blocks, [])
+
+    def _lay_out_soon(self) -> None:
+        if not self._busy and self.is_attached:
+            self._busy = True
+            self.run_worker(self._lay_out, group="layout", exit_on_error=False)  # type: ignore[arg-type]
+
+    async def _lay_out(self) -> None:
+        try:
+            while (wanted := self._wanted()).width > 0 and not _same(wanted, self._laid_out):
+                self._laid_out = await asyncio.to_thread(_render, wanted, self._laid_out)
+                if self._laid_out.blocks is self._blocks:
+                    self._display()
+        finally:
+            self._busy = False
+
+    def _display(self) -> None:
+        self._lines = [line for block in self._laid_out.strips for line in block]
+        self._links = _links_in(self._lines)
+        if self._rewind or self._selected not in self._links:
+            self._selected = None
+        self.virtual_size = Size(0, len(self._lines))
+        if self._rewind:
+            self._rewind = False
+            self.scroll_to(y=0, animate=False, immediate=True)
+        self.refresh()
+
+    def action_select_link(self, step: int) -> None:
+        if not self._links:
+            return
+        if self._selected:
+            at = self._links.index(self._selected) + step
+        else:
+            at = sum(link.lines.start < self.scroll_offset.y for link in self._links) - (step < 0)
+        self._selected = self._links[at % len(self._links)]
+        lines = self._selected.lines
+        self.scroll_to_region(Region(0, lines.start, 1, len(lines)), animate=False)
+        self.refresh()
+
+    def action_follow(self) -> None:
+        if self._selected:
+            self.post_message(Followed(self._selected.target))
+        else:
+            self.action_select_link(1)
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        line = self._lines[y] if y < len(self._lines) else Strip([])
+        if (link := self._selected) and y in link.lines and self.has_focus:
+            line = Strip(
+                Segment(text, style + Style(reverse=True))
+                if style and target_of(style) == link.target
+                else Segment(text, style)
+                for text, style, _ in line
+            )
+        return line.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+
+def _same(first: _Layout, second: _Layout) -> bool:
+    return first[:2] == second[:2] and first.blocks is second.blocks
+
+
+def _render(wanted: _Layout, before: _Layout) -> _Layout:
+    console = Console(
+        file=io.StringIO(), width=wanted.width, theme=Theme(wanted.inks), markup=False, emoji=False
+    )
+    known = dict(zip(map(id, before.blocks), before.strips, strict=True))
+    reusable = known if wanted[:2] == before[:2] else {}
+    strips = [reusable.get(id(block)) or _render_block(console, block) for block in wanted.blocks]
+    return wanted._replace(strips=strips)
+
+
+def _render_block(console: Console, block: RenderableType) -> list[Strip]:
+    try:
+        lines = console.render_lines(block, pad=False)
+    except Exception as error:
+        # Otherwise the previous text would stay on screen as if it were this one.
+        lines = console.render_lines(paragraph(Span(f"Cannot be shown: {error!r}", "bad")))
+    return [Strip(line) for line in lines]
+
+
+def _links_in(lines: Sequence[Strip]) -> list[_Link]:
+    """In reading order. A link that wraps is one link."""
+    links: list[_Link] = []
+    for y, line in enumerate(lines):
+        for target in dict.fromkeys(target_of(segment.style) for segment in line):
+            if links and links[-1].target == target and links[-1].lines.stop == y:
+                links[-1] = _Link(target, range(links[-1].lines.start, y + 1))
+            elif target:
+                links.append(_Link(target, range(y, y + 1)))
+    return links

@@ -1,0 +1,98 @@
+"""Styled text as plain values. An ink is a role, such as `muted`; the stylesheet gives its colour.
+
+Nothing here is parsed as markup, so any text is safe once control characters are out of it.
+"""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+INKS = ("strong", "muted", "accent", "good", "warn", "bad", "link", "code", "match", "cursor")
+_WITH_BACKGROUND = ("match", "cursor")
+
+
+class Span(NamedTuple):
+    text: str
+    ink: str = ""
+    """Any number of inks, separated by spaces."""
+    target: str = ""
+    """Makes the span a link."""
+
+
+class Line(NamedTuple):
+    left: Sequence[Span]
+    right: Sequence[Span] = ()
+    fill: Span = Span(" ")
+    """One character, repeated between the two."""
+
+
+class Followed(Message):
+    """A link was clicked, or chosen with the keyboard."""
+
+    def __init__(self, target: str) -> None:
+        super().__init__()
+        self.target = target
+
+
+class Inked(ScrollView):
+    """A widget that paints its own lines from spans."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink--{name}" for name in INKS}
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._inks: dict[str, Style] = {}
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._inks = {}
+
+    def ink(self, names: str) -> Style:
+        if names not in self._inks:
+            self._inks[names] = sum(map(self._component, names.split()), Style())
+        return self._inks[names]
+
+    def _component(self, name: str) -> Style:
+        declared = self.get_component_rich_style(f"ink--{name}", partial=True)
+        blended = self.get_component_rich_style(f"ink--{name}")
+        colours = Style.from_color(
+            blended.color if declared.color else None,
+            blended.bgcolor if name in _WITH_BACKGROUND else None,
+        )
+        return declared.without_color + colours
+
+    def paint(self, line: Line, width: int, base: Style) -> Strip:
+        """The right part keeps up to half of the width; the left is cut to fit."""
+        right = self._fit(line.right, width // 2, base)
+        room = width - right.cell_length
+        left = self._fit(line.left, room - bool(line.right), base)
+        gap = Segment(line.fill.text * (room - left.cell_length), base + self.ink(line.fill.ink))
+        return Strip([*left, gap, *right])
+
+    def _fit(self, spans: Sequence[Span], width: int, base: Style) -> Strip:
+        strip = Strip([Segment(span.text, base + self._style(span)) for span in spans])
+        if strip.cell_length <= width:
+            return strip
+        ellipsis = Strip([Segment("…", base + self.ink("muted"))])
+        return Strip.join([strip.crop(0, width - 1), ellipsis]) if width > 0 else Strip([])
+
+    def _style(self, span: Span) -> Style:
+        return self.ink(span.ink) + link_style(span.target) if span.target else self.ink(span.ink)
+
+    def on_click(self, event: events.Click) -> None:
+        if target := target_of(event.style):
+            self.post_message(Followed(target))
+
+
+def link_style(target: str) -> Style:
+    return Style(meta={"target": target})
+
+
+def target_of(style: Style | None) -> str:
+    return str(style.meta.get("target", "")) if style else ""

@@ -1,0 +1,146 @@
+"""A list of any length that paints only the rows in view."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import ClassVar, NamedTuple
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+
+from .ink import Inked, Line, Span, target_of
+
+
+class Row(NamedTuple):
+    lines: Sequence[Line]
+    key: str = ""
+    """Empty for a row that cannot be selected, such as a heading."""
+
+
+class RowList(Inked, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)", "previous row", show=False, id="list.up"),
+        Binding("down,j", "move(1)", "next row", show=False, id="list.down"),
+        Binding("pageup", "page(-1)", "previous page", show=False, id="list.page_up"),
+        Binding("pagedown", "page(1)", "next page", show=False, id="list.page_down"),
+        Binding("home", "end(-1)", "first row", show=False, id="list.first"),
+        Binding("end", "end(1)", "last row", show=False, id="list.last"),
+        Binding("enter", "choose", "open", id="list.open"),
+    ]
+
+    class Moved(Message):
+        """The user moved the cursor."""
+
+    class Chosen(Message):
+        def __init__(self, key: str) -> None:
+            super().__init__()
+            self.key = key
+
+    class NearEnd(Message):
+        """The last rows are about to come into view."""
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.rows: Sequence[Row] = ()
+        self._tops = [0]
+        self._selectable: list[int] = []
+        self._cursor = -1
+        self._height = 0
+
+    @property
+    def key(self) -> str:
+        return self.rows[self._cursor].key if self._cursor >= 0 else ""
+
+    def show(self, rows: Sequence[Row], key: str = "", *, in_place: bool = False) -> None:
+        """Select `key` if it is there. `in_place` keeps the view, for a list that only changed."""
+        previous, previous_top = self._cursor, self._tops[max(self._cursor, 0)]
+        self.rows = rows
+        self._tops = [0, *accumulate(len(row.lines) for row in rows)]
+        self._selectable = [at for at, row in enumerate(rows) if row.key]
+        wanted = next((at for at in self._selectable if rows[at].key == key), None)
+        self._cursor = self._nearest(previous if in_place else 0) if wanted is None else wanted
+        self.virtual_size = Size(0, self._tops[-1])
+        offset = self.scroll_y + self._tops[max(self._cursor, 0)] - previous_top if in_place else 0
+        self.scroll_to(y=offset, animate=False, immediate=True, force=True)
+        if not in_place and self._cursor > 0:
+            self.call_after_refresh(self._reveal_cursor, centre=True)
+        self.refresh()
+
+    def _nearest(self, index: int) -> int:
+        return min(self._selectable, key=lambda at: abs(at - index), default=-1)
+
+    def _select(self, index: int) -> None:
+        if index != self._cursor:
+            self._cursor = index
+            self.post_message(self.Moved())
+        self._reveal_cursor()
+        self.refresh()
+
+    def _reveal_cursor(self, *, centre: bool = False) -> None:
+        if self._cursor < 0:
+            return
+        top, bottom = self._tops[self._cursor : self._cursor + 2]
+        height = self.size.height
+        if centre:
+            if not self.scroll_y <= top <= bottom <= self.scroll_y + height:
+                self.scroll_to(y=(top + bottom - height) // 2, animate=False, immediate=True)
+            return
+        # At either end, also show the headings and notes beyond the last row that can be selected.
+        if self._cursor == self._selectable[0]:
+            top = max(0, min(top, bottom - height))
+        if self._cursor == self._selectable[-1]:
+            bottom = min(self._tops[-1], max(bottom, top + height))
+        self.scroll_to_region(Region(0, top, 1, bottom - top), animate=False, immediate=True)
+
+    def action_move(self, rows: int) -> None:
+        if self._selectable:
+            at = bisect_right(self._selectable, self._cursor) - 1 + rows
+            self._select(self._selectable[max(0, min(at, len(self._selectable) - 1))])
+
+    def action_page(self, pages: int) -> None:
+        line = self._tops[max(self._cursor, 0)] + pages * self.size.height
+        self._select(self._nearest(bisect_right(self._tops, line) - 1))
+
+    def action_end(self, direction: int) -> None:
+        self.action_move(direction * len(self.rows))
+
+    def action_choose(self) -> None:
+        if self.key:
+            self.post_message(self.Chosen(self.key))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is None or target_of(event.style):
+            return
+        index = bisect_right(self._tops, offset.y + self.scroll_offset.y) - 1
+        if index == self._cursor:
+            self.action_choose()
+        elif index < len(self.rows) and self.rows[index].key:
+            self._select(index)
+
+    def on_resize(self) -> None:
+        # A change in the number of rows is also reported as a resize.
+        if self._height != self.size.height:
+            self._height = self.size.height
+            self._reveal_cursor(centre=True)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if new_value > old_value and new_value + 2 * self.size.height >= self._tops[-1]:
+            self.post_message(self.NearEnd())
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        width = self.scrollable_content_region.width
+        index = bisect_right(self._tops, y) - 1
+        if index >= len(self.rows):
+            return Strip.blank(width, self.rich_style)
+        left, right, fill = self.rows[index].lines[y - self._tops[index]]
+        selected = index == self._cursor
+        base = self.rich_style + self.ink("cursor") if selected else self.rich_style
+        marker = Span("▌", "accent") if selected else Span(" ")
+        line = Line([marker, *left], [*right, Span(" ")] if right else (), fill)
+        return self.paint(line, width, base)
