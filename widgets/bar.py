@@ -14,4 +14,4 @@ class Bar(Inked, can_focus=False):
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        return self.paint(self.line, self.size.width, self.rich_style)
+        return self.paint(self.line, self.size.width, self.base)

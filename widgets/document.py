@@ -162,7 +162,7 @@ class Document(Inked, can_focus=True):
                 else Segment(text, style)
                 for text, style, _ in line
             )
-        return line.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+        return line.adjust_cell_length(self.size.width).apply_style(self.base)
 
 
 def _same(first: _Layout, second: _Layout) -> bool:

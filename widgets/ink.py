@@ -6,6 +6,7 @@ Nothing here is parsed as markup, so any text is safe once control characters ar
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
@@ -48,10 +49,19 @@ class Inked(ScrollView):
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._inks: dict[str, Style] = {}
+        self._base: Style | None = None
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._inks = {}
+        self._base = None
+
+    @property
+    def base(self) -> Style:
+        """`rich_style`, which is too slow to work out again for every line."""
+        if self._base is None:
+            self._base = self.rich_style
+        return self._base
 
     def ink(self, names: str) -> Style:
         if names not in self._inks:
@@ -69,18 +79,23 @@ class Inked(ScrollView):
 
     def paint(self, line: Line, width: int, base: Style) -> Strip:
         """The right part keeps up to half of the width; the left is cut to fit."""
-        right = self._fit(line.right, width // 2, base)
-        room = width - right.cell_length
-        left = self._fit(line.left, room - bool(line.right), base)
-        gap = Segment(line.fill.text * (room - left.cell_length), base + self.ink(line.fill.ink))
-        return Strip([*left, gap, *right])
+        right, right_width = self._fit(line.right, width // 2, base)
+        left, left_width = self._fit(line.left, width - right_width - bool(right), base)
+        gap = line.fill.text * (width - left_width - right_width)
+        return Strip([*left, Segment(gap, base + self.ink(line.fill.ink)), *right], width)
 
-    def _fit(self, spans: Sequence[Span], width: int, base: Style) -> Strip:
-        strip = Strip([Segment(span.text, base + self._style(span)) for span in spans])
-        if strip.cell_length <= width:
-            return strip
-        ellipsis = Strip([Segment("…", base + self.ink("muted"))])
-        return Strip.join([strip.crop(0, width - 1), ellipsis]) if width > 0 else Strip([])
+    def _fit(self, spans: Sequence[Span], width: int, base: Style) -> tuple[list[Segment], int]:
+        segments, used = [], 0
+        for span in spans:
+            if span.text:
+                segments.append(Segment(span.text, base + self._style(span)))
+                used += cell_len(span.text)
+            if used > width:
+                if width <= 0:
+                    return [], 0
+                cut = Segment.adjust_line_length(segments, width - 1)
+                return [*cut, Segment("…", base + self.ink("muted"))], width
+        return segments, used
 
     def _style(self, span: Span) -> Style:
         return self.ink(span.ink) + link_style(span.target) if span.target else self.ink(span.ink)

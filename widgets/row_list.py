@@ -48,7 +48,7 @@ class RowList(Inked, can_focus=True):
         self._tops = [0]
         self._selectable: list[int] = []
         self._cursor = -1
-        self._height = 0
+        self._height = self._width = 0
 
     @property
     def key(self) -> str:
@@ -132,15 +132,19 @@ class RowList(Inked, can_focus=True):
         if new_value > old_value and new_value + 2 * self.size.height >= self._tops[-1]:
             self.post_message(self.NearEnd())
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._width = self.scrollable_content_region.width
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
-        width = self.scrollable_content_region.width
+        width = self._width
         index = bisect_right(self._tops, y) - 1
         if index >= len(self.rows):
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, self.base)
         left, right, fill = self.rows[index].lines[y - self._tops[index]]
         selected = index == self._cursor
-        base = self.rich_style + self.ink("cursor") if selected else self.rich_style
+        base = self.base + self.ink("cursor") if selected else self.base
         marker = Span("▌", "accent") if selected else Span(" ")
         line = Line([marker, *left], [*right, Span(" ")] if right else (), fill)
         return self.paint(line, width, base)

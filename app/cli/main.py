@@ -1,10 +1,12 @@
 """`ktw`: picks a command, imports only its module, and turns failures into exit codes."""
 
+import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from .. import __version__
 from ..core.errors import BadInput, KtwError, NotFound
@@ -32,6 +34,14 @@ options:
   -h         print this help; `ktw COMMAND -h` prints a command's"""
 
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
+
+
+def console() -> NoReturn:
+    """The `ktw` program. Collecting garbage and unloading modules would add a tenth to a search."""
+    gc.set_threshold(100_000)
+    code = main()
+    sys.stderr.flush()
+    os._exit(code)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -20,6 +20,7 @@ from .search.cache import Cache
 from .search.finder import Results, find
 from .search.freshness import Progress, Synced, sync
 from .search.query import Filter, parse_query
+from .search.ranking import Ranker
 from .text import printable
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ class Workspace:
         self._cache: Cache | None = None
         self._synced: Synced | None = None
         self._graph: tuple[str, Graph] | None = None
+        self._ranker = Ranker("")
         self.problems: list[Problem] = []
         """As of the last check of the working tree."""
 
@@ -83,7 +85,7 @@ class Workspace:
     ) -> Results:
         query = parse_query(text, typing=typing)
         query.filters.extend(one._replace(value=printable(one.value)) for one in where)
-        return self._read(lambda db: find(db, text, query, limit))
+        return self._read(lambda db: find(db, self._current_ranker(db), text, query, limit))
 
     def entry(self, name: str) -> Detail:
         """By Id, a prefix of one, `path#anchor`, `path:line`, or the path of a lone entry."""
@@ -180,6 +182,12 @@ class Workspace:
     def memory_reason(self) -> str:
         """Why the index is not kept on disk, or empty."""
         return self._cache.memory_reason if self._cache else ""
+
+    def _current_ranker(self, db: sqlite3.Connection) -> Ranker:
+        generation = schema.get_meta(db)["generation"]
+        if self._ranker.generation != generation:
+            self._ranker = Ranker(generation)
+        return self._ranker
 
     def _current_graph(self, db: sqlite3.Connection) -> "Graph":
         from .context.graph import Graph

@@ -9,7 +9,6 @@ from typing import ClassVar
 from textual import events, on
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import BindingType
-from textual.containers import Container
 from textual.screen import Screen
 from textual.widgets import Input
 
@@ -53,7 +52,6 @@ class Workbench(App[None]):
         self.graph = GraphPane(self.monitor)
         self.pane: Pane = self.search
         self._panes: dict[str, Pane] = {"search": self.search, "graph": self.graph}
-        self._container = Container(self.search, id="panes")
         self.tab_bar, self.status_bar, self.key_bar = Bar(), Bar(), Bar()
         self._trail = Trail()
         self._last_drawn = ""
@@ -65,7 +63,7 @@ class Workbench(App[None]):
 
     def compose(self) -> ComposeResult:
         yield self.tab_bar
-        yield self._container
+        yield self.search
         yield self.status_bar
         yield self.key_bar
 
@@ -132,7 +130,7 @@ class Workbench(App[None]):
 
     async def _show(self, pane: Pane) -> None:
         if not pane.is_attached:
-            await self._container.mount(pane)
+            await self.screen_stack[0].mount(pane, before=self.status_bar)
         self.pane = pane
         for other in self._panes.values():
             other.display = other is pane

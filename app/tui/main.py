@@ -1,6 +1,8 @@
 """`ktw-tui`"""
 
 import argparse
+import gc
+import os
 import sys
 from collections.abc import Sequence
 
@@ -25,8 +27,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"ktw-tui: {printable(str(error))}", file=sys.stderr)
         return 2
 
+    # Painting makes many short-lived objects; at the default, collections stall keystrokes.
+    gc.set_threshold(20_000)
+    # At Textual's 60 frames a second, finished results wait up to 17 ms to be painted.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     from .app import Workbench
 
+    gc.freeze()
     app = Workbench(options.folder)
     app.run()
     return app.return_code or 0

@@ -13,7 +13,8 @@ from .sources import is_left_out_of_adrs, record_number
 _VERB = re.compile(
     rf"\b(?:(?P<by>{SUPERSEDE}d(?: in part| partly| partially)? by)"
     rf"|(?P<partly>(?:partly|partially|in part) )?(?P<of>{SUPERSEDE}s)"
-    r"|(?P<amended>amended by)|amends|see|related? to|relates to|refine[sd]|extend(?:s|ed))\b|\.\s+(?=(?-i:[A-Z]))",
+    r"|(?P<amended>amended by)|amends|see|related? to|relates to|refine[sd]|extend(?:s|ed))\b"
+    r"|\.\s+(?=(?-i:[A-Z]))",
     re.I,
 )
 # Each verb's kind of link, and whether it runs from the other record to this one.

@@ -136,7 +136,7 @@ class _Tracer:
             yield commit, parents
 
     def _moved_from(self, old: str, new: str | None, path: str) -> tuple[str, str] | None:
-        """Another file in which `old` has the entry, and `new` (or the work tree) no longer does."""
+        """Another file that has the entry in `old`, but not in `new` (None: the work tree)."""
         revisions = [old, new] if new else [old]
         changed = self._repo.git.diff(
             "--name-only", "--no-renames", "--diff-filter=DM", "-z", *revisions, "--"

@@ -1,6 +1,5 @@
 """Every Markdown file of a project, each with a stamp that changes when the file does."""
 
-import posixpath
 import time
 
 from ..context.entry import Problem
@@ -86,7 +85,7 @@ class Listing:
 
     def _add_ignored_contexts(self) -> None:
         """A context folder that config names is read even if git ignores all of it."""
-        seen = {posixpath.dirname(path) or "." for path in self._stamps}
+        seen = {path.rpartition("/")[0] or "." for path in self._stamps}
         for member in self._project.members:
             if member.context and member.context not in seen:
                 folder = self._project.absolute(member.context)

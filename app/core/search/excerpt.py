@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress, count, islice
 from typing import NamedTuple
 
 from ..text import shorten
@@ -12,6 +13,7 @@ from . import tokens
 GIST_WIDTH = 140
 _LEAD_IN = 18
 _SCANNED_CHARACTERS = 100_000
+_WEIGHED_MATCHES = 60
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^)\s]{0,2000}\)")
 _LINE_MARKUP = re.compile(r"\n(?: *(?:#+|>|[-*]) |[-|: ]{3,}(?=\n))")
 _OPENING_HEADINGS = re.compile(r"(?:#+ .*\n+)*")
@@ -27,39 +29,38 @@ class Marks(NamedTuple):
         return [(start, end) for start, end, _ in _matches(self, text)]
 
 
-class _Analysed(NamedTuple):
-    spans: list[tuple[int, int]]
-    words: list[str]
-    terms: list[str]
-
-
 # The same hits come back on keystroke after keystroke.
 @lru_cache(maxsize=256)
-def _analyse(text: str) -> _Analysed:
-    spans = list(tokens.spans(text))
-    words = [tokens.fold(text[start:end]) for start, end in spans]
-    return _Analysed(spans, words, list(map(tokens.stem, words)))
+def _analyse(text: str) -> tuple[tokens.Located, dict[str, str]]:
+    """The words of a text, and the term of each."""
+    located = tokens.locate(text)
+    distinct = list(set(located.words))
+    return located, dict(zip(distinct, tokens.stems(distinct), strict=True))
 
 
 def _matches(marks: Marks, text: str) -> Iterator[tuple[int, int, str]]:
     """Start, end and first term of each match, without overlaps."""
     if not any(marks):
         return
-    spans, words, terms = _analyse(text)
-    starting: dict[str, list[list[str]]] = {}
+    (starts, ends, words), terms = _analyse(text)
+    starting: dict[str, list[tuple[str, ...]]] = {}
     for sequence in sorted(marks.sequences, key=len, reverse=True):
-        starting.setdefault(sequence[0], []).append(list(sequence))
-    started = {word for word in set(words) if word.startswith(marks.prefixes)}
+        starting.setdefault(sequence[0], []).append(sequence)
+    begun = {word for word in terms if word.startswith(marks.prefixes)} if marks.prefixes else set()
+    candidates = begun.union(compress(terms, map(starting.__contains__, terms.values())))
     free_from = 0
-    for at in [at for at, term in enumerate(terms) if term in starting or words[at] in started]:
-        candidates = starting.get(terms[at], ())
-        length = next((len(s) for s in candidates if terms[at : at + len(s)] == s), 0)
-        length = length or int(words[at] in started)
+    for at in compress(count(), map(candidates.__contains__, words)):
+        length = int(words[at] in begun)
+        for sequence in starting.get(terms[words[at]], ()):
+            if tuple(map(terms.get, words[at : at + len(sequence)])) == sequence:
+                length = len(sequence)
+                break
         if length and at >= free_from:
             free_from = at + length
-            yield spans[at][0], spans[free_from - 1][1], terms[at]
+            yield starts[at], ends[free_from - 1], terms[words[at]]
 
 
+@lru_cache(maxsize=256)
 def _flatten(prose: str) -> str:
     """Markdown as one line of plain words, without the headings that it opens with."""
     opening = _OPENING_HEADINGS.match(prose)
@@ -70,7 +71,7 @@ def _flatten(prose: str) -> str:
 def gist(prose: str, marks: Marks) -> str:
     """The first passage with the most different matches, or else the opening."""
     text = _flatten(prose[: _SCANNED_CHARACTERS if any(marks) else GIST_WIDTH * 4])
-    matches = list(_matches(marks, text))
+    matches = list(islice(_matches(marks, text), _WEIGHED_MATCHES))
     starts = [start for start, _, _ in matches]
 
     def variety(at: int) -> int:

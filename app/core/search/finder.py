@@ -8,9 +8,10 @@ from ..context.entry import Hit
 from . import catalog, filters
 from .excerpt import Marks
 from .identity import entries_named
-from .matching import matching, quoted, stems
+from .matching import matching, quoted
 from .query import MAX_QUERY_CHARACTERS, Query
-from .ranking import rank
+from .ranking import Ranker
+from .tokens import stems
 
 
 class Results(NamedTuple):
@@ -23,8 +24,8 @@ class Results(NamedTuple):
     hints: tuple[str, ...] = ()
 
 
-def find(db: sqlite3.Connection, text: str, query: Query, limit: int | None) -> Results:
-    results = _search(db, query, limit)
+def find(db: sqlite3.Connection, ranker: Ranker, text: str, query: Query, limit: int | None) -> Results:
+    results = _search(db, ranker, query, limit)
     if query.truncated:
         hint = f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used"
         return results._replace(hints=(hint,))
@@ -35,18 +36,18 @@ def find(db: sqlite3.Connection, text: str, query: Query, limit: int | None) -> 
     return results._replace(suggestion=respell(db, text, query), hints=filter_hints(db, query))
 
 
-def _search(db: sqlite3.Connection, query: Query, limit: int | None) -> Results:
+def _search(db: sqlite3.Connection, ranker: Ranker, query: Query, limit: int | None) -> Results:
     sql, values = filters.combined(query.filters)
     if query.excluded:
         sql += " AND entry NOT IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
         values = [*values, " OR ".join(quoted(stems(words)) for words in query.excluded)]
     if named := _named_by(db, query.address):
         return _listing(db, f"{sql} AND entry IN ({','.join(map(str, named))})", values, limit)
-    expression, marks = matching(db, query)
-    if not expression:
+    required, optional, marks = terms = matching(db, query)
+    if not required and not optional:
         # Text with no word in it, such as a lone quote, finds nothing rather than everything.
         return _listing(db, "0" if query.has_text and not values else sql, values, limit)
-    total, best = rank(db, expression, (sql, values), limit)
+    total, best = ranker.rank(db, terms, (sql, values), limit)
     hits = catalog.hits_by_row(db, (one.row for one in best), marks)
     found = [hits[one.row]._replace(score=one.score) for one in best]
     return Results(total, found, marks, is_ranked=True)

@@ -1,5 +1,6 @@
 """Comparing the cache with the working tree, and bringing it up to date."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -109,7 +110,7 @@ def sync(db: sqlite3.Connection, project: Project, progress: Progress | None = N
         writer.finish()
         digests = sorted((source, stored.digest) for source, stored in comparison.stored.items())
         key = files.blob_id(ascii((comparison.family, digests)).encode())
-        schema.set_meta(db, family=comparison.family, key=key)
+        schema.set_meta(db, family=comparison.family, key=key, generation=os.urandom(8).hex())
         if comparison.expired:
             schema.set_meta(db, verified_at=str(comparison.listing.taken_at))
     return comparison.outcome(writer.files_read, writer.files_parsed)

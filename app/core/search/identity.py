@@ -1,7 +1,7 @@
 """Ids: the shortest unique prefixes, duplicates, and finding what an id names."""
 
-import os
 import sqlite3
+from itertools import takewhile
 
 from ..context.entry import Problem
 
@@ -44,7 +44,7 @@ def shortest_prefixes(ordered: list[str]) -> dict[str, str]:
 
 
 def _shared(first: str, second: str) -> int:
-    return len(os.path.commonprefix([first, second]))
+    return len(list(takewhile(bool, map(str.__eq__, first, second))))
 
 
 def duplicate_ids(db: sqlite3.Connection) -> list[Problem]:

@@ -1,4 +1,4 @@
-"""A query's words as an FTS5 expression. Only terms from the tokeniser reach it, always quoted."""
+"""A query's words as FTS5 phrases. Only terms from the tokeniser reach them, always quoted."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -8,14 +8,15 @@ from typing import NamedTuple
 from .excerpt import Marks
 from .identity import LAST_CHARACTER
 from .query import Clause, Query, Words
-from .tokens import STOP_WORDS, is_unspaced, stem
+from .tokens import STOP_WORDS, is_unspaced, stem, stems
 
 # Shorter beginnings match most of the index: slow to rank, and they say nothing.
 _MIN_PREFIX = 3
 
 
 class Matching(NamedTuple):
-    expression: str
+    required: list[str]
+    optional: list[str]
     marks: Marks
 
 
@@ -26,10 +27,6 @@ def quoted(terms: Iterable[str]) -> str:
 def occurs(db: sqlite3.Connection, expression: str) -> bool:
     found = db.execute("SELECT 1 FROM postings WHERE postings MATCH ? LIMIT 1", (expression,))
     return found.fetchone() is not None
-
-
-def stems(words: Words) -> Words:
-    return tuple(map(stem, words))
 
 
 def matching(db: sqlite3.Connection, query: Query) -> Matching:
@@ -52,11 +49,8 @@ def matching(db: sqlite3.Connection, query: Query) -> Matching:
         options += [*exact, *map(quoted, parts)]
         sequences += [whole, *parts]
     phrases = [stems(phrase) for phrase in query.phrases]
-    required = [quoted(phrase) for phrase in phrases]
-    if options:
-        required.append(f"({' OR '.join(dict.fromkeys([*required[:1], *options]))})")
     marks = Marks(tuple(dict.fromkeys([*phrases, *sequences])), tuple(prefixes))
-    return Matching(" AND ".join(required), marks)
+    return Matching(list(map(quoted, phrases)), options, marks)
 
 
 def _is_one_letter(words: Words) -> bool:
@@ -76,7 +70,7 @@ def _parts(words: Words) -> list[Words]:
 
 def _completions(db: sqlite3.Connection, clause: Clause, *, alone: bool) -> list[str]:
     *before, begun = clause.words
-    head = stems(tuple(before))
+    head = stems(before)
     if is_unspaced(begun[0]):
         return []
     if len(begun) < _MIN_PREFIX and not head:

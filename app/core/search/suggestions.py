@@ -19,8 +19,9 @@ def respell(db: sqlite3.Connection, text: str, query: Query) -> str:
     words = [word for word in dict.fromkeys(w for run in runs for w in run) if len(word) > 2]
     unknown = [word for word in words if not occurs(db, quoted([tokens.stem(word)]))]
     better = {word: near for word in unknown[:_MAX_RESPELLED_WORDS] if (near := _nearest(db, word))}
-    for start, end in reversed(list(tokens.spans(text))):
-        text = text[:start] + better.get(tokens.fold(text[start:end]), text[start:end]) + text[end:]
+    for start, end, word in reversed(list(zip(*tokens.locate(text), strict=True))):
+        if word in better:
+            text = text[:start] + better[word] + text[end:]
     return text if better else ""
 
 

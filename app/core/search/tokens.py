@@ -7,13 +7,13 @@ without case, accents or inflection (Porter2).
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
+from typing import NamedTuple
 
 import Stemmer
 
-_RUN = re.compile(r"[CcFf](?:\+\+|#(?![^\W_]))|[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
+_RUN = re.compile(r"([CcFf](?:\+\+|#(?![^\W_]))|[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*)")
 _UNSPACED_SCRIPTS = (
     ("\u0e00", "\u0eff"),  # Thai, Lao
     ("\u3005", "\u30ff"),  # kana
@@ -45,29 +45,41 @@ def is_unspaced(character: str) -> bool:
     return character >= "\u0e00" and any(a <= character <= z for a, z in _UNSPACED_SCRIPTS)
 
 
-def spans(text: str) -> Iterator[tuple[int, int]]:
-    """Where each word starts and ends."""
-    for run in _RUN.finditer(text):
-        if run[0].isascii():
-            yield run.span()
-            continue
-        at = run.start()
-        for unspaced, characters in groupby(run[0], is_unspaced):
-            end = at + len(list(characters))
-            yield from ((one, one + 1) for one in range(at, end)) if unspaced else [(at, end)]
-            at = end
+class Located(NamedTuple):
+    starts: Sequence[int]
+    ends: Sequence[int]
+    words: list[str]
+    """Without case or accents."""
+
+
+def locate(text: str) -> Located:
+    pieces = _RUN.split(text)
+    offsets = list(accumulate(map(len, pieces)))
+    runs, starts, ends = pieces[1::2], offsets[:-1:2], offsets[1::2]
+    joined = " ".join(runs)
+    if joined.isascii() and max(map(len, runs), default=0) <= _MAX_WORD:
+        return Located(starts, ends, joined.lower().split())
+    located = [found for run, at in zip(runs, starts, strict=True) for found in _split_run(run, at)]
+    return Located(*map(list, zip(*located, strict=True))) if located else Located([], [], [])
+
+
+def _split_run(run: str, at: int) -> Iterator[tuple[int, int, str]]:
+    if run.isascii():
+        yield at, at + len(run), run[:_MAX_WORD].lower()
+        return
+    for unspaced, group in groupby(run, is_unspaced):
+        characters = list(group)
+        for written in characters if unspaced else ["".join(characters)]:
+            if word := _fold(written):
+                yield at, at + len(written), word
+            at += len(written)
 
 
 def words(text: str) -> list[str]:
-    """The words of a text without case or accents."""
-    if text.isascii():
-        return [word[:_MAX_WORD] for word in _RUN.findall(text.lower())]
-    return [word for start, end in spans(text) if (word := fold(text[start:end]))]
+    return locate(text).words
 
 
-def fold(word: str) -> str:
-    if word.isascii():
-        return word[:_MAX_WORD].lower()
+def _fold(word: str) -> str:
     bare = unicodedata.normalize("NFKD", word[:_MAX_WORD]).casefold().translate(_WITHOUT_ACCENTS)
     return "".join(c for c in unicodedata.normalize("NFC", bare) if c.isalnum())
 
@@ -76,10 +88,13 @@ def _stemmer() -> Stemmer.Stemmer:
     return Stemmer.Stemmer("english", 0)
 
 
-@lru_cache(maxsize=65_536)
-def stem(word: str) -> str:
+def stems(words: Iterable[str]) -> tuple[str, ...]:
     # A stemmer is not thread-safe, and a new one costs less than a lock.
-    return str(_stemmer().stemWord(word))
+    return tuple(_stemmer().stemWords(words))
+
+
+def stem(word: str) -> str:
+    return stems([word])[0]
 
 
 class BulkTokeniser(dict[bytes, str]):

@@ -4,7 +4,6 @@ from functools import partial
 from typing import ClassVar
 
 from textual import on
-from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
@@ -23,7 +22,7 @@ from .pane import Go, Pane
 _DEPTHS = range(1, 10)
 _MAX_LINKS = 300
 _PURPOSE = (
-    "This pane draws an entry with the entries that it cites, replaces, or is cited or replaced by.",
+    "This pane draws an entry with what it cites or replaced, and what cites or replaces it.",
     "Select an entry in Search and press g. Links are an entry's See and Superseded by lines.",
 )
 
@@ -39,9 +38,6 @@ class GraphPane(Pane):
         self._drawing = Drawing((), {}, {})
         self._keep_view = False
         self._drawings = Latest(self, "graph", self._drawn, self._failed)
-
-    def compose(self) -> ComposeResult:
-        yield self.split()
 
     @property
     def place(self) -> Place:

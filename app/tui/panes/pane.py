@@ -4,8 +4,8 @@ from functools import partial
 from typing import ClassVar
 
 from textual import on
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container
 from textual.message import Message
 from textual.widget import Widget
 
@@ -44,8 +44,9 @@ class Pane(Widget):
         self.wanted_row = ""
         """What the user last selected. It outlives a checkout in which that row is gone."""
 
-    def split(self) -> Container:
-        return Container(self.list, self.reader, classes="split")
+    def compose(self) -> ComposeResult:
+        yield self.list
+        yield self.reader
 
     @property
     def place(self) -> Place:

@@ -9,6 +9,8 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.widgets import Input
 
 from ...core.search.catalog import Topic
@@ -25,7 +27,7 @@ from ..spans import BLANK, message
 from .pane import Go, Pane
 from .search_rows import filter_rows, result_rows, topic_rows
 
-_PAGE = 24
+_MIN_PAGE = 10
 _MAX_RESTORED_HITS = 1_000
 _OPEN_ALL_TOPICS_UP_TO = 100
 # While someone types, the list matters and the reader can wait for a pause.
@@ -59,6 +61,9 @@ class QueryBox(Input):
         Binding("escape", "pane('leave')", "leave the box", key_display="esc", id="query.leave"),
     ]
 
+    # Input lays the whole screen out again whenever its text grows. This box never changes size.
+    virtual_size = Reactive(Size(0, 0), layout=False)
+
     def check_consume_key(self, key: str, character: str | None) -> bool:
         # Textual does not know that "slash" is a character, and would offer it in the footer.
         return key == "slash" or super().check_consume_key(key, character)
@@ -87,7 +92,7 @@ class SearchPane(Pane):
         )
         self.listing = _Listing("", (), "")
         self._asked = ""
-        self._limit = _PAGE
+        self._limit = _MIN_PAGE
         self._keep_view = False
         self._toggled: set[str] = set()
         self._searches = Latest(self, "search", self._found, self._failed)
@@ -97,7 +102,7 @@ class SearchPane(Pane):
         self.box.add_class("panel").cursor_blink = False
         self.box.border_title = "Search"
         yield self.box
-        yield self.split()
+        yield from super().compose()
 
     @property
     def place(self) -> Place:
@@ -133,7 +138,7 @@ class SearchPane(Pane):
 
     def _start_over(self, row: str) -> None:
         self.wanted_row, self._keep_view = row, False
-        self._limit = max(_PAGE, self.app.size.height // 2)
+        self._limit = max(_MIN_PAGE, self.list.size.height // 2 + 1)
         self._search()
 
     def _search(self) -> None:
