@@ -37,8 +37,8 @@ class Workbench(App[None]):
     TITLE = "ktw-tui"
     CSS_PATH: ClassVar = [str(_STYLES / f"{name}.tcss") for name in ("shell", *_TITLES)]
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.GLOBAL)
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (100, "-wide")]
-    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (30, "-tall")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
 
     def __init__(self, folder: str) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class Workbench(App[None]):
         self._trail = Trail()
         self._last_drawn = ""
         self._desktop = Desktop(self, self.monitor, self._complain)
-        self._saves = Latest(self, "preferences", lambda _: None, self._complain)
+        self._saves = Latest[None](self, "preferences", lambda _: None, self._complain)
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return {"quiet": DARK.variables["quiet"]}
@@ -98,7 +98,7 @@ class Workbench(App[None]):
 
     def _draw_bars(self) -> None:
         condition = self.monitor.condition
-        project = os.path.basename(self.workspace.project.root) if condition.index else ""
+        project = os.path.basename(self.workspace.project.root) if condition.indexed else ""
         self.tab_bar.show(status.tabs(_TITLES, self.pane.place.pane, project))
         self.status_bar.show(status.status_line(condition))
 
@@ -113,7 +113,7 @@ class Workbench(App[None]):
             self.pane.reload()
         elif before.problems != now.problems or _commit(before) != _commit(now):
             self.pane.read_selection()
-        if before.index and (new := set(now.warnings) - set(before.warnings)):
+        if before.indexed and (new := set(now.warnings) - set(before.warnings)):
             first = min(new)
             more = f" (and {counted(len(new) - 1, 'other')})" if len(new) > 1 else ""
             self._complain(f"{first.path}: {first.message}{more}")
@@ -175,7 +175,7 @@ class Workbench(App[None]):
             await self._show(pane)
             pane.reload()
 
-    async def action_back(self) -> None:  # type: ignore[override]
+    async def action_back(self) -> None:
         await self._arrive(self._trail.back(self.pane.place))
 
     async def action_forward(self) -> None:

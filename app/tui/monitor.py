@@ -23,7 +23,7 @@ _SETTLE_SECONDS = 0.3
 
 
 class Condition(NamedTuple):
-    index: IndexStatus | None = None
+    indexed: IndexStatus | None = None
     repo: RepoState | None = None
     warnings: tuple[Problem, ...] = ()
     findings: tuple[Problem, ...] | None = None
@@ -34,7 +34,7 @@ class Condition(NamedTuple):
 
     @property
     def key(self) -> str:
-        return self.index.key if self.index else ""
+        return self.indexed.key if self.indexed else ""
 
     @property
     def problems(self) -> list[Problem]:
@@ -79,14 +79,14 @@ class Monitor:
         index, repo, warnings = found
         self._update(
             self.condition._replace(
-                index=index, repo=repo, warnings=warnings, progress="", error=""
+                indexed=index, repo=repo, warnings=warnings, progress="", error=""
             )
         )
         self._lints.request(lambda: (index.key, self._lint()), after=_SETTLE_SECONDS)
         self._start_watching()
 
     def _failed(self, message: str) -> None:
-        self._update(self.condition._replace(index=None, progress="", error=message))
+        self._update(self.condition._replace(indexed=None, progress="", error=message))
         self._start_watching()
 
     def _start_watching(self) -> None:

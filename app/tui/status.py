@@ -1,6 +1,7 @@
 """The tabs, the status bar, the key hints and the list of problems."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from textual.binding import Binding
 
@@ -28,9 +29,9 @@ def status_line(condition: Condition) -> Line:
     problems = target("action", "problems")
     if condition.error:
         return Line([span(f" ⚠ {condition.error}", "bad", problems)])
-    if condition.progress or condition.index is None:
+    if condition.progress or condition.indexed is None:
         return Line([Span(f" {condition.progress or 'indexing'} …", "accent")])
-    parts = [_repo(condition.repo), [Span(counted(condition.index.entries, "entry", "entries"))]]
+    parts = [_repo(condition.repo), [Span(counted(condition.indexed.entries, "entry", "entries"))]]
     if condition.findings is not None:
         count = f"{len(condition.findings):,}" if condition.linted_key == condition.key else "…"
         parts.append([Span(f"lint {count}", "warn" if condition.findings else "muted", problems)])
@@ -38,7 +39,7 @@ def status_line(condition: Condition) -> Line:
         parts.append([Span(f"⚠ {counted(len(condition.warnings), 'warning')}", "warn", problems)])
     if condition.warnings or condition.findings:
         parts[-1].append(Span(" (!)", "muted", problems))
-    if waiting := condition.index.waiting:
+    if waiting := condition.indexed.waiting:
         link = target("action", "waiting")
         parts.append([Span(f"{waiting:,} waiting", "warn", link), Span(" (w)", "muted", link)])
     return Line([SPACE, *[piece for part in parts for piece in (DOT, *part)][1:]])
@@ -64,7 +65,7 @@ def key_hints(active: Sequence[Binding], *, typing: bool) -> Line:
     left = [hint(b.key, b.key_display or b.key, b.description) for b in active if b.show]
     right = [hint("f1", "f1" if typing else "?", "help"), hint("ctrl+p", "^p", "commands")]
     right.append(hint("ctrl+q", "^q" if typing else "q", "quit"))
-    return Line(*([span for one in side for span in one] for side in (left, right)))
+    return Line(list(chain(*left)), list(chain(*right)))
 
 
 def problem_rows(problems: Sequence[Problem], error: str) -> list[Row]:

@@ -60,10 +60,11 @@ def _gitignore(top: str, prefix: str) -> list[_Rule]:
         text = files.decode(files.read(os.path.join(top, prefix, ".gitignore"), [top]).data)
     except files.Unreadable:
         return []
-    patterns = []
+    usable = []
     for line in text.split("\n"):
         # Like git, pass over a malformed pattern and keep the others.
         with contextlib.suppress(ValueError):
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-    spec = GitIgnoreSpec(patterns)
+            GitIgnoreSpec.from_lines([line])
+            usable.append(line)
+    spec = GitIgnoreSpec.from_lines(usable)
     return [lambda path: spec.check_file(path.removeprefix(prefix)).include]

@@ -24,7 +24,9 @@ class Results(NamedTuple):
     hints: tuple[str, ...] = ()
 
 
-def find(db: sqlite3.Connection, ranker: Ranker, text: str, query: Query, limit: int | None) -> Results:
+def find(
+    db: sqlite3.Connection, ranker: Ranker, text: str, query: Query, limit: int | None
+) -> Results:
     results = _search(db, ranker, query, limit)
     if query.truncated:
         hint = f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used"

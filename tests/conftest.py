@@ -1,0 +1,70 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from ktw_tui.core.workspace import Workspace
+from tests.support import Folder
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+_AMBIENT = ("GIT_", "XDG_", "GITHUB_ACTIONS", "NO_COLOR", "EDITOR", "VISUAL", "DISPLAY", "WAYLAND_")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's own cache, state or git config."""
+    home = tmp_path_factory.mktemp("home")
+    for name in [name for name in os.environ if name.startswith(_AMBIENT)]:
+        monkeypatch.delenv(name)
+    for kind in ("CACHE", "CONFIG", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    (home / "gitconfig").write_text(
+        "[user]\nname = Test Author\nemail = test@example.org\n[gc]\nauto = 0\n"
+    )
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    return home
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """An empty folder without git."""
+    return Folder(tmp_path / "project")
+
+
+@pytest.fixture
+def repo(folder):
+    """An empty git repository."""
+    return folder.init()
+
+
+@pytest.fixture
+def workspace():
+    """Opens a Folder or a path."""
+    opened = []
+
+    def open_workspace(place, **options):
+        opened.append(Workspace(str(getattr(place, "path", place)), **options))
+        return opened[-1]
+
+    yield open_workspace
+    for one in opened:
+        one.close()
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of the real data that docs/benchmarks.md describes."""
+    if not os.environ.get("KTW_TEST_DATA"):
+        pytest.skip("KTW_TEST_DATA does not name the folder of the real data")
+    return Path(os.environ["KTW_TEST_DATA"])
