@@ -1,7 +1,6 @@
 """Running git directly: GitPython takes longer to import than a whole search may take."""
 
 import os
-import subprocess
 
 # Inside a git hook these point at the hook's repository, whichever folder is asked about.
 _AMBIENT = (
@@ -20,18 +19,23 @@ READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
 def run(folder: str, *arguments: str) -> str | None:
     """The output, or None where git is missing or fails."""
     environment = {name: value for name, value in os.environ.items() if name not in _AMBIENT}
-    try:
-        done = subprocess.run(
-            ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=environment | READ_ONLY,
-            check=False,
-        )
-    except OSError:
-        return None
-    return os.fsdecode(done.stdout) if done.returncode == 0 else None
+    command = ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments]
+    # Not subprocess: importing it would add a twentieth to every `ktw find`.
+    reading, writing = os.pipe()
+    streams = [
+        (os.POSIX_SPAWN_DUP2, writing, 1),
+        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+    ]
+    with open(reading, "rb") as pipe:
+        try:
+            child = os.posix_spawnp("git", command, environment | READ_ONLY, file_actions=streams)
+        except OSError:
+            return None
+        finally:
+            os.close(writing)
+        output = pipe.read()
+    return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
 
 
 def ancestors(folder: str) -> list[str]:

@@ -60,12 +60,15 @@ class Ranker:
         sums = self._sums.pop(terms[:known], {})
         self._sums[terms[:known]] = sums
         (entries,) = db.execute("SELECT count(*) FROM entries").fetchone()
-        for at in range(known, len(terms)):
-            sums = sums.copy()
-            _add_scores(db, terms[at], entries, sums)
-            self._sums[terms[: at + 1]] = sums
-            if len(self._sums) > _REMEMBERED_SUMS:
-                del self._sums[next(iter(self._sums))]
+        # The last word is the one being typed, so the sum before it is worth keeping too.
+        for end in (len(terms) - 1, len(terms)):
+            if end > known:
+                sums = sums.copy()
+                for term in terms[known:end]:
+                    _add_scores(db, term, entries, sums)
+                self._sums[terms[:end]], known = sums, end
+        while len(self._sums) > _REMEMBERED_SUMS:
+            del self._sums[next(iter(self._sums))]
         return sums
 
 
