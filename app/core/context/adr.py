@@ -7,17 +7,24 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from . import adr_links
-from .adr_status import SUPERSEDE, status_of
+from .adr_status import SUPERSEDE, is_notice, status_of
 from .entry import NEEDS_REVIEW, SEE, SUPERSEDED, SUPERSEDED_BY, Parsed, Record, Reference
 from .linter import unique_anchors
-from .markdown import CODE, HEADING, PARAGRAPH, ROW, Block, Document
+from .markdown import CODE, HEADING, PARAGRAPH, ROW, Block, Document, Run
 from .sources import record_number
 
-_FIELDS = rf"status|date|deciders|decision.makers|consulted|informed|tags|{SUPERSEDE}(?:s|d.by)"
+_FIELDS = (
+    r"status|date|authors?|owners?|deciders|decision.makers|consulted|informed|tags"
+    rf"|{SUPERSEDE}(?:s|d.by)"
+)
+_SUCCESSOR_FIELD = re.compile(rf"{SUPERSEDE}d.by")
 _FIELD_NAME = re.compile(_FIELDS, re.I)
-_FIELD_LINE = re.compile(rf"[*_]*({_FIELDS})(?:[*_]*\s*:[*_]*(?=\s|$)|[*_]*\s*:|[*_]*$)(.*)", re.I)
+_FIELD_LINE = re.compile(
+    rf"[*_]*({_FIELDS})[*_]*(?:\s*[:：][*_]*(?=\s|$)|\s*[:：]|\s+[—–-]\s|$)(.*)", re.I
+)
+_BETWEEN_FIELDS = re.compile(r"\s[|·•]\s+(?=[*_]*[A-Z][\w -]{0,30}[*_]*:)")
 _ANY_LABEL = re.compile(r"[*_]*[A-Z][\w -]{0,30}[*_]*:[*_]*(?:\s|$)")
-_STATUS_HEADING = re.compile(r"[\W\d]*(?:decision )?status\s*(?:$|[:—–-](.*))", re.I)
+_STATUS_HEADING = re.compile(r"[\W\d]*(?:decision |current )?status\s*(?:$|[:：—–-](.*))", re.I)
 _CONTEXT_HEADING = re.compile(r"[\W\d]*(?:context|problem|background|consequences)\b", re.I)
 _DECISION_HEADING = re.compile(r"[\W\d]*decision(?! status)( outcome)?\b", re.I)
 
@@ -38,7 +45,7 @@ def parse_adr(text: str, path: str, *, must_look_like_one: bool = False) -> Pars
         *_opening_fields(document, sections),
         *_status_sections(document),
     ]
-    status = status_of([document.runs(field.source) for field in fields if field.name == "status"])
+    status = status_of(list(_statements(document, fields, sections, path)))
     if must_look_like_one and not _looks_like_a_record(sections, status):
         return None
     if not text.strip():
@@ -51,8 +58,6 @@ def parse_adr(text: str, path: str, *, must_look_like_one: bool = False) -> Pars
     title = document.plain(title_block.source) if title_block else ""
     title = title or document.front_matter.get("title", [name])[0]
     references = _references(document, fields, metadata_lines, status, path)
-    if not status and any(r.kind == SUPERSEDED_BY and not r.backwards for r in references):
-        status = SUPERSEDED
     number = record_number(path)
     record = Record(
         title=title,
@@ -73,6 +78,35 @@ def parse_adr(text: str, path: str, *, must_look_like_one: bool = False) -> Pars
         references=references,
     )
     return Parsed("Decision records", [record], document.problems)
+
+
+def _statements(
+    document: Document, fields: list[_Field], sections: list[Block], path: str
+) -> Iterator[list[Run]]:
+    """What a record says of its own standing: authors often add a successor or a banner and
+    leave the status as it was."""
+    yield from (_runs(document, field.source) for field in fields if field.name == "status")
+    for field in fields:
+        if _SUCCESSOR_FIELD.fullmatch(field.name):
+            yield _runs(document, f"Superseded by: {field.source}")
+    stated = {at for field in fields for at in field.lines}
+    for block in document.blocks:
+        if block.kind != PARAGRAPH or block.start in stated:
+            continue
+        runs = _runs(document, block.source)
+        if is_notice("".join(run.text for run in runs)):
+            links = adr_links.references(runs, path, is_metadata=False, wants_successor=True)
+            is_banner = not sections or block.start < sections[0].start
+            if is_banner or any(_is_successor(link) and not link.url for link in links):
+                yield runs
+
+
+def _runs(document: Document, source: str) -> list[Run]:
+    return adr_links.with_verbs_outside_links(document.runs(source))
+
+
+def _is_successor(reference: Reference) -> bool:
+    return reference.kind == SUPERSEDED_BY and not reference.backwards
 
 
 def _title_heading(headings: list[Block]) -> Block | None:
@@ -113,14 +147,17 @@ def _opening_fields(document: Document, sections: list[Block]) -> Iterator[_Fiel
                 column_values = following
                 for name, value in zip(names, following.source.split("\t"), strict=False):
                     if name:
-                        yield _Field(name[1].lower(), value, range(0))
+                        yield _Field(_name(name), value, range(0))
             elif names[0]:
-                yield _Field(names[0][1].lower(), block.source.partition("\t")[2], range(0))
+                yield _Field(_name(names[0]), block.source.partition("\t")[2], range(0))
 
 
 def _paragraph_fields(block: Block, following: Block | None) -> Iterator[_Field]:
     lines = [line.strip() for line in block.source.split("\n")]
-    for at, line in enumerate(lines):
+    for at, whole_line in enumerate(lines):
+        *earlier, line = _BETWEEN_FIELDS.split(whole_line)
+        for field in filter(None, map(_FIELD_LINE.fullmatch, earlier)):
+            yield _Field(_name(field), field[2], range(block.start + at, block.start + at + 1))
         if match := _FIELD_LINE.fullmatch(line):
             rest = (lines[later] for later in range(at + 1, min(at + 6, len(lines))))
             wrapped = list(
@@ -132,7 +169,11 @@ def _paragraph_fields(block: Block, following: Block | None) -> Iterator[_Field]
             is_open = not value and end == block.end
             if is_open and following and _is_unlabelled_paragraph(following):
                 value, end = following.source, following.end
-            yield _Field(match[1].lower().replace("-", " "), value, range(block.start + at, end))
+            yield _Field(_name(match), value, range(block.start + at, end))
+
+
+def _name(field: re.Match[str]) -> str:
+    return re.sub("[-_]", " ", field[1].lower())
 
 
 def _is_unlabelled_paragraph(block: Block) -> bool:
@@ -163,17 +204,17 @@ def _references(
         reference
         for field in fields
         for reference in adr_links.references(
-            document.runs(f"{field.name}: {field.source}"),
+            _runs(document, f"{field.name}: {field.source}"),
             path,
             is_metadata=True,
             wants_successor=False,
         )
     ]
-    has_successor = any(r.kind == SUPERSEDED_BY and not r.backwards for r in found)
+    has_successor = any(map(_is_successor, found))
     for block in document.blocks:
         if block.kind != CODE and not metadata_lines.issuperset(range(block.start, block.end)):
             found += adr_links.references(
-                document.runs(block.source),
+                _runs(document, block.source),
                 path,
                 is_metadata=False,
                 wants_successor=status in (SUPERSEDED, NEEDS_REVIEW) and not has_successor,

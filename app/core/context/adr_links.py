@@ -5,15 +5,18 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
+from ..repo.listing import MARKDOWN_SUFFIXES
 from .adr_status import SUPERSEDE
 from .entry import SEE, SUPERSEDED_BY, Reference
 from .markdown import Run
 from .sources import is_left_out_of_adrs, record_number
 
+_WHEN = r"(?: (?:on |in |as of |\()?[\w ,./-]{0,16}?\d{2,4}\)?)?"
 _VERB = re.compile(
-    rf"\b(?:(?P<by>{SUPERSEDE}d(?: in part| partly| partially)? by)"
+    rf"\b(?:(?P<by>{SUPERSEDE}d(?: \(?(?:in part|partly|partially)\)?)?{_WHEN}[ _-]by)"
     rf"|(?P<partly>(?:partly|partially|in part) )?(?P<of>{SUPERSEDE}s)"
     r"|(?P<amended>amended by)|amends|see|related? to|relates to|refine[sd]|extend(?:s|ed))\b"
+    rf"|\b(?P<bare>{SUPERSEDE}d(?:\W+see\b|(?=\W*(?:$|ADR))))"
     r"|\.\s+(?=(?-i:[A-Z]))",
     re.I,
 )
@@ -25,13 +28,27 @@ _MEANINGS = {
     "of": (SUPERSEDED_BY, True),
 }
 _LABELLED_NUMBER = r"\bADR[ _#-]*(\d+)\b"
-_BARE_NUMBER = r"(?:^[\s:#\[]*|(?:,|\band)\s#?)(\d{1,8})\b(?![-./]\d)"
+# After a comma a number may as well be a date.
+_NEXT_IN_LIST = r"(?:,|\band)\s#?(?!(?:19|20)\d\d\b)(?=\d+(?:\W*$|[^\w\s]|\s+and\b))"
+_BARE_NUMBER = rf"(?:^[\s:#\[]*|{_NEXT_IN_LIST})(\d{{1,8}})\b(?![-./]\d)"
+_VERB_IN_LABEL = re.compile(rf"{SUPERSEDE}(?:d by\b|s\b|d$)", re.I)
 _NAMED_RECORD = re.compile(rf"(?<![\w./-])([\w./-]+\.md)\b|{_LABELLED_NUMBER}|{_BARE_NUMBER}", re.I)
 
 
 def alias(folder: str, number: int) -> str:
     """The name under which `ADR-0012` is looked up."""
     return f"{folder}/ADR {number}"
+
+
+def with_verbs_outside_links(runs: Sequence[Run]) -> list[Run]:
+    """`[Superseded by 3](…)` says what `Superseded by [3](…)` does."""
+    parts = []
+    for run in runs:
+        if run.href and (verb := _VERB_IN_LABEL.match(run.text)):
+            parts += [Run(verb[0]), Run(run.text[verb.end() :], run.href)]
+        else:
+            parts.append(run)
+    return parts
 
 
 def references(
@@ -49,7 +66,9 @@ def references(
             yield from _named(run.text[position : match.start()], verb, path)
             position = match.end()
             leads = at == 0 and not any(map(str.isalnum, run.text[: match.start()]))
-            if match["by"] and (is_metadata or leads or wants_successor):
+            if (match["by"] and (is_metadata or leads or wants_successor)) or (
+                match["bare"] and is_metadata
+            ):
                 verb = "by"
             elif match["of"] and not match["partly"] and (is_metadata or leads):
                 verb = "of"
@@ -73,8 +92,15 @@ def _linked(run: Run, verb: str, path: str) -> Iterator[Reference]:
     if not file or is_left_out_of_adrs(file):
         return
     target = _resolve(file, path)
+    # Documentation sites link to a page's address, which has no .md.
+    is_page = posixpath.splitext(target)[1] in ("", ".html")
+    if verb and is_page and (number := record_number(target)) is not None:
+        yield _reference(verb, file, alias(posixpath.dirname(target), number))
+        return
     is_sibling = posixpath.dirname(target) == posixpath.dirname(path)
-    is_record = file.lower().endswith(".md") and (is_sibling or record_number(file) is not None)
+    is_record = file.lower().endswith(MARKDOWN_SUFFIXES) and (
+        is_sibling or record_number(file) is not None
+    )
     if verb or is_record:
         yield _reference(verb, file, target)
 

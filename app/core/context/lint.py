@@ -8,7 +8,7 @@ import sys
 import threading
 
 from ..repo import files
-from ..repo.project import Project
+from ..repo.project import CONFIG_FILE, Project
 from .linter import Finding, lint_project
 
 
@@ -35,9 +35,12 @@ class BackgroundLint:
     def findings(self, project: Project) -> list[Finding] | None:
         """None if there is nothing to lint. Members that did not change are not linted again."""
         members = [member for member in project.members if member.configured]
+        # The linter checks that parent and child name each other, so it reads both configs.
+        configs = [_file_state(project.absolute(f"{m.folder}/{CONFIG_FILE}")) for m in members]
         for member in members:
             folder = project.absolute(member.folder)
-            state = (project, _file_states(folder), _file_states(project.absolute(member.context)))
+            context = project.absolute(member.context)
+            state = (project, configs, _markdown_states(folder), _markdown_states(context))
             if self._done.get(member.folder, (None,))[0] != state:
                 found = [relative_to(project.root, folder, one) for one in self._lint(folder)]
                 self._done[member.folder] = (state, found)
@@ -61,14 +64,20 @@ class BackgroundLint:
         return [Finding(*finding) for finding in json.loads(output)]
 
 
-def _file_states(folder: str) -> list[tuple[str, int, int]]:
-    states = []
-    with contextlib.suppress(OSError):
-        for entry in os.scandir(folder):
-            if entry.name.endswith((".md", ".keep-the-why")):
-                status = entry.stat(follow_symlinks=False)
-                states.append((entry.name, status.st_size, status.st_ctime_ns))
-    return sorted(states)
+def _markdown_states(folder: str) -> dict[str, tuple[int, int] | None]:
+    try:
+        names = [name for name in os.listdir(folder) if name.endswith(".md")]
+    except OSError:
+        return {}
+    return {name: _file_state(os.path.join(folder, name)) for name in names}
+
+
+def _file_state(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_ctime_ns
 
 
 if __name__ == "__main__":

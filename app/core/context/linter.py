@@ -99,6 +99,8 @@ def lint_project(folder: str, *, setup: bool = False) -> Report:
     from ktw_lint.checks import Linter
     from ktw_lint.cli import _load_config
 
+    unread: set[str] = set()
+
     class GuardedLinter(Linter):  # type: ignore[misc]
         """The stock linter crashes on an unreadable file and misses a marker after a BOM."""
 
@@ -108,7 +110,9 @@ def lint_project(folder: str, *, setup: bool = False) -> Report:
                 text: str = super()._read_at(abspath, display)
             except (OSError, files.Unreadable) as error:
                 reason = error.strerror if isinstance(error, OSError) else error
-                self.add("error", "K001", display, 0, f"not linted: {reason}")
+                if display not in unread:  # The linter reads each file several times.
+                    self.add("error", "K001", display, 0, f"not linted: {reason}")
+                unread.add(display)
                 return ""
             return text.removeprefix("\ufeff")
 
@@ -120,7 +124,7 @@ def lint_project(folder: str, *, setup: bool = False) -> Report:
     findings = (Finding(f.severity, f.code, f.path, f.line, f.message) for f in linter.findings)
     return Report(
         ".".join(map(str, linter.schema)),
-        sorted(dict.fromkeys(findings), key=lambda f: (f.path, f.line, f.code)),
+        sorted(findings, key=lambda f: (f.path, f.line, f.code)),
     )
 
 

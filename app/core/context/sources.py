@@ -9,6 +9,8 @@ from typing import NamedTuple
 from ..repo.project import Member, Project
 from .entry import Parsed, Problem
 
+TEAM_CONFIG = ".ktw/config.toml"
+
 TOPIC = "topic"
 ADR = "adr"
 NOTES = "notes"
@@ -16,7 +18,8 @@ NOTES = "notes"
 MAYBE_TOPIC = "topic?"
 MAYBE_ADR = "adr?"
 
-_GUARD_FILES = ("readme.md", "agents.md", "claude.md", "index.md")
+# Spelled as the linter spells them: `agents.md` is a topic.
+_GUARD_FILES = ("README.md", "AGENTS.md", "CLAUDE.md", "index.md")
 _ADR_FOLDER = (
     r"(?i)(?:^|/)(?:[^/]*[-_. ])?(?:m?adrs?|adl|decisions|decision[-_ ]?(?:records?|log))/"
 )
@@ -55,23 +58,36 @@ def is_left_out_of_adrs(path: str) -> bool:
     return bool(re.fullmatch(_NOT_A_RECORD, name)) or (in_templates and not record_number(name))
 
 
-def select(project: Project, paths: Iterable[str]) -> Selection:
-    selection = Selection([], [], [], [])
+def select(project: Project, paths: Sequence[str]) -> Selection:
+    selection = Selection([], [], [], _idle_patterns(project, paths))
     contexts = {member.context: member for member in project.members if member.context}
     for path in paths:
         folder, _, name = path.rpartition("/")
-        if "node_modules/" in path or _matches(path, project.config.exclude):
+        if "/node_modules/" in f"/{path}" or _matches(path, project.config.exclude):
             continue
         if not path.isascii() and path.encode(errors="replace").decode() != path:
             selection.problems.append(Problem(path, 0, "skipped: the name is not UTF-8; rename it"))
         elif member := contexts.get(folder or "."):
-            if name.lower() not in _GUARD_FILES:
+            if name not in _GUARD_FILES:
                 prefix = "" if member is project.members[0] else f"{member.name}/"
                 topic = prefix + name.rpartition(".")[0]
                 selection.records.append(Source(path, TOPIC, member.name, topic))
         else:
             _select_outside_context(project, path, selection)
     return selection
+
+
+def _idle_patterns(project: Project, paths: Sequence[str]) -> list[Problem]:
+    return [
+        Problem(
+            TEAM_CONFIG,
+            0,
+            f"{key}: {pattern!r} matches no Markdown file; give a path from the root",
+        )
+        for key, patterns in (("notes", project.config.notes or ()), ("adr", project.config.adr))
+        for pattern in patterns
+        if not any(_matches(path, [pattern]) for path in paths)
+    ]
 
 
 def _select_outside_context(project: Project, path: str, selection: Selection) -> None:
@@ -86,7 +102,7 @@ def _select_outside_context(project: Project, path: str, selection: Selection) -
     elif (
         not member.configured
         and posixpath.basename(folder) == "context"
-        and name.lower() not in _GUARD_FILES
+        and name not in _GUARD_FILES
     ):
         topic = posixpath.join(posixpath.dirname(folder), name.rpartition(".")[0])
         selection.records.append(Source(path, MAYBE_TOPIC, member.name, topic))
@@ -113,7 +129,7 @@ def _matches(path: str, patterns: Sequence[str]) -> bool:
     return bool(patterns) and any(
         fnmatchcase(path, form) or fnmatchcase(path, f"{form}/*")
         for pattern in patterns
-        for form in (pattern, pattern.replace("**/", ""))
+        for form in (pattern, pattern.replace("**/", ""), pattern.replace("[", "[[]"))
     )
 
 

@@ -98,7 +98,7 @@ def _record(
     first = {field.name: field.value for field in reversed(fields)}
     status = _known_value(first.get("Status", ""), STATUSES)
     evidence = _known_value(first.get("Evidence", ""), EVIDENCE)
-    types = [_known_value(f.value, TYPES) for f in fields if f.name == "Type" and f.value]
+    types = [one for f in fields if f.name == "Type" and f.value for one in _types(f.value)]
     uuid = first.get("Id", "").strip("`")
     shown_elsewhere = {"Status": [status], "Evidence": [evidence], "Type": types, "Id": [uuid]}
     return Record(
@@ -137,6 +137,11 @@ def _loose_fields(section: Section, lines: list[str], end: int) -> Iterator[Fiel
         if match is None:
             return
         yield Field(_NAMES[match[1].lower()], match[2].strip(), at + 1)
+
+
+def _types(written: str) -> list[str]:
+    listed = re.split(r"\s*[,;/+&|]\s*|\s+and\s+", written.lower().replace("`", ""))
+    return listed if set(listed) <= set(TYPES) else [_known_value(written, TYPES)]
 
 
 def _known_value(written: str, known: tuple[str, ...]) -> str:

@@ -4,12 +4,11 @@ import os
 
 from ..context.entry import Problem
 from ..context.linter import MemberConfig, parse_member_config
+from ..context.sources import TEAM_CONFIG
 from ..errors import BadInput
 from ..text import printable
 from . import files, git
 from .project import CONFIG_FILE, LEGACY_CONFIG_FILE, IndexConfig, Member, Project, observe
-
-_TEAM_CONFIG = ".ktw/config.toml"
 
 
 class _Refused(Exception):
@@ -160,9 +159,9 @@ class FamilyReader:
         self._faults.append(_Refused(os.path.join(folder, config.file), reason))
 
     def _read_team_config(self, root: str) -> IndexConfig:
-        text = self._read_text(root, _TEAM_CONFIG)
+        text = self._read_text(root, TEAM_CONFIG)
         if text is None:
             return IndexConfig(notes=None, adr=[], exclude=[])
         from .config import parse_team_config
 
-        return parse_team_config(text, os.path.join(root, _TEAM_CONFIG))
+        return parse_team_config(text, os.path.join(root, TEAM_CONFIG))

@@ -9,6 +9,9 @@ from . import files
 
 MAX_FOLDERS = 50_000
 
+_TOOL_FOLDERS = (".git", ".hg", ".svn", ".jj", ".cache", "node_modules")
+_TOOL_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
+
 _Rule = Callable[[str], bool | None]
 """Whether one .gitignore ignores a path; None where it says nothing about it."""
 
@@ -30,14 +33,14 @@ def walk_markdown(top: str, suffixes: tuple[str, ...]) -> tuple[dict[str, str | 
         except OSError:
             unreadable.append(folder)
             continue
-        if prefix and "pyvenv.cfg" in entries:
+        if prefix and any(marker in entries for marker in _TOOL_MARKERS):
             continue
         if ".gitignore" in entries:
             rules = [*_gitignore(top, prefix), *rules]
         for name, entry in entries.items():
             path = prefix + name
             if entry.is_dir(follow_symlinks=False):
-                if name[0] != "." and name != "node_modules" and not _ignored(f"{path}/", rules):
+                if name not in _TOOL_FOLDERS and not _ignored(f"{path}/", rules):
                     pending.append((f"{path}/", rules))
             elif name.lower().endswith(suffixes) and not _ignored(path, rules):
                 with contextlib.suppress(OSError):
