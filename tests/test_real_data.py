@@ -1,0 +1,80 @@
+"""The data that docs/benchmarks.md describes. All but the first test skip without it."""
+
+import json
+import subprocess
+from collections import Counter
+
+import pytest
+
+from benchmarks.data import commit_all, questions, unpack
+from benchmarks.recall import recall
+from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
+
+_FIELDS = ("title", "line", "end_line", "type", "status", "evidence")
+
+
+def assert_agrees_with_the_dashboard(opened, folder):
+    """The dashboard reads one member at a time. It is given no git, which it would blame."""
+    hits = folder.json("index")["hits"]
+    if (folder / "AGENTS.md").exists():  # The dashboard does not look for config there.
+        folder.write(".keep-the-why", (folder / "AGENTS.md").read_bytes())
+    see_counts = Counter()
+    theirs = {}
+    for member in opened.project.members:
+        command = [BIN / "ktw-dashboard", "--json", "--no-history", "--no-update-check"]
+        done = subprocess.run([*command, folder / member.folder], capture_output=True, check=True)
+        for one in json.loads(done.stdout)["entries"]:
+            entry_id = one["uuid"] or f"{member.context}/{one['id']}"
+            one["status"] = (one["status"] or "").partition(" — ")[0]  # We show a remark apart.
+            place = f"{member.context}/{one['file']}"
+            theirs[entry_id] = [place, *(one[field] or "" for field in _FIELDS)]
+            see_counts[entry_id] = len(one["see"])
+    ours = {hit["id"]: [hit["path"], *(hit[field] or "" for field in _FIELDS)] for hit in hits}
+    assert ours == theirs
+    for entry_id, count in (+see_counts).items():
+        steps = opened.neighbourhood(entry_id, directions=["up"], depth=1).reached["up"]
+        assert sum(step.link.kind == "see" for _, step in steps) == count
+    return len(ours)
+
+
+def test_entries_agree_with_the_dashboard(folder, workspace):
+    for path in (SOURCE_ROOT / "context").iterdir():
+        folder.write(f"context/{path.name}", path.read_bytes())
+    odd = [
+        entry("No id", "```\n## In a fence\n```", id="", types=["incident", "workaround"]),
+        entry("Old", status="superseded — by the next", superseded_by=uid("New")),
+        entry("New", "### A subheading\n\nText.\n\n\n", evidence="unknown"),
+    ]
+    folder.project({"odd": topic("Odd", *odd)})
+    assert assert_agrees_with_the_dashboard(workspace(folder, watched=True), folder) > len(odd)
+
+
+@pytest.mark.parametrize(
+    ("archive", "inside", "count"),
+    [("peps-1k", ".", 1_055), ("peps-10k", ".", 9_824), ("real-repos", "keep-the-why", 21)],
+)
+def test_real_entries_agree_with_the_dashboard(data, tmp_path, workspace, archive, inside, count):
+    folder = Folder(unpack(data, archive, tmp_path) / inside)
+    opened = workspace(folder, watched=True)
+    assert assert_agrees_with_the_dashboard(opened, folder) == count
+    warned = [(problem.path, problem.message[:16]) for problem in opened.problems]
+    hiding = "core/context/include-fine-grained-error-locations-657.md"
+    assert warned == ([(hiding, "5 entries hidden")] if archive == "peps-10k" else [])
+
+
+@pytest.mark.parametrize(("archive", "target"), [("peps-1k", 0.78), ("peps-10k", 0.54)])
+def test_recall_at_ten(data, tmp_path, archive, target):
+    assert recall(unpack(data, archive, tmp_path), questions(data))[10] >= target
+
+
+@pytest.mark.parametrize(("name", "files"), [("govuk-aws", 38), ("madr", 19)])
+def test_a_repository_of_decision_records(data, tmp_path, name, files):
+    answer = Folder(commit_all(unpack(data, "real-repos", tmp_path) / name)).json("index")
+    assert [hit["type"] for hit in answer["hits"]] == [["decision"]] * files
+    assert answer["warnings"] == []
+
+
+def test_a_repository_without_records_serves_every_markdown_file(data, tmp_path):
+    folder = Folder(commit_all(unpack(data, "real-repos", tmp_path) / "klappy"))
+    hits = folder.json("find", "--type", "note")["hits"]
+    assert {folder / hit["path"] for hit in hits} == set(folder.path.rglob("*.md"))
