@@ -7,6 +7,8 @@ import tarfile
 import uuid
 from pathlib import Path
 
+GIT = ["git", "-c", "user.name=Benchmark", "-c", "user.email=b@example.org", "-c", "gc.auto=0"]
+
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SEE_FILE = re.compile(r"^(\*\*See:\*\* [\w-]+)\.md", re.M)
 _GUARD_FILES = ("index.md", "README.md", "AGENTS.md", "CLAUDE.md")
@@ -20,9 +22,8 @@ def unpack(data: Path, name: str, into: Path) -> Path:
 
 
 def commit_all(folder: Path) -> Path:
-    identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org"]
     for command in (["init", "-q", "-b", "main"], ["add", "-A"], ["commit", "-qm", "Add the data"]):
-        subprocess.run(["git", *identity, "-c", "gc.auto=0", *command], cwd=folder, check=True)
+        subprocess.run([*GIT, *command], cwd=folder, check=True)
     return folder
 
 

@@ -20,6 +20,7 @@ _NAMES = {
     "after_edit": "Query after a one-file edit",
     "first_results": "TUI to first results",
     "key_p95": "Keystroke to results, p95",
+    "change_shown": "Edit, commit or branch switch to screen, slowest of 20",
     "memory": "TUI peak memory",
 }
 _BASELINES = {
@@ -60,6 +61,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         yield _NAMES[name], figures, f"≤ {target}×", ratio <= target
     keys = f"{_amount(small, 'key_p95')} (median {_amount(small, 'key_p50')}, {small['keys']} keys)"
     yield _NAMES["key_p95"], keys, "< 50 ms", small["key_p95"] < 0.05
+    yield _NAMES["change_shown"], _amount(small, "change_shown"), "< 1 s", small["change_shown"] < 1
     yield _NAMES["memory"], _amount(small, "memory"), "< 200 MB", small["memory"] < 200
     if "scale" not in parts:
         return

@@ -7,13 +7,13 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ktw_tui.core.text import counted
 from ktw_tui.core.workspace import Workspace
 
-from .data import topic_files
+from .data import GIT, topic_files
 from .terminal import Terminal
 
 _BIN = Path(sys.executable).parent
@@ -73,6 +73,31 @@ def command_line(family: Path, questions: list[str], cold_rounds: int) -> dict[s
     )
 
 
+def _changes_shown(terminal: Terminal, family: Path) -> Iterator[float]:
+    """From the end of an edit, a commit and a branch switch to its showing on screen."""
+
+    def git(*arguments: str) -> str:
+        return subprocess.check_output([*GIT, *arguments], cwd=family, text=True).strip()
+
+    def seconds_until(text: str) -> float:
+        terminal.send("")
+        seconds = terminal.seconds_until(text)
+        terminal.drain(1)
+        return seconds
+
+    terminal.send("zyzzyva ")
+    seconds_until("0 hits")
+    for number, topic in enumerate(topic_files(family)[::37][:5]):
+        git("checkout", "-qb", f"trial-{number}")
+        yield seconds_until(f"trial-{number}")
+        topic.write_bytes(topic.read_bytes() + b"\nZyzzyva.\n")
+        yield seconds_until("1 hit · ")
+        git("commit", "-qam", "Add a word")
+        yield seconds_until(git("rev-parse", "HEAD")[:7])
+        git("checkout", "-q", "main")
+        yield seconds_until("0 hits")
+
+
 def workbench(family: Path, questions: list[str]) -> dict[str, float]:
     command = [str(_BIN / "ktw-tui"), str(family)]
 
@@ -110,6 +135,7 @@ def workbench(family: Path, questions: list[str]) -> dict[str, float]:
         terminal.send("\x15")
         terminal.drain(0.7)
     measured["memory"] = terminal.peak_megabytes()
+    measured["change_shown"] = max(_changes_shown(terminal, family))
     terminal.quit()
     quantiles = statistics.quantiles(latencies, n=20)
     return measured | {"key_p50": quantiles[9], "key_p95": quantiles[18], "keys": len(latencies)}

@@ -37,6 +37,11 @@ def private_home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
 def folder(tmp_path):
     """An empty folder without git."""
     return Folder(tmp_path / "project")

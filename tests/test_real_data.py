@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-from collections import Counter
 
 import pytest
 
@@ -10,7 +9,7 @@ from benchmarks.data import commit_all, questions, unpack
 from benchmarks.recall import recall
 from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
 
-_FIELDS = ("title", "line", "end_line", "type", "status", "evidence")
+_FIELDS = ("title", "end_line", "type", "status", "evidence")
 
 
 def assert_agrees_with_the_dashboard(opened, folder):
@@ -18,22 +17,25 @@ def assert_agrees_with_the_dashboard(opened, folder):
     hits = folder.json("index")["hits"]
     if (folder / "AGENTS.md").exists():  # The dashboard does not look for config there.
         folder.write(".keep-the-why", (folder / "AGENTS.md").read_bytes())
-    see_counts = Counter()
     theirs = {}
     for member in opened.project.members:
         command = [BIN / "ktw-dashboard", "--json", "--no-history", "--no-update-check"]
         done = subprocess.run([*command, folder / member.folder], capture_output=True, check=True)
         for one in json.loads(done.stdout)["entries"]:
-            entry_id = one["uuid"] or f"{member.context}/{one['id']}"
             one["status"] = (one["status"] or "").partition(" — ")[0]  # We show a remark apart.
-            place = f"{member.context}/{one['file']}"
-            theirs[entry_id] = [place, *(one[field] or "" for field in _FIELDS)]
-            see_counts[entry_id] = len(one["see"])
-    ours = {hit["id"]: [hit["path"], *(hit[field] or "" for field in _FIELDS)] for hit in hits}
+            path = f"{member.context}/{one['file']}"
+            theirs[path, one["line"]] = [one[field] or "" for field in ("uuid", *_FIELDS)]
+            if one["see"]:
+                around = opened.neighbourhood(one["uuid"], directions=["up"], depth=1)
+                assert sum(link.kind == "see" for link in around.links) == len(one["see"])
+    ours = {
+        (hit["path"], hit["line"]): [
+            "" if "#" in hit["id"] else hit["id"],
+            *(hit[field] or "" for field in _FIELDS),
+        ]
+        for hit in hits
+    }
     assert ours == theirs
-    for entry_id, count in (+see_counts).items():
-        steps = opened.neighbourhood(entry_id, directions=["up"], depth=1).reached["up"]
-        assert sum(step.link.kind == "see" for _, step in steps) == count
     return len(ours)
 
 

@@ -16,7 +16,7 @@ _SCANNED_CHARACTERS = 100_000
 _WEIGHED_MATCHES = 60
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^)\s]{0,2000}\)")
 _LINE_MARKUP = re.compile(r"\n(?: *(?:#+|>|[-*]) |[-|: ]{3,}(?=\n))")
-_OPENING_HEADINGS = re.compile(r"(?:#+ .*\n+)*")
+_OPENING_HEADINGS = re.compile(r"\s*(?:#+ .*\n\s*)*")
 
 
 class Marks(NamedTuple):

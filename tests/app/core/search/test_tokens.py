@@ -59,3 +59,7 @@ def test_a_filter_is_toggled_without_touching_the_rest():
     added = toggle_part('"a  phrase" word', "status:open")
     assert has_part(added, "Status:Open")
     assert toggle_part(added, "status:open") == '"a  phrase" word '
+
+
+def test_a_gist_starts_after_the_opening_headings():
+    assert gist(" \n## Context\n \nIt is slow.", Marks()) == "It is slow."

@@ -1,0 +1,30 @@
+"""`make screenshots`: pictures of the real app on this project's own context."""
+
+import asyncio
+import os
+import tempfile
+from pathlib import Path
+
+from tests.driver import workbench
+from tests.support import SOURCE_ROOT, Folder
+
+_SCENES = {
+    "search": ("why is the cache never stale after an edit", []),
+    "graph": ("sqlite postings", ["g"]),
+}
+
+
+async def _capture(name: str, query: str, keys: list[str]) -> None:
+    async with workbench(Folder(SOURCE_ROOT), size=(120, 32)) as ui:
+        await ui.search(query)
+        await ui.press(*keys)
+        await ui.sees("lint 0", "added ")
+        await ui.app.workers.wait_for_complete()
+        ui.app.save_screenshot(f"{name}.svg", str(Path(__file__).parent))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(XDG_CACHE_HOME=home, XDG_STATE_HOME=home)
+        for name, scene in _SCENES.items():
+            asyncio.run(_capture(name, *scene))

@@ -1,0 +1,57 @@
+"""`ktw-tui` as a process, in a tmux server of its own."""
+
+import subprocess
+import tempfile
+import time
+
+import pytest
+
+from tests.support import BIN, require
+
+
+class Tmux:
+    def __init__(self, socket):
+        self._command = ["tmux", "-u", "-f", "/dev/null", "-S", socket]
+
+    def __call__(self, *arguments):
+        return subprocess.run([*self._command, *arguments], capture_output=True, text=True).stdout
+
+    def sees(self, text):
+        deadline = time.monotonic() + 30
+        while text not in (screen := self("capture-pane", "-p")):
+            assert time.monotonic() < deadline, screen
+            time.sleep(0.05)
+
+
+@pytest.fixture
+def tmux():
+    require("tmux")
+    # pytest's folders are too long a path for a socket.
+    with tempfile.TemporaryDirectory() as folder:
+        server = Tmux(f"{folder}/socket")
+        yield server
+        server("kill-server")
+
+
+def test_search_edit_at_the_line_and_quit(shop, tmux, tmp_path, monkeypatch):
+    editor = tmp_path / "my editor"
+    editor.write_text('#!/bin/sh\necho "Opened at $1 $2." >> "$3"\n')
+    editor.chmod(0o755)
+    monkeypatch.setenv("EDITOR", f"'{editor}' --wait")
+    script = '"$0" "$1"; echo "exit code $?"; read line'
+    tmux("new-session", "-d", "-x100", "-y30", "sh", "-c", script, BIN / "ktw-tui", shop.path)
+    tmux.sees("2 topics")
+    tmux("send-keys", "tax table", "Enter", "e")
+    tmux.sees("Opened at --wait +12.")
+    # One burst: each key must act on what the one before it left.
+    tmux("send-keys", "/queue", "Enter", "g")
+    tmux.sees("cited by ─ ◆ Retry limit")
+    tmux("send-keys", "q")
+    tmux.sees("exit code 0")
+
+
+@pytest.mark.parametrize(("place", "cause"), [("nowhere", "not a folder"), (".", "not a terminal")])
+def test_a_start_that_cannot_work_is_one_line(shop, place, cause):
+    done = subprocess.run([BIN / "ktw-tui", shop / place], input="", capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, cause in line) == (2, True)

@@ -1,0 +1,71 @@
+"""The real workbench, driven by keys and read off its screen."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from ktw_tui.tui.app import Workbench
+
+_PATIENCE_SECONDS = 20
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def screen(self):
+        return "\n".join(self.lines)
+
+    @property
+    def toasts(self):
+        return "\n".join(f"{toast.title} {toast.message}" for toast in self.app._notifications)
+
+    async def until(self, holds):
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not holds():
+            assert time.monotonic() < deadline, f"{self.screen}\n{self.toasts}"
+            await asyncio.sleep(0.02)
+
+    async def sees(self, *texts, but_not=None):
+        await self.until(
+            lambda: (
+                all(text in self.screen for text in texts)
+                and not (but_not and but_not in self.screen)
+            )
+        )
+
+    async def reads(self, text):
+        """In the reader, wherever its lines break."""
+        await self.until(lambda: text in " ".join(self.app.pane.reader.text.split()))
+
+    async def selects(self, entry):
+        await self.until(lambda: self.app.pane.entry == entry)
+
+    async def is_told(self, text):
+        await self.until(lambda: text in self.toasts)
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def search(self, query):
+        """Type a query, and leave the box once the list answers it."""
+        await self.press("escape", "slash", "ctrl+u", *query, "escape")
+        await self.until(lambda: self.app.search.listing.query == query)
+
+    async def click(self, text):
+        await self.sees(text)
+        y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
+        await self.pilot.click(offset=(line.index(text), y))
+
+
+@asynccontextmanager
+async def workbench(folder, size=(120, 40)):
+    async with Workbench(str(folder.path)).run_test(size=size, notifications=True) as pilot:
+        driver = Driver(pilot)
+        await driver.until(lambda: driver.app.monitor.condition.indexed)
+        yield driver
