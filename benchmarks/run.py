@@ -54,7 +54,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         return
 
     texts = [question["question"] for question in questions]
-    small = _measure(families["peps-10k"], texts, cold_rounds=7)
+    small = _measure(families["peps-10k"], texts, cold_rounds=15)
     for name, (baseline, label, target) in _BASELINES.items():
         ratio = small[name] / small[baseline]
         figures = f"{ratio:.2f}× {label} ({_amount(small, name)} / {_amount(small, baseline)})"
