@@ -24,10 +24,10 @@ _NAMES = {
     "memory": "TUI peak memory",
 }
 _BASELINES = {
-    "warm": ("python", "`python -c pass`", 6),
-    "cold": ("lint", "`ktw-lint` on each member", 1.5),
-    "after_edit": ("warm_beside_edit", "a warm query", 3),
-    "first_results": ("empty_app", "an empty Textual app", 2),
+    "warm": ("`python -c pass`", 6),
+    "cold": ("`ktw-lint` on each member", 1.5),
+    "after_edit": ("a warm query", 3),
+    "first_results": ("an empty Textual app", 2),
 }
 
 Row = tuple[str, str, str, bool]
@@ -55,8 +55,8 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
     texts = [question["question"] for question in questions]
     small = _measure(families["peps-10k"], texts, cold_rounds=15)
-    for name, (baseline, label, target) in _BASELINES.items():
-        ratio = small[name] / small[baseline]
+    for name, (label, target) in _BASELINES.items():
+        ratio, baseline = small[f"{name}_ratio"], f"{name}_baseline"
         figures = f"{ratio:.2f}× {label} ({_amount(small, name)} / {_amount(small, baseline)})"
         yield _NAMES[name], figures, f"≤ {target}×", ratio <= target
     keys = f"{_amount(small, 'key_p95')} (median {_amount(small, 'key_p50')}, {small['keys']} keys)"

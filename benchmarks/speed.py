@@ -34,9 +34,16 @@ def _timed(*command: object) -> float:
     return time.perf_counter() - started
 
 
-def _medians(rounds: int, **measures: Callable[[], float]) -> dict[str, float]:
-    samples = [[measure() for measure in measures.values()] for _ in range(rounds)]
-    return dict(zip(measures, map(statistics.median, zip(*samples, strict=True)), strict=True))
+def _side_by_side(
+    name: str, measure: Callable[[], float], baseline: Callable[[], float], rounds: int
+) -> dict[str, float]:
+    """The ratio is taken within each round: a shared machine's speed drifts between rounds."""
+    pairs = [(baseline(), measure()) for _ in range(rounds)]
+    return {
+        name: statistics.median(ours for _, ours in pairs),
+        f"{name}_baseline": statistics.median(theirs for theirs, _ in pairs),
+        f"{name}_ratio": statistics.median(ours / theirs for theirs, ours in pairs),
+    }
 
 
 def _clear_cache() -> None:
@@ -67,9 +74,9 @@ def command_line(family: Path, questions: list[str], cold_rounds: int) -> dict[s
         return sum(_timed(_BIN / "ktw-lint", member) for member in members)
 
     return (
-        _medians(cold_rounds, lint=lint, cold=cold)
-        | _medians(41, python=lambda: _timed(sys.executable, "-c", "pass"), warm=find)
-        | _medians(15, warm_beside_edit=find, after_edit=after_edit)
+        _side_by_side("cold", cold, lint, cold_rounds)
+        | _side_by_side("warm", find, lambda: _timed(sys.executable, "-c", "pass"), 41)
+        | _side_by_side("after_edit", after_edit, find, 15)
     )
 
 
@@ -107,10 +114,11 @@ def workbench(family: Path, questions: list[str]) -> dict[str, float]:
         terminal.quit()
         return seconds
 
-    measured = _medians(
+    measured = _side_by_side(
+        "first_results",
+        lambda: start(command, " topics"),
+        lambda: start([sys.executable, "-c", _EMPTY_APP], "ready"),
         9,
-        empty_app=lambda: start([sys.executable, "-c", _EMPTY_APP], "ready"),
-        first_results=lambda: start(command, " topics"),
     )
     # What the list's title must say after each key, so that only the right results stop the clock.
     workspace = Workspace(str(family), watched=True)
