@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -14,8 +15,8 @@ _SCENES = {
 }
 
 
-async def _capture(name: str, query: str, keys: list[str]) -> None:
-    async with workbench(Folder(SOURCE_ROOT), size=(120, 32)) as ui:
+async def _capture(project: Folder, name: str, query: str, keys: list[str]) -> None:
+    async with workbench(project, size=(120, 32)) as ui:
         await ui.search(query)
         await ui.press(*keys)
         await ui.sees("lint 0", "added ")
@@ -26,5 +27,10 @@ async def _capture(name: str, query: str, keys: list[str]) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CACHE_HOME=home, XDG_STATE_HOME=home)
+        # A copy, so that the pictures do not depend on the checkout's name, branch or authors.
+        project = Folder(Path(home) / "ktw-tui").init()
+        shutil.copytree(SOURCE_ROOT / "context", project / "context")
+        shutil.copy(SOURCE_ROOT / ".keep-the-why", project.path)
+        project.commit("Record the reasons", author="ktw-tui")
         for name, scene in _SCENES.items():
-            asyncio.run(_capture(name, *scene))
+            asyncio.run(_capture(project, name, *scene))

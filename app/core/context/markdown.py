@@ -91,7 +91,8 @@ class Document:
 
     def _read_blocks(self) -> Iterator[Block]:
         body = "\n" * self.body_start + "\n".join(self.lines[self.body_start :])
-        tokens = _BLOCKS.parse(body, self._definitions)
+        # A Mac keyboard easily gives a no-break space after `#`, which would undo the heading.
+        tokens = _BLOCKS.parse(body.replace("\xa0", " "), self._definitions)
         cells: list[str] = []
         row = (0, 0)
         for at, token in enumerate(tokens):

@@ -18,6 +18,7 @@ LAYOUTS = {
     "in heading": "# 1. Use a queue\n\n## Status: {}\n\n",
     "table rows": "# 1. Use a queue\n\n| | |\n|---|---|\n| Status | {} |\n\n",
     "table columns": "# 1. Use a queue\n\n| Date | Status |\n|---|---|\n| 2020 | {} |\n\n",
+    "no-break space": "#\xa01. Use a queue\n\n##\xa0Status\n\n{}\n\n",
     "setext": "1\\. Use a queue\n===\n\nSTATUS\n---\n{}\n\n",
 }
 
