@@ -52,7 +52,12 @@ def _as_json(found: Neighbourhood) -> dict[str, object]:
         "edges": [{"from": link.source, "to": link.target, "kind": link.kind} for link in edges],
         "thoughts": [thought.ids for thought in found.thoughts.longest],
         "thought_flags": [
-            [flag._asdict() for flag in thought.flags] for thought in found.thoughts.longest
+            [
+                {"id": one, "reason": reason}
+                for one in thought.flags
+                for reason in thought.flags[one]
+            ]
+            for thought in found.thoughts.longest
         ],
         "more_thoughts": found.thoughts.has_more,
         "unresolved": [
@@ -74,7 +79,9 @@ def _as_text(found: Neighbourhood, root: str) -> Iterator[str]:
     yield formats.hit_head(found.entry, root)
     for direction in found.reached:
         branches = found.tree(direction)
-        yield _HEADINGS[direction] + ("" if branches else " nothing")
+        unshown = len(found.graph.steps(found.entry.id, direction))
+        summary = f" {counted(unshown, 'link')}, not shown" if unshown else " nothing"
+        yield _HEADINGS[direction] + ("" if branches else summary)
         for step, rails, remark, beyond in branches:
             more = counted(beyond, "more link") if beyond else ""
             suffix = f" ({remark or more})" if remark or more else ""

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 from collections.abc import Mapping
 
@@ -41,11 +42,15 @@ def editor_command(environment: Mapping[str, str], path: str, line: int) -> list
 
 def run_editor(command: list[str]) -> str:
     """Returns what went wrong, or "". It never raises: the caller has given up the terminal."""
+    # Ctrl+C is meant for the editor. Unlike ignoring it, a handler is not inherited.
+    handler = signal.signal(signal.SIGINT, lambda *_: None)
     try:
         code = subprocess.run(command, check=False).returncode
     except OSError as error:
         return f"{command[0]} could not be started: {error.strerror}"
-    return f"{command[0]} exited with status {code}" if code else ""
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    return f"{command[0]} exited with status {code}" if code > 0 else ""
 
 
 def copy_with_system_tool(text: str) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from .context.entry import Detail, Hit, Problem
+from .context.sources import TEAM_CONFIG
 from .errors import BadInput, NotFound
 from .folders import cache_folder
 from .repo import files
@@ -21,7 +22,7 @@ from .search.finder import Results, find
 from .search.freshness import Progress, Synced, sync
 from .search.query import Filter, parse_query
 from .search.ranking import Ranker
-from .text import printable
+from .text import counted, printable
 
 if TYPE_CHECKING:
     from .context.graph import Graph
@@ -85,11 +86,29 @@ class Workspace:
     ) -> Results:
         query = parse_query(text, typing=typing)
         query.filters.extend(one._replace(value=printable(one.value)) for one in where)
-        return self._read(lambda db: find(db, self._current_ranker(db), text, query, limit))
+        results = self._read(lambda db: find(db, self._current_ranker(db), text, query, limit))
+        unsearched = self._synced.unsearched if self._synced else 0
+        if unsearched and query.has_text and not results.total:
+            hint = (
+                f"only decision records are searched; `notes` in {TEAM_CONFIG} can add "
+                + counted(unsearched, "other Markdown file")
+            )
+            return results._replace(hints=(*results.hints, hint))
+        return results
 
     def entry(self, name: str) -> Detail:
         """By Id, a prefix of one, `path#anchor`, `path:line`, or the path of a lone entry."""
         return self._read(lambda db: catalog.detail(db, self._resolve(db, name)))
+
+    def current_id(self, earlier: Hit) -> str:
+        """An id made from a title changes with it, but the entry keeps its place and prose."""
+        try:
+            return self.entry(earlier.id).hit.id
+        except NotFound:
+            now = self.entry(f"{earlier.path}:{earlier.line}").hit
+            if "#" in earlier.id and (now.line, now.gist) == (earlier.line, earlier.gist):
+                return now.id
+            raise
 
     def topics(self) -> list[catalog.Topic]:
         return self._read(catalog.topics)
@@ -107,7 +126,9 @@ class Workspace:
         directions: Sequence[str] = ("up", "down"),
         depth: int | None = None,
         limit: int | None = None,
+        whole_thoughts: bool = False,
     ) -> "Neighbourhood":
+        """Thoughts stay within `depth` and `limit`, unless they are asked for whole."""
         from .context.neighbourhood import neighbourhood
 
         def read(db: sqlite3.Connection) -> "Neighbourhood":
@@ -119,6 +140,7 @@ class Workspace:
                 directions=directions,
                 depth=depth,
                 limit=limit,
+                whole_thoughts=whole_thoughts,
             )
 
         return self._read(read)

@@ -50,5 +50,6 @@ class Desktop:
         text, confirmed = result
         # Over SSH only the terminal can reach the user's clipboard, and it never answers.
         self._app.copy_to_clipboard(text)
+        self._app.clear_notifications()
         title = "Copied" if confirmed else "No clipboard tool; asked the terminal to copy"
         self._app.notify(printable(text), title=title, timeout=3 if confirmed else 15, markup=False)

@@ -40,6 +40,11 @@ class _Markdown(markdown.Markdown):
     def __init__(self, text: str) -> None:
         super().__init__("", hyperlinks=False)
         self.parsed = _PARSER.parse(text)
+        for block in self.parsed:
+            # Rich prints a link's address after its text, which here is the address.
+            block.children = block.children and [
+                t for t in block.children if t.markup != "autolink"
+            ]
 
 
 class Prose:

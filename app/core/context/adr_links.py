@@ -9,18 +9,19 @@ from ..repo.listing import MARKDOWN_SUFFIXES
 from .adr_status import SUPERSEDE
 from .entry import SEE, SUPERSEDED_BY, Reference
 from .markdown import Run
-from .sources import is_left_out_of_adrs, record_number
+from .sources import is_left_out_of_adrs, record_number, record_place
 
 _WHEN = r"(?: (?:on |in |as of |\()?[\w ,./-]{0,16}?\d{2,4}\)?)?"
 _VERB = re.compile(
     rf"\b(?:(?P<by>{SUPERSEDE}d(?: \(?(?:in part|partly|partially)\)?)?{_WHEN}[ _-]by)"
-    rf"|(?P<partly>(?:partly|partially|in part) )?(?P<of>{SUPERSEDE}s)"
+    rf"|(?P<of>{SUPERSEDE}s)"
     r"|(?P<amended>amended by)|amends|see|related? to|relates to|refine[sd]|extend(?:s|ed))\b"
     rf"|\b(?P<bare>{SUPERSEDE}d(?:\W+see\b|(?=\W*(?:$|ADR))))"
     r"|\.\s+(?=(?-i:[A-Z]))",
     re.I,
 )
 # Each verb's kind of link, and whether it runs from the other record to this one.
+_IN_PART = re.compile(r"\b(?:partly|partially|in part|(?:parts?|portions?|sections?) of)\b", re.I)
 _MEANINGS = {
     "": (SEE, False),
     "amended": (SEE, True),
@@ -35,9 +36,9 @@ _VERB_IN_LABEL = re.compile(rf"{SUPERSEDE}(?:d by\b|s\b|d$)", re.I)
 _NAMED_RECORD = re.compile(rf"(?<![\w./-])([\w./-]+\.md)\b|{_LABELLED_NUMBER}|{_BARE_NUMBER}", re.I)
 
 
-def alias(folder: str, number: int) -> str:
+def alias(neighbour: str, number: int) -> str:
     """The name under which `ADR-0012` is looked up."""
-    return f"{folder}/ADR {number}"
+    return f"{posixpath.dirname(record_place(neighbour))}/ADR {number}"
 
 
 def with_verbs_outside_links(runs: Sequence[Run]) -> list[Run]:
@@ -57,6 +58,7 @@ def references(
     """Prose often speaks of other records, so there a verb counts only as the first word, or as
     the "superseded by" that this record's status leaves open."""
     verb = ""
+    is_partial = any(_IN_PART.search(run.text) for run in runs if run.href is None)
     for at, run in enumerate(runs):
         if run.href is not None:
             yield from _linked(run, verb, path)
@@ -70,7 +72,7 @@ def references(
                 match["bare"] and is_metadata
             ):
                 verb = "by"
-            elif match["of"] and not match["partly"] and (is_metadata or leads):
+            elif match["of"] and not is_partial and (is_metadata or leads):
                 verb = "of"
             else:
                 verb = "amended" if match["amended"] else ""
@@ -89,17 +91,17 @@ def _linked(run: Run, verb: str, path: str) -> Iterator[Reference]:
             yield _reference(verb, href, href, url=href)
         return
     file = unquote(href.partition("#")[0])
-    if not file or is_left_out_of_adrs(file):
-        return
     target = _resolve(file, path)
+    if not file or is_left_out_of_adrs(target):
+        return
     # Documentation sites link to a page's address, which has no .md.
     is_page = posixpath.splitext(target)[1] in ("", ".html")
     if verb and is_page and (number := record_number(target)) is not None:
-        yield _reference(verb, file, alias(posixpath.dirname(target), number))
+        yield _reference(verb, file, alias(target, number))
         return
     is_sibling = posixpath.dirname(target) == posixpath.dirname(path)
     is_record = file.lower().endswith(MARKDOWN_SUFFIXES) and (
-        is_sibling or record_number(file) is not None
+        is_sibling or record_number(target) is not None
     )
     if verb or is_record:
         yield _reference(verb, file, target)
@@ -112,7 +114,7 @@ def _named(text: str, verb: str, path: str) -> Iterator[Reference]:
         if file:
             yield _reference(verb, file, _resolve(file, path))
         else:
-            yield _reference(verb, f"ADR {number}", alias(posixpath.dirname(path), int(number[:9])))
+            yield _reference(verb, f"ADR {number}", alias(path, int(number[:9])))
 
 
 def _resolve(file: str, path: str) -> str:

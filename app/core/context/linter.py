@@ -67,7 +67,7 @@ def unique_anchors(titles: Iterable[str]) -> list[str]:
     repeats: Counter[str] = Counter()
     anchors: dict[str, None] = {}
     for title in titles:
-        anchor = base = entries.anchor(title)
+        anchor = base = entries.anchor(title) or "untitled"
         while anchor in anchors:
             repeats[base] += 1
             anchor = f"{base}-{repeats[base]}"

@@ -48,18 +48,21 @@ def neighbourhood(
     directions: Sequence[str],
     depth: int | None,
     limit: int | None,
+    whole_thoughts: bool,
 ) -> Neighbourhood:
     everything = {side: list(graph.reach(entry.id, side, depth)) for side in directions}
     reached = {side: steps[:limit] for side, steps in everything.items()}
     successors = graph.succession(entry.id)
     steps = [*(step for side in reached.values() for _, step in side), *successors]
     hits = {entry.id: entry} | lookup(step.other for step in steps if step.other)
+    shown = dict.fromkeys(step.link for side in reached.values() for _, step in side)
+    scope = graph if whole_thoughts else Graph(shown)
     return Neighbourhood(
         entry=entry,
         reached=reached,
         total_links=len({step.link for side in everything.values() for _, step in side}),
         succession=_succession(entry, successors, hits),
-        thoughts=_assessed(graph, chains_through(graph, entry.id, directions), lookup),
+        thoughts=_assessed(graph, chains_through(scope, entry.id, directions), lookup),
         hits=hits,
         graph=graph,
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from ..repo.listing import MARKDOWN_SUFFIXES
 from ..repo.project import Member, Project
 from .entry import Parsed, Problem
 
@@ -24,6 +25,9 @@ _ADR_FOLDER = (
     r"(?i)(?:^|/)(?:[^/]*[-_. ])?(?:m?adrs?|adl|decisions|decision[-_ ]?(?:records?|log))/"
 )
 _ADR_NUMBER = r"(?i)(?:m?adr|dr)?[-_ ]?(\d{1,9})(?:[-_ .]|$)"
+_RECORD_IN_OWN_FOLDER = (
+    r"(?i)((?:^|/)(?:adr-?)?\d+[-_ ](?!template)[a-z]{2}[^/]*)/(?:index|readme)\.mdx?$"
+)
 _NOT_A_RECORD = (
     r"(?i)_?(?:index|readme|toc|summary|agents|claude|contributing)(?:\.\w+)*"
     r"|(?:(?:[0xn]+|y+m+d+|m?adr|decision|record)?[-_. ])*templates?"
@@ -47,13 +51,18 @@ class Selection(NamedTuple):
     problems: list[Problem]
 
 
+def record_place(path: str) -> str:
+    """The file, or for `0004-queue/index.md` the folder that stands for it."""
+    return re.sub(_RECORD_IN_OWN_FOLDER, r"\1", path)
+
+
 def record_number(path: str) -> int | None:
-    match = re.match(_ADR_NUMBER, posixpath.basename(path))
+    match = re.match(_ADR_NUMBER, posixpath.basename(record_place(path)))
     return int(match[1]) if match else None
 
 
 def is_left_out_of_adrs(path: str) -> bool:
-    folder, name = posixpath.split(path)
+    folder, name = posixpath.split(record_place(path))
     in_templates = posixpath.basename(folder).lower() in ("template", "templates")
     return bool(re.fullmatch(_NOT_A_RECORD, name)) or (in_templates and not record_number(name))
 
@@ -67,6 +76,9 @@ def select(project: Project, paths: Sequence[str]) -> Selection:
             continue
         if not path.isascii() and path.encode(errors="replace").decode() != path:
             selection.problems.append(Problem(path, 0, "skipped: the name is not UTF-8; rename it"))
+        elif not name.lower().endswith(MARKDOWN_SUFFIXES):
+            if re.search(_ADR_FOLDER, path) and not is_left_out_of_adrs(path):
+                selection.problems.append(Problem(path, 0, "skipped: only Markdown is read"))
         elif member := contexts.get(folder or "."):
             if name not in _GUARD_FILES:
                 prefix = "" if member is project.members[0] else f"{member.name}/"
@@ -98,7 +110,8 @@ def _select_outside_context(project: Project, path: str, selection: Selection) -
         selection.left_out.append(path)
     elif is_adr or (record_number(name) is not None and not is_left_out_of_adrs(path)):
         reader = ADR if is_adr else MAYBE_ADR
-        selection.records.append(Source(path, reader, member.name, folder or "decisions"))
+        topic = posixpath.dirname(record_place(path)) or "decisions"
+        selection.records.append(Source(path, reader, member.name, topic))
     elif (
         not member.configured
         and posixpath.basename(folder) == "context"

@@ -14,19 +14,15 @@ Chain = list[str]
 _Trail = tuple[str, "_Trail | None"]
 
 
-class Flag(NamedTuple):
-    id: str
-    reason: str
-
-
 class Thought(NamedTuple):
     ids: Chain
     kinds: list[str]
     """The kind of link from each entry to the next."""
-    flags: list[Flag]
+    flags: dict[str, list[str]]
+    """What puts the chain in doubt, by the entry that does."""
 
     def reasons(self, entry: str) -> list[str]:
-        return [flag.reason for flag in self.flags if flag.id == entry]
+        return self.flags.get(entry, [])
 
 
 class _Acyclic:
@@ -119,17 +115,20 @@ def assess(graph: Graph, chain: Chain, hits: Mapping[str, Hit]) -> Thought:
         next(step.link.kind for step in graph.steps(earlier, DOWN) if step.other == later)
         for earlier, later in pairwise(chain)
     ]
-    flags = []
+    flags = {}
     so_far: set[str] = set()
     for entry, onward in zip(chain, [*kinds, None], strict=True):
         hit = hits[entry]
         so_far.add(entry)
+        reasons = []
         if onward and hit.evidence in UNCONFIRMED:
-            flags.append(Flag(entry, f"rests on {hit.evidence} evidence"))
+            reasons.append(f"rests on {hit.evidence} evidence")
         if hit.status in IN_QUESTION:
-            flags.append(Flag(entry, hit.status))
+            reasons.append(hit.status)
         elif hit.status == SUPERSEDED and onward == SEE:
-            flags.append(Flag(entry, "superseded but still cited"))
+            reasons.append("superseded but still cited")
         if any(step.other in so_far for step in graph.steps(entry, DOWN)):
-            flags.append(Flag(entry, "cycle"))
+            reasons.append("cycle")
+        if reasons:
+            flags[entry] = reasons
     return Thought(chain, kinds, flags)

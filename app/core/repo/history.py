@@ -1,16 +1,16 @@
 """An entry's history, found by reading it in each commit that touched its file.
 
 Following line numbers, as blame does, credits an entry with its neighbours' edits and loses it
-when it moves. This follows the Id, or the title, through renames and moves between files.
+when it moves. This follows the Id, title or prose through renames and moves between files.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from ..context import sources
-from ..context.entry import Detail, Record
+from ..context.entry import Detail, Record, prose_of
 from . import files
 from .git import READ_ONLY, toplevel
 from .listing import MARKDOWN_SUFFIXES
@@ -73,8 +73,9 @@ def entry_history(path: str, detail: Detail) -> History:
             repo.git.update_environment(GIT_LITERAL_PATHSPECS="1", **READ_ONLY)
             if not repo.head.is_valid():
                 return History(uncommitted=True)
-            return _Tracer(repo, detail).trace(files.relative(os.path.realpath(path), top))
-    except (GitError, ODBError, OSError, ValueError):
+            tracked_as = files.relative(os.path.realpath(path), top)
+            return _Tracer(repo, detail).trace(tracked_as, files.read(path, [top]).data)
+    except (GitError, ODBError, OSError, ValueError, files.Unreadable):
         return History(caveat="git could not read the history")
 
 
@@ -83,10 +84,13 @@ class _Tracer:
         self._repo = repo
         self._reader = sources.ADR if detail.reader == sources.MAYBE_ADR else detail.reader
         self._detail = detail
-        self._titles = [detail.hit.title]
+        self._titles = {detail.hit.title}
         self._versions: dict[str, Record | None] = {}
+        self._later_prose = _lines_of(detail.prose)
+        self._later_titles: set[str] = set()
 
-    def trace(self, path: str) -> History:
+    def trace(self, path: str, working_copy: bytes) -> History:
+        self._find(working_copy, path, elsewhere=False)
         head = self._repo.head.commit.hexsha
         start = (head, path) if self._version(head, path) else self._moved_from(head, None, path)
         committed = self._version(*start) if start else None
@@ -167,30 +171,49 @@ class _Tracer:
         return self._versions.get(blob)
 
     def _find(self, data: bytes, path: str, elsewhere: bool) -> Record | None:
-        hit = self._detail.hit
         try:
             parsed = sources.parse(self._reader, files.decode(data), path)
         except files.Unreadable:
             return None
         records = parsed.records if parsed else []
+        if found := self._recognise(records, elsewhere):
+            self._titles.add(found.title)
+            self._later_prose = _prose_lines(found)
+            self._later_titles = {record.title for record in records}
+        return found
+
+    def _recognise(self, records: Sequence[Record], elsewhere: bool) -> Record | None:
+        hit = self._detail.hit
         if self._reader == sources.ADR and not elsewhere:
             return next(iter(records), None)
         if same_id := next((record for record in records if record.uuid == hit.id), None):
-            self._titles.append(same_id.title)
             return same_id
-        # Ids came late to the format: before it had one, the entry is known by its title.
+        # Ids came late to the format: without one, the entry is known by its title or its prose.
         has_id = "#" not in hit.id
-        namesakes = [r for r in records if r.title in self._titles and not (has_id and r.uuid)]
+        possible = [record for record in records if not (has_id and record.uuid)]
+        matches = [record for record in possible if record.title in self._titles]
         if elsewhere:
-            namesakes = [r for r in namesakes if _shares_most_lines(r.text, self._detail.text)]
+            matches = [
+                r for r in matches if _overlap(_lines_of(r.text), _lines_of(self._detail.text))
+            ]
+        elif not matches:
+            vanished = (record for record in possible if record.title not in self._later_titles)
+            matches = [r for r in vanished if _overlap(_prose_lines(r), self._later_prose)]
         anchor = hit.id.rpartition("#")[2]
-        return min(namesakes, key=lambda record: record.anchor != anchor, default=None)
+        return min(matches, key=lambda record: record.anchor != anchor, default=None)
 
     def _change(self, commit: str) -> Change:
         found = self._repo.commit(commit)
         return Change(commit, found.author.name or "", found.authored_datetime, str(found.summary))
 
 
-def _shares_most_lines(first: str, second: str) -> bool:
-    lines, others = set(first.split("\n")), set(second.split("\n"))
+def _lines_of(text: str) -> set[str]:
+    return set(text.split("\n")) - {""}
+
+
+def _prose_lines(record: Record) -> set[str]:
+    return _lines_of(prose_of(record.text, record.metadata_lines))
+
+
+def _overlap(lines: set[str], others: set[str]) -> bool:
     return 2 * len(lines & others) > min(len(lines), len(others))

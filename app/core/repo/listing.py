@@ -6,8 +6,10 @@ from ..context.entry import Problem
 from . import files, git
 from .project import Project
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
-_PATHSPECS = [f":(icase)*{suffix}" for suffix in MARKDOWN_SUFFIXES]
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
+# Listed only so that a decision record in one of these formats can be named as skipped.
+_SUFFIXES = (*MARKDOWN_SUFFIXES, ".adoc", ".rst")
+_PATHSPECS = [f":(icase)*{suffix}" for suffix in _SUFFIXES]
 _SYMLINK_MODE = "120000"
 
 
@@ -69,7 +71,7 @@ class Listing:
         from .walk import walk_markdown
 
         self.uses_git = False
-        found, unreadable = walk_markdown(folder, MARKDOWN_SUFFIXES)
+        found, unreadable = walk_markdown(folder, _SUFFIXES)
         self._add(folder, found)
         self.problems += [
             Problem(files.relative(path, self._project.root), 0, "skipped: unreadable folder")
@@ -80,7 +82,7 @@ class Listing:
         base = files.relative(folder, self._project.root)
         prefix = "" if base == "." else f"{base}/"
         for path, stamp in found.items():
-            if path.lower().endswith(MARKDOWN_SUFFIXES):
+            if path.lower().endswith(_SUFFIXES):
                 self._stamps[prefix + path] = stamp
 
     def _add_ignored_contexts(self) -> None:

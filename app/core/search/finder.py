@@ -7,11 +7,13 @@ from typing import NamedTuple
 from ..context.entry import Hit
 from . import catalog, filters
 from .excerpt import Marks
-from .identity import entries_named
+from .identity import SHORT_ID_LENGTH, entries_named
 from .matching import matching, quoted
 from .query import MAX_QUERY_CHARACTERS, Query
 from .ranking import Ranker
 from .tokens import stems
+
+_SHORTEST_BEGUN_ID = 4
 
 
 class Results(NamedTuple):
@@ -33,6 +35,10 @@ def find(
         return results._replace(hints=(hint,))
     if results.total:
         return results
+    if not (query.filters or query.excluded) and (
+        begun := _named_by(db, query.address, _SHORTEST_BEGUN_ID)
+    ):
+        return _listing(db, f"entry IN ({','.join(map(str, begun))})", [], limit)
     from .suggestions import filter_hints, respell
 
     return results._replace(suggestion=respell(db, text, query), hints=filter_hints(db, query))
@@ -43,7 +49,7 @@ def _search(db: sqlite3.Connection, ranker: Ranker, query: Query, limit: int | N
     if query.excluded:
         sql += " AND entry NOT IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
         values = [*values, " OR ".join(quoted(stems(words)) for words in query.excluded)]
-    if named := _named_by(db, query.address):
+    if named := _named_by(db, query.address, SHORT_ID_LENGTH):
         return _listing(db, f"{sql} AND entry IN ({','.join(map(str, named))})", values, limit)
     required, optional, marks = terms = matching(db, query)
     if not required and not optional:
@@ -55,9 +61,10 @@ def _search(db: sqlite3.Connection, ranker: Ranker, query: Query, limit: int | N
     return Results(total, found, marks, is_ranked=True)
 
 
-def _named_by(db: sqlite3.Connection, address: str) -> list[int]:
+def _named_by(db: sqlite3.Connection, address: str, shortest: int) -> list[int]:
     # An Id that is also a word, like `locking`, must not hide the entries that use the word.
-    return entries_named(db, address) if re.search(r"[\d#]|^[a-fA-F-]+$", address) else []
+    is_no_word = re.search(r"[\d#]|^[a-fA-F-]+$", address)
+    return entries_named(db, address, shortest=shortest) if is_no_word else []
 
 
 def _listing(db: sqlite3.Connection, sql: str, values: list[object], limit: int | None) -> Results:

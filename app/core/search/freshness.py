@@ -34,6 +34,8 @@ class Synced(NamedTuple):
     files_parsed: int
     uses_git: bool
     left_out: list[str]
+    unsearched: int
+    """Markdown that would be notes but for the records of a project with no config."""
     problems: list[Problem]
     """Those of the project and its listing; the cache holds those of each file."""
 
@@ -84,8 +86,12 @@ class _Comparison:
 
     def outcome(self, files_read: int = 0, files_parsed: int = 0) -> Synced:
         problems = [*self.project.problems, *self.listing.problems, *self.selection.problems]
+        is_chosen = self.project.members[0].configured or self.project.config.notes is not None
+        has_notes = any(source.reader == sources.NOTES for source in self.stored)
+        unsearched = 0 if is_chosen or has_notes else len(self.selection.others)
+        left_out = self.selection.left_out
         return Synced(
-            files_read, files_parsed, self.listing.uses_git, self.selection.left_out, problems
+            files_read, files_parsed, self.listing.uses_git, left_out, unsearched, problems
         )
 
 

@@ -55,13 +55,15 @@ def duplicate_ids(db: sqlite3.Connection) -> list[Problem]:
     ]
 
 
-def entries_named(db: sqlite3.Connection, name: str) -> list[int]:
+def entries_named(
+    db: sqlite3.Connection, name: str, *, shortest: int = SHORT_ID_LENGTH
+) -> list[int]:
     """The rows that an Id, a prefix of one, or a `path#anchor` may mean."""
     exact = db.execute(
         "SELECT entry FROM entries WHERE (uuid IN (?1, lower(?1)) AND id = uuid) OR ref = ?1",
         (name,),
     ).fetchall()
-    if not exact and len(name) >= SHORT_ID_LENGTH:
+    if not exact and len(name) >= shortest:
         for prefix in dict.fromkeys((name, name.lower())):
             exact += db.execute(
                 "SELECT entry FROM entries WHERE uuid >= ?1 AND uuid < ?1 || ?2 AND id = uuid",

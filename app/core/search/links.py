@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..context.entry import DANGLING, EXTERNAL, NO_SUCCESSOR, WHOLE_FILE, Link, Reference
+from ..context.entry import (
+    ACTIVE,
+    DANGLING,
+    EXTERNAL,
+    NO_SUCCESSOR,
+    SUPERSEDED,
+    SUPERSEDED_BY,
+    WHOLE_FILE,
+    Link,
+    Reference,
+)
 from ..repo.project import Member
 
 
@@ -30,11 +40,26 @@ def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
         "SELECT id, member, kind, written, target, url, backwards"
         " FROM refs JOIN entries USING (entry) ORDER BY path, line, refs.rowid"
     ).fetchall()
-    links = dict.fromkeys(
+    links = [
         _link(row[0], row[1], Reference(*row[2:]), candidates(row[4]), canonicals) for row in rows
-    )
+    ]
     db.execute("DELETE FROM links")
-    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?)", links)
+    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?)", dict.fromkeys(links))
+    _overrule(db, [link for link, row in zip(links, rows, strict=True) if row[-1]])
+
+
+def _overrule(db: sqlite3.Connection, claims: Sequence[Link]) -> None:
+    """A record that an adopted one says it supersedes is superseded, whatever its own file says."""
+    db.execute("UPDATE entries SET status = ?, overruled = 0 WHERE overruled", (ACTIVE,))
+    db.executemany(
+        "UPDATE entries SET status = ?2, overruled = 1 WHERE ref = ?3 AND status = ?1"
+        " AND EXISTS (SELECT 1 FROM entries WHERE ref = ?4 AND status IN (?1, ?2))",
+        [
+            (ACTIVE, SUPERSEDED, link.source, link.target)
+            for link in claims
+            if link.kind == SUPERSEDED_BY and link.source != link.target
+        ],
+    )
 
 
 def _link(

@@ -63,6 +63,8 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
             filters += _filters(part, unfinished)
             continue
         found = tuple(words(bare or part["quoted"]))
+        if len(bare) == 1 and bare.isascii():
+            negated = False  # `-X` in a question is a flag that is asked about.
         if not negated:
             free_text.append(part[0])
         if not found:

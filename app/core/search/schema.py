@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from ... import __version__
 
 # Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
-_FORMAT = 1
+_FORMAT = 2
 _VERSION = f"{_FORMAT} {__version__}"
 
 _TABLES = """
@@ -24,13 +24,15 @@ CREATE TABLE entries (
     uuid TEXT, ref TEXT NOT NULL, alias TEXT,
     title TEXT NOT NULL, types TEXT NOT NULL, status TEXT NOT NULL, evidence TEXT NOT NULL,
     member TEXT NOT NULL, topic TEXT NOT NULL,
-    path TEXT NOT NULL, line INTEGER NOT NULL, end_line INTEGER NOT NULL
+    path TEXT NOT NULL, line INTEGER NOT NULL, end_line INTEGER NOT NULL,
+    overruled INTEGER NOT NULL
 );
 CREATE INDEX entries_by_uuid ON entries (uuid) WHERE uuid IS NOT NULL;
 CREATE INDEX entries_by_ref ON entries (ref);
 CREATE INDEX entries_by_alias ON entries (alias) WHERE alias IS NOT NULL;
 CREATE INDEX entries_by_place ON entries (path, line);
 CREATE INDEX entries_that_clash ON entries (clashes) WHERE clashes;
+CREATE INDEX entries_overruled ON entries (overruled) WHERE overruled;
 CREATE TABLE texts (
     entry INTEGER PRIMARY KEY, metadata_lines TEXT NOT NULL, facts TEXT NOT NULL, text TEXT NOT NULL
 );
@@ -59,7 +61,7 @@ def transaction(db: sqlite3.Connection, *, write: bool = False) -> Iterator[None
 
 def connect(path: str, busy_seconds: float) -> sqlite3.Connection:
     """Open a cache, creating it if it is new. Raises DatabaseError for any other version."""
-    db = sqlite3.connect(path, busy_seconds, isolation_level=None, check_same_thread=False)
+    db = sqlite3.connect(path, timeout=busy_seconds, isolation_level=None, check_same_thread=False)
     try:
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA cache_size = -16000")

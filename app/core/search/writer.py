@@ -109,7 +109,7 @@ def _columns(source: Source, record: Record) -> tuple[object, ...]:
     return (
         *(*names, record.uuid or None, ref, record.alias or None),
         *(record.title, "\n".join(record.types), record.status, record.evidence),
-        *(source.member, source.topic, source.path, record.line, record.end_line),
+        *(source.member, source.topic, source.path, record.line, record.end_line, False),
     )
 
 

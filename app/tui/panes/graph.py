@@ -7,6 +7,7 @@ from textual import on
 from textual.binding import BindingType
 from textual.content import Content
 
+from ...core.context.entry import Hit
 from ...core.context.thoughts import Thought
 from ...core.errors import NotFound
 from ...core.search.excerpt import Marks
@@ -56,16 +57,20 @@ class GraphPane(Pane):
 
     def reload(self) -> None:
         self._keep_view = self._keep_view or not self._drawings.is_running
-        self._drawings.request(partial(self._draw, self.centre, self.depth))
+        self._drawings.request(partial(self._draw, self.centre, self.depth, self._drawing.centre))
 
     async def settled(self) -> None:
         await self._drawings.settled()
 
-    def _draw(self, centre: str, depth: int) -> Drawing:
+    def _draw(self, centre: str, depth: int, drawn: Hit | None = None) -> Drawing:
         if not centre:
             return draw_project(self.workspace.thoughts())
         try:
-            around = self.workspace.neighbourhood(centre, depth=depth, limit=_MAX_LINKS)
+            if drawn and drawn.id == centre:
+                centre = self.workspace.current_id(drawn)
+            around = self.workspace.neighbourhood(
+                centre, depth=depth, limit=_MAX_LINKS, whole_thoughts=True
+            )
         except NotFound:
             gone = message(f"The entry {centre} is not in the working tree now.", "warn")
             return Drawing([BLANK, gone], {}, {}, "Graph")
@@ -73,6 +78,7 @@ class GraphPane(Pane):
 
     def _drawn(self, drawing: Drawing) -> None:
         self._drawing = drawing
+        self.centre = drawing.centre.id if drawing.centre else self.centre
         self.list.border_title = Content(drawing.title)
         is_there = any(row.key == self.wanted_row for row in drawing.rows)
         row = self.wanted_row if is_there else CENTRE

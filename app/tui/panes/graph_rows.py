@@ -25,6 +25,7 @@ class Drawing(NamedTuple):
     thoughts: dict[str, Thought]
     title: str = ""
     in_force: str = ""
+    centre: Hit | None = None
 
 
 def draw_neighbourhood(around: Neighbourhood, depth: int) -> Drawing:
@@ -60,7 +61,9 @@ def draw_neighbourhood(around: Neighbourhood, depth: int) -> Drawing:
     thoughts = _draw_thoughts(around.thoughts, "Thoughts", around.entry.id)
     rows += [BLANK, *thoughts.rows] if thoughts.thoughts else []
     title = f"Graph · depth {depth}"
-    return Drawing(rows, entries, thoughts.thoughts, title, in_force.id if in_force else "")
+    return Drawing(
+        rows, entries, thoughts.thoughts, title, in_force.id if in_force else "", around.entry
+    )
 
 
 def draw_project(thoughts: Thoughts) -> Drawing:
@@ -117,6 +120,8 @@ def _draw_thoughts(thoughts: Thoughts, title: str, centre: str) -> Drawing:
     rows = [heading(title, f"{'the longest ' * thoughts.has_more}{count}, origin first")]
     by_key = {target("thought", " ".join(thought.ids)): thought for thought in thoughts.longest}
     for number, (key, thought) in enumerate(by_key.items(), start=1):
+        skipped = thought.ids[_STEPS_SHOWN - 1 : -1] if len(thought.ids) > _STEPS_SHOWN + 1 else []
+        shown = [*thought.ids[: _STEPS_SHOWN - 1], thought.ids[-1]] if skipped else thought.ids
         lines = [
             Line(
                 [
@@ -126,11 +131,11 @@ def _draw_thoughts(thoughts: Thoughts, title: str, centre: str) -> Drawing:
                 ],
                 _flag(thought.reasons(entry)),
             )
-            for at, entry in enumerate(thought.ids)
+            for at, entry in enumerate(shown)
         ]
-        if (skipped := len(lines) - _STEPS_SHOWN) > 1:
-            flagged = sum(bool(line.right) for line in lines[_STEPS_SHOWN - 1 : -1])
+        if skipped:
+            flagged = len(thought.flags.keys() & skipped)
             warning = [Span(f"⚠ {flagged} flagged", "warn")] if flagged else []
-            lines[_STEPS_SHOWN - 1 : -1] = [Line([Span(f"  ⋮ {skipped} more", "muted")], warning)]
+            lines.insert(-1, Line([Span(f"  ⋮ {len(skipped)} more", "muted")], warning))
         rows.append(Row(lines, key))
     return Drawing(rows, {}, by_key)

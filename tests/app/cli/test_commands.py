@@ -71,7 +71,7 @@ CITES = {"from": HASHES, "to": NEW, "kind": "see"}
         ([NEW], [REPLACES, CITES], [OLD, NEW, HASHES]),
         ([NEW, "--up"], [REPLACES], [OLD, NEW]),
         ([NEW, "--down"], [CITES], [NEW, HASHES]),
-        ([OLD, "--depth", "1"], [REPLACES], [OLD, NEW, HASHES]),
+        ([OLD, "--depth", "1"], [REPLACES], [OLD, NEW]),
     ],
 )
 def test_graph_in_json(project, arguments, edges, thought):

@@ -68,6 +68,16 @@ async def test_the_graph_follows_a_new_link_and_the_loss_of_its_entry(shop):
         await ui.sees("in the working tree now")
 
 
+async def test_the_graph_keeps_a_record_whose_title_is_edited(repo):
+    repo.write("adr/0001-a.md", "# Use a queue\n\nIt is slow.\n")
+    async with workbench(repo) as ui:
+        await ui.search("queue")
+        await ui.press("g")
+        await ui.sees("Graph · depth")
+        repo.write("adr/0001-a.md", "# Use two queues\n\nIt is slow.\n")
+        await ui.selects("adr/0001-a.md#use-two-queues")
+
+
 async def test_a_file_that_turns_bad_is_named_and_the_rest_stays(shop):
     async with workbench(shop) as ui:
         shop.write("context/prices.md", b"caf\xe9")

@@ -46,6 +46,10 @@ async def test_both_panels_and_the_way_out_fit_in_80_by_24(shop):
     async with workbench(shop, size=(80, 24)) as ui:
         await ui.search("queue")
         await ui.sees("Retry limit", "Orders arrive through a queue.", "6 entries", "q quit")
+        for key in "g1":
+            await ui.press(key)
+            await ui.until(lambda: ui.app.pane.list.region.right == 80)
+            assert ui.app.pane.reader.region.right == 80
 
 
 async def test_copying_says_copied_only_if_a_tool_confirmed_it(shop, tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ from tests.driver import Driver
         pytest.param("why a queue", [], "added 2026", (120, 30), id="search"),
         pytest.param("why a queue", ["t"], "added 2026", (80, 24), id="search-light-narrow"),
         pytest.param("webhooks", ["g"], "added 2026", (120, 30), id="graph"),
+        pytest.param("webhooks", ["g"], "added 2026", (80, 24), id="graph-narrow"),
         pytest.param("webhooks", ["g", "t", "end"], "4 entries, o", (120, 30), id="thought-light"),
     ],
 )

@@ -33,14 +33,32 @@ def tmux():
         server("kill-server")
 
 
-def test_search_edit_at_the_line_and_quit(shop, tmux, tmp_path, monkeypatch):
-    editor = tmp_path / "my editor"
-    editor.write_text('#!/bin/sh\necho "Opened at $1 $2." >> "$3"\n')
-    editor.chmod(0o755)
-    monkeypatch.setenv("EDITOR", f"'{editor}' --wait")
-    script = '"$0" "$1"; echo "exit code $?"; read line'
-    tmux("new-session", "-d", "-x100", "-y30", "sh", "-c", script, BIN / "ktw-tui", shop.path)
-    tmux.sees("2 topics")
+@pytest.fixture
+def start(shop, tmux, tmp_path, monkeypatch):
+    def start_with(editor_script):
+        editor = tmp_path / "my editor"
+        editor.write_text(f"#!/bin/sh\n{editor_script}\n")
+        editor.chmod(0o755)
+        monkeypatch.setenv("EDITOR", f"'{editor}' --wait")
+        script = 'trap : INT; "$0" "$1"; echo "exit code $?"; read line'
+        tmux("new-session", "-d", "-x100", "-y30", "sh", "-c", script, BIN / "ktw-tui", shop.path)
+        tmux.sees("2 topics")
+
+    return start_with
+
+
+def test_interrupting_the_editor_returns_to_the_workbench(start, tmux):
+    start("echo waiting for the window; exec sleep 60")
+    tmux("send-keys", "tax table", "Enter", "e")
+    tmux.sees("waiting for the window")
+    tmux("send-keys", "C-c")
+    tmux.sees("1 hit")
+    tmux("send-keys", "g")
+    tmux.sees("Graph · depth")
+
+
+def test_search_edit_at_the_line_and_quit(start, tmux):
+    start('echo "Opened at $1 $2." >> "$3"')
     tmux("send-keys", "tax table", "Enter", "e")
     tmux.sees("Opened at --wait +12.")
     # One burst: each key must act on what the one before it left.

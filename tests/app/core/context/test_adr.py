@@ -101,6 +101,31 @@ def test_a_supersede_link_is_read_from_either_end_and_counts_once(repo, workspac
     assert around.succession.in_force.title == "New"
 
 
+def test_a_record_is_superseded_while_an_adopted_one_says_so(repo, workspace):
+    repo.write("adr/0001-old.md", nygard("Old", "Accepted"))
+    opened = workspace(repo)
+    for claim, status in [
+        ("Accepted\n\nSupersedes ADR 1", "superseded"),
+        ("Proposed\n\nSupersedes ADR 1", "active"),
+        ("Accepted\n\nSupersedes ADR 1 in part", "active"),
+        ("Accepted\n\nSupersedes [1](0001-old.md)", "superseded"),
+        ("Accepted", "active"),
+    ]:
+        repo.write("adr/0002-new.md", nygard("New", claim))
+        assert titles(opened.find(f"old status:{status}").hits)[:1] == ["Old"]
+
+
+def test_a_record_in_its_own_folder_or_in_mdx_is_read_and_other_formats_are_named(repo, workspace):
+    repo.write("adr/0001-old/README.md", nygard("Old", "Superseded by ADR 2"))
+    repo.write("adr/0002-new.mdx", nygard("New", "Accepted"))
+    for name in ("adr/0003-other.adoc", "adr/index.rst", "docs/guide.rst"):
+        repo.write(name, "Text.\n")
+    opened = workspace(repo)
+    old, new = opened.find("topic:adr").hits
+    assert old.successor.id == new.id
+    assert opened.problems == [("adr/0003-other.adoc", 0, "skipped: only Markdown is read")]
+
+
 def test_a_link_crosses_the_packages_of_a_monorepo(repo, workspace):
     link = "../../../api/docs/adr/20210101-new.md"
     repo.write("web/docs/adr/20200101-old.md", f"# Old\n\n- Status: superseded by [new]({link})\n")

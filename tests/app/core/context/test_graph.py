@@ -38,7 +38,8 @@ def spelled(thoughts):
 
 
 def flags(thoughts):
-    return [(thoughts.hits[one].title, reason) for one, reason in thoughts.longest[0].flags]
+    flagged = thoughts.longest[0].flags
+    return [(thoughts.hits[one].title, reason) for one in flagged for reason in flagged[one]]
 
 
 @pytest.mark.parametrize(
@@ -56,6 +57,7 @@ def test_up_leads_to_origins_and_down_to_what_came_of_it(graph_of, directions, d
 def test_thoughts_are_the_longest_chains_origin_first(graph_of):
     opened = graph_of(A={}, B={"see": "A"}, C={"see": "BX"}, D={"see": "C"}, X={})
     assert spelled(opened.neighbourhood(uid("C")).thoughts) == ["ABCD", "XCD"]
+    assert spelled(opened.neighbourhood(uid("C"), depth=1).thoughts) == ["BCD", "XCD"]
     assert spelled(opened.thoughts()) == ["ABCD", "XCD"]
 
 

@@ -42,6 +42,7 @@ def test_the_first_record_switches_notes_off_unless_config_names_them(repo, work
     assert paths(opened) == ["README.md", "docs/guide.md"]
     repo.write("adr/0001-a.md", "# A\n")
     assert paths(opened) == ["adr/0001-a.md"]
+    assert "can add 2 other Markdown files" in opened.find("please").hints[0]
     repo.write(".ktw/config.toml", '\ufeff[index]\r\nnotes = ["./docs/"]\r\n')
     assert paths(opened) == ["adr/0001-a.md", "docs/guide.md"]
 

@@ -47,6 +47,16 @@ def test_history_survives_a_new_id_a_new_title_a_move_and_a_rename(repo, history
     assert told(history(repo)) == ("add", [], "retitle")
 
 
+def test_without_an_id_a_new_title_is_a_change_and_a_copy_is_new(repo, history):
+    record(repo, "add", entry("Apple", id="", status="open"))
+    record(repo, "decide", entry("Apple", id=""))
+    record(repo, "retitle", entry("Fruit", id=""))
+    record(repo, "copy", entry("Copy", id=""), entry("Fruit", id=""))
+    changes = [("decide", "open", "active")]
+    assert told(history(repo, "context/a.md#fruit")) == ("add", changes, "retitle")
+    assert told(history(repo, "context/a.md#copy")) == ("copy", [], "copy")
+
+
 def test_a_merge_is_not_credited_with_a_branchs_change(repo, history):
     record(repo, "add", entry("Apple"), entry("Pear"))
     repo.git("checkout", "-qb", "side")

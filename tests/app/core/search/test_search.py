@@ -182,3 +182,9 @@ def test_fts_syntax_is_only_text(index, text):
     index.find(text)
     assert not index.memory_reason
     assert titles(index.find(f"resolvers {text}").hits) == [LOCKS]
+
+
+def test_a_flag_in_a_question_and_the_start_of_an_id_are_found(repo, workspace):
+    flag = entry("Options", "Pass -X to enable it.", id="5f6430f2-e8e8-4c17-bb08-add1f994b5b1")
+    opened = workspace(repo.project({"a": topic("A", flag)}))
+    assert [opened.find(query).total for query in ("what is the -X option", "5f64")] == [1, 1]
