@@ -37,12 +37,6 @@ def _amount(measured: dict[str, float], name: str) -> str:
     return f"{measured[name]:.0f} MB" if name == "memory" else f"{measured[name] * 1000:,.0f} ms"
 
 
-def _measure(family: Path, questions: list[str], cold_rounds: int) -> dict[str, float]:
-    return speed.command_line(family, questions, cold_rounds) | speed.workbench(
-        family, questions[::20]
-    )
-
-
 def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
     questions = data.questions(source)
     families = {n: data.commit_all(data.unpack(source, n, scratch)) for n in _RECALL_TARGETS}
@@ -54,7 +48,8 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         return
 
     texts = [question["question"] for question in questions]
-    small = _measure(families["peps-10k"], texts, cold_rounds=15)
+    family = families["peps-10k"]
+    small = speed.command_line(family, texts) | speed.workbench(family, texts[::20])
     for name, (label, target) in _BASELINES.items():
         ratio, baseline = small[f"{name}_ratio"], f"{name}_baseline"
         figures = f"{ratio:.2f}× {label} ({_amount(small, name)} / {_amount(small, baseline)})"
@@ -67,9 +62,12 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         return
 
     grown = data.commit_all(data.grow(data.unpack(source, "peps-10k", scratch / "grown"), _GROWTH))
-    large = _measure(grown, texts, cold_rounds=3)
+    large = speed.command_line_growth(family, grown, texts)
+    large |= {
+        name: value for name, value in speed.workbench(grown, texts[::20]).items() if name in _NAMES
+    }
     for name, label in _NAMES.items():
-        ratio = large[name] / small[name]
+        ratio = large.get(f"{name}_ratio", large[name] / small[name])
         figures = f"{ratio:.1f}× ({_amount(large, name)})"
         yield f"{label}, at {_GROWTH}× the data", figures, f"≤ {_GROWTH}×", ratio <= _GROWTH
 

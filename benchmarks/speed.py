@@ -1,7 +1,6 @@
 """Whole processes, each timed in turn with its baseline so that both see the same machine."""
 
 import itertools
-import os
 import shutil
 import statistics
 import subprocess
@@ -10,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ktw_tui.core.folders import cache_folder
 from ktw_tui.core.text import counted
 from ktw_tui.core.workspace import Workspace
 
@@ -46,37 +46,53 @@ def _side_by_side(
     }
 
 
-def _clear_cache() -> None:
-    shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
+def _clear_cache(family: Path) -> None:
+    shutil.rmtree(cache_folder(str(family.resolve())), ignore_errors=True)
 
 
-def command_line(family: Path, questions: list[str], cold_rounds: int) -> dict[str, float]:
-    members = [config.parent for config in family.glob("**/.keep-the-why")]
-    asked, topics = itertools.cycle(questions), itertools.cycle(topic_files(family)[::37])
+class _Commands:
+    def __init__(self, family: Path, questions: list[str]) -> None:
+        self._family = family
+        self._asked = itertools.cycle(questions)
+        self._topics = itertools.cycle(topic_files(family)[::37])
 
-    def find() -> float:
-        return _timed(_BIN / "ktw", "-C", family, "find", next(asked))
+    def warm(self) -> float:
+        return _timed(_BIN / "ktw", "-C", self._family, "find", next(self._asked))
 
-    def cold() -> float:
-        _clear_cache()
-        return find()
+    def cold(self) -> float:
+        _clear_cache(self._family)
+        return self.warm()
 
-    def after_edit() -> float:
-        topic = next(topics)
+    def after_edit(self) -> float:
+        topic = next(self._topics)
         original = topic.read_bytes()
         topic.write_bytes(original + b"\nOne more sentence.\n")
-        seconds = find()
+        seconds = self.warm()
         topic.write_bytes(original)
-        find()
+        self.warm()
         return seconds
 
-    def lint() -> float:
-        return sum(_timed(_BIN / "ktw-lint", member) for member in members)
+    def lint(self) -> float:
+        configs = self._family.glob("**/.keep-the-why")
+        return sum(_timed(_BIN / "ktw-lint", config.parent) for config in configs)
 
+
+def command_line(family: Path, questions: list[str]) -> dict[str, float]:
+    ktw = _Commands(family, questions)
     return (
-        _side_by_side("cold", cold, lint, cold_rounds)
-        | _side_by_side("warm", find, lambda: _timed(sys.executable, "-c", "pass"), 41)
-        | _side_by_side("after_edit", after_edit, find, 15)
+        _side_by_side("cold", ktw.cold, ktw.lint, 15)
+        | _side_by_side("warm", ktw.warm, lambda: _timed(sys.executable, "-c", "pass"), 41)
+        | _side_by_side("after_edit", ktw.after_edit, ktw.warm, 15)
+    )
+
+
+def command_line_growth(family: Path, grown: Path, questions: list[str]) -> dict[str, float]:
+    small, large = _Commands(family, questions), _Commands(grown, questions)
+    return (
+        # The small index is timed three times a round, to span more of the machine's drift.
+        _side_by_side("cold", large.cold, lambda: sum(small.cold() for _ in range(3)) / 3, 5)
+        | _side_by_side("warm", large.warm, small.warm, 15)
+        | _side_by_side("after_edit", large.after_edit, small.after_edit, 9)
     )
 
 
@@ -130,7 +146,7 @@ def workbench(family: Path, questions: list[str]) -> dict[str, float]:
     workspace.close()
 
     # From a cold cache, so that the peak of memory includes building the index.
-    _clear_cache()
+    _clear_cache(family)
     terminal = Terminal(command)
     terminal.seconds_until(" topics")
     latencies = []
