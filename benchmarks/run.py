@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import data, speed
+from . import data, gate, speed
 from .recall import recall
 
 _RECALL_TARGETS = {"peps-1k": 0.78, "peps-10k": 0.54}
@@ -44,7 +44,11 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         found = recall(families[name], questions)
         figures = " / ".join(f"{value:.3f}" for value in found.values())
         yield f"Recall@1 / @5 / @10, {name}", figures, f"@10 ≥ {target}", found[10] >= target
-    if parts == ["recall"]:
+    if "gate" in parts:
+        ours, bare = gate.evaluation(source, scratch)
+        figures = f"{ours * 1000:.2f} ms ({ours / bare:.1f}× tokenising and stemming alone)"
+        yield "One gate evaluation, p95", figures, "< 2 ms", ours < 0.002
+    if not {"speed", "scale"} & set(parts):
         return
 
     texts = [question["question"] for question in questions]
@@ -73,7 +77,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 
 def main() -> int:
-    parts = ["recall", "speed", "scale"]
+    parts = ["recall", "gate", "speed", "scale"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     options = parser.parse_args()

@@ -12,6 +12,10 @@ from tests.support import SOURCE_ROOT, Folder
 _SCENES = {
     "search": ("why is the cache never stale after an edit", []),
     "graph": ("sqlite postings", ["g"]),
+    "gate": (
+        "",
+        ["3", *"ready to build the warm search: decided, but the criteria are not agreed"],
+    ),
 }
 
 
@@ -19,7 +23,7 @@ async def _capture(project: Folder, name: str, query: str, keys: list[str]) -> N
     async with workbench(project, size=(120, 32)) as ui:
         await ui.search(query)
         await ui.press(*keys)
-        await ui.sees("lint 0", "added ")
+        await ui.sees("lint 0", "1 pass" if name == "gate" else "added ")
         await ui.app.workers.wait_for_complete()
         ui.app.save_screenshot(f"{name}.svg", str(Path(__file__).parent))
 
@@ -31,6 +35,8 @@ if __name__ == "__main__":
         project = Folder(Path(home) / "ktw-tui").init()
         shutil.copytree(SOURCE_ROOT / "context", project / "context")
         shutil.copy(SOURCE_ROOT / ".keep-the-why", project.path)
+        project.ktw("gate", "--init")
+        project.ktw("gate", "--save", "shipping now: finished, and the tests pass")
         project.commit("Record the reasons", author="ktw-tui")
         for name, scene in _SCENES.items():
             asyncio.run(_capture(project, name, *scene))

@@ -151,3 +151,31 @@ class Folder:
 
 def titles(hits):
     return [hit["title"] if isinstance(hit, dict) else hit.title for hit in hits]
+
+
+def gate_table(heading, *rows):
+    header, *body = (f"| {row} |\n" for row in rows)
+    return f"## {heading}\n\n{header}{'|---' * (header.count('|') - 1)}|\n{''.join(body)}"
+
+
+def transitions(*rows):
+    """The first row is on line 5, as it is in `prerequisites`."""
+    header = "Transition Key | From | To | Prerequisites | Detection Terms"
+    return gate_table("Transitions", header, *rows)
+
+
+def prerequisites(*rows):
+    header = "Prerequisite | Check | Gap message if missing"
+    return gate_table("Prerequisite Overlays", header, *rows)
+
+
+GO = "go | draft | review | proofread, signed | send for review, hand in"
+BACK = "back | review | draft | | rework"
+PROOFREAD = 'proofread | proofread, spelling | "Check the spelling."'
+SIGNED = 'signed | signature, signed | "Sign it."'
+
+
+def write_rules(folder, moves=(GO, BACK), checks=(PROOFREAD, SIGNED)):
+    folder.write("odd/gate/transitions.md", transitions(*moves))
+    folder.write("odd/gate/prerequisites.md", prerequisites(*checks))
+    return folder

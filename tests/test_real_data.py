@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.data import commit_all, questions, unpack
 from benchmarks.recall import recall
+from ktw_tui.core.gate.rulebook import Rulebook
 from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
 
 _FIELDS = ("title", "end_line", "type", "status", "evidence")
@@ -74,6 +75,27 @@ def test_a_repository_of_decision_records(data, tmp_path, name, files):
     answer = Folder(commit_all(unpack(data, "real-repos", tmp_path) / name)).json("index")
     assert [hit["type"] for hit in answer["hits"]] == [["decision"]] * files
     assert answer["warnings"] == []
+
+
+@pytest.mark.parametrize("source", ["knowledge_base", "minimal"])
+def test_the_gate_cases_hold_on_both_tiers(data, tmp_path, source):
+    folder = Folder(unpack(data, "real-repos", tmp_path) / "klappy")
+    assert folder.json("gate", "--lint")["findings"] == []
+    if source == "minimal":
+        (folder / "odd/gate/transitions.md").unlink()
+    folder.write(".ktw/gate-cases/all.jsonl", (data / "gate-cases.jsonl").read_bytes())
+    answer = folder.json("gate", "--cases")
+    assert (answer["governance_source"], answer["total"], answer["failed"]) == (source, 23, 0)
+
+
+def test_the_built_in_rules_have_the_real_terms_and_their_own_messages(data, tmp_path):
+    real = Rulebook(str(unpack(data, "real-repos", tmp_path) / "klappy")).current()
+    built_in = Rulebook(str(tmp_path)).current()
+    assert (real.source, built_in.source) == ("knowledge_base", "minimal")
+    assert [move[:5] for move in built_in.transitions] == [move[:5] for move in real.transitions]
+    for ours, theirs in zip(*(r.prerequisites.values() for r in (built_in, real)), strict=True):
+        assert ours[:2] == theirs[:2]
+        assert ours.gap != theirs.gap
 
 
 def test_a_repository_without_records_serves_every_markdown_file(data, tmp_path):

@@ -42,13 +42,20 @@ class RowList(Inked, can_focus=True):
     class NearEnd(Message):
         """The last rows are about to come into view."""
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    class Rewrapped(Message):
+        """`text_width` changed."""
+
+    def __init__(self, *, cursor_needs_focus: bool = False) -> None:
+        """Of two lists side by side, only the one with the focus should show a cursor."""
+        super().__init__()
+        self._cursor_needs_focus = cursor_needs_focus
         self.rows: Sequence[Row] = ()
         self._tops = [0]
         self._selectable: list[int] = []
         self._cursor = -1
         self._height = self._width = 0
+        self.text_width = 40
+        """The cells that a line has beside the cursor and a scrollbar."""
 
     @property
     def key(self) -> str:
@@ -65,7 +72,7 @@ class RowList(Inked, can_focus=True):
         self.virtual_size = Size(0, self._tops[-1])
         offset = self.scroll_y + self._tops[max(self._cursor, 0)] - previous_top if in_place else 0
         self.scroll_to(y=offset, animate=False, immediate=True, force=True)
-        if not in_place and self._cursor > 0:
+        if not in_place and wanted:
             self.call_after_refresh(self._reveal_cursor, centre=True)
         self.refresh()
 
@@ -126,6 +133,9 @@ class RowList(Inked, can_focus=True):
         if self._height != self.size.height:
             self._height = self.size.height
             self._reveal_cursor(centre=True)
+        if self.size.width and self.text_width != self.size.width - 2:
+            self.text_width = self.size.width - 2
+            self.post_message(self.Rewrapped())
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
@@ -143,7 +153,7 @@ class RowList(Inked, can_focus=True):
         if index >= len(self.rows):
             return Strip.blank(width, self.base)
         left, right, fill = self.rows[index].lines[y - self._tops[index]]
-        selected = index == self._cursor
+        selected = index == self._cursor and (self.has_focus or not self._cursor_needs_focus)
         base = self.base + self.ink("cursor") if selected else self.base
         marker = Span("▌", "accent") if selected else Span(" ")
         line = Line([marker, *left], [*right, Span(" ")] if right else (), fill)

@@ -1,9 +1,10 @@
 """Hits as lines and as JSON, and the parts that every answer shares."""
 
 import os
+from collections.abc import Iterable
 from functools import cache
 
-from ..core.context.entry import NO_SUCCESSOR, RESOLVED, Hit
+from ..core.context.entry import NO_SUCCESSOR, RESOLVED, Hit, Problem
 from ..core.text import counted, printable, shorten
 from ..core.workspace import Workspace
 from . import output
@@ -71,10 +72,19 @@ def answer_json(workspace: Workspace, **fields: object) -> None:
     output.document({"root": workspace.project.root, **fields, "warnings": warnings})
 
 
+def problem_line(problem: Problem, root: str) -> str:
+    path, line, message = problem
+    where = path if "://" in path else local_path(root, path)
+    return printable(f"{where}:{line}: {message}" if line else f"{where}: {message}")
+
+
+def warn_of(problems: Iterable[Problem], root: str) -> None:
+    for problem in problems:
+        output.note(f"warning: {problem_line(problem, root)}")
+
+
 def warn(workspace: Workspace, *, limit: int | None = _MAX_WARNINGS) -> None:
-    for path, line, message in workspace.problems[:limit]:
-        where = local_path(workspace.project.root, path) + (f":{line}" if line else "")
-        output.note(f"warning: {where}: {message}")
+    warn_of(workspace.problems[:limit], workspace.project.root)
     if limit is not None and len(workspace.problems) > limit:
         more = counted(len(workspace.problems) - limit, "more warning")
         output.note(f"{more}; `ktw cache` lists them all")

@@ -18,6 +18,7 @@ _COMMANDS = {
     "graph": "follow an entry's See and Superseded by links",
     "index": "list every entry, or those of a topic",
     "lint": "check the structure of a Keep the Why project",
+    "gate": "test a move between modes against the repository's rules",
     "cache": "show the state of the search cache, or rebuild it",
 }
 _HELP = f"""\

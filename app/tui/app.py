@@ -29,18 +29,18 @@ from .panes.search import SearchPane
 from .places import Place, Trail, split_target
 from .themes import DARK, LIGHT
 
-_TITLES = {"search": "Search", "graph": "Graph"}
+_TITLES = {"search": "Search", "graph": "Graph", "gate": "Gate"}
 _STYLES = resources.files("ktw_tui.styles")
 
 
 class Workbench(App[None]):
     TITLE = "ktw-tui"
-    CSS_PATH: ClassVar = [str(_STYLES / f"{name}.tcss") for name in ("shell", *_TITLES)]
+    CSS_PATH: ClassVar = [str(_STYLES / f"{name}.tcss") for name in ("shell", "graph", "gate")]
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.GLOBAL)
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, knowledge_base: str = "") -> None:
         super().__init__()
         self.animation_level = "none"
         self.register_theme(DARK)
@@ -53,6 +53,7 @@ class Workbench(App[None]):
         self.pane: Pane = self.search
         self._panes: dict[str, Pane] = {"search": self.search, "graph": self.graph}
         self.tab_bar, self.status_bar, self.key_bar = Bar(), Bar(), Bar()
+        self._knowledge_base = knowledge_base
         self._trail = Trail()
         self._last_drawn = ""
         self._desktop = Desktop(self, self.monitor, self._complain)
@@ -109,10 +110,7 @@ class Workbench(App[None]):
     def _condition_changed(self, before: Condition) -> None:
         now = self.monitor.condition
         self._draw_bars()
-        if (before.key, before.error) != (now.key, now.error):
-            self.pane.reload()
-        elif before.problems != now.problems or _commit(before) != _commit(now):
-            self.pane.read_selection()
+        self.pane.condition_changed(before)
         if before.indexed and (new := set(now.warnings) - set(before.warnings)):
             first = min(new)
             more = f" (and {counted(len(new) - 1, 'other')})" if len(new) > 1 else ""
@@ -128,6 +126,16 @@ class Workbench(App[None]):
                 key = action.key_display.replace("[", "\\[")
                 yield SystemCommand(action.description, f"key: {key}", run)
 
+    def _pane_named(self, name: str) -> Pane:
+        """Search and Graph are there from the start; the others are imported when first shown."""
+        if name not in self._panes:
+            from ..core.gate.rulebook import Rulebook
+            from .panes.gate import GatePane
+
+            rulebook = Rulebook(self.workspace.project.root, self._knowledge_base)
+            self._panes[name] = GatePane(self.monitor, self._desktop, rulebook)
+        return self._panes[name]
+
     async def _show(self, pane: Pane) -> None:
         if not pane.is_attached:
             await self.screen_stack[0].mount(pane, before=self.status_bar)
@@ -139,7 +147,7 @@ class Workbench(App[None]):
 
     async def _arrive(self, place: Place | None) -> None:
         if place:
-            await self._show(self._panes[place.pane])
+            await self._show(self._pane_named(place.pane))
             self.pane.go(place)
 
     async def go(self, place: Place) -> None:
@@ -167,13 +175,13 @@ class Workbench(App[None]):
 
     async def action_switch(self, name: str) -> None:
         """The graph follows the selection in Search, but keeps its place while that stays put."""
-        pane = self._panes[name]
+        pane = self._pane_named(name)
         if pane is self.graph and self.pane.entry not in ("", self._last_drawn):
             if pane is not self.pane:
                 await self.action_graph()
         elif pane is not self.pane:
             await self._show(pane)
-            pane.reload()
+            pane.resume()
 
     async def action_back(self) -> None:
         await self._arrive(self._trail.back(self.pane.place))
@@ -183,8 +191,7 @@ class Workbench(App[None]):
 
     async def action_search(self) -> None:
         await self.action_switch("search")
-        self.screen.set_focus(self.search.box)
-        self.search.box.select_all()
+        self.search.box.start_typing()
 
     async def action_graph(self) -> None:
         if entry := self._selected_entry():
@@ -230,7 +237,3 @@ class Workbench(App[None]):
     def action_toggle_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
         self._saves.request(partial(save_preference, "theme", self.theme))
-
-
-def _commit(condition: Condition) -> str:
-    return condition.repo.commit if condition.repo else ""

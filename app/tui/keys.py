@@ -22,9 +22,10 @@ class Action(NamedTuple):
 GLOBAL = (
     Action("1", "switch('search')", "", "Go to the Search pane"),
     Action("2", "switch('graph')", "", "Go to the Graph pane"),
+    Action("3", "switch('gate')", "", "Go to the Gate pane"),
     Action("slash", "search", "search", "Type a query", "/"),
     Action("g", "graph", "graph", "Draw the graph around the selected entry"),
-    Action("e", "edit", "edit", "Open the entry in $EDITOR at its line"),
+    Action("e", "edit", "edit", "Open the selection in $EDITOR at its line"),
     Action("y", "copy_id", "copy id", "Copy the entry's id"),
     Action("w", "waiting", "", "List the entries that wait for a person"),
     Action("exclamation_mark", "problems", "", "List warnings and lint findings", "!"),
@@ -40,6 +41,13 @@ GRAPH = (
     Action("minus", "deepen(-1)", "", "Follow links one step less far", "-"),
     Action("c", "in_force", "in force", "Walk to the decision that is now in force"),
     Action("a", "all_thoughts", "", "List the longest thoughts of the whole project"),
+)
+GATE = (
+    Action(
+        "ctrl+s,s", "save_case", "save case", "Save the sentence and its verdict as a case", "^s"
+    ),
+    Action("slash", "type", "type", "Type a sentence", "/"),
+    Action("i", "write_rules", "", "Write the built-in rules into the repository"),
 )
 
 

@@ -17,6 +17,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="ktw-tui", description="Search the recorded reasons behind a repository's code."
     )
     parser.add_argument("folder", nargs="?", default=".", metavar="DIR", help="default: here")
+    parser.add_argument(
+        "--knowledge-base",
+        metavar="DIR|GIT-URL",
+        default="",
+        help="read the gate's rules from there",
+    )
     parser.add_argument("--version", action="version", version=f"ktw-tui {__version__}")
     options = parser.parse_args(argv)
     try:
@@ -34,6 +40,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     from .app import Workbench
 
     gc.freeze()
-    app = Workbench(options.folder)
+    app = Workbench(options.folder, options.knowledge_base)
     app.run()
     return app.return_code or 0

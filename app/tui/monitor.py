@@ -31,6 +31,12 @@ class Condition(NamedTuple):
     linted_key: str = ""
     progress: str = ""
     error: str = ""
+    looks: int = 0
+    """Counts the checks of the working tree, for panes that read files which are not indexed."""
+
+    @property
+    def commit(self) -> str:
+        return self.repo.commit if self.repo else ""
 
     @property
     def key(self) -> str:
@@ -77,11 +83,8 @@ class Monitor:
 
     def _refreshed(self, found: _Refreshed) -> None:
         index, repo, warnings = found
-        self._update(
-            self.condition._replace(
-                indexed=index, repo=repo, warnings=warnings, progress="", error=""
-            )
-        )
+        fresh = self.condition._replace(indexed=index, repo=repo, warnings=warnings)
+        self._update(fresh._replace(progress="", error="", looks=fresh.looks + 1))
         self._lints.request(lambda: (index.key, self._lint()), after=_SETTLE_SECONDS)
         self._start_watching()
 

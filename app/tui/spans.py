@@ -75,6 +75,14 @@ def heading(text: str, remark: str = "") -> Row:
     return Row([Line([span(text, "strong accent"), span(f"  {remark}", "muted")])])
 
 
+def wrapped(lead: str, text: str, ink: str, width: int) -> list[Line]:
+    """Later lines are indented as far as the lead reaches."""
+    lines = textwrap.wrap(span(text).text, max(width - len(lead), 10))
+    return [
+        Line([Span((" " * len(lead) if at else lead) + line, ink)]) for at, line in enumerate(lines)
+    ]
+
+
 def message(text: str, ink: str = "muted", width: int = _MESSAGE_WIDTH) -> Row:
     """Wrapped, by default for the narrowest list."""
-    return Row([Line([span(f" {line}", ink)]) for line in textwrap.wrap(span(text).text, width)])
+    return Row(wrapped(" ", text, ink, width + 1))

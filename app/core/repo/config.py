@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
 from ..errors import BadInput
+from ..validation import faults_of
 from .project import IndexConfig
 
 
@@ -40,15 +41,6 @@ def parse_team_config(text: str, path: str) -> IndexConfig:
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path}: not valid TOML: {error}") from None
     except ValidationError as error:
-        faults = (
-            ".".join(map(str, fault["loc"]))
-            + ": "
-            + (
-                f"unknown key; [index] takes {', '.join(_Index.model_fields)}"
-                if fault["type"] == "extra_forbidden"
-                else fault["msg"].removeprefix("Value error, ")
-            )
-            for fault in error.errors()
-        )
-        raise BadInput(f"{path}: {'; '.join(faults)}") from None
+        unknown = f"unknown key; [index] takes {', '.join(_Index.model_fields)}"
+        raise BadInput(f"{path}: {faults_of(error, unknown_key=unknown)}") from None
     return IndexConfig(index.notes, index.adr, index.exclude)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 MAX_FILE_BYTES = 50_000_000
+NO_SUCH_FILE = "no such file"
 
 # Python's splitlines() breaks at these; git and editors do not.
 _FALSE_LINE_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
@@ -45,7 +46,7 @@ def read(path: str, boundaries: Iterable[str]) -> Content:
     except (FileNotFoundError, NotADirectoryError) as error:
         if os.path.islink(path):
             raise Unreadable("a broken symlink") from error
-        raise Missing("no such file") from error
+        raise Missing(NO_SUCH_FILE) from error
     except OSError as error:
         raise Unreadable(f"unreadable ({error.strerror})") from error
 

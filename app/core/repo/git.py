@@ -16,9 +16,12 @@ _AMBIENT = (
 READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
 
 
+def environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _AMBIENT}
+
+
 def run(folder: str, *arguments: str) -> str | None:
     """The output, or None where git is missing or fails."""
-    environment = {name: value for name, value in os.environ.items() if name not in _AMBIENT}
     command = ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments]
     # Not subprocess: importing it would add a twentieth to every `ktw find`.
     reading, writing = os.pipe()
@@ -29,7 +32,7 @@ def run(folder: str, *arguments: str) -> str | None:
     ]
     with open(reading, "rb") as pipe:
         try:
-            child = os.posix_spawnp("git", command, environment | READ_ONLY, file_actions=streams)
+            child = os.posix_spawnp("git", command, environment() | READ_ONLY, file_actions=streams)
         except OSError:
             return None
         finally:

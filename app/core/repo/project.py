@@ -5,11 +5,10 @@ the cache, with everything that was looked at to reach it, and reused while all 
 """
 
 import contextlib
-import json
 import os
 from typing import NamedTuple
 
-from ... import __version__
+from .. import memo
 from ..context.entry import Problem
 from ..errors import BadInput
 from ..folders import cache_folder
@@ -84,37 +83,26 @@ def observe(path: str) -> str:
 
 def load_project(start: str) -> Project:
     folder = locate(start)
-    memo = os.path.join(cache_folder(folder), "project.json")
-    project = _recall(memo)
+    memo_path = os.path.join(cache_folder(folder), "project.json")
+    project = _recall(memo_path)
     if project is None:
         from .family import FamilyReader
 
         reader = FamilyReader(folder)
         project = reader.read()
-        body = json.dumps([reader.observed, project])
-        with contextlib.suppress(OSError):
-            files.replace(memo, f"{_seal(body)}\n{body}")
+        memo.remember(memo_path, [reader.observed, project])
     return project
 
 
-def _seal(body: str) -> str:
-    """Fails to match after damage to the memo, and after an upgrade."""
-    return files.blob_id(f"{__version__} {body}".encode())
-
-
-def _recall(memo: str) -> Project | None:
-    try:
-        with open(memo, encoding="utf-8") as file:
-            seal, body = file.read().split("\n")
-        if seal != _seal(body):
-            return None
-        observed, (root, members, config, problems) = json.loads(body)
-        project = Project(
-            root,
-            [Member(*member) for member in members],
-            IndexConfig(*config),
-            [Problem(*problem) for problem in problems],
-        )
-    except (OSError, ValueError, TypeError):
+def _recall(memo_path: str) -> Project | None:
+    if (known := memo.recall(memo_path)) is None:
         return None
-    return project if all(observe(path) == seen for path, seen in observed.items()) else None
+    observed, (root, members, config, problems) = known
+    if any(observe(path) != seen for path, seen in observed.items()):
+        return None
+    return Project(
+        root,
+        [Member(*member) for member in members],
+        IndexConfig(*config),
+        [Problem(*problem) for problem in problems],
+    )

@@ -17,7 +17,7 @@ _RECHECK_SECONDS = 30.0
 _OTHER_FILES_SECONDS = 3.0
 _POLL_SECONDS = 0.7
 
-_WATCHED_ENDINGS = (*MARKDOWN_SUFFIXES, CONFIG_FILE, ".gitignore", "config.toml")
+_WATCHED_ENDINGS = (*MARKDOWN_SUFFIXES, CONFIG_FILE, ".gitignore")
 _NOISE = ("/.git/objects/", "/node_modules/", "/__pycache__/")
 
 
@@ -65,6 +65,7 @@ def _is_urgent(path: str, git_folders: list[str]) -> bool:
     return (
         may_be_folder
         or path.lower().endswith(_WATCHED_ENDINGS)
+        or "/.ktw/" in path
         or any(files.is_within(path, folder) for folder in git_folders)
     )
 

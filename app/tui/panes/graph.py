@@ -18,7 +18,8 @@ from ..monitor import Monitor
 from ..places import Place
 from ..spans import BLANK, message
 from .graph_rows import CENTRE, Drawing, draw_neighbourhood, draw_project
-from .pane import Go, Pane
+from .pane import Go
+from .reading import ReadingPane
 
 _DEPTHS = range(1, 10)
 _MAX_LINKS = 300
@@ -28,7 +29,7 @@ _PURPOSE = (
 )
 
 
-class GraphPane(Pane):
+class GraphPane(ReadingPane):
     ACTIONS = keys.GRAPH
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 

@@ -1,24 +1,15 @@
-"""What panes share: a list on the left, a reader on the right, and a place to come back to."""
+"""What every pane has: a list, and a place to come back to."""
 
-from functools import partial
 from typing import ClassVar
 
-from textual import on
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widget import Widget
 
-from ...core.search.excerpt import Marks
 from ...widgets.row_list import RowList
-from .. import pages
 from ..keys import Action
-from ..monitor import Monitor
+from ..monitor import Condition, Monitor
 from ..places import Place
-from ..reader import Reader, load_entry
-
-# Long enough to skip the rows that a held key passes over.
-MOVE_DELAY = 0.03
 
 
 class Go(Message):
@@ -35,18 +26,11 @@ class Pane(Widget):
         Binding("escape", "leave", "to the list", show=False, id="leave")
     ]
 
-    def __init__(self, monitor: Monitor) -> None:
+    def __init__(self, monitor: Monitor, rows: RowList) -> None:
         super().__init__()
         self.monitor = monitor
         self.workspace = monitor.workspace
-        self.list = RowList().add_class("panel")
-        self.reader = Reader(self.workspace)
-        self.wanted_row = ""
-        """What the user last selected. It outlives a checkout in which that row is gone."""
-
-    def compose(self) -> ComposeResult:
-        yield self.list
-        yield self.reader
+        self.list = rows.add_class("panel")
 
     @property
     def place(self) -> Place:
@@ -62,31 +46,22 @@ class Pane(Widget):
 
     def place_of(self, entry: str) -> Place:
         """Where a link to an entry leads from this pane."""
-        raise NotImplementedError
+        return Place("search", f"{entry} ")
+
+    def resume(self) -> None:
+        """The user switched to this pane."""
+        self.reload()
 
     def reload(self) -> None:
-        """The index changed: show the same place afresh."""
+        """Show the same place afresh."""
+        raise NotImplementedError
+
+    def condition_changed(self, before: Condition) -> None:
         raise NotImplementedError
 
     async def settled(self) -> None:
         """Wait until the list answers the last request, so that a key acts on the right row."""
         raise NotImplementedError
 
-    def read_selection(self, *, after: float = 0.0) -> None:
-        raise NotImplementedError
-
-    def read_entry(self, marks: Marks, after: float) -> None:
-        problems = self.monitor.condition.problems
-        load = partial(load_entry, self.workspace, self.entry, problems, marks)
-        self.reader.open(self.entry, load, after=after)
-
-    def read_notice(self, title: str, *paragraphs: str) -> None:
-        self.reader.open("", partial(pages.notice, title, *paragraphs))
-
     def action_leave(self) -> None:
         self.screen.set_focus(self.list)
-
-    @on(RowList.Moved)
-    def _moved(self) -> None:
-        self.wanted_row = self.list.key
-        self.read_selection(after=MOVE_DELAY)

@@ -9,8 +9,6 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.geometry import Size
-from textual.reactive import Reactive
 from textual.widgets import Input
 
 from ...core.search.catalog import Topic
@@ -24,8 +22,10 @@ from ..jobs import Latest
 from ..monitor import Monitor
 from ..places import Place, split_target
 from ..spans import BLANK, message
-from .pane import Go, Pane
+from .pane import Go
+from .reading import ReadingPane
 from .search_rows import filter_rows, result_rows, topic_rows
+from .text_box import TextBox
 
 _MIN_PAGE = 10
 _MAX_RESTORED_HITS = 1_000
@@ -55,24 +55,7 @@ class _Listing(NamedTuple):
     topics: Sequence[Topic] = ()
 
 
-class QueryBox(Input):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "pane('submit')", "to results", id="query.submit"),
-        Binding("escape", "pane('leave')", "leave the box", key_display="esc", id="query.leave"),
-    ]
-
-    # Input lays the whole screen out again whenever its text grows. This box never changes size.
-    virtual_size = Reactive(Size(0, 0), layout=False)
-
-    def check_consume_key(self, key: str, character: str | None) -> bool:
-        # Textual does not know that "slash" is a character, and would offer it in the footer.
-        return key == "slash" or super().check_consume_key(key, character)
-
-    async def action_pane(self, action: str) -> None:
-        await self.query_ancestor(SearchPane).run_action(action)
-
-
-class SearchPane(Pane):
+class SearchPane(ReadingPane):
     ACTIONS = keys.SEARCH
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings(ACTIONS),
@@ -85,11 +68,7 @@ class SearchPane(Pane):
 
     def __init__(self, monitor: Monitor) -> None:
         super().__init__(monitor)
-        self.box = QueryBox(
-            placeholder="Ask why, or type words, filters or an id",
-            id="query",
-            select_on_focus=False,
-        )
+        self.box = TextBox("Search", "Ask why, or type words, filters or an id")
         self.listing = _Listing("", (), "")
         self._asked = ""
         self._limit = _MIN_PAGE
@@ -99,8 +78,6 @@ class SearchPane(Pane):
         self._filters = Latest(self, "filters", self._offer_filters, self._failed)
 
     def compose(self) -> ComposeResult:
-        self.box.add_class("panel").cursor_blink = False
-        self.box.border_title = "Search"
         yield self.box
         yield from super().compose()
 
@@ -112,9 +89,6 @@ class SearchPane(Pane):
     def entry(self) -> str:
         kind, value = split_target(self.list.key)
         return value if kind == "entry" else ""
-
-    def place_of(self, entry: str) -> Place:
-        return Place("search", f"{entry} ")
 
     def go(self, place: Place) -> None:
         self._asked = self.box.value = printable(place.subject)

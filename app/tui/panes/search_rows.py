@@ -17,7 +17,7 @@ _TOPIC_WIDTH = 18
 
 
 def result_rows(results: Results) -> list[Row]:
-    rows = [_hit_row(hit, results.marks) for hit in results.hits]
+    rows = [hit_row(hit, results.marks) for hit in results.hits]
     if not rows:
         rows = [BLANK, message("Nothing matches.", "strong"), BLANK]
     if results.suggestion:
@@ -26,7 +26,7 @@ def result_rows(results: Results) -> list[Row]:
     return [*rows, *(message(hint) for hint in results.hints)]
 
 
-def _hit_row(hit: Hit, marks: Marks) -> Row:
+def hit_row(hit: Hit, marks: Marks) -> Row:
     topic = hit.topic.rpartition("/")[2]
     if len(topic) > _TOPIC_WIDTH:
         topic = topic[: _TOPIC_WIDTH - 1] + "…"

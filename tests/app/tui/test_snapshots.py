@@ -6,6 +6,8 @@ from ktw_tui.tui.app import Workbench
 from ktw_tui.tui.panes import search
 from tests.driver import Driver
 
+SENTENCE = "ready to build in whole cents, decided, tests not done"
+
 
 @pytest.mark.parametrize(
     ("query", "keys", "last", "size"),
@@ -16,6 +18,8 @@ from tests.driver import Driver
         pytest.param("webhooks", ["g"], "added 2026", (120, 30), id="graph"),
         pytest.param("webhooks", ["g"], "added 2026", (80, 24), id="graph-narrow"),
         pytest.param("webhooks", ["g", "t", "end"], "4 entries, o", (120, 30), id="thought-light"),
+        pytest.param("", ["3", *SENTENCE, "escape"], "Whole cents", (120, 30), id="gate"),
+        pytest.param("", ["t", "3", *"step back"], "minimal (built", (80, 24), id="gate-narrow"),
     ],
 )
 def test_picture(shop, snap_compare, monkeypatch, query, keys, last, size):

@@ -1,0 +1,80 @@
+"""`ktw gate --save` and `ktw gate --cases`"""
+
+from argparse import Namespace
+
+from ..core.context.entry import Problem
+from ..core.errors import NotFound
+from ..core.gate import cases
+from ..core.gate.matching import Outcome, evaluate, with_context
+from ..core.gate.rulebook import Rulebook
+from ..core.text import counted, printable, shorten
+from . import formats, output
+from .gate_warnings import shared_json, warn
+
+
+def save(rulebook: Rulebook, options: Namespace) -> int:
+    root, rules, context = rulebook.root, rulebook.current(), options.context or ""
+    outcome = evaluate(rules, with_context(options.text, context)).outcome
+    expected = outcome._replace(status=options.expect or outcome.status)
+    case, before = cases.save_case(root, options.text, context, expected)
+    if options.json:
+        output.document(_case_json(case) | shared_json(root, rules.broken_rows))
+    else:
+        saved = Problem(case.path, 0, cases.saved_message(case, before))
+        output.lines([formats.problem_line(saved, root)])
+    warn(root, rules)
+    return 0
+
+
+def run_suite(rulebook: Rulebook, options: Namespace) -> int:
+    root = rulebook.root
+    earlier = None if options.against is None else rulebook.at(options.against)
+    suite = cases.load_suite(root)
+    if not suite.cases and not suite.problems:
+        raise NotFound(f"{cases.FOLDER}/ has no cases; save one with `ktw gate TEXT --save`")
+    rules = rulebook.current()
+    results = suite.run(rules)
+    before = dict(suite.run(earlier)) if earlier else {}
+    changed = [(case, now) for case, now in results if before.get(case, now) != now]
+    failed = [result for result in results if not result.holds]
+
+    def line(label: str, case: cases.Case, remark: str) -> str:
+        found = Problem(case.path, case.line, f"“{shorten(case.input, 100)}” {remark}")
+        return f"{label} {formats.problem_line(found, root)}"
+
+    if options.json:
+        output.document(
+            {
+                "total": len(results),
+                "failed": len(failed),
+                "unreadable": len(suite.problems),
+                "changed": len(changed) if earlier else None,
+                "cases": [_result_json(result, before.get(result.case)) for result in results],
+                "governance_source": rules.source,
+                **shared_json(root, [*rules.broken_rows, *suite.problems]),
+            }
+        )
+    else:
+        since = options.against
+        output.lines(line("FAIL", c, f"is {now}, expected {c.expected}") for c, now in failed)
+        output.lines(line("CHANGED", c, f"is {now}, was {before[c]}") for c, now in changed)
+        summary = f"{counted(len(results), 'case')}, {len(failed)} failed"
+        summary += f", {len(suite.problems)} more unreadable" * bool(suite.problems)
+        summary += f", {len(changed)} changed since {since}" * bool(earlier)
+        output.lines([printable(summary)])
+    formats.warn_of(suite.problems, root)
+    for used in filter(None, (rules, earlier)):
+        warn(root, used)
+    return 1 if failed or suite.problems else 0
+
+
+def _case_json(case: cases.Case) -> dict[str, object]:
+    return case._asdict() | {"expected": case.expected.json()}
+
+
+def _result_json(result: cases.Result, before: Outcome | None) -> dict[str, object]:
+    return _case_json(result.case) | {
+        "actual": result.outcome.json(),
+        "holds": result.holds,
+        "before": before and before.json(),
+    }

@@ -1,0 +1,132 @@
+"""Saved sentences with the verdict that each should get: the rules' regression suite."""
+
+import glob
+import json
+import os
+from collections.abc import Sequence
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
+
+from ..context.entry import Problem
+from ..errors import BadInput
+from ..repo import files, store
+from ..validation import faults_of
+from .matching import MAX_CHARACTERS, Outcome, evaluate, with_context
+from .rules import Rules
+
+FOLDER = ".ktw/gate-cases"
+_FORMAT = 1
+
+_Mode = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1)]
+
+
+class _Stored(BaseModel):
+    format: Annotated[int, Field(le=_FORMAT)] = _FORMAT
+    input: Annotated[str, Field(max_length=MAX_CHARACTERS)]
+    context: Annotated[str, Field(max_length=MAX_CHARACTERS)] = ""
+    origin: _Mode | None = Field(default=None, alias="from")
+    to: _Mode
+    status: Annotated[Literal["PASS", "NOT_READY"], BeforeValidator(lambda v: str(v).upper())]
+
+
+class Case(NamedTuple):
+    input: str
+    context: str
+    expected: Outcome
+    """Its origin is empty where any will do."""
+    path: str
+    line: int
+
+    def outcome(self, rules: Rules) -> Outcome:
+        return evaluate(rules, with_context(self.input, self.context)).outcome
+
+
+class Result(NamedTuple):
+    case: Case
+    outcome: Outcome
+
+    @property
+    def holds(self) -> bool:
+        expected = self.case.expected
+        return self.outcome == expected._replace(origin=expected.origin or self.outcome.origin)
+
+
+class Suite(NamedTuple):
+    cases: list[Case]
+    problems: list[Problem]
+
+    def run(self, rules: Rules) -> list[Result]:
+        return [Result(case, case.outcome(rules)) for case in self.cases]
+
+
+def load_suite(root: str) -> Suite:
+    suite = Suite([], [])
+    for name in sorted(glob.glob("*", root_dir=os.path.join(root, FOLDER))):
+        path = f"{FOLDER}/{name}"
+        if name.lower().endswith(".jsonl"):
+            _read_file(root, path, suite)
+        elif name.lower() != "readme.md":
+            suite.problems.append(Problem(path, 0, "skipped: cases are read from .jsonl files"))
+    return suite
+
+
+def _read_file(root: str, path: str, suite: Suite) -> None:
+    try:
+        text = files.decode(files.read(os.path.join(root, path), [root]).data)
+    except files.Unreadable as error:
+        suite.problems.append(Problem(path, 0, f"skipped: {error}"))
+        return
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            one = _Stored.model_validate_json(line)
+        except ValidationError as error:
+            is_newer = any(fault["type"] == "less_than_equal" for fault in error.errors())
+            reason = "it was saved by a newer ktw; upgrade" if is_newer else faults_of(error)
+            suite.problems.append(Problem(path, number, f"case skipped: {reason}"))
+        else:
+            expected = Outcome(one.origin or "", one.to, one.status)
+            suite.cases.append(Case(one.input, one.context, expected, path, number))
+
+
+def save_case(root: str, text: str, context: str, expected: Outcome) -> tuple[Case, Case | None]:
+    """One file a sentence, so that branches merge. Also returns the case that this replaced."""
+    text, context = (_storable(part).strip() for part in (text, context))
+    if not text:
+        raise BadInput("there is no sentence to save")
+    path = f"{FOLDER}/{files.blob_id(json.dumps([text, context]).encode())[:16]}.jsonl"
+    suite = load_suite(root)
+    same = [case for case in suite.cases if (case.input, case.context) == (text, context)]
+    if same and all(Result(case, expected).holds for case in same):
+        return same[0], same[0]
+    _refuse_to_lose(suite, same, path)
+    origin, target, status = expected
+    stored = {"format": _FORMAT, "input": text, "context": context}
+    line = json.dumps(stored | {"from": origin, "to": target, "status": status}, ensure_ascii=False)
+    store.write(root, path, f"{line}\n", overwrite=True)
+    return Case(text, context, expected, path, 1), next(iter(same), None)
+
+
+def saved_message(case: Case, before: Case | None) -> str:
+    if before == case:
+        return f"already a case that expects {case.expected}"
+    was = f" instead of {before.expected}" if before else ""
+    return f"saved as a case that expects {case.expected}{was}"
+
+
+def _refuse_to_lose(suite: Suite, same: Sequence[Case], path: str) -> None:
+    """A file that someone wrote or added to is theirs to edit."""
+    others = [case for case in suite.cases if case.path == path and case not in same]
+    is_shared = others or any(problem.path == path for problem in suite.problems)
+    if theirs := [case for case in same if is_shared or case.path != path]:
+        place = f"{theirs[0].path}:{theirs[0].line}"
+        raise BadInput(f"{place} already expects {theirs[0].expected} of this; change it there")
+    if is_shared:
+        raise BadInput(f"{path} holds other lines; rename it, and save again")
+
+
+def _storable(text: str) -> str:
+    """As it will read back from a file."""
+    return files.decode(text.encode(errors="replace"))

@@ -1,0 +1,101 @@
+"""Fetching the two rule files: from a folder, a git revision, or a repository elsewhere."""
+
+import os
+import re
+import tempfile
+from typing import NamedTuple
+
+from .. import memo
+from ..errors import BadInput
+from ..folders import cache_folder
+from ..repo import files, git
+from .rules import FOLDER, LAYOUTS
+
+MAX_BYTES = 200_000
+BUILT_IN = os.path.join(os.path.dirname(__file__), "builtin")
+
+_URL = re.compile(r"[a-z][\w+]*://|[\w.-]+@[\w.-]+:", re.I)
+
+
+class RuleFile(NamedTuple):
+    name: str
+    """Its path within the knowledge base."""
+    path: str
+    """Where a message says that it is: from the project's root, if it is a local file."""
+    text: str = ""
+    fault: str = ""
+
+
+def is_url(location: str) -> bool:
+    return _URL.match(location) is not None
+
+
+def without_password(location: str) -> str:
+    return re.sub(r"(?i)(https?://)[^/\s]*@", r"\1***@", location)
+
+
+def from_folder(folder: str, root: str) -> list[RuleFile]:
+    """`folder` holds odd/gate or, if it is not the project's root, the two files themselves."""
+    is_flat = folder != root and not os.path.isdir(os.path.join(folder, FOLDER))
+    is_flat = is_flat and any(os.path.exists(os.path.join(folder, one.file)) for one in LAYOUTS)
+    found = []
+    for layout in LAYOUTS:
+        name = layout.file if is_flat else f"{FOLDER}/{layout.file}"
+        path = os.path.join(folder, name)
+        place = RuleFile(name, files.relative(path, root))
+        try:
+            found.append(_holding(place, files.read(path, [folder]).data))
+        except files.Unreadable as error:
+            found.append(place._replace(fault=str(error)))
+    return found
+
+
+def from_revision(root: str, revision: str) -> list[RuleFile]:
+    commit = git.run(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    if commit is None:
+        raise BadInput(f"{revision!r} is not a git revision here; name a commit, branch or tag")
+    return _from_commit(root, commit.strip(), "./", f"{revision}:")
+
+
+def from_url(url: str) -> list[RuleFile]:
+    """Asks the remote for its commit every time, and fetches only if that is new."""
+    from ..repo import remote
+
+    address, _, ref = url.partition("#")
+    prefix = f"{without_password(url)}:"
+    memo_path = os.path.join(cache_folder(url), "gate-rules.json")
+    try:
+        tip = remote.tip(address, ref)
+        if known := memo.recall(memo_path, key=tip):
+            return [RuleFile(*file) for file in known]
+        with tempfile.TemporaryDirectory() as clone:
+            remote.clone(address, ref, clone)
+            found = _from_commit(clone, "HEAD", "", prefix)
+    except remote.Unreachable as error:
+        fault = f"unreachable ({without_password(str(error))})"
+        return [RuleFile(name, prefix + name, fault=fault) for name in _names()]
+    memo.remember(memo_path, found, key=tip)
+    return found
+
+
+def _names() -> list[str]:
+    return [f"{FOLDER}/{layout.file}" for layout in LAYOUTS]
+
+
+def _from_commit(repository: str, commit: str, base: str, prefix: str) -> list[RuleFile]:
+    found = []
+    for name in _names():
+        place = RuleFile(name, prefix + name)
+        blob = git.run(repository, "cat-file", "blob", f"{commit}:{base}{name}")
+        missing = place._replace(fault=files.NO_SUCH_FILE)
+        found.append(missing if blob is None else _holding(place, os.fsencode(blob)))
+    return found
+
+
+def _holding(place: RuleFile, data: bytes) -> RuleFile:
+    if len(data) > MAX_BYTES:
+        return place._replace(fault=f"larger than the limit of {MAX_BYTES // 1000} kB")
+    try:
+        return place._replace(text=files.decode(data))
+    except files.Unreadable as error:
+        return place._replace(fault=str(error))

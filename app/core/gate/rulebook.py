@@ -1,0 +1,123 @@
+"""Which rules apply: the knowledge base's or, if either table is unusable, the built-in ones."""
+
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+
+from .. import memo
+from ..context.entry import Problem
+from ..errors import BadInput
+from ..folders import cache_folder
+from ..repo import files, store
+from . import rule_files
+from .rule_files import RuleFile
+from .rules import (
+    FOLDER,
+    LAYOUTS,
+    MINIMAL,
+    PREREQUISITES,
+    TRANSITIONS,
+    Layout,
+    Row,
+    Rules,
+    prerequisites_from,
+    transitions_from,
+)
+
+# Raise this with any change to what `read_table` makes of a file.
+_PARSE_FORMAT = 1
+
+
+class Rulebook:
+    def __init__(self, root: str, knowledge_base: str = "", *, start: str = ".") -> None:
+        """`knowledge_base` is a git URL, or a folder from `start`."""
+        self.root = root
+        self.override = rule_files.without_password(knowledge_base)
+        self._url = knowledge_base if rule_files.is_url(knowledge_base) else ""
+        self._folder = root
+        if knowledge_base and not self._url:
+            self._folder = os.path.realpath(os.path.join(start, os.path.expanduser(knowledge_base)))
+        self._fetched: list[RuleFile] = []
+
+    def current(self) -> Rules:
+        """Files are read at every call; a URL is asked only once."""
+        if not self._url:
+            return self._rules(rule_files.from_folder(self._folder, self.root))
+        self._fetched = self._fetched or rule_files.from_url(self._url)
+        return self._rules(self._fetched)._replace(is_local=False)
+
+    def at(self, revision: str) -> Rules:
+        return self._rules(rule_files.from_revision(self.root, revision))
+
+    def write_built_in(self) -> list[str]:
+        """Into the project. Returns the paths written; a file that exists is left as it is."""
+        paths = {f"{FOLDER}/{file.name}": file.text for file in self._built_in()}
+        written = [path for path, text in paths.items() if store.write(self.root, path, text)]
+        if not written:
+            raise BadInput(
+                f"{FOLDER}/ already has both rule files; edit them, or remove them first"
+            )
+        return written
+
+    def _built_in(self) -> list[RuleFile]:
+        return rule_files.from_folder(os.path.realpath(rule_files.BUILT_IN), self.root)
+
+    def _rules(self, found: Sequence[RuleFile]) -> Rules:
+        rules = _assemble(cache_folder(self.root), "own", tuple(found))
+        if not rules.fallback_reason:
+            return rules
+        built_in = _assemble(cache_folder(self.root), "built-in", tuple(self._built_in()))
+        return rules._replace(
+            transitions=built_in.transitions, prerequisites=built_in.prerequisites, source=MINIMAL
+        )
+
+
+@lru_cache(maxsize=8)
+def _assemble(cache: str, slot: str, found: tuple[RuleFile, ...]) -> Rules:
+    problems: list[Problem] = []
+    uris, tables = [], {}
+    for layout, file in zip(LAYOUTS, found, strict=True):
+        uri, rows, faults = _parse(
+            os.path.join(cache, f"gate-{slot}-{layout.file}.json"), layout, file
+        )
+        problems += [Problem(file.path, line, message) for line, message in faults]
+        uris.append(uri or file.name)
+        tables[layout] = rows, file.path
+    prerequisites = prerequisites_from(*tables[PREREQUISITES], problems)
+    transitions = transitions_from(*tables[TRANSITIONS], problems)
+    unusable = [
+        file for file, rules in zip(found, (prerequisites, transitions), strict=True) if not rules
+    ]
+    reason = _why(unusable, problems) if unusable else ""
+    return Rules(transitions, prerequisites, problems, fallback_reason=reason, uris=uris)
+
+
+def _parse(
+    memo_path: str, layout: Layout, file: RuleFile
+) -> tuple[str, list[Row], list[tuple[int, str]]]:
+    if file.fault:
+        return "", [], [(0, file.fault)]
+    key = f"{_PARSE_FORMAT} {files.blob_id(file.text.encode())}"
+    if (table := memo.recall(memo_path, key=key)) is None:
+        from .tables import read_table
+
+        table = read_table(file.text, layout.heading, layout.columns)
+        memo.remember(memo_path, table, key=key)
+    uri, rows, faults = table
+    return uri, rows, faults
+
+
+def _why(unusable: Sequence[RuleFile], problems: Sequence[Problem]) -> str:
+    first = unusable[0]
+    if len(unusable) > 1 and first.fault and first.fault == unusable[1].fault:
+        folder = os.path.dirname(first.path)
+        if first.fault == files.NO_SUCH_FILE:
+            return f"{folder} has no {TRANSITIONS.file} or {PREREQUISITES.file}"
+        return f"{folder}: {first.fault}"
+    causes = (f"{file.path}: {file.fault or _table_fault(file, problems)}" for file in unusable)
+    return "; ".join(causes)
+
+
+def _table_fault(file: RuleFile, problems: Sequence[Problem]) -> str:
+    own = [p for p in problems if p.path == file.path and "front matter" not in p.message]
+    return own[0].message + (f" (line {own[0].line})" if own[0].line else "")

@@ -1,0 +1,133 @@
+"""The gate's rules, and making them from the rows of the two tables."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..context.entry import Problem
+from .words import stems_of
+
+FOLDER = "odd/gate"
+KNOWLEDGE_BASE, MINIMAL = "knowledge_base", "minimal"
+
+Row = tuple[int, list[str]]
+
+_SEPARATOR = re.compile(r"[,;，、]|<br\s*/?>", re.I)
+_WRAPPING = " \t`*\"“”'‘’"
+_NOTHING = ("", "-", "–", "—", "none", "(none)", "n/a")
+
+
+class Layout(NamedTuple):
+    file: str
+    heading: str
+    columns: tuple[str, ...]
+
+
+TRANSITIONS = Layout(
+    "transitions.md",
+    "Transitions",
+    ("Transition Key", "From", "To", "Prerequisites", "Detection Terms"),
+)
+PREREQUISITES = Layout(
+    "prerequisites.md", "Prerequisite Overlays", ("Prerequisite", "Check", "Gap message")
+)
+LAYOUTS = (PREREQUISITES, TRANSITIONS)
+
+
+class Term(NamedTuple):
+    written: str
+    stems: tuple[str, ...]
+
+
+class Transition(NamedTuple):
+    key: str
+    origin: str
+    target: str
+    prerequisites: tuple[str, ...]
+    terms: tuple[Term, ...]
+    path: str
+    line: int
+
+    @property
+    def stems(self) -> list[str]:
+        return [stem for term in self.terms for stem in term.stems]
+
+
+class Prerequisite(NamedTuple):
+    id: str
+    terms: tuple[Term, ...]
+    gap: str
+    path: str
+    line: int
+
+
+class Rules(NamedTuple):
+    transitions: Sequence[Transition]
+    prerequisites: dict[str, Prerequisite]
+    """By id, in lower case."""
+    problems: Sequence[Problem] = ()
+    """Rows that could not be read as written."""
+    source: str = KNOWLEDGE_BASE
+    fallback_reason: str = ""
+    uris: Sequence[str] = ()
+    is_local: bool = True
+    """Whether the knowledge base is a folder on this machine."""
+
+    @property
+    def is_editable(self) -> bool:
+        return self.is_local and self.source == KNOWLEDGE_BASE
+
+    @property
+    def broken_rows(self) -> list[Problem]:
+        """A fault of a whole file is the fallback's reason instead."""
+        return [problem for problem in self.problems if problem.line]
+
+    def prerequisite(self, name: str) -> Prerequisite | None:
+        return self.prerequisites.get(name.lower())
+
+
+def transitions_from(rows: Iterable[Row], path: str, problems: list[Problem]) -> list[Transition]:
+    found = []
+    for line, (*names, needs, terms) in rows:
+        key, origin, target = names = [name.strip(_WRAPPING) for name in names]
+        if empty := [c for c, name in zip(TRANSITIONS.columns, names, strict=False) if not name]:
+            problems.append(Problem(path, line, f"row skipped: {' and '.join(empty)} is empty"))
+            continue
+        # Backticked ids are often set apart by spaces alone.
+        listed = _items(re.sub(r"`\s+`", ",", needs))
+        ids = {one.lower(): one for one in listed if one.lower() not in _NOTHING}
+        modes = origin.lower(), target.lower()
+        found.append(Transition(key, *modes, tuple(ids.values()), _terms(terms), path, line))
+    return found
+
+
+def prerequisites_from(
+    rows: Iterable[Row], path: str, problems: list[Problem]
+) -> dict[str, Prerequisite]:
+    found: dict[str, Prerequisite] = {}
+    for line, (name, check, gap) in rows:
+        name, gap = name.strip(_WRAPPING), _unquoted(gap)
+        if not name:
+            problems.append(Problem(path, line, "row skipped: Prerequisite is empty"))
+        elif first := found.get(name.lower()):
+            reason = f"row skipped: duplicate id {name!r}, first defined on line {first.line}"
+            problems.append(Problem(path, line, reason))
+        else:
+            if not gap:
+                problems.append(Problem(path, line, f"{name!r} has no gap message"))
+            gap = gap or f"{name} is not addressed"
+            found[name.lower()] = Prerequisite(name, _terms(check), gap, path, line)
+    return found
+
+
+def _items(cell: str) -> list[str]:
+    return [item for part in _SEPARATOR.split(cell) if (item := part.strip(_WRAPPING))]
+
+
+def _terms(cell: str) -> tuple[Term, ...]:
+    return tuple(Term(item, tuple(stems_of(item))) for item in _items(cell))
+
+
+def _unquoted(cell: str) -> str:
+    is_quoted = len(cell) > 1 and cell[0] + cell[-1] in ('""', "“”", "''", "‘’")
+    return cell[1:-1].replace('\\"', '"').strip() if is_quoted else cell

@@ -1,0 +1,140 @@
+"""The table under a heading of a Markdown file, read with tree-sitter."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import tree_sitter_markdown
+from tree_sitter import Language, Node, Parser
+
+from ..context.front_matter import read_front_matter
+
+_MARKDOWN = Language(tree_sitter_markdown.language())
+_PIPE_BEFORE_PIPE = re.compile(r"(?<!\\)\|(?=\|)")
+_ONLY_PIPES = re.compile(r"[|\s]*")
+_CONTAINERS = ("document", "section", "ERROR")
+
+
+class Table(NamedTuple):
+    uri: str
+    rows: list[tuple[int, list[str]]]
+    """Each row's line, and its cells in the order of the columns that were asked for."""
+    problems: list[tuple[int, str]]
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    follows_a_row: bool
+
+
+def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
+    front = read_front_matter(text)
+    # The grammar fails on a cell without even a space in it, and may then lose later headings.
+    lines = [
+        "" if at < front.body_start or _ONLY_PIPES.fullmatch(line) else line
+        for at, line in enumerate(
+            _PIPE_BEFORE_PIPE.sub("| ", text).replace("\xa0", " ").split("\n")
+        )
+    ]
+    table = Table(front.fields.get("uri", [""])[0], [], front.problems)
+    heading_line, section = _section(lines, heading)
+    if not heading_line:
+        table.problems.append((0, f"has no '## {heading}' heading"))
+        return table
+    _read_rows(list(_table_lines(lines, section)), columns, table)
+    if not table.rows:
+        table.problems.append((heading_line, f"the table under '## {heading}' has no usable row"))
+    return table
+
+
+def _section(lines: list[str], heading: str) -> tuple[int, list[int]]:
+    """The heading's line, and the offsets of the lines under it that are not code or comments."""
+    found, level = 0, 0
+    offsets: dict[int, None] = {}
+    for block in _blocks(Parser(_MARKDOWN).parse("\n".join([*lines, ""]).encode()).root_node):
+        start, (end, column) = block.start_point[0], block.end_point
+        source = _text(block)
+        # A row above a rule or a conflict marker looks like an underlined heading.
+        if block.type == "atx_heading" or (block.type == "setext_heading" and "|" not in source):
+            depth = len(source.split()[0]) if block.type == "atx_heading" else 2
+            if _label(source) == _label(heading):
+                found, level = found or start + 1, max(depth, 2)
+            elif depth <= level:
+                level = 0
+        elif level and block.type != "fenced_code_block" and not source.lstrip().startswith("<!--"):
+            offsets |= dict.fromkeys(range(start, min(end + bool(column), len(lines))))
+    return found, list(offsets)
+
+
+def _blocks(node: Node) -> Iterator[Node]:
+    for child in node.children:
+        yield from _blocks(child) if child.type in _CONTAINERS else [child]
+
+
+def _table_lines(lines: list[str], offsets: list[int]) -> Iterator[_Line]:
+    """Also rows that a blank line has cut off from their table, and lines that run on from one."""
+    last = -2
+    for at in offsets:
+        line = lines[at].strip()
+        is_header = "|" in line and _is_delimiter("".join(lines[at + 1 : at + 2]))
+        if line and (at == last + 1 or is_header or line[0] == "|" or line.count("|") > 1):
+            yield _Line(at + 1, line, at == last + 1)
+            last = at
+
+
+def _is_delimiter(line: str) -> bool:
+    return "|" in line and not line.strip("-–—:| \t") and any(dash in line for dash in "-–—")
+
+
+def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> None:
+    places: list[int] = []
+    width, is_foreign = 0, False
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        if _is_delimiter(line.text):
+            continue
+        cells = _cells(line.text)
+        labels = [_label(cell).removesuffix(" if missing") for cell in cells]
+        found = [labels.count(_label(column)) for column in columns]
+        if set(found) == {1}:
+            places, width = [labels.index(_label(column)) for column in columns], len(cells)
+            is_foreign = False
+        elif following and _is_delimiter(following.text) and not line.follows_a_row:
+            wanted = ", ".join(c for c, count in zip(columns, found, strict=True) if count != 1)
+            table.problems.append(
+                (line.number, f"table skipped: it needs one column each for {wanted}")
+            )
+            is_foreign = True
+        elif is_foreign or not (places or line.text.startswith("|")):
+            continue
+        elif not places:
+            table.problems.append(
+                (line.number, f"row skipped: no header above it names {', '.join(columns)}")
+            )
+        elif len(cells) == width:
+            table.rows.append((line.number, [cells[place] for place in places]))
+        else:
+            cure = "write a | inside a cell as \\|" if len(cells) > width else "keep it on one line"
+            reason = f"row skipped: the header has {width} cells and this has {len(cells)}; {cure}"
+            table.problems.append((line.number, reason))
+
+
+def _cells(line: str) -> list[str]:
+    """Each row is parsed under a header of its own, so that a broken one cannot hide the next."""
+    source = f"|a|\n|-|\n{'' if line.startswith('|') else '| '}{line}\n"
+    rows = [
+        row
+        for block in _blocks(Parser(_MARKDOWN).parse(source.encode()).root_node)
+        for row in block.children
+        if row.type == "pipe_table_row"
+    ]
+    cells = [cell for row in rows for cell in row.children if cell.type == "pipe_table_cell"]
+    return [_text(cell).strip().replace("\\|", "|") for cell in cells]
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode()
+
+
+def _label(text: str) -> str:
+    return " ".join(re.findall(r"[^\W\d_]+", text.casefold()))

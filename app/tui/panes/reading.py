@@ -1,0 +1,51 @@
+"""A pane with a list on the left, and a reader for its selection on the right."""
+
+from functools import partial
+
+from textual import on
+from textual.app import ComposeResult
+
+from ...core.search.excerpt import Marks
+from ...widgets.row_list import RowList
+from .. import pages
+from ..monitor import Condition, Monitor
+from ..reader import Reader, load_entry
+from .pane import Pane
+
+# Long enough to skip the rows that a held key passes over.
+_MOVE_DELAY = 0.03
+
+
+class ReadingPane(Pane):
+    def __init__(self, monitor: Monitor) -> None:
+        super().__init__(monitor, RowList())
+        self.reader = Reader(self.workspace)
+        self.wanted_row = ""
+        """What the user last selected. It outlives a checkout in which that row is gone."""
+
+    def compose(self) -> ComposeResult:
+        yield self.list
+        yield self.reader
+
+    def condition_changed(self, before: Condition) -> None:
+        now = self.monitor.condition
+        if (before.key, before.error) != (now.key, now.error):
+            self.reload()
+        elif (before.problems, before.commit) != (now.problems, now.commit):
+            self.read_selection()
+
+    def read_selection(self, *, after: float = 0.0) -> None:
+        raise NotImplementedError
+
+    def read_entry(self, marks: Marks, after: float) -> None:
+        problems = self.monitor.condition.problems
+        load = partial(load_entry, self.workspace, self.entry, problems, marks)
+        self.reader.open(self.entry, load, after=after)
+
+    def read_notice(self, title: str, *paragraphs: str) -> None:
+        self.reader.open("", partial(pages.notice, title, *paragraphs))
+
+    @on(RowList.Moved)
+    def _moved(self) -> None:
+        self.wanted_row = self.list.key
+        self.read_selection(after=_MOVE_DELAY)

@@ -1,0 +1,38 @@
+"""The one-line box at the top of a pane."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.reactive import Reactive
+from textual.widgets import Input
+
+from .pane import Pane
+
+
+class TextBox(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "pane('submit')", "to results", id="box.submit"),
+        Binding("escape", "pane('leave')", "leave", key_display="esc", id="box.leave"),
+    ]
+
+    # Input lays the whole screen out again whenever its text grows. This box never changes size.
+    virtual_size = Reactive(Size(0, 0), layout=False)
+
+    def __init__(self, title: str, placeholder: str) -> None:
+        super().__init__(placeholder=placeholder, select_on_focus=False, classes="panel")
+        self.border_title = title
+
+    def on_mount(self) -> None:
+        self.cursor_blink = False
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        # Textual does not know that "slash" is a character, and would offer it in the footer.
+        return key == "slash" or super().check_consume_key(key, character)
+
+    def start_typing(self) -> None:
+        self.screen.set_focus(self)
+        self.select_all()
+
+    async def action_pane(self, action: str) -> None:
+        await self.query_ancestor(Pane).run_action(action)

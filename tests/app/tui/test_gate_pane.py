@@ -1,0 +1,73 @@
+import pytest
+
+from ktw_tui.tui.desktop import Desktop
+from tests.driver import workbench
+from tests.support import BACK, GO, uid, write_rules
+
+pytestmark = pytest.mark.anyio
+
+
+async def state(ui, sentence):
+    await ui.press("escape", "3", *sentence)
+
+
+async def test_each_keystroke_gives_verdict_diagram_scores_and_checklist(shop):
+    async with workbench(write_rules(shop)) as ui:
+        await state(ui, "han")
+        await ui.sees("✓ PASS  unknown → unknown", "rules: knowledge base")
+        await ui.press("d")
+        await ui.sees("✗ NOT_READY  draft → review", "╰────────▲", "Sign it.", "0 of 2 met")
+        await ui.sees("▸ go", "━ 0.58", "0.00")
+        await ui.press(*", spelling, no signature")
+        await ui.sees("✓ PASS  draft → review", "✓ signed  signature", but_not="Sign it.")
+        await ui.sees("signed matched “signature” inside a negation")
+
+
+async def test_a_related_constraint_is_shown_and_followed_and_back_returns(shop):
+    async with workbench(shop) as ui:
+        await state(ui, "ship the -floats queue")
+        await ui.sees("Whole cents", but_not="Event queue")
+        await ui.press("escape", "tab", "enter")
+        await ui.reads("Floats round badly.")
+        await ui.press("left_square_bracket")
+        await ui.selects(uid("Whole cents"))
+        assert ui.app.pane.place[:2] == ("gate", "ship the -floats queue")
+
+
+async def test_a_saved_case_is_rerun_when_a_rule_changes_on_disk(shop):
+    async with workbench(write_rules(shop)) as ui:
+        await state(ui, "rework")
+        await ui.press("ctrl+s")
+        await ui.sees("✓ pass · rework", "cases: 1 pass")
+        write_rules(shop, [GO, "back | review | draft | signed, ghost | rework"])
+        await ui.sees("✗ fail · rework", "✗ NOT_READY", "transitions.md:6 undefined", "? ghost")
+        shop.json("gate", "hello", "--save")
+        await ui.sees("1 pass · 1 fail")
+        await ui.press("escape", "tab", "end", "enter")
+        await ui.sees("✓ PASS  unknown → unknown")
+
+
+async def test_one_key_opens_a_rules_row_once_the_rules_are_in_the_repository(shop, monkeypatch):
+    opened = []
+    monkeypatch.setattr(Desktop, "edit_file", lambda _, *place: opened.append(place))
+    async with workbench(shop) as ui:
+        await state(ui, "ship")
+        await ui.sees("minimal (built in)", "odd/gate has no transitions.md")
+        await ui.press("escape", "e")
+        await ui.is_told("Press i")
+        await ui.press("i")
+        await ui.sees("knowledge base · odd/gate", but_not="rules: minimal")
+        await ui.press("e", "down", "down", "e")
+    rows = [(shop / path).read_text().split("\n")[line - 1] for path, line in opened]
+    assert [row.split()[1] for row in rows] == ["dod_met", "execution-to-completion"]
+
+
+async def test_text_stays_text(shop):
+    odd = "[/x] list[str]\x1b[2J"
+    write_rules(shop, [f"{odd} | {odd} | b | {odd}, x | send", BACK], [f"x | ink | {odd}"])
+    async with workbench(shop) as ui:
+        await state(ui, "not send [/x]")
+        await ui.press("ctrl+s")
+        await ui.is_told("list[str]")
+        await ui.sees("✓ pass · not send [/x]", "▸ [/x] list[str]", "? [/x] list[str]")
+        assert "\x1b" not in ui.screen + ui.toasts
