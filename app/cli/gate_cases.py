@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from ..core.context.entry import Problem
-from ..core.errors import NotFound
+from ..core.errors import BadInput, NotFound
 from ..core.gate import cases
-from ..core.gate.matching import Outcome, evaluate, with_context
+from ..core.gate.matching import NOT_READY, UNKNOWN_MODE, Outcome, evaluate, with_context
 from ..core.gate.rulebook import Rulebook
 from ..core.text import counted, printable, shorten
 from . import formats, output
@@ -15,6 +15,8 @@ from .gate_warnings import shared_json, warn
 def save(rulebook: Rulebook, options: Namespace) -> int:
     root, rules, context = rulebook.root, rulebook.current(), options.context or ""
     outcome = evaluate(rules, with_context(options.text, context)).outcome
+    if options.expect == NOT_READY and outcome.target == UNKNOWN_MODE:
+        raise BadInput("the sentence states no move, so it always passes; reword it")
     expected = outcome._replace(status=options.expect or outcome.status)
     case, before = cases.save_case(root, options.text, context, expected)
     if options.json:
@@ -42,6 +44,7 @@ def run_suite(rulebook: Rulebook, options: Namespace) -> int:
         found = Problem(case.path, case.line, f"“{shorten(case.input, 100)}” {remark}")
         return f"{label} {formats.problem_line(found, root)}"
 
+    are_whole = rules.is_absent or not (rules.fallback_reason or rules.broken_rows)
     if options.json:
         output.document(
             {
@@ -61,11 +64,12 @@ def run_suite(rulebook: Rulebook, options: Namespace) -> int:
         summary = f"{counted(len(results), 'case')}, {len(failed)} failed"
         summary += f", {len(suite.problems)} more unreadable" * bool(suite.problems)
         summary += f", {len(changed)} changed since {since}" * bool(earlier)
+        summary += "; but the rules could not be read whole" * (not are_whole)
         output.lines([printable(summary)])
     formats.warn_of(suite.problems, root)
     for used in filter(None, (rules, earlier)):
         warn(root, used)
-    return 1 if failed or suite.problems else 0
+    return 1 if failed or suite.problems or not are_whole else 0
 
 
 def _case_json(case: cases.Case) -> dict[str, object]:

@@ -13,7 +13,7 @@ from .words import Word, stems_of
 NEGATION, GENERIC_WORD = "negation", "generic_word"
 
 _CLAUSE_END = re.compile(
-    r"[,;:!?()\n—–…]|\.(?!\w)|\s-+\s"
+    r"[,;:!?()—–…]|\.(?!\w)|\s-+\s|\n(?![ \t]*(?-i:[a-z]))"
     r"|\b(?:and|but|so|because|although|though|however|while|then|unless|until)\b",
     re.I,
 )
@@ -24,6 +24,8 @@ _NEGATOR = re.compile(
     r"|no|none|nothing|nobody|neither|nor|without|zero)\b",
     re.I,
 )
+# As in "tests: not yet".
+_BARE_DENIAL = re.compile(r"\s*(?:no|not yet|not really|none yet)\s*", re.I)
 _MAX_QUOTED = 80
 
 
@@ -55,8 +57,11 @@ def advise(verdict: Verdict) -> list[Advice]:
 
 def _negations(text: str) -> Iterator[_Negation]:
     edges = [0, *(at for end in _CLAUSE_END.finditer(text) for at in end.span()), len(text)]
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        if negators := list(_NEGATOR.finditer(text, start, end)):
+    clauses = list(zip(edges[::2], edges[1::2], strict=True))
+    for (start, end), following in zip(clauses, [*clauses[1:], (0, 0)], strict=True):
+        if text[end : end + 1] != "." and _BARE_DENIAL.fullmatch(text, *following):
+            yield _Negation(start, end, " ".join(text[start : following[1]].split()), True)
+        elif negators := list(_NEGATOR.finditer(text, start, end)):
             is_whole = any(negator["whole"] for negator in negators)
             clause = " ".join(text[start:end].split())
             yield _Negation(start if is_whole else negators[0].start(), end, clause, is_whole)
@@ -80,7 +85,10 @@ def _negated(
             inside.setdefault(negations[at], []).append(word)
     for negation, matched in inside.items():
         is_the_term_itself = {word.stem for word in matched} in negative
-        is_an_answer = is_check and negative and not negation.denies_whole_clause
+        is_direct = re.search(
+            rf"(?i)(?:not|n['’]t) {re.escape(matched[0].written)}", negation.clause
+        )
+        is_an_answer = is_check and negative and (is_direct or not negation.denies_whole_clause)
         if not (is_the_term_itself or is_an_answer):
             written = as_written(matched)
             message = (

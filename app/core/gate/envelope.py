@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from ..errors import BadInput
 from ..text import counted
@@ -40,11 +40,9 @@ class Answer(NamedTuple):
 
 
 def parse_state(text: str) -> State:
-    def refuse(constant: str) -> NoReturn:
-        raise ValueError(f"{constant} is not a JSON value")
-
     try:
-        state = json.loads(text, parse_constant=refuse)
+        state = json.loads(text)
+        json.dumps(state, allow_nan=False)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"--state is not valid JSON: {error}") from None
     if not isinstance(state, dict) or not isinstance(state.get("gates_passed") or [], list):

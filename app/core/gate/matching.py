@@ -65,7 +65,7 @@ class Verdict(NamedTuple):
 def with_context(text: str, context: str) -> str:
     if max(len(text), len(context)) > MAX_CHARACTERS:
         raise BadInput(f"the text or its context is over {MAX_CHARACTERS:,} characters; shorten it")
-    return f"{text}\n{context}" if context else text
+    return f"{text}\n\n{context}" if context else text
 
 
 def evaluate(rules: Rules, text: str) -> Verdict:

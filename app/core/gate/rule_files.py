@@ -36,6 +36,9 @@ def without_password(location: str) -> str:
 
 def from_folder(folder: str, root: str) -> list[RuleFile]:
     """`folder` holds odd/gate or, if it is not the project's root, the two files themselves."""
+    if not os.path.isdir(folder):
+        fault = f"{folder} is not a folder; name the one that holds {FOLDER}, or a git URL"
+        return [RuleFile(name, name, fault=fault) for name in _names()]
     is_flat = folder != root and not os.path.isdir(os.path.join(folder, FOLDER))
     is_flat = is_flat and any(os.path.exists(os.path.join(folder, one.file)) for one in LAYOUTS)
     found = []

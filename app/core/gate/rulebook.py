@@ -25,7 +25,7 @@ from .rules import (
 )
 
 # Raise this with any change to what `read_table` makes of a file.
-_PARSE_FORMAT = 1
+_PARSE_FORMAT = 2
 
 
 class Rulebook:
@@ -68,7 +68,10 @@ class Rulebook:
             return rules
         built_in = _assemble(cache_folder(self.root), "built-in", tuple(self._built_in()))
         return rules._replace(
-            transitions=built_in.transitions, prerequisites=built_in.prerequisites, source=MINIMAL
+            transitions=built_in.transitions,
+            prerequisites=built_in.prerequisites,
+            source=MINIMAL,
+            is_absent=not self.override and all(one.fault == files.NO_SUCH_FILE for one in found),
         )
 
 

@@ -13,6 +13,7 @@ KNOWLEDGE_BASE, MINIMAL = "knowledge_base", "minimal"
 Row = tuple[int, list[str]]
 
 _SEPARATOR = re.compile(r"[,;，、]|<br\s*/?>", re.I)
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _WRAPPING = " \t`*\"“”'‘’"
 _NOTHING = ("", "-", "–", "—", "none", "(none)", "n/a")
 
@@ -70,6 +71,8 @@ class Rules(NamedTuple):
     source: str = KNOWLEDGE_BASE
     fallback_reason: str = ""
     uris: Sequence[str] = ()
+    is_absent: bool = False
+    """The project simply has no rule files, so the built-in ones are no surprise."""
     is_local: bool = True
     """Whether the knowledge base is a folder on this machine."""
 
@@ -89,12 +92,12 @@ class Rules(NamedTuple):
 def transitions_from(rows: Iterable[Row], path: str, problems: list[Problem]) -> list[Transition]:
     found = []
     for line, (*names, needs, terms) in rows:
-        key, origin, target = names = [name.strip(_WRAPPING) for name in names]
+        key, origin, target = names = [_bare(name) for name in names]
         if empty := [c for c, name in zip(TRANSITIONS.columns, names, strict=False) if not name]:
             problems.append(Problem(path, line, f"row skipped: {' and '.join(empty)} is empty"))
             continue
         # Backticked ids are often set apart by spaces alone.
-        listed = _items(re.sub(r"`\s+`", ",", needs))
+        listed = _items(re.sub(r"`\s+`|\sand\s", ",", needs))
         ids = {one.lower(): one for one in listed if one.lower() not in _NOTHING}
         modes = origin.lower(), target.lower()
         found.append(Transition(key, *modes, tuple(ids.values()), _terms(terms), path, line))
@@ -106,7 +109,7 @@ def prerequisites_from(
 ) -> dict[str, Prerequisite]:
     found: dict[str, Prerequisite] = {}
     for line, (name, check, gap) in rows:
-        name, gap = name.strip(_WRAPPING), _unquoted(gap)
+        name, gap = _bare(name), _unquoted(gap)
         if not name:
             problems.append(Problem(path, line, "row skipped: Prerequisite is empty"))
         elif first := found.get(name.lower()):
@@ -120,8 +123,12 @@ def prerequisites_from(
     return found
 
 
+def _bare(written: str) -> str:
+    return _LINK.sub(r"\1", written).replace("\\_", "_").strip(_WRAPPING)
+
+
 def _items(cell: str) -> list[str]:
-    return [item for part in _SEPARATOR.split(cell) if (item := part.strip(_WRAPPING))]
+    return [item for part in _SEPARATOR.split(cell) if (item := _bare(part))]
 
 
 def _terms(cell: str) -> tuple[Term, ...]:

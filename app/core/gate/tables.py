@@ -12,6 +12,9 @@ from ..context.front_matter import read_front_matter
 _MARKDOWN = Language(tree_sitter_markdown.language())
 _PIPE_BEFORE_PIPE = re.compile(r"(?<!\\)\|(?=\|)")
 _ONLY_PIPES = re.compile(r"[|\s]*")
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.S)
+_QUOTE_MARK = re.compile(r"^> ?(?=\|)", re.M)
+_HEADING_EXTRAS = re.compile(r"^[\W\d]+|[({].*")
 _CONTAINERS = ("document", "section", "ERROR")
 
 
@@ -30,15 +33,15 @@ class _Line(NamedTuple):
 
 def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
     front = read_front_matter(text)
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text).replace("\xa0", " ")
     # The grammar fails on a cell without even a space in it, and may then lose later headings.
+    text = _PIPE_BEFORE_PIPE.sub("| ", _QUOTE_MARK.sub("", text))
     lines = [
         "" if at < front.body_start or _ONLY_PIPES.fullmatch(line) else line
-        for at, line in enumerate(
-            _PIPE_BEFORE_PIPE.sub("| ", text).replace("\xa0", " ").split("\n")
-        )
+        for at, line in enumerate(text.split("\n"))
     ]
     table = Table(front.fields.get("uri", [""])[0], [], front.problems)
-    heading_line, section = _section(lines, heading)
+    heading_line, section = _section(lines, heading, table)
     if not heading_line:
         table.problems.append((0, f"has no '## {heading}' heading"))
         return table
@@ -48,22 +51,24 @@ def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
     return table
 
 
-def _section(lines: list[str], heading: str) -> tuple[int, list[int]]:
-    """The heading's line, and the offsets of the lines under it that are not code or comments."""
-    found, level = 0, 0
+def _section(lines: list[str], heading: str, table: Table) -> tuple[int, list[int]]:
+    """The heading's line, and the offsets of the lines under it that are not code."""
+    found, level, style = 0, 0, ""
     offsets: dict[int, None] = {}
     for block in _blocks(Parser(_MARKDOWN).parse("\n".join([*lines, ""]).encode()).root_node):
         start, (end, column) = block.start_point[0], block.end_point
         source = _text(block)
-        # A row above a rule or a conflict marker looks like an underlined heading.
-        if block.type == "atx_heading" or (block.type == "setext_heading" and "|" not in source):
-            depth = len(source.split()[0]) if block.type == "atx_heading" else 2
-            if _label(source) == _label(heading):
-                found, level = found or start + 1, max(depth, 2)
-            elif depth <= level:
-                level = 0
-        elif level and block.type != "fenced_code_block" and not source.lstrip().startswith("<!--"):
+        depth = len(source.split()[0]) if block.type == "atx_heading" else 2
+        is_heading = block.type.endswith("_heading") and "|" not in source
+        if is_heading and _label(_HEADING_EXTRAS.sub("", source)) == _label(heading):
+            found, level, style = found or start + 1, max(depth, 2), block.type
+        # Any text above a rule or a conflict marker looks like an underlined heading.
+        elif is_heading and block.type in (style, "atx_heading"):
+            level = level if depth > level else 0
+        elif level and block.type != "fenced_code_block":
             offsets |= dict.fromkeys(range(start, min(end + bool(column), len(lines))))
+        elif level and sum(part.type.endswith("delimiter") for part in block.children) < 2:
+            table.problems.append((start + 1, "this code fence is not closed, and hides the rest"))
     return found, list(offsets)
 
 
@@ -78,7 +83,7 @@ def _table_lines(lines: list[str], offsets: list[int]) -> Iterator[_Line]:
     for at in offsets:
         line = lines[at].strip()
         is_header = "|" in line and _is_delimiter("".join(lines[at + 1 : at + 2]))
-        if line and (at == last + 1 or is_header or line[0] == "|" or line.count("|") > 1):
+        if line and (at == last + 1 or is_header or line[0] == "|" or line.count(" | ") > 1):
             yield _Line(at + 1, line, at == last + 1)
             last = at
 
@@ -89,6 +94,7 @@ def _is_delimiter(line: str) -> bool:
 
 def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> None:
     places: list[int] = []
+    legends: list[tuple[int, str]] = []
     width, is_foreign = 0, False
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         if _is_delimiter(line.text):
@@ -100,10 +106,11 @@ def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> None
             places, width = [labels.index(_label(column)) for column in columns], len(cells)
             is_foreign = False
         elif following and _is_delimiter(following.text) and not line.follows_a_row:
-            wanted = ", ".join(c for c, count in zip(columns, found, strict=True) if count != 1)
-            table.problems.append(
-                (line.number, f"table skipped: it needs one column each for {wanted}")
-            )
+            wanted = [column for column, count in zip(columns, found, strict=True) if count != 1]
+            reason = f"table skipped: it needs one column each for {', '.join(wanted)}"
+            # A table with few of the columns is a legend, unless there is no other.
+            is_near = 2 * len(wanted) < len(columns)
+            (table.problems if is_near else legends).append((line.number, reason))
             is_foreign = True
         elif is_foreign or not (places or line.text.startswith("|")):
             continue
@@ -117,6 +124,7 @@ def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> None
             cure = "write a | inside a cell as \\|" if len(cells) > width else "keep it on one line"
             reason = f"row skipped: the header has {width} cells and this has {len(cells)}; {cure}"
             table.problems.append((line.number, reason))
+    table.problems.extend([] if places else legends)
 
 
 def _cells(line: str) -> list[str]:
@@ -137,4 +145,4 @@ def _text(node: Node) -> str:
 
 
 def _label(text: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", text.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))

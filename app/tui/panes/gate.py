@@ -25,9 +25,11 @@ from ..jobs import Latest
 from ..monitor import Condition, Monitor
 from ..places import Place, split_target
 from ..spans import BLANK, message
-from .gate_rows import Review, Sheet, repository_sheet, verdict_sheet
+from .gate_rows import Review, Sheet, repository_sheet, sentence_of, verdict_sheet
 from .pane import Go, Pane
 from .text_box import TextBox
+
+_POLL_SECONDS = 1.0
 
 
 class _Judged(NamedTuple):
@@ -66,6 +68,14 @@ class GatePane(Pane):
         yield self.box
         yield self.list
         yield self.side
+
+    def on_mount(self) -> None:
+        if self._rulebook.override:  # It may be a folder that nothing watches.
+            self.set_interval(_POLL_SECONDS, self._poll)
+
+    def _poll(self) -> None:
+        if self.display and not self._reviews.is_running:
+            self.reload()
 
     @property
     def _active(self) -> RowList:
@@ -151,6 +161,8 @@ class GatePane(Pane):
             self.side.border_subtitle = Content(sheet.summary) if sheet.summary else None
 
     def _put(self, panel: RowList, sheet: Sheet) -> None:
+        if sheet == self._sheets[panel] and not self._wanted_row:
+            return
         self._sheets[panel] = sheet
         if self._wanted_row and any(row.key == self._wanted_row for row in sheet.rows):
             panel.show(sheet.rows, self._wanted_row)
@@ -192,8 +204,10 @@ class GatePane(Pane):
         self._writes.request(partial(self._save, self.box.value))
 
     def _save(self, sentence: str) -> str:
-        outcome = self._judge(sentence).verdict.outcome
-        case, before = cases.save_case(self._rulebook.root, sentence, "", outcome)
+        saved = cases.load_suite(self._rulebook.root).cases
+        parts = next((case[:2] for case in saved if sentence_of(case) == sentence), (sentence, ""))
+        outcome = evaluate(self._rulebook.current(), with_context(*parts)).outcome
+        case, before = cases.save_case(self._rulebook.root, *parts, outcome)
         return f"The sentence is {cases.saved_message(case, before)}."
 
     def action_write_rules(self) -> None:

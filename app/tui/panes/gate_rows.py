@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from ...core.context.entry import Problem
 from ...core.gate.advice import Advice
-from ...core.gate.cases import Result
+from ...core.gate.cases import Case, Result
 from ...core.gate.matching import PASS, Check, Score, Verdict, as_written
 from ...core.gate.rules import FOLDER, MINIMAL, Prerequisite, Rules, Transition
 from ...core.search.finder import Results
+from ...core.text import printable
 from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row
 from ..places import target
@@ -36,6 +37,11 @@ class Review(NamedTuple):
     findings: Sequence[Problem]
     results: Sequence[Result]
     unreadable: Sequence[Problem]
+
+
+def sentence_of(case: Case) -> str:
+    """With its context, on the one line that the box has."""
+    return printable("; ".join(filter(None, [case.input, case.context])))
 
 
 def verdict_sheet(rules: Rules, verdict: Verdict, advice: Sequence[Advice], width: int) -> Sheet:
@@ -98,10 +104,11 @@ def _score_lines(score: Score, best: float, width: int, *, has_won: bool) -> lis
 
 def repository_sheet(review: Review, related: Results | None, override: str, width: int) -> Sheet:
     sheet = Sheet()
-    _add_source(sheet, review, override, width)
     hits = related.hits if related else []
-    sheet.rows += [BLANK, heading("Related constraints", "" if hits else "none")]
+    sheet.rows += [heading("Related constraints", "" if hits else "none")]
     sheet.rows += [hit_row(hit, related.marks) for hit in hits if related]
+    sheet.rows.append(BLANK)
+    _add_source(sheet, review, override, width)
     _add_cases(sheet, review, width)
     return sheet
 
@@ -145,17 +152,16 @@ def _add_cases(sheet: Sheet, review: Review, width: int) -> None:
     _add_problems(sheet, review.unreadable, width, can_open=True)
     for result in sorted(review.results, key=lambda one: (one.holds, one.case.input.lower())):
         case, outcome = result
+        sentence = sentence_of(case)
         key = target("case", f"{case.path}:{case.line}")
         mark = Span(" ✓ pass", "good") if result.holds else Span(" ✗ fail", "strong bad")
-        lines = [Line([mark, DOT, span(case.input)], [span(f"→ {outcome.target}", "muted")])]
+        lines = [Line([mark, DOT, span(sentence)], [span(f"→ {outcome.target}", "muted")])]
         if not result.holds:
             lines = [
-                Line([mark, DOT, span(case.input)]),
+                Line([mark, DOT, span(sentence)]),
                 Line([Span("   expected ", "muted"), span(str(case.expected))]),
                 Line([Span("   is       ", "muted"), span(str(outcome), "bad")]),
             ]
         sheet.rows.append(Row(lines, key))
         sheet.places[key] = case.path, case.line
-        sheet.sentences[key] = "; ".join(filter(None, [case.input, case.context])).replace(
-            "\n", "; "
-        )
+        sheet.sentences[key] = sentence

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.events import Paste
 from textual.geometry import Size
 from textual.reactive import Reactive
 from textual.widgets import Input
@@ -29,6 +30,11 @@ class TextBox(Input):
     def check_consume_key(self, key: str, character: str | None) -> bool:
         # Textual does not know that "slash" is a character, and would offer it in the footer.
         return key == "slash" or super().check_consume_key(key, character)
+
+    def _on_paste(self, event: Paste) -> None:
+        # Input would keep only the first line.
+        event.prevent_default().stop()
+        self.replace(" ".join(event.text.splitlines()), *self.selection)
 
     def start_typing(self) -> None:
         self.screen.set_focus(self)

@@ -46,7 +46,7 @@ def test_the_fallback_says_why_and_an_override_is_echoed(rules):
     assert answer["result"]["governance_source"] == "minimal"
     assert answer["debug"]["knowledge_base_url"] == "nowhere"
     for told in (done.stderr, answer["assistant_text"], answer["fallback_reason"]):
-        assert "nowhere/odd/gate has no transitions.md" in told
+        assert "nowhere is not a folder" in told
 
 
 @pytest.mark.parametrize(
@@ -100,6 +100,8 @@ def test_a_broken_row_is_named_at_every_call(repo):
         (["go", "--lint"], "takes no TEXT"),
         (["-", "--context", "-"], "only one argument"),
         (["--cases", "--against", "--output=x"], "not a git revision"),
+        (["go", "--state", '{"a": 1e999}'], "not valid JSON"),
+        (["hello", "--save", "--expect", "NOT_READY"], "states no move"),
         (["--init"], "already has both"),
         (["long " * 25_000, "long " * 25_000], "over 200,000 characters"),
     ],
@@ -166,6 +168,15 @@ def test_saved_cases_are_a_regression_suite(rules):
     assert "instead of PASS" in rules.ktw("gate", "rework", "--save").stdout
     answer = rules.json("gate", "--cases", "--against", "HEAD")
     assert (answer["total"], answer["failed"], answer["changed"]) == (2, 0, 1)
+
+
+def test_cases_fail_if_the_rules_under_test_were_not_all_used(repo):
+    repo.json("gate", "hello", "--save")
+    assert repo.ktw("gate", "--cases").returncode == 0
+    assert repo.ktw("gate", "--cases", "--knowledge-base", "nowhere").returncode == 1
+    assert write_rules(repo, [GO, "broken | row"]).ktw("gate", "--cases").returncode == 1
+    (repo / "odd/gate/transitions.md").unlink()
+    assert repo.ktw("gate", "--cases").returncode == 1
 
 
 def test_cases_written_by_a_person_are_read_and_never_rewritten(rules):

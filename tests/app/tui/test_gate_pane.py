@@ -1,4 +1,5 @@
 import pytest
+from textual.events import Paste
 
 from ktw_tui.tui.desktop import Desktop
 from tests.driver import workbench
@@ -60,6 +61,24 @@ async def test_one_key_opens_a_rules_row_once_the_rules_are_in_the_repository(sh
         await ui.press("e", "down", "down", "e")
     rows = [(shop / path).read_text().split("\n")[line - 1] for path, line in opened]
     assert [row.split()[1] for row in rows] == ["dod_met", "execution-to-completion"]
+
+
+async def test_pasted_lines_are_all_judged(shop):
+    async with workbench(shop) as ui:
+        await state(ui, "")
+        ui.app.post_message(Paste("ship it,\nfinished and\r\ntested"))
+        await ui.sees("2 of 2 met")
+
+
+async def test_saving_a_selected_case_again_updates_it_with_its_context(shop):
+    shop.json("gate", "ship", "--context", "done, tested", "--save", "--expect", "NOT_READY")
+    async with workbench(shop) as ui:
+        await state(ui, "")
+        await ui.sees("✗ fail · ship; done, tested")
+        await ui.press("escape", "tab", "end", "enter")
+        await ui.sees("2 of 2 met")
+        await ui.press("s")
+        await ui.sees("Saved cases  1 pass", but_not="fail")
 
 
 async def test_text_stays_text(shop):

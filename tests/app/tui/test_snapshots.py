@@ -19,7 +19,7 @@ SENTENCE = "ready to build in whole cents, decided, tests not done"
         pytest.param("webhooks", ["g"], "added 2026", (80, 24), id="graph-narrow"),
         pytest.param("webhooks", ["g", "t", "end"], "4 entries, o", (120, 30), id="thought-light"),
         pytest.param("", ["3", *SENTENCE, "escape"], "Whole cents", (120, 30), id="gate"),
-        pytest.param("", ["t", "3", *"step back"], "minimal (built", (80, 24), id="gate-narrow"),
+        pytest.param("", ["t", "3", *"step back"], "rules: minimal", (80, 24), id="gate-narrow"),
     ],
 )
 def test_picture(shop, snap_compare, monkeypatch, query, keys, last, size):

@@ -43,6 +43,16 @@ SAVED_AS = {
     "no last newline": str.rstrip,
     "empty row": lambda text: text.replace("-|\n", "-|\n|||\n"),
     "a row in a comment": lambda text: text.replace("-|\n", "-|\n<!-- | old | row | -->\n"),
+    "comments on a row": lambda text: re.sub(
+        r"(?m)^(\| [bs].*)", r"<!-- a --> \1 <!-- b -->", text
+    ),
+    "a legend": lambda text: (
+        f"{text}\nModes are `a|b|c`.\n\n### Legend\n\n| To | Means |\n|-|-|\n|a|b|"
+    ),
+    "a rule between rows": lambda text: re.sub(r"(?m)^\| [bs]", r"\nLater\n---\n\g<0>", text),
+    "quoted": lambda text: text.replace("\n|", "\n> |"),
+    "linked ids": lambda text: text.replace("proofread, signed", "[proofread](p.md) and signed"),
+    "a remark in the heading": lambda text: text.replace("\n", " (v2)\n", 1),
     "none": lambda text: text.replace("| |", "| — |"),
     "other tables": lambda text: (
         f"|a|b|\n|-|-|\n|||\n\n{text}\n## Notes\n\n| x | y |\n|-|-|\n|1|2|"
@@ -88,6 +98,7 @@ def test_a_gap_message_loses_its_quotes_and_keeps_an_escaped_pipe(rules_of):
         ("=======", "this has 1"),
         (">>>>>>> theirs", "this has 1"),
         ("---", "this has 1"),
+        ("<!-- never closed", "this has 1"),
     ],
 )
 def test_a_broken_row_is_named_by_line_and_the_others_are_kept(folder, line, cause):
@@ -97,6 +108,11 @@ def test_a_broken_row_is_named_by_line_and_the_others_are_kept(folder, line, cau
     ((path, number, message),) = rules.problems
     assert (path, number) == ("odd/gate/transitions.md", 6)
     assert cause in message
+
+
+def test_a_fence_that_is_not_closed_is_named():
+    table = read_table(gate_table("T", "a", "one") + "```\n| two |\n", "T", ["a"])
+    assert table.problems == [(6, "this code fence is not closed, and hides the rest")]
 
 
 def test_of_two_prerequisites_with_one_id_the_first_counts(rules_of):
