@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 DIR := .
 export DIR
 
-.PHONY: run test check snapshots screenshots bench
+.PHONY: run test check agents snapshots screenshots bench
 
 run: $(VENV)/.installed
 	@$(BIN)/ktw-tui -- "$$DIR"
@@ -23,6 +23,11 @@ check: $(VENV)/.installed-dev
 	$(BIN)/mypy build/ktw_tui
 	PYTHONPATH=build $(BIN)/lint-imports --no-cache
 	$(BIN)/ktw lint --strict
+
+# The tests run only this copy of the agents, offline.
+agents:
+	npm install --prefix build/agents --no-fund --no-audit --no-package-lock \
+		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
 
 snapshots: $(VENV)/.installed-dev
 	$(BIN)/pytest tests/app/tui/test_snapshots.py --snapshot-update

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import data, gate, speed
+from . import data, gate, handoffs, speed
 from .recall import recall
 
 _RECALL_TARGETS = {"peps-1k": 0.78, "peps-10k": 0.54}
@@ -48,6 +48,13 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         ours, bare = gate.evaluation(source, scratch)
         figures = f"{ours * 1000:.2f} ms ({ours / bare:.1f}× tokenising and stemming alone)"
         yield "One gate evaluation, p95", figures, "< 2 ms", ours < 0.002
+    if "handoffs" in parts:
+        family = data.commit_all(
+            handoffs.add_many(data.unpack(source, "peps-10k", scratch / "log"))
+        )
+        for label, own, search, limit in handoffs.pane(family, [q["question"] for q in questions]):
+            figures = f"{own / search:.2f}× Search ({own * 1000:.0f} ms / {search * 1000:.0f} ms)"
+            yield f"10,000 handoffs: {label}", figures, f"≤ {limit}×", own / search <= limit
     if not {"speed", "scale"} & set(parts):
         return
 
@@ -77,7 +84,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 
 def main() -> int:
-    parts = ["recall", "gate", "speed", "scale"]
+    parts = ["recall", "gate", "handoffs", "speed", "scale"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     options = parser.parse_args()

@@ -17,7 +17,20 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-_AMBIENT = ("GIT_", "XDG_", "GITHUB_ACTIONS", "NO_COLOR", "EDITOR", "VISUAL", "DISPLAY", "WAYLAND_")
+_AMBIENT = (
+    "GIT_",
+    "XDG_",
+    "GITHUB_ACTIONS",
+    "NO_COLOR",
+    "EDITOR",
+    "VISUAL",
+    "DISPLAY",
+    "WAYLAND_",
+    "ANTHROPIC_",
+    "OPENAI_",
+    "CLAUDE",
+    "CODEX_",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -15,11 +15,14 @@ BIN = Path(sys.executable).parent
 SCHEMA = "0.20.3"
 
 
+def lacking(reason):
+    """Skip, except in CI, which installs everything."""
+    (pytest.fail if os.environ.get("KTW_REQUIRE_TOOLS") else pytest.skip)(reason)
+
+
 def require(program):
-    """Skip where a program is missing, except in CI, which installs it."""
     if shutil.which(program) is None:
-        stop = pytest.fail if os.environ.get("KTW_REQUIRE_TOOLS") else pytest.skip
-        stop(f"{program} is not installed")
+        lacking(f"{program} is not installed")
 
 
 def uid(name):
@@ -143,10 +146,26 @@ class Folder:
             timeout=120,
         )
 
+    def hand_off(self, topic="orders", *options, **fields):
+        """Writes a handoff, and returns it as JSON."""
+        text = json.dumps(payload(**fields))
+        return self.json("handoff", "add", "-", "--topic", topic, *options, stdin=text)
+
     def json(self, *arguments, code=0, **options):
         done = self.ktw("--json", *arguments, **options)
         assert done.returncode == code, done.stderr
         return json.loads(done.stdout)
+
+
+def payload(*, dead_ends=(), **fields):
+    return {
+        "status": "partial",
+        "goal": "Deliver each order once",
+        "current_state": "The queue is in place.",
+        "next_step": "Add retries.",
+        "ruled_out": [{"approach": one, "reason": f"{one} lost orders."} for one in dead_ends],
+        **fields,
+    }
 
 
 def titles(hits):

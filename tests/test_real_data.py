@@ -100,5 +100,22 @@ def test_the_built_in_rules_have_the_real_terms_and_their_own_messages(data, tmp
 
 def test_a_repository_without_records_serves_every_markdown_file(data, tmp_path):
     folder = Folder(commit_all(unpack(data, "real-repos", tmp_path) / "klappy"))
-    hits = folder.json("find", "--type", "note")["hits"]
+    hits = folder.json("find", "--type", "note,handoff")["hits"]
     assert {folder / hit["path"] for hit in hits} == set(folder.path.rglob("*.md"))
+
+
+def test_the_real_markdown_handoffs_list_and_every_link_resolves(data, tmp_path):
+    folder = Folder(commit_all(unpack(data, "real-repos", tmp_path) / "klappy"))
+    answer = folder.json("handoff", "list")
+    assert (len(answer["handoffs"]), answer["warnings"]) == (13, [])
+    links = 0
+    for one in answer["handoffs"]:
+        for key, ends in (("supersedes", one["previous"]), ("superseded_by", one["next"])):
+            if written := one["payload"]["front_matter"].get(key):
+                assert f"{written.split()[0].removesuffix('.md')}.md" in ends
+                links += 1
+    assert links == 15
+    ledger = "odd/ledger/2026-04-20-p1-3-2-gate-canary-landed.md"
+    assert (
+        folder.json("handoff", "show", ledger)["payload"]["text"] == (folder / ledger).read_text()
+    )

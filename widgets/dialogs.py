@@ -51,9 +51,11 @@ class Picker(Dialog):
 
 
 class TextDialog(Dialog):
-    def __init__(self, title: str, blocks: Sequence[RenderableType]) -> None:
-        self._document, self._blocks = Document(), blocks
-        super().__init__(self._document, title, "esc close")
+    def __init__(
+        self, title: str, blocks: Sequence[RenderableType], hint: str = "esc close"
+    ) -> None:
+        self.document, self._blocks = Document(), blocks
+        super().__init__(self.document, title, hint)
 
     def on_mount(self) -> None:
-        self._document.show(self._blocks)
+        self.document.show(self._blocks)

@@ -51,6 +51,10 @@ class Inked(ScrollView):
         self._inks: dict[str, Style] = {}
         self._base: Style | None = None
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # Nothing here scrolls sideways, so ← and → are left to the owner.
+        return action not in ("scroll_left", "scroll_right")
+
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._inks = {}

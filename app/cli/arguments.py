@@ -1,7 +1,9 @@
 """What the arguments of every command have in common."""
 
 import argparse
+import os
 import sys
+from collections.abc import Mapping
 from functools import partial
 from typing import NoReturn
 
@@ -54,8 +56,59 @@ def count(text: str) -> int:
     return int(text)
 
 
+def command_list(commands: Mapping[str, str]) -> str:
+    return "\n".join(f"  {name:<11}{summary}" for name, summary in commands.items())
+
+
+def command_position(arguments: list[str]) -> int:
+    """That of the first argument that is neither an option nor the value of -C."""
+    at = 0
+    while at < len(arguments) and arguments[at].startswith("-"):
+        at += 2 if arguments[at] == "-C" else 1
+    return at
+
+
+def take_command(
+    arguments: list[str], commands: Mapping[str, str], program: str, help: str, default: str = ""
+) -> str:
+    """Removes it from the arguments."""
+    at = command_position(arguments)
+    if {"-h", "--help"} & set(arguments[:at]):
+        print(help)
+        raise SystemExit(0)
+    name = arguments.pop(at) if at < len(arguments) else default
+    if name not in commands:
+        cause = f"unknown command {name!r}" if name else "no command given"
+        raise BadInput(f"{cause}; choose one of {', '.join(commands)} (see `{program} --help`)")
+    return name
+
+
 def read_stdin() -> str:
-    data = sys.stdin.buffer.read(_MAX_STDIN_BYTES + 1)
-    if len(data) > _MAX_STDIN_BYTES:
-        raise BadInput(f"standard input is over {_MAX_STDIN_BYTES:,} bytes; send less")
-    return data.decode("utf-8-sig", errors="replace")
+    return _read("-", ".", _MAX_STDIN_BYTES).decode("utf-8-sig", errors="replace")
+
+
+def read_file(name: str, folder: str, limit: int, *, errors: str = "strict") -> str:
+    """A file from the folder that -C names, or `-` for standard input."""
+    try:
+        return _read(name, folder, limit).decode("utf-8-sig", errors).replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise BadInput(f"{file_label(name)} is not UTF-8; save it as UTF-8") from None
+
+
+def file_label(name: str) -> str:
+    return "standard input" if name == "-" else name
+
+
+def _read(name: str, folder: str, limit: int) -> bytes:
+    path = os.path.join(folder, name)
+    too_long = BadInput(f"{file_label(name)} is over {limit:,} bytes; send less")
+    try:
+        if name != "-" and os.path.getsize(path) > limit:
+            raise too_long
+        with open(sys.stdin.fileno() if name == "-" else path, "rb", closefd=name != "-") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise BadInput(f"{name} cannot be read: {error.strerror}") from None
+    if len(data) > limit:
+        raise too_long
+    return data

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from ..core.context.entry import NO_SUCCESSOR, RESOLVED, Hit, Problem
+from ..core.errors import Refused
 from ..core.text import counted, printable, shorten
 from ..core.workspace import Workspace
 from . import output
@@ -70,6 +71,16 @@ def hit_json(hit: Hit) -> dict[str, object]:
 def answer_json(workspace: Workspace, **fields: object) -> None:
     warnings = [problem._asdict() for problem in workspace.problems]
     output.document({"root": workspace.project.root, **fields, "warnings": warnings})
+
+
+def refuse(refusal: Refused, *, as_json: bool) -> int:
+    """Every fault on a line of its own. Returns the exit code."""
+    if as_json:
+        faults = [fault._asdict() for fault in refusal.faults]
+        output.document({"refused": refusal.outcome, "faults": faults})
+    for line in (refusal.outcome, *refusal.faults):
+        output.note(str(line))
+    return 1
 
 
 def problem_line(problem: Problem, root: str) -> str:

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from ..core.errors import BadInput, KtwError, NotFound
+from ..core.errors import KtwError, NotFound, Refused
+from .arguments import command_list, command_position, take_command
 from .output import note
 
 _COMMANDS = {
@@ -19,6 +20,8 @@ _COMMANDS = {
     "index": "list every entry, or those of a topic",
     "lint": "check the structure of a Keep the Why project",
     "gate": "test a move between modes against the repository's rules",
+    "handoff": "write, read and review handoffs; check a step against their dead ends",
+    "contract": "list the fields that a handoff must have, or add one",
     "cache": "show the state of the search cache, or rebuild it",
 }
 _HELP = f"""\
@@ -27,7 +30,7 @@ usage: ktw [-C DIR] COMMAND [--json] ...
 Find the recorded reasons behind a repository's code.
 
 commands:
-{chr(10).join(f"  {name:<11}{summary}" for name, summary in _COMMANDS.items())}
+{command_list(_COMMANDS)}
 
 options:
   -C DIR     run as if started in DIR
@@ -54,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KtwError as error:
         note(str(error))
-        return 1 if isinstance(error, NotFound) else 2
+        return 1 if isinstance(error, NotFound | Refused) else 2
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
@@ -68,15 +71,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    # The command is the first argument that is neither an option nor the value of -C.
-    at = 0
-    while at < len(arguments) and arguments[at].startswith("-"):
-        if arguments[at] in ("-h", "--help", "--version"):
-            print(f"ktw {__version__}" if arguments[at] == "--version" else _HELP)
-            return 0
-        at += 2 if arguments[at] == "-C" else 1
-    name = arguments.pop(at) if at < len(arguments) else ""
-    if name not in _COMMANDS:
-        cause = f"unknown command {name!r}" if name else "no command given"
-        raise BadInput(f"{cause}; choose one of {', '.join(_COMMANDS)} (see `ktw --help`)")
+    if "--version" in arguments[: command_position(arguments)]:
+        print(f"ktw {__version__}")
+        return 0
+    name = take_command(arguments, _COMMANDS, "ktw", _HELP)
     return int(importlib.import_module(f".{name}", __package__).run(arguments))

@@ -1,5 +1,8 @@
 """Expected failures. Each message is one line that names the cause and the cure."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 
 class KtwError(Exception):
     pass
@@ -11,3 +14,23 @@ class NotFound(KtwError):
 
 class BadInput(KtwError):
     """Wrong use, or input that cannot be used."""
+
+
+class ModelFailed(KtwError):
+    """A model could not be reached, or gave an error instead of a reply."""
+
+
+class Fault(NamedTuple):
+    path: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message}"
+
+
+class Refused(KtwError):
+    """A check said no, for each of these reasons."""
+
+    def __init__(self, outcome: str, faults: Sequence[Fault]) -> None:
+        super().__init__(f"{outcome}: {'; '.join(map(str, faults))}")
+        self.outcome, self.faults = outcome, faults

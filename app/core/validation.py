@@ -4,6 +4,8 @@ from pydantic import ValidationError
 
 
 def faults_of(error: ValidationError, *, unknown_key: str = "unknown key") -> str:
+    if any(f["loc"] == ("format",) and f["type"] == "less_than_equal" for f in error.errors()):
+        return "it was saved by a newer ktw; upgrade"
     faults = []
     for fault in error.errors():
         is_unknown = fault["type"] == "extra_forbidden"

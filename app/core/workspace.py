@@ -74,7 +74,7 @@ class Workspace:
             self._synced = None
             if rebuild:
                 self._open()[1].discard()
-            return self._read(self._status)
+            return self.read(self._status)
 
     def find(
         self,
@@ -86,7 +86,7 @@ class Workspace:
     ) -> Results:
         query = parse_query(text, typing=typing)
         query.filters.extend(one._replace(value=printable(one.value)) for one in where)
-        results = self._read(lambda db: find(db, self._current_ranker(db), text, query, limit))
+        results = self.read(lambda db: find(db, self._current_ranker(db), text, query, limit))
         unsearched = self._synced.unsearched if self._synced else 0
         if unsearched and query.has_text and not results.total:
             hint = (
@@ -98,7 +98,7 @@ class Workspace:
 
     def entry(self, name: str) -> Detail:
         """By Id, a prefix of one, `path#anchor`, `path:line`, or the path of a lone entry."""
-        return self._read(lambda db: catalog.detail(db, self._resolve(db, name)))
+        return self.read(lambda db: catalog.detail(db, self._resolve(db, name)))
 
     def current_id(self, earlier: Hit) -> str:
         """An id made from a title changes with it, but the entry keeps its place and prose."""
@@ -111,13 +111,14 @@ class Workspace:
             raise
 
     def topics(self) -> list[catalog.Topic]:
-        return self._read(catalog.topics)
+        return self.read(catalog.topics)
 
     def topic_entries(self, topic: str) -> list[Hit]:
-        return self._read(lambda db: list(catalog.hits_where(db, "topic = ?", [topic]).values()))
+        condition = "topic = ? AND types != 'handoff'"
+        return self.read(lambda db: list(catalog.hits_where(db, condition, [topic]).values()))
 
     def field_values(self, field: str) -> Counter[str]:
-        return self._read(lambda db: catalog.field_values(db, field))
+        return self.read(lambda db: catalog.field_values(db, field))
 
     def neighbourhood(
         self,
@@ -143,12 +144,12 @@ class Workspace:
                 whole_thoughts=whole_thoughts,
             )
 
-        return self._read(read)
+        return self.read(read)
 
     def thoughts(self) -> "Thoughts":
         from .context.neighbourhood import project_thoughts
 
-        return self._read(
+        return self.read(
             lambda db: project_thoughts(
                 self._current_graph(db), lambda ids: catalog.hits_by_id(db, ids)
             )
@@ -173,7 +174,9 @@ class Workspace:
             self._project = project
             return project, self._cache
 
-    def _read(self, read: Callable[[sqlite3.Connection], _T]) -> _T:
+    def read(self, read: Callable[[sqlite3.Connection], _T]) -> _T:
+        """For the core's own modules: run a function on the fresh index, in one transaction."""
+
         def work(db: sqlite3.Connection, is_new: bool) -> _T:
             if is_new or self._synced is None:
                 self._synced = None
@@ -219,10 +222,12 @@ class Workspace:
             self._graph = key, Graph(catalog.links(db))
         return self._graph[1]
 
+    def path_from_root(self, path: str) -> str:
+        return files.relative(os.path.join(os.path.realpath(self._start), path), self.project.root)
+
     def _resolve(self, db: sqlite3.Connection, name: str) -> int:
         # Paths are printed both from the root and from the current folder.
-        local = files.relative(os.path.join(os.path.realpath(self._start), name), self.project.root)
-        for spelling in (name, local):
+        for spelling in (name, self.path_from_root(name)):
             spelling = spelling.encode(errors="replace").decode()
             rows = identity.entries_named(db, spelling) or identity.entries_at(db, spelling)
             if len(rows) == 1:

@@ -29,7 +29,7 @@ from .panes.search import SearchPane
 from .places import Place, Trail, split_target
 from .themes import DARK, LIGHT
 
-_TITLES = {"search": "Search", "graph": "Graph", "gate": "Gate"}
+_TITLES = {"search": "1 Search", "graph": "2 Graph", "gate": "3 Gate", "handoffs": "5 Handoffs"}
 _STYLES = resources.files("ktw_tui.styles")
 
 
@@ -105,7 +105,11 @@ class Workbench(App[None]):
 
     def _draw_key_bar(self, screen: Screen[object]) -> None:
         active = [found.binding for found in screen.active_bindings.values()]
-        self.key_bar.show(status.key_hints(active, typing=isinstance(screen.focused, Input)))
+        typing = isinstance(screen.focused, Input)
+        self.key_bar.show(status.key_hints(active, typing=typing, width=self.size.width))
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.screen_stack[0].refresh_bindings)
 
     def _condition_changed(self, before: Condition) -> None:
         now = self.monitor.condition
@@ -128,12 +132,16 @@ class Workbench(App[None]):
 
     def _pane_named(self, name: str) -> Pane:
         """Search and Graph are there from the start; the others are imported when first shown."""
-        if name not in self._panes:
+        if name == "gate" and name not in self._panes:
             from ..core.gate.rulebook import Rulebook
             from .panes.gate import GatePane
 
             rulebook = Rulebook(self.workspace.project.root, self._knowledge_base)
             self._panes[name] = GatePane(self.monitor, self._desktop, rulebook)
+        elif name not in self._panes:
+            from .panes.handoffs import HandoffsPane
+
+            self._panes[name] = HandoffsPane(self.monitor, self._desktop)
         return self._panes[name]
 
     async def _show(self, pane: Pane) -> None:
@@ -166,6 +174,8 @@ class Workbench(App[None]):
             await self.go(self.pane.place_of(value))
         elif kind == "topic":
             await self.go(Place("search", f"{filter_text('topic', value)} "))
+        elif kind == "handoff":
+            await self.go(Place("handoffs", value))
         elif kind == "pane":
             await self.action_switch(value)
         elif kind == "key":
@@ -231,7 +241,7 @@ class Workbench(App[None]):
             super().action_command_palette()
 
     def action_help(self) -> None:
-        title = _TITLES[self.pane.place.pane]
+        title = self.pane.place.pane.capitalize()
         self.push_screen(TextDialog("Help", help_text(f"In {title}", self.pane.ACTIONS)))
 
     def action_toggle_theme(self) -> None:

@@ -23,6 +23,7 @@ GLOBAL = (
     Action("1", "switch('search')", "", "Go to the Search pane"),
     Action("2", "switch('graph')", "", "Go to the Graph pane"),
     Action("3", "switch('gate')", "", "Go to the Gate pane"),
+    Action("5", "switch('handoffs')", "", "Go to the Handoffs pane"),
     Action("slash", "search", "search", "Type a query", "/"),
     Action("g", "graph", "graph", "Draw the graph around the selected entry"),
     Action("e", "edit", "edit", "Open the selection in $EDITOR at its line"),
@@ -48,6 +49,18 @@ GATE = (
     ),
     Action("slash", "type", "type", "Type a sentence", "/"),
     Action("i", "write_rules", "", "Write the built-in rules into the repository"),
+)
+HANDOFFS = (
+    Action("left,h", "step(-1)", "prev", "Step back to the handoff before this one", "←"),
+    Action("right,l", "step(1)", "next", "Step forward along the chain, through each fork", "→"),
+    Action("v", "review('approved')", "approve", "Approve the handoff, with a note"),
+    Action("x", "review('needs-changes')", "changes", "Ask for changes, with a note"),
+    Action("d", "view('changes')", "diff", "Show what changed since the previous handoff"),
+    Action("r", "view('ruled_out')", "ruled out", "Show everything that the topic ruled out"),
+    Action("f", "filter", "filter", "Filter by topic, status or review"),
+    Action("u", "toggle_filter('unreviewed')", "", "List only unreviewed handoffs, or all again"),
+    Action("slash", "type", "try", "Try a next step against what was ruled out", "/"),
+    Action("C", "contract", "", "Show the contract, to add a row"),
 )
 
 

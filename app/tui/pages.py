@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
 
-from ..core.context.entry import SEE, UNKNOWN, Detail, Hit, Problem
+from ..core.context.entry import HANDOFF, SEE, UNKNOWN, Detail, Hit, Problem
 from ..core.context.graph import BOTH, Step
 from ..core.context.neighbourhood import Neighbourhood
 from ..core.context.thoughts import Thought
@@ -35,7 +35,7 @@ class Page(NamedTuple):
 
 
 def notice(title: str, *paragraphs: str, ink: str = "") -> Page:
-    return Page(title, _spaced([paragraph(span(text, ink)) for text in paragraphs]))
+    return Page(title, spaced([paragraph(span(text, ink)) for text in paragraphs]))
 
 
 def entry_page(
@@ -57,6 +57,9 @@ def entry_page(
     ]
     if (unlisted := around.total_links - len(around.links)) > 0:
         links.append((Span(""), [Span(f"and {unlisted:,} more; see the graph", "muted")]))
+    if HANDOFF in hit.types:
+        chain = Span("Open in Handoffs", "link", target("handoff", hit.id))
+        links.insert(0, (Span("Chain", "muted"), [chain]))
     about = [
         (Span("Topic", "muted"), [span(hit.topic, "link", target("topic", hit.topic))]),
         *((span(name, "muted"), [span(value)]) for name, value in detail.facts[:_MAX_LISTED]),
@@ -66,10 +69,10 @@ def entry_page(
     blocks = [
         header,
         *([columns([*in_force, *alerts[:_MAX_LISTED]])] if in_force or alerts else []),
-        *_prose(detail, marks, _MAX_PROSE),
+        *prose(detail.prose, marks, _MAX_PROSE),
         columns([*links, *about]),
     ]
-    return Page("Entry", _spaced(blocks), _link_counts(around), detail)
+    return Page("Entry", spaced(blocks), _link_counts(around), detail)
 
 
 def with_history(page: Page, history: "History") -> Page:
@@ -87,7 +90,7 @@ def topic_page(topic: Topic, hits: Sequence[Hit]) -> Page:
     rows = [(mark, title) for mark, _, *title in links]
     if len(hits) > _MAX_LISTED:
         rows.append((Span(""), [Span(f"and {len(hits) - _MAX_LISTED:,} more", "muted")]))
-    return Page("Topic", _spaced([header, columns(rows)]), counted(len(hits), "entry", "entries"))
+    return Page("Topic", spaced([header, columns(rows)]), counted(len(hits), "entry", "entries"))
 
 
 def thought_page(thought: Thought, details: Sequence[Detail]) -> Page:
@@ -101,13 +104,13 @@ def thought_page(thought: Thought, details: Sequence[Detail]) -> Page:
         flags = [Span(f"\n⚠ {reason}", "warn") for reason in thought.reasons(hit.id)]
         number = Span(f"{at + 1}. ", "strong accent")
         blocks.append(paragraph(number, title, Span("\n"), *_badges(hit), *flags))
-        blocks += _prose(detail, Marks(), _MAX_PROSE_IN_THOUGHT)
+        blocks += prose(detail.prose, Marks(), _MAX_PROSE_IN_THOUGHT)
     if unread := len(thought.ids) - len(details):
         blocks.append(paragraph(Span(f"and {counted(unread, 'later step')}", "muted")))
-    return Page("Thought", _spaced(blocks), f"{len(thought.ids)} entries, origin first")
+    return Page("Thought", spaced(blocks), f"{len(thought.ids)} entries, origin first")
 
 
-def _spaced(blocks: Sequence[RenderableType]) -> list[RenderableType]:
+def spaced(blocks: Sequence[RenderableType]) -> list[RenderableType]:
     return [part for block in blocks for part in (paragraph(), block)][1:]
 
 
@@ -122,12 +125,12 @@ def _badges(hit: Hit) -> list[Span]:
     return [mark, SPACE, *shown]
 
 
-def _prose(detail: Detail, marks: Marks, limit: int) -> list[RenderableType]:
+def prose(text: str, marks: Marks, limit: int) -> list[RenderableType]:
     # Markdown takes a while to import, and the first results do not need it.
     from .prose import Prose
 
-    blocks: list[RenderableType] = [Prose(detail.prose[:limit], marks)] if detail.prose else []
-    if (cut := len(detail.prose) - limit) > 0:
+    blocks: list[RenderableType] = [Prose(text[:limit], marks)] if text else []
+    if (cut := len(text) - limit) > 0:
         blocks.append(paragraph(Span(f"… and {cut:,} more characters in the file", "warn")))
     return blocks
 

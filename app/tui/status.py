@@ -19,9 +19,9 @@ _MAX_PROBLEMS = 1_000
 
 def tabs(titles: Mapping[str, str], current: str, project: str) -> Line:
     spans = []
-    for number, (name, title) in enumerate(titles.items(), start=1):
+    for name, title in titles.items():
         marker, ink = ("▌", "cursor strong accent") if name == current else (" ", "muted")
-        spans.append(Span(f"{marker}{number} {title} ", ink, target("pane", name)))
+        spans.append(Span(f"{marker}{title} ", ink, target("pane", name)))
     return Line(spans, [span(project, "muted"), SPACE])
 
 
@@ -55,7 +55,7 @@ def _repo(repo: RepoState | None) -> list[Span]:
     ]
 
 
-def key_hints(active: Sequence[Binding], *, typing: bool) -> Line:
+def key_hints(active: Sequence[Binding], *, typing: bool, width: int) -> Line:
     """What applies now on the left, most particular first; what always does on the right."""
 
     def hint(key: str, shown: str, label: str) -> list[Span]:
@@ -65,6 +65,8 @@ def key_hints(active: Sequence[Binding], *, typing: bool) -> Line:
     left = [hint(b.key, b.key_display or b.key, b.description) for b in active if b.show]
     right = [hint("f1", "f1" if typing else "?", "help"), hint("ctrl+p", "^p", "commands")]
     right.append(hint("ctrl+q", "^q" if typing else "q", "quit"))
+    while left and sum(len(part.text) for part in chain(*left, *right)) >= width:
+        left.pop()
     return Line(list(chain(*left)), list(chain(*right)))
 
 

@@ -15,7 +15,7 @@ UNKNOWN = "unknown"
 UNCONFIRMED = ("inferred", UNKNOWN)
 EVIDENCE = ("confirmed", *UNCONFIRMED)
 
-NOTE = "note"
+NOTE, HANDOFF = "note", "handoff"
 TYPES = ("decision", "workaround", "incident", "constraint", "undefined")
 
 SEE = "see"
@@ -49,11 +49,14 @@ class Reference(NamedTuple):
     url: str = ""
     backwards: bool = False
     """As in "Supersedes X": the link runs from the target to the entry that holds the line."""
+    may_be_unindexed: bool = False
+    """The target is a document, so that it is not missing just because no entry has its path."""
 
 
 class Record(NamedTuple):
     title: str
-    anchor: str
+    anchor: str | None
+    """None where the file's path alone is the id."""
     line: int
     end_line: int
     text: str
@@ -69,12 +72,16 @@ class Record(NamedTuple):
     facts: Sequence[tuple[str, str]] = ()
     """Other fields to show, such as Source."""
     references: Sequence[Reference] = ()
+    topic: str | None = None
+    """Where the file says it, rather than its path."""
 
 
 class Parsed(NamedTuple):
     title: str
     records: Sequence[Record]
     problems: Sequence[tuple[int, str]] = ()
+    rows: Sequence[tuple[str, Sequence[object]]] = ()
+    """For the cache's other tables, each with the table's name."""
 
 
 class Successor(NamedTuple):

@@ -32,6 +32,7 @@ class MemberConfig(NamedTuple):
     has_block: bool
     context: str
     canonical: str
+    id: str
     parent: str
     children: dict[str, str]
 
@@ -85,6 +86,7 @@ def parse_member_config(text: str, file: str) -> MemberConfig:
         has_block=parsed.config is not None,
         context=config.context_dir_from_value(values.get("context", "")),
         canonical=values.get("canonical", ""),
+        id=values.get("id", ""),
         parent=values.get("parent", ""),
         children={name: _unquote(DASH.split(found[0][1])[0]) for name, found in children.items()},
     )

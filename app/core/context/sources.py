@@ -6,15 +6,19 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from ..repo.listing import MARKDOWN_SUFFIXES
+from ..repo.listing import MARKDOWN_SUFFIXES, STORES
 from ..repo.project import Member, Project
 from .entry import Parsed, Problem
 
+HANDOFF_STORE, REVIEW_STORE = STORES
 TEAM_CONFIG = ".ktw/config.toml"
 
 TOPIC = "topic"
 ADR = "adr"
 NOTES = "notes"
+HANDOFF = "handoff"
+REVIEW = "review"
+WORK_LOG = (HANDOFF, REVIEW)
 # The path only suggests these two; a file that turns out to be neither is declined.
 MAYBE_TOPIC = "topic?"
 MAYBE_ADR = "adr?"
@@ -24,13 +28,14 @@ _GUARD_FILES = ("README.md", "AGENTS.md", "CLAUDE.md", "index.md")
 _ADR_FOLDER = (
     r"(?i)(?:^|/)(?:[^/]*[-_. ])?(?:m?adrs?|adl|decisions|decision[-_ ]?(?:records?|log))/"
 )
+_MARKDOWN_HANDOFF = r"(?i)(?:^|/)(?:[._]?hand-?offs/|handoff\.md$)"
 _ADR_NUMBER = r"(?i)(?:m?adr|dr)?[-_ ]?(\d{1,9})(?:[-_ .]|$)"
 _RECORD_IN_OWN_FOLDER = (
     r"(?i)((?:^|/)(?:adr-?)?\d+[-_ ](?!template)[a-z]{2}[^/]*)/(?:index|readme)\.mdx?$"
 )
 _NOT_A_RECORD = (
     r"(?i)_?(?:index|readme|toc|summary|agents|claude|contributing)(?:\.\w+)*"
-    r"|(?:(?:[0xn]+|y+m+d+|m?adr|decision|record)?[-_. ])*templates?"
+    r"|(?:(?:[0xn]+|y+m+d+|m?adr|decision|record|handoff)?[-_. ])*templates?"
     r"(?:[-_. ](?:m?adr|bare|minimal|short|long|full))*\.\w+"
 )
 
@@ -47,7 +52,7 @@ class Selection(NamedTuple):
     others: list[str]
     """Markdown that is no record, and so may be notes."""
     left_out: list[str]
-    """The templates and indexes of ADR folders."""
+    """The templates and indexes of ADR and handoff folders."""
     problems: list[Problem]
 
 
@@ -67,10 +72,18 @@ def is_left_out_of_adrs(path: str) -> bool:
     return bool(re.fullmatch(_NOT_A_RECORD, name)) or (in_templates and not record_number(name))
 
 
+def is_markdown_handoff(path: str) -> bool:
+    return re.search(_MARKDOWN_HANDOFF, path) is not None
+
+
 def select(project: Project, paths: Sequence[str]) -> Selection:
     selection = Selection([], [], [], _idle_patterns(project, paths))
     contexts = {member.context: member for member in project.members if member.context}
     for path in paths:
+        if path.endswith(".json") and path.isascii():
+            reader = HANDOFF if path.startswith(HANDOFF_STORE) else REVIEW
+            selection.records.append(Source(path, reader, project.members[0].name, ""))
+            continue
         folder, _, name = path.rpartition("/")
         if "/node_modules/" in f"/{path}" or _matches(path, project.config.exclude):
             continue
@@ -106,8 +119,11 @@ def _select_outside_context(project: Project, path: str, selection: Selection) -
     folder, _, name = path.rpartition("/")
     member = _owner(project, path)
     is_adr = re.search(_ADR_FOLDER, path) or _matches(path, project.config.adr)
-    if is_adr and is_left_out_of_adrs(path):
+    is_handoff = not is_adr and is_markdown_handoff(path)
+    if (is_adr or is_handoff) and is_left_out_of_adrs(path):
         selection.left_out.append(path)
+    elif is_handoff:
+        selection.records.append(Source(path, HANDOFF, member.name, ""))
     elif is_adr or (record_number(name) is not None and not is_left_out_of_adrs(path)):
         reader = ADR if is_adr else MAYBE_ADR
         topic = posixpath.dirname(record_place(path)) or "decisions"
@@ -163,6 +179,10 @@ def parse(reader: str, text: str, path: str) -> Parsed | None:
         from .adr import parse_adr
 
         return parse_adr(text, path, must_look_like_one=reader == MAYBE_ADR)
+    if reader in WORK_LOG:
+        from ..handoffs.indexing import index_handoff, index_review
+
+        return index_handoff(text, path) if reader == HANDOFF else index_review(text)
     from .notes import parse_notes
 
     return parse_notes(text, path)

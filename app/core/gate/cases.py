@@ -83,9 +83,7 @@ def _read_file(root: str, path: str, suite: Suite) -> None:
         try:
             one = _Stored.model_validate_json(line)
         except ValidationError as error:
-            is_newer = any(fault["type"] == "less_than_equal" for fault in error.errors())
-            reason = "it was saved by a newer ktw; upgrade" if is_newer else faults_of(error)
-            suite.problems.append(Problem(path, number, f"case skipped: {reason}"))
+            suite.problems.append(Problem(path, number, f"case skipped: {faults_of(error)}"))
         else:
             expected = Outcome(one.origin or "", one.to, one.status)
             suite.cases.append(Case(one.input, one.context, expected, path, number))

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from .. import clock
 from ..errors import BadInput
 from ..text import counted
 from .advice import Advice
@@ -65,7 +65,7 @@ def envelope(
     rules, verdict = answer.rules, answer.verdict
     origin, target, status = verdict.outcome
     met = [check for check in verdict.checks if check.words]
-    now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    now = clock.now()
     debug = {"duration_ms": round(seconds * 1000, 2), "generated_at": now}
     return {
         "action": "gate",

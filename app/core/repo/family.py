@@ -117,6 +117,7 @@ class FamilyReader:
             configured=config is not None,
             context=files.relative(context, root) if context else "",
             canonical=config.canonical if config else "",
+            id=config.id if config else "",
         )
         if config is None:
             return

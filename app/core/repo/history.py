@@ -184,7 +184,7 @@ class _Tracer:
 
     def _recognise(self, records: Sequence[Record], elsewhere: bool) -> Record | None:
         hit = self._detail.hit
-        if self._reader == sources.ADR and not elsewhere:
+        if self._reader in (sources.ADR, sources.HANDOFF) and not elsewhere:
             return next(iter(records), None)
         if same_id := next((record for record in records if record.uuid == hit.id), None):
             return same_id

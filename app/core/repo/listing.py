@@ -1,5 +1,6 @@
 """Every Markdown file of a project, each with a stamp that changes when the file does."""
 
+import os
 import time
 
 from ..context.entry import Problem
@@ -10,6 +11,7 @@ MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 # Listed only so that a decision record in one of these formats can be named as skipped.
 _SUFFIXES = (*MARKDOWN_SUFFIXES, ".adoc", ".rst")
 _PATHSPECS = [f":(icase)*{suffix}" for suffix in _SUFFIXES]
+STORES = (".ktw/handoffs/", ".ktw/reviews/")
 _SYMLINK_MODE = "120000"
 
 
@@ -31,6 +33,8 @@ class Listing:
             if not self._add_from_git(folder):
                 self._add_from_walk(folder)
         self._add_ignored_contexts()
+        for store in STORES:
+            self._add_store(store)
 
     @property
     def paths(self) -> list[str]:
@@ -68,15 +72,20 @@ class Listing:
         return True
 
     def _add_from_walk(self, folder: str) -> None:
-        from .walk import walk_markdown
-
         self.uses_git = False
-        found, unreadable = walk_markdown(folder, _SUFFIXES)
-        self._add(folder, found)
+        self._add(folder, self._walk(folder, _SUFFIXES, obey_gitignore=True))
+
+    def _walk(
+        self, folder: str, suffixes: tuple[str, ...], *, obey_gitignore: bool
+    ) -> dict[str, str | None]:
+        from .walk import walk
+
+        found, unreadable = walk(folder, suffixes, obey_gitignore=obey_gitignore)
         self.problems += [
             Problem(files.relative(path, self._project.root), 0, "skipped: unreadable folder")
             for path in unreadable
         ]
+        return found
 
     def _add(self, folder: str, found: dict[str, str | None]) -> None:
         base = files.relative(folder, self._project.root)
@@ -93,6 +102,17 @@ class Listing:
                 folder = self._project.absolute(member.context)
                 if not self.uses_git or _is_ignored(folder):
                     self._add_from_walk(folder)
+
+    def _add_store(self, store: str) -> None:
+        """Not through git: these files count even if ignored, and thousands may be untracked."""
+        folder = self._project.absolute(store)
+        if not os.path.exists(folder):
+            return
+        if not files.is_within(os.path.realpath(folder), self._project.root):
+            self.problems.append(Problem(store, 0, "skipped: a symlink that leaves the project"))
+            return
+        found = self._walk(folder, (".json",), obey_gitignore=False)
+        self._stamps |= {store + path: stamp for path, stamp in found.items()}
 
 
 def _is_ignored(folder: str) -> bool:

@@ -28,6 +28,7 @@ class Member(NamedTuple):
     context: str
     """Empty where there is none that may be read."""
     canonical: str
+    id: str
 
 
 class IndexConfig(NamedTuple):
@@ -49,6 +50,9 @@ class Project(NamedTuple):
     @property
     def boundaries(self) -> list[str]:
         return [self.absolute(member.folder) for member in self.members]
+
+
+_MEMO_SHAPE = repr([Member._fields, IndexConfig._fields, Project._fields])
 
 
 def locate(start: str) -> str:
@@ -90,12 +94,12 @@ def load_project(start: str) -> Project:
 
         reader = FamilyReader(folder)
         project = reader.read()
-        memo.remember(memo_path, [reader.observed, project])
+        memo.remember(memo_path, [reader.observed, project], key=_MEMO_SHAPE)
     return project
 
 
 def _recall(memo_path: str) -> Project | None:
-    if (known := memo.recall(memo_path)) is None:
+    if (known := memo.recall(memo_path, key=_MEMO_SHAPE)) is None:
         return None
     observed, (root, members, config, problems) = known
     if any(observe(path) != seen for path, seen in observed.items()):

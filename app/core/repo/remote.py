@@ -1,9 +1,8 @@
 """Reading a git repository elsewhere, with a time limit and without ever prompting."""
 
-import os
-import signal
 import subprocess
 
+from .. import processes
 from . import git
 
 TIMEOUT_SECONDS = 20
@@ -28,27 +27,13 @@ def clone(url: str, ref: str, folder: str) -> None:
 
 
 def _run(*arguments: str) -> str:
+    environment = git.environment() | {"GIT_TERMINAL_PROMPT": "0"}
     try:
-        child = subprocess.Popen(
-            ["git", *arguments],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=git.environment() | {"GIT_TERMINAL_PROMPT": "0"},
-            errors="replace",
-            # Without a terminal ssh cannot ask either, and its helpers can be ended with it.
-            start_new_session=True,
-        )
+        done = processes.run(["git", *arguments], TIMEOUT_SECONDS, environment)
     except OSError as error:
         raise Unreachable(f"git could not be started: {error.strerror}") from None
-    with child:
-        try:
-            output, complaint = child.communicate(timeout=TIMEOUT_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise Unreachable(f"no answer within {TIMEOUT_SECONDS} seconds") from None
-        finally:
-            if child.returncode is None:
-                os.killpg(child.pid, signal.SIGKILL)
-    if child.returncode:
-        raise Unreachable(complaint.strip().partition("\n")[0].removeprefix("fatal: "))
-    return output
+    except subprocess.TimeoutExpired:
+        raise Unreachable(f"no answer within {TIMEOUT_SECONDS} seconds") from None
+    if done.code:
+        raise Unreachable(done.complaint.strip().partition("\n")[0].removeprefix("fatal: "))
+    return done.output

@@ -16,7 +16,9 @@ _Rule = Callable[[str], bool | None]
 """Whether one .gitignore ignores a path; None where it says nothing about it."""
 
 
-def walk_markdown(top: str, suffixes: tuple[str, ...]) -> tuple[dict[str, str | None], list[str]]:
+def walk(
+    top: str, suffixes: tuple[str, ...], *, obey_gitignore: bool
+) -> tuple[dict[str, str | None], list[str]]:
     """Each file's stamp by relative path (None for a symlink), and the unreadable folders."""
     found: dict[str, str | None] = {}
     unreadable: list[str] = []
@@ -35,7 +37,7 @@ def walk_markdown(top: str, suffixes: tuple[str, ...]) -> tuple[dict[str, str | 
             continue
         if prefix and any(marker in entries for marker in _TOOL_MARKERS):
             continue
-        if ".gitignore" in entries:
+        if obey_gitignore and ".gitignore" in entries:
             rules = [*_gitignore(top, prefix), *rules]
         for name, entry in entries.items():
             path = prefix + name
@@ -53,7 +55,7 @@ def _stamp(status: os.stat_result) -> str:
 
 
 def _ignored(path: str, rules: list[_Rule]) -> bool:
-    return next((verdict for rule in rules if (verdict := rule(path)) is not None), False)
+    return bool(rules) and next((seen for rule in rules if (seen := rule(path)) is not None), False)
 
 
 def _gitignore(top: str, prefix: str) -> list[_Rule]:

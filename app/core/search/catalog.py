@@ -106,6 +106,7 @@ def topics(db: sqlite3.Connection) -> list[Topic]:
     rows = db.execute(
         "SELECT s.topic, min(s.title), sum(n) FROM sources s"
         " JOIN (SELECT source, count(*) n FROM entries GROUP BY source) USING (source)"
+        " WHERE s.reader != 'handoff'"
         " GROUP BY s.topic ORDER BY min(s.reader = 'notes'), instr(s.topic, '/') > 0, s.topic"
     )
     return [Topic(*row) for row in rows]

@@ -64,7 +64,7 @@ class _Comparison:
         """Which files are notes depends on what the records turned out to be."""
         declined = [source.path for source in records if self.stored[source].declined]
         paths = [*self.selection.others, *declined]
-        has_records = len(declined) < len(records)
+        has_records = len(declined) < sum(one.reader not in sources.WORK_LOG for one in records)
         return self._stamped(sources.select_notes(self.project, paths, has_records=has_records))
 
     def _stamped(self, wanted: Sequence[Source]) -> dict[Source, str]:

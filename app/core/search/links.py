@@ -37,7 +37,7 @@ def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
 
     canonicals = {member.name: _normal(member.canonical) for member in members}
     rows = db.execute(
-        "SELECT id, member, kind, written, target, url, backwards"
+        "SELECT id, member, kind, written, target, url, backwards, may_be_unindexed"
         " FROM refs JOIN entries USING (entry) ORDER BY path, line, refs.rowid"
     ).fetchall()
     links = [
@@ -45,7 +45,7 @@ def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
     ]
     db.execute("DELETE FROM links")
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?)", dict.fromkeys(links))
-    _overrule(db, [link for link, row in zip(links, rows, strict=True) if row[-1]])
+    _overrule(db, [link for link, row in zip(links, rows, strict=True) if row[6]])
 
 
 def _overrule(db: sqlite3.Connection, claims: Sequence[Link]) -> None:
@@ -53,6 +53,7 @@ def _overrule(db: sqlite3.Connection, claims: Sequence[Link]) -> None:
     db.execute("UPDATE entries SET status = ?, overruled = 0 WHERE overruled", (ACTIVE,))
     db.executemany(
         "UPDATE entries SET status = ?2, overruled = 1 WHERE ref = ?3 AND status = ?1"
+        " AND types = 'decision'"
         " AND EXISTS (SELECT 1 FROM entries WHERE ref = ?4 AND status IN (?1, ?2))",
         [
             (ACTIVE, SUPERSEDED, link.source, link.target)
@@ -74,10 +75,10 @@ def _link(
         # Ids are only unique within a member: a local link means this one, a URL another.
         other = min(found, key=lambda candidate: (candidate.member == member) == bool(url)).id
         return Link(other, holder, ref.kind) if ref.backwards else Link(holder, other, ref.kind)
-    if found:
-        state = WHOLE_FILE
-    elif is_foreign:
+    if is_foreign and not found:
         state = EXTERNAL
+    elif found or ref.may_be_unindexed:
+        state = WHOLE_FILE
     else:
         state = DANGLING if ref.target else NO_SUCCESSOR
     source, target = ("", holder) if ref.backwards else (holder, "")

@@ -11,6 +11,8 @@ NEEDS = "needs"
 NEEDS_A_PERSON = "needs:person"
 MAX_QUERY_CHARACTERS = 2_000
 
+_MAX_SENTENCE_WORDS = 80
+
 _PART = re.compile(
     rf"(?P<minus>-(?!-))?(?:(?P<field>{'|'.join(FILTER_FIELDS)}|{NEEDS}(?=:person\b)):(?!:))?"
     r'(?:"(?P<quoted>[^"]*)"|(?P<bare>\S+)|(?(field)|(?!)))',
@@ -95,6 +97,12 @@ def _filters(part: re.Match[str], unfinished: bool) -> list[Filter]:
         for at, value in enumerate(values, start=1)
         if value
     ]
+
+
+def words_query(text: str) -> str:
+    """A query for the words of a sentence, in which "-v" or a quote means nothing."""
+    meaningful = dict.fromkeys(word for word in words(text[:100_000]) if word not in STOP_WORDS)
+    return " ".join(list(meaningful)[:_MAX_SENTENCE_WORDS])
 
 
 def filter_text(field: str, value: str) -> str:

@@ -1,11 +1,11 @@
 """Ordering matches: BM25 over three fields, plus a share of the topic's best scores."""
 
-import json
 import math
 import sqlite3
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from .columns import columns
 from .filters import Condition
 from .matching import Matching
 
@@ -45,12 +45,12 @@ class Ranker:
             sql += " AND entry IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
             values = [*values, " AND ".join(matching.required)]
         if values:
-            (passing,) = _columns(db, ["entry"], f"SELECT entry FROM entries WHERE {sql}", values)
+            (passing,) = columns(db, ["entry"], f"SELECT entry FROM entries WHERE {sql}", values)
             rows = list(filter(scores.__contains__, passing))
         wanted = len(rows) if limit is None else max(limit, _POOL)
         best = sorted(rows, key=scores.__getitem__, reverse=True)[:wanted]
         chosen = f"SELECT * FROM entries WHERE entry IN ({','.join(map(str, best))})"
-        found, paths, lines = _columns(db, ("entry", "path", "line"), chosen)
+        found, paths, lines = columns(db, ("entry", "path", "line"), chosen)
         places = dict(zip(found, zip(paths, lines, strict=True), strict=True))
         scored = [Scored(row, scores[row], *places[row]) for row in best]
         return len(rows), [*with_topic_share(scored[:_POOL]), *scored[_POOL:]][:limit]
@@ -74,7 +74,7 @@ class Ranker:
 
 def _add_scores(db: sqlite3.Connection, term: str, entries: int, sums: dict[int, float]) -> None:
     # Integers survive the trip through JSON text faster than floats do.
-    rows, scores = _columns(
+    rows, scores = columns(
         db,
         ("entry", "score"),
         "SELECT rowid AS entry, CAST(bm25(postings, ?, ?, ?) * 1e15 AS INTEGER) AS score"
@@ -87,19 +87,6 @@ def _add_scores(db: sqlite3.Connection, term: str, entries: int, sums: dict[int,
     factor = -1e-15 * math.log(1 + odds) / (math.log(odds) if odds > 1 else 1e-6)
     for row, score in zip(rows, scores, strict=True):
         sums[row] = sums.get(row, 0.0) + factor * score
-
-
-def _columns(
-    db: sqlite3.Connection, names: Sequence[str], query: str, values: Sequence[object] = ()
-) -> list[list[Any]]:
-    """A query's result by column, fetched in one step.
-
-    Python's sqlite3 gives up the interpreter lock for every row, and then waits behind a painting
-    UI thread to get it back. The LIMIT keeps SQLite from merging the two queries.
-    """
-    arrays = ", ".join(f"json_group_array({name})" for name in names)
-    row = db.execute(f"SELECT {arrays} FROM ({query} LIMIT -1)", values).fetchone()
-    return [json.loads(array) for array in row]
 
 
 def with_topic_share(best_first: Sequence[Scored]) -> list[Scored]:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from ... import __version__
 
 # Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
-_FORMAT = 2
+_FORMAT = 3
 _VERSION = f"{_FORMAT} {__version__}"
 
 _TABLES = """
@@ -38,7 +38,8 @@ CREATE TABLE texts (
 );
 CREATE TABLE refs (
     entry INTEGER NOT NULL, kind TEXT NOT NULL, written TEXT NOT NULL,
-    target TEXT NOT NULL, url TEXT NOT NULL, backwards INTEGER NOT NULL
+    target TEXT NOT NULL, url TEXT NOT NULL, backwards INTEGER NOT NULL,
+    may_be_unindexed INTEGER NOT NULL
 );
 CREATE INDEX refs_by_entry ON refs (entry);
 CREATE TABLE links (
@@ -47,6 +48,12 @@ CREATE TABLE links (
 );
 CREATE INDEX links_by_source ON links (source);
 CREATE INDEX links_by_target ON links (target);
+CREATE TABLE handoffs (source INTEGER PRIMARY KEY, created_at, digest, predecessor, links);
+CREATE TABLE reviews (
+    source INTEGER PRIMARY KEY, handoff, verdict, note, reviewer, created_at, digest
+);
+CREATE TABLE dead_ends (source INTEGER NOT NULL, key, terms, approach, reason);
+CREATE INDEX dead_ends_by_source ON dead_ends (source);
 CREATE TABLE words (word TEXT PRIMARY KEY, term TEXT NOT NULL) WITHOUT ROWID;
 CREATE VIRTUAL TABLE postings USING fts5 (title, topic, prose, tokenize = "ascii tokenchars '+#'")
 """

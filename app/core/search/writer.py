@@ -58,6 +58,8 @@ class Writer:
         self._insert("sources", [(None, *source, stamp, digest, parsed.title, declined)])
         (row,) = self._db.execute("SELECT last_insert_rowid()").fetchone()
         self._insert("problems", [(row, *problem) for problem in parsed.problems])
+        for table, values in parsed.rows:
+            self._insert(table, [(row, *values)])
         self._add_entries(row, source, parsed.records)
         return Stored(row, stamp, digest, declined)
 
@@ -91,7 +93,7 @@ class Writer:
         self._db.executemany("DELETE FROM postings WHERE rowid = ?", entries)
         for table in ("texts", "refs", "entries"):
             self._db.executemany(f"DELETE FROM {table} WHERE entry = ?", entries)
-        for table in ("problems", "sources"):
+        for table in ("problems", "handoffs", "reviews", "dead_ends", "sources"):
             self._db.execute(f"DELETE FROM {table} WHERE source = ?", (stored.row,))
 
     def finish(self) -> None:
@@ -104,12 +106,13 @@ class Writer:
 
 
 def _columns(source: Source, record: Record) -> tuple[object, ...]:
-    ref = f"{source.path}#{record.anchor}"
+    ref = source.path if record.anchor is None else f"{source.path}#{record.anchor}"
+    topic = source.topic if record.topic is None else record.topic
     names = (record.uuid or ref, record.uuid[:SHORT_ID_LENGTH] or ref, False)
     return (
         *(*names, record.uuid or None, ref, record.alias or None),
         *(record.title, "\n".join(record.types), record.status, record.evidence),
-        *(source.member, source.topic, source.path, record.line, record.end_line, False),
+        *(source.member, topic, source.path, record.line, record.end_line, False),
     )
 
 

@@ -3,15 +3,14 @@
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.events import Paste
 from textual.geometry import Size
 from textual.reactive import Reactive
-from textual.widgets import Input
 
+from ...widgets.line_input import LineInput
 from .pane import Pane
 
 
-class TextBox(Input):
+class TextBox(LineInput):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "pane('submit')", "to results", id="box.submit"),
         Binding("escape", "pane('leave')", "leave", key_display="esc", id="box.leave"),
@@ -24,17 +23,9 @@ class TextBox(Input):
         super().__init__(placeholder=placeholder, select_on_focus=False, classes="panel")
         self.border_title = title
 
-    def on_mount(self) -> None:
-        self.cursor_blink = False
-
     def check_consume_key(self, key: str, character: str | None) -> bool:
         # Textual does not know that "slash" is a character, and would offer it in the footer.
         return key == "slash" or super().check_consume_key(key, character)
-
-    def _on_paste(self, event: Paste) -> None:
-        # Input would keep only the first line.
-        event.prevent_default().stop()
-        self.replace(" ".join(event.text.splitlines()), *self.selection)
 
     def start_typing(self) -> None:
         self.screen.set_focus(self)

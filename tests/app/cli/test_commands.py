@@ -32,7 +32,17 @@ def test_an_expected_failure_is_one_line(project, arguments, code, cause):
 
 def test_version_and_help(folder):
     assert folder.ktw("--version").stdout == f"ktw {__version__}\n"
-    for command in ("find", "show", "graph", "index", "lint", "gate", "cache"):
+    for command in (
+        "find",
+        "show",
+        "graph",
+        "index",
+        "lint",
+        "gate",
+        "handoff",
+        "contract",
+        "cache",
+    ):
         assert f"\n  {command} " in folder.ktw("--help").stdout
         assert folder.ktw(command, "-h").stdout.startswith(f"usage: ktw {command}")
 

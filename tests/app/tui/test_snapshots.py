@@ -1,10 +1,13 @@
 """Pictures of the real app. `make snapshots` records them again."""
 
+import json
+
 import pytest
 
 from ktw_tui.tui.app import Workbench
 from ktw_tui.tui.panes import search
 from tests.driver import Driver
+from tests.support import payload, uid
 
 SENTENCE = "ready to build in whole cents, decided, tests not done"
 
@@ -30,6 +33,35 @@ def test_picture(shop, snap_compare, monkeypatch, query, keys, last, size):
         await ui.sees("lint 0")
         await ui.search(query)
         await ui.press(*keys)
+        await ui.sees(last)
+        await pilot.app.workers.wait_for_complete()
+
+    assert snap_compare(Workbench(str(shop.path)), terminal_size=size, run_before=drive)
+
+
+@pytest.mark.parametrize(
+    ("keys", "last", "size"),
+    [
+        pytest.param(["left"], "1 of 2 in its chain", (120, 30), id="handoff"),
+        pytest.param(["t", "d"], "fields changed", (80, 24), id="changes-light-narrow"),
+        pytest.param(["slash", *"polling"], "1 exact", (120, 30), id="next-step"),
+    ],
+)
+def test_picture_of_handoffs(shop, snap_compare, keys, last, size):
+    ids = [uid("first"), uid("second")]
+    payloads = [
+        payload(dead_ends=["Polling"], status="blocked"),
+        payload(dead_ends=["Fast polling"]),
+    ]
+    for day, (own, before, fields) in enumerate(zip(ids, [None, ids[0]], payloads, strict=True)):
+        stored = {"id": own, "topic": "orders", "predecessor": before, "payload": fields}
+        stored["created_at"] = f"2026-01-0{day + 3}T09:30:00Z"
+        shop.write(f".ktw/handoffs/2026-01/{own}.json", json.dumps(stored))
+
+    async def drive(pilot):
+        ui = Driver(pilot)
+        await ui.sees("lint 0")
+        await ui.press("escape", "5", *keys)
         await ui.sees(last)
         await pilot.app.workers.wait_for_complete()
 

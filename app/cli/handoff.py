@@ -1,0 +1,177 @@
+"""`ktw handoff`: the commands that read."""
+
+from collections.abc import Iterator
+
+from ..core.handoffs.archive import Archive, Checked
+from ..core.handoffs.dead_ends import RuledOut
+from ..core.handoffs.handoff import Handoff, label_of, lines_of
+from ..core.handoffs.ledger import Selection, Summary
+from ..core.text import printable
+from . import formats, output
+from .arguments import Parser, command_list, count, read_stdin, take_command
+from .handoff_formats import answer, handoff_json, open_archive, summary_line
+
+_COMMANDS = {
+    "add": "write a handoff from a JSON or YAML payload",
+    "extract": "have a model derive one from a transcript or a log",
+    "list": "list handoffs, newest first",
+    "show": "print one whole",
+    "check": "look a step up among what was ruled out; exit 1 if it was",
+    "brief": "print what a fresh agent needs for a topic",
+    "review": "mark one approved or needing changes",
+}
+_HELP = f"usage: ktw handoff COMMAND [--json] ...\n\ncommands:\n{command_list(_COMMANDS)}"
+
+
+def run(arguments: list[str]) -> int:
+    name = take_command(arguments, _COMMANDS, "ktw handoff", _HELP)
+    parser = Parser(f"handoff {name}", f"{_COMMANDS[name].capitalize()}.")
+    readers = {"list": _list, "show": _show, "check": _check, "brief": _brief}
+    if name in readers:
+        return readers[name](parser, arguments)
+    # Only writers load the contract.
+    from .handoff_writes import WRITERS
+
+    return WRITERS[name](parser, arguments)
+
+
+def _list(parser: Parser, arguments: list[str]) -> int:
+    parser.add_argument("--topic", help="only this topic")
+    parser.add_argument("--status", help="only this status")
+    parser.add_argument("--unreviewed", action="store_true", help="only those without a review")
+    parser.add_argument("-n", type=count, help="at most N")
+    options = parser.parse_args(arguments)
+    archive = open_archive(options.folder)
+    ledger = archive.ledger
+    found = ledger.select(Selection(options.topic, options.status, options.unreviewed))
+    shown = found[: options.n]
+    if options.json:
+        listed = [handoff_json(archive.load(one), ledger, one) for one in shown]
+        answer(archive, {"total": len(found), "handoffs": listed})
+    else:
+        answer(archive, (summary_line(one, ledger) for one in shown))
+        if not found:
+            output.note("no handoffs")
+        elif len(shown) < len(found):
+            output.note(f"showing {len(shown)} of {len(found)} handoffs; -n N shows more")
+    return 0
+
+
+def _show(parser: Parser, arguments: list[str]) -> int:
+    parser.add_argument("id", metavar="ID", help="an id, 8 characters of one, a path, or -")
+    options = parser.parse_args(arguments)
+    name = read_stdin().partition(" · ")[0].strip() if options.id == "-" else options.id
+    archive = open_archive(options.folder)
+    if path := archive.document_named(name):
+        text = archive.text_of(path)
+        document = {"id": path, "topic": None, "kind": "document", "payload": {"text": text}}
+        answer(archive, dict(document) if options.json else [text.rstrip()])
+        return 0
+    summary = archive.named(name)
+    handoff, ledger = archive.load(summary), archive.ledger
+    if options.json:
+        answer(archive, handoff_json(handoff, ledger, summary))
+    else:
+        answer(archive, _described(handoff, summary, archive))
+    return 0
+
+
+def _described(handoff: Handoff, summary: Summary, archive: Archive) -> Iterator[str]:
+    ledger, root = archive.ledger, archive.workspace.project.root
+    yield summary_line(summary, ledger)
+    facts = [
+        (key, value) for key, value in handoff.origin.items() if value and key != "predecessor"
+    ]
+    for label, steps in (("previous", ledger.earlier), ("next", ledger.later)):
+        facts += [
+            (label, ledger.handoffs[one].short_id if one in ledger.handoffs else one)
+            for one in steps.get(handoff.id, ())
+        ]
+    facts += [
+        (
+            review.verdict,
+            f"{review.reviewer}, {review.created_at[:10]}{': ' * bool(review.note)}{review.note}",
+        )
+        for review in ledger.reviews.get(handoff.id, ())
+    ]
+    for key, value in [("file", formats.local_path(root, handoff.path)), *facts]:
+        yield printable(f"{label_of(key)}: {value}")
+    yield ""
+    if handoff.markdown is None:
+        yield from lines_of(handoff.payload)
+    else:
+        yield archive.text_of(handoff.path).rstrip()
+
+
+def _check(parser: Parser, arguments: list[str]) -> int:
+    parser.usage = "ktw handoff check TEXT ... [options]"
+    parser.add_argument("--topic", help="only what this topic's handoffs ruled out")
+    options, words = parser.parse_with_words(arguments)
+    archive = open_archive(options.folder)
+    checked = archive.check(read_stdin() if words == ["-"] else " ".join(words), options.topic)
+    answer(archive, _checked_json(checked) if options.json else _checked_lines(checked))
+    if options.topic is not None and not archive.ledger.select(Selection(options.topic)):
+        output.note(f"the topic {options.topic!r} has no handoffs")
+    return 1 if checked.ruled_out else 0
+
+
+def _dead_end_json(one: RuledOut) -> dict[str, object]:
+    return {
+        "approach": one.approach,
+        "reason": one.reason,
+        "handoff": one.handoff,
+        "topic": one.topic or None,
+    }
+
+
+def _checked_json(checked: Checked) -> dict[str, object]:
+    near = [{"kind": "near_match", **_dead_end_json(one)} for one in checked.near]
+    rejected = [
+        {
+            "kind": "rejected_alternative",
+            "approach": hit.title,
+            "reason": reason,
+            "entry": hit.id,
+            "topic": hit.topic,
+        }
+        for hit, reason in checked.rejected
+    ]
+    return {
+        "ruled_out": list(map(_dead_end_json, checked.ruled_out)),
+        "related": [*near, *rejected],
+    }
+
+
+def _checked_lines(checked: Checked) -> Iterator[str]:
+    if not checked.ruled_out:
+        yield "not ruled out"
+    for label, found in (("ruled out", checked.ruled_out), ("related", checked.near)):
+        for one in found:
+            place = ", ".join(filter(None, [one.short_id, one.topic]))
+            yield printable(f"{label}: {one.approach} — {one.reason} (handoff {place})")
+    for hit, reason in checked.rejected:
+        yield printable(f"related: {hit.title} — rejected: {reason} (entry {hit.short_id})")
+
+
+def _brief(parser: Parser, arguments: list[str]) -> int:
+    from ..core.handoffs.brief import DEFAULT_BUDGET, make_brief
+
+    parser.add_argument("topic", metavar="TOPIC")
+    parser.add_argument(
+        "--budget",
+        type=count,
+        default=DEFAULT_BUDGET,
+        metavar="N",
+        help="tokens (default: %(default)s)",
+    )
+    options = parser.parse_args(arguments)
+    archive = open_archive(options.folder)
+    brief = make_brief(archive, options.topic, options.budget)
+    as_json = brief._asdict() | {
+        "topic": options.topic,
+        "budget": options.budget,
+        "ruled_out": list(map(_dead_end_json, brief.ruled_out)),
+        "entries": list(map(formats.hit_json, brief.entries)),
+    }
+    answer(archive, as_json if options.json else [brief.text.rstrip("\n")])
+    return 0

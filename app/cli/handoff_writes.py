@@ -1,0 +1,140 @@
+"""`ktw handoff`: the commands that write."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import Any
+
+from ..core.agents import transcripts
+from ..core.errors import Refused
+from ..core.handoffs import extract, values
+from ..core.handoffs.archive import Archive
+from ..core.handoffs.contract_files import usable_contract
+from ..core.handoffs.handoff import APPROVED, NEEDS_CHANGES
+from ..core.handoffs.writing import Labels, write_handoff, write_review
+from ..core.models.choosing import open_model
+from ..core.models.model import PROVIDERS
+from . import formats, output
+from .arguments import Parser, count, file_label, read_file, read_stdin
+from .handoff_formats import answer, handoff_json, open_archive, summary_line
+
+_SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
+
+
+def _add_labels(parser: Parser, file: str) -> None:
+    parser.add_argument("file", metavar="FILE", help=f"{file}, or - for standard input")
+    parser.add_argument("--topic", required=True, help="a topic file's name, or any other slug")
+    parser.add_argument("--session", metavar="ID", help="the agent's session")
+    parser.add_argument("--task", metavar="ID", help="the task, such as an issue's number")
+    parser.add_argument(
+        "--after", metavar="ID", help="the predecessor (default: the topic's latest)"
+    )
+
+
+def _add(parser: Parser, arguments: list[str]) -> int:
+    _add_labels(parser, "the payload")
+    options = parser.parse_args(arguments)
+    text = read_file(options.file, options.folder, values.MAX_BYTES)
+    payload = values.parse_object(text, file_label(options.file))
+    session = options.session or next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
+    labels = Labels(options.topic, session, options.task, options.after)
+    return _write(open_archive(options.folder), payload, labels, options)
+
+
+def _extract(parser: Parser, arguments: list[str]) -> int:
+    _add_labels(parser, "a Claude Code or Codex transcript or a text log")
+    parser.add_argument("--provider", choices=PROVIDERS, help="default: the first that is set up")
+    parser.add_argument("--model", metavar="NAME")
+    parser.add_argument("--base-url", metavar="URL", help="another server, such as Ollama's")
+    parser.add_argument(
+        "--part-size",
+        type=count,
+        default=extract.DEFAULT_PART_SIZE,
+        metavar="N",
+        help="characters a request (default: %(default)s)",
+    )
+    parser.add_argument("--dry-run", action="store_true", help="print the payload; write nothing")
+    options = parser.parse_args(arguments)
+    # Whatever could refuse the write is asked before a model is paid.
+    archive = open_archive(options.folder)
+    text = read_file(options.file, options.folder, transcripts.MAX_BYTES, errors="replace")
+    transcript = transcripts.parse_transcript(text, file_label(options.file))
+    labels = Labels(
+        options.topic, options.session or transcript.session, options.task, options.after
+    )
+    labels.check()
+    if options.after:
+        archive.named(options.after)
+    contract = usable_contract(archive.workspace.project.root)
+    model = open_model(
+        {"provider": options.provider, "name": options.model, "base_url": options.base_url}
+    )
+
+    def progress(step: str) -> None:
+        if sys.stderr.isatty():
+            output.note(f"{model.label} is {step}")
+
+    try:
+        found = extract.extract(
+            transcript.turns, contract, model, part_size=options.part_size, progress=progress
+        )
+    except Refused as refusal:
+        return formats.refuse(refusal, as_json=options.json)
+    subagents = transcripts.subagent_note(os.path.join(options.folder, options.file))
+    notes = [*transcript.notes, *subagents, *found.notes]
+    notes += [f"the transcript was read in {found.parts} parts"] if found.parts > 1 else []
+    if not options.dry_run:
+        return _write(
+            archive, found.payload, labels._replace(extracted_by=model.label), options, notes
+        )
+    if options.json:
+        output.document({"topic": options.topic, "notes": notes, "payload": found.payload})
+    else:
+        output.lines([json.dumps(found.payload, indent=2)])
+    for note in notes:
+        output.note(note)
+    return 0
+
+
+def _write(
+    archive: Archive,
+    payload: dict[str, Any],
+    labels: Labels,
+    options: Namespace,
+    notes: Sequence[str] = (),
+) -> int:
+    try:
+        written = write_handoff(archive, payload, labels)
+    except Refused as refusal:
+        return formats.refuse(refusal, as_json=options.json)
+    archive.workspace.refresh()
+    summary, ledger = archive.named(written.id), archive.ledger
+    if options.json:
+        told = {"notes": [*notes, *written.warnings]}
+        answer(archive, handoff_json(archive.load(summary), ledger, summary) | told)
+    else:
+        answer(archive, [summary_line(summary, ledger)])
+    for note in (*notes, *(f"warning: {warning}" for warning in written.warnings)):
+        output.note(note)
+    return 0
+
+
+def _review(parser: Parser, arguments: list[str]) -> int:
+    parser.add_argument("id", metavar="ID")
+    verdicts = parser.add_mutually_exclusive_group(required=True)
+    for flag, verdict in (("--approve", APPROVED), ("--needs-changes", NEEDS_CHANGES)):
+        verdicts.add_argument(flag, dest="verdict", action="store_const", const=verdict)
+    parser.add_argument("--note", default="", metavar="TEXT", help="or - for standard input")
+    options = parser.parse_args(arguments)
+    archive = open_archive(options.folder)
+    summary = archive.named(options.id)
+    note = read_stdin() if options.note == "-" else options.note
+    review = write_review(archive.workspace.project.root, summary, options.verdict, note)
+    archive.workspace.refresh()
+    answer(archive, review._asdict() if options.json else [summary_line(summary, archive.ledger)])
+    return 0
+
+
+WRITERS = {"add": _add, "extract": _extract, "review": _review}

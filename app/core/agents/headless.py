@@ -1,0 +1,111 @@
+"""`claude` and `codex` as plain models: one question, no tools, in an empty folder."""
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from typing import Any
+
+from .. import processes
+from ..errors import ModelFailed
+from ..models.model import Message, Model
+from ..text import shorten
+
+# Codex has no switch for all tools. These take away everything that reads, runs or reaches out,
+# and its read-only sandbox refuses the patch tool that remains.
+_CODEX_FEATURES = (
+    *("shell_tool", "unified_exec", "code_mode_host", "view_image", "image_generation", "hooks"),
+    *("apps", "plugins", "browser_use", "computer_use", "multi_agent", "sleep_tool", "goals"),
+)
+_CODEX_SETTINGS = (
+    *("approval_policy=never", "web_search=disabled", "agents.enabled=false"),
+    *(f"features.{feature}=false" for feature in _CODEX_FEATURES),
+)
+
+
+class _Headless(Model):
+    def _run(self, command: list[str], prompt: str, **environment: str) -> processes.Finished:
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                return processes.run(
+                    command,
+                    self.choice.timeout,
+                    os.environ | environment,
+                    stdin=prompt,
+                    folder=folder,
+                )
+        except subprocess.TimeoutExpired:
+            raise self.failure(f"no answer within {self.choice.timeout:g} seconds") from None
+        except OSError as error:
+            raise self.failure(f"{command[0]} could not be started: {error.strerror}") from None
+
+    def _crashed(self, done: processes.Finished) -> ModelFailed:
+        return self.failure(f"exit code {done.code}: {shorten(done.complaint.strip(), 300)}")
+
+    @property
+    def _model_flag(self) -> list[str]:
+        return [f"--model={self.choice.name}"] if self.choice.name else []
+
+
+class Claude(_Headless):
+    def ask(self, system: str, messages: Sequence[Message]) -> str:
+        command = [
+            *("claude", "--print", "--output-format=json", "--tools=", "--strict-mcp-config"),
+            *("--safe-mode", "--disable-slash-commands", "--no-session-persistence"),
+            *(f"--system-prompt={system}", *self._model_flag),
+        ]
+        # Even without tools, an @path in the prompt would put that file into the request.
+        done = self._run(command, _as_one_prompt(messages), CLAUDE_CODE_DISABLE_ATTACHMENTS="1")
+        results = [event for event in _events(done.output) if event.get("type") == "result"]
+        if not results:
+            raise self._crashed(done)
+        if results[-1].get("is_error"):
+            raise self.failure(str(results[-1].get("result") or results[-1].get("subtype")))
+        return str(results[-1].get("result") or "")
+
+
+class Codex(_Headless):
+    def ask(self, system: str, messages: Sequence[Message]) -> str:
+        settings = (*_CODEX_SETTINGS, self._without_mcp_servers())
+        command = [
+            *("codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check"),
+            *("--sandbox=read-only", *(f"--config={one}" for one in settings)),
+            *(*self._model_flag, "-"),
+        ]
+        done = self._run(command, f"{system}\n\n{_as_one_prompt(messages)}")
+        events = _events(done.output)
+        if failed := [event for event in events if event.get("type") == "turn.failed"]:
+            raise self.failure(str(failed[-1].get("error", {}).get("message")))
+        if done.code:
+            raise self._crashed(done)
+        items = [event["item"] for event in events if event.get("type") == "item.completed"]
+        return next((str(i["text"]) for i in reversed(items) if i["type"] == "agent_message"), "")
+
+    def _without_mcp_servers(self) -> str:
+        """The user's servers can only be switched off by name."""
+        done = self._run(["codex", "mcp", "list", "--json"], "")
+        if done.code:
+            raise self._crashed(done)
+        names = (json.dumps(server["name"]) for server in _events(done.output))
+        return f"mcp_servers={{{','.join(f'{name}={{enabled=false}}' for name in names)}}}"
+
+
+def _as_one_prompt(messages: Sequence[Message]) -> str:
+    """It opens with a label, since a prompt that starts with a slash is a command."""
+    return "\n\n".join(f"{role.capitalize()}:\n{text}" for role, text in messages)
+
+
+def _events(output: str) -> list[dict[str, Any]]:
+    """From one JSON object, a list of them, or one a line."""
+    for texts in ([output], output.split("\n")):
+        try:
+            values = [json.loads(text) for text in texts if text.lstrip().startswith(("{", "["))]
+        except ValueError:
+            continue
+        if values:
+            listed = (
+                one for value in values for one in (value if isinstance(value, list) else [value])
+            )
+            return [one for one in listed if isinstance(one, dict)]
+    return []

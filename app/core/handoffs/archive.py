@@ -1,0 +1,113 @@
+"""Reading handoffs. Nothing that is imported here opens the contract."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from ..context import sources
+from ..context.entry import Problem
+from ..errors import BadInput, NotFound
+from ..repo import files
+from ..search import schema
+from ..workspace import Workspace
+from .dead_ends import DeadEnds, RuledOut
+from .handoff import Handoff
+from .ledger import Ledger, Summary
+from .rejected import Rejection, rejected_alternatives
+from .steps import step_key
+
+_T = TypeVar("_T")
+
+
+class Checked(NamedTuple):
+    ruled_out: list[RuledOut]
+    near: list[RuledOut]
+    rejected: list[Rejection]
+
+
+class Archive:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._ledger: tuple[str, Ledger] | None = None
+        self._dead_ends: tuple[str, DeadEnds] | None = None
+
+    @property
+    def ledger(self) -> Ledger:
+        self._ledger = known = self._current(self._ledger, lambda db: Ledger(db, self._is_file))
+        return known[1]
+
+    @property
+    def dead_ends(self) -> DeadEnds:
+        self._dead_ends = known = self._current(self._dead_ends, DeadEnds)
+        return known[1]
+
+    def _current(
+        self, known: tuple[str, _T] | None, build: Callable[[sqlite3.Connection], _T]
+    ) -> tuple[str, _T]:
+        def read(db: sqlite3.Connection) -> tuple[str, _T]:
+            key = schema.get_meta(db)["key"]
+            return known if known and known[0] == key else (key, build(db))
+
+        return self.workspace.read(read)
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Those of handoffs and reviews alone."""
+        links = self.ledger.problems
+        own = (sources.HANDOFF_STORE, sources.REVIEW_STORE)
+        named = [
+            p
+            for p in self.workspace.problems
+            if p.path.startswith(own) or sources.is_markdown_handoff(p.path)
+        ]
+        return [*named, *links]
+
+    def named(self, name: str) -> Summary:
+        """Also by a path from the folder that the workspace was opened in."""
+        ledger = self.ledger
+        try:
+            return ledger.named(name)
+        except NotFound:
+            paths = {one.path for one in ledger.handoffs.values()}
+            if path := next((one for one in self._spellings(name) if one in paths), ""):
+                return ledger.named(path)
+            raise
+
+    def document_named(self, name: str) -> str:
+        """The path of a document that a Markdown handoff links to, or empty."""
+        ledger = self.ledger
+        linked = (ledger.earlier.keys() | ledger.later.keys()) - ledger.handoffs.keys()
+        return next((path for path in self._spellings(name) if path in linked), "")
+
+    def _spellings(self, name: str) -> list[str]:
+        paths = (name, self.workspace.path_from_root(name))
+        return [path + ending for path in paths for ending in ("", ".md")]
+
+    def load(self, summary: Summary) -> Handoff:
+        from .indexing import read_handoff
+
+        try:
+            return read_handoff(self.text_of(summary.path), summary.path)[0]._replace(id=summary.id)
+        except files.Unreadable as error:
+            raise BadInput(f"{summary.path}: {error}") from None
+
+    def text_of(self, path: str) -> str:
+        project = self.workspace.project
+        try:
+            return files.decode(files.read(project.absolute(path), project.boundaries).data)
+        except files.Unreadable as error:
+            raise BadInput(f"{path}: {error}") from None
+
+    def check(self, step: str, topic: str | None = None) -> Checked:
+        if not step_key(step):
+            raise BadInput("the step has no words; say what you mean to try")
+        dead_ends = self.dead_ends
+        return Checked(
+            dead_ends.matching(step, topic),
+            dead_ends.near(step, topic),
+            rejected_alternatives(self.workspace, step),
+        )
+
+    def _is_file(self, path: str) -> bool:
+        return os.path.isfile(self.workspace.project.absolute(path))

@@ -1,0 +1,79 @@
+"""What changed between two handoffs: their fields, and the commits in between."""
+
+import re
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from ..repo import git
+from .handoff import Handoff, lines_of
+
+MAX_COMMITS = 100
+# Comparing lines in order takes quadratic time.
+_MAX_COMPARED_LINES = 2_000
+_COMMIT_ID = re.compile(r"[0-9a-f]{7,64}")
+
+
+class FieldChange(NamedTuple):
+    field: str
+    removed: list[str]
+    added: list[str]
+
+
+class Commit(NamedTuple):
+    id: str
+    author: str
+    date: str
+    subject: str
+
+
+class Commits(NamedTuple):
+    listed: list[Commit]
+    """Newest first."""
+    total: int = 0
+    caveat: str = ""
+
+
+def changed_fields(before: Handoff, after: Handoff) -> list[FieldChange]:
+    old, new = before.fields, after.fields
+    changes = []
+    for field in dict.fromkeys([*new, *old]):
+        was, now = (list(lines_of(one[field])) if field in one else [] for one in (old, new))
+        if was != now:
+            changes.append(FieldChange(field, *_differences(was, now)))
+    return changes
+
+
+def _differences(was: list[str], now: list[str]) -> tuple[list[str], list[str]]:
+    if len(was) + len(now) > _MAX_COMPARED_LINES:
+        return was, now
+    edits = [edit for edit in SequenceMatcher(None, was, now).get_opcodes() if edit[0] != "equal"]
+    removed = [line for _, start, end, _, _ in edits for line in was[start:end]]
+    return removed, [line for *_, start, end in edits for line in now[start:end]]
+
+
+def commits_between(root: str, before: Handoff, after: Handoff) -> Commits:
+    start, end = (_commit_of(root, handoff) for handoff in (before, after))
+    if not (start and end):
+        return Commits([], caveat="one of the two handoffs has no commit")
+    total = git.run(root, "rev-list", "--count", f"{start}..{end}", "--")
+    if total is None:
+        return Commits([], caveat=f"commit {start[:7]} or {end[:7]} is not in this clone")
+    options = (
+        "--no-show-signature",
+        f"--max-count={MAX_COMMITS}",
+        "--format=%h%x00%an%x00%as%x00%s",
+    )
+    log = git.run(root, "log", *options, f"{start}..{end}", "--") or ""
+    listed = [Commit(*line.split("\0")) for line in log.split("\n") if line]
+    is_ancestor = git.run(root, "merge-base", "--is-ancestor", start, end) is not None
+    caveat = "" if is_ancestor else f"{start[:7]} is on another line of history than {end[:7]}"
+    return Commits(listed, int(total), caveat)
+
+
+def _commit_of(root: str, handoff: Handoff) -> str:
+    """For a Markdown handoff, the commit that added its file."""
+    commit = handoff.origin["commit"]
+    if handoff.markdown is not None:
+        options = ("--no-show-signature", "-1", "--diff-filter=A", "--format=%H")
+        commit = (git.run(root, "log", *options, "--", f":(literal){handoff.path}") or "").strip()
+    return commit if commit and _COMMIT_ID.fullmatch(commit) else ""

@@ -1,0 +1,79 @@
+"""The files of handoffs and reviews in `.ktw/`. Nothing here knows of the contract."""
+
+import json
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+
+from ..repo import files
+from ..text import shorten
+from ..validation import faults_of
+from .handoff import Handoff, Review, as_text, dead_ends_in
+
+FORMAT = 1
+_MAX_TITLE = 200
+
+
+class _Stored(BaseModel):
+    format: int = Field(default=FORMAT, le=FORMAT)
+
+    def text(self) -> str:
+        return json.dumps(self.model_dump(), indent=2, ensure_ascii=False) + "\n"
+
+
+class StoredHandoff(_Stored):
+    id: str = Field(min_length=8)
+    project: str | None = None
+    topic: str
+    session: str | None = None
+    task: str | None = None
+    predecessor: str | None = None
+    created_at: str = ""
+    commit: str | None = None
+    branch: str | None = None
+    extracted_by: str | None = None
+    payload: dict[str, Any]
+
+
+class StoredReview(_Stored):
+    handoff: str
+    digest: str
+    verdict: Literal["approved", "needs-changes"]
+    note: str = ""
+    reviewer: str = ""
+    created_at: str
+
+
+_S = TypeVar("_S", bound=_Stored)
+ORIGIN = ("project", "session", "task", "predecessor", "commit", "branch", "extracted_by")
+
+
+def parse_handoff(text: str, path: str) -> Handoff:
+    stored = _validated(StoredHandoff, text)
+    payload = stored.payload
+    named = (value for value in (payload.get("goal"), *payload.values()) if isinstance(value, str))
+    title = next((text for text in named if text.strip() and text != payload.get("status")), "")
+    return Handoff(
+        id=stored.id,
+        path=path,
+        title=shorten(" ".join(title.split()), _MAX_TITLE) or "Handoff",
+        topic=stored.topic,
+        status=shorten(" ".join(as_text(payload.get("status", "")).split()), _MAX_TITLE),
+        created_at=stored.created_at,
+        digest=files.blob_id(text.encode()),
+        payload=payload,
+        dead_ends=dead_ends_in(payload),
+        origin={name: getattr(stored, name) for name in ORIGIN},
+    )
+
+
+def parse_review(text: str) -> Review:
+    stored = _validated(StoredReview, text)
+    return Review(*(getattr(stored, name) for name in Review._fields))
+
+
+def _validated(model: type[_S], text: str) -> _S:
+    try:
+        return model.model_validate_json(text)
+    except ValidationError as error:
+        raise files.Unreadable(faults_of(error)) from None

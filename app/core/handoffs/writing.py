@@ -1,0 +1,105 @@
+"""Writing a handoff or a review: one new file each, never a change to an old one."""
+
+import getpass
+import os
+import uuid
+from typing import Any, Literal, NamedTuple
+
+from ..clock import now
+from ..context import sources
+from ..errors import BadInput, Refused
+from ..masking import Masker
+from ..repo import git, store
+from ..text import counted
+from .archive import Archive
+from .contract_files import usable_contract, write_starting_rows
+from .handoff import Review
+from .ledger import Summary
+from .stored import StoredHandoff, StoredReview, parse_review
+
+_MAX_NAME = 200
+_MAX_NOTE = 100_000
+
+
+class Labels(NamedTuple):
+    topic: str
+    session: str | None = None
+    task: str | None = None
+    after: str | None = None
+    """The predecessor, where it is not the topic's latest handoff."""
+    extracted_by: str | None = None
+
+    def check(self) -> None:
+        for name, value in zip(("topic", "session", "task"), self, strict=False):
+            if value is not None and not (
+                value.strip() and value.isprintable() and len(value) <= _MAX_NAME
+            ):
+                raise BadInput(f"the {name} must be one line of 1 to {_MAX_NAME} characters")
+        if {"", ".", ".."} & set(self.topic.split("/")):
+            raise BadInput(f"{self.topic!r} is no topic; give a name such as routing or hub/auth")
+
+
+class Written(NamedTuple):
+    id: str
+    warnings: list[str]
+
+
+def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> Written:
+    labels.check()
+    project = archive.workspace.project
+    root, masker = project.root, Masker()
+    payload = masker.value(payload)
+    contract = usable_contract(root)
+    if faults := contract.faults(payload):
+        raise Refused("the handoff was not written", faults)
+    topic = labels.topic.strip()
+    archive.workspace.refresh()  # The slow part of indexing happens before the lock.
+    with store.locked(root):
+        archive.workspace.refresh()
+        before = [archive.named(labels.after)] if labels.after else archive.ledger.open_ends(topic)
+        stored = StoredHandoff(
+            id=str(uuid.uuid4()),
+            project=project.members[0].id or os.path.basename(root),
+            topic=topic,
+            session=labels.session and masker.text(labels.session),
+            task=labels.task and masker.text(labels.task),
+            predecessor=before[0].id if before else None,
+            created_at=now(),
+            commit=_ask_git(root, "rev-parse", "--verify", "--quiet", "HEAD"),
+            branch=_ask_git(root, "symbolic-ref", "--short", "--quiet", "HEAD"),
+            extracted_by=labels.extracted_by,
+            payload=payload,
+        )
+        write_starting_rows(root)
+        store.write(root, _path(sources.HANDOFF_STORE, stored.created_at, stored.id), stored.text())
+    warnings = [*contract.warnings(payload), *(clash.message for clash in contract.clashes)]
+    warnings += [f"{counted(masker.count, 'secret')} masked"] if masker.count else []
+    return Written(stored.id, warnings)
+
+
+def write_review(
+    root: str, handoff: Summary, verdict: Literal["approved", "needs-changes"], note: str
+) -> Review:
+    if len(note) > _MAX_NOTE:
+        raise BadInput(f"the note is over {_MAX_NOTE:,} characters; shorten it")
+    stored = StoredReview(
+        handoff=handoff.id,
+        digest=handoff.digest,
+        verdict=verdict,
+        note=Masker().text(note.encode(errors="replace").decode().strip()),
+        reviewer=_ask_git(root, "config", "user.name") or getpass.getuser(),
+        created_at=now(),
+    )
+    store.write(
+        root, _path(sources.REVIEW_STORE, stored.created_at, str(uuid.uuid4())), stored.text()
+    )
+    return parse_review(stored.text())
+
+
+def _path(folder: str, created_at: str, own_id: str) -> str:
+    """From the clock and a fresh id alone, so that no user's text becomes a path."""
+    return f"{folder}{created_at[:7]}/{own_id}.json"
+
+
+def _ask_git(root: str, *arguments: str) -> str | None:
+    return (git.run(root, *arguments) or "").encode(errors="replace").decode().strip() or None

@@ -1,0 +1,98 @@
+"""Which model to ask: from flags, the user's config or what is at hand, never the repository."""
+
+import os
+import shutil
+import tomllib
+from collections.abc import Mapping
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..agents.headless import Claude, Codex
+from ..errors import BadInput
+from ..repo import files
+from ..validation import faults_of
+from .model import Choice, Model, Provider
+from .sdk import Anthropic, OpenAI
+
+_MODELS = {"anthropic": Anthropic, "openai": OpenAI, "claude": Claude, "codex": Codex}
+_DEFAULT_NAMES = {"anthropic": "claude-sonnet-5-6", "openai": "gpt-6.2-sol"}
+_SET_UP = (
+    "no model is set up. Set ANTHROPIC_API_KEY or OPENAI_API_KEY; or install and log in to "
+    "`claude` or `codex`; or name a local server with --base-url URL --model NAME"
+)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    provider: Provider | None = None
+    name: str | None = None
+    base_url: str | None = None
+    key_env: str | None = None
+    timeout: float = Field(default=300, gt=0, le=86_400)
+
+
+class _UserConfig(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    model: Settings = Settings()
+
+
+def open_model(flags: Mapping[str, object]) -> Model:
+    choice = choose(_with_flags(_user_settings(), flags), os.environ)
+    return _MODELS[choice.provider](choice)
+
+
+def _user_settings() -> Settings:
+    path = str(platformdirs.user_config_path("ktw") / "config.toml")
+    if not os.path.exists(path):
+        return Settings()
+    try:
+        text = files.decode(files.read(path, [os.sep]).data)
+        return _UserConfig.model_validate(tomllib.loads(text)).model
+    except ValidationError as error:
+        unknown = f"unknown key; [model] takes {', '.join(Settings.model_fields)}"
+        raise BadInput(f"{path}: {faults_of(error, unknown_key=unknown)}") from None
+    except (files.Unreadable, tomllib.TOMLDecodeError) as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def _with_flags(settings: Settings, flags: Mapping[str, object]) -> Settings:
+    """Another provider or server inherits nothing, least of all the configured key."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    elsewhere = any(
+        given.get(n, getattr(settings, n)) != getattr(settings, n) for n in ("provider", "base_url")
+    )
+    return (Settings(timeout=settings.timeout) if elsewhere else settings).model_copy(update=given)
+
+
+def choose(settings: Settings, environment: Mapping[str, str]) -> Choice:
+    provider = settings.provider or (
+        "openai" if settings.base_url else _at_hand(settings.name, environment)
+    )
+    if provider not in _DEFAULT_NAMES:
+        if settings.base_url:
+            raise BadInput(f"{provider} takes no base URL; use the provider anthropic or openai")
+        if not shutil.which(provider, path=environment.get("PATH")):
+            raise BadInput(f"`{provider}` is not on PATH; install it, or choose another provider")
+        return Choice(provider, settings.name or "", None, "", settings.timeout)
+    variable = settings.key_env or f"{provider.upper()}_API_KEY"
+    base_url = settings.base_url or environment.get(f"{provider.upper()}_BASE_URL") or None
+    key = environment.get(variable, "").strip()
+    if not key and (settings.key_env or not base_url):
+        raise BadInput(f"{variable} is not set; set it, or choose another provider")
+    name = settings.name or _DEFAULT_NAMES[provider]
+    # The SDKs insist on a key, although a local server wants none.
+    return Choice(provider, name, base_url, key or "none", settings.timeout)
+
+
+def _at_hand(name: str | None, environment: Mapping[str, str]) -> str:
+    keyed = [p for p in _DEFAULT_NAMES if environment.get(f"{p.upper()}_API_KEY")]
+    served = ["openai"] if environment.get("OPENAI_BASE_URL") else []
+    agents = [p for p in ("claude", "codex") if shutil.which(p, path=environment.get("PATH"))]
+    if not (found := [*keyed, *served, *agents]):
+        raise BadInput(_SET_UP)
+    is_claude = (name or "").startswith(("claude", "opus", "sonnet", "haiku", "fable"))
+    suited = [p for p in found if not name or is_claude == (p in ("anthropic", "claude"))]
+    return (suited or found)[0]

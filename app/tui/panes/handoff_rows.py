@@ -1,0 +1,83 @@
+"""The Handoffs pane's list, and the filters on offer."""
+
+from collections import Counter
+
+from ...core.handoffs.handoff import APPROVED, NEEDS_CHANGES
+from ...core.handoffs.ledger import UNREVIEWED, Ledger, Selection, Summary, is_same
+from ...core.text import shorten
+from ...widgets.ink import Line, Span
+from ...widgets.row_list import Row
+from ..places import target
+from ..spans import DOT, SPACE, STATUS_MARKS, heading, span
+
+_STATUS_MARKS = STATUS_MARKS | {
+    "done": Span("●", "good"),
+    "partial": Span("◐", "accent"),
+    "blocked": Span("■", "bad"),
+}
+REVIEW_MARKS = {
+    APPROVED: Span("✓ approved", "good"),
+    NEEDS_CHANGES: Span("✗ needs changes", "bad"),
+    UNREVIEWED: Span("unreviewed", "muted"),
+}
+_MAX_CHOICES = 300
+
+
+def mark_of(status: str) -> Span:
+    return _STATUS_MARKS.get(status.lower(), Span("◇", "muted"))
+
+
+def when(created_at: str) -> str:
+    return created_at[:16].replace("T", " ") + " UTC" * created_at.endswith("Z")
+
+
+def handoff_row(summary: Summary, ledger: Ledger) -> Row:
+    mark, branches = mark_of(summary.status), len(ledger.later.get(summary.id, ()))
+    about = [
+        span(shorten(summary.status, 20), mark.ink),
+        span(summary.topic, "code"),
+        span(when(summary.created_at), "muted"),
+        Span(f"forks in {branches}" * (branches > 1), "warn"),
+    ]
+    details = [part for one in about if one.text for part in (DOT, one)][1:]
+    lines = [
+        Line([mark, SPACE, span(summary.title, "strong")]),
+        Line([Span("  "), *details], [REVIEW_MARKS[ledger.review_state(summary)]]),
+    ]
+    return Row(lines, target("handoff", summary.id))
+
+
+def document_row(path: str) -> Row:
+    lines = [Line([Span("¶ ", "muted"), span(path.rpartition("/")[2], "strong")])]
+    return Row(
+        [*lines, Line([Span("  a document in this chain", "muted")])], target("handoff", path)
+    )
+
+
+def described(selection: Selection) -> list[str]:
+    topic, status, unreviewed = selection
+    return [
+        *([topic or "no topic"] if topic is not None else []),
+        *([status or "no status"] if status is not None else []),
+        *[UNREVIEWED] * unreviewed,
+    ]
+
+
+def filter_rows(ledger: Ledger, selection: Selection) -> list[Row]:
+    def choice(field: str, value: str, label: str, count: int, *, is_on: bool) -> Row:
+        tick = Span(" [x] ", "good") if is_on else Span(" [ ] ", "muted")
+        return Row([Line([tick, span(label)], [Span(f"{count:,}", "muted")])], target(field, value))
+
+    waiting = len(ledger.select(Selection(unreviewed=True)))
+    rows = [choice(UNREVIEWED, "", UNREVIEWED, waiting, is_on=selection.unreviewed)]
+    for field in ("status", "topic"):
+        chosen = getattr(selection, field)
+        counts = Counter(getattr(one, field) for one in ledger.handoffs.values())
+        listed = dict([(chosen, 0)] if chosen is not None else []) | dict(
+            counts.most_common(_MAX_CHOICES)
+        )
+        rows.append(heading(field))
+        for value, count in listed.items():
+            is_on = chosen is not None and is_same(chosen, value)
+            rows.append(choice(field, value, value or f"no {field}", count, is_on=is_on))
+    return rows

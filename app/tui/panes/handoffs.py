@@ -1,0 +1,236 @@
+"""The Handoffs pane."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar, Literal, NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Input
+
+from ...core.handoffs.archive import Archive
+from ...core.handoffs.ledger import UNREVIEWED, Ledger, Selection, Summary
+from ...core.handoffs.steps import step_key
+from ...core.text import counted, printable
+from ...widgets.dialogs import Picker
+from ...widgets.row_list import Row, RowList
+from .. import keys
+from ..desktop import Desktop
+from ..jobs import Latest
+from ..monitor import Monitor
+from ..places import Place, split_target, target
+from ..spans import BLANK, message
+from . import handoff_pages as pages
+from .handoff_rows import described, document_row, filter_rows, handoff_row
+from .reading import ReadingPane
+from .text_box import TextBox
+
+_PAGE = 40
+_PURPOSE = (
+    "A handoff is what an agent leaves for the next one: its goal, the state of the work, the next "
+    "step, and what was ruled out.",
+    "Write one with `ktw handoff add FILE --topic T`, or derive one from a transcript with "
+    "`ktw handoff extract`. Markdown files in a handoffs/ folder are read as they are.",
+    "Press C to see the fields that a handoff needs.",
+)
+
+
+class _Listing(NamedTuple):
+    ledger: Ledger | None
+    rows: Sequence[Row]
+    title: str
+    has_more: bool = False
+
+
+class HandoffsPane(ReadingPane):
+    ACTIONS = keys.HANDOFFS
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *keys.bindings(ACTIONS),
+        Binding("e", "edit", "edit", id="handoffs.edit"),
+    ]
+
+    def __init__(self, monitor: Monitor, desktop: Desktop) -> None:
+        super().__init__(monitor)
+        self.box = TextBox("Next step", "Press / and type a step, to see whether it was ruled out")
+        self._desktop, self._archive = desktop, Archive(self.workspace)
+        self._selection = Selection()
+        self._view = "handoff"
+        self._visited = ""
+        """A step that was gone to, and so is listed whatever the filters say."""
+        self._limit = _PAGE
+        self._keep_view = False
+        self._listing = _Listing(None, (), "")
+        self._listings = Latest(self, "handoffs", self._listed, self._failed)
+        self._warm_up = Latest[object](self, "dead ends", lambda _: None, lambda _: None)
+
+    def compose(self) -> ComposeResult:
+        yield self.box
+        yield from super().compose()
+
+    @property
+    def _step(self) -> str:
+        return split_target(self.list.key)[1]
+
+    @property
+    def _summary(self) -> Summary | None:
+        return self._listing.ledger.handoffs.get(self._step) if self._listing.ledger else None
+
+    @property
+    def place(self) -> Place:
+        return Place("handoffs", self._step)
+
+    @property
+    def entry(self) -> str:
+        return self._step if self._summary else ""
+
+    def go(self, place: Place) -> None:
+        self._view = "handoff"
+        self._visit(place.subject)
+
+    def _visit(self, step: str) -> None:
+        self._visited, self.wanted_row, self._keep_view = step, target("handoff", step), False
+        self._request()
+
+    def reload(self) -> None:
+        self._keep_view = self._keep_view or not self._listings.is_running
+        self.wanted_row = self.wanted_row or self.list.key
+        self._request()
+
+    async def settled(self) -> None:
+        await self._listings.settled()
+
+    def _request(self) -> None:
+        wanted = split_target(self.wanted_row)[1]
+        self._listings.request(
+            partial(self._list, self._selection, self._limit, wanted, self._visited)
+        )
+
+    def _list(self, selection: Selection, limit: int, wanted: str, visited: str) -> _Listing:
+        ledger = self._archive.ledger
+        found = ledger.select(selection)
+        shown = found[:limit]
+        rows = [handoff_row(summary, ledger) for summary in shown]
+        if wanted and all(summary.id != wanted for summary in shown):
+            summary = ledger.handoffs.get(wanted)
+            if summary and (wanted == visited or summary in found):
+                rows = [handoff_row(summary, ledger), BLANK, *rows]
+            elif wanted == visited and (wanted in ledger.earlier or wanted in ledger.later):
+                rows = [document_row(wanted), BLANK, *rows]
+        empty = "No handoff passes the filters." if ledger.handoffs else "No handoffs here yet."
+        title = " · ".join([counted(len(found), "handoff"), *described(selection)])
+        return _Listing(
+            ledger, rows or [BLANK, message(empty, "strong")], printable(title), len(found) > limit
+        )
+
+    def _listed(self, listing: _Listing) -> None:
+        self._listing = listing
+        self.list.border_title = Content(listing.title)
+        self.list.show(listing.rows, self.wanted_row, in_place=self._keep_view)
+        self.read_selection()
+
+    def _failed(self, error: str) -> None:
+        self._listed(_Listing(None, [BLANK, message(error, "bad")], "Failed"))
+
+    @on(RowList.NearEnd)
+    def _load_more(self) -> None:
+        if self._listing.has_more and not self._listings.is_running:
+            self._limit *= 2
+            self.reload()
+
+    @on(RowList.Moved)
+    def _left_the_check(self) -> None:
+        self._view = "handoff" if self._view == "check" else self._view
+
+    @on(RowList.Chosen)
+    def _chosen(self) -> None:
+        self.reader.focus()
+
+    def read_selection(self, *, after: float = 0.0) -> None:
+        archive, summary, view = self._archive, self._summary, self._view
+        topic = summary.topic if summary else ""
+        if view == "check" and step_key(self.box.value):
+            load = partial(pages.check_page, archive, self.box.value, topic)
+        elif summary and view in ("check", "ruled_out"):
+            load = partial(pages.ruled_out_page, archive, topic)
+        elif summary and view == "changes":
+            load = partial(pages.changes_page, archive, summary)
+        elif summary:
+            load = partial(pages.handoff_page, archive, summary, self.monitor.condition.problems)
+        elif self._step:
+            load = partial(pages.document_page, archive, self._step)
+        else:
+            self.read_notice("Handoffs", *_PURPOSE)
+            return
+        self.reader.open(f"{view} {self._step} {self.box.value}", load, after=after)
+
+    @on(Input.Changed)
+    def _typed(self) -> None:
+        self.box.value = printable(self.box.value)
+        if self.box.has_focus or self.box.value:
+            self._view = "check"
+            self.read_selection()
+
+    def action_type(self) -> None:
+        self.box.start_typing()
+        self._typed()
+        self._warm_up.request(lambda: self._archive.dead_ends.near("any", None))
+
+    def action_submit(self) -> None:
+        self.screen.set_focus(self.reader)
+
+    def action_view(self, view: str) -> None:
+        self._view = "handoff" if view == self._view else view
+        self.read_selection()
+
+    def action_step(self, direction: int) -> None:
+        if not (self._listing.ledger and self._step):
+            return
+        if step := self._listing.ledger.step(self._step, direction):
+            self._left_the_check()
+            self._visit(step)
+        else:
+            self.app.clear_notifications()
+            self.notify(f"The chain {'ends' if direction > 0 else 'starts'} here.", timeout=2)
+
+    def action_filter(self) -> None:
+        if ledger := self._listing.ledger:
+            rows = filter_rows(ledger, self._selection)
+            self.app.push_screen(
+                Picker("Filter", rows, "enter add or remove"), self.action_toggle_filter
+            )
+
+    def action_toggle_filter(self, chosen: str | None) -> None:
+        if not chosen:
+            return
+        (field, value), now = split_target(chosen), self._selection
+        if field == UNREVIEWED:
+            self._selection = now._replace(unreviewed=not now.unreviewed)
+        elif field == "topic":
+            self._selection = now._replace(topic=None if now.topic == value else value)
+        else:
+            self._selection = now._replace(status=None if now.status == value else value)
+        self.wanted_row, self._visited, self._keep_view, self._limit = "", "", False, _PAGE
+        self._request()
+
+    def action_review(self, verdict: Literal["approved", "needs-changes"]) -> None:
+        from .handoff_dialogs import review_prompt
+
+        if summary := self._summary:
+            prompt = review_prompt(self.workspace.project.root, summary, verdict)
+            self.app.push_screen(prompt, lambda _: self.monitor.refresh())
+        else:
+            self.notify("Select a handoff first.")
+
+    def action_contract(self) -> None:
+        from .handoff_dialogs import ContractDialog
+
+        self.app.push_screen(ContractDialog(self.workspace.project.root))
+
+    def action_edit(self) -> None:
+        summary = self._summary
+        if summary and summary.path.endswith(".json"):
+            self.notify("A written handoff does not change. Press x to ask for changes.")
+        elif self._step:
+            self._desktop.edit_file(self._step, 1)

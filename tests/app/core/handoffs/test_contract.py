@@ -1,0 +1,144 @@
+import json
+import shutil
+
+import pytest
+
+from ktw_tui.core.errors import BadInput, Refused
+from ktw_tui.core.handoffs.contract_files import add_row, load_contract
+from ktw_tui.core.handoffs.extract import instructions
+from tests.support import payload
+
+
+def row(key="risk", **fields):
+    shape = {"enum": ["low", "high"]}
+    return {
+        "key": key,
+        "required": True,
+        "readers": ["reviewer"],
+        "semantics": "How risky.",
+        "shape": shape,
+        **fields,
+    }
+
+
+@pytest.fixture
+def root(repo):
+    return str(repo.path)
+
+
+def faults(root, **fields):
+    return [fault.path for fault in load_contract(root).faults(payload(**fields))]
+
+
+def test_every_fault_is_named_with_its_path(root):
+    given = {
+        "status": "Done",
+        "goal": 1,
+        "next_step": "",
+        "ruled_out": [{"approach": "a"}, {}, "b"],
+    }
+    assert sorted(fault.path for fault in load_contract(root).faults(given)) == [
+        *("current_state", "goal", "ruled_out[0].reason", "ruled_out[1].approach"),
+        *("ruled_out[1].reason", "ruled_out[2]", "status"),
+    ]
+
+
+def test_a_new_row_is_both_asked_for_and_validated(root):
+    assert "risk" not in instructions(load_contract(root))
+    add_row(root, row())
+    assert (
+        '- risk (required; read by: reviewer): How risky.\n  JSON Schema: {"enum"'
+        in instructions(load_contract(root))
+    )
+    assert [faults(root), faults(root, risk="odd"), faults(root, risk="low")] == [
+        ["risk"],
+        ["risk"],
+        [],
+    ]
+
+
+def test_a_row_that_is_superseded_or_retired_is_no_longer_asked_for(root):
+    add_row(root, row("plan", supersedes="next_step"))
+    add_row(root, {"key": "no_goal", "retires": "goal", "semantics": "The task says it."})
+    contract = load_contract(root)
+    assert [one.key for one in contract.fields] == ["status", "current_state", "ruled_out", "plan"]
+    assert (
+        contract.faults({"status": "done", "current_state": "", "ruled_out": [], "plan": "low"})
+        == []
+    )
+    assert contract.warnings(payload(other=1)) == [
+        "'goal' is retired by no_goal; it is kept as given",
+        "'next_step' is superseded by plan; it is kept as given",
+        "'other' has no row in the contract; it is kept as given",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (row("goal"), "never reused"),
+        (row("Next_Step"), "never reused"),
+        (row(supersedes="ghost"), "no row has the key 'ghost'"),
+        (row(retires="next_step"), "already ended by 'plan'"),
+        (row("../x"), "key: String should match"),
+        (row(shape={"type": "text"}), "shape.type"),
+        (row(shape={"$ref": "other.json"}), "must stay within the shape"),
+        (row(shape={"$ref": "#/nowhere"}), "leads nowhere"),
+        (row(shape={"$ref": "#"}), "in a circle"),
+        (row(shape={"pattern": "("}), "shape.pattern"),
+        (row(shape=None), "give a JSON Schema"),
+        (row(meaning="x"), "meaning: unknown key"),
+    ],
+)
+def test_a_row_that_may_not_be_added(root, given, cause):
+    add_row(root, row("plan", supersedes="next_step"))
+    with pytest.raises((BadInput, Refused), match=cause):
+        add_row(root, given)
+    assert len(load_contract(root).rows) == 6
+
+
+DAMAGE = {
+    "was edited": lambda path: path.write_text(path.read_text().replace("true", "false")),
+    "cannot be read": lambda path: path.write_text("{"),
+    "newer ktw": lambda path: path.write_text(
+        path.read_text().replace('"format": 1', '"format": 2')
+    ),
+    "was removed": lambda path: path.unlink(),
+}
+
+
+@pytest.mark.parametrize("key", ["risk", "goal"])
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_a_damaged_row_is_reported_and_stops_writes_until_it_is_retired(
+    repo, root, add, key, cause
+):
+    add_row(root, row(required=True))
+    (path,) = (repo / ".ktw/contract").glob(f"{key}.*")
+    DAMAGE[cause](path)
+    (problem,) = load_contract(root).damage
+    assert (repo / problem.path, cause in problem.message) == (path, True)
+    with pytest.raises(BadInput, match="the contract is damaged"):
+        add(risk="low")
+    with pytest.raises(Refused, match="never reused"):
+        add_row(root, row(key))
+    add_row(root, {"key": "mended", "retires": key, "semantics": "It was lost."})
+    add(risk="low")
+
+
+def test_history_shows_a_removal_that_left_no_trace_but_another_branch_is_whole(repo, root):
+    repo.commit()
+    repo.git("checkout", "-qb", "side")
+    add_row(root, row())
+    repo.commit()
+    shutil.rmtree(repo / ".ktw/contract")
+    repo.commit()
+    assert len(load_contract(root).damage) == 6
+    repo.git("checkout", "-q", "main")
+    assert load_contract(root).damage == []
+
+
+def test_a_row_that_is_only_saved_another_way_is_not_edited(repo, root):
+    path = repo / add_row(root, row())[1]
+    text = json.dumps(json.loads(path.read_text()), indent=4, sort_keys=True)
+    repo.write(path, "\ufeff" + text.replace("\n", "\r\n"))
+    assert load_contract(root).damage == []

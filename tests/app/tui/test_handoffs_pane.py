@@ -1,0 +1,114 @@
+import pytest
+from textual.widgets import TextArea
+
+from tests.driver import workbench
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def chain(shop):
+    """Start forks into Left and Right. Prices is another topic's."""
+    start = shop.hand_off(goal="Start", status="blocked", dead_ends=["Poll the supplier"])["id"]
+    shop.commit("Add the queue")
+    shop.hand_off(goal="Left", dead_ends=["Send a fax"])
+    shop.hand_off("prices", goal="Prices", status="done", dead_ends=["Use floats"])
+    shop.hand_off("orders", "--after", start, goal="Right", risk={"level": ["high"]})
+    return shop
+
+
+async def shows(ui, title):
+    await ui.until(lambda: ui.app.pane.reader.text.startswith(title))
+
+
+async def test_stepping_along_a_chain_with_its_changes_commits_and_dead_ends(chain):
+    async with workbench(chain) as ui:
+        await ui.press("escape", "5")
+        await ui.sees("4 handoffs", "forks in 2", "← prev")
+        await ui.reads("Risk level: - high")
+        for key, title in (("left", "Start"), ("right", "Left"), ("right", "Right")):
+            await ui.press(key)
+            await shows(ui, title)
+        await ui.press("right")
+        await ui.is_told("The chain ends here.")
+        await ui.press("d")
+        await ui.reads("Add the queue Test Author")
+        await ui.reads("Status − blocked + partial")
+        await ui.press("r")
+        await ui.sees("2 dead ends", "Send a fax", "Poll the supplier", but_not="Use floats")
+
+
+async def test_a_next_step_is_tried_while_it_is_typed(chain):
+    async with workbench(chain) as ui:
+        await ui.press("escape", "5", "slash", *"polling the")
+        await ui.sees("✓ Not ruled out", "≈  Poll the supplier")
+        await ui.press(*" suppliers")
+        await ui.sees("✗ Ruled out", "Poll the supplier lost orders.")
+        await ui.press("enter", "n", "enter")
+        await shows(ui, "Start")
+        await ui.press("slash", *"use floats")
+        await ui.sees("Ruled out in another topic", "in prices")
+
+
+async def test_filters_and_reviews(chain):
+    async with workbench(chain) as ui:
+        await ui.press("escape", "5", "f")
+        await ui.click("] orders")
+        await ui.press("enter")
+        await ui.sees("3 handoffs · orders")
+        await ui.press("u", "x")
+        await ui.sees("Needs changes: Right")
+        await ui.press(*"Say [why]", "enter")
+        await ui.sees("2 handoffs · orders · unreviewed")
+        await shows(ui, "Left")
+        await ui.press("v")
+        await ui.sees("Approve: Left")
+        await ui.press("enter")
+        await ui.sees("1 handoff · orders")
+        await ui.press("u")
+        await ui.sees("✓ approved", "✗ needs changes")
+        await ui.reads("Say [why]")
+
+
+async def test_a_new_handoff_appears_and_a_corrupt_one_is_named(shop):
+    async with workbench(shop) as ui:
+        await ui.press("escape", "5")
+        await ui.sees("No handoffs here yet.")
+        first = shop.hand_off(goal="First")["id"]
+        await shows(ui, "First")
+        shop.hand_off(goal="[/x] list[str]\x1b[2J")
+        shop.write(".ktw/handoffs/bad.json", "{")
+        await ui.sees("2 handoffs", "[/x] list[str]", "1 warning")
+        await ui.is_told(".ktw/handoffs/bad.json")
+        assert (ui.app.pane.entry, "\x1b" in ui.screen) == (first, False)
+
+
+async def test_a_row_is_added_and_a_refused_one_keeps_its_text(shop):
+    async with workbench(shop) as ui:
+        await ui.press("escape", "5", "C")
+        await ui.sees("current_state", "+ add a row")
+        await ui.press("plus")
+        await ui.sees("New row")
+        field = ui.app.screen.query_one(TextArea)
+        field.text = "key: goal\nsemantics: How risky.\nshape: {type: string}"
+        await ui.press("ctrl+s")
+        await ui.sees("'goal' is taken", "semantics: How risky.")
+        field.text = field.text.replace("goal", "risk")
+        await ui.press("ctrl+s")
+        await ui.sees("optional", "How risky.", but_not="New row")
+    assert shop.json("contract")["rows"][-1]["key"] == "risk"
+
+
+async def test_a_markdown_handoff_is_found_in_search_and_its_ledger_opens(shop):
+    shop.write("ledger/done.md", "---\nkind: ledger\n---\n# Landed\nAll of it shipped.\n")
+    shop.write(
+        "handoffs/a.md", "---\nsuperseded_by: ledger/done\n---\n# Zeppelin\n- [x] a\n- [ ] b\n"
+    )
+    async with workbench(shop) as ui:
+        await ui.search("zeppelin")
+        await ui.click("Open in Handoffs")
+        await ui.sees("1 of 2 ticked", "¶ ledger/done.md")
+        await ui.press("right")
+        await ui.reads("All of it shipped.")
+        await ui.press("left")
+        await ui.selects("handoffs/a.md")

@@ -1,0 +1,88 @@
+"""A loopback server that speaks enough of Anthropic's and OpenAI's APIs to give scripted replies."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+_USAGE = {"input_tokens": 10, "output_tokens": 5}
+
+
+class MockModel(ThreadingHTTPServer):
+    """A reply is text, an object to send as JSON text, or an HTTP status. The last one repeats."""
+
+    def __init__(self, replies=(), port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.replies, self.requests = list(replies), []
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def next_reply(self):
+        reply = self.replies.pop(0) if self.replies[1:] else self.replies[0]
+        return json.dumps(reply) if isinstance(reply, dict) else reply
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        key = self.headers["x-api-key"] or self.headers["authorization"]
+        self.server.requests.append(request | {"key": key})
+        reply, path = self.server.next_reply(), self.path.partition("?")[0]
+        if isinstance(reply, int):
+            error = {"type": "invalid_request_error", "message": f"refused {key}"}
+            self._send(reply, "application/json", json.dumps({"type": "error", "error": error}))
+        elif request.get("stream"):
+            events = _message_events(reply) if path == "/v1/messages" else _response_events(reply)
+            lines = (f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in events)
+            self._send(200, "text/event-stream", "".join(lines))
+        else:
+            whole = {"/v1/messages": _message, "/v1/chat/completions": _completion}[path](reply)
+            self._send(200, "application/json", json.dumps(whole))
+
+    def _send(self, status, kind, body):
+        self.send_response(status)
+        self.send_header("content-type", kind)
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+
+def _completion(text):
+    return {"choices": [{"index": 0, "message": {"role": "assistant", "content": text}}]}
+
+
+def _message(text):
+    content = [{"type": "text", "text": text}]
+    return {
+        "id": "msg_1",
+        "type": "message",
+        "role": "assistant",
+        "model": "mock",
+        "content": content,
+        "usage": _USAGE,
+    }
+
+
+def _message_events(text):
+    yield {"type": "message_start", "message": _message("") | {"content": []}}
+    yield {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}}
+    yield {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": text}}
+    yield {"type": "content_block_stop", "index": 0}
+    yield {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": _USAGE}
+    yield {"type": "message_stop"}
+
+
+def _response_events(text):
+    content = [{"type": "output_text", "text": text}]
+    item = {"type": "message", "id": "msg_1", "role": "assistant", "content": content}
+    yield {"type": "response.created", "response": {"id": "resp_1"}}
+    yield {"type": "response.output_item.done", "output_index": 0, "item": item}
+    yield {
+        "type": "response.completed",
+        "response": {"id": "resp_1", "usage": _USAGE | {"total_tokens": 15}},
+    }

@@ -1,0 +1,14 @@
+"""One line of text input."""
+
+from textual.events import Paste
+from textual.widgets import Input
+
+
+class LineInput(Input):
+    def on_mount(self) -> None:
+        self.cursor_blink = False
+
+    def _on_paste(self, event: Paste) -> None:
+        # Input would keep only the first line.
+        event.prevent_default().stop()
+        self.replace(" ".join(event.text.splitlines()), *self.selection)
