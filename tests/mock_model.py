@@ -1,4 +1,4 @@
-"""A loopback server that speaks enough of Anthropic's and OpenAI's APIs to give scripted replies."""
+"""A loopback server that gives scripted replies through Anthropic's and OpenAI's APIs."""
 
 import json
 import threading

@@ -1,6 +1,7 @@
 """The data that docs/benchmarks.md describes. All but the first test skip without it."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -82,7 +83,7 @@ def test_the_gate_cases_hold_on_both_tiers(data, tmp_path, source):
     folder = Folder(unpack(data, "real-repos", tmp_path) / "klappy")
     assert folder.json("gate", "--lint")["findings"] == []
     if source == "minimal":
-        (folder / "odd/gate/transitions.md").unlink()
+        shutil.rmtree(folder / "odd/gate")
     folder.write(".ktw/gate-cases/all.jsonl", (data / "gate-cases.jsonl").read_bytes())
     answer = folder.json("gate", "--cases")
     assert (answer["governance_source"], answer["total"], answer["failed"]) == (source, 23, 0)

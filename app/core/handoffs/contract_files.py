@@ -28,6 +28,8 @@ _CURE = "restore it, or add a row that retires its key"
 
 def load_contract(root: str) -> Contract:
     rows = {_name(stored): Row(**stored) for stored in _starting_rows()}
+    # A seal is written after its row, so it is listed first: a writer may be between the two.
+    sealed = {*_names_in(root, f"{_SEALS}/*.seal"), *_ever_committed(root)}
     present = _names_in(root, f"{FOLDER}/*.json")
     damage = {}
     for name in present:
@@ -35,7 +37,7 @@ def load_contract(root: str) -> Contract:
             rows[name] = _read_row(root, name)
         except files.Unreadable as error:
             damage[name] = f"{error}; {_CURE}"
-    for name in {*_names_in(root, f"{_SEALS}/*.seal"), *_ever_committed(root)}.difference(present):
+    for name in sealed.difference(present):
         damage[name] = f"this row was removed; {_CURE}"
     ordered = dict(sorted(rows.items(), key=lambda item: item[1].added_at))
     ended = {key for row in ordered.values() for key in row.ends}

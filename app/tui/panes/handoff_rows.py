@@ -35,9 +35,9 @@ def handoff_row(summary: Summary, ledger: Ledger) -> Row:
     mark, branches = mark_of(summary.status), len(ledger.later.get(summary.id, ()))
     about = [
         span(shorten(summary.status, 20), mark.ink),
+        Span(f"forks in {branches}" * (branches > 1), "warn"),
         span(summary.topic, "code"),
         span(when(summary.created_at), "muted"),
-        Span(f"forks in {branches}" * (branches > 1), "warn"),
     ]
     details = [part for one in about if one.text for part in (DOT, one)][1:]
     lines = [

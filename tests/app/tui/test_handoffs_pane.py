@@ -53,8 +53,8 @@ async def test_a_next_step_is_tried_while_it_is_typed(chain):
 async def test_filters_and_reviews(chain):
     async with workbench(chain) as ui:
         await ui.press("escape", "5", "f")
-        await ui.click("] orders")
-        await ui.press("enter")
+        await ui.sees("[ ] orders")
+        await ui.press("end", "up", "enter")
         await ui.sees("3 handoffs · orders")
         await ui.press("u", "x")
         await ui.sees("Needs changes: Right")
