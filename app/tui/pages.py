@@ -1,6 +1,6 @@
 """What the reader shows: an entry, a topic or a thought, as blocks of text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
@@ -31,7 +31,8 @@ class Page(NamedTuple):
     title: str
     blocks: Sequence[RenderableType]
     summary: str = ""
-    detail: Detail | None = None
+    completed: "Callable[[], Page] | None" = None
+    """Makes the page again with its slow parts, once the user rests on it."""
 
 
 def notice(title: str, *paragraphs: str, ink: str = "") -> Page:
@@ -72,7 +73,7 @@ def entry_page(
         *prose(detail.prose, marks, _MAX_PROSE),
         columns([*links, *about]),
     ]
-    return Page("Entry", spaced(blocks), _link_counts(around), detail)
+    return Page("Entry", spaced(blocks), _link_counts(around))
 
 
 def with_history(page: Page, history: "History") -> Page:

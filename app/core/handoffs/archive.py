@@ -99,14 +99,14 @@ class Archive:
         except files.Unreadable as error:
             raise BadInput(f"{path}: {error}") from None
 
-    def check(self, step: str, topic: str | None = None) -> Checked:
+    def check(self, step: str, topic: str | None = None, *, with_entries: bool = True) -> Checked:
         if not step_key(step):
             raise BadInput("the step has no words; say what you mean to try")
         dead_ends = self.dead_ends
         return Checked(
             dead_ends.matching(step, topic),
             dead_ends.near(step, topic),
-            rejected_alternatives(self.workspace, step),
+            rejected_alternatives(self.workspace, step) if with_entries else [],
         )
 
     def _is_file(self, path: str) -> bool:

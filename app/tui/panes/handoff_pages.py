@@ -1,6 +1,7 @@
 """What the Handoffs pane's reader shows: a handoff, its changes, or its topic's dead ends."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rich.console import Group, RenderableType
 
@@ -45,7 +46,8 @@ def handoff_page(archive: Archive, summary: Summary, problems: Sequence[Problem]
         about += [
             (span(label_of(key)[:20], "muted"), _text(as_text(value))) for key, value in front
         ]
-    blocks = [_header(summary, ledger), columns(top)] if top else [_header(summary, ledger)]
+    blocks = [_header(summary, ledger)]
+    blocks += [columns(top)] if top else []
     blocks += [*body, columns(about)]
     return Page("Handoff", spaced(blocks), _position(ledger, summary.id, _ticked(handoff)))
 
@@ -108,9 +110,9 @@ def ruled_out_page(archive: Archive, topic: str) -> Page:
     return Page("Ruled out", spaced([title, columns(rows)]), counted(len(found), "dead end"))
 
 
-def check_page(archive: Archive, step: str, topic: str) -> Page:
+def check_page(archive: Archive, step: str, topic: str, *, with_entries: bool = False) -> Page:
     """Against every topic's dead ends. Those of other topics say whose they are."""
-    ruled_out, near, rejected = archive.check(step)
+    ruled_out, near, rejected = archive.check(step, with_entries=with_entries)
     own = [one for one in ruled_out if is_same(one.topic, topic)]
     if own:
         verdict = Span("✗ Ruled out", "strong bad")
@@ -129,7 +131,11 @@ def check_page(archive: Archive, step: str, topic: str) -> Page:
         for hit, reason in rejected
     ]
     blocks += [paragraph(Span("Related", "strong accent")), columns(related)] if related else []
-    return Page("Next step", spaced(blocks), f"{len(ruled_out):,} exact · {len(related)} related")
+    count = f"{len(ruled_out):,} exact · {len(related)}{' ' if with_entries else '… '}related"
+    completed = (
+        None if with_entries else partial(check_page, archive, step, topic, with_entries=True)
+    )
+    return Page("Next step", spaced(blocks), count, completed)
 
 
 def _dead_end(one: RuledOut, topic: str) -> _Pair:

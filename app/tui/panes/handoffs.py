@@ -175,7 +175,7 @@ class HandoffsPane(ReadingPane):
     def action_type(self) -> None:
         self.box.start_typing()
         self._typed()
-        self._warm_up.request(lambda: self._archive.dead_ends.near("any", None))
+        self._warm_up.request(lambda: self._archive.dead_ends.near("step", None))
 
     def action_submit(self) -> None:
         self.screen.set_focus(self.reader)

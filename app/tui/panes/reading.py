@@ -19,7 +19,7 @@ _MOVE_DELAY = 0.03
 class ReadingPane(Pane):
     def __init__(self, monitor: Monitor) -> None:
         super().__init__(monitor, RowList())
-        self.reader = Reader(self.workspace)
+        self.reader = Reader()
         self.wanted_row = ""
         """What the user last selected. It outlives a checkout in which that row is gone."""
 

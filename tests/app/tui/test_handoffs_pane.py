@@ -2,6 +2,7 @@ import pytest
 from textual.widgets import TextArea
 
 from tests.driver import workbench
+from tests.support import entry, topic
 
 pytestmark = pytest.mark.anyio
 
@@ -39,9 +40,10 @@ async def test_stepping_along_a_chain_with_its_changes_commits_and_dead_ends(cha
 
 
 async def test_a_next_step_is_tried_while_it_is_typed(chain):
+    chain.write("context/x.md", topic("X", entry("Push", "**Rejected alternative:** polling.")))
     async with workbench(chain) as ui:
         await ui.press("escape", "5", "slash", *"polling the")
-        await ui.sees("✓ Not ruled out", "≈  Poll the supplier")
+        await ui.sees("✓ Not ruled out", "≈  Poll the supplier", "rejected: polling.")
         await ui.press(*" suppliers")
         await ui.sees("✗ Ruled out", "Poll the supplier lost orders.")
         await ui.press("enter", "n", "enter")

@@ -44,7 +44,7 @@ def test_picture(shop, snap_compare, monkeypatch, query, keys, last, size):
     [
         pytest.param(["left"], "1 of 2 in its chain", (120, 30), id="handoff"),
         pytest.param(["t", "d"], "fields changed", (80, 24), id="changes-light-narrow"),
-        pytest.param(["slash", *"polling"], "1 exact", (120, 30), id="next-step"),
+        pytest.param(["slash", *"polling"], "1 exact · 1 related", (120, 30), id="next-step"),
     ],
 )
 def test_picture_of_handoffs(shop, snap_compare, keys, last, size):
