@@ -43,6 +43,11 @@ class Picker(Dialog):
         self._list.styles.height = sum(len(row.lines) for row in self._rows) + 2
         self._list.show(self._rows)
 
+    @on(Click)
+    def _clicked(self, event: Click) -> None:
+        if event.widget is self._list and self._list.key_at(event):
+            self._list.action_choose()
+
     @on(RowList.Chosen)
     def _chosen(self, event: RowList.Chosen) -> None:
         event.stop()

@@ -35,6 +35,10 @@ class Prompt(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         yield self._frame
 
+    def on_mount(self) -> None:
+        if isinstance(self._field, TextArea):
+            self._field.action_cursor_line_end()
+
     @on(Input.Submitted)
     async def action_submit(self) -> None:
         if not self.is_active:

@@ -118,15 +118,22 @@ class RowList(Inked, can_focus=True):
         if self.key:
             self.post_message(self.Chosen(self.key))
 
-    def on_click(self, event: events.Click) -> None:
+    def key_at(self, event: events.Click) -> str:
+        index = self._index_at(event)
+        return self.rows[index].key if 0 <= index < len(self.rows) else ""
+
+    def _index_at(self, event: events.Click) -> int:
         offset = event.get_content_offset(self)
-        if offset is None or target_of(event.style):
-            return
-        index = bisect_right(self._tops, offset.y + self.scroll_offset.y) - 1
-        if index == self._cursor:
-            self.action_choose()
-        elif index < len(self.rows) and self.rows[index].key:
-            self._select(index)
+        return (
+            -1 if offset is None else bisect_right(self._tops, offset.y + self.scroll_offset.y) - 1
+        )
+
+    def on_click(self, event: events.Click) -> None:
+        if self.key_at(event) and not target_of(event.style):
+            if (index := self._index_at(event)) == self._cursor:
+                self.action_choose()
+            else:
+                self._select(index)
 
     def on_resize(self) -> None:
         # A change in the number of rows is also reported as a resize.

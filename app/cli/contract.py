@@ -7,6 +7,7 @@ from ..core.errors import Refused
 from ..core.handoffs import values
 from ..core.handoffs.contract import Contract, Row
 from ..core.handoffs.contract_files import add_row, load_contract
+from ..core.handoffs.handoff import RULED_OUT
 from ..core.repo.project import load_project
 from ..core.text import printable
 from . import formats, output
@@ -60,6 +61,8 @@ def _add(arguments: list[str]) -> int:
         row, path = add_row(root, values.parse_object(text, file_label(options.file)))
     except Refused as refusal:
         return formats.refuse(refusal, as_json=options.json)
+    if RULED_OUT in row.ends:
+        output.note(f"warning: `ktw handoff check` and briefs read dead ends only from {RULED_OUT}")
     if options.json:
         output.document({"root": root, "path": path, **row.model_dump()})
     else:

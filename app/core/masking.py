@@ -5,26 +5,39 @@ from typing import Any
 
 MASK = "[masked]"
 
-_NAME = r"(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|secret|private)[_-]?key)"
+_PASSWORD = r"(?:pass(?:word|wd|phrase)|_pass)"
+_NAME = rf"(?:{_PASSWORD}|secret|token|(?:api|access|secret|private)[_-]?key(?:_base)?)"
+_BEGIN, _END = (
+    rf"-----{edge} [A-Z ]{{0,30}}PRIVATE KEY[A-Z ]{{0,10}}-----" for edge in ("BEGIN", "END")
+)
+_BASE64 = r"[A-Za-z0-9+/=]{30,}"
+_VALUE = r"""[^\s"'\\,;()]"""
+_IS = r"[ \t]{0,3}[:=][ \t]{0,3}"
 # Where a pattern has a group, only that part is the secret.
 _SECRETS = [
     re.compile(pattern)
     for pattern in (
-        r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:[\sA-Za-z0-9+/=]|\\[nr])*"
-        r"(?:-----END [A-Z ]{0,50}-----)?",
+        # A key's lines may carry a diff's marks, line numbers or headers.
+        rf"(?s){_BEGIN}(?=[ \t]*(?:\n|\\[rn]|{_BASE64}))(?:(?!-----BEGIN).){{0,20000}}?{_END}",
+        rf"{_BEGIN}(?:(?:\s|\\[rn]){{1,8}}[^\n]{{0,40}}?{_BASE64})+",
         r"(?:\b|(?<=\\n))(?:sk-(?=[\w-]{0,99}[A-Z\d])[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}"
         r"|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|xox[a-z]-[\w-]{10,}"
         r"|A[KS]IA[A-Z\d]{16}\b|AIza[\w-]{30,}|(?:hf|npm)_[A-Za-z\d]{30,}|pypi-AgE[\w-]{30,}"
         r"|eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]{8,})",
         r"://[^\s:/@]{0,100}:([^\s/@]{1,200})@",
-        r"(?i)\b(?:bearer|authorization:\s{0,3}basic) ((?=[\w.~+/-]{0,99}[\d=])[\w.~+/=-]{12,})",
-        rf"""(?i){_NAME}\\?["']?[ \t]{{0,3}}[:=][ \t]{{0,3}}\\?["']([^\s"'\\]{{6,}})""",
+        rf"\bcurl [^\n]{{0,300}}?(?:-u|--user) [^\s:]{{1,100}}:({_VALUE}+)",
+        r"(?i)\bauthorization: {0,3}(?:basic|bearer) ([\w.~+/=-]{8,})",
+        r"(?i)\bbearer ((?=(?:[a-z_.~+/-]{0,50}\d){2})[\w.~+/=-]{12,})",
+        rf"""(?i){_PASSWORD}\\?["']?{_IS}\\?["']([^\n"'\\]{{6,200}})\\?["']""",
+        rf"""(?i){_NAME}\\?["']?{_IS}\\?["']([^\s"'\\]{{6,}})""",
         # Unquoted, it has to look like a value: "token: expired" is a sentence.
-        rf"""(?i){_NAME}[ \t]{{0,3}}[:=][ \t]{{0,3}}((?=[^\s"'\\]{{0,99}}\d)[^\s"'\\,;()]{{7,}})""",
-        rf"""(?:{_NAME.upper()}|--{_NAME}|password)=([^\s"'\\,;()]{{4,}})""",
+        rf"(?i)(?:{_NAME}{_IS}|--{_NAME} )((?={_VALUE}{{0,99}}\d){_VALUE}{{7,}})",
+        rf"(?:{_NAME.upper()}|--{_NAME}|password)=({_VALUE}{{4,}})",
+        rf"{_NAME.upper()}{_IS}([A-Za-z]{{16,}})\b",
     )
 ]
-_SECRET_KEY = re.compile(rf"(?i){_NAME}$")
+_NO_SECRET = re.compile(r"(?i)\[masked\]|[$<{]|(?:true|false|none|null)\W*$")
+_SECRET_PAIR = re.compile(rf"(?i)(?:{_PASSWORD}\n\S{{6,}}|{_NAME}\n(?=\S{{16}}|\S*\d)\S{{6,}})\Z")
 
 
 class Masker:
@@ -44,7 +57,8 @@ class Masker:
             return [self.value(one, key) for one in value]
         if not isinstance(value, str):
             return value
-        if _SECRET_KEY.search(key) and re.fullmatch(r"\S{6,}", value) and value != MASK:
+        is_one_line = "\n" not in value and not _NO_SECRET.match(value)
+        if is_one_line and _SECRET_PAIR.search(f"{key}\n{value}"):
             self.count += 1
             return MASK
         return self.text(value)
@@ -52,7 +66,7 @@ class Masker:
     def _hide(self, match: re.Match[str]) -> str:
         start, end = match.span(match.lastindex or 0)
         secret = match.string[start:end]
-        if secret.startswith((MASK, "$", "<", "{")):
+        if _NO_SECRET.match(secret):
             return match[0]
         self.count += 1
         return match.string[match.start() : start] + MASK + match.string[end : match.end()]

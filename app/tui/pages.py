@@ -24,7 +24,10 @@ MAX_LINKS = 50
 MAX_THOUGHT_STEPS = 40
 _MAX_PROSE = 30_000
 _MAX_PROSE_IN_THOUGHT = 2_000
-_MAX_LISTED = 200
+MAX_LISTED = 200
+
+Pair = tuple[Span, Sequence[Span]]
+"""A label and its value, for `columns`."""
 
 
 class Page(NamedTuple):
@@ -63,13 +66,13 @@ def entry_page(
         links.insert(0, (Span("Chain", "muted"), [chain]))
     about = [
         (Span("Topic", "muted"), [span(hit.topic, "link", target("topic", hit.topic))]),
-        *((span(name, "muted"), [span(value)]) for name, value in detail.facts[:_MAX_LISTED]),
+        *((span(name, "muted"), [span(value)]) for name, value in detail.facts[:MAX_LISTED]),
         (Span("Id", "muted"), [span(hit.id)]),
     ]
     in_force = _succession(around)
     blocks = [
         header,
-        *([columns([*in_force, *alerts[:_MAX_LISTED]])] if in_force or alerts else []),
+        *([columns([*in_force, *alerts[:MAX_LISTED]])] if in_force or alerts else []),
         *prose(detail.prose, marks, _MAX_PROSE),
         columns([*links, *about]),
     ]
@@ -87,10 +90,10 @@ def with_history(page: Page, history: "History") -> Page:
 
 def topic_page(topic: Topic, hits: Sequence[Hit]) -> Page:
     header = paragraph(span(topic.title, "strong"), Span("\n"), span(topic.name, "muted"))
-    links = [entry_link(hit) for hit in hits[:_MAX_LISTED]]
+    links = [entry_link(hit) for hit in hits[:MAX_LISTED]]
     rows = [(mark, title) for mark, _, *title in links]
-    if len(hits) > _MAX_LISTED:
-        rows.append((Span(""), [Span(f"and {len(hits) - _MAX_LISTED:,} more", "muted")]))
+    if len(hits) > MAX_LISTED:
+        rows.append((Span(""), [Span(f"and {len(hits) - MAX_LISTED:,} more", "muted")]))
     return Page("Topic", spaced([header, columns(rows)]), counted(len(hits), "entry", "entries"))
 
 
@@ -109,6 +112,10 @@ def thought_page(thought: Thought, details: Sequence[Detail]) -> Page:
     if unread := len(thought.ids) - len(details):
         blocks.append(paragraph(Span(f"and {counted(unread, 'later step')}", "muted")))
     return Page("Thought", spaced(blocks), f"{len(thought.ids)} entries, origin first")
+
+
+def and_more(count: int) -> list[Pair]:
+    return [(Span(""), [Span(f"and {count:,} more", "muted")])] if count > 0 else []
 
 
 def spaced(blocks: Sequence[RenderableType]) -> list[RenderableType]:

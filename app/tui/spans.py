@@ -30,6 +30,7 @@ STATUS_MARKS = {
 }
 DOT = Span(" · ", "muted")
 SPACE = Span(" ")
+BREAK = Span("\n")
 BLANK = Row([Line(())])
 
 _MAX_SPAN = 2_000

@@ -38,11 +38,12 @@ def parse_transcript(text: str, name: str) -> Transcript:
     if withdrawn:
         notes.append(f"{counted(len(withdrawn), 'prompt')} left out, withdrawn before any answer")
     turns: list[str] = []
+    unreported: list[str] = []
     for number, event in events.items():
         if event is None:
             turns.append(_turn("unreadable line", lines[number]))
         elif str(event.get("uuid")) not in withdrawn:
-            turns += _codex_turns(event) if is_codex else _claude_turns(event)
+            turns += _codex_turns(event, unreported) if is_codex else _claude_turns(event)
     if not turns:
         raise BadInput(f"{name} has no conversation in it")
     return Transcript(turns, _session(readable), notes)
@@ -120,6 +121,8 @@ def _withdrawn_prompts(events: list[_Event]) -> set[str]:
 
 
 def _claude_turns(event: _Event) -> Iterator[str]:
+    if (attachment := _part(event, "attachment")).get("type") == "queued_command":
+        yield _turn("user", attachment.get("prompt"))
     if event.get("type") not in _CLAUDE_ROLES or event.get("isMeta"):
         return
     speaker = "user" if event["type"] == "user" else "worker"
@@ -145,11 +148,23 @@ def _claude_turns(event: _Event) -> Iterator[str]:
             yield _turn(speaker, block)
 
 
-def _codex_turns(event: _Event) -> Iterator[str]:
-    """From a saved session, or from the stream of `codex exec --json`."""
-    body = _part(event, "payload") if event.get("type") == "event_msg" else event
+def _codex_turns(event: _Event, unreported: list[str]) -> Iterator[str]:
+    """From a saved session, or from the stream of `codex exec --json`.
+
+    Raw tool calls repeat the items, except that a rejected call may get no item. So each waits in
+    `unreported` until an item or its own output arrives.
+    """
+    is_wrapped = event.get("type") in ("event_msg", "response_item")
+    body = _part(event, "payload") if is_wrapped else event
     kind = body.get("type")
-    if kind in ("item_completed", "item.completed"):
+    if kind in ("function_call", "custom_tool_call"):
+        unreported.append(
+            _turn(f"worker calls {body.get('name')}", body.get("input", body.get("arguments")))
+        )
+    elif kind in ("function_call_output", "custom_tool_call_output") and unreported:
+        yield from (unreported.pop(0), _turn("tool result", body.get("output")))
+    elif kind in ("item_completed", "item.completed"):
+        unreported.clear()
         yield _codex_item(_part(body, "item"))
     elif kind == "turn_aborted":
         yield _turn("turn aborted", body.get("reason"))

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from ..context import sources
 from ..context.entry import Problem
 from ..errors import BadInput, NotFound
+from ..masking import Masker
 from ..repo import files
 from ..search import schema
 from ..workspace import Workspace
@@ -102,6 +103,7 @@ class Archive:
     def check(self, step: str, topic: str | None = None, *, with_entries: bool = True) -> Checked:
         if not step_key(step):
             raise BadInput("the step has no words; say what you mean to try")
+        step = Masker().text(step)  # As the approach was when it was stored.
         dead_ends = self.dead_ends
         return Checked(
             dead_ends.matching(step, topic),

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ..repo import git
-from .handoff import Handoff, lines_of
+from .handoff import RULED_OUT, Handoff, lines_of
 
 MAX_COMMITS = 100
 # Comparing lines in order takes quadratic time.
@@ -38,6 +38,10 @@ def changed_fields(before: Handoff, after: Handoff) -> list[FieldChange]:
     changes = []
     for field in dict.fromkeys([*new, *old]):
         was, now = (list(lines_of(one[field])) if field in one else [] for one in (old, new))
+        if field == RULED_OUT and (after.dead_ends or before.dead_ends):
+            # What a handoff does not repeat is still ruled out.
+            fresh = [one for one in after.dead_ends if one not in before.dead_ends]
+            was, now = [], [" — ".join(filter(None, one)) for one in fresh]
         if was != now:
             changes.append(FieldChange(field, *_differences(was, now)))
     return changes

@@ -12,12 +12,16 @@ from referencing.exceptions import Unresolvable
 
 from ..context.entry import Problem
 from ..errors import Fault
-from ..repo import files
 from ..text import shorten
 from .stored import FORMAT
 
 _Key = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
 _Readers = Annotated[list[str], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
+_KEYWORDS = {
+    *Draft202012Validator.VALIDATORS,
+    *("title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"),
+    *("then", "else", "minContains", "maxContains", "definitions"),
+}
 _MAX_MESSAGE = 200
 _BROKEN_REFERENCE = "a $ref in its row leads nowhere, or in a circle"
 
@@ -63,7 +67,7 @@ class Contract(NamedTuple):
     def state_of(self, row: Row) -> str:
         if ending := self.ended_by(row.key):
             return f"{'superseded' if ending.supersedes == row.key else 'retired'} by {ending.key}"
-        if self.by_key[row.key] is not row:
+        if self.by_key.get(row.key) is not row:
             return "added twice"
         if row.shape is None:
             return f"retires {row.retires}"
@@ -71,10 +75,10 @@ class Contract(NamedTuple):
 
     @property
     def by_key(self) -> dict[str, Row]:
-        found: dict[str, Row] = {}
+        first: dict[str, Row] = {}
         for row in self.rows:
-            found.setdefault(row.key, row)
-        return found
+            first.setdefault(row.key.lower(), row)
+        return {row.key: row for row in first.values()}
 
     @property
     def fields(self) -> list[Row]:
@@ -99,14 +103,25 @@ class Contract(NamedTuple):
         return found
 
 
-def digest_of(stored: dict[str, Any]) -> str:
-    """Of a row's content, however its file is laid out."""
-    return files.blob_id(json.dumps(stored, sort_keys=True).encode())[:12]
+def unknown_keywords(shape: object, path: str = "shape") -> Iterator[Fault]:
+    """JSON Schema passes over a keyword that it does not know, and a row cannot be mended."""
+    if not isinstance(shape, dict):
+        return
+    for keyword in shape:
+        if keyword not in _KEYWORDS and not keyword.startswith(("$", "x-")):
+            yield Fault(
+                f"{path}.{keyword}", "is no keyword of JSON Schema, and would check nothing"
+            )
+    yield from unknown_keywords(shape.get("items"), f"{path}.items")
+    for name, inner in shape.get("properties", {}).items():
+        yield from unknown_keywords(inner, f"{path}.properties.{name}")
 
 
 def _validator(shape: dict[str, Any] | bool) -> Draft202012Validator:
     # With a registry of its own, jsonschema never fetches a $ref.
-    return Draft202012Validator(shape, registry=Registry())
+    return Draft202012Validator(
+        shape, registry=Registry(), format_checker=Draft202012Validator.FORMAT_CHECKER
+    )
 
 
 def _check_shape(shape: dict[str, Any] | bool) -> None:

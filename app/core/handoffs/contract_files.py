@@ -19,7 +19,8 @@ from ..errors import BadInput, Fault, Refused
 from ..masking import Masker
 from ..repo import files, git, store
 from ..validation import faults_of
-from .contract import Contract, Row, digest_of
+from .contract import Contract, Row, unknown_keywords
+from .stored import digest_of
 
 FOLDER = ".ktw/contract"
 _SEALS = f"{FOLDER}/seals"
@@ -67,7 +68,10 @@ def add_row(root: str, given: dict[str, Any]) -> tuple[Row, str]:
         raise BadInput(f"not a row: {faults_of(error, unknown_key=unknown)}") from None
     with store.locked(root):
         contract = load_contract(root)
-        known = {*contract.by_key, *(_key(name) for name in _names_in(root, f"{_SEALS}/*.seal"))}
+        known = {
+            *(one.key for one in contract.rows),
+            *(_key(name) for name in _names_in(root, f"{_SEALS}/*.seal")),
+        }
         known |= {_key(os.path.basename(problem.path)) for problem in contract.damage}
         if faults := _faults_of_new_row(row, contract, known):
             raise Refused("the row was not added", faults)
@@ -84,7 +88,7 @@ def write_starting_rows(root: str) -> None:
 
 
 def _faults_of_new_row(row: Row, contract: Contract, known: set[str]) -> list[Fault]:
-    faults = []
+    faults = list(unknown_keywords(row.shape))
     if row.key.lower() in {key.lower() for key in known}:
         faults.append(
             Fault(
@@ -156,9 +160,9 @@ def _clashes(rows: dict[str, Row]) -> list[Problem]:
     return [
         _problem(
             name,
-            f"the key {row.key!r} was added twice, and {first[row.key]}.json governs; "
+            f"the key {row.key!r} was added twice, and {first[row.key.lower()]}.json governs; "
             "add a row that supersedes it",
         )
         for name, row in rows.items()
-        if first.setdefault(row.key, name) != name
+        if first.setdefault(row.key.lower(), name) != name
     ]

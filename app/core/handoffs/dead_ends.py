@@ -37,7 +37,7 @@ class DeadEnds:
         first: dict[tuple[str, str, str], RuledOut] = {}
         for one in map(RuledOut._make, zip(*listed, strict=True)):
             first.setdefault((one.topic.casefold(), one.key or one.approach, one.reason), one)
-        self._all = list(first.values())
+        self._all = [one for one in first.values() if one.approach or one.reason]
 
     def of_topic(self, topic: str) -> list[RuledOut]:
         """Oldest first."""

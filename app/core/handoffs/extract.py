@@ -1,10 +1,11 @@
 """Deriving a handoff from a transcript: a model reads it in parts, held to the contract."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..errors import BadInput, Fault, Refused
+from ..errors import BadInput, Fault, ModelFailed, Refused
 from ..masking import Masker
 from ..models.model import Message, Model
 from ..text import counted
@@ -17,6 +18,7 @@ ATTEMPTS = 3
 DEFAULT_PART_SIZE, MIN_PART_SIZE = 120_000, 1_000
 MAX_PARTS = 200
 
+_OBJECT = re.compile(r'\{\s*"')
 _TASK = """\
 You write the handoff that lets a fresh coding agent take over from one that has stopped. \
 You are given the record of that agent's work.
@@ -98,7 +100,10 @@ def _ask(
 ) -> dict[str, Any]:
     messages = [Message("user", request)]
     for _ in range(ATTEMPTS):
-        reply = model.ask(instructions(contract), messages)
+        try:
+            reply = model.ask(instructions(contract), messages)
+        except ModelFailed as failure:
+            raise ModelFailed(f"{failure} ({label})") from None
         payload, faults = _judged(reply, contract)
         if not faults:
             kept = _with_earlier_dead_ends(so_far | payload, so_far)
@@ -118,11 +123,11 @@ def _ask(
 def _judged(reply: str, contract: Contract) -> tuple[dict[str, Any], list[Fault]]:
     """Models wrap JSON in fences and remarks, and some think aloud first."""
     reply = reply.rpartition("</think>")[2]
-    start = reply.find("{", max(reply.find("```json"), 0))
-    if start < 0:
+    opening = _OBJECT.search(reply, max(reply.find("```json"), 0))
+    if opening is None:
         return {}, [Fault("reply", "has no JSON object")]
     try:
-        payload = Masker().value(parse_json_at(reply, start))
+        payload = Masker().value(parse_json_at(reply, opening.start()))
     except (ValueError, RecursionError) as error:
         return {}, [Fault("reply", f"is not valid JSON: {error}")]
     return payload, contract.faults(payload)

@@ -12,7 +12,7 @@ from .stored import parse_handoff, parse_review
 
 def read_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[int, str]]]:
     if path.lower().endswith(".json"):
-        return parse_handoff(text, path), []
+        return parse_handoff(text, path)
     from .markdown import parse_markdown_handoff
 
     return parse_markdown_handoff(text, path)

@@ -17,7 +17,7 @@ _DEAD_END_HEADING = re.compile(
     r"ruled.out|dead.ends?|(?:didn.t|did not|doesn.t) work|(?:failed|rejected) (?:appr|attem)", re.I
 )
 _LIST_ITEM = re.compile(r" {0,1}(?:[-*+]|\d+[.)])\s")
-_BEFORE_REASON = re.compile(r"\s[—–-]\s|\s?—\s?|:\s|,?\sbecause\s|\.\s+(?=[A-Z])")
+_BEFORE_REASON = (r"\s[–-]\s|\s?—\s?", r":\s|,?\sbecause\s|\.\s+(?=[A-Z])")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?")
 
 
@@ -98,17 +98,24 @@ def _stated_status(document: Document, sections: list[dict[str, Any]]) -> str:
     return document.plain(stated[1]) if stated else ""
 
 
-def _dead_ends(document: Document) -> Iterator[DeadEnd]:
-    """The outer items of a list under a heading such as "Ruled out"."""
-    level = 0
+def _dead_ends(document: Document) -> list[DeadEnd]:
+    """The items of a list under a heading such as "Ruled out". Nested items add to the reason."""
+    found: list[DeadEnd] = []
+    level, in_item = 0, False
     for block in document.blocks:
-        if block.kind == HEADING and _DEAD_END_HEADING.search(block.source):
-            level = block.level
-        elif block.kind == HEADING and block.level <= level:
-            level = 0
-        elif level and block.kind != CODE and _LIST_ITEM.match(document.lines[block.start]):
-            approach, *reason = _BEFORE_REASON.split(document.plain(block.source), maxsplit=1)
-            yield DeadEnd(approach, "".join(reason))
+        line = document.lines[block.start]
+        if block.kind == HEADING:
+            in_item = False
+            if not level or block.level <= level:
+                level = block.level if _DEAD_END_HEADING.search(block.source) else 0
+        elif level and block.kind != CODE and _LIST_ITEM.match(line):
+            text, in_item = document.plain(block.source), True
+            splits = (re.split(gap, text, maxsplit=1) for gap in _BEFORE_REASON)
+            found.append(DeadEnd(*next((pair for pair in splits if pair[1:]), (text, ""))))
+        elif in_item and block.kind == PARAGRAPH and line[0].isspace():
+            reasons = filter(None, [found[-1].reason, document.plain(block.source)])
+            found[-1] = found[-1]._replace(reason="; ".join(reasons))
+    return found
 
 
 def _links_in(value: str) -> list[str]:

@@ -6,6 +6,8 @@ from ..search import tokens
 
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 _GAP_NOT_BETWEEN_DIGITS = re.compile(r"(?<!\d) | (?!\d)")
+_COMPARISONS = {"<": " lt ", ">": " gt ", "<=": " le ", ">=": " ge ", "!=": " ne "}
+_COMPARISON = re.compile(r"(?<![-=])(?:[<>]=|!=|[<>](?= ?\d)|(?<= )[<>](?= ))")
 _NEAR = 0.5
 
 
@@ -14,7 +16,8 @@ def step_key(text: str) -> str:
 
     Every word counts, so "do not retry" is not "retry". Gaps do not, so "re-try" is.
     """
-    stems = tokens.stems(tokens.words(_POSSESSIVE.sub("", text)))
+    spelled = _COMPARISON.sub(lambda sign: _COMPARISONS[sign[0]], _POSSESSIVE.sub("", text))
+    stems = tokens.stems(tokens.words(spelled))
     return _GAP_NOT_BETWEEN_DIGITS.sub("", " ".join(stems))
 
 

@@ -32,6 +32,7 @@ class StoredHandoff(_Stored):
     commit: str | None = None
     branch: str | None = None
     extracted_by: str | None = None
+    payload_digest: str | None = None
     payload: dict[str, Any]
 
 
@@ -48,12 +49,17 @@ _S = TypeVar("_S", bound=_Stored)
 ORIGIN = ("project", "session", "task", "predecessor", "commit", "branch", "extracted_by")
 
 
-def parse_handoff(text: str, path: str) -> Handoff:
+def digest_of(content: dict[str, Any]) -> str:
+    """Of what it holds, however its file is laid out."""
+    return files.blob_id(json.dumps(content, sort_keys=True).encode())[:12]
+
+
+def parse_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[int, str]]]:
     stored = _validated(StoredHandoff, text)
     payload = stored.payload
     named = (value for value in (payload.get("goal"), *payload.values()) if isinstance(value, str))
     title = next((text for text in named if text.strip() and text != payload.get("status")), "")
-    return Handoff(
+    handoff = Handoff(
         id=stored.id,
         path=path,
         title=shorten(" ".join(title.split()), _MAX_TITLE) or "Handoff",
@@ -65,6 +71,10 @@ def parse_handoff(text: str, path: str) -> Handoff:
         dead_ends=dead_ends_in(payload),
         origin={name: getattr(stored, name) for name in ORIGIN},
     )
+    is_intact = stored.payload_digest in (None, digest_of(payload))
+    return handoff, [] if is_intact else [
+        (0, "was edited after it was written; restore it, and add a new one")
+    ]
 
 
 def parse_review(text: str) -> Review:

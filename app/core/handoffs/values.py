@@ -18,6 +18,7 @@ _MAX_DEPTH = 50
 _MAX_VALUES = 200_000
 # YAML 1.1 would also turn no, 12:30, 010 and 2026-01-01 into something else.
 _YAML_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d{1,30})?")
+_HASH_IN_TEXT = re.compile(r"[ \t]+#[^\s#]")
 _YAML_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 
 
@@ -46,7 +47,13 @@ def _json_or_yaml(text: str) -> Any:
         # Broken JSON is often valid YAML with another meaning.
         if re.match(r'\s*\{\s*"', text):
             raise ValueError(f"not valid JSON: {error}") from None
-    return parse_yaml(text)
+    value = parse_yaml(text)
+    for token in yaml.scan(text, yaml.BaseLoader):
+        is_plain = isinstance(token, yaml.ScalarToken) and token.plain
+        if is_plain and _HASH_IN_TEXT.match(text, token.end_mark.index):
+            line = token.end_mark.line + 1
+            raise ValueError(f"YAML drops the text after # (line {line}); put the value in quotes")
+    return value
 
 
 def parse_yaml(text: str) -> Any:

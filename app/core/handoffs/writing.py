@@ -15,7 +15,7 @@ from .archive import Archive
 from .contract_files import usable_contract, write_starting_rows
 from .handoff import Review
 from .ledger import Summary
-from .stored import StoredHandoff, StoredReview, parse_review
+from .stored import StoredHandoff, StoredReview, digest_of, parse_review
 
 _MAX_NAME = 200
 _MAX_NOTE = 100_000
@@ -68,6 +68,7 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
             commit=_ask_git(root, "rev-parse", "--verify", "--quiet", "HEAD"),
             branch=_ask_git(root, "symbolic-ref", "--short", "--quiet", "HEAD"),
             extracted_by=labels.extracted_by,
+            payload_digest=digest_of(payload),
             payload=payload,
         )
         write_starting_rows(root)

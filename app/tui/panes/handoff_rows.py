@@ -72,7 +72,9 @@ def filter_rows(ledger: Ledger, selection: Selection) -> list[Row]:
     rows = [choice(UNREVIEWED, "", UNREVIEWED, waiting, is_on=selection.unreviewed)]
     for field in ("status", "topic"):
         chosen = getattr(selection, field)
-        counts = Counter(getattr(one, field) for one in ledger.handoffs.values())
+        values = [getattr(one, field) for one in ledger.handoffs.values()]
+        spelling = {value.casefold(): value for value in [*values, chosen or ""]}
+        counts = Counter(spelling[value.casefold()] for value in values)
         listed = dict([(chosen, 0)] if chosen is not None else []) | dict(
             counts.most_common(_MAX_CHOICES)
         )

@@ -23,6 +23,7 @@ from ..monitor import Monitor
 from ..places import Place, split_target, target
 from ..spans import BLANK, message
 from . import handoff_pages as pages
+from .dead_end_pages import check_page, ruled_out_page
 from .handoff_rows import described, document_row, filter_rows, handoff_row
 from .reading import ReadingPane
 from .text_box import TextBox
@@ -151,9 +152,9 @@ class HandoffsPane(ReadingPane):
         archive, summary, view = self._archive, self._summary, self._view
         topic = summary.topic if summary else ""
         if view == "check" and step_key(self.box.value):
-            load = partial(pages.check_page, archive, self.box.value, topic)
+            load = partial(check_page, archive, self.box.value, topic)
         elif summary and view in ("check", "ruled_out"):
-            load = partial(pages.ruled_out_page, archive, topic)
+            load = partial(ruled_out_page, archive, topic)
         elif summary and view == "changes":
             load = partial(pages.changes_page, archive, summary)
         elif summary:
@@ -161,7 +162,10 @@ class HandoffsPane(ReadingPane):
         elif self._step:
             load = partial(pages.document_page, archive, self._step)
         else:
-            self.read_notice("Handoffs", *_PURPOSE)
+            is_filtered = self._selection != Selection()
+            self.read_notice(
+                "Handoffs", *(["Press f to change the filters."] if is_filtered else _PURPOSE)
+            )
             return
         self.reader.open(f"{view} {self._step} {self.box.value}", load, after=after)
 

@@ -4,6 +4,7 @@ import shutil
 import pytest
 import yaml
 
+from ktw_tui.core.handoffs.stored import digest_of
 from tests.support import SOURCE_ROOT, payload
 
 
@@ -31,6 +32,7 @@ def test_a_handoff_is_one_file_with_its_ids_predecessor_commit_and_branch(projec
         "commit": project.git("rev-parse", "HEAD"),
         "branch": "main",
         "extracted_by": None,
+        "payload_digest": digest_of(payload(risk=1)),
         "payload": payload(risk=1),
     }
     assert len(stored(project)) == 2

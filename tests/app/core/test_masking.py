@@ -13,6 +13,10 @@ BODY = "aB3" * 12
         *("eyJ{0}.eyJ{0}.{0}", "postgres://app:{}@db/shop", "Authorization: Bearer {}"),
         *("export DB_PASSWORD={}", '{{"api_key": "{}"}}', "client_secret: {}", "--token={} -v"),
         *('\\"password\\": \\"{}\\"', "AWS_SECRET_ACCESS_KEY = {}"),
+        *("DB_PASS={}", "SECRET_KEY_BASE={}", "login --password {}", "curl -s -u admin:{} x"),
+        'PASSWORD="correct {} staple"',
+        "------BEGIN PRIVATE" + " KEY-----\n-Proc-Type: 4\n-{0}\n-aB3\n------END PRIVATE KEY-----",
+        "1→-----BEGIN PRIVATE" + " KEY-----\n2→{0}\n3→{0}\n",
         "-----BEGIN RSA PRIVATE" + " KEY-----\n{0}\n{0}\n-----END RSA PRIVATE KEY-----",
     ],
 )
@@ -28,6 +32,8 @@ def test_a_secret_is_masked_and_counted_once(line):
         "The token: expired. Reset the password: tomorrow.",
         "task-runner-with-a-very-long-name, sk-learn-compatible-estimators",
         "max_tokens=16000, token = next(tokens), API_KEY=$KEY, Bearer authentication",
+        "CSRF_TOKEN=false, so use Bearer authentication/OAuth2",
+        "It starts with -----BEGIN PRIVATE" + " KEY-----\n\nso the parser must use PKCS8",
         "commit 83dc2b130d03f1ede355cbd4aca4e9d948bb536c at https://example.org:8080/a@b",
     ],
 )
@@ -36,5 +42,9 @@ def test_ordinary_text_stays(text):
 
 
 def test_a_value_under_a_secrets_name_is_masked():
-    given = {"db": [{"password": "hunter-two", "port": 5432}], "token": "is renewed daily"}
+    given = {
+        "db": [{"password": "hunter-two", "port": 5432}],
+        "token": "is renewed daily",
+        "secret": "rotated",
+    }
     assert Masker().value(given) == given | {"db": [{"password": "[masked]", "port": 5432}]}

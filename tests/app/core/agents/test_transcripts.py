@@ -47,6 +47,17 @@ def test_an_item_of_an_unknown_kind_is_passed_on():
     assert parse_transcript(stream, "t")[:2] == (["[worker: file_change]\npath: queue.py"], "t1")
 
 
+def test_a_call_without_an_item_and_a_prompt_typed_mid_turn_are_read():
+    call = {"type": "function_call", "name": "exec_command", "arguments": "rm -r build"}
+    raw = [call, {"type": "function_call_output", "output": "rejected"}]
+    lines = (json.dumps({"type": "response_item", "payload": one}) for one in raw)
+    assert parse_transcript(CODEX + "\n".join(lines), "t").turns[-2:] == [
+        *("[worker calls exec_command]\nrm -r build", "[tool result]\nrejected")
+    ]
+    queued = {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "No Redis"}}
+    assert parse_transcript(CLAUDE + json.dumps(queued), "t").turns[-1] == "[user]\nNo Redis"
+
+
 def test_a_line_that_was_cut_off_is_kept_and_named():
     turns, _, notes = parse_transcript(CODEX + '{"type": "event_msg", "last words', "t")
     assert turns[-1].endswith("last words")

@@ -23,6 +23,7 @@ from tests.support import entry, titles, topic
         ("move A to B", "move B to A", False),
         ("pin version 1.2", "pin version 12", False),
         ("rewrite it in C", "rewrite it in C++", False),
+        ("pin it to <5", "pin it to >= 5", False),
         ("使用缓存", "使用队列", False),
     ],
 )
@@ -47,6 +48,20 @@ def test_a_check_separates_exact_matches_from_related_ones(repo, archive, add):
     assert [one.handoff for one in archive.check("poll the supplier", "PRICES").ruled_out] == [
         other
     ]
+
+
+def test_an_approach_that_was_masked_still_matches(archive, add):
+    add(dead_ends=["Export API_KEY=abcd1234"])
+    assert (
+        archive.check("export API_KEY=abcd1234").ruled_out[0].approach == "Export API_KEY=[masked]"
+    )
+
+
+def test_a_handoff_that_was_edited_is_served_and_named(repo, archive, add):
+    path = repo / archive.named(add(dead_ends=["Polling"])).path
+    path.write_text(path.read_text().replace("Polling", "Other"))
+    assert [problem.message[:11] for problem in archive.problems] == ["was edited "]
+    assert len(archive.ledger.handoffs) == 1
 
 
 def test_forward_visits_every_fork_and_back_is_the_predecessor(archive, add):
@@ -93,11 +108,11 @@ def test_changes_and_commits_since_the_previous_handoff(repo, archive, add):
     first = add(dead_ends=["Polling"], risk="low")
     repo.commit("Add the queue")
     repo.commit("Add retries")
-    second = add(dead_ends=["Polling", "Mail"], status="done")
+    second = add(dead_ends=["Mail"], status="done")
     before, after = (archive.load(archive.named(one)) for one in (first, second))
     assert changed_fields(before, after) == [
         ("status", ["partial"], ["done"]),
-        ("ruled_out", [], ["- approach: Mail", "  reason: Mail lost orders."]),
+        ("ruled_out", [], ["Mail — Mail lost orders."]),
         ("risk", ["low"], []),
     ]
     root = str(repo.path)

@@ -86,6 +86,7 @@ def test_a_row_that_is_superseded_or_retired_is_no_longer_asked_for(root):
         (row(shape={"$ref": "#/nowhere"}), "leads nowhere"),
         (row(shape={"$ref": "#"}), "in a circle"),
         (row(shape={"pattern": "("}), "shape.pattern"),
+        (row(shape={"items": {"typ": "string"}}), "shape.items.typ: is no keyword"),
         (row(shape=None), "give a JSON Schema"),
         (row(meaning="x"), "meaning: unknown key"),
     ],

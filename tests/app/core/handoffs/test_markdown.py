@@ -24,6 +24,10 @@ owners: {lead: [a, b]}
 - **Polling** — it lost orders
   - at night
 - Mail, because nobody reads it
+
+### Why they didn't work
+### Others
+- Use `a: b` — it breaks
 """
 
 
@@ -38,12 +42,18 @@ def test_front_matter_sections_checkboxes_and_dead_ends(repo, archive, saved):
         ("Handoff", 7),
         ("To do", 9),
         ("Ruled out", 17),
+        ("Why they didn't work", 22),
+        ("Others", 23),
     ]
     assert [(box["text"], box["checked"]) for box in boxes] == [
         ("Add the queue", True),
         ("Add retries", False),
     ]
-    assert handoff.dead_ends == [("Polling", "it lost orders"), ("Mail", "nobody reads it")]
+    assert handoff.dead_ends == [
+        ("Polling", "it lost orders; at night"),
+        ("Mail", "nobody reads it"),
+        ("Use a: b", "it breaks"),
+    ]
     assert archive.check("polled", "orders").ruled_out[0].handoff == handoff.id
 
 

@@ -36,6 +36,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ("a: 1\na: 2", "'a' is given twice"),
         ('{"a": "x" "b": 1}', "not valid JSON"),
         ("a: 1\nb: c: d", r"not valid YAML.*line 2"),
+        ("a: b # a comment\nc: Fix issue #12", r"drops the text after # \(line 2"),
         ("a: 1\n---\nb: 2", "not valid YAML"),
         ('{"a": NaN}', "not a JSON number"),
         ("a: &a [*a]", "nested too deeply"),
