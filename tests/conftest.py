@@ -1,4 +1,7 @@
 import os
+import shutil
+import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -30,6 +33,7 @@ _AMBIENT = (
     "OPENAI_",
     "CLAUDE",
     "CODEX_",
+    "KTW_MANAGED_TOPIC",
 )
 
 
@@ -47,6 +51,18 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     return home
+
+
+@pytest.fixture(autouse=True)
+def runtime_folder(monkeypatch):
+    """Holds the test's own tmux servers. Not under `tmp_path`, which is too long for a socket."""
+    folder = Path(tempfile.mkdtemp(prefix="ktw", dir="/tmp"))
+    monkeypatch.setenv("KTW_RUNTIME_DIR", str(folder))
+    yield folder
+    monkeypatch.undo()
+    for socket in folder.glob("*/*.tmux"):
+        subprocess.run(["tmux", "-S", socket, "kill-server"], capture_output=True)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture

@@ -49,6 +49,12 @@ class Driver:
     async def is_told(self, text):
         await self.until(lambda: text in self.toasts)
 
+    async def rests(self):
+        """For a picture: a scroll bar is drawn a frame after the text that it belongs to."""
+        await self.app.workers.wait_for_complete()
+        for _ in range(3):
+            await self.pilot.pause(0.03)
+
     async def press(self, *keys):
         await self.pilot.press(*keys)
 

@@ -40,8 +40,11 @@ class Picker(Dialog):
         super().__init__(self._list, title, f"{hint} · esc close")
 
     def on_mount(self) -> None:
-        self._list.styles.height = sum(len(row.lines) for row in self._rows) + 2
-        self._list.show(self._rows)
+        self.replace(self._rows)
+
+    def replace(self, rows: Sequence[Row]) -> None:
+        self._list.styles.height = sum(len(row.lines) for row in rows) + 2
+        self._list.show(rows)
 
     @on(Click)
     def _clicked(self, event: Click) -> None:

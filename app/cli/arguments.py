@@ -57,7 +57,7 @@ def count(text: str) -> int:
 
 
 def command_list(commands: Mapping[str, str]) -> str:
-    return "\n".join(f"  {name:<11}{summary}" for name, summary in commands.items())
+    return "\n".join(f"  {name:<10} {summary}" for name, summary in commands.items())
 
 
 def command_position(arguments: list[str]) -> int:

@@ -20,6 +20,7 @@ _COMMANDS = {
     "index": "list every entry, or those of a topic",
     "lint": "check the structure of a Keep the Why project",
     "gate": "test a move between modes against the repository's rules",
+    "profile": "pin an agent and model to a topic, and start and switch its session",
     "handoff": "write, read and review handoffs; check a step against their dead ends",
     "contract": "list the fields that a handoff must have, or add one",
     "cache": "show the state of the search cache, or rebuild it",

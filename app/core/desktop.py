@@ -40,9 +40,9 @@ def editor_command(environment: Mapping[str, str], path: str, line: int) -> list
     return [*command, f"+{line}", path]
 
 
-def run_editor(command: list[str]) -> str:
+def run_in_terminal(command: list[str]) -> str:
     """Returns what went wrong, or "". It never raises: the caller has given up the terminal."""
-    # Ctrl+C is meant for the editor. Unlike ignoring it, a handler is not inherited.
+    # Ctrl+C is meant for that program. Unlike ignoring it, a handler is not inherited.
     handler = signal.signal(signal.SIGINT, lambda *_: None)
     try:
         code = subprocess.run(command, check=False).returncode

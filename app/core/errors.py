@@ -31,6 +31,10 @@ class Fault(NamedTuple):
 class Refused(KtwError):
     """A check said no, for each of these reasons."""
 
-    def __init__(self, outcome: str, faults: Sequence[Fault]) -> None:
-        super().__init__(f"{outcome}: {'; '.join(map(str, faults))}")
+    def __init__(self, outcome: str, faults: Sequence[Fault] = ()) -> None:
+        super().__init__(": ".join(filter(None, [outcome, "; ".join(map(str, faults))])))
         self.outcome, self.faults = outcome, faults
+
+
+class NeedsConfirmation(Refused):
+    """Allowed once the user has read the message and agreed."""

@@ -15,10 +15,11 @@ from textual.widgets import Input
 from ..core.preferences import load_preferences, save_preference
 from ..core.search.query import NEEDS_A_PERSON, filter_text
 from ..core.text import counted, printable
+from ..widgets.banner import Banner
 from ..widgets.bar import Bar
 from ..widgets.dialogs import Picker, TextDialog
 from ..widgets.ink import Followed
-from . import keys, status
+from . import keys, profile_alerts, status
 from .desktop import Desktop
 from .help import help_text
 from .jobs import Latest
@@ -27,15 +28,18 @@ from .panes.graph import GraphPane
 from .panes.pane import Go, Pane
 from .panes.search import SearchPane
 from .places import Place, Trail, split_target
+from .profile_monitor import Board, ProfileMonitor
 from .themes import DARK, LIGHT
 
-_TITLES = {"search": "1 Search", "graph": "2 Graph", "gate": "3 Gate", "handoffs": "5 Handoffs"}
+_PANES = ("search", "graph", "gate", "profiles", "handoffs")
+_TITLES = {name: f"{at} {name.capitalize()}" for at, name in enumerate(_PANES, start=1)}
+_STYLESHEETS = ("shell", "graph", "gate", "profiles")
 _STYLES = resources.files("ktw_tui.styles")
 
 
 class Workbench(App[None]):
     TITLE = "ktw-tui"
-    CSS_PATH: ClassVar = [str(_STYLES / f"{name}.tcss") for name in ("shell", "graph", "gate")]
+    CSS_PATH: ClassVar = [str(_STYLES / f"{name}.tcss") for name in _STYLESHEETS]
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.GLOBAL)
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
@@ -47,12 +51,14 @@ class Workbench(App[None]):
         self.register_theme(LIGHT)
         self.theme = LIGHT.name if load_preferences().get("theme") == LIGHT.name else DARK.name
         self.monitor = Monitor(self, folder, self._condition_changed)
+        self.profiles = ProfileMonitor(self, self._board_changed)
         self.workspace = self.monitor.workspace
         self.search = SearchPane(self.monitor)
         self.graph = GraphPane(self.monitor)
         self.pane: Pane = self.search
         self._panes: dict[str, Pane] = {"search": self.search, "graph": self.graph}
         self.tab_bar, self.status_bar, self.key_bar = Bar(), Bar(), Bar()
+        self.banner = Banner()
         self._knowledge_base = knowledge_base
         self._trail = Trail()
         self._last_drawn = ""
@@ -65,6 +71,7 @@ class Workbench(App[None]):
     def compose(self) -> ComposeResult:
         yield self.tab_bar
         yield self.search
+        yield self.banner
         yield self.status_bar
         yield self.key_bar
 
@@ -76,6 +83,7 @@ class Workbench(App[None]):
 
     def on_unmount(self) -> None:
         self.monitor.stop()
+        self.profiles.stop()
 
     async def on_event(self, event: events.Event) -> None:
         is_new = self.app_focus and not event.is_forwarded and len(self.screen_stack) == 1
@@ -100,8 +108,10 @@ class Workbench(App[None]):
     def _draw_bars(self) -> None:
         condition = self.monitor.condition
         project = os.path.basename(self.workspace.project.root) if condition.indexed else ""
-        self.tab_bar.show(status.tabs(_TITLES, self.pane.place.pane, project))
-        self.status_bar.show(status.status_line(condition))
+        alerts = profile_alerts.status_parts(self.profiles.board)
+        titles = _TITLES | {"profiles": _TITLES["profiles"] + " ●" * bool(alerts)}
+        self.tab_bar.show(status.tabs(titles, self.pane.place.pane, project))
+        self.status_bar.show(status.status_line(condition, alerts))
 
     def _draw_key_bar(self, screen: Screen[object]) -> None:
         active = [found.binding for found in screen.active_bindings.values()]
@@ -115,10 +125,19 @@ class Workbench(App[None]):
         now = self.monitor.condition
         self._draw_bars()
         self.pane.condition_changed(before)
+        if now.indexed:
+            self.profiles.start(self.workspace.project.root)
         if before.indexed and (new := set(now.warnings) - set(before.warnings)):
             first = min(new)
             more = f" (and {counted(len(new) - 1, 'other')})" if len(new) > 1 else ""
             self._complain(f"{first.path}: {first.message}{more}")
+
+    def _board_changed(self, before: Board) -> None:
+        self._draw_bars()
+        self.banner.show(profile_alerts.banner_lines(self.profiles.board))
+        self.pane.board_changed()
+        for text in profile_alerts.news(before, self.profiles.board):
+            self._complain(text)
 
     def _complain(self, message: str) -> None:
         self.notify(printable(message), severity="warning", timeout=8, markup=False)
@@ -138,6 +157,10 @@ class Workbench(App[None]):
 
             rulebook = Rulebook(self.workspace.project.root, self._knowledge_base)
             self._panes[name] = GatePane(self.monitor, self._desktop, rulebook)
+        elif name == "profiles" and name not in self._panes:
+            from .panes.profiles import ProfilesPane
+
+            self._panes[name] = ProfilesPane(self.monitor, self.profiles, self._desktop)
         elif name not in self._panes:
             from .panes.handoffs import HandoffsPane
 
@@ -146,7 +169,7 @@ class Workbench(App[None]):
 
     async def _show(self, pane: Pane) -> None:
         if not pane.is_attached:
-            await self.screen_stack[0].mount(pane, before=self.status_bar)
+            await self.screen_stack[0].mount(pane, before=self.banner)
         self.pane = pane
         for other in self._panes.values():
             other.display = other is pane
@@ -176,6 +199,8 @@ class Workbench(App[None]):
             await self.go(Place("search", f"{filter_text('topic', value)} "))
         elif kind == "handoff":
             await self.go(Place("handoffs", value))
+        elif kind == "profile":
+            await self.go(Place("profiles", value))
         elif kind == "pane":
             await self.action_switch(value)
         elif kind == "key":
@@ -211,6 +236,18 @@ class Workbench(App[None]):
 
     async def action_waiting(self) -> None:
         await self.go(Place("search", f"{NEEDS_A_PERSON} "))
+
+    def action_answer(self) -> None:
+        """The prompt that the banner shows; without one, the selected topic's switch, or any."""
+        from .panes.profile_dialogs import Errands
+
+        board, place = self.profiles.board, self.pane.place
+        pending = [one for one in board.statuses if one.step != "none"]
+        selected = [one for one in pending if place == Place("profiles", one.topic.name)]
+        if waiting := [*board.asking, *selected, *pending]:
+            Errands(self, self.profiles).ask_about_switch(waiting[0])
+        else:
+            self.notify("No switch is waiting.")
 
     def _selected_entry(self) -> str:
         if not self.pane.entry:

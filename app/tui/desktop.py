@@ -1,4 +1,4 @@
-"""Handing an entry to the user's editor or clipboard."""
+"""Handing things to the user's editor or clipboard, and the terminal to another program."""
 
 import os
 from collections.abc import Callable
@@ -17,6 +17,7 @@ class Desktop:
     def __init__(self, app: App[None], monitor: Monitor, complain: Callable[[str], None]) -> None:
         self._app, self._monitor, self._complain = app, monitor, complain
         self._edits = Latest(app, "edit", self._edit, complain)
+        self._hand_overs = Latest(app, "hand over", self._hand_over, complain)
         self._copies = Latest(app, "copy", self._copied, complain)
 
     def edit_entry(self, entry: str) -> None:
@@ -24,6 +25,9 @@ class Desktop:
 
     def edit_file(self, path: str, line: int) -> None:
         self._edits.request(lambda: (path, line))
+
+    def hand_over(self, command: Callable[[], list[str]]) -> None:
+        self._hand_overs.request(command)
 
     def copy(self, text: str) -> None:
         self._copies.request(lambda: (text, desktop.copy_with_system_tool(text)))
@@ -35,16 +39,23 @@ class Desktop:
     def _edit(self, place: tuple[str, int]) -> None:
         path, line = self._monitor.workspace.project.absolute(place[0]), max(place[1], 1)
         try:
-            command = desktop.editor_command(os.environ, path, line)
-            with self._app.suspend():
-                failure = desktop.run_editor(command)
+            failure = self._run(desktop.editor_command(os.environ, path, line))
         except KtwError as error:
             failure = str(error)
-        except SuspendNotSupported:
-            failure = "an editor cannot be started from this terminal"
         if failure:
             self._complain(f"{failure}. The place is {path}:{line}")
         self._monitor.refresh()
+
+    def _hand_over(self, command: list[str]) -> None:
+        if failure := self._run(command):
+            self._complain(failure)
+
+    def _run(self, command: list[str]) -> str:
+        try:
+            with self._app.suspend():
+                return desktop.run_in_terminal(command)
+        except SuspendNotSupported:
+            return "another program cannot be started from this terminal"
 
     def _copied(self, result: tuple[str, bool]) -> None:
         text, confirmed = result

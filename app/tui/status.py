@@ -25,13 +25,14 @@ def tabs(titles: Mapping[str, str], current: str, project: str) -> Line:
     return Line(spans, [span(project, "muted"), SPACE])
 
 
-def status_line(condition: Condition) -> Line:
+def status_line(condition: Condition, alerts: Sequence[list[Span]]) -> Line:
     problems = target("action", "problems")
     if condition.error:
         return Line([span(f" ⚠ {condition.error}", "bad", problems)])
     if condition.progress or condition.indexed is None:
         return Line([Span(f" {condition.progress or 'indexing'} …", "accent")])
     parts = [_repo(condition.repo), [Span(counted(condition.indexed.entries, "entry", "entries"))]]
+    parts += alerts
     if condition.findings is not None:
         count = f"{len(condition.findings):,}" if condition.linted_key == condition.key else "…"
         parts.append([Span(f"lint {count}", "warn" if condition.findings else "muted", problems)])

@@ -1,12 +1,12 @@
 """An agent's transcript, or any text log, as a list of turns."""
 
-import json
 import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..errors import BadInput
 from ..text import counted
+from .json_lines import json_object, part_of
 
 MAX_BYTES = 500_000_000
 
@@ -25,7 +25,7 @@ def parse_transcript(text: str, name: str) -> Transcript:
     lines = {n: line for n, line in enumerate(text.split("\n"), start=1) if line.strip()}
     if not lines:
         raise BadInput(f"{name} is empty")
-    events = {number: _event(line) for number, line in lines.items()}
+    events = {number: json_object(line) for number, line in lines.items()}
     readable = [event for event in events.values() if event]
     is_codex = any(map(_is_codex, readable))
     if 2 * len(readable) < len(lines) or not (is_codex or any(map(_is_claude, readable))):
@@ -55,14 +55,6 @@ def subagent_note(path: str) -> list[str]:
     return [f"{folder} was not read; the subagents' reports were"] if os.path.isdir(folder) else []
 
 
-def _event(line: str) -> _Event | None:
-    try:
-        event = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    return event if isinstance(event, dict) else None
-
-
 def _is_claude(event: _Event) -> bool:
     is_known = event.get("type") in _CLAUDE_ROLES and isinstance(event.get("message"), dict)
     return is_known or ("sessionId" in event and "type" in event)
@@ -74,16 +66,11 @@ def _is_codex(event: _Event) -> bool:
 
 def _session(events: list[_Event]) -> str | None:
     for event in events:
-        meta = _part(event, "payload") if event.get("type") == "session_meta" else {}
+        meta = part_of(event, "payload") if event.get("type") == "session_meta" else {}
         named = (event.get(key) for key in ("sessionId", "session_id", "thread_id"))
         if found := next((one for one in (*named, meta.get("id")) if isinstance(one, str)), ""):
             return found
     return None
-
-
-def _part(event: _Event, key: str) -> _Event:
-    part = event.get(key)
-    return part if isinstance(part, dict) else {}
 
 
 def _turn(speaker: str, content: Any) -> str:
@@ -113,7 +100,7 @@ def _withdrawn_prompts(events: list[_Event]) -> set[str]:
             at = parents[at]
     last_child = {parent: child for child, parent in parents.items()}
     prompts = (
-        str(one.get("uuid")) for one in events if _part(one, "origin").get("kind") == "human"
+        str(one.get("uuid")) for one in events if part_of(one, "origin").get("kind") == "human"
     )
     return {
         p for p in prompts if p in parents and p not in answered and last_child[parents[p]] != p
@@ -121,7 +108,7 @@ def _withdrawn_prompts(events: list[_Event]) -> set[str]:
 
 
 def _claude_turns(event: _Event) -> Iterator[str]:
-    if (attachment := _part(event, "attachment")).get("type") == "queued_command":
+    if (attachment := part_of(event, "attachment")).get("type") == "queued_command":
         yield _turn("user", attachment.get("prompt"))
     if event.get("type") not in _CLAUDE_ROLES or event.get("isMeta"):
         return
@@ -130,7 +117,7 @@ def _claude_turns(event: _Event) -> Iterator[str]:
         speaker = "the worker's own summary"
     elif event.get("isSidechain") or event.get("parent_tool_use_id"):
         speaker = "task for a subagent" if speaker == "user" else "subagent"
-    content = _part(event, "message").get("content")
+    content = part_of(event, "message").get("content")
     for given in content if isinstance(content, list) else [content]:
         block = given if isinstance(given, dict) else {"type": "text", "text": _text(given)}
         kind = block.get("type")
@@ -155,7 +142,7 @@ def _codex_turns(event: _Event, unreported: list[str]) -> Iterator[str]:
     `unreported` until an item or its own output arrives.
     """
     is_wrapped = event.get("type") in ("event_msg", "response_item")
-    body = _part(event, "payload") if is_wrapped else event
+    body = part_of(event, "payload") if is_wrapped else event
     kind = body.get("type")
     if kind in ("function_call", "custom_tool_call"):
         unreported.append(
@@ -165,11 +152,11 @@ def _codex_turns(event: _Event, unreported: list[str]) -> Iterator[str]:
         yield from (unreported.pop(0), _turn("tool result", body.get("output")))
     elif kind in ("item_completed", "item.completed"):
         unreported.clear()
-        yield _codex_item(_part(body, "item"))
+        yield _codex_item(part_of(body, "item"))
     elif kind == "turn_aborted":
         yield _turn("turn aborted", body.get("reason"))
     elif kind in ("task_complete", "turn.failed") and body.get("error"):
-        yield _turn("turn failed", _part(body, "error").get("message", body["error"]))
+        yield _turn("turn failed", part_of(body, "error").get("message", body["error"]))
 
 
 def _codex_item(item: _Event) -> str:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from ..clock import now
 from ..context import sources
 from ..errors import BadInput, Refused
+from ..labels import check_label, topic_name
 from ..masking import Masker
 from ..repo import git, store
 from ..text import counted
@@ -17,7 +18,6 @@ from .handoff import Review
 from .ledger import Summary
 from .stored import StoredHandoff, StoredReview, digest_of, parse_review
 
-_MAX_NAME = 200
 _MAX_NOTE = 100_000
 
 
@@ -30,13 +30,10 @@ class Labels(NamedTuple):
     extracted_by: str | None = None
 
     def check(self) -> None:
-        for name, value in zip(("topic", "session", "task"), self, strict=False):
-            if value is not None and not (
-                value.strip() and value.isprintable() and len(value) <= _MAX_NAME
-            ):
-                raise BadInput(f"the {name} must be one line of 1 to {_MAX_NAME} characters")
-        if {"", ".", ".."} & set(self.topic.split("/")):
-            raise BadInput(f"{self.topic!r} is no topic; give a name such as routing or hub/auth")
+        topic_name(self.topic)
+        for name, value in (("session", self.session), ("task", self.task)):
+            if value is not None:
+                check_label(name, value)
 
 
 class Written(NamedTuple):

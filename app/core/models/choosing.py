@@ -2,16 +2,13 @@
 
 import os
 import shutil
-import tomllib
 from collections.abc import Mapping
 
-import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from ..agents.headless import Claude, Codex
+from ..config_tables import read_table, user_config_path
 from ..errors import BadInput
-from ..repo import files
-from ..validation import faults_of
 from .model import Choice, Model, Provider
 from .sdk import Anthropic, OpenAI
 
@@ -33,29 +30,22 @@ class Settings(BaseModel):
     timeout: float = Field(default=300, gt=0, le=86_400)
 
 
-class _UserConfig(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    model: Settings = Settings()
-
-
 def open_model(flags: Mapping[str, object]) -> Model:
     choice = choose(_with_flags(_user_settings(), flags), os.environ)
     return _MODELS[choice.provider](choice)
 
 
+def configured_model() -> Model | None:
+    """For work that nobody asked for just now. An agent that is merely installed is not spent."""
+    settings = _user_settings()
+    if not (settings.model_fields_set - {"timeout"} or _served(os.environ)):
+        return None
+    choice = choose(settings, os.environ)
+    return _MODELS[choice.provider](choice)
+
+
 def _user_settings() -> Settings:
-    path = str(platformdirs.user_config_path("ktw") / "config.toml")
-    if not os.path.exists(path):
-        return Settings()
-    try:
-        text = files.decode(files.read(path, [os.sep]).data)
-        return _UserConfig.model_validate(tomllib.loads(text)).model
-    except ValidationError as error:
-        unknown = f"unknown key; [model] takes {', '.join(Settings.model_fields)}"
-        raise BadInput(f"{path}: {faults_of(error, unknown_key=unknown)}") from None
-    except (files.Unreadable, tomllib.TOMLDecodeError) as error:
-        raise BadInput(f"{path}: {error}") from None
+    return read_table(user_config_path(), "model", Settings)
 
 
 def _with_flags(settings: Settings, flags: Mapping[str, object]) -> Settings:
@@ -87,11 +77,14 @@ def choose(settings: Settings, environment: Mapping[str, str]) -> Choice:
     return Choice(provider, name, base_url, key or "none", settings.timeout)
 
 
-def _at_hand(name: str | None, environment: Mapping[str, str]) -> str:
+def _served(environment: Mapping[str, str]) -> list[str]:
     keyed = [p for p in _DEFAULT_NAMES if environment.get(f"{p.upper()}_API_KEY")]
-    served = ["openai"] if environment.get("OPENAI_BASE_URL") else []
+    return [*keyed, *(["openai"] if environment.get("OPENAI_BASE_URL") else [])]
+
+
+def _at_hand(name: str | None, environment: Mapping[str, str]) -> str:
     agents = [p for p in ("claude", "codex") if shutil.which(p, path=environment.get("PATH"))]
-    if not (found := [*keyed, *served, *agents]):
+    if not (found := [*_served(environment), *agents]):
         raise BadInput(_SET_UP)
     is_claude = (name or "").startswith(("claude", "opus", "sonnet", "haiku", "fable"))
     suited = [p for p in found if not name or is_claude == (p in ("anthropic", "claude"))]

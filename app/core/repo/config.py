@@ -33,6 +33,8 @@ class _Index(_Table):
 
 class _TeamConfig(_Table):
     index: _Index = _Index()
+    profiles: dict[str, object] = {}
+    """Checked by its own reader."""
 
 
 def parse_team_config(text: str, path: str) -> IndexConfig:
@@ -41,6 +43,6 @@ def parse_team_config(text: str, path: str) -> IndexConfig:
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path}: not valid TOML: {error}") from None
     except ValidationError as error:
-        unknown = f"unknown key; [index] takes {', '.join(_Index.model_fields)}"
+        unknown = f"unknown key; beside [profiles], [index] takes {', '.join(_Index.model_fields)}"
         raise BadInput(f"{path}: {faults_of(error, unknown_key=unknown)}") from None
     return IndexConfig(index.notes, index.adr, index.exclude)

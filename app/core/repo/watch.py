@@ -18,7 +18,7 @@ _OTHER_FILES_SECONDS = 3.0
 _POLL_SECONDS = 0.7
 
 _WATCHED_ENDINGS = (*MARKDOWN_SUFFIXES, CONFIG_FILE, ".gitignore")
-_NOISE = ("/.git/objects/", "/node_modules/", "/__pycache__/")
+_NOISE = ("/.git/objects/", "/.git/ktw/", "/node_modules/", "/__pycache__/")
 
 
 def changes(project: Project, stop: threading.Event) -> Iterator[None]:

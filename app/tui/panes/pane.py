@@ -59,6 +59,9 @@ class Pane(Widget):
     def condition_changed(self, before: Condition) -> None:
         raise NotImplementedError
 
+    def board_changed(self) -> None:
+        """The pins or their sessions did."""
+
     async def settled(self) -> None:
         """Wait until the list answers the last request, so that a key acts on the right row."""
         raise NotImplementedError

@@ -1,6 +1,6 @@
 import pytest
 
-from ktw_tui.core.desktop import editor_command, run_editor
+from ktw_tui.core.desktop import editor_command, run_in_terminal
 from ktw_tui.core.errors import BadInput
 
 PATH = "/repo/a; $(b).md"
@@ -24,4 +24,4 @@ def test_each_editor_is_given_the_line_its_own_way(tmp_path, setting, expected):
 def test_an_editor_that_cannot_work_is_reported():
     with pytest.raises(BadInput, match="check its quotes"):
         editor_command({"EDITOR": "'vi"}, PATH, 1)
-    assert run_editor(["false"]) == "false exited with status 1"
+    assert run_in_terminal(["false"]) == "false exited with status 1"

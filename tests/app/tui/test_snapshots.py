@@ -34,7 +34,7 @@ def test_picture(shop, snap_compare, monkeypatch, query, keys, last, size):
         await ui.search(query)
         await ui.press(*keys)
         await ui.sees(last)
-        await pilot.app.workers.wait_for_complete()
+        await ui.rests()
 
     assert snap_compare(Workbench(str(shop.path)), terminal_size=size, run_before=drive)
 
@@ -63,6 +63,6 @@ def test_picture_of_handoffs(shop, snap_compare, keys, last, size):
         await ui.sees("lint 0")
         await ui.press("escape", "5", *keys)
         await ui.sees(last)
-        await pilot.app.workers.wait_for_complete()
+        await ui.rests()
 
     assert snap_compare(Workbench(str(shop.path)), terminal_size=size, run_before=drive)

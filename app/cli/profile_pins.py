@@ -1,0 +1,142 @@
+"""`ktw profile`: the commands that write or propose a pin."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ..core.errors import BadInput, NotFound
+from ..core.handoffs.values import parse_object
+from ..core.profiles import phrases, pins, transfer
+from ..core.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
+from ..core.profiles.profile import FIELDS, Change, parse_profile
+from ..core.profiles.records import Proposal
+from ..core.text import printable
+from . import output
+from .arguments import Parser, file_label, read_file
+from .profile_formats import Call, add_confirm
+from .profile_sessions import switch_now
+
+_AGAIN = "re-apply a pin that was just parked"
+
+
+def _add_fields(parser: Parser) -> None:
+    parser.add_argument("--framework", metavar="NAME", help=", ".join(FRAMEWORKS))
+    parser.add_argument("--model", metavar="NAME", help="a model's name; clears the tier")
+    parser.add_argument("--tier", metavar="NAME", help=f"{', '.join(TIERS)}; clears the model")
+    parser.add_argument("--thinking", metavar="LEVEL", help=", ".join(LEVELS))
+
+
+def _named_change(call: Call, action: str) -> Change:
+    with call.desk.auditing(call.topic, action):
+        values = parse_profile({name: getattr(call.options, name) for name in FIELDS})
+        if not values.named:
+            raise BadInput(f"name at least one of {', '.join(f'--{name}' for name in FIELDS)}")
+    return Change(values=values)
+
+
+def _write(call: Call, change: Change, action: str) -> int:
+    write = partial(pins.change_pin, call.desk, call.caller, call.topic, change, action=action)
+    return call.show(call.confirming(lambda confirmed: write(confirmed=confirmed)), is_write=True)
+
+
+def _set(parser: Parser, arguments: list[str]) -> int:
+    _add_fields(parser)
+    add_confirm(parser, _AGAIN)
+    call = Call(parser, arguments)
+    return _write(call, _named_change(call, "set"), "set")
+
+
+def _clear(parser: Parser, arguments: list[str]) -> int:
+    for name in FIELDS:
+        parser.add_argument(f"--{name}", action="store_true", help=f"remove the {name}")
+    add_confirm(parser, _AGAIN)
+    call = Call(parser, arguments)
+    named = tuple(name for name in FIELDS if getattr(call.options, name))
+    return _write(call, Change(cleared=named or FIELDS), "clear")
+
+
+def _go_back(write: Callable[..., None], parser: Parser, arguments: list[str]) -> int:
+    add_confirm(parser, _AGAIN)
+    call = Call(parser, arguments)
+    call.confirming(
+        lambda confirmed: write(call.desk, call.caller, call.topic, confirmed=confirmed)
+    )
+    return call.show(is_write=True)
+
+
+def _bind(parser: Parser, arguments: list[str]) -> int:
+    parser.add_argument("--take-over", action="store_true", help="from another user, at a terminal")
+    call = Call(parser, arguments)
+    pins.bind(call.desk, call.caller, call.topic, take_over=call.options.take_over)
+    return call.show()
+
+
+def _propose(parser: Parser, arguments: list[str]) -> int:
+    _add_fields(parser)
+    call = Call(parser, arguments, words="PHRASE")
+    phrase = " ".join(call.options.words)
+    if not phrase:
+        change: Change | None = _named_change(call, "propose")
+    elif any(getattr(call.options, name) for name in FIELDS):
+        raise BadInput("give a phrase or flags, not both")
+    elif meaning := phrases.understand(phrase):
+        change = meaning.change
+    else:
+        raise BadInput(f"that phrase means nothing here; try {phrases.EXAMPLES}")
+    pins.propose(call.desk, call.caller, call.topic, change)
+    proposed = str(change or "switch now")
+    if call.options.json:
+        output.document({"topic": call.topic, "proposed": proposed})
+    else:
+        output.lines(
+            [printable(f"proposed for {call.topic}: {proposed}; the operator confirms it")]
+        )
+    return 0
+
+
+def _proposal(call: Call) -> Proposal:
+    if proposal := call.desk.status(call.topic).topic.proposal:
+        return proposal
+    raise NotFound(f"{call.topic} has no proposal")
+
+
+def _confirm(parser: Parser, arguments: list[str]) -> int:
+    add_confirm(parser, _AGAIN)
+    call = Call(parser, arguments)
+    proposal = _proposal(call)
+    if call.caller.has_terminal and not (call.caller.said_yes or call.caller.is_managed):
+        call.ask(f"{call.topic}: {proposal}?")
+    accept = partial(pins.accept, call.desk, call.caller, call.topic, proposal)
+    notes = call.confirming(lambda confirmed: accept(confirmed=confirmed))
+    return call.show(notes, is_write=True) if proposal.change else switch_now(call, go_live=False)
+
+
+def _dismiss(parser: Parser, arguments: list[str]) -> int:
+    call = Call(parser, arguments)
+    pins.dismiss(call.desk, call.caller, call.topic, _proposal(call))
+    return call.show()
+
+
+def _import(parser: Parser, arguments: list[str]) -> int:
+    parser.add_argument("file", metavar="FILE", help="or - for standard input")
+    call = Call(parser, arguments, topic=False)
+    label = file_label(call.options.file)
+    text = read_file(call.options.file, call.options.folder, transfer.MAX_BYTES)
+    outcomes = transfer.import_pins(call.desk, call.caller, parse_object(text, label), label)
+    if call.options.json:
+        output.document({"topics": [outcome._asdict() for outcome in outcomes]})
+    else:
+        output.lines(printable(" · ".join(outcome)) for outcome in outcomes)
+    return 1 if any(outcome.result == "refused" for outcome in outcomes) else 0
+
+
+PIN_COMMANDS: dict[str, Callable[[Parser, list[str]], int]] = {
+    "set": _set,
+    "clear": _clear,
+    "undo": partial(_go_back, pins.undo),
+    "reapply": partial(_go_back, pins.reapply),
+    "bind": _bind,
+    "propose": _propose,
+    "confirm": _confirm,
+    "dismiss": _dismiss,
+    "import": _import,
+}

@@ -1,0 +1,53 @@
+"""What the adapter of an agent CLI provides: a command to launch, and a reader of its state."""
+
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from .reports import Conversation, Report
+
+
+class Order(NamedTuple):
+    model: str
+    effort: str
+    folder: str
+    """This launch's own, for whatever files it needs."""
+    home: str
+    resume: Conversation | None
+    brief: str
+    markers: Mapping[str, str]
+    """Variables that the agent's own commands must see."""
+
+
+class Command(NamedTuple):
+    arguments: list[str]
+    environment: dict[str, str]
+
+
+class Look(NamedTuple):
+    pid: int
+    title: str
+    screen: str
+    """With its SGR sequences."""
+
+
+class Adapter:
+    """One for each launch. It remembers how far it has read."""
+
+    HOME_VARIABLE: str
+    HOME_FOLDER: str
+    INSTALL: str
+
+    def __init__(self, folder: str, home: str, transcript_start: int) -> None:
+        self.folder, self.home, self.transcript_start = folder, home, transcript_start
+
+    @classmethod
+    def home_in(cls, environment: Mapping[str, str]) -> str:
+        return environment.get(cls.HOME_VARIABLE) or os.path.expanduser(cls.HOME_FOLDER)
+
+    @staticmethod
+    def command(order: Order) -> Command:
+        raise NotImplementedError
+
+    def report(self, look: Look, known: Conversation | None) -> Report:
+        raise NotImplementedError

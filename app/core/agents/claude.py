@@ -1,0 +1,118 @@
+"""Interactive Claude Code.
+
+Its hooks tell the conversation, the model and background tasks, but miss an interrupted turn. Its
+status file does not, and only the screen shows a draft. Idle takes all three.
+"""
+
+import glob
+import json
+import os
+import re
+import uuid
+from pathlib import Path
+from typing import Any
+
+from . import reports
+from .adapter import Adapter, Command, Look, Order
+from .json_lines import Tail, json_object, part_of
+from .reports import Activity, Conversation, Report
+from .screen import input_box
+
+_HOOKS = ("SessionStart", "Stop", "StopFailure", "PostModelSwitch")
+_RECORD = '{ cat; echo; } >> "$KTW_EVENTS"'
+_EVENTS = "events.jsonl"
+_BACKGROUND = re.compile(r"\b\d+ (\w+ )?(shell|agent|task|monitor|workflow)s?\b")
+
+
+class ClaudeCode(Adapter):
+    HOME_VARIABLE, HOME_FOLDER = "CLAUDE_CONFIG_DIR", "~/.claude"
+    INSTALL = "npm install -g @anthropic-ai/claude-code"
+
+    def __init__(self, folder: str, home: str, transcript_start: int) -> None:
+        super().__init__(folder, home, transcript_start)
+        self._events = Tail(os.path.join(folder, _EVENTS))
+        self._told = Report(reports.UNRECOGNISED)
+        self._id = self._transcript = self._status_file = ""
+        self._has_tasks = False
+
+    @staticmethod
+    def command(order: Order) -> Command:
+        level = "low" if order.effort == "off" else order.effort
+        # In the settings, as these beat the flag and the user's own settings beat the environment.
+        variables = {"CLAUDE_CODE_NO_MODEL_FALLBACK": "1", "CLAUDE_CODE_EFFORT_LEVEL": level}
+        variables |= {"MAX_THINKING_TOKENS": "0"} if order.effort == "off" else {}
+        hook = [{"hooks": [{"type": "command", "command": _RECORD}]}]
+        settings, brief = Path(order.folder, "settings.json"), Path(order.folder, "brief.md")
+        settings.write_text(json.dumps({"env": variables, "hooks": dict.fromkeys(_HOOKS, hook)}))
+        arguments = ["--model", order.model, *(["--effort", level] if level else [])]
+        arguments += ["--settings", str(settings)]
+        if order.resume:
+            arguments += ["--resume", order.resume.id]
+        else:
+            arguments += ["--session-id", str(uuid.uuid4())]
+        if order.brief:
+            brief.write_bytes(order.brief.encode())
+            arguments += ["--append-system-prompt-file", str(brief)]
+        return Command(arguments, {"KTW_EVENTS": os.path.join(order.folder, _EVENTS)})
+
+    def report(self, look: Look, known: Conversation | None) -> Report:
+        for event in self._events.new_events():
+            self._take(event)
+        if not self._id:
+            return self._told
+        transcript = self._transcript if os.path.isfile(self._transcript) else ""
+        conversation = Conversation("claude-code", self._id, transcript)
+        return self._told._replace(activity=self._activity(look), conversation=conversation)
+
+    def _take(self, event: dict[str, Any]) -> None:
+        kind, told = event.get("hook_event_name"), self._told
+        if kind == "SessionStart" and _is_uuid(event.get("session_id")):
+            self._id, self._transcript = event["session_id"], str(event.get("transcript_path"))
+        if event.get("session_id") != self._id or event.get("agent_id"):
+            return
+        told = told._replace(
+            model=str(event.get("to_model") or event.get("model") or told.model),
+            effort=str(part_of(event, "effort").get("level") or told.effort),
+        )
+        if kind == "Stop":
+            self._has_tasks = bool(event.get("background_tasks") or event.get("session_crons"))
+            told = told._replace(has_completed=True)
+        elif kind == "StopFailure" and event.get("error") == "model_not_found":
+            message = str(event.get("last_assistant_message") or "the model was not found")
+            told = told._replace(rejections=told.rejections + 1, rejection=message)
+        self._told = told
+
+    def _activity(self, look: Look) -> Activity:
+        if not look.pid:
+            return reports.UNRECOGNISED
+        status, box = self._status(look.pid), input_box(look.screen, "❯")
+        if status == "waiting":
+            return reports.ASKING
+        if status == "busy" or (box and "esc to interrupt" in box.below):
+            return reports.WORKING_AND_DRAFTING if box and box.has_draft else reports.WORKING
+        if box and box.has_draft:
+            return reports.DRAFTING
+        if self._has_tasks or status == "shell" or (box and _BACKGROUND.search(box.below)):
+            return reports.IN_BACKGROUND
+        return reports.IDLE if box and status == "idle" else reports.UNRECOGNISED
+
+    def _status(self, pid: int) -> str:
+        """The file is named after Claude's process, which under a wrapper is not the pane's."""
+        folder = os.path.join(self.home, "sessions")
+        if status := self._status_in(self._status_file or f"{folder}/{pid}.json", pid):
+            return status
+        paths = glob.glob(f"{glob.escape(folder)}/*.json")
+        self._status_file = next((path for path in paths if self._status_in(path, pid)), "")
+        return self._status_in(self._status_file, pid)
+
+    def _status_in(self, path: str, pane_pid: int) -> str:
+        try:
+            found = json_object(Path(path).read_bytes()) or {}
+            is_ours = found.get("sessionId") == self._id and os.getsid(found["pid"]) == pane_pid
+        except (OSError, KeyError, TypeError, OverflowError):
+            return ""
+        return str(found.get("status")) if is_ours else ""
+
+
+def _is_uuid(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"\w{8}(-\w{4}){3}-\w{12}", value))

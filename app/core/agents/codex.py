@@ -1,0 +1,137 @@
+"""Interactive Codex.
+
+Its hooks need the user's trust and miss a failed turn, so none is used. The terminal title tells
+the state and the start of the conversation's id, and the transcript tells the rest.
+"""
+
+import glob
+import json
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from . import reports
+from .adapter import Adapter, Command, Look, Order
+from .json_lines import Tail, part_of
+from .reports import Activity, Conversation, Report
+from .screen import input_box
+
+_ID_START = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}[0-9a-f-]*")
+_ID_LENGTH = 36
+_TURN_LINES = (b'"task_started"', b'"task_complete"', b'"turn_aborted"', b'"turn_context"')
+_MODEL_REJECTED = re.compile(
+    r"model_not_found|\bmodel\b.*\b(not (found|exist|supported)|unsupported)|"
+    r"(unknown|invalid|unsupported) (model|value.*effort)|\b404\b.*\bmodel\b",
+    re.I,
+)
+# Unless it is told that its offer was seen, Codex stops at a dialog that proposes the newer one.
+UPGRADES = {"gpt-5.6-luna": "gpt-6-luna"} | dict.fromkeys(
+    ("gpt-5.5", "gpt-5.6-sol", "gpt-5.6-terra"), "gpt-6-sol"
+)
+_BACKGROUND = re.compile(r"\b\d+ (background|(\w+ )?agents? (running|working))")
+
+
+class CodexCli(Adapter):
+    HOME_VARIABLE, HOME_FOLDER = "CODEX_HOME", "~/.codex"
+    INSTALL = "npm install -g @openai/codex"
+
+    def __init__(self, folder: str, home: str, transcript_start: int) -> None:
+        super().__init__(folder, home, transcript_start)
+        self._turns = Tail("")
+        self._told = Report(reports.UNRECOGNISED)
+        self._is_in_turn = False
+        self._searched: tuple[str, Look] | None = None
+
+    @staticmethod
+    def command(order: Order) -> Command:
+        settings: dict[str, object] = {
+            "tui.terminal_title": ["run-state", "session-id"],
+            **{f"shell_environment_policy.set.{n}": value for n, value in order.markers.items()},
+        }
+        if order.brief:
+            own = _users_instructions(order.home)
+            settings["developer_instructions"] = "\n\n".join(filter(None, [own, order.brief]))
+        # Without --no-daemon a shared server outlives the pane, and finishes its turn.
+        arguments = [*(["resume", order.resume.id] if order.resume else []), "--no-daemon"]
+        arguments += ["-m", order.model]
+        arguments += ["-c", f"model_reasoning_effort={order.effort}"]
+        if newer := UPGRADES.get(order.model):
+            arguments += ["-c", f"notice.model_migrations={{{_toml(order.model)}={_toml(newer)}}}"]
+        for name, value in settings.items():
+            arguments += ["-c", f"{name}={_toml(value)}"]
+        return Command(arguments, {})
+
+    def report(self, look: Look, known: Conversation | None) -> Report:
+        conversation = self._conversation(look, known)
+        if conversation and conversation.transcript != self._turns.path:
+            is_first = not self._turns.path and conversation == known
+            self._turns = Tail(conversation.transcript, self.transcript_start * is_first)
+            self._is_in_turn = False
+        for event in self._turns.new_events(containing=_TURN_LINES):
+            self._take(event)
+        return self._told._replace(activity=self._activity(look), conversation=conversation)
+
+    def _conversation(self, look: Look, known: Conversation | None) -> Conversation | None:
+        titled = _ID_START.search(look.title)
+        if not (start := titled[0] if titled else known and known.id):
+            return None
+        for path in (self._turns.path, known.transcript if known else ""):
+            if _id_in(path).startswith(start) and os.path.isfile(path):
+                return Conversation("codex-cli", _id_in(path), path)
+        # The transcript appears with the first prompt, which also changes the screen.
+        if self._searched != (start, look):
+            self._searched = start, look
+            pattern = f"{glob.escape(self.home)}/sessions/*/*/*/rollout-*-{start}*.jsonl"
+            if len(paths := glob.glob(pattern)) == 1:
+                return Conversation("codex-cli", _id_in(paths[0]), paths[0])
+        return Conversation("codex-cli", start)
+
+    def _take(self, event: dict[str, Any]) -> None:
+        body, told = part_of(event, "payload"), self._told
+        kind = body.get("type") if event.get("type") == "event_msg" else None
+        if event.get("type") == "turn_context":
+            told = told._replace(model=str(body.get("model")), effort=str(body.get("effort") or ""))
+        elif kind in ("task_started", "task_complete", "turn_aborted"):
+            self._is_in_turn = kind == "task_started"
+        if kind == "task_complete" and not body.get("error"):
+            told = told._replace(has_completed=True)
+        elif kind == "task_complete":
+            error = part_of(body, "error")
+            message = str(error.get("message"))
+            if _MODEL_REJECTED.search(f"{error.get('codex_error_info')} {message}"):
+                told = told._replace(rejections=told.rejections + 1, rejection=message)
+        self._told = told
+
+    def _activity(self, look: Look) -> Activity:
+        box = input_box(look.screen, "›")
+        if "Action Required" in look.title:
+            return reports.ASKING
+        is_ready = look.title.startswith("Ready")
+        is_titled_busy = look.title.startswith(("Working", "Thinking", "Waiting"))
+        if self._is_in_turn or is_titled_busy or (box and "esc to interrupt" in box.below):
+            return reports.WORKING_AND_DRAFTING if box and box.has_draft else reports.WORKING
+        if box and box.has_draft:
+            return reports.DRAFTING
+        if box and _BACKGROUND.search(f"{box.above}\n{box.below}"):
+            return reports.IN_BACKGROUND
+        return reports.IDLE if box and is_ready else reports.UNRECOGNISED
+
+
+def _id_in(transcript: str) -> str:
+    return transcript.removesuffix(".jsonl")[-_ID_LENGTH:]
+
+
+def _toml(value: object) -> str:
+    """JSON's strings and lists are TOML's too, as long as nothing is escaped in halves."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _users_instructions(home: str) -> str:
+    """The flag that carries the brief would replace them."""
+    try:
+        config = tomllib.loads(Path(home, "config.toml").read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError):
+        return ""
+    return str(config.get("developer_instructions", ""))

@@ -1,0 +1,62 @@
+"""What is known about a running agent, whichever it is."""
+
+from typing import Literal, NamedTuple
+
+
+class Activity(NamedTuple):
+    state: Literal["idle", "busy", "unknown"]
+    reason: str = ""
+    at_stake: str = ""
+    """What stopping it now would lose."""
+
+
+IDLE = Activity("idle")
+WORKING = Activity("busy", "a turn is running", "its running turn")
+ASKING = Activity("busy", "it asks for permission or an answer", "its running turn")
+DRAFTING = Activity("busy", "a prompt is half typed", "its draft")
+WORKING_AND_DRAFTING = Activity("busy", "a turn is running", "its running turn and draft")
+IN_BACKGROUND = Activity("busy", "background tasks are running", "its background tasks")
+
+
+def unconfirmed(reason: str) -> Activity:
+    return Activity("unknown", reason, "any running turn or draft")
+
+
+UNRECOGNISED = unconfirmed("it is starting, or shows a dialog; attach to see")
+
+
+class Conversation(NamedTuple):
+    framework: str
+    id: str
+    transcript: str = ""
+    """Empty until there is one to resume."""
+
+
+class Report(NamedTuple):
+    activity: Activity
+    conversation: Conversation | None = None
+    model: str = ""
+    """As the agent itself last named it. So is the effort."""
+    effort: str = ""
+    has_completed: bool = False
+    """A turn, in this launch."""
+    rejections: int = 0
+    """Turns that failed because the model was rejected."""
+    rejection: str = ""
+
+    @property
+    def can_resume(self) -> bool:
+        return bool(self.conversation and self.conversation.transcript)
+
+
+class Sighting(NamedTuple):
+    launch: str
+    presence: Literal["live", "exited", "gone", "unreachable"]
+    report: Report
+    exit_code: int | None = None
+    ended_at: float = 0
+    last_words: str = ""
+
+    @property
+    def is_over(self) -> bool:
+        return self.presence in ("exited", "gone")

@@ -1,0 +1,117 @@
+"""Everything that work on a project's profiles needs, and the readout of its topics."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ..agents.reports import Sighting
+from ..errors import KtwError
+from ..text import shorten
+from . import inbox, lifecycle
+from .carryover import Carryover
+from .host import Host
+from .inbox import Letter
+from .locations import Locations, private_folder
+from .policy import Status, assess
+from .records import Event, Mode, Topic
+from .settings import Settings, load_settings
+from .store import Store, StoreFailed
+
+_MAX_DETAIL = 1_000
+
+
+class Overview(NamedTuple):
+    mode: Mode
+    statuses: list[Status]
+    faults: list[str]
+    settings: Settings
+
+    def status_of(self, name: str, now: float) -> Status:
+        """A topic that has no record yet gets the defaults."""
+        listed = (s for s in self.statuses if s.topic.name.casefold() == name.casefold())
+        return next(listed, None) or assess(Topic(name=name), None, self.settings, self.mode, now)
+
+
+class Desk:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.locations = Locations(private_folder(root))
+        self.store = Store(self.locations.database)
+        self.host = Host(self.locations)
+        self.carryover = Carryover(root, self.store, self.locations)
+        self.clock: Callable[[], float] = time.time
+
+    def settings(self) -> Settings:
+        return load_settings(self.root)
+
+    @property
+    def is_orchestrated(self) -> bool:
+        return self.locations.lease().is_taken
+
+    def overview(self) -> Overview:
+        self.collect()
+        settings = self.settings()
+        with self.store.reading() as stored:
+            mode, (topics, faults) = stored.mode, stored.topics()
+        seen = self.host.survey([topic.session for topic in topics if topic.session])
+        statuses = [
+            self._status(
+                topic, seen[topic.session.launch] if topic.session else None, settings, mode
+            )
+            for topic in topics
+        ]
+        return Overview(mode, statuses, faults, settings)
+
+    def status(self, name: str) -> Status:
+        self.collect()
+        with self.store.reading() as stored:
+            topic, mode = stored.topic(name), stored.mode
+        seen = self.host.look_at(topic.session) if topic.session else None
+        return self._status(topic, seen, self.settings(), mode)
+
+    def _status(
+        self, topic: Topic, seen: Sighting | None, settings: Settings, mode: Mode
+    ) -> Status:
+        """An end that no orchestrator has recorded yet is shown all the same."""
+        now = self.clock()
+        is_over = seen is not None and seen.is_over
+        is_launching = is_over and self.locations.lock(topic.name).is_taken
+        if seen and is_over and not is_launching:
+            ending = lifecycle.concluded(topic, seen, settings, now).ending
+            topic = topic.having(ending=ending)
+        return assess(topic, seen, settings, mode, now)._replace(is_launching=is_launching)
+
+    def reassess(self, topic: Topic, mode: Mode) -> Status:
+        """From a fresh look at the session, for a decision that is acted on at once."""
+        settings, now = self.settings(), self.clock()
+        seen = self.host.look_at(topic.session) if topic.session else None
+        topic = lifecycle.absorbed(topic, seen, settings, now) if seen else topic
+        return assess(topic, seen, settings, mode, now)
+
+    def collect(self) -> None:
+        # A reader in a sandbox can still read.
+        with contextlib.suppress(StoreFailed, OSError):
+            inbox.collect(self.locations, self.store)
+
+    def send(self, letter: Letter) -> None:
+        try:
+            with self.store.writing() as stored:
+                inbox.deliver(letter, stored)
+        except StoreFailed:
+            self.store.topic(letter.topic)  # Raises if it is the store that is at fault.
+            inbox.post(self.locations, letter)
+
+    @contextlib.contextmanager
+    def auditing(self, topic: str, action: str) -> Iterator[None]:
+        """Whatever is refused in the block goes into the audit log."""
+        try:
+            yield
+        except StoreFailed:
+            raise
+        except KtwError as error:
+            name, detail = (t.encode(errors="replace").decode() for t in (topic, str(error)))
+            event = Event(action, shorten(detail, _MAX_DETAIL), is_refusal=True)
+            with contextlib.suppress(KtwError, OSError):
+                self.send(Letter(topic=shorten(name, _MAX_DETAIL), event=event))
+            raise

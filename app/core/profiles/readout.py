@@ -1,0 +1,74 @@
+"""A topic's status in words. The command line and the pane show these same facts."""
+
+from typing import Literal, NamedTuple
+
+from .authority import user_name
+from .classifier import Verdict
+from .policy import STEP_TEXTS, Status
+from .settings import Resolved
+
+Tone = Literal["", "muted", "good", "warn", "bad"]
+
+NO_ORCHESTRATOR = (
+    "no orchestrator is running, so no session is switched; open ktw-tui or run `ktw profile watch`"
+)
+
+
+_BEGINNINGS = {
+    "fresh": "started afresh",
+    "resume": "resumed",
+    "continuation": "started from a brief",
+}
+
+
+class Fact(NamedTuple):
+    label: str
+    text: str
+    remark: str = ""
+    tone: Tone = ""
+
+
+def profile_facts(resolved: Resolved) -> list[Fact]:
+    target, facts = resolved.target, []
+    for field, value in target.profile.named.items():
+        text = f"{value} → {target.model}" if field == "tier" else value
+        facts.append(Fact(field, text, resolved.origins[field]))
+    return [*facts, *(Fact("note", note, tone="warn") for note in resolved.notes)]
+
+
+def session_facts(status: Status) -> list[Fact]:
+    topic = status.topic
+    tones: dict[str, Tone] = {"idle": "good", "failed": "bad", "unknown": "warn"}
+    state = status.state + ", protected" * topic.is_protected
+    facts = [Fact("state", state, status.state_detail, tones.get(status.state, ""))]
+    if status.is_running and topic.session:
+        facts.append(Fact("running", str(topic.session.target), _BEGINNINGS[topic.session.method]))
+        if reported := reported_otherwise(status):
+            facts.append(Fact("reports", reported, "as the agent last told it", "warn"))
+    if status.step != "none":
+        facts.append(Fact("pending", str(status.resolved.target), STEP_TEXTS[status.step], "warn"))
+        facts += verdict_facts(status.verdict)
+    if topic.proposal:
+        facts.append(Fact("proposed", str(topic.proposal), "waits for the operator", "warn"))
+    if topic.parked:
+        facts.append(Fact("parked", str(topic.parked.pin), topic.parked.reason, "bad"))
+    elif topic.notice and not (status.state_detail and status.state_detail in topic.notice.text):
+        facts.append(Fact("problem", topic.notice.text, tone="bad"))
+    if topic.operator is not None:
+        facts.append(Fact("operator", user_name(topic.operator), tone="muted"))
+    return facts
+
+
+def verdict_facts(verdict: Verdict) -> list[Fact]:
+    tone: Tone = "" if verdict.is_lossless else "warn"
+    return [Fact("method", verdict.method, verdict.reason), Fact("loss", verdict.loss, tone=tone)]
+
+
+def reported_otherwise(status: Status) -> str:
+    """An alias becomes a full name, and the user can change the model inside the agent."""
+    if status.seen is None or status.topic.session is None:
+        return ""
+    report, target = status.seen.report, status.topic.session.target
+    is_other_effort = report.effort not in ("", target.effort) and target.effort not in ("", "off")
+    differs = report.model not in ("", target.model) or is_other_effort
+    return f"{report.model} {report.effort}".strip() if differs else ""

@@ -1,0 +1,90 @@
+"""The `[profiles]` tables of the user's and the team's config, and resolving a pin with them."""
+
+import os
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from ..config_tables import read_table, user_config_path
+from ..context.sources import TEAM_CONFIG
+from .frameworks import CLAUDE, CODEX, TIER_MODELS, Framework, Tier, can_run, effort_for
+from .profile import Frozen, ModelName, Profile, Target
+
+_BUILT_IN = Profile(framework=CLAUDE, tier="default", thinking="medium")
+_PROGRAMS = {CLAUDE: "claude", CODEX: "codex"}
+
+_Seconds = Annotated[float, Field(ge=0, le=3_600)]
+
+
+class TeamTable(Frozen):
+    default: Profile = Profile()
+    topics: dict[str, Profile] = {}  # noqa: RUF012
+    tiers: dict[Framework, dict[Tier, ModelName]] = {}  # noqa: RUF012
+
+
+class UserTable(TeamTable):
+    """Only the user's own config may name a command."""
+
+    commands: dict[Framework, Annotated[list[str], Field(min_length=1)]] = {}  # noqa: RUF012
+    debounce: _Seconds = 7
+    debounce_across_frameworks: _Seconds = 45
+    extraction_limit: _Seconds = 90
+    launch_check: _Seconds = 2
+
+
+class Resolved(NamedTuple):
+    target: Target
+    origins: dict[str, str]
+    notes: list[str]
+
+
+class Settings(NamedTuple):
+    user: UserTable = UserTable()
+    team: TeamTable = TeamTable()
+
+    def command(self, framework: Framework) -> list[str]:
+        program, *arguments = self.user.commands.get(framework, [_PROGRAMS[framework]])
+        return [os.path.expanduser(program), *arguments]
+
+    def default_framework(self, topic: str) -> Framework:
+        return self.resolve(topic, Profile()).target.framework
+
+    def resolve(self, topic: str, pin: Profile) -> Resolved:
+        tables = (self.user, self.team)
+        own = [p for t in tables for n, p in t.topics.items() if n.casefold() == topic.casefold()]
+        layers = [
+            ("pin", pin),
+            *(("topic default", profile) for profile in own),
+            *(("global default", profile) for profile in (*(t.default for t in tables), _BUILT_IN)),
+        ]
+        framework_from, framework = next((o, p.framework) for o, p in layers if p.framework)
+        thinking_from, thinking = next((o, p.thinking) for o, p in layers if p.thinking)
+        notes = []
+        for model_from, layer in layers:
+            is_own = layer.framework in (framework, None)
+            if layer.tier or (layer.model and is_own and can_run(framework, layer.model)):
+                break
+            if layer.model:
+                notes.append(f"the {model_from}'s model {layer.model} is not one for {framework}")
+        model = layer.model or self._model_of(framework, layer.tier or "default")
+        effort = effort_for(framework, model, thinking)
+        if not effort:
+            notes.append(f"{model} has no thinking levels, so {thinking} has no effect")
+        elif effort != thinking:
+            notes.append(f"{model} has no thinking level {thinking}; the nearest is {effort}")
+        origins = {"framework": framework_from, "tier" if layer.tier else "model": model_from}
+        target = Target(
+            framework=framework, model=model, tier=layer.tier, thinking=thinking, effort=effort
+        )
+        return Resolved(target, origins | {"thinking": thinking_from}, notes)
+
+    def _model_of(self, framework: Framework, tier: Tier) -> str:
+        maps = (self.user.tiers, self.team.tiers, TIER_MODELS)
+        return next(model for one in maps if (model := one.get(framework, {}).get(tier)))
+
+
+def load_settings(root: str) -> Settings:
+    return Settings(
+        read_table(user_config_path(), "profiles", UserTable),
+        read_table(os.path.join(root, TEAM_CONFIG), "profiles", TeamTable, within=root),
+    )

@@ -1,0 +1,173 @@
+"""Topics, the mode and the audit log in one SQLite file, so that they change together."""
+
+import contextlib
+import os
+import sqlite3
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from ..clock import now
+from ..errors import BadInput
+from ..validation import faults_of
+from .records import MODES, Event, Mode, Topic
+
+FORMAT = 1
+
+_BUSY_SECONDS = 60
+_SCHEMA = (
+    "CREATE TABLE topics (key TEXT PRIMARY KEY, record TEXT NOT NULL)",
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    """CREATE TABLE audit (
+        number INTEGER PRIMARY KEY, at TEXT NOT NULL, key TEXT NOT NULL, topic TEXT NOT NULL,
+        user INTEGER NOT NULL, action TEXT NOT NULL, detail TEXT NOT NULL, refused INTEGER NOT NULL
+    )""",
+    "CREATE INDEX audit_of_topic ON audit (key, number)",
+    *(
+        f"CREATE TRIGGER no_{verb} BEFORE {verb} ON audit "
+        "BEGIN SELECT RAISE(ABORT, 'the audit log only grows'); END"
+        for verb in ("update", "delete")
+    ),
+    f"PRAGMA user_version = {FORMAT}",
+)
+
+
+class StoreFailed(BadInput):
+    pass
+
+
+class Entry(NamedTuple):
+    number: int
+    at: str
+    topic: str
+    user: int
+    action: str
+    detail: str
+    refused: bool
+
+
+class Reading:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    @property
+    def mode(self) -> Mode:
+        row = self._db.execute("SELECT value FROM settings WHERE name = 'mode'").fetchone()
+        return next((mode for mode in MODES if (mode,) == row), "dry-run")
+
+    def topic(self, name: str) -> Topic:
+        """An empty one if nothing is stored."""
+        key = name.casefold()
+        row = self._db.execute("SELECT record FROM topics WHERE key = ?", [key]).fetchone()
+        return _parsed(key, row[0]) if row else Topic(name=name)
+
+    def topics(self) -> tuple[list[Topic], list[str]]:
+        """Those that can be read, and what is wrong with the others."""
+        topics, faults = [], []
+        for key, record in self._db.execute("SELECT key, record FROM topics ORDER BY key"):
+            try:
+                topics.append(_parsed(key, record))
+            except StoreFailed as error:
+                faults.append(str(error))
+        return topics, faults
+
+    def audit(self, topic: str | None = None, *, last: int = -1, after: int = 0) -> list[Entry]:
+        """Oldest first."""
+        rows = self._db.execute(
+            "SELECT number, at, topic, user, action, detail, refused FROM audit "
+            f"WHERE number > ? {'AND key = ?' * bool(topic)} ORDER BY number DESC LIMIT ?",
+            [after, *([topic.casefold()] if topic else []), last],
+        )
+        return [Entry(*row)._replace(refused=bool(row[-1])) for row in rows][::-1]
+
+    def audit_size(self, topic: str | None = None) -> int:
+        query = f"SELECT count(*) FROM audit {'WHERE key = ?' * bool(topic)}"
+        return int(self._db.execute(query, [topic.casefold()] if topic else []).fetchone()[0])
+
+
+class Writing(Reading):
+    def put(self, topic: Topic) -> Topic:
+        self._db.execute(
+            "REPLACE INTO topics VALUES (?, ?)", [topic.name.casefold(), topic.model_dump_json()]
+        )
+        for event in topic.events:
+            self.log(topic.name, event)
+        return topic.having(events=())
+
+    def log(self, topic: str, event: Event) -> None:
+        topic, detail = (text.encode(errors="replace").decode() for text in (topic, event.detail))
+        self._db.execute(
+            "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            [now(), topic.casefold(), topic, os.getuid(), event.action, detail, event.is_refusal],
+        )
+
+    def set_mode(self, mode: Mode) -> None:
+        if mode != self.mode:
+            self.log("", Event("mode", f"{self.mode} → {mode}"))
+            self._db.execute("REPLACE INTO settings VALUES ('mode', ?)", [mode])
+
+
+class Store:
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[Reading]:
+        with self._transaction(self.path if os.path.exists(self.path) else "", "BEGIN") as db:
+            if self._format(db):
+                yield Reading(db)
+                return
+        with self._transaction("", "BEGIN") as empty:
+            _create(empty)
+            yield Reading(empty)
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[Writing]:
+        """Durable once the block has ended. Other writers wait."""
+        with self._transaction(self.path, "BEGIN IMMEDIATE") as db:
+            if not self._format(db):
+                _create(db)
+            yield Writing(db)
+
+    def topic(self, name: str) -> Topic:
+        with self.reading() as stored:
+            return stored.topic(name)
+
+    @contextlib.contextmanager
+    def _transaction(self, path: str, begin: str) -> Iterator[sqlite3.Connection]:
+        try:
+            if path:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+            db = sqlite3.connect(path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None)
+            with contextlib.closing(db):
+                # Not WAL, which cannot be read from a sandbox that may not write beside the file.
+                db.execute("PRAGMA synchronous = EXTRA")
+                db.execute(begin)
+                yield db
+                db.execute("COMMIT")
+        except (sqlite3.Error, OSError) as error:
+            raise StoreFailed(f"{self.path} cannot be used: {error}") from None
+
+    def _format(self, db: sqlite3.Connection) -> int:
+        found = int(db.execute("PRAGMA user_version").fetchone()[0])
+        if found > FORMAT:
+            raise StoreFailed(f"{self.path} was saved by a newer ktw; upgrade")
+        return found
+
+
+def _create(db: sqlite3.Connection) -> None:
+    for statement in _SCHEMA:
+        db.execute(statement)
+
+
+@lru_cache(maxsize=2_000)
+def _parsed(key: str, record: str) -> Topic:
+    try:
+        return Topic.model_validate_json(record)
+    except ValidationError as error:
+        raise StoreFailed(
+            f"the record of {key} is damaged, so its session counts as protected: "
+            f"{faults_of(error)}"
+        ) from None

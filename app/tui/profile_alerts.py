@@ -1,0 +1,61 @@
+"""What the profiles need a person for, as shown in every pane."""
+
+from ..core.text import printable, shorten
+from ..widgets.ink import Line, Span
+from .places import target
+from .profile_monitor import Board
+from .spans import DOT, span
+
+_NAME_WIDTH = 24
+
+
+def banner_lines(board: Board) -> list[Line]:
+    if not board.asking or (session := board.asking[0].topic.session) is None:
+        return []
+    status, link = board.asking[0], target("action", "answer")
+    others = len(board.asking) - 1
+    question = [
+        span(f"Switch {shorten(status.topic.name, _NAME_WIDTH)} now?", "strong", link),
+        span(f" {status.state_detail}", "muted"),
+    ]
+    key = [Span(f"+{others} more  " * bool(others)), Span("^g answer", "strong accent", link)]
+    profiles = [span(str(session.target)), Span(" → ", "muted")]
+    loss = [span(status.verdict.method), DOT, span(f"loses {status.verdict.loss}", "warn")]
+    return [
+        Line(question, key),
+        Line([*profiles, span(str(status.resolved.target), "strong")]),
+        Line(loss),
+    ]
+
+
+def status_parts(board: Board) -> list[list[Span]]:
+    """For the status bar. With any, the tab has a dot."""
+    if board.error or (board.overview and board.overview.faults):
+        return [[Span("⚠ profiles", "bad", target("pane", "profiles"))]]
+    kinds = {
+        "switch waiting": [s for s in board.statuses if s.step in ("asking", "waiting")],
+        "proposal": [s for s in board.statuses if s.topic.proposal],
+        "parked": [s for s in board.statuses if s.topic.parked],
+        "failed": [s for s in board.statuses if s.topic.notice and not s.topic.parked],
+    }
+    parts = []
+    for kind, statuses in kinds.items():
+        if statuses:
+            name, more = statuses[0].topic.name, f" +{len(statuses) - 1}" * (len(statuses) > 1)
+            text = f"{kind}: {shorten(name, _NAME_WIDTH)}{more}"
+            parts.append([span(text, "warn", target("profile", name))])
+    return parts
+
+
+def news(before: Board, now: Board) -> list[str]:
+    """Failures and agents' proposals since the last look."""
+    known = {status.topic.name: status.topic for status in before.statuses}
+    texts = []
+    for status in now.statuses:
+        topic, earlier = status.topic, known.get(status.topic.name)
+        if topic.notice and topic.notice != (earlier and earlier.notice):
+            texts.append(f"{topic.name}: {topic.notice.text}")
+        proposal = topic.proposal
+        if proposal and proposal.is_from_agent and proposal != (earlier and earlier.proposal):
+            texts.append(f"An agent proposes for {topic.name}: {proposal}. Confirm it in Profiles.")
+    return [printable(text) for text in texts]

@@ -1,0 +1,125 @@
+"""Runs the orchestrator while the TUI is open, and tells the screen what it sees."""
+
+import asyncio
+import contextlib
+import os
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from textual.app import App
+
+from ..core.errors import KtwError
+from ..core.text import printable
+
+if TYPE_CHECKING:
+    from ..core.profiles.desk import Desk, Overview
+    from ..core.profiles.orchestrator import Orchestrator
+    from ..core.profiles.policy import Status
+
+# The first results come before this.
+_SETTLE_SECONDS = 0.3
+_TICK_SECONDS = 1.0
+
+
+class Board(NamedTuple):
+    overview: "Overview | None" = None
+    error: str = ""
+    is_acting: bool = False
+
+    @property
+    def statuses(self) -> "list[Status]":
+        return self.overview.statuses if self.overview else []
+
+    @property
+    def asking(self) -> "list[Status]":
+        """The longest waiting first."""
+        found = [status for status in self.statuses if status.step == "asking"]
+        return sorted(found, key=lambda status: status.topic.written_at)
+
+
+class ProfileMonitor:
+    """Until a project uses profiles it only holds the lease, and loads none of their code."""
+
+    desk: "Desk"
+    """There once the board has an overview."""
+
+    def __init__(self, app: App[None], changed: Callable[[Board], None]) -> None:
+        """`changed` is called on the UI thread, with the board before the change."""
+        self.board = Board()
+        self._app, self._changed = app, changed
+        self._thread: threading.Thread | None = None
+        self._wake, self._stop = threading.Event(), threading.Event()
+        self._is_wanted = False
+        self._orchestrator: Orchestrator | None = None
+
+    def start(self, root: str) -> None:
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._run, args=[root], daemon=True)
+            self._thread.start()
+
+    def refresh(self) -> None:
+        self._is_wanted = True
+        self._wake.set()
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._wake.set()
+        if self._thread:
+            self._thread.join()
+
+    async def perform(self, work: Callable[[], object]) -> KtwError | None:
+        """Off the UI thread. Returns its refusal."""
+        try:
+            await asyncio.to_thread(work)
+        except (KtwError, OSError) as error:
+            return error if isinstance(error, KtwError) else KtwError(str(error))
+        finally:
+            self.refresh()
+        return None
+
+    def _run(self, root: str) -> None:
+        self._wake.wait(_SETTLE_SECONDS)
+        with contextlib.ExitStack() as stack:
+            look, told = None, Board()
+            while not self._stop.is_set():
+                self._wake.clear()
+                try:
+                    look = look or self._open(root, stack)
+                    board = look()
+                except Exception as error:
+                    is_expected = isinstance(error, KtwError | OSError)
+                    board = Board(error=printable(str(error) if is_expected else repr(error)))
+                if board != told:
+                    self._app.call_later(self._show, told := board)
+                if not self._stop.is_set():
+                    self._wake.wait(_TICK_SECONDS)
+
+    def _open(self, root: str, stack: contextlib.ExitStack) -> Callable[[], Board]:
+        from ..core.profiles import locations
+
+        locations.make_runtime_folder()
+        places = locations.Locations(locations.private_folder(root))
+        lease = places.lease()
+        stack.callback(lease.release)
+        may_act = locations.MANAGED_VARIABLE not in os.environ
+
+        def look() -> Board:
+            if self._orchestrator is None and not (self._is_wanted or places.is_in_use):
+                return Board(is_acting=may_act and lease.take())
+            if self._orchestrator is None:
+                from ..core.profiles.desk import Desk
+                from ..core.profiles.orchestrator import Orchestrator
+
+                self.desk = Desk(root)
+                self._orchestrator = Orchestrator(self.desk, lease)
+                stack.callback(self._orchestrator.close)
+            overview = self._orchestrator.tick() if may_act else self.desk.overview()
+            return Board(overview, is_acting=lease.is_held)
+
+        return look
+
+    def _show(self, board: Board) -> None:
+        before, self.board = self.board, board
+        if not self._stop.is_set():
+            self._changed(before)

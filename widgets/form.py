@@ -1,0 +1,106 @@
+"""A dialog of labelled fields above a text that its owner keeps up to date."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.screen import ModalScreen
+from textual.strip import Strip
+from textual.widgets import Input, Label
+
+from .document import Document
+from .ink import Inked, Line, Span, target_of
+from .line_input import LineInput
+
+
+class Choice(Inked, can_focus=True):
+    """One of a few words, or none."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,h", "step(-1)", "previous"),
+        Binding("right,l,space", "step(1)", "next"),
+    ]
+
+    class Changed(Message):
+        def __init__(self, control: "Choice") -> None:
+            super().__init__()
+            self.choice = control
+
+    def __init__(self, options: Sequence[str], none: str) -> None:
+        super().__init__()
+        self._options, self._none = ["", *options], none
+        self.value = ""
+
+    def action_step(self, step: int) -> None:
+        self._choose(self._options.index(self.value) + step)
+
+    def on_click(self, event: events.Click) -> None:
+        event.prevent_default()
+        if target := target_of(event.style):
+            self._choose(int(target))
+
+    def _choose(self, at: int) -> None:
+        self.value = self._options[at % len(self._options)]
+        self.refresh()
+        self.post_message(self.Changed(self))
+
+    def render_line(self, y: int) -> Strip:
+        spans = [
+            Span(f"[{option or self._none}]", "strong accent", str(at))
+            if option == self.value
+            else Span(f" {option or self._none} ", "muted", str(at))
+            for at, option in enumerate(self._options)
+        ]
+        return self.paint(Line(spans), self.size.width, self.base)
+
+
+class Form(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss", "cancel", priority=True),
+        Binding("enter,ctrl+s", "save", "save", priority=True),
+        Binding("up", "app.focus_previous", "previous field", priority=True),
+        Binding("down", "app.focus_next", "next field", priority=True),
+    ]
+
+    def __init__(self, title: str, fields: Mapping[str, Choice | LineInput]) -> None:
+        super().__init__()
+        self._title, self._fields = title, fields
+        self.text = Document()
+        self.text.can_focus = False
+
+    def compose(self) -> ComposeResult:
+        with Vertical() as frame:
+            frame.border_title = Content(self._title)
+            frame.border_subtitle = "↑↓ field · ←→ choose · enter save · esc cancel"
+            for name, field in self._fields.items():
+                yield Horizontal(Label(name), field)
+            yield self.text
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {name: field.value.strip() for name, field in self._fields.items()}
+
+    def fill(self, values: Mapping[str, str]) -> None:
+        with self.prevent(Input.Changed):
+            for name, field in self._fields.items():
+                if field.value.strip() != values.get(name, ""):
+                    field.value = values.get(name, "")
+                    field.refresh()
+
+    @on(Choice.Changed)
+    @on(Input.Changed)
+    def _changed(self, event: Choice.Changed | Input.Changed) -> None:
+        event.stop()
+        source = event.choice if isinstance(event, Choice.Changed) else event.input
+        self.edited(next(name for name, field in self._fields.items() if field is source))
+
+    def edited(self, field: str) -> None:
+        raise NotImplementedError
+
+    async def action_save(self) -> None:
+        raise NotImplementedError

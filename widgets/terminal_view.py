@@ -1,0 +1,31 @@
+"""The bottom of another terminal's screen."""
+
+from rich.segment import Segment
+from rich.text import Text
+from textual.strip import Strip
+
+from .ink import Inked
+
+
+class TerminalView(Inked, can_focus=False):
+    def __init__(self) -> None:
+        super().__init__()
+        self._screen = ""
+        self._lines: list[Text] = []
+
+    def show(self, screen: str) -> None:
+        """Colours must be its only escape sequences. Runs of empty lines become one."""
+        if screen != self._screen:
+            lines = list(Text.from_ansi(screen).split())
+            shown = [bool(line.plain.strip()) for line in lines]
+            self._screen = screen
+            self._lines = [
+                n for at, n in enumerate(lines) if shown[at] or any(shown[at + 1 : at + 2])
+            ]
+            self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        at = y + max(len(self._lines) - self.size.height, 0)
+        segments = self._lines[at].render(self.app.console) if at < len(self._lines) else ()
+        line = Strip(Segment(text, self.base + style) for text, style, _ in segments)
+        return line.adjust_cell_length(self.size.width, self.base)
