@@ -8,7 +8,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ktw_tui.core.workspace import Workspace
-from tests.support import Folder
+from tests.sessions import StandIns
+from tests.support import Folder, require
 
 settings.register_profile(
     "seeded",
@@ -80,6 +81,16 @@ def folder(tmp_path):
 def repo(folder):
     """An empty git repository."""
     return folder.init()
+
+
+@pytest.fixture
+def agents(repo, tmp_path, monkeypatch):
+    """The repository, set up to launch the stand-in agent."""
+    require("tmux")
+    stand_ins = StandIns(repo, tmp_path / "agents")
+    for name, value in stand_ins.environment.items():
+        monkeypatch.setenv(name, value)
+    return stand_ins
 
 
 @pytest.fixture

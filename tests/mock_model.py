@@ -8,15 +8,21 @@ _USAGE = {"input_tokens": 10, "output_tokens": 5}
 
 
 class MockModel(ThreadingHTTPServer):
-    """A reply is text, an object to send as JSON text, or an HTTP status. The last one repeats."""
+    """A reply is text, an object to send as JSON text, or an HTTP status. The last one repeats.
+
+    A model named `bogus…` is not found, and Codex's prompt `RUN command` gets a call of its shell.
+    """
 
     def __init__(self, replies=(), port=0):
         super().__init__(("127.0.0.1", port), _Handler)
         self.replies, self.requests = list(replies), []
+        self.may_answer = threading.Event()
+        self.may_answer.set()
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def __exit__(self, *_):
+        self.may_answer.set()
         self.shutdown()
         self.server_close()
 
@@ -34,11 +40,16 @@ class _Handler(BaseHTTPRequestHandler):
         key = self.headers["x-api-key"] or self.headers["authorization"]
         self.server.requests.append(request | {"key": key})
         reply, path = self.server.next_reply(), self.path.partition("?")[0]
-        if isinstance(reply, int):
+        self.server.may_answer.wait()
+        if str(request.get("model")).startswith("bogus"):
+            error = {"type": "not_found_error", "message": f"model: {request['model']} not found"}
+            self._send(404, "application/json", json.dumps({"type": "error", "error": error}))
+        elif isinstance(reply, int):
             error = {"type": "invalid_request_error", "message": f"refused {key}"}
             self._send(reply, "application/json", json.dumps({"type": "error", "error": error}))
         elif request.get("stream"):
-            events = _message_events(reply) if path == "/v1/messages" else _response_events(reply)
+            is_claude = path == "/v1/messages"
+            events = _message_events(reply) if is_claude else _response_events(reply, request)
             lines = (f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in events)
             self._send(200, "text/event-stream", "".join(lines))
         else:
@@ -77,9 +88,13 @@ def _message_events(text):
     yield {"type": "message_stop"}
 
 
-def _response_events(text):
+def _response_events(text, request):
     content = [{"type": "output_text", "text": text}]
     item = {"type": "message", "id": "msg_1", "role": "assistant", "content": content}
+    prompt = (request["input"][-1].get("content") or [{}])[-1].get("text", "")
+    if prompt.startswith("RUN ") and request.get("tools"):
+        item = {"type": "function_call", "call_id": "call_1", "name": "exec_command"}
+        item["arguments"] = json.dumps({"cmd": prompt[4:], "login": False})
     yield {"type": "response.created", "response": {"id": "resp_1"}}
     yield {"type": "response.output_item.done", "output_index": 0, "item": item}
     yield {

@@ -36,7 +36,7 @@ def run_offline(home, command, replies):
     """Returns the exit code, stdout, stderr and the model's requests."""
     if not (_AGENTS / "claude").exists():
         lacking("the agents are not installed; run `make agents`")
-    programs = ("git", "node", "ip", "unshare")
+    programs = ("git", "node", "ip", "unshare", "tmux", "sh", "cat")
     for program in programs:
         require(program)
     if subprocess.run(["unshare", *_UNSHARE, "true"], capture_output=True).returncode:
@@ -51,6 +51,8 @@ def run_offline(home, command, replies):
         "HOME": str(home),
         "TMPDIR": f"{home}/tmp",
         "LANG": "C.UTF-8",
+        "KTW_RUNTIME_DIR": os.environ["KTW_RUNTIME_DIR"],
+        "PYTHONPATH": str(SOURCE_ROOT),
         "MOCK_API_KEY": "dummy",
         "ANTHROPIC_API_KEY": "dummy",
         "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{_PORT}",

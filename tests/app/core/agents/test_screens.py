@@ -1,0 +1,67 @@
+"""Screens of the real agents, each beside the best signs of idleness that could go with it."""
+
+import json
+import os
+import uuid
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ktw_tui.core.agents import reports, screen
+from ktw_tui.core.agents.adapter import Look
+from ktw_tui.core.agents.claude import ClaudeCode
+from ktw_tui.core.agents.codex import CodexCli
+from ktw_tui.core.agents.json_lines import Tail
+from tests.support import SOURCE_ROOT
+
+
+def activity(folder, name):
+    text = (SOURCE_ROOT / "tests/fixtures/screens" / name).read_text(encoding="utf-8")
+    session = str(uuid.uuid4())
+    started = {"hook_event_name": "SessionStart", "session_id": session}
+    folder.write("events.jsonl", json.dumps(started) + "\n")
+    status = {"pid": os.getpid(), "sessionId": session, "status": "idle"}
+    folder.write(f"sessions/{os.getpid()}.json", json.dumps(status))
+    kind = ClaudeCode if name.startswith("claude") else CodexCli
+    adapter = kind(str(folder.path), str(folder.path), 0)
+    return adapter.report(Look(os.getsid(0), f"Ready | {session[:24]}", text), None).activity
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+@pytest.mark.parametrize(
+    ("name", "states"),
+    [
+        ("idle.ansi", [reports.IDLE]),
+        ("bad-model.ansi", [reports.IDLE]),
+        ("half-typed.ansi", [reports.DRAFTING]),
+        ("streaming.txt", [reports.WORKING, reports.WORKING_AND_DRAFTING]),
+        ("streaming-with-draft.txt", [reports.DRAFTING, reports.WORKING_AND_DRAFTING]),
+        ("permission.txt", [reports.UNRECOGNISED]),
+        ("trust.txt", [reports.UNRECOGNISED]),
+        ("model-picker.txt", [reports.UNRECOGNISED]),
+    ],
+)
+def test_only_an_empty_input_box_is_idle(folder, agent, name, states):
+    assert activity(folder, f"{agent}-{name}") in states
+
+
+_PIECES = ["\x1b[2m", "\x1b[38;5;2m", "\x1b]52;c;eA==\x07", "\x1b[2J", "\x1b", "\x9b", "a", "\n"]
+
+
+@given(st.lists(st.sampled_from(_PIECES)).map("".join))
+def test_no_escape_but_colour_leaves_a_screen(text):
+    assert not {"\x1b", "\x9b", "\x07"} & set(screen.plain(text))
+
+
+@pytest.mark.parametrize(("colour", "has_draft"), [("2", False), ("38;5;2", True), ("2;22", True)])
+def test_only_dim_text_is_a_placeholder(colour, has_draft):
+    box = screen.input_box(f"{'─' * 20}\n› \x1b[{colour}mAsk\n{'─' * 20}\n", "›")
+    assert box.has_draft == has_draft
+
+
+def test_a_line_is_read_once_it_is_whole(folder):
+    tail = Tail(str(folder.write("events", '{"n": 1}\nnot json\n{"n"')))
+    assert list(tail.new_events()) == [{"n": 1}]
+    folder.write("events", '{"n": 1}\nnot json\n{"n": 2}\n')
+    assert list(tail.new_events()) == [{"n": 2}]

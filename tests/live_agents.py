@@ -1,0 +1,106 @@
+"""What an operator does with the real agents. `run_offline` runs each scenario by its name."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.sessions import Sessions, eventually, user_config
+from tests.support import BIN, Folder
+
+REPLY = "Understood, as asked."
+
+
+class RealAgents(Sessions):
+    def say(self, prompt):
+        """Codex takes Enter for a part of the text unless there is a pause before it."""
+        self.reaches("idle")
+        self.press("-l", prompt)
+        eventually(lambda: "half typed" in self.status().state_detail, self.screen)
+        time.sleep(0.5)
+        self.press("Enter")
+
+    def converse(self, prompt):
+        self.say(prompt)
+        eventually(lambda: self.status().seen.report.has_completed, self.screen)
+        self.reaches("idle")
+
+    def switch(self, *flags):
+        self.project.json("profile", "set", "orders", "--yes", *flags)
+        return self.project.json("profile", "switch-now", "orders", "--go-live")["running"]
+
+
+def resume(agents, framework):
+    agents.start(framework=framework, thinking="low")
+    agents.converse("Remember the blue queue")
+    running = agents.switch("--tier=escalated", "--thinking=high")
+    agents.converse("Second question")
+    return running
+
+
+def continuation(agents, framework):
+    other = {"claude-code": "codex-cli", "codex-cli": "claude-code"}[framework]
+    agents.project.hand_off(dead_ends=["Polling"])
+    agents.start(framework=other)
+    agents.converse("Remember the blue queue")
+    running = agents.switch(f"--framework={framework}")
+    agents.converse("Second question")
+    agents.switch("--thinking=high")
+    agents.converse("Third question")
+    return running
+
+
+def rejection(agents, framework):
+    agents.mode("live")
+    agents.start(framework=framework)
+    agents.converse("Remember the blue queue")
+    agents.switch("--model=bogus")
+    for number in (1, 2, 3):
+        agents.say(f"Try {number}")
+        eventually(lambda n=number: agents.status().seen.report.rejections == n, agents.screen)
+    agents.orchestrate(lambda: agents.topic().session.target.model != "bogus")
+    agents.converse("Second question")
+    return agents.topic().parked.pin.model
+
+
+def proposal(agents, framework):
+    agents.start(framework=framework, model="gpt-5.5")
+    verbs = ("set orders --yes --thinking=max", "propose orders think hard")
+    agents.converse("RUN " + "; ".join(f"{BIN}/ktw profile {verb}" for verb in verbs))
+    topic = agents.status().topic
+    return [topic.pin.thinking, str(topic.proposal), [action for action, _ in agents.audit()]]
+
+
+def catalogue(*_):
+    listed = subprocess.run(["codex", "debug", "models", "--bundled"], capture_output=True)
+    return json.loads(listed.stdout)["models"]
+
+
+def _trusted_project():
+    home = Path.home()
+    project = Folder(home / "project").init()
+    claude = {
+        "hasCompletedOnboarding": True,
+        "customApiKeyResponses": {"approved": ["dummy"]},
+        "projects": {str(project.path): {"hasTrustDialogAccepted": True}},
+    }
+    (home / ".claude.json").write_text(json.dumps(claude))
+    with (home / ".codex/config.toml").open("a") as config:
+        config.write(f'[projects."{project.path}"]\ntrust_level = "trusted"\n')
+    os.environ["XDG_CONFIG_HOME"] = str(home / ".config")
+    user_config("[profiles]\nlaunch_check = 0.5\n")
+    return project
+
+
+if __name__ == "__main__":
+    scenario, framework = sys.argv[1:]
+    agents = RealAgents(_trusted_project())
+    settings = [Path.home() / name for name in (".claude/settings.json", ".codex/config.toml")]
+    try:
+        result = globals()[scenario](agents, framework)
+    finally:
+        if agents.desk.locations.is_in_use:
+            agents.tmux("kill-server")
+    print(json.dumps([result, "".join(path.read_text() for path in settings if path.exists())]))

@@ -1,0 +1,137 @@
+"""Sessions of the stand-in agent, on a real tmux server."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+from ktw_tui.core.profiles import controls, pins
+from ktw_tui.core.profiles.authority import Caller
+from ktw_tui.core.profiles.desk import Desk
+from ktw_tui.core.profiles.orchestrator import Orchestrator
+from ktw_tui.core.profiles.profile import Change, Profile
+
+OPERATOR = Caller(os.getuid(), has_terminal=True)
+STAND_IN = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stand_in_agent.py"))]
+
+_PATIENCE_SECONDS = 30
+
+
+def eventually(look, describe=lambda: ""):
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not (found := look()):
+        assert time.monotonic() < deadline, describe()
+        time.sleep(0.03)
+    return found
+
+
+def user_config(text):
+    path = Path(os.environ["XDG_CONFIG_HOME"], "ktw/config.toml")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+    return path
+
+
+def pin(desk, topic, *, confirmed=False, **values):
+    change = Change(values=Profile(**values))
+    return pins.change_pin(desk, OPERATOR, topic, change, confirmed=confirmed)
+
+
+class Sessions:
+    """What an operator does and sees, whichever agent it is."""
+
+    def __init__(self, project):
+        self.project, self.desk = project, Desk(str(project.path))
+
+    def tmux(self, *arguments):
+        command = ["tmux", "-S", self.desk.locations.socket(os.getuid()), *arguments]
+        return subprocess.run(command, capture_output=True, text=True).stdout
+
+    @property
+    def names(self):
+        return self.tmux("list-sessions", "-F", "#S").split()
+
+    def topic(self, name="orders"):
+        return self.desk.store.topic(name)
+
+    def status(self, name="orders"):
+        return self.desk.status(name)
+
+    def screen(self, name="orders"):
+        return self.tmux("capture-pane", "-pJ", "-t", f"={self.topic(name).session.launch}:")
+
+    def pin(self, name="orders", **values):
+        return pin(self.desk, name, **values)
+
+    def mode(self, mode):
+        controls.set_mode(self.desk, OPERATOR, mode)
+
+    def start(self, name="orders", **values):
+        self.pin(name, **values)
+        controls.start(self.desk, OPERATOR, name)
+        self.reaches("idle", name)
+
+    def press(self, *keys, name="orders"):
+        self.tmux("send-keys", "-t", f"={self.topic(name).session.launch}:", *keys)
+
+    def reaches(self, state, name="orders"):
+        eventually(
+            lambda: self.status(name).state == state,
+            lambda: f"{self.status(name)}\n{self.topic(name).session and self.screen(name)}",
+        )
+
+    def shows(self, text, name="orders"):
+        eventually(lambda: text in self.screen(name), lambda: self.screen(name))
+
+    def orchestrate(self, until=None):
+        """Three rounds, or as many as it takes."""
+        lease = self.desk.locations.lease()
+        with closing(Orchestrator(self.desk, lease, lambda work: work())) as conductor:
+            if until:
+                eventually(lambda: conductor.tick() and until(), lambda: str(self.audit()))
+            for _ in range(0 if until else 3):
+                assert conductor.tick().faults == []
+        self.desk.carryover.hurry.clear()
+
+    def audit(self, name=None):
+        with self.desk.store.reading() as stored:
+            return [(e.action + " refused" * e.refused, e.detail) for e in stored.audit(name)]
+
+
+class StandIns(Sessions):
+    def __init__(self, project, folder):
+        super().__init__(project)
+        self.folder = folder
+        self.environment = {
+            "CLAUDE_CONFIG_DIR": str(folder / "claude"),
+            "CODEX_HOME": str(folder / "codex"),
+        }
+        self.configure()
+
+    def configure(self, more="", *, debounce=0, launch_check=0, **commands):
+        claude, codex = (
+            json.dumps(commands.get(kind, [*STAND_IN, kind, str(self.folder)]))
+            for kind in ("claude", "codex")
+        )
+        user_config(
+            f"[profiles]\ndebounce = {debounce}\ndebounce_across_frameworks = {debounce}\n"
+            f"launch_check = {launch_check}\n"
+            f"commands = {{ claude-code = {claude}, codex-cli = {codex} }}\n{more}"
+        )
+
+    @property
+    def launches(self):
+        path = self.folder / "launches.jsonl"
+        return list(map(json.loads, path.read_text().splitlines())) if path.exists() else []
+
+    @property
+    def models(self):
+        return [launch["model"] for launch in self.launches]
+
+    def say(self, prompt, name="orders"):
+        self.press("-l", prompt + "\r", name=name)
+        if prompt != "exit":
+            self.shows(f"> {prompt}", name)
