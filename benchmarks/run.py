@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import data, gate, handoffs, speed
+from . import data, gate, handoffs, profiles, speed
 from .recall import recall
 
 _RECALL_TARGETS = {"peps-1k": 0.78, "peps-10k": 0.54}
@@ -55,6 +55,10 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         for label, own, search, limit in handoffs.pane(family, [q["question"] for q in questions]):
             figures = f"{own / search:.2f}× Search ({own * 1000:.0f} ms / {search * 1000:.0f} ms)"
             yield f"10,000 handoffs: {label}", figures, f"≤ {limit}×", own / search <= limit
+    if "profiles" in parts:
+        for label, live, none in profiles.idle_cost(data.unpack(source, "peps-1k", scratch / "p")):
+            figures = f"{live:.1%} of a core ({none:.1%} with none)"
+            yield f"{profiles.TOPICS} idle sessions: {label}", figures, "< 5%", live < 0.05
     if not {"speed", "scale"} & set(parts):
         return
 
@@ -84,7 +88,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 
 def main() -> int:
-    parts = ["recall", "gate", "handoffs", "speed", "scale"]
+    parts = ["recall", "gate", "handoffs", "profiles", "speed", "scale"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     options = parser.parse_args()

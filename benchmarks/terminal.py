@@ -28,6 +28,10 @@ class Terminal:
         )
         os.close(program_end)
 
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
     def send(self, keys: str) -> None:
         self._started = time.perf_counter()
         os.write(self._fd, keys.encode())

@@ -81,6 +81,10 @@ class Form(ModalScreen[None]):
                 yield Horizontal(Label(name), field)
             yield self.text
 
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        for row in self.query(Horizontal):
+            row.set_class(event.widget in row.children, "-current")
+
     @property
     def values(self) -> dict[str, str]:
         return {name: field.value.strip() for name, field in self._fields.items()}

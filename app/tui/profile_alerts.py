@@ -53,7 +53,8 @@ def news(before: Board, now: Board) -> list[str]:
     texts = []
     for status in now.statuses:
         topic, earlier = status.topic, known.get(status.topic.name)
-        if topic.notice and topic.notice != (earlier and earlier.notice):
+        is_retrying = topic.attempts > 1 and (topic.is_owed_session or status.step == "switch")
+        if topic.notice and topic.notice != (earlier and earlier.notice) and not is_retrying:
             texts.append(f"{topic.name}: {topic.notice.text}")
         proposal = topic.proposal
         if proposal and proposal.is_from_agent and proposal != (earlier and earlier.proposal):

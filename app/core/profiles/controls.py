@@ -10,6 +10,10 @@ from .policy import Status
 from .records import Mode, Request, Session
 
 
+class LaunchFailed(Refused):
+    """It is also the topic's notice."""
+
+
 def start(desk: Desk, caller: Caller, name: str, *, fresh: bool = False) -> bool:
     """False if it was running already."""
     with desk.auditing(name, "start"):
@@ -21,7 +25,7 @@ def start(desk: Desk, caller: Caller, name: str, *, fresh: bool = False) -> bool
         if desk.store.topic(name).session:
             return False
         if failure := switching.launch(desk, name, fresh=fresh, here=True):
-            raise Refused(failure)
+            raise LaunchFailed(failure)
     return True
 
 

@@ -86,7 +86,7 @@ class Errands:
             refusal = await self._monitor.perform(work)
             if isinstance(refusal, NeedsConfirmation):
                 self._ask_again(refusal, work)
-            elif refusal:
+            elif refusal and not isinstance(refusal, controls.LaunchFailed):
                 self.tell(refusal)
 
         self._app.run_worker(errand(), group="profiles", exit_on_error=False)

@@ -51,7 +51,7 @@ class ProfilesPane(ReadingPane):
 
     def __init__(self, monitor: Monitor, profiles: ProfileMonitor, desktop: Desktop) -> None:
         super().__init__(monitor)
-        self.box = TextBox("Say", f"Press / and type {phrases.EXAMPLES}")
+        self.box = TextBox("Say", f"/ to say {phrases.EXAMPLES}")
         self.terminal = TerminalView().add_class("panel")
         self.terminal.border_title = "The agent's screen"
         self.terminal.border_subtitle = Content(f"a attach · {LEAVE_KEY} comes back")

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from ktw_tui.core.profiles import readout
 from ktw_tui.tui.app import Workbench
 from ktw_tui.tui.panes import search
 from tests.driver import Driver
@@ -63,6 +64,33 @@ def test_picture_of_handoffs(shop, snap_compare, keys, last, size):
         await ui.sees("lint 0")
         await ui.press("escape", "5", *keys)
         await ui.sees(last)
+        await ui.rests()
+
+    assert snap_compare(Workbench(str(shop.path)), terminal_size=size, run_before=drive)
+
+
+@pytest.mark.parametrize(
+    ("keys", "last", "size"),
+    [
+        pytest.param([], "Done: hello", (120, 36), id="session"),
+        pytest.param(["t", "ctrl+g"], "Go live and switch", (80, 24), id="prompt-light-narrow"),
+        pytest.param(["e", "down"], "enter save", (80, 24), id="editor-narrow"),
+    ],
+)
+def test_picture_of_profiles(shop, agents, snap_compare, monkeypatch, keys, last, size):
+    monkeypatch.setattr(readout, "user_name", lambda _: "dev")
+    agents.start()
+    agents.say("hello")
+    agents.say("hang")
+    agents.pin(framework="codex", thinking="high")
+
+    async def drive(pilot):
+        ui = Driver(pilot)
+        await ui.sees("Switch orders now?")
+        await ui.press("escape", "4")
+        await ui.sees("On the defaults" if size[0] > 100 else "asking", "the framework changes")
+        await ui.press(*keys)
+        await ui.sees(last, "lint 0")
         await ui.rests()
 
     assert snap_compare(Workbench(str(shop.path)), terminal_size=size, run_before=drive)

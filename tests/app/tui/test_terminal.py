@@ -68,6 +68,22 @@ def test_search_edit_at_the_line_and_quit(start, tmux):
     tmux.sees("exit code 0")
 
 
+def test_attaching_to_a_session_from_inside_tmux_and_coming_back(agents, start, tmux):
+    agents.start()
+    start("")
+    tmux("send-keys", "Enter", "4")
+    tmux.sees("1 running")
+    tmux("send-keys", "a")
+    tmux.sees("leaves it running")
+    tmux("send-keys", "hello", "Enter")
+    tmux.sees("Done: hello")
+    tmux("send-keys", "C-\\")
+    tmux.sees("1 running")
+    tmux("send-keys", "q")
+    tmux.sees("exit code 0")
+    assert agents.status().state == "idle"
+
+
 @pytest.mark.parametrize(("place", "cause"), [("nowhere", "not a folder"), (".", "not a terminal")])
 def test_a_start_that_cannot_work_is_one_line(shop, place, cause):
     done = subprocess.run([BIN / "ktw-tui", shop / place], input="", capture_output=True, text=True)

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from ktw_tui.core.agents import reports
 from ktw_tui.core.agents.reports import Conversation, Report, Sighting
@@ -127,14 +127,19 @@ def crash():
 
 class Operators(RuleBasedStateMachine):
     topics = st.sampled_from(TOPICS)
+    activities = st.sampled_from([reports.IDLE, reports.UNRECOGNISED, reports.IDLE, *BUSY])
 
-    @initialize()
-    def begin(self):
+    @initialize(activities=st.tuples(*[activities] * len(TOPICS)), protected=topics)
+    def begin_with_a_switch_due_on_every_topic(self, activities, protected):
         self.root = tempfile.mkdtemp(dir=os.environ["KTW_RUNTIME_DIR"])
         self.world = World(self.root)
         self.desk, self.machine = self.world.desk, self.world.machine
         self.world.start(*TOPICS)
         self.protected, self.exited, self.mode = set(), set(), "live"
+        for name, activity in zip(TOPICS, activities, strict=True):
+            self.work(name, activity)
+        self.protect(protected, is_protected=True)
+        self.write_pins(TOPICS, OPUS)
 
     @rule(names=st.sets(topics, min_size=1), values=st.sampled_from([OPUS, SONNET, CODEX]))
     def write_pins(self, names, values):
@@ -145,7 +150,7 @@ class Operators(RuleBasedStateMachine):
                 agent.is_agreed &= self.desk.store.topic(name).revision == revision
         self.tick(0)
 
-    @rule(name=topics, activity=st.sampled_from([reports.IDLE, reports.UNRECOGNISED, *BUSY]))
+    @rule(name=topics, activity=activities)
     def work(self, name, activity):
         for agent in self.machine.of(name):
             agent.activity = activity
@@ -155,7 +160,7 @@ class Operators(RuleBasedStateMachine):
         controls.protect(self.desk, OPERATOR, name, is_protected=is_protected)
         (self.protected.add if is_protected else self.protected.discard)(name)
 
-    @rule(mode=st.sampled_from(["live", "live", "dry-run", "off"]))
+    @rule(mode=st.sampled_from(["dry-run", "live", "off"]))
     def set_mode(self, mode):
         controls.set_mode(self.desk, OPERATOR, mode)
         self.mode = mode
@@ -184,12 +189,13 @@ class Operators(RuleBasedStateMachine):
         self.world.now += seconds
         assert self.world.conductor.tick().faults == []
 
-    @precondition(lambda self: self.world.jobs)
     @rule(point=st.sampled_from(["", "stop", "stopped", "clear_away", "launch", "watch_start"]))
-    def do_a_job_or_crash_in_it(self, point):
+    def do_the_jobs_or_crash_in_one(self, point):
+        self.tick(0 if self.world.jobs else 50)
         self.machine.before = {point: crash}
         try:
-            self.world.jobs.pop(0)()
+            while self.world.jobs:
+                self.world.jobs.pop(0)()
         except Crash:
             self.world.restart()
         self.machine.before = {}
@@ -224,12 +230,14 @@ class Operators(RuleBasedStateMachine):
             self.protect(name, is_protected=False)
             self.work(name, reports.IDLE)
         for _ in range(3):
+            self.tick(400)
+            self.the_cap_holds()
             self.world.run(400)
         for name in set(TOPICS) - self.exited:
             assert self.world.agent(name).target == self.desk.status(name).resolved.target
 
 
-Operators.TestCase.settings = settings(max_examples=25, stateful_step_count=40)
+Operators.TestCase.settings = settings(max_examples=40, stateful_step_count=25)
 TestOperators = Operators.TestCase
 
 

@@ -1,0 +1,107 @@
+"""What watching idle sessions costs: ktw, the tmux clients that it runs, and the tmux server."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from unittest import mock
+
+from ktw_tui.core.profiles import controls, pins
+from ktw_tui.core.profiles.authority import Caller
+from ktw_tui.core.profiles.desk import Desk
+from ktw_tui.core.profiles.frameworks import FRAMEWORKS
+from ktw_tui.core.profiles.profile import Change, Profile
+
+from .data import commit_all
+from .terminal import Terminal
+
+TOPICS = 50
+
+_SECONDS = 30
+_SETTLE_SECONDS = 4
+_BIN = Path(sys.executable).parent
+_STAND_IN = Path(__file__).parent.parent / "tests/stand_in_agent.py"
+
+
+def idle_cost(family: Path) -> Iterator[tuple[str, float, float]]:
+    """Each way of running the orchestrator, and its share of a core with and without sessions."""
+    with _stand_ins(commit_all(family)) as (desk, tmux):
+        caller = Caller(os.getuid(), has_terminal=True)
+        controls.set_mode(desk, caller, "live")
+        measures = {"`ktw profile watch`": _watch, "the TUI, showing a session": _workbench}
+        without = {label: measure(family, []) for label, measure in measures.items()}
+        for number in range(TOPICS):
+            change = Change(values=Profile(framework=FRAMEWORKS[number % 2]))
+            pins.change_pin(desk, caller, name := f"topic-{number}", change)
+            controls.start(desk, caller, name)
+            launch = desk.store.topic(name).session.launch
+            subprocess.run([*tmux, "send-keys", "-t", f"={launch}:", "hello", "Enter"], check=True)
+        server = int(subprocess.check_output([*tmux, "display", "-p", "#{pid}"]))
+        for label, measure in measures.items():
+            share = measure(family, [server])
+            if [status.state for status in desk.overview().statuses] != ["idle"] * TOPICS:
+                raise RuntimeError("the sessions were not all idle")
+            yield label, share, without[label]
+
+
+@contextlib.contextmanager
+def _stand_ins(family: Path) -> Iterator[tuple[Desk, list[str]]]:
+    folders = ("XDG_CONFIG_HOME", "KTW_RUNTIME_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
+    with (
+        tempfile.TemporaryDirectory(dir="/tmp") as home,
+        mock.patch.dict(os.environ, dict.fromkeys(folders, home)),
+    ):
+        commands = [
+            f"commands.{name} = {json.dumps([sys.executable, str(_STAND_IN), kind, home])}"
+            for name, kind in zip(FRAMEWORKS, ("claude", "codex"), strict=True)
+        ]
+        Path(home, "ktw").mkdir()
+        Path(home, "ktw/config.toml").write_text(
+            "\n".join(["[profiles]", "launch_check = 0", *commands])
+        )
+        desk = Desk(str(family))
+        os.makedirs(desk.locations.folder)
+        tmux = ["tmux", "-S", desk.locations.socket(os.getuid())]
+        try:
+            yield desk, tmux
+        finally:
+            subprocess.run([*tmux, "kill-server"], capture_output=True)
+
+
+def _watch(family: Path, others: list[int]) -> float:
+    command = [_BIN / "ktw", "-C", family, "profile", "watch"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as watcher:
+        try:
+            return _share([watcher.pid, *others], time.sleep)
+        finally:
+            watcher.terminate()
+
+
+def _workbench(family: Path, others: list[int]) -> float:
+    terminal = Terminal([str(_BIN / "ktw-tui"), str(family)])
+    terminal.seconds_until("lint 0")
+    terminal.send("\x1b")
+    terminal.drain(0.3)
+    terminal.send("4")
+    terminal.seconds_until("Done: hello" if others else "0 running")
+    share = _share([terminal.pid, *others], terminal.drain)
+    terminal.quit()
+    return share
+
+
+def _share(pids: list[int], wait: Callable[[float], None]) -> float:
+    wait(_SETTLE_SECONDS)
+    before, began = sum(map(_processor_seconds, pids)), time.monotonic()
+    wait(_SECONDS)
+    return (sum(map(_processor_seconds, pids)) - before) / (time.monotonic() - began)
+
+
+def _processor_seconds(pid: int) -> float:
+    """Its own, and those of the children that it has waited for."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")

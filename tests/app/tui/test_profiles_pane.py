@@ -1,0 +1,199 @@
+"""The Profiles pane and the switch-now prompt, with the stand-in agent on a real tmux server."""
+
+import shutil
+
+import pytest
+
+from ktw_tui.core.profiles import pins
+from ktw_tui.core.profiles.profile import Change, Profile
+from ktw_tui.tui import profile_monitor
+from tests.driver import workbench
+from tests.sessions import OPERATOR, user_config
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture(autouse=True)
+def quick_rounds(monkeypatch):
+    monkeypatch.setattr(profile_monitor, "_TICK_SECONDS", 0.1)
+
+
+@pytest.fixture
+def busy(shop, agents):
+    agents.start(model="sonnet")
+    agents.say("hello")
+    agents.say("hang")
+    return agents
+
+
+async def open_pane(ui):
+    await ui.press("escape", "4")
+    await ui.sees("running · mode", "framework ")
+
+
+async def test_pin_start_watch_switch_and_stop(shop, agents):
+    async with workbench(shop) as ui:
+        await open_pane(ui)
+        await ui.press("m", "down", "down", "enter")
+        await ui.sees("mode live")
+        await ui.press("s")
+        await ui.sees("● orders", "Stand-in agent on claude-sonnet-5-6")
+        agents.say("hello")
+        await ui.sees("Done: hello")
+
+        await ui.press("e", "down", "right", "right")
+        await ui.sees("escalated → claude-opus-5-6", "resume  the same framework")
+        await ui.press("up", "left")
+        await ui.sees("continuation  the framework changes", "older history")
+        assert agents.topic().pin.named == {}
+        await ui.press("enter")
+        await ui.sees("runs gpt-6.3-astra medium", "Stand-in agent on gpt-6.3-astra", "idle")
+        assert shop.json("profile", "show", "orders")["state"] == ui.app.pane.status.state
+
+        await ui.press("P")
+        await ui.sees("protected · idle")
+        await ui.press("x")
+        await ui.is_told("unprotect it first")
+        await ui.press("P")
+        await ui.sees("idle", but_not="protected · ")
+        await ui.press("x")
+        await ui.sees("0 running")
+        await ui.press("u")
+        await ui.sees("pin  none")
+        await ui.press("l")
+        await ui.sees("Audit trail of orders", "stop refused", "undo")
+
+
+async def test_the_editor_saves_nothing_that_is_refused(shop, agents):
+    async with workbench(shop) as ui:
+        await open_pane(ui)
+        await ui.press("e", "down", "right", "down", *"gpt-5.5", "enter")
+        await ui.sees("claude-code cannot run gpt-5.5")
+        assert agents.topic().pin.named == {}
+        await ui.press("up", "up", "left", "enter")
+        await ui.sees("pin  codex-cli gpt-5.5")
+
+
+async def test_the_prompt_shows_in_any_pane_and_takes_no_key(shop, busy):
+    async with workbench(shop) as ui:
+        await ui.press(*"eve")
+        busy.pin(model="opus")
+        await ui.sees("Switch orders now?", "sonnet medium → claude-code opus medium")
+        await ui.sees("resume · loses its running turn", "4 Profiles ●")
+        await ui.press(*"nt y", "enter")
+        assert (ui.app.search.box.value, busy.topic().request.answer) == ("event y", None)
+        await ui.press("ctrl+g")
+        await ui.sees("Wait for idle", "Go live and switch", "Cancel, which undoes the pin")
+        await ui.press("down", "enter")
+        await ui.until(lambda: busy.models == ["sonnet", "opus"])
+        await ui.sees("1 Search", but_not="Switch orders now?")
+
+
+async def test_wait_for_idle_and_cancel(shop, busy):
+    busy.mode("live")
+    busy.pin(model="opus")
+    async with workbench(shop) as ui:
+        await ui.sees("Switch orders now?")
+        await ui.press("ctrl+g", "down", "down", "enter")
+        await ui.sees("1 Search", but_not="Switch orders now?")
+        assert busy.topic().pin.model == "sonnet"
+        busy.pin(model="haiku")
+        await ui.sees("Switch orders now?")
+        await ui.press("ctrl+g", "enter")
+        await ui.sees("switch waiting: orders", but_not="Switch orders now?")
+        assert busy.models == ["sonnet"]
+        busy.press("Escape")
+        await ui.until(lambda: busy.models == ["sonnet", "haiku"])
+
+
+async def test_an_open_prompt_is_void_once_the_pin_changes(shop, busy):
+    busy.mode("live")
+    busy.pin(model="opus")
+    async with workbench(shop) as ui:
+        await ui.sees("Switch orders now?")
+        await ui.press("ctrl+g", "down")
+        busy.pin(framework="codex")
+        await ui.sees("This prompt is void")
+        await ui.press("enter")
+        await ui.sees("loses older history and its running turn", but_not="void")
+        assert (busy.topic().request.answer, busy.models) == (None, ["sonnet"])
+
+
+async def test_phrases_and_proposals_wait_for_a_confirmation(shop, agents):
+    async with workbench(shop) as ui:
+        await open_pane(ui)
+        await ui.press("slash", *"[b]is codex good?", "enter")
+        await ui.is_told("Nothing was done")
+        await ui.press("ctrl+u", *"use codex here", "enter")
+        await ui.sees("proposed   framework codex-cli")
+        assert agents.audit() == []
+        await ui.press("enter")
+        await ui.sees("pin  codex-cli")
+
+        agent = OPERATOR._replace(is_managed=True)
+        pins.propose(agents.desk, agent, "orders", Change(values=Profile(thinking="max")))
+        await ui.is_told("An agent proposes for orders: thinking max")
+        await ui.press("c", "enter")
+        await ui.sees("pin  codex-cli max", but_not="proposal: orders")
+
+
+async def test_stopping_a_busy_session_asks_first(shop, busy):
+    async with workbench(shop) as ui:
+        await open_pane(ui)
+        for keys, sessions in ((["enter"], 1), (["down", "enter"], 0)):
+            await ui.press("x")
+            await ui.sees("loses its running turn")
+            await ui.press(*keys)
+            await ui.sees(f"{sessions} running", but_not="Are you sure?")
+            assert len(busy.names) == sessions
+
+
+async def test_a_lost_server_is_one_state_and_the_pin_can_be_removed(shop, busy):
+    async with workbench(shop) as ui:
+        await open_pane(ui)
+        await ui.sees("Done: hello")
+        busy.tmux("kill-server")
+        await ui.sees("exited  its tmux session is gone", but_not="The agent's screen")
+        await ui.press("D", "enter")
+        await ui.sees("pin  none")
+        assert (ui.toasts, [action for action, _ in busy.audit()].count("exit")) == ("", 1)
+
+
+async def test_a_parked_pin_is_told_and_asks_before_it_is_applied_again(shop, agents):
+    name = "[b]x[/] :key:"
+    agents.pin(name, model="bad-flag")
+    async with workbench(shop) as ui:
+        await open_pane(ui)
+        for told in ("(1 of 3)", "(2 of 3)", "is parked"):
+            await ui.press("s")
+            await ui.is_told(told)
+            await ui.until(lambda: not agents.desk.locations.lock(name).is_taken)
+        assert len(ui.toasts.splitlines()) == 3
+        ui.app.clear_notifications()
+        await ui.sees(f"parked: {name}")
+        await ui.press("r")
+        await ui.sees("parked moments ago")
+        await ui.press("down", "enter")
+        await ui.sees("pin  bad-flag", but_not="parked")
+
+
+async def test_without_tmux_or_an_agent_it_says_what_to_install(shop, tmp_path, monkeypatch):
+    (tmp_path / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    async with workbench(shop) as ui:
+        await open_pane(ui)
+        await ui.press("plus", *"hub/auth", "enter")
+        await ui.sees("─ hub/auth ─")
+        await ui.press("e", "left", "enter")
+        await ui.sees("pin  codex-cli")
+        await ui.reads("apt install tmux")
+        await ui.reads("npm install -g @openai/codex")
+
+
+async def test_a_broken_config_is_named_until_it_is_mended(shop, agents):
+    user_config("[profiles]\ndebounce = 'soon'\n")
+    async with workbench(shop) as ui:
+        await ui.press("escape", "4")
+        await ui.reads("profiles.debounce")
+        agents.configure()
+        await ui.sees("0 running", but_not="⚠ profiles")
