@@ -1,12 +1,17 @@
 """`make screenshots`: pictures of the real app on this project's own context."""
 
 import asyncio
+import contextlib
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from unittest import mock
 
+from ktw_tui.core.profiles import readout
 from tests.driver import workbench
+from tests.sessions import StandIns
 from tests.support import SOURCE_ROOT, Folder
 
 _SCENES = {
@@ -17,8 +22,9 @@ _SCENES = {
         ["3", *"ready to build the warm search: decided, but the criteria are not agreed"],
     ),
     "handoffs": ("", ["5"]),
+    "profiles": ("", ["4"]),
 }
-_LAST_TO_APPEAR = {"gate": "1 pass", "handoffs": "in its chain"}
+_LAST_TO_APPEAR = {"gate": "1 pass", "handoffs": "in its chain", "profiles": "Done: "}
 _HANDOFFS = [
     ("blocked", "Make a warm search fast", "GitPython", "Its import takes longer than a search."),
     ("partial", "Cut the cost of listing files", "A daemon", "It could serve a stale tree."),
@@ -37,6 +43,23 @@ def _hand_off(project: Folder) -> None:
         )
 
 
+@contextlib.contextmanager
+def _sessions(project: Folder, folder: Path) -> Iterator[None]:
+    """Of the tests' stand-in agent."""
+    agents = StandIns(project, folder)
+    os.environ.update(agents.environment)
+    try:
+        agents.start("cache", tier="escalated")
+        for prompt in ("Why is the key not the commit?", "hang"):
+            agents.say(prompt, "cache")
+        agents.start("search", framework="codex")
+        agents.pin("cache", framework="codex", thinking="high")
+        with mock.patch.object(readout, "user_name", lambda _: "operator"):
+            yield
+    finally:
+        agents.tmux("kill-server")
+
+
 async def _capture(project: Folder, name: str, query: str, keys: list[str]) -> None:
     async with workbench(project, size=(120, 32)) as ui:
         await ui.search(query)
@@ -50,7 +73,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         for name in [name for name in os.environ if name.startswith(("CLAUDE", "CODEX"))]:
             del os.environ[name]  # An agent's session id would be recorded in the handoffs.
-        os.environ.update(XDG_CACHE_HOME=home, XDG_STATE_HOME=home)
+        os.environ.update(XDG_CACHE_HOME=home, XDG_STATE_HOME=home, XDG_CONFIG_HOME=home)
         # A copy, so that the pictures do not depend on the checkout's name, branch or authors.
         project = Folder(Path(home) / "ktw-tui").init()
         shutil.copytree(SOURCE_ROOT / "context", project / "context")
@@ -61,4 +84,5 @@ if __name__ == "__main__":
         for name, scene in _SCENES.items():
             if name == "handoffs":
                 _hand_off(project)
-            asyncio.run(_capture(project, name, *scene))
+            with _sessions(project, Path(home)) if name == "profiles" else contextlib.nullcontext():
+                asyncio.run(_capture(project, name, *scene))
