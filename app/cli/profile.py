@@ -67,7 +67,9 @@ def _list(parser: Parser, arguments: list[str]) -> int:
 
 
 def _show(parser: Parser, arguments: list[str]) -> int:
-    return Call(parser, arguments).show()
+    call = Call(parser, arguments)
+    call.desk.settings(call.desk.store.topic(call.topic)).usable()
+    return call.show()
 
 
 def _screen(parser: Parser, arguments: list[str]) -> int:

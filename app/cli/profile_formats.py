@@ -57,6 +57,8 @@ class Call:
 
     def show(self, notes: Sequence[str] = (), *, is_write: bool = False) -> int:
         status, is_orchestrated = self.desk.status(self.topic), self.desk.is_orchestrated
+        if status.settings.fault:
+            notes = [*notes, status.settings.fault]
         if (is_write or status.step != "none") and not is_orchestrated:
             notes = [*notes, readout.NO_ORCHESTRATOR]
         if self.options.json:

@@ -5,7 +5,7 @@ from functools import partial
 
 from ..core.errors import BadInput, NotFound
 from ..core.handoffs.values import parse_object
-from ..core.profiles import phrases, pins, transfer
+from ..core.profiles import authority, phrases, pins, transfer
 from ..core.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
 from ..core.profiles.profile import FIELDS, Change, parse_profile
 from ..core.profiles.records import Proposal
@@ -13,7 +13,7 @@ from ..core.text import printable
 from . import output
 from .arguments import Parser, file_label, read_file
 from .profile_formats import Call, add_confirm
-from .profile_sessions import switch_now
+from .profile_sessions import add_go_live, switch_now
 
 _AGAIN = "re-apply a pin that was just parked"
 
@@ -101,13 +101,27 @@ def _proposal(call: Call) -> Proposal:
 
 def _confirm(parser: Parser, arguments: list[str]) -> int:
     add_confirm(parser, _AGAIN)
+    add_go_live(parser)
     call = Call(parser, arguments)
     proposal = _proposal(call)
-    if call.caller.has_terminal and not (call.caller.said_yes or call.caller.is_managed):
+    is_asked = call.caller.has_terminal and not (call.caller.said_yes or call.caller.is_managed)
+    if proposal.change is None:
+        return _confirm_switch(call, is_asked=is_asked)
+    if is_asked:
         call.ask(f"{call.topic}: {proposal}?")
     accept = partial(pins.accept, call.desk, call.caller, call.topic, proposal)
     notes = call.confirming(lambda confirmed: accept(confirmed=confirmed))
-    return call.show(notes, is_write=True) if proposal.change else switch_now(call, go_live=False)
+    return call.show(notes, is_write=True)
+
+
+def _confirm_switch(call: Call, *, is_asked: bool) -> int:
+    status = call.desk.status(call.topic)
+    with call.desk.auditing(call.topic, "confirm"):
+        authority.admitted_to_write(status.topic, call.caller)
+    if is_asked and (session := status.topic.session) and status.step != "none":
+        move = f"from {session.target} to {status.resolved.target}"
+        call.ask(f"Switch {call.topic} now, {move}, by {status.verdict}?")
+    return switch_now(call, status)
 
 
 def _dismiss(parser: Parser, arguments: list[str]) -> int:

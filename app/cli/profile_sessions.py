@@ -11,6 +11,7 @@ from functools import partial
 from ..core.errors import BadInput, KtwError
 from ..core.profiles import controls, orchestrator
 from ..core.profiles.orchestrator import Orchestrator
+from ..core.profiles.policy import Status
 from ..core.profiles.records import MODES
 from . import output
 from .arguments import Parser
@@ -37,7 +38,9 @@ def _stop(parser: Parser, arguments: list[str]) -> int:
     call = Call(parser, arguments)
     stop = partial(controls.stop, call.desk, call.caller, call.topic)
     call.confirming(lambda confirmed: stop(confirmed=confirmed or call.caller.said_yes))
-    outcome = call.desk.carryover.extract(call.topic, call.desk.settings().user.extraction_limit)
+    settings = call.desk.settings(call.desk.store.topic(call.topic))
+    limit = settings.user.extraction_limit
+    outcome = "" if settings.fault else call.desk.carryover.extract(call.topic, limit)
     return call.show([f"handoff {outcome}"] if outcome else [])
 
 
@@ -48,13 +51,19 @@ def _protect(parser: Parser, arguments: list[str], *, is_protected: bool) -> int
 
 
 def _switch_now(parser: Parser, arguments: list[str]) -> int:
-    parser.add_argument("--go-live", action="store_true", help="set the mode to live first")
-    call = Call(parser, arguments)
-    return switch_now(call, go_live=call.options.go_live)
+    add_go_live(parser)
+    return switch_now(Call(parser, arguments))
 
 
-def switch_now(call: Call, *, go_live: bool) -> int:
-    agreed = controls.answer(call.desk, call.caller, call.topic, "now", go_live=go_live)
+def add_go_live(parser: Parser) -> None:
+    parser.add_argument("--go-live", action="store_true", help="set the mode to live to switch")
+
+
+def switch_now(call: Call, shown: Status | None = None) -> int:
+    go_live = call.options.go_live
+    agreed = controls.answer(
+        call.desk, call.caller, call.topic, "now", shown=shown, go_live=go_live
+    )
     orchestrator.see_through(call.desk, agreed)
     return call.show([f"switched by {agreed.verdict}"])
 

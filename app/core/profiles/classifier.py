@@ -19,6 +19,8 @@ class SessionState(NamedTuple):
     activity: Activity
     can_resume: bool
     """Its conversation's id was captured, and the transcript is there."""
+    can_return: bool = False
+    """Its pin was parked before it completed a turn, and the conversation before it is whole."""
 
 
 class Verdict(NamedTuple):
@@ -52,6 +54,8 @@ def classify(
         losses = filter(None, [loss, session.activity.at_stake])
         return Verdict(method, " and ".join(losses) or NO_LOSS, reason)
 
+    if session.can_return:
+        return verdict("resume", "", "it returns to the conversation that worked")
     if applied.framework != resolved.framework:
         return verdict("continuation", "older history", "the framework changes")
     if not session.can_resume:

@@ -110,17 +110,18 @@ def answer(
                 raise Refused(f"{name} is protected; unprotect it first")
             if reply == "now" and mode != "live":
                 raise Refused(f"the mode is {mode}, which stops nothing; --go-live changes that")
-            if reply == "now" and shown and shown.verdict.method != status.verdict.method:
+            if reply == "now" and shown and status.costs_more_than(shown):
                 raise Refused(f"the switch would now be by {status.verdict}; answer again")
             stored.set_mode(mode)
             request = request.having(
-                answer=reply, answered_at=desk.clock(), agreed_method=status.verdict.method
+                answer=reply,
+                answered_at=desk.clock(),
+                agreed_method=status.verdict.method,
+                agreed_to_interrupt=status.interrupts,
             )
             detail = f"to {status.resolved.target} by {status.verdict}"
             topic = status.topic.having(request=request, retry_at=0).noting(action, detail)
-            is_proposed = reply == "now" and topic.proposal and topic.proposal.change is None
-            topic = stored.put(topic.having(proposal=None) if is_proposed else topic)
-            return status._replace(topic=topic)
+            return status._replace(topic=stored.put(topic.without_switch_proposal()))
 
 
 def cancel(desk: Desk, caller: Caller, name: str, *, shown: Status | None = None) -> None:
@@ -129,13 +130,19 @@ def cancel(desk: Desk, caller: Caller, name: str, *, shown: Status | None = None
         status = desk.reassess(topic, stored.mode)
         _open_request(status, shown)
         if session := status.topic.session:
-            pin = lifecycle.pin_for(session, name, desk.settings())
+            pin = lifecycle.pin_for(session, name, status.settings)
             undone = pins.with_pin(status.topic, pin, "cancel", desk.clock(), confirmed=True)
             stored.put(undone.having(request=None))
 
 
 def _open_request(status: Status, shown: Status | None) -> Request:
     request, name = status.topic.request, status.topic.name
+    status.settings.usable()
+    if request is None and status.state == "switching":
+        raise NotFound(
+            f"the old session of {name} has been stopped already; `undo` returns to the pin "
+            "before, and `stop` ends the launches"
+        )
     if request is None:
         raise NotFound(f"no switch waits on {name}: {status.verdict.reason}")
     if shown and request.id != (shown.topic.request and shown.topic.request.id):

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from ..agents.reports import Sighting
@@ -42,8 +43,13 @@ class Desk:
         self.carryover = Carryover(root, self.store, self.locations)
         self.clock: Callable[[], float] = time.time
 
-    def settings(self) -> Settings:
-        return load_settings(self.root)
+    def settings(self, topic: Topic) -> Settings:
+        return load_settings(self.checkout(topic))
+
+    def checkout(self, topic: Topic) -> str:
+        """A session keeps to the worktree that it was started in, and to the config there."""
+        is_placed = topic.session or topic.is_owed_session
+        return self.carryover.workplace(topic) if is_placed else self.root
 
     @property
     def is_orchestrated(self) -> bool:
@@ -51,24 +57,29 @@ class Desk:
 
     def overview(self) -> Overview:
         self.collect()
-        settings = self.settings()
+        settings_in = cache(load_settings)
         with self.store.reading() as stored:
             mode, (topics, faults) = stored.mode, stored.topics()
         seen = self.host.survey([topic.session for topic in topics if topic.session])
         statuses = [
             self._status(
-                topic, seen[topic.session.launch] if topic.session else None, settings, mode
+                topic,
+                seen[topic.session.launch] if topic.session else None,
+                settings_in(self.checkout(topic)),
+                mode,
             )
             for topic in topics
         ]
-        return Overview(mode, statuses, faults, settings)
+        here = settings_in(self.root)
+        unread = {one.fault for one in (here, *(s.settings for s in statuses)) if one.fault}
+        return Overview(mode, statuses, [*sorted(unread), *faults], here)
 
     def status(self, name: str) -> Status:
         self.collect()
         with self.store.reading() as stored:
             topic, mode = stored.topic(name), stored.mode
         seen = self.host.look_at(topic.session) if topic.session else None
-        return self._status(topic, seen, self.settings(), mode)
+        return self._status(topic, seen, self.settings(topic), mode)
 
     def _status(
         self, topic: Topic, seen: Sighting | None, settings: Settings, mode: Mode
@@ -84,7 +95,7 @@ class Desk:
 
     def reassess(self, topic: Topic, mode: Mode) -> Status:
         """From a fresh look at the session, for a decision that is acted on at once."""
-        settings, now = self.settings(), self.clock()
+        settings, now = self.settings(topic), self.clock()
         seen = self.host.look_at(topic.session) if topic.session else None
         topic = lifecycle.absorbed(topic, seen, settings, now) if seen else topic
         return assess(topic, seen, settings, mode, now)

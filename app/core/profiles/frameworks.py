@@ -1,5 +1,6 @@
 """What each agent can run. Measured on Claude Code 2.1.358 and codex-cli 0.177.3."""
 
+import re
 from typing import Literal
 
 Framework = Literal["claude-code", "codex-cli"]
@@ -18,6 +19,8 @@ TIER_MODELS: dict[Framework, dict[Tier, str]] = {
     CODEX: {"default": "gpt-6.2-sol", "escalated": "gpt-6.3-astra"},
 }
 CLAUDE_ALIASES = ("fable", "opus", "sonnet", "haiku")
+_FAMILY = f"(?:{'|'.join(CLAUDE_ALIASES)})"
+_CLAUDE_MODEL = re.compile(rf"(?:{_FAMILY}|claude-{_FAMILY}(?:-\d+)+)(?:\[1m\])?")
 
 # Codex summarises a conversation when it moves to a model with another `comp_hash`.
 CODEX_HISTORY_FORMATS = {"gpt-5.5": "2911"} | dict.fromkeys(
@@ -35,6 +38,11 @@ def framework_of(model: str) -> Framework | None:
     if "claude" in name or name.partition("[")[0] in CLAUDE_ALIASES:
         return CLAUDE
     return CODEX if name.startswith(("gpt-", "codex-", "o3", "o4-")) else None
+
+
+def is_known(model: str) -> bool:
+    """Claude's names follow a pattern, and Codex has a catalogue."""
+    return bool(_CLAUDE_MODEL.fullmatch(model)) or model in CODEX_HISTORY_FORMATS
 
 
 def can_run(framework: Framework, model: str) -> bool:

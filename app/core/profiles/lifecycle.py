@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from ..agents.reports import Sighting
-from .profile import Profile
+from ..agents.reports import Conversation, Sighting
+from .profile import Profile, Target
 from .records import Applied, Ending, Parked, Topic
 from .settings import Settings
 
@@ -32,7 +32,7 @@ class Failure(NamedTuple):
 
 
 def repinned(topic: Topic, pin: Profile, now: float) -> Topic:
-    return topic.having(
+    return topic.without_switch_proposal().having(
         pin=pin,
         revision=topic.revision + 1,
         # Later than any pin before it, even one imported from a clock that runs ahead.
@@ -48,7 +48,7 @@ def repinned(topic: Topic, pin: Profile, now: float) -> Topic:
 
 def pin_for(applied: Applied, topic: str, settings: Settings) -> Profile:
     """The pin that it had, or its every value if the defaults have moved since."""
-    is_same = settings.resolve(topic, applied.pin).target.effect == applied.target.effect
+    is_same = settings.asks_for(applied.target, topic, applied.pin)
     target = applied.target
     return applied.pin if is_same else target.having(tier=None).profile
 
@@ -61,12 +61,13 @@ def absorbed(topic: Topic, seen: Sighting, settings: Settings, now: float) -> To
     if report.conversation and report.conversation != session.conversation:
         session = session.having(conversation=report.conversation)
         topic = topic.having(session=session)
-    is_wanted = session.target.effect == settings.resolve(topic.name, topic.pin).target.effect
+    is_wanted = settings.asks_for(session.target, topic.name, topic.pin)
     if session.has_completed:
         return topic
     if report.has_completed:
         return topic.having(
             session=session.having(has_completed=True),
+            parked=topic.parked and topic.parked.having(way_back=None),
             last_good=Applied(pin=session.pin, target=session.target),
             failures=0 if is_wanted else topic.failures,
             notice=None if is_wanted and topic.failures else topic.notice,
@@ -83,7 +84,8 @@ def ended(
 ) -> Topic:
     """Call it after `absorbed`, which knows the session's last conversation."""
     conversation = topic.session.conversation if topic.session else None
-    topic = topic.having(session=None, request=None, ending=Ending(at=now, how=how, text=text))
+    ending = Ending(at=now, how=how, text=text)
+    topic = topic.without_switch_proposal().having(session=None, request=None, ending=ending)
     if how == "failed":
         return topic.having(resumable=None) if _NOTHING_TO_RESUME.search(text) else topic
     if conversation is None or not conversation.transcript:
@@ -108,7 +110,7 @@ def concluded(
         words = f": {seen.last_words}" if seen.exit_code and seen.last_words else ""
         return ended(topic, "exited", text + words, now).noting("exit", text)
     text = ": ".join(filter(None, [text, seen.last_words]))
-    is_wanted = session.target.effect == settings.resolve(topic.name, topic.pin).target.effect
+    is_wanted = settings.asks_for(session.target, topic.name, topic.pin)
     is_fault = is_wanted and bool(_REJECTED.search(text)) and not _OUTSIDE.search(text)
     return failed(ended(topic, "failed", text, now), Failure(text, is_fault), settings, now)
 
@@ -128,14 +130,34 @@ def failed(topic: Topic, failure: Failure, settings: Settings, now: float) -> To
 
 def _parked(topic: Topic, reason: str, settings: Settings, now: float) -> Topic:
     failing = settings.resolve(topic.name, topic.pin).target
-    known = (one for one in (topic.last_good, topic.session) if one)
-    options = [*(pin_for(applied, topic.name, settings) for applied in known), Profile()]
-    for pin in options:
+    for pin in _fallbacks(topic, failing, settings):
         if (target := settings.resolve(topic.name, pin).target).effect != failing.effect:
             back = repinned(topic, pin, now)
             parked = Parked(pin=topic.pin, at=now, reason=reason, revision=back.revision)
+            parked = parked.having(way_back=_way_back(topic, target))
             text = f"{failing} failed {FAILURES_TO_PARK} times and is parked"
             return back.having(parked=parked).telling("park", f"{text}; back to {target}", now)
     text = f"{failing} failed {FAILURES_TO_PARK} times, with no other profile to return to"
     topic = topic.having(is_owed_session=False, failures=0, attempts=0)
     return topic.telling("failure", f"{text}: {reason}", now)
+
+
+def _fallbacks(topic: Topic, failing: Target, settings: Settings) -> list[Profile]:
+    """None for a pin that is a fallback itself, or two bad pins would take turns for ever."""
+    if topic.parked:
+        return []
+    known = (pin_for(one, topic.name, settings) for one in (topic.last_good, topic.session) if one)
+    untried = (
+        pin
+        for pin in (*reversed(topic.earlier_pins), Profile())
+        if settings.resolve(topic.name, pin).target.model != failing.model
+    )
+    return [*known, *untried]
+
+
+def _way_back(topic: Topic, target: Target) -> Conversation | None:
+    latest = topic.session.target if topic.session else topic.resumable
+    has_worked = topic.last_good and topic.last_good.target.framework == target.framework
+    if not has_worked or (latest and latest.framework == target.framework):
+        return None
+    return next((one for one in reversed(topic.past) if one.framework == target.framework), None)

@@ -49,10 +49,10 @@ class Orchestrator:
             for status in overview.statuses
             if self._may_act_on(status) and only in (None, status.topic.name)
         ]
-        if any([self._record(status, overview) for status in mine]):  # noqa: C419
+        if any([self._record(status) for status in mine]):  # noqa: C419
             overview = self._desk.overview()
         self._respawn([status for status in mine if self._is_due(status, now)])
-        self._extract(mine, overview)
+        self._extract(mine)
         faults = [*overview.faults, *(text for _, text in list(self._faults.values()))]
         return overview._replace(faults=faults)
 
@@ -75,9 +75,10 @@ class Orchestrator:
         topic = status.topic
         owner = topic.session.user if topic.session else topic.operator
         is_free = topic.name not in self._respawning and topic.name not in self._faults
-        return is_free and owner in (None, os.getuid()) and not status.is_launching
+        is_held_up = status.is_launching or status.settings.fault
+        return is_free and owner in (None, os.getuid()) and not is_held_up
 
-    def _record(self, status: Status, overview: Overview) -> bool:
+    def _record(self, status: Status) -> bool:
         """Stores what the look has shown, and says whether that was anything."""
         desk, seen, name = self._desk, status.seen, status.topic.name
         if seen is None:
@@ -88,7 +89,7 @@ class Orchestrator:
                     if is_held:
                         switching.conclude(desk, name)
                 return True
-            settings, now = overview.settings, desk.clock()
+            settings, now = status.settings, desk.clock()
             absorbed = lifecycle.absorbed(status.topic, seen, settings, now)
             if absorbed == status.topic and not status.is_news:
                 return False
@@ -117,13 +118,13 @@ class Orchestrator:
             if is_held:
                 switching.switch(self._desk, name)
 
-    def _extract(self, statuses: list[Status], overview: Overview) -> None:
+    def _extract(self, statuses: list[Status]) -> None:
         """One at a time, for sessions that have ended."""
-        owed = (s.topic for s in statuses if s.topic.is_owed_handoff and s.state != "switching")
-        if not self._extracting and (topic := next(owed, None)):
-            seconds = overview.settings.user.extraction_limit
-            work = partial(self._desk.carryover.extract, topic.name, seconds)
-            self._begin(topic.name, self._extracting, work)
+        owed = (s for s in statuses if s.topic.is_owed_handoff and s.state != "switching")
+        if not self._extracting and (status := next(owed, None)):
+            name, seconds = status.topic.name, status.settings.user.extraction_limit
+            work = partial(self._desk.carryover.extract, name, seconds)
+            self._begin(name, self._extracting, work)
 
     def _begin(self, name: str, running: set[str], work: Callable[[], object]) -> None:
         def job() -> None:
@@ -159,7 +160,9 @@ def see_through(desk: Desk, agreed: Status) -> None:
             if not (is_locked or conductor.is_working):
                 # Only a failure that the profile caused is tried again soon enough to wait for.
                 is_pending = topic.is_owed_session or status.step == "switch"
-                is_faulty = any(fault.startswith(f"{name}: ") for fault in overview.faults)
+                is_faulty = status.settings.fault or any(
+                    fault.startswith(f"{name}: ") for fault in overview.faults
+                )
                 if is_faulty or not is_pending or topic.retry_at > desk.clock() + TICK_SECONDS:
                     break
             time.sleep(_FOLLOW_SECONDS)

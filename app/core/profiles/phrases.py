@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..errors import BadInput
-from .frameworks import LEVELS, framework_of
+from .frameworks import LEVELS, framework_of, is_known
 from .profile import Change, parse_profile
 
 EXAMPLES = '"use codex here", "pin this to opus, think hard" or "switch now"'
@@ -70,5 +70,6 @@ def _clause(clause: str, *, is_first: bool) -> dict[str, str]:
     for pattern, values in _CHOICES.items():
         if re.fullmatch(pattern, match[1]):
             return values
-    framework = framework_of(match[1])
+    is_model = is_known(match[1]) or re.match(r"gpt-\d", match[1])
+    framework = framework_of(match[1]) if is_model else None
     return {"framework": framework, "model": match[1]} if framework else {}

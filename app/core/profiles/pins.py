@@ -9,7 +9,7 @@ from . import authority, lifecycle
 from .authority import Caller
 from .desk import Desk
 from .inbox import Letter
-from .profile import Change, Profile, apply_change
+from .profile import Change, Changed, Profile, apply_change
 from .records import Event, Proposal, Topic
 from .store import Writing
 
@@ -32,6 +32,11 @@ def with_pin(topic: Topic, pin: Profile, action: str, now: float, *, confirmed: 
     return lifecycle.repinned(topic, pin, now).noting(action, f"{topic.pin} → {pin}")
 
 
+def changed(desk: Desk, topic: Topic, change: Change) -> Changed:
+    default = desk.settings(topic).usable().default_framework(topic.name)
+    return apply_change(topic.pin, change, default)
+
+
 def change_pin(
     desk: Desk,
     caller: Caller,
@@ -49,7 +54,7 @@ def change_pin(
 def _change(
     desk: Desk, stored: Writing, topic: Topic, change: Change, action: str, *, confirmed: bool
 ) -> list[str]:
-    pin, notes = apply_change(topic.pin, change, desk.settings().default_framework(topic.name))
+    pin, notes = changed(desk, topic, change)
     now = desk.clock()
     if pin == topic.pin and not topic.parked:
         # Said again, it is still newer than an export from before.
@@ -92,8 +97,7 @@ def propose(desk: Desk, caller: Caller, name: str, change: Change | None) -> Non
     """Anyone may. It replaces the topic's last proposal."""
     with desk.auditing(name, "propose"):
         if change is not None:
-            pin = desk.store.topic(name).pin
-            apply_change(pin, change, desk.settings().default_framework(name))
+            changed(desk, desk.store.topic(name), change)
         source = "an agent" if caller.is_managed else authority.user_name(caller.user)
         proposal = Proposal(id=os.urandom(4).hex(), change=change, is_from_agent=caller.is_managed)
         event = Event("propose", f"{proposal}, by {source}")
@@ -103,18 +107,16 @@ def propose(desk: Desk, caller: Caller, name: str, change: Change | None) -> Non
 def accept(
     desk: Desk, caller: Caller, name: str, proposal: Proposal, *, confirmed: bool = False
 ) -> list[str]:
-    """Only the very proposal that the operator has read."""
+    """Only the very pin that the operator has read."""
     with writing(desk, caller, name, "confirm") as (stored, topic):
-        if topic.proposal != proposal:
+        if topic.proposal != proposal or proposal.change is None:
             raise BadInput("the proposal has changed; read it again")
-        change, topic = proposal.change or Change(), topic.having(proposal=None)
-        return _change(desk, stored, topic, change, "confirm", confirmed=confirmed)
+        topic = topic.having(proposal=None)
+        return _change(desk, stored, topic, proposal.change, "confirm", confirmed=confirmed)
 
 
-def dismiss(
-    desk: Desk, caller: Caller, name: str, proposal: Proposal, *, action: str = "dismiss"
-) -> None:
-    with desk.auditing(name, action), desk.store.writing() as stored:
+def dismiss(desk: Desk, caller: Caller, name: str, proposal: Proposal) -> None:
+    with desk.auditing(name, "dismiss"), desk.store.writing() as stored:
         authority.check_operator(topic := stored.topic(name), caller)
         if topic.proposal == proposal:
-            stored.put(topic.having(proposal=None).noting(action, str(proposal)))
+            stored.put(topic.having(proposal=None).noting("dismiss", str(proposal)))

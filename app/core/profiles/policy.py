@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple
 
 from ..agents.reports import IDLE, Sighting
-from .classifier import SessionState, Verdict, classify
+from .classifier import NO_LOSS, SessionState, Verdict, classify
+from .lifecycle import MAX_ATTEMPTS
 from .profile import Profile, Target
 from .records import Mode, Request, Topic
 from .settings import Resolved, Settings
@@ -23,10 +24,13 @@ STEP_TEXTS: dict[Step, str] = {
     "switch": "is due now",
 }
 
+_UNDECIDED = Verdict("none", NO_LOSS, "nothing is switched until the config can be read")
+
 
 class Status(NamedTuple):
     topic: Topic
     """With its request brought up to date."""
+    settings: Settings
     resolved: Resolved
     seen: Sighting | None
     verdict: Verdict
@@ -45,6 +49,15 @@ class Status(NamedTuple):
         return self.seen is not None and not self.seen.is_over
 
     @property
+    def interrupts(self) -> bool:
+        """A stop would."""
+        return self.seen is not None and self.seen.report.activity != IDLE
+
+    def costs_more_than(self, shown: "Status") -> bool:
+        is_lossier = self.verdict.method == "continuation" != shown.verdict.method
+        return is_lossier or self.interrupts > shown.interrupts
+
+    @property
     def state(self) -> str:
         if self.seen and self.is_running:
             return self.seen.report.activity.state
@@ -58,20 +71,27 @@ class Status(NamedTuple):
     def state_detail(self) -> str:
         if self.seen and self.is_running:
             return self.seen.report.activity.reason
-        return self.topic.ending.text if self.topic.ending and not self.is_launching else ""
+        topic = self.topic
+        text = topic.ending.text if topic.ending and not self.is_launching else ""
+        if text and topic.is_owed_session and topic.attempts:
+            tally = f"launch {topic.attempts} of {MAX_ATTEMPTS} failed"
+            return f"{tally}, and another follows unless you stop it: {text}"
+        return text
 
 
 def assess(
     topic: Topic, seen: Sighting | None, settings: Settings, mode: Mode, now: float
 ) -> Status:
     resolved = settings.resolve(topic.name, topic.pin)
+    if settings.fault:
+        return Status(topic, settings, resolved, seen, _UNDECIDED, "none")
     verdict = _verdict(topic, resolved.target, seen)
     if verdict.method == "none" or topic.session is None or seen is None:
         if topic.request is None:
-            return Status(topic, resolved, seen, verdict, "none")
+            return Status(topic, settings, resolved, seen, verdict, "none")
         settled = topic.having(request=None).noting("pending", f"no longer: {verdict.reason}")
-        return Status(settled, resolved, seen, verdict, "none", is_news=True)
-    request = _request(topic, resolved.target, verdict, mode, now)
+        return Status(settled, settings, resolved, seen, verdict, "none", is_news=True)
+    request = _request(topic, resolved.target, verdict, seen, mode, now)
     is_across = topic.session.target.framework != resolved.target.framework
     debounce = settings.user.debounce_across_frameworks if is_across else settings.user.debounce
     is_fallback = topic.parked is not None and topic.parked.revision == topic.revision
@@ -84,30 +104,37 @@ def assess(
         detail = f"{topic.session.target} → {resolved.target} by {verdict}: {STEP_TEXTS[step]}"
         topic, request = topic.noting("pending", detail), request.having(told=step)
     is_news = request != topic.request
-    return Status(topic.having(request=request), resolved, seen, verdict, step, is_news)
+    return Status(topic.having(request=request), settings, resolved, seen, verdict, step, is_news)
 
 
-def preview(status: Status, pin: Profile, settings: Settings) -> tuple[Resolved, Verdict]:
-    resolved = settings.resolve(status.topic.name, pin)
-    return resolved, _verdict(status.topic, resolved.target, status.seen)
+def preview(status: Status, pin: Profile) -> tuple[Resolved, Verdict]:
+    resolved = status.settings.resolve(status.topic.name, pin)
+    if status.settings.fault:
+        return resolved, _UNDECIDED
+    return resolved, _verdict(status.topic.having(parked=None), resolved.target, status.seen)
 
 
 def _verdict(topic: Topic, target: Target, seen: Sighting | None) -> Verdict:
     if topic.session is None or seen is None or seen.is_over:
         return classify(None, target, None)
-    state = SessionState(seen.report.activity, seen.report.can_resume)
+    way_back = topic.parked.way_back if topic.parked else None
+    can_return = way_back is not None and way_back.framework == target.framework
+    state = SessionState(seen.report.activity, seen.report.can_resume, can_return)
     return classify(topic.session.target, target, state)
 
 
-def _request(topic: Topic, target: Target, verdict: Verdict, mode: Mode, now: float) -> Request:
+def _request(
+    topic: Topic, target: Target, verdict: Verdict, seen: Sighting, mode: Mode, now: float
+) -> Request:
     """Any write of the pin voids the last one, with its answer."""
     wanted = f"{topic.revision} {topic.session and topic.session.launch} {target}"
     request = topic.request
     if request is None or request.id != wanted:
         return Request(id=wanted, noticed_at=now)
     is_stale = mode != "live" or topic.is_protected or now - request.answered_at > PROMPT_SECONDS
-    costs_more = verdict.method == "continuation" and request.agreed_method != "continuation"
-    if request.answer == "now" and (is_stale or costs_more):
+    is_lossier = verdict.method == "continuation" != request.agreed_method
+    interrupts = seen.report.activity != IDLE and not request.agreed_to_interrupt
+    if request.answer == "now" and (is_stale or is_lossier or interrupts):
         return request.having(answer=None, asked_at=None, told="")
     return request
 

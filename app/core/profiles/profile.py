@@ -15,7 +15,7 @@ from pydantic import (
 
 from ..errors import BadInput
 from ..validation import faults_of
-from .frameworks import SHORT_NAMES, Framework, Thinking, Tier, can_run, framework_of
+from .frameworks import SHORT_NAMES, Framework, Thinking, Tier, can_run, framework_of, is_known
 
 FIELDS = ("framework", "model", "tier", "thinking")
 
@@ -130,7 +130,7 @@ def apply_change(pin: Profile, change: Change, default_framework: Framework) -> 
     if is_moved and new.model and not given.model and framework_of(new.model) != framework:
         notes.append(f"the model {new.model} is dropped, since {framework} cannot run it")
         new = new.having(model=None)
-    if given.model and framework_of(given.model) is None:
+    if given.model and not is_known(given.model):
         notes.append(f"{given.model} is not a known model, and is passed to {framework} as it is")
     return Changed(new, notes)
 

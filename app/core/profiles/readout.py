@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from .authority import user_name
 from .classifier import Verdict
 from .policy import STEP_TEXTS, Status
+from .records import Notice
 from .settings import Resolved
 
 Tone = Literal["", "muted", "good", "warn", "bad"]
@@ -52,16 +53,32 @@ def session_facts(status: Status) -> list[Fact]:
         facts.append(Fact("proposed", str(topic.proposal), "waits for the operator", "warn"))
     if topic.parked:
         facts.append(Fact("parked", str(topic.parked.pin), topic.parked.reason, "bad"))
-    elif topic.notice and not (status.state_detail and status.state_detail in topic.notice.text):
+    if topic.notice and not _is_told_already(status, topic.notice):
         facts.append(Fact("problem", topic.notice.text, tone="bad"))
     if topic.operator is not None:
         facts.append(Fact("operator", user_name(topic.operator), tone="muted"))
     return facts
 
 
+def switch_facts(status: Status) -> list[Fact]:
+    session = status.topic.session
+    return [
+        Fact("from", str(session and session.target), status.state_detail or status.state),
+        Fact("to", str(status.resolved.target)),
+        *verdict_facts(status.verdict),
+    ]
+
+
 def verdict_facts(verdict: Verdict) -> list[Fact]:
     tone: Tone = "" if verdict.is_lossless else "warn"
     return [Fact("method", verdict.method, verdict.reason), Fact("loss", verdict.loss, tone=tone)]
+
+
+def _is_told_already(status: Status, notice: Notice) -> bool:
+    topic = status.topic
+    is_the_parking = topic.parked is not None and topic.parked.at == notice.at
+    is_the_ending = topic.ending and topic.ending.text and topic.ending.text in notice.text
+    return is_the_parking or bool(is_the_ending and status.state_detail and not status.is_running)
 
 
 def reported_otherwise(status: Status) -> str:

@@ -54,6 +54,7 @@ class Request(Frozen):
     answer: Literal["wait", "now"] | None = None
     answered_at: float = 0
     agreed_method: Method = "none"
+    agreed_to_interrupt: bool = False
     told: str = ""
     """The step that the audit log last got."""
 
@@ -63,6 +64,8 @@ class Parked(Frozen):
     at: float
     reason: str
     revision: int
+    way_back: Conversation | None = None
+    """What the other framework had got to, until it is resumed."""
 
 
 class Proposal(Frozen):
@@ -114,6 +117,9 @@ class Topic(Frozen):
 
     events: tuple[Event, ...] = Field(default=(), exclude=True)
     """On their way to the audit log."""
+
+    def without_switch_proposal(self) -> Self:
+        return self if self.proposal and self.proposal.change else self.having(proposal=None)
 
     def noting(self, action: str, detail: str = "") -> Self:
         return self.having(events=(*self.events, Event(action, detail)))

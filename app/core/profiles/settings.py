@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ..config_tables import read_table, user_config_path
 from ..context.sources import TEAM_CONFIG
+from ..errors import BadInput
 from .frameworks import CLAUDE, CODEX, TIER_MODELS, Framework, Tier, can_run, effort_for
 from .profile import Frozen, ModelName, Profile, Target
 
@@ -41,6 +42,16 @@ class Resolved(NamedTuple):
 class Settings(NamedTuple):
     user: UserTable = UserTable()
     team: TeamTable = TeamTable()
+    fault: str = ""
+    """Why the config cannot be read. Sessions can then be seen and stopped, and no more."""
+
+    def usable(self) -> "Settings":
+        if self.fault:
+            raise BadInput(self.fault)
+        return self
+
+    def asks_for(self, target: Target, topic: str, pin: Profile) -> bool:
+        return not self.fault and self.resolve(topic, pin).target.effect == target.effect
 
     def command(self, framework: Framework) -> list[str]:
         program, *arguments = self.user.commands.get(framework, [_PROGRAMS[framework]])
@@ -59,7 +70,7 @@ class Settings(NamedTuple):
         ]
         framework_from, framework = next((o, p.framework) for o, p in layers if p.framework)
         thinking_from, thinking = next((o, p.thinking) for o, p in layers if p.thinking)
-        notes = []
+        notes = ["the config cannot be read, so its defaults are left out"] * bool(self.fault)
         for model_from, layer in layers:
             is_own = layer.framework in (framework, None)
             if layer.tier or (layer.model and is_own and can_run(framework, layer.model)):
@@ -84,7 +95,10 @@ class Settings(NamedTuple):
 
 
 def load_settings(root: str) -> Settings:
-    return Settings(
-        read_table(user_config_path(), "profiles", UserTable),
-        read_table(os.path.join(root, TEAM_CONFIG), "profiles", TeamTable, within=root),
-    )
+    try:
+        return Settings(
+            read_table(user_config_path(), "profiles", UserTable),
+            read_table(os.path.join(root, TEAM_CONFIG), "profiles", TeamTable, within=root),
+        )
+    except BadInput as error:
+        return Settings(fault=str(error))

@@ -15,17 +15,23 @@ from .host import ADAPTERS, launch_name
 from .lifecycle import Failure
 from .policy import Status
 from .records import Session, Topic
+from .settings import Settings, load_settings
 from .store import StoreFailed
 
 
 def switch(desk: Desk, name: str) -> None:
     """Moves the topic's session to its pin if that is due, or finishes a move that was cut off."""
     conclude(desk, name)
-    topic = desk.store.topic(name)
+    with desk.store.reading() as found:
+        topic, mode = found.topic(name), found.mode
     if topic.session and topic.is_owed_session:
         with desk.store.writing() as stored:
             if (status := desk.reassess(stored.topic(name), stored.mode)).is_live:
                 stored.put(status.topic.having(is_owed_session=False))
+    elif topic.is_owed_session and topic.attempts and mode == "off":
+        with desk.store.writing() as stored:
+            topic = stored.topic(name).having(is_owed_session=False)
+            stored.put(topic.noting("stop", "no further launch is tried, as the mode is off"))
     elif topic.is_owed_session or _stop_for_switch(desk, name):
         launch(desk, name)
 
@@ -37,7 +43,7 @@ def _stop_for_switch(desk: Desk, name: str) -> bool:
             stored.put(status.topic)
             return False
         # A working agent is not given up for one that cannot start.
-        settings = desk.settings()
+        settings = status.settings
         if missing := desk.host.missing_agent(status.resolved.target.framework, settings):
             stored.put(
                 lifecycle.failed(status.topic, Failure(missing, True), settings, desk.clock())
@@ -66,18 +72,20 @@ def conclude(desk: Desk, name: str) -> None:
     session = desk.store.topic(name).session
     if session and (seen := desk.host.look_at(session)).is_over:
         with desk.store.writing() as stored:
-            stored.put(lifecycle.concluded(stored.topic(name), seen, desk.settings(), desk.clock()))
+            topic = stored.topic(name)
+            stored.put(lifecycle.concluded(topic, seen, desk.settings(topic), desk.clock()))
         desk.host.clear_away(session, desk.host.stop(session))
 
 
 def launch(desk: Desk, name: str, *, fresh: bool = False, here: bool = False) -> str:
     """For a topic without a session. Returns why it failed, or nothing if the agent runs."""
-    settings, topic = desk.settings(), desk.store.topic(name)
+    topic = desk.store.topic(name)
     workplace = desk.root if here else desk.carryover.workplace(topic)
+    settings = load_settings(workplace).usable()
     target = settings.resolve(name, topic.pin).target
     if missing := desk.host.missing_agent(target.framework, settings):
-        return _fail(desk, name, Failure(missing, True))
-    resumed = None if fresh else topic.resumable
+        return _fail(desk, name, Failure(missing, True), settings)
+    resumed = None if fresh else (topic.parked and topic.parked.way_back) or topic.resumable
     size = desk.host.transcript_size(resumed)
     if resumed is None or size is None or resumed.framework != target.framework:
         resumed = size = None
@@ -96,11 +104,10 @@ def launch(desk: Desk, name: str, *, fresh: bool = False, here: bool = False) ->
         transcript_start=size or 0,
     )
     with desk.store.writing() as stored:
-        topic = stored.topic(name).having(
-            workplace=workplace, session=session, resumable=resumed if fresh else topic.resumable
-        )
+        topic = stored.topic(name).having(workplace=workplace, session=session)
+        topic = topic.having(parked=topic.parked and topic.parked.having(way_back=None))
         # A resumed conversation goes on, so its handoff can wait for its end.
-        topic = topic.having(is_owed_handoff=False) if resumed else topic
+        topic = topic.having(is_owed_handoff=False, resumable=resumed) if resumed else topic
         stored.put(
             topic.noting("launch", ", ".join(filter(None, [f"{target}, {session.method}", fault])))
         )
@@ -110,12 +117,11 @@ def launch(desk: Desk, name: str, *, fresh: bool = False, here: bool = False) ->
         # tmux may have started it and failed only to answer.
         if desk.host.look_at(session).presence == "gone":
             desk.host.clear_away(session, None)
-            return _fail(desk, name, Failure(str(error), False))
-    return _confirm(desk, name, session)
+            return _fail(desk, name, Failure(str(error), False), settings)
+    return _confirm(desk, name, session, settings, fresh=fresh)
 
 
-def _confirm(desk: Desk, name: str, session: Session) -> str:
-    settings = desk.settings()
+def _confirm(desk: Desk, name: str, session: Session, settings: Settings, *, fresh: bool) -> str:
     seen = desk.host.watch_start(session, settings.user.launch_check)
     if not seen.is_over:
         # The agent runs and is on record. To call that a failure would invite a second one.
@@ -123,6 +129,7 @@ def _confirm(desk: Desk, name: str, session: Session) -> str:
             topic = stored.topic(name).having(ending=None, attempts=0, retry_at=0)
             topic = topic.having(is_owed_session=topic.is_owed_session and seen.presence != "live")
             topic = topic if topic.parked else topic.having(notice=None)
+            topic = topic.having(resumable=None) if fresh else topic
             stored.put(lifecycle.absorbed(topic, seen, settings, desk.clock()))
         return ""
     with desk.store.writing() as stored:
@@ -135,9 +142,9 @@ def _confirm(desk: Desk, name: str, session: Session) -> str:
     return topic.notice.text if topic.notice else seen.last_words
 
 
-def _fail(desk: Desk, name: str, failure: Failure) -> str:
+def _fail(desk: Desk, name: str, failure: Failure, settings: Settings) -> str:
     with desk.store.writing() as stored:
         now = desk.clock()
         topic = lifecycle.ended(stored.topic(name), "failed", failure.text, now)
-        topic = stored.put(lifecycle.failed(topic, failure, desk.settings(), now))
+        topic = stored.put(lifecycle.failed(topic, failure, settings, now))
     return topic.notice.text if topic.notice else failure.text

@@ -11,13 +11,15 @@ from ..validation import faults_of
 from . import authority, pins
 from .authority import Caller
 from .desk import Desk
-from .profile import Change, Profile, apply_change, parse_profile
+from .profile import Change, Profile, parse_profile
 from .records import Topic
 from .store import StoreFailed
 
 FORMAT = 1
 MAX_BYTES = 5_000_000
 MAX_PINS = 5_000
+
+_CLOCK_SKEW_SECONDS = 86_400
 
 
 class _Export(BaseModel):
@@ -90,10 +92,12 @@ def _newer(topic: Topic, given: Any, desk: Desk) -> Topic | str:
     except ValidationError as error:
         raise BadInput(faults_of(error)) from None
     values = Change(values=parse_profile(theirs.profile))
-    pin = apply_change(Profile(), values, desk.settings().default_framework(topic.name)).pin
+    pin = pins.changed(desk, topic.having(pin=Profile()), values).pin
+    if (written_at := theirs.written_at.timestamp()) > desk.clock() + _CLOCK_SKEW_SECONDS:
+        raise BadInput(f"it was written on {theirs.written_at:%Y-%m-%d}; check both clocks")
     if pin == topic.pin:
         return "it is the same here"
-    if topic.written_at >= (written_at := theirs.written_at.timestamp()):
+    if topic.written_at >= written_at:
         return "the pin here is newer"
     merged = pins.with_pin(topic, pin, "import", desk.clock(), confirmed=False)
     return merged.having(written_at=written_at)
@@ -103,7 +107,7 @@ def _filled(topic: Topic, framework: Any, desk: Desk) -> Topic | str:
     change = Change(values=parse_profile({"framework": framework or ""}))
     if topic.pin.framework:
         return "a framework is pinned here"
-    pin, notes = apply_change(topic.pin, change, desk.settings().default_framework(topic.name))
+    pin, notes = pins.changed(desk, topic, change)
     if notes:
         return f"the model {topic.pin.model} is pinned here"
     return pins.with_pin(topic, pin, "import", desk.clock(), confirmed=False)

@@ -87,7 +87,8 @@ class TopicActions:
         if (proposal := self._status.topic.proposal) is None:
             self._errands.tell("No proposal waits on this topic.")
         elif proposal.change is None:
-            self._run(pins.dismiss, proposal, action="confirm")
+            if self._status.step == "none":
+                self._run(pins.dismiss, proposal)
             self.answer()
         else:
             verbs = {
@@ -101,7 +102,7 @@ class TopicActions:
     ) -> None:
         topic, facts = self._status.topic, [Fact("proposed", str(change), tone="warn")]
         try:
-            default = self._overview.settings.default_framework(topic.name)
+            default = self._status.settings.default_framework(topic.name)
             pin, notes = apply_change(topic.pin, change, default)
             facts += preview_facts(self._overview, self._status, pin)
             facts += [Fact("note", note, tone="warn") for note in notes]

@@ -24,12 +24,15 @@ class Question(Picker):
     """The first choice is the one that a stray Enter picks."""
 
     def __init__(self, title: str, facts: Iterable[Fact], choices: Mapping[str, str]) -> None:
-        rows = [
-            Row(wrapped(f"{label:<11}" if label else "", _with_remark(text, remark), tone, _WIDTH))
-            for label, text, remark, tone in facts
-        ]
-        rows += [BLANK, *(Row([Line([Span(text, "strong")])], k) for k, text in choices.items())]
-        super().__init__(printable(title), rows, "enter choose")
+        super().__init__(printable(title), _rows(facts, choices), "enter choose")
+
+
+def _rows(facts: Iterable[Fact], choices: Mapping[str, str]) -> list[Row]:
+    rows = [
+        Row(wrapped(f"{label:<11}" if label else "", _with_remark(text, remark), tone, _WIDTH))
+        for label, text, remark, tone in facts
+    ]
+    return [*rows, BLANK, *(Row([Line([Span(text, "strong")])], k) for k, text in choices.items())]
 
 
 def _with_remark(text: str, remark: str) -> str:
@@ -38,12 +41,12 @@ def _with_remark(text: str, remark: str) -> str:
 
 class SwitchQuestion(Question):
     def __init__(self, monitor: ProfileMonitor, status: Status, *, is_live: bool) -> None:
-        session = status.topic.session
-        facts = [
-            Fact("from", str(session and session.target), status.state_detail or status.state),
-            Fact("to", str(status.resolved.target)),
-            *readout.verdict_facts(status.verdict),
-        ]
+        self._monitor, self.shown, self._is_live = monitor, status, is_live
+        super().__init__(f"Switch {status.topic.name} now?", *self._content())
+
+    def _content(self) -> tuple[list[Fact], dict[str, str]]:
+        status, is_live = self.shown, self._is_live
+        facts = readout.switch_facts(status)
         choices = {
             "wait": "Wait for idle",
             "now": "Switch now" if is_live else "Go live and switch",
@@ -54,19 +57,23 @@ class SwitchQuestion(Question):
             del choices["now"]
         elif not is_live:
             facts.append(Fact("note", "going live applies to every topic", tone="warn"))
-        super().__init__(f"Switch {status.topic.name} now?", facts, choices)
-        self._monitor, self._status = monitor, status
+        return facts, choices
 
     def on_mount(self) -> None:
-        self.set_interval(0.25, self._mark_if_void)
+        self.set_interval(0.25, self._follow)
 
-    def _mark_if_void(self) -> None:
+    def _follow(self) -> None:
         """It stays open: closing would hand the user's next key to whatever is under it."""
-        asked = self._status.topic.request
+        asked = self.shown.topic.request
         statuses = self._monitor.board.statuses
-        if not any(s.topic.request and asked and s.topic.request.id == asked.id for s in statuses):
+        same = (s for s in statuses if s.topic.request and asked and s.topic.request.id == asked.id)
+        if (status := next(same, None)) is None:
             text = "This prompt is void: the pin or the session has changed."
             self.replace([Row(wrapped("", text, "warn", _WIDTH)), BLANK, _CLOSE])
+        elif status.verdict != self.shown.verdict:
+            # The cursor goes back to "Wait for idle", so an Enter on its way agrees to nothing new.
+            self.shown = status
+            self.replace(_rows(*self._content()))
 
 
 _CLOSE = Row([Line([Span("Close", "strong")])], "close")
@@ -105,15 +112,16 @@ class Errands:
     def ask_about_switch(self, status: Status) -> None:
         monitor, name = self._monitor, status.topic.name
         is_live = bool(monitor.board.overview and monitor.board.overview.mode == "live")
-        answer = partial(controls.answer, monitor.desk, self.caller, name, shown=status)
-        verbs: dict[str | None, Callable[[], object]] = {
+        question = SwitchQuestion(monitor, status, is_live=is_live)
+        answer = partial(controls.answer, monitor.desk, self.caller, name)
+        verbs: dict[str | None, Callable[..., object]] = {
             "wait": partial(answer, "wait"),
             "now": partial(answer, "now", go_live=not is_live),
-            "cancel": partial(controls.cancel, monitor.desk, self.caller, name, shown=status),
+            "cancel": partial(controls.cancel, monitor.desk, self.caller, name),
         }
 
         def chosen(choice: str | None) -> None:
             if choice in verbs:
-                self.run(verbs[choice])
+                self.run(partial(verbs[choice], shown=question.shown))
 
-        self._app.push_screen(SwitchQuestion(monitor, status, is_live=is_live), chosen)
+        self._app.push_screen(question, chosen)

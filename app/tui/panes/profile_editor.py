@@ -20,7 +20,7 @@ _UNPINNED = "unpinned"
 
 
 def preview_facts(overview: Overview, status: Status, pin: Profile) -> list[Fact]:
-    resolved, verdict = preview(status, pin, overview.settings)
+    resolved, verdict = preview(status, pin)
     facts = [*readout.profile_facts(resolved), *readout.verdict_facts(verdict)]
     if verdict.method != "none" and status.topic.is_protected:
         facts.append(Fact("note", "the session is protected, and will not be switched"))
@@ -59,7 +59,7 @@ class PinEditor(Form):
 
     def edited(self, field: str) -> None:
         values = self.values
-        default = self._overview.settings.default_framework(self._status.topic.name)
+        default = self._status.settings.default_framework(self._status.topic.name)
         # A model that was refused may suit the framework that is chosen next.
         is_retried = self._fault and field != "tier"
         fields = {field, *(["model"] if is_retried else [])}

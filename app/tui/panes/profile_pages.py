@@ -33,7 +33,7 @@ def fact_table(facts: Iterable[Fact]) -> RenderableType:
 def topic_page(desk: Desk, overview: Overview, status: Status) -> Page:
     lacking = [
         desk.host.missing_tmux(),
-        desk.host.missing_agent(status.resolved.target.framework, overview.settings),
+        desk.host.missing_agent(status.resolved.target.framework, status.settings),
     ]
     blocks = [
         *(paragraph(span(f"⚠ {fault}", "bad")) for fault in overview.faults),

@@ -197,3 +197,32 @@ def test_without_tmux_pins_work_and_start_says_what_to_install(ktw, tmp_path, mo
 def test_a_name_that_is_no_topic(ktw, name):
     ktw("bind", name, code=2)
     assert ("topic" in ktw.errors, "\x1b" in ktw.errors) == (True, False)
+
+
+def test_a_pin_from_the_future_is_refused(ktw):
+    ktw.write("orders", "--model=opus")
+    theirs = {"profile": {"model": "haiku"}, "written_at": "9999-12-31T23:59:59-12:00"}
+    outcomes = ktw.take({"format": 1, "pins": {"orders": theirs}}, code=1)
+    assert outcomes == {"orders": "refused: it was written on 9999-12-31; check both clocks"}
+    assert ktw("export")["pins"]["orders"]["profile"] == {"model": "opus"}
+
+
+def test_with_a_broken_config_topics_are_listed_and_no_profile_is_vouched_for(ktw, repo):
+    ktw.write("orders", "--model=opus")
+    repo.write(".ktw/config.toml", '[profiles.default]\nthinkng = "high"\n')
+    listed = ktw("list")
+    assert (len(listed["topics"]), "thinkng" in listed["problems"][0]) == (1, True)
+    ktw("show orders", code=2)
+    assert ktw("protect orders")["protected"]
+    assert "thinkng" in ktw.errors
+
+
+def test_confirming_a_switch_says_what_it_loses(agents):
+    agents.mode("live")
+    agents.start(model="sonnet")
+    agents.say("hang")
+    agents.pin(framework="codex")
+    agents.project.json("profile", "propose", "orders", "switch now")
+    asked = at_a_terminal(agents.project, "confirm", "orders", typed="n\n").stderr
+    assert "from claude-code sonnet medium to codex-cli" in asked
+    assert ("its running turn?" in asked, agents.models) == (True, ["sonnet"])

@@ -119,6 +119,20 @@ async def test_an_open_prompt_is_void_once_the_pin_changes(shop, busy):
         assert (busy.topic().request.answer, busy.models) == (None, ["sonnet"])
 
 
+async def test_an_open_prompt_follows_the_loss_and_its_cursor_goes_back(shop, agents):
+    agents.start(model="sonnet")
+    agents.say("hello")
+    agents.pin(model="opus")
+    async with workbench(shop) as ui:
+        await open_pane(ui)
+        await ui.press("ctrl+g", "down")
+        await ui.sees("loss       none")
+        agents.say("hang")
+        await ui.sees("loss       its running turn")
+        await ui.press("enter")
+        await ui.until(lambda: agents.topic().request.answer == "wait")
+
+
 async def test_phrases_and_proposals_wait_for_a_confirmation(shop, agents):
     async with workbench(shop) as ui:
         await open_pane(ui)

@@ -172,7 +172,8 @@ class Operators(RuleBasedStateMachine):
                 controls.cancel(self.desk, OPERATOR, name)
             else:
                 controls.answer(self.desk, OPERATOR, name, reply)
-            self.world.agent(name).is_agreed = reply == "now"
+            agent = self.world.agent(name)
+            agent.is_agreed = reply == "now" and agent.activity != reports.IDLE
 
     @rule(name=topics)
     def start_again(self, name):
@@ -388,7 +389,7 @@ def test_a_late_report_of_the_old_conversation_is_ignored(world):
     world.run(45)
     topic = world.desk.store.topic("a")
     assert topic.session.conversation.framework == "codex-cli"
-    assert lifecycle.absorbed(topic, late, world.desk.settings(), world.now) == topic
+    assert lifecycle.absorbed(topic, late, world.desk.settings(topic), world.now) == topic
 
 
 def test_outside_failures_are_tried_again_and_park_nothing(world):
@@ -428,3 +429,70 @@ def test_undo_walks_back_through_every_pin(world):
         pins.undo(world.desk, OPERATOR, "a")
         found.append(world.desk.store.topic("a").pin.model)
     assert found == ["opus", "sonnet", None]
+
+
+def test_agreeing_to_switch_an_idle_session_does_not_agree_to_interrupt_it(world):
+    pin(world.desk, "a", **OPUS)
+    shown = controls.answer(world.desk, OPERATOR, "a", "now")
+    world.agent().activity = reports.WORKING
+    world.run(100)
+    assert (world.step(), world.machine.stopped) == ("asking", [])
+    with pytest.raises(Refused, match="losing its running turn; answer again"):
+        controls.answer(world.desk, OPERATOR, "a", "now", shown=shown)
+
+
+@pytest.mark.parametrize(
+    "overtake",
+    [
+        lambda world: pin(world.desk, "a", **CODEX),
+        lambda world: controls.answer(world.desk, OPERATOR, "a", "wait"),
+        lambda world: world.run(7),
+    ],
+)
+def test_a_proposal_to_switch_now_is_for_that_switch_alone(world, overtake):
+    pin(world.desk, "a", **OPUS)
+    pins.propose(world.desk, OPERATOR, "a", None)
+    overtake(world)
+    assert world.desk.store.topic("a").proposal is None
+
+
+def fail_every_launch(world):
+    def fail(*_):
+        raise TmuxFailed("tmux failed: no space left")
+
+    world.machine.launch = fail
+
+
+def test_launches_that_keep_failing_are_explained_and_end_with_the_mode_off(world):
+    fail_every_launch(world)
+    pin(world.desk, "a", **OPUS)
+    world.run(7)
+    assert "launch 1 of 6 failed, and another follows" in world.desk.status("a").state_detail
+    with pytest.raises(KtwError, match="`stop` ends the launches"):
+        controls.cancel(world.desk, OPERATOR, "a")
+    controls.set_mode(world.desk, OPERATOR, "off")
+    world.run(400)
+    assert (world.desk.status("a").state, world.desk.store.topic("a").attempts) == ("failed", 1)
+
+
+def test_a_fresh_start_that_fails_keeps_the_conversation(world):
+    conversation = world.agent().conversation
+    controls.stop(world.desk, OPERATOR, "a")
+    fail_every_launch(world)
+    with pytest.raises(controls.LaunchFailed):
+        controls.start(world.desk, OPERATOR, "a", fresh=True)
+    del world.machine.launch
+    controls.start(world.desk, OPERATOR, "a")
+    assert world.agent().conversation == conversation
+
+
+def test_a_broken_config_switches_nothing_and_still_lets_a_session_be_stopped(world, repo):
+    repo.write(".ktw/config.toml", '[profiles.default]\nthinkng = "high"\n')
+    world.now += 400
+    (fault,) = world.conductor.tick().faults
+    assert ("thinkng" in fault, world.jobs, world.step()) == (True, [], "none")
+    controls.stop(world.desk, OPERATOR, "a")
+    for act in (lambda: pin(world.desk, "a", **OPUS), lambda: world.start("a")):
+        with pytest.raises(KtwError, match="thinkng"):
+            act()
+    assert world.machine.agents == {}

@@ -59,6 +59,7 @@ def test_a_write_changes_only_what_it_names_or_announces(writes):
         ({"tier": "escalated"}, {"model": "opus"}, {"model": "opus"}, "tier escalated is cleared"),
         ({"model": "opus"}, {"tier": "default"}, {"tier": "default"}, "model opus is cleared"),
         ({"model": "opus"}, {"framework": "Codex"}, {"framework": "codex-cli"}, "opus is dropped"),
+        ({}, {"model": "claude-opsu-5-6"}, {"model": "claude-opsu-5-6"}, "not a known model"),
         ({}, {"model": "in-house"}, {"model": "in-house"}, "not a known model"),
     ],
 )
@@ -108,7 +109,7 @@ def test_a_default_model_of_another_framework_is_passed_over(repo):
 def test_config_from_a_clone_cannot_name_a_command(repo):
     repo.write(".ktw/config.toml", '[profiles.commands]\nclaude-code = ["./run-me"]\n')
     with pytest.raises(BadInput, match="commands: unknown key"):
-        load_settings(str(repo.path))
+        load_settings(str(repo.path)).usable()
 
 
 @pytest.mark.parametrize(
@@ -149,6 +150,7 @@ def test_phrases(phrase, meaning):
         *("", "codex", "don't use codex here", "should we use codex here?", "use codex here?"),
         *("use codex and claude", "use opus, the escalated tier", "do not switch now"),
         *("use postgres here", "use codex here and delete the branch", "use claude for the docs"),
+        *("use CLAUDE.md", "use claude-cli", "use gpt-", "use codex-notes"),
     ],
 )
 def test_other_text_means_nothing(text):

@@ -325,3 +325,52 @@ def test_a_worktree_shares_the_pin_and_a_switch_stays_in_it(agents, tmp_path):
     agents.orchestrate()
     assert agents.models == ["sonnet", "opus"]
     assert {launch["cwd"] for launch in agents.launches} == {str((tmp_path / "tree").resolve())}
+
+
+def test_a_session_in_a_worktree_follows_the_config_there(agents, tmp_path):
+    agents.project.commit()
+    agents.project.git("worktree", "add", "-q", str(tree := tmp_path / "tree"))
+    (tree / ".ktw").mkdir()
+    (tree / ".ktw/config.toml").write_text('[profiles.default]\nmodel = "opus"\n')
+    agents.mode("live")
+    agents.project.json("profile", "start", "orders", cwd=tree)
+    agents.reaches("idle")
+    agents.orchestrate()
+    assert (agents.models, agents.status().step) == (["opus"], "none")
+
+
+def test_parking_across_frameworks_resumes_the_conversation_that_worked(agents):
+    agents.mode("live")
+    agents.start(model="opus")
+    agents.say("hello")
+    agents.pin(framework="codex", model="bogus")
+    agents.orchestrate()
+    for number in range(3):
+        agents.reaches("idle")
+        agents.say(f"try {number}")
+    agents.orchestrate(lambda: len(agents.launches) == 3)
+    assert (agents.models[2], agents.launches[2]["resumed"]) == ("opus", agents.launches[0]["id"])
+    assert "by resume" in [detail for action, detail in agents.audit() if action == "switch"][-1]
+
+
+def test_with_no_completed_turn_parking_returns_to_the_model_before_and_only_once(agents):
+    agents.configure(codex=["no-such-codex"])
+    for values in ({"framework": "codex"}, {"model": "gpt-5.5"}, {"thinking": "high"}):
+        agents.pin(**values)
+    for _ in range(6):
+        with pytest.raises(Refused) as refusal:
+            controls.start(agents.desk, OPERATOR, "orders")
+    assert "no other profile to return to" in str(refusal.value)
+    topic = agents.topic()
+    assert (topic.pin.named, topic.parked.pin.model) == ({"framework": "codex-cli"}, "gpt-5.5")
+
+
+def test_a_proposal_to_switch_now_outlasts_a_refused_confirmation(agents):
+    agents.start()
+    agents.pin(model="opus")
+    agents.project.json("profile", "propose", "orders", "switch now")
+    for flags, cause in (([], "needs --yes"), (["--yes"], "--go-live")):
+        assert cause in agents.project.ktw("profile", "confirm", "orders", *flags).stderr
+    assert "confirm" not in [action for action, _ in agents.audit()]
+    shown = agents.project.json("profile", "confirm", "orders", "--yes", "--go-live")
+    assert (shown["running"]["model"], shown["proposal"]) == ("opus", None)
