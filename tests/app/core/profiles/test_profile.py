@@ -106,6 +106,13 @@ def test_a_default_model_of_another_framework_is_passed_over(repo):
     assert resolved.notes == ["the global default's model opus is not one for codex-cli"]
 
 
+def test_an_unknown_key_is_only_offered_the_keys_of_its_own_table(repo):
+    user_config("[profiles]\ndefualt = {}\n")
+    assert "defualt: unknown key; [profiles] takes default," in load_settings(str(repo.path)).fault
+    user_config('[profiles.default]\nthinkng = "high"\n')
+    assert load_settings(str(repo.path)).fault.endswith("profiles.default.thinkng: unknown key")
+
+
 def test_config_from_a_clone_cannot_name_a_command(repo):
     repo.write(".ktw/config.toml", '[profiles.commands]\nclaude-code = ["./run-me"]\n')
     with pytest.raises(BadInput, match="commands: unknown key"):
