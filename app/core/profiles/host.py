@@ -128,6 +128,11 @@ class Host:
         except TmuxFailed:
             return ""
 
+    def screen_last_seen(self, session: Session) -> str:
+        """As of the latest survey, which spares a call to tmux."""
+        remembered = self._screens.get(session.launch)
+        return screen.coloured(remembered[1]) if remembered else self.screen(session)
+
     def attach_command(self, session: Session) -> list[str]:
         return self._tmux(session).attach_command(session.launch)
 

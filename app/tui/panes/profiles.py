@@ -142,7 +142,9 @@ class ProfilesPane(ReadingPane):
     def _follow_screen(self) -> None:
         status = self.status if self.display and self.has_class("-live") else None
         if status and status.topic.session:
-            self._screens.request(partial(self._profiles.desk.host.screen, status.topic.session))
+            host = self._profiles.desk.host
+            read = host.screen_last_seen if status.state == "idle" else host.screen
+            self._screens.request(partial(read, status.topic.session))
 
     @on(RowList.Moved)
     def _forget_screen(self) -> None:

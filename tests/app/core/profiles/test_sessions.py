@@ -37,6 +37,21 @@ def test_an_idle_session_resumes_with_the_new_flags(agents, framework):
     assert (is_alive(old["pid"]), agents.names) == (False, [agents.topic().session.launch])
 
 
+def test_the_screen_last_seen_follows_each_survey(agents):
+    agents.start()
+    host, session = agents.desk.host, agents.topic().session
+    agents.say("hello")
+    agents.desk.overview()
+    assert "Done: hello" in host.screen_last_seen(session)
+    agents.press("a draft")
+    agents.shows("a draft")
+    agents.desk.overview()
+    assert "a draft" in host.screen_last_seen(session)
+    agents.tmux("kill-server")
+    assert host.screen(session) == ""
+    assert "a draft" in host.screen_last_seen(session)
+
+
 @both
 def test_the_conversation_is_followed_when_the_user_starts_another(agents, framework):
     agents.mode("live")
