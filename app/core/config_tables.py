@@ -29,10 +29,7 @@ def read_table(path: str, name: str, shape: type[_T], *, within: str = os.sep) -
             raise BadInput(f"{path}: {unknown[0]}: unknown key; the tables are {known}")
         return shape.model_validate(tables.get(name, {}))
     except ValidationError as error:
-        unknown_key = "unknown key"
-        # The table's own keys would mislead about a key of a table within it.
-        if all(len(fault["loc"]) == 1 for fault in error.errors()):
-            unknown_key += f"; [{name}] takes {', '.join(shape.model_fields)}"
+        unknown_key = f"unknown key; [{name}] takes {', '.join(shape.model_fields)}"
         raise BadInput(f"{path}: {faults_of(error, unknown_key=unknown_key, at=name)}") from None
     except (files.Unreadable, tomllib.TOMLDecodeError) as error:
         raise BadInput(f"{path}: {error}") from None

@@ -8,8 +8,10 @@ def faults_of(error: ValidationError, *, unknown_key: str = "unknown key", at: s
         return "it was saved by a newer ktw; upgrade"
     faults = []
     for fault in error.errors():
-        is_unknown = fault["type"] == "extra_forbidden"
-        message = unknown_key if is_unknown else fault["msg"].removeprefix("Value error, ")
+        message = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            # The keys of the table `at` would mislead about a table within it.
+            message = "unknown key" if at and len(fault["loc"]) > 1 else unknown_key
         path = ".".join(filter(None, [at, *map(str, fault["loc"])]))
         faults.append(": ".join(filter(None, [path, message])))
     return "; ".join(faults)

@@ -111,6 +111,9 @@ def test_an_unknown_key_is_only_offered_the_keys_of_its_own_table(repo):
     assert "defualt: unknown key; [profiles] takes default," in load_settings(str(repo.path)).fault
     user_config('[profiles.default]\nthinkng = "high"\n')
     assert load_settings(str(repo.path)).fault.endswith("profiles.default.thinkng: unknown key")
+    user_config('[profiles]\ndefualt = {}\n[profiles.default]\nthinkng = "high"\n')
+    both = load_settings(str(repo.path)).fault
+    assert "thinkng: unknown key; profiles.defualt: unknown key; [profiles] takes default," in both
 
 
 def test_config_from_a_clone_cannot_name_a_command(repo):
