@@ -41,6 +41,7 @@ def test_the_screen_last_seen_follows_each_survey(agents):
     agents.start()
     host, session = agents.desk.host, agents.topic().session
     agents.say("hello")
+    agents.shows("Done: hello")
     agents.desk.overview()
     assert "Done: hello" in host.screen_last_seen(session)
     agents.press("a draft")
