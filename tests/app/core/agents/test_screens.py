@@ -1,7 +1,7 @@
 """Screens of the real agents, each beside the best signs of idleness that could go with it."""
 
 import json
-import os
+import subprocess
 import uuid
 
 import pytest
@@ -16,16 +16,23 @@ from ktw_tui.core.agents.json_lines import Tail
 from tests.support import SOURCE_ROOT
 
 
-def activity(folder, name):
+@pytest.fixture
+def pid():
+    """Of a process that leads its session, as a pane's does."""
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, start_new_session=True) as child:
+        yield child.pid
+
+
+def activity(folder, pid, name):
     text = (SOURCE_ROOT / "tests/fixtures/screens" / name).read_text(encoding="utf-8")
     session = str(uuid.uuid4())
     started = {"hook_event_name": "SessionStart", "session_id": session}
     folder.write("events.jsonl", json.dumps(started) + "\n")
-    status = {"pid": os.getpid(), "sessionId": session, "status": "idle"}
-    folder.write(f"sessions/{os.getpid()}.json", json.dumps(status))
+    status = {"pid": pid, "sessionId": session, "status": "idle"}
+    folder.write(f"sessions/{pid}.json", json.dumps(status))
     kind = ClaudeCode if name.startswith("claude") else CodexCli
     adapter = kind(str(folder.path), str(folder.path), 0)
-    return adapter.report(Look(os.getsid(0), f"Ready | {session[:24]}", text), None).activity
+    return adapter.report(Look(pid, f"Ready | {session[:24]}", text), None).activity
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex"])
@@ -42,8 +49,8 @@ def activity(folder, name):
         ("model-picker.txt", [reports.UNRECOGNISED]),
     ],
 )
-def test_only_an_empty_input_box_is_idle(folder, agent, name, states):
-    assert activity(folder, f"{agent}-{name}") in states
+def test_only_an_empty_input_box_is_idle(folder, pid, agent, name, states):
+    assert activity(folder, pid, f"{agent}-{name}") in states
 
 
 _PIECES = ["\x1b[2m", "\x1b[38;5;2m", "\x1b]52;c;eA==\x07", "\x1b[2J", "\x1b", "\x9b", "a", "\n"]
