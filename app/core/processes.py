@@ -1,10 +1,13 @@
 """Running a program that may hang, and that may start others."""
 
+import contextlib
 import os
 import signal
 import subprocess
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+from .leash import ended_by
 
 
 class Finished(NamedTuple):
@@ -35,8 +38,14 @@ def run(
         start_new_session=True,
     ) as child:
         try:
-            output, complaint = child.communicate(stdin, timeout=seconds)
+            with ended_by(lambda: _kill(child)):
+                output, complaint = child.communicate(stdin, timeout=seconds)
         finally:
-            if child.returncode is None:
-                os.killpg(child.pid, signal.SIGKILL)
+            _kill(child)
     return Finished(child.returncode, output, complaint)
+
+
+def _kill(child: subprocess.Popen[str]) -> None:
+    if child.returncode is None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(child.pid, signal.SIGKILL)

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import processes
 from ..errors import ModelFailed
-from ..models.model import Message, Model
+from ..models.model import Message, Model, Reply
 from ..text import shorten
 
 # Codex has no switch for all tools. These take away everything that reads, runs or reaches out,
@@ -49,7 +49,7 @@ class _Headless(Model):
 
 
 class Claude(_Headless):
-    def ask(self, system: str, messages: Sequence[Message]) -> str:
+    def reply(self, system: str, messages: Sequence[Message]) -> Reply:
         command = [
             *("claude", "--print", "--output-format=json", "--tools=", "--strict-mcp-config"),
             *("--safe-mode", "--disable-slash-commands", "--no-session-persistence"),
@@ -62,11 +62,11 @@ class Claude(_Headless):
             raise self._crashed(done)
         if results[-1].get("is_error"):
             raise self.failure(str(results[-1].get("result") or results[-1].get("subtype")))
-        return str(results[-1].get("result") or "")
+        return Reply(str(results[-1].get("result") or ""), None)
 
 
 class Codex(_Headless):
-    def ask(self, system: str, messages: Sequence[Message]) -> str:
+    def reply(self, system: str, messages: Sequence[Message]) -> Reply:
         settings = (*_CODEX_SETTINGS, self._without_mcp_servers())
         command = [
             *("codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check"),
@@ -80,7 +80,8 @@ class Codex(_Headless):
         if done.code:
             raise self._crashed(done)
         items = [event["item"] for event in events if event.get("type") == "item.completed"]
-        return next((str(i["text"]) for i in reversed(items) if i["type"] == "agent_message"), "")
+        text = next((str(i["text"]) for i in reversed(items) if i["type"] == "agent_message"), "")
+        return Reply(text, None)
 
     def _without_mcp_servers(self) -> str:
         """The user's servers can only be switched off by name."""

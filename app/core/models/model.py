@@ -16,6 +16,23 @@ class Message(NamedTuple):
     text: str
 
 
+class Usage(NamedTuple):
+    """In tokens, none of which is counted twice."""
+
+    input: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    output: int = 0
+    cost: float | None = None
+    """In US dollars, where the provider says."""
+
+
+class Reply(NamedTuple):
+    text: str
+    usage: Usage | None
+    """None from a server that does not report it."""
+
+
 class Choice(NamedTuple):
     provider: str
     name: str
@@ -31,6 +48,9 @@ class Model:
         self.label = ":".join(filter(None, [choice.provider, choice.name]))
 
     def ask(self, system: str, messages: Sequence[Message]) -> str:
+        return self.reply(system, messages).text
+
+    def reply(self, system: str, messages: Sequence[Message]) -> Reply:
         """Raises ModelFailed."""
         raise NotImplementedError
 

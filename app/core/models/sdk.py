@@ -3,27 +3,30 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .model import Message, Model
+from ..leash import ended_by
+from .model import Message, Model, Reply, Usage
 
 _MAX_REPLY_TOKENS = 16_000
 _NOT_A_REPLY = "the server's answer is not a reply of this API; check the base URL"
 
 
 class Anthropic(Model):
-    def ask(self, system: str, messages: Sequence[Message]) -> str:
+    def reply(self, system: str, messages: Sequence[Message]) -> Reply:
         import anthropic
 
         _, name, base_url, key, timeout = self.choice
         turns: Any = [{"role": role, "content": text} for role, text in messages]
         try:
-            with anthropic.Anthropic(api_key=key, base_url=base_url, timeout=timeout) as client:
+            client = anthropic.Anthropic(api_key=key, base_url=base_url, timeout=timeout)
+            with client, ended_by(client.close):
                 reply = client.messages.create(
                     model=name,
                     max_tokens=_MAX_REPLY_TOKENS,
                     system=system,
                     messages=turns,
                 )
-            return "".join(block.text for block in reply.content if block.type == "text")
+            text = "".join(block.text for block in reply.content if block.type == "text")
+            return Reply(text, _anthropic_usage(reply.usage) if reply.usage else None)
         except anthropic.AnthropicError as error:
             raise self.failure(str(error)) from None
         except (AttributeError, TypeError, ValueError):
@@ -33,7 +36,7 @@ class Anthropic(Model):
 class OpenAI(Model):
     """Through chat completions, which Gemini, Ollama and vLLM speak too."""
 
-    def ask(self, system: str, messages: Sequence[Message]) -> str:
+    def reply(self, system: str, messages: Sequence[Message]) -> Reply:
         import openai
 
         _, name, base_url, key, timeout = self.choice
@@ -41,10 +44,23 @@ class OpenAI(Model):
             {"role": role, "content": text} for role, text in [("system", system), *messages]
         ]
         try:
-            with openai.OpenAI(api_key=key, base_url=base_url, timeout=timeout) as client:
+            client = openai.OpenAI(api_key=key, base_url=base_url, timeout=timeout)
+            with client, ended_by(client.close):
                 reply = client.chat.completions.create(model=name, messages=turns)
-            return reply.choices[0].message.content or ""
+            text = reply.choices[0].message.content or ""
+            return Reply(text, _openai_usage(reply.usage) if reply.usage else None)
         except openai.OpenAIError as error:
             raise self.failure(str(error)) from None
         except (AttributeError, TypeError, ValueError, IndexError):
             raise self.failure(_NOT_A_REPLY) from None
+
+
+def _anthropic_usage(usage: Any) -> Usage:
+    cache = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
+    return Usage(usage.input_tokens or 0, *cache, usage.output_tokens or 0)
+
+
+def _openai_usage(usage: Any) -> Usage:
+    """Its count of the prompt includes what was read from the cache."""
+    cached = getattr(usage.prompt_tokens_details, "cached_tokens", 0) or 0
+    return Usage((usage.prompt_tokens or 0) - cached, cached, 0, usage.completion_tokens or 0)

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from ..agents.reports import Sighting
 from ..errors import KtwError
+from ..repo.private import private_folder
 from ..text import shorten
 from . import inbox, lifecycle
 from .carryover import Carryover
 from .host import Host
 from .inbox import Letter
-from .locations import Locations, private_folder
+from .locations import Locations
 from .policy import Status, assess
 from .records import Event, Mode, Topic
 from .settings import Settings, load_settings

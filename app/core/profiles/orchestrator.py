@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ..errors import KtwError, Refused
+from ..lock import Lock
 from . import lifecycle, switching
 from .desk import Desk, Overview
-from .locations import Lock, make_runtime_folder
+from .locations import make_runtime_folder
 from .policy import Status, assess
 
 TICK_SECONDS = 1.0

@@ -1,0 +1,87 @@
+"""One line of a run's `samples.jsonl`."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from typing_extensions import TypedDict
+
+Result = Literal["pass", "fail", "error"]
+Mode = Literal["F1", "F2", "F3", "F4", "F5"]
+
+CORRECT = "correct"
+MODES: dict[Mode, str] = {
+    "F1": "abstained",
+    "F2": "partial",
+    "F3": "wrong",
+    "F4": "hallucinated",
+    "F5": "off-topic",
+}
+
+
+class Judgement(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    verdict: Literal["correct", "incorrect"]
+    failure_mode: Mode | None
+    rationale: str
+
+    @model_validator(mode="after")
+    def _mode_when_incorrect(self) -> Self:
+        if (self.verdict == CORRECT) != (self.failure_mode is None):
+            raise ValueError("failure_mode must be given exactly when the verdict is incorrect")
+        return self
+
+    @property
+    def label(self) -> str:
+        """One of six classes."""
+        return self.failure_mode or CORRECT
+
+
+class Vote(Judgement):
+    judge_model: str
+
+
+class Item(BaseModel):
+    """Something that was expected, or found."""
+
+    text: str
+    entry: str = ""
+    """The id, if it is an entry."""
+    is_right: bool = False
+
+
+class Detail(BaseModel):
+    """What only a reviewer reads."""
+
+    question: str
+    expected: list[Item] = []
+    evidence: list[str] = []
+    answer: str = ""
+    hits: list[Item] = []
+    calls: list[str] = []
+    votes: list[Vote] = Field(default_factory=list)
+    transcript: str = ""
+    """A file in the run's folder. It is never exported."""
+
+
+class Score(TypedDict):
+    """What is counted. No model, as a run may have 100,000 of them."""
+
+    case: str
+    cell: str
+    repeat: int
+    group: str
+    result: Result
+    error: str
+    mode: str
+    labels: tuple[str, ...]
+    """Each judge's class, in the order of the run's judges."""
+    cost: float | None
+    """None where it is not known."""
+    rates: dict[str, float]
+    amounts: dict[str, float]
+
+
+class Sample(Score):
+    detail: Detail
+    """Last on its line, so that a reader of scores can skip it."""
