@@ -3,11 +3,12 @@
 `ktw find` imports this module on every call, so what a search does not need is imported late.
 """
 
+import contextlib
 import os
 import sqlite3
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from .context.entry import Detail, Hit, Problem
@@ -47,15 +48,21 @@ class Workspace:
     """Safe to call from several threads.
 
     Every call first checks the working tree, unless `watched` promises that the owner calls
-    `refresh` after each change.
+    `refresh` after each change. `cache` is a folder to use in place of the user's own.
     """
 
     def __init__(
-        self, start: str, *, watched: bool = False, progress: Progress | None = None
+        self,
+        start: str,
+        *,
+        watched: bool = False,
+        progress: Progress | None = None,
+        cache: str = "",
     ) -> None:
         self._start = os.path.abspath(start)
         self._watched = watched
         self._progress = progress
+        self._cache_folder = cache
         self._lock = threading.RLock()
         self._project: Project | None = None
         self._cache: Cache | None = None
@@ -75,6 +82,17 @@ class Workspace:
             if rebuild:
                 self._open()[1].discard()
             return self.read(self._status)
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator[None]:
+        """For many calls in a row: the working tree is checked once, before them."""
+        with self._lock:
+            self.refresh()
+            watched, self._watched = self._watched, True
+            try:
+                yield
+            finally:
+                self._watched = watched
 
     def find(
         self,
@@ -167,10 +185,10 @@ class Workspace:
 
     def _open(self) -> tuple[Project, Cache]:
         with self._lock:
-            project = load_project(self._start)
+            project = load_project(self._start, self._cache_folder)
             if self._cache is None or self._project is None or project.root != self._project.root:
                 self.close()
-                self._cache = Cache(cache_folder(project.root))
+                self._cache = Cache(self._cache_folder or cache_folder(project.root))
             self._project = project
             return project, self._cache
 

@@ -85,9 +85,9 @@ def observe(path: str) -> str:
         return f"{real} is {error}"
 
 
-def load_project(start: str) -> Project:
+def load_project(start: str, cache: str = "") -> Project:
     folder = locate(start)
-    memo_path = os.path.join(cache_folder(folder), "project.json")
+    memo_path = os.path.join(cache or cache_folder(folder), "project.json")
     project = _recall(memo_path)
     if project is None:
         from .family import FamilyReader
