@@ -23,6 +23,7 @@ _COMMANDS = {
     "profile": "pin an agent and model to a topic, and start and switch its session",
     "handoff": "write, read and review handoffs; check a step against their dead ends",
     "contract": "list the fields that a handoff must have, or add one",
+    "eval": "measure search, agents and memory; follow, resume and export runs",
     "cache": "show the state of the search cache, or rebuild it",
 }
 _HELP = f"""\

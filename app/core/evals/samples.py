@@ -2,11 +2,14 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, model_validator, with_config
 from typing_extensions import TypedDict
 
 Result = Literal["pass", "fail", "error"]
 Mode = Literal["F1", "F2", "F3", "F4", "F5"]
+
+Key = tuple[str, str, int]
+"""Case, cell and repeat."""
 
 CORRECT = "correct"
 MODES: dict[Mode, str] = {
@@ -59,11 +62,12 @@ class Detail(BaseModel):
     answer: str = ""
     hits: list[Item] = []
     calls: list[str] = []
-    votes: list[Vote] = Field(default_factory=list)
+    votes: list[Vote] = []
     transcript: str = ""
     """A file in the run's folder. It is never exported."""
 
 
+@with_config(ConfigDict(allow_inf_nan=False))
 class Score(TypedDict):
     """What is counted. No model, as a run may have 100,000 of them."""
 
@@ -76,8 +80,9 @@ class Score(TypedDict):
     mode: str
     labels: tuple[str, ...]
     """Each judge's class, in the order of the run's judges."""
-    cost: float | None
-    """None where it is not known."""
+    cost: float
+    cost_is_partial: bool
+    """Some of it is not known."""
     rates: dict[str, float]
     amounts: dict[str, float]
 

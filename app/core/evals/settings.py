@@ -1,8 +1,13 @@
 """What can be set for a run of any kind. Each kind adds its own keys."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from collections.abc import Mapping
+from typing import Self
 
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..errors import BadInput
 from ..models.model import Usage
+from ..validation import faults_of
 
 ANY_MODEL = "*"
 
@@ -46,5 +51,22 @@ class Settings(_Table):
     reason: str = Field(default="", max_length=2_000)
     thresholds: Thresholds = Thresholds()
 
+    @classmethod
+    def parse(cls, values: Mapping[str, object]) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            unknown = f"unknown key; this eval takes {', '.join(cls.model_fields)}"
+            raise BadInput(faults_of(error, unknown_key=unknown)) from None
+
     def price_of(self, model: str) -> Price | None:
         return self.prices.get(model) or self.prices.get(ANY_MODEL)
+
+
+def parse_price(text: str) -> tuple[str, dict[str, str]]:
+    """From `[MODEL=]INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]]`."""
+    model, _, numbers = text.rpartition("=")
+    parts = [part.strip().removeprefix("$") for part in numbers.split(",")]
+    if not 2 <= len(parts) <= len(Price.model_fields):
+        raise BadInput(f"{text!r} is no price; give dollars for a million tokens in and out: 3,15")
+    return model.strip() or ANY_MODEL, dict(zip(Price.model_fields, parts, strict=False))

@@ -81,6 +81,7 @@ class Attempt:
 
 class Suite(Generic[_S]):
     SETTINGS: type[_S]
+    IS_FREE = False
 
     def __init__(self, settings: _S, inputs: Path) -> None:
         """In the runner, at every start and resume. It reads nothing but `inputs`."""

@@ -12,8 +12,8 @@ from referencing.exceptions import Unresolvable
 
 from ..context.entry import Problem
 from ..errors import Fault
+from ..repo.stored import FORMAT
 from ..text import shorten
-from .stored import FORMAT
 
 _Key = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
 _Readers = Annotated[list[str], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]

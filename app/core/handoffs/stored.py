@@ -1,27 +1,19 @@
 """The files of handoffs and reviews in `.ktw/`. Nothing here knows of the contract."""
 
 import json
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field
 
 from ..repo import files
+from ..repo.stored import Stored
 from ..text import shorten
-from ..validation import faults_of
 from .handoff import Handoff, Review, as_text, dead_ends_in
 
-FORMAT = 1
 _MAX_TITLE = 200
 
 
-class _Stored(BaseModel):
-    format: int = Field(default=FORMAT, le=FORMAT)
-
-    def text(self) -> str:
-        return json.dumps(self.model_dump(), indent=2, ensure_ascii=False) + "\n"
-
-
-class StoredHandoff(_Stored):
+class StoredHandoff(Stored):
     id: str = Field(min_length=8)
     project: str | None = None
     topic: str
@@ -36,7 +28,7 @@ class StoredHandoff(_Stored):
     payload: dict[str, Any]
 
 
-class StoredReview(_Stored):
+class StoredReview(Stored):
     handoff: str
     digest: str
     verdict: Literal["approved", "needs-changes"]
@@ -45,7 +37,6 @@ class StoredReview(_Stored):
     created_at: str
 
 
-_S = TypeVar("_S", bound=_Stored)
 ORIGIN = ("project", "session", "task", "predecessor", "commit", "branch", "extracted_by")
 
 
@@ -55,7 +46,7 @@ def digest_of(content: dict[str, Any]) -> str:
 
 
 def parse_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[int, str]]]:
-    stored = _validated(StoredHandoff, text)
+    stored = StoredHandoff.parse(text)
     payload = stored.payload
     named = (value for value in (payload.get("goal"), *payload.values()) if isinstance(value, str))
     title = next((text for text in named if text.strip() and text != payload.get("status")), "")
@@ -78,12 +69,5 @@ def parse_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[int, str]]]
 
 
 def parse_review(text: str) -> Review:
-    stored = _validated(StoredReview, text)
+    stored = StoredReview.parse(text)
     return Review(*(getattr(stored, name) for name in Review._fields))
-
-
-def _validated(model: type[_S], text: str) -> _S:
-    try:
-        return model.model_validate_json(text)
-    except ValidationError as error:
-        raise files.Unreadable(faults_of(error)) from None

@@ -1,6 +1,5 @@
 """Writing a handoff or a review: one new file each, never a change to an old one."""
 
-import getpass
 import os
 import uuid
 from typing import Any, Literal, NamedTuple
@@ -11,6 +10,7 @@ from ..errors import BadInput, Refused
 from ..labels import check_label, topic_name
 from ..masking import Masker
 from ..repo import git, store
+from ..repo.state import user_name
 from ..text import counted
 from .archive import Archive
 from .contract_files import usable_contract, write_starting_rows
@@ -62,8 +62,8 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
             task=labels.task and masker.text(labels.task),
             predecessor=before[0].id if before else None,
             created_at=now(),
-            commit=_ask_git(root, "rev-parse", "--verify", "--quiet", "HEAD"),
-            branch=_ask_git(root, "symbolic-ref", "--short", "--quiet", "HEAD"),
+            commit=git.ask(root, "rev-parse", "--verify", "--quiet", "HEAD"),
+            branch=git.ask(root, "symbolic-ref", "--short", "--quiet", "HEAD"),
             extracted_by=labels.extracted_by,
             payload_digest=digest_of(payload),
             payload=payload,
@@ -85,7 +85,7 @@ def write_review(
         digest=handoff.digest,
         verdict=verdict,
         note=Masker().text(note.encode(errors="replace").decode().strip()),
-        reviewer=_ask_git(root, "config", "user.name") or getpass.getuser(),
+        reviewer=user_name(root),
         created_at=now(),
     )
     store.write(
@@ -97,7 +97,3 @@ def write_review(
 def _path(folder: str, created_at: str, own_id: str) -> str:
     """From the clock and a fresh id alone, so that no user's text becomes a path."""
     return f"{folder}{created_at[:7]}/{own_id}.json"
-
-
-def _ask_git(root: str, *arguments: str) -> str | None:
-    return (git.run(root, *arguments) or "").encode(errors="replace").decode().strip() or None

@@ -41,6 +41,11 @@ def run(folder: str, *arguments: str) -> str | None:
     return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
 
 
+def ask(folder: str, *arguments: str) -> str | None:
+    """A one-line answer, fit to be stored."""
+    return (run(folder, *arguments) or "").encode(errors="replace").decode().strip() or None
+
+
 def ancestors(folder: str) -> list[str]:
     """The folder, then each one above it."""
     folders = [folder]

@@ -1,5 +1,6 @@
-"""The branch, commit and number of changed files."""
+"""The branch, the commit, the number of changed files, and who is at work."""
 
+import getpass
 from typing import NamedTuple
 
 from . import git
@@ -26,3 +27,7 @@ def repo_state(folder: str) -> RepoState | None:
         commit="" if commit == "(initial)" else commit,
         changed=len(lines) - len(headers),
     )
+
+
+def user_name(folder: str) -> str:
+    return git.ask(folder, "config", "user.name") or getpass.getuser()

@@ -1,0 +1,109 @@
+"""Runs and samples as lines and as JSON."""
+
+import json
+import time
+
+from ..core.evals import pacing, wording
+from ..core.evals.log import as_line
+from ..core.evals.results import Results
+from ..core.evals.runs import Standing
+from ..core.evals.samples import Sample
+from ..core.evals.summary import summary_text
+from ..core.evals.tally import Figures
+from ..core.text import printable, shorten
+from . import output
+
+_SLOW_SECONDS = 10
+_MAX_QUESTION = 120
+
+
+def run_line(standing: Standing) -> str:
+    _, manifest, status, is_exported = standing
+    parts = [manifest.short_id, manifest.title, wording.outcome(status)]
+    parts += [wording.counts(status.counts, manifest.total), wording.cost(status, standing.budget)]
+    parts += ["exported" * is_exported, status.reason or status.counts.commonest_error]
+    return printable(" · ".join(filter(None, parts)))
+
+
+def progress_line(standing: Standing) -> str:
+    _, manifest, status, _ = standing
+    now, done = time.time(), status.counts.done
+    left = pacing.seconds_left(status.began, done, manifest.total, now)
+    oldest = max((now - flight.since for flight in status.flights), default=0)
+    parts = [manifest.short_id, status.reason, wording.counts(status.counts, manifest.total)]
+    parts += [wording.cost(status, standing.budget)]
+    parts += [f"a sample has run {wording.duration(oldest)}"] * (oldest > _SLOW_SECONDS)
+    parts += ["" if left is None else f"{wording.duration(left)} left"]
+    return " · ".join(filter(None, parts))
+
+
+def run_json(standing: Standing) -> dict[str, object]:
+    run, manifest, status, is_exported = standing
+    now = time.time()
+    return {
+        **manifest.model_dump(include={"id", "kind", "title", "created_at", "total"}),
+        **status.model_dump(include={"state", "reason", "passed"}),
+        **status.counts.model_dump(),
+        "cost": status.cost,
+        "budget": standing.budget,
+        "running": [{"case": f.case, "cell": f.cell, "age": now - f.since} for f in status.flights],
+        "exported": is_exported,
+        "folder": str(run.folder),
+    }
+
+
+def tell(standing: Standing, *, as_json: bool) -> None:
+    if as_json:
+        output.document(run_json(standing))
+    else:
+        output.lines([run_line(standing)])
+
+
+def report(standing: Standing, *, as_json: bool) -> int:
+    """Returns the exit code."""
+    run, manifest, status, _ = standing
+    results = Results(run).read()
+    checks = results.checks()
+    status = status.model_copy(update={"counts": results.tally.counts})
+    status.passed = status.state == "finished" and all(check.holds for check in checks)
+    if as_json:
+        cells = results.tally.cells()
+        found = {
+            "cells": [_figures(one) | {"facts": status.facts.get(one.cell, {})} for one in cells],
+            "groups": [_figures(one) | {"group": one.group} for one in results.tally.groups()],
+            "checks": [check._asdict() for check in checks],
+            "kappa": results.tally.kappa(len(manifest.judges))[0],
+            "notes": wording.remarks(manifest, status),
+            "warnings": results.warnings,
+            "manifest": manifest.model_dump(),
+        }
+        output.document(run_json(standing._replace(status=status)) | found)
+    else:
+        output.lines([summary_text(results, status, escape=printable).rstrip()])
+    if run.is_private and status.state not in ("running", "finished"):
+        retry = " --retry-errors" * bool(status.counts.errors)
+        output.note(f"`ktw eval resume {manifest.short_id}{retry}` goes on")
+    return 0 if status.passed else 1
+
+
+def _figures(one: Figures) -> dict[str, object]:
+    return {
+        "cell": one.cell,
+        "samples": one.samples,
+        "passes": one.passes,
+        "failures": one.failures,
+        "errors": one.errors,
+        "rates": {name: rate._asdict() for name, rate in one.rates.items()},
+        "amounts": {name: spread._asdict() for name, spread in one.amounts.items()},
+        "modes": one.modes,
+    }
+
+
+def sample_line(sample: Sample) -> str:
+    parts = [sample["case"], sample["cell"], sample["result"], wording.label(sample["mode"])]
+    parts += [shorten(sample["detail"].question, _MAX_QUESTION), sample["error"]]
+    return printable(" · ".join(filter(None, parts)))
+
+
+def sample_json(sample: Sample) -> dict[str, object]:
+    return dict(json.loads(as_line(sample)))

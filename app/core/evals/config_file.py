@@ -1,0 +1,38 @@
+"""A run's settings from a TOML file, beneath those from flags."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+from ..errors import BadInput
+from .kinds import suite_of
+
+MAX_BYTES = 1_000_000
+
+
+def parse_config(kind: str, text: str, name: str, folder: Path) -> dict[str, Any]:
+    """Its paths are taken from the file's own folder."""
+    try:
+        values = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{name}: not valid TOML: {error}") from None
+    fields = suite_of(kind).SETTINGS.model_fields
+    for key, value in values.items():
+        if key not in fields:
+            raise BadInput(f"{name}: {key}: unknown key; this eval takes {', '.join(fields)}")
+        shape = fields[key].annotation
+        if Path in (shape, *get_args(shape)) and isinstance(value, str):
+            values[key] = folder / Path(value).expanduser()
+    return values
+
+
+def merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+    """Table by table. None counts as not given."""
+    found = dict(below)
+    for key, value in above.items():
+        if isinstance(value, dict) and isinstance(under := found.get(key, {}), dict):
+            found[key] = merged(under, value)
+        elif value is not None and not isinstance(value, dict):
+            found[key] = value
+    return found

@@ -1,0 +1,128 @@
+"""A person's labels on a calibration run's answers, and how far each judge agrees.
+
+A label is about one answer, which the calibration file does not hold. So it is kept by run, in a
+new file each time, which no merge can conflict with.
+"""
+
+import glob
+import os
+import uuid
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..clock import now
+from ..errors import BadInput
+from ..masking import Masker
+from ..repo import store
+from ..repo.stored import Stored
+from . import statistics
+from .results import Results
+from .samples import CORRECT, Judgement, Key, Sample
+from .stored import Manifest
+from .suite import digest
+
+_LABELS = ".ktw/evals/labels"
+_MAX_RATIONALE = 10_000
+
+
+class Label(Stored):
+    sample: Key
+    answer: str
+    """Its hash: a retried error has another answer, which this label is not about."""
+    human_label: Judgement
+    reviewer: str
+    created_at: str
+
+
+class Labels(NamedTuple):
+    by_reviewer: dict[str, dict[Key, Judgement]]
+    faults: list[str]
+
+
+class Agreement(NamedTuple):
+    judge: str
+    labelled: int
+    unvoted: int
+    """Answers on which the judge gave no vote. They count as disagreement."""
+    same_verdict: int
+    same_class: int
+    kappa: float | None
+
+
+def can_label(sample: Sample) -> bool:
+    """An error of the judge leaves an answer; one of the answering model does not."""
+    return sample["result"] != "error" or bool(sample["detail"].answer)
+
+
+def _answer_of(sample: Sample) -> str:
+    """Masked as in an export, so that labels hold on both."""
+    return digest(Masker().text(sample["detail"].answer))[:16]
+
+
+def write_label(
+    root: str, manifest: Manifest, sample: Sample, reviewer: str, label: str, rationale: str = ""
+) -> None:
+    if not manifest.is_calibration:
+        raise BadInput("only a calibration run is labelled; see `ktw eval memory --calibration`")
+    if not can_label(sample):
+        raise BadInput("this sample has no answer to label")
+    if len(rationale) > _MAX_RATIONALE:
+        raise BadInput(f"the rationale is over {_MAX_RATIONALE:,} characters; shorten it")
+    verdict, mode = (CORRECT, None) if label == CORRECT else ("incorrect", label)
+    said = {"verdict": verdict, "failure_mode": mode, "rationale": Masker().text(rationale.strip())}
+    stored = Label(
+        sample=(sample["case"], sample["cell"], sample["repeat"]),
+        answer=_answer_of(sample),
+        human_label=Judgement.model_validate(said),
+        reviewer=reviewer,
+        created_at=now(),
+    )
+    store.write(root, f"{_LABELS}/{manifest.id}/{uuid.uuid4()}.json", stored.text())
+
+
+def read_labels(root: str, results: Results) -> Labels:
+    """Each reviewer's latest for each answer."""
+    folder = os.path.join(root, _LABELS, results.run.manifest.id)
+    stored, found = [], Labels({}, [])
+    for name in glob.glob("*.json", root_dir=folder):
+        try:
+            stored.append(Label.read(os.path.join(folder, name), root))
+        except BadInput as error:
+            found.faults.append(str(error))
+    for label in sorted(stored, key=lambda label: label.created_at):
+        mark = results.marks.get(label.sample)
+        if mark and label.answer == _answer_of(results.sample(mark)):
+            found.by_reviewer.setdefault(label.reviewer, {})[label.sample] = label.human_label
+    return found
+
+
+def agreements(results: Results, labels: Mapping[Key, Judgement]) -> list[Agreement]:
+    votes = {key: results.sample(results.marks[key])["detail"].votes for key in labels}
+    return [
+        _agreement(
+            judge,
+            [
+                (label.label, next((v.label for v in votes[key] if v.judge_model == judge), ""))
+                for key, label in labels.items()
+            ],
+        )
+        for judge in dict.fromkeys(results.run.manifest.judges)
+    ]
+
+
+def _agreement(judge: str, pairs: Sequence[tuple[str, str]]) -> Agreement:
+    voted = [pair for pair in pairs if pair[1]]
+    return Agreement(
+        judge,
+        labelled=len(pairs),
+        unvoted=len(pairs) - len(voted),
+        same_verdict=sum((ours == CORRECT) == (theirs == CORRECT) for ours, theirs in voted),
+        same_class=sum(ours == theirs for ours, theirs in voted),
+        kappa=statistics.fleiss_kappa(voted),
+    )
+
+
+def described(one: Agreement) -> str:
+    kappa = "undefined" if one.kappa is None else f"{one.kappa:.2f}"
+    text = f"same verdict {one.same_verdict} of {one.labelled}, same class {one.same_class}"
+    return f"{text}, kappa {kappa}" + f", no vote on {one.unvoted}" * bool(one.unvoted)

@@ -1,0 +1,55 @@
+"""When to start another sample, and when to stop early. Pure."""
+
+from typing import NamedTuple
+
+from .settings import Settings
+from .stored import Counts
+
+# Once a call has worked, the set-up is right, and only an outage is worth stopping for.
+_PATIENCE_AFTER_SUCCESS = 4
+
+
+class Streak(NamedTuple):
+    """Of errors in a row, since the runner started."""
+
+    length: int = 0
+    error: str = ""
+    has_worked: bool = False
+
+    def after(self, error: str) -> "Streak":
+        return Streak(self.length + 1, error, self.has_worked) if error else Streak(0, "", True)
+
+
+def why_give_up(settings: Settings, streak: Streak) -> str:
+    limit = settings.give_up_after * (_PATIENCE_AFTER_SUCCESS if streak.has_worked else 1)
+    if streak.length < limit:
+        return ""
+    return f"{streak.length} samples in a row were errors: {streak.error}"
+
+
+def why_not_spend(settings: Settings, counts: Counts, dropped_cost: float, flying: int) -> str:
+    """Empty if the budget allows another sample.
+
+    One in flight, or of unknown cost, is taken to cost the mean. So the budget is passed by about
+    one sample at most, whatever the concurrency.
+    """
+    if settings.budget is None:
+        return ""
+    answered = counts.passes + counts.failures
+    if not answered and flying:
+        return "no cost is known yet"
+    if answered and counts.partial_costs >= counts.done and not counts.cost:
+        return "the model reports no usage, so the budget cannot be kept"
+    mean = counts.cost / max(answered, 1)
+    expected = counts.cost + dropped_cost + mean * (flying + counts.partial_costs)
+    is_spent = round(expected - settings.budget, 9) >= 0
+    return f"the budget of ${settings.budget:g} is spent" if is_spent else ""
+
+
+def seconds_left(
+    began: tuple[float, int] | None, done: int, total: int, now: float
+) -> float | None:
+    """At the pace of this start."""
+    if began is None or done <= began[1]:
+        return None
+    return max(now - began[0], 0) / (done - began[1]) * (total - done)

@@ -1,0 +1,112 @@
+"""Every run of a project: its own, and those that were exported into it."""
+
+import os
+from functools import cached_property
+from typing import NamedTuple
+
+from ..errors import BadInput, NotFound
+from ..repo.private import private_folder
+from .results import Results
+from .run import Run
+from .stored import SAMPLES, STATUS, Manifest, Status
+
+EXPORTS = ".ktw/evals/runs"
+LAST = "last"
+_SHORTEST_ID = 4
+
+
+class Standing(NamedTuple):
+    run: Run
+    manifest: Manifest
+    status: Status
+    is_exported: bool
+
+    @property
+    def budget(self) -> float | None:
+        return self.status.changed.get("budget", self.manifest.settings.budget)
+
+    @property
+    def is_running(self) -> bool:
+        return self.status.state == "running"
+
+
+class Listing(NamedTuple):
+    standings: list[Standing]
+    """Newest first."""
+    faults: list[str]
+
+
+class Runs:
+    """Remembers each run that is at rest, so that looking again costs two calls of stat."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._known: dict[str, tuple[object, Standing]] = {}
+
+    @cached_property
+    def folder(self) -> str:
+        return os.path.join(private_folder(self.root), "runs")
+
+    def listing(self) -> Listing:
+        found: dict[str, Standing] = {}
+        faults = []
+        for parent, within in ((os.path.join(self.root, EXPORTS), self.root), (self.folder, "")):
+            for name in _folders_in(parent):
+                try:
+                    one = self._standing(os.path.join(parent, name), within)
+                except BadInput as error:
+                    faults.append(str(error))
+                    continue
+                is_exported = bool(within) or one.manifest.id in found
+                found[one.manifest.id] = one._replace(is_exported=is_exported)
+        newest_first = sorted(found.values(), key=lambda s: s.manifest.created_at, reverse=True)
+        return Listing(newest_first, faults)
+
+    def _standing(self, folder: str, within: str) -> Standing:
+        stamp = [_stamp(os.path.join(folder, name)) for name in (STATUS, SAMPLES)]
+        before, known = self._known.get(folder, (None, None))
+        if known and stamp == before and not known.is_running:
+            return known
+        run = known.run if known and not within else Run(folder, within=within)
+        manifest, status = run.manifest, run.status()
+        if status.state == "interrupted":
+            # Its last samples may have come after its last status.
+            status.counts = Results(run).read().tally.counts
+        self._known[folder] = stamp, Standing(run, manifest, status, is_exported=False)
+        return self._known[folder][1]
+
+    def named(self, name: str) -> Standing:
+        """By its id, the start of that, or `last`."""
+        standings, faults = self.listing()
+        start = name.strip().lower()
+        if start == LAST:
+            found = standings[:1]
+        elif len(start) < _SHORTEST_ID:
+            raise BadInput(f"give at least {_SHORTEST_ID} characters of a run's id, or `{LAST}`")
+        else:
+            found = [one for one in standings if one.manifest.id.startswith(start)]
+        if len(found) > 1:
+            raise BadInput(f"{name!r} names {len(found)} runs; give more of the id")
+        if found:
+            return found[0]
+        if fault := next((fault for fault in faults if f"{os.sep}{start}" in fault), None):
+            raise BadInput(fault)
+        raise NotFound(f"there is no run {name!r}; `ktw eval list` shows them")
+
+
+def _folders_in(parent: str) -> list[str]:
+    try:
+        with os.scandir(parent) as found:
+            return sorted(one.name for one in found if one.is_dir() and one.name[0] != ".")
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise BadInput(f"{parent} cannot be read: {error.strerror}") from None
+
+
+def _stamp(path: str) -> object:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns

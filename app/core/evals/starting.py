@@ -1,0 +1,181 @@
+"""Making a run, and giving it a process that outlives the caller."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ... import __version__
+from ..clock import now
+from ..errors import BadInput, Refused
+from ..lock import Lock
+from ..repo import git
+from ..repo.state import repo_state
+from ..workspace import Workspace
+from . import thresholds
+from .kinds import suite_of
+from .results import Results
+from .run import Run
+from .runs import Runs, Standing
+from .settings import Settings
+from .stored import MANIFEST, SAMPLES, SUMMARY, Manifest, Status
+from .suite import Plan, Suite
+
+FREE_ATTEMPTS = 3
+MAX_SAMPLES = 1_000_000
+_LOCK_SECONDS = 1.0
+
+
+def start(workspace: Workspace, kind: str, values: Mapping[str, object]) -> Run:
+    suite = suite_of(kind)
+    run, lock = create(workspace, kind, suite, suite.SETTINGS.parse(values))
+    _hand_over(run, lock)
+    return run
+
+
+def create(
+    workspace: Workspace, kind: str, suite: type[Suite[Any]], settings: Settings
+) -> tuple[Run, Lock]:
+    """It appears whole and locked, so nobody takes it for one that died."""
+    runs, run_id = Runs(workspace.project.root), str(uuid.uuid4())
+    draft = Run(os.path.join(runs.folder, f".{run_id}"))
+    lock = draft.lock()
+    try:
+        draft.inputs.mkdir(parents=True)
+        plan = suite.plan(settings, workspace, draft.inputs)
+        settings = _completed(settings, plan)
+        with Lock(os.path.join(runs.folder, ".attempts")).held(wait=True):
+            manifest = _manifest(run_id, kind, settings, plan, runs)
+            (draft.folder / MANIFEST).write_bytes(manifest.text().encode())
+            (draft.folder / SAMPLES).touch()
+            draft.save(Status(reason="starting"))
+            lock.take()
+            return Run(str(draft.folder.rename(Path(runs.folder, run_id)))), lock
+    except BaseException:
+        lock.release()
+        shutil.rmtree(draft.folder, ignore_errors=True)
+        raise
+
+
+def _completed(settings: Settings, plan: Plan) -> Settings:
+    if not 0 < (total := plan.cases * settings.repeats) <= MAX_SAMPLES:
+        raise BadInput(f"the run would have {total:,} samples; it needs 1 to {MAX_SAMPLES:,}")
+    _check_prices(settings, list(plan.unpriced))
+    limits = settings.thresholds
+    if limits.beats is None:
+        limits = limits.model_copy(update={"beats": {k: list(v) for k, v in plan.beats.items()}})
+    thresholds.check_names(limits, plan.cells)
+    return settings.model_copy(update={"thresholds": limits})
+
+
+def _check_prices(settings: Settings, models: list[str]) -> None:
+    for model in models if settings.budget else ():
+        if not settings.price_of(model):
+            raise BadInput(
+                f"a budget needs the price of {model or 'the model'}; give --price IN,OUT in "
+                "dollars for a million tokens"
+            )
+
+
+def _manifest(run_id: str, kind: str, settings: Settings, plan: Plan, runs: Runs) -> Manifest:
+    earlier = [s.manifest for s in runs.listing().standings if s.manifest.locked == plan.locked]
+    attempt = max([len(earlier), *(one.attempt for one in earlier)]) + 1 if plan.locked else 0
+    if attempt > FREE_ATTEMPTS and not settings.reason.strip():
+        raise Refused(
+            f"this sample is locked and has had {attempt - 1} attempts; "
+            "another needs a reason (--reason TEXT), which is recorded"
+        )
+    state = repo_state(runs.root)
+    return Manifest(
+        id=run_id,
+        kind=kind,
+        created_at=now(),
+        version=__version__,
+        commit=state.commit if state else "",
+        changed_files=state.changed if state else 0,
+        config=settings.model_dump(mode="json"),
+        total=plan.cases * settings.repeats,
+        attempt=attempt,
+        **{name: value for name, value in plan._asdict().items() if name in Manifest.model_fields},
+    )
+
+
+def resume(standing: Standing, limits: Mapping[str, float], *, retry_errors: bool) -> None:
+    """`limits` may set the budget, the concurrency and the time-out anew."""
+    _hand_over(standing.run, reopen(standing.run, limits, retry_errors=retry_errors))
+
+
+def reopen(run: Run, limits: Mapping[str, float], *, retry_errors: bool) -> Lock:
+    manifest, lock = run.manifest, run.lock()
+    name = f"run {manifest.short_id}"
+    if not run.is_private:
+        raise BadInput(f"{name} is an export; it can be resumed only where it was made")
+    # A look at a run's state holds its lock for an instant, and so does a runner that has ended.
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while not lock.take():
+        if time.monotonic() > deadline:
+            raise BadInput(f"{name} is running already")
+        time.sleep(0.02)
+    try:
+        status, results = run.stored_status(), Results(run).read()
+        status.changed |= limits
+        settings = Settings.parse(manifest.settings.model_dump() | status.changed)
+        _check_prices(settings, manifest.unpriced)
+        errors = results.tally.counts.errors
+        if status.state == "finished" and not (retry_errors and errors):
+            cure = "; --retry-errors runs its errors again" if errors else ""
+            raise BadInput(f"{name} has finished{cure}")
+        if retry_errors and errors:
+            _drop_errors(results, status)
+        status.state, status.reason, status.passed = "running", "starting", False
+        status.counts, status.flights, status.began = results.read().tally.counts, [], None
+        run.forget_cancel()
+        (run.folder / SUMMARY).unlink(missing_ok=True)
+        run.save(status)
+    except BaseException:
+        lock.release()
+        raise
+    return lock
+
+
+def _drop_errors(results: Results, status: Status) -> None:
+    """They move to a file of their own, so that a sample keeps having one line."""
+    run, kept = results.run, results.run.folder / "samples.tmp"
+    with (
+        open(run.samples, "rb") as old,
+        open(kept, "wb") as new,
+        open(run.folder / "retried.jsonl", "ab") as retried,
+    ):
+        for mark in results.marks.values():
+            old.seek(mark.offset)
+            (retried if mark.result == "error" else new).write(old.readline())
+        new.flush()
+        os.fsync(new.fileno())
+    before = results.tally.counts
+    kept.replace(run.samples)
+    status.retried += before.errors
+    status.dropped_cost += before.cost - Results(run).read().tally.counts.cost
+
+
+def _hand_over(run: Run, lock: Lock) -> None:
+    try:
+        with open(run.folder / "runner.log", "ab") as log:
+            child = subprocess.Popen(
+                [sys.executable, "-P", "-m", f"{__package__}.runner", str(run.folder)],
+                cwd=run.folder,
+                env=git.environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[lock.descriptor],
+                start_new_session=True,
+            )
+    finally:
+        lock.release()
+    threading.Thread(target=child.wait, daemon=True).start()
