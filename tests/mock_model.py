@@ -11,6 +11,8 @@ class MockModel(ThreadingHTTPServer):
     """A reply is text, an object to send as JSON text, or an HTTP status. The last one repeats.
 
     A model named `bogus…` is not found, and Codex's prompt `RUN command` gets a call of its shell.
+    To either agent, the reply `{"shell": [commands]}` runs these, one a turn, and then answers with
+    all that they printed.
     """
 
     def __init__(self, replies=(), port=0):
@@ -50,6 +52,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif request.get("stream"):
             is_claude = path == "/v1/messages"
             events = _message_events(reply) if is_claude else _response_events(reply, request)
+            if reply.startswith('{"shell":'):
+                play = _claude_shell if is_claude else _codex_shell
+                events = play(json.loads(reply)["shell"], request)
             lines = (f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in events)
             self._send(200, "text/event-stream", "".join(lines))
         else:
@@ -101,3 +106,30 @@ def _response_events(text, request):
         "type": "response.completed",
         "response": {"id": "resp_1", "usage": _USAGE | {"total_tokens": 15}},
     }
+
+
+def _claude_shell(commands, request):
+    contents = (one["content"] for one in request["messages"] if isinstance(one["content"], list))
+    printed = [b["content"] for blocks in contents for b in blocks if b["type"] == "tool_result"]
+    turn = len(printed)
+    start, opening, delta, close, end, stop = _message_events("\n".join(map(str, printed)))
+    start["message"]["id"] = f"msg_{turn}"
+    if commands[turn:]:
+        opening["content_block"] = {"type": "tool_use", "id": f"toolu_{turn}", "name": "Bash"}
+        given = json.dumps({"command": commands[turn]})
+        delta["delta"] = {"type": "input_json_delta", "partial_json": given}
+        end["delta"] = {"stop_reason": "tool_use"}
+    return start, opening, delta, close, end, stop
+
+
+def _codex_shell(commands, request):
+    """Its current models reach the shell through a script."""
+    outputs = [one["output"] for one in request["input"] if one["type"].endswith("call_output")]
+    turn = len(outputs)
+    printed = (out if isinstance(out, str) else out[-1]["text"] for out in outputs)
+    created, done, completed = _response_events("\n".join(printed), request)
+    if commands[turn:]:
+        script = f"text((await tools.exec_command({json.dumps({'cmd': commands[turn]})})).output)"
+        call = {"call_id": f"call_{turn}", "name": "exec", "input": script}
+        done["item"] = {"type": "custom_tool_call", **call}
+    return created, done, completed

@@ -32,11 +32,11 @@ args = ["-c", ": > HOME/mcp-was-started"]
 """
 
 
-def run_offline(home, command, replies):
-    """Returns the exit code, stdout, stderr and the model's requests."""
+def run_offline(home, command, replies, *, also=()):
+    """Returns the exit code, stdout, stderr and the model's requests. `also` go on PATH too."""
     if not (_AGENTS / "claude").exists():
         lacking("the agents are not installed; run `make agents`")
-    programs = ("git", "node", "ip", "unshare", "tmux", "sh", "cat")
+    programs = ("git", "node", "ip", "unshare", "tmux", "sh", "cat", *also)
     for program in programs:
         require(program)
     if subprocess.run(["unshare", *_UNSHARE, "true"], capture_output=True).returncode:

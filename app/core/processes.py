@@ -4,7 +4,9 @@ import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from .leash import ended_by
@@ -14,6 +16,12 @@ class Finished(NamedTuple):
     code: int
     output: str
     complaint: str
+
+
+class _Process(NamedTuple):
+    pid: int
+    parent: int
+    group: int
 
 
 def run(
@@ -46,6 +54,36 @@ def run(
 
 
 def _kill(child: subprocess.Popen[str]) -> None:
-    if child.returncode is None:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(child.pid, signal.SIGKILL)
+    """Agents start each command in a session of its own, so one group is not enough."""
+    if child.returncode is not None:
+        return
+    groups: set[int] = set()
+    found = {child.pid}
+    try:
+        while found:
+            groups |= found
+            # What is stopped starts nothing new, and its children can still be traced to it.
+            _signal(found, signal.SIGSTOP)
+            table = list(_table())
+            members = {one.pid for one in table if one.group in groups}
+            found = {one.group for one in table if one.parent in members} - groups
+    finally:
+        _signal(groups, signal.SIGKILL)
+
+
+def _signal(groups: set[int], number: int) -> None:
+    for group in groups:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(group, number)
+
+
+def _table() -> Iterator[_Process]:
+    if sys.platform == "darwin":
+        listed = subprocess.check_output(["/bin/ps", "-A", "-opid=", "-oppid=", "-opgid="])
+        yield from (_Process(*map(int, line.split())) for line in listed.splitlines())
+    else:
+        for pid in filter(str.isdecimal, os.listdir("/proc")):
+            with contextlib.suppress(OSError, ValueError):
+                after_name = Path("/proc", pid, "stat").read_bytes().rpartition(b")")[2]
+                _, parent, group, *_ = after_name.split()
+                yield _Process(int(pid), int(parent), int(group))

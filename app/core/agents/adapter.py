@@ -1,10 +1,21 @@
 """What the adapter of an agent CLI provides: a command to launch, and a reader of its state."""
 
 import os
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from ..repo import git
 from .reports import Conversation, Report
+
+# Set by an agent for its own commands. An agent that saw them would take itself for a child.
+_OUTER_AGENT = re.compile(
+    r"CLAUDECODE|CLAUDE_CODE_(SESSION_ID|ENTRYPOINT|CHILD_\w+)|CODEX_THREAD_ID"
+)
+
+
+def inherited_environment() -> dict[str, str]:
+    return {n: value for n, value in git.environment().items() if not _OUTER_AGENT.fullmatch(n)}
 
 
 class Order(NamedTuple):

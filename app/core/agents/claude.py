@@ -37,10 +37,8 @@ class ClaudeCode(Adapter):
 
     @staticmethod
     def command(order: Order) -> Command:
-        level = "low" if order.effort == "off" else order.effort
-        # In the settings, as these beat the flag and the user's own settings beat the environment.
-        variables = {"CLAUDE_CODE_NO_MODEL_FALLBACK": "1", "CLAUDE_CODE_EFFORT_LEVEL": level}
-        variables |= {"MAX_THINKING_TOKENS": "0"} if order.effort == "off" else {}
+        variables = pinning_variables(order.effort)
+        level = variables["CLAUDE_CODE_EFFORT_LEVEL"]
         hook = [{"hooks": [{"type": "command", "command": _RECORD}]}]
         settings, brief = Path(order.folder, "settings.json"), Path(order.folder, "brief.md")
         settings.write_text(json.dumps({"env": variables, "hooks": dict.fromkeys(_HOOKS, hook)}))
@@ -112,6 +110,13 @@ class ClaudeCode(Adapter):
         except (OSError, KeyError, TypeError, OverflowError):
             return ""
         return str(found.get("status")) if is_ours else ""
+
+
+def pinning_variables(effort: str) -> dict[str, str]:
+    """For `--settings`, as these beat the flag and the user's own settings beat the environment."""
+    level = "low" if effort == "off" else effort
+    variables = {"CLAUDE_CODE_NO_MODEL_FALLBACK": "1", "CLAUDE_CODE_EFFORT_LEVEL": level}
+    return variables | ({"MAX_THINKING_TOKENS": "0"} if effort == "off" else {})
 
 
 def _is_uuid(value: object) -> bool:

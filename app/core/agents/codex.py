@@ -58,9 +58,12 @@ class CodexCli(Adapter):
         arguments += ["-m", order.model]
         arguments += ["-c", f"model_reasoning_effort={order.effort}"]
         if newer := UPGRADES.get(order.model):
-            arguments += ["-c", f"notice.model_migrations={{{_toml(order.model)}={_toml(newer)}}}"]
+            arguments += [
+                "-c",
+                f"notice.model_migrations={{{as_toml(order.model)}={as_toml(newer)}}}",
+            ]
         for name, value in settings.items():
-            arguments += ["-c", f"{name}={_toml(value)}"]
+            arguments += ["-c", f"{name}={as_toml(value)}"]
         return Command(arguments, {})
 
     def report(self, look: Look, known: Conversation | None) -> Report:
@@ -123,8 +126,12 @@ def _id_in(transcript: str) -> str:
     return transcript.removesuffix(".jsonl")[-_ID_LENGTH:]
 
 
-def _toml(value: object) -> str:
+def as_toml(value: object) -> str:
     """JSON's strings and lists are TOML's too, as long as nothing is escaped in halves."""
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{as_toml(key)} = {as_toml(one)}' for key, one in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(as_toml, value))}]"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 

@@ -5,19 +5,20 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Sequence
-from typing import Any
 
 from .. import processes
 from ..errors import ModelFailed
 from ..models.model import Message, Model, Reply
 from ..text import shorten
+from .streams import Stream, read_claude, read_codex
 
+CODEX_EXTRAS = (
+    *("view_image", "image_generation", "hooks", "apps", "plugins", "browser_use"),
+    *("computer_use", "multi_agent", "sleep_tool", "goals"),
+)
 # Codex has no switch for all tools. These take away everything that reads, runs or reaches out,
 # and its read-only sandbox refuses the patch tool that remains.
-_CODEX_FEATURES = (
-    *("shell_tool", "unified_exec", "code_mode_host", "view_image", "image_generation", "hooks"),
-    *("apps", "plugins", "browser_use", "computer_use", "multi_agent", "sleep_tool", "goals"),
-)
+_CODEX_FEATURES = ("shell_tool", "unified_exec", "code_mode_host", *CODEX_EXTRAS)
 _CODEX_SETTINGS = (
     *("approval_policy=never", "web_search=disabled", "agents.enabled=false"),
     *(f"features.{feature}=false" for feature in _CODEX_FEATURES),
@@ -43,6 +44,11 @@ class _Headless(Model):
     def _crashed(self, done: processes.Finished) -> ModelFailed:
         return self.failure(f"exit code {done.code}: {shorten(done.complaint.strip(), 300)}")
 
+    def _reply(self, stream: Stream, done: processes.Finished) -> Reply:
+        if stream.answer is None:
+            raise self.failure(stream.failure) if stream.failure else self._crashed(done)
+        return Reply(stream.answer, stream.usage)
+
     @property
     def _model_flag(self) -> list[str]:
         return [f"--model={self.choice.name}"] if self.choice.name else []
@@ -51,18 +57,13 @@ class _Headless(Model):
 class Claude(_Headless):
     def reply(self, system: str, messages: Sequence[Message]) -> Reply:
         command = [
-            *("claude", "--print", "--output-format=json", "--tools=", "--strict-mcp-config"),
-            *("--safe-mode", "--disable-slash-commands", "--no-session-persistence"),
-            *(f"--system-prompt={system}", *self._model_flag),
+            *("claude", "--print", "--output-format=stream-json", "--verbose", "--tools="),
+            *("--strict-mcp-config", "--safe-mode", "--disable-slash-commands"),
+            *("--no-session-persistence", f"--system-prompt={system}", *self._model_flag),
         ]
         # Even without tools, an @path in the prompt would put that file into the request.
         done = self._run(command, _as_one_prompt(messages), CLAUDE_CODE_DISABLE_ATTACHMENTS="1")
-        results = [event for event in _events(done.output) if event.get("type") == "result"]
-        if not results:
-            raise self._crashed(done)
-        if results[-1].get("is_error"):
-            raise self.failure(str(results[-1].get("result") or results[-1].get("subtype")))
-        return Reply(str(results[-1].get("result") or ""), None)
+        return self._reply(read_claude(done.output), done)
 
 
 class Codex(_Headless):
@@ -74,39 +75,18 @@ class Codex(_Headless):
             *(*self._model_flag, "-"),
         ]
         done = self._run(command, f"{system}\n\n{_as_one_prompt(messages)}")
-        events = _events(done.output)
-        if failed := [event for event in events if event.get("type") == "turn.failed"]:
-            raise self.failure(str(failed[-1].get("error", {}).get("message")))
-        if done.code:
-            raise self._crashed(done)
-        items = [event["item"] for event in events if event.get("type") == "item.completed"]
-        text = next((str(i["text"]) for i in reversed(items) if i["type"] == "agent_message"), "")
-        return Reply(text, None)
+        return self._reply(read_codex(done.output), done)
 
     def _without_mcp_servers(self) -> str:
         """The user's servers can only be switched off by name."""
         done = self._run(["codex", "mcp", "list", "--json"], "")
-        if done.code:
-            raise self._crashed(done)
-        names = (json.dumps(server["name"]) for server in _events(done.output))
+        try:
+            names = [json.dumps(server["name"]) for server in json.loads(done.output)]
+        except (ValueError, TypeError, KeyError):
+            raise self._crashed(done) from None
         return f"mcp_servers={{{','.join(f'{name}={{enabled=false}}' for name in names)}}}"
 
 
 def _as_one_prompt(messages: Sequence[Message]) -> str:
     """It opens with a label, since a prompt that starts with a slash is a command."""
     return "\n\n".join(f"{role.capitalize()}:\n{text}" for role, text in messages)
-
-
-def _events(output: str) -> list[dict[str, Any]]:
-    """From one JSON object, a list of them, or one a line."""
-    for texts in ([output], output.split("\n")):
-        try:
-            values = [json.loads(text) for text in texts if text.lstrip().startswith(("{", "["))]
-        except ValueError:
-            continue
-        if values:
-            listed = (
-                one for value in values for one in (value if isinstance(value, list) else [value])
-            )
-            return [one for one in listed if isinstance(one, dict)]
-    return []

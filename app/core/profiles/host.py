@@ -13,13 +13,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..agents import launcher, screen, tmux
-from ..agents.adapter import Adapter, Look, Order
+from ..agents.adapter import Adapter, Look, Order, inherited_environment
 from ..agents.claude import ClaudeCode
 from ..agents.codex import CodexCli
 from ..agents.reports import Conversation, Report, Sighting, unconfirmed
 from ..agents.tmux import Pane, Tmux, TmuxFailed
 from ..masking import Masker
-from ..repo import git
 from .frameworks import CLAUDE, CODEX, Framework
 from .locations import MANAGED_VARIABLE, RUNTIME_VARIABLE, Locations, make_runtime_folder
 from .records import Session, Topic
@@ -31,10 +30,6 @@ _GRACE_SECONDS = 5
 _EXTRA_START_SECONDS = 3
 _POLL_SECONDS = 0.1
 _LAST_WORDS = 600
-# Set by an agent for its own commands. An agent that saw them would take itself for a child.
-_OUTER_AGENT = re.compile(
-    r"CLAUDECODE|CLAUDE_CODE_(SESSION_ID|ENTRYPOINT|CHILD_\w+)|CODEX_THREAD_ID"
-)
 
 
 def launch_name(topic: str) -> str:
@@ -75,13 +70,12 @@ class Host:
             markers,
         )
         command = ADAPTERS[target.framework].command(order)
-        inherited = {n: v for n, v in git.environment().items() if not _OUTER_AGENT.fullmatch(n)}
         program, *own_arguments = settings.command(target.framework)
         arguments = [os.path.abspath(shutil.which(program) or program), *own_arguments]
         details = [
             topic.workplace,
             arguments + command.arguments,
-            inherited | markers | command.environment,
+            inherited_environment() | markers | command.environment,
         ]
         path = Path(folder, "launch.json")
         path.write_text(json.dumps(details), encoding="ascii")

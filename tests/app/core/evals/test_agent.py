@@ -1,0 +1,249 @@
+"""The agent eval, with a script in the agent's place."""
+
+import fcntl
+import json
+import os
+import shutil
+import sys
+import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ktw_tui.core.errors import BadInput, ModelFailed
+from ktw_tui.core.evals.agent import AgentSettings, AgentSuite
+from ktw_tui.core.evals.agent_prompt import names_in
+from ktw_tui.core.evals.suite import Attempt
+from ktw_tui.core.leash import Leash
+from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
+
+STREAMS = SOURCE_ROOT / "tests/fixtures/streams"
+QUEUE, RETRY, POLL = "Use a queue", "Retry twice", "Poll the table"
+ONE = {"id": "one", "question": "Why no direct calls?", "expected": [uid(QUEUE)]}
+BOTH = {"id": "both", "question": "All?", "expected": [uid(QUEUE), uid(RETRY)], "is_list": True}
+
+
+class Bench:
+    def __init__(self, repo, folder, opened):
+        self.repo, self.folder, self._opened = repo, folder, opened
+
+    def script(self, text, name="claude"):
+        self.folder.write(f"bin/{name}", f"#!/bin/sh\n{text}\n").chmod(0o700)
+
+    def reply(self, text, before=""):
+        stream = (STREAMS / "claude-tool-call.jsonl").read_text()
+        path = self.folder.write("stream", stream.replace('"Mock reply 22."', json.dumps(text)))
+        self.script(f"{before}\ncat {path}")
+
+    def plan(self, questions=(ONE,), **given):
+        path = self.repo.write("questions.json", json.dumps(questions))
+        self.settings = AgentSettings(questions=path, **given)
+        inputs = self.folder / "inputs"
+        shutil.rmtree(inputs, ignore_errors=True)
+        inputs.mkdir()
+        plan = AgentSuite.plan(self.settings, self._opened(self.repo), inputs)
+        self.suite = AgentSuite(self.settings, inputs)
+        return plan
+
+    def run(self, cell="without-ktw"):
+        case = next(one for one in self.suite.cases() if one.cell == cell)
+        self.attempt = Attempt(case, self.settings)
+        self.suite.prepare(cell)
+        return self.suite.run(case, self.attempt)
+
+
+@pytest.fixture
+def bench(repo, tmp_path, monkeypatch, workspace):
+    repo.project({"orders": topic("Orders", entry(QUEUE), entry(RETRY), entry(POLL, id=""))})
+    folder = Folder(tmp_path / "bench")
+    for name in ("bin", "tmp"):
+        (folder / name).mkdir()
+    # As in ~/.local/bin, `ktw` lies beside what the agent needs.
+    for program in (BIN / "ktw", *map(shutil.which, ("git", "cat", "find", "touch"))):
+        (folder / "bin" / os.path.basename(program)).symlink_to(program)
+    monkeypatch.setenv("PATH", str(folder / "bin"))
+    monkeypatch.setenv("HOME", str(folder.path))
+    monkeypatch.setattr(tempfile, "tempdir", str(folder / "tmp"))
+    made = Bench(repo, folder, workspace)
+    made.reply("ANSWER: none")
+    return made
+
+
+def test_a_sample_records_every_figure(bench):
+    bench.reply(f"It is this one.\nANSWER: {uid(QUEUE)[:8]}\nANSWER: nowhere.md:3")
+    plan = bench.plan()
+    assert (plan.cells, plan.cases, plan.unpriced) == (("without-ktw", "with-ktw"), 2, [])
+    assert bench.run()
+    attempt = bench.attempt
+    assert attempt.amounts.pop("seconds") > 0
+    assert attempt.amounts == {
+        "context": 2230,
+        "tool calls": 1,
+        "turns": 2,
+        "input tokens": 300,
+        "cache read tokens": 3000,
+        "cache write tokens": 60,
+        "output tokens": 70,
+    }
+    assert (attempt.rates, attempt.costs) == ({"exact@1": 1}, [0.00175])
+    assert attempt.detail.calls == ["echo hello"]
+    hits = [(hit.text, hit.is_right) for hit in attempt.detail.hits]
+    assert hits == [(QUEUE, True), ("nowhere.md:3 (no such entry)", False)]
+    assert attempt.transcript.endswith((bench.folder / "stream").read_text())
+
+
+@pytest.mark.parametrize(
+    ("question", "names", "passed", "rates"),
+    [
+        (ONE, [uid(RETRY), uid(QUEUE)], False, [0]),
+        (ONE, ["none"], False, [0]),
+        (ONE | {"expected": ["context/orders.md:22"]}, ["context/orders.md:25"], True, [1]),
+        (BOTH, [uid(RETRY), "context/orders.md#retry-twice"], False, [1, 0.5]),
+        (BOTH, ["x", uid(RETRY), uid(QUEUE)], True, [0, 1]),
+        (BOTH, [*range(9), uid(RETRY), uid(QUEUE)], False, [0, 0.5]),
+    ],
+)
+def test_scoring(bench, question, names, passed, rates):
+    bench.reply("".join(f"ANSWER: {name}\n" for name in names))
+    bench.plan([question])
+    assert (bench.run(), [*bench.attempt.rates.values()]) == (passed, rates)
+
+
+def test_each_sample_has_a_fresh_copy_and_only_one_cell_has_ktw(bench, private_home):
+    seen = bench.folder / "seen"
+    look = 'echo "$@" "$PWD" "$OLDPWD"; cat; find ..; ktw find queue; touch left-behind'
+    bench.reply("", f"{{ {look}; }} > {seen} 2>&1")
+    bench.plan()
+    caches = sorted(private_home.rglob("*"))
+    for cell in ("without-ktw", "with-ktw"):
+        bench.run(cell)
+        text = seen.read_text()
+        assert (uid(QUEUE)[:8] in text, "ktw find" in text) == (cell == "with-ktw",) * 2
+        assert ("not found" in text) == (cell == "without-ktw")
+        assert ONE["question"] in text
+        assert "context/orders.md" in text
+        assert not any(
+            one in text for one in ("left-behind", "questions.json", f"{bench.repo.path}")
+        )
+        assert not list((bench.folder / "tmp").iterdir())
+    assert sorted(private_home.rglob("*")) == caches
+
+
+def test_running_out_of_turns_is_a_failure_that_is_paid_for(bench):
+    bench.script(f'case "$*" in *--max-turns=1*) cat {STREAMS}/claude-max-turns.jsonl;; esac')
+    bench.plan(max_turns=1)
+    assert (bench.run(), bench.attempt.costs) == (False, [0.00175])
+    assert "context" not in bench.attempt.amounts
+
+
+def test_a_crash_is_an_error_with_no_figure_made_up(bench):
+    bench.script("echo out of memory >&2; exit 3")
+    bench.plan()
+    with pytest.raises(ModelFailed, match="claude failed: exit code 3: out of memory"):
+        bench.run()
+    assert ([*bench.attempt.amounts], bench.attempt.costs) == (["seconds"], [None])
+
+
+def test_a_failed_codex_is_priced_from_its_transcript_and_shares_the_login(bench):
+    login = bench.folder.write(".codex/auth.json", "old")
+    (bench.folder / "bin/mkdir").symlink_to(shutil.which("mkdir", path=os.defpath))
+    bench.script(
+        f'cd "$CODEX_HOME"; echo renewed > auth.json; mkdir -p sessions/1/2/3\n'
+        f"cat {STREAMS}/codex-transcript.jsonl > sessions/1/2/3/rollout-1.jsonl\n"
+        f"cat {STREAMS}/codex-bad-model.jsonl",
+        "codex",
+    )
+    plan = bench.plan(model="gpt-5.5", prices={"*": {"input": 1, "output": 10, "cache_read": 0}})
+    with pytest.raises(ModelFailed, match="codex failed: model: bogus-1"):
+        bench.run()
+    assert (plan.unpriced, bench.attempt.costs) == (["gpt-5.5"], [0.001])
+    assert (login.read_text(), [*login.parent.iterdir()]) == ("renewed\n", [login])
+
+
+@pytest.mark.parametrize("ending", ["time-out", "cancel"])
+def test_a_command_in_a_session_of_its_own_ends_with_the_agent(bench, ending):
+    lock, ready = bench.folder.write("lock", ""), bench.folder / "ready"
+    os.mkfifo(ready)
+    command = bench.folder.write(
+        "command.py",
+        f"import fcntl, os, time\nos.setsid()\nfcntl.flock(os.open('{lock}', 0), fcntl.LOCK_EX)\n"
+        f"open('{ready}', 'w').close()\ntime.sleep(600)",
+    )
+    start = "".join((STREAMS / "claude-tool-call.jsonl").read_text().splitlines(True)[:3])
+    bench.script(f"cat {bench.folder.write('start', start)}; {sys.executable} -S {command}; :")
+    bench.plan(timeout=1.5 if ending == "time-out" else 60)
+    leash = Leash()
+    with ThreadPoolExecutor(1, initializer=leash.attach) as pool:
+        running = pool.submit(bench.run)
+        ready.read_text()
+        if ending == "cancel":
+            leash.cut()
+        assert isinstance(running.exception(), ModelFailed)
+    with lock.open() as file:
+        waiting = threading.Thread(target=fcntl.flock, args=[file, fcntl.LOCK_EX], daemon=True)
+        waiting.start()
+        waiting.join(30)
+        assert not waiting.is_alive()
+    assert (bench.attempt.detail.calls, bench.attempt.costs) == (["echo hello"], [None])
+    assert not list((bench.folder / "tmp").iterdir())
+
+
+def test_the_seed_chooses_the_same_questions_for_both_cells(bench):
+    questions = [ONE | {"id": f"q{number}"} for number in range(20)]
+
+    def chosen(**given):
+        assert bench.plan(questions, limit=3, **given).cases == 6
+        return [case.id for case in bench.suite.cases()]
+
+    first = chosen()
+    assert first == first[:3] * 2 == chosen() != chosen(seed=1)
+
+
+def test_another_base_url_is_noted_without_its_key(bench):
+    assert "base URL" not in " ".join(bench.plan().notes)
+    settings = {"env": {"ANTHROPIC_BASE_URL": "http://me:secret@127.0.0.1:1/?key=secret"}}
+    bench.folder.write(".claude/settings.json", "\ufeff" + json.dumps(settings) + "\r\n")
+    notes = " ".join(bench.plan().notes)
+    assert ("another base URL (127.0.0.1)" in notes, "secret" in notes) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("config", "settings", "message"),
+    [
+        (None, {"agent": "codex"}, "codex is not on PATH; install it"),
+        (None, {"agent": "claude", "model": "gpt-5.5"}, "claude cannot run gpt-5.5"),
+        ("", {"agent": "codex", "max_turns": 3}, "codex has no limit on turns"),
+        ("model = ", {"agent": "codex"}, "config.toml cannot be read"),
+        ("cli_auth_credentials_store = 'keyring'", {"agent": "codex"}, "set CODEX_API_KEY"),
+    ],
+)
+def test_what_cannot_work_is_refused(bench, config, settings, message):
+    if config is not None:
+        bench.script("", "codex")
+        bench.folder.write(".codex/config.toml", config)
+    with pytest.raises(BadInput, match=message):
+        bench.plan(**settings)
+
+
+@pytest.mark.parametrize(
+    ("reply", "names"),
+    [
+        ("I read 0123abcd, but\n**Answer:** `ABCDEF01` (Use a queue)\r\n", ["abcdef01"]),
+        ("1. ANSWER: 0123abcd, 4567abcd\n- ANSWER: 0123abcd.", ["0123abcd", "4567abcd"]),
+        ("ANSWER: 0123abcd · decision · Title · a/b.md:3-9", ["0123abcd"]),
+        ("ANSWER: docs/My Note.v2.md:L12-20, the second", ["docs/My Note.v2.md:12"]),
+        ("ANSWER: 20240101-queue.md#why\nANSWER: `a.md`", ["20240101-queue.md#why", "a.md"]),
+        ("ANSWER: None.\nThe answer: 0123abcd", []),
+    ],
+)
+def test_names_are_read_as_models_write_them(reply, names):
+    assert names_in(reply) == names
+
+
+@given(st.lists(st.uuids().map(str), unique=True), st.text(), st.sampled_from(["", "`", "**"]))
+def test_ids_survive_any_prose_before_them(ids, prose, mark):
+    lines = "".join(f"\nANSWER: {mark}{one}{mark}" for one in ids)
+    assert names_in(prose.replace(":", "") + lines) == ids
