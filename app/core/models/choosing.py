@@ -1,8 +1,10 @@
 """Which model to ask: from flags, the user's config or what is at hand, never the repository."""
 
 import os
+import re
 import shutil
 from collections.abc import Mapping
+from typing import NamedTuple, cast
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -14,6 +16,7 @@ from .sdk import Anthropic, OpenAI
 
 _MODELS = {"anthropic": Anthropic, "openai": OpenAI, "claude": Claude, "codex": Codex}
 _DEFAULT_NAMES = {"anthropic": "claude-sonnet-5-6", "openai": "gpt-6.2-sol"}
+_PLAIN_URL = re.compile(r"https?://[^\s/@?]+(?:/[^\s?]*)?", re.I)
 _SET_UP = (
     "no model is set up. Set ANTHROPIC_API_KEY or OPENAI_API_KEY; or install and log in to "
     "`claude` or `codex`; or name a local server with --base-url URL --model NAME"
@@ -28,6 +31,32 @@ class Settings(BaseModel):
     base_url: str | None = None
     key_env: str | None = None
     timeout: float = Field(default=300, gt=0, le=86_400)
+
+
+class Pinned(NamedTuple):
+    """Enough to reach the same model later. It can be stored, as it holds no key."""
+
+    provider: Provider
+    name: str
+    base_url: str | None
+    key_env: str | None
+    timeout: float
+
+    def open(self, max_tokens: int | None = None) -> Model:
+        choice = choose(Settings(**self._asdict()), os.environ)
+        if choice.base_url != self.base_url:
+            raise BadInput(f"{self.provider.upper()}_BASE_URL now names another server; unset it")
+        return _MODELS[choice.provider](choice._replace(max_tokens=max_tokens))
+
+
+def pin_model(flags: Mapping[str, object]) -> Pinned:
+    settings = _with_flags(_user_settings(), flags)
+    provider, name, base_url, *_ = choose(settings, os.environ)
+    if base_url and not _PLAIN_URL.fullmatch(base_url):
+        raise BadInput(
+            "the base URL is recorded, so give it as http(s)://HOST/PATH, with no password or query"
+        )
+    return Pinned(cast(Provider, provider), name, base_url, settings.key_env, settings.timeout)
 
 
 def open_model(flags: Mapping[str, object]) -> Model:

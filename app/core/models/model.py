@@ -40,6 +40,8 @@ class Choice(NamedTuple):
     base_url: str | None
     key: str
     timeout: float
+    max_tokens: int | None = None
+    """A reply's. Agents take no such limit."""
 
 
 class Model:

@@ -14,14 +14,14 @@ class Anthropic(Model):
     def reply(self, system: str, messages: Sequence[Message]) -> Reply:
         import anthropic
 
-        _, name, base_url, key, timeout = self.choice
+        _, name, base_url, key, timeout, max_tokens = self.choice
         turns: Any = [{"role": role, "content": text} for role, text in messages]
         try:
             client = anthropic.Anthropic(api_key=key, base_url=base_url, timeout=timeout)
             with client, ended_by(client.close):
                 reply = client.messages.create(
                     model=name,
-                    max_tokens=_MAX_REPLY_TOKENS,
+                    max_tokens=max_tokens or _MAX_REPLY_TOKENS,
                     system=system,
                     messages=turns,
                 )
@@ -39,14 +39,18 @@ class OpenAI(Model):
     def reply(self, system: str, messages: Sequence[Message]) -> Reply:
         import openai
 
-        _, name, base_url, key, timeout = self.choice
+        _, name, base_url, key, timeout, max_tokens = self.choice
         turns: Any = [
             {"role": role, "content": text} for role, text in [("system", system), *messages]
         ]
+        # OpenAI refuses the older name for its newer models; other servers may know no other.
+        is_openai = not base_url or base_url.startswith("https://api.openai.com/")
+        limit_name = "max_completion_tokens" if is_openai else "max_tokens"
+        limit: Any = {limit_name: max_tokens} if max_tokens else {}
         try:
             client = openai.OpenAI(api_key=key, base_url=base_url, timeout=timeout)
             with client, ended_by(client.close):
-                reply = client.chat.completions.create(model=name, messages=turns)
+                reply = client.chat.completions.create(model=name, messages=turns, **limit)
             text = reply.choices[0].message.content or ""
             return Reply(text, _openai_usage(reply.usage) if reply.usage else None)
         except openai.OpenAIError as error:

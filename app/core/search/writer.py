@@ -46,6 +46,10 @@ class Writer:
             parsed = _skipped(error)
         return self._store(source, stamp, digest, before, parsed)
 
+    def add(self, source: Source, parsed: Parsed) -> None:
+        """Entries that come from no file."""
+        self._store(source, "", "", None, parsed)
+
     def _store(
         self, source: Source, stamp: str, digest: str, before: Stored | None, parsed: Parsed | None
     ) -> Stored:

@@ -1,0 +1,82 @@
+"""A conversation in the index that `ktw find` uses, and how much of the evidence it finds."""
+
+import threading
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import closing
+from itertools import groupby
+from statistics import fmean
+from typing import NamedTuple
+
+from ...context.entry import Parsed, Record
+from ...context.sources import NOTES, Source
+from ...errors import BadInput
+from ...repo.project import IndexConfig, Project
+from ...search import schema
+from ...search.finder import find
+from ...search.query import parse_query, words_query
+from ...search.ranking import Ranker
+from ...search.writer import Writer
+from .locomo import CATEGORIES, Locomo, Turn
+
+TURNS_SHOWN = 10
+DEPTHS = (1, 5, TURNS_SHOWN)
+
+
+class Memory:
+    """A turn is an entry, and a session is a topic whose title is its date. Nothing is on disk."""
+
+    def __init__(self, turns: Iterable[Turn]) -> None:
+        self._turns = list(turns)
+        self._lock = threading.Lock()
+        self._ranker = Ranker("")
+        self._db = schema.connect(":memory:", 0)
+        writer = Writer(self._db, Project("", [], IndexConfig(None, [], []), []), 0)
+        with schema.transaction(self._db, write=True):
+            for session, said in groupby(enumerate(self._turns), lambda one: one[1].session):
+                records = [
+                    Record("", str(at), at, at, f"{turn.speaker}: {turn.text}", (), turn.date)
+                    for at, turn in said
+                ]
+                writer.add(Source(f"{session:09}", NOTES, "", ""), Parsed("", records))
+            writer.finish()
+
+    def search(self, question: str) -> list[Turn]:
+        """Best first."""
+        text = words_query(question)
+        if not text:
+            return []  # An empty query lists everything.
+        with self._lock:
+            found = find(self._db, self._ranker, text, parse_query(text), TURNS_SHOWN)
+        return [self._turns[hit.line] for hit in found.hits]
+
+    def close(self) -> None:
+        self._db.close()
+
+
+def recall(found: Sequence[Turn], evidence: Collection[str]) -> float:
+    return len({turn.id for turn in found}.intersection(evidence)) / len(set(evidence))
+
+
+class Recall(NamedTuple):
+    category: str
+    questions: int
+    rates: dict[str, float]
+
+
+def evidence_recall(locomo: Locomo) -> list[Recall]:
+    """The mean over the usable questions of each category, and last over all of them."""
+    if not (usable := locomo.usable()):
+        raise BadInput("no question has evidence that resolves; give the whole of LoCoMo")
+    groups: dict[str, list[list[float]]] = {name: [] for name in (*CATEGORIES.values(), "all")}
+    for conversation, questions in groupby(usable, lambda one: one.conversation):
+        with closing(Memory(locomo.conversations[conversation].values())) as memory:
+            for one in questions:
+                found = memory.search(one.text)
+                row = [recall(found[:depth], one.evidence) for depth in DEPTHS]
+                groups[CATEGORIES[one.category]].append(row)
+                groups["all"].append(row)
+    return [Recall(name, len(rows), _means(rows)) for name, rows in groups.items() if rows]
+
+
+def _means(rows: Sequence[Sequence[float]]) -> dict[str, float]:
+    return {f"recall@{depth}": fmean(row[at] for row in rows) for at, depth in enumerate(DEPTHS)}
