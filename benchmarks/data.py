@@ -1,16 +1,15 @@
 """The benchmark data: unpacked into a git repository, and grown to a multiple of its size."""
 
 import json
-import re
 import subprocess
 import tarfile
-import uuid
 from pathlib import Path
+
+from ktw_tui.core.evals.search import dataset
+from ktw_tui.core.workspace import Workspace
 
 GIT = ["git", "-c", "user.name=Benchmark", "-c", "user.email=b@example.org", "-c", "gc.auto=0"]
 
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_SEE_FILE = re.compile(r"^(\*\*See:\*\* [\w-]+)\.md", re.M)
 _GUARD_FILES = ("index.md", "README.md", "AGENTS.md", "CLAUDE.md")
 
 
@@ -36,21 +35,9 @@ def topic_files(family: Path) -> list[Path]:
 
 
 def grow(family: Path, times: int) -> Path:
-    """Add copies of every topic, each with its own Ids and with links that stay in the copy."""
-    for path in topic_files(family):
-        text = path.read_text(encoding="utf-8")
-        for copy in range(1, times):
-            path.with_stem(f"{path.stem}-{copy}").write_text(_copied(text, copy), encoding="utf-8")
-    for index in family.glob("**/context/index.md"):
-        names = sorted(path.name for path in index.parent.glob("*.md"))
-        lines = ["# Index"]
-        for heading in "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ":
-            listed = [n for n in names if n[0].upper() == heading and n not in _GUARD_FILES]
-            lines += [f"## {heading}", *(f"- [{name}]({name})" for name in listed)]
-        index.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    return family
-
-
-def _copied(text: str, copy: int) -> str:
-    text = _UUID.sub(lambda match: str(uuid.uuid5(uuid.UUID(match[0]), str(copy))), text)
-    return _SEE_FILE.sub(rf"\1-{copy}.md", text)
+    """What `ktw eval dataset --mode identical` makes of it, in a folder beside it."""
+    out = family.with_name(f"{family.name}-x{times}")
+    workspace = Workspace(str(family), cache=f"{out}-cache")
+    grown = dataset.grow(workspace, out, times=times, mode="identical", seed=0)
+    workspace.close()
+    return grown.root

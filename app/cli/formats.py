@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterable
 from functools import cache
 
-from ..core.context.entry import NO_SUCCESSOR, RESOLVED, Hit, Problem
+from ..core.context import hit_lines
+from ..core.context.entry import Hit, Problem
 from ..core.errors import Refused
-from ..core.text import counted, printable, shorten
+from ..core.text import counted, printable
 from ..core.workspace import Workspace
 from . import output
 
 _MAX_WARNINGS = 5
-_MAX_TITLE = 300
 
 
 @cache
@@ -25,26 +25,15 @@ def local_path(root: str, path: str) -> str:
 
 
 def place(hit: Hit, root: str) -> str:
-    return printable(f"{local_path(root, hit.path)}:{hit.line}-{hit.end_line}")
+    return hit_lines.place(hit, local_path(root, hit.path))
 
 
 def hit_head(hit: Hit, root: str) -> str:
-    kind = f"{','.join(hit.types) or '-'}/{hit.status or '-'}"
-    title = shorten(hit.title, _MAX_TITLE)
-    return printable(f"{hit.short_id} · {kind} · {title} · {place(hit, root)}")
+    return hit_lines.head(hit, local_path(root, hit.path))
 
 
 def hit_line(hit: Hit, root: str) -> str:
-    return printable(f"{hit_head(hit, root)} · {_successor_remark(hit)}{hit.gist}")
-
-
-def _successor_remark(hit: Hit) -> str:
-    if hit.successor is None:
-        return ""
-    state, _, short_id, label = hit.successor
-    named = f"{short_id}: {label}" if state == RESOLVED else label
-    flag = "" if state in (RESOLVED, NO_SUCCESSOR) else f" [{state}]"
-    return f"({hit.successor_relation} {shorten(named, _MAX_TITLE)}{flag}) "
+    return hit_lines.line(hit, local_path(root, hit.path))
 
 
 def hit_json(hit: Hit) -> dict[str, object]:

@@ -1,17 +1,15 @@
 """`ktw graph`"""
 
-from collections.abc import Iterator
+from functools import partial
 
 from ..core.context.entry import RESOLVED
-from ..core.context.graph import BOTH, DOWN, UP, Step
-from ..core.context.neighbourhood import Neighbourhood, describe_unresolved
-from ..core.text import counted, printable
+from ..core.context.graph import BOTH, DOWN, UP
+from ..core.context.graph_lines import TEXT_LINKS, graph_lines
+from ..core.context.neighbourhood import Neighbourhood
+from ..core.text import printable
 from ..core.workspace import Workspace
 from . import formats, output
 from .arguments import Parser, count, read_stdin
-
-_TEXT_LINKS = 100
-_HEADINGS = {UP: "up, towards its origins:", DOWN: "down, what came of it:"}
 
 
 def run(arguments: list[str]) -> int:
@@ -22,7 +20,7 @@ def run(arguments: list[str]) -> int:
     side.add_argument("--down", action="store_true", help="only what cites or replaces it")
     parser.add_argument("--depth", type=count, metavar="N", help="at most N links away")
     parser.add_argument(
-        "-n", type=count, help=f"at most N links each way (default: {_TEXT_LINKS}; all in JSON)"
+        "-n", type=count, help=f"at most N links each way (default: {TEXT_LINKS}; all in JSON)"
     )
     options = parser.parse_args(arguments)
     name = read_stdin().partition(" · ")[0].strip() if options.id == "-" else options.id
@@ -31,12 +29,13 @@ def run(arguments: list[str]) -> int:
         name,
         directions=[UP] if options.up else [DOWN] if options.down else BOTH,
         depth=options.depth,
-        limit=_TEXT_LINKS if options.n is None and not options.json else options.n,
+        limit=TEXT_LINKS if options.n is None and not options.json else options.n,
     )
     if options.json:
         formats.answer_json(workspace, **_as_json(found))
     else:
-        output.lines(map(printable, _as_text(found, workspace.project.root)))
+        head = partial(formats.hit_head, root=workspace.project.root)
+        output.lines(map(printable, graph_lines(found, head)))
         if (shown := len(found.links)) < found.total_links:
             output.note(f"showing {shown} of {found.total_links} links; -n N shows more")
     formats.warn(workspace)
@@ -68,33 +67,3 @@ def _as_json(found: Neighbourhood) -> dict[str, object]:
         "in_force": in_force.id if in_force else None,
         "total_links": found.total_links,
     }
-
-
-def _as_text(found: Neighbourhood, root: str) -> Iterator[str]:
-    def far_end(step: Step) -> str:
-        if step.other:
-            return formats.hit_head(found.hits[step.other], root)
-        return describe_unresolved(step.link)
-
-    yield formats.hit_head(found.entry, root)
-    for direction in found.reached:
-        branches = found.tree(direction)
-        unshown = len(found.graph.steps(found.entry.id, direction))
-        summary = f" {counted(unshown, 'link')}, not shown" if unshown else " nothing"
-        yield _HEADINGS[direction] + ("" if branches else summary)
-        for step, rails, remark, beyond in branches:
-            more = counted(beyond, "more link") if beyond else ""
-            suffix = f" ({remark or more})" if remark or more else ""
-            yield f"{'  ' * len(rails)}{step.label} {far_end(step)}{suffix}"
-    steps, in_force, verdict = found.succession
-    if steps:
-        conclusion = formats.hit_head(in_force, root) if in_force else f"not known; {verdict}"
-        yield f"in force: {conclusion}"
-    if found.thoughts.longest:
-        yield f"thoughts{' (only the longest)' * found.thoughts.has_more}, origin first:"
-    hits = found.thoughts.hits
-    for thought in found.thoughts.longest:
-        yield "  " + " → ".join(
-            hits[entry].short_id + "".join(f" [{reason}]" for reason in thought.reasons(entry))
-            for entry in thought.ids
-        )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ..core.context import hit_lines
 from ..core.context.entry import Detail
 from ..core.errors import BadInput, KtwError
 from ..core.text import printable
@@ -59,8 +60,7 @@ def _names_in(line: str) -> list[str]:
 
 
 def _as_text(detail: Detail, history: "History | None", root: str) -> Iterator[str]:
-    yield f"{printable(detail.hit.short_id)} · {formats.place(detail.hit, root)}"
-    yield detail.text
+    yield hit_lines.whole(detail, formats.local_path(root, detail.hit.path))
     if history:
         yield ""
         yield from (printable(f"{label}: {text}") for label, text in history.described())

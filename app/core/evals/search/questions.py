@@ -10,7 +10,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from ...errors import BadInput, KtwError
-from ...repo import files
+from ...repo import files, store
 from ...search.identity import SHORT_ID_LENGTH
 from ...search.query import MAX_QUERY_CHARACTERS
 from ...text import counted
@@ -53,6 +53,9 @@ class Question(BaseModel):
     titles: dict[str, str] = {}
     """By expected id. Freezing fills in this and `copies`."""
     copies: dict[str, list[str]] = {}
+
+    def as_row(self) -> dict[str, object]:
+        return {name: value for name, value in self.model_dump().items() if value}
 
     def expected_items(self) -> list[Item]:
         return [Item(text=self.titles.get(one, one), entry=one) for one in self.expected]
@@ -128,8 +131,14 @@ def load_frozen(inputs: Path) -> list[Question]:
 
 
 def as_text(questions: Sequence[Question]) -> str:
-    rows = ({k: value for k, value in one.model_dump().items() if value} for one in questions)
-    return "[\n" + ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows) + "\n]\n"
+    rows = (json.dumps(one.as_row(), ensure_ascii=False) for one in questions)
+    return "[\n" + ",\n".join(rows) + "\n]\n"
+
+
+def write_questions(path: Path, questions: Sequence[Question]) -> None:
+    folder = path.parent.resolve()
+    if not store.write(str(folder), path.name, as_text(questions)):
+        raise BadInput(f"{path} exists already; name a new file")
 
 
 def read_questions(path: Path) -> list[Question]:
@@ -139,6 +148,8 @@ def read_questions(path: Path) -> list[Question]:
         raise BadInput(f"{path}: {error}") from None
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} is not JSON ({error}); give a list of questions") from None
+    if isinstance(rows, dict):
+        rows = rows.get("questions")  # As `ktw eval questions --json` prints them.
     if not isinstance(rows, list) or not 0 < len(rows) <= MAX_QUESTIONS:
         raise BadInput(
             f"{path} must be a list of 1 to {MAX_QUESTIONS:,} questions; "

@@ -1,0 +1,92 @@
+"""`ktw eval`: the offline search eval, and making its questions and larger datasets."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import get_args
+
+from ..core.evals.search.dataset import MAX_TIMES, grow
+from ..core.evals.search.generating import KINDS, PER_KIND, generate
+from ..core.evals.search.growth import Mode
+from ..core.evals.search.questions import as_text, write_questions
+from ..core.evals.search.variants import VARIANTS
+from ..core.evals.settings import Settings
+from ..core.text import counted
+from ..core.workspace import Workspace
+from . import eval_options, formats, output
+from .arguments import Parser, count
+
+
+def _search(parser: Parser, arguments: list[str]) -> int:
+    parser.add_argument("--questions", metavar="FILE", help="default: made from this repository")
+    parser.add_argument(
+        "--variants", metavar="A,B", help=f"of {', '.join(VARIANTS)} (default: all)"
+    )
+    eval_options.add_run_options(parser)
+    options = parser.parse_args(arguments)
+    variants = options.variants and options.variants.replace(",", " ").split()
+    given = {"questions": eval_options.path(options, options.questions), "variants": variants}
+    return eval_options.launch("search", options, given)
+
+
+def _add_seed(parser: Parser) -> None:
+    seed = Settings().seed
+    parser.add_argument("--seed", type=count, default=seed, metavar="N", help=f"default: {seed}")
+
+
+def _questions(parser: Parser, arguments: list[str]) -> int:
+    parser.add_argument("--out", metavar="FILE", help="a new file (default: standard output)")
+    parser.add_argument(
+        "--per-kind", type=count, default=PER_KIND, metavar="N", help=f"default: {PER_KIND}"
+    )
+    _add_seed(parser)
+    options = parser.parse_args(arguments)
+    if not options.per_kind:
+        parser.error("--per-kind must be 1 or more")
+    workspace = Workspace(options.folder)
+    questions = generate(workspace, options.seed, options.per_kind)
+    if out := eval_options.path(options, options.out):
+        write_questions(out, questions)
+    kinds = dict.fromkeys(KINDS, 0) | Counter(one.kind for one in questions)
+    if options.json:
+        rows = [one.as_row() for one in questions]
+        formats.answer_json(workspace, total=len(rows), kinds=kinds, questions=rows)
+    else:
+        output.lines([str(out) if out else as_text(questions).rstrip()])
+        each = ", ".join(f"{number} {kind}" for kind, number in kinds.items())
+        output.note(f"{counted(len(questions), 'question')}: {each}")
+    formats.warn(workspace)
+    return 0
+
+
+def _dataset(parser: Parser, arguments: list[str]) -> int:
+    add = parser.add_argument
+    add("--out", required=True, metavar="DIR", help="a new or empty folder")
+    add("--times", type=count, default=5, metavar="N", help=f"2 to {MAX_TIMES} (default: 5)")
+    add(
+        "--mode",
+        choices=get_args(Mode),
+        default="vocab",
+        help="vocab shuffles common title words in the copies (default); identical is the control",
+    )
+    _add_seed(parser)
+    options = parser.parse_args(arguments)
+    workspace = Workspace(options.folder)
+    out = eval_options.path(options, options.out)
+    assert out
+    grown = grow(workspace, out, times=options.times, mode=options.mode, seed=options.seed)
+    if options.json:
+        asked = {"mode": options.mode, "times": options.times, "seed": options.seed}
+        output.document(grown._asdict() | asked | {"root": str(grown.root)})
+    else:
+        output.lines([str(grown.root)])
+        shuffled = counted(grown.shuffled_words, "word")
+        output.note(f"{grown.entries:,} entries from {grown.originals:,}, {shuffled} shuffled")
+    formats.warn(workspace)
+    return 0
+
+
+COMMANDS: dict[str, Callable[[Parser, list[str]], int]] = {
+    "search": _search,
+    "questions": _questions,
+    "dataset": _dataset,
+}
