@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import data, gate, handoffs, profiles, speed
+from . import data, evals, gate, handoffs, profiles, speed
 from .recall import recall
 
 _RECALL_TARGETS = {"peps-1k": 0.78, "peps-10k": 0.54}
@@ -59,6 +59,12 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         for label, live, none in profiles.idle_cost(data.unpack(source, "peps-1k", scratch / "p")):
             figures = f"{live:.1%} of a core ({none:.1%} with none)"
             yield f"{profiles.TOPICS} idle sessions: {label}", figures, "< 5%", live < 0.05
+    if "evals" in parts:
+        family = data.commit_all(data.unpack(source, "peps-1k", scratch / "evals"))
+        for label, own, beside, base, limit in evals.pane(family, source / "questions.json"):
+            figures = f"{own * 1000:,.0f} ms ({own / base:.2f}× {beside})"
+            target = f"< {limit * 1000:,.0f} ms"
+            yield f"{evals.SAMPLES:,} samples: {label}", figures, target, own < limit
     if not {"speed", "scale"} & set(parts):
         return
 
@@ -88,7 +94,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 
 def main() -> int:
-    parts = ["recall", "gate", "handoffs", "profiles", "speed", "scale"]
+    parts = ["recall", "gate", "handoffs", "profiles", "evals", "speed", "scale"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     options = parser.parse_args()

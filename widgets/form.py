@@ -44,6 +44,9 @@ class Choice(Inked, can_focus=True):
         if target := target_of(event.style):
             self._choose(int(target))
 
+    def choose(self, option: str) -> None:
+        self._choose(self._options.index(option))
+
     def _choose(self, at: int) -> None:
         self.value = self._options[at % len(self._options)]
         self.refresh()
@@ -65,7 +68,10 @@ class Form(ModalScreen[None]):
         Binding("enter,ctrl+s", "save", "save", priority=True),
         Binding("up", "app.focus_previous", "previous field", priority=True),
         Binding("down", "app.focus_next", "next field", priority=True),
+        Binding("pageup", "page(-1)", "scroll up", priority=True),
+        Binding("pagedown", "page(1)", "scroll down", priority=True),
     ]
+    HINT = "↑↓ field · ←→ choose · enter save · esc cancel"
 
     def __init__(self, title: str, fields: Mapping[str, Choice | LineInput]) -> None:
         super().__init__()
@@ -76,7 +82,7 @@ class Form(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         with Vertical() as frame:
             frame.border_title = Content(self._title)
-            frame.border_subtitle = "↑↓ field · ←→ choose · enter save · esc cancel"
+            frame.border_subtitle = self.HINT
             for name, field in self._fields.items():
                 yield Horizontal(Label(name), field)
             yield self.text
@@ -103,8 +109,11 @@ class Form(ModalScreen[None]):
         source = event.choice if isinstance(event, Choice.Changed) else event.input
         self.edited(next(name for name, field in self._fields.items() if field is source))
 
+    def action_page(self, pages: int) -> None:
+        self.text.scroll_relative(y=pages * (self.text.size.height - 1), animate=False)
+
     def edited(self, field: str) -> None:
-        raise NotImplementedError
+        pass
 
     async def action_save(self) -> None:
         raise NotImplementedError

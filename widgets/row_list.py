@@ -42,6 +42,13 @@ class RowList(Inked, can_focus=True):
     class NearEnd(Message):
         """The last rows are about to come into view."""
 
+    class Jumped(Message):
+        """To the first or the last row, for an owner that gave only some of its rows."""
+
+        def __init__(self, direction: int) -> None:
+            super().__init__()
+            self.direction = direction
+
     class Rewrapped(Message):
         """`text_width` changed."""
 
@@ -113,6 +120,7 @@ class RowList(Inked, can_focus=True):
 
     def action_end(self, direction: int) -> None:
         self.action_move(direction * len(self.rows))
+        self.post_message(self.Jumped(direction))
 
     def action_choose(self) -> None:
         if self.key:

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from ..core.evals import starting
-from ..core.evals.config_file import MAX_BYTES, merged, parse_config
+from ..core.evals.config_file import merged, read_config
 from ..core.evals.runs import Runs
 from ..core.evals.settings import parse_price
 from ..core.text import printable
 from ..core.workspace import Workspace
 from . import eval_formats, output
-from .arguments import Parser, count, file_label, read_file
+from .arguments import Parser, count
 
 LIMITS = ("budget", "concurrency", "timeout")
 _POLL_SECONDS = 0.1
@@ -71,10 +71,8 @@ def launch(kind: str, options: Namespace, given: Mapping[str, object]) -> int:
         "max_errors": options.max_errors,
         "at_least": dict(options.at_least or ()),
     }
-    config = {}
-    if file := path(options, options.config):
-        text = read_file(options.config, options.folder, MAX_BYTES)
-        config = parse_config(kind, text, file_label(options.config), file.parent)
+    file = path(options, options.config)
+    config = read_config(kind, file) if file else {}
     run = starting.start(workspace, kind, merged(config, flags | dict(given)))
     return follow(Runs(workspace.project.root), run.manifest.id, options)
 

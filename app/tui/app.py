@@ -21,6 +21,7 @@ from ..widgets.dialogs import Picker, TextDialog
 from ..widgets.ink import Followed
 from . import keys, profile_alerts, status
 from .desktop import Desktop
+from .eval_monitor import EvalMonitor
 from .help import help_text
 from .jobs import Latest
 from .monitor import Condition, Monitor
@@ -31,9 +32,9 @@ from .places import Place, Trail, split_target
 from .profile_monitor import Board, ProfileMonitor
 from .themes import DARK, LIGHT
 
-_PANES = ("search", "graph", "gate", "profiles", "handoffs")
+_PANES = ("search", "graph", "gate", "profiles", "handoffs", "evals")
 _TITLES = {name: f"{at} {name.capitalize()}" for at, name in enumerate(_PANES, start=1)}
-_STYLESHEETS = ("shell", "graph", "gate", "profiles")
+_STYLESHEETS = ("shell", "graph", "gate", "profiles", "evals")
 _STYLES = resources.files("ktw_tui.styles")
 
 
@@ -52,6 +53,7 @@ class Workbench(App[None]):
         self.theme = LIGHT.name if load_preferences().get("theme") == LIGHT.name else DARK.name
         self.monitor = Monitor(self, folder, self._condition_changed)
         self.profiles = ProfileMonitor(self, self._board_changed)
+        self.evals = EvalMonitor(self, self._draw_bars)
         self.workspace = self.monitor.workspace
         self.search = SearchPane(self.monitor)
         self.graph = GraphPane(self.monitor)
@@ -109,9 +111,11 @@ class Workbench(App[None]):
         condition = self.monitor.condition
         project = os.path.basename(self.workspace.project.root) if condition.indexed else ""
         alerts = profile_alerts.status_parts(self.profiles.board)
-        titles = _TITLES | {"profiles": _TITLES["profiles"] + " ●" * bool(alerts)}
+        running = self.evals.status_parts
+        marks = {"profiles": " ●" * bool(alerts), "evals": " ▸" * bool(running)}
+        titles = {name: title + marks.get(name, "") for name, title in _TITLES.items()}
         self.tab_bar.show(status.tabs(titles, self.pane.place.pane, project))
-        self.status_bar.show(status.status_line(condition, alerts))
+        self.status_bar.show(status.status_line(condition, [*alerts, *running]))
 
     def _draw_key_bar(self, screen: Screen[object]) -> None:
         active = [found.binding for found in screen.active_bindings.values()]
@@ -127,6 +131,7 @@ class Workbench(App[None]):
         self.pane.condition_changed(before)
         if now.indexed:
             self.profiles.start(self.workspace.project.root)
+            self.evals.start(self.workspace.project.root)
         if before.indexed and (new := set(now.warnings) - set(before.warnings)):
             first = min(new)
             more = f" (and {counted(len(new) - 1, 'other')})" if len(new) > 1 else ""
@@ -144,7 +149,7 @@ class Workbench(App[None]):
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for owner, actions in ((self.pane, self.pane.ACTIONS), (self, keys.GLOBAL)):
-            for action in actions:
+            for action in (one for one in actions if owner.check_action(one.name, ())):
                 run = partial(self.run_action, action.name, owner)
                 key = action.key_display.replace("[", "\\[")
                 yield SystemCommand(action.description, f"key: {key}", run)
@@ -161,6 +166,10 @@ class Workbench(App[None]):
             from .panes.profiles import ProfilesPane
 
             self._panes[name] = ProfilesPane(self.monitor, self.profiles, self._desktop)
+        elif name == "evals" and name not in self._panes:
+            from .panes.evals import EvalsPane
+
+            self._panes[name] = EvalsPane(self.monitor, self._desktop)
         elif name not in self._panes:
             from .panes.handoffs import HandoffsPane
 
@@ -201,6 +210,8 @@ class Workbench(App[None]):
             await self.go(Place("handoffs", value))
         elif kind == "profile":
             await self.go(Place("profiles", value))
+        elif kind == "run":
+            await self.go(Place("evals", row=event.target))
         elif kind == "pane":
             await self.action_switch(value)
         elif kind == "key":

@@ -80,3 +80,12 @@ class Latest(Generic[_T]):
             if self._deliver_all or not self._requested.is_set():
                 expected = isinstance(error, KtwError)
                 self._fail(printable(str(error) if expected else f"unexpected error: {error!r}"))
+
+
+async def fault_of(work: Callable[[], object]) -> str:
+    """Runs it off the UI thread. Empty if it worked."""
+    try:
+        await asyncio.to_thread(work)
+    except (KtwError, OSError) as error:
+        return printable(str(error))
+    return ""

@@ -25,6 +25,7 @@ GLOBAL = (
     Action("3", "switch('gate')", "", "Go to the Gate pane"),
     Action("4", "switch('profiles')", "", "Go to the Profiles pane"),
     Action("5", "switch('handoffs')", "", "Go to the Handoffs pane"),
+    Action("6", "switch('evals')", "", "Go to the Evals pane"),
     Action("slash", "search", "search", "Type a query", "/"),
     Action("g", "graph", "graph", "Draw the graph around the selected entry"),
     Action("e", "edit", "edit", "Open the selection in $EDITOR at its line"),
@@ -80,6 +81,17 @@ HANDOFFS = (
     Action("u", "toggle_filter('unreviewed')", "", "List only unreviewed handoffs, or all again"),
     Action("slash", "type", "try", "Try a next step against what was ruled out", "/"),
     Action("C", "contract", "", "Show the contract, to add a row"),
+)
+EVALS = (
+    Action("s", "start", "start", "Start a run"),
+    Action("x", "cancel", "cancel", "Cancel the run, keeping what it has done"),
+    Action("r", "resume", "resume", "Resume the run, or retry its errors"),
+    Action("l", "label", "label", "Label a calibration run's answers, without seeing the votes"),
+    Action("f", "filter", "filter", "List only failures, a mode, disagreements or a cell"),
+    Action("d", "compare", "compare", "List what flipped since another run"),
+    Action("m", "next_metric", "metric", "Chart the next metric"),
+    Action("E", "export", "export", "Put the results, without transcripts, in .ktw/"),
+    Action("T", "transcript", "", "Open the sample's transcript in $EDITOR"),
 )
 
 

@@ -72,6 +72,16 @@ def unresolved(link: Link) -> Span:
     return span(describe_unresolved(link), "bad" if link.state == DANGLING else "muted")
 
 
+def dotted(*parts: Span) -> list[Span]:
+    """Those that have text, with dots between."""
+    return [piece for part in parts if part.text for piece in (DOT, part)][1:]
+
+
+def tick_row(label: str, count: int, key: str, *, is_on: bool) -> Row:
+    tick = Span(" [x] ", "good") if is_on else Span(" [ ] ", "muted")
+    return Row([Line([tick, span(label)], [Span(f"{count:,}", "muted")])], key)
+
+
 def heading(text: str, remark: str = "") -> Row:
     return Row([Line([span(text, "strong accent"), span(f"  {remark}", "muted")])])
 

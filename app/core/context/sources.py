@@ -12,6 +12,7 @@ from .entry import Parsed, Problem
 
 HANDOFF_STORE, REVIEW_STORE = STORES
 TEAM_CONFIG = ".ktw/config.toml"
+_EVALS = ".ktw/evals/"
 
 TOPIC = "topic"
 ADR = "adr"
@@ -85,6 +86,8 @@ def select(project: Project, paths: Sequence[str]) -> Selection:
             selection.records.append(Source(path, reader, project.members[0].name, ""))
             continue
         folder, _, name = path.rpartition("/")
+        if path.startswith(_EVALS):
+            continue
         if "/node_modules/" in f"/{path}" or _matches(path, project.config.exclude):
             continue
         if not path.isascii() and path.encode(errors="replace").decode() != path:

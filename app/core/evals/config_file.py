@@ -1,29 +1,31 @@
 """A run's settings from a TOML file, beneath those from flags."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
 
 from ..errors import BadInput
+from ..repo import files
 from .kinds import suite_of
 
-MAX_BYTES = 1_000_000
 
-
-def parse_config(kind: str, text: str, name: str, folder: Path) -> dict[str, Any]:
+def read_config(kind: str, path: Path) -> dict[str, Any]:
     """Its paths are taken from the file's own folder."""
     try:
-        values = tomllib.loads(text)
+        values = tomllib.loads(files.decode(files.read(str(path), [os.sep]).data))
+    except files.Unreadable as error:
+        raise BadInput(f"{path}: {error}") from None
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{name}: not valid TOML: {error}") from None
+        raise BadInput(f"{path}: not valid TOML: {error}") from None
     fields = suite_of(kind).SETTINGS.model_fields
     for key, value in values.items():
         if key not in fields:
-            raise BadInput(f"{name}: {key}: unknown key; this eval takes {', '.join(fields)}")
+            raise BadInput(f"{path}: {key}: unknown key; this eval takes {', '.join(fields)}")
         shape = fields[key].annotation
         if Path in (shape, *get_args(shape)) and isinstance(value, str):
-            values[key] = folder / Path(value).expanduser()
+            values[key] = path.parent / Path(value).expanduser()
     return values
 
 

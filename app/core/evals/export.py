@@ -9,10 +9,11 @@ from pydantic import TypeAdapter
 from ..errors import BadInput
 from ..masking import Masker
 from ..repo import files, store
+from .folders import EXPORTS
 from .log import as_line
 from .results import Results
 from .run import Run
-from .runs import EXPORTS, Standing
+from .runs import Standing
 from .samples import Sample
 from .stored import MANIFEST, SAMPLES, STATUS, SUMMARY, Manifest, Status
 from .summary import summary_text

@@ -14,14 +14,15 @@ from ..clock import now
 from ..errors import BadInput
 from ..masking import Masker
 from ..repo import store
+from ..repo.state import user_name
 from ..repo.stored import Stored
 from . import statistics
+from .folders import LABELS
 from .results import Results
 from .samples import CORRECT, Judgement, Key, Sample
 from .stored import Manifest
 from .suite import digest
 
-_LABELS = ".ktw/evals/labels"
 _MAX_RATIONALE = 10_000
 
 
@@ -54,14 +55,18 @@ def can_label(sample: Sample) -> bool:
     return sample["result"] != "error" or bool(sample["detail"].answer)
 
 
+def answers(results: Results) -> dict[Key, Sample]:
+    """Those to label, in the order of their questions."""
+    samples = {mark.key: results.sample(mark) for mark in sorted(results.marks.values())}
+    return {key: sample for key, sample in samples.items() if can_label(sample)}
+
+
 def _answer_of(sample: Sample) -> str:
     """Masked as in an export, so that labels hold on both."""
     return digest(Masker().text(sample["detail"].answer))[:16]
 
 
-def write_label(
-    root: str, manifest: Manifest, sample: Sample, reviewer: str, label: str, rationale: str = ""
-) -> None:
+def write_label(root: str, manifest: Manifest, sample: Sample, label: str, rationale: str) -> None:
     if not manifest.is_calibration:
         raise BadInput("only a calibration run is labelled; see `ktw eval memory --calibration`")
     if not can_label(sample):
@@ -74,15 +79,15 @@ def write_label(
         sample=(sample["case"], sample["cell"], sample["repeat"]),
         answer=_answer_of(sample),
         human_label=Judgement.model_validate(said),
-        reviewer=reviewer,
+        reviewer=user_name(root),
         created_at=now(),
     )
-    store.write(root, f"{_LABELS}/{manifest.id}/{uuid.uuid4()}.json", stored.text())
+    store.write(root, f"{LABELS}/{manifest.id}/{uuid.uuid4()}.json", stored.text())
 
 
 def read_labels(root: str, results: Results) -> Labels:
     """Each reviewer's latest for each answer."""
-    folder = os.path.join(root, _LABELS, results.run.manifest.id)
+    folder = os.path.join(root, LABELS, results.run.manifest.id)
     stored, found = [], Labels({}, [])
     for name in glob.glob("*.json", root_dir=folder):
         try:

@@ -1,6 +1,8 @@
 """A run's samples, read as far as they go. Reading again takes only what is new."""
 
+import math
 import os
+import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -39,8 +41,10 @@ class Results:
         self.marks: dict[Key, Mark] = {}
         self.tally = Tally(self.run.manifest.cells)
         self.end = self._skipped = 0
+        self.share_read = 0.0
 
-    def read(self) -> "Results":
+    def read(self, *, seconds: float = math.inf) -> "Results":
+        """It stops after about that long, with `share_read` below 1."""
         try:
             file = os.stat(self.run.samples)
             # A private file only grows, until a retry of errors replaces it. Git rewrites others.
@@ -48,15 +52,19 @@ class Results:
             change = self.run.stored_status().retried if is_private else file.st_ctime_ns
             if (file.st_ino, change) != self._identity or file.st_size < self.end:
                 self._reset((file.st_ino, change))
-            self.read_on()
+            is_whole = self.read_on(time.monotonic() + seconds)
+            self.share_read = 1 if is_whole or not file.st_size else self.end / file.st_size
         except OSError as error:
             raise BadInput(f"{self.run.samples} cannot be read: {error.strerror}") from None
         return self
 
-    def read_on(self) -> None:
-        """For the runner, which knows that the file has only grown."""
+    def read_on(self, deadline: float = math.inf) -> bool:
+        """For one who knows that the file has only grown. True if it reached the end."""
         for batch in log.batches(self.run.samples, self.end, is_closed=not self.run.is_private):
             self._take(batch)
+            if time.monotonic() > deadline:
+                return False
+        return True
 
     def _take(self, batch: log.Batch) -> None:
         marks, new = self.marks, []

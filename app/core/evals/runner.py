@@ -11,7 +11,7 @@ from .run import Run
 from .suite import Suite
 
 
-def _main(folder: str) -> None:
+def main(folder: str) -> None:
     run = Run(folder)
     engine = Engine(run)
 
@@ -29,7 +29,7 @@ def _main(folder: str) -> None:
 
 
 if __name__ == "__main__":
-    _main(sys.argv[1])
+    main(sys.argv[1])
     sys.stderr.flush()
     # An abandoned thread may still be inside a library, which a normal exit would wait for.
     os._exit(0)

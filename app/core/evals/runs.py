@@ -1,16 +1,14 @@
 """Every run of a project: its own, and those that were exported into it."""
 
 import os
-from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import BadInput, NotFound
-from ..repo.private import private_folder
+from .folders import EXPORTS, runs_folder
 from .results import Results
 from .run import Run
 from .stored import SAMPLES, STATUS, Manifest, Status
 
-EXPORTS = ".ktw/evals/runs"
 LAST = "last"
 _SHORTEST_ID = 4
 
@@ -40,12 +38,8 @@ class Runs:
     """Remembers each run that is at rest, so that looking again costs two calls of stat."""
 
     def __init__(self, root: str) -> None:
-        self.root = root
+        self.root, self.folder = root, runs_folder(root)
         self._known: dict[str, tuple[object, Standing]] = {}
-
-    @cached_property
-    def folder(self) -> str:
-        return os.path.join(private_folder(self.root), "runs")
 
     def listing(self) -> Listing:
         found: dict[str, Standing] = {}

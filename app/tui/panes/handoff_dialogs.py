@@ -2,14 +2,12 @@
 
 import asyncio
 import json
-from collections.abc import Callable
 from functools import partial
 from typing import ClassVar, Literal
 
 from rich.console import RenderableType
 from textual.binding import Binding, BindingType
 
-from ...core.errors import KtwError
 from ...core.handoffs.contract import Contract
 from ...core.handoffs.contract_files import add_row, load_contract
 from ...core.handoffs.ledger import Summary
@@ -20,6 +18,7 @@ from ...widgets.dialogs import TextDialog
 from ...widgets.document import columns, paragraph
 from ...widgets.ink import Span
 from ...widgets.prompt import Prompt
+from ..jobs import fault_of
 from ..pages import spaced
 from ..spans import DOT, span
 
@@ -27,14 +26,6 @@ _NEW_ROW = (
     "key: \nrequired: false\nreaders: [next agent, reviewer]\nsemantics: \nshape: {type: string}\n"
 )
 _NEW_ROW_HINT = "A row can never be changed. It may name a key that it `supersedes` or `retires`."
-
-
-async def _fault_of(write: Callable[[], object]) -> str:
-    try:
-        await asyncio.to_thread(write)
-    except (KtwError, OSError) as error:
-        return printable(str(error))
-    return ""
 
 
 def review_prompt(
@@ -45,7 +36,7 @@ def review_prompt(
     )
 
     async def submit(note: str) -> str:
-        return await _fault_of(partial(write_review, root, handoff, verdict, note))
+        return await fault_of(partial(write_review, root, handoff, verdict, note))
 
     return Prompt(
         printable(title), "Add a note if you like. It is stored beside the handoff.", submit
@@ -64,7 +55,7 @@ class ContractDialog(TextDialog):
 
     def action_add_row(self) -> None:
         async def submit(text: str) -> str:
-            return await _fault_of(lambda: add_row(self._root, parse_object(text, "the row")))
+            return await fault_of(lambda: add_row(self._root, parse_object(text, "the row")))
 
         self.app.push_screen(
             Prompt("New row, as YAML or JSON", _NEW_ROW_HINT, submit, text=_NEW_ROW)

@@ -8,7 +8,7 @@ from ...core.text import shorten
 from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row
 from ..places import target
-from ..spans import DOT, SPACE, STATUS_MARKS, heading, span
+from ..spans import SPACE, STATUS_MARKS, dotted, heading, span, tick_row
 
 _STATUS_MARKS = STATUS_MARKS | {
     "done": Span("●", "good"),
@@ -39,10 +39,9 @@ def handoff_row(summary: Summary, ledger: Ledger) -> Row:
         span(summary.topic, "code"),
         span(when(summary.created_at), "muted"),
     ]
-    details = [part for one in about if one.text for part in (DOT, one)][1:]
     lines = [
         Line([mark, SPACE, span(summary.title, "strong")]),
-        Line([Span("  "), *details], [REVIEW_MARKS[ledger.review_state(summary)]]),
+        Line([Span("  "), *dotted(*about)], [REVIEW_MARKS[ledger.review_state(summary)]]),
     ]
     return Row(lines, target("handoff", summary.id))
 
@@ -64,12 +63,8 @@ def described(selection: Selection) -> list[str]:
 
 
 def filter_rows(ledger: Ledger, selection: Selection) -> list[Row]:
-    def choice(field: str, value: str, label: str, count: int, *, is_on: bool) -> Row:
-        tick = Span(" [x] ", "good") if is_on else Span(" [ ] ", "muted")
-        return Row([Line([tick, span(label)], [Span(f"{count:,}", "muted")])], target(field, value))
-
     waiting = len(ledger.select(Selection(unreviewed=True)))
-    rows = [choice(UNREVIEWED, "", UNREVIEWED, waiting, is_on=selection.unreviewed)]
+    rows = [tick_row(UNREVIEWED, waiting, target(UNREVIEWED), is_on=selection.unreviewed)]
     for field in ("status", "topic"):
         chosen = getattr(selection, field)
         values = [getattr(one, field) for one in ledger.handoffs.values()]
@@ -81,5 +76,5 @@ def filter_rows(ledger: Ledger, selection: Selection) -> list[Row]:
         rows.append(heading(field))
         for value, count in listed.items():
             is_on = chosen is not None and is_same(chosen, value)
-            rows.append(choice(field, value, value or f"no {field}", count, is_on=is_on))
+            rows.append(tick_row(value or f"no {field}", count, target(field, value), is_on=is_on))
     return rows

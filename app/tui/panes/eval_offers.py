@@ -1,0 +1,33 @@
+"""Which of the Evals pane's actions apply to what it shows."""
+
+from ...core.evals.runs import Standing
+from .eval_scenes import Scene, Spot
+
+
+def peers(standing: Standing | None, scene: Scene) -> list[Standing]:
+    """The runs that this one can be compared with."""
+    if standing is None:
+        return []
+    own = standing.manifest
+    return [s for s in scene.standings if s.manifest.kind == own.kind and s.manifest.id != own.id]
+
+
+def offered(standing: Standing | None, scene: Scene, spot: Spot) -> set[str]:
+    if standing is None:
+        return {"start"}
+    status, is_own = standing.status, standing.run.is_private
+    is_at_rest = is_own and not standing.is_running
+    is_blind = bool(scene.blindfold and scene.blindfold.is_on)
+    transcript = scene.sample and scene.sample["detail"].transcript
+    applies = {
+        "start": True,
+        "cancel": standing.is_running,
+        "resume": is_at_rest and (status.state != "finished" or status.counts.errors),
+        "export": is_at_rest,
+        "label": scene.blindfold and scene.standing == standing,
+        "filter": scene.marks and not is_blind,
+        "compare": peers(standing, scene) and not is_blind,
+        "next_metric": not spot.run and status.counts.done and not is_blind,
+        "transcript": is_own and transcript and not is_blind,
+    }
+    return {name for name, does in applies.items() if does}

@@ -1,0 +1,174 @@
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from ktw_tui.core.evals import labels
+from ktw_tui.core.evals.results import Results
+from tests.stub_eval import finished, running, wait_until
+from tests.support import BIN, SOURCE_ROOT, Folder
+
+HOSTILE = "[/tmp/x] <img src=x> *a* | _b_ [c](d) \x1b[2J `e` &amp;"
+
+
+def test_errors_show_with_the_denominator_and_fail_the_run(repo):
+    run = finished(repo, "pass " * 5 + "fail fail error error error")
+    done = repo.ktw("eval", "show")
+    assert (done.returncode, "5 passed, 2 failed, 3 errors, of 10" in done.stdout) == (1, True)
+    assert repo.ktw("eval").stdout == (
+        f"{run.manifest.short_id} · Questions · failed · 5 passed, 2 failed, 3 errors, of 10"
+        " · the stub refused Question\n"
+    )
+    found = repo.json("eval", "samples", run.manifest.short_id, "--only", "fail", "-n", "1")
+    assert (found["total"], [one["case"] for one in found["samples"]]) == (5, ["q5"])
+
+
+def test_flags_win_over_a_config_file_whose_thresholds_set_the_exit_code(project):
+    config = 'seed = 1\r\nvariants = ["ktw-bm25"]\r\n\r\n[thresholds.at_least]\r\nktw-bm25 = 2\r\n'
+    project.write("eval.toml", f"\ufeff{config}")
+    found = project.json("eval", "search", "--config", "eval.toml", "--seed", "5", code=1)
+    assert (found["state"], found["manifest"]["config"]["seed"]) == ("finished", 5)
+    assert [one["claim"] for one in found["checks"] if not one["holds"]] == [
+        "ktw-bm25 is at least 2"
+    ]
+    project.write("eval.toml", "seeed = 1\n")
+    done = project.ktw("eval", "search", "--config", "eval.toml")
+    assert (done.returncode, "eval.toml: seeed: unknown key" in done.stderr) == (2, True)
+
+
+def test_a_run_outlives_its_caller_and_is_cancelled_and_resumed_from_elsewhere(project):
+    command = [BIN / "ktw", "eval", "search", "--variants", "ktw-bm25", "--repeats", "1000"]
+    runs = project / ".git/ktw/runs"
+
+    def size():
+        return sum(path.stat().st_size for path in runs.glob("[!.]*/samples.jsonl"))
+
+    with subprocess.Popen(command, cwd=project.path, start_new_session=True) as caller:
+        wait_until(size)
+        os.killpg(caller.pid, signal.SIGKILL)
+    before = size()
+    wait_until(lambda: size() > before)
+    assert project.json("eval", "cancel")["state"] == "cancelled"
+    before = size()
+    assert project.json("eval", "resume", "--detach")["state"] == "running"
+    wait_until(lambda: size() > before)
+    assert project.json("eval", "cancel")["errors"] == 0
+
+
+def test_a_hung_sample_shows_its_age(repo):
+    with running(repo, "pass hang") as (run, _):
+        wait_until(lambda: run.status().counts.done)
+        (listed,) = repo.json("eval")["runs"]
+        assert [(one["case"], one["age"] > 0) for one in listed["running"]] == [("q1", True)]
+        assert "still running" in repo.ktw("eval", "export").stderr
+
+
+def test_an_export_opens_in_a_clone_without_transcripts_secrets_or_paths(repo, tmp_path):
+    text = f"{repo.path}/notes sk-Abcdefghijklmnopqrstuvwxyz1"
+    run = finished(repo, "pass fail error", text=text)
+    folder = repo / repo.json("eval", "export")["path"]
+    names = ["manifest.json", "samples.jsonl", "status.json", "summary.md"]
+    assert sorted(os.listdir(folder)) == names
+    exported = "".join((folder / name).read_text() for name in names)
+    assert not [part for part in (str(repo.path), "sk-A", "transcript") if part in exported]
+    assert [one["exported"] for one in repo.json("eval")["runs"]] == [True]
+    repo.commit()
+
+    repo.git("clone", "-q", "-c", "core.autocrlf=true", ".", str(tmp_path / "clone"))
+    clone = Folder(tmp_path / "clone")
+    shown = [one.json("eval", "show", run.manifest.short_id, code=1) for one in (repo, clone)]
+    assert shown[0]["cells"] == shown[1]["cells"]
+    assert "is an export" in clone.ktw("eval", "resume").stderr
+    assert clone.json("index")["total"] == 0
+
+
+def test_a_damaged_or_newer_run_is_named_and_the_others_still_open(repo):
+    good, newer, damaged = (finished(repo, "pass fail pass") for _ in range(3))
+    path = newer.folder / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2}))
+    first, _, third = Path(damaged.samples).read_text().splitlines(keepends=True)
+    Path(damaged.samples).write_text(f"{first}<<<<<<< ours\n\n{third}{first}")
+    listed = repo.json("eval")
+    assert [one["id"] for one in listed["runs"]] == [damaged.manifest.id, good.manifest.id]
+    assert listed["warnings"] == [f"{path}: it was saved by a newer ktw; upgrade"]
+    shown = repo.json("eval", "show", code=1)
+    assert shown["warnings"] == ["2 lines of samples.jsonl left out, as damaged or doubled"]
+
+
+def test_an_export_may_not_lead_out_of_the_repository(repo, tmp_path):
+    run = finished(repo, "pass")
+    exported = repo / repo.json("eval", "export")["path"] / "samples.jsonl"
+    exported.unlink()
+    exported.symlink_to(run.folder.rename(tmp_path / "outside") / "samples.jsonl")
+    done = repo.ktw("eval", "samples")
+    assert (done.returncode, "no file of this project" in done.stderr) == (2, True)
+
+
+def test_a_user_s_text_stays_text_in_the_summary(repo):
+    run = finished(repo, "error", text=HOSTILE, reason="# 1. x")
+    tokens = MarkdownIt("gfm-like", {"linkify": False}).parse(
+        (run.folder / "summary.md").read_text()
+    )
+    parts = [part for token in tokens for part in token.children or ()]
+    assert {part.type for part in parts} == {"text"}
+    assert f"the stub refused {HOSTILE}".replace("\x1b", "\ufffd") in [
+        part.content for part in parts
+    ]
+    assert "\x1b" not in repo.ktw("eval", "show").stdout + repo.ktw("eval", "samples").stdout
+
+
+def test_two_runs_are_compared_by_what_flipped(repo):
+    before = finished(repo, "pass fail pass fail pass")
+    finished(repo, "pass pass error fail", repeats=3)
+    found = repo.json("eval", "compare", before.manifest.short_id)
+    assert [
+        (f["after"]["case"], f["before"]["result"], f["after"]["result"]) for f in found["flips"]
+    ] == [
+        ("q2", "pass", "error"),
+        ("q1", "fail", "pass"),
+    ]
+    assert (found["shared"], found["unshared"], found["differences"]) == (
+        4,
+        1,
+        ["repeats", "steps"],
+    )
+
+
+def test_each_judge_s_agreement_with_the_latest_labels(repo):
+    steps = ["correct correct", "F1 F3", "F4"]
+    run = finished(repo, steps, judges=["a", "b"], calibration=True)
+    first, second, third = labels.answers(Results(run).read()).values()
+    for sample, label in ((first, "F2"), (first, "correct"), (second, "F1"), (third, "F4")):
+        labels.write_label(str(repo.path), run.manifest, sample, label, "")
+    assert repo.ktw("eval", "labels").stdout.splitlines() == [
+        "Test Author and a: same verdict 3 of 3, same class 3, kappa 1.00",
+        "Test Author and b: same verdict 2 of 3, same class 1, kappa 0.20, no vote on 1",
+    ]
+
+
+def test_a_run_and_its_label_in_format_1_open_whole(repo):
+    stored = SOURCE_ROOT / "tests/fixtures/evals-format-1"
+    for path in filter(Path.is_file, stored.rglob("*")):
+        repo.write(f".ktw/evals/{path.relative_to(stored)}", path.read_bytes())
+    (folder,) = (stored / "runs").iterdir()
+    written = [json.loads(line) for line in (folder / "samples.jsonl").read_text().splitlines()]
+    assert repo.json("eval", "samples")["samples"] == sorted(written, key=lambda one: one["case"])
+    assert "same class 1" in repo.ktw("eval", "labels").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "told"),
+    [
+        (["show"], 1, "there is no run 'last'"),
+        (["search", "--repeats", "0"], 2, "repeats: Input should be greater than or equal to 1"),
+        (["search", "--budget", "nan"], 2, "budget: Input should be a finite number"),
+        (["search", "--price", "3"], 2, "'3' is no price"),
+    ],
+)
+def test_wrong_use_is_one_line(project, arguments, code, told):
+    done = project.ktw("eval", *arguments)
+    assert (done.returncode, told in done.stderr, done.stderr.count("\n")) == (code, True, 1)

@@ -1,0 +1,210 @@
+import json
+import os
+import signal
+import threading
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ktw_tui.core import processes
+from ktw_tui.core.errors import BadInput, Refused
+from ktw_tui.core.evals import starting
+from ktw_tui.core.evals.results import Results
+from ktw_tui.core.evals.runs import Runs
+from ktw_tui.core.evals.suite import Plan
+from ktw_tui.core.models.choosing import open_model
+from ktw_tui.core.models.model import Message, Usage
+from tests.mock_model import MockModel
+from tests.stub_eval import Scripted, calls, create, drive, finished, resumed, running, wait_until
+
+
+def lines(run):
+    return [json.loads(line) for line in Path(run.samples).read_bytes().splitlines()]
+
+
+def test_the_manifest_records_the_run_and_each_repeat_has_a_line(repo):
+    commit = repo.commit()
+    run = finished(repo, "pass fail", cells=["a", "b"], repeats=3, seed=7)
+    manifest = json.loads((run.folder / "manifest.json").read_text())
+    assert (manifest["commit"], manifest["config"]["seed"], manifest["total"]) == (commit, 7, 12)
+    assert Counter((one["case"], one["cell"], one["repeat"]) for one in lines(run)) == {
+        (case, cell, repeat): 1 for case in ("q0", "q1") for cell in "ab" for repeat in range(3)
+    }
+    assert run.status().passed
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_errors_are_counted_apart_and_stay_in_the_denominator(repo):
+    run = finished(repo, "pass " * 5 + "fail fail error error bug")
+    (cell,) = Results(run).read().tally.cells()
+    assert (cell.passes, cell.failures, cell.errors) == (5, 2, 3)
+    assert (cell.rates["pass"].value, cell.rates["recall"].value) == (0.5, 0.5)
+    assert cell.amounts["tokens"] == (300, 150, 450)
+    summary = (run.folder / "summary.md").read_text()
+    for told in ("Failed", "5 passed, 2 failed, 3 errors, of 10", "0.50 (0.24–0.76)", "KeyError"):
+        assert told in summary
+    assert "300 (150–450)" in summary
+
+
+def test_a_run_stops_when_every_call_fails_and_goes_on_once_mended(repo):
+    run = finished(repo, ["error"] * 50, concurrency=1, cost=0.01)
+    status = run.status()
+    assert (status.state, status.counts.errors, len(calls(run))) == ("stopped", 5, 5)
+    assert status.reason == "5 samples in a row were errors: the stub refused Question"
+    (run.folder / "mended").touch()
+    status = resumed(run, retry_errors=True).status()
+    assert (status.passed, status.counts.passes, status.retried) == (True, 50, 5)
+    assert (len(lines(run)), status.cost) == (50, pytest.approx(0.55))
+    assert "Errors that were run again: 5" in (run.folder / "summary.md").read_text()
+
+
+def test_a_budget_holds_at_any_concurrency_and_a_resume_can_raise_it(repo):
+    run = finished(repo, ["pass"] * 40, cost=0.1, budget=1, concurrency=32, pause=0.02)
+    status = run.status()
+    assert (status.state, status.reason) == ("stopped", "the budget of $1 is spent")
+    assert (len(calls(run)), status.passed) == (10, False)
+    assert len(calls(resumed(run))) == 10
+    assert resumed(run, budget=5).status().passed
+    assert len(set(calls(run))) == len(calls(run)) == 40
+
+
+def test_a_budget_is_refused_or_ends_the_run_where_cost_cannot_be_known(repo, monkeypatch):
+    plan = Plan("t", ["only"], 9, {}, unpriced=["local"])
+    monkeypatch.setattr(Scripted, "plan", lambda *_: plan)
+    with pytest.raises(BadInput, match="a budget needs the price of local"):
+        create(repo, ["pass"] * 9, budget=1)
+    assert os.listdir(Runs(str(repo.path)).folder) == []
+
+    priced = {"budget": 1, "prices": {"*": {"input": 2, "output": 10, "cache_read": 1}}}
+    usage = Usage(input=1000, cache_read=1000, cache_write=1000, output=100)
+    monkeypatch.setattr(Scripted, "run", lambda _, case, attempt: attempt.spend("local", usage))
+    assert finished(repo, ["pass"] * 9, **priced).status().cost == pytest.approx(9 * 0.006)
+    usage = None
+    status = finished(repo, ["pass"] * 9, **priced).status()
+    assert (status.counts.done, status.counts.partial_costs) == (1, 1)
+    assert "reports no usage" in status.reason
+
+
+def test_concurrency_is_used_and_bounded(repo, monkeypatch):
+    together, inside, most = threading.Barrier(3, timeout=20), set(), []
+
+    def run(_, case, attempt):
+        inside.add(case.id)
+        together.wait()
+        most.append(len(inside))
+        together.wait()
+        inside.remove(case.id)
+        return True
+
+    monkeypatch.setattr(Scripted, "run", run)
+    assert finished(repo, ["pass"] * 12, concurrency=3).status().passed
+    assert max(most) == 3
+
+
+def test_a_time_out_is_an_error_and_ends_the_program_that_hung(repo, monkeypatch):
+    def run(_, case, attempt):
+        return processes.run(
+            ["sh", "-c", f"echo $$ > {repo / 'pid'}; exec sleep 60"], 60, os.environ
+        )
+
+    monkeypatch.setattr(Scripted, "run", run)
+    (line,) = lines(finished(repo, "pass", timeout=1))
+    assert (line["error"], line["cost_is_partial"]) == ("no result within 1 seconds", True)
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((repo / "pid").read_text()), 0)
+
+
+def test_a_request_that_timed_out_is_not_sent_again(repo, monkeypatch):
+    ended = threading.Event()
+
+    def run(_, case, attempt):
+        try:
+            return attempt.ask(model, "", [Message("user", "Hello")])
+        finally:
+            ended.set()
+
+    with MockModel([500]) as server:
+        model = open_model({"base_url": f"{server.url}/v1", "name": "m"})
+        server.may_answer.clear()
+        monkeypatch.setattr(Scripted, "run", run)
+        run, lock = create(repo, "pass")
+        watcher = threading.Thread(
+            target=lambda: (wait_until(lambda: server.requests), run.cancel())
+        )
+        watcher.start()
+        monkeypatch.setattr("ktw_tui.core.evals.engine._CLEAN_UP_SECONDS", 0)
+        assert drive(run, lock).status().state == "cancelled"
+        server.may_answer.set()
+        assert ended.wait(20)
+        assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("how", ["cancel", "terminate"])
+def test_a_cancel_keeps_what_is_done_and_a_resume_does_the_rest(repo, how):
+    with running(repo, "pass fail hang pass", cost=1) as (run, process):
+        wait_until(lambda: run.status().counts.done == 3)
+        assert [flight.case for flight in run.status().flights] == ["q2"]
+        with pytest.raises(BadInput, match="running already"):
+            resumed(run)
+        (run.cancel if how == "cancel" else process.terminate)()
+        process.wait(20)
+    assert (run.status().state, run.status().cost) == ("cancelled", 4)
+    (run.folder / "mended").touch()
+    assert resumed(run).status().passed
+    assert sorted(calls(run)) == ["q0", "q1", "q2", "q2", "q3"]
+    with pytest.raises(BadInput, match="has finished"):
+        resumed(run)
+
+
+def test_a_runner_killed_mid_line_shows_as_interrupted_and_loses_nothing(repo):
+    with running(repo, ["pass"] * 199 + ["hang"]) as (run, process):
+        wait_until(lambda: Path(run.samples).read_bytes().count(b"\n") > 20)
+        process.send_signal(signal.SIGKILL)
+        process.wait()
+    whole = Path(run.samples).read_bytes().split(b"\n")[:-1]
+    Path(run.samples).write_bytes(b"\n".join(whole)[:-30])
+    (standing,) = Runs(str(repo.path)).listing().standings
+    assert (standing.status.state, standing.status.counts.done) == ("interrupted", len(whole) - 1)
+    (run.folder / "calls").unlink()
+    (run.folder / "mended").touch()
+    assert resumed(run).status().passed
+    assert Counter(one["case"] for one in lines(run)) == {f"q{n}": 1 for n in range(200)}
+    assert len(calls(run)) == 200 - (len(whole) - 1)
+
+
+@settings(max_examples=15)
+@given(st.floats(0, 1))
+def test_a_file_cut_at_any_byte_resumes_to_the_same_samples(folder, share):
+    run = finished(folder, "pass fail error pass", text='"detail":\n\u2028', repeats=2)
+    before = Path(run.samples).read_bytes()
+    Path(run.samples).write_bytes(before[: round(share * len(before))])
+    run.save(run.status().model_copy(update={"state": "running"}))
+    outcomes = [(one["case"], one["repeat"], one["result"]) for one in lines(resumed(run))]
+    expected = [json.loads(line) for line in before.splitlines()]
+    assert sorted(outcomes) == sorted((e["case"], e["repeat"], e["result"]) for e in expected)
+
+
+def test_a_suite_that_cannot_start_leaves_a_run_that_says_why(repo, monkeypatch):
+    monkeypatch.setattr(Scripted, "prepare", lambda *_: 1 / 0)
+    status = finished(repo, "pass").status()
+    assert (status.state, status.reason) == ("crashed", "ZeroDivisionError: division by zero")
+
+
+def test_a_locked_sample_gets_three_attempts_and_then_needs_a_reason(repo):
+    assert [finished(repo, "pass", locked="a").manifest.attempt for _ in range(3)] == [1, 2, 3]
+    with pytest.raises(Refused, match="has had 3 attempts"):
+        create(repo, "pass", locked="a", reason=" ")
+    assert finished(repo, "pass", locked="b").manifest.attempt == 1
+    run = finished(repo, "pass", locked="a", reason="New judge")
+    summary = (run.folder / "summary.md").read_text()
+    assert "Attempt 4 at this locked sample.\n- Reason: New judge" in summary
+
+
+def test_too_many_samples_and_an_unknown_cell_are_refused_before_any_work(repo):
+    with pytest.raises(BadInput, match=f"1 to {starting.MAX_SAMPLES:,}"):
+        create(repo, ["pass"] * 1001, repeats=1000)
+    with pytest.raises(BadInput, match="a threshold names 'other'; this run's cells are only"):
+        create(repo, "pass", thresholds={"beats": {"only": ["other"]}})
