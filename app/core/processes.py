@@ -31,8 +31,12 @@ def run(
     *,
     stdin: str = "",
     folder: str | None = None,
+    grace: float = 0,
 ) -> Finished:
-    """Raises OSError or subprocess.TimeoutExpired."""
+    """Raises OSError or subprocess.TimeoutExpired, whose `output` has what was printed.
+
+    With `grace`, a program that is late is interrupted first, and has that long to sum up.
+    """
     with subprocess.Popen(
         command,
         stdin=subprocess.PIPE,
@@ -48,18 +52,38 @@ def run(
         try:
             with ended_by(lambda: _kill(child)):
                 output, complaint = child.communicate(stdin, timeout=seconds)
+        except subprocess.TimeoutExpired as late:
+            if grace:
+                late.output = _last_words(child, grace)
+            raise
         finally:
             _kill(child)
     return Finished(child.returncode, output, complaint)
 
 
+def _last_words(child: subprocess.Popen[str], seconds: float) -> bytes:
+    own = {child.pid}
+    _signal(_stop_all(child) - own, signal.SIGKILL)
+    _signal(own, signal.SIGINT)
+    _signal(own, signal.SIGCONT)
+    try:
+        output, _ = child.communicate(timeout=seconds)
+    except subprocess.TimeoutExpired as late:
+        return late.stdout or b""
+    _signal(own, signal.SIGKILL)
+    return output.encode()
+
+
 def _kill(child: subprocess.Popen[str]) -> None:
-    """Agents start each command in a session of its own, so one group is not enough."""
-    if child.returncode is not None:
-        return
+    if child.returncode is None:
+        _signal(_stop_all(child), signal.SIGKILL)
+
+
+def _stop_all(child: subprocess.Popen[str]) -> set[int]:
+    """Its process group and those below it: agents start each command in a session of its own."""
     groups: set[int] = set()
     found = {child.pid}
-    try:
+    with contextlib.suppress(OSError, subprocess.CalledProcessError):
         while found:
             groups |= found
             # What is stopped starts nothing new, and its children can still be traced to it.
@@ -67,8 +91,7 @@ def _kill(child: subprocess.Popen[str]) -> None:
             table = list(_table())
             members = {one.pid for one in table if one.group in groups}
             found = {one.group for one in table if one.parent in members} - groups
-    finally:
-        _signal(groups, signal.SIGKILL)
+    return groups
 
 
 def _signal(groups: set[int], number: int) -> None:

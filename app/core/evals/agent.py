@@ -64,6 +64,7 @@ class AgentSuite(Suite[AgentSettings]):
         self._chosen = _Chosen(*json.loads((inputs / _CHOSEN).read_bytes()))
         frozen = {one.id: one for one in load_frozen(inputs)}
         self._questions = {name: frozen[name] for name in self._chosen.questions}
+        self._grace = min(settings.timeout / 10, 3)
         self._entries = open_copy(inputs / _DATA, inputs / "cache")
 
     @classmethod
@@ -109,7 +110,7 @@ class AgentSuite(Suite[AgentSettings]):
     def run(self, case: Case, attempt: Attempt) -> bool:
         question, seconds = self._questions[case.id], self.settings.timeout
         # Ahead of the engine's time-out, which would not wait for the stream and its cost.
-        deadline = time.monotonic() + seconds - min(seconds / 10, 2)
+        deadline = time.monotonic() + seconds - 2 * self._grace
         with room(self.inputs / _DATA, has_ktw=case.cell == WITH_KTW, seconds=seconds) as place:
             stream = self._ask(question, place, deadline, attempt)
         if stream.answer is None:
@@ -145,19 +146,21 @@ class AgentSuite(Suite[AgentSettings]):
                 place.environment | variables,
                 stdin=prompt,
                 folder=str(place.start),
+                grace=self._grace,
             )
             output = done.output
-            crash = f"exit code {done.code}: {shorten(done.complaint.strip(), 300)}"
+            overdue, crash = "", f"exit code {done.code}: {done.complaint.strip()}"
         except subprocess.TimeoutExpired as late:
             output = (late.output or b"").decode(errors="replace")
-            crash = f"no answer within {self.settings.timeout:g} seconds"
+            overdue = crash = f"no answer within {self.settings.timeout:g} seconds"
         elapsed, stream = time.monotonic() - started, program.stream(output, place)
+        program.tidy(place)
         attempt.transcript = f"### prompt\n{prompt}\n### {agent}\n{output}"
         attempt.spend(model, stream.usage)
         attempt.amounts.update(_amounts(stream), seconds=elapsed)
         attempt.detail.calls = [shorten(call, 200) for call in stream.calls[:_SHOWN]]
-        if stream.answer is None and not stream.is_out_of_turns:
-            cause = shorten(Masker().text(stream.failure or crash), 400)
+        if overdue or (stream.answer is None and not stream.is_out_of_turns):
+            cause = shorten(Masker().text(overdue or stream.failure or crash), 400)
             raise ModelFailed(f"{agent} failed: {cause}")
         return stream
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -42,6 +43,9 @@ class Program:
 
     def stream(self, output: str, room: Room) -> Stream:
         raise NotImplementedError
+
+    def tidy(self, room: Room) -> None:
+        """Removes what it left outside the room."""
 
     def _users(self, name: str, parse: Callable[[str], Any], *keys: str) -> dict[str, Any]:
         path = self.home / name
@@ -102,6 +106,11 @@ class Claude(Program):
 
     def stream(self, output: str, room: Room) -> Stream:
         return read_claude(output)
+
+    def tidy(self, room: Room) -> None:
+        """Where it keeps long outputs, even without a session."""
+        name = re.sub(r"[^A-Za-z0-9]", "-", str(room.start))
+        shutil.rmtree(self.home / "projects" / name, ignore_errors=True)
 
 
 class Codex(Program):

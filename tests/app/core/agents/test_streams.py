@@ -1,13 +1,15 @@
 """The fixtures are streams of the real agents, whose requests a mock answered."""
 
 import json
+import shutil
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ktw_tui.core.agents.headless import Claude, Codex
 from ktw_tui.core.agents.streams import Stream, read_claude, read_codex
-from ktw_tui.core.models.model import Usage
+from ktw_tui.core.models.model import Choice, Message, Usage
 from tests.support import SOURCE_ROOT
 
 STREAMS = {
@@ -101,6 +103,17 @@ def test_a_stream_that_breaks_off_has_only_its_calls():
 def test_other_lines_and_line_ends_change_nothing():
     noisy = "a wrapper's greeting\n[1]\n" + STREAMS["claude-tool-call"].replace("\n", "\r\n\n")
     assert read_claude(noisy) == CLAUDE["tool-call"]
+
+
+@pytest.mark.parametrize(("model", "streams"), [(Claude, CLAUDE), (Codex, CODEX)])
+def test_an_agent_used_as_a_model_reports_its_usage(folder, monkeypatch, model, streams):
+    name = model.__name__.lower()
+    printed = folder.write("stream", STREAMS[f"{name}-tool-call"])
+    script = f'#!/bin/sh\n[ "$1" = mcp ] && echo "[]" || {shutil.which("cat")} {printed}\n'
+    folder.write(name, script).chmod(0o700)
+    monkeypatch.setenv("PATH", str(folder.path))
+    reply = model(Choice(name, "", None, "", 30)).reply("", [Message("user", "Why?")])
+    assert reply == (streams["tool-call"].answer, streams["tool-call"].usage)
 
 
 @given(st.data())

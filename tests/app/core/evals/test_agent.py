@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from hypothesis import given
@@ -166,7 +166,6 @@ def test_a_failed_codex_is_priced_from_its_transcript_and_shares_the_login(bench
 @pytest.mark.parametrize("ending", ["time-out", "cancel"])
 def test_a_command_in_a_session_of_its_own_ends_with_the_agent(bench, ending):
     lock, ready = bench.folder.write("lock", ""), bench.folder / "ready"
-    os.mkfifo(ready)
     command = bench.folder.write(
         "command.py",
         f"import fcntl, os, time\nos.setsid()\nfcntl.flock(os.open('{lock}', 0), fcntl.LOCK_EX)\n"
@@ -174,11 +173,13 @@ def test_a_command_in_a_session_of_its_own_ends_with_the_agent(bench, ending):
     )
     start = "".join((STREAMS / "claude-tool-call.jsonl").read_text().splitlines(True)[:3])
     bench.script(f"cat {bench.folder.write('start', start)}; {sys.executable} -S {command}; :")
-    bench.plan(timeout=1.5 if ending == "time-out" else 60)
+    bench.plan(timeout=2 if ending == "time-out" else 60)
     leash = Leash()
     with ThreadPoolExecutor(1, initializer=leash.attach) as pool:
         running = pool.submit(bench.run)
-        ready.read_text()
+        while not (ready.exists() or running.done()):
+            wait([running], timeout=0.02)
+        assert ready.exists()
         if ending == "cancel":
             leash.cut()
         assert isinstance(running.exception(), ModelFailed)
@@ -189,6 +190,16 @@ def test_a_command_in_a_session_of_its_own_ends_with_the_agent(bench, ending):
         assert not waiting.is_alive()
     assert (bench.attempt.detail.calls, bench.attempt.costs) == (["echo hello"], [None])
     assert not list((bench.folder / "tmp").iterdir())
+
+
+def test_an_agent_that_is_late_is_asked_what_it_spent(bench):
+    summary = f"cat {STREAMS}/claude-max-turns.jsonl"
+    (bench.folder / "bin/sleep").symlink_to(shutil.which("sleep", path=os.defpath))
+    bench.script(f"trap '{summary}; exit' INT; sleep 600")
+    bench.plan(timeout=2)
+    with pytest.raises(ModelFailed, match="no answer within 2 seconds"):
+        bench.run()
+    assert bench.attempt.costs == [0.00175]
 
 
 def test_the_seed_chooses_the_same_questions_for_both_cells(bench):

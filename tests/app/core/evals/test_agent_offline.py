@@ -62,9 +62,9 @@ def test_ktw_works_in_one_cell_and_is_unavailable_in_the_other(repo, tmp_path, a
         assert "cache cannot be used" not in answer
         assert "ktw find queue" in sample["detail"]["calls"][1]
         turns = len(COMMANDS) + 1
-        # Codex does not report the command that its sandbox refused.
-        calls = len(COMMANDS) - (agent == "codex")
-        assert (amounts["tool calls"], amounts["turns"]) == (calls, turns)
+        # Codex may not report the command that its sandbox refused.
+        assert len(COMMANDS) - (agent == "codex") <= amounts["tool calls"] <= len(COMMANDS)
+        assert amounts["turns"] == turns
         assert (amounts["input tokens"], amounts["output tokens"]) == (10 * turns, 5 * turns)
         assert (amounts["context"], bool(sample["cost"])) == (10, agent == "claude")
     sent = json.dumps(requests)
