@@ -22,9 +22,10 @@ _SCENES = {
         ["3", *"ready to build the warm search: decided, but the criteria are not agreed"],
     ),
     "handoffs": ("", ["5"]),
+    "evals": ("", ["6"]),
     "profiles": ("", ["4"]),
 }
-_LAST_TO_APPEAR = {"gate": "1 pass", "handoffs": "in its chain", "profiles": "Done: "}
+_LAST_TO_APPEAR = {"gate": "1 pass", "handoffs": "in its chain", "profiles": "Done: ", "evals": "Cells"}
 _HANDOFFS = [
     ("blocked", "Make a warm search fast", "GitPython", "Its import takes longer than a search."),
     ("partial", "Cut the cost of listing files", "A daemon", "It could serve a stale tree."),
@@ -84,5 +85,8 @@ if __name__ == "__main__":
         for name, scene in _SCENES.items():
             if name == "handoffs":
                 _hand_off(project)
+            if name == "evals":
+                project.ktw("eval", "search", "--variants", "plain-bm25,whoosh")
+                project.ktw("eval", "search")
             with _sessions(project, Path(home)) if name == "profiles" else contextlib.nullcontext():
                 asyncio.run(_capture(project, name, *scene))

@@ -10,7 +10,8 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from .document import paragraph
 from .ink import Span
 
-_LEVELS = "▁▂▃▄▅▆▇█"
+_LEVELS = "▁▂▃▄▅▆▇"
+"""Without the full block, which would run into the line above."""
 _GAP = 2
 _MAX_LABEL = 24
 

@@ -45,14 +45,23 @@ def paragraph(*spans: Span) -> Text:
     return text
 
 
-def columns(rows: Sequence[tuple[Span, Sequence[Span]]]) -> Table:
+class _Columns(NamedTuple):
+    """Unlike a table, it can be compared with the one on screen."""
+
+    rows: Sequence[tuple[Span, Sequence[Span]]]
+
+    def __rich__(self) -> Table:
+        table = Table.grid(padding=(0, 2))
+        table.add_column(no_wrap=True)
+        table.add_column(overflow="fold")
+        for label, value in self.rows:
+            table.add_row(paragraph(label), paragraph(*value))
+        return table
+
+
+def columns(rows: Sequence[tuple[Span, Sequence[Span]]]) -> RenderableType:
     """Labels on the left, and values that wrap beside them."""
-    table = Table.grid(padding=(0, 2))
-    table.add_column(no_wrap=True)
-    table.add_column(overflow="fold")
-    for label, value in rows:
-        table.add_row(paragraph(label), paragraph(*value))
-    return table
+    return _Columns(list(rows))
 
 
 class _Link(NamedTuple):
@@ -92,10 +101,17 @@ class Document(Inked, can_focus=True):
         return "\n".join(line.text for line in self._lines)
 
     def show(self, blocks: Sequence[RenderableType], *, in_place: bool = False) -> None:
-        """Blocks that were in the last call too are not laid out again."""
+        """Blocks equal to those of the last call are not laid out again."""
+        if in_place and list(blocks) == self._blocks:
+            return
         self._blocks = list(blocks)
         self._rewind |= not in_place
         self._lay_out_soon()
+
+    @property
+    def is_behind(self) -> bool:
+        """The last blocks are not on screen yet."""
+        return self._busy
 
     def on_resize(self) -> None:
         self._lay_out_soon()
@@ -173,9 +189,11 @@ def _render(wanted: _Layout, before: _Layout) -> _Layout:
     console = Console(
         file=io.StringIO(), width=wanted.width, theme=Theme(wanted.inks), markup=False, emoji=False
     )
-    known = dict(zip(map(id, before.blocks), before.strips, strict=True))
-    reusable = known if wanted[:2] == before[:2] else {}
-    strips = [reusable.get(id(block)) or _render_block(console, block) for block in wanted.blocks]
+    known = before.blocks if wanted[:2] == before[:2] else []
+    strips = [
+        before.strips[known.index(block)] if block in known else _render_block(console, block)
+        for block in wanted.blocks
+    ]
     return wanted._replace(strips=strips)
 
 

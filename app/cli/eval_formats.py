@@ -42,7 +42,7 @@ def run_json(standing: Standing) -> dict[str, object]:
     now = time.time()
     return {
         **manifest.model_dump(include={"id", "kind", "title", "created_at", "total"}),
-        **status.model_dump(include={"state", "reason", "passed"}),
+        **status.model_dump(include={"state", "reason", "passed", "cut_short"}),
         **status.counts.model_dump(),
         "cost": status.cost,
         "budget": standing.budget,
@@ -61,10 +61,9 @@ def tell(standing: Standing, *, as_json: bool) -> None:
 
 def report(standing: Standing, *, as_json: bool) -> int:
     """Returns the exit code."""
-    run, manifest, status, _ = standing
-    results = Results(run).read()
+    results = Results(standing.run).read()
+    run, manifest, status, _ = standing = standing.counted(results)
     checks = results.checks()
-    status = status.model_copy(update={"counts": results.tally.counts})
     status.passed = status.state == "finished" and all(check.holds for check in checks)
     if as_json:
         cells = results.tally.cells()
@@ -77,7 +76,7 @@ def report(standing: Standing, *, as_json: bool) -> int:
             "warnings": results.warnings,
             "manifest": manifest.model_dump(),
         }
-        output.document(run_json(standing._replace(status=status)) | found)
+        output.document(run_json(standing) | found)
     else:
         output.lines([summary_text(results, status, escape=printable).rstrip()])
     if run.is_private and status.state not in ("running", "finished"):

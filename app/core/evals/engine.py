@@ -150,6 +150,8 @@ class Engine:
 
     def _finish(self) -> None:
         status, run = self._status, self._run
+        status.flights = [trial.flight for trial in self._flying]
+        status.land(is_free=run.manifest.is_free)
         for trial in self._flying:
             trial.abandon()
             status.dropped_cost += trial.cost
@@ -157,7 +159,7 @@ class Engine:
         for trial in (*self._abandoned, *self._flying):
             trial.wait(max(deadline - time.monotonic(), 0))
         results = self._results.read()
-        status.counts, status.flights, status.began = results.tally.counts, [], None
+        status.counts = results.tally.counts
         status.passed = status.state == "finished" and all(c.holds for c in results.checks())
         files.replace(str(run.folder / SUMMARY), summary_text(results, status))
         run.save(status)

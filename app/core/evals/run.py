@@ -48,8 +48,9 @@ class Run:
             status = self.stored_status()
             if status.state != "running" or (self.is_private and self.lock().is_taken):
                 return status
-        gone = {"state": "interrupted", "reason": "its runner died", "flights": []}
-        return status.model_copy(update=gone)
+        status.state, status.reason = "interrupted", "its runner died"
+        status.land(is_free=self.manifest.is_free)
+        return status
 
     def save(self, status: Status) -> None:
         files.replace(str(self.folder / STATUS), status.text())

@@ -27,6 +27,10 @@ class Standing(NamedTuple):
     def is_running(self) -> bool:
         return self.status.state == "running"
 
+    def counted(self, results: Results) -> "Standing":
+        """By its samples themselves, which a runner's status trails."""
+        return self._replace(status=self.status.model_copy(update={"counts": results.tally.counts}))
+
 
 class Listing(NamedTuple):
     standings: list[Standing]

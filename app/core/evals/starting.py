@@ -51,7 +51,7 @@ def create(
         plan = suite.plan(settings, workspace, draft.inputs)
         settings = _completed(settings, plan)
         with Lock(os.path.join(runs.folder, ".attempts")).held(wait=True):
-            manifest = _manifest(run_id, kind, settings, plan, runs)
+            manifest = _manifest(run_id, kind, settings, plan, runs, is_free=suite.IS_FREE)
             (draft.folder / MANIFEST).write_bytes(manifest.text().encode())
             (draft.folder / SAMPLES).touch()
             draft.save(Status(reason="starting"))
@@ -83,7 +83,9 @@ def _check_prices(settings: Settings, models: list[str]) -> None:
             )
 
 
-def _manifest(run_id: str, kind: str, settings: Settings, plan: Plan, runs: Runs) -> Manifest:
+def _manifest(
+    run_id: str, kind: str, settings: Settings, plan: Plan, runs: Runs, *, is_free: bool
+) -> Manifest:
     earlier = [s.manifest for s in runs.listing().standings if s.manifest.locked == plan.locked]
     attempt = max([len(earlier), *(one.attempt for one in earlier)]) + 1 if plan.locked else 0
     if attempt > FREE_ATTEMPTS and not settings.reason.strip():
@@ -102,6 +104,7 @@ def _manifest(run_id: str, kind: str, settings: Settings, plan: Plan, runs: Runs
         config=settings.model_dump(mode="json"),
         total=plan.cases * settings.repeats,
         attempt=attempt,
+        is_free=is_free,
         **{name: value for name, value in plan._asdict().items() if name in Manifest.model_fields},
     )
 
@@ -134,7 +137,8 @@ def reopen(run: Run, limits: Mapping[str, float], *, retry_errors: bool) -> Lock
         if retry_errors and errors:
             _drop_errors(results, status)
         status.state, status.reason, status.passed = "running", "starting", False
-        status.counts, status.flights, status.began = results.read().tally.counts, [], None
+        status.counts = results.read().tally.counts
+        status.land(is_free=manifest.is_free)
         run.forget_cancel()
         (run.folder / SUMMARY).unlink(missing_ok=True)
         run.save(status)

@@ -33,6 +33,7 @@ class Manifest(Stored):
     attempt: int
     """At the locked sample; 0 without one."""
     is_calibration: bool
+    is_free: bool
 
     @property
     def short_id(self) -> str:
@@ -80,6 +81,8 @@ class Status(Stored):
     counts: Counts = Counts()
     dropped_cost: float = 0
     """Spent on samples that were cancelled, or that were errors and were retried."""
+    cut_short: int = 0
+    """Paid samples that a cancel or a kill ended. Their last call's cost is not known."""
     retried: int = 0
     changed: dict[str, float] = Field(default_factory=dict)
     """The limits that a resume set anew."""
@@ -93,6 +96,11 @@ class Status(Stored):
     @property
     def cost(self) -> float:
         return self.counts.cost + self.dropped_cost
+
+    def land(self, *, is_free: bool) -> None:
+        """Nothing is in flight any more."""
+        self.cut_short += 0 if is_free else len(self.flights)
+        self.flights, self.began = [], None
 
 
 def json_line(value: object) -> bytes:

@@ -25,7 +25,7 @@ def dollars(value: float) -> str:
 def cost(status: Status, budget: float | None) -> str:
     """Empty for a run that has neither cost nor budget."""
     spent = dollars(status.cost)
-    if status.counts.partial_costs:
+    if status.counts.partial_costs or status.cut_short:
         spent = f"at least {spent}" if status.cost else "cost unknown"
     elif not (status.cost or budget):
         return ""

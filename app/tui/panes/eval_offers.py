@@ -24,7 +24,7 @@ def offered(standing: Standing | None, scene: Scene, spot: Spot) -> set[str]:
         "cancel": standing.is_running,
         "resume": is_at_rest and (status.state != "finished" or status.counts.errors),
         "export": is_at_rest,
-        "label": scene.blindfold and scene.standing == standing,
+        "label": scene.blindfold and scene.standing and scene.standing.run is standing.run,
         "filter": scene.marks and not is_blind,
         "compare": peers(standing, scene) and not is_blind,
         "next_metric": not spot.run and status.counts.done and not is_blind,

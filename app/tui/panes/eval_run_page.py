@@ -37,9 +37,6 @@ def run_page(
     _, manifest, status, _ = standing
     is_blind = bool(calibration and calibration.is_blind)
     is_read = results.share_read >= 1
-    if is_read:
-        status = status.model_copy(update={"counts": results.tally.counts})
-        standing = standing._replace(status=status)
     sections: list[Section] = [("Calibration", _calibration(calibration))] if calibration else []
     if not is_read:
         sections.append(("Reading its samples", [Gauge([(results.share_read, Span("━"))], 1)]))
@@ -95,7 +92,10 @@ def _flights(standing: Standing, now: float) -> list[RenderableType]:
         rows.append((label, [span(cell, "code"), SPACE, span(shorten(question, 60), "muted")]))
     if flights[_MAX_FLIGHTS:]:
         rows.append((Span(""), [Span(f"and {len(flights) - _MAX_FLIGHTS} more", "muted")]))
-    return [columns(rows)] if rows else []
+    # A line for every slot, or all that is below would jump as samples come and go.
+    slots = int(standing.status.changed.get("concurrency", standing.manifest.settings.concurrency))
+    spare = min(slots, _MAX_FLIGHTS + 1) - len(rows) if standing.is_running else 0
+    return [columns([*rows, *[(SPACE, [])] * spare])] if rows or spare > 0 else []
 
 
 def _calibration(calibration: Calibration) -> list[RenderableType]:

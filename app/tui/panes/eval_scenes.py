@@ -134,6 +134,9 @@ class Stage:
             answers, given, is_on = blindfold
             agreements = [] if is_on else labels.agreements(results, given)
             calibration = Calibration(len(given), len(answers), agreements, is_on)
+        if results.share_read >= 1:
+            standing = standing.counted(results)
+            listed[list(by_id).index(standing.manifest.id)] = rows.run_row(standing, now)
         page = run_page(standing, results, calibration, spot.metric, now)
         scene = Scene(title, listed, row, page, standing=standing, blindfold=blindfold)
         return scene._replace(is_partial=results.share_read < 1)

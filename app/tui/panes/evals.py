@@ -28,7 +28,7 @@ from .eval_scenes import LAST_ROW, Scene, Spot, Stage, failed
 from .pane import Go
 from .reading import ReadingPane
 
-_LIVE_SECONDS, _IDLE_SECONDS = 0.15, 1.0
+_SOON_SECONDS, _LIVE_SECONDS, _IDLE_SECONDS = 0.01, 0.15, 1.0
 
 
 class EvalsPane(ReadingPane):
@@ -117,11 +117,15 @@ class EvalsPane(ReadingPane):
         if self._timer:
             self._timer.stop()
         is_live = any(one.is_running for one in self._scene.standings)
-        seconds = 0.001 if self._scene.is_partial else _LIVE_SECONDS if is_live else _IDLE_SECONDS
-        self._timer = self.set_timer(seconds, self._poll)
+        seconds = _LIVE_SECONDS if is_live else _IDLE_SECONDS
+        self._timer = self.set_timer(
+            _SOON_SECONDS if self._scene.is_partial else seconds, self._poll
+        )
 
     def _poll(self) -> None:
-        if self.display and not self._scenes.is_running:
+        if self.display and self.reader.is_behind and not self._scene.is_partial:
+            self._timer = self.set_timer(_SOON_SECONDS, self._poll)
+        elif self.display and not self._scenes.is_running:
             self.reload()
 
     def _offered(self) -> set[str]:

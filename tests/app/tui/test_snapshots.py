@@ -1,13 +1,16 @@
 """Pictures of the real app. `make snapshots` records them again."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from ktw_tui.core.evals import starting
 from ktw_tui.core.profiles import readout
 from ktw_tui.tui.app import Workbench
 from ktw_tui.tui.panes import search
 from tests.driver import Driver
+from tests.stub_eval import finished
 from tests.support import payload, uid
 
 SENTENCE = "ready to build in whole cents, decided, tests not done"
@@ -91,6 +94,34 @@ def test_picture_of_profiles(shop, agents, snap_compare, monkeypatch, keys, last
         await ui.sees("On the defaults" if size[0] > 100 else "asking", "the framework changes")
         await ui.press(*keys)
         await ui.sees(last, "lint 0")
+        await ui.rests()
+
+    assert snap_compare(Workbench(str(shop.path)), terminal_size=size, run_before=drive)
+
+
+@pytest.mark.parametrize(
+    ("keys", "last", "size"),
+    [
+        pytest.param([], "Running mean of recall", (120, 36), id="run"),
+        pytest.param(["t", "enter", "end"], "8 of 8", (80, 24), id="sample-light-narrow"),
+    ],
+)
+def test_picture_of_evals(shop, snap_compare, monkeypatch, keys, last, size):
+    monkeypatch.setattr(starting, "now", lambda: "2026-01-03T09:30:00Z")
+    monkeypatch.setattr(starting, "uuid", SimpleNamespace(uuid4=lambda: uid("run")))
+    steps = ["correct correct", "F1 F3", "error", "correct F2"]
+    run = finished(
+        shop, steps, cells=["raw", "full"], judges=["a", "b"], cost=0.25, budget=5, concurrency=1
+    )
+    run.save(run.status().model_copy(update={"seconds": 75}))
+
+    async def drive(pilot):
+        ui = Driver(pilot)
+        await ui.sees("lint 0")
+        await ui.press("escape", "6")
+        await ui.sees("of 8")
+        await ui.press(*keys)
+        await ui.sees(last)
         await ui.rests()
 
     assert snap_compare(Workbench(str(shop.path)), terminal_size=size, run_before=drive)

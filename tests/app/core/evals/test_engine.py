@@ -151,7 +151,8 @@ def test_a_cancel_keeps_what_is_done_and_a_resume_does_the_rest(repo, how):
             resumed(run)
         (run.cancel if how == "cancel" else process.terminate)()
         process.wait(20)
-    assert (run.status().state, run.status().cost) == ("cancelled", 4)
+    assert run.status().state == "cancelled"
+    assert "at least \\$4.00" in (run.folder / "summary.md").read_text()
     (run.folder / "mended").touch()
     assert resumed(run).status().passed
     assert sorted(calls(run)) == ["q0", "q1", "q2", "q2", "q3"]
