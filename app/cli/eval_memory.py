@@ -66,6 +66,8 @@ def _memory(parser: Parser, arguments: list[str]) -> int:
     add("--max-tokens", type=count, metavar="N", help="a reply (default: the server's limit)")
     eval_options.add_run_options(parser)
     options = parser.parse_args(arguments)
+    if not (options.locomo or options.config):
+        parser.error(f"no LOCOMO is given; name {_LOCOMO}")
     given = vars(options)
     paths = ("locomo", "sample", "template", "judge_prompt")
     plain = ("calibration", "provider", "model", "base_url", "max_tokens")

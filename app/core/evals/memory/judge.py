@@ -36,8 +36,7 @@ def judge(
         return parse_vote(reply, name, request)
     except ValueError as fault:
         raise JudgeParseError(
-            f"JudgeParseError: {name} gave no valid verdict in two tries ({fault}); "
-            "choose a stronger judge"
+            f"{name} gave no valid verdict in two tries ({fault}); choose a stronger judge"
         ) from None
 
 

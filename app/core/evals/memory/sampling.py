@@ -45,7 +45,7 @@ class Instance(BaseModel):
 
     id: str = Field(min_length=1)
     category: Category
-    context: str
+    context: str = Field(min_length=1)
     """The evidence, a turn a line."""
     question: str = Field(min_length=1)
     ground_truth_answer: str = Field(min_length=1)
@@ -99,6 +99,8 @@ def lock_of(instances: Sequence[Instance]) -> str:
 
 
 def write_samples(locomo: Locomo, folder: Path) -> list[Path]:
+    if folder.is_file():
+        raise BadInput(f"{folder} is a file; name a folder")
     contents = {
         folder / PREFLIGHT.file: _preflight_text(locomo).encode(),
         folder / CALIBRATION.file: _calibration_text(locomo).encode(),

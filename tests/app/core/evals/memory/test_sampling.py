@@ -62,6 +62,8 @@ def test_an_edited_file_is_not_overwritten(folder, locomo):
     with pytest.raises(BadInput, match="exists and differs"):
         write_samples(locomo, folder / "out")
     assert (ten.read_text(), fifty.exists()) == ("my labels", False)
+    with pytest.raises(BadInput, match="is a file; name a folder"):
+        write_samples(locomo, ten)
 
 
 def test_files_saved_another_way_are_the_same_samples(folder, locomo):
