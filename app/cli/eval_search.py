@@ -23,7 +23,7 @@ def _search(parser: Parser, arguments: list[str]) -> int:
     )
     eval_options.add_run_options(parser)
     options = parser.parse_args(arguments)
-    variants = options.variants and options.variants.replace(",", " ").split()
+    variants = None if options.variants is None else options.variants.replace(",", " ").split()
     given = {"questions": eval_options.path(options, options.questions), "variants": variants}
     return eval_options.launch("search", options, given)
 

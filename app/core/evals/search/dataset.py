@@ -41,8 +41,7 @@ def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) 
     groups = neighbour_groups(documents, seed) if mode == "vocab" else []
     if mode == "vocab" and not groups:
         raise BadInput("the titles have too few words to shuffle; use --mode identical")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".ktw-") as scratch:
+    with _scratch_beside(out) as scratch:
         target = Path(scratch, "dataset")
         copy_project(workspace, target)
         root = root_of(target)
@@ -75,6 +74,14 @@ def _check(workspace: Workspace, out: Path, times: int, entries: int) -> None:
     is_inside = files.is_within(str(out.resolve()), workspace.project.root)
     if is_inside and not workspace.refresh().synced.uses_git:
         raise BadInput(f"{out} would be searched as a part of the project; name a folder outside")
+
+
+def _scratch_beside(out: Path) -> tempfile.TemporaryDirectory[str]:
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        return tempfile.TemporaryDirectory(dir=out.parent, prefix=".ktw-")
+    except OSError as error:
+        raise BadInput(f"{out} cannot be made ({error.strerror}); name another folder") from None
 
 
 def _originals(root: Path, documents: Sequence[Document]) -> dict[str, Original]:

@@ -27,7 +27,7 @@ TEXT = "text"
 
 PER_KIND = 20
 _LONGEST_LIST = 40
-_LONGEST_TITLE = 300
+_LONGEST_TITLE, _LONGEST_ID = 300, 1_000
 _REJECTION = re.compile(r"^Bad, because|\b(?:rejected|decided against|ruled out)\b", re.I)
 _OBLIGATION = re.compile(r"\b(?:must|cannot|may not)\b")
 _ASKED_OF_A_COMMIT = {
@@ -82,7 +82,8 @@ class _Maker:
         self._workspace = workspace
         growth = growth_of(workspace.project)
         copies = set(chain.from_iterable(growth.copies.values())) if growth else set()
-        kept = [one for one in documents_of(workspace) if one.id not in copies]
+        originals = (one for one in documents_of(workspace) if one.id not in copies)
+        kept = [one for one in originals if len(one.id) <= _LONGEST_ID]
         self._entries = [one for one in kept if one.types != HANDOFF] or kept
         random.Random(seed).shuffle(self._entries)
         self._by_id = {one.id: one for one in kept}
@@ -168,7 +169,7 @@ class _Maker:
             if self._has_own_title(entry) and (number % 2 == 0 or "#" in entry.id):
                 asked, query = f"Which entry is titled “{entry.title}”?", _title_query(entry)
                 yield _question(asked, [entry], "title").model_copy(update={"query": query})
-            elif len(entry.short_id) <= _LONGEST_TITLE:
+            else:
                 question = _question(f"Which entry has the id {entry.short_id}?", [entry], "id")
                 yield question.model_copy(update={"query": entry.short_id})
 

@@ -7,7 +7,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+)
 
 from ...errors import BadInput, KtwError
 from ...repo import files, store
@@ -41,7 +49,7 @@ class Question(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     id: _Text
-    kind: _Text = "text"
+    kind: Annotated[_Text, AfterValidator(str.lower)] = "text"
     question: _Text
     expected: list[_Text] = Field(min_length=1, max_length=1_000)
     source: str = ""
