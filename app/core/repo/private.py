@@ -15,9 +15,7 @@ def name_for(text: str) -> str:
 def private_folder(root: str) -> str:
     if not (found := git.run(root, "rev-parse", "--git-common-dir", "--show-prefix")):
         if git.toplevel(root):
-            raise BadInput(
-                f"git cannot read {root}, where private data is; try `git status`"
-            )
+            raise BadInput(f"git cannot read {root}, where private data is; try `git status`")
         import platformdirs
 
         return str(platformdirs.user_state_path("ktw") / "projects" / name_for(root))

@@ -47,6 +47,7 @@ class SearchSettings(Settings):
 
 class SearchSuite(Suite[SearchSettings]):
     SETTINGS = SearchSettings
+    IS_FREE = True
 
     def __init__(self, settings: SearchSettings, inputs: Path) -> None:
         super().__init__(settings, inputs)
