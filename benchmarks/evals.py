@@ -6,10 +6,11 @@ import random
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from ktw_tui.core.evals.checkpoint import CHECKPOINT, CHECKPOINT_EVERY
+from ktw_tui.core.evals.results import Results
 from ktw_tui.core.evals.run import Run
 from ktw_tui.core.evals.stored import MANIFEST, Status
 
@@ -36,12 +37,12 @@ def _large_run(family: Path, questions: Path) -> tuple[Run, dict[str, object]]:
     return run, real[0]
 
 
-def _parsing_alone(run: Run) -> float:
-    started = time.perf_counter()
-    with open(run.samples, "rb") as file:
-        for line in file:
-            json.loads(line)
-    return time.perf_counter() - started
+def _leave_checkpoint(run: Run) -> None:
+    """About as far behind as the runner ever leaves it."""
+    results = Results(run)
+    while len(results.marks) < SAMPLES - CHECKPOINT_EVERY:
+        results.read(seconds=0)
+    results.save_checkpoint()
 
 
 def _workbench(family: Path) -> Terminal:
@@ -50,6 +51,15 @@ def _workbench(family: Path) -> Terminal:
     terminal.send("\x1b")
     terminal.drain(2)
     return terminal
+
+
+def _opening(family: Path) -> tuple[float, float]:
+    """Then a key, once the run is open."""
+    terminal = _workbench(family)
+    terminal.send("6")
+    seconds = terminal.seconds_until("Running pass rate"), _help_opens(terminal)
+    terminal.quit()
+    return seconds
 
 
 def _help_opens(terminal: Terminal) -> float:
@@ -64,20 +74,27 @@ def pane(family: Path, questions: Path) -> Iterator[tuple[str, float, str, float
     lock.take()
     openings, busy_keys, idle_keys = [], [], []
     for _ in range(5):
-        terminal = _workbench(family)
-        terminal.send("6")
-        openings.append((terminal.seconds_until("Running pass rate"), _parsing_alone(run)))
-        idle_keys.append(_help_opens(terminal))
-        terminal.quit()
+        (run.folder / CHECKPOINT).unlink(missing_ok=True)
+        unaided = _opening(family)[0]
         terminal = _workbench(family)
         terminal.send("6")
         terminal.seconds_until("Reading its samples")
         busy_keys.append(_help_opens(terminal))
         terminal.quit()
-    opening, parsing = map(statistics.median, zip(*openings, strict=True))
-    yield "opening, to every figure", opening, "`json.loads` on each line", parsing, 2
+        _leave_checkpoint(run)
+        opening, key = _opening(family)
+        openings.append((opening, unaided))
+        idle_keys.append(key)
+    opening, unaided = map(statistics.median, zip(*openings, strict=True))
+    yield "opening, to every figure", opening, "without a checkpoint", unaided, 2
     at_rest = statistics.median(idle_keys)
-    yield "a key meanwhile, slowest of 5", max(busy_keys), "that key afterwards", at_rest, 0.5
+    yield (
+        "a key while all are read, slowest of 5",
+        max(busy_keys),
+        "that key afterwards",
+        at_rest,
+        0.5,
+    )
 
     terminal = _workbench(family)
     terminal.send("6")

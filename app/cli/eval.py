@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from ..core.errors import BadInput, Refused
 from ..core.evals import compare, export, labels, starting
+from ..core.evals.log import as_json
 from ..core.evals.results import Results, Selection
 from ..core.evals.runs import LAST, Runs
 from ..core.evals.samples import MODES
@@ -89,7 +90,7 @@ def _samples(parser: Parser, arguments: list[str]) -> int:
     marks = sorted(Selection(options.only, options.cell).of(results.marks.values()))
     samples = map(results.sample, marks[: options.n])
     if options.json:
-        listed = list(map(eval_formats.sample_json, samples))
+        listed = list(map(as_json, samples))
         output.document({"total": len(marks), "samples": listed})
     else:
         output.lines(map(eval_formats.sample_line, samples))
@@ -132,12 +133,12 @@ def _compare(parser: Parser, arguments: list[str]) -> int:
     found = compare.compare(before, after)
     pairs = [(before.sample(old.typical), after.sample(new.typical)) for old, new in found.flips]
     if options.json:
-        sides = (map(eval_formats.sample_json, pair) for pair in pairs)
+        sides = (map(as_json, pair) for pair in pairs)
         flips = [dict(zip(("before", "after"), pair, strict=True)) for pair in sides]
         totals = {"fixed": found.fixed, "broken": found.broken}
         output.document(found._asdict() | totals | {"flips": flips})
     else:
-        output.lines(f"was {old['result']} · {eval_formats.sample_line(new)}" for old, new in pairs)
+        output.lines(f"was {old.result} · {eval_formats.sample_line(new)}" for old, new in pairs)
         output.note(compare.headline(found))
         output.note(f"the runs differ in: {', '.join(found.differences) or 'nothing recorded'}")
     return 0
@@ -153,7 +154,7 @@ def _labels(parser: Parser, arguments: list[str]) -> int:
             {
                 "reviewer": name,
                 "labels": [
-                    eval_formats.sample_json(results.sample(results.marks[key]))
+                    as_json(results.sample(results.marks[key]))
                     | {"human_label": label.model_dump()}
                     for key, label in sorted(given.items())
                 ],

@@ -1,10 +1,8 @@
 """Runs and samples as lines and as JSON."""
 
-import json
 import time
 
 from ..core.evals import pacing, wording
-from ..core.evals.log import as_line
 from ..core.evals.results import Results
 from ..core.evals.runs import Standing
 from ..core.evals.samples import Sample
@@ -99,10 +97,6 @@ def _figures(one: Figures) -> dict[str, object]:
 
 
 def sample_line(sample: Sample) -> str:
-    parts = [sample["case"], sample["cell"], sample["result"], wording.label(sample["mode"])]
-    parts += [shorten(sample["detail"].question, _MAX_QUESTION), sample["error"]]
+    parts = [sample.case, sample.cell, sample.result, wording.label(sample.mode)]
+    parts += [shorten(sample.detail.question, _MAX_QUESTION), sample.error]
     return printable(" · ".join(filter(None, parts)))
-
-
-def sample_json(sample: Sample) -> dict[str, object]:
-    return dict(json.loads(as_line(sample)))

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .results import Mark, Results
+from .results import Results
+from .samples import Mark
 
 
 class Side(NamedTuple):

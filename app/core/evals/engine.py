@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from ..repo import files
 from . import pacing
+from .checkpoint import CHECKPOINT_EVERY
 from .log import Appender
 from .results import Results
 from .run import Run
@@ -55,6 +56,7 @@ class Engine:
         self._abandoned: list[Trial] = []
         self._ended = queue.SimpleQueue[Trial]()
         self._saved_at, self._saved = 0.0, ""
+        self._checkpointed = 0
         self._streak = pacing.Streak()
         self.is_interrupted = False
         """Set by a signal, to the same end as a cancel."""
@@ -109,9 +111,12 @@ class Engine:
             sample = trial.sample(self._run.folder)
             self._log.add(sample)
             self._flying.remove(trial)
-            self._streak = self._streak.after(sample["error"])
+            self._streak = self._streak.after(sample.error)
         if over:
             self._results.read_on()
+        if len(self._results.marks) >= self._checkpointed + CHECKPOINT_EVERY:
+            self._results.save_checkpoint()
+            self._checkpointed = len(self._results.marks)
         return bool(over)
 
     def _patiently(self, phase: str, work: Callable[[], _T]) -> _T:

@@ -4,21 +4,16 @@ import os
 from functools import lru_cache
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from ..errors import BadInput
 from ..masking import Masker
 from ..repo import files, store
 from .folders import EXPORTS
-from .log import as_line
+from .log import as_json
 from .results import Results
 from .run import Run
 from .runs import Standing
-from .samples import Sample
-from .stored import MANIFEST, SAMPLES, STATUS, SUMMARY, Manifest, Status
+from .stored import MANIFEST, SAMPLES, STATUS, SUMMARY, Manifest, Status, json_line
 from .summary import summary_text
-
-_SAMPLE = TypeAdapter(Sample)
 
 
 class _Scrubber:
@@ -57,8 +52,8 @@ def export(root: str, standing: Standing) -> str:
     lines = []
     for mark in results.marks.values():
         sample = results.sample(mark)
-        sample["detail"].transcript = ""
-        lines.append(as_line(_SAMPLE.validate_python(scrubber.value(_SAMPLE.dump_python(sample)))))
+        sample.detail.transcript = ""
+        lines.append(json_line(scrubber.value(as_json(sample))))
     config = {key: _file_name(value) for key, value in manifest.config.items()}
     manifest = Manifest(**scrubber.value(manifest.model_dump() | {"config": config}))
     status = Status(**scrubber.value(status.model_dump()))

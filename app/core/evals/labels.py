@@ -7,6 +7,7 @@ new file each time, which no merge can conflict with.
 import glob
 import os
 import uuid
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -52,7 +53,7 @@ class Agreement(NamedTuple):
 
 def can_label(sample: Sample) -> bool:
     """An error of the judge leaves an answer; one of the answering model does not."""
-    return sample["result"] != "error" or bool(sample["detail"].answer)
+    return sample.result != "error" or bool(sample.detail.answer)
 
 
 def answers(results: Results) -> dict[Key, Sample]:
@@ -63,7 +64,7 @@ def answers(results: Results) -> dict[Key, Sample]:
 
 def _answer_of(sample: Sample) -> str:
     """Masked as in an export, so that labels hold on both."""
-    return digest(Masker().text(sample["detail"].answer))[:16]
+    return digest(Masker().text(sample.detail.answer))[:16]
 
 
 def write_label(root: str, manifest: Manifest, sample: Sample, label: str, rationale: str) -> None:
@@ -76,7 +77,7 @@ def write_label(root: str, manifest: Manifest, sample: Sample, label: str, ratio
     verdict, mode = (CORRECT, None) if label == CORRECT else ("incorrect", label)
     said = {"verdict": verdict, "failure_mode": mode, "rationale": Masker().text(rationale.strip())}
     stored = Label(
-        sample=(sample["case"], sample["cell"], sample["repeat"]),
+        sample=(sample.case, sample.cell, sample.repeat),
         answer=_answer_of(sample),
         human_label=Judgement.model_validate(said),
         reviewer=user_name(root),
@@ -102,7 +103,7 @@ def read_labels(root: str, results: Results) -> Labels:
 
 
 def agreements(results: Results, labels: Mapping[Key, Judgement]) -> list[Agreement]:
-    votes = {key: results.sample(results.marks[key])["detail"].votes for key in labels}
+    votes = {key: results.sample(results.marks[key]).detail.votes for key in labels}
     return [
         _agreement(
             judge,
@@ -123,7 +124,7 @@ def _agreement(judge: str, pairs: Sequence[tuple[str, str]]) -> Agreement:
         unvoted=len(pairs) - len(voted),
         same_verdict=sum((ours == CORRECT) == (theirs == CORRECT) for ours, theirs in voted),
         same_class=sum(ours == theirs for ours, theirs in voted),
-        kappa=statistics.fleiss_kappa(voted),
+        kappa=statistics.fleiss_kappa(Counter(voted)),
     )
 
 

@@ -1,23 +1,27 @@
 """`samples.jsonl`. A line counts once it has its newline, so a kill leaves no half sample."""
 
 import codecs
+import contextlib
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import accumulate
+from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from msgspec import DecodeError, structs
+from msgspec.json import Decoder
 
 from ..errors import BadInput
-from ..validation import faults_of
-from .samples import Sample, Score
+from .samples import Detail, Sample, Score
 from .stored import json_line
 
-MAX_LINE_BYTES = 10_000_000
+_MAX_LINE_BYTES = 10_000_000
 # Parsing a batch holds the interpreter, and with it the keys of the workbench.
 _BATCH_BYTES = 1_000_000
 # A quote within a JSON string is escaped, so no user's text can look like this.
 _DETAIL = b',"detail":'
-_SCORES, _SAMPLE = TypeAdapter(list[Score]), TypeAdapter(Sample)
+_SCORE = Decoder(Score)
+_SAMPLE = Decoder(Sample, dec_hook=lambda _, value: Detail.model_validate(value))
+_FAULTS = (DecodeError, ValueError, RecursionError)
 
 
 class Batch(NamedTuple):
@@ -27,51 +31,42 @@ class Batch(NamedTuple):
     end: int
 
 
-def as_line(sample: Sample) -> bytes:
-    fields = {name: value for name, value in sample.items() if name != "detail"}
-    return json_line(fields | {"detail": sample["detail"].model_dump(exclude_defaults=True)})
+def as_json(sample: Sample) -> dict[str, Any]:
+    return structs.asdict(sample) | {"detail": sample.detail.model_dump(exclude_defaults=True)}
 
 
 def batches(path: str, start: int, *, is_closed: bool) -> Iterator[Batch]:
     """The lines from `start` on. The last line of a closed file needs no newline."""
     with open(path, "rb", buffering=_BATCH_BYTES) as file:
         file.seek(start)
-        while lines := file.readlines(_BATCH_BYTES):
-            is_last = not lines[-1].endswith(b"\n")
-            offsets, heads = [], []
-            for line in lines[:-1] if is_last and not is_closed else lines:
-                if (cut := line.find(_DETAIL)) > 0 or not line.isspace():
-                    offsets.append(start)
-                    heads.append(line[:cut] + b"}" if cut > 0 else line)
-                start += len(line)
-            yield _parsed(offsets, heads, start)
-            if is_last:
-                return
+        is_whole = True
+        while is_whole and (lines := file.readlines(_BATCH_BYTES)):
+            if not (is_whole := lines[-1].endswith(b"\n") or is_closed):
+                lines.pop()
+            *offsets, start = accumulate(map(len, lines), initial=start)
+            yield _parsed(offsets, lines, start)
 
 
-def _parsed(offsets: list[int], heads: list[bytes], end: int) -> Batch:
-    if len(scores := _scores(b",".join(heads))) == len(heads):
+def _parsed(offsets: list[int], lines: list[bytes], end: int) -> Batch:
+    with contextlib.suppress(*_FAULTS):
+        scores = [_SCORE.decode(line[: line.index(_DETAIL)] + b"}") for line in lines]
         return Batch(offsets, scores, 0, end)
-    each = (_scores(head.removeprefix(codecs.BOM_UTF8)) for head in heads)
-    found = {at: one[0] for at, one in zip(offsets, each, strict=True) if len(one) == 1}
-    return Batch(list(found), list(found.values()), len(heads) - len(found), end)
-
-
-def _scores(heads: bytes) -> list[Score]:
-    try:
-        return _SCORES.validate_json(b"[" + heads + b"]")
-    except ValidationError:
-        return []
+    found, unreadable = {}, 0
+    for offset, line in zip(offsets, lines, strict=True):
+        try:
+            found[offset] = _SCORE.decode(line.removeprefix(codecs.BOM_UTF8))
+        except _FAULTS:
+            unreadable += not line.isspace()
+    return Batch(list(found), list(found.values()), unreadable, end)
 
 
 def sample_at(path: str, offset: int) -> Sample:
     try:
         with open(path, "rb") as file:
             file.seek(offset)
-            line = file.readline(MAX_LINE_BYTES)
-        return _SAMPLE.validate_json(line.removeprefix(codecs.BOM_UTF8))
-    except ValidationError as error:
-        raise BadInput(f"{path}: a sample cannot be read: {faults_of(error)}") from None
+            return _SAMPLE.decode(file.readline(_MAX_LINE_BYTES).removeprefix(codecs.BOM_UTF8))
+    except _FAULTS as error:
+        raise BadInput(f"{path}: the sample at byte {offset:,} is damaged: {error}") from None
     except OSError as error:
         raise BadInput(f"{path} cannot be read: {error.strerror}") from None
 
@@ -83,7 +78,7 @@ class Appender:
         self._file.truncate(end)
 
     def add(self, sample: Sample) -> None:
-        self._file.write(as_line(sample))
+        self._file.write(json_line(as_json(sample)))
         self._file.flush()
 
     def sync(self) -> None:

@@ -8,27 +8,11 @@ from typing import NamedTuple
 
 from ..errors import BadInput
 from ..text import counted
-from . import log
+from . import checkpoint, log
 from .run import Run
-from .samples import Key, Sample
+from .samples import Key, Mark, Sample
 from .tally import Tally
 from .thresholds import Check, checks
-
-
-class Mark(NamedTuple):
-    """What lists and filters need of a sample."""
-
-    case: str
-    cell: str
-    repeat: int
-    result: str
-    mode: str
-    labels: tuple[str, ...]
-    offset: int
-
-    @property
-    def key(self) -> Key:
-        return self.case, self.cell, self.repeat
 
 
 class Results:
@@ -39,7 +23,7 @@ class Results:
     def _reset(self, identity: object) -> None:
         self._identity = identity
         self.marks: dict[Key, Mark] = {}
-        self.tally = Tally(self.run.manifest.cells)
+        self.tally = Tally.of(self.run.manifest.cells)
         self.end = self._skipped = 0
         self.share_read = 0.0
 
@@ -52,6 +36,9 @@ class Results:
             change = self.run.stored_status().retried if is_private else file.st_ctime_ns
             if (file.st_ino, change) != self._identity or file.st_size < self.end:
                 self._reset((file.st_ino, change))
+                if is_private and (saved := checkpoint.load(self.run)):
+                    self.end, self._skipped, self.tally = saved.end, saved.skipped, saved.tally
+                    self.marks = {(one.case, one.cell, one.repeat): one for one in saved.marks}
             is_whole = self.read_on(time.monotonic() + seconds)
             self.share_read = 1 if is_whole or not file.st_size else self.end / file.st_size
         except OSError as error:
@@ -69,13 +56,22 @@ class Results:
     def _take(self, batch: log.Batch) -> None:
         marks, new = self.marks, []
         for offset, one in zip(batch.offsets, batch.scores, strict=True):
-            key = one["case"], one["cell"], one["repeat"]
+            key = one.case, one.cell, one.repeat
             if key not in marks:
-                marks[key] = Mark._make((*key, one["result"], one["mode"], one["labels"], offset))
+                marks[key] = Mark(*key, one.result, one.mode, one.labels, offset)
                 new.append(one)
         self.tally.add(new)
         self._skipped += batch.unreadable + len(batch.scores) - len(new)
         self.end = batch.end
+
+    @property
+    def version(self) -> object:
+        """Differs whenever the samples do."""
+        return self._identity, self.end
+
+    def save_checkpoint(self) -> None:
+        marks = list(self.marks.values())
+        checkpoint.save(self.run, checkpoint.Checkpoint(self.end, self._skipped, marks, self.tally))
 
     @property
     def warnings(self) -> list[str]:

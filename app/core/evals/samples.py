@@ -2,8 +2,8 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator, with_config
-from typing_extensions import TypedDict
+from msgspec import Struct
+from pydantic import BaseModel, ConfigDict, model_validator
 
 Result = Literal["pass", "fail", "error"]
 Mode = Literal["F1", "F2", "F3", "F4", "F5"]
@@ -67,9 +67,8 @@ class Detail(BaseModel):
     """A file in the run's folder. It is never exported."""
 
 
-@with_config(ConfigDict(allow_inf_nan=False))
-class Score(TypedDict):
-    """What is counted. No model, as a run may have 100,000 of them."""
+class Score(Struct, gc=False):
+    """What is counted. A run may have 100,000, which pydantic takes three times as long to read."""
 
     case: str
     cell: str
@@ -90,3 +89,19 @@ class Score(TypedDict):
 class Sample(Score):
     detail: Detail
     """Last on its line, so that a reader of scores can skip it."""
+
+
+class Mark(Struct, frozen=True, order=True, gc=False, array_like=True):
+    """What lists and filters need of a sample."""
+
+    case: str
+    cell: str
+    repeat: int
+    result: str
+    mode: str
+    labels: tuple[str, ...]
+    offset: int
+
+    @property
+    def key(self) -> Key:
+        return self.case, self.cell, self.repeat

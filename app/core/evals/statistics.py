@@ -32,9 +32,7 @@ def rate(mean: float, questions: int) -> Rate:
     return Rate(mean, min(max(centre - reach, 0), mean), max(min(centre + reach, 1), mean))
 
 
-def spread(values: Sequence[float]) -> Spread:
-    ordered = sorted(values)
-
+def spread(ordered: Sequence[float]) -> Spread:
     def at(share: float) -> float:
         below, part = divmod(share * (len(ordered) - 1), 1)
         low, high = ordered[int(below)], ordered[min(int(below) + 1, len(ordered) - 1)]
@@ -54,17 +52,19 @@ def running_means(values: Sequence[float], points: int) -> list[float]:
     return means
 
 
-def fleiss_kappa(ratings: Sequence[Sequence[str]]) -> float | None:
-    """Each item has a class from each rater.
+def fleiss_kappa(ratings: Counter[tuple[str, ...]]) -> float | None:
+    """From how many items got each list of classes, one from each rater.
 
     None where it is undefined: with no item, one rater, or a single class in use, when agreement
     by chance is certain.
     """
-    raters = len(ratings[0]) if ratings else 0
-    totals = Counter(label for item in ratings for label in item)
+    raters, totals, pairs = len(next(iter(ratings), ())), Counter[str](), 0
+    for labels, items in ratings.items():
+        for label in labels:
+            totals[label] += items
+            pairs += items * (labels.count(label) - 1)
     if raters < 2 or len(totals) < 2:
         return None
-    pairs = sum(item.count(label) - 1 for item in ratings for label in item)
-    observed = pairs / (len(ratings) * raters * (raters - 1))
+    observed = pairs / (ratings.total() * raters * (raters - 1))
     chance = sum((count / totals.total()) ** 2 for count in totals.values())
     return (observed - chance) / (1 - chance)

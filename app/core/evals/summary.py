@@ -34,7 +34,7 @@ def summary_text(results: Results, status: Status, *, escape: _Escape = _literal
         value = wording.kappa(*tally.kappa(len(manifest.judges)), len(manifest.judges))
         facts.append(f"Judged by {', '.join(manifest.judges)}. Fleiss' kappa: {value}")
     checks = [[c.claim, "yes" if c.holds else "NO", c.found] for c in results.checks()]
-    errors = [[f"{count:,}", error] for error, count in tally.errors.most_common(_MAX_ERRORS)]
+    errors = [[f"{count:,}", error] for error, count in tally.commonest_errors(_MAX_ERRORS)]
     hashes = [[name, value] for name, value in (manifest.data | manifest.prompts).items()]
     by_kind = _rates(groups, "kind") if len({one.group for one in groups}) > 1 else []
     tables = {
@@ -44,6 +44,7 @@ def summary_text(results: Results, status: Status, *, escape: _Escape = _literal
         "Preparation": _facts(status),
         "Failure modes": _modes(cells),
         "Rates by kind of question": by_kind,
+        "Medians by kind of question": _amounts(groups) if by_kind else [],
         "Commonest errors": [["samples", "error"], *errors],
         "Inputs": [["name", "SHA-256"], *hashes],
     }
@@ -71,7 +72,7 @@ def _rates(rows: Sequence[Figures], grouping: str = "") -> list[list[str]]:
 def _amounts(rows: Sequence[Figures]) -> list[list[str]]:
     return _by_cell(
         {
-            row.cell: {
+            " · ".join(filter(None, [row.group, row.cell])): {
                 name: f"{wording.number(name, one.median)} ({wording.quartiles(name, one)})"
                 for name, one in row.amounts.items()
             }

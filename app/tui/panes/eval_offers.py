@@ -18,7 +18,7 @@ def offered(standing: Standing | None, scene: Scene, spot: Spot) -> set[str]:
     status, is_own = standing.status, standing.run.is_private
     is_at_rest = is_own and not standing.is_running
     is_blind = bool(scene.blindfold and scene.blindfold.is_on)
-    transcript = scene.sample and scene.sample["detail"].transcript
+    transcript = scene.sample and scene.sample.detail.transcript
     applies = {
         "start": True,
         "cancel": standing.is_running,

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from ...core.evals import wording
 from ...core.evals.compare import Flip, Side
-from ...core.evals.results import Mark, Selection
+from ...core.evals.results import Selection
 from ...core.evals.runs import Standing
-from ...core.evals.samples import MODES, Judgement, Key, Sample
+from ...core.evals.samples import MODES, Judgement, Key, Mark, Sample
 from ...core.evals.stored import Counts
 from ...widgets.charts import bar
 from ...widgets.ink import Line, Span
@@ -91,13 +91,13 @@ def sample_key(text: str) -> Key | None:
 
 
 def _where(sample: Sample) -> list[Span]:
-    repeat = f"repeat {sample['repeat'] + 1}" * bool(sample["repeat"])
-    return [span(sample["cell"], "code"), span(sample["group"], "muted"), Span(repeat, "muted")]
+    repeat = f"repeat {sample.repeat + 1}" * bool(sample.repeat)
+    return [span(sample.cell, "code"), span(sample.group, "muted"), Span(repeat, "muted")]
 
 
 def _sample_row(mark: Mark, sample: Sample, lead: Sequence[Span], about: Sequence[Span]) -> Row:
     lines = [
-        Line([*lead, SPACE, span(sample["detail"].question)]),
+        Line([*lead, SPACE, span(sample.detail.question)]),
         Line([_INDENT, *dotted(*about)]),
     ]
     return Row(lines, sample_target(mark.key))
@@ -106,7 +106,7 @@ def _sample_row(mark: Mark, sample: Sample, lead: Sequence[Span], about: Sequenc
 def sample_row(mark: Mark, sample: Sample) -> Row:
     cell, *rest = _where(sample)
     findings = [
-        span(sample["error"], "warn"),
+        span(sample.error, "warn"),
         span(wording.label(mark.mode), "bad"),
         Span("judges differ" * (len(set(mark.labels)) > 1), "warn"),
     ]

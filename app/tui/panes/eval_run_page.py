@@ -109,7 +109,7 @@ def _calibration(calibration: Calibration) -> list[RenderableType]:
 def _figures(standing: Standing, results: Results, metric: int) -> list[Section]:
     tally, judges = results.tally, standing.manifest.judges
     cells = tally.cells()
-    errors = [(Span(f"{n:,}", "warn"), [span(e)]) for e, n in tally.errors.most_common(_MAX_ERRORS)]
+    errors = [(Span(f"{n:,}", "warn"), [span(e)]) for e, n in tally.commonest_errors(_MAX_ERRORS)]
     checks = [
         (RESULT_MARKS["pass" if holds else "fail"], [span(claim), span(f"  {found}", "muted")])
         for claim, holds, found in ([] if standing.is_running else results.checks())

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from rich.console import RenderableType
 
 from ...core.evals import wording
-from ...core.evals.results import Mark
-from ...core.evals.samples import CORRECT, Item, Judgement, Sample
+from ...core.evals.samples import CORRECT, Item, Judgement, Mark, Sample
 from ...core.text import printable, shorten
 from ...widgets.document import columns, paragraph
 from ...widgets.ink import Span
@@ -39,7 +38,7 @@ def _bullets(texts: Sequence[Sequence[Span]]) -> list[Pair]:
 
 
 def _asked(sample: Sample) -> list[RenderableType]:
-    detail = sample["detail"]
+    detail = sample.detail
     return [
         *_listed("Expected", _bullets([_item(item) for item in detail.expected])),
         *_listed("Evidence", _bullets([[span(text, "muted")] for text in detail.evidence])),
@@ -47,14 +46,14 @@ def _asked(sample: Sample) -> list[RenderableType]:
 
 
 def _answer(sample: Sample) -> list[RenderableType]:
-    text = printable(shorten(sample["detail"].answer, _MAX_ANSWER), multiline=True)
+    text = printable(shorten(sample.detail.answer, _MAX_ANSWER), multiline=True)
     return _section("Answer", paragraph(Span(text))) if text else []
 
 
 def _result(sample: Sample) -> list[Span]:
-    mark = RESULT_MARKS[sample["result"]]
-    word = Span(f"{mark.text} {_WORDS[sample['result']]}", mark.ink)
-    return dotted(word, span(wording.label(sample["mode"]), "bad"), span(sample["error"], "warn"))
+    mark = RESULT_MARKS[sample.result]
+    word = Span(f"{mark.text} {_WORDS[sample.result]}", mark.ink)
+    return dotted(word, span(wording.label(sample.mode), "bad"), span(sample.error, "warn"))
 
 
 def _vote(name: str, vote: Judgement) -> Pair:
@@ -64,7 +63,7 @@ def _vote(name: str, vote: Judgement) -> Pair:
 
 
 def _found(sample: Sample, label: Judgement | None = None) -> list[RenderableType]:
-    detail = sample["detail"]
+    detail = sample.detail
     votes = [_vote(vote.judge_model, vote) for vote in detail.votes]
     hits = [
         (
@@ -73,9 +72,9 @@ def _found(sample: Sample, label: Judgement | None = None) -> list[RenderableTyp
         )
         for at, hit in enumerate(detail.hits, start=1)
     ]
-    measures = [(span(n, "muted"), [Span(wording.share(v))]) for n, v in sample["rates"].items()]
+    measures = [(span(n, "muted"), [Span(wording.share(v))]) for n, v in sample.rates.items()]
     measures += [
-        (span(n, "muted"), [Span(wording.number(n, v))]) for n, v in sample["amounts"].items()
+        (span(n, "muted"), [Span(wording.number(n, v))]) for n, v in sample.amounts.items()
     ]
     return [
         *_answer(sample),
@@ -87,13 +86,13 @@ def _found(sample: Sample, label: Judgement | None = None) -> list[RenderableTyp
 
 
 def _question(sample: Sample) -> RenderableType:
-    return paragraph(span(sample["detail"].question, "strong"))
+    return paragraph(span(sample.detail.question, "strong"))
 
 
 def _title(sample: Sample) -> str:
     return printable(
         shorten(
-            " · ".join(filter(None, map(str, (sample["cell"], sample["group"], sample["case"])))),
+            " · ".join(filter(None, map(str, (sample.cell, sample.group, sample.case)))),
             80,
         )
     )
@@ -128,7 +127,7 @@ def sample_page(sample: Sample, others: Sequence[Mark], label: Judgement | None)
         *_found(sample, label),
     ]
     blocks += _section("In other cells", paragraph(*links)) if links else []
-    return Page(_title(sample), blocks, "T transcript" * bool(sample["detail"].transcript))
+    return Page(_title(sample), blocks, "T transcript" * bool(sample.detail.transcript))
 
 
 def flip_page(

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ...core.errors import BadInput
 from ...core.evals import compare, labels
-from ...core.evals.results import Mark, Results, Selection
+from ...core.evals.results import Results, Selection
 from ...core.evals.runs import Runs, Standing
-from ...core.evals.samples import Judgement, Key, Sample
+from ...core.evals.samples import Judgement, Key, Mark, Sample
 from ...core.repo.state import user_name
 from ...core.text import counted, printable
 from ...widgets.row_list import Row
@@ -21,7 +21,7 @@ from . import eval_sample_pages as pages
 from .eval_run_page import Calibration, run_page
 
 LAST_ROW = "last"
-_READ_SECONDS = 0.1
+_READ_SECONDS = 0.25
 _REACH = 100
 """Rows on either side of the cursor. A run may have 100,000."""
 _KEPT_RUNS, _KEPT_ROWS = 3, 2_000
@@ -185,7 +185,7 @@ class Stage:
                 return _reading(standing, results)
         if any(b and b.is_on for b in map(self._blindfold, (earlier, standing), (before, after))):
             return failed("Comparing would show the votes. Label both runs first.")
-        stamp = before.tally, before.end, after.tally, after.end
+        stamp = before, before.version, after, after.version
         if self._compared is None or self._compared[0] != stamp:
             self._compared = stamp, compare.compare(before, after)
         found, names = self._compared[1], (earlier.manifest.short_id, standing.manifest.short_id)

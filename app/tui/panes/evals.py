@@ -58,7 +58,7 @@ class EvalsPane(ReadingPane):
     @property
     def entry(self) -> str:
         """The one that the selected sample should have found."""
-        expected = self._scene.sample["detail"].expected if self._scene.sample else []
+        expected = self._scene.sample.detail.expected if self._scene.sample else []
         return next((item.entry for item in expected if item.entry), "")
 
     @property
@@ -198,7 +198,7 @@ class EvalsPane(ReadingPane):
 
     def action_transcript(self) -> None:
         if (standing := self._standing) and self._scene.sample:
-            path = standing.run.folder / self._scene.sample["detail"].transcript
+            path = standing.run.folder / self._scene.sample.detail.transcript
             self._desktop.edit_file(str(path), 1)
 
     def action_filter(self) -> None:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from ktw_tui.core import processes
 from ktw_tui.core.errors import BadInput, Refused
-from ktw_tui.core.evals import starting
+from ktw_tui.core.evals import checkpoint, starting
 from ktw_tui.core.evals.results import Results
 from ktw_tui.core.evals.runs import Runs
 from ktw_tui.core.evals.suite import Plan
@@ -209,3 +209,23 @@ def test_too_many_samples_and_an_unknown_cell_are_refused_before_any_work(repo):
         create(repo, ["pass"] * 1001, repeats=1000)
     with pytest.raises(BadInput, match="a threshold names 'other'; this run's cells are only"):
         create(repo, "pass", thresholds={"beats": {"only": ["other"]}})
+
+
+def test_a_checkpoint_gives_the_same_figures_and_never_outlives_its_samples(repo, monkeypatch):
+    monkeypatch.setattr("ktw_tui.core.evals.engine.CHECKPOINT_EVERY", 3)
+    run = finished(
+        repo, ["F1 F2", "error", "correct F1", "F3 F3"], judges=["a", "b"], concurrency=1
+    )
+
+    def figures():
+        results = Results(run).read()
+        return results.marks, results.tally.cells(), results.tally.groups(), results.tally.kappa(2)
+
+    assert len(checkpoint.load(run).marks) == 3
+    aided, saved = figures(), run.folder / checkpoint.CHECKPOINT
+    whole = saved.read_bytes()
+    saved.write_bytes(whole[:-9])
+    assert figures() == aided
+    saved.write_bytes(whole)
+    Path(run.samples).write_bytes(Path(run.samples).read_bytes().replace(b'"fail"', b'"pass"'))
+    assert figures()[1][0].passes == 3

@@ -1,5 +1,6 @@
 import math
 import statistics as standard
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -23,7 +24,7 @@ def test_kappa_of_the_worked_example_in_wikipedia():
         *([7, 7, 0, 0, 0], [3, 2, 6, 3, 0], [2, 5, 3, 2, 2], [6, 5, 2, 1, 0], [0, 2, 2, 3, 7]),
     ]
     ratings = [[CLASSES[at] for at, n in enumerate(row) for _ in range(n)] for row in table]
-    assert statistics.fleiss_kappa(ratings) == pytest.approx(0.210, abs=0.0005)
+    assert statistics.fleiss_kappa(Counter(map(tuple, ratings))) == pytest.approx(0.210, abs=0.0005)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -34,7 +35,7 @@ def test_kappa_is_that_of_statsmodels_and_none_where_that_is_nan(data, raters):
     item = st.lists(st.sampled_from(CLASSES), min_size=raters, max_size=raters)
     ratings = data.draw(st.lists(item, min_size=1, max_size=12))
     theirs = fleiss_kappa([[row.count(name) for name in CLASSES] for row in ratings])
-    ours = statistics.fleiss_kappa(ratings)
+    ours = statistics.fleiss_kappa(Counter(map(tuple, ratings)))
     assert ours is None if math.isnan(theirs) else ours == pytest.approx(theirs, abs=1e-9)
 
 
@@ -68,7 +69,7 @@ def test_repeats_do_not_narrow_an_interval(folder):
 @given(st.lists(st.integers(0, 1000), min_size=2, max_size=30))
 def test_quartiles_and_running_means_are_the_standard_library_s(values):
     q1, median, q3 = standard.quantiles(values, method="inclusive")
-    assert statistics.spread(values) == pytest.approx((median, q1, q3))
+    assert statistics.spread(sorted(values)) == pytest.approx((median, q1, q3))
     assert statistics.running_means(values, 7)[-1] == pytest.approx(standard.mean(values))
 
 
