@@ -11,7 +11,9 @@ export DIR
 run: $(VENV)/.installed
 	@$(BIN)/ktw-tui -- "$$DIR"
 
+# The tests start `ktw` hundreds of times. Under PYTHONDONTWRITEBYTECODE each would compile it anew.
 test: $(VENV)/.installed-dev
+	$(BIN)/python -m compileall -q app widgets
 	$(BIN)/pytest -n 2 $(ARGS)
 
 # mypy and import-linter cannot follow the package-dir mapping, so they check a copy.
