@@ -4,6 +4,8 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+
 from ktw_tui.tui.app import Workbench
 
 _PATIENCE_SECONDS = 20
@@ -57,6 +59,11 @@ class Driver:
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
+
+    def burst(self, *keys):
+        """All at once, as over a slow connection."""
+        for key in keys:
+            self.app.post_message(Key(key, key if len(key) == 1 else None))
 
     async def search(self, query):
         """Type a query, and leave the box once the list answers it."""

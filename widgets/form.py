@@ -27,9 +27,7 @@ class Choice(Inked, can_focus=True):
     ]
 
     class Changed(Message):
-        def __init__(self, control: "Choice") -> None:
-            super().__init__()
-            self.choice = control
+        pass
 
     def __init__(self, options: Sequence[str], none: str) -> None:
         super().__init__()
@@ -50,7 +48,7 @@ class Choice(Inked, can_focus=True):
     def _choose(self, at: int) -> None:
         self.value = self._options[at % len(self._options)]
         self.refresh()
-        self.post_message(self.Changed(self))
+        self.post_message(self.Changed())
 
     def render_line(self, y: int) -> Strip:
         spans = [
@@ -65,7 +63,7 @@ class Choice(Inked, can_focus=True):
 class Form(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "cancel", priority=True),
-        Binding("enter,ctrl+s", "save", "save", priority=True),
+        Binding("enter,ctrl+s", "finish", "save", priority=True),
         Binding("up", "app.focus_previous", "previous field", priority=True),
         Binding("down", "app.focus_next", "next field", priority=True),
         Binding("pageup", "page(-1)", "scroll up", priority=True),
@@ -76,6 +74,7 @@ class Form(ModalScreen[None]):
     def __init__(self, title: str, fields: Mapping[str, Choice | LineInput]) -> None:
         super().__init__()
         self._title, self._fields = title, fields
+        self._told = self.values
         self.text = Document()
         self.text.can_focus = False
 
@@ -101,13 +100,24 @@ class Form(ModalScreen[None]):
                 if field.value.strip() != values.get(name, ""):
                     field.value = values.get(name, "")
                     field.refresh()
+        self._told = self.values
 
     @on(Choice.Changed)
     @on(Input.Changed)
     def _changed(self, event: Choice.Changed | Input.Changed) -> None:
         event.stop()
-        source = event.choice if isinstance(event, Choice.Changed) else event.input
-        self.edited(next(name for name, field in self._fields.items() if field is source))
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        for name in self._fields:
+            if self.values[name] != self._told[name]:
+                self._told[name] = self.values[name]
+                self.edited(name)
+
+    async def action_finish(self) -> None:
+        """In a burst of keys, the messages about the last edits are yet to come."""
+        self._catch_up()
+        await self.action_save()
 
     def action_page(self, pages: int) -> None:
         self.text.scroll_relative(y=pages * (self.text.size.height - 1), animate=False)

@@ -16,10 +16,10 @@ _MAX_QUESTION = 120
 
 
 def run_line(standing: Standing) -> str:
-    _, manifest, status, is_exported = standing
+    _, manifest, status, export = standing
     parts = [manifest.short_id, manifest.title, wording.outcome(status)]
     parts += [wording.counts(status.counts, manifest.total), wording.cost(status, standing.budget)]
-    parts += ["exported" * is_exported, status.reason or status.counts.commonest_error]
+    parts += [export, status.reason or status.counts.commonest_error]
     return printable(" · ".join(filter(None, parts)))
 
 
@@ -36,7 +36,7 @@ def progress_line(standing: Standing) -> str:
 
 
 def run_json(standing: Standing) -> dict[str, object]:
-    run, manifest, status, is_exported = standing
+    run, manifest, status, export = standing
     now = time.time()
     return {
         **manifest.model_dump(include={"id", "kind", "title", "created_at", "total"}),
@@ -45,7 +45,7 @@ def run_json(standing: Standing) -> dict[str, object]:
         "cost": status.cost,
         "budget": standing.budget,
         "running": [{"case": f.case, "cell": f.cell, "age": now - f.since} for f in status.flights],
-        "exported": is_exported,
+        "exported": export == "exported",
         "folder": str(run.folder),
     }
 
@@ -79,7 +79,8 @@ def report(standing: Standing, *, as_json: bool) -> int:
         output.lines([summary_text(results, status, escape=printable).rstrip()])
     if run.is_private and status.state not in ("running", "finished"):
         retry = " --retry-errors" * bool(status.counts.errors)
-        output.note(f"`ktw eval resume {manifest.short_id}{retry}` goes on")
+        budget = " --budget USD" * status.reason.startswith("the budget")
+        output.note(f"`ktw eval resume {manifest.short_id}{retry}{budget}` goes on")
     return 0 if status.passed else 1
 
 

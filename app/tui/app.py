@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from functools import partial
 from importlib import resources
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from textual import events, on
 from textual.app import App, ComposeResult, SystemCommand
@@ -18,7 +18,8 @@ from ..core.text import counted, printable
 from ..widgets.banner import Banner
 from ..widgets.bar import Bar
 from ..widgets.dialogs import Picker, TextDialog
-from ..widgets.ink import Followed
+from ..widgets.ink import Followed, Inked
+from ..widgets.line_input import LineInput
 from . import keys, profile_alerts, status
 from .desktop import Desktop
 from .eval_monitor import EvalMonitor
@@ -88,9 +89,14 @@ class Workbench(App[None]):
         self.profiles.stop()
 
     async def on_event(self, event: events.Event) -> None:
-        is_new = self.app_focus and not event.is_forwarded and len(self.screen_stack) == 1
-        if not (isinstance(event, events.Key) and is_new and await self._handle_key(event)):
+        is_new = isinstance(event, events.Key) and self.app_focus and not event.is_forwarded
+        if not (is_new and self._orders_keys and await self._handle_key(cast(events.Key, event))):
             await super().on_event(event)
+
+    @property
+    def _orders_keys(self) -> bool:
+        """Everywhere but in the palette and a text area, which have their own ways with keys."""
+        return len(self.screen_stack) == 1 or isinstance(self.focused, LineInput | Inked)
 
     async def _handle_key(self, event: events.Key) -> bool:
         """Finish each key before the next, so that typing ahead works.
@@ -99,7 +105,8 @@ class Workbench(App[None]):
         In a burst, `/quit` would reach the list rather than the box, and quit.
         """
         if not isinstance(self.focused, Input):
-            await self.pane.settled()
+            if len(self.screen_stack) == 1:
+                await self.pane.settled()
         elif event.is_printable and event.character:
             self.focused.replace(event.character, *self.focused.selection)
             return True

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..errors import BadInput
 from .results import Results
 from .samples import Mark
 
@@ -44,6 +45,9 @@ class Comparison(NamedTuple):
 
 
 def compare(before: Results, after: Results) -> Comparison:
+    kinds = before.run.manifest.kind, after.run.manifest.kind
+    if kinds[0] != kinds[1]:
+        raise BadInput(f"one run is of {kinds[0]} and one of {kinds[1]}; name two of one kind")
     old, new = _sides(before.marks.values()), _sides(after.marks.values())
     shared = sorted(old.keys() & new.keys())
     flips = [

@@ -25,7 +25,7 @@ def read_config(kind: str, path: Path) -> dict[str, Any]:
             raise BadInput(f"{path}: {key}: unknown key; this eval takes {', '.join(fields)}")
         shape = fields[key].annotation
         if Path in (shape, *get_args(shape)) and isinstance(value, str):
-            values[key] = path.parent / Path(value).expanduser()
+            values[key] = path.parent / os.path.expanduser(value)
     return values
 
 

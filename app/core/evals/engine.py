@@ -14,12 +14,13 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from ..repo import files
+from ..text import counted
 from . import pacing
 from .checkpoint import CHECKPOINT_EVERY
 from .log import Appender
 from .results import Results
 from .run import Run
-from .samples import Key
+from .samples import Key, Sample
 from .stored import SUMMARY, State
 from .suite import Case, Suite
 from .summary import summary_text
@@ -56,6 +57,8 @@ class Engine:
         self._abandoned: list[Trial] = []
         self._ended = queue.SimpleQueue[Trial]()
         self._saved_at, self._saved = 0.0, ""
+        errors = {key for key, mark in self._results.marks.items() if mark.result == "error"}
+        self._retrying = errors if self._status.is_retrying else set()
         self._checkpointed = 0
         self._streak = pacing.Streak()
         self.is_interrupted = False
@@ -78,7 +81,10 @@ class Engine:
     def _sample(self, suite: Suite[Any]) -> None:
         settings, status = suite.settings, self._status
         cases = self._patiently("starting", suite.cases)
-        pending = remaining(cases, settings.repeats, settings.seed, self._results.marks)
+        marks = self._results.marks
+        pending = remaining(cases, settings.repeats, settings.seed, marks)
+        by_key = {(case.id, case.cell): case for case in cases}
+        pending += [(by_key[key[:2]], key[2]) for key in marks if key in self._retrying]
         lacking = {case.cell for case, _ in pending}
         for cell in filter(lacking.__contains__, self._run.manifest.cells):
             facts = self._patiently(f"preparing {cell}", partial(suite.prepare, cell))
@@ -89,35 +95,58 @@ class Engine:
             self._check_cancel()
             if reason := pending and pacing.why_give_up(settings, self._streak):
                 raise _Stop("stopped", reason)
-            while pending and len(self._flying) < settings.concurrency:
-                counts, flying = self._results.tally.counts, len(self._flying)
-                if reason := pacing.why_not_spend(settings, counts, status.dropped_cost, flying):
-                    if not flying:
-                        raise _Stop("stopped", reason)
-                    break
-                self._flying.append(Trial(suite, *pending.popleft(), self._ended.put))
+            self._launch(suite, pending)
+            status.seconds = before + int(time.monotonic() - began)
             self._publish()
             with contextlib.suppress(queue.Empty):
                 self._ended.get(timeout=_TICK_SECONDS)
-            if self._collect(settings.timeout):
-                status.seconds = before + time.monotonic() - began
+            self._collect(settings.timeout)
 
-    def _collect(self, timeout: float) -> bool:
+    def _launch(self, suite: Suite[Any], pending: deque[tuple[Case, int]]) -> None:
+        settings, status, held = suite.settings, self._status, ""
+        while pending and len(self._flying) < settings.concurrency:
+            counts, flying = self._results.tally.counts, len(self._flying)
+            if held := pacing.why_not_spend(settings, counts, status.dropped_cost, flying):
+                if not flying:
+                    raise _Stop("stopped", held)
+                break
+            self._flying.append(Trial(suite, *pending.popleft(), self._ended.put))
+        again = f"{counted(len(self._retrying), 'error')} to run again" * bool(self._retrying)
+        status.reason = held or again
+
+    def _collect(self, timeout: float) -> None:
         over = [trial for trial in self._flying if trial.has_ended or trial.age > timeout]
+        retried = {}
         for trial in over:
             if not trial.has_ended:
                 trial.abandon()
                 self._abandoned.append(trial)
             sample = trial.sample(self._run.folder)
-            self._log.add(sample)
+            if (key := (sample.case, sample.cell, sample.repeat)) in self._retrying:
+                retried[key] = sample
+            else:
+                self._log.add(sample)
             self._flying.remove(trial)
             self._streak = self._streak.after(sample.error)
-        if over:
+        if retried:
+            self._replace(retried)
+        elif over:
             self._results.read_on()
         if len(self._results.marks) >= self._checkpointed + CHECKPOINT_EVERY:
             self._results.save_checkpoint()
             self._checkpointed = len(self._results.marks)
-        return bool(over)
+
+    def _replace(self, samples: dict[Key, Sample]) -> None:
+        old = [self._results.marks[key] for key in samples]
+        cost = sum(self._results.sample(mark).cost for mark in old)
+        offsets = {mark.offset for mark in old}
+        self._log.swap(offsets, samples.values(), self._run.folder / "retried.jsonl")
+        self._retrying -= samples.keys()
+        self._status.retried += len(samples)
+        self._status.dropped_cost += cost
+        self._run.save(self._status)
+        self._results.read()
+        self._checkpointed = 0
 
     def _patiently(self, phase: str, work: Callable[[], _T]) -> _T:
         """Off this thread, so that a slow index does not delay a cancel."""

@@ -3,8 +3,9 @@
 import codecs
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import accumulate
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import DecodeError, structs
@@ -80,6 +81,20 @@ class Appender:
     def add(self, sample: Sample) -> None:
         self._file.write(json_line(as_json(sample)))
         self._file.flush()
+
+    def swap(self, offsets: Container[int], samples: Iterable[Sample], aside: Path) -> None:
+        """Move the lines at these offsets aside and add the samples, all in one step."""
+        path, offset = self._file.name, 0
+        with open(path, "rb") as old, open(f"{path}.tmp", "wb") as new, open(aside, "ab") as moved:
+            for line in old:
+                (moved if offset in offsets else new).write(line)
+                offset += len(line)
+            new.writelines(json_line(as_json(sample)) for sample in samples)
+            new.flush()
+            os.fsync(new.fileno())
+        os.replace(new.name, path)
+        self.close()
+        self._file = open(path, "ab")  # noqa: SIM115
 
     def sync(self) -> None:
         os.fsync(self._file.fileno())

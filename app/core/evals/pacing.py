@@ -36,14 +36,16 @@ def why_not_spend(settings: Settings, counts: Counts, dropped_cost: float, flyin
     if settings.budget is None:
         return ""
     answered = counts.passes + counts.failures
-    if not answered and flying:
-        return "no cost is known yet"
+    if flying and not (answered or counts.cost):
+        return "one sample at a time, until the budget knows what one costs"
     if answered and counts.partial_costs >= counts.done and not counts.cost:
         return "the model reports no usage, so the budget cannot be kept"
-    mean = counts.cost / max(answered, 1)
+    mean = counts.cost / (answered or counts.done or 1)
     expected = counts.cost + dropped_cost + mean * (flying + counts.partial_costs)
-    is_spent = round(expected - settings.budget, 9) >= 0
-    return f"the budget of ${settings.budget:g} is spent" if is_spent else ""
+    if round(expected - settings.budget, 9) < 0:
+        return ""
+    guessed = ", by an estimate of the unknown costs" * bool(counts.partial_costs)
+    return f"the budget of ${settings.budget:g} is {'nearly ' * bool(flying)}spent{guessed}"
 
 
 def seconds_left(

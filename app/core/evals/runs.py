@@ -1,7 +1,7 @@
 """Every run of a project: its own, and those that were exported into it."""
 
 import os
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..errors import BadInput, NotFound
 from .folders import EXPORTS, runs_folder
@@ -17,7 +17,7 @@ class Standing(NamedTuple):
     run: Run
     manifest: Manifest
     status: Status
-    is_exported: bool
+    export: Literal["", "exported", "export out of date"] = ""
 
     @property
     def budget(self) -> float | None:
@@ -55,8 +55,10 @@ class Runs:
                 except BadInput as error:
                     faults.append(str(error))
                     continue
-                is_exported = bool(within) or one.manifest.id in found
-                found[one.manifest.id] = one._replace(is_exported=is_exported)
+                if exported := one if within else found.get(one.manifest.id):
+                    is_current = _progress(exported.status) == _progress(one.status)
+                    one = one._replace(export="exported" if is_current else "export out of date")
+                found[one.manifest.id] = one
         newest_first = sorted(found.values(), key=lambda s: s.manifest.created_at, reverse=True)
         return Listing(newest_first, faults)
 
@@ -70,7 +72,7 @@ class Runs:
         if status.state == "interrupted":
             # Its last samples may have come after its last status.
             status.counts = Results(run).read().tally.counts
-        self._known[folder] = stamp, Standing(run, manifest, status, is_exported=False)
+        self._known[folder] = stamp, Standing(run, manifest, status)
         return self._known[folder][1]
 
     def named(self, name: str) -> Standing:
@@ -90,6 +92,10 @@ class Runs:
         if fault := next((fault for fault in faults if f"{os.sep}{start}" in fault), None):
             raise BadInput(fault)
         raise NotFound(f"there is no run {name!r}; `ktw eval list` shows them")
+
+
+def _progress(status: Status) -> object:
+    return status.state, status.counts.done, status.retried
 
 
 def _folders_in(parent: str) -> list[str]:

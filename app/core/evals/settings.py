@@ -1,7 +1,7 @@
 """What can be set for a run of any kind. Each kind adds its own keys."""
 
 from collections.abc import Mapping
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -32,7 +32,7 @@ class Price(_Table):
 
 class Thresholds(_Table):
     max_errors: int = Field(default=0, ge=0)
-    at_least: dict[str, float] = {}
+    at_least: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}
     """By `cell` for its share of passes, or by `cell.rate`."""
     beats: dict[str, list[str]] | None = None
     """Cells, each with those whose share of passes it must exceed. None takes the kind's own."""

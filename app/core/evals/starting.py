@@ -18,7 +18,7 @@ from ..lock import Lock
 from ..repo import git
 from ..repo.state import repo_state
 from ..workspace import Workspace
-from . import thresholds
+from . import pacing, thresholds
 from .kinds import suite_of
 from .results import Results
 from .run import Run
@@ -50,6 +50,8 @@ def create(
         draft.inputs.mkdir(parents=True)
         plan = suite.plan(settings, workspace, draft.inputs)
         settings = _completed(settings, plan)
+        if thresholds.names_a_rate(settings.thresholds):
+            thresholds.check_rates(settings.thresholds, suite(settings, draft.inputs).cases())
         with Lock(os.path.join(runs.folder, ".attempts")).held(wait=True):
             manifest = _manifest(run_id, kind, settings, plan, runs, is_free=suite.IS_FREE)
             (draft.folder / MANIFEST).write_bytes(manifest.text().encode())
@@ -86,7 +88,13 @@ def _check_prices(settings: Settings, models: list[str]) -> None:
 def _manifest(
     run_id: str, kind: str, settings: Settings, plan: Plan, runs: Runs, *, is_free: bool
 ) -> Manifest:
-    earlier = [s.manifest for s in runs.listing().standings if s.manifest.locked == plan.locked]
+    # A run that got no answer, as with a wrong key, has shown nothing about the sample.
+    earlier = [
+        one.manifest
+        for one in runs.listing().standings
+        if one.manifest.locked == plan.locked
+        and (one.is_running or one.status.counts.passes or one.status.counts.failures)
+    ]
     attempt = max([len(earlier), *(one.attempt for one in earlier)]) + 1 if plan.locked else 0
     if attempt > FREE_ATTEMPTS and not settings.reason.strip():
         raise Refused(
@@ -134,10 +142,11 @@ def reopen(run: Run, limits: Mapping[str, float], *, retry_errors: bool) -> Lock
         if status.state == "finished" and not (retry_errors and errors):
             cure = "; --retry-errors runs its errors again" if errors else ""
             raise BadInput(f"{name} has finished{cure}")
-        if retry_errors and errors:
-            _drop_errors(results, status)
+        if spent := pacing.why_not_spend(settings, results.tally.counts, status.dropped_cost, 0):
+            raise BadInput(f"{name} cannot go on: {spent}; give a higher budget (--budget)")
+        status.is_retrying = retry_errors
         status.state, status.reason, status.passed = "running", "starting", False
-        status.counts = results.read().tally.counts
+        status.counts = results.tally.counts
         status.land(is_free=manifest.is_free)
         run.forget_cancel()
         (run.folder / SUMMARY).unlink(missing_ok=True)
@@ -146,25 +155,6 @@ def reopen(run: Run, limits: Mapping[str, float], *, retry_errors: bool) -> Lock
         lock.release()
         raise
     return lock
-
-
-def _drop_errors(results: Results, status: Status) -> None:
-    """They move to a file of their own, so that a sample keeps having one line."""
-    run, kept = results.run, results.run.folder / "samples.tmp"
-    with (
-        open(run.samples, "rb") as old,
-        open(kept, "wb") as new,
-        open(run.folder / "retried.jsonl", "ab") as retried,
-    ):
-        for mark in results.marks.values():
-            old.seek(mark.offset)
-            (retried if mark.result == "error" else new).write(old.readline())
-        new.flush()
-        os.fsync(new.fileno())
-    before = results.tally.counts
-    kept.replace(run.samples)
-    status.retried += before.errors
-    status.dropped_cost += before.cost - Results(run).read().tally.counts.cost
 
 
 def _hand_over(run: Run, lock: Lock) -> None:

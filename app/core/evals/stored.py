@@ -83,6 +83,8 @@ class Status(Stored):
     """Spent on samples that were cancelled, or that were errors and were retried."""
     cut_short: int = 0
     """Paid samples that a cancel or a kill ended. Their last call's cost is not known."""
+    is_retrying: bool = False
+    """This start runs the errors again. Each counts until its new result is there."""
     retried: int = 0
     changed: dict[str, float] = Field(default_factory=dict)
     """The limits that a resume set anew."""

@@ -39,7 +39,7 @@ def summary_text(results: Results, status: Status, *, escape: _Escape = _literal
     by_kind = _rates(groups, "kind") if len({one.group for one in groups}) > 1 else []
     tables = {
         "Checks": [["check", "holds", "found"], *checks],
-        "Rates, with 95% intervals; an error scores 0": _rates(cells),
+        "Rates, with 95% intervals; errors stay in the denominator": _rates(cells),
         "Medians, with interquartile ranges; errors left out": _amounts(cells),
         "Preparation": _facts(status),
         "Failure modes": _modes(cells),

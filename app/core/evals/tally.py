@@ -1,4 +1,4 @@
-"""Adding up scores as they come. An error is counted apart, and scores 0 on every rate."""
+"""Adding up scores as they come. An error is counted apart, and stays in every denominator."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

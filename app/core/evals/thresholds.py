@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..errors import BadInput
 from .settings import Thresholds
+from .suite import Case
 from .tally import PASS, Figures
 
 
@@ -21,6 +22,17 @@ def check_names(thresholds: Thresholds, cells: Sequence[str]) -> None:
     for cell in [*named, *(_cell_and_rate(name)[0] for name in thresholds.at_least)]:
         if cell not in cells:
             raise BadInput(f"a threshold names {cell!r}; this run's cells are {', '.join(cells)}")
+
+
+def names_a_rate(thresholds: Thresholds) -> bool:
+    return any(_cell_and_rate(name)[1] != PASS for name in thresholds.at_least)
+
+
+def check_rates(thresholds: Thresholds, cases: Sequence[Case]) -> None:
+    for cell, rate in map(_cell_and_rate, thresholds.at_least):
+        known = dict.fromkeys([PASS, *(n for one in cases if one.cell == cell for n in one.rates)])
+        if rate not in known:
+            raise BadInput(f"a threshold names {rate!r}; {cell} has the rates {', '.join(known)}")
 
 
 def checks(thresholds: Thresholds, cells: Sequence[Figures], total: int) -> list[Check]:

@@ -1,6 +1,8 @@
 """Models behind an API. Each SDK takes a second or two to import, so only the one in use is."""
 
+import ssl
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from ..leash import ended_by
@@ -10,6 +12,14 @@ _MAX_REPLY_TOKENS = 16_000
 _NOT_A_REPLY = "the server's answer is not a reply of this API; check the base URL"
 
 
+@cache
+def _tls() -> ssl.SSLContext:
+    """Each request has its own client, so that it can be ended; this is the slow part of one."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
+
+
 class Anthropic(Model):
     def reply(self, system: str, messages: Sequence[Message]) -> Reply:
         import anthropic
@@ -17,7 +27,12 @@ class Anthropic(Model):
         _, name, base_url, key, timeout, max_tokens = self.choice
         turns: Any = [{"role": role, "content": text} for role, text in messages]
         try:
-            client = anthropic.Anthropic(api_key=key, base_url=base_url, timeout=timeout)
+            client = anthropic.Anthropic(
+                api_key=key,
+                base_url=base_url,
+                timeout=timeout,
+                http_client=anthropic.DefaultHttpxClient(verify=_tls()),
+            )
             with client, ended_by(client.close):
                 reply = client.messages.create(
                     model=name,
@@ -48,7 +63,12 @@ class OpenAI(Model):
         limit_name = "max_completion_tokens" if is_openai else "max_tokens"
         limit: Any = {limit_name: max_tokens} if max_tokens else {}
         try:
-            client = openai.OpenAI(api_key=key, base_url=base_url, timeout=timeout)
+            client = openai.OpenAI(
+                api_key=key,
+                base_url=base_url,
+                timeout=timeout,
+                http_client=openai.DefaultHttpxClient(verify=_tls()),
+            )
             with client, ended_by(client.close):
                 reply = client.chat.completions.create(model=name, messages=turns, **limit)
             text = reply.choices[0].message.content or ""
@@ -60,8 +80,8 @@ class OpenAI(Model):
 
 
 def _anthropic_usage(usage: Any) -> Usage:
-    cache = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
-    return Usage(usage.input_tokens or 0, *cache, usage.output_tokens or 0)
+    cached = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
+    return Usage(usage.input_tokens or 0, *cached, usage.output_tokens or 0)
 
 
 def _openai_usage(usage: Any) -> Usage:

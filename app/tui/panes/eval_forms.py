@@ -1,5 +1,6 @@
 """The Evals pane's forms that start and resume a run."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,7 +69,7 @@ def kind_rows() -> list[Row]:
 def _values(kind: str, typed: Mapping[str, str], root: str) -> dict[str, Any]:
     values: dict[str, Any] = {name: text for name, text in typed.items() if text}
     for name in values.keys() & {"questions", "locomo", "config"}:
-        values[name] = Path(root, Path(values[name]).expanduser())
+        values[name] = Path(root, os.path.expanduser(values[name]))
     if "judges" in values:
         values["judges"] = [name.strip() for name in values["judges"].split(",") if name.strip()]
     if values.pop("set", None):

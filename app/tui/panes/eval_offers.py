@@ -1,5 +1,7 @@
 """Which of the Evals pane's actions apply to what it shows."""
 
+from operator import attrgetter
+
 from ...core.evals.runs import Standing
 from .eval_scenes import Scene, Spot
 
@@ -9,7 +11,9 @@ def peers(standing: Standing | None, scene: Scene) -> list[Standing]:
     if standing is None:
         return []
     own = standing.manifest
-    return [s for s in scene.standings if s.manifest.kind == own.kind and s.manifest.id != own.id]
+    others = (one for one in scene.standings if one.manifest.id != own.id)
+    sort = attrgetter("kind", "is_calibration")
+    return [one for one in others if sort(one.manifest) == sort(own)]
 
 
 def offered(standing: Standing | None, scene: Scene, spot: Spot) -> set[str]:

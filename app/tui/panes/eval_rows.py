@@ -55,7 +55,7 @@ def bar_parts(counts: Counts, *, is_blind: bool) -> list[tuple[float, Span]]:
 
 
 def run_row(standing: Standing, now: float) -> Row:
-    _, manifest, status, is_exported = standing
+    _, manifest, status, export = standing
     counts, is_blind = status.counts, manifest.is_calibration
     title = [outcome_mark(standing), SPACE, span(manifest.title, "strong")]
     progress = bar(bar_parts(counts, is_blind=is_blind), manifest.total, _BAR_WIDTH)
@@ -65,7 +65,7 @@ def run_row(standing: Standing, now: float) -> Row:
     about = dotted(
         outcome_of(standing),
         Span(manifest.short_id, "muted"),
-        Span("exported" * is_exported, "code"),
+        Span(export, "code" if export == "exported" else "warn"),
         span(manifest.created_at[5:16].replace("T", " "), "muted"),
     )
     numbers = [Span(f" {counts.done:,}/{manifest.total:,}")]

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from ktw_tui.core.evals import labels
 from ktw_tui.core.evals.results import Results
-from tests.stub_eval import finished, running, wait_until
+from tests.stub_eval import finished, resumed, running, wait_until
 from tests.support import BIN, SOURCE_ROOT, Folder
 
 HOSTILE = "[/tmp/x] <img src=x> *a* | _b_ [c](d) \x1b[2J `e` &amp;"
@@ -28,12 +28,12 @@ def test_errors_show_with_the_denominator_and_fail_the_run(repo):
 
 
 def test_flags_win_over_a_config_file_whose_thresholds_set_the_exit_code(project):
-    config = 'seed = 1\r\nvariants = ["ktw-bm25"]\r\n\r\n[thresholds.at_least]\r\nktw-bm25 = 2\r\n'
+    config = 'seed = 1\r\nvariants = ["ktw-bm25"]\r\n\r\n[thresholds.at_least]\r\nktw-bm25 = 1\r\n'
     project.write("eval.toml", f"\ufeff{config}")
     found = project.json("eval", "search", "--config", "eval.toml", "--seed", "5", code=1)
     assert (found["state"], found["manifest"]["config"]["seed"]) == ("finished", 5)
     assert [one["claim"] for one in found["checks"] if not one["holds"]] == [
-        "ktw-bm25 is at least 2"
+        "ktw-bm25 is at least 1"
     ]
     project.write("eval.toml", "seeed = 1\n")
     done = project.ktw("eval", "search", "--config", "eval.toml")
@@ -84,6 +84,8 @@ def test_an_export_opens_in_a_clone_without_transcripts_secrets_or_paths(repo, t
     assert shown[0]["cells"] == shown[1]["cells"]
     assert "is an export" in clone.ktw("eval", "resume").stderr
     assert clone.json("index")["total"] == 0
+    resumed(run, retry_errors=True)
+    assert "export out of date" in repo.ktw("eval").stdout
 
 
 def test_a_damaged_or_newer_run_is_named_and_the_others_still_open(repo):
@@ -166,6 +168,8 @@ def test_a_run_and_its_label_in_format_1_open_whole(repo):
         (["show"], 1, "there is no run 'last'"),
         (["search", "--repeats", "0"], 2, "repeats: Input should be greater than or equal to 1"),
         (["search", "--budget", "nan"], 2, "budget: Input should be a finite number"),
+        (["search", "--at-least", "whoosh=80"], 2, "less than or equal to 1"),
+        (["search", "--at-least", "whoosh.recal=1"], 2, "whoosh has the rates pass, recall@10"),
         (["search", "--price", "3"], 2, "'3' is no price"),
     ],
 )

@@ -50,7 +50,8 @@ async def test_a_run_is_cancelled_and_resumed_by_key(shop, monkeypatch):
             await ui.sees("1 passed", "x cancel")
             await ui.press("x")
             await ui.sees("○ cancelled", "r resume")
-        await ui.press("r", *"$3", "enter")
+        await ui.press("r")
+        ui.burst(*"$3", "enter")
         await ui.sees("▸ running", "of $3.00")
     assert (resumed[0].manifest.id, run.status().changed) == (run.manifest.id, {"budget": 3})
 
@@ -118,7 +119,7 @@ async def test_calibration_is_labelled_blind_and_then_shows_agreement(shop):
         await ui.sees("Choose a label first")
         await ui.press("c", "enter")
         await sees_blind("Label 2 of 2", "Question 1?")
-        await ui.press("3", "down", *"off by 1", "enter")
+        ui.burst("c", "3", "down", *"off by 1", "enter")
         await ui.reads("first same verdict 2 of 2, same class 1")
         await ui.reads("second same verdict 1 of 2, same class 0")
     stored = [json.loads(path.read_text()) for path in shop.path.glob(".ktw/evals/labels/*/*")]

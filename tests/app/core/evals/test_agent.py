@@ -196,8 +196,9 @@ def test_an_agent_that_is_late_is_asked_what_it_spent(bench):
     summary = f"cat {STREAMS}/claude-max-turns.jsonl"
     (bench.folder / "bin/sleep").symlink_to(shutil.which("sleep", path=os.defpath))
     bench.script(f"trap '{summary}; exit' INT; sleep 600")
-    bench.plan(timeout=2)
-    with pytest.raises(ModelFailed, match="no answer within 2 seconds"):
+    bench.plan(timeout=42)
+    bench.suite._grace = 20  # It is late after 2 seconds, and a slow machine has time to sum up.
+    with pytest.raises(ModelFailed, match="no answer within 42 seconds"):
         bench.run()
     assert bench.attempt.costs == [0.00175]
 

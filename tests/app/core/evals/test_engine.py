@@ -61,12 +61,21 @@ def test_a_run_stops_when_every_call_fails_and_goes_on_once_mended(repo):
     assert "Errors that were run again: 5" in (run.folder / "summary.md").read_text()
 
 
+def test_an_error_counts_until_its_retry_has_a_result(repo):
+    run = finished(repo, "pass error error error", cost=1, concurrency=1)
+    (run.folder / "mended").touch()
+    status = resumed(run, retry_errors=True, budget=5).status()
+    assert (status.state, status.retried, status.cost) == ("stopped", 1, 5)
+    assert Counter(one["result"] for one in lines(run)) == {"pass": 2, "error": 2}
+
+
 def test_a_budget_holds_at_any_concurrency_and_a_resume_can_raise_it(repo):
     run = finished(repo, ["pass"] * 40, cost=0.1, budget=1, concurrency=32, pause=0.02)
     status = run.status()
     assert (status.state, status.reason) == ("stopped", "the budget of $1 is spent")
     assert (len(calls(run)), status.passed) == (10, False)
-    assert len(calls(resumed(run))) == 10
+    with pytest.raises(BadInput, match="is spent; give a higher budget"):
+        resumed(run)
     assert resumed(run, budget=5).status().passed
     assert len(set(calls(run))) == len(calls(run)) == 40
 
@@ -195,6 +204,7 @@ def test_a_suite_that_cannot_start_leaves_a_run_that_says_why(repo, monkeypatch)
 
 
 def test_a_locked_sample_gets_three_attempts_and_then_needs_a_reason(repo):
+    finished(repo, "error", locked="a")
     assert [finished(repo, "pass", locked="a").manifest.attempt for _ in range(3)] == [1, 2, 3]
     with pytest.raises(Refused, match="has had 3 attempts"):
         create(repo, "pass", locked="a", reason=" ")
