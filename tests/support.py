@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.forked import run_ktw
+
 SOURCE_ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 SCHEMA = "0.20.3"
@@ -136,6 +138,9 @@ class Folder:
         return self.git("rev-parse", "HEAD")
 
     def ktw(self, *arguments, stdin="", cwd=".", **environment):
+        """With an environment of its own it is a true start, since Python reads some of that."""
+        if not environment:
+            return run_ktw(arguments, self.path / cwd, stdin)
         return subprocess.run(
             [BIN / "ktw", *arguments],
             cwd=self.path / cwd,

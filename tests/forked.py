@@ -1,0 +1,102 @@
+"""`ktw` as a real process, but forked from one that has its slow imports behind it.
+
+Those are most of what a short command costs.
+"""
+
+import atexit
+import contextlib
+import importlib
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import traceback
+from functools import cache
+from pathlib import Path
+
+_LIBRARIES = ("pydantic.main", "jsonschema", "yaml", "git", "markdown_it", "ktw_lint", "msgspec")
+_COMMANDS = (
+    "main",
+    "find",
+    "show",
+    "graph",
+    "gate",
+    "handoff",
+    "handoff_writes",
+    "profile",
+    "eval",
+)
+_SECONDS = 120
+
+
+@cache
+def _server():
+    ours, theirs = socket.socketpair()
+    subprocess.Popen(
+        [sys.executable, "-m", __name__],
+        cwd=Path(__file__).parent.parent,
+        env={name: os.environ[name] for name in ("PATH", "LANG", "LC_ALL") if name in os.environ},
+        stdin=theirs,
+    )
+    theirs.close()
+    atexit.register(ours.close)
+    return ours
+
+
+def run_ktw(arguments, cwd, stdin):
+    ours, theirs = socket.socketpair()
+    with contextlib.ExitStack() as stack, ours:
+        streams = [stack.enter_context(tempfile.TemporaryFile("w+")) for _ in range(3)]
+        streams[0].write(stdin)
+        streams[0].seek(0)
+        with theirs:
+            socket.send_fds(_server(), [b"."], [one.fileno() for one in (theirs, *streams)])
+        ours.settimeout(_SECONDS)
+        arguments = list(map(os.fsdecode, arguments))
+        ours.sendall(json.dumps([arguments, str(cwd), dict(os.environ)]).encode() + b"\n")
+        code = int(ours.recv(8))
+        for stream in streams:
+            stream.seek(0)
+        return subprocess.CompletedProcess(arguments, code, streams[1].read(), streams[2].read())
+
+
+def _be_ktw(channel, *streams):
+    from ktw_tui.cli.main import main
+
+    for number, descriptor in enumerate(streams):
+        os.dup2(descriptor, number)
+    os.set_inheritable(channel, False)
+    with open(channel, closefd=False) as request:
+        arguments, cwd, environment = json.loads(request.readline())
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(environment)
+    try:
+        code = main(arguments)
+    except SystemExit as stop:
+        code = stop.code or 0
+    except Exception:
+        traceback.print_exc()
+        code = 1
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os.write(channel, b"%d" % code)
+
+
+if __name__ == "__main__":
+    for name in (*_LIBRARIES, *(f"ktw_tui.cli.{command}" for command in _COMMANDS)):
+        importlib.import_module(name)
+    requests = socket.socket(fileno=os.dup(0))
+    while descriptors := socket.recv_fds(requests, 1, 4)[1]:
+        if not os.fork():
+            try:
+                _be_ktw(*descriptors)
+            finally:
+                os._exit(0)
+        for descriptor in descriptors:
+            os.close(descriptor)
+        with contextlib.suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
