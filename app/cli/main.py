@@ -17,6 +17,7 @@ _COMMANDS = {
     "find": "search the entries, best first",
     "show": "print entries whole",
     "graph": "follow an entry's See and Superseded by links",
+    "why": "list the entries that explain a file, a line, a symbol or a change",
     "index": "list every entry, or those of a topic",
     "lint": "check the structure of a Keep the Why project",
     "gate": "test a move between modes against the repository's rules",
@@ -24,6 +25,8 @@ _COMMANDS = {
     "handoff": "write, read and review handoffs; check a step against their dead ends",
     "contract": "list the fields that a handoff must have, or add one",
     "eval": "measure search, agents and memory; follow, resume and export runs",
+    "mcp": "serve these commands to an agent, over stdio",
+    "setup": "tell this repository's agents about ktw",
     "cache": "show the state of the search cache, or rebuild it",
 }
 _HELP = f"""\
