@@ -25,7 +25,12 @@ _SCENES = {
     "evals": ("", ["6"]),
     "profiles": ("", ["4"]),
 }
-_LAST_TO_APPEAR = {"gate": "1 pass", "handoffs": "in its chain", "profiles": "Done: ", "evals": "Cells"}
+_LAST_TO_APPEAR = {
+    "gate": "1 pass",
+    "handoffs": "in its chain",
+    "profiles": "Done: ",
+    "evals": "Cells",
+}
 _HANDOFFS = [
     ("blocked", "Make a warm search fast", "GitPython", "Its import takes longer than a search."),
     ("partial", "Cut the cost of listing files", "A daemon", "It could serve a stale tree."),

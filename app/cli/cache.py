@@ -1,5 +1,8 @@
 """`ktw cache`"""
 
+import os
+
+from ..core.embed import model
 from ..core.search.freshness import TRUST_WITHOUT_GIT_SECONDS
 from ..core.text import printable
 from ..core.workspace import Workspace
@@ -12,9 +15,19 @@ def run(arguments: list[str]) -> int:
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--status", action="store_true", help="the default")
     action.add_argument("--rebuild", action="store_true", help="throw it away and read every file")
+    action.add_argument("--embed", action="store_true", help="get the model; compute every vector")
+    parser.add_argument("--model", metavar="DIR", help="with --embed: take the model from there")
     options = parser.parse_args(arguments)
+    if options.model and not options.embed:
+        parser.error("--model needs --embed")
     workspace = Workspace(options.folder)
     status = workspace.refresh(rebuild=options.rebuild)
+    if options.model:
+        model.install_from(os.path.join(options.folder, options.model))
+    if options.embed:
+        with output.progress() as tell:
+            workspace.embed(tell)
+    vectors = workspace.count_vectors()
     project, synced = workspace.project, status.synced
     members = [member.name for member in project.members]
     if options.json:
@@ -30,6 +43,8 @@ def run(arguments: list[str]) -> int:
             files_read=synced.files_read,
             files_parsed=synced.files_parsed,
             left_out=synced.left_out,
+            vectors=vectors,
+            rank=workspace.default_rank,
         )
     else:
         minutes = TRUST_WITHOUT_GIT_SECONDS // 60
@@ -42,6 +57,7 @@ def run(arguments: list[str]) -> int:
             ("key", f"{status.key[:12]}, from {basis}"),
             ("entries", str(status.entries)),
             ("files", f"{status.files}, of which this call parsed {synced.files_parsed}"),
+            *([("vectors", f"{vectors}, so the rank is hybrid")] if vectors is not None else []),
             *(("left out", formats.local_path(project.root, path)) for path in synced.left_out),
         ]
         output.lines(printable(f"{label:<10}{value}") for label, value in rows)

@@ -8,6 +8,7 @@ from ..core.evals.memory.retrieval import evidence_recall
 from ..core.evals.memory.sampling import write_samples
 from ..core.evals.memory.settings import CELLS
 from ..core.models.model import PROVIDERS
+from ..core.search.finder import RANKS
 from . import eval_options, output
 from .arguments import Parser, count
 
@@ -30,9 +31,10 @@ def _sample(parser: Parser, arguments: list[str]) -> int:
 
 def _evidence(parser: Parser, arguments: list[str]) -> int:
     parser.add_argument("locomo", metavar="LOCOMO", help=_LOCOMO)
+    parser.add_argument("--rank", choices=RANKS, default="bm25", help="default: %(default)s")
     options = parser.parse_args(arguments)
     locomo = read_locomo(Path(options.folder, options.locomo))
-    rows = evidence_recall(locomo)
+    rows = evidence_recall(locomo, options.rank)
     if options.json:
         categories = [row._asdict() for row in rows]
         output.document({"categories": categories, "sha256": locomo.digest(), **locomo.counts()})

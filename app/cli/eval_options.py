@@ -1,7 +1,6 @@
 """`ktw eval`: the options of every run, and following one to its end."""
 
 import os
-import sys
 import time
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Mapping
@@ -12,7 +11,6 @@ from ..core.evals import starting
 from ..core.evals.config_file import merged, read_config
 from ..core.evals.runs import Runs
 from ..core.evals.settings import parse_price
-from ..core.text import printable
 from ..core.workspace import Workspace
 from . import eval_formats, output
 from .arguments import Parser, count
@@ -84,20 +82,13 @@ def follow(runs: Runs, run_id: str, options: Namespace) -> int:
         eval_formats.tell(standing, as_json=options.json)
         return 0
     try:
-        while standing.is_running:
-            _progress(eval_formats.progress_line(standing))
-            time.sleep(_POLL_SECONDS)
-            standing = runs.named(run_id)
+        with output.progress() as tell:
+            while standing.is_running:
+                tell(eval_formats.progress_line(standing))
+                time.sleep(_POLL_SECONDS)
+                standing = runs.named(run_id)
     except KeyboardInterrupt:
-        _progress("")
         standing.run.cancel()
         output.note(f"cancelled; `ktw eval resume {standing.manifest.short_id}` goes on")
         raise
-    _progress("")
     return eval_formats.report(standing, as_json=options.json)
-
-
-def _progress(text: str) -> None:
-    if sys.stderr.isatty():
-        width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-        print(f"\r\x1b[K{printable(text)[: width - 1]}", end="", file=sys.stderr, flush=True)

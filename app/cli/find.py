@@ -1,6 +1,6 @@
 """`ktw find`"""
 
-from ..core.search.finder import Results
+from ..core.search.finder import RANKS, Results
 from ..core.search.query import FILTER_FIELDS, Filter, parse_query
 from ..core.workspace import Workspace
 from . import formats, output
@@ -23,7 +23,9 @@ def run(arguments: list[str]) -> int:
     parser.add_argument(
         "-n", type=count, help=f"at most N hits (default: {_DEFAULT_HITS}; all for filters alone)"
     )
-    parser.add_argument("--rank", choices=["bm25"], default="bm25", help="the ranking method")
+    parser.add_argument(
+        "--rank", choices=RANKS, help="default: hybrid after `ktw cache --embed`, else bm25"
+    )
     options, words = parser.parse_with_words(arguments)
 
     text = read_stdin() if words == ["-"] else " ".join(words)
@@ -32,7 +34,15 @@ def run(arguments: list[str]) -> int:
     filters_alone = (where or query.filters) and not query.has_text
     limit = options.n if options.n is not None or filters_alone else _DEFAULT_HITS
     workspace = Workspace(options.folder)
-    report(workspace, workspace.find(text, where=where, limit=limit), as_json=options.json)
+    if options.rank not in (None, "bm25"):
+        from ..core.embed import model
+
+        with output.progress() as tell:
+            model.ensure(tell)
+    results = workspace.find(
+        text, where=where, limit=limit, rank=options.rank or workspace.default_rank
+    )
+    report(workspace, results, as_json=options.json)
     return 0
 
 
@@ -46,7 +56,9 @@ def report(workspace: Workspace, results: Results, *, as_json: bool) -> None:
     if as_json:
         hits = [formats.hit_json(hit) for hit in results.hits]
         suggestion = results.suggestion or None
-        formats.answer_json(workspace, total=results.total, hits=hits, suggestion=suggestion)
+        formats.answer_json(
+            workspace, total=results.total, hits=hits, suggestion=suggestion, hints=results.hints
+        )
     else:
         output.lines(formats.hit_line(hit, workspace.project.root) for hit in results.hits)
         if not results.total:

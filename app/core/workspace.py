@@ -13,21 +13,23 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from .context.entry import Detail, Hit, Problem
 from .context.sources import TEAM_CONFIG
+from .embed import places
 from .errors import BadInput, NotFound
 from .folders import cache_folder
 from .repo import files
 from .repo.project import Project, load_project
 from .search import catalog, filters, identity, schema
 from .search.cache import Cache
-from .search.finder import Results, find
+from .search.finder import Rank, Results, find
 from .search.freshness import Progress, Synced, sync
-from .search.query import Filter, parse_query
+from .search.query import Filter, Query, parse_query
 from .search.ranking import Ranker
 from .text import counted, printable
 
 if TYPE_CHECKING:
     from .context.graph import Graph
     from .context.neighbourhood import Neighbourhood, Thoughts
+    from .embed.meanings import Meanings
     from .repo.history import History
 
 _T = TypeVar("_T")
@@ -69,6 +71,7 @@ class Workspace:
         self._synced: Synced | None = None
         self._graph: tuple[str, Graph] | None = None
         self._ranker = Ranker("")
+        self._meanings: tuple[str, Meanings] | None = None
         self.problems: list[Problem] = []
         """As of the last check of the working tree."""
 
@@ -101,10 +104,18 @@ class Workspace:
         where: Sequence[Filter] = (),
         limit: int | None = None,
         typing: bool = False,
+        rank: Rank = "bm25",
     ) -> Results:
+        """A rank that needs the model downloads it. Failing that, hybrid goes by words alone."""
         query = parse_query(text, typing=typing)
         query.filters.extend(one._replace(value=printable(one.value)) for one in where)
-        results = self.read(lambda db: find(db, self._current_ranker(db), text, query, limit))
+        try:
+            results = self._ranked(text, query, limit, rank)
+        except BadInput as error:
+            if rank != "hybrid":
+                raise
+            results = self._ranked(text, query, limit, "bm25")
+            results = results._replace(hints=(*results.hints, f"ranked by words alone: {error}"))
         unsearched = self._synced.unsearched if self._synced else 0
         if unsearched and query.has_text and not results.total:
             hint = (
@@ -113,6 +124,54 @@ class Workspace:
             )
             return results._replace(hints=(*results.hints, hint))
         return results
+
+    def _ranked(self, text: str, query: Query, limit: int | None, rank: Rank) -> Results:
+        probe = None
+        if rank != "bm25" and query.has_text:
+            probe = self._current_meanings().probe(query.text, alone=rank == "embed")
+        return self.read(lambda db: find(db, self._current_ranker(db), text, query, limit, probe))
+
+    @property
+    def refines(self) -> bool:
+        """Whether embeddings are at hand, with nothing to download."""
+        return places.is_ready()
+
+    @property
+    def default_rank(self) -> Rank:
+        return "hybrid" if self.refines else "bm25"
+
+    def embed(self, progress: Callable[[str], None]) -> None:
+        """Get the model, and compute every vector that is missing."""
+        from .embed import model
+
+        model.ensure(progress)
+        from .embed import builder
+        from .embed.passages import passages
+
+        builder.build(self.read(passages), progress)
+
+    def count_vectors(self) -> int | None:
+        """The entries that have one; None without embeddings."""
+        if not self.refines:
+            return None
+        from .embed.passages import passages
+        from .embed.store import Store
+
+        keys = [one.key for one in self.read(passages)]
+        return sum(map(Store().get(set(keys)).__contains__, keys))
+
+    def _current_meanings(self) -> "Meanings":
+        from .embed import model
+
+        model.ensure(lambda _: None)
+        from .embed import builder
+        from .embed.meanings import Meanings
+
+        root = self.project.root
+        if self._meanings is None or self._meanings[0] != root:
+            folder = self._cache_folder or cache_folder(root)
+            self._meanings = root, Meanings(folder, lambda: builder.detach(root))
+        return self._meanings[1]
 
     def entry(self, name: str) -> Detail:
         """By Id, a prefix of one, `path#anchor`, `path:line`, or the path of a lone entry."""

@@ -61,7 +61,7 @@ def _matches(marks: Marks, text: str) -> Iterator[tuple[int, int, str]]:
 
 
 @lru_cache(maxsize=256)
-def _flatten(prose: str) -> str:
+def flatten(prose: str) -> str:
     """Markdown as one line of plain words, without the headings that it opens with."""
     opening = _OPENING_HEADINGS.match(prose)
     text = _LINE_MARKUP.sub(" ", "\n" + prose[opening.end() if opening else 0 :])
@@ -70,7 +70,7 @@ def _flatten(prose: str) -> str:
 
 def gist(prose: str, marks: Marks) -> str:
     """The first passage with the most different matches, or else the opening."""
-    text = _flatten(prose[: _SCANNED_CHARACTERS if any(marks) else GIST_WIDTH * 4])
+    text = flatten(prose[: _SCANNED_CHARACTERS if any(marks) else GIST_WIDTH * 4])
     matches = list(islice(_matches(marks, text), _WEIGHED_MATCHES))
     starts = [start for start, _, _ in matches]
 

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..context.entry import Hit
 from . import catalog, filters
@@ -10,9 +10,14 @@ from .excerpt import Marks
 from .identity import SHORT_ID_LENGTH, entries_named
 from .matching import matching, quoted
 from .query import MAX_QUERY_CHARACTERS, Query
-from .ranking import Ranker
+from .ranking import Ranker, passing
 from .tokens import stems
 
+if TYPE_CHECKING:
+    from ..embed.meanings import Probe
+
+Rank = Literal["bm25", "embed", "hybrid"]
+RANKS = ("bm25", "embed", "hybrid")
 _SHORTEST_BEGUN_ID = 4
 
 
@@ -27,12 +32,18 @@ class Results(NamedTuple):
 
 
 def find(
-    db: sqlite3.Connection, ranker: Ranker, text: str, query: Query, limit: int | None
+    db: sqlite3.Connection,
+    ranker: Ranker,
+    text: str,
+    query: Query,
+    limit: int | None,
+    probe: "Probe | None" = None,
 ) -> Results:
-    results = _search(db, ranker, query, limit)
+    results = _search(db, ranker, query, limit, probe)
+    results = results._replace(hints=probe.hints if probe else ())
     if query.truncated:
         hint = f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used"
-        return results._replace(hints=(hint,))
+        return results._replace(hints=(*results.hints, hint))
     if results.total:
         return results
     if not (query.filters or query.excluded) and (
@@ -41,10 +52,13 @@ def find(
         return _listing(db, f"entry IN ({','.join(map(str, begun))})", [], limit)
     from .suggestions import filter_hints, respell
 
-    return results._replace(suggestion=respell(db, text, query), hints=filter_hints(db, query))
+    hints = (*results.hints, *filter_hints(db, query))
+    return results._replace(suggestion=respell(db, text, query), hints=hints)
 
 
-def _search(db: sqlite3.Connection, ranker: Ranker, query: Query, limit: int | None) -> Results:
+def _search(
+    db: sqlite3.Connection, ranker: Ranker, query: Query, limit: int | None, probe: "Probe | None"
+) -> Results:
     sql, values = filters.combined(query.filters)
     if query.excluded:
         sql += " AND entry NOT IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
@@ -55,7 +69,11 @@ def _search(db: sqlite3.Connection, ranker: Ranker, query: Query, limit: int | N
     if not required and not optional:
         # Text with no word in it, such as a lone quote, finds nothing rather than everything.
         return _listing(db, "0" if query.has_text and not values else sql, values, limit)
-    total, best = ranker.rank(db, terms, (sql, values), limit)
+    matches, best = ranker.rank(db, terms, (sql, values), limit)
+    total = len(matches)
+    if probe:
+        total, best = probe.rerank(db, matches, best, passing(db, terms, (sql, values)), limit)
+    best = best[:limit]
     hits = catalog.hits_by_row(db, (one.row for one in best), marks)
     found = [hits[one.row]._replace(score=one.score) for one in best]
     return Results(total, found, marks, is_ranked=True)

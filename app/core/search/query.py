@@ -47,6 +47,8 @@ class Query(NamedTuple):
     """The text, if it is a single run that could be an id."""
     has_text: bool
     truncated: bool
+    text: str
+    """Without its filters and what it excludes."""
 
 
 def parse_query(text: str, *, typing: bool = False) -> Query:
@@ -87,6 +89,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         address=" ".join(free_text) if len(free_text) == 1 or "#" in text else "",
         has_text=bool(free_text),
         truncated=truncated,
+        text=" ".join(free_text),
     )
 
 

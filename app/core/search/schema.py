@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from ... import __version__
 
 # Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
-_FORMAT = 4
+_FORMAT = 5
 _VERSION = f"{_FORMAT} {__version__}"
 
 _TABLES = """
@@ -55,7 +55,9 @@ CREATE TABLE reviews (
 CREATE TABLE dead_ends (source INTEGER NOT NULL, key, terms, approach, reason);
 CREATE INDEX dead_ends_by_source ON dead_ends (source);
 CREATE TABLE words (word TEXT PRIMARY KEY, term TEXT NOT NULL) WITHOUT ROWID;
-CREATE VIRTUAL TABLE postings USING fts5 (title, topic, prose, tokenize = "ascii tokenchars '+#'")
+CREATE VIRTUAL TABLE postings USING fts5 (
+    title, topic, prose, opening, tokenize = "ascii tokenchars '+#'"
+)
 """
 
 

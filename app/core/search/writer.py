@@ -16,6 +16,7 @@ from .tokens import BulkTokeniser
 
 # The coarsest clock of a common file system. A file younger than this may change again unseen.
 _SETTLE_SECONDS = 2.0
+_OPENING_WORDS = 30
 
 
 class Writer:
@@ -79,11 +80,13 @@ class Writer:
             entries.append((entry, source_row, *_columns(source, record)))
             texts.append((entry, offsets, json.dumps(record.facts), record.text))
             refs += [(entry, *reference) for reference in record.references]
-            postings.append((entry, terms(record.title), topic, terms(prose)))
+            said = terms(prose)
+            opening = " ".join(said.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])
+            postings.append((entry, terms(record.title), topic, said, opening))
         self._insert("entries", entries)
         self._insert("texts", texts)
         self._insert("refs", refs)
-        self._insert("postings (rowid, title, topic, prose)", postings)
+        self._insert("postings (rowid, title, topic, prose, opening)", postings)
 
     def _insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
         if rows:

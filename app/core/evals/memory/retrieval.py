@@ -1,22 +1,27 @@
 """A conversation in the index that `ktw find` uses, and how much of the evidence it finds."""
 
+import sqlite3
 import threading
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
 from itertools import groupby
 from statistics import fmean
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...context.entry import Parsed, Record
 from ...context.sources import NOTES, Source
+from ...embed import model
 from ...errors import BadInput
 from ...repo.project import IndexConfig, Project
 from ...search import schema
-from ...search.finder import find
+from ...search.finder import Rank, find
 from ...search.query import parse_query, words_query
 from ...search.ranking import Ranker
 from ...search.writer import Writer
 from .locomo import CATEGORIES, Locomo, Turn
+
+if TYPE_CHECKING:
+    from ...embed.meanings import Meanings
 
 TURNS_SHOWN = 10
 DEPTHS = (1, 5, TURNS_SHOWN)
@@ -25,7 +30,7 @@ DEPTHS = (1, 5, TURNS_SHOWN)
 class Memory:
     """A turn is an entry, and a session is a topic whose title is its date. Nothing is on disk."""
 
-    def __init__(self, turns: Iterable[Turn]) -> None:
+    def __init__(self, turns: Iterable[Turn], rank: Rank = "bm25") -> None:
         self._turns = list(turns)
         self._lock = threading.Lock()
         self._ranker = Ranker("")
@@ -39,18 +44,32 @@ class Memory:
                 ]
                 writer.add(Source(f"{session:09}", NOTES, "", ""), Parsed("", records))
             writer.finish()
+        self._rank = rank
+        self._meanings = None if rank == "bm25" else _embedded(self._db)
 
     def search(self, question: str) -> list[Turn]:
         """Best first."""
         text = words_query(question)
         if not text:
             return []  # An empty query lists everything.
+        alone = self._rank == "embed"
+        probe = self._meanings.probe(question, alone=alone) if self._meanings else None
         with self._lock:
-            found = find(self._db, self._ranker, text, parse_query(text), TURNS_SHOWN)
+            found = find(self._db, self._ranker, text, parse_query(text), TURNS_SHOWN, probe)
         return [self._turns[hit.line] for hit in found.hits]
 
     def close(self) -> None:
         self._db.close()
+
+
+def _embedded(db: sqlite3.Connection) -> "Meanings":
+    model.ensure(lambda _: None)
+    from ...embed import builder
+    from ...embed.meanings import Meanings
+    from ...embed.passages import passages
+
+    builder.build(passages(db), lambda _: None)
+    return Meanings("", lambda: None)
 
 
 def recall(found: Sequence[Turn], evidence: Collection[str]) -> float:
@@ -63,13 +82,13 @@ class Recall(NamedTuple):
     rates: dict[str, float]
 
 
-def evidence_recall(locomo: Locomo) -> list[Recall]:
+def evidence_recall(locomo: Locomo, rank: Rank = "bm25") -> list[Recall]:
     """The mean over the usable questions of each category, and last over all of them."""
     if not (usable := locomo.usable()):
         raise BadInput("no question has evidence that resolves; give the whole of LoCoMo")
     groups: dict[str, list[list[float]]] = {name: [] for name in (*CATEGORIES.values(), "all")}
     for conversation, questions in groupby(usable, lambda one: one.conversation):
-        with closing(Memory(locomo.conversations[conversation].values())) as memory:
+        with closing(Memory(locomo.conversations[conversation].values(), rank)) as memory:
             for one in questions:
                 found = memory.search(one.text)
                 row = [recall(found[:depth], one.evidence) for depth in DEPTHS]

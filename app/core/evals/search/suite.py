@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import Field, field_validator
 
+from ...embed import places
 from ...text import shorten
 from ...token_count import count_tokens
 from ...workspace import Workspace
@@ -19,7 +20,7 @@ from .generating import KINDS
 from .growth import growth_of
 from .questions import Question, freeze_questions, grade, load_frozen
 from .snapshot import copy_project, open_copy
-from .variants import HITS, PICK_RIGHT, VARIANTS, Variant
+from .variants import EMBEDDING, HITS, PICK_RIGHT, VARIANTS, Variant
 
 _RECALLS = {f"recall@{cutoff}": cutoff for cutoff in (HITS, 1, 5)}
 _RATES = (*_RECALLS, "MRR")
@@ -30,11 +31,17 @@ _MAX_DETAIL_HITS, _MAX_DETAIL_TEXT = 40, 200
 _tokens = lru_cache(maxsize=256)(count_tokens)
 
 
+def _at_hand() -> list[str]:
+    """A run downloads no model unless it is asked to."""
+    has_embeddings = places.is_ready()
+    return [name for name in VARIANTS if has_embeddings or name not in EMBEDDING]
+
+
 class SearchSettings(Settings):
     concurrency: int = Field(default=1, ge=1, le=64)
     """One, so that the variants' times compare."""
     questions: Path | None = None
-    variants: list[str] = Field(default=list(VARIANTS), min_length=1)
+    variants: list[str] = Field(default_factory=_at_hand, min_length=1)
 
     @field_validator("variants")
     @classmethod
@@ -57,6 +64,8 @@ class SearchSuite(Suite[SearchSettings]):
 
     @classmethod
     def plan(cls, settings: SearchSettings, workspace: Workspace, inputs: Path) -> Plan:
+        if set(settings.variants) & set(EMBEDDING):
+            places.require_extra()
         entries = len(documents_of(workspace))
         frozen = freeze_questions(settings.questions, workspace, inputs, settings.seed)
         asked = settings.questions.name if settings.questions else "made questions"

@@ -7,13 +7,14 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, get_args
 from urllib.parse import unquote
 
 from ...context import sources
 from ...context.entry import Hit
 from ...repo import files
 from ...search import catalog
+from ...search.finder import Rank
 from ...search.query import parse_query
 from ...workspace import Workspace
 from .documents import Document, documents_of
@@ -84,10 +85,11 @@ class _Baseline(Variant):
 class _Cached(Variant):
     NEEDS_SEARCH_CACHE = True
 
-    def _find(self, text: str) -> Visit:
+    def _find(self, text: str, rank: Rank = "bm25") -> Visit:
         query = parse_query(text)
         limit = None if query.filters and not query.has_text else HITS
-        return listing(f"ktw find {shlex.quote(text)}", self.workspace.find(text, limit=limit).hits)
+        found = self.workspace.find(text, limit=limit, rank=rank)
+        return listing(f"ktw find {shlex.quote(text)}", found.hits)
 
 
 class _EntryIndex(_Cached):
@@ -117,8 +119,15 @@ class _Commands(_Cached):
 
 
 class _Ranked(_Cached):
+    def __init__(self, rank: Rank, workspace: Workspace, cache: Path) -> None:
+        super().__init__(workspace, cache)
+        self._rank = rank
+        if rank != "bm25":
+            workspace.embed(lambda _: None)
+            workspace.find("Load the model and the vectors", limit=0, rank=rank)
+
     def search(self, question: Question) -> Visit:
-        return self._find(question.question)
+        return self._find(question.question, self._rank)
 
 
 class _Index(Protocol):
@@ -146,7 +155,8 @@ VARIANTS: dict[str, Callable[[Workspace, Path], Variant]] = {
     "filter-graph": _Commands,
     "plain-bm25": partial(_Peer, PlainBM25),
     "whoosh": partial(_Peer, WhooshIndex),
-    "ktw-bm25": _Ranked,
+    **{f"ktw-{rank}": partial(_Ranked, rank) for rank in get_args(Rank)},
 }
+EMBEDDING = ("ktw-embed", "ktw-hybrid")
 PICK_RIGHT = ("baseline", "entry-index")
 """These rank nothing: they assume a reader who picks the right line."""

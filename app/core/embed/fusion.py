@@ -1,0 +1,37 @@
+"""One order from what the words say and what the vectors say. Pure.
+
+The weights come from `benchmarks/tuning.py`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+_TOPIC_BEST = 3
+
+
+class Signs(NamedTuple):
+    """Each as a share of the best among the candidates."""
+
+    words: float
+    meaning: float
+    neighbours: float
+    """The mean of the best meanings in its topic."""
+
+
+WEIGHTS = Signs(words=1.0, meaning=1.5, neighbours=0.0)
+
+
+def signs(words: Floats, meanings: Floats, topics: NDArray[np.int64]) -> Floats:
+    """A row for each candidate. A meaning that is NaN, for lack of a vector, counts as average."""
+    known = meanings[~np.isnan(meanings)]
+    meanings = np.nan_to_num(meanings, nan=known.mean() if known.size else 0).clip(min=0)
+    neighbours = np.zeros_like(meanings)
+    for topic in set(topics.tolist()):
+        within = topics == topic
+        neighbours[within] = np.sort(meanings[within])[-_TOPIC_BEST:].sum() / _TOPIC_BEST
+    best = meanings.max() or 1
+    return np.stack([words / (words.max() or 1), meanings / best, neighbours / best], axis=1)
