@@ -1,14 +1,16 @@
 """What an operator does with the real agents. `run_offline` runs each scenario by its name."""
 
+import itertools
 import json
 import os
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from tests.sessions import Sessions, eventually, user_config
-from tests.support import BIN, Folder
+from tests.support import BIN, Folder, entry, topic, uid
 
 REPLY = "Understood, as asked."
 
@@ -69,8 +71,31 @@ def proposal(agents, framework):
     agents.start(framework=framework, model="gpt-5.5")
     verbs = ("set orders --yes --thinking=max", "propose orders think hard")
     agents.converse("RUN " + "; ".join(f"{BIN}/ktw profile {verb}" for verb in verbs))
-    topic = agents.status().topic
-    return [topic.pin.thinking, str(topic.proposal), [action for action, _ in agents.audit()]]
+    orders = agents.status().topic
+    return [orders.pin.thinking, str(orders.proposal), [action for action, _ in agents.audit()]]
+
+
+def tools(agents, framework):
+    """The mock has the agent call a tool at every prompt. Neither agent waits for a slow server."""
+    numbers = itertools.count(1)
+
+    def finds(title):
+        agents.say(f"LOOK {(number := next(numbers))}")
+        eventually(lambda: f"SEEN {number}." in " ".join(agents.screen().split()), agents.screen)
+        return uid(title)[:8] in agents.screen()
+
+    agents.start(framework=framework)
+    for title in ("Use a queue", "Drain the queue"):
+        agents.project.project({"queues": topic("Queues", entry(title))})
+        if title != "Use a queue":
+            agents.switch("--thinking=high")
+        eventually(partial(finds, title), agents.screen)
+    return agents.project.git("ls-files", "--others", "--exclude=context", "--exclude=.keep-*")
+
+
+def tools_after_setup(agents, framework):
+    agents.project.json("setup", "--yes")
+    return tools(agents, framework)
 
 
 def catalogue(*_):
@@ -78,17 +103,20 @@ def catalogue(*_):
     return json.loads(listed.stdout)["models"]
 
 
-def _trusted_project():
+def _trusted_project(*, has_server):
+    """Starting ktw's server takes seconds, so most scenarios switch it off as a user would."""
     home = Path.home()
     project = Folder(home / "project").init()
+    own = {"hasTrustDialogAccepted": True, "disabledMcpServers": [] if has_server else ["ktw"]}
     claude = {
         "hasCompletedOnboarding": True,
         "customApiKeyResponses": {"approved": ["dummy"]},
-        "projects": {str(project.path): {"hasTrustDialogAccepted": True}},
+        "projects": {str(project.path): own},
     }
     (home / ".claude.json").write_text(json.dumps(claude))
     with (home / ".codex/config.toml").open("a") as config:
         config.write(f'[projects."{project.path}"]\ntrust_level = "trusted"\n')
+        config.write("" if has_server else '[mcp_servers.ktw]\ncommand = "ktw"\nenabled = false\n')
     os.environ["XDG_CONFIG_HOME"] = str(home / ".config")
     user_config("[profiles]\nlaunch_check = 0.5\n")
     return project
@@ -96,7 +124,7 @@ def _trusted_project():
 
 if __name__ == "__main__":
     scenario, framework = sys.argv[1:]
-    agents = RealAgents(_trusted_project())
+    agents = RealAgents(_trusted_project(has_server=scenario.startswith("tools")))
     settings = [Path.home() / name for name in (".claude/settings.json", ".codex/config.toml")]
     try:
         result = globals()[scenario](agents, framework)

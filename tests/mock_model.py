@@ -1,7 +1,9 @@
 """A loopback server that gives scripted replies through Anthropic's and OpenAI's APIs."""
 
 import json
+import re
 import threading
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 _USAGE = {"input_tokens": 10, "output_tokens": 5}
@@ -12,7 +14,9 @@ class MockModel(ThreadingHTTPServer):
 
     A model named `bogus…` is not found, and Codex's prompt `RUN command` gets a call of its shell.
     To either agent, the reply `{"shell": [commands]}` runs these, one a turn, and then answers with
-    all that they printed.
+    all that they printed. In place of a command, `[name, arguments]` calls that tool.
+    With `"each": true`, they are run anew for each prompt `LOOK <number>`, and the answer is the
+    last output, followed by `SEEN <number>.`
     """
 
     def __init__(self, replies=(), port=0):
@@ -54,7 +58,12 @@ class _Handler(BaseHTTPRequestHandler):
             events = _message_events(reply) if is_claude else _response_events(reply, request)
             if reply.startswith('{"shell":'):
                 play = _claude_shell if is_claude else _codex_shell
-                events = play(json.loads(reply)["shell"], request)
+                script = json.loads(reply)
+                looks = len(set(re.findall(r"LOOK \d+", json.dumps(request))))
+                if script.get("each"):
+                    events = play(script["shell"] * looks, request, partial(_seen, looks))
+                else:
+                    events = play(script["shell"], request, "\n".join)
             lines = (f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in events)
             self._send(200, "text/event-stream", "".join(lines))
         else:
@@ -108,28 +117,36 @@ def _response_events(text, request):
     }
 
 
-def _claude_shell(commands, request):
+def _seen(number, outputs):
+    return f"{''.join(outputs[-1:])} SEEN {number}."
+
+
+def _claude_shell(commands, request, answer):
     contents = (one["content"] for one in request["messages"] if isinstance(one["content"], list))
     printed = [b["content"] for blocks in contents for b in blocks if b["type"] == "tool_result"]
     turn = len(printed)
-    start, opening, delta, close, end, stop = _message_events("\n".join(map(str, printed)))
+    start, opening, delta, close, end, stop = _message_events(answer(list(map(str, printed))))
     start["message"]["id"] = f"msg_{turn}"
     if commands[turn:]:
-        opening["content_block"] = {"type": "tool_use", "id": f"toolu_{turn}", "name": "Bash"}
-        given = json.dumps({"command": commands[turn]})
-        delta["delta"] = {"type": "input_json_delta", "partial_json": given}
+        step = commands[turn]
+        name, given = ("Bash", {"command": step}) if isinstance(step, str) else step
+        opening["content_block"] = {"type": "tool_use", "id": f"toolu_{turn}", "name": name}
+        delta["delta"] = {"type": "input_json_delta", "partial_json": json.dumps(given)}
         end["delta"] = {"stop_reason": "tool_use"}
     return start, opening, delta, close, end, stop
 
 
-def _codex_shell(commands, request):
+def _codex_shell(commands, request, answer):
     """Its current models reach the shell through a script."""
     outputs = [one["output"] for one in request["input"] if one["type"].endswith("call_output")]
     turn = len(outputs)
-    printed = (out if isinstance(out, str) else out[-1]["text"] for out in outputs)
-    created, done, completed = _response_events("\n".join(printed), request)
+    printed = [out if isinstance(out, str) else out[-1]["text"] for out in outputs]
+    created, done, completed = _response_events(answer(printed), request)
     if commands[turn:]:
-        script = f"text((await tools.exec_command({json.dumps({'cmd': commands[turn]})})).output)"
+        if isinstance(step := commands[turn], str):
+            script = f"text((await tools.exec_command({json.dumps({'cmd': step})})).output)"
+        else:
+            script = f"text(await tools.{step[0]}({json.dumps(step[1])}))"
         call = {"call_id": f"call_{turn}", "name": "exec", "input": script}
         done["item"] = {"type": "custom_tool_call", **call}
     return created, done, completed

@@ -13,6 +13,7 @@ from ktw_tui.core.profiles.authority import Caller
 from ktw_tui.core.profiles.desk import Desk
 from ktw_tui.core.profiles.orchestrator import Orchestrator
 from ktw_tui.core.profiles.profile import Change, Profile
+from ktw_tui.core.wiring import instructions
 
 OPERATOR = Caller(os.getuid(), has_terminal=True)
 STAND_IN = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stand_in_agent.py"))]
@@ -125,7 +126,11 @@ class StandIns(Sessions):
     @property
     def launches(self):
         path = self.folder / "launches.jsonl"
-        return list(map(json.loads, path.read_text().splitlines())) if path.exists() else []
+        lines = path.read_text().splitlines() if path.exists() else []
+        return [
+            one | {"brief": one["system"].removeprefix(instructions.TEXT).lstrip("\n")}
+            for one in map(json.loads, lines)
+        ]
 
     @property
     def models(self):

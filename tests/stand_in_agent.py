@@ -43,7 +43,7 @@ class Claude:
         self.resumed = _after(flags, "--resume")
         self.id = self.resumed or _after(flags, "--session-id")
         brief = _after(flags, "--append-system-prompt-file")
-        self.brief = Path(brief).read_bytes().decode() if brief else ""
+        self.system = Path(brief).read_bytes().decode() if brief else ""
         self._hooks = json.loads(Path(_after(flags, "--settings")).read_text())["hooks"]
         self._home = Path(os.environ["CLAUDE_CONFIG_DIR"])
 
@@ -88,7 +88,7 @@ class Codex:
         self.model, self.effort = _after(flags, "-m"), settings["model_reasoning_effort"]
         self.resumed = _after(flags, "resume")
         self.id = self.resumed or str(uuid.uuid4())
-        self.brief = tomllib.loads("a=" + settings.get("developer_instructions", '""'))["a"]
+        self.system = tomllib.loads("a=" + settings.get("developer_instructions", '""'))["a"]
 
     def begin(self):
         pass
@@ -136,7 +136,7 @@ def _submit(agent, prompt):
 
 def main(kind, folder, *flags):
     agent = {"claude": Claude, "codex": Codex}[kind](flags)
-    launch = {name: getattr(agent, name) for name in ("model", "effort", "resumed", "id", "brief")}
+    launch = {name: getattr(agent, name) for name in ("model", "effort", "resumed", "id", "system")}
     about = {"agent": kind, "pid": os.getpid(), "cwd": os.getcwd(), "flags": flags}
     _append(Path(folder, "launches.jsonl"), launch | about)
     if agent.model in _FAILURES:

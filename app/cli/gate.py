@@ -88,20 +88,31 @@ def run(arguments: list[str]) -> int:
 
 
 def _judge(rulebook: Rulebook, options: argparse.Namespace) -> int:
-    started = time.perf_counter()
     state = None if options.state is None else envelope.parse_state(options.state)
     text = with_context(options.text, options.context or "")
+    return judge(rulebook, text, state=state, strict=options.strict, as_json=options.json)
+
+
+def judge(
+    rulebook: Rulebook,
+    text: str,
+    *,
+    state: envelope.State | None = None,
+    strict: bool = False,
+    as_json: bool = False,
+) -> int:
+    started = time.perf_counter()
     rules = rulebook.current()
     verdict = evaluate(rules, text)
-    answer = envelope.Answer(rules, verdict, advise(verdict), options.strict)
-    if options.json:
+    answer = envelope.Answer(rules, verdict, advise(verdict), strict)
+    if as_json:
         found = envelope.envelope(answer, state, time.perf_counter() - started, rulebook.override)
         output.document(found | shared_json(rulebook.root, rules.broken_rows))
     else:
         output.lines(map(printable, envelope.described(answer)))
         if state is not None:
             output.document(envelope.advanced(state, answer))
-    warn(rulebook.root, rules, says_why=options.json)
+    warn(rulebook.root, rules, says_why=as_json)
     return 0 if answer.succeeds else 1
 
 

@@ -31,7 +31,12 @@ def run(arguments: list[str]) -> int:
         depth=options.depth,
         limit=TEXT_LINKS if options.n is None and not options.json else options.n,
     )
-    if options.json:
+    report(workspace, found, as_json=options.json)
+    return 0
+
+
+def report(workspace: Workspace, found: Neighbourhood, *, as_json: bool = False) -> None:
+    if as_json:
         formats.answer_json(workspace, **_as_json(found))
     else:
         head = partial(formats.hit_head, root=workspace.project.root)
@@ -39,7 +44,6 @@ def run(arguments: list[str]) -> int:
         if (shown := len(found.links)) < found.total_links:
             output.note(f"showing {shown} of {found.total_links} links; -n N shows more")
     formats.warn(workspace)
-    return 0
 
 
 def _as_json(found: Neighbourhood) -> dict[str, object]:

@@ -107,11 +107,15 @@ def _check(parser: Parser, arguments: list[str]) -> int:
     parser.usage = "ktw handoff check TEXT ... [options]"
     parser.add_argument("--topic", help="only what this topic's handoffs ruled out")
     options, words = parser.parse_with_words(arguments)
-    archive = open_archive(options.folder)
-    checked = archive.check(read_stdin() if words == ["-"] else " ".join(words), options.topic)
-    answer(archive, _checked_json(checked) if options.json else _checked_lines(checked))
-    if options.topic is not None and not archive.ledger.select(Selection(options.topic)):
-        output.note(f"the topic {options.topic!r} has no handoffs")
+    step = read_stdin() if words == ["-"] else " ".join(words)
+    return report_check(open_archive(options.folder), step, options.topic, as_json=options.json)
+
+
+def report_check(archive: Archive, step: str, topic: str | None, *, as_json: bool = False) -> int:
+    checked = archive.check(step, topic)
+    answer(archive, _checked_json(checked) if as_json else _checked_lines(checked))
+    if topic is not None and not archive.ledger.select(Selection(topic)):
+        output.note(f"the topic {topic!r} has no handoffs")
     return 1 if checked.ruled_out else 0
 
 
@@ -154,7 +158,7 @@ def _checked_lines(checked: Checked) -> Iterator[str]:
 
 
 def _brief(parser: Parser, arguments: list[str]) -> int:
-    from ..core.handoffs.brief import DEFAULT_BUDGET, make_brief
+    from ..core.handoffs.brief import DEFAULT_BUDGET
 
     parser.add_argument("topic", metavar="TOPIC")
     parser.add_argument(
@@ -165,13 +169,18 @@ def _brief(parser: Parser, arguments: list[str]) -> int:
         help="tokens (default: %(default)s)",
     )
     options = parser.parse_args(arguments)
-    archive = open_archive(options.folder)
-    brief = make_brief(archive, options.topic, options.budget)
-    as_json = brief._asdict() | {
-        "topic": options.topic,
-        "budget": options.budget,
+    report_brief(open_archive(options.folder), options.topic, options.budget, as_json=options.json)
+    return 0
+
+
+def report_brief(archive: Archive, topic: str, budget: int, *, as_json: bool = False) -> None:
+    from ..core.handoffs.brief import make_brief
+
+    brief = make_brief(archive, topic, budget)
+    document = brief._asdict() | {
+        "topic": topic,
+        "budget": budget,
         "ruled_out": list(map(_dead_end_json, brief.ruled_out)),
         "entries": list(map(formats.hit_json, brief.entries)),
     }
-    answer(archive, as_json if options.json else [brief.text.rstrip("\n")])
-    return 0
+    answer(archive, document if as_json else [brief.text.rstrip("\n")])

@@ -106,19 +106,30 @@ def _write(
     notes: Sequence[str] = (),
 ) -> int:
     try:
-        written = write_handoff(archive, payload, labels)
+        write_and_report(archive, payload, labels, notes, as_json=options.json)
     except Refused as refusal:
         return formats.refuse(refusal, as_json=options.json)
+    return 0
+
+
+def write_and_report(
+    archive: Archive,
+    payload: dict[str, Any],
+    labels: Labels,
+    notes: Sequence[str] = (),
+    *,
+    as_json: bool = False,
+) -> None:
+    written = write_handoff(archive, payload, labels)
     archive.workspace.refresh()
     summary, ledger = archive.named(written.id), archive.ledger
-    if options.json:
+    if as_json:
         told = {"notes": [*notes, *written.warnings]}
         answer(archive, handoff_json(archive.load(summary), ledger, summary) | told)
     else:
         answer(archive, [summary_line(summary, ledger)])
     for note in (*notes, *(f"warning: {warning}" for warning in written.warnings)):
         output.note(note)
-    return 0
 
 
 def _review(parser: Parser, arguments: list[str]) -> int:

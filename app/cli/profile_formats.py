@@ -1,6 +1,5 @@
 """`ktw profile`: what its commands share, and how they print a topic."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -51,8 +50,7 @@ class Call:
             return act(True)
 
     def ask(self, question: str) -> None:
-        print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        if not output.agrees(question):
             raise Refused("nothing was changed")
 
     def show(self, notes: Sequence[str] = (), *, is_write: bool = False) -> int:

@@ -1,11 +1,13 @@
 """`ktw profile`: the commands that write or propose a pin."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from ..core.errors import BadInput, NotFound
 from ..core.handoffs.values import parse_object
 from ..core.profiles import authority, phrases, pins, transfer
+from ..core.profiles.authority import Caller
+from ..core.profiles.desk import Desk
 from ..core.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
 from ..core.profiles.profile import FIELDS, Change, parse_profile
 from ..core.profiles.records import Proposal
@@ -26,10 +28,16 @@ def _add_fields(parser: Parser) -> None:
 
 
 def _named_change(call: Call, action: str) -> Change:
-    with call.desk.auditing(call.topic, action):
-        values = parse_profile({name: getattr(call.options, name) for name in FIELDS})
+    return named_change(call.desk, call.topic, action, vars(call.options), prefix="--")
+
+
+def named_change(
+    desk: Desk, topic: str, action: str, given: Mapping[str, object], *, prefix: str
+) -> Change:
+    with desk.auditing(topic, action):
+        values = parse_profile({name: given[name] for name in FIELDS})
         if not values.named:
-            raise BadInput(f"name at least one of {', '.join(f'--{name}' for name in FIELDS)}")
+            raise BadInput(f"name at least one of {', '.join(prefix + name for name in FIELDS)}")
     return Change(values=values)
 
 
@@ -82,15 +90,19 @@ def _propose(parser: Parser, arguments: list[str]) -> int:
         change = meaning.change
     else:
         raise BadInput(f"that phrase means nothing here; try {phrases.EXAMPLES}")
-    pins.propose(call.desk, call.caller, call.topic, change)
-    proposed = str(change or "switch now")
-    if call.options.json:
-        output.document({"topic": call.topic, "proposed": proposed})
-    else:
-        output.lines(
-            [printable(f"proposed for {call.topic}: {proposed}; the operator confirms it")]
-        )
+    propose_and_report(call.desk, call.caller, call.topic, change, as_json=call.options.json)
     return 0
+
+
+def propose_and_report(
+    desk: Desk, caller: Caller, topic: str, change: Change | None, *, as_json: bool = False
+) -> None:
+    pins.propose(desk, caller, topic, change)
+    proposed = str(change or "switch now")
+    if as_json:
+        output.document({"topic": topic, "proposed": proposed})
+    else:
+        output.lines([printable(f"proposed for {topic}: {proposed}; the operator confirms it")])
 
 
 def _proposal(call: Call) -> Proposal:

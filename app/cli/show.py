@@ -33,6 +33,13 @@ def run(arguments: list[str]) -> int:
 
     workspace = Workspace(options.folder, watched=True)
     workspace.refresh()
+    details, failures = look_up(workspace, names)
+    found = [(one, workspace.history(one) if options.history else None) for one in details]
+    report(workspace, found, failures, as_json=options.json, only_places=options.where)
+    return max((2 if isinstance(failure, BadInput) else 1 for failure in failures), default=0)
+
+
+def look_up(workspace: Workspace, names: list[str]) -> tuple[list[Detail], list[KtwError]]:
     details: list[Detail] = []
     failures: list[KtwError] = []
     for name in names:
@@ -40,18 +47,27 @@ def run(arguments: list[str]) -> int:
             details.append(workspace.entry(name))
         except KtwError as error:
             failures.append(error)
-    found = [(one, workspace.history(one) if options.history else None) for one in details]
-    if options.json:
+    return details, failures
+
+
+def report(
+    workspace: Workspace,
+    found: "list[tuple[Detail, History | None]]",
+    failures: list[KtwError],
+    *,
+    as_json: bool = False,
+    only_places: bool = False,
+) -> None:
+    root = workspace.project.root
+    if as_json:
         formats.answer_json(workspace, entries=[_as_json(*pair) for pair in found])
-    elif options.where:
-        output.lines(formats.place(one.hit, workspace.project.root) for one in details)
+    elif only_places:
+        output.lines(formats.place(one.hit, root) for one, _ in found)
     elif found:
-        root = workspace.project.root
         output.lines(["\n\n".join("\n".join(_as_text(*pair, root)) for pair in found)])
     formats.warn(workspace)
     for failure in failures:
         output.note(str(failure))
-    return max((2 if isinstance(failure, BadInput) else 1 for failure in failures), default=0)
 
 
 def _names_in(line: str) -> list[str]:

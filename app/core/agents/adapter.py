@@ -25,7 +25,8 @@ class Order(NamedTuple):
     """This launch's own, for whatever files it needs."""
     home: str
     resume: Conversation | None
-    brief: str
+    system_text: str
+    """On a resume, an agent keeps the text that it had until it compacts or starts afresh."""
     markers: Mapping[str, str]
     """Variables that the agent's own commands must see."""
 
@@ -45,6 +46,7 @@ class Look(NamedTuple):
 class Adapter:
     """One for each launch. It remembers how far it has read."""
 
+    NAME: str
     HOME_VARIABLE: str
     HOME_FOLDER: str
     INSTALL: str

@@ -12,6 +12,7 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+from ..wiring import server
 from . import reports
 from .adapter import Adapter, Command, Look, Order
 from .json_lines import Tail, json_object, part_of
@@ -22,9 +23,18 @@ _HOOKS = ("SessionStart", "Stop", "StopFailure", "PostModelSwitch")
 _RECORD = '{ cat; echo; } >> "$KTW_EVENTS"'
 _EVENTS = "events.jsonl"
 _BACKGROUND = re.compile(r"\b\d+ (\w+ )?(shell|agent|task|monitor|workflow)s?\b")
+_SERVERS = {
+    "mcpServers": {server.NAME: {"command": server.OWN_COMMAND[0], "args": server.OWN_COMMAND[1:]}}
+}
+_SERVER_SETTINGS = {
+    # The entry that `ktw setup` wrote is not needed, and would stop the launch at a question.
+    "disabledMcpjsonServers": [server.NAME],
+    "permissions": {"allow": [f"mcp__{server.NAME}__{tool}" for tool in server.READING_TOOLS]},
+}
 
 
 class ClaudeCode(Adapter):
+    NAME = "claude"
     HOME_VARIABLE, HOME_FOLDER = "CLAUDE_CONFIG_DIR", "~/.claude"
     INSTALL = "npm install -g @anthropic-ai/claude-code"
 
@@ -41,15 +51,16 @@ class ClaudeCode(Adapter):
         level = variables["CLAUDE_CODE_EFFORT_LEVEL"]
         hook = [{"hooks": [{"type": "command", "command": _RECORD}]}]
         settings, brief = Path(order.folder, "settings.json"), Path(order.folder, "brief.md")
-        settings.write_text(json.dumps({"env": variables, "hooks": dict.fromkeys(_HOOKS, hook)}))
+        hooks = dict.fromkeys(_HOOKS, hook)
+        settings.write_text(json.dumps({"env": variables, "hooks": hooks, **_SERVER_SETTINGS}))
         arguments = ["--model", order.model, *(["--effort", level] if level else [])]
-        arguments += ["--settings", str(settings)]
+        arguments += ["--mcp-config", json.dumps(_SERVERS), "--settings", str(settings)]
         if order.resume:
             arguments += ["--resume", order.resume.id]
         else:
             arguments += ["--session-id", str(uuid.uuid4())]
-        if order.brief:
-            brief.write_bytes(order.brief.encode())
+        if order.system_text:
+            brief.write_bytes(order.system_text.encode())
             arguments += ["--append-system-prompt-file", str(brief)]
         return Command(arguments, {"KTW_EVENTS": os.path.join(order.folder, _EVENTS)})
 

@@ -12,6 +12,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from ..wiring import server
 from . import reports
 from .adapter import Adapter, Command, Look, Order
 from .json_lines import Tail, part_of
@@ -20,6 +21,7 @@ from .screen import input_box
 
 _ID_START = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}[0-9a-f-]*")
 _ID_LENGTH = 36
+_SERVER_START_SECONDS = 60
 _TURN_LINES = (b'"task_started"', b'"task_complete"', b'"turn_aborted"', b'"turn_context"')
 _MODEL_REJECTED = re.compile(
     r"model_not_found|\bmodel\b.*\b(not (found|exist|supported)|unsupported)|"
@@ -34,6 +36,7 @@ _BACKGROUND = re.compile(r"\b\d+ (background|(\w+ )?agents? (running|working))")
 
 
 class CodexCli(Adapter):
+    NAME = "codex"
     HOME_VARIABLE, HOME_FOLDER = "CODEX_HOME", "~/.codex"
     INSTALL = "npm install -g @openai/codex"
 
@@ -49,10 +52,16 @@ class CodexCli(Adapter):
         settings: dict[str, object] = {
             "tui.terminal_title": ["run-state", "session-id"],
             **{f"shell_environment_policy.set.{n}": value for n, value in order.markers.items()},
+            f"mcp_servers.{server.NAME}": {
+                "command": server.OWN_COMMAND[0],
+                "args": list(server.OWN_COMMAND[1:]),
+                "env_vars": [*server.VARIABLES, "PYTHONPATH"],
+                "startup_timeout_sec": _SERVER_START_SECONDS,
+            },
         }
-        if order.brief:
-            own = _users_instructions(order.home)
-            settings["developer_instructions"] = "\n\n".join(filter(None, [own, order.brief]))
+        if order.system_text:
+            texts = (_users_instructions(order.home), order.system_text)
+            settings["developer_instructions"] = "\n\n".join(filter(None, texts))
         # Without --no-daemon a shared server outlives the pane, and finishes its turn.
         arguments = [*(["resume", order.resume.id] if order.resume else []), "--no-daemon"]
         arguments += ["-m", order.model]

@@ -19,6 +19,7 @@ from ..agents.codex import CodexCli
 from ..agents.reports import Conversation, Report, Sighting, unconfirmed
 from ..agents.tmux import Pane, Tmux, TmuxFailed
 from ..masking import Masker
+from ..wiring import instructions
 from .frameworks import CLAUDE, CODEX, Framework
 from .locations import MANAGED_VARIABLE, RUNTIME_VARIABLE, Locations, make_runtime_folder
 from .records import Session, Topic
@@ -60,16 +61,18 @@ class Host:
         target, folder = session.target, self._locations.launch_folder(session.launch)
         os.makedirs(folder, mode=0o700)
         markers = {MANAGED_VARIABLE: topic.name, RUNTIME_VARIABLE: os.getenv(RUNTIME_VARIABLE, "")}
+        adapter = ADAPTERS[target.framework]
+        guide = "" if instructions.is_told(adapter.NAME, topic.workplace) else instructions.TEXT
         order = Order(
             target.model,
             target.effort,
             folder,
             session.agent_home,
             session.conversation,
-            brief,
+            "\n\n".join(filter(None, [guide, brief])),
             markers,
         )
-        command = ADAPTERS[target.framework].command(order)
+        command = adapter.command(order)
         program, *own_arguments = settings.command(target.framework)
         arguments = [os.path.abspath(shutil.which(program) or program), *own_arguments]
         details = [

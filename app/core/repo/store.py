@@ -13,7 +13,9 @@ from . import files
 _LEFTOVER_SECONDS = 60
 
 
-def write(root: str, path: str, text: str, *, overwrite: bool = False) -> bool:
+def write(
+    root: str, path: str, text: str, *, overwrite: bool = False, keep_mode: bool = False
+) -> bool:
     """Durably, and whole or not at all. False if the file exists and may not be overwritten."""
     target = os.path.join(root, path)
     folder = _folder(root, os.path.dirname(path))
@@ -21,6 +23,8 @@ def write(root: str, path: str, text: str, *, overwrite: bool = False) -> bool:
     try:
         _remove_leftovers(folder)
         with open(temporary, "x", encoding="utf-8", newline="") as file:
+            if keep_mode:
+                os.fchmod(file.fileno(), os.stat(target).st_mode & 0o777)
             file.write(text)
             file.flush()
             os.fsync(file.fileno())

@@ -9,14 +9,15 @@ from ktw_tui.core.agents.codex import UPGRADES
 from ktw_tui.core.profiles import frameworks
 from tests.live_agents import REPLY
 from tests.offline import run_offline
+from tests.support import uid
 
 both = pytest.mark.parametrize("framework", ["claude-code", "codex-cli"])
 
 
 class Run:
-    def __init__(self, home, scenario, framework):
+    def __init__(self, home, scenario, framework, reply=REPLY):
         command = [sys.executable, "-B", "-m", "tests.live_agents", scenario, framework]
-        code, output, errors, self._requests = run_offline(home, command, [REPLY])
+        code, output, errors, self._requests = run_offline(home, command, [reply])
         assert code == 0, errors
         self.result, self.users_settings = json.loads(output)
 
@@ -40,6 +41,7 @@ def test_the_next_request_has_the_new_model_and_the_conversation(tmp_path, frame
     assert (run.result["method"], model, effort) == ("resume", new, "high")
     assert ("blue queue" in text, REPLY in text) == (True, True)
     assert new not in run.users_settings
+    assert text.count("## Recorded reasons") == 1
 
 
 @both
@@ -58,6 +60,20 @@ def test_a_rejected_model_is_parked(tmp_path, framework):
     model, _, text = run.request("Second question")
     assert (run.result, "blue queue" in text) == ("bogus", True)
     assert model == frameworks.TIER_MODELS[framework]["default"]
+
+
+@pytest.mark.parametrize(
+    ("framework", "scenario"),
+    [("claude-code", "tools_after_setup"), ("codex-cli", "tools")],
+)
+def test_a_session_has_ktws_tools_and_its_instructions_once(tmp_path, framework, scenario):
+    """The scenario ends only once a tool has answered, before a resume and after it."""
+    reply = {"shell": [["mcp__ktw__find", {"query": "queue"}]], "each": True}
+    run = Run(tmp_path, scenario, framework, reply)
+    written = [".codex/config.toml", ".mcp.json", "AGENTS.md"] * (scenario != "tools")
+    assert run.result.split() == written
+    for prompt in ("LOOK 1", uid("Drain the queue")[:8]):
+        assert run.request(prompt)[2].count("## Recorded reasons") == 1
 
 
 def test_codex_can_propose_from_its_sandbox_but_not_write(tmp_path):

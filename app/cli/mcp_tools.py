@@ -1,0 +1,179 @@
+"""The tools of `ktw mcp`. Each prints through its command's own code, and that is collected.
+
+Every session pays for the descriptions, so they are short. A command is imported when it is first
+called, as an agent waits for the server to start.
+"""
+
+import json
+import os
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ..core.errors import BadInput
+from ..core.profiles.frameworks import Framework, Thinking, Tier
+from ..core.workspace import Workspace
+from .mcp_calls import Tool
+
+_HITS = 10
+
+_Count = Annotated[int, Field(ge=0, lt=10**9)]
+
+
+class Find(Tool):
+    DESCRIPTION = (
+        "Search the recorded reasons, best first. A question or words; also "
+        '"phrase", -word, type: status: evidence: topic: filters.'
+    )
+    query: str
+    n: _Count = _HITS
+
+    def run(self, workspace: Workspace) -> None:
+        from .find import report
+
+        results = workspace.find(self.query, limit=self.n)
+        report(workspace, results, as_json=False)
+
+
+class Show(Tool):
+    DESCRIPTION = "Entries in full, by id."
+    ids: list[str] = Field(min_length=1, max_length=1_000)
+
+    def run(self, workspace: Workspace) -> None:
+        from . import show
+
+        details, failures = show.look_up(workspace, self.ids)
+        if not details:
+            raise failures[0]
+        show.report(workspace, [(one, None) for one in details], failures)
+
+
+class Graph(Tool):
+    DESCRIPTION = "What an entry cites or replaced (up), and what cites or replaces it (down)."
+    id: str
+    direction: Literal["up", "down"] | None = None
+    depth: _Count | None = None
+    n: _Count | None = None
+
+    def run(self, workspace: Workspace) -> None:
+        from ..core.context.graph import BOTH
+        from ..core.context.graph_lines import TEXT_LINKS
+        from . import graph
+
+        directions = [self.direction] if self.direction else BOTH
+        limit = TEXT_LINKS if self.n is None else self.n
+        found = workspace.neighbourhood(
+            self.id, directions=directions, depth=self.depth, limit=limit
+        )
+        graph.report(workspace, found)
+
+
+class Why(Tool):
+    DESCRIPTION = (
+        "Entries that explain a target: PATH, PATH:LINE or a symbol. Or give diff, a revision "
+        "such as HEAD, for the constraints that the changes since then touch."
+    )
+    target: str | None = None
+    diff: str | None = None
+    n: _Count | None = None
+
+    def run(self, workspace: Workspace) -> None:
+        from ..core.code.why import why, why_diff
+        from .why_formats import report
+
+        if bool(self.target) == bool(self.diff):
+            raise BadInput("give either target or diff")
+        found = why(workspace, self.target) if self.target else why_diff(workspace, self.diff)
+        limit = _HITS if self.n is None and self.target else self.n
+        report(workspace, found, limit, is_diff=not self.target)
+
+
+class Gate(Tool):
+    DESCRIPTION = "Test a move to another phase of work. State the move, and what is in place."
+    text: str
+
+    def run(self, workspace: Workspace) -> None:
+        from ..core.gate.rulebook import Rulebook
+        from .gate import judge
+
+        if not self.text.strip():
+            raise BadInput("the text is empty; state the move in plain words")
+        judge(Rulebook(workspace.project.root), self.text)
+
+
+class Check(Tool):
+    DESCRIPTION = "Whether an approach, in a few words, was already ruled out."
+    text: str
+    topic: str | None = None
+
+    def run(self, workspace: Workspace) -> None:
+        from ..core.handoffs.archive import Archive
+        from .handoff import report_check
+
+        report_check(Archive(workspace), self.text, self.topic)
+
+
+class Brief(Tool):
+    DESCRIPTION = "A topic's last handoff, dead ends and best entries, within a budget of tokens."
+    topic: str
+    budget: _Count | None = None
+
+    def run(self, workspace: Workspace) -> None:
+        from ..core.handoffs.archive import Archive
+        from ..core.handoffs.brief import DEFAULT_BUDGET
+        from .handoff import report_brief
+
+        budget = DEFAULT_BUDGET if self.budget is None else self.budget
+        report_brief(Archive(workspace), self.topic, budget)
+
+
+class HandoffAdd(Tool):
+    DESCRIPTION = (
+        "Record a handoff. payload: status (done|blocked|partial), goal, current_state, "
+        "next_step, ruled_out [{approach, reason}], and any fields the project adds."
+    )
+    topic: str
+    payload: dict[str, Any]
+    task: str | None = None
+
+    def run(self, workspace: Workspace) -> None:
+        from ..core.handoffs.archive import Archive
+        from ..core.handoffs.values import parse_object
+        from ..core.handoffs.writing import Labels
+        from .handoff_writes import write_and_report
+
+        payload = parse_object(json.dumps(self.payload), "payload")
+        write_and_report(Archive(workspace), payload, Labels(self.topic, task=self.task))
+
+
+class ProposePin(Tool):
+    DESCRIPTION = "Propose an agent, model or thinking level for a topic. The operator decides."
+    topic: str
+    framework: Framework | None = None
+    model: str | None = None
+    tier: Tier | None = None
+    thinking: Thinking | None = None
+
+    def run(self, workspace: Workspace) -> None:
+        from ..core.labels import topic_name
+        from ..core.profiles.authority import Caller
+        from ..core.profiles.desk import Desk
+        from .profile_pins import named_change, propose_and_report
+
+        desk, topic = Desk(workspace.project.root), topic_name(self.topic)
+        agent = Caller(os.getuid(), has_terminal=False, is_managed=True)
+        change = named_change(desk, topic, "propose", self.model_dump(), prefix="")
+        propose_and_report(desk, agent, topic, change)
+
+
+TOOLS: dict[str, type[Tool]] = {
+    "find": Find,
+    "show": Show,
+    "graph": Graph,
+    "why": Why,
+    "gate": Gate,
+    "check": Check,
+    "brief": Brief,
+    "handoff_add": HandoffAdd,
+    "propose_pin": ProposePin,
+}

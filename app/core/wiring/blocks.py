@@ -1,0 +1,90 @@
+"""A marked block in a user's text file, added so that taking it out gives back the same bytes.
+
+The line breaks around it tell how the file ended: a block with none before it made the file, and
+one with none after it was added to a file without a final newline.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_LINE = re.compile(r"[^\r\n]+")
+_BREAK = re.compile(r"\r\n|\r|\n")
+_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
+_MARKER = re.compile(r"\s*(?:<!--|#)\s*ktw:(begin|end)(.*)", re.IGNORECASE)
+_REST_OF_MARKER = re.compile(r"(?:\s*\([^()]*\))?(?:\s*-->)?\s*")
+
+
+class Unusable(Exception):
+    """The message names the cause and the cure, without the path."""
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+def newline_of(text: str) -> str:
+    return found[0] if (found := _BREAK.search(text)) else "\n"
+
+
+def unfenced_lines(text: str) -> Iterator[re.Match[str]]:
+    """A fence that is never closed hides nothing, or a block after it could not be found again."""
+    fence, hidden = "", list[re.Match[str]]()
+    for line in _LINE.finditer(text):
+        found = _FENCE.fullmatch(line[0])
+        if not fence and found:
+            fence = found[1]
+        elif not fence:
+            yield line
+        elif found and found[1].startswith(fence) and not found[2].strip():
+            fence, hidden = "", []
+        else:
+            hidden.append(line)
+    yield from hidden
+
+
+def locate(text: str) -> Span | None:
+    def number(line: re.Match[str]) -> int:
+        return len(_BREAK.findall(text, 0, line.start())) + 1
+
+    marks = []
+    for line in unfenced_lines(text):
+        if found := _MARKER.fullmatch(line[0]):
+            if not _REST_OF_MARKER.fullmatch(found[2].strip()):
+                raise Unusable(f"line {number(line)} has text after its marker; move it down")
+            marks.append((found[1].lower(), line))
+    if not marks:
+        return None
+    if [kind for kind, _ in marks] != ["begin", "end"]:
+        listed = ", ".join(f"ktw:{kind} on line {number(line)}" for kind, line in marks[:4])
+        raise Unusable(f"its markers are not one pair ({listed}); leave one pair, or none")
+    return Span(marks[0][1].start(), marks[1][1].end())
+
+
+def added(text: str | None, block: str) -> str:
+    """None stands for no file. A block that is there already is brought up to date in place."""
+    if text is None:
+        return f"{block}\n"
+    if span := locate(text):
+        block = block.replace("\n", newline_of(text[span.start :]))
+        return text[: span.start] + block + text[span.end :]
+    newline = newline_of(text)
+    block = block.replace("\n", newline)
+    if text and not text.endswith(newline):
+        return text + newline * 2 + block
+    return text + newline + block + newline
+
+
+def removed(text: str) -> str | None:
+    if (span := locate(text)) is None:
+        return text
+    newline = newline_of(text[span.start :])
+    before, after = text[: span.start], text[span.end :]
+    if not before:
+        return after.removeprefix(newline) or None
+    if not after:
+        return before.removesuffix(newline).removesuffix(newline)
+    if before == newline or before.endswith(newline * 2):
+        before = before.removesuffix(newline)
+    return before + after.removeprefix(newline)

@@ -1,0 +1,73 @@
+"""What agents are told about ktw, and which files each of them reads.
+
+Measured on Claude Code 2.1.358 and codex-cli 0.177.3.
+"""
+
+import os
+import re
+
+from ..errors import BadInput
+from . import blocks, project_file
+
+TEXT = """\
+## Recorded reasons
+
+`ktw` searches this repository's decision records and handoffs. Use its MCP tools, or the commands \
+in brackets, instead of reading those files whole.
+
+- Before changing code, ask `why` (`ktw why PATH[:LINE]`).
+- For a question, `find` (`ktw find WORDS`), then `show` the best id (`ktw show ID`).
+- Take up a topic with `brief` (`ktw handoff brief TOPIC`), and `check` an approach against known \
+dead ends (`ktw handoff check TEXT`).
+- Before moving to another phase of work, ask `gate` (`ktw gate TEXT`).
+- When you stop with work left, `handoff_add` (`ktw handoff add FILE --topic TOPIC`)."""
+BLOCK = f"<!-- ktw:begin (managed by `ktw setup`) -->\n{TEXT}\n<!-- ktw:end -->"
+
+SHARED = "AGENTS.md"
+CLAUDES = ("CLAUDE.md", ".claude/CLAUDE.md")
+# Each takes the place of AGENTS.md for its agent, and is one person's own.
+PERSONAL = {"claude": "CLAUDE.local.md", "codex": "AGENTS.override.md"}
+
+_CODEX_BYTES = 32_768
+_CODE_SPAN = re.compile(r"`[^`]*`")
+_IMPORT = re.compile(r"(?<!\S)@(\S+)")
+
+
+def file_for(agent: str, root: str) -> str:
+    """The committed file that should hold the block."""
+    own = _present(root, *CLAUDES) if agent == "claude" else []
+    if not own or any(_imports_shared(root, name) for name in own):
+        return SHARED
+    return own[0]
+
+
+def files_read_by(agent: str, root: str) -> list[str]:
+    own = _present(root, *(CLAUDES if agent == "claude" else ()), PERSONAL[agent])
+    if not own or (agent == "claude" and any(_imports_shared(root, name) for name in own)):
+        return [*own, SHARED]
+    return own
+
+
+def is_told(agent: str, root: str) -> bool:
+    """Whether it finds the block by itself. In doubt it does not: twice is better than never."""
+    try:
+        for name in files_read_by(agent, root):
+            text = project_file.read(root, name).text or ""
+            if span := blocks.locate(text):
+                return agent != "codex" or len(text[: span.end].encode()) <= _CODEX_BYTES
+    except (BadInput, blocks.Unusable):
+        pass
+    return False
+
+
+def _present(root: str, *names: str) -> list[str]:
+    return [name for name in names if os.path.lexists(os.path.join(root, name))]
+
+
+def _imports_shared(root: str, name: str) -> bool:
+    shared = project_file.real_path(root, SHARED)
+    if project_file.real_path(root, name) == shared:
+        return True
+    lines = blocks.unfenced_lines(project_file.read(root, name).text or "")
+    imports = (one for line in lines for one in _IMPORT.findall(_CODE_SPAN.sub("", line[0])))
+    return any(os.path.normpath(os.path.join(os.path.dirname(name), i)) == SHARED for i in imports)

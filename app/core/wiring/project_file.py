@@ -1,0 +1,58 @@
+"""One of the user's files as it is on disk, with its line ends and its byte order mark."""
+
+import os
+from typing import NamedTuple
+
+from ..errors import BadInput
+from ..repo import files
+
+_MAX_BYTES = 1_000_000
+_BOM = "\ufeff"
+
+
+class Outside(BadInput):
+    pass
+
+
+class ProjectFile(NamedTuple):
+    path: str
+    """From the root, after symlinks."""
+    bom: str
+    text: str | None
+    """None if there is no such file."""
+
+    def holding(self, text: str | None) -> str | None:
+        return None if text is None else self.bom + text
+
+
+def real_path(root: str, name: str) -> str:
+    return files.relative(os.path.realpath(os.path.join(root, name)), root)
+
+
+def read(root: str, name: str) -> ProjectFile:
+    path = real_path(root, name)
+    if {"..", ".git"} & set(path.casefold().split("/")):
+        raise Outside(f"{name} leads out of the project through a symlink; make it a real file")
+    try:
+        data = files.read(os.path.join(root, path), [root]).data
+        if len(data) > _MAX_BYTES:
+            raise files.Unreadable(f"over {_MAX_BYTES:,} bytes; shorten it")
+        files.decode(data)
+    except files.Missing:
+        return ProjectFile(path, "", None)
+    except files.Unreadable as error:
+        raise BadInput(f"{name}: {error}") from None
+    text = data.decode()
+    return ProjectFile(path, _BOM * text.startswith(_BOM), text.removeprefix(_BOM))
+
+
+def check_spelling(root: str, name: str) -> None:
+    """Two names that differ only in case cannot both be checked out on macOS."""
+    folder = root
+    for part in name.split("/"):
+        if not os.path.lexists(os.path.join(folder, part)):
+            for other in os.listdir(folder) if os.path.isdir(folder) else ():
+                if other.casefold() == part.casefold():
+                    found = files.relative(os.path.join(folder, other), root)
+                    raise BadInput(f"agents do not read {found} in that case; rename it to {part}")
+        folder = os.path.join(folder, part)

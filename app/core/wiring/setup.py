@@ -1,0 +1,136 @@
+"""Planning the edits that tell a repository's agents about ktw, or take that back; making them."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ..errors import BadInput, Refused
+from ..repo import store
+from . import blocks, claude_config, codex_config, instructions, originals, project_file, server
+from .originals import Original
+
+AGENTS = ("claude", "codex")
+
+
+class _Format(NamedTuple):
+    added: Callable[[str | None], str]
+    removed: Callable[[str], str | None]
+    has_other_entry: Callable[[str], bool] = lambda _: False
+
+
+_MARKDOWN = _Format(partial(blocks.added, block=instructions.BLOCK), blocks.removed)
+_CONFIGS = {"claude": claude_config.PATH, "codex": codex_config.PATH}
+_FORMATS = {
+    one.PATH: _Format(one.added, one.removed, one.has_other_entry)
+    for one in (claude_config, codex_config)
+}
+
+
+class Edit(NamedTuple):
+    path: str
+    before: str | None
+    after: str | None
+    """In both, None stands for no file."""
+    original: Original | None = None
+
+    @property
+    def action(self) -> str:
+        return "create" if self.before is None else "remove" if self.after is None else "change"
+
+
+class Plan(NamedTuple):
+    edits: list[Edit]
+    notes: list[str]
+
+
+def plan_setup(root: str, agents: Sequence[str]) -> Plan:
+    """A file that cannot be edited stops the whole of it."""
+    if "claude" in agents:
+        project_file.check_spelling(root, instructions.CLAUDES[0])
+    guides = {agent: instructions.file_for(agent, root) for agent in agents}
+    edits: dict[str, Edit] = {}
+    notes = []
+    for name in (*guides.values(), *(_CONFIGS[agent] for agent in agents)):
+        project_file.check_spelling(root, name)
+        file, form = project_file.read(root, name), _FORMATS.get(name, _MARKDOWN)
+        with _naming(name):
+            text = form.added(file.text)
+            if form.has_other_entry(text):
+                notes.append(f"{name} has a server named {server.NAME} of its own, which is kept")
+            if text != file.text:
+                is_lossy = file.text is not None and form.removed(text) != file.text
+                original = Original(before=file.text or "", after=text) if is_lossy else None
+                edits[file.path] = Edit(
+                    file.path, file.holding(file.text), file.holding(text), original
+                )
+    for agent, name in guides.items():
+        if name not in instructions.files_read_by(agent, root):
+            notes.append(f"here {agent} reads {instructions.PERSONAL[agent]} instead of {name}")
+    if not shutil.which(server.SHARED_COMMAND[0]):
+        notes.append("ktw is not on PATH, where agents will look for it; add its folder")
+    return Plan(list(edits.values()), notes)
+
+
+def plan_undo(root: str, agents: Sequence[str]) -> Plan:
+    """AGENTS.md keeps its block for an agent that is not undone."""
+    names = [*(instructions.CLAUDES if "claude" in agents else ()), instructions.SHARED]
+    needed = {
+        project_file.real_path(root, instructions.file_for(other, root))
+        for other in AGENTS
+        if other not in agents and _has_entry(root, _CONFIGS[other])
+    }
+    edits: dict[str, Edit] = {}
+    for name in (*names, *(_CONFIGS[agent] for agent in agents)):
+        try:
+            file = project_file.read(root, name)
+        except project_file.Outside:
+            continue  # Setup never wrote there.
+        if file.text is None or file.path in needed:
+            continue
+        with _naming(name):
+            text = _FORMATS.get(name, _MARKDOWN).removed(file.text)
+        if text != file.text:
+            original = originals.recall(root, file.path)
+            text = original.before if original and original.after == file.text else text
+            edits[file.path] = Edit(file.path, file.holding(file.text), file.holding(text))
+    return Plan(list(edits.values()), [])
+
+
+def apply(root: str, edits: Sequence[Edit]) -> None:
+    """Only onto the very content that was shown."""
+    for edit in edits:
+        now = project_file.read(root, edit.path)
+        if (now.path, now.holding(now.text)) != (edit.path, edit.before):
+            raise Refused(f"{edit.path} changed after it was shown, so nothing was written; rerun")
+        target = os.path.join(root, edit.path)
+        if edit.before is not None and not os.access(target, os.W_OK):
+            raise BadInput(f"{edit.path} is read-only, so nothing was written; make it writable")
+    for edit in edits:
+        target = os.path.join(root, edit.path)
+        if edit.after is None:
+            os.remove(target)
+            if os.path.dirname(edit.path):
+                with contextlib.suppress(OSError):
+                    os.rmdir(os.path.dirname(target))
+        elif edit.before is not None:
+            store.write(root, edit.path, edit.after, overwrite=True, keep_mode=True)
+        elif not store.write(root, edit.path, edit.after):
+            raise Refused(f"{edit.path} appeared after it was shown, and was left alone; rerun")
+        originals.keep(root, edit.path, edit.original)
+
+
+def _has_entry(root: str, name: str) -> bool:
+    text = project_file.read(root, name).text or ""
+    with _naming(name):
+        return _FORMATS[name].added(text) == text
+
+
+@contextlib.contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except blocks.Unusable as error:
+        raise BadInput(f"{name}: {error}") from None

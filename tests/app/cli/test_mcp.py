@@ -1,0 +1,152 @@
+"""`ktw mcp`, through the SDK's client."""
+
+import json
+import os
+from contextlib import asynccontextmanager
+
+import anyio
+import pytest
+
+from ktw_tui.core.wiring.server import READING_TOOLS
+from tests.support import BIN, entry, payload, topic, uid, write_rules
+
+pytestmark = pytest.mark.anyio
+
+
+class Agent:
+    def __init__(self, client):
+        self.client = client
+
+    async def __call__(self, tool, *, is_error=False, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        (content,) = result.content
+        assert bool(result.is_error) == is_error, content.text
+        return content.text
+
+
+@pytest.fixture
+def connect(project, workspace, monkeypatch):
+    """In this process. The SDK is imported late, as that is slow and few tests need it."""
+    from mcp import Client
+
+    from ktw_tui.cli.mcp import make_server
+
+    monkeypatch.chdir(project.path)
+
+    @asynccontextmanager
+    async def connected():
+        async with Client(make_server(workspace(project))) as client:
+            yield Agent(client)
+
+    return connected
+
+
+async def test_a_real_server_speaks_only_the_protocol_and_is_never_stale(project):
+    from mcp import Client, StdioServerParameters
+
+    strays = []
+
+    async def on_message(message):
+        strays.append(message)
+
+    project.write(".ktw/config.toml", "[index")
+    process = StdioServerParameters(
+        command=str(BIN / "ktw"), args=["mcp"], cwd=project / "context", env=dict(os.environ)
+    )
+    async with Client(process, message_handler=on_message) as client:
+        agent = Agent(client)
+        assert "not valid TOML" in await agent("find", query="lock", is_error=True)
+        (project / ".ktw/config.toml").unlink()
+        assert " · New lock · locks.md:" in await agent("find", query="platform")
+        project.write("context/locks.md", topic("Locks", entry("Zebra é字", "Stripes.")))
+        project.write("context/broken.md", b"\xff")
+        assert "no hits" in await agent("find", query="platform")
+        found = await agent("find", query="stripes")
+        assert ("Zebra é字" in found, "warning: broken.md" in found) == (True, True)
+    assert strays == []
+
+
+async def test_each_reading_tool_answers_as_its_command_does(project, connect):
+    write_rules(project).write("lock.py", f"# See {uid('Filler 3')}\nx = 1\n")
+    project.write("plain.py", "y = 2\n")
+    project.hand_off("locks", dead_ends=["Polling"])
+    project.commit()
+    project.write("lock.py", f"# See {uid('Filler 3')}\nx = 2\n")
+    new, old = uid("New lock")[:8], uid("Old lock")[:8]
+    calls = [
+        ("find", {"query": "filler", "n": 2}, ["find", "filler", "-n2"], "2 of 12"),
+        ("show", {"ids": [new, "ffffffff"]}, ["show", new, "ffffffff"], "each platform"),
+        ("graph", {"id": new, "direction": "up"}, ["graph", new, "--up"], old),
+        ("why", {"target": "lock.py"}, ["why", "lock.py"], "Filler 3"),
+        ("why", {"target": "plain.py"}, ["why", "plain.py"], "no entry"),
+        ("why", {"diff": "HEAD"}, ["why", "--diff", "HEAD"], "Filler 3"),
+        ("gate", {"text": "hand in"}, ["gate", "hand in"], "Sign it."),
+        ("check", {"text": "polling"}, ["handoff", "check", "polling"], "ruled out: Polling"),
+        ("brief", {"topic": "locks"}, ["handoff", "brief", "locks"], "Add retries."),
+    ]
+    assert {tool for tool, *_ in calls} == set(READING_TOOLS)
+    async with connect() as agent:
+        for tool, arguments, command, expected in calls:
+            answer, done = await agent(tool, **arguments), project.ktw(*command)
+            assert expected in answer
+            assert f"{answer}\n" == done.stdout + done.stderr
+
+
+async def test_calls_at_once_keep_their_answers_apart(connect):
+    async def show(number):
+        answer = await agent("show", ids=[uid(f"Filler {number}")])
+        assert (answer.count("## Filler"), f"Filler {number}\n" in answer) == (1, True)
+
+    async with connect() as agent, anyio.create_task_group() as group:
+        for number in range(8):
+            group.start_soon(show, number)
+
+
+async def test_a_handoff_is_written_under_the_contract(project, connect):
+    async with connect() as agent:
+        refusal = await agent("handoff_add", topic="orders", payload={"goal": "x"}, is_error=True)
+        assert ("next_step" in refusal, "\n" in refusal) == (True, False)
+        line = await agent("handoff_add", topic="orders", payload=payload(dead_ends=["Polling"]))
+        assert (await agent("check", text="polling")).startswith("ruled out: Polling")
+    (written,) = project.json("handoff", "list")["handoffs"]
+    assert (written["id"][:8], written["payload"]) == (line[:8], payload(dead_ends=["Polling"]))
+
+
+async def test_a_pin_is_only_proposed(project, connect):
+    async with connect() as agent:
+        assert "operator confirms" in await agent("propose_pin", topic="orders", thinking="high")
+        await agent("propose_pin", topic="orders", thinking="max", yes=True, is_error=True)
+    shown = project.json("profile", "show", "orders")
+    assert (shown["pin"]["thinking"], shown["proposal"]["set"]) == (None, {"thinking": "high"})
+
+
+async def test_an_expected_failure_is_an_error_of_one_line(connect):
+    failures = [
+        ("show", {"ids": ["\x1b[2J\nffffffff"]}, "no entry has the id"),
+        ("show", {"ids": []}, "ids: "),
+        ("graph", {"id": "a\0b"}, "NUL"),
+        ("find", {}, "query: Field required"),
+        ("find", {"query": "x", "limit": 1}, "find takes query, n"),
+        ("find", {"query": "x", "n": -1}, "n: "),
+        ("find", {"query": "x" * 1_000_001}, "send less"),
+        ("why", {}, "either target or diff"),
+        ("why", {"diff": "--output=made"}, "--output=made"),
+        ("gate", {"text": " "}, "plain words"),
+        ("check", {"text": "?"}, "no words"),
+        ("brief", {"topic": "nowhere"}, "nowhere"),
+        ("handoff_add", {"topic": "../x", "payload": payload()}, "is no topic"),
+        ("propose_pin", {"topic": "orders"}, "at least one of framework"),
+        ("set_pin", {}, "unknown tool"),
+    ]
+    async with connect() as agent:
+        for tool, arguments, cause in failures:
+            message = await agent(tool, is_error=True, **arguments)
+            assert (cause in message, message.isprintable()) == (True, True), message
+
+
+async def test_the_list_of_tools_is_short_and_marks_those_that_only_read(connect):
+    async with connect() as agent:
+        tools = (await agent.client.list_tools()).tools
+    assert [one.name for one in tools] == [*READING_TOOLS, "handoff_add", "propose_pin"]
+    assert tuple(one.name for one in tools if one.annotations.read_only_hint) == READING_TOOLS
+    assert len(json.dumps([[one.description, one.input_schema] for one in tools])) < 3_000
