@@ -26,9 +26,13 @@ def because(reason: Reason, local_path: Callable[[str], str] = str) -> str:
     return "grounds: " + "; ".join([*shown, f"{more} more"] if more else shown)
 
 
+def place_of(ground: Ground, local_path: Callable[[str], str] = str) -> str:
+    return ground.path and local_path(ground.path) + (f":{ground.line}" if ground.line else "")
+
+
 def described(ground: Ground, local_path: Callable[[str], str] = str) -> str:
-    kind, path, line, detail = ground
-    place = path and local_path(path) + (f":{line}" if line else "")
+    kind, path, _, detail = ground
+    place = place_of(ground, local_path)
     if kind == COMMENT:
         return printable(f"cited at {place}")
     if kind == COMMIT:

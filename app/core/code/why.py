@@ -1,36 +1,108 @@
 """From code to the entries that explain it."""
 
-from collections.abc import Iterable
+import re
+import sqlite3
 
+from ..context.entry import SUPERSEDED
 from ..errors import BadInput
-from ..repo import git
+from ..repo import files
 from ..search import catalog
+from ..text import counted
 from ..workspace import Workspace
-from .reasons import FILE, Ground, Reason, Reasons
+from .diffs import Change, Diff, read_diff
+from .entries import reasons_by_row
+from .linker import Code, Linker, with_linker
+from .reasons import Reason, Reasons
+from .targets import link_target
+from .tree import MAX_CODE_BYTES
+
+MAX_CHANGED_FILES = 2_000
+_REJECTED_HEADING = r"(?ims)^#+ [^\n]*(?:rejected|alternatives|considered options)[^\n]*\n(.+)"
 
 
 def why(workspace: Workspace, target: str) -> Reasons:
-    """`target` is PATH, PATH:LINE or SYMBOL. Raises NotFound or BadInput."""
-    return _naming(workspace, [workspace.path_from_root(target.partition(":")[0])])
+    """`target` is PATH, PATH:LINE, PATH:SYMBOL or SYMBOL. Raises NotFound or BadInput."""
+
+    def answer(linker: Linker) -> Reasons:
+        link_target(linker, target, workspace.path_from_root)
+        found = workspace.read(lambda db: reasons_by_row(db, linker.grounds))
+        return Reasons(list(found.values()), tuple(dict.fromkeys(linker.hints)))
+
+    return with_linker(workspace, answer)
 
 
-def why_diff(workspace: Workspace, rev: str | None = None) -> Reasons:
-    """The reasons behind what has changed since `rev`, or since HEAD. Raises BadInput."""
-    options = ("--name-only", "--relative", "-z", "--end-of-options", rev or "HEAD", "--")
-    changed = git.run(workspace.project.root, "diff", *options)
-    if changed is None:
-        raise BadInput(f"git knows no revision {rev or 'HEAD'!r}; name a commit or a branch")
-    return _naming(workspace, changed.split("\0")[:-1])
+def why_diff(
+    workspace: Workspace, rev: str | None = None, *, staged: bool = False, every: bool = False
+) -> Reasons:
+    """The constraints and rejected alternatives that a change touches, or with `every` all entries.
 
-
-def _naming(workspace: Workspace, paths: Iterable[str]) -> Reasons:
-    names = "entry IN (SELECT entry FROM texts WHERE instr(text, ?))"
-    return workspace.read(
-        lambda db: Reasons(
-            [
-                Reason(hit, (Ground(FILE, path, 0, path),))
-                for path in paths
-                for hit in catalog.hits_where(db, names, [path]).values()
-            ]
+    The change is the working tree or the staging area since `rev` or HEAD, or else a range.
+    """
+    diff = read_diff(workspace.project.root, rev, staged=staged)
+    if len(diff.changes) > MAX_CHANGED_FILES:
+        raise BadInput(
+            f"the change has {len(diff.changes):,} files, over the limit of "
+            f"{MAX_CHANGED_FILES:,}; compare closer commits, or have git ignore generated files"
         )
-    )
+    if not diff.changes:
+        return Reasons([], ("nothing is staged" if staged else "nothing has changed",))
+
+    def answer(linker: Linker) -> Reasons:
+        for change in diff.changes:
+            _link_change(linker, diff, change)
+        binding, others = workspace.read(lambda db: _sorted_out(db, linker))
+        if others and not every:
+            more = counted(len(others), "other entry", "other entries")
+            linker.hints.append(f"{more} touched; --all lists them too")
+        return Reasons([*binding, *others * every], tuple(dict.fromkeys(linker.hints)))
+
+    return with_linker(workspace, answer)
+
+
+def _link_change(linker: Linker, diff: Diff, change: Change) -> None:
+    """The old side shows what is removed or rewritten, the new side where lines are added."""
+    old, new = change.old_path, change.new_path
+    repository = linker.repository(old or new)
+    if repository is None or (new or old) in linker.readers:
+        return
+    earlier = {old} if old else set()
+    if new and change.new_lines != []:
+        data = _working_copy(linker, new) if diff.is_working_tree else None
+        data = repository.content(change.new_blob) if data is None else data
+        if len(data) <= MAX_CODE_BYTES:
+            linker.link_content(Code(new, data, change.new_lines))
+    if old:
+        data = repository.content(f"{diff.base}:{repository.own(old)}")
+        code = Code(old, data, change.old_lines, diff.base)
+        if code.lines and len(data) <= MAX_CODE_BYTES:
+            linker.link_content(code._replace(path=new or old))
+        if blame := linker.link_commits(code):
+            earlier |= blame.paths
+    linker.link_file(new or old, earlier)
+
+
+def _working_copy(linker: Linker, path: str) -> bytes:
+    try:
+        return linker.tree.read(path).data
+    except files.Unreadable:
+        return b""
+
+
+def _sorted_out(db: sqlite3.Connection, linker: Linker) -> tuple[list[Reason], list[Reason]]:
+    """Those that a change must heed, with what they rejected as the gist; and the others."""
+    from ..handoffs.rejected import REJECTED
+    from ..search.excerpt import Marks, gist
+
+    binding, others = [], []
+    for row, (hit, grounds) in reasons_by_row(db, linker.grounds).items():
+        prose = catalog.detail(db, row).prose
+        is_constraint = "constraint" in hit.types
+        rejected = REJECTED.search(prose) or re.search(_REJECTED_HEADING, prose)
+        if hit.status == SUPERSEDED or not (is_constraint or rejected or hit.status == "rejected"):
+            others.append(Reason(hit, grounds))
+        elif rejected and not is_constraint:
+            text = f"Rejected: {gist(rejected[1], Marks())}"
+            binding.append(Reason(hit._replace(gist=text), grounds))
+        else:
+            binding.append(Reason(hit, grounds))
+    return binding, others

@@ -9,7 +9,7 @@ from ..search.query import Filter, words_query
 from ..workspace import Workspace
 from .steps import content_terms
 
-_REJECTED = re.compile(
+REJECTED = re.compile(
     r"^[-*_ ]*rejected(?: \w+)?[*_]*:[*_]*\s*(.+?)(?=\n\s*\n(?![-*] )|\Z)", re.I | re.M | re.S
 )
 _NO_HANDOFFS = Filter("type", HANDOFF, negated=True)
@@ -32,7 +32,7 @@ def rejected_alternatives(workspace: Workspace, step: str) -> list[Rejection]:
     texts = [(hit, hit.gist) for hit in whole_records.hits]
     # The phrase is required, so only entries that can have such a paragraph are ranked.
     for hit in workspace.find(f'"rejected" {words}', where=[_NO_HANDOFFS], limit=_CANDIDATES).hits:
-        texts += [(hit, text) for text in _REJECTED.findall(workspace.entry(hit.id).prose)]
+        texts += [(hit, text) for text in REJECTED.findall(workspace.entry(hit.id).prose)]
     needed = max(min(len(terms), 2), len(terms) // 2)
     return [
         Rejection(hit, gist(text, whole_records.marks))

@@ -20,8 +20,9 @@ def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _AMBIENT}
 
 
-def run(folder: str, *arguments: str) -> str | None:
-    """The output, or None where git is missing or fails."""
+def run(folder: str, *arguments: str, index: str = "") -> str | None:
+    """The output, or None where git is missing or fails. `index` replaces the staging area."""
+    variables = environment() | READ_ONLY | ({"GIT_INDEX_FILE": index} if index else {})
     command = ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments]
     # Not subprocess: importing it would add a twentieth to every `ktw find`.
     reading, writing = os.pipe()
@@ -32,7 +33,7 @@ def run(folder: str, *arguments: str) -> str | None:
     ]
     with open(reading, "rb") as pipe:
         try:
-            child = os.posix_spawnp("git", command, environment() | READ_ONLY, file_actions=streams)
+            child = os.posix_spawnp("git", command, variables, file_actions=streams)
         except OSError:
             return None
         finally:

@@ -29,7 +29,7 @@ class Listing:
         """False if any file has only its size and times to vouch for it."""
         self._project = project
         self._stamps: dict[str, str | None] = {}
-        for folder in _separate_trees(project):
+        for folder in separate_trees(project):
             if not self._add_from_git(folder):
                 self._add_from_walk(folder)
         self._add_ignored_contexts()
@@ -119,7 +119,7 @@ def _is_ignored(folder: str) -> bool:
     return git.run(folder, "check-ignore", "--quiet", ".") is not None
 
 
-def _separate_trees(project: Project) -> list[str]:
+def separate_trees(project: Project) -> list[str]:
     """The root, and each member that a listing of the root misses: siblings and submodules."""
     trees: list[str] = []
     for folder in project.boundaries:

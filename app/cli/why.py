@@ -1,0 +1,76 @@
+"""`ktw why`"""
+
+from functools import partial
+
+from ..core.code.diffs import in_commit_hook
+from ..core.code.lines import reason_lines
+from ..core.code.reasons import Reason
+from ..core.code.why import why, why_diff
+from ..core.workspace import Workspace
+from . import formats, output
+from .arguments import Parser, count
+
+_DEFAULT_HITS = 10
+_DETAILS = """\
+An entry is listed only with grounds: it names the file or the symbol, a comment
+cites its id, or the commit that wrote the lines also changed that entry.
+
+--diff alone reads the working tree's changes, or in a commit hook the staged
+ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."""
+
+
+def run(arguments: list[str]) -> int:
+    parser = Parser("why", "List the entries that explain a piece of code.", _DETAILS)
+    parser.usage = (
+        "ktw why PATH[:LINE[-LINE]] | [PATH:]SYMBOL [options]\n"
+        "       ktw why --diff [REV] [--staged] [--all] [options]"
+    )
+    parser.add_argument(
+        "--diff",
+        action="store_true",
+        help="list the constraints and rejected alternatives that a change touches",
+    )
+    parser.add_argument("--staged", action="store_true", help="with --diff: only what is staged")
+    parser.add_argument("--all", action="store_true", help="with --diff: entries of every kind")
+    parser.add_argument(
+        "-n", type=count, help=f"at most N hits (default: {_DEFAULT_HITS}; all for --diff)"
+    )
+    options, words = parser.parse_with_words(
+        [part for one in arguments for part in (one.split("=", 1) if "--diff=" in one else [one])]
+    )
+    if len(words) > 1 or not (words or options.diff):
+        parser.error("give one PATH, PATH:LINE or SYMBOL, quoted if it has spaces, or --diff [REV]")
+    if (options.staged or options.all) and not options.diff:
+        parser.error("--staged and --all go with --diff")
+
+    workspace = Workspace(options.folder)
+    if options.diff:
+        staged = options.staged or (in_commit_hook() and not words)
+        reasons = why_diff(workspace, words[0] if words else None, staged=staged, every=options.all)
+    else:
+        reasons = why(workspace, words[0])
+    limit = options.n if options.n is not None or options.diff else _DEFAULT_HITS
+    shown = reasons.found[:limit]
+    if options.json:
+        formats.answer_json(workspace, total=reasons.total, hits=[_json(one) for one in shown])
+    else:
+        local_path = partial(formats.local_path, workspace.project.root)
+        output.lines(reason_lines(reasons, local_path, limit))
+        if len(shown) < reasons.total:
+            output.note(f"showing {len(shown)} of {reasons.total} hits; -n N shows more")
+        elif not shown and not options.diff:
+            output.note("no entry is tied to this code; `ktw find` searches by words")
+        elif not shown and not reasons.hints:
+            output.note("the change touches no recorded constraint or rejected alternative")
+    for hint in reasons.hints:
+        output.note(hint)
+    formats.warn(workspace)
+    return 0
+
+
+def _json(reason: Reason) -> dict[str, object]:
+    grounds = [
+        {"kind": kind, "path": path or None, "line": line or None, "detail": detail}
+        for kind, path, line, detail in reason.grounds
+    ]
+    return formats.hit_json(reason.hit) | {"grounds": grounds}

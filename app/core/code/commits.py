@@ -1,0 +1,168 @@
+"""Which commits wrote some lines, and which entries those commits changed."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ..context import sources
+from ..context.entry import Record, prose_of
+from ..repo import files, git
+from ..repo.listing import MARKDOWN_SUFFIXES
+from .diffs import unquoted
+from .index import CodeIndex
+
+MAX_FILES = 20
+MAX_ENTRIES = 3
+"""A commit that changes more of either is bulk: it does not show what belongs to what."""
+
+_BLAMED_LINE = re.compile(r"([0-9a-f]{40,64}) \d+ (\d+)(?: \d+)?")
+
+
+class EntryName(NamedTuple):
+    name: str
+    """An Id, a prefix of one, or `path#anchor`."""
+    title: str = ""
+    """Finds an entry that had no Id then, and has moved since."""
+
+
+class Blame(NamedTuple):
+    commits: dict[int, str]
+    """By line, for those that are not blank. Empty where a line is not committed."""
+    subjects: dict[str, str]
+    paths: set[str]
+    """Every name that the file had."""
+
+
+class Edit(NamedTuple):
+    entries: list[EntryName]
+    other_files: list[str]
+
+
+class Repository:
+    """One git repository of the project. Paths are from the project's root."""
+
+    def __init__(self, top: str, index: CodeIndex, readers: Mapping[str, str]) -> None:
+        self.top = top
+        self._index, self._readers = index, readers
+        self._project = index.tree.project
+        place = git.ask(top, "rev-parse", "--git-path", "shallow") or ""
+        self.edge: set[str] = set()
+        """A shallow clone's oldest commits, which seem to have written everything."""
+        if os.path.isfile(shallow := os.path.join(top, place)):
+            with open(shallow, encoding="ascii") as file:
+                self.edge = set(file.read().split())
+
+    def own(self, path: str) -> str:
+        return files.relative(self._project.absolute(path), self.top)
+
+    def from_root(self, path: str) -> str:
+        return files.relative(os.path.join(self.top, path), self._project.root)
+
+    def content(self, name: str) -> bytes:
+        """Of a blob, or of `commit:path`."""
+        return os.fsencode(git.run(self.top, "cat-file", "blob", name) or "")
+
+    def last_commits(self, path: str, count: int) -> list[str]:
+        place = f":(literal){self.own(path)}"
+        return (git.run(self.top, "rev-list", f"-{count}", "HEAD", "--", place) or "").split()
+
+    def renamed_to(self, path: str) -> str:
+        """The name that a file took when it lost this one, or empty."""
+        options = ("-M", "-z", "--diff-filter=R", "--name-status")
+        committed = [("diff-tree", "-r", "--no-commit-id", c) for c in self.last_commits(path, 1)]
+        for command, *arguments in [("diff-index", "HEAD"), *committed]:
+            parts = (git.run(self.top, command, *options, *arguments, "--") or "").split("\0")
+            if new := dict(zip(parts[1::3], parts[2::3], strict=False)).get(self.own(path)):
+                return self.from_root(new)
+        return ""
+
+    def blame(self, path: str, commit: str = "") -> Blame | None:
+        """In the working tree unless a commit is given. None if git has no history of the file."""
+        options = ("--porcelain", "-w", "--no-textconv", *filter(None, [commit]))
+        output = git.run(self.top, "blame", *options, "--", self.own(path))
+        if output is None:
+            return None
+        commits, subjects, paths = {}, {}, set()
+        author, line = "", 0
+        for row in output.split("\n"):
+            label, _, value = row.partition(" ")
+            if row.startswith("\t"):
+                if row.strip():
+                    commits[line] = author
+            elif label == "summary":
+                subjects[author] = value
+            elif label in ("filename", "previous"):
+                paths.add(unquoted(value.partition(" ")[2] if label == "previous" else value))
+            elif match := _BLAMED_LINE.fullmatch(row):
+                author, line = match[1] if match[1].strip("0") else "", int(match[2])
+        return Blame(commits, subjects, set(map(self.from_root, paths)))
+
+    def edit(self, commit: str) -> Edit:
+        """Empty for a bulk commit, a merge, and the edge of a shallow clone."""
+        rows = [] if commit in self.edge else self._changed_files(commit)
+        changed = [(self.from_root(path), before, after) for path, before, after in rows]
+        readers = self._readers_of([path for path, _, _ in changed])
+        records = [(*row, readers[row[0]]) for row in changed if row[0] in readers]
+        if not records:
+            return Edit([], [])
+        entries = self._index.memo(ascii(("entries", records)), lambda: self._edited(records))
+        others = [path for path, _, _ in changed if path not in readers]
+        return Edit([EntryName(*one) for one in entries], others)
+
+    def _changed_files(self, commit: str) -> list[list[str]]:
+        """Each with its blob before and after."""
+
+        def ask() -> list[tuple[str, ...]]:
+            options = ("-r", "-z", "--root", "--no-commit-id", "--no-renames", "--no-abbrev")
+            output = git.run(self.top, "diff-tree", *options, commit)
+            if output is None:
+                raise _Unavailable
+            parts = output.split("\0")
+            pairs = list(zip(parts[::2], parts[1::2], strict=False))
+            return [] if len(pairs) > MAX_FILES else [(p, *f.split()[2:4]) for f, p in pairs]
+
+        try:
+            return list(self._index.memo(f"files {commit}", ask))
+        except _Unavailable:
+            return []
+
+    def _readers_of(self, paths: list[str]) -> dict[str, str]:
+        """Also of files that have since been renamed."""
+        texts = [path for path in paths if path.lower().endswith(MARKDOWN_SUFFIXES)]
+        gone = [path for path in texts if path not in self._index.tree.stamps]
+        found = {one.path: one.reader for one in sources.select(self._project, gone).records}
+        return found | {path: self._readers[path] for path in texts if path in self._readers}
+
+    def _edited(self, changed: list[tuple[str, str, str, str]]) -> list[EntryName]:
+        """An entry that was only moved, rewrapped or given an Id is not changed."""
+        before = {
+            _substance(record)
+            for path, blob, _, reader in changed
+            for record in self._records(path, blob, reader)
+        }
+        edited = [
+            EntryName(record.uuid)
+            if record.uuid
+            else EntryName("#".join(filter(None, [path, record.anchor])), record.title)
+            for path, _, blob, reader in changed
+            for record in self._records(path, blob, reader)
+            if _substance(record) not in before
+        ]
+        return edited if len(edited) <= MAX_ENTRIES else []
+
+    def _records(self, path: str, blob: str, reader: str) -> Iterator[Record]:
+        try:
+            text = files.decode(self.content(blob)) if blob.strip("0") else ""
+        except files.Unreadable:
+            return
+        if text and (parsed := sources.parse(reader, text, path)):
+            yield from parsed.records
+
+
+class _Unavailable(Exception):
+    """Git failed this time, which must not be remembered."""
+
+
+def _substance(record: Record) -> tuple[str, ...]:
+    return record.title, record.status, *prose_of(record.text, record.metadata_lines).split()

@@ -1,0 +1,144 @@
+"""What the user asked about: a file, some of its lines, or a symbol."""
+
+import os
+import re
+from collections.abc import Callable
+from itertools import islice
+
+from ..errors import BadInput, NotFound
+from ..repo import files
+from ..text import counted, shorten
+from .linker import Code, Linker
+from .mentions import is_symbol, split_symbol
+from .names import fits
+from .reasons import SYMBOL, Ground
+
+MAX_DEFINITIONS = 10
+_MAX_TARGET = 2_000
+_MAX_LISTED = 5
+_MAX_RENAMES = 20
+_PLACE = re.compile(r"(.+?)(?:(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?|::?([^\W\d][\w$.:]*))")
+
+
+def split_place(target: str) -> tuple[str, tuple[int, int] | None, str]:
+    """The path, and the lines or the symbol after it."""
+    match = _PLACE.fullmatch(target)
+    if match is None:
+        return target, None, ""
+    path, first, last, symbol = match.groups()
+    return path, (int(first), int(last or first)) if first else None, symbol or ""
+
+
+def link_target(linker: Linker, target: str, from_root: Callable[[str], str]) -> None:
+    """A file that exists comes first, then a symbol, then a file that git remembers."""
+    if not target or len(target) > _MAX_TARGET or not target.isprintable():
+        raise BadInput("give a PATH, PATH:LINE or SYMBOL, on one line of ordinary length")
+    for written, lines, symbol in dict.fromkeys([(target, None, ""), split_place(target)]):
+        if path := _existing_file(linker, written, from_root):
+            return linker.link(_part(linker, Code(path, linker.read(path)), lines, symbol))
+    name = target.removesuffix("()")
+    if is_symbol(name) and _link_definitions(linker, name):
+        return None
+    place = linker.tree.project.absolute(from_root(written))
+    if not any(files.is_within(place, folder) for folder in linker.tree.project.boundaries):
+        raise BadInput(f"{written} is outside this project; run ktw there, or name it with -C")
+    if os.path.isdir(place):
+        raise BadInput(f"{written} is a folder; name a file in it")
+    for path in dict.fromkeys([from_root(written), os.path.normpath(written)]):
+        if code := _removed_file(linker, path):
+            return linker.link(_part(linker, code, lines, symbol))
+    if is_symbol(name) and _link_mentions(linker, name):
+        return linker.hints.append(f"found no definition of {name}, only entries that name it")
+    raise NotFound(
+        f"no file or symbol is named {shorten(target, 200)!r}; check the spelling, "
+        "or search the entries with `ktw find`"
+    )
+
+
+def _existing_file(linker: Linker, written: str, from_root: Callable[[str], str]) -> str:
+    project = linker.tree.project
+    for spelling in (from_root(written), written):
+        real = os.path.realpath(project.absolute(spelling))
+        if os.path.isfile(real) and any(files.is_within(real, f) for f in project.boundaries):
+            return files.relative(real, project.root)
+    # A plain word is more likely a symbol than a script in some other folder.
+    paths = linker.tree.ending_in(written) if re.search(r"[./]|.file$", written) else []
+    if len(paths) > 1:
+        raise BadInput(f"{len(paths):,} files are named {written}; give one of {_some(paths)}")
+    return paths[0] if paths else ""
+
+
+def _removed_file(linker: Linker, path: str) -> Code | None:
+    """Under its present name, or else as it last was."""
+    repository = linker.repository(path)
+    if repository is None or not (last := repository.last_commits(path, 1)):
+        return None
+    later = path
+    for _ in range(_MAX_RENAMES):
+        if not (later := repository.renamed_to(later)):
+            break
+        if later in linker.tree.stamps:
+            linker.hints.append(f"{path} is now {later}")
+            return Code(later, linker.read(later))
+    for commit in (last[0], f"{last[0]}^"):
+        if data := repository.content(f"{commit}:{repository.own(path)}"):
+            linker.hints.append(f"{path} is deleted; these are the reasons for its last version")
+            return Code(path, data, commit=commit)
+    return None
+
+
+def _part(linker: Linker, code: Code, lines: tuple[int, int] | None, name: str) -> Code:
+    if name:
+        symbols = linker.index.outline(code.path, code.data).symbols
+        if found := [(one.first, one.last) for one in symbols if fits(name, code.path, one)]:
+            return code._replace(lines=found)
+        raise NotFound(f"{code.path} does not define {name}; give a line, or the file alone")
+    if lines is None:
+        return code
+    count = code.data.removesuffix(b"\n").count(b"\n") + 1
+    if not 1 <= lines[0] <= lines[1]:
+        raise BadInput("lines count from 1, and a range runs upwards, as in PATH:10-20")
+    if code.data and lines[0] > count:
+        raise BadInput(f"{code.path} has {counted(count, 'line')}; give one of them")
+    return code._replace(lines=[lines])
+
+
+def _link_definitions(linker: Linker, name: str) -> bool:
+    found = dict(islice(linker.names.definitions(name), MAX_DEFINITIONS + 1))
+    if len(found) <= MAX_DEFINITIONS:
+        for path, symbols in found.items():
+            linker.link(Code(path, linker.read(path), [(one.first, one.last) for one in symbols]))
+    if found:
+        _link_mentions(linker, name)
+    if len(found) > MAX_DEFINITIONS:
+        linker.hints.append(
+            f"over {MAX_DEFINITIONS} files define {name}, so only entries that name it are "
+            f"listed; ask for one, as in {next(iter(found))}:{name}"
+        )
+    elif len(found) > 1:
+        places = [f"{path}:{name}" for path in found]
+        linker.hints.append(f"{len(found)} files define {name}; ask for one of {_some(places)}")
+    return bool(found)
+
+
+def _link_mentions(linker: Linker, written: str) -> bool:
+    """Entries that use the very name, without showing which definition they mean."""
+    placed = {
+        entry.name
+        for entry, grounds in linker.grounds.items()
+        if any(ground.kind == SYMBOL for ground in grounds)
+    }
+    same = [
+        named
+        for named in linker.index.naming(SYMBOL, [split_symbol(written)[1]])
+        if split_symbol(named.written) == split_symbol(written)
+        or (named.name == written and next(linker.names.definitions(named.written), None))
+    ]
+    for named in same:
+        if named.entry not in placed:
+            linker.add(named.entry, Ground(SYMBOL, "", 0, named.written))
+    return bool(same)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MAX_LISTED]) + (", …" if len(names) > _MAX_LISTED else "")

@@ -1,0 +1,65 @@
+import subprocess
+
+import pytest
+
+from tests.support import BIN, entry, topic, uid
+
+
+@pytest.fixture
+def shop(repo):
+    entries = [
+        entry("Whole cents", "`total` in `src/my shop/pay.py` adds cents.", types=["constraint"]),
+        entry("No tax", "`tax_of` is a stub.", types=["constraint"]),
+    ]
+    repo.project({"prices": topic("Prices", *entries)}).commit()
+    repo.write("src/my shop/pay.py", "def total():\n    return 1\n")
+    repo.write("src/tax.py", "def tax_of():\n    return 0\n")
+    repo.commit()
+    return repo
+
+
+def test_a_hit_is_one_line_with_paths_from_the_current_folder(shop):
+    assert shop.ktw("why", "my shop/pay.py:2", cwd="src").stdout == (
+        f"{uid('Whole cents')[:8]} · constraint/active · Whole cents · ../context/prices.md:3-11 · "
+        "total in src/my shop/pay.py adds cents. · "
+        "grounds: names total (my shop/pay.py:1); names my shop/pay.py\n"
+    )
+    answer = shop.json("why", "total", cwd="src")
+    assert (answer["total"], answer["hits"][0]["id"]) == (1, uid("Whole cents"))
+    path = "src/my shop/pay.py"
+    assert answer["hits"][0]["grounds"] == [
+        {"kind": "symbol", "path": path, "line": 1, "detail": "total"},
+        {"kind": "file", "path": path, "line": None, "detail": path},
+    ]
+
+
+def test_what_cannot_be_answered_gets_one_line(shop):
+    for arguments, code, cause in [
+        (["nowhere.py"], 1, "no file or symbol"),
+        (["src/tax.py:total"], 1, "does not define"),
+        (["src/tax.py:3"], 2, "has 2 lines"),
+        (["src/tax.py:0"], 2, "count from 1"),
+        (["src"], 2, "is a folder"),
+        (["../other.py"], 2, "outside this project"),
+        ([], 2, "give one PATH"),
+        (["--diff", "nowhere"], 2, "no commit"),
+        (["--diff", "-R"], 2, "no commit"),
+        (["--diff=--output=made"], 2, "unrecognized"),
+        (["--diff", "--", "--output=made"], 2, "no commit"),
+    ]:
+        done = shop.ktw("why", *arguments)
+        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (code, "", 1)
+        assert cause in done.stderr
+    assert shop.git("status", "--porcelain") == ""
+
+
+def test_a_commit_hook_sees_only_what_is_being_committed(shop):
+    hook = shop.write(".git/hooks/pre-commit", f"#!/bin/sh\ncd src && '{BIN}/ktw' why --diff\n")
+    hook.chmod(0o755)
+    shop.write("src/my shop/pay.py", "def total():\n    return 1.0\n")
+    shop.write("src/tax.py", "def tax_of():\n    return 19\n")
+    shop.git("add", "src/tax.py")
+    for paths, shown, hidden in [(["src/my shop"], "cents", "No tax"), ([], "No tax", "cents")]:
+        command = ["git", "commit", "-qm", "Change", *paths]
+        done = subprocess.run(command, cwd=shop.path, capture_output=True, text=True, check=True)
+        assert (shown in done.stderr, hidden in done.stderr) == (True, False)
