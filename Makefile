@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 DIR := .
 export DIR
 
-.PHONY: run test check agents snapshots screenshots bench
+.PHONY: run test check agents model snapshots screenshots bench
 
 run: $(VENV)/.installed
 	@$(BIN)/ktw-tui -- "$$DIR"
@@ -31,6 +31,10 @@ agents:
 	npm install --prefix build/agents --no-fund --no-audit --no-package-lock \
 		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
 
+# The embedding model that the tests use.
+model: $(VENV)/.installed-dev
+	XDG_CACHE_HOME="$(CURDIR)/build/cache" $(BIN)/ktw cache --embed
+
 snapshots: $(VENV)/.installed-dev
 	$(BIN)/pytest tests/app/tui/test_snapshots.py --snapshot-update
 
@@ -40,7 +44,7 @@ screenshots: $(VENV)/.installed-dev
 # Measures a wheel in its own environment: an editable install slows every start of Python.
 bench: $(VENV)/.installed
 	rm -rf build/lib && $(BIN)/python -m venv build/bench
-	build/bench/bin/pip install --quiet --disable-pip-version-check .
+	build/bench/bin/pip install --quiet --disable-pip-version-check '.[embed]'
 	build/bench/bin/python -m benchmarks.run $(ARGS)
 
 $(BIN)/pip:

@@ -6,6 +6,7 @@ import tarfile
 from pathlib import Path
 
 from ktw_tui.core.evals.search import dataset
+from ktw_tui.core.evals.search.growth import Mode
 from ktw_tui.core.workspace import Workspace
 
 GIT = ["git", "-c", "user.name=Benchmark", "-c", "user.email=b@example.org", "-c", "gc.auto=0"]
@@ -34,10 +35,10 @@ def topic_files(family: Path) -> list[Path]:
     return sorted(path for path in family.glob("**/context/*.md") if path.name not in _GUARD_FILES)
 
 
-def grow(family: Path, times: int) -> Path:
-    """What `ktw eval dataset --mode identical` makes of it, in a folder beside it."""
+def grow(family: Path, times: int, mode: Mode = "identical") -> Path:
+    """What `ktw eval dataset` makes of it, in a folder beside it."""
     out = family.with_name(f"{family.name}-x{times}")
     workspace = Workspace(str(family), cache=f"{out}-cache")
-    grown = dataset.grow(workspace, out, times=times, mode="identical", seed=0)
+    grown = dataset.grow(workspace, out, times=times, mode=mode, seed=42)
     workspace.close()
     return grown.root

@@ -9,10 +9,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import data, evals, gate, handoffs, profiles, speed
-from .recall import recall
+from ktw_tui.core.embed import places
 
-_RECALL_TARGETS = {"peps-1k": 0.78, "peps-10k": 0.54}
+from . import data, evals, gate, handoffs, profiles, ranking, speed
+
+_FAMILIES = ("peps-1k", "peps-10k")
 _GROWTH = 10
 _NAMES = {
     "warm": "Warm `ktw find`",
@@ -39,11 +40,15 @@ def _amount(measured: dict[str, float], name: str) -> str:
 
 def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
     questions = data.questions(source)
-    families = {n: data.commit_all(data.unpack(source, n, scratch)) for n in _RECALL_TARGETS}
-    for name, target in _RECALL_TARGETS.items() if "recall" in parts else ():
-        found = recall(families[name], questions)
-        figures = " / ".join(f"{value:.3f}" for value in found.values())
-        yield f"Recall@1 / @5 / @10, {name}", figures, f"@10 ≥ {target}", found[10] >= target
+    families = {n: data.commit_all(data.unpack(source, n, scratch)) for n in _FAMILIES}
+    if {"recall", "embed"} & set(parts):
+        vocab = data.grow(families["peps-1k"], _GROWTH, "vocab")
+        for rank in ["bm25"] * ("recall" in parts) + ["hybrid"] * ("embed" in parts):
+            yield from ranking.quality(families | {ranking.VOCAB: vocab}, source, rank)
+    if "embed" in parts:
+        yield from ranking.hybrid_speed(families["peps-10k"], questions, scratch)
+        # Otherwise the rank of all that follows would be hybrid.
+        os.rename(places.folder(), scratch / "embed")
     if "gate" in parts:
         ours, bare = gate.evaluation(source, scratch)
         figures = f"{ours * 1000:.2f} ms ({ours / bare:.1f}× tokenising and stemming alone)"
@@ -94,9 +99,10 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 
 def main() -> int:
-    parts = ["recall", "gate", "handoffs", "profiles", "evals", "speed", "scale"]
+    parts = ["recall", "embed", "gate", "handoffs", "profiles", "evals", "speed", "scale"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
+    parser.add_argument("--vectors", metavar="DIR", help="keep the model and its vectors there")
     options = parser.parse_args()
     if "KTW_TEST_DATA" not in os.environ:
         parser.error("set KTW_TEST_DATA to the folder of the data; see docs/benchmarks.md")
@@ -107,6 +113,10 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(XDG_CACHE_HOME=f"{scratch}/cache", XDG_STATE_HOME=f"{scratch}/state")
         source = Path(os.environ["KTW_TEST_DATA"])
+        if options.vectors and "embed" in (options.only or parts):
+            for folder in (options.vectors, os.path.dirname(places.folder())):
+                os.makedirs(folder, exist_ok=True)
+            os.symlink(os.path.abspath(options.vectors), places.folder())
         for name, result, target, met in _rows(source, Path(scratch), options.only or parts):
             print(f"| {name} | {result} | {target}{'' if met else ', **missed**'} |", flush=True)
             all_met &= met

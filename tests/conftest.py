@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from ktw_tui.core.workspace import Workspace
 from tests.sessions import StandIns
-from tests.support import Folder, require
+from tests.support import SOURCE_ROOT, Folder, lacking, require
 
 settings.register_profile(
     "seeded",
@@ -38,6 +38,7 @@ _AMBIENT = (
     "OPENAI_",
     "CLAUDE",
     "CODEX_",
+    "HF_",
     "KTW_MANAGED_TOPIC",
 )
 
@@ -55,6 +56,7 @@ def private_home(tmp_path_factory, monkeypatch):
     )
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("HF_ENDPOINT", "no-hub-in-tests")
     return home
 
 
@@ -95,6 +97,24 @@ def agents(repo, tmp_path, monkeypatch):
     for name, value in stand_ins.environment.items():
         monkeypatch.setenv(name, value)
     return stand_ins
+
+
+@pytest.fixture
+def model_folder():
+    folder = SOURCE_ROOT / "build/cache/keep-the-why/embed"
+    if not (folder / "name").exists():
+        lacking("the embedding model is not downloaded; run `make model`")
+    return folder
+
+
+@pytest.fixture
+def embeddings(model_folder, private_home):
+    """The model is installed, and has made no vector yet."""
+    installed = private_home / "cache/keep-the-why/embed"
+    installed.mkdir(parents=True)
+    for name in ("model.onnx", "tokenizer.json", "name"):
+        shutil.copy(model_folder / name, installed)
+    return installed
 
 
 @pytest.fixture

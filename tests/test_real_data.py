@@ -3,11 +3,11 @@
 import json
 import shutil
 import subprocess
+from statistics import fmean
 
 import pytest
 
 from benchmarks.data import commit_all, questions, unpack
-from benchmarks.recall import recall
 from ktw_tui.core.gate.rulebook import Rulebook
 from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
 
@@ -66,9 +66,17 @@ def test_real_entries_agree_with_the_dashboard(data, tmp_path, workspace, archiv
     assert warned == ([(hiding, "5 entries hidden")] if archive == "peps-10k" else [])
 
 
-@pytest.mark.parametrize(("archive", "target"), [("peps-1k", 0.78), ("peps-10k", 0.54)])
-def test_recall_at_ten(data, tmp_path, archive, target):
-    assert recall(unpack(data, archive, tmp_path), questions(data))[10] >= target
+@pytest.mark.parametrize(
+    ("archive", "first", "ten"), [("peps-1k", 0.42, 0.85), ("peps-10k", 0.26, 0.62)]
+)
+def test_recall(data, tmp_path, workspace, archive, first, ten):
+    index = workspace(unpack(data, archive, tmp_path), watched=True)
+    found = [
+        [hit.id in one["expected"] for hit in index.find(one["question"], limit=10).hits]
+        for one in questions(data)
+    ]
+    assert fmean(any(hits[:1]) for hits in found) >= first
+    assert fmean(any(hits) for hits in found) >= ten
 
 
 @pytest.mark.parametrize(("name", "files"), [("govuk-aws", 38), ("madr", 19)])

@@ -33,5 +33,7 @@ def signs(words: Floats, meanings: Floats, topics: NDArray[np.int64]) -> Floats:
     for topic in set(topics.tolist()):
         within = topics == topic
         neighbours[within] = np.sort(meanings[within])[-_TOPIC_BEST:].sum() / _TOPIC_BEST
-    best = meanings.max() or 1
-    return np.stack([words / (words.max() or 1), meanings / best, neighbours / best], axis=1)
+    best = meanings.max(initial=0) or 1
+    return np.stack(
+        [words / (words.max(initial=0) or 1), meanings / best, neighbours / best], axis=1
+    )

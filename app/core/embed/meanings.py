@@ -1,11 +1,11 @@
 """Ranking an index's entries by meaning, alone or together with their words."""
 
 import sqlite3
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..search import schema
 from ..search.ranking import POOL, Scored, best_first, placed
@@ -23,11 +23,6 @@ _ON_THE_SPOT = 8
 @cache
 def _encoder(model: str) -> Encoder:
     return Encoder(places.folder())
-
-
-class Candidates(NamedTuple):
-    rows: list[int]
-    signs: fusion.Floats
 
 
 class Meanings:
@@ -70,41 +65,55 @@ class Probe:
     def __init__(self, meanings: Meanings, store: Store, vector: Vector, alone: bool) -> None:
         self._meanings, self._store, self._vector, self._alone = meanings, store, vector, alone
         self.hints: tuple[str, ...] = ()
-        self.candidates: Candidates | None = None
 
     def rerank(
         self,
         db: sqlite3.Connection,
-        matches: Collection[int],
+        matches: Mapping[int, float],
         best: Sequence[Scored],
         allowed: Sequence[int] | None,
         limit: int | None,
     ) -> tuple[int, list[Scored]]:
         """The number of hits, and the best of them."""
-        rows, topics, matrix, missing = self._meanings.current(db, self._store, len(self._vector))
-        if missing:
-            self.hints = (
-                f"vectors are partial: {len(rows) - missing:,} of {len(rows):,} entries have one, "
-                "and the rest are being computed",
-            )
-        similarity = matrix @ self._vector
-        is_near = similarity >= _LEAST_SIMILARITY
-        near = np.flatnonzero(is_near if allowed is None else is_near & np.isin(rows, allowed))
-        near = near[np.argsort(-similarity[near], kind="stable")]
         if self._alone:
+            known, similarity, near = self._compared(db, allowed)
             shown = near[:limit]
-            scores = dict(zip(rows[shown].tolist(), similarity[shown].tolist(), strict=True))
+            scores = dict(zip(known.rows[shown].tolist(), similarity[shown].tolist(), strict=True))
             return len(near), best_first(placed(db, list(scores), scores))
-        words = {one.row: one.score for one in best[:POOL]}
-        if not (chosen := list(dict.fromkeys([*words, *rows[near[:POOL]].tolist()]))):
-            return 0, []
-        # One that is not among the best by its words is, at most, as good as the last of them.
-        floor = min(words.values(), default=0)
-        lexical = [words.get(row, floor if row in matches else 0) for row in chosen]
-        at = np.searchsorted(rows, chosen)
-        signs = fusion.signs(np.array(lexical, np.float32), similarity[at], topics[at])
-        self.candidates = Candidates(chosen, signs)
-        scores = dict(zip(chosen, (signs @ np.array(fusion.WEIGHTS)).tolist(), strict=True))
+        rows, signs = self.candidates(db, matches, best, allowed)
+        scores = dict(zip(rows, (signs @ np.array(fusion.WEIGHTS)).tolist(), strict=True))
         rest = [one._replace(score=0.0) for one in best[POOL:] if one.row not in scores]
-        added = sum(row not in matches for row in chosen)
-        return len(matches) + added, [*best_first(placed(db, chosen, scores)), *rest]
+        added = sum(row not in matches for row in rows)
+        return len(matches) + added, [*best_first(placed(db, rows, scores)), *rest]
+
+    def candidates(
+        self,
+        db: sqlite3.Connection,
+        matches: Mapping[int, float],
+        best: Sequence[Scored],
+        allowed: Sequence[int] | None,
+    ) -> tuple[list[int], fusion.Floats]:
+        """The best by their words and the nearest by meaning, with what speaks for each."""
+        known, similarity, near = self._compared(db, allowed)
+        words = {one.row: one.score for one in best[:POOL]}
+        rows = list(dict.fromkeys([*words, *known.rows[near[:POOL]].tolist()]))
+        # One outside the pool has only its own BM25, so it is scaled as the last one within.
+        scale = min((score / matches[row] for row, score in words.items()), default=0)
+        lexical = np.array([words.get(row) or scale * matches.get(row, 0) for row in rows])
+        at = np.searchsorted(known.rows, rows)
+        return rows, fusion.signs(lexical, similarity[at], known.topics[at])
+
+    def _compared(
+        self, db: sqlite3.Connection, allowed: Sequence[int] | None
+    ) -> tuple[vectors.Vectors, fusion.Floats, NDArray[np.intp]]:
+        """The vectors, each one's similarity, and the positions of the near ones, in order."""
+        known = self._meanings.current(db, self._store, len(self._vector))
+        if known.missing:
+            have = f"{len(known.rows) - known.missing:,} of {len(known.rows):,} entries have one"
+            self.hints = (f"vectors are partial: {have}; `ktw cache --embed` waits for the rest",)
+        similarity = known.matrix @ self._vector
+        is_near = similarity >= _LEAST_SIMILARITY
+        near = np.flatnonzero(
+            is_near if allowed is None else is_near & np.isin(known.rows, allowed)
+        )
+        return known, similarity, near[np.argsort(-similarity[near], kind="stable")]

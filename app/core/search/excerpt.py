@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..text import shorten
 from . import tokens
 
-GIST_WIDTH = 140
-_LEAD_IN = 18
+GIST_WIDTH = 110
+_LEAD_IN = 16
 _SCANNED_CHARACTERS = 100_000
 _WEIGHED_MATCHES = 60
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^)\s]{0,2000}\)")

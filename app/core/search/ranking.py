@@ -6,7 +6,7 @@ The weights come from `benchmarks/tuning.py`.
 import math
 import sqlite3
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from operator import mul
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ class Signs(NamedTuple):
     """BM25 of its topic as one text, so that the words may lie in different entries."""
 
 
-WEIGHTS = Signs(own=1.0, distinct=1.25, neighbours=1.35, topic=0.9)
+WEIGHTS = Signs(own=1.0, distinct=1.35, neighbours=1.55, topic=0.85)
 
 
 class Scored(NamedTuple):
@@ -68,21 +68,20 @@ class Ranker:
 
     def rank(
         self, db: sqlite3.Connection, matching: Matching, condition: Condition, limit: int | None
-    ) -> tuple[Collection[int], list[Scored]]:
-        """The rows that match, and the best of them: `limit`, but never less than the pool."""
+    ) -> tuple[Mapping[int, float], list[Scored]]:
+        """The BM25 of each row that matches, and the best: `limit`, or at least the pool."""
         names = tuple(dict.fromkeys([*matching.required, *matching.optional]))
         terms = [self._term(db, name) for name in names]
         scores = self._summed(names, terms)
-        rows: Collection[int] = scores
         if (allowed := passing(db, matching, condition)) is not None:
-            rows = dict.fromkeys(filter(scores.__contains__, allowed))
-        wanted = len(rows) if limit is None else max(limit, POOL)
-        best = placed(db, sorted(rows, key=scores.__getitem__, reverse=True)[:wanted], scores)
+            scores = {row: scores[row] for row in allowed if row in scores}
+        wanted = len(scores) if limit is None else max(limit, POOL)
+        best = placed(db, sorted(scores, key=scores.__getitem__, reverse=True)[:wanted], scores)
         entries, files = self._count(db)
         pool = _with_topics(best[:POOL], terms, _files(db, best[:POOL]), entries / max(files, 1))
         self._sums = dict(list(self._sums.items())[-_REMEMBERED_SUMS:])
         self._terms = dict(list(self._terms.items())[-_REMEMBERED_TERMS:])
-        return rows, [*best_first(pool), *best[POOL:]]
+        return scores, [*best_first(pool), *best[POOL:]]
 
     def _count(self, db: sqlite3.Connection) -> tuple[int, int]:
         self._counts = (

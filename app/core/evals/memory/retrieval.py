@@ -27,23 +27,27 @@ TURNS_SHOWN = 10
 DEPTHS = (1, 5, TURNS_SHOWN)
 
 
-class Memory:
-    """A turn is an entry, and a session is a topic whose title is its date. Nothing is on disk."""
+def index_of(turns: Sequence[Turn]) -> sqlite3.Connection:
+    """A turn is an entry, and a session is a topic whose title is its date. It is in memory."""
+    db = schema.connect(":memory:", 0)
+    writer = Writer(db, Project("", [], IndexConfig(None, [], []), []), 0)
+    with schema.transaction(db, write=True):
+        for session, said in groupby(enumerate(turns), lambda one: one[1].session):
+            records = [
+                Record("", str(at), at, at, f"{turn.speaker}: {turn.text}", (), turn.date)
+                for at, turn in said
+            ]
+            writer.add(Source(f"{session:09}", NOTES, "", ""), Parsed("", records))
+        writer.finish()
+    return db
 
+
+class Memory:
     def __init__(self, turns: Iterable[Turn], rank: Rank = "bm25") -> None:
         self._turns = list(turns)
         self._lock = threading.Lock()
         self._ranker = Ranker("")
-        self._db = schema.connect(":memory:", 0)
-        writer = Writer(self._db, Project("", [], IndexConfig(None, [], []), []), 0)
-        with schema.transaction(self._db, write=True):
-            for session, said in groupby(enumerate(self._turns), lambda one: one[1].session):
-                records = [
-                    Record("", str(at), at, at, f"{turn.speaker}: {turn.text}", (), turn.date)
-                    for at, turn in said
-                ]
-                writer.add(Source(f"{session:09}", NOTES, "", ""), Parsed("", records))
-            writer.finish()
+        self._db = index_of(self._turns)
         self._rank = rank
         self._meanings = None if rank == "bm25" else _embedded(self._db)
 

@@ -188,3 +188,19 @@ def test_a_flag_in_a_question_and_the_start_of_an_id_are_found(repo, workspace):
     flag = entry("Options", "Pass -X to enable it.", id="5f6430f2-e8e8-4c17-bb08-add1f994b5b1")
     opened = workspace(repo.project({"a": topic("A", flag)}))
     assert [opened.find(query).total for query in ("what is the -X option", "5f64")] == [1, 1]
+
+
+def test_a_topic_that_covers_the_question_lifts_its_entries(repo, workspace):
+    asked = entry("Here", "The zebra waits.")
+    covering = topic("One", asked, entry("Also", "A quagga grazes."), entry("More", "An okapi."))
+    lone = topic("Two", entry("There", "The zebra waits."), entry("Else"), entry("Rest"))
+    index = workspace(repo.project({"z-covering": covering, "a-lone": lone}))
+    assert titles(index.find("zebra waits").hits) == ["There", "Here"]
+    assert titles(index.find("zebra waits quagga okapi").hits)[0] == "Here"
+
+
+def test_a_word_in_an_entry_s_opening_counts_more(repo, workspace):
+    filler = "word " * 40
+    entries = entry("Late", f"{filler}zebra"), entry("Early", f"zebra {filler}")
+    index = workspace(repo.project({"notes": topic("Notes", *entries)}))
+    assert titles(index.find("zebra").hits) == ["Early", "Late"]
