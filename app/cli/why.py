@@ -1,14 +1,12 @@
 """`ktw why`"""
 
-from functools import partial
-
 from ..core.code.diffs import in_commit_hook
-from ..core.code.lines import reason_lines
 from ..core.code.reasons import Reason
 from ..core.code.why import why, why_diff
 from ..core.workspace import Workspace
 from . import formats, output
 from .arguments import Parser, count
+from .why_formats import report
 
 _DEFAULT_HITS = 10
 _DETAILS = """\
@@ -50,21 +48,14 @@ def run(arguments: list[str]) -> int:
     else:
         reasons = why(workspace, words[0])
     limit = options.n if options.n is not None or options.diff else _DEFAULT_HITS
-    shown = reasons.found[:limit]
     if options.json:
-        formats.answer_json(workspace, total=reasons.total, hits=[_json(one) for one in shown])
+        hits = [_json(reason) for reason in reasons.found[:limit]]
+        formats.answer_json(workspace, total=reasons.total, hits=hits)
+        for hint in reasons.hints:
+            output.note(hint)
+        formats.warn(workspace)
     else:
-        local_path = partial(formats.local_path, workspace.project.root)
-        output.lines(reason_lines(reasons, local_path, limit))
-        if len(shown) < reasons.total:
-            output.note(f"showing {len(shown)} of {reasons.total} hits; -n N shows more")
-        elif not shown and not options.diff:
-            output.note("no entry is tied to this code; `ktw find` searches by words")
-        elif not shown and not reasons.hints:
-            output.note("the change touches no recorded constraint or rejected alternative")
-    for hint in reasons.hints:
-        output.note(hint)
-    formats.warn(workspace)
+        report(workspace, reasons, limit, is_diff=options.diff)
     return 0
 
 

@@ -213,6 +213,9 @@ class Workbench(App[None]):
             await self.go(self.pane.place_of(value))
         elif kind == "topic":
             await self.go(Place("search", f"{filter_text('topic', value)} "))
+        elif kind == "code":
+            line, _, path = value.partition(":")
+            self._desktop.edit_file(path, int(line))
         elif kind == "handoff":
             await self.go(Place("handoffs", value))
         elif kind == "profile":

@@ -25,6 +25,8 @@ _QUERIES = (
     ("type:a,b", "Either value; -status:superseded leaves a value out"),
     ("needs:person", "Open, needs-review, pending-confirmation or unknown evidence"),
     ("1955d467", "An id, or its first eight characters"),
+    ("src/a.py:40", "A file, or a line of it: the entries that explain that code"),
+    ("why:name", "The same for a symbol; why:--diff main for a change"),
 )
 
 

@@ -39,7 +39,10 @@ GLOBAL = (
     Action("question_mark,f1", "help", "", "Show the help", "?"),
     Action("q", "quit", "", "Quit"),
 )
-SEARCH = (Action("f", "filter", "filter", "Filter by type, status, evidence or member"),)
+SEARCH = (
+    Action("f", "filter", "filter", "Filter by type, status, evidence or member"),
+    Action("d", "changes", "diff", "List the reasons behind the working tree's changes"),
+)
 GRAPH = (
     Action("plus,equals_sign", "deepen(1)", "deeper", "Follow links one step further", "+"),
     Action("minus", "deepen(-1)", "", "Follow links one step less far", "-"),

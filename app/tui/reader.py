@@ -1,10 +1,11 @@
 """The right-hand panel of a pane: loads a page, then its slow parts."""
 
 from collections.abc import Callable
+from functools import partial
 
 from textual.content import Content
 
-from ..core.context.entry import Problem
+from ..core.context.entry import Hit, Problem
 from ..core.search.excerpt import Marks
 from ..core.workspace import Workspace
 from ..widgets.document import Document
@@ -21,7 +22,18 @@ def load_entry(workspace: Workspace, entry: str, problems: list[Problem], marks:
     around = workspace.neighbourhood(hit.id, depth=1, limit=pages.MAX_LINKS)
     own = [p for p in problems if p.path == hit.path and hit.line <= p.line <= hit.end_line]
     page = pages.entry_page(detail, around, own, marks)
-    return page._replace(completed=lambda: pages.with_history(page, workspace.history(detail)))
+
+    def with_history() -> Page:
+        dated = pages.with_history(page, workspace.history(detail))
+        return dated._replace(completed=lambda: _with_code(dated, workspace, hit))
+
+    return page._replace(completed=with_history)
+
+
+def _with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:
+    from .code_pages import with_code
+
+    return with_code(page._replace(completed=None), workspace, hit)
 
 
 class Reader(Document):
@@ -31,7 +43,7 @@ class Reader(Document):
         self._opened = self._shown = ""
         self._is_whole = False
         self._pages = Latest(self, "page", self._loaded, self._failed)
-        self._completions = Latest(self, "completion", self._loaded, self._failed)
+        self._completions = Latest(self, "completion", partial(self._loaded, rest=0), self._failed)
 
     def open(self, key: str, load: Callable[[], Page], *, after: float = 0.0) -> None:
         """Opening the same key again keeps the scroll position."""
@@ -42,13 +54,15 @@ class Reader(Document):
     def _load(self, load: Callable[[], Page], is_reload: bool) -> Page:
         """A page on screen is replaced whole: without its slow parts it would jump."""
         page = load()
-        return page.completed() if page.completed and is_reload and self._is_whole else page
+        while page.completed and is_reload and self._is_whole:
+            page = page.completed()
+        return page
 
-    def _loaded(self, page: Page) -> None:
+    def _loaded(self, page: Page, rest: float = _REST_SECONDS) -> None:
         self._is_whole = page.completed is None
         self._put(page)
         if page.completed:
-            self._completions.request(page.completed, after=_REST_SECONDS)
+            self._completions.request(page.completed, after=rest)
 
     def _put(self, page: Page) -> None:
         self.border_title = Content(page.title)

@@ -53,7 +53,7 @@ def why_diff(
         binding, others = workspace.read(lambda db: _sorted_out(db, linker))
         if others and not every:
             more = counted(len(others), "other entry", "other entries")
-            linker.hints.append(f"{more} touched; --all lists them too")
+            linker.hints.append(f"{more} touched, which `ktw why --diff --all` also lists")
         return Reasons([*binding, *others * every], tuple(dict.fromkeys(linker.hints)))
 
     return with_linker(workspace, answer)

@@ -1,9 +1,7 @@
 """The Search pane."""
 
-from collections.abc import Sequence
 from functools import partial
-from time import perf_counter
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -11,27 +9,26 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input
 
-from ...core.search.catalog import Topic
-from ...core.search.excerpt import Marks
-from ...core.search.query import NEEDS_A_PERSON, has_part, toggle_part
-from ...core.text import counted, printable
+from ...core.search.query import toggle_part
+from ...core.text import printable
 from ...widgets.dialogs import Picker
 from ...widgets.row_list import Row, RowList
 from .. import keys, pages
 from ..jobs import Latest
-from ..monitor import Monitor
+from ..monitor import Condition, Monitor
 from ..places import Place, split_target
 from ..spans import BLANK, message
+from . import search_listings as listings
+from .code_queries import CHANGES
 from .pane import Go
 from .reading import ReadingPane
-from .search_rows import filter_rows, result_rows, topic_rows
+from .search_rows import REASONS, REFINED, Listing, filter_rows
 from .text_box import TextBox
 
 _MIN_PAGE = 10
-_MAX_RESTORED_HITS = 1_000
-_OPEN_ALL_TOPICS_UP_TO = 100
 # While someone types, the list matters and the reader can wait for a pause.
 _TYPING_DELAY = 0.15
+_REFINING_DELAY = 0.3
 _FILTERED_BY_PICKER = ("status", "type", "evidence", "member")
 
 _NO_ENTRIES = (
@@ -44,15 +41,6 @@ _NO_HITS = (
     'Any word may match, but a "phrase" and every filter must.',
     "Try fewer filters or other words, or empty the box to browse by topic.",
 )
-
-
-class _Listing(NamedTuple):
-    query: str
-    rows: Sequence[Row]
-    title: str
-    has_more: bool = False
-    marks: Marks = Marks()
-    topics: Sequence[Topic] = ()
 
 
 class SearchPane(ReadingPane):
@@ -69,12 +57,14 @@ class SearchPane(ReadingPane):
     def __init__(self, monitor: Monitor) -> None:
         super().__init__(monitor)
         self.box = TextBox("Search", "Ask why, or type words, filters or an id")
-        self.listing = _Listing("", (), "")
+        self.listing = Listing("", (), "")
         self._asked = ""
         self._limit = _MIN_PAGE
         self._keep_view = False
         self._toggled: set[str] = set()
         self._searches = Latest(self, "search", self._found, self._failed)
+        self._refinements = Latest(self, "refine", self._refined, self._not_refined)
+        self._reasons = Latest(self, "reasons", self._explained, self._failed, deliver_all=True)
         self._filters = Latest(self, "filters", self._offer_filters, self._failed)
 
     def compose(self) -> ComposeResult:
@@ -98,6 +88,15 @@ class SearchPane(ReadingPane):
     async def settled(self) -> None:
         self._typed()
         await self._searches.settled()
+        if self.listing.stage == REASONS and not self.list.key:
+            await self._reasons.settled()
+
+    def condition_changed(self, before: Condition) -> None:
+        """Reasons also depend on files that hold no entries."""
+        if self.listing.stage == REASONS and before.looks != self.monitor.condition.looks:
+            self.reload()
+        else:
+            super().condition_changed(before)
 
     def reload(self) -> None:
         self._keep_view = self._keep_view or not self._searches.is_running
@@ -117,37 +116,66 @@ class SearchPane(ReadingPane):
 
     def _search(self) -> None:
         query = self.box.value
-        if query.strip():
-            self._searches.request(partial(self._hits, query, self._limit, self.wanted_row))
+        self._refinements.cancel()
+        self._reasons.cancel()
+        stage = self.listing.stage if self._keep_view and self.listing.query == query else ""
+        if not query.strip():
+            self._searches.request(
+                partial(listings.topics, self.workspace, query, frozenset(self._toggled))
+            )
+        elif stage == REASONS:
+            self._explain()
+        elif stage == REFINED:
+            self._refine()
         else:
-            self._searches.request(partial(self._topics, query, frozenset(self._toggled)))
+            self._searches.request(
+                partial(listings.first, self.workspace, query, self._limit, self.wanted_row)
+            )
 
-    def _hits(self, query: str, limit: int, wanted: str) -> _Listing:
-        started = perf_counter()
-        results = self.workspace.find(query, limit=limit, typing=True)
-        milliseconds = (perf_counter() - started) * 1000
-        rows = result_rows(results)
-        has_more = len(results.hits) < results.total
-        is_missing = wanted and all(row.key != wanted for row in rows)
-        if is_missing and has_more and limit < _MAX_RESTORED_HITS:
-            return self._hits(query, limit * 4, wanted)
-        count = counted(results.total, "hit")
-        if has_part(query, NEEDS_A_PERSON):
-            count = f"{results.total:,} waiting for a person"
-        return _Listing(query, rows, f"{count} · {milliseconds:.0f} ms", has_more, results.marks)
+    def _found(self, listing: Listing) -> None:
+        self._show(listing)
+        pause = _REFINING_DELAY if self.box.has_focus else 0.0
+        if listing.stage == REASONS:
+            self._explain()
+        elif listing.may_be_code:
+            self._explain(after=pause)
+        elif listing.may_be_refined:
+            self._refine(after=pause)
 
-    def _topics(self, query: str, toggled: frozenset[str]) -> _Listing:
-        topics = self.workspace.topics()
-        all_open = len(topics) == 1 or sum(t.entries for t in topics) <= _OPEN_ALL_TOPICS_UP_TO
-        opened = {
-            topic.name: self.workspace.topic_entries(topic.name)
-            for topic in topics
-            if all_open != (topic.name in toggled)
-        }
-        rows = topic_rows(topics, opened)
-        return _Listing(query, rows, counted(len(topics), "topic"), topics=topics)
+    def _explain(self, *, after: float = 0.0) -> None:
+        work = partial(listings.reasons, self.workspace, self.listing.query)
+        self._reasons.request(work, after=after)
 
-    def _found(self, listing: _Listing) -> None:
+    def _explained(self, listing: Listing) -> None:
+        if listing.query == self.listing.query == self.box.value:
+            if self.listing.stage == REASONS or any(row.key for row in listing.rows):
+                self._show(listing)
+            elif self.listing.may_be_refined:
+                self._refine()
+
+    def _refine(self, *, after: float = 0.0) -> None:
+        query, limit = self.listing.query, self._limit
+
+        def work() -> tuple[Listing, str]:
+            wanted = self.wanted_row
+            return listings.hits(self.workspace, query, limit, wanted, refined=True), wanted
+
+        self._refinements.request(work, after=after)
+
+    def _refined(self, result: tuple[Listing, str]) -> None:
+        listing, sought = result
+        wanted = self.wanted_row
+        if wanted != sought and all(row.key != wanted for row in listing.rows):
+            self._refine()  # The user moved meanwhile, to a hit that is now further down.
+        elif listing.query == self.box.value:
+            self._keep_view = self._keep_view or bool(wanted)
+            self._show(listing)
+
+    def _not_refined(self, error: str) -> None:
+        rows = [*self.listing.rows, message(error, "warn")]
+        self._show(self.listing._replace(rows=rows, title=f"{self.listing.title} · not refined"))
+
+    def _show(self, listing: Listing) -> None:
         self.listing = listing
         self._limit = max(self._limit, len(listing.rows) if listing.has_more else 0)
         self.list.border_title = Content(listing.title)
@@ -156,7 +184,7 @@ class SearchPane(ReadingPane):
         self.read_selection(after=_TYPING_DELAY if is_typing else 0.0)
 
     def _failed(self, error: str) -> None:
-        self._found(_Listing(self.box.value, [BLANK, message(error, "bad")], "Failed"))
+        self._show(Listing(self.box.value, [BLANK, message(error, "bad")], "Failed"))
 
     def read_selection(self, *, after: float = 0.0) -> None:
         kind, value = split_target(self.list.key)
@@ -171,6 +199,8 @@ class SearchPane(ReadingPane):
             )
         elif self.monitor.condition.error:
             self.read_notice("Search", "The search resumes as soon as this is mended.")
+        elif self.listing.notice:
+            self.read_notice("Why", *self.listing.notice)
         else:
             self.read_notice("Search", *(_NO_HITS if self.listing.query.strip() else _NO_ENTRIES))
 
@@ -189,17 +219,23 @@ class SearchPane(ReadingPane):
         elif kind == "query":
             self.post_message(Go(Place("search", value)))
         else:
+            self.wanted_row = event.key
             self.reader.focus()
 
     @on(RowList.NearEnd)
     def _load_more(self) -> None:
-        if self.listing.has_more and not self._searches.is_running:
+        if self.listing.has_more and not (
+            self._searches.is_running or self._refinements.is_running
+        ):
             self._limit *= 2
             self.reload()
 
     async def action_steer(self, action: str, step: int) -> None:
         await self.settled()
         await self.list.run_action(f"{action}({step})")
+
+    def action_changes(self) -> None:
+        self.post_message(Go(Place("search", CHANGES)))
 
     def action_filter(self) -> None:
         query, values = self.box.value, self.workspace.field_values

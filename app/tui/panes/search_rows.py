@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ...core.context.entry import Hit
 from ...core.search.catalog import Topic
@@ -13,7 +14,23 @@ from ...widgets.row_list import Row
 from ..places import target
 from ..spans import BLANK, DOT, SPACE, heading, marked, message, span, standing, status_mark
 
+REFINED, REASONS = "refined", "reasons"
 _TOPIC_WIDTH = 18
+
+
+class Listing(NamedTuple):
+    query: str
+    rows: Sequence[Row]
+    title: str
+    has_more: bool = False
+    marks: Marks = Marks()
+    topics: Sequence[Topic] = ()
+    notice: Sequence[str] = ()
+    """For the reader, while there is no row to select."""
+    stage: str = ""
+    """Empty for what is quick to find. A slower stage replaces that, and is reloaded by itself."""
+    may_be_code: bool = False
+    may_be_refined: bool = False
 
 
 def result_rows(results: Results) -> list[Row]:

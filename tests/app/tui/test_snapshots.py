@@ -8,7 +8,7 @@ import pytest
 from ktw_tui.core.evals import starting
 from ktw_tui.core.profiles import readout
 from ktw_tui.tui.app import Workbench
-from ktw_tui.tui.panes import search
+from ktw_tui.tui.panes import search_listings
 from tests.driver import Driver
 from tests.stub_eval import finished
 from tests.support import payload, uid
@@ -30,7 +30,7 @@ SENTENCE = "ready to build in whole cents, decided, tests not done"
     ],
 )
 def test_picture(shop, snap_compare, monkeypatch, query, keys, last, size):
-    monkeypatch.setattr(search, "perf_counter", lambda: 0.0)
+    monkeypatch.setattr(search_listings, "perf_counter", lambda: 0.0)
 
     async def drive(pilot):
         ui = Driver(pilot)

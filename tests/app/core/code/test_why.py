@@ -184,7 +184,7 @@ def test_a_change_lists_what_it_must_heed(with_commit):
     reasons = why_diff(Workspace(str(shop.path)), None)
     assert kinds(reasons) == {"Cited": "comment", "Symbol": "symbol", "Committed": "commit"}
     assert reasons.found[0].hit.gist == "Rejected: a second queue."
-    assert reasons.hints == ("1 other entry touched; --all lists them too",)
+    assert reasons.hints == ("1 other entry touched, which `ktw why --diff --all` also lists",)
     assert touched(shop, staged=True) == {"Symbol": "symbol"}
     shop.commit()
     for rev in ("HEAD~1", "HEAD~1..", "HEAD~1...HEAD", "HEAD^!"):

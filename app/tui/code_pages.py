@@ -1,0 +1,44 @@
+"""The code that an entry explains, as links that open it."""
+
+from itertools import groupby
+
+from ..core.code.entry_code import code_of
+from ..core.code.lines import place_of
+from ..core.code.reasons import COMMENT, COMMIT, SYMBOL, Ground
+from ..core.context.entry import Hit
+from ..core.workspace import Workspace
+from ..widgets.document import columns, paragraph
+from ..widgets.ink import Span
+from .pages import MAX_LINKS, Page, Pair, and_more
+from .places import target
+from .spans import span
+
+
+def with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:
+    grounds = code_of(workspace, hit)
+    if not grounds:
+        return page
+    first = {place: at for at, place in reversed(list(enumerate(map(place_of, grounds))))}
+    by_place = groupby(sorted(grounds, key=lambda one: first[place_of(one)]), key=place_of)
+    values = [_link(list(same)) for _, same in by_place]
+    rows: list[Pair] = [
+        (Span("" if at else "Code", "muted"), value) for at, value in enumerate(values[:MAX_LINKS])
+    ]
+    return page._replace(
+        blocks=[*page.blocks, paragraph(), columns([*rows, *and_more(len(values) - MAX_LINKS)])],
+        summary=" · ".join(filter(None, [page.summary, f"code {len(values)}"])),
+    )
+
+
+def _link(same: list[Ground]) -> list[Span]:
+    link = span(place_of(same[0]), "link", target("code", f"{same[0].line}:{same[0].path}"))
+    return [link, span(f" {', '.join(dict.fromkeys(map(_remark, same)))}", "muted")]
+
+
+def _remark(ground: Ground) -> str:
+    remarks = {
+        COMMENT: "cites this entry",
+        SYMBOL: f"defines {ground.detail}",
+        COMMIT: f"written with it in {ground.detail[:7]}",
+    }
+    return remarks.get(ground.kind, "named above")

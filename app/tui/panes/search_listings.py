@@ -1,0 +1,66 @@
+"""Answering the Search pane's box. All of this runs off the UI thread."""
+
+from time import perf_counter
+
+from ...core.search.query import NEEDS_A_PERSON, has_part
+from ...core.text import counted
+from ...core.workspace import Workspace
+from .code_queries import maybe_code, surely_code
+from .search_rows import REASONS, REFINED, Listing, result_rows, topic_rows
+
+_MAX_RESTORED_HITS = 1_000
+_OPEN_ALL_TOPICS_UP_TO = 100
+
+
+def first(workspace: Workspace, query: str, limit: int, wanted: str) -> Listing:
+    """What can be shown at once."""
+    if surely_code(workspace, query):
+        return Listing(query, (), "Looking for reasons…", notice=[""], stage=REASONS)
+    return hits(workspace, query, limit, wanted)
+
+
+def hits(
+    workspace: Workspace, query: str, limit: int, wanted: str, *, refined: bool = False
+) -> Listing:
+    started = perf_counter()
+    results = workspace.find(query, limit=limit, typing=True, rank="hybrid" if refined else "bm25")
+    milliseconds = (perf_counter() - started) * 1000
+    rows = result_rows(results)
+    has_more = len(results.hits) < results.total
+    is_missing = wanted and all(row.key != wanted for row in rows)
+    if is_missing and has_more and limit < _MAX_RESTORED_HITS:
+        return hits(workspace, query, limit * 4, wanted, refined=refined)
+    count = counted(results.total, "hit")
+    if has_part(query, NEEDS_A_PERSON):
+        count = f"{results.total:,} waiting for a person"
+    remark = _refinement(results.hints) if refined else f"{milliseconds:.0f} ms"
+    listing = Listing(query, rows, f"{count} · {remark}", has_more, results.marks)
+    if refined:
+        return listing._replace(stage=REFINED)
+    return listing._replace(
+        may_be_code=results.is_ranked and maybe_code(query),
+        may_be_refined=(results.is_ranked or not results.total) and workspace.refines,
+    )
+
+
+def _refinement(hints: tuple[str, ...]) -> str:
+    if any("words alone:" in hint for hint in hints):
+        return "not refined"
+    return "vectors partial" if any("vectors are partial" in hint for hint in hints) else "refined"
+
+
+def reasons(workspace: Workspace, query: str) -> Listing:
+    from .reason_rows import reason_listing
+
+    return reason_listing(workspace, query)
+
+
+def topics(workspace: Workspace, query: str, toggled: frozenset[str]) -> Listing:
+    found = workspace.topics()
+    all_open = len(found) == 1 or sum(topic.entries for topic in found) <= _OPEN_ALL_TOPICS_UP_TO
+    opened = {
+        topic.name: workspace.topic_entries(topic.name)
+        for topic in found
+        if all_open != (topic.name in toggled)
+    }
+    return Listing(query, topic_rows(found, opened), counted(len(found), "topic"), topics=found)
