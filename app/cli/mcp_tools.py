@@ -31,7 +31,7 @@ class Find(Tool):
     def run(self, workspace: Workspace) -> None:
         from .find import report
 
-        results = workspace.find(self.query, limit=self.n)
+        results = workspace.find(self.query, limit=self.n, rank=workspace.default_rank)
         report(workspace, results, as_json=False)
 
 

@@ -7,6 +7,7 @@ import os
 import re
 
 from ..errors import BadInput
+from ..repo import files, git
 from . import blocks, project_file
 
 TEXT = """\
@@ -26,7 +27,7 @@ BLOCK = f"<!-- ktw:begin (managed by `ktw setup`) -->\n{TEXT}\n<!-- ktw:end -->"
 SHARED = "AGENTS.md"
 CLAUDES = ("CLAUDE.md", ".claude/CLAUDE.md")
 # Each takes the place of AGENTS.md for its agent, and is one person's own.
-PERSONAL = {"claude": "CLAUDE.local.md", "codex": "AGENTS.override.md"}
+_PERSONAL = {"claude": "CLAUDE.local.md", "codex": "AGENTS.override.md"}
 
 _CODEX_BYTES = 32_768
 _CODE_SPAN = re.compile(r"`[^`]*`")
@@ -42,10 +43,20 @@ def file_for(agent: str, root: str) -> str:
 
 
 def files_read_by(agent: str, root: str) -> list[str]:
-    own = _present(root, *(CLAUDES if agent == "claude" else ()), PERSONAL[agent])
-    if not own or (agent == "claude" and any(_imports_shared(root, name) for name in own)):
+    """Those in the project's root."""
+    own = _present(root, *(CLAUDES if agent == "claude" else ()), _PERSONAL[agent])
+    if agent == "claude" and any(_imports_shared(root, name) for name in own):
         return [*own, SHARED]
-    return own
+    return own if replacement(agent, root) else [SHARED]
+
+
+def replacement(agent: str, root: str) -> str:
+    """A file that the agent reads instead of AGENTS.md, or empty."""
+    if agent == "codex":
+        return next(iter(_present(root, _PERSONAL[agent])), "")
+    names, users_own = (*CLAUDES, _PERSONAL[agent]), os.path.expanduser(f"~/{CLAUDES[1]}")
+    paths = (os.path.join(f, name) for f in git.ancestors(root) for name in _present(f, *names))
+    return next((files.relative(path, root) for path in paths if path != users_own), "")
 
 
 def is_told(agent: str, root: str) -> bool:
@@ -61,7 +72,11 @@ def is_told(agent: str, root: str) -> bool:
 
 
 def _present(root: str, *names: str) -> list[str]:
-    return [name for name in names if os.path.lexists(os.path.join(root, name))]
+    """An empty file counts for nothing, so filling it would hide AGENTS.md."""
+    paths = {name: os.path.join(root, name) for name in names}
+    return [
+        name for name, path in paths.items() if os.path.lexists(path) and os.lstat(path).st_size
+    ]
 
 
 def _imports_shared(root: str, name: str) -> bool:

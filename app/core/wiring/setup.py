@@ -68,7 +68,8 @@ def plan_setup(root: str, agents: Sequence[str]) -> Plan:
                 )
     for agent, name in guides.items():
         if name not in instructions.files_read_by(agent, root):
-            notes.append(f"here {agent} reads {instructions.PERSONAL[agent]} instead of {name}")
+            other = instructions.replacement(agent, root)
+            notes.append(f"here {agent} reads {other} instead of {name}; point to {name} there")
     if not shutil.which(server.SHARED_COMMAND[0]):
         notes.append("ktw is not on PATH, where agents will look for it; add its folder")
     return Plan(list(edits.values()), notes)

@@ -116,6 +116,12 @@ def test_an_older_block_is_brought_up_to_date(repo):
     assert (repo / "AGENTS.md").read_text() == f"A\n{BLOCK}\nB\n"
 
 
+def test_a_personal_file_that_hides_the_block_is_named_and_left_alone(repo):
+    repo.write("CLAUDE.local.md", "Mine")
+    assert "reads CLAUDE.local.md instead of AGENTS.md" in repo.ktw("setup", "--yes").stderr
+    assert (repo / "CLAUDE.local.md").read_text() == "Mine"
+
+
 def test_a_server_of_that_name_is_the_users(repo):
     repo.write(".mcp.json", '{"mcpServers": {"ktw": {"command": "uv"}}}')
     repo.write(".codex/config.toml", '[mcp_servers.ktw]\ncommand = "uv"\n')

@@ -18,6 +18,8 @@ from tests.support import BIN, entry, topic, uid
         ({"AGENTS.md": BLOCK, "CLAUDE.local.md": "Mine"}, ["codex"]),
         ({"AGENTS.md": BLOCK, "AGENTS.override.md": "Mine"}, ["claude"]),
         ({"AGENTS.md": "Mine\n" * 7_000 + BLOCK}, ["claude"]),
+        ({"AGENTS.md": BLOCK, "../CLAUDE.md": "Mine"}, ["codex"]),
+        ({"AGENTS.md": BLOCK, "CLAUDE.md": ""}, ["claude", "codex"]),
         ({"CLAUDE.md": BLOCK}, ["claude"]),
         ({"AGENTS.md": "<!-- ktw:begin -->", "CLAUDE.md": b"\xff"}, []),
     ],
