@@ -8,11 +8,13 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib import metadata
 from pathlib import Path
 
 from ktw_tui.core.context import hit_lines
 from ktw_tui.core.embed import places
+from ktw_tui.core.folders import cache_folder
 from ktw_tui.core.token_count import count_tokens
 from ktw_tui.core.workspace import Workspace
 
@@ -25,6 +27,7 @@ _TARGETS = {
     "hybrid": {"peps-1k": (0.48, 0.90), "peps-10k": (0.34, 0.72), _LOCOMO: (0, 0.68)},
 }
 _MAX_TOKENS = 900
+_EXTRA = ("numpy", "onnxruntime", "tokenizers")
 _KTW = str(Path(sys.executable).parent / "ktw")
 
 Row = tuple[str, str, str, bool]
@@ -86,6 +89,22 @@ def hybrid_speed(family: Path, questions: Sequence[dict], scratch: Path) -> Iter
         ours, plain = map(statistics.median, zip(*pairs, strict=True))
         figures = f"{ours * 1000:,.0f} ms ({ours / plain:.1f}× `bm25`)"
         yield f"`hybrid` `ktw find`, {name}", figures, f"< {limit} s", ours < limit
+
+
+def sizes(family: Path) -> Iterator[Row]:
+    def megabytes(paths: Iterable[Path]) -> str:
+        return f"{sum(path.stat().st_size for path in paths if path.is_file()) / 1e6:,.0f} MB"
+
+    cache, embed = Path(cache_folder(str(family.resolve()))), Path(places.folder())
+    libraries = (Path(one.locate()) for name in _EXTRA for one in metadata.files(name) or ())
+    for name, paths in {
+        f"`hybrid` install: {', '.join(_EXTRA)}": libraries,
+        "`hybrid` install: the model": (embed / places.MODEL, embed / places.TOKENIZER),
+        "`bm25` cache, peps-10k": cache.glob("index.*"),
+        "`hybrid` cache, peps-10k: its matrix": cache.glob("vectors.*"),
+        "`hybrid` cache: the vectors of all four sets": embed.glob("vectors-*"),
+    }.items():
+        yield name, megabytes(paths), "–", True
 
 
 def _end_builder(family: Path) -> None:

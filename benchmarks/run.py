@@ -47,6 +47,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
             yield from ranking.quality(families | {ranking.VOCAB: vocab}, source, rank)
     if "embed" in parts:
         yield from ranking.hybrid_speed(families["peps-10k"], questions, scratch)
+        yield from ranking.sizes(families["peps-10k"])
         # Otherwise the rank of all that follows would be hybrid.
         os.rename(places.folder(), scratch / "embed")
     if "gate" in parts:

@@ -3,7 +3,6 @@
 import os
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
@@ -18,6 +17,10 @@ _MAX_TOKENS = 256
 
 class Encoder:
     def __init__(self, folder: str, *, threads: int = 1) -> None:
+        # Otherwise it keeps a device id and reports to its maker, from the moment it is imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = threads, 4
         self._folder = folder

@@ -100,8 +100,11 @@ class Probe:
         # One outside the pool has only its own BM25, so it is scaled as the last one within.
         scale = min((score / matches[row] for row, score in words.items()), default=0)
         lexical = np.array([words.get(row) or scale * matches.get(row, 0) for row in rows])
+        top = max(map(matches.__getitem__, words), default=1)
+        telling = {one.row: one.signs.distinct / top for one in best[:POOL] if one.signs}
+        distinct = np.array([telling.get(row, 0.0) for row in rows])
         at = np.searchsorted(known.rows, rows)
-        return rows, fusion.signs(lexical, similarity[at], known.topics[at])
+        return rows, fusion.signs(lexical, distinct, similarity[at], known.topics[at])
 
     def _compared(
         self, db: sqlite3.Connection, allowed: Sequence[int] | None

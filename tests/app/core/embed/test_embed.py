@@ -1,4 +1,5 @@
 import contextlib
+import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -156,3 +157,12 @@ def test_damaged_vectors_or_a_damaged_model_never_fail_a_query(shop, embeddings,
     (embeddings / "model.onnx").write_text("damaged")
     found = shop.json("find", "integers")
     assert (titles(found["hits"]), "ranked by words alone" in found["hints"][0]) == ([CENTS], True)
+
+
+def test_the_runtime_s_telemetry_is_off(shop, embeddings, private_home):
+    """With it on, a device id and a queue of events appear in the cache folder."""
+    done = shop.ktw(
+        "find", QUESTION, "--rank", "embed", ORT_DISABLE_TELEMETRY="", CI="", HOME=str(private_home)
+    )
+    wait_until(lambda: not builder.lock().is_taken)
+    assert (done.returncode, os.listdir(private_home / "cache")) == (0, ["keep-the-why"])
