@@ -19,7 +19,7 @@ def code_of(workspace: Workspace, hit: Hit) -> tuple[Ground, ...]:
         sql = "SELECT ref FROM entries WHERE path = ? AND line = ?"
         for (ref,) in workspace.read(lambda db: db.execute(sql, (hit.path, hit.line)).fetchall()):
             _link_names(linker, hit, ref)
-            _link_comments(linker, [hit.id[:8] if hit.id != ref else "", ref])
+            _link_comments(linker, [hit.id[:8] if hit.id != ref else "", hit.path])
             _link_commits(linker, hit, ref)
         found = workspace.read(lambda db: reasons_by_row(db, linker.grounds)).values()
         return next((reason.grounds for reason in found if reason.hit.id == hit.id), ())

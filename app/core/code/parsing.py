@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node, Parser, QueryCursor
@@ -53,8 +54,10 @@ def parse(data: bytes, suffix: str) -> Outline:
     first_code = next(
         (at for at, line in enumerate(lines, 1) if line.strip() and at not in remarks), len(lines)
     )
+    innermost = {line: one for one in symbols for line in range(one.first, one.last + 1)}
+    ends = [*(at for at, line in enumerate(lines) if not line.strip()), len(lines)]
     citations = [
-        Citation(name, comment.first + offset, *_scope(comment, symbols, lines, first_code))
+        Citation(name, comment.first + offset, *_scope(comment, innermost, ends, first_code))
         for comment in comments
         for offset, line in enumerate(comment.text.split("\n"))
         for name in _ID.findall(line)
@@ -118,10 +121,11 @@ def _bare(node: Node) -> str:
 
 
 def _by_marks(text: str, pattern: str, lines: list[str]) -> Iterator[_Comment]:
-    line, at = 1, 0
+    line, at, previous = 1, 0, 0
     for match in re.finditer(pattern, text):
         line, at = line + text.count("\n", at, match.start()), match.start()
-        is_alone = match[0].strip().startswith(lines[line - 1].strip())
+        is_alone = line != previous and match[0].strip().startswith(lines[line - 1].strip())
+        previous = line
         yield _Comment(match[0], line, line + match[0].rstrip().count("\n"), is_alone)
 
 
@@ -132,20 +136,18 @@ def _above(line: int, remarks: set[int]) -> int:
 
 
 def _scope(
-    comment: _Comment, symbols: Sequence[Symbol], lines: Sequence[str], first_code: int
+    comment: _Comment, innermost: Mapping[int, Symbol], ends: Sequence[int], first_code: int
 ) -> tuple[int, int]:
-    """The symbol that the comment is on or in, the file that it heads, or the lines below it."""
-    around = [one for one in symbols if one.first <= comment.first <= one.last]
-    if around:
-        inner = around[-1]
+    """The symbol that the comment is on or in, the file that it heads, or the lines below it.
+
+    `ends` are the lines that a blank one follows, and the last of the file.
+    """
+    if inner := innermost.get(comment.first):
         heads_it = comment.first <= inner.line + comment.is_docstring
         if heads_it or inner.kind in (FUNCTION, VALUE):
             return inner.first, inner.last
     elif comment.is_alone and comment.first < first_code + comment.is_docstring:
-        return 1, len(lines)
+        return 1, ends[-1]
     if not comment.is_alone:
         return comment.first, comment.last
-    last = comment.last
-    while last < len(lines) and lines[last].strip():
-        last += 1
-    return comment.first, last
+    return comment.first, ends[bisect_left(ends, comment.last)]

@@ -20,7 +20,13 @@ _MAX_RENAMES = 20
 _PLACE = re.compile(r"(.+?)(?:(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?|::?([^\W\d][\w$.:]*))")
 
 
-def split_place(target: str) -> tuple[str, tuple[int, int] | None, str]:
+class SharedName(BadInput):
+    def __init__(self, name: str, paths: list[str]) -> None:
+        super().__init__(f"{len(paths):,} files are named {name}; give one of {_some(paths)}")
+        self.name, self.paths = name, paths
+
+
+def _split_place(target: str) -> tuple[str, tuple[int, int] | None, str]:
     """The path, and the lines or the symbol after it."""
     match = _PLACE.fullmatch(target)
     if match is None:
@@ -33,7 +39,7 @@ def link_target(linker: Linker, target: str, from_root: Callable[[str], str]) ->
     """A file that exists comes first, then a symbol, then a file that git remembers."""
     if not target or len(target) > _MAX_TARGET or not target.isprintable():
         raise BadInput("give a PATH, PATH:LINE or SYMBOL, on one line of ordinary length")
-    for written, lines, symbol in dict.fromkeys([(target, None, ""), split_place(target)]):
+    for written, lines, symbol in dict.fromkeys([(target, None, ""), _split_place(target)]):
         if path := _existing_file(linker, written, from_root):
             return linker.link(_part(linker, Code(path, linker.read(path)), lines, symbol))
     name = target.removesuffix("()")
@@ -64,7 +70,7 @@ def _existing_file(linker: Linker, written: str, from_root: Callable[[str], str]
     # A plain word is more likely a symbol than a script in some other folder.
     paths = linker.tree.ending_in(written) if re.search(r"[./]|.file$", written) else []
     if len(paths) > 1:
-        raise BadInput(f"{len(paths):,} files are named {written}; give one of {_some(paths)}")
+        raise SharedName(written, paths)
     return paths[0] if paths else ""
 
 

@@ -29,4 +29,6 @@ def surely_code(workspace: Workspace, query: str) -> bool:
 def maybe_code(query: str) -> bool:
     """Such as a bare file name, or the path of a file that is gone."""
     path = _PLACE_IN_FILE.sub("", query.strip())
-    return bool(_FILE_NAME.fullmatch(path)) or (path.endswith("file") and path.istitle())
+    if path.lower().endswith(".md"):
+        return "/" in path
+    return bool(_FILE_NAME.fullmatch(path)) or bool(re.fullmatch(r"[A-Z]\w*file", path))

@@ -2,6 +2,7 @@
 
 from ...core.code.lines import described
 from ...core.code.reasons import Reason, Reasons
+from ...core.code.targets import SharedName
 from ...core.code.why import why, why_diff
 from ...core.errors import KtwError
 from ...core.search.excerpt import Marks
@@ -9,7 +10,9 @@ from ...core.text import counted
 from ...core.workspace import Workspace
 from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row
-from ..spans import BLANK, message, span
+from ..pages import MAX_LISTED
+from ..places import target
+from ..spans import BLANK, SPACE, message, span
 from .code_queries import DIFF, WHY
 from .search_rows import REASONS, Listing, hit_row
 
@@ -29,12 +32,24 @@ def reason_listing(workspace: Workspace, query: str) -> Listing:
             reasons = why_diff(workspace, rev.strip() or None, every=True)
         else:
             reasons = why(workspace, asked)
+    except SharedName as shared:
+        return _choice(query, shared, asked.removeprefix(shared.name))
     except KtwError as error:
         rows = [BLANK, message(str(error), "warn")]
         return Listing(query, rows, "No reasons", notice=_NOTICE, stage=REASONS)
     subject = "these changes" if word == DIFF else "this code"
     title = f"{counted(reasons.total, 'reason')} for {subject}"
     return Listing(query, _rows(reasons, subject), title, notice=_NOTICE, stage=REASONS)
+
+
+def _choice(query: str, shared: SharedName, place: str) -> Listing:
+    offers = [*(WHY + path + place for path in shared.paths[:MAX_LISTED]), f'"{shared.name}"']
+    rows = [
+        Row([Line([SPACE, span(offer.removeprefix(WHY), "link")])], target("query", offer))
+        for offer in offers
+    ]
+    title = f"{len(shared.paths):,} files have this name"
+    return Listing(query, rows, title, notice=_NOTICE, stage=REASONS)
 
 
 def _rows(reasons: Reasons, subject: str) -> list[Row]:

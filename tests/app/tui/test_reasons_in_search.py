@@ -12,9 +12,12 @@ pytestmark = pytest.mark.anyio
 async def test_code_leads_to_its_reasons_and_back(shop):
     source = f"RATE = 1\n\n# {uid('Whole cents')[:8]}\ndef total():\n    return 1\n"
     shop.write("src/pay.py", source)
+    shop.write("tests/pay.py", "")
     shop.commit()
     async with workbench(shop) as ui:
-        ui.burst(*"src/pay.py:5")
+        ui.burst(*"pay.py:5")
+        await ui.sees("2 files have this name", "tests/pay.py:5")
+        ui.burst("enter")
         await ui.sees("1 reason for this code", "Whole cents", "← cited at src/pay.py:3")
         await ui.reads("Code src/pay.py:3 cites this entry")
         await ui.click("src/pay.py:3 cites")
