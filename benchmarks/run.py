@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ktw_tui.core.embed import places
 
-from . import data, evals, gate, handoffs, profiles, ranking, speed
+from . import data, evals, gate, handoffs, profiles, ranking, speed, why
 
 _FAMILIES = ("peps-1k", "peps-10k")
 _GROWTH = 10
@@ -71,6 +71,8 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
             figures = f"{own * 1000:,.0f} ms ({own / base:.2f}× {beside})"
             target = f"< {limit * 1000:,.0f} ms"
             yield f"{evals.SAMPLES:,} samples: {label}", figures, target, own < limit
+    if "why" in parts:
+        yield from why.rows(scratch)
     if not {"speed", "scale"} & set(parts):
         return
 
@@ -100,7 +102,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 
 def main() -> int:
-    parts = ["recall", "embed", "gate", "handoffs", "profiles", "evals", "speed", "scale"]
+    parts = ["recall", "embed", "gate", "handoffs", "profiles", "evals", "why", "speed", "scale"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     parser.add_argument("--vectors", metavar="DIR", help="keep the model and its vectors there")

@@ -24,7 +24,7 @@ from ..text import counted, shorten
 from ..workspace import Workspace
 from .agent_programs import PROGRAMS, Job
 from .agent_prompt import names_in, prompt_for
-from .agent_room import Room, room
+from .agent_room import Room, forget_setup, room
 from .samples import Item
 from .search.questions import Question, freeze_questions, grade, load_frozen
 from .search.snapshot import copy_project, open_copy
@@ -75,6 +75,7 @@ class AgentSuite(Suite[AgentSettings]):
         with workspace.held():
             frozen = freeze_questions(settings.questions, workspace, inputs, settings.seed)
             data = copy_project(workspace, inputs / _DATA)
+        forget_setup(inputs / _DATA)
         names = [one.id for one in frozen.questions]
         notes = [f"The agent is {agent}, with {model} at effort {effort or 'none'}."]
         if settings.limit and settings.limit < len(names):

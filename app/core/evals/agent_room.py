@@ -14,6 +14,7 @@ from .. import processes
 from ..agents.adapter import inherited_environment
 from ..errors import KtwError
 from ..text import shorten
+from ..wiring import blocks
 from .search.snapshot import root_of
 
 READING_COMMANDS = ("find", "show", "index", "graph")
@@ -75,3 +76,11 @@ def _install_ktw(program: Path, place: Room, seconds: float) -> None:
     done = processes.run(command, seconds, place.environment, folder=str(place.start))
     if done.code:
         raise KtwError(f"ktw does not work in the copy: {shorten(done.complaint.strip(), 300)}")
+
+
+def forget_setup(copy: Path) -> None:
+    """What `ktw setup` wrote would tell the agent of `ktw` in both cells."""
+    for path in [*copy.rglob("AGENTS.md"), *copy.rglob("CLAUDE.md")]:
+        with contextlib.suppress(blocks.Unusable):
+            text = path.read_bytes().decode(errors="surrogateescape")
+            path.write_bytes((blocks.removed(text) or "").encode(errors="surrogateescape"))

@@ -79,7 +79,7 @@ def gist(prose: str, marks: Marks) -> str:
         return len({term for _, _, term in matches[at:end]})
 
     first = starts[max(range(len(matches)), key=variety)] if matches else 0
-    if first <= _LEAD_IN:
+    if first <= _LEAD_IN or len(text) <= GIST_WIDTH:
         return shorten(text, GIST_WIDTH)
     earliest = first - _LEAD_IN
     if (sentence := text.rfind(". ", earliest, first)) >= 0:

@@ -259,3 +259,12 @@ def test_names_are_read_as_models_write_them(reply, names):
 def test_ids_survive_any_prose_before_them(ids, prose, mark):
     lines = "".join(f"\nANSWER: {mark}{one}{mark}" for one in ids)
     assert names_in(prose.replace(":", "") + lines) == ids
+
+
+def test_what_setup_wrote_is_not_in_the_agent_s_copy(bench):
+    bench.repo.write("AGENTS.md", "# Guide\n\nBe brief.\n")
+    bench.repo.write(".ktw/config.toml", '[index]\nnotes = ["AGENTS.md"]\n')
+    bench.repo.json("setup", "--yes", "--agent", "codex")
+    assert "ktw" in (bench.repo / "AGENTS.md").read_text()
+    bench.plan()
+    assert (bench.folder / "inputs/data/AGENTS.md").read_text() == "# Guide\n\nBe brief.\n"
