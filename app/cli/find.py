@@ -61,10 +61,12 @@ def report(workspace: Workspace, results: Results, *, as_json: bool) -> None:
         )
     else:
         output.lines(formats.hit_line(hit, workspace.project.root) for hit in results.hits)
+        guess = f"; did you mean: {results.suggestion.strip()}" if results.suggestion else ""
         if not results.total:
-            guess = f"; did you mean: {results.suggestion.strip()}" if results.suggestion else ""
             output.note(f"no hits{guess}")
-        elif len(results.hits) < results.total:
+        elif results.is_by_meaning_alone:
+            output.note(f"no word matches, so these hits are by meaning alone{guess}")
+        if results.total and len(results.hits) < results.total:
             output.note(f"showing {len(results.hits)} of {results.total} hits; -n N shows more")
     for hint in results.hints:
         output.note(hint)

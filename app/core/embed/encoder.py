@@ -18,6 +18,7 @@ _MAX_TOKENS = 256
 class Encoder:
     def __init__(self, folder: str, *, threads: int = 1) -> None:
         # Otherwise it keeps a device id and reports to its maker, from the moment it is imported.
+        # See 6d1ea848.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 

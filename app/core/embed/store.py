@@ -1,4 +1,4 @@
-"""Every vector that was ever computed, by the hash of its text. It is only a cache."""
+"""Every vector that was ever computed, by the hash of its text (e29c7242). It is only a cache."""
 
 import contextlib
 import os

@@ -21,7 +21,7 @@ def _runtime_folder(user: int) -> str:
 def make_runtime_folder() -> None:
     folder = _runtime_folder(os.getuid())
     with contextlib.suppress(FileExistsError):
-        os.mkdir(folder, 0o700)
+        os.makedirs(folder, 0o700)
     status = os.lstat(folder)
     if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid() or status.st_mode & 0o077:
         raise BadInput(f"{folder} is not a private folder of yours; remove it")

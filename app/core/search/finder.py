@@ -29,6 +29,8 @@ class Results(NamedTuple):
     suggestion: str = ""
     """A respelled query that finds something, when this one does not."""
     hints: tuple[str, ...] = ()
+    is_by_meaning_alone: bool = False
+    """No hit has any word of the query."""
 
 
 def find(
@@ -44,7 +46,7 @@ def find(
     if query.truncated:
         hint = f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used"
         return results._replace(hints=(*results.hints, hint))
-    if results.total:
+    if results.total and not results.is_by_meaning_alone:
         return results
     if not (query.filters or query.excluded) and (
         begun := _named_by(db, query.address, _SHORTEST_BEGUN_ID)
@@ -76,7 +78,7 @@ def _search(
     best = best[:limit]
     hits = catalog.hits_by_row(db, (one.row for one in best), marks)
     found = [hits[one.row]._replace(score=one.score) for one in best]
-    return Results(total, found, marks, is_ranked=True)
+    return Results(total, found, marks, is_ranked=True, is_by_meaning_alone=not matches)
 
 
 def _named_by(db: sqlite3.Connection, address: str, shortest: int) -> list[int]:

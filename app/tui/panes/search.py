@@ -29,6 +29,7 @@ _MIN_PAGE = 10
 # While someone types, the list matters and the reader can wait for a pause.
 _TYPING_DELAY = 0.15
 _REFINING_DELAY = 0.3
+_BUILDER_DELAY = 5.0
 _FILTERED_BY_PICKER = ("status", "type", "evidence", "member")
 
 _NO_ENTRIES = (
@@ -170,6 +171,9 @@ class SearchPane(ReadingPane):
         elif listing.query == self.box.value:
             self._keep_view = self._keep_view or bool(wanted)
             self._show(listing)
+            if listing.may_be_refined:
+                self._keep_view = True
+                self._refine(after=_BUILDER_DELAY)
 
     def _not_refined(self, error: str) -> None:
         rows = [*self.listing.rows, message(error, "warn")]
@@ -224,9 +228,8 @@ class SearchPane(ReadingPane):
 
     @on(RowList.NearEnd)
     def _load_more(self) -> None:
-        if self.listing.has_more and not (
-            self._searches.is_running or self._refinements.is_running
-        ):
+        is_refining = self._refinements.is_running and self.listing.stage != REFINED
+        if self.listing.has_more and not (self._searches.is_running or is_refining):
             self._limit *= 2
             self.reload()
 

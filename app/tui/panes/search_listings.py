@@ -10,6 +10,7 @@ from .search_rows import REASONS, REFINED, Listing, result_rows, topic_rows
 
 _MAX_RESTORED_HITS = 1_000
 _OPEN_ALL_TOPICS_UP_TO = 100
+_PARTIAL = "vectors partial"
 
 
 def first(workspace: Workspace, query: str, limit: int, wanted: str) -> Listing:
@@ -36,7 +37,7 @@ def hits(
     remark = _refinement(results.hints) if refined else f"{milliseconds:.0f} ms"
     listing = Listing(query, rows, f"{count} · {remark}", has_more, results.marks)
     if refined:
-        return listing._replace(stage=REFINED)
+        return listing._replace(stage=REFINED, may_be_refined=remark == _PARTIAL)
     return listing._replace(
         may_be_code=results.is_ranked and maybe_code(query),
         may_be_refined=(results.is_ranked or not results.total) and workspace.refines,
@@ -46,7 +47,7 @@ def hits(
 def _refinement(hints: tuple[str, ...]) -> str:
     if any("words alone:" in hint for hint in hints):
         return "not refined"
-    return "vectors partial" if any("vectors are partial" in hint for hint in hints) else "refined"
+    return _PARTIAL if any("vectors are partial" in hint for hint in hints) else "refined"
 
 
 def reasons(workspace: Workspace, query: str) -> Listing:

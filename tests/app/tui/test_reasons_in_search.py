@@ -32,6 +32,8 @@ async def test_code_leads_to_its_reasons_and_back(shop):
 async def test_slow_refinement_holds_up_no_key_and_keeps_the_selection(shop, monkeypatch):
     """The pane's part alone: the stand-in ranking reverses the hits, when it is let."""
     find, started, released = Workspace.find, threading.Event(), threading.Event()
+    built = threading.Event()
+    monkeypatch.setattr("ktw_tui.tui.panes.search._BUILDER_DELAY", 0.05)
 
     def ranked(workspace, text, *, rank="bm25", **options):
         results = find(workspace, text, **options)
@@ -39,7 +41,7 @@ async def test_slow_refinement_holds_up_no_key_and_keeps_the_selection(shop, mon
             return results
         started.set()
         released.wait(20)
-        hints = ("vectors are partial",) if text == "floats" else ()
+        hints = ("vectors are partial",) if text == "floats" and not built.is_set() else ()
         return results._replace(hits=results.hits[::-1], hints=hints)
 
     monkeypatch.setattr(Workspace, "find", ranked)
@@ -56,3 +58,5 @@ async def test_slow_refinement_holds_up_no_key_and_keeps_the_selection(shop, mon
         assert ui.app.search.entry == uid("Retry limit")
         ui.burst("ctrl+u", *"floats")
         await ui.sees("1 hit · vectors partial")
+        built.set()
+        await ui.sees("1 hit · refined")

@@ -166,3 +166,12 @@ def test_the_runtime_s_telemetry_is_off(shop, embeddings, private_home):
     )
     wait_until(lambda: not builder.lock().is_taken)
     assert (done.returncode, os.listdir(private_home / "cache")) == (0, ["keep-the-why"])
+
+
+def test_a_misspelt_word_still_gets_its_suggestion(shop, embeddings):
+    shop.json("cache", "--embed")
+    done = shop.ktw("find", "gardenx")
+    assert ("Filler" in done.stdout, "by meaning alone; did you mean: garden" in done.stderr) == (
+        True,
+        True,
+    )
