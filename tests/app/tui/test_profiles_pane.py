@@ -127,7 +127,11 @@ async def test_an_open_prompt_follows_the_loss_and_its_cursor_goes_back(shop, ag
         await open_pane(ui)
         await ui.press("ctrl+g", "down")
         await ui.sees("loss       none")
+        question = ui.app.screen
+        assert question.body.key == "now"
         agents.say("hang")
+        # The pane behind the prompt shows the new loss a moment earlier.
+        await ui.until(lambda: question.body.key == "wait")
         await ui.sees("loss       its running turn")
         await ui.press("enter")
         await ui.until(lambda: agents.topic().request.answer == "wait")

@@ -11,7 +11,7 @@ from ktw_tui.core.errors import BadInput
 from ktw_tui.core.evals.search import whoosh_index
 from ktw_tui.core.evals.search.generating import KINDS
 from ktw_tui.core.evals.search.suite import SearchSettings, SearchSuite
-from ktw_tui.core.evals.search.variants import VARIANTS
+from ktw_tui.core.evals.search.variants import EMBEDDING, VARIANTS
 from ktw_tui.core.evals.suite import Attempt
 from ktw_tui.core.token_count import count_tokens
 from tests.support import topic_index, uid
@@ -108,7 +108,7 @@ def test_with_no_arguments_it_makes_questions_and_reports_by_kind(shop):
     run = shop.json("eval", "search")
     assert (run["passed"], run["errors"]) == (True, 0)
     cells = {cell["cell"]: cell for cell in run["cells"]}
-    assert list(cells) == list(VARIANTS)
+    assert list(cells) == [name for name in VARIANTS if name not in EMBEDDING]
     assert cells["filter-graph"]["rates"]["recall@10"]["value"] == 1
     assert [name for name, cell in cells.items() if not cell["facts"]] == ["baseline"]
     assert all(kind in json.dumps(run["groups"]) for kind in KINDS)
