@@ -1,15 +1,18 @@
-"""Running a program that may hang, and that may start others."""
+"""Running a program that may hang and start others, or that is to outlive its caller."""
 
 import contextlib
 import os
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from .leash import ended_by
+from .lock import Lock
+from .repo import git
 
 
 class Finished(NamedTuple):
@@ -59,6 +62,23 @@ def run(
         finally:
             _kill(child)
     return Finished(child.returncode, output, complaint)
+
+
+def detach(
+    module: str, argument: str, lock: Lock, folder: str, log: IO[bytes] | int = subprocess.DEVNULL
+) -> None:
+    """One of our modules, in a process that outlives the caller and holds its lock too."""
+    child = subprocess.Popen(
+        [sys.executable, "-P", "-m", module, argument],
+        cwd=folder,
+        env=git.environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=log,
+        stderr=log,
+        pass_fds=[lock.descriptor],
+        start_new_session=True,
+    )
+    threading.Thread(target=child.wait, daemon=True).start()
 
 
 def _last_words(child: subprocess.Popen[str], seconds: float) -> bytes:

@@ -2,16 +2,13 @@
 
 import contextlib
 import os
-import subprocess
-import sys
-import threading
 import time
 from collections.abc import Sequence
 
 import numpy as np
 
+from .. import processes
 from ..lock import Lock
-from ..repo import git
 from . import places
 from .encoder import Encoder
 from .model import Progress
@@ -63,14 +60,4 @@ def detach(root: str) -> None:
     own = lock()
     with contextlib.suppress(OSError), own.held(wait=False) as is_free:
         if is_free:
-            child = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.background", root],
-                cwd=os.sep,
-                env=git.environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                pass_fds=[own.descriptor],
-                start_new_session=True,
-            )
-            threading.Thread(target=child.wait, daemon=True).start()
+            processes.detach(f"{__package__}.background", root, own, os.sep)

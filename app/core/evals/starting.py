@@ -2,9 +2,6 @@
 
 import os
 import shutil
-import subprocess
-import sys
-import threading
 import time
 import uuid
 from collections.abc import Mapping
@@ -12,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ... import __version__
+from .. import processes
 from ..clock import now
 from ..errors import BadInput, Refused
 from ..lock import Lock
-from ..repo import git
 from ..repo.state import repo_state
 from ..workspace import Workspace
 from . import pacing, thresholds
@@ -160,16 +157,6 @@ def reopen(run: Run, limits: Mapping[str, float], *, retry_errors: bool) -> Lock
 def _hand_over(run: Run, lock: Lock) -> None:
     try:
         with open(run.folder / "runner.log", "ab") as log:
-            child = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.runner", str(run.folder)],
-                cwd=run.folder,
-                env=git.environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                pass_fds=[lock.descriptor],
-                start_new_session=True,
-            )
+            processes.detach(f"{__package__}.runner", str(run.folder), lock, str(run.folder), log)
     finally:
         lock.release()
-    threading.Thread(target=child.wait, daemon=True).start()
