@@ -19,6 +19,8 @@ _COMMANDS = {
     "graph": "follow an entry's See and Superseded by links",
     "why": "list the entries that explain a file, a line, a symbol or a change",
     "index": "list every entry, or those of a topic",
+    "init": "start recording reasons in this repository",
+    "entry": "add an entry; confirm one, change its status or supersede it",
     "lint": "check the structure of a Keep the Why project",
     "gate": "test a move between modes against the repository's rules",
     "profile": "pin an agent and model to a topic, and start and switch its session",
@@ -28,6 +30,8 @@ _COMMANDS = {
     "mcp": "serve these commands to an agent, over stdio",
     "setup": "tell this repository's agents about ktw",
     "cache": "show the state of the search cache, or rebuild it",
+    "doctor": "say what was found, what is missing and how to mend it",
+    "completion": "print the script that completes commands in a shell",
 }
 _HELP = f"""\
 usage: ktw [-C DIR] COMMAND [--json] ...

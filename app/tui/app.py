@@ -46,8 +46,9 @@ class Workbench(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
 
-    def __init__(self, folder: str, knowledge_base: str = "") -> None:
+    def __init__(self, folder: str, knowledge_base: str = "", start: Place | None = None) -> None:
         super().__init__()
+        self._first_place = start
         self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)

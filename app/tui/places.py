@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+PANES = ("search", "graph", "gate", "profiles", "handoffs", "evals")
 _MAX_STEPS = 200
 
 

@@ -1,0 +1,40 @@
+"""The options of `ktw-tui` that say where to open."""
+
+import argparse
+
+from ..core.errors import BadInput
+from ..core.workspace import Workspace
+from .places import PANES, Place
+
+_PANES_WITH_A_QUERY = ("search", "gate")
+_PANES_WITH_AN_ENTRY = ("search", "graph")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--pane", choices=PANES, type=str.lower, help="open there (default: the last place)"
+    )
+    subject = parser.add_mutually_exclusive_group()
+    subject.add_argument("--query", metavar="TEXT", help="search for it, or test it at the gate")
+    subject.add_argument("--entry", metavar="ID", help="show it, in Search or Graph")
+
+
+def asked_place(options: argparse.Namespace, folder: str) -> Place | None:
+    pane = options.pane or "search"
+    if options.query is not None:
+        _check_pane("--query", pane, _PANES_WITH_A_QUERY)
+        return Place(pane, options.query)
+    if options.entry is not None:
+        _check_pane("--entry", pane, _PANES_WITH_AN_ENTRY)
+        workspace = Workspace(folder)
+        try:
+            entry = workspace.entry(options.entry).hit.id
+        finally:
+            workspace.close()
+        return Place(pane, f"{entry} " if pane == "search" else entry)
+    return options.pane and Place(pane)
+
+
+def _check_pane(option: str, pane: str, panes: tuple[str, ...]) -> None:
+    if pane not in panes:
+        raise BadInput(f"{option} goes with --pane {' or '.join(panes)}, not {pane}")
