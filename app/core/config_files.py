@@ -1,0 +1,29 @@
+"""Config files as TOML, without the cost of importing their validation."""
+
+import os
+import tomllib
+from typing import Any
+
+import platformdirs
+
+from .errors import BadInput
+from .repo import files
+
+_USER_TABLES = ("keys", "model", "profiles")
+
+
+def user_config_path() -> str:
+    return str(platformdirs.user_config_path("ktw") / "config.toml")
+
+
+def read_tables(path: str, *, within: str = os.sep) -> dict[str, Any]:
+    if not os.path.lexists(path):
+        return {}
+    try:
+        tables = tomllib.loads(files.decode(files.read(path, [within]).data))
+    except (files.Unreadable, tomllib.TOMLDecodeError) as error:
+        raise BadInput(f"{path}: {error}") from None
+    if path == user_config_path() and (unknown := sorted(set(tables) - set(_USER_TABLES))):
+        known = ", ".join(f"[{table}]" for table in _USER_TABLES)
+        raise BadInput(f"{path}: {unknown[0]}: unknown key; the tables are {known}")
+    return tables
