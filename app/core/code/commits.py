@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..context import sources
@@ -11,10 +11,10 @@ from ..repo import files, git
 from ..repo.listing import MARKDOWN_SUFFIXES
 from .diffs import unquoted
 from .index import CodeIndex
+from .revisions import MAX_FILES, RAW, FileChange, Unavailable, changes_in, read_revision
 
-MAX_FILES = 20
 MAX_ENTRIES = 3
-"""A commit that changes more of either is bulk: it does not show what belongs to what."""
+"""A commit that changes more is bulk too."""
 
 _BLAMED_LINE = re.compile(r"([0-9a-f]{40,64}) \d+ (\d+)(?: \d+)?")
 
@@ -100,32 +100,27 @@ class Repository:
 
     def edit(self, commit: str) -> Edit:
         """Empty for a bulk commit, a merge, and the edge of a shallow clone."""
-        rows = [] if commit in self.edge else self._changed_files(commit)
-        changed = [(self.from_root(path), before, after) for path, before, after in rows]
-        readers = self._readers_of([path for path, _, _ in changed])
-        records = [(*row, readers[row[0]]) for row in changed if row[0] in readers]
-        if not records:
+        try:
+            changed = [] if commit in self.edge else self._changed_files(commit)
+            readers = self._readers_of([one.path for one in changed])
+            records = [(one, readers[one.path]) for one in changed if one.path in readers]
+            if not records:
+                return Edit([], [])
+            entries = self._index.memo(ascii(("entries", records)), lambda: self._edited(records))
+        except Unavailable:
             return Edit([], [])
-        entries = self._index.memo(ascii(("entries", records)), lambda: self._edited(records))
-        others = [path for path, _, _ in changed if path not in readers]
+        others = [one.path for one in changed if one.path not in readers]
         return Edit([EntryName(*one) for one in entries], others)
 
-    def _changed_files(self, commit: str) -> list[list[str]]:
-        """Each with its blob before and after."""
-
-        def ask() -> list[tuple[str, ...]]:
-            options = ("-r", "-z", "--root", "--no-commit-id", "--no-renames", "--no-abbrev")
-            output = git.run(self.top, "diff-tree", *options, commit)
+    def _changed_files(self, commit: str) -> list[FileChange]:
+        def ask() -> list[FileChange]:
+            output = git.run(self.top, "diff-tree", "-r", "--root", "--no-commit-id", *RAW, commit)
             if output is None:
-                raise _Unavailable
-            parts = output.split("\0")
-            pairs = list(zip(parts[::2], parts[1::2], strict=False))
-            return [] if len(pairs) > MAX_FILES else [(p, *f.split()[2:4]) for f, p in pairs]
+                raise Unavailable
+            return found if len(found := changes_in(output)) <= MAX_FILES else []
 
-        try:
-            return list(self._index.memo(f"files {commit}", ask))
-        except _Unavailable:
-            return []
+        rows = self._index.memo(f"files {commit}", ask)
+        return [FileChange(self.from_root(path), *blobs) for path, *blobs in rows]
 
     def _readers_of(self, paths: list[str]) -> dict[str, str]:
         """Also of files that have since been renamed."""
@@ -134,34 +129,18 @@ class Repository:
         found = {one.path: one.reader for one in sources.select(self._project, gone).records}
         return found | {path: self._readers[path] for path in texts if path in self._readers}
 
-    def _edited(self, changed: list[tuple[str, str, str, str]]) -> list[EntryName]:
+    def _edited(self, changed: list[tuple[FileChange, str]]) -> list[EntryName]:
         """An entry that was only moved, rewrapped or given an Id is not changed."""
-        before = {
-            _substance(record)
-            for path, blob, _, reader in changed
-            for record in self._records(path, blob, reader)
-        }
+        before, after = read_revision(self.top, changed)
+        known = set(map(_substance, before))
         edited = [
             EntryName(record.uuid)
             if record.uuid
             else EntryName("#".join(filter(None, [path, record.anchor])), record.title)
-            for path, _, blob, reader in changed
-            for record in self._records(path, blob, reader)
-            if _substance(record) not in before
+            for path, record in after
+            if _substance(record) not in known
         ]
         return edited if len(edited) <= MAX_ENTRIES else []
-
-    def _records(self, path: str, blob: str, reader: str) -> Iterator[Record]:
-        try:
-            text = files.decode(self.content(blob)) if blob.strip("0") else ""
-        except files.Unreadable:
-            return
-        if text and (parsed := sources.parse(reader, text, path)):
-            yield from parsed.records
-
-
-class _Unavailable(Exception):
-    """Git failed this time, which must not be remembered."""
 
 
 def _substance(record: Record) -> tuple[str, ...]:

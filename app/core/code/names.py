@@ -61,6 +61,8 @@ def fits(written: str, path: str, symbol: Symbol) -> bool:
     if name != symbol.name or owner in ("", "self", "this", "Self", "crate"):
         return name == symbol.name
     folder, file = posixpath.split(path)
+    if written == file:
+        return False  # `pay.py` is the file, even if that defines a `py`.
     places = [] if symbol.owner else [file.partition(".")[0], posixpath.basename(folder)]
     return _folded(owner) in map(_folded, [symbol.owner, *places])
 

@@ -11,6 +11,7 @@ from ..text import counted, shorten
 from .linker import Code, Linker
 from .mentions import is_symbol, split_symbol
 from .names import fits
+from .outline import LANGUAGES
 from .reasons import SYMBOL, Ground
 
 MAX_DEFINITIONS = 10
@@ -53,7 +54,11 @@ def link_target(linker: Linker, target: str, from_root: Callable[[str], str]) ->
     for path in dict.fromkeys([from_root(written), os.path.normpath(written)]):
         if code := _removed_file(linker, path):
             return linker.link(_part(linker, code, lines, symbol))
-    if is_symbol(name) and _link_mentions(linker, name):
+    if name == target and os.path.splitext(written)[1].lower() in LANGUAGES:
+        linker.link_file(written)
+        if linker.grounds:
+            return linker.hints.append(f"found no file {written}, only entries that name it")
+    elif is_symbol(name) and _link_mentions(linker, name):
         return linker.hints.append(f"found no definition of {name}, only entries that name it")
     raise NotFound(
         f"no file or symbol is named {shorten(target, 200)!r}; check the spelling, "
