@@ -40,7 +40,7 @@ def _asked(db: sqlite3.Connection, questions: Sequence[Question], hybrid: bool) 
         model.ensure(lambda _: None)
         builder.build(passages(db), lambda _: None)
     for text, query, answers, wanted in questions:
-        matches, best = ranker.rank(db, matching(db, parse_query(query)), ("1", []), POOL)
+        matches, best = ranker.rank(db, matching(db, parse_query(query)), None, POOL)
         rows, signs = [one.row for one in best], np.array([one.signs for one in best])
         if hybrid:
             rows, signs = meanings.probe(text, alone=False).candidates(db, matches, best, None)

@@ -3,6 +3,7 @@
 import os
 
 from ..core.embed import model
+from ..core.embed.project import count_vectors, embed_all
 from ..core.search.freshness import TRUST_WITHOUT_GIT_SECONDS
 from ..core.text import printable
 from ..core.workspace import Workspace
@@ -26,8 +27,8 @@ def run(arguments: list[str]) -> int:
         model.install_from(os.path.join(options.folder, options.model))
     if options.embed:
         with output.progress() as tell:
-            workspace.embed(tell)
-    vectors = workspace.count_vectors()
+            embed_all(workspace, tell)
+    vectors = count_vectors(workspace)
     project, synced = workspace.project, status.synced
     members = [member.name for member in project.members]
     if options.json:

@@ -79,7 +79,7 @@ def report(standing: Standing, *, as_json: bool) -> int:
         output.lines([summary_text(results, status, escape=printable).rstrip()])
     if run.is_private and status.state not in ("running", "finished"):
         retry = " --retry-errors" * bool(status.counts.errors)
-        budget = " --budget USD" * status.reason.startswith("the budget")
+        budget = " --budget USD" * standing.is_out_of_budget
         output.note(f"`ktw eval resume {manifest.short_id}{retry}{budget}` goes on")
     return 0 if status.passed else 1
 
@@ -100,4 +100,7 @@ def _figures(one: Figures) -> dict[str, object]:
 def sample_line(sample: Sample) -> str:
     parts = [sample.case, sample.cell, sample.result, wording.label(sample.mode)]
     parts += [shorten(sample.detail.question, _MAX_QUESTION), sample.error]
+    if sample.result != "pass" and (wanted := [i for i in sample.detail.expected if i.entry]):
+        more = f" and {len(wanted) - 1:,} more" * (len(wanted) > 1)
+        parts.append(f"expected {wanted[0].entry} ({wanted[0].text}){more}")
     return printable(" · ".join(filter(None, parts)))

@@ -71,7 +71,7 @@ class Workspace:
         self._synced: Synced | None = None
         self._graph: tuple[str, Graph] | None = None
         self._ranker = Ranker("")
-        self._meanings: tuple[str, Meanings] | None = None
+        self._meanings: Meanings | None = None
         self.problems: list[Problem] = []
         """As of the last check of the working tree."""
 
@@ -79,11 +79,18 @@ class Workspace:
     def project(self) -> Project:
         return self._project or self._open()[0]
 
+    @property
+    def cache_folder(self) -> str:
+        return self._cache_folder or cache_folder(self.project.root)
+
     def refresh(self, *, rebuild: bool = False) -> IndexStatus:
         with self._lock:
             self._synced = None
             if rebuild:
+                from .code import index
+
                 self._open()[1].discard()
+                index.discard(self.cache_folder)
             return self.read(self._status)
 
     @contextlib.contextmanager
@@ -115,7 +122,8 @@ class Workspace:
             if rank != "hybrid":
                 raise
             results = self._ranked(text, query, limit, "bm25")
-            results = results._replace(hints=(*results.hints, f"ranked by words alone: {error}"))
+            hints = (*results.hints, f"ranked by words alone: {error}")
+            results = results._replace(hints=hints, lacks_vectors="all")
         unsearched = self._synced.unsearched if self._synced else 0
         if unsearched and query.has_text and not results.total:
             hint = (
@@ -128,7 +136,10 @@ class Workspace:
     def _ranked(self, text: str, query: Query, limit: int | None, rank: Rank) -> Results:
         probe = None
         if rank != "bm25" and query.has_text:
-            probe = self._current_meanings().probe(query.text, alone=rank == "embed")
+            from .embed.project import meanings_of
+
+            self._meanings = meanings = meanings_of(self, self._meanings)
+            probe = meanings.probe(query.text, alone=rank == "embed")
         return self.read(lambda db: find(db, self._current_ranker(db), text, query, limit, probe))
 
     @property
@@ -139,39 +150,6 @@ class Workspace:
     @property
     def default_rank(self) -> Rank:
         return "hybrid" if self.refines else "bm25"
-
-    def embed(self, progress: Callable[[str], None]) -> None:
-        """Get the model, and compute every vector that is missing."""
-        from .embed import model
-
-        model.ensure(progress)
-        from .embed import builder
-        from .embed.passages import passages
-
-        builder.build(self.read(passages), progress)
-
-    def count_vectors(self) -> int | None:
-        """The entries that have one; None without embeddings."""
-        if not self.refines:
-            return None
-        from .embed.passages import passages
-        from .embed.store import Store
-
-        keys = [one.key for one in self.read(passages)]
-        return sum(map(Store().get(set(keys)).__contains__, keys))
-
-    def _current_meanings(self) -> "Meanings":
-        from .embed import model
-
-        model.ensure(lambda _: None)
-        from .embed import builder
-        from .embed.meanings import Meanings
-
-        root = self.project.root
-        if self._meanings is None or self._meanings[0] != root:
-            folder = self._cache_folder or cache_folder(root)
-            self._meanings = root, Meanings(folder, lambda: builder.detach(root))
-        return self._meanings[1]
 
     def entry(self, name: str) -> Detail:
         """By Id, a prefix of one, `path#anchor`, `path:line`, or the path of a lone entry."""
@@ -303,16 +281,4 @@ class Workspace:
         return files.relative(os.path.join(os.path.realpath(self._start), path), self.project.root)
 
     def _resolve(self, db: sqlite3.Connection, name: str) -> int:
-        # Paths are printed both from the root and from the current folder.
-        for spelling in (name, self.path_from_root(name)):
-            spelling = spelling.encode(errors="replace").decode()
-            rows = identity.entries_named(db, spelling) or identity.entries_at(db, spelling)
-            if len(rows) == 1:
-                return rows[0]
-            if rows:
-                some = ", ".join(hit.short_id for hit in catalog.hits_by_row(db, rows[:5]).values())
-                raise BadInput(f"{name!r} names {len(rows):,} entries; give one id, such as {some}")
-        cure = "look for it with `ktw find`"
-        if len(name) < identity.SHORT_ID_LENGTH:
-            cure = f"give at least {identity.SHORT_ID_LENGTH} characters of it"
-        raise NotFound(f"no entry has the id {name!r}; {cure}")
+        return identity.resolve(db, name, self.path_from_root(name))

@@ -31,8 +31,7 @@ def _strongest_first(grounds: Iterable[Ground]) -> tuple[Ground, ...]:
 
 
 def _rows(db: sqlite3.Connection, entry: EntryName) -> list[int]:
-    name = entry.name.encode(errors="replace").decode()
-    rows = identity.entries_named(db, name) or identity.entries_at(db, name)
+    rows = identity.entries_meant(db, entry.name)
     if not rows and entry.title:
         sql = "SELECT entry FROM entries WHERE title = ?"
         return [row for (row,) in db.execute(sql, (entry.title,))]

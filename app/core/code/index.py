@@ -31,6 +31,7 @@ CREATE INDEX mentions_by_name ON mentions (name);
 CREATE INDEX mentions_by_source ON mentions (source);
 CREATE TABLE memos (key TEXT PRIMARY KEY, value)
 """
+_FILE = "code.sqlite3"
 _BUSY_SECONDS = 10.0
 # The coarsest clock of a common file system. A file younger than this may change again unseen.
 _SETTLE_SECONDS = 2.0
@@ -51,15 +52,19 @@ class Named(NamedTuple):
 
 def with_index(folder: str, tree: Tree, work: "Callable[[CodeIndex], _T]") -> _T:
     """Run `work` on the cache file. If that is unusable, remove it and work in memory."""
-    path = os.path.join(folder, "code.sqlite3")
     try:
         os.makedirs(folder, mode=0o700, exist_ok=True)
-        return _run(path, tree, work)
+        return _run(os.path.join(folder, _FILE), tree, work)
     except _FAULTS as fault:
         if not getattr(fault, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
-            with contextlib.suppress(OSError):
-                os.remove(path)
+            discard(folder)
         return _run(":memory:", tree, work)
+
+
+def discard(folder: str) -> None:
+    for suffix in ("", "-journal"):
+        with contextlib.suppress(OSError):
+            os.remove(os.path.join(folder, _FILE + suffix))
 
 
 def _run(path: str, tree: Tree, work: "Callable[[CodeIndex], _T]") -> _T:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from ..context import sources
-from ..folders import cache_folder
 from ..repo import files, git
 from ..text import printable
 from ..workspace import Workspace
@@ -35,10 +34,8 @@ class Code(NamedTuple):
 
 
 def with_linker(workspace: Workspace, work: "Callable[[Linker], _T]") -> _T:
-    project = workspace.project
-    return with_index(
-        cache_folder(project.root), Tree(project), lambda index: work(Linker(workspace, index))
-    )
+    tree = Tree(workspace.project)
+    return with_index(workspace.cache_folder, tree, lambda index: work(Linker(workspace, index)))
 
 
 class Linker:

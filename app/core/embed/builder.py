@@ -37,6 +37,7 @@ def fill(wanted: Sequence[Passage], progress: Progress, *, threads: int) -> None
     """The caller holds the lock. What is saved stays, so it may be ended at any time."""
     store = Store()
     if todo := missing(store, wanted):
+        store.prune()
         encoder = Encoder(places.folder(), threads=threads)
         for at in range(0, len(todo), _SAVE_EVERY):
             progress(f"embedding entries: {at:,} of {len(todo):,}")

@@ -29,7 +29,7 @@ class Meanings:
     """`folder` is the index's own cache, or empty. `build` starts a builder for what is missing."""
 
     def __init__(self, folder: str, build: Callable[[], None]) -> None:
-        self._folder, self._build = folder, build
+        self.folder, self._build = folder, build
         self._stamp = ""
         self._vectors: vectors.Vectors | None = None
         self._passages: list[Passage] | None = None
@@ -43,7 +43,7 @@ class Meanings:
         stamp = f"{store.model} {schema.get_meta(db).get('generation')}"
         if stamp != self._stamp:
             self._stamp, self._passages = stamp, None
-            self._vectors = vectors.load(self._folder, stamp) if self._folder else None
+            self._vectors = vectors.load(self.folder, stamp) if self.folder else None
         if self._vectors is None or self._vectors.missing:
             wanted = self._passages = self._passages or passages(db)
             self._vectors = vectors.gather(wanted, store, width)
@@ -54,8 +54,8 @@ class Meanings:
                 self._build()
             else:
                 self._passages = None
-                if self._folder:
-                    vectors.save(self._folder, stamp, self._vectors)
+                if self.folder:
+                    vectors.save(self.folder, stamp, self._vectors)
         return self._vectors
 
 
@@ -64,7 +64,8 @@ class Probe:
 
     def __init__(self, meanings: Meanings, store: Store, vector: Vector, alone: bool) -> None:
         self._meanings, self._store, self._vector, self._alone = meanings, store, vector, alone
-        self.hints: tuple[str, ...] = ()
+        self.shortfall = ""
+        """Says how many entries have no vector yet, if any."""
 
     def rerank(
         self,
@@ -113,7 +114,7 @@ class Probe:
         known = self._meanings.current(db, self._store, len(self._vector))
         if known.missing:
             have = f"{len(known.rows) - known.missing:,} of {len(known.rows):,} entries have one"
-            self.hints = (f"vectors are partial: {have}; `ktw cache --embed` waits for the rest",)
+            self.shortfall = f"vectors are partial: {have}; `ktw cache --embed` waits for the rest"
         similarity = known.matrix @ self._vector
         is_near = similarity >= _LEAST_SIMILARITY
         near = np.flatnonzero(

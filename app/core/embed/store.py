@@ -1,8 +1,9 @@
-"""Every vector that was ever computed, by the hash of its text (e29c7242). It is only a cache."""
+"""The vectors of all projects, by the hash of their text (e29c7242). It is only a cache."""
 
 import contextlib
 import os
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +13,10 @@ from . import places
 
 _T = TypeVar("_T")
 _KEYS_A_QUERY = 900
+_DAY = 86_400
+_KEPT_SECONDS = 180 * _DAY
+# A use is noted no more often, so that reading seldom writes.
+_NOTED_SECONDS = 7 * _DAY
 
 
 class Store:
@@ -20,15 +25,18 @@ class Store:
         self.path = places.path(f"vectors-{self.model.encode().hex()[:16]}.sqlite3")
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
-        wanted = list(keys)
+        wanted, now = list(keys), time.time()
+        sql = "SELECT key, vector, coalesce(at, 0) FROM vectors LEFT JOIN uses USING (key)"
 
         def read(db: sqlite3.Connection) -> dict[bytes, bytes]:
-            found: dict[bytes, bytes] = {}
-            for at in range(0, len(wanted), _KEYS_A_QUERY):
-                some = wanted[at : at + _KEYS_A_QUERY]
-                marks = ",".join("?" * len(some))
-                found.update(db.execute(f"SELECT * FROM vectors WHERE key IN ({marks})", some))
-            return found
+            rows: list[tuple[bytes, bytes, float]] = []
+            for start in range(0, len(wanted), _KEYS_A_QUERY):
+                some = wanted[start : start + _KEYS_A_QUERY]
+                rows += db.execute(f"{sql} WHERE key IN ({','.join('?' * len(some))})", some)
+            if due := [(key, now) for key, _, at in rows if at < now - _NOTED_SECONDS]:
+                with contextlib.suppress(sqlite3.OperationalError), db:
+                    db.executemany("REPLACE INTO uses VALUES (?, ?)", due)
+            return {key: vector for key, vector, _ in rows}
 
         return self._use(read)
 
@@ -36,10 +44,28 @@ class Store:
         insert = "INSERT OR REPLACE INTO vectors VALUES (?, ?)"
         self._use(lambda db: db.executemany(insert, vectors.items()))
 
+    def prune(self) -> None:
+        """Forget what no project has asked for in a long time, an earlier model's file included."""
+        now = time.time()
+        oldest = now - _KEPT_SECONDS
+
+        def forget(db: sqlite3.Connection) -> None:
+            db.execute("INSERT OR IGNORE INTO uses SELECT key, ? FROM vectors", (now,))
+            unused = "FROM uses WHERE at < ?"
+            db.execute(f"DELETE FROM vectors WHERE key IN (SELECT key {unused})", (oldest,))
+            db.execute(f"DELETE {unused}", (oldest,))
+
+        self._use(forget)
+        for path in Path(places.folder()).glob("vectors-*.sqlite3"):
+            with contextlib.suppress(OSError):
+                if str(path) != self.path and path.stat().st_mtime < oldest:
+                    path.unlink()
+
     def _use(self, work: Callable[[sqlite3.Connection], _T], *, may_discard: bool = True) -> _T:
         try:
             with contextlib.closing(sqlite3.connect(self.path, timeout=5)) as db, db:
                 db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+                db.execute("CREATE TABLE IF NOT EXISTS uses (key PRIMARY KEY, at) WITHOUT ROWID")
                 return work(db)
         except sqlite3.DatabaseError as error:
             if isinstance(error, sqlite3.OperationalError) or not may_discard:

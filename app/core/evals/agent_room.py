@@ -22,6 +22,8 @@ _OUR_PROGRAMS = ("ktw", "ktw-tui")
 
 
 class Room(NamedTuple):
+    folder: Path
+    """Holds all the others."""
     data: Path
     start: Path
     """The project's root, in `data`."""
@@ -45,7 +47,7 @@ def room(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[Room]:
             "TMPDIR": str(folder / "tmp"),
             **dict.fromkeys(("PWD", "OLDPWD"), str(root_of(copy))),
         }
-        made = Room(copy, root_of(copy), cache, own, environment, has_ktw)
+        made = Room(folder, copy, root_of(copy), cache, own, environment, has_ktw)
         if has_ktw:
             _install_ktw(programs / "ktw", made, seconds)
         yield made

@@ -74,8 +74,9 @@ class Engine:
         except _Stop as stop:
             status.state, status.reason = stop.state, stop.reason
         except Exception as error:
-            traceback.print_exc()
             status.state, status.reason = "crashed", describe(error)
+            with contextlib.suppress(OSError):
+                traceback.print_exc()
         self._finish()
 
     def _sample(self, suite: Suite[Any]) -> None:

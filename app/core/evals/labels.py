@@ -21,6 +21,7 @@ from . import statistics
 from .folders import LABELS
 from .results import Results
 from .samples import CORRECT, Judgement, Key, Sample
+from .scrubbing import Scrubber
 from .stored import Manifest
 from .suite import digest
 
@@ -62,9 +63,10 @@ def answers(results: Results) -> dict[Key, Sample]:
     return {key: sample for key, sample in samples.items() if can_label(sample)}
 
 
-def _answer_of(sample: Sample) -> str:
-    """Masked as in an export, so that labels hold on both."""
-    return digest(Masker().text(sample.detail.answer))[:16]
+def _hashes_of(sample: Sample, root: str) -> list[str]:
+    """First as in an export, so that labels hold on both; then with the machine's paths in it."""
+    answer = sample.detail.answer
+    return [digest(text)[:16] for text in (Scrubber(root).text(answer), Masker().text(answer))]
 
 
 def write_label(root: str, manifest: Manifest, sample: Sample, label: str, rationale: str) -> None:
@@ -78,7 +80,7 @@ def write_label(root: str, manifest: Manifest, sample: Sample, label: str, ratio
     said = {"verdict": verdict, "failure_mode": mode, "rationale": Masker().text(rationale.strip())}
     stored = Label(
         sample=(sample.case, sample.cell, sample.repeat),
-        answer=_answer_of(sample),
+        answer=_hashes_of(sample, root)[0],
         human_label=Judgement.model_validate(said),
         reviewer=user_name(root),
         created_at=now(),
@@ -97,7 +99,7 @@ def read_labels(root: str, results: Results) -> Labels:
             found.faults.append(str(error))
     for label in sorted(stored, key=lambda label: label.created_at):
         mark = results.marks.get(label.sample)
-        if mark and label.answer == _answer_of(results.sample(mark)):
+        if mark and label.answer in _hashes_of(results.sample(mark), root):
             found.by_reviewer.setdefault(label.reviewer, {})[label.sample] = label.human_label
     return found
 

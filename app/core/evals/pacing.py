@@ -28,11 +28,7 @@ def why_give_up(settings: Settings, streak: Streak) -> str:
 
 
 def why_not_spend(settings: Settings, counts: Counts, dropped_cost: float, flying: int) -> str:
-    """Empty if the budget allows another sample.
-
-    One in flight, or of unknown cost, is taken to cost the mean. So the budget is passed by about
-    one sample at most, whatever the concurrency.
-    """
+    """Empty if the budget allows another sample."""
     if settings.budget is None:
         return ""
     answered = counts.passes + counts.failures
@@ -40,12 +36,20 @@ def why_not_spend(settings: Settings, counts: Counts, dropped_cost: float, flyin
         return "one sample at a time, until the budget knows what one costs"
     if answered and counts.partial_costs >= counts.done and not counts.cost:
         return "the model reports no usage, so the budget cannot be kept"
-    mean = counts.cost / (answered or counts.done or 1)
-    expected = counts.cost + dropped_cost + mean * (flying + counts.partial_costs)
-    if round(expected - settings.budget, 9) < 0:
+    if not is_spent(settings.budget, counts, dropped_cost, flying):
         return ""
     guessed = ", by an estimate of the unknown costs" * bool(counts.partial_costs)
     return f"the budget of ${settings.budget:g} is {'nearly ' * bool(flying)}spent{guessed}"
+
+
+def is_spent(budget: float, counts: Counts, dropped_cost: float, flying: int = 0) -> bool:
+    """A sample in flight, or of unknown cost, is taken to cost the mean.
+
+    So the budget is passed by about one sample at most, whatever the concurrency.
+    """
+    mean = counts.cost / (counts.passes + counts.failures or counts.done or 1)
+    expected = counts.cost + dropped_cost + mean * (flying + counts.partial_costs)
+    return round(expected - budget, 9) >= 0
 
 
 def seconds_left(

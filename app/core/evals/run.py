@@ -1,6 +1,9 @@
 """One run's folder, private or exported."""
 
+import contextlib
 import os
+import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import BadInput
@@ -9,6 +12,16 @@ from ..repo import files
 from .stored import MANIFEST, SAMPLES, STATUS, Manifest, Status
 
 _CANCEL = "cancel"
+_FULL_BELOW_BYTES = 1_000_000
+
+
+@contextlib.contextmanager
+def saving(folder: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"{error.strerror or error}{f' ({error.filename})' * bool(error.filename)}"
+        raise BadInput(f"the run could not be saved in {folder}: {cause}") from None
 
 
 class Run:
@@ -48,9 +61,18 @@ class Run:
             status = self.stored_status()
             if status.state != "running" or (self.is_private and self.lock().is_taken):
                 return status
-        status.state, status.reason = "interrupted", "its runner died"
+        status.state, status.reason = "interrupted", self._cause_of_death()
         status.land(is_free=self.manifest.is_free)
         return status
+
+    def _cause_of_death(self) -> str:
+        """A runner that cannot write cannot say so either."""
+        with contextlib.suppress(OSError):
+            if self.is_private and not os.access(self.folder, os.W_OK):
+                return "its folder is read-only"
+            if self.is_private and shutil.disk_usage(self.folder).free < _FULL_BELOW_BYTES:
+                return "the disk is full"
+        return "its runner died"
 
     def save(self, status: Status) -> None:
         files.replace(str(self.folder / STATUS), status.text())
@@ -59,7 +81,8 @@ class Run:
         """Asks the runner, which answers within a moment."""
         if self.status().state != "running":
             raise BadInput(f"run {self.manifest.short_id} is not running")
-        (self.folder / _CANCEL).touch()
+        with saving(self.folder):
+            (self.folder / _CANCEL).touch()
 
     def forget_cancel(self) -> None:
         (self.folder / _CANCEL).unlink(missing_ok=True)

@@ -4,6 +4,7 @@ import os
 from typing import Literal, NamedTuple
 
 from ..errors import BadInput, NotFound
+from . import pacing
 from .folders import EXPORTS, runs_folder
 from .results import Results
 from .run import Run
@@ -22,6 +23,11 @@ class Standing(NamedTuple):
     @property
     def budget(self) -> float | None:
         return self.status.changed.get("budget", self.manifest.settings.budget)
+
+    @property
+    def is_out_of_budget(self) -> bool:
+        budget, status = self.budget, self.status
+        return budget is not None and pacing.is_spent(budget, status.counts, status.dropped_cost)
 
     @property
     def is_running(self) -> bool:

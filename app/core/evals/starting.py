@@ -16,9 +16,10 @@ from ..lock import Lock
 from ..repo.state import repo_state
 from ..workspace import Workspace
 from . import pacing, thresholds
+from .folders import runs_folder
 from .kinds import suite_of
 from .results import Results
-from .run import Run
+from .run import Run, saving
 from .runs import Runs, Standing
 from .settings import Settings
 from .stored import MANIFEST, SAMPLES, SUMMARY, Manifest, Status
@@ -31,8 +32,9 @@ _LOCK_SECONDS = 1.0
 
 def start(workspace: Workspace, kind: str, values: Mapping[str, object]) -> Run:
     suite = suite_of(kind)
-    run, lock = create(workspace, kind, suite, suite.SETTINGS.parse(values))
-    _hand_over(run, lock)
+    with saving(runs_folder(workspace.project.root)):
+        run, lock = create(workspace, kind, suite, suite.SETTINGS.parse(values))
+        _hand_over(run, lock)
     return run
 
 
@@ -116,7 +118,8 @@ def _manifest(
 
 def resume(standing: Standing, limits: Mapping[str, float], *, retry_errors: bool) -> None:
     """`limits` may set the budget, the concurrency and the time-out anew."""
-    _hand_over(standing.run, reopen(standing.run, limits, retry_errors=retry_errors))
+    with saving(standing.run.folder):
+        _hand_over(standing.run, reopen(standing.run, limits, retry_errors=retry_errors))
 
 
 def reopen(run: Run, limits: Mapping[str, float], *, retry_errors: bool) -> Lock:
@@ -146,8 +149,8 @@ def reopen(run: Run, limits: Mapping[str, float], *, retry_errors: bool) -> Lock
         status.counts = results.tally.counts
         status.land(is_free=manifest.is_free)
         run.forget_cancel()
-        (run.folder / SUMMARY).unlink(missing_ok=True)
         run.save(status)
+        (run.folder / SUMMARY).unlink(missing_ok=True)
     except BaseException:
         lock.release()
         raise

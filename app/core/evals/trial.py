@@ -22,6 +22,7 @@ _MAX_ERROR, _MAX_ANSWER, _MAX_QUESTION = 500, 20_000, 200
 def describe(error: Exception) -> str:
     is_plain = isinstance(error, KtwError) and not type(error).__name__.endswith("Error")
     text = str(error) if is_plain else f"{type(error).__name__}: {error}"
+    text = text.encode(errors="replace").decode()
     return shorten(" ".join(Masker().text(text).split()), _MAX_ERROR) or "no cause given"
 
 

@@ -31,6 +31,8 @@ class Results(NamedTuple):
     hints: tuple[str, ...] = ()
     is_by_meaning_alone: bool = False
     """No hit has any word of the query."""
+    lacks_vectors: Literal["", "some", "all"] = ""
+    """For a rank that wants them: some are still being computed, or none can be used."""
 
 
 def find(
@@ -42,7 +44,8 @@ def find(
     probe: "Probe | None" = None,
 ) -> Results:
     results = _search(db, ranker, query, limit, probe)
-    results = results._replace(hints=probe.hints if probe else ())
+    if probe and probe.shortfall:
+        results = results._replace(hints=(probe.shortfall,), lacks_vectors="some")
     if query.truncated:
         hint = f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used"
         return results._replace(hints=(*results.hints, hint))
@@ -71,10 +74,11 @@ def _search(
     if not required and not optional:
         # Text with no word in it, such as a lone quote, finds nothing rather than everything.
         return _listing(db, "0" if query.has_text and not values else sql, values, limit)
-    matches, best = ranker.rank(db, terms, (sql, values), limit)
+    allowed = passing(db, terms, (sql, values))
+    matches, best = ranker.rank(db, terms, allowed, limit)
     total = len(matches)
     if probe:
-        total, best = probe.rerank(db, matches, best, passing(db, terms, (sql, values)), limit)
+        total, best = probe.rerank(db, matches, best, allowed, limit)
     best = best[:limit]
     hits = catalog.hits_by_row(db, (one.row for one in best), marks)
     found = [hits[one.row]._replace(score=one.score) for one in best]

@@ -4,6 +4,7 @@ import sqlite3
 from itertools import takewhile
 
 from ..context.entry import Problem
+from ..errors import BadInput, NotFound
 
 SHORT_ID_LENGTH = 8
 LAST_CHARACTER = "\U0010ffff"
@@ -72,7 +73,28 @@ def entries_named(
     return [entry for (entry,) in exact]
 
 
-def entries_at(db: sqlite3.Connection, place: str) -> list[int]:
+def entries_meant(db: sqlite3.Connection, name: str) -> list[int]:
+    """By a name, or else by a place."""
+    name = name.encode(errors="replace").decode()
+    return entries_named(db, name) or _entries_at(db, name)
+
+
+def resolve(db: sqlite3.Connection, name: str, from_root: str) -> int:
+    """`from_root` is the name as a path, since those are also printed from the current folder."""
+    rows = entries_meant(db, name) or entries_meant(db, from_root)
+    if len(rows) == 1:
+        return rows[0]
+    if rows:
+        sql = "SELECT short_id FROM entries WHERE entry = ?"
+        some = ", ".join(db.execute(sql, (row,)).fetchone()[0] for row in rows[:5])
+        raise BadInput(f"{name!r} names {len(rows):,} entries; give one id, such as {some}")
+    cure = "look for it with `ktw find`"
+    if len(name) < SHORT_ID_LENGTH:
+        cure = f"give at least {SHORT_ID_LENGTH} characters of it"
+    raise NotFound(f"no entry has the id {name!r}; {cure}")
+
+
+def _entries_at(db: sqlite3.Connection, place: str) -> list[int]:
     """The rows of a file, or the one around `path:line`."""
     rows = db.execute("SELECT entry FROM entries WHERE path = ? ORDER BY line", (place,)).fetchall()
     path, _, lines = place.rpartition(":")

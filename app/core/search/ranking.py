@@ -67,13 +67,17 @@ class Ranker:
         self._counts: tuple[int, int] | None = None
 
     def rank(
-        self, db: sqlite3.Connection, matching: Matching, condition: Condition, limit: int | None
+        self,
+        db: sqlite3.Connection,
+        matching: Matching,
+        allowed: Sequence[int] | None,
+        limit: int | None,
     ) -> tuple[Mapping[int, float], list[Scored]]:
         """The BM25 of each row that matches, and the best: `limit`, or at least the pool."""
         names = tuple(dict.fromkeys([*matching.required, *matching.optional]))
         terms = [self._term(db, name) for name in names]
         scores = self._summed(names, terms)
-        if (allowed := passing(db, matching, condition)) is not None:
+        if allowed is not None:
             scores = {row: scores[row] for row in allowed if row in scores}
         wanted = len(scores) if limit is None else max(limit, POOL)
         best = placed(db, sorted(scores, key=scores.__getitem__, reverse=True)[:wanted], scores)

@@ -9,8 +9,9 @@ from markdown_it import MarkdownIt
 
 from ktw_tui.core.evals import labels
 from ktw_tui.core.evals.results import Results
+from ktw_tui.core.evals.runs import Runs
 from tests.stub_eval import finished, resumed, running, wait_until
-from tests.support import BIN, SOURCE_ROOT, Folder
+from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
 
 HOSTILE = "[/tmp/x] <img src=x> *a* | _b_ [c](d) \x1b[2J `e` &amp;"
 
@@ -88,6 +89,30 @@ def test_an_export_opens_in_a_clone_without_transcripts_secrets_or_paths(repo, t
     assert "export out of date" in repo.ktw("eval").stdout
 
 
+def test_two_clones_see_what_a_failure_should_have_found_and_their_labels_merge(repo, tmp_path):
+    repo.project({"pay": topic("Pay", entry("Cents"))})
+    given = {"judges": ["a"], "calibration": True, "entry": uid("Cents")}
+    run = finished(repo, ["correct", "F3"], text=f"{repo.path}/pay.py", **given)
+    repo.json("eval", "export")
+    repo.commit()
+    for name, label in (("first", "F3"), ("second", "correct")):
+        repo.git("clone", "-q", "-c", f"user.name={name}", ".", str(tmp_path / name))
+        clone = Folder(tmp_path / name)
+        (line,) = clone.ktw("eval", "samples", "--only", "fail").stdout.splitlines()
+        assert line.endswith(f"pay.py 1? · expected {uid('Cents')} (Right pay.py)")
+        assert clone.json("show", uid("Cents"))["entries"][0]["title"] == "Cents"
+        exported = Runs(str(clone.path)).named("last").run
+        _, failed = labels.answers(Results(exported).read()).values()
+        labels.write_label(str(clone.path), run.manifest, failed, label, "")
+        clone.commit()
+    for name in ("first", "second"):
+        repo.git("pull", "-q", "--no-rebase", "--no-edit", str(tmp_path / name), "main")
+    assert repo.ktw("eval", "labels").stdout.splitlines() == [
+        "first and a: same verdict 1 of 1, same class 1, kappa undefined",
+        "second and a: same verdict 0 of 1, same class 0, kappa -1.00",
+    ]
+
+
 def test_a_damaged_or_newer_run_is_named_and_the_others_still_open(repo):
     good, newer, damaged = (finished(repo, "pass fail pass") for _ in range(3))
     path = newer.folder / "manifest.json"
@@ -111,15 +136,17 @@ def test_an_export_may_not_lead_out_of_the_repository(repo, tmp_path):
 
 
 def test_a_user_s_text_stays_text_in_the_summary(repo):
-    run = finished(repo, "error", text=HOSTILE, reason="# 1. x")
-    tokens = MarkdownIt("gfm-like", {"linkify": False}).parse(
-        (run.folder / "summary.md").read_text()
-    )
-    parts = [part for token in tokens for part in token.children or ()]
-    assert {part.type for part in parts} == {"text"}
-    assert f"the stub refused {HOSTILE}".replace("\x1b", "\ufffd") in [
-        part.content for part in parts
-    ]
+    given = {"cells": [HOSTILE], "judges": [HOSTILE], "entry": HOSTILE}
+    run = finished(repo, "error", text=HOSTILE, reason="# 1. x\n\n<b>", **given)
+    for folder in (run.folder, repo / repo.json("eval", "export")["path"]):
+        assert not any(b"\x1b" in path.read_bytes() for path in folder.glob("*.*"))
+        summary = (folder / "summary.md").read_text()
+        tokens = MarkdownIt("gfm-like", {"linkify": False}).parse(summary)
+        parts = [part for token in tokens for part in token.children or ()]
+        assert {part.type for part in parts} == {"text"}
+        assert f"the stub refused {HOSTILE}".replace("\x1b", "\ufffd") in [
+            part.content for part in parts
+        ]
     assert "\x1b" not in repo.ktw("eval", "show").stdout + repo.ktw("eval", "samples").stdout
 
 

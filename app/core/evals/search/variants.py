@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from ...context import sources
 from ...context.entry import Hit
+from ...embed.project import embed_all
 from ...repo import files
 from ...search import catalog
 from ...search.finder import Rank
@@ -123,7 +124,7 @@ class _Ranked(_Cached):
         super().__init__(workspace, cache)
         self._rank = rank
         if rank != "bm25":
-            workspace.embed(lambda _: None)
+            embed_all(workspace)
             workspace.find("Load the model and the vectors", limit=0, rank=rank)
 
     def search(self, question: Question) -> Visit:

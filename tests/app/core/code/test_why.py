@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 
-from ktw_tui.core.code.commits import MAX_ENTRIES, MAX_FILES
+from ktw_tui.core.code.commits import MAX_ENTRIES
 from ktw_tui.core.code.entry_code import code_of
+from ktw_tui.core.code.revisions import MAX_FILES
 from ktw_tui.core.code.why import why, why_diff
 from ktw_tui.core.errors import BadInput, NotFound
 from ktw_tui.core.folders import cache_folder
@@ -195,3 +196,33 @@ def test_a_change_before_the_first_commit_and_below_the_top(repo):
     repo.write("pkg/src/queue.py", QUEUE)
     repo.project({"orders": topic("Orders", *ENTRIES)}, at="pkg").git("add", "-A")
     assert touched(Folder(repo / "pkg"), staged=True) == {"Cited": "comment", "Symbol": "symbol"}
+
+
+def test_the_suffix_of_a_file_is_no_symbol(repo):
+    repo.project({"pay": topic("Pay", entry("Cents", "See pay.py."))})
+    missing = why(Workspace(str(repo.path)), "pay.py")
+    assert kinds(missing) == {"Cents": "file"}
+    assert missing.hints == ("found no file pay.py, only entries that name it",)
+    repo.write("src/pay.py", "def py():\n    pass\n")
+    assert ask(repo, "pay.py") == {"Cents": "file"}
+
+
+def test_a_blob_that_git_could_not_give_is_asked_for_again(repo):
+    repo.project({"pay": topic("Pay", entry("Old"))}).commit()
+    blob = repo.git("rev-parse", "HEAD:context/pay.md")
+    repo.project({"pay": topic("Pay", entry("Old"), entry("New"))}).write("pay.py", "A = 1\n")
+    repo.commit()
+    stored = repo / f".git/objects/{blob[:2]}/{blob[2:]}"
+    aside = stored.rename(repo / ".git/aside")
+    assert ask(repo, "pay.py") == {}
+    aside.rename(stored)
+    assert ask(repo, "pay.py") == {"New": "commit"}
+
+
+def test_a_rebuild_drops_the_code_cache_and_none_is_needed(shop, monkeypatch):
+    before, cache = ask(shop, "src/queue.py"), f"{cache_folder(str(shop.path))}/code.sqlite3"
+    assert os.path.exists(cache)
+    shop.json("cache", "--rebuild")
+    assert not os.path.exists(cache)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(shop / "src/queue.py"))
+    assert ask(shop, "src/queue.py") == before

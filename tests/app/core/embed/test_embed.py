@@ -1,12 +1,15 @@
 import contextlib
 import os
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from ktw_tui.core.embed import builder, model, places
 from ktw_tui.core.embed.encoder import Encoder
+from ktw_tui.core.embed.project import embed_all
+from ktw_tui.core.embed.store import Store
 from ktw_tui.core.errors import BadInput
 from tests.stub_eval import wait_until
 from tests.support import entry, titles, topic
@@ -104,10 +107,14 @@ def test_without_the_extra_the_rank_is_by_words_and_asking_says_how(
     assert workspace(shop).default_rank == "bm25"
     with pytest.raises(BadInput, match=r"pip install '.\[embed\]'"):
         workspace(shop).find(QUESTION, rank="embed")
+    assert workspace(shop).find(QUESTION, rank="hybrid").lacks_vectors == "all"
 
 
-def test_a_search_on_partial_vectors_says_so_and_one_builder_completes_them(shop, embeddings):
+def test_a_search_on_partial_vectors_says_so_and_one_builder_completes_them(
+    shop, embeddings, workspace
+):
     with builder.lock().held(wait=True):
+        assert workspace(shop).find("integers", rank="hybrid").lacks_vectors == "some"
         done = shop.ktw("find", "integers")
         assert (CENTS in done.stdout, "partial: 0 of 14" in done.stderr) == (True, True)
     assert "partial" in shop.json("find", QUESTION)["hints"][0]
@@ -120,7 +127,7 @@ def test_only_new_content_is_computed_and_an_edit_shows_at_once(
     shop, embeddings, workspace, encoded
 ):
     index = workspace(shop)
-    index.embed(lambda _: None)
+    embed_all(index)
     assert titles(index.find(QUESTION, rank="hybrid").hits) == [CENTS]
     encoded.clear()
     (shop / "context/shop.md").unlink()
@@ -130,14 +137,14 @@ def test_only_new_content_is_computed_and_an_edit_shows_at_once(
     shop.project({"moved": entries("Cats sleep in the sun.")["shop"]})
     for one in (index, workspace(shop)):
         found = one.find("a kitten naps outside", rank="hybrid")
-        assert (titles(found.hits)[0], found.hints) == (CENTS, ())
+        assert (titles(found.hits)[0], found.hints, found.lacks_vectors) == (CENTS, (), "")
     assert sum("Cats" in text for text in encoded) == 1
 
 
 @pytest.mark.parametrize("rank", ["embed", "hybrid"])
 def test_filters_phrases_and_exclusions_hold_for_hits_by_meaning(shop, embeddings, workspace, rank):
     index = workspace(shop)
-    index.embed(lambda _: None)
+    embed_all(index)
     assert titles(index.find(f"{QUESTION} status:active", rank=rank).hits) == [CENTS]
     for narrowing in ("status:open", "-integers", '"no such phrase"'):
         assert index.find(f"{QUESTION} {narrowing}", rank=rank).total == 0
@@ -175,3 +182,19 @@ def test_a_misspelt_word_still_gets_its_suggestion(shop, embeddings):
         True,
         True,
     )
+
+
+def test_a_builder_forgets_what_nobody_asked_for_in_half_a_year(
+    shop, embeddings, workspace, monkeypatch
+):
+    store, now, earlier = Store(), time.time(), embeddings / "vectors-earlier.sqlite3"
+    earlier.touch()
+    store.put({b"used": b"1", b"unused": b"2"})
+    store.prune()
+    monkeypatch.setattr(time, "time", lambda: now + 179 * 86_400)
+    store.get([b"used"])
+    store.prune()
+    assert earlier.exists()
+    monkeypatch.setattr(time, "time", lambda: now + 181 * 86_400)
+    embed_all(workspace(shop))
+    assert (store.get([b"used", b"unused"]), earlier.exists()) == ({b"used": b"1"}, False)

@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import shutil
+import signal
 import sys
 import tempfile
 import threading
@@ -18,6 +19,8 @@ from ktw_tui.core.evals.agent import AgentSettings, AgentSuite
 from ktw_tui.core.evals.agent_prompt import names_in
 from ktw_tui.core.evals.suite import Attempt
 from ktw_tui.core.leash import Leash
+from ktw_tui.core.lock import Lock
+from tests.stub_eval import wait_until
 from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
 
 STREAMS = SOURCE_ROOT / "tests/fixtures/streams"
@@ -190,6 +193,23 @@ def test_a_command_in_a_session_of_its_own_ends_with_the_agent(bench, ending):
         assert not waiting.is_alive()
     assert (bench.attempt.detail.calls, bench.attempt.costs) == (["echo hello"], [None])
     assert not list((bench.folder / "tmp").iterdir())
+
+
+def test_an_agent_and_its_copy_do_not_outlive_a_runner_that_is_killed(bench):
+    lock, runner = Lock(str(bench.folder / "lock")), bench.folder / "runner"
+    stubborn = bench.folder.write(
+        "stubborn.py",
+        "import fcntl, os, signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"
+        f"fcntl.flock(os.open('{bench.folder / 'lock'}', os.O_CREAT), fcntl.LOCK_EX)\n"
+        "time.sleep(600)",
+    )
+    bench.script(f"echo $PPID > {runner}; exec {sys.executable} -S {stubborn}")
+    bench.repo.write("questions.json", json.dumps([ONE]))
+    options = ("--questions", "questions.json", "--concurrency", "1", "--detach")
+    bench.repo.ktw("eval", "agent", *options, TMPDIR=str(bench.folder / "tmp"))
+    wait_until(lambda: lock.is_taken)
+    os.kill(int(runner.read_text()), signal.SIGKILL)
+    wait_until(lambda: not (lock.is_taken or os.listdir(bench.folder / "tmp")))
 
 
 def test_an_agent_that_is_late_is_asked_what_it_spent(bench):

@@ -1,9 +1,12 @@
+import errno
 import json
 import os
+import shutil
 import signal
 import threading
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -12,11 +15,14 @@ from hypothesis import strategies as st
 from ktw_tui.core import processes
 from ktw_tui.core.errors import BadInput, Refused
 from ktw_tui.core.evals import checkpoint, starting
+from ktw_tui.core.evals.export import export
+from ktw_tui.core.evals.log import Appender
 from ktw_tui.core.evals.results import Results
 from ktw_tui.core.evals.runs import Runs
 from ktw_tui.core.evals.suite import Plan
 from ktw_tui.core.models.choosing import open_model
 from ktw_tui.core.models.model import Message, Usage
+from ktw_tui.core.repo import files
 from tests.mock_model import MockModel
 from tests.stub_eval import Scripted, calls, create, drive, finished, resumed, running, wait_until
 
@@ -74,6 +80,7 @@ def test_a_budget_holds_at_any_concurrency_and_a_resume_can_raise_it(repo):
     status = run.status()
     assert (status.state, status.reason) == ("stopped", "the budget of $1 is spent")
     assert (len(calls(run)), status.passed) == (10, False)
+    assert " --budget USD` goes on" in repo.ktw("eval", "show").stderr
     with pytest.raises(BadInput, match="is spent; give a higher budget"):
         resumed(run)
     assert resumed(run, budget=5).status().passed
@@ -239,3 +246,40 @@ def test_a_checkpoint_gives_the_same_figures_and_never_outlives_its_samples(repo
     saved.write_bytes(whole)
     Path(run.samples).write_bytes(Path(run.samples).read_bytes().replace(b'"fail"', b'"pass"'))
     assert figures()[1][0].passes == 3
+
+
+def no_space(*_):
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def test_a_full_disk_is_named_and_a_resume_loses_nothing(repo, monkeypatch):
+    run, lock = create(repo, "pass fail pass pass", concurrency=1)
+    runs, add = Runs(str(repo.path)), Appender.add
+    with monkeypatch.context() as full:
+
+        def add_the_last_that_fits(log, sample):
+            add(log, sample)
+            full.setattr(Appender, "add", no_space)
+            full.setattr(files, "replace", no_space)
+            full.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+
+        full.setattr(Appender, "add", add_the_last_that_fits)
+        with pytest.raises(OSError, match="No space"):
+            drive(run, lock)
+        lock.release()
+        status = (standing := runs.named("last")).status
+        assert (status.state, status.reason) == ("interrupted", "the disk is full")
+        with pytest.raises(BadInput, match=r"could not be saved in .*: No space left"):
+            starting.resume(standing, {}, retry_errors=False)
+    (kept,) = lines(run)
+    assert resumed(run).status().counts.done == 4
+    assert (lines(run)[0], calls(run).count(kept["case"])) == (kept, 1)
+
+
+def test_an_export_that_does_not_fit_leaves_no_half(repo, monkeypatch):
+    finished(repo, "pass")
+    runs = Runs(str(repo.path))
+    monkeypatch.setattr(os, "fsync", no_space)
+    with pytest.raises(BadInput, match="could not be written: No space left"):
+        export(runs.root, runs.named("last"))
+    assert runs.listing().faults == []
