@@ -7,8 +7,9 @@ import os
 import re
 
 from ..errors import BadInput
+from ..records import project_file
 from ..repo import files, git
-from . import blocks, project_file
+from . import blocks
 
 TEXT = """\
 ## Recorded reasons

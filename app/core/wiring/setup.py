@@ -1,15 +1,17 @@
 """Planning the edits that tell a repository's agents about ktw, or take that back; making them."""
 
 import contextlib
-import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import BadInput, Refused
-from ..repo import store
-from . import blocks, claude_config, codex_config, instructions, originals, project_file, server
+from ..errors import BadInput
+from ..records import edits as file_edits
+from ..records import project_file
+from . import blocks, claude_config, codex_config, instructions, originals, server
 from .originals import Original
 
 AGENTS = ("claude", "codex")
@@ -29,16 +31,9 @@ _FORMATS = {
 }
 
 
-class Edit(NamedTuple):
-    path: str
-    before: str | None
-    after: str | None
-    """In both, None stands for no file."""
+@dataclass(frozen=True)
+class Edit(file_edits.Edit):
     original: Original | None = None
-
-    @property
-    def action(self) -> str:
-        return "create" if self.before is None else "remove" if self.after is None else "change"
 
 
 class Plan(NamedTuple):
@@ -56,6 +51,7 @@ def plan_setup(root: str, agents: Sequence[str]) -> Plan:
     for name in (*guides.values(), *(_CONFIGS[agent] for agent in agents)):
         project_file.check_spelling(root, name)
         file, form = project_file.read(root, name), _FORMATS.get(name, _MARKDOWN)
+        file.check_merged()
         with _naming(name):
             text = form.added(file.text)
             if form.has_other_entry(text):
@@ -91,6 +87,7 @@ def plan_undo(root: str, agents: Sequence[str]) -> Plan:
             continue  # Setup never wrote there.
         if file.text is None or file.path in needed:
             continue
+        file.check_merged()
         with _naming(name):
             text = _FORMATS.get(name, _MARKDOWN).removed(file.text)
         if text != file.text:
@@ -101,25 +98,10 @@ def plan_undo(root: str, agents: Sequence[str]) -> Plan:
 
 
 def apply(root: str, edits: Sequence[Edit]) -> None:
-    """Only onto the very content that was shown."""
+    file_edits.apply(root, edits)
     for edit in edits:
-        now = project_file.read(root, edit.path)
-        if (now.path, now.holding(now.text)) != (edit.path, edit.before):
-            raise Refused(f"{edit.path} changed after it was shown, so nothing was written; rerun")
-        target = os.path.join(root, edit.path)
-        if edit.before is not None and not os.access(target, os.W_OK):
-            raise BadInput(f"{edit.path} is read-only, so nothing was written; make it writable")
-    for edit in edits:
-        target = os.path.join(root, edit.path)
-        if edit.after is None:
-            os.remove(target)
-            if os.path.dirname(edit.path):
-                with contextlib.suppress(OSError):
-                    os.rmdir(os.path.dirname(target))
-        elif edit.before is not None:
-            store.write(root, edit.path, edit.after, overwrite=True, keep_mode=True)
-        elif not store.write(root, edit.path, edit.after):
-            raise Refused(f"{edit.path} appeared after it was shown, and was left alone; rerun")
+        if edit.after is None and "/" in edit.path:
+            file_edits.remove_if_empty(Path(root, edit.path).parent)
         originals.keep(root, edit.path, edit.original)
 
 

@@ -1,13 +1,18 @@
 """One of the user's files as it is on disk, with its line ends and its byte order mark."""
 
 import os
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import BadInput
 from ..repo import files
+from .edits import Edit
+from .lines import lines_of
 
 _MAX_BYTES = 1_000_000
 _BOM = "\ufeff"
+_CONFLICT = re.compile(r"(?:<{7}|>{7}) \S")
 
 
 class Outside(BadInput):
@@ -24,19 +29,32 @@ class ProjectFile(NamedTuple):
     def holding(self, text: str | None) -> str | None:
         return None if text is None else self.bom + text
 
+    def edited(self, text: str | None) -> Edit:
+        return Edit(self.path, self.holding(self.text), self.holding(text))
+
+    def check_merged(self) -> None:
+        for number, line in enumerate(lines_of(self.text or ""), start=1):
+            if _CONFLICT.match(line):
+                raise BadInput(f"{self.path}:{number}: unresolved merge conflict; resolve it first")
+
 
 def real_path(root: str, name: str) -> str:
     return files.relative(os.path.realpath(os.path.join(root, name)), root)
 
 
-def read(root: str, name: str) -> ProjectFile:
-    path = real_path(root, name)
-    if {"..", ".git"} & set(path.casefold().split("/")):
+def read(
+    root: str, name: str, *, members: Sequence[str] = (), limit: int = _MAX_BYTES
+) -> ProjectFile:
+    """`members` are further folders that it may lie in."""
+    path, folders = real_path(root, name), [root, *members]
+    target = os.path.normpath(os.path.join(root, path))
+    is_inside = any(files.is_within(target, folder) for folder in folders)
+    if not is_inside or ".git" in path.casefold().split("/"):
         raise Outside(f"{name} leads out of the project through a symlink; make it a real file")
     try:
-        data = files.read(os.path.join(root, path), [root]).data
-        if len(data) > _MAX_BYTES:
-            raise files.Unreadable(f"over {_MAX_BYTES:,} bytes; shorten it")
+        data = files.read(target, folders).data
+        if len(data) > limit:
+            raise files.Unreadable(f"over {limit:,} bytes; shorten it")
         files.decode(data)
     except files.Missing:
         return ProjectFile(path, "", None)

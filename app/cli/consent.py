@@ -1,0 +1,93 @@
+"""What the commands that edit the user's files share: show the diff, then ask."""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+
+from ..core.errors import Refused
+from ..core.records.change import CONTEXT_LINES, Change
+from ..core.records.edits import Edit, Stale
+from ..core.text import counted, printable
+from . import formats, output
+from .arguments import Parser
+
+EPILOG = "It shows the changes and asks. Without a terminal or --yes, it only shows them."
+
+# Each try that fails means that another writer succeeded.
+_MAX_TRIES = 50
+
+
+def add_options(parser: Parser) -> None:
+    answer = parser.add_mutually_exclusive_group()
+    answer.add_argument("--yes", action="store_true", help="write without asking")
+    answer.add_argument("--dry-run", action="store_true", help="only show the changes")
+
+
+def show(root: str, edits: Sequence[Edit], context: int) -> None:
+    for edit in edits:
+        heading = printable(f"{edit.action} {formats.local_path(root, edit.path)}")
+        output.lines([heading, *edit.diff(context), ""])
+
+
+def changes_json(edits: Sequence[Edit], context: int) -> list[dict[str, str]]:
+    return [{"path": e.path, "action": e.action, "diff": "\n".join(e.diff(context))} for e in edits]
+
+
+def is_given(options: argparse.Namespace) -> bool:
+    if options.yes:
+        return True
+    if options.json or options.dry_run or sys.stdin is None or not sys.stdin.isatty():
+        return False
+    if not output.agrees("Make these changes?"):
+        raise Refused("nothing was changed")
+    return True
+
+
+def note_unwritten() -> None:
+    output.note("nothing was written; add --yes to make these changes")
+
+
+def carry_out(options: argparse.Namespace, plan: Callable[[], Change], then: str = "") -> int:
+    """`then` is the next step to suggest."""
+    change = _written(plan) if options.yes else plan()
+    edits = change.edits
+    if edits and not options.json:
+        output.lines([printable(change.summary), ""])
+        show(change.root, edits, CONTEXT_LINES)
+    for note in change.notes:
+        output.note(note)
+    is_written = bool(edits) and is_given(options)
+    if is_written and not options.yes:
+        change.write()
+    if options.json:
+        output.document(
+            {
+                "root": change.root,
+                "written": is_written,
+                "entry": change.entry or None,
+                "changes": changes_json(edits, CONTEXT_LINES),
+                "notes": change.notes,
+            }
+        )
+    elif not edits:
+        output.lines([printable(f"{change.summary}; nothing to change")])
+    elif is_written:
+        then = then or f"the entry is {change.entry}"
+        output.lines([printable(f"changed {counted(len(edits), 'file')}; {then}")])
+    else:
+        note_unwritten()
+    return 0
+
+
+def _written(plan: Callable[[], Change]) -> Change:
+    """Nobody has seen this diff yet, so after another writer's turn it is planned again."""
+    tries = 1
+    while True:
+        try:
+            change = plan()
+            change.write()
+        except Stale:
+            if (tries := tries + 1) > _MAX_TRIES:
+                raise
+        else:
+            return change

@@ -1,0 +1,89 @@
+"""Planning a new entry: the end of its topic file, and that file's line in the index."""
+
+import posixpath
+import uuid
+from typing import NamedTuple
+
+from ..context.entry import ACTIVE, IN_QUESTION, OPEN, TYPES
+from ..context.topics import parse_topic
+from ..errors import BadInput
+from ..repo.project import Project
+from ..workspace import Workspace
+from . import kept_notes, rehearsal, topic_files, wording
+from .change import Change, read
+from .edits import Edit
+from .lines import as_read, lines_of, with_paragraphs
+from .topic_files import TopicFile
+
+NEW_TYPES = tuple(one for one in TYPES if one != "undefined")
+NEW_STATUSES = (ACTIVE, *IN_QUESTION)
+REJECTED = "Rejected alternative"
+
+_SCHEMA_WITH_TYPES = (0, 7)
+
+
+class Draft(NamedTuple):
+    topic: str = ""
+    title: str = ""
+    type: str = "decision"
+    status: str = ACTIVE
+    evidence: str = "confirmed"
+    text: str = ""
+    reason: str = ""
+    rejected: str = ""
+    source: str = ""
+
+
+def plan_new(workspace: Workspace, draft: Draft) -> Change:
+    title = wording.one_line("title", draft.title)
+    place, project = topic_files.topic_file(workspace, draft.topic), workspace.project
+    entry_id = str(uuid.uuid4())
+    has_types = rehearsal.schema_of(project, place.member) >= _SCHEMA_WITH_TYPES
+    lines = _lines(draft._replace(title=title, type=draft.type * has_types), entry_id)
+    file = read(project, place.path)
+    text = file.text or f"# {_topic_title(place)}\n"
+    for record in parse_topic(as_read(text), place.path).records:
+        if record.title.casefold() == title.casefold():
+            raise BadInput(f"{place.path}:{record.line} has this title already; choose another")
+    text = with_paragraphs(text, len(lines_of(text)), lines)
+    if entry_id not in (record.uuid for record in parse_topic(as_read(text), place.path).records):
+        raise BadInput(f"{place.path} ends inside a code fence, which would hide it; close that")
+    config = kept_notes.keeping_notes(workspace)
+    steps = [*config, file.edited(text), *_listing(project, place, title)]
+    rehearsal.check_no_worse(project, place.member, steps)
+    summary = f"add “{title}” to {place.topic}"
+    return Change(project.root, summary, steps, entry_id, [kept_notes.NOTE] * len(config))
+
+
+def _lines(draft: Draft, entry_id: str) -> list[str]:
+    fields = {
+        "Id": entry_id,
+        "Type": draft.type,
+        "Status": draft.status,
+        "Evidence": draft.evidence,
+        "Source": draft.source,
+    }
+    prose = [
+        *wording.paragraphs("text", draft.text),
+        *wording.paragraphs("reason", draft.reason, "Reason"),
+        *wording.paragraphs("rejected alternative", draft.rejected, REJECTED),
+    ]
+    if not prose and draft.status != OPEN:
+        raise BadInput(f"an entry says why; give a reason, or make it an {OPEN} question")
+    filled = (f"**{name}:** {wording.one_line(name, one)}" for name, one in fields.items() if one)
+    return [f"## {draft.title}", "", *filled, "", *prose][:-1]
+
+
+def _topic_title(place: TopicFile) -> str:
+    return posixpath.basename(place.topic).replace("-", " ").replace("_", " ").capitalize()
+
+
+def _listing(project: Project, place: TopicFile, about: str) -> list[Edit]:
+    name = posixpath.basename(place.path)
+    if not topic_files.is_good_name(name.removesuffix(".md")) or not name.endswith(".md"):
+        return []  # The index has no right place for it.
+    index = read(project, f"{place.member.context}/{topic_files.INDEX}")
+    others = topic_files.topic_names_in(project.absolute(place.member.context))
+    text = index.text or topic_files.new_index({one: "" for one in others if one != name})
+    text = topic_files.listed(text, name, about)
+    return [index.edited(text)] if text != index.text else []

@@ -1,0 +1,70 @@
+"""A planned change as a diff, to write or to go back from."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.console import RenderableType
+from textual.binding import Binding, BindingType
+from textual.events import Click
+
+from ...core.records.change import CONTEXT_LINES, Change
+from ...core.text import counted, printable, shorten
+from ...widgets.dialogs import TextDialog
+from ...widgets.document import columns, paragraph
+from ...widgets.ink import Span
+from ..jobs import Latest
+from ..spans import span
+
+WRITTEN = "written"
+
+_INKS = {"+": "good", "-": "bad", "@": "muted"}
+_MAX_TITLE = 64
+
+
+def diff_blocks(change: Change) -> list[RenderableType]:
+    """Slow on a large file. The sign has a column of its own, so that a line can wrap beside it."""
+    blocks: list[RenderableType] = [paragraph(span(f"⚠ {note}", "warn")) for note in change.notes]
+    for edit in change.edits:
+        blocks += [paragraph()] * bool(blocks)
+        blocks.append(paragraph(span(f"{edit.action} {edit.path}", "strong accent")))
+        rows = []
+        for line in edit.diff(CONTEXT_LINES):
+            ink = _INKS.get(line[0], "")
+            sign, text = ("", line) if line[0] == "@" else (line[0], line[1:])
+            rows.append((Span(sign, ink), [Span(printable(text), ink)]))
+        blocks.append(columns(rows))
+    return blocks
+
+
+class DiffDialog(TextDialog):
+    """Dismissed with WRITTEN, or with None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "write", "write", priority=True)]
+
+    def __init__(
+        self, change: Change, blocks: list[RenderableType], write: Callable[[], None]
+    ) -> None:
+        title = printable(shorten(change.summary[:1].upper() + change.summary[1:], _MAX_TITLE))
+        hint = f"↑↓ scroll · enter write {counted(len(change.edits), 'file')} · esc back"
+        super().__init__(title, blocks, hint)
+        self._diff, self._write = blocks, write
+        self._writes = Latest[None](self, "write", lambda _: self._close(), self._refused)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # A second enter, meant for the form, must not write what nobody has seen.
+        is_unseen = action == "write" and not self.document.text
+        return not (is_unseen or (self._writes.is_running and action in ("write", "dismiss")))
+
+    def on_click(self, event: Click) -> None:
+        if self._writes.is_running:
+            event.prevent_default()
+
+    def action_write(self) -> None:
+        self._writes.request(self._write)
+
+    def _close(self) -> None:
+        if self.is_active:
+            self.dismiss(WRITTEN)
+
+    def _refused(self, fault: str) -> None:
+        self.document.show([paragraph(span(f"✗ {fault}", "strong bad")), paragraph(), *self._diff])

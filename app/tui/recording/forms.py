@@ -1,0 +1,87 @@
+"""The forms that lead to a diff. Each stays open under it, so nothing that was typed is lost."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from textual.suggester import SuggestFromList
+
+from ...core.context.entry import EVIDENCE
+from ...core.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft
+from ...core.text import printable, shorten
+from ...widgets.document import paragraph
+from ...widgets.form import Choice, Form
+from ...widgets.line_input import LineInput
+from ..spans import span
+
+_MAX_TOPICS_WIDTH = 140
+_CHOICES = {"type": NEW_TYPES, "status": NEW_STATUSES, "evidence": EVIDENCE}
+_PLACEHOLDERS = {
+    "title": "what holds, in one line",
+    "reason": "why",
+    "rejected": "optional: an alternative, and why not",
+    "text": "optional: what holds, at more length",
+    "topic": "a topic file's name, old or new; → completes it",
+}
+
+
+class RecordForm(Form):
+    HINT = "↑↓ field · ←→ choose · enter see the diff · esc cancel"
+
+    def __init__(
+        self,
+        title: str,
+        fields: Mapping[str, Choice | LineInput],
+        remark: str,
+        submit: Callable[["RecordForm"], None],
+    ) -> None:
+        super().__init__(printable(title), fields)
+        self._remark, self._submit = remark, submit
+
+    def on_mount(self) -> None:
+        self.edited("")
+
+    def edited(self, field: str) -> None:
+        self.text.show([paragraph(span(self._remark, "muted"))], in_place=True)
+
+    def refuse(self, fault: str) -> None:
+        self.text.show([paragraph(span(f"✗ {fault}", "bad"))])
+
+    async def action_save(self) -> None:
+        if self.is_active:
+            self._submit(self)
+
+
+def entry_form(
+    title: str, start: Draft, topics: Sequence[str], submit: Callable[[RecordForm, Draft], None]
+) -> RecordForm:
+    shown = {name: printable(value).strip() for name, value in start._asdict().items()}
+    fields: dict[str, Choice | LineInput] = {
+        name: LineInput(shown[name], placeholder=hint, select_on_focus=False)
+        for name, hint in _PLACEHOLDERS.items()
+    }
+    if isinstance(topic := fields["topic"], LineInput):
+        topic.suggester = SuggestFromList(map(printable, topics))
+    for name, options in _CHOICES.items():
+        fields[name] = Choice([one for one in options if one != shown[name]], shown[name])
+
+    def submitted(form: RecordForm) -> None:
+        # A reason that nobody touched keeps its line breaks, which the field cannot hold.
+        typed = {
+            name: value
+            for name, value in form.values.items()
+            if value != shown[name] and (value or name not in _CHOICES)
+        }
+        submit(form, start._replace(**typed))
+
+    known = f"Topics: {shorten(', '.join(topics), _MAX_TOPICS_WIDTH)}" if topics else ""
+    return RecordForm(title, fields, known or "The topic's file is made for you.", submitted)
+
+
+def reason_form(title: str, submit: Callable[[RecordForm, str], None]) -> RecordForm:
+    form = RecordForm(
+        f"Retire “{shorten(title, 50)}”",
+        {"reason": LineInput(placeholder="why nothing replaces it")},
+        "It becomes superseded, without a successor.",
+        lambda form: submit(form, form.values["reason"]),
+    )
+    form.HINT = "enter see the diff · esc cancel"
+    return form

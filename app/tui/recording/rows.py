@@ -1,0 +1,63 @@
+"""What the pickers offer: the ways to resolve an entry, and a handoff's dead ends."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ...core.context.entry import (
+    ACTIVE,
+    IN_QUESTION,
+    NEEDS_REVIEW,
+    OPEN,
+    PENDING,
+    SUPERSEDED,
+    UNCONFIRMED,
+    UNKNOWN,
+    Detail,
+)
+from ...core.records.resolve import CONFIRMED, INFERRED, is_adr, statuses_for
+from ...widgets.ink import Line, Span
+from ...widgets.row_list import Row
+from ..spans import SPACE, STATUS_MARKS, heading, span
+
+if TYPE_CHECKING:
+    from ...core.records.dead_ends import DeadEnd
+
+SUPERSEDE = "supersede"
+
+_MEANINGS = {
+    ACTIVE: "it holds",
+    SUPERSEDED: "nothing replaces it",
+    OPEN: "a question without an answer",
+    NEEDS_REVIEW: "it may no longer hold",
+    PENDING: "nobody has agreed to it yet",
+}
+
+
+def resolution_rows(detail: Detail) -> list[Row]:
+    """A row's key is a status, the evidence to confirm with, or SUPERSEDE."""
+    hit, statuses, rows = detail.hit, statuses_for(detail), []
+    tick, arrow = Span("✓", "good"), Span("→", "accent")
+    is_unproven = not is_adr(detail) and hit.evidence in ("", *UNCONFIRMED)
+    if hit.status in ("", *IN_QUESTION) or is_unproven:
+        rows.append(_row(tick, "Confirm", "I know that this is right", CONFIRMED))
+    if hit.evidence == UNKNOWN:
+        rows.append(_row(tick, "Confirm as inferred", "its reason is a reconstruction", INFERRED))
+    rows.append(_row(arrow, "Supersede by…", "another entry replaces it", SUPERSEDE))
+    others = (status for status in statuses if status != hit.status)
+    return rows + [_row(STATUS_MARKS[one], f"Mark {one}", _MEANINGS[one], one) for one in others]
+
+
+def _row(mark: Span, label: str, meaning: str, key: str) -> Row:
+    return Row([Line([SPACE, mark, Span(f" {label:<27}"), Span(meaning, "muted")])], key)
+
+
+def dead_end_rows(dead_ends: Sequence["DeadEnd"]) -> list[Row]:
+    """A row's key is its position."""
+    rows = []
+    for at, one in enumerate(dead_ends):
+        if not one.is_own and (not at or dead_ends[at - 1].is_own):
+            rows.append(heading(" From other handoffs of the topic"))
+        state = Span("recorded ", "good") if one.entry else span(f"{one.handoff} ", "muted")
+        approach = Line([Span(" ✗ ", "bad"), span(one.draft.rejected)], [state])
+        rows.append(Row([approach, Line([span(f"   {one.draft.reason}", "muted")])], str(at)))
+    return rows
