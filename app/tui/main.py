@@ -11,13 +11,27 @@ from ..core.errors import BadInput, KtwError, NotFound
 from ..core.repo.project import load_project
 from ..core.text import printable
 from . import start
+from .places import Place
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(argv)
+    try:
+        return _demo(options) if options.demo else _own(options)
+    except (KtwError, OSError) as error:
+        _say(str(error))
+        return 1 if isinstance(error, NotFound) else 2
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ktw-tui", description="Search the recorded reasons behind a repository's code."
     )
-    parser.add_argument("folder", nargs="?", default=".", metavar="DIR", help="default: here")
+    project = parser.add_mutually_exclusive_group()
+    project.add_argument("folder", nargs="?", metavar="DIR", help="default: here")
+    project.add_argument(
+        "--demo", action="store_true", help="try every pane in a throwaway repository, with no key"
+    )
     start.add_options(parser)
     parser.add_argument(
         "--knowledge-base",
@@ -26,16 +40,36 @@ def main(argv: Sequence[str] | None = None) -> int:
         help="read the gate's rules from there",
     )
     parser.add_argument("--version", action="version", version=f"ktw-tui {__version__}")
-    options = parser.parse_args(argv)
-    try:
-        load_project(options.folder)
-        place = start.asked_place(options, options.folder)
-        if not sys.stdin.isatty():
-            raise BadInput("standard input is not a terminal; scripts can use `ktw`")
-    except (KtwError, OSError) as error:
-        print(f"ktw-tui: {printable(str(error))}", file=sys.stderr)
-        return 1 if isinstance(error, NotFound) else 2
+    return parser
 
+
+def _own(options: argparse.Namespace) -> int:
+    folder = "." if options.folder is None else options.folder
+    load_project(folder)
+    place = start.asked_place(options, folder)
+    _require_terminal()
+    return _open(folder, options.knowledge_base, place)
+
+
+def _demo(options: argparse.Namespace) -> int:
+    _require_terminal()
+    _say("building a throwaway repository; it is removed when you quit")
+    from ..core.demo.lifetime import NOTICE, demo
+
+    with demo(_say) as root:
+        return _open(root, options.knowledge_base, start.asked_place(options, root), NOTICE)
+
+
+def _require_terminal() -> None:
+    if not sys.stdin.isatty():
+        raise BadInput("standard input is not a terminal; scripts can use `ktw`")
+
+
+def _say(message: str) -> None:
+    print(f"ktw-tui: {printable(message)}", file=sys.stderr)
+
+
+def _open(folder: str, knowledge_base: str, place: Place | None, notice: str = "") -> int:
     # Painting makes many short-lived objects; at the default, collections stall keystrokes.
     gc.set_threshold(20_000)
     # At Textual's 60 frames a second, finished results wait up to 17 ms to be painted.
@@ -43,6 +77,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     from .app import Workbench
 
     gc.freeze()
-    app = Workbench(options.folder, options.knowledge_base, place)
+    app = Workbench(folder, knowledge_base, place, notice=notice)
     app.run()
     return app.return_code or 0

@@ -1,0 +1,116 @@
+"""What the demo's repository holds. Each part is made by the code that makes a user's own."""
+
+import contextlib
+import os
+import subprocess
+import time
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ..errors import BadInput
+from ..evals import export, starting
+from ..evals.runs import Runs
+from ..gate.cases import save_case
+from ..gate.matching import evaluate
+from ..gate.rulebook import Rulebook
+from ..handoffs.archive import Archive
+from ..handoffs.writing import Labels, write_handoff, write_review
+from ..profiles import controls, pins
+from ..profiles.authority import Caller
+from ..profiles.desk import Desk
+from ..profiles.frameworks import CLAUDE, CODEX
+from ..profiles.profile import Change, Profile
+from ..workspace import Workspace
+
+RUNNING_TOPIC = "retries"
+
+_HERE = Path(__file__).parent
+_PINS = {
+    RUNNING_TOPIC: Profile(framework=CLAUDE, thinking="high"),
+    "signing": Profile(framework=CODEX, tier="escalated"),
+}
+_GATE_CASES = (
+    "ready to build the circuit breaker",
+    "ship it: the rotation is finished, and the tests pass",
+)
+_EVAL = {"questions": _HERE / "questions.json", "variants": ["plain-bm25", "ktw-bm25"]}
+_POLL_SECONDS = 0.05
+
+
+def fill(root: Path, progress: Callable[[str], None]) -> None:
+    progress("committing a small product and its reasons")
+    _write_history(root)
+    with contextlib.closing(Workspace(str(root))) as workspace:
+        progress("starting a search eval")
+        run = starting.start(workspace, "search", _EVAL)
+        progress("writing gate rules and handoffs")
+        _write_gate(str(root))
+        _write_handoffs(Archive(workspace))
+    _start_session(Desk(str(root)), progress)
+    progress("waiting for the eval")
+    runs = Runs(str(root))
+    while (standing := runs.named(run.manifest.id)).is_running:
+        time.sleep(_POLL_SECONDS)
+    export.export(str(root), standing)
+    _commit(root, "Add the gate's rules, handoffs and an eval run")
+
+
+def _listed(name: str, key: str) -> list[dict[str, Any]]:
+    return list(tomllib.loads((_HERE / name).read_text(encoding="utf-8"))[key])
+
+
+def _write_history(root: Path) -> None:
+    root.mkdir()
+    _git(root, "init", "--quiet", "--initial-branch=main")
+    for day, commit in enumerate(_listed("history.toml", "commits"), start=1):
+        for name, text in commit["append"].items():
+            (root / name).parent.mkdir(exist_ok=True)
+            with open(root / name, "a", encoding="utf-8") as file:
+                file.write(text)
+        for edit in commit.get("replace", ()):
+            path = root / edit["path"]
+            path.write_text(path.read_text("utf-8").replace(edit["old"], edit["new"]), "utf-8")
+        date = f"2026-09-{day:02}T12:00:00Z"
+        _commit(root, commit["message"], GIT_AUTHOR_DATE=date, GIT_COMMITTER_DATE=date)
+
+
+def _commit(root: Path, message: str, **variables: str) -> None:
+    _git(root, "add", "--all")
+    _git(root, "commit", "--quiet", "--message", message, **variables)
+
+
+def _git(root: Path, *arguments: str, **variables: str) -> None:
+    done = subprocess.run(
+        ["git", *arguments], cwd=root, env=os.environ | variables, capture_output=True, text=True
+    )
+    if done.returncode:
+        raise BadInput(f"git could not make the demo's repository: {done.stderr.strip()}")
+
+
+def _write_gate(root: str) -> None:
+    rulebook = Rulebook(root)
+    rulebook.write_built_in()
+    for sentence in _GATE_CASES:
+        save_case(root, sentence, "", evaluate(rulebook.current(), sentence).outcome)
+
+
+def _write_handoffs(archive: Archive) -> None:
+    for one in _listed("handoffs.toml", "handoffs"):
+        written = write_handoff(archive, one["payload"], Labels(one["topic"]))
+        if note := one.get("review"):
+            write_review(
+                archive.workspace.project.root, archive.named(written.id), "approved", note
+            )
+
+
+def _start_session(desk: Desk, progress: Callable[[str], None]) -> None:
+    visitor = Caller(os.getuid(), has_terminal=True)
+    for topic, profile in _PINS.items():
+        pins.change_pin(desk, visitor, topic, Change(values=profile))
+    if missing := desk.host.missing_tmux():
+        progress(f"starting no agent, as {missing}")
+    else:
+        progress("starting the stand-in agent")
+        controls.start(desk, visitor, RUNNING_TOPIC)

@@ -1,0 +1,178 @@
+"""A program that stands in for `claude` or `codex` in a terminal. It has no model.
+
+It takes their flags and gives the same signs of its state, so sessions are started, watched and
+switched by the real code. It runs as a script, with the standard library alone.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import tomllib
+import tty
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+
+IDLE, BUSY, ASKING, UNKNOWN = "idle", "busy", "asking", "unknown"
+
+_RULE = "─" * 40
+_WIDTH = 78
+_TERMINAL_FLAGS = {"claude": "--mcp-config", "codex": "--no-daemon"}
+_NO_MODEL = "this is the demo's stand-in agent, which has no model; try this outside the demo"
+
+
+def _after(flags: Sequence[str], name: str) -> str | None:
+    return flags[flags.index(name) + 1] if name in flags else None
+
+
+def append(path: Path, *events: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a", encoding="utf-8") as file:
+        file.write("".join(json.dumps(event) + "\n" for event in events))
+
+
+class Claude:
+    GLYPH = "❯"
+
+    def __init__(self, flags: Sequence[str]) -> None:
+        self.model, self.effort = _after(flags, "--model"), _after(flags, "--effort")
+        self.resumed = _after(flags, "--resume")
+        self.id = self.resumed or _after(flags, "--session-id")
+        brief, settings = (_after(flags, f) for f in ("--append-system-prompt-file", "--settings"))
+        self.system = Path(brief).read_bytes().decode() if brief else ""
+        self._hooks = json.loads(Path(str(settings)).read_text())["hooks"]
+        self._home = Path(os.environ["CLAUDE_CONFIG_DIR"])
+
+    @property
+    def _transcript(self) -> Path:
+        return self._home / "projects" / f"{self.id}.jsonl"
+
+    def _hook(self, name: str, **fields: object) -> None:
+        event = {"hook_event_name": name, "session_id": self.id, "model": self.model, **fields}
+        text = json.dumps(event | {"transcript_path": str(self._transcript)})
+        command = self._hooks[name][0]["hooks"][0]["command"]
+        subprocess.run(["/bin/sh", "-c", command], input=text.encode(), check=True)
+
+    def begin(self) -> None:
+        self._hook("SessionStart")
+
+    def tell(self, state: str) -> None:
+        status = "waiting" if state == ASKING else state
+        path = self._home / "sessions" / f"{os.getpid()}.json"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(".tmp")
+        draft.write_text(json.dumps({"pid": os.getpid(), "sessionId": self.id, "status": status}))
+        draft.replace(path)
+
+    def answer(self, prompt: str, reply: str, tasks: int = 0) -> None:
+        """Without a reply, the model counts as rejected."""
+        said = [("user", prompt), *[("assistant", reply)] * bool(reply)]
+        lines = ({"type": n, "sessionId": self.id, "message": {"content": t}} for n, t in said)
+        append(self._transcript, *lines)
+        if reply:
+            self._hook("Stop", background_tasks=[{"id": "1"}] * tasks)
+        else:
+            message = f"There is an issue with the model {self.model}"
+            self._hook("StopFailure", error="model_not_found", last_assistant_message=message)
+
+
+class Codex:
+    GLYPH = "›"
+
+    def __init__(self, flags: Sequence[str]) -> None:
+        given = [flags[at + 1] for at, flag in enumerate(flags) if flag == "-c"]
+        settings = dict(setting.split("=", 1) for setting in given)
+        self.model, self.effort = _after(flags, "-m"), settings["model_reasoning_effort"]
+        self.resumed = _after(flags, "resume")
+        self.id = self.resumed or str(uuid.uuid4())
+        self.system: str = tomllib.loads("a=" + settings.get("developer_instructions", '""'))["a"]
+
+    def begin(self) -> None:
+        pass
+
+    def tell(self, state: str) -> None:
+        word = {IDLE: "Ready", BUSY: "Working", ASKING: "Action Required"}.get(state, "?")
+        print(f"\x1b]2;{word} | {self.id[:24]}\x07", end="")
+
+    def answer(self, prompt: str, reply: str, tasks: int = 0) -> None:
+        said = [("UserMessage", prompt), *[("AgentMessage", reply)] * bool(reply)]
+        error = None if reply else {"message": f"The model {self.model} does not exist"}
+        payloads = [
+            {"type": "task_started"},
+            *({"type": "item_completed", "item": {"type": n, "text": t}} for n, t in said),
+            {"type": "task_complete", "error": error},
+        ]
+        path = Path(os.environ["CODEX_HOME"], f"sessions/2026/01/01/rollout-0-{self.id}.jsonl")
+        append(path, *({"type": "event_msg", "payload": payload} for payload in payloads))
+
+
+def ruled_out(brief: str) -> list[str]:
+    section = brief.partition("\n## Ruled out")[2].partition("\n\n")[0]
+    return [line for line in section.split("\n") if line.startswith("- ")]
+
+
+class Terminal:
+    """Any prompt makes it busy, until Esc."""
+
+    def __init__(self, kind: str, flags: Sequence[str]) -> None:
+        self.agent = Claude(flags) if kind == "claude" else Codex(flags)
+        self.state, self.draft, self.history = IDLE, "", list[str]()
+
+    def lines(self) -> list[str]:
+        dead_ends = ruled_out(self.agent.system)
+        told = ["Its brief says that these were ruled out:"] * bool(dead_ends) + dead_ends
+        hint = "Any prompt makes it busy, until Esc. (In Profiles, a attaches.)"
+        text = [*told, *self.history[-2:], "It only pretends to work." if self.is_busy else hint]
+        return [
+            f"\x1b[1mStand-in agent on {self.agent.model}: no model, no cost\x1b[0m",
+            *(textwrap.shorten(line, _WIDTH, placeholder="…") for line in text),
+            *self.box(),
+        ]
+
+    @property
+    def is_busy(self) -> bool:
+        return self.state == BUSY
+
+    def box(self) -> list[str]:
+        return [_RULE, f"{self.agent.GLYPH} {self.draft}", _RULE, "esc to interrupt" * self.is_busy]
+
+    def submit(self, prompt: str) -> None:
+        if prompt.strip():
+            self.history.append(f"> {prompt}")
+            self.agent.answer(prompt, "A stand-in only pretends to work.")
+            self.state = BUSY
+
+    def interrupt(self) -> None:
+        self.state, self.draft = IDLE, ""
+
+    def run(self) -> None:
+        tty.setraw(0)
+        self.agent.begin()
+        while True:
+            self.agent.tell(self.state)
+            print("\x1b[H\x1b[2J" + "\r\n".join(self.lines()), end="", flush=True)
+            if not (keys := os.read(0, 4096).decode(errors="replace")):
+                return
+            # Arrow keys and the like.
+            for key in "" if keys.startswith(("\x1b[", "\x1bO")) else keys:
+                self._press(key)
+
+    def _press(self, key: str) -> None:
+        if key == "\r":
+            prompt, self.draft = self.draft, ""
+            self.submit(prompt)
+        elif key in "\x1b\x03":
+            self.interrupt()
+        elif key in "\x7f\b":
+            self.draft = self.draft[:-1]
+        elif key.isprintable():
+            self.draft += key
+
+
+if __name__ == "__main__":
+    _, kind, *flags = sys.argv
+    if _TERMINAL_FLAGS[kind] not in flags:
+        sys.exit(_NO_MODEL)
+    Terminal(kind, flags).run()

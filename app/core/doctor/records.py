@@ -1,0 +1,83 @@
+"""Checks of a project's repository, its entries and their cache."""
+
+import os
+
+from ..config_tables import read_table
+from ..context import linter
+from ..context.entry import Problem
+from ..context.lint import relative_to
+from ..context.sources import TEAM_CONFIG
+from ..handoffs.archive import Archive
+from ..profiles.settings import TeamTable
+from ..repo import git
+from ..repo.state import repo_state
+from ..text import counted
+from ..workspace import Workspace
+from .findings import Finding
+
+
+def repository(folder: str) -> Finding:
+    if (top := git.toplevel(os.path.realpath(folder))) is None:
+        return Finding("missing", "none, so entries have no history", "run `git init`")
+    if (state := repo_state(top)) is None:
+        return Finding("broken", f"git cannot read {top}", "see what `git status` says")
+    commit = f"at {state.commit[:7]}" if state.commit else "without commits"
+    found = f"{state.branch} {commit}, {counted(state.changed, 'changed file')}"
+    if git.ask(top, "ls-files", "--unmerged"):
+        return Finding("warning", f"{found}, with conflicts", "resolve those in `git status`")
+    if git.ask(top, "rev-parse", "--is-shallow-repository") == "true":
+        cure = "for the whole history of entries, run `git fetch --unshallow`"
+        return Finding("warning", f"{found}, shallow", cure)
+    return Finding("ok", found)
+
+
+def project(workspace: Workspace) -> Finding:
+    found = workspace.project
+    if not (members := sum(member.configured for member in found.members)):
+        return Finding("missing", f"{found.root} has no .keep-the-why", "run `ktw init`")
+    return Finding("ok", f"{found.root}, {counted(members, 'member')}")
+
+
+def sources(workspace: Workspace) -> Finding:
+    status = workspace.refresh()
+    found = f"{status.entries:,} to search, from {counted(status.files, 'file')}"
+    found += f"; {status.waiting:,} waiting for a person" * bool(status.waiting)
+    of_handoffs = set(Archive(workspace).problems)
+    if problems := [one for one in workspace.problems if one not in of_handoffs]:
+        return Finding("warning", found, "mend these files; `ktw cache` lists all", problems)
+    if not status.entries:
+        return Finding("missing", "no entries, decision records or notes", "see `ktw entry --help`")
+    return Finding("ok", found)
+
+
+def lint(workspace: Workspace) -> Finding:
+    own = workspace.project
+    if not (folders := [own.absolute(one.folder) for one in own.members if one.configured]):
+        return Finding("skipped", "there is no .keep-the-why")
+    findings = [
+        relative_to(own.root, folder, one)
+        for folder in folders
+        for one in linter.lint_project(folder).findings
+    ]
+    findings.sort(key=lambda one: one.severity != "error")
+    errors = sum(one.severity == "error" for one in findings)
+    found = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
+    if not findings:
+        return Finding("ok", found)
+    problems = [Problem(one.path, one.line, f"{one.code} {one.message}") for one in findings]
+    return Finding("broken" if errors else "warning", found, "`ktw lint` lists all", problems)
+
+
+def cache(workspace: Workspace) -> Finding:
+    status = workspace.refresh()
+    if reason := workspace.memory_reason:
+        cure = f"make {os.path.dirname(status.cache_path)} writable, or set XDG_CACHE_HOME"
+        return Finding("warning", f"in memory, so every search is slow: {reason}", cure)
+    return Finding("ok", f"{status.cache_path}, {status.cache_bytes / 1e6:.1f} MB")
+
+
+def team_config(workspace: Workspace) -> Finding:
+    """Its other tables have been read with the project."""
+    path = workspace.project.absolute(TEAM_CONFIG)
+    read_table(path, "profiles", TeamTable, within=workspace.project.root)
+    return Finding("ok", TEAM_CONFIG if os.path.exists(path) else "none; the defaults apply")

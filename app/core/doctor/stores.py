@@ -1,0 +1,87 @@
+"""Checks of what the gate, handoffs, pins, evals and `ktw setup` keep for a project."""
+
+from ..context.entry import Problem
+from ..evals.runs import Runs
+from ..gate.cases import load_suite
+from ..gate.lint import lint_rules
+from ..gate.rulebook import Rulebook
+from ..handoffs.archive import Archive
+from ..handoffs.contract_files import load_contract
+from ..handoffs.ledger import Selection
+from ..profiles.locations import Locations
+from ..profiles.store import Store
+from ..repo.private import private_folder
+from ..text import counted
+from ..wiring.setup import AGENTS, plan_setup
+from ..workspace import Workspace
+from .findings import Finding
+
+
+def gate(workspace: Workspace) -> Finding:
+    root = workspace.project.root
+    rules, suite = Rulebook(root).current(), load_suite(root)
+    if rules.fallback_reason and not rules.is_absent:
+        cure = "mend the tables in odd/gate/; until then the built-in rules apply"
+        return Finding("broken", rules.fallback_reason, cure)
+    failing = [
+        Problem(one.case.path, one.case.line, f"is {one.outcome}, expected {one.case.expected}")
+        for one in suite.run(rules)
+        if not one.holds
+    ]
+    found = "the built-in rules" if rules.is_absent else counted(len(rules.transitions), "move")
+    found += f", {counted(len(suite.cases), 'case')}"
+    if problems := [*([] if rules.is_absent else lint_rules(rules)), *suite.problems, *failing]:
+        return Finding("warning", found, "see `ktw gate --lint` and `ktw gate --cases`", problems)
+    if rules.is_absent:
+        return Finding("missing", found, "for rules of your own, run `ktw gate --init`")
+    return Finding("ok", found)
+
+
+def contract(workspace: Workspace) -> Finding:
+    loaded = load_contract(workspace.project.root)
+    found, problems = counted(len(loaded.fields), "field"), [*loaded.damage, *loaded.clashes]
+    if loaded.damage:
+        return Finding("broken", "damaged, so no handoff can be written", "", problems)
+    return Finding("warning" if problems else "ok", found, "", problems)
+
+
+def handoffs(workspace: Workspace) -> Finding:
+    archive = Archive(workspace)
+    ledger, problems = archive.ledger, archive.problems
+    unreviewed = len(ledger.select(Selection(None, None, True)))
+    found = f"{len(ledger.handoffs):,}, of which {unreviewed:,} unreviewed"
+    if problems:
+        return Finding("warning", found, "mend these files, or restore them from git", problems)
+    return Finding("ok", found if ledger.handoffs else "none yet")
+
+
+def pins(workspace: Workspace) -> Finding:
+    # Not through a Desk, which would move waiting proposals into the store.
+    store = Store(Locations(private_folder(workspace.project.root)).database)
+    with store.reading() as stored:
+        mode, (topics, faults) = stored.mode, stored.topics()
+    if faults:
+        cure = f"save the others with `ktw profile export`, remove {store.path}, and import them"
+        return Finding("broken", "; ".join(faults), cure)
+    pinned = sum(bool(topic.pin.named) for topic in topics)
+    return Finding("ok", f"{counted(pinned, 'pinned topic')}, in {mode} mode")
+
+
+def evals(workspace: Workspace) -> Finding:
+    standings, faults = Runs(workspace.project.root).listing()
+    found = counted(len(standings), "run")
+    if faults:
+        return Finding("warning", "; ".join([found, *faults]), "remove what cannot be read")
+    if cut := [one.manifest.short_id for one in standings if one.status.state == "interrupted"]:
+        cure = f"run `ktw eval resume {cut[0]}`"
+        return Finding("warning", f"{found}, {len(cut):,} interrupted", cure)
+    return Finding("ok", found)
+
+
+def setup(workspace: Workspace) -> Finding:
+    plans = {agent: plan_setup(workspace.project.root, [agent]) for agent in AGENTS}
+    if not (done := [agent for agent, plan in plans.items() if not plan.edits]):
+        return Finding("missing", "agents are not told about ktw", "run `ktw setup`")
+    found = f"done for {' and '.join(done)}"
+    notes = dict.fromkeys(note for agent in done for note in plans[agent].notes)
+    return Finding("warning" if notes else "ok", found, "; ".join(notes))

@@ -1,0 +1,66 @@
+"""Checks of the user's own config, a table at a time, and of the model that it leads to."""
+
+import os
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from ..config_files import read_tables, user_config_path
+from ..config_tables import read_table
+from ..errors import BadInput
+from ..keymap import load_keymap
+from ..models import choosing
+from ..profiles.settings import UserTable
+from ..text import counted
+from .findings import Finding
+
+
+def profiles_table() -> UserTable:
+    return read_table(user_config_path(), "profiles", UserTable)
+
+
+def _model_table() -> choosing.Settings:
+    return read_table(user_config_path(), "model", choosing.Settings)
+
+
+TABLES: dict[str, Callable[[], object]] = {
+    "model": _model_table,
+    "profiles": profiles_table,
+    "keys": load_keymap,
+}
+
+
+def config() -> Finding:
+    read_tables(path := user_config_path())
+    return Finding("ok", path if os.path.exists(path) else f"none at {path}; the defaults apply")
+
+
+def table(name: str) -> Finding:
+    try:
+        written = read_tables(user_config_path()).get(name)
+    except BadInput:
+        return Finding("skipped", "your config cannot be read")
+    TABLES[name]()
+    size = len(written) if isinstance(written, dict) else 0
+    return Finding("ok", counted(size, "setting") if size else "the defaults")
+
+
+def model() -> Finding:
+    """The one that would be chosen. It is not asked anything."""
+    try:
+        settings = _model_table()
+    except BadInput:
+        return Finding("skipped", "your config cannot be read")
+    try:
+        choice = choosing.choose(settings, os.environ)
+    except BadInput as error:
+        if settings.model_fields_set - {"timeout"}:
+            raise
+        return Finding("missing", "none, for handoff extraction and the memory eval", str(error))
+    name = ":".join(filter(None, [choice.provider, choice.name]))
+    if not choice.key:
+        return Finding("ok", f"{name}, with its own login, which is not checked")
+    variable = settings.key_env or f"{choice.provider.upper()}_API_KEY"
+    key = f"{variable} is set" if os.environ.get(variable, "").strip() else "no key is set"
+    # The rest of a URL may hold a key.
+    server = f" at {urlsplit(choice.base_url).hostname or 'no host'}" if choice.base_url else ""
+    return Finding("ok", f"{name}{server}; {key}")
