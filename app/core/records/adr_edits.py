@@ -11,6 +11,7 @@ from urllib.parse import quote
 from ..context.adr import parse_adr
 from ..context.adr_status import SUPERSEDE
 from ..context.entry import ACTIVE, NEEDS_REVIEW, PENDING, SUPERSEDED, SUPERSEDED_BY, Hit, Record
+from ..context.linter import unique_anchors
 from ..context.markdown import CODE, HEADING, Document
 from ..context.sources import record_number, record_place
 from ..errors import BadInput
@@ -60,8 +61,8 @@ def with_status(text: str, path: str, status: str, successor: Hit | None = None)
     line = places[0][0] + 1 if places else 1
     wanted = _phrase(status, successor, path, as_key=line <= document.body_start)
     raise BadInput(
-        f"{path}:{line}: the status is stated more than once, with a remark, or in a form that "
-        f"cannot be changed safely; edit it to say: {wanted}"
+        f"{path}:{line}: this status is stated twice, contradicted, remarked on or in a form "
+        f"that cannot be changed safely; edit it to say: {wanted}"
     )
 
 
@@ -134,7 +135,8 @@ def _phrase(status: str, successor: Hit | None, path: str, *, as_key: bool) -> s
     relative = quote(posixpath.relpath(f"/{successor.path}", f"/{posixpath.dirname(path)}"))
     if not as_key:
         label = re.sub(r"[\\\[\]|`<*]", r"\\\g<0>", successor.title)
-        return f"superseded by [{label}]({relative})"
+        anchor = f"#{quote(unique_anchors([successor.title])[0])}" if successor.line > 1 else ""
+        return f"superseded by [{label}]({relative}{anchor})"
     folders = {posixpath.dirname(record_place(one)) for one in (path, successor.path)}
     number = record_number(successor.path)
     is_numbered = len(folders) == 1 and number is not None and number < 10_000

@@ -8,6 +8,7 @@ import re
 import stat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from ..errors import BadInput, Refused
@@ -32,7 +33,20 @@ class Edit:
     def diff(self, context: int) -> list[str]:
         """Unified, without the two lines that name the file."""
         before, after = _lines(self.before), _lines(self.after)
-        return list(difflib.unified_diff(before, after, lineterm="", n=context))[2:]
+        # In a long text difflib is slow, and takes frequent lines such as fields for changed.
+        start = max(_shared(before, after) - context, 0)
+        before, after = before[start:], after[start:]
+        end = -max(_shared(before[context:][::-1], after[context:][::-1]) - context, 0) or None
+        lines = list(difflib.unified_diff(before[:end], after[:end], lineterm="", n=context))[2:]
+        return [_shifted(line, start) if line.startswith("@@") else line for line in lines]
+
+
+def _shared(first: list[str], second: list[str]) -> int:
+    return len(list(takewhile(bool, map(str.__eq__, first, second))))
+
+
+def _shifted(hunk_header: str, lines: int) -> str:
+    return re.sub(r"(?<=[-+])\d+", lambda number: str(int(number[0]) + lines), hunk_header)
 
 
 def _lines(text: str | None) -> list[str]:

@@ -14,7 +14,7 @@ FIELD_LINE = re.compile(
 _ORDER = [name.lower() for name in FIELD_NAMES]
 # What follows the value is the author's remark, which stays.
 _BEFORE_REMARK = re.compile(
-    rf"(`?)(?:{'|'.join(STATUSES + EVIDENCE)})(`?\s*(?:[—–(:,;.]|- ).*|`)", re.I
+    rf"(`?)(?:{'|'.join(STATUSES + EVIDENCE)})(`?\s*(?:[—–(:,;.]|- ).*|`\s*)", re.I
 )
 
 

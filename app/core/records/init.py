@@ -12,6 +12,8 @@ from ..text import counted
 from ..workspace import Workspace
 from . import kept_notes, project_file, rehearsal, topic_files
 from .change import Change, read
+from .lines import as_read
+from .project_file import ProjectFile
 from .topic_files import GUIDES, INDEX
 
 _FOLDERS = ("context", "why")
@@ -56,8 +58,10 @@ def plan_init(workspace: Workspace, context: str = "") -> Change:
     context = _checked(context) if context else _chosen(project, found)
     names = topic_files.topic_names_in(project.absolute(context))
     index = topic_files.new_index({name: topics.get(f"{context}/{name}", "") for name in names})
-    wanted = {INDEX: index, **_GUIDES}
+    wanted = {**_GUIDES, INDEX: index}
     present = {name: read(project, f"{context}/{name}") for name in (*wanted, *names)}
+    if names and not any(_holds_entries(present[name]) for name in names):
+        raise BadInput(f"{context}/ holds other documents, which would become topics; name another")
     missing = [name for name in wanted if present[name].text is None]
     for name in missing:
         project_file.check_spelling(project.root, f"{context}/{name}")
@@ -74,6 +78,10 @@ def plan_init(workspace: Workspace, context: str = "") -> Change:
         notes.append(f"{counted(len(names), 'topic file')} adopted, at context-schema {schema}")
     notes += _lost(found, context)
     return Change(project.root, f"start a project in {context}/", steps, notes=notes)
+
+
+def _holds_entries(file: ProjectFile) -> bool:
+    return sources.parse(sources.MAYBE_TOPIC, as_read(file.text or ""), file.path) is not None
 
 
 def _lost(found: list[str], context: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Planning a new entry: the end of its topic file, and that file's line in the index."""
 
 import posixpath
+import re
 import uuid
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ def plan_new(workspace: Workspace, draft: Draft) -> Change:
     has_types = rehearsal.schema_of(project, place.member) >= _SCHEMA_WITH_TYPES
     lines = _lines(draft._replace(title=title, type=draft.type * has_types), entry_id)
     file = read(project, place.path)
-    text = file.text or f"# {_topic_title(place)}\n"
+    text = file.text or f"# {_topic_title(draft.topic)}\n"
     for record in parse_topic(as_read(text), place.path).records:
         if record.title.casefold() == title.casefold():
             raise BadInput(f"{place.path}:{record.line} has this title already; choose another")
@@ -74,8 +75,9 @@ def _lines(draft: Draft, entry_id: str) -> list[str]:
     return [f"## {draft.title}", "", *filled, "", *prose][:-1]
 
 
-def _topic_title(place: TopicFile) -> str:
-    return posixpath.basename(place.topic).replace("-", " ").replace("_", " ").capitalize()
+def _topic_title(topic: str) -> str:
+    words = re.sub("[-_]", " ", posixpath.basename(topic.strip()).removesuffix(".md"))
+    return words[:1].upper() + words[1:]
 
 
 def _listing(project: Project, place: TopicFile, about: str) -> list[Edit]:

@@ -42,9 +42,11 @@ def known_topics(workspace: Workspace) -> dict[str, TopicFile]:
 def topic_file(workspace: Workspace, topic: str) -> TopicFile:
     """A new topic without a member's name in front belongs to the member that the user is in."""
     project, topic = workspace.project, topic.strip().removesuffix(".md")
+    if not topic:
+        raise BadInput("an entry needs a topic; give an old one, or a new name such as storage")
     known = known_topics(workspace)
-    prefix, _, name = topic.rpartition("/")
-    member = _member(project, prefix, workspace.path_from_root("."))
+    prefix, slash, name = topic.rpartition("/")
+    member = _named(project, prefix) if slash else _around(project, workspace.path_from_root("."))
     full = name if member is project.members[0] else f"{member.name if member else prefix}/{name}"
     folded = {name.casefold(): one for name, one in known.items()}
     if found := known.get(topic) or folded.get(full.casefold()):
@@ -62,9 +64,11 @@ def topic_file(workspace: Workspace, topic: str) -> TopicFile:
     return TopicFile(full.removesuffix(name) + name.lower(), member, path)
 
 
-def _member(project: Project, prefix: str, folder: str) -> Member | None:
-    if prefix:
-        return next((one for one in project.members if one.name.lower() == prefix.lower()), None)
+def _named(project: Project, name: str) -> Member | None:
+    return next((one for one in project.members if one.name.lower() == name.lower()), None)
+
+
+def _around(project: Project, folder: str) -> Member | None:
     here = project.absolute(folder)
     around = (one for one in project.members if files.is_within(here, project.absolute(one.folder)))
     return max(around, key=lambda one: len(project.absolute(one.folder)), default=None)

@@ -24,6 +24,8 @@ _MAX_TITLE = 64
 def diff_blocks(change: Change) -> list[RenderableType]:
     """Slow on a large file. The sign has a column of its own, so that a line can wrap beside it."""
     blocks: list[RenderableType] = [paragraph(span(f"⚠ {note}", "warn")) for note in change.notes]
+    if len(change.edits) > 1:
+        blocks.append(paragraph(span(" · ".join(edit.path for edit in change.edits), "muted")))
     for edit in change.edits:
         blocks += [paragraph()] * bool(blocks)
         blocks.append(paragraph(span(f"{edit.action} {edit.path}", "strong accent")))

@@ -17,9 +17,9 @@ _CHOICES = {"type": NEW_TYPES, "status": NEW_STATUSES, "evidence": EVIDENCE}
 _PLACEHOLDERS = {
     "title": "what holds, in one line",
     "reason": "why",
+    "topic": "a topic file's name, old or new; → completes it",
     "rejected": "optional: an alternative, and why not",
     "text": "optional: what holds, at more length",
-    "topic": "a topic file's name, old or new; → completes it",
 }
 
 

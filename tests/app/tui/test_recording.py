@@ -1,0 +1,47 @@
+import pytest
+
+from tests.driver import workbench
+from tests.support import uid
+
+pytestmark = pytest.mark.anyio
+
+
+async def test_a_first_entry_starts_the_project_and_a_refusal_keeps_the_form(folder):
+    async with workbench(folder, (80, 24)) as ui:
+        ui.burst("escape", "N")
+        await ui.sees("create context/README.md", "enter write 5 files")
+        ui.burst("enter")
+        await ui.sees("New entry")
+        ui.burst(*"[/b]", "enter")
+        await ui.sees("✗ an entry needs a topic", "[/b]")
+        ui.burst("down", *"Calm", "down", *"orders", "enter")
+        await ui.sees("create context/orders.md", "+  ## [/b]")
+        theirs = folder.write("context/orders.md", "# Theirs\n")
+        ui.burst("enter")
+        await ui.sees("✗ context/orders.md changed after it was shown")
+        ui.burst("escape")
+        await ui.sees("New entry", "Calm")
+        ui.burst("enter")
+        await ui.sees("change context/orders.md")
+        ui.burst("enter")
+        await ui.reads("Reason: Calm")
+        assert theirs.read_text().startswith("# Theirs\n\n## [/b]\n")
+
+
+async def test_a_dead_end_is_recorded_and_supersedes_an_entry(shop):
+    handoff = shop.hand_off("prices", dead_ends=["Live rates"])["id"]
+    async with workbench(shop) as ui:
+        ui.app.recorder.from_dead_end(handoff)
+        for sight in ("Live rates lost orders.", "New entry from handoff", "+  ## Ruled out"):
+            await ui.sees(sight)
+            ui.burst("enter")
+        await ui.reads("Rejected alternative: Live rates")
+        ui.app.recorder.resolve(uid("Whole cents"))
+        await ui.sees("Supersede by…")
+        ui.burst("enter")
+        await ui.sees("What replaces")
+        ui.burst(*"rates type:decision", "enter")
+        await ui.sees("Supersede “Whole cents” by “Ruled out: Live rates”", "+  **Superseded by:**")
+        ui.burst("enter")
+        await ui.selects(uid("Whole cents"))
+        assert ui.app.workspace.entry(uid("Whole cents")).hit.status == "superseded"
