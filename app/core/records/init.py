@@ -94,7 +94,7 @@ def _lost(found: list[str], context: str) -> list[str]:
 
 def _checked(context: str) -> str:
     context = context.rstrip("/")
-    if not all(re.fullmatch(r"\.?\w[\w .-]*", part) for part in context.split("/")):
+    if not all(re.fullmatch(r"(?i)(?!\.git$)\.?\w[\w .-]*", part) for part in context.split("/")):
         raise BadInput(f"{context!r} is no folder inside the project; give one such as docs/why")
     return context
 
