@@ -5,6 +5,7 @@ from functools import partial
 from ..core.context.entry import RESOLVED
 from ..core.context.graph import BOTH, DOWN, UP
 from ..core.context.graph_lines import TEXT_LINKS, graph_lines
+from ..core.context.hit_lines import id_in
 from ..core.context.neighbourhood import Neighbourhood
 from ..core.text import printable
 from ..core.workspace import Workspace
@@ -23,7 +24,7 @@ def run(arguments: list[str]) -> int:
         "-n", type=count, help=f"at most N links each way (default: {TEXT_LINKS}; all in JSON)"
     )
     options = parser.parse_args(arguments)
-    name = read_stdin().partition(" · ")[0].strip() if options.id == "-" else options.id
+    name = id_in(read_stdin()) if options.id == "-" else options.id
     workspace = Workspace(options.folder)
     found = workspace.neighbourhood(
         name,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..core.context.hit_lines import id_in
 from ..core.handoffs.archive import Archive, Checked
 from ..core.handoffs.dead_ends import RuledOut
 from ..core.handoffs.handoff import Handoff, label_of, lines_of
@@ -60,7 +61,7 @@ def _list(parser: Parser, arguments: list[str]) -> int:
 def _show(parser: Parser, arguments: list[str]) -> int:
     parser.add_argument("id", metavar="ID", help="an id, 8 characters of one, a path, or -")
     options = parser.parse_args(arguments)
-    name = read_stdin().partition(" · ")[0].strip() if options.id == "-" else options.id
+    name = id_in(read_stdin()) if options.id == "-" else options.id
     archive = open_archive(options.folder)
     if path := archive.document_named(name):
         text = archive.text_of(path)

@@ -12,7 +12,7 @@ from mcp.server.stdio import stdio_server
 from .. import __version__
 from ..core.errors import KtwError
 from ..core.repo.project import locate
-from ..core.text import printable
+from ..core.text import encodable, printable
 from ..core.wiring import server
 from ..core.workspace import Workspace
 from .arguments import Parser
@@ -80,5 +80,6 @@ def _described(name: str) -> types.Tool:
 
 
 def _result(text: str, *, is_error: bool) -> types.CallToolResult:
-    sendable = text.encode(errors="replace").decode()
-    return types.CallToolResult(content=[types.TextContent(text=sendable)], is_error=is_error)
+    return types.CallToolResult(
+        content=[types.TextContent(text=encodable(text))], is_error=is_error
+    )

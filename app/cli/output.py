@@ -6,7 +6,9 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
+from typing import TextIO
 
+from ..core.errors import BadInput
 from ..core.text import printable
 
 _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
@@ -28,11 +30,11 @@ def lines(text: Iterable[str]) -> None:
     if (kept := _collected.get()) is not None:
         kept.extend(safe)
     else:
-        sys.stdout.writelines(f"{line}\n" for line in safe)
+        _to_stdout(f"{line}\n" for line in safe)
 
 
 def document(value: dict[str, object]) -> None:
-    print(json.dumps(value, separators=(",", ":")))
+    _to_stdout([json.dumps(value, separators=(",", ":")), "\n"])
 
 
 def note(message: str) -> None:
@@ -40,13 +42,11 @@ def note(message: str) -> None:
     if (kept := _collected.get()) is not None:
         kept.append(line)
     else:
-        sys.stdout.flush()
-        print(line, file=sys.stderr)
+        _to_stderr(f"{line}\n")
 
 
 def agrees(question: str) -> bool:
-    sys.stdout.flush()
-    print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    _to_stderr(f"{printable(question)} [y/N] ")
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
@@ -57,9 +57,47 @@ def progress() -> Iterator[Callable[[str], None]]:
     def tell(text: str) -> None:
         if sys.stderr.isatty():
             width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-            print(f"\r\x1b[K{printable(text)[: width - 1]}", end="", file=sys.stderr, flush=True)
+            _to_stderr(f"\r\x1b[K{printable(text)[: width - 1]}")
 
     try:
         yield tell
     finally:
         tell("")
+
+
+def _to_stdout(parts: Iterable[str]) -> None:
+    text = "".join(parts)
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        _discard(sys.stdout)
+        raise BadInput(f"standard output could not be written: {error.strerror}") from None
+
+
+def _to_stderr(text: str) -> None:
+    """A note that cannot be given does not change the outcome."""
+    try:
+        sys.stderr.write(text)
+        sys.stderr.flush()
+    except OSError:
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    """What is left in its buffer would fail again on the way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _open_closed_streams() -> None:
+    """After `>&-` a stream is None, and the next file to be opened would take its place."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            stream = open(os.devnull, mode)  # noqa: SIM115
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
+
+
+_open_closed_streams()

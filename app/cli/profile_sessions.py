@@ -127,7 +127,6 @@ def _print_audit(call: Call, *, after: int) -> int:
             output.document(entry._asdict())
         else:
             output.lines([audit_line(entry)])
-    sys.stdout.flush()
     return entries[-1].number if entries else after
 
 

@@ -14,6 +14,8 @@ from .arguments import Parser, read_stdin
 if TYPE_CHECKING:
     from ..core.repo.history import Change, History
 
+_MAX_IDS = 10_000
+
 
 def run(arguments: list[str]) -> int:
     parser = Parser(
@@ -30,6 +32,8 @@ def run(arguments: list[str]) -> int:
         names = [name for line in read_stdin().splitlines() for name in _names_in(line)]
     elif not names:
         parser.error("give at least one id")
+    if len(names) > _MAX_IDS:
+        raise BadInput(f"that is over {_MAX_IDS:,} ids; ask for fewer")
 
     workspace = Workspace(options.folder, watched=True)
     workspace.refresh()
@@ -71,7 +75,7 @@ def report(
 
 
 def _names_in(line: str) -> list[str]:
-    first = line.partition(" · ")[0].strip()
+    first = hit_lines.id_in(line)
     return [first] if "/" in first or "#" in first else first.split()
 
 

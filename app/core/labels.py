@@ -1,5 +1,7 @@
 """Names that users give: a topic's, a session's or a task's."""
 
+import unicodedata
+
 from .errors import BadInput
 
 _MAX_LENGTH = 200
@@ -15,4 +17,9 @@ def topic_name(text: str) -> str:
     check_label("topic", text)
     if {"", ".", ".."} & set(text.strip().split("/")):
         raise BadInput(f"{text!r} is no topic; give a name such as routing or hub/auth")
-    return text.strip()
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def folded(name: str) -> str:
+    """Equal for names that differ only in letter case, or in how an accent is encoded."""
+    return unicodedata.normalize("NFC", name).casefold()

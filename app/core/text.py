@@ -1,4 +1,4 @@
-"""Text on its way to a terminal."""
+"""Text on its way to a terminal or a file."""
 
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
 _DIRECTION_OVERRIDES = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
@@ -11,6 +11,11 @@ _BLOCK = _UNSAFE | {ord("\t"): "\t", ord("\n"): "\n"}
 def printable(text: str, *, multiline: bool = False) -> str:
     """Replace what a terminal would obey, one character for one, so that offsets still hold."""
     return text if text.isprintable() else text.translate(_BLOCK if multiline else _LINE)
+
+
+def encodable(text: str) -> str:
+    """Arguments and file names may hold bytes that are not UTF-8, which nothing can store."""
+    return text.encode(errors="replace").decode()
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:

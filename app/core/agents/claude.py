@@ -12,6 +12,7 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+from ..context.entry import UUID_PATTERN
 from ..wiring import server
 from . import reports
 from .adapter import Adapter, Command, Look, Order
@@ -131,4 +132,4 @@ def pinning_variables(effort: str) -> dict[str, str]:
 
 
 def _is_uuid(value: object) -> bool:
-    return isinstance(value, str) and bool(re.fullmatch(r"\w{8}(-\w{4}){3}-\w{12}", value))
+    return isinstance(value, str) and bool(re.fullmatch(UUID_PATTERN, value))

@@ -9,9 +9,9 @@ import json
 import os
 import re
 import tomllib
-from pathlib import Path
 from typing import Any
 
+from ..repo import files
 from ..wiring import server
 from . import reports
 from .adapter import Adapter, Command, Look, Order
@@ -147,7 +147,7 @@ def as_toml(value: object) -> str:
 def _users_instructions(home: str) -> str:
     """The flag that carries the brief would replace them."""
     try:
-        config = tomllib.loads(Path(home, "config.toml").read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError):
+        config = tomllib.loads(files.read_text(os.path.join(home, "config.toml"), [os.sep]))
+    except (files.Unreadable, ValueError, RecursionError):
         return ""
     return str(config.get("developer_instructions", ""))

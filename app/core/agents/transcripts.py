@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..errors import BadInput
-from ..text import counted
+from ..text import counted, encodable
 from .json_lines import json_object, part_of
 
 MAX_BYTES = 500_000_000
@@ -74,7 +74,7 @@ def _session(events: list[_Event]) -> str | None:
 
 
 def _turn(speaker: str, content: Any) -> str:
-    return f"[{speaker}]\n{_text(content)}".encode(errors="replace").decode()
+    return encodable(f"[{speaker}]\n{_text(content)}")
 
 
 def _text(content: Any) -> str:

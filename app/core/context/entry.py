@@ -10,6 +10,8 @@ NEEDS_REVIEW = "needs-review"
 PENDING = "pending-confirmation"
 STATUSES = (ACTIVE, SUPERSEDED, OPEN, NEEDS_REVIEW, PENDING)
 IN_QUESTION = (OPEN, NEEDS_REVIEW, PENDING)
+IN_CONFLICT = "in-conflict"
+"""Never written: it is shown for an entry on which the sides of a merge conflict differ."""
 
 UNKNOWN = "unknown"
 UNCONFIRMED = ("inferred", UNKNOWN)

@@ -10,6 +10,7 @@ import yaml
 _YAML = re.compile(r"\n*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _TOML = re.compile(r"\n*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.S | re.M)
 _YAML_KEY = re.compile(r"^[\w-]+:", re.M)
+_OPENING = re.compile(r"\n*(?:---[ \t]*\n[\w-]+:|\+\+\+[ \t]*\n)")
 _MAX_CHARACTERS = 100_000
 
 
@@ -27,6 +28,9 @@ def read_front_matter(text: str) -> FrontMatter:
         return _loaded(match, "YAML", lambda part: yaml.load(part, yaml.BaseLoader))
     if match := _TOML.match(text, 0, _MAX_CHARACTERS):
         return _loaded(match, "TOML", tomllib.loads)
+    if len(text) > _MAX_CHARACTERS and _OPENING.match(text):
+        reason = f"front matter does not end within {_MAX_CHARACTERS:,} characters, so it is prose"
+        return FrontMatter({}, 0, [(1, reason)])
     return FrontMatter({}, 0, [])
 
 

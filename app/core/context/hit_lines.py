@@ -23,6 +23,11 @@ def line(hit: Hit, path: str) -> str:
     return printable(f"{head(hit, path)} · {_successor_remark(hit)}{hit.gist}")
 
 
+def id_in(printed: str) -> str:
+    """A line that was printed here, or an id alone."""
+    return printed.partition(" · ")[0].strip()
+
+
 def whole(detail: Detail, path: str) -> str:
     return f"{printable(detail.hit.short_id)} · {place(detail.hit, path)}\n{detail.text}"
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import ktw_lint
 from ktw_lint import config, entries
 
-from ..repo import files
+from ..repo import conflicts, files
 
 VERSION: str = ktw_lint.__version__
 FIELD_NAMES: tuple[str, ...] = entries.KNOWN_FIELDS
@@ -101,10 +101,10 @@ def lint_project(folder: str, *, setup: bool = False) -> Report:
     from ktw_lint.checks import Linter
     from ktw_lint.cli import _load_config
 
-    unread: set[str] = set()
+    faults: set[Finding] = set()  # The linter reads each file several times.
 
     class GuardedLinter(Linter):  # type: ignore[misc]
-        """The stock linter crashes on an unreadable file and misses a marker after a BOM."""
+        """The stock linter crashes on an unreadable file, and trips on a BOM or a conflict."""
 
         def _read_at(self, abspath: str, display: str) -> str:
             try:
@@ -112,11 +112,13 @@ def lint_project(folder: str, *, setup: bool = False) -> Report:
                 text: str = super()._read_at(abspath, display)
             except (OSError, files.Unreadable) as error:
                 reason = error.strerror if isinstance(error, OSError) else error
-                if display not in unread:  # The linter reads each file several times.
-                    self.add("error", "K001", display, 0, f"not linted: {reason}")
-                unread.add(display)
+                faults.add(Finding("error", "K001", display, 0, f"not linted: {reason}"))
                 return ""
-            return text.removeprefix("\ufeff")
+            text = text.removeprefix("\ufeff")
+            if conflict := conflicts.find(text):
+                message = f"{conflicts.UNRESOLVED}; only HEAD's side is linted"
+                faults.update(Finding("error", "K003", display, n, message) for n in conflict.lines)
+            return conflict.ours if conflict else text
 
     linter = GuardedLinter(folder)
     try:
@@ -126,12 +128,16 @@ def lint_project(folder: str, *, setup: bool = False) -> Report:
     findings = (Finding(f.severity, f.code, f.path, f.line, f.message) for f in linter.findings)
     return Report(
         ".".join(map(str, linter.schema)),
-        sorted(findings, key=lambda f: (f.path, f.line, f.code)),
+        sorted([*findings, *faults], key=lambda f: (f.path, f.line, f.code)),
     )
 
 
 def format_finding(finding: Finding, *, github: bool) -> str:
     from ktw_lint.findings import Finding as LinterFinding
 
-    original = LinterFinding(*finding)
-    return str(original.format_github() if github else original.format_text())
+    if not github:
+        return str(LinterFinding(*finding).format_text())
+    # The linter leaves these as they are, and GitHub would read `%0A` or `,title=` in a name.
+    path = finding.path.replace("%", "%25").replace(":", "%3A").replace(",", "%2C")
+    escaped = finding._replace(path=path, message=finding.message.replace("%", "%25"))
+    return str(LinterFinding(*escaped).format_github())

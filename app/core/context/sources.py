@@ -2,12 +2,15 @@
 
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import NamedTuple
 
 from ..repo.listing import MARKDOWN_SUFFIXES, STORES
 from ..repo.project import Member, Project
+from ..text import encodable
 from .entry import Parsed, Problem
 
 HANDOFF_STORE, REVIEW_STORE = STORES
@@ -90,7 +93,7 @@ def select(project: Project, paths: Sequence[str]) -> Selection:
             continue
         if "/node_modules/" in f"/{path}" or _matches(path, project.config.exclude):
             continue
-        if not path.isascii() and path.encode(errors="replace").decode() != path:
+        if not path.isascii() and encodable(path) != path:
             selection.problems.append(Problem(path, 0, "skipped: the name is not UTF-8; rename it"))
         elif not name.lower().endswith(MARKDOWN_SUFFIXES):
             if re.search(_ADR_FOLDER, path) and not is_left_out_of_adrs(path):
@@ -99,7 +102,7 @@ def select(project: Project, paths: Sequence[str]) -> Selection:
             if name not in _GUARD_FILES:
                 prefix = "" if member is project.members[0] else f"{member.name}/"
                 topic = prefix + name.rpartition(".")[0]
-                selection.records.append(Source(path, TOPIC, member.name, topic))
+                selection.records.append(_source(path, TOPIC, member, topic))
         else:
             _select_outside_context(project, path, selection)
     return selection
@@ -130,14 +133,14 @@ def _select_outside_context(project: Project, path: str, selection: Selection) -
     elif is_adr or (record_number(name) is not None and not is_left_out_of_adrs(path)):
         reader = ADR if is_adr else MAYBE_ADR
         topic = posixpath.dirname(record_place(path)) or "decisions"
-        selection.records.append(Source(path, reader, member.name, topic))
+        selection.records.append(_source(path, reader, member, topic))
     elif (
         not member.configured
         and posixpath.basename(folder) == "context"
         and name not in _GUARD_FILES
     ):
         topic = posixpath.join(posixpath.dirname(folder), name.rpartition(".")[0])
-        selection.records.append(Source(path, MAYBE_TOPIC, member.name, topic))
+        selection.records.append(_source(path, MAYBE_TOPIC, member, topic))
     else:
         selection.others.append(path)
         if path.startswith(f"{member.context}/") and not _matches(path, project.config.notes or ()):
@@ -150,10 +153,15 @@ def select_notes(project: Project, paths: Iterable[str], *, has_records: bool) -
     if patterns is None and has_records:
         return []
     return [
-        Source(path, NOTES, _owner(project, path).name, path.rpartition(".")[0])
+        _source(path, NOTES, _owner(project, path), path.rpartition(".")[0])
         for path in paths
         if patterns is None or _matches(path, patterns)
     ]
+
+
+def _source(path: str, reader: str, member: Member, topic: str) -> Source:
+    """A file from a Mac may spell é as two characters, which no keyboard does."""
+    return Source(path, reader, member.name, unicodedata.normalize("NFC", topic))
 
 
 def _matches(path: str, patterns: Sequence[str]) -> bool:
@@ -172,6 +180,18 @@ def _owner(project: Project, path: str) -> Member:
 
 def parse(reader: str, text: str, path: str) -> Parsed | None:
     """None if the file is declined. Parsers are imported late: a warm search needs none."""
+    from ..repo import conflicts
+
+    parse_side = partial(_parse, reader, path=path)
+    if path.endswith(".json") or not (conflict := conflicts.find(text)):
+        return parse_side(text)
+    from .conflicted import parse_conflicted
+
+    is_one_entry = reader in (ADR, MAYBE_ADR, HANDOFF)
+    return parse_conflicted(text, conflict, parse_side, is_one_entry=is_one_entry)
+
+
+def _parse(reader: str, text: str, path: str) -> Parsed | None:
     if reader in (TOPIC, MAYBE_TOPIC):
         from .topics import parse_topic
 

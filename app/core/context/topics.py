@@ -67,8 +67,6 @@ def _scan(lines: dict[int, str]) -> tuple[list[int], list[tuple[int, str]]]:
                 fence, opened_at, swallowed = start, number, 0
             elif line.startswith("# "):
                 titles.append(number)
-            elif line.startswith("<<<<<<< "):
-                problems.append((number, "unresolved merge conflict; fields here may be wrong"))
         elif start == fence:
             fence = ""
             if swallowed and not _is_real_fence(lines[opened_at]):

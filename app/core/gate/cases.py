@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, Valid
 
 from ..context.entry import Problem
 from ..errors import BadInput
-from ..repo import files, store
+from ..repo import conflicts, files, store
 from ..validation import faults_of
 from .matching import MAX_CHARACTERS, Outcome, evaluate, with_context
 from .rules import Rules
@@ -73,9 +73,12 @@ def load_suite(root: str) -> Suite:
 
 def _read_file(root: str, path: str, suite: Suite) -> None:
     try:
-        text = files.decode(files.read(os.path.join(root, path), [root]).data)
+        text = files.read_text(os.path.join(root, path), [root])
     except files.Unreadable as error:
         suite.problems.append(Problem(path, 0, f"skipped: {error}"))
+        return
+    if complaint := conflicts.complaint(text):
+        suite.problems.append(Problem(path, 0, f"skipped: {complaint}"))
         return
     for number, line in enumerate(text.split("\n"), start=1):
         if not line.strip():

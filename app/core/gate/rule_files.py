@@ -47,7 +47,7 @@ def from_folder(folder: str, root: str) -> list[RuleFile]:
         path = os.path.join(folder, name)
         place = RuleFile(name, files.relative(path, root))
         try:
-            found.append(_holding(place, files.read(path, [folder]).data))
+            found.append(place._replace(text=files.read_text(path, [folder], MAX_BYTES)))
         except files.Unreadable as error:
             found.append(place._replace(fault=str(error)))
     return found
@@ -89,16 +89,16 @@ def _from_commit(repository: str, commit: str, base: str, prefix: str) -> list[R
     found = []
     for name in _names():
         place = RuleFile(name, prefix + name)
-        blob = git.run(repository, "cat-file", "blob", f"{commit}:{base}{name}")
-        missing = place._replace(fault=files.NO_SUCH_FILE)
-        found.append(missing if blob is None else _holding(place, os.fsencode(blob)))
+        try:
+            found.append(place._replace(text=_read_blob(repository, f"{commit}:{base}{name}")))
+        except files.Unreadable as error:
+            found.append(place._replace(fault=str(error)))
     return found
 
 
-def _holding(place: RuleFile, data: bytes) -> RuleFile:
-    if len(data) > MAX_BYTES:
-        return place._replace(fault=f"larger than the limit of {MAX_BYTES // 1000} kB")
-    try:
-        return place._replace(text=files.decode(data))
-    except files.Unreadable as error:
-        return place._replace(fault=str(error))
+def _read_blob(repository: str, name: str) -> str:
+    if int(git.run(repository, "cat-file", "-s", name) or 0) > MAX_BYTES:
+        raise files.Unreadable(files.too_large(MAX_BYTES))
+    if (blob := git.run(repository, "cat-file", "blob", name)) is None:
+        raise files.Missing(files.NO_SUCH_FILE)
+    return files.decode(os.fsencode(blob))

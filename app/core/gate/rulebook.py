@@ -25,7 +25,7 @@ from .rules import (
 )
 
 # Raise this with any change to what `read_table` makes of a file.
-_PARSE_FORMAT = 2
+_PARSE_FORMAT = 3
 
 
 class Rulebook:

@@ -8,6 +8,7 @@ import tree_sitter_markdown
 from tree_sitter import Language, Node, Parser
 
 from ..context.front_matter import read_front_matter
+from ..repo import conflicts
 
 _MARKDOWN = Language(tree_sitter_markdown.language())
 _PIPE_BEFORE_PIPE = re.compile(r"(?<!\\)\|(?=\|)")
@@ -32,6 +33,11 @@ class _Line(NamedTuple):
 
 
 def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
+    if conflict := conflicts.find(text):
+        table = read_table(conflict.ours, heading, columns)
+        warning = f"{conflicts.UNRESOLVED}; HEAD's side is used"
+        table.problems[:0] = [(line, warning) for line in conflict.lines]
+        return table
     front = read_front_matter(text)
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text).replace("\xa0", " ")
     # The grammar fails on a cell without even a space in it, and may then lose later headings.

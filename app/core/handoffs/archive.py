@@ -19,6 +19,7 @@ from .rejected import Rejection, rejected_alternatives
 from .steps import step_key
 
 _T = TypeVar("_T")
+_MAX_STEP = 200_000
 
 
 class Checked(NamedTuple):
@@ -96,11 +97,13 @@ class Archive:
     def text_of(self, path: str) -> str:
         project = self.workspace.project
         try:
-            return files.decode(files.read(project.absolute(path), project.boundaries).data)
+            return files.read_text(project.absolute(path), project.boundaries)
         except files.Unreadable as error:
             raise BadInput(f"{path}: {error}") from None
 
     def check(self, step: str, topic: str | None = None, *, with_entries: bool = True) -> Checked:
+        if len(step) > _MAX_STEP:
+            raise BadInput(f"the step is over {_MAX_STEP:,} characters; name it in a few words")
         if not step_key(step):
             raise BadInput("the step has no words; say what you mean to try")
         step = Masker().text(step)  # As the approach was when it was stored.

@@ -1,11 +1,13 @@
 """What a fresh agent needs to take over a topic, within a budget of tokens."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..context.entry import ACTIVE, HANDOFF, Hit
 from ..errors import BadInput, NotFound
+from ..labels import check_label
 from ..search.query import Filter, words_query
 from ..text import counted, printable, shorten
 from ..token_count import count_tokens
@@ -21,6 +23,7 @@ _MAX_OTHER_ENDS = 3
 # No text has as many characters to a token, so nothing longer needs to be counted.
 _MAX_CHARACTERS_PER_TOKEN = 20
 _SHORT_REASON = 80
+_LIKE_OUR_HEADINGS = re.compile(r"(?<=\n)(?= {0,3}##? )")
 _IN_FORCE = (Filter("status", ACTIVE), Filter("type", HANDOFF, negated=True))
 
 
@@ -55,6 +58,7 @@ class _Shares(NamedTuple):
 def make_brief(archive: Archive, topic: str, budget: int) -> Brief:
     if budget < MIN_BUDGET:
         raise BadInput(f"a brief needs a budget of at least {MIN_BUDGET} tokens")
+    check_label("topic", topic)
     ledger = archive.ledger
     ends = ledger.open_ends(topic)
     latest = archive.load(ends[0]) if ends else None
@@ -140,7 +144,7 @@ def _written(material: _Material, shares: _Shares) -> tuple[str, list[str]]:
             f"## Latest handoff ({ends[0].short_id}, {latest.created_at[:10] or 'undated'})"
         )
         lines += [
-            f"{name}: {shorten(text, shares.field)}"
+            _LIKE_OUR_HEADINGS.sub("    ", f"{name}: {shorten(text, shares.field)}")
             for name, text in fields.items()
             if shares.field
         ]

@@ -17,7 +17,7 @@ from ..clock import now
 from ..context.entry import Problem
 from ..errors import BadInput, Fault, Refused
 from ..masking import Masker
-from ..repo import files, git, store
+from ..repo import conflicts, files, git, store
 from ..validation import faults_of
 from .contract import Contract, Row, unknown_keywords
 from .stored import digest_of
@@ -113,11 +113,12 @@ def _write_row(root: str, stored: dict[str, Any]) -> str:
 
 
 def _read_row(root: str, name: str) -> Row:
-    text = files.decode(files.read(os.path.join(root, FOLDER, f"{name}.json"), [root]).data)
+    text = files.read_text(os.path.join(root, FOLDER, f"{name}.json"), [root])
     try:
         row = Row.model_validate_json(text)
     except ValidationError as error:
-        raise files.Unreadable(f"this row cannot be read ({faults_of(error)})") from None
+        cause = conflicts.UNRESOLVED if conflicts.find(text) else faults_of(error)
+        raise files.Unreadable(f"this row cannot be read ({cause})") from None
     if _name(json.loads(text)) != name:
         raise files.Unreadable("this row was edited, or not added with `ktw contract add`")
     return row

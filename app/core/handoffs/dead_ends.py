@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from ..labels import folded
 from ..search.columns import columns
 from .ledger import is_same
 from .steps import content_terms, nearness, step_key
@@ -36,7 +37,7 @@ class DeadEnds:
         # Handoffs often repeat what their predecessors ruled out. The first to say it is kept.
         first: dict[tuple[str, str, str], RuledOut] = {}
         for one in map(RuledOut._make, zip(*listed, strict=True)):
-            first.setdefault((one.topic.casefold(), one.key or one.approach, one.reason), one)
+            first.setdefault((folded(one.topic), one.key or one.approach, one.reason), one)
         self._all = [one for one in first.values() if one.approach or one.reason]
 
     def of_topic(self, topic: str) -> list[RuledOut]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..context.entry import Problem
 from ..errors import BadInput, NotFound
+from ..labels import folded
 from ..search.columns import columns
 from ..search.identity import SHORT_ID_LENGTH
 from . import links
@@ -152,7 +153,7 @@ class Ledger:
 
 
 def is_same(first: str, second: str) -> bool:
-    return first.casefold() == second.casefold()
+    return folded(first) == folded(second)
 
 
 def _age(item: Summary | Review) -> tuple[str, str]:

@@ -4,8 +4,6 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import count
 from typing import Any
 
 import yaml
@@ -16,6 +14,7 @@ MAX_BYTES = 1_000_000
 
 _MAX_DEPTH = 50
 _MAX_VALUES = 200_000
+_MAX_EXPANDED = 10 * MAX_BYTES
 # YAML 1.1 would also turn no, 12:30, 010 and 2026-01-01 into something else.
 _YAML_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d{1,30})?")
 _HASH_IN_TEXT = re.compile(r"[ \t]+#[^\s#]")
@@ -48,7 +47,7 @@ def _json_or_yaml(text: str) -> Any:
         if re.match(r'\s*\{\s*"', text):
             raise ValueError(f"not valid JSON: {error}") from None
     value = parse_yaml(text)
-    for token in yaml.scan(text, yaml.BaseLoader):
+    for token in yaml.scan(text, yaml.BaseLoader) if _HASH_IN_TEXT.search(text) else ():
         is_plain = isinstance(token, yaml.ScalarToken) and token.plain
         if is_plain and _HASH_IN_TEXT.match(text, token.end_mark.index):
             line = token.end_mark.line + 1
@@ -64,23 +63,32 @@ def parse_yaml(text: str) -> Any:
         mark = getattr(error, "problem_mark", None)
         where = f" (line {mark.line + 1})" if mark else ""
         raise ValueError(f"not valid YAML: {getattr(error, 'problem', error)}{where}") from None
-    return _checked(_from_yaml(node, count()), 0) if node else None
+    return _checked(_from_yaml(node, Counter()), 0) if node else None
 
 
-def _from_yaml(node: yaml.Node, seen: Iterator[int]) -> Any:
-    if next(seen) > _MAX_VALUES:
-        raise ValueError(f"over {_MAX_VALUES:,} values once its aliases are expanded")
+def _from_yaml(node: yaml.Node, seen: Counter[str]) -> Any:
+    _count(node, seen)
     if isinstance(node, yaml.SequenceNode):
         return [_from_yaml(item, seen) for item in node.value]
     if isinstance(node, yaml.MappingNode):
         if not all(isinstance(key, yaml.ScalarNode) for key, _ in node.value):
             raise ValueError("a key is not text; quote any value that starts with { or [")
+        for key, _ in node.value:
+            seen["characters"] += len(key.value)
         return _unique([(key.value, _from_yaml(value, seen)) for key, value in node.value])
     if getattr(node, "style", None):
         return node.value
     if _YAML_NUMBER.fullmatch(node.value):
         return json.loads(node.value)
     return _YAML_WORDS.get(node.value.lower(), node.value)
+
+
+def _count(node: yaml.Node, seen: Counter[str]) -> None:
+    seen["values"] += 1
+    seen["characters"] += len(node.value) if isinstance(node, yaml.ScalarNode) else 0
+    for unit, limit in (("values", _MAX_VALUES), ("characters", _MAX_EXPANDED)):
+        if seen[unit] > limit:
+            raise ValueError(f"over {limit:,} {unit} once its aliases are expanded")
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from ..labels import check_label, topic_name
 from ..masking import Masker
 from ..repo import git, store
 from ..repo.state import user_name
-from ..text import counted
+from ..text import counted, encodable
 from .archive import Archive
 from .contract_files import usable_contract, write_starting_rows
 from .handoff import Review
@@ -49,7 +49,7 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
     contract = usable_contract(root)
     if faults := contract.faults(payload):
         raise Refused("the handoff was not written", faults)
-    topic = labels.topic.strip()
+    topic = topic_name(labels.topic)
     archive.workspace.refresh()  # The slow part of indexing happens before the lock.
     with store.locked(root):
         archive.workspace.refresh()
@@ -84,7 +84,7 @@ def write_review(
         handoff=handoff.id,
         digest=handoff.digest,
         verdict=verdict,
-        note=Masker().text(note.encode(errors="replace").decode().strip()),
+        note=Masker().text(encodable(note).strip()),
         reviewer=user_name(root),
         created_at=now(),
     )

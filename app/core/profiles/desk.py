@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ..agents.reports import Sighting
 from ..errors import KtwError
+from ..labels import folded
 from ..repo.private import private_folder
-from ..text import shorten
+from ..text import encodable, shorten
 from . import inbox, lifecycle
 from .carryover import Carryover
 from .host import Host
@@ -31,7 +32,7 @@ class Overview(NamedTuple):
 
     def status_of(self, name: str, now: float) -> Status:
         """A topic that has no record yet gets the defaults."""
-        listed = (s for s in self.statuses if s.topic.name.casefold() == name.casefold())
+        listed = (s for s in self.statuses if folded(s.topic.name) == folded(name))
         return next(listed, None) or assess(Topic(name=name), None, self.settings, self.mode, now)
 
 
@@ -122,7 +123,7 @@ class Desk:
         except StoreFailed:
             raise
         except KtwError as error:
-            name, detail = (t.encode(errors="replace").decode() for t in (topic, str(error)))
+            name, detail = encodable(topic), encodable(str(error))
             event = Event(action, shorten(detail, _MAX_DETAIL), is_refusal=True)
             with contextlib.suppress(KtwError, OSError):
                 self.send(Letter(topic=shorten(name, _MAX_DETAIL), event=event))

@@ -81,12 +81,12 @@ class Host:
             inherited_environment() | markers | command.environment,
         ]
         path = Path(folder, "launch.json")
-        path.write_text(json.dumps(details), encoding="ascii")
         try:
+            path.write_text(json.dumps(details), encoding="ascii")
             self._tmux(session).start(
                 session.launch, [sys.executable, "-I", "-S", launcher.__file__, str(path)]
             )
-        except TmuxFailed:
+        except (TmuxFailed, OSError):
             path.unlink(missing_ok=True)
             raise
 

@@ -6,6 +6,7 @@ import stat
 from typing import NamedTuple
 
 from ..errors import BadInput
+from ..labels import folded
 from ..lock import Lock
 from ..repo.private import name_for
 
@@ -20,6 +21,8 @@ def _runtime_folder(user: int) -> str:
 
 def make_runtime_folder() -> None:
     folder = _runtime_folder(os.getuid())
+    if not os.path.isabs(folder):
+        raise BadInput(f"${RUNTIME_VARIABLE} must be an absolute path")
     with contextlib.suppress(FileExistsError):
         os.makedirs(folder, 0o700)
     status = os.lstat(folder)
@@ -52,7 +55,7 @@ class Locations(NamedTuple):
         return os.path.join(self.folder, "launches", launch)
 
     def lock(self, topic: str, purpose: str = "session") -> Lock:
-        return Lock(os.path.join(self.folder, "locks", f"{name_for(topic.casefold())}.{purpose}"))
+        return Lock(os.path.join(self.folder, "locks", f"{name_for(folded(topic))}.{purpose}"))
 
     def lease(self) -> Lock:
         """The orchestrator's. Outside the repository, as opening the TUI writes nothing there."""

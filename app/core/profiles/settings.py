@@ -8,6 +8,7 @@ from pydantic import Field
 from ..config_tables import read_table, user_config_path
 from ..context.sources import TEAM_CONFIG
 from ..errors import BadInput
+from ..labels import folded
 from .frameworks import CLAUDE, CODEX, TIER_MODELS, Framework, Tier, can_run, effort_for
 from .profile import Frozen, ModelName, Profile, Target
 
@@ -62,7 +63,7 @@ class Settings(NamedTuple):
 
     def resolve(self, topic: str, pin: Profile) -> Resolved:
         tables = (self.user, self.team)
-        own = [p for t in tables for n, p in t.topics.items() if n.casefold() == topic.casefold()]
+        own = [p for t in tables for n, p in t.topics.items() if folded(n) == folded(topic)]
         layers = [
             ("pin", pin),
             *(("topic default", profile) for profile in own),

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sqlite3
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,12 +12,14 @@ from pydantic import ValidationError
 
 from ..clock import now
 from ..errors import BadInput
+from ..text import encodable
 from ..validation import faults_of
 from .records import MODES, Event, Mode, Topic
 
 FORMAT = 1
 
 _BUSY_SECONDS = 60
+_OF_TOPIC = "key IN (?, ?)"
 _SCHEMA = (
     "CREATE TABLE topics (key TEXT PRIMARY KEY, record TEXT NOT NULL)",
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -59,9 +62,9 @@ class Reading:
 
     def topic(self, name: str) -> Topic:
         """An empty one if nothing is stored."""
-        key = name.casefold()
-        row = self._db.execute("SELECT record FROM topics WHERE key = ?", [key]).fetchone()
-        return _parsed(key, row[0]) if row else Topic(name=name)
+        query = f"SELECT key, record FROM topics WHERE {_OF_TOPIC}"
+        row = self._db.execute(query, _keys(name)).fetchone()
+        return _parsed(*row) if row else Topic(name=name)
 
     def topics(self) -> tuple[list[Topic], list[str]]:
         """Those that can be read, and what is wrong with the others."""
@@ -77,14 +80,14 @@ class Reading:
         """Oldest first."""
         rows = self._db.execute(
             "SELECT number, at, topic, user, action, detail, refused FROM audit "
-            f"WHERE number > ? {'AND key = ?' * bool(topic)} ORDER BY number DESC LIMIT ?",
-            [after, *([topic.casefold()] if topic else []), last],
+            f"WHERE number > ? AND {_OF_TOPIC if topic else 1} ORDER BY number DESC LIMIT ?",
+            [after, *(_keys(topic) if topic else []), last],
         )
         return [Entry(*row)._replace(refused=bool(row[-1])) for row in rows][::-1]
 
     def audit_size(self, topic: str | None = None) -> int:
-        query = f"SELECT count(*) FROM audit {'WHERE key = ?' * bool(topic)}"
-        return int(self._db.execute(query, [topic.casefold()] if topic else []).fetchone()[0])
+        query = f"SELECT count(*) FROM audit WHERE {_OF_TOPIC if topic else 1}"
+        return int(self._db.execute(query, _keys(topic) if topic else []).fetchone()[0])
 
 
 class Writing(Reading):
@@ -97,7 +100,7 @@ class Writing(Reading):
         return topic.having(events=())
 
     def log(self, topic: str, event: Event) -> None:
-        topic, detail = (text.encode(errors="replace").decode() for text in (topic, event.detail))
+        topic, detail = encodable(topic), encodable(event.detail)
         self._db.execute(
             "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             [now(), topic.casefold(), topic, os.getuid(), event.action, detail, event.is_refusal],
@@ -148,13 +151,19 @@ class Store:
                 yield db
                 db.execute("COMMIT")
         except (sqlite3.Error, OSError) as error:
-            raise StoreFailed(f"{self.path} cannot be used: {error}") from None
+            cause = getattr(error, "strerror", None) or error
+            raise StoreFailed(f"{self.path} cannot be used: {cause}") from None
 
     def _format(self, db: sqlite3.Connection) -> int:
         found = int(db.execute("PRAGMA user_version").fetchone()[0])
         if found > FORMAT:
             raise StoreFailed(f"{self.path} was saved by a newer ktw; upgrade")
         return found
+
+
+def _keys(name: str) -> list[str]:
+    """A key keeps its accents encoded as they were first given."""
+    return [unicodedata.normalize(form, name).casefold() for form in ("NFC", "NFD")]
 
 
 def _create(db: sqlite3.Connection) -> None:

@@ -7,7 +7,7 @@ from ..context.linter import MemberConfig, parse_member_config
 from ..context.sources import TEAM_CONFIG
 from ..errors import BadInput
 from ..text import printable
-from . import files, git
+from . import conflicts, files, git
 from .project import CONFIG_FILE, LEGACY_CONFIG_FILE, IndexConfig, Member, Project, observe
 
 
@@ -56,11 +56,15 @@ class FamilyReader:
         if os.path.isdir(self._resolve(folder, name)):
             return None
         try:
-            return files.decode(files.read(path, [folder]).data)
+            text = files.read_text(path, [folder], files.MAX_CONFIG_BYTES)
         except files.Missing:
             return None
         except files.Unreadable as error:
             raise _Refused(path, str(error)) from error
+        if conflict := conflicts.find(text):
+            reason = f"{conflicts.UNRESOLVED} (line {conflict.lines[0]}); HEAD's side is used"
+            self._faults.append(_Refused(path, reason))
+        return conflict.ours if conflict else text
 
     def _config_at(self, folder: str) -> MemberConfig | None:
         if (text := self._read_text(folder, CONFIG_FILE)) is not None:

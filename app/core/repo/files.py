@@ -1,5 +1,6 @@
 """Reading and replacing files, within limits."""
 
+import contextlib
 import hashlib
 import os
 import stat
@@ -7,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 MAX_FILE_BYTES = 50_000_000
+MAX_CONFIG_BYTES = 1_000_000
 NO_SUCH_FILE = "no such file"
 
 # Python's splitlines() breaks at these; git and editors do not.
@@ -34,13 +36,13 @@ def relative(path: str, root: str) -> str:
     return os.path.relpath(path, root).replace(os.sep, "/")
 
 
-def read(path: str, boundaries: Iterable[str]) -> Content:
+def read(path: str, boundaries: Iterable[str], limit: int = MAX_FILE_BYTES) -> Content:
     """Read a regular file that really lies in one of the given folders."""
     real = os.path.realpath(path)
     if not any(is_within(real, folder) for folder in boundaries):
         raise Unreadable("a symlink that leaves the project")
     try:
-        check_size(real)
+        check_size(real, limit)
         with open(real, "rb") as file:
             return Content(file.read(), os.fstat(file.fileno()).st_ctime)
     except (FileNotFoundError, NotADirectoryError) as error:
@@ -51,12 +53,21 @@ def read(path: str, boundaries: Iterable[str]) -> Content:
         raise Unreadable(f"unreadable ({error.strerror})") from error
 
 
-def check_size(path: str) -> None:
+def read_text(path: str, boundaries: Iterable[str], limit: int = MAX_FILE_BYTES) -> str:
+    return decode(read(path, boundaries, limit).data)
+
+
+def check_size(path: str, limit: int = MAX_FILE_BYTES) -> None:
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         raise Unreadable("not a regular file")
-    if status.st_size > MAX_FILE_BYTES:
-        raise Unreadable(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it")
+    if status.st_size > limit:
+        raise Unreadable(too_large(limit))
+
+
+def too_large(limit: int) -> str:
+    size = f"{limit // 1_000_000} MB" if limit >= 1_000_000 else f"{limit // 1_000} kB"
+    return f"larger than the limit of {size}; split it"
 
 
 def decode(data: bytes) -> str:
@@ -77,9 +88,15 @@ def blob_id(data: bytes) -> str:
 
 
 def replace(path: str, text: str) -> None:
-    """Write a file so that readers see the old content or the new, never a part."""
+    """For private files: readers see the old content or the new, never a part."""
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
     temporary = f"{path}.{os.urandom(6).hex()}.tmp"
-    with open(temporary, "w", encoding="utf-8") as file:
-        file.write(text)
-    os.replace(temporary, path)
+    try:
+        with open(temporary, "w", encoding="utf-8") as file:
+            file.write(text)
+        os.replace(temporary, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from None
+    finally:
+        with contextlib.suppress(OSError):
+            os.remove(temporary)

@@ -2,6 +2,8 @@
 
 import os
 
+from ..text import encodable
+
 # Inside a git hook these point at the hook's repository, whichever folder is asked about.
 _AMBIENT = (
     "GIT_DIR",
@@ -44,7 +46,7 @@ def run(folder: str, *arguments: str, index: str = "") -> str | None:
 
 def ask(folder: str, *arguments: str) -> str | None:
     """A one-line answer, fit to be stored."""
-    return (run(folder, *arguments) or "").encode(errors="replace").decode().strip() or None
+    return encodable(run(folder, *arguments) or "").strip() or None
 
 
 def ancestors(folder: str) -> list[str]:

@@ -18,6 +18,8 @@ def write(
 ) -> bool:
     """Durably, and whole or not at all. False if the file exists and may not be overwritten."""
     target = os.path.join(root, path)
+    if len(text.encode()) > files.MAX_FILE_BYTES:
+        raise BadInput(f"{target} would be {files.too_large(files.MAX_FILE_BYTES)}")
     folder = _folder(root, os.path.dirname(path))
     temporary = os.path.join(folder, f".ktw-{os.urandom(6).hex()}.tmp")
     try:

@@ -6,8 +6,9 @@ from typing import Self
 from pydantic import BaseModel, Field, ValidationError
 
 from ..errors import BadInput
+from ..text import encodable
 from ..validation import faults_of
-from . import files
+from . import conflicts, files
 
 FORMAT = 1
 
@@ -16,19 +17,18 @@ class Stored(BaseModel):
     format: int = Field(default=FORMAT, le=FORMAT)
 
     def text(self) -> str:
-        text = json.dumps(self.model_dump(), indent=2, ensure_ascii=False)
-        return text.encode(errors="replace").decode() + "\n"
+        return encodable(json.dumps(self.model_dump(), indent=2, ensure_ascii=False)) + "\n"
 
     @classmethod
     def parse(cls, text: str) -> Self:
         try:
             return cls.model_validate_json(text)
         except ValidationError as error:
-            raise files.Unreadable(faults_of(error)) from None
+            raise files.Unreadable(conflicts.complaint(text) or faults_of(error)) from None
 
     @classmethod
     def read(cls, path: str, within: str) -> Self:
         try:
-            return cls.parse(files.decode(files.read(path, [within]).data))
+            return cls.parse(files.read_text(path, [within]))
         except files.Unreadable as error:
             raise BadInput(f"{path}: {error}") from None

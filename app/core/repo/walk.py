@@ -62,7 +62,7 @@ def _gitignore(top: str, prefix: str) -> list[_Rule]:
     from pathspec import GitIgnoreSpec
 
     try:
-        text = files.decode(files.read(os.path.join(top, prefix, ".gitignore"), [top]).data)
+        text = files.read_text(os.path.join(top, prefix, ".gitignore"), [top])
     except files.Unreadable:
         return []
     usable = []

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from ... import __version__
 
 # Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
-_FORMAT = 5
+_FORMAT = 6
 _VERSION = f"{_FORMAT} {__version__}"
 
 _TABLES = """

@@ -1,3 +1,4 @@
+import os
 import threading
 
 from ktw_tui.core.context.lint import BackgroundLint
@@ -13,9 +14,9 @@ def test_a_file_with_a_bom_lints_like_a_clean_one(repo):
     assert lint_project(str(repo.path)).findings == []
 
 
-def test_an_oversized_file_is_named_once_and_the_rest_is_linted(repo, monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", 5_000)
-    repo.project({"big": "x" * 5_001, "bad": topic("B", entry("Bad", status="maybe"))})
+def test_an_oversized_file_is_named_once_and_the_rest_is_linted(repo):
+    repo.project({"big": "", "bad": topic("B", entry("Bad", status="maybe"))})
+    os.truncate(repo / "context/big.md", files.MAX_FILE_BYTES + 1)
     findings = lint_project(str(repo.path)).findings
     assert [f.path for f in findings if f.code == "K001"] == ["context/big.md"]
     assert "context/bad.md" in [f.path for f in findings]

@@ -94,7 +94,7 @@ def test_a_gap_message_loses_its_quotes_and_keeps_an_escaped_pipe(rules_of):
         ("| | a | b | | x |", "Transition Key is empty"),
         ("| key | a | | | x |", "To is empty"),
         ("wrapped from the line above", "this has 1"),
-        ("<<<<<<< HEAD", "this has 1"),
+        ("<<<<<<< HEAD", "unresolved merge conflict"),
         ("=======", "this has 1"),
         (">>>>>>> theirs", "this has 1"),
         ("---", "this has 1"),

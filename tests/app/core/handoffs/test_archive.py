@@ -20,6 +20,7 @@ from tests.support import entry, titles, topic
         ("re-try the server's call", "retry the server call", True),
         ("don’t cache", "dont cache", True),
         ("retry uploads", "do not retry uploads", False),
+        ("rewrite it and run it", "Rewrote it, and ran it", True),
         ("move A to B", "move B to A", False),
         ("pin version 1.2", "pin version 12", False),
         ("rewrite it in C", "rewrite it in C++", False),

@@ -1,0 +1,67 @@
+"""Input past a limit is refused by name, and docs/limits.md has that limit."""
+
+import json
+
+import pytest
+
+from ktw_tui.core.errors import BadInput
+from ktw_tui.core.repo import store
+from tests.hardening.tour import ktw
+from tests.support import SOURCE_ROOT, payload
+
+DOCUMENTED = (SOURCE_ROOT / "docs/limits.md").read_text()
+ADD = "handoff add in --topic t"
+ALIASES = f"a: &a {'x' * 20_000}\nb: [{'*a, ' * 600}]"
+PINS = json.dumps({"format": 1, "pins": dict.fromkeys(map(str, range(5_001)))})
+
+
+# A number is the size of a sparse file, and LONG in a command stands for the content.
+@pytest.mark.parametrize(
+    ("path", "content", "command", "limit"),
+    [
+        ("notes.md", 50_000_001, "index", "50 MB"),
+        (".keep-the-why", 1_000_001, "index", "1 MB"),
+        (".ktw/config.toml", 1_000_001, "index", "1 MB"),
+        (".ktw/gate-cases/a.jsonl", 50_000_001, "gate --cases", "50 MB"),
+        ("odd/gate/transitions.md", 200_001, "gate go", "200 kB"),
+        ("adr/0001-a.md", f"---\nstatus: {'x' * 100_000}\n---\n", "index", "100,000"),
+        ("in", 1_000_001, ADD, "1,000,000"),
+        ("in", '{"a": ' + "[" * 51 + "]" * 51 + "}", ADD, "50 deep"),
+        ("in", ALIASES, ADD, "10,000,000"),
+        ("in", 1_000_001, "contract add in", "1,000,000"),
+        ("in", 500_000_001, "handoff extract in --topic t", "500,000,000"),
+        ("in", 5_000_001, "profile import in", "5,000,000"),
+        ("in", PINS, "profile import in", "5,000"),
+        ("in", "x" * 200_001, "gate LONG", "200,000"),
+        ("in", "x" * 200_001, "handoff check LONG", "200,000"),
+        ("in", "x" * 201, "profile show LONG", "200"),
+        ("in", "x" * 201, "handoff brief LONG", "200"),
+        ("in", "", "show" + " 12345678" * 10_001, "10,000"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_one_more_than_the_limit_is_named(folder, path, content, command, limit):
+    with open(folder.write(path, "" if isinstance(content, int) else content), "ab") as file:
+        file.truncate(content if isinstance(content, int) else len(content))
+    done = ktw(folder.path, *(content if word == "LONG" else word for word in command.split()))
+    assert limit in done.out + done.err
+    assert limit.replace(",000,000", " MB") in DOCUMENTED or limit in DOCUMENTED
+
+
+def test_rules_at_a_revision_have_the_same_limit(repo):
+    ktw(repo.path, "gate", "--save", "ship it")
+    repo.write("odd/gate/transitions.md", "x" * 200_001)
+    repo.commit()
+    (repo / "odd/gate/transitions.md").unlink()
+    assert "limit of 200 kB" in ktw(repo.path, "gate", "--cases", "--against", "HEAD").err
+
+
+def test_a_config_that_nests_without_end_is_refused(folder):
+    folder.write(".ktw/config.toml", "a = " + "[" * 5_000)
+    assert ktw(folder.path, "index").err.endswith("config.toml: nested too deeply\n")
+
+
+def test_nothing_is_stored_that_is_too_large_to_read_back(folder):
+    with pytest.raises(BadInput, match="limit of 50 MB"):
+        store.write(str(folder.path), ".ktw/big.json", json.dumps(payload()) + " " * 50_000_000)
+    assert list(folder.path.iterdir()) == []
