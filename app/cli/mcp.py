@@ -30,7 +30,13 @@ def run(arguments: list[str]) -> int:
     locate(options.folder)
     workspace = Workspace(options.folder)
     threading.Thread(target=_warm, args=[workspace], daemon=True).start()
-    anyio.run(_serve, make_server(workspace))
+    try:
+        anyio.run(_serve, make_server(workspace))
+    except ExceptionGroup as group:
+        # Its output is closed or full, which ends it as it does any other command.
+        if fault := next((one for one in group.exceptions if isinstance(one, OSError)), None):
+            raise fault from None
+        raise
     return 0
 
 

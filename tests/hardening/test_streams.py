@@ -23,6 +23,7 @@ FULL = "ktw: standard output could not be written: No space left on device\n"
         ("show - <&-", 0, "", ""),
         ("show 00000000 2>&{pipe}", 1, "", ""),
         ("find orders --json >&{pipe}", 141, "", ""),
+        ("""mcp <<<'{{"jsonrpc": "2.0", "id": 1, "method": "ping"}}' >&{pipe}""", 141, "", ""),
     ],
 )
 def test_the_exit_code_holds_and_no_note_reaches_stdout(folder, command, code, out, err):

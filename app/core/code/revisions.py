@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..context import sources
+from ..context import readers
 from ..context.entry import Record
 from ..repo import files, git
 
@@ -53,7 +53,7 @@ def _records(top: str, blob: str, path: str, reader: str) -> Sequence[Record]:
     if not 0 < len(content) <= files.MAX_FILE_BYTES:
         return ()
     try:
-        parsed = sources.parse(reader, files.decode(os.fsencode(content)), path)
+        parsed = readers.parse(reader, files.decode(os.fsencode(content)), path)
     except files.Unreadable:
         return ()
     return parsed.records if parsed else ()

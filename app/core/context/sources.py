@@ -1,17 +1,16 @@
-"""Deciding from its path how a Markdown file is read, and reading it that way."""
+"""Deciding from its path how a Markdown file is read."""
 
 import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from functools import partial
 from typing import NamedTuple
 
 from ..repo.listing import MARKDOWN_SUFFIXES, STORES
 from ..repo.project import Member, Project
 from ..text import encodable
-from .entry import Parsed, Problem
+from .entry import Problem
 
 HANDOFF_STORE, REVIEW_STORE = STORES
 TEAM_CONFIG = ".ktw/config.toml"
@@ -176,36 +175,3 @@ def _matches(path: str, patterns: Sequence[str]) -> bool:
 def _owner(project: Project, path: str) -> Member:
     inside = (member for member in project.members if path.startswith(f"{member.folder}/"))
     return max(inside, key=lambda member: len(member.folder), default=project.members[0])
-
-
-def parse(reader: str, text: str, path: str) -> Parsed | None:
-    """None if the file is declined. Parsers are imported late: a warm search needs none."""
-    from ..repo import conflicts
-
-    parse_side = partial(_parse, reader, path=path)
-    if path.endswith(".json") or not (conflict := conflicts.find(text)):
-        return parse_side(text)
-    from .conflicted import parse_conflicted
-
-    is_one_entry = reader in (ADR, MAYBE_ADR, HANDOFF)
-    return parse_conflicted(text, conflict, parse_side, is_one_entry=is_one_entry)
-
-
-def _parse(reader: str, text: str, path: str) -> Parsed | None:
-    if reader in (TOPIC, MAYBE_TOPIC):
-        from .topics import parse_topic
-
-        parsed = parse_topic(text, path)
-        has_fields = any(record.status or record.uuid for record in parsed.records)
-        return parsed if reader == TOPIC or has_fields else None
-    if reader in (ADR, MAYBE_ADR):
-        from .adr import parse_adr
-
-        return parse_adr(text, path, must_look_like_one=reader == MAYBE_ADR)
-    if reader in WORK_LOG:
-        from ..handoffs.indexing import index_handoff, index_review
-
-        return index_handoff(text, path) if reader == HANDOFF else index_review(text)
-    from .notes import parse_notes
-
-    return parse_notes(text, path)

@@ -5,7 +5,7 @@ import posixpath
 import re
 import uuid
 
-from ..context import linter, sources
+from ..context import linter, readers, sources
 from ..errors import BadInput
 from ..repo.project import CONFIG_FILE, Project
 from ..text import counted
@@ -81,7 +81,7 @@ def plan_init(workspace: Workspace, context: str = "") -> Change:
 
 
 def _holds_entries(file: ProjectFile) -> bool:
-    return sources.parse(sources.MAYBE_TOPIC, as_read(file.text or ""), file.path) is not None
+    return readers.parse(sources.MAYBE_TOPIC, as_read(file.text or ""), file.path) is not None
 
 
 def _lost(found: list[str], context: str) -> list[str]:

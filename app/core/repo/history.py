@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from ..context import sources
+from ..context import readers, sources
 from ..context.entry import Detail, Record, prose_of
 from . import files
 from .git import READ_ONLY, toplevel
@@ -172,7 +172,7 @@ class _Tracer:
 
     def _find(self, data: bytes, path: str, elsewhere: bool) -> Record | None:
         try:
-            parsed = sources.parse(self._reader, files.decode(data), path)
+            parsed = readers.parse(self._reader, files.decode(data), path)
         except files.Unreadable:
             return None
         records = parsed.records if parsed else []

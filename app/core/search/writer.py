@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Sequence
 
-from ..context import sources
+from ..context import readers, sources
 from ..context.entry import Parsed, Record, prose_of
 from ..context.sources import Source
 from ..repo import files
@@ -42,7 +42,7 @@ class Writer:
             return before._replace(stamp=stamp)
         self.files_parsed += 1
         try:
-            parsed = sources.parse(source.reader, files.decode(content.data), source.path)
+            parsed = readers.parse(source.reader, files.decode(content.data), source.path)
         except files.Unreadable as error:
             parsed = _skipped(error)
         return self._store(source, stamp, digest, before, parsed)

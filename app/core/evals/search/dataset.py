@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ...context import sources
+from ...context import readers, sources
 from ...errors import BadInput
 from ...repo import files
 from ...workspace import Workspace
@@ -89,7 +89,7 @@ def _originals(root: Path, documents: Sequence[Document]) -> dict[str, Original]
     for path, reader in {one.path: one.reader for one in documents}.items():
         if reader not in sources.WORK_LOG:
             text = files.decode((root / path).read_bytes())
-            parsed = sources.parse(reader, text, path)
+            parsed = readers.parse(reader, text, path)
             originals[path] = Original(reader, text, parsed.records if parsed else ())
     if not originals:
         raise BadInput("the project has only handoffs, which are not copied; add an entry first")
