@@ -40,7 +40,7 @@ def content_terms(text: str) -> list[str]:
     return list(dict.fromkeys(_stems(words)))
 
 
-def _stems(words: Iterable[str]) -> list[str]:
+def _stems(words: Iterable[str]) -> tuple[str, ...]:
     return tokens.stems(_PLAIN_FORMS.get(word, word) for word in words)
 
 
