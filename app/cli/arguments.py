@@ -5,11 +5,27 @@ import os
 import sys
 from collections.abc import Mapping
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..core.errors import BadInput
 
+DESCRIBE = "--\0"
+"""Stops a command where it would read its arguments. With its NUL, no shell can pass it."""
+
 _MAX_STDIN_BYTES = 1_000_000
+_HIDDEN: dict[str, Any] = dict.fromkeys(("dest", "help"), argparse.SUPPRESS)
+
+
+class Described(Exception):
+    """What a command that was given DESCRIBE takes next: one of these commands, or options."""
+
+    def __init__(self, takes: Mapping[str, str] | argparse.ArgumentParser) -> None:
+        self.takes = takes
+
+
+class _Describe(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        raise Described(parser)
 
 
 class Parser(argparse.ArgumentParser):
@@ -24,6 +40,7 @@ class Parser(argparse.ArgumentParser):
         )
         self.add_argument("-C", dest="folder", default=".", metavar="DIR", help="start in DIR")
         self.add_argument("--json", action="store_true", help="print JSON")
+        self.add_argument(DESCRIBE, action=_Describe, nargs=0, **_HIDDEN)
 
     def error(self, message: str) -> NoReturn:
         raise BadInput(f"{message} (see `{self.prog} --help`)")
@@ -73,6 +90,8 @@ def take_command(
 ) -> str:
     """Removes it from the arguments."""
     at = command_position(arguments)
+    if DESCRIBE in arguments[:at]:
+        raise Described(commands)
     if {"-h", "--help"} & set(arguments[:at]):
         print(help)
         raise SystemExit(0)

@@ -52,6 +52,10 @@ _INTERRUPTED, _CLOSED_PIPE = 130, 141
 def console() -> NoReturn:
     """The `ktw` program. Collecting garbage and unloading modules would add a tenth to a search."""
     gc.set_threshold(100_000)
+    if "_ARGCOMPLETE" in os.environ:
+        from .completion_answers import answer
+
+        answer(dispatch)
     code = main()
     sys.stderr.flush()
     os._exit(code)
@@ -62,7 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        code = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        code = dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KtwError as error:
         note(str(error))
@@ -79,7 +83,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return code
 
 
-def _dispatch(arguments: list[str]) -> int:
+def dispatch(arguments: list[str]) -> int:
     if "--version" in arguments[: command_position(arguments)]:
         print(f"ktw {__version__}")
         return 0

@@ -4,7 +4,8 @@ import argparse
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from .. import __version__
 from ..core.errors import BadInput, KtwError, NotFound
@@ -15,7 +16,10 @@ from .places import Place
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(argv)
+    parser = _parser()
+    if "_ARGCOMPLETE" in os.environ:
+        _complete(parser)
+    options = parser.parse_args(argv)
     try:
         return _demo(options) if options.demo else _own(options)
     except (KtwError, OSError) as error:
@@ -41,6 +45,23 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"ktw-tui {__version__}")
     return parser
+
+
+def _complete(parser: argparse.ArgumentParser) -> None:
+    """Answers the shell's Tab, and exits."""
+    import argcomplete
+    from argcomplete.completers import BaseCompleter, DirectoriesCompleter
+
+    from ..core import completion
+
+    class Values(BaseCompleter):
+        def __call__(self, *, prefix: str, action: argparse.Action, **more: Any) -> Iterable[str]:
+            if action.dest == "entry":
+                folder = os.path.expanduser(more["parsed_args"].folder or ".")
+                return completion.offered(completion.entries, folder, prefix)
+            return DirectoriesCompleter()(prefix) if "DIR" in str(action.metavar) else ()
+
+    argcomplete.autocomplete(parser, always_complete_options=False, default_completer=Values())
 
 
 def _own(options: argparse.Namespace) -> int:
