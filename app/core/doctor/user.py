@@ -61,6 +61,11 @@ def model() -> Finding:
         return Finding("ok", f"{name}, with its own login, which is not checked")
     variable = settings.key_env or f"{choice.provider.upper()}_API_KEY"
     key = f"{variable} is set" if os.environ.get(variable, "").strip() else "no key is set"
-    # The rest of a URL may hold a key.
-    server = f" at {urlsplit(choice.base_url).hostname or 'no host'}" if choice.base_url else ""
-    return Finding("ok", f"{name}{server}; {key}")
+    try:
+        host = urlsplit(choice.base_url or "").hostname  # The rest of a URL may hold a key.
+    except ValueError:
+        host = None
+    if choice.base_url and not host:
+        cure = f"write base_url or {choice.provider.upper()}_BASE_URL as http(s)://HOST/PATH"
+        return Finding("broken", "the base URL names no host", cure)
+    return Finding("ok", f"{name}{f' at {host}' if host else ''}; {key}")

@@ -96,3 +96,9 @@ def test_what_cannot_be_read_is_named_once(repo, programs, capsys):
     assert any(
         line.startswith("BROKEN  project") and f".ktw{os.sep}config" in line for line in lines
     )
+
+
+@pytest.mark.parametrize("url", ["localhost:1", "http://[::1"])
+def test_a_base_url_without_a_host_is_broken(folder, doctor, monkeypatch, url):
+    monkeypatch.setenv("OPENAI_BASE_URL", url)
+    assert doctor(folder, code=1)["model"]["found"] == "the base URL names no host"

@@ -104,8 +104,11 @@ def test_the_demo_is_whole_reaches_nothing_of_the_users_and_leaves_nothing(
 
 
 def has_ended(pid):
-    listed = Path(f"/proc/{pid}/cmdline")
-    return not (listed.exists() and listed.read_bytes())
+    """Also one that nobody has reaped, as in a container without an init."""
+    try:
+        return not Path(f"/proc/{pid}/cmdline").read_bytes()
+    except OSError:
+        return True
 
 
 def test_it_builds_without_tmux_and_a_hang_up_removes_it(tmp_path):
