@@ -3,9 +3,12 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from textual.events import Key
+from textual.widgets import Input
 
+from ktw_tui.tui import faults
 from ktw_tui.tui.app import Workbench
 
 _PATIENCE_SECONDS = 20
@@ -58,7 +61,12 @@ class Driver:
             await self.pilot.pause(0.03)
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        """Pilot waits for an idle CPU after each key, which text in a box has no need of."""
+        for key, following in zip(keys, [*keys[1:], ""], strict=False):
+            if len(key) == len(following) == 1 and isinstance(self.app.focused, Input):
+                self.burst(key)
+            else:
+                await self.pilot.press(key)
 
     def burst(self, *keys):
         """All at once, as over a slow connection."""
@@ -68,7 +76,7 @@ class Driver:
     async def search(self, query):
         """Type a query, and leave the box once the list answers it."""
         await self.press("escape", "slash", "ctrl+u", *query, "escape")
-        await self.until(lambda: self.app.search.listing.query == query)
+        await self.until(lambda: self.app.pane.listing.query == query)
 
     async def click(self, text):
         await self.sees(text)
@@ -77,8 +85,13 @@ class Driver:
 
 
 @asynccontextmanager
-async def workbench(folder, size=(120, 40)):
-    async with Workbench(str(folder.path)).run_test(size=size, notifications=True) as pilot:
+async def workbench(folder, size=(120, 40), *, may_fail=False, **options):
+    """The app survives a bug, so unless it `may_fail`, the bug's report fails the test."""
+    async with Workbench(str(folder.path), **options).run_test(
+        size=size, notifications=True
+    ) as pilot:
         driver = Driver(pilot)
         await driver.until(lambda: driver.app.monitor.condition.indexed)
         yield driver
+    report = Path(faults.report_path())
+    assert may_fail or not report.exists(), report.read_text()

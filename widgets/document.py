@@ -79,11 +79,11 @@ class _Layout(NamedTuple):
 
 class Document(Inked, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("k", "scroll_up", "scroll up", show=False, id="text.up"),
-        Binding("j", "scroll_down", "scroll down", show=False, id="text.down"),
-        Binding("n", "select_link(1)", "next link", id="text.next_link"),
-        Binding("p", "select_link(-1)", "previous link", show=False, id="text.previous_link"),
-        Binding("enter", "follow", "open", id="text.follow"),
+        Binding("up,k", "scroll_up", "scroll up", id="up"),
+        Binding("down,j", "scroll_down", "scroll down", id="down"),
+        Binding("n", "select_link(1)", "next link", id="next-link"),
+        Binding("p", "select_link(-1)", "previous link", id="previous-link"),
+        Binding("enter", "follow", "open"),
     ]
 
     def __init__(self, *, id: str | None = None) -> None:

@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
+from textual.geometry import Region
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -104,9 +105,21 @@ class Inked(ScrollView):
     def _style(self, span: Span) -> Style:
         return self.ink(span.ink) + link_style(span.target) if span.target else self.ink(span.ink)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The screen paints all widgets, and would end with this one's error."""
+        try:
+            return super().render_lines(crop)
+        except Exception as error:
+            self.call_later(_raise, error)
+            return [Strip.blank(crop.width)] * crop.height
+
     def on_click(self, event: events.Click) -> None:
         if target := target_of(event.style):
             self.post_message(Followed(target))
+
+
+def _raise(error: Exception) -> None:
+    raise error
 
 
 def link_style(target: str) -> Style:

@@ -22,13 +22,13 @@ class Row(NamedTuple):
 
 class RowList(Inked, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,k", "move(-1)", "previous row", show=False, id="list.up"),
-        Binding("down,j", "move(1)", "next row", show=False, id="list.down"),
-        Binding("pageup", "page(-1)", "previous page", show=False, id="list.page_up"),
-        Binding("pagedown", "page(1)", "next page", show=False, id="list.page_down"),
-        Binding("home", "end(-1)", "first row", show=False, id="list.first"),
-        Binding("end", "end(1)", "last row", show=False, id="list.last"),
-        Binding("enter", "choose", "open", id="list.open"),
+        Binding("up,k", "move(-1)", "previous row", id="up"),
+        Binding("down,j", "move(1)", "next row", id="down"),
+        Binding("pageup", "page(-1)", "previous page"),
+        Binding("pagedown", "page(1)", "next page"),
+        Binding("home", "end(-1)", "first row"),
+        Binding("end", "end(1)", "last row"),
+        Binding("enter", "choose", "open"),
     ]
 
     class Moved(Message):

@@ -1,6 +1,7 @@
 """The bottom of another terminal's screen."""
 
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.strip import Strip
 
@@ -27,5 +28,12 @@ class TerminalView(Inked, can_focus=False):
     def render_line(self, y: int) -> Strip:
         at = y + max(len(self._lines) - self.size.height, 0)
         segments = self._lines[at].render(self.app.console) if at < len(self._lines) else ()
-        line = Strip(Segment(text, self.base + style) for text, style, _ in segments)
+        line = Strip(Segment(text, self.base + _own(style)) for text, style, _ in segments)
         return line.adjust_cell_length(self.size.width, self.base)
+
+
+def _own(style: Style | None) -> Style:
+    """Without the other terminal's default colours, which would be painted as black and grey."""
+    style = style or Style()
+    colours = (None if one and one.is_default else one for one in (style.color, style.bgcolor))
+    return style.without_color + Style.from_color(*colours)

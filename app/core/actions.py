@@ -51,7 +51,7 @@ EVERYWHERE = (
 MOVING = (
     Action("up", "up k", "", "", "Move up, or scroll"),
     Action("down", "down j", "", "", "Move down, or scroll"),
-    Action("next-link", "n", "", "", "In the reader, select the next link"),
+    Action("next-link", "n", "", "next link", "In the reader, select the next link"),
     Action("previous-link", "p", "", "", "In the reader, select the previous link"),
 )
 SEARCH = (
@@ -76,7 +76,9 @@ PROFILES = (
     Action("start", "s", "act('start')", "start", "Start the agent, resuming its conversation"),
     Action("attach", "a", "attach", "attach", "Work in the session; ctrl+\\ comes back"),
     Action("stop", "x", "act('stop')", "stop", "Stop the agent"),
-    Action("screen", "v", "zoom", "screen", "Give the agent's screen all the room, or take it back"),
+    Action(
+        "screen", "v", "zoom", "screen", "Give the agent's screen all the room, or take it back"
+    ),
     Action("undo", "u", "act('undo')", "undo", "Go back to the pin before"),
     Action("audit", "l", "audit", "audit", "Show the audit trail, or the topic again"),
     _anywhere("mode", "m", "mode", "mode", "Set the mode: off, dry-run or live"),
@@ -109,7 +111,9 @@ EVALS = (
     Action("stop", "x", "cancel", "cancel", "Cancel the run, keeping what it has done"),
     Action("retry", "r", "resume", "resume", "Resume the run, or retry its errors"),
     Action("label", "l", "label", "label", "Label a calibration run's answers, blind to the votes"),
-    Action("filter", "f", "filter", "filter", "List only failures, a mode, disagreements or a cell"),
+    Action(
+        "filter", "f", "filter", "filter", "List only failures, a mode, disagreements or a cell"
+    ),
     Action("diff", "d", "compare", "compare", "List what flipped since another run"),
     Action("metric", "m", "next_metric", "metric", "Chart the next metric"),
     Action("export", "E", "export", "export", "Export the results, without transcripts, to .ktw/"),

@@ -7,7 +7,7 @@ from typing import Any
 import platformdirs
 
 from .errors import BadInput
-from .repo import files
+from .repo import conflicts, files
 
 _USER_TABLES = ("keys", "model", "profiles")
 
@@ -20,9 +20,14 @@ def read_tables(path: str, *, within: str = os.sep) -> dict[str, Any]:
     if not os.path.lexists(path):
         return {}
     try:
-        tables = tomllib.loads(files.decode(files.read(path, [within]).data))
-    except (files.Unreadable, tomllib.TOMLDecodeError) as error:
+        text = files.read_text(path, [within], files.MAX_CONFIG_BYTES)
+        tables = tomllib.loads(text)
+    except files.Unreadable as error:
         raise BadInput(f"{path}: {error}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path}: {conflicts.complaint(text) or error}") from None
+    except RecursionError:
+        raise BadInput(f"{path}: nested too deeply; flatten it") from None
     if path == user_config_path() and (unknown := sorted(set(tables) - set(_USER_TABLES))):
         known = ", ".join(f"[{table}]" for table in _USER_TABLES)
         raise BadInput(f"{path}: {unknown[0]}: unknown key; the tables are {known}")

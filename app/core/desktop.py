@@ -12,7 +12,7 @@ from .errors import BadInput
 _GOTO_EDITORS = ("code", "code-insiders", "codium", "cursor", "windsurf")
 _COLON_EDITORS = ("subl", "zed", "hx", "helix", "micro")
 _LINE_FLAG_EDITORS = ("idea", "pycharm", "goland", "webstorm", "clion", "kate", "mate")
-_CLIPBOARD_TOOLS = (
+CLIPBOARD_TOOLS = (
     ("pbcopy",),
     ("wl-copy",),
     ("xclip", "-selection", "clipboard"),
@@ -56,7 +56,7 @@ def run_in_terminal(command: list[str]) -> str:
 def copy_with_system_tool(text: str) -> bool:
     """True only if a tool confirmed it."""
     null = subprocess.DEVNULL
-    for command in _CLIPBOARD_TOOLS:
+    for command in CLIPBOARD_TOOLS:
         try:
             subprocess.run(
                 command, input=text.encode(), stdout=null, stderr=null, timeout=2, check=True

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 
 from .actions import DEFAULT_KEYS, EVERYWHERE, IN_PANE, MOVING
-from .errors import BadInput
 from .config_files import read_tables, user_config_path
+from .errors import BadInput
 
 Keymap = Mapping[str, tuple[str, ...]]
 
@@ -56,7 +56,7 @@ def _keys(name: str, value: object) -> tuple[str, ...]:
     listed = value if isinstance(value, list) else [value]
     if not (listed and all(isinstance(key, str) for key in listed)):
         raise BadInput(f'keys.{name}: give a key in quotes or a list, such as ["b", "ctrl+o"]')
-    return tuple(dict.fromkeys(_key(name, key) for key in listed))
+    return tuple(dict.fromkeys(_key(name, str(key)) for key in listed))
 
 
 def _key(name: str, written: str) -> str:

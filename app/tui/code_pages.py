@@ -14,13 +14,17 @@ from .places import target
 from .spans import span
 
 
-def with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:
+def code_links(workspace: Workspace, hit: Hit) -> list[list[Span]]:
+    """Each is the link, and then its grounds."""
     grounds = code_of(workspace, hit)
-    if not grounds:
-        return page
     first = {place: at for at, place in reversed(list(enumerate(map(place_of, grounds))))}
     by_place = groupby(sorted(grounds, key=lambda one: first[place_of(one)]), key=place_of)
-    values = [_link(list(same)) for _, same in by_place]
+    return [_link(list(same)) for _, same in by_place]
+
+
+def with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:
+    if not (values := code_links(workspace, hit)):
+        return page
     rows: list[Pair] = [
         (Span("" if at else "Code", "muted"), value) for at, value in enumerate(values[:MAX_LINKS])
     ]
@@ -41,4 +45,4 @@ def _remark(ground: Ground) -> str:
         SYMBOL: f"defines {ground.detail}",
         COMMIT: f"written with it in {ground.detail[:7]}",
     }
-    return remarks.get(ground.kind, "named above")
+    return remarks.get(ground.kind, "named in the entry")

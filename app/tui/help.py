@@ -4,18 +4,17 @@ from collections.abc import Iterable
 
 from rich.console import RenderableType
 
+from ..core.actions import EVERYWHERE, MOVING, Action
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
 from . import keys
+from .pages import Pair
 from .spans import STATUS_MARKS
 
-_MOVING = (
-    ("↑ ↓ j k", "Move in a list, or scroll; ↑ and ↓ also work in the search box"),
+_FIXED = (
     ("enter", "Open: a topic, an entry, a link, or the graph around a neighbour"),
     ("tab", "Go to the next panel"),
-    ("esc", "Leave the search box or the text, back to the list"),
-    ("n p", "In the text: select the next or the previous link"),
-    ("ctrl+p", "Open the command palette"),
+    ("esc", "Leave the box or the reader, back to the list"),
 )
 _QUERIES = (
     ("any words", "Ranked; any of them may match, so a whole question works"),
@@ -28,19 +27,38 @@ _QUERIES = (
     ("src/a.py:40", "A file, or a line of it: the entries that explain that code"),
     ("why:name", "The same for a symbol; why:--diff main for a change"),
 )
+_REMAPPING = (
+    "To change a key, put the action's name, as given in brackets, in the [keys] table of your "
+    'config: back = "ctrl+o". `ktw doctor` says where that file is.'
+)
 
 
-def help_text(pane_title: str, pane_actions: Iterable[keys.Action]) -> list[RenderableType]:
+def help_text(pane_title: str, pane_actions: Iterable[Action]) -> list[RenderableType]:
+    own = {action.name: action for action in pane_actions}
     marks = [(mark.text, status) for status, mark in STATUS_MARKS.items()]
     sections = {
-        pane_title: [(action.key_display, action.description) for action in pane_actions],
-        "Everywhere": [(action.key_display, action.description) for action in keys.GLOBAL],
-        "Moving": _MOVING,
-        "Queries": _QUERIES,
-        "Marks": [*marks, ("◇", "any other status, or none"), ("¶", "a note")],
+        pane_title: _actions(own.values()),
+        "Everywhere": _actions(one for one in EVERYWHERE if one.name not in own),
+        "Moving": [*_actions(MOVING), *_plain(_FIXED)],
+        "Queries": _plain(_QUERIES),
+        "Marks": _plain([*marks, ("◇", "any other status, or none"), ("¶", "a note")]),
     }
     blocks: list[RenderableType] = []
     for title, rows in sections.items():
-        table = columns([(Span(f"{key:<12}", "accent"), [Span(text)]) for key, text in rows])
-        blocks += [paragraph(Span(title, "strong")), table, paragraph()]
-    return blocks
+        blocks += [paragraph(Span(title, "strong")), columns(rows), paragraph()]
+    return [*blocks, paragraph(Span(_REMAPPING, "muted"))]
+
+
+def _actions(actions: Iterable[Action]) -> list[Pair]:
+    return [
+        (_key(keys.first_keys(one.name)), [Span(one.description), Span(f" [{one.name}]", "muted")])
+        for one in actions
+    ]
+
+
+def _plain(rows: Iterable[tuple[str, str]]) -> list[Pair]:
+    return [(_key(key), [Span(text)]) for key, text in rows]
+
+
+def _key(text: str) -> Span:
+    return Span(f"{text:<12}", "accent")

@@ -7,8 +7,7 @@ from typing import Generic, TypeVar
 
 from textual.dom import DOMNode
 
-from ..core.errors import KtwError
-from ..core.text import printable
+from . import faults
 
 _T = TypeVar("_T")
 _MAX_WAIT_SECONDS = 0.25
@@ -77,15 +76,15 @@ class Latest(Generic[_T]):
             if self._deliver_all or not self._requested.is_set():
                 self._deliver(result)
         except Exception as error:
+            told = faults.describe(error)
             if self._deliver_all or not self._requested.is_set():
-                expected = isinstance(error, KtwError)
-                self._fail(printable(str(error) if expected else f"unexpected error: {error!r}"))
+                self._fail(told)
 
 
 async def fault_of(work: Callable[[], object]) -> str:
     """Runs it off the UI thread. Empty if it worked."""
     try:
         await asyncio.to_thread(work)
-    except (KtwError, OSError) as error:
-        return printable(str(error))
+    except Exception as error:
+        return faults.describe(error)
     return ""

@@ -11,11 +11,13 @@ from textual.app import App
 from ..core.context.entry import Problem
 from ..core.errors import KtwError
 from ..core.repo.state import RepoState, repo_state
+from ..core.unreviewed import count_unreviewed
 from ..core.workspace import IndexStatus, Workspace
 from .jobs import Latest
 
 if TYPE_CHECKING:
     from ..core.context.lint import BackgroundLint
+    from ..core.handoffs.archive import Archive
 
 _PROGRESS_SECONDS = 0.2
 # The first results come before the watcher and the linter.
@@ -31,6 +33,7 @@ class Condition(NamedTuple):
     linted_key: str = ""
     progress: str = ""
     error: str = ""
+    unreviewed: int = 0
     looks: int = 0
     """Counts the checks of the working tree, for panes that read files which are not indexed."""
 
@@ -48,7 +51,7 @@ class Condition(NamedTuple):
         return [*self.warnings, *(self.findings or () if self.linted_key == self.key else ())]
 
 
-_Refreshed = tuple[IndexStatus, RepoState | None, tuple[Problem, ...]]
+_Refreshed = tuple[IndexStatus, RepoState | None, tuple[Problem, ...], int]
 
 
 class Monitor:
@@ -62,6 +65,12 @@ class Monitor:
         self._progress_at = 0.0
         self._refreshes = Latest(app, "refresh", self._refreshed, self._failed, deliver_all=True)
         self._lints = Latest(app, "lint", self._linted, self._failed)
+
+    @cached_property
+    def archive(self) -> "Archive":
+        from ..core.handoffs.archive import Archive
+
+        return Archive(self.workspace)
 
     def refresh(self) -> None:
         self._refreshes.request(self._look)
@@ -78,12 +87,15 @@ class Monitor:
             self._changed(before)
 
     def _look(self) -> _Refreshed:
-        index = self.workspace.refresh()
-        return index, repo_state(self.workspace.project.root), tuple(self.workspace.problems)
+        workspace = self.workspace
+        index, repo = workspace.refresh(), repo_state(workspace.project.root)
+        return index, repo, tuple(workspace.problems), workspace.read(count_unreviewed)
 
     def _refreshed(self, found: _Refreshed) -> None:
-        index, repo, warnings = found
-        fresh = self.condition._replace(indexed=index, repo=repo, warnings=warnings)
+        index, repo, warnings, unreviewed = found
+        fresh = self.condition._replace(
+            indexed=index, repo=repo, warnings=warnings, unreviewed=unreviewed
+        )
         self._update(fresh._replace(progress="", error="", looks=fresh.looks + 1))
         self._lints.request(lambda: (index.key, self._lint()), after=_SETTLE_SECONDS)
         self._start_watching()

@@ -1,6 +1,6 @@
 """What the reader shows: an entry, a topic or a thought, as blocks of text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
@@ -9,13 +9,23 @@ from ..core.context.entry import HANDOFF, SEE, UNKNOWN, Detail, Hit, Problem
 from ..core.context.graph import BOTH, Step
 from ..core.context.neighbourhood import Neighbourhood
 from ..core.context.thoughts import Thought
-from ..core.search.catalog import Topic
 from ..core.search.excerpt import Marks
 from ..core.text import counted
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
+from . import keys
 from .places import target
-from .spans import DOT, SPACE, entry_link, marked, span, status_mark, unresolved
+from .spans import (
+    DOT,
+    SPACE,
+    entry_link,
+    marked,
+    span,
+    status_mark,
+    topic_link,
+    unresolved,
+    with_ids,
+)
 
 if TYPE_CHECKING:
     from ..core.repo.history import History
@@ -38,12 +48,27 @@ class Page(NamedTuple):
     """Makes the page again with its slow parts, once the user rests on it."""
 
 
-def notice(title: str, *paragraphs: str, ink: str = "") -> Page:
-    return Page(title, spaced([paragraph(span(text, ink)) for text in paragraphs]))
+Named = Mapping[str, Hit]
+"""What the ids in a page's text name."""
+
+
+def notice(title: str, *paragraphs: str, ink: str = "", steps: Mapping[str, str] = {}) -> Page:
+    """`steps` are what to do next, by the name of their action."""
+    blocks: list[RenderableType] = [paragraph(span(text, ink)) for text in paragraphs]
+    return Page(title, spaced([*blocks, offers(steps)] if steps else blocks))
+
+
+def offers(steps: Mapping[str, str]) -> RenderableType:
+    return columns(
+        [
+            (Span(keys.key(name), "strong accent"), [Span(text, "link", target("action", name))])
+            for name, text in steps.items()
+        ]
+    )
 
 
 def entry_page(
-    detail: Detail, around: Neighbourhood, problems: Sequence[Problem], marks: Marks
+    detail: Detail, around: Neighbourhood, problems: Sequence[Problem], marks: Marks, named: Named
 ) -> Page:
     hit = detail.hit
     place = Span(f":{hit.line}-{hit.end_line}", "muted")
@@ -65,15 +90,18 @@ def entry_page(
         chain = Span("Open in Handoffs", "link", target("handoff", hit.id))
         links.insert(0, (Span("Chain", "muted"), [chain]))
     about = [
-        (Span("Topic", "muted"), [span(hit.topic, "link", target("topic", hit.topic))]),
-        *((span(name, "muted"), [span(value)]) for name, value in detail.facts[:MAX_LISTED]),
-        (Span("Id", "muted"), [span(hit.id)]),
+        (Span("Topic", "muted"), [topic_link(hit.topic)]),
+        *(
+            (span(name, "muted"), with_ids(span(value), named))
+            for name, value in detail.facts[:MAX_LISTED]
+        ),
+        (Span("Id", "muted"), [span(hit.id, "link", target("graph", hit.id))]),
     ]
     in_force = _succession(around)
     blocks = [
         header,
         *([columns([*in_force, *alerts[:MAX_LISTED]])] if in_force or alerts else []),
-        *prose(detail.prose, marks, _MAX_PROSE),
+        *prose(detail.prose, marks, _MAX_PROSE, named),
         columns([*links, *about]),
     ]
     return Page("Entry", spaced(blocks), _link_counts(around))
@@ -88,16 +116,7 @@ def with_history(page: Page, history: "History") -> Page:
     )
 
 
-def topic_page(topic: Topic, hits: Sequence[Hit]) -> Page:
-    header = paragraph(span(topic.title, "strong"), Span("\n"), span(topic.name, "muted"))
-    links = [entry_link(hit) for hit in hits[:MAX_LISTED]]
-    rows = [(mark, title) for mark, _, *title in links]
-    if len(hits) > MAX_LISTED:
-        rows.append((Span(""), [Span(f"and {len(hits) - MAX_LISTED:,} more", "muted")]))
-    return Page("Topic", spaced([header, columns(rows)]), counted(len(hits), "entry", "entries"))
-
-
-def thought_page(thought: Thought, details: Sequence[Detail]) -> Page:
+def thought_page(thought: Thought, details: Sequence[Detail], named: Named) -> Page:
     blocks: list[RenderableType] = []
     for at, detail in enumerate(details):
         hit = detail.hit
@@ -108,7 +127,7 @@ def thought_page(thought: Thought, details: Sequence[Detail]) -> Page:
         flags = [Span(f"\n⚠ {reason}", "warn") for reason in thought.reasons(hit.id)]
         number = Span(f"{at + 1}. ", "strong accent")
         blocks.append(paragraph(number, title, Span("\n"), *_badges(hit), *flags))
-        blocks += prose(detail.prose, Marks(), _MAX_PROSE_IN_THOUGHT)
+        blocks += prose(detail.prose, Marks(), _MAX_PROSE_IN_THOUGHT, named)
     if unread := len(thought.ids) - len(details):
         blocks.append(paragraph(Span(f"and {counted(unread, 'later step')}", "muted")))
     return Page("Thought", spaced(blocks), f"{len(thought.ids)} entries, origin first")
@@ -133,11 +152,11 @@ def _badges(hit: Hit) -> list[Span]:
     return [mark, SPACE, *shown]
 
 
-def prose(text: str, marks: Marks, limit: int) -> list[RenderableType]:
+def prose(text: str, marks: Marks, limit: int, named: Named) -> list[RenderableType]:
     # Markdown takes a while to import, and the first results do not need it.
     from .prose import Prose
 
-    blocks: list[RenderableType] = [Prose(text[:limit], marks)] if text else []
+    blocks: list[RenderableType] = [Prose(text[:limit], marks, named)] if text else []
     if (cut := len(text) - limit) > 0:
         blocks.append(paragraph(Span(f"… and {cut:,} more characters in the file", "warn")))
     return blocks

@@ -2,15 +2,39 @@
 
 from typing import NamedTuple
 
-PANES = ("search", "graph", "gate", "profiles", "handoffs", "evals")
+from ..core.actions import PANES
+from ..core.search.query import filter_text
+
 _MAX_STEPS = 200
 
 
 class Place(NamedTuple):
     pane: str
     subject: str = ""
-    """The query in Search; the entry in the middle in Graph."""
+    """Such as the query in Search, or the entry in the middle in Graph."""
     row: str = ""
+    filters: tuple[str, ...] | None = None
+    """Those that the pane's picker sets, as targets. None leaves them as they are."""
+
+    def holds_at(self, here: "Place") -> bool:
+        """Whether going here from `here` would go nowhere."""
+        return (
+            self[:2] == here[:2]
+            and self.row in ("", here.row)
+            and self.filters in (None, here.filters)
+        )
+
+
+def place_from(stored: object) -> Place | None:
+    """None for anything but a place as JSON holds it."""
+    match stored:
+        case [str(pane), str(subject), str(row), None | list() as filters] if pane in PANES:
+            return Place(pane, subject, row, None if filters is None else tuple(map(str, filters)))
+    return None
+
+
+def topic_place(name: str) -> Place:
+    return Place("search", f"{filter_text('topic', name)} ")
 
 
 def target(kind: str, value: str = "") -> str:

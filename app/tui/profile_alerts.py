@@ -2,6 +2,7 @@
 
 from ..core.text import printable, shorten
 from ..widgets.ink import Line, Span
+from . import keys
 from .places import target
 from .profile_monitor import Board
 from .spans import DOT, span
@@ -18,7 +19,8 @@ def banner_lines(board: Board) -> list[Line]:
         span(f"Switch {shorten(status.topic.name, _NAME_WIDTH)} now?", "strong", link),
         span(f" {status.state_detail}", "muted"),
     ]
-    key = [Span(f"+{others} more  " * bool(others)), Span("^g answer", "strong accent", link)]
+    answer = Span(f"{keys.key('answer')} answer", "strong accent", link)
+    key = [Span(f"+{others} more  " * bool(others)), answer]
     profiles = [span(str(session.target)), Span(" → ", "muted")]
     loss = [span(status.verdict.method), DOT, span(f"loses {status.verdict.loss}", "warn")]
     return [
@@ -48,7 +50,9 @@ def status_parts(board: Board) -> list[list[Span]]:
 
 
 def news(before: Board, now: Board) -> list[str]:
-    """Failures and agents' proposals since the last look."""
+    """Failures and agents' proposals since the last look. Older ones are in the status bar."""
+    if not before.has_looked:
+        return []
     known = {status.topic.name: status.topic for status in before.statuses}
     texts = []
     for status in now.statuses:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.app import App
 
 from ..core.errors import KtwError
-from ..core.text import printable
+from . import faults
 
 if TYPE_CHECKING:
     from ..core.profiles.desk import Desk, Overview
@@ -26,6 +26,7 @@ class Board(NamedTuple):
     overview: "Overview | None" = None
     error: str = ""
     is_acting: bool = False
+    has_looked: bool = False
 
     @property
     def statuses(self) -> "list[Status]":
@@ -88,8 +89,8 @@ class ProfileMonitor:
                     look = look or self._open(root, stack)
                     board = look()
                 except Exception as error:
-                    is_expected = isinstance(error, KtwError | OSError)
-                    board = Board(error=printable(str(error) if is_expected else repr(error)))
+                    board = Board(error=faults.describe(error))
+                board = board._replace(has_looked=True)
                 if board != told:
                     self._app.call_later(self._show, told := board)
                 if not self._stop.is_set():

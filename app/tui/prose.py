@@ -1,6 +1,6 @@
 """An entry's Markdown, with the query's matches marked and Ids made into links."""
 
-import re
+from collections.abc import Mapping
 from typing import ClassVar
 
 from markdown_it import MarkdownIt
@@ -9,11 +9,12 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.padding import Padding
 from rich.text import Text
 
-from ..core.context.entry import UUID_PATTERN
+from ..core.context.entry import Hit
+from ..core.id_mentions import ID
 from ..core.search.excerpt import Marks
 from ..core.text import printable
 from ..widgets.ink import link_style
-from .places import target
+from .spans import target_of
 
 # Without `html`, text such as <name> is shown rather than dropped as a tag.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
@@ -48,8 +49,8 @@ class _Markdown(markdown.Markdown):
 
 
 class Prose:
-    def __init__(self, text: str, marks: Marks) -> None:
-        self._text, self._marks = text, marks
+    def __init__(self, text: str, marks: Marks, named: Mapping[str, Hit]) -> None:
+        self._text, self._marks, self._named = text, marks, named
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         source = _Markdown(printable(self._text, multiline=True))
@@ -58,8 +59,9 @@ class Prose:
             line = Text.assemble(*((printable(s.text), s.style or "") for s in segments))
             for start, end in self._marks.spans(line.plain):
                 line.stylize("ink.match", start, end)
-            for match in re.finditer(UUID_PATTERN, line.plain):
-                line.stylize("ink.link", *match.span())
-                line.stylize(link_style(target("entry", match[0].lower())), *match.span())
+            for match in ID.finditer(line.plain):
+                if hit := self._named.get(match[0]):
+                    line.stylize("ink.link", *match.span())
+                    line.stylize(link_style(target_of(hit)), *match.span())
             line.no_wrap, line.overflow = True, "crop"
             yield line

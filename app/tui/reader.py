@@ -6,12 +6,15 @@ from functools import partial
 from textual.content import Content
 
 from ..core.context.entry import Hit, Problem
+from ..core.id_mentions import mentioned
 from ..core.search.excerpt import Marks
 from ..core.workspace import Workspace
 from ..widgets.document import Document
 from . import pages
 from .jobs import Latest
+from .monitor import Monitor
 from .pages import Page
+from .profile_monitor import Board
 
 _REST_SECONDS = 0.35
 
@@ -21,13 +24,19 @@ def load_entry(workspace: Workspace, entry: str, problems: list[Problem], marks:
     hit = detail.hit
     around = workspace.neighbourhood(hit.id, depth=1, limit=pages.MAX_LINKS)
     own = [p for p in problems if p.path == hit.path and hit.line <= p.line <= hit.end_line]
-    page = pages.entry_page(detail, around, own, marks)
+    page = pages.entry_page(detail, around, own, marks, mentioned(workspace, detail.text))
 
     def with_history() -> Page:
         dated = pages.with_history(page, workspace.history(detail))
         return dated._replace(completed=lambda: _with_code(dated, workspace, hit))
 
     return page._replace(completed=with_history)
+
+
+def load_topic(monitor: Monitor, board: Board, name: str) -> Page:
+    from .topic_page import topic_page
+
+    return topic_page(monitor.archive, board, name)
 
 
 def _with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:

@@ -1,10 +1,13 @@
 """Entries as spans. Text from files enters the screen only through `span`."""
 
 import textwrap
+from collections.abc import Mapping
 
 from ..core.context.entry import (
     ACTIVE,
     DANGLING,
+    HANDOFF,
+    IN_CONFLICT,
     NEEDS_REVIEW,
     NOTE,
     OPEN,
@@ -15,6 +18,7 @@ from ..core.context.entry import (
     Link,
 )
 from ..core.context.neighbourhood import describe_unresolved
+from ..core.id_mentions import ID
 from ..core.search.excerpt import Marks
 from ..core.text import printable, shorten
 from ..widgets.ink import Line, Span
@@ -27,6 +31,7 @@ STATUS_MARKS = {
     OPEN: Span("◆", "warn"),
     NEEDS_REVIEW: Span("▲", "warn"),
     PENDING: Span("◐", "warn"),
+    IN_CONFLICT: Span("✗", "bad"),
 }
 DOT = Span(" · ", "muted")
 SPACE = Span(" ")
@@ -48,6 +53,25 @@ def marked(text: str, marks: Marks, ink: str = "") -> list[Span]:
         spans += [Span(text[at:start], ink), Span(text[start:end], f"{ink} match")]
         at = end
     return [*spans, Span(text[at:], ink)]
+
+
+def target_of(hit: Hit) -> str:
+    return target("handoff" if HANDOFF in hit.types else "entry", hit.id)
+
+
+def with_ids(text: Span, named: Mapping[str, Hit]) -> list[Span]:
+    """Those of its ids that name something become links."""
+    spans, at = [], 0
+    for match in ID.finditer(text.text):
+        if hit := named.get(match[0]):
+            spans += [Span(text.text[at : match.start()], text.ink)]
+            spans += [Span(match[0], "link", target_of(hit))]
+            at = match.end()
+    return [*spans, Span(text.text[at:], text.ink)]
+
+
+def topic_link(name: str, ink: str = "link") -> Span:
+    return span(name, ink, target("topic", name))
 
 
 def status_mark(hit: Hit) -> Span:

@@ -2,9 +2,10 @@
 
 import argparse
 
+from ..core.actions import PANES
 from ..core.errors import BadInput
 from ..core.workspace import Workspace
-from .places import PANES, Place
+from .places import Place
 
 _PANES_WITH_A_QUERY = ("search", "gate")
 _PANES_WITH_AN_ENTRY = ("search", "graph")

@@ -1,52 +1,65 @@
-"""The tabs, the status bar, the key hints and the list of problems."""
+"""The tabs, the status bar and the key hints, as lines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
-from textual.binding import Binding
+from rich.cells import cell_len
 
-from ..core.context.entry import Problem
+from ..core.actions import PANES, Action
 from ..core.repo.state import RepoState
 from ..core.text import counted, shorten
 from ..widgets.ink import Line, Span
-from ..widgets.row_list import Row
+from . import keys
 from .monitor import Condition
 from .places import target
-from .spans import BLANK, DOT, SPACE, message, span
+from .spans import DOT, SPACE, span
+from .waiting import Queue
 
-_MAX_PROBLEMS = 1_000
+Part = list[Span]
 
 
-def tabs(titles: Mapping[str, str], current: str, project: str) -> Line:
+def _width(spans: Iterable[Span]) -> int:
+    return sum(cell_len(one.text) for one in spans)
+
+
+def tabs(marks: Mapping[str, str], current: str, labels: Sequence[Span], width: int) -> Line:
+    """Of the labels, the first that fits is shown."""
     spans = []
-    for name, title in titles.items():
+    for name in PANES:
         marker, ink = ("▌", "cursor strong accent") if name == current else (" ", "muted")
+        title = f"{keys.key(f'{name}-pane')} {name.capitalize()}{marks.get(name, '')}"
         spans.append(Span(f"{marker}{title} ", ink, target("pane", name)))
-    return Line(spans, [span(project, "muted"), SPACE])
+    room = min(width - _width(spans), width // 2) - 2
+    return Line(spans, next(([one, SPACE] for one in labels if _width([one]) <= room), []))
 
 
-def status_line(condition: Condition, alerts: Sequence[list[Span]]) -> Line:
+def status_line(
+    condition: Condition, alerts: Sequence[Part], waiting: Sequence[Queue], width: int
+) -> Line:
+    """Where room is short, what asks for nothing goes first."""
     problems = target("action", "problems")
     if condition.error:
-        return Line([span(f" ⚠ {condition.error}", "bad", problems)])
+        hint = Span(f"{keys.key('problems')} more ", "accent", problems)
+        return Line([span(f" ⚠ {condition.error}", "bad", problems)], [hint])
     if condition.progress or condition.indexed is None:
         return Line([Span(f" {condition.progress or 'indexing'} …", "accent")])
-    parts = [_repo(condition.repo), [Span(counted(condition.indexed.entries, "entry", "entries"))]]
-    parts += alerts
-    if condition.findings is not None:
-        count = f"{len(condition.findings):,}" if condition.linted_key == condition.key else "…"
-        parts.append([Span(f"lint {count}", "warn" if condition.findings else "muted", problems)])
-    if condition.warnings:
-        parts.append([Span(f"⚠ {counted(len(condition.warnings), 'warning')}", "warn", problems)])
-    if condition.warnings or condition.findings:
-        parts[-1].append(Span(" (!)", "muted", problems))
-    if waiting := condition.indexed.waiting:
-        link = target("action", "waiting")
-        parts.append([Span(f"{waiting:,} waiting", "warn", link), Span(" (w)", "muted", link)])
-    return Line([SPACE, *[piece for part in parts for piece in (DOT, *part)][1:]])
+    repo = _repo(condition.repo)
+    entries = [Span(counted(condition.indexed.entries, "entry", "entries"))]
+    parts = [part for part in (repo, entries, *alerts, _problems(condition)) if part]
+    right = _waiting(waiting, in_full=True)
+    if _width(_joined(parts) + right) >= width or _width(right) > width // 2:
+        right = _waiting(waiting, in_full=False)
+    for spare in (entries, repo):
+        if _width(_joined(parts) + right) >= width:
+            parts.remove(spare)
+    return Line(_joined(parts), right)
 
 
-def _repo(repo: RepoState | None) -> list[Span]:
+def _joined(parts: Sequence[Part]) -> Part:
+    return [SPACE, *[piece for part in parts for piece in (DOT, *part)][1:]]
+
+
+def _repo(repo: RepoState | None) -> Part:
     if repo is None:
         return [Span("no git", "muted")]
     return [
@@ -56,31 +69,47 @@ def _repo(repo: RepoState | None) -> list[Span]:
     ]
 
 
-def key_hints(active: Sequence[Binding], *, typing: bool, width: int) -> Line:
+def _problems(condition: Condition) -> Part:
+    link, parts = target("action", "problems"), []
+    if condition.findings is not None:
+        count = f"{len(condition.findings):,}" if condition.linted_key == condition.key else "…"
+        parts.append([Span(f"lint {count}", "warn" if condition.findings else "muted", link)])
+    if condition.warnings:
+        parts.append([Span(f"⚠ {counted(len(condition.warnings), 'warning')}", "warn", link)])
+    if condition.warnings or condition.findings:
+        parts[-1].append(Span(f" ({keys.key('problems')})", "muted", link))
+    return _joined(parts)[1:]
+
+
+def _waiting(waiting: Sequence[Queue], *, in_full: bool) -> Part:
+    if not waiting:
+        return []
+    link = target("action", "waiting")
+    kinds = [
+        Span(f"{',' if at else ':'} {queue.told}", "", target("queue", queue.stops[0].pane))
+        for at, queue in enumerate(waiting)
+    ]
+    in_full = in_full and len(waiting) > 1
+    total = Span(f"{sum(queue.size for queue in waiting):,} waiting", "strong warn", link)
+    return [total, *kinds * in_full, Span(f" ({keys.key('waiting')}) ", "muted", link)]
+
+
+def key_hints(
+    fixed: Mapping[str, str], actions: Sequence[Action], *, typing: bool, width: int
+) -> Line:
     """What applies now on the left, most particular first; what always does on the right."""
 
-    def hint(key: str, shown: str, label: str) -> list[Span]:
-        link = target("key", key)
+    def hint(shown: str, label: str, link: str) -> Part:
         return [Span(f" {shown}", "accent strong", link), Span(f" {label} ", "muted", link)]
 
-    left = [hint(b.key, b.key_display or b.key, b.description) for b in active if b.show]
-    right = [hint("f1", "f1" if typing else "?", "help"), hint("ctrl+p", "^p", "commands")]
-    right.append(hint("ctrl+q", "^q" if typing else "q", "quit"))
-    while left and sum(len(part.text) for part in chain(*left, *right)) >= width:
+    def named(name: str, label: str) -> Part:
+        shown = keys.key(name, typing=typing)
+        return hint(shown, label, target("action", name)) if shown else []
+
+    left = [hint(key.replace("escape", "esc"), fixed[key], target("key", key)) for key in fixed]
+    left += [named(action.name, action.label) for action in actions]
+    leave = named("quit", "quit") or hint("^q", "quit", target("action", "quit"))
+    right = [*named("help", "help"), *named("palette", "go to"), *leave]
+    while left and _width(chain(*left, right)) >= width:
         left.pop()
-    return Line(list(chain(*left)), list(chain(*right)))
-
-
-def problem_rows(problems: Sequence[Problem], error: str) -> list[Row]:
-    """A row's key is its position in `problems`."""
-    rows = [_wrapped(error, "bad")] if error else []
-    for at, (path, line, text) in enumerate(problems[:_MAX_PROBLEMS]):
-        place = Line([span(f"{path}:{line}" if line else path, "accent")])
-        rows.append(Row([place, *_wrapped(text, "").lines], str(at)))
-    if len(problems) > _MAX_PROBLEMS:
-        rows.append(message(f"and {len(problems) - _MAX_PROBLEMS:,} more; `ktw lint` lists them"))
-    return rows or [BLANK, message("No warnings and no lint findings."), BLANK]
-
-
-def _wrapped(text: str, ink: str) -> Row:
-    return message(text, ink, width=66)
+    return Line(list(chain(*left)), right)

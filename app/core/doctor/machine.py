@@ -83,7 +83,7 @@ def editor() -> Finding:
 
 
 def clipboard() -> Finding:
-    tools = [command[0] for command in desktop._CLIPBOARD_TOOLS]
+    tools = [command[0] for command in desktop.CLIPBOARD_TOOLS]
     if path := next(filter(None, map(shutil.which, tools)), None):
         return Finding("ok", path)
     cure = "if yours ignores it, install wl-copy, xclip or xsel"

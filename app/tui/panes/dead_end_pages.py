@@ -12,7 +12,7 @@ from ...widgets.document import columns, paragraph
 from ...widgets.ink import Span
 from ..pages import MAX_LISTED, Page, Pair, and_more, notice, spaced
 from ..places import target
-from ..spans import BREAK, entry_link, span
+from ..spans import BREAK, entry_link, span, topic_link
 
 _MAX_MATCHES = 10
 
@@ -24,7 +24,7 @@ def ruled_out_page(archive: Archive, topic: str) -> Page:
         return notice("Ruled out", f"Nothing has been ruled out {scope}.")
     title = paragraph(span(f"Ruled out so far {scope}", "strong"), Span("  newest first", "muted"))
     rows = [
-        *(_dead_end(one, topic) for one in found[:MAX_LISTED]),
+        *(dead_end_row(one, topic) for one in found[:MAX_LISTED]),
         *and_more(len(found) - MAX_LISTED),
     ]
     return Page("Ruled out", spaced([title, columns(rows)]), counted(len(found), "dead end"))
@@ -43,9 +43,9 @@ def check_page(archive: Archive, step: str, topic: str, *, with_entries: bool = 
     blocks: list[RenderableType] = [paragraph(verdict, span(f"  {step}", "muted"))]
     if ruled_out:
         ordered = [*own, *(one for one in ruled_out if not is_same(one.topic, topic))]
-        rows = [_dead_end(one, topic) for one in ordered[:_MAX_MATCHES]]
+        rows = [dead_end_row(one, topic) for one in ordered[:_MAX_MATCHES]]
         blocks.append(columns([*rows, *and_more(len(ordered) - _MAX_MATCHES)]))
-    related: list[Pair] = [(Span("≈", "warn"), _dead_end(one, topic)[1]) for one in near]
+    related: list[Pair] = [(Span("≈", "warn"), dead_end_row(one, topic)[1]) for one in near]
     related += [
         (Span("≈", "warn"), [*entry_link(hit)[2:], BREAK, span(f"rejected: {reason}", "muted")])
         for hit, reason in rejected
@@ -58,14 +58,15 @@ def check_page(archive: Archive, step: str, topic: str, *, with_entries: bool = 
     return Page("Next step", spaced(blocks), count, completed)
 
 
-def _dead_end(one: RuledOut, topic: str) -> Pair:
-    elsewhere = "" if is_same(one.topic, topic) else f" in {one.topic or 'no topic'}"
+def dead_end_row(one: RuledOut, topic: str) -> Pair:
+    other = topic_link(one.topic) if one.topic else Span("no topic", "muted")
+    elsewhere = [] if is_same(one.topic, topic) else [Span(" in ", "muted"), other]
     source = span(one.short_id.rpartition("/")[2], "link", target("handoff", one.handoff))
     reason = [BREAK, span(one.reason)] if one.reason else []
     return Span("✗", "bad"), [
         span(one.approach, "strong"),
         Span("  "),
         source,
-        span(elsewhere, "muted"),
+        *elsewhere,
         *reason,
     ]

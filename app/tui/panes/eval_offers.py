@@ -16,7 +16,7 @@ def peers(standing: Standing | None, scene: Scene) -> list[Standing]:
     return [one for one in others if sort(one.manifest) == sort(own)]
 
 
-def offered(standing: Standing | None, scene: Scene, spot: Spot) -> set[str]:
+def offered(standing: Standing | None, scene: Scene, spot: Spot, expected: str) -> set[str]:
     if standing is None:
         return {"start"}
     status, is_own = standing.status, standing.run.is_private
@@ -25,6 +25,8 @@ def offered(standing: Standing | None, scene: Scene, spot: Spot) -> set[str]:
     transcript = scene.sample and scene.sample.detail.transcript
     applies = {
         "start": True,
+        "copy_id": True,
+        "expected": expected,
         "cancel": standing.is_running,
         "resume": is_at_rest and (status.state != "finished" or status.counts.errors),
         "export": is_at_rest,

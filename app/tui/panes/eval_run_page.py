@@ -14,6 +14,7 @@ from ...core.text import printable, shorten
 from ...widgets.charts import Cell, Gauge, Grid, Sparklines
 from ...widgets.document import columns, paragraph
 from ...widgets.ink import Span
+from .. import keys
 from ..pages import Page, Pair
 from ..spans import BREAK, SPACE, dotted, span
 from .eval_rows import HUNG_SECONDS, RESULT_MARKS, bar_parts, outcome_mark, outcome_of
@@ -101,7 +102,7 @@ def _flights(standing: Standing, now: float) -> list[RenderableType]:
 def _calibration(calibration: Calibration) -> list[RenderableType]:
     labelled, answers, agreements, is_blind = calibration
     if is_blind:
-        how = "Press l to label them. The votes stay hidden until all have a label."
+        how = f"Press {keys.key('label')} to label them. The votes are hidden until then."
         return [paragraph(Span(f"You have labelled {labelled} of {answers} answers. {how}"))]
     return [paragraph(span(one.judge, "code"), BREAK, Span(described(one))) for one in agreements]
 

@@ -6,9 +6,11 @@ from rich.console import RenderableType
 
 from ...core.evals import wording
 from ...core.evals.samples import CORRECT, Item, Judgement, Mark, Sample
+from ...core.evals.stored import Manifest
 from ...core.text import printable, shorten
 from ...widgets.document import columns, paragraph
 from ...widgets.ink import Span
+from .. import keys
 from ..pages import Page, Pair
 from ..places import target
 from ..spans import BREAK, SPACE, dotted, span
@@ -104,7 +106,7 @@ def blind_blocks(sample: Sample) -> list[RenderableType]:
 
 
 def blind_page(sample: Sample) -> Page:
-    return Page(_title(sample), blind_blocks(sample), "votes hidden · l labels")
+    return Page(_title(sample), blind_blocks(sample), f"votes hidden · {keys.key('label')} labels")
 
 
 def sample_page(sample: Sample, others: Sequence[Mark], label: Judgement | None) -> Page:
@@ -127,15 +129,20 @@ def sample_page(sample: Sample, others: Sequence[Mark], label: Judgement | None)
         *_found(sample, label),
     ]
     blocks += _section("In other cells", paragraph(*links)) if links else []
-    return Page(_title(sample), blocks, "T transcript" * bool(sample.detail.transcript))
+    return Page(
+        _title(sample),
+        blocks,
+        f"{keys.key('transcript')} transcript" * bool(sample.detail.transcript),
+    )
 
 
 def flip_page(
-    before: Sample, after: Sample, names: tuple[str, str], remarks: Sequence[str]
+    before: Sample, after: Sample, runs: tuple[Manifest, Manifest], remarks: Sequence[str]
 ) -> Page:
     blocks = [_question(after), *_asked(after)]
-    for when, name, sample in (("Now", names[1], after), ("Before", names[0], before)):
-        heading = paragraph(Span(f"{when}, in {name}", "strong match"), SPACE, *_result(sample))
+    for when, run, sample in (("Now", runs[1], after), ("Before", runs[0], before)):
+        link = Span(run.short_id, "link", target("run", run.id))
+        heading = paragraph(Span(f"{when}, in ", "strong"), link, SPACE, *_result(sample))
         blocks += [paragraph(), heading, *_found(sample)]
     blocks += _section("Both runs", *(paragraph(span(text, "muted")) for text in remarks))
     return Page(_title(after), blocks)

@@ -28,7 +28,7 @@ _KEPT_RUNS, _KEPT_ROWS = 3, 2_000
 _PURPOSE = (
     "An eval measures whether something works: ways to find an entry, an agent with and without "
     "ktw, or a model's answers with and without memory.",
-    "Press s and then enter twice for a first run. It makes questions from this repository and "
+    "For a first run, start one and press enter twice. It makes questions from this repository and "
     "compares the ways to search it, offline and with no key.",
     "A run is a process of its own, and goes on when you quit.",
 )
@@ -122,7 +122,9 @@ class Stage:
         title = counted(len(by_id), "run")
         if not by_id:
             listed = listed or [BLANK, message("No runs yet.", "strong")]
-            return Scene(title, listed, "", notice("Evals", *_PURPOSE))
+            return Scene(
+                title, listed, "", notice("Evals", *_PURPOSE, steps={"start": "Start a run"})
+            )
         standing = by_id.get(spot.row.partition(":")[2]) or next(iter(by_id.values()))
         row = target("run", standing.manifest.id)
         try:
@@ -188,8 +190,8 @@ class Stage:
         stamp = before, before.version, after, after.version
         if self._compared is None or self._compared[0] != stamp:
             self._compared = stamp, compare.compare(before, after)
-        found, names = self._compared[1], (earlier.manifest.short_id, standing.manifest.short_id)
-        title = f"{found.broken:,} now fail, {found.fixed:,} now pass · since {names[0]}"
+        found, since = self._compared[1], earlier.manifest.short_id
+        title = f"{found.broken:,} now fail, {found.fixed:,} now pass · since {since}"
         differ = f"The runs differ in: {', '.join(found.differences) or 'nothing recorded'}."
         page = notice("Comparison", f"{compare.headline(found)}.", differ)
         scene = Scene(
@@ -202,7 +204,9 @@ class Stage:
         scene = _windowed(
             scene, marks, at, lambda n: rows.flip_row(found.flips[n], after.sample(marks[n]))
         )
-        page = pages.flip_page(old, new, names, [f"{compare.headline(found)}.", differ])
+        page = pages.flip_page(
+            old, new, (earlier.manifest, standing.manifest), [f"{compare.headline(found)}.", differ]
+        )
         return scene._replace(page=page, sample=new)
 
 

@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual import on
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.content import Content
 from textual.timer import Timer
 
+from ...core import actions
 from ...core.evals import export, labels
 from ...core.evals.folders import EXPORTS
 from ...core.evals.results import Selection
@@ -17,15 +18,13 @@ from ...widgets.dialogs import Picker
 from ...widgets.ink import Followed
 from ...widgets.row_list import RowList
 from .. import keys
-from ..desktop import Desktop
 from ..jobs import Latest, fault_of
-from ..monitor import Monitor
 from ..places import Place, split_target, target
 from . import eval_forms, eval_rows
 from .eval_labelling import LabelForm
 from .eval_offers import offered, peers
 from .eval_scenes import LAST_ROW, Scene, Spot, Stage, failed
-from .pane import Go
+from .pane import Go, Kit
 from .reading import ReadingPane
 
 _SOON_SECONDS, _LIVE_SECONDS, _IDLE_SECONDS = 0.01, 0.15, 1.0
@@ -34,16 +33,13 @@ _SOON_SECONDS, _LIVE_SECONDS, _IDLE_SECONDS = 0.01, 0.15, 1.0
 class EvalsPane(ReadingPane):
     """Its subject is empty for the runs, a run's id for its samples, or two ids for their flips."""
 
-    ACTIONS = keys.EVALS
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *keys.bindings(ACTIONS),
-        Binding("y", "copy_id", show=False, id="evals.copy_id"),
-    ]
+    ACTIONS = actions.EVALS
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 
-    def __init__(self, monitor: Monitor, desktop: Desktop) -> None:
-        super().__init__(monitor)
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
         self._root = self.workspace.project.root
-        self._desktop, self._stage = desktop, Stage(self._root)
+        self._stage = Stage(self._root)
         self._spot = Spot()
         self._shown: Spot | None = None
         self._scene = failed("")
@@ -53,7 +49,8 @@ class EvalsPane(ReadingPane):
 
     @property
     def place(self) -> Place:
-        return Place("evals", f"{self._spot.run} {self._spot.against}".strip(), self._spot.row)
+        run, against, row, selection, _ = self._spot
+        return Place("evals", f"{run} {against}".strip(), row, (selection.only, selection.cell))
 
     @property
     def entry(self) -> str:
@@ -69,7 +66,8 @@ class EvalsPane(ReadingPane):
     def go(self, place: Place) -> None:
         run, _, against = place.subject.partition(" ")
         kept = self._spot.selection if run == self._spot.run else Selection()
-        self._move(run=run, against=against, row=place.row, selection=kept)
+        selection = kept if place.filters is None else Selection(*place.filters[:2])
+        self._move(run=run, against=against, row=place.row, selection=selection)
 
     def _move(self, **changes: Any) -> None:
         self._spot, self._cursor = self._spot._replace(**changes), self.list.key
@@ -129,10 +127,10 @@ class EvalsPane(ReadingPane):
             self.reload()
 
     def _offered(self) -> set[str]:
-        return offered(self._standing, self._scene, self._shown or Spot())
+        return offered(self._standing, self._scene, self._shown or Spot(), self.entry)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action in self._offered() or all(action != one.name for one in self.ACTIONS)
+        return action in self._offered() or all(action != one.method for one in self.ACTIONS)
 
     @on(RowList.Jumped)
     def _jumped(self, event: RowList.Jumped) -> None:
@@ -151,7 +149,7 @@ class EvalsPane(ReadingPane):
     def _followed(self, event: Followed) -> None:
         if eval_rows.sample_key(event.target):
             event.stop()
-            self._move(row=event.target, selection=Selection())
+            self.post_message(Go(self.place._replace(row=event.target, filters=())))
 
     def _select(self, run: str) -> None:
         self.post_message(Go(Place("evals", row=target("run", run))))
@@ -163,7 +161,10 @@ class EvalsPane(ReadingPane):
 
     def action_copy_id(self) -> None:
         if text := self.entry or (self._standing and self._standing.manifest.id):
-            self._desktop.copy(text)
+            self.desktop.copy(text)
+
+    def action_expected(self) -> None:
+        self.post_message(Go(self.place_of(self.entry)))
 
     def action_start(self) -> None:
         def ask(kind: str | None) -> None:
@@ -178,7 +179,8 @@ class EvalsPane(ReadingPane):
 
     def action_cancel(self) -> None:
         if standing := self._standing:
-            self._perform(standing.run.cancel, "Cancelling. What is done is kept; r resumes.")
+            done = f"Cancelling. What is done is kept; {keys.key('retry')} resumes."
+            self._perform(standing.run.cancel, done)
 
     def action_export(self) -> None:
         if standing := self._standing:
@@ -199,7 +201,7 @@ class EvalsPane(ReadingPane):
     def action_transcript(self) -> None:
         if (standing := self._standing) and self._scene.sample:
             path = standing.run.folder / self._scene.sample.detail.transcript
-            self._desktop.edit_file(str(path), 1)
+            self.desktop.edit_file(str(path), 1)
 
     def action_filter(self) -> None:
         def toggle(chosen: str | None) -> None:
@@ -230,7 +232,8 @@ class EvalsPane(ReadingPane):
         if form.has_work:
             self.app.push_screen(form, lambda _: self._select(standing.manifest.id))
         else:
-            self.notify("Every answer has your label. To change one, open it and press l.")
+            cure = f"To change one, open it and press {keys.key('label')}."
+            self.notify(f"Every answer has your label. {cure}", markup=False)
 
 
 def _listed(spot: Spot | None) -> object:

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input
 
+from ...core import actions
 from ...core.gate import cases
 from ...core.gate.advice import Advice, advise
 from ...core.gate.constraints import related_constraints
@@ -20,13 +21,12 @@ from ...core.search.finder import Results
 from ...core.text import printable
 from ...widgets.row_list import RowList
 from .. import keys
-from ..desktop import Desktop
 from ..jobs import Latest
-from ..monitor import Condition, Monitor
+from ..monitor import Condition
 from ..places import Place, split_target
 from ..spans import BLANK, message
 from .gate_rows import Review, Sheet, repository_sheet, sentence_of, verdict_sheet
-from .pane import Go, Pane
+from .pane import Go, Kit, Pane
 from .text_box import TextBox
 
 _POLL_SECONDS = 1.0
@@ -39,17 +39,16 @@ class _Judged(NamedTuple):
 
 
 class GatePane(Pane):
-    ACTIONS = keys.GATE
+    ACTIONS = actions.GATE
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings(ACTIONS),
-        Binding("e", "edit", "edit", id="gate.edit"),
         # Reached only from the box: the lists bind it themselves.
         Binding("down", "leave", show=False),
     ]
 
-    def __init__(self, monitor: Monitor, desktop: Desktop, rulebook: Rulebook) -> None:
-        super().__init__(monitor, RowList(cursor_needs_focus=True).add_class("verdict"))
-        self._desktop, self._rulebook = desktop, rulebook
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit, RowList(cursor_needs_focus=True).add_class("verdict"))
+        self._rulebook = Rulebook(self.workspace.project.root, kit.knowledge_base)
         self.box = TextBox("Gate", "State the next move, such as: ready to build, decisions locked")
         self.side = RowList(cursor_needs_focus=True).add_class("panel", "repository")
         self._judged: _Judged | None = None
@@ -96,8 +95,11 @@ class GatePane(Pane):
         self._wanted_row = place.row
         self.reload()
 
-    def resume(self) -> None:
+    def invite_typing(self) -> None:
         self.box.start_typing()
+
+    def resume(self) -> None:
+        self.invite_typing()
         self.reload()
 
     def reload(self) -> None:
@@ -185,13 +187,14 @@ class GatePane(Pane):
     def action_edit(self) -> None:
         key = self._active.key
         if self.entry:
-            self._desktop.edit_entry(self.entry)
+            self.desktop.edit_entry(self.entry)
         elif place := self._sheets[self._active].places.get(key):
-            self._desktop.edit_file(*place)
+            self.desktop.edit_file(*place)
         elif self._rulebook.override:
             self.notify("These rules are not in a file on this machine.")
         else:
-            self.notify("These are the built-in rules. Press i to write them into the repository.")
+            cure = f"Press {keys.key('init')} to write them into the repository."
+            self.notify(f"These are the built-in rules. {cure}", markup=False)
 
     def action_submit(self) -> None:
         self.action_leave()

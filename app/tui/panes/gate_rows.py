@@ -14,6 +14,7 @@ from ...core.search.finder import Results
 from ...core.text import printable
 from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row
+from .. import keys
 from ..places import target
 from ..spans import BLANK, DOT, heading, message, span, wrapped
 from .gate_diagram import diagram
@@ -116,7 +117,7 @@ def repository_sheet(review: Review, related: Results | None, override: str, wid
 def _add_source(sheet: Sheet, review: Review, override: str, width: int) -> None:
     rules, findings = review.rules, review.findings
     if rules.source == MINIMAL:
-        cure = "" if override else " Esc, then i, writes the built-in ones there."
+        cure = "" if override else f" Esc, then {keys.key('init')}, writes the built-in ones there."
         sheet.rows.append(heading("Rules", "minimal (built in)"))
         sheet.rows.append(message(f"{rules.fallback_reason}.{cure}", width=width - 1))
         findings = [finding for finding in findings if finding.line]
@@ -147,7 +148,7 @@ def _add_cases(sheet: Sheet, review: Review, width: int) -> None:
     sheet.summary = f"cases: {tally}" if tally else ""
     sheet.rows += [BLANK, heading("Saved cases", tally or "none")]
     if not tally:
-        offer = "Ctrl+S saves the sentence with its verdict, to be checked whenever a rule changes."
+        offer = f"{keys.key('save')} saves the sentence and its verdict, to test the rules against."
         sheet.rows.append(message(offer, width=width - 1))
     _add_problems(sheet, review.unreadable, width, can_open=True)
     for result in sorted(review.results, key=lambda one: (one.holds, one.case.input.lower())):

@@ -7,34 +7,36 @@ from textual import on
 from textual.binding import BindingType
 from textual.content import Content
 
+from ...core import actions
 from ...core.context.entry import Hit
 from ...core.context.thoughts import Thought
 from ...core.errors import NotFound
+from ...core.id_mentions import mentioned
 from ...core.search.excerpt import Marks
 from ...widgets.row_list import RowList
 from .. import keys, pages
 from ..jobs import Latest
-from ..monitor import Monitor
 from ..places import Place
 from ..spans import BLANK, message
 from .graph_rows import CENTRE, Drawing, draw_neighbourhood, draw_project
-from .pane import Go
+from .pane import Go, Kit
 from .reading import ReadingPane
 
 _DEPTHS = range(1, 10)
 _MAX_LINKS = 300
 _PURPOSE = (
     "This pane draws an entry with what it cites or replaced, and what cites or replaces it.",
-    "Select an entry in Search and press g. Links are an entry's See and Superseded by lines.",
+    "Links are an entry's See and Superseded by lines. It follows the selection in Search.",
 )
 
 
 class GraphPane(ReadingPane):
-    ACTIONS = keys.GRAPH
+    ACTIONS = actions.GRAPH
+    HINTED = ("back", "code", "topic", "resolve", "type", "edit", "copy")
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 
-    def __init__(self, monitor: Monitor) -> None:
-        super().__init__(monitor)
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
         self.centre = ""
         self.depth = 2
         self._drawing = Drawing((), {}, {})
@@ -95,11 +97,13 @@ class GraphPane(ReadingPane):
         elif thought := self._drawing.thoughts.get(self.list.key):
             self.reader.open(self.list.key, partial(self._thought_page, thought), after=after)
         else:
-            self.read_notice("Graph", *_PURPOSE)
+            self.read_notice("Graph", *_PURPOSE, steps={"type": "Find an entry"})
 
     def _thought_page(self, thought: Thought) -> pages.Page:
         steps = thought.ids[: pages.MAX_THOUGHT_STEPS]
-        return pages.thought_page(thought, [self.workspace.entry(entry) for entry in steps])
+        details = [self.workspace.entry(entry) for entry in steps]
+        named = mentioned(self.workspace, "\n".join(detail.prose for detail in details))
+        return pages.thought_page(thought, details, named)
 
     @on(RowList.Chosen)
     def _chosen(self) -> None:

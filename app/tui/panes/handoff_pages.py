@@ -10,13 +10,14 @@ from ...core.handoffs.archive import Archive
 from ...core.handoffs.changes import changed_fields, commits_between
 from ...core.handoffs.handoff import RULED_OUT, Handoff, as_text, label_of
 from ...core.handoffs.ledger import Ledger, Summary
+from ...core.id_mentions import mentioned
 from ...core.search.excerpt import Marks
 from ...core.text import counted, printable
 from ...widgets.document import columns, paragraph
 from ...widgets.ink import Span
-from ..pages import MAX_LISTED, Page, Pair, and_more, notice, prose, spaced
+from ..pages import MAX_LISTED, Named, Page, Pair, and_more, notice, prose, spaced
 from ..places import target
-from ..spans import BREAK, DOT, SPACE, span
+from ..spans import BREAK, DOT, SPACE, span, topic_link, with_ids
 from .handoff_rows import REVIEW_MARKS, mark_of, when
 
 _MAX_TEXT = 30_000
@@ -24,17 +25,18 @@ _MAX_TEXT = 30_000
 
 def handoff_page(archive: Archive, summary: Summary, problems: Sequence[Problem]) -> Page:
     handoff, ledger = archive.load(summary), archive.ledger
+    named = mentioned(archive.workspace, f"{summary.id} {as_text(handoff.fields)}")
     alerts = [(Span("⚠", "warn"), [span(p.message)]) for p in problems if p.path == summary.path]
     top = [*_chain(ledger, summary.id), *_reviews(ledger, summary), *alerts]
     about: list[Pair] = [
-        (Span(label_of(key), "muted"), [span(value)])
+        (Span(label_of(key), "muted"), with_ids(span(value), named))
         for key, value in (handoff.origin | {"id": summary.id, "file": summary.path}).items()
         if value and key != "predecessor" and not (key == "id" and value == summary.path)
     ]
     if handoff.markdown is None:
-        body = _fields(handoff)
+        body = _fields(handoff, named)
     else:
-        body = prose(handoff.markdown, Marks(), _MAX_TEXT)
+        body = prose(handoff.markdown, Marks(), _MAX_TEXT, named)
         front = list(handoff.payload["front_matter"].items())[:MAX_LISTED]
         about += [
             (span(label_of(key)[:20], "muted"), _text(as_text(value))) for key, value in front
@@ -49,9 +51,8 @@ def document_page(archive: Archive, path: str) -> Page:
     text, ledger = archive.text_of(path), archive.ledger
     body = text.split("\n", read_front_matter(text).body_start)[-1]
     blocks: list[RenderableType] = [paragraph(span(path, "muted")), columns(_chain(ledger, path))]
-    return Page(
-        "Document", spaced([*blocks, *prose(body, Marks(), _MAX_TEXT)]), _position(ledger, path)
-    )
+    blocks += prose(body, Marks(), _MAX_TEXT, mentioned(archive.workspace, body))
+    return Page("Document", spaced(blocks), _position(ledger, path))
 
 
 def changes_page(archive: Archive, summary: Summary) -> Page:
@@ -65,7 +66,7 @@ def changes_page(archive: Archive, summary: Summary) -> Page:
     commits = commits_between(archive.workspace.project.root, before, after)
     blocks: list[RenderableType] = [
         _header(summary, ledger),
-        columns([(Span("Since", "muted"), _link(ledger, previous))]),
+        columns([(Span("Since", "muted"), step_link(ledger, previous))]),
         paragraph(
             Span("Commits", "strong accent"), span(f"  {commits.caveat or commits.total}", "muted")
         ),
@@ -94,7 +95,7 @@ def _header(summary: Summary, ledger: Ledger) -> RenderableType:
     mark = mark_of(summary.status)
     badges = [
         span(summary.status, mark.ink),
-        span(summary.topic, "link", target("topic", summary.topic)),
+        topic_link(summary.topic),
         span(when(summary.created_at), "muted"),
         REVIEW_MARKS[ledger.review_state(summary)],
     ]
@@ -102,13 +103,13 @@ def _header(summary: Summary, ledger: Ledger) -> RenderableType:
     return paragraph(span(summary.title, "strong"), BREAK, mark, SPACE, *shown)
 
 
-def _fields(handoff: Handoff) -> list[RenderableType]:
+def _fields(handoff: Handoff, named: Named) -> list[RenderableType]:
     blocks: list[RenderableType] = []
     for key, value in list(handoff.payload.items())[:MAX_LISTED]:
         title = span(label_of(key), "strong accent")
         if key == RULED_OUT and _are_plain_dead_ends(value):
             rows: list[Pair] = [
-                (Span("✗", "bad"), [*_text(approach, "strong"), BREAK, *_text(reason)])
+                (Span("✗", "bad"), [*_text(approach, "strong"), BREAK, *_text(reason, named=named)])
                 for approach, reason in handoff.dead_ends[:MAX_LISTED]
             ]
             blocks.append(
@@ -116,7 +117,9 @@ def _fields(handoff: Handoff) -> list[RenderableType]:
             )
         elif (key, value) not in (("goal", handoff.title), ("status", handoff.status)):
             blocks.append(
-                paragraph(title, BREAK, *_text("none" if value == [] else as_text(value)))
+                paragraph(
+                    title, BREAK, *_text("none" if value == [] else as_text(value), named=named)
+                )
             )
     more = and_more(len(handoff.payload) - MAX_LISTED)
     return [*blocks, columns(more)] if more else blocks
@@ -129,13 +132,13 @@ def _are_plain_dead_ends(value: object) -> bool:
     )
 
 
-def _text(text: str, ink: str = "") -> list[Span]:
+def _text(text: str, ink: str = "", *, named: Named | None = None) -> list[Span]:
     cut = len(text) - _MAX_TEXT
     rest = [Span(f" … and {cut:,} more characters in the file", "warn")] if cut > 0 else []
-    return [Span(printable(text[:_MAX_TEXT], multiline=True), ink), *rest]
+    return [*with_ids(Span(printable(text[:_MAX_TEXT], multiline=True), ink), named or {}), *rest]
 
 
-def _link(ledger: Ledger, step: str) -> list[Span]:
+def step_link(ledger: Ledger, step: str) -> list[Span]:
     summary = ledger.handoffs.get(step)
     mark = mark_of(summary.status) if summary else Span("¶", "muted")
     return [mark, SPACE, span(summary.title if summary else step, "link", target("handoff", step))]
@@ -146,10 +149,10 @@ def _chain(ledger: Ledger, step: str) -> list[Pair]:
     onward = "→ Fork" if len(later) > 1 else "→ Next"
     return [
         *(
-            (Span("← Previous", "muted"), _link(ledger, one))
+            (Span("← Previous", "muted"), step_link(ledger, one))
             for one in ledger.earlier.get(step, ())
         ),
-        *((Span(onward, "muted"), _link(ledger, one)) for one in later[:MAX_LISTED]),
+        *((Span(onward, "muted"), step_link(ledger, one)) for one in later[:MAX_LISTED]),
         *(
             (Span(label_of(kind), "muted"), [span(f"not found here: {written}", "bad")])
             for kind, written in ledger.unresolved.get(step, ())

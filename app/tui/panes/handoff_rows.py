@@ -4,11 +4,12 @@ from collections import Counter
 
 from ...core.handoffs.handoff import APPROVED, NEEDS_CHANGES
 from ...core.handoffs.ledger import UNREVIEWED, Ledger, Selection, Summary, is_same
+from ...core.labels import folded
 from ...core.text import shorten
 from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row
-from ..places import target
-from ..spans import SPACE, STATUS_MARKS, dotted, heading, span, tick_row
+from ..places import split_target, target
+from ..spans import SPACE, STATUS_MARKS, dotted, heading, span, tick_row, topic_link
 
 _STATUS_MARKS = STATUS_MARKS | {
     "done": Span("●", "good"),
@@ -36,7 +37,7 @@ def handoff_row(summary: Summary, ledger: Ledger) -> Row:
     about = [
         span(shorten(summary.status, 20), mark.ink),
         Span(f"forks in {branches}" * (branches > 1), "warn"),
-        span(summary.topic, "code"),
+        topic_link(summary.topic, "code"),
         span(when(summary.created_at), "muted"),
     ]
     lines = [
@@ -51,6 +52,21 @@ def document_row(path: str) -> Row:
     return Row(
         [*lines, Line([Span("  a document in this chain", "muted")])], target("handoff", path)
     )
+
+
+def filters_of(selection: Selection) -> tuple[str, ...]:
+    values = {"topic": selection.topic, "status": selection.status}
+    chosen = [target(field, value) for field, value in values.items() if value is not None]
+    return (*chosen, *[target(UNREVIEWED)] * selection.unreviewed)
+
+
+def toggled(selection: Selection, chosen: str) -> Selection:
+    field, value = split_target(chosen)
+    if field == "topic":
+        return selection._replace(topic=None if selection.topic == value else value)
+    if field == "status":
+        return selection._replace(status=None if selection.status == value else value)
+    return selection._replace(unreviewed=not selection.unreviewed)
 
 
 def described(selection: Selection) -> list[str]:
@@ -68,8 +84,8 @@ def filter_rows(ledger: Ledger, selection: Selection) -> list[Row]:
     for field in ("status", "topic"):
         chosen = getattr(selection, field)
         values = [getattr(one, field) for one in ledger.handoffs.values()]
-        spelling = {value.casefold(): value for value in [*values, chosen or ""]}
-        counts = Counter(spelling[value.casefold()] for value in values)
+        spelling = {folded(value): value for value in [*values, chosen or ""]}
+        counts = Counter(spelling[folded(value)] for value in values)
         listed = dict([(chosen, 0)] if chosen is not None else []) | dict(
             counts.most_common(_MAX_CHOICES)
         )

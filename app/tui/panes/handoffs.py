@@ -1,30 +1,29 @@
 """The Handoffs pane."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import ClassVar, Literal, NamedTuple
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.content import Content
 from textual.widgets import Input
 
-from ...core.handoffs.archive import Archive
+from ...core import actions
 from ...core.handoffs.ledger import UNREVIEWED, Ledger, Selection, Summary
 from ...core.handoffs.steps import step_key
 from ...core.text import counted, printable
 from ...widgets.dialogs import Picker
 from ...widgets.row_list import Row, RowList
 from .. import keys
-from ..desktop import Desktop
 from ..jobs import Latest
-from ..monitor import Monitor
 from ..places import Place, split_target, target
 from ..spans import BLANK, message
 from . import handoff_pages as pages
 from .dead_end_pages import check_page, ruled_out_page
-from .handoff_rows import described, document_row, filter_rows, handoff_row
+from .handoff_rows import described, document_row, filter_rows, filters_of, handoff_row, toggled
+from .pane import Kit
 from .reading import ReadingPane
 from .text_box import TextBox
 
@@ -34,7 +33,6 @@ _PURPOSE = (
     "step, and what was ruled out.",
     "Write one with `ktw handoff add FILE --topic T`, or derive one from a transcript with "
     "`ktw handoff extract`. Markdown files in a handoffs/ folder are read as they are.",
-    "Press C to see the fields that a handoff needs.",
 )
 
 
@@ -46,16 +44,15 @@ class _Listing(NamedTuple):
 
 
 class HandoffsPane(ReadingPane):
-    ACTIONS = keys.HANDOFFS
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *keys.bindings(ACTIONS),
-        Binding("e", "edit", "edit", id="handoffs.edit"),
-    ]
+    ACTIONS = actions.HANDOFFS
+    HINTED = ("topic", "back", "copy")
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 
-    def __init__(self, monitor: Monitor, desktop: Desktop) -> None:
-        super().__init__(monitor)
-        self.box = TextBox("Next step", "Press / and type a step, to see whether it was ruled out")
-        self._desktop, self._archive = desktop, Archive(self.workspace)
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
+        prompt = f"Press {keys.key('type')} and type a step, to see whether it was ruled out"
+        self.box = TextBox("Next step", prompt)
+        self._archive = self.monitor.archive
         self._selection = Selection()
         self._view = "handoff"
         self._visited = ""
@@ -80,18 +77,28 @@ class HandoffsPane(ReadingPane):
 
     @property
     def place(self) -> Place:
-        return Place("handoffs", self._step)
+        return Place("handoffs", self._step, filters=filters_of(self._selection))
 
     @property
     def entry(self) -> str:
         return self._step if self._summary else ""
 
+    @property
+    def topic(self) -> str:
+        return self._summary.topic if self._summary else ""
+
     def go(self, place: Place) -> None:
         self._view = "handoff"
+        if place.filters is not None:
+            self._selection, self._limit = reduce(toggled, place.filters, Selection()), _PAGE
         self._visit(place.subject)
 
     def _visit(self, step: str) -> None:
-        self._visited, self.wanted_row, self._keep_view = step, target("handoff", step), False
+        self._visited, self.wanted_row, self._keep_view = (
+            step,
+            step and target("handoff", step),
+            False,
+        )
         self._request()
 
     def reload(self) -> None:
@@ -161,11 +168,11 @@ class HandoffsPane(ReadingPane):
             load = partial(pages.handoff_page, archive, summary, self.monitor.condition.problems)
         elif self._step:
             load = partial(pages.document_page, archive, self._step)
+        elif self._selection != Selection():
+            self.read_notice("Handoffs", steps={"filter": "Change the filters"})
+            return
         else:
-            is_filtered = self._selection != Selection()
-            self.read_notice(
-                "Handoffs", *(["Press f to change the filters."] if is_filtered else _PURPOSE)
-            )
+            self.read_notice("Handoffs", *_PURPOSE, steps={"contract": "See a handoff's fields"})
             return
         self.reader.open(f"{view} {self._step} {self.box.value}", load, after=after)
 
@@ -201,22 +208,17 @@ class HandoffsPane(ReadingPane):
     def action_filter(self) -> None:
         if ledger := self._listing.ledger:
             rows = filter_rows(ledger, self._selection)
-            self.app.push_screen(
-                Picker("Filter", rows, "enter add or remove"), self.action_toggle_filter
-            )
+            self.app.push_screen(Picker("Filter", rows, "enter add or remove"), self._toggle)
 
-    def action_toggle_filter(self, chosen: str | None) -> None:
-        if not chosen:
-            return
-        (field, value), now = split_target(chosen), self._selection
-        if field == UNREVIEWED:
-            self._selection = now._replace(unreviewed=not now.unreviewed)
-        elif field == "topic":
-            self._selection = now._replace(topic=None if now.topic == value else value)
-        else:
-            self._selection = now._replace(status=None if now.status == value else value)
-        self.wanted_row, self._visited, self._keep_view, self._limit = "", "", False, _PAGE
-        self._request()
+    def action_unreviewed(self) -> None:
+        self._toggle(target(UNREVIEWED))
+
+    def _toggle(self, chosen: str | None) -> None:
+        if chosen:
+            self.go(Place("handoffs", filters=filters_of(toggled(self._selection, chosen))))
+
+    async def action_record(self) -> None:
+        await self.app.run_action("record_dead_end" if self._summary else "new_entry")
 
     def action_review(self, verdict: Literal["approved", "needs-changes"]) -> None:
         from .handoff_dialogs import review_prompt
@@ -235,6 +237,7 @@ class HandoffsPane(ReadingPane):
     def action_edit(self) -> None:
         summary = self._summary
         if summary and summary.path.endswith(".json"):
-            self.notify("A written handoff does not change. Press x to ask for changes.")
+            cure = f"Press {keys.key('object')} to ask for changes."
+            self.notify(f"A written handoff does not change. {cure}", markup=False)
         elif self._step:
-            self._desktop.edit_file(self._step, 1)
+            self.desktop.edit_file(self._step, 1)

@@ -12,6 +12,7 @@ from ...core.profiles.policy import Status
 from ...core.profiles.profile import Change, Profile, apply_change
 from ...core.profiles.readout import Fact
 from ...core.profiles.records import MODES
+from .. import keys
 from ..desktop import Desktop
 from ..profile_monitor import ProfileMonitor
 from .profile_dialogs import Errands, Question
@@ -44,7 +45,8 @@ class TopicActions:
 
     def start(self, *, fresh: bool = False) -> None:
         if self._status.is_running:
-            self._errands.tell("It is running already; a attaches to it, and x stops it.")
+            cure = f"{keys.key('attach')} attaches to it, and {keys.key('stop')} stops it"
+            self._errands.tell(f"It is running already; {cure}.")
         else:
             self._run(controls.start, fresh=fresh)
 

@@ -4,16 +4,17 @@ from collections.abc import Iterable
 
 from rich.console import RenderableType
 
+from ...core.id_mentions import mentioned
 from ...core.profiles import readout
 from ...core.profiles.desk import Desk, Overview
 from ...core.profiles.policy import Status
 from ...core.profiles.readout import Fact
 from ...core.text import counted, printable
+from ...core.workspace import Workspace
 from ...widgets.document import columns, paragraph
 from ...widgets.ink import Span
-from ..pages import Page, notice, spaced
-from ..places import target
-from ..spans import span
+from ..pages import Page, notice, offers, spaced
+from ..spans import span, with_ids
 
 _AUDIT_LINES = 200
 
@@ -39,39 +40,31 @@ def topic_page(desk: Desk, overview: Overview, status: Status) -> Page:
         *(paragraph(span(f"⚠ {fault}", "bad")) for fault in overview.faults),
         fact_table([*readout.profile_facts(status.resolved), *readout.session_facts(status)]),
         *(paragraph(span(f"Pins work, but {text}.", "warn")) for text in lacking if text),
+        offers(_steps(status, can_start=not any(lacking))),
     ]
-    if offers := _offers(status, can_start=not any(lacking)):
-        blocks.append(paragraph(*offers))
     return Page(printable(status.topic.name), spaced(blocks))
 
 
-def _offers(status: Status, *, can_start: bool) -> list[Span]:
+def _steps(status: Status, *, can_start: bool) -> dict[str, str]:
     topic = status.topic
-    offers = (
-        (topic.proposal, "c", "c", "confirm the proposal"),
-        (status.step != "none", "^g", "ctrl+g", "answer the switch"),
-        (topic.parked, "r", "r", "re-apply"),
-        (not topic.pin.named and not status.is_running, "e", "e", "pin an agent and a model"),
-        (can_start and status.state in ("stopped", "exited", "failed"), "s", "s", "start it"),
+    steps = (
+        (topic.proposal, "confirm", "Confirm the proposal"),
+        (status.step != "none", "answer", "Answer the switch"),
+        (topic.parked, "retry", "Re-apply the parked pin"),
+        (not topic.pin.named and not status.is_running, "edit", "Pin an agent and a model"),
+        (can_start and status.state in ("stopped", "exited", "failed"), "start", "Start it"),
+        (True, "topic", "See the topic's entries, handoff and dead ends"),
     )
-    return [
-        part
-        for applies, shown, key, label in offers
-        if applies
-        for part in (
-            Span(f"{shown} ", "strong accent"),
-            Span(label, "link", target("key", key)),
-            Span("   "),
-        )
-    ]
+    return {name: text for applies, name, text in steps if applies}
 
 
-def audit_page(desk: Desk, name: str) -> Page:
+def audit_page(workspace: Workspace, desk: Desk, name: str) -> Page:
     with desk.store.reading() as stored:
         entries, total = stored.audit(name, last=_AUDIT_LINES), stored.audit_size(name)
     title = printable(f"Audit trail of {name}")
     if not entries:
         return notice(title, "Nothing has been done to this topic yet.")
+    named = mentioned(workspace, "\n".join(entry.detail for entry in entries))
     rows = [
         (
             Span(entry.at[5:19].replace("T", " "), "muted"),
@@ -79,7 +72,7 @@ def audit_page(desk: Desk, name: str) -> Page:
                 span(
                     entry.action + " refused" * entry.refused, "bad" if entry.refused else "strong"
                 ),
-                span(f"  {entry.detail}"),
+                *with_ids(span(f"  {entry.detail}"), named),
             ],
         )
         for entry in reversed(entries)

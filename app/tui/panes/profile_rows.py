@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...core.labels import folded
 from ...core.profiles.policy import Status
 from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row
@@ -21,8 +22,8 @@ _NOT_RUNNING = Span("○", "muted")
 
 def topic_rows(statuses: Sequence[Status], names: Sequence[str]) -> list[Row]:
     """Topics with a record, and then the project's others."""
-    known = {status.topic.name.casefold() for status in statuses}
-    others = {name.casefold(): name for name in names if name.casefold() not in known}
+    known = {folded(status.topic.name) for status in statuses}
+    others = {folded(name): name for name in names if folded(name) not in known}
     rows = [_status_row(status) for status in statuses]
     if rows and others:
         rows += [BLANK, heading("On the defaults")]
@@ -32,11 +33,15 @@ def topic_rows(statuses: Sequence[Status], names: Sequence[str]) -> list[Row]:
 
 
 def topic_key(name: str) -> str:
-    return target("profile", name.casefold())
+    return target("profile", folded(name))
+
+
+def state_mark(status: Status) -> Span:
+    return _MARKS.get(status.state, _NOT_RUNNING)
 
 
 def _status_row(status: Status) -> Row:
-    topic, mark = status.topic, _MARKS.get(status.state, _NOT_RUNNING)
+    topic, mark = status.topic, state_mark(status)
     state = [Span("protected · " * topic.is_protected, "accent"), Span(status.state, mark.ink)]
     details = [("pin", " ".join(topic.pin.named.values()) or "none", "")]
     if topic.session and status.is_running:

@@ -6,28 +6,26 @@ from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
 
+from ...core import actions
 from ...core.agents.tmux import LEAVE_KEY
 from ...core.errors import BadInput
 from ...core.labels import topic_name
 from ...core.profiles import phrases
 from ...core.profiles.policy import Status
 from ...core.text import printable
-from ...widgets.ink import Followed
 from ...widgets.prompt import Prompt
 from ...widgets.row_list import Row, RowList
 from ...widgets.terminal_view import TerminalView
 from .. import keys
-from ..desktop import Desktop
 from ..jobs import Latest
-from ..monitor import Monitor
-from ..places import Place, target
-from ..profile_monitor import ProfileMonitor
+from ..places import Place
 from ..spans import BLANK, message
 from . import profile_pages as pages
+from .pane import Kit
 from .profile_actions import TopicActions, choose_mode
 from .profile_rows import topic_key, topic_rows
 from .reading import ReadingPane
@@ -37,25 +35,22 @@ _SCREEN_SECONDS = 0.4
 _PURPOSE = (
     "A profile pins an agent, a model and a thinking level to a topic. The topic's session runs in "
     "a private tmux server, and is moved over when its pin changes.",
-    "Press + to name a topic.",
 )
 
 
 class ProfilesPane(ReadingPane):
-    ACTIONS = keys.PROFILES
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *keys.bindings(ACTIONS),
-        Binding("y", "copy_name", "copy the topic's name", show=False, id="profiles.copy"),
-        Binding("g", "entries", "list the topic's entries", show=False, id="profiles.entries"),
-    ]
+    ACTIONS = actions.PROFILES
+    HINTED = ("topic", "back")
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 
-    def __init__(self, monitor: Monitor, profiles: ProfileMonitor, desktop: Desktop) -> None:
-        super().__init__(monitor)
-        self.box = TextBox("Say", f"/ to say {phrases.EXAMPLES}")
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
+        self.box = TextBox("Say", f"{keys.key('type')} to say {phrases.EXAMPLES}")
         self.terminal = TerminalView().add_class("panel")
         self.terminal.border_title = "The agent's screen"
-        self.terminal.border_subtitle = Content(f"a attach · {LEAVE_KEY} comes back")
-        self._profiles, self._desktop = profiles, desktop
+        self.terminal.border_subtitle = Content(
+            f"{keys.key('attach')} attach · {LEAVE_KEY} comes back"
+        )
         self._project_topics: list[str] = []
         self._visited: list[str] = []
         self._names: dict[str, str] = {}
@@ -73,16 +68,16 @@ class ProfilesPane(ReadingPane):
 
     @property
     def status(self) -> Status | None:
-        overview, name = self._profiles.board.overview, self._names.get(self.list.key)
-        return overview.status_of(name, self._profiles.desk.clock()) if overview and name else None
+        overview, name = self.profiles.board.overview, self._names.get(self.list.key)
+        return overview.status_of(name, self.profiles.desk.clock()) if overview and name else None
 
     @property
     def place(self) -> Place:
         return Place("profiles", self._names.get(self.list.key, ""))
 
     @property
-    def entry(self) -> str:
-        return ""
+    def topic(self) -> str:
+        return self.place.subject
 
     def go(self, place: Place) -> None:
         if place.subject:
@@ -91,7 +86,7 @@ class ProfilesPane(ReadingPane):
         self.reload()
 
     def reload(self) -> None:
-        self._profiles.refresh()
+        self.profiles.refresh()
         self._listings.request(lambda: [topic.name for topic in self.workspace.topics()])
         self.board_changed()
 
@@ -103,7 +98,7 @@ class ProfilesPane(ReadingPane):
         self.board_changed()
 
     def board_changed(self) -> None:
-        board = self._profiles.board
+        board = self.profiles.board
         if board.overview is None:
             error = board.error or self.monitor.condition.error
             self.list.show([BLANK, message("Cannot be read." if error else "Reading …")])
@@ -126,23 +121,25 @@ class ProfilesPane(ReadingPane):
         return [row.key for row in rows] == [row.key for row in self.list.rows]
 
     def read_selection(self, *, after: float = 0.0) -> None:
-        status, overview = self.status, self._profiles.board.overview
+        status, overview = self.status, self.profiles.board.overview
         self.set_class(bool(status and status.is_live and not self._shows_audit), "-live")
         if overview is None:
             return
         if status is None:
-            self.read_notice("Profiles", *overview.faults, *_PURPOSE)
+            self.read_notice(
+                "Profiles", *overview.faults, *_PURPOSE, steps={"more": "Name a topic"}
+            )
             return
-        desk, name = self._profiles.desk, status.topic.name
+        desk, name = self.profiles.desk, status.topic.name
         page = partial(pages.topic_page, desk, overview, status)
-        load = partial(pages.audit_page, desk, name) if self._shows_audit else page
+        load = partial(pages.audit_page, self.workspace, desk, name) if self._shows_audit else page
         self.reader.open(f"{self._shows_audit} {name}", load, after=after)
         self._follow_screen()
 
     def _follow_screen(self) -> None:
         status = self.status if self.display and self.has_class("-live") else None
         if status and status.topic.session:
-            host = self._profiles.desk.host
+            host = self.profiles.desk.host
             read = host.screen_last_seen if status.state == "idle" else host.screen
             self._screens.request(partial(read, status.topic.session))
 
@@ -153,34 +150,34 @@ class ProfilesPane(ReadingPane):
 
     @on(RowList.Chosen)
     def _chosen(self) -> None:
-        self.action_topic("edit")
+        self.action_act("edit")
 
     def _actions(self) -> TopicActions | None:
-        status, overview = self.status, self._profiles.board.overview
+        status, overview = self.status, self.profiles.board.overview
         if status and overview:
-            return TopicActions(self.app, self._profiles, overview, status)
-        self.notify("Select a topic first, or press + to name one.")
+            return TopicActions(self.app, self.profiles, overview, status)
+        self.notify(f"Select a topic first, or press {keys.key('more')} to name one.", markup=False)
         return None
 
-    def action_topic(self, verb: str) -> None:
-        if actions := self._actions():
-            getattr(actions, verb)()
+    def action_act(self, verb: str) -> None:
+        if verbs := self._actions():
+            getattr(verbs, verb)()
 
     def action_attach(self) -> None:
-        if actions := self._actions():
-            actions.attach(self._desktop)
+        if verbs := self._actions():
+            verbs.attach(self.desktop)
 
     def action_type(self) -> None:
         self.box.start_typing()
 
     def action_submit(self) -> None:
-        if (actions := self._actions()) and actions.say(self.box.value):
+        if (verbs := self._actions()) and verbs.say(self.box.value):
             self.box.value = ""
             self.screen.set_focus(self.list)
 
     def action_mode(self) -> None:
-        if overview := self._profiles.board.overview:
-            choose_mode(self.app, self._profiles, overview)
+        if overview := self.profiles.board.overview:
+            choose_mode(self.app, self.profiles, overview)
 
     def action_audit(self) -> None:
         self._shows_audit = not self._shows_audit
@@ -205,11 +202,7 @@ class ProfilesPane(ReadingPane):
 
     def action_copy_name(self) -> None:
         if name := self.place.subject:
-            self._desktop.copy(name)
-
-    def action_entries(self) -> None:
-        if name := self.place.subject:
-            self.post_message(Followed(target("topic", name)))
+            self.desktop.copy(name)
 
 
 def _is_topic_name(name: str) -> bool:

@@ -1,5 +1,6 @@
 """A pane with a list on the left, and a reader for its selection on the right."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from textual import on
@@ -8,17 +9,17 @@ from textual.app import ComposeResult
 from ...core.search.excerpt import Marks
 from ...widgets.row_list import RowList
 from .. import pages
-from ..monitor import Condition, Monitor
+from ..monitor import Condition
 from ..reader import Reader, load_entry
-from .pane import Pane
+from .pane import Kit, Pane
 
 # Long enough to skip the rows that a held key passes over.
 _MOVE_DELAY = 0.03
 
 
 class ReadingPane(Pane):
-    def __init__(self, monitor: Monitor) -> None:
-        super().__init__(monitor, RowList())
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit, RowList())
         self.reader = Reader()
         self.wanted_row = ""
         """What the user last selected. It outlives a checkout in which that row is gone."""
@@ -42,8 +43,8 @@ class ReadingPane(Pane):
         load = partial(load_entry, self.workspace, self.entry, problems, marks)
         self.reader.open(self.entry, load, after=after)
 
-    def read_notice(self, title: str, *paragraphs: str) -> None:
-        self.reader.open("", partial(pages.notice, title, *paragraphs))
+    def read_notice(self, title: str, *paragraphs: str, steps: Mapping[str, str] = {}) -> None:
+        self.reader.open("", partial(pages.notice, title, *paragraphs, steps=steps))
 
     @on(RowList.Moved)
     def _moved(self) -> None:

@@ -9,18 +9,20 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input
 
+from ...core import actions
 from ...core.search.query import toggle_part
 from ...core.text import printable
 from ...widgets.dialogs import Picker
 from ...widgets.row_list import Row, RowList
-from .. import keys, pages
+from .. import keys
 from ..jobs import Latest
-from ..monitor import Condition, Monitor
+from ..monitor import Condition
 from ..places import Place, split_target
+from ..reader import load_topic
 from ..spans import BLANK, message
 from . import search_listings as listings
 from .code_queries import CHANGES
-from .pane import Go
+from .pane import Go, Kit
 from .reading import ReadingPane
 from .search_rows import REASONS, REFINED, Listing, filter_rows
 from .text_box import TextBox
@@ -35,9 +37,10 @@ _FILTERED_BY_PICKER = ("status", "type", "evidence", "member")
 _NO_ENTRIES = (
     "This pane searches the recorded reasons behind the code: Keep the Why entries, architecture "
     "decision records, or failing those any Markdown.",
-    "This folder has none. Add a Markdown file, such as docs/decisions/0001-first-decision.md, "
-    "and it appears here as soon as it is saved.",
+    "This folder has none. Whatever is added appears here as soon as it is saved.",
 )
+_FIRST_STEPS = {"init": "Start recording reasons here", "new": "Record the first entry"}
+_STEPS_WITHOUT_HITS = {"type": "Ask in other words", "new": "Record the missing reason"}
 _NO_HITS = (
     'Any word may match, but a "phrase" and every filter must.',
     "Try fewer filters or other words, or empty the box to browse by topic.",
@@ -45,7 +48,8 @@ _NO_HITS = (
 
 
 class SearchPane(ReadingPane):
-    ACTIONS = keys.SEARCH
+    ACTIONS = actions.SEARCH
+    HINTED = ("type", "graph", "back", "code", "topic", "resolve", "new", "edit", "copy")
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings(ACTIONS),
         # Reached only from the box: the list and the reader bind these keys themselves.
@@ -55,8 +59,8 @@ class SearchPane(ReadingPane):
         Binding("pagedown", "steer('page', 1)", show=False),
     ]
 
-    def __init__(self, monitor: Monitor) -> None:
-        super().__init__(monitor)
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
         self.box = TextBox("Search", "Ask why, or type words, filters or an id")
         self.listing = Listing("", (), "")
         self._asked = ""
@@ -80,6 +84,18 @@ class SearchPane(ReadingPane):
     def entry(self) -> str:
         kind, value = split_target(self.list.key)
         return value if kind == "entry" else ""
+
+    @property
+    def topic(self) -> str:
+        kind, value = split_target(self.list.key)
+        return value if kind == "topic" else ""
+
+    def invite_typing(self) -> None:
+        self.box.start_typing()
+
+    def board_changed(self) -> None:
+        if self.topic:
+            self.read_selection()
 
     def go(self, place: Place) -> None:
         self._asked = self.box.value = printable(place.subject)
@@ -191,22 +207,19 @@ class SearchPane(ReadingPane):
         self._show(Listing(self.box.value, [BLANK, message(error, "bad")], "Failed"))
 
     def read_selection(self, *, after: float = 0.0) -> None:
-        kind, value = split_target(self.list.key)
-        if kind == "entry":
+        if self.entry:
             self.read_entry(self.listing.marks, after)
-        elif kind == "topic":
-            topic = next(topic for topic in self.listing.topics if topic.name == value)
-            self.reader.open(
-                self.list.key,
-                lambda: pages.topic_page(topic, self.workspace.topic_entries(value)),
-                after=after,
-            )
+        elif self.topic:
+            load = partial(load_topic, self.monitor, self.profiles.board, self.topic)
+            self.reader.open(self.list.key, load, after=after)
         elif self.monitor.condition.error:
             self.read_notice("Search", "The search resumes as soon as this is mended.")
         elif self.listing.notice:
             self.read_notice("Why", *self.listing.notice)
+        elif self.listing.query.strip():
+            self.read_notice("Search", *_NO_HITS, steps=_STEPS_WITHOUT_HITS)
         else:
-            self.read_notice("Search", *(_NO_HITS if self.listing.query.strip() else _NO_ENTRIES))
+            self.read_notice("Search", *_NO_ENTRIES, steps=_FIRST_STEPS)
 
     async def action_submit(self) -> None:
         self.action_leave()
@@ -217,7 +230,7 @@ class SearchPane(ReadingPane):
     @on(RowList.Chosen)
     def _chosen(self, event: RowList.Chosen) -> None:
         kind, value = split_target(event.key)
-        if kind == "topic":
+        if kind == "topic" and not self.listing.query.strip():
             self._toggled ^= {value}
             self.reload()
         elif kind == "query":

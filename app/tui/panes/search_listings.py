@@ -2,11 +2,11 @@
 
 from time import perf_counter
 
-from ...core.search.query import NEEDS_A_PERSON, has_part
+from ...core.search.query import NEEDS_A_PERSON, has_part, parse_query
 from ...core.text import counted
 from ...core.workspace import Workspace
 from .code_queries import maybe_code, surely_code
-from .search_rows import REASONS, REFINED, Listing, result_rows, topic_rows
+from .search_rows import REASONS, REFINED, Listing, overview_row, result_rows, topic_rows
 
 _MAX_RESTORED_HITS = 1_000
 _OPEN_ALL_TOPICS_UP_TO = 100
@@ -26,7 +26,7 @@ def hits(
     started = perf_counter()
     results = workspace.find(query, limit=limit, typing=True, rank="hybrid" if refined else "bm25")
     milliseconds = (perf_counter() - started) * 1000
-    rows = result_rows(results)
+    rows = [*map(overview_row, _lone_topic(query)), *result_rows(results)]
     has_more = len(results.hits) < results.total
     is_missing = wanted and all(row.key != wanted for row in rows)
     if is_missing and has_more and limit < _MAX_RESTORED_HITS:
@@ -42,6 +42,15 @@ def hits(
         may_be_code=results.is_ranked and maybe_code(query),
         may_be_refined=(results.is_ranked or not results.total) and workspace.refines,
     )
+
+
+def _lone_topic(query: str) -> list[str]:
+    """The topic, if the query asks for nothing else and has been typed to its end."""
+    parsed = parse_query(query, typing=True)
+    match parsed.filters:
+        case [("topic", str(name), False, False)] if not (parsed.has_text or parsed.excluded):
+            return [name]
+    return []
 
 
 def _refinement(hints: tuple[str, ...]) -> str:
@@ -64,4 +73,4 @@ def topics(workspace: Workspace, query: str, toggled: frozenset[str]) -> Listing
         for topic in found
         if all_open != (topic.name in toggled)
     }
-    return Listing(query, topic_rows(found, opened), counted(len(found), "topic"), topics=found)
+    return Listing(query, topic_rows(found, opened), counted(len(found), "topic"))

@@ -12,7 +12,18 @@ from ...core.search.query import filter_text, has_part
 from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row
 from ..places import target
-from ..spans import BLANK, DOT, SPACE, heading, marked, message, span, standing, status_mark
+from ..spans import (
+    BLANK,
+    DOT,
+    SPACE,
+    heading,
+    marked,
+    message,
+    span,
+    standing,
+    status_mark,
+    tick_row,
+)
 
 REFINED, REASONS = "refined", "reasons"
 _TOPIC_WIDTH = 18
@@ -24,7 +35,6 @@ class Listing(NamedTuple):
     title: str
     has_more: bool = False
     marks: Marks = Marks()
-    topics: Sequence[Topic] = ()
     notice: Sequence[str] = ()
     """For the reader, while there is no row to select."""
     stage: str = ""
@@ -43,13 +53,25 @@ def result_rows(results: Results) -> list[Row]:
     return [*rows, *(message(hint) for hint in results.hints)]
 
 
+def overview_row(topic: str) -> Row:
+    line = Line([Span("# ", "code"), span(topic, "strong")], [Span("overview", "muted")])
+    return Row([line], target("topic", topic))
+
+
 def hit_row(hit: Hit, marks: Marks) -> Row:
     topic = hit.topic.rpartition("/")[2]
     if len(topic) > _TOPIC_WIDTH:
         topic = topic[: _TOPIC_WIDTH - 1] + "…"
     lines = [
         Line([status_mark(hit), SPACE, *marked(hit.title, marks, "strong")], [standing(hit)]),
-        Line([span(f"  {topic}", "code"), DOT, *marked(hit.gist, marks, "muted")]),
+        Line(
+            [
+                Span("  "),
+                span(topic, "code", target("topic", hit.topic)),
+                DOT,
+                *marked(hit.gist, marks, "muted"),
+            ]
+        ),
     ]
     if hit.successor:
         lines.append(
@@ -77,6 +99,5 @@ def filter_rows(query: str, values: Mapping[str, Counter[str]]) -> list[Row]:
         rows += [heading(field)] if counts else []
         for value, count in counts.most_common():
             text = filter_text(field, value)
-            tick = Span(" [x] ", "good") if has_part(query, text) else Span(" [ ] ", "muted")
-            rows.append(Row([Line([tick, span(value)], [Span(f"{count:,}", "muted")])], text))
+            rows.append(tick_row(value, count, text, is_on=has_part(query, text)))
     return rows or [BLANK, message("There are no entries to filter.")]

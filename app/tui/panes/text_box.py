@@ -12,8 +12,8 @@ from .pane import Pane
 
 class TextBox(LineInput):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "pane('submit')", "to results", id="box.submit"),
-        Binding("escape", "pane('leave')", "leave", key_display="esc", id="box.leave"),
+        Binding("enter", "pane('submit')", "to results"),
+        Binding("escape", "pane('leave')", "leave"),
     ]
 
     # Input lays the whole screen out again whenever its text grows. This box never changes size.
@@ -22,10 +22,6 @@ class TextBox(LineInput):
     def __init__(self, title: str, placeholder: str) -> None:
         super().__init__(placeholder=placeholder, select_on_focus=False, classes="panel")
         self.border_title = title
-
-    def check_consume_key(self, key: str, character: str | None) -> bool:
-        # Textual does not know that "slash" is a character, and would offer it in the footer.
-        return key == "slash" or super().check_consume_key(key, character)
 
     def start_typing(self) -> None:
         self.screen.set_focus(self)

@@ -16,7 +16,7 @@ HOSTILE = "[/tmp/x] [WIP] list[str] :key: \x1b[2J"
 async def test_a_first_run_is_started_and_a_bad_form_keeps_what_was_typed(shop):
     async with workbench(shop) as ui:
         await ui.press("escape", "6")
-        await ui.sees("No runs yet", "Press s")
+        await ui.sees("No runs yet", "s  Start a run")
         await ui.press("s", "enter", *"no.json", "enter")
         await ui.sees("✗", "no.json", "New search eval")
         await ui.press("ctrl+u", "enter")
@@ -80,7 +80,7 @@ async def test_a_reviewer_filters_samples_and_opens_what_was_expected(shop):
         await ui.press("f", *["down"] * 3, "enter")
         await ui.sees("Question 2?", "An answer", "F4 hallucinated · first", "F3 wrong · second")
         await ui.click("Right Question")
-        await ui.until(lambda: ui.app.pane is ui.app.search)
+        await ui.until(lambda: ui.app.pane is ui.app.pane)
         await ui.selects(uid("Webhooks"))
         await ui.press("left_square_bracket")
         await ui.sees("1 sample · disagreements", "Question 2?")

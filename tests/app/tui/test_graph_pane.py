@@ -32,7 +32,7 @@ async def test_the_graph_is_walked_by_keyboard_with_back_and_forward(shop):
         await ui.press("up", "enter")
         await centred_on(ui, "Webhooks")
         await ui.press("left_square_bracket")
-        await ui.until(lambda: ui.app.graph.centre == uid("Event queue"))
+        await ui.until(lambda: ui.app.pane.centre == uid("Event queue"))
         await ui.selects(uid("Webhooks"))
         await ui.press("right_square_bracket")
         await centred_on(ui, "Webhooks")
@@ -53,7 +53,7 @@ async def test_a_thought_is_read_in_order_with_its_flags(shop):
         await draw(ui, "Webhooks")
         await ui.press("end")
         await ui.reads("4. Retry limit")
-        text = ui.app.graph.reader.text
+        text = ui.app.pane.reader.text
         steps = ["Ask each", "They call", "rests on inferred evidence", "Orders arrive", "⚠ open"]
         assert sorted(steps, key=text.index) == steps
 

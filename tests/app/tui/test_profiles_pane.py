@@ -81,7 +81,7 @@ async def test_the_prompt_shows_in_any_pane_and_takes_no_key(shop, busy):
         await ui.sees("Switch orders now?", "sonnet medium → claude-code opus medium")
         await ui.sees("resume · loses its running turn", "4 Profiles ●")
         await ui.press(*"nt y", "enter")
-        assert (ui.app.search.box.value, busy.topic().request.answer) == ("event y", None)
+        assert (ui.app.pane.box.value, busy.topic().request.answer) == ("event y", None)
         await ui.press("ctrl+g")
         await ui.sees("Wait for idle", "Go live and switch", "Cancel, which undoes the pin")
         await ui.press("down", "enter")

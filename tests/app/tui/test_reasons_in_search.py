@@ -54,8 +54,8 @@ async def test_slow_refinement_holds_up_no_key_and_keeps_the_selection(shop, mon
         await ui.selects(uid("Retry limit"))
         released.set()
         await ui.sees("2 hits · refined")
-        assert ui.app.search.list.rows[0].key == ui.app.search.list.key
-        assert ui.app.search.entry == uid("Retry limit")
+        assert ui.app.pane.list.rows[0].key == ui.app.pane.list.key
+        assert ui.app.pane.entry == uid("Retry limit")
         ui.burst("ctrl+u", *"floats")
         await ui.sees("1 hit · vectors partial")
         built.set()

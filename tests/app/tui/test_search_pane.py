@@ -7,7 +7,7 @@ pytestmark = pytest.mark.anyio
 
 
 def highlighted(ui):
-    colour = ui.app.search.list.ink("match").color
+    colour = ui.app.pane.list.ink("match").color
     strips = ui.app.screen._compositor.render_strips()
     return {part.text for strip in strips for part in strip if part.style.color == colour}
 
@@ -23,7 +23,7 @@ async def test_results_come_while_typing_with_the_matches_marked(shop):
 async def test_keys_typed_in_the_box_are_text(shop):
     async with workbench(shop) as ui:
         await ui.press(*"q2/gey?t")
-        assert (ui.app.search.box.value, ui.app.is_running) == ("q2/gey?t", True)
+        assert (ui.app.pane.box.value, ui.app.is_running) == ("q2/gey?t", True)
 
 
 async def test_without_a_query_it_browses_by_topic(shop):
@@ -62,7 +62,7 @@ async def test_a_link_is_followed_and_back_returns_to_the_same_row(shop):
         await ui.selects(uid("Event queue"))
         await ui.press("left_square_bracket")
         await ui.selects(uid("Retry limit"))
-        assert ui.app.search.box.value == "queue"
+        assert ui.app.pane.box.value == "queue"
 
 
 async def test_one_key_lists_what_needs_a_person(shop):
@@ -79,7 +79,7 @@ async def test_a_filter_is_picked_and_taken_off_again(shop):
             await ui.press("escape", "f")
             await ui.sees("enter add or remove")
             await ui.press("enter")
-            await ui.until(lambda: ui.app.search.listing.query == expected)  # noqa: B023
+            await ui.until(lambda: ui.app.pane.listing.query == expected)  # noqa: B023
 
 
 async def test_enter_takes_the_spelling_that_is_suggested(shop):
@@ -106,12 +106,12 @@ async def test_the_mouse_selects_follows_and_switches(shop):
         await ui.reads("Five tries")
         await ui.click("2 Graph")
         await ui.sees("Graph · depth 2")
-        assert ui.app.graph.centre == uid("Retry limit")
+        assert ui.app.pane.centre == uid("Retry limit")
 
 
 async def test_an_empty_folder_says_what_to_do_and_fills_by_itself(folder):
     async with workbench(folder) as ui:
         await ui.sees("No entries here yet.", "no git")
-        await ui.reads("Add a Markdown file")
+        await ui.reads("i Start recording reasons here")
         folder.write("docs/decisions/0001-first.md", "# First decision\n")
         await ui.sees("First decision", "1 entry")

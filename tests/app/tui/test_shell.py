@@ -1,6 +1,6 @@
 import pytest
 
-from ktw_tui.tui import keys
+from ktw_tui.core import actions
 from tests.driver import workbench
 from tests.support import entry, topic, uid
 
@@ -29,15 +29,15 @@ async def test_damaged_preferences_do_not_stop_the_start(shop, private_home):
 async def test_help_lists_every_key_of_the_pane(shop):
     async with workbench(shop, size=(120, 70)) as ui:
         await ui.press("escape", "2", "question_mark")
-        await ui.sees(*(action.description for action in (*keys.GLOBAL, *keys.GRAPH)))
+        await ui.sees(*(one.description[:50] for one in (*actions.EVERYWHERE, *actions.GRAPH)))
         await ui.press("escape")
         await ui.sees("The longest thoughts", but_not="Everywhere")
 
 
 async def test_the_palette_runs_a_command(shop):
     async with workbench(shop) as ui:
-        await ui.press("ctrl+p", *"wait for")
-        await ui.sees("key: w", but_not="key: q")
+        await ui.press("ctrl+p", *"waits for")
+        await ui.sees("Go to what waits for a person", but_not="Quit")
         await ui.press("enter")
         await ui.sees("2 waiting for a person")
 
@@ -100,7 +100,7 @@ async def test_text_stays_text_in_every_pane_dialog_and_toast(repo):
         await ui.press("exclamation_mark")
         await shows("Warnings and lint findings", "context/[WIP] list[str]")
         await ui.press("escape", "ctrl+p", *ODD)
-        await shows("No matches found")
+        await shows("Entries", f"◇ {ODD}")
         await ui.press("escape")
         repo.write(f"context/{name} bad.md", b"\xff")
         await ui.is_told("[WIP] list[str] [@click=x]")

@@ -1,0 +1,53 @@
+"""What frames every pane: the tabs above it; the banner, the status and the key hints below."""
+
+import os
+
+from textual.widgets import Input
+
+from ..core.actions import EVERYWHERE, MOVING
+from ..widgets.banner import Banner
+from ..widgets.bar import Bar
+from ..widgets.document import Document
+from . import profile_alerts, status
+from .eval_monitor import EvalMonitor
+from .panes.pane import Kit, Pane
+from .spans import span
+from .waiting import queues
+
+_SHARED = {action.name: action for action in (*EVERYWHERE, *MOVING)}
+
+
+class Bars:
+    def __init__(self, kit: Kit, evals: EvalMonitor, notice: str) -> None:
+        self.tabs, self.banner, self.status, self.keys = Bar(), Banner(), Bar(), Bar()
+        self._kit, self._evals, self._notice = kit, evals, notice
+
+    def draw(self, pane: Pane) -> None:
+        monitor, board, width = (
+            self._kit.monitor,
+            self._kit.profiles.board,
+            self.tabs.app.size.width,
+        )
+        condition = monitor.condition
+        alerts, running = profile_alerts.status_parts(board), self._evals.status_parts
+        marks = {"profiles": " ●" * bool(alerts), "evals": " ▸" * bool(running)}
+        project = os.path.basename(monitor.workspace.project.root) if condition.indexed else ""
+        labels = [span(text, "strong warn") for text in (self._notice, self._notice.split(":")[0])]
+        labels = labels if self._notice else [span(project, "muted")]
+        self.tabs.show(status.tabs(marks, pane.place.pane, labels, width))
+        self.banner.show(profile_alerts.banner_lines(board))
+        waiting = queues(condition, board)
+        self.status.show(status.status_line(condition, [*alerts, *running], waiting, width))
+
+    def draw_keys(self, pane: Pane) -> None:
+        if not self.keys.is_attached:  # The app is closing.
+            return
+        focused = self.keys.screen.focused
+        typing = isinstance(focused, Input)
+        fixed = {"enter": "to results", "escape": "leave"} if typing else {"enter": "open"}
+        actions = [one for one in pane.ACTIONS if one.label and pane.check_action(one.method, ())]
+        actions += [_SHARED[name] for name in pane.HINTED]
+        if isinstance(focused, Document):
+            actions.insert(0, _SHARED["next-link"])
+        width = self.keys.app.size.width
+        self.keys.show(status.key_hints(fixed, actions, typing=typing, width=width))

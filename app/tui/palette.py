@@ -1,0 +1,125 @@
+"""The palette: any action, topic, entry, handoff or run, from a few letters of it."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, cast
+
+from textual.app import App
+
+from ..core import lookup
+from ..core.actions import EVERYWHERE, IN_PANE, Action
+from ..core.context.entry import Hit
+from ..core.evals.runs import Runs
+from ..core.text import shorten
+from ..widgets.finder import Finder
+from ..widgets.ink import Line, Span
+from ..widgets.row_list import Row
+from . import faults, keys
+from .panes.eval_rows import outcome_mark
+from .panes.handoff_rows import mark_of, when
+from .panes.pane import Pane
+from .places import target
+from .spans import SPACE, heading, message, span, status_mark
+
+if TYPE_CHECKING:
+    from .app import Workbench
+
+_LISTED = 6
+_LISTED_ENTRIES = 200
+
+_Offer = tuple[str, Action]
+"""With the pane to go to first, or none."""
+
+
+def palette(pane: Pane) -> Finder:
+    """A row's key is a link's target."""
+    here, own = pane.place.pane, {action.name for action in pane.ACTIONS}
+    offers = [("", action) for action in pane.ACTIONS if pane.check_action(action.method, ())]
+    offers += [("", action) for action in EVERYWHERE if action.name not in (*own, "palette")]
+    others = [(name, one) for name, actions in IN_PANE.items() if name != here for one in actions]
+    pinned = [status.topic.name for status in pane.profiles.board.statuses]
+    runs = cache(lambda: Runs(pane.workspace.project.root))
+
+    def rows(text: str) -> list[Row]:
+        if not text.strip():
+            return [heading("Actions"), *map(_action_row, offers)]
+        actions = lookup.matching(text, [*offers, *others], _described)
+        found = lookup.look_up(pane.monitor.archive, runs(), pinned, text, _LISTED)
+        return _sections(text, actions, found)
+
+    return _finder("Go to", "An entry, a topic, a handoff, a run or an action", rows)
+
+
+def pick_entry(app: App[None], placeholder: str, chosen: Callable[[str], None]) -> None:
+    workspace = cast("Workbench", app).workspace
+
+    def rows(text: str) -> list[Row]:
+        return list(map(_entry_row, lookup.find_entries(workspace, text, _LISTED_ENTRIES).hits))
+
+    def closed(key: str | None) -> None:
+        if key:
+            chosen(key.removeprefix(target("entry")))
+
+    app.push_screen(_finder("Entry", placeholder, rows), closed)
+
+
+def _finder(title: str, placeholder: str, rows: Callable[[str], list[Row]]) -> Finder:
+    async def look(text: str) -> Sequence[Row]:
+        try:
+            return await asyncio.to_thread(rows, text) or [message("Nothing matches.")]
+        except Exception as error:
+            return [message(faults.describe(error), "bad", 60)]
+
+    return Finder(title, placeholder, look)
+
+
+def _sections(text: str, actions: Sequence[_Offer], found: lookup.Found) -> list[Row]:
+    entries = list(map(_entry_row, found.entries))
+    if found.total_entries > len(entries):
+        every = Span(f"  all {found.total_entries:,} in Search", "accent")
+        entries.append(Row([Line([every])], target("query", text)))
+    topics = [_row(Span("#", "code"), name, "", "topic", name) for name in found.topics[:_LISTED]]
+    handoffs = [
+        _row(
+            mark_of(one.status), one.title, f"{one.topic} {when(one.created_at)}", "handoff", one.id
+        )
+        for one in found.handoffs[:_LISTED]
+    ]
+    runs = [
+        _row(outcome_mark(one), one.manifest.title, one.manifest.short_id, "run", one.manifest.id)
+        for one in found.runs[:_LISTED]
+    ]
+    return [
+        *_section("Topics", topics, len(found.topics)),
+        *_section("Actions", list(map(_action_row, actions)), len(actions)),
+        *_section("Runs", runs, len(found.runs)),
+        *_section("Handoffs", handoffs, len(found.handoffs)),
+        *([heading("Entries"), *entries] if entries else []),
+    ]
+
+
+def _section(title: str, rows: Sequence[Row], total: int) -> list[Row]:
+    remark = f"{_LISTED} of {total:,}; type more of it" if total > _LISTED else ""
+    return [heading(title, remark), *rows[:_LISTED]] if rows else []
+
+
+def _row(mark: Span, title: str, remark: str, kind: str, value: str) -> Row:
+    line = Line([mark, SPACE, span(title)], [span(shorten(remark, 44), "muted")])
+    return Row([line], target(kind, value))
+
+
+def _entry_row(hit: Hit) -> Row:
+    return _row(status_mark(hit), hit.title, hit.topic, "entry", hit.id)
+
+
+def _described(offer: _Offer) -> str:
+    pane, action = offer
+    return f"{action.description} {action.name} {pane}"
+
+
+def _action_row(offer: _Offer) -> Row:
+    pane, action = offer
+    key = [Span(f"{pane.capitalize()}  ", "muted"), Span(keys.key(action.name), "strong accent")]
+    link = target("action", f"{action.name} {pane}".strip())
+    return Row([Line([Span("› ", "accent"), Span(action.description)], key)], link)

@@ -1,0 +1,81 @@
+"""What the workbench changes about Textual: the order of keys, and the reach of an error."""
+
+from typing import cast
+
+from textual import events
+from textual._context import active_message_pump
+from textual.app import App
+from textual.message import Message
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input
+
+from ..core.text import printable
+from ..widgets.ink import Inked
+from ..widgets.line_input import LineInput
+from . import faults
+from .panes.pane import Pane
+
+
+class Shell(App[None]):
+    async def settled(self) -> None:
+        """Wait until a key would act on what the keys before it asked for."""
+        raise NotImplementedError
+
+    def pane_failed(self, pane: Pane, error: Exception) -> None:
+        raise NotImplementedError
+
+    def complain(self, message: str) -> None:
+        self.notify(printable(message), severity="warning", timeout=8, markup=False)
+
+    async def on_event(self, event: events.Event) -> None:
+        is_new = isinstance(event, events.Key) and self.app_focus and not event.is_forwarded
+        if not (is_new and self._orders_keys and await self._handle_key(cast(events.Key, event))):
+            await super().on_event(event)
+
+    @property
+    def _orders_keys(self) -> bool:
+        """Everywhere but in a text area, which has its own ways with keys."""
+        return len(self.screen_stack) == 1 or isinstance(self.focused, LineInput | Inked)
+
+    async def _handle_key(self, event: events.Key) -> bool:
+        """Finish each key before the next, so that typing ahead works.
+
+        Textual inserts characters at once but runs bindings after a round through several queues.
+        In a burst, `/quit` would reach the list rather than the box, and quit.
+        """
+        if not isinstance(self.focused, Input):
+            if len(self.screen_stack) == 1:
+                await self.settled()
+        elif event.is_printable and event.character:
+            self.focused.replace(event.character, *self.focused.selection)
+            return True
+        return await self._check_bindings(event.key, priority=True) or await self._check_bindings(
+            event.key
+        )
+
+    async def _dispatch_message(self, message: Message) -> None:
+        """Every key's action runs here, and one that fails must not end the app."""
+        try:
+            await super()._dispatch_message(message)
+        except Exception as error:
+            if isinstance(message, events.Compose | events.Mount):
+                raise
+            self.complain(faults.describe(error))
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual has ended the widget that raised. Only its pane or dialog goes with it."""
+        source = active_message_pump.get(None)
+        for node in source.ancestors_with_self if isinstance(source, Widget) else ():
+            if isinstance(node, Pane):
+                self.pane_failed(node, error)
+                return
+            if isinstance(node, ModalScreen):
+                self.call_later(self._close, node)
+                self.complain(faults.describe(error))
+                return
+        super()._handle_exception(error)
+
+    def _close(self, dialog: ModalScreen[object]) -> None:
+        while dialog in self.screen_stack:
+            self.pop_screen()
