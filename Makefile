@@ -3,18 +3,21 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 	&& echo $$python && break; done)
 VENV ?= .venv
 BIN := $(VENV)/bin
+# One more than two cores, since tests also wait for timers and other processes.
+WORKERS ?= 3
 DIR := .
 export DIR
 
-.PHONY: run test check agents model snapshots screenshots bench
+.PHONY: run test check agents model snapshots screenshots gallery bench
 
 run: $(VENV)/.installed
 	@$(BIN)/ktw-tui -- "$$DIR"
 
-# The tests start `ktw` hundreds of times. Under PYTHONDONTWRITEBYTECODE each would compile it anew.
+# The tests start `ktw` hundreds of times, and none of those should compile it anew.
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m compileall -q app widgets
-	$(BIN)/pytest -n 2 $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n $(WORKERS) --dist worksteal \
+		-o tmp_path_retention_policy=failed $(ARGS)
 
 # mypy and import-linter cannot follow the package-dir mapping, so they check a copy.
 check: $(VENV)/.installed-dev
@@ -40,6 +43,9 @@ snapshots: $(VENV)/.installed-dev
 
 screenshots: $(VENV)/.installed-dev
 	$(BIN)/python -m screenshots.capture
+
+gallery: $(VENV)/.installed-dev
+	$(BIN)/python -m screenshots.gallery $(ARGS)
 
 # Measures a wheel in its own environment: an editable install slows every start of Python.
 bench: $(VENV)/.installed
