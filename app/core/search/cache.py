@@ -66,6 +66,8 @@ class Cache:
         for suffix in ("", "-journal"):
             with contextlib.suppress(OSError):
                 os.remove(self.path + suffix)
+        if os.path.isfile(self.path) and not os.access(os.path.dirname(self.path), os.W_OK):
+            self.memory_reason = "its folder is read-only"
 
     def close(self) -> None:
         if self._db is not None:

@@ -10,7 +10,6 @@ from pydantic import Field, field_validator
 
 from ...embed import places
 from ...text import shorten
-from ...token_count import count_tokens
 from ...workspace import Workspace
 from ..samples import Item
 from ..settings import Settings
@@ -27,8 +26,14 @@ _RATES = (*_RECALLS, "MRR")
 _PROJECT = "project"
 _MAX_DETAIL_HITS, _MAX_DETAIL_TEXT = 40, 200
 
+
 # Every question of a cell reads the same index, which may have millions of tokens.
-_tokens = lru_cache(maxsize=256)(count_tokens)
+@lru_cache(maxsize=256)
+def _tokens(text: str) -> int:
+    """Imported late: it takes two seconds, and whoever starts a run counts nothing."""
+    from ...token_count import count_tokens
+
+    return count_tokens(text)
 
 
 def _at_hand() -> list[str]:
@@ -93,6 +98,7 @@ class SearchSuite(Suite[SearchSettings]):
         ]
 
     def prepare(self, cell: str) -> Mapping[str, float]:
+        _tokens("")  # So that no sample waits for the import.
         # A workspace each: one remembers its last scores, which would speed up the next variant.
         workspace = open_copy(self.inputs / _PROJECT)
         started = time.perf_counter()

@@ -103,3 +103,18 @@ def test_eight_processes_share_a_cold_cache(project):
     with ThreadPoolExecutor(8) as pool:
         assert [done.returncode for done in pool.map(call, range(8))] == [0] * 8
     assert project.json("find", "apple")["total"] == 5
+
+
+def test_a_rebuild_reads_every_file_though_the_cache_cannot_be_removed(
+    project, workspace, monkeypatch
+):
+    def refuse(_):
+        raise PermissionError
+
+    opened = workspace(project)
+    files = opened.refresh().synced.files_parsed
+    with monkeypatch.context() as read_only:
+        read_only.setattr("os.remove", refuse)
+        read_only.setattr("os.access", lambda *_: False)
+        assert opened.refresh(rebuild=True).synced.files_parsed == files > 0
+    assert opened.memory_reason == "its folder is read-only"
