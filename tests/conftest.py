@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from textual.css import stylesheet
 
 from ktw_tui.core.workspace import Workspace
 from tests.sessions import StandIns
@@ -24,6 +26,9 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores it, and so would every process that a test starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# By default a seventh of the tests' time goes into collecting garbage.
+gc.set_threshold(100_000, 20, 5)
 
 _AMBIENT = (
     "GIT_",
@@ -43,6 +48,42 @@ _AMBIENT = (
 )
 
 
+def _scratch():
+    """In memory where there is room: on a disk, syncing and deleting files take a minute."""
+    if os.access("/dev/shm", os.W_OK):
+        status = os.statvfs("/dev/shm")
+        if status.f_bavail * status.f_frsize > 4e9 and not status.f_flag & os.ST_NOEXEC:
+            return "/dev/shm"
+    return "/tmp"
+
+
+_SCRATCH = _scratch()
+os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", _SCRATCH)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+def pytest_sessionfinish():
+    """Pytest and Python would go through the whole heap several times on their way out."""
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def stylesheets_parsed_once():
+    """Textual remembers them only for the life of one app."""
+    parse, known = stylesheet.parse, {}
+
+    def remembered(*source, variable_tokens, **options):
+        values = [(name, *(t.value for t in tokens)) for name, tokens in variable_tokens.items()]
+        if (key := (*source, *options.items(), *values)) not in known:
+            known[key] = list(parse(*source, variable_tokens=variable_tokens, **options))
+        return known[key]
+
+    stylesheet.parse = remembered
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's own cache, state or git config."""
@@ -53,6 +94,7 @@ def private_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     (home / "gitconfig").write_text(
         "[user]\nname = Test Author\nemail = test@example.org\n[gc]\nauto = 0\n"
+        "[maintenance]\nauto = false\n"
     )
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -60,10 +102,24 @@ def private_home(tmp_path_factory, monkeypatch):
     return home
 
 
+def _runs_real_agents(request):
+    """Codex's sandbox has a /dev of its own, and so sees nothing in /dev/shm."""
+    return hasattr(request.module, "run_offline")
+
+
+@pytest.fixture
+def tmp_path(request, tmp_path):
+    if _runs_real_agents(request):
+        tmp_path = Path(tempfile.mkdtemp(prefix="ktw", dir="/tmp")).resolve()
+        request.addfinalizer(lambda: shutil.rmtree(tmp_path, ignore_errors=True))
+    return tmp_path
+
+
 @pytest.fixture(autouse=True)
-def runtime_folder(monkeypatch):
+def runtime_folder(request, monkeypatch):
     """Holds the test's own tmux servers. Not under `tmp_path`, which is too long for a socket."""
-    folder = Path(tempfile.mkdtemp(prefix="ktw", dir="/tmp"))
+    parent = "/tmp" if _runs_real_agents(request) else _SCRATCH
+    folder = Path(tempfile.mkdtemp(prefix="ktw", dir=parent))
     monkeypatch.setenv("KTW_RUNTIME_DIR", str(folder))
     yield folder
     monkeypatch.undo()

@@ -5,6 +5,7 @@ Those are most of what a short command costs.
 
 import atexit
 import contextlib
+import gc
 import importlib
 import json
 import os
@@ -12,23 +13,20 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import traceback
 from functools import cache
 from pathlib import Path
 
 _LIBRARIES = ("pydantic.main", "jsonschema", "yaml", "git", "markdown_it", "ktw_lint", "msgspec")
-_COMMANDS = (
-    "main",
-    "find",
-    "show",
-    "graph",
-    "gate",
-    "handoff",
-    "handoff_writes",
-    "profile",
-    "eval",
+_OURS = (
+    *("cli.main", "cli.find", "cli.show", "cli.graph", "cli.gate", "cli.why", "cli.profile"),
+    *("cli.handoff", "cli.handoff_writes", "cli.eval", "cli.eval_search", "cli.setup"),
+    *("core.context.topics", "core.context.adr", "core.context.notes", "core.code.parsing"),
+    *("core.search.writer", "core.search.suggestions", "core.handoffs.brief"),
 )
 _SECONDS = 120
+_STARTING = threading.Lock()
 
 
 @cache
@@ -51,7 +49,7 @@ def run_ktw(arguments, cwd, stdin):
         streams = [stack.enter_context(tempfile.TemporaryFile("w+")) for _ in range(3)]
         streams[0].write(stdin)
         streams[0].seek(0)
-        with theirs:
+        with theirs, _STARTING:
             socket.send_fds(_server(), [b"."], [one.fileno() for one in (theirs, *streams)])
         ours.settimeout(_SECONDS)
         arguments = list(map(os.fsdecode, arguments))
@@ -86,7 +84,8 @@ def _be_ktw(channel, *streams):
 
 
 if __name__ == "__main__":
-    for name in (*_LIBRARIES, *(f"ktw_tui.cli.{command}" for command in _COMMANDS)):
+    gc.disable()  # A collection in a child would copy every page.
+    for name in (*_LIBRARIES, *(f"ktw_tui.{name}" for name in _OURS)):
         importlib.import_module(name)
     requests = socket.socket(fileno=os.dup(0))
     while descriptors := socket.recv_fds(requests, 1, 4)[1]:

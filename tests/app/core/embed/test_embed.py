@@ -11,7 +11,6 @@ from ktw_tui.core.embed.encoder import Encoder
 from ktw_tui.core.embed.project import embed_all
 from ktw_tui.core.embed.store import Store
 from ktw_tui.core.errors import BadInput
-from tests.stub_eval import wait_until
 from tests.support import entry, titles, topic
 
 CENTS, QUEUE = "Whole cents", "Event queue"
@@ -22,6 +21,12 @@ def entries(cents="Prices and payments in dollars are stored as integers.", **fi
     fillers = (entry(f"Filler {n}", f"The garden has {n} roses.") for n in range(12))
     queue = entry(QUEUE, "Messages wait until a worker takes them.")
     return {"shop": topic("Shop", entry(CENTS, cents, **fields), queue, *fillers)}
+
+
+def wait_for_the_builder():
+    """With no limit, as it gives way to all other work."""
+    with builder.lock().held(wait=True):
+        pass
 
 
 @pytest.fixture
@@ -118,7 +123,7 @@ def test_a_search_on_partial_vectors_says_so_and_one_builder_completes_them(
         done = shop.ktw("find", "integers")
         assert (CENTS in done.stdout, "partial: 0 of 14" in done.stderr) == (True, True)
     assert "partial" in shop.json("find", QUESTION)["hints"][0]
-    wait_until(lambda: not builder.lock().is_taken)
+    wait_for_the_builder()
     found = shop.json("find", QUESTION)
     assert (titles(found["hits"]), found["hints"]) == ([CENTS], [])
 
@@ -171,7 +176,7 @@ def test_the_runtime_s_telemetry_is_off(shop, embeddings, private_home):
     done = shop.ktw(
         "find", QUESTION, "--rank", "embed", ORT_DISABLE_TELEMETRY="", CI="", HOME=str(private_home)
     )
-    wait_until(lambda: not builder.lock().is_taken)
+    wait_for_the_builder()
     assert (done.returncode, os.listdir(private_home / "cache")) == (0, ["keep-the-why"])
 
 

@@ -13,23 +13,29 @@ import itertools, json, os, signal, sys
 from ktw_tui.core.handoffs import archive, contract_files, indexing, writing
 from ktw_tui.core.workspace import Workspace
 
-def write(root, point):
+def write(root):
+    opened = archive.Archive(Workspace(root))
+    written = writing.write_handoff(opened, json.loads(sys.argv[2]), writing.Labels("t"))
+    writing.write_review(root, opened.named(written.id), "approved", "")
+    contract_files.add_row(root, {"key": "risk", "semantics": "Risk.", "shape": True})
+
+def write_until(root, point):
     operations = itertools.count()
     def hook(event, arguments):
         is_file = event in ("open", "os.link", "os.remove", "os.mkdir")
         if is_file and "/.ktw" in str(arguments[0]) and next(operations) == point:
             os.kill(os.getpid(), signal.SIGKILL)
     sys.addaudithook(hook)
-    opened = archive.Archive(Workspace(root))
-    written = writing.write_handoff(opened, json.loads(sys.argv[2]), writing.Labels("t"))
-    writing.write_review(root, opened.named(written.id), "approved", "")
-    contract_files.add_row(root, {"key": "risk", "semantics": "Risk.", "shape": True})
+    write(root)
     os._exit(0)
 
+# Once beforehand, so that no writer has anything left to import.
+os.mkdir(rehearsal := f"{sys.argv[1]}-rehearsal")
+write(rehearsal)
 for point in itertools.count():
     root = f"{sys.argv[1]}/{point}"
     os.mkdir(root)
-    if not os.waitpid(os.fork() or write(root, point), 0)[1]:
+    if not os.waitpid(os.fork() or write_until(root, point), 0)[1]:
         break
     assert point < 500
 """

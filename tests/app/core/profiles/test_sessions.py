@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -238,9 +239,9 @@ def test_a_quota_does_not_count(agents):
 
 def test_two_processes_at_once_leave_one_session(agents):
     def together(*arguments):
-        command = [BIN / "ktw", "-C", agents.project.path, "profile", *arguments, "orders"]
-        runs = [subprocess.Popen(command, stdin=subprocess.DEVNULL) for _ in "ab"]
-        return sorted(run.wait() for run in runs)
+        with ThreadPoolExecutor(2) as pool:
+            runs = [pool.submit(agents.project.ktw, "profile", *arguments, "orders") for _ in "ab"]
+        return sorted(run.result().returncode for run in runs)
 
     agents.mode("live")
     agents.pin(model="sonnet")

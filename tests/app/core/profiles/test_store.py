@@ -1,6 +1,7 @@
 import os
 import random
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -13,41 +14,51 @@ from ktw_tui.core.profiles.desk import Desk
 from tests.sessions import pin
 from tests.support import SOURCE_ROOT, Folder
 
-_WRITER = """
-import itertools, sys, time
+_WRITERS = """
+import itertools, os, signal, sys, time, traceback
 from ktw_tui.core.profiles.desk import Desk
 from tests.sessions import pin
-desk, own = Desk(sys.argv[1]), sys.argv[2]
-print("ready", flush=True)
-sys.stdin.readline()
-for number in itertools.count():
-    for topic in (f"{own}-{number}", "shared"):
-        pin(desk, topic, model=f"m{own}-{number}")
-        print(topic, f"m{own}-{number}", flush=True)
-        time.sleep(0.05)
+
+def write(own):
+    desk = Desk(sys.argv[1])
+    os.write(1, b"%d\\n" % os.getpid())
+    os.read(0, 1)
+    for number in itertools.count():
+        for topic in (f"{own}-{number}", "shared"):
+            pin(desk, topic, model=f"m{own}-{number}")
+            os.write(1, f"{topic} m{own}-{number}\\n".encode())
+            time.sleep(0.05)
+
+for own in range(20):
+    if not os.fork():
+        try:
+            write(own)
+        finally:
+            traceback.print_exc()
+            os.killpg(0, signal.SIGKILL)
+assert {os.wait()[1] for _ in range(20)} == {signal.SIGKILL}
 """
 
 
 def test_twenty_writers_and_sigkill_lose_no_acknowledged_pin(repo):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": SOURCE_ROOT}
-    command = [sys.executable, "-c", _WRITER, repo.path]
-    writers = [subprocess.Popen([*command, str(own)], **pipes) for own in range(20)]
+    command = [sys.executable, "-c", _WRITERS, repo.path]
     chance, acknowledged = random.Random(1), []
-    try:
-        assert {writer.stdout.readline() for writer in writers} == {"ready\n"}
-        for writer in writers:
-            print(file=writer.stdin, flush=True)
-        for writer in writers:
-            acknowledged += [writer.stdout.readline(), writer.stdout.readline()]
-        for writer in writers:
-            time.sleep(chance.random() * 0.03)
-            assert writer.poll() is None
-            writer.kill()
-    finally:
-        for writer in writers:
-            writer.kill()
-            acknowledged += writer.stdout.readlines()
-            writer.communicate()
+    with subprocess.Popen(command, start_new_session=True, **pipes) as parent:
+        try:
+            writers = [int(parent.stdout.readline()) for _ in range(20)]
+            print("." * 20, file=parent.stdin, flush=True)
+            while not {f"shared m{own}-0\n" for own in range(20)} <= set(acknowledged):
+                acknowledged.append(parent.stdout.readline())
+                assert acknowledged[-1]
+            for writer in writers:
+                time.sleep(chance.random() * 0.03)
+                os.kill(writer, signal.SIGKILL)
+        except BaseException:
+            os.killpg(parent.pid, signal.SIGKILL)
+            raise
+        acknowledged += parent.stdout.readlines()
+    assert parent.returncode == 0
 
     with Desk(str(repo.path)).store.reading() as stored:
         steps = [e.detail.split(" → ") for e in stored.audit("shared") if e.action == "set"]
