@@ -11,7 +11,7 @@ from typing import NoReturn
 from .. import __version__
 from ..core.errors import KtwError, NotFound, Refused
 from .arguments import command_list, command_position, take_command
-from .output import note
+from .output import buffer_stdout, flush, note, open_closed_streams
 
 _COMMANDS = {
     "find": "search the entries, best first",
@@ -52,6 +52,8 @@ _INTERRUPTED, _CLOSED_PIPE = 130, 141
 def console() -> NoReturn:
     """The `ktw` program. Collecting garbage and unloading modules would add a tenth to a search."""
     gc.set_threshold(100_000)
+    open_closed_streams()
+    buffer_stdout()
     if "_ARGCOMPLETE" in os.environ:
         from .completion_answers import answer
 
@@ -66,8 +68,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        code = dispatch(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
+        code = _exit_code(list(sys.argv[1:] if argv is None else argv))
+        flush()
     except KtwError as error:
         note(str(error))
         return 1 if isinstance(error, NotFound | Refused) else 2
@@ -81,6 +83,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         note(str(error))
         return 2
     return code
+
+
+def _exit_code(arguments: list[str]) -> int:
+    """Help ends a command with SystemExit, before its text has been flushed."""
+    try:
+        return dispatch(arguments)
+    except SystemExit as stop:
+        return int(stop.code or 0)
 
 
 def dispatch(arguments: list[str]) -> int:

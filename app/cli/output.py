@@ -37,6 +37,11 @@ def document(value: dict[str, object]) -> None:
     _to_stdout([json.dumps(value, separators=(",", ":")), "\n"])
 
 
+def flush() -> None:
+    """For what was printed past this module, such as argparse's help."""
+    _to_stdout(())
+
+
 def note(message: str) -> None:
     line = f"ktw: {printable(message)}"
     if (kept := _collected.get()) is not None:
@@ -91,13 +96,15 @@ def _discard(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _open_closed_streams() -> None:
+def open_closed_streams() -> None:
     """After `>&-` a stream is None, and the next file to be opened would take its place."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
-            stream = open(os.devnull, mode)  # noqa: SIM115
+            stream = open(os.open(os.devnull, os.O_RDWR), mode, closefd=False)  # noqa: SIM115
             os.set_inheritable(stream.fileno(), True)
             setattr(sys, name, stream)
 
 
-_open_closed_streams()
+def buffer_stdout() -> None:
+    """Under PYTHONUNBUFFERED, the rest of a write that is cut short is lost without an error."""
+    sys.stdout = open(1, "w", encoding=sys.stdout.encoding, closefd=False)  # noqa: SIM115

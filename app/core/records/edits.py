@@ -2,7 +2,6 @@
 
 import contextlib
 import difflib
-import fcntl
 import os
 import re
 import stat
@@ -12,6 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from ..errors import BadInput, Refused
+from ..repo.store import folder_locked
 
 
 class Stale(Refused):
@@ -60,7 +60,7 @@ def apply(root: str, edits: Sequence[Edit]) -> None:
     The new content and the old are both on disk before the first rename, so neither going on
     nor going back needs any more space.
     """
-    with _locked(root), contextlib.ExitStack() as cleanup:
+    with folder_locked(root), contextlib.ExitStack() as cleanup:
         _check(root, edits)
         steps = []
         for edit in (edit for edit in edits if edit.before != edit.after):
@@ -76,18 +76,6 @@ def apply(root: str, edits: Sequence[Edit]) -> None:
                 with _naming(edit):
                     _put(target, new)
             undo.pop_all()
-
-
-@contextlib.contextmanager
-def _locked(root: str) -> Iterator[None]:
-    """On the folder itself, where the file system can lock: a lock file would be committed."""
-    descriptor = os.open(root, os.O_RDONLY)
-    try:
-        with contextlib.suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _target(root: str, edit: Edit) -> Path:

@@ -13,9 +13,7 @@ from . import files
 _LEFTOVER_SECONDS = 60
 
 
-def write(
-    root: str, path: str, text: str, *, overwrite: bool = False, keep_mode: bool = False
-) -> bool:
+def write(root: str, path: str, text: str, *, overwrite: bool = False) -> bool:
     """Durably, and whole or not at all. False if the file exists and may not be overwritten."""
     target = os.path.join(root, path)
     if len(text.encode()) > files.MAX_FILE_BYTES:
@@ -25,8 +23,6 @@ def write(
     try:
         _remove_leftovers(folder)
         with open(temporary, "x", encoding="utf-8", newline="") as file:
-            if keep_mode:
-                os.fchmod(file.fileno(), os.stat(target).st_mode & 0o777)
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
@@ -43,14 +39,18 @@ def write(
     return True
 
 
+def locked(root: str) -> contextlib.AbstractContextManager[None]:
+    return folder_locked(_folder(root, ".ktw"))
+
+
 @contextlib.contextmanager
-def locked(root: str) -> Iterator[None]:
+def folder_locked(folder: str) -> Iterator[None]:
     """One writer at a time, where the file system can lock. The lock ends with its process.
 
     It is on the folder itself: a lock file would be committed, and an agent's sandbox may not
     allow one anywhere else.
     """
-    descriptor = os.open(_folder(root, ".ktw"), os.O_RDONLY)
+    descriptor = os.open(folder, os.O_RDONLY)
     try:
         with contextlib.suppress(OSError):
             fcntl.flock(descriptor, fcntl.LOCK_EX)
