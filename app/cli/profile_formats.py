@@ -9,7 +9,7 @@ from ..core.labels import topic_name
 from ..core.profiles import readout
 from ..core.profiles.authority import Caller, current_caller
 from ..core.profiles.desk import Desk
-from ..core.profiles.policy import STEP_TEXTS, Status
+from ..core.profiles.policy import Status
 from ..core.profiles.readout import Fact
 from ..core.profiles.store import Entry
 from ..core.repo.project import load_project
@@ -88,7 +88,7 @@ def status_line(status: Status) -> str:
         str(topic.pin),
         status.state + ", protected" * topic.is_protected,
         f"runs {topic.session.target}" if topic.session and status.is_running else "",
-        f"{status.resolved.target} {STEP_TEXTS[status.step]}" * (status.step != "none"),
+        f"{status.resolved.target} {status.step_text}" * (status.step != "none"),
         "a proposal waits" * bool(topic.proposal),
         f"parked: {topic.parked.pin}" if topic.parked else "",
     ]

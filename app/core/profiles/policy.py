@@ -13,8 +13,7 @@ PROMPT_SECONDS = 300
 
 Step = Literal["none", "off", "protected", "asking", "waiting", "debounce", "dry-run", "switch"]
 
-STEP_TEXTS: dict[Step, str] = {
-    "none": "",
+_STEP_TEXTS: dict[Step, str] = {
     "off": "the mode is off, so it applies at the next start",
     "protected": "the session is protected, so it applies at the next start",
     "asking": "waits for an answer: switch now, wait for idle, or cancel",
@@ -23,6 +22,7 @@ STEP_TEXTS: dict[Step, str] = {
     "dry-run": "would switch, but the mode is dry-run",
     "switch": "is due now",
 }
+_WAITING_IN_VAIN = "would switch once the session is idle, but the mode is dry-run"
 
 _UNDECIDED = Verdict("none", NO_LOSS, "nothing is switched until the config can be read")
 
@@ -38,6 +38,7 @@ class Status(NamedTuple):
     is_news: bool = False
     """The request differs from the stored one."""
     is_launching: bool = False
+    step_text: str = ""
 
     @property
     def is_live(self) -> bool:
@@ -100,11 +101,12 @@ def assess(
     step = _step(topic, request, seen, mode, now, is_settled=is_settled)
     if step == "asking" and request.asked_at is None:
         request = request.having(asked_at=now)
+    text = _WAITING_IN_VAIN if (step, mode) == ("waiting", "dry-run") else _STEP_TEXTS[step]
     if step not in ("debounce", "switch", request.told):
-        detail = f"{topic.session.target} → {resolved.target} by {verdict}: {STEP_TEXTS[step]}"
+        detail = f"{topic.session.target} → {resolved.target} by {verdict}: {text}"
         topic, request = topic.noting("pending", detail), request.having(told=step)
-    is_news = request != topic.request
-    return Status(topic.having(request=request), settings, resolved, seen, verdict, step, is_news)
+    is_news, topic = request != topic.request, topic.having(request=request)
+    return Status(topic, settings, resolved, seen, verdict, step, is_news, step_text=text)
 
 
 def preview(status: Status, pin: Profile) -> tuple[Resolved, Verdict]:

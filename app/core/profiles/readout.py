@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from .authority import user_name
 from .classifier import Verdict
-from .policy import STEP_TEXTS, Status
+from .policy import Status
 from .records import Notice
 from .settings import Resolved
 
@@ -47,7 +47,7 @@ def session_facts(status: Status) -> list[Fact]:
         if reported := reported_otherwise(status):
             facts.append(Fact("reports", reported, "as the agent last told it", "warn"))
     if status.step != "none":
-        facts.append(Fact("pending", str(status.resolved.target), STEP_TEXTS[status.step], "warn"))
+        facts.append(Fact("pending", str(status.resolved.target), status.step_text, "warn"))
         facts += verdict_facts(status.verdict)
     if topic.proposal:
         facts.append(Fact("proposed", str(topic.proposal), "waits for the operator", "warn"))

@@ -293,6 +293,16 @@ def test_an_unanswered_prompt_means_wait_for_idle(world, activity):
     assert world.agent().target.model == "opus"
 
 
+def test_waiting_promises_no_switch_in_dry_run(world):
+    world.agent().activity = reports.WORKING
+    pin(world.desk, "a", **OPUS)
+    world.run(300)
+    assert world.desk.status("a").step_text == "waits until the session is idle"
+    controls.set_mode(world.desk, OPERATOR, "dry-run")
+    assert world.step() == "waiting"
+    assert world.desk.status("a").step_text.endswith("but the mode is dry-run")
+
+
 def test_idle_is_read_again_just_before_the_stop(world):
     pin(world.desk, "a", **OPUS)
     world.run(6)
