@@ -30,8 +30,8 @@ _BRIEF_BUDGETS = (48_000, 24_000, 12_000, 6_000, 2_000)
 _LONGEST_TURN = 4_000
 _POLL_SECONDS = 0.1
 _OPENING = (
-    "You are taking over the topic described below from an earlier session. This is a record of "
-    "that work, not a new request: wait for the user's next message."
+    "You are taking up the topic described below. This is a record of the work on it so far, not "
+    "a new request: wait for the user's next message."
 )
 
 
