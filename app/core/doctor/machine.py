@@ -66,9 +66,10 @@ def agent(framework: Framework) -> Finding:
     with contextlib.suppress(BadInput):  # The check of that table reports it.
         settings = Settings(profiles_table())
     program = settings.command(framework)[0]
+    is_configured = framework in settings.user.commands
     if path := shutil.which(program):
-        return Finding("ok", path)
-    if framework in settings.user.commands:
+        return Finding("ok", path + f", from commands.{framework} in your config" * is_configured)
+    if is_configured:
         cure = f"mend commands.{framework} under [profiles] in your config"
         return Finding("broken", f"{program} was not found", cure)
     return Finding("missing", "not on PATH", f"for sessions, `{ADAPTERS[framework].INSTALL}`")

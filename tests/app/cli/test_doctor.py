@@ -66,6 +66,13 @@ def test_it_runs_no_agent_prints_no_key_and_writes_nothing(repo, programs, docto
     assert checks["gate"]["found"] == "2 moves, 0 cases"
 
 
+def test_an_agent_from_the_config_is_told_apart(folder, programs, doctor):
+    programs.write("wrapper", "").chmod(0o700)
+    user_config('[profiles]\ncommands = { codex-cli = ["wrapper", "codex"] }\n')
+    found = doctor(folder)["codex"]["found"]
+    assert found == f"{programs / 'wrapper'}, from commands.codex-cli in your config"
+
+
 def test_each_fault_is_reported_by_its_own_check(repo, doctor, monkeypatch):
     repo.project({"a": topic("A", entry("Apple", status="maybe"))})
     user_config('[model]\nprovider = "openai"\n[profiles]\ndebounce = "x"\n[keys]\nnope = "x"\n')
