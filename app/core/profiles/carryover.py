@@ -35,6 +35,10 @@ _OPENING = (
 )
 
 
+class _NoModel(BadInput):
+    """A choice of the user's, and so no fault."""
+
+
 class Carryover:
     """It imports the handoffs and the models only when it needs them, which is seldom."""
 
@@ -65,7 +69,7 @@ class Carryover:
                 return ""
             turns = _turns_of(topic.past[-1])
             digest = hashlib.sha256(json.dumps(turns).encode()).hexdigest()[:16]
-            outcome = ""
+            outcome = fault = ""
             if turns and digest != topic.extracted:
                 try:
                     outcome = self._write_handoff(topic, turns, seconds)
@@ -73,10 +77,12 @@ class Carryover:
                     if self.hurry.is_set():
                         return ""
                     outcome, digest = f"not extracted, so recent turns will serve: {error}", ""
+                    fault = "" if isinstance(error, _NoModel) else str(error)
             with self._store.writing() as stored:
                 now = stored.topic(name)
                 is_owed = now.past != topic.past or now.ending != topic.ending
                 now = now.having(is_owed_handoff=is_owed and now.is_owed_handoff, extracted=digest)
+                now = now.having(extraction_fault=fault)
                 stored.put(now.noting("handoff", outcome) if outcome else now)
             return outcome
 
@@ -87,7 +93,7 @@ class Carryover:
         from ..models.choosing import configured_model
 
         if (model := configured_model()) is None:
-            raise BadInput("no model is configured")
+            raise _NoModel("no model is configured")
         model.choice = model.choice._replace(timeout=min(model.choice.timeout, seconds))
         root = self.workplace(topic)
         contract, deadline = usable_contract(root), time.monotonic() + seconds

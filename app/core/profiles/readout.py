@@ -55,6 +55,8 @@ def session_facts(status: Status) -> list[Fact]:
         facts.append(Fact("parked", str(topic.parked.pin), topic.parked.reason, "bad"))
     if topic.notice and not _is_told_already(status, topic.notice):
         facts.append(Fact("problem", topic.notice.text, tone="bad"))
+    if topic.extraction_fault:
+        facts.append(Fact("handoff", "not extracted", topic.extraction_fault, "warn"))
     if topic.operator is not None:
         facts.append(Fact("operator", user_name(topic.operator), tone="muted"))
     return facts

@@ -108,6 +108,8 @@ class Topic(Frozen):
     is_owed_handoff: bool = False
     extracted: str = ""
     """A digest of the turns that the last extracted handoff came from."""
+    extraction_fault: str = ""
+    """Why the configured model gave no handoff, until the next conversation has ended."""
 
     last_good: Applied | None = None
     failures: int = 0

@@ -112,6 +112,7 @@ def test_another_framework_gets_the_brief_and_the_recent_turns(agents):
     assert (new["agent"], new["resumed"], secret in new["brief"]) == ("codex", None, False)
     assert "Polling lost orders." in new["brief"]
     assert "Done: the blue queue" in new["brief"]
+    assert "not extracted" not in agents.project.ktw("profile", "show", "orders").stdout
 
 
 @both
@@ -140,6 +141,8 @@ def test_a_handoff_is_extracted_before_a_continuation(agents, monkeypatch, reply
     brief = agents.launches[-1]["brief"]
     assert ("Go blue" in brief, "the blue queue" in brief) == (is_extracted, True)
     assert len(agents.project.json("handoff", "list")["handoffs"]) == is_extracted
+    shown = agents.project.ktw("profile", "show", "orders").stdout
+    assert ("not extracted  (openai" in shown) != is_extracted
 
 
 def test_an_exit_is_extracted_once_and_a_slow_model_is_given_up(agents, monkeypatch):
