@@ -6,13 +6,21 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from .leash import ended_by
 from .lock import Lock
 from .repo import git
+
+# Only the caller can write to its input, so an end without the second line means that it is gone.
+# The interrupt lets an agent end its own commands.
+_TETHER = """\
+read -r group; read -r _ && exit
+[ "$group" ] && kill -s INT -- "-$group" && command -p sleep 1 && kill -s KILL -- "-$group"
+command -p rm -rf -- "$1"
+"""
 
 
 class Finished(NamedTuple):
@@ -35,24 +43,30 @@ def run(
     stdin: str = "",
     folder: str | None = None,
     grace: float = 0,
+    scratch: str | None = None,
 ) -> Finished:
     """Raises OSError or subprocess.TimeoutExpired, whose `output` has what was printed.
 
     With `grace`, a program that is late is interrupted first, and has that long to sum up.
+    With `scratch`, the program and that folder go even if this process is killed meanwhile.
     """
-    with subprocess.Popen(
-        command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        cwd=folder,
-        env=environment,
-        encoding="utf-8",
-        errors="replace",
-        # Without a terminal it cannot prompt, and its children can be ended with it.
-        start_new_session=True,
-    ) as child:
+    with (
+        _tether(scratch) as tie,
+        subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=environment,
+            encoding="utf-8",
+            errors="replace",
+            # Without a terminal it cannot prompt, and its children can be ended with it.
+            start_new_session=True,
+        ) as child,
+    ):
         try:
+            tie(child.pid)
             with ended_by(lambda: _kill(child)):
                 output, complaint = child.communicate(stdin, timeout=seconds)
         except subprocess.TimeoutExpired as late:
@@ -79,6 +93,29 @@ def detach(
         start_new_session=True,
     )
     threading.Thread(target=child.wait, daemon=True).start()
+
+
+@contextlib.contextmanager
+def _tether(scratch: str | None) -> Iterator[Callable[[int], object]]:
+    """Yields what to call with the process group that is not to outlive this process."""
+    if scratch is None:
+        yield lambda _: None
+        return
+    with subprocess.Popen(
+        ["/bin/sh", "-c", _TETHER, "sh", os.path.abspath(scratch)],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={},
+        start_new_session=True,
+    ) as watcher:
+        pipe = watcher.stdin
+        assert pipe
+        try:
+            yield lambda group: pipe.write(b"%d\n" % group)
+        finally:
+            watcher.communicate(b"\n\n")
 
 
 def _last_words(child: subprocess.Popen[str], seconds: float) -> bytes:

@@ -35,6 +35,7 @@ class _Headless(Model):
                     os.environ | environment,
                     stdin=prompt,
                     folder=folder,
+                    scratch=folder,
                 )
         except subprocess.TimeoutExpired:
             raise self.failure(f"no answer within {self.choice.timeout:g} seconds") from None

@@ -30,7 +30,6 @@ from .search.questions import Question, freeze_questions, grade, load_frozen
 from .search.snapshot import copy_project, open_copy
 from .settings import Settings
 from .suite import Attempt, Case, Plan, Suite, digest
-from .tether import tethered
 
 WITHOUT_KTW, WITH_KTW = CELLS = ("without-ktw", "with-ktw")
 _EXACT, _LIST_RECALL = "exact@1", "list recall"
@@ -142,15 +141,15 @@ class AgentSuite(Suite[AgentSettings]):
         )
         started = time.monotonic()
         try:
-            with tethered([_installed(agent), *arguments], place.folder) as command:
-                done = processes.run(
-                    command,
-                    deadline - started,
-                    place.environment | variables,
-                    stdin=prompt,
-                    folder=str(place.start),
-                    grace=self._grace,
-                )
+            done = processes.run(
+                [_installed(agent), *arguments],
+                deadline - started,
+                place.environment | variables,
+                stdin=prompt,
+                folder=str(place.start),
+                grace=self._grace,
+                scratch=str(place.folder),
+            )
             output = done.output
             overdue, crash = "", f"exit code {done.code}: {done.complaint.strip()}"
         except subprocess.TimeoutExpired as late:

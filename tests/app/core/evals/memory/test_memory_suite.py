@@ -1,5 +1,8 @@
 import json
+import os
+import signal
 import sqlite3
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,9 +13,11 @@ from ktw_tui.core.evals.memory.judge import JudgeParseError
 from ktw_tui.core.evals.memory.settings import MemorySettings
 from ktw_tui.core.evals.memory.suite import MemorySuite
 from ktw_tui.core.evals.suite import Attempt, digest
+from ktw_tui.core.lock import Lock
 from tests.app.core.evals.memory import stand_in
 from tests.app.core.evals.memory.stand_in import CORRECT, incorrect
 from tests.mock_model import MockModel
+from tests.stub_eval import wait_until
 
 
 class Trial:
@@ -199,3 +204,25 @@ def test_a_run_through_the_command_counts_failed_judging_as_errors(repo):
     last = json.loads(Path(told["folder"], "samples.jsonl").read_text().splitlines()[-1])
     assert last["error"].startswith("JudgeParseError") and last["mode"] == ""
     assert "category 5 (adversarial): 18" in Path(told["folder"], "summary.md").read_text()
+
+
+def test_a_headless_model_does_not_outlive_a_runner_that_is_killed(repo):
+    lock, runner, scratch = Lock(str(repo / "lock")), repo / "runner", repo / "tmp"
+    scratch.mkdir()
+    repo.write(
+        "bin/claude",
+        f"#!{sys.executable} -S\nimport fcntl, os, signal, sys, time\nsys.stdin.read()\n"
+        "signal.signal(signal.SIGINT, signal.SIG_IGN)\n"
+        f"os.write(os.open('{runner}', os.O_CREAT | os.O_WRONLY), b'%d' % os.getppid())\n"
+        f"fcntl.flock(os.open('{repo / 'lock'}', os.O_CREAT), fcntl.LOCK_EX)\ntime.sleep(600)",
+    ).chmod(0o755)
+    done = repo.ktw(
+        *("eval", "memory", str(stand_in.write_zip(repo)), "--cells", "raw", "--detach"),
+        *("--provider", "claude", "--concurrency", "1"),
+        PATH=f"{repo / 'bin'}:{os.environ['PATH']}",
+        TMPDIR=str(scratch),
+    )
+    assert done.returncode == 0, done.stderr
+    wait_until(lambda: lock.is_taken)
+    os.kill(int(runner.read_text()), signal.SIGKILL)
+    wait_until(lambda: not (lock.is_taken or os.listdir(scratch)))
