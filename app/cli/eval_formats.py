@@ -61,14 +61,12 @@ def report(standing: Standing, *, as_json: bool) -> int:
     """Returns the exit code."""
     results = Results(standing.run).read()
     run, manifest, status, _ = standing = standing.counted(results)
-    checks = results.checks()
-    status.passed = status.state == "finished" and all(check.holds for check in checks)
     if as_json:
         cells = results.tally.cells()
         found = {
             "cells": [_figures(one) | {"facts": status.facts.get(one.cell, {})} for one in cells],
             "groups": [_figures(one) | {"group": one.group} for one in results.tally.groups()],
-            "checks": [check._asdict() for check in checks],
+            "checks": [check._asdict() for check in results.checks()],
             "kappa": results.tally.kappa(len(manifest.judges))[0],
             "notes": wording.remarks(manifest, status),
             "warnings": results.warnings,

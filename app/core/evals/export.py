@@ -2,13 +2,14 @@
 
 import os
 import shutil
+from pathlib import Path
 
 from ..errors import BadInput
 from ..repo import files, store
 from .folders import EXPORTS
 from .log import as_json
 from .results import Results
-from .run import Run
+from .run import Run, saving
 from .runs import Standing
 from .scrubbing import Scrubber
 from .stored import MANIFEST, SAMPLES, STATUS, SUMMARY, Manifest, Status, json_line
@@ -35,20 +36,32 @@ def export(root: str, standing: Standing) -> str:
     config = {key: _file_name(value) for key, value in manifest.config.items()}
     manifest = Manifest(**scrubber.value(manifest.model_dump() | {"config": config}))
     status = Status(**scrubber.value(status.model_dump()))
-    folder = f"{EXPORTS}/{manifest.id}"
     texts = {SAMPLES: b"".join(lines).decode(), STATUS: status.text(), MANIFEST: manifest.text()}
-    place = os.path.join(root, folder)
-    is_new = not os.path.lexists(place)
-    try:
-        for file, text in texts.items():
-            store.write(root, f"{folder}/{file}", text, overwrite=True)
-        exported = Results(Run(place, within=root)).read()
-        store.write(root, f"{folder}/{SUMMARY}", summary_text(exported, status), overwrite=True)
-    except BadInput:
-        if is_new:
-            shutil.rmtree(place, ignore_errors=True)
-        raise
+    folder, draft = f"{EXPORTS}/{manifest.id}", f"{EXPORTS}/.{manifest.id}"
+    drafted = Run(os.path.join(root, draft), within=root)
+    with store.locked(root):
+        try:
+            for file, text in texts.items():
+                store.write(root, f"{draft}/{file}", text, overwrite=True)
+            summary = summary_text(Results(drafted).read(), status)
+            store.write(root, f"{draft}/{SUMMARY}", summary, overwrite=True)
+            _publish(drafted.folder, Path(root, folder))
+        finally:
+            if files.is_within(os.path.realpath(drafted.folder), root):
+                shutil.rmtree(drafted.folder, ignore_errors=True)
     return folder
+
+
+def _publish(draft: Path, place: Path) -> None:
+    """By renaming alone, which needs no room. Other files in an earlier export stay."""
+    if place.is_symlink():
+        raise BadInput(f"{place} is a symlink; make it a real folder")
+    with saving(place):
+        if place.exists():
+            for name in (SAMPLES, SUMMARY, STATUS, MANIFEST):
+                (draft / name).replace(place / name)
+        else:
+            draft.rename(place)
 
 
 def _file_name(value: object) -> object:

@@ -48,6 +48,15 @@ class Run:
             raise BadInput(f"{self.folder / SAMPLES} is missing, or is no file of this project")
         return path
 
+    @property
+    def is_as_its_runner_left_it(self) -> bool:
+        """A runner writes the status last. Git writes an export's files in its own order."""
+        try:
+            samples, status = (os.stat(self.folder / name) for name in (SAMPLES, STATUS))
+        except OSError:
+            return False
+        return self.is_private and samples.st_ctime_ns < status.st_mtime_ns
+
     def lock(self) -> Lock:
         """Its runner's. It ends with the process, so no process id has to be trusted."""
         return Lock(str(self.folder / "lock"))

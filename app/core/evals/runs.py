@@ -1,9 +1,11 @@
 """Every run of a project: its own, and those that were exported into it."""
 
+import contextlib
 import os
 from typing import Literal, NamedTuple
 
 from ..errors import BadInput, NotFound
+from ..text import counted
 from . import pacing
 from .folders import EXPORTS, runs_folder
 from .results import Results
@@ -34,8 +36,13 @@ class Standing(NamedTuple):
         return self.status.state == "running"
 
     def counted(self, results: Results) -> "Standing":
-        """By its samples themselves, which a runner's status trails."""
-        return self._replace(status=self.status.model_copy(update={"counts": results.tally.counts}))
+        """By its samples themselves, which a runner's status trails and damage may thin out."""
+        status = self.status.model_copy(update={"counts": results.tally.counts})
+        if status.state == "finished":
+            status.passed = all(check.holds for check in results.checks())
+            if (lost := self.manifest.total - status.counts.done) > 0:
+                status.reason = f"{SAMPLES} has lost {counted(lost, 'sample')}"
+        return self._replace(status=status)
 
 
 class Listing(NamedTuple):
@@ -74,12 +81,16 @@ class Runs:
         if known and stamp == before and not known.is_running:
             return known
         run = known.run if known and not within else Run(folder, within=within)
-        manifest, status = run.manifest, run.status()
-        if status.state == "interrupted":
-            # Its last samples may have come after its last status.
-            status.counts = Results(run).read().tally.counts
-        self._known[folder] = stamp, Standing(run, manifest, status)
-        return self._known[folder][1]
+        standing = Standing(run, run.manifest, run.status())
+        # The last samples of an interrupted run may have come after its last status.
+        is_vouched_for = standing.status.state != "interrupted" and run.is_as_its_runner_left_it
+        if not (standing.is_running or is_vouched_for):
+            results = Results(run)
+            with contextlib.suppress(BadInput):  # Whoever opens the run is told why.
+                results.read()
+            standing = standing.counted(results)
+        self._known[folder] = stamp, standing
+        return standing
 
     def named(self, name: str) -> Standing:
         """By its id, the start of that, or `last`."""

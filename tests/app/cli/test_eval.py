@@ -8,6 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from ktw_tui.core.evals import labels
+from ktw_tui.core.evals.export import export
 from ktw_tui.core.evals.results import Results
 from ktw_tui.core.evals.runs import Runs
 from tests.stub_eval import finished, resumed, running, wait_until
@@ -124,6 +125,29 @@ def test_a_damaged_or_newer_run_is_named_and_the_others_still_open(repo):
     assert listed["warnings"] == [f"{path}: it was saved by a newer ktw; upgrade"]
     shown = repo.json("eval", "show", code=1)
     assert shown["warnings"] == ["2 lines of samples.jsonl left out, as damaged or doubled"]
+
+
+@pytest.mark.parametrize("is_export", [False, True])
+def test_a_run_that_has_lost_samples_has_not_passed(repo, tmp_path, is_export):
+    run = finished(repo, "pass pass pass")
+    path, runs = Path(run.samples), Runs(str(repo.path))
+    if is_export:
+        path = repo / export(runs.root, runs.named("last")) / path.name
+        run.folder.rename(tmp_path / "gone")
+    whole = path.read_bytes()
+    for content, lost in [
+        (whole[: whole.rindex(b"\n{") + 20], "1 sample"),
+        (b"x" * len(whole), "3 samples"),
+    ]:
+        path.write_bytes(content)
+        status = runs.named("last").status
+        assert (status.passed, status.reason) == (False, f"samples.jsonl has lost {lost}")
+    assert " · failed · 0 passed, 0 failed, 0 errors, of 3 · " in repo.ktw("eval").stdout
+    assert "Failed: samples.jsonl has lost 3 samples" in repo.ktw("eval", "show").stdout
+    path.unlink()
+    assert not runs.named("last").status.passed
+    path.write_bytes(whole)
+    assert runs.named("last").status.passed
 
 
 def test_an_export_may_not_lead_out_of_the_repository(repo, tmp_path):

@@ -16,13 +16,14 @@ from ktw_tui.core import processes
 from ktw_tui.core.errors import BadInput, Refused
 from ktw_tui.core.evals import checkpoint, starting
 from ktw_tui.core.evals.export import export
+from ktw_tui.core.evals.folders import EXPORTS
 from ktw_tui.core.evals.log import Appender
 from ktw_tui.core.evals.results import Results
 from ktw_tui.core.evals.runs import Runs
 from ktw_tui.core.evals.suite import Plan
 from ktw_tui.core.models.choosing import open_model
 from ktw_tui.core.models.model import Message, Usage
-from ktw_tui.core.repo import files
+from ktw_tui.core.repo import files, store
 from tests.mock_model import MockModel
 from tests.stub_eval import Scripted, calls, create, drive, finished, resumed, running, wait_until
 
@@ -276,10 +277,32 @@ def test_a_full_disk_is_named_and_a_resume_loses_nothing(repo, monkeypatch):
     assert (lines(run)[0], calls(run).count(kept["case"])) == (kept, 1)
 
 
-def test_an_export_that_does_not_fit_leaves_no_half(repo, monkeypatch):
-    finished(repo, "pass")
-    runs = Runs(str(repo.path))
-    monkeypatch.setattr(os, "fsync", no_space)
-    with pytest.raises(BadInput, match="could not be written: No space left"):
-        export(runs.root, runs.named("last"))
-    assert runs.listing().faults == []
+@pytest.mark.parametrize("fitting", range(4))
+def test_an_export_that_does_not_fit_leaves_no_half(repo, monkeypatch, fitting):
+    run = finished(repo, "pass error")
+    runs, write, exports = Runs(str(repo.path)), store.write, repo / EXPORTS
+
+    def held():
+        return {path: path.is_dir() or path.read_bytes() for path in exports.rglob("*")}
+
+    def export_until_full():
+        before, room = held(), iter(range(fitting))
+
+        def write_what_fits(*arguments, **options):
+            if next(room, None) is None:
+                full.setattr(os, "fsync", no_space)
+            return write(*arguments, **options)
+
+        with monkeypatch.context() as full:
+            full.setattr(store, "write", write_what_fits)
+            with pytest.raises(BadInput, match="could not be written: No space left"):
+                export(runs.root, runs.named("last"))
+        assert held() == before
+
+    export_until_full()
+    export(runs.root, runs.named("last"))
+    (run.folder / "mended").touch()
+    resumed(run, retry_errors=True)
+    export_until_full()
+    export(runs.root, runs.named("last"))
+    assert runs.named("last").export == "exported"
