@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from ..context.entry import IN_QUESTION, UNKNOWN
+from ..errors import BadInput
 from .query import NEEDS, Filter
 
 Condition = tuple[str, list[object]]
 
+# SQLite takes 50,000 bytes for a pattern, and 32,766 parameters.
+_MAX_CHARACTERS = 10_000
 _LIKE = "LIKE ? ESCAPE '\\'"
 _LIKE_LITERAL = str.maketrans({"%": "\\%", "_": "\\_", "\\": "\\\\"})
 
@@ -18,6 +21,8 @@ NEEDS_A_PERSON: Condition = (
 
 def combined(filters: Sequence[Filter]) -> Condition:
     """Values of one field are alternatives; different fields, and negations, all apply."""
+    if sum(len(one.value) for one in filters) > _MAX_CHARACTERS:
+        raise BadInput(f"the filters are over {_MAX_CHARACTERS:,} characters; give fewer")
     groups: dict[tuple[str, bool], list[Condition]] = {}
     for one in dict.fromkeys(filters):
         groups.setdefault((one.field, one.negated), []).append(condition(one))

@@ -130,3 +130,18 @@ def test_a_closed_pipe_ends_quietly(repo):
         child.stdout.readline()
         child.stdout.close()
         assert (child.stderr.read(), child.wait()) == (b"", 141)
+
+
+@pytest.mark.parametrize(
+    "value", ["x" * 60_000, "🔒" * 13_000, ",".join(map(str, range(20_000)))], ids=len
+)
+def test_filters_past_what_sqlite_takes_are_refused(project, value):
+    done = project.ktw("find", "--topic", value)
+    assert (done.returncode, done.stderr) == (
+        2,
+        "ktw: the filters are over 10,000 characters; give fewer\n",
+    )
+
+
+def test_the_longest_filter_is_taken(project):
+    assert project.json("find", "--topic", "🔒" * 10_000)["total"] == 0
