@@ -46,23 +46,18 @@ def source(tmp_path):
     return copy
 
 
-def wheel_of(source):
-    run(*_PIP, "wheel", *_OFFLINE, "--wheel-dir", source / "dist", source.path)
-    return next((source / "dist").iterdir())
-
-
-def test_the_wheel_holds_every_source_file_in_one_package(source):
+def test_a_git_url_gives_a_whole_wheel_that_works_outside_the_checkout(source, repo, tmp_path):
+    """One test, as a build takes seconds. To install from a URL, pip builds this same wheel."""
+    run(*_PIP, "wheel", *_OFFLINE, "--wheel-dir", tmp_path / "dist", f"git+{source.path.as_uri()}")
+    (wheel,) = (tmp_path / "dist").iterdir()
     expected = {
         f"{package}/{path.relative_to(source / name)}"
         for name, package in _FOLDERS.items()
         for path in (source / name).rglob("*.*")
     }
-    with zipfile.ZipFile(wheel_of(source)) as wheel:
-        assert {name for name in wheel.namelist() if ".dist-info/" not in name} == expected
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
 
-
-@pytest.mark.parametrize("origin", [wheel_of, lambda source: f"git+{source.path.as_uri()}"])
-def test_both_commands_work_outside_the_checkout(source, repo, tmp_path, origin):
     environment = tmp_path / "environment"
     venv.create(environment, symlinks=os.name == "posix")
     (packages,) = environment.glob("lib/*/site-packages")
@@ -70,7 +65,7 @@ def test_both_commands_work_outside_the_checkout(source, repo, tmp_path, origin)
     # install's, are not run.
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     python = environment / "bin/python"
-    run(python, *_PIP[1:], "install", "--ignore-installed", *_OFFLINE, origin(source))
+    run(python, *_PIP[1:], "install", "--ignore-installed", *_OFFLINE, wheel)
     shutil.rmtree(source.path)
 
     repo.project({"a": topic("A", entry("Apple"))})
