@@ -12,6 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from ... import __version__
 from ..repo import files
+from ..search.cache import FAULTS, is_busy, remove_database
+from ..search.freshness import is_settled
 from ..search.schema import transaction
 from .outline import Citation, Outline, Symbol, suffix_of
 from .tree import Tree
@@ -33,12 +35,8 @@ CREATE TABLE memos (key TEXT PRIMARY KEY, value)
 """
 _FILE = "code.sqlite3"
 _BUSY_SECONDS = 10.0
-# The coarsest clock of a common file system. A file younger than this may change again unseen.
-_SETTLE_SECONDS = 2.0
 _SPARE_ROWS = 5_000
 _WORD_BYTES = bytes(c if c == 95 or bytes([c]).isalnum() else 32 for c in range(256))
-# Damaged bytes that SQLite does not notice surface as values of the wrong shape.
-_FAULTS = (sqlite3.Error, OSError, ValueError, TypeError, LookupError)
 
 
 class Named(NamedTuple):
@@ -55,16 +53,14 @@ def with_index(folder: str, tree: Tree, work: "Callable[[CodeIndex], _T]") -> _T
     try:
         os.makedirs(folder, mode=0o700, exist_ok=True)
         return _run(os.path.join(folder, _FILE), tree, work)
-    except _FAULTS as fault:
-        if not getattr(fault, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+    except FAULTS as fault:
+        if not is_busy(fault):
             discard(folder)
         return _run(":memory:", tree, work)
 
 
 def discard(folder: str) -> None:
-    for suffix in ("", "-journal"):
-        with contextlib.suppress(OSError):
-            os.remove(os.path.join(folder, _FILE + suffix))
+    remove_database(os.path.join(folder, _FILE))
 
 
 def _run(path: str, tree: Tree, work: "Callable[[CodeIndex], _T]") -> _T:
@@ -161,8 +157,8 @@ class CodeIndex:
         except files.Unreadable:
             data, changed_at = b"", 0.0
         digest = files.blob_id(data)
-        if changed_at > self.tree.taken_at - _SETTLE_SECONDS:
-            stamp = digest  # The listing's stamp may describe an earlier state of the file.
+        if not is_settled(changed_at, self.tree.taken_at):
+            stamp = digest
         same = "UPDATE files SET stamp = ? WHERE path = ? AND digest = ?"
         if not self._db.execute(same, (stamp, path, digest)).rowcount:
             new = "REPLACE INTO files VALUES (NULL, ?, ?, ?)"

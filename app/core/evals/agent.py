@@ -26,7 +26,9 @@ from .agent_programs import PROGRAMS, Job
 from .agent_prompt import names_in, prompt_for
 from .agent_room import Room, forget_setup, room
 from .samples import Item
-from .search.questions import Question, freeze_questions, grade, load_frozen
+from .search.freezing import freeze_questions, load_frozen
+from .search.grading import grade
+from .search.questions import Question
 from .search.snapshot import copy_project, open_copy
 from .settings import Settings
 from .suite import Attempt, Case, Plan, Suite, digest

@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ..errors import BadInput
-from ..repo import files
 from .kinds import suite_of
+from .reading import read_text
 
 
 def read_config(kind: str, path: Path) -> dict[str, Any]:
     """Its paths are taken from the file's own folder."""
     try:
-        values = tomllib.loads(files.decode(files.read(str(path), [os.sep]).data))
-    except files.Unreadable as error:
-        raise BadInput(f"{path}: {error}") from None
+        values = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path}: not valid TOML: {error}") from None
     fields = suite_of(kind).SETTINGS.model_fields

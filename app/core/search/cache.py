@@ -11,7 +11,18 @@ from . import schema
 _T = TypeVar("_T")
 _BUSY_SECONDS = 5.0
 # Damaged bytes that SQLite does not notice surface as values of the wrong shape.
-_FAULTS = (sqlite3.Error, OSError, ValueError, TypeError, LookupError)
+FAULTS = (sqlite3.Error, OSError, ValueError, TypeError, LookupError)
+
+
+def is_busy(fault: Exception) -> bool:
+    """Another process holds the file, which is then sound and must be left alone."""
+    return str(getattr(fault, "sqlite_errorname", "")).startswith("SQLITE_BUSY")
+
+
+def remove_database(path: str) -> None:
+    for suffix in ("", "-journal"):
+        with contextlib.suppress(OSError):
+            os.remove(path + suffix)
 
 
 class Cache:
@@ -32,10 +43,9 @@ class Cache:
                 break
             try:
                 return self._run(work)
-            except _FAULTS as fault:
+            except FAULTS as fault:
                 self.close()
-                is_busy = getattr(fault, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-                if may_discard and not is_busy:
+                if may_discard and not is_busy(fault):
                     self.discard()
                 elif not may_discard:
                     self.memory_reason = getattr(fault, "strerror", None) or str(fault)
@@ -63,9 +73,7 @@ class Cache:
     def discard(self) -> None:
         self.close()
         self.memory_reason = ""
-        for suffix in ("", "-journal"):
-            with contextlib.suppress(OSError):
-                os.remove(self.path + suffix)
+        remove_database(self.path)
         if os.path.isfile(self.path) and not os.access(os.path.dirname(self.path), os.W_OK):
             self.memory_reason = "its folder is read-only"
 

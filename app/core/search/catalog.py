@@ -84,7 +84,12 @@ def _text_and_prose(db: sqlite3.Connection, row: int) -> tuple[str, str]:
     text, offsets = db.execute(
         "SELECT text, metadata_lines FROM texts WHERE entry = ?", (row,)
     ).fetchone()
-    return text, prose_of(text, [int(offset) for offset in offsets.split()])
+    return text, stored_prose(text, offsets)
+
+
+def stored_prose(text: str, metadata_lines: str) -> str:
+    """From a row of `texts`."""
+    return prose_of(text, [int(offset) for offset in metadata_lines.split()])
 
 
 def detail(db: sqlite3.Connection, row: int) -> Detail:

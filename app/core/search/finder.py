@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from ..context.entry import Hit
 from . import catalog, filters
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..embed.meanings import Probe
 
 Rank = Literal["bm25", "embed", "hybrid"]
-RANKS = ("bm25", "embed", "hybrid")
+RANKS: tuple[Rank, ...] = get_args(Rank)
 _SHORTEST_BEGUN_ID = 4
 
 

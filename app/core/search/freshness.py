@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from .writer import Writer
 
 TRUST_WITHOUT_GIT_SECONDS = 600
+# The coarsest clock of a common file system. A file younger than this may change again unseen.
+_SETTLE_SECONDS = 2.0
 
 Progress = Callable[[int, int], None]
 """Called with the number of files done and to do."""
@@ -38,6 +40,11 @@ class Synced(NamedTuple):
     """Markdown that would be notes but for the records of a project with no config."""
     problems: list[Problem]
     """Those of the project and its listing; the cache holds those of each file."""
+
+
+def is_settled(changed_at: float, listed_at: float) -> bool:
+    """If not, the listing's stamp may describe an earlier state of the file."""
+    return changed_at <= listed_at - _SETTLE_SECONDS
 
 
 class _Comparison:

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from ..context.entry import Problem
 from ..errors import BadInput, NotFound
+from ..text import encodable
 
 SHORT_ID_LENGTH = 8
 LAST_CHARACTER = "\U0010ffff"
@@ -75,7 +76,7 @@ def entries_named(
 
 def entries_meant(db: sqlite3.Connection, name: str) -> list[int]:
     """By a name, or else by a place."""
-    name = name.encode(errors="replace").decode()
+    name = encodable(name)
     return entries_named(db, name) or _entries_at(db, name)
 
 

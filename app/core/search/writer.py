@@ -9,13 +9,11 @@ from ..context.entry import Parsed, Record, prose_of
 from ..context.sources import Source
 from ..repo import files
 from ..repo.project import Project
-from .freshness import Stored
+from .freshness import Stored, is_settled
 from .identity import SHORT_ID_LENGTH, assign_ids
 from .links import resolve_links
 from .tokens import BulkTokeniser
 
-# The coarsest clock of a common file system. A file younger than this may change again unseen.
-_SETTLE_SECONDS = 2.0
 _OPENING_WORDS = 30
 
 
@@ -35,8 +33,8 @@ class Writer:
         except files.Unreadable as error:
             return self._store(source, str(error), str(error), before, _skipped(error))
         digest = files.blob_id(content.data)
-        if content.changed_at > self._listed_at - _SETTLE_SECONDS:
-            stamp = digest  # The listing's stamp may describe an earlier state of the file.
+        if not is_settled(content.changed_at, self._listed_at):
+            stamp = digest
         if before and before.digest == digest:
             self._db.execute("UPDATE sources SET stamp = ? WHERE source = ?", (stamp, before.row))
             return before._replace(stamp=stamp)

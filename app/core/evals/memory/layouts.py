@@ -13,8 +13,8 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, model_validator
 
 from ...errors import BadInput
 from ...repo.files import MAX_FILE_BYTES
+from ..reading import decode, parse, read_bytes
 from .locomo import ADVERSARIAL, Locomo, Question, Turn, one_line
-from .reading import decode, parse, read_bytes
 
 _CURE = "give locomo10.zip, its unpacked folder, or locomo10.json"
 _DATA_FILE = re.compile(r"(?:(?:conv-)?\d+|locomo\d*)\.json", re.I)

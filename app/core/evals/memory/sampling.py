@@ -9,9 +9,9 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from ...errors import BadInput
+from ..reading import parse, read_text
 from ..suite import digest
 from .locomo import CATEGORIES, CREDIT, Category, Locomo, Question, one_line
-from .reading import parse, read_text
 
 _CURE = "write it again with `ktw eval sample`"
 _METHOD = (

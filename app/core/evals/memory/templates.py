@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import BadInput
-from .reading import read_text
+from ..reading import read_text
 
 # A prompt that has been released is never edited: a change is a new file.
 _BUILT_IN = {

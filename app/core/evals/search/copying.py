@@ -89,9 +89,8 @@ class Copy:
         folder = posixpath.dirname(self.paths.get(path, path))
         link = posixpath.relpath(self.paths[target], folder or ".")
         anchor = self._anchors.get((target, match["anchor"]), match["anchor"])
-        return (quote(link) if "%" in match["file"] else link) + f"#{anchor}" * bool(
-            match["anchor"]
-        )
+        link = quote(link) if "%" in match["file"] else link
+        return f"{link}#{anchor}" if match["anchor"] else link
 
     def _path(self, path: str, reader: str) -> str:
         mark = f"copy{self._number}"

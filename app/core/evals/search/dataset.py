@@ -14,6 +14,7 @@ from ...context import readers, sources
 from ...errors import BadInput
 from ...repo import files
 from ...workspace import Workspace
+from ..reading import decode
 from .copying import Copy, Original
 from .documents import Document, documents_of
 from .growth import GROWTH_FILE, Growth, Mode, growth_of
@@ -106,10 +107,7 @@ def _write(root: Path, originals: dict[str, Original], copies: Sequence[Copy]) -
     topics = (path for path, one in originals.items() if one.reader.startswith(sources.TOPIC))
     for index in {posixpath.join(posixpath.dirname(path), INDEX) for path in topics}:
         if (root / index).exists():
-            try:
-                text = files.decode((root / index).read_bytes())
-            except files.Unreadable as error:
-                raise BadInput(f"{index}: {error}") from None
+            text = decode((root / index).read_bytes(), index)
             (root / index).write_text(_grown_index(text, index, copies), encoding="utf-8")
 
 

@@ -3,8 +3,8 @@
 import sqlite3
 from typing import NamedTuple
 
-from ...context.entry import prose_of
 from ...errors import BadInput
+from ...search.catalog import stored_prose
 from ...workspace import Workspace
 
 
@@ -40,7 +40,4 @@ def _read(db: sqlite3.Connection) -> list[Document]:
         " text, metadata_lines FROM entries e JOIN sources s USING (source)"
         " JOIN texts USING (entry) ORDER BY e.path, line"
     )
-    return [
-        Document._make((*row, prose_of(row[-1], [int(at) for at in offsets.split()])))
-        for *row, offsets in rows
-    ]
+    return [Document._make((*row, stored_prose(row[-1], offsets))) for *row, offsets in rows]

@@ -30,7 +30,7 @@ class Growth(BaseModel):
 def growth_of(project: Project) -> Growth | None:
     path = project.absolute(GROWTH_FILE)
     try:
-        return Growth.model_validate_json(files.decode(files.read(path, [project.root]).data))
+        return Growth.model_validate_json(files.read_text(path, [project.root]))
     except files.Missing:
         return None
     except files.Unreadable as error:

@@ -1,11 +1,10 @@
-"""A set of questions: its file, and which answers count as right."""
+"""A question, and the file of a set of them."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pydantic import (
     AfterValidator,
@@ -13,23 +12,19 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
-    TypeAdapter,
     ValidationError,
 )
 
-from ...errors import BadInput, KtwError
-from ...repo import files, store
+from ...errors import BadInput
+from ...repo import store
 from ...search.identity import SHORT_ID_LENGTH
 from ...search.query import MAX_QUERY_CHARACTERS
 from ...text import counted
 from ...validation import faults_of
-from ...workspace import Workspace
+from ..reading import read_text
 from ..samples import Item
-from ..suite import digest
-from .growth import Growth, growth_of
 
 MAX_QUESTIONS = 100_000
-_FROZEN = "questions.json"
 
 _Text = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)
@@ -78,66 +73,6 @@ class Question(BaseModel):
         return ""
 
 
-class Grade(NamedTuple):
-    is_right: list[bool]
-    """For each answer given."""
-    ranks: list[int]
-    """From 1, where each expected entry came first. A repeat or further copy takes no rank."""
-    wanted: int
-
-    def recall_at(self, cutoff: int) -> float:
-        """Of a list longer than the cutoff, only as many as fit are asked for."""
-        return min(1.0, sum(rank <= cutoff for rank in self.ranks) / min(cutoff, self.wanted))
-
-    @property
-    def recall(self) -> float:
-        return min(1.0, len(self.ranks) / self.wanted)
-
-    @property
-    def reciprocal_rank(self) -> float:
-        return 1 / self.ranks[0] if self.ranks else 0.0
-
-    @property
-    def is_first_right(self) -> bool:
-        return self.ranks[:1] == [1]
-
-
-def grade(question: Question, answers: Sequence[str]) -> Grade:
-    """`answers` are ids, whole or short, best first."""
-    meant = [question.answered_by(name) for name in answers]
-    ranks: dict[str, int] = {}
-    wrong = 0
-    for one in meant:
-        if one:
-            ranks.setdefault(one, len(ranks) + wrong + 1)
-        else:
-            wrong += 1
-    wanted = len(question.expected) if question.is_list else 1
-    return Grade([bool(one) for one in meant], list(ranks.values()), wanted)
-
-
-class Frozen(NamedTuple):
-    questions: list[Question]
-    hash: str
-
-
-def freeze_questions(path: Path | None, workspace: Workspace, inputs: Path, seed: int) -> Frozen:
-    """Those of the file, or without one a set made from the project."""
-    from .generating import generate
-
-    with workspace.held():
-        questions = read_questions(path) if path else generate(workspace, seed)
-        growth = growth_of(workspace.project)
-        resolved = [_resolved(one, workspace, growth, path) for one in questions]
-    inputs.mkdir(parents=True, exist_ok=True)
-    (inputs / _FROZEN).write_text(as_text(resolved), encoding="utf-8")
-    return Frozen(resolved, digest(as_text(questions)))
-
-
-def load_frozen(inputs: Path) -> list[Question]:
-    return TypeAdapter(list[Question]).validate_json((inputs / _FROZEN).read_bytes())
-
-
 def as_text(questions: Sequence[Question]) -> str:
     rows = (json.dumps(one.as_row(), ensure_ascii=False) for one in questions)
     return "[\n" + ",\n".join(rows) + "\n]\n"
@@ -151,9 +86,7 @@ def write_questions(path: Path, questions: Sequence[Question]) -> None:
 
 def read_questions(path: Path) -> list[Question]:
     try:
-        rows = json.loads(files.decode(files.read(os.fspath(path), [os.sep]).data))
-    except files.Unreadable as error:
-        raise BadInput(f"{path}: {error}") from None
+        rows = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} is not JSON ({error}); give a list of questions") from None
     if isinstance(rows, dict):
@@ -175,21 +108,3 @@ def read_questions(path: Path) -> list[Question]:
             f"{path}: {counted(uses, 'question')} have the id {commonest!r}; give each its own"
         )
     return questions
-
-
-def _resolved(
-    question: Question, workspace: Workspace, growth: Growth | None, path: Path | None
-) -> Question:
-    try:
-        hits = [workspace.entry(name).hit for name in question.expected]
-        if question.graph:
-            workspace.entry(question.graph.start)
-    except KtwError as error:
-        raise BadInput(f"{path}: question {question.id}: {error}") from None
-    titles = {hit.id: hit.title for hit in hits}
-    copies = {}
-    # Shuffling words leaves statuses alone, so that a copy answers a list across topics as well.
-    spans_topics = question.is_list and question.query and "topic:" not in question.query
-    if growth and (growth.mode == "identical" or spans_topics):
-        copies = {one: growth.copies[one] for one in titles if one in growth.copies}
-    return question.model_copy(update={"expected": [*titles], "titles": titles, "copies": copies})

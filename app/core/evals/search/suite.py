@@ -15,9 +15,11 @@ from ..samples import Item
 from ..settings import Settings
 from ..suite import Attempt, Case, Plan, Suite
 from .documents import documents_of
+from .freezing import freeze_questions, load_frozen
 from .generating import KINDS
+from .grading import grade
 from .growth import growth_of
-from .questions import Question, freeze_questions, grade, load_frozen
+from .questions import Question
 from .snapshot import copy_project, open_copy
 from .variants import EMBEDDING, HITS, PICK_RIGHT, VARIANTS, Variant
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Protocol, get_args
+from typing import Protocol
 from urllib.parse import unquote
 
 from ...context import sources
@@ -15,7 +15,7 @@ from ...context.entry import Hit
 from ...embed.project import embed_all
 from ...repo import files
 from ...search import catalog
-from ...search.finder import Rank
+from ...search.finder import RANKS, Rank
 from ...search.query import parse_query
 from ...workspace import Workspace
 from .documents import Document, documents_of
@@ -79,7 +79,7 @@ class _Baseline(Variant):
 
     def _read(self, path: str) -> Call:
         project = self.workspace.project
-        text = files.decode(files.read(project.absolute(path), project.boundaries).data)
+        text = files.read_text(project.absolute(path), project.boundaries)
         return Call(f"cat {shlex.quote(path)}", text)
 
 
@@ -156,7 +156,7 @@ VARIANTS: dict[str, Callable[[Workspace, Path], Variant]] = {
     "filter-graph": _Commands,
     "plain-bm25": partial(_Peer, PlainBM25),
     "whoosh": partial(_Peer, WhooshIndex),
-    **{f"ktw-{rank}": partial(_Ranked, rank) for rank in get_args(Rank)},
+    **{f"ktw-{rank}": partial(_Ranked, rank) for rank in RANKS},
 }
 EMBEDDING = ("ktw-embed", "ktw-hybrid")
 PICK_RIGHT = ("baseline", "entry-index")

@@ -8,9 +8,10 @@ from ktw_tui.core.context.linter import lint_project
 from ktw_tui.core.errors import BadInput
 from ktw_tui.core.evals.search.dataset import grow
 from ktw_tui.core.evals.search.documents import Document, documents_of
+from ktw_tui.core.evals.search.freezing import freeze_questions
 from ktw_tui.core.evals.search.generating import generate
+from ktw_tui.core.evals.search.grading import grade
 from ktw_tui.core.evals.search.growth import growth_of
-from ktw_tui.core.evals.search.questions import freeze_questions, grade
 from ktw_tui.core.evals.search.vocabulary import Exchange, neighbour_groups
 from ktw_tui.core.search import catalog
 from tests.support import entry, topic, uid

@@ -5,16 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.errors import BadInput
+from ktw_tui.core.evals.search.freezing import freeze_questions, load_frozen
 from ktw_tui.core.evals.search.generating import KINDS, LOOKUP, generate
-from ktw_tui.core.evals.search.questions import (
-    Question,
-    as_text,
-    freeze_questions,
-    grade,
-    load_frozen,
-    read_questions,
-    write_questions,
-)
+from ktw_tui.core.evals.search.grading import grade
+from ktw_tui.core.evals.search.questions import Question, as_text, read_questions, write_questions
 from ktw_tui.core.evals.search.wording import sentences, title_share
 from tests.support import entry, topic, uid
 

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from ...errors import BadInput
-from ...repo import files
-from ...text import shorten
-from ...validation import faults_of
+from ..errors import BadInput
+from ..repo import files
+from ..text import shorten
+from ..validation import faults_of
 
 _T = TypeVar("_T")
 
