@@ -75,7 +75,10 @@ class AgentSuite(Suite[AgentSettings]):
         url = PROGRAMS[agent]().base_url()
         effort = frameworks.effort_for(frameworks.SHORT_NAMES[agent], model, settings.thinking)
         with workspace.held():
-            frozen = freeze_questions(settings.questions, workspace, inputs, settings.seed)
+            each = 1 if settings.limit else len(CELLS) * settings.repeats
+            frozen = freeze_questions(
+                settings.questions, workspace, inputs, settings.seed, samples_each=each
+            )
             data = copy_project(workspace, inputs / _DATA)
         forget_setup(inputs / _DATA)
         names = [one.id for one in frozen.questions]

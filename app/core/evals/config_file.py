@@ -15,7 +15,7 @@ def read_config(kind: str, path: Path) -> dict[str, Any]:
     """Its paths are taken from the file's own folder."""
     try:
         values = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise BadInput(f"{path}: not valid TOML: {error}") from None
     fields = suite_of(kind).SETTINGS.model_fields
     for key, value in values.items():

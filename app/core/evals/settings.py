@@ -10,6 +10,7 @@ from ..models.model import Usage
 from ..validation import faults_of
 
 ANY_MODEL = "*"
+MAX_SAMPLES = 1_000_000
 
 
 class _Table(BaseModel):
@@ -61,6 +62,11 @@ class Settings(_Table):
 
     def price_of(self, model: str) -> Price | None:
         return self.prices.get(model) or self.prices.get(ANY_MODEL)
+
+
+def check_total(samples: int) -> None:
+    if not 0 < samples <= MAX_SAMPLES:
+        raise BadInput(f"the run would have {samples:,} samples; it needs 1 to {MAX_SAMPLES:,}")
 
 
 def parse_price(text: str) -> tuple[str, dict[str, str]]:

@@ -21,12 +21,11 @@ from .kinds import suite_of
 from .results import Results
 from .run import Run, saving
 from .runs import Runs, Standing
-from .settings import Settings
+from .settings import Settings, check_total
 from .stored import MANIFEST, SAMPLES, SUMMARY, Manifest, Status
 from .suite import Plan, Suite
 
 FREE_ATTEMPTS = 3
-MAX_SAMPLES = 1_000_000
 _LOCK_SECONDS = 1.0
 
 
@@ -65,8 +64,7 @@ def create(
 
 
 def _completed(settings: Settings, plan: Plan) -> Settings:
-    if not 0 < (total := plan.cases * settings.repeats) <= MAX_SAMPLES:
-        raise BadInput(f"the run would have {total:,} samples; it needs 1 to {MAX_SAMPLES:,}")
+    check_total(plan.cases * settings.repeats)
     _check_prices(settings, list(plan.unpriced))
     limits = settings.thresholds
     if limits.beats is None:

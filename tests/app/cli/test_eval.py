@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from ktw_tui.core.errors import BadInput
 from ktw_tui.core.evals import labels
+from ktw_tui.core.evals.config_file import read_config
 from ktw_tui.core.evals.export import export
 from ktw_tui.core.evals.results import Results
 from ktw_tui.core.evals.runs import Runs
@@ -40,6 +42,21 @@ def test_flags_win_over_a_config_file_whose_thresholds_set_the_exit_code(project
     project.write("eval.toml", "seeed = 1\n")
     done = project.ktw("eval", "search", "--config", "eval.toml")
     assert (done.returncode, "eval.toml: seeed: unknown key" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("value", ["[" * 5_000, "9" * 5_000], ids=["deep", "long"])
+def test_a_config_file_that_python_cannot_take_is_named(tmp_path, value):
+    (tmp_path / "eval.toml").write_text(f"seed = {value}")
+    with pytest.raises(BadInput, match=r"eval\.toml: not valid TOML"):
+        read_config("search", tmp_path / "eval.toml")
+
+
+def test_too_many_samples_are_refused_before_any_id_is_looked_up(project):
+    rows = [{"id": n, "question": "Why?", "expected": ["no such id"]} for n in range(1_001)]
+    project.write("questions.json", json.dumps(rows))
+    options = ("--questions", "questions.json", "--variants", "ktw-bm25", "--repeats", "1000")
+    done = project.ktw("eval", "search", *options)
+    assert (done.returncode, "would have 1,001,000 samples" in done.stderr) == (2, True)
 
 
 def test_a_run_outlives_its_caller_and_is_cancelled_and_resumed_from_elsewhere(project):

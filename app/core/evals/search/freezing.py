@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from ...errors import BadInput, KtwError
 from ...workspace import Workspace
+from ..settings import check_total
 from ..suite import digest
 from .generating import generate
 from .growth import Growth, growth_of
@@ -20,10 +21,13 @@ class Frozen(NamedTuple):
     hash: str
 
 
-def freeze_questions(path: Path | None, workspace: Workspace, inputs: Path, seed: int) -> Frozen:
+def freeze_questions(
+    path: Path | None, workspace: Workspace, inputs: Path, seed: int, *, samples_each: int = 1
+) -> Frozen:
     """Those of the file, or without one a set made from the project."""
     with workspace.held():
         questions = read_questions(path) if path else generate(workspace, seed)
+        check_total(len(questions) * samples_each)  # Now, as resolving so many takes long.
         growth = growth_of(workspace.project)
         resolved = [_resolved(one, workspace, growth, path) for one in questions]
     inputs.mkdir(parents=True, exist_ok=True)

@@ -74,7 +74,10 @@ class SearchSuite(Suite[SearchSettings]):
         if set(settings.variants) & set(EMBEDDING):
             places.require_extra()
         entries = len(documents_of(workspace))
-        frozen = freeze_questions(settings.questions, workspace, inputs, settings.seed)
+        each = len(settings.variants) * settings.repeats
+        frozen = freeze_questions(
+            settings.questions, workspace, inputs, settings.seed, samples_each=each
+        )
         asked = settings.questions.name if settings.questions else "made questions"
         return Plan(
             title=f"{asked} on {entries:,} entries",
