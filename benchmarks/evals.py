@@ -14,7 +14,7 @@ from ktw_tui.core.evals.results import Results
 from ktw_tui.core.evals.run import Run
 from ktw_tui.core.evals.stored import MANIFEST, Status
 
-from .terminal import Terminal
+from .terminal import Terminal, workbench
 
 SAMPLES = 100_000
 _NEW = 20
@@ -46,7 +46,7 @@ def _leave_checkpoint(run: Run) -> None:
 
 
 def _workbench(family: Path) -> Terminal:
-    terminal = Terminal([str(_BIN / "ktw-tui"), str(family)])
+    terminal = workbench(family)
     terminal.seconds_until("lint 0")
     terminal.send("\x1b")
     terminal.drain(2)

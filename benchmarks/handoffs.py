@@ -5,7 +5,6 @@ import json
 import random
 import re
 import statistics
-import sys
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +13,7 @@ from ktw_tui.core.text import counted
 from ktw_tui.core.workspace import Workspace
 
 from .data import topic_files
-from .terminal import Terminal
+from .terminal import Terminal, workbench
 
 _HANDOFFS, _TOPICS = 10_000, 100
 _PAUSE_BETWEEN_KEYS = 0.08
@@ -23,13 +22,13 @@ _LEFT = "\x1b[D"
 _STEP_LENGTH = 30
 
 
-def add_many(family: Path) -> Path:
+def add_many(family: Path, count: int = _HANDOFFS) -> Path:
     """Chains of equal length, whose words are the data's own titles and sentences."""
     chance = random.Random(1)
     text = "\n".join(path.read_text(encoding="utf-8") for path in topic_files(family))
     titles = re.findall(r"^## (.{15,70})$", text, re.M)
     lines = re.findall(r"^[A-Z][^\n*]{60,}$", text, re.M)
-    ids = [str(uuid.UUID(int=chance.getrandbits(128))) for _ in range(_HANDOFFS)]
+    ids = [str(uuid.UUID(int=chance.getrandbits(128))) for _ in range(count)]
     for at, own in enumerate(ids):
         dead_ends = [
             {"approach": chance.choice(titles), "reason": chance.choice(lines)} for _ in "ab"
@@ -55,7 +54,6 @@ def add_many(family: Path) -> Path:
 
 def pane(family: Path, questions: list[str]) -> Iterator[tuple[str, float, float, float]]:
     """Each measure's name, its seconds, those of its counterpart in Search, and the limit."""
-    command = [str(Path(sys.executable).parent / "ktw-tui"), str(family)]
     steps = [" ".join(re.findall(r"\w+", one))[-_STEP_LENGTH:].strip() for one in questions[::20]]
     workspace = Workspace(str(family), watched=True)
     totals = {
@@ -67,7 +65,7 @@ def pane(family: Path, questions: list[str]) -> Iterator[tuple[str, float, float
 
     openings = []
     for _ in range(5):
-        terminal = Terminal(command)
+        terminal = workbench(family)
         search = terminal.seconds_until(" topics")
         terminal.drain(0.2)
         _switch(terminal, "5")
@@ -75,7 +73,7 @@ def pane(family: Path, questions: list[str]) -> Iterator[tuple[str, float, float
         terminal.quit()
     yield "opening the pane", *map(statistics.median, zip(*openings, strict=True)), 1
 
-    terminal = Terminal(command)
+    terminal = workbench(family)
     terminal.seconds_until("lint 0")
     searched, tried, stepped = [], [], []
     for step in steps:

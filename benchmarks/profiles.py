@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
@@ -18,12 +18,11 @@ from ktw_tui.core.profiles.frameworks import FRAMEWORKS
 from ktw_tui.core.profiles.profile import Change, Profile
 
 from .data import commit_all
-from .terminal import Terminal
+from .load import processor_share
+from .terminal import workbench
 
 TOPICS = 50
 
-_SECONDS = 30
-_SETTLE_SECONDS = 4
 _BIN = Path(sys.executable).parent
 _STAND_IN = Path(__file__).parent.parent / "tests/stand_in_agent.py"
 
@@ -77,31 +76,18 @@ def _watch(family: Path, others: list[int]) -> float:
     command = [_BIN / "ktw", "-C", family, "profile", "watch"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as watcher:
         try:
-            return _share([watcher.pid, *others], time.sleep)
+            return processor_share([watcher.pid, *others], time.sleep)
         finally:
             watcher.terminate()
 
 
 def _workbench(family: Path, others: list[int]) -> float:
-    terminal = Terminal([str(_BIN / "ktw-tui"), str(family)])
+    terminal = workbench(family)
     terminal.seconds_until("lint 0")
     terminal.send("\x1b")
     terminal.drain(0.3)
     terminal.send("4")
     terminal.seconds_until("Done: hello" if others else "0 running")
-    share = _share([terminal.pid, *others], terminal.drain)
+    share = processor_share([terminal.pid, *others], terminal.drain)
     terminal.quit()
     return share
-
-
-def _share(pids: list[int], wait: Callable[[float], None]) -> float:
-    wait(_SETTLE_SECONDS)
-    before, began = sum(map(_processor_seconds, pids)), time.monotonic()
-    wait(_SECONDS)
-    return (sum(map(_processor_seconds, pids)) - before) / (time.monotonic() - began)
-
-
-def _processor_seconds(pid: int) -> float:
-    """Its own, and those of the children that it has waited for."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")

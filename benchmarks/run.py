@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ktw_tui.core.embed import places
 
-from . import data, evals, gate, handoffs, profiles, ranking, speed, why
+from . import data, evals, gate, handoffs, profiles, ranking, soak, speed, why
 
 _FAMILIES = ("peps-1k", "peps-10k")
 _GROWTH = 10
@@ -73,12 +73,24 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
             yield f"{evals.SAMPLES:,} samples: {label}", figures, target, own < limit
     if "why" in parts:
         yield from why.rows(scratch)
+    if "idle" in parts:
+        family = data.commit_all(data.unpack(source, "peps-10k", scratch / "idle"))
+        (_, bare), *shares = soak.idle(family, source / "questions.json")
+        for pane, share in shares:
+            figures = f"{share:.2%} of a core (an empty Textual app: {bare:.2%})"
+            yield f"Idle in {pane}", figures, "< 1%", share < 0.01
+    if "soak" in parts:
+        family = data.commit_all(data.unpack(source, "peps-1k", scratch / "soak"))
+        asked = [question["question"] for question in questions]
+        early, late, rounds = soak.memory(family, source / "questions.json", asked)
+        figures = f"{late / early:.3f}× ({early:.0f} MB to {late:.0f} MB, {rounds} rounds)"
+        yield f"Memory over a {soak.MINUTES}-minute soak", figures, "≤ 1.05×", late / early <= 1.05
     if not {"speed", "scale"} & set(parts):
         return
 
     texts = [question["question"] for question in questions]
     family = families["peps-10k"]
-    small = speed.command_line(family, texts) | speed.workbench(family, texts[::20])
+    small = speed.command_line(family, texts) | speed.in_workbench(family, texts[::20])
     for name, (label, target) in _BASELINES.items():
         ratio, baseline = small[f"{name}_ratio"], f"{name}_baseline"
         figures = f"{ratio:.2f}× {label} ({_amount(small, name)} / {_amount(small, baseline)})"
@@ -93,7 +105,9 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
     grown = data.commit_all(data.grow(data.unpack(source, "peps-10k", scratch / "grown"), _GROWTH))
     large = speed.command_line_growth(family, grown, texts)
     large |= {
-        name: value for name, value in speed.workbench(grown, texts[::20]).items() if name in _NAMES
+        name: value
+        for name, value in speed.in_workbench(grown, texts[::20]).items()
+        if name in _NAMES
     }
     for name, label in _NAMES.items():
         ratio = large.get(f"{name}_ratio", large[name] / small[name])
@@ -103,6 +117,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 def main() -> int:
     parts = ["recall", "embed", "gate", "handoffs", "profiles", "evals", "why", "speed", "scale"]
+    parts += ["idle", "soak"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     parser.add_argument("--vectors", metavar="DIR", help="keep the model and its vectors there")

@@ -14,18 +14,10 @@ from ktw_tui.core.text import counted
 from ktw_tui.core.workspace import Workspace
 
 from .data import GIT, topic_files
-from .terminal import Terminal
+from .terminal import EMPTY_APP, Terminal, workbench
 
 _BIN = Path(sys.executable).parent
 _PAUSE_BETWEEN_KEYS = 0.08
-_EMPTY_APP = """
-from textual.app import App
-from textual.widgets import Static
-class Empty(App):
-    def compose(self):
-        yield Static("ready")
-Empty().run()
-"""
 
 
 def _timed(*command: object) -> float:
@@ -121,19 +113,16 @@ def _changes_shown(terminal: Terminal, family: Path) -> Iterator[float]:
         yield seconds_until("0 hits")
 
 
-def workbench(family: Path, questions: list[str]) -> dict[str, float]:
-    command = [str(_BIN / "ktw-tui"), str(family)]
-
-    def start(program: list[str], marker: str) -> float:
-        terminal = Terminal(program)
+def in_workbench(family: Path, questions: list[str]) -> dict[str, float]:
+    def start(terminal: Terminal, marker: str) -> float:
         seconds = terminal.seconds_until(marker)
         terminal.quit()
         return seconds
 
     measured = _side_by_side(
         "first_results",
-        lambda: start(command, " topics"),
-        lambda: start([sys.executable, "-c", _EMPTY_APP], "ready"),
+        lambda: start(workbench(family), " topics"),
+        lambda: start(Terminal(EMPTY_APP), "ready"),
         9,
     )
     # What the list's title must say after each key, so that only the right results stop the clock.
@@ -147,7 +136,7 @@ def workbench(family: Path, questions: list[str]) -> dict[str, float]:
 
     # From a cold cache, so that the peak of memory includes building the index.
     _clear_cache(family)
-    terminal = Terminal(command)
+    terminal = workbench(family)
     terminal.seconds_until(" topics")
     latencies = []
     for question in questions:
@@ -158,7 +147,7 @@ def workbench(family: Path, questions: list[str]) -> dict[str, float]:
         terminal.drain(0.7)
         terminal.send("\x15")
         terminal.drain(0.7)
-    measured["memory"] = terminal.peak_megabytes()
+    measured["memory"] = terminal.megabytes("VmHWM")
     measured["change_shown"] = max(_changes_shown(terminal, family))
     terminal.quit()
     quantiles = statistics.quantiles(latencies, n=20)

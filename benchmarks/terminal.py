@@ -6,11 +6,22 @@ import pty
 import select
 import struct
 import subprocess
+import sys
 import termios
 import time
+from pathlib import Path
 
 _SIZE = (40, 120)
 _TIMEOUT_SECONDS = 300
+_EMPTY_SOURCE = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("ready")
+Empty().run()
+"""
+EMPTY_APP = [sys.executable, "-c", _EMPTY_SOURCE]
 
 
 class Terminal:
@@ -55,9 +66,9 @@ class Terminal:
     def _read(self, seconds: float) -> bytes:
         return os.read(self._fd, 1 << 16) if select.select([self._fd], [], [], seconds)[0] else b""
 
-    def peak_megabytes(self) -> float:
+    def megabytes(self, measure: str) -> float:
         with open(f"/proc/{self._process.pid}/status") as status:
-            return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1000
+            return next(int(line.split()[1]) for line in status if line.startswith(measure)) / 1000
 
     def quit(self) -> None:
         self.send("\x11")
@@ -67,3 +78,8 @@ class Terminal:
         except OSError:
             self._process.wait()
         os.close(self._fd)
+
+
+def workbench(family: Path) -> Terminal:
+    """In Search, and not where the last one was left."""
+    return Terminal([str(Path(sys.executable).parent / "ktw-tui"), str(family), "--pane=search"])

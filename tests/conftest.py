@@ -13,6 +13,7 @@ from textual.css import stylesheet
 from ktw_tui.core.workspace import Workspace
 from tests.sessions import StandIns
 from tests.support import SOURCE_ROOT, Folder, lacking, require
+from tests.terminal import Terminal
 
 settings.register_profile(
     "seeded",
@@ -193,3 +194,14 @@ def data():
     if not os.environ.get("KTW_TEST_DATA"):
         pytest.skip("KTW_TEST_DATA does not name the folder of the real data")
     return Path(os.environ["KTW_TEST_DATA"])
+
+
+@pytest.fixture
+def ktw_tui(runtime_folder):
+    """Starts the workbench. The runtime folder's fixture ends every server that is named so."""
+    require("tmux")
+
+    def start(*arguments, **options):
+        return Terminal(f"{tempfile.mkdtemp(dir=runtime_folder)}/user.tmux", *arguments, **options)
+
+    return start

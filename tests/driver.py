@@ -6,10 +6,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from textual.events import Key
+from textual.keys import _character_to_key
 from textual.widgets import Input
 
 from ktw_tui.tui import faults
 from ktw_tui.tui.app import Workbench
+from ktw_tui.widgets.ink import target_of
 
 _PATIENCE_SECONDS = 20
 
@@ -27,6 +29,11 @@ class Driver:
         return "\n".join(self.lines)
 
     @property
+    def links(self):
+        strips = self.app.screen._compositor.render_strips()
+        return {target_of(segment.style) for strip in strips for segment in strip} - {""}
+
+    @property
     def toasts(self):
         return "\n".join(f"{toast.title} {toast.message}" for toast in self.app._notifications)
 
@@ -37,12 +44,10 @@ class Driver:
             await asyncio.sleep(0.02)
 
     async def sees(self, *texts, but_not=None):
-        await self.until(
-            lambda: (
-                all(text in self.screen for text in texts)
-                and not (but_not and but_not in self.screen)
-            )
-        )
+        def is_shown(screen):
+            return all(text in screen for text in texts) and not (but_not and but_not in screen)
+
+        await self.until(lambda: is_shown(self.screen))
 
     async def reads(self, text):
         """In the reader, wherever its lines break."""
@@ -61,21 +66,27 @@ class Driver:
             await self.pilot.pause(0.03)
 
     async def press(self, *keys):
-        """Pilot waits for an idle CPU after each key, which text in a box has no need of."""
+        """Pilot's own waits for an idle CPU after each key, for up to two seconds."""
         for key, following in zip(keys, [*keys[1:], ""], strict=False):
-            if len(key) == len(following) == 1 and isinstance(self.app.focused, Input):
-                self.burst(key)
-            else:
-                await self.pilot.press(key)
+            self.burst(key)
+            if not (len(key) == len(following) == 1 and isinstance(self.app.focused, Input)):
+                await self.catches_up()
+
+    async def catches_up(self):
+        """Until the messages now waiting, and those that they cause, have been handled."""
+        for _ in range(3):
+            await self.pilot._wait_for_screen()
 
     def burst(self, *keys):
         """All at once, as over a slow connection."""
         for key in keys:
-            self.app.post_message(Key(key, key if len(key) == 1 else None))
+            event = Key(_character_to_key(key), key) if len(key) == 1 else Key(key, None)
+            self.app.post_message(event)
 
     async def search(self, query):
         """Type a query, and leave the box once the list answers it."""
-        await self.press("escape", "slash", "ctrl+u", *query, "escape")
+        self.burst("escape", "slash", "ctrl+u", *query)
+        await self.press("escape")
         await self.until(lambda: self.app.pane.listing.query == query)
 
     async def click(self, text):

@@ -49,19 +49,21 @@ class _Columns(NamedTuple):
     """Unlike a table, it can be compared with the one on screen."""
 
     rows: Sequence[tuple[Span, Sequence[Span]]]
+    label_width: int
 
     def __rich__(self) -> Table:
         table = Table.grid(padding=(0, 2))
         table.add_column(no_wrap=True)
         table.add_column(overflow="fold")
         for label, value in self.rows:
-            table.add_row(paragraph(label), paragraph(*value))
+            padding = Span(" " * (self.label_width - len(label.text)))
+            table.add_row(paragraph(label, padding), paragraph(*value))
         return table
 
 
-def columns(rows: Sequence[tuple[Span, Sequence[Span]]]) -> RenderableType:
+def columns(rows: Sequence[tuple[Span, Sequence[Span]]], label_width: int = 0) -> RenderableType:
     """Labels on the left, and values that wrap beside them."""
-    return _Columns(list(rows))
+    return _Columns(list(rows), label_width)
 
 
 class _Link(NamedTuple):

@@ -17,6 +17,7 @@ from textual.strip import Strip
 
 INKS = ("strong", "muted", "accent", "good", "warn", "bad", "link", "code", "match", "cursor")
 _WITH_BACKGROUND = ("match", "cursor")
+_MIN_CUT = 16
 
 
 class Span(NamedTuple):
@@ -25,6 +26,8 @@ class Span(NamedTuple):
     """Any number of inks, separated by spaces."""
     target: str = ""
     """Makes the span a link."""
+    keeps_end: bool = False
+    """If it is cut, then in the middle: names that start alike differ at their ends."""
 
 
 class Line(NamedTuple):
@@ -98,8 +101,11 @@ class Inked(ScrollView):
             if used > width:
                 if width <= 0:
                     return [], 0
-                cut = Segment.adjust_line_length(segments, width - 1)
-                return [*cut, Segment("…", base + self.ink("muted"))], width
+                room = width - used + cell_len(span.text)
+                end = segments[-1]._replace(text=span.text[-room // 4 :] * span.keeps_end)
+                end = end if room > _MIN_CUT else Segment("")
+                cut = Segment.adjust_line_length(segments, width - 1 - end.cell_length)
+                return [*cut, Segment("…", base + self.ink("muted")), end], width
         return segments, used
 
     def _style(self, span: Span) -> Style:

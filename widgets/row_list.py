@@ -1,5 +1,6 @@
 """A list of any length that paints only the rows in view."""
 
+import textwrap
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -18,6 +19,8 @@ class Row(NamedTuple):
     lines: Sequence[Line]
     key: str = ""
     """Empty for a row that cannot be selected, such as a heading."""
+    wraps: bool = False
+    """Its one span is a paragraph, broken to the list's width."""
 
 
 class RowList(Inked, can_focus=True):
@@ -52,11 +55,15 @@ class RowList(Inked, can_focus=True):
     class Rewrapped(Message):
         """`text_width` changed."""
 
+    class Filled(Message):
+        """It got its first row that can be selected, or lost its last."""
+
     def __init__(self, *, cursor_needs_focus: bool = False) -> None:
         """Of two lists side by side, only the one with the focus should show a cursor."""
         super().__init__()
         self._cursor_needs_focus = cursor_needs_focus
         self.rows: Sequence[Row] = ()
+        self._lines: list[Sequence[Line]] = []
         self._tops = [0]
         self._selectable: list[int] = []
         self._cursor = -1
@@ -72,16 +79,28 @@ class RowList(Inked, can_focus=True):
         """Select `key` if it is there. `in_place` keeps the view, for a list that only changed."""
         previous, previous_top = self._cursor, self._tops[max(self._cursor, 0)]
         self.rows = rows
-        self._tops = [0, *accumulate(len(row.lines) for row in rows)]
-        self._selectable = [at for at, row in enumerate(rows) if row.key]
+        had_rows, self._selectable = self._selectable, [at for at, r in enumerate(rows) if r.key]
+        if bool(had_rows) != bool(self._selectable):
+            self.post_message(self.Filled())
+        self._lay_out()
         wanted = next((at for at in self._selectable if rows[at].key == key), None)
         self._cursor = self._nearest(previous if in_place else 0) if wanted is None else wanted
-        self.virtual_size = Size(0, self._tops[-1])
-        offset = self.scroll_y + self._tops[max(self._cursor, 0)] - previous_top if in_place else 0
+        shift = self._tops[max(self._cursor, 0)] - previous_top if previous >= 0 else 0
+        offset = self.scroll_y + shift if in_place else 0
         self.scroll_to(y=offset, animate=False, immediate=True, force=True)
         if not in_place and wanted:
             self.call_after_refresh(self._reveal_cursor, centre=True)
         self.refresh()
+
+    def _lay_out(self) -> None:
+        self._lines = [self._wrapped(row) if row.wraps else row.lines for row in self.rows]
+        self._tops = [0, *accumulate(map(len, self._lines))]
+        self.virtual_size = Size(0, self._tops[-1])
+
+    def _wrapped(self, row: Row) -> list[Line]:
+        (span,) = row.lines[0].left
+        pieces = textwrap.wrap(span.text, max(self.text_width - 2, 10))
+        return [Line([span._replace(text=f" {piece}")]) for piece in pieces]
 
     def _nearest(self, index: int) -> int:
         return min(self._selectable, key=lambda at: abs(at - index), default=-1)
@@ -147,9 +166,12 @@ class RowList(Inked, can_focus=True):
         # A change in the number of rows is also reported as a resize.
         if self._height != self.size.height:
             self._height = self.size.height
-            self._reveal_cursor(centre=True)
+            # What stands above the first row, such as a verdict, may matter more than the cursor.
+            if self._selectable[:1] != [self._cursor] or self.scroll_y:
+                self._reveal_cursor(centre=True)
         if self.size.width and self.text_width != self.size.width - 2:
             self.text_width = self.size.width - 2
+            self._lay_out()
             self.post_message(self.Rewrapped())
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
@@ -167,7 +189,7 @@ class RowList(Inked, can_focus=True):
         index = bisect_right(self._tops, y) - 1
         if index >= len(self.rows):
             return Strip.blank(width, self.base)
-        left, right, fill = self.rows[index].lines[y - self._tops[index]]
+        left, right, fill = self._lines[index][y - self._tops[index]]
         selected = index == self._cursor and (self.has_focus or not self._cursor_needs_focus)
         base = self.base + self.ink("cursor") if selected else self.base
         marker = Span("▌", "accent") if selected else Span(" ")

@@ -92,10 +92,10 @@ PROFILES = (
     Action("copy", "y", "copy_name", "", "Copy the topic's name"),
 )
 HANDOFFS = (
-    Action("previous", "left h", "step(-1)", "prev", "Step back to the handoff before this one"),
-    Action("next", "right l", "step(1)", "next", "Step forward along the chain and its forks"),
+    Action("previous", "left h", "step(-1)", "earlier", "Step back to the handoff before this one"),
+    Action("next", "right l", "step(1)", "later", "Step forward along the chain and its forks"),
     Action("approve", "v", "review('approved')", "approve", "Approve the handoff, with a note"),
-    Action("object", "x", "review('needs-changes')", "changes", "Ask for changes, with a note"),
+    Action("object", "x", "review('needs-changes')", "object", "Ask for changes, with a note"),
     _anywhere("unreviewed", "u", "unreviewed", "unreviewed", "List unreviewed handoffs, or all"),
     Action("diff", "d", "view('changes')", "diff", "Show what changed since the previous handoff"),
     Action("ruled-out", "r", "view('ruled_out')", "ruled out", "Show what the topic ruled out"),

@@ -24,7 +24,7 @@ def read_tables(path: str, *, within: str = os.sep) -> dict[str, Any]:
         tables = tomllib.loads(text)
     except files.Unreadable as error:
         raise BadInput(f"{path}: {error}") from None
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         raise BadInput(f"{path}: {conflicts.complaint(text) or error}") from None
     except RecursionError:
         raise BadInput(f"{path}: nested too deeply; flatten it") from None

@@ -7,11 +7,13 @@ from .context.entry import HANDOFF, Hit
 from .evals.runs import Runs, Standing
 from .handoffs.archive import Archive
 from .handoffs.ledger import Summary
+from .labels import folded
 from .search.finder import Results
 from .search.query import Filter
 from .workspace import Workspace
 
 _T = TypeVar("_T")
+_SHORTEST_ID = 4
 
 
 class Found(NamedTuple):
@@ -23,14 +25,17 @@ class Found(NamedTuple):
 
 
 def matching(text: str, candidates: Iterable[_T], described: Callable[[_T], str]) -> list[_T]:
-    """Those in which every word of the text starts a word."""
+    """Those in which every word of the text starts a word; first those that hold it as it is."""
     words = [f" {word}" for word in _spaced(text).split()]
-    texts = ((one, f" {_spaced(described(one))}") for one in candidates)
-    return [one for one, text in texts if all(word in text for word in words)]
+    phrase = "".join(words)
+    texts = ((one, f" {_spaced(described(one))} ") for one in candidates)
+    found = [(one, own) for one, own in texts if all(word in own for word in words)]
+    found.sort(key=lambda pair: (f"{phrase} " not in pair[1], phrase not in pair[1]))
+    return [one for one, _ in found]
 
 
 def _spaced(text: str) -> str:
-    return text.casefold().replace("/", " ").replace("-", " ").replace("_", " ")
+    return folded(text).replace("/", " ").replace("-", " ").replace("_", " ")
 
 
 def find_entries(workspace: Workspace, text: str, limit: int) -> Results:
@@ -45,15 +50,19 @@ def look_up(archive: Archive, runs: Runs, pinned: Iterable[str], text: str, limi
     titles |= {topic.name: topic.title for topic in workspace.topics()}
     topics = matching(text, titles, lambda name: f"topic {name} {titles[name]}")
     results = find_entries(workspace, text, limit)
+
+    def if_meant(whole_id: str) -> str:
+        """One or two letters would start any number of ids by chance."""
+        return whole_id if len(text.strip()) >= _SHORTEST_ID and " " not in text.strip() else ""
+
     return Found(
-        sorted(topics, key=lambda name: name.casefold() != text.strip().casefold()),
+        sorted(topics, key=lambda name: folded(name) != folded(text.strip())),
         list(results.hits),
         results.total,
-        matching(text, handoffs, lambda one: f"handoff {one.id} {one.title} {one.topic}"),
-        matching(text, runs.listing().standings, _described_run),
+        matching(text, handoffs, lambda one: f"handoff {if_meant(one.id)} {one.title} {one.topic}"),
+        matching(
+            text,
+            runs.listing().standings,
+            lambda one: f"eval run {if_meant(one.manifest.id)} {one.manifest.title}",
+        ),
     )
-
-
-def _described_run(standing: Standing) -> str:
-    manifest = standing.manifest
-    return f"eval run {manifest.id} {manifest.title} {manifest.created_at[:10]}"

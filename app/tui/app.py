@@ -69,7 +69,7 @@ class Workbench(Frame):
         own = next((one for one in self.pane.ACTIONS if one.name == name), None)
         action = own or next((one for one in (*EVERYWHERE, *MOVING) if one.name == name), None)
         if action and pane and action.needs_a_row:
-            self.notify(f"{action.description}: select it, then {keys.key(name)}", markup=False)
+            self.pane.tell(f"{action.description}: select it, then {keys.key(name)}")
         elif action and action.method:
             await self.run_action(action.method, self.pane if own else self)
         elif action:
@@ -96,7 +96,7 @@ class Workbench(Frame):
         if topic := await self._selected_topic():
             await self.navigator.go(topic_place(topic))
         else:
-            self.notify("Select something that has a topic first.")
+            self.pane.tell("Select something that has a topic first.")
 
     async def action_waiting(self, pane: str = "") -> None:
         queues = waiting.queues(self.monitor.condition, self.profiles.board)
@@ -104,7 +104,7 @@ class Workbench(Frame):
         if stop := waiting.next_stop(queues, self.pane.place):
             await self.navigator.go(stop)
         else:
-            self.notify("Nothing waits for a person.")
+            self.pane.tell("Nothing waits for a person.")
 
     def action_answer(self) -> None:
         """The prompt that the banner shows; without one, the selected topic's switch, or any."""
@@ -116,11 +116,11 @@ class Workbench(Frame):
         if switches := [*board.asking, *selected, *pending]:
             Errands(self, self.profiles).ask_about_switch(switches[0])
         else:
-            self.notify("No switch is waiting.")
+            self.pane.tell("No switch is waiting.")
 
     def _selected_entry(self) -> str:
         if not self.pane.entry:
-            self.notify("Select an entry first.")
+            self.pane.tell("Select an entry first.")
         return self.pane.entry
 
     async def _selected_topic(self) -> str:
@@ -152,9 +152,8 @@ class Workbench(Frame):
     def _offer_code(self, links: list[list[Span]]) -> None:
         rows = [Row([Line([link._replace(target=""), why])], link.target) for link, why in links]
         if not rows:
-            self.notify(
-                "This entry names no file or symbol, and no comment or commit ties it to one."
-            )
+            cure = "Name a path or a symbol in it, or put its Id in a comment."
+            self.pane.tell(f"No code is tied to this entry. {cure}")
         elif len(rows) == 1:
             self.call_later(self.follow, rows[0].key)
         elif len(self.screen_stack) == 1:

@@ -35,19 +35,29 @@ class Bars:
         labels = [span(text, "strong warn") for text in (self._notice, self._notice.split(":")[0])]
         labels = labels if self._notice else [span(project, "muted")]
         self.tabs.show(status.tabs(marks, pane.place.pane, labels, width))
-        self.banner.show(profile_alerts.banner_lines(board))
+        self.banner.show(profile_alerts.banner_lines(board, width))
         waiting = queues(condition, board)
         self.status.show(status.status_line(condition, [*alerts, *running], waiting, width))
 
-    def draw_keys(self, pane: Pane) -> None:
+    def draw_keys(self, pane: Pane, *, can_go_back: bool) -> None:
         if not self.keys.is_attached:  # The app is closing.
             return
         focused = self.keys.screen.focused
         typing = isinstance(focused, Input)
-        fixed = {"enter": "to results", "escape": "leave"} if typing else {"enter": "open"}
-        actions = [one for one in pane.ACTIONS if one.label and pane.check_action(one.method, ())]
-        actions += [_SHARED[name] for name in pane.HINTED]
+        fixed = {"enter": "to results", "escape": "leave"} if typing else {}
+        if pane.list.key and not typing:
+            fixed = {"enter": "open"}
+        own = {one.name: one for one in pane.ACTIONS if pane.is_apt(one)}
+        hinted = pane.hinted()
+        names = [*(name for name in own if name not in hinted), *hinted]
+        actions = [
+            action
+            for action in (own.get(name) or _SHARED[name] for name in names)
+            if action.label and (pane.list.key or not action.needs_a_row)
+            if action.name != "back" or can_go_back
+        ]
         if isinstance(focused, Document):
+            fixed = {"escape": "list"}
             actions.insert(0, _SHARED["next-link"])
         width = self.keys.app.size.width
         self.keys.show(status.key_hints(fixed, actions, typing=typing, width=width))

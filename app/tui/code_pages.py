@@ -9,7 +9,7 @@ from ..core.context.entry import Hit
 from ..core.workspace import Workspace
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
-from .pages import MAX_LINKS, Page, Pair, and_more
+from .pages import LABEL_WIDTH, MAX_LINKS, Page, Pair, and_more
 from .places import target
 from .spans import span
 
@@ -28,8 +28,9 @@ def with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:
     rows: list[Pair] = [
         (Span("" if at else "Code", "muted"), value) for at, value in enumerate(values[:MAX_LINKS])
     ]
+    table = columns([*rows, *and_more(len(values) - MAX_LINKS)], LABEL_WIDTH)
     return page._replace(
-        blocks=[*page.blocks, paragraph(), columns([*rows, *and_more(len(values) - MAX_LINKS)])],
+        blocks=[*page.blocks, paragraph(), table],
         summary=" · ".join(filter(None, [page.summary, f"code {len(values)}"])),
     )
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from textual.app import App
 
 from ..core.evals.folders import runs_folder
-from ..core.text import printable
 from ..widgets.ink import Span
+from . import toasts
 from .jobs import Latest
 from .places import target
 
@@ -74,5 +74,4 @@ class EvalMonitor:
         word, reason = outcome_of(standing).text, standing.status.reason
         text = f"{standing.manifest.title}: {word}{f', as {reason}' if reason else ''}"
         is_bad = standing.status.state in ("stopped", "crashed", "interrupted")
-        severity = "warning" if is_bad else "information"
-        self._app.notify(printable(text), severity=severity, markup=False)  # type: ignore[arg-type]
+        (toasts.complain if is_bad else toasts.tell)(self._app, text)

@@ -9,7 +9,7 @@ from ..core.errors import KtwError
 from ..core.repo import files
 from ..core.text import printable, shorten
 
-_MAX_TOLD = 300
+_MAX_TOLD = 120
 
 
 def report_path() -> str:

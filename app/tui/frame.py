@@ -11,7 +11,7 @@ from ..core.errors import KtwError
 from ..core.keymap import load_keymap
 from ..core.preferences import load_preferences, save_preference
 from ..core.text import counted
-from . import keys, profile_alerts
+from . import keys, profile_alerts, toasts
 from .bars import Bars
 from .desktop import Desktop
 from .eval_monitor import EvalMonitor
@@ -54,10 +54,11 @@ class Frame(Shell):
         self.desktop = Desktop(self, self.monitor, self.complain)
         kit = Kit(self.monitor, self.profiles, self.desktop, knowledge_base)
         self._bars = Bars(kit, self.evals, notice)
-        self.navigator = Navigator(kit, self._bars.banner, self._draw_bars)
+        self.navigator = Navigator(kit, self._bars.banner, self._moved)
         self._root = self.workspace.project.root
         self._remembered = place_from(load_preferences(self._root).get("place"))
         self._start = start
+        self._launches: set[str] = set()
         self._places = Latest[None](self, "place", lambda _: None, lambda _: None)
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
@@ -76,7 +77,7 @@ class Frame(Shell):
             keys.remap(self, load_keymap())
         except KtwError as error:
             keys.remap(self, {})
-            self.complain(f"{error}. The default keys apply.")
+            self.complain(f"The default keys apply, because of {error}")
         self.monitor.refresh()
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self._draw_keys())
         if place := self._start or self._remembered:
@@ -108,11 +109,14 @@ class Frame(Shell):
         self._bars.draw(self.pane)
 
     def _draw_keys(self) -> None:
-        self._bars.draw_keys(self.pane)
+        self._bars.draw_keys(self.pane, can_go_back=self.navigator.trail.has_past)
+
+    def _moved(self) -> None:
+        self._draw_bars()
+        self._draw_keys()
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._draw_bars)
-        self.call_after_refresh(self._draw_keys)
+        self.call_after_refresh(self._moved)
 
     def _condition_changed(self, before: Condition) -> None:
         now = self.monitor.condition
@@ -131,5 +135,9 @@ class Frame(Shell):
         self._draw_bars()
         with self.navigator.telling() as pane:
             pane.board_changed()
+        for launch, text in profile_alerts.running(self.profiles.board).items():
+            if before.has_looked and launch not in self._launches:
+                toasts.tell(self, text)
+            self._launches.add(launch)
         for text in profile_alerts.news(before, self.profiles.board):
             self.complain(text)

@@ -10,8 +10,8 @@ from textual.app import App
 
 from ..core.context.entry import Problem
 from ..core.errors import KtwError
+from ..core.handoffs.counts import HandoffCounts, count_handoffs
 from ..core.repo.state import RepoState, repo_state
-from ..core.unreviewed import count_unreviewed
 from ..core.workspace import IndexStatus, Workspace
 from .jobs import Latest
 
@@ -33,7 +33,7 @@ class Condition(NamedTuple):
     linted_key: str = ""
     progress: str = ""
     error: str = ""
-    unreviewed: int = 0
+    handoffs: HandoffCounts = HandoffCounts()
     looks: int = 0
     """Counts the checks of the working tree, for panes that read files which are not indexed."""
 
@@ -51,7 +51,7 @@ class Condition(NamedTuple):
         return [*self.warnings, *(self.findings or () if self.linted_key == self.key else ())]
 
 
-_Refreshed = tuple[IndexStatus, RepoState | None, tuple[Problem, ...], int]
+_Refreshed = tuple[IndexStatus, RepoState | None, tuple[Problem, ...], HandoffCounts]
 
 
 class Monitor:
@@ -89,12 +89,12 @@ class Monitor:
     def _look(self) -> _Refreshed:
         workspace = self.workspace
         index, repo = workspace.refresh(), repo_state(workspace.project.root)
-        return index, repo, tuple(workspace.problems), workspace.read(count_unreviewed)
+        return index, repo, tuple(workspace.problems), workspace.read(count_handoffs)
 
     def _refreshed(self, found: _Refreshed) -> None:
-        index, repo, warnings, unreviewed = found
+        index, repo, warnings, handoffs = found
         fresh = self.condition._replace(
-            indexed=index, repo=repo, warnings=warnings, unreviewed=unreviewed
+            indexed=index, repo=repo, warnings=warnings, handoffs=handoffs
         )
         self._update(fresh._replace(progress="", error="", looks=fresh.looks + 1))
         self._lints.request(lambda: (index.key, self._lint()), after=_SETTLE_SECONDS)

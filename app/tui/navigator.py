@@ -44,19 +44,19 @@ class Navigator:
         self._kit, self._above, self._switched = kit, above, switched
         self.pane = _new_pane("search", kit)
         self.panes = {"search": self.pane}
-        self._trail = Trail()
+        self.trail = Trail()
         self._last_drawn = ""
 
     async def go(self, place: Place) -> None:
         if not place.holds_at(self.pane.place):
-            self._trail.leave(self.pane.place)
+            self.trail.leave(self.pane.place)
         await self.arrive(place)
 
     async def back(self) -> None:
-        await self.arrive(self._trail.back(self.pane.place))
+        await self.arrive(self.trail.back(self.pane.place))
 
     async def forward(self) -> None:
-        await self.arrive(self._trail.forward(self.pane.place))
+        await self.arrive(self.trail.forward(self.pane.place))
 
     async def arrive(self, place: Place | None) -> None:
         if place:
@@ -69,7 +69,7 @@ class Navigator:
         if name == "graph" and self.pane.entry not in ("", self._last_drawn):
             await self.draw_graph(self.pane.entry)
         else:
-            self._trail.leave(self.pane.place)
+            self.trail.leave(self.pane.place)
             await self._show(name, lambda pane: pane.resume())
 
     async def draw_graph(self, entry: str) -> None:

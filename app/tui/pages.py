@@ -35,6 +35,8 @@ MAX_THOUGHT_STEPS = 40
 _MAX_PROSE = 30_000
 _MAX_PROSE_IN_THOUGHT = 2_000
 MAX_LISTED = 200
+LABEL_WIDTH = len("Last change")
+"""An entry's tables arrive one after another, and line up all the same."""
 
 Pair = tuple[Span, Sequence[Span]]
 """A label and its value, for `columns`."""
@@ -102,7 +104,7 @@ def entry_page(
         header,
         *([columns([*in_force, *alerts[:MAX_LISTED]])] if in_force or alerts else []),
         *prose(detail.prose, marks, _MAX_PROSE, named),
-        columns([*links, *about]),
+        columns([*links, *about], LABEL_WIDTH),
     ]
     return Page("Entry", spaced(blocks), _link_counts(around))
 
@@ -112,7 +114,8 @@ def with_history(page: Page, history: "History") -> Page:
     added = f"added {history.added.date:%Y-%m-%d}" if history.added else ""
     remarks = [page.summary, added, "uncommitted" if history.uncommitted else ""]
     return page._replace(
-        blocks=[*page.blocks, paragraph(), columns(rows)], summary=" · ".join(filter(None, remarks))
+        blocks=[*page.blocks, paragraph(), columns(rows, LABEL_WIDTH)],
+        summary=" · ".join(filter(None, remarks)),
     )
 
 

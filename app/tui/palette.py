@@ -3,15 +3,13 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, cast
-
-from textual.app import App
 
 from ..core import lookup
 from ..core.actions import EVERYWHERE, IN_PANE, Action
 from ..core.context.entry import Hit
 from ..core.evals.runs import Runs
 from ..core.text import shorten
+from ..core.workspace import Workspace
 from ..widgets.finder import Finder
 from ..widgets.ink import Line, Span
 from ..widgets.row_list import Row
@@ -21,9 +19,6 @@ from .panes.handoff_rows import mark_of, when
 from .panes.pane import Pane
 from .places import target
 from .spans import SPACE, heading, message, span, status_mark
-
-if TYPE_CHECKING:
-    from .app import Workbench
 
 _LISTED = 6
 _LISTED_ENTRIES = 200
@@ -51,17 +46,14 @@ def palette(pane: Pane) -> Finder:
     return _finder("Go to", "An entry, a topic, a handoff, a run or an action", rows)
 
 
-def pick_entry(app: App[None], placeholder: str, chosen: Callable[[str], None]) -> None:
-    workspace = cast("Workbench", app).workspace
+def entry_finder(workspace: Workspace, title: str, *, but: str) -> Finder:
+    """A row's key is the entry's id."""
 
     def rows(text: str) -> list[Row]:
-        return list(map(_entry_row, lookup.find_entries(workspace, text, _LISTED_ENTRIES).hits))
+        hits = lookup.find_entries(workspace, text, _LISTED_ENTRIES).hits
+        return [_entry_row(hit)._replace(key=hit.id) for hit in hits if hit.id != but]
 
-    def closed(key: str | None) -> None:
-        if key:
-            chosen(key.removeprefix(target("entry")))
-
-    app.push_screen(_finder("Entry", placeholder, rows), closed)
+    return _finder(title, "Type words of the entry, or its id", rows)
 
 
 def _finder(title: str, placeholder: str, rows: Callable[[str], list[Row]]) -> Finder:
@@ -69,7 +61,7 @@ def _finder(title: str, placeholder: str, rows: Callable[[str], list[Row]]) -> F
         try:
             return await asyncio.to_thread(rows, text) or [message("Nothing matches.")]
         except Exception as error:
-            return [message(faults.describe(error), "bad", 60)]
+            return [message(faults.describe(error), "bad")]
 
     return Finder(title, placeholder, look)
 

@@ -52,6 +52,10 @@ class Trail:
         self._behind: list[Place] = []
         self._ahead: list[Place] = []
 
+    @property
+    def has_past(self) -> bool:
+        return bool(self._behind)
+
     def leave(self, here: Place) -> None:
         self._behind = [*self._behind[-_MAX_STEPS:], here]
         self._ahead = []

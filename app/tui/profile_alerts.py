@@ -8,9 +8,10 @@ from .profile_monitor import Board
 from .spans import DOT, span
 
 _NAME_WIDTH = 24
+_BANNER_FRAME = 3
 
 
-def banner_lines(board: Board) -> list[Line]:
+def banner_lines(board: Board, width: int) -> list[Line]:
     if not board.asking or (session := board.asking[0].topic.session) is None:
         return []
     status, link = board.asking[0], target("action", "answer")
@@ -23,19 +24,23 @@ def banner_lines(board: Board) -> list[Line]:
     key = [Span(f"+{others} more  " * bool(others)), answer]
     profiles = [span(str(session.target)), Span(" → ", "muted")]
     loss = [span(status.verdict.method), DOT, span(f"loses {status.verdict.loss}", "warn")]
-    return [
-        Line(question, key),
-        Line([*profiles, span(str(status.resolved.target), "strong")]),
-        Line(loss),
-    ]
+    move = [*profiles, span(str(status.resolved.target), "strong")]
+    if sum(len(one.text) for one in (*move, DOT, *loss)) <= width - _BANNER_FRAME:
+        return [Line(question, key), Line([*move, DOT, *loss])]
+    return [Line(question, key), Line(move), Line(loss)]
 
 
 def status_parts(board: Board) -> list[list[Span]]:
     """For the status bar. With any, the tab has a dot."""
     if board.error or (board.overview and board.overview.faults):
         return [[Span("⚠ profiles", "bad", target("pane", "profiles"))]]
+    is_live = bool(board.overview and board.overview.mode == "live")
     kinds = {
-        "switch waiting": [s for s in board.statuses if s.step in ("asking", "waiting")],
+        "switch waiting": [
+            s for s in board.statuses if s.step == "asking" or (s.step == "waiting" and is_live)
+        ],
+        "dry-run, no switch": [s for s in board.statuses if s.step == "waiting" and not is_live],
+        "switching": [s for s in board.statuses if s.state == "switching" or s.step == "switch"],
         "proposal": [s for s in board.statuses if s.topic.proposal],
         "parked": [s for s in board.statuses if s.topic.parked],
         "failed": [s for s in board.statuses if s.topic.notice and not s.topic.parked],
@@ -49,6 +54,15 @@ def status_parts(board: Board) -> list[list[Span]]:
     return parts
 
 
+def running(board: Board) -> dict[str, str]:
+    """By launch, what to say of each session that has come up. Any other may yet fail."""
+    return {
+        session.launch: f"{status.topic.name} now runs {session.target}"
+        for status in board.statuses
+        if (session := status.topic.session) and status.state in ("idle", "busy")
+    }
+
+
 def news(before: Board, now: Board) -> list[str]:
     """Failures and agents' proposals since the last look. Older ones are in the status bar."""
     if not before.has_looked:
@@ -60,6 +74,8 @@ def news(before: Board, now: Board) -> list[str]:
         is_retrying = topic.attempts > 1 and (topic.is_owed_session or status.step == "switch")
         if topic.notice and topic.notice != (earlier and earlier.notice) and not is_retrying:
             texts.append(f"{topic.name}: {topic.notice.text}")
+        if topic.extraction_fault not in ("", earlier and earlier.extraction_fault):
+            texts.append(f"{topic.name}: no handoff was extracted: {topic.extraction_fault}")
         proposal = topic.proposal
         if proposal and proposal.is_from_agent and proposal != (earlier and earlier.proposal):
             texts.append(f"An agent proposes for {topic.name}: {proposal}. Confirm it in Profiles.")

@@ -6,14 +6,14 @@ from textual import events
 from textual._context import active_message_pump
 from textual.app import App
 from textual.message import Message
+from textual.notifications import Notify
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input
 
-from ..core.text import printable
 from ..widgets.ink import Inked
 from ..widgets.line_input import LineInput
-from . import faults
+from . import faults, toasts
 from .panes.pane import Pane
 
 
@@ -26,7 +26,10 @@ class Shell(App[None]):
         raise NotImplementedError
 
     def complain(self, message: str) -> None:
-        self.notify(printable(message), severity="warning", timeout=8, markup=False)
+        toasts.complain(self, message)
+
+    def on_notify(self, event: Notify) -> None:
+        event.notification = toasts.Notice(**vars(event.notification))
 
     async def on_event(self, event: events.Event) -> None:
         is_new = isinstance(event, events.Key) and self.app_focus and not event.is_forwarded

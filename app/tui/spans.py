@@ -39,7 +39,6 @@ BREAK = Span("\n")
 BLANK = Row([Line(())])
 
 _MAX_SPAN = 2_000
-_MESSAGE_WIDTH = 44
 
 
 def span(text: str, ink: str = "", link: str = "") -> Span:
@@ -80,6 +79,8 @@ def status_mark(hit: Hit) -> Span:
 
 def standing(hit: Hit) -> Span:
     """The one word that matters most about an entry."""
+    if HANDOFF in hit.types:
+        return Span(HANDOFF, "accent")
     if hit.status and hit.status != ACTIVE:
         return span(shorten(hit.status, 24), status_mark(hit).ink)
     if hit.evidence == UNKNOWN:
@@ -118,6 +119,8 @@ def wrapped(lead: str, text: str, ink: str, width: int) -> list[Line]:
     ]
 
 
-def message(text: str, ink: str = "muted", width: int = _MESSAGE_WIDTH) -> Row:
-    """Wrapped, by default for the narrowest list."""
-    return Row(wrapped(" ", text, ink, width + 1))
+def message(text: str, ink: str = "muted", width: int = 0) -> Row:
+    """Wrapped, by default to the list. A dialog needs a `width`, to know its height."""
+    if width:
+        return Row(wrapped(" ", text, ink, width + 1))
+    return Row([Line([span(text, ink)])], wraps=True)

@@ -3,6 +3,7 @@
 import argparse
 
 from ..core.actions import PANES
+from ..core.context.entry import HANDOFF
 from ..core.errors import BadInput
 from ..core.workspace import Workspace
 from .places import Place
@@ -29,10 +30,12 @@ def asked_place(options: argparse.Namespace, folder: str) -> Place | None:
         _check_pane("--entry", pane, _PANES_WITH_AN_ENTRY)
         workspace = Workspace(folder)
         try:
-            entry = workspace.entry(options.entry).hit.id
+            hit = workspace.entry(options.entry).hit
         finally:
             workspace.close()
-        return Place(pane, f"{entry} " if pane == "search" else entry)
+        if HANDOFF in hit.types and not options.pane:
+            return Place("handoffs", hit.id)
+        return Place(pane, f"{hit.id} " if pane == "search" else hit.id)
     return options.pane and Place(pane)
 
 

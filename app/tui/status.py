@@ -44,7 +44,9 @@ def status_line(
     if condition.progress or condition.indexed is None:
         return Line([Span(f" {condition.progress or 'indexing'} …", "accent")])
     repo = _repo(condition.repo)
-    entries = [Span(counted(condition.indexed.entries, "entry", "entries"))]
+    entries = [
+        Span(counted(condition.indexed.entries - condition.handoffs.total, "entry", "entries"))
+    ]
     parts = [part for part in (repo, entries, *alerts, _problems(condition)) if part]
     right = _waiting(waiting, in_full=True)
     if _width(_joined(parts) + right) >= width or _width(right) > width // 2:

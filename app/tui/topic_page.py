@@ -57,7 +57,7 @@ def _pin_and_session(board: Board, name: str) -> list[tuple[str, list[Span]]]:
         state = dotted(
             Span(status.state, mark.ink),
             span(str(running.target) if running else "", "code"),
-            Span("a switch waits" * (status.step != "none"), "warn"),
+            span(status.step_text if status.step != "none" else "", "warn"),
         )
         session = [mark, SPACE, *state]
     return [("Pin", [span(pin or "none; the defaults apply", "link", link)]), ("Session", session)]

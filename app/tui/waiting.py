@@ -22,7 +22,7 @@ def queues(condition: Condition, board: Board) -> list[Queue]:
     """The most pressing first: an agent may be at work meanwhile."""
     stuck = [s for s in board.statuses if s.topic.proposal or s.topic.parked or s.topic.notice]
     pins = [Place("profiles", name) for name in {s.topic.name: 0 for s in [*board.asking, *stuck]}]
-    handoffs = condition.unreviewed
+    handoffs = condition.handoffs.unreviewed
     entries = condition.indexed.waiting if condition.indexed else 0
     found = [
         Queue(len(pins), counted(len(pins), "pin"), pins),

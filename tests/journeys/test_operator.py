@@ -50,7 +50,9 @@ def test_an_operator_switches_a_busy_agent_and_the_next_knows_what_was_ruled_out
         eventually(lambda: agents.launches[1:], user.screen)
 
         user.press("5")
-        user.sees("Deliver each order once", "unreviewed", "Polling lost orders.")
+        user.sees("Deliver each order once", "unreviewed")
+        user.press("Enter")
+        user.sees("Polling lost orders.")
         user.press("4")
         user.sees("1 running", "mode live", "idle", "codex-cli", but_not="claude-sonnet")
         user.quit()

@@ -40,11 +40,11 @@ class _TeamConfig(_Table):
 def parse_team_config(text: str, path: str) -> IndexConfig:
     try:
         index = _TeamConfig.model_validate(tomllib.loads(text)).index
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{path}: not valid TOML: {error}") from None
     except RecursionError:
         raise BadInput(f"{path}: nested too deeply") from None
     except ValidationError as error:
         unknown = f"unknown key; beside [profiles], [index] takes {', '.join(_Index.model_fields)}"
         raise BadInput(f"{path}: {faults_of(error, unknown_key=unknown)}") from None
+    except ValueError as error:
+        raise BadInput(f"{path}: not valid TOML: {error}") from None
     return IndexConfig(index.notes, index.adr, index.exclude)

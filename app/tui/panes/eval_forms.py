@@ -16,6 +16,7 @@ from ...widgets.form import Choice, Form
 from ...widgets.ink import Line, Span
 from ...widgets.line_input import LineInput
 from ...widgets.row_list import Row
+from .. import toasts
 from ..jobs import fault_of
 from ..spans import span
 
@@ -133,7 +134,7 @@ class RunForm(Form):
         elif self.is_active:
             self._say(f"✗ {fault}", "bad")
         elif fault:
-            self.app.notify(span(fault).text, severity="warning", markup=False)
+            toasts.complain(self.app, fault)
 
 
 def start_form(root: str, kind: str, gone: Callable[[str], None]) -> RunForm:

@@ -39,10 +39,17 @@ def _bullets(texts: Sequence[Sequence[Span]]) -> list[Pair]:
     return [(Span("·", "muted"), text) for text in texts]
 
 
+def _fate(expected: Item, hits: Sequence[Item]) -> Span:
+    if not (expected.entry and hits):
+        return Span("·", "muted")
+    is_found = any(hit.is_right and hit.entry == expected.entry for hit in hits)
+    return Span("✓ found", "good") if is_found else Span("✗ missed", "bad")
+
+
 def _asked(sample: Sample) -> list[RenderableType]:
     detail = sample.detail
     return [
-        *_listed("Expected", _bullets([_item(item) for item in detail.expected])),
+        *_listed("Expected", [(_fate(item, detail.hits), _item(item)) for item in detail.expected]),
         *_listed("Evidence", _bullets([[span(text, "muted")] for text in detail.evidence])),
     ]
 

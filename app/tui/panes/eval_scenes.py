@@ -118,7 +118,7 @@ class Stage:
     def _run_list(self, spot: Spot, by_id: dict[str, Standing], faults: list[str]) -> Scene:
         now = time.time()
         listed = [rows.run_row(one, now) for one in by_id.values()]
-        listed += [message(f"⚠ {fault}", "warn", 34) for fault in faults]
+        listed += [message(f"⚠ {fault}", "warn") for fault in faults]
         title = counted(len(by_id), "run")
         if not by_id:
             listed = listed or [BLANK, message("No runs yet.", "strong")]

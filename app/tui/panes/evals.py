@@ -1,5 +1,6 @@
 """The Evals pane."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from typing import Any, ClassVar
@@ -7,9 +8,9 @@ from typing import Any, ClassVar
 from textual import on
 from textual.binding import BindingType
 from textual.content import Content
-from textual.timer import Timer
 
 from ...core import actions
+from ...core.actions import Action
 from ...core.evals import export, labels
 from ...core.evals.folders import EXPORTS
 from ...core.evals.results import Selection
@@ -45,7 +46,7 @@ class EvalsPane(ReadingPane):
         self._scene = failed("")
         self._cursor = ""
         self._scenes = Latest(self, "evals", self._show, self._failed)
-        self._timer: Timer | None = None
+        self._timer: asyncio.TimerHandle | None = None
 
     @property
     def place(self) -> Place:
@@ -112,17 +113,19 @@ class EvalsPane(ReadingPane):
         self._look_again()
 
     def _look_again(self) -> None:
-        if self._timer:
-            self._timer.stop()
         is_live = any(one.is_running for one in self._scene.standings)
         seconds = _LIVE_SECONDS if is_live else _IDLE_SECONDS
-        self._timer = self.set_timer(
-            _SOON_SECONDS if self._scene.is_partial else seconds, self._poll
-        )
+        self._poll_in(_SOON_SECONDS if self._scene.is_partial else seconds)
+
+    def _poll_in(self, seconds: float) -> None:
+        """Textual's own timer never fires if the process is held up for longer than that."""
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(seconds, self.call_later, self._poll)
 
     def _poll(self) -> None:
         if self.display and self.reader.is_behind and not self._scene.is_partial:
-            self._timer = self.set_timer(_SOON_SECONDS, self._poll)
+            self._poll_in(_SOON_SECONDS)
         elif self.display and not self._scenes.is_running:
             self.reload()
 
@@ -130,7 +133,11 @@ class EvalsPane(ReadingPane):
         return offered(self._standing, self._scene, self._shown or Spot(), self.entry)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action in self._offered() or all(action != one.method for one in self.ACTIONS)
+        is_own = any(action == one.method for one in self.ACTIONS)
+        return action in (*self._offered(), "label") or not is_own
+
+    def is_apt(self, action: Action) -> bool:
+        return action.method in self._offered()
 
     @on(RowList.Jumped)
     def _jumped(self, event: RowList.Jumped) -> None:
@@ -190,7 +197,7 @@ class EvalsPane(ReadingPane):
     def _perform(self, work: Callable[[], object], done: str) -> None:
         async def perform() -> None:
             fault = await fault_of(work)
-            self.notify(fault or done, severity="warning" if fault else "information", markup=False)
+            (self.complain if fault else self.tell)(fault or done)
             self.reload()
 
         self.run_worker(perform(), group="errands", exit_on_error=False)
@@ -225,7 +232,10 @@ class EvalsPane(ReadingPane):
         self.app.push_screen(Picker("Compare with", rows, "enter list what flipped"), compare)
 
     def action_label(self) -> None:
-        if not ((standing := self._standing) and self._scene.blindfold):
+        if not (
+            (standing := self._standing) and self._scene.blindfold and "label" in self._offered()
+        ):
+            self.tell("Only a memory eval's calibration run takes labels.")
             return
         save = partial(labels.write_label, self._root, standing.manifest)
         form = LabelForm(self._scene.blindfold, eval_rows.sample_key(self.list.key), save)
@@ -233,7 +243,7 @@ class EvalsPane(ReadingPane):
             self.app.push_screen(form, lambda _: self._select(standing.manifest.id))
         else:
             cure = f"To change one, open it and press {keys.key('label')}."
-            self.notify(f"Every answer has your label. {cure}", markup=False)
+            self.tell(f"Every answer has your label. {cure}")
 
 
 def _listed(spot: Spot | None) -> object:

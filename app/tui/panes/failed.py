@@ -26,10 +26,8 @@ class FailedPane(Pane):
     def on_mount(self) -> None:
         self.reload()
 
-    @on(RowList.Rewrapped)
     def reload(self) -> None:
-        width = self.list.text_width - 1
-        told = [message(self._error, "bad", width), message("The other panes still work.")]
+        told = [message(self._error, "bad"), message("The other panes still work.")]
         self.list.show(
             [BLANK, *told, BLANK, Row([Line([Span("Open it again", "strong")])], "open")]
         )

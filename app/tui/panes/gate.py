@@ -58,9 +58,9 @@ class GatePane(Pane):
         self._wanted_row = ""
         # Apart, so that neither a busy index nor a long suite holds up the verdict.
         self._verdicts = Latest(self, "verdict", self._show_verdict, self._failed)
-        self._searches = Latest(self, "constraints", self._show_related, lambda _: None)
-        self._reviews = Latest(self, "cases", self._show_review, self._complain)
-        self._writes = Latest(self, "write", self._written, self._complain, deliver_all=True)
+        self._searches = Latest(self, "constraints", self._show_related, self._not_searched)
+        self._reviews = Latest(self, "cases", self._show_review, self.complain)
+        self._writes = Latest(self, "write", self._written, self.complain, deliver_all=True)
 
     def compose(self) -> ComposeResult:
         self.list.border_title, self.side.border_title = "Verdict", "Repository"
@@ -136,6 +136,10 @@ class GatePane(Pane):
         self._related = related
         self._draw_side()
 
+    def _not_searched(self, _: str) -> None:
+        self._related = None
+        self._draw_side()
+
     def _show_review(self, review: Review) -> None:
         self._review = review
         self._draw_side()
@@ -191,10 +195,10 @@ class GatePane(Pane):
         elif place := self._sheets[self._active].places.get(key):
             self.desktop.edit_file(*place)
         elif self._rulebook.override:
-            self.notify("These rules are not in a file on this machine.")
+            self.tell("These rules are not in a file on this machine.")
         else:
             cure = f"Press {keys.key('init')} to write them into the repository."
-            self.notify(f"These are the built-in rules. {cure}", markup=False)
+            self.tell(f"These are the built-in rules. {cure}")
 
     def action_submit(self) -> None:
         self.action_leave()
@@ -217,8 +221,5 @@ class GatePane(Pane):
         self._writes.request(lambda: f"Wrote {' and '.join(self._rulebook.write_built_in())}")
 
     def _written(self, report: str) -> None:
-        self.notify(printable(report), markup=False)
+        self.tell(report)
         self.reload()
-
-    def _complain(self, error: str) -> None:
-        self.notify(error, severity="warning", markup=False)

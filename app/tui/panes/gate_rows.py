@@ -22,6 +22,7 @@ from .search_rows import hit_row
 
 _BAR_CELLS = 8
 _MAX_FINDINGS = 50
+_MAX_TERMS = 5
 
 
 @dataclass
@@ -54,7 +55,7 @@ def verdict_sheet(rules: Rules, verdict: Verdict, advice: Sequence[Advice], widt
         if rule and rules.is_editable:
             sheet.places[key] = rule.path, rule.line
 
-    sheet.rows += [*_headline(verdict, width), diagram(rules.transitions, move, width)]
+    sheet.rows += [*_headline(verdict), diagram(rules.transitions, move, width)]
     sheet.rows += [Row(wrapped(" ⚠ ", one.message, "warn", width)) for one in advice]
     if move:
         met = sum(bool(check.words) for check in verdict.checks)
@@ -71,10 +72,10 @@ def verdict_sheet(rules: Rules, verdict: Verdict, advice: Sequence[Advice], widt
     return sheet
 
 
-def _headline(verdict: Verdict, width: int) -> list[Row]:
+def _headline(verdict: Verdict) -> list[Row]:
     if not verdict.text.strip():
         purpose = "Type a move in plain words, to see what the rules still ask for."
-        return [message(purpose, width=width - 1), BLANK]
+        return [message(purpose), BLANK]
     origin, goal, status = verdict.outcome
     mark, ink = ("✓", "good") if status == PASS else ("✗", "bad")
     remark = "" if verdict.winner else "  no move matches"
@@ -106,20 +107,35 @@ def _score_lines(score: Score, best: float, width: int, *, has_won: bool) -> lis
 def repository_sheet(review: Review, related: Results | None, override: str, width: int) -> Sheet:
     sheet = Sheet()
     hits = related.hits if related else []
-    sheet.rows += [heading("Related constraints", "" if hits else "none")]
+    sheet.rows += [heading("Related constraints", "" if hits else "none" if related else "unknown")]
     sheet.rows += [hit_row(hit, related.marks) for hit in hits if related]
     sheet.rows.append(BLANK)
     _add_source(sheet, review, override, width)
     _add_cases(sheet, review, width)
+    _add_moves(sheet, review.rules, width)
     return sheet
+
+
+def _add_moves(sheet: Sheet, rules: Rules, width: int) -> None:
+    sheet.rows += [BLANK, heading("What each move asks for")]
+    for at, move in enumerate(rules.transitions[:_MAX_FINDINGS]):
+        said = ", ".join(term.written for term in move.terms[:_MAX_TERMS])
+        lines = [
+            Line([span(f" {move.origin} → {move.target}", "strong")]),
+            *wrapped("   say    ", said, "muted", width),
+            *wrapped("   needs  ", ", ".join(move.prerequisites) or "nothing", "", width),
+        ]
+        sheet.rows.append(Row(lines, key := target("rule", str(at))))
+        if rules.is_editable:
+            sheet.places[key] = move.path, move.line
 
 
 def _add_source(sheet: Sheet, review: Review, override: str, width: int) -> None:
     rules, findings = review.rules, review.findings
     if rules.source == MINIMAL:
-        cure = "" if override else f" Esc, then {keys.key('init')}, writes the built-in ones there."
+        cure = f" Esc, then {keys.key('init')}, writes the built-in ones there." * rules.is_absent
         sheet.rows.append(heading("Rules", "minimal (built in)"))
-        sheet.rows.append(message(f"{rules.fallback_reason}.{cure}", width=width - 1))
+        sheet.rows.append(message(f"{rules.fallback_reason}.{cure}", "muted" if cure else "warn"))
         findings = [finding for finding in findings if finding.line]
     else:
         sheet.rows.append(heading("Rules", f"knowledge base · {override or FOLDER}"))
@@ -149,7 +165,7 @@ def _add_cases(sheet: Sheet, review: Review, width: int) -> None:
     sheet.rows += [BLANK, heading("Saved cases", tally or "none")]
     if not tally:
         offer = f"{keys.key('save')} saves the sentence and its verdict, to test the rules against."
-        sheet.rows.append(message(offer, width=width - 1))
+        sheet.rows.append(message(offer))
     _add_problems(sheet, review.unreadable, width, can_open=True)
     for result in sorted(review.results, key=lambda one: (one.holds, one.case.input.lower())):
         case, outcome = result

@@ -32,7 +32,7 @@ _PURPOSE = (
 
 class GraphPane(ReadingPane):
     ACTIONS = actions.GRAPH
-    HINTED = ("back", "code", "topic", "resolve", "type", "edit", "copy")
+    HINTED = ("in-force", "code", "back", "more", "topic", "resolve", "type", "edit", "copy")
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 
     def __init__(self, kit: Kit) -> None:
@@ -119,9 +119,9 @@ class GraphPane(ReadingPane):
 
     def action_in_force(self) -> None:
         if not self._drawing.in_force:
-            self.notify("No decision in force follows from this entry.")
+            self.tell("No decision in force follows from this entry.")
         elif self._drawing.in_force == self.centre:
-            self.notify("This entry is in force.")
+            self.tell("This entry is in force.")
         else:
             self.post_message(Go(self.place_of(self._drawing.in_force)))
 

@@ -11,7 +11,18 @@ from ...core.text import counted
 from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row
 from ..places import target
-from ..spans import BLANK, DOT, SPACE, heading, message, span, standing, status_mark, unresolved
+from ..spans import (
+    BLANK,
+    DOT,
+    SPACE,
+    heading,
+    message,
+    span,
+    standing,
+    status_mark,
+    topic_link,
+    unresolved,
+)
 
 CENTRE = target("centre")
 _REMARKS = {"self-link": "↻ itself", "cycle": "↻ cycle", "repeated": "≡ repeated"}
@@ -75,7 +86,7 @@ def draw_project(thoughts: Thoughts) -> Drawing:
 
 
 def _node(hit: Hit) -> list[Span]:
-    return [status_mark(hit), SPACE, span(hit.title)]
+    return [status_mark(hit), SPACE, span(hit.title)._replace(keeps_end=True)]
 
 
 def _centre(hit: Hit, *, has_up: bool, has_down: bool) -> Row:
@@ -85,7 +96,7 @@ def _centre(hit: Hit, *, has_up: bool, has_down: bool) -> Row:
         )
 
     side = Span("│", "accent")
-    about = [standing(hit), DOT, span(hit.topic, "muted")]
+    about = [standing(hit), DOT, topic_link(hit.topic, "muted")]
     lines = [
         edge("╭", "┴" if has_up else "─", "╮"),
         Line([side, SPACE, status_mark(hit), SPACE, span(hit.title, "strong")], [side]),
@@ -136,6 +147,6 @@ def _draw_thoughts(thoughts: Thoughts, title: str, centre: str) -> Drawing:
         if skipped:
             flagged = len(thought.flags.keys() & skipped)
             warning = [Span(f"⚠ {flagged} flagged", "warn")] if flagged else []
-            lines.insert(-1, Line([Span(f"  ⋮ {len(skipped)} more", "muted")], warning))
+            lines.insert(-1, Line([Span(f"  ┊ {len(skipped)} more", "muted")], warning))
         rows.append(Row(lines, key))
     return Drawing(rows, {}, by_key)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar, Literal
 
@@ -29,14 +30,19 @@ _NEW_ROW_HINT = "A row can never be changed. It may name a key that it `supersed
 
 
 def review_prompt(
-    root: str, handoff: Summary, verdict: Literal["approved", "needs-changes"]
+    root: str,
+    handoff: Summary,
+    verdict: Literal["approved", "needs-changes"],
+    done: Callable[[str], None],
 ) -> Prompt:
     title = (
         f"{'Approve' if verdict == 'approved' else 'Needs changes'}: {shorten(handoff.title, 50)}"
     )
 
     async def submit(note: str) -> str:
-        return await fault_of(partial(write_review, root, handoff, verdict, note))
+        if not (fault := await fault_of(partial(write_review, root, handoff, verdict, note))):
+            done(f"Marked “{shorten(handoff.title, 50)}” as {verdict}. Commit .ktw/ to share it.")
+        return fault
 
     return Prompt(
         printable(title), "Add a note if you like. It is stored beside the handoff.", submit

@@ -15,7 +15,7 @@ from ...core.search.excerpt import Marks
 from ...core.text import counted, printable
 from ...widgets.document import columns, paragraph
 from ...widgets.ink import Span
-from ..pages import MAX_LISTED, Named, Page, Pair, and_more, notice, prose, spaced
+from ..pages import MAX_LISTED, Named, Page, Pair, and_more, notice, offers, prose, spaced
 from ..places import target
 from ..spans import BREAK, DOT, SPACE, span, topic_link, with_ids
 from .handoff_rows import REVIEW_MARKS, mark_of, when
@@ -29,7 +29,7 @@ def handoff_page(archive: Archive, summary: Summary, problems: Sequence[Problem]
     alerts = [(Span("⚠", "warn"), [span(p.message)]) for p in problems if p.path == summary.path]
     top = [*_chain(ledger, summary.id), *_reviews(ledger, summary), *alerts]
     about: list[Pair] = [
-        (Span(label_of(key), "muted"), with_ids(span(value), named))
+        (Span(label_of(key), "muted"), with_ids(span(value), {} if key == "file" else named))
         for key, value in (handoff.origin | {"id": summary.id, "file": summary.path}).items()
         if value and key != "predecessor" and not (key == "id" and value == summary.path)
     ]
@@ -112,9 +112,8 @@ def _fields(handoff: Handoff, named: Named) -> list[RenderableType]:
                 (Span("✗", "bad"), [*_text(approach, "strong"), BREAK, *_text(reason, named=named)])
                 for approach, reason in handoff.dead_ends[:MAX_LISTED]
             ]
-            blocks.append(
-                Group(paragraph(title), columns([*rows, *and_more(len(value) - MAX_LISTED)]))
-            )
+            table = columns([*rows, *and_more(len(value) - MAX_LISTED)])
+            blocks.append(Group(paragraph(title), table, offers({"new": "Keep one as an entry"})))
         elif (key, value) not in (("goal", handoff.title), ("status", handoff.status)):
             blocks.append(
                 paragraph(

@@ -45,7 +45,7 @@ class _Listing(NamedTuple):
 
 class HandoffsPane(ReadingPane):
     ACTIONS = actions.HANDOFFS
-    HINTED = ("topic", "back", "copy")
+    HINTED = ("previous", "next", "back", "ruled-out", "diff", "new", "filter", "type", "topic")
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 
     def __init__(self, kit: Kit) -> None:
@@ -128,9 +128,11 @@ class HandoffsPane(ReadingPane):
                 rows = [document_row(wanted), BLANK, *rows]
         empty = "No handoff passes the filters." if ledger.handoffs else "No handoffs here yet."
         title = " · ".join([counted(len(found), "handoff"), *described(selection)])
-        return _Listing(
-            ledger, rows or [BLANK, message(empty, "strong")], printable(title), len(found) > limit
-        )
+        rows = rows or [BLANK, message(empty, "strong")]
+        if faults := self._archive.problems:
+            cure = f"{keys.key('problems')} lists them" if faults[1:] else faults[0].message
+            rows = [message(f"⚠ {counted(len(faults), 'warning')}: {cure}", "warn"), *rows]
+        return _Listing(ledger, rows, printable(title), len(found) > limit)
 
     def _listed(self, listing: _Listing) -> None:
         self._listing = listing
@@ -203,7 +205,7 @@ class HandoffsPane(ReadingPane):
             self._visit(step)
         else:
             self.app.clear_notifications()
-            self.notify(f"The chain {'ends' if direction > 0 else 'starts'} here.", timeout=2)
+            self.tell(f"The chain {'ends' if direction > 0 else 'starts'} here.")
 
     def action_filter(self) -> None:
         if ledger := self._listing.ledger:
@@ -224,10 +226,14 @@ class HandoffsPane(ReadingPane):
         from .handoff_dialogs import review_prompt
 
         if summary := self._summary:
-            prompt = review_prompt(self.workspace.project.root, summary, verdict)
-            self.app.push_screen(prompt, lambda _: self.monitor.refresh())
+            prompt = review_prompt(self.workspace.project.root, summary, verdict, self._reviewed)
+            self.app.push_screen(prompt)
         else:
-            self.notify("Select a handoff first.")
+            self.tell("Select a handoff first.")
+
+    def _reviewed(self, told: str) -> None:
+        self.tell(told)
+        self.monitor.refresh()
 
     def action_contract(self) -> None:
         from .handoff_dialogs import ContractDialog
@@ -238,6 +244,6 @@ class HandoffsPane(ReadingPane):
         summary = self._summary
         if summary and summary.path.endswith(".json"):
             cure = f"Press {keys.key('object')} to ask for changes."
-            self.notify(f"A written handoff does not change. {cure}", markup=False)
+            self.tell(f"A written handoff does not change. {cure}")
         elif self._step:
             self.desktop.edit_file(self._step, 1)

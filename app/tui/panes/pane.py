@@ -1,13 +1,16 @@
 """What every pane has: a list, and a place to come back to."""
 
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
+from textual import on
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widget import Widget
 
 from ...core.actions import Action
 from ...widgets.row_list import RowList
+from .. import toasts
 from ..desktop import Desktop
 from ..monitor import Condition, Monitor
 from ..places import Place
@@ -34,7 +37,6 @@ class Go(Message):
 class Pane(Widget):
     ACTIONS: ClassVar[tuple[Action, ...]] = ()
     HINTED: ClassVar[tuple[str, ...]] = ("back",)
-    """The actions from everywhere that the footer shows after the pane's own."""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave", show=False)]
 
     def __init__(self, kit: Kit, rows: RowList) -> None:
@@ -83,6 +85,25 @@ class Pane(Widget):
 
     async def settled(self) -> None:
         """Wait until the list answers the last request, so that a key acts on the right row."""
+
+    def hinted(self) -> Sequence[str]:
+        """The footer shows these after the pane's other actions, as far as there is room."""
+        return self.HINTED
+
+    def is_apt(self, action: Action) -> bool:
+        """Whether the footer offers it. One that it does not may still say why."""
+        return bool(self.check_action(action.method, ()))
+
+    def tell(self, message: str) -> None:
+        toasts.tell(self.app, message)
+
+    def complain(self, message: str) -> None:
+        toasts.complain(self.app, message)
+
+    @on(RowList.Filled)
+    def _filled(self) -> None:
+        self.set_class(bool(self.list.key), "-filled")
+        self.refresh_bindings()
 
     def action_leave(self) -> None:
         self.screen.set_focus(self.list)

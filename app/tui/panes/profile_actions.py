@@ -12,7 +12,7 @@ from ...core.profiles.policy import Status
 from ...core.profiles.profile import Change, Profile, apply_change
 from ...core.profiles.readout import Fact
 from ...core.profiles.records import MODES
-from .. import keys
+from .. import keys, toasts
 from ..desktop import Desktop
 from ..profile_monitor import ProfileMonitor
 from .profile_dialogs import Errands, Question
@@ -48,6 +48,7 @@ class TopicActions:
             cure = f"{keys.key('attach')} attaches to it, and {keys.key('stop')} stops it"
             self._errands.tell(f"It is running already; {cure}.")
         else:
+            toasts.tell(self._app, f"Starting the agent on {self._status.topic.name} …")
             self._run(controls.start, fresh=fresh)
 
     def start_fresh(self) -> None:

@@ -16,6 +16,7 @@ from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row
 from ..profile_monitor import ProfileMonitor
 from ..spans import BLANK, wrapped
+from ..toasts import complain
 
 _WIDTH = 66
 
@@ -48,7 +49,8 @@ class SwitchQuestion(Question):
         status, is_live = self.shown, self._is_live
         facts = readout.switch_facts(status)
         choices = {
-            "wait": "Wait for idle",
+            "wait": "Wait for idle"
+            + ", which switches nothing until the mode is live" * (not is_live),
             "now": "Switch now" if is_live else "Go live and switch",
             "cancel": "Cancel, which undoes the pin",
         }
@@ -99,7 +101,7 @@ class Errands:
         self._app.run_worker(errand(), group="profiles", exit_on_error=False)
 
     def tell(self, refusal: KtwError | str) -> None:
-        self._app.notify(printable(str(refusal)), severity="warning", timeout=8, markup=False)
+        complain(self._app, str(refusal))
 
     def _ask_again(self, doubt: NeedsConfirmation, work: Callable[..., object]) -> None:
         def chosen(choice: str | None) -> None:

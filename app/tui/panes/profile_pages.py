@@ -53,6 +53,7 @@ def _steps(status: Status, *, can_start: bool) -> dict[str, str]:
         (topic.parked, "retry", "Re-apply the parked pin"),
         (not topic.pin.named and not status.is_running, "edit", "Pin an agent and a model"),
         (can_start and status.state in ("stopped", "exited", "failed"), "start", "Start it"),
+        (status.is_live, "attach", "Work in the session"),
         (True, "topic", "See the topic's entries, handoff and dead ends"),
     )
     return {name: text for applies, name, text in steps if applies}

@@ -11,6 +11,7 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from ...core import actions
+from ...core.actions import Action
 from ...core.agents.tmux import LEAVE_KEY
 from ...core.errors import BadInput
 from ...core.labels import topic_name
@@ -123,6 +124,7 @@ class ProfilesPane(ReadingPane):
     def read_selection(self, *, after: float = 0.0) -> None:
         status, overview = self.status, self.profiles.board.overview
         self.set_class(bool(status and status.is_live and not self._shows_audit), "-live")
+        self.refresh_bindings()
         if overview is None:
             return
         if status is None:
@@ -152,11 +154,15 @@ class ProfilesPane(ReadingPane):
     def _chosen(self) -> None:
         self.action_act("edit")
 
+    def is_apt(self, action: Action) -> bool:
+        is_running = bool(self.status and self.status.is_running)
+        return action.name not in (("start",) if is_running else ("attach", "stop", "screen"))
+
     def _actions(self) -> TopicActions | None:
         status, overview = self.status, self.profiles.board.overview
         if status and overview:
             return TopicActions(self.app, self.profiles, overview, status)
-        self.notify(f"Select a topic first, or press {keys.key('more')} to name one.", markup=False)
+        self.tell(f"Select a topic first, or press {keys.key('more')} to name one.")
         return None
 
     def action_act(self, verb: str) -> None:
@@ -188,7 +194,7 @@ class ProfilesPane(ReadingPane):
         self.toggle_class("-zoomed")
         self.read_selection()
         if not self.has_class("-live"):
-            self.remove_class("-zoomed").notify("This topic has no live session.")
+            self.remove_class("-zoomed").tell("This topic has no live session.")
 
     def action_new_topic(self) -> None:
         async def submit(text: str) -> str:

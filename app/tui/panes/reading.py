@@ -15,6 +15,7 @@ from .pane import Kit, Pane
 
 # Long enough to skip the rows that a held key passes over.
 _MOVE_DELAY = 0.03
+_RESUMES = "This pane resumes as soon as the error is mended."
 
 
 class ReadingPane(Pane):
@@ -44,6 +45,8 @@ class ReadingPane(Pane):
         self.reader.open(self.entry, load, after=after)
 
     def read_notice(self, title: str, *paragraphs: str, steps: Mapping[str, str] = {}) -> None:
+        if self.monitor.condition.error:
+            paragraphs, steps = (_RESUMES,), {"problems": "See the error"}
         self.reader.open("", partial(pages.notice, title, *paragraphs, steps=steps))
 
     @on(RowList.Moved)

@@ -1,5 +1,6 @@
 """The Search pane."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -10,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Input
 
 from ...core import actions
-from ...core.search.query import toggle_part
+from ...core.search.query import NEEDS_A_PERSON, has_part, toggle_part
 from ...core.text import printable
 from ...widgets.dialogs import Picker
 from ...widgets.row_list import Row, RowList
@@ -49,7 +50,7 @@ _NO_HITS = (
 
 class SearchPane(ReadingPane):
     ACTIONS = actions.SEARCH
-    HINTED = ("type", "graph", "back", "code", "topic", "resolve", "new", "edit", "copy")
+    HINTED = ("type", "graph", "code", "back", "topic", "resolve", "new", "filter", "edit", "copy")
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings(ACTIONS),
         # Reached only from the box: the list and the reader bind these keys themselves.
@@ -64,6 +65,7 @@ class SearchPane(ReadingPane):
         self.box = TextBox("Search", "Ask why, or type words, filters or an id")
         self.listing = Listing("", (), "")
         self._asked = ""
+        self._hinted: Sequence[str] = ()
         self._limit = _MIN_PAGE
         self._keep_view = False
         self._toggled: set[str] = set()
@@ -90,6 +92,16 @@ class SearchPane(ReadingPane):
         kind, value = split_target(self.list.key)
         return value if kind == "topic" else ""
 
+    @property
+    def _is_project_empty(self) -> bool:
+        indexed = self.monitor.condition.indexed
+        return indexed is not None and not indexed.entries
+
+    def hinted(self) -> Sequence[str]:
+        is_queue = has_part(self.listing.query, NEEDS_A_PERSON)
+        hinted = ("type", "back", "new", "filter") if self.topic else self.HINTED
+        return tuple(dict.fromkeys(("resolve",) * is_queue + hinted))
+
     def invite_typing(self) -> None:
         self.box.start_typing()
 
@@ -110,6 +122,8 @@ class SearchPane(ReadingPane):
 
     def condition_changed(self, before: Condition) -> None:
         """Reasons also depend on files that hold no entries."""
+        if self._is_project_empty and not (before.indexed or self.box.value):
+            self.action_leave()  # There is nothing to search, and the first steps are keys.
         if self.listing.stage == REASONS and before.looks != self.monitor.condition.looks:
             self.reload()
         else:
@@ -207,16 +221,17 @@ class SearchPane(ReadingPane):
         self._show(Listing(self.box.value, [BLANK, message(error, "bad")], "Failed"))
 
     def read_selection(self, *, after: float = 0.0) -> None:
+        if self._hinted != (hinted := self.hinted()):
+            self._hinted = hinted
+            self.refresh_bindings()
         if self.entry:
             self.read_entry(self.listing.marks, after)
         elif self.topic:
             load = partial(load_topic, self.monitor, self.profiles.board, self.topic)
             self.reader.open(self.list.key, load, after=after)
-        elif self.monitor.condition.error:
-            self.read_notice("Search", "The search resumes as soon as this is mended.")
         elif self.listing.notice:
             self.read_notice("Why", *self.listing.notice)
-        elif self.listing.query.strip():
+        elif self.listing.query.strip() and not self._is_project_empty:
             self.read_notice("Search", *_NO_HITS, steps=_STEPS_WITHOUT_HITS)
         else:
             self.read_notice("Search", *_NO_ENTRIES, steps=_FIRST_STEPS)

@@ -2,7 +2,9 @@
 
 from time import perf_counter
 
-from ...core.search.query import NEEDS_A_PERSON, has_part, parse_query
+from ...core.context.entry import HANDOFF
+from ...core.search.finder import Rank
+from ...core.search.query import NEEDS_A_PERSON, Filter, has_part, parse_query
 from ...core.text import counted
 from ...core.workspace import Workspace
 from .code_queries import maybe_code, surely_code
@@ -10,7 +12,7 @@ from .search_rows import REASONS, REFINED, Listing, overview_row, result_rows, t
 
 _MAX_RESTORED_HITS = 1_000
 _OPEN_ALL_TOPICS_UP_TO = 100
-_PARTIAL = "vectors partial"
+_REFINEMENTS = {"": "refined", "some": "vectors partial", "all": "not refined"}
 
 
 def first(workspace: Workspace, query: str, limit: int, wanted: str) -> Listing:
@@ -24,20 +26,26 @@ def hits(
     workspace: Workspace, query: str, limit: int, wanted: str, *, refined: bool = False
 ) -> Listing:
     started = perf_counter()
-    results = workspace.find(query, limit=limit, typing=True, rank="hybrid" if refined else "bm25")
+    overview = _lone_topic(query)
+    # A topic's handoffs are in its overview, and would push its entries down.
+    where = [Filter("type", HANDOFF, negated=True)] if overview else []
+    rank: Rank = "hybrid" if refined else "bm25"
+    results = workspace.find(query, where=where, limit=limit, typing=True, rank=rank)
     milliseconds = (perf_counter() - started) * 1000
-    rows = [*map(overview_row, _lone_topic(query)), *result_rows(results)]
+    rows = [*map(overview_row, overview), *result_rows(results)]
     has_more = len(results.hits) < results.total
     is_missing = wanted and all(row.key != wanted for row in rows)
     if is_missing and has_more and limit < _MAX_RESTORED_HITS:
         return hits(workspace, query, limit * 4, wanted, refined=refined)
-    count = counted(results.total, "hit")
+    count = (
+        counted(results.total, "entry", "entries") if overview else counted(results.total, "hit")
+    )
     if has_part(query, NEEDS_A_PERSON):
         count = f"{results.total:,} waiting for a person"
-    remark = _refinement(results.hints) if refined else f"{milliseconds:.0f} ms"
+    remark = _REFINEMENTS[results.lacks_vectors] if refined else f"{milliseconds:.0f} ms"
     listing = Listing(query, rows, f"{count} · {remark}", has_more, results.marks)
     if refined:
-        return listing._replace(stage=REFINED, may_be_refined=remark == _PARTIAL)
+        return listing._replace(stage=REFINED, may_be_refined=results.lacks_vectors == "some")
     return listing._replace(
         may_be_code=results.is_ranked and maybe_code(query),
         may_be_refined=(results.is_ranked or not results.total) and workspace.refines,
@@ -51,12 +59,6 @@ def _lone_topic(query: str) -> list[str]:
         case [("topic", str(name), False, False)] if not (parsed.has_text or parsed.excluded):
             return [name]
     return []
-
-
-def _refinement(hints: tuple[str, ...]) -> str:
-    if any("words alone:" in hint for hint in hints):
-        return "not refined"
-    return _PARTIAL if any("vectors are partial" in hint for hint in hints) else "refined"
 
 
 def reasons(workspace: Workspace, query: str) -> Listing:

@@ -14,11 +14,12 @@ from ...core.records.change import Change
 from ...core.records.init import plan_init
 from ...core.records.new_entry import Draft, plan_new
 from ...core.records.topic_files import known_topics, suggested_topic
-from ...core.text import counted, printable, shorten
+from ...core.text import printable, shorten
 from ...widgets.dialogs import Picker
+from .. import toasts
 from ..jobs import Latest
 from ..monitor import Monitor
-from ..palette import pick_entry
+from ..palette import entry_finder
 from . import forms, rows
 from .diff_dialog import WRITTEN, DiffDialog, diff_blocks
 from .forms import RecordForm
@@ -83,8 +84,9 @@ class Recorder:
 
         set_status = partial(resolve.plan_status, self._workspace, hit.id, key)
         if key == rows.SUPERSEDE:
-            placeholder = f"What replaces “{shorten(hit.title, _MAX_TITLE)}”?"
-            pick_entry(self._app, printable(placeholder), supersede)
+            title = printable(f"What replaces “{shorten(hit.title, _MAX_TITLE)}”?")
+            finder = entry_finder(self._workspace, title, but=hit.id)
+            self._app.push_screen(finder, lambda by: supersede(by) if by else back())
         elif key == SUPERSEDED and not resolve.is_adr(detail):
             self._app.push_screen(forms.reason_form(hit.title, retire))
         elif key in STATUSES:
@@ -166,7 +168,7 @@ class Recorder:
                 self._go(change.entry)
             then()
 
-        self._tell(f"Changed {counted(len(change.edits), 'file')}")
+        self._tell(f"Done: {change.summary}")
         self._fetch(lambda: None, indexed)
 
     def _fetch(
@@ -187,11 +189,11 @@ class Recorder:
             if form and form.is_active:
                 form.refuse(fault)
             else:
-                self._app.notify(fault, severity="error", markup=False, timeout=15)
+                toasts.complain(self._app, fault)
 
         if not self._is_busy:
             self._is_busy = True
             Latest(self._app, "record", deliver, fail).request(fresh)
 
     def _tell(self, message: str) -> None:
-        self._app.notify(printable(message), markup=False)
+        toasts.tell(self._app, message)

@@ -44,7 +44,7 @@ async def test_a_saved_case_is_rerun_when_a_rule_changes_on_disk(shop):
         await ui.sees("✗ fail · rework", "✗ NOT_READY", "transitions.md:6 undefined", "? ghost")
         shop.json("gate", "hello", "--save")
         await ui.sees("1 pass · 1 fail")
-        await ui.press("escape", "tab", "end", "enter")
+        await ui.press("escape", "tab", "home", "down", "down", "enter")
         await ui.sees("✓ PASS  unknown → unknown")
 
 
@@ -75,7 +75,7 @@ async def test_saving_a_selected_case_again_updates_it_with_its_context(shop):
     async with workbench(shop) as ui:
         await state(ui, "")
         await ui.sees("✗ fail · ship; done, tested")
-        await ui.press("escape", "tab", "end", "enter")
+        await ui.press("escape", "tab", "home", "enter")
         await ui.sees("2 of 2 met")
         await ui.press("s")
         await ui.sees("Saved cases  1 pass", but_not="fail")

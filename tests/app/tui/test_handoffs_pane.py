@@ -25,7 +25,7 @@ async def shows(ui, title):
 async def test_stepping_along_a_chain_with_its_changes_commits_and_dead_ends(chain):
     async with workbench(chain) as ui:
         await ui.press("escape", "5")
-        await ui.sees("4 handoffs", "forks in 2", "← prev")
+        await ui.sees("4 handoffs", "forks in 2", "← earlier")
         await ui.reads("Risk level: - high")
         for key, title in (("left", "Start"), ("right", "Left"), ("right", "Right")):
             await ui.press(key)

@@ -186,7 +186,7 @@ async def test_a_parked_pin_is_told_and_asks_before_it_is_applied_again(shop, ag
             await ui.press("s")
             await ui.is_told(told)
             await ui.until(lambda: not agents.desk.locations.lock(name).is_taken)
-        assert len(ui.toasts.splitlines()) == 3
+        assert ui.toasts.count("failed") == 3 and "now runs" not in ui.toasts
         ui.app.clear_notifications()
         await ui.sees(f"parked: {name}")
         await ui.press("r")

@@ -41,8 +41,8 @@ async def test_slow_refinement_holds_up_no_key_and_keeps_the_selection(shop, mon
             return results
         started.set()
         released.wait(20)
-        hints = ("vectors are partial",) if text == "floats" and not built.is_set() else ()
-        return results._replace(hits=results.hits[::-1], hints=hints)
+        lacking = "some" if text == "floats" and not built.is_set() else ""
+        return results._replace(hits=results.hits[::-1], lacks_vectors=lacking)
 
     monkeypatch.setattr(Workspace, "find", ranked)
     monkeypatch.setattr(Workspace, "refines", True)

@@ -1,0 +1,72 @@
+"""The demo's repository at work, and at its worst."""
+
+import asyncio
+import os
+import subprocess
+import time
+from pathlib import Path
+
+from ktw_tui.core.demo.contents import RUNNING_TOPIC
+from ktw_tui.core.evals.runs import Runs
+from ktw_tui.core.profiles import pins
+from ktw_tui.core.profiles.authority import Caller
+from ktw_tui.core.profiles.desk import Desk
+from ktw_tui.core.profiles.profile import Change, Profile
+from ktw_tui.tui.places import Place
+from tests.driver import Driver
+
+QUESTION = "why not retry every minute"
+SUPERSEDED = "89485c6c"
+SENTENCE = "ready to build the circuit breaker: decided, but the criteria are not agreed"
+PLACES = {
+    "search": Place("search", QUESTION),
+    "graph": Place("graph", SUPERSEDED),
+    "gate": Place("gate", SENTENCE),
+    "profiles": Place("profiles", RUNNING_TOPIC),
+    "handoffs": Place("handoffs"),
+    "evals": Place("evals"),
+}
+_STILL_SECONDS = 0.6
+
+
+async def still(ui: Driver) -> None:
+    """Until nothing is at work, and the screen has stopped changing."""
+    seen = None
+    while seen != ui.screen:
+        await ui.rests()
+        seen = ui.screen
+        await asyncio.sleep(_STILL_SECONDS)
+
+
+def _tmux(desk: Desk, *arguments: str) -> None:
+    subprocess.run(["tmux", "-S", desk.locations.socket(os.getuid()), *arguments], check=True)
+
+
+def ask_for_a_switch(root: str) -> None:
+    """The agent is busy, and another is pinned."""
+    desk = Desk(root)
+    _tmux(desk, "send-keys", "Honour Retry-After", "Enter")
+    while desk.status(RUNNING_TOPIC).state != "busy":
+        time.sleep(0.05)
+    caller = Caller(os.getuid(), has_terminal=True)
+    pins.change_pin(desk, caller, RUNNING_TOPIC, Change(values=Profile(framework="codex-cli")))
+
+
+def damage(root: str) -> None:
+    """Something is wrong in every pane."""
+    folder = Path(root)
+    topic = folder / "context" / f"{RUNNING_TOPIC}.md"
+    conflict = "<<<<<<< HEAD\n**Status:** active\n=======\n**Status:** open\n>>>>>>> theirs"
+    topic.write_text(topic.read_text().replace("**Status:** active", conflict, 1))
+    topic.write_text(
+        topic.read_text().replace("**Superseded by:** cd9e", "**Superseded by:** 0000")
+    )
+    (folder / "context" / "latin.md").write_bytes(b"# Caf\xe9\n")
+    for rules in (folder / "odd" / "gate").glob("prereq*.md"):
+        rules.write_text("# No table\n")
+    min((folder / ".ktw" / "handoffs").glob("*/*.json")).write_text("{")
+    for standing in Runs(root).listing().standings:
+        (standing.run.folder / "manifest.json").write_text("{")
+    for samples in (folder / ".ktw").glob("**/samples.jsonl"):
+        samples.write_text("{\n")
+    _tmux(Desk(root), "kill-server")
