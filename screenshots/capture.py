@@ -31,7 +31,7 @@ async def _capture(root: str, name: str, place: Place, keys: list[str]) -> None:
             await ui.press(key)
             await ui.rests()
         await scenes.still(ui)
-        picture(ui.app, LARGE).quantize().save(Path(__file__).with_name(f"{name}.png"))
+        picture(ui.app, LARGE).save(Path(__file__).with_name(f"{name}.png"))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ from rich.cells import cell_len
 from rich.style import Style
 from textual.app import App
 
+from tests.driver import strips_of
+
 _FONTS = {False: "DejaVuSansMono.ttf", True: "DejaVuSansMono-Bold.ttf"}
 # The sizes at which this font's cell is whole pixels, so that borders join.
 SMALL, LARGE = (15, 9, 18), (20, 12, 23)
@@ -34,7 +36,7 @@ def _colours(style: Style) -> tuple[tuple[int, ...], tuple[int, ...]]:
 def picture(app: App[None], scale: tuple[int, int, int] = SMALL) -> Image.Image:
     _, width, height = scale
     image = Image.new("RGB", (app.size.width * width, app.size.height * height))
-    for row, strip in enumerate(app.screen._compositor.render_strips()):
+    for row, strip in enumerate(strips_of(app)):
         x, y = 0, row * height
         for text, style, _ in strip:
             style = style or Style()

@@ -5,6 +5,7 @@ import time
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from textual._context import visible_screen_stack
 from textual.events import Key
 from textual.keys import _character_to_key
 from textual.widgets import Input
@@ -16,13 +17,19 @@ from ktw_tui.widgets.ink import target_of
 _PATIENCE_SECONDS = 20
 
 
+def strips_of(app):
+    """Without the screens under it, a dialog would remember an empty background."""
+    visible_screen_stack.set(app._background_screens)
+    return app.screen._compositor.render_strips()
+
+
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
 
     @property
     def lines(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        return [strip.text for strip in strips_of(self.app)]
 
     @property
     def screen(self):
@@ -30,7 +37,7 @@ class Driver:
 
     @property
     def links(self):
-        strips = self.app.screen._compositor.render_strips()
+        strips = strips_of(self.app)
         return {target_of(segment.style) for strip in strips for segment in strip} - {""}
 
     @property

@@ -125,7 +125,8 @@ class Document(Inked, can_focus=True):
     def _wanted(self) -> _Layout:
         inks = {f"ink.{name}": self.ink(name) for name in INKS}
         inks |= {style: self.ink(names) for style, names in _MARKDOWN_INKS.items()}
-        return _Layout(self.scrollable_content_region.width, inks, self._blocks, [])
+        # One cell stays free beside the scroll bar.
+        return _Layout(self.scrollable_content_region.width - 1, inks, self._blocks, [])
 
     def _lay_out_soon(self) -> None:
         if not self._busy and self.is_attached:

@@ -166,6 +166,8 @@ class RowList(Inked, can_focus=True):
         # A change in the number of rows is also reported as a resize.
         if self._height != self.size.height:
             self._height = self.size.height
+            if self._tops[-1] < self._height:
+                self.post_message(self.NearEnd())
             # What stands above the first row, such as a verdict, may matter more than the cursor.
             if self._selectable[:1] != [self._cursor] or self.scroll_y:
                 self._reveal_cursor(centre=True)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import App
@@ -16,15 +15,17 @@ from .places import target
 if TYPE_CHECKING:
     from ..core.evals.runs import Runs, Standing
 
-_TICK_SECONDS = 1.0
+_RUNNING_SECONDS, _IDLE_SECONDS = 1.0, 2.0
 
 
 class EvalMonitor:
     """Until a project has a run, it loads none of their code."""
 
     def __init__(self, app: App[None], changed: Callable[[], None]) -> None:
+        """`changed` is called when a run appears, goes or moves on."""
         self._app, self._changed = app, changed
-        self._is_started = False
+        self._root = ""
+        self._seen_last: object = []
         self._folder = ""
         self._runs: Runs | None = None
         self._running: list[Standing] = []
@@ -32,9 +33,9 @@ class EvalMonitor:
         self._looks = Latest(app, "runs", self._seen, lambda _: self._seen([]), deliver_all=True)
 
     def start(self, root: str) -> None:
-        if not self._is_started:
-            self._is_started = True
-            self._app.set_interval(_TICK_SECONDS, partial(self._tick, root))
+        if not self._root:
+            self._root = root
+            self._looks.request(self._look)
 
     @property
     def status_parts(self) -> list[list[Span]]:
@@ -46,27 +47,27 @@ class EvalMonitor:
         link = target("run", self._running[0].manifest.id)
         return [[Span(f"{name} {done:,}/{total:,}", "accent", link)]]
 
-    def _tick(self, root: str) -> None:
-        if not self._folder or os.path.isdir(self._folder):
-            self._looks.request(partial(self._look, root))
-
-    def _look(self, root: str) -> "list[Standing]":
-        self._folder = self._folder or runs_folder(root)
+    def _look(self) -> "list[Standing]":
+        self._folder = self._folder or runs_folder(self._root)
         if not os.path.isdir(self._folder):
             return []
         from ..core.evals.runs import Runs
 
-        self._runs = self._runs or Runs(root)
+        self._runs = self._runs or Runs(self._root)
         return self._runs.listing().standings
 
     def _seen(self, standings: "list[Standing]") -> None:
-        before, were_running = self.status_parts, {one.manifest.id for one in self._running}
+        were_running = {one.manifest.id for one in self._running}
         self._running = [one for one in standings if one.is_running]
         for one in standings:
             if one.manifest.id in were_running and not one.is_running:
                 self._announce(one)
-        if before != self.status_parts:
+        seen = [(one.manifest.id, one.status, one.export) for one in standings]
+        if seen != self._seen_last:
+            self._seen_last = seen
             self._changed()
+        seconds = _RUNNING_SECONDS if self._running else _IDLE_SECONDS
+        self._app.set_timer(seconds, lambda: self._looks.request(self._look))
 
     def _announce(self, standing: "Standing") -> None:
         from .panes.eval_rows import outcome_of

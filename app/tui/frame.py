@@ -25,7 +25,7 @@ from .shell import Shell
 from .themes import DARK, LIGHT
 
 _STYLES = [str(one) for one in resources.files("ktw_tui.styles").iterdir() if ".tcss" in one.name]
-_REMEMBER_SECONDS = 3.0
+_REMEMBER_SECONDS = 5.0
 
 
 class Frame(Shell):
@@ -49,7 +49,7 @@ class Frame(Shell):
         self.theme = LIGHT.name if load_preferences().get("theme") == LIGHT.name else DARK.name
         self.monitor = Monitor(self, folder, self._condition_changed)
         self.profiles = ProfileMonitor(self, self._board_changed)
-        self.evals = EvalMonitor(self, self._draw_bars)
+        self.evals = EvalMonitor(self, self._runs_changed)
         self.workspace = self.monitor.workspace
         self.desktop = Desktop(self, self.monitor, self.complain)
         kit = Kit(self.monitor, self.profiles, self.desktop, knowledge_base)
@@ -130,6 +130,11 @@ class Frame(Shell):
             first = min(new)
             more = f" (and {counted(len(new) - 1, 'other')})" if len(new) > 1 else ""
             self.complain(f"{first.path}: {first.message}{more}")
+
+    def _runs_changed(self) -> None:
+        self._draw_bars()
+        with self.navigator.telling() as pane:
+            pane.runs_changed()
 
     def _board_changed(self, before: Board) -> None:
         self._draw_bars()

@@ -8,7 +8,7 @@ from .profile_monitor import Board
 from .spans import DOT, span
 
 _NAME_WIDTH = 24
-_BANNER_FRAME = 3
+_BANNER_FRAME = 6
 
 
 def banner_lines(board: Board, width: int) -> list[Line]:
@@ -25,8 +25,8 @@ def banner_lines(board: Board, width: int) -> list[Line]:
     profiles = [span(str(session.target)), Span(" → ", "muted")]
     loss = [span(status.verdict.method), DOT, span(f"loses {status.verdict.loss}", "warn")]
     move = [*profiles, span(str(status.resolved.target), "strong")]
-    if sum(len(one.text) for one in (*move, DOT, *loss)) <= width - _BANNER_FRAME:
-        return [Line(question, key), Line([*move, DOT, *loss])]
+    if sum(len(one.text) for one in (*question, DOT, *move, *key)) <= width - _BANNER_FRAME:
+        return [Line([*question, DOT, *move], key), Line(loss)]
     return [Line(question, key), Line(move), Line(loss)]
 
 

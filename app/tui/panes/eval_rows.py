@@ -70,7 +70,7 @@ def run_row(standing: Standing, now: float) -> Row:
     numbers = [Span(f" {counts.done:,}/{manifest.total:,}")]
     numbers += [Span(f" {m.text}{n:,}", m.ink) for n, m in tallies if n and not is_blind]
     started = [span(manifest.created_at[5:16].replace("T", " "), "muted")]
-    lines = [Line(title, started), Line([_INDENT, *about]), Line([_INDENT, *progress, *numbers])]
+    lines = [Line(title), Line([_INDENT, *about], started), Line([_INDENT, *progress, *numbers])]
     oldest = max((now - flight.since for flight in status.flights), default=0)
     if oldest >= HUNG_SECONDS:
         lines.append(Line([_INDENT, Span(f"a sample has run {wording.duration(oldest)}", "warn")]))

@@ -20,6 +20,7 @@ from ...widgets.ink import Followed
 from ...widgets.row_list import RowList
 from .. import keys
 from ..jobs import Latest, fault_of
+from ..monitor import Condition
 from ..places import Place, split_target, target
 from . import eval_forms, eval_rows
 from .eval_labelling import LabelForm
@@ -28,7 +29,7 @@ from .eval_scenes import LAST_ROW, Scene, Spot, Stage, failed
 from .pane import Go, Kit
 from .reading import ReadingPane
 
-_SOON_SECONDS, _LIVE_SECONDS, _IDLE_SECONDS = 0.01, 0.15, 1.0
+_SOON_SECONDS, _LIVE_SECONDS = 0.01, 0.15
 
 
 class EvalsPane(ReadingPane):
@@ -113,9 +114,18 @@ class EvalsPane(ReadingPane):
         self._look_again()
 
     def _look_again(self) -> None:
-        is_live = any(one.is_running for one in self._scene.standings)
-        seconds = _LIVE_SECONDS if is_live else _IDLE_SECONDS
-        self._poll_in(_SOON_SECONDS if self._scene.is_partial else seconds)
+        if self._scene.is_partial:
+            self._poll_in(_SOON_SECONDS)
+        elif any(one.is_running for one in self._scene.standings):
+            self._poll_in(_LIVE_SECONDS)
+
+    def runs_changed(self) -> None:
+        self._poll()
+
+    def condition_changed(self, before: Condition) -> None:
+        """Exports and labels are files in the working tree."""
+        if before.looks != self.monitor.condition.looks:
+            self._poll()
 
     def _poll_in(self, seconds: float) -> None:
         """Textual's own timer never fires if the process is held up for longer than that."""
@@ -124,9 +134,10 @@ class EvalsPane(ReadingPane):
         self._timer = asyncio.get_running_loop().call_later(seconds, self.call_later, self._poll)
 
     def _poll(self) -> None:
-        if self.display and self.reader.is_behind and not self._scene.is_partial:
+        is_drawing = self.reader.is_behind and not self._scene.is_partial
+        if self.display and (is_drawing or self._scenes.is_running):
             self._poll_in(_SOON_SECONDS)
-        elif self.display and not self._scenes.is_running:
+        elif self.display:
             self.reload()
 
     def _offered(self) -> set[str]:

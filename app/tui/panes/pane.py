@@ -83,6 +83,9 @@ class Pane(Widget):
     def board_changed(self) -> None:
         """The pins or their sessions did."""
 
+    def runs_changed(self) -> None:
+        """An eval run appeared, went or moved on."""
+
     async def settled(self) -> None:
         """Wait until the list answers the last request, so that a key acts on the right row."""
 

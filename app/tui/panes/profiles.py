@@ -65,7 +65,7 @@ class ProfilesPane(ReadingPane):
         yield Vertical(self.reader, self.terminal)
 
     def on_mount(self) -> None:
-        self.set_interval(_SCREEN_SECONDS, self._follow_screen)
+        self._follower = self.set_interval(_SCREEN_SECONDS, self._follow_screen, pause=True)
 
     @property
     def status(self) -> Status | None:
@@ -140,6 +140,7 @@ class ProfilesPane(ReadingPane):
 
     def _follow_screen(self) -> None:
         status = self.status if self.display and self.has_class("-live") else None
+        (self._follower.resume if status else self._follower.pause)()
         if status and status.topic.session:
             host = self.profiles.desk.host
             read = host.screen_last_seen if status.state == "idle" else host.screen

@@ -142,7 +142,7 @@ class SearchPane(ReadingPane):
 
     def _start_over(self, row: str) -> None:
         self.wanted_row, self._keep_view = row, False
-        self._limit = max(_MIN_PAGE, self.list.size.height // 2 + 1)
+        self._limit = max(_MIN_PAGE, (self.list.size.height or self.app.size.height) // 2 + 1)
         self._search()
 
     def _search(self) -> None:

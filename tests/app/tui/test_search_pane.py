@@ -1,5 +1,6 @@
 import pytest
 
+from ktw_tui.tui.places import Place
 from tests.driver import workbench
 from tests.support import entry, topic, uid
 
@@ -115,3 +116,11 @@ async def test_an_empty_folder_says_what_to_do_and_fills_by_itself(folder):
         await ui.reads("i Start recording reasons here")
         folder.write("docs/decisions/0001-first.md", "# First decision\n")
         await ui.sees("First decision", "1 entry")
+
+
+async def test_hits_fill_the_list_from_the_start_and_after_the_window_grows(repo):
+    repo.project({"many": topic("Many", *(entry(f"Thing {n:02}", "Same.") for n in range(40)))})
+    async with workbench(repo, start=Place("search", "topic:many")) as ui:
+        await ui.sees("Thing 14")
+        await ui.pilot.resize_terminal(120, 70)
+        await ui.sees("Thing 29")
