@@ -87,7 +87,7 @@ class RowList(Inked, can_focus=True):
         self._cursor = self._nearest(previous if in_place else 0) if wanted is None else wanted
         shift = self._tops[max(self._cursor, 0)] - previous_top if previous >= 0 else 0
         offset = self.scroll_y + shift if in_place else 0
-        self.scroll_to(y=offset, animate=False, immediate=True, force=True)
+        self._scroll(offset)
         if not in_place and wanted:
             self.call_after_refresh(self._reveal_cursor, centre=True)
         self.refresh()
@@ -119,14 +119,18 @@ class RowList(Inked, can_focus=True):
         height = self.size.height
         if centre:
             if not self.scroll_y <= top <= bottom <= self.scroll_y + height:
-                self.scroll_to(y=(top + bottom - height) // 2, animate=False, immediate=True)
+                self._scroll((top + bottom - height) // 2)
             return
         # At either end, also show the headings and notes beyond the last row that can be selected.
         if self._cursor == self._selectable[0]:
             top = max(0, min(top, bottom - height))
         if self._cursor == self._selectable[-1]:
             bottom = min(self._tops[-1], max(bottom, top + height))
-        self.scroll_to_region(Region(0, top, 1, bottom - top), animate=False, immediate=True)
+        self._scroll(min(top, max(self.scroll_y, bottom - height)))
+
+    def _scroll(self, y: float) -> None:
+        """Forced, since new rows get their scroll bar only with the next layout."""
+        self.scroll_to(y=y, animate=False, immediate=True, force=True)
 
     def action_move(self, rows: int) -> None:
         if self._selectable:

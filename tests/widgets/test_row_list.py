@@ -50,3 +50,15 @@ async def test_wide_characters_are_cut_to_the_width(width):
         pilot.app.list.show([Row([Line([Span("缓存" * 9)], [Span("类型")])], "a")])
         await pilot.pause()
         assert cell_len(painted(pilot.app.list)[0]) == width
+
+
+async def test_a_jump_straight_after_new_rows_keeps_the_cursor_in_view():
+    app = App()
+    async with app.run_test(size=(30, 10)) as pilot:
+        await app.mount(rows := RowList())
+        rows.styles.height = 5
+        await pilot.pause()
+        rows.show([Row([Line([Span(f"row {n}")])], str(n)) for n in range(50)])
+        rows.action_end(1)
+        await pilot.pause()
+        assert (rows.key, rows.scroll_y) == ("49", 45)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from contextlib import asynccontextmanager
 
 import anyio
@@ -42,7 +43,7 @@ def connect(project, workspace, monkeypatch):
 
 
 async def test_a_real_server_speaks_only_the_protocol_and_is_never_stale(project):
-    from mcp import Client, StdioServerParameters
+    from mcp import Client, StdioServerParameters, stdio_client
 
     strays = []
 
@@ -53,7 +54,8 @@ async def test_a_real_server_speaks_only_the_protocol_and_is_never_stale(project
     process = StdioServerParameters(
         command=str(BIN / "ktw"), args=["mcp"], cwd=project / "context", env=dict(os.environ)
     )
-    async with Client(process, message_handler=on_message) as client:
+    # By default it is the stream of whichever test first imported the SDK.
+    async with Client(stdio_client(process, sys.__stderr__), message_handler=on_message) as client:
         agent = Agent(client)
         assert "not valid TOML" in await agent("find", query="lock", is_error=True)
         (project / ".ktw/config.toml").unlink()
