@@ -108,7 +108,7 @@ class Workbench(Frame):
 
     def action_answer(self) -> None:
         """The prompt that the banner shows; without one, the selected topic's switch, or any."""
-        from .panes.profile_dialogs import Errands
+        from .panes.profiles.dialogs import Errands
 
         board = self.profiles.board
         pending = [one for one in board.statuses if one.step != "none"]

@@ -70,7 +70,7 @@ class EvalMonitor:
         self._app.set_timer(seconds, lambda: self._looks.request(self._look))
 
     def _announce(self, standing: "Standing") -> None:
-        from .panes.eval_rows import outcome_of
+        from .panes.evals.rows import outcome_of
 
         word, reason = outcome_of(standing).text, standing.status.reason
         text = f"{standing.manifest.title}: {word}{f', as {reason}' if reason else ''}"

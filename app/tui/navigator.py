@@ -8,7 +8,7 @@ from textual.widget import Widget
 from . import faults
 from .panes.failed import FailedPane
 from .panes.pane import Kit, Pane
-from .panes.search import SearchPane
+from .panes.search.pane import SearchPane
 from .places import Place, Trail
 
 
@@ -16,23 +16,23 @@ def _new_pane(name: str, kit: Kit) -> Pane:
     """Search is there from the start; the others are imported when first shown."""
     match name:
         case "graph":
-            from .panes.graph import GraphPane
+            from .panes.graph.pane import GraphPane
 
             return GraphPane(kit)
         case "gate":
-            from .panes.gate import GatePane
+            from .panes.gate.pane import GatePane
 
             return GatePane(kit)
         case "profiles":
-            from .panes.profiles import ProfilesPane
+            from .panes.profiles.pane import ProfilesPane
 
             return ProfilesPane(kit)
         case "handoffs":
-            from .panes.handoffs import HandoffsPane
+            from .panes.handoffs.pane import HandoffsPane
 
             return HandoffsPane(kit)
         case "evals":
-            from .panes.evals import EvalsPane
+            from .panes.evals.pane import EvalsPane
 
             return EvalsPane(kit)
     return SearchPane(kit)

@@ -14,8 +14,8 @@ from ..widgets.finder import Finder
 from ..widgets.ink import Line, Span
 from ..widgets.row_list import Row
 from . import faults, keys
-from .panes.eval_rows import outcome_mark
-from .panes.handoff_rows import mark_of, when
+from .panes.evals.rows import outcome_mark
+from .panes.handoffs.rows import mark_of, when
 from .panes.pane import Pane
 from .places import target
 from .spans import SPACE, heading, message, span, status_mark

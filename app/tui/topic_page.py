@@ -11,8 +11,8 @@ from ..core.topic_overview import TopicOverview, topic_overview
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
 from .pages import MAX_LISTED, Page, Pair, and_more, spaced
-from .panes.dead_end_pages import dead_end_row
-from .panes.handoff_rows import REVIEW_MARKS, mark_of, when
+from .panes.handoffs.dead_end_pages import dead_end_row
+from .panes.handoffs.rows import REVIEW_MARKS, mark_of, when
 from .places import target
 from .profile_monitor import Board
 from .spans import BREAK, SPACE, dotted, entry_link, span
@@ -51,7 +51,7 @@ def _pin_and_session(board: Board, name: str) -> list[tuple[str, list[Span]]]:
     pin = " ".join(status.topic.pin.named.values()) if status else ""
     session = [Span("○ not running", "muted")]
     if status:
-        from .panes.profile_rows import state_mark
+        from .panes.profiles.rows import state_mark
 
         mark, running = state_mark(status), status.is_running and status.topic.session
         state = dotted(

@@ -3,7 +3,8 @@ import signal
 
 import pytest
 
-from ktw_tui.tui.panes import eval_rows, eval_scenes
+from ktw_tui.tui.panes.evals import rows as eval_rows
+from ktw_tui.tui.panes.evals import scenes as eval_scenes
 from tests.driver import workbench
 from tests.stub_eval import create, finished, running
 from tests.support import uid

@@ -6,8 +6,8 @@ import pytest
 from textual.widgets._toast import Toast
 
 from ktw_tui.tui import faults
-from ktw_tui.tui.panes import graph
-from ktw_tui.tui.panes.graph import GraphPane
+from ktw_tui.tui.panes.graph import pane as graph
+from ktw_tui.tui.panes.graph.pane import GraphPane
 from ktw_tui.widgets.dialogs import TextDialog
 from ktw_tui.widgets.row_list import RowList
 from tests.driver import workbench

@@ -8,7 +8,7 @@ import pytest
 from ktw_tui.core.evals import starting
 from ktw_tui.core.profiles import readout
 from ktw_tui.tui.app import Workbench
-from ktw_tui.tui.panes import search_listings
+from ktw_tui.tui.panes.search import listings as search_listings
 from tests.driver import Driver
 from tests.stub_eval import finished
 from tests.support import payload, uid

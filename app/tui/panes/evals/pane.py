@@ -1,0 +1,138 @@
+"""The Evals pane: what its keys and links do."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+from textual import on
+from textual.binding import BindingType
+
+from ....core import actions
+from ....core.actions import Action
+from ....core.evals import export, labels
+from ....core.evals.folders import EXPORTS
+from ....widgets.dialogs import Picker
+from ....widgets.ink import Followed
+from ....widgets.row_list import RowList
+from ... import keys
+from ...jobs import fault_of
+from ...places import Place, split_target, target
+from ..pane import Go
+from . import forms as eval_forms
+from . import rows as eval_rows
+from .labelling import LabelForm
+from .offers import peers
+from .view import EvalsView
+
+
+class EvalsPane(EvalsView):
+    ACTIONS = actions.EVALS
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_own = any(action == one.method for one in self.ACTIONS)
+        return action in (*self._offered(), "label") or not is_own
+
+    def is_apt(self, action: Action) -> bool:
+        return action.method in self._offered()
+
+    @on(RowList.Chosen)
+    def _chosen(self, event: RowList.Chosen) -> None:
+        kind, run = split_target(event.key)
+        if kind == "run":
+            self.post_message(Go(Place("evals", run)))
+        else:
+            self.reader.focus()
+
+    @on(Followed)
+    def _followed(self, event: Followed) -> None:
+        if eval_rows.sample_key(event.target):
+            event.stop()
+            self.post_message(Go(self.place._replace(row=event.target, filters=())))
+
+    def _select(self, run: str) -> None:
+        self.post_message(Go(Place("evals", row=target("run", run))))
+
+    def action_leave(self) -> None:
+        if self.list.has_focus and self._spot.run:
+            self._select(self._spot.run)
+        super().action_leave()
+
+    def action_copy_id(self) -> None:
+        if text := self.entry or (self._standing and self._standing.manifest.id):
+            self.desktop.copy(text)
+
+    def action_expected(self) -> None:
+        self.post_message(Go(self.place_of(self.entry)))
+
+    def action_start(self) -> None:
+        def ask(kind: str | None) -> None:
+            if kind:
+                self.app.push_screen(eval_forms.start_form(self._root, kind, self._select))
+
+        self.app.push_screen(Picker("New run", eval_forms.kind_rows(), "enter choose"), ask)
+
+    def action_resume(self) -> None:
+        if standing := self._standing:
+            self.app.push_screen(eval_forms.resume_form(standing, lambda _: self.reload()))
+
+    def action_cancel(self) -> None:
+        if standing := self._standing:
+            done = f"Cancelling. What is done is kept; {keys.key('retry')} resumes."
+            self._perform(standing.run.cancel, done)
+
+    def action_export(self) -> None:
+        if standing := self._standing:
+            done = f"Exported to {EXPORTS}/{standing.manifest.id}. Commit it for reviewers."
+            self._perform(partial(export.export, self._root, standing), done)
+
+    def _perform(self, work: Callable[[], object], done: str) -> None:
+        async def perform() -> None:
+            fault = await fault_of(work)
+            (self.complain if fault else self.tell)(fault or done)
+            self.reload()
+
+        self.run_worker(perform(), group="errands", exit_on_error=False)
+
+    def action_next_metric(self) -> None:
+        self._move(metric=self._spot.metric + 1)
+
+    def action_transcript(self) -> None:
+        if (standing := self._standing) and self._scene.sample:
+            path = standing.run.folder / self._scene.sample.detail.transcript
+            self.desktop.edit_file(str(path), 1)
+
+    def action_filter(self) -> None:
+        def toggle(chosen: str | None) -> None:
+            if chosen:
+                (field, value), now = split_target(chosen), self._spot.selection
+                value = "" if getattr(now, field) == value else value
+                self._move(selection=now._replace(**{field: value}), row="")
+
+        is_judged = bool(self._standing and self._standing.manifest.judges)
+        rows = eval_rows.filter_rows(self._scene.marks, self._spot.selection, is_judged=is_judged)
+        self.app.push_screen(Picker("Filter", rows, "enter add or remove"), toggle)
+
+    def action_compare(self) -> None:
+        def compare(chosen: str | None) -> None:
+            if chosen and standing:
+                subject = f"{standing.manifest.id} {split_target(chosen)[1]}"
+                self.post_message(Go(Place("evals", subject)))
+
+        standing = self._standing
+        rows = [eval_rows.run_row(one, 0) for one in peers(standing, self._scene)]
+        self.app.push_screen(Picker("Compare with", rows, "enter list what flipped"), compare)
+
+    def action_label(self) -> None:
+        if not (
+            (standing := self._standing) and self._scene.blindfold and "label" in self._offered()
+        ):
+            self.tell("Only a memory eval's calibration run takes labels.")
+            return
+        save = partial(labels.write_label, self._root, standing.manifest)
+        form = LabelForm(self._scene.blindfold, eval_rows.sample_key(self.list.key), save)
+        if form.has_work:
+            self.app.push_screen(form, lambda _: self._select(standing.manifest.id))
+        else:
+            cure = f"To change one, open it and press {keys.key('label')}."
+            self.tell(f"Every answer has your label. {cure}")

@@ -1,0 +1,148 @@
+"""The Evals pane's lists: runs, samples and flips, and the filters on offer."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+
+from ....core.evals import wording
+from ....core.evals.compare import Flip, Side
+from ....core.evals.results import Selection
+from ....core.evals.runs import Standing
+from ....core.evals.samples import MODES, Judgement, Key, Mark, Sample
+from ....core.evals.stored import Counts
+from ....widgets.charts import bar
+from ....widgets.ink import Line, Span
+from ....widgets.row_list import Row
+from ...places import target
+from ...spans import SPACE, dotted, heading, span, tick_row
+
+RESULT_MARKS = {"pass": Span("✓", "good"), "fail": Span("✗", "bad"), "error": Span("!", "warn")}
+_OUTCOMES = {
+    "running": Span("▸", "accent"),
+    "passed": Span("✓", "good"),
+    "failed": Span("✗", "bad"),
+    "finished": Span("●", "accent"),
+    "cancelled": Span("○", "muted"),
+    "stopped": Span("■", "warn"),
+    "interrupted": Span("▲", "warn"),
+    "crashed": Span("▲", "bad"),
+}
+_ONLY = {"fail": "failures and errors", "error": "errors", "pass": "passes"}
+_INDENT = Span("  ")
+_BAR_WIDTH = 10
+HUNG_SECONDS = 10
+
+
+def outcome_of(standing: Standing) -> Span:
+    """A calibration run's would give its votes away."""
+    is_secret = standing.manifest.is_calibration
+    word = standing.status.state if is_secret else wording.outcome(standing.status)
+    return Span(word, _OUTCOMES[word].ink)
+
+
+def outcome_mark(standing: Standing) -> Span:
+    return _OUTCOMES[outcome_of(standing).text]
+
+
+def bar_parts(counts: Counts, *, is_blind: bool) -> list[tuple[float, Span]]:
+    if is_blind:
+        return [(counts.done, Span("━", "accent"))]
+    return [
+        (counts.passes, Span("━", "good")),
+        (counts.failures, Span("╍", "bad")),
+        (counts.errors, Span("!", "warn")),
+    ]
+
+
+def run_row(standing: Standing, now: float) -> Row:
+    _, manifest, status, export = standing
+    counts, is_blind = status.counts, manifest.is_calibration
+    title = [outcome_mark(standing), SPACE, span(manifest.title, "strong")]
+    progress = bar(bar_parts(counts, is_blind=is_blind), manifest.total, _BAR_WIDTH)
+    tallies = zip(
+        (counts.passes, counts.failures, counts.errors), RESULT_MARKS.values(), strict=True
+    )
+    about = dotted(
+        outcome_of(standing),
+        Span(manifest.short_id, "muted"),
+        Span(export, "code" if export == "exported" else "warn"),
+    )
+    numbers = [Span(f" {counts.done:,}/{manifest.total:,}")]
+    numbers += [Span(f" {m.text}{n:,}", m.ink) for n, m in tallies if n and not is_blind]
+    started = [span(manifest.created_at[5:16].replace("T", " "), "muted")]
+    lines = [Line(title), Line([_INDENT, *about], started), Line([_INDENT, *progress, *numbers])]
+    oldest = max((now - flight.since for flight in status.flights), default=0)
+    if oldest >= HUNG_SECONDS:
+        lines.append(Line([_INDENT, Span(f"a sample has run {wording.duration(oldest)}", "warn")]))
+    if cause := counts.commonest_error if "in a row" in status.reason else status.reason:
+        lines.append(Line([_INDENT, span(cause, "muted" if standing.is_running else "warn")]))
+    elif counts.commonest_error:
+        lines.append(Line([_INDENT, span(counts.commonest_error, "warn")]))
+    return Row(lines, target("run", manifest.id))
+
+
+def sample_target(key: Key) -> str:
+    return target("sample", json.dumps(key))
+
+
+def sample_key(text: str) -> Key | None:
+    kind, _, value = text.partition(":")
+    return tuple(json.loads(value)) if kind == "sample" else None
+
+
+def _where(sample: Sample) -> list[Span]:
+    repeat = f"repeat {sample.repeat + 1}" * bool(sample.repeat)
+    return [span(sample.cell, "code"), span(sample.group, "muted"), Span(repeat, "muted")]
+
+
+def _sample_row(mark: Mark, sample: Sample, lead: Sequence[Span], about: Sequence[Span]) -> Row:
+    lines = [
+        Line([*lead, SPACE, span(sample.detail.question)]),
+        Line([_INDENT, *dotted(*about)]),
+    ]
+    return Row(lines, sample_target(mark.key))
+
+
+def sample_row(mark: Mark, sample: Sample) -> Row:
+    cell, *rest = _where(sample)
+    findings = [
+        span(sample.error, "warn"),
+        span(wording.label(mark.mode), "bad"),
+        Span("judges differ" * (len(set(mark.labels)) > 1), "warn"),
+    ]
+    return _sample_row(mark, sample, [RESULT_MARKS[mark.result]], [cell, *findings, *rest])
+
+
+def blind_row(mark: Mark, sample: Sample, label: Judgement | None) -> Row:
+    said = span(f"you: {wording.label(label.label)}") if label else Span("to label", "warn")
+    lead = Span("●", "accent") if label else Span("○", "muted")
+    return _sample_row(mark, sample, [lead], [said, *_where(sample)])
+
+
+def flip_row(flip: Flip, sample: Sample) -> Row:
+    def told(side: Side) -> str:
+        return side.typical.result if side.samples == 1 else f"{side.passes}/{side.samples}"
+
+    now = RESULT_MARKS[flip.after.typical.result]
+    change = Span(f"{told(flip.before)} → {told(flip.after)}", now.ink)
+    return _sample_row(flip.after.typical, sample, [now], [change, *_where(sample)])
+
+
+def only_name(only: str) -> str:
+    return _ONLY.get(only) or ("disagreements" if only == "disagreement" else wording.label(only))
+
+
+def filter_rows(marks: Sequence[Mark], chosen: Selection, *, is_judged: bool) -> list[Row]:
+    """Each count is what choosing it would list."""
+    in_cell = Selection(cell=chosen.cell).of(marks)
+    rows = [heading("result")]
+    for only in (*_ONLY, *(("disagreement", *MODES) if is_judged else ())):
+        count = len(Selection(only).of(in_cell))
+        rows.append(
+            tick_row(only_name(only), count, target("only", only), is_on=only == chosen.only)
+        )
+    counts = Counter(mark.cell for mark in Selection(chosen.only).of(marks))
+    rows.append(heading("cell"))
+    for cell in sorted({mark.cell for mark in marks}):
+        rows.append(tick_row(cell, counts[cell], target("cell", cell), is_on=cell == chosen.cell))
+    return rows

@@ -1,0 +1,225 @@
+"""The Gate pane."""
+
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Input
+
+from ....core import actions
+from ....core.gate import cases
+from ....core.gate.advice import Advice, advise
+from ....core.gate.constraints import related_constraints
+from ....core.gate.lint import lint_rules
+from ....core.gate.matching import Verdict, evaluate, with_context
+from ....core.gate.rulebook import Rulebook
+from ....core.gate.rules import MINIMAL, Rules
+from ....core.search.finder import Results
+from ....core.text import printable
+from ....widgets.row_list import RowList
+from ... import keys
+from ...jobs import Latest
+from ...monitor import Condition
+from ...places import Place, split_target
+from ...spans import BLANK, message
+from ..pane import Go, Kit, Pane
+from ..text_box import TextBox
+from .rows import Review, Sheet, repository_sheet, sentence_of, verdict_sheet
+
+_POLL_SECONDS = 1.0
+
+
+class _Judged(NamedTuple):
+    rules: Rules
+    verdict: Verdict
+    advice: list[Advice]
+
+
+class GatePane(Pane):
+    ACTIONS = actions.GATE
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *keys.bindings(ACTIONS),
+        # Reached only from the box: the lists bind it themselves.
+        Binding("down", "leave", show=False),
+    ]
+
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit, RowList(cursor_needs_focus=True).add_class("verdict"))
+        self._rulebook = Rulebook(self.workspace.project.root, kit.knowledge_base)
+        self.box = TextBox("Gate", "State the next move, such as: ready to build, decisions locked")
+        self.side = RowList(cursor_needs_focus=True).add_class("panel", "repository")
+        self._judged: _Judged | None = None
+        self._related: Results | None = None
+        self._review: Review | None = None
+        self._sheets = {self.list: Sheet(), self.side: Sheet()}
+        self._wanted_row = ""
+        # Apart, so that neither a busy index nor a long suite holds up the verdict.
+        self._verdicts = Latest(self, "verdict", self._show_verdict, self._failed)
+        self._searches = Latest(self, "constraints", self._show_related, self._not_searched)
+        self._reviews = Latest(self, "cases", self._show_review, self.complain)
+        self._writes = Latest(self, "write", self._written, self.complain, deliver_all=True)
+
+    def compose(self) -> ComposeResult:
+        self.list.border_title, self.side.border_title = "Verdict", "Repository"
+        yield self.box
+        yield self.list
+        yield self.side
+
+    def on_mount(self) -> None:
+        if self._rulebook.override:  # It may be a folder that nothing watches.
+            self.set_interval(_POLL_SECONDS, self._poll)
+
+    def _poll(self) -> None:
+        if self.display and not self._reviews.is_running:
+            self.reload()
+
+    @property
+    def _active(self) -> RowList:
+        return self.side if self.side.has_focus else self.list
+
+    @property
+    def place(self) -> Place:
+        return Place("gate", self.box.value, self._active.key)
+
+    @property
+    def entry(self) -> str:
+        kind, value = split_target(self._active.key)
+        return value if kind == "entry" else ""
+
+    def go(self, place: Place) -> None:
+        self.box.value = printable(place.subject)
+        self.box.cursor_position = len(self.box.value)
+        self._wanted_row = place.row
+        self.reload()
+
+    def invite_typing(self) -> None:
+        self.box.start_typing()
+
+    def resume(self) -> None:
+        self.invite_typing()
+        self.reload()
+
+    def reload(self) -> None:
+        self._typed()
+        self._reviews.request(self._look_over)
+
+    def condition_changed(self, before: Condition) -> None:
+        if before.looks != self.monitor.condition.looks:
+            self.reload()
+
+    async def settled(self) -> None:
+        await self._verdicts.settled()
+
+    @on(Input.Changed)
+    def _typed(self) -> None:
+        sentence = self.box.value = printable(self.box.value)
+        self._verdicts.request(partial(self._judge, sentence))
+        self._searches.request(partial(related_constraints, self.workspace, sentence))
+
+    def _judge(self, sentence: str) -> _Judged:
+        rules = self._rulebook.current()
+        verdict = evaluate(rules, with_context(sentence, ""))
+        return _Judged(rules, verdict, advise(verdict))
+
+    def _look_over(self) -> Review:
+        rules, suite = self._rulebook.current(), cases.load_suite(self._rulebook.root)
+        return Review(rules, lint_rules(rules), suite.run(rules), suite.problems)
+
+    def _show_verdict(self, judged: _Judged) -> None:
+        self._judged = judged
+        self._draw_verdict()
+
+    def _show_related(self, related: Results) -> None:
+        self._related = related
+        self._draw_side()
+
+    def _not_searched(self, _: str) -> None:
+        self._related = None
+        self._draw_side()
+
+    def _show_review(self, review: Review) -> None:
+        self._review = review
+        self._draw_side()
+
+    def _failed(self, error: str) -> None:
+        self._judged = None
+        self._put(self.list, Sheet([BLANK, message(error, "bad")]))
+
+    @on(RowList.Rewrapped)
+    def _redraw(self) -> None:
+        self._draw_verdict()
+        self._draw_side()
+
+    def _draw_verdict(self) -> None:
+        if self._judged:
+            self._put(self.list, verdict_sheet(*self._judged, self.list.text_width))
+            is_minimal = self._judged.rules.source == MINIMAL
+            self.list.border_subtitle = f"rules: {'minimal' if is_minimal else 'knowledge base'}"
+
+    def _draw_side(self) -> None:
+        if self._review:
+            override, width = self._rulebook.override, self.side.text_width
+            sheet = repository_sheet(self._review, self._related, override, width)
+            self._put(self.side, sheet)
+            self.side.border_subtitle = Content(sheet.summary) if sheet.summary else None
+
+    def _put(self, panel: RowList, sheet: Sheet) -> None:
+        if sheet == self._sheets[panel] and not self._wanted_row:
+            return
+        self._sheets[panel] = sheet
+        if self._wanted_row and any(row.key == self._wanted_row for row in sheet.rows):
+            panel.show(sheet.rows, self._wanted_row)
+            self.screen.set_focus(panel)
+            self._wanted_row = ""
+        elif self.box.has_focus:
+            panel.show(sheet.rows)
+        else:
+            panel.show(sheet.rows, panel.key, in_place=True)
+
+    @on(RowList.Chosen)
+    def _chosen(self, event: RowList.Chosen) -> None:
+        if sentence := self._sheets[self._active].sentences.get(event.key):
+            self.post_message(Go(Place("gate", sentence, event.key)))
+        elif self.entry:
+            self.post_message(Go(self.place_of(self.entry)))
+        else:
+            self.action_edit()
+
+    def action_edit(self) -> None:
+        key = self._active.key
+        if self.entry:
+            self.desktop.edit_entry(self.entry)
+        elif place := self._sheets[self._active].places.get(key):
+            self.desktop.edit_file(*place)
+        elif self._rulebook.override:
+            self.tell("These rules are not in a file on this machine.")
+        else:
+            cure = f"Press {keys.key('init')} to write them into the repository."
+            self.tell(f"These are the built-in rules. {cure}")
+
+    def action_submit(self) -> None:
+        self.action_leave()
+
+    def action_type(self) -> None:
+        self.box.start_typing()
+
+    async def action_save_case(self) -> None:
+        await self._writes.settled()
+        self._writes.request(partial(self._save, self.box.value))
+
+    def _save(self, sentence: str) -> str:
+        saved = cases.load_suite(self._rulebook.root).cases
+        parts = next((case[:2] for case in saved if sentence_of(case) == sentence), (sentence, ""))
+        outcome = evaluate(self._rulebook.current(), with_context(*parts)).outcome
+        case, before = cases.save_case(self._rulebook.root, *parts, outcome)
+        return f"The sentence is {cases.saved_message(case, before)}."
+
+    def action_write_rules(self) -> None:
+        self._writes.request(lambda: f"Wrote {' and '.join(self._rulebook.write_built_in())}")
+
+    def _written(self, report: str) -> None:
+        self.tell(report)
+        self.reload()

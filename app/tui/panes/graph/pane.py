@@ -1,0 +1,129 @@
+"""The Graph pane."""
+
+from functools import partial
+from typing import ClassVar
+
+from textual import on
+from textual.binding import BindingType
+from textual.content import Content
+
+from ....core import actions
+from ....core.context.entry import Hit
+from ....core.context.thoughts import Thought
+from ....core.errors import NotFound
+from ....core.id_mentions import mentioned
+from ....core.search.excerpt import Marks
+from ....widgets.row_list import RowList
+from ... import keys, pages
+from ...jobs import Latest
+from ...places import Place
+from ...spans import BLANK, message
+from ..pane import Go, Kit
+from ..reading import ReadingPane
+from .rows import CENTRE, Drawing, draw_neighbourhood, draw_project
+
+_DEPTHS = range(1, 10)
+_MAX_LINKS = 300
+_PURPOSE = (
+    "This pane draws an entry with what it cites or replaced, and what cites or replaces it.",
+    "Links are an entry's See and Superseded by lines. It follows the selection in Search.",
+)
+
+
+class GraphPane(ReadingPane):
+    ACTIONS = actions.GRAPH
+    HINTED = ("in-force", "code", "back", "more", "topic", "resolve", "type", "edit", "copy")
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
+
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
+        self.centre = ""
+        self.depth = 2
+        self._drawing = Drawing((), {}, {})
+        self._keep_view = False
+        self._drawings = Latest(self, "graph", self._drawn, self._failed)
+
+    @property
+    def place(self) -> Place:
+        return Place("graph", self.centre, self.list.key)
+
+    @property
+    def entry(self) -> str:
+        return self._drawing.entries.get(self.list.key, "")
+
+    def place_of(self, entry: str) -> Place:
+        return Place("graph", entry)
+
+    def go(self, place: Place) -> None:
+        self.centre, self.wanted_row, self._keep_view = place.subject, place.row or CENTRE, False
+        self._drawings.request(partial(self._draw, self.centre, self.depth))
+
+    def reload(self) -> None:
+        self._keep_view = self._keep_view or not self._drawings.is_running
+        self._drawings.request(partial(self._draw, self.centre, self.depth, self._drawing.centre))
+
+    async def settled(self) -> None:
+        await self._drawings.settled()
+
+    def _draw(self, centre: str, depth: int, drawn: Hit | None = None) -> Drawing:
+        if not centre:
+            return draw_project(self.workspace.thoughts())
+        try:
+            if drawn and drawn.id == centre:
+                centre = self.workspace.current_id(drawn)
+            around = self.workspace.neighbourhood(
+                centre, depth=depth, limit=_MAX_LINKS, whole_thoughts=True
+            )
+        except NotFound:
+            gone = message(f"The entry {centre} is not in the working tree now.", "warn")
+            return Drawing([BLANK, gone], {}, {}, "Graph")
+        return draw_neighbourhood(around, depth)
+
+    def _drawn(self, drawing: Drawing) -> None:
+        self._drawing = drawing
+        self.centre = drawing.centre.id if drawing.centre else self.centre
+        self.list.border_title = Content(drawing.title)
+        is_there = any(row.key == self.wanted_row for row in drawing.rows)
+        row = self.wanted_row if is_there else CENTRE
+        self.list.show(drawing.rows, row, in_place=self._keep_view)
+        self.read_selection()
+
+    def _failed(self, error: str) -> None:
+        self._drawn(Drawing([BLANK, message(error, "bad")], {}, {}, "Failed"))
+
+    def read_selection(self, *, after: float = 0.0) -> None:
+        if self.entry:
+            self.read_entry(Marks(), after)
+        elif thought := self._drawing.thoughts.get(self.list.key):
+            self.reader.open(self.list.key, partial(self._thought_page, thought), after=after)
+        else:
+            self.read_notice("Graph", *_PURPOSE, steps={"type": "Find an entry"})
+
+    def _thought_page(self, thought: Thought) -> pages.Page:
+        steps = thought.ids[: pages.MAX_THOUGHT_STEPS]
+        details = [self.workspace.entry(entry) for entry in steps]
+        named = mentioned(self.workspace, "\n".join(detail.prose for detail in details))
+        return pages.thought_page(thought, details, named)
+
+    @on(RowList.Chosen)
+    def _chosen(self) -> None:
+        if self.entry in ("", self.centre):
+            self.reader.focus()
+        else:
+            self.post_message(Go(self.place_of(self.entry)))
+
+    def action_deepen(self, step: int) -> None:
+        if self.depth + step in _DEPTHS:
+            self.depth += step
+            self.reload()
+
+    def action_in_force(self) -> None:
+        if not self._drawing.in_force:
+            self.tell("No decision in force follows from this entry.")
+        elif self._drawing.in_force == self.centre:
+            self.tell("This entry is in force.")
+        else:
+            self.post_message(Go(self.place_of(self._drawing.in_force)))
+
+    def action_all_thoughts(self) -> None:
+        self.post_message(Go(Place("graph")))

@@ -1,0 +1,72 @@
+"""Dead ends in the reader: all of a topic's, or those that a next step runs into."""
+
+from functools import partial
+
+from rich.console import RenderableType
+
+from ....core.handoffs.archive import Archive
+from ....core.handoffs.dead_ends import RuledOut
+from ....core.handoffs.ledger import is_same
+from ....core.text import counted
+from ....widgets.document import columns, paragraph
+from ....widgets.ink import Span
+from ...pages import MAX_LISTED, Page, Pair, and_more, notice, spaced
+from ...places import target
+from ...spans import BREAK, entry_link, span, topic_link
+
+_MAX_MATCHES = 10
+
+
+def ruled_out_page(archive: Archive, topic: str) -> Page:
+    found = archive.dead_ends.of_topic(topic)[::-1]
+    scope = f"in {topic}" if topic else "by handoffs without a topic"
+    if not found:
+        return notice("Ruled out", f"Nothing has been ruled out {scope}.")
+    title = paragraph(span(f"Ruled out so far {scope}", "strong"), Span("  newest first", "muted"))
+    rows = [
+        *(dead_end_row(one, topic) for one in found[:MAX_LISTED]),
+        *and_more(len(found) - MAX_LISTED),
+    ]
+    return Page("Ruled out", spaced([title, columns(rows)]), counted(len(found), "dead end"))
+
+
+def check_page(archive: Archive, step: str, topic: str, *, with_entries: bool = False) -> Page:
+    """Against every topic's dead ends. Those of other topics say whose they are."""
+    ruled_out, near, rejected = archive.check(step, with_entries=with_entries)
+    own = [one for one in ruled_out if is_same(one.topic, topic)]
+    if own:
+        verdict = Span("✗ Ruled out", "strong bad")
+    elif ruled_out:
+        verdict = Span("⚠ Ruled out in another topic", "strong warn")
+    else:
+        verdict = Span("✓ Not ruled out", "strong good")
+    blocks: list[RenderableType] = [paragraph(verdict, span(f"  {step}", "muted"))]
+    if ruled_out:
+        ordered = [*own, *(one for one in ruled_out if not is_same(one.topic, topic))]
+        rows = [dead_end_row(one, topic) for one in ordered[:_MAX_MATCHES]]
+        blocks.append(columns([*rows, *and_more(len(ordered) - _MAX_MATCHES)]))
+    related: list[Pair] = [(Span("≈", "warn"), dead_end_row(one, topic)[1]) for one in near]
+    related += [
+        (Span("≈", "warn"), [*entry_link(hit)[2:], BREAK, span(f"rejected: {reason}", "muted")])
+        for hit, reason in rejected
+    ]
+    blocks += [paragraph(Span("Related", "strong accent")), columns(related)] if related else []
+    count = f"{len(ruled_out):,} exact · {len(related)}{' ' if with_entries else '… '}related"
+    completed = (
+        None if with_entries else partial(check_page, archive, step, topic, with_entries=True)
+    )
+    return Page("Next step", spaced(blocks), count, completed)
+
+
+def dead_end_row(one: RuledOut, topic: str) -> Pair:
+    other = topic_link(one.topic) if one.topic else Span("no topic", "muted")
+    elsewhere = [] if is_same(one.topic, topic) else [Span(" in ", "muted"), other]
+    source = span(one.short_id.rpartition("/")[2], "link", target("handoff", one.handoff))
+    reason = [BREAK, span(one.reason)] if one.reason else []
+    return Span("✗", "bad"), [
+        span(one.approach, "strong"),
+        Span("  "),
+        source,
+        *elsewhere,
+        *reason,
+    ]

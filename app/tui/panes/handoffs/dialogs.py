@@ -1,0 +1,84 @@
+"""The Handoffs pane's dialogs: a review's note, the contract, and a new row."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar, Literal
+
+from rich.console import RenderableType
+from textual.binding import Binding, BindingType
+
+from ....core.handoffs.contract import Contract
+from ....core.handoffs.contract_files import add_row, load_contract
+from ....core.handoffs.ledger import Summary
+from ....core.handoffs.values import parse_object
+from ....core.handoffs.writing import write_review
+from ....core.text import printable, shorten
+from ....widgets.dialogs import TextDialog
+from ....widgets.document import columns, paragraph
+from ....widgets.ink import Span
+from ....widgets.prompt import Prompt
+from ...jobs import fault_of
+from ...pages import spaced
+from ...spans import DOT, span
+
+_NEW_ROW = (
+    "key: \nrequired: false\nreaders: [next agent, reviewer]\nsemantics: \nshape: {type: string}\n"
+)
+_NEW_ROW_HINT = "A row can never be changed. It may name a key that it `supersedes` or `retires`."
+
+
+def review_prompt(
+    root: str,
+    handoff: Summary,
+    verdict: Literal["approved", "needs-changes"],
+    done: Callable[[str], None],
+) -> Prompt:
+    title = (
+        f"{'Approve' if verdict == 'approved' else 'Needs changes'}: {shorten(handoff.title, 50)}"
+    )
+
+    async def submit(note: str) -> str:
+        if not (fault := await fault_of(partial(write_review, root, handoff, verdict, note))):
+            done(f"Marked “{shorten(handoff.title, 50)}” as {verdict}. Commit .ktw/ to share it.")
+        return fault
+
+    return Prompt(
+        printable(title), "Add a note if you like. It is stored beside the handoff.", submit
+    )
+
+
+class ContractDialog(TextDialog):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("plus,equals_sign", "add_row", "add a row")]
+
+    def __init__(self, root: str) -> None:
+        super().__init__("Contract", [], "+ add a row · esc close")
+        self._root = root
+
+    async def on_screen_resume(self) -> None:
+        self.document.show(_described(await asyncio.to_thread(load_contract, self._root)))
+
+    def action_add_row(self) -> None:
+        async def submit(text: str) -> str:
+            return await fault_of(lambda: add_row(self._root, parse_object(text, "the row")))
+
+        self.app.push_screen(
+            Prompt("New row, as YAML or JSON", _NEW_ROW_HINT, submit, text=_NEW_ROW)
+        )
+
+
+def _described(contract: Contract) -> list[RenderableType]:
+    problems = [*contract.damage, *contract.clashes]
+    blocks: list[RenderableType] = [
+        paragraph(span(f"⚠ {p.path}: {p.message}", "bad")) for p in problems
+    ]
+    rows = []
+    for row in contract.rows:
+        is_live = row in contract.fields
+        readers = [DOT, span(f"read by {', '.join(row.readers)}", "muted")] if row.readers else []
+        shape = "" if row.shape is None else json.dumps(row.shape, ensure_ascii=False)
+        about = [span(contract.state_of(row), "strong" if is_live else "warn"), *readers]
+        text = [Span("\n"), span(row.semantics), Span("\n"), span(shape, "code"), Span("\n ")]
+        rows.append((span(row.key, "strong accent" if is_live else "muted"), [*about, *text]))
+    return spaced([*blocks, columns(rows)])

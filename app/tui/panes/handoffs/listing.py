@@ -1,0 +1,41 @@
+"""Which handoffs the pane lists. This runs off the UI thread."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ....core.handoffs.archive import Archive
+from ....core.handoffs.ledger import Ledger, Selection
+from ....core.text import counted, printable
+from ....widgets.row_list import Row
+from ... import keys
+from ...spans import BLANK, message
+from .rows import described, document_row, handoff_row
+
+
+class Listing(NamedTuple):
+    ledger: Ledger | None
+    rows: Sequence[Row]
+    title: str
+    has_more: bool = False
+
+
+def listing_of(
+    archive: Archive, selection: Selection, limit: int, wanted: str, visited: str
+) -> Listing:
+    ledger = archive.ledger
+    found = ledger.select(selection)
+    shown = found[:limit]
+    rows = [handoff_row(summary, ledger) for summary in shown]
+    if wanted and all(summary.id != wanted for summary in shown):
+        summary = ledger.handoffs.get(wanted)
+        if summary and (wanted == visited or summary in found):
+            rows = [handoff_row(summary, ledger), BLANK, *rows]
+        elif wanted == visited and (wanted in ledger.earlier or wanted in ledger.later):
+            rows = [document_row(wanted), BLANK, *rows]
+    empty = "No handoff passes the filters." if ledger.handoffs else "No handoffs here yet."
+    title = " · ".join([counted(len(found), "handoff"), *described(selection)])
+    rows = rows or [BLANK, message(empty, "strong")]
+    if faults := archive.problems:
+        cure = f"{keys.key('problems')} lists them" if faults[1:] else faults[0].message
+        rows = [message(f"⚠ {counted(len(faults), 'warning')}: {cure}", "warn"), *rows]
+    return Listing(ledger, rows, printable(title), len(found) > limit)

@@ -1,0 +1,184 @@
+"""A handoff in the reader: whole, or as its changes."""
+
+from collections.abc import Sequence
+
+from rich.console import Group, RenderableType
+
+from ....core.context.entry import Problem
+from ....core.context.front_matter import read_front_matter
+from ....core.handoffs.archive import Archive
+from ....core.handoffs.changes import changed_fields, commits_between
+from ....core.handoffs.handoff import RULED_OUT, Handoff, as_text, label_of
+from ....core.handoffs.ledger import Ledger, Summary
+from ....core.id_mentions import mentioned
+from ....core.search.excerpt import Marks
+from ....core.text import counted, printable
+from ....widgets.document import columns, paragraph
+from ....widgets.ink import Span
+from ...pages import MAX_LISTED, Named, Page, Pair, and_more, notice, offers, prose, spaced
+from ...places import target
+from ...spans import BREAK, DOT, SPACE, span, topic_link, with_ids
+from .rows import REVIEW_MARKS, mark_of, when
+
+_MAX_TEXT = 30_000
+
+
+def handoff_page(archive: Archive, summary: Summary, problems: Sequence[Problem]) -> Page:
+    handoff, ledger = archive.load(summary), archive.ledger
+    named = mentioned(archive.workspace, f"{summary.id} {as_text(handoff.fields)}")
+    alerts = [(Span("⚠", "warn"), [span(p.message)]) for p in problems if p.path == summary.path]
+    top = [*_chain(ledger, summary.id), *_reviews(ledger, summary), *alerts]
+    about: list[Pair] = [
+        (Span(label_of(key), "muted"), with_ids(span(value), {} if key == "file" else named))
+        for key, value in (handoff.origin | {"id": summary.id, "file": summary.path}).items()
+        if value and key != "predecessor" and not (key == "id" and value == summary.path)
+    ]
+    if handoff.markdown is None:
+        body = _fields(handoff, named)
+    else:
+        body = prose(handoff.markdown, Marks(), _MAX_TEXT, named)
+        front = list(handoff.payload["front_matter"].items())[:MAX_LISTED]
+        about += [
+            (span(label_of(key)[:20], "muted"), _text(as_text(value))) for key, value in front
+        ]
+    blocks = [_header(summary, ledger)]
+    blocks += [columns(top)] if top else []
+    blocks += [*body, columns(about)]
+    return Page("Handoff", spaced(blocks), _position(ledger, summary.id, _ticked(handoff)))
+
+
+def document_page(archive: Archive, path: str) -> Page:
+    text, ledger = archive.text_of(path), archive.ledger
+    body = text.split("\n", read_front_matter(text).body_start)[-1]
+    blocks: list[RenderableType] = [paragraph(span(path, "muted")), columns(_chain(ledger, path))]
+    blocks += prose(body, Marks(), _MAX_TEXT, mentioned(archive.workspace, body))
+    return Page("Document", spaced(blocks), _position(ledger, path))
+
+
+def changes_page(archive: Archive, summary: Summary) -> Page:
+    ledger = archive.ledger
+    if not (previous := ledger.previous_handoff(summary.id)):
+        return notice(
+            "Changes", "No handoff comes before this one, so there is nothing to compare."
+        )
+    before, after = archive.load(ledger.handoffs[previous]), archive.load(summary)
+    changes = changed_fields(before, after)
+    commits = commits_between(archive.workspace.project.root, before, after)
+    blocks: list[RenderableType] = [
+        _header(summary, ledger),
+        columns([(Span("Since", "muted"), step_link(ledger, previous))]),
+        paragraph(
+            Span("Commits", "strong accent"), span(f"  {commits.caveat or commits.total}", "muted")
+        ),
+    ]
+    listed: list[Pair] = [
+        (Span(one.id, "code"), [span(one.subject), span(f"  {one.author}, {one.date}", "muted")])
+        for one in commits.listed
+    ]
+    blocks += [columns([*listed, *and_more(commits.total - len(listed))])] if listed else []
+    for field, removed, added in changes[:MAX_LISTED]:
+        lines = [("−", "bad", line) for line in removed] + [("+", "good", line) for line in added]
+        rows: list[Pair] = [
+            (Span(sign, ink), _text(line, ink))
+            for sign, ink, line in lines[:MAX_LISTED]
+            if line.strip()
+        ]
+        title = paragraph(span(label_of(field), "strong accent"))
+        blocks.append(Group(title, columns([*rows, *and_more(len(lines) - MAX_LISTED)])))
+    if not changes:
+        blocks.append(paragraph(Span("No field changed.", "muted")))
+    count = counted(len(changes), "field") + " changed"
+    return Page("Changes", spaced(blocks), _position(ledger, summary.id, count))
+
+
+def _header(summary: Summary, ledger: Ledger) -> RenderableType:
+    mark = mark_of(summary.status)
+    badges = [
+        span(summary.status, mark.ink),
+        topic_link(summary.topic),
+        span(when(summary.created_at), "muted"),
+        REVIEW_MARKS[ledger.review_state(summary)],
+    ]
+    shown = [part for badge in badges if badge.text for part in (DOT, badge)][1:]
+    return paragraph(span(summary.title, "strong"), BREAK, mark, SPACE, *shown)
+
+
+def _fields(handoff: Handoff, named: Named) -> list[RenderableType]:
+    blocks: list[RenderableType] = []
+    for key, value in list(handoff.payload.items())[:MAX_LISTED]:
+        title = span(label_of(key), "strong accent")
+        if key == RULED_OUT and _are_plain_dead_ends(value):
+            rows: list[Pair] = [
+                (Span("✗", "bad"), [*_text(approach, "strong"), BREAK, *_text(reason, named=named)])
+                for approach, reason in handoff.dead_ends[:MAX_LISTED]
+            ]
+            table = columns([*rows, *and_more(len(value) - MAX_LISTED)])
+            blocks.append(Group(paragraph(title), table, offers({"new": "Keep one as an entry"})))
+        elif (key, value) not in (("goal", handoff.title), ("status", handoff.status)):
+            blocks.append(
+                paragraph(
+                    title, BREAK, *_text("none" if value == [] else as_text(value), named=named)
+                )
+            )
+    more = and_more(len(handoff.payload) - MAX_LISTED)
+    return [*blocks, columns(more)] if more else blocks
+
+
+def _are_plain_dead_ends(value: object) -> bool:
+    items = value if isinstance(value, list) else []
+    return bool(items) and all(
+        isinstance(i, dict) and set(i) == {"approach", "reason"} for i in items
+    )
+
+
+def _text(text: str, ink: str = "", *, named: Named | None = None) -> list[Span]:
+    cut = len(text) - _MAX_TEXT
+    rest = [Span(f" … and {cut:,} more characters in the file", "warn")] if cut > 0 else []
+    return [*with_ids(Span(printable(text[:_MAX_TEXT], multiline=True), ink), named or {}), *rest]
+
+
+def step_link(ledger: Ledger, step: str) -> list[Span]:
+    summary = ledger.handoffs.get(step)
+    mark = mark_of(summary.status) if summary else Span("¶", "muted")
+    return [mark, SPACE, span(summary.title if summary else step, "link", target("handoff", step))]
+
+
+def _chain(ledger: Ledger, step: str) -> list[Pair]:
+    later = ledger.later.get(step, [])
+    onward = "→ Fork" if len(later) > 1 else "→ Next"
+    return [
+        *(
+            (Span("← Previous", "muted"), step_link(ledger, one))
+            for one in ledger.earlier.get(step, ())
+        ),
+        *((Span(onward, "muted"), step_link(ledger, one)) for one in later[:MAX_LISTED]),
+        *(
+            (Span(label_of(kind), "muted"), [span(f"not found here: {written}", "bad")])
+            for kind, written in ledger.unresolved.get(step, ())
+        ),
+    ]
+
+
+def _reviews(ledger: Ledger, summary: Summary) -> list[Pair]:
+    return [
+        (
+            REVIEW_MARKS[review.verdict],
+            [
+                span(f"{review.reviewer}, {when(review.created_at)}", "muted"),
+                Span(", before it was edited" * (review.digest != summary.digest), "warn"),
+                *([BREAK, *_text(review.note)] if review.note else []),
+            ],
+        )
+        for review in ledger.reviews.get(summary.id, [])[-MAX_LISTED:]
+    ]
+
+
+def _ticked(handoff: Handoff) -> str:
+    boxes = handoff.payload["checkboxes"] if handoff.markdown is not None else []
+    return f"{sum(box['checked'] for box in boxes)} of {len(boxes)} ticked" if boxes else ""
+
+
+def _position(ledger: Ledger, step: str, remark: str = "") -> str:
+    chain = ledger.chain(step)
+    place = f"{chain.index(step) + 1:,} of {len(chain):,} in its chain" if len(chain) > 1 else ""
+    return " · ".join(filter(None, [remark, place]))

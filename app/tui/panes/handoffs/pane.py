@@ -1,0 +1,223 @@
+"""The Handoffs pane."""
+
+from functools import partial, reduce
+from typing import ClassVar, Literal
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+from textual.widgets import Input
+
+from ....core import actions
+from ....core.handoffs.ledger import UNREVIEWED, Selection, Summary
+from ....core.handoffs.steps import step_key
+from ....core.text import printable
+from ....widgets.dialogs import Picker
+from ....widgets.row_list import RowList
+from ... import keys
+from ...jobs import Latest
+from ...places import Place, split_target, target
+from ...spans import BLANK, message
+from ..pane import Kit
+from ..reading import ReadingPane
+from ..text_box import TextBox
+from . import pages
+from .dead_end_pages import check_page, ruled_out_page
+from .listing import Listing, listing_of
+from .rows import filter_rows, filters_of, toggled
+
+_PAGE = 40
+_PURPOSE = (
+    "A handoff is what an agent leaves for the next one: its goal, the state of the work, the next "
+    "step, and what was ruled out.",
+    "Write one with `ktw handoff add FILE --topic T`, or derive one from a transcript with "
+    "`ktw handoff extract`. Markdown files in a handoffs/ folder are read as they are.",
+)
+
+
+class HandoffsPane(ReadingPane):
+    ACTIONS = actions.HANDOFFS
+    HINTED = ("previous", "next", "back", "ruled-out", "diff", "new", "filter", "type", "topic")
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
+
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
+        prompt = f"Press {keys.key('type')} and type a step, to see whether it was ruled out"
+        self.box = TextBox("Next step", prompt)
+        self._archive = self.monitor.archive
+        self._selection = Selection()
+        self._view = "handoff"
+        self._visited = ""
+        """A step that was gone to, and so is listed whatever the filters say."""
+        self._limit = _PAGE
+        self._keep_view = False
+        self._listing = Listing(None, (), "")
+        self._listings = Latest(self, "handoffs", self._listed, self._failed)
+        self._warm_up = Latest[object](self, "dead ends", lambda _: None, lambda _: None)
+
+    def compose(self) -> ComposeResult:
+        yield self.box
+        yield from super().compose()
+
+    @property
+    def _step(self) -> str:
+        return split_target(self.list.key)[1]
+
+    @property
+    def _summary(self) -> Summary | None:
+        return self._listing.ledger.handoffs.get(self._step) if self._listing.ledger else None
+
+    @property
+    def place(self) -> Place:
+        return Place("handoffs", self._step, filters=filters_of(self._selection))
+
+    @property
+    def entry(self) -> str:
+        return self._step if self._summary else ""
+
+    @property
+    def topic(self) -> str:
+        return self._summary.topic if self._summary else ""
+
+    def go(self, place: Place) -> None:
+        self._view = "handoff"
+        if place.filters is not None:
+            self._selection, self._limit = reduce(toggled, place.filters, Selection()), _PAGE
+        self._visit(place.subject)
+
+    def _visit(self, step: str) -> None:
+        self._visited, self.wanted_row, self._keep_view = (
+            step,
+            step and target("handoff", step),
+            False,
+        )
+        self._request()
+
+    def reload(self) -> None:
+        self._keep_view = self._keep_view or not self._listings.is_running
+        self.wanted_row = self.wanted_row or self.list.key
+        self._request()
+
+    async def settled(self) -> None:
+        await self._listings.settled()
+
+    def _request(self) -> None:
+        wanted = split_target(self.wanted_row)[1]
+        self._listings.request(
+            partial(listing_of, self._archive, self._selection, self._limit, wanted, self._visited)
+        )
+
+    def _listed(self, listing: Listing) -> None:
+        self._listing = listing
+        self.list.border_title = Content(listing.title)
+        self.list.show(listing.rows, self.wanted_row, in_place=self._keep_view)
+        self.read_selection()
+
+    def _failed(self, error: str) -> None:
+        self._listed(Listing(None, [BLANK, message(error, "bad")], "Failed"))
+
+    @on(RowList.NearEnd)
+    def _load_more(self) -> None:
+        if self._listing.has_more and not self._listings.is_running:
+            self._limit *= 2
+            self.reload()
+
+    @on(RowList.Moved)
+    def _left_the_check(self) -> None:
+        self._view = "handoff" if self._view == "check" else self._view
+
+    @on(RowList.Chosen)
+    def _chosen(self) -> None:
+        self.reader.focus()
+
+    def read_selection(self, *, after: float = 0.0) -> None:
+        archive, summary, view = self._archive, self._summary, self._view
+        topic = summary.topic if summary else ""
+        if view == "check" and step_key(self.box.value):
+            load = partial(check_page, archive, self.box.value, topic)
+        elif summary and view in ("check", "ruled_out"):
+            load = partial(ruled_out_page, archive, topic)
+        elif summary and view == "changes":
+            load = partial(pages.changes_page, archive, summary)
+        elif summary:
+            load = partial(pages.handoff_page, archive, summary, self.monitor.condition.problems)
+        elif self._step:
+            load = partial(pages.document_page, archive, self._step)
+        elif self._selection != Selection():
+            self.read_notice("Handoffs", steps={"filter": "Change the filters"})
+            return
+        else:
+            self.read_notice("Handoffs", *_PURPOSE, steps={"contract": "See a handoff's fields"})
+            return
+        self.reader.open(f"{view} {self._step} {self.box.value}", load, after=after)
+
+    @on(Input.Changed)
+    def _typed(self) -> None:
+        self.box.value = printable(self.box.value)
+        if self.box.has_focus or self.box.value:
+            self._view = "check"
+            self.read_selection()
+
+    def action_type(self) -> None:
+        self.box.start_typing()
+        self._typed()
+        self._warm_up.request(lambda: self._archive.dead_ends.near("step", None))
+
+    def action_submit(self) -> None:
+        self.screen.set_focus(self.reader)
+
+    def action_view(self, view: str) -> None:
+        self._view = "handoff" if view == self._view else view
+        self.read_selection()
+
+    def action_step(self, direction: int) -> None:
+        if not (self._listing.ledger and self._step):
+            return
+        if step := self._listing.ledger.step(self._step, direction):
+            self._left_the_check()
+            self._visit(step)
+        else:
+            self.app.clear_notifications()
+            self.tell(f"The chain {'ends' if direction > 0 else 'starts'} here.")
+
+    def action_filter(self) -> None:
+        if ledger := self._listing.ledger:
+            rows = filter_rows(ledger, self._selection)
+            self.app.push_screen(Picker("Filter", rows, "enter add or remove"), self._toggle)
+
+    def action_unreviewed(self) -> None:
+        self._toggle(target(UNREVIEWED))
+
+    def _toggle(self, chosen: str | None) -> None:
+        if chosen:
+            self.go(Place("handoffs", filters=filters_of(toggled(self._selection, chosen))))
+
+    async def action_record(self) -> None:
+        await self.app.run_action("record_dead_end" if self._summary else "new_entry")
+
+    def action_review(self, verdict: Literal["approved", "needs-changes"]) -> None:
+        from .dialogs import review_prompt
+
+        if summary := self._summary:
+            prompt = review_prompt(self.workspace.project.root, summary, verdict, self._reviewed)
+            self.app.push_screen(prompt)
+        else:
+            self.tell("Select a handoff first.")
+
+    def _reviewed(self, told: str) -> None:
+        self.tell(told)
+        self.monitor.refresh()
+
+    def action_contract(self) -> None:
+        from .dialogs import ContractDialog
+
+        self.app.push_screen(ContractDialog(self.workspace.project.root))
+
+    def action_edit(self) -> None:
+        summary = self._summary
+        if summary and summary.path.endswith(".json"):
+            cure = f"Press {keys.key('object')} to ask for changes."
+            self.tell(f"A written handoff does not change. {cure}")
+        elif self._step:
+            self.desktop.edit_file(self._step, 1)

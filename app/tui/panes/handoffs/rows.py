@@ -1,0 +1,96 @@
+"""The Handoffs pane's list, and the filters on offer."""
+
+from collections import Counter
+
+from ....core.handoffs.handoff import APPROVED, NEEDS_CHANGES
+from ....core.handoffs.ledger import UNREVIEWED, Ledger, Selection, Summary, is_same
+from ....core.labels import folded
+from ....core.text import shorten
+from ....widgets.ink import Line, Span
+from ....widgets.row_list import Row
+from ...places import split_target, target
+from ...spans import SPACE, STATUS_MARKS, dotted, heading, span, tick_row, topic_link
+
+_STATUS_MARKS = STATUS_MARKS | {
+    "done": Span("●", "good"),
+    "partial": Span("◐", "accent"),
+    "blocked": Span("■", "bad"),
+}
+REVIEW_MARKS = {
+    APPROVED: Span("✓ approved", "good"),
+    NEEDS_CHANGES: Span("✗ needs changes", "bad"),
+    UNREVIEWED: Span("unreviewed", "muted"),
+}
+_MAX_CHOICES = 300
+
+
+def mark_of(status: str) -> Span:
+    return _STATUS_MARKS.get(status.lower(), Span("◇", "muted"))
+
+
+def when(created_at: str) -> str:
+    return created_at[:16].replace("T", " ") + " UTC" * created_at.endswith("Z")
+
+
+def handoff_row(summary: Summary, ledger: Ledger) -> Row:
+    mark, branches = mark_of(summary.status), len(ledger.later.get(summary.id, ()))
+    about = [
+        span(shorten(summary.status, 20), mark.ink),
+        Span(f"forks in {branches}" * (branches > 1), "warn"),
+        topic_link(summary.topic, "code"),
+        span(when(summary.created_at), "muted"),
+    ]
+    lines = [
+        Line([mark, SPACE, span(summary.title, "strong")]),
+        Line([Span("  "), *dotted(*about)], [REVIEW_MARKS[ledger.review_state(summary)]]),
+    ]
+    return Row(lines, target("handoff", summary.id))
+
+
+def document_row(path: str) -> Row:
+    lines = [Line([Span("¶ ", "muted"), span(path.rpartition("/")[2], "strong")])]
+    return Row(
+        [*lines, Line([Span("  a document in this chain", "muted")])], target("handoff", path)
+    )
+
+
+def filters_of(selection: Selection) -> tuple[str, ...]:
+    values = {"topic": selection.topic, "status": selection.status}
+    chosen = [target(field, value) for field, value in values.items() if value is not None]
+    return (*chosen, *[target(UNREVIEWED)] * selection.unreviewed)
+
+
+def toggled(selection: Selection, chosen: str) -> Selection:
+    field, value = split_target(chosen)
+    if field == "topic":
+        return selection._replace(topic=None if selection.topic == value else value)
+    if field == "status":
+        return selection._replace(status=None if selection.status == value else value)
+    return selection._replace(unreviewed=not selection.unreviewed)
+
+
+def described(selection: Selection) -> list[str]:
+    topic, status, unreviewed = selection
+    return [
+        *([topic or "no topic"] if topic is not None else []),
+        *([status or "no status"] if status is not None else []),
+        *[UNREVIEWED] * unreviewed,
+    ]
+
+
+def filter_rows(ledger: Ledger, selection: Selection) -> list[Row]:
+    waiting = len(ledger.select(Selection(unreviewed=True)))
+    rows = [tick_row(UNREVIEWED, waiting, target(UNREVIEWED), is_on=selection.unreviewed)]
+    for field in ("status", "topic"):
+        chosen = getattr(selection, field)
+        values = [getattr(one, field) for one in ledger.handoffs.values()]
+        spelling = {folded(value): value for value in [*values, chosen or ""]}
+        counts = Counter(spelling[folded(value)] for value in values)
+        listed = dict([(chosen, 0)] if chosen is not None else []) | dict(
+            counts.most_common(_MAX_CHOICES)
+        )
+        rows.append(heading(field))
+        for value, count in listed.items():
+            is_on = chosen is not None and is_same(chosen, value)
+            rows.append(tick_row(value or f"no {field}", count, target(field, value), is_on=is_on))
+    return rows

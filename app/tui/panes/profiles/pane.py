@@ -1,0 +1,219 @@
+"""The Profiles pane."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.content import Content
+
+from ....core import actions
+from ....core.actions import Action
+from ....core.agents.tmux import LEAVE_KEY
+from ....core.errors import BadInput
+from ....core.labels import topic_name
+from ....core.profiles import phrases
+from ....core.profiles.policy import Status
+from ....core.text import printable
+from ....widgets.prompt import Prompt
+from ....widgets.row_list import Row, RowList
+from ....widgets.terminal_view import TerminalView
+from ... import keys
+from ...jobs import Latest
+from ...places import Place
+from ...spans import BLANK, message
+from ..pane import Kit
+from ..reading import ReadingPane
+from ..text_box import TextBox
+from . import pages
+from .actions import TopicActions, choose_mode
+from .rows import topic_key, topic_rows
+
+_SCREEN_SECONDS = 0.4
+_PURPOSE = (
+    "A profile pins an agent, a model and a thinking level to a topic. The topic's session runs in "
+    "a private tmux server, and is moved over when its pin changes.",
+)
+
+
+class ProfilesPane(ReadingPane):
+    ACTIONS = actions.PROFILES
+    HINTED = ("topic", "back")
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
+
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
+        self.box = TextBox("Say", f"{keys.key('type')} to say {phrases.EXAMPLES}")
+        self.terminal = TerminalView().add_class("panel")
+        self.terminal.border_title = "The agent's screen"
+        self.terminal.border_subtitle = Content(
+            f"{keys.key('attach')} attach · {LEAVE_KEY} comes back"
+        )
+        self._project_topics: list[str] = []
+        self._visited: dict[str, None] = {}
+        self._names: dict[str, str] = {}
+        self._shows_audit = False
+        self._listings = Latest(self, "topics", self._listed, lambda _: self._listed([]))
+        self._screens = Latest(self, "screen", self.terminal.show, self.terminal.show)
+
+    def compose(self) -> ComposeResult:
+        yield self.box
+        yield self.list
+        yield Vertical(self.reader, self.terminal)
+
+    def on_mount(self) -> None:
+        self._follower = self.set_interval(_SCREEN_SECONDS, self._follow_screen, pause=True)
+
+    @property
+    def status(self) -> Status | None:
+        overview, name = self.profiles.board.overview, self._names.get(self.list.key)
+        return overview.status_of(name, self.profiles.desk.clock()) if overview and name else None
+
+    @property
+    def place(self) -> Place:
+        return Place("profiles", self._names.get(self.list.key, ""))
+
+    @property
+    def topic(self) -> str:
+        return self.place.subject
+
+    def go(self, place: Place) -> None:
+        if place.subject:
+            self._visited[place.subject] = None
+            self.wanted_row = topic_key(place.subject)
+        self.reload()
+
+    def reload(self) -> None:
+        self.profiles.refresh()
+        self._listings.request(lambda: [topic.name for topic in self.workspace.topics()])
+        self.board_changed()
+
+    async def settled(self) -> None:
+        await self._listings.settled()
+
+    def _listed(self, names: list[str]) -> None:
+        self._project_topics = names
+        self.board_changed()
+
+    def board_changed(self) -> None:
+        board = self.profiles.board
+        if board.overview is None:
+            error = board.error or self.monitor.condition.error
+            self.list.show([BLANK, message("Cannot be read." if error else "Reading …")])
+            self.remove_class("-live")
+            self.read_notice("Profiles", error)
+            return
+        others = [*self._visited, *filter(_is_topic_name, self._project_topics)]
+        names = [*others, *(status.topic.name for status in board.statuses)]
+        self._names = {topic_key(name): name for name in names}
+        rows = topic_rows(board.statuses, others) or [BLANK, message("No topics yet.", "strong")]
+        running = sum(status.is_running for status in board.statuses)
+        self.list.border_title = f"{running:,} running · mode {board.overview.mode}"
+        self.list.border_subtitle = None if board.is_acting else "another process switches"
+        wanted = self.wanted_row or self.list.key
+        self.list.show(rows, wanted, in_place=wanted == self.list.key and self._is_in_place(rows))
+        self.read_selection()
+
+    def _is_in_place(self, rows: Sequence[Row]) -> bool:
+        """A topic that gets its first record moves to the top, and the view has to follow."""
+        return [row.key for row in rows] == [row.key for row in self.list.rows]
+
+    def read_selection(self, *, after: float = 0.0) -> None:
+        status, overview = self.status, self.profiles.board.overview
+        self.set_class(bool(status and status.is_live and not self._shows_audit), "-live")
+        self.refresh_bindings()
+        if overview is None:
+            return
+        if status is None:
+            self.read_notice(
+                "Profiles", *overview.faults, *_PURPOSE, steps={"more": "Name a topic"}
+            )
+            return
+        desk, name = self.profiles.desk, status.topic.name
+        page = partial(pages.topic_page, desk, overview, status)
+        load = partial(pages.audit_page, self.workspace, desk, name) if self._shows_audit else page
+        self.reader.open(f"{self._shows_audit} {name}", load, after=after)
+        self._follow_screen()
+
+    def _follow_screen(self) -> None:
+        status = self.status if self.display and self.has_class("-live") else None
+        (self._follower.resume if status else self._follower.pause)()
+        if status and status.topic.session:
+            host = self.profiles.desk.host
+            read = host.screen_last_seen if status.state == "idle" else host.screen
+            self._screens.request(partial(read, status.topic.session))
+
+    @on(RowList.Moved)
+    def _forget_screen(self) -> None:
+        self._screens.cancel()
+        self.terminal.show("")
+
+    @on(RowList.Chosen)
+    def _chosen(self) -> None:
+        self.action_act("edit")
+
+    def is_apt(self, action: Action) -> bool:
+        is_running = bool(self.status and self.status.is_running)
+        return action.name not in (("start",) if is_running else ("attach", "stop", "screen"))
+
+    def _actions(self) -> TopicActions | None:
+        status, overview = self.status, self.profiles.board.overview
+        if status and overview:
+            return TopicActions(self.app, self.profiles, overview, status)
+        self.tell(f"Select a topic first, or press {keys.key('more')} to name one.")
+        return None
+
+    def action_act(self, verb: str) -> None:
+        if verbs := self._actions():
+            getattr(verbs, verb)()
+
+    def action_attach(self) -> None:
+        if verbs := self._actions():
+            verbs.attach(self.desktop)
+
+    def action_type(self) -> None:
+        self.box.start_typing()
+
+    def action_submit(self) -> None:
+        if (verbs := self._actions()) and verbs.say(self.box.value):
+            self.box.value = ""
+            self.screen.set_focus(self.list)
+
+    def action_mode(self) -> None:
+        if overview := self.profiles.board.overview:
+            choose_mode(self.app, self.profiles, overview)
+
+    def action_audit(self) -> None:
+        self._shows_audit = not self._shows_audit
+        self.read_selection()
+
+    def action_zoom(self) -> None:
+        self._shows_audit = False
+        self.toggle_class("-zoomed")
+        self.read_selection()
+        if not self.has_class("-live"):
+            self.remove_class("-zoomed").tell("This topic has no live session.")
+
+    def action_new_topic(self) -> None:
+        async def submit(text: str) -> str:
+            try:
+                self.go(Place("profiles", topic_name(text)))
+            except BadInput as error:
+                return printable(str(error))
+            return ""
+
+        self.app.push_screen(Prompt("Topic", "A topic file's name, or any other slug.", submit))
+
+    def action_copy_name(self) -> None:
+        if name := self.place.subject:
+            self.desktop.copy(name)
+
+
+def _is_topic_name(name: str) -> bool:
+    try:
+        return topic_name(name) == name
+    except BadInput:
+        return False

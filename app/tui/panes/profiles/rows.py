@@ -1,0 +1,59 @@
+"""The Profiles pane's list."""
+
+from collections.abc import Sequence
+
+from ....core.labels import folded
+from ....core.profiles.policy import Status
+from ....widgets.ink import Line, Span
+from ....widgets.row_list import Row
+from ...places import target
+from ...spans import BLANK, SPACE, heading, span
+
+_MARKS = {
+    "idle": Span("●", "good"),
+    "busy": Span("◐", "accent"),
+    "unknown": Span("◆", "warn"),
+    "starting": Span("◌", "accent"),
+    "switching": Span("◌", "accent"),
+    "failed": Span("✗", "bad"),
+}
+_NOT_RUNNING = Span("○", "muted")
+
+
+def topic_rows(statuses: Sequence[Status], names: Sequence[str]) -> list[Row]:
+    """Topics with a record, and then the project's others."""
+    known = {folded(status.topic.name) for status in statuses}
+    others = {folded(name): name for name in names if folded(name) not in known}
+    rows = [_status_row(status) for status in statuses]
+    if rows and others:
+        rows += [BLANK, heading("On the defaults")]
+    return rows + [
+        Row([Line([_NOT_RUNNING, SPACE, span(name)])], topic_key(name)) for name in others.values()
+    ]
+
+
+def topic_key(name: str) -> str:
+    return target("profile", folded(name))
+
+
+def state_mark(status: Status) -> Span:
+    return _MARKS.get(status.state, _NOT_RUNNING)
+
+
+def _status_row(status: Status) -> Row:
+    topic, mark = status.topic, state_mark(status)
+    state = [Span("protected · " * topic.is_protected, "accent"), Span(status.state, mark.ink)]
+    details = [("pin", " ".join(topic.pin.named.values()) or "none", "")]
+    if topic.session and status.is_running:
+        running = topic.session.target
+        details.append(("runs", f"{running.model} {running.effort}", "code"))
+    if status.step != "none":
+        details.append(("next", f"{status.verdict.method} · {status.step}", "warn"))
+    if topic.proposal:
+        details.append(("asks", str(topic.proposal), "warn"))
+    if topic.parked:
+        details.append(("parked", " ".join(topic.parked.pin.named.values()), "bad"))
+    lines = [Line([Span(f"  {name:<4} ", "muted"), span(text, ink)]) for name, text, ink in details]
+    return Row(
+        [Line([mark, SPACE, span(topic.name, "strong")], state), *lines], topic_key(topic.name)
+    )

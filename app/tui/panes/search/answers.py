@@ -1,0 +1,147 @@
+"""Keeping the list in step with the box: what is quick first, then reasons or refined hits."""
+
+from functools import partial
+
+from textual import on
+from textual.content import Content
+from textual.widgets import Input
+
+from ....core.text import printable
+from ....widgets.row_list import RowList
+from ...jobs import Latest
+from ...places import Place
+from ...spans import BLANK, message
+from ..pane import Kit
+from ..reading import ReadingPane
+from ..text_box import TextBox
+from . import listings
+from .rows import REASONS, REFINED, Listing
+
+_MIN_PAGE = 10
+# While someone types, the list matters and the reader can wait for a pause.
+_TYPING_DELAY = 0.15
+_REFINING_DELAY = 0.3
+_BUILDER_DELAY = 5.0
+
+
+class Answers(ReadingPane):
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
+        self.box = TextBox("Search", "Ask why, or type words, filters or an id")
+        self.listing = Listing("", (), "")
+        self._asked = ""
+        self._limit = _MIN_PAGE
+        self._keep_view = False
+        self._toggled: set[str] = set()
+        self._searches = Latest(self, "search", self._found, self._failed)
+        self._refinements = Latest(self, "refine", self._refined, self._not_refined)
+        self._reasons = Latest(self, "reasons", self._explained, self._failed, deliver_all=True)
+
+    def go(self, place: Place) -> None:
+        self._asked = self.box.value = printable(place.subject)
+        self.box.cursor_position = len(self.box.value)
+        self._start_over(place.row)
+
+    async def settled(self) -> None:
+        self._typed()
+        await self._searches.settled()
+        if self.listing.stage == REASONS and not self.list.key:
+            await self._reasons.settled()
+
+    def reload(self) -> None:
+        self._keep_view = self._keep_view or not self._searches.is_running
+        self.wanted_row = self.wanted_row or (self.list.key if self._keep_view else "")
+        self._search()
+
+    @on(Input.Changed)
+    def _typed(self) -> None:
+        if self.box.value != self._asked:
+            self._asked = self.box.value = printable(self.box.value)
+            self._start_over("")
+
+    def _start_over(self, row: str) -> None:
+        self.wanted_row, self._keep_view = row, False
+        self._limit = max(_MIN_PAGE, (self.list.size.height or self.app.size.height) // 2 + 1)
+        self._search()
+
+    def _search(self) -> None:
+        query = self.box.value
+        self._refinements.cancel()
+        self._reasons.cancel()
+        stage = self.listing.stage if self._keep_view and self.listing.query == query else ""
+        if not query.strip():
+            self._searches.request(
+                partial(listings.topics, self.workspace, query, frozenset(self._toggled))
+            )
+        elif stage == REASONS:
+            self._explain()
+        elif stage == REFINED:
+            self._refine()
+        else:
+            self._searches.request(
+                partial(listings.first, self.workspace, query, self._limit, self.wanted_row)
+            )
+
+    def _found(self, listing: Listing) -> None:
+        self._show(listing)
+        pause = _REFINING_DELAY if self.box.has_focus else 0.0
+        if listing.stage == REASONS:
+            self._explain()
+        elif listing.may_be_code:
+            self._explain(after=pause)
+        elif listing.may_be_refined:
+            self._refine(after=pause)
+
+    def _explain(self, *, after: float = 0.0) -> None:
+        work = partial(listings.reasons, self.workspace, self.listing.query)
+        self._reasons.request(work, after=after)
+
+    def _explained(self, listing: Listing) -> None:
+        if listing.query == self.listing.query == self.box.value:
+            if self.listing.stage == REASONS or any(row.key for row in listing.rows):
+                self._show(listing)
+            elif self.listing.may_be_refined:
+                self._refine()
+
+    def _refine(self, *, after: float = 0.0) -> None:
+        query, limit = self.listing.query, self._limit
+
+        def work() -> tuple[Listing, str]:
+            wanted = self.wanted_row
+            return listings.hits(self.workspace, query, limit, wanted, refined=True), wanted
+
+        self._refinements.request(work, after=after)
+
+    def _refined(self, result: tuple[Listing, str]) -> None:
+        listing, sought = result
+        wanted = self.wanted_row
+        if wanted != sought and all(row.key != wanted for row in listing.rows):
+            self._refine()  # The user moved meanwhile, to a hit that is now further down.
+        elif listing.query == self.box.value:
+            self._keep_view = self._keep_view or bool(wanted)
+            self._show(listing)
+            if listing.may_be_refined:
+                self._keep_view = True
+                self._refine(after=_BUILDER_DELAY)
+
+    def _not_refined(self, error: str) -> None:
+        rows = [*self.listing.rows, message(error, "warn")]
+        self._show(self.listing._replace(rows=rows, title=f"{self.listing.title} · not refined"))
+
+    def _show(self, listing: Listing) -> None:
+        self.listing = listing
+        self._limit = max(self._limit, len(listing.rows) if listing.has_more else 0)
+        self.list.border_title = Content(listing.title)
+        self.list.show(listing.rows, self.wanted_row, in_place=self._keep_view)
+        is_typing = self.box.has_focus and bool(listing.query) and not self._keep_view
+        self.read_selection(after=_TYPING_DELAY if is_typing else 0.0)
+
+    def _failed(self, error: str) -> None:
+        self._show(Listing(self.box.value, [BLANK, message(error, "bad")], "Failed"))
+
+    @on(RowList.NearEnd)
+    def _load_more(self) -> None:
+        is_refining = self._refinements.is_running and self.listing.stage != REFINED
+        if self.listing.has_more and not (self._searches.is_running or is_refining):
+            self._limit *= 2
+            self.reload()

@@ -1,0 +1,78 @@
+"""Answering the Search pane's box. All of this runs off the UI thread."""
+
+from time import perf_counter
+
+from ....core.context.entry import HANDOFF
+from ....core.search.finder import Rank
+from ....core.search.query import NEEDS_A_PERSON, Filter, has_part, parse_query
+from ....core.text import counted
+from ....core.workspace import Workspace
+from .code_queries import maybe_code, surely_code
+from .rows import REASONS, REFINED, Listing, overview_row, result_rows, topic_rows
+
+_MAX_RESTORED_HITS = 1_000
+_OPEN_ALL_TOPICS_UP_TO = 100
+_REFINEMENTS = {"": "refined", "some": "vectors partial", "all": "not refined"}
+
+
+def first(workspace: Workspace, query: str, limit: int, wanted: str) -> Listing:
+    """What can be shown at once."""
+    if surely_code(workspace, query):
+        return Listing(query, (), "Looking for reasons…", notice=[""], stage=REASONS)
+    return hits(workspace, query, limit, wanted)
+
+
+def hits(
+    workspace: Workspace, query: str, limit: int, wanted: str, *, refined: bool = False
+) -> Listing:
+    started = perf_counter()
+    overview = _lone_topic(query)
+    # A topic's handoffs are in its overview, and would push its entries down.
+    where = [Filter("type", HANDOFF, negated=True)] if overview else []
+    rank: Rank = "hybrid" if refined else "bm25"
+    results = workspace.find(query, where=where, limit=limit, typing=True, rank=rank)
+    milliseconds = (perf_counter() - started) * 1000
+    rows = [*map(overview_row, overview), *result_rows(results)]
+    has_more = len(results.hits) < results.total
+    is_missing = wanted and all(row.key != wanted for row in rows)
+    if is_missing and has_more and limit < _MAX_RESTORED_HITS:
+        return hits(workspace, query, limit * 4, wanted, refined=refined)
+    count = (
+        counted(results.total, "entry", "entries") if overview else counted(results.total, "hit")
+    )
+    if has_part(query, NEEDS_A_PERSON):
+        count = f"{results.total:,} waiting for a person"
+    remark = _REFINEMENTS[results.lacks_vectors] if refined else f"{milliseconds:.0f} ms"
+    listing = Listing(query, rows, f"{count} · {remark}", has_more, results.marks)
+    if refined:
+        return listing._replace(stage=REFINED, may_be_refined=results.lacks_vectors == "some")
+    return listing._replace(
+        may_be_code=results.is_ranked and maybe_code(query),
+        may_be_refined=(results.is_ranked or not results.total) and workspace.refines,
+    )
+
+
+def _lone_topic(query: str) -> list[str]:
+    """The topic, if the query asks for nothing else and has been typed to its end."""
+    parsed = parse_query(query, typing=True)
+    match parsed.filters:
+        case [("topic", str(name), False, False)] if not (parsed.has_text or parsed.excluded):
+            return [name]
+    return []
+
+
+def reasons(workspace: Workspace, query: str) -> Listing:
+    from .reason_rows import reason_listing
+
+    return reason_listing(workspace, query)
+
+
+def topics(workspace: Workspace, query: str, toggled: frozenset[str]) -> Listing:
+    found = workspace.topics()
+    all_open = len(found) == 1 or sum(topic.entries for topic in found) <= _OPEN_ALL_TOPICS_UP_TO
+    opened = {
+        topic.name: workspace.topic_entries(topic.name)
+        for topic in found
+        if all_open != (topic.name in toggled)
+    }
+    return Listing(query, topic_rows(found, opened), counted(len(found), "topic"))

@@ -1,0 +1,68 @@
+"""The Search pane's list for a file, a symbol or a change."""
+
+from ....core.code.lines import described
+from ....core.code.reasons import Reason, Reasons
+from ....core.code.targets import SharedName
+from ....core.code.why import why, why_diff
+from ....core.errors import KtwError
+from ....core.search.excerpt import Marks
+from ....core.text import counted
+from ....core.workspace import Workspace
+from ....widgets.ink import Line, Span
+from ....widgets.row_list import Row
+from ...pages import MAX_LISTED
+from ...places import target
+from ...spans import BLANK, SPACE, message, span
+from .code_queries import DIFF, WHY
+from .rows import REASONS, Listing, hit_row
+
+_MAX_GROUNDS = 2
+_NOTICE = (
+    "An entry is listed for code when it names the file or the symbol, when a comment cites its "
+    "id, or when the commit that wrote the lines also changed that entry.",
+    'To search for the words instead, put them in "quotes".',
+)
+
+
+def reason_listing(workspace: Workspace, query: str) -> Listing:
+    asked = query.strip().removeprefix(WHY).strip()
+    word, _, rev = asked.partition(" ")
+    try:
+        if word == DIFF:
+            reasons = why_diff(workspace, rev.strip() or None, every=True)
+        else:
+            reasons = why(workspace, asked)
+    except SharedName as shared:
+        return _choice(query, shared, asked.removeprefix(shared.name))
+    except KtwError as error:
+        rows = [BLANK, message(str(error), "warn")]
+        return Listing(query, rows, "No reasons", notice=_NOTICE, stage=REASONS)
+    subject = "these changes" if word == DIFF else "this code"
+    title = f"{counted(reasons.total, 'reason')} for {subject}"
+    return Listing(query, _rows(reasons, subject), title, notice=_NOTICE, stage=REASONS)
+
+
+def _choice(query: str, shared: SharedName, place: str) -> Listing:
+    offers = [*(WHY + path + place for path in shared.paths[:MAX_LISTED]), f'"{shared.name}"']
+    rows = [
+        Row([Line([SPACE, span(offer.removeprefix(WHY), "link")])], target("query", offer))
+        for offer in offers
+    ]
+    title = f"{len(shared.paths):,} files have this name"
+    return Listing(query, rows, title, notice=_NOTICE, stage=REASONS)
+
+
+def _rows(reasons: Reasons, subject: str) -> list[Row]:
+    none = [BLANK, message(f"No entry is tied to {subject}.", "strong")]
+    hints = [row for hint in reasons.hints for row in (BLANK, message(hint))]
+    return [*([_row(reason) for reason in reasons.found] or none), *hints]
+
+
+def _row(reason: Reason) -> Row:
+    row = hit_row(reason.hit, Marks())
+    texts = [described(ground) for ground in reason.grounds[:_MAX_GROUNDS]]
+    if (more := len(reason.grounds) - len(texts)) > 0:
+        texts.append(f"and {more:,} more")
+    return row._replace(
+        lines=[*row.lines, *(Line([Span("  ← ", "accent"), span(t)]) for t in texts)]
+    )
