@@ -97,3 +97,11 @@ def test_a_disk_that_takes_nothing_is_read_and_loses_nothing(tmp_path, monkeypat
         assert code == 2 and any(words in err.splitlines()[-1] for words in cause), command
     # An empty database is a valid one.
     assert {path: size for path, size in changed.items() if ".sqlite" not in path or size} == {}
+
+
+def test_pins_outlast_a_later_git_init(folder):
+    folder.project({"orders": topic("Orders", entry("Polling"))})
+    ktw(folder.path, "profile", "bind", "orders", "--yes")
+    assert ktw(folder.path, "profile", "set", "orders", "--model", "sonnet", "--yes").code == 0
+    folder.git("init", "-q")
+    assert "sonnet" in ktw(folder.path, "profile", "show", "orders").out

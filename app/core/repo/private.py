@@ -3,6 +3,8 @@
 import hashlib
 import os
 
+import platformdirs
+
 from ..errors import BadInput
 from . import git
 
@@ -13,12 +15,13 @@ def name_for(text: str) -> str:
 
 
 def private_folder(root: str) -> str:
+    outside_git = str(platformdirs.user_state_path("ktw") / "projects" / name_for(root))
     if not (found := git.run(root, "rev-parse", "--git-common-dir", "--show-prefix")):
         if git.toplevel(root):
             raise BadInput(f"git cannot read {root}, where private data is; try `git status`")
-        import platformdirs
-
-        return str(platformdirs.user_state_path("ktw") / "projects" / name_for(root))
+        return outside_git
     common, prefix, _ = found.rsplit("\n", 2)
     inner = ("projects", name_for(prefix)) if prefix else ()
-    return os.path.realpath(os.path.join(root, common, "ktw", *inner))
+    in_git = os.path.realpath(os.path.join(root, common, "ktw", *inner))
+    # What was stored before `git init` is not moved, since sessions and runs may be using it.
+    return outside_git if os.path.isdir(outside_git) and not os.path.isdir(in_git) else in_git
