@@ -74,7 +74,10 @@ def _install_ktw(program: Path, place: Room, seconds: float) -> None:
     python = shlex.join([sys.executable, "-P", "-m", "ktw_tui.cli"])
     program.write_bytes(os.fsencode(f'#!/bin/sh\n{exports}exec {python} "$@"\n'))
     program.chmod(0o700)
-    command = [str(program), "index"]
+    if not os.access(program, os.X_OK):
+        raise KtwError(f"programs cannot run from {place.folder}; set TMPDIR to another folder")
+    # Not run directly yet: a child that another thread just forked may have it open for writing.
+    command = ["/bin/sh", str(program), "index"]
     done = processes.run(command, seconds, place.environment, folder=str(place.start))
     if done.code:
         raise KtwError(f"ktw does not work in the copy: {shorten(done.complaint.strip(), 300)}")
