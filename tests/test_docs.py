@@ -12,7 +12,8 @@ import pytest
 from ktw_tui.cli.completion_answers import described
 from ktw_tui.cli.main import dispatch, main
 from ktw_tui.core import actions
-from ktw_tui.core.config_tables import read_table, user_config_path
+from ktw_tui.core.config_files import user_config_path
+from ktw_tui.core.config_tables import read_table
 from ktw_tui.core.demo import contents
 from ktw_tui.core.handoffs.archive import Archive
 from ktw_tui.core.keymap import load_keymap

@@ -6,7 +6,6 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from .config_files import read_tables
-from .config_files import user_config_path as user_config_path
 from .errors import BadInput
 from .validation import faults_of
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from ..config_tables import user_config_path
+from ..config_files import user_config_path
 from ..errors import BadInput
 from ..profiles.locations import RUNTIME_VARIABLE
 

@@ -9,7 +9,8 @@ from typing import NamedTuple, cast
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..agents.headless import Claude, Codex
-from ..config_tables import read_table, user_config_path
+from ..config_files import user_config_path
+from ..config_tables import read_table
 from ..errors import BadInput
 from .model import Choice, Model, Provider
 from .sdk import Anthropic, OpenAI

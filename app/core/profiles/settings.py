@@ -5,7 +5,8 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from ..config_tables import read_table, user_config_path
+from ..config_files import user_config_path
+from ..config_tables import read_table
 from ..context.sources import TEAM_CONFIG
 from ..errors import BadInput
 from ..labels import folded
