@@ -43,8 +43,9 @@ def is_given(options: argparse.Namespace) -> bool:
     return True
 
 
-def note_unwritten() -> None:
-    output.note("nothing was written; add --yes to make these changes")
+def note_unwritten(options: argparse.Namespace) -> None:
+    cure = "use --yes instead" if options.dry_run else "add --yes"
+    output.note(f"nothing was written; {cure} to make these changes")
 
 
 def carry_out(options: argparse.Namespace, plan: Callable[[], Change], then: str = "") -> int:
@@ -75,7 +76,7 @@ def carry_out(options: argparse.Namespace, plan: Callable[[], Change], then: str
         then = then or f"the entry is {change.entry}"
         output.lines([printable(f"changed {counted(len(edits), 'file')}; {then}")])
     else:
-        note_unwritten()
+        note_unwritten(options)
     return 0
 
 

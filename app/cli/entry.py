@@ -7,7 +7,7 @@ from ..core.context.entry import EVIDENCE, STATUSES
 from ..core.errors import BadInput, NotFound
 from ..core.records import resolve
 from ..core.records.change import Change
-from ..core.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft, plan_new
+from ..core.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft, blank, plan_new
 from ..core.text import shorten
 from ..core.workspace import Workspace
 from . import consent
@@ -57,8 +57,8 @@ def _new(parser: Parser) -> _Plan:
     parser.add_argument("--source", metavar="TEXT", help="where the reason is from")
     parser.add_argument("--type", choices=NEW_TYPES, help="default: decision")
     parser.add_argument("--status", choices=NEW_STATUSES, help="default: active")
-    parser.add_argument("--evidence", choices=EVIDENCE, help="default: confirmed")
-    return lambda workspace, options: plan_new(workspace, _filled(Draft(), options))
+    parser.add_argument("--evidence", choices=EVIDENCE, help="default: confirmed; unknown if open")
+    return lambda workspace, options: plan_new(workspace, _filled(blank(options.status), options))
 
 
 def _confirm(parser: Parser) -> _Plan:

@@ -40,7 +40,7 @@ def run(arguments: list[str]) -> int:
     elif not edits:
         output.lines(["nothing to undo" if options.undo else "already set up; nothing to change"])
     elif not is_written:
-        consent.note_unwritten()
+        consent.note_unwritten(options)
     else:
         next_steps = () if options.undo else (_NEXT[agent] for agent in agents)
         output.lines(["; ".join([f"changed {counted(len(edits), 'file')}", *next_steps])])

@@ -9,7 +9,7 @@ _MAX_LENGTH = 200
 
 def check_label(kind: str, text: str) -> None:
     if not (text.strip() and text.isprintable() and len(text) <= _MAX_LENGTH):
-        raise BadInput(f"the {kind} must be one line of 1 to {_MAX_LENGTH} characters")
+        raise BadInput(f"the {kind} must be one line of 1 to {_MAX_LENGTH} printable characters")
 
 
 def topic_name(text: str) -> str:

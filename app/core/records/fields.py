@@ -13,9 +13,9 @@ FIELD_LINE = re.compile(
 )
 _ORDER = [name.lower() for name in FIELD_NAMES]
 # What follows the value is the author's remark, which stays.
-_BEFORE_REMARK = re.compile(
-    rf"(`?)(?:{'|'.join(STATUSES + EVIDENCE)})(`?\s*(?:[—–(:,;.]|- ).*|`\s*)", re.I
-)
+_VALUE = rf"(`?)(?:{'|'.join(STATUSES + EVIDENCE)})"
+_BEFORE_REMARK = re.compile(rf"{_VALUE}(`?\s*(?:[—–(:,;.]|- ).*|`\s*)", re.I)
+_BEFORE_BARE_REMARK = re.compile(rf"(?!superseded by){_VALUE}`?\s+(\S.*)", re.I)
 
 
 def with_field(text: str, path: str, heading: int, name: str, value: str | None) -> str:
@@ -38,6 +38,8 @@ def with_field(text: str, path: str, heading: int, name: str, value: str | None)
         return spliced(text, at, at + 1, [])
     if remark := _BEFORE_REMARK.fullmatch(old):
         value = remark[1] + value + remark[2]
+    elif remark := _BEFORE_BARE_REMARK.fullmatch(old):
+        value = f"{remark[1]}{value}{remark[1]} — {remark[2]}"
     else:
         value += old[len(old.rstrip()) :]
     return spliced(text, at, at + 1, [f"{label}{gap or ' '}{value}"])

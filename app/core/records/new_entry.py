@@ -35,6 +35,11 @@ class Draft(NamedTuple):
     source: str = ""
 
 
+def blank(status: str | None) -> Draft:
+    """An open question has nothing to confirm yet."""
+    return Draft(evidence="unknown") if status == OPEN else Draft()
+
+
 def plan_new(workspace: Workspace, draft: Draft) -> Change:
     title = wording.one_line("title", draft.title)
     place, project = topic_files.topic_file(workspace, draft.topic), workspace.project

@@ -1,18 +1,16 @@
 """One of the user's files as it is on disk, with its line ends and its byte order mark."""
 
 import os
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import BadInput
-from ..repo import files
+from ..repo import conflicts, files
 from .edits import Edit
-from .lines import lines_of
+from .lines import as_read
 
 _MAX_BYTES = 1_000_000
 _BOM = "\ufeff"
-_CONFLICT = re.compile(r"(?:<{7}|>{7}) \S")
 
 
 class Outside(BadInput):
@@ -33,9 +31,9 @@ class ProjectFile(NamedTuple):
         return Edit(self.path, self.holding(self.text), self.holding(text))
 
     def check_merged(self) -> None:
-        for number, line in enumerate(lines_of(self.text or ""), start=1):
-            if _CONFLICT.match(line):
-                raise BadInput(f"{self.path}:{number}: unresolved merge conflict; resolve it first")
+        if found := conflicts.find(as_read(self.text or "")):
+            place = f"{self.path}:{found.lines[0]}"
+            raise BadInput(f"{place}: {conflicts.UNRESOLVED}; resolve it first")
 
 
 def real_path(root: str, name: str) -> str:

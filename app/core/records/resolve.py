@@ -48,7 +48,7 @@ def is_adr(detail: Detail) -> bool:
 def statuses_for(detail: Detail) -> Sequence[str]:
     if detail.reader not in (sources.TOPIC, sources.MAYBE_TOPIC, *_ADRS):
         kind = "a handoff" if detail.reader == sources.HANDOFF else "a note"
-        raise BadInput(f"{detail.hit.short_id} is {kind}, not a record; name an entry or an ADR")
+        raise BadInput(f"{detail.hit.short_id} is {kind}; only an entry or an ADR has a status")
     return tuple(adr_edits.WORDS) if is_adr(detail) else STATUSES
 
 

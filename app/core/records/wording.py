@@ -16,7 +16,7 @@ _STRUCTURE = re.compile(r"#|```|~~~|<|>{7}|[=-]+\s*$")
 def one_line(kind: str, text: str) -> str:
     text = text.strip()
     if not text or len(text) > MAX_LINE or printable(text) != text:
-        raise BadInput(f"the {kind} must be one line of 1 to {MAX_LINE} characters")
+        raise BadInput(f"the {kind} must be one line of 1 to {MAX_LINE} printable characters")
     return text
 
 

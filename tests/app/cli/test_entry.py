@@ -11,6 +11,7 @@ from ktw_tui.core.records.new_entry import Draft, plan_new
 from tests.support import BIN, entry, titles, topic, uid
 
 ORDERS = "context/orders.md"
+CONFLICT = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n"
 URL = "https://example.org/shop"
 
 
@@ -95,12 +96,30 @@ def test_a_draft_that_would_do_harm_is_refused(shop, workspace, change, cause):
 
 
 @pytest.mark.parametrize(
-    ("ending", "cause"), [("```\n", "inside a code fence"), ("<<<<<<< HEAD\n", ":21: unresolved")]
+    ("ending", "cause"), [("```\n", "inside a code fence"), (CONFLICT, ":21: unresolved")]
 )
 def test_a_damaged_topic_is_left_alone(shop, workspace, ending, cause):
     shop.write(ORDERS, (shop / ORDERS).read_text() + ending)
     with pytest.raises(KtwError, match=cause):
         plan_new(workspace(shop), Draft("orders", "New", reason="Why."))
+
+
+def test_markers_in_a_code_fence_do_not_stop_a_change(folder):
+    folder.project({"git": topic("Git", entry("Markers", f"```\n{CONFLICT}```"))})
+    assert "+**Status:** open" in changed_lines(
+        write(folder, "entry", "status", uid("Markers"), "open")
+    )
+
+
+def test_a_remark_without_punctuation_stays(folder):
+    folder.project({"git": topic("Git", entry("Tags", evidence="inferred from the log"))})
+    changed = changed_lines(write(folder, "entry", "confirm", uid("Tags")))
+    assert changed[-1] == "+**Evidence:** confirmed — from the log"
+
+
+def test_an_open_question_claims_no_evidence(shop):
+    asked = write(shop, "entry", "new", "Which queue?", "--topic=orders", "--status=open")
+    assert "+**Evidence:** unknown" in changed_lines(asked)
 
 
 def test_confirming_empties_the_queue(folder, workspace):
