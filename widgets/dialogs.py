@@ -35,6 +35,9 @@ class Dialog(ModalScreen[str]):
 
 
 class Picker(Dialog):
+    # At once, not by the list's message, so that the next key goes to what comes next.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "choose", priority=True)]
+
     def __init__(self, title: str, rows: Sequence[Row], hint: str) -> None:
         self._list, self._rows = RowList(), rows
         super().__init__(self._list, title, f"{hint} · esc close")
@@ -49,13 +52,11 @@ class Picker(Dialog):
     @on(Click)
     def _clicked(self, event: Click) -> None:
         if event.widget is self._list and self._list.key_at(event):
-            self._list.action_choose()
+            self.action_choose()
 
-    @on(RowList.Chosen)
-    def _chosen(self, event: RowList.Chosen) -> None:
-        event.stop()
-        if self.is_active:
-            self.dismiss(event.key)
+    def action_choose(self) -> None:
+        if self.is_active and self._list.key:
+            self.dismiss(self._list.key)
 
 
 class TextDialog(Dialog):

@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
 from rich.console import Console, RenderableType
@@ -13,6 +13,7 @@ from rich.text import Text
 from rich.theme import Theme
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
+from textual.message import Message
 from textual.strip import Strip
 
 from .ink import INKS, Followed, Inked, Span, link_style, target_of
@@ -88,6 +89,13 @@ class Document(Inked, can_focus=True):
         Binding("enter", "follow", "open"),
     ]
 
+    class Failed(Message):
+        """A block could not be laid out."""
+
+        def __init__(self, error: Exception) -> None:
+            super().__init__()
+            self.error = error
+
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._blocks: Sequence[RenderableType] = ()
@@ -136,11 +144,15 @@ class Document(Inked, can_focus=True):
     async def _lay_out(self) -> None:
         try:
             while (wanted := self._wanted()).width > 0 and not _same(wanted, self._laid_out):
-                self._laid_out = await asyncio.to_thread(_render, wanted, self._laid_out)
+                before = self._laid_out
+                self._laid_out = await asyncio.to_thread(_render, wanted, before, self._fail)
                 if self._laid_out.blocks is self._blocks:
                     self._display()
         finally:
             self._busy = False
+
+    def _fail(self, error: Exception) -> None:
+        self.post_message(self.Failed(error))
 
     def _display(self) -> None:
         self._lines = [line for block in self._laid_out.strips for line in block]
@@ -188,25 +200,24 @@ def _same(first: _Layout, second: _Layout) -> bool:
     return first[:2] == second[:2] and first.blocks is second.blocks
 
 
-def _render(wanted: _Layout, before: _Layout) -> _Layout:
+def _render(wanted: _Layout, before: _Layout, fail: Callable[[Exception], None]) -> _Layout:
     console = Console(
         file=io.StringIO(), width=wanted.width, theme=Theme(wanted.inks), markup=False, emoji=False
     )
     known = before.blocks if wanted[:2] == before[:2] else []
-    strips = [
-        before.strips[known.index(block)] if block in known else _render_block(console, block)
-        for block in wanted.blocks
-    ]
-    return wanted._replace(strips=strips)
 
+    def strips(block: RenderableType) -> list[Strip]:
+        if block in known:
+            return before.strips[known.index(block)]
+        try:
+            lines = console.render_lines(block, pad=False)
+        except Exception as error:
+            fail(error)
+            # Otherwise the previous text would stay on screen as if it were this one.
+            lines = console.render_lines(paragraph(Span(f"Cannot be shown: {error!r}", "bad")))
+        return [Strip(line) for line in lines]
 
-def _render_block(console: Console, block: RenderableType) -> list[Strip]:
-    try:
-        lines = console.render_lines(block, pad=False)
-    except Exception as error:
-        # Otherwise the previous text would stay on screen as if it were this one.
-        lines = console.render_lines(paragraph(Span(f"Cannot be shown: {error!r}", "bad")))
-    return [Strip(line) for line in lines]
+    return wanted._replace(strips=list(map(strips, wanted.blocks)))
 
 
 def _links_in(lines: Sequence[Strip]) -> list[_Link]:

@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
+from textual.content import Content
 from textual.geometry import Region
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -18,6 +19,7 @@ from textual.strip import Strip
 INKS = ("strong", "muted", "accent", "good", "warn", "bad", "link", "code", "match", "cursor")
 _WITH_BACKGROUND = ("match", "cursor")
 _MIN_CUT = 16
+_MIN_WRAP = 10
 
 
 class Span(NamedTuple):
@@ -35,6 +37,12 @@ class Line(NamedTuple):
     right: Sequence[Span] = ()
     fill: Span = Span(" ")
     """One character, repeated between the two."""
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """By the cells that it takes on screen."""
+    lines = Content(text).wrap(max(width, _MIN_WRAP)) if text.strip() else []
+    return [line.plain.rstrip() for line in lines]
 
 
 class Followed(Message):

@@ -46,5 +46,5 @@ class Prompt(ModalScreen[None]):
         text = self._field.text if isinstance(self._field, TextArea) else self._field.value
         if fault := await self._submit(text):
             self._remark.add_class("fault").update(Content(f"✗ {fault}"))
-        else:
+        elif self.is_active:
             self.dismiss()

@@ -1,6 +1,5 @@
 """A list of any length that paints only the rows in view."""
 
-import textwrap
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -12,7 +11,7 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from .ink import Inked, Line, Span, target_of
+from .ink import Inked, Line, Span, target_of, wrap
 
 
 class Row(NamedTuple):
@@ -90,6 +89,8 @@ class RowList(Inked, can_focus=True):
         self._scroll(offset)
         if not in_place and wanted:
             self.call_after_refresh(self._reveal_cursor, centre=True)
+        if self._tops[-1] < self._height:  # It may have grown since these rows were asked for.
+            self.post_message(self.NearEnd())
         self.refresh()
 
     def _lay_out(self) -> None:
@@ -99,7 +100,7 @@ class RowList(Inked, can_focus=True):
 
     def _wrapped(self, row: Row) -> list[Line]:
         (span,) = row.lines[0].left
-        pieces = textwrap.wrap(span.text, max(self.text_width - 2, 10))
+        pieces = wrap(span.text, self.text_width - 2)
         return [Line([span._replace(text=f" {piece}")]) for piece in pieces]
 
     def _nearest(self, index: int) -> int:

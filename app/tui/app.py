@@ -8,6 +8,7 @@ from textual import on
 from textual.binding import BindingType
 
 from ..core.actions import EVERYWHERE, MOVING
+from ..core.errors import KtwError
 from ..core.preferences import save_preference
 from ..widgets.dialogs import Picker, TextDialog
 from ..widgets.ink import Followed, Line, Span
@@ -15,7 +16,7 @@ from ..widgets.row_list import Row
 from . import keys, waiting
 from .frame import Frame
 from .help import help_text
-from .jobs import Latest
+from .jobs import OPENS_A_DIALOG, Latest
 from .panes.pane import Go
 from .places import Place, split_target, target, topic_place
 from .problems import problem_picker
@@ -23,6 +24,8 @@ from .themes import DARK, LIGHT
 
 if TYPE_CHECKING:
     from .recording.recorder import Recorder
+
+_LOOKUP_SECONDS = 2.0
 
 
 class Workbench(Frame):
@@ -73,7 +76,9 @@ class Workbench(Frame):
         elif action and action.method:
             await self.run_action(action.method, self.pane if own else self)
         elif action:
-            self.simulate_key(keys.key(name))
+            bound = self.screen.active_bindings.items()
+            if key := next((key for key, one in bound if one.binding.id == name), ""):
+                self.simulate_key(key)
 
     async def action_switch(self, name: str) -> None:
         await self.navigator.switch(name)
@@ -126,7 +131,12 @@ class Workbench(Frame):
     async def _selected_topic(self) -> str:
         if self.pane.topic or not self.pane.entry:
             return self.pane.topic
-        return (await asyncio.to_thread(self.workspace.entry, self.pane.entry)).hit.topic
+        lookup = asyncio.to_thread(self.workspace.entry, self.pane.entry)
+        try:
+            # No key is handled meanwhile.
+            return (await asyncio.wait_for(lookup, _LOOKUP_SECONDS)).hit.topic
+        except TimeoutError:
+            raise KtwError("The index is busy; try again in a moment.") from None
 
     def action_edit(self) -> None:
         if entry := self._selected_entry():
@@ -147,7 +157,7 @@ class Workbench(Frame):
 
     @cached_property
     def _code(self) -> Latest[list[list[Span]]]:
-        return Latest(self, "code", self._offer_code, self.complain)
+        return Latest(self, OPENS_A_DIALOG, self._offer_code, self.complain)
 
     def _offer_code(self, links: list[list[Span]]) -> None:
         rows = [Row([Line([link._replace(target=""), why])], link.target) for link, why in links]

@@ -12,6 +12,9 @@ from . import faults
 _T = TypeVar("_T")
 _MAX_WAIT_SECONDS = 0.25
 
+OPENS_A_DIALOG = "dialog"
+"""The name of work that ends in a dialog, for which the keys typed meanwhile are meant."""
+
 
 class Latest(Generic[_T]):
     """Runs one piece of work at a time, and delivers only the result of the newest request.

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.widgets import Input
 
 from ..core.actions import DEFAULT_KEYS, Action
 from ..core.keymap import Keymap
 
 _ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
-_PASSES_A_BOX = re.compile(r"ctrl\+|f\d")
+_NOT_TEXT = re.compile(r"ctrl\+|f\d")
+_EDITING_KEYS = {one.key for one in Binding.make_bindings(Input.BINDINGS)}
 # A process has one workbench, and any text in it may name a key.
 _keys = dict(DEFAULT_KEYS)
 
@@ -26,12 +28,16 @@ def remap(app: App[None], keymap: Keymap) -> None:
 
 def key(name: str, *, typing: bool = False) -> str:
     """The action's first key. While typing, the first that the box does not take, or empty."""
-    usable = (one for one in _keys[name] if not typing or _PASSES_A_BOX.match(one))
+    usable = (one for one in _keys[name] if not typing or _passes_a_box(one))
     return _shown(next(usable, ""))
 
 
 def first_keys(name: str) -> str:
     return " ".join(map(_shown, _keys[name][:2]))
+
+
+def _passes_a_box(key: str) -> bool:
+    return bool(_NOT_TEXT.match(key)) and key not in _EDITING_KEYS
 
 
 def _shown(key: str) -> str:

@@ -78,6 +78,8 @@ class Navigator:
         await self.go(Place("graph", entry))
 
     async def _show(self, name: str, then: Callable[[Pane], None]) -> None:
+        if not self._above.is_attached:  # The app is closing.
+            return
         try:
             if name not in self.panes:
                 self.panes[name] = _new_pane(name, self._kit)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 
 from ..core import lookup
 from ..core.actions import EVERYWHERE, IN_PANE, Action
@@ -26,6 +26,9 @@ _LISTED_ENTRIES = 200
 _Offer = tuple[str, Action]
 """With the pane to go to first, or none."""
 
+# Kept from one opening to the next, since an exported run is counted by reading all its samples.
+_runs_in = lru_cache(maxsize=1)(Runs)
+
 
 def palette(pane: Pane) -> Finder:
     """A row's key is a link's target."""
@@ -34,13 +37,13 @@ def palette(pane: Pane) -> Finder:
     offers += [("", action) for action in EVERYWHERE if action.name not in (*own, "palette")]
     others = [(name, one) for name, actions in IN_PANE.items() if name != here for one in actions]
     pinned = [status.topic.name for status in pane.profiles.board.statuses]
-    runs = cache(lambda: Runs(pane.workspace.project.root))
+    root = pane.workspace.project.root
 
     def rows(text: str) -> list[Row]:
         if not text.strip():
             return [heading("Actions"), *map(_action_row, offers)]
         actions = lookup.matching(text, [*offers, *others], _described)
-        found = lookup.look_up(pane.monitor.archive, runs(), pinned, text, _LISTED)
+        found = lookup.look_up(pane.monitor.archive, _runs_in(root), pinned, text, _LISTED)
         return _sections(text, actions, found)
 
     return _finder("Go to", "An entry, a topic, a handoff, a run or an action", rows)

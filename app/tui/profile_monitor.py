@@ -73,8 +73,8 @@ class ProfileMonitor:
         """Off the UI thread. Returns its refusal."""
         try:
             await asyncio.to_thread(work)
-        except (KtwError, OSError) as error:
-            return error if isinstance(error, KtwError) else KtwError(str(error))
+        except Exception as error:
+            return error if isinstance(error, KtwError) else KtwError(faults.describe(error))
         finally:
             self.refresh()
         return None

@@ -1,5 +1,8 @@
 """What the workbench changes about Textual: the order of keys, and the reach of an error."""
 
+import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import cast
 
 from textual import events
@@ -11,13 +14,24 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input
 
+from ..widgets.document import Document
 from ..widgets.ink import Inked
 from ..widgets.line_input import LineInput
 from . import faults, toasts
+from .jobs import OPENS_A_DIALOG
 from .panes.pane import Pane
+
+# Work that waits for a busy index must leave threads for all the rest. Idle ones are reused.
+_THREADS = 32
+_DIALOG_SECONDS = 2.0
 
 
 class Shell(App[None]):
+    _gave_up_waiting = False
+
+    def on_load(self) -> None:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
+
     async def settled(self) -> None:
         """Wait until a key would act on what the keys before it asked for."""
         raise NotImplementedError
@@ -28,13 +42,39 @@ class Shell(App[None]):
     def complain(self, message: str) -> None:
         toasts.complain(self, message)
 
+    def on_document_failed(self, event: Document.Failed) -> None:
+        self.complain(faults.describe(event.error))
+
     def on_notify(self, event: Notify) -> None:
         event.notification = toasts.Notice(**vars(event.notification))
 
     async def on_event(self, event: events.Event) -> None:
         is_new = isinstance(event, events.Key) and self.app_focus and not event.is_forwarded
-        if not (is_new and self._orders_keys and await self._handle_key(cast(events.Key, event))):
+        if not (is_new and await self._takes(cast(events.Key, event))):
             await super().on_event(event)
+
+    async def _takes(self, event: events.Key) -> bool:
+        if not await self._wait_for_dialog() and event.is_printable:
+            return True  # In the pane it would run as a command.
+        return self._orders_keys and await self._handle_key(event)
+
+    @property
+    def _expects_dialog(self) -> bool:
+        is_fetched = any(w.group == OPENS_A_DIALOG and not w.is_finished for w in self.workers)
+        return is_fetched or not self.screen.is_mounted
+
+    async def _wait_for_dialog(self) -> bool:
+        """False if one is still on its way."""
+        deadline = time.monotonic() + _DIALOG_SECONDS
+        while self._expects_dialog:
+            if self._gave_up_waiting:
+                return False
+            await asyncio.sleep(0.002)
+            if time.monotonic() > deadline:
+                self._gave_up_waiting = True
+                toasts.tell(self, "The index is busy. Type once the dialog is open.")
+        self._gave_up_waiting = False
+        return True
 
     @property
     def _orders_keys(self) -> bool:

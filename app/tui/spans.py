@@ -1,6 +1,5 @@
 """Entries as spans. Text from files enters the screen only through `span`."""
 
-import textwrap
 from collections.abc import Mapping
 
 from ..core.context.entry import (
@@ -21,7 +20,7 @@ from ..core.context.neighbourhood import describe_unresolved
 from ..core.id_mentions import ID
 from ..core.search.excerpt import Marks
 from ..core.text import printable, shorten
-from ..widgets.ink import Line, Span
+from ..widgets.ink import Line, Span, wrap
 from ..widgets.row_list import Row
 from .places import target
 
@@ -113,7 +112,7 @@ def heading(text: str, remark: str = "") -> Row:
 
 def wrapped(lead: str, text: str, ink: str, width: int) -> list[Line]:
     """Later lines are indented as far as the lead reaches."""
-    lines = textwrap.wrap(span(text).text, max(width - len(lead), 10))
+    lines = wrap(span(text).text, width - len(lead))
     return [
         Line([Span((" " * len(lead) if at else lead) + line, ink)]) for at, line in enumerate(lines)
     ]

@@ -62,3 +62,10 @@ async def test_a_jump_straight_after_new_rows_keeps_the_cursor_in_view():
         rows.action_end(1)
         await pilot.pause()
         assert (rows.key, rows.scroll_y) == ("49", 45)
+
+
+async def test_wide_characters_wrap_without_loss():
+    text = "決定の理由 " * 8
+    async with Host().run_test(size=(24, 12)) as pilot:
+        pilot.app.list.show([Row([Line([Span(text)])], wraps=True)])
+        assert " ".join(painted(pilot.app.list)).split() == text.split()

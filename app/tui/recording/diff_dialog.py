@@ -69,4 +69,5 @@ class DiffDialog(TextDialog):
             self.dismiss(WRITTEN)
 
     def _refused(self, fault: str) -> None:
+        self.document.border_subtitle = "esc back, then enter for a fresh diff"
         self.document.show([paragraph(span(f"✗ {fault}", "strong bad")), paragraph(), *self._diff])

@@ -1,5 +1,6 @@
 """The forms that lead to a diff. Each stays open under it, so nothing that was typed is lost."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 from textual.suggester import SuggestFromList
@@ -35,6 +36,15 @@ class RecordForm(Form):
     ) -> None:
         super().__init__(printable(title), fields)
         self._remark, self._submit = remark, submit
+        self._disposable = self.values
+
+    async def action_dismiss(self, result: None = None) -> None:
+        if self.values == self._disposable:
+            await super().action_dismiss(result)
+        else:
+            self._catch_up()
+            self._disposable = self.values
+            self.text.show([paragraph(span("Esc again discards what you typed.", "warn"))])
 
     def on_mount(self) -> None:
         self.edited("")
@@ -44,6 +54,8 @@ class RecordForm(Form):
 
     def refuse(self, fault: str) -> None:
         self.text.show([paragraph(span(f"✗ {fault}", "bad"))])
+        if named := re.search(rf"\b(?:{'|'.join(self._fields)})\b", fault):
+            self.set_focus(self._fields[named[0]])
 
     async def action_save(self) -> None:
         if self.is_active:

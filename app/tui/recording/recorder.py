@@ -17,7 +17,7 @@ from ...core.records.topic_files import known_topics, suggested_topic
 from ...core.text import printable, shorten
 from ...widgets.dialogs import Picker
 from .. import toasts
-from ..jobs import Latest
+from ..jobs import OPENS_A_DIALOG, Latest
 from ..monitor import Monitor
 from ..palette import entry_finder
 from . import forms, rows
@@ -57,7 +57,7 @@ class Recorder:
             picker = Picker(title, rows.resolution_rows(detail), "enter see the diff")
             self._app.push_screen(picker, lambda key: self._resolve(detail, key) if key else None)
 
-        self._fetch(partial(self._workspace.entry, entry_id), offer)
+        self._open(partial(self._workspace.entry, entry_id), offer)
 
     def from_dead_end(self, handoff_id: str) -> None:
         def offer(found: list["DeadEnd"]) -> None:
@@ -68,7 +68,7 @@ class Recorder:
             title = "Record a dead end as an entry"
             self._app.push_screen(Picker(title, rows.dead_end_rows(found), "enter choose"), chosen)
 
-        self._fetch(partial(self._dead_ends, handoff_id), offer)
+        self._open(partial(self._dead_ends, handoff_id), offer)
 
     def _resolve(self, detail: Detail, key: str) -> None:
         hit, back = detail.hit, partial(self.resolve, detail.hit.id)
@@ -131,7 +131,7 @@ class Recorder:
                 again = partial(self._in_a_project, then)
                 self._propose(partial(plan_init, self._workspace), then=again)
 
-        self._fetch(lambda: list(known_topics(self._workspace)), found)
+        self._open(lambda: list(known_topics(self._workspace)), found)
 
     def _propose(
         self,
@@ -171,8 +171,17 @@ class Recorder:
         self._tell(f"Done: {change.summary}")
         self._fetch(lambda: None, indexed)
 
+    def _open(self, work: Callable[[], _T], dialog: Callable[[_T], None]) -> None:
+        """Keys wait for a form or a picker. Not for a diff, which one might accept unseen."""
+        self._fetch(work, dialog, name=OPENS_A_DIALOG)
+
     def _fetch(
-        self, work: Callable[[], _T], then: Callable[[_T], None], form: RecordForm | None = None
+        self,
+        work: Callable[[], _T],
+        then: Callable[[_T], None],
+        form: RecordForm | None = None,
+        *,
+        name: str = "record",
     ) -> None:
         """Off the UI thread, on the files as they are now. A repeated key does nothing more."""
 
@@ -193,7 +202,7 @@ class Recorder:
 
         if not self._is_busy:
             self._is_busy = True
-            Latest(self._app, "record", deliver, fail).request(fresh)
+            Latest(self._app, name, deliver, fail).request(fresh)
 
     def _tell(self, message: str) -> None:
         toasts.tell(self._app, message)

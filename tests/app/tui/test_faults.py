@@ -1,5 +1,6 @@
 """An error in one pane leaves the others working."""
 
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,9 @@ from textual.widgets._toast import Toast
 from ktw_tui.tui import faults
 from ktw_tui.tui.panes.graph import pane as graph
 from ktw_tui.tui.panes.graph.pane import GraphPane
+from ktw_tui.tui.panes.profiles.dialogs import Errands
 from ktw_tui.widgets.dialogs import TextDialog
+from ktw_tui.widgets.prompt import Prompt
 from ktw_tui.widgets.row_list import RowList
 from tests.driver import workbench
 from tests.support import entry, topic
@@ -74,3 +77,32 @@ async def test_a_notice_that_expires_while_its_toast_is_made_does_not_freeze_the
         notice.raised_at -= 60
         assert Toast(notice)._timeout > 0
         assert not list(ui.app._notifications)
+
+
+async def test_a_text_that_cannot_be_laid_out_leaves_a_trace(shop):
+    class Unprintable:
+        __rich_console__ = bug
+
+    async with workbench(shop, may_fail=True) as ui:
+        ui.app.push_screen(TextDialog("Odd", [Unprintable()]))
+        await ui.sees("Cannot be shown")
+        await ui.is_told(faults.report_path())
+
+
+async def test_a_bug_in_a_profile_action_is_told(shop):
+    async with workbench(shop, may_fail=True) as ui:
+        Errands(ui.app, ui.app.profiles).run(bug)
+        await ui.is_told("ZeroDivisionError")
+
+
+async def test_a_prompt_may_be_closed_while_it_saves(shop):
+    async def submit(_):
+        await ui.until(lambda: not prompt.is_active)
+        return ""
+
+    async with workbench(shop) as ui:
+        await ui.app.push_screen(prompt := Prompt("Note", "", submit))
+        saving = asyncio.create_task(prompt.action_submit())
+        await ui.press("escape")
+        await saving
+        await ui.sees("2 topics", but_not="Note")

@@ -90,3 +90,15 @@ async def test_text_stays_text(shop):
         await ui.is_told("list[str]")
         await ui.sees("✓ pass · not send [/x]", "▸ [/x] list[str]", "? [/x] list[str]")
         assert "\x1b" not in ui.screen + ui.toasts
+
+
+async def test_typing_after_a_restart_stays_in_the_box(shop):
+    async with workbench(shop) as ui:
+        await state(ui, "floats")
+        await ui.sees("Whole cents")
+        await ui.press("escape", "tab")
+        await ui.selects(uid("Whole cents"))
+    async with workbench(shop) as ui:
+        await ui.sees("Whole cents")
+        await ui.press(*"is it")
+        assert ui.app.pane.box.value == "is it"

@@ -136,6 +136,14 @@ async def test_a_remapped_key_acts_and_is_named_everywhere(shop, private_home):
         await ui.sees("Graph · depth")
         await ui.press("6")
         await ui.reads("B Start a run")
+    config.write_text('[keys]\npalette = ["ctrl+k", "f2"]\nnext-link = "ctrl+n"\n')
+    async with workbench(shop, start=Place("search", "retry")) as ui:
+        await ui.reads("Five tries")
+        await ui.press("/")
+        await ui.sees("f2 go to")  # The box takes ctrl+k.
+        await ui.press("escape", "enter")
+        await ui.click("^n next link")
+        await ui.until(lambda: ui.app.focused._selected)
     config.write_text('[keys]\ngraph = "q"\n')
     async with workbench(shop, start=Place("search", "queue")) as ui:
         await ui.is_told("q would be both graph and quit")

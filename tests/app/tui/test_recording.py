@@ -1,5 +1,9 @@
+import threading
+
 import pytest
 
+from ktw_tui.tui import shell
+from ktw_tui.tui.recording import recorder
 from tests.driver import workbench
 from tests.support import uid
 
@@ -14,7 +18,7 @@ async def test_a_first_entry_starts_the_project_and_a_refusal_keeps_the_form(fol
         await ui.sees("New entry")
         ui.burst(*"[/b]", "enter")
         await ui.sees("✗ an entry needs a topic", "[/b]")
-        ui.burst("down", *"Calm", "down", *"orders", "enter")
+        ui.burst(*"orders", "up", *"Calm", "enter")
         await ui.sees("create context/orders.md", "+  ## [/b]")
         theirs = folder.write("context/orders.md", "# Theirs\n")
         ui.burst("enter")
@@ -45,3 +49,34 @@ async def test_a_dead_end_is_recorded_and_supersedes_an_entry(shop):
         ui.burst("enter")
         await ui.selects(uid("Whole cents"))
         assert ui.app.workspace.entry(uid("Whole cents")).hit.status == "superseded"
+
+
+async def test_keys_typed_before_a_dialog_opens_reach_it(shop):
+    shop.hand_off("prices")
+    async with workbench(shop) as ui:
+        await ui.search("cents")
+        ui.burst("N", *"quiet hours")
+        await ui.sees("New entry", "quiet hours")
+        ui.burst("escape")
+        await ui.sees("Esc again discards", "quiet hours")
+        ui.burst("escape", "R", "enter", *"tax")
+        await ui.sees("What replaces", "Tax table", but_not="Polling")
+        await ui.press("escape")
+        await ui.sees("Supersede by…")
+        await ui.press("escape", "5")
+        await ui.sees("1 handoff")
+        ui.burst("v", *"quite so")
+        await ui.sees("quite so")
+
+
+async def test_keys_are_not_run_as_commands_while_a_dialog_waits_for_the_index(shop, monkeypatch):
+    monkeypatch.setattr(shell, "_DIALOG_SECONDS", 0.05)
+    async with workbench(shop) as ui:
+        is_free = threading.Event()
+        monkeypatch.setattr(recorder, "known_topics", lambda _: is_free.wait(20) and ["orders"])
+        ui.burst("escape", "N", *"3q")
+        await ui.is_told("The index is busy")
+        await ui.catches_up()
+        is_free.set()
+        await ui.sees("New entry")
+        assert ui.app.pane.place.pane == "search"

@@ -122,10 +122,7 @@ class RunForm(Form):
 
     async def _submit(self, values: Mapping[str, str]) -> None:
         started: list[str] = []
-        try:
-            fault = await fault_of(lambda: started.append(self._go(values)))
-        except Exception as error:
-            fault = f"unexpected error: {error!r}"
+        fault = await fault_of(lambda: started.append(self._go(values)))
         self._is_busy = False
         if started:
             self._gone(started[0])

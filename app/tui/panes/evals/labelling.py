@@ -74,5 +74,5 @@ class LabelForm(Form):
         elif self._at + 1 < len(self._keys):
             self._at += 1
             self._next()
-        else:
+        elif self.is_active:
             self.dismiss()

@@ -33,6 +33,7 @@ _POLL_SECONDS = 1.0
 
 
 class _Judged(NamedTuple):
+    sentence: str
     rules: Rules
     verdict: Verdict
     advice: list[Advice]
@@ -122,15 +123,16 @@ class GatePane(Pane):
     def _judge(self, sentence: str) -> _Judged:
         rules = self._rulebook.current()
         verdict = evaluate(rules, with_context(sentence, ""))
-        return _Judged(rules, verdict, advise(verdict))
+        return _Judged(sentence, rules, verdict, advise(verdict))
 
     def _look_over(self) -> Review:
         rules, suite = self._rulebook.current(), cases.load_suite(self._rulebook.root)
         return Review(rules, lint_rules(rules), suite.run(rules), suite.problems)
 
     def _show_verdict(self, judged: _Judged) -> None:
+        is_another = not self._judged or self._judged.sentence != judged.sentence
         self._judged = judged
-        self._draw_verdict()
+        self._draw_verdict(from_top=is_another)
 
     def _show_related(self, related: Results) -> None:
         self._related = related
@@ -153,9 +155,10 @@ class GatePane(Pane):
         self._draw_verdict()
         self._draw_side()
 
-    def _draw_verdict(self) -> None:
+    def _draw_verdict(self, *, from_top: bool = False) -> None:
         if self._judged:
-            self._put(self.list, verdict_sheet(*self._judged, self.list.text_width))
+            sheet = verdict_sheet(*self._judged[1:], self.list.text_width)
+            self._put(self.list, sheet, from_top=from_top)
             is_minimal = self._judged.rules.source == MINIMAL
             self.list.border_subtitle = f"rules: {'minimal' if is_minimal else 'knowledge base'}"
 
@@ -166,7 +169,9 @@ class GatePane(Pane):
             self._put(self.side, sheet)
             self.side.border_subtitle = Content(sheet.summary) if sheet.summary else None
 
-    def _put(self, panel: RowList, sheet: Sheet) -> None:
+    def _put(self, panel: RowList, sheet: Sheet, *, from_top: bool = False) -> None:
+        if self.screen.focused is self.box:
+            self._wanted_row = ""  # Its panel would take the focus, and the typing with it.
         if sheet == self._sheets[panel] and not self._wanted_row:
             return
         self._sheets[panel] = sheet
@@ -174,7 +179,7 @@ class GatePane(Pane):
             panel.show(sheet.rows, self._wanted_row)
             self.screen.set_focus(panel)
             self._wanted_row = ""
-        elif self.box.has_focus:
+        elif from_top or self.box.has_focus:
             panel.show(sheet.rows)
         else:
             panel.show(sheet.rows, panel.key, in_place=True)

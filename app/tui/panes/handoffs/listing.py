@@ -36,6 +36,7 @@ def listing_of(
     title = " · ".join([counted(len(found), "handoff"), *described(selection)])
     rows = rows or [BLANK, message(empty, "strong")]
     if faults := archive.problems:
-        cure = f"{keys.key('problems')} lists them" if faults[1:] else faults[0].message
+        first = f"{faults[0].path}: {faults[0].message}"
+        cure = f"{keys.key('problems')} lists them" if faults[1:] else first
         rows = [message(f"⚠ {counted(len(faults), 'warning')}: {cure}", "warn"), *rows]
     return Listing(ledger, rows, printable(title), len(found) > limit)

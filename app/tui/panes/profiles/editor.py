@@ -96,5 +96,5 @@ class PinEditor(Form):
         self._is_confirmed = isinstance(refusal, NeedsConfirmation)
         if refusal:
             self._draw(f"{refusal}{'. Enter saves it anyway.' * self._is_confirmed}")
-        else:
+        elif self.is_active:
             self.dismiss()

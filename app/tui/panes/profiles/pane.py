@@ -112,7 +112,7 @@ class ProfilesPane(ReadingPane):
         rows = topic_rows(board.statuses, others) or [BLANK, message("No topics yet.", "strong")]
         running = sum(status.is_running for status in board.statuses)
         self.list.border_title = f"{running:,} running · mode {board.overview.mode}"
-        self.list.border_subtitle = None if board.is_acting else "another process switches"
+        self.list.border_subtitle = None if board.is_acting else "switching is left to another ktw"
         wanted = self.wanted_row or self.list.key
         self.list.show(rows, wanted, in_place=wanted == self.list.key and self._is_in_place(rows))
         self.read_selection()

@@ -13,7 +13,7 @@ from ....core.search.query import NEEDS_A_PERSON, has_part, toggle_part
 from ....widgets.dialogs import Picker
 from ....widgets.row_list import Row, RowList
 from ... import keys
-from ...jobs import Latest
+from ...jobs import OPENS_A_DIALOG, Latest
 from ...monitor import Condition
 from ...places import Place, split_target
 from ...reader import load_topic
@@ -52,7 +52,7 @@ class SearchPane(Answers):
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit)
         self._hinted: Sequence[str] = ()
-        self._filters = Latest(self, "filters", self._offer_filters, self._failed)
+        self._filters = Latest(self, OPENS_A_DIALOG, self._offer_filters, self._failed)
 
     def compose(self) -> ComposeResult:
         yield self.box
