@@ -64,7 +64,9 @@ def discard(folder: str) -> None:
 
 
 def _run(path: str, tree: Tree, work: "Callable[[CodeIndex], _T]") -> _T:
-    with contextlib.closing(sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None)) as db:
+    with contextlib.closing(
+        sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+    ) as db:
         index = CodeIndex(db, tree)
         result = work(index)
         index.save()
