@@ -19,7 +19,9 @@ SCHEMA = "0.20.3"
 
 def lacking(reason):
     """Skip, except in CI, which installs everything."""
-    (pytest.fail if os.environ.get("KTW_REQUIRE_TOOLS") else pytest.skip)(reason)
+    if os.environ.get("KTW_REQUIRE_TOOLS"):
+        pytest.fail(reason)
+    pytest.skip(reason, allow_module_level=True)
 
 
 def require(program):

@@ -6,12 +6,17 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from ktw_tui.core.embed import builder, model, places
-from ktw_tui.core.embed.encoder import Encoder
+from ktw_tui.core.embed import model, places
 from ktw_tui.core.embed.project import embed_all
 from ktw_tui.core.embed.store import Store
 from ktw_tui.core.errors import BadInput
-from tests.support import entry, titles, topic
+from tests.support import entry, lacking, titles, topic
+
+try:
+    from ktw_tui.core.embed import builder
+    from ktw_tui.core.embed.encoder import Encoder
+except ModuleNotFoundError as error:
+    lacking(f"the embed extra is not installed: {error}")
 
 CENTS, QUEUE = "Whole cents", "Event queue"
 QUESTION = "how is money represented"

@@ -40,7 +40,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ("a: 1\n---\nb: 2", "not valid YAML"),
         ('{"a": NaN}', "not a JSON number"),
         ("a: &a [*a]", "nested too deeply"),
-        ('{"a":' * 5_000, "nested too deeply"),
+        ('{"a":' * 5_000 + "1" + "}" * 5_000, "nested (too deeply|more than)"),
         (BOMB, "aliases"),
     ],
     ids=lambda value: value[:20],
