@@ -44,11 +44,11 @@ class Driver:
     def toasts(self):
         return "\n".join(f"{toast.title} {toast.message}" for toast in self.app._notifications)
 
-    async def until(self, holds):
+    async def until(self, holds, pause=0.02):
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while not holds():
             assert time.monotonic() < deadline, f"{self.screen}\n{self.toasts}"
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(pause)
 
     async def sees(self, *texts, but_not=None):
         def is_shown(screen):
@@ -82,7 +82,14 @@ class Driver:
     async def catches_up(self):
         """Until the messages now waiting, and those that they cause, have been handled."""
         for _ in range(3):
-            await self.pilot._wait_for_screen()
+            await self._queues_are_read()
+
+    async def _queues_are_read(self):
+        """Pilot's own wait never ends if a widget is removed meanwhile."""
+        done = set()
+        nodes = [self.app, *self.app.screen.walk_children(with_self=True)]
+        asked = [node for node in nodes if node.call_later(lambda n=node: done.add(n))]
+        await self.until(lambda: all(n in done or not n.is_running for n in asked), pause=0.001)
 
     def burst(self, *keys):
         """All at once, as over a slow connection."""

@@ -41,12 +41,12 @@ async def test_a_pane_fails_alone_wherever_its_bug_is_and_opens_again(shop, monk
             (graph, "Go", bug, lambda: ui.burst("down", "enter")),
         ]:
             await ui.search("webhooks")
+            if provoke:
+                await ui.press("g")
+                await ui.sees("Supersede chain")
             with monkeypatch.context() as patch:
                 patch.setattr(owner, name, broken)
-                await ui.press("g")
-                if provoke:
-                    await ui.sees("Supersede chain")
-                    provoke()
+                provoke() if provoke else await ui.press("g")
                 await ui.sees("Graph failed", "ZeroDivisionError('[/a] bug')", " entries")
                 await ui.press("1")
                 await ui.sees("They call us.")
