@@ -97,6 +97,11 @@ class Pane(Widget):
         """Whether the footer offers it. One that it does not may still say why."""
         return bool(self.check_action(action.method, ()))
 
+    def give_focus(self, widget: Widget) -> None:
+        """Not once a key that was typed ahead has shown another pane."""
+        if self.display:
+            self.screen.set_focus(widget)
+
     def tell(self, message: str) -> None:
         toasts.tell(self.app, message)
 
@@ -109,4 +114,4 @@ class Pane(Widget):
         self.refresh_bindings()
 
     def action_leave(self) -> None:
-        self.screen.set_focus(self.list)
+        self.give_focus(self.list)

@@ -148,3 +148,13 @@ async def test_a_remapped_key_acts_and_is_named_everywhere(shop, private_home):
     async with workbench(shop, start=Place("search", "queue")) as ui:
         await ui.is_told("q would be both graph and quit")
         await ui.sees("g graph")
+
+
+async def test_a_pane_that_was_left_does_not_take_the_focus_back(shop):
+    async with workbench(shop) as ui:
+        await ui.press("escape", "3", "escape", "1")
+        await ui.search("webhooks")
+        ui.burst("enter", "3")
+        await ui.until(lambda: ui.app.pane.place.pane == "gate")
+        await ui.rests()
+        assert ui.app.pane in ui.app.focused.ancestors

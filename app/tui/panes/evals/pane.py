@@ -42,7 +42,7 @@ class EvalsPane(EvalsView):
         if kind == "run":
             self.post_message(Go(Place("evals", run)))
         else:
-            self.reader.focus()
+            self.give_focus(self.reader)
 
     @on(Followed)
     def _followed(self, event: Followed) -> None:

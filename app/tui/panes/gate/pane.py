@@ -177,7 +177,7 @@ class GatePane(Pane):
         self._sheets[panel] = sheet
         if self._wanted_row and any(row.key == self._wanted_row for row in sheet.rows):
             panel.show(sheet.rows, self._wanted_row)
-            self.screen.set_focus(panel)
+            self.give_focus(panel)
             self._wanted_row = ""
         elif from_top or self.box.has_focus:
             panel.show(sheet.rows)

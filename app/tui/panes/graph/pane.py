@@ -108,7 +108,7 @@ class GraphPane(ReadingPane):
     @on(RowList.Chosen)
     def _chosen(self) -> None:
         if self.entry in ("", self.centre):
-            self.reader.focus()
+            self.give_focus(self.reader)
         else:
             self.post_message(Go(self.place_of(self.entry)))
 

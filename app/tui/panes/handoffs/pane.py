@@ -129,7 +129,7 @@ class HandoffsPane(ReadingPane):
 
     @on(RowList.Chosen)
     def _chosen(self) -> None:
-        self.reader.focus()
+        self.give_focus(self.reader)
 
     def read_selection(self, *, after: float = 0.0) -> None:
         archive, summary, view = self._archive, self._summary, self._view
@@ -165,7 +165,7 @@ class HandoffsPane(ReadingPane):
         self._warm_up.request(lambda: self._archive.dead_ends.near("step", None))
 
     def action_submit(self) -> None:
-        self.screen.set_focus(self.reader)
+        self.give_focus(self.reader)
 
     def action_view(self, view: str) -> None:
         self._view = "handoff" if view == self._view else view

@@ -180,7 +180,7 @@ class ProfilesPane(ReadingPane):
     def action_submit(self) -> None:
         if (verbs := self._actions()) and verbs.say(self.box.value):
             self.box.value = ""
-            self.screen.set_focus(self.list)
+            self.give_focus(self.list)
 
     def action_mode(self) -> None:
         if overview := self.profiles.board.overview:

@@ -130,7 +130,7 @@ class SearchPane(Answers):
             self.post_message(Go(Place("search", value)))
         else:
             self.wanted_row = event.key
-            self.reader.focus()
+            self.give_focus(self.reader)
 
     async def action_steer(self, action: str, step: int) -> None:
         await self.settled()
