@@ -7,6 +7,7 @@ from typing import cast
 
 from textual import events
 from textual._context import active_message_pump
+from textual._styles_cache import StylesCache
 from textual.app import App
 from textual.message import Message
 from textual.notifications import Notify
@@ -24,6 +25,9 @@ from .panes.pane import Pane
 # Work that waits for a busy index must leave threads for all the rest. Idle ones are reused.
 _THREADS = 32
 _DIALOG_SECONDS = 2.0
+
+# Textual caches this by instance, which keeps the painted lines of 1,024 closed widgets alive.
+StylesCache.get_inner_outer = classmethod(StylesCache.get_inner_outer)  # type: ignore[assignment, method-assign]
 
 
 class Shell(App[None]):

@@ -1,8 +1,10 @@
 """What joins the panes: links, the history, the palette, the queue and the last place."""
 
+import gc
 import json
 
 import pytest
+from textual._styles_cache import StylesCache
 
 from ktw_tui.tui.places import Place
 from tests.driver import workbench
@@ -158,3 +160,17 @@ async def test_a_pane_that_was_left_does_not_take_the_focus_back(shop):
         await ui.until(lambda: ui.app.pane.place.pane == "gate")
         await ui.rests()
         assert ui.app.pane in ui.app.focused.ancestors
+
+
+async def test_a_closed_dialog_leaves_none_of_its_painted_lines(shop):
+    async def caches_after(openings):
+        for _ in range(openings):
+            await ui.press("ctrl+p")
+            await ui.rests()
+            await ui.press("escape")
+        await ui.rests()
+        gc.collect()
+        return sum(isinstance(one, StylesCache) for one in gc.get_objects())
+
+    async with workbench(shop) as ui:
+        assert await caches_after(2) >= await caches_after(4)
