@@ -27,7 +27,7 @@ _THREADS = 32
 _DIALOG_SECONDS = 2.0
 
 # Textual caches this by instance, which keeps the painted lines of 1,024 closed widgets alive.
-StylesCache.get_inner_outer = classmethod(StylesCache.get_inner_outer)  # type: ignore[assignment, method-assign]
+StylesCache.get_inner_outer = classmethod(StylesCache.get_inner_outer)  # type: ignore[arg-type, assignment, method-assign]
 
 
 class Shell(App[None]):
