@@ -15,6 +15,7 @@ from . import keys, profile_alerts, toasts
 from .bars import Bars
 from .desktop import Desktop
 from .eval_monitor import EvalMonitor
+from .garbage import SWEEP_SECONDS, Sweeper
 from .jobs import Latest
 from .monitor import Condition, Monitor
 from .navigator import Navigator
@@ -86,6 +87,7 @@ class Frame(Shell):
             self.pane.invite_typing()
         self._draw_bars()
         self.set_interval(_REMEMBER_SECONDS, self._remember)
+        self.set_interval(SWEEP_SECONDS, Sweeper().sweep)
 
     def _remember(self) -> None:
         """Not only on leaving, since a terminal that is closed gives no time for that."""
