@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-# Long enough for the workbench's slowest timer.
-_SECONDS = 30
+# Two rounds of the workbench's slowest timers.
+_SECONDS = 60
 _SETTLE_SECONDS = 4
 
 

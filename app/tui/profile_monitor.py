@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # The first results come before this.
 _SETTLE_SECONDS = 0.3
-_TICK_SECONDS = 1.0
+_TICK_SECONDS, _RESTING_SECONDS = 1.0, 2.5
 
 
 class Board(NamedTuple):
@@ -31,6 +31,13 @@ class Board(NamedTuple):
     @property
     def statuses(self) -> "list[Status]":
         return self.overview.statuses if self.overview else []
+
+    @property
+    def is_at_rest(self) -> bool:
+        """No agent runs or is about to, so there is nothing to switch."""
+        return self.overview is not None and not any(
+            one.is_running or one.is_launching or one.topic.is_owed_session for one in self.statuses
+        )
 
     @property
     def asking(self) -> "list[Status]":
@@ -94,7 +101,7 @@ class ProfileMonitor:
                 if board != told:
                     self._app.call_later(self._show, told := board)
                 if not self._stop.is_set():
-                    self._wake.wait(_TICK_SECONDS)
+                    self._wake.wait(_RESTING_SECONDS if board.is_at_rest else _TICK_SECONDS)
 
     def _open(self, root: str, stack: contextlib.ExitStack) -> Callable[[], Board]:
         from ..core.profiles import locations

@@ -44,7 +44,8 @@ def _events(project: Project, stop: threading.Event) -> Iterator[None]:
         ),
         watch_filter=lambda _, path: not any(noise in path for noise in _NOISE),
         debounce=200,
-        step=50,
+        # The watcher wakes this often, also at rest.
+        step=100,
         stop_event=stop,
         rust_timeout=300,
         yield_on_timeout=True,
