@@ -73,14 +73,19 @@ class Latest(Generic[_T]):
         except TimeoutError:
             return False
 
+    @property
+    def _is_awaited(self) -> bool:
+        """While the app closes, news can still start work in a pane that is gone."""
+        return self._owner.is_attached and (self._deliver_all or not self._requested.is_set())
+
     async def _attempt(self, work: Callable[[], _T]) -> None:
         try:
             result = await asyncio.to_thread(work)
-            if self._deliver_all or not self._requested.is_set():
+            if self._is_awaited:
                 self._deliver(result)
         except Exception as error:
             told = faults.describe(error)
-            if self._deliver_all or not self._requested.is_set():
+            if self._is_awaited:
                 self._fail(told)
 
 

@@ -102,3 +102,14 @@ async def test_typing_after_a_restart_stays_in_the_box(shop):
         await ui.sees("Whole cents")
         await ui.press(*"is it")
         assert ui.app.pane.box.value == "is it"
+
+
+async def test_news_that_reach_a_closed_pane_are_no_error(shop):
+    async with workbench(shop) as ui:
+        await state(ui, "floats")
+        await ui.sees("Whole cents")
+        pane = ui.app.pane
+        await pane.remove()
+        pane.reload()
+        await ui.app.workers.wait_for_complete()
+        assert not ui.toasts
