@@ -1,7 +1,10 @@
+import threading
+
 import pytest
 from textual.events import Paste
 
 from ktw_tui.tui.desktop import Desktop
+from ktw_tui.tui.panes.gate import pane
 from tests.driver import workbench
 from tests.support import BACK, GO, uid, write_rules
 
@@ -33,6 +36,24 @@ async def test_a_related_constraint_is_shown_and_followed_and_back_returns(shop)
         await ui.press("left_square_bracket")
         await ui.selects(uid("Whole cents"))
         assert ui.app.pane.place[:2] == ("gate", "ship the -floats queue")
+
+
+async def test_a_constraint_found_after_leaving_the_box_is_in_view(shop, monkeypatch):
+    has_left, search = threading.Event(), pane.related_constraints
+
+    def slow_search(*arguments):
+        has_left.wait(20)
+        return search(*arguments)
+
+    monkeypatch.setattr(pane, "related_constraints", slow_search)
+    async with workbench(shop, (120, 24)) as ui:
+        await state(ui, "whole cents")
+        await ui.sees("What each move asks for")
+        await ui.press("escape")
+        has_left.set()
+        await ui.sees("Whole cents")
+        await ui.rests()
+        assert ui.app.pane.side.scroll_y == 0
 
 
 async def test_a_saved_case_is_rerun_when_a_rule_changes_on_disk(shop):

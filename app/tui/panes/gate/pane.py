@@ -175,11 +175,13 @@ class GatePane(Pane):
         if sheet == self._sheets[panel] and not self._wanted_row:
             return
         self._sheets[panel] = sheet
+        # Keeping an unseen cursor in place would scroll new rows above it out of view.
+        stays_at_top = panel is self.side and self.list.has_focus and not panel.scroll_y
         if self._wanted_row and any(row.key == self._wanted_row for row in sheet.rows):
             panel.show(sheet.rows, self._wanted_row)
             self.give_focus(panel)
             self._wanted_row = ""
-        elif from_top or self.box.has_focus:
+        elif from_top or stays_at_top or self.box.has_focus:
             panel.show(sheet.rows)
         else:
             panel.show(sheet.rows, panel.key, in_place=True)
