@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ktw_tui.core.embed import builder, model
-from ktw_tui.core.embed.meanings import Meanings
-from ktw_tui.core.embed.passages import passages
 from ktw_tui.core.evals.memory.layouts import read_locomo
 from ktw_tui.core.evals.memory.retrieval import index_of
-from ktw_tui.core.search.matching import matching
-from ktw_tui.core.search.query import parse_query, words_query
-from ktw_tui.core.search.ranking import POOL, Ranker
+from ktw_tui.core.index.matching import matching
+from ktw_tui.core.index.meanings import Meanings
+from ktw_tui.core.index.passages import passages
+from ktw_tui.core.index.query import parse_query, words_query
+from ktw_tui.core.index.ranking import POOL, Ranker
 from ktw_tui.core.workspace import Workspace
 
 FOLDS = 4

@@ -22,8 +22,13 @@ _LIBRARIES = ("pydantic.main", "jsonschema", "yaml", "git", "markdown_it", "ktw_
 _OURS = (
     *("cli.main", "cli.find", "cli.show", "cli.graph", "cli.gate", "cli.why", "cli.profile"),
     *("cli.handoff", "cli.handoff_writes", "cli.eval", "cli.eval_search", "cli.setup"),
-    *("core.context.topics", "core.context.adr", "core.context.notes", "core.code.parsing"),
-    *("core.search.writer", "core.search.suggestions", "core.handoffs.brief"),
+    *(
+        "core.sources.ktw.reading",
+        "core.sources.adr.reading",
+        "core.sources.docs.reading",
+        "core.sources.comments.parsing",
+    ),
+    *("core.index.writer", "core.index.suggestions", "core.handoffs.brief"),
 )
 _SECONDS = 120
 _STARTING = threading.Lock()

@@ -4,7 +4,7 @@ import os
 
 from ..core.embed import model
 from ..core.embed.project import count_vectors, embed_all
-from ..core.search.freshness import TRUST_WITHOUT_GIT_SECONDS
+from ..core.index.freshness import TRUST_WITHOUT_GIT_SECONDS
 from ..core.text import printable
 from ..core.workspace import Workspace
 from . import formats, output

@@ -3,8 +3,8 @@
 import argparse
 from collections.abc import Callable
 
-from ..core.context.entry import EVIDENCE, STATUSES
 from ..core.errors import BadInput, NotFound
+from ..core.model.entry import EVIDENCE, STATUSES
 from ..core.records import resolve
 from ..core.records.change import Change
 from ..core.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft, blank, plan_new

@@ -7,8 +7,8 @@ from ..core.evals.memory.layouts import read_locomo
 from ..core.evals.memory.retrieval import evidence_recall
 from ..core.evals.memory.sampling import write_samples
 from ..core.evals.memory.settings import CELLS
+from ..core.index.finder import RANKS
 from ..core.models.model import PROVIDERS
-from ..core.search.finder import RANKS
 from . import eval_options, output
 from .arguments import Parser, count
 

@@ -1,7 +1,7 @@
 """`ktw find`"""
 
-from ..core.search.finder import RANKS, Results
-from ..core.search.query import FILTER_FIELDS, Filter, parse_query
+from ..core.index.finder import RANKS, Results
+from ..core.index.query import FILTER_FIELDS, Filter, parse_query
 from ..core.workspace import Workspace
 from . import formats, output
 from .arguments import Parser, count, read_stdin

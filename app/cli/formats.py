@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from ..core.context import hit_lines
-from ..core.context.entry import Hit, Problem
 from ..core.errors import Refused
+from ..core.model.entry import Hit, Problem
 from ..core.text import counted, printable
 from ..core.workspace import Workspace
 from . import output

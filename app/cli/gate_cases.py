@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from ..core.context.entry import Problem
 from ..core.errors import BadInput, NotFound
 from ..core.gate import cases
 from ..core.gate.matching import NOT_READY, UNKNOWN_MODE, Outcome, evaluate, with_context
 from ..core.gate.rulebook import Rulebook
+from ..core.model.entry import Problem
 from ..core.text import counted, printable, shorten
 from . import formats, output
 from .gate_warnings import shared_json, warn

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..core.context.entry import Problem
 from ..core.gate.rules import MINIMAL, Rules
+from ..core.model.entry import Problem
 from . import formats, output
 
 

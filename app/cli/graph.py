@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from ..core.context.entry import RESOLVED
 from ..core.context.graph import BOTH, DOWN, UP
 from ..core.context.graph_lines import TEXT_LINKS, graph_lines
 from ..core.context.hit_lines import id_in
 from ..core.context.neighbourhood import Neighbourhood
+from ..core.model.entry import RESOLVED
 from ..core.text import printable
 from ..core.workspace import Workspace
 from . import formats, output

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..core.context import hit_lines
-from ..core.context.entry import Detail
 from ..core.errors import BadInput, KtwError
+from ..core.model.entry import Detail
 from ..core.text import printable
 from ..core.workspace import Workspace
 from . import formats, output

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from .errors import KtwError
 from .folders import cache_folder
-from .search.cache import Cache
+from .index.cache import Cache
 from .text import printable, shorten
 from .workspace import Workspace
 

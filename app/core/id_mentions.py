@@ -3,8 +3,8 @@
 import re
 import sqlite3
 
-from .context.entry import Hit
-from .search import catalog, identity
+from .index import catalog, identity
+from .model.entry import Hit
 from .workspace import Workspace
 
 ID = re.compile(r"(?<![\w-])[0-9a-f]{8}(?:-[0-9a-f]{1,12}){0,4}(?!\w)", re.I)

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
-from .context.entry import HANDOFF, Hit
 from .evals.runs import Runs, Standing
 from .handoffs.archive import Archive
 from .handoffs.ledger import Summary
+from .index.finder import Results
+from .index.query import Filter
 from .labels import folded
-from .search.finder import Results
-from .search.query import Filter
+from .model.entry import HANDOFF, Hit
 from .workspace import Workspace
 
 _T = TypeVar("_T")

@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 
 from .leash import ended_by
 from .lock import Lock
-from .repo import git
+from .system import git
 
 # Only the caller can write to its input, so an end without the second line means that it is gone.
 # The interrupt lets an agent end its own commands.

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from .context.entry import Hit
 from .handoffs.archive import Archive
 from .handoffs.dead_ends import RuledOut
 from .handoffs.ledger import Selection, Summary, is_same
+from .model.entry import Hit
 
 
 class TopicOverview(NamedTuple):

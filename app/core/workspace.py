@@ -11,25 +11,25 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from .context.entry import Detail, Hit, Problem
-from .context.sources import TEAM_CONFIG
 from .embed import places
 from .errors import BadInput, NotFound
 from .folders import cache_folder
+from .index import catalog, filters, identity, schema
+from .index.cache import Cache
+from .index.finder import Rank, Results, find
+from .index.freshness import Progress, Synced, sync
+from .index.query import Filter, Query, parse_query
+from .index.ranking import Ranker
+from .model.entry import Detail, Hit, Problem
 from .repo import files
 from .repo.project import Project, load_project
-from .search import catalog, filters, identity, schema
-from .search.cache import Cache
-from .search.finder import Rank, Results, find
-from .search.freshness import Progress, Synced, sync
-from .search.query import Filter, Query, parse_query
-from .search.ranking import Ranker
+from .sources.layout import TEAM_CONFIG
 from .text import counted, printable
 
 if TYPE_CHECKING:
     from .context.graph import Graph
     from .context.neighbourhood import Neighbourhood, Thoughts
-    from .embed.meanings import Meanings
+    from .index.meanings import Meanings
     from .repo.history import History
 
 _T = TypeVar("_T")

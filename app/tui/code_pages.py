@@ -5,7 +5,7 @@ from itertools import groupby
 from ..core.code.entry_code import code_of
 from ..core.code.lines import place_of
 from ..core.code.reasons import COMMENT, COMMIT, SYMBOL, Ground
-from ..core.context.entry import Hit
+from ..core.model.entry import Hit
 from ..core.workspace import Workspace
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span

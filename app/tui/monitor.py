@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import App
 
-from ..core.context.entry import Problem
 from ..core.errors import KtwError
 from ..core.handoffs.counts import HandoffCounts, count_handoffs
+from ..core.model.entry import Problem
 from ..core.repo.state import RepoState, repo_state
 from ..core.workspace import IndexStatus, Workspace
 from .jobs import Latest

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
 
-from ..core.context.entry import HANDOFF, SEE, UNKNOWN, Detail, Hit, Problem
 from ..core.context.graph import BOTH, Step
 from ..core.context.neighbourhood import Neighbourhood
 from ..core.context.thoughts import Thought
-from ..core.search.excerpt import Marks
+from ..core.index.excerpt import Marks
+from ..core.model.entry import HANDOFF, SEE, UNKNOWN, Detail, Hit, Problem
 from ..core.text import counted
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from ..core import lookup
 from ..core.actions import EVERYWHERE, IN_PANE, Action
-from ..core.context.entry import Hit
 from ..core.evals.runs import Runs
+from ..core.model.entry import Hit
 from ..core.text import shorten
 from ..core.workspace import Workspace
 from ..widgets.finder import Finder

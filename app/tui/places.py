@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..core.actions import PANES
-from ..core.search.query import filter_text
+from ..core.index.query import filter_text
 
 _MAX_STEPS = 200
 

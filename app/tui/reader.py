@@ -5,9 +5,9 @@ from functools import partial
 
 from textual.content import Content
 
-from ..core.context.entry import Hit, Problem
 from ..core.id_mentions import mentioned
-from ..core.search.excerpt import Marks
+from ..core.index.excerpt import Marks
+from ..core.model.entry import Hit, Problem
 from ..core.workspace import Workspace
 from ..widgets.document import Document
 from . import pages

@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping
 
-from ..core.context.entry import (
+from ..core.context.neighbourhood import describe_unresolved
+from ..core.id_mentions import ID
+from ..core.index.excerpt import Marks
+from ..core.model.entry import (
     ACTIVE,
     DANGLING,
     HANDOFF,
@@ -16,9 +19,6 @@ from ..core.context.entry import (
     Hit,
     Link,
 )
-from ..core.context.neighbourhood import describe_unresolved
-from ..core.id_mentions import ID
-from ..core.search.excerpt import Marks
 from ..core.text import printable, shorten
 from ..widgets.ink import Line, Span, wrap
 from ..widgets.row_list import Row

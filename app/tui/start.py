@@ -3,8 +3,8 @@
 import argparse
 
 from ..core.actions import PANES
-from ..core.context.entry import HANDOFF
 from ..core.errors import BadInput
+from ..core.model.entry import HANDOFF
 from ..core.workspace import Workspace
 from .places import Place
 

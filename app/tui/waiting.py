@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..core.search.query import NEEDS_A_PERSON
+from ..core.index.query import NEEDS_A_PERSON
 from ..core.text import counted
 from .monitor import Condition
 from .places import Place, target

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.context import readers, sources
 from ktw_tui.core.repo import conflicts
+from ktw_tui.core.sources import layout, readers
 from tests.hardening.tour import POLLING, QUEUE, furnish, ktw
 from tests.support import BACK, GO, entry, topic, transitions, uid
 
@@ -109,8 +109,8 @@ def test_an_entry_keeps_its_status_only_if_both_sides_have_it(before, ours, thei
     conflict = conflicts.find(text)
     assert conflict.ours.split() == f"{before} {ours} {after}".split()
     assert conflict.theirs.split() == f"{before} {theirs} {after}".split()
-    sides = [readers.parse(sources.TOPIC, side, PATH).records for side in conflict[1:]]
-    for record in readers.parse(sources.TOPIC, text, PATH).records:
+    sides = [readers.parse(layout.TOPIC, side, PATH).records for side in conflict[1:]]
+    for record in readers.parse(layout.TOPIC, text, PATH).records:
         if record.status != "in-conflict":
             for side in sides:
                 assert record.text.split() in [one.text.split() for one in side]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..repo import git
+from ..system import git
 from .reports import Conversation, Report
 
 # Set by an agent for its own commands. An agent that saw them would take itself for a child.

@@ -12,7 +12,7 @@ import uuid
 from pathlib import Path
 from typing import Any
 
-from ..context.entry import UUID_PATTERN
+from ..model.entry import UUID_PATTERN
 from ..wiring import server
 from . import reports
 from .adapter import Adapter, Command, Look, Order

@@ -5,10 +5,11 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..context import sources
-from ..context.entry import Record, prose_of
-from ..repo import files, git
+from ..model.entry import Record, prose_of
+from ..repo import files
 from ..repo.listing import MARKDOWN_SUFFIXES
+from ..sources import layout
+from ..system import git
 from .diffs import unquoted
 from .index import CodeIndex
 from .revisions import MAX_FILES, RAW, FileChange, Unavailable, changes_in, read_revision
@@ -126,7 +127,7 @@ class Repository:
         """Also of files that have since been renamed."""
         texts = [path for path in paths if path.lower().endswith(MARKDOWN_SUFFIXES)]
         gone = [path for path in texts if path not in self._index.tree.stamps]
-        found = {one.path: one.reader for one in sources.select(self._project, gone).records}
+        found = {one.path: one.reader for one in layout.select(self._project, gone).records}
         return found | {path: self._readers[path] for path in texts if path in self._readers}
 
     def _edited(self, changed: list[tuple[FileChange, str]]) -> list[EntryName]:

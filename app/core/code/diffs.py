@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import BadInput
-from ..repo import files, git
+from ..repo import files
+from ..system import git
 
 Lines = list[tuple[int, int]]
 """Each run's first and last."""

@@ -4,8 +4,8 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..context.entry import HANDOFF, SUPERSEDED
-from ..search import catalog, identity
+from ..index import catalog, identity
+from ..model.entry import HANDOFF, SUPERSEDED
 from .commits import EntryName
 from .reasons import COMMENT, WEIGHTS, Ground, Reason
 

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from ..context.entry import Hit
+from ..model.entry import Hit
 from ..repo.listing import MARKDOWN_SUFFIXES
 from ..workspace import Workspace
 from .entries import reasons_by_row

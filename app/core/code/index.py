@@ -11,11 +11,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from ... import __version__
+from ..index.cache import FAULTS, is_busy, remove_database
+from ..index.freshness import is_settled
+from ..index.schema import transaction
 from ..repo import files
-from ..search.cache import FAULTS, is_busy, remove_database
-from ..search.freshness import is_settled
-from ..search.schema import transaction
-from .outline import Citation, Outline, Symbol, suffix_of
+from ..sources.comments.outline import Citation, Outline, Symbol, suffix_of
 from .tree import Tree
 
 _T = TypeVar("_T")
@@ -113,7 +113,7 @@ class CodeIndex:
 
     def outline(self, path: str, data: bytes) -> Outline:
         def parse() -> Outline:
-            from .parsing import parse
+            from ..sources.comments.parsing import parse
 
             return parse(data, suffix_of(path))
 

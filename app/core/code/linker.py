@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from ..context import sources
-from ..repo import files, git
+from ..repo import files
+from ..sources import layout
+from ..system import git
 from ..text import printable
 from ..workspace import Workspace
 from .commits import Blame, EntryName, Repository
@@ -138,7 +139,7 @@ def _entries_since(
     """
     rows = db.execute(
         "SELECT path, reader, digest FROM sources WHERE NOT declined AND reader NOT IN (?, ?)",
-        sources.WORK_LOG,
+        layout.WORK_LOG,
     ).fetchall()
     now = {path: f"{reader} {digest}" for path, reader, digest in rows}
     changed = {p: now.get(p, "") for p in now.keys() | known.keys() if now.get(p) != known.get(p)}

@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Collection, Iterator
 from itertools import groupby, islice
 
+from ..sources.comments.outline import EXTENSION, LANGUAGES, Symbol, suffix_of
 from .index import CodeIndex, Named
 from .mentions import split_symbol
-from .outline import EXTENSION, LANGUAGES, Symbol, suffix_of
 from .reasons import FILE
 from .tree import ends_in
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..context.entry import Hit
+from ..model.entry import Hit
 
 COMMENT, SYMBOL, COMMIT, FILE = "comment", "symbol", "commit", "file"
 WEIGHTS = {COMMENT: 8, SYMBOL: 4, COMMIT: 2, FILE: 1}

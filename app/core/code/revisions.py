@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..context import readers
-from ..context.entry import Record
-from ..repo import files, git
+from ..model.entry import Record
+from ..repo import files
+from ..sources import readers
+from ..system import git
 
 RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
 """Makes `git log` and `git diff-tree` print what `changes_in` reads."""

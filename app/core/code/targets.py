@@ -7,11 +7,11 @@ from itertools import islice
 
 from ..errors import BadInput, NotFound
 from ..repo import files
+from ..sources.comments.outline import LANGUAGES
 from ..text import counted, shorten
 from .linker import Code, Linker
 from .mentions import is_symbol, split_symbol
 from .names import fits
-from .outline import LANGUAGES
 from .reasons import SYMBOL, Ground
 
 MAX_DEFINITIONS = 10

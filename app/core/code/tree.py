@@ -6,9 +6,10 @@ import time
 from collections import defaultdict
 from functools import cached_property
 
-from ..repo import files, git
+from ..repo import files
 from ..repo.listing import separate_trees
 from ..repo.project import Project
+from ..system import git
 
 MAX_CODE_BYTES = 2_000_000
 _REGULAR_MODE = "100"

@@ -3,10 +3,10 @@
 import re
 import sqlite3
 
-from ..context.entry import SUPERSEDED
 from ..errors import BadInput
+from ..index import catalog
+from ..model.entry import SUPERSEDED
 from ..repo import files
-from ..search import catalog
 from ..text import counted
 from ..workspace import Workspace
 from .diffs import Change, Diff, read_diff
@@ -91,7 +91,7 @@ def _working_copy(linker: Linker, path: str) -> bytes:
 def _sorted_out(db: sqlite3.Connection, linker: Linker) -> tuple[list[Reason], list[Reason]]:
     """Those that a change must heed, with what they rejected as the gist; and the others."""
     from ..handoffs.rejected import REJECTED
-    from ..search.excerpt import Marks, gist
+    from ..index.excerpt import Marks, gist
 
     binding, others = [], []
     for row, (hit, grounds) in reasons_by_row(db, linker.grounds).items():

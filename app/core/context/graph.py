@@ -6,7 +6,7 @@ Up is towards origins: what an entry cites or replaced. Down is what cites or re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from .entry import SEE, SUPERSEDED_BY, Link
+from ..model.entry import SEE, SUPERSEDED_BY, Link
 
 UP, DOWN = "up", "down"
 BOTH = (UP, DOWN)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from ..model.entry import Hit
 from ..text import counted
-from .entry import Hit
 from .graph import DOWN, UP, Step
 from .neighbourhood import Neighbourhood, describe_unresolved
 

@@ -3,8 +3,8 @@
 `path` is the hit's own, as it opens from where the reader is.
 """
 
+from ..model.entry import NO_SUCCESSOR, RESOLVED, Detail, Hit
 from ..text import printable, shorten
-from .entry import NO_SUCCESSOR, RESOLVED, Detail, Hit
 
 _MAX_TITLE = 300
 

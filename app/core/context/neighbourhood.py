@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from .entry import ACTIVE, DANGLING, EXTERNAL, NO_SUCCESSOR, SUPERSEDED, Hit, Link
+from ..model.entry import ACTIVE, DANGLING, EXTERNAL, NO_SUCCESSOR, SUPERSEDED, Hit, Link
 from .graph import Branch, Graph, Step
 from .thoughts import MAX_THOUGHTS, Chain, Thought, assess, chains_through, longest_chains
 

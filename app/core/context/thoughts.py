@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import count, islice, pairwise
 from typing import NamedTuple
 
-from .entry import IN_QUESTION, SEE, SUPERSEDED, UNCONFIRMED, Hit
+from ..model.entry import IN_QUESTION, SEE, SUPERSEDED, UNCONFIRMED, Hit
 from .graph import DOWN, UP, Graph
 
 MAX_THOUGHTS = 20

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from ..context.entry import Problem
+from ..model.entry import Problem
 
 State = Literal["ok", "missing", "warning", "broken", "skipped"]
 """Only `broken` is a failure. What is `missing` is optional."""

@@ -14,7 +14,7 @@ from ..errors import BadInput
 from ..profiles.frameworks import Framework
 from ..profiles.host import ADAPTERS, Host
 from ..profiles.settings import Settings
-from ..repo import git
+from ..system import git
 from .findings import Finding
 from .user import profiles_table
 

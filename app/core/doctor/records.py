@@ -4,13 +4,13 @@ import os
 
 from ..config_tables import read_table
 from ..context import linter
-from ..context.entry import Problem
 from ..context.lint import relative_to
-from ..context.sources import TEAM_CONFIG
 from ..handoffs.archive import Archive
+from ..model.entry import Problem
 from ..profiles.settings import TeamTable
-from ..repo import git
 from ..repo.state import repo_state
+from ..sources.layout import TEAM_CONFIG
+from ..system import git
 from ..text import counted
 from ..workspace import Workspace
 from .findings import Finding

@@ -1,6 +1,5 @@
 """Checks of what the gate, handoffs, pins, evals and `ktw setup` keep for a project."""
 
-from ..context.entry import Problem
 from ..evals.runs import Runs
 from ..gate.cases import load_suite
 from ..gate.lint import lint_rules
@@ -8,6 +7,7 @@ from ..gate.rulebook import Rulebook
 from ..handoffs.archive import Archive
 from ..handoffs.contract_files import load_contract
 from ..handoffs.ledger import Selection
+from ..model.entry import Problem
 from ..profiles.locations import Locations
 from ..profiles.store import Store
 from ..repo.private import private_folder

@@ -3,9 +3,9 @@
 import os
 import sys
 
+from ..index.passages import passages
 from ..workspace import Workspace
 from . import builder
-from .passages import passages
 
 if __name__ == "__main__":
     os.nice(10)

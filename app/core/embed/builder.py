@@ -8,11 +8,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import processes
+from ..index.passages import Passage
 from ..lock import Lock
 from . import places
 from .encoder import Encoder
 from .model import Progress
-from .passages import Passage
 from .store import Store
 
 _SAVE_EVERY = 16

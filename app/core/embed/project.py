@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from ..index.passages import passages
 from . import model, places
-from .passages import passages
 from .store import Store
 
 if TYPE_CHECKING:
+    from ..index.meanings import Meanings
     from ..workspace import Workspace
-    from .meanings import Meanings
 
 
 def embed_all(workspace: "Workspace", progress: model.Progress = lambda _: None) -> None:
@@ -30,8 +30,8 @@ def count_vectors(workspace: "Workspace") -> int | None:
 def meanings_of(workspace: "Workspace", earlier: "Meanings | None") -> "Meanings":
     """`earlier` is kept, with its vectors in memory, unless the project has moved."""
     model.ensure(lambda _: None)
+    from ..index.meanings import Meanings
     from . import builder
-    from .meanings import Meanings
 
     root, folder = workspace.project.root, workspace.cache_folder
     if earlier and earlier.folder == folder:

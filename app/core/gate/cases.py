@@ -8,8 +8,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
 
-from ..context.entry import Problem
 from ..errors import BadInput
+from ..model.entry import Problem
 from ..repo import conflicts, files, store
 from ..validation import faults_of
 from .matching import MAX_CHARACTERS, Outcome, evaluate, with_context

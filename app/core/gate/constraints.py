@@ -1,9 +1,9 @@
 """The recorded constraints that a sentence touches."""
 
-from ..context.entry import SUPERSEDED
-from ..search.excerpt import Marks
-from ..search.finder import Results
-from ..search.query import Filter, words_query
+from ..index.excerpt import Marks
+from ..index.finder import Results
+from ..index.query import Filter, words_query
+from ..model.entry import SUPERSEDED
 from ..workspace import Workspace
 
 _IN_FORCE = (Filter("type", "constraint"), Filter("status", SUPERSEDED, negated=True))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from ..context.entry import Problem
+from ..model.entry import Problem
 from .matching import score_of, weights
 from .rules import MINIMAL, Prerequisite, Rules, Transition
 

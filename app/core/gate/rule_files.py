@@ -8,7 +8,8 @@ from typing import NamedTuple
 from .. import memo
 from ..errors import BadInput
 from ..folders import cache_folder
-from ..repo import files, git
+from ..repo import files
+from ..system import git
 from .rules import FOLDER, LAYOUTS
 
 MAX_BYTES = 200_000

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from .. import memo
-from ..context.entry import Problem
 from ..errors import BadInput
 from ..folders import cache_folder
+from ..model.entry import Problem
 from ..repo import files, store
 from . import rule_files
 from .rule_files import RuleFile

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..context.entry import Problem
+from ..model.entry import Problem
 from .words import stems_of
 
 FOLDER = "odd/gate"

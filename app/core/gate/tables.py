@@ -7,8 +7,8 @@ from typing import NamedTuple
 import tree_sitter_markdown
 from tree_sitter import Language, Node, Parser
 
-from ..context.front_matter import read_front_matter
 from ..repo import conflicts
+from ..sources.front_matter import read_front_matter
 
 _MARKDOWN = Language(tree_sitter_markdown.language())
 _PIPE_BEFORE_PIPE = re.compile(r"(?<!\\)\|(?=\|)")

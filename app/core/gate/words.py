@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..search import tokens
+from ..index import tokens
 
 # Whoosh's list, plus "no". A test compares them; importing Whoosh would double a call's time.
 _STOP_WORDS = """

@@ -5,12 +5,12 @@ import sqlite3
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from ..context import sources
-from ..context.entry import Problem
 from ..errors import BadInput, NotFound
+from ..index import schema
 from ..masking import Masker
+from ..model.entry import Problem
 from ..repo import files
-from ..search import schema
+from ..sources import layout
 from ..workspace import Workspace
 from .dead_ends import DeadEnds, RuledOut
 from .handoff import Handoff
@@ -57,11 +57,11 @@ class Archive:
     def problems(self) -> list[Problem]:
         """Those of handoffs and reviews alone."""
         links = self.ledger.problems
-        own = (sources.HANDOFF_STORE, sources.REVIEW_STORE)
+        own = (layout.HANDOFF_STORE, layout.REVIEW_STORE)
         named = [
             p
             for p in self.workspace.problems
-            if p.path.startswith(own) or sources.is_markdown_handoff(p.path)
+            if p.path.startswith(own) or layout.is_markdown_handoff(p.path)
         ]
         return [*named, *links]
 

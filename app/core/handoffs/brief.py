@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ..context.entry import ACTIVE, HANDOFF, Hit
 from ..errors import BadInput, NotFound
+from ..index.query import Filter, words_query
 from ..labels import check_label
-from ..search.query import Filter, words_query
+from ..model.entry import ACTIVE, HANDOFF, Hit
 from ..text import counted, printable, shorten
 from ..token_count import count_tokens
 from .archive import Archive

@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from ..repo import git
+from ..system import git
 from .handoff import RULED_OUT, Handoff, lines_of
 
 MAX_COMMITS = 100

@@ -10,8 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, 
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from ..context.entry import Problem
 from ..errors import Fault
+from ..model.entry import Problem
 from ..repo.stored import FORMAT
 from ..text import shorten
 

@@ -14,10 +14,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..clock import now
-from ..context.entry import Problem
 from ..errors import BadInput, Fault, Refused
 from ..masking import Masker
-from ..repo import conflicts, files, git, store
+from ..model.entry import Problem
+from ..repo import conflicts, files, store
+from ..system import git
 from ..validation import faults_of
 from .contract import Contract, Row, unknown_keywords
 from .stored import digest_of

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from ..index.columns import columns
 from ..labels import folded
-from ..search.columns import columns
 from .ledger import is_same
 from .steps import content_terms, nearness, step_key
 

@@ -2,8 +2,9 @@
 
 import json
 
-from ..context import entry, sources
-from ..context.entry import HANDOFF, Parsed, Record, Reference
+from ..model import entry
+from ..model.entry import HANDOFF, Parsed, Record, Reference
+from ..sources import layout
 from . import links
 from .handoff import SUPERSEDES, Handoff, as_text, label_of
 from .steps import content_terms, step_key
@@ -73,5 +74,5 @@ def _reference(kind: str, written: str, path: str) -> Reference:
         target or written,
         url="" if target else written,
         backwards=kind == SUPERSEDES,
-        may_be_unindexed=not sources.is_markdown_handoff(target),
+        may_be_unindexed=not layout.is_markdown_handoff(target),
     )

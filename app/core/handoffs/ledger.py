@@ -5,11 +5,11 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ..context.entry import Problem
 from ..errors import BadInput, NotFound
+from ..index.columns import columns
+from ..index.identity import SHORT_ID_LENGTH
 from ..labels import folded
-from ..search.columns import columns
-from ..search.identity import SHORT_ID_LENGTH
+from ..model.entry import Problem
 from . import links
 from .handoff import SUPERSEDES, Review
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..context.markdown import CODE, HEADING, PARAGRAPH, Block, Document
 from ..repo import files
+from ..sources.markdown import CODE, HEADING, PARAGRAPH, Block, Document
 from .handoff import SUPERSEDED_BY, SUPERSEDES, DeadEnd, Handoff, dead_ends_in
 from .stored import ORIGIN
 from .values import parse_yaml

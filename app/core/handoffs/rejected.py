@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ..context.entry import HANDOFF, Hit
-from ..search.excerpt import gist
-from ..search.query import Filter, words_query
+from ..index.excerpt import gist
+from ..index.query import Filter, words_query
+from ..model.entry import HANDOFF, Hit
 from ..workspace import Workspace
 from .steps import content_terms
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ..search import tokens
+from ..index import tokens
 
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 _GAP_NOT_BETWEEN_DIGITS = re.compile(r"(?<!\d) | (?!\d)")

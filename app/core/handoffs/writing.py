@@ -5,12 +5,13 @@ import uuid
 from typing import Any, Literal, NamedTuple
 
 from ..clock import now
-from ..context import sources
 from ..errors import BadInput, Refused
 from ..labels import check_label, topic_name
 from ..masking import Masker
-from ..repo import git, store
+from ..repo import store
 from ..repo.state import user_name
+from ..sources import layout
+from ..system import git
 from ..text import counted, encodable
 from .archive import Archive
 from .contract_files import usable_contract, write_starting_rows
@@ -69,7 +70,7 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
             payload=payload,
         )
         write_starting_rows(root)
-        store.write(root, _path(sources.HANDOFF_STORE, stored.created_at, stored.id), stored.text())
+        store.write(root, _path(layout.HANDOFF_STORE, stored.created_at, stored.id), stored.text())
     warnings = [*contract.warnings(payload), *(clash.message for clash in contract.clashes)]
     warnings += [f"{counted(masker.count, 'secret')} masked"] if masker.count else []
     return Written(stored.id, warnings)
@@ -89,7 +90,7 @@ def write_review(
         created_at=now(),
     )
     store.write(
-        root, _path(sources.REVIEW_STORE, stored.created_at, str(uuid.uuid4())), stored.text()
+        root, _path(layout.REVIEW_STORE, stored.created_at, str(uuid.uuid4())), stored.text()
     )
     return parse_review(stored.text())
 

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from ..config_files import user_config_path
 from ..config_tables import read_table
-from ..context.sources import TEAM_CONFIG
 from ..errors import BadInput
 from ..labels import folded
+from ..sources.layout import TEAM_CONFIG
 from .frameworks import CLAUDE, CODEX, TIER_MODELS, Framework, Tier, can_run, effort_for
 from .profile import Frozen, ModelName, Profile, Target
 

@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from ..context.adr import parse_adr
-from ..context.adr_status import SUPERSEDE
-from ..context.entry import ACTIVE, NEEDS_REVIEW, PENDING, SUPERSEDED, SUPERSEDED_BY, Hit, Record
 from ..context.linter import unique_anchors
-from ..context.markdown import CODE, HEADING, Document
-from ..context.sources import record_number, record_place
 from ..errors import BadInput
+from ..model.entry import ACTIVE, NEEDS_REVIEW, PENDING, SUPERSEDED, SUPERSEDED_BY, Hit, Record
+from ..sources.adr.reading import parse_adr
+from ..sources.adr.status import SUPERSEDE
+from ..sources.layout import record_number, record_place
+from ..sources.markdown import CODE, HEADING, Document
 from .lines import as_read, lines_of, spliced, with_paragraphs
 
 WORDS = {ACTIVE: "accepted", PENDING: "proposed", NEEDS_REVIEW: "on hold", SUPERSEDED: "superseded"}

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from ..context import sources
 from ..errors import BadInput
 from ..handoffs.archive import Archive
 from ..handoffs.steps import step_key
-from ..search import catalog
+from ..index import catalog
+from ..sources import layout
 from ..text import printable, shorten
 from ..workspace import Workspace
 from . import topic_files, wording
@@ -92,7 +92,7 @@ def _recorded(workspace: Workspace) -> list[tuple[str, str, str]]:
         "entry IN (SELECT entry FROM texts WHERE instr(facts, ?))"
         " AND source IN (SELECT source FROM sources WHERE reader = ?)"
     )
-    values = [f'"{_LEAD}', sources.TOPIC]
+    values = [f'"{_LEAD}', layout.TOPIC]
     details = workspace.read(
         lambda db: [catalog.detail(db, row) for row in catalog.hits_where(db, condition, values)]
     )

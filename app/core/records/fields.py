@@ -2,10 +2,10 @@
 
 import re
 
-from ..context.entry import EVIDENCE, STATUSES, Record
 from ..context.linter import FIELD_NAMES
-from ..context.topics import parse_topic
 from ..errors import BadInput
+from ..model.entry import EVIDENCE, STATUSES, Record
+from ..sources.ktw.reading import parse_topic
 from .lines import as_read, lines_of, spliced, with_paragraphs
 
 FIELD_LINE = re.compile(

@@ -5,9 +5,10 @@ import posixpath
 import re
 import uuid
 
-from ..context import linter, readers, sources
+from ..context import linter
 from ..errors import BadInput
 from ..repo.project import CONFIG_FILE, Project
+from ..sources import layout, readers
 from ..text import counted
 from ..workspace import Workspace
 from . import kept_notes, project_file, rehearsal, topic_files
@@ -53,7 +54,7 @@ def plan_init(workspace: Workspace, context: str = "") -> Change:
     if project.members[0].configured:
         return Change(project.root, "this is a Keep the Why project already")
     query = "SELECT path, title FROM sources WHERE reader = ? AND NOT declined ORDER BY path"
-    topics = dict(workspace.read(lambda db: db.execute(query, (sources.MAYBE_TOPIC,)).fetchall()))
+    topics = dict(workspace.read(lambda db: db.execute(query, (layout.MAYBE_TOPIC,)).fetchall()))
     found = list(dict.fromkeys(map(posixpath.dirname, topics)))
     context = _checked(context) if context else _chosen(project, found)
     names = topic_files.topic_names_in(project.absolute(context))
@@ -81,7 +82,7 @@ def plan_init(workspace: Workspace, context: str = "") -> Change:
 
 
 def _holds_entries(file: ProjectFile) -> bool:
-    return readers.parse(sources.MAYBE_TOPIC, as_read(file.text or ""), file.path) is not None
+    return readers.parse(layout.MAYBE_TOPIC, as_read(file.text or ""), file.path) is not None
 
 
 def _lost(found: list[str], context: str) -> list[str]:

@@ -5,10 +5,10 @@ import re
 import uuid
 from typing import NamedTuple
 
-from ..context.entry import ACTIVE, IN_QUESTION, OPEN, TYPES
-from ..context.topics import parse_topic
 from ..errors import BadInput
+from ..model.entry import ACTIVE, IN_QUESTION, OPEN, TYPES
 from ..repo.project import Project
+from ..sources.ktw.reading import parse_topic
 from ..workspace import Workspace
 from . import kept_notes, rehearsal, topic_files, wording
 from .change import Change, read

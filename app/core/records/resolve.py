@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from ..context import sources
-from ..context.entry import (
+from ..errors import BadInput
+from ..model.entry import (
     ACTIVE,
     IN_QUESTION,
     STATUSES,
@@ -17,9 +17,9 @@ from ..context.entry import (
     Hit,
     Record,
 )
-from ..context.topics import parse_topic
-from ..errors import BadInput
 from ..repo.project import Project
+from ..sources import layout
+from ..sources.ktw.reading import parse_topic
 from ..workspace import Workspace
 from . import adr_edits, rehearsal, wording
 from .change import Change, member_named, read
@@ -30,7 +30,7 @@ from .project_file import ProjectFile
 
 CONFIRMED, INFERRED = "confirmed", "inferred"
 _SUCCESSOR = "Superseded by"
-_ADRS = (sources.ADR, sources.MAYBE_ADR)
+_ADRS = (layout.ADR, layout.MAYBE_ADR)
 
 
 class _Entry(NamedTuple):
@@ -46,8 +46,8 @@ def is_adr(detail: Detail) -> bool:
 
 
 def statuses_for(detail: Detail) -> Sequence[str]:
-    if detail.reader not in (sources.TOPIC, sources.MAYBE_TOPIC, *_ADRS):
-        kind = "a handoff" if detail.reader == sources.HANDOFF else "a note"
+    if detail.reader not in (layout.TOPIC, layout.MAYBE_TOPIC, *_ADRS):
+        kind = "a handoff" if detail.reader == layout.HANDOFF else "a note"
         raise BadInput(f"{detail.hit.short_id} is {kind}; only an entry or an ADR has a status")
     return tuple(adr_edits.WORDS) if is_adr(detail) else STATUSES
 

@@ -8,10 +8,10 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from ..context import sources
 from ..errors import BadInput
 from ..repo import files
 from ..repo.project import Member, Project
+from ..sources import layout
 from ..workspace import Workspace
 from .change import member_named
 from .lines import lines_of, spliced, with_paragraphs
@@ -34,7 +34,7 @@ class TopicFile(NamedTuple):
 
 def known_topics(workspace: Workspace) -> dict[str, TopicFile]:
     query = "SELECT topic, member, path FROM sources WHERE reader = ? ORDER BY topic"
-    rows = workspace.read(lambda db: db.execute(query, (sources.TOPIC,)).fetchall())
+    rows = workspace.read(lambda db: db.execute(query, (layout.TOPIC,)).fetchall())
     project = workspace.project
     return {name: TopicFile(name, member_named(project, of), path) for name, of, path in rows}
 

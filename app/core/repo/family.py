@@ -2,12 +2,13 @@
 
 import os
 
-from ..context.entry import Problem
 from ..context.linter import MemberConfig, parse_member_config
-from ..context.sources import TEAM_CONFIG
 from ..errors import BadInput
+from ..model.entry import Problem
+from ..sources.layout import TEAM_CONFIG
+from ..system import git
 from ..text import printable
-from . import conflicts, files, git
+from . import conflicts, files
 from .project import CONFIG_FILE, LEGACY_CONFIG_FILE, IndexConfig, Member, Project, observe
 
 

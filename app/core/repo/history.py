@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from ..context import readers, sources
-from ..context.entry import Detail, Record, prose_of
+from ..model.entry import Detail, Record, prose_of
+from ..sources import layout, readers
+from ..system.git import READ_ONLY, toplevel
 from . import files
-from .git import READ_ONLY, toplevel
 from .listing import MARKDOWN_SUFFIXES
 
 # GitPython raises on import where git is missing, unless told to keep quiet.
@@ -82,7 +82,7 @@ def entry_history(path: str, detail: Detail) -> History:
 class _Tracer:
     def __init__(self, repo: git.Repo, detail: Detail) -> None:
         self._repo = repo
-        self._reader = sources.ADR if detail.reader == sources.MAYBE_ADR else detail.reader
+        self._reader = layout.ADR if detail.reader == layout.MAYBE_ADR else detail.reader
         self._detail = detail
         self._titles = {detail.hit.title}
         self._versions: dict[str, Record | None] = {}
@@ -184,7 +184,7 @@ class _Tracer:
 
     def _recognise(self, records: Sequence[Record], elsewhere: bool) -> Record | None:
         hit = self._detail.hit
-        if self._reader in (sources.ADR, sources.HANDOFF) and not elsewhere:
+        if self._reader in (layout.ADR, layout.HANDOFF) and not elsewhere:
             return next(iter(records), None)
         if same_id := next((record for record in records if record.uuid == hit.id), None):
             return same_id

@@ -3,8 +3,9 @@
 import os
 import time
 
-from ..context.entry import Problem
-from . import files, git
+from ..model.entry import Problem
+from ..system import git
+from . import files
 from .project import Project
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")

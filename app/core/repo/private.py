@@ -6,7 +6,7 @@ import os
 import platformdirs
 
 from ..errors import BadInput
-from . import git
+from ..system import git
 
 
 def name_for(text: str) -> str:

@@ -9,10 +9,11 @@ import os
 from typing import NamedTuple
 
 from .. import memo
-from ..context.entry import Problem
 from ..errors import BadInput
 from ..folders import cache_folder
-from . import files, git
+from ..model.entry import Problem
+from ..system import git
+from . import files
 
 CONFIG_FILE = ".keep-the-why"
 LEGACY_CONFIG_FILE = "AGENTS.md"

@@ -3,7 +3,7 @@
 import subprocess
 
 from .. import processes
-from . import git
+from ..system import git
 
 TIMEOUT_SECONDS = 20
 

@@ -3,7 +3,7 @@
 import getpass
 from typing import NamedTuple
 
-from . import git
+from ..system import git
 
 
 class RepoState(NamedTuple):

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 import watchfiles
 
-from . import files, git
+from ..system import git
+from . import files
 from .listing import MARKDOWN_SUFFIXES
 from .project import CONFIG_FILE, Project
 

@@ -8,7 +8,8 @@ import re
 
 from ..errors import BadInput
 from ..records import project_file
-from ..repo import files, git
+from ..repo import files
+from ..system import git
 from . import blocks
 
 TEXT = """\

@@ -6,7 +6,7 @@ from functools import partial
 from textual import on
 from textual.app import ComposeResult
 
-from ...core.search.excerpt import Marks
+from ...core.index.excerpt import Marks
 from ...widgets.row_list import RowList
 from .. import pages
 from ..monitor import Condition

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from textual.suggester import SuggestFromList
 
-from ...core.context.entry import EVIDENCE
+from ...core.model.entry import EVIDENCE
 from ...core.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft
 from ...core.text import printable, shorten
 from ...widgets.document import paragraph

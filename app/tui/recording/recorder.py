@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, TypeVar
 from rich.console import RenderableType
 from textual.app import App
 
-from ...core.context.entry import STATUSES, SUPERSEDED, Detail
 from ...core.errors import BadInput, NotFound
+from ...core.model.entry import STATUSES, SUPERSEDED, Detail
 from ...core.records import resolve
 from ...core.records.change import Change
 from ...core.records.init import plan_init

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...core.context.entry import (
+from ...core.model.entry import (
     ACTIVE,
     IN_QUESTION,
     NEEDS_REVIEW,

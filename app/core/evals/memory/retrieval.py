@@ -8,20 +8,20 @@ from itertools import groupby
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...context.entry import Parsed, Record
-from ...context.sources import NOTES, Source
 from ...embed import model
 from ...errors import BadInput
+from ...index import schema
+from ...index.finder import Rank, find
+from ...index.query import parse_query, words_query
+from ...index.ranking import Ranker
+from ...index.writer import Writer
+from ...model.entry import Parsed, Record
 from ...repo.project import IndexConfig, Project
-from ...search import schema
-from ...search.finder import Rank, find
-from ...search.query import parse_query, words_query
-from ...search.ranking import Ranker
-from ...search.writer import Writer
+from ...sources.layout import NOTES, Source
 from .locomo import CATEGORIES, Locomo, Turn
 
 if TYPE_CHECKING:
-    from ...embed.meanings import Meanings
+    from ...index.meanings import Meanings
 
 TURNS_SHOWN = 10
 DEPTHS = (1, 5, TURNS_SHOWN)
@@ -69,8 +69,8 @@ class Memory:
 def _embedded(db: sqlite3.Connection) -> "Meanings":
     model.ensure(lambda _: None)
     from ...embed import builder
-    from ...embed.meanings import Meanings
-    from ...embed.passages import passages
+    from ...index.meanings import Meanings
+    from ...index.passages import passages
 
     builder.build(passages(db), lambda _: None)
     return Meanings("", lambda: None)

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...code.revisions import MAX_FILES, RAW, FileChange, Unavailable, changes_in, read_revision
-from ...context import sources
-from ...context.entry import Record
-from ...repo import files, git
+from ...model.entry import Record
+from ...repo import files
+from ...sources import layout
+from ...system import git
 from .documents import Document
 
 _MAX_COMMITS = 1_000
@@ -55,7 +56,7 @@ def _only_new(top: str, changes: list[FileChange], readers: Mapping[str, str]) -
     records = [
         (one, reader)
         for one, reader in nearby
-        if reader == sources.NOTES or not sources.is_left_out_of_adrs(one.path)
+        if reader == layout.NOTES or not layout.is_left_out_of_adrs(one.path)
     ]
     try:
         before, after = read_revision(top, records)

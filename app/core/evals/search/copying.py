@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from ...context import sources
-from ...context.entry import UUID_PATTERN, Record
 from ...context.linter import unique_anchors
+from ...model.entry import UUID_PATTERN, Record
+from ...sources import layout
 from .vocabulary import URL, Exchange
 
 _NAMESPACE = uuid.UUID("3f1f5c0e-6b0a-4f6e-9d57-0c1a8b7e2d44")
@@ -94,9 +94,9 @@ class Copy:
 
     def _path(self, path: str, reader: str) -> str:
         mark = f"copy{self._number}"
-        if reader in (sources.ADR, sources.MAYBE_ADR):
+        if reader in (layout.ADR, layout.MAYBE_ADR):
             # Their topic is their folder, and so is the scope of their numbers.
-            folder = posixpath.dirname(sources.record_place(path))
+            folder = posixpath.dirname(layout.record_place(path))
             return posixpath.join(folder, mark, path.removeprefix(folder).lstrip("/"))
         folder, name = posixpath.split(path)
         stem, suffix = posixpath.splitext(name)

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ...context import readers, sources
 from ...errors import BadInput
 from ...repo import files
+from ...sources import layout, readers
 from ...workspace import Workspace
 from ..reading import decode
 from .copying import Copy, Original
@@ -88,7 +88,7 @@ def _scratch_beside(out: Path) -> tempfile.TemporaryDirectory[str]:
 def _originals(root: Path, documents: Sequence[Document]) -> dict[str, Original]:
     originals = {}
     for path, reader in {one.path: one.reader for one in documents}.items():
-        if reader not in sources.WORK_LOG:
+        if reader not in layout.WORK_LOG:
             text = files.decode((root / path).read_bytes())
             parsed = readers.parse(reader, text, path)
             originals[path] = Original(reader, text, parsed.records if parsed else ())
@@ -104,7 +104,7 @@ def _write(root: Path, originals: dict[str, Original], copies: Sequence[Copy]) -
                 raise BadInput(f"a copy of {path} would replace {new}; rename that file")
             (root / new).parent.mkdir(parents=True, exist_ok=True)
             (root / new).write_text(copy.text_of(path), encoding="utf-8")
-    topics = (path for path, one in originals.items() if one.reader.startswith(sources.TOPIC))
+    topics = (path for path, one in originals.items() if one.reader.startswith(layout.TOPIC))
     for index in {posixpath.join(posixpath.dirname(path), INDEX) for path in topics}:
         if (root / index).exists():
             text = decode((root / index).read_bytes(), index)

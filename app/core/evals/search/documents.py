@@ -4,7 +4,7 @@ import sqlite3
 from typing import NamedTuple
 
 from ...errors import BadInput
-from ...search.catalog import stored_prose
+from ...index.catalog import stored_prose
 from ...workspace import Workspace
 
 

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from ...context.entry import HANDOFF, NEEDS_REVIEW, OPEN
 from ...context.graph import UP, Graph
 from ...errors import BadInput
-from ...search import catalog
-from ...search.query import filter_text, words_query
+from ...index import catalog
+from ...index.query import filter_text, words_query
+from ...model.entry import HANDOFF, NEEDS_REVIEW, OPEN
 from ...text import printable
 from ...workspace import Workspace
 from .commits import Addition, additions

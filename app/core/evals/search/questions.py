@@ -16,9 +16,9 @@ from pydantic import (
 )
 
 from ...errors import BadInput
+from ...index.identity import SHORT_ID_LENGTH
+from ...index.query import MAX_QUERY_CHARACTERS
 from ...repo import store
-from ...search.identity import SHORT_ID_LENGTH
-from ...search.query import MAX_QUERY_CHARACTERS
 from ...text import counted
 from ...validation import faults_of
 from ..reading import read_text

@@ -4,10 +4,11 @@ import contextlib
 import os
 from pathlib import Path
 
-from ...context.sources import TEAM_CONFIG
-from ...repo import files, git
+from ...repo import files
 from ...repo.family import FamilyReader
 from ...repo.project import CONFIG_FILE, LEGACY_CONFIG_FILE, Project
+from ...sources.layout import TEAM_CONFIG
+from ...system import git
 from ...workspace import Workspace
 from ..suite import digest
 

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote
 
-from ...context import sources
-from ...context.entry import Hit
 from ...embed.project import embed_all
+from ...index import catalog
+from ...index.finder import RANKS, Rank
+from ...index.query import parse_query
+from ...model.entry import Hit
 from ...repo import files
-from ...search import catalog
-from ...search.finder import RANKS, Rank
-from ...search.query import parse_query
+from ...sources import layout
 from ...workspace import Workspace
 from .documents import Document, documents_of
 from .plain_bm25 import PlainBM25
@@ -59,7 +59,7 @@ class _Baseline(Variant):
                 "SELECT DISTINCT e.path, reader FROM entries e JOIN sources USING (source)"
             ).fetchall()
         )
-        folders = {posixpath.dirname(path) for path, reader in rows if reader == sources.TOPIC}
+        folders = {posixpath.dirname(path) for path, reader in rows if reader == layout.TOPIC}
         self._indexes = {}
         for folder in sorted(folders):
             with contextlib.suppress(files.Unreadable):

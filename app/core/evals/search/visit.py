@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...context import hit_lines
-from ...context.entry import Hit
 from ...context.graph import DOWN, UP
 from ...context.graph_lines import TEXT_LINKS, graph_lines
+from ...model.entry import Hit
 from ...workspace import Workspace
 from .questions import Question, Walk
 

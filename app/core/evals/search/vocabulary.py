@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ...context.entry import EVIDENCE, STATUSES, TYPES
 from ...context.linter import FIELD_NAMES
-from ...search.tokens import STOP_WORDS
+from ...index.tokens import STOP_WORDS
+from ...model.entry import EVIDENCE, STATUSES, TYPES
 from .documents import Document
 
 SHUFFLED_WORDS = 150

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...search.tokens import STOP_WORDS
+from ...index.tokens import STOP_WORDS
 from .documents import Document
 
 _FIELDS = ("title", "topic_title", "prose")

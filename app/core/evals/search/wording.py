@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...search.tokens import STOP_WORDS, stems, words
+from ...index.tokens import STOP_WORDS, stems, words
 
 MAX_TITLE_SHARE = 0.4
 

@@ -17,7 +17,7 @@ from ....core.gate.lint import lint_rules
 from ....core.gate.matching import Verdict, evaluate, with_context
 from ....core.gate.rulebook import Rulebook
 from ....core.gate.rules import MINIMAL, Rules
-from ....core.search.finder import Results
+from ....core.index.finder import Results
 from ....core.text import printable
 from ....widgets.row_list import RowList
 from ... import keys

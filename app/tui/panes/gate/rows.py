@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ....core.context.entry import Problem
 from ....core.gate.advice import Advice
 from ....core.gate.cases import Case, Result
 from ....core.gate.matching import PASS, Check, Score, Verdict, as_written
 from ....core.gate.rules import FOLDER, MINIMAL, Prerequisite, Rules, Transition
-from ....core.search.finder import Results
+from ....core.index.finder import Results
+from ....core.model.entry import Problem
 from ....core.text import printable
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row

@@ -8,11 +8,11 @@ from textual.binding import BindingType
 from textual.content import Content
 
 from ....core import actions
-from ....core.context.entry import Hit
 from ....core.context.thoughts import Thought
 from ....core.errors import NotFound
 from ....core.id_mentions import mentioned
-from ....core.search.excerpt import Marks
+from ....core.index.excerpt import Marks
+from ....core.model.entry import Hit
 from ....widgets.row_list import RowList
 from ... import keys, pages
 from ...jobs import Latest

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....core.context.entry import SEE, Hit
 from ....core.context.graph import DOWN, UP, Branch, Step
 from ....core.context.neighbourhood import Neighbourhood, Thoughts
 from ....core.context.thoughts import Thought
+from ....core.model.entry import SEE, Hit
 from ....core.text import counted
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row

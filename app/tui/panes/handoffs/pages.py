@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from rich.console import Group, RenderableType
 
-from ....core.context.entry import Problem
-from ....core.context.front_matter import read_front_matter
 from ....core.handoffs.archive import Archive
 from ....core.handoffs.changes import changed_fields, commits_between
 from ....core.handoffs.handoff import RULED_OUT, Handoff, as_text, label_of
 from ....core.handoffs.ledger import Ledger, Summary
 from ....core.id_mentions import mentioned
-from ....core.search.excerpt import Marks
+from ....core.index.excerpt import Marks
+from ....core.model.entry import Problem
+from ....core.sources.front_matter import read_front_matter
 from ....core.text import counted, printable
 from ....widgets.document import columns, paragraph
 from ....widgets.ink import Span

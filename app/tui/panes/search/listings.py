@@ -2,9 +2,9 @@
 
 from time import perf_counter
 
-from ....core.context.entry import HANDOFF
-from ....core.search.finder import Rank
-from ....core.search.query import NEEDS_A_PERSON, Filter, has_part, parse_query
+from ....core.index.finder import Rank
+from ....core.index.query import NEEDS_A_PERSON, Filter, has_part, parse_query
+from ....core.model.entry import HANDOFF
 from ....core.text import counted
 from ....core.workspace import Workspace
 from .code_queries import maybe_code, surely_code

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from ....core import actions
-from ....core.search.query import NEEDS_A_PERSON, has_part, toggle_part
+from ....core.index.query import NEEDS_A_PERSON, has_part, toggle_part
 from ....widgets.dialogs import Picker
 from ....widgets.row_list import Row, RowList
 from ... import keys

@@ -5,7 +5,7 @@ from ....core.code.reasons import Reason, Reasons
 from ....core.code.targets import SharedName
 from ....core.code.why import why, why_diff
 from ....core.errors import KtwError
-from ....core.search.excerpt import Marks
+from ....core.index.excerpt import Marks
 from ....core.text import counted
 from ....core.workspace import Workspace
 from ....widgets.ink import Line, Span

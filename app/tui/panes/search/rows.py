@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ....core.context.entry import Hit
-from ....core.search.catalog import Topic
-from ....core.search.excerpt import Marks
-from ....core.search.finder import Results
-from ....core.search.query import filter_text, has_part
+from ....core.index.catalog import Topic
+from ....core.index.excerpt import Marks
+from ....core.index.finder import Results
+from ....core.index.query import filter_text, has_part
+from ....core.model.entry import Hit
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import target

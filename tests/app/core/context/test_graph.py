@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.context.entry import Link
 from ktw_tui.core.context.graph import BOTH, Graph
 from ktw_tui.core.context.thoughts import MAX_THOUGHTS, chains_through, longest_chains
+from ktw_tui.core.model.entry import Link
 from tests.support import entry, topic, uid
 
 

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.context.topics import parse_topic
 from ktw_tui.core.errors import BadInput
 from ktw_tui.core.records import edits, wording
 from ktw_tui.core.records.edits import Edit, Stale
 from ktw_tui.core.records.fields import with_field
 from ktw_tui.core.records.lines import as_read
+from ktw_tui.core.sources.ktw.reading import parse_topic
 from tests.support import entry, topic
 
 PLAN = [

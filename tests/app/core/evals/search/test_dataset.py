@@ -13,7 +13,7 @@ from ktw_tui.core.evals.search.generating import generate
 from ktw_tui.core.evals.search.grading import grade
 from ktw_tui.core.evals.search.growth import growth_of
 from ktw_tui.core.evals.search.vocabulary import Exchange, neighbour_groups
-from ktw_tui.core.search import catalog
+from ktw_tui.core.index import catalog
 from tests.support import entry, topic, uid
 
 

@@ -1,0 +1,89 @@
+"""Turning references as written into links between entries."""
+
+import sqlite3
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ..model.entry import (
+    ACTIVE,
+    DANGLING,
+    EXTERNAL,
+    NO_SUCCESSOR,
+    SUPERSEDED,
+    SUPERSEDED_BY,
+    WHOLE_FILE,
+    Link,
+    Reference,
+)
+from ..repo.project import Member
+
+
+class Candidate(NamedTuple):
+    id: str
+    member: str
+    by_path_alone: bool
+
+
+def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
+    @cache
+    def candidates(target: str) -> list[Candidate]:
+        rows = db.execute(
+            "SELECT id, member, path = ?1 FROM entries"
+            " WHERE uuid = ?1 OR ref = ?1 OR alias = ?1 OR path = ?1 ORDER BY path, line",
+            (target,),
+        )
+        return [Candidate(*row) for row in rows]
+
+    canonicals = {member.name: _normal(member.canonical) for member in members}
+    rows = db.execute(
+        "SELECT id, member, kind, written, target, url, backwards, may_be_unindexed"
+        " FROM refs JOIN entries USING (entry) ORDER BY path, line, refs.rowid"
+    ).fetchall()
+    links = [
+        _link(row[0], row[1], Reference(*row[2:]), candidates(row[4]), canonicals) for row in rows
+    ]
+    db.execute("DELETE FROM links")
+    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?)", dict.fromkeys(links))
+    _overrule(db, [link for link, row in zip(links, rows, strict=True) if row[6]])
+
+
+def _overrule(db: sqlite3.Connection, claims: Sequence[Link]) -> None:
+    """A record that an adopted one says it supersedes is superseded, whatever its own file says."""
+    db.execute("UPDATE entries SET status = ?, overruled = 0 WHERE overruled", (ACTIVE,))
+    db.executemany(
+        "UPDATE entries SET status = ?2, overruled = 1 WHERE ref = ?3 AND status = ?1"
+        " AND types = 'decision'"
+        " AND EXISTS (SELECT 1 FROM entries WHERE ref = ?4 AND status IN (?1, ?2))",
+        [
+            (ACTIVE, SUPERSEDED, link.source, link.target)
+            for link in claims
+            if link.kind == SUPERSEDED_BY and link.source != link.target
+        ],
+    )
+
+
+def _link(
+    holder: str, member: str, ref: Reference, found: list[Candidate], canonicals: dict[str, str]
+) -> Link:
+    url = _normal(ref.url)
+    is_foreign = bool(url) and url not in canonicals.values()
+    if is_foreign:
+        # A member that declares no canonical URL may still be the one meant.
+        found = [candidate for candidate in found if not canonicals.get(candidate.member)]
+    if found and not (found[0].by_path_alone and len(found) > 1):
+        # Ids are only unique within a member: a local link means this one, a URL another.
+        other = min(found, key=lambda candidate: (candidate.member == member) == bool(url)).id
+        return Link(other, holder, ref.kind) if ref.backwards else Link(holder, other, ref.kind)
+    if is_foreign and not found:
+        state = EXTERNAL
+    elif found or ref.may_be_unindexed:
+        state = WHOLE_FILE
+    else:
+        state = DANGLING if ref.target else NO_SUCCESSOR
+    source, target = ("", holder) if ref.backwards else (holder, "")
+    return Link(source, target, ref.kind, state, ref.written)
+
+
+def _normal(url: str) -> str:
+    return url.lower().rstrip("/").removesuffix(".git")

@@ -1,0 +1,155 @@
+"""What an entry is: as read from a file (Record), and as found in the index (Hit, Detail)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+ACTIVE = "active"
+SUPERSEDED = "superseded"
+OPEN = "open"
+NEEDS_REVIEW = "needs-review"
+PENDING = "pending-confirmation"
+STATUSES = (ACTIVE, SUPERSEDED, OPEN, NEEDS_REVIEW, PENDING)
+IN_QUESTION = (OPEN, NEEDS_REVIEW, PENDING)
+IN_CONFLICT = "in-conflict"
+"""Never written: it is shown for an entry on which the sides of a merge conflict differ."""
+
+UNKNOWN = "unknown"
+UNCONFIRMED = ("inferred", UNKNOWN)
+EVIDENCE = ("confirmed", *UNCONFIRMED)
+
+REVERTED = "reverted"
+"""Only of a commit."""
+
+NOTE, HANDOFF, COMMENT, COMMIT = "note", "handoff", "comment", "commit"
+RECORD = "record"
+KINDS = (RECORD, HANDOFF, NOTE, COMMENT, COMMIT)
+"""Where a reason lies. A record is a Keep the Why entry or a decision record, of any type."""
+TYPES = ("decision", "workaround", "incident", "constraint", "undefined")
+
+SEE = "see"
+SUPERSEDED_BY = "superseded_by"
+
+UUID_PATTERN = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+
+RESOLVED = "resolved"
+EXTERNAL = "external"
+DANGLING = "dangling"
+WHOLE_FILE = "file"
+NO_SUCCESSOR = "none"
+
+
+class Problem(NamedTuple):
+    """Something that keeps a file, or a part of it, from being served as its author meant."""
+
+    path: str
+    line: int
+    """0 for the whole file."""
+    message: str
+
+
+class Reference(NamedTuple):
+    """A link as written, before the index has looked for its target."""
+
+    kind: str
+    written: str
+    target: str = ""
+    """An Id, a path, `path#anchor`, or a record's alias."""
+    url: str = ""
+    backwards: bool = False
+    """As in "Supersedes X": the link runs from the target to the entry that holds the line."""
+    may_be_unindexed: bool = False
+    """The target is a document, so that it is not missing just because no entry has its path."""
+
+
+class Record(NamedTuple):
+    title: str
+    anchor: str | None
+    """None where the file's path alone is the id."""
+    line: int
+    end_line: int
+    text: str
+    metadata_lines: Sequence[int]
+    """Offsets into `text`'s lines of the heading and fields, which are not prose."""
+    heading_trail: str
+    """The title of the topic, or the headings above a note."""
+    uuid: str = ""
+    alias: str = ""
+    types: Sequence[str] = ()
+    status: str = ""
+    evidence: str = ""
+    facts: Sequence[tuple[str, str]] = ()
+    """Other fields to show, such as Source."""
+    references: Sequence[Reference] = ()
+    topic: str | None = None
+    """Where the file says it, rather than its path."""
+    covers: tuple[int, int] = (0, 0)
+    """Of a comment: the first and last line of the code that it speaks of."""
+    author: str = ""
+    date: str = ""
+    """Of a commit, in ISO 8601 with its time zone."""
+    files: Sequence[str] = ()
+    """Those that a commit changed, from the project's root."""
+    is_reason: bool = True
+    """If not, it can be shown by its id, but is neither searched nor listed."""
+
+
+class Parsed(NamedTuple):
+    title: str
+    records: Sequence[Record]
+    problems: Sequence[tuple[int, str]] = ()
+    rows: Sequence[tuple[str, Sequence[object]]] = ()
+    """For the cache's other tables, each with the table's name."""
+
+
+class Successor(NamedTuple):
+    state: str
+    id: str
+    short_id: str
+    label: str
+    """Its title, or the link as written where it is not resolved."""
+
+
+class Hit(NamedTuple):
+    id: str
+    short_id: str
+    title: str
+    types: tuple[str, ...]
+    status: str
+    evidence: str
+    member: str
+    topic: str
+    path: str
+    line: int
+    end_line: int
+    gist: str
+    score: float = 0.0
+    successor: Successor | None = None
+
+    @property
+    def successor_relation(self) -> str:
+        """A record can have a successor and still hold in part."""
+        return "superseded by" if self.status == SUPERSEDED else "successor:"
+
+
+class Link(NamedTuple):
+    """`source` sees `target`, or is superseded by it. An end that was not found is empty."""
+
+    source: str
+    target: str
+    kind: str
+    state: str = RESOLVED
+    written: str = ""
+
+
+class Detail(NamedTuple):
+    hit: Hit
+    text: str
+    prose: str
+    facts: list[tuple[str, str]]
+    reader: str
+
+
+def prose_of(text: str, metadata_lines: Sequence[int]) -> str:
+    skipped = set(metadata_lines)
+    lines = text.split("\n", max(skipped, default=-1) + 1)
+    return "\n".join(line for at, line in enumerate(lines) if at not in skipped).strip("\n")

@@ -1,0 +1,65 @@
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from ktw_tui.core.index import tokens
+from ktw_tui.core.index.excerpt import GIST_WIDTH, Marks, gist
+from ktw_tui.core.index.query import has_part, parse_query, toggle_part
+
+_TEXT = st.text(st.characters(codec="utf-8") | st.sampled_from("cC+#_- .e\u0301"), max_size=30)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("snake_case CLAUDE.md", ["snake", "case", "claude", "md"]),
+        ("C++ and C#, not abc++", ["c++", "and", "c#", "not", "abc"]),
+        ("Straße Łódź ﬁle", ["strasse", "lodz", "file"]),
+        ("使用SQLite数据", ["使", "用", "sqlite", "数", "据"]),
+        ("Привет, мир", ["привет", "мир"]),
+    ],
+)
+def test_words(text, words):
+    assert tokens.words(text) == words
+
+
+@given(_TEXT)
+@example("éc++ c#é İ")
+def test_the_index_and_the_query_tokenise_alike(text):
+    assert tuple(tokens.BulkTokeniser().terms(text).split()) == tokens.stems(tokens.words(text))
+
+
+@given(_TEXT)
+def test_words_are_located_in_order_and_without_overlap(text):
+    starts, ends, words = tokens.locate(text)
+    edges = [edge for span in zip(starts, ends, strict=True) for edge in span]
+    assert len(words) == len(starts)
+    assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
+
+
+def test_a_phrase_is_marked_whole_and_a_prefix_by_its_word():
+    text = "Locking files, lock and file, platforms"
+    marks = Marks((("lock", "file"),), ("plat",))
+    assert [text[start:end] for start, end in marks.spans(text)] == ["Locking files", "platforms"]
+
+
+@given(st.lists(_TEXT | st.just("zebra"), max_size=30).map("\n".join))
+def test_a_gist_is_one_short_line(prose):
+    found = gist(prose, Marks((("zebra",),)))
+    assert "\n" not in found
+    assert len(found) <= GIST_WIDTH + 1
+
+
+def test_stop_words_count_only_when_nothing_else_does():
+    assert [c.words for c in parse_query("why is the cache").clauses] == [("cache",)]
+    assert [c.words for c in parse_query("why not").clauses] == [("why",), ("not",)]
+
+
+def test_a_filter_is_toggled_without_touching_the_rest():
+    added = toggle_part('"a  phrase" word', "status:open")
+    assert has_part(added, "Status:Open")
+    assert toggle_part(added, "status:open") == '"a  phrase" word '
+
+
+def test_a_gist_starts_after_the_opening_headings():
+    assert gist(" \n## Context\n \nIt is slow.", Marks()) == "It is slow."
