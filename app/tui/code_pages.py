@@ -16,10 +16,12 @@ from .spans import span
 
 def code_links(workspace: Workspace, hit: Hit) -> list[list[Span]]:
     """Each is the link, and then its grounds."""
-    grounds = code_of(workspace, hit)
+    failures: list[str] = []
+    grounds = code_of(workspace, hit, failures.append)
     first = {place: at for at, place in reversed(list(enumerate(map(place_of, grounds))))}
     by_place = groupby(sorted(grounds, key=lambda one: first[place_of(one)]), key=place_of)
-    return [_link(list(same)) for _, same in by_place]
+    links = [_link(list(same)) for _, same in by_place]
+    return links + [[span(f"links may be missing: {one}", "warn")] for one in failures]
 
 
 def with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:

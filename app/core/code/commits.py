@@ -3,16 +3,17 @@
 import os
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from ..model.entry import Record, prose_of
 from ..repo import files
 from ..repo.listing import MARKDOWN_SUFFIXES
 from ..sources import layout
-from ..system import git
+from ..system import git, git_clone, git_objects
 from .diffs import unquoted
 from .index import CodeIndex
-from .revisions import MAX_FILES, RAW, FileChange, Unavailable, changes_in, read_revision
+from .revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision
 
 MAX_ENTRIES = 3
 """A commit that changes more is bulk too."""
@@ -41,18 +42,24 @@ class Edit(NamedTuple):
 
 
 class Repository:
-    """One git repository of the project. Paths are from the project's root."""
+    """One git repository of the project. Paths are from the root. Methods raise GitError."""
 
     def __init__(self, top: str, index: CodeIndex, readers: Mapping[str, str]) -> None:
         self.top = top
         self._index, self._readers = index, readers
         self._project = index.tree.project
-        place = git.ask(top, "rev-parse", "--git-path", "shallow") or ""
-        self.edge: set[str] = set()
-        """A shallow clone's oldest commits, which seem to have written everything."""
-        if os.path.isfile(shallow := os.path.join(top, place)):
-            with open(shallow, encoding="ascii") as file:
-                self.edge = set(file.read().split())
+
+    @cached_property
+    def edge(self) -> set[str]:
+        return git_clone.shallow_edge(self.top)
+
+    @cached_property
+    def missing_ignore_revs(self) -> list[str]:
+        return git_clone.missing_ignore_revs(self.top)
+
+    @cached_property
+    def _head(self) -> str | None:
+        return git.head(self.top)
 
     def own(self, path: str) -> str:
         return files.relative(self._project.absolute(path), self.top)
@@ -60,20 +67,28 @@ class Repository:
     def from_root(self, path: str) -> str:
         return files.relative(os.path.join(self.top, path), self._project.root)
 
-    def content(self, name: str) -> bytes:
-        """Of a blob, or of `commit:path`."""
-        return os.fsencode(git.run(self.top, "cat-file", "blob", name) or "")
+    def content(self, blob: str) -> bytes:
+        """Empty for the id of no file, which is all zeros."""
+        if not blob.strip("0"):
+            return b""
+        return git.Call(self.top, ["cat-file", "blob", blob]).output()
+
+    def content_at(self, commit: str, path: str) -> bytes:
+        """Empty if the commit has no such file."""
+        return self.content(git_objects.blob_at(self.top, commit, self.own(path)) or "")
 
     def last_commits(self, path: str, count: int) -> list[str]:
+        if self._head is None:
+            return []
         place = f":(literal){self.own(path)}"
-        return (git.run(self.top, "rev-list", f"-{count}", "HEAD", "--", place) or "").split()
+        return git.run(self.top, "rev-list", f"-{count}", self._head, "--", place).split()
 
     def renamed_to(self, path: str) -> str:
         """The name that a file took when it lost this one, or empty."""
         options = ("-M", "-z", "--diff-filter=R", "--name-status")
         committed = [("diff-tree", "-r", "--no-commit-id", c) for c in self.last_commits(path, 1)]
         for command, *arguments in [("diff-index", "HEAD"), *committed]:
-            parts = (git.run(self.top, command, *options, *arguments, "--") or "").split("\0")
+            parts = git.run(self.top, command, *options, *arguments, "--").split("\0")
             if new := dict(zip(parts[1::3], parts[2::3], strict=False)).get(self.own(path)):
                 return self.from_root(new)
         return ""
@@ -81,8 +96,16 @@ class Repository:
     def blame(self, path: str, commit: str = "") -> Blame | None:
         """In the working tree unless a commit is given. None if git has no history of the file."""
         options = ("--porcelain", "-w", "--no-textconv", *filter(None, [commit]))
-        output = git.run(self.top, "blame", *options, "--", self.own(path))
-        if output is None:
+        unset = ["--no-ignore-revs-file"] * bool(self.missing_ignore_revs)
+        try:
+            output = git.run(self.top, "blame", *unset, *options, "--", self.own(path))
+        except git.GitError as error:
+            # Git has one exit code for a file that it does not know and for a failure.
+            known = commit or self._head
+            if error.code is None or (
+                known and git_objects.blob_at(self.top, known, self.own(path))
+            ):
+                raise
             return None
         commits, subjects, paths = {}, {}, set()
         author, line = "", 0
@@ -101,23 +124,18 @@ class Repository:
 
     def edit(self, commit: str) -> Edit:
         """Empty for a bulk commit, a merge, and the edge of a shallow clone."""
-        try:
-            changed = [] if commit in self.edge else self._changed_files(commit)
-            readers = self._readers_of([one.path for one in changed])
-            records = [(one, readers[one.path]) for one in changed if one.path in readers]
-            if not records:
-                return Edit([], [])
-            entries = self._index.memo(ascii(("entries", records)), lambda: self._edited(records))
-        except Unavailable:
+        changed = [] if commit in self.edge else self._changed_files(commit)
+        readers = self._readers_of([one.path for one in changed])
+        records = [(one, readers[one.path]) for one in changed if one.path in readers]
+        if not records:
             return Edit([], [])
+        entries = self._index.memo(ascii(("entries", records)), lambda: self._edited(records))
         others = [one.path for one in changed if one.path not in readers]
         return Edit([EntryName(*one) for one in entries], others)
 
     def _changed_files(self, commit: str) -> list[FileChange]:
         def ask() -> list[FileChange]:
             output = git.run(self.top, "diff-tree", "-r", "--root", "--no-commit-id", *RAW, commit)
-            if output is None:
-                raise Unavailable
             return found if len(found := changes_in(output)) <= MAX_FILES else []
 
         rows = self._index.memo(f"files {commit}", ask)

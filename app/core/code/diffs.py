@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import BadInput
 from ..repo import files
-from ..system import git
+from ..system import git, git_clone
 
 Lines = list[tuple[int, int]]
 """Each run's first and last."""
@@ -37,19 +37,22 @@ class Diff(NamedTuple):
 
 def read_diff(folder: str, rev: str | None, *, staged: bool) -> Diff:
     """Git's plumbing is used because the user's settings change the output of `git diff`."""
-    if git.ask(folder, "rev-parse", "--is-inside-work-tree") != "true":
-        raise BadInput(f"git cannot compare {folder}; install git, and run this in a repository")
+    if git.toplevel(folder) is None:
+        raise BadInput(f"git cannot compare {folder}; run this in a repository")
     base, tip = _ends(folder, rev)
     if tip and staged:
         raise BadInput("--staged compares with one commit; give one, or leave --staged out")
     command = ["diff-tree", "-r"] if tip else ["diff-index", *["--cached"] * staged]
     index = _hook_index(folder) if staged else ""
-    patch = git.run(folder, *command, *_PATCH, *filter(None, [base, tip]), "--", index=index)
-    if patch is None:
-        raise BadInput("git could not read the change; see whether `git diff` can")
+    variables = {"GIT_INDEX_FILE": index} if index else {}
+    try:
+        ends = filter(None, [base, tip])
+        patch = git.run(folder, *command, *_PATCH, *ends, "--", variables=variables)
+    except git.GitError as error:
+        raise BadInput(git_clone.explained(folder, error)) from None
     changes = list(parse_patch(patch))
     if is_working_tree := not (tip or staged):
-        untracked = git.run(folder, "ls-files", "-z", "--others", "--exclude-standard") or ""
+        untracked = git.run(folder, "ls-files", "-z", "--others", "--exclude-standard")
         changes += [Change("", path, [], None) for path in untracked.split("\0")[:-1]]
     return Diff(base, changes, is_working_tree)
 
@@ -61,7 +64,7 @@ def in_commit_hook() -> bool:
 def _hook_index(folder: str) -> str:
     """`git commit -a` and `git commit PATH` stage into a file of their own, and name it."""
     named = os.path.join(git.toplevel(folder) or folder, os.environ.get("GIT_INDEX_FILE", ""))
-    own = git.ask(folder, "rev-parse", "--absolute-git-dir") or folder
+    own = git.run(folder, "rev-parse", "--absolute-git-dir").removesuffix("\n")
     is_ours = files.is_within(os.path.realpath(named), os.path.realpath(own))
     return named if in_commit_hook() and is_ours else ""
 
@@ -69,11 +72,12 @@ def _hook_index(folder: str) -> str:
 def _ends(folder: str, rev: str | None) -> tuple[str, str]:
     """The second is empty for the working tree."""
     if rev is None:
-        head = git.ask(folder, "rev-parse", "--verify", "--quiet", "HEAD")
-        return head or _empty_tree(folder), ""
+        return git.head(folder) or _empty_tree(folder), ""
     if rev.endswith("^!"):
         tip = _commit(folder, rev[:-2])
         parent = git.ask(folder, "rev-parse", "--verify", "--quiet", f"{tip}^")
+        if not parent and tip in git_clone.shallow_edge(folder):
+            raise BadInput(f"this shallow clone lacks the commit before it; {git_clone.UNSHALLOW}")
         return parent or _empty_tree(folder), tip
     if ".." not in rev:
         return _commit(folder, rev), ""
@@ -85,13 +89,11 @@ def _ends(folder: str, rev: str | None) -> tuple[str, str]:
 
 
 def _empty_tree(folder: str) -> str:
-    return git.ask(folder, "hash-object", "-t", "tree", os.devnull) or ""
+    return git.run(folder, "hash-object", "-t", "tree", os.devnull).strip()
 
 
 def _commit(folder: str, name: str) -> str:
-    is_name = name.isprintable() and not name.startswith(("-", "^"))
-    found = is_name and git.ask(folder, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
-    if not found:
+    if not (found := git.commit_named(folder, name)):
         raise BadInput(f"{name!r} is no commit here; give a branch, a tag, a hash, or A..B")
     return found
 

@@ -1,10 +1,12 @@
 """From an entry to the code that it explains: the same grounds, looked for the other way."""
 
+from collections.abc import Callable
 from itertools import islice
 
 from ..model.entry import Hit
 from ..repo.listing import MARKDOWN_SUFFIXES
 from ..workspace import Workspace
+from .commits import Repository
 from .entries import reasons_by_row
 from .linker import Code, Linker, with_linker
 from .reasons import COMMENT, FILE, SYMBOL, Ground
@@ -14,13 +16,21 @@ _MAX_BLAMED_FILES = 40
 _MAX_NAMESAKES = 50
 
 
-def code_of(workspace: Workspace, hit: Hit) -> tuple[Ground, ...]:
+def code_of(
+    workspace: Workspace, hit: Hit, warn: Callable[[str], object] = lambda _: None
+) -> tuple[Ground, ...]:
+    """`warn` is told why commits could not be looked at."""
+
     def answer(linker: Linker) -> tuple[Ground, ...]:
         sql = "SELECT ref FROM entries WHERE path = ? AND line = ?"
         for (ref,) in workspace.read(lambda db: db.execute(sql, (hit.path, hit.line)).fetchall()):
             _link_names(linker, hit, ref)
             _link_comments(linker, [hit.id[:8] if hit.id != ref else "", hit.path])
-            _link_commits(linker, hit, ref)
+            if repository := linker.repository(hit.path):
+                with linker.noting_failure(repository):
+                    _link_commits(linker, repository, hit, ref)
+        if linker.git_failures:
+            warn(linker.git_failures[0])
         found = workspace.read(lambda db: reasons_by_row(db, linker.grounds)).values()
         return next((reason.grounds for reason in found if reason.hit.id == hit.id), ())
 
@@ -46,10 +56,8 @@ def _link_comments(linker: Linker, names: list[str]) -> None:
             linker.add(name, Ground(COMMENT, path, line, name))
 
 
-def _link_commits(linker: Linker, hit: Hit, ref: str) -> None:
+def _link_commits(linker: Linker, repository: Repository, hit: Hit, ref: str) -> None:
     """Only where a line that the commit wrote is still there."""
-    if (repository := linker.repository(hit.path)) is None:
-        return
     edits = map(repository.edit, repository.last_commits(hit.path, _MAX_COMMITS))
     paths = dict.fromkeys(
         path

@@ -1,5 +1,6 @@
 """Finding the grounds that tie a piece of code to entries."""
 
+import contextlib
 import os
 import sqlite3
 from collections import defaultdict
@@ -8,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from ..repo import files
 from ..sources import layout
-from ..system import git
+from ..system import git, git_clone
 from ..text import printable
 from ..workspace import Workspace
 from .commits import Blame, EntryName, Repository
@@ -46,6 +47,8 @@ class Linker:
         self.index, self.tree, self.names = index, index.tree, Names(index)
         self.grounds: dict[EntryName, list[Ground]] = defaultdict(list)
         self.hints: list[str] = []
+        self.git_failures: list[str] = []
+        """Why grounds may be missing. The first is also among the hints."""
         self._repositories: dict[str, Repository] = {}
         known = index.sources()
         self.readers, digests, texts = workspace.read(lambda db: _entries_since(db, known))
@@ -59,6 +62,19 @@ class Linker:
             self._repositories[top] = Repository(top, self.index, self.readers)
         return self._repositories[top] if top else None
 
+    @contextlib.contextmanager
+    def noting_failure(self, repository: Repository) -> Iterator[None]:
+        """The other grounds are still worth giving, unless git hangs: it would do so again."""
+        try:
+            yield
+        except git.GitError as error:
+            if error.code is None and not isinstance(error, git.GitMissing):
+                raise
+            self.git_failures.append(str(error))
+            if len(self.git_failures) == 1:
+                self.git_failures[0] = git_clone.explained(repository.top, error)
+                self.hints.append(f"reasons may be missing: {self.git_failures[0]}")
+
     def read(self, path: str) -> bytes:
         try:
             return self.tree.read(path).data
@@ -68,13 +84,17 @@ class Linker:
 
     def link(self, code: Code) -> None:
         """Every kind of ground."""
+        failures = len(self.git_failures)
         blame = self.link_commits(code)
         self.link_file(code.path, blame.paths if blame else ())
         self.link_content(code)
         if self.repository(code.path) is None:
             self.hints.append("this is no git repository, so no commit can be a ground")
         elif blame is None:
-            self.hints.append(f"git has no history of {code.path}, so no commit can be a ground")
+            if len(self.git_failures) == failures:
+                self.hints.append(
+                    f"git has no history of {code.path}, so no commit can be a ground"
+                )
         elif not all(commit for line, commit in blame.commits.items() if code.meets(line, line)):
             self.hints.append("lines that are not committed yet have no commit as a ground")
 
@@ -108,10 +128,17 @@ class Linker:
                 yield named.entry, Ground(SYMBOL, path, found.line, named.written)
 
     def link_commits(self, code: Code) -> Blame | None:
-        repository = self.repository(code.path)
-        blame = repository.blame(code.path, code.commit) if repository else None
+        if (repository := self.repository(code.path)) is None:
+            return None
+        blame = None
+        with self.noting_failure(repository):
+            blame = repository.blame(code.path, code.commit)
+            self.hints += [
+                f"no commit was ignored, as blame.ignoreRevsFile names the missing file {name}"
+                for name in repository.missing_ignore_revs
+            ]
         # That a file of entries changed together with its own entries explains nothing.
-        if not (repository and blame) or code.path in self.readers:
+        if not blame or code.path in self.readers:
             return blame
         lines = sorted(blame.commits.items(), reverse=True)
         first_lines = {commit: line for line, commit in lines if commit and code.meets(line, line)}
@@ -121,9 +148,10 @@ class Linker:
                 "`git fetch --unshallow` gets them"
             )
         for commit, line in first_lines.items():
-            for entry in repository.edit(commit).entries:
-                detail = printable(f"{commit} {blame.subjects.get(commit, '')}")
-                self.grounds[entry].append(Ground(COMMIT, code.path, line, detail))
+            with self.noting_failure(repository):
+                for entry in repository.edit(commit).entries:
+                    detail = printable(f"{commit} {blame.subjects.get(commit, '')}")
+                    self.grounds[entry].append(Ground(COMMIT, code.path, line, detail))
         return blame
 
     def add(self, entry: str, ground: Ground) -> None:

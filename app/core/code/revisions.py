@@ -1,6 +1,5 @@
 """The files that a commit changed, and their entries before and after it."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from ..model.entry import Record
 from ..repo import files
 from ..sources import readers
-from ..system import git
+from ..system import git_objects
 
 RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
 """Makes `git log` and `git diff-tree` print what `changes_in` reads."""
@@ -16,10 +15,6 @@ MAX_FILES = 20
 """A commit that changes more is bulk: it does not show what belongs to what."""
 
 _CHANGE = re.compile(r":\d+ \d+ (\w+) (\w+) \w\0([^\0]+)")
-
-
-class Unavailable(Exception):
-    """Git failed this time, as it does for what a partial clone lacks."""
 
 
 class FileChange(NamedTuple):
@@ -39,22 +34,26 @@ def changes_in(listing: str) -> list[FileChange]:
 
 
 def read_revision(top: str, changes: Iterable[tuple[FileChange, str]]) -> Revision:
-    """Each change comes with its file's reader. Raises Unavailable."""
+    """Each change comes with its file's reader. Raises GitError."""
+    changes = list(changes)
+    blobs = [blob for (_, *ends), _ in changes for blob in ends if blob.strip("0")]
+    sizes = git_objects.sizes(top, blobs)
+    if missing := [blob for blob in blobs if blob not in sizes]:
+        raise git_objects.MissingObject(missing[0])
+    readable = [(blob, size) for blob, size in sizes.items() if size <= files.MAX_FILE_BYTES]
+    contents = dict(git_objects.contents(top, readable))
     found = Revision([], [])
     for (path, old, new), reader in changes:
-        found.before.extend(_records(top, old, path, reader))
-        found.after.extend((path, record) for record in _records(top, new, path, reader))
+        found.before.extend(_records(contents.get(old), path, reader))
+        found.after.extend((path, one) for one in _records(contents.get(new), path, reader))
     return found
 
 
-def _records(top: str, blob: str, path: str, reader: str) -> Sequence[Record]:
-    content = git.run(top, "cat-file", "blob", blob) if blob.strip("0") else ""
-    if content is None:
-        raise Unavailable
-    if not 0 < len(content) <= files.MAX_FILE_BYTES:
+def _records(content: bytes | None, path: str, reader: str) -> Sequence[Record]:
+    if not content:
         return ()
     try:
-        parsed = readers.parse(reader, files.decode(os.fsencode(content)), path)
+        parsed = readers.parse(reader, files.decode(content), path)
     except files.Unreadable:
         return ()
     return parsed.records if parsed else ()

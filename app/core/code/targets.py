@@ -8,6 +8,7 @@ from itertools import islice
 from ..errors import BadInput, NotFound
 from ..repo import files
 from ..sources.comments.outline import LANGUAGES
+from ..system import git
 from ..text import counted, shorten
 from .linker import Code, Linker
 from .mentions import is_symbol, split_symbol
@@ -91,8 +92,8 @@ def _removed_file(linker: Linker, path: str) -> Code | None:
         if later in linker.tree.stamps:
             linker.hints.append(f"{path} is now {later}")
             return Code(later, linker.read(later))
-    for commit in (last[0], f"{last[0]}^"):
-        if data := repository.content(f"{commit}:{repository.own(path)}"):
+    for commit in filter(None, [last[0], git.commit_named(repository.top, f"{last[0]}^")]):
+        if data := repository.content_at(commit, path):
             linker.hints.append(f"{path} is deleted; these are the reasons for its last version")
             return Code(path, data, commit=commit)
     return None

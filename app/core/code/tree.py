@@ -59,7 +59,10 @@ def ends_in(path: str, tail: str) -> bool:
 def _from_git(folder: str) -> dict[str, str | None]:
     """A file that git finds unchanged is stamped with its blob id."""
     options = ("-z", "-v", "--stage", "--modified", "--others", "--exclude-standard")
-    output = git.toplevel(folder) and git.run(folder, "ls-files", *options)
+    try:
+        output = git.toplevel(folder) and git.run(folder, "ls-files", *options)
+    except git.GitMissing:
+        return {}
     found: dict[str, str | None] = {}
     for record in (output or "").split("\0")[:-1]:
         if record[0] == "?":

@@ -72,7 +72,7 @@ def _link_change(linker: Linker, diff: Diff, change: Change) -> None:
         if len(data) <= MAX_CODE_BYTES:
             linker.link_content(Code(new, data, change.new_lines))
     if old:
-        data = repository.content(f"{diff.base}:{repository.own(old)}")
+        data = repository.content_at(diff.base, old)
         code = Code(old, data, change.old_lines, diff.base)
         if code.lines and len(data) <= MAX_CODE_BYTES:
             linker.link_content(code._replace(path=new or old))

@@ -2,14 +2,12 @@
 
 import contextlib
 import os
-import subprocess
 import time
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..errors import BadInput
 from ..evals import export, starting
 from ..evals.runs import Runs
 from ..gate.cases import save_case
@@ -22,6 +20,7 @@ from ..profiles.authority import Caller
 from ..profiles.desk import Desk
 from ..profiles.frameworks import CLAUDE, CODEX
 from ..profiles.profile import Change, Profile
+from ..system import git
 from ..workspace import Workspace
 
 RUNNING_TOPIC = "retries"
@@ -63,7 +62,7 @@ def _listed(name: str, key: str) -> list[dict[str, Any]]:
 
 def _write_history(root: Path) -> None:
     root.mkdir()
-    _git(root, "init", "--quiet", "--initial-branch=main")
+    git.run(str(root), "init", "--quiet", "--initial-branch=main")
     for day, commit in enumerate(_listed("history.toml", "commits"), start=1):
         for name, text in commit["append"].items():
             (root / name).parent.mkdir(exist_ok=True)
@@ -77,16 +76,8 @@ def _write_history(root: Path) -> None:
 
 
 def _commit(root: Path, message: str, **variables: str) -> None:
-    _git(root, "add", "--all")
-    _git(root, "commit", "--quiet", "--message", message, **variables)
-
-
-def _git(root: Path, *arguments: str, **variables: str) -> None:
-    done = subprocess.run(
-        ["git", *arguments], cwd=root, env=os.environ | variables, capture_output=True, text=True
-    )
-    if done.returncode:
-        raise BadInput(f"git could not make the demo's repository: {done.stderr.strip()}")
+    git.run(str(root), "add", "--all")
+    git.run(str(root), "commit", "--quiet", "--message", message, variables=variables)
 
 
 def _write_gate(root: str) -> None:

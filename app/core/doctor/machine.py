@@ -36,8 +36,11 @@ def sqlite() -> Finding:
 def git_program() -> Finding:
     if not (path := shutil.which("git")):
         return Finding("missing", "not on PATH", "install git for history, blame and pins")
-    if not (version := git.ask(os.sep, "--version")):
-        return Finding("broken", f"{path} does not run", "see what `git --version` says")
+    try:
+        version = git.run(os.sep, "--version").strip()
+    except git.GitError as error:
+        cure = "see what `git --version` says"
+        return Finding("broken", f"{path} does not run: {error.complaint}", cure)
     return Finding("ok", f"{version.removeprefix('git version ')} at {path}")
 
 

@@ -1,6 +1,7 @@
 """Checks of a project's repository, its entries and their cache."""
 
 import os
+from collections.abc import Iterator
 
 from ..config_tables import read_table
 from ..context import linter
@@ -10,7 +11,7 @@ from ..model.entry import Problem
 from ..profiles.settings import TeamTable
 from ..repo.state import repo_state
 from ..sources.layout import TEAM_CONFIG
-from ..system import git
+from ..system import git, git_clone
 from ..text import counted
 from ..workspace import Workspace
 from .findings import Finding
@@ -19,16 +20,32 @@ from .findings import Finding
 def repository(folder: str) -> Finding:
     if (top := git.toplevel(os.path.realpath(folder))) is None:
         return Finding("missing", "none, so entries have no history", "run `git init`")
-    if (state := repo_state(top)) is None:
-        return Finding("broken", f"git cannot read {top}", "see what `git status` says")
+    try:
+        state, flaws = repo_state(top), dict(_flaws(top))
+    except git.GitError as error:
+        # Where git refuses a repository of another user, its own words have the cure.
+        cure = "see what `git status` says"
+        return Finding("broken", f"git cannot read {top}: {error.complaint}", cure)
+    assert state
     commit = f"at {state.commit[:7]}" if state.commit else "without commits"
-    found = f"{state.branch} {commit}, {counted(state.changed, 'changed file')}"
-    if git.ask(top, "ls-files", "--unmerged"):
-        return Finding("warning", f"{found}, with conflicts", "resolve those in `git status`")
-    if git.ask(top, "rev-parse", "--is-shallow-repository") == "true":
-        cure = "for the whole history of entries, run `git fetch --unshallow`"
-        return Finding("warning", f"{found}, shallow", cure)
-    return Finding("ok", found)
+    found = ", ".join([f"{state.branch} {commit}", counted(state.changed, "changed file"), *flaws])
+    return Finding("warning" if flaws else "ok", found, "; ".join(flaws.values()))
+
+
+def _flaws(top: str) -> Iterator[tuple[str, str]]:
+    """What limits the answers in this clone, each with its cure."""
+    if git.run(top, "ls-files", "--unmerged"):
+        yield "with conflicts", "resolve those in `git status`"
+    if git_clone.shallow_edge(top):
+        yield "shallow", f"for the whole history of entries, {git_clone.UNSHALLOW}"
+    if (cure := git_clone.partial_cure(top)) and git_clone.lacks_objects(top):
+        yield "partial", f"for earlier versions of files, {cure}"
+    if left_out := git_clone.not_checked_out(top):
+        cure = "to search those too, run `git sparse-checkout add FOLDER`"
+        yield f"sparse, without {counted(len(left_out), 'file')}", cure
+    for name in git_clone.missing_ignore_revs(top):
+        cure = f"create {name}, or unset blame.ignoreRevsFile in git's config"
+        yield f"blame.ignoreRevsFile names the missing file {name}", cure
 
 
 def project(workspace: Workspace) -> Finding:

@@ -9,7 +9,7 @@ from .. import memo
 from ..errors import BadInput
 from ..folders import cache_folder
 from ..repo import files
-from ..system import git
+from ..system import git, git_clone, git_objects
 from .rules import FOLDER, LAYOUTS
 
 MAX_BYTES = 200_000
@@ -55,10 +55,13 @@ def from_folder(folder: str, root: str) -> list[RuleFile]:
 
 
 def from_revision(root: str, revision: str) -> list[RuleFile]:
-    commit = git.run(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    commit = git.commit_named(root, revision) if git.toplevel(root) else None
     if commit is None:
         raise BadInput(f"{revision!r} is not a git revision here; name a commit, branch or tag")
-    return _from_commit(root, commit.strip(), "./", f"{revision}:")
+    try:
+        return _from_commit(root, commit, f"{revision}:")
+    except git.GitError as error:
+        raise BadInput(git_clone.explained(root, error)) from None
 
 
 def from_url(url: str) -> list[RuleFile]:
@@ -74,8 +77,8 @@ def from_url(url: str) -> list[RuleFile]:
             return [RuleFile(*file) for file in known]
         with tempfile.TemporaryDirectory() as clone:
             remote.clone(address, ref, clone)
-            found = _from_commit(clone, "HEAD", "", prefix)
-    except remote.Unreachable as error:
+            found = _from_commit(clone, "HEAD", prefix)
+    except (remote.Unreachable, git.GitError) as error:
         fault = f"unreachable ({without_password(str(error))})"
         return [RuleFile(name, prefix + name, fault=fault) for name in _names()]
     memo.remember(memo_path, found, key=tip)
@@ -86,20 +89,20 @@ def _names() -> list[str]:
     return [f"{FOLDER}/{layout.file}" for layout in LAYOUTS]
 
 
-def _from_commit(repository: str, commit: str, base: str, prefix: str) -> list[RuleFile]:
+def _from_commit(repository: str, commit: str, prefix: str) -> list[RuleFile]:
     found = []
     for name in _names():
         place = RuleFile(name, prefix + name)
         try:
-            found.append(place._replace(text=_read_blob(repository, f"{commit}:{base}{name}")))
+            found.append(place._replace(text=_read_blob(repository, commit, name)))
         except files.Unreadable as error:
             found.append(place._replace(fault=str(error)))
     return found
 
 
-def _read_blob(repository: str, name: str) -> str:
-    if int(git.run(repository, "cat-file", "-s", name) or 0) > MAX_BYTES:
-        raise files.Unreadable(files.too_large(MAX_BYTES))
-    if (blob := git.run(repository, "cat-file", "blob", name)) is None:
+def _read_blob(repository: str, commit: str, path: str) -> str:
+    if (blob := git_objects.blob_at(repository, commit, path)) is None:
         raise files.Missing(files.NO_SUCH_FILE)
-    return files.decode(os.fsencode(blob))
+    if (data := git_objects.read_blob(repository, blob, MAX_BYTES)) is None:
+        raise files.Unreadable(files.too_large(MAX_BYTES))
+    return files.decode(data)

@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from ..system import git
+from ..system import git, git_clone
 from .handoff import RULED_OUT, Handoff, lines_of
 
 MAX_COMMITS = 100
@@ -56,20 +56,23 @@ def _differences(was: list[str], now: list[str]) -> tuple[list[str], list[str]]:
 
 
 def commits_between(root: str, before: Handoff, after: Handoff) -> Commits:
+    try:
+        return _commits_between(root, before, after)
+    except git.GitError as error:
+        return Commits([], caveat=git_clone.explained(root, error))
+
+
+def _commits_between(root: str, before: Handoff, after: Handoff) -> Commits:
     start, end = (_commit_of(root, handoff) for handoff in (before, after))
     if not (start and end):
         return Commits([], caveat="one of the two handoffs has no commit")
-    total = git.run(root, "rev-list", "--count", f"{start}..{end}", "--")
-    if total is None:
+    if not (git.toplevel(root) and git.commit_named(root, start) and git.commit_named(root, end)):
         return Commits([], caveat=f"commit {start[:7]} or {end[:7]} is not in this clone")
-    options = (
-        "--no-show-signature",
-        f"--max-count={MAX_COMMITS}",
-        "--format=%h%x00%an%x00%as%x00%s",
-    )
-    log = git.run(root, "log", *options, f"{start}..{end}", "--") or ""
+    total = git.run(root, "rev-list", "--count", f"{start}..{end}", "--")
+    options = (f"--max-count={MAX_COMMITS}", "--format=%h%x00%aN%x00%as%x00%s")
+    log = git.run(root, "log", *options, f"{start}..{end}", "--")
     listed = [Commit(*line.split("\0")) for line in log.split("\n") if line]
-    is_ancestor = git.run(root, "merge-base", "--is-ancestor", start, end) is not None
+    is_ancestor = git.ask(root, "merge-base", "--is-ancestor", start, end) is not None
     caveat = "" if is_ancestor else f"{start[:7]} is on another line of history than {end[:7]}"
     return Commits(listed, int(total), caveat)
 
@@ -78,6 +81,7 @@ def _commit_of(root: str, handoff: Handoff) -> str:
     """For a Markdown handoff, the commit that added its file."""
     commit = handoff.origin["commit"]
     if handoff.markdown is not None:
-        options = ("--no-show-signature", "-1", "--diff-filter=A", "--format=%H")
-        commit = (git.run(root, "log", *options, "--", f":(literal){handoff.path}") or "").strip()
+        options = ("-1", "--no-renames", "--diff-filter=A", "--format=%H")
+        path = f":(literal){handoff.path}"
+        commit = git.head(root) and git.run(root, "log", *options, "--", path).strip()
     return commit if commit and _COMMIT_ID.fullmatch(commit) else ""

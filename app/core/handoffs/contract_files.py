@@ -18,7 +18,7 @@ from ..errors import BadInput, Fault, Refused
 from ..masking import Masker
 from ..model.entry import Problem
 from ..repo import conflicts, files, store
-from ..system import git
+from ..system import git, git_clone
 from ..validation import faults_of
 from .contract import Contract, Row, unknown_keywords
 from .stored import digest_of
@@ -26,12 +26,19 @@ from .stored import digest_of
 FOLDER = ".ktw/contract"
 _SEALS = f"{FOLDER}/seals"
 _CURE = "restore it, or add a row that retires its key"
+_LEFT_OUT = "the sparse checkout leaves this row out; run `git sparse-checkout add .ktw`"
 
 
 def load_contract(root: str) -> Contract:
     rows = {_name(stored): Row(**stored) for stored in _starting_rows()}
     # A seal is written after its row, so it is listed first: a writer may be between the two.
-    sealed = {*_names_in(root, f"{_SEALS}/*.seal"), *_ever_committed(root)}
+    sealed = set(_names_in(root, f"{_SEALS}/*.seal"))
+    unchecked = []
+    try:
+        sealed.update(_ever_committed(root))
+    except git.GitError as error:
+        cause = git_clone.explained(root, error)
+        unchecked.append(Problem(FOLDER, 0, f"removed rows were not looked for: {cause}"))
     present = _names_in(root, f"{FOLDER}/*.json")
     damage = {}
     for name in present:
@@ -39,14 +46,17 @@ def load_contract(root: str) -> Contract:
             rows[name] = _read_row(root, name)
         except files.Unreadable as error:
             damage[name] = f"{error}; {_CURE}"
-    for name in sealed.difference(present):
-        damage[name] = f"this row was removed; {_CURE}"
+    if absent := sealed.difference(present):
+        is_sparse = not unchecked and git.toplevel(root) and git_clone.not_checked_out(root, FOLDER)
+        damage |= dict.fromkeys(
+            absent, _LEFT_OUT if is_sparse else f"this row was removed; {_CURE}"
+        )
     ordered = dict(sorted(rows.items(), key=lambda item: item[1].added_at))
     ended = {key for row in ordered.values() for key in row.ends}
     return Contract(
         list(ordered.values()),
         [_problem(name, text) for name, text in sorted(damage.items()) if _key(name) not in ended],
-        _clashes({name: row for name, row in ordered.items() if row.key not in ended}),
+        _clashes({name: row for name, row in ordered.items() if row.key not in ended}) + unchecked,
     )
 
 
@@ -152,9 +162,11 @@ def _stems(paths: Iterable[str]) -> list[str]:
 
 def _ever_committed(root: str) -> list[str]:
     """Only what `add_row` wrote: a stray file that was committed may be removed again."""
-    options = ("--no-show-signature", "--no-renames", "--full-history", "--diff-filter=A")
+    if git.head(root) is None:
+        return []
+    options = ("--no-renames", "--full-history", "--diff-filter=A")
     log = git.run(root, "log", *options, "--name-only", "--format=", "--", _SEALS)
-    return _stems((log or "").split("\n"))
+    return _stems(log.split("\n"))
 
 
 def _clashes(rows: dict[str, Row]) -> list[Problem]:

@@ -55,6 +55,7 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
     with store.locked(root):
         archive.workspace.refresh()
         before = [archive.named(labels.after)] if labels.after else archive.ledger.open_ends(topic)
+        commit, branch, unrecorded = _position(root)
         stored = StoredHandoff(
             id=str(uuid.uuid4()),
             project=project.members[0].id or os.path.basename(root),
@@ -63,8 +64,8 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
             task=labels.task and masker.text(labels.task),
             predecessor=before[0].id if before else None,
             created_at=now(),
-            commit=git.ask(root, "rev-parse", "--verify", "--quiet", "HEAD"),
-            branch=git.ask(root, "symbolic-ref", "--short", "--quiet", "HEAD"),
+            commit=commit,
+            branch=branch,
             extracted_by=labels.extracted_by,
             payload_digest=digest_of(payload),
             payload=payload,
@@ -73,7 +74,17 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
         store.write(root, _path(layout.HANDOFF_STORE, stored.created_at, stored.id), stored.text())
     warnings = [*contract.warnings(payload), *(clash.message for clash in contract.clashes)]
     warnings += [f"{counted(masker.count, 'secret')} masked"] if masker.count else []
-    return Written(stored.id, warnings)
+    return Written(stored.id, [*warnings, *filter(None, [unrecorded])])
+
+
+def _position(root: str) -> tuple[str | None, str | None, str]:
+    """The commit, the branch, and a warning if git cannot say: the handoff matters more."""
+    if git.toplevel(root) is None:
+        return None, None, ""
+    try:
+        return git.head(root), git.ask(root, "symbolic-ref", "--short", "--quiet", "HEAD"), ""
+    except git.GitError as error:
+        return None, None, f"its commit and branch are not recorded: {error}"
 
 
 def write_review(

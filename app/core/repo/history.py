@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..model.entry import Detail, Record, prose_of
 from ..sources import layout, readers
-from ..system.git import READ_ONLY, toplevel
+from ..system.git import toplevel
 from . import files
 from .listing import MARKDOWN_SUFFIXES
 
@@ -70,7 +70,7 @@ def entry_history(path: str, detail: Detail) -> History:
         return History(caveat="not a git repository")
     try:
         with git.Repo(top) as repo:
-            repo.git.update_environment(GIT_LITERAL_PATHSPECS="1", **READ_ONLY)
+            repo.git.update_environment(GIT_LITERAL_PATHSPECS="1", GIT_NO_LAZY_FETCH="1")
             if not repo.head.is_valid():
                 return History(uncommitted=True)
             tracked_as = files.relative(os.path.realpath(path), top)

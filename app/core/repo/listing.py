@@ -56,7 +56,10 @@ class Listing:
     def _add_from_git(self, folder: str) -> bool:
         top = git.toplevel(folder)
         options = ("-z", "-v", "--stage", "--modified", "--others", "--exclude-standard")
-        output = top and git.run(folder, "ls-files", *options, "--", *_PATHSPECS)
+        try:
+            output = top and git.run(folder, "ls-files", *options, "--", *_PATHSPECS)
+        except git.GitMissing:
+            return False
         if output is None or (not output and folder != top and _is_ignored(folder)):
             return False
         found: dict[str, str | None] = {}
@@ -117,7 +120,7 @@ class Listing:
 
 
 def _is_ignored(folder: str) -> bool:
-    return git.run(folder, "check-ignore", "--quiet", ".") is not None
+    return git.ask(folder, "check-ignore", "--quiet", ".") is not None
 
 
 def separate_trees(project: Project) -> list[str]:

@@ -16,10 +16,13 @@ def name_for(text: str) -> str:
 
 def private_folder(root: str) -> str:
     outside_git = str(platformdirs.user_state_path("ktw") / "projects" / name_for(root))
-    if not (found := git.run(root, "rev-parse", "--git-common-dir", "--show-prefix")):
-        if git.toplevel(root):
-            raise BadInput(f"git cannot read {root}, where private data is; try `git status`")
+    if git.toplevel(root) is None:
         return outside_git
+    try:
+        found = git.run(root, "rev-parse", "--git-common-dir", "--show-prefix")
+    except git.GitError as error:
+        cause = f"git cannot read {root}, where private data is: {error.complaint}"
+        raise BadInput(cause) from None
     common, prefix, _ = found.rsplit("\n", 2)
     inner = ("projects", name_for(prefix)) if prefix else ()
     in_git = os.path.realpath(os.path.join(root, common, "ktw", *inner))

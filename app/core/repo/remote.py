@@ -1,8 +1,7 @@
 """Reading a git repository elsewhere, with a time limit and without ever prompting."""
 
-import subprocess
+import os
 
-from .. import processes
 from ..system import git
 
 TIMEOUT_SECONDS = 20
@@ -27,13 +26,7 @@ def clone(url: str, ref: str, folder: str) -> None:
 
 
 def _run(*arguments: str) -> str:
-    environment = git.environment() | {"GIT_TERMINAL_PROMPT": "0"}
     try:
-        done = processes.run(["git", *arguments], TIMEOUT_SECONDS, environment)
-    except OSError as error:
-        raise Unreachable(f"git could not be started: {error.strerror}") from None
-    except subprocess.TimeoutExpired:
-        raise Unreachable(f"no answer within {TIMEOUT_SECONDS} seconds") from None
-    if done.code:
-        raise Unreachable(done.complaint.strip().partition("\n")[0].removeprefix("fatal: "))
-    return done.output
+        return git.run(os.curdir, *arguments, seconds=TIMEOUT_SECONDS, online=True)
+    except git.GitError as error:
+        raise Unreachable(error.complaint) from None

@@ -14,11 +14,10 @@ class RepoState(NamedTuple):
 
 
 def repo_state(folder: str) -> RepoState | None:
+    """None outside a repository. Raises GitError."""
     if git.toplevel(folder) is None:
         return None
     output = git.run(folder, "status", "--porcelain=v2", "--branch", "--no-ahead-behind")
-    if output is None:
-        return None
     lines = output.split("\n")[:-1]
     headers = dict(line[2:].split(" ", 1) for line in lines if line.startswith("# "))
     commit = headers["branch.oid"]
@@ -30,4 +29,7 @@ def repo_state(folder: str) -> RepoState | None:
 
 
 def user_name(folder: str) -> str:
-    return git.ask(folder, "config", "user.name") or getpass.getuser()
+    try:
+        return git.ask(folder, "config", "user.name") or getpass.getuser()
+    except git.GitMissing:
+        return getpass.getuser()

@@ -26,8 +26,8 @@ def changes(project: Project, stop: threading.Event) -> Iterator[None]:
     """Yield whenever a refresh is due, until `stop` is set."""
     try:
         yield from _events(project, stop)
-    except (OSError, RuntimeError):
-        # Out of inotify watches, or the folder is gone. Asking git is cheap enough to repeat.
+    except (OSError, RuntimeError, git.GitError):
+        # Out of inotify watches, the folder is gone, or git fails, which each refresh reports.
         while not stop.wait(_POLL_SECONDS):
             yield
 
@@ -74,5 +74,7 @@ def _is_urgent(path: str, git_folders: list[str]) -> bool:
 
 def _git_folders(project: Project) -> list[str]:
     """Where HEAD and the refs live, which for a worktree is outside the project."""
-    output = git.run(project.root, "rev-parse", "--git-dir", "--git-common-dir") or ""
+    if git.toplevel(project.root) is None:
+        return []
+    output = git.run(project.root, "rev-parse", "--git-dir", "--git-common-dir")
     return [os.path.realpath(project.absolute(folder)) for folder in output.splitlines()]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...code.revisions import MAX_FILES, RAW, FileChange, Unavailable, changes_in, read_revision
+from ...code.revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision
 from ...model.entry import Record
 from ...repo import files
 from ...sources import layout
@@ -24,8 +24,8 @@ class Addition(NamedTuple):
 
 
 def additions(root: str, documents: Sequence[Document]) -> Iterator[Addition]:
-    """Newest first, and only those whose entry still exists. Without git there are none."""
-    if (top := git.toplevel(root)) is None:
+    """Newest first, and only those whose entry still exists. Raises GitError."""
+    if (top := git.toplevel(root)) is None or git.head(top) is None:
         return
     readers = {posixpath.dirname(one.path): one.reader for one in documents}
     by_id = {one.id: one for one in documents}
@@ -35,9 +35,9 @@ def additions(root: str, documents: Sequence[Document]) -> Iterator[Addition]:
     log = git.run(
         top,
         *("log", "--no-merges", f"--max-count={_MAX_COMMITS}", "--format=%x01%H %s", *RAW),
-        *("--no-show-signature", "--", ":(icase)*.md"),
+        *("--", ":(icase)*.md"),
     )
-    for commit, subject, listing in _COMMIT.findall(log or ""):
+    for commit, subject, listing in _COMMIT.findall(log):
         changes = [
             one._replace(path=files.relative(os.path.join(top, one.path), root))
             for one in changes_in(listing)
@@ -58,10 +58,7 @@ def _only_new(top: str, changes: list[FileChange], readers: Mapping[str, str]) -
         for one, reader in nearby
         if reader == layout.NOTES or not layout.is_left_out_of_adrs(one.path)
     ]
-    try:
-        before, after = read_revision(top, records)
-    except Unavailable:
-        return None
+    before, after = read_revision(top, records)
     known = {name for one in before for name in (one.uuid, one.title) if name}
     new = [one for _, one in after if known.isdisjoint((one.uuid, one.title))]
     return new[0] if len(new) == 1 and len(after) == len(before) + 1 else None

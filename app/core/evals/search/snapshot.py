@@ -23,8 +23,9 @@ def copy_project(workspace: Workspace, target: Path) -> str:
     paths, project = _searched_paths(workspace), workspace.project
     top = os.path.commonpath(project.boundaries)
     (target / ".git").mkdir(parents=True)
-    git.run(str(target), "init", "--quiet", "--template=")
-    git.run(str(target), "config", "core.excludesFile", os.devnull)
+    with contextlib.suppress(git.GitMissing):  # Then the empty folder alone marks the root.
+        git.run(str(target), "init", "--quiet", "--template=")
+        git.run(str(target), "config", "core.excludesFile", os.devnull)
     (target / _ROOT_NOTE).write_bytes(os.fsencode(files.relative(project.root, top)))
     hashes = []
     for path in paths:
