@@ -8,7 +8,7 @@ WORKERS ?= 3
 DIR := .
 export DIR
 
-.PHONY: run test check agents model snapshots screenshots gallery bench
+.PHONY: run test check agents model constraints snapshots screenshots gallery bench
 
 run: $(VENV)/.installed
 	@$(BIN)/ktw-tui -- "$$DIR"
@@ -38,6 +38,12 @@ agents:
 model: $(VENV)/.installed-dev
 	XDG_CACHE_HOME="$(CURDIR)/build/cache" $(BIN)/ktw cache --embed
 
+# Records the newest versions that pyproject.toml allows. Run it with the oldest Python.
+constraints:
+	$(PYTHON) -m venv --clear build/newest
+	build/newest/bin/pip install --quiet --disable-pip-version-check --editable '.[dev,embed]'
+	build/newest/bin/pip freeze --all --exclude-editable --exclude pip > constraints.txt
+
 snapshots: $(VENV)/.installed-dev
 	$(BIN)/pytest tests/app/tui/test_snapshots.py --snapshot-update
 
@@ -50,7 +56,7 @@ gallery: $(VENV)/.installed-dev
 # Measures a wheel in its own environment: an editable install slows every start of Python.
 bench: $(VENV)/.installed
 	rm -rf build/lib && $(BIN)/python -m venv build/bench
-	build/bench/bin/pip install --quiet --disable-pip-version-check '.[embed]'
+	build/bench/bin/pip install --quiet --disable-pip-version-check -c constraints.txt '.[embed]'
 	build/bench/bin/python -m benchmarks.run $(ARGS)
 
 $(BIN)/pip:
@@ -62,6 +68,7 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/pip
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,embed]'
+$(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt \
+		--editable '.[dev,embed]'
 	@touch $@ $(VENV)/.installed
