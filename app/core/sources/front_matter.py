@@ -1,16 +1,13 @@
 """The YAML or TOML block at the top of a Markdown file."""
 
 import re
-import tomllib
-from collections.abc import Callable
 from typing import NamedTuple
-
-import yaml
 
 _YAML = re.compile(r"\n*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _TOML = re.compile(r"\n*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.S | re.M)
 _YAML_KEY = re.compile(r"^[\w-]+:", re.M)
 _OPENING = re.compile(r"\n*(?:---[ \t]*\n[\w-]+:|\+\+\+[ \t]*\n)")
+_PLAIN_FIELD = r"""(\w[\w-]{0,99}): +(\w(?:[^:#]|:\S)*+|"[^"\\]*"|'[^']*') *"""
 _MAX_CHARACTERS = 100_000
 
 
@@ -22,22 +19,52 @@ class FrontMatter(NamedTuple):
     problems: list[tuple[int, str]]
 
 
+def front_matter_lines(text: str) -> int:
+    """The number of lines that it takes, found without parsing it."""
+    match = _find(text)
+    return match[0].count("\n") + 1 if match else 0
+
+
+def front_matter_title(text: str) -> str:
+    """The `title` field. A parser is imported only for more than plain `name: value` lines."""
+    match = _find(text)
+    if not match or "title" not in match[1].lower():
+        return ""
+    fields = [re.fullmatch(_PLAIN_FIELD, line) for line in match[1].split("\n") if line]
+    if match.re is _YAML and all(field and field[0].isprintable() for field in fields):
+        titles = [field[2].strip() for field in fields if field and field[1].lower() == "title"]
+        if len(titles) == 1:
+            return _line(titles[0][1:-1] if titles[0][0] in "\"'" else titles[0])
+    return _loaded(match).fields.get("title", [""])[0]
+
+
 def read_front_matter(text: str) -> FrontMatter:
-    match = _YAML.match(text, 0, _MAX_CHARACTERS)
-    if match and (_YAML_KEY.search(match[1]) or not match[1].strip()):
-        return _loaded(match, "YAML", lambda part: yaml.load(part, yaml.BaseLoader))
-    if match := _TOML.match(text, 0, _MAX_CHARACTERS):
-        return _loaded(match, "TOML", tomllib.loads)
+    if match := _find(text):
+        return _loaded(match)
     if len(text) > _MAX_CHARACTERS and _OPENING.match(text):
         reason = f"front matter does not end within {_MAX_CHARACTERS:,} characters, so it is prose"
         return FrontMatter({}, 0, [(1, reason)])
     return FrontMatter({}, 0, [])
 
 
-def _loaded(match: re.Match[str], syntax: str, load: Callable[[str], object]) -> FrontMatter:
+def _find(text: str) -> re.Match[str] | None:
+    match = _YAML.match(text, 0, _MAX_CHARACTERS)
+    if match and (_YAML_KEY.search(match[1]) or not match[1].strip()):
+        return match
+    return _TOML.match(text, 0, _MAX_CHARACTERS)
+
+
+def _loaded(match: re.Match[str]) -> FrontMatter:
+    import tomllib
+
+    import yaml
+
+    syntax = "YAML" if match.re is _YAML else "TOML"
     body_start = match[0].count("\n") + 1
     try:
-        loaded = load(match[1])
+        loaded = (
+            yaml.load(match[1], yaml.BaseLoader) if syntax == "YAML" else tomllib.loads(match[1])
+        )
     except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
         reason = f"front matter is not valid {syntax}, so its fields are not read"
         return FrontMatter({}, body_start, [(1, reason)])
