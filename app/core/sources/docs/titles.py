@@ -31,7 +31,8 @@ class Titles:
         source = source[:MAX_TITLE]
         if not _MARKUP.search(source):
             return " ".join(source.split())
-        pieces, at = [], 0
+        pieces: list[str] = []
+        at = 0
         for token in _TOKEN.finditer(source):
             if token.lastgroup is None:
                 return self._parsed(source)
