@@ -4,7 +4,8 @@ import posixpath
 from collections.abc import Collection, Iterator
 from itertools import groupby, islice
 
-from ..sources.comments.outline import EXTENSION, LANGUAGES, Symbol, suffix_of
+from ..sources.comments.languages import LANGUAGES
+from ..sources.comments.outline import EXTENSION, Symbol, suffix_of
 from .index import CodeIndex, Named
 from .mentions import split_symbol
 from .reasons import FILE

@@ -7,7 +7,7 @@ from itertools import islice
 
 from ..errors import BadInput, NotFound
 from ..repo import files
-from ..sources.comments.outline import LANGUAGES
+from ..sources.comments.languages import LANGUAGES
 from ..system import git
 from ..text import counted, shorten
 from .linker import Code, Linker

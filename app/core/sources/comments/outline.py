@@ -5,16 +5,6 @@ from typing import NamedTuple
 FUNCTION, TYPE, VALUE, EXTENSION = "function", "type", "value", "extension"
 """An extension adds to a type that is defined elsewhere, as Rust's `impl` does."""
 
-LANGUAGES = {
-    **dict.fromkeys((".py", ".pyi"), "python"),
-    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript"),
-    **dict.fromkeys((".ts", ".mts", ".cts"), "typescript"),
-    ".tsx": "tsx",
-    ".go": "go",
-    ".rs": "rust",
-    ".java": "java",
-}
-
 
 class Symbol(NamedTuple):
     name: str
@@ -26,6 +16,16 @@ class Symbol(NamedTuple):
     first: int
     """With its decorators, and the comment above it."""
     last: int
+
+
+class Comment(NamedTuple):
+    text: str
+    """As written, with its marks."""
+    first: int
+    last: int
+    is_alone: bool
+    """No code comes before it on its line."""
+    is_docstring: bool = False
 
 
 class Citation(NamedTuple):

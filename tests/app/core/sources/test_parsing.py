@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from ktw_tui.core.code.diffs import parse_patch
 from ktw_tui.core.code.mentions import mentions
-from ktw_tui.core.sources.comments.outline import LANGUAGES
+from ktw_tui.core.sources.comments.languages import LANGUAGES
 from ktw_tui.core.sources.comments.parsing import parse
 
 SCRIPT = """const LIMIT = 5;

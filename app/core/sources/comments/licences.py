@@ -1,0 +1,47 @@
+"""Telling a licence or copyright notice from the explanation that shares its comment."""
+
+import re
+from itertools import groupby
+
+_HINTS = ("opyright", "icens", "icenc", "©", "(c)", "(C)", "COPYRIGHT", "LICEN", "ermission is")
+_NOTICE = (
+    r"(?im)^\W*+(?:@?copyright\b(?! (?:is|notices?|headers?|lines?|years?)\b)|©|\(c\) \d{4}|spdx-|"
+    r"@licen[sc]e|licen[sc]e:|(?:the )?(?:mit|bsd|isc|apache) licen[sc]e)|copyright (?:\(c\)|©|\d)|"
+    r"(?:licen[sc]ed|released|distributed) (?:under|to the)|permission is hereby|is free software|"
+    r"source code (?:form )?is (?:governed|subject)|full copyright and licen"
+)
+_LEGAL = (
+    r"(?i)copyright|©|\(c\) \d|licen[sc]|spdx-|rights reserved|warrant|permission (?:is|to|notice)|"
+    r"redistribut|free software|liab(?:le|ility)|merchantab|\bas is\b[\"'”]|this software|"
+    r"the software\b|following conditions|all copies|endorse or promote|written permission|"
+    r"such damage|provided with the distribution|later version|this file is part of|"
+    r"\bMPL\b|applicable law|\bNOTICE file|^\W*+(?:authors?|@author):? |franklin st|temple place"
+)
+_ONE_LINE = r"(?i)\W*+(?:@?copyright|©|\(c\)|spdx-|@?licen[sc]e\b|@?author|all rights)"
+
+
+def without_licence(lines: list[str]) -> list[str]:
+    """Line for line, with the notice blanked."""
+    text = "\n".join(lines)
+    if not any(hint in text for hint in _HINTS) or not re.search(_NOTICE, text):
+        return lines
+    kept = []
+    for _, group in groupby(lines, key=lambda line: bool(line.strip())):
+        paragraph = list(group)
+        legal = [at for at, line in enumerate(paragraph) if re.search(_LEGAL, line)]
+        if legal:
+            first, last = legal[0], legal[-1]
+            while first and not _ends_notice(paragraph[first - 1], paragraph[first]):
+                first -= 1
+            while last + 1 < len(paragraph) and not _ends_notice(*paragraph[last : last + 2]):
+                last += 1
+            paragraph[first : last + 1] = [""] * (last + 1 - first)
+        kept += paragraph
+    return kept
+
+
+def _ends_notice(line: str, following: str) -> bool:
+    """Whether a sentence, or a notice of one line, ends between the two."""
+    if line.rstrip().endswith((".", "。")) or re.match(_ONE_LINE, following):
+        return True
+    return bool(re.match(_ONE_LINE, line)) and not re.search(r"\d{4}|@", following)

@@ -1,0 +1,127 @@
+"""Source code, one entry for each comment or docstring that says something."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ...model.entry import COMMENT, Parsed, Record
+from .languages import language_of
+from .outline import Comment
+from .placing import Layout, Place
+from .prose import dedent, is_block, prose_lines, without_marks
+from .source_code import WITH_GRAMMAR, scan, symbols_around
+
+_MOST_LINES = 80
+_ANCHOR_WORDS = 3
+_ANCHOR_WORD = re.compile(r"\w+")
+
+
+def parse_comments(text: str, path: str) -> Parsed:
+    name = posixpath.basename(path)
+    if not (language := language_of(path, text)):
+        return Parsed(name, [])
+    symbols, comments = scan(text, language, all_symbols=False)
+    lines = text.removesuffix("\n").split("\n")
+    telling = [
+        (comment, prose)
+        for comment, words in _joined(comments, lines)
+        if (prose := prose_lines(words))
+    ]
+    if not telling:
+        return Parsed(name, [])
+    layout, trail = Layout(lines, symbols, comments), posixpath.splitext(path)[0]
+    around = symbols_around(symbols, [comment.first for comment, _ in telling])
+    records = []
+    anchors: Counter[str] = Counter()
+    for (comment, prose), symbol in zip(telling, around, strict=True):
+        place = layout.place(comment, symbol)
+        title = _title(place, lines, language)
+        for part, (start, end) in enumerate(_parts(prose)):
+            body = "\n".join(dedent(prose[start:end]))
+            anchor = _anchor(title, "" if place.is_heading and not part else body)
+            anchors[anchor] += 1
+            # A mark on a line of its own, such as `/**`, is part of the comment.
+            is_whole = start <= 1 and len(prose) - end <= 1 and "\n" in comment.text
+            first = comment.first + (0 if is_whole else start)
+            records.append(
+                Record(
+                    title=title or name,
+                    anchor=anchor if anchors[anchor] == 1 else f"{anchor}~{anchors[anchor]}",
+                    line=first,
+                    end_line=comment.last if is_whole else comment.first + end - 1,
+                    text=body,
+                    metadata_lines=(),
+                    heading_trail=trail,
+                    types=[COMMENT],
+                    topic="",
+                    covers=place.covers,
+                )
+            )
+    return Parsed(name, records)
+
+
+def _joined(
+    comments: Sequence[Comment], lines: Sequence[str]
+) -> Iterator[tuple[Comment, list[str]]]:
+    """Each comment with its lines of words. Line comments that follow each other are one."""
+    at = 0
+    while at < len(comments):
+        head = last = comments[at]
+        words = without_marks(head.text, head.is_docstring)
+        at += 1
+        while at < len(comments) and _continues(head, last, comments[at], lines):
+            last = comments[at]
+            words += without_marks(last.text, False)
+            at += 1
+        yield head if last is head else head._replace(last=last.last), words
+
+
+def _continues(head: Comment, last: Comment, following: Comment, lines: Sequence[str]) -> bool:
+    if not following.is_alone or following.first != last.last + 1:
+        return False
+    if following.first != following.last or last.first != last.last:
+        return False
+    if head.is_docstring or following.is_docstring:
+        return False
+    if head.text.startswith("//!") != following.text.startswith("//!"):
+        return False
+    if head.text[1:2] != following.text[1:2] and is_block(head.text) != is_block(following.text):
+        return False
+    # A trailing comment goes on in those that are lined up below it.
+    return head.is_alone or _column(last, lines) == _column(following, lines)
+
+
+def _column(comment: Comment, lines: Sequence[str]) -> int:
+    return len(lines[comment.first - 1].rstrip()) - len(comment.text)
+
+
+def _title(place: Place, lines: Sequence[str], language: str) -> str:
+    if symbol := place.symbol:
+        return f"{symbol.owner}.{symbol.name}" if symbol.owner else symbol.name
+    if language in WITH_GRAMMAR or place.is_heading:
+        return ""
+    from .scanning import label_of
+
+    return label_of(lines[place.covers[0] - 1], language)
+
+
+def _parts(prose: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The slices to make entries of: no blank lines at their ends, and cut at paragraphs."""
+    filled = [at for at, line in enumerate(prose) if line]
+    start = cut = 0
+    for at in range(1, len(filled)):
+        if filled[at] > filled[at - 1] + 1:
+            cut = at
+        if filled[at] - filled[start] >= _MOST_LINES:
+            cut = cut if cut > start else at
+            yield filled[start], filled[cut - 1] + 1
+            start = cut
+    yield filled[start], filled[-1] + 1
+
+
+def _anchor(title: str, text: str) -> str:
+    """A comment within a symbol adds its first words, so that a new one renumbers no others."""
+    words = _ANCHOR_WORD.findall(text[:40])[:_ANCHOR_WORDS]
+    symbol = ".".join(_ANCHOR_WORD.findall(title.replace("-", "_").replace(" ", "_")))
+    return "-".join([symbol, *words] if symbol else words).lower() or "top"

@@ -1,0 +1,113 @@
+"""Finding comments and symbols in a file's syntax tree."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from tree_sitter import Node, Parser
+
+from .definitions import defined_by
+from .grammars import GRAMMARS, load
+from .outline import Comment, Symbol
+
+_COMMENTS = frozenset(("comment", "line_comment", "block_comment", "multiline_comment"))
+_PREFIXES = frozenset(("decorator", "attribute_item", "template_parameter_list"))
+_WRAPPERS = frozenset(
+    (
+        *("export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration"),
+        *("expression_statement", "decorated_definition", "block", "body_statement"),
+        *("type_declaration", "const_declaration", "var_declaration", "template_declaration"),
+        "declaration_command",
+    )
+)
+"""A comment above one of these heads the first thing in it."""
+_LOOK_BACK = 200
+"""How far before a comment, in bytes, code on its line is looked at."""
+
+
+def by_grammar(data: bytes, language: str, all_symbols: bool) -> tuple[list[Symbol], list[Comment]]:
+    """Both in the file's order. Without `all_symbols`, just those at or around a comment.
+
+    That is several times faster, as only the branches that hold a comment mark are walked.
+    """
+    grammar = GRAMMARS[language]
+    definitions, has_docstrings = grammar.definitions, language == "python"
+    marks = iter([(0, len(data))]) if all_symbols else _marks(data, grammar.marks)
+    beyond = (len(data) + 1, len(data) + 1)
+    mark_start, mark_end = next(marks, beyond)
+    if mark_start > len(data) and not has_docstrings:
+        return [], []
+    symbols: list[Symbol] = []
+    comments: list[Comment] = []
+    stack = [(iter(Parser(load(language)).parse(data).root_node.named_children), "", False)]
+    follows_comment, prefix_line = True, 0
+    while stack:
+        children, owner, is_local = stack[-1]
+        for node in children:
+            if not follows_comment and node.end_byte <= mark_start:
+                continue
+            start, end, node_type = node.start_byte, node.end_byte, node.type
+            while mark_end <= start:
+                mark_start, mark_end = next(marks, beyond)
+            if node_type in _COMMENTS or (has_docstrings and _is_docstring(node)):
+                comments.append(_comment(node, data, node_type not in _COMMENTS))
+                follows_comment = True
+                continue
+            if node_type in _PREFIXES:
+                prefix_line, follows_comment = prefix_line or node.start_point[0] + 1, True
+                if end > mark_start:
+                    comments += _comments_within(node, data)
+                continue
+            name = owner
+            if definition := definitions.get(node_type):
+                found = defined_by(node, definition, owner, prefix_line, is_local)
+                symbols += found
+                name = found[-1].name if found else owner
+            if definition or node_type not in _WRAPPERS:
+                follows_comment, prefix_line = False, 0
+            if follows_comment or end > mark_start:
+                stack.append((iter(node.named_children), name, is_local or _is_scope(node_type)))
+                break
+        else:
+            stack.pop()
+    return symbols, comments
+
+
+def _marks(data: bytes, pattern: bytes) -> Iterator[tuple[int, int]]:
+    """From the start of each mark's line to the mark's end."""
+    for match in re.finditer(pattern, data):
+        start, end = match.span()
+        earliest = start - _LOOK_BACK if start > _LOOK_BACK else 0
+        yield data.rfind(b"\n", earliest, start) + 1 or earliest, end
+
+
+@cache
+def _is_scope(node_type: str) -> bool:
+    return bool(
+        re.search("func|method|lambda|constructor|accessor|^(de)?init_declarati", node_type)
+    )
+
+
+def _is_docstring(node: Node) -> bool:
+    return (
+        node.type == "expression_statement"
+        and node.child_count == 1
+        and node.children[0].type == "string"
+    )
+
+
+def _comments_within(node: Node, data: bytes) -> Iterator[Comment]:
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        if node.type in _COMMENTS:
+            yield _comment(node, data, False)
+        else:
+            waiting += reversed(node.named_children)
+
+
+def _comment(node: Node, data: bytes, is_docstring: bool) -> Comment:
+    start, (row, column) = node.start_byte, node.start_point
+    text = data[start : node.end_byte].decode(errors="replace").rstrip()
+    is_alone = column <= _LOOK_BACK and not data[start - column : start].strip()
+    return Comment(text, row + 1, row + 1 + text.count("\n"), is_alone, is_docstring)
