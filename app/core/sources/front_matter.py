@@ -7,7 +7,7 @@ _YAML = re.compile(r"\n*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _TOML = re.compile(r"\n*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.S | re.M)
 _YAML_KEY = re.compile(r"^[\w-]+:", re.M)
 _OPENING = re.compile(r"\n*(?:---[ \t]*\n[\w-]+:|\+\+\+[ \t]*\n)")
-_PLAIN_FIELD = r"""(\w[\w-]{0,99}): +(\w(?:[^:#]|:\S)*+|"[^"\\]*"|'[^']*') *"""
+_PLAIN_FIELD = r"""(\w[\w-]{0,99}): +(\w(?:[^:#]|:(?=\S))*+|"[^"\\]*"|'[^']*') *"""
 _MAX_CHARACTERS = 100_000
 
 
