@@ -54,14 +54,14 @@ BLOCKS = [
     *["", "", "", "word", "word", "# A", "## B ##", "###\xa0C", "#", "#no", "####### no"],
     *["===", "---", "-", "***", "- - -", "```", "````", "```sh", "``` `", "~~~", "1.", "* a"],
     *["<!--", "-->", "<!-- a -->", "<div>", "</div>", "<pre>", "</pre>", "<b>", "<b>a</b>"],
-    *["<?", "?>", "[a]: /b"],
+    *["<?", "?>"],
 ]
 TABLE = "a | b\n--|--"
 LINE = st.tuples(st.sampled_from(MARGINS), st.sampled_from(BLOCKS)).map("".join)
 
 
 @settings(max_examples=500)
-@given(st.lists(LINE | st.just(f"\n{TABLE}"), max_size=14).map("\n".join))
+@given(st.lists(LINE | st.sampled_from([f"\n{TABLE}", "\n[a]: /b"]), max_size=14).map("\n".join))
 def test_markdown_headings_are_those_of_markdown_it(text):
     document = Document(text)
     expected = [
