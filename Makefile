@@ -8,7 +8,7 @@ WORKERS ?= 3
 DIR := .
 export DIR
 
-.PHONY: run test check agents model constraints snapshots screenshots gallery bench
+.PHONY: run test check agents git model constraints snapshots screenshots gallery bench
 
 run: $(VENV)/.installed
 	@$(BIN)/ktw-tui -- "$$DIR"
@@ -33,6 +33,13 @@ check: $(VENV)/.installed-dev
 agents:
 	npm install --prefix build/agents --no-fund --no-audit --no-package-lock \
 		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
+
+# For the tests of reftable repositories, where the machine's git is older than 2.45.
+git: build/git/bin/git
+
+build/git/bin/git:
+	@command -v micromamba >/dev/null || { echo "Install micromamba, or git 2.45 or newer" >&2; exit 2; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/build/git" --channel conda-forge 'git>=2.45'
 
 # The embedding model that the tests use.
 model: $(VENV)/.installed-dev

@@ -43,7 +43,7 @@ def _questions(parser: Parser, arguments: list[str]) -> int:
     if not options.per_kind:
         parser.error("--per-kind must be 1 or more")
     workspace = Workspace(options.folder)
-    questions = generate(workspace, options.seed, options.per_kind)
+    questions = generate(workspace, options.seed, options.per_kind, output.note)
     if out := eval_options.path(options, options.out):
         write_questions(out, questions)
     kinds = dict.fromkeys(KINDS, 0) | Counter(one.kind for one in questions)

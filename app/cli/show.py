@@ -12,7 +12,8 @@ from . import formats, output
 from .arguments import Parser, read_stdin
 
 if TYPE_CHECKING:
-    from ..core.repo.history import Change, History
+    from ..core.repo.file_log import Change
+    from ..core.repo.history import History
 
 _MAX_IDS = 10_000
 

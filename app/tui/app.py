@@ -147,7 +147,7 @@ class Workbench(Frame):
             self.desktop.copy(entry)
 
     def action_code(self) -> None:
-        def find() -> list[list[Span]]:
+        def find() -> tuple[list[list[Span]], str]:
             from .code_pages import code_links
 
             return code_links(self.workspace, self.workspace.entry(entry).hit)
@@ -156,12 +156,15 @@ class Workbench(Frame):
             self._code.request(find)
 
     @cached_property
-    def _code(self) -> Latest[list[list[Span]]]:
+    def _code(self) -> Latest[tuple[list[list[Span]], str]]:
         return Latest(self, OPENS_A_DIALOG, self._offer_code, self.complain)
 
-    def _offer_code(self, links: list[list[Span]]) -> None:
+    def _offer_code(self, found: tuple[list[list[Span]], str]) -> None:
+        links, failure = found
         rows = [Row([Line([link._replace(target=""), why])], link.target) for link, why in links]
-        if not rows:
+        if failure and not rows:
+            self.complain(failure)
+        elif not rows:
             cure = "Name a path or a symbol in it, or put its Id in a comment."
             self.pane.tell(f"No code is tied to this entry. {cure}")
         elif len(rows) == 1:

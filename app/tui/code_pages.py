@@ -14,22 +14,25 @@ from .places import target
 from .spans import span
 
 
-def code_links(workspace: Workspace, hit: Hit) -> list[list[Span]]:
-    """Each is the link, and then its grounds."""
+def code_links(workspace: Workspace, hit: Hit) -> tuple[list[list[Span]], str]:
+    """Each is the link, and then its grounds. The text says why some may be missing."""
     failures: list[str] = []
     grounds = code_of(workspace, hit, failures.append)
     first = {place: at for at, place in reversed(list(enumerate(map(place_of, grounds))))}
     by_place = groupby(sorted(grounds, key=lambda one: first[place_of(one)]), key=place_of)
     links = [_link(list(same)) for _, same in by_place]
-    return links + [[span(f"links may be missing: {one}", "warn")] for one in failures]
+    return links, f"links may be missing: {failures[0]}" if failures else ""
 
 
 def with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:
-    if not (values := code_links(workspace, hit)):
+    values, failure = code_links(workspace, hit)
+    if not (values or failure):
         return page
     rows: list[Pair] = [
         (Span("" if at else "Code", "muted"), value) for at, value in enumerate(values[:MAX_LINKS])
     ]
+    if failure:
+        rows.append((Span("" if rows else "Code", "muted"), [span(failure, "warn")]))
     table = columns([*rows, *and_more(len(values) - MAX_LINKS)], LABEL_WIDTH)
     return page._replace(
         blocks=[*page.blocks, paragraph(), table],

@@ -12,6 +12,7 @@ from ..core.errors import KtwError
 from ..core.handoffs.counts import HandoffCounts, count_handoffs
 from ..core.model.entry import Problem
 from ..core.repo.state import RepoState, repo_state
+from ..core.system.git import GitError
 from ..core.workspace import IndexStatus, Workspace
 from .jobs import Latest
 
@@ -88,8 +89,12 @@ class Monitor:
 
     def _look(self) -> _Refreshed:
         workspace = self.workspace
-        index, repo = workspace.refresh(), repo_state(workspace.project.root)
-        return index, repo, tuple(workspace.problems), workspace.read(count_handoffs)
+        index, repo, problems = workspace.refresh(), None, tuple(workspace.problems)
+        try:
+            repo = repo_state(workspace.project.root)
+        except GitError as error:
+            problems += (Problem(".git", 0, str(error)),)
+        return index, repo, problems, workspace.read(count_handoffs)
 
     def _refreshed(self, found: _Refreshed) -> None:
         index, repo, warnings, handoffs = found

@@ -83,6 +83,7 @@ class AgentSuite(Suite[AgentSettings]):
         forget_setup(inputs / _DATA)
         names = [one.id for one in frozen.questions]
         notes = [f"The agent is {agent}, with {model} at effort {effort or 'none'}."]
+        notes += frozen.notes
         if settings.limit and settings.limit < len(names):
             notes.append(f"The seed chose {settings.limit:,} of {counted(len(names), 'question')}.")
             names = random.Random(settings.seed).sample(names, settings.limit)

@@ -103,6 +103,6 @@ def _from_commit(repository: str, commit: str, prefix: str) -> list[RuleFile]:
 def _read_blob(repository: str, commit: str, path: str) -> str:
     if (blob := git_objects.blob_at(repository, commit, path)) is None:
         raise files.Missing(files.NO_SUCH_FILE)
-    if (data := git_objects.read_blob(repository, blob, MAX_BYTES)) is None:
+    if (data := git_objects.BlobReader(repository, MAX_BYTES).read(blob)) is None:
         raise files.Unreadable(files.too_large(MAX_BYTES))
     return files.decode(data)

@@ -6,33 +6,19 @@ when it moves. This follows the Id, title or prose through renames and moves bet
 
 import os
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from ..model.entry import Detail, Record, prose_of
 from ..sources import layout, readers
-from ..system.git import toplevel
+from ..system import git, git_clone
 from . import files
+from .file_log import Change, FileLog
 from .listing import MARKDOWN_SUFFIXES
-
-# GitPython raises on import where git is missing, unless told to keep quiet.
-os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
-
-import git
-from git.exc import GitError, ODBError
 
 MAX_COMMITS = 1_000
 _MAX_MOVE_CANDIDATES = 200
-
-
-class Change(NamedTuple):
-    commit: str
-    author: str
-    date: datetime
-    subject: str
-
-    def __str__(self) -> str:
-        return f"{self.date:%Y-%m-%d} by {self.author} in {self.commit[:7]} ({self.subject})"
+_SHALLOW = f"a shallow clone: earlier history is missing; {git_clone.UNSHALLOW}"
+_DOCUMENT_SUFFIXES = (*MARKDOWN_SUFFIXES, ".rst", ".adoc", ".asciidoc")
 
 
 class StatusChange(NamedTuple):
@@ -65,23 +51,25 @@ class History(NamedTuple):
 
 
 def entry_history(path: str, detail: Detail) -> History:
-    top = toplevel(os.path.dirname(path))
+    top = git.toplevel(os.path.dirname(path))
     if top is None:
         return History(caveat="not a git repository")
     try:
-        with git.Repo(top) as repo:
-            repo.git.update_environment(GIT_LITERAL_PATHSPECS="1", GIT_NO_LAZY_FETCH="1")
-            if not repo.head.is_valid():
-                return History(uncommitted=True)
-            tracked_as = files.relative(os.path.realpath(path), top)
-            return _Tracer(repo, detail).trace(tracked_as, files.read(path, [top]).data)
-    except (GitError, ODBError, OSError, ValueError, files.Unreadable):
-        return History(caveat="git could not read the history")
+        if (head := git.head(top)) is None:
+            return History(uncommitted=True)
+        tracked_as = files.relative(os.path.realpath(path), top)
+        return _Tracer(FileLog(top), detail).trace(head, tracked_as, files.read(path, [top]).data)
+    except git.GitError as error:
+        return History(caveat=git_clone.explained(top, error))
+    except files.Unreadable as error:
+        return History(caveat=f"its file cannot be read: {error}")
 
 
 class _Tracer:
-    def __init__(self, repo: git.Repo, detail: Detail) -> None:
-        self._repo = repo
+    def __init__(self, log: FileLog, detail: Detail) -> None:
+        self._log = log
+        self._changes: list[Change] = []
+        self._status_changes: list[StatusChange] = []
         self._reader = layout.ADR if detail.reader == layout.MAYBE_ADR else detail.reader
         self._detail = detail
         self._titles = {detail.hit.title}
@@ -89,83 +77,69 @@ class _Tracer:
         self._later_prose = _lines_of(detail.prose)
         self._later_titles: set[str] = set()
 
-    def trace(self, path: str, working_copy: bytes) -> History:
+    def trace(self, head: str, path: str, working_copy: bytes) -> History:
         self._find(working_copy, path, elsewhere=False)
-        head = self._repo.head.commit.hexsha
         start = (head, path) if self._version(head, path) else self._moved_from(head, None, path)
         committed = self._version(*start) if start else None
         uncommitted = committed is None or committed.text != self._detail.text
-        changes: list[Change] = []
-        status_changes: list[StatusChange] = []
-        added, caveat, budget = None, "", MAX_COMMITS
-        while start and not caveat:
+        try:
+            added, caveat = self._walk(start)
+        except git.GitError as error:
+            cause = git_clone.explained(self._log.top, error)
+            added, caveat = None, f"earlier history could not be read: {cause}"
+        last = self._changes[0] if self._changes else None
+        return History(added, last, tuple(reversed(self._status_changes)), uncommitted, caveat)
+
+    def _walk(self, start: tuple[str, str] | None) -> tuple[Change | None, str]:
+        """Collects the changes. Returns the one that added the entry, or why that is unknown."""
+        budget = MAX_COMMITS
+        while start:
             (tip, path), start = start, None
-            for commit, parents in self._commits(tip, path):
+            for change, parents in self._log.commits(tip, path, budget + 1):
                 if (budget := budget - 1) < 0:
-                    added, caveat = None, f"only the last {MAX_COMMITS:,} commits were read"
-                    break
-                if (after := self._version(commit, path)) is None:
+                    return None, f"only the last {MAX_COMMITS:,} commits were read"
+                if (after := self._version(commit := change.commit, path)) is None:
                     continue
+                if not parents and commit in git_clone.shallow_edge(self._log.top):
+                    return None, _SHALLOW
                 before = [v for parent in parents if (v := self._version(parent, path))]
                 if not before and parents and (start := self._moved_from(parents[0], commit, path)):
                     before = [v for v in [self._version(*start)] if v]
-                if all(earlier.text != after.text for earlier in before):
-                    changes.append(self._change(commit))
-                    if before and all(earlier.status != after.status for earlier in before):
-                        status_changes.append(
-                            StatusChange(changes[-1], before[0].status, after.status)
-                        )
+                self._compare(change, before, after)
                 if not before:
-                    added = changes[-1]
-                    if not parents and self._repo.commit(commit).parents:
-                        changes.pop()
-                        added, caveat = None, "a shallow clone: earlier history is missing"
-                if start or not before:
+                    return change, ""
+                if start:
                     break
-        last = changes[0] if changes else None
-        return History(added, last, tuple(reversed(status_changes)), uncommitted, caveat)
+        return None, ""
 
-    def _commits(self, tip: str, path: str) -> Iterator[tuple[str, list[str]]]:
-        """Newest first, each with its real parents (none at the edge of a shallow clone)."""
-        log = self._repo.git.rev_list(
-            "--date-order",
-            f"--max-count={MAX_COMMITS + 1}",
-            "--format=%P",
-            tip,
-            "--",
-            path,
-        )
-        for record in log.split("commit ")[1:]:
-            commit, *parents = record.split()
-            yield commit, parents
+    def _compare(self, change: Change, before: list[Record], after: Record) -> None:
+        if all(earlier.text != after.text for earlier in before):
+            self._changes.append(change)
+            if before and all(earlier.status != after.status for earlier in before):
+                self._status_changes.append(StatusChange(change, before[0].status, after.status))
 
     def _moved_from(self, old: str, new: str | None, path: str) -> tuple[str, str] | None:
         """Another file that has the entry in `old`, but not in `new` (None: the work tree)."""
-        revisions = [old, new] if new else [old]
-        changed = self._repo.git.diff(
-            "--name-only", "--no-renames", "--diff-filter=DM", "-z", *revisions, "--"
-        )
         candidates = [
             other
-            for other in changed.split("\0")
-            if other.lower().endswith(MARKDOWN_SUFFIXES) and other != path
+            for other in self._log.changed_files(old, new)
+            if other.lower().endswith(_DOCUMENT_SUFFIXES) and other != path
         ]
         name = os.path.basename(path)
         candidates.sort(key=lambda other: os.path.basename(other) != name)
-        for other in candidates[:_MAX_MOVE_CANDIDATES]:
+        del candidates[_MAX_MOVE_CANDIDATES:]
+        self._log.expect([(old, other) for other in candidates])
+        for other in candidates:
             found = self._version(old, other, elsewhere=True)
             if found and not (new and self._version(new, other, elsewhere=True)):
                 return old, other
         return None
 
     def _version(self, commit: str, path: str, *, elsewhere: bool = False) -> Record | None:
-        try:
-            blob, _, size = self._repo.git.get_object_header(f"{commit}:{path}")
-        except ValueError:
+        if (blob := self._log.blob(commit, path)) is None:
             return None
-        blob = os.fsdecode(blob)
-        if blob not in self._versions and size <= files.MAX_FILE_BYTES:
-            record = self._find(self._repo.git.get_object_data(blob)[3], path, elsewhere)
+        if blob not in self._versions and (data := self._log.content(blob)) is not None:
+            record = self._find(data, path, elsewhere)
             if record or not elsewhere:
                 self._versions[blob] = record
         return self._versions.get(blob)
@@ -201,10 +175,6 @@ class _Tracer:
             matches = [r for r in vanished if _overlap(_prose_lines(r), self._later_prose)]
         anchor = hit.id.rpartition("#")[2]
         return min(matches, key=lambda record: record.anchor != anchor, default=None)
-
-    def _change(self, commit: str) -> Change:
-        found = self._repo.commit(commit)
-        return Change(commit, found.author.name or "", found.authored_datetime, str(found.summary))
 
 
 def _lines_of(text: str) -> set[str]:

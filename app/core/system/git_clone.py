@@ -2,7 +2,7 @@
 
 import os
 
-from . import git
+from . import git, git_objects
 
 UNSHALLOW = "run `git fetch --unshallow`"
 
@@ -41,6 +41,14 @@ def not_checked_out(folder: str, *pathspecs: str) -> list[str]:
         return []
     listed = git.run(folder, "ls-files", "-z", "-t", "--", *pathspecs).split("\0")
     return [record[2:] for record in listed if record.startswith("S ")]
+
+
+def mailmap_options(top: str) -> tuple[str, ...]:
+    """To put before a command that names authors: a sparse checkout may leave .mailmap out."""
+    if os.path.exists(os.path.join(top, ".mailmap")) or not is_sparse(top):
+        return ()
+    blob = git_objects.blob_at(top, "HEAD", ".mailmap")
+    return ("-c", f"mailmap.blob={blob}") if blob and git_objects.sizes(top, [blob]) else ()
 
 
 def missing_ignore_revs(top: str) -> list[str]:

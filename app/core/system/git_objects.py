@@ -16,6 +16,38 @@ class MissingObject(git.GitError):
         super().__init__("cat-file", f"object {name[:12]} is missing", 128)
 
 
+class BlobReader:
+    """Reads blobs one by one, and asks git for those that are expected next along with each."""
+
+    def __init__(self, folder: str, limit: int) -> None:
+        self._folder, self._limit = folder, limit
+        self._sizes: dict[str, int | None] = {}
+        self._expected: list[str] = []
+        self._ready: dict[str, bytes] = {}
+
+    def expect(self, ids: Iterable[str]) -> None:
+        self._expected = list(dict.fromkeys(ids))
+        unknown = [one for one in self._expected if one not in self._sizes]
+        self._sizes |= dict.fromkeys(unknown) | sizes(self._folder, unknown)
+
+    def read(self, blob: str) -> bytes | None:
+        """None if it is larger than the limit. Raises MissingObject."""
+        if blob not in self._ready:
+            if blob not in self._expected:
+                self.expect([blob, *self._expected])
+            if (size := self._sizes[blob]) is None:
+                raise MissingObject(blob)
+            if size > self._limit:
+                return None
+            self._ready = dict(_contents(self._folder, next(_batches(self._sized_from(blob)))))
+        return self._ready[blob]
+
+    def _sized_from(self, blob: str) -> Iterator[tuple[str, int]]:
+        for one in self._expected[self._expected.index(blob) :]:
+            if (size := self._sizes[one]) is not None and size <= self._limit:
+                yield one, size
+
+
 def blob_at(folder: str, commit: str, path: str) -> str | None:
     """The id of a file, whose path is from `folder`. None if the commit has no such file."""
     listed = git.run(folder, "ls-tree", "-z", commit, "--", path, variables=LITERAL).split()
@@ -42,22 +74,20 @@ def sizes(folder: str, ids: Iterable[str]) -> dict[str, int]:
 
 def contents(folder: str, sized: Iterable[tuple[str, int]]) -> Iterator[tuple[str, bytes]]:
     """Of objects that `sizes` found. Only a few megabytes are read ahead of the caller."""
+    for batch in _batches(sized):
+        yield from _contents(folder, batch)
+
+
+def _batches(sized: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
     batch: list[str] = []
     total = 0
     for name, size in sized:
         batch.append(name)
         if (total := total + size) >= _BATCH_BYTES:
-            yield from _contents(folder, batch)
+            yield batch
             batch, total = [], 0
     if batch:
-        yield from _contents(folder, batch)
-
-
-def read_blob(folder: str, blob: str, limit: int) -> bytes | None:
-    """None if it is larger than `limit`."""
-    if (size := sizes(folder, [blob]).get(blob)) is None:
-        raise MissingObject(blob)
-    return git.Call(folder, ["cat-file", "blob", blob]).output() if size <= limit else None
+        yield batch
 
 
 def _sizes(folder: str, ids: list[str]) -> dict[str, int]:

@@ -19,20 +19,22 @@ _FROZEN = "questions.json"
 class Frozen(NamedTuple):
     questions: list[Question]
     hash: str
+    notes: list[str]
 
 
 def freeze_questions(
     path: Path | None, workspace: Workspace, inputs: Path, seed: int, *, samples_each: int = 1
 ) -> Frozen:
     """Those of the file, or without one a set made from the project."""
+    notes: list[str] = []
     with workspace.held():
-        questions = read_questions(path) if path else generate(workspace, seed)
+        questions = read_questions(path) if path else generate(workspace, seed, warn=notes.append)
         check_total(len(questions) * samples_each)  # Now, as resolving so many takes long.
         growth = growth_of(workspace.project)
         resolved = [_resolved(one, workspace, growth, path) for one in questions]
     inputs.mkdir(parents=True, exist_ok=True)
     (inputs / _FROZEN).write_text(as_text(resolved), encoding="utf-8")
-    return Frozen(resolved, digest(as_text(questions)))
+    return Frozen(resolved, digest(as_text(questions)), notes)
 
 
 def load_frozen(inputs: Path) -> list[Question]:

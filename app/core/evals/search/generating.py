@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
 from ...context.graph import UP, Graph
@@ -11,6 +11,7 @@ from ...errors import BadInput
 from ...index import catalog
 from ...index.query import filter_text, words_query
 from ...model.entry import HANDOFF, NEEDS_REVIEW, OPEN
+from ...system import git, git_clone
 from ...text import printable
 from ...workspace import Workspace
 from .commits import Addition, additions
@@ -42,12 +43,22 @@ _STANDINGS = {
 }
 
 
-def generate(workspace: Workspace, seed: int, per_kind: int = PER_KIND) -> list[Question]:
+def generate(
+    workspace: Workspace,
+    seed: int,
+    per_kind: int = PER_KIND,
+    warn: Callable[[str], object] = lambda _: None,
+) -> list[Question]:
     """At most `per_kind` of each kind, those from commits first. A grown dataset is only asked
-    about its originals."""
+    about its originals. `warn` is told why commits could not be read."""
     with workspace.held():
         maker = _Maker(workspace, seed)
-        commits = list(islice(maker.from_commits(), 3 * per_kind))
+        commits: list[Question] = []
+        try:
+            commits.extend(islice(maker.from_commits(), 3 * per_kind))
+        except git.GitError as error:
+            cause = git_clone.explained(workspace.project.root, error)
+            warn(f"Questions from commits are missing: {cause}.")
         made = {
             WHY_REJECTED: maker.rejections(),
             SUPERSEDES: maker.successions(),

@@ -84,7 +84,7 @@ class SearchSuite(Suite[SearchSettings]):
             cells=settings.variants,
             cases=len(frozen.questions) * len(settings.variants),
             data={_PROJECT: copy_project(workspace, inputs / _PROJECT), "questions": frozen.hash},
-            notes=list(_notes(settings, workspace, frozen.questions)),
+            notes=[*frozen.notes, *_notes(settings, workspace, frozen.questions)],
         )
 
     def cases(self) -> list[Case]:

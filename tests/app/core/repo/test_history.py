@@ -100,3 +100,26 @@ def test_where_history_is_missing_nobody_is_credited(repo, history, tmp_path, mo
 
     plain = Folder(tmp_path / "plain").project({"a": topic("T", entry("Apple"))})
     assert history(plain).caveat == "not a git repository"
+
+
+def test_a_note_is_followed_into_another_file(repo, history):
+    retries = "## Retries\n\nThree times.\nThen it gives up.\nIt logs each.\n"
+    repo.write("guide.md", f"# Guide\n\nHello.\n\n{retries}")
+    repo.commit("add")
+    repo.write("guide.md", f"# Guide\n\nHello.\n\n{retries}It waits.\n")
+    repo.commit("extend")
+    repo.write("guide.md", "# Guide\n\nHello.\n")
+    repo.write("docs/é.md", f"# More\n\nText.\n\n{retries}It waits.\n")
+    repo.commit("move")
+    assert told(history(repo, "docs/é.md#retries")) == ("add", [], "extend")
+
+
+def test_a_merge_that_changes_the_entry_is_credited(repo, history):
+    record(repo, "add", entry("Apple"))
+    repo.git("checkout", "-qb", "side")
+    record(repo, "theirs", entry("Apple", "Theirs."))
+    repo.git("checkout", "-q", "main")
+    record(repo, "ours", entry("Apple", "Ours."))
+    repo.git("merge", "-q", "--no-commit", "-s", "ours", "side")
+    record(repo, "commit both", entry("Apple", "Both."))
+    assert told(history(repo)) == ("add", [], "commit both")
