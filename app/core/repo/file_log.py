@@ -30,10 +30,16 @@ class FileLog:
     def __init__(self, top: str) -> None:
         self.top = top
         self._blobs: dict[tuple[str, str], str | None] = {}
+        self._logs: dict[tuple[str, str, int], list[tuple[Change, list[str]]]] = {}
         self._reader = git_objects.BlobReader(top, files.MAX_FILE_BYTES)
 
     def commits(self, tip: str, path: str, count: int) -> list[tuple[Change, list[str]]]:
         """Newest first, each with its parents (none at the edge of a shallow clone)."""
+        if (tip, path, count) not in self._logs:
+            self._logs[tip, path, count] = self._read_log(tip, path, count)
+        return self._logs[tip, path, count]
+
+    def _read_log(self, tip: str, path: str, count: int) -> list[tuple[Change, list[str]]]:
         log = git.run(
             self.top,
             *git_clone.mailmap_options(self.top),
@@ -48,6 +54,7 @@ class FileLog:
             found.append((Change(commit, author, _date(date, seconds), subject), parents))
         if found:
             self._note_blobs({change.commit: parents for change, parents in found}, path)
+        self._blobs[tip, path] = self.blob(found[0][0].commit, path) if found else None
         return found
 
     def changed_files(self, old: str, new: str | None) -> list[str]:

@@ -79,6 +79,11 @@ class _Tracer:
 
     def trace(self, head: str, path: str, working_copy: bytes) -> History:
         self._find(working_copy, path, elsewhere=False)
+        try:
+            self._log.commits(head, path, MAX_COMMITS + 1)  # Then one batch has every version.
+        except git.GitError as error:
+            if error.code is None:  # Any other failure is met again below, and reported there.
+                raise
         start = (head, path) if self._version(head, path) else self._moved_from(head, None, path)
         committed = self._version(*start) if start else None
         uncommitted = committed is None or committed.text != self._detail.text

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from ktw_tui.tui.code_pages import code_links
 from tests import clones
 from tests.support import entry, topic, uid, write_rules
 
@@ -122,3 +123,9 @@ def test_a_repository_that_git_refuses_is_named_with_gits_cure(repo, monkeypatch
     assert "safe.directory" in checked(repo, code=1)["found"]
     done = repo.ktw("why", "--diff")
     assert done.returncode == 2 and "safe.directory" in done.stderr
+
+
+def test_an_entrys_code_says_when_git_could_not_look(repo, tmp_path, workspace):
+    opened = workspace(clones.treeless(fill(repo), tmp_path / "clone"))
+    links, failure = code_links(opened, opened.entry(APPLE).hit)
+    assert links == [] and "partial clone" in failure
