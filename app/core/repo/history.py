@@ -10,15 +10,14 @@ from typing import NamedTuple
 
 from ..model.entry import Detail, Record, prose_of
 from ..sources import layout, readers
+from ..sources.docs.formats import SUFFIXES
 from ..system import git, git_clone
 from . import files
 from .file_log import Change, FileLog
-from .listing import MARKDOWN_SUFFIXES
 
 MAX_COMMITS = 1_000
 _MAX_MOVE_CANDIDATES = 200
 _SHALLOW = f"a shallow clone: earlier history is missing; {git_clone.UNSHALLOW}"
-_DOCUMENT_SUFFIXES = (*MARKDOWN_SUFFIXES, ".rst", ".adoc", ".asciidoc")
 
 
 class StatusChange(NamedTuple):
@@ -128,7 +127,7 @@ class _Tracer:
         candidates = [
             other
             for other in self._log.changed_files(old, new)
-            if other.lower().endswith(_DOCUMENT_SUFFIXES) and other != path
+            if other.lower().endswith(SUFFIXES) and other != path
         ]
         name = os.path.basename(path)
         candidates.sort(key=lambda other: os.path.basename(other) != name)

@@ -1,6 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
+from ktw_tui.core.model.entry import Detail
 from ktw_tui.core.repo import history as history_module
+from ktw_tui.core.sources import layout, readers
 from tests.support import Folder, entry, topic, uid
 
 APPLE = uid("Apple")
@@ -102,16 +106,24 @@ def test_where_history_is_missing_nobody_is_credited(repo, history, tmp_path, mo
     assert history(plain).caveat == "not a git repository"
 
 
-def test_a_note_is_followed_into_another_file(repo, history):
-    retries = "## Retries\n\nThree times.\nThen it gives up.\nIt logs each.\n"
-    repo.write("guide.md", f"# Guide\n\nHello.\n\n{retries}")
+@pytest.mark.parametrize(
+    ("suffix", "title", "section"),
+    [("md", "# {}", "## {}"), ("rst", "{}\n=======", "{}\n-------"), ("adoc", "= {}", "== {}")],
+)
+def test_a_note_is_followed_into_another_file(repo, suffix, title, section):
+    opening = f"{title.format('Guide')}\n\nHello.\n\n"
+    retries = f"{section.format('Retries')}\n\nThree times.\nThen it gives up.\nIt logs each.\n"
+    repo.write(f"guide.{suffix}", opening + retries)
     repo.commit("add")
-    repo.write("guide.md", f"# Guide\n\nHello.\n\n{retries}It waits.\n")
+    repo.write(f"guide.{suffix}", f"{opening}{retries}It waits.\n")
     repo.commit("extend")
-    repo.write("guide.md", "# Guide\n\nHello.\n")
-    repo.write("docs/é.md", f"# More\n\nText.\n\n{retries}It waits.\n")
+    repo.write(f"guide.{suffix}", opening)
+    moved = repo.write(f"docs/é.{suffix}", f"{opening}{retries}It waits.\n")
     repo.commit("move")
-    assert told(history(repo, "docs/é.md#retries")) == ("add", [], "extend")
+    note = readers.parse(layout.NOTES, moved.read_text(), moved.name).records[-1]
+    hit = SimpleNamespace(id=f"docs/{moved.name}#{note.anchor}", title="Retries")
+    detail = Detail(hit, note.text, note.text, [], layout.NOTES)
+    assert told(history_module.entry_history(str(moved), detail)) == ("add", [], "extend")
 
 
 def test_a_merge_that_changes_the_entry_is_credited(repo, history):
