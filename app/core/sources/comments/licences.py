@@ -3,9 +3,8 @@
 import re
 from itertools import groupby
 
-_HINTS = ("opyright", "icens", "icenc", "©", "(c)", "(C)", "COPYRIGHT", "LICEN", "ermission is")
 _NOTICE = (
-    r"(?im)^\W*+(?:@?copyright\b(?! (?:is|notices?|headers?|lines?|years?)\b)|©|\(c\) \d{4}|spdx-|"
+    r"(?m)^[^\w\n©(@]*+(?:@?copyright\b(?! (?:is|notices?|headers?|lines?|years?)\b)|©|\(c\) \d{4}|spdx-|"
     r"@licen[sc]e|licen[sc]e:|(?:the )?(?:mit|bsd|isc|apache) licen[sc]e)|copyright (?:\(c\)|©|\d)|"
     r"(?:licen[sc]ed|released|distributed) (?:under|to the)|permission is hereby|is free software|"
     r"source code (?:form )?is (?:governed|subject)|full copyright and licen"
@@ -17,13 +16,15 @@ _LEGAL = (
     r"such damage|provided with the distribution|later version|this file is part of|"
     r"\bMPL\b|applicable law|\bNOTICE file|^\W*+(?:authors?|@author):? |franklin st|temple place"
 )
-_ONE_LINE = r"(?i)\W*+(?:@?copyright|©|\(c\)|spdx-|@?licen[sc]e\b|@?author|all rights)"
+_FIELD = r"\s*+(?:[\w ]{2,20}: ++\S++|https?://\S++)\s*+$"
+_ONE_LINE = r"(?i)[^\w©(]*+(?:@?copyright|©|\(c\)|spdx-|@?licen[sc]e\b|@?author|all rights)"
 
 
 def without_licence(lines: list[str]) -> list[str]:
     """Line for line, with the notice blanked."""
-    text = "\n".join(lines)
-    if not any(hint in text for hint in _HINTS) or not re.search(_NOTICE, text):
+    text = "\n".join(lines).lower()
+    may_be = "licen" in text or "copyright" in text or "©" in text or "(c)" in text
+    if not (may_be or "is hereby" in text) or not re.search(_NOTICE, text):
         return lines
     kept = []
     for _, group in groupby(lines, key=lambda line: bool(line.strip())):
@@ -36,7 +37,7 @@ def without_licence(lines: list[str]) -> list[str]:
             while last + 1 < len(paragraph) and not _ends_notice(*paragraph[last : last + 2]):
                 last += 1
             paragraph[first : last + 1] = [""] * (last + 1 - first)
-        kept += paragraph
+        kept += ["" if re.match(_FIELD, line) else line for line in paragraph]
     return kept
 
 

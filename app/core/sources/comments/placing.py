@@ -54,7 +54,7 @@ class Layout:
             return Place(around, (comment.first, comment.first))
         below = self._code_below(comment.last)
         is_header = comment.first < self._first_code
-        is_attached = all(line.strip() for line in self._lines[comment.last : below - 1])
+        is_attached = all(map(str.strip, self._lines[comment.last : below - 1]))
         is_doc = comment.text.startswith("/**") and not is_header and below == comment.last + 2
         if (is_attached or is_doc) and (symbol := self._starting.get(below)):
             return _heading(symbol)

@@ -1,15 +1,9 @@
-"""A comment's words without its marks, and whether they say something."""
+"""Whether a comment says something, and which of its lines do."""
 
 import re
 
 from .licences import without_licence
 
-_OPENING = re.compile(
-    r"""[rRuU]?(?P<quote>"{3}|'{3}|["'])|@\w*doc +(?:~[sS])?(?P<doc>"{3})"""
-    r"|/\*[*!]*+<?|<!--|--\[=*\[|\{-\|?|\(\*+|<#|#\[\[?|#[=|](?=\s)|=begin|(?==[a-z])"
-)
-_CLOSING = re.compile(r"(?:\*/|-->|\]=*\]|-\}|\*\)|#>|[\]=|]#|=end|=cut)\Z")
-_LINE_MARK = re.compile(r"//[/!]*<?|@?#+'?|--+(?: [|^])?|;+|%+|!+|::|@?(?i:rem)\b|'+|\"")
 _RULE = re.compile(r"([-=*#~_+/─━═—–•.<>])\1\1")
 _RULE_MARKS = "-=*#~_+/─━═—–•<>│┌┐└┘╔╗╚╝║| \t"
 
@@ -48,53 +42,37 @@ _CODE = re.compile(
     | (?:RUN|COPY|ENV|FROM|ARG|CMD|ADD|EXPOSE|SELECT|INSERT|CREATE|ALTER|DROP|WHERE)[ ]
       (?!(?:[a-z]++\ ){4})
     | (?:-\ )?["']?[a-z_][\w.-]*+["']?:(?:\ \S++)?$ | -\ (?:run|uses|name):
-    | .*(?:[)\]}'"];|[)>]\ ?\{|=>)$(?<![a-z]{3}\);)
+    | .*+(?:(?<=[)\]}'"];)(?<![a-z]{3}\);)|(?<=[{(\[])|(?<==>))
     """
 )
+_AFTER_CODE = re.compile(r"\s(?://|#|--) (.+)")
 _WORD = re.compile(r"(?<!\S)[(\"'`*]*+[^\W\d_]")
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
+_UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]"
 _REASON = re.compile(
     r"\b(?:because|since|so|otherwise|avoids?|prevents?|workaround|hack|due|must|never|cannot|"
-    r"can't|won't|unless|until|instead|intentional(?:ly)?|deliberate(?:ly)?|purpose|needs?|needed|"
-    r"requires?|bug|breaks?|too|unsafe|safety|race|deadlocks?|fixme|todo|xxx|why|"
+    r"can't|won't|don't|do not|unless|until|instead|intentional(?:ly)?|deliberate(?:ly)?|purpose|"
+    r"needs?|needed|requires?|bug|breaks?|too|unsafe|safety|race|deadlocks?|fixme|todo|xxx|why|"
     r"weil|sonst|wegen|damit|porque|evitar?|parce|sinon|car|perché|omdat|потому|иначе|чтобы)\b"
     r"|^\w+: \w+ \w+ \w+ \w|因为|否则|避免|防止|ため|ので|때문"
 )
-_ENOUGH_WORDS, _ENOUGH_WITH_REASON = 7, 3
+_NARRATES = re.compile(
+    r"(?:should|verify|check|get|set|return|create|build|add|remove|delete|update|read|write|load|"
+    r"save|parse|run|call|test|make|find|extract|compute|simulate|mock|seed|start|stop|step|now|"
+    r"send|wait|advance|register|record|list|count|convert|generate|initiali[sz]e|format|clean|"
+    r"assert|expect|whether|first|second|then|\d+[.)])s?(?![\w:-])"
+)
+"""Starts a comment that tells what the code does, which takes more words to be worth keeping."""
+_WORDS_WITH_REASON, _WORDS_NOT_IN_ENGLISH, _WORDS, _WORDS_IN_A_LABEL = 3, 4, 7, 14
 _LONGEST_CODE = 200
-
-
-def is_block(written: str) -> bool:
-    """Whether it has a closing mark, rather than ending with its line."""
-    return "\n" in written or bool(_OPENING.match(written) and _CLOSING.search(written[-8:]))
-
-
-def without_marks(written: str, is_docstring: bool) -> list[str]:
-    """Line for line."""
-    opening = _OPENING.match(written)
-    if not opening or not (is_docstring or is_block(written)):
-        mark = _LINE_MARK.match(written)
-        return written[mark.end() if mark else 0 :].split("\n")
-    body = written[opening.end() :]
-    if quote := opening["quote"] or opening["doc"]:
-        body = body.removesuffix(quote)
-    elif closing := _CLOSING.search(body, max(len(body) - 8, 0)):
-        body = body[: closing.start()].rstrip("*")
-    first, *rest = body.split("\n")
-    bare = [line.lstrip() for line in rest]
-    if not quote and all(line[:1] in "*" for line in bare):
-        rest = [line[1:] for line in bare]
-    return [first.strip(), *dedent(rest)]
-
-
-def dedent(lines: list[str]) -> list[str]:
-    margin = min((len(line) - len(bare) for line in lines if (bare := line.lstrip())), default=0)
-    return [line[margin:].rstrip() for line in lines]
+_OPENING_LINES = 3
+"""After this much prose, code is an example and not a leftover."""
 
 
 def prose_lines(lines: list[str]) -> list[str]:
     """The lines with licences, directives and dividers blanked; none if the rest says nothing."""
-    kept, prose, code, is_banner = [], [], 0, False
+    kept: list[str] = []
+    prose: list[str] = []
+    code, code_indent, is_banner = 0, _LONGEST_CODE, False
     for line in without_licence(lines):
         bare = line.strip()
         if not bare:
@@ -102,23 +80,39 @@ def prose_lines(lines: list[str]) -> list[str]:
         elif _DIRECTIVE.match(bare):
             reason = _DIRECTIVE_REASON.search(bare[: 2 * _LONGEST_CODE])
             line = reason[reason.lastindex or 0] if reason else ""
-            prose.append(line)
+            prose += [line] if line else []
         elif bare[0] in _RULE_MARKS and (_RULE.match(bare) or _RULE.match(bare[-3:])):
             line, is_banner = bare.strip(_RULE_MARKS), True
-            prose.append(line)
-        elif len(prose) < 8 and len(bare) <= _LONGEST_CODE and _CODE.match(bare):
-            code += 1
+            prose += [line] if line else []
+        elif len(prose) >= _OPENING_LINES and not code:
+            prose.append(bare)
+        elif (indent := line.index(bare[0])) > code_indent or _is_code(bare):
+            code, code_indent = code + 1, min(indent, code_indent)
+            prose += _AFTER_CODE.findall(bare)
         else:
+            code_indent = _LONGEST_CODE
             prose.append(bare)
         kept.append(line)
-    enough = _ENOUGH_WORDS * (2 if is_banner or code > len(prose) else 1)
-    return kept if _says_something(" ".join(prose)[:1000], enough, is_banner) else []
+    is_label = is_banner or code > len(prose)
+    return kept if prose and _says_something(" ".join(prose)[:1000], is_label) else []
 
 
-def _says_something(prose: str, enough: int, is_banner: bool) -> bool:
-    words = len(_WORD.findall(prose))
-    if words < enough and not prose.isascii():
-        words += len(_UNSPACED.findall(prose)) * 2 // 3
-    if words >= enough:
+def _is_code(line: str) -> bool:
+    return len(line) <= _LONGEST_CODE and bool(_CODE.match(line))
+
+
+def _says_something(prose: str, is_label: bool) -> bool:
+    if not is_label and len(prose) > 160 and prose.count(" ") > 2 * _WORDS_IN_A_LABEL:
         return True
-    return not is_banner and words >= _ENOUGH_WITH_REASON and bool(_REASON.search(prose.lower()))
+    words, enough = len(_WORD.findall(prose)), _WORDS
+    if words >= _WORDS_IN_A_LABEL:
+        return True
+    if not prose.isascii() and any(letter > "\xbf" and letter.isalpha() for letter in prose):
+        words += len(re.findall(_UNSPACED, prose)) // 2
+        enough = _WORDS_NOT_IN_ENGLISH
+    if words < (_WORDS if is_label else _WORDS_WITH_REASON):
+        return False
+    prose = prose.lower()
+    if is_label or _NARRATES.match(prose):
+        enough = _WORDS_IN_A_LABEL
+    return words >= enough or bool(_REASON.search(prose))

@@ -2,18 +2,19 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...model.entry import COMMENT, Parsed, Record
 from .languages import language_of
 from .outline import Comment
 from .placing import Layout, Place
-from .prose import dedent, is_block, prose_lines, without_marks
+from .prose import prose_lines
 from .source_code import WITH_GRAMMAR, scan, symbols_around
+from .stripping import dedent, is_block, without_marks
 
 _MOST_LINES = 80
 _ANCHOR_WORDS = 3
+_ANCHOR_NAME = re.compile(r"\w+(?:\.\w+)*")
 _ANCHOR_WORD = re.compile(r"\w+")
 
 
@@ -33,21 +34,21 @@ def parse_comments(text: str, path: str) -> Parsed:
     layout, trail = Layout(lines, symbols, comments), posixpath.splitext(path)[0]
     around = symbols_around(symbols, [comment.first for comment, _ in telling])
     records = []
-    anchors: Counter[str] = Counter()
+    anchors: dict[str, int] = {}
     for (comment, prose), symbol in zip(telling, around, strict=True):
         place = layout.place(comment, symbol)
         title = _title(place, lines, language)
         for part, (start, end) in enumerate(_parts(prose)):
             body = "\n".join(dedent(prose[start:end]))
             anchor = _anchor(title, "" if place.is_heading and not part else body)
-            anchors[anchor] += 1
+            repeats = anchors[anchor] = anchors.get(anchor, 0) + 1
             # A mark on a line of its own, such as `/**`, is part of the comment.
             is_whole = start <= 1 and len(prose) - end <= 1 and "\n" in comment.text
             first = comment.first + (0 if is_whole else start)
             records.append(
                 Record(
                     title=title or name,
-                    anchor=anchor if anchors[anchor] == 1 else f"{anchor}~{anchors[anchor]}",
+                    anchor=anchor if repeats == 1 else f"{anchor}~{repeats}",
                     line=first,
                     end_line=comment.last if is_whole else comment.first + end - 1,
                     text=body,
@@ -106,8 +107,11 @@ def _title(place: Place, lines: Sequence[str], language: str) -> str:
     return label_of(lines[place.covers[0] - 1], language)
 
 
-def _parts(prose: Sequence[str]) -> Iterator[tuple[int, int]]:
+def _parts(prose: Sequence[str]) -> list[tuple[int, int]]:
     """The slices to make entries of: no blank lines at their ends, and cut at paragraphs."""
+    if len(prose) == 1:
+        return [(0, 1)]
+    parts = []
     filled = [at for at, line in enumerate(prose) if line]
     start = cut = 0
     for at in range(1, len(filled)):
@@ -115,13 +119,12 @@ def _parts(prose: Sequence[str]) -> Iterator[tuple[int, int]]:
             cut = at
         if filled[at] - filled[start] >= _MOST_LINES:
             cut = cut if cut > start else at
-            yield filled[start], filled[cut - 1] + 1
+            parts.append((filled[start], filled[cut - 1] + 1))
             start = cut
-    yield filled[start], filled[-1] + 1
+    return [*parts, (filled[start], filled[-1] + 1)]
 
 
 def _anchor(title: str, text: str) -> str:
     """A comment within a symbol adds its first words, so that a new one renumbers no others."""
-    words = _ANCHOR_WORD.findall(text[:40])[:_ANCHOR_WORDS]
-    symbol = ".".join(_ANCHOR_WORD.findall(title.replace("-", "_").replace(" ", "_")))
-    return "-".join([symbol, *words] if symbol else words).lower() or "top"
+    words = _ANCHOR_WORD.findall(text, 0, 40)[:_ANCHOR_WORDS]
+    return "-".join(_ANCHOR_NAME.findall(title) + words).lower() or "top"

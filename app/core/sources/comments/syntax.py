@@ -107,7 +107,8 @@ def _comments_within(node: Node, data: bytes) -> Iterator[Comment]:
 
 
 def _comment(node: Node, data: bytes, is_docstring: bool) -> Comment:
-    start, (row, column) = node.start_byte, node.start_point
-    text = data[start : node.end_byte].decode(errors="replace").rstrip()
-    is_alone = column <= _LOOK_BACK and not data[start - column : start].strip()
+    start, end, (row, column) = node.start_byte, node.end_byte, node.start_point
+    text = data[start:end].decode(errors="replace").rstrip()
+    before = data[start - min(column, _LOOK_BACK) : start].strip()
+    is_alone = not before or (before == b"{" and data.startswith(b"}", end))  # As in JSX.
     return Comment(text, row + 1, row + 1 + text.count("\n"), is_alone, is_docstring)

@@ -41,7 +41,38 @@ SOURCES = {
         "  void push() { int local = 1; }\n}\n",
         "Queue:1 Queue.LIMIT:2 Queue.push:5",
     ),
-    ".sh": ("echo 89abcdef\n# 0123abcd\n", ""),
+    ".c": (
+        "#define LIMIT 5\ntypedef struct { int size; } Queue;\n/* 0123abcd */\n"
+        "static char *push(struct Item *item) { int local = 1; }\n",
+        "LIMIT:1 Queue:2 Queue.size:2 push:4",
+    ),
+    ".h": (
+        "namespace q {\nclass Queue {\n  ~Queue(); // 0123abcd\n};\nvoid Queue::push() {}\n}\n",
+        "Queue:2 Queue.~Queue:3 Queue.push:5",
+    ),
+    ".cs": (
+        "class Queue {\n  int Size { get; }\n  int a, b; // 0123abcd\n  void Push() {}\n}\n",
+        "Queue:1 Queue.Size:2 Queue.a:3 Queue.b:3 Queue.Push:4",
+    ),
+    ".rb": (
+        "class Jobs::Queue\n  LIMIT = 5 # 0123abcd\n  def self.push\n    local = 1\n  end\nend\n",
+        "Jobs.Queue:1 Queue.LIMIT:2 Queue.push:3",
+    ),
+    ".php": (
+        "<?php // 0123abcd\nclass Queue {\n  const LIMIT = 5;\n  function push() {}\n}\n",
+        "Queue:2 Queue.LIMIT:3 Queue.push:4",
+    ),
+    ".kt": (
+        "class Queue {\n  val size = 1 // 0123abcd\n  fun push() {\n    val local = 1\n  }\n}\n",
+        "Queue:1 Queue.size:2 Queue.push:3",
+    ),
+    ".swift": (
+        "struct Queue {\n  init() {} // 0123abcd\n  func push() -> Int { let local = 1 }\n}\n",
+        "Queue:1 Queue.init:2 Queue.push:3",
+    ),
+    ".sh": ("LIMIT=89abcdef\n# 0123abcd\npush() { LANG=C; }\nTZ=UTC date\n", "LIMIT:1 push:3"),
+    ".yml": ("a: 'b # 89abcdef'\n# 0123abcd\n", ""),
+    ".unknown": ("echo 89abcdef\n# 0123abcd\n", ""),
     ".md": ("# 89abcdef\n<!--\n0123abcd -->\n", ""),
 }
 
@@ -106,7 +137,7 @@ PIECES = st.lists(
 ).map("".join)
 
 
-@given(PIECES, st.sampled_from([*LANGUAGES, ".c"]))
+@given(PIECES, st.sampled_from([*LANGUAGES, ".yml", ".unknown"]))
 def test_any_text_has_an_outline_within_its_lines(text, suffix):
     symbols, citations = parse(text.encode(), suffix)
     for one in (*symbols, *citations):
