@@ -18,7 +18,7 @@ _LONGEST_NAME = 200
 
 
 def defined_by(
-    node: Node, definition: Definition, owner: str, first: int, is_local: bool
+    node: Node, data: bytes, definition: Definition, owner: str, first: int, is_local: bool
 ) -> list[Symbol]:
     """`first` is the line of its decorators, or 0. A local value is no symbol."""
     kind, node_type = definition.kind, node.type
@@ -32,7 +32,7 @@ def defined_by(
         return []
     elif node_type == "method_declaration":
         receivers = _follow(node, ["receiver:", "parameter_declaration", "type:"])
-        owner = _bare(receivers[0]) if receivers else owner
+        owner = _bare(receivers[0], data) if receivers else owner
     elif node_type == "class_declaration" and node.child_by_field_name("declaration_kind"):
         kind = EXTENSION if _follow(node, ["extension"]) else kind
     row, column = node.end_point
@@ -40,8 +40,8 @@ def defined_by(
     symbols = []
     for path in definition.paths:
         for found in _follow(node, path):
-            name, scope, is_function = _declared(found)
-            if name.type not in _NOT_NAMES and (text := _bare(name)):
+            name, scope, is_function = _declared(found, data)
+            if name.type not in _NOT_NAMES and (text := _bare(name, data)):
                 its_kind = FUNCTION if is_function and kind == VALUE else kind
                 line = name.start_point[0] + 1
                 symbols.append(Symbol(text, scope or owner, its_kind, line, first, max(line, last)))
@@ -58,13 +58,13 @@ def _follow(node: Node, path: list[str]) -> list[Node]:
     return nodes
 
 
-def _declared(node: Node) -> tuple[Node, str, bool]:
+def _declared(node: Node, data: bytes) -> tuple[Node, str, bool]:
     """Of C's `*Queue::push(int)`: the name, its scope, and whether it is a function."""
     scope, is_function = "", False
     while True:
         if node.type in ("qualified_identifier", "scope_resolution"):
             outer, inner = node.child_by_field_name("scope"), node.child_by_field_name("name")
-            scope = _bare(outer) if outer else scope
+            scope = _bare(outer, data) if outer else scope
         elif node.type.endswith("_declarator"):
             is_function = node.type == "function_declarator"
             inner = node.child_by_field_name("declarator") or next(iter(node.named_children), None)
@@ -75,11 +75,10 @@ def _declared(node: Node) -> tuple[Node, str, bool]:
         node = inner
 
 
-def _bare(node: Node) -> str:
+def _bare(node: Node, data: bytes) -> str:
     """`*pool.Queue[T]` is Queue."""
-    if node.end_byte - node.start_byte > _LONGEST_NAME:
-        node = node.children[0] if node.children else node
-    text = (node.text or b"")[:_LONGEST_NAME].decode(errors="replace")
+    start = node.start_byte
+    text = data[start : min(node.end_byte, start + _LONGEST_NAME)].decode(errors="replace")
     if text.isidentifier():
         return text
     if node.type in _WHOLE_NAMES or text.startswith("`"):

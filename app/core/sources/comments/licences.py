@@ -4,7 +4,8 @@ import re
 from itertools import groupby
 
 _NOTICE = (
-    r"(?m)^[^\w\n©(@]*+(?:@?copyright\b(?! (?:is|notices?|headers?|lines?|years?)\b)|©|\(c\) \d{4}|spdx-|"
+    r"(?m)^[^\w\n©(@]*+(?:@?copyright\b(?! (?:is|notices?|headers?|lines?|years?)\b)|"
+    r"©|\(c\) \d{4}|spdx-|"
     r"@licen[sc]e|licen[sc]e:|(?:the )?(?:mit|bsd|isc|apache) licen[sc]e)|copyright (?:\(c\)|©|\d)|"
     r"(?:licen[sc]ed|released|distributed) (?:under|to the)|permission is hereby|is free software|"
     r"source code (?:form )?is (?:governed|subject)|full copyright and licen"

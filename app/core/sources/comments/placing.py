@@ -5,27 +5,35 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .outline import VALUE, Comment, Symbol
+from .source_code import WITH_GRAMMAR
 
 _PREAMBLE = re.compile(
     r"""\s*(?:$|#!|<\?(?:php|xml)|<!(?i:doctype)|---$|["']use \w+["']|#pragma once|@echo off)"""
 )
 _MOST_LINES_BELOW = 60
+_LONGEST_REMARK = 3
+"""A longer comment at the top of a file speaks of the file, not of its first key."""
 
 
 class Place(NamedTuple):
-    symbol: Symbol | None
+    title: str
+    """Its symbol, or the key or target that it is at; else empty."""
     covers: tuple[int, int]
     is_heading: bool = False
-    """It introduces the symbol, or with none the file."""
+    """It introduces the symbol, or with no title the file."""
 
 
 class Layout:
     """Where a file's code, comments and symbols lie."""
 
     def __init__(
-        self, lines: Sequence[str], symbols: Sequence[Symbol], comments: Sequence[Comment]
+        self,
+        lines: Sequence[str],
+        symbols: Sequence[Symbol],
+        comments: Sequence[Comment],
+        language: str,
     ) -> None:
-        self._lines = lines
+        self._lines, self._language = lines, language
         self._starting = {symbol.first: symbol for symbol in reversed(symbols)}
         self._ending = {symbol.last: symbol for symbol in symbols if symbol.kind == VALUE}
         self._remarks = {
@@ -45,13 +53,15 @@ class Layout:
 
     def place(self, comment: Comment, around: Symbol | None) -> Place:
         """`around` is the innermost symbol at its first line."""
-        whole_file = Place(None, (1, len(self._lines)), True)
+        whole_file = Place("", (1, len(self._lines)), True)
         if comment.is_docstring or comment.text.startswith(("//!", "/*!", "@moduledoc")):
             if comment.is_docstring:
                 around = self._ending.get(comment.first - 1, around)
             return _heading(around) if around else whole_file
         if not comment.is_alone:
-            return Place(around, (comment.first, comment.first))
+            return Place(
+                _name(around) or self._label(comment.first), (comment.first, comment.first)
+            )
         below = self._code_below(comment.last)
         is_header = comment.first < self._first_code
         is_attached = all(map(str.strip, self._lines[comment.last : below - 1]))
@@ -60,12 +70,20 @@ class Layout:
             return _heading(symbol)
         if around and comment.last < around.line:
             return _heading(around)
-        if is_header:
+        label = self._label(below) if is_attached else ""
+        if is_header and (not label or comment.last - comment.first >= _LONGEST_REMARK):
             return whole_file
         indent = _indent(self._lines[comment.first - 1])
         if below > len(self._lines) or self._closes_block(below, indent):
-            return Place(around, (max(comment.first - 1, 1), comment.last))
-        return Place(around, (below, self._end_of_run(below)))
+            return Place(_name(around), (max(comment.first - 1, 1), comment.last))
+        return Place(_name(around) or label, (below, self._end_of_run(below)))
+
+    def _label(self, line: int) -> str:
+        if self._language in WITH_GRAMMAR or line > len(self._lines):
+            return ""
+        from .scanning import label_of
+
+        return label_of(self._lines[line - 1], self._language)
 
     def _code_below(self, line: int) -> int:
         limit = min(line + _MOST_LINES_BELOW, len(self._lines))
@@ -90,7 +108,13 @@ class Layout:
 
 
 def _heading(symbol: Symbol) -> Place:
-    return Place(symbol, (symbol.first, symbol.last), True)
+    return Place(_name(symbol), (symbol.first, symbol.last), True)
+
+
+def _name(symbol: Symbol | None) -> str:
+    if not symbol:
+        return ""
+    return f"{symbol.owner}.{symbol.name}" if symbol.owner else symbol.name
 
 
 def _indent(line: str) -> int:

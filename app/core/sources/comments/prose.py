@@ -23,6 +23,7 @@ _DIRECTIVE = re.compile(
     | webpack[A-Z]\w+: | [\#@]__PURE__ | ignore(?:_for_file)?:\ \w+_ | Local\ Variables:
     """
 )
+_XML_DOC = r"</?(?:summary|remarks|para|param|returns|value|exception|example)\b"
 _DIRECTIVE_REASON = re.compile(
     r"\s(?:--?|—|–|//|#)\s+(.+)|^@ts-[\w-]+:? +(.+)|^biome-ignore \S+ (.+)"
 )
@@ -46,7 +47,7 @@ _CODE = re.compile(
     """
 )
 _AFTER_CODE = re.compile(r"\s(?://|#|--) (.+)")
-_WORD = re.compile(r"(?<!\S)[(\"'`*]*+[^\W\d_]")
+_WORD = re.compile(r"(?<![^\s>])[(\"'`*]*+[^\W\d_]")
 _UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]"
 _REASON = re.compile(
     r"\b(?:because|since|so|otherwise|avoids?|prevents?|workaround|hack|due|must|never|cannot|"
@@ -73,6 +74,8 @@ def prose_lines(lines: list[str]) -> list[str]:
     kept: list[str] = []
     prose: list[str] = []
     code, code_indent, is_banner = 0, _LONGEST_CODE, False
+    if len(lines) == 1 and lines[0].isascii() and lines[0].strip().count(" ") < 2:
+        return []
     for line in without_licence(lines):
         bare = line.strip()
         if not bare:
@@ -98,7 +101,7 @@ def prose_lines(lines: list[str]) -> list[str]:
 
 
 def _is_code(line: str) -> bool:
-    return len(line) <= _LONGEST_CODE and bool(_CODE.match(line))
+    return len(line) <= _LONGEST_CODE and bool(_CODE.match(line)) and not re.match(_XML_DOC, line)
 
 
 def _says_something(prose: str, is_label: bool) -> bool:

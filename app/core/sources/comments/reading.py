@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from ...model.entry import COMMENT, Parsed, Record
 from .languages import language_of
 from .outline import Comment
-from .placing import Layout, Place
+from .placing import Layout
 from .prose import prose_lines
-from .source_code import WITH_GRAMMAR, scan, symbols_around
+from .source_code import scan, symbols_around
 from .stripping import dedent, is_block, without_marks
 
 _MOST_LINES = 80
@@ -31,23 +31,22 @@ def parse_comments(text: str, path: str) -> Parsed:
     ]
     if not telling:
         return Parsed(name, [])
-    layout, trail = Layout(lines, symbols, comments), posixpath.splitext(path)[0]
+    layout, trail = Layout(lines, symbols, comments, language), posixpath.splitext(path)[0]
     around = symbols_around(symbols, [comment.first for comment, _ in telling])
     records = []
     anchors: dict[str, int] = {}
     for (comment, prose), symbol in zip(telling, around, strict=True):
         place = layout.place(comment, symbol)
-        title = _title(place, lines, language)
         for part, (start, end) in enumerate(_parts(prose)):
             body = "\n".join(dedent(prose[start:end]))
-            anchor = _anchor(title, "" if place.is_heading and not part else body)
+            anchor = _anchor(place.title, "" if place.is_heading and not part else body)
             repeats = anchors[anchor] = anchors.get(anchor, 0) + 1
             # A mark on a line of its own, such as `/**`, is part of the comment.
             is_whole = start <= 1 and len(prose) - end <= 1 and "\n" in comment.text
             first = comment.first + (0 if is_whole else start)
             records.append(
                 Record(
-                    title=title or name,
+                    title=place.title or name,
                     anchor=anchor if repeats == 1 else f"{anchor}~{repeats}",
                     line=first,
                     end_line=comment.last if is_whole else comment.first + end - 1,
@@ -95,16 +94,6 @@ def _continues(head: Comment, last: Comment, following: Comment, lines: Sequence
 
 def _column(comment: Comment, lines: Sequence[str]) -> int:
     return len(lines[comment.first - 1].rstrip()) - len(comment.text)
-
-
-def _title(place: Place, lines: Sequence[str], language: str) -> str:
-    if symbol := place.symbol:
-        return f"{symbol.owner}.{symbol.name}" if symbol.owner else symbol.name
-    if language in WITH_GRAMMAR or place.is_heading:
-        return ""
-    from .scanning import label_of
-
-    return label_of(lines[place.covers[0] - 1], language)
 
 
 def _parts(prose: Sequence[str]) -> list[tuple[int, int]]:

@@ -11,15 +11,18 @@ _ONLY_IN_CPP = r"(?m)^[ \t]*+(?:class \w|namespace\b|template ?<|public:|using \
 
 
 def scan(text: str, language: str, all_symbols: bool) -> tuple[list[Symbol], list[Comment]]:
-    if language not in WITH_GRAMMAR:
-        from .scanning import by_marks
+    if language in WITH_GRAMMAR:
+        from .syntax import TooCostlyError, by_grammar
 
-        return [], by_marks(text, language)
-    from .syntax import by_grammar
+        if language == "header":
+            language = "cpp" if re.search(_ONLY_IN_CPP, text) else "c"
+        try:
+            return by_grammar(text.encode(errors="replace"), language, all_symbols)
+        except TooCostlyError:
+            language = "starlark" if language in ("python", "ruby", "shell") else "script"
+    from .scanning import by_marks
 
-    if language == "header":
-        language = "cpp" if re.search(_ONLY_IN_CPP, text) else "c"
-    return by_grammar(text.encode(errors="replace"), language, all_symbols)
+    return [], by_marks(text, language)
 
 
 def symbols_around(symbols: Sequence[Symbol], lines: Iterable[int]) -> Iterator[Symbol | None]:

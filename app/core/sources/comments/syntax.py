@@ -1,8 +1,11 @@
 """Finding comments and symbols in a file's syntax tree."""
 
 import re
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
+from itertools import count
 
 from tree_sitter import Node, Parser
 
@@ -10,7 +13,9 @@ from .definitions import defined_by
 from .grammars import GRAMMARS, load
 from .outline import Comment, Symbol
 
-_COMMENTS = frozenset(("comment", "line_comment", "block_comment", "multiline_comment"))
+_COMMENTS = frozenset(
+    ("comment", "line_comment", "block_comment", "multiline_comment", "documentation_comment")
+)
 _PREFIXES = frozenset(("decorator", "attribute_item", "template_parameter_list"))
 _WRAPPERS = frozenset(
     (
@@ -23,6 +28,16 @@ _WRAPPERS = frozenset(
 """A comment above one of these heads the first thing in it."""
 _LOOK_BACK = 200
 """How far before a comment, in bytes, code on its line is looked at."""
+_IN_MACRO = rb"""(?:[^"'/]|/(?!/)|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')*+(//.*)"""
+_CHUNK = 8192
+_SECONDS, _SECONDS_A_BYTE = 1.0, 2e-6
+"""Of CPU time: over ten times what sound code takes. Some broken code takes quadratic time."""
+_MOST_PIPES = 3000
+"""Shell's grammar takes quadratic memory for a broken pipeline, in a step that cannot be ended."""
+
+
+class TooCostlyError(Exception):
+    """The grammar would take too much time or memory for the file."""
 
 
 def by_grammar(data: bytes, language: str, all_symbols: bool) -> tuple[list[Symbol], list[Comment]]:
@@ -39,7 +54,7 @@ def by_grammar(data: bytes, language: str, all_symbols: bool) -> tuple[list[Symb
         return [], []
     symbols: list[Symbol] = []
     comments: list[Comment] = []
-    stack = [(iter(Parser(load(language)).parse(data).root_node.named_children), "", False)]
+    stack = [(iter(_parse(data, language).named_children), "", False)]
     follows_comment, prefix_line = True, 0
     while stack:
         children, owner, is_local = stack[-1]
@@ -58,9 +73,11 @@ def by_grammar(data: bytes, language: str, all_symbols: bool) -> tuple[list[Symb
                 if end > mark_start:
                     comments += _comments_within(node, data)
                 continue
+            if node_type == "preproc_arg":
+                comments += _comment_in_macro(node, data)
             name = owner
             if definition := definitions.get(node_type):
-                found = defined_by(node, definition, owner, prefix_line, is_local)
+                found = defined_by(node, data, definition, owner, prefix_line, is_local)
                 symbols += found
                 name = found[-1].name if found else owner
             if definition or node_type not in _WRAPPERS:
@@ -71,6 +88,30 @@ def by_grammar(data: bytes, language: str, all_symbols: bool) -> tuple[list[Symb
         else:
             stack.pop()
     return symbols, comments
+
+
+def _parse(data: bytes, language: str) -> Node:
+    if language == "shell" and data.count(b"|") > _MOST_PIPES:
+        raise TooCostlyError(language)
+    parser = Parser(load(language))
+    deadline = time.thread_time() + _SECONDS + _SECONDS_A_BYTE * len(data)
+    is_late, checks = False, count()
+
+    def should_stop(*_: object) -> bool:
+        nonlocal is_late
+        # Reading the clock is a system call, and this is called for every few tokens.
+        is_late = is_late or (next(checks) % 16 == 0 and time.thread_time() > deadline)
+        return is_late
+
+    def read(at: int, _: object) -> bytes:
+        """A lexer that looks far ahead reports no progress, but does read."""
+        return b"" if should_stop() else data[at : at + _CHUNK]
+
+    with suppress(ValueError):
+        tree = parser.parse(read, progress_callback=should_stop)
+        if not is_late:
+            return tree.root_node
+    raise TooCostlyError(language)
 
 
 def _marks(data: bytes, pattern: bytes) -> Iterator[tuple[int, int]]:
@@ -84,7 +125,9 @@ def _marks(data: bytes, pattern: bytes) -> Iterator[tuple[int, int]]:
 @cache
 def _is_scope(node_type: str) -> bool:
     return bool(
-        re.search("func|method|lambda|constructor|accessor|^(de)?init_declarati", node_type)
+        re.search(
+            "func|method|lambda|constructor|accessor|^command$|^(de)?init_declarati", node_type
+        )
     )
 
 
@@ -104,6 +147,13 @@ def _comments_within(node: Node, data: bytes) -> Iterator[Comment]:
             yield _comment(node, data, False)
         else:
             waiting += reversed(node.named_children)
+
+
+def _comment_in_macro(node: Node, data: bytes) -> Iterator[Comment]:
+    """C's grammar takes the comment in `#define LIMIT 5 // why` for part of the value."""
+    if match := re.compile(_IN_MACRO).match(data, node.start_byte, node.end_byte):
+        line = node.start_point[0] + 1 + data.count(b"\n", node.start_byte, match.start(1))
+        yield Comment(match[1].decode(errors="replace").rstrip(), line, line, False)
 
 
 def _comment(node: Node, data: bytes, is_docstring: bool) -> Comment:

@@ -96,8 +96,9 @@ def test_a_file_with_no_suffix_needs_a_known_interpreter():
         "最初の呼び出しは失敗するため",
         "The licence server is slow, and copyright checks wait for it",
         "limit = 0 means that the queue may grow without bound",
+        "<summary>The vendor rejects batches above fifty rows</summary>",
         "Region names come from the billing export, in upper case",
-        "Call it like this, or the lock is held for ever:\n  with_lock(run);",
+        "Use it like this, or the lock is held for ever:\n  with_lock(run);",
     ],
 )
 def test_what_says_something_is_kept(comment):
@@ -192,6 +193,11 @@ def test_a_long_comment_is_split_at_paragraphs_or_else_anywhere():
 
 def test_deep_nesting_is_read():
     assert texts("a.js", "f(" * 5000 + "// WHY\n" + ")" * 5000) == [WHY]
+
+
+def test_a_file_that_its_grammar_cannot_cope_with_is_read_by_its_marks():
+    records = read("a.sh", "# WHY\npush() { :; }\n" + "a |" * 4000)
+    assert [(one.title, one.text) for one in records] == [("a.sh", WHY)]
 
 
 PIECES = [*"\n\n\r\0\"'`(){}#;%|:= é\ud800", "/*", "*/", "//", "--", "<!--", '"""', "def f", WHY]
