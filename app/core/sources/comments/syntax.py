@@ -33,7 +33,7 @@ _CHUNK = 8192
 _SECONDS, _SECONDS_A_BYTE = 1.0, 2e-6
 """Of CPU time: over ten times what sound code takes. Some broken code takes quadratic time."""
 _MOST_PIPES = 3000
-"""Shell's grammar takes quadratic memory for a broken pipeline, in a step that cannot be ended."""
+"""Grammars take quadratic memory for a broken chain of `|`, in a step that cannot be ended."""
 
 
 class TooCostlyError(Exception):
@@ -91,7 +91,7 @@ def by_grammar(data: bytes, language: str, all_symbols: bool) -> tuple[list[Symb
 
 
 def _parse(data: bytes, language: str) -> Node:
-    if language == "shell" and data.count(b"|") > _MOST_PIPES:
+    if _has_endless_pipeline(data, language):
         raise TooCostlyError(language)
     parser = Parser(load(language))
     deadline = time.thread_time() + _SECONDS + _SECONDS_A_BYTE * len(data)
@@ -112,6 +112,13 @@ def _parse(data: bytes, language: str) -> Node:
         if not is_late:
             return tree.root_node
     raise TooCostlyError(language)
+
+
+def _has_endless_pipeline(data: bytes, language: str) -> bool:
+    """In shell, one can go on over any number of lines."""
+    if data.count(b"|") <= _MOST_PIPES:
+        return False
+    return language == "shell" or any(line.count(b"|") > _MOST_PIPES for line in data.split(b"\n"))
 
 
 def _marks(data: bytes, pattern: bytes) -> Iterator[tuple[int, int]]:
