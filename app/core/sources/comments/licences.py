@@ -8,24 +8,32 @@ _NOTICE = (
     r"©|\(c\) \d{4}|spdx-|"
     r"@licen[sc]e|licen[sc]e:|(?:the )?(?:mit|bsd|isc|apache) licen[sc]e)|copyright (?:\(c\)|©|\d)|"
     r"(?:licen[sc]ed|released|distributed) (?:under|to the)|permission is hereby|is free software|"
-    r"source code (?:form )?is (?:governed|subject)|full copyright and licen"
+    r"source code (?:form )?is (?:governed|subject)|full copyright and licen|"
+    r"in the hope that it will|should have received a copy|under section \d of gpl|"
+    r"provided (?:by .{0,60})?\W{1,3}as is\b|redistribution and use|above copyright notice|"
+    r"unless required by applicable|see the licen[sc]e (?:for|file)"
 )
 _LEGAL = (
     r"(?i)copyright|©|\(c\) \d|licen[sc]|spdx-|rights reserved|warrant|permission (?:is|to|notice)|"
     r"redistribut|free software|liab(?:le|ility)|merchantab|\bas is\b[\"'”]|this software|"
     r"the software\b|following conditions|all copies|endorse or promote|written permission|"
     r"such damage|provided with the distribution|later version|this file is part of|"
-    r"\bMPL\b|applicable law|\bNOTICE file|^\W*+(?:authors?|@author):? |franklin st|temple place"
+    r"\bMPL\b|applicable law|\bNOTICE file|^\W*+(?:authors?|@author):? |franklin st|temple place|"
+    r"general public|\bGPL\b|hope that it will|^\W*+contributed by"
 )
 _FIELD = r"\s*+(?:[\w ]{2,20}: ++\S++|https?://\S++)\s*+$"
-_ONE_LINE = r"(?i)[^\w©(]*+(?:@?copyright|©|\(c\)|spdx-|@?licen[sc]e\b|@?author|all rights)"
+_ONE_LINE = (
+    r"(?i)[^\w©(]*+(?:@?copyright|©|\(c\)|spdx-|@licen[sc]e|licen[sc]e:|@?author|all rights)"
+)
 
 
 def without_licence(lines: list[str]) -> list[str]:
     """Line for line, with the notice blanked."""
     text = "\n".join(lines).lower()
     may_be = "licen" in text or "copyright" in text or "©" in text or "(c)" in text
-    if not (may_be or "is hereby" in text) or not re.search(_NOTICE, text):
+    if not (may_be or "is hereby" in text or "warrant" in text or "gpl" in text) or not re.search(
+        _NOTICE, text
+    ):
         return lines
     kept = []
     for _, group in groupby(lines, key=lambda line: bool(line.strip())):
@@ -46,4 +54,7 @@ def _ends_notice(line: str, following: str) -> bool:
     """Whether a sentence, or a notice of one line, ends between the two."""
     if line.rstrip().endswith((".", "。")) or re.match(_ONE_LINE, following):
         return True
-    return bool(re.match(_ONE_LINE, line)) and not re.search(r"\d{4}|@", following)
+    lacks_holder = line.rstrip()[-4:].isdigit() and len(following.split()) < 7
+    return bool(re.match(_ONE_LINE, line)) and not (
+        lacks_holder or re.search(r"\d{4}|@", following)
+    )

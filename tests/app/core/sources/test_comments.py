@@ -120,6 +120,8 @@ def test_what_says_something_is_kept(comment):
         "const total = price * count + tax - discount + shipping + fee + tip;",
         "Copyright (c) 2020 The Authors. All rights reserved.\nUse of this source code is "
         "governed by a licence that can be\nfound in the root folder of this project.",
+        "You should have received a copy of the GNU General Public\nLicense with this program.",
+        "This tool is distributed in the hope that it will help,\nbut with no warranty at all.",
         "File: a.ts\nWebsite: https://example.org\n\nSPDX-License-Identifier: MIT",
     ],
 )
