@@ -5,10 +5,18 @@ import os
 from ..core.embed import model
 from ..core.embed.project import count_vectors, embed_all
 from ..core.index.freshness import TRUST_WITHOUT_GIT_SECONDS
-from ..core.text import printable
-from ..core.workspace import Workspace
+from ..core.left_out import Group, grouped, left_out
+from ..core.model.entry import KINDS
+from ..core.sources.exclusions import FIXTURE, VENDORED
+from ..core.sources.generated import GENERATED, MINIFIED
+from ..core.sources.layout import TEAM_CONFIG
+from ..core.text import counted, printable
 from . import formats, output
 from .arguments import Parser
+from .formats import open_workspace
+
+_CONVENTIONS = (VENDORED, GENERATED, MINIFIED, FIXTURE)
+_BRINGING_BACK = f'to read one, put include = ["PATH"] under [index] in {TEAM_CONFIG}'
 
 
 def run(arguments: list[str]) -> int:
@@ -21,7 +29,7 @@ def run(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     if options.model and not options.embed:
         parser.error("--model needs --embed")
-    workspace = Workspace(options.folder)
+    workspace = open_workspace(options.folder)
     status = workspace.refresh(rebuild=options.rebuild)
     if options.model:
         model.install_from(os.path.join(options.folder, options.model))
@@ -30,6 +38,7 @@ def run(arguments: list[str]) -> int:
             embed_all(workspace, tell)
     vectors = count_vectors(workspace)
     project, synced = workspace.project, status.synced
+    unread = left_out(workspace)
     members = [member.name for member in project.members]
     if options.json:
         formats.answer_json(
@@ -43,7 +52,9 @@ def run(arguments: list[str]) -> int:
             files=status.files,
             files_read=synced.files_read,
             files_parsed=synced.files_parsed,
-            left_out=synced.left_out,
+            kinds={kind: status.kinds.get(kind, 0) for kind in KINDS},
+            left_out=[one.path for one in unread],
+            left_out_why=[group._asdict() for group in grouped(unread)],
             vectors=vectors,
             rank=workspace.default_rank,
         )
@@ -51,16 +62,25 @@ def run(arguments: list[str]) -> int:
         minutes = TRUST_WITHOUT_GIT_SECONDS // 60
         basis = "git" if synced.uses_git else f"size and mtime, for up to {minutes} minutes"
         on_disk = f"{status.cache_path} ({status.cache_bytes / 1e6:.1f} MB)"
+        kinds = ", ".join(counted(status.kinds[one], one) for one in KINDS if one in status.kinds)
         rows = [
             ("root", project.root),
             ("members", ", ".join(members)),
             ("cache", "in memory" if workspace.memory_reason else on_disk),
             ("key", f"{status.key[:12]}, from {basis}"),
-            ("entries", str(status.entries)),
+            ("entries", f"{status.entries}{kinds and ': '}{kinds}"),
             ("files", f"{status.files}, of which this call parsed {synced.files_parsed}"),
             *([("vectors", f"{vectors}, so the rank is hybrid")] if vectors is not None else []),
-            *(("left out", formats.local_path(project.root, path)) for path in synced.left_out),
+            *(("left out", _described(group, project.root)) for group in grouped(unread)),
+            *[("", _BRINGING_BACK)] * any(one.reason.startswith(_CONVENTIONS) for one in unread),
         ]
         output.lines(printable(f"{label:<10}{value}") for label, value in rows)
     formats.warn(workspace, limit=None)
     return 0
+
+
+def _described(group: Group, root: str) -> str:
+    path = formats.local_path(root, group.path)
+    if group.path.endswith("/"):
+        return f"{path}/ ({group.reason}; {counted(group.files, 'file')})"
+    return f"{path} ({group.reason})"

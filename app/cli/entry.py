@@ -12,6 +12,7 @@ from ..core.text import shorten
 from ..core.workspace import Workspace
 from . import consent
 from .arguments import Parser, command_list, count, read_stdin, take_command
+from .formats import open_workspace
 
 _COMMANDS = {
     "new": "add an entry to a topic",
@@ -39,7 +40,7 @@ def run(arguments: list[str]) -> int:
         parser.error("only one option can read standard input")
     for field in piped:
         setattr(options, field, read_stdin())
-    workspace = Workspace(options.folder)
+    workspace = open_workspace(options.folder)
 
     def planned() -> Change:
         with workspace.held():

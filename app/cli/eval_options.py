@@ -11,9 +11,9 @@ from ..core.evals import starting
 from ..core.evals.config_file import merged, read_config
 from ..core.evals.runs import Runs
 from ..core.evals.settings import parse_price
-from ..core.workspace import Workspace
 from . import eval_formats, output
 from .arguments import Parser, count
+from .formats import open_workspace
 
 LIMITS = ("budget", "concurrency", "timeout")
 _POLL_SECONDS = 0.1
@@ -62,7 +62,7 @@ def path(options: Namespace, name: str | None) -> Path | None:
 
 
 def launch(kind: str, options: Namespace, given: Mapping[str, object]) -> int:
-    workspace = Workspace(options.folder)
+    workspace = open_workspace(options.folder)
     flags: dict[str, Any] = {n: getattr(options, n) for n in (*LIMITS, "repeats", "seed", "reason")}
     flags["prices"] = dict(map(parse_price, options.price or ()))
     flags["thresholds"] = {

@@ -11,9 +11,9 @@ from ..core.evals.search.questions import as_text, write_questions
 from ..core.evals.search.variants import VARIANTS
 from ..core.evals.settings import Settings
 from ..core.text import counted
-from ..core.workspace import Workspace
 from . import eval_options, formats, output
 from .arguments import Parser, count
+from .formats import open_workspace
 
 
 def _search(parser: Parser, arguments: list[str]) -> int:
@@ -42,7 +42,7 @@ def _questions(parser: Parser, arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     if not options.per_kind:
         parser.error("--per-kind must be 1 or more")
-    workspace = Workspace(options.folder)
+    workspace = open_workspace(options.folder)
     questions = generate(workspace, options.seed, options.per_kind, output.note)
     if out := eval_options.path(options, options.out):
         write_questions(out, questions)
@@ -70,7 +70,7 @@ def _dataset(parser: Parser, arguments: list[str]) -> int:
     )
     _add_seed(parser)
     options = parser.parse_args(arguments)
-    workspace = Workspace(options.folder)
+    workspace = open_workspace(options.folder)
     out = eval_options.path(options, options.out)
     assert out
     grown = grow(workspace, out, times=options.times, mode=options.mode, seed=options.seed)

@@ -5,21 +5,24 @@ from ..core.index.query import FILTER_FIELDS, Filter, parse_query
 from ..core.workspace import Workspace
 from . import formats, output
 from .arguments import Parser, count, read_stdin
+from .formats import open_workspace
 
 _DEFAULT_HITS = 10
+_FILTER_HELP = {"since": "only commits since this date or revision"}
 _SYNTAX = """\
 TEXT may be a whole question, an id, or - for standard input. In it:
   "exact phrase"   -unwanted   prefix*   needs:person
-  type:  status:  evidence:  topic:  member:   (a,b means either; -status:x negates)"""
+  type:  status:  evidence:  topic:  member:   (a,b means either; -status:x negates)
+  path:src/net   author:NAME   since:2026-01-31|30d|REV   (the last two find commits)
+Types include record, note, comment and commit."""
 
 
 def run(arguments: list[str]) -> int:
-    parser = Parser("find", "Search the entries, best first. Any word may match.", _SYNTAX)
+    parser = Parser("find", "Search records, documents, comments and commits, best first.", _SYNTAX)
     parser.usage = "ktw find [TEXT ...] [options]"
     for field in FILTER_FIELDS:
-        parser.add_argument(
-            f"--{field}", action="append", default=[], help=f"only this {field}; may be repeated"
-        )
+        about = _FILTER_HELP.get(field, f"only this {field}; may be repeated")
+        parser.add_argument(f"--{field}", action="append", default=[], help=about)
     parser.add_argument(
         "-n", type=count, help=f"at most N hits (default: {_DEFAULT_HITS}; all for filters alone)"
     )
@@ -33,7 +36,7 @@ def run(arguments: list[str]) -> int:
     query = parse_query(text)
     filters_alone = (where or query.filters) and not query.has_text
     limit = options.n if options.n is not None or filters_alone else _DEFAULT_HITS
-    workspace = Workspace(options.folder)
+    workspace = open_workspace(options.folder)
     if options.rank not in (None, "bm25"):
         from ..core.embed import model
 
@@ -56,11 +59,14 @@ def report(workspace: Workspace, results: Results, *, as_json: bool) -> None:
     if as_json:
         hits = [formats.hit_json(hit) for hit in results.hits]
         suggestion = results.suggestion or None
+        hints = [*filter(None, [results.caution]), *results.hints]
         formats.answer_json(
-            workspace, total=results.total, hits=hits, suggestion=suggestion, hints=results.hints
+            workspace, total=results.total, hits=hits, suggestion=suggestion, hints=hints
         )
     else:
-        output.lines(formats.hit_line(hit, workspace.project.root) for hit in results.hits)
+        if results.caution:
+            output.note(results.caution)
+        formats.print_hits(results.hits, workspace.project.root, results.marks)
         guess = f"; did you mean: {results.suggestion.strip()}" if results.suggestion else ""
         if not results.total:
             output.note(f"no hits{guess}")

@@ -6,6 +6,7 @@ from functools import cache
 
 from ..core.context import hit_lines
 from ..core.errors import Refused
+from ..core.index.excerpt import Marks
 from ..core.model.entry import Hit, Problem
 from ..core.text import counted, printable
 from ..core.workspace import Workspace
@@ -36,6 +37,21 @@ def hit_line(hit: Hit, root: str) -> str:
     return hit_lines.line(hit, local_path(root, hit.path))
 
 
+def print_hits(hits: Iterable[Hit], root: str, marks: Marks) -> None:
+    """A line each for a program, and a short block each for a person at a terminal."""
+    if not output.is_for_a_person():
+        output.lines(hit_line(hit, root) for hit in hits)
+        return
+    from .terminal_hits import blocks
+
+    output.styled(blocks(((hit, local_path(root, hit.path), ()) for hit in hits), marks))
+
+
+def open_workspace(folder: str, *, watched: bool = False) -> Workspace:
+    """One that shows the progress of a long index, in a terminal."""
+    return Workspace(folder, watched=watched, progress=output.index_progress)
+
+
 def hit_json(hit: Hit) -> dict[str, object]:
     found: dict[str, object] = {
         "id": hit.id,
@@ -51,6 +67,10 @@ def hit_json(hit: Hit) -> dict[str, object]:
         "gist": hit.gist,
         "score": float(f"{hit.score:.5g}"),
     }
+    if hit.commit:
+        found |= {"commit": hit.commit, "author": hit.author, "date": hit.date}
+    if hit.copies:
+        found["copies"] = hit.copies
     if hit.successor:
         state, successor_id, _, label = hit.successor
         found["superseded_by"] = {"id": successor_id or None, "label": label, "state": state}

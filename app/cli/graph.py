@@ -11,6 +11,7 @@ from ..core.text import printable
 from ..core.workspace import Workspace
 from . import formats, output
 from .arguments import Parser, count, read_stdin
+from .formats import open_workspace
 
 
 def run(arguments: list[str]) -> int:
@@ -25,7 +26,7 @@ def run(arguments: list[str]) -> int:
     )
     options = parser.parse_args(arguments)
     name = id_in(read_stdin()) if options.id == "-" else options.id
-    workspace = Workspace(options.folder)
+    workspace = open_workspace(options.folder)
     found = workspace.neighbourhood(
         name,
         directions=[UP] if options.up else [DOWN] if options.down else BOTH,

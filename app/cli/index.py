@@ -1,8 +1,8 @@
 """`ktw index`"""
 
-from ..core.workspace import Workspace
 from .arguments import Parser, count
 from .find import filters, report
+from .formats import open_workspace
 
 
 def run(arguments: list[str]) -> int:
@@ -12,7 +12,7 @@ def run(arguments: list[str]) -> int:
     )
     parser.add_argument("-n", type=count, help="at most N entries")
     options = parser.parse_args(arguments)
-    workspace = Workspace(options.folder)
+    workspace = open_workspace(options.folder)
     results = workspace.find("", where=filters("topic", options.topic), limit=options.n)
     report(workspace, results, as_json=options.json)
     return 0

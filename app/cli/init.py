@@ -1,9 +1,9 @@
 """`ktw init`"""
 
 from ..core.records.init import plan_init
-from ..core.workspace import Workspace
 from . import consent
 from .arguments import Parser
+from .formats import open_workspace
 
 _NEXT = "add an entry with `ktw entry new`, and tell agents with `ktw setup`"
 
@@ -16,5 +16,5 @@ def run(arguments: list[str]) -> int:
     consent.add_options(parser)
     options = parser.parse_args(arguments)
     return consent.carry_out(
-        options, lambda: plan_init(Workspace(options.folder), options.context), _NEXT
+        options, lambda: plan_init(open_workspace(options.folder), options.context), _NEXT
     )

@@ -14,11 +14,11 @@ from .arguments import command_list, command_position, take_command
 from .output import buffer_stdout, flush, note, open_closed_streams
 
 _COMMANDS = {
-    "find": "search the entries, best first",
-    "show": "print entries whole",
+    "find": "search records, documents, comments and commits",
+    "show": "print entries or commits whole",
     "graph": "follow an entry's See and Superseded by links",
     "why": "list the entries that explain a file, a line, a symbol or a change",
-    "index": "list every entry, or those of a topic",
+    "index": "list the records, or those of a topic",
     "init": "start recording reasons in this repository",
     "entry": "add an entry; confirm one, change its status or supersede it",
     "lint": "check the structure of a Keep the Why project",
@@ -36,7 +36,7 @@ _COMMANDS = {
 _HELP = f"""\
 usage: ktw [-C DIR] COMMAND [--json] ...
 
-Find the recorded reasons behind a repository's code.
+Find the reasons behind a repository's code.
 
 commands:
 {command_list(_COMMANDS)}

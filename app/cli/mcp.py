@@ -16,6 +16,7 @@ from ..core.text import encodable, printable
 from ..core.wiring import server
 from ..core.workspace import Workspace
 from .arguments import Parser
+from .formats import open_workspace
 from .mcp_calls import call
 from .mcp_tools import TOOLS
 
@@ -28,7 +29,7 @@ def run(arguments: list[str]) -> int:
     )
     options = parser.parse_args(arguments)
     locate(options.folder)
-    workspace = Workspace(options.folder)
+    workspace = open_workspace(options.folder)
     threading.Thread(target=_warm, args=[workspace], daemon=True).start()
     try:
         anyio.run(_serve, make_server(workspace))

@@ -22,8 +22,8 @@ _Count = Annotated[int, Field(ge=0, lt=10**9)]
 
 class Find(Tool):
     DESCRIPTION = (
-        "Search the recorded reasons, best first. A question or words; also "
-        '"phrase", -word, type: status: evidence: topic: filters.'
+        "Search records, docs, comments and commits for reasons. A question or words; also "
+        '"phrase", -word, type: status: topic: path: author: since:'
     )
     query: str
     n: _Count = _HITS

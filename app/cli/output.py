@@ -4,12 +4,15 @@ import contextlib
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import TextIO
 
 from ..core.errors import BadInput
 from ..core.text import printable
+
+_STYLES = {"id": "33", "title": "1", "muted": "2", "match": "1;36", "good": "32", "warn": "31"}
+_BAR_WIDTH = 20
 
 _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
@@ -55,19 +58,46 @@ def agrees(question: str) -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
+def is_for_a_person() -> bool:
+    return _collected.get() is None and sys.stdout.isatty()
+
+
+def styled(text: Iterable[Sequence[tuple[str, str]]]) -> None:
+    """Lines of pieces, each with the name of its style or none."""
+    is_plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+
+    def painted(piece: str, style: str) -> str:
+        safe = printable(piece)
+        return f"\x1b[{_STYLES[style]}m{safe}\x1b[0m" if style and safe and not is_plain else safe
+
+    _to_stdout("".join(painted(*piece) for piece in line) + "\n" for line in text)
+
+
+def index_progress(done: int, total: int) -> None:
+    """The line goes when all is done."""
+    if not total:
+        _replace_line("waiting for another ktw, which is indexing")
+    elif done < total:
+        filled = _BAR_WIDTH * done // total
+        bar = "#" * filled + "-" * (_BAR_WIDTH - filled)
+        _replace_line(f"indexing [{bar}] {done:,} of {total:,} files and commits")
+    else:
+        _replace_line("")
+
+
 @contextlib.contextmanager
 def progress() -> Iterator[Callable[[str], None]]:
     """One line that each call replaces, and only in a terminal."""
-
-    def tell(text: str) -> None:
-        if sys.stderr.isatty():
-            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-            _to_stderr(f"\r\x1b[K{printable(text)[: width - 1]}")
-
     try:
-        yield tell
+        yield _replace_line
     finally:
-        tell("")
+        _replace_line("")
+
+
+def _replace_line(text: str) -> None:
+    if sys.stderr.isatty():
+        width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+        _to_stderr(f"\r\x1b[K{printable(text)[: width - 1]}")
 
 
 def _to_stdout(parts: Iterable[str]) -> None:

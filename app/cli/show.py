@@ -10,6 +10,7 @@ from ..core.text import printable
 from ..core.workspace import Workspace
 from . import formats, output
 from .arguments import Parser, read_stdin
+from .formats import open_workspace
 
 if TYPE_CHECKING:
     from ..core.repo.file_log import Change
@@ -22,7 +23,7 @@ def run(arguments: list[str]) -> int:
     parser = Parser(
         "show",
         "Print entries whole.",
-        "ID is an Id, its first 8 or more characters, path#anchor or path:line.\n"
+        "ID is a short id, an Id, a commit's hash, path#anchor or path:line.\n"
         "- reads ids from standard input; the lines that `ktw find` prints will do.",
     )
     parser.usage = "ktw show ID ... [options]"
@@ -36,7 +37,7 @@ def run(arguments: list[str]) -> int:
     if len(names) > _MAX_IDS:
         raise BadInput(f"that is over {_MAX_IDS:,} ids; ask for fewer")
 
-    workspace = Workspace(options.folder, watched=True)
+    workspace = open_workspace(options.folder, watched=True)
     workspace.refresh()
     details, failures = look_up(workspace, names)
     found = [(one, workspace.history(one) if options.history else None) for one in details]
@@ -89,6 +90,8 @@ def _as_text(detail: Detail, history: "History | None", root: str) -> Iterator[s
 
 def _as_json(detail: Detail, history: "History | None") -> dict[str, object]:
     entry = formats.hit_json(detail.hit) | {"text": detail.text}
+    if detail.hit.commit:
+        entry["files"] = detail.files
     if history:
         entry["history"] = {
             "added": history.added and _change_json(history.added),

@@ -3,9 +3,9 @@
 from ..core.code.diffs import in_commit_hook
 from ..core.code.reasons import Reason
 from ..core.code.why import why, why_diff
-from ..core.workspace import Workspace
 from . import formats, output
 from .arguments import Parser, count
+from .formats import open_workspace
 from .why_formats import report
 
 _DEFAULT_HITS = 10
@@ -41,7 +41,7 @@ def run(arguments: list[str]) -> int:
     if (options.staged or options.all) and not options.diff:
         parser.error("--staged and --all go with --diff")
 
-    workspace = Workspace(options.folder)
+    workspace = open_workspace(options.folder)
     if options.diff:
         staged = options.staged or (in_commit_hook() and not words)
         reasons = why_diff(workspace, words[0] if words else None, staged=staged, every=options.all)

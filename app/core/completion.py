@@ -36,12 +36,11 @@ def _is_known(workspace: Workspace) -> bool:
 
 
 def entries(workspace: Workspace) -> Values:
-    query = "SELECT short_id, title FROM entries WHERE types != 'handoff' ORDER BY path, line"
-    return workspace.read(lambda db: db.execute(query).fetchall())
+    return workspace.index.short_ids()
 
 
 def topics(workspace: Workspace) -> Values:
-    return [(name, title) for name, title, _ in workspace.topics()]
+    return [(name, title) for name, title, _ in workspace.index.topics()]
 
 
 def topics_at_work(workspace: Workspace) -> Values:
@@ -51,13 +50,13 @@ def topics_at_work(workspace: Workspace) -> Values:
     from .repo.private import private_folder
 
     yield from topics(workspace)
-    yield from ((name, "") for name in workspace.field_values("topic"))
+    yield from ((name, "") for name in workspace.index.field_values("topic"))
     with Store(Locations(private_folder(workspace.project.root)).database).reading() as stored:
         yield from ((topic.name, "") for topic in stored.topics()[0])
 
 
 def of_field(field: str) -> Source:
-    return lambda workspace: [(value, "") for value in workspace.field_values(field)]
+    return lambda workspace: [(value, "") for value in workspace.index.field_values(field)]
 
 
 def handoffs(workspace: Workspace) -> Values:

@@ -47,7 +47,7 @@ def look_up(archive: Archive, runs: Runs, pinned: Iterable[str], text: str, limi
     """`limit` is for entries. The word topic, handoff or run narrows the others to that kind."""
     workspace, handoffs = archive.workspace, archive.ledger.handoffs.values()
     titles = dict.fromkeys([*(one.topic for one in handoffs if one.topic), *pinned], "")
-    titles |= {topic.name: topic.title for topic in workspace.topics()}
+    titles |= {topic.name: topic.title for topic in workspace.index.topics()}
     topics = matching(text, titles, lambda name: f"topic {name} {titles[name]}")
     results = find_entries(workspace, text, limit)
 

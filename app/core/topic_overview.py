@@ -22,7 +22,7 @@ class TopicOverview(NamedTuple):
 def topic_overview(archive: Archive, name: str) -> TopicOverview:
     """As in a query, `auth` also names `hub/auth`, if there is no other."""
     workspace, ledger = archive.workspace, archive.ledger
-    topics = workspace.topics()
+    topics = workspace.index.topics()
     meant = [one for one in topics if is_same(one.name, name)]
     if not (meant or ledger.select(Selection(name))):
         meant = [one for one in topics if is_same(one.name.rpartition("/")[2], name)]
@@ -30,7 +30,7 @@ def topic_overview(archive: Archive, name: str) -> TopicOverview:
     return TopicOverview(
         name,
         title,
-        workspace.topic_entries(name),
+        workspace.index.topic_entries(name),
         len(ledger.select(Selection(name))),
         [(one, ledger.review_state(one)) for one in ledger.open_ends(name)],
         archive.dead_ends.of_topic(name)[::-1],

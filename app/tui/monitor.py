@@ -58,7 +58,9 @@ _Refreshed = tuple[IndexStatus, RepoState | None, tuple[Problem, ...], HandoffCo
 class Monitor:
     def __init__(self, app: App[None], folder: str, changed: Callable[[Condition], None]) -> None:
         """`changed` is called on the UI thread, with the condition before the change."""
-        self.workspace = Workspace(folder, watched=True, progress=self._report_progress)
+        self.workspace = Workspace(
+            folder, watched=True, background=True, progress=self._report_progress
+        )
         self.condition = Condition()
         self._app, self._changed = app, changed
         self._stop = threading.Event()
@@ -94,7 +96,7 @@ class Monitor:
             repo = repo_state(workspace.project.root)
         except GitError as error:
             problems += (Problem(".git", 0, str(error)),)
-        return index, repo, problems, workspace.read(count_handoffs)
+        return index, repo, problems, count_handoffs(workspace.index)
 
     def _refreshed(self, found: _Refreshed) -> None:
         index, repo, warnings, handoffs = found

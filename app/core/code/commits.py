@@ -9,8 +9,9 @@ from typing import NamedTuple
 from ..model.entry import Record, prose_of
 from ..repo import files
 from ..repo.listing import MARKDOWN_SUFFIXES
-from ..sources import layout
+from ..sources.readers import record_reader
 from ..system import git, git_clone, git_objects
+from ..system.git_folders import shallow_edge
 from .diffs import unquoted
 from .index import CodeIndex
 from .revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision
@@ -50,8 +51,8 @@ class Repository:
         self._project = index.tree.project
 
     @cached_property
-    def edge(self) -> set[str]:
-        return git_clone.shallow_edge(self.top)
+    def edge(self) -> frozenset[str]:
+        return shallow_edge(self.top)
 
     @cached_property
     def missing_ignore_revs(self) -> list[str]:
@@ -145,7 +146,7 @@ class Repository:
         """Also of files that have since been renamed."""
         texts = [path for path in paths if path.lower().endswith(MARKDOWN_SUFFIXES)]
         gone = [path for path in texts if path not in self._index.tree.stamps]
-        found = {one.path: one.reader for one in layout.select(self._project, gone).records}
+        found = {path: one for path in gone if (one := record_reader(self._project, path))}
         return found | {path: self._readers[path] for path in texts if path in self._readers}
 
     def _edited(self, changed: list[tuple[FileChange, str]]) -> list[EntryName]:

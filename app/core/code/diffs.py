@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..errors import BadInput
 from ..repo import files
 from ..system import git, git_clone
+from ..system.git_folders import shallow_edge
 
 Lines = list[tuple[int, int]]
 """Each run's first and last."""
@@ -76,7 +77,7 @@ def _ends(folder: str, rev: str | None) -> tuple[str, str]:
     if rev.endswith("^!"):
         tip = _commit(folder, rev[:-2])
         parent = git.ask(folder, "rev-parse", "--verify", "--quiet", f"{tip}^")
-        if not parent and tip in git_clone.shallow_edge(folder):
+        if not parent and tip in shallow_edge(folder):
             raise BadInput(f"this shallow clone lacks the commit before it; {git_clone.UNSHALLOW}")
         return parent or _empty_tree(folder), tip
     if ".." not in rev:

@@ -1,41 +1,32 @@
 """From the names that grounds were collected under to the entries, best first."""
 
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..index import catalog, identity
-from ..model.entry import HANDOFF, SUPERSEDED
+from ..index.index import Index
+from ..model.entry import HANDOFF, SUPERSEDED, Hit
 from .commits import EntryName
 from .reasons import COMMENT, WEIGHTS, Ground, Reason
 
 
-def reasons_by_row(
-    db: sqlite3.Connection, grounds: Mapping[EntryName, Sequence[Ground]]
-) -> dict[int, Reason]:
-    by_row: dict[int, list[Ground]] = defaultdict(list)
-    for entry, found in grounds.items():
-        if len(rows := _rows(db, entry)) == 1:
-            by_row[rows[0]] += found
-    reasons = {}
-    for row, hit in catalog.hits_by_row(db, by_row).items():
-        kinds = {ground.kind for ground in by_row[row]}
+def reasons_from(index: Index, grounds: Mapping[EntryName, Sequence[Ground]]) -> list[Reason]:
+    named = index.named((entry.name for entry in grounds), or_places=True)
+    by_hit: dict[Hit, list[Ground]] = defaultdict(list)
+    for (name, title), found in grounds.items():
+        hits = [named[name]] if name in named else index.titled(title) if title else []
+        if len(hits) == 1:
+            by_hit[hits[0]] += found
+    reasons = []
+    for hit in sorted(by_hit, key=lambda hit: (hit.path, hit.line)):
+        kinds = {ground.kind for ground in by_hit[hit]}
         if HANDOFF not in hit.types or COMMENT in kinds:
             score = float(sum(WEIGHTS[kind] for kind in kinds))
-            reasons[row] = Reason(hit._replace(score=score), _strongest_first(by_row[row]))
-    return dict(sorted(reasons.items(), key=lambda pair: _rank(pair[1])))
+            reasons.append(Reason(hit._replace(score=score), _strongest_first(by_hit[hit])))
+    return sorted(reasons, key=_rank)
 
 
 def _strongest_first(grounds: Iterable[Ground]) -> tuple[Ground, ...]:
     return tuple(sorted(set(grounds), key=lambda one: (-WEIGHTS[one.kind], *one[1:])))
-
-
-def _rows(db: sqlite3.Connection, entry: EntryName) -> list[int]:
-    rows = identity.entries_meant(db, entry.name)
-    if not rows and entry.title:
-        sql = "SELECT entry FROM entries WHERE title = ?"
-        return [row for (row,) in db.execute(sql, (entry.title,))]
-    return rows
 
 
 def _rank(reason: Reason) -> tuple[bool, float, int]:

@@ -7,9 +7,9 @@ from ..model.entry import Hit
 from ..repo.listing import MARKDOWN_SUFFIXES
 from ..workspace import Workspace
 from .commits import Repository
-from .entries import reasons_by_row
+from .entries import reasons_from
 from .linker import Code, Linker, with_linker
-from .reasons import COMMENT, FILE, SYMBOL, Ground
+from .reasons import COMMENT, COMMIT, FILE, SYMBOL, Ground
 
 _MAX_COMMITS = 100
 _MAX_BLAMED_FILES = 40
@@ -21,9 +21,12 @@ def code_of(
 ) -> tuple[Ground, ...]:
     """`warn` is told why commits could not be looked at."""
 
+    if hit.kind in (COMMENT, COMMIT):
+        return ()
+
     def answer(linker: Linker) -> tuple[Ground, ...]:
-        sql = "SELECT ref FROM entries WHERE path = ? AND line = ?"
-        for (ref,) in workspace.read(lambda db: db.execute(sql, (hit.path, hit.line)).fetchall()):
+        index = workspace.index
+        for ref in (one.ref for one in index.texts(hit.path) if one.id == hit.id):
             _link_names(linker, hit, ref)
             _link_comments(linker, [hit.id[:8] if hit.id != ref else "", hit.path])
             if repository := linker.repository(hit.path):
@@ -31,7 +34,7 @@ def code_of(
                     _link_commits(linker, repository, hit, ref)
         if linker.git_failures:
             warn(linker.git_failures[0])
-        found = workspace.read(lambda db: reasons_by_row(db, linker.grounds)).values()
+        found = reasons_from(index, linker.grounds)
         return next((reason.grounds for reason in found if reason.hit.id == hit.id), ())
 
     return with_linker(workspace, answer)

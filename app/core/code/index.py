@@ -12,10 +12,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from ... import __version__
 from ..index.cache import FAULTS, is_busy, remove_database
-from ..index.freshness import is_settled
 from ..index.schema import transaction
 from ..repo import files
 from ..sources.comments.outline import Citation, Outline, Symbol, suffix_of
+from ..sources.file_source import is_settled
 from .tree import Tree
 
 _T = TypeVar("_T")

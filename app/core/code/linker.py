@@ -2,11 +2,11 @@
 
 import contextlib
 import os
-import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
+from ..index.index import Index
 from ..repo import files
 from ..sources import layout
 from ..system import git, git_clone
@@ -51,7 +51,7 @@ class Linker:
         """Why grounds may be missing. The first is also among the hints."""
         self._repositories: dict[str, Repository] = {}
         known = index.sources()
-        self.readers, digests, texts = workspace.read(lambda db: _entries_since(db, known))
+        self.readers, digests, texts = _entries_since(workspace.index, known)
         if digests:
             named = (Named(path, ref, *one) for path, ref, text in texts for one in mentions(text))
             index.store_mentions(digests, named)
@@ -159,18 +159,16 @@ class Linker:
 
 
 def _entries_since(
-    db: sqlite3.Connection, known: dict[str, str]
+    index: Index, known: dict[str, str]
 ) -> tuple[dict[str, str], dict[str, str], list[tuple[str, str, str]]]:
     """Each file's reader; the digests that differ from those known; those files' entries.
 
     Handoffs are left out: they log which files were worked on, and do not explain them.
     """
-    rows = db.execute(
-        "SELECT path, reader, digest FROM sources WHERE NOT declined AND reader NOT IN (?, ?)",
-        layout.WORK_LOG,
-    ).fetchall()
-    now = {path: f"{reader} {digest}" for path, reader, digest in rows}
+    readers = [layout.TOPIC, layout.MAYBE_TOPIC, layout.ADR, layout.MAYBE_ADR]
+    read = index.files(*readers, *[layout.NOTES] * index.lists_notes)
+    now = {one.path: f"{one.reader} {one.digest}" for one in read}
     changed = {p: now.get(p, "") for p in now.keys() | known.keys() if now.get(p) != known.get(p)}
-    sql = "SELECT path, ref, text FROM entries JOIN texts USING (entry) WHERE path = ?"
-    texts = [row for path in changed.keys() & now.keys() for row in db.execute(sql, (path,))]
-    return {path: reader for path, reader, _ in rows}, changed, texts
+    found = (one for path in changed.keys() & now.keys() for one in index.texts(path))
+    texts = [(one.path, one.ref, one.text) for one in found]
+    return {one.path: one.reader for one in read}, changed, texts

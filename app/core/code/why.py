@@ -1,16 +1,15 @@
 """From code to the entries that explain it."""
 
 import re
-import sqlite3
 
 from ..errors import BadInput
-from ..index import catalog
+from ..index.index import Index
 from ..model.entry import SUPERSEDED
 from ..repo import files
 from ..text import counted
 from ..workspace import Workspace
 from .diffs import Change, Diff, read_diff
-from .entries import reasons_by_row
+from .entries import reasons_from
 from .linker import Code, Linker, with_linker
 from .reasons import Reason, Reasons
 from .targets import link_target
@@ -25,8 +24,8 @@ def why(workspace: Workspace, target: str) -> Reasons:
 
     def answer(linker: Linker) -> Reasons:
         link_target(linker, target, workspace.path_from_root)
-        found = workspace.read(lambda db: reasons_by_row(db, linker.grounds))
-        return Reasons(list(found.values()), tuple(dict.fromkeys(linker.hints)))
+        found = reasons_from(workspace.index, linker.grounds)
+        return Reasons(found, tuple(dict.fromkeys(linker.hints)))
 
     return with_linker(workspace, answer)
 
@@ -50,7 +49,7 @@ def why_diff(
     def answer(linker: Linker) -> Reasons:
         for change in diff.changes:
             _link_change(linker, diff, change)
-        binding, others = workspace.read(lambda db: _sorted_out(db, linker))
+        binding, others = _sorted_out(workspace.index, linker)
         if others and not every:
             more = counted(len(others), "other entry", "other entries")
             linker.hints.append(f"{more} touched, which `ktw why --diff --all` also lists")
@@ -88,14 +87,14 @@ def _working_copy(linker: Linker, path: str) -> bytes:
         return b""
 
 
-def _sorted_out(db: sqlite3.Connection, linker: Linker) -> tuple[list[Reason], list[Reason]]:
+def _sorted_out(index: Index, linker: Linker) -> tuple[list[Reason], list[Reason]]:
     """Those that a change must heed, with what they rejected as the gist; and the others."""
     from ..handoffs.rejected import REJECTED
     from ..index.excerpt import Marks, gist
 
     binding, others = [], []
-    for row, (hit, grounds) in reasons_by_row(db, linker.grounds).items():
-        prose = catalog.detail(db, row).prose
+    for hit, grounds in reasons_from(index, linker.grounds):
+        prose = index.get(hit.id).prose
         is_constraint = "constraint" in hit.types
         rejected = REJECTED.search(prose) or re.search(_REJECTED_HEADING, prose)
         if hit.status == SUPERSEDED or not (is_constraint or rejected or hit.status == "rejected"):

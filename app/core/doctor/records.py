@@ -12,6 +12,7 @@ from ..profiles.settings import TeamTable
 from ..repo.state import repo_state
 from ..sources.layout import TEAM_CONFIG
 from ..system import git, git_clone
+from ..system.git_folders import shallow_edge
 from ..text import counted
 from ..workspace import Workspace
 from .findings import Finding
@@ -36,7 +37,7 @@ def _flaws(top: str) -> Iterator[tuple[str, str]]:
     """What limits the answers in this clone, each with its cure."""
     if git.run(top, "ls-files", "--unmerged"):
         yield "with conflicts", "resolve those in `git status`"
-    if git_clone.shallow_edge(top):
+    if shallow_edge(top):
         yield "shallow", f"for the whole history of entries, {git_clone.UNSHALLOW}"
     if (cure := git_clone.partial_cure(top)) and git_clone.lacks_objects(top):
         yield "partial", f"for earlier versions of files, {cure}"

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from ..index.passages import passages
 from . import model, places
 from .store import Store
 
@@ -16,14 +15,14 @@ def embed_all(workspace: "Workspace", progress: model.Progress = lambda _: None)
     model.ensure(progress)
     from . import builder
 
-    builder.build(workspace.read(passages), progress)
+    builder.build(workspace.index.passages(), progress)
 
 
 def count_vectors(workspace: "Workspace") -> int | None:
     """The entries that have one; None without embeddings."""
     if not places.is_ready():
         return None
-    keys = [one.key for one in workspace.read(passages)]
+    keys = [one.key for one in workspace.index.passages()]
     return sum(map(Store().get(set(keys)).__contains__, keys))
 
 

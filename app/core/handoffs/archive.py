@@ -1,12 +1,11 @@
 """Reading handoffs. Nothing that is imported here opens the contract."""
 
 import os
-import sqlite3
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from ..errors import BadInput, NotFound
-from ..index import schema
+from ..index.handoff_tables import HandoffTables
 from ..masking import Masker
 from ..model.entry import Problem
 from ..repo import files
@@ -36,7 +35,9 @@ class Archive:
 
     @property
     def ledger(self) -> Ledger:
-        self._ledger = known = self._current(self._ledger, lambda db: Ledger(db, self._is_file))
+        self._ledger = known = self._current(
+            self._ledger, lambda tables: Ledger(tables, self._is_file)
+        )
         return known[1]
 
     @property
@@ -45,13 +46,13 @@ class Archive:
         return known[1]
 
     def _current(
-        self, known: tuple[str, _T] | None, build: Callable[[sqlite3.Connection], _T]
+        self, known: tuple[str, _T] | None, build: Callable[[HandoffTables], _T]
     ) -> tuple[str, _T]:
-        def read(db: sqlite3.Connection) -> tuple[str, _T]:
-            key = schema.get_meta(db)["key"]
-            return known if known and known[0] == key else (key, build(db))
-
-        return self.workspace.read(read)
+        return self.workspace.index.handoffs(
+            lambda tables: (
+                known if known and known[0] == tables.key else (tables.key, build(tables))
+            )
+        )
 
     @property
     def problems(self) -> list[Problem]:

@@ -1,7 +1,8 @@
 """How many handoffs there are, without the cost of building their ledger."""
 
-import sqlite3
 from typing import NamedTuple
+
+from ..index.index import Index
 
 
 class HandoffCounts(NamedTuple):
@@ -9,10 +10,5 @@ class HandoffCounts(NamedTuple):
     unreviewed: int = 0
 
 
-def count_handoffs(db: sqlite3.Connection) -> HandoffCounts:
-    counts = db.execute(
-        "SELECT count(*), count(*) FILTER"
-        " (WHERE id || ' ' || digest NOT IN (SELECT handoff || ' ' || digest FROM reviews))"
-        " FROM handoffs JOIN entries USING (source)"
-    )
-    return HandoffCounts._make(counts.fetchone())
+def count_handoffs(index: Index) -> HandoffCounts:
+    return HandoffCounts(*index.handoffs(lambda tables: tables.counts()))

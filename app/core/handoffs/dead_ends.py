@@ -1,13 +1,12 @@
 """What handoffs ruled out, and looking a proposed step up in it."""
 
 import heapq
-import sqlite3
 from collections import Counter
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from ..index.columns import columns
+from ..index.handoff_tables import HandoffTables
 from ..labels import folded
 from .ledger import is_same
 from .steps import content_terms, nearness, step_key
@@ -27,16 +26,10 @@ class RuledOut(NamedTuple):
 
 
 class DeadEnds:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        listed = columns(
-            db,
-            RuledOut._fields,
-            "SELECT *, id AS handoff FROM entries JOIN dead_ends USING (source)"
-            " JOIN handoffs USING (source) ORDER BY created_at, path, dead_ends.rowid",
-        )
+    def __init__(self, tables: HandoffTables) -> None:
         # Handoffs often repeat what their predecessors ruled out. The first to say it is kept.
         first: dict[tuple[str, str, str], RuledOut] = {}
-        for one in map(RuledOut._make, zip(*listed, strict=True)):
+        for one in map(RuledOut._make, tables.dead_ends(RuledOut._fields)):
             first.setdefault((folded(one.topic), one.key or one.approach, one.reason), one)
         self._all = [one for one in first.values() if one.approach or one.reason]
 

@@ -1,12 +1,11 @@
 """Every handoff in brief, with the chains that they form."""
 
 import json
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import BadInput, NotFound
-from ..index.columns import columns
+from ..index.handoff_tables import HandoffTables
 from ..index.identity import SHORT_ID_LENGTH
 from ..labels import folded
 from ..model.entry import Problem
@@ -43,9 +42,9 @@ class Unresolved(NamedTuple):
 class Ledger:
     """A chain's steps are handoffs and, where a Markdown handoff links to one, other documents."""
 
-    def __init__(self, db: sqlite3.Connection, is_file: Callable[[str], bool]) -> None:
-        listed = columns(db, Summary._fields, "SELECT * FROM entries JOIN handoffs USING (source)")
-        summaries = sorted(map(Summary._make, zip(*listed, strict=True)), key=_age, reverse=True)
+    def __init__(self, tables: HandoffTables, is_file: Callable[[str], bool]) -> None:
+        listed = tables.handoffs(Summary._fields)
+        summaries = sorted(map(Summary._make, listed), key=_age, reverse=True)
         self.handoffs = {summary.id: summary for summary in summaries}
         """Newest first."""
         self.earlier: dict[str, list[str]] = {}
@@ -55,8 +54,7 @@ class Ledger:
         """Oldest first."""
         for summary in reversed(summaries):
             self._link(summary, is_file)
-        reviews = columns(db, Review._fields, "SELECT * FROM reviews")
-        for review in sorted(map(Review._make, zip(*reviews, strict=True)), key=_age):
+        for review in sorted(map(Review._make, tables.reviews(Review._fields)), key=_age):
             self.reviews.setdefault(review.handoff, []).append(review)
 
     def _link(self, summary: Summary, is_file: Callable[[str], bool]) -> None:
@@ -111,7 +109,8 @@ class Ledger:
         found = [
             one
             for one in self.handoffs.values()
-            if one.path == name or (prefix and one.id != one.path and one.id.startswith(prefix))
+            if name in (one.path, one.short_id)
+            or (prefix and one.id != one.path and one.id.startswith(prefix))
         ]
         if len(found) > 1:
             raise BadInput(f"{name!r} names {len(found)} handoffs; give more of the id")

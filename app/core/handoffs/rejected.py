@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..index.excerpt import gist
-from ..index.query import Filter, words_query
+from ..index.query import LISTED, Filter, words_query
 from ..model.entry import HANDOFF, Hit
 from ..workspace import Workspace
 from .steps import content_terms
@@ -12,7 +12,7 @@ from .steps import content_terms
 REJECTED = re.compile(
     r"^[-*_ ]*rejected(?: \w+)?[*_]*:[*_]*\s*(.+?)(?=\n\s*\n(?![-*] )|\Z)", re.I | re.M | re.S
 )
-_NO_HANDOFFS = Filter("type", HANDOFF, negated=True)
+_NO_HANDOFFS = (LISTED, Filter("type", HANDOFF, negated=True))
 _CANDIDATES = 8
 _MAX_SHOWN = 3
 
@@ -27,11 +27,11 @@ def rejected_alternatives(workspace: Workspace, step: str) -> list[Rejection]:
     if not words:
         return []
     whole_records = workspace.find(
-        words, where=[Filter("status", "rejected"), _NO_HANDOFFS], limit=_MAX_SHOWN
+        words, where=[Filter("status", "rejected"), *_NO_HANDOFFS], limit=_MAX_SHOWN
     )
     texts = [(hit, hit.gist) for hit in whole_records.hits]
     # The phrase is required, so only entries that can have such a paragraph are ranked.
-    for hit in workspace.find(f'"rejected" {words}', where=[_NO_HANDOFFS], limit=_CANDIDATES).hits:
+    for hit in workspace.find(f'"rejected" {words}', where=_NO_HANDOFFS, limit=_CANDIDATES).hits:
         texts += [(hit, text) for text in REJECTED.findall(workspace.entry(hit.id).prose)]
     needed = max(min(len(terms), 2), len(terms) // 2)
     return [

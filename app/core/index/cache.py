@@ -9,6 +9,7 @@ from typing import TypeVar
 from . import schema
 
 _T = TypeVar("_T")
+FILE = "index.sqlite3"
 _BUSY_SECONDS = 5.0
 # Damaged bytes that SQLite does not notice surface as values of the wrong shape.
 FAULTS = (sqlite3.Error, OSError, ValueError, TypeError, LookupError)
@@ -16,7 +17,8 @@ FAULTS = (sqlite3.Error, OSError, ValueError, TypeError, LookupError)
 
 def is_busy(fault: Exception) -> bool:
     """Another process holds the file, which is then sound and must be left alone."""
-    return str(getattr(fault, "sqlite_errorname", "")).startswith("SQLITE_BUSY")
+    name = str(getattr(fault, "sqlite_errorname", ""))
+    return isinstance(fault, TimeoutError) or name.startswith("SQLITE_BUSY")
 
 
 def remove_database(path: str) -> None:
@@ -26,9 +28,13 @@ def remove_database(path: str) -> None:
 
 
 class Cache:
+    """The connection to the file, which is opened anew whenever the file is replaced."""
+
     def __init__(self, folder: str) -> None:
-        self.path = os.path.join(folder, "index.sqlite3")
-        self.memory_reason = ""
+        """Without a folder it is in memory from the start."""
+        self.folder = folder
+        self.path = os.path.join(folder, FILE)
+        self.memory_reason = "" if folder else "it has no folder"
         """Why the index is held in memory instead, if it is."""
         self._db: sqlite3.Connection | None = None
         self._inode: int | None = None
@@ -44,8 +50,9 @@ class Cache:
             try:
                 return self._run(work)
             except FAULTS as fault:
+                is_replaced = self._db is not None and self._inode != self._current_inode()
                 self.close()
-                if may_discard and not is_busy(fault):
+                if may_discard and not (is_busy(fault) or is_replaced):
                     self.discard()
                 elif not may_discard:
                     self.memory_reason = getattr(fault, "strerror", None) or str(fault)

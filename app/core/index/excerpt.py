@@ -16,6 +16,7 @@ _SCANNED_CHARACTERS = 100_000
 _WEIGHED_MATCHES = 60
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^)\s]{0,2000}\)")
 _LINE_MARKUP = re.compile(r"\n(?: *(?:#+|>|[-*]) |[-|: ]{3,}(?=\n))")
+_AFTER_TITLE = re.compile(r"[.:]?$|[.:] | [-–—] | (?=[A-Z])")
 _OPENING_HEADINGS = re.compile(r"\s*(?:#+ .*\n\s*)*")
 
 
@@ -68,9 +69,11 @@ def flatten(prose: str) -> str:
     return " ".join(_LINK.sub(r"\1", text).replace("**", "").replace("`", "").split())
 
 
-def gist(prose: str, marks: Marks) -> str:
+def gist(prose: str, marks: Marks, *, title: str = "") -> str:
     """The first passage with the most different matches, or else the opening."""
     text = flatten(prose[: _SCANNED_CHARACTERS if any(marks) else GIST_WIDTH * 4])
+    if title and text.startswith(title) and (again := _AFTER_TITLE.match(text, len(title))):
+        text = text[again.end() :]
     matches = list(islice(_matches(marks, text), _WEIGHED_MATCHES))
     starts = [start for start, _, _ in matches]
 

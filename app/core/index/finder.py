@@ -5,13 +5,15 @@ import sqlite3
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from ..model.entry import Hit
+from ..text import shorten
 from . import catalog, filters
+from .copies import fold
 from .excerpt import Marks
 from .identity import SHORT_ID_LENGTH, entries_named
-from .matching import matching, quoted
-from .query import MAX_QUERY_CHARACTERS, Query
+from .matching import matching, occurs, quoted
+from .query import FILTER_FIELDS, MAX_QUERY_CHARACTERS, Query
 from .ranking import Ranker, passing
-from .tokens import stems
+from .tokens import STOP_WORDS, stems
 
 if TYPE_CHECKING:
     from .meanings import Probe
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 Rank = Literal["bm25", "embed", "hybrid"]
 RANKS: tuple[Rank, ...] = get_args(Rank)
 _SHORTEST_BEGUN_ID = 4
+_MAX_NAMED = 5
 
 
 class Results(NamedTuple):
@@ -33,6 +36,20 @@ class Results(NamedTuple):
     """No hit has any word of the query."""
     lacks_vectors: Literal["", "some", "all"] = ""
     """For a rank that wants them: some are still being computed, or none can be used."""
+    absent: tuple[str, ...] = ()
+    """Words of the query that occur nowhere, although others gave hits."""
+    is_partial: bool = False
+    """A first index is still running."""
+
+    @property
+    def caution(self) -> str:
+        """To be said before the hits, or empty."""
+        if not self.absent or self.is_partial:
+            return ""
+        named = ", ".join(f"“{shorten(word, 40)}”" for word in self.absent[:_MAX_NAMED])
+        more = len(self.absent) - _MAX_NAMED
+        named += f" or {more:,} more of the words" * (more > 0)
+        return f"nothing here mentions {named}; the hits match only the other words"
 
 
 def find(
@@ -44,21 +61,25 @@ def find(
     probe: "Probe | None" = None,
 ) -> Results:
     results = _search(db, ranker, query, limit, probe)
+    hints = [_unknown_filter(part) for part in query.unknown[:_MAX_NAMED]]
     if probe and probe.shortfall:
-        results = results._replace(hints=(probe.shortfall,), lacks_vectors="some")
+        results = results._replace(lacks_vectors="some")
+        hints.append(probe.shortfall)
     if query.truncated:
-        hint = f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used"
-        return results._replace(hints=(*results.hints, hint))
-    if results.total and not results.is_by_meaning_alone:
+        hints.append(f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used")
+    results = results._replace(hints=tuple(hints))
+    if query.truncated:
         return results
+    if results.total and not results.is_by_meaning_alone:
+        return results._replace(absent=_absent(db, query) if results.is_ranked else ())
     if not (query.filters or query.excluded) and (
         begun := _named_by(db, query.address, _SHORTEST_BEGUN_ID)
     ):
-        return _listing(db, f"entry IN ({','.join(map(str, begun))})", [], limit)
+        return _listing(db, catalog.among(begun), [], limit)
     from .suggestions import filter_hints, respell
 
-    hints = (*results.hints, *filter_hints(db, query))
-    return results._replace(suggestion=respell(db, text, query), hints=hints)
+    hints += filter_hints(db, query)
+    return results._replace(suggestion=respell(db, text, query), hints=tuple(hints))
 
 
 def _search(
@@ -69,20 +90,42 @@ def _search(
         sql += " AND entry NOT IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
         values = [*values, " OR ".join(quoted(stems(words)) for words in query.excluded)]
     if named := _named_by(db, query.address, SHORT_ID_LENGTH):
-        return _listing(db, f"{sql} AND entry IN ({','.join(map(str, named))})", values, limit)
+        return _listing(db, f"{sql} AND {catalog.among(named)}", values, limit)
     required, optional, marks = terms = matching(db, query)
     if not required and not optional:
         # Text with no word in it, such as a lone quote, finds nothing rather than everything.
-        return _listing(db, "0" if query.has_text and not values else sql, values, limit)
+        is_void = (query.has_text or query.unknown) and sql == "1"
+        kinds = "0" if is_void else filters.kinds_to_list(query.filters)
+        return _listing(db, f"{kinds} AND {sql}", values, limit)
     allowed = passing(db, terms, (sql, values))
-    matches, best = ranker.rank(db, terms, allowed, limit)
-    total = len(matches)
-    if probe:
-        total, best = probe.rerank(db, matches, best, allowed, limit)
-    best = best[:limit]
-    hits = catalog.hits_by_row(db, (one.row for one in best), marks)
-    found = [hits[one.row]._replace(score=one.score) for one in best]
+    wanted = limit
+    while True:
+        matches, best = ranker.rank(db, terms, allowed, wanted)
+        total = len(matches)
+        if probe:
+            total, best = probe.rerank(db, matches, best, allowed, wanted)
+        kept, copies = fold(best, limit, lambda row: catalog.prose(db, row))
+        if wanted is None or len(kept) == limit or wanted >= total:
+            break
+        wanted = 2 * max(wanted, len(best))
+    hits = catalog.hits_by_row(db, (one.row for one in kept), marks)
+    found = [hits[one.row]._replace(score=one.score, copies=copies[one.row]) for one in kept]
+    total -= copies.total()
     return Results(total, found, marks, is_ranked=True, is_by_meaning_alone=not matches)
+
+
+def _absent(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
+    """A compound is absent only if a part of it is, since its parts are searched too."""
+    whole = (clause.words[: -1 if clause.partial else None] for clause in query.clauses)
+    words = dict.fromkeys(word for run in whole for word in run if word not in STOP_WORDS)
+    return tuple(word for word in words if not occurs(db, quoted(stems([word]))))
+
+
+def _unknown_filter(part: str) -> str:
+    return (
+        f"{shorten(part.partition(':')[0], 40)}: is no filter, so {shorten(part, 60)} was left "
+        f"out; use {' '.join(f'{one}:' for one in FILTER_FIELDS)} or put it in quotes"
+    )
 
 
 def _named_by(db: sqlite3.Connection, address: str, shortest: int) -> list[int]:

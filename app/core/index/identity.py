@@ -1,40 +1,53 @@
 """Ids: the shortest unique prefixes, duplicates, and finding what an id names."""
 
+import hashlib
 import sqlite3
 from itertools import takewhile
 
 from ..errors import BadInput, NotFound
-from ..model.entry import Problem
+from ..model.entry import COMMIT, HANDOFF, RECORD, Problem
 from ..text import encodable
 
 SHORT_ID_LENGTH = 8
+SHORT_HASH_LENGTH = 7
+"""As git shortens a commit's."""
 LAST_CHARACTER = "\U0010ffff"
+
+
+def handle_of(ref: str) -> str:
+    """What the short id of an entry without an Id is the beginning of."""
+    return hashlib.sha1(ref.encode(), usedforsecurity=False).hexdigest()
+
+
+def _handle(entry_id: str, uuid: str | None) -> str:
+    return entry_id if entry_id == uuid else handle_of(entry_id)
 
 
 def assign_ids(db: sqlite3.Connection) -> None:
     """Lengthen prefixes that clash. Of entries that share an Id, the first keeps it."""
-    db.execute(
-        "UPDATE entries SET id = uuid, short_id = substr(uuid, 1, ?), clashes = 0 WHERE clashes",
-        (SHORT_ID_LENGTH,),
+    rename = "UPDATE entries SET id = ?, short_id = ?, clashes = ? WHERE entry = ?"
+    rows = db.execute("SELECT coalesce(uuid, ref), uuid, entry FROM entries WHERE clashes")
+    db.executemany(
+        rename,
+        [(own, _handle(own, uuid)[:SHORT_ID_LENGTH], False, row) for own, uuid, row in rows],
     )
-    prefixes = db.execute(
-        "SELECT substr(uuid, 1, ?) FROM entries WHERE uuid NOT NULL GROUP BY 1 HAVING count(*) > 1",
-        (SHORT_ID_LENGTH,),
+    rows = db.execute(
+        "SELECT ref, entry FROM (SELECT *, row_number() OVER"
+        " (PARTITION BY uuid ORDER BY path, line) AS place FROM entries WHERE uuid IN"
+        " (SELECT uuid FROM entries WHERE uuid NOT NULL GROUP BY 1 HAVING count(*) > 1))"
+        " WHERE place > 1"
+    )
+    db.executemany(
+        rename, [(ref, handle_of(ref)[:SHORT_ID_LENGTH], True, row) for ref, row in rows]
+    )
+    clashing = db.execute(
+        "SELECT id, uuid, entry FROM entries WHERE short_id IN"
+        " (SELECT short_id FROM entries GROUP BY 1 HAVING count(*) > 1)"
     ).fetchall()
-    for (prefix,) in prefixes:
-        rows = db.execute(
-            "SELECT entry, uuid, ref FROM entries WHERE uuid >= ?1 AND uuid < ?1 || ?2"
-            " ORDER BY uuid, path, line",
-            (prefix, LAST_CHARACTER),
-        ).fetchall()
-        unclaimed = shortest_prefixes(sorted({uuid for _, uuid, _ in rows}))
-        db.executemany(
-            "UPDATE entries SET id = ?, short_id = ?, clashes = 1 WHERE entry = ?",
-            [
-                (uuid, unclaimed.pop(uuid), entry) if uuid in unclaimed else (ref, ref, entry)
-                for entry, uuid, ref in rows
-            ],
-        )
+    prefixes = shortest_prefixes(sorted({_handle(own, uuid) for own, uuid, _ in clashing}))
+    db.executemany(
+        rename, [(own, prefixes[_handle(own, uuid)], True, row) for own, uuid, row in clashing]
+    )
 
 
 def shortest_prefixes(ordered: list[str]) -> dict[str, str]:
@@ -60,24 +73,32 @@ def duplicate_ids(db: sqlite3.Connection) -> list[Problem]:
 def entries_named(
     db: sqlite3.Connection, name: str, *, shortest: int = SHORT_ID_LENGTH
 ) -> list[int]:
-    """The rows that an Id, a prefix of one, or a `path#anchor` may mean."""
+    """The rows that an Id, a commit's hash, a short id, or a `path#anchor` may mean."""
     exact = db.execute(
         "SELECT entry FROM entries WHERE (uuid IN (?1, lower(?1)) AND id = uuid) OR ref = ?1",
         (name,),
     ).fetchall()
-    if not exact and len(name) >= shortest:
-        for prefix in dict.fromkeys((name, name.lower())):
-            exact += db.execute(
-                "SELECT entry FROM entries WHERE uuid >= ?1 AND uuid < ?1 || ?2 AND id = uuid",
-                (prefix, LAST_CHARACTER),
-            )
-    return [entry for (entry,) in exact]
+    if exact:
+        return [entry for (entry,) in exact]
+    # Among many thousands of hashes, a few characters would name one by chance.
+    least = {RECORD: shortest, HANDOFF: shortest, COMMIT: SHORT_HASH_LENGTH}
+    return [
+        entry
+        for prefix in dict.fromkeys((name, name.lower()) * (len(name) >= min(least.values())))
+        for entry, entry_id, uuid, kind in db.execute(
+            "SELECT entry, id, uuid, kind FROM entries"
+            " WHERE short_id >= ?1 AND short_id < ?1 || ?2",
+            (prefix[:SHORT_ID_LENGTH], LAST_CHARACTER),
+        )
+        if len(name) >= least.get(kind, SHORT_ID_LENGTH)
+        and _handle(entry_id, uuid).startswith(prefix)
+    ]
 
 
 def entries_meant(db: sqlite3.Connection, name: str) -> list[int]:
     """By a name, or else by a place."""
     name = encodable(name)
-    return entries_named(db, name) or _entries_at(db, name)
+    return entries_named(db, name) or (_entries_at(db, name) if name else [])
 
 
 def resolve(db: sqlite3.Connection, name: str, from_root: str) -> int:
@@ -100,9 +121,10 @@ def _entries_at(db: sqlite3.Connection, place: str) -> list[int]:
     rows = db.execute("SELECT entry FROM entries WHERE path = ? ORDER BY line", (place,)).fetchall()
     path, _, lines = place.rpartition(":")
     line = lines.partition("-")[0]
-    if not rows and line.isdecimal() and len(line) < 10:
+    if not rows and path and line.isdecimal() and len(line) < 10:
         rows = db.execute(
-            "SELECT entry FROM entries WHERE path = ? AND ? BETWEEN line AND end_line",
+            "SELECT entry FROM entries WHERE path = ? AND ? BETWEEN line AND end_line"
+            " ORDER BY line DESC LIMIT 1",
             (path, int(line)),
         ).fetchall()
     return [entry for (entry,) in rows]

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ..model.entry import (
     ACTIVE,
+    COMMENT,
+    COMMIT,
     DANGLING,
     EXTERNAL,
     NO_SUCCESSOR,
@@ -17,6 +19,7 @@ from ..model.entry import (
     Reference,
 )
 from ..repo.project import Member
+from .reverts import mark_reverted
 
 
 class Candidate(NamedTuple):
@@ -28,29 +31,38 @@ class Candidate(NamedTuple):
 def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
     @cache
     def candidates(target: str) -> list[Candidate]:
+        if not target:
+            return []
         rows = db.execute(
             "SELECT id, member, path = ?1 FROM entries"
-            " WHERE uuid = ?1 OR ref = ?1 OR alias = ?1 OR path = ?1 ORDER BY path, line",
-            (target,),
+            " WHERE (uuid = ?1 OR ref = ?1 OR alias = ?1 OR path = ?1) AND +kind != ?2"
+            " ORDER BY path, line",
+            (target, COMMENT),
         )
         return [Candidate(*row) for row in rows]
 
-    canonicals = {member.name: _normal(member.canonical) for member in members}
+    canonicals = {one.name * bool(at): _normal(one.canonical) for at, one in enumerate(members)}
     rows = db.execute(
-        "SELECT id, member, kind, written, target, url, backwards, may_be_unindexed"
-        " FROM refs JOIN entries USING (entry) ORDER BY path, line, refs.rowid"
+        "SELECT id, member, refs.kind, written, target, url, backwards, may_be_unindexed"
+        " FROM refs CROSS JOIN entries USING (entry) WHERE entries.kind != ?"
+        " ORDER BY path, line, refs.rowid",
+        (COMMIT,),
     ).fetchall()
     links = [
         _link(row[0], row[1], Reference(*row[2:]), candidates(row[4]), canonicals) for row in rows
     ]
     db.execute("DELETE FROM links")
-    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?)", dict.fromkeys(links))
+    db.execute(
+        "UPDATE entries SET status = iif(kind = ?, '', ?), overruled = 0 WHERE overruled",
+        (COMMIT, ACTIVE),
+    )
+    every = dict.fromkeys([*links, *mark_reverted(db)])
+    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?)", every)
     _overrule(db, [link for link, row in zip(links, rows, strict=True) if row[6]])
 
 
 def _overrule(db: sqlite3.Connection, claims: Sequence[Link]) -> None:
     """A record that an adopted one says it supersedes is superseded, whatever its own file says."""
-    db.execute("UPDATE entries SET status = ?, overruled = 0 WHERE overruled", (ACTIVE,))
     db.executemany(
         "UPDATE entries SET status = ?2, overruled = 1 WHERE ref = ?3 AND status = ?1"
         " AND types = 'decision'"

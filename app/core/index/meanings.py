@@ -104,8 +104,11 @@ class Probe:
         top = max(map(matches.__getitem__, words), default=1)
         telling = {one.row: one.signs.distinct / top for one in best[:POOL] if one.signs}
         distinct = np.array([telling.get(row, 0.0) for row in rows])
-        at = np.searchsorted(known.rows, rows)
-        return rows, fusion.signs(lexical, distinct, similarity[at], known.topics[at])
+        # An entry of a kind that gets no vector has no meaning, and is a topic by itself.
+        at = np.where(np.isin(rows, known.rows), np.searchsorted(known.rows, rows), -1)
+        topics = np.where(at < 0, np.negative(rows), np.append(known.topics, 0)[at])
+        meanings = np.append(similarity, np.float32("nan"))[at]
+        return rows, fusion.signs(lexical, distinct, meanings, topics)
 
     def _compared(
         self, db: sqlite3.Connection, allowed: Sequence[int] | None

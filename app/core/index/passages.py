@@ -5,7 +5,12 @@ import sqlite3
 from typing import NamedTuple
 
 from ..model.entry import prose_of
+from .catalog import count_kinds
 from .excerpt import flatten
+from .filters import LISTED_KINDS
+
+MAX_EMBEDDED = 20_000
+"""More would take hours. Beyond it, only the kinds that `ktw index` lists get a vector."""
 
 # More than the model's 256 tokens.
 _MAX_CHARACTERS = 2_500
@@ -25,9 +30,11 @@ class Passage(NamedTuple):
 
 def passages(db: sqlite3.Connection) -> list[Passage]:
     """In the order of their rows. An entry's status and links are not part of it."""
+    is_small = sum(count_kinds(db).values()) <= MAX_EMBEDDED
     rows = db.execute(
-        "SELECT entry, source, s.title, e.title, substr(text, 1, ?), metadata_lines"
-        " FROM entries e JOIN sources s USING (source) JOIN texts USING (entry) ORDER BY entry",
+        "SELECT entry, unit, u.title, e.title, substr(text, 1, ?), metadata_lines"
+        " FROM entries e JOIN units u USING (unit) JOIN texts USING (entry)"
+        f" WHERE {'+is_reason' if is_small else LISTED_KINDS} ORDER BY entry",
         (2 * _MAX_CHARACTERS,),
     )
     found = []

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from ..text import printable
 from .tokens import STOP_WORDS, words
 
-FILTER_FIELDS = ("type", "status", "evidence", "topic", "member")
+FILTER_FIELDS = ("type", "status", "evidence", "topic", "member", "path", "author", "since")
+AFTER = "after"
+"""What `since` becomes for a revision. Its value is a JSON list of commits."""
 NEEDS = "needs"
 NEEDS_A_PERSON = "needs:person"
 MAX_QUERY_CHARACTERS = 2_000
@@ -15,9 +17,11 @@ _MAX_SENTENCE_WORDS = 80
 
 _PART = re.compile(
     rf"(?P<minus>-(?!-))?(?:(?P<field>{'|'.join(FILTER_FIELDS)}|{NEEDS}(?=:person\b)):(?!:))?"
-    r'(?:"(?P<quoted>[^"]*)"|(?P<bare>\S+)|(?(field)|(?!)))',
+    r'(?:"(?P<quoted>[^"]*)"|(?P<bare>[a-z-]+:"[^"]*"|\S+)|(?(field)|(?!)))',
     re.I,
 )
+# Not a URL, `std::vector`, `localhost:8080`, `TODO:fix` or `C:\\dir`.
+_LIKE_A_FILTER = re.compile(r'(?!\w+:\d+(?::\d+)?\W*$)([A-Za-z][a-z-]+):(?![:/\\])[\w"*.]')
 _STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
 
 Words = tuple[str, ...]
@@ -28,6 +32,10 @@ class Filter(NamedTuple):
     value: str
     negated: bool = False
     partial: bool = False
+
+
+LISTED = Filter("listed", "")
+"""For the core's own searches: only the kinds that `ktw index` lists."""
 
 
 class Clause(NamedTuple):
@@ -49,6 +57,8 @@ class Query(NamedTuple):
     truncated: bool
     text: str
     """Without its filters and what it excludes."""
+    unknown: list[str]
+    """Parts that are written as filters, and are none."""
 
 
 def parse_query(text: str, *, typing: bool = False) -> Query:
@@ -59,12 +69,16 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
     phrases: list[Words] = []
     excluded: list[Words] = []
     filters: list[Filter] = []
-    free_text = []
+    free_text, unknown = [], []
     for part in _PART.finditer(text):
         negated, bare = bool(part["minus"]), part["bare"] or ""
         unfinished = typing and part.end() == len(text) and part["quoted"] is None
         if part["field"]:
             filters += _filters(part, unfinished)
+            continue
+        if _LIKE_A_FILTER.match(bare):
+            # While typing, `needs:per` is on its way to being one.
+            unknown += [bare] * (not (unfinished and NEEDS_A_PERSON.startswith(bare)))
             continue
         found = tuple(words(bare or part["quoted"]))
         if len(bare) == 1 and bare.isascii():
@@ -90,6 +104,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         has_text=bool(free_text),
         truncated=truncated,
         text=" ".join(free_text),
+        unknown=unknown,
     )
 
 

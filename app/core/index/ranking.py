@@ -3,6 +3,7 @@
 The weights come from `benchmarks/tuning.py`.
 """
 
+import json
 import math
 import sqlite3
 from bisect import bisect_left
@@ -10,6 +11,8 @@ from collections.abc import Mapping, Sequence
 from operator import mul
 from typing import NamedTuple
 
+from ..model.entry import HANDOFF, RECORD
+from . import schema
 from .columns import columns
 from .filters import Condition
 from .matching import Matching
@@ -44,6 +47,12 @@ class Scored(NamedTuple):
     score: float
     path: str
     line: int
+    kind: str
+    unit: int
+    words: int
+    causes: int
+    wording: int
+    """Equal for entries with the same text."""
     signs: Signs | None = None
 
 
@@ -52,6 +61,12 @@ class _Term(NamedTuple):
     rows: list[int]
     """Ascending. The rows of a file follow one another, so a file is a slice."""
     scores: list[float]
+
+
+class _Sizes(NamedTuple):
+    entries: int
+    mean: dict[str, float]
+    """For each kind, the entries that a file has on average."""
 
 
 class Ranker:
@@ -64,7 +79,7 @@ class Ranker:
         self.generation = generation
         self._sums: dict[tuple[str, ...], dict[int, float]] = {}
         self._terms: dict[str, _Term] = {}
-        self._counts: tuple[int, int] | None = None
+        self._known_sizes: _Sizes | None = None
 
     def rank(
         self,
@@ -81,26 +96,22 @@ class Ranker:
             scores = {row: scores[row] for row in allowed if row in scores}
         wanted = len(scores) if limit is None else max(limit, POOL)
         best = placed(db, sorted(scores, key=scores.__getitem__, reverse=True)[:wanted], scores)
-        entries, files = self._count(db)
-        pool = _with_topics(best[:POOL], terms, _files(db, best[:POOL]), entries / max(files, 1))
+        pool = _with_topics(best[:POOL], terms, _units(db, best[:POOL]), self._sizes(db).mean)
         self._sums = dict(list(self._sums.items())[-_REMEMBERED_SUMS:])
         self._terms = dict(list(self._terms.items())[-_REMEMBERED_TERMS:])
         return scores, [*best_first(pool), *best[POOL:]]
 
-    def _count(self, db: sqlite3.Connection) -> tuple[int, int]:
-        self._counts = (
-            self._counts
-            or db.execute(
-                "SELECT (SELECT count(*) FROM entries), count(*) FROM sources"
-                " WHERE NOT declined AND reader != 'review'"
-            ).fetchone()
-        )
-        return self._counts
+    def _sizes(self, db: sqlite3.Connection) -> _Sizes:
+        if self._known_sizes is None:
+            entries, units = (json.loads(schema.get_meta(db)[one]) for one in ("counts", "units"))
+            mean = {kind: count / units[kind] for kind, count in entries.items()}
+            self._known_sizes = _Sizes(sum(entries.values()), mean)
+        return self._known_sizes
 
     def _term(self, db: sqlite3.Connection, name: str) -> _Term:
         is_known = name in self._terms
         self._terms[name] = (
-            self._terms.pop(name) if is_known else _read(db, name, self._count(db)[0])
+            self._terms.pop(name) if is_known else _read(db, name, self._sizes(db).entries)
         )
         return self._terms[name]
 
@@ -126,18 +137,18 @@ def passing(db: sqlite3.Connection, matching: Matching, condition: Condition) ->
         sql += " AND entry IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
         values = [*values, " AND ".join(matching.required)]
     query = f"SELECT entry FROM entries WHERE {sql}"
-    return columns(db, ["entry"], query, values)[0] if values else None
+    return columns(db, ["entry"], query, values)[0] if sql != "1" else None
 
 
 def placed(db: sqlite3.Connection, rows: Sequence[int], scores: dict[int, float]) -> list[Scored]:
     chosen = f"SELECT * FROM entries WHERE entry IN ({','.join(map(str, rows))})"
-    found, paths, lines = columns(db, ("entry", "path", "line"), chosen)
-    places = dict(zip(found, zip(paths, lines, strict=True), strict=True))
+    found, *rest = columns(db, ("entry", *Scored._fields[2:-1]), chosen)
+    places = dict(zip(found, zip(*rest, strict=True), strict=True))
     return [Scored(row, scores[row], *places[row]) for row in rows]
 
 
 def best_first(scored: Sequence[Scored]) -> list[Scored]:
-    return sorted(scored, key=lambda one: (-one.score, one.path, one.line))
+    return sorted(scored, key=lambda one: (-one.score, one.path, one.line, one.wording))
 
 
 def _read(db: sqlite3.Connection, term: str, entries: int) -> _Term:
@@ -157,29 +168,31 @@ def _read(db: sqlite3.Connection, term: str, entries: int) -> _Term:
     return _Term(rarity, rows, [factor * score for score in scores])
 
 
-def _files(db: sqlite3.Connection, pool: Sequence[Scored]) -> dict[str, range]:
-    """The rows of each file that has an entry in the pool."""
-    marks = ",".join("?" * len(paths := list({one.path for one in pool})))
+def _units(db: sqlite3.Connection, pool: Sequence[Scored]) -> dict[int, range]:
+    """The rows of each file or commit that has an entry in the pool."""
     spans = columns(
         db,
-        ("path", "first", "last"),
-        "SELECT path, min(entry) AS first, max(entry) AS last FROM entries"
-        f" WHERE path IN ({marks}) GROUP BY path",
-        paths,
+        ("unit", "first", "last"),
+        "SELECT unit, min(entry) AS first, max(entry) AS last FROM entries"
+        f" WHERE unit IN ({','.join(str(one.unit) for one in pool)}) GROUP BY unit",
     )
-    return {path: range(first, last + 1) for path, first, last in zip(*spans, strict=True)}
+    return {unit: range(first, last + 1) for unit, first, last in zip(*spans, strict=True)}
 
 
 def _with_topics(
-    pool: Sequence[Scored], terms: Sequence[_Term], files: dict[str, range], mean_size: float
+    pool: Sequence[Scored],
+    terms: Sequence[_Term],
+    files: Mapping[int, range],
+    mean_sizes: Mapping[str, float],
 ) -> list[Scored]:
     """`pool` is best first. A topic is a file."""
-    by_file: dict[str, list[Scored]] = {}
+    by_file: dict[int, list[Scored]] = {}
     for one in pool:
-        by_file.setdefault(one.path, []).append(one)
+        by_file.setdefault(one.unit, []).append(one)
     found = []
-    for path, members in by_file.items():
-        file, topic, distinct = files[path], 0.0, [0.0] * len(members)
+    for unit, members in by_file.items():
+        file, topic, distinct = files[unit], 0.0, [0.0] * len(members)
+        mean_size = mean_sizes[members[0].kind]
         damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * len(file) / mean_size)
         for rarity, rows, scores in terms:
             start, stop = bisect_left(rows, file.start), bisect_left(rows, file.stop)
@@ -194,6 +207,6 @@ def _with_topics(
         neighbours = sum(one.score for one in members[:_TOPIC_BEST]) / _TOPIC_BEST
         for one, its_own in zip(members, distinct, strict=True):
             signs = Signs(one.score, its_own, neighbours, topic)
-            score = sum(map(mul, signs, WEIGHTS))
-            found.append(Scored(one.row, score, path, one.line, signs))
+            score = sum(map(mul, signs, WEIGHTS)) * (1 if one.kind in (RECORD, HANDOFF) else 0.6)
+            found.append(one._replace(score=score, signs=signs))
     return found

@@ -4,29 +4,41 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import Stemmer
+
 from ... import __version__
+from .tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
-_FORMAT = 6
-_VERSION = f"{_FORMAT} {__version__}"
+_FORMAT = 7
+# Postings are deleted by giving their terms again, so the stemmer must be the same too.
+_VERSION = f"{_FORMAT} {__version__} {Stemmer.version()}"
 
 _TABLES = """
 CREATE TABLE meta (name TEXT PRIMARY KEY, value NOT NULL);
-CREATE TABLE sources (
-    source INTEGER PRIMARY KEY,
-    path TEXT NOT NULL, reader TEXT NOT NULL, member TEXT NOT NULL, topic TEXT NOT NULL,
-    stamp TEXT NOT NULL, digest TEXT NOT NULL, title TEXT NOT NULL, declined INTEGER NOT NULL
+CREATE TABLE units (
+    unit INTEGER PRIMARY KEY,
+    key TEXT NOT NULL, reader TEXT NOT NULL, member TEXT NOT NULL, topic TEXT NOT NULL,
+    is_included INTEGER NOT NULL, may_be_note INTEGER NOT NULL,
+    stamp TEXT NOT NULL, digest TEXT NOT NULL,
+    read_as TEXT NOT NULL, left_out TEXT NOT NULL, title TEXT NOT NULL
 );
-CREATE TABLE problems (source INTEGER NOT NULL, line INTEGER NOT NULL, message TEXT NOT NULL);
+CREATE TABLE problems (unit INTEGER NOT NULL, line INTEGER NOT NULL, message TEXT NOT NULL);
 CREATE TABLE entries (
-    entry INTEGER PRIMARY KEY, source INTEGER NOT NULL,
-    id TEXT NOT NULL, short_id TEXT NOT NULL, clashes INTEGER NOT NULL DEFAULT 0,
+    entry INTEGER PRIMARY KEY, unit INTEGER NOT NULL, kind TEXT NOT NULL,
+    is_reason INTEGER NOT NULL, id TEXT NOT NULL, short_id TEXT NOT NULL,
     uuid TEXT, ref TEXT NOT NULL, alias TEXT,
     title TEXT NOT NULL, types TEXT NOT NULL, status TEXT NOT NULL, evidence TEXT NOT NULL,
     member TEXT NOT NULL, topic TEXT NOT NULL,
     path TEXT NOT NULL, line INTEGER NOT NULL, end_line INTEGER NOT NULL,
-    overruled INTEGER NOT NULL
+    covers_first INTEGER NOT NULL, covers_last INTEGER NOT NULL,
+    author TEXT NOT NULL, date TEXT NOT NULL, time INTEGER NOT NULL,
+    words INTEGER NOT NULL, causes INTEGER NOT NULL, wording INTEGER NOT NULL,
+    clashes INTEGER NOT NULL, overruled INTEGER NOT NULL
 );
+CREATE INDEX entries_by_unit ON entries (unit);
+CREATE INDEX entries_by_kind ON entries (kind, is_reason, time);
+CREATE INDEX entries_by_short_id ON entries (short_id);
 CREATE INDEX entries_by_uuid ON entries (uuid) WHERE uuid IS NOT NULL;
 CREATE INDEX entries_by_ref ON entries (ref);
 CREATE INDEX entries_by_alias ON entries (alias) WHERE alias IS NOT NULL;
@@ -34,7 +46,8 @@ CREATE INDEX entries_by_place ON entries (path, line);
 CREATE INDEX entries_that_clash ON entries (clashes) WHERE clashes;
 CREATE INDEX entries_overruled ON entries (overruled) WHERE overruled;
 CREATE TABLE texts (
-    entry INTEGER PRIMARY KEY, metadata_lines TEXT NOT NULL, facts TEXT NOT NULL, text TEXT NOT NULL
+    entry INTEGER PRIMARY KEY, metadata_lines TEXT NOT NULL, facts TEXT NOT NULL,
+    topic_terms TEXT NOT NULL, text TEXT NOT NULL, files TEXT NOT NULL
 );
 CREATE TABLE refs (
     entry INTEGER NOT NULL, kind TEXT NOT NULL, written TEXT NOT NULL,
@@ -48,15 +61,15 @@ CREATE TABLE links (
 );
 CREATE INDEX links_by_source ON links (source);
 CREATE INDEX links_by_target ON links (target);
-CREATE TABLE handoffs (source INTEGER PRIMARY KEY, created_at, digest, predecessor, links);
+CREATE TABLE handoffs (unit INTEGER PRIMARY KEY, created_at, digest, predecessor, links);
 CREATE TABLE reviews (
-    source INTEGER PRIMARY KEY, handoff, verdict, note, reviewer, created_at, digest
+    unit INTEGER PRIMARY KEY, handoff, verdict, note, reviewer, created_at, digest
 );
-CREATE TABLE dead_ends (source INTEGER NOT NULL, key, terms, approach, reason);
-CREATE INDEX dead_ends_by_source ON dead_ends (source);
+CREATE TABLE dead_ends (unit INTEGER NOT NULL, key, terms, approach, reason);
+CREATE INDEX dead_ends_by_unit ON dead_ends (unit);
 CREATE TABLE words (word TEXT PRIMARY KEY, term TEXT NOT NULL) WITHOUT ROWID;
 CREATE VIRTUAL TABLE postings USING fts5 (
-    title, topic, prose, opening, tokenize = "ascii tokenchars '+#'"
+    title, topic, prose, opening, content = '', tokenize = "ascii tokenchars '+#'"
 )
 """
 
@@ -72,6 +85,7 @@ def connect(path: str, busy_seconds: float) -> sqlite3.Connection:
     """Open a cache, creating it if it is new. Raises DatabaseError for any other version."""
     db = sqlite3.connect(path, timeout=busy_seconds, isolation_level=None, check_same_thread=False)
     try:
+        db.create_function("fold", 1, _fold, deterministic=True)
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA cache_size = -16000")
         if _is_empty(db):
@@ -81,12 +95,21 @@ def connect(path: str, busy_seconds: float) -> sqlite3.Connection:
                     for statement in _TABLES.split(";"):
                         db.execute(statement)
                     set_meta(db, version=_VERSION)
-        if get_meta(db).get("version") != _VERSION:
+        if not is_current(db):
             raise sqlite3.DatabaseError("made by another version")
     except BaseException:
         db.close()
         raise
     return db
+
+
+def _fold(text: str) -> str:
+    """SQLite's own LIKE knows the letter case of ASCII alone."""
+    return " ".join(words(text)) or text
+
+
+def is_current(db: sqlite3.Connection) -> bool:
+    return get_meta(db).get("version") == _VERSION
 
 
 def _is_empty(db: sqlite3.Connection) -> bool:

@@ -7,7 +7,7 @@ from ..text import shorten
 from . import catalog, filters, tokens
 from .identity import LAST_CHARACTER
 from .matching import occurs, quoted
-from .query import NEEDS, Query
+from .query import FILTER_FIELDS, Query
 
 _MAX_RESPELLED_WORDS = 8
 _SIMILARITY = 0.75
@@ -51,7 +51,11 @@ def filter_hints(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
     """For each filter that no entry passes, the values that exist."""
     hints = []
     for one in list(dict.fromkeys(query.filters))[:_MAX_RESPELLED_WORDS]:
-        if one.negated or one.field == NEEDS or catalog.count_where(db, *filters.condition(one)):
+        is_plain = one.field in FILTER_FIELDS and one.field != "since" and not one.negated
+        if not is_plain or catalog.count_where(db, *filters.condition(one)):
+            continue
+        if one.field == "path":
+            hints.append(f"no entry has path {one.value!r}; give a file or folder of the project")
             continue
         known = [value for value, _ in catalog.field_values(db, one.field).most_common()]
         if one.field == "topic":

@@ -108,7 +108,7 @@ class BulkTokeniser(dict[bytes, str]):
     def __init__(self) -> None:
         self._stemmer = _stemmer()
         self.vocabulary: dict[str, str] = {}
-        """Each word seen, with its term."""
+        """Each word seen, with its term. The owner may empty it to learn of new words only."""
 
     def __missing__(self, chunk: bytes) -> str:
         if len(self) > 300_000:

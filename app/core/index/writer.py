@@ -1,125 +1,113 @@
-"""Putting one file's entries into the cache, or taking them out."""
+"""Putting units into the cache, and taking them out. The caller holds a transaction."""
 
 import json
+import os
 import sqlite3
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from ..model.entry import Parsed, Record, prose_of
-from ..repo import files
-from ..repo.project import Project
-from ..sources import layout, readers
-from ..sources.layout import Source
-from .freshness import Stored, is_settled
-from .identity import SHORT_ID_LENGTH, assign_ids
+from ..model.entry import Parsed
+from ..repo.project import Member
+from ..sources import layout
+from ..sources.source import Reading, Unit
+from ..sources.table import kind_of
+from . import schema
+from .catalog import stored_prose
+from .identity import assign_ids
 from .links import resolve_links
+from .rows import Batch, Row, as_batch, posting
 from .tokens import BulkTokeniser
 
-_OPENING_WORDS = 30
+_POSTINGS = "rowid, title, topic, prose, opening"
 
 
-class Writer:
-    def __init__(self, db: sqlite3.Connection, project: Project, listed_at: float) -> None:
-        self.files_read = 0
-        self.files_parsed = 0
-        self._db = db
-        self._project = project
-        self._listed_at = listed_at
-        self._tokeniser = BulkTokeniser()
-
-    def update(self, source: Source, stamp: str, before: Stored | None) -> Stored:
-        self.files_read += 1
-        try:
-            content = files.read(self._project.absolute(source.path), self._project.boundaries)
-        except files.Unreadable as error:
-            return self._store(source, str(error), str(error), before, _skipped(error))
-        digest = files.blob_id(content.data)
-        if not is_settled(content.changed_at, self._listed_at):
-            stamp = digest
-        if before and before.digest == digest:
-            self._db.execute("UPDATE sources SET stamp = ? WHERE source = ?", (stamp, before.row))
-            return before._replace(stamp=stamp)
-        self.files_parsed += 1
-        try:
-            parsed = readers.parse(source.reader, files.decode(content.data), source.path)
-        except files.Unreadable as error:
-            parsed = _skipped(error)
-        return self._store(source, stamp, digest, before, parsed)
-
-    def add(self, source: Source, parsed: Parsed) -> None:
-        """Entries that come from no file."""
-        self._store(source, "", "", None, parsed)
-
-    def _store(
-        self, source: Source, stamp: str, digest: str, before: Stored | None, parsed: Parsed | None
-    ) -> Stored:
-        if before:
-            self.remove(source, before)
-        # A file that only might be a record, and cannot be read, must not switch notes off.
-        unproven = source.reader in (layout.MAYBE_ADR, layout.MAYBE_TOPIC)
-        declined = parsed is None or (unproven and not parsed.records)
-        parsed = parsed or Parsed("", [])
-        self._insert("sources", [(None, *source, stamp, digest, parsed.title, declined)])
-        (row,) = self._db.execute("SELECT last_insert_rowid()").fetchone()
-        self._insert("problems", [(row, *problem) for problem in parsed.problems])
-        for table, values in parsed.rows:
-            self._insert(table, [(row, *values)])
-        self._add_entries(row, source, parsed.records)
-        return Stored(row, stamp, digest, declined)
-
-    def _add_entries(self, source_row: int, source: Source, records: Sequence[Record]) -> None:
-        terms = self._tokeniser.terms
-        file_name = source.topic.rpartition("/")[2] if source.reader != layout.ADR else ""
-        (last,) = self._db.execute("SELECT coalesce(max(entry), 0) FROM entries").fetchone()
-        entries, texts, refs, postings = [], [], [], []
-        for entry, record in enumerate(records, start=last + 1):
-            prose = prose_of(record.text, record.metadata_lines)
-            topic = " ".join(dict.fromkeys(terms(f"{record.heading_trail} {file_name}").split()))
-            offsets = " ".join(map(str, record.metadata_lines))
-            entries.append((entry, source_row, *_columns(source, record)))
-            texts.append((entry, offsets, json.dumps(record.facts), record.text))
-            refs += [(entry, *reference) for reference in record.references]
-            said = terms(prose)
-            opening = " ".join(said.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])
-            postings.append((entry, terms(record.title), topic, said, opening))
-        self._insert("entries", entries)
-        self._insert("texts", texts)
-        self._insert("refs", refs)
-        self._insert("postings (rowid, title, topic, prose, opening)", postings)
-
-    def _insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
-        if rows:
-            marks = ", ".join("?" * len(rows[0]))
-            self._db.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
-
-    def remove(self, source: Source, stored: Stored) -> None:
-        entries = self._db.execute(
-            "SELECT entry FROM entries WHERE path = ? AND source = ?", (source.path, stored.row)
-        ).fetchall()
-        self._db.executemany("DELETE FROM postings WHERE rowid = ?", entries)
-        for table in ("texts", "refs", "entries"):
-            self._db.executemany(f"DELETE FROM {table} WHERE entry = ?", entries)
-        for table in ("problems", "handoffs", "reviews", "dead_ends", "sources"):
-            self._db.execute(f"DELETE FROM {table} WHERE source = ?", (stored.row,))
-
-    def finish(self) -> None:
-        """Redo what depends on more than one file."""
-        self._db.executemany(
-            "INSERT OR IGNORE INTO words VALUES (?, ?)", sorted(self._tokeniser.vocabulary.items())
-        )
-        assign_ids(self._db)
-        resolve_links(self._db, self._project.members)
+def add(db: sqlite3.Connection, batch: Batch) -> None:
+    """A unit's entries get rows that follow one another, which the ranking relies on."""
+    unit, entry = db.execute(
+        "SELECT (SELECT coalesce(max(unit), 0) FROM units),"
+        " (SELECT coalesce(max(entry), 0) FROM entries)"
+    ).fetchone()
+    tables: dict[str, list[Row]] = {}
+    for described, (stamp, digest, parsed, read_as, left_out), entries in batch.units:
+        if parsed is None or entries is None:
+            continue
+        unit += 1
+        row = (unit, *described, stamp, digest, read_as, left_out, parsed.title)
+        tables.setdefault("units", []).append(row)
+        for table, values in [*(("problems", one) for one in parsed.problems), *parsed.rows]:
+            tables.setdefault(table, []).append((unit, *values))
+        for one in entries:
+            entry += 1
+            tables.setdefault("entries", []).append((entry, unit, *one.entry))
+            tables.setdefault("texts", []).append((entry, *one.text))
+            if one.refs:
+                tables.setdefault("refs", []).extend((entry, *ref) for ref in one.refs)
+            if one.posting:
+                tables.setdefault(f"postings ({_POSTINGS})", []).append((entry, *one.posting))
+    for table, rows in tables.items():
+        db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+    db.executemany("INSERT OR IGNORE INTO words VALUES (?, ?)", sorted(batch.vocabulary.items()))
 
 
-def _columns(source: Source, record: Record) -> tuple[object, ...]:
-    ref = source.path if record.anchor is None else f"{source.path}#{record.anchor}"
-    topic = source.topic if record.topic is None else record.topic
-    names = (record.uuid or ref, record.uuid[:SHORT_ID_LENGTH] or ref, False)
-    return (
-        *(*names, record.uuid or None, ref, record.alias or None),
-        *(record.title, "\n".join(record.types), record.status, record.evidence),
-        *(source.member, topic, source.path, record.line, record.end_line, False),
+def restamp(db: sqlite3.Connection, stamps: Iterable[tuple[str, int]]) -> None:
+    db.executemany("UPDATE units SET stamp = ? WHERE unit = ?", stamps)
+
+
+def remove(db: sqlite3.Connection, units: Sequence[int], tokeniser: BulkTokeniser) -> None:
+    if not units:
+        return
+    chosen, values = "unit IN (SELECT value FROM json_each(?))", [json.dumps(list(units))]
+    texts = db.execute(
+        "SELECT entry, title, topic_terms, text, metadata_lines FROM entries JOIN texts"
+        f" USING (entry) WHERE {chosen} AND +is_reason ORDER BY entry",
+        values,
+    ).fetchall()
+    db.executemany(
+        f"INSERT INTO postings (postings, {_POSTINGS}) VALUES ('delete', ?, ?, ?, ?, ?)",
+        (
+            (entry, *posting(title, topic, stored_prose(text, offsets), tokeniser))
+            for entry, title, topic, text, offsets in texts
+        ),
+    )
+    for table in ("texts", "refs"):
+        entries = f"SELECT entry FROM entries WHERE {chosen}"
+        db.execute(f"DELETE FROM {table} WHERE entry IN ({entries})", values)
+    for table in ("entries", "problems", "handoffs", "reviews", "dead_ends", "units"):
+        db.execute(f"DELETE FROM {table} WHERE {chosen}", values)
+
+
+def relate(db: sqlite3.Connection, members: Sequence[Member]) -> None:
+    """Redo what depends on more than one unit."""
+    assign_ids(db)
+    resolve_links(db, members)
+
+
+def mark_changed(db: sqlite3.Connection) -> None:
+    """Whoever holds row numbers or counts must drop them."""
+    counts = db.execute(
+        "SELECT kind, sum(is_reason) FROM entries GROUP BY kind HAVING sum(is_reason)"
+    ).fetchall()
+    units: Counter[str] = Counter()
+    for reader, count in db.execute("SELECT read_as, count(*) FROM units GROUP BY 1"):
+        if reader not in ("", layout.REVIEW):
+            units[kind_of(reader)] += count
+    generation = os.urandom(8).hex()
+    schema.set_meta(
+        db,
+        generation=generation,
+        key=generation,
+        counts=json.dumps(dict(counts)),
+        units=json.dumps(units),
     )
 
 
-def _skipped(error: files.Unreadable) -> Parsed:
-    return Parsed("", [], [(0, f"skipped: {error}")])
+def fill(db: sqlite3.Connection, files: Iterable[tuple[str, Parsed]]) -> None:
+    """With records that come from no project."""
+    tokeniser = BulkTokeniser()
+    with schema.transaction(db, write=True):
+        for path, parsed in files:
+            reading = Reading("", "", parsed, layout.TOPIC)
+            add(db, as_batch([Unit(path, layout.TOPIC)], [reading], tokeniser))
+        relate(db, [])
+        mark_changed(db)
+        schema.set_meta(db, root_name="", lists_notes="")

@@ -124,11 +124,23 @@ class Hit(NamedTuple):
     gist: str
     score: float = 0.0
     successor: Successor | None = None
+    kind: str = RECORD
+    author: str = ""
+    date: str = ""
+    """With `author`, only of a commit."""
+    copies: int = 0
+    """How many hits with the same text it stands for, beside itself."""
+
+    @property
+    def commit(self) -> str:
+        """The full hash, or empty."""
+        return self.id if self.kind == COMMIT else ""
 
     @property
     def successor_relation(self) -> str:
         """A record can have a successor and still hold in part."""
-        return "superseded by" if self.status == SUPERSEDED else "successor:"
+        relations = {SUPERSEDED: "superseded by", REVERTED: "reverted by"}
+        return relations.get(self.status, "successor:")
 
 
 class Link(NamedTuple):
@@ -147,6 +159,10 @@ class Detail(NamedTuple):
     prose: str
     facts: list[tuple[str, str]]
     reader: str
+    files: Sequence[str] = ()
+    """Those that a commit changed."""
+    covers: tuple[int, int] = (0, 0)
+    """The lines of code that a comment speaks of."""
 
 
 def prose_of(text: str, metadata_lines: Sequence[int]) -> str:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..errors import BadInput
 from ..handoffs.archive import Archive
 from ..handoffs.steps import step_key
-from ..index import catalog
 from ..sources import layout
 from ..text import printable, shorten
 from ..workspace import Workspace
@@ -88,16 +87,11 @@ def _topic(workspace: Workspace, wanted: str) -> str:
 
 def _recorded(workspace: Workspace) -> list[tuple[str, str, str]]:
     """Each entry that names a handoff as its source, with that source and what it rejects."""
-    condition = (
-        "entry IN (SELECT entry FROM texts WHERE instr(facts, ?))"
-        " AND source IN (SELECT source FROM sources WHERE reader = ?)"
-    )
-    values = [f'"{_LEAD}', layout.TOPIC]
-    details = workspace.read(
-        lambda db: [catalog.detail(db, row) for row in catalog.hits_where(db, condition, values)]
-    )
+    index = workspace.index
+    details = [index.get(hit.id) for hit in index.with_fact(_LEAD)]
     return [
         (detail.hit.id, dict(detail.facts).get("Source", ""), _key(approach))
         for detail in details
+        if detail.reader == layout.TOPIC
         for approach in _APPROACH.findall(detail.prose)
     ]

@@ -11,7 +11,7 @@ from ..repo.project import CONFIG_FILE, Project
 from ..sources import layout, readers
 from ..text import counted
 from ..workspace import Workspace
-from . import kept_notes, project_file, rehearsal, topic_files
+from . import project_file, rehearsal, topic_files
 from .change import Change, read
 from .lines import as_read
 from .project_file import ProjectFile
@@ -53,8 +53,7 @@ def plan_init(workspace: Workspace, context: str = "") -> Change:
     project = workspace.project
     if project.members[0].configured:
         return Change(project.root, "this is a Keep the Why project already")
-    query = "SELECT path, title FROM sources WHERE reader = ? AND NOT declined ORDER BY path"
-    topics = dict(workspace.read(lambda db: db.execute(query, (layout.MAYBE_TOPIC,)).fetchall()))
+    topics = {one.path: one.title for one in workspace.index.files(layout.MAYBE_TOPIC)}
     found = list(dict.fromkeys(map(posixpath.dirname, topics)))
     context = _checked(context) if context else _chosen(project, found)
     names = topic_files.topic_names_in(project.absolute(context))
@@ -70,11 +69,10 @@ def plan_init(workspace: Workspace, context: str = "") -> Change:
     project_id = f"{uuid.uuid4()}---{topic_files.slug(os.path.basename(project.root))}"
     schema = _schema(context, project_id, texts)
     config = _CONFIG.format(id=project_id, context=context, schema=schema)
-    kept = kept_notes.keeping_notes(workspace)
     # The config comes last: without it, the other files change nothing.
-    steps = [*kept, *(present[name].edited(text) for name, text in texts.items())]
+    steps = [present[name].edited(text) for name, text in texts.items()]
     steps.append(read(project, CONFIG_FILE).edited(config))
-    notes = [kept_notes.NOTE] * len(kept)
+    notes: list[str] = []
     if names:
         notes.append(f"{counted(len(names), 'topic file')} adopted, at context-schema {schema}")
     notes += _lost(found, context)

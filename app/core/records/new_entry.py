@@ -10,7 +10,7 @@ from ..model.entry import ACTIVE, IN_QUESTION, OPEN, TYPES
 from ..repo.project import Project
 from ..sources.ktw.reading import parse_topic
 from ..workspace import Workspace
-from . import kept_notes, rehearsal, topic_files, wording
+from . import rehearsal, topic_files, wording
 from .change import Change, read
 from .edits import Edit
 from .lines import as_read, lines_of, with_paragraphs
@@ -54,11 +54,10 @@ def plan_new(workspace: Workspace, draft: Draft) -> Change:
     text = with_paragraphs(text, len(lines_of(text)), lines)
     if entry_id not in (record.uuid for record in parse_topic(as_read(text), place.path).records):
         raise BadInput(f"{place.path} ends inside a code fence, which would hide it; close that")
-    config = kept_notes.keeping_notes(workspace)
-    steps = [*config, file.edited(text), *_listing(project, place, title)]
+    steps = [file.edited(text), *_listing(project, place, title)]
     rehearsal.check_no_worse(project, place.member, steps)
     summary = f"add “{title}” to {place.topic}"
-    return Change(project.root, summary, steps, entry_id, [kept_notes.NOTE] * len(config))
+    return Change(project.root, summary, steps, entry_id)
 
 
 def _lines(draft: Draft, entry_id: str) -> list[str]:

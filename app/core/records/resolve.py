@@ -47,7 +47,7 @@ def is_adr(detail: Detail) -> bool:
 
 def statuses_for(detail: Detail) -> Sequence[str]:
     if detail.reader not in (layout.TOPIC, layout.MAYBE_TOPIC, *_ADRS):
-        kind = "a handoff" if detail.reader == layout.HANDOFF else "a note"
+        kind = f"a {detail.hit.kind}"
         raise BadInput(f"{detail.hit.short_id} is {kind}; only an entry or an ADR has a status")
     return tuple(adr_edits.WORDS) if is_adr(detail) else STATUSES
 

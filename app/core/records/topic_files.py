@@ -33,10 +33,10 @@ class TopicFile(NamedTuple):
 
 
 def known_topics(workspace: Workspace) -> dict[str, TopicFile]:
-    query = "SELECT topic, member, path FROM sources WHERE reader = ? ORDER BY topic"
-    rows = workspace.read(lambda db: db.execute(query, (layout.TOPIC,)).fetchall())
-    project = workspace.project
-    return {name: TopicFile(name, member_named(project, of), path) for name, of, path in rows}
+    return {
+        one.topic: TopicFile(one.topic, member_named(workspace.project, one.member), one.path)
+        for one in sorted(workspace.index.files(layout.TOPIC), key=lambda one: one.topic)
+    }
 
 
 def topic_file(workspace: Workspace, topic: str) -> TopicFile:

@@ -29,6 +29,9 @@ class _Index(_Table):
     notes: _Patterns | None = None
     adr: _Patterns = []
     exclude: _Patterns = []
+    include: _Patterns = []
+    comments: bool = True
+    commits: bool = True
 
 
 class _TeamConfig(_Table):
@@ -47,4 +50,4 @@ def parse_team_config(text: str, path: str) -> IndexConfig:
         raise BadInput(f"{path}: {faults_of(error, unknown_key=unknown)}") from None
     except ValueError as error:
         raise BadInput(f"{path}: not valid TOML: {error}") from None
-    return IndexConfig(index.notes, index.adr, index.exclude)
+    return IndexConfig(**index.model_dump())

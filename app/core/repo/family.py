@@ -167,7 +167,7 @@ class FamilyReader:
     def _read_team_config(self, root: str) -> IndexConfig:
         text = self._read_text(root, TEAM_CONFIG)
         if text is None:
-            return IndexConfig(notes=None, adr=[], exclude=[])
+            return IndexConfig(None, [], [], [])
         from .config import parse_team_config
 
         return parse_team_config(text, os.path.join(root, TEAM_CONFIG))

@@ -6,12 +6,14 @@ when it moves. This follows the Id, title or prose through renames and moves bet
 
 import os
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
-from ..model.entry import Detail, Record, prose_of
+from ..model.entry import Detail, Hit, Record, prose_of
 from ..sources import layout, readers
 from ..sources.docs.formats import SUFFIXES
 from ..system import git, git_clone
+from ..system.git_folders import shallow_edge
 from . import files
 from .file_log import Change, FileLog
 
@@ -47,6 +49,13 @@ class History(NamedTuple):
         if self.uncommitted:
             is_new = not (self.last_changed or self.caveat)
             yield "Uncommitted", "the whole entry" if is_new else "changes in the working tree"
+
+
+def commit_history(hit: Hit) -> History:
+    if not hit.date:
+        return History()
+    change = Change(hit.commit, hit.author, datetime.fromisoformat(hit.date), hit.title)
+    return History(change, change)
 
 
 def entry_history(path: str, detail: Detail) -> History:
@@ -104,7 +113,7 @@ class _Tracer:
                     return None, f"only the last {MAX_COMMITS:,} commits were read"
                 if (after := self._version(commit := change.commit, path)) is None:
                     continue
-                if not parents and commit in git_clone.shallow_edge(self._log.top):
+                if not parents and commit in shallow_edge(self._log.top):
                     return None, _SHALLOW
                 before = [v for parent in parents if (v := self._version(parent, path))]
                 if not before and parents and (start := self._moved_from(parents[0], commit, path)):

@@ -1,35 +1,57 @@
-"""Every Markdown file of a project, each with a stamp that changes when the file does."""
+"""Every file of a project, each with a stamp that changes when the file does, and its HEAD."""
 
+import contextlib
+import hashlib
 import os
+import re
+import stat
 import time
+from functools import cached_property
 
 from ..model.entry import Problem
 from ..system import git
-from . import files
+from ..system.git_folders import git_folders, shallow_edge
+from . import files, staging_copy
 from .project import Project
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
-# Listed only so that a decision record in one of these formats can be named as skipped.
-_SUFFIXES = (*MARKDOWN_SUFFIXES, ".adoc", ".rst")
-_PATHSPECS = [f":(icase)*{suffix}" for suffix in _SUFFIXES]
 STORES = (".ktw/handoffs/", ".ktw/reviews/")
-_SYMLINK_MODE = "120000"
+
+_TRACKED = ("ls-files", "-z", "-v", "--stage", "--modified")
+_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules/")
+_HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
+# Any tag but H means modified, unmerged, or a file that git was told not to check.
+_UNVOUCHED = re.compile(rb"\0(?:([^H\0]) |H 120000)[^\t]*\t([^\0]*)")
+_REGULAR = re.compile(r"\0H 100\d+ (\w+) \d\t([^\0]*)")
+# Beyond these, a file's size and times stand in for the hash of its content.
+_MAX_HASHED_FILES, _MAX_HASHED_BYTES = 200, 1_000_000
+_SLOW_SECONDS = 0.1
 
 
 class Listing:
-    """One look at the working tree.
+    """One look at the working tree. Paths are from the project's root.
 
     A clean tracked file is stamped with its blob id from git, a dirty or untracked one with the id
     of its content, and one outside git with its size and times.
     """
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, cache: str = "") -> None:
+        self.project = project
         self.taken_at = time.time()
         self.problems: list[Problem] = []
         self.uses_git = True
-        """False if any file has only its size and times to vouch for it."""
-        self._project = project
-        self._stamps: dict[str, str | None] = {}
+        """False if any folder has only sizes and times to vouch for it."""
+        self.trees: list[str] = []
+        """The folders that git listed."""
+        self.head = ""
+        """Of the root's repository. Empty without git, and before the first commit."""
+        self.outside_checkout: list[str] = []
+        """Tracked files that a sparse checkout leaves out."""
+        self.is_slow = False
+        """Git took long, and may be quicker with a `staging_copy`."""
+        self._cache = cache
+        self._tracked: dict[str, bytes] = {}
+        self._unvouched: dict[str, str] = {}
         for folder in separate_trees(project):
             if not self._add_from_git(folder):
                 self._add_from_walk(folder)
@@ -37,90 +59,163 @@ class Listing:
         for store in STORES:
             self._add_store(store)
 
-    @property
-    def paths(self) -> list[str]:
-        return list(self._stamps)
+    @cached_property
+    def stamps(self) -> dict[str, str]:
+        found = {
+            prefix + path: blob
+            for prefix, output in self._tracked.items()
+            for blob, path in _REGULAR.findall(os.fsdecode(output))
+        }
+        return {path: stamp for path, stamp in (found | self._unvouched).items() if stamp}
 
-    def stamp(self, path: str) -> str | None:
-        """None for a file that is gone. Content is hashed only for the files asked about."""
-        if self._stamps[path] is None:
-            try:
-                content = files.read(self._project.absolute(path), self._project.boundaries)
-                self._stamps[path] = files.blob_id(content.data)
-            except files.Missing:
-                return None
-            except files.Unreadable as error:
-                self._stamps[path] = str(error)
-        return self._stamps[path]
+    @cached_property
+    def fingerprint(self) -> str:
+        """Differs whenever a stamp or the history does, and is quicker to take than `stamps`."""
+        digest = hashlib.sha1(usedforsecurity=False)
+        for output in self._tracked.values():
+            digest.update(output)
+        history = [self.head, self.mailmap, sorted(self.shallow_edge)]
+        attributes = [_stamp(local_attributes(folder), may_hash=True) for folder in self.trees]
+        digest.update(ascii((self.project, self._unvouched, history, attributes)).encode())
+        return digest.hexdigest()
+
+    @cached_property
+    def top(self) -> str:
+        """That of the root's repository, or empty."""
+        return git.toplevel(self.project.root) or ""
+
+    @cached_property
+    def shallow_edge(self) -> frozenset[str]:
+        return shallow_edge(self.top) if self.head else frozenset()
+
+    @cached_property
+    def mailmap(self) -> str:
+        """Its stamp."""
+        return _stamp(os.path.join(self.top, ".mailmap"), may_hash=True) if self.head else ""
 
     def _add_from_git(self, folder: str) -> bool:
-        top = git.toplevel(folder)
-        options = ("-z", "-v", "--stage", "--modified", "--others", "--exclude-standard")
+        if (top := git.toplevel(folder)) is None:
+            return False
         try:
-            output = top and git.run(folder, "ls-files", *options, "--", *_PATHSPECS)
-        except git.GitMissing:
+            tracked, untracked, head = self._ask_git(folder, top)
+            if not (tracked or untracked) and folder != top and _is_ignored(folder):
+                return False
+        except git.GitMissing as error:
+            message = f"no commit is searched: {error.complaint}"
+            self.problems.append(Problem(self._prefix(folder) or ".", 0, message))
             return False
-        if output is None or (not output and folder != top and _is_ignored(folder)):
-            return False
-        found: dict[str, str | None] = {}
-        for record in output.split("\0")[:-1]:
-            if record[0] == "?":
-                found[record[2:]] = None
-                continue
-            fields, _, path = record.partition("\t")
-            tag, mode, blob, _ = fields.split(" ")
-            # Any tag but H means modified, unmerged, or a file that git was told not to check.
-            vouched = tag == "H" and mode != _SYMLINK_MODE and path not in found
-            found[path] = blob if vouched else None
-        self._add(folder, found)
+        prefix = self._prefix(folder)
+        self.trees.append(folder)
+        if not prefix:
+            self.head = head.decode().strip() or git.head(folder) or ""
+        self._tracked[prefix] = b"\0" + tracked
+        tags = {os.fsdecode(path): tag for tag, path in _UNVOUCHED.findall(self._tracked[prefix])}
+        paths = [*tags, *os.fsdecode(untracked).split("\0")[:-1]]
+        may_hash = len(paths) <= _MAX_HASHED_FILES
+        for path in paths:
+            stamp = self._unvouched[prefix + path] = _stamp(f"{folder}/{path}", may_hash=may_hash)
+            if not stamp and tags.get(path) in (b"S", b"s"):
+                self.outside_checkout.append(prefix + path)
         return True
+
+    def _ask_git(self, folder: str, top: str) -> tuple[bytes, bytes, bytes]:
+        may_copy = bool(self._cache) and folder == self.project.root
+        variables = staging_copy.variables(top, self._cache) if may_copy else {}
+        started = time.time()
+        with contextlib.ExitStack() as running:
+            tracked, untracked, head = (
+                running.enter_context(
+                    contextlib.closing(git.Call(folder, one, variables=variables))
+                )
+                for one in (_TRACKED, _UNTRACKED, _HEAD)
+            )
+            try:
+                answers = tracked.output(), untracked.output(), head.output(ok=(0, 1))
+            except git.GitError:
+                if not variables:
+                    raise
+                answers = None
+        # Git takes a staging area that is gone for an empty one.
+        if answers is None or not all(map(os.path.exists, variables.values())):
+            staging_copy.discard(self._cache)
+            self._cache = ""
+            return self._ask_git(folder, top)
+        self.is_slow |= may_copy and not variables and time.time() - started > _SLOW_SECONDS
+        return answers
+
+    def _prefix(self, folder: str) -> str:
+        base = files.relative(folder, self.project.root)
+        return "" if base == "." else f"{base}/"
 
     def _add_from_walk(self, folder: str) -> None:
         self.uses_git = False
-        self._add(folder, self._walk(folder, _SUFFIXES, obey_gitignore=True))
+        self._walk(folder, ("",), obey_gitignore=True)
 
-    def _walk(
-        self, folder: str, suffixes: tuple[str, ...], *, obey_gitignore: bool
-    ) -> dict[str, str | None]:
+    def _walk(self, folder: str, suffixes: tuple[str, ...], *, obey_gitignore: bool) -> None:
         from .walk import walk
 
         found, unreadable = walk(folder, suffixes, obey_gitignore=obey_gitignore)
         self.problems += [
-            Problem(files.relative(path, self._project.root), 0, "skipped: unreadable folder")
+            Problem(files.relative(path, self.project.root), 0, "skipped: unreadable folder")
             for path in unreadable
         ]
-        return found
-
-    def _add(self, folder: str, found: dict[str, str | None]) -> None:
-        base = files.relative(folder, self._project.root)
-        prefix = "" if base == "." else f"{base}/"
+        prefix = self._prefix(folder)
         for path, stamp in found.items():
-            if path.lower().endswith(_SUFFIXES):
-                self._stamps[prefix + path] = stamp
+            self._unvouched[prefix + path] = stamp or _stamp(f"{folder}/{path}", may_hash=True)
 
     def _add_ignored_contexts(self) -> None:
         """A context folder that config names is read even if git ignores all of it."""
-        seen = {path.rpartition("/")[0] or "." for path in self._stamps}
-        for member in self._project.members:
-            if member.context and member.context not in seen:
-                folder = self._project.absolute(member.context)
+        for member in self.project.members:
+            if member.context and not self._has_markdown_in(member.context):
+                folder = self.project.absolute(member.context)
                 if not self.uses_git or _is_ignored(folder):
                     self._add_from_walk(folder)
 
+    def _has_markdown_in(self, folder: str) -> bool:
+        inside = "" if folder == "." else f"{folder}/"
+        name = r"[^/\0]*\.(?i:md|markdown|mdx)\0"
+        others = "\t" + "\0\t".join(self._unvouched) + "\0"
+        return any(
+            re.search(os.fsencode(f"\t{re.escape(inside.removeprefix(prefix))}{name}"), output)
+            for prefix, output in [*self._tracked.items(), ("", os.fsencode(others))]
+            if inside.startswith(prefix)
+        )
+
     def _add_store(self, store: str) -> None:
         """Not through git: these files count even if ignored, and thousands may be untracked."""
-        folder = self._project.absolute(store)
+        folder = self.project.absolute(store)
         if not os.path.exists(folder):
             return
-        if not files.is_within(os.path.realpath(folder), self._project.root):
+        if files.is_within(os.path.realpath(folder), self.project.root):
+            self._walk(folder, (".json",), obey_gitignore=False)
+        else:
             self.problems.append(Problem(store, 0, "skipped: a symlink that leaves the project"))
-            return
-        found = self._walk(folder, (".json",), obey_gitignore=False)
-        self._stamps |= {store + path: stamp for path, stamp in found.items()}
+
+
+def local_attributes(folder: str) -> str:
+    """The path of the attributes that only this clone has."""
+    return os.path.join(git_folders(git.toplevel(folder) or folder).common, "info", "attributes")
+
+
+def _stamp(path: str, *, may_hash: bool) -> str:
+    """Empty for a file that is gone, and for a folder."""
+    try:
+        status = os.stat(path)
+        if stat.S_ISDIR(status.st_mode):
+            return ""
+        is_small = stat.S_ISREG(status.st_mode) and status.st_size <= _MAX_HASHED_BYTES
+        if may_hash and is_small and not os.path.islink(path):
+            with open(path, "rb") as file:
+                return files.blob_id(file.read())
+        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    except OSError as error:
+        return f"error {error.errno}" if os.path.lexists(path) else ""
 
 
 def _is_ignored(folder: str) -> bool:
-    return git.ask(folder, "check-ignore", "--quiet", ".") is not None
+    with contextlib.suppress(git.GitMissing):
+        return git.ask(folder, "check-ignore", "--quiet", ".") is not None
+    return False
 
 
 def separate_trees(project: Project) -> list[str]:

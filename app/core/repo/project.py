@@ -6,6 +6,7 @@ the cache, with everything that was looked at to reach it, and reused while all 
 
 import contextlib
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import memo
@@ -33,9 +34,12 @@ class Member(NamedTuple):
 
 
 class IndexConfig(NamedTuple):
-    notes: list[str] | None
-    adr: list[str]
-    exclude: list[str]
+    notes: Sequence[str] | None = None
+    adr: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    include: Sequence[str] = ()
+    comments: bool = True
+    commits: bool = True
 
 
 class Project(NamedTuple):

@@ -22,7 +22,8 @@ def walk(
     """Each file's stamp by relative path (None for a symlink), and the unreadable folders."""
     found: dict[str, str | None] = {}
     unreadable: list[str] = []
-    pending: list[tuple[str, list[_Rule]]] = [("", [])]
+    excluded = _rules(top, "", ".git/info/exclude") if obey_gitignore else []
+    pending: list[tuple[str, list[_Rule]]] = [("", excluded)]
     for visited, (prefix, rules) in enumerate(pending):
         if visited >= MAX_FOLDERS:
             raise BadInput(
@@ -38,7 +39,7 @@ def walk(
         if prefix and any(marker in entries for marker in _TOOL_MARKERS):
             continue
         if obey_gitignore and ".gitignore" in entries:
-            rules = [*_gitignore(top, prefix), *rules]
+            rules = [*_rules(top, prefix, ".gitignore"), *rules]
         for name, entry in entries.items():
             path = prefix + name
             if entry.is_dir(follow_symlinks=False):
@@ -58,13 +59,13 @@ def _ignored(path: str, rules: list[_Rule]) -> bool:
     return bool(rules) and next((seen for rule in rules if (seen := rule(path)) is not None), False)
 
 
-def _gitignore(top: str, prefix: str) -> list[_Rule]:
-    from pathspec import GitIgnoreSpec
-
+def _rules(top: str, prefix: str, name: str) -> list[_Rule]:
     try:
-        text = files.read_text(os.path.join(top, prefix, ".gitignore"), [top])
+        text = files.read_text(os.path.join(top, prefix, name), [top])
     except files.Unreadable:
         return []
+    from pathspec import GitIgnoreSpec
+
     usable = []
     for line in text.split("\n"):
         # Like git, pass over a malformed pattern and keep the others.

@@ -1,37 +1,31 @@
-"""Reading a file with the reader that `sources` chose. Each parser is imported when first used."""
+"""Reading a file's text with a given reader, such as an earlier version of it from git."""
 
 from functools import partial
 
-from ..model.entry import Parsed
+from ..model.entry import RECORD, Parsed
 from ..repo import conflicts
+from ..repo.project import Project
+from . import layout
 from .conflicted import parse_conflicted
-from .layout import ADR, HANDOFF, MAYBE_ADR, MAYBE_TOPIC, TOPIC, WORK_LOG
+from .file_source import FileSource
+from .source import Unit
+from .table import kind_of, source_of, sources
 
 
 def parse(reader: str, text: str, path: str) -> Parsed | None:
     """None if the file is declined."""
-    parse_side = partial(_parse, reader, path=path)
-    if path.endswith(".json") or not (conflict := conflicts.find(text)):
+    source = source_of(reader)
+    assert isinstance(source, FileSource)
+    parse_side = partial(source.parse, reader, path=path)
+    if not layout.is_markdown(path) or not (conflict := conflicts.find(text)):
         return parse_side(text)
-    is_one_entry = reader in (ADR, MAYBE_ADR, HANDOFF)
+    is_one_entry = reader in (layout.ADR, layout.MAYBE_ADR, layout.HANDOFF)
     return parse_conflicted(text, conflict, parse_side, is_one_entry=is_one_entry)
 
 
-def _parse(reader: str, text: str, path: str) -> Parsed | None:
-    if reader in (TOPIC, MAYBE_TOPIC):
-        from .ktw.reading import parse_topic
-
-        parsed = parse_topic(text, path)
-        has_fields = any(record.status or record.uuid for record in parsed.records)
-        return parsed if reader == TOPIC or has_fields else None
-    if reader in (ADR, MAYBE_ADR):
-        from .adr.reading import parse_adr
-
-        return parse_adr(text, path, must_look_like_one=reader == MAYBE_ADR)
-    if reader in WORK_LOG:
-        from ..handoffs.indexing import index_handoff, index_review
-
-        return index_handoff(text, path) if reader == HANDOFF else index_review(text)
-    from .docs.reading import parse_notes
-
-    return parse_notes(text, path)
+def record_reader(project: Project, path: str) -> str:
+    """The reader of a file of records at this path, whether or not it exists. Else empty."""
+    offered = (one for one in sources() if isinstance(one, FileSource))
+    claims = (one.claim(project, path) for one in offered if path.lower().endswith(one.SUFFIXES))
+    unit = next(filter(None, claims), None)
+    return unit.reader if isinstance(unit, Unit) and kind_of(unit.reader) == RECORD else ""

@@ -7,15 +7,6 @@ from . import git, git_objects
 UNSHALLOW = "run `git fetch --unshallow`"
 
 
-def shallow_edge(top: str) -> set[str]:
-    """A shallow clone's oldest commits, which seem to have written everything."""
-    place = git.run(top, "rev-parse", "--git-path", "shallow").removesuffix("\n")
-    if not os.path.isfile(path := os.path.join(top, place)):
-        return set()
-    with open(path, encoding="ascii") as file:
-        return set(file.read().split())
-
-
 def partial_cure(folder: str) -> str:
     """How a partial clone gets all of its history. Empty for any other."""
     listed = git.ask(folder, "config", "--get-regexp", r"^remote\..*\.partialclonefilter$")

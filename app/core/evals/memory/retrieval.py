@@ -1,7 +1,5 @@
 """A conversation in the index that `ktw find` uses, and how much of the evidence it finds."""
 
-import sqlite3
-import threading
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
 from itertools import groupby
@@ -10,14 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...embed import model
 from ...errors import BadInput
-from ...index import schema
-from ...index.finder import Rank, find
+from ...index.finder import Rank
+from ...index.index import Index
 from ...index.query import parse_query, words_query
-from ...index.ranking import Ranker
-from ...index.writer import Writer
 from ...model.entry import Parsed, Record
-from ...repo.project import IndexConfig, Project
-from ...sources.layout import NOTES, Source
 from .locomo import CATEGORIES, Locomo, Turn
 
 if TYPE_CHECKING:
@@ -27,29 +21,24 @@ TURNS_SHOWN = 10
 DEPTHS = (1, 5, TURNS_SHOWN)
 
 
-def index_of(turns: Sequence[Turn]) -> sqlite3.Connection:
+def index_of(turns: Sequence[Turn]) -> Index:
     """A turn is an entry, and a session is a topic whose title is its date. It is in memory."""
-    db = schema.connect(":memory:", 0)
-    writer = Writer(db, Project("", [], IndexConfig(None, [], []), []), 0)
-    with schema.transaction(db, write=True):
-        for session, said in groupby(enumerate(turns), lambda one: one[1].session):
-            records = [
-                Record("", str(at), at, at, f"{turn.speaker}: {turn.text}", (), turn.date)
-                for at, turn in said
-            ]
-            writer.add(Source(f"{session:09}", NOTES, "", ""), Parsed("", records))
-        writer.finish()
-    return db
+    return Index.of(
+        (f"{session:09}", Parsed("", [_as_record(at, turn) for at, turn in said]))
+        for session, said in groupby(enumerate(turns), lambda one: one[1].session)
+    )
+
+
+def _as_record(at: int, turn: Turn) -> Record:
+    return Record("", str(at), at, at, f"{turn.speaker}: {turn.text}", (), turn.date)
 
 
 class Memory:
     def __init__(self, turns: Iterable[Turn], rank: Rank = "bm25") -> None:
         self._turns = list(turns)
-        self._lock = threading.Lock()
-        self._ranker = Ranker("")
-        self._db = index_of(self._turns)
+        self._index = index_of(self._turns)
         self._rank = rank
-        self._meanings = None if rank == "bm25" else _embedded(self._db)
+        self._meanings = None if rank == "bm25" else _embedded(self._index)
 
     def search(self, question: str) -> list[Turn]:
         """Best first."""
@@ -58,21 +47,19 @@ class Memory:
             return []  # An empty query lists everything.
         alone = self._rank == "embed"
         probe = self._meanings.probe(question, alone=alone) if self._meanings else None
-        with self._lock:
-            found = find(self._db, self._ranker, text, parse_query(text), TURNS_SHOWN, probe)
+        found = self._index.search(text, parse_query(text), TURNS_SHOWN, probe)
         return [self._turns[hit.line] for hit in found.hits]
 
     def close(self) -> None:
-        self._db.close()
+        self._index.close()
 
 
-def _embedded(db: sqlite3.Connection) -> "Meanings":
+def _embedded(index: Index) -> "Meanings":
     model.ensure(lambda _: None)
     from ...embed import builder
     from ...index.meanings import Meanings
-    from ...index.passages import passages
 
-    builder.build(passages(db), lambda _: None)
+    builder.build(index.passages(), lambda _: None)
     return Meanings("", lambda: None)
 
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...code.revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision
+from ...index.catalog import Document
 from ...model.entry import Record
 from ...repo import files
 from ...sources import layout
 from ...system import git
-from .documents import Document
 
 _MAX_COMMITS = 1_000
 _COMMIT = re.compile(r"\x01(\w+) ([^\0]*)\0([^\x01]*)")

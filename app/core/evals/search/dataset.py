@@ -11,12 +11,13 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...errors import BadInput
+from ...index.catalog import Document
 from ...repo import files
 from ...sources import layout, readers
 from ...workspace import Workspace
 from ..reading import decode
 from .copying import Copy, Original
-from .documents import Document, documents_of
+from .documents import documents_of
 from .growth import GROWTH_FILE, Growth, Mode, growth_of
 from .snapshot import INDEX, copy_project, open_copy, root_of
 from .vocabulary import NEIGHBOURS, Exchange, neighbour_groups
@@ -137,5 +138,4 @@ def _heading(name: str) -> str:
 
 
 def _ids_by_place(workspace: Workspace) -> dict[tuple[str, int], str]:
-    rows = workspace.read(lambda db: db.execute("SELECT path, line, id FROM entries").fetchall())
-    return {(path, line): one for path, line, one in rows}
+    return {(one.path, one.line): one.id for one in workspace.index.texts()}

@@ -8,14 +8,14 @@ from itertools import chain, islice
 
 from ...context.graph import UP, Graph
 from ...errors import BadInput
-from ...index import catalog
+from ...index.catalog import Document
 from ...index.query import filter_text, words_query
 from ...model.entry import HANDOFF, NEEDS_REVIEW, OPEN
 from ...system import git, git_clone
 from ...text import printable
 from ...workspace import Workspace
 from .commits import Addition, additions
-from .documents import Document, documents_of
+from .documents import documents_of
 from .growth import growth_of
 from .questions import Question, Walk
 from .wording import is_fair, says_enough, sentences
@@ -99,7 +99,7 @@ class _Maker:
         random.Random(seed).shuffle(self._entries)
         self._by_id = {one.id: one for one in kept}
         self._titles = Counter(one.title.casefold() for one in kept)
-        self._graph = Graph(workspace.read(catalog.links))
+        self._graph = Graph(workspace.index.links())
 
     def from_commits(self) -> Iterator[Question]:
         found = additions(self._workspace.project.root, self._entries)

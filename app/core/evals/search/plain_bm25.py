@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...index.catalog import Document
 from ...index.tokens import STOP_WORDS, words
-from .documents import Document
 
 _K1, _B = 1.5, 0.75
 

@@ -4,10 +4,12 @@ import contextlib
 import os
 from pathlib import Path
 
+from ...left_out import left_out
 from ...repo import files
 from ...repo.family import FamilyReader
 from ...repo.project import CONFIG_FILE, LEGACY_CONFIG_FILE, Project
-from ...sources.layout import TEAM_CONFIG
+from ...sources import layout
+from ...sources.file_source import TEMPLATE
 from ...system import git
 from ...workspace import Workspace
 from ..suite import digest
@@ -50,11 +52,11 @@ def open_copy(copy: Path, cache: Path | None = None) -> Workspace:
 
 
 def _searched_paths(workspace: Workspace) -> list[str]:
-    paths = {TEAM_CONFIG, *workspace.refresh().synced.left_out}
-    rows = workspace.read(
-        lambda db: db.execute("SELECT path FROM sources WHERE NOT declined").fetchall()
-    )
-    paths.update(path for (path,) in rows)
+    index = workspace.index
+    readers = [layout.TOPIC, layout.MAYBE_TOPIC, layout.ADR, layout.MAYBE_ADR, *layout.WORK_LOG]
+    read = [one.path for one in index.files(*readers, *[layout.NOTES] * index.lists_notes)]
+    templates = (one.path for one in left_out(workspace) if one.reason == TEMPLATE)
+    paths = {layout.TEAM_CONFIG, *read, *templates}
     for member in workspace.project.members:
         if member.configured:
             is_legacy = not os.path.isfile(
@@ -63,7 +65,7 @@ def _searched_paths(workspace: Workspace) -> list[str]:
             paths.add(f"{member.folder}/{LEGACY_CONFIG_FILE if is_legacy else CONFIG_FILE}")
         if member.context:
             paths.update(f"{member.context}/{name}" for name in _GUIDES)
-    paths.update([os.path.join(os.path.dirname(path), INDEX) for (path,) in rows])
+    paths.update([os.path.join(os.path.dirname(path), INDEX) for path in read])
     return sorted({os.path.normpath(path) for path in paths})
 
 

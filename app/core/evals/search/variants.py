@@ -11,14 +11,14 @@ from typing import Protocol
 from urllib.parse import unquote
 
 from ...embed.project import embed_all
-from ...index import catalog
+from ...index.catalog import Document
 from ...index.finder import RANKS, Rank
 from ...index.query import parse_query
 from ...model.entry import Hit
 from ...repo import files
 from ...sources import layout
 from ...workspace import Workspace
-from .documents import Document, documents_of
+from .documents import documents_of
 from .plain_bm25 import PlainBM25
 from .questions import Question
 from .snapshot import INDEX
@@ -54,11 +54,7 @@ class _Baseline(Variant):
 
     def __init__(self, workspace: Workspace, cache: Path) -> None:
         super().__init__(workspace, cache)
-        rows = workspace.read(
-            lambda db: db.execute(
-                "SELECT DISTINCT e.path, reader FROM entries e JOIN sources USING (source)"
-            ).fetchall()
-        )
+        rows = {(one.path, one.reader) for one in workspace.index.texts()}
         folders = {posixpath.dirname(path) for path, reader in rows if reader == layout.TOPIC}
         self._indexes = {}
         for folder in sorted(folders):
@@ -146,7 +142,7 @@ class _Peer(Variant):
 
     def search(self, question: Question) -> Visit:
         ids = self._index.search(question.question, HITS)
-        hits = self.workspace.read(lambda db: catalog.hits_by_id(db, ids))
+        hits = self.workspace.index.hits(ids)
         return listing(f"search {shlex.quote(question.question)}", [hits[one] for one in ids])
 
 

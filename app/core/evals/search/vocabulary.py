@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ...context.linter import FIELD_NAMES
+from ...index.catalog import Document
 from ...index.tokens import STOP_WORDS
 from ...model.entry import EVIDENCE, STATUSES, TYPES
-from .documents import Document
 
 SHUFFLED_WORDS = 150
 NEIGHBOURS = 10

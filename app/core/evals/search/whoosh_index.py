@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...index.catalog import Document
 from ...index.tokens import STOP_WORDS
-from .documents import Document
 
 _FIELDS = ("title", "topic_title", "prose")
 

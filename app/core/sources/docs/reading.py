@@ -69,7 +69,6 @@ def parse_notes(text: str, path: str) -> Parsed:
                     metadata_lines=metadata,
                     heading_trail=trail,
                     types=[NOTE],
-                    is_reason=kinds[number] == _PROSE,
                 )
             )
     return Parsed(title, records)

@@ -88,7 +88,7 @@ class ProfilesPane(ReadingPane):
 
     def reload(self) -> None:
         self.profiles.refresh()
-        self._listings.request(lambda: [topic.name for topic in self.workspace.topics()])
+        self._listings.request(lambda: [topic.name for topic in self.workspace.index.topics()])
         self.board_changed()
 
     async def settled(self) -> None:

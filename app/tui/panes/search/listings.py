@@ -68,10 +68,10 @@ def reasons(workspace: Workspace, query: str) -> Listing:
 
 
 def topics(workspace: Workspace, query: str, toggled: frozenset[str]) -> Listing:
-    found = workspace.topics()
+    found = workspace.index.topics()
     all_open = len(found) == 1 or sum(topic.entries for topic in found) <= _OPEN_ALL_TOPICS_UP_TO
     opened = {
-        topic.name: workspace.topic_entries(topic.name)
+        topic.name: workspace.index.topic_entries(topic.name)
         for topic in found
         if all_open != (topic.name in toggled)
     }

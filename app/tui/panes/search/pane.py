@@ -140,9 +140,11 @@ class SearchPane(Answers):
         self.post_message(Go(Place("search", CHANGES)))
 
     def action_filter(self) -> None:
-        query, values = self.box.value, self.workspace.field_values
+        query, workspace = self.box.value, self.workspace
         self._filters.request(
-            lambda: filter_rows(query, {f: values(f) for f in _FILTERED_BY_PICKER})
+            lambda: filter_rows(
+                query, {f: workspace.index.field_values(f) for f in _FILTERED_BY_PICKER}
+            )
         )
 
     def _offer_filters(self, rows: list[Row]) -> None:

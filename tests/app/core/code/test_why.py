@@ -84,7 +84,7 @@ def test_an_entry_lists_the_same_code(with_commit):
     workspace = Workspace(str(with_commit.path))
     lines = {
         hit.title: [one.line for one in code_of(workspace, hit)]
-        for hit in workspace.topic_entries("orders")
+        for hit in workspace.index.topic_entries("orders")
     }
     assert lines == {"File": [0], "Symbol": [5], "Cited": [8], "Word": [], "Committed": [14]}
 

@@ -263,9 +263,9 @@ def test_badges_and_tables_of_contents_are_no_notes(path, text):
     assert notes(text, path) == []
 
 
-def test_a_bare_heading_keeps_its_id_but_is_no_reason():
+def test_a_bare_heading_and_links_in_prose_are_notes():
     text = "## Empty\n\n## Links\n- [A](#a) is why.\n## Elsewhere\n[B](b.md)\n"
-    assert [one.is_reason for one in notes(text)] == [False, True, True]
+    assert [one.title for one in notes(text)] == ["Empty", "Links", "Elsewhere"]
 
 
 @pytest.mark.parametrize(

@@ -112,10 +112,10 @@ def test_only_the_guard_files_own_spelling_is_left_out(repo, workspace):
 def test_crlf_and_bom_files_read_like_clean_ones(repo, workspace, bom, line_end):
     text = topic("Café", entry("Old", status="superseded", superseded_by=uid("New")), entry("New"))
     opened = workspace(repo.project({"a": text}))
-    clean = opened.find("").hits, opened.entry(uid("Old")), opened.topics()
+    clean = opened.find("").hits, opened.entry(uid("Old")), opened.index.topics()
     for name, content in ((".keep-the-why", config()), ("context/a.md", text)):
         repo.write(name, bom + content.replace("\n", line_end))
-    assert (opened.find("").hits, opened.entry(uid("Old")), opened.topics()) == clean
+    assert (opened.find("").hits, opened.entry(uid("Old")), opened.index.topics()) == clean
     assert opened.problems == []
 
 

@@ -1,0 +1,148 @@
+"""Reading units, and turning their entries into rows of the cache. It needs no database."""
+
+import json
+import re
+import zlib
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from ..model.entry import COMMENT, COMMIT, HANDOFF, RECORD, Parsed, Record, prose_of
+from ..repo.project import Project
+from ..sources import layout
+from ..sources.source import Reading, Task, Unit
+from ..sources.table import kind_of, source_of
+from ..system.git import GitError
+from .identity import SHORT_ID_LENGTH, handle_of
+from .tokens import BulkTokeniser, stems
+
+_OPENING_WORDS = 30
+# With fewer, the title is most of what tells one text from another.
+_WORDS_OF_A_COPY = 8
+_MAX_NAMED_FILES = 8
+_CAUSAL_WORDS = """
+because since otherwise instead rather why reason avoid prevent therefore cause deliberately
+intentionally workaround tradeoff unfortunately would
+"""
+_CAUSES = frozenset(stems(_CAUSAL_WORDS.split()))
+_HUMPS = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+Row = tuple[object, ...]
+
+
+class EntryRows(NamedTuple):
+    """One entry's values for each table, without its row number."""
+
+    entry: Row
+    text: Row
+    posting: Row | None
+    refs: list[Row]
+
+
+class UnitRows(NamedTuple):
+    """`entries` is None if the unit's content is what the cache holds already."""
+
+    unit: Unit
+    reading: Reading
+    """Without its records."""
+    entries: list[EntryRows] | None
+
+
+class Batch(NamedTuple):
+    """Some units, with the words that were first seen in them."""
+
+    units: list[UnitRows]
+    vocabulary: dict[str, str]
+
+
+Outcome = Batch | str
+"""A text says why the units could not be read this time."""
+
+
+def read_batch(
+    project: Project, tasks: Sequence[Task], listed_at: float, tokeniser: BulkTokeniser
+) -> Outcome:
+    """The tasks are of one source."""
+    try:
+        readings = source_of(tasks[0].unit.reader).read(project, tasks, listed_at)
+    except GitError as error:
+        return str(error)
+    return as_batch([task.unit for task in tasks], readings, tokeniser)
+
+
+def as_batch(units: Sequence[Unit], readings: Sequence[Reading], tokeniser: BulkTokeniser) -> Batch:
+    found = []
+    for unit, reading in zip(units, readings, strict=True):
+        if (parsed := reading.parsed) is None:
+            found.append(UnitRows(unit, reading, None))
+            continue
+        if unit.reader != layout.NOTES == reading.read_as:
+            own = unit._replace(topic=unit.key.rpartition(".")[0])
+        else:
+            own = unit
+        entries = [_rows(own, reading.read_as, record, tokeniser) for record in parsed.records]
+        rest = Parsed(parsed.title, (), parsed.problems, parsed.rows)
+        found.append(UnitRows(unit, reading._replace(parsed=rest), entries))
+    vocabulary, tokeniser.vocabulary = tokeniser.vocabulary, {}
+    return Batch(found, vocabulary)
+
+
+def posting(title: str, topic_terms: str, prose: str, tokeniser: BulkTokeniser) -> tuple[str, ...]:
+    said = tokeniser.terms(prose)
+    opening = " ".join(said.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])
+    return tokeniser.terms(title), topic_terms, said, opening
+
+
+def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> EntryRows:
+    kind = kind_of(reader)
+    path = "" if kind == COMMIT else unit.key
+    ref = unit.key if record.anchor is None else f"{path}#{record.anchor}"
+    topic = unit.topic if record.topic is None else record.topic
+    context = tokeniser.terms(_context(unit, reader, kind, record))
+    topic_terms = " ".join(dict.fromkeys(context.split()))
+    prose = prose_of(record.text, record.metadata_lines)
+    terms = posting(record.title, topic_terms, prose, tokeniser)
+    entry = (
+        *(kind, record.is_reason, record.uuid or ref),
+        (record.uuid or handle_of(ref))[:SHORT_ID_LENGTH],
+        *(record.uuid or None, ref, record.alias or None),
+        *(record.title, "\n".join(record.types), record.status, record.evidence),
+        *(unit.member, topic, path, record.line, record.end_line, *record.covers),
+        *(record.author, *_when(record.date), *_measures(kind, terms), False, False),
+    )
+    offsets = " ".join(map(str, record.metadata_lines))
+    facts = json.dumps(record.facts) if record.facts else "[]"
+    text = (offsets, facts, topic_terms, record.text, "\n".join(record.files))
+    return EntryRows(entry, text, terms if record.is_reason else None, [*record.references])
+
+
+def _context(unit: Unit, reader: str, kind: str, record: Record) -> str:
+    """Words that say what the entry is about, without being its own."""
+    if kind == COMMIT:
+        paths = record.files if len(record.files) <= _MAX_NAMED_FILES else ()
+        names = " ".join(path.rpartition("/")[2].partition(".")[0] for path in paths)
+        return f"{record.heading_trail} {_HUMPS.sub(' ', names)}"
+    if kind == COMMENT:
+        name = unit.key.rpartition("/")[2].partition(".")[0]
+        return f"{record.heading_trail} {_HUMPS.sub(' ', f'{name} {record.title}')}"
+    return f"{record.heading_trail} {unit.topic.rpartition('/')[2] * (reader != layout.ADR)}"
+
+
+def _measures(kind: str, terms: Sequence[str]) -> tuple[int, int, int]:
+    """The number of its words, of different ones that give a cause, and a hash of them all."""
+    title, _, said, _ = terms
+    if kind in (RECORD, HANDOFF):
+        count, causes = said.count(" ") + 1, 0
+    else:
+        words = said.split()
+        count, causes = len(words), len(_CAUSES.intersection(words))
+    data = (said if count >= _WORDS_OF_A_COPY else f"{title} {said}").encode()
+    return count, causes, zlib.crc32(data) << 20 | zlib.adler32(data) & 0xFFFFF
+
+
+def _when(date: str) -> tuple[str, int]:
+    """Git passes on whatever a commit holds, also a year or a time zone that cannot be."""
+    try:
+        return date, int(datetime.fromisoformat(date).timestamp()) if date else 0
+    except ValueError:
+        return "", 0

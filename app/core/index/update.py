@@ -1,0 +1,231 @@
+"""Bringing the cache up to date: reading the units that changed, and dropping those that went."""
+
+import contextlib
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ..lock import Lock
+from ..model.entry import COMMIT, HANDOFF, RECORD, Problem
+from ..repo import files
+from ..repo.listing import Listing
+from ..sources.source import Survey, Task, Unit
+from ..sources.survey import take_survey
+from ..sources.table import kind_of, source_of
+from . import schema, writer
+from .cache import FILE
+from .freshness import Progress, Synced, is_expired, is_fresh, outcome
+from .rows import Batch, Outcome, read_batch
+from .tokens import BulkTokeniser
+
+# With fewer files to read, starting other processes would take longer than they save.
+_MANY_FILES = 300
+_FILES_A_BATCH, _COMMITS_A_BATCH = 60, 500
+_COMMIT_SECONDS = 0.5
+_STALLED_SECONDS = 10.0
+_POLL_SECONDS = 0.05
+
+
+class Watcher(NamedTuple):
+    """Whoever waits for an update."""
+
+    progress: Progress
+    pause: Callable[[float], object]
+    """Called between transactions, with a number of seconds for which others may read."""
+    has_records: Callable[[], None]
+    """Called once every record and handoff is in, if much else is still to come."""
+
+
+class _Stored(NamedTuple):
+    row: int
+    stamp: str
+    digest: str
+
+
+def update(db: sqlite3.Connection, listing: Listing, folder: str, watcher: Watcher) -> Synced:
+    """`folder` is the cache's, or empty in memory. Raises TimeoutError if its holder is stuck."""
+    before = schema.get_meta(db)
+    with _exclusive(folder, watcher):
+        meta = schema.get_meta(db)
+        if folder and "generation" not in meta:
+            from .seeding import seed
+
+            seed(db, listing, folder)
+            meta = schema.get_meta(db)
+        elif meta != before:  # Another process may have seen a newer tree than our listing.
+            listing = Listing(listing.project, folder)
+        if is_fresh(meta, listing):
+            return outcome(meta, listing)
+        return _Update(db, listing, meta, watcher).run()
+
+
+@contextlib.contextmanager
+def _exclusive(folder: str, watcher: Watcher) -> Iterator[None]:
+    """Waits for as long as the holder keeps writing, since that is quicker than starting over."""
+    lock = Lock(os.path.join(folder, "index.lock"))
+    started, has_waited = time.time(), False
+    try:
+        while folder and not lock.take():
+            written = max(started, os.stat(os.path.join(folder, FILE)).st_mtime)
+            if time.time() - written > _STALLED_SECONDS:
+                raise TimeoutError("another ktw holds it and makes no progress")
+            watcher.progress(0, 0)
+            watcher.pause(_POLL_SECONDS)
+            has_waited = True
+        if has_waited:
+            watcher.progress(1, 1)
+        yield
+    finally:
+        lock.release()
+
+
+class _Update:
+    """A small one is one transaction. A large one is many, so that it can be used and resumed."""
+
+    def __init__(
+        self, db: sqlite3.Connection, listing: Listing, meta: dict[str, str], watcher: Watcher
+    ) -> None:
+        self._db, self._listing, self._meta, self._watcher = db, listing, meta, watcher
+        self._tokeniser = BulkTokeniser()
+        self._files_read = self._files_parsed = 0
+        self._is_changed = meta.get("family") != ascii(listing.project.members)
+        self._is_settled = True
+        self._stored: dict[Unit, _Stored] = {}
+        known: dict[str, list[str]] = {}
+        for row in db.execute(
+            "SELECT key, reader, member, topic, is_included, may_be_note, unit, stamp, digest"
+            " FROM units"
+        ):
+            self._stored[Unit._make(row[:6])] = _Stored._make(row[6:])
+            known.setdefault(row[1], []).append(row[0])
+        self._survey = Survey(listing, known, meta.get("history", ""))
+        self._wanted = take_survey(self._survey)
+
+    def run(self) -> Synced:
+        expired = is_expired(self._meta, self._listing)
+        tasks = [
+            Task(unit, stamp, before.digest if before else "")
+            for unit, stamp in self._wanted.items()
+            if (before := self._stored.get(unit)) is None or before.stamp != stamp or expired
+        ]
+        gone = [stored.row for unit, stored in self._stored.items() if unit not in self._wanted]
+        batches = list(_batches(tasks))
+        work = sum(len(one) / _size(one[0].unit.reader) for one in batches) * _FILES_A_BATCH
+        if work < _MANY_FILES:
+            project, listed_at = self._listing.project, self._listing.taken_at
+            found = [read_batch(project, one, listed_at, self._tokeniser) for one in batches]
+        else:
+            self._write(gone, [])
+            gone, found = [], self._read_many(batches, len(tasks))
+        self._write(gone, found, is_last=True, is_verified=expired or "key" not in self._meta)
+        meta = schema.get_meta(self._db)
+        return outcome(meta, self._listing, self._files_read, self._files_parsed)
+
+    def _read_many(self, batches: Sequence[Sequence[Task]], total: int) -> list[Outcome]:
+        """Returns those that are not written yet."""
+        from .workers import read_in_parallel
+
+        progress, pause, has_records = self._watcher
+        listing, unwritten = self._listing, list[Outcome]()
+        firsts = sum(kind_of(one[0].unit.reader) in (RECORD, HANDOFF) for one in batches)
+        progress(done := 0, total)
+        due = time.monotonic() + _COMMIT_SECONDS
+        outcomes = read_in_parallel(listing.project, batches, listing.taken_at, pause)
+        with contextlib.closing(outcomes):
+            for at, batch in enumerate(batches):
+                if at == firsts or time.monotonic() > due:
+                    self._write([], unwritten, relates=at == firsts)
+                    unwritten, due = [], time.monotonic() + _COMMIT_SECONDS
+                    if at == firsts:
+                        has_records()
+                    pause(0.001)
+                unwritten.append(next(outcomes))
+                progress(done := done + len(batch), total)
+        return unwritten
+
+    def _write(
+        self,
+        gone: Sequence[int],
+        found: Sequence[Outcome],
+        *,
+        relates: bool = False,
+        is_last: bool = False,
+        is_verified: bool = False,
+    ) -> None:
+        db, project = self._db, self._listing.project
+        with schema.transaction(db, write=True):
+            writer.remove(db, gone, self._tokeniser)
+            self._is_changed |= bool(gone)
+            for one in found:
+                if isinstance(one, str):
+                    self._survey.problems.append(Problem(".", 0, f"not all is searched: {one}"))
+                    self._survey.is_whole = False
+                else:
+                    self._store(one)
+            # An update that was cut short has left this undone.
+            self._is_changed |= self._meta.get("key") == self._meta.get("generation")
+            if self._is_changed and (relates or is_last):
+                writer.relate(db, project.members)
+            if self._is_changed:
+                writer.mark_changed(db)
+            has_records = RECORD in json.loads(schema.get_meta(db)["units"])
+            lists_notes = project.config.notes is not None or not has_records
+            schema.set_meta(
+                db,
+                root_name=project.members[0].name,
+                lists_notes="yes" * lists_notes,
+                fingerprint="",
+                history="",
+            )
+            if is_last:
+                self._finish()
+            if is_verified:
+                schema.set_meta(db, verified_at=str(self._listing.taken_at))
+
+    def _store(self, batch: Batch) -> None:
+        replaced, restamped = [], []
+        for unit, reading, entries in batch.units:
+            is_file = kind_of(unit.reader) != COMMIT
+            self._files_read += is_file
+            self._files_parsed += is_file and entries is not None
+            self._is_changed |= entries is not None
+            self._is_settled &= reading.stamp == self._wanted[unit]
+            if (before := self._stored.get(unit)) and entries is None:
+                restamped.append((reading.stamp, before.row))
+            elif before:
+                replaced.append(before.row)
+        writer.restamp(self._db, restamped)
+        writer.remove(self._db, replaced, self._tokeniser)
+        writer.add(self._db, batch)
+
+    def _finish(self) -> None:
+        db, survey, family = self._db, self._survey, ascii(self._listing.project.members)
+        is_current = survey.is_whole and self._is_settled
+        schema.set_meta(
+            db,
+            family=family,
+            fingerprint=self._listing.fingerprint if is_current else "",
+            history=survey.history if survey.is_whole else "",
+            problems=json.dumps(list(dict.fromkeys(survey.problems))),
+        )
+        if self._is_changed:
+            (units,) = db.execute(
+                "SELECT group_concat(one) FROM"
+                " (SELECT key || reader || member || topic || digest AS one FROM units ORDER BY 1)"
+            ).fetchone()
+            schema.set_meta(db, key=files.blob_id(f"{family} {units}".encode()))
+
+
+def _size(reader: str) -> int:
+    return _COMMITS_A_BATCH if kind_of(reader) == COMMIT else _FILES_A_BATCH
+
+
+def _batches(tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:
+    for _, group in groupby(tasks, lambda task: source_of(task.unit.reader)):
+        own = list(group)
+        size = _size(own[0].unit.reader)
+        yield from (own[at : at + size] for at in range(0, len(own), size))

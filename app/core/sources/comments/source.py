@@ -1,0 +1,34 @@
+"""Comments and docstrings."""
+
+from typing import ClassVar
+
+from ...model.entry import COMMENT, Parsed
+from ...repo.project import Project
+from .. import layout
+from ..file_source import FileSource, file_unit
+from ..source import Unit
+from .languages import has_comments
+
+MAX_CODE_BYTES = 2_000_000
+
+
+class Comments(FileSource):
+    """Those of every file in a language whose comment marks are known."""
+
+    READERS: ClassVar = {layout.COMMENTS: COMMENT}
+    MAX_BYTES = MAX_CODE_BYTES
+    IS_QUIET = True
+
+    def claim(self, project: Project, path: str) -> Unit | None:
+        if not (project.config.comments and has_comments(path)):
+            return None
+        return file_unit(project, path, layout.COMMENTS, layout.owner(project, path))
+
+    def decode(self, data: bytes) -> str:
+        """One byte of Latin-1 in a header should not cost the other comments. Lines are git's."""
+        return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+
+    def parse(self, reader: str, text: str, path: str) -> Parsed:
+        from .reading import parse_comments
+
+        return parse_comments(text, path)

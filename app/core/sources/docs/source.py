@@ -1,0 +1,47 @@
+"""Documents in Markdown, MDX, reStructuredText and AsciiDoc."""
+
+from typing import ClassVar
+
+from ...model.entry import NOTE, Parsed, Problem
+from ...repo.project import Project
+from .. import layout
+from ..file_source import FileSource, file_unit
+from ..source import Survey, Unit
+from .formats import SUFFIXES
+
+_MISPLACED = "topic files lie directly in the context folder; move it up, or name it in `notes`"
+
+
+class Documents(FileSource):
+    """Every document that is no record, unless `notes` in config names fewer."""
+
+    READERS: ClassVar = {layout.NOTES: NOTE}
+    SUFFIXES = SUFFIXES
+    MAX_BYTES = 10_000_000
+    IS_QUIET = True
+
+    def units(self, survey: Survey) -> dict[Unit, str]:
+        project = survey.project
+        contexts = tuple(f"{member.context}/" for member in project.members if member.context)
+        survey.problems += [
+            Problem(path, 0, f"not read as a topic: {_MISPLACED}")
+            for path in survey.unclaimed
+            if path.startswith(contexts)
+            and layout.is_markdown(path)
+            and not layout.context_owner(project, path)
+            and not layout.matches(path, [*(project.config.notes or ()), *project.config.exclude])
+        ]
+        return super().units(survey)
+
+    def claim(self, project: Project, path: str) -> Unit | None:
+        if (notes := project.config.notes) is not None and not layout.matches(path, notes):
+            return None
+        if path.endswith(layout.GUARD_FILES) and layout.context_owner(project, path):
+            return None  # They say how to write entries, or list them again.
+        member = layout.owner(project, path)
+        return file_unit(project, path, layout.NOTES, member, path.rpartition(".")[0])
+
+    def parse(self, reader: str, text: str, path: str) -> Parsed:
+        from .reading import parse_notes
+
+        return parse_notes(text, path)

@@ -1,0 +1,111 @@
+"""A source whose units are files."""
+
+import os
+import unicodedata
+from collections.abc import Sequence
+from typing import ClassVar
+
+from ..model.entry import Parsed
+from ..repo import files
+from ..repo.project import Member, Project
+from . import generated, layout
+from .source import LeftOut, Reading, Source, Survey, Task, Unit
+
+TEMPLATE = "a template or an index"
+# The coarsest clock of a common file system. A file younger than this may change again unseen.
+_SETTLE_SECONDS = 2.0
+
+
+def is_settled(changed_at: float, listed_at: float) -> bool:
+    """If not, the listing's stamp may describe an earlier state of the file."""
+    return changed_at <= listed_at - _SETTLE_SECONDS
+
+
+def file_unit(project: Project, path: str, reader: str, member: Member, topic: str = "") -> Unit:
+    """A file from a Mac may spell é as two characters, which no keyboard does."""
+    notes = project.config.notes
+    is_unproven = reader in (layout.MAYBE_ADR, layout.MAYBE_TOPIC)
+    return Unit(
+        path,
+        reader,
+        "" if member is project.members[0] else member.name,
+        topic if topic.isascii() else unicodedata.normalize("NFC", topic),
+        may_be_note=is_unproven and (notes is None or layout.matches(path, notes)),
+    )
+
+
+class FileSource(Source):
+    """A subclass says which paths it takes, and parses the text of one."""
+
+    SUFFIXES: ClassVar[tuple[str, ...]] = ("",)
+    """Only paths that end so, in any letter case, are offered to `claim`."""
+    MAX_BYTES: ClassVar[int] = files.MAX_FILE_BYTES
+    IS_QUIET: ClassVar[bool] = False
+    """Nobody wrote its files for ktw, so one that cannot be read brings no warning."""
+
+    def claim(self, project: Project, path: str) -> Unit | LeftOut | None:
+        raise NotImplementedError
+
+    def parse(self, reader: str, text: str, path: str) -> Parsed | None:
+        """None if the file is not what its path suggested."""
+        raise NotImplementedError
+
+    def decode(self, data: bytes) -> str:
+        return files.decode(data)
+
+    def units(self, survey: Survey) -> dict[Unit, str]:
+        found = {}
+        for path in [path for path in survey.unclaimed if path.lower().endswith(self.SUFFIXES)]:
+            if claimed := self.claim(survey.project, path):
+                stamp = survey.unclaimed.pop(path)
+                if isinstance(claimed, Unit):
+                    found[claimed] = stamp
+                else:
+                    survey.left_out.append(claimed)
+        return found
+
+    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[Reading]:
+        return [self._read(project, task, listed_at) for task in tasks]
+
+    def _read(self, project: Project, task: Task, listed_at: float) -> Reading:
+        unit, stamp, known_digest = task
+        path = project.absolute(unit.key)
+        try:
+            if self.IS_QUIET and os.path.isfile(path) and os.path.getsize(path) > self.MAX_BYTES:
+                raise files.Unreadable(f"larger than {self.MAX_BYTES // 1_000_000} MB")
+            data, changed_at = files.read(path, project.boundaries)
+        except files.Unreadable as error:
+            # Its permissions may change, or it may come back, and git's stamp shows neither.
+            is_lasting = not isinstance(error.__cause__, OSError) or os.path.islink(path)
+            return self.skipped(unit, stamp if is_lasting else "", str(error), str(error))
+        digest = files.blob_id(data)
+        stamp = stamp if is_settled(changed_at, listed_at) else digest
+        if digest == known_digest:
+            return Reading(stamp, digest, None)
+        try:
+            return self._parsed(unit, data)._replace(stamp=stamp, digest=digest)
+        except files.Unreadable as error:
+            return self.skipped(unit, stamp, digest, str(error))
+        except Exception as error:  # One odd file must not keep the others from being read.
+            return self.skipped(unit, stamp, digest, f"its reader failed ({error!r:.200})")
+
+    def _parsed(self, unit: Unit, data: bytes) -> Reading:
+        from .readers import parse
+
+        if self.IS_QUIET and b"\0" in data:
+            raise files.Unreadable("binary, or not UTF-8")
+        text = self.decode(data)
+        for reader in [unit.reader, *[layout.NOTES] * unit.may_be_note]:
+            is_judged = not unit.is_included and (self.IS_QUIET or reader == layout.NOTES)
+            if is_judged and (reason := generated.reason(text, is_code=reader != layout.NOTES)):
+                return Reading("", "", Parsed("", []), left_out=reason)
+            if parsed := parse(reader, text, unit.key):
+                return Reading("", "", parsed, reader)
+        return Reading("", "", Parsed("", []))
+
+    def skipped(self, unit: Unit, stamp: str, digest: str, reason: str) -> Reading:
+        is_unproven = unit.reader in (layout.MAYBE_ADR, layout.MAYBE_TOPIC)
+        if self.IS_QUIET or unit.reader == layout.MAYBE_ADR:
+            return Reading(stamp, digest, Parsed("", []), left_out=reason.partition(";")[0])
+        parsed = Parsed("", [], [(0, f"skipped: {reason}")])
+        return Reading(stamp, digest, parsed, "" if is_unproven else unit.reader)

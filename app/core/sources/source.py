@@ -1,0 +1,89 @@
+"""What every source of reasons is: it says which units exist, and reads them into entries."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+from ..model.entry import Parsed, Problem
+from ..repo.listing import Listing
+from ..repo.project import Project
+
+
+class Unit(NamedTuple):
+    """What is read as a whole: a file or a commit. If any of this changes, it is read again."""
+
+    key: str
+    """A path from the root, or a commit's hash."""
+    reader: str
+    """Belongs to one source, and tells it how to read the unit."""
+    member: str = ""
+    """Empty for the root, whose name is that of its folder and so differs between worktrees."""
+    topic: str = ""
+    is_included: bool = False
+    """Config or an attribute asks for it, even if its content looks generated."""
+    may_be_note: bool = False
+    """If its reader declines it, it is a document."""
+
+
+class Task(NamedTuple):
+    """A unit to read, with its stamp, and the digest of what was read the last time."""
+
+    unit: Unit
+    stamp: str
+    known_digest: str = ""
+
+
+class Reading(NamedTuple):
+    """What a unit holds."""
+
+    stamp: str
+    """The task's, unless the unit may have changed since it was listed."""
+    digest: str
+    parsed: Parsed | None
+    """None if the digest is the known one."""
+    read_as: str = ""
+    """The reader that took it. Empty if none did."""
+    left_out: str = ""
+    """Why it gives no entries, where that is worth no warning."""
+
+
+class LeftOut(NamedTuple):
+    """A file that is not read, on purpose."""
+
+    path: str
+    reason: str
+    place: str
+    """The folder that is left out as a whole, or else the path."""
+
+
+class Survey:
+    """What the sources share while they say which units exist, one after another."""
+
+    def __init__(
+        self, listing: Listing, known: Mapping[str, Collection[str]] = {}, history: str = ""
+    ) -> None:
+        self.listing, self.project = listing, listing.project
+        self.known = known
+        """The keys that the index holds, by reader."""
+        self.history = history
+        """Written by the source of commits, and handed back to it if all was then read."""
+        self.unclaimed = dict(listing.stamps)
+        """The files that no source has taken yet."""
+        self.left_out: list[LeftOut] = []
+        self.problems: list[Problem] = []
+        self.is_whole = True
+        """False after a failure that may pass, so that the next search tries again."""
+
+
+class Source:
+    """Its module is imported whenever anything has changed, so parsers are imported late."""
+
+    READERS: ClassVar[Mapping[str, str]]
+    """The kind of entry that each of its readers gives."""
+
+    def units(self, survey: Survey) -> dict[Unit, str]:
+        """Each with a stamp that changes when the unit does."""
+        raise NotImplementedError
+
+    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[Reading]:
+        """One for each task. It may run in another process. Raises GitError."""
+        raise NotImplementedError

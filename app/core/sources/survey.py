@@ -1,0 +1,67 @@
+"""Asking every source which units exist, and leaving out what is not the project's own."""
+
+from ..model.entry import Problem
+from ..repo.listing import STORES
+from ..text import encodable, printable
+from . import layout
+from .exclusions import Exclusions
+from .file_source import FileSource
+from .source import LeftOut, Survey, Unit
+from .table import sources
+
+OUTSIDE_CHECKOUT = "outside the sparse checkout"
+_OWN_FOLDER = ".ktw/"
+
+
+def take_survey(survey: Survey) -> dict[Unit, str]:
+    """Every unit with its stamp, in the order of the sources. Raises GitError."""
+    absent = set(survey.listing.outside_checkout)
+    survey.unclaimed |= dict.fromkeys(absent, "")
+    for path in [path for path in survey.unclaimed if path.startswith(_OWN_FOLDER)]:
+        if not (path.startswith(STORES) or layout.is_markdown_handoff(path)):
+            del survey.unclaimed[path]
+    offered = [(source, source.units(survey)) for source in sources()]
+    paths = [u.key for source, units in offered if isinstance(source, FileSource) for u in units]
+    exclusions = Exclusions(survey.listing, paths)
+    for at, template in enumerate(survey.left_out):
+        if isinstance(judged := exclusions.judge(Unit(template.path, layout.ADR)), LeftOut):
+            survey.left_out[at] = judged
+    found: dict[Unit, str] = {}
+    for source, units in offered:
+        if not isinstance(source, FileSource):
+            found |= units
+            continue
+        for unit, stamp in units.items():
+            path = unit.key
+            if isinstance(judged := exclusions.judge(unit), LeftOut):
+                survey.left_out.append(judged)
+            elif path in absent:
+                top, slash, _ = path.partition("/")
+                survey.left_out.append(LeftOut(path, OUTSIDE_CHECKOUT, top + slash))
+            elif path.isascii() or encodable(path) == path:
+                found[judged] = stamp
+            elif source.IS_QUIET:
+                survey.left_out.append(LeftOut(path, "the name is not UTF-8", printable(path)))
+            else:
+                survey.problems.append(
+                    Problem(path, 0, "skipped: the name is not UTF-8; rename it")
+                )
+    survey.problems += _idle_patterns(survey)
+    return found
+
+
+def _idle_patterns(survey: Survey) -> list[Problem]:
+    config, listing = survey.project.config, survey.listing
+    paths = [*listing.stamps, *listing.outside_checkout]
+    return [
+        Problem(
+            layout.TEAM_CONFIG, 0, f"{key}: {pattern!r} matches no file; give a path from the root"
+        )
+        for key, patterns in (
+            ("notes", config.notes or ()),
+            ("adr", config.adr),
+            ("include", config.include),
+        )
+        for pattern in patterns
+        if not any(layout.matches(path, [pattern]) for path in paths)
+    ]

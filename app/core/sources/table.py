@@ -1,0 +1,33 @@
+"""Every source of reasons."""
+
+import importlib
+from functools import cache
+
+from .source import Source
+
+# A file belongs to the first that claims it, and a first index fills in this order.
+_SOURCES = (
+    ("ktw.source", "Topics"),
+    ("adr.source", "DecisionRecords"),
+    ("handoffs", "Handoffs"),
+    ("commits.source", "Commits"),
+    ("docs.source", "Documents"),
+    ("comments.source", "Comments"),
+)
+
+
+@cache
+def sources() -> list[Source]:
+    return [
+        getattr(importlib.import_module(f".{module}", __package__), name)()
+        for module, name in _SOURCES
+    ]
+
+
+@cache
+def source_of(reader: str) -> Source:
+    return next(source for source in sources() if reader in source.READERS)
+
+
+def kind_of(reader: str) -> str:
+    return source_of(reader).READERS[reader]

@@ -1,0 +1,45 @@
+"""Where git keeps a checkout's state. Read from its files, since this precedes every search."""
+
+import contextlib
+import os
+from typing import NamedTuple
+
+
+class GitFolders(NamedTuple):
+    """The two are the same but in a linked worktree."""
+
+    own: str
+    common: str
+
+
+def git_folders(top: str) -> GitFolders:
+    own = _pointed_to(os.path.join(top, ".git")) or os.path.join(top, ".git")
+    return GitFolders(own, _pointed_to(os.path.join(own, "commondir")) or own)
+
+
+def worktrees(top: str) -> list[str]:
+    """Every checkout of this repository that git knows of."""
+    common = git_folders(top).common
+    links = [common]
+    with contextlib.suppress(OSError):
+        for entry in os.scandir(os.path.join(common, "worktrees")):
+            links.append(_pointed_to(os.path.join(entry.path, "gitdir")))
+    return [os.path.dirname(link) for link in links if os.path.basename(link) == ".git"]
+
+
+def shallow_edge(top: str) -> frozenset[str]:
+    """A shallow clone's oldest commits, which seem to have written everything."""
+    return frozenset(_text(os.path.join(git_folders(top).common, "shallow")).split())
+
+
+def _pointed_to(path: str) -> str:
+    target = _text(path).removeprefix("gitdir: ").rstrip("\r\n")
+    return target and os.path.realpath(os.path.join(os.path.dirname(path), target))
+
+
+def _text(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read())
+    except OSError:
+        return ""
