@@ -121,9 +121,12 @@ EVALS = (
     Action("copy", "y", "copy_id", "", "Copy the id of the expected entry, or else the run's"),
 )
 IN_PANE = dict(zip(PANES, (SEARCH, GRAPH, GATE, PROFILES, HANDOFFS, EVALS), strict=True))
+IN_VIEW: dict[str, tuple[Action, ...]] = {}
+"""A view is a pane without a tab, reached from Search. `x` is `XPane` in tui/panes/x/pane.py."""
+IN_PLACE = IN_PANE | IN_VIEW
 
 DEFAULT_KEYS = {
     action.name: tuple(action.keys.split())
-    for actions in (EVERYWHERE, MOVING, *IN_PANE.values())
+    for actions in (EVERYWHERE, MOVING, *IN_PLACE.values())
     for action in actions
 }

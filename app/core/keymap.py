@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping
 
-from .actions import DEFAULT_KEYS, EVERYWHERE, IN_PANE, MOVING
+from .actions import DEFAULT_KEYS, EVERYWHERE, IN_PLACE, MOVING
 from .config_files import read_tables, user_config_path
 from .errors import BadInput
 
@@ -33,7 +33,7 @@ def keymap_of(table: object) -> Keymap:
     if not isinstance(table, dict):
         raise BadInput('keys: must be a table, with lines such as back = "ctrl+o"')
     keymap = {_action(name): _keys(name, value) for name, value in table.items()}
-    for pane, actions in IN_PANE.items():
+    for pane, actions in IN_PLACE.items():
         owners: dict[str, str] = {}
         for name in (action.name for action in (*EVERYWHERE, *MOVING, *actions)):
             for key in keymap.get(name, DEFAULT_KEYS[name]):

@@ -34,7 +34,7 @@ class Bars:
         project = os.path.basename(monitor.workspace.project.root) if condition.indexed else ""
         labels = [span(text, "strong warn") for text in (self._notice, self._notice.split(":")[0])]
         labels = labels if self._notice else [span(project, "muted")]
-        self.tabs.show(status.tabs(marks, pane.place.pane, labels, width))
+        self.tabs.show(status.tabs(marks, pane.place.tab, labels, width))
         self.banner.show(profile_alerts.banner_lines(board, width))
         waiting = queues(condition, board)
         self.status.show(status.status_line(condition, [*alerts, *running], waiting, width))

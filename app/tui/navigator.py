@@ -1,6 +1,7 @@
-"""Which pane is shown and where, with one history for them all."""
+"""Which pane or view is shown and where, with one history for them all."""
 
 import contextlib
+import importlib
 from collections.abc import Callable, Iterator
 
 from textual.widget import Widget
@@ -8,34 +9,14 @@ from textual.widget import Widget
 from . import faults
 from .panes.failed import FailedPane
 from .panes.pane import Kit, Pane
-from .panes.search.pane import SearchPane
 from .places import Place, Trail
 
 
 def _new_pane(name: str, kit: Kit) -> Pane:
-    """Search is there from the start; the others are imported when first shown."""
-    match name:
-        case "graph":
-            from .panes.graph.pane import GraphPane
-
-            return GraphPane(kit)
-        case "gate":
-            from .panes.gate.pane import GatePane
-
-            return GatePane(kit)
-        case "profiles":
-            from .panes.profiles.pane import ProfilesPane
-
-            return ProfilesPane(kit)
-        case "handoffs":
-            from .panes.handoffs.pane import HandoffsPane
-
-            return HandoffsPane(kit)
-        case "evals":
-            from .panes.evals.pane import EvalsPane
-
-            return EvalsPane(kit)
-    return SearchPane(kit)
+    """A pane or a view is imported when it is first shown."""
+    module = importlib.import_module(f".panes.{name}.pane", __package__)
+    make: Callable[[Kit], Pane] = getattr(module, f"{name.capitalize()}Pane")
+    return make(kit)
 
 
 class Navigator:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..core.actions import PANES
+from ..core.actions import IN_PLACE, IN_VIEW
 from ..core.index.query import filter_text
 
 _MAX_STEPS = 200
@@ -10,11 +10,16 @@ _MAX_STEPS = 200
 
 class Place(NamedTuple):
     pane: str
+    """Or a view."""
     subject: str = ""
     """Such as the query in Search, or the entry in the middle in Graph."""
     row: str = ""
     filters: tuple[str, ...] | None = None
     """Those that the pane's picker sets, as targets. None leaves them as they are."""
+
+    @property
+    def tab(self) -> str:
+        return "search" if self.pane in IN_VIEW else self.pane
 
     def holds_at(self, here: "Place") -> bool:
         """Whether going here from `here` would go nowhere."""
@@ -28,7 +33,7 @@ class Place(NamedTuple):
 def place_from(stored: object) -> Place | None:
     """None for anything but a place as JSON holds it."""
     match stored:
-        case [str(pane), str(subject), str(row), None | list() as filters] if pane in PANES:
+        case [str(pane), str(subject), str(row), None | list() as filters] if pane in IN_PLACE:
             return Place(pane, subject, row, None if filters is None else tuple(map(str, filters)))
     return None
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.actions import DEFAULT_KEYS, EVERYWHERE, IN_PANE, MOVING
+from ktw_tui.core.actions import DEFAULT_KEYS, EVERYWHERE, IN_PLACE, MOVING
 from ktw_tui.core.errors import BadInput
 from ktw_tui.core.keymap import keymap_of, load_keymap
 
@@ -14,7 +14,7 @@ def config(private_home):
 
 
 def test_actions_that_share_a_name_share_their_keys():
-    for actions in (EVERYWHERE, MOVING, *IN_PANE.values()):
+    for actions in (EVERYWHERE, MOVING, *IN_PLACE.values()):
         assert all(tuple(one.keys.split()) == DEFAULT_KEYS[one.name] for one in actions)
 
 
@@ -55,7 +55,7 @@ def test_no_accepted_table_gives_a_key_two_meanings_in_a_pane(table):
         keys = DEFAULT_KEYS | keymap_of(table)
     except BadInput:
         return
-    for actions in IN_PANE.values():
+    for actions in IN_PLACE.values():
         names = {one.name for one in (*EVERYWHERE, *MOVING, *actions)}
         bound = [key for name in names for key in keys[name]]
         assert len(bound) == len(set(bound))

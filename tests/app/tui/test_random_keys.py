@@ -95,7 +95,7 @@ async def test_nothing_crashes_and_the_screen_ends_up_true(shop, agents, monkeyp
         try:
             for _ in range(STEPS):
                 await act(ui, rng)
-                visited.add(ui.app.pane.place.pane)
+                visited.add(ui.app.pane.place.tab)
                 assert ui.app.is_running
         finally:
             stop.set()
