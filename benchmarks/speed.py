@@ -20,13 +20,13 @@ _BIN = Path(sys.executable).parent
 _PAUSE_BETWEEN_KEYS = 0.08
 
 
-def _timed(*command: object) -> float:
+def timed(*command: object) -> float:
     started = time.perf_counter()
     subprocess.run(list(map(str, command)), check=True, capture_output=True)
     return time.perf_counter() - started
 
 
-def _side_by_side(
+def side_by_side(
     name: str, measure: Callable[[], float], baseline: Callable[[], float], rounds: int
 ) -> dict[str, float]:
     """The ratio is taken within each round: a shared machine's speed drifts between rounds."""
@@ -49,7 +49,7 @@ class _Commands:
         self._topics = itertools.cycle(topic_files(family)[::37])
 
     def warm(self) -> float:
-        return _timed(_BIN / "ktw", "-C", self._family, "find", next(self._asked))
+        return timed(_BIN / "ktw", "-C", self._family, "find", next(self._asked))
 
     def cold(self) -> float:
         _clear_cache(self._family)
@@ -66,15 +66,15 @@ class _Commands:
 
     def lint(self) -> float:
         configs = self._family.glob("**/.keep-the-why")
-        return sum(_timed(_BIN / "ktw-lint", config.parent) for config in configs)
+        return sum(timed(_BIN / "ktw-lint", config.parent) for config in configs)
 
 
 def command_line(family: Path, questions: list[str]) -> dict[str, float]:
     ktw = _Commands(family, questions)
     return (
-        _side_by_side("cold", ktw.cold, ktw.lint, 15)
-        | _side_by_side("warm", ktw.warm, lambda: _timed(sys.executable, "-c", "pass"), 41)
-        | _side_by_side("after_edit", ktw.after_edit, ktw.warm, 15)
+        side_by_side("cold", ktw.cold, ktw.lint, 15)
+        | side_by_side("warm", ktw.warm, lambda: timed(sys.executable, "-c", "pass"), 41)
+        | side_by_side("after_edit", ktw.after_edit, ktw.warm, 15)
     )
 
 
@@ -82,9 +82,9 @@ def command_line_growth(family: Path, grown: Path, questions: list[str]) -> dict
     small, large = _Commands(family, questions), _Commands(grown, questions)
     return (
         # The small index is timed three times a round, to span more of the machine's drift.
-        _side_by_side("cold", large.cold, lambda: sum(small.cold() for _ in range(3)) / 3, 5)
-        | _side_by_side("warm", large.warm, small.warm, 15)
-        | _side_by_side("after_edit", large.after_edit, small.after_edit, 9)
+        side_by_side("cold", large.cold, lambda: sum(small.cold() for _ in range(3)) / 3, 5)
+        | side_by_side("warm", large.warm, small.warm, 15)
+        | side_by_side("after_edit", large.after_edit, small.after_edit, 9)
     )
 
 
@@ -119,7 +119,7 @@ def in_workbench(family: Path, questions: list[str]) -> dict[str, float]:
         terminal.quit()
         return seconds
 
-    measured = _side_by_side(
+    measured = side_by_side(
         "first_results",
         lambda: start(workbench(family), " topics"),
         lambda: start(Terminal(EMPTY_APP), "ready"),

@@ -55,7 +55,7 @@ def of_family(family: Path, questions: Sequence[dict], *, hybrid: bool) -> list[
         asked = [(q["question"], q["question"], {rows[q["expected"][0]]}, 1) for q in questions]
         return list(_asked(db, asked, hybrid))
 
-    return Workspace(str(family)).read(read)
+    return Workspace(str(family)).index._read(read)
 
 
 def of_locomo(path: Path, *, hybrid: bool) -> list[Asked]:
@@ -68,7 +68,8 @@ def of_locomo(path: Path, *, hybrid: bool) -> list[Asked]:
             for q in questions
             if (answers := {rows[turn] for turn in q.evidence})
         ]
-        found += _asked(index_of(list(turns.values())), asked, hybrid)
+        index = index_of(list(turns.values()))
+        found += index._read(lambda db, asked=asked: list(_asked(db, asked, hybrid)))
     return found
 
 

@@ -19,7 +19,9 @@ PINS = json.dumps({"format": 1, "pins": dict.fromkeys(map(str, range(5_001)))})
 @pytest.mark.parametrize(
     ("path", "content", "command", "limit", "code", "row"),
     [
-        ("notes.md", 50_000_001, "index", "50 MB", 0, "A Markdown file"),
+        ("adr/0001-a.md", 50_000_001, "index", "50 MB", 0, "A file of records"),
+        ("notes.md", 50_000_001, "cache", "50 MB", 0, "A document"),
+        ("big.py", 2_000_001, "cache", "2 MB", 0, "A file with comments"),
         (".keep-the-why", 1_000_001, "index", "1 MB", 2, "`.keep-the-why`"),
         (".ktw/config.toml", 1_000_001, "index", "1 MB", 2, "`.ktw/config.toml`"),
         (".ktw/gate-cases/a.jsonl", 50_000_001, "gate --cases", "50 MB", 1, "a file in `.ktw/`"),

@@ -32,7 +32,7 @@ READS = {
     "profile show orders": "claude-code",
     "eval list --json": '"runs":',
     "setup": "AGENTS.md",
-    "cache": "entries   3",
+    "cache": "2 records, 1 handoff",
 }
 WRITES = {
     "handoff add payload.json --topic orders": "partial · orders",

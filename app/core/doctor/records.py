@@ -64,7 +64,9 @@ def sources(workspace: Workspace) -> Finding:
     if problems := [one for one in workspace.problems if one not in of_handoffs]:
         return Finding("warning", found, "mend these files; `ktw cache` lists all", problems)
     if not status.entries:
-        return Finding("missing", "no entries, decision records or notes", "see `ktw entry --help`")
+        return Finding(
+            "missing", "no records, documents, comments or commits", "see `ktw entry --help`"
+        )
     return Finding("ok", found)
 
 

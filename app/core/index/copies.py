@@ -6,6 +6,10 @@ from collections.abc import Callable, Sequence
 from ..model.entry import HANDOFF, RECORD
 from .ranking import POOL, Scored
 
+SHORT_TEXT = 8
+"""With fewer words, the title is part of the text, and a few may be alike by chance."""
+
+_SHORT_COPIES_SHOWN = 4
 _SAME_SHARE = 0.8
 _LEAST_WORDS = 12
 _COMPARED_CHARACTERS = 4_000
@@ -20,6 +24,7 @@ def fold(
     """
     kept: list[Scored] = []
     copies: Counter[int] = Counter()
+    seen: Counter[int] = Counter()
     by_wording: dict[int, int] = {}
     vocabularies: dict[int, set[str]] = {}
     may_fold = any(one.kind not in (RECORD, HANDOFF) for one in best)
@@ -28,9 +33,10 @@ def fold(
         is_compared = may_fold and has_room and len(kept) < POOL
         words = _vocabulary(prose(one.row)) if is_compared else set()
         near = (row for row, other in vocabularies.items() if _is_near(words, other))
-        if one.kind not in (RECORD, HANDOFF) and (
-            original := by_wording.get(one.wording) or next(near, 0)
-        ):
+        seen[one.wording] += 1
+        is_spared = one.words < SHORT_TEXT and seen[one.wording] <= _SHORT_COPIES_SHOWN
+        is_foldable = one.kind not in (RECORD, HANDOFF) and not is_spared
+        if is_foldable and (original := by_wording.get(one.wording) or next(near, 0)):
             copies[original] += 1
             by_wording.setdefault(one.wording, original)
         elif has_room:

@@ -72,6 +72,7 @@ def flatten(prose: str) -> str:
 def gist(prose: str, marks: Marks, *, title: str = "") -> str:
     """The first passage with the most different matches, or else the opening."""
     text = flatten(prose[: _SCANNED_CHARACTERS if any(marks) else GIST_WIDTH * 4])
+    title = re.sub(r" \(#\d+\)$", "", title) if title.endswith(")") else title
     if title and text.startswith(title) and (again := _AFTER_TITLE.match(text, len(title))):
         text = text[again.end() :]
     matches = list(islice(_matches(marks, text), _WEIGHED_MATCHES))

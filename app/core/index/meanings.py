@@ -83,7 +83,7 @@ class Probe:
             return len(near), best_first(placed(db, list(scores), scores))
         rows, signs = self.candidates(db, matches, best, allowed)
         scores = dict(zip(rows, (signs @ np.array(fusion.WEIGHTS)).tolist(), strict=True))
-        rest = [one._replace(score=0.0) for one in best[POOL:] if one.row not in scores]
+        rest = [one._replace(score=0.0) for one in best if one.row not in scores]
         added = sum(row not in matches for row in rows)
         return len(matches) + added, [*best_first(placed(db, rows, scores)), *rest]
 

@@ -1,18 +1,20 @@
-"""Ordering matches: BM25 over four fields, and then what each one's topic adds.
+"""Ordering matches: BM25 over four fields, and then what speaks for each one.
 
-The weights come from `benchmarks/tuning.py`.
+A record gains from its topic. A note, comment or commit is weighed by `priors`. The weights come
+from `benchmarks/tuning.py`.
 """
 
 import json
 import math
 import sqlite3
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import filterfalse, islice
 from operator import mul
 from typing import NamedTuple
 
 from ..model.entry import HANDOFF, RECORD
-from . import schema
+from . import priors, schema
 from .columns import columns
 from .filters import Condition
 from .matching import Matching
@@ -80,6 +82,7 @@ class Ranker:
         self._sums: dict[tuple[str, ...], dict[int, float]] = {}
         self._terms: dict[str, _Term] = {}
         self._known_sizes: _Sizes | None = None
+        self._records: frozenset[int] | None = None
 
     def rank(
         self,
@@ -94,12 +97,21 @@ class Ranker:
         scores = self._summed(names, terms)
         if allowed is not None:
             scores = {row: scores[row] for row in allowed if row in scores}
-        wanted = len(scores) if limit is None else max(limit, POOL)
-        best = placed(db, sorted(scores, key=scores.__getitem__, reverse=True)[:wanted], scores)
-        pool = _with_topics(best[:POOL], terms, _units(db, best[:POOL]), self._sizes(db).mean)
+        ordered = sorted(scores, key=scores.__getitem__, reverse=True)
+        is_record = self._record_test(db)
+        records = placed(db, list(islice(filter(is_record, ordered), POOL)), scores)
+        others = placed(db, list(islice(filterfalse(is_record, ordered), POOL)), scores)
+        records = best_first(
+            _with_topics(records, terms, _units(db, records), self._sizes(db).mean)
+        )
+        pool = best_first([*records, *_with_priors(others, terms, records[:1])])
+        pooled = {one.row for one in pool}
+        wanted = None if limit is None else max(limit - len(pool), 0)
+        rest = list(islice(filterfalse(pooled.__contains__, ordered), wanted))
+        below = {row: min(scores[row], pool[-1].score) for row in rest}
         self._sums = dict(list(self._sums.items())[-_REMEMBERED_SUMS:])
         self._terms = dict(list(self._terms.items())[-_REMEMBERED_TERMS:])
-        return scores, [*best_first(pool), *best[POOL:]]
+        return scores, [*pool, *placed(db, rest, below)]
 
     def _sizes(self, db: sqlite3.Connection) -> _Sizes:
         if self._known_sizes is None:
@@ -107,6 +119,13 @@ class Ranker:
             mean = {kind: count / units[kind] for kind, count in entries.items()}
             self._known_sizes = _Sizes(sum(entries.values()), mean)
         return self._known_sizes
+
+    def _record_test(self, db: sqlite3.Connection) -> Callable[[int], bool]:
+        """Records and handoffs have a pool of their own, so that no crowd of notes hides one."""
+        if self._records is None:
+            sql = "SELECT entry FROM entries WHERE kind IN (?, ?)"
+            self._records = frozenset(columns(db, ["entry"], sql, (RECORD, HANDOFF))[0])
+        return self._records.__contains__
 
     def _term(self, db: sqlite3.Connection, name: str) -> _Term:
         is_known = name in self._terms
@@ -207,6 +226,27 @@ def _with_topics(
         neighbours = sum(one.score for one in members[:_TOPIC_BEST]) / _TOPIC_BEST
         for one, its_own in zip(members, distinct, strict=True):
             signs = Signs(one.score, its_own, neighbours, topic)
-            score = sum(map(mul, signs, WEIGHTS)) * (1 if one.kind in (RECORD, HANDOFF) else 0.6)
+            score = sum(map(mul, signs, WEIGHTS))
             found.append(one._replace(score=score, signs=signs))
     return found
+
+
+def _with_priors(
+    pool: Sequence[Scored], terms: Sequence[_Term], best_record: Sequence[Scored]
+) -> list[Scored]:
+    """Only the share of the query that a text covers is set against the best record's."""
+
+    def covered(row: int) -> float:
+        return sum(one.rarity for one in terms if _holds(one.rows, row))
+
+    most = max((covered(one.row) for one in best_record or pool), default=1.0)
+    found = []
+    for one in pool:
+        factor = priors.factor(one.words, one.causes, covered(one.row) / most)
+        signs = Signs(one.score, one.score * factor / sum(WEIGHTS), 0.0, 0.0)
+        found.append(one._replace(score=one.score * factor, signs=signs))
+    return found
+
+
+def _holds(rows: Sequence[int], row: int) -> bool:
+    return (at := bisect_left(rows, row)) < len(rows) and rows[at] == row

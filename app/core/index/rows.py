@@ -13,18 +13,12 @@ from ..sources import layout
 from ..sources.source import Reading, Task, Unit
 from ..sources.table import kind_of, source_of
 from ..system.git import GitError
+from .copies import SHORT_TEXT
 from .identity import SHORT_ID_LENGTH, handle_of
-from .tokens import BulkTokeniser, stems
+from .priors import CAUSES
+from .tokens import BulkTokeniser
 
 _OPENING_WORDS = 30
-# With fewer, the title is most of what tells one text from another.
-_WORDS_OF_A_COPY = 8
-_MAX_NAMED_FILES = 8
-_CAUSAL_WORDS = """
-because since otherwise instead rather why reason avoid prevent therefore cause deliberately
-intentionally workaround tradeoff unfortunately would
-"""
-_CAUSES = frozenset(stems(_CAUSAL_WORDS.split()))
 _HUMPS = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 Row = tuple[object, ...]
@@ -118,10 +112,6 @@ def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> 
 
 def _context(unit: Unit, reader: str, kind: str, record: Record) -> str:
     """Words that say what the entry is about, without being its own."""
-    if kind == COMMIT:
-        paths = record.files if len(record.files) <= _MAX_NAMED_FILES else ()
-        names = " ".join(path.rpartition("/")[2].partition(".")[0] for path in paths)
-        return f"{record.heading_trail} {_HUMPS.sub(' ', names)}"
     if kind == COMMENT:
         name = unit.key.rpartition("/")[2].partition(".")[0]
         return f"{record.heading_trail} {_HUMPS.sub(' ', f'{name} {record.title}')}"
@@ -135,8 +125,8 @@ def _measures(kind: str, terms: Sequence[str]) -> tuple[int, int, int]:
         count, causes = said.count(" ") + 1, 0
     else:
         words = said.split()
-        count, causes = len(words), len(_CAUSES.intersection(words))
-    data = (said if count >= _WORDS_OF_A_COPY else f"{title} {said}").encode()
+        count, causes = len(words), len(CAUSES.intersection(words))
+    data = (said if count >= SHORT_TEXT else f"{title} {said}").encode()
     return count, causes, zlib.crc32(data) << 20 | zlib.adler32(data) & 0xFFFFF
 
 

@@ -108,7 +108,8 @@ def test_graph_in_text(project):
 def test_cache_reports_and_rebuilds(project):
     project.ktw("index")
     status, rebuilt = project.json("cache", "--status"), project.json("cache", "--rebuild")
-    assert (status["entries"], status["files"], status["keyed_on"]) == (15, 2, "git")
+    assert (status["entries"], status["files"], status["keyed_on"]) == (16, 2, "git")
+    assert status["kinds"] == {"record": 15, "handoff": 0, "note": 0, "comment": 0, "commit": 1}
     assert (status["files_parsed"], rebuilt["files_parsed"]) == (0, 2)
     assert status["key"] == rebuilt["key"]
     assert f"cache     {status['path']}" in project.ktw("cache").stdout

@@ -61,7 +61,7 @@ def test_it_runs_no_agent_prints_no_key_and_writes_nothing(repo, programs, docto
     assert _KEY not in json.dumps(checks)
     assert checks["model"]["found"].endswith(" at localhost; OPENAI_API_KEY is set")
     assert checks["claude"]["found"] == str(programs / "claude")
-    assert checks["sources"]["found"] == "1 to search, from 1 file; 1 waiting for a person"
+    assert checks["sources"]["found"] == "4 to search, from 3 files; 1 waiting for a person"
     assert checks["pins"]["found"] == "1 pinned topic, in dry-run mode"
     assert checks["gate"]["found"] == "2 moves, 0 cases"
 

@@ -38,8 +38,8 @@ _BUMP = re.compile(
 _DEPENDENCIES = re.compile(r"\w+\(deps[\w-]*\)!?:")
 _BOT_BRANCH = re.compile(r"[ /'](?:dependabot|renovate)/")
 _VERSION_ALONE = re.compile(
-    r"(?:\w+(?:\(\w+\))?: )?(?:(?:bump|release|publish|version|to) )*v?\d+(?:\.\d+)+\S*"
-    r"(?: \[[\w ]+\])?",
+    r"(?:\w+(?:\(\w+\))?: )?(?:(?:bump|release|publish|version|to) )*(?:[\w-]{1,40}[-@])?"
+    r"v?\d+(?:\.\d+)+\S*(?: \[[\w ]+\])?",
     re.I,
 )
 _REVERTS = re.compile(

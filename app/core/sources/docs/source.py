@@ -17,7 +17,6 @@ class Documents(FileSource):
 
     READERS: ClassVar = {layout.NOTES: NOTE}
     SUFFIXES = SUFFIXES
-    MAX_BYTES = 10_000_000
     IS_QUIET = True
 
     def units(self, survey: Survey) -> dict[Unit, str]:

@@ -71,18 +71,18 @@ def test_only_changed_files_are_read(project, workspace):
     assert workspace(project).refresh().synced.files_read == 2
     assert workspace(project).refresh().synced.files_read == 0
     put(project, "a", "Almond")
-    project.write("src/main.py", "")
+    project.write("src/logo.png", "")
     assert workspace(project).refresh().synced.files_read == 1
 
 
-def test_a_commit_changes_neither_the_key_nor_what_is_read(committed, workspace):
+def test_a_commit_changes_the_key_and_no_file_is_read_again(committed, workspace):
     index = workspace(committed)
     clean = index.refresh().key
     put(committed, "a", "Acorn")
     dirty = index.refresh().key
     committed.commit()
     after = index.refresh()
-    assert clean != dirty == after.key
+    assert len({clean, dirty, after.key}) == 3
     assert after.synced.files_read == 0
 
 

@@ -1,3 +1,5 @@
+import hashlib
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -22,7 +24,7 @@ def test_a_short_id_is_as_long_as_it_must_be(repo, workspace):
         "First": "aaaaaaaa-11",
         "Second": "aaaaaaaa-12",
         "Alone": uid("Alone")[:8],
-        "No Id, yet": "context/one.md#no-id-yet",
+        "No Id, yet": hashlib.sha1(b"context/one.md#no-id-yet").hexdigest()[:8],
     }
     for title, name in short_ids(index).items():
         assert index.entry(name).hit.title == title
@@ -36,7 +38,8 @@ def test_a_short_id_is_as_long_as_it_must_be(repo, workspace):
 def test_of_two_entries_with_one_id_both_stay_reachable(repo, workspace):
     repo.project({"a": topic("A", entry("Old", id=FIRST)), "b": topic("B", entry("New", id=FIRST))})
     index = workspace(repo)
-    assert short_ids(index) == {"Old": "aaaaaaaa", "New": "context/b.md#new"}
+    assert short_ids(index)["Old"] == "aaaaaaaa"
+    assert index.entry(short_ids(index)["New"]).hit.id == "context/b.md#new"
     assert index.problems == [
         ("context/b.md", 3, f"Id {FIRST} is used twice; give this entry a new one")
     ]

@@ -106,7 +106,8 @@ def test_a_member_that_cannot_be_read_is_named(repo, outside, workspace, setting
 def test_a_fault_in_another_member_leaves_the_rest_served(family, workspace):
     family.write("hub/.keep-the-why", b"\xff\xfe")
     opened = workspace(family)
-    assert sorted(titles(opened.find("rule").hits)) == ["Root rule", "Web rule"]
+    assert sorted(titles(opened.find("rule type:record").hits)) == ["Root rule", "Web rule"]
+    assert titles(opened.find("rule type:note").hits) == ["Hub rule"]
     assert [problem.path for problem in opened.problems] == ["hub/.keep-the-why"]
 
 

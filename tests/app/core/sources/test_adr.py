@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ktw_tui.core.left_out import left_out
 from ktw_tui.core.sources.adr.reading import parse_adr
 from tests.support import titles
 
@@ -115,7 +116,7 @@ def test_a_record_is_superseded_while_an_adopted_one_says_so(repo, workspace):
         assert titles(opened.find(f"old status:{status}").hits)[:1] == ["Old"]
 
 
-def test_a_record_in_its_own_folder_or_in_mdx_is_read_and_other_formats_are_named(repo, workspace):
+def test_a_record_in_its_own_folder_or_in_mdx_is_read_and_other_formats_are_notes(repo, workspace):
     repo.write("adr/0001-old/README.md", nygard("Old", "Superseded by ADR 2"))
     repo.write("adr/0002-new.mdx", nygard("New", "Accepted"))
     for name in ("adr/0003-other.adoc", "adr/index.rst", "docs/guide.rst"):
@@ -123,7 +124,8 @@ def test_a_record_in_its_own_folder_or_in_mdx_is_read_and_other_formats_are_name
     opened = workspace(repo)
     old, new = opened.find("topic:adr").hits
     assert old.successor.id == new.id
-    assert opened.problems == [("adr/0003-other.adoc", 0, "skipped: only Markdown is read")]
+    assert "adr/0003-other.adoc" in [hit.path for hit in opened.find("text type:note").hits]
+    assert opened.problems == []
 
 
 def test_a_link_crosses_the_packages_of_a_monorepo(repo, workspace):
@@ -140,13 +142,13 @@ def test_every_file_of_a_folder_is_listed_left_out_or_named(repo, workspace):
     repo.write("docs/decisions/no-number.MD", "Only a sentence.\n")
     repo.write("docs/decisions/0020-use-a-template.md", nygard("Use a template", "Accepted"))
     repo.write("docs/decisions/0021-empty.md", "")
-    left_out = ["README.md", "0000-template.md", "adr-template.md", "index.md", "template.md"]
-    for name in left_out:
+    unread = ["README.md", "0000-template.md", "adr-template.md", "index.md", "template.md"]
+    for name in unread:
         repo.write(f"docs/decisions/{name}", nygard("Title", "Accepted"))
     opened = workspace(repo)
     status = opened.refresh()
     assert status.entries == len(LAYOUTS) + 2
-    assert sorted(status.synced.left_out) == sorted(f"docs/decisions/{n}" for n in left_out)
+    assert [one.path for one in left_out(opened)] == sorted(f"docs/decisions/{n}" for n in unread)
     assert [problem.path for problem in opened.problems] == ["docs/decisions/0021-empty.md"]
 
 

@@ -35,16 +35,20 @@ def test_headings_after_a_table_of_empty_cells_still_start_notes():
     assert titles(parsed.records) == ["A", "B"]
 
 
-def test_the_first_record_switches_notes_off_unless_config_names_them(repo, workspace):
+def test_notes_are_searched_beside_records_and_listed_only_if_config_names_them(repo, workspace):
     repo.write("docs/guide.md", GUIDE)
     repo.write("README.md", "# Read me\nPlease.\n")
     opened = workspace(repo)
     assert paths(opened) == ["README.md", "docs/guide.md"]
     repo.write("adr/0001-a.md", "# A\n")
     assert paths(opened) == ["adr/0001-a.md"]
-    assert "can add 2 other Markdown files" in opened.find("please").hints[0]
+    assert titles(opened.find("please").hits) == ["Read me"]
+    assert {hit.path for hit in opened.find("type:note").hits} == {"README.md", "docs/guide.md"}
     repo.write(".ktw/config.toml", '\ufeff[index]\r\nnotes = ["./docs/"]\r\n')
     assert paths(opened) == ["adr/0001-a.md", "docs/guide.md"]
+    assert opened.find("please").total == 0
+    repo.write(".ktw/config.toml", "[index]\nnotes = []\n")
+    assert opened.find("type:note").total == 0
 
 
 def test_config_adds_and_excludes_record_folders(repo, workspace):
@@ -59,7 +63,7 @@ def test_a_pattern_that_matches_nothing_is_named(repo, workspace):
     repo.write(".ktw/config.toml", '[index]\nnotes = ["dosc"]\n')
     opened = workspace(repo)
     opened.refresh()
-    assert "'dosc' matches no Markdown file" in opened.problems[0].message
+    assert "'dosc' matches no file" in opened.problems[0].message
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_what_each_cell_shows_the_model(trial, folder, private_home):
 
 def test_verbose_fixed_makes_no_search_call(trial, monkeypatch):
     trial.plan()
-    searches = calls_of(monkeypatch, retrieval, "find")
+    searches = calls_of(monkeypatch, retrieval.Index, "search")
     assert trial.run("verbose-fixed") and not searches
     assert trial.run("memory-only") and searches
 

@@ -13,7 +13,6 @@ from ktw_tui.core.evals.search.generating import generate
 from ktw_tui.core.evals.search.grading import grade
 from ktw_tui.core.evals.search.growth import growth_of
 from ktw_tui.core.evals.search.vocabulary import Exchange, neighbour_groups
-from ktw_tui.core.index import catalog
 from tests.support import entry, topic, uid
 
 
@@ -31,14 +30,14 @@ def test_each_copy_has_the_fields_and_links_of_the_original(request, project, wo
     original = workspace(repo := request.getfixturevalue(project), watched=True)
     large = grown(repo)
     copies = growth_of(large.project).copies
-    links = original.read(catalog.links)
+    links = original.index.links()
     assert bool(links) == (project != "notes")
     expected = {link[:4] for link in links} | {
         (copies[source][k], copies[target][k], kind, state)
         for source, target, kind, state, _ in links
         for k in range(2)
     }
-    assert {link[:4] for link in large.read(catalog.links)} == expected
+    assert {link[:4] for link in large.index.links()} == expected
     assert list(copies) == [one.id for one in documents_of(original)]
     for name, others in copies.items():
         hits = [large.entry(one).hit for one in (name, *others)]

@@ -1,0 +1,158 @@
+"""Whole real repositories: recall on their questions, and speed beside git and a baseline."""
+
+import contextlib
+import itertools
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from ktw_tui.core.folders import cache_folder
+from ktw_tui.core.model.entry import Hit
+from ktw_tui.core.workspace import Workspace
+
+from .data import GIT
+from .speed import side_by_side, timed
+
+_KTW = Path(sys.executable).parent / "ktw"
+_LARGE = "instar"
+_MAX_LINES = 150
+_WORDS = ("tunnel", "watchdog", "lease", "telegram", "sentinel", "quota", "migration")
+
+Row = tuple[str, str, str, bool]
+
+
+def _question_sets(source: Path) -> dict[str, dict]:
+    sets = json.loads((source / "repo-questions.json").read_text(encoding="utf-8"))
+    return {one["repo"].partition("/")[2]: one for one in sets}
+
+
+def _is_right(hit: Hit, expected: Sequence[dict]) -> bool:
+    return any(
+        hit.commit == one["commit"]
+        if "commit" in one
+        else hit.path == one["path"]
+        and hit.end_line - hit.line < _MAX_LINES
+        and hit.line <= one["end_line"]
+        and one["line"] <= hit.end_line
+        for one in expected
+    )
+
+
+def recall(source: Path, repos: Path, rank: str = "bm25") -> Iterator[Row]:
+    places: dict[str, list[int]] = {}
+    for name, asked in _question_sets(source).items():
+        with contextlib.closing(Workspace(str(repos / name), watched=True)) as workspace:
+            for one in asked["questions"]:
+                hits = workspace.find(one["question"], limit=10, rank=rank).hits
+                right = (at for at, hit in enumerate(hits, 1) if _is_right(hit, one["expected"]))
+                places.setdefault(name, []).append(next(right, sys.maxsize))
+    for name, found in [*places.items(), ("both", [*itertools.chain(*places.values())])]:
+        first, ten = (statistics.fmean(place <= depth for place in found) for depth in (1, 10))
+        label = f"`{rank}` recall@1 / @10, {name} ({len(found)} questions)"
+        yield label, f"{first:.2f} / {ten:.2f}", "≥ 0.20 / ≥ 0.56", first >= 0.2 and ten >= 0.56
+
+
+def _git(folder: Path, *arguments: object) -> None:
+    subprocess.run([*GIT, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
+
+
+def _family_memory(root: int) -> float:
+    """Of a process and its children, in MB."""
+    pages, pending = 0, [root]
+    while pending:
+        with contextlib.suppress(OSError):
+            process = Path(f"/proc/{pending.pop()}")
+            pages += int((process / "statm").read_text().split()[1])
+            for children in process.glob("task/*/children"):
+                pending += map(int, children.read_text().split())
+    return pages * os.sysconf("SC_PAGESIZE") / 1e6
+
+
+class _Commands:
+    """On a copy of the repository, since it commits."""
+
+    def __init__(self, repo: Path, questions: Sequence[str]) -> None:
+        self.repo = repo
+        self.peak_memory = 0.0
+        self._questions, self._words = itertools.cycle(questions), itertools.cycle(_WORDS)
+        self._word = _WORDS[0]
+        self._edited = itertools.cycle(sorted(repo.glob("src/core/*.ts"))[::41])
+        self._worktrees = (repo.with_name(f"worktree-{number}") for number in itertools.count())
+
+    def _find(self, text: str, folder: Path | None = None) -> float:
+        return timed(_KTW, "-C", folder or self.repo, "find", text)
+
+    def by_git(self) -> float:
+        self._word = word = next(self._words)
+        git = ("git", "-C", self.repo)
+        return timed(*git, "grep", "-i", word) + timed(*git, "log", "-i", "--grep", word)
+
+    def word(self) -> float:
+        return self._find(self._word)
+
+    def question(self) -> float:
+        return self._find(next(self._questions))
+
+    def cold(self) -> float:
+        shutil.rmtree(cache_folder(str(self.repo)), ignore_errors=True)
+        started = time.perf_counter()
+        command = [_KTW, "-C", self.repo, "find", self._word]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as ktw:
+            while ktw.poll() is None:
+                self.peak_memory = max(self.peak_memory, _family_memory(ktw.pid))
+                time.sleep(0.1)
+        if ktw.returncode:
+            raise subprocess.CalledProcessError(ktw.returncode, command)
+        return time.perf_counter() - started
+
+    def after_commit(self) -> float:
+        with open(next(self._edited), "a", encoding="utf-8") as file:
+            file.write("\n// The order matters here, because the lease must be held first.\n")
+        _git(self.repo, "commit", "-am", "Explain the order\n\nIt was reversed twice by mistake.")
+        seconds = self.word()
+        self.word()
+        return seconds
+
+    def new_worktree(self) -> float:
+        _git(self.repo, "worktree", "add", "--detach", folder := next(self._worktrees), "HEAD~3")
+        seconds = self._find(self._word, folder)
+        _git(self.repo, "worktree", "remove", "--force", folder)
+        return seconds
+
+
+def speed(source: Path, repos: Path, baseline: Path, scratch: Path) -> Iterator[Row]:
+    repo = Path(shutil.copytree(repos / _LARGE, scratch / _LARGE, symlinks=True)).resolve()
+    time.sleep(1)
+    _git(repo, "status")
+    ktw = _Commands(repo, [one["question"] for one in _question_sets(source)[_LARGE]["questions"]])
+
+    def row(
+        label: str,
+        ours: Callable[[], float],
+        other: str,
+        theirs: Callable[[], float],
+        *sizes: float,
+    ) -> Row:
+        rounds, limit = sizes
+        found = side_by_side("", ours, theirs, int(rounds))
+        times = f"{found[''] * 1000:,.0f} ms / {found['_baseline'] * 1000:,.0f} ms"
+        result = f"{found['_ratio']:.2f}× {other} ({times})"
+        return f"{_LARGE}: {label}", result, f"≤ {limit:g}×", found["_ratio"] <= limit
+
+    by_git = "`git grep -i` plus `git log -i --grep`"
+    yield row(
+        "cold index", ktw.cold, "baseline.py", lambda: timed(sys.executable, baseline, repo), 3, 3
+    )
+    size = sum(one.stat().st_size for one in Path(cache_folder(str(repo))).iterdir()) / 1e6
+    for label, amount in (("peak memory of all its processes", ktw.peak_memory), ("cache", size)):
+        yield f"{_LARGE}: cold index, {label}", f"{amount:.0f} MB", "≤ 500 MB", amount <= 500
+    yield row("warm `find`, one word", ktw.word, by_git, ktw.by_git, 21, 1)
+    yield row("warm `find`, a whole question", ktw.question, by_git, ktw.by_git, 30, 1)
+    yield row("first query after a commit", ktw.after_commit, "a warm `find`", ktw.word, 11, 3)
+    yield row("first query in a new worktree", ktw.new_worktree, "a cold index", ktw.cold, 3, 0.2)
