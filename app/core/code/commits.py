@@ -10,11 +10,11 @@ from ..model.entry import Record, prose_of
 from ..repo import files
 from ..repo.listing import MARKDOWN_SUFFIXES
 from ..sources.readers import record_reader
+from ..sources.revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision
 from ..system import git, git_clone, git_objects
 from ..system.git_folders import shallow_edge
 from .diffs import unquoted
 from .index import CodeIndex
-from .revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision
 
 MAX_ENTRIES = 3
 """A commit that changes more is bulk too."""

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .handoff_tables import HandoffTables
     from .meanings import Probe
     from .passages import Passage
+    from .summaries import Summary
 
 _T = TypeVar("_T")
 
@@ -123,6 +124,12 @@ class Index:
         sql, values = filters.combined([Filter("type", COMMIT), *where])
         condition = f"kind = '{COMMIT}' AND is_reason = 1 AND {sql}"
         return self._hits(condition, values, limit, catalog.NEWEST_FIRST)
+
+    def summaries(self, kind: str) -> "list[Summary]":
+        """Of every entry of a kind, in the order of the files; commits newest first."""
+        from .summaries import summaries
+
+        return self._read(lambda db: summaries(db, kind))
 
     def links(self) -> list[Link]:
         return self._read(catalog.links)

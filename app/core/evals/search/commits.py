@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...code.revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision
 from ...index.catalog import Document
 from ...model.entry import Record
 from ...repo import files
 from ...sources import layout
+from ...sources.revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision
 from ...system import git
 
 _MAX_COMMITS = 1_000

@@ -5,10 +5,10 @@ import pytest
 
 from ktw_tui.core.code.commits import MAX_ENTRIES
 from ktw_tui.core.code.entry_code import code_of
-from ktw_tui.core.code.revisions import MAX_FILES
 from ktw_tui.core.code.why import why, why_diff
 from ktw_tui.core.errors import BadInput, NotFound
 from ktw_tui.core.folders import cache_folder
+from ktw_tui.core.sources.revisions import MAX_FILES
 from ktw_tui.core.workspace import Workspace
 from tests.support import Folder, entry, topic, uid
 

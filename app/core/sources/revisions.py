@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ..model.entry import Record
 from ..repo import files
-from ..sources import readers
 from ..system import git_objects
+from . import readers
 
 RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
 """Makes `git log` and `git diff-tree` print what `changes_in` reads."""
@@ -15,6 +15,7 @@ MAX_FILES = 20
 """A commit that changes more is bulk: it does not show what belongs to what."""
 
 _CHANGE = re.compile(r":\d+ \d+ (\w+) (\w+) \w\0([^\0]+)")
+_COMMIT_OR_CHANGE = re.compile(r"(:+)([^\0]+)\0([^\0]+)\0|(\w+)\0")
 
 
 class FileChange(NamedTuple):
@@ -33,6 +34,21 @@ def changes_in(listing: str) -> list[FileChange]:
     return [FileChange(path, old, new) for old, new, path in _CHANGE.findall(listing)]
 
 
+def changes_by_commit(listing: str) -> dict[str, list[list[FileChange]]]:
+    """From `git diff-tree --stdin -c`: for each commit, its changes against each parent."""
+    found: dict[str, list[list[FileChange]]] = {}
+    sides: list[list[FileChange]] = []
+    for colons, fields, path, commit in _COMMIT_OR_CHANGE.findall(listing):
+        if commit:
+            sides = found[commit] = []
+            continue
+        *olds, new = fields.split()[len(colons) + 1 : -1]
+        sides += [[] for _ in olds[len(sides) :]]
+        for side, old in zip(sides, olds, strict=True):
+            side.append(FileChange(path, old, new))
+    return found
+
+
 def read_revision(top: str, changes: Iterable[tuple[FileChange, str]]) -> Revision:
     """Each change comes with its file's reader. Raises GitError."""
     changes = list(changes)
@@ -44,12 +60,13 @@ def read_revision(top: str, changes: Iterable[tuple[FileChange, str]]) -> Revisi
     contents = dict(git_objects.contents(top, readable))
     found = Revision([], [])
     for (path, old, new), reader in changes:
-        found.before.extend(_records(contents.get(old), path, reader))
-        found.after.extend((path, one) for one in _records(contents.get(new), path, reader))
+        found.before.extend(records_in(contents.get(old), path, reader))
+        found.after.extend((path, one) for one in records_in(contents.get(new), path, reader))
     return found
 
 
-def _records(content: bytes | None, path: str, reader: str) -> Sequence[Record]:
+def records_in(content: bytes | None, path: str, reader: str) -> Sequence[Record]:
+    """Of one version of a file. One that cannot be read has none."""
     if not content:
         return ()
     try:
