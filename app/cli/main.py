@@ -19,6 +19,7 @@ _COMMANDS = {
     "graph": "follow an entry's See and Superseded by links",
     "why": "list the entries that explain a file, a line, a symbol or a change",
     "index": "list the records, or those of a topic",
+    "timeline": "list what was decided, superseded and reverted, when and by whom",
     "init": "start recording reasons in this repository",
     "entry": "add an entry; confirm one, change its status or supersede it",
     "lint": "check the structure of a Keep the Why project",

@@ -44,7 +44,7 @@ def test_a_repository_of_notes_and_code_starts_and_loses_nothing(folder):
     assert "add --yes" in shown.stderr
     assert not (folder / "why").exists()
     write(folder, "init")
-    assert (folder / ".ktw/config.toml").read_bytes() == b'[index]\r\nnotes = ["*"]\r\nexclude = []'
+    assert (folder / ".ktw/config.toml").read_bytes() == b"[index]\r\nexclude = []"
     made = write(folder, "entry", "new", "Fridays", "--topic=Ship", "--reason=-", stdin="Calm.\r\n")
     assert sorted(titles(folder.json("find", "Fridays")["hits"])) == ["Fridays", "Guide"]
     assert (folder / "why/ship.md").read_text() == topic(

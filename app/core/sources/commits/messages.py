@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...model.entry import COMMIT, SUPERSEDED_BY, Record, Reference
+from .subjects import reverted_title, without_pull_number
 
 MAX_MESSAGE = 100_000
 _MAX_TITLE = 300
@@ -47,8 +48,6 @@ _REVERTS = re.compile(
     r"((?:[0-9a-f]{7,64}\b(?:,?\s+and\s+|,\s*)?)+)",
     re.I | re.M,
 )
-_REVERT_TITLE = re.compile(r'Revert:? "(.+)"|revert: (.+)', re.I)
-_PULL_NUMBER = re.compile(r" \(#\d+\)$")
 
 
 class Commit(NamedTuple):
@@ -119,12 +118,11 @@ def _is_bump(commit: Commit, title: str, *, has_body: bool) -> bool:
 
 def _reverted(title: str, text: str) -> Iterator[Reference]:
     """By hash, or else by title: a rebase or a squash may have replaced that commit since."""
-    quoted = _REVERT_TITLE.fullmatch(_PULL_NUMBER.sub("", title))
-    alias = _alias(quoted[1] or quoted[2]) if quoted else ""
+    alias = _alias(quoted) if (quoted := reverted_title(title)) else ""
     named = re.findall(r"[0-9a-f]{7,64}", " ".join(_REVERTS.findall(text)).lower())
     for target in dict.fromkeys(named) or [""] * bool(alias):
         yield Reference(SUPERSEDED_BY, alias, target, backwards=True)
 
 
 def _alias(title: str) -> str:
-    return f"commit {_PULL_NUMBER.sub('', title)[:_MAX_TITLE]}"
+    return f"commit {without_pull_number(title)[:_MAX_TITLE]}"
