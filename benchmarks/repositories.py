@@ -58,8 +58,9 @@ def recall(source: Path, repos: Path, rank: str = "bm25") -> Iterator[Row]:
         yield label, f"{first:.2f} / {ten:.2f}", "≥ 0.20 / ≥ 0.56", first >= 0.2 and ten >= 0.56
 
 
-def _git(folder: Path, *arguments: object) -> None:
-    subprocess.run([*GIT, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
+def _git(folder: Path, *arguments: object) -> str:
+    command = [*GIT, *map(str, arguments)]
+    return subprocess.check_output(command, cwd=folder, text=True, stderr=subprocess.PIPE).strip()
 
 
 def _family_memory(root: int) -> float:
@@ -114,7 +115,12 @@ class _Commands:
     def after_commit(self) -> float:
         with open(next(self._edited), "a", encoding="utf-8") as file:
             file.write("\n// The order matters here, because the lease must be held first.\n")
-        _git(self.repo, "commit", "-am", "Explain the order\n\nIt was reversed twice by mistake.")
+        _git(self.repo, "add", "--update")
+        # Not `git commit`, which refuses a checkout that lacks a large file's content.
+        tree = _git(self.repo, "write-tree", "--missing-ok")
+        message = "Explain the order\n\nIt was reversed twice by mistake."
+        commit = _git(self.repo, "commit-tree", "-p", "HEAD", "-m", message, tree)
+        _git(self.repo, "update-ref", "HEAD", commit)
         seconds = self.word()
         self.word()
         return seconds

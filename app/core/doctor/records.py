@@ -65,7 +65,7 @@ def sources(workspace: Workspace) -> Finding:
         return Finding("warning", found, "mend these files; `ktw cache` lists all", problems)
     if not status.entries:
         return Finding(
-            "missing", "no records, documents, comments or commits", "see `ktw entry --help`"
+            "missing", "no records, notes, comments or commits", "see `ktw entry --help`"
         )
     return Finding("ok", found)
 

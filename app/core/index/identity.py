@@ -1,6 +1,7 @@
 """Ids: the shortest unique prefixes, duplicates, and finding what an id names."""
 
 import hashlib
+import json
 import sqlite3
 from itertools import takewhile
 
@@ -23,27 +24,35 @@ def _handle(entry_id: str, uuid: str | None) -> str:
     return entry_id if entry_id == uuid else handle_of(entry_id)
 
 
-def assign_ids(db: sqlite3.Connection) -> None:
-    """Lengthen prefixes that clash. Of entries that share an Id, the first keeps it."""
+def assign_ids(db: sqlite3.Connection, checked_up_to: int) -> None:
+    """Lengthen prefixes that clash. Of entries that share an Id, the first keeps it.
+
+    Only rows after `checked_up_to`, and those that clashed before, can have changed.
+    """
     rename = "UPDATE entries SET id = ?, short_id = ?, clashes = ? WHERE entry = ?"
-    rows = db.execute("SELECT coalesce(uuid, ref), uuid, entry FROM entries WHERE clashes")
+    earlier = db.execute("SELECT coalesce(uuid, ref), uuid, entry FROM entries WHERE clashes")
+    reset = [(own, _handle(own, uuid)[:SHORT_ID_LENGTH], False, row) for own, uuid, row in earlier]
+    db.executemany(rename, reset)
+    values = (checked_up_to, json.dumps([row for *_, row in reset]))
+
+    def sharing(column: str) -> str:
+        return (
+            f"{column} IN (SELECT {column} FROM entries one"
+            " WHERE (entry > ? OR entry IN (SELECT value FROM json_each(?))) AND EXISTS"
+            f" (SELECT 1 FROM entries WHERE {column} = one.{column} AND entry != one.entry))"
+        )
+
+    twins = db.execute(
+        "SELECT ref, entry, row_number() OVER (PARTITION BY uuid ORDER BY path, line)"
+        f" FROM entries WHERE {sharing('uuid')}",
+        values,
+    ).fetchall()
     db.executemany(
         rename,
-        [(own, _handle(own, uuid)[:SHORT_ID_LENGTH], False, row) for own, uuid, row in rows],
+        [(ref, handle_of(ref)[:SHORT_ID_LENGTH], True, row) for ref, row, at in twins if at > 1],
     )
-    rows = db.execute(
-        "SELECT ref, entry FROM (SELECT *, row_number() OVER"
-        " (PARTITION BY uuid ORDER BY path, line) AS place FROM entries WHERE uuid IN"
-        " (SELECT uuid FROM entries WHERE uuid NOT NULL GROUP BY 1 HAVING count(*) > 1))"
-        " WHERE place > 1"
-    )
-    db.executemany(
-        rename, [(ref, handle_of(ref)[:SHORT_ID_LENGTH], True, row) for ref, row in rows]
-    )
-    clashing = db.execute(
-        "SELECT id, uuid, entry FROM entries WHERE short_id IN"
-        " (SELECT short_id FROM entries GROUP BY 1 HAVING count(*) > 1)"
-    ).fetchall()
+    sql = f"SELECT id, uuid, entry FROM entries WHERE {sharing('short_id')}"
+    clashing = db.execute(sql, values).fetchall()
     prefixes = shortest_prefixes(sorted({_handle(own, uuid) for own, uuid, _ in clashing}))
     db.executemany(
         rename, [(own, prefixes[_handle(own, uuid)], True, row) for own, uuid, row in clashing]

@@ -10,7 +10,7 @@ from ... import __version__
 from .tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
-_FORMAT = 7
+_FORMAT = 8
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
 _VERSION = f"{_FORMAT} {__version__} {Stemmer.version()}"
 
@@ -21,8 +21,11 @@ CREATE TABLE units (
     key TEXT NOT NULL, reader TEXT NOT NULL, member TEXT NOT NULL, topic TEXT NOT NULL,
     is_included INTEGER NOT NULL, may_be_note INTEGER NOT NULL,
     stamp TEXT NOT NULL, digest TEXT NOT NULL,
-    read_as TEXT NOT NULL, left_out TEXT NOT NULL, title TEXT NOT NULL
+    read_as TEXT NOT NULL, left_out TEXT NOT NULL, title TEXT NOT NULL, checksum INTEGER NOT NULL
 );
+CREATE INDEX units_by_key ON units (key);
+CREATE INDEX units_by_reader ON units (read_as, checksum);
+CREATE TABLE listing (settings TEXT NOT NULL, stamps TEXT NOT NULL);
 CREATE TABLE problems (unit INTEGER NOT NULL, line INTEGER NOT NULL, message TEXT NOT NULL);
 CREATE TABLE entries (
     entry INTEGER PRIMARY KEY, unit INTEGER NOT NULL, kind TEXT NOT NULL,

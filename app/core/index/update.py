@@ -13,10 +13,11 @@ from ..lock import Lock
 from ..model.entry import COMMIT, HANDOFF, RECORD, Problem
 from ..repo import files
 from ..repo.listing import Listing
-from ..sources.source import Survey, Task, Unit
+from ..sources import layout
+from ..sources.source import Survey, Task
 from ..sources.survey import take_survey
 from ..sources.table import kind_of, source_of
-from . import schema, writer
+from . import known, schema, writer
 from .cache import FILE
 from .freshness import Progress, Synced, is_expired, is_fresh, outcome
 from .rows import Batch, Outcome, read_batch
@@ -38,12 +39,6 @@ class Watcher(NamedTuple):
     """Called between transactions, with a number of seconds for which others may read."""
     has_records: Callable[[], None]
     """Called once every record and handoff is in, if much else is still to come."""
-
-
-class _Stored(NamedTuple):
-    row: int
-    stamp: str
-    digest: str
 
 
 def update(db: sqlite3.Connection, listing: Listing, folder: str, watcher: Watcher) -> Synced:
@@ -93,20 +88,15 @@ class _Update:
         self._tokeniser = BulkTokeniser()
         self._files_read = self._files_parsed = 0
         self._is_changed = meta.get("family") != ascii(listing.project.members)
-        self._is_settled = True
-        self._stored: dict[Unit, _Stored] = {}
-        known: dict[str, list[str]] = {}
-        for row in db.execute(
-            "SELECT key, reader, member, topic, is_included, may_be_note, unit, stamp, digest"
-            " FROM units"
-        ):
-            self._stored[Unit._make(row[:6])] = _Stored._make(row[6:])
-            known.setdefault(row[1], []).append(row[0])
-        self._survey = Survey(listing, known, meta.get("history", ""))
+        self._is_expired = is_expired(meta, listing)
+        self._unsettled: dict[str, str] = {}
+        changed = None if self._is_expired else known.changed_paths(db, listing)
+        self._survey = Survey(listing, changed, meta.get("history", ""))
         self._wanted = take_survey(self._survey)
+        self._stored = known.stored_units(db, self._survey.scope)
 
     def run(self) -> Synced:
-        expired = is_expired(self._meta, self._listing)
+        expired = self._is_expired
         tasks = [
             Task(unit, stamp, before.digest if before else "")
             for unit, stamp in self._wanted.items()
@@ -158,6 +148,7 @@ class _Update:
     ) -> None:
         db, project = self._db, self._listing.project
         with schema.transaction(db, write=True):
+            known.forget(db)
             writer.remove(db, gone, self._tokeniser)
             self._is_changed |= bool(gone)
             for one in found:
@@ -179,7 +170,6 @@ class _Update:
                 root_name=project.members[0].name,
                 lists_notes="yes" * lists_notes,
                 fingerprint="",
-                history="",
             )
             if is_last:
                 self._finish()
@@ -193,7 +183,8 @@ class _Update:
             self._files_read += is_file
             self._files_parsed += is_file and entries is not None
             self._is_changed |= entries is not None
-            self._is_settled &= reading.stamp == self._wanted[unit]
+            if reading.stamp != self._wanted[unit]:
+                self._unsettled[unit.key] = ""
             if (before := self._stored.get(unit)) and entries is None:
                 restamped.append((reading.stamp, before.row))
             elif before:
@@ -203,21 +194,27 @@ class _Update:
         writer.add(self._db, batch)
 
     def _finish(self) -> None:
-        db, survey, family = self._db, self._survey, ascii(self._listing.project.members)
-        is_current = survey.is_whole and self._is_settled
+        db, survey, listing = self._db, self._survey, self._listing
+        family, problems = ascii(listing.project.members), survey.problems
+        if survey.scope is not None:
+            earlier = (Problem(*one) for one in json.loads(self._meta["problems"]))
+            problems += [
+                one
+                for one in earlier
+                if one.path not in survey.scope and one.path != layout.TEAM_CONFIG
+            ]
+        if survey.is_whole:
+            known.remember(db, listing.settings, listing.stamps | self._unsettled)
         schema.set_meta(
             db,
             family=family,
-            fingerprint=self._listing.fingerprint if is_current else "",
-            history=survey.history if survey.is_whole else "",
-            problems=json.dumps(list(dict.fromkeys(survey.problems))),
+            fingerprint=listing.fingerprint if survey.is_whole and not self._unsettled else "",
+            history=survey.history,
+            problems=json.dumps(list(dict.fromkeys(problems))),
         )
         if self._is_changed:
-            (units,) = db.execute(
-                "SELECT group_concat(one) FROM"
-                " (SELECT key || reader || member || topic || digest AS one FROM units ORDER BY 1)"
-            ).fetchone()
-            schema.set_meta(db, key=files.blob_id(f"{family} {units}".encode()))
+            total = db.execute("SELECT count(*), sum(checksum) FROM units").fetchone()
+            schema.set_meta(db, key=files.blob_id(f"{family} {total}".encode()))
 
 
 def _size(reader: str) -> int:

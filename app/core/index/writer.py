@@ -3,10 +3,11 @@
 import json
 import os
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from ..model.entry import Parsed
+from ..repo import files
 from ..repo.project import Member
 from ..sources import layout
 from ..sources.source import Reading, Unit
@@ -19,6 +20,7 @@ from .rows import Batch, Row, as_batch, posting
 from .tokens import BulkTokeniser
 
 _POSTINGS = "rowid, title, topic, prose, opening"
+_POSTINGS_TABLE = f"postings ({_POSTINGS})"
 
 
 def add(db: sqlite3.Connection, batch: Batch) -> None:
@@ -27,26 +29,33 @@ def add(db: sqlite3.Connection, batch: Batch) -> None:
         "SELECT (SELECT coalesce(max(unit), 0) FROM units),"
         " (SELECT coalesce(max(entry), 0) FROM entries)"
     ).fetchone()
-    tables: dict[str, list[Row]] = {}
+    schema.set_meta(db, ids_up_to=str(min(entry, _ids_up_to(db))))
+    tables: defaultdict[str, list[Row]] = defaultdict(list)
     for described, (stamp, digest, parsed, read_as, left_out), entries in batch.units:
         if parsed is None or entries is None:
             continue
         unit += 1
-        row = (unit, *described, stamp, digest, read_as, left_out, parsed.title)
-        tables.setdefault("units", []).append(row)
+        row: Row = (unit, *described, stamp, digest, read_as, left_out, parsed.title)
+        row += (int(files.blob_id(ascii((described, digest)).encode())[:10], 16),)
+        tables["units"].append(row)
         for table, values in [*(("problems", one) for one in parsed.problems), *parsed.rows]:
-            tables.setdefault(table, []).append((unit, *values))
+            tables[table].append((unit, *values))
         for one in entries:
             entry += 1
-            tables.setdefault("entries", []).append((entry, unit, *one.entry))
-            tables.setdefault("texts", []).append((entry, *one.text))
+            tables["entries"].append((entry, unit, *one.entry))
+            tables["texts"].append((entry, *one.text))
             if one.refs:
-                tables.setdefault("refs", []).extend((entry, *ref) for ref in one.refs)
+                tables["refs"].extend((entry, *ref) for ref in one.refs)
             if one.posting:
-                tables.setdefault(f"postings ({_POSTINGS})", []).append((entry, *one.posting))
+                tables[_POSTINGS_TABLE].append((entry, *one.posting))
     for table, rows in tables.items():
         db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
     db.executemany("INSERT OR IGNORE INTO words VALUES (?, ?)", sorted(batch.vocabulary.items()))
+
+
+def _ids_up_to(db: sqlite3.Connection) -> int:
+    """The last row whose ids have been checked against the others."""
+    return int(schema.get_meta(db).get("ids_up_to", 0))
 
 
 def restamp(db: sqlite3.Connection, stamps: Iterable[tuple[str, int]]) -> None:
@@ -78,7 +87,9 @@ def remove(db: sqlite3.Connection, units: Sequence[int], tokeniser: BulkTokenise
 
 def relate(db: sqlite3.Connection, members: Sequence[Member]) -> None:
     """Redo what depends on more than one unit."""
-    assign_ids(db)
+    assign_ids(db, _ids_up_to(db))
+    (last,) = db.execute("SELECT coalesce(max(entry), 0) FROM entries").fetchone()
+    schema.set_meta(db, ids_up_to=str(last))
     resolve_links(db, members)
 
 
@@ -101,11 +112,11 @@ def mark_changed(db: sqlite3.Connection) -> None:
     )
 
 
-def fill(db: sqlite3.Connection, files: Iterable[tuple[str, Parsed]]) -> None:
+def fill(db: sqlite3.Connection, groups: Iterable[tuple[str, Parsed]]) -> None:
     """With records that come from no project."""
     tokeniser = BulkTokeniser()
     with schema.transaction(db, write=True):
-        for path, parsed in files:
+        for path, parsed in groups:
             reading = Reading("", "", parsed, layout.TOPIC)
             add(db, as_batch([Unit(path, layout.TOPIC)], [reading], tokeniser))
         relate(db, [])

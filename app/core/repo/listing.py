@@ -74,10 +74,27 @@ class Listing:
         digest = hashlib.sha1(usedforsecurity=False)
         for output in self._tracked.values():
             digest.update(output)
-        history = [self.head, self.mailmap, sorted(self.shallow_edge)]
-        attributes = [_stamp(local_attributes(folder), may_hash=True) for folder in self.trees]
-        digest.update(ascii((self.project, self._unvouched, history, attributes)).encode())
+        digest.update(ascii((self.settings, self._unvouched, self.head)).encode())
         return digest.hexdigest()
+
+    @cached_property
+    def settings(self) -> str:
+        """A hash of what bears on every file or commit, and is itself none of the files."""
+        attributes = [_stamp(path, may_hash=True) for path in self.outer_attributes]
+        history = [self.mailmap, sorted(self.shallow_edge)]
+        described = ascii((self.project, attributes, history, self.outside_checkout))
+        return files.blob_id(described.encode())
+
+    @property
+    def outer_attributes(self) -> list[str]:
+        """The files of git attributes that are not listed: this clone's own, and those above."""
+        found = []
+        for tree in self.trees:
+            top = git.toplevel(tree) or tree
+            above = (one for one in git.ancestors(tree)[1:] if files.is_within(one, top))
+            found += [os.path.join(folder, ".gitattributes") for folder in above]
+            found.append(os.path.join(git_folders(top).common, "info", "attributes"))
+        return found
 
     @cached_property
     def top(self) -> str:
@@ -190,11 +207,6 @@ class Listing:
             self._walk(folder, (".json",), obey_gitignore=False)
         else:
             self.problems.append(Problem(store, 0, "skipped: a symlink that leaves the project"))
-
-
-def local_attributes(folder: str) -> str:
-    """The path of the attributes that only this clone has."""
-    return os.path.join(git_folders(git.toplevel(folder) or folder).common, "info", "attributes")
 
 
 def _stamp(path: str, *, may_hash: bool) -> str:

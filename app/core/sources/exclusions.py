@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from ..repo import files
-from ..repo.listing import STORES, Listing, local_attributes
+from ..repo.listing import STORES, Listing
 from ..system import git
 from . import layout
 from .generated import GENERATED
@@ -37,6 +37,8 @@ _TEST_INPUT = re.compile(
     r"|projects?)"
 )
 _MARKERS = {".buildinfo": GENERATED, "pyvenv.cfg": VENDORED}
+RULE_FILES = (".gitattributes", *_MARKERS)
+"""A change to one of these may change what is made of any other file."""
 _GENERATED_FILE = re.compile(
     r"[.-]min\.\w+$|\.bundle\.js$|_pb2(?:_grpc)?\.pyi?$|\.pb(?:\.gw)?\.\w+$|[._]generated\.\w+$"
     r"|\.(?:g|freezed)\.dart$|\.designer\.cs$|-lock\.ya?ml$|^zz_generated|^(?:gradlew|mvnw)\b"
@@ -120,8 +122,7 @@ def _attributes(listing: Listing, paths: Collection[str]) -> dict[str, dict[str,
     """For each path that has any: whether each of linguist's attributes is set or unset."""
     project, found = listing.project, dict[str, dict[str, bool]]()
     own = (project.absolute(path) for path in listing.stamps if path.endswith(".gitattributes"))
-    above = (f"{folder}/.gitattributes" for folder in git.ancestors(project.root)[1:])
-    if not _mention_linguist([*own, *above, *map(local_attributes, listing.trees)]):
+    if not (paths and _mention_linguist([*own, *listing.outer_attributes])):
         return found
     left = set(paths)
     for tree in sorted(listing.trees, key=len, reverse=True):

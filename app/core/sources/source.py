@@ -1,6 +1,6 @@
 """What every source of reasons is: it says which units exist, and reads them into entries."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from ..model.entry import Parsed, Problem
@@ -59,15 +59,16 @@ class Survey:
     """What the sources share while they say which units exist, one after another."""
 
     def __init__(
-        self, listing: Listing, known: Mapping[str, Collection[str]] = {}, history: str = ""
+        self, listing: Listing, changed: set[str] | None = None, history: str = ""
     ) -> None:
+        """`changed` are the paths that differ from the last survey's, if that is known."""
         self.listing, self.project = listing, listing.project
-        self.known = known
-        """The keys that the index holds, by reader."""
+        self.scope = changed
+        """The keys that are looked at, or None for all. Any other unit stays as it was."""
         self.history = history
-        """Written by the source of commits, and handed back to it if all was then read."""
-        self.unclaimed = dict(listing.stamps)
-        """The files that no source has taken yet."""
+        """Written by the source of commits, and handed back to it with a scope."""
+        self.unclaimed: dict[str, str] = {}
+        """The files in scope that no source has taken yet, with their stamps."""
         self.left_out: list[LeftOut] = []
         self.problems: list[Problem] = []
         self.is_whole = True

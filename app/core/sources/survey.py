@@ -4,7 +4,7 @@ from ..model.entry import Problem
 from ..repo.listing import STORES
 from ..text import encodable, printable
 from . import layout
-from .exclusions import Exclusions
+from .exclusions import RULE_FILES, Exclusions
 from .file_source import FileSource
 from .source import LeftOut, Survey, Unit
 from .table import sources
@@ -15,12 +15,19 @@ _OWN_FOLDER = ".ktw/"
 
 def take_survey(survey: Survey) -> dict[Unit, str]:
     """Every unit with its stamp, in the order of the sources. Raises GitError."""
-    absent = set(survey.listing.outside_checkout)
-    survey.unclaimed |= dict.fromkeys(absent, "")
+    stamps, absent = survey.listing.stamps, set(survey.listing.outside_checkout)
+    if survey.scope is None or any(path.endswith(RULE_FILES) for path in survey.scope):
+        survey.scope, survey.unclaimed = None, stamps | dict.fromkeys(absent, "")
+    else:
+        survey.unclaimed = {path: stamps[path] for path in sorted(survey.scope) if path in stamps}
     for path in [path for path in survey.unclaimed if path.startswith(_OWN_FOLDER)]:
         if not (path.startswith(STORES) or layout.is_markdown_handoff(path)):
             del survey.unclaimed[path]
+    had_scope = survey.scope is not None
     offered = [(source, source.units(survey)) for source in sources()]
+    if had_scope and survey.scope is None:  # A source could not tell what has changed.
+        survey.left_out, survey.problems = [], []
+        return take_survey(survey)
     paths = [u.key for source, units in offered if isinstance(source, FileSource) for u in units]
     exclusions = Exclusions(survey.listing, paths)
     for at, template in enumerate(survey.left_out):

@@ -1,6 +1,5 @@
 """The messages of the commits that HEAD reaches."""
 
-import contextlib
 import os
 import re
 from collections.abc import Sequence
@@ -30,21 +29,16 @@ class Commits(Source):
 
     def units(self, survey: Survey) -> dict[Unit, str]:
         listing = survey.listing
-        before, survey.history = survey.history, ""
-        if not (listing.head and survey.project.config.commits):
-            return {}
-        edge = files.blob_id(" ".join(sorted(listing.shallow_edge)).encode())
-        earlier_head, _, earlier_edge = before.partition(" ")
+        head = listing.head if survey.project.config.commits else ""
         try:
-            found = _moved(survey, earlier_head) if earlier_edge == edge else None
-            if found is None:
-                limit = f"--max-count={MAX_COMMITS}"
-                found = git.run(listing.top, "rev-list", limit, listing.head, "--").split()
+            found = _all(survey, head) if survey.scope is None else _since_last(survey, head)
         except git.GitError as error:
+            if survey.scope is not None:  # The earlier HEAD may have been pruned.
+                survey.scope = None
+                return {}
             survey.problems.append(Problem(".", 0, f"no commit is searched: {error}"))
             survey.is_whole = False
             return {}
-        survey.history = f"{listing.head} {edge}"
         stamp = f"commit {listing.mailmap[:12]}"
         return {
             Unit(commit, layout.COMMIT): stamp + " edge" * (commit in listing.shallow_edge)
@@ -79,20 +73,29 @@ def _is_under(path: str, prefixes: Sequence[str]) -> bool:
     return any(path.startswith(one) and not path.startswith("../", len(one)) for one in prefixes)
 
 
-def _moved(survey: Survey, earlier_head: str) -> list[str] | None:
-    """The commits now, from those of an earlier HEAD. None if all must be listed again."""
-    known, head = survey.known.get(layout.COMMIT, ()), survey.listing.head
-    if len(known) >= MAX_COMMITS:
-        return None
-    if earlier_head == head:
-        return list(known)
-    with contextlib.suppress(git.GitError):  # The earlier HEAD may have been pruned.
-        ends = f"{earlier_head}...{head}"
-        sides = git.run(survey.listing.top, "rev-list", "--left-right", ends, "--").split()
-        gone = {one[1:] for one in sides if one[0] == "<"}
-        found = [*(one[1:] for one in sides if one[0] == ">"), *(k for k in known if k not in gone)]
-        return found if len(found) <= MAX_COMMITS else None
-    return None
+def _all(survey: Survey, head: str) -> list[str]:
+    limit = f"--max-count={MAX_COMMITS}"
+    found = git.run(survey.listing.top, "rev-list", limit, head, "--").split() if head else []
+    survey.history = f"{head} {len(found)}"
+    return found
+
+
+def _since_last(survey: Survey, head: str) -> list[str]:
+    """The new commits. They and those that went are added to the survey's scope."""
+    earlier, count = survey.history.split(" ")
+    if earlier == head:
+        return []
+    if not (earlier and head and survey.scope is not None):
+        survey.scope = None
+        return []
+    ends = f"{earlier}...{head}"
+    sides = git.run(survey.listing.top, "rev-list", "--left-right", ends, "--").split()
+    new = [one[1:] for one in sides if one[0] == ">"]
+    total = int(count) + 2 * len(new) - len(sides)
+    survey.history = f"{head} {total}"
+    is_within_limit = max(int(count), total) < MAX_COMMITS
+    survey.scope = survey.scope | {one[1:] for one in sides} if is_within_limit else None
+    return new
 
 
 def _changed_files(project: Project, top: str, parents: dict[str, str]) -> dict[str, list[str]]:
