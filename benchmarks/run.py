@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ktw_tui.core.embed import places
 
-from . import data, evals, gate, handoffs, profiles, ranking, soak, speed, why
+from . import data, evals, gate, handoffs, profiles, ranking, repositories, soak, speed, why
 
 _FAMILIES = ("peps-1k", "peps-10k")
 _GROWTH = 10
@@ -71,6 +71,10 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
             figures = f"{own * 1000:,.0f} ms ({own / base:.2f}× {beside})"
             target = f"< {limit * 1000:,.0f} ms"
             yield f"{evals.SAMPLES:,} samples: {label}", figures, target, own < limit
+    if "repos" in parts:
+        repos = Path(os.environ["KTW_TEST_REPOS"]).resolve()
+        yield from repositories.recall(source, repos)
+        yield from repositories.speed(source, repos, source.parent / "tools/baseline.py", scratch)
     if "why" in parts:
         yield from why.rows(scratch)
     if "idle" in parts:
@@ -117,13 +121,15 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 def main() -> int:
     parts = ["recall", "embed", "gate", "handoffs", "profiles", "evals", "why", "speed", "scale"]
-    parts += ["idle", "soak"]
+    parts += ["idle", "soak", "repos"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     parser.add_argument("--vectors", metavar="DIR", help="keep the model and its vectors there")
     options = parser.parse_args()
     if "KTW_TEST_DATA" not in os.environ:
         parser.error("set KTW_TEST_DATA to the folder of the data; see docs/benchmarks.md")
+    if "repos" in (options.only or parts) and "KTW_TEST_REPOS" not in os.environ:
+        parser.error("set KTW_TEST_REPOS to the folder of the repositories; see docs/benchmarks.md")
     versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, {versions}\n")
     print("| Measure | Result | Target |\n|---|---|---|")

@@ -91,6 +91,8 @@ def _succession(entry: Hit, steps: list[Step], hits: dict[str, Hit]) -> Successi
         verdict = "the chain is a cycle"
     elif last.status == ACTIVE:
         return Succession(steps, last, "in force")
+    elif last.commit:
+        verdict = "the commit is reverted" if entry.commit else "the chain ends at a commit"
     elif last.status == SUPERSEDED:
         verdict = "no successor is named"
     else:

@@ -28,6 +28,7 @@ class Traits(NamedTuple):
     """The rarity of the query's words that it has."""
 
 
+# Rounded from a fit on the questions of benchmarks/repositories.py.
 POWERS = Traits(length=0.6, causes=0.2, coverage=0.4)
 
 

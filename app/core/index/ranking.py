@@ -1,7 +1,7 @@
 """Ordering matches: BM25 over four fields, and then what speaks for each one.
 
-A record gains from its topic. A note, comment or commit is weighed by `priors`. The weights come
-from `benchmarks/tuning.py`.
+A record gains from its topic, with weights from `benchmarks/tuning.py`. A note, comment or commit
+is weighed by `priors`.
 """
 
 import json
