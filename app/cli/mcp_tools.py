@@ -70,22 +70,26 @@ class Graph(Tool):
 
 class Why(Tool):
     DESCRIPTION = (
-        "Entries that explain a target: PATH, PATH:LINE or a symbol. Or give diff, a revision "
-        "such as HEAD, for the constraints that the changes since then touch."
+        "Reasons for a target, or targets: PATH, PATH:LINE or a symbol. Or give diff, a revision "
+        "such as HEAD, for the constraints that changes since then touch."
     )
-    target: str | None = None
+    target: str | list[str] | None = None
+    targets: list[str] | None = None
     diff: str | None = None
     n: _Count | None = None
 
     def run(self, workspace: Workspace) -> None:
-        from ..core.code.why import why, why_diff
+        from ..core.code.changes import why_diff
+        from ..core.code.why import why
         from .why_formats import report
 
-        if bool(self.target) == bool(self.diff):
+        given = [self.target] if isinstance(self.target, str) else self.target or []
+        targets = [one for one in (*given, *(self.targets or [])) if one]
+        if bool(targets) == bool(self.diff):
             raise BadInput("give either target or diff")
-        found = why(workspace, self.target) if self.target else why_diff(workspace, self.diff)
-        limit = _HITS if self.n is None and self.target else self.n
-        report(workspace, found, limit, is_diff=not self.target)
+        found = why(workspace, *targets) if targets else why_diff(workspace, self.diff)
+        limit = _HITS if self.n is None and targets else self.n
+        report(workspace, found, limit, is_diff=not targets)
 
 
 class Gate(Tool):

@@ -1,8 +1,7 @@
 """`ktw why`"""
 
-from ..core.code.diffs import in_commit_hook
 from ..core.code.reasons import Reason
-from ..core.code.why import why, why_diff
+from ..core.code.why import why
 from . import formats, output
 from .arguments import Parser, count
 from .formats import open_workspace
@@ -10,17 +9,18 @@ from .why_formats import report
 
 _DEFAULT_HITS = 10
 _DETAILS = """\
-An entry is listed only with grounds: it names the file or the symbol, a comment
-cites its id, or the commit that wrote the lines also changed that entry.
+TARGET is PATH, PATH:LINE, PATH:LINE-LINE, SYMBOL, PATH:SYMBOL or a folder.
+Best first come the records that are linked to it, the comment over it, the
+commit that wrote it, its merge, earlier commits, and documents that name it.
 
 --diff alone reads the working tree's changes, or in a commit hook the staged
 ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."""
 
 
 def run(arguments: list[str]) -> int:
-    parser = Parser("why", "List the entries that explain a piece of code.", _DETAILS)
+    parser = Parser("why", "List the reasons behind a piece of code.", _DETAILS)
     parser.usage = (
-        "ktw why PATH[:LINE[-LINE]] | [PATH:]SYMBOL [options]\n"
+        "ktw why TARGET [TARGET ...] [options]\n"
         "       ktw why --diff [REV] [--staged] [--all] [options]"
     )
     parser.add_argument(
@@ -36,17 +36,22 @@ def run(arguments: list[str]) -> int:
     options, words = parser.parse_with_words(
         [part for one in arguments for part in (one.split("=", 1) if "--diff=" in one else [one])]
     )
-    if len(words) > 1 or not (words or options.diff):
-        parser.error("give one PATH, PATH:LINE or SYMBOL, quoted if it has spaces, or --diff [REV]")
+    if not (words or options.diff):
+        parser.error("give one PATH, PATH:LINE or SYMBOL, or several, or --diff [REV]")
+    if options.diff and len(words) > 1:
+        parser.error("--diff takes one REV at most, and no paths")
     if (options.staged or options.all) and not options.diff:
         parser.error("--staged and --all go with --diff")
 
     workspace = open_workspace(options.folder)
     if options.diff:
+        from ..core.code.changes import why_diff
+        from ..core.code.diffs import in_commit_hook
+
         staged = options.staged or (in_commit_hook() and not words)
         reasons = why_diff(workspace, words[0] if words else None, staged=staged, every=options.all)
     else:
-        reasons = why(workspace, words[0])
+        reasons = why(workspace, *words)
     limit = options.n if options.n is not None or options.diff else _DEFAULT_HITS
     if options.json:
         hits = [_json(reason) for reason in reasons.found[:limit]]
@@ -56,7 +61,7 @@ def run(arguments: list[str]) -> int:
         formats.warn(workspace)
     else:
         report(workspace, reasons, limit, is_diff=options.diff)
-    return 0
+    return 0 if reasons.is_whole else 1
 
 
 def _json(reason: Reason) -> dict[str, object]:

@@ -2,17 +2,25 @@
 
 from functools import partial
 
-from ..core.code.lines import reason_lines
+from ..core.code.lines import links, reason_line
 from ..core.code.reasons import Reasons
+from ..core.index.excerpt import Marks
 from ..core.workspace import Workspace
 from . import formats, output
 
 
 def report(workspace: Workspace, reasons: Reasons, limit: int | None, *, is_diff: bool) -> None:
-    lines = reason_lines(reasons, partial(formats.local_path, workspace.project.root), limit)
-    output.lines(lines)
-    if (shown := len(reasons.found[:limit])) < reasons.total:
-        output.note(f"showing {shown} of {reasons.total} hits; -n N shows more")
+    local_path = partial(formats.local_path, workspace.project.root)
+    shown = reasons.found[:limit]
+    if output.is_for_a_person():
+        from .terminal_hits import blocks
+
+        hits = ((r.hit, local_path(r.hit.path), links(r, reasons, local_path)) for r in shown)
+        output.styled(blocks(hits, Marks()))
+    else:
+        output.lines(reason_line(reason, reasons, local_path) for reason in shown)
+    if len(shown) < reasons.total:
+        output.note(f"showing {len(shown)} of {reasons.total} hits; -n N shows more")
     elif not shown and not is_diff:
         output.note("no entry is tied to this code; `ktw find` searches by words")
     elif not shown and not reasons.hints:

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from ..core.code.entry_code import code_of
 from ..core.code.lines import place_of
-from ..core.code.reasons import COMMENT, COMMIT, SYMBOL, Ground
+from ..core.code.reasons import COMMENT, COMMIT, FILE, SYMBOL, Ground
 from ..core.model.entry import Hit
 from ..core.workspace import Workspace
 from ..widgets.document import columns, paragraph
@@ -50,5 +50,6 @@ def _remark(ground: Ground) -> str:
         COMMENT: "cites this entry",
         SYMBOL: f"defines {ground.detail}",
         COMMIT: f"written with it in {ground.detail[:7]}",
+        FILE: "named in the entry",
     }
-    return remarks.get(ground.kind, "named in the entry")
+    return remarks.get(ground.kind, ground.detail)

@@ -1,6 +1,5 @@
 """The files and lines that a change touches."""
 
-import codecs
 import os
 import re
 from collections.abc import Iterator
@@ -10,9 +9,8 @@ from ..errors import BadInput
 from ..repo import files
 from ..system import git, git_clone
 from ..system.git_folders import shallow_edge
-
-Lines = list[tuple[int, int]]
-"""Each run's first and last."""
+from .blame import unquoted
+from .source import Lines
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.M)
 _PATCH = ("-p", "-U0", "-M", "--full-index", "--ignore-submodules", "--relative", "--no-prefix")
@@ -119,10 +117,3 @@ def parse_patch(patch: str) -> Iterator[Change]:
 
 def _runs(hunks: list[tuple[str, str]]) -> Lines:
     return [(int(at), int(at) + int(count or 1) - 1) for at, count in hunks if count != "0"]
-
-
-def unquoted(name: str) -> str:
-    """Git writes an unusual file name as a C string."""
-    if not name.startswith('"'):
-        return name
-    return os.fsdecode(codecs.decode(os.fsencode(name[1:-1]), "unicode_escape").encode("latin-1"))

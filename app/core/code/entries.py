@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ..index.index import Index
 from ..model.entry import HANDOFF, SUPERSEDED, Hit
-from .commits import EntryName
-from .reasons import COMMENT, WEIGHTS, Ground, Reason
+from .reasons import COMMENT, WEIGHTS, EntryName, Ground, Reason
 
 
 def reasons_from(index: Index, grounds: Mapping[EntryName, Sequence[Ground]]) -> list[Reason]:

@@ -1,15 +1,22 @@
 """From an entry to the code that it explains: the same grounds, looked for the other way."""
 
+import os
 from collections.abc import Callable
 from itertools import islice
 
+from ..model import entry
 from ..model.entry import Hit
 from ..repo.listing import MARKDOWN_SUFFIXES
 from ..workspace import Workspace
-from .commits import Repository
+from .commit_links import link_edited, traced
+from .commits import edit_of
 from .entries import reasons_from
-from .linker import Code, Linker, with_linker
-from .reasons import COMMENT, COMMIT, FILE, SYMBOL, Ground
+from .index import Named
+from .linker import Linker, with_linker
+from .mentions import mentions
+from .reasons import CHANGED, COMMENT, COVERS, FILE, SYMBOL, Ground
+from .repository import Repository
+from .source import Code
 
 _MAX_COMMITS = 100
 _MAX_BLAMED_FILES = 40
@@ -20,14 +27,22 @@ def code_of(
     workspace: Workspace, hit: Hit, warn: Callable[[str], object] = lambda _: None
 ) -> tuple[Ground, ...]:
     """`warn` is told why commits could not be looked at."""
-
-    if hit.kind in (COMMENT, COMMIT):
-        return ()
+    if hit.kind == entry.COMMENT:
+        first, last = workspace.entry(hit.id).covers
+        lines = f"line {first}" if first == last else f"lines {first}-{last}"
+        return (Ground(COVERS, hit.path, first, f"the comment is over {lines}"),)
+    if hit.kind == entry.COMMIT:
+        changed = workspace.entry(hit.id).files
+        there = (path for path in changed if os.path.isfile(workspace.project.absolute(path)))
+        return tuple(Ground(CHANGED, path, 0, "changed by this commit") for path in there)
 
     def answer(linker: Linker) -> tuple[Ground, ...]:
-        index = workspace.index
-        for ref in (one.ref for one in index.texts(hit.path) if one.id == hit.id):
-            _link_names(linker, hit, ref)
+        index = linker.index
+        for ref, text in ((one.ref, one.text) for one in index.texts(hit.path) if one.id == hit.id):
+            if hit.kind != entry.HANDOFF:
+                _link_names(linker, [Named(hit.path, ref, *one) for one in sorted(mentions(text))])
+            if hit.kind == entry.NOTE and hit.path not in linker.readers:
+                continue
             _link_comments(linker, [hit.id[:8] if hit.id != ref else "", hit.path])
             if repository := linker.repository(hit.path):
                 with linker.noting_failure(repository):
@@ -40,28 +55,30 @@ def code_of(
     return with_linker(workspace, answer)
 
 
-def _link_names(linker: Linker, hit: Hit, ref: str) -> None:
-    for named in linker.index.named_by(hit.path, ref):
-        if named.kind == FILE:
-            path = linker.names.file_meant(named)
-            if path and path not in linker.readers:
-                linker.add(ref, Ground(FILE, path, 0, named.written))
-        else:
-            for path, symbols in islice(linker.names.definitions(named.written), _MAX_NAMESAKES):
-                if linker.names.means(named, path, symbols[0]):
-                    linker.add(ref, Ground(SYMBOL, path, symbols[0].line, named.written))
+def _link_names(linker: Linker, found: list[Named]) -> None:
+    paths = {one: linker.names.file_meant(one) for one in found if one.kind == FILE}
+    for named, path in paths.items():
+        if path and path not in linker.readers:
+            linker.add(named.entry, Ground(FILE, path, 0, named.written))
+    symbols = [one for one in found if one.kind == SYMBOL]
+    linker.names.seek({one.name for one in symbols})
+    for named in symbols:
+        for path, defined in islice(linker.names.definitions(named.written), _MAX_NAMESAKES):
+            if linker.names.means(named, path, defined[0], found):
+                linker.add(named.entry, Ground(SYMBOL, path, defined[0].line, named.written))
 
 
 def _link_comments(linker: Linker, names: list[str]) -> None:
-    paths = {path for name in names if name for path in linker.index.holding(name)}
-    for path in sorted(paths - linker.readers.keys()):
-        for name, line, _, _ in linker.index.current_outline(path).citations:
+    among = linker.tree.stamps.keys() - linker.readers.keys()
+    for path in linker.tree.holding([name for name in names if name], among):
+        for name, line, _, _ in linker.cache.current_outline(path).citations:
             linker.add(name, Ground(COMMENT, path, line, name))
 
 
 def _link_commits(linker: Linker, repository: Repository, hit: Hit, ref: str) -> None:
     """Only where a line that the commit wrote is still there."""
-    edits = map(repository.edit, repository.last_commits(hit.path, _MAX_COMMITS))
+    commits = repository.last_commits(hit.path, _MAX_COMMITS)
+    edits = (edit_of(repository, commit, linker.cache, linker.readers) for commit in commits)
     paths = dict.fromkeys(
         path
         for edit in edits
@@ -70,4 +87,5 @@ def _link_commits(linker: Linker, repository: Repository, hit: Hit, ref: str) ->
         if path in linker.tree.stamps and not path.lower().endswith(MARKDOWN_SUFFIXES)
     )
     for path in islice(paths, _MAX_BLAMED_FILES):
-        linker.link_commits(Code(path, b""))
+        if trace := traced(linker, Code(path, linker.read(path)), budget=0):
+            link_edited(linker, path, trace)

@@ -1,7 +1,4 @@
-"""The code cache: which files hold which words, and what the entries name.
-
-Words are cheap to collect, so only the few files that hold a wanted name are ever parsed.
-"""
+"""The code cache: what the records name, and memos of outlines and commits."""
 
 import contextlib
 import json
@@ -15,28 +12,23 @@ from ..index.cache import FAULTS, is_busy, remove_database
 from ..index.schema import transaction
 from ..repo import files
 from ..sources.comments.outline import Citation, Outline, Symbol, suffix_of
-from ..sources.file_source import is_settled
 from .tree import Tree
 
 _T = TypeVar("_T")
 
 # Raise this with any change to the tables, or to what is made of a file, an entry or a commit.
-_FORMAT = 1
+_FORMAT = 2
 _TABLES = """
-CREATE TABLE files (file INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, stamp, digest);
-CREATE VIRTUAL TABLE words USING fts5 (
-    text, content = '', detail = none, columnsize = 0, tokenize = "ascii tokenchars '_'"
-);
 CREATE TABLE sources (path TEXT PRIMARY KEY, digest);
 CREATE TABLE mentions (source, entry, kind, name, written);
 CREATE INDEX mentions_by_name ON mentions (name);
 CREATE INDEX mentions_by_source ON mentions (source);
 CREATE TABLE memos (key TEXT PRIMARY KEY, value)
 """
+_OWN_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
 _FILE = "code.sqlite3"
 _BUSY_SECONDS = 10.0
-_SPARE_ROWS = 5_000
-_WORD_BYTES = bytes(c if c == 95 or bytes([c]).isalnum() else 32 for c in range(256))
+_MAX_MEMOS = 50_000
 
 
 class Named(NamedTuple):
@@ -77,7 +69,6 @@ class CodeIndex:
     def __init__(self, db: sqlite3.Connection, tree: Tree) -> None:
         self.tree = tree
         self._db = db
-        self._digests: dict[str, str] | None = None
         self._memos: dict[str, str] = {}
         db.execute("PRAGMA synchronous = NORMAL")
         if not self._is_usable():
@@ -86,25 +77,32 @@ class CodeIndex:
                     self._start_afresh()
 
     def _is_usable(self) -> bool:
-        """The words of replaced files and old memos pile up, until it pays to start again."""
+        """Old memos pile up, until it pays to start again."""
         if self._db.execute("PRAGMA user_version").fetchone()[0] != _version():
             return False
-        sql = "SELECT max(coalesce(max(file), 0), (SELECT count(*) FROM memos)) FROM files"
-        return bool(self._db.execute(sql).fetchone()[0] < 4 * len(self.tree.stamps) + _SPARE_ROWS)
+        return bool(self._db.execute("SELECT count(*) FROM memos").fetchone()[0] < _MAX_MEMOS)
 
     def _start_afresh(self) -> None:
-        for table in ("files", "words", "sources", "mentions", "memos"):
-            self._db.execute(f"DROP TABLE IF EXISTS {table}")
+        for (table,) in self._db.execute(_OWN_TABLES).fetchall():
+            self._db.execute(f'DROP TABLE IF EXISTS "{table}"')
         for statement in _TABLES.split(";"):
             self._db.execute(statement)
         self._db.execute(f"PRAGMA user_version = {_version()}")
 
     def memo(self, key: str, work: Callable[[], object]) -> Any:
         """For what follows from its key alone. Tuples come back as lists."""
-        row = self._db.execute("SELECT value FROM memos WHERE key = ?", (key,)).fetchone()
-        if not row and key not in self._memos:
+        if key not in self._memos:
+            if row := self._db.execute("SELECT value FROM memos WHERE key = ?", (key,)).fetchone():
+                return json.loads(row[0])
             self._memos[key] = json.dumps(work())
-        return json.loads(row[0] if row else self._memos[key])
+        return json.loads(self._memos[key])
+
+    def latest(self, key: str, version: str, work: Callable[[], object]) -> Any:
+        """A memo of which only one version is kept."""
+        stored, value = self.memo(key, lambda: (version, work()))
+        if stored != version:
+            self._memos[key] = json.dumps((version, value := work()))
+        return value
 
     def save(self) -> None:
         if self._memos:
@@ -120,52 +118,10 @@ class CodeIndex:
         return _outline(self.memo(_outline_key(path, files.blob_id(data)), parse))
 
     def current_outline(self, path: str) -> Outline:
-        """Of a file that `holding` gave."""
-        key = _outline_key(path, self._fresh_digests().get(path, ""))
-        if row := self._db.execute("SELECT value FROM memos WHERE key = ?", (key,)).fetchone():
-            return _outline(json.loads(row[0]))
         try:
             return self.outline(path, self.tree.read(path).data)
         except files.Unreadable:
             return Outline([], [])
-
-    def holding(self, text: str) -> list[str]:
-        """The files that may hold the text: they have each of its ASCII words, in some case."""
-        digests = self._fresh_digests()
-        if not (words := _words(text.encode(errors="replace")).split()):
-            return sorted(digests)
-        rows = self._db.execute(
-            "SELECT path FROM files WHERE file IN (SELECT rowid FROM words(?)) ORDER BY path",
-            (" ".join(f'"{word}"' for word in words),),
-        )
-        return [path for (path,) in rows if path in digests]
-
-    def _fresh_digests(self) -> dict[str, str]:
-        if self._digests is None:
-            stamps = self.tree.stamps
-            if dict(self._db.execute("SELECT path, stamp FROM files")) != stamps:
-                with transaction(self._db, write=True):
-                    stored = dict(self._db.execute("SELECT path, stamp FROM files"))
-                    gone = [(path,) for path in stored.keys() - stamps.keys()]
-                    self._db.executemany("DELETE FROM files WHERE path = ?", gone)
-                    for path in (path for path in stamps if stored.get(path) != stamps[path]):
-                        self._add_file(path, stamps[path])
-            self._digests = dict(self._db.execute("SELECT path, digest FROM files"))
-        return self._digests
-
-    def _add_file(self, path: str, stamp: str) -> None:
-        try:
-            data, changed_at = self.tree.read(path)
-        except files.Unreadable:
-            data, changed_at = b"", 0.0
-        digest = files.blob_id(data)
-        if not is_settled(changed_at, self.tree.taken_at):
-            stamp = digest
-        same = "UPDATE files SET stamp = ? WHERE path = ? AND digest = ?"
-        if not self._db.execute(same, (stamp, path, digest)).rowcount:
-            new = "REPLACE INTO files VALUES (NULL, ?, ?, ?)"
-            row = self._db.execute(new, (path, stamp, digest)).lastrowid
-            self._db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (row, _words(data)))
 
     def sources(self) -> dict[str, str]:
         """The digest of each file of entries, as of when its mentions were stored."""
@@ -187,6 +143,10 @@ class CodeIndex:
         )
         return [Named(*row) for row in rows]
 
+    def all_named(self, kind: str) -> list[Named]:
+        sql = "SELECT * FROM mentions WHERE kind = ? ORDER BY entry, written"
+        return [Named(*row) for row in self._db.execute(sql, (kind,))]
+
     def named_by(self, source: str, entry: str) -> list[Named]:
         sql = "SELECT * FROM mentions WHERE source = ? AND entry = ? ORDER BY written"
         return [Named(*row) for row in self._db.execute(sql, (source, entry))]
@@ -194,10 +154,6 @@ class CodeIndex:
 
 def _version() -> int:
     return int(files.blob_id(f"{_FORMAT} {__version__}".encode())[:7], 16)
-
-
-def _words(data: bytes) -> str:
-    return data.translate(_WORD_BYTES).decode()
 
 
 def _outline_key(path: str, digest: str) -> str:

@@ -1,36 +1,40 @@
-"""Reasons as `ktw why` prints them."""
+"""How each reason is linked, in words."""
 
 from collections.abc import Callable
 
 from ..context import hit_lines
 from ..text import printable, shorten
-from .reasons import COMMENT, COMMIT, FILE, Ground, Reason, Reasons
+from .reasons import COMMENT, COMMIT, FILE, FOLDER, SYMBOL, Ground, Reason, Reasons
 
 _MAX_GROUNDS = 3
 _MAX_DETAIL = 80
 
 
-def reason_lines(
-    reasons: Reasons, local_path: Callable[[str], str] = str, limit: int | None = None
+def reason_line(reason: Reason, reasons: Reasons, local_path: Callable[[str], str] = str) -> str:
+    """`local_path` turns a path from the root into one that the reader can open."""
+    said = "; ".join(links(reason, reasons, local_path))
+    line = hit_lines.line(reason.hit, local_path(reason.hit.path))
+    return f"{line.removesuffix(' · ')} · ← {said}"
+
+
+def links(
+    reason: Reason,
+    reasons: Reasons,
+    local_path: Callable[[str], str] = str,
+    most: int = _MAX_GROUNDS,
 ) -> list[str]:
-    """A line a hit. `local_path` turns a path from the root into one that the reader can open."""
-    return [
-        f"{hit_lines.line(reason.hit, local_path(reason.hit.path))} · {because(reason, local_path)}"
-        for reason in reasons.found[:limit]
-    ]
-
-
-def because(reason: Reason, local_path: Callable[[str], str] = str) -> str:
-    shown = [described(ground, local_path) for ground in reason.grounds[:_MAX_GROUNDS]]
-    more = len(reason.grounds) - len(shown)
-    return "grounds: " + "; ".join([*shown, f"{more} more"] if more else shown)
+    """The strongest few. Where several places were asked about, each says which it means."""
+    is_spread = len(reasons.places) > 1
+    said = dict.fromkeys(_described(one, local_path, is_spread) for one in reason.grounds)
+    more = len(said) - most
+    return [*list(said)[:most], *[f"and {more:,} more"] * (more > 0)]
 
 
 def place_of(ground: Ground, local_path: Callable[[str], str] = str) -> str:
     return ground.path and local_path(ground.path) + (f":{ground.line}" if ground.line else "")
 
 
-def described(ground: Ground, local_path: Callable[[str], str] = str) -> str:
+def _described(ground: Ground, local_path: Callable[[str], str], is_spread: bool) -> str:
     kind, path, _, detail = ground
     place = place_of(ground, local_path)
     if kind == COMMENT:
@@ -38,6 +42,8 @@ def described(ground: Ground, local_path: Callable[[str], str] = str) -> str:
     if kind == COMMIT:
         commit, _, subject = detail.partition(" ")
         return printable(f"changed with {place} in {commit[:7]} ({shorten(subject, _MAX_DETAIL)})")
-    if kind == FILE and f"/{path}".endswith(f"/{detail}"):
+    if kind == FOLDER or (kind == FILE and f"/{path}".endswith(f"/{detail}")):
         return printable(f"names {place}")
-    return printable(f"names {shorten(detail, _MAX_DETAIL)}" + (f" ({place})" if place else ""))
+    if kind in (FILE, SYMBOL):
+        return printable(f"names {shorten(detail, _MAX_DETAIL)}" + (f" ({place})" if place else ""))
+    return printable(f"{detail} ({place})" if is_spread else detail)

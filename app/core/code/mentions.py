@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .reasons import FILE, SYMBOL
+from .reasons import FILE, FOLDER, SYMBOL
 
 _MAX_NAME = 500
 _FENCED = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.M | re.S)
@@ -52,6 +52,10 @@ def is_symbol(text: str) -> bool:
     return re.fullmatch(_DOTTED, text) is not None
 
 
+def is_plain_word(name: str) -> bool:
+    return _NO_PLAIN_WORD.search(name) is None
+
+
 def _is_spaced_path(text: str) -> bool:
     """As `docs/release notes.py` is, and `python tools/run.py` is not."""
     first, space, rest = text.partition(" ")
@@ -67,6 +71,8 @@ def _files(text: str, wholes: list[str]) -> Iterator[Mention]:
             name = path.rpartition("/")[2]
             if name and "://" not in path and _FILE_NAME.fullmatch(path):
                 yield Mention(FILE, name, path)
+            elif not name and "://" not in path and (folder := path.rstrip("/")):
+                yield Mention(FOLDER, folder.rpartition("/")[2], folder)
 
 
 def _symbols(text: str, spans: list[str]) -> Iterator[Mention]:

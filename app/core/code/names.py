@@ -1,15 +1,19 @@
 """Which file or definition a name in an entry stands for. One that fits several stands for none."""
 
 import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from itertools import groupby, islice
 
 from ..sources.comments.languages import LANGUAGES
 from ..sources.comments.outline import EXTENSION, Symbol, suffix_of
 from .index import CodeIndex, Named
-from .mentions import split_symbol
+from .mentions import is_plain_word, split_symbol
 from .reasons import FILE
 from .tree import ends_in
+
+MAX_FILES_FOR_NOTES = 2_000
+"""Beyond it, the code is not searched just to see which symbol a document means."""
 
 
 class Names:
@@ -17,6 +21,7 @@ class Names:
         self._index = index
         self._tree = index.tree
         self._homes: dict[str, list[str]] = {}
+        self._holding: dict[str, list[str]] = {}
 
     def file_meant(self, named: Named, unlisted: Collection[str] = ()) -> str:
         """`unlisted` are paths that the tree lacks, such as those of deleted files."""
@@ -35,25 +40,55 @@ class Names:
         """By file, parsing no more of them than are asked for."""
         found = (
             (path, symbol)
-            for path in self._index.holding(split_symbol(written)[1])
-            if suffix_of(path) in LANGUAGES
+            for path in self._holders(split_symbol(written)[1])
             for symbol in self._index.current_outline(path).symbols
             if symbol.kind != EXTENSION and fits(written, path, symbol)
         )
         for path, group in groupby(found, key=lambda pair: pair[0]):
             yield path, [symbol for _, symbol in group]
 
-    def means(self, named: Named, path: str, symbol: Symbol) -> bool:
-        """A name that other files define too needs the entry to name this file as well."""
+    def means(self, named: Named, path: str, symbol: Symbol, others: Iterable[Named]) -> bool:
+        """A name that other files define too needs this file among the `others` of its entry."""
         if not fits(named.written, path, symbol):
             return False
+        if any(one.kind == FILE and self.file_meant(one, [path]) == path for one in others):
+            return True
         if named.written not in self._homes:
             self._homes[named.written] = [p for p, _ in islice(self.definitions(named.written), 2)]
         homes = self._homes[named.written]
-        if homes in ([], [path]) or (symbol.kind == EXTENSION and len(homes) == 1):
-            return True
-        others = self._index.named_by(named.source, named.entry)
-        return any(one.kind == FILE and self.file_meant(one, [path]) == path for one in others)
+        return homes in ([], [path]) or (symbol.kind == EXTENSION and len(homes) == 1)
+
+    def note_means(self, named: Named, path: str, symbol: Symbol, others: Iterable[Named]) -> bool:
+        """In a large project, a name is taken to be unique if the file is named after it."""
+        if len(self._tree.stamps) <= MAX_FILES_FOR_NOTES or named.name in self._holding:
+            return self.means(named, path, symbol, others)
+        name = posixpath.basename(path)
+        is_namesake = _folded(name.partition(".")[0]) in map(_folded, split_symbol(named.written))
+        is_telling = is_namesake and not is_plain_word(named.written)
+        return fits(named.written, path, symbol) and (
+            (is_telling and self._tree.ending_in(name) == [path])
+            or any(one.kind == FILE and self.file_meant(one, [path]) == path for one in others)
+        )
+
+    def is_worth_seeking(self, name: str, path: str) -> bool:
+        """Whether `note_means` can hold for a document that does not name the file."""
+        is_small = len(self._tree.stamps) <= MAX_FILES_FOR_NOTES
+        stem = posixpath.basename(path).partition(".")[0]
+        return is_small or name in self._holding or _folded(name) == _folded(stem)
+
+    @cached_property
+    def code_files(self) -> list[str]:
+        """Those that can have symbols."""
+        return [path for path in self._tree.stamps if suffix_of(path) in LANGUAGES]
+
+    def seek(self, names: Collection[str]) -> None:
+        """One pass over the code serves many names."""
+        if wanted := [name for name in names if name not in self._holding]:
+            self._holding |= self._tree.holders(wanted, self.code_files)
+
+    def _holders(self, name: str) -> list[str]:
+        self.seek([name])
+        return self._holding[name]
 
 
 def fits(written: str, path: str, symbol: Symbol) -> bool:

@@ -1,4 +1,4 @@
-"""What the user asked about: a file, some of its lines, or a symbol."""
+"""What the user asked about: a file, some of its lines, a symbol or a folder."""
 
 import os
 import re
@@ -10,16 +10,18 @@ from ..repo import files
 from ..sources.comments.languages import LANGUAGES
 from ..system import git
 from ..text import counted, shorten
-from .linker import Code, Linker
+from .code_links import link_code
+from .linker import Linker
 from .mentions import is_symbol, split_symbol
 from .names import fits
+from .note_links import link_notes, named_in_notes
 from .reasons import SYMBOL, Ground
+from .source import Code, split_place
 
 MAX_DEFINITIONS = 10
 _MAX_TARGET = 2_000
 _MAX_LISTED = 5
 _MAX_RENAMES = 20
-_PLACE = re.compile(r"(.+?)(?:(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?|::?([^\W\d][\w$.:]*))")
 
 
 class SharedName(BadInput):
@@ -28,36 +30,36 @@ class SharedName(BadInput):
         self.name, self.paths = name, paths
 
 
-def _split_place(target: str) -> tuple[str, tuple[int, int] | None, str]:
-    """The path, and the lines or the symbol after it."""
-    match = _PLACE.fullmatch(target)
-    if match is None:
-        return target, None, ""
-    path, first, last, symbol = match.groups()
-    return path, (int(first), int(last or first)) if first else None, symbol or ""
-
-
 def link_target(linker: Linker, target: str, from_root: Callable[[str], str]) -> None:
-    """A file that exists comes first, then a symbol, then a file that git remembers."""
+    """A file that exists comes first, then a symbol, a folder, and a file that git remembers."""
     if not target or len(target) > _MAX_TARGET or not target.isprintable():
         raise BadInput("give a PATH, PATH:LINE or SYMBOL, on one line of ordinary length")
-    for written, lines, symbol in dict.fromkeys([(target, None, ""), _split_place(target)]):
+    for written, lines, symbol in dict.fromkeys([(target, None, ""), split_place(target)]):
         if path := _existing_file(linker, written, from_root):
-            return linker.link(_part(linker, Code(path, linker.read(path)), lines, symbol))
+            return link_code(linker, _part(linker, Code(path, linker.read(path)), lines, symbol))
     name = target.removesuffix("()")
+    folder = _existing_folder(linker, target, from_root)
     if is_symbol(name) and _link_definitions(linker, name):
+        if folder:
+            linker.hints.append(f"{name} is also a folder; ask for that as {name}/")
         return None
+    if folder:
+        from .folder_links import link_folder
+
+        return link_folder(linker, folder)
     place = linker.tree.project.absolute(from_root(written))
     if not any(files.is_within(place, folder) for folder in linker.tree.project.boundaries):
         raise BadInput(f"{written} is outside this project; run ktw there, or name it with -C")
     if os.path.isdir(place):
-        raise BadInput(f"{written} is a folder; name a file in it")
+        raise BadInput(f"{written} is a folder, which has no lines or symbols; give it alone")
     for path in dict.fromkeys([from_root(written), os.path.normpath(written)]):
         if code := _removed_file(linker, path):
-            return linker.link(_part(linker, code, lines, symbol))
+            return link_code(linker, _part(linker, code, lines, symbol))
     if name == target and os.path.splitext(written)[1].lower() in LANGUAGES:
+        before = sum(map(len, linker.grounds.values()))
         linker.link_file(written)
-        if linker.grounds:
+        link_notes(linker, Code(written, b""))
+        if sum(map(len, linker.grounds.values())) > before:
             return linker.hints.append(f"found no file {written}, only entries that name it")
     elif is_symbol(name) and _link_mentions(linker, name):
         return linker.hints.append(f"found no definition of {name}, only entries that name it")
@@ -80,11 +82,29 @@ def _existing_file(linker: Linker, written: str, from_root: Callable[[str], str]
     return paths[0] if paths else ""
 
 
+def _existing_folder(linker: Linker, written: str, from_root: Callable[[str], str]) -> str:
+    """Also one that a sparse checkout leaves out."""
+    project = linker.tree.project
+    for spelling in (from_root(written), written):
+        real = os.path.realpath(project.absolute(spelling))
+        path = files.relative(real, project.root)
+        is_left_out = any(p.startswith(f"{path}/") for p in linker.tree.listing.outside_checkout)
+        is_ours = any(files.is_within(real, folder) for folder in project.boundaries)
+        if is_ours and (os.path.isdir(real) or is_left_out):
+            return path
+    return ""
+
+
 def _removed_file(linker: Linker, path: str) -> Code | None:
     """Under its present name, or else as it last was."""
     repository = linker.repository(path)
     if repository is None or not (last := repository.last_commits(path, 1)):
         return None
+    if path in linker.tree.listing.outside_checkout and repository.head:
+        linker.hints.append(f"a sparse checkout leaves out {path}, so its comments are not listed")
+        with linker.noting_failure(repository):
+            return Code(path, repository.content_at("HEAD", path), commit=repository.head)
+        return Code(path, b"", commit=repository.head)
     later = path
     for _ in range(_MAX_RENAMES):
         if not (later := repository.renamed_to(later)):
@@ -101,13 +121,13 @@ def _removed_file(linker: Linker, path: str) -> Code | None:
 
 def _part(linker: Linker, code: Code, lines: tuple[int, int] | None, name: str) -> Code:
     if name:
-        symbols = linker.index.outline(code.path, code.data).symbols
+        symbols = linker.cache.outline(code.path, code.data).symbols
         if found := [(one.first, one.last) for one in symbols if fits(name, code.path, one)]:
             return code._replace(lines=found)
         raise NotFound(f"{code.path} does not define {name}; give a line, or the file alone")
     if lines is None:
         return code
-    count = code.data.removesuffix(b"\n").count(b"\n") + 1
+    count = code.line_count
     if not 1 <= lines[0] <= lines[1]:
         raise BadInput("lines count from 1, and a range runs upwards, as in PATH:10-20")
     if code.data and lines[0] > count:
@@ -119,7 +139,9 @@ def _link_definitions(linker: Linker, name: str) -> bool:
     found = dict(islice(linker.names.definitions(name), MAX_DEFINITIONS + 1))
     if len(found) <= MAX_DEFINITIONS:
         for path, symbols in found.items():
-            linker.link(Code(path, linker.read(path), [(one.first, one.last) for one in symbols]))
+            link_code(
+                linker, Code(path, linker.read(path), [(one.first, one.last) for one in symbols])
+            )
     if found:
         _link_mentions(linker, name)
     if len(found) > MAX_DEFINITIONS:
@@ -140,15 +162,18 @@ def _link_mentions(linker: Linker, written: str) -> bool:
         for entry, grounds in linker.grounds.items()
         if any(ground.kind == SYMBOL for ground in grounds)
     }
+    name = split_symbol(written)[1]
+    notes = named_in_notes(linker, [[name]])
+    in_notes = [one for found in notes for one in found if (one.kind, one.name) == (SYMBOL, name)]
     same = [
         named
-        for named in linker.index.naming(SYMBOL, [split_symbol(written)[1]])
+        for named in [*linker.cache.naming(SYMBOL, [name]), *in_notes]
         if split_symbol(named.written) == split_symbol(written)
         or (named.name == written and next(linker.names.definitions(named.written), None))
     ]
-    for named in same:
+    for rank, named in enumerate(same):
         if named.entry not in placed:
-            linker.add(named.entry, Ground(SYMBOL, "", 0, named.written))
+            linker.add(named.entry, Ground(SYMBOL, "", 0, named.written), rank)
     return bool(same)
 
 

@@ -1,34 +1,31 @@
-"""Every file of a project, each with a stamp that changes when the file does."""
+"""The files of a project, from the listing that the search index took."""
 
+import contextlib
 import os
 import posixpath
-import time
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from ..repo import files
-from ..repo.listing import separate_trees
-from ..repo.project import Project
+from ..repo.listing import Listing
 from ..system import git
 
 MAX_CODE_BYTES = 2_000_000
-_REGULAR_MODE = "100"
+_MAX_GREP_WORDS = 20
+_MAX_READ_FILES = 200
+_WORD_BYTES = bytes(c if c == 95 or bytes([c]).isalnum() else 32 for c in range(256))
 
 
 class Tree:
     """One look at the working tree. Paths are from the root."""
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.taken_at = time.time()
-        self.stamps: dict[str, str] = {}
-        for folder in separate_trees(project):
-            base = files.relative(folder, project.root)
-            prefix = "" if base == "." else f"{base}/"
-            for path, stamp in (_from_git(folder) or _from_walk(folder)).items():
-                stamp = stamp or _stamp_of(os.path.join(folder, path))
-                if stamp and path.isprintable():
-                    self.stamps[prefix + path] = stamp
+    def __init__(self, listing: Listing) -> None:
+        self.listing, self.project = listing, listing.project
+
+    @property
+    def stamps(self) -> dict[str, str]:
+        return self.listing.stamps
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -39,7 +36,11 @@ class Tree:
 
     def ending_in(self, tail: str) -> list[str]:
         namesakes = self._by_name.get(posixpath.basename(tail), ())
-        return sorted(path for path in namesakes if ends_in(path, tail))
+        return sorted(path for path in namesakes if ends_in(path, tail) and path.isprintable())
+
+    def under(self, folder: str) -> list[str]:
+        prefix = prefix_of(folder)
+        return sorted(p for p in self.stamps if p.startswith(prefix) and p.isprintable())
 
     def read(self, path: str) -> files.Content:
         """Raises files.Unreadable, also for what is too large to be code that people read."""
@@ -51,38 +52,48 @@ class Tree:
             raise files.Unreadable("binary, or not UTF-8")
         return content
 
+    def holding(self, texts: Collection[str], among: Iterable[str]) -> list[str]:
+        return sorted({path for paths in self.holders(texts, among).values() for path in paths})
+
+    def holders(self, texts: Collection[str], among: Iterable[str]) -> dict[str, list[str]]:
+        """For each text, those of the files that may hold it: they have its longest word."""
+        paths = sorted(path for path in among if path.isprintable()) if texts else []
+        if self.listing.uses_git and len(texts) <= _MAX_GREP_WORDS and len(paths) > _MAX_READ_FILES:
+            grepped = self._grep(texts, paths)
+            paths = [path for path in paths if path in grepped]
+            if len(texts) == 1:
+                return dict.fromkeys(texts, paths)
+        keys = {t: max(_words(t.encode(errors="replace")), key=len, default=b"") for t in texts}
+        found: dict[bytes, list[str]] = {key: [] for key in keys.values()}
+        for path in paths:
+            with contextlib.suppress(files.Unreadable):
+                data = self.read(path).data
+                if len(found) > _MAX_GREP_WORDS or any(key in data for key in found):
+                    for key in found.keys() & [b"", *_words(data)]:
+                        found[key].append(path)
+        return {text: found[key] for text, key in keys.items()}
+
+    def _grep(self, texts: Collection[str], paths: list[str]) -> set[str]:
+        patterns = [word for text in texts for word in ("-e", text)]
+        options = ("-lzIwF", "--untracked", "--no-full-name", "--no-recurse-submodules")
+        suffixes = {posixpath.splitext(path)[1] for path in paths}
+        is_narrow = all(suffix[1:].replace("+", "").isalnum() for suffix in suffixes)
+        kinds = [f"*{suffix}" for suffix in suffixes if is_narrow]
+        found: set[str] = set()
+        for folder in self.listing.trees:
+            listed = git.Call(folder, ["grep", *options, *patterns, "--", *kinds]).output(ok=(0, 1))
+            prefix = prefix_of(files.relative(folder, self.project.root))
+            found.update(prefix + path for path in os.fsdecode(listed).split("\0"))
+        return found
+
+
+def prefix_of(folder: str) -> str:
+    return "" if folder == "." else f"{folder}/"
+
 
 def ends_in(path: str, tail: str) -> bool:
     return f"/{path}".endswith(f"/{tail}")
 
 
-def _from_git(folder: str) -> dict[str, str | None]:
-    """A file that git finds unchanged is stamped with its blob id."""
-    options = ("-z", "-v", "--stage", "--modified", "--others", "--exclude-standard")
-    try:
-        output = git.toplevel(folder) and git.run(folder, "ls-files", *options)
-    except git.GitMissing:
-        return {}
-    found: dict[str, str | None] = {}
-    for record in (output or "").split("\0")[:-1]:
-        if record[0] == "?":
-            found[record[2:]] = None
-        else:
-            fields, _, path = record.partition("\t")
-            is_clean = fields.startswith(f"H {_REGULAR_MODE}") and path not in found
-            found[path] = fields.split(" ")[2] if is_clean else None
-    return found
-
-
-def _from_walk(folder: str) -> dict[str, str | None]:
-    from ..repo.walk import walk
-
-    return walk(folder, ("",), obey_gitignore=True)[0]
-
-
-def _stamp_of(path: str) -> str:
-    """Empty for a file that is gone, a symlink and a submodule."""
-    if os.path.islink(path) or not os.path.isfile(path):
-        return ""
-    status = os.stat(path)
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+def _words(data: bytes) -> list[bytes]:
+    return data.translate(_WORD_BYTES).split()

@@ -1,107 +1,51 @@
-"""From code to the entries that explain it."""
+"""From code to the entries that explain it.
 
-import re
+Git is started before the rest is imported and the index is checked, since blame takes as long.
+"""
+
+import contextlib
+import os
+from collections.abc import Sequence
 
 from ..errors import BadInput
-from ..index.index import Index
-from ..model.entry import SUPERSEDED
 from ..repo import files
-from ..text import counted
+from ..system import git
 from ..workspace import Workspace
-from .diffs import Change, Diff, read_diff
-from .entries import reasons_from
-from .linker import Code, Linker, with_linker
-from .reasons import Reason, Reasons
-from .targets import link_target
-from .tree import MAX_CODE_BYTES
+from .blame import Version
+from .reasons import Reasons
+from .repository import Repositories
+from .source import split_place
 
-MAX_CHANGED_FILES = 2_000
-_REJECTED_HEADING = r"(?ims)^#+ [^\n]*(?:rejected|alternatives|considered options)[^\n]*\n(.+)"
+MAX_TARGETS = 100
+_MAX_STARTED = 4
 
 
-def why(workspace: Workspace, target: str) -> Reasons:
-    """`target` is PATH, PATH:LINE, PATH:SYMBOL or SYMBOL. Raises NotFound or BadInput."""
+def why(workspace: Workspace, *targets: str) -> Reasons:
+    """Each is a PATH, PATH:LINE[-LINE], PATH:SYMBOL or SYMBOL.
 
-    def answer(linker: Linker) -> Reasons:
-        link_target(linker, target, workspace.path_from_root)
-        found = reasons_from(workspace.index, linker.grounds)
-        return Reasons(found, tuple(dict.fromkeys(linker.hints)))
-
-    return with_linker(workspace, answer)
-
-
-def why_diff(
-    workspace: Workspace, rev: str | None = None, *, staged: bool = False, every: bool = False
-) -> Reasons:
-    """The constraints and rejected alternatives that a change touches, or with `every` all entries.
-
-    The change is the working tree or the staging area since `rev` or HEAD, or else a range.
+    Raises NotFound or BadInput if none of them can be answered.
     """
-    diff = read_diff(workspace.project.root, rev, staged=staged)
-    if len(diff.changes) > MAX_CHANGED_FILES:
-        raise BadInput(
-            f"the change has {len(diff.changes):,} files, over the limit of "
-            f"{MAX_CHANGED_FILES:,}; compare closer commits, or have git ignore generated files"
-        )
-    if not diff.changes:
-        return Reasons([], ("nothing is staged" if staged else "nothing has changed",))
+    if not 0 < len(targets) <= MAX_TARGETS:
+        raise BadInput(f"give 1 to {MAX_TARGETS} paths or symbols; a folder counts as one")
+    started = _start_blames(workspace, targets[:_MAX_STARTED])
 
-    def answer(linker: Linker) -> Reasons:
-        for change in diff.changes:
-            _link_change(linker, diff, change)
-        binding, others = _sorted_out(workspace.index, linker)
-        if others and not every:
-            more = counted(len(others), "other entry", "other entries")
-            linker.hints.append(f"{more} touched, which `ktw why --diff --all` also lists")
-        return Reasons([*binding, *others * every], tuple(dict.fromkeys(linker.hints)))
+    from .answers import answer_targets
+    from .linker import with_linker
 
-    return with_linker(workspace, answer)
+    return with_linker(
+        workspace, lambda linker: answer_targets(linker, targets, workspace.path_from_root), started
+    )
 
 
-def _link_change(linker: Linker, diff: Diff, change: Change) -> None:
-    """The old side shows what is removed or rewritten, the new side where lines are added."""
-    old, new = change.old_path, change.new_path
-    repository = linker.repository(old or new)
-    if repository is None or (new or old) in linker.readers:
-        return
-    earlier = {old} if old else set()
-    if new and change.new_lines != []:
-        data = _working_copy(linker, new) if diff.is_working_tree else None
-        data = repository.content(change.new_blob) if data is None else data
-        if len(data) <= MAX_CODE_BYTES:
-            linker.link_content(Code(new, data, change.new_lines))
-    if old:
-        data = repository.content_at(diff.base, old)
-        code = Code(old, data, change.old_lines, diff.base)
-        if code.lines and len(data) <= MAX_CODE_BYTES:
-            linker.link_content(code._replace(path=new or old))
-        if blame := linker.link_commits(code):
-            earlier |= blame.paths
-    linker.link_file(new or old, earlier)
-
-
-def _working_copy(linker: Linker, path: str) -> bytes:
-    try:
-        return linker.tree.read(path).data
-    except files.Unreadable:
-        return b""
-
-
-def _sorted_out(index: Index, linker: Linker) -> tuple[list[Reason], list[Reason]]:
-    """Those that a change must heed, with what they rejected as the gist; and the others."""
-    from ..handoffs.rejected import REJECTED
-    from ..index.excerpt import Marks, gist
-
-    binding, others = [], []
-    for hit, grounds in reasons_from(index, linker.grounds):
-        prose = index.get(hit.id).prose
-        is_constraint = "constraint" in hit.types
-        rejected = REJECTED.search(prose) or re.search(_REJECTED_HEADING, prose)
-        if hit.status == SUPERSEDED or not (is_constraint or rejected or hit.status == "rejected"):
-            others.append(Reason(hit, grounds))
-        elif rejected and not is_constraint:
-            text = f"Rejected: {gist(rejected[1], Marks())}"
-            binding.append(Reason(hit._replace(gist=text), grounds))
-        else:
-            binding.append(Reason(hit, grounds))
-    return binding, others
+def _start_blames(workspace: Workspace, targets: Sequence[str]) -> Repositories:
+    """Of what plainly is a file. Whatever goes wrong here is met again, and named, later."""
+    project = workspace.project
+    repositories = Repositories(project)
+    for written, lines, symbol in (split_place(one) for one in targets if one.isprintable()):
+        path = workspace.path_from_root(written)
+        place = os.path.realpath(project.absolute(path))
+        is_file = os.path.isfile(place) and files.is_within(place, project.root)
+        if is_file and not symbol and (repository := repositories.of(path)):
+            with contextlib.suppress(git.GitError):
+                repository.start_blame(Version("", repository.own(path)), lines and [lines])
+    return repositories

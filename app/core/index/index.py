@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..model.entry import COMMIT, HANDOFF, Detail, Hit, Link, Problem
@@ -20,6 +20,7 @@ from .ranking import Ranker
 
 if TYPE_CHECKING:
     from ..model.entry import Parsed
+    from .code_links import CommitFacts, NoteText, PlacedComment
     from .handoff_tables import HandoffTables
     from .meanings import Probe
     from .passages import Passage
@@ -54,6 +55,8 @@ class Index:
         self._opened = opened or threading.Event()
         self.problems: list[Problem] = []
         """As of the last update."""
+        self.listing: Listing | None = None
+        """The working tree, as of the last update."""
         self._cache = Cache(folder)
         self._progress = progress or (lambda done, total: None)
         self._turn = threading.Condition()
@@ -130,6 +133,27 @@ class Index:
         from .summaries import summaries
 
         return self._read(lambda db: summaries(db, kind))
+
+    def commit_facts(self, commits: Collection[str]) -> "dict[str, CommitFacts]":
+        from .code_links import commit_facts
+
+        return self._read(lambda db: commit_facts(db, commits))
+
+    def commits_at(self, prefix: str, *, reverted: bool = False) -> dict[str, list[str]]:
+        """Newest first, with their files. A prefix that ends in a newline is a whole path."""
+        from .code_links import commits_at
+
+        return self._read(lambda db: commits_at(db, prefix, reverted))
+
+    def comments_in(self, path: str) -> "list[PlacedComment]":
+        from .code_links import comments_in
+
+        return self._read(lambda db: comments_in(db, path))
+
+    def notes_with(self, names: Collection[str], limit: int | None) -> "list[NoteText]":
+        from .code_links import notes_with
+
+        return self._read(lambda db: notes_with(db, names, limit))
 
     def links(self) -> list[Link]:
         return self._read(catalog.links)
@@ -241,6 +265,7 @@ class Index:
     def _update(self, db: sqlite3.Connection, project: Project) -> Synced:
         folder = "" if self._cache.memory_reason else self._cache.folder
         listing, meta = Listing(project, folder), schema.get_meta(db)
+        self.listing = listing
         if freshness.is_fresh(meta, listing):
             synced = freshness.outcome(meta, listing)
         else:

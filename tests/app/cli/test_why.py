@@ -19,13 +19,16 @@ def shop(repo):
 
 
 def test_a_hit_is_one_line_with_paths_from_the_current_folder(shop):
-    assert shop.ktw("why", "my shop/pay.py:2", cwd="src").stdout == (
+    record, commit = shop.ktw("why", "my shop/pay.py:2", cwd="src").stdout.splitlines()
+    assert record == (
         f"{uid('Whole cents')[:8]} · constraint/active · Whole cents · ../context/prices.md:3-11 · "
         "total in src/my shop/pay.py adds cents. · "
-        "grounds: names total (my shop/pay.py:1); names my shop/pay.py\n"
+        "← names total (my shop/pay.py:1); names my shop/pay.py"
     )
+    assert commit.startswith(shop.git("rev-parse", "HEAD")[:8])
+    assert commit.endswith(" · ← wrote this line")
     answer = shop.json("why", "total", cwd="src")
-    assert (answer["total"], answer["hits"][0]["id"]) == (1, uid("Whole cents"))
+    assert (answer["total"], answer["hits"][0]["id"]) == (2, uid("Whole cents"))
     path = "src/my shop/pay.py"
     assert answer["hits"][0]["grounds"] == [
         {"kind": "symbol", "path": path, "line": 1, "detail": "total"},
@@ -39,7 +42,7 @@ def test_what_cannot_be_answered_gets_one_line(shop):
         (["src/tax.py:total"], 1, "does not define"),
         (["src/tax.py:3"], 2, "has 2 lines"),
         (["src/tax.py:0"], 2, "count from 1"),
-        (["src"], 2, "is a folder"),
+        (["src:3"], 2, "is a folder"),
         (["../other.py"], 2, "outside this project"),
         ([], 2, "give one PATH"),
         (["--diff", "nowhere"], 2, "no commit"),
@@ -51,6 +54,14 @@ def test_what_cannot_be_answered_gets_one_line(shop):
         assert (done.returncode, done.stdout, done.stderr.count("\n")) == (code, "", 1)
         assert cause in done.stderr
     assert shop.git("status", "--porcelain") == ""
+
+
+def test_several_targets_say_which_place_each_hit_is_for(shop):
+    done = shop.ktw("why", "src/tax.py:2", "total", "nowhere.py")
+    assert (done.returncode, "no file or symbol is named 'nowhere.py'" in done.stderr) == (1, True)
+    assert "No tax" in done.stdout and "Whole cents" in done.stdout
+    assert "wrote this line (src/tax.py:2)" in done.stdout
+    assert "wrote these lines (src/my shop/pay.py:1)" in done.stdout
 
 
 def test_a_commit_hook_sees_only_what_is_being_committed(shop):

@@ -18,7 +18,7 @@ async def test_code_leads_to_its_reasons_and_back(shop):
         ui.burst(*"pay.py:5")
         await ui.sees("2 files have this name", "tests/pay.py:5")
         ui.burst("enter")
-        await ui.sees("1 reason for this code", "Whole cents", "← cited at src/pay.py:3")
+        await ui.sees("2 reasons for this code", "Whole cents", "← cited at src/pay.py:3")
         await ui.reads("Code src/pay.py:3 cites this entry")
         await ui.click("src/pay.py:3 cites")
         await ui.is_told(f"{shop.path}/src/pay.py:3")

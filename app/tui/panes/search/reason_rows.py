@@ -1,9 +1,10 @@
 """The Search pane's list for a file, a symbol or a change."""
 
-from ....core.code.lines import described
+from ....core.code.changes import why_diff
+from ....core.code.lines import links
 from ....core.code.reasons import Reason, Reasons
 from ....core.code.targets import SharedName
-from ....core.code.why import why, why_diff
+from ....core.code.why import why
 from ....core.errors import KtwError
 from ....core.index.excerpt import Marks
 from ....core.text import counted
@@ -18,8 +19,8 @@ from .rows import REASONS, Listing, hit_row
 
 _MAX_GROUNDS = 2
 _NOTICE = (
-    "An entry is listed for code when it names the file or the symbol, when a comment cites its "
-    "id, or when the commit that wrote the lines also changed that entry.",
+    "The reasons for code are the records that are linked to it, the comments over it, the "
+    "commits that wrote it, and the documents that name it.",
     'To search for the words instead, put them in "quotes".',
 )
 
@@ -55,14 +56,12 @@ def _choice(query: str, shared: SharedName, place: str) -> Listing:
 def _rows(reasons: Reasons, subject: str) -> list[Row]:
     none = [BLANK, message(f"No entry is tied to {subject}.", "strong")]
     hints = [row for hint in reasons.hints for row in (BLANK, message(hint))]
-    return [*([_row(reason) for reason in reasons.found] or none), *hints]
+    return [*([reason_row(reason, reasons) for reason in reasons.found] or none), *hints]
 
 
-def _row(reason: Reason) -> Row:
+def reason_row(reason: Reason, reasons: Reasons) -> Row:
     row = hit_row(reason.hit, Marks())
-    texts = [described(ground) for ground in reason.grounds[:_MAX_GROUNDS]]
-    if (more := len(reason.grounds) - len(texts)) > 0:
-        texts.append(f"and {more:,} more")
+    texts = links(reason, reasons, most=_MAX_GROUNDS)
     return row._replace(
         lines=[*row.lines, *(Line([Span("  ← ", "accent"), span(t)]) for t in texts)]
     )

@@ -3,9 +3,10 @@ import shutil
 
 import pytest
 
+from ktw_tui.core.code.changes import why_diff
 from ktw_tui.core.code.commits import MAX_ENTRIES
 from ktw_tui.core.code.entry_code import code_of
-from ktw_tui.core.code.why import why, why_diff
+from ktw_tui.core.code.why import why
 from ktw_tui.core.errors import BadInput, NotFound
 from ktw_tui.core.folders import cache_folder
 from ktw_tui.core.sources.revisions import MAX_FILES
@@ -41,7 +42,9 @@ def record(folder, *entries):
 
 
 def kinds(reasons):
-    return {hit.title: " ".join(one.kind for one in grounds) for hit, grounds in reasons.found}
+    """Of the records alone."""
+    records = [reason for reason in reasons.found if reason.hit.kind == "record"]
+    return {hit.title: " ".join(one.kind for one in grounds) for hit, grounds in records}
 
 
 def ask(folder, target):
@@ -124,7 +127,7 @@ def test_a_shared_name_needs_the_entry_to_say_which(shop):
     assert ask(shop, "a/main.py") == {}
     assert ask(shop, "b/main.py:run") == {"Exact": "symbol file"}
     both = why(Workspace(str(shop.path)), "run")
-    assert [reason.grounds[0].path for reason in both.found] == ["b/main.py", ""]
+    assert [reason.grounds[0].path for reason in both.found[:2]] == ["b/main.py", ""]
     assert "2 files define run; ask for one of a/main.py:run, b/main.py:run" in both.hints
     with pytest.raises(BadInput, match=r"a/main\.py, b/main\.py"):
         ask(shop, "main.py")

@@ -1,0 +1,107 @@
+"""From a change to the recorded constraints and rejected alternatives that it touches."""
+
+import re
+
+from ..errors import BadInput
+from ..handoffs.rejected import REJECTED
+from ..index.excerpt import Marks, gist
+from ..index.index import Index
+from ..model.entry import HANDOFF, SUPERSEDED
+from ..repo import files
+from ..text import counted
+from ..workspace import Workspace
+from .commit_links import earlier_names, link_edited, traced
+from .diffs import Change, Diff, read_diff
+from .entries import reasons_from
+from .linker import Linker, with_linker
+from .note_links import link_notes
+from .reasons import Reason, Reasons
+from .source import Code
+from .tree import MAX_CODE_BYTES
+
+MAX_CHANGED_FILES = 2_000
+_REJECTED_HEADING = r"(?ims)^#+ [^\n]*(?:rejected|alternatives|considered options)[^\n]*\n(.+)"
+
+
+def why_diff(
+    workspace: Workspace, rev: str | None = None, *, staged: bool = False, every: bool = False
+) -> Reasons:
+    """The constraints and rejected alternatives that a change touches, or with `every` all entries.
+
+    The change is the working tree or the staging area since `rev` or HEAD, or else a range.
+    """
+    diff = read_diff(workspace.project.root, rev, staged=staged)
+    if len(diff.changes) > MAX_CHANGED_FILES:
+        raise BadInput(
+            f"the change has {len(diff.changes):,} files, over the limit of "
+            f"{MAX_CHANGED_FILES:,}; compare closer commits, or have git ignore generated files"
+        )
+    if not diff.changes:
+        return Reasons([], ("nothing is staged" if staged else "nothing has changed",))
+
+    def answer(linker: Linker) -> Reasons:
+        for change in diff.changes:
+            _link_change(linker, diff, change)
+        binding, others = _sorted_out(linker.index, linker)
+        if others and not every:
+            more = counted(len(others), "other entry", "other entries")
+            linker.hints.append(f"{more} touched, which `ktw why --diff --all` also lists")
+        return Reasons([*binding, *others * every], tuple(dict.fromkeys(linker.hints)))
+
+    return with_linker(workspace, answer)
+
+
+def _link_change(linker: Linker, diff: Diff, change: Change) -> None:
+    """The old side shows what is removed or rewritten, the new side where lines are added."""
+    old, new = change.old_path, change.new_path
+    repository = linker.repository(old or new)
+    if repository is None or (new or old) in linker.readers:
+        return
+    earlier = {old} if old else set()
+    sides = []
+    if new and change.new_lines != []:
+        data = _working_copy(linker, new) if diff.is_working_tree else None
+        data = repository.content(change.new_blob) if data is None else data
+        if len(data) <= MAX_CODE_BYTES:
+            sides.append(Code(new, data, change.new_lines))
+    if old:
+        data = repository.content_at(diff.base, old)
+        code = Code(old, data, change.old_lines, diff.base)
+        if code.lines and len(data) <= MAX_CODE_BYTES:
+            sides.append(code._replace(path=new or old))
+        trace = traced(linker, code, budget=0) if code.lines else None
+        if trace:
+            link_edited(linker, old, trace)
+        earlier |= earlier_names(linker, code, trace)
+    for side in sides:
+        linker.link_content(side)
+    linker.link_file(new or old, earlier)
+    if linker.index.lists_notes:
+        for side in sides or [Code(new or old, b"")]:
+            link_notes(linker, side, earlier, limit=None)
+
+
+def _working_copy(linker: Linker, path: str) -> bytes:
+    try:
+        return linker.tree.read(path).data
+    except files.Unreadable:
+        return b""
+
+
+def _sorted_out(index: Index, linker: Linker) -> tuple[list[Reason], list[Reason]]:
+    """Those that a change must heed, with what they rejected as the gist; and the others."""
+    binding, others = [], []
+    for hit, grounds in reasons_from(index, linker.grounds):
+        if hit.kind != HANDOFF and hit.path not in linker.readers:
+            continue
+        prose = index.get(hit.id).prose
+        is_constraint = "constraint" in hit.types
+        rejected = REJECTED.search(prose) or re.search(_REJECTED_HEADING, prose)
+        if hit.status == SUPERSEDED or not (is_constraint or rejected or hit.status == "rejected"):
+            others.append(Reason(hit, grounds))
+        elif rejected and not is_constraint:
+            text = f"Rejected: {gist(rejected[1], Marks())}"
+            binding.append(Reason(hit._replace(gist=text), grounds))
+        else:
+            binding.append(Reason(hit, grounds))
+    return binding, others

@@ -1,0 +1,150 @@
+"""Following lines back past the commits that only reformatted, moved or copied them."""
+
+import contextlib
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from ..system import git
+from .blame import Blame, Origin, Version, parse_blame
+from .hunks import Hunk, edit_at, is_reformatting, line_before, parse_hunks, reformatted
+from .repository import BLAME, Repository, ranges
+from .source import Lines, runs_of
+
+MAX_EARLIER = 10
+MAX_FILES_FOR_COPIES = 500
+"""To find a copy of a file that the commit left alone, git reads every file."""
+_MAX_STEPS = 8
+_AT_ONCE = 4
+# Git knows a move by a block of some size, so one line alone would never count as moved.
+_MARGIN = 6
+_HISTORY_SECONDS = 10.0
+
+_Sources = dict[Version, dict[int, list[int]]]
+"""By earlier version and its line, the present lines that came from there."""
+
+
+class Trace:
+    """Improves a blame in place. Methods raise GitError, and leave it sound."""
+
+    def __init__(self, repository: Repository, blame: Blame, file_count: int) -> None:
+        self.repository, self.blame = repository, blame
+        self.names = blame.paths
+        """Those that the file had, without those of files that lines were moved from."""
+        self.movers: dict[str, int] = {}
+        """The commits that moved or copied lines, each with one of those."""
+        self._is_small = file_count <= MAX_FILES_FOR_COPIES
+        self._hunks: dict[Version, list[Hunk]] = {}
+
+    def follow(self, budget: int) -> None:
+        """Looks into at most `budget` commits a step, those with the most lines first."""
+        settled: set[Origin] = set()
+        for _ in range(_MAX_STEPS * bool(budget)):
+            groups = _grouped(one for one in self.blame.origins if one not in settled)
+            settled.update(self.blame.origins)
+            chosen = [
+                one for one in groups if one.commit and one.commit not in self.repository.edge
+            ]
+            chosen = sorted(chosen, key=lambda one: -len(groups[one]))[:budget]
+            for at in range(0, len(chosen), _AT_ONCE):
+                batch = {one: groups[one] for one in chosen[at : at + _AT_ONCE]}
+                self._step(batch, is_thorough=len(chosen) <= _AT_ONCE)
+            budget = max(budget // 2, _AT_ONCE)
+            if not chosen:
+                break
+
+    def hunks(self, version: Version) -> list[Hunk]:
+        """What its commit did to the file. None for one that added it."""
+        if version not in self._hunks and version in self.blame.previous:
+            self._hunks[version] = self.changes(self.blame.previous[version], version)
+        return self._hunks.get(version, [])
+
+    def changes(self, old: Version, new: Version) -> list[Hunk]:
+        return parse_hunks(self.repository.start_diff(old, new).output().decode(errors="replace"))
+
+    def replaced(self, origin: Origin) -> tuple[Version, int] | None:
+        """The line that this one took the place of."""
+        hunks = self.hunks(origin.version)
+        if not (edit := edit_at(hunks, origin.line_then)) or not edit.old:
+            return None
+        return self.blame.previous[origin.version], line_before(hunks, origin.line_then)
+
+    def _step(self, groups: dict[Version, list[Origin]], *, is_thorough: bool) -> None:
+        sources: _Sources = defaultdict(lambda: defaultdict(list))
+        passed: set[Origin] = set()
+        with contextlib.ExitStack() as running:
+            moves, diffs = {}, {}
+            for version, origins in groups.items():
+                moves[version] = self._start_moves(version, origins, is_thorough)
+                running.callback(moves[version].close)
+                if version in self.blame.previous and version not in self._hunks:
+                    diffs[version] = self.repository.start_diff(
+                        self.blame.previous[version], version
+                    )
+                    running.callback(diffs[version].close)
+            for version, call in diffs.items():
+                self._hunks[version] = parse_hunks(call.output().decode(errors="replace"))
+            for version, origins in groups.items():
+                same = self._reformatted(version, sorted(one.line_then for one in origins))
+                elsewhere = parse_blame(os.fsdecode(moves[version].output())).origins
+                moved = {one.line: one for one in elsewhere if one.version.commit != version.commit}
+                for origin in origins:
+                    if origin.line_then in same:
+                        for line in same[origin.line_then]:
+                            sources[self.blame.previous[version]][line].append(origin.line)
+                    elif source := moved.get(origin.line_then):
+                        sources[source.version][source.line_then].append(origin.line)
+                        self.movers.setdefault(version.commit, origin.line)
+                    else:
+                        continue
+                    passed.add(origin)
+        if passed:
+            found = {*self._blamed(sources), *(o for o in self.blame.origins if o not in passed)}
+            self.blame.origins[:] = sorted(found)
+
+    def _reformatted(self, version: Version, lines: Sequence[int]) -> dict[int, list[int]]:
+        hunks = self.hunks(version)
+        found = reformatted(hunks, lines)
+        if version.commit in self.repository.ignored.commits and hunks:
+            # Git found no counterpart for these, but the project says that they have one.
+            edits = {line: edit_at(hunks, line) for line in lines if line not in found}
+            found |= {at: [line_before(hunks, at)] for at, one in edits.items() if one and one.old}
+        return found
+
+    def _start_moves(self, version: Version, origins: list[Origin], is_thorough: bool) -> git.Call:
+        """A blame of this one commit: whatever it does not keep came from elsewhere."""
+        reach = 1 if not self._is_small else 3 if is_thorough else 2
+        lines = ranges(runs_of((one.line_then for one in origins), _MARGIN))
+        command = [*BLAME, "-M", *["-C"] * reach, *lines, f"{version.commit}^!", "--", version.path]
+        return git.Call(self.repository.top, command)
+
+    def _blamed(self, sources: _Sources) -> list[Origin]:
+        found = []
+        for version, lines in sources.items():
+            if blame := self.repository.blame(version, runs_of(lines)):
+                self.blame.signatures.update(blame.signatures)
+                self.blame.previous.update(blame.previous)
+                found += [o._replace(line=now) for o in blame.origins for now in lines[o.line]]
+        return found
+
+
+def line_history(repository: Repository, version: Version, lines: Lines) -> list[str]:
+    """Newest first, the commits up to this version that changed more than the lines' layout."""
+    options = (f"-{MAX_EARLIER}", "--format=%x00%H", "--no-ext-diff", "--no-notes")
+    places = [f"{one}:{version.path}" for one in ranges(lines)]
+    log = git.run(
+        repository.top, "log", *options, *places, version.commit, seconds=_HISTORY_SECONDS
+    )
+    entries = (entry.partition("\n") for entry in f"\n{log}".split("\n\0")[1:])
+    return [
+        commit
+        for commit, _, patch in entries
+        if (hunks := parse_hunks(patch)) and not is_reformatting(hunks)
+    ]
+
+
+def _grouped(origins: Iterable[Origin]) -> dict[Version, list[Origin]]:
+    groups = defaultdict(list)
+    for origin in origins:
+        groups[origin.version].append(origin)
+    return groups
