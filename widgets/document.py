@@ -17,7 +17,9 @@ from textual.message import Message
 from textual.strip import Strip
 
 from .ink import INKS, Followed, Inked, Span, link_style, target_of
+from .matches import MATCH, Match, best_match, matches_in
 
+_LINES_ABOVE_A_MATCH = 2
 _MARKDOWN_INKS = {
     **{f"markdown.h{level}": "strong accent" for level in range(1, 7)},
     "markdown.code": "code",
@@ -96,6 +98,9 @@ class Document(Inked, can_focus=True):
             super().__init__()
             self.error = error
 
+    class Matched(Message):
+        """The matches, or the current one, may have changed."""
+
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._blocks: Sequence[RenderableType] = ()
@@ -103,6 +108,9 @@ class Document(Inked, can_focus=True):
         self._lines: list[Strip] = []
         self._links: list[_Link] = []
         self._selected: _Link | None = None
+        self.matches: list[Match] = []
+        self.match = 0
+        """The position of the current one."""
         self._rewind = False
         self._busy = False
 
@@ -132,6 +140,7 @@ class Document(Inked, can_focus=True):
 
     def _wanted(self) -> _Layout:
         inks = {f"ink.{name}": self.ink(name) for name in INKS}
+        inks["ink.match"] += MATCH
         inks |= {style: self.ink(names) for style, names in _MARKDOWN_INKS.items()}
         # One cell stays free beside the scroll bar.
         return _Layout(self.scrollable_content_region.width - 1, inks, self._blocks, [])
@@ -160,9 +169,27 @@ class Document(Inked, can_focus=True):
         if self._rewind or self._selected not in self._links:
             self._selected = None
         self.virtual_size = Size(0, len(self._lines))
+        self.matches = matches_in(self._lines)
         if self._rewind:
             self._rewind = False
             self.scroll_to(y=0, animate=False, immediate=True)
+            self.match = best_match(self.matches)
+            self.step_match(0)
+        else:
+            self.match = max(0, min(self.match, len(self.matches) - 1))
+        self.post_message(self.Matched())
+        self.refresh()
+
+    def step_match(self, step: int) -> None:
+        if not self.matches:
+            return
+        self.match = (self.match + step) % len(self.matches)
+        line, height = self.matches[self.match].line, self.size.height
+        # The lines after a match are most of what there is to read.
+        if not 0 <= line - self.scroll_y < height - height // 4:
+            top = line - _LINES_ABOVE_A_MATCH if line >= height - height // 4 else 0
+            self.scroll_to(y=top, animate=False, immediate=True, force=True)
+        self.post_message(self.Matched())
         self.refresh()
 
     def action_select_link(self, step: int) -> None:
@@ -186,6 +213,11 @@ class Document(Inked, can_focus=True):
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
         line = self._lines[y] if y < len(self._lines) else Strip([])
+        if self.matches and (match := self.matches[self.match]).line == y:
+            line = Strip(
+                Segment(text, Style(reverse=True) + style if at in match.segments else style)
+                for at, (text, style, _) in enumerate(line)
+            )
         if (link := self._selected) and y in link.lines and self.has_focus:
             line = Strip(
                 Segment(text, style + Style(reverse=True))

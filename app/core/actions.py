@@ -55,7 +55,14 @@ MOVING = (
     Action("previous-link", "p", "", "", "In the reader, select the previous link"),
 )
 SEARCH = (
-    _anywhere("filter", "f", "filter", "filter", "Filter by type, status, evidence or member"),
+    _anywhere("filter", "f", "filter", "filter", "Filter by type, status, author and more"),
+    _anywhere("records", "r", "source('record')", "", "Show only records, or all again"),
+    _anywhere("notes", "D", "source('note')", "", "Show only notes from documents, or all again"),
+    _anywhere("comments", "C", "source('comment')", "", "Show only code comments, or all again"),
+    _anywhere("commits", "c", "source('commit')", "", "Show only commits, or all again"),
+    _anywhere("folder", "F", "folder", "", "Show only the selected hit's folder, or all again"),
+    Action("next-match", "m", "match(1)", "next match", "Go to the next match in the reader"),
+    Action("previous-match", "M", "match(-1)", "", "Go to the previous match in the reader"),
     _anywhere("diff", "d", "changes", "", "List the reasons behind the working tree's changes"),
     _anywhere("init", "i", "app.init", "", "Start recording reasons in this repository"),
 )

@@ -8,7 +8,7 @@ from textual import on
 from textual.binding import BindingType
 
 from ..core.actions import EVERYWHERE, MOVING
-from ..core.errors import KtwError
+from ..core.model.entry import NOTE
 from ..core.preferences import save_preference
 from ..widgets.dialogs import Picker, TextDialog
 from ..widgets.ink import Followed, Line, Span
@@ -20,12 +20,11 @@ from .jobs import OPENS_A_DIALOG, Latest
 from .panes.pane import Go
 from .places import Place, split_target, target, topic_place
 from .problems import problem_picker
+from .spans import has_topic
 from .themes import DARK, LIGHT
 
 if TYPE_CHECKING:
     from .recording.recorder import Recorder
-
-_LOOKUP_SECONDS = 2.0
 
 
 class Workbench(Frame):
@@ -45,6 +44,7 @@ class Workbench(Frame):
             "entry": self.pane.place_of(value),
             "graph": Place("graph", value),
             "query": Place("search", value),
+            "filter": Place("search", f"{value} "),
             "topic": topic_place(value),
             "handoff": Place("handoffs", value),
             "profile": Place("profiles", value),
@@ -94,12 +94,20 @@ class Workbench(Frame):
         self.pane.invite_typing()
 
     async def action_graph(self) -> None:
-        if entry := self._selected_entry():
+        if not (entry := self._selected_entry()):
+            return
+        hit = await self.pane.selected_hit()
+        around = partial(self.workspace.neighbourhood, entry, depth=1)
+        if has_topic(hit) or (await asyncio.to_thread(around)).total_links:
             await self.navigator.draw_graph(entry)
+        else:
+            self.pane.tell(f"This {hit.kind} has no links to draw.")
 
     async def action_topic(self) -> None:
         if topic := await self._selected_topic():
             await self.navigator.go(topic_place(topic))
+        elif self.pane.entry:
+            self.pane.tell(f"A {(await self.pane.selected_hit()).kind} belongs to no topic.")
         else:
             self.pane.tell("Select something that has a topic first.")
 
@@ -131,12 +139,12 @@ class Workbench(Frame):
     async def _selected_topic(self) -> str:
         if self.pane.topic or not self.pane.entry:
             return self.pane.topic
-        lookup = asyncio.to_thread(self.workspace.entry, self.pane.entry)
-        try:
-            # No key is handled meanwhile.
-            return (await asyncio.wait_for(lookup, _LOOKUP_SECONDS)).hit.topic
-        except TimeoutError:
-            raise KtwError("The index is busy; try again in a moment.") from None
+        hit = await self.pane.selected_hit()
+        is_listed = hit.kind == NOTE and await asyncio.to_thread(self._lists_notes)
+        return hit.topic if has_topic(hit) or is_listed else ""
+
+    def _lists_notes(self) -> bool:
+        return self.workspace.index.lists_notes
 
     def action_edit(self) -> None:
         if entry := self._selected_entry():
@@ -189,9 +197,13 @@ class Workbench(Frame):
     async def action_new_entry(self) -> None:
         self.recorder.new_entry(await self._selected_topic())
 
-    def action_resolve(self) -> None:
-        if entry := self._selected_entry():
+    async def action_resolve(self) -> None:
+        if not (entry := self._selected_entry()):
+            return
+        if has_topic(hit := await self.pane.selected_hit()):
             self.recorder.resolve(entry)
+        else:
+            self.pane.tell(f"A {hit.kind} has no status to resolve; only a record has one.")
 
     def action_record_dead_end(self) -> None:
         self.recorder.from_dead_end(self.pane.entry)

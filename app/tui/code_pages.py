@@ -1,11 +1,13 @@
 """The code that an entry explains, as links that open it."""
 
+import os
 from itertools import groupby
 
 from ..core.code.entry_code import code_of
 from ..core.code.lines import place_of
 from ..core.code.reasons import COMMENT, COMMIT, FILE, SYMBOL, Ground
-from ..core.model.entry import Hit
+from ..core.model import entry
+from ..core.model.entry import Detail, Hit
 from ..core.workspace import Workspace
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
@@ -16,6 +18,8 @@ from .spans import span
 
 def code_links(workspace: Workspace, hit: Hit) -> tuple[list[list[Span]], str]:
     """Each is the link, and then its grounds. The text says why some may be missing."""
+    if hit.kind in (entry.COMMENT, entry.COMMIT):
+        return _own_code(workspace, workspace.entry(hit.id)), ""
     failures: list[str] = []
     grounds = code_of(workspace, hit, failures.append)
     first = {place: at for at, place in reversed(list(enumerate(map(place_of, grounds))))}
@@ -38,6 +42,17 @@ def with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:
         blocks=[*page.blocks, paragraph(), table],
         summary=" · ".join(filter(None, [page.summary, f"code {len(values)}"])),
     )
+
+
+def _own_code(workspace: Workspace, detail: Detail) -> list[list[Span]]:
+    """What a comment covers, or the files of a commit that are still there."""
+    hit = detail.hit
+    places = [(one, 1) for one in detail.files] or [(hit.path, detail.covers[0] or hit.line)]
+    return [
+        [span(path, "link", target("code", f"{line}:{path}")), Span("")]
+        for path, line in places
+        if os.path.isfile(workspace.project.absolute(path))
+    ]
 
 
 def _link(same: list[Ground]) -> list[Span]:

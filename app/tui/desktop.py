@@ -7,8 +7,9 @@ from functools import partial
 from textual.app import App, SuspendNotSupported
 
 from ..core import desktop
-from ..core.errors import KtwError
+from ..core.errors import BadInput, KtwError
 from ..core.text import printable
+from . import keys
 from .jobs import Latest
 from .monitor import Monitor
 
@@ -34,6 +35,10 @@ class Desktop:
 
     def _locate(self, entry: str) -> tuple[str, int]:
         hit = self._monitor.workspace.entry(entry).hit
+        if hit.commit:
+            raise BadInput(
+                f"A commit has no file to edit; {keys.key('code')} opens what it changed"
+            )
         return hit.path, hit.line
 
     def _edit(self, place: tuple[str, int]) -> None:

@@ -125,7 +125,7 @@ class Frame(Shell):
         self._draw_bars()
         with self.navigator.telling() as pane:
             pane.condition_changed(before)
-        if now.indexed:
+        if now.indexed or now.progress:
             self.profiles.start(self.workspace.project.root)
             self.evals.start(self.workspace.project.root)
         if before.indexed and (new := set(now.warnings) - set(before.warnings)):

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from rich.console import RenderableType
 
 from ..core.actions import EVERYWHERE, MOVING, Action
+from ..core.model.entry import RECORD
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
 from . import keys
 from .pages import Pair
-from .spans import STATUS_MARKS
+from .spans import KIND_MARKS, REVERTED_MARK, STATUS_MARKS
 
 _FIXED = (
     ("enter", "Open: a topic, an entry, a link, or the graph around a neighbour"),
@@ -21,6 +22,8 @@ _QUERIES = (
     ('"a phrase"', "Must occur, in this order"),
     ("-word", "Must not occur"),
     ("status:open", "Also type: evidence: topic: member:"),
+    ("type:commit", "One source; also record, note, comment and handoff"),
+    ("path:src", "In a folder or file; also author:name and since:2026-01-31"),
     ("type:a,b", "Either value; -status:superseded leaves a value out"),
     ("needs:person", "Open, needs-review, pending-confirmation or unknown evidence"),
     ("1955d467", "An id, or its first eight characters"),
@@ -36,12 +39,16 @@ _REMAPPING = (
 def help_text(pane_title: str, pane_actions: Iterable[Action]) -> list[RenderableType]:
     own = {action.name: action for action in pane_actions}
     marks = [(mark.text, status) for status, mark in STATUS_MARKS.items()]
+    marks += [
+        (mark.text, "a record with any other status, or none" if kind == RECORD else f"a {kind}")
+        for kind, mark in KIND_MARKS.items()
+    ]
     sections = {
         pane_title: _actions(own.values()),
         "Everywhere": _actions(one for one in EVERYWHERE if one.name not in own),
         "Moving": [*_actions(MOVING), *_plain(_FIXED)],
         "Queries": _plain(_QUERIES),
-        "Marks": _plain([*marks, ("◇", "any other status, or none"), ("¶", "a note")]),
+        "Marks": _plain([*marks, (REVERTED_MARK.text, "a commit that was reverted")]),
     }
     blocks: list[RenderableType] = []
     for title, rows in sections.items():

@@ -25,6 +25,13 @@ _PROGRESS_SECONDS = 0.2
 _SETTLE_SECONDS = 0.3
 
 
+class Progress(NamedTuple):
+    """Of a large update of the index, in files and commits. Both are 0 if another ktw runs it."""
+
+    done: int
+    total: int
+
+
 class Condition(NamedTuple):
     indexed: IndexStatus | None = None
     repo: RepoState | None = None
@@ -32,7 +39,7 @@ class Condition(NamedTuple):
     findings: tuple[Problem, ...] | None = None
     """None before the first lint, and where there is nothing to lint."""
     linted_key: str = ""
-    progress: str = ""
+    progress: Progress | None = None
     error: str = ""
     handoffs: HandoffCounts = HandoffCounts()
     looks: int = 0
@@ -103,12 +110,12 @@ class Monitor:
         fresh = self.condition._replace(
             indexed=index, repo=repo, warnings=warnings, handoffs=handoffs
         )
-        self._update(fresh._replace(progress="", error="", looks=fresh.looks + 1))
+        self._update(fresh._replace(progress=None, error="", looks=fresh.looks + 1))
         self._lints.request(lambda: (index.key, self._lint()), after=_SETTLE_SECONDS)
         self._start_watching()
 
     def _failed(self, message: str) -> None:
-        self._update(self.condition._replace(indexed=None, progress="", error=message))
+        self._update(self.condition._replace(indexed=None, progress=None, error=message))
         self._start_watching()
 
     def _start_watching(self) -> None:
@@ -141,13 +148,10 @@ class Monitor:
     def _report_progress(self, done: int, total: int) -> None:
         if self._stop.is_set():
             raise KtwError("closing")
-        now = time.monotonic()
-        if done and now - self._progress_at > _PROGRESS_SECONDS:
-            self._app.call_later(self._show_progress, f"indexing {done:,} of {total:,} files")
+        if (now := time.monotonic()) - self._progress_at > _PROGRESS_SECONDS:
             self._progress_at = now
-        elif not done:
-            self._progress_at = now
+            self._app.call_later(self._show_progress, Progress(done, total))
 
-    def _show_progress(self, text: str) -> None:
+    def _show_progress(self, progress: Progress) -> None:
         if self._refreshes.is_running:
-            self._update(self.condition._replace(progress=text))
+            self._update(self.condition._replace(progress=progress))

@@ -9,7 +9,8 @@ from ..core.context.graph import BOTH, Step
 from ..core.context.neighbourhood import Neighbourhood
 from ..core.context.thoughts import Thought
 from ..core.index.excerpt import Marks
-from ..core.model.entry import HANDOFF, SEE, UNKNOWN, Detail, Hit, Problem
+from ..core.model.entry import HANDOFF, NOTE, SEE, UNKNOWN, Detail, Hit, Problem
+from ..core.sources.docs.formats import as_markdown
 from ..core.text import counted
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
@@ -19,6 +20,7 @@ from .spans import (
     DOT,
     SPACE,
     entry_link,
+    has_topic,
     marked,
     span,
     status_mark,
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
 
 MAX_LINKS = 50
 MAX_THOUGHT_STEPS = 40
-_MAX_PROSE = 30_000
+MAX_PROSE = 30_000
 _MAX_PROSE_IN_THOUGHT = 2_000
 MAX_LISTED = 200
 LABEL_WIDTH = len("Last change")
@@ -48,6 +50,8 @@ class Page(NamedTuple):
     summary: str = ""
     completed: "Callable[[], Page] | None" = None
     """Makes the page again with its slow parts, once the user rests on it."""
+    hit: Hit | None = None
+    marks: Marks = Marks()
 
 
 Named = Mapping[str, Hit]
@@ -92,21 +96,23 @@ def entry_page(
         chain = Span("Open in Handoffs", "link", target("handoff", hit.id))
         links.insert(0, (Span("Chain", "muted"), [chain]))
     about = [
-        (Span("Topic", "muted"), [topic_link(hit.topic)]),
+        *([(Span("Topic", "muted"), [topic_link(hit.topic)])] if has_topic(hit) else []),
         *(
             (span(name, "muted"), with_ids(span(value), named))
             for name, value in detail.facts[:MAX_LISTED]
         ),
         (Span("Id", "muted"), [span(hit.id, "link", target("graph", hit.id))]),
     ]
-    in_force = _succession(around)
+    in_force, is_note = _succession(around), hit.kind == NOTE
+    text = as_markdown(detail.prose, hit.path) if is_note else detail.prose
     blocks = [
         header,
         *([columns([*in_force, *alerts[:MAX_LISTED]])] if in_force or alerts else []),
-        *prose(detail.prose, marks, _MAX_PROSE, named),
+        *prose(text, marks, MAX_PROSE, named),
         columns([*links, *about], LABEL_WIDTH),
     ]
-    return Page("Entry", spaced(blocks), _link_counts(around))
+    title = "Note" if is_note else "Entry"
+    return Page(title, spaced(blocks), _link_counts(around), hit=hit, marks=marks)
 
 
 def with_history(page: Page, history: "History") -> Page:

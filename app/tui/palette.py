@@ -7,7 +7,8 @@ from functools import lru_cache
 from ..core import lookup
 from ..core.actions import EVERYWHERE, IN_PANE, Action
 from ..core.evals.runs import Runs
-from ..core.model.entry import Hit
+from ..core.index.query import Filter
+from ..core.model.entry import RECORD, Hit
 from ..core.text import shorten
 from ..core.workspace import Workspace
 from ..widgets.finder import Finder
@@ -18,7 +19,7 @@ from .panes.evals.rows import outcome_mark
 from .panes.handoffs.rows import mark_of, when
 from .panes.pane import Pane
 from .places import target
-from .spans import SPACE, heading, message, span, status_mark
+from .spans import SPACE, has_topic, heading, message, span, status_mark
 
 _LISTED = 6
 _LISTED_ENTRIES = 200
@@ -50,10 +51,11 @@ def palette(pane: Pane) -> Finder:
 
 
 def entry_finder(workspace: Workspace, title: str, *, but: str) -> Finder:
-    """A row's key is the entry's id."""
+    """A row's key is the entry's id. Only records are offered."""
+    records = [Filter("kind", RECORD)]
 
     def rows(text: str) -> list[Row]:
-        hits = lookup.find_entries(workspace, text, _LISTED_ENTRIES).hits
+        hits = workspace.find(text, where=records, limit=_LISTED_ENTRIES, typing=True).hits
         return [_entry_row(hit)._replace(key=hit.id) for hit in hits if hit.id != but]
 
     return _finder(title, "Type words of the entry, or its id", rows)
@@ -105,7 +107,10 @@ def _row(mark: Span, title: str, remark: str, kind: str, value: str) -> Row:
 
 
 def _entry_row(hit: Hit) -> Row:
-    return _row(status_mark(hit), hit.title, hit.topic, "entry", hit.id)
+    origin = hit.path or f"{hit.author} {hit.date[:10]}"
+    return _row(
+        status_mark(hit), hit.title, hit.topic if has_topic(hit) else origin, "entry", hit.id
+    )
 
 
 def _described(offer: _Offer) -> str:

@@ -1,13 +1,16 @@
 """The right-hand panel of a pane: loads a page, then its slow parts."""
 
+import asyncio
+import time
 from collections.abc import Callable
 from functools import partial
 
+from textual import on
 from textual.content import Content
 
 from ..core.id_mentions import mentioned
 from ..core.index.excerpt import Marks
-from ..core.model.entry import Hit, Problem
+from ..core.model.entry import COMMENT, COMMIT, Hit, Problem
 from ..core.workspace import Workspace
 from ..widgets.document import Document
 from . import pages
@@ -17,12 +20,21 @@ from .pages import Page
 from .profile_monitor import Board
 
 _REST_SECONDS = 0.35
+_LAYOUT_SECONDS = 0.25
 
 
 def load_entry(workspace: Workspace, entry: str, problems: list[Problem], marks: Marks) -> Page:
     detail = workspace.entry(entry)
     hit = detail.hit
+    if hit.kind == COMMENT:
+        from .source_pages import comment_page
+
+        return comment_page(workspace.project, detail, marks)
     around = workspace.neighbourhood(hit.id, depth=1, limit=pages.MAX_LINKS)
+    if hit.kind == COMMIT:
+        from .source_pages import commit_page
+
+        return commit_page(workspace.project.root, detail, around, marks)
     own = [p for p in problems if p.path == hit.path and hit.line <= p.line <= hit.end_line]
     page = pages.entry_page(detail, around, own, marks, mentioned(workspace, detail.text))
 
@@ -50,12 +62,13 @@ class Reader(Document):
         super().__init__()
         self.add_class("panel")
         self._opened = self._shown = ""
+        self.page = Page("", ())
         self._is_whole = False
         self._pages = Latest(self, "page", self._loaded, self._failed)
         self._completions = Latest(self, "completion", partial(self._loaded, rest=0), self._failed)
 
     def open(self, key: str, load: Callable[[], Page], *, after: float = 0.0) -> None:
-        """Opening the same key again keeps the scroll position."""
+        """Opening the same key again keeps the scroll position, unless other words are marked."""
         self._opened = key
         self._completions.cancel()
         self._pages.request(lambda: self._load(load, key == self._shown), after=after)
@@ -75,9 +88,24 @@ class Reader(Document):
 
     def _put(self, page: Page) -> None:
         self.border_title = Content(page.title)
-        self.border_subtitle = Content(page.summary) if page.summary else None
-        self.show(page.blocks, in_place=self._opened == self._shown)
-        self._shown = self._opened
+        is_same = self._opened == self._shown and page.marks == self.page.marks
+        self.page, self._shown = page, self._opened
+        self.show(page.blocks, in_place=is_same)
+        if is_same:
+            self._describe()
+
+    @on(Document.Matched)
+    def _describe(self) -> None:
+        match = f"match {self.match + 1:,} of {len(self.matches):,}" * bool(self.matches)
+        told = " · ".join(filter(None, [match, self.page.summary]))
+        self.border_subtitle = Content(told) if told else None
+
+    async def settled(self) -> None:
+        """Wait until the page that was last asked for is on screen, but not for long."""
+        await self._pages.settled()
+        deadline = time.monotonic() + _LAYOUT_SECONDS
+        while self.is_behind and time.monotonic() < deadline:
+            await asyncio.sleep(0.002)
 
     def _failed(self, message: str) -> None:
         self._put(pages.notice("Not available", message, ink="bad"))

@@ -7,6 +7,8 @@ from ..core.id_mentions import ID
 from ..core.index.excerpt import Marks
 from ..core.model.entry import (
     ACTIVE,
+    COMMENT,
+    COMMIT,
     DANGLING,
     HANDOFF,
     IN_CONFLICT,
@@ -14,6 +16,8 @@ from ..core.model.entry import (
     NOTE,
     OPEN,
     PENDING,
+    RECORD,
+    REVERTED,
     SUPERSEDED,
     UNKNOWN,
     Hit,
@@ -32,6 +36,14 @@ STATUS_MARKS = {
     PENDING: Span("◐", "warn"),
     IN_CONFLICT: Span("✗", "bad"),
 }
+KIND_MARKS = {
+    RECORD: Span("◇", "muted"),
+    HANDOFF: Span("⇄", "accent"),
+    NOTE: Span("¶", "accent"),
+    COMMENT: Span("»", "code"),
+    COMMIT: Span("±", "warn"),
+}
+REVERTED_MARK = Span("↶", "bad")
 DOT = Span(" · ", "muted")
 SPACE = Span(" ")
 BREAK = Span("\n")
@@ -44,8 +56,8 @@ def span(text: str, ink: str = "", link: str = "") -> Span:
     return Span(printable(shorten(text, _MAX_SPAN)), ink, link)
 
 
-def marked(text: str, marks: Marks, ink: str = "") -> list[Span]:
-    text = span(text).text
+def marked(text: str, marks: Marks, ink: str = "", *, limit: int = _MAX_SPAN) -> list[Span]:
+    text = printable(shorten(text, limit))
     spans, at = [], 0
     for start, end in marks.spans(text):
         spans += [Span(text[at:start], ink), Span(text[start:end], f"{ink} match")]
@@ -73,7 +85,14 @@ def topic_link(name: str, ink: str = "link") -> Span:
 
 
 def status_mark(hit: Hit) -> Span:
-    return STATUS_MARKS.get(hit.status) or Span("¶" if NOTE in hit.types else "◇", "muted")
+    """A record's status, or else where the reason lies."""
+    if hit.commit and hit.status == REVERTED:
+        return REVERTED_MARK
+    return STATUS_MARKS.get(hit.status * (hit.kind == RECORD)) or KIND_MARKS[hit.kind]
+
+
+def has_topic(hit: Hit) -> bool:
+    return hit.kind in (RECORD, HANDOFF)
 
 
 def standing(hit: Hit) -> Span:

@@ -6,16 +6,18 @@ from itertools import chain
 from rich.cells import cell_len
 
 from ..core.actions import PANES, Action
+from ..core.model.entry import HANDOFF, RECORD
 from ..core.repo.state import RepoState
 from ..core.text import counted, shorten
 from ..widgets.ink import Line, Span
 from . import keys
-from .monitor import Condition
+from .monitor import Condition, Progress
 from .places import target
 from .spans import DOT, SPACE, span
 from .waiting import Queue
 
 Part = list[Span]
+_BAR_WIDTH = 30
 
 
 def _width(spans: Iterable[Span]) -> int:
@@ -42,19 +44,35 @@ def status_line(
         hint = Span(f"{keys.key('problems')} more ", "accent", problems)
         return Line([span(f" ⚠ {condition.error}", "bad", problems)], [hint])
     if condition.progress or condition.indexed is None:
-        return Line([Span(f" {condition.progress or 'indexing'} …", "accent")])
+        return _progress(condition.progress, width)
     repo = _repo(condition.repo)
-    entries = [
-        Span(counted(condition.indexed.entries - condition.handoffs.total, "entry", "entries"))
-    ]
-    parts = [part for part in (repo, entries, *alerts, _problems(condition)) if part]
+    kinds = condition.indexed.kinds
+    records, rest = kinds.get(RECORD, 0), sum(kinds[k] for k in kinds if k not in (RECORD, HANDOFF))
+    entries = [Span(counted(records, "entry", "entries"))] * bool(records or not rest)
+    others = [Span(counted(rest, "other reason" if records else "reason"))] * bool(rest)
+    parts = [part for part in (repo, entries, others, *alerts, _problems(condition)) if part]
     right = _waiting(waiting, in_full=True)
+    if entries and others and _width(_joined(parts) + right) >= width:
+        parts.remove(others)
     if _width(_joined(parts) + right) >= width or _width(right) > width // 2:
         right = _waiting(waiting, in_full=False)
-    for spare in (entries, repo):
+    for spare in (entries or others, repo):
         if _width(_joined(parts) + right) >= width:
             parts.remove(spare)
     return Line(_joined(parts), right)
+
+
+def _progress(progress: Progress | None, width: int) -> Line:
+    if progress is None:
+        return Line([Span(" Looking for reasons …", "accent")])
+    done, total = progress
+    if not total:
+        return Line([Span(" Waiting for another ktw, which is indexing this project …", "accent")])
+    room = min(_BAR_WIDTH, width // 4)
+    filled = room * done // total
+    bar = [Span("━" * filled, "accent"), Span("─" * (room - filled), "muted")]
+    count = Span(f" {done:,} of {total:,} files and commits", "muted")
+    return Line([Span(" Indexing ", "accent"), *bar, Span(f" {100 * done // total}%"), count])
 
 
 def _joined(parts: Sequence[Part]) -> Part:

@@ -61,6 +61,8 @@ def condition(one: Filter) -> Condition:
         return NEEDS_A_PERSON
     if one.field == LISTED.field:
         return LISTED_KINDS, []
+    if one.field == "kind":  # Only the core's own searches have it. No typed `type:` widens it.
+        return "(kind = ?)", [one.value]
     if one.field == "path":
         return _path(one, of_commits=False)
     if one.field == "since":

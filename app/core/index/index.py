@@ -214,6 +214,11 @@ class Index:
         return self._read(lambda db: schema.get_meta(db)["key"])
 
     @property
+    def kinds(self) -> dict[str, int]:
+        """The number of entries of each kind that has any."""
+        return self._read(catalog.count_kinds)
+
+    @property
     def lists_notes(self) -> bool:
         return self._read(lambda db: bool(schema.get_meta(db)["lists_notes"]))
 

@@ -7,18 +7,22 @@ from collections.abc import Iterator
 
 import watchfiles
 
+from ..sources.comments.languages import has_comments
+from ..sources.docs.formats import SUFFIXES
 from ..system import git
 from . import files
-from .listing import MARKDOWN_SUFFIXES
+from .ignored import IgnoredPaths
 from .project import CONFIG_FILE, Project
 
 # Catches what raises no event: network file systems, and the cache's time limit without git.
 _RECHECK_SECONDS = 30.0
 # Other files only move the count of changes, and a build may write them without pause.
 _OTHER_FILES_SECONDS = 3.0
+# A generator may write code without pause too.
+_CODE_SECONDS = 0.8
 _POLL_SECONDS = 0.7
 
-_WATCHED_ENDINGS = (*MARKDOWN_SUFFIXES, CONFIG_FILE, ".gitignore")
+_WATCHED_ENDINGS = (*SUFFIXES, CONFIG_FILE, ".gitignore", ".gitattributes", ".mailmap")
 _NOISE = ("/.git/objects/", "/.git/ktw/", "/node_modules/", "/__pycache__/")
 
 
@@ -36,7 +40,8 @@ def _events(project: Project, stop: threading.Event) -> Iterator[None]:
     git_folders = _git_folders(project)
     wanted = {*project.boundaries, *git_folders}
     # The first round is due at once, for whatever changed before the watch began.
-    due = 0.0
+    due = last = 0.0
+    ignored = IgnoredPaths(project)
     for batch in watchfiles.watch(
         *(
             f
@@ -53,23 +58,27 @@ def _events(project: Project, stop: threading.Event) -> Iterator[None]:
         raise_interrupt=False,
         ignore_permission_denied=True,
     ):
-        now = time.monotonic()
-        if now >= due or any(_is_urgent(path, git_folders) for _, path in batch):
-            due = now + _RECHECK_SECONDS
+        now, paths = time.monotonic(), {path for _, path in batch}
+        in_git = {p for p in paths if any(files.is_within(p, folder) for folder in git_folders)}
+        if in_git or any(path.endswith(".gitignore") for path in paths):
+            ignored.forget()
+            due = now
+        elif paths := ignored.without(paths):
+            if any(map(_is_urgent, paths)):
+                due = now
+            elif any(map(has_comments, paths)):
+                due = min(due, last + _CODE_SECONDS)
+            else:
+                due = min(due, now + _OTHER_FILES_SECONDS)
+        if now >= due:
+            due, last = now + _RECHECK_SECONDS, now
             yield
-        elif batch:
-            due = min(due, now + _OTHER_FILES_SECONDS)
 
 
-def _is_urgent(path: str, git_folders: list[str]) -> bool:
+def _is_urgent(path: str) -> bool:
     # A folder that is moved or deleted raises one event, and none for the files in it.
     may_be_folder = os.path.isdir(path) or not (os.path.exists(path) or os.path.splitext(path)[1])
-    return (
-        may_be_folder
-        or path.lower().endswith(_WATCHED_ENDINGS)
-        or "/.ktw/" in path
-        or any(files.is_within(path, folder) for folder in git_folders)
-    )
+    return may_be_folder or path.lower().endswith(_WATCHED_ENDINGS) or "/.ktw/" in path
 
 
 def _git_folders(project: Project) -> list[str]:

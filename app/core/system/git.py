@@ -90,13 +90,15 @@ class Call:
         for end in theirs:
             os.close(end)
 
-    def output(self, *, ok: Collection[int] = (0,)) -> bytes:
-        """Raises GitError unless the exit code is one of `ok`."""
+    def output(self, *, ok: Collection[int] = (0,), limit: int | None = None) -> bytes:
+        """Raises GitError unless the exit code is one of `ok`. At `limit` bytes, git is ended."""
         try:
             if self._fault:
                 raise self._fault
             deadline = time.monotonic() + self._seconds
-            printed, complaint = self._exchange(deadline)
+            printed, complaint = self._exchange(deadline, limit)
+            if limit and len(printed) >= limit:
+                return printed[:limit]
             self.code = self._wait(deadline)
             self._child = 0
         finally:
@@ -116,7 +118,7 @@ class Call:
             time.sleep(min(pause := pause * 1.5, self._left(deadline)))
         return os.waitstatus_to_exitcode(ended[1])
 
-    def _exchange(self, deadline: float) -> tuple[bytes, bytes]:
+    def _exchange(self, deadline: float, limit: int | None) -> tuple[bytes, bytes]:
         stdin, stdout, stderr = self._ends
         unsent = memoryview(self._stdin)
         received: dict[int, list[bytes]] = {stdout: [], stderr: []}
@@ -124,7 +126,8 @@ class Call:
         poll = select.poll()
         for end in self._ends:
             poll.register(end, select.POLLOUT if end == stdin else select.POLLIN)
-        while self._ends:
+        size = 0
+        while self._ends and not (limit and size >= limit):
             for end, _ in poll.poll(self._left(deadline) * 1000):
                 if end == stdin:
                     try:
@@ -134,6 +137,7 @@ class Call:
                     is_done = not unsent
                 else:
                     received[end].append(os.read(end, _CHUNK))
+                    size += len(received[end][-1]) * (end == stdout)
                     is_done = not received[end][-1]
                 if is_done:
                     poll.unregister(end)

@@ -1,5 +1,6 @@
 """What every pane has: a list, and a place to come back to."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
@@ -9,12 +10,16 @@ from textual.message import Message
 from textual.widget import Widget
 
 from ...core.actions import Action
+from ...core.errors import KtwError
+from ...core.model.entry import Hit
 from ...widgets.row_list import RowList
 from .. import toasts
 from ..desktop import Desktop
 from ..monitor import Condition, Monitor
 from ..places import Place
 from ..profile_monitor import ProfileMonitor
+
+_LOOKUP_SECONDS = 2.0
 
 
 class Kit(NamedTuple):
@@ -58,6 +63,14 @@ class Pane(Widget):
     def topic(self) -> str:
         """The selected topic, or empty. An entry's own is looked up when it is needed."""
         return ""
+
+    async def selected_hit(self) -> Hit:
+        """Of `entry`, for a key's action. No other key is handled meanwhile."""
+        lookup = asyncio.to_thread(self.workspace.entry, self.entry)
+        try:
+            return (await asyncio.wait_for(lookup, _LOOKUP_SECONDS)).hit
+        except TimeoutError:
+            raise KtwError("The index is busy; try again in a moment.") from None
 
     def go(self, place: Place) -> None:
         raise NotImplementedError

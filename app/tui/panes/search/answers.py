@@ -4,6 +4,7 @@ from functools import partial
 
 from textual import on
 from textual.content import Content
+from textual.timer import Timer
 from textual.widgets import Input
 
 from ....core.text import printable
@@ -11,10 +12,11 @@ from ....widgets.row_list import RowList
 from ...jobs import Latest
 from ...places import Place
 from ...spans import BLANK, message
+from ...waiting import queues
 from ..pane import Kit
 from ..reading import ReadingPane
 from ..text_box import TextBox
-from . import listings
+from . import home, listings
 from .rows import REASONS, REFINED, Listing
 
 _MIN_PAGE = 10
@@ -22,6 +24,8 @@ _MIN_PAGE = 10
 _TYPING_DELAY = 0.15
 _REFINING_DELAY = 0.3
 _BUILDER_DELAY = 5.0
+_FILLING_SECONDS = 1.0
+_EXTRAS_DELAY = 0.1
 
 
 class Answers(ReadingPane):
@@ -36,6 +40,16 @@ class Answers(ReadingPane):
         self._searches = Latest(self, "search", self._found, self._failed)
         self._refinements = Latest(self, "refine", self._refined, self._not_refined)
         self._reasons = Latest(self, "reasons", self._explained, self._failed, deliver_all=True)
+        self.extras = home.Extras()
+        self._extras = Latest(self, "extras", self._extras_found, self.complain)
+        self._refill: Timer | None = None
+
+    @property
+    def is_home(self) -> bool:
+        return not self.listing.query.strip()
+
+    def on_mount(self) -> None:
+        self.list.show([BLANK, message("Reading this repository…")])
 
     def go(self, place: Place) -> None:
         self._asked = self.box.value = printable(place.subject)
@@ -49,6 +63,12 @@ class Answers(ReadingPane):
             await self._reasons.settled()
 
     def reload(self) -> None:
+        """Until the user moves or reads, the selection stays at the top of a list that fills."""
+        is_filling = self.is_home or (self.listing.is_partial and self.box.has_focus)
+        if is_filling and not (self.wanted_row or self.list.scroll_y or self.reader.has_focus):
+            self._keep_view = False
+            self._search()
+            return
         self._keep_view = self._keep_view or not self._searches.is_running
         self.wanted_row = self.wanted_row or (self.list.key if self._keep_view else "")
         self._search()
@@ -67,12 +87,13 @@ class Answers(ReadingPane):
     def _search(self) -> None:
         query = self.box.value
         self._refinements.cancel()
+        self._extras.cancel()
         self._reasons.cancel()
         stage = self.listing.stage if self._keep_view and self.listing.query == query else ""
         if not query.strip():
-            self._searches.request(
-                partial(listings.topics, self.workspace, query, frozenset(self._toggled))
-            )
+            waiting = queues(self.monitor.condition, self.profiles.board)
+            asked = home.Asked(frozenset(self._toggled), waiting, self.app.size.height, self.extras)
+            self._searches.request(partial(home.listing, self.workspace, query, asked))
         elif stage == REASONS:
             self._explain()
         elif stage == REFINED:
@@ -85,12 +106,25 @@ class Answers(ReadingPane):
     def _found(self, listing: Listing) -> None:
         self._show(listing)
         pause = _REFINING_DELAY if self.box.has_focus else 0.0
-        if listing.stage == REASONS:
+        if self.is_home:
+            self._find_extras()
+        elif listing.stage == REASONS:
             self._explain()
         elif listing.may_be_code:
             self._explain(after=pause)
         elif listing.may_be_refined:
             self._refine(after=pause)
+
+    def _find_extras(self) -> None:
+        condition = self.monitor.condition
+        state = f"{condition.key} {condition.repo}"
+        if condition.indexed and not self.listing.is_partial and state != self.extras.state:
+            self._extras.request(partial(home.extras, self.workspace, state), after=_EXTRAS_DELAY)
+
+    def _extras_found(self, extras: home.Extras) -> None:
+        before, self.extras = self.extras, extras
+        if self.is_home and before[1:] != extras[1:]:
+            self.reload()
 
     def _explain(self, *, after: float = 0.0) -> None:
         work = partial(listings.reasons, self.workspace, self.listing.query)
@@ -131,10 +165,19 @@ class Answers(ReadingPane):
     def _show(self, listing: Listing) -> None:
         self.listing = listing
         self._limit = max(self._limit, len(listing.rows) if listing.has_more else 0)
-        self.list.border_title = Content(listing.title)
+        is_early = listing.stage == REASONS and self.monitor.condition.progress
+        self.list.border_title = Content(listing.title + " so far" * bool(is_early))
+        if self._refill:
+            self._refill.stop()
+        if listing.is_partial:
+            self._refill = self.set_timer(_FILLING_SECONDS, self._filled_further)
         self.list.show(listing.rows, self.wanted_row, in_place=self._keep_view)
         is_typing = self.box.has_focus and bool(listing.query) and not self._keep_view
         self.read_selection(after=_TYPING_DELAY if is_typing else 0.0)
+
+    def _filled_further(self) -> None:
+        if self.display and not self._searches.is_running:
+            self.reload()
 
     def _failed(self, error: str) -> None:
         self._show(Listing(self.box.value, [BLANK, message(error, "bad")], "Failed"))

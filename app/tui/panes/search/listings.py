@@ -8,10 +8,9 @@ from ....core.model.entry import HANDOFF
 from ....core.text import counted
 from ....core.workspace import Workspace
 from .code_queries import maybe_code, surely_code
-from .rows import REASONS, REFINED, Listing, overview_row, result_rows, topic_rows
+from .rows import REASONS, REFINED, Listing, overview_row, result_rows
 
 _MAX_RESTORED_HITS = 1_000
-_OPEN_ALL_TOPICS_UP_TO = 100
 _REFINEMENTS = {"": "refined", "some": "vectors partial", "all": "not refined"}
 
 
@@ -44,6 +43,8 @@ def hits(
         count = f"{results.total:,} waiting for a person"
     remark = _REFINEMENTS[results.lacks_vectors] if refined else f"{milliseconds:.0f} ms"
     listing = Listing(query, rows, f"{count} · {remark}", has_more, results.marks)
+    if results.is_partial:
+        return listing._replace(title=f"{count} so far · still indexing", is_partial=True)
     if refined:
         return listing._replace(stage=REFINED, may_be_refined=results.lacks_vectors == "some")
     return listing._replace(
@@ -65,14 +66,3 @@ def reasons(workspace: Workspace, query: str) -> Listing:
     from .reason_rows import reason_listing
 
     return reason_listing(workspace, query)
-
-
-def topics(workspace: Workspace, query: str, toggled: frozenset[str]) -> Listing:
-    found = workspace.index.topics()
-    all_open = len(found) == 1 or sum(topic.entries for topic in found) <= _OPEN_ALL_TOPICS_UP_TO
-    opened = {
-        topic.name: workspace.index.topic_entries(topic.name)
-        for topic in found
-        if all_open != (topic.name in toggled)
-    }
-    return Listing(query, topic_rows(found, opened), counted(len(found), "topic"))

@@ -7,33 +7,49 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.content import Content
 
 from ....core import actions
-from ....core.index.query import NEEDS_A_PERSON, has_part, toggle_part
+from ....core.index.query import NEEDS_A_PERSON, filter_text, has_part, parse_query, toggle_part
+from ....core.model.entry import COMMENT, COMMIT, NOTE, RECORD
 from ....widgets.dialogs import Picker
+from ....widgets.document import Document
+from ....widgets.ink import Followed
 from ....widgets.row_list import Row, RowList
 from ... import keys
 from ...jobs import OPENS_A_DIALOG, Latest
 from ...monitor import Condition
-from ...places import Place, split_target
+from ...places import Place, split_target, target
 from ...reader import load_topic
+from ...waiting import queues
 from ..pane import Go, Kit
+from . import home, home_pages
 from .answers import Answers
 from .code_queries import CHANGES
-from .rows import REASONS, filter_rows
+from .rows import REASONS, filter_rows, folder_filter
 
-_FILTERED_BY_PICKER = ("status", "type", "evidence", "member")
+_FILTERED_BY_PICKER = ("status", "type", "evidence", "author", "member")
+_SOURCE_KEYS = {"records": RECORD, "notes": NOTE, "comments": COMMENT, "commits": COMMIT}
+_INAPT = {
+    NOTE: ("graph", "topic", "resolve"),
+    COMMENT: ("graph", "topic", "resolve", "code"),
+    COMMIT: ("graph", "topic", "resolve", "edit"),
+}
 
 _NO_ENTRIES = (
-    "This pane searches the recorded reasons behind the code: Keep the Why entries, architecture "
-    "decision records, or failing those any Markdown.",
+    "This pane searches the reasons behind the code: decision records, documents, comments and "
+    "commit messages.",
     "This folder has none. Whatever is added appears here as soon as it is saved.",
 )
 _FIRST_STEPS = {"init": "Start recording reasons here", "new": "Record the first entry"}
 _STEPS_WITHOUT_HITS = {"type": "Ask in other words", "new": "Record the missing reason"}
+_STILL_READING = (
+    "The repository is being read for the first time. You can search already, and the list fills "
+    "by itself."
+)
 _NO_HITS = (
     'Any word may match, but a "phrase" and every filter must.',
-    "Try fewer filters or other words, or empty the box to browse by topic.",
+    "Try fewer filters or other words, or empty the box to browse.",
 )
 
 
@@ -52,6 +68,8 @@ class SearchPane(Answers):
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit)
         self._hinted: Sequence[str] = ()
+        self._drawn_for: str | None = None
+        self._waiting = queues(self.monitor.condition, self.profiles.board)
         self._filters = Latest(self, OPENS_A_DIALOG, self._offer_filters, self._failed)
 
     def compose(self) -> ComposeResult:
@@ -60,12 +78,13 @@ class SearchPane(Answers):
 
     @property
     def place(self) -> Place:
-        return Place("search", self.box.value, self.list.key)
+        is_untouched = self.is_home and not self.wanted_row
+        return Place("search", self.box.value, "" if is_untouched else self.list.key)
 
     @property
     def entry(self) -> str:
         kind, value = split_target(self.list.key)
-        return value if kind == "entry" else ""
+        return value if kind in ("entry", home.NEW) else ""
 
     @property
     def topic(self) -> str:
@@ -79,34 +98,72 @@ class SearchPane(Answers):
 
     def hinted(self) -> Sequence[str]:
         is_queue = has_part(self.listing.query, NEEDS_A_PERSON)
-        hinted = ("type", "back", "new", "filter") if self.topic else self.HINTED
-        return tuple(dict.fromkeys(("resolve",) * is_queue + hinted))
+        hinted = self.HINTED if self.entry else ("type", "back", "new", "filter")
+        inapt = _INAPT.get(hit.kind, ()) if (hit := self.reader.page.hit) else ()
+        names = ("resolve",) * is_queue + ("next-match",) * (len(self.reader.matches) > 1) + hinted
+        return tuple(name for name in dict.fromkeys(names) if name not in inapt)
+
+    def is_apt(self, action: actions.Action) -> bool:
+        return action.name != "next-match" or len(self.reader.matches) > 1
 
     def invite_typing(self) -> None:
         self.box.start_typing()
 
     def board_changed(self) -> None:
-        if self.topic:
+        if not self._waiting_changed() and self.topic:
             self.read_selection()
+
+    def _waiting_changed(self) -> bool:
+        before, self._waiting = self._waiting, queues(self.monitor.condition, self.profiles.board)
+        if is_changed := self.is_home and before != self._waiting:
+            self.reload()
+        return is_changed
 
     def condition_changed(self, before: Condition) -> None:
         """Reasons also depend on files that hold no entries."""
         if self._is_project_empty and not (before.indexed or self.box.value):
             self.action_leave()  # There is nothing to search, and the first steps are keys.
-        if self.listing.stage == REASONS and before.looks != self.monitor.condition.looks:
+        now = self.monitor.condition
+        has_begun = now.progress and not before.progress
+        if has_begun or (self.listing.stage == REASONS and before.looks != now.looks):
             self.reload()
-        else:
+        elif not self._waiting_changed():
             super().condition_changed(before)
 
-    def read_selection(self, *, after: float = 0.0) -> None:
+    @on(Document.Matched)
+    def _hint(self) -> None:
         if self._hinted != (hinted := self.hinted()):
             self._hinted = hinted
             self.refresh_bindings()
+
+    def _draw_filter_keys(self) -> None:
+        query = self.listing.query
+        is_on = {name: has_part(query, f"type:{kind}") for name, kind in _SOURCE_KEYS.items()}
+        is_on["folder"] = bool(_folder_in(query))
+        hints = (
+            Content.assemble(
+                (keys.key(name), "bold $primary"), " ", (name, "reverse" * is_on[name])
+            )
+            for name in is_on
+        )
+        self.list.border_subtitle = Content("  ").join(hints)
+
+    def read_selection(self, *, after: float = 0.0) -> None:
+        self._hint()
+        if self._drawn_for != self.listing.query:
+            self._drawn_for = self.listing.query
+            self._draw_filter_keys()
+            self.set_class(self.is_home, "-home")
         if self.entry:
             self.read_entry(self.listing.marks, after)
         elif self.topic:
             load = partial(load_topic, self.monitor, self.profiles.board, self.topic)
             self.reader.open(self.list.key, load, after=after)
+        elif self.is_home and self.list.key:
+            load = partial(home_pages.page, self.workspace, self.list.key, self.extras)
+            self.reader.open(self.list.key, load, after=after)
+        elif self.listing.is_partial:
+            self.read_notice("Search", _STILL_READING)
         elif self.listing.notice:
             self.read_notice("Why", *self.listing.notice)
         elif self.listing.query.strip() and not self._is_project_empty:
@@ -125,9 +182,14 @@ class SearchPane(Answers):
         kind, value = split_target(event.key)
         if kind == "topic" and not self.listing.query.strip():
             self._toggled ^= {value}
+            self.wanted_row = event.key
             self.reload()
         elif kind == "query":
             self.post_message(Go(Place("search", value)))
+        elif kind == home.SOURCE:
+            self.post_message(Go(Place("search", f"type:{value} ")))
+        elif kind in ("queue", "action"):
+            self.post_message(Followed(event.key))
         else:
             self.wanted_row = event.key
             self.give_focus(self.reader)
@@ -138,6 +200,41 @@ class SearchPane(Answers):
 
     def action_changes(self) -> None:
         self.post_message(Go(Place("search", CHANGES)))
+
+    async def action_match(self, step: int) -> None:
+        await self.reader.settled()
+        if self.reader.matches:
+            self.reader.step_match(step)
+        else:
+            self.tell("No word of the query is marked in the reader.")
+
+    def action_source(self, kind: str) -> None:
+        self._toggle(filter_text("type", kind))
+
+    async def action_folder(self) -> None:
+        if part := _folder_in(self.box.value):
+            self._toggle(part, keeps_row=True)
+        elif not self.entry:
+            self.tell("Select a hit first, to search in its folder.")
+        elif (hit := await self.selected_hit()).commit:
+            self.tell(
+                "A commit lies in no folder. For those that changed one: type:commit path:src"
+            )
+        else:
+            self._toggle(folder_filter(hit), keeps_row=True)
+
+    @on(Followed)
+    def _followed(self, event: Followed) -> None:
+        kind, part = split_target(event.target)
+        if kind == "filter":
+            event.stop()
+            self._toggle(part)
+
+    def _toggle(self, part: str, *, keeps_row: bool = False) -> None:
+        """A question about code takes no filter, so the filter takes its place."""
+        query = "" if self.listing.stage == REASONS else self.box.value
+        row = target("entry", self.entry) if keeps_row and self.entry else ""
+        self.post_message(Go(Place("search", toggle_part(query, part), row)))
 
     def action_filter(self) -> None:
         query, workspace = self.box.value, self.workspace
@@ -150,7 +247,14 @@ class SearchPane(Answers):
     def _offer_filters(self, rows: list[Row]) -> None:
         def apply(chosen: str | None) -> None:
             if chosen:
-                self.post_message(Go(Place("search", toggle_part(self.box.value, chosen))))
+                self._toggle(chosen)
 
         if self.screen.is_active:
             self.app.push_screen(Picker("Filter", rows, "enter add or remove"), apply)
+
+
+def _folder_in(query: str) -> str:
+    """The query's filter by path, or empty."""
+    paths = (one for one in parse_query(query).filters if one.field == "path")
+    parts = (filter_text("path", one.value) for one in paths)
+    return next((part for part in parts if has_part(query, part)), "")

@@ -8,7 +8,8 @@ from ....core.index.catalog import Topic
 from ....core.index.excerpt import Marks
 from ....core.index.finder import Results
 from ....core.index.query import filter_text, has_part
-from ....core.model.entry import Hit
+from ....core.model.entry import HANDOFF, RECORD, Hit
+from ....core.text import counted, shorten
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import target
@@ -16,6 +17,8 @@ from ...spans import (
     BLANK,
     DOT,
     SPACE,
+    dotted,
+    has_topic,
     heading,
     marked,
     message,
@@ -26,7 +29,8 @@ from ...spans import (
 )
 
 REFINED, REASONS = "refined", "reasons"
-_TOPIC_WIDTH = 18
+_TOPIC_WIDTH, _FOLDER_WIDTH = 18, 28
+_MAX_VALUES = 30
 
 
 class Listing(NamedTuple):
@@ -41,12 +45,17 @@ class Listing(NamedTuple):
     """Empty for what is quick to find. A slower stage replaces that, and is reloaded by itself."""
     may_be_code: bool = False
     may_be_refined: bool = False
+    is_partial: bool = False
+    """The index was still filling."""
 
 
 def result_rows(results: Results) -> list[Row]:
-    rows = [hit_row(hit, results.marks) for hit in results.hits]
-    if not rows:
-        rows = [BLANK, message("Nothing matches.", "strong"), BLANK]
+    remarks = [message(f"⚠ {text}", "warn") for text in (results.caution, *results.hints) if text]
+    if results.hits:
+        return [*remarks, *(hit_row(hit, results.marks) for hit in results.hits)]
+    if results.is_partial:
+        return [BLANK, message("No match so far. The rest is still being read.", "strong")]
+    rows = [BLANK, message("Nothing matches.", "strong"), BLANK]
     if results.suggestion:
         line = Line([Span(" Did you mean "), span(results.suggestion.strip(), "link"), Span("?")])
         rows.append(Row([line], target("query", results.suggestion)))
@@ -59,25 +68,65 @@ def overview_row(topic: str) -> Row:
 
 
 def hit_row(hit: Hit, marks: Marks) -> Row:
-    topic = hit.topic.rpartition("/")[2]
-    if len(topic) > _TOPIC_WIDTH:
-        topic = topic[: _TOPIC_WIDTH - 1] + "…"
-    lines = [
-        Line([status_mark(hit), SPACE, *marked(hit.title, marks, "strong")], [standing(hit)]),
-        Line(
-            [
-                Span("  "),
-                span(topic, "code", target("topic", hit.topic)),
-                DOT,
-                *marked(hit.gist, marks, "muted"),
-            ]
-        ),
-    ]
+    source = _filter_link(_source(hit), "muted", filter_text("type", hit.kind))
+    state, indent = standing(hit), Span("  ")
+    title = [status_mark(hit), SPACE, *marked(hit.title, marks, "strong")]
+    remarks = [Span(f"+{counted(hit.copies, 'copy', 'copies')}" * bool(hit.copies), "muted")]
+    if state.text in ("", source.text):
+        state = source
+    else:
+        remarks.append(source)
+    gist = marked(hit.gist, marks, "muted")
+    lines = [Line(title, [state])]
+    if has_topic(hit):
+        lines.append(Line([indent, *_topic(hit), DOT, *gist], dotted(*remarks)))
+    else:
+        lines.append(Line([indent, *_origin(hit)], dotted(*remarks)))
+        lines += [Line([indent, *gist])] * bool(hit.gist)
     if hit.successor:
-        lines.append(
-            Line([Span(f"  ↳ {hit.successor_relation} ", "warn"), span(hit.successor.label)])
-        )
+        relation = Span(f"  ↳ {hit.successor_relation} ", "bad" if hit.commit else "warn")
+        lines.append(Line([relation, span(hit.successor.label)]))
     return Row(lines, target("entry", hit.id))
+
+
+def folder_filter(hit: Hit) -> str:
+    """A file at the top stands for itself."""
+    return filter_text("path", f"/{hit.path.rpartition('/')[0] or hit.path}")
+
+
+def _source(hit: Hit) -> str:
+    return hit.types[-1] if hit.kind == RECORD and hit.types else hit.kind
+
+
+def _filter_link(text: str, ink: str, part: str) -> Span:
+    return span(text, ink, target("filter", part))
+
+
+def _folder(hit: Hit, width: int) -> Span:
+    folder = hit.path[: hit.path.rfind("/") + 1]
+    end = folder[1 - width :]
+    whole_names = end[end.find("/") :] if "/" in end[:-1] else end
+    shown = folder if len(folder) <= width else f"…{whole_names}"
+    return _filter_link(shown, "code", folder_filter(hit))
+
+
+def _topic(hit: Hit) -> list[Span]:
+    """A folder of decision records is itself their topic."""
+    name = hit.topic.rpartition("/")[2]
+    topic = span(shorten(name, _TOPIC_WIDTH), "code", target("topic", hit.topic))
+    if hit.kind == HANDOFF:
+        return [topic]
+    folder = _folder(hit, _TOPIC_WIDTH)
+    return [folder] if f"/{hit.path}".rpartition("/")[0].endswith(f"/{name}") else [folder, topic]
+
+
+def _origin(hit: Hit) -> list[Span]:
+    if hit.commit:
+        author = shorten(hit.author, _FOLDER_WIDTH)
+        link = _filter_link(author, "code", filter_text("author", hit.author))
+        return dotted(link, span(hit.date[:10], "muted"), span(hit.short_id, "muted"))
+    name = _filter_link(hit.path.rpartition("/")[2], "code", filter_text("path", f"/{hit.path}"))
+    return [_folder(hit, _FOLDER_WIDTH), name, Span(f":{hit.line}", "muted")]
 
 
 def topic_rows(topics: Sequence[Topic], opened: Mapping[str, Sequence[Hit]]) -> list[Row]:
@@ -89,7 +138,7 @@ def topic_rows(topics: Sequence[Topic], opened: Mapping[str, Sequence[Hit]]) -> 
         for hit in opened.get(topic.name, ()):
             line = Line([Span("  "), status_mark(hit), SPACE, span(hit.title)], [standing(hit)])
             rows.append(Row([line], target("entry", hit.id)))
-    return rows or [BLANK, message("No entries here yet.", "strong")]
+    return rows
 
 
 def filter_rows(query: str, values: Mapping[str, Counter[str]]) -> list[Row]:
@@ -97,7 +146,9 @@ def filter_rows(query: str, values: Mapping[str, Counter[str]]) -> list[Row]:
     rows = []
     for field, counts in values.items():
         rows += [heading(field)] if counts else []
-        for value, count in counts.most_common():
+        for value, count in counts.most_common(_MAX_VALUES):
             text = filter_text(field, value)
             rows.append(tick_row(value, count, text, is_on=has_part(query, text)))
+        if (more := len(counts) - _MAX_VALUES) > 0:
+            rows.append(message(f"and {more:,} more; type {field}: and a name", width=60))
     return rows or [BLANK, message("There are no entries to filter.")]

@@ -1,0 +1,137 @@
+"""The first screen's list: what is new, what waits, what was read, and the topics."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ....core.index.index import Index
+from ....core.model.entry import ACTIVE, COMMENT, COMMIT, HANDOFF, NOTE, RECORD, Hit
+from ....core.text import counted
+from ....core.workspace import Workspace
+from ....widgets.ink import Line, Span
+from ....widgets.row_list import Row
+from ...places import target
+from ...spans import BLANK, KIND_MARKS, SPACE, STATUS_MARKS, heading, message, span, status_mark
+from ...waiting import Queue
+from .rows import Listing, topic_rows
+
+if TYPE_CHECKING:
+    from ....core.left_out import Group
+
+NEW, SOURCE, LEFT_OUT = "new", "source", "left-out"
+"""Kinds of rows. A new record is also under its topic, and two rows cannot share a key."""
+
+_OPEN_ALL_TOPICS_UP_TO = 100
+_TALL = 30
+_NEW_WHEN_SHORT, _NEW_WHEN_TALL = 3, 6
+_SOURCES = {
+    RECORD: "decisions, with a status",
+    HANDOFF: "what agents tried",
+    NOTE: "sections of documents",
+    COMMENT: "beside the code",
+    COMMIT: "their messages",
+}
+_TASKS = {"profiles": "to answer", "handoffs": "to review", "search": "to confirm or settle"}
+
+
+class Extras(NamedTuple):
+    """What takes git a moment to find, and so comes after the rest."""
+
+    state: str = ""
+    """Of the repository, when they were found."""
+    left_out: "Sequence[Group]" = ()
+    decided: Sequence[Hit] = ()
+    """The newest records, each with the date on which it was decided."""
+
+
+class Asked(NamedTuple):
+    """What the pane knows, and the index does not."""
+
+    toggled: frozenset[str]
+    waiting: Sequence[Queue]
+    height: int
+    extras: Extras
+
+
+def extras(workspace: Workspace, state: str) -> Extras:
+    from ....core.left_out import grouped, left_out
+
+    return Extras(state, grouped(left_out(workspace)))
+
+
+def listing(workspace: Workspace, query: str, asked: Asked) -> Listing:
+    index = workspace.index
+    return index.at_once(lambda: _listing(index, query, asked))
+
+
+def _listing(index: Index, query: str, asked: Asked) -> Listing:
+    kinds, is_partial, is_tall = index.kinds, index.is_partial, asked.height >= _TALL
+    topic_count, topics = _topics(index, asked.toggled)
+    new = _new(index, asked.extras.decided, _NEW_WHEN_TALL if is_tall else _NEW_WHEN_SHORT)
+    sections = [
+        (heading("What is new"), new),
+        (heading("What waits for you"), [_queue_row(queue) for queue in asked.waiting]),
+        (heading("What was read", "so far" * is_partial), _sources(kinds, asked.extras.left_out)),
+        (heading("Topics" if RECORD in kinds else "Documents", f"{topic_count:,}"), topics),
+    ]
+    gap = [BLANK] * is_tall
+    rows = [row for head, body in sections if body for row in (*gap, head, *body)][len(gap) :]
+    if not rows:
+        rows = [BLANK, message("Reading…" if is_partial else "No reasons here yet.", "strong")]
+    total = counted(sum(kinds.values()), "reason")
+    title = f"{total} so far · still indexing" if is_partial else f"{total} in this repository"
+    return Listing(query, rows, title, is_partial=is_partial)
+
+
+def _new(index: Index, decided: Sequence[Hit], room: int) -> list[Row]:
+    """Records are rare and worth most, so commits do not crowd them out."""
+    commits = index.commits(limit=room)
+    records = decided[: max(room // 2, room - len(commits))]
+    hits = sorted([*records, *commits[: room - len(records)]], key=_day, reverse=True)
+    return [_dated_row(hit) for hit in hits]
+
+
+def _day(hit: Hit) -> str:
+    return hit.date[:10]
+
+
+def _dated_row(hit: Hit) -> Row:
+    line = Line([SPACE, status_mark(hit), SPACE, span(hit.title)], [span(_day(hit), "muted")])
+    return Row([line], target(NEW, hit.id))
+
+
+def _queue_row(queue: Queue) -> Row:
+    pane = queue.stops[0].pane
+    line = Line([Span(" ! ", "warn"), Span(queue.told, "strong"), Span(f" {_TASKS[pane]}")])
+    return Row([line], target("queue", pane))
+
+
+def _sources(kinds: Mapping[str, int], left_out: "Sequence[Group]") -> list[Row]:
+    marks = KIND_MARKS | {RECORD: STATUS_MARKS[ACTIVE]}
+    rows = [
+        _counted_row(marks[kind], counted(kinds[kind], kind), remark, target(SOURCE, kind))
+        for kind, remark in _SOURCES.items()
+        if kind in kinds
+    ]
+    if left_out:
+        count = f"{counted(sum(group.files for group in left_out), 'file')} left out"
+        reasons = ", ".join(dict.fromkeys(one.reason.partition(",")[0] for one in left_out))
+        rows.append(_counted_row(Span("–", "muted"), count, reasons, target(LEFT_OUT)))
+    if rows and RECORD not in kinds:
+        start = "start recording decisions"
+        rows.append(_counted_row(KIND_MARKS[RECORD], "no records", start, target("action", "new")))
+    return rows
+
+
+def _counted_row(mark: Span, count: str, remark: str, key: str) -> Row:
+    return Row([Line([SPACE, mark, Span(f" {count:<19} "), span(remark, "muted")])], key)
+
+
+def _topics(index: Index, toggled: frozenset[str]) -> tuple[int, list[Row]]:
+    found = index.topics()
+    all_open = len(found) == 1 or sum(topic.entries for topic in found) <= _OPEN_ALL_TOPICS_UP_TO
+    opened = {
+        topic.name: index.topic_entries(topic.name)
+        for topic in found
+        if all_open != (topic.name in toggled)
+    }
+    return len(found), topic_rows(found, opened)
