@@ -16,7 +16,7 @@ from . import scenes
 from .picture import LARGE, picture
 
 _SIZE = (120, 34)
-_SHOTS = {name: (place, []) for name, place in scenes.PLACES.items()} | {
+_SHOTS = {name: (place, []) for name, place in (scenes.PLACES | scenes.SOURCES).items()} | {
     "topic": (topic_place(RUNNING_TOPIC), []),
     "palette": (scenes.PLACES["search"], ["ctrl+p", *"retr"]),
     "record": (Place("search", "status:pending-confirmation "), ["R", "enter"]),

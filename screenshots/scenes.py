@@ -26,6 +26,10 @@ PLACES = {
     "handoffs": Place("handoffs"),
     "evals": Place("evals"),
 }
+SOURCES = {
+    "first-screen": Place("search"),
+    "commit": Place("search", "why not gzip the payloads"),
+}
 _STILL_SECONDS = 0.6
 
 

@@ -5,6 +5,7 @@ import os
 import time
 import tomllib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,11 @@ _GATE_CASES = (
     "ship it: the rotation is finished, and the tests pass",
 )
 _EVAL = {"questions": _HERE / "questions.json", "variants": ["plain-bm25", "ktw-bm25"]}
+_LAST_MESSAGE = """\
+Add the gate's rules, handoffs and an eval run
+
+They are committed so that every clone checks the same rules, and knows
+what earlier sessions ruled out."""
 _POLL_SECONDS = 0.05
 
 
@@ -53,7 +59,7 @@ def fill(root: Path, progress: Callable[[str], None]) -> None:
     while (standing := runs.named(run.manifest.id)).is_running:
         time.sleep(_POLL_SECONDS)
     export.export(str(root), standing)
-    _commit(root, "Add the gate's rules, handoffs and an eval run")
+    _commit(root, _LAST_MESSAGE)
 
 
 def _listed(name: str, key: str) -> list[dict[str, Any]]:
@@ -63,16 +69,31 @@ def _listed(name: str, key: str) -> list[dict[str, Any]]:
 def _write_history(root: Path) -> None:
     root.mkdir()
     git.run(str(root), "init", "--quiet", "--initial-branch=main")
-    for day, commit in enumerate(_listed("history.toml", "commits"), start=1):
-        for name, text in commit["append"].items():
-            (root / name).parent.mkdir(exist_ok=True)
-            with open(root / name, "a", encoding="utf-8") as file:
-                file.write(text)
-        for edit in commit.get("replace", ()):
-            path = root / edit["path"]
-            path.write_text(path.read_text("utf-8").replace(edit["old"], edit["new"]), "utf-8")
-        date = f"2026-09-{day:02}T12:00:00Z"
-        _commit(root, commit["message"], GIT_AUTHOR_DATE=date, GIT_COMMITTER_DATE=date)
+    for commit in _listed("history.toml", "commits"):
+        _replay(root, commit)
+
+
+def _replay(root: Path, commit: dict[str, Any]) -> None:
+    date, message, branch = commit["date"].isoformat(), commit["message"], commit.get("branch")
+    who = {"GIT_AUTHOR_NAME": commit["author"], "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
+    run = partial(git.run, str(root), variables=who)
+    if branch:
+        run("checkout", "--quiet", "-b", branch)
+    if commit.get("reverts"):
+        run("revert", "--no-commit", "HEAD")
+        message += f"\nThis reverts commit {run('rev-parse', 'HEAD').strip()}."
+    for name, text in commit.get("append", {}).items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        with open(root / name, "a", encoding="utf-8") as file:
+            file.write(text)
+    for edit in commit.get("replace", ()):
+        path = root / edit["path"]
+        path.write_text(path.read_text("utf-8").replace(edit["old"], edit["new"]), "utf-8")
+    _commit(root, message, **who)
+    if branch:
+        run("checkout", "--quiet", "main")
+        run("merge", "--quiet", "--no-ff", "--message", commit["merge"], branch)
+        run("branch", "--quiet", "--delete", branch)
 
 
 def _commit(root: Path, message: str, **variables: str) -> None:

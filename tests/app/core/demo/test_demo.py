@@ -12,6 +12,8 @@ from ktw_tui.core.demo.lifetime import demo
 from ktw_tui.core.doctor.examination import examine
 from ktw_tui.core.errors import ModelFailed
 from ktw_tui.core.evals.runs import Runs
+from ktw_tui.core.left_out import grouped, left_out
+from ktw_tui.core.model.entry import KINDS
 from ktw_tui.core.models.choosing import configured_model, open_model
 from ktw_tui.core.models.model import Message
 from ktw_tui.core.profiles import controls
@@ -52,7 +54,15 @@ def own_agents(tmp_path, private_home, monkeypatch):
 def check_contents(project, workspace):
     assert lint_project(str(project.path)).findings == []
     assert project.git("status", "--porcelain") == ""
-    assert set(project.git("log", "--format=%an %cn").split()) == {"demo"}
+    assert set(project.git("log", "--format=%cn").split()) == {"demo"}
+    roles = {"demo", "Backend developer", "On-call engineer", "Security reviewer"}
+    assert set(project.git("log", "--format=%an").splitlines()) == roles
+    assert titles(workspace.find("status:reverted").hits) == ["Compress large payloads"]
+    assert titles(workspace.find('"home page"').hits) == [
+        "Read at most 4 kB of a receiver's answer"
+    ]
+    assert set(workspace.refresh().kinds) == set(KINDS)
+    assert grouped(left_out(workspace)) == [("vendor/", "vendored", 2)]
     assert titles(workspace.find("status:superseded").hits) == [
         "Retry every minute",
         "Double the delay after each failure",
