@@ -39,7 +39,7 @@ def commit_page(root: str, detail: Detail, around: Neighbourhood, marks: Marks) 
     header = paragraph(
         *marked(hit.title, marks, "strong"),
         *(BREAK, status_mark(hit), SPACE),
-        *dotted(state, span(hit.short_id, "code"), author, span(hit.date[:10])),
+        *dotted(state, span(hit.short_id, "code"), span(hit.date[:10]), author),
     )
     changed: list[Pair] = [
         (

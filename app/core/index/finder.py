@@ -10,7 +10,7 @@ from . import catalog, filters
 from .copies import fold
 from .excerpt import Marks
 from .identity import SHORT_ID_LENGTH, entries_named
-from .matching import matching, occurs, quoted
+from .matching import begins_a_word, matching, occurs, quoted
 from .query import FILTER_FIELDS, MAX_QUERY_CHARACTERS, Query
 from .ranking import Ranker, passing
 from .tokens import STOP_WORDS, stems
@@ -118,7 +118,11 @@ def _absent(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
     """A compound is absent only if a part of it is, since its parts are searched too."""
     whole = (clause.words[: -1 if clause.partial else None] for clause in query.clauses)
     words = dict.fromkeys(word for run in whole for word in run if word not in STOP_WORDS)
-    return tuple(word for word in words if not occurs(db, quoted(stems([word]))))
+    begun = (clause.words[-1] for clause in query.clauses if clause.partial)
+    return (
+        *(word for word in words if not occurs(db, quoted(stems([word])))),
+        *(word for word in begun if word not in words and not begins_a_word(db, word)),
+    )
 
 
 def _unknown_filter(part: str) -> str:

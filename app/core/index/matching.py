@@ -29,6 +29,12 @@ def occurs(db: sqlite3.Connection, expression: str) -> bool:
     return found.fetchone() is not None
 
 
+def begins_a_word(db: sqlite3.Connection, begun: str) -> bool:
+    """Too few letters to tell count as a beginning."""
+    options = _completions(db, Clause((begun,), partial=True), alone=False)
+    return not options or begun in STOP_WORDS or occurs(db, " OR ".join(options))
+
+
 def matching(db: sqlite3.Connection, query: Query) -> Matching:
     """Any word may match; every phrase must."""
     alone = len(query.clauses) == 1 and not query.phrases

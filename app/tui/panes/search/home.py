@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ....core.index.index import Index
 from ....core.model.entry import ACTIVE, COMMENT, COMMIT, HANDOFF, NOTE, RECORD, Hit
 from ....core.text import counted
+from ....core.timeline.events import DECIDED
 from ....core.workspace import Workspace
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
@@ -22,6 +23,7 @@ NEW, SOURCE, LEFT_OUT = "new", "source", "left-out"
 
 _OPEN_ALL_TOPICS_UP_TO = 100
 _TALL = 30
+_CANDIDATES = 12
 _NEW_WHEN_SHORT, _NEW_WHEN_TALL = 3, 6
 _SOURCES = {
     RECORD: "decisions, with a status",
@@ -33,14 +35,21 @@ _SOURCES = {
 _TASKS = {"profiles": "to answer", "handoffs": "to review", "search": "to confirm or settle"}
 
 
+class News(NamedTuple):
+    """A reason, with its day and, for a record, what happened to it then."""
+
+    day: str
+    hit: Hit
+    event: str = ""
+
+
 class Extras(NamedTuple):
     """What takes git a moment to find, and so comes after the rest."""
 
     state: str = ""
     """Of the repository, when they were found."""
     left_out: "Sequence[Group]" = ()
-    decided: Sequence[Hit] = ()
-    """The newest records, each with the date on which it was decided."""
+    decided: Sequence[News] = ()
 
 
 class Asked(NamedTuple):
@@ -55,7 +64,25 @@ class Asked(NamedTuple):
 def extras(workspace: Workspace, state: str) -> Extras:
     from ....core.left_out import grouped, left_out
 
-    return Extras(state, grouped(left_out(workspace)))
+    return Extras(state, grouped(left_out(workspace)), _decided(workspace))
+
+
+def _decided(workspace: Workspace) -> list[News]:
+    """The last event of each of the records that had one most recently."""
+    from ....core.timeline.timeline import timeline
+
+    if RECORD not in workspace.index.kinds:
+        return []
+    events = [
+        one
+        for one in timeline(workspace).events
+        if one.source == RECORD
+        and one.subject.id
+        and (one.credit.date or one.credit.is_uncommitted)
+    ]
+    last = {one.subject.id: one for one in reversed(events)}
+    hits = workspace.index.hits([*dict.fromkeys(one.subject.id for one in events)][:_NEW_WHEN_TALL])
+    return [News(last[name].credit.day, hit, last[name].kind) for name, hit in hits.items()]
 
 
 def listing(workspace: Workspace, query: str, asked: Asked) -> Listing:
@@ -82,20 +109,21 @@ def _listing(index: Index, query: str, asked: Asked) -> Listing:
     return Listing(query, rows, title, is_partial=is_partial)
 
 
-def _new(index: Index, decided: Sequence[Hit], room: int) -> list[Row]:
+def _new(index: Index, decided: Sequence[News], room: int) -> list[Row]:
     """Records are rare and worth most, so commits do not crowd them out."""
-    commits = index.commits(limit=room)
+    latest = index.commits(limit=_CANDIDATES)
+    explained_first = sorted(latest, key=lambda hit: not hit.gist)
+    commits = [News(hit.date[:10], hit) for hit in explained_first[:room]]
     records = decided[: max(room // 2, room - len(commits))]
-    hits = sorted([*records, *commits[: room - len(records)]], key=_day, reverse=True)
-    return [_dated_row(hit) for hit in hits]
+    chosen = [*records, *commits[: room - len(records)]]
+    return [_news_row(one) for one in sorted(chosen, key=lambda one: one.day, reverse=True)]
 
 
-def _day(hit: Hit) -> str:
-    return hit.date[:10]
-
-
-def _dated_row(hit: Hit) -> Row:
-    line = Line([SPACE, status_mark(hit), SPACE, span(hit.title)], [span(_day(hit), "muted")])
+def _news_row(news: News) -> Row:
+    day, hit, event = news
+    event = event or hit.status
+    remark = Span(f"{event} " * (event not in ("", DECIDED)), status_mark(hit).ink)
+    line = Line([SPACE, status_mark(hit), SPACE, span(hit.title)], [remark, span(day, "muted")])
     return Row([line], target(NEW, hit.id))
 
 

@@ -31,6 +31,7 @@ from ...spans import (
 REFINED, REASONS = "refined", "reasons"
 _TOPIC_WIDTH, _FOLDER_WIDTH = 18, 28
 _MAX_VALUES = 30
+_LEAD_IN = 14
 
 
 class Listing(NamedTuple):
@@ -76,7 +77,7 @@ def hit_row(hit: Hit, marks: Marks) -> Row:
         state = source
     else:
         remarks.append(source)
-    gist = marked(hit.gist, marks, "muted")
+    gist = marked(_from_its_match(hit.gist, marks), marks, "muted")
     lines = [Line(title, [state])]
     if has_topic(hit):
         lines.append(Line([indent, *_topic(hit), DOT, *gist], dotted(*remarks)))
@@ -92,6 +93,14 @@ def hit_row(hit: Hit, marks: Marks) -> Row:
 def folder_filter(hit: Hit) -> str:
     """A file at the top stands for itself."""
     return filter_text("path", f"/{hit.path.rpartition('/')[0] or hit.path}")
+
+
+def _from_its_match(gist: str, marks: Marks) -> str:
+    """A gist is wider than the list, whose edge would hide a late match."""
+    first = next((start for start, _ in marks.spans(gist)), 0)
+    if first <= 2 * _LEAD_IN:
+        return gist
+    return "…" + gist[gist.find(" ", first - _LEAD_IN, first) + 1 or first - _LEAD_IN :]
 
 
 def _source(hit: Hit) -> str:
