@@ -21,6 +21,7 @@ _SOURCES: dict[str, completion.Source] = {
     **dict.fromkeys(("eval run", "eval before"), completion.runs),
     **dict.fromkeys(("handoff topic", "profile topic"), completion.topics_at_work),
     **{f"find {one}": completion.of_field(one) for one in ("type", "status", "evidence", "member")},
+    "entry origin": completion.commits,
     "timeline author": completion.of_field("author"),
     "topic": completion.topics,
 }

@@ -15,7 +15,7 @@ from .arguments import Parser, command_list, count, read_stdin, take_command
 from .formats import open_workspace
 
 _COMMANDS = {
-    "new": "add an entry to a topic",
+    "new": "add an entry to a topic, or draft one from a commit, comment or note",
     "confirm": "say that an entry holds, so that it no longer waits for a person",
     "status": "change an entry's status",
     "supersede": "replace an entry by another",
@@ -35,6 +35,9 @@ def run(arguments: list[str]) -> int:
     plan = dict(zip(_COMMANDS, commands, strict=True))[name](parser)
     consent.add_options(parser)
     options = parser.parse_args(arguments)
+    if name == "new" and options.origin is None and None in (options.title, options.topic):
+        missing = "a title" if options.title is None else "--topic"
+        parser.error(f"{missing} is required, unless --from ID drafts the entry")
     piped = [field for field in _PROSE if getattr(options, field, None) == "-"]
     if len(piped) > 1:
         parser.error("only one option can read standard input")
@@ -50,16 +53,36 @@ def run(arguments: list[str]) -> int:
 
 
 def _new(parser: Parser) -> _Plan:
-    parser.add_argument("title", help="what holds, in one line")
-    parser.add_argument("--topic", required=True, help="a topic file's name, old or new")
+    parser.add_argument("title", nargs="?", help="what holds, in one line")
+    parser.add_argument("--topic", help="a topic file's name, old or new")
+    parser.add_argument(
+        "--from",
+        dest="origin",
+        metavar="ID",
+        help="draft it from a commit, a comment or a note; the other arguments override the draft",
+    )
     parser.add_argument("--reason", help="why; - reads standard input")
     parser.add_argument("--text", help="what holds, at more length")
     parser.add_argument("--rejected", metavar="TEXT", help="an alternative, and why not")
     parser.add_argument("--source", metavar="TEXT", help="where the reason is from")
+    parser.add_argument("--code", metavar="TEXT", help="its paths and symbols, in backticks")
     parser.add_argument("--type", choices=NEW_TYPES, help="default: decision")
     parser.add_argument("--status", choices=NEW_STATUSES, help="default: active")
-    parser.add_argument("--evidence", choices=EVIDENCE, help="default: confirmed; unknown if open")
-    return lambda workspace, options: plan_new(workspace, _filled(blank(options.status), options))
+    parser.add_argument(
+        "--evidence",
+        choices=EVIDENCE,
+        help="default: confirmed; unknown if open; inferred with --from",
+    )
+    return _plan_new
+
+
+def _plan_new(workspace: Workspace, options: argparse.Namespace) -> Change:
+    if options.origin is None:
+        return plan_new(workspace, _filled(blank(options.status), options))
+    from ..core.records.found import draft_from, plan_found
+
+    found = draft_from(workspace, options.origin)
+    return plan_found(workspace, found, _filled(found.draft, options))
 
 
 def _confirm(parser: Parser) -> _Plan:

@@ -39,6 +39,10 @@ def entries(workspace: Workspace) -> Values:
     return workspace.index.short_ids()
 
 
+def commits(workspace: Workspace) -> Values:
+    return [(one.short_id, one.title) for one in workspace.index.commits(limit=MAX_OFFERED)]
+
+
 def topics(workspace: Workspace) -> Values:
     return [(name, title) for name, title, _ in workspace.index.topics()]
 

@@ -14,6 +14,7 @@ from . import rehearsal, topic_files, wording
 from .change import Change, read
 from .edits import Edit
 from .lines import as_read, lines_of, with_paragraphs
+from .project_file import ProjectFile
 from .topic_files import TopicFile
 
 NEW_TYPES = tuple(one for one in TYPES if one != "undefined")
@@ -33,6 +34,8 @@ class Draft(NamedTuple):
     reason: str = ""
     rejected: str = ""
     source: str = ""
+    code: str = ""
+    """The paths and symbols that it is about."""
 
 
 def blank(status: str | None) -> Draft:
@@ -41,23 +44,29 @@ def blank(status: str | None) -> Draft:
 
 
 def plan_new(workspace: Workspace, draft: Draft) -> Change:
-    title = wording.one_line("title", draft.title)
+    wording.one_line("title", draft.title)  # A form names its first fault first.
     place, project = topic_files.topic_file(workspace, draft.topic), workspace.project
-    entry_id = str(uuid.uuid4())
-    has_types = rehearsal.schema_of(project, place.member) >= _SCHEMA_WITH_TYPES
-    lines = _lines(draft._replace(title=title, type=draft.type * has_types), entry_id)
     file = read(project, place.path)
-    text = file.text or f"# {_topic_title(draft.topic)}\n"
-    for record in parse_topic(as_read(text), place.path).records:
-        if record.title.casefold() == title.casefold():
-            raise BadInput(f"{place.path}:{record.line} has this title already; choose another")
-    text = with_paragraphs(text, len(lines_of(text)), lines)
-    if entry_id not in (record.uuid for record in parse_topic(as_read(text), place.path).records):
-        raise BadInput(f"{place.path} ends inside a code fence, which would hide it; close that")
+    text, title, entry_id = with_entry(file, draft, rehearsal.schema_of(project, place.member))
     steps = [file.edited(text), *_listing(project, place, title)]
     rehearsal.check_no_worse(project, place.member, steps)
     summary = f"add “{title}” to {place.topic}"
     return Change(project.root, summary, steps, entry_id)
+
+
+def with_entry(file: ProjectFile, draft: Draft, schema: tuple[int, int]) -> tuple[str, str, str]:
+    """The topic file's new text, and the entry's title and Id."""
+    title, entry_id = wording.one_line("title", draft.title), str(uuid.uuid4())
+    has_types = schema >= _SCHEMA_WITH_TYPES
+    lines = _lines(draft._replace(title=title, type=draft.type * has_types), entry_id)
+    text = file.text or f"# {_topic_title(draft.topic)}\n"
+    for record in parse_topic(as_read(text), file.path).records:
+        if record.title.casefold() == title.casefold():
+            raise BadInput(f"{file.path}:{record.line} has this title already; choose another")
+    text = with_paragraphs(text, len(lines_of(text)), lines)
+    if entry_id not in (record.uuid for record in parse_topic(as_read(text), file.path).records):
+        raise BadInput(f"{file.path} ends inside a code fence, which would hide it; close that")
+    return text, title, entry_id
 
 
 def _lines(draft: Draft, entry_id: str) -> list[str]:
@@ -75,6 +84,7 @@ def _lines(draft: Draft, entry_id: str) -> list[str]:
     ]
     if not prose and draft.status != OPEN:
         raise BadInput(f"an entry says why; give a reason, or make it an {OPEN} question")
+    prose += wording.paragraphs("code", draft.code, "Code")
     filled = (f"**{name}:** {wording.one_line(name, one)}" for name, one in fields.items() if one)
     return [f"## {draft.title}", "", *filled, "", *prose][:-1]
 

@@ -18,7 +18,11 @@ _OLDEST = (0, 2)
 
 
 def schema_of(project: Project, member: Member) -> tuple[int, int]:
-    found = _SCHEMA.search(_config(project, member)[1])
+    return schema_in(_config(project, member)[1])
+
+
+def schema_in(config: str) -> tuple[int, int]:
+    found = _SCHEMA.search(config)
     return (int(found[1]), int(found[2])) if found else _OLDEST
 
 
@@ -26,13 +30,17 @@ def check_no_worse(project: Project, member: Member, steps: Sequence[Edit]) -> N
     """The files that are left out give the same findings before and after."""
     if not (member.configured and member.context):
         return
-    name, config = _config(project, member)
-    config = re.sub(r"(?m)^(\s*-\s+context\s*:).*", r"\1 context", config)
     index = read(project, f"{member.context}/index.md")
+    check_against(*_config(project, member), member.context, [index.edited(index.text), *steps])
+
+
+def check_against(name: str, config: str, context: str, steps: Sequence[Edit]) -> None:
+    """Under a config file of this name and text. The steps include the context folder's index."""
+    config = re.sub(r"(?m)^(\s*-\s+context\s*:).*", r"\1 context", config)
     own = {
         f"context/{posixpath.basename(step.path)}": step
-        for step in (index.edited(index.text), *steps)
-        if (posixpath.dirname(step.path) or ".") == member.context
+        for step in steps
+        if (posixpath.dirname(step.path) or ".") == context
     }
     known = Counter(map(_kind, findings({name: config} | {at: own[at].before for at in own})))
     after = findings({name: config} | {at: own[at].after for at in own})

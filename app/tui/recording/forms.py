@@ -14,6 +14,8 @@ from ...widgets.line_input import LineInput
 from ..spans import span
 
 _MAX_TOPICS_WIDTH = 140
+# A form fits in 80 by 24.
+_FORM_LINES, _TEXT_LINES, _FIELD_WIDTH = 20, 12, 56
 _CHOICES = {"type": NEW_TYPES, "status": NEW_STATUSES, "evidence": EVIDENCE}
 _PLACEHOLDERS = {
     "title": "what holds, in one line",
@@ -21,6 +23,7 @@ _PLACEHOLDERS = {
     "topic": "a topic file's name, old or new; → completes it",
     "rejected": "optional: an alternative, and why not",
     "text": "optional: what holds, at more length",
+    "code": "its paths and symbols, in backticks",
 }
 
 
@@ -31,11 +34,11 @@ class RecordForm(Form):
         self,
         title: str,
         fields: Mapping[str, Choice | LineInput],
-        remark: str,
+        remarks: Sequence[str],
         submit: Callable[["RecordForm"], None],
     ) -> None:
         super().__init__(printable(title), fields)
-        self._remark, self._submit = remark, submit
+        self._remarks, self._submit = remarks, submit
         self._disposable = self.values
 
     async def action_dismiss(self, result: None = None) -> None:
@@ -47,10 +50,14 @@ class RecordForm(Form):
             self.text.show([paragraph(span("Esc again discards what you typed.", "warn"))])
 
     def on_mount(self) -> None:
+        self.text.styles.height = min(_TEXT_LINES, _FORM_LINES - len(self._fields))
+        for field in self._fields.values():
+            if isinstance(field, LineInput) and len(field.value) > _FIELD_WIDTH:
+                field.cursor_position = 0
         self.edited("")
 
     def edited(self, field: str) -> None:
-        self.text.show([paragraph(span(self._remark, "muted"))], in_place=True)
+        self.text.show([paragraph(span(one, "muted")) for one in self._remarks], in_place=True)
 
     def refuse(self, fault: str) -> None:
         self.text.show([paragraph(span(f"✗ {fault}", "bad"))])
@@ -63,12 +70,18 @@ class RecordForm(Form):
 
 
 def entry_form(
-    title: str, start: Draft, topics: Sequence[str], submit: Callable[[RecordForm, Draft], None]
+    title: str,
+    start: Draft,
+    topics: Sequence[str],
+    submit: Callable[[RecordForm, Draft], None],
+    remarks: Sequence[str] = (),
 ) -> RecordForm:
+    """`remarks` stand below the fields, after the topics."""
     shown = {name: printable(value).strip() for name, value in start._asdict().items()}
     fields: dict[str, Choice | LineInput] = {
         name: LineInput(shown[name], placeholder=hint, select_on_focus=False)
         for name, hint in _PLACEHOLDERS.items()
+        if name != "code" or start.code
     }
     if isinstance(topic := fields["topic"], LineInput):
         topic.suggester = SuggestFromList(map(printable, topics))
@@ -85,14 +98,15 @@ def entry_form(
         submit(form, start._replace(**typed))
 
     known = f"Topics: {shorten(', '.join(topics), _MAX_TOPICS_WIDTH)}" if topics else ""
-    return RecordForm(title, fields, known or "The topic's file is made for you.", submitted)
+    told = [known or "The topic's file is made for you.", *remarks]
+    return RecordForm(title, fields, told, submitted)
 
 
 def reason_form(title: str, submit: Callable[[RecordForm, str], None]) -> RecordForm:
     form = RecordForm(
         f"Retire “{shorten(title, 50)}”",
         {"reason": LineInput(placeholder="why nothing replaces it")},
-        "It becomes superseded, without a successor.",
+        ["It becomes superseded, without a successor."],
         lambda form: submit(form, form.values["reason"]),
     )
     form.HINT = "enter see the diff · esc cancel"

@@ -26,6 +26,7 @@ from .forms import RecordForm
 
 if TYPE_CHECKING:
     from ...core.records.dead_ends import DeadEnd
+    from ...core.records.found import Found
 
 _T = TypeVar("_T")
 _MAX_TITLE = 50
@@ -50,6 +51,33 @@ class Recorder:
             self._app.push_screen(forms.entry_form("New entry", start, topics, submit))
 
         self._in_a_project(ask)
+
+    def promote(self, entry_id: str) -> None:
+        """From a commit, a comment or a note. It is drafted again once a project has topics."""
+        from ...core.records.found import draft_from, plan_found
+
+        def ask(found: "Found", topics: list[str]) -> None:
+            def submit(form: RecordForm, draft: Draft) -> None:
+                self._propose(partial(plan_found, self._workspace, found, draft), form)
+
+            draft, origin = found.draft, found.origin
+            title = f"New entry from {origin.kind} {origin.short_id}"
+            notes = [f"⚠ {note[0].upper()}{note[1:]}." for note in found.notes.values()]
+            remarks = [f"Source: {draft.source}", *notes, "", *draft.reason.split("\n\n")]
+            self._app.push_screen(forms.entry_form(title, draft, topics, submit, remarks))
+
+        def drafted(answer: tuple["Found", list[str]]) -> None:
+            if recorded := answer[0].recorded:
+                self._tell("This entry records it already")
+                self._go(recorded.id)
+            elif self._workspace.project.members[0].configured:
+                ask(*answer)
+            else:
+                again = partial(self.promote, entry_id)
+                self._propose(partial(plan_init, self._workspace), then=again)
+
+        workspace = self._workspace
+        self._open(lambda: (draft_from(workspace, entry_id), [*known_topics(workspace)]), drafted)
 
     def resolve(self, entry_id: str) -> None:
         def offer(detail: Detail) -> None:
