@@ -159,6 +159,7 @@ def test_the_readme_leads_to_every_page():
     ("page", "bound"),
     [
         ("docs/workbench.md", (*actions.EVERYWHERE, *actions.MOVING)),
+        ("docs/timeline.md", actions.TIMELINE),
         *((f"docs/panes/{pane}.md", own) for pane, own in actions.IN_PANE.items()),
     ],
 )

@@ -54,6 +54,9 @@ MOVING = (
     Action("next-link", "n", "", "next link", "In the reader, select the next link"),
     Action("previous-link", "p", "", "", "In the reader, select the previous link"),
 )
+PROMOTE = Action(
+    "promote", "P", "app.promote", "promote", "Draft a record from the commit, comment or note"
+)
 SEARCH = (
     _anywhere("filter", "f", "filter", "filter", "Filter by type, status, author and more"),
     _anywhere("records", "r", "source('record')", "", "Show only records, or all again"),
@@ -64,6 +67,8 @@ SEARCH = (
     Action("next-match", "m", "match(1)", "next match", "Go to the next match in the reader"),
     Action("previous-match", "M", "match(-1)", "", "Go to the previous match in the reader"),
     _anywhere("diff", "d", "changes", "", "List the reasons behind the working tree's changes"),
+    _anywhere("timeline", "T", "app.switch('timeline')", "timeline", "Show the timeline"),
+    PROMOTE,
     _anywhere("init", "i", "app.init", "", "Start recording reasons in this repository"),
 )
 GRAPH = (
@@ -71,6 +76,7 @@ GRAPH = (
     Action("more", "+ =", "deepen(1)", "deeper", "Follow links one step further"),
     Action("less", "-", "deepen(-1)", "", "Follow links one step less far"),
     _anywhere("thoughts", "a", "all_thoughts", "", "List the longest thoughts of the project"),
+    PROMOTE._replace(label=""),
 )
 GATE = (
     Action("save", "ctrl+s s", "save_case", "save case", "Save the sentence and its verdict"),
@@ -127,8 +133,16 @@ EVALS = (
     Action("transcript", "T", "transcript", "", "Open the sample's transcript in $EDITOR"),
     Action("copy", "y", "copy_id", "", "Copy the id of the expected entry, or else the run's"),
 )
+TIMELINE = (
+    _anywhere("filter", "f", "filter", "filter", "Filter by author, topic, date, source or event"),
+    PROMOTE,
+    Action(
+        "author", "a", "author", "author", "Show only the selected event's author, or all again"
+    ),
+    _anywhere("records", "r", "records", "records", "Show only records, or all again"),
+)
 IN_PANE = dict(zip(PANES, (SEARCH, GRAPH, GATE, PROFILES, HANDOFFS, EVALS), strict=True))
-IN_VIEW: dict[str, tuple[Action, ...]] = {}
+IN_VIEW: dict[str, tuple[Action, ...]] = {"timeline": TIMELINE}
 """A view is a pane without a tab, reached from Search. `x` is `XPane` in tui/panes/x/pane.py."""
 IN_PLACE = IN_PANE | IN_VIEW
 

@@ -197,6 +197,10 @@ class Workbench(Frame):
     async def action_new_entry(self) -> None:
         self.recorder.new_entry(await self._selected_topic())
 
+    def action_promote(self) -> None:
+        if entry := self._selected_entry():
+            self.recorder.promote(entry)
+
     async def action_resolve(self) -> None:
         if not (entry := self._selected_entry()):
             return

@@ -40,12 +40,18 @@ class Credit(NamedTuple):
     is_uncommitted: bool = False
 
     @property
+    def moment(self) -> datetime | None:
+        try:
+            return datetime.fromisoformat(self.date)
+        except ValueError:
+            return None
+
+    @property
     def time(self) -> float:
         """For ordering: what is uncommitted is newest, and what has no date oldest."""
-        try:
-            return datetime.fromisoformat(self.date).timestamp()
-        except ValueError:
-            return float("inf" if self.is_uncommitted else "-inf")
+        if moment := self.moment:
+            return moment.timestamp()
+        return float("inf" if self.is_uncommitted else "-inf")
 
     @property
     def day(self) -> str:

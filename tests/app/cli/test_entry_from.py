@@ -41,7 +41,8 @@ def test_a_commit_starts_the_project_and_explains_its_files(repo):
     assert not (repo / "context").exists()
     made = drafted(repo, commit[:8])
     assert (made["title"], made["topic"], made["evidence"]) == ("Charge once", "pay", "inferred")
-    assert f"**Source:** commit {commit}\n\n**Reason:** {BODY}\n\n**Code:** `pack" in made["text"]
+    assert f"**Source:** commit {commit}\n\n**Reason:** {BODY}\n\n**Code:** " in made["text"]
+    assert made["text"].index("Total.py") < made["text"].index("test_0.py")
     assert "gone.py" not in made["text"] and "a.lock" not in made["text"]
     assert explains(repo, DEEP, made) and explains(repo, "configure", made)
 

@@ -1,0 +1,64 @@
+"""The timeline's filters: as a place holds them, and as rows to choose from."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ....core.timeline.events import Event
+from ....core.timeline.selection import Selection
+from ....widgets.ink import Line, Span
+from ....widgets.row_list import Row
+from ...places import split_target, target
+from ...spans import heading, span, tick_row
+
+TOPIC, AUTHOR, SOURCE, KIND, SINCE = "topic", "author", "type", "event", "since"
+CLEAR = target("clear")
+
+_AGES = ("7d", "30d", "1y")
+_MAX_LISTED = 8
+
+Filters = tuple[str, ...]
+"""Each is a target, such as `topic:orders`."""
+
+
+def selection_of(filters: Filters) -> Selection:
+    pairs = list(map(split_target, filters))
+
+    def values(field: str) -> tuple[str, ...]:
+        return tuple(value for name, value in pairs if name == field)
+
+    since = "".join(values(SINCE)[-1:])
+    return Selection(values(TOPIC), values(AUTHOR), values(SOURCE), values(KIND), since)
+
+
+def toggled(filters: Filters, chosen: str) -> Filters:
+    """There is only one `since`."""
+    if chosen == CLEAR or chosen in filters:
+        return tuple(one for one in filters if chosen not in (CLEAR, one))
+    is_since = split_target(chosen)[0] == SINCE
+    return (*(one for one in filters if not is_since or split_target(one)[0] != SINCE), chosen)
+
+
+def filter_rows(events: Sequence[Event], filters: Filters, typed: str) -> list[Row]:
+    """The values that hold the typed text, which is also offered as a date or a revision."""
+    typed = typed.strip()
+    counts = {
+        SOURCE: Counter(one.source for one in events),
+        KIND: Counter(one.kind for one in events),
+        AUTHOR: Counter(one.credit.author for one in events),
+        TOPIC: Counter(one.topic for one in events),
+    }
+    rows = [Row([Line([Span(" Remove all filters")])], CLEAR)] if filters and not typed else []
+    for field, counted in counts.items():
+        values = [v for v, _ in counted.most_common() if v and typed.casefold() in v.casefold()]
+        values.sort(key=lambda value: target(field, value) not in filters)
+        cut = f"{_MAX_LISTED} of {len(values):,}; type more of it" * (len(values) > _MAX_LISTED)
+        rows += [heading(field.capitalize(), cut)] * bool(values)
+        for value in values[:_MAX_LISTED]:
+            key = target(field, value)
+            rows.append(tick_row(value, counted[value], key, is_on=key in filters))
+    current = selection_of(filters).since
+    rows.append(heading("Since", "type a day, an age, a tag or a hash"))
+    for value in [typed] if typed else filter(None, dict.fromkeys((current, *_AGES))):
+        tick = Span(" [x] ", "good") if value == current else Span(" [ ] ", "muted")
+        rows.append(Row([Line([tick, span(value)])], target(SINCE, value)))
+    return rows

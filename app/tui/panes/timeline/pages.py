@@ -1,0 +1,77 @@
+"""The timeline's reader: an event above what it is about, and the totals by author."""
+
+from collections.abc import Sequence
+
+from ....core.errors import NotFound
+from ....core.index.excerpt import Marks
+from ....core.model.entry import REVERTED, Problem
+from ....core.text import counted, shorten
+from ....core.timeline.events import Event
+from ....core.timeline.record_events import DELETED
+from ....core.timeline.selection import AuthorTotal
+from ....core.workspace import Workspace
+from ....widgets.document import columns, paragraph
+from ....widgets.ink import Span
+from ...pages import Page, and_more, offers, spaced
+from ...places import target
+from ...reader import load_entry
+from ...spans import BREAK, SPACE, span
+from .rows import MARKS
+
+_MAX_AUTHORS, _NAME_WIDTH, _BAR_WIDTH = 100, 22, 10
+_STEPS = {"filter": "Filter by author, topic, date or source"}
+
+
+def event_page(workspace: Workspace, event: Event, problems: list[Problem]) -> Page:
+    """For what the project no longer has, the commit of the event is shown."""
+    try:
+        page = load_entry(workspace, event.subject.id or event.credit.commit, problems, Marks())
+    except NotFound:
+        page = Page(event.source.capitalize(), [])
+    return _headed(page, _told(event))
+
+
+def totals_page(authors: Sequence[AuthorTotal]) -> Page:
+    rows = [
+        (
+            span(shorten(one.author, _NAME_WIDTH)),
+            [Span(f"{_bar(one.total / authors[0].total)} ", "accent"), Span(str(one))],
+        )
+        for one in authors[:_MAX_AUTHORS]
+    ]
+    table = columns([*rows, *and_more(len(authors) - _MAX_AUTHORS)])
+    events = counted(sum(one.total for one in authors), "event")
+    return Page("By author", spaced([table, offers(_STEPS)]), events)
+
+
+def _bar(share: float) -> str:
+    return ("▇" * round(share * _BAR_WIDTH) or "▏").ljust(_BAR_WIDTH)
+
+
+def _headed(page: Page, told: Sequence[Span]) -> Page:
+    rest = page.completed
+    return page._replace(
+        blocks=[paragraph(*told), paragraph(), *page.blocks],
+        completed=(lambda: _headed(rest(), told)) if rest else None,
+    )
+
+
+def _told(event: Event) -> list[Span]:
+    credit, mark = event.credit, MARKS[event.kind]
+    what = DELETED if event.status == DELETED else event.kind
+    told = [mark, SPACE, Span(what.capitalize(), f"strong {mark.ink}")]
+    if credit.commit:
+        told += [span(f" {credit.day} by {credit.author} in ")]
+        told += [Span(credit.commit[:8], "link", target("entry", credit.commit))]
+    else:
+        told += [Span(f", {credit.day}", "muted")]
+    if not event.subject.id:
+        told += [BREAK, span(event.subject.title, "strong")]
+    if by := event.by:
+        title = span(by.title, "link", target("entry", by.id)) if by.id else span(by.title)
+        told += [
+            BREAK,
+            Span("Revert: " if event.kind == REVERTED else "Successor: ", "muted"),
+            title,
+        ]
+    return told

@@ -1,0 +1,87 @@
+"""The timeline's list: the totals, then the events month by month."""
+
+import calendar
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ....core.model.entry import RECORD, REVERTED, SUPERSEDED
+from ....core.text import counted, shorten
+from ....core.timeline.events import DECIDED, PROPOSED, REJECTED, RETIRED, Event
+from ....core.timeline.selection import AuthorTotal, totals
+from ....widgets.ink import Line, Span
+from ....widgets.row_list import Row
+from ...places import target
+from ...spans import BLANK, SPACE, dotted, heading, message, span
+
+TOTALS = target("totals")
+MARKS = {
+    DECIDED: Span("●", "good"),
+    PROPOSED: Span("◐", "warn"),
+    SUPERSEDED: Span("○", "warn"),
+    RETIRED: Span("○", "warn"),
+    REJECTED: Span("✗", "bad"),
+    REVERTED: Span("↺", "bad"),
+}
+
+_AUTHORS_IN_ROW, _AUTHOR_WIDTH = 5, 14
+_COMMIT_MARK = Span("·", "muted")
+
+
+class EventList(NamedTuple):
+    """The rows, and what each stands for."""
+
+    rows: Sequence[Row] = ()
+    events: dict[str, Event] = {}  # noqa: RUF012
+    """By their row's key."""
+    authors: Sequence[AuthorTotal] = ()
+    notes: Sequence[str] = ()
+
+
+def event_list(events: Sequence[Event], notes: Sequence[str]) -> EventList:
+    by_key: dict[str, Event] = {}
+    authors = totals(events)
+    rows = [message(f"⚠ {note}", "warn") for note in notes]
+    rows += [_totals_row(authors)] if authors else []
+    for month, group in groupby(events, key=_month):
+        own = list(group)
+        rows.append(heading(month, counted(len(own), "event")))
+        for one in own:
+            key = target("event", f"{one.kind} {one.credit.commit} {one.subject.id}")
+            key += f" {len(by_key)}" * (key in by_key)
+            by_key[key] = one
+            rows.append(_event_row(one, key))
+    return EventList(
+        rows if events else [*rows, BLANK, message("No events.")], by_key, authors, notes
+    )
+
+
+def _month(event: Event) -> str:
+    """In UTC, so that commits from several time zones do not start a month twice."""
+    credit = event.credit
+    if not credit.moment:
+        return credit.day.capitalize()
+    utc = credit.moment.utctimetuple()
+    return f"{calendar.month_name[utc.tm_mon]} {utc.tm_year}"
+
+
+def _totals_row(authors: Sequence[AuthorTotal]) -> Row:
+    first = [span(f"{one.author} {one.total:,}") for one in authors[:_AUTHORS_IN_ROW]]
+    count = Span(counted(len(authors), "author"), "muted")
+    return Row([Line([Span("By author  ", "strong accent"), *dotted(*first)], [count])], TOTALS)
+
+
+def _event_row(event: Event, key: str) -> Row:
+    is_record, mark = event.source == RECORD, MARKS[event.kind]
+    left = [
+        Span(f"{event.credit.date[5:10]:<5} ", "muted"),
+        mark if is_record or event.kind != DECIDED else _COMMIT_MARK,
+        SPACE,
+        Span(f"{event.kind} " * (event.kind != DECIDED), mark.ink),
+        span(event.subject.title, "strong" * is_record),
+    ]
+    author = span(shorten(event.credit.author, _AUTHOR_WIDTH), "muted")
+    lines = [Line(left, [author, SPACE, Span(event.source, "accent" if is_record else "muted")])]
+    if event.by and is_record:
+        lines.append(Line([Span("        → ", "muted"), span(event.by.title)]))
+    return Row(lines, key)
