@@ -21,6 +21,7 @@ from ...jobs import OPENS_A_DIALOG, Latest
 from ...monitor import Condition
 from ...places import Place, split_target, target
 from ...reader import load_topic
+from ...spans import has_topic
 from ...waiting import queues
 from ..pane import Go, Kit
 from . import home, home_pages
@@ -104,6 +105,10 @@ class SearchPane(Answers):
         return tuple(name for name in dict.fromkeys(names) if name not in inapt)
 
     def is_apt(self, action: actions.Action) -> bool:
+        if action.name == "promote":
+            return bool(self.entry and (hit := self.reader.page.hit) and not has_topic(hit))
+        if action.name == "timeline":
+            return self.is_home
         return action.name != "next-match" or len(self.reader.matches) > 1
 
     def invite_typing(self) -> None:

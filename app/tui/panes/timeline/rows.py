@@ -12,7 +12,7 @@ from ....core.timeline.selection import AuthorTotal, totals
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import target
-from ...spans import BLANK, SPACE, dotted, heading, message, span
+from ...spans import BLANK, KIND_MARKS, REVERTED_MARK, SPACE, dotted, heading, message, span
 
 TOTALS = target("totals")
 MARKS = {
@@ -21,11 +21,10 @@ MARKS = {
     SUPERSEDED: Span("○", "warn"),
     RETIRED: Span("○", "warn"),
     REJECTED: Span("✗", "bad"),
-    REVERTED: Span("↺", "bad"),
+    REVERTED: REVERTED_MARK,
 }
 
 _AUTHORS_IN_ROW, _AUTHOR_WIDTH = 5, 14
-_COMMIT_MARK = Span("·", "muted")
 
 
 class EventList(NamedTuple):
@@ -75,7 +74,7 @@ def _event_row(event: Event, key: str) -> Row:
     is_record, mark = event.source == RECORD, MARKS[event.kind]
     left = [
         Span(f"{event.credit.date[5:10]:<5} ", "muted"),
-        mark if is_record or event.kind != DECIDED else _COMMIT_MARK,
+        mark if is_record or event.kind != DECIDED else KIND_MARKS[event.source],
         SPACE,
         Span(f"{event.kind} " * (event.kind != DECIDED), mark.ink),
         span(event.subject.title, "strong" * is_record),
