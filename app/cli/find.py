@@ -69,7 +69,8 @@ def report(workspace: Workspace, results: Results, *, as_json: bool) -> None:
         formats.print_hits(results.hits, workspace.project.root, results.marks)
         guess = f"; did you mean: {results.suggestion.strip()}" if results.suggestion else ""
         if not results.total:
-            output.note(f"no hits{guess}")
+            is_whole = not any(one.hides_entries for one in workspace.problems)
+            output.note(f"no hits{'' if is_whole else ' in what could be read'}{guess}")
         elif results.is_by_meaning_alone:
             output.note(f"no word matches, so these hits are by meaning alone{guess}")
         if results.total and len(results.hits) < results.total:

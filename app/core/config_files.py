@@ -7,7 +7,7 @@ from typing import Any
 import platformdirs
 
 from .errors import BadInput
-from .repo import conflicts, files
+from .repo import conflicts, files, sparse
 
 _USER_TABLES = ("keys", "model", "profiles")
 
@@ -17,10 +17,10 @@ def user_config_path() -> str:
 
 
 def read_tables(path: str, *, within: str = os.sep) -> dict[str, Any]:
-    if not os.path.lexists(path):
+    if not (os.path.lexists(path) or (within != os.sep and sparse.absent_at(path))):
         return {}
     try:
-        text = files.read_text(path, [within], files.MAX_CONFIG_BYTES)
+        text = sparse.read_text(path, [within], files.MAX_CONFIG_BYTES)
         tables = tomllib.loads(text)
     except files.Unreadable as error:
         raise BadInput(f"{path}: {error}") from None

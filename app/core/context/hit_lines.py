@@ -48,7 +48,8 @@ def whole(detail: Detail, path: str) -> str:
     changed = [f"  {printable(one)}" for one in detail.files[:_MAX_FILES]]
     if (more := len(detail.files) - len(changed)) > 0:
         changed.append(f"  and {more:,} more")
-    return "\n".join([printable(heading), detail.text, *["\nFiles:"] * bool(changed), *changed])
+    facts = [f"\n{name}: {value}" for name, value in detail.facts] + ["\nFiles:"] * bool(changed)
+    return "\n".join([printable(heading), detail.text, *facts, *changed])
 
 
 def remarks(hit: Hit) -> str:

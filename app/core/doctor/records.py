@@ -42,7 +42,9 @@ def _flaws(top: str) -> Iterator[tuple[str, str]]:
     if (cure := git_clone.partial_cure(top)) and git_clone.lacks_objects(top):
         yield "partial", f"for earlier versions of files, {cure}"
     if left_out := git_clone.not_checked_out(top):
-        cure = "to search those too, run `git sparse-checkout add FOLDER`"
+        cure = (
+            "to search their comments and to change records, run `git sparse-checkout add FOLDER`"
+        )
         yield f"sparse, without {counted(len(left_out), 'file')}", cure
     for name in git_clone.missing_ignore_revs(top):
         cure = f"create {name}, or unset blame.ignoreRevsFile in git's config"

@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeVar
 from ..errors import BadInput, NotFound
 from ..index.handoff_tables import HandoffTables
 from ..masking import Masker
-from ..model.entry import Problem
-from ..repo import files
+from ..model.entry import SKIPPED, Problem
+from ..repo import files, sparse
+from ..repo.project import LEGACY_CONFIG_FILE
 from ..sources import layout
 from ..workspace import Workspace
 from .dead_ends import DeadEnds, RuledOut
@@ -98,7 +99,7 @@ class Archive:
     def text_of(self, path: str) -> str:
         project = self.workspace.project
         try:
-            return files.read_text(project.absolute(path), project.boundaries)
+            return sparse.read_text(project.absolute(path), project.boundaries)
         except files.Unreadable as error:
             raise BadInput(f"{path}: {error}") from None
 
@@ -109,11 +110,28 @@ class Archive:
             raise BadInput("the step has no words; say what you mean to try")
         step = Masker().text(step)  # As the approach was when it was stored.
         dead_ends = self.dead_ends
+        ruled_out = dead_ends.matching(step, topic)
+        if not ruled_out and (unread := self._unread()):
+            more = f" (and {len(unread) - 1:,} more; see `ktw cache`)" * (len(unread) > 1)
+            cause = f"{unread[0].path}: {unread[0].message.removeprefix(SKIPPED)}{more}"
+            raise BadInput(f"cannot tell, since not every handoff was read. {cause}")
         return Checked(
-            dead_ends.matching(step, topic),
+            ruled_out,
             dead_ends.near(step, topic),
             rejected_alternatives(self.workspace, step) if with_entries else [],
         )
 
+    def _unread(self) -> list[Problem]:
+        """Handoffs, and members that may have some, which were skipped."""
+        of_members = [
+            p for p in self.workspace.project.problems if LEGACY_CONFIG_FILE not in p.path
+        ]
+        return [
+            one
+            for one in (*self.problems, *of_members)
+            if one.hides_entries and not one.path.startswith(layout.REVIEW_STORE)
+        ]
+
     def _is_file(self, path: str) -> bool:
-        return os.path.isfile(self.workspace.project.absolute(path))
+        place = self.workspace.project.absolute(path)
+        return os.path.isfile(place) or place in sparse.absent_at(place)

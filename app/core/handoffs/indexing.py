@@ -25,7 +25,7 @@ def index_review(text: str) -> Parsed:
 
 def index_handoff(text: str, path: str) -> Parsed:
     if not text.strip():
-        return Parsed("", [], [(0, "skipped: the file is empty")])
+        return Parsed("", [], [(0, entry.EMPTY_FILE)])
     handoff, problems = read_handoff(text, path)
     is_markdown = handoff.markdown is not None
     shown = text.rstrip() if is_markdown else _as_markdown(handoff)

@@ -63,6 +63,7 @@ class Index:
         self._project: Project | None = None
         self._is_updating = False
         self._has_records = False
+        self._listing: Listing | None = None
         self._held: sqlite3.Connection | None = None
         self._ranker = Ranker("")
 
@@ -88,6 +89,10 @@ class Index:
         self, text: str, query: Query, limit: int | None, probe: "Probe | None" = None
     ) -> Results:
         results = self._read(lambda db: find(db, self._ranker_of(db), text, query, limit, probe))
+        if self._listing and query.has_text and (results.absent or not results.total):
+            from .gaps import gaps
+
+            results = results._replace(hints=(*results.hints, *gaps(self._listing)))
         return results._replace(is_partial=self.is_partial)
 
     def get(self, name: str, from_root: str = "") -> Detail:
@@ -285,6 +290,7 @@ class Index:
                 self._turn.notify_all()
         if listing.is_slow:
             staging_copy.make(listing.top, folder)
+        self._listing = listing
         self.problems = sorted({*synced.problems, *catalog.problems(db)})
         return synced
 

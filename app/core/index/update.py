@@ -153,7 +153,9 @@ class _Update:
             self._is_changed |= bool(gone)
             for one in found:
                 if isinstance(one, str):
-                    self._survey.problems.append(Problem(".", 0, f"not all is searched: {one}"))
+                    self._survey.problems.append(
+                        Problem(".", 0, f"skipped: some commits or files, as {one}")
+                    )
                     self._survey.is_whole = False
                 else:
                     self._store(one)

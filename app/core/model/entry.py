@@ -29,6 +29,9 @@ TYPES = ("decision", "workaround", "incident", "constraint", "undefined")
 SEE = "see"
 SUPERSEDED_BY = "superseded_by"
 
+SKIPPED = "skipped: "
+EMPTY_FILE = f"{SKIPPED}the file is empty"
+
 UUID_PATTERN = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 
 RESOLVED = "resolved"
@@ -45,6 +48,11 @@ class Problem(NamedTuple):
     line: int
     """0 for the whole file."""
     message: str
+
+    @property
+    def hides_entries(self) -> bool:
+        """Something was not read at all, so no answer may claim to have looked everywhere."""
+        return self.message.startswith(SKIPPED) and self.message != EMPTY_FILE
 
 
 class Reference(NamedTuple):

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..repo import files
+from ..errors import BadInput
+from ..repo import files, sparse
 from ..repo.project import Member, Project
 from . import edits, project_file
 from .edits import Edit
@@ -35,6 +36,8 @@ def read(project: Project, path: str) -> ProjectFile:
         project.root, path, members=project.boundaries, limit=files.MAX_FILE_BYTES
     )
     file.check_merged()
+    if file.text is None and sparse.absent_at(project.absolute(path)):
+        raise BadInput(f"{path} is outside the sparse checkout; {sparse.CURE}")
     return file
 
 

@@ -1,6 +1,7 @@
 """Reading a family's config files: up to its root, then down through every child."""
 
 import os
+import shutil
 
 from ..context.linter import MemberConfig, parse_member_config
 from ..errors import BadInput
@@ -8,8 +9,16 @@ from ..model.entry import Problem
 from ..sources.layout import TEAM_CONFIG
 from ..system import git
 from ..text import printable
-from . import conflicts, files
-from .project import CONFIG_FILE, LEGACY_CONFIG_FILE, IndexConfig, Member, Project, observe
+from . import conflicts, files, sparse
+from .project import (
+    ABSENT_CONFIGS,
+    CONFIG_FILE,
+    LEGACY_CONFIG_FILE,
+    IndexConfig,
+    Member,
+    Project,
+    observe,
+)
 
 
 class _Refused(Exception):
@@ -26,6 +35,7 @@ class FamilyReader:
         self._top = git.toplevel(start)
         self._faults: list[_Refused] = []
         self._members: dict[str, Member] = {}
+        self.observed[ABSENT_CONFIGS + start] = observe(ABSENT_CONFIGS + start)
 
     def read(self) -> Project:
         try:
@@ -57,7 +67,7 @@ class FamilyReader:
         if os.path.isdir(self._resolve(folder, name)):
             return None
         try:
-            text = files.read_text(path, [folder], files.MAX_CONFIG_BYTES)
+            text = sparse.read_text(path, [folder], files.MAX_CONFIG_BYTES)
         except files.Missing:
             return None
         except files.Unreadable as error:
@@ -134,6 +144,7 @@ class FamilyReader:
                 if child is None or location.startswith("https://"):
                     reason = "is outside this repository"
                 elif self._config_at(child) is None:
+                    self._check_is_checked_out(child)
                     reason = f"has no {CONFIG_FILE}"
                 else:
                     self._add_member(child, f"{name}/{child_name}".lstrip("/"), root)
@@ -142,7 +153,15 @@ class FamilyReader:
             except _Refused as refusal:
                 if child is not None and files.is_within(self._start, child):
                     raise
-                self._faults.append(refusal)
+                self._faults.append(_Refused(refusal.path, f"skipped: {refusal.reason}"))
+
+    def _check_is_checked_out(self, folder: str) -> None:
+        if not self._top or git.toplevel(folder) != self._top or not shutil.which("git"):
+            return
+        place = f":(literal){files.relative(folder, self._top)}"
+        if git.run(self._top, "ls-files", "--stage", "--", place).startswith("160000"):
+            cure = "run `git submodule update --init`"
+            raise _Refused(folder, f"this member is a submodule that is not checked out; {cure}")
 
     def _context_of(self, folder: str, config: MemberConfig) -> str | None:
         if not config.has_block:
@@ -156,7 +175,7 @@ class FamilyReader:
             if folder == self._start:
                 raise _Refused(os.path.join(folder, config.file), reason)
             self._warn(folder, config, reason)
-        elif not os.path.isdir(context):
+        elif not (os.path.isdir(context) or sparse.absent_at(context)):
             self._warn(folder, config, f"context {config.context!r} is not a folder")
             return None
         return context

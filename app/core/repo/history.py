@@ -14,7 +14,7 @@ from ..sources import layout, readers
 from ..sources.docs.formats import SUFFIXES
 from ..system import git, git_clone
 from ..system.git_folders import shallow_edge
-from . import files
+from . import files, sparse
 from .file_log import Change, FileLog
 
 MAX_COMMITS = 1_000
@@ -66,7 +66,7 @@ def entry_history(path: str, detail: Detail) -> History:
         if (head := git.head(top)) is None:
             return History(uncommitted=True)
         tracked_as = files.relative(os.path.realpath(path), top)
-        return _Tracer(FileLog(top), detail).trace(head, tracked_as, files.read(path, [top]).data)
+        return _Tracer(FileLog(top), detail).trace(head, tracked_as, sparse.read(path, [top]))
     except git.GitError as error:
         return History(caveat=git_clone.explained(top, error))
     except files.Unreadable as error:

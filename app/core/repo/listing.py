@@ -21,7 +21,7 @@ _TRACKED = ("ls-files", "-z", "-v", "--stage", "--modified")
 _UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules/")
 _HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
 # Any tag but H means modified, unmerged, or a file that git was told not to check.
-_UNVOUCHED = re.compile(rb"\0(?:([^H\0]) |H 120000)[^\t]*\t([^\0]*)")
+_UNVOUCHED = re.compile(rb"\0(?:([^H\0]) |H 120000)([^\t]*)\t([^\0]*)")
 _REGULAR = re.compile(r"\0H 100\d+ (\w+) \d\t([^\0]*)")
 # Beyond these, a file's size and times stand in for the hash of its content.
 _MAX_HASHED_FILES, _MAX_HASHED_BYTES = 200, 1_000_000
@@ -45,8 +45,8 @@ class Listing:
         """The folders that git listed."""
         self.head = ""
         """Of the root's repository. Empty without git, and before the first commit."""
-        self.outside_checkout: list[str] = []
-        """Tracked files that a sparse checkout leaves out."""
+        self.outside_checkout: dict[str, str] = {}
+        """Tracked files that a sparse checkout leaves out, with their blobs."""
         self.is_slow = False
         """Git took long, and may be quicker with a `staging_copy`."""
         self._cache = cache
@@ -67,6 +67,17 @@ class Listing:
             for blob, path in _REGULAR.findall(os.fsdecode(output))
         }
         return {path: stamp for path, stamp in (found | self._unvouched).items() if stamp}
+
+    @property
+    def submodules(self) -> list[str]:
+        """Those that are not listed, since they are no members of the family."""
+        found = (
+            prefix + os.fsdecode(path)
+            for prefix, output in self._tracked.items()
+            if b" 160000 " in output
+            for path in re.findall(rb"\0. 160000 [^\t]*\t([^\0]*)", output)
+        )
+        return [path for path in found if self.project.absolute(path) not in self.trees]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -118,7 +129,7 @@ class Listing:
             if not (tracked or untracked) and folder != top and _is_ignored(folder):
                 return False
         except git.GitMissing as error:
-            message = f"no commit is searched: {error.complaint}"
+            message = f"skipped: all commits, as {error.complaint}"
             self.problems.append(Problem(self._prefix(folder) or ".", 0, message))
             return False
         prefix = self._prefix(folder)
@@ -126,13 +137,14 @@ class Listing:
         if not prefix:
             self.head = head.decode().strip() or git.head(folder) or ""
         self._tracked[prefix] = b"\0" + tracked
-        tags = {os.fsdecode(path): tag for tag, path in _UNVOUCHED.findall(self._tracked[prefix])}
-        paths = [*tags, *os.fsdecode(untracked).split("\0")[:-1]]
+        listed = _UNVOUCHED.findall(self._tracked[prefix])
+        fields = {os.fsdecode(path): (tag + b" " + rest).upper() for tag, rest, path in listed}
+        paths = [*fields, *os.fsdecode(untracked).split("\0")[:-1]]
         may_hash = len(paths) <= _MAX_HASHED_FILES
         for path in paths:
             stamp = self._unvouched[prefix + path] = _stamp(f"{folder}/{path}", may_hash=may_hash)
-            if not stamp and tags.get(path) in (b"S", b"s"):
-                self.outside_checkout.append(prefix + path)
+            if not stamp and fields.get(path, b"").startswith(b"S 100"):
+                self.outside_checkout[prefix + path] = fields[path].split()[2].decode().lower()
         return True
 
     def _ask_git(self, folder: str, top: str) -> tuple[bytes, bytes, bytes]:

@@ -14,10 +14,12 @@ from ..errors import BadInput
 from ..folders import cache_folder
 from ..model.entry import Problem
 from ..system import git
-from . import files
+from . import files, sparse
 
 CONFIG_FILE = ".keep-the-why"
 LEGACY_CONFIG_FILE = "AGENTS.md"
+ABSENT_CONFIGS = "configs outside the checkout of "
+"""Before a folder, what `observe` takes to look at those."""
 _LEGACY_MARKER = b"<!-- keep-the-why:config -->"
 
 
@@ -81,6 +83,9 @@ def locate(start: str) -> str:
 
 def observe(path: str) -> str:
     """What is at a path now, in a form that differs after any change that matters to config."""
+    if path.startswith(ABSENT_CONFIGS):
+        names = (f":(glob)**/{name}" for name in (CONFIG_FILE, ".ktw/config.toml"))
+        return ascii(sparse.absent(path.removeprefix(ABSENT_CONFIGS), *names, LEGACY_CONFIG_FILE))
     real = os.path.realpath(path)
     if os.path.isdir(real):
         return f"{real} is a folder in {git.toplevel(real)}"

@@ -2,16 +2,20 @@
 
 import os
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from ..model.entry import Parsed
-from ..repo import files
+from ..repo import files, sparse
 from ..repo.project import Member, Project
+from ..system import git
+from ..system.git_objects import BlobReader
 from . import generated, layout
 from .source import LeftOut, Reading, Source, Survey, Task, Unit
 
 TEMPLATE = "a template or an index"
+IN_GIT = "in git: "
+"""Before its blob, the stamp of a file that a sparse checkout leaves out."""
 # The coarsest clock of a common file system. A file younger than this may change again unseen.
 _SETTLE_SECONDS = 2.0
 
@@ -42,6 +46,8 @@ class FileSource(Source):
     MAX_BYTES: ClassVar[int] = files.MAX_FILE_BYTES
     IS_QUIET: ClassVar[bool] = False
     """Nobody wrote its files for ktw, so one that cannot be read brings no warning."""
+    NEEDS_CHECKOUT: ClassVar[bool] = False
+    """If not, a file that a sparse checkout leaves out is read from git."""
 
     def claim(self, project: Project, path: str) -> Unit | LeftOut | None:
         raise NotImplementedError
@@ -65,10 +71,30 @@ class FileSource(Source):
         return found
 
     def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[Reading]:
-        return [self._read(project, task, listed_at) for task in tasks]
+        readings = {}
+        in_git: dict[str, list[Task]] = {}
+        for task in tasks:
+            if task.stamp.startswith(IN_GIT):
+                top = git.toplevel(project.absolute(task.unit.key)) or project.root
+                in_git.setdefault(top, []).append(task)
+            else:
+                readings[task] = self._read(project, task, listed_at)
+        for top, own in in_git.items():
+            readings.update(zip(own, self._read_from_git(top, own), strict=True))
+        return [readings[task] for task in tasks]
+
+    def _read_from_git(self, top: str, tasks: Sequence[Task]) -> Iterator[Reading]:
+        blobs = [task.stamp.removeprefix(IN_GIT) for task in tasks]
+        reader = BlobReader(top, self.MAX_BYTES)
+        reader.expect(blobs)
+        for task, blob in zip(tasks, blobs, strict=True):
+            try:
+                yield self._reading(task, sparse.read_blob(reader, blob, self.MAX_BYTES))
+            except files.Unreadable as error:
+                yield self.skipped(task.unit, task.stamp, str(error), str(error))
 
     def _read(self, project: Project, task: Task, listed_at: float) -> Reading:
-        unit, stamp, known_digest = task
+        unit, stamp, _ = task
         path = project.absolute(unit.key)
         try:
             if self.IS_QUIET and os.path.isfile(path) and os.path.getsize(path) > self.MAX_BYTES:
@@ -78,8 +104,14 @@ class FileSource(Source):
             # Its permissions may change, or it may come back, and git's stamp shows neither.
             is_lasting = not isinstance(error.__cause__, OSError) or os.path.islink(path)
             return self.skipped(unit, stamp if is_lasting else "", str(error), str(error))
+        reading = self._reading(task, data)
+        return (
+            reading if is_settled(changed_at, listed_at) else reading._replace(stamp=reading.digest)
+        )
+
+    def _reading(self, task: Task, data: bytes) -> Reading:
+        unit, stamp, known_digest = task
         digest = files.blob_id(data)
-        stamp = stamp if is_settled(changed_at, listed_at) else digest
         if digest == known_digest:
             return Reading(stamp, digest, None)
         try:

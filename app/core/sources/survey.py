@@ -5,19 +5,21 @@ from ..repo.listing import STORES
 from ..text import encodable, printable
 from . import layout
 from .exclusions import RULE_FILES, Exclusions
-from .file_source import FileSource
+from .file_source import IN_GIT, FileSource
 from .source import LeftOut, Survey, Unit
 from .table import sources
 
 OUTSIDE_CHECKOUT = "outside the sparse checkout"
+SUBMODULE = "a submodule that is no member of the family"
 _OWN_FOLDER = ".ktw/"
 
 
 def take_survey(survey: Survey) -> dict[Unit, str]:
     """Every unit with its stamp, in the order of the sources. Raises GitError."""
-    stamps, absent = survey.listing.stamps, set(survey.listing.outside_checkout)
+    stamps, absent = survey.listing.stamps, survey.listing.outside_checkout
     if survey.scope is None or any(path.endswith(RULE_FILES) for path in survey.scope):
-        survey.scope, survey.unclaimed = None, stamps | dict.fromkeys(absent, "")
+        in_git = {path: IN_GIT + blob for path, blob in absent.items()}
+        survey.scope, survey.unclaimed = None, stamps | in_git
     else:
         survey.unclaimed = {path: stamps[path] for path in sorted(survey.scope) if path in stamps}
     for path in [path for path in survey.unclaimed if path.startswith(_OWN_FOLDER)]:
@@ -42,7 +44,7 @@ def take_survey(survey: Survey) -> dict[Unit, str]:
             path = unit.key
             if isinstance(judged := exclusions.judge(unit), LeftOut):
                 survey.left_out.append(judged)
-            elif path in absent:
+            elif path in absent and source.NEEDS_CHECKOUT:
                 top, slash, _ = path.partition("/")
                 survey.left_out.append(LeftOut(path, OUTSIDE_CHECKOUT, top + slash))
             elif path.isascii() or encodable(path) == path:
@@ -53,6 +55,7 @@ def take_survey(survey: Survey) -> dict[Unit, str]:
                 survey.problems.append(
                     Problem(path, 0, "skipped: the name is not UTF-8; rename it")
                 )
+    survey.left_out += [LeftOut(one, SUBMODULE, one) for one in survey.listing.submodules]
     survey.problems += _idle_patterns(survey)
     return found
 

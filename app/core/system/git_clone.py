@@ -4,16 +4,22 @@ import os
 
 from . import git, git_objects
 
+_FILTERS = r"^remote\..*\.partialclonefilter$"
 UNSHALLOW = "run `git fetch --unshallow`"
 
 
 def partial_cure(folder: str) -> str:
     """How a partial clone gets all of its history. Empty for any other."""
-    listed = git.ask(folder, "config", "--get-regexp", r"^remote\..*\.partialclonefilter$")
+    listed = git.ask(folder, "config", "--get-regexp", _FILTERS)
     if not listed:
         return ""
     remote = listed.split()[0].removeprefix("remote.").rpartition(".")[0]
     return f"run `git fetch --refetch --no-filter {remote}`"
+
+
+def is_treeless(folder: str) -> bool:
+    """A partial clone that may lack the folders of earlier commits, not only their files."""
+    return "tree:" in (git.ask(folder, "config", "--get-regexp", _FILTERS) or "")
 
 
 def lacks_objects(folder: str) -> bool:

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from ...left_out import left_out
-from ...repo import files
+from ...repo import files, sparse
 from ...repo.family import FamilyReader
 from ...repo.project import CONFIG_FILE, LEGACY_CONFIG_FILE, Project
 from ...sources import layout
@@ -32,7 +32,7 @@ def copy_project(workspace: Workspace, target: Path) -> str:
     hashes = []
     for path in paths:
         with contextlib.suppress(files.Unreadable):
-            data = files.read(project.absolute(path), project.boundaries).data
+            data = sparse.read(project.absolute(path), project.boundaries)
             copy = target / files.relative(project.absolute(path), top)
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(data)

@@ -18,6 +18,7 @@ class Comments(FileSource):
     READERS: ClassVar = {layout.COMMENTS: COMMENT}
     MAX_BYTES = MAX_CODE_BYTES
     IS_QUIET = True
+    NEEDS_CHECKOUT = True
 
     def claim(self, project: Project, path: str) -> Unit | None:
         if not (project.config.comments and has_comments(path)):

@@ -9,7 +9,7 @@ from ...model.entry import COMMIT, Parsed, Problem
 from ...repo import files
 from ...repo.project import Project
 from ...system import git
-from ...system.git_clone import mailmap_options
+from ...system.git_clone import is_treeless, mailmap_options
 from ...system.git_folders import shallow_edge
 from ...text import encodable
 from .. import layout
@@ -36,7 +36,7 @@ class Commits(Source):
             if survey.scope is not None:  # The earlier HEAD may have been pruned.
                 survey.scope = None
                 return {}
-            survey.problems.append(Problem(".", 0, f"no commit is searched: {error}"))
+            survey.problems.append(Problem(".", 0, f"skipped: all commits, as {error}"))
             survey.is_whole = False
             return {}
         stamp = f"commit {listing.mailmap[:12]}"
@@ -62,6 +62,10 @@ class Commits(Source):
         for task, commit in zip(tasks, commits, strict=True):
             paths = changed.get(commit.hash)
             record = as_record(commit)._replace(files=paths or ())
+            if paths is None:
+                record = record._replace(
+                    facts=[("Files", "not known, since this clone lacks them")]
+                )
             # A project in a folder of a larger repository has only the commits that touch it.
             if is_part and paths and not any(_is_under(path, prefixes) for path in paths):
                 record = record._replace(is_reason=False)
@@ -106,7 +110,9 @@ def _changed_files(project: Project, top: str, parents: dict[str, str]) -> dict[
     try:
         output = git.run(top, *_CHANGES, stdin=asked.encode())
     except git.GitError:
-        return {}
+        if is_treeless(top):
+            return {}
+        raise
     found: dict[str, list[str]] = {}
     paths: list[str] = []
     for path, commit in _CHANGE.findall(encodable(output)):

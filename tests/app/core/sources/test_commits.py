@@ -205,15 +205,12 @@ def test_a_clone_gives_what_it_has_and_fetches_nothing(repo, tmp_path, kind):
     last = repo.commit("Add a zebra")
     clone = getattr(clones, kind)(repo, tmp_path / "clone", *["src"] * (kind == "sparse"))
     before, found = clones.objects(clone), clone.json("find", "zebra gateway")
-    expected = {"Add a zebra", "b", "A", "Retry twice"} - {
-        {"shallow": "Retry twice", "sparse": "A"}.get(kind)
-    }
+    expected = {"Add a zebra", "b", "A", "Retry twice"} - {"Retry twice" * (kind == "shallow")}
     assert (set(titles(found["hits"])), found["warnings"]) == (expected, [])
     assert clones.objects(clone) == before
-    if kind == "sparse":
-        assert "docs/ (outside the sparse checkout; 1 file)" in clone.ktw("cache").stdout
     if kind == "shallow":
-        assert clone.json("show", last)["entries"][0]["files"] == []
+        assert "Files: not known" in clone.ktw("show", last).stdout
+        assert "git fetch --unshallow" in clone.ktw("find", "gateway").stderr
         clone.git("fetch", "-q", "--unshallow")
         assert clone.json("find", "gateway")["total"] == 1
         assert clone.json("show", last)["entries"][0]["files"] == ["src/b.py"]
@@ -235,7 +232,7 @@ def test_a_history_that_git_cannot_read_is_a_warning_and_is_tried_again(repo):
     loose = repo / f".git/objects/{first[:2]}/{first[2:]}"
     loose.rename(repo / ".git/aside")
     (warning,) = repo.json("find", "gateway")["warnings"]
-    assert "no commit is searched: git rev-list failed" in warning["message"]
+    assert "skipped: all commits, as git rev-list failed" in warning["message"]
     (repo / ".git/aside").rename(loose)
     answer = repo.json("find", "gateway")
     assert (answer["total"], answer["warnings"]) == (1, [])

@@ -1,0 +1,23 @@
+"""What a clone keeps from being searched, for an answer that says a word occurs nowhere."""
+
+from collections.abc import Iterator
+
+from ..repo.listing import Listing
+from ..sources.comments.languages import has_comments
+from ..sources.docs.formats import SUFFIXES
+from ..system.git_clone import UNSHALLOW
+from ..text import shorten
+
+
+def gaps(listing: Listing) -> Iterator[str]:
+    """Each with its cure."""
+    if listing.shallow_edge and listing.project.config.commits:
+        yield f"older commits were not searched in this shallow clone; {UNSHALLOW}"
+    if any(has_comments(one) or one.lower().endswith(SUFFIXES) for one in listing.outside_checkout):
+        yield (
+            "comments outside the sparse checkout, and documents there that are not fetched, were "
+            "not searched; run `git sparse-checkout add FOLDER`"
+        )
+    if submodules := listing.submodules:
+        named = shorten(", ".join(submodules), 100)
+        yield f"submodules were not searched; run `ktw -C FOLDER find` for {named}"

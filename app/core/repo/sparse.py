@@ -1,0 +1,58 @@
+"""Files that a sparse checkout leaves out, read from git's objects as if they were there."""
+
+import os
+from collections.abc import Iterable
+
+from ..system import git, git_objects
+from ..system.git_folders import git_folders
+from . import files
+
+CURE = "run `git sparse-checkout add` with its folder"
+NOT_FETCHED = f"outside the sparse checkout, and not fetched; {CURE}"
+
+
+def absent(folder: str, *pathspecs: str) -> dict[str, str]:
+    """The blob of each such file, by its absolute path. Pathspecs start at the repository's top."""
+    top = git.toplevel(folder)
+    # Most checkouts were never sparse, and are spared a call of git.
+    if not (top and os.path.exists(os.path.join(git_folders(top).own, "info", "sparse-checkout"))):
+        return {}
+    try:
+        listed = git.run(top, "ls-files", "-z", "-t", "--stage", "--", *pathspecs)
+    except git.GitMissing:
+        return {}
+    records = (one.partition("\t") for one in listed.split("\0") if one.startswith("S 100"))
+    blobs = {os.path.join(top, path): fields.split()[2] for fields, _, path in records}
+    return {path: blob for path, blob in blobs.items() if not os.path.lexists(path)}
+
+
+def absent_at(path: str) -> dict[str, str]:
+    """The file at this path, or those in this folder."""
+    real = os.path.realpath(path)
+    top = git.toplevel(real)
+    return absent(top, f":(literal){files.relative(real, top)}") if top else {}
+
+
+def read(path: str, boundaries: Iterable[str], limit: int = files.MAX_FILE_BYTES) -> bytes:
+    """As `files.read`."""
+    try:
+        return files.read(path, boundaries, limit).data
+    except files.Missing:
+        real = os.path.realpath(path)
+        if (blob := absent_at(real).get(real)) is None:
+            raise
+    return read_blob(git_objects.BlobReader(git.toplevel(real) or real, limit), blob, limit)
+
+
+def read_text(path: str, boundaries: Iterable[str], limit: int = files.MAX_FILE_BYTES) -> str:
+    return files.decode(read(path, boundaries, limit))
+
+
+def read_blob(reader: git_objects.BlobReader, blob: str, limit: int) -> bytes:
+    try:
+        data = reader.read(blob)
+    except git_objects.MissingObject:
+        raise files.Unreadable(NOT_FETCHED) from None
+    if data is None:
+        raise files.Unreadable(files.too_large(limit))
+    return data
