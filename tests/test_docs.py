@@ -160,7 +160,12 @@ def test_the_readme_leads_to_every_page():
     [
         ("docs/workbench.md", (*actions.EVERYWHERE, *actions.MOVING)),
         ("docs/timeline.md", actions.TIMELINE),
-        *((f"docs/panes/{pane}.md", own) for pane, own in actions.IN_PANE.items()),
+        *(
+            (f"docs/panes/{pane}.md", own)
+            for pane, own in actions.IN_PANE.items()
+            if pane != "search"
+        ),
+        ("docs/panes/search.md", (*actions.SEARCH, *actions.FILE)),
     ],
 )
 def test_a_page_has_its_actions_with_their_default_keys(page, bound):

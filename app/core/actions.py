@@ -69,6 +69,7 @@ SEARCH = (
     _anywhere("diff", "d", "changes", "", "List the reasons behind the working tree's changes"),
     _anywhere("timeline", "T", "app.switch('timeline')", "timeline", "Show the timeline"),
     PROMOTE,
+    _anywhere("file", "v", "app.view_file", "view file", "View a file beside its reasons"),
     _anywhere("init", "i", "app.init", "", "Start recording reasons in this repository"),
 )
 GRAPH = (
@@ -141,8 +142,18 @@ TIMELINE = (
     ),
     _anywhere("records", "r", "records", "records", "Show only records, or all again"),
 )
+FILE = (
+    Action("before", "b", "earlier", "before", "Show the file before the line's commit"),
+    Action("next-run", "J", "run(1)", "next run", "Go to the next run of lines"),
+    Action("previous-run", "K", "run(-1)", "", "Go to the start of the run, or the one before"),
+    Action("pan-left", "left h", "pan(-1)", "", "Scroll the code to the left"),
+    Action("pan-right", "right l", "pan(1)", "", "Scroll the code to the right"),
+    Action("edit", "e", "edit", "edit", "Open the file in $EDITOR at the line"),
+    PROMOTE,
+    _anywhere("file", "v", "app.choose_file", "other file", "View another file"),
+)
 IN_PANE = dict(zip(PANES, (SEARCH, GRAPH, GATE, PROFILES, HANDOFFS, EVALS), strict=True))
-IN_VIEW: dict[str, tuple[Action, ...]] = {"timeline": TIMELINE}
+IN_VIEW: dict[str, tuple[Action, ...]] = {"timeline": TIMELINE, "file": FILE}
 """A view is a pane without a tab, reached from Search. `x` is `XPane` in tui/panes/x/pane.py."""
 IN_PLACE = IN_PANE | IN_VIEW
 

@@ -18,7 +18,7 @@ from .frame import Frame
 from .help import help_text
 from .jobs import OPENS_A_DIALOG, Latest
 from .panes.pane import Go
-from .places import Place, split_target, target, topic_place
+from .places import Place, file_place, split_target, target, topic_place
 from .problems import problem_picker
 from .spans import has_topic
 from .themes import DARK, LIGHT
@@ -55,6 +55,9 @@ class Workbench(Frame):
         elif kind == "code":
             line, _, path = value.partition(":")
             self.desktop.edit_file(path, int(line))
+        elif kind == "file":
+            line, _, path = value.partition(":")
+            await self.navigator.go(file_place(path, int(line)))
         elif kind == "pane":
             await self.navigator.switch(value)
         elif kind == "queue":
@@ -153,6 +156,21 @@ class Workbench(Frame):
     def action_copy_id(self) -> None:
         if entry := self._selected_entry():
             self.desktop.copy(entry)
+
+    async def action_view_file(self) -> None:
+        from .panes.file.opening import link_for
+
+        await self.pane.settled()
+        hit = await self.pane.selected_hit() if self.pane.entry else None
+        if link := link_for(self.pane.list.rows, hit):
+            await self.follow(link)
+        else:
+            await self.action_choose_file()
+
+    async def action_choose_file(self) -> None:
+        from .palette import file_finder
+
+        await self.push_screen(file_finder(self.workspace), self.follow)
 
     def action_code(self) -> None:
         def find() -> tuple[list[list[Span]], str]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ..core import lookup
 from ..core.actions import EVERYWHERE, IN_PANE, Action
@@ -16,12 +16,14 @@ from ..widgets.ink import Line, Span
 from ..widgets.row_list import Row
 from . import faults, keys
 from .panes.evals.rows import outcome_mark
+from .panes.file.opening import file_rows
 from .panes.handoffs.rows import mark_of, when
 from .panes.pane import Pane
 from .places import target
 from .spans import SPACE, has_topic, heading, message, span, status_mark
 
 _LISTED = 6
+_LISTED_FILES = 4
 _LISTED_ENTRIES = 200
 
 _Offer = tuple[str, Action]
@@ -45,7 +47,10 @@ def palette(pane: Pane) -> Finder:
             return [heading("Actions"), *map(_action_row, offers)]
         actions = lookup.matching(text, [*offers, *others], _described)
         found = lookup.look_up(pane.monitor.archive, _runs_in(root), pinned, text, _LISTED)
-        return _sections(text, actions, found)
+        files = file_rows(pane.workspace, text, _LISTED_FILES)
+        sections = [_sections(text, actions, found), _section("Files", files, len(files))]
+        is_path = "/" in text or "." in text.strip(". ")
+        return [row for section in sections[:: -1 if is_path else 1] for row in section]
 
     return _finder("Go to", "An entry, a topic, a handoff, a run or an action", rows)
 
@@ -59,6 +64,12 @@ def entry_finder(workspace: Workspace, title: str, *, but: str) -> Finder:
         return [_entry_row(hit)._replace(key=hit.id) for hit in hits if hit.id != but]
 
     return _finder(title, "Type words of the entry, or its id", rows)
+
+
+def file_finder(workspace: Workspace) -> Finder:
+    """A row's key is a link to the file view."""
+    rows = partial(file_rows, workspace, limit=_LISTED_ENTRIES)
+    return _finder("View a file", "Type part of its path, and :LINE if you like", rows)
 
 
 def _finder(title: str, placeholder: str, rows: Callable[[str], list[Row]]) -> Finder:

@@ -42,6 +42,14 @@ def topic_place(name: str) -> Place:
     return Place("search", f"{filter_text('topic', name)} ")
 
 
+def file_place(path: str, line: int = 0, commit: str = "") -> Place:
+    return Place("file", f"{commit}:{path}", str(max(line, 1)))
+
+
+def file_link(path: str, line: int = 0) -> str:
+    return target("file", f"{line}:{path}")
+
+
 def target(kind: str, value: str = "") -> str:
     """A row's key or a link's target."""
     return f"{kind}:{value}"

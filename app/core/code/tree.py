@@ -9,9 +9,11 @@ from functools import cached_property
 
 from ..repo import files
 from ..repo.listing import Listing
+from ..repo.project import Project
 from ..system import git
 
 MAX_CODE_BYTES = 2_000_000
+_TOO_LARGE = f"larger than the limit of {MAX_CODE_BYTES // 1_000_000} MB"
 _MAX_GREP_WORDS = 20
 _MAX_READ_FILES = 200
 _WORD_BYTES = bytes(c if c == 95 or bytes([c]).isalnum() else 32 for c in range(256))
@@ -43,14 +45,7 @@ class Tree:
         return sorted(p for p in self.stamps if p.startswith(prefix) and p.isprintable())
 
     def read(self, path: str) -> files.Content:
-        """Raises files.Unreadable, also for what is too large to be code that people read."""
-        place = self.project.absolute(path)
-        if os.path.isfile(place) and os.path.getsize(place) > MAX_CODE_BYTES:
-            raise files.Unreadable(f"larger than the limit of {MAX_CODE_BYTES // 1_000_000} MB")
-        content = files.read(place, self.project.boundaries)
-        if b"\0" in content.data:
-            raise files.Unreadable("binary, or not UTF-8")
-        return content
+        return read_code(self.project, path)
 
     def holding(self, texts: Collection[str], among: Iterable[str]) -> list[str]:
         return sorted({path for paths in self.holders(texts, among).values() for path in paths})
@@ -85,6 +80,24 @@ class Tree:
             prefix = prefix_of(files.relative(folder, self.project.root))
             found.update(prefix + path for path in os.fsdecode(listed).split("\0"))
         return found
+
+
+def read_code(project: Project, path: str) -> files.Content:
+    """Raises files.Unreadable, also for what is too large to be code that people read."""
+    place = project.absolute(path)
+    if os.path.isfile(place) and os.path.getsize(place) > MAX_CODE_BYTES:
+        raise files.Unreadable(_TOO_LARGE)
+    content = files.read(place, project.boundaries)
+    checked_code(content.data)
+    return content
+
+
+def checked_code(data: bytes) -> bytes:
+    if len(data) > MAX_CODE_BYTES:
+        raise files.Unreadable(_TOO_LARGE)
+    if b"\0" in data:
+        raise files.Unreadable("binary, or not UTF-8")
+    return data
 
 
 def prefix_of(folder: str) -> str:

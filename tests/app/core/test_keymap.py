@@ -31,7 +31,7 @@ def test_two_actions_can_swap_keys():
     ("text", "cause"),
     [
         ('[keys]\nbak = "b"', "did you mean back"),
-        ('[keys]\nback = "v"', "v would be both back and screen in Profiles"),
+        ('[keys]\nback = "u"', "u would be both back and undo in Profiles"),
         ('[keys]\nback = "hyper+x"', "is not a key"),
         ('[keys]\nback = "Tab"', "fixed meaning"),
         ("[keys]\nback = 1", "in quotes"),

@@ -171,7 +171,8 @@ class Answers(ReadingPane):
             self._refill.stop()
         if listing.is_partial:
             self._refill = self.set_timer(_FILLING_SECONDS, self._filled_further)
-        self.list.show(listing.rows, self.wanted_row, in_place=self._keep_view)
+        wanted = self.wanted_row or listing.first_row
+        self.list.show(listing.rows, wanted, in_place=self._keep_view)
         is_typing = self.box.has_focus and bool(listing.query) and not self._keep_view
         self.read_selection(after=_TYPING_DELAY if is_typing else 0.0)
 

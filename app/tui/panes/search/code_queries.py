@@ -16,14 +16,13 @@ _FILE_NAME = re.compile(r"[^\s:#\"]+\.[A-Za-z]\w*")
 def surely_code(workspace: Workspace, query: str) -> bool:
     """Markdown may be an entry's id, and a plain word that is a file's name is still a word."""
     path = _PLACE_IN_FILE.sub("", query.strip())
-    is_like_path = re.search(r"[./]", path) and not path.lower().endswith(".md")
-    return query.lstrip().startswith(WHY) or bool(
-        is_like_path
-        and any(
-            os.path.isfile(workspace.project.absolute(spelling))
-            for spelling in (path, workspace.path_from_root(path))
-        )
-    )
+    is_like_path = path.strip("./") and re.search(r"[./]", path) and path[-3:].lower() != ".md"
+    return query.lstrip().startswith(WHY) or bool(is_like_path and exists(workspace, path))
+
+
+def exists(workspace: Workspace, path: str) -> bool:
+    spellings = (path, workspace.path_from_root(path))
+    return any(os.path.exists(workspace.project.absolute(one)) for one in spellings)
 
 
 def maybe_code(query: str) -> bool:

@@ -99,8 +99,10 @@ class SearchPane(Answers):
 
     def hinted(self) -> Sequence[str]:
         is_queue = has_part(self.listing.query, NEEDS_A_PERSON)
-        hinted = self.HINTED if self.entry else ("type", "back", "new", "filter")
+        hinted: tuple[str, ...] = self.HINTED if self.entry else ("type", "back", "new", "filter")
         inapt = _INAPT.get(hit.kind, ()) if (hit := self.reader.page.hit) else ()
+        has_file = self.listing.first_row or (hit and hit.kind in (COMMENT, NOTE))
+        hinted = ("file",) * bool(has_file) + hinted
         names = ("resolve",) * is_queue + ("next-match",) * (len(self.reader.matches) > 1) + hinted
         return tuple(name for name in dict.fromkeys(names) if name not in inapt)
 
@@ -109,6 +111,8 @@ class SearchPane(Answers):
             return bool(self.entry and (hit := self.reader.page.hit) and not has_topic(hit))
         if action.name == "timeline":
             return self.is_home
+        if action.name == "file":
+            return "file" in self._hinted
         return action.name != "next-match" or len(self.reader.matches) > 1
 
     def invite_typing(self) -> None:
@@ -193,7 +197,7 @@ class SearchPane(Answers):
             self.post_message(Go(Place("search", value)))
         elif kind == home.SOURCE:
             self.post_message(Go(Place("search", f"type:{value} ")))
-        elif kind in ("queue", "action"):
+        elif kind in ("queue", "action", "file"):
             self.post_message(Followed(event.key))
         else:
             self.wanted_row = event.key

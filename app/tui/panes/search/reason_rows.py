@@ -1,8 +1,11 @@
 """The Search pane's list for a file, a symbol or a change."""
 
+import os
+
 from ....core.code.changes import why_diff
 from ....core.code.lines import links
 from ....core.code.reasons import Reason, Reasons
+from ....core.code.source import split_place
 from ....core.code.targets import SharedName
 from ....core.code.why import why
 from ....core.errors import KtwError
@@ -11,13 +14,15 @@ from ....core.text import counted
 from ....core.workspace import Workspace
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
+from ... import keys
 from ...pages import MAX_LISTED
-from ...places import target
+from ...places import file_link, target
 from ...spans import BLANK, SPACE, message, span
-from .code_queries import DIFF, WHY
+from .code_queries import DIFF, WHY, exists
 from .rows import REASONS, Listing, hit_row
 
 _MAX_GROUNDS = 2
+_MAX_VIEWS = 5
 _NOTICE = (
     "The reasons for code are the records that are linked to it, the comments over it, the "
     "commits that wrote it, and the documents that name it.",
@@ -32,7 +37,7 @@ def reason_listing(workspace: Workspace, query: str) -> Listing:
         if word == DIFF:
             reasons = why_diff(workspace, rev.strip() or None, every=True)
         else:
-            reasons = why(workspace, asked)
+            reasons = why(workspace, *_targets(workspace, asked))
     except SharedName as shared:
         return _choice(query, shared, asked.removeprefix(shared.name))
     except KtwError as error:
@@ -40,7 +45,25 @@ def reason_listing(workspace: Workspace, query: str) -> Listing:
         return Listing(query, rows, "No reasons", notice=_NOTICE, stage=REASONS)
     subject = "these changes" if word == DIFF else "this code"
     title = f"{counted(reasons.total, 'reason')} for {subject}"
-    return Listing(query, _rows(reasons, subject), title, notice=_NOTICE, stage=REASONS)
+    views = [
+        _view_row(path, line)
+        for path, line in reasons.places[:_MAX_VIEWS]
+        if not os.path.isdir(workspace.project.absolute(path))
+    ]
+    rows = _rows(reasons, subject)
+    first = rows[0].key if views else ""
+    return Listing(query, [*views, *rows], title, notice=_NOTICE, stage=REASONS, first_row=first)
+
+
+def _targets(workspace: Workspace, asked: str) -> list[str]:
+    """Spaces part them, unless they are in the path of a file."""
+    return [asked] if exists(workspace, split_place(asked)[0]) else asked.split() or [asked]
+
+
+def _view_row(path: str, line: int) -> Row:
+    name = span(f"{path}:{line}" if line else path, "link")._replace(keeps_end=True)
+    key = [Span(keys.key("file"), "strong accent")]
+    return Row([Line([Span("≡ View ", "accent"), name], key)], file_link(path, line))
 
 
 def _choice(query: str, shared: SharedName, place: str) -> Listing:
@@ -56,10 +79,10 @@ def _choice(query: str, shared: SharedName, place: str) -> Listing:
 def _rows(reasons: Reasons, subject: str) -> list[Row]:
     none = [BLANK, message(f"No entry is tied to {subject}.", "strong")]
     hints = [row for hint in reasons.hints for row in (BLANK, message(hint))]
-    return [*([reason_row(reason, reasons) for reason in reasons.found] or none), *hints]
+    return [*([_row(reason, reasons) for reason in reasons.found] or none), *hints]
 
 
-def reason_row(reason: Reason, reasons: Reasons) -> Row:
+def _row(reason: Reason, reasons: Reasons) -> Row:
     row = hit_row(reason.hit, Marks())
     texts = links(reason, reasons, most=_MAX_GROUNDS)
     return row._replace(

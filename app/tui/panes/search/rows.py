@@ -46,6 +46,8 @@ class Listing(NamedTuple):
     """Empty for what is quick to find. A slower stage replaces that, and is reloaded by itself."""
     may_be_code: bool = False
     may_be_refined: bool = False
+    first_row: str = ""
+    """The one to select, if not the top one."""
     is_partial: bool = False
     """The index was still filling."""
 

@@ -1,0 +1,102 @@
+"""The lines of a file, each run beside its reason. Only those in view are put together."""
+
+import time
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from textual.strip import Strip
+
+from ....core.code.annotation import Run
+from ....core.model.entry import COMMENT
+from ....widgets.ink import Line, Span
+from ....widgets.row_list import Row, RowList
+from ...spans import SPACE, span, status_mark
+
+_MAX_GUTTER = 58
+_NAME_WIDTH = 9
+_PAN_CELLS = 16
+_UNITS = (("y", 31_557_600), ("mo", 2_629_800), ("d", 86_400), ("h", 3_600), ("m", 60))
+_ONE_LINE = (Line(()),)
+
+
+class CodeList(RowList):
+    """A row's key is its line number."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.runs: Sequence[Run] = ()
+        self._code: Sequence[Sequence[Span]] = ()
+        self._panned = 0
+
+    @property
+    def line(self) -> int:
+        return int(self.key or 0)
+
+    def run_at(self, line: int) -> Run | None:
+        at = bisect_right(self.runs, line, key=lambda run: run.first)
+        return self.runs[at - 1] if at and line <= self.runs[at - 1].last else None
+
+    def show_code(self, code: Sequence[Sequence[Span]], line: int, *, in_place: bool) -> None:
+        self._code = code
+        if not in_place:
+            self.runs, self._panned = (), 0
+        rows = [Row(_ONE_LINE, str(at)) for at in range(1, len(code) + 1)]
+        self.show(rows, str(min(line, len(code))), in_place=in_place)
+
+    def show_colours(self, code: Sequence[Sequence[Span]]) -> None:
+        self._code = code
+        self.refresh()
+
+    def show_runs(self, runs: Sequence[Run]) -> None:
+        self.runs = runs
+        self.refresh()
+
+    def pan(self, step: int) -> None:
+        self._panned = max(self._panned + step * _PAN_CELLS, 0)
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        line, width = y + self.scroll_offset.y + 1, self.scrollable_content_region.width
+        if line > len(self._code):
+            return Strip.blank(width, self.base)
+        run, is_selected = self.run_at(line), line == self.line
+        is_chosen = run is not None and run.first <= self.line <= run.last
+        base = self.base + self.ink("cursor") if is_selected else self.base
+        gutter = min(width * 2 // 5, _MAX_GUTTER)
+        # The reason of a run that began above stays in view.
+        label = _label(run, gutter, is_chosen) if run and (run.first == line or not y) else None
+        left, right, _ = label or Line([Span("│" * bool(run), "accent" if is_chosen else "muted")])
+        marker = Span("▌" if is_selected else " ", "accent")
+        number = Span(f" {line:>{len(str(len(self._code)))}} ", "accent" if is_chosen else "muted")
+        code = Line([number, *_from(self._code[line - 1], self._panned)])
+        return Strip.join(
+            [
+                self.paint(Line([marker, *left], right), gutter, base),
+                self.paint(code, width - gutter, base),
+            ]
+        )
+
+
+def _label(run: Run, width: int, is_chosen: bool) -> Line:
+    hit, signed, ink = run.reason, run.signature, "strong" * is_chosen
+    if hit:
+        title = hit.gist if hit.kind == COMMENT and hit.gist else hit.title
+        left = [status_mark(hit), SPACE, span(title, ink)]
+    else:
+        left = [Span("· ", "muted"), span(signed.subject if signed else "no commit", "muted")]
+    if not signed:
+        return Line(left)
+    name = "".join(signed.author.split()[:1])[: min(_NAME_WIDTH, width // 5)]
+    return Line(left, [span(f"{name} {age(time.time() - signed.time):>4}", "muted")])
+
+
+def age(seconds: float) -> str:
+    return next((f"{seconds // size:.0f}{unit}" for unit, size in _UNITS if seconds >= size), "now")
+
+
+def _from(spans: Sequence[Span], start: int) -> list[Span]:
+    rest = []
+    for one in spans:
+        rest.append(one._replace(text=one.text[start:]) if start else one)
+        start = max(start - len(one.text), 0)
+    return rest

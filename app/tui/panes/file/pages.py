@@ -1,0 +1,42 @@
+"""The reader's page for a run of lines: its reasons, best first."""
+
+from rich.console import RenderableType
+
+from ....core.code.annotation import reasons_for
+from ....core.code.lines import links
+from ....core.code.reasons import Reason, Reasons
+from ....core.code.source import Code
+from ....core.context.hit_lines import origin, remarks
+from ....core.text import counted, shorten
+from ....core.workspace import Workspace
+from ....widgets.document import paragraph
+from ...pages import Page, spaced
+from ...spans import BREAK, DOT, entry_link, span
+
+_MAX_SHOWN = 10
+_MAX_IN_FULL = 3
+_MAX_PROSE = 1_200
+
+
+def run_page(workspace: Workspace, code: Code, first: int, last: int, best: str) -> Page:
+    """`best` is the id of the reason beside the lines, which is read first."""
+    reasons = reasons_for(workspace, code._replace(lines=[(first, last)]))
+    found = sorted(reasons.found, key=lambda reason: reason.hit.id != best)[:_MAX_SHOWN]
+    blocks = [
+        _block(reason, reasons, workspace.entry(reason.hit.id).prose if at < _MAX_IN_FULL else "")
+        for at, reason in enumerate(found)
+    ]
+    hints = [paragraph(span(hint, "muted")) for hint in reasons.hints]
+    nothing = [paragraph(span("No reason is known for these lines."))]
+    title = f"Line {first}" if first == last else f"Lines {first}-{last}"
+    return Page(title, spaced([*(blocks or nothing), *hints]), counted(reasons.total, "reason"))
+
+
+def _block(reason: Reason, reasons: Reasons, prose: str) -> RenderableType:
+    hit = reason.hit
+    linked = span(f"← {'; '.join(links(reason, reasons))}", "good")
+    spans = [*entry_link(hit), BREAK, linked, DOT, span(origin(hit, hit.path), "muted")]
+    text = remarks(hit) + (shorten(prose, _MAX_PROSE) or hit.gist)
+    for part in filter(str.strip, text.split("\n\n")):
+        spans += [BREAK, span(" ".join(part.split()))]
+    return paragraph(*spans)

@@ -1,0 +1,176 @@
+"""The file view: code beside its reasons, and a way back through each line's history."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+
+from ....core import actions
+from ....core.code.annotation import Annotation, Earlier, Run, annotate, open_code, step_back
+from ....core.code.source import Code
+from ....core.text import printable
+from ....widgets.ink import Span
+from ....widgets.row_list import RowList
+from ... import keys, pages
+from ...jobs import Latest
+from ...monitor import Condition
+from ...places import Place, file_place
+from ...reader import Reader
+from ..pane import Go, Kit, Pane
+from .code_list import CodeList
+from .highlighting import highlighted, plain, text_lines
+from .pages import run_page
+
+# Each page costs a few calls of git, so a held key passes over runs without asking.
+_MOVE_DELAY = 0.12
+_WAITING = "Looking for the reasons of these lines…"
+
+
+class _Opened(NamedTuple):
+    code: Code
+    lines: list[str]
+
+
+class FilePane(Pane):
+    """Its subject is `COMMIT:PATH`, with no commit for the working tree, and its row a line."""
+
+    ACTIONS = actions.FILE
+    HINTED = ("back", "help")
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(ACTIONS)]
+
+    def __init__(self, kit: Kit) -> None:
+        self.code_list = CodeList()
+        super().__init__(kit, self.code_list)
+        self.reader = Reader()
+        self._subject, self._wanted = "", 1
+        self._code: Code | None = None
+        self._read: Run | None = None
+        self._files = Latest(self, "file", self._opened, self._failed)
+        self._colours = Latest[list[list[Span]]](
+            self, "colours", self.code_list.show_colours, self.complain
+        )
+        self._annotations = Latest(self, "annotation", self._annotated, self._not_annotated)
+        self._steps = Latest(self, "step", self._stepped, self.tell)
+
+    def compose(self) -> ComposeResult:
+        yield self.list
+        yield self.reader
+
+    @property
+    def place(self) -> Place:
+        return Place("file", self._subject, str(self._line))
+
+    @property
+    def entry(self) -> str:
+        run = self.code_list.run_at(self._line)
+        return run.reason.id if run and run.reason else ""
+
+    @property
+    def _line(self) -> int:
+        return self.code_list.line if self._code else self._wanted
+
+    def go(self, place: Place) -> None:
+        self._wanted = int(place.row) if place.row.isdecimal() else 1
+        self._subject, self._code = place.subject, None
+        self._drop_work()
+        self.reload()
+
+    def reload(self) -> None:
+        commit, _, path = self._subject.partition(":")
+
+        def read() -> _Opened:
+            code = open_code(self.workspace, path, commit)
+            return _Opened(code, text_lines(code.data))
+
+        self._files.request(read)
+
+    def condition_changed(self, before: Condition) -> None:
+        now = self.monitor.condition
+        if (before.key, before.commit, before.looks) != (now.key, now.commit, now.looks):
+            self.reload()
+
+    async def settled(self) -> None:
+        await self._steps.settled()
+        await self._files.settled()
+
+    def _drop_work(self) -> None:
+        for work in (self._colours, self._annotations, self._steps):
+            work.cancel()
+
+    def _opened(self, opened: _Opened) -> None:
+        (code, lines), before = opened, self._code
+        if code != before:
+            self.code_list.show_code(plain(lines), self._line, in_place=before is not None)
+            self._colours.request(partial(highlighted, lines, code.path))
+        if before is None:
+            self._notice(_WAITING)
+            self.list.border_subtitle = None
+        self._code = code
+        version = f" as of {code.commit[:8]}" * bool(code.commit)
+        self.list.border_title = Content(printable(code.path + version))
+        self._annotations.request(partial(annotate, self.workspace, code))
+
+    def _annotated(self, annotation: Annotation) -> None:
+        self.code_list.show_runs(annotation.runs)
+        self._read = None
+        self._read_run(after=0.0)
+
+    def _failed(self, error: str) -> None:
+        self._wanted, self._code = self._line, None
+        self._drop_work()
+        self.code_list.show_code([], 0, in_place=False)
+        self.list.border_title = Content(printable(self._subject.partition(":")[2]))
+        self._not_annotated(error)
+
+    def _not_annotated(self, error: str) -> None:
+        self._notice(error, "bad")
+
+    def _notice(self, text: str, ink: str = "muted") -> None:
+        self.reader.open("", partial(pages.notice, "Reasons", text, ink=ink))
+
+    @on(RowList.Moved)
+    def _moved(self) -> None:
+        self._read_run(after=_MOVE_DELAY)
+
+    def _read_run(self, *, after: float) -> None:
+        run = self.code_list.run_at(self._line)
+        if self._code and run and run != self._read:
+            self._read = run
+            page: Callable[[], pages.Page] = partial(
+                run_page, self.workspace, self._code, run.first, run.last, self.entry
+            )
+            self.reader.open(f"{self._subject}:{run.first}", page, after=after)
+            said = f"{run.commit[:8]} {run.signature.author}" if run.signature else ""
+            self.list.border_subtitle = Content(printable(said)) if said else None
+
+    @on(RowList.Chosen)
+    def _chosen(self) -> None:
+        self.give_focus(self.reader)
+
+    def action_run(self, step: int) -> None:
+        line = self._line
+        run = self.code_list.run_at(line)
+        other = run and self.code_list.run_at(run.last + 1 if step > 0 else line - 1)
+        if other:
+            self.list.action_move(other.first - line)
+
+    def action_pan(self, step: int) -> None:
+        self.code_list.pan(step)
+
+    def action_earlier(self) -> None:
+        if self._code:
+            self._steps.request(partial(step_back, self.workspace, self._code, self._line))
+
+    def _stepped(self, earlier: Earlier) -> None:
+        if self.display:
+            self.post_message(Go(file_place(earlier.path, earlier.line, earlier.commit)))
+
+    def action_edit(self) -> None:
+        if self._code and not self._code.commit:
+            self.desktop.edit_file(self._code.path, self._line)
+        else:
+            self.tell("Only the working tree's version of a file can be edited.")
