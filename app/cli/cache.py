@@ -29,7 +29,7 @@ def run(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     if options.model and not options.embed:
         parser.error("--model needs --embed")
-    workspace = open_workspace(options.folder)
+    workspace = open_workspace(options.folder, watched=True)
     status = workspace.refresh(rebuild=options.rebuild)
     if options.model:
         model.install_from(os.path.join(options.folder, options.model))

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from ..errors import NotFound
 from ..model.entry import COMMIT, HANDOFF, Detail, Hit, Link, Problem
 from ..repo import staging_copy
 from ..repo.listing import Listing
@@ -97,7 +98,13 @@ class Index:
 
     def get(self, name: str, from_root: str = "") -> Detail:
         """By any id. `from_root` is the name as a path. Raises NotFound or BadInput."""
-        return self._read(lambda db: catalog.detail(db, identity.resolve(db, name, from_root)))
+        try:
+            return self._read(lambda db: catalog.detail(db, identity.resolve(db, name, from_root)))
+        except NotFound as error:
+            if unread := next((one for one in self.problems if one.hides_entries), None):
+                remark = f"not everything was read ({unread.path}: {unread.message})"
+                raise NotFound(f"{error}; {remark}") from None
+            raise
 
     def hits(self, ids: Iterable[str]) -> dict[str, Hit]:
         """By whole ids. One that is unknown is left out."""
