@@ -38,13 +38,6 @@ class Run(NamedTuple):
     signature: Signature | None
 
 
-class Annotation(NamedTuple):
-    """The runs of a file, which leave out no line."""
-
-    runs: list[Run]
-    hints: tuple[str, ...]
-
-
 class Earlier(NamedTuple):
     """A line in an earlier version of its file."""
 
@@ -71,9 +64,11 @@ def open_code(workspace: Workspace, path: str, commit: str = "") -> Code:
     raise NotFound(f"there is no file {path}" + f" in {commit[:8]}" * bool(commit))
 
 
-def annotate(workspace: Workspace, code: Code) -> Annotation:
-    def work(linker: Linker) -> Annotation:
-        trace = traced(linker, code, _MAX_FOLLOWED) if code.data else None
+def annotate(workspace: Workspace, code: Code, *, is_quick: bool = False) -> list[Run]:
+    """The runs leave out no line. Quick ones do not look past reformatting and moves."""
+
+    def work(linker: Linker) -> list[Run]:
+        trace = traced(linker, code, 0 if is_quick else _MAX_FOLLOWED) if code.data else None
         edge = trace.repository.edge if trace else ()
         origins = trace.blame.origins if trace else []
         commits = {o.line: o.version.commit for o in origins if o.version.commit not in edge}
@@ -93,11 +88,10 @@ def annotate(workspace: Workspace, code: Code) -> Annotation:
         best |= {line: with_commit[one] for line, one in commits.items() if one in with_commit}
         for hit, first, last in _records(linker, code):
             best.update(dict.fromkeys(range(first, last + 1), hit))
-        runs = [
+        return [
             Run(first, last, reason, commit, signatures.get(commit) if commit else None)
             for first, last, reason, commit in _runs(code, best, commits)
         ]
-        return Annotation(runs, tuple(dict.fromkeys(linker.hints)))
 
     return with_linker(workspace, work)
 

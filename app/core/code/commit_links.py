@@ -15,8 +15,11 @@ from .repository import Repository
 from .source import Code, Lines, runs_of
 from .tracing import Trace, line_history
 
-MAX_FOLLOWED = 12
+MAX_FOLLOWED = 24
 """The commits that are looked into for reformatting and moves, those with most lines first."""
+_FOLLOWED_BYTES = 1_500_000
+"""Each look reads the whole file, so that many lines of a large one get fewer looks."""
+_FEW_LINES = 100
 _MAX_LAST_CHANGES = 3
 _MAX_HISTORIES = 3
 
@@ -40,6 +43,8 @@ def traced(linker: Linker, code: Code, budget: int = MAX_FOLLOWED) -> Trace | No
         filled = [o for o in blame.origins if o.line > len(lines) or lines[o.line - 1].strip()]
         blame.origins[:] = filled or blame.origins
         trace = Trace(repository, blame, len(linker.tree.stamps))
+        if len(blame.origins) > _FEW_LINES:
+            budget = min(budget, max(_FOLLOWED_BYTES // (len(code.data) + 1), 2))
         trace.follow(budget if code.data else 0)
     commits = {one.version.commit for one in trace.blame.origins} if trace else set()
     if "" in commits:
@@ -139,8 +144,9 @@ def _share(code: Code, count: int, total: int) -> str:
 def _link_earlier(links: CommitLinks, code: Code, trace: Trace) -> None:
     repository = trace.repository
     words = "changed this line earlier" if code.is_one_line else "changed these lines earlier"
-    for version, lines in list(_starts(code, trace).items())[:_MAX_HISTORIES]:
-        for commit in line_history(repository, version, lines):
+    starts = [(version, *run) for version, runs in _starts(code, trace).items() for run in runs]
+    for version, first, last in sorted(starts, key=lambda one: one[1] - one[2])[:_MAX_HISTORIES]:
+        for commit in line_history(repository, version, first, last):
             if commit not in links.commits and commit not in repository.ignored.commits:
                 links.add(commit, EARLIER, words, code.lines[0][0] if code.lines else 0)
     if code.is_one_line:

@@ -1,5 +1,6 @@
 """The reasons behind a folder. Only a small one is blamed, so that a large one is quick."""
 
+import os
 import posixpath
 import re
 from collections import Counter
@@ -11,6 +12,7 @@ from .comment_links import link_comments
 from .commit_links import link_edited, traced, version_of, writers
 from .index import Named
 from .linker import Linker
+from .mentions import is_plain_word
 from .note_links import named_in_notes, tail_of
 from .reasons import CHANGED, FILE, FOLDER, INSIDE, SYMBOL, WROTE, Ground
 from .related_commits import CommitLinks
@@ -19,10 +21,11 @@ from .source import Code
 from .tree import ends_in, prefix_of
 
 MAX_READ = 2_000
-MAX_PARSED = 200
+_MAX_FOR_PLAIN_WORDS = 200
+_MAX_PARSED_BYTES = 2_000_000
 MAX_BLAMED = 16
 _MAX_BLAMED_BYTES = 400_000
-_MAX_FOLLOWED = 8
+_MAX_FOLLOWED = 16
 _MAX_COMMITS = 20
 _MAX_HEADERS = 10
 _MAIN_FILE = re.compile(r"(?:__init__|mod|lib|main|index|doc|package-info)\.\w+")
@@ -60,14 +63,20 @@ def _link_records(linker: Linker, folder: str, code: Sequence[str]) -> None:
     if not linker.record_readers:
         return
     words = {one.name for one in cache.all_named(SYMBOL)}
+    if len(code) > _MAX_FOR_PLAIN_WORDS:  # Nearly every file has them.
+        words = {word for word in words if not (is_plain_word(word) and word.islower())}
     words.update(name[:8] for name, _ in linker.index.short_ids())
     words.update(linker.record_readers)
     holders = linker.tree.holding(words, code[:MAX_READ])
-    defined = {s.name for p in holders[:MAX_PARSED] for s in cache.current_outline(p).symbols}
+    parsed, room = [], _MAX_PARSED_BYTES
+    for path in holders:
+        if (room := room - os.path.getsize(linker.tree.project.absolute(path))) > 0:
+            parsed.append(path)
+    defined = {symbol.name for path in parsed for symbol in cache.current_outline(path).symbols}
     linker.names.seek(defined & words)
-    for path in holders[:MAX_PARSED]:
+    for path in parsed:
         linker.link_content(Code(path, linker.read(path)))
-    if len(code) > MAX_READ or len(holders) > MAX_PARSED:
+    if len(code) > MAX_READ or len(holders) > len(parsed):
         linker.hints.append(
             f"{folder} is large, so not every file was searched for the symbols and ids of "
             "records; ask for a folder in it"

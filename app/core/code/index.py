@@ -12,6 +12,7 @@ from ..index.cache import FAULTS, is_busy, remove_database
 from ..index.schema import transaction
 from ..repo import files
 from ..sources.comments.outline import Citation, Outline, Symbol, suffix_of
+from . import commit_graph
 from .tree import Tree
 
 _T = TypeVar("_T")
@@ -53,6 +54,7 @@ def with_index(folder: str, tree: Tree, work: "Callable[[CodeIndex], _T]") -> _T
 
 def discard(folder: str) -> None:
     remove_database(os.path.join(folder, _FILE))
+    commit_graph.discard(folder)
 
 
 def _run(path: str, tree: Tree, work: "Callable[[CodeIndex], _T]") -> _T:

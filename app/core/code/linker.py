@@ -8,11 +8,13 @@ from functools import cached_property
 from typing import TypeVar
 
 from ..index.index import Index
+from ..model.entry import COMMIT
 from ..repo import files
 from ..sources import layout
 from ..sources.comments.outline import Symbol
 from ..system import git
 from ..workspace import Workspace
+from . import commit_graph
 from .index import CodeIndex, Named, with_index
 from .mentions import mentions
 from .names import Names
@@ -28,14 +30,17 @@ def with_linker(
     workspace: Workspace, work: "Callable[[Linker], _T]", started: Repositories | None = None
 ) -> _T:
     """`started` may have git at work already. It is closed at the end."""
-    with contextlib.closing(started or Repositories(workspace.project)) as repositories:
+    folder = workspace.cache_folder
+    with contextlib.closing(started or Repositories(workspace.project, folder)) as repositories:
         index = workspace.index
-        assert index.listing
-        return with_index(
-            workspace.cache_folder,
-            Tree(index.listing),
-            lambda cache: work(Linker(index, cache, repositories)),
+        listing = index.listing
+        assert listing
+        result = with_index(
+            folder, Tree(listing), lambda cache: work(Linker(index, cache, repositories))
         )
+    if listing.head and not index.is_partial:
+        commit_graph.refresh(listing.top, folder, listing.head, index.count(COMMIT))
+    return result
 
 
 class Linker:

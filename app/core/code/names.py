@@ -1,10 +1,12 @@
 """Which file or definition a name in an entry stands for. One that fits several stands for none."""
 
 import posixpath
+import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import groupby, islice
 
+from ..repo import files
 from ..sources.comments.languages import LANGUAGES
 from ..sources.comments.outline import EXTENSION, Symbol, suffix_of
 from .index import CodeIndex, Named
@@ -14,12 +16,18 @@ from .tree import ends_in
 
 MAX_FILES_FOR_NOTES = 2_000
 """Beyond it, the code is not searched just to see which symbol a document means."""
+_NEAR = 300
+_BEFORE_A_USE = (b"/", b"'", b'"', b"= new ", b"(new ", b": new ", b" as ")
+_LINES_OF_USES = (b"import ", b"// ", b"/// ", b"* ")
 
 
 class Names:
+    """Answers from the files of the tree, which it searches once for each name."""
+
     def __init__(self, index: CodeIndex) -> None:
         self._index = index
         self._tree = index.tree
+        self.is_small = len(self._tree.stamps) <= MAX_FILES_FOR_NOTES
         self._homes: dict[str, list[str]] = {}
         self._holding: dict[str, list[str]] = {}
 
@@ -41,6 +49,7 @@ class Names:
         found = (
             (path, symbol)
             for path in self._holders(split_symbol(written)[1])
+            if self._may_define(path, split_symbol(written)[1])
             for symbol in self._index.current_outline(path).symbols
             if symbol.kind != EXTENSION and fits(written, path, symbol)
         )
@@ -60,7 +69,7 @@ class Names:
 
     def note_means(self, named: Named, path: str, symbol: Symbol, others: Iterable[Named]) -> bool:
         """In a large project, a name is taken to be unique if the file is named after it."""
-        if len(self._tree.stamps) <= MAX_FILES_FOR_NOTES or named.name in self._holding:
+        if self.is_small or named.name in self._holding:
             return self.means(named, path, symbol, others)
         name = posixpath.basename(path)
         is_namesake = _folded(name.partition(".")[0]) in map(_folded, split_symbol(named.written))
@@ -72,9 +81,8 @@ class Names:
 
     def is_worth_seeking(self, name: str, path: str) -> bool:
         """Whether `note_means` can hold for a document that does not name the file."""
-        is_small = len(self._tree.stamps) <= MAX_FILES_FOR_NOTES
         stem = posixpath.basename(path).partition(".")[0]
-        return is_small or name in self._holding or _folded(name) == _folded(stem)
+        return self.is_small or name in self._holding or _folded(name) == _folded(stem)
 
     @cached_property
     def code_files(self) -> list[str]:
@@ -86,9 +94,25 @@ class Names:
         if wanted := [name for name in names if name not in self._holding]:
             self._holding |= self._tree.holders(wanted, self.code_files)
 
+    def _may_define(self, path: str, name: str) -> bool:
+        try:
+            return may_define(self._tree.read(path).data, name)
+        except files.Unreadable:
+            return False
+
     def _holders(self, name: str) -> list[str]:
         self.seek([name])
         return self._holding[name]
+
+
+def may_define(data: bytes, name: str) -> bool:
+    """Most files that hold a name only import or use it, and are then not worth parsing."""
+    for match in re.finditer(re.escape(name.encode(errors="replace")) + rb"(?![\w/])", data):
+        before = data[max(match.start() - _NEAR, 0) : match.start()].rpartition(b"\n")[2]
+        is_use = before.endswith(_BEFORE_A_USE) or before.lstrip().startswith(_LINES_OF_USES)
+        if not (is_use or before[-1:].isalnum()):
+            return True
+    return False
 
 
 def fits(written: str, path: str, symbol: Symbol) -> bool:

@@ -26,7 +26,10 @@ def link_notes(
     spellings = [own_names, sought[: limit and _MAX_SYMBOLS]]
     if len(linker.tree.ending_in(posixpath.basename(path))) > 1:
         spellings.insert(0, {tail_of(one) for one in paths})
-    for rank, found in enumerate(named_in_notes(linker, spellings, own_names, limit)):
+    notes = list(named_in_notes(linker, spellings, own_names, limit))
+    if names.is_small:
+        names.seek({one.name for found in notes for one in found}.intersection(sought))
+    for rank, found in enumerate(notes):
         for named in (one for one in found if one.source != path):
             if named.kind == FILE and named.name in own_names:
                 if names.file_meant(named, paths) in paths:

@@ -7,6 +7,7 @@ from ..repo import files
 from ..repo.project import Project
 from ..system import git, git_objects
 from ..system.git_folders import shallow_edge
+from . import commit_graph
 from .blame import Blame, Ignored, Version, ignored_commits, parse_blame
 from .source import Lines
 
@@ -17,9 +18,11 @@ DIFF = ("--no-ext-diff", "--no-textconv", "--text", "-U3")
 class Repository:
     """Paths are from the project's root, but for those of a Version. Methods raise GitError."""
 
-    def __init__(self, top: str, project: Project) -> None:
+    def __init__(self, top: str, project: Project, cache: str = "") -> None:
+        """`cache` is the folder that may hold a commit-graph of it."""
         self.top = top
-        self._project = project
+        self._project, self._cache = project, cache
+        self._variables = commit_graph.variables(cache) if cache else {}
         self._started: dict[str, git.Call] = {}
 
     @cached_property
@@ -50,11 +53,15 @@ class Repository:
         """Empty if the commit has no such file."""
         return self.content(git_objects.blob_at(self.top, commit, self.own(path)) or "")
 
+    def walk(self, *arguments: str, seconds: float | None = None) -> str:
+        """Runs a command that goes through the history."""
+        return git.run(self.top, *arguments, variables=self._variables, seconds=seconds)
+
     def last_commits(self, path: str, count: int, start: str = "") -> list[str]:
         if self.head is None:
             return []
         place = f":(literal){self.own(path)}"
-        return git.run(self.top, "rev-list", f"-{count}", start or self.head, "--", place).split()
+        return self.walk("rev-list", f"-{count}", start or self.head, "--", place).split()
 
     def renamed_to(self, path: str) -> str:
         """The name that a file took when it lost this one, or empty."""
@@ -68,7 +75,7 @@ class Repository:
 
     def earlier_names(self, path: str, start: str) -> list[str]:
         options = ("--follow", "-z", "--format=", "--name-status", "--diff-filter=R", start)
-        parts = git.run(self.top, "log", *options, "--", f":(literal){self.own(path)}").split("\0")
+        parts = self.walk("log", *options, "--", f":(literal){self.own(path)}").split("\0")
         return [self.from_root(old) for old in parts[1::3]]
 
     def start_blame(self, version: Version, lines: Lines | None) -> None:
@@ -77,7 +84,9 @@ class Repository:
             ignored = "".join(f"{commit}\n" for commit in self.ignored.commits)
             options = ["--ignore-revs-file=/dev/stdin"] * bool(ignored) + ranges(lines or [])
             command = [*BLAME, *options, *filter(None, [version.commit]), "--", version.path]
-            self._started[key] = git.Call(self.top, command, stdin=ignored.encode())
+            self._started[key] = git.Call(
+                self.top, command, stdin=ignored.encode(), variables=self._variables
+            )
 
     def blame(self, version: Version, lines: Lines | None) -> Blame | None:
         """Through white space, renames and ignored commits. None if git has no such file."""
@@ -90,7 +99,11 @@ class Repository:
                 raise
             known = version.commit or self.head
             if known and git_objects.blob_at(self.top, known, version.path):
-                raise
+                if not self._variables:
+                    raise
+                commit_graph.discard(self._cache)  # It may be damaged.
+                self._variables = {}
+                return self.blame(version, lines)
             return None
         return parse_blame(os.fsdecode(output))
 
@@ -106,14 +119,15 @@ class Repository:
 class Repositories:
     """The root's, and those of members that have their own."""
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, cache: str = "") -> None:
+        self._project, self._cache = project, cache
         self._by_top: dict[str, Repository] = {}
 
     def of(self, path: str) -> Repository | None:
         top = git.toplevel(os.path.normpath(self._project.absolute(path)))
         if top and top not in self._by_top:
-            self._by_top[top] = Repository(top, self._project)
+            cache = self._cache if top == git.toplevel(self._project.root) else ""
+            self._by_top[top] = Repository(top, self._project, cache)
         return self._by_top[top] if top else None
 
     def close(self) -> None:

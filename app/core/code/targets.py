@@ -31,22 +31,19 @@ class SharedName(BadInput):
 
 
 def link_target(linker: Linker, target: str, from_root: Callable[[str], str]) -> None:
-    """A file that exists comes first, then a symbol, a folder, and a file that git remembers."""
+    """A file or folder that exists comes first, then a symbol, then a file that git remembers."""
     if not target or len(target) > _MAX_TARGET or not target.isprintable():
         raise BadInput("give a PATH, PATH:LINE or SYMBOL, on one line of ordinary length")
     for written, lines, symbol in dict.fromkeys([(target, None, ""), split_place(target)]):
         if path := _existing_file(linker, written, from_root):
             return link_code(linker, _part(linker, Code(path, linker.read(path)), lines, symbol))
-    name = target.removesuffix("()")
-    folder = _existing_folder(linker, target, from_root)
-    if is_symbol(name) and _link_definitions(linker, name):
-        if folder:
-            linker.hints.append(f"{name} is also a folder; ask for that as {name}/")
-        return None
-    if folder:
+    if folder := _existing_folder(linker, target, from_root):
         from .folder_links import link_folder
 
         return link_folder(linker, folder)
+    name = target.removesuffix("()")
+    if is_symbol(name) and _link_definitions(linker, name):
+        return None
     place = linker.tree.project.absolute(from_root(written))
     if not any(files.is_within(place, folder) for folder in linker.tree.project.boundaries):
         raise BadInput(f"{written} is outside this project; run ktw there, or name it with -C")

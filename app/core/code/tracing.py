@@ -9,13 +9,15 @@ from ..system import git
 from .blame import Blame, Origin, Version, parse_blame
 from .hunks import Hunk, edit_at, is_reformatting, line_before, parse_hunks, reformatted
 from .repository import BLAME, Repository, ranges
-from .source import Lines, runs_of
+from .source import runs_of
 
 MAX_EARLIER = 10
 MAX_FILES_FOR_COPIES = 500
 """To find a copy of a file that the commit left alone, git reads every file."""
 _MAX_STEPS = 8
 _AT_ONCE = 4
+_SLIGHT = 300
+"""Of many lines, less than one in this many are not worth a walk through the history."""
 # Git knows a move by a block of some size, so one line alone would never count as moved.
 _MARGIN = 6
 _HISTORY_SECONDS = 10.0
@@ -37,19 +39,20 @@ class Trace:
         self._hunks: dict[Version, list[Hunk]] = {}
 
     def follow(self, budget: int) -> None:
-        """Looks into at most `budget` commits a step, those with the most lines first."""
+        """Looks into at most `budget` commits, those with the most lines first."""
         settled: set[Origin] = set()
-        for _ in range(_MAX_STEPS * bool(budget)):
+        edge, least = self.repository.edge, len(self.blame.origins) // _SLIGHT
+        for _ in range(_MAX_STEPS):
             groups = _grouped(one for one in self.blame.origins if one not in settled)
             settled.update(self.blame.origins)
-            chosen = [
-                one for one in groups if one.commit and one.commit not in self.repository.edge
-            ]
-            chosen = sorted(chosen, key=lambda one: -len(groups[one]))[:budget]
+            chosen = [v for v, lines in groups.items() if v.commit and len(lines) > least]
+            chosen = [one for one in chosen if one.commit not in edge]
+            # A third is kept for the commits that come to light.
+            chosen = sorted(chosen, key=lambda one: -len(groups[one]))[: budget - budget // 3]
+            budget -= len(chosen)
             for at in range(0, len(chosen), _AT_ONCE):
                 batch = {one: groups[one] for one in chosen[at : at + _AT_ONCE]}
-                self._step(batch, is_thorough=len(chosen) <= _AT_ONCE)
-            budget = max(budget // 2, _AT_ONCE)
+                self._step(batch, least, is_thorough=len(chosen) <= _AT_ONCE)
             if not chosen:
                 break
 
@@ -69,7 +72,7 @@ class Trace:
             return None
         return self.blame.previous[origin.version], line_before(hunks, origin.line_then)
 
-    def _step(self, groups: dict[Version, list[Origin]], *, is_thorough: bool) -> None:
+    def _step(self, groups: dict[Version, list[Origin]], least: int, *, is_thorough: bool) -> None:
         sources: _Sources = defaultdict(lambda: defaultdict(list))
         passed: set[Origin] = set()
         with contextlib.ExitStack() as running:
@@ -88,6 +91,8 @@ class Trace:
                 same = self._reformatted(version, sorted(one.line_then for one in origins))
                 elsewhere = parse_blame(os.fsdecode(moves[version].output())).origins
                 moved = {one.line: one for one in elsewhere if one.version.commit != version.commit}
+                if sum(o.line_then in same or o.line_then in moved for o in origins) <= least:
+                    continue
                 for origin in origins:
                     if origin.line_then in same:
                         for line in same[origin.line_then]:
@@ -120,6 +125,8 @@ class Trace:
 
     def _blamed(self, sources: _Sources) -> list[Origin]:
         found = []
+        for version, lines in list(sources.items())[:_AT_ONCE]:
+            self.repository.start_blame(version, runs_of(lines))
         for version, lines in sources.items():
             if blame := self.repository.blame(version, runs_of(lines)):
                 self.blame.signatures.update(blame.signatures)
@@ -128,13 +135,14 @@ class Trace:
         return found
 
 
-def line_history(repository: Repository, version: Version, lines: Lines) -> list[str]:
-    """Newest first, the commits up to this version that changed more than the lines' layout."""
+def line_history(repository: Repository, version: Version, first: int, last: int) -> list[str]:
+    """Newest first, the commits up to this version that changed more than the lines' layout.
+
+    One range only: with several, git may fail an assertion of its own.
+    """
     options = (f"-{MAX_EARLIER}", "--format=%x00%H", "--no-ext-diff", "--no-notes")
-    places = [f"{one}:{version.path}" for one in ranges(lines)]
-    log = git.run(
-        repository.top, "log", *options, *places, version.commit, seconds=_HISTORY_SECONDS
-    )
+    place = f"-L{first},{last}:{version.path}"
+    log = repository.walk("log", *options, place, version.commit, seconds=_HISTORY_SECONDS)
     entries = (entry.partition("\n") for entry in f"\n{log}".split("\n\0")[1:])
     return [
         commit

@@ -40,7 +40,7 @@ def why(workspace: Workspace, *targets: str) -> Reasons:
 def _start_blames(workspace: Workspace, targets: Sequence[str]) -> Repositories:
     """Of what plainly is a file. Whatever goes wrong here is met again, and named, later."""
     project = workspace.project
-    repositories = Repositories(project)
+    repositories = Repositories(project, workspace.cache_folder)
     for written, lines, symbol in (split_place(one) for one in targets if one.isprintable()):
         path = workspace.path_from_root(written)
         place = os.path.realpath(project.absolute(path))

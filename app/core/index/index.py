@@ -205,6 +205,9 @@ class Index:
 
         return self._read(passages)
 
+    def count(self, kind: str) -> int:
+        return self._read(catalog.count_kinds).get(kind, 0)
+
     def contents(self) -> Contents:
         return self._read(
             lambda db: Contents(

@@ -38,8 +38,7 @@ class CodeList(RowList):
 
     def show_code(self, code: Sequence[Sequence[Span]], line: int, *, in_place: bool) -> None:
         self._code = code
-        if not in_place:
-            self.runs, self._panned = (), 0
+        self.runs, self._panned = (), self._panned * in_place
         rows = [Row(_ONE_LINE, str(at)) for at in range(1, len(code) + 1)]
         self.show(rows, str(min(line, len(code))), in_place=in_place)
 
@@ -64,7 +63,11 @@ class CodeList(RowList):
         base = self.base + self.ink("cursor") if is_selected else self.base
         gutter = min(width * 2 // 5, _MAX_GUTTER)
         # The reason of a run that began above stays in view.
-        label = _label(run, gutter, is_chosen) if run and (run.first == line or not y) else None
+        label = None
+        if run and (run.first == line or not y):
+            above = self.run_at(line - 1) if y else None
+            goes_on = above is not None and run.reason is not None and above.reason == run.reason
+            label = _label(run, gutter, is_chosen, goes_on)
         left, right, _ = label or Line([Span("│" * bool(run), "accent" if is_chosen else "muted")])
         marker = Span("▌" if is_selected else " ", "accent")
         number = Span(f" {line:>{len(str(len(self._code)))}} ", "accent" if is_chosen else "muted")
@@ -77,9 +80,13 @@ class CodeList(RowList):
         )
 
 
-def _label(run: Run, width: int, is_chosen: bool) -> Line:
+def _label(run: Run, width: int, is_chosen: bool, goes_on: bool) -> Line:
+    """Where the reason above goes on, only the writer is new."""
     hit, signed, ink = run.reason, run.signature, "strong" * is_chosen
-    if hit:
+    if goes_on:
+        subject = span(signed.subject if signed else "no commit", "muted")
+        left = [Span("├ ", "accent" if is_chosen else "muted"), subject]
+    elif hit:
         title = hit.gist if hit.kind == COMMENT and hit.gist else hit.title
         left = [status_mark(hit), SPACE, span(title, ink)]
     else:

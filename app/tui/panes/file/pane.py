@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from textual.content import Content
 
 from ....core import actions
-from ....core.code.annotation import Annotation, Earlier, Run, annotate, open_code, step_back
+from ....core.code.annotation import Earlier, Run, annotate, open_code, step_back
 from ....core.code.source import Code
 from ....core.text import printable
 from ....widgets.ink import Span
@@ -112,12 +112,21 @@ class FilePane(Pane):
         self._code = code
         version = f" as of {code.commit[:8]}" * bool(code.commit)
         self.list.border_title = Content(printable(code.path + version))
-        self._annotations.request(partial(annotate, self.workspace, code))
+        self._annotate(is_quick=code != before)
 
-    def _annotated(self, annotation: Annotation) -> None:
-        self.code_list.show_runs(annotation.runs)
+    def _annotate(self, *, is_quick: bool) -> None:
+        if code := self._code:
+            self._annotations.request(
+                lambda: (annotate(self.workspace, code, is_quick=is_quick), is_quick)
+            )
+
+    def _annotated(self, result: tuple[list[Run], bool]) -> None:
+        runs, is_quick = result
+        self.code_list.show_runs(runs)
         self._read = None
         self._read_run(after=0.0)
+        if is_quick:
+            self._annotate(is_quick=False)
 
     def _failed(self, error: str) -> None:
         self._wanted, self._code = self._line, None

@@ -2,14 +2,17 @@
 
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 
+from ktw_tui.core.code import commit_graph
 from ktw_tui.core.code.changes import why_diff
 from ktw_tui.core.code.entry_code import code_of
 from ktw_tui.core.code.folder_links import MAX_BLAMED
 from ktw_tui.core.code.hunks import line_before, parse_hunks, reformatted
 from ktw_tui.core.code.why import why
+from ktw_tui.core.folders import cache_folder
 from ktw_tui.core.workspace import Workspace
 from tests import clones
 from tests.support import entry, topic
@@ -225,3 +228,16 @@ def test_every_kept_line_is_found_again_before_a_random_change(repo):
     hunks = parse_hunks(repo.git("diff", "HEAD^", "HEAD"))
     kept = {at: text for at, text in enumerate(new, 1) if text != "+"}
     assert {at: old[line_before(hunks, at) - 1] for at in kept} == kept
+
+
+def test_a_long_history_gets_a_commit_graph_that_may_be_damaged(shop, monkeypatch):
+    monkeypatch.setattr(commit_graph, "MIN_COMMITS", 1)
+    change(shop, "=45", "=50", "Wait longer")
+    stored, before = clones.objects(shop), told(shop, LINE)
+    graph = Path(cache_folder(str(shop.path)), "history/info/commit-graph")
+    assert (told(shop, LINE), clones.objects(shop)) == (before, stored)
+    sound = graph.read_bytes()
+    for damaged in (b"", sound[:1200] + b"\xff" * (len(sound) - 1200)):
+        graph.unlink(missing_ok=True)
+        graph.write_bytes(damaged)
+        assert told(shop, LINE) == before
