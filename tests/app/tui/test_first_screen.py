@@ -1,0 +1,88 @@
+"""The Search pane with an empty box, and while a first index runs."""
+
+import threading
+from contextlib import asynccontextmanager
+
+import pytest
+
+from ktw_tui.core.index import update, workers
+from ktw_tui.core.index.rows import read_batch
+from ktw_tui.core.index.tokens import BulkTokeniser
+from ktw_tui.core.sources import layout
+from ktw_tui.tui.app import Workbench
+from ktw_tui.tui.places import Place
+from tests.driver import Driver, workbench
+from tests.support import uid
+
+pytestmark = pytest.mark.anyio
+
+COMMENT = "# The queue is drained twice, because a worker may add to it meanwhile.\ndrain()\n"
+
+
+async def test_it_has_what_is_new_what_waits_and_what_was_read(shop):
+    shop.write("drain.py", COMMENT)
+    shop.write("vendor/lib/README.md", "# Lib\n\nNot ours.\n")
+    shop.commit("Drain twice\n\nOne pass left orders behind.")
+    async with workbench(shop) as ui:
+        await ui.sees("± Drain twice", "2 entries to confirm", "6 records", "1 comment", "▾ orders")
+        await ui.sees("1 file left out")
+        assert ui.screen.count("2026-01-02") == 5  # Four records, and their commit.
+        await ui.reads("One pass left orders behind.")
+        await ui.click("1 file left out")
+        await ui.reads("vendor/ vendored")
+        await ui.press("up", "up", "enter")
+        await ui.sees("1 hit", "drain.py:1")
+        assert ui.app.pane.box.value == "type:comment "
+        await ui.press("left_square_bracket")
+        await ui.click("2 entries to confirm")
+        await ui.press("enter")
+        await ui.sees("2 waiting for a person")
+
+
+async def test_without_records_it_lists_the_documents_and_follows_new_commits(repo):
+    repo.write("GUIDE.md", "# Guide\n\nStart here.\n")
+    repo.commit("Write a guide")
+    async with workbench(repo, size=(80, 24)) as ui:
+        await ui.sees("1 note", "1 commit", "no records", "▾ GUIDE", but_not="What waits")
+        await ui.selects(repo.commit("Say more\n\nReaders were lost."))
+
+
+@asynccontextmanager
+async def indexing(folder, monkeypatch, start=None):
+    """A workbench whose first index stops before the comments, until the event is set."""
+    may_go_on = threading.Event()
+
+    def read(project, batches, listed_at, pause):
+        for batch in batches:
+            while batch[0].unit.reader == layout.COMMENTS and not may_go_on.is_set():
+                pause(0.01)
+            yield read_batch(project, batch, listed_at, BulkTokeniser())
+
+    monkeypatch.setattr(update, "_MANY_FILES", 0)
+    monkeypatch.setattr(workers, "read_in_parallel", read)
+    async with Workbench(str(folder.path), start=start).run_test(size=(120, 40)) as pilot:
+        try:
+            yield Driver(pilot), may_go_on
+        finally:
+            may_go_on.set()
+
+
+async def test_it_can_be_searched_while_it_fills_and_keeps_the_selection(shop, monkeypatch):
+    shop.write("drain.py", COMMENT)
+    async with indexing(shop, monkeypatch) as (ui, may_go_on):
+        await ui.sees("Indexing ", "of 4 files and commits", "still indexing", "6 records")
+        await ui.search("drained")
+        await ui.sees("No match so far", but_not="Nothing matches")
+        await ui.search("drained queue")
+        await ui.sees("2 hits so far", but_not="nothing here mentions")
+        await ui.press("down")
+        await ui.selects(uid("Retry limit"))
+        may_go_on.set()
+        await ui.sees("3 hits ·", "drain.py:1", "lint 0", but_not="ndexing")
+        assert ui.app.pane.entry == uid("Retry limit")
+
+
+async def test_another_pane_works_and_shows_the_progress(shop, monkeypatch):
+    shop.write("drain.py", COMMENT)
+    async with indexing(shop, monkeypatch, Place("graph", uid("Webhooks"))) as (ui, _):
+        await ui.sees("Indexing ", "Event queue")
