@@ -12,7 +12,7 @@ from ktw_tui.core.profiles import pins
 from ktw_tui.core.profiles.authority import Caller
 from ktw_tui.core.profiles.desk import Desk
 from ktw_tui.core.profiles.profile import Change, Profile
-from ktw_tui.tui.places import Place
+from ktw_tui.tui.places import Place, file_place
 from tests.driver import Driver
 
 QUESTION = "why not retry every minute"
@@ -29,6 +29,8 @@ PLACES = {
 SOURCES = {
     "first-screen": Place("search"),
     "commit": Place("search", "why not gzip the payloads"),
+    "file": file_place("courier/sender.py", 7),
+    "timeline": Place("timeline"),
 }
 _STILL_SECONDS = 0.6
 

@@ -1,11 +1,14 @@
 """Blocks for a Document that are no Markdown: wrapped text, and lines of code."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 
 from .document import paragraph
@@ -29,17 +32,20 @@ class Hanging(NamedTuple):
 class CodeLines(NamedTuple):
     """Each has a gutter, such as its number. A long one is broken at the edge, not at a word."""
 
-    lines: Sequence[tuple[Span, Span]]
+    lines: Sequence[tuple[Span, Sequence[Span]]]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        styles = {
-            ink: console.get_style(f"ink.{ink}" if ink else "none")
-            for ink in {part.ink for line in self.lines for part in line}
-        }
+        @cache
+        def style(ink: str) -> Style:
+            return sum((console.get_style(f"ink.{name}") for name in ink.split()), Style())
+
         for gutter, code in self.lines:
             indent = cell_len(gutter.text)
-            pieces = chop_cells(code.text, max(options.max_width - indent, 2))
-            for at, piece in enumerate(pieces or [""]):
-                yield Segment(" " * indent if at else gutter.text, styles[gutter.ink])
-                yield Segment(piece, styles[code.ink])
+            whole = "".join(one.text for one in code)
+            pieces = chop_cells(whole, max(options.max_width - indent, 2))
+            segments = [Segment(one.text, style(one.ink)) for one in code]
+            rows = Segment.divide(segments, [*accumulate(map(cell_len, pieces))])
+            for at, row in enumerate([*rows] or [[]]):
+                yield Segment(" " * indent if at else gutter.text, style(gutter.ink))
+                yield from row
                 yield Segment.line()

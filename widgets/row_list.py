@@ -86,6 +86,8 @@ class RowList(Inked, can_focus=True):
         self._cursor = self._nearest(previous if in_place else 0) if wanted is None else wanted
         shift = self._tops[max(self._cursor, 0)] - previous_top if previous >= 0 else 0
         offset = self.scroll_y + shift if in_place else 0
+        if not self.scroll_y and self._tops[self._cursor + 1] <= self.size.height:
+            offset = 0  # Rows that arrive above the cursor are shown, while there is room.
         self._scroll(offset)
         if not in_place and wanted:
             self.call_after_refresh(self._reveal_cursor, centre=True)

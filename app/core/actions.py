@@ -157,6 +157,13 @@ IN_VIEW: dict[str, tuple[Action, ...]] = {"timeline": TIMELINE, "file": FILE}
 """A view is a pane without a tab, reached from Search. `x` is `XPane` in tui/panes/x/pane.py."""
 IN_PLACE = IN_PANE | IN_VIEW
 
+YIELDING = (
+    *("records", "notes", "comments", "commits", "folder", "next-match", "previous-match"),
+    *("timeline", "promote", "file", "author"),
+    *("before", "next-run", "previous-run", "pan-left", "pan-right"),
+)
+"""These give up a default key that the user has given to another action, as older configs may."""
+
 DEFAULT_KEYS = {
     action.name: tuple(action.keys.split())
     for actions in (EVERYWHERE, MOVING, *IN_PLACE.values())

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping
 
-from .actions import DEFAULT_KEYS, EVERYWHERE, IN_PLACE, MOVING
+from .actions import DEFAULT_KEYS, EVERYWHERE, IN_PLACE, MOVING, YIELDING
 from .config_files import read_tables, user_config_path
 from .errors import BadInput
 
@@ -20,7 +20,7 @@ _FIXED = (
 
 
 def load_keymap() -> Keymap:
-    """Only the actions that the user remapped."""
+    """Only the actions that the user remapped, and those that give way to them."""
     path = user_config_path()
     table = read_tables(path).get("keys", {})
     try:
@@ -32,10 +32,16 @@ def load_keymap() -> Keymap:
 def keymap_of(table: object) -> Keymap:
     if not isinstance(table, dict):
         raise BadInput('keys: must be a table, with lines such as back = "ctrl+o"')
-    keymap = {_action(name): _keys(name, value) for name, value in table.items()}
+    chosen = {_action(name): _keys(name, value) for name, value in table.items()}
+    keymap = dict(chosen)
     for pane, actions in IN_PLACE.items():
+        names = [action.name for action in (*EVERYWHERE, *MOVING, *actions)]
+        taken = {key for name in names for key in chosen.get(name, ())}
+        for name in set(names).intersection(YIELDING).difference(chosen):
+            if taken.intersection(own := keymap.get(name, DEFAULT_KEYS[name])):
+                keymap[name] = tuple(key for key in own if key not in taken)
         owners: dict[str, str] = {}
-        for name in (action.name for action in (*EVERYWHERE, *MOVING, *actions)):
+        for name in names:
             for key in keymap.get(name, DEFAULT_KEYS[name]):
                 if owners.setdefault(key, name) != name:
                     both = f"{owners[key]} and {name} in {pane.capitalize()}"

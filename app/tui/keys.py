@@ -45,4 +45,5 @@ def _shown(key: str) -> str:
 
 
 def _joined(keys: Iterable[str]) -> str:
-    return ",".join("comma" if one == "," else one for one in keys)
+    """Textual would keep the default of an action that has no key left."""
+    return ",".join("comma" if one == "," else one for one in keys) or "none"

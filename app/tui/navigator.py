@@ -47,7 +47,7 @@ class Navigator:
         """The graph follows the selection, but keeps its place while that stays put."""
         if self.panes.get(name) is self.pane:
             return
-        if name == "graph" and self.pane.entry not in ("", self._last_drawn):
+        if name == "graph" and self.pane.entry_for_graph not in ("", self._last_drawn):
             await self.draw_graph(self.pane.entry)
         else:
             self.trail.leave(self.pane.place)

@@ -40,6 +40,8 @@ def load_entry(workspace: Workspace, entry: str, problems: list[Problem], marks:
 
     def with_history() -> Page:
         dated = pages.with_history(page, workspace.history(detail))
+        if workspace.index.is_partial:  # Reading the code would hold up a first index.
+            return dated._replace(completed=None)
         return dated._replace(completed=lambda: _with_code(dated, workspace, hit))
 
     return page._replace(completed=with_history)

@@ -21,7 +21,8 @@ from ..widgets.ink import Span
 from ..widgets.plain_text import CodeLines, Hanging
 from . import keys
 from .pages import MAX_LINKS, MAX_PROSE, Page, Pair, and_more, spaced
-from .places import target
+from .panes.file.highlighting import highlighted
+from .places import file_link, target
 from .spans import BREAK, SPACE, dotted, entry_link, marked, span, status_mark
 
 _MAX_FILES = 8
@@ -63,7 +64,7 @@ def commit_page(root: str, detail: Detail, around: Neighbourhood, marks: Marks) 
 
 def comment_page(project: Project, detail: Detail, marks: Marks) -> Page:
     hit = detail.hit
-    place = span(f"{hit.path}:{hit.line}", "link", target("code", f"{hit.line}:{hit.path}"))
+    place = span(f"{hit.path}:{hit.line}", "link", file_link(hit.path, hit.line))
     header = paragraph(
         *marked(hit.title, marks, "strong"),
         *(BREAK, status_mark(hit), SPACE, *dotted(Span("comment"), place)),
@@ -115,20 +116,21 @@ def _diff(root: str, hit: Hit) -> list[RenderableType]:
     return blocks
 
 
-def _file_lines(diff: FileDiff) -> list[tuple[Span, Span]]:
+def _file_lines(diff: FileDiff) -> list[Pair]:
     notes = f" ({', '.join(diff.notes)})" * bool(diff.notes)
-    lines = [(Span("▍", "accent"), span(diff.path + notes, "accent"))]
+    lines: list[Pair] = [
+        (Span("▍", "accent"), [span(diff.path, "strong accent"), span(notes, "muted")])
+    ]
     indent = _shared_indent([line[1:] for line in diff.lines if line[:1] in "+- "])
     for line in diff.lines:
         if line[:1] in "+- ":
             ink = _DIFF_INKS.get(line[:1], "")
-            lines.append((Span(f"{line[:1]} ", ink), _code(line[1:], ink, indent)))
+            lines.append((Span(f"{line[:1]} ", ink), [Span(_code(line[1:], indent), ink)]))
         else:
-            lines.append((Span(""), _code(line, "muted")))
+            lines.append((Span(""), [Span(_code(line), "muted")]))
     if diff.unshown:
-        lines.append(
-            (Span("… ", "warn"), Span(f"and {counted(diff.unshown, 'more line')}", "warn"))
-        )
+        rest = Span(f"and {counted(diff.unshown, 'more line')}", "warn")
+        lines.append((Span("… ", "warn"), [rest]))
     return lines
 
 
@@ -143,13 +145,14 @@ def _covered_code(project: Project, detail: Detail) -> Sequence[RenderableType]:
     covered = Comments().decode(data.data).split("\n")[first - 1 : last]
     shown = covered[:_MAX_CODE_LINES]
     indent = _shared_indent(shown)
-    lines = [
-        (Span(f"{number:>{len(str(last))}} │ ", "muted"), _code(line, "code", indent))
-        for number, line in enumerate(shown, start=first)
+    code = highlighted([_code(line, indent) for line in shown], detail.hit.path)
+    lines: list[Pair] = [
+        (Span(f"{number:>{len(str(last))}} │ ", "muted"), spans)
+        for number, spans in enumerate(code, start=first)
     ]
     if more := len(covered) - len(shown):
-        rest = f"and {counted(more, 'more line')}; {keys.key('edit')} opens the file"
-        lines.append((Span("… ", "muted"), Span(rest, "muted")))
+        rest = f"and {counted(more, 'more line')}; {keys.key('file')} shows the file"
+        lines.append((Span("… ", "muted"), [Span(rest, "muted")]))
     return [CodeLines(lines)]
 
 
@@ -159,5 +162,5 @@ def _shared_indent(lines: Sequence[str]) -> int:
     return min((len(one) - len(one.lstrip(" ")) for one in starts), default=0)
 
 
-def _code(line: str, ink: str, indent: int = 0) -> Span:
-    return span(shorten(line[: _MAX_LINE + 1].expandtabs(4), _MAX_LINE)[indent:], ink)
+def _code(line: str, indent: int = 0) -> str:
+    return printable(shorten(line[: _MAX_LINE + 1].expandtabs(4), _MAX_LINE)[indent:])

@@ -60,6 +60,11 @@ class Pane(Widget):
         return ""
 
     @property
+    def entry_for_graph(self) -> str:
+        """The one that the Graph pane follows, or empty."""
+        return self.entry
+
+    @property
     def topic(self) -> str:
         """The selected topic, or empty. An entry's own is looked up when it is needed."""
         return ""

@@ -27,6 +27,10 @@ def test_two_actions_can_swap_keys():
     assert keymap_of({"graph": "t", "theme": "g"}) == {"graph": ("t",), "theme": ("g",)}
 
 
+def test_a_newer_action_gives_way_to_the_users_key():
+    assert keymap_of({"back": "F"}) == {"back": ("F",), "folder": ()}
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -152,6 +152,17 @@ async def test_a_remapped_key_acts_and_is_named_everywhere(shop, private_home):
         await ui.sees("g graph")
 
 
+async def test_a_key_that_the_user_chose_is_not_taken_by_a_newer_action(shop, private_home):
+    config = private_home / "config/ktw/config.toml"
+    config.parent.mkdir(parents=True)
+    config.write_text('[keys]\ngraph = "F"\n')
+    async with workbench(shop) as ui:
+        await ui.search("queue")
+        await ui.sees("F graph", "c commits", but_not="folder")
+        await ui.press("F")
+        await ui.sees("Graph · depth")
+
+
 async def test_a_pane_that_was_left_does_not_take_the_focus_back(shop):
     async with workbench(shop) as ui:
         await ui.press("escape", "3", "escape", "1")

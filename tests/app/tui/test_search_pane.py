@@ -30,7 +30,9 @@ async def test_keys_typed_in_the_box_are_text(shop):
 async def test_without_a_query_it_browses_by_topic(shop):
     async with workbench(shop) as ui:
         await ui.sees("2 topics", "▾ orders", "Whole cents")
-        await ui.press("escape", "enter")
+        await ui.sees("Webhooks", "superseded 2026")
+        await ui.click("▾ orders")
+        await ui.press("enter")
         await ui.sees("▸ orders")
         await ui.press("down", "down")
         await ui.selects(uid("Whole cents"))
@@ -112,7 +114,7 @@ async def test_the_mouse_selects_follows_and_switches(shop):
 
 async def test_an_empty_folder_says_what_to_do_and_fills_by_itself(folder):
     async with workbench(folder) as ui:
-        await ui.sees("No entries here yet.", "no git")
+        await ui.sees("No reasons here yet.", "no git")
         await ui.reads("i Start recording reasons here")
         folder.write("docs/decisions/0001-first.md", "# First decision\n")
         await ui.sees("First decision", "1 entry")

@@ -34,7 +34,9 @@ async def test_each_hit_names_its_source_and_a_key_or_a_click_filters(sources):
         await ui.search("queue")
         await ui.sees("» drain", "src/drain.py:2", "¶ Guide", "docs/guide.rst", "context/orders")
         await ui.sees("± Empty the queue", "Night Shift · 2026-01-03")
-        for key, kind, count in zip("rDCc", ("record", "note", "comment", "commit"), "2111", strict=True):
+        for key, kind, count in zip(
+            "rDCc", ("record", "note", "comment", "commit"), "2111", strict=True
+        ):
             await ui.press(key)
             await asks(ui, f"queue type:{kind} ")
             await ui.sees(f" {count} hit")
@@ -111,7 +113,13 @@ async def test_keys_that_do_not_apply_say_so_and_the_others_open_the_code(source
     monkeypatch.setattr(Desktop, "_edit", lambda _, place: opened.append(place))
     async with workbench(sources) as ui:
         await ui.search("steps")
-        told = {"R": "no status", "o": "no topic", "e": "no file", "g": "no links", "F": "no folder"}
+        told = {
+            "R": "no status",
+            "o": "no topic",
+            "e": "no file",
+            "g": "no links",
+            "F": "no folder",
+        }
         for key, text in told.items():
             await ui.press(key)
             await ui.is_told(text)

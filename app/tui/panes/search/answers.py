@@ -63,9 +63,9 @@ class Answers(ReadingPane):
             await self._reasons.settled()
 
     def reload(self) -> None:
-        """Until the user moves or reads, the selection stays at the top of a list that fills."""
-        is_filling = self.is_home or (self.listing.is_partial and self.box.has_focus)
-        if is_filling and not (self.wanted_row or self.list.scroll_y or self.reader.has_focus):
+        """Until the user moves or leaves the box, a list that fills keeps its top selected."""
+        is_filling = self.is_home or self.listing.is_partial
+        if is_filling and self.box.has_focus and not (self.wanted_row or self.list.scroll_y):
             self._keep_view = False
             self._search()
             return

@@ -98,7 +98,7 @@ def _listing(index: Index, query: str, asked: Asked) -> Listing:
         (heading("What is new"), new),
         (heading("What waits for you"), [_queue_row(queue) for queue in asked.waiting]),
         (heading("What was read", "so far" * is_partial), _sources(kinds, asked.extras.left_out)),
-        (heading("Topics" if RECORD in kinds else "Documents", f"{topic_count:,}"), topics),
+        (heading(counted(topic_count, "topic" if RECORD in kinds else "document")), topics),
     ]
     gap = [BLANK] * is_tall
     rows = [row for head, body in sections if body for row in (*gap, head, *body)][len(gap) :]

@@ -7,30 +7,25 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.content import Content
 
 from ....core import actions
-from ....core.index.query import NEEDS_A_PERSON, filter_text, has_part, parse_query, toggle_part
-from ....core.model.entry import COMMENT, COMMIT, NOTE, RECORD
-from ....widgets.dialogs import Picker
+from ....core.index.query import NEEDS_A_PERSON, has_part
+from ....core.model.entry import COMMENT, COMMIT, NOTE
 from ....widgets.document import Document
 from ....widgets.ink import Followed
-from ....widgets.row_list import Row, RowList
+from ....widgets.row_list import RowList
 from ... import keys
-from ...jobs import OPENS_A_DIALOG, Latest
 from ...monitor import Condition
-from ...places import Place, split_target, target
+from ...places import Place, split_target
 from ...reader import load_topic
 from ...spans import has_topic
 from ...waiting import queues
 from ..pane import Go, Kit
 from . import home, home_pages
-from .answers import Answers
 from .code_queries import CHANGES
-from .rows import REASONS, filter_rows, folder_filter
+from .filtering import Filtering
+from .rows import REASONS
 
-_FILTERED_BY_PICKER = ("status", "type", "evidence", "author", "member")
-_SOURCE_KEYS = {"records": RECORD, "notes": NOTE, "comments": COMMENT, "commits": COMMIT}
 _INAPT = {
     NOTE: ("graph", "topic", "resolve"),
     COMMENT: ("graph", "topic", "resolve", "code"),
@@ -54,7 +49,7 @@ _NO_HITS = (
 )
 
 
-class SearchPane(Answers):
+class SearchPane(Filtering):
     ACTIONS = actions.SEARCH
     HINTED = ("type", "graph", "code", "back", "topic", "resolve", "new", "filter", "edit", "copy")
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -69,9 +64,7 @@ class SearchPane(Answers):
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit)
         self._hinted: Sequence[str] = ()
-        self._drawn_for: str | None = None
         self._waiting = queues(self.monitor.condition, self.profiles.board)
-        self._filters = Latest(self, OPENS_A_DIALOG, self._offer_filters, self._failed)
 
     def compose(self) -> ComposeResult:
         yield self.box
@@ -86,6 +79,13 @@ class SearchPane(Answers):
     def entry(self) -> str:
         kind, value = split_target(self.list.key)
         return value if kind in ("entry", home.NEW) else ""
+
+    @property
+    def entry_for_graph(self) -> str:
+        """Not what the first screen happens to start on, nor what can have no links."""
+        hit = self.reader.page.hit
+        is_unlinked = hit and hit.id == self.entry and not (has_topic(hit) or hit.successor)
+        return "" if is_unlinked or split_target(self.list.key)[0] == home.NEW else self.entry
 
     @property
     def topic(self) -> str:
@@ -145,24 +145,10 @@ class SearchPane(Answers):
             self._hinted = hinted
             self.refresh_bindings()
 
-    def _draw_filter_keys(self) -> None:
-        query = self.listing.query
-        is_on = {name: has_part(query, f"type:{kind}") for name, kind in _SOURCE_KEYS.items()}
-        is_on["folder"] = bool(_folder_in(query))
-        hints = (
-            Content.assemble(
-                (keys.key(name), "bold $primary"), " ", (name, "reverse" * is_on[name])
-            )
-            for name in is_on
-        )
-        self.list.border_subtitle = Content("  ").join(hints)
-
     def read_selection(self, *, after: float = 0.0) -> None:
         self._hint()
-        if self._drawn_for != self.listing.query:
-            self._drawn_for = self.listing.query
-            self._draw_filter_keys()
-            self.set_class(self.is_home, "-home")
+        self.draw_filter_keys()
+        self.set_class(self.is_home, "-home")
         if self.entry:
             self.read_entry(self.listing.marks, after)
         elif self.topic:
@@ -216,54 +202,3 @@ class SearchPane(Answers):
             self.reader.step_match(step)
         else:
             self.tell("No word of the query is marked in the reader.")
-
-    def action_source(self, kind: str) -> None:
-        self._toggle(filter_text("type", kind))
-
-    async def action_folder(self) -> None:
-        if part := _folder_in(self.box.value):
-            self._toggle(part, keeps_row=True)
-        elif not self.entry:
-            self.tell("Select a hit first, to search in its folder.")
-        elif (hit := await self.selected_hit()).commit:
-            self.tell(
-                "A commit lies in no folder. For those that changed one: type:commit path:src"
-            )
-        else:
-            self._toggle(folder_filter(hit), keeps_row=True)
-
-    @on(Followed)
-    def _followed(self, event: Followed) -> None:
-        kind, part = split_target(event.target)
-        if kind == "filter":
-            event.stop()
-            self._toggle(part)
-
-    def _toggle(self, part: str, *, keeps_row: bool = False) -> None:
-        """A question about code takes no filter, so the filter takes its place."""
-        query = "" if self.listing.stage == REASONS else self.box.value
-        row = target("entry", self.entry) if keeps_row and self.entry else ""
-        self.post_message(Go(Place("search", toggle_part(query, part), row)))
-
-    def action_filter(self) -> None:
-        query, workspace = self.box.value, self.workspace
-        self._filters.request(
-            lambda: filter_rows(
-                query, {f: workspace.index.field_values(f) for f in _FILTERED_BY_PICKER}
-            )
-        )
-
-    def _offer_filters(self, rows: list[Row]) -> None:
-        def apply(chosen: str | None) -> None:
-            if chosen:
-                self._toggle(chosen)
-
-        if self.screen.is_active:
-            self.app.push_screen(Picker("Filter", rows, "enter add or remove"), apply)
-
-
-def _folder_in(query: str) -> str:
-    """The query's filter by path, or empty."""
-    paths = (one for one in parse_query(query).filters if one.field == "path")
-    parts = (filter_text("path", one.value) for one in paths)
-    return next((part for part in parts if has_part(query, part)), "")

@@ -1,0 +1,95 @@
+"""The keys, links and picker that put a filter in the box, or take it out."""
+
+from textual import on
+from textual.content import Content
+
+from ....core.index.query import filter_text, has_part, parse_query, toggle_part
+from ....core.model.entry import COMMENT, COMMIT, NOTE, RECORD
+from ....widgets.dialogs import Picker
+from ....widgets.ink import Followed
+from ....widgets.row_list import Row
+from ... import keys
+from ...jobs import OPENS_A_DIALOG, Latest
+from ...places import Place, split_target, target
+from ..pane import Go, Kit
+from .answers import Answers
+from .rows import REASONS, filter_rows, folder_filter
+
+_FILTERED_BY_PICKER = ("status", "type", "evidence", "author", "member")
+_SOURCE_KEYS = {"records": RECORD, "notes": NOTE, "comments": COMMENT, "commits": COMMIT}
+
+
+class Filtering(Answers):
+    """The part of the Search pane that narrows its hits."""
+
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
+        self._drawn_for: str | None = None
+        self._filters = Latest(self, OPENS_A_DIALOG, self._offer_filters, self._failed)
+
+    def draw_filter_keys(self) -> None:
+        """On the list's lower edge, since the footer has no room for them."""
+        if (query := self.listing.query) == self._drawn_for:
+            return
+        self._drawn_for = query
+        is_on = {name: has_part(query, f"type:{kind}") for name, kind in _SOURCE_KEYS.items()}
+        is_on["folder"] = bool(_folder_in(query))
+        hints = (
+            Content.assemble(
+                (keys.key(name), "bold $primary"), " ", (name, "reverse" * is_on[name])
+            )
+            for name in is_on
+            if keys.key(name)
+        )
+        self.list.border_subtitle = Content("  ").join(hints)
+
+    def action_source(self, kind: str) -> None:
+        self._toggle(filter_text("type", kind))
+
+    async def action_folder(self) -> None:
+        if part := _folder_in(self.box.value):
+            self._toggle(part, keeps_row=True)
+        elif not self.entry:
+            self.tell("Select a hit first, to search in its folder.")
+        elif (hit := await self.selected_hit()).commit:
+            self.tell(
+                "A commit lies in no folder. For those that changed one: type:commit path:src"
+            )
+        else:
+            self._toggle(folder_filter(hit), keeps_row=True)
+
+    @on(Followed)
+    def _followed(self, event: Followed) -> None:
+        kind, part = split_target(event.target)
+        if kind == "filter":
+            event.stop()
+            self._toggle(part)
+
+    def _toggle(self, part: str, *, keeps_row: bool = False) -> None:
+        """A question about code takes no filter, so the filter takes its place."""
+        query = "" if self.listing.stage == REASONS else self.box.value
+        row = target("entry", self.entry) if keeps_row and self.entry else ""
+        self.post_message(Go(Place("search", toggle_part(query, part), row)))
+
+    def action_filter(self) -> None:
+        query, workspace = self.box.value, self.workspace
+        self._filters.request(
+            lambda: filter_rows(
+                query, {f: workspace.index.field_values(f) for f in _FILTERED_BY_PICKER}
+            )
+        )
+
+    def _offer_filters(self, rows: list[Row]) -> None:
+        def apply(chosen: str | None) -> None:
+            if chosen:
+                self._toggle(chosen)
+
+        if self.screen.is_active:
+            self.app.push_screen(Picker("Filter", rows, "enter add or remove"), apply)
+
+
+def _folder_in(query: str) -> str:
+    """The query's filter by path, or empty."""
+    paths = (one for one in parse_query(query).filters if one.field == "path")
+    parts = (filter_text("path", one.value) for one in paths)
+    return next((part for part in parts if has_part(query, part)), "")
