@@ -82,6 +82,14 @@ async def test_it_can_be_searched_while_it_fills_and_keeps_the_selection(shop, m
         assert ui.app.pane.entry == uid("Retry limit")
 
 
+async def test_a_query_given_at_the_start_ends_on_its_best_hit(shop, monkeypatch):
+    shop.write("drain.py", COMMENT)
+    async with indexing(shop, monkeypatch, Place("search", "queue drained twice")) as (ui, go_on):
+        await ui.sees("2 hits so far")
+        go_on.set()
+        await ui.reads("a worker may add to it")
+
+
 async def test_another_pane_works_and_shows_the_progress(shop, monkeypatch):
     shop.write("drain.py", COMMENT)
     async with indexing(shop, monkeypatch, Place("graph", uid("Webhooks"))) as (ui, _):

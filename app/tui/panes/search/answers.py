@@ -35,7 +35,7 @@ class Answers(ReadingPane):
         self.listing = Listing("", (), "")
         self._asked = ""
         self._limit = _MIN_PAGE
-        self._keep_view = False
+        self._keep_view = self._has_left_box = False
         self._toggled: set[str] = set()
         self._searches = Latest(self, "search", self._found, self._failed)
         self._refinements = Latest(self, "refine", self._refined, self._not_refined)
@@ -56,6 +56,10 @@ class Answers(ReadingPane):
         self.box.cursor_position = len(self.box.value)
         self._start_over(place.row)
 
+    def action_leave(self) -> None:
+        self._has_left_box = True
+        super().action_leave()
+
     async def settled(self) -> None:
         self._typed()
         await self._searches.settled()
@@ -65,7 +69,8 @@ class Answers(ReadingPane):
     def reload(self) -> None:
         """Until the user moves or leaves the box, a list that fills keeps its top selected."""
         is_filling = self.is_home or self.listing.is_partial
-        if is_filling and self.box.has_focus and not (self.wanted_row or self.list.scroll_y):
+        is_unread = self.box.has_focus or not (self._has_left_box or self.reader.has_focus)
+        if is_filling and is_unread and not (self.wanted_row or self.list.scroll_y):
             self._keep_view = False
             self._search()
             return
@@ -81,6 +86,7 @@ class Answers(ReadingPane):
 
     def _start_over(self, row: str) -> None:
         self.wanted_row, self._keep_view = row, False
+        self._has_left_box = False
         self._limit = max(_MIN_PAGE, (self.list.size.height or self.app.size.height) // 2 + 1)
         self._search()
 
