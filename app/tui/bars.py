@@ -52,8 +52,8 @@ class Bars:
         names = [*(name for name in own if name not in hinted), *hinted]
         actions = [
             action
-            for action in (own.get(name) or _SHARED[name] for name in names)
-            if action.label and (pane.list.key or not action.needs_a_row)
+            for action in (own.get(name) or _SHARED.get(name) for name in names)
+            if action and action.label and (pane.list.key or not action.needs_a_row)
             if action.name != "back" or can_go_back
         ]
         if isinstance(focused, Document):

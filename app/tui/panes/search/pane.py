@@ -112,7 +112,7 @@ class SearchPane(Filtering):
         if action.name == "timeline":
             return self.is_home
         if action.name == "file":
-            return "file" in self._hinted
+            return "file" in self.hinted()
         return action.name != "next-match" or len(self.reader.matches) > 1
 
     def invite_typing(self) -> None:
