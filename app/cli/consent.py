@@ -5,8 +5,9 @@ import sys
 from collections.abc import Callable, Sequence
 
 from ..core.errors import Refused
-from ..core.records.change import CONTEXT_LINES, Change
+from ..core.records.change import CONTEXT_LINES, Change, finish_interrupted
 from ..core.records.edits import Edit, Stale
+from ..core.repo.project import load_project
 from ..core.text import counted, printable
 from . import formats, output
 from .arguments import Parser
@@ -33,10 +34,20 @@ def changes_json(edits: Sequence[Edit], context: int) -> list[dict[str, str]]:
     return [{"path": e.path, "action": e.action, "diff": "\n".join(e.diff(context))} for e in edits]
 
 
+def prepare(options: argparse.Namespace) -> None:
+    """A command that only shows its changes does not finish another's either."""
+    if options.yes or _may_ask(options):
+        finish_interrupted(load_project(options.folder))
+
+
+def _may_ask(options: argparse.Namespace) -> bool:
+    return not (options.json or options.dry_run) and sys.stdin is not None and sys.stdin.isatty()
+
+
 def is_given(options: argparse.Namespace) -> bool:
     if options.yes:
         return True
-    if options.json or options.dry_run or sys.stdin is None or not sys.stdin.isatty():
+    if not _may_ask(options):
         return False
     if not output.agrees("Make these changes?"):
         raise Refused("nothing was changed")
@@ -50,6 +61,7 @@ def note_unwritten(options: argparse.Namespace) -> None:
 
 def carry_out(options: argparse.Namespace, plan: Callable[[], Change], then: str = "") -> int:
     """`then` is the next step to suggest."""
+    prepare(options)
     change = _written(plan) if options.yes else plan()
     edits = change.edits
     if edits and not options.json:

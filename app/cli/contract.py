@@ -35,11 +35,14 @@ def _list(arguments: list[str]) -> int:
     problems = [*contract.damage, *contract.clashes]
     if options.json:
         rows = [row.model_dump() | {"state": contract.state_of(row)} for row in contract.rows]
-        output.document({"root": root, "rows": rows, "problems": [p._asdict() for p in problems]})
+        found = {"problems": [p._asdict() for p in problems], "unchecked": contract.unchecked}
+        output.document({"root": root, "rows": rows, **found})
     else:
         output.lines(printable(line) for row in contract.rows for line in _described(row, contract))
     for problem in problems:
         output.note(formats.problem_line(problem, root))
+    if contract.unchecked:
+        output.note(contract.unchecked)
     return 1 if problems else 0
 
 

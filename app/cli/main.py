@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
+from ..core import notices
 from ..core.errors import KtwError, NotFound, Refused
 from .arguments import command_list, command_position, take_command
-from .output import buffer_stdout, flush, note, open_closed_streams
+from .output import buffer_stdout, flush, note, notice, open_closed_streams
 
 _COMMANDS = {
     "find": "search records, documents, comments and commits",
@@ -68,6 +69,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    notices.listen(notice)
     try:
         code = _exit_code(list(sys.argv[1:] if argv is None else argv))
         flush()

@@ -53,6 +53,13 @@ def note(message: str) -> None:
         _to_stderr(f"{line}\n")
 
 
+def notice(message: str) -> None:
+    """A note that is shown at once, even while notes are collected."""
+    note(message)
+    if _collected.get() is not None:
+        _to_stderr(f"ktw: {printable(message)}\n")
+
+
 def agrees(question: str) -> bool:
     _to_stderr(f"{printable(question)} [y/N] ")
     return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -25,6 +25,7 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--undo", action="store_true", help="take both out again")
     consent.add_options(parser)
     options = parser.parse_args(arguments)
+    consent.prepare(options)
     root = load_project(options.folder).root
     agents = [options.agent] if options.agent else AGENTS
     edits, notes = (setup.plan_undo if options.undo else setup.plan_setup)(root, agents)

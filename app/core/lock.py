@@ -1,25 +1,109 @@
-"""A lock between processes, on a file."""
+"""Locks between processes. A wait for one says so, and ends."""
 
 import contextlib
 import fcntl
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+
+from . import notices
+from .errors import BadInput
+
+WAIT_SECONDS = 20.0
+_SILENT_SECONDS = 1.0
+_POLL_SECONDS = 0.02
+_MAX_EXTENSIONS = 5
+
+
+class Busy(BadInput):
+    """Another process kept a lock for too long."""
+
+
+def wait_until(
+    attempt: Callable[[], bool],
+    place: str,
+    seconds: float | None = None,
+    holder: Callable[[], object] = lambda: None,
+) -> None:
+    """Raises Busy. The time starts again, a few times, if `holder` shows that a queue moves."""
+    if attempt():
+        return
+    seconds = seconds or WAIT_SECONDS
+    started, is_told = time.monotonic(), False
+    for _ in range(1 + _MAX_EXTENSIONS):
+        before, deadline = holder(), time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+            if attempt():
+                return
+            if not is_told and time.monotonic() - started > _SILENT_SECONDS:
+                notices.tell(f"waiting up to {seconds:g} seconds for the lock on {place}")
+                is_told = True
+        if holder() == before:
+            break
+    raise Busy(
+        f"gave up waiting for the lock on {place} after {time.monotonic() - started:.0f} seconds; "
+        "let the process that holds it finish, or end it, and try again"
+    )
+
+
+@contextlib.contextmanager
+def folder_locked(folder: str) -> Iterator[bool]:
+    """One writer at a time. Gives False where the file system cannot lock.
+
+    It is on the folder itself: a lock file would be committed, and an agent's sandbox may not
+    allow one anywhere else.
+    """
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            wait_until(lambda: _take(descriptor), folder, holder=lambda: _touched_at(descriptor))
+            is_locked = True
+        except OSError:
+            is_locked = False
+        with contextlib.suppress(OSError):
+            os.utime(descriptor)
+        yield is_locked
+    finally:
+        os.close(descriptor)
+
+
+def _touched_at(descriptor: int) -> int:
+    return os.fstat(descriptor).st_mtime_ns
+
+
+def _take(descriptor: int, kind: int = fcntl.LOCK_EX) -> bool:
+    try:
+        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def is_taken(path: str) -> bool:
+    """By anyone, on a file or a folder."""
+    with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
+        stack.callback(os.close, descriptor := os.open(path, os.O_RDONLY))
+        return not _take(descriptor, fcntl.LOCK_SH)
+    return False
 
 
 class Lock:
-    """Ends with its process at the latest."""
+    """On a file. It ends with its process at the latest."""
 
-    def __init__(self, path: str) -> None:
-        self._path = path
+    def __init__(self, path: str, guards: str = "", seconds: float | None = None) -> None:
+        """`guards` names it to whoever waits, and `seconds` replaces the usual limit."""
+        self._path, self._guards, self._seconds = path, guards or path, seconds
         self._descriptor: int | None = None
 
     def take(self, *, wait: bool = False) -> bool:
-        if self._descriptor is None:
+        """With `wait` it succeeds, or raises Busy."""
+        if wait:
+            wait_until(self.take, self._guards, self._seconds)
+        elif self._descriptor is None:
             os.makedirs(os.path.dirname(self._path), exist_ok=True)
             descriptor = os.open(self._path, os.O_RDONLY | os.O_CREAT, 0o666)
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-            except BlockingIOError:
+            if not _take(descriptor):
                 os.close(descriptor)
                 return False
             self._descriptor = descriptor
@@ -50,9 +134,4 @@ class Lock:
     @property
     def is_taken(self) -> bool:
         """By anyone."""
-        try:
-            with open(self._path, "rb") as file:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
-        return False
+        return is_taken(self._path)

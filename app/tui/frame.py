@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 
+from ..core import notices
 from ..core.errors import KtwError
 from ..core.keymap import load_keymap
 from ..core.preferences import load_preferences, save_preference
@@ -74,6 +75,7 @@ class Frame(Shell):
         yield from (bars.tabs, self.pane, bars.banner, bars.status, bars.keys)
 
     async def on_mount(self) -> None:
+        notices.listen(self.complain)
         try:
             keys.remap(self, load_keymap())
         except KtwError as error:
@@ -96,6 +98,7 @@ class Frame(Shell):
             self._places.request(partial(save_preference, "place", place, self._root))
 
     def on_unmount(self) -> None:
+        notices.listen(None)
         self.monitor.stop()
         self.profiles.stop()
         with contextlib.suppress(OSError, KtwError):

@@ -28,7 +28,8 @@ CREATE TABLE memos (key TEXT PRIMARY KEY, value)
 """
 _OWN_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
 _FILE = "code.sqlite3"
-_BUSY_SECONDS = 10.0
+# Longer than this, it is quicker to work in memory than to wait.
+_BUSY_SECONDS = 1.0
 _MAX_MEMOS = 50_000
 
 

@@ -19,6 +19,7 @@ _OF_THE_PROJECT: dict[str, Callable[[Workspace], Finding]] = {
     "cache": records.cache,
     "team config": records.team_config,
     "gate": stores.gate,
+    "writes": stores.writes,
     "contract": stores.contract,
     "handoffs": stores.handoffs,
     "pins": stores.pins,

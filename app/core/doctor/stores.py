@@ -1,5 +1,7 @@
 """Checks of what the gate, handoffs, pins, evals and `ktw setup` keep for a project."""
 
+import os
+
 from ..evals.runs import Runs
 from ..gate.cases import load_suite
 from ..gate.lint import lint_rules
@@ -7,14 +9,17 @@ from ..gate.rulebook import Rulebook
 from ..handoffs.archive import Archive
 from ..handoffs.contract_files import load_contract
 from ..handoffs.ledger import Selection
+from ..lock import is_taken
 from ..model.entry import Problem
 from ..profiles.locations import Locations
 from ..profiles.store import Store
+from ..records.change import contexts_of
+from ..repo import files, homes, journal
 from ..repo.private import private_folder
 from ..text import counted
 from ..wiring.setup import AGENTS, plan_setup
 from ..workspace import Workspace
-from .findings import Finding
+from .findings import Finding, State
 
 
 def gate(workspace: Workspace) -> Finding:
@@ -42,7 +47,22 @@ def contract(workspace: Workspace) -> Finding:
     found, problems = counted(len(loaded.fields), "field"), [*loaded.damage, *loaded.clashes]
     if loaded.damage:
         return Finding("broken", "damaged, so no handoff can be written", "", problems)
-    return Finding("warning" if problems else "ok", found, "", problems)
+    state: State = "warning" if problems or loaded.unchecked else "ok"
+    return Finding(state, found, loaded.unchecked, problems)
+
+
+def writes(workspace: Workspace) -> Finding:
+    project = workspace.project
+    root, team = project.root, project.absolute(homes.TEAM_FOLDER)
+    if held := next(filter(is_taken, (team, root)), None):
+        cure = "if that lasts, end the process that holds the lock"
+        return Finding("warning", f"{held} is locked, so a write would wait", cure)
+    folders = [*contexts_of(project), *(folder for folder, _, _ in os.walk(team))]
+    if left := journal.leftovers(root, folders):
+        problems = [Problem(files.relative(str(one), root), 0, "is temporary") for one in left]
+        cure = "the next write there finishes or removes what is left"
+        return Finding("warning", "a write was interrupted", cure, problems)
+    return Finding("ok", "none is waiting or interrupted")
 
 
 def handoffs(workspace: Workspace) -> Finding:

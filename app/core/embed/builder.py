@@ -9,14 +9,14 @@ import numpy as np
 
 from .. import processes
 from ..index.passages import Passage
-from ..lock import Lock
+from ..lock import Lock, wait_until
 from . import places
 from .encoder import Encoder
 from .model import Progress
 from .store import Store
 
 _SAVE_EVERY = 16
-_WAIT_SECONDS = 0.5
+_WAIT_SECONDS, _STALLED_SECONDS = 0.5, 120
 
 
 def lock() -> Lock:
@@ -47,10 +47,15 @@ def fill(wanted: Sequence[Passage], progress: Progress, *, threads: int) -> None
 def build(wanted: Sequence[Passage], progress: Progress) -> None:
     """In the foreground, on every core."""
     own = lock()
+
+    def moves_on() -> bool:
+        time.sleep(_WAIT_SECONDS)
+        return own.take() or len(missing(Store(), wanted)) < len(todo)
+
     try:
         while (todo := missing(Store(), wanted)) and not own.take():
             progress(f"waiting for the builder in the background: {len(todo):,} entries left")
-            time.sleep(_WAIT_SECONDS)
+            wait_until(moves_on, "the vectors, which are being built", _STALLED_SECONDS)
         fill(todo, progress, threads=0)
     finally:
         own.release()

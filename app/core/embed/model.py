@@ -34,7 +34,7 @@ _CURE = "try again, or give a copy with `ktw cache --embed --model DIR`"
 def ensure(progress: Progress) -> None:
     places.require_extra()
     if not places.has_model():
-        with Lock(places.path("model.lock")).held(wait=True):
+        with _lock().held(wait=True):
             if not places.has_model():
                 _install(lambda name, target: _download(name, target, progress))
 
@@ -51,8 +51,12 @@ def install_from(folder: str) -> None:
             raise BadInput(f"{folder} has no {' or '.join(spellings)}; give a copy of {REPOSITORY}")
         shutil.copyfile(found[0], target)
 
-    with Lock(places.path("model.lock")).held(wait=True):
+    with _lock().held(wait=True):
         _install(copy)
+
+
+def _lock() -> Lock:
+    return Lock(places.path("model.lock"), "the embedding model's download", _MAX_SECONDS)
 
 
 def _install(fetch: Callable[[str, Path], None]) -> None:

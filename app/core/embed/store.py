@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..errors import BadInput
+from ..index.cache import is_busy
+from ..lock import wait_until
 from . import places
 
 _T = TypeVar("_T")
 _KEYS_A_QUERY = 900
 _DAY = 86_400
+_BUSY_SECONDS = 0.2
 _KEPT_SECONDS = 180 * _DAY
 # A use is noted no more often, so that reading seldom writes.
 _NOTED_SECONDS = 7 * _DAY
@@ -61,15 +64,28 @@ class Store:
                 if str(path) != self.path and path.stat().st_mtime < oldest:
                     path.unlink()
 
-    def _use(self, work: Callable[[sqlite3.Connection], _T], *, may_discard: bool = True) -> _T:
+    def _use(self, work: Callable[[sqlite3.Connection], _T]) -> _T:
+        results: list[_T] = []
+
+        def attempt() -> bool:
+            with contextlib.suppress(TimeoutError):
+                results.append(self._try(work))
+            return bool(results)
+
+        wait_until(attempt, self.path)
+        return results[0]
+
+    def _try(self, work: Callable[[sqlite3.Connection], _T], *, may_discard: bool = True) -> _T:
         try:
-            with contextlib.closing(sqlite3.connect(self.path, timeout=5)) as db, db:
+            with contextlib.closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS)) as db, db:
                 db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
                 db.execute("CREATE TABLE IF NOT EXISTS uses (key PRIMARY KEY, at) WITHOUT ROWID")
                 return work(db)
         except sqlite3.DatabaseError as error:
+            if is_busy(error):
+                raise TimeoutError from None
             if isinstance(error, sqlite3.OperationalError) or not may_discard:
                 raise BadInput(f"{self.path} cannot be used: {error}") from None
         with contextlib.suppress(FileNotFoundError):
             os.remove(self.path)
-        return self._use(work, may_discard=False)
+        return self._try(work, may_discard=False)

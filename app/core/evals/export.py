@@ -1,7 +1,7 @@
 """Putting a run's results into the repository, for reviewers. Transcripts stay private."""
 
 import os
-import shutil
+import tempfile
 from pathlib import Path
 
 from ..errors import BadInput
@@ -37,31 +37,20 @@ def export(root: str, standing: Standing) -> str:
     manifest = Manifest(**scrubber.value(manifest.model_dump() | {"config": config}))
     status = Status(**scrubber.value(status.model_dump()))
     texts = {SAMPLES: b"".join(lines).decode(), STATUS: status.text(), MANIFEST: manifest.text()}
-    folder, draft = f"{EXPORTS}/{manifest.id}", f"{EXPORTS}/.{manifest.id}"
-    drafted = Run(os.path.join(root, draft), within=root)
-    with store.locked(root):
-        try:
-            for file, text in texts.items():
-                store.write(root, f"{draft}/{file}", text, overwrite=True)
-            summary = summary_text(Results(drafted).read(), status)
-            store.write(root, f"{draft}/{SUMMARY}", summary, overwrite=True)
-            _publish(drafted.folder, Path(root, folder))
-        finally:
-            if files.is_within(os.path.realpath(drafted.folder), root):
-                shutil.rmtree(drafted.folder, ignore_errors=True)
+    folder = f"{EXPORTS}/{manifest.id}"
+    if os.path.islink(place := os.path.join(root, folder)):
+        raise BadInput(f"{place} is a symlink; make it a real folder")
+    texts[SUMMARY] = _summary_of(texts, status)
+    store.write_all(root, {f"{folder}/{n}": text for n, text in texts.items()}, overwrite=True)
     return folder
 
 
-def _publish(draft: Path, place: Path) -> None:
-    """By renaming alone, which needs no room. Other files in an earlier export stay."""
-    if place.is_symlink():
-        raise BadInput(f"{place} is a symlink; make it a real folder")
-    with saving(place):
-        if place.exists():
-            for name in (SAMPLES, SUMMARY, STATUS, MANIFEST):
-                (draft / name).replace(place / name)
-        else:
-            draft.rename(place)
+def _summary_of(texts: dict[str, str], status: Status) -> str:
+    """Made from the files as they are exported, so that it says no more than they do."""
+    with saving(tempfile.gettempdir()), tempfile.TemporaryDirectory(prefix="ktw-") as draft:
+        for name, text in texts.items():
+            Path(draft, name).write_bytes(text.encode())
+        return summary_text(Results(Run(draft, within=os.path.realpath(draft))).read(), status)
 
 
 def _file_name(value: object) -> object:

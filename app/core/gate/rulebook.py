@@ -52,7 +52,7 @@ class Rulebook:
     def write_built_in(self) -> list[str]:
         """Into the project. Returns the paths written; a file that exists is left as it is."""
         paths = {f"{FOLDER}/{file.name}": file.text for file in self._built_in()}
-        written = [path for path, text in paths.items() if store.write(self.root, path, text)]
+        written = store.write_all(self.root, paths)
         if not written:
             raise BadInput(
                 f"{FOLDER}/ already has both rule files; edit them, or remove them first"

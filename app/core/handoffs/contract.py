@@ -60,6 +60,8 @@ class Contract(NamedTuple):
     """Rows that are edited, removed or unreadable. No handoff is written while there is one."""
     clashes: Sequence[Problem] = ()
     """Keys that two branches both added. The earlier row governs."""
+    unchecked: str = ""
+    """What a clone without all of its history cannot show."""
 
     def ended_by(self, key: str) -> Row | None:
         return next((row for row in self.rows if key in row.ends), None)

@@ -14,7 +14,7 @@ from ..sources import layout
 from ..system import git
 from ..text import counted, encodable
 from .archive import Archive
-from .contract_files import usable_contract, write_starting_rows
+from .contract_files import starting_files, usable_contract
 from .handoff import Review
 from .ledger import Summary
 from .stored import StoredHandoff, StoredReview, digest_of, parse_review
@@ -70,8 +70,8 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
             payload_digest=digest_of(payload),
             payload=payload,
         )
-        write_starting_rows(root)
-        store.write(root, _path(layout.HANDOFF_STORE, stored.created_at, stored.id), stored.text())
+        path = _path(layout.HANDOFF_STORE, stored.created_at, stored.id)
+        store.write_all(root, starting_files() | {path: stored.text()})
     warnings = [*contract.warnings(payload), *(clash.message for clash in contract.clashes)]
     warnings += [f"{counted(masker.count, 'secret')} masked"] if masker.count else []
     return Written(stored.id, [*warnings, *filter(None, [unrecorded])])

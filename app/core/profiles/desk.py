@@ -19,7 +19,7 @@ from .locations import Locations
 from .policy import Status, assess
 from .records import Event, Mode, Topic
 from .settings import Settings, load_settings
-from .store import Store, StoreFailed
+from .store import Store, StoreBusy, StoreFailed
 
 _MAX_DETAIL = 1_000
 
@@ -111,6 +111,8 @@ class Desk:
         try:
             with self.store.writing() as stored:
                 inbox.deliver(letter, stored)
+        except StoreBusy:
+            raise
         except StoreFailed:
             self.store.topic(letter.topic)  # Raises if it is the store that is at fault.
             inbox.post(self.locations, letter)

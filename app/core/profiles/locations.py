@@ -12,6 +12,8 @@ from ..repo.private import name_for
 
 MANAGED_VARIABLE = "KTW_MANAGED_TOPIC"
 RUNTIME_VARIABLE = "KTW_RUNTIME_DIR"
+# Its holder may be waiting for a model to extract a handoff.
+_TOPIC_LOCK_SECONDS = 120
 
 
 def _runtime_folder(user: int) -> str:
@@ -55,7 +57,8 @@ class Locations(NamedTuple):
         return os.path.join(self.folder, "launches", launch)
 
     def lock(self, topic: str, purpose: str = "session") -> Lock:
-        return Lock(os.path.join(self.folder, "locks", f"{name_for(folded(topic))}.{purpose}"))
+        path = os.path.join(self.folder, "locks", f"{name_for(folded(topic))}.{purpose}")
+        return Lock(path, f"the {purpose} of {topic}", _TOPIC_LOCK_SECONDS)
 
     def lease(self) -> Lock:
         """The orchestrator's. Outside the repository, as opening the TUI writes nothing there."""

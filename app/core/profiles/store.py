@@ -12,13 +12,13 @@ from pydantic import ValidationError
 
 from ..clock import now
 from ..errors import BadInput
+from ..lock import Busy, wait_until
 from ..text import encodable
 from ..validation import faults_of
 from .records import MODES, Event, Mode, Topic
 
 FORMAT = 1
 
-_BUSY_SECONDS = 60
 _OF_TOPIC = "key IN (?, ?)"
 _SCHEMA = (
     "CREATE TABLE topics (key TEXT PRIMARY KEY, record TEXT NOT NULL)",
@@ -39,6 +39,10 @@ _SCHEMA = (
 
 class StoreFailed(BadInput):
     pass
+
+
+class StoreBusy(StoreFailed):
+    """Another process kept it locked."""
 
 
 class Entry(NamedTuple):
@@ -143,13 +147,17 @@ class Store:
         try:
             if path:
                 os.makedirs(os.path.dirname(path), exist_ok=True)
-            db = sqlite3.connect(path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None)
+            db = sqlite3.connect(path or ":memory:", timeout=0, isolation_level=None)
             with contextlib.closing(db):
                 # Not WAL, which cannot be read from a sandbox that may not write beside the file.
-                db.execute("PRAGMA synchronous = EXTRA")
-                db.execute(begin)
+                _patiently(db, "PRAGMA synchronous = EXTRA", path)
+                _patiently(db, begin, path)
+                # A reader gets its lock with its first read.
+                _patiently(db, "SELECT count(*) FROM sqlite_master", path)
                 yield db
-                db.execute("COMMIT")
+                _patiently(db, "COMMIT", path)
+        except Busy as error:
+            raise StoreBusy(str(error)) from None
         except (sqlite3.Error, OSError) as error:
             cause = getattr(error, "strerror", None) or error
             raise StoreFailed(f"{self.path} cannot be used: {cause}") from None
@@ -159,6 +167,21 @@ class Store:
         if found > FORMAT:
             raise StoreFailed(f"{self.path} was saved by a newer ktw; upgrade")
         return found
+
+
+def _patiently(db: sqlite3.Connection, statement: str, path: str) -> None:
+    """SQLite's own wait is silent, and deaf to Ctrl+C."""
+
+    def attempt() -> bool:
+        try:
+            db.execute(statement).fetchall()
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise
+            return False
+        return True
+
+    wait_until(attempt, path, holder=lambda: os.stat(path).st_mtime_ns)
 
 
 def _keys(name: str) -> list[str]:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import BadInput
-from ..repo import files, sparse
+from ..repo import files, sparse, transaction
 from ..repo.project import Member, Project
 from . import edits, project_file
 from .edits import Edit
 from .project_file import ProjectFile
 
 CONTEXT_LINES = 3
+DEFAULT_CONTEXTS = ("context", "why")
 
 
 class Change(NamedTuple):
@@ -29,6 +30,16 @@ class Change(NamedTuple):
 
     def write(self) -> None:
         edits.apply(self.root, self.steps)
+
+
+def finish_interrupted(project: Project) -> None:
+    """Call it before planning a change that may be written."""
+    transaction.recover(project.root, contexts_of(project))
+
+
+def contexts_of(project: Project) -> Sequence[str]:
+    """Before `ktw init`, the folders that it would choose from."""
+    return [member.context for member in project.members if member.context] or DEFAULT_CONTEXTS
 
 
 def read(project: Project, path: str) -> ProjectFile:

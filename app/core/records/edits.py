@@ -4,14 +4,13 @@ import contextlib
 import difflib
 import os
 import re
-import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
 from ..errors import BadInput, Refused
-from ..repo.store import folder_locked
+from ..repo import files, transaction
 
 
 class Stale(Refused):
@@ -55,27 +54,18 @@ def _lines(text: str | None) -> list[str]:
 
 
 def apply(root: str, edits: Sequence[Edit]) -> None:
-    """Only onto the very content that was shown.
-
-    The new content and the old are both on disk before the first rename, so neither going on
-    nor going back needs any more space.
-    """
-    with folder_locked(root), contextlib.ExitStack() as cleanup:
+    """Only onto the very content that was shown."""
+    contents = {
+        files.relative(str(_target(root, edit)), root): (
+            None if edit.after is None else edit.after.encode()
+        )
+        for edit in edits
+        if edit.before != edit.after
+    }
+    with transaction.writing(root, (os.path.dirname(edit.path) for edit in edits)):
         _check(root, edits)
-        steps = []
-        for edit in (edit for edit in edits if edit.before != edit.after):
-            target = _target(root, edit)
-            with _naming(edit):
-                _make_folder(target.parent, cleanup)
-                new, old = (_staged(target, text, cleanup) for text in (edit.after, edit.before))
-            steps.append((edit, target, new, old))
-        _check(root, edits)  # An editor takes no lock, and may have saved meanwhile.
-        with contextlib.ExitStack() as undo:
-            for edit, target, new, old in steps:
-                undo.callback(_put_back, target, old)
-                with _naming(edit):
-                    _put(target, new)
-            undo.pop_all()
+        # Once more at the last moment: an editor takes no lock, and may have saved meanwhile.
+        transaction.commit(root, contents, lambda: _check(root, edits))
 
 
 def _target(root: str, edit: Edit) -> Path:
@@ -85,7 +75,7 @@ def _target(root: str, edit: Edit) -> Path:
 def _check(root: str, edits: Sequence[Edit]) -> None:
     for edit in edits:
         target = _target(root, edit)
-        with _naming(edit):
+        with transaction.naming(edit.path):
             now = target.read_bytes() if target.is_file() else None
         shown = None if edit.before is None else edit.before.encode()
         if now != shown or os.path.realpath(target) != str(target):
@@ -99,55 +89,6 @@ def _is_writable(target: Path) -> bool:
     return os.access(target, os.W_OK) and bool(target.stat().st_mode & 0o222)
 
 
-@contextlib.contextmanager
-def _naming(edit: Edit) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise BadInput(
-            f"{edit.path} could not be written ({error.strerror}), so nothing was; "
-            "mend that and redo it"
-        ) from None
-
-
-def _make_folder(folder: Path, cleanup: contextlib.ExitStack) -> None:
-    """It goes again if it stays empty."""
-    if not folder.is_dir():
-        _make_folder(folder.parent, cleanup)
-        folder.mkdir()
-        cleanup.callback(remove_if_empty, folder)
-
-
 def remove_if_empty(folder: Path) -> None:
     with contextlib.suppress(OSError):
         folder.rmdir()
-
-
-def _staged(target: Path, text: str | None, cleanup: contextlib.ExitStack) -> Path | None:
-    if text is None:
-        return None
-    staged = target.with_name(f".ktw-{os.urandom(6).hex()}.tmp")
-    with staged.open("xb") as file:
-        cleanup.callback(staged.unlink, missing_ok=True)
-        if target.exists():
-            status = target.stat()
-            with contextlib.suppress(PermissionError):
-                os.fchown(file.fileno(), status.st_uid, status.st_gid)
-            os.fchmod(file.fileno(), stat.S_IMODE(status.st_mode))
-        file.write(text.encode())
-        file.flush()
-        os.fsync(file.fileno())
-    return staged
-
-
-def _put(target: Path, staged: Path | None) -> None:
-    if staged:
-        staged.replace(target)
-    else:
-        target.unlink()
-
-
-def _put_back(target: Path, old: Path | None) -> None:
-    # It fails for the file that could not be replaced, which needs no undoing.
-    with contextlib.suppress(OSError):
-        _put(target, old)

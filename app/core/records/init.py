@@ -12,12 +12,11 @@ from ..sources import layout, readers
 from ..text import counted
 from ..workspace import Workspace
 from . import project_file, rehearsal, topic_files
-from .change import Change, read
+from .change import DEFAULT_CONTEXTS, Change, read
 from .lines import as_read
 from .project_file import ProjectFile
 from .topic_files import GUIDES, INDEX
 
-_FOLDERS = ("context", "why")
 _NEWEST = ".".join(linter.VERSION.split(".")[:3])
 # The last before Ids, the index's letters, its order, Type, and Status and Evidence were required.
 _SCHEMAS = (_NEWEST, "0.17.0", "0.12.0", "0.9.0", "0.6.0", "0.2.0")
@@ -104,13 +103,19 @@ def _chosen(project: Project, found: list[str]) -> str:
         raise BadInput(
             f"{' and '.join(found[:3])} each hold entries; choose with `ktw init --context DIR`"
         )
-    for folder in (*found, *_FOLDERS):
+    for folder in (*found, *DEFAULT_CONTEXTS):
         path = project.absolute(folder)
         if folder in found or not os.path.lexists(path):
             return folder
-        if os.path.isdir(path) and set(os.listdir(path)) <= {INDEX, *GUIDES}:
+        if os.path.isdir(path) and _visible_in(path) <= {INDEX, *GUIDES}:
             return folder
     raise BadInput("context/ and why/ hold other files; choose with `ktw init --context DIR`")
+
+
+def _visible_in(folder: str) -> set[str]:
+    """Without .gitkeep, temporary files, and what a file manager or an editor leaves."""
+    names = os.listdir(folder)
+    return {one for one in names if one[0] != "." and one[-1] != "~" and one != "Thumbs.db"}
 
 
 def _schema(context: str, project_id: str, texts: dict[str, str | None]) -> str:

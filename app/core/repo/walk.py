@@ -43,7 +43,8 @@ def walk(
         for name, entry in entries.items():
             path = prefix + name
             if entry.is_dir(follow_symlinks=False):
-                if name not in _TOOL_FOLDERS and not _ignored(f"{path}/", rules):
+                is_draft = name.startswith(".ktw-") and name.endswith(".tmp")
+                if not (name in _TOOL_FOLDERS or is_draft or _ignored(f"{path}/", rules)):
                     pending.append((f"{path}/", rules))
             elif name.lower().endswith(suffixes) and not _ignored(path, rules):
                 with contextlib.suppress(OSError):

@@ -98,11 +98,16 @@ def plan_undo(root: str, agents: Sequence[str]) -> Plan:
 
 
 def apply(root: str, edits: Sequence[Edit]) -> None:
+    # The originals come first, so that a kill cannot leave a change without its way back.
+    for edit in edits:
+        if edit.original:
+            originals.keep(root, edit.path, edit.original)
     file_edits.apply(root, edits)
     for edit in edits:
         if edit.after is None and "/" in edit.path:
             file_edits.remove_if_empty(Path(root, edit.path).parent)
-        originals.keep(root, edit.path, edit.original)
+        if not edit.original:
+            originals.keep(root, edit.path, None)
 
 
 def _has_entry(root: str, name: str) -> bool:

@@ -10,7 +10,7 @@ from textual.app import App
 from ...core.errors import BadInput, NotFound
 from ...core.model.entry import STATUSES, SUPERSEDED, Detail
 from ...core.records import resolve
-from ...core.records.change import Change
+from ...core.records.change import Change, finish_interrupted
 from ...core.records.init import plan_init
 from ...core.records.new_entry import Draft, plan_new
 from ...core.records.topic_files import known_topics, suggested_topic
@@ -214,6 +214,7 @@ class Recorder:
         """Off the UI thread, on the files as they are now. A repeated key does nothing more."""
 
         def fresh() -> _T:
+            finish_interrupted(self._workspace.project)
             self._workspace.refresh()
             return work()
 

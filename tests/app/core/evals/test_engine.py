@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import signal
+import stat
 import threading
 from collections import Counter
 from pathlib import Path
@@ -23,7 +24,7 @@ from ktw_tui.core.evals.runs import Runs
 from ktw_tui.core.evals.suite import Plan
 from ktw_tui.core.models.choosing import open_model
 from ktw_tui.core.models.model import Message, Usage
-from ktw_tui.core.repo import files, store
+from ktw_tui.core.repo import files
 from tests.mock_model import MockModel
 from tests.stub_eval import Scripted, calls, create, drive, finished, resumed, running, wait_until
 
@@ -280,7 +281,7 @@ def test_a_full_disk_is_named_and_a_resume_loses_nothing(repo, monkeypatch):
 @pytest.mark.parametrize("fitting", range(4))
 def test_an_export_that_does_not_fit_leaves_no_half(repo, monkeypatch, fitting):
     run = finished(repo, "pass error")
-    runs, write, exports = Runs(str(repo.path)), store.write, repo / EXPORTS
+    runs, sync, exports = Runs(str(repo.path)), os.fsync, repo / EXPORTS
 
     def held():
         return {path: path.is_dir() or path.read_bytes() for path in exports.rglob("*")}
@@ -288,13 +289,12 @@ def test_an_export_that_does_not_fit_leaves_no_half(repo, monkeypatch, fitting):
     def export_until_full():
         before, room = held(), iter(range(fitting))
 
-        def write_what_fits(*arguments, **options):
-            if next(room, None) is None:
-                full.setattr(os, "fsync", no_space)
-            return write(*arguments, **options)
+        def sync_what_fits(descriptor):
+            is_file = stat.S_ISREG(os.fstat(descriptor).st_mode)
+            (no_space if is_file and next(room, None) is None else sync)(descriptor)
 
         with monkeypatch.context() as full:
-            full.setattr(store, "write", write_what_fits)
+            full.setattr(os, "fsync", sync_what_fits)
             with pytest.raises(BadInput, match="could not be written: No space left"):
                 export(runs.root, runs.named("last"))
         assert held() == before

@@ -6,6 +6,7 @@ import pytest
 from ktw_tui.core.errors import BadInput, Refused
 from ktw_tui.core.handoffs.contract_files import add_row, load_contract
 from ktw_tui.core.handoffs.extract import instructions
+from tests import clones
 from tests.support import payload
 
 
@@ -108,8 +109,10 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("key", ["risk", "goal"])
-@pytest.mark.parametrize("cause", DAMAGE)
+@pytest.mark.parametrize(
+    ("key", "cause"),
+    [("risk", one) for one in DAMAGE] + [("goal", one) for one in DAMAGE if one != "was removed"],
+)
 def test_a_damaged_row_is_reported_and_stops_writes_until_it_is_retired(
     repo, root, add, key, cause
 ):
@@ -133,7 +136,11 @@ def test_history_shows_a_removal_that_left_no_trace_but_another_branch_is_whole(
     repo.commit()
     shutil.rmtree(repo / ".ktw/contract")
     repo.commit()
-    assert len(load_contract(root).damage) == 6
+    (problem,) = load_contract(root).damage
+    assert "risk" in problem.path
+    repo.git(*problem.message.split("`")[1].split()[1:])
+    assert (load_contract(root).damage, faults(root)) == ([], ["risk"])
+    repo.commit()
     repo.git("checkout", "-q", "main")
     assert load_contract(root).damage == []
 
@@ -143,3 +150,60 @@ def test_a_row_that_is_only_saved_another_way_is_not_edited(repo, root):
     text = json.dumps(json.loads(path.read_text()), indent=4, sort_keys=True)
     repo.write(path, "\ufeff" + text.replace("\n", "\r\n"))
     assert load_contract(root).damage == []
+
+
+def squash(repo):
+    repo.git("checkout", "-q", "--orphan", "squashed")
+    repo.git("rm", "-qrf", ".ktw/contract")
+    repo.commit()
+
+
+LOSSES = {
+    "revert": lambda repo: repo.git("revert", "--no-edit", "HEAD"),
+    "deleted": lambda repo: shutil.rmtree(repo / ".ktw"),
+    "deleted and committed": lambda repo: (shutil.rmtree(repo / ".ktw"), repo.commit()),
+    "one file": lambda repo: next((repo / ".ktw/contract").glob("goal.*")).unlink(),
+    "squash": squash,
+    "earlier branch": lambda repo: repo.git("checkout", "-qb", "earlier", "HEAD~"),
+}
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_the_built_in_rows_cannot_go_missing(repo, root, add, loss):
+    repo.commit()
+    add()
+    repo.commit()
+    LOSSES[loss](repo)
+    contract = load_contract(root)
+    assert (len(contract.fields), contract.damage, contract.clashes) == (5, [], [])
+    add()
+    assert len(list((repo / ".ktw/contract").glob("*.json"))) == 5
+
+
+def test_a_reverted_row_is_taken_back_and_its_key_is_free(repo, root, add):
+    repo.commit()
+    add_row(root, row())
+    repo.commit()
+    repo.git("revert", "--no-edit", "HEAD")
+    assert repo.json("contract")["problems"] == []
+    add()
+    add_row(root, row(required=False))
+    assert faults(root, risk="odd") == ["risk"]
+
+
+@pytest.mark.parametrize("kind", ["shallow", "treeless", "partial", "sparse"])
+def test_every_kind_of_clone_has_the_teams_rows(repo, root, tmp_path, kind):
+    repo.write("src/a.py", "")
+    repo.commit()
+    add_row(root, row())
+    repo.commit()
+    repo.commit()
+    clone = getattr(clones, kind)(repo, tmp_path / "clone", *["src"] * (kind == "sparse"))
+    listed = clone.json("contract")
+    assert (listed["rows"][-1]["key"], listed["problems"]) == ("risk", [])
+    assert ("git fetch" in listed["unchecked"]) == (kind in ("shallow", "treeless"))
+    clone.hand_off(risk="low")
+    if kind != "sparse":
+        for path in (clone / ".ktw/contract").rglob("risk.*"):
+            path.unlink()
+        assert "was removed" in clone.json("contract", code=1)["problems"][0]["message"]

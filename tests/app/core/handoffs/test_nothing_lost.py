@@ -22,7 +22,7 @@ def write(root):
 def write_until(root, point):
     operations = itertools.count()
     def hook(event, arguments):
-        is_file = event in ("open", "os.link", "os.remove", "os.mkdir")
+        is_file = event in ("open", "os.rename", "os.remove", "os.mkdir")
         if is_file and "/.ktw" in str(arguments[0]) and next(operations) == point:
             os.kill(os.getpid(), signal.SIGKILL)
     sys.addaudithook(hook)

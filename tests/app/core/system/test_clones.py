@@ -88,7 +88,7 @@ def test_what_a_clone_lacks_is_named_with_a_cure_that_works(source, tmp_path, ma
 def test_a_treeless_clone_still_takes_a_handoff_and_makes_questions(repo, tmp_path):
     clone = clones.treeless(fill(repo), tmp_path / "clone")
     clone.hand_off()
-    assert "partial clone" in clone.json("contract", "list", code=1)["problems"][0]["message"]
+    assert "partial clone" in clone.json("contract", "list")["unchecked"]
     done = clone.ktw("eval", "questions")
     assert done.returncode == 0 and "from commits are missing" in done.stderr
 
@@ -97,8 +97,8 @@ def test_a_sparse_clone_has_all_history_and_names_what_is_left_out(repo, tmp_pat
     fill(repo).hand_off()
     repo.commit()
     clone = clones.sparse(repo, tmp_path / "clone", "src", "context")
-    assert "sparse" in checked(clone, code=1)["found"]
-    follow(clone, clone.json("contract", "list", code=1)["problems"][0]["message"])
+    assert "sparse" in checked(clone)["found"]
+    assert clone.json("contract", "list")["problems"] == []
     clone.hand_off()
     clone.git("sparse-checkout", "set", "--no-cone", "/*", "!/.mailmap")
     assert not (clone / ".mailmap").exists()
