@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from .. import clock
 from ..errors import BadInput
+from ..json_keys import unique_keys
 from ..text import counted
 from .advice import Advice
 from .matching import PASS, Verdict, as_written
@@ -41,7 +42,7 @@ class Answer(NamedTuple):
 
 def parse_state(text: str) -> State:
     try:
-        state = json.loads(text)
+        state = json.loads(text, object_pairs_hook=unique_keys)
         json.dumps(state, allow_nan=False)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"--state is not valid JSON: {error}") from None

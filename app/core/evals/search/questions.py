@@ -18,6 +18,7 @@ from pydantic import (
 from ...errors import BadInput
 from ...index.identity import SHORT_ID_LENGTH
 from ...index.query import MAX_QUERY_CHARACTERS
+from ...json_keys import unique_keys
 from ...repo import store
 from ...text import counted
 from ...validation import faults_of
@@ -86,7 +87,7 @@ def write_questions(path: Path, questions: Sequence[Question]) -> None:
 
 def read_questions(path: Path) -> list[Question]:
     try:
-        rows = json.loads(read_text(path))
+        rows = json.loads(read_text(path), object_pairs_hook=unique_keys)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} is not JSON ({error}); give a list of questions") from None
     if isinstance(rows, dict):

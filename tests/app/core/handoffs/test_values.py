@@ -60,3 +60,17 @@ _VALUES = st.recursive(
 @given(st.dictionaries(_TEXT, _VALUES, min_size=1, max_size=3))
 def test_any_payload_reads_back_from_json_and_from_yaml(value):
     assert parse_object(json.dumps(value), "f") == value == parse_object(yaml.safe_dump(value), "f")
+
+
+def test_a_long_list_is_refused_for_its_length_before_the_rest_is_read():
+    with pytest.raises(BadInput, match=r"^f: over 200,000 values; send less$"):
+        parse_object("a: [" + "1," * 490_000 + " }broken", "f")
+
+
+def test_aliases_are_expanded():
+    assert parse_object("a: &x [1, {b: c}]\nd: *x", "f")["d"] == [1, {"b": "c"}]
+
+
+def test_a_dropped_remark_is_found_after_other_alphabets():
+    with pytest.raises(BadInput, match=r"after # \(line 2"):
+        parse_object("a: 缓存 é 😀\nc: Fix issue #12", "f")
