@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from ..core.errors import BadInput
+from ..core.options import OptionParser
 
 DESCRIBE = "--\0"
 """Stops a command where it would read its arguments. With its NUL, no shell can pass it."""
@@ -28,7 +29,15 @@ class _Describe(argparse.Action):
         raise Described(parser)
 
 
-class Parser(argparse.ArgumentParser):
+class _Folder(argparse.Action):
+    """As in git, each -C starts from the one before it."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *given: Any, **_: object) -> None:
+        options, value = given[:2]
+        options.folder = value if options.folder == "." else os.path.join(options.folder, value)
+
+
+class Parser(OptionParser):
     def __init__(self, command: str, description: str, epilog: str | None = None) -> None:
         super().__init__(
             prog=f"ktw {command}",
@@ -38,7 +47,9 @@ class Parser(argparse.ArgumentParser):
             # With a width given, argparse does not import shutil to measure the terminal.
             formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=80),
         )
-        self.add_argument("-C", dest="folder", default=".", metavar="DIR", help="start in DIR")
+        self.add_argument(
+            "-C", dest="folder", action=_Folder, default=".", metavar="DIR", help="start in DIR"
+        )
         self.add_argument("--json", action="store_true", help="print JSON")
         self.add_argument(DESCRIBE, action=_Describe, nargs=0, **_HIDDEN)
 

@@ -32,7 +32,7 @@ def answer(dispatch: Dispatch) -> None:
     """It exits the process."""
     typed = argcomplete.split_line(os.environ["COMP_LINE"], int(os.environ["COMP_POINT"]))[3][1:]
     folders = (typed[at + 1] for at, word in enumerate(typed[:-1]) if word == "-C")
-    folder = os.path.expanduser([".", *folders][-1])
+    folder = os.path.join(".", *map(os.path.expanduser, folders))
     path: list[str] = []
     parser = _parser_for(dispatch, path, typed)
     parser.add_argument("--version", action="store_true", help="print the version")

@@ -3,10 +3,11 @@
 import os
 import time
 from argparse import ArgumentTypeError, Namespace
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..core.errors import BadInput
 from ..core.evals import starting
 from ..core.evals.config_file import merged, read_config
 from ..core.evals.runs import Runs
@@ -57,6 +58,14 @@ def _least(text: str) -> tuple[str, str]:
     return name, value
 
 
+def _by_name(flag: str, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, value in pairs:
+        if found.setdefault(name, value) != value:
+            raise BadInput(f"{flag} is given twice for {name or 'the model'}; keep one")
+    return found
+
+
 def path(options: Namespace, name: str | None) -> Path | None:
     return None if name is None else Path(os.path.abspath(os.path.join(options.folder, name)))
 
@@ -64,10 +73,10 @@ def path(options: Namespace, name: str | None) -> Path | None:
 def launch(kind: str, options: Namespace, given: Mapping[str, object]) -> int:
     workspace = open_workspace(options.folder)
     flags: dict[str, Any] = {n: getattr(options, n) for n in (*LIMITS, "repeats", "seed", "reason")}
-    flags["prices"] = dict(map(parse_price, options.price or ()))
+    flags["prices"] = _by_name("--price", map(parse_price, options.price or ()))
     flags["thresholds"] = {
         "max_errors": options.max_errors,
-        "at_least": dict(options.at_least or ()),
+        "at_least": _by_name("--at-least", options.at_least or ()),
     }
     file = path(options, options.config)
     config = read_config(kind, file) if file else {}

@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import __version__
 from ..core.errors import BadInput, KtwError, NotFound
+from ..core.options import OptionParser
 from ..core.repo.project import load_project
 from ..core.text import printable
 from . import start
@@ -28,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = OptionParser(
         prog="ktw-tui", description="Search the recorded reasons behind a repository's code."
     )
     project = parser.add_mutually_exclusive_group()
