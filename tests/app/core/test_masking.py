@@ -1,5 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from benchmarks import masking_cases
+from benchmarks.masking import leaks
 from ktw_tui.core.masking import Masker
 
 # Built here, so that no scanner takes this file for a leak.
@@ -42,9 +46,55 @@ def test_ordinary_text_stays(text):
 
 
 def test_a_value_under_a_secrets_name_is_masked():
-    given = {
+    payload = {
         "db": [{"password": "hunter-two", "port": 5432}],
         "token": "is renewed daily",
         "secret": "rotated",
     }
-    assert Masker().value(given) == given | {"db": [{"password": "[masked]", "port": 5432}]}
+    assert Masker().value(payload) == payload | {"db": [{"password": "[masked]", "port": 5432}]}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_table_holds_both_ways(seed):
+    masked = [(*one, Masker().text(one[0])) for one in masking_cases.secrets(seed)]
+    assert [text for text, secret, result in masked if leaks(text, secret, result)] == []
+    assert [result for *_, result in masked if Masker().text(result) != result] == []
+    assert [one for one in masking_cases.harmless(seed) if Masker().text(one) != one] == []
+
+
+def test_the_report_has_kinds_and_places_and_no_secret():
+    masker, token = Masker(), f"ghp_{BODY}"
+    masked = masker.value({"steps": ["ok", f"a\nDB_PASSWORD={BODY}"], token: 1, f"{token}x": token})
+    assert list(masked) == ["steps", "[masked]", "[masked] 3"]
+    assert masker.notes() == [
+        "4 secrets masked: value of DB_PASSWORD in steps[1], line 2; "
+        "GitHub token in a key (2 times); GitHub token in [masked] 3"
+    ]
+
+
+def test_only_the_secret_goes():
+    text = "Ran `DB_PASSWORD=Xy7(kL9mQ2`, then postgres://app:p@ss/w0rd@db/shop."
+    assert (
+        Masker().text(text) == "Ran `DB_PASSWORD=[masked]`, then postgres://app:[masked]@db/shop."
+    )
+
+
+_ESCAPES = ["\x1b[0m", "\x1b[38;5;9m", "\x9b1m", "\x1b]0;t\x07", "\x9d0;t\x9c", "#\b", "\x1b(B"]
+
+
+@given(st.lists(st.tuples(st.integers(0, 39), st.sampled_from([*_ESCAPES, "\u200b", "\\e[1m"]))))
+def test_no_escape_hides_a_secret(inserts):
+    characters = list(f"ghp_{BODY}")
+    for at, escape in inserts:
+        characters[at] = escape + characters[at]
+    masked = Masker().text(f"a {''.join(characters)} b")
+    assert masked.replace("\u200b", "").replace("\\e[1m", "") == "a [masked] b"
+
+
+@given(
+    st.lists(st.sampled_from([*"=:\"'`\\ \n@\x1b[\bİ.", "token", "password", "://", "aB3aB3aB3"]))
+)
+def test_any_text_comes_back_without_escapes_and_with_a_report_for_each_mask(pieces):
+    masker = Masker()
+    masked = masker.text("".join(pieces))
+    assert ({"\x1b", "\b"} & set(masked), masked.count("[masked]")) == (set(), masker.count)

@@ -1,9 +1,9 @@
-"""Hiding obvious secrets before text reaches a model or a committed file."""
+"""What the first release masked, for comparing with the dead ends and labels that it stored.
+
+These patterns are part of the stored format: they never change, and nothing is written with them.
+"""
 
 import re
-from typing import Any
-
-MASK = "[masked]"
 
 _PASSWORD = r"(?:pass(?:word|wd|phrase)|_pass)"
 _NAME = rf"(?:{_PASSWORD}|secret|token|(?:api|access|secret|private)[_-]?key(?:_base)?)"
@@ -37,36 +37,16 @@ _SECRETS = [
     )
 ]
 _NO_SECRET = re.compile(r"(?i)\[masked\]|[$<{]|(?:true|false|none|null)\W*$")
-_SECRET_PAIR = re.compile(rf"(?i)(?:{_PASSWORD}\n\S{{6,}}|{_NAME}\n(?=\S{{16}}|\S*\d)\S{{6,}})\Z")
 
 
-class Masker:
-    def __init__(self) -> None:
-        self.count = 0
+def as_first_masked(text: str) -> str:
+    for pattern in _SECRETS:
+        text = pattern.sub(_hide, text)
+    return text
 
-    def text(self, text: str) -> str:
-        for pattern in _SECRETS:
-            text = pattern.sub(self._hide, text)
-        return text
 
-    def value(self, value: Any, key: str = "") -> Any:
-        """A copy of a JSON value with every string masked."""
-        if isinstance(value, dict):
-            return {name: self.value(one, name) for name, one in value.items()}
-        if isinstance(value, list):
-            return [self.value(one, key) for one in value]
-        if not isinstance(value, str):
-            return value
-        is_one_line = "\n" not in value and not _NO_SECRET.match(value)
-        if is_one_line and _SECRET_PAIR.search(f"{key}\n{value}"):
-            self.count += 1
-            return MASK
-        return self.text(value)
-
-    def _hide(self, match: re.Match[str]) -> str:
-        start, end = match.span(match.lastindex or 0)
-        secret = match.string[start:end]
-        if _NO_SECRET.match(secret):
-            return match[0]
-        self.count += 1
-        return match.string[match.start() : start] + MASK + match.string[end : match.end()]
+def _hide(match: re.Match[str]) -> str:
+    start, end = match.span(match.lastindex or 0)
+    if _NO_SECRET.match(match.string[start:end]):
+        return match[0]
+    return f"{match.string[match.start() : start]}[masked]{match.string[end : match.end()]}"
