@@ -19,11 +19,14 @@ SENTENCE = "ready to build in whole cents, decided, tests not done"
 @pytest.mark.parametrize(
     ("query", "keys", "last", "size"),
     [
-        pytest.param("", [], "4 entries", (120, 30), id="browse"),
-        pytest.param("why a queue", [], "added 2026", (120, 30), id="search"),
-        pytest.param("why a queue", ["t"], "added 2026", (80, 24), id="search-light-narrow"),
-        pytest.param("webhooks", ["g"], "added 2026", (120, 30), id="graph"),
-        pytest.param("webhooks", ["g"], "added 2026", (80, 24), id="graph-narrow"),
+        pytest.param("", [], "added 2026", (120, 30), id="browse"),
+        pytest.param("type:commit", [], "keep-the-why (new)", (120, 30), id="commit"),
+        pytest.param("why a queue", [], "cited by 1 · added", (120, 30), id="search"),
+        pytest.param(
+            "why a queue", ["t"], "cited by 1 · added", (80, 24), id="search-light-narrow"
+        ),
+        pytest.param("webhooks", ["g"], "replaces 1 · added", (120, 30), id="graph"),
+        pytest.param("webhooks", ["g"], "replaces 1 · added", (80, 24), id="graph-narrow"),
         pytest.param("webhooks", ["g", "t", "end"], "4 entries, o", (120, 30), id="thought-light"),
         pytest.param("", ["3", *SENTENCE, "escape"], "Whole cents", (120, 30), id="gate"),
         pytest.param("", ["t", "3", *"step back"], "rules: minimal", (80, 24), id="gate-narrow"),
@@ -34,7 +37,7 @@ def test_picture(shop, snap_compare, monkeypatch, query, keys, last, size):
 
     async def drive(pilot):
         ui = Driver(pilot)
-        await ui.sees("lint 0")
+        await ui.sees("lint 0", "▌ ● Tax table")
         await ui.search(query)
         await ui.press(*keys)
         await ui.sees(last)
