@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ....core.errors import NotFound
 from ....core.index.excerpt import Marks
 from ....core.model.entry import REVERTED, Problem
-from ....core.text import counted, shorten
+from ....core.text import counted
 from ....core.timeline.events import Event
 from ....core.timeline.record_events import DELETED
 from ....core.timeline.selection import AuthorTotal
@@ -18,7 +18,7 @@ from ...reader import load_entry
 from ...spans import BREAK, SPACE, span
 from .rows import MARKS
 
-_MAX_AUTHORS, _NAME_WIDTH, _BAR_WIDTH = 100, 22, 10
+_MAX_AUTHORS, _BAR_WIDTH = 100, 8
 _STEPS = {"filter": "Filter by author, topic, date or source"}
 
 
@@ -34,8 +34,8 @@ def event_page(workspace: Workspace, event: Event, problems: list[Problem]) -> P
 def totals_page(authors: Sequence[AuthorTotal]) -> Page:
     rows = [
         (
-            span(shorten(one.author, _NAME_WIDTH)),
-            [Span(f"{_bar(one.total / authors[0].total)} ", "accent"), Span(str(one))],
+            Span(_bar(one.total / authors[0].total), "accent"),
+            [span(one.author, "strong"), Span(f"  {one}", "muted")],
         )
         for one in authors[:_MAX_AUTHORS]
     ]

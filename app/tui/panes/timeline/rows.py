@@ -24,7 +24,7 @@ MARKS = {
     REVERTED: REVERTED_MARK,
 }
 
-_AUTHORS_IN_ROW, _AUTHOR_WIDTH = 5, 14
+_AUTHORS_IN_ROW, _AUTHOR_WIDTH = 5, 12
 
 
 class EventList(NamedTuple):
@@ -80,7 +80,7 @@ def _event_row(event: Event, key: str) -> Row:
         span(event.subject.title, "strong" * is_record),
     ]
     author = span(shorten(event.credit.author, _AUTHOR_WIDTH), "muted")
-    lines = [Line(left, [author, SPACE, Span(event.source, "accent" if is_record else "muted")])]
+    lines = [Line(left, [author])]
     if event.by and is_record:
         lines.append(Line([Span("        → ", "muted"), span(event.by.title)]))
     return Row(lines, key)
