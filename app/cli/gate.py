@@ -5,6 +5,7 @@ import time
 
 from ..core.gate import envelope
 from ..core.gate.advice import advise
+from ..core.gate.damage import require_whole
 from ..core.gate.lint import lint_rules
 from ..core.gate.matching import NOT_READY, PASS, evaluate, with_context
 from ..core.gate.rulebook import Rulebook
@@ -31,13 +32,14 @@ def _parser() -> Parser:
     parser = Parser(
         "gate",
         "Say which move between modes a sentence states, and what it leaves unaddressed.",
-        "Exits 0 on PASS and 1 on NOT_READY. One of TEXT, --context and --state may be -.",
+        "Exits 0 on PASS, 1 on NOT_READY, and 2 if the rules are too damaged to give a PASS.\n"
+        "One of TEXT, --context and --state may be -.",
     )
     parser.usage = _USAGE
     parser.add_argument("--context", metavar="TEXT", help="more text, appended to the sentence")
     parser.add_argument("--state", metavar="JSON", help="a pass updates its phase and gates_passed")
     parser.add_argument(
-        "--strict", action="store_true", help="also exit 1 on advice, undefined ids and broken rows"
+        "--strict", action="store_true", help="also exit 1 on advice and on any warning"
     )
     parser.add_argument(
         "--knowledge-base", metavar="DIR|GIT-URL", default="", help="read the rules from there"
@@ -104,6 +106,7 @@ def judge(
     started = time.perf_counter()
     rules = rulebook.current()
     verdict = evaluate(rules, text)
+    require_whole(rules, verdict)
     answer = envelope.Answer(rules, verdict, advise(verdict), strict)
     if as_json:
         found = envelope.envelope(answer, state, time.perf_counter() - started, rulebook.override)

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from ..core.errors import BadInput, NotFound
 from ..core.gate import cases
+from ..core.gate.damage import require_whole, why_withheld
 from ..core.gate.matching import NOT_READY, UNKNOWN_MODE, Outcome, evaluate, with_context
 from ..core.gate.rulebook import Rulebook
 from ..core.model.entry import Problem
@@ -14,9 +15,11 @@ from .gate_warnings import shared_json, warn
 
 def save(rulebook: Rulebook, options: Namespace) -> int:
     root, rules, context = rulebook.root, rulebook.current(), options.context or ""
-    outcome = evaluate(rules, with_context(options.text, context)).outcome
+    verdict = evaluate(rules, with_context(options.text, context))
+    require_whole(rules, verdict)
+    outcome = verdict.outcome
     if options.expect == NOT_READY and outcome.target == UNKNOWN_MODE:
-        raise BadInput("the sentence states no move, so it always passes; reword it")
+        raise BadInput("the sentence states no move, so nothing is checked; reword it")
     expected = outcome._replace(status=options.expect or outcome.status)
     case, before = cases.save_case(root, options.text, context, expected)
     if options.json:
@@ -45,6 +48,7 @@ def run_suite(rulebook: Rulebook, options: Namespace) -> int:
         return f"{label} {formats.problem_line(found, root)}"
 
     are_whole = rules.is_absent or not (rules.fallback_reason or rules.broken_rows)
+    are_whole &= not any(why_withheld(rules, case.verdict(rules)) for case in suite.cases)
     if options.json:
         output.document(
             {

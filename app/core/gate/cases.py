@@ -10,9 +10,9 @@ from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, Valid
 
 from ..errors import BadInput
 from ..model.entry import Problem
-from ..repo import conflicts, files, store
+from ..repo import conflicts, files, sparse, store
 from ..validation import faults_of
-from .matching import MAX_CHARACTERS, Outcome, evaluate, with_context
+from .matching import MAX_CHARACTERS, Outcome, Verdict, evaluate, with_context
 from .rules import Rules
 
 FOLDER = ".ktw/gate-cases"
@@ -38,8 +38,8 @@ class Case(NamedTuple):
     path: str
     line: int
 
-    def outcome(self, rules: Rules) -> Outcome:
-        return evaluate(rules, with_context(self.input, self.context)).outcome
+    def verdict(self, rules: Rules) -> Verdict:
+        return evaluate(rules, with_context(self.input, self.context))
 
 
 class Result(NamedTuple):
@@ -57,12 +57,14 @@ class Suite(NamedTuple):
     problems: list[Problem]
 
     def run(self, rules: Rules) -> list[Result]:
-        return [Result(case, case.outcome(rules)) for case in self.cases]
+        return [Result(case, case.verdict(rules).outcome) for case in self.cases]
 
 
 def load_suite(root: str) -> Suite:
     suite = Suite([], [])
-    for name in sorted(glob.glob("*", root_dir=os.path.join(root, FOLDER))):
+    folder = os.path.join(root, FOLDER)
+    left_out = {files.relative(path, folder).split("/")[0] for path in sparse.absent_at(folder)}
+    for name in sorted({*glob.glob("*", root_dir=folder), *(n for n in left_out if n[0] != ".")}):
         path = f"{FOLDER}/{name}"
         if name.lower().endswith(".jsonl"):
             _read_file(root, path, suite)
@@ -73,7 +75,7 @@ def load_suite(root: str) -> Suite:
 
 def _read_file(root: str, path: str, suite: Suite) -> None:
     try:
-        text = files.read_text(os.path.join(root, path), [root])
+        text = sparse.read_text(os.path.join(root, path), [root])
     except files.Unreadable as error:
         suite.problems.append(Problem(path, 0, f"skipped: {error}"))
         return

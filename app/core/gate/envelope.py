@@ -14,6 +14,8 @@ from .rules import MINIMAL, Rules
 
 State = dict[str, Any]
 
+_EXAMPLES = 6
+
 
 class Answer(NamedTuple):
     rules: Rules
@@ -98,18 +100,24 @@ def envelope(
     }
 
 
+def examples(rules: Rules) -> str:
+    firsts = [move.terms[0].written for move in rules.transitions if move.terms]
+    return ", ".join(f"“{term}”" for term in firsts[:_EXAMPLES])
+
+
 def described(answer: Answer) -> Iterator[str]:
     verdict = answer.verdict
-    yield f"Gate: {verdict.outcome}"
     if verdict.winner is None:
-        yield "No transition matches, so nothing was checked."
+        yield "Gate: nothing was checked, as the sentence states no move that the rules know."
+        yield f"State one, such as: {examples(answer.rules)}"
     else:
+        yield f"Gate: {verdict.outcome}"
         words = ", ".join(as_written(verdict.winner.words))
         met = sum(bool(check.words) for check in verdict.checks)
         yield f"Move: {verdict.winner.transition.key}, from the words: {words}"
         count = f"{met} of {len(verdict.checks)} met" if verdict.checks else "none"
         yield f"Prerequisites: {count}"
-    for name, rule, matched in verdict.checks:
+    for name, rule, matched, _ in verdict.checks:
         if rule is None:
             yield f"  ? {name}: no row defines it, so it was not checked"
         elif matched:

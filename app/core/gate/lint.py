@@ -29,13 +29,10 @@ def _at(rule: Transition | Prerequisite, message: str) -> Problem:
 
 
 def _ids(rules: Rules) -> Iterator[Problem]:
-    first_with_key: dict[str, Transition] = {}
     for move in rules.transitions:
-        if (first := first_with_key.setdefault(move.key.lower(), move)) is not move:
-            yield _at(move, f"duplicate key {move.key!r}, first used on line {first.line}")
         for name in move.prerequisites:
             if rules.prerequisite(name) is None:
-                yield _at(move, f"undefined prerequisite {name!r}, which is never checked")
+                yield _at(move, f"undefined prerequisite {name!r}, so this move cannot pass")
     used = {name.lower() for move in rules.transitions for name in move.prerequisites}
     for name, rule in rules.prerequisites.items():
         if name not in used:
@@ -53,9 +50,7 @@ def _empty_terms(rule: Transition | Prerequisite) -> list[Problem]:
 def _hopeless(transitions: Sequence[Transition]) -> Iterator[Problem]:
     table = weights(transitions)
     for row, move in enumerate(transitions):
-        if not table[row]:
-            yield _at(move, f"{move.key!r} can never win: it has no detection word")
-        elif rivals := _always_beaten_by(table, row):
+        if table[row] and (rivals := _always_beaten_by(table, row)):
             names = " or ".join(repr(transitions[rival].key) for rival in rivals)
             yield _at(move, f"{move.key!r} can never win: {names} wins on any of its words")
 

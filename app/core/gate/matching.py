@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..errors import BadInput
-from .rules import Prerequisite, Rules, Transition
+from .checks import Check, check
+from .negation import Reading
+from .rules import Rules, Transition
 from .words import Word, words_of
 
 PASS, NOT_READY = "PASS", "NOT_READY"
@@ -21,17 +23,6 @@ class Score(NamedTuple):
     transition: Transition
     score: float
     words: list[Word]
-
-
-class Check(NamedTuple):
-    id: str
-    rule: Prerequisite | None
-    """None where no row defines the id."""
-    words: list[Word]
-
-    @property
-    def is_unmet(self) -> bool:
-        return self.rule is not None and not self.words
 
 
 class Outcome(NamedTuple):
@@ -52,13 +43,14 @@ class Verdict(NamedTuple):
     """In the order of the rows."""
     winner: Score | None
     checks: list[Check]
+    reading: Reading
 
     @property
     def outcome(self) -> Outcome:
         if self.winner is None:
             return Outcome(UNKNOWN_MODE, UNKNOWN_MODE, PASS)
         move = self.winner.transition
-        status = NOT_READY if any(check.is_unmet for check in self.checks) else PASS
+        status = NOT_READY if any(one.is_unmet for one in self.checks) else PASS
         return Outcome(move.origin, move.target, status)
 
 
@@ -77,7 +69,12 @@ def evaluate(rules: Rules, text: str) -> Verdict:
     ]
     winner = max((s for s in scores if s.words), key=lambda s: s.score, default=None)
     needs = winner.transition.prerequisites if winner else ()
-    return Verdict(text, scores, winner, [_check(rules, name, words) for name in needs])
+    reading = Reading(text)
+    checks = [
+        check(rule, words, reading) if (rule := rules.prerequisite(name)) else Check(name, None)
+        for name in needs
+    ]
+    return Verdict(text, scores, winner, checks, reading)
 
 
 def weights(transitions: Sequence[Transition]) -> list[dict[str, float]]:
@@ -101,14 +98,6 @@ def weights(transitions: Sequence[Transition]) -> list[dict[str, float]]:
 def score_of(weight: dict[str, float], stems: Iterable[str]) -> float:
     # An exact sum, so that rows which tie do so whatever the order of the words.
     return math.fsum(weight.get(stem, 0.0) for stem in stems)
-
-
-def _check(rules: Rules, name: str, words: Sequence[Word]) -> Check:
-    rule = rules.prerequisite(name)
-    if rule is None:
-        return Check(name, None, [])
-    wanted = {stem for term in rule.terms for stem in term.stems}
-    return Check(rule.id, rule, [word for word in words if word.stem in wanted])
 
 
 def as_written(words: Iterable[Word]) -> list[str]:

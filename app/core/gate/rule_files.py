@@ -1,15 +1,18 @@
 """Fetching the two rule files: from a folder, a git revision, or a repository elsewhere."""
 
+import contextlib
 import os
 import re
 import tempfile
+from functools import lru_cache
 from typing import NamedTuple
 
 from .. import memo
 from ..errors import BadInput
 from ..folders import cache_folder
-from ..repo import files
+from ..repo import files, sparse
 from ..system import git, git_clone, git_objects
+from ..system.git_folders import git_folders
 from .rules import FOLDER, LAYOUTS
 
 MAX_BYTES = 200_000
@@ -25,6 +28,7 @@ class RuleFile(NamedTuple):
     """Where a message says that it is: from the project's root, if it is a local file."""
     text: str = ""
     fault: str = ""
+    is_on_disk: bool = True
 
 
 def is_url(location: str) -> bool:
@@ -48,10 +52,67 @@ def from_folder(folder: str, root: str) -> list[RuleFile]:
         path = os.path.join(folder, name)
         place = RuleFile(name, files.relative(path, root))
         try:
-            found.append(place._replace(text=files.read_text(path, [folder], MAX_BYTES)))
-        except files.Unreadable as error:
+            found.append(_read(place, path, folder))
+        except (files.Unreadable, git.GitError) as error:
             found.append(place._replace(fault=str(error)))
     return found
+
+
+def _read(place: RuleFile, path: str, folder: str) -> RuleFile:
+    with contextlib.suppress(files.Missing):
+        return place._replace(text=files.read_text(path, [folder], MAX_BYTES))
+    top = git.toplevel(folder)
+    if top and (text := _left_out(path, folder, _index_stamp(top))) is not None:
+        return place._replace(text=text, is_on_disk=False)
+    return place._replace(fault=_why_missing(folder, place.name, top))
+
+
+def _index_stamp(top: str) -> tuple[int, ...]:
+    with contextlib.suppress(OSError):
+        status = os.stat(os.path.join(git_folders(top).own, "index"))
+        return status.st_ino, status.st_mtime_ns, status.st_size
+    return ()
+
+
+@lru_cache(maxsize=8)
+def _left_out(path: str, folder: str, _stamp: tuple[int, ...]) -> str | None:
+    """A file outside a sparse checkout. Git is asked again only when its index has changed."""
+    try:
+        return sparse.read_text(path, [folder], MAX_BYTES)
+    except files.Missing:
+        return None
+
+
+def _why_missing(folder: str, name: str, top: str | None) -> str:
+    """Rules that are there, but out of reach, must not pass for a project that has none."""
+    for part in name.split("/"):
+        path = os.path.join(folder, part)
+        if not os.path.lexists(path):
+            beside = os.listdir(folder) if os.path.isdir(folder) else []
+            near = [one for one in beside if one.lower() == part and _holds_rules(folder, one)]
+            if near:
+                return f"{near[0]} is spelled in another case; rename it to {part}"
+            if top and not beside and _is_submodule(top, folder):
+                return "in a submodule that is not checked out; run `git submodule update --init`"
+            break
+        if not os.path.exists(path):
+            return f"{part} is a broken symlink"
+        folder = path
+    return files.NO_SUCH_FILE
+
+
+def _holds_rules(folder: str, name: str) -> bool:
+    path = os.path.join(folder, name)
+    return name.lower() != "odd" or (
+        os.path.isdir(path) and "gate" in map(str.lower, os.listdir(path))
+    )
+
+
+def _is_submodule(top: str, folder: str) -> bool:
+    if not os.path.exists(os.path.join(top, ".gitmodules")):
+        return False
+    listed = git.run(top, "ls-files", "--stage", "--", folder, variables=git_objects.LITERAL)
+    return listed.startswith("160000")
 
 
 def from_revision(root: str, revision: str) -> list[RuleFile]:

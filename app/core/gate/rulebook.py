@@ -8,7 +8,7 @@ from .. import memo
 from ..errors import BadInput
 from ..folders import cache_folder
 from ..model.entry import Problem
-from ..repo import files, store
+from ..repo import files, sparse, store
 from . import rule_files
 from .rule_files import RuleFile
 from .rules import (
@@ -25,7 +25,7 @@ from .rules import (
 )
 
 # Raise this with any change to what `read_table` makes of a file.
-_PARSE_FORMAT = 3
+_PARSE_FORMAT = 4
 
 
 class Rulebook:
@@ -51,6 +51,8 @@ class Rulebook:
 
     def write_built_in(self) -> list[str]:
         """Into the project. Returns the paths written; a file that exists is left as it is."""
+        if sparse.absent_at(os.path.join(self.root, FOLDER)):
+            raise BadInput(f"{FOLDER}/ is outside the sparse checkout; {sparse.CURE}")
         paths = {f"{FOLDER}/{file.name}": file.text for file in self._built_in()}
         written = store.write_all(self.root, paths)
         if not written:
@@ -65,12 +67,13 @@ class Rulebook:
     def _rules(self, found: Sequence[RuleFile]) -> Rules:
         rules = _assemble(cache_folder(self.root), "own", tuple(found))
         if not rules.fallback_reason:
-            return rules
+            return rules._replace(is_local=all(file.is_on_disk for file in found))
         built_in = _assemble(cache_folder(self.root), "built-in", tuple(self._built_in()))
         return rules._replace(
             transitions=built_in.transitions,
             prerequisites=built_in.prerequisites,
             source=MINIMAL,
+            is_named=bool(self.override),
             is_absent=not self.override and all(one.fault == files.NO_SUCH_FILE for one in found),
         )
 

@@ -73,8 +73,10 @@ class Rules(NamedTuple):
     uris: Sequence[str] = ()
     is_absent: bool = False
     """The project simply has no rule files, so the built-in ones are no surprise."""
+    is_named: bool = False
+    """They were asked for with --knowledge-base."""
     is_local: bool = True
-    """Whether the knowledge base is a folder on this machine."""
+    """Whether the knowledge base's files are on this machine's disk."""
 
     @property
     def is_editable(self) -> bool:
@@ -91,11 +93,18 @@ class Rules(NamedTuple):
 
 def transitions_from(rows: Iterable[Row], path: str, problems: list[Problem]) -> list[Transition]:
     found = []
+    first_lines: dict[str, int] = {}
     for line, (*names, needs, terms) in rows:
         key, origin, target = names = [_bare(name) for name in names]
         if empty := [c for c, name in zip(TRANSITIONS.columns, names, strict=False) if not name]:
             problems.append(Problem(path, line, f"row skipped: {' and '.join(empty)} is empty"))
             continue
+        if (first := first_lines.setdefault(key.lower(), line)) != line:
+            reason = f"duplicate key {key!r}, first used on line {first}"
+            problems.append(Problem(path, line, reason))
+        if not stems_of(terms):
+            reason = f"{key!r} can never win: it has no detection word"
+            problems.append(Problem(path, line, reason))
         # Backticked ids are often set apart by spaces alone.
         listed = _items(re.sub(r"`\s+`|\sand\s", ",", needs))
         ids = {one.lower(): one for one in listed if one.lower() not in _NOTHING}

@@ -47,24 +47,29 @@ def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
         for at, line in enumerate(text.split("\n"))
     ]
     table = Table(front.fields.get("uri", [""])[0], [], front.problems)
-    heading_line, section = _section(lines, heading, table)
+    heading_line, section, elsewhere = _section(lines, heading, table)
     if not heading_line:
         table.problems.append((0, f"has no '## {heading}' heading"))
         return table
-    _read_rows(list(_table_lines(lines, section)), columns, table)
+    width = _read_rows(list(_table_lines(lines, section)), columns, table)
+    for number in _stray_rows(lines, elsewhere, width):
+        table.problems.append((number, f"row skipped: it is not under '## {heading}'; move it"))
     if not table.rows:
         table.problems.append((heading_line, f"the table under '## {heading}' has no usable row"))
     return table
 
 
-def _section(lines: list[str], heading: str, table: Table) -> tuple[int, list[int]]:
-    """The heading's line, and the offsets of the lines under it that are not code."""
+def _section(lines: list[str], heading: str, table: Table) -> tuple[int, list[int], list[int]]:
+    """The heading's line, and the offsets of the lines that are not code: under it, and not."""
     found, level, style = 0, 0, ""
     offsets: dict[int, None] = {}
+    code: set[int] = set()
     for block in _blocks(Parser(_MARKDOWN).parse("\n".join([*lines, ""]).encode()).root_node):
         start, (end, column) = block.start_point[0], block.end_point
         source = _text(block)
         depth = len(source.split()[0]) if block.type == "atx_heading" else 2
+        if block.type == "fenced_code_block":
+            code.update(range(start, end + bool(column)))
         is_heading = block.type.endswith("_heading") and "|" not in source
         if is_heading and _label(_HEADING_EXTRAS.sub("", source)) == _label(heading):
             found, level, style = found or start + 1, max(depth, 2), block.type
@@ -75,7 +80,22 @@ def _section(lines: list[str], heading: str, table: Table) -> tuple[int, list[in
             offsets |= dict.fromkeys(range(start, min(end + bool(column), len(lines))))
         elif level and sum(part.type.endswith("delimiter") for part in block.children) < 2:
             table.problems.append((start + 1, "this code fence is not closed, and hides the rest"))
-    return found, list(offsets)
+    others = [at for at in range(len(lines)) if at not in offsets and at not in code]
+    return found, list(offsets), others
+
+
+def _stray_rows(lines: list[str], offsets: list[int], width: int) -> Iterator[int]:
+    """Rows as wide as the table's that have no header, as when a heading has cut it in two."""
+    has_header, last = False, -2
+    for at in offsets:
+        if (line := lines[at].strip()).count("|") < max(width - 1, 1):
+            continue
+        has_header = (has_header and at == last + 1) or _is_delimiter(
+            "".join(lines[at + 1 : at + 2])
+        )
+        if not has_header and line[0] == "|" and len(_cells(line)) == width:
+            yield at + 1
+        last = at
 
 
 def _blocks(node: Node) -> Iterator[Node]:
@@ -98,7 +118,8 @@ def _is_delimiter(line: str) -> bool:
     return "|" in line and not line.strip("-–—:| \t") and any(dash in line for dash in "-–—")
 
 
-def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> None:
+def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> int:
+    """Returns how many cells the header has."""
     places: list[int] = []
     legends: list[tuple[int, str]] = []
     width, is_foreign = 0, False
@@ -115,7 +136,7 @@ def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> None
             wanted = [column for column, count in zip(columns, found, strict=True) if count != 1]
             reason = f"table skipped: it needs one column each for {', '.join(wanted)}"
             # A table with few of the columns is a legend, unless there is no other.
-            is_near = 2 * len(wanted) < len(columns)
+            is_near = 2 * len(wanted) < len(columns) or len(cells) == width == len(columns)
             (table.problems if is_near else legends).append((line.number, reason))
             is_foreign = True
         elif is_foreign or not (places or line.text.startswith("|")):
@@ -131,6 +152,7 @@ def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> None
             reason = f"row skipped: the header has {width} cells and this has {len(cells)}; {cure}"
             table.problems.append((line.number, reason))
     table.problems.extend([] if places else legends)
+    return width
 
 
 def _cells(line: str) -> list[str]:

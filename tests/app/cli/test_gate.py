@@ -3,6 +3,7 @@ from datetime import datetime
 
 import pytest
 
+from tests import clones
 from tests.support import BACK, GO, Folder, write_rules
 
 READY = "hand in: proofread and signed"
@@ -68,9 +69,7 @@ def test_only_a_move_that_passes_updates_the_state(rules, arguments, code, phase
     ("moves", "sentence", "failures"),
     [
         ([GO], READY, []),
-        ([GO], "hand in, proofread, not signed", ["1 piece of advice"]),
-        (["go | a | b | ghost | hand in"], READY, ["1 undefined id"]),
-        ([GO, "broken | row"], READY, ["1 broken row"]),
+        ([GO], "do not hand in; proofread, signed", ["1 piece of advice"]),
     ],
 )
 def test_strict_changes_the_exit_code_and_not_the_status(repo, moves, sentence, failures):
@@ -78,7 +77,60 @@ def test_strict_changes_the_exit_code_and_not_the_status(repo, moves, sentence, 
     lenient = repo.json("gate", sentence)
     strict = repo.json("gate", sentence, "--strict", code=len(failures))
     assert (strict["result"], strict["strict_failures"]) == (lenient["result"], failures)
-    assert lenient["result"]["prerequisites"]["unknown"] == ["ghost"] * ("ghost" in moves[0])
+
+
+def test_a_negated_prerequisite_is_not_ready(repo):
+    answer = repo.json("gate", "ship it, tests are not done", code=1)
+    assert (answer["result"]["status"], answer["result"]["prerequisites"]["met"]) == (
+        "NOT_READY",
+        [],
+    )
+    assert "inside a negation: “tests are not done”" in answer["assistant_text"]
+
+
+def test_without_a_move_the_text_says_that_nothing_was_checked(repo):
+    done = repo.ktw("gate", "merge this PR")
+    assert (done.returncode, "PASS" in done.stdout) == (0, False)
+    assert done.stdout.startswith("Gate: nothing was checked")
+    assert repo.json("gate", "merge this PR")["result"]["status"] == "PASS"
+
+
+@pytest.mark.parametrize(
+    ("moves", "cause"),
+    [
+        ([BACK, GO.replace("|", "", 1)], "transitions.md:6: row skipped"),
+        (["go | a | b | ghost | hand in"], "transitions.md:5: undefined prerequisite 'ghost'"),
+        (["go | a | b | | hand in", GO], "transitions.md:6: duplicate key"),
+        ([], "has no usable row"),
+    ],
+)
+@pytest.mark.parametrize("flag", ["--json", "--save", "--state={}"])
+def test_damaged_rules_give_no_pass(repo, moves, cause, flag):
+    done = write_rules(repo, moves).ktw("gate", "hand in", flag)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, done.stdout, cause in line) == (2, "", True)
+    assert not (repo / ".ktw").exists()
+
+
+def test_rules_and_cases_outside_a_sparse_checkout_are_read_from_git(rules, tmp_path):
+    rules.json("gate", "hand in", "--save")
+    rules.write("src/a.py", "")
+    rules.commit()
+    clone = clones.sparse(rules, tmp_path / "sparse", "src")
+    assert clone.json("gate", "hand in", code=1)["result"]["governance_source"] == "knowledge_base"
+    assert clone.ktw("gate", "--cases").stdout == "1 case, 0 failed\n"
+    assert "sparse-checkout add" in clone.ktw("gate", "--init").stderr
+    unfetched = clones.clone(rules, tmp_path / "partial", "--sparse", "--filter=blob:none")
+    done = unfetched.ktw("gate", "hello")
+    assert (done.returncode, "sparse-checkout add" in done.stderr) == (2, True)
+
+
+def test_rules_in_a_submodule_that_is_not_checked_out_give_no_pass(repo):
+    repo.write(".gitmodules", '[submodule "odd"]\n\tpath = odd\n\turl = ../odd\n')
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},odd")
+    (repo / "odd").mkdir()
+    done = repo.ktw("gate", "hand in")
+    assert (done.returncode, "git submodule update" in done.stderr) == (2, True)
 
 
 def test_a_broken_row_is_named_at_every_call(repo):

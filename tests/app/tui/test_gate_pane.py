@@ -18,13 +18,20 @@ async def state(ui, sentence):
 async def test_each_keystroke_gives_verdict_diagram_scores_and_checklist(shop):
     async with workbench(write_rules(shop)) as ui:
         await state(ui, "han")
-        await ui.sees("✓ PASS  unknown → unknown", "rules: knowledge base")
+        await ui.sees("? Nothing was checked", "rules: knowledge base", but_not="PASS")
         await ui.press("d")
         await ui.sees("✗ NOT_READY  draft → review", "╰────────▲", "Sign it.", "0 of 2 met")
         await ui.sees("▸ go", "━ 0.58", "0.00")
         await ui.press(*", spelling, no signature")
+        await ui.sees("✗ NOT_READY", "signed matched “signature” inside a negation")
+        await ui.press(*" missing")
         await ui.sees("✓ PASS  draft → review", "✓ signed  signature", but_not="Sign it.")
-        await ui.sees("signed matched “signature” inside a negation")
+
+
+async def test_damaged_rules_give_no_verdict(shop):
+    async with workbench(write_rules(shop, ["back | a | b | | rework", "go | a b | | hand"])) as ui:
+        await state(ui, "hand")
+        await ui.sees("? No verdict", "transitions.md:6", but_not="PASS")
 
 
 async def test_a_related_constraint_is_shown_and_followed_and_back_returns(shop):
@@ -66,7 +73,7 @@ async def test_a_saved_case_is_rerun_when_a_rule_changes_on_disk(shop):
         shop.json("gate", "hello", "--save")
         await ui.sees("1 pass · 1 fail")
         await ui.press("escape", "tab", "home", "down", "down", "enter")
-        await ui.sees("✓ PASS  unknown → unknown")
+        await ui.sees("? Nothing was checked")
 
 
 async def test_one_key_opens_a_rules_row_once_the_rules_are_in_the_repository(shop, monkeypatch):

@@ -13,6 +13,7 @@ from ....core import actions
 from ....core.gate import cases
 from ....core.gate.advice import Advice, advise
 from ....core.gate.constraints import related_constraints
+from ....core.gate.damage import require_whole
 from ....core.gate.lint import lint_rules
 from ....core.gate.matching import Verdict, evaluate, with_context
 from ....core.gate.rulebook import Rulebook
@@ -201,8 +202,8 @@ class GatePane(Pane):
             self.desktop.edit_entry(self.entry)
         elif place := self._sheets[self._active].places.get(key):
             self.desktop.edit_file(*place)
-        elif self._rulebook.override:
-            self.tell("These rules are not in a file on this machine.")
+        elif self._rulebook.override or (self._review and not self._review.rules.is_absent):
+            self.tell("These rules are not in a file that can be opened here.")
         else:
             cure = f"Press {keys.key('init')} to write them into the repository."
             self.tell(f"These are the built-in rules. {cure}")
@@ -220,8 +221,10 @@ class GatePane(Pane):
     def _save(self, sentence: str) -> str:
         saved = cases.load_suite(self._rulebook.root).cases
         parts = next((case[:2] for case in saved if sentence_of(case) == sentence), (sentence, ""))
-        outcome = evaluate(self._rulebook.current(), with_context(*parts)).outcome
-        case, before = cases.save_case(self._rulebook.root, *parts, outcome)
+        rules = self._rulebook.current()
+        verdict = evaluate(rules, with_context(*parts))
+        require_whole(rules, verdict)
+        case, before = cases.save_case(self._rulebook.root, *parts, verdict.outcome)
         return f"The sentence is {cases.saved_message(case, before)}."
 
     def action_write_rules(self) -> None:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from ....core.gate.advice import Advice
 from ....core.gate.cases import Case, Result
-from ....core.gate.matching import PASS, Check, Score, Verdict, as_written
+from ....core.gate.checks import Check
+from ....core.gate.damage import why_withheld
+from ....core.gate.matching import PASS, Score, Verdict, as_written
 from ....core.gate.rules import FOLDER, MINIMAL, Prerequisite, Rules, Transition
 from ....core.index.finder import Results
 from ....core.model.entry import Problem
@@ -55,7 +57,7 @@ def verdict_sheet(rules: Rules, verdict: Verdict, advice: Sequence[Advice], widt
         if rule and rules.is_editable:
             sheet.places[key] = rule.path, rule.line
 
-    sheet.rows += [*_headline(verdict), diagram(rules.transitions, move, width)]
+    sheet.rows += [*_headline(rules, verdict, width), diagram(rules.transitions, move, width)]
     sheet.rows += [Row(wrapped(" ⚠ ", one.message, "warn", width)) for one in advice]
     if move:
         met = sum(bool(check.words) for check in verdict.checks)
@@ -72,18 +74,21 @@ def verdict_sheet(rules: Rules, verdict: Verdict, advice: Sequence[Advice], widt
     return sheet
 
 
-def _headline(verdict: Verdict) -> list[Row]:
+def _headline(rules: Rules, verdict: Verdict, width: int) -> list[Row]:
     if not verdict.text.strip():
         purpose = "Type a move in plain words, to see what the rules still ask for."
         return [message(purpose), BLANK]
-    origin, goal, status = verdict.outcome
-    mark, ink = ("✓", "good") if status == PASS else ("✗", "bad")
-    remark = "" if verdict.winner else "  no move matches"
-    parts = [
-        Span(f" {mark} {status}", f"strong {ink if verdict.winner else 'muted'}"),
-        span(f"  {origin} → {goal}", "strong"),
-        Span(remark, "muted"),
-    ]
+    if reason := why_withheld(rules, verdict):
+        title = Line(
+            [Span(" ? No verdict", "strong warn"), Span("  the rules are damaged", "muted")]
+        )
+        return [Row([title, *wrapped("   ", reason, "warn", width)]), BLANK]
+    if verdict.winner is None:
+        parts = [Span(" ? Nothing was checked", "strong"), Span("  no move matches", "muted")]
+    else:
+        origin, goal, status = verdict.outcome
+        mark, ink = ("✓", "good") if status == PASS else ("✗", "bad")
+        parts = [Span(f" {mark} {status}", f"strong {ink}"), span(f"  {origin} → {goal}", "strong")]
     return [Row([Line(parts)]), BLANK]
 
 
@@ -92,7 +97,7 @@ def _check_lines(check: Check, width: int) -> list[Line]:
         words = span(", ".join(as_written(check.words)), "match")
         return [Line([Span(" ✓ ", "good"), span(check.id), Span("  "), words])]
     mark = Span(" ✗ ", "bad") if check.rule else Span(" ? ", "warn")
-    gap = check.rule.gap if check.rule else "No row defines this id, so it is not checked."
+    gap = check.rule.gap if check.rule else "No row defines this id, so the move cannot pass."
     return [Line([mark, span(check.id, "strong")]), *wrapped("   ", gap, "muted", width)]
 
 

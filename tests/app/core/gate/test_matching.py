@@ -51,7 +51,7 @@ def test_row_order_breaks_a_tie(rules_of, order):
     assert evaluate(rules, "handing over").outcome.target == order[0]
 
 
-def test_one_word_meets_a_prerequisite_and_an_undefined_id_blocks_nothing(rules_of):
+def test_one_word_meets_a_prerequisite_and_an_undefined_id_is_listed(rules_of):
     rules = rules_of(["go | a | b | Signed, ghost | send"], ["signed | wet signature | Sign."])
     verdict = evaluate(rules, "send it with SIGNATURES")
     assert [(c.id, bool(c.rule), as_written(c.words)) for c in verdict.checks] == [
@@ -114,9 +114,10 @@ _WORDS = st.sampled_from(
 
 
 @given(st.lists(_WORDS, max_size=12), st.randoms())
-def test_word_order_case_and_repetition_change_no_verdict(built_in, words, random):
+def test_word_order_case_and_repetition_change_no_move(built_in, words, random):
     verdict = evaluate(built_in, " ".join(words))
     shuffled = random.sample(words * 2, 2 * len(words))
-    assert evaluate(built_in, " ".join(shuffled).upper()).outcome == verdict.outcome
+    assert evaluate(built_in, " ".join(shuffled).upper()).outcome[:2] == verdict.outcome[:2]
+    assert evaluate(built_in, " ".join(words).upper()).outcome == verdict.outcome
     assert all((one.score > 0) == bool(one.words) for one in verdict.scores)
     assert all(word in words for one in advise(verdict) for word in one.words)

@@ -1,0 +1,91 @@
+"""Whether a sentence meets a prerequisite: it has a word of the check, and does not deny it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from . import clauses as english
+from .negation import Reading, Stance
+from .rules import Prerequisite, Term
+from .words import Word, stems_of, words_of
+
+_RISKS = frozenset(stems_of("irreversible irrevocable risk blocker concern downside"))
+_NEGATORS = english.NOT | english.NO
+
+
+class Check(NamedTuple):
+    id: str
+    rule: Prerequisite | None
+    """None where no row defines the id."""
+    words: Sequence[Word] = ()
+    """Those that meet it."""
+    negated: Sequence[Word] = ()
+    """Those of an unmet one that the sentence has, but denies or puts off."""
+
+    @property
+    def is_unmet(self) -> bool:
+        return self.rule is not None and not self.words
+
+
+_HOLDS = frozenset({Stance.AFFIRMED, Stance.CLEARED})
+_IS_GONE = frozenset({Stance.ABSENT, Stance.NEGATED, Stance.CLEARED})
+# "No screenshots" leaves room for other evidence. "The tests fail" does not.
+_LEAVES_OPEN = frozenset({Stance.ABSENT, Stance.DEFERRED})
+
+
+def check(rule: Prerequisite, words: Sequence[Word], reading: Reading) -> Check:
+    wanted = _wanted(rule.terms)
+    found = [(word, reading.stance(word.start)) for word in words if word.stem in wanted]
+    against = [(word, stance) for word, stance in found if stance not in wanted[word.stem]]
+    meeting = [
+        word
+        for word, stance in found
+        if stance in wanted[word.stem] and not _is_bare_risk(word, reading)
+    ]
+    if meeting and all(stance in _LEAVES_OPEN for _, stance in against):
+        return Check(rule.id, rule, meeting)
+    return Check(rule.id, rule, [], [word for word, _ in against])
+
+
+def _is_bare_risk(word: Word, reading: Reading) -> bool:
+    """The one word "irreversible" is an alarm: it names no step and no assessment."""
+    return word.stem in _RISKS and reading.is_alone(word.start)
+
+
+@lru_cache(maxsize=1024)
+def _wanted(terms: tuple[Term, ...]) -> dict[str, frozenset[Stance]]:
+    """The stances that meet the check, for each stem. A term is read as a sentence would be."""
+    wanted: dict[str, frozenset[Stance]] = {}
+    # A check such as "point of no return" asks about a risk, and "no risk" is an answer to it.
+    is_about_risk = any(_names_a_risk(term) for term in terms)
+    for term in terms:
+        reading = Reading(term.written)
+        for word in words_of(term.written):
+            if word.written.lower() in _NEGATORS and len(term.stems) > 1:
+                continue
+            own = reading.stance(word.start)
+            if _asks_for_none(term) and (own in _IS_GONE - _HOLDS or _is_fault(word)):
+                stances = _IS_GONE
+            else:
+                stances = _HOLDS | {own} | (_IS_GONE if is_about_risk else frozenset())
+            wanted[word.stem] = wanted.get(word.stem, frozenset()) | stances
+    return wanted
+
+
+def _is_fault(word: Word) -> bool:
+    return word.written.lower() in english.FAILING | english.FAILURES
+
+
+def _words(term: Term) -> list[str]:
+    return [word for clause in english.clauses_of(term.written) for word in clause.words]
+
+
+def _asks_for_none(term: Term) -> bool:
+    return term.written.lower().partition(" ")[0] in english.NO | {"not", "never"}
+
+
+def _names_a_risk(term: Term) -> bool:
+    if _asks_for_none(term):
+        return False
+    is_bare = len(term.stems) == 1 and term.stems[0] in _RISKS
+    return is_bare or not _NEGATORS.isdisjoint(_words(term))
