@@ -5,8 +5,11 @@ from hypothesis import strategies as st
 from ktw_tui.core.index import tokens
 from ktw_tui.core.index.excerpt import GIST_WIDTH, Marks, gist
 from ktw_tui.core.index.query import has_part, parse_query, toggle_part
+from tests.support import entry, titles, topic
 
-_TEXT = st.text(st.characters(codec="utf-8") | st.sampled_from("cC+#_- .e\u0301"), max_size=30)
+_TEXT = st.text(
+    st.characters(codec="utf-8") | st.sampled_from("cC+#_- .e\u0301पीก้\u200c"), max_size=30
+)
 
 
 @pytest.mark.parametrize(
@@ -63,3 +66,25 @@ def test_a_filter_is_toggled_without_touching_the_rest():
 
 def test_a_gist_starts_after_the_opening_headings():
     assert gist(" \n## Context\n \nIt is slow.", Marks()) == "It is slow."
+
+
+@pytest.mark.parametrize(
+    ("word", "other"),
+    [("पानी", "पान"), ("কাল", "কল"), ("படி", "பாடி"), ("ข้าว", "ข่าว"), ("ကို", "က"), ("が", "か")],
+)
+def test_a_vowel_sign_or_tone_mark_tells_words_apart(repo, workspace, word, other):
+    repo.project({"a": topic("A", entry("One", f"See {word}."), entry("Two", f"See {other}."))})
+    found = workspace(repo).find(word)
+    assert titles(found.hits) == ["One"]
+    assert list(found.marks.spans(f"a {word}, {other}")) == [(2, 2 + len(word))]
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        *(("كَتَبَ", "كتب"), ("أحمـد", "احمد"), ("שָׁלוֹם", "שלום"), ("か\u3099", "が"), ("ｶﾞ", "ガ")),
+        *(("क्\u200dष", "क्ष"), ("क्\u200cष", "क्ष"), ("\u095b", "ज\u093c"), ("1\ufe0f\u20e3", "1")),
+    ],
+)
+def test_marks_that_writers_may_leave_out_make_no_difference(written, typed):
+    assert tokens.words(written) == tokens.words(typed) == [typed]
