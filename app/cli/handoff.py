@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from ..core.context.hit_lines import id_in
+from ..core.errors import BadInput
 from ..core.handoffs.archive import Archive, Checked
 from ..core.handoffs.dead_ends import RuledOut
 from ..core.handoffs.handoff import Handoff, label_of, lines_of
 from ..core.handoffs.ledger import Selection, Summary
+from ..core.repo.project import NO_PROJECT, is_project
 from ..core.text import printable
 from . import formats, output
 from .arguments import Parser, command_list, count, read_stdin, take_command
@@ -114,6 +116,9 @@ def _check(parser: Parser, arguments: list[str]) -> int:
 
 def report_check(archive: Archive, step: str, topic: str | None, *, as_json: bool = False) -> int:
     checked = archive.check(step, topic)
+    root = archive.workspace.project.root
+    if not (archive.ledger.handoffs or checked.rejected or is_project(root)):
+        raise BadInput(f"nothing was checked, as {root} {NO_PROJECT}; name one with -C")
     answer(archive, _checked_json(checked) if as_json else _checked_lines(checked))
     if topic is not None and not archive.ledger.select(Selection(topic)):
         output.note(f"the topic {topic!r} has no handoffs")

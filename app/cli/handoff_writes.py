@@ -16,6 +16,7 @@ from ..core.handoffs.handoff import APPROVED, NEEDS_CHANGES
 from ..core.handoffs.writing import Labels, write_handoff, write_review
 from ..core.models.choosing import open_model
 from ..core.models.model import PROVIDERS
+from ..core.repo.project import NO_PROJECT, is_project
 from . import formats, output
 from .arguments import Parser, count, file_label, read_file, read_stdin
 from .handoff_formats import answer, handoff_json, open_archive, summary_line
@@ -121,6 +122,8 @@ def write_and_report(
     as_json: bool = False,
 ) -> None:
     written = write_handoff(archive, payload, labels)
+    if not is_project(root := archive.workspace.project.root):
+        notes = [*notes, f"{root} {NO_PROJECT}, so the handoff is found only from that folder"]
     archive.workspace.refresh()
     summary, ledger = archive.named(written.id), archive.ledger
     if as_json:

@@ -1,11 +1,11 @@
 """`ktw mcp`"""
 
-import contextlib
 import threading
 from typing import Any
 
 import anyio
 from mcp import types
+from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
@@ -14,10 +14,9 @@ from ..core.errors import KtwError
 from ..core.repo.project import locate
 from ..core.text import encodable, printable
 from ..core.wiring import server
-from ..core.workspace import Workspace
 from .arguments import Parser
-from .formats import open_workspace
 from .mcp_calls import call
+from .mcp_roots import Projects, client_roots
 from .mcp_tools import TOOLS
 
 
@@ -27,12 +26,13 @@ def run(arguments: list[str]) -> int:
         "Serve the commands to an agent, by the Model Context Protocol over stdio.",
         f"tools: {', '.join(TOOLS)}\n`ktw setup` tells agents to start it.",
     )
+    parser.set_defaults(folder=None)
     options = parser.parse_args(arguments)
-    locate(options.folder)
-    workspace = open_workspace(options.folder)
-    threading.Thread(target=_warm, args=[workspace], daemon=True).start()
+    locate(options.folder or ".")
+    projects = Projects(options.folder)
+    threading.Thread(target=projects.warm, daemon=True).start()
     try:
-        anyio.run(_serve, make_server(workspace))
+        anyio.run(_serve, make_server(projects))
     except ExceptionGroup as group:
         # Its output is closed or full, which ends it as it does any other command.
         if fault := next((one for one in group.exceptions if isinstance(one, OSError)), None):
@@ -41,14 +41,19 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
-def make_server(workspace: Workspace) -> Server[Any]:
+def make_server(projects: Projects) -> Server[Any]:
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(map(_described, TOOLS)))
 
-    async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
         try:
+            roots = await client_roots(context, params)
+            if isinstance(roots, types.InputRequiredResult):
+                return roots
             text = await anyio.to_thread.run_sync(
-                call, TOOLS, workspace, params.name, params.arguments or {}
+                call, TOOLS, projects.entered(roots), params.name, params.arguments or {}
             )
         except (KtwError, OSError) as error:
             return _result(printable(str(error)), is_error=True)
@@ -57,12 +62,6 @@ def make_server(workspace: Workspace) -> Server[Any]:
     return Server(
         server.NAME, version=__version__, on_list_tools=list_tools, on_call_tool=call_tool
     )
-
-
-def _warm(workspace: Workspace) -> None:
-    """A fault is left for the first call to report, so the server outlives a broken config."""
-    with contextlib.suppress(KtwError, OSError):
-        workspace.refresh()
 
 
 async def _serve(mcp: Server[Any]) -> None:

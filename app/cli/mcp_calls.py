@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
@@ -44,7 +45,10 @@ class Tool(BaseModel):
 
 
 def call(
-    tools: Mapping[str, type[Tool]], workspace: Workspace, name: str, arguments: dict[str, Any]
+    tools: Mapping[str, type[Tool]],
+    project: AbstractContextManager[Workspace],
+    name: str,
+    arguments: dict[str, Any],
 ) -> str:
     """What the command would print, with its notes after it."""
     if name not in tools:
@@ -56,6 +60,6 @@ def call(
     except ValidationError as error:
         unknown = f"unknown argument; {name} takes {', '.join(tools[name].model_fields)}"
         raise BadInput(shorten(faults_of(error, unknown_key=unknown), 500)) from None
-    with output.collected() as lines, workspace.held():
+    with output.collected() as lines, project as workspace, workspace.held():
         tool.run(workspace)
     return "\n".join(lines)

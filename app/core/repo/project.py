@@ -20,6 +20,7 @@ CONFIG_FILE = ".keep-the-why"
 LEGACY_CONFIG_FILE = "AGENTS.md"
 ABSENT_CONFIGS = "configs outside the checkout of "
 """Before a folder, what `observe` takes to look at those."""
+NO_PROJECT = f"is no project: it is in no git repository and has no {CONFIG_FILE}"
 _LEGACY_MARKER = b"<!-- keep-the-why:config -->"
 
 
@@ -69,6 +70,10 @@ def locate(start: str) -> str:
     start = os.path.realpath(start)
     top = git.toplevel(start)
     folders = [f for f in git.ancestors(start) if top is None or files.is_within(f, top)]
+    return _configured(folders) or top or start
+
+
+def _configured(folders: Sequence[str]) -> str:
     for folder in folders:
         # ~/.keep-the-why is a folder of personal settings, not a project.
         if os.path.isfile(os.path.join(folder, CONFIG_FILE)):
@@ -78,7 +83,15 @@ def locate(start: str) -> str:
             legacy = files.read(os.path.join(folder, LEGACY_CONFIG_FILE), [folder])
             if _LEGACY_MARKER in legacy.data:
                 return folder
-    return top or start
+    return ""
+
+
+def is_project(folder: str) -> bool:
+    """Whether it lies in a git repository, or under a Keep the Why config."""
+    if not os.path.isdir(folder):
+        return False
+    folder = os.path.realpath(folder)
+    return bool(git.toplevel(folder) or _configured(git.ancestors(folder)))
 
 
 def observe(path: str) -> str:

@@ -9,7 +9,7 @@ import anyio
 import pytest
 
 from ktw_tui.core.wiring.server import READING_TOOLS
-from tests.support import BIN, entry, payload, topic, uid, write_rules
+from tests.support import BIN, Folder, entry, payload, topic, uid, write_rules
 
 pytestmark = pytest.mark.anyio
 
@@ -26,17 +26,24 @@ class Agent:
 
 
 @pytest.fixture
-def connect(project, workspace, monkeypatch):
+def connect(project, monkeypatch):
     """In this process. The SDK is imported late, as that is slow and few tests need it."""
-    from mcp import Client
+    from mcp import Client, types
 
     from ktw_tui.cli.mcp import make_server
+    from ktw_tui.cli.mcp_roots import Projects
 
     monkeypatch.chdir(project.path)
 
     @asynccontextmanager
-    async def connected():
-        async with Client(make_server(workspace(project))) as client:
+    async def connected(roots=None, named=None, mode="auto"):
+        async def list_roots(_):
+            if roots == "broken":
+                return types.ErrorData(code=types.INTERNAL_ERROR, message="no")
+            return types.ListRootsResult(roots=[types.Root(uri=one.as_uri()) for one in roots])
+
+        server, callback = make_server(Projects(named)), None if roots is None else list_roots
+        async with Client(server, list_roots_callback=callback, mode=mode) as client:
             yield Agent(client)
 
     return connected
@@ -153,3 +160,84 @@ async def test_the_list_of_tools_is_short_and_marks_those_that_only_read(connect
     assert [one.name for one in tools] == [*READING_TOOLS, "handoff_add", "propose_pin"]
     assert tuple(one.name for one in tools if one.annotations.read_only_hint) == READING_TOOLS
     assert len(json.dumps([[one.description, one.input_schema] for one in tools])) < 3_000
+
+
+@pytest.fixture
+def plain(tmp_path):
+    return Folder(tmp_path / "plain")
+
+
+@pytest.fixture
+def worktree(project, tmp_path):
+    project.commit()
+    project.git("worktree", "add", "-q", "--detach", str(tmp_path / "a wörktree"))
+    made = Folder(tmp_path / "a wörktree")
+    made.write("context/zoo.md", topic("Zoo", entry("Zebra", "Stripes.")))
+    return made
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_each_call_follows_the_roots(project, worktree, plain, connect, monkeypatch, mode):
+    monkeypatch.chdir(plain.path)
+    roots = [plain.path, project.path]
+    async with connect(roots, mode=mode) as agent:
+        assert " · New lock · context/locks.md:" in await agent("find", query="platform")
+        roots[:] = [worktree.path]
+        assert " · Zebra · context/zoo.md:" in await agent("find", query="stripes")
+        await agent("handoff_add", topic="orders", payload=payload())
+        worktree.path.rename(plain.path.with_name("gone"))
+        assert "is no project" in await agent("find", query="stripes", is_error=True)
+    assert [(one / ".ktw").exists() for one in (plain, project)] == [False, False]
+    assert (plain.path.with_name("gone") / ".ktw").is_dir()
+
+
+@pytest.mark.parametrize("offers_it", [False, True])
+async def test_without_a_project_every_tool_refuses(plain, connect, monkeypatch, offers_it):
+    if not offers_it:
+        monkeypatch.chdir(plain.path)
+    async with connect([plain.path] if offers_it else None) as agent:
+        for tool, arguments in (
+            ("find", {"query": "lock"}),
+            ("check", {"text": "polling"}),
+            ("gate", {"text": "step back"}),
+            ("handoff_add", {"topic": "orders", "payload": payload()}),
+        ):
+            assert "is no project" in await agent(tool, is_error=True, **arguments)
+    assert list(plain.path.iterdir()) == []
+
+
+async def test_a_named_project_gives_way_only_to_its_own_worktree(
+    project, worktree, connect, tmp_path
+):
+    roots = [Folder(tmp_path / "other").init().path]
+    async with connect(roots, named=str(project.path)) as agent:
+        assert "New lock" in await agent("find", query="platform")
+        roots.append(worktree.path)
+        assert "Zebra" in await agent("find", query="stripes")
+
+
+async def test_of_several_projects_the_answer_names_those_not_read(project, connect, tmp_path):
+    other = Folder(tmp_path / "other").init()
+    async with connect([other.path, project.path]) as agent:
+        answer = await agent("find", query="platform")
+    assert ("New lock" in answer, f"only, not {other.path}" in answer) == (True, True)
+
+
+async def test_a_client_that_fails_to_give_its_roots_is_told_the_project(project, connect):
+    async with connect("broken", mode="legacy") as agent:
+        assert f"this is about {project.path}" in await agent("find", query="platform")
+
+
+async def test_the_checkout_that_codex_names_is_followed(worktree, connect):
+    meta = {"x-codex-turn-metadata": {"workspaces": {str(worktree.path): {}}}}
+    async with connect() as agent:
+        result = await agent.client.call_tool("find", {"query": "stripes"}, meta=meta)
+    assert "Zebra" in result.content[0].text
+
+
+def test_the_command_line_checks_a_plain_folder_only_if_it_has_handoffs(plain):
+    done = plain.ktw("handoff", "check", "polling")
+    assert (done.returncode, done.stdout, "is no project" in done.stderr) == (2, "", True)
+    text = json.dumps(payload(dead_ends=["Polling"]))
+    assert "only from that" in plain.ktw("handoff", "add", "-", "--topic=a", stdin=text).stderr
+    assert [plain.ktw("handoff", "check", one).returncode for one in ("polling", "mail")] == [1, 0]

@@ -7,7 +7,7 @@ import pytest
 from ktw_tui.core.wiring import instructions
 from ktw_tui.core.wiring.instructions import BLOCK, TEXT
 from tests.offline import run_offline
-from tests.support import BIN, entry, topic, uid
+from tests.support import BIN, entry, payload, topic, uid
 
 
 @pytest.mark.parametrize(
@@ -61,3 +61,20 @@ def test_a_real_agent_calls_the_tools_after_setup(repo, tmp_path, command):
     assert (code, uid("Use a queue")[:8] in output) == (0, True), output + errors
     assert json.dumps(requests[-1]).count("## Recorded reasons") == 1
     assert repo.json("profile", "show", "orders")["proposal"]["set"] == {"thinking": "high"}
+
+
+def test_claude_code_is_followed_into_a_worktree(repo, tmp_path):
+    repo.project({"orders": topic("Orders", entry("Use a queue"))}).json("setup", "--yes")
+    repo.commit()
+    calls = [
+        ["EnterWorktree", {"name": "work"}],
+        ["mcp__ktw__handoff_add", {"topic": "orders", "payload": payload()}],
+    ]
+    command = (
+        'cd "$1"; PATH="$0:$PATH" claude -p --allowedTools=mcp__ktw,EnterWorktree Go </dev/null'
+    )
+    code, output, errors, _ = run_offline(
+        tmp_path / "home", ["sh", "-c", command, BIN, repo.path], [{"shell": calls}]
+    )
+    written = [(place / ".ktw").exists() for place in (repo, repo / ".claude/worktrees/work")]
+    assert (code, written) == (0, [False, True]), output + errors

@@ -1,0 +1,97 @@
+"""Asking an MCP client where it works, and running a call in that project."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from mcp import MCPError, types
+from mcp.server.context import ServerRequestContext
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+from pydantic import ValidationError
+
+from ..core.errors import BadInput, KtwError
+from ..core.repo.project import is_project
+from ..core.wiring.roots import choose
+from ..core.workspace import Workspace
+from . import output
+from .formats import open_workspace
+
+_KEY = "roots"
+_TIMEOUT_SECONDS = 10
+_OPEN_PROJECTS = 4
+
+
+class Projects:
+    """The projects that one server has opened."""
+
+    def __init__(self, named: str | None) -> None:
+        self._launched_in = os.getcwd()
+        self._start, self._is_named = os.path.realpath(named or "."), named is not None
+        self._open = lru_cache(maxsize=_OPEN_PROJECTS)(open_workspace)
+        self._lock = threading.Lock()
+
+    def warm(self) -> None:
+        """A fault is left for the first call to report, so the server outlives a broken config."""
+        with contextlib.suppress(KtwError, OSError):
+            if is_project(self._start):
+                with self._lock:
+                    workspace = self._open(self._start)
+                workspace.refresh()
+
+    @contextlib.contextmanager
+    def entered(self, roots: Sequence[str] | None) -> Iterator[Workspace]:
+        """One call at a time. None stands for roots that the client has, but did not give."""
+        with self._lock:
+            folder, others = choose(self._start, roots or (), is_named=self._is_named)
+            # Paths are printed from the current folder, and must open from the agent's.
+            is_as_launched = folder == self._start and os.path.isdir(self._launched_in)
+            os.chdir(self._launched_in if is_as_launched else folder)
+            yield self._open(folder)
+            if roots is None:
+                output.note(f"the client did not give its roots, so this is about {folder}")
+            elif others:
+                output.note(f"this is about {folder} only, not {', '.join(others)}")
+
+
+async def client_roots(
+    context: ServerRequestContext[Any], params: types.CallToolRequestParams
+) -> list[str] | types.InputRequiredResult | None:
+    """Asked at every call: Claude Code enters a worktree without announcing a change of roots."""
+    capabilities = context.session.client_capabilities
+    if not (capabilities and capabilities.roots):
+        return _codex_workspaces(dict(context.meta or {}))
+    if context.protocol_version not in MODERN_PROTOCOL_VERSIONS:
+        try:
+            return _folders(
+                await context.session.send_request(
+                    types.ListRootsRequest(), types.ListRootsResult, _TIMEOUT_SECONDS
+                )
+            )
+        except (MCPError, ValidationError):
+            return None
+    if params.input_responses is None:
+        return types.InputRequiredResult(input_requests={_KEY: types.ListRootsRequest()})
+    listed = params.input_responses.get(_KEY)
+    return _folders(listed) if isinstance(listed, types.ListRootsResult) else None
+
+
+def _folders(listed: types.ListRootsResult) -> list[str]:
+    paths = [urlsplit(str(root.uri)).path for root in listed.roots]
+    return _checked([unquote(path, errors="surrogateescape") for path in paths])
+
+
+def _codex_workspaces(meta: dict[str, Any]) -> list[str]:
+    """Codex has no roots, but names its checkout with each call."""
+    turn = meta.get("x-codex-turn-metadata")
+    workspaces = turn.get("workspaces") if isinstance(turn, dict) else None
+    return _checked(list(workspaces)) if isinstance(workspaces, dict) else []
+
+
+def _checked(paths: list[str]) -> list[str]:
+    if any("\0" in path or not os.path.isabs(path) for path in paths):
+        raise BadInput("the client named a root that is no absolute path; mend its settings")
+    return paths
