@@ -17,6 +17,7 @@ from ..records.change import contexts_of
 from ..repo import files, homes, journal
 from ..repo.private import private_folder
 from ..text import counted
+from ..wiring import instructions
 from ..wiring.setup import AGENTS, plan_setup
 from ..workspace import Workspace
 from .findings import Finding, State
@@ -100,6 +101,9 @@ def evals(workspace: Workspace) -> Finding:
 
 def setup(workspace: Workspace) -> Finding:
     plans = {agent: plan_setup(workspace.project.root, [agent]) for agent in AGENTS}
+    if instructions.is_cut_off(workspace.project.root):
+        found = "the block in AGENTS.md lies beyond the 32 KiB that Codex reads"
+        return Finding("warning", found, "run `ktw setup`, which moves it up")
     if not (done := [agent for agent, plan in plans.items() if not plan.edits]):
         return Finding("missing", "agents are not told about ktw", "run `ktw setup`")
     found = f"done for {' and '.join(done)}"

@@ -12,6 +12,7 @@ _LINE = re.compile(r"[^\r\n]+")
 _BREAK = re.compile(r"\r\n|\r|\n")
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
 _MARKER = re.compile(r"\s*(?:<!--|#)\s*ktw:(begin|end)(.*)", re.IGNORECASE)
+_FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:.*\n(?:[^`~\n].*\n)*?---\r?\n")
 _REST_OF_MARKER = re.compile(r"(?:\s*\([^()]*\))?(?:\s*-->)?\s*")
 
 
@@ -74,6 +75,24 @@ def added(text: str | None, block: str) -> str:
     if text and not text.endswith(newline):
         return text + newline * 2 + block
     return text + newline + block + newline
+
+
+def added_within(text: str | None, block: str, limit: int) -> str:
+    """As `added`, but at the top if the block would otherwise end beyond that many bytes."""
+    if end_in_bytes(new := added(text, block)) <= limit:
+        return new
+    if not (rest := removed(new)):
+        return new
+    newline = newline_of(rest)
+    block = block.replace("\n", newline) + newline
+    if front := _FRONT_MATTER.match(rest, 0, max(limit - len(block), 0) // 4):
+        return front[0] + newline + block + rest[front.end() :]
+    return block + rest
+
+
+def end_in_bytes(text: str) -> int:
+    """Where the block ends; 0 without one."""
+    return len(text[: span.end].encode()) if (span := locate(text)) else 0
 
 
 def removed(text: str) -> str | None:

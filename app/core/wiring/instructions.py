@@ -32,6 +32,7 @@ CLAUDES = ("CLAUDE.md", ".claude/CLAUDE.md")
 _PERSONAL = {"claude": "CLAUDE.local.md", "codex": "AGENTS.override.md"}
 
 _CODEX_BYTES = 32_768
+_BOM_BYTES = 3
 _CODE_SPAN = re.compile(r"`[^`]*`")
 _IMPORT = re.compile(r"(?<!\S)@(\S+)")
 
@@ -66,11 +67,29 @@ def is_told(agent: str, root: str) -> bool:
     try:
         for name in files_read_by(agent, root):
             text = project_file.read(root, name).text or ""
-            if span := blocks.locate(text):
-                return agent != "codex" or len(text[: span.end].encode()) <= _CODEX_BYTES
+            if end := blocks.end_in_bytes(text):
+                return agent != "codex" or end <= codex_limit(root)
     except (BadInput, blocks.Unusable):
         pass
     return False
+
+
+def codex_limit(root: str) -> int:
+    """How many bytes Codex reads of the project's file. Those in folders above it come first."""
+    top = git.toplevel(root) or root
+    above = [folder for folder in git.ancestors(root)[1:] if files.is_within(folder, top)]
+    read = [
+        os.path.join(folder, name)
+        for folder in above
+        for name in _present(folder, _PERSONAL["codex"], SHARED)[:1]
+    ]
+    return _CODEX_BYTES - _BOM_BYTES - sum(os.path.getsize(p) for p in read if os.path.exists(p))
+
+
+def is_cut_off(root: str) -> bool:
+    """Whether AGENTS.md has the block, but beyond what Codex reads."""
+    end = blocks.end_in_bytes(project_file.read(root, SHARED).text or "")
+    return end > max(codex_limit(root), 0)
 
 
 def _present(root: str, *names: str) -> list[str]:

@@ -47,17 +47,21 @@ def plan_setup(root: str, agents: Sequence[str]) -> Plan:
         project_file.check_spelling(root, instructions.CLAUDES[0])
     guides = {agent: instructions.file_for(agent, root) for agent in agents}
     edits: dict[str, Edit] = {}
-    notes = []
-    for name in (*guides.values(), *(_CONFIGS[agent] for agent in agents)):
+    notes: list[str] = []
+    for name in dict.fromkeys([*guides.values(), *(_CONFIGS[agent] for agent in agents)]):
         project_file.check_spelling(root, name)
         file, form = project_file.read(root, name), _FORMATS.get(name, _MARKDOWN)
         file.check_merged()
         with _naming(name):
-            text = form.added(file.text)
+            if name == guides.get("codex"):
+                text = _within_codex_limit(root, file.text, notes)
+            else:
+                text = form.added(file.text)
             if form.has_other_entry(text):
                 notes.append(f"{name} has a server named {server.NAME} of its own, which is kept")
             if text != file.text:
-                is_lossy = file.text is not None and form.removed(text) != file.text
+                is_first = file.text is not None and form.removed(file.text) == file.text
+                is_lossy = is_first and form.removed(text) != file.text
                 original = Original(before=file.text or "", after=text) if is_lossy else None
                 edits[file.path] = Edit(
                     file.path, file.holding(file.text), file.holding(text), original
@@ -69,6 +73,22 @@ def plan_setup(root: str, agents: Sequence[str]) -> Plan:
     if not shutil.which(server.SHARED_COMMAND[0]):
         notes.append("ktw is not on PATH, where agents will look for it; add its folder")
     return Plan(list(edits.values()), notes)
+
+
+def _within_codex_limit(root: str, old: str | None, notes: list[str]) -> str:
+    limit = instructions.codex_limit(root)
+    text = blocks.added_within(old, instructions.BLOCK, limit)
+    if blocks.end_in_bytes(text) > limit:
+        raise blocks.Unusable(
+            "Codex would not read the block, as the AGENTS.md files above this folder fill its "
+            "32 KiB; shorten them, or give --agent claude"
+        )
+    if text != old and len(text.encode()) > limit:
+        notes.append(
+            f"Codex reads only the first 32 KiB of {instructions.SHARED}: the block is within "
+            "them, but the end of your own text is not"
+        )
+    return text
 
 
 def plan_undo(root: str, agents: Sequence[str]) -> Plan:

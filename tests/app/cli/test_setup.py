@@ -203,3 +203,24 @@ def test_an_older_config_block_goes_on_working(repo):
     found = repo.json("index")
     assert (titles(found["hits"]), found["warnings"]) == (["Use a queue"], [])
     assert (repo / "AGENTS.md").read_text().startswith(config(context="why/"))
+
+
+@pytest.mark.parametrize("own", ["Mine\n" * 8_400, "é字\r\n" * 4_650], ids=["42 kB", "nearly full"])
+@pytest.mark.parametrize("is_there", [False, True])
+def test_the_block_lands_where_codex_reads_it(repo, own, is_there):
+    path = repo.write("AGENTS.md", own)
+    if is_there:
+        repo.json("setup", "--yes", "--agent=claude")
+        assert "beyond the 32 KiB" in repo.ktw("doctor").stdout
+    repo.json("setup", "--yes")
+    assert b"<!-- ktw:end -->" in path.read_bytes()[:32_768]
+    assert repo.json("setup", "--yes")["changes"] == []
+    repo.json("setup", "--undo", "--yes")
+    assert path.read_bytes() == own.encode()
+
+
+def test_setup_refuses_where_the_files_above_leave_codex_no_room(repo):
+    repo.write("AGENTS.md", "Mine\n" * 8_400)
+    repo.write("svc/.keep-the-why", "")
+    done = repo.ktw("setup", "--yes", cwd="svc")
+    assert (done.returncode, "Codex would not read the block" in done.stderr) == (2, True)

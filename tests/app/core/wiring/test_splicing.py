@@ -34,3 +34,14 @@ def test_a_server_is_added_beside_the_others_and_comes_out_again(rest, servers, 
     ours = {"ktw": {"command": "ktw", "args": ["mcp"]}}
     assert json.loads(with_entry) == rest | {"mcpServers": servers | ours}
     assert claude_config.removed(with_entry) == text
+
+
+@given(st.sampled_from(["", "---\na: b\n---\n"]), st.lists(_PIECES, min_size=1).map("".join))
+def test_a_block_that_would_end_too_late_goes_to_the_top(front, start):
+    text = front + "x" + start + "Mine\n" * 400
+    with_block = blocks.added_within(text, BLOCK, 2_000)
+    assert with_block.startswith(front)
+    assert 0 < blocks.end_in_bytes(with_block) <= 2_000
+    assert blocks.added_within(with_block, BLOCK, 2_000) == with_block
+    assert blocks.added_within(blocks.added(text, BLOCK), BLOCK, 2_000) == with_block
+    assert blocks.removed(with_block) == text
