@@ -9,6 +9,7 @@ import ktw_lint
 from ktw_lint import config, entries
 
 from ..repo import conflicts, files
+from ..sources.html_comments import without_comments
 
 VERSION: str = ktw_lint.__version__
 FIELD_NAMES: tuple[str, ...] = entries.KNOWN_FIELDS
@@ -118,7 +119,7 @@ def lint_project(folder: str, *, setup: bool = False) -> Report:
             if conflict := conflicts.find(text):
                 message = f"{conflicts.UNRESOLVED}; only HEAD's side is linted"
                 faults.update(Finding("error", "K003", display, n, message) for n in conflict.lines)
-            return conflict.ours if conflict else text
+            return _without_commented_entries(conflict.ours if conflict else text)
 
     linter = GuardedLinter(folder)
     try:
@@ -129,6 +130,19 @@ def lint_project(folder: str, *, setup: bool = False) -> Report:
     return Report(
         ".".join(map(str, linter.schema)),
         sorted([*findings, *faults], key=lambda f: (f.path, f.line, f.code)),
+    )
+
+
+def _without_commented_entries(text: str) -> str:
+    """The linter takes headings and fields inside <!-- --> for live. Quoted, they are only text."""
+    if "<!--" not in text:
+        return text
+    pairs = zip(
+        text.split("\n"), without_comments(text, keep_columns=True).split("\n"), strict=True
+    )
+    return "\n".join(
+        f"> {line}" if line.startswith(("##", "**")) and left[0] == " " else line
+        for line, left in pairs
     )
 
 

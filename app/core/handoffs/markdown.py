@@ -6,23 +6,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..repo import files
-from ..sources.markdown import CODE, HEADING, PARAGRAPH, Block, Document
-from .handoff import SUPERSEDED_BY, SUPERSEDES, DeadEnd, Handoff, dead_ends_in
+from ..sources.html_comments import without_comments
+from ..sources.markdown import HEADING, PARAGRAPH, Block, Document
+from .handoff import SUPERSEDED_BY, SUPERSEDES, Handoff, dead_ends_in
+from .markdown_dead_ends import dead_ends_of
 from .stored import ORIGIN
 from .values import parse_yaml
 
 _CHECKBOX = re.compile(r"\[([ xX])\]\s+(.*)", re.S)
 _STATUS_LINE = re.compile(r"^[*_]*status[*_]*\s*:[*_]*\s*(.+)", re.I | re.M)
-_DEAD_END_HEADING = re.compile(
-    r"ruled.out|dead.ends?|(?:didn.t|did not|doesn.t) work|(?:failed|rejected) (?:appr|attem)", re.I
-)
-_LIST_ITEM = re.compile(r" {0,1}(?:[-*+]|\d+[.)])\s")
-_BEFORE_REASON = (r"\s[–-]\s|\s?—\s?", r":\s|,?\sbecause\s|\.\s+(?=[A-Z])")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?")
 
 
 def parse_markdown_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[int, str]]]:
-    document = Document(text)
+    document = Document(without_comments(text))
     front = document.front_matter
     name = posixpath.splitext(posixpath.basename(path))[0]
     headings = [block for block in document.blocks if block.kind == HEADING]
@@ -43,7 +40,7 @@ def parse_markdown_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[in
             "sections": sections,
             "checkboxes": list(_checkboxes(document)),
         },
-        dead_ends=[*dead_ends_in(as_written), *_dead_ends(document)],
+        dead_ends=[*dead_ends_in(as_written), *dead_ends_of(document)],
         origin=dict.fromkeys(ORIGIN),
         links=[
             (kind, written)
@@ -96,26 +93,6 @@ def _stated_status(document: Document, sections: list[dict[str, Any]]) -> str:
     opening = (b.source for b in document.blocks if b.kind == PARAGRAPH and b.start < body)
     stated = _STATUS_LINE.search("\n".join(opening))
     return document.plain(stated[1]) if stated else ""
-
-
-def _dead_ends(document: Document) -> list[DeadEnd]:
-    """The items of a list under a heading such as "Ruled out". Nested items add to the reason."""
-    found: list[DeadEnd] = []
-    level, in_item = 0, False
-    for block in document.blocks:
-        line = document.lines[block.start]
-        if block.kind == HEADING:
-            in_item = False
-            if not level or block.level <= level:
-                level = block.level if _DEAD_END_HEADING.search(block.source) else 0
-        elif level and block.kind != CODE and _LIST_ITEM.match(line):
-            text, in_item = document.plain(block.source), True
-            splits = (re.split(gap, text, maxsplit=1) for gap in _BEFORE_REASON)
-            found.append(DeadEnd(*next((pair for pair in splits if pair[1:]), (text, ""))))
-        elif in_item and block.kind == PARAGRAPH and line[0].isspace():
-            reasons = filter(None, [found[-1].reason, document.plain(block.source)])
-            found[-1] = found[-1]._replace(reason="; ".join(reasons))
-    return found
 
 
 def _links_in(value: str) -> list[str]:

@@ -13,6 +13,7 @@ from ..errors import BadInput
 from ..model.entry import ACTIVE, NEEDS_REVIEW, PENDING, SUPERSEDED, SUPERSEDED_BY, Hit, Record
 from ..sources.adr.reading import parse_adr
 from ..sources.adr.status import SUPERSEDE
+from ..sources.html_comments import without_comments
 from ..sources.layout import record_number, record_place
 from ..sources.markdown import CODE, HEADING, Document
 from .lines import as_read, lines_of, spliced, with_paragraphs
@@ -46,7 +47,8 @@ def record_in(text: str, path: str) -> Record | None:
 def with_status(text: str, path: str, status: str, successor: Hit | None = None) -> str:
     if status not in WORDS:
         raise BadInput(f"a decision record cannot be {status}; choose one of {', '.join(WORDS)}")
-    document, before = Document(as_read(text)), record_in(text, path)
+    document = Document(without_comments(as_read(text), keep_columns=True))
+    before = record_in(text, path)
     if before and before.status == status and not successor:
         return text
     places = list(_places(document))

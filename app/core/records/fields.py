@@ -5,6 +5,7 @@ import re
 from ..context.linter import FIELD_NAMES
 from ..errors import BadInput
 from ..model.entry import EVIDENCE, STATUSES, Record
+from ..sources.html_comments import without_comments
 from ..sources.ktw.reading import parse_topic
 from .lines import as_read, lines_of, spliced, with_paragraphs
 
@@ -21,7 +22,8 @@ _BEFORE_BARE_REMARK = re.compile(rf"(?!superseded by){_VALUE}`?\s+(\S.*)", re.I)
 def with_field(text: str, path: str, heading: int, name: str, value: str | None) -> str:
     """In the entry whose heading is on that line. None removes the field."""
     record = next(one for one in parse_topic(as_read(text), path).records if one.line == heading)
-    lines = lines_of(text)
+    written = lines_of(text)
+    lines = without_comments("\n".join(written), keep_columns=True).split("\n")
     fields = _fields(record, lines)
     found = [at for at, field in fields.items() if field[2].lower() == name.lower()]
     if len(found) > 1:
@@ -29,20 +31,26 @@ def with_field(text: str, path: str, heading: int, name: str, value: str | None)
     if not found:
         return text if value is None else _inserted(text, heading, fields, name, value)
     at = found[0]
-    label, _, gap, old = fields[at].groups()
+    # Comments before and after the value stay where they are.
+    line, start, end = written[at], fields[at].start(4), len(lines[at].rstrip())
+    start, end = (start, end) if start < end else (end, end)
+    old, after = (line[start:], "") if line == lines[at] else (line[start:end], line[end:])
     if old.strip() == value:
         return text
     if name == "Superseded by" and _goes_on(lines, at):
         raise BadInput(f"{path}:{at + 1}: {name} goes on in the next line; put it on one line")
     if value is None:
-        return spliced(text, at, at + 1, [])
+        comments = (line[: len(lines[at]) - len(lines[at].lstrip())] + after).strip()
+        return spliced(text, at, at + 1, [comments] if comments else [])
     if remark := _BEFORE_REMARK.fullmatch(old):
         value = remark[1] + value + remark[2]
     elif remark := _BEFORE_BARE_REMARK.fullmatch(old):
         value = f"{remark[1]}{value}{remark[1]} — {remark[2]}"
     else:
         value += old[len(old.rstrip()) :]
-    return spliced(text, at, at + 1, [f"{label}{gap or ' '}{value}"])
+    return spliced(
+        text, at, at + 1, [f"{line[:start]}{' ' * (start == fields[at].end(1))}{value}{after}"]
+    )
 
 
 def _fields(record: Record, lines: list[str]) -> dict[int, re.Match[str]]:
@@ -64,5 +72,8 @@ def _inserted(
         return with_paragraphs(text, heading, [line])
     rank = _ORDER.index(name.lower())
     earlier = [at for at, field in fields.items() if _ORDER.index(field[2].lower()) < rank]
-    at = max((at if _goes_on(lines, at) else at + 1 for at in earlier), default=min(fields))
+    at = max(
+        (at if _goes_on(lines, at) or "<!--" in lines[at] else at + 1 for at in earlier),
+        default=min(fields),
+    )
     return spliced(text, at, at, [line])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...context.linter import unique_anchors
 from ...model.entry import NEEDS_REVIEW, SEE, SUPERSEDED, SUPERSEDED_BY, Parsed, Record, Reference
+from ..html_comments import shown_lines, without_comments
 from ..layout import record_number
 from ..markdown import CODE, HEADING, PARAGRAPH, ROW, Block, Document, Run
 from . import links as adr_links
@@ -36,7 +37,7 @@ class _Field(NamedTuple):
 
 
 def parse_adr(text: str, path: str, *, must_look_like_one: bool = False) -> Parsed | None:
-    document = Document(text)
+    document = Document(without_comments(text))
     headings = [block for block in document.blocks if block.kind == HEADING]
     title_block = _title_heading(headings)
     sections = [heading for heading in headings if heading is not title_block]
@@ -48,8 +49,9 @@ def parse_adr(text: str, path: str, *, must_look_like_one: bool = False) -> Pars
     status = status_of(list(_statements(document, fields, sections, path)))
     if must_look_like_one and not _looks_like_a_record(sections, status):
         return None
-    if not text.strip():
-        return Parsed("", [], [(0, "skipped: the file is empty")])
+    if not any(line.strip() for line in document.lines):
+        cause = "is all inside <!-- -->" if text.strip() else "is empty"
+        return Parsed("", [], [(0, f"skipped: the file {cause}")])
 
     metadata_lines = {*range(document.body_start), *(at for f in fields for at in f.lines)}
     if title_block:
@@ -63,8 +65,8 @@ def parse_adr(text: str, path: str, *, must_look_like_one: bool = False) -> Pars
         title=title,
         anchor=unique_anchors([title])[0],
         line=1,
-        end_line=len(document.lines),
-        text=text.rstrip(),
+        end_line=len(text.splitlines()),
+        text="\n".join(shown_lines(text)).rstrip(),
         metadata_lines=sorted(metadata_lines),
         heading_trail="",
         alias="" if number is None else adr_links.alias(path, number),

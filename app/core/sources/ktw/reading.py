@@ -19,6 +19,7 @@ from ...model.entry import (
     Reference,
 )
 from ...text import counted
+from ..html_comments import shown_lines, without_comments
 
 _LINK_KINDS = {"See": SEE, "Superseded by": SUPERSEDED_BY}
 _NAMES = {name.lower(): name for name in FIELD_NAMES}
@@ -30,10 +31,12 @@ _VALUE_AND_REMARK = re.compile(r"`?([\w-]+)`?\s*(?:$|[—–(:,;.]|- )")
 
 
 def parse_topic(text: str, path: str) -> Parsed:
-    lines = text.splitlines()
+    shown = shown_lines(text)
+    lines = without_comments(text).split("\n")[: len(shown)] if "<!--" in text else shown
     # Most lines are prose that cannot be a heading, a field or a fence.
     marked = {
-        number: line
+        # A heading keeps its remark, which is part of the anchor that links use.
+        number: shown[number - 1] if line[0] == "#" == shown[number - 1][0] else line
         for number, line in enumerate(lines, start=1)
         if line and (line[0] in "#*<" or "```" in line or "~~~" in line)
     }
@@ -43,7 +46,15 @@ def parse_topic(text: str, path: str) -> Parsed:
     title = title or posixpath.splitext(posixpath.basename(path))[0]
     starts = sorted([*titles, *(section.line for section in sections), len(lines) + 1])
     records = [
-        _record(section, anchor, lines, starts[bisect_right(starts, section.line)] - 1, title, path)
+        _record(
+            section,
+            anchor,
+            lines,
+            shown,
+            starts[bisect_right(starts, section.line)] - 1,
+            title,
+            path,
+        )
         for section, anchor in zip(sections, unique_anchors(s.title for s in sections), strict=True)
     ]
     if not records and not problems and sum(bool(line.strip()) for line in lines) > 1:
@@ -90,7 +101,13 @@ def _is_real_fence(line: str) -> bool:
 
 
 def _record(
-    section: Section, anchor: str, lines: list[str], end: int, topic_title: str, path: str
+    section: Section,
+    anchor: str,
+    lines: list[str],
+    shown: list[str],
+    end: int,
+    topic_title: str,
+    path: str,
 ) -> Record:
     fields = sorted([*section.fields, *_loose_fields(section, lines, end)], key=lambda f: f.line)
     first = {field.name: field.value for field in reversed(fields)}
@@ -104,7 +121,7 @@ def _record(
         anchor=anchor,
         line=section.line,
         end_line=end,
-        text="\n".join(lines[section.line - 1 : end]).rstrip(),
+        text="\n".join(shown[section.line - 1 : end]).rstrip(),
         metadata_lines=[0, *(field.line - section.line for field in fields)],
         heading_trail=topic_title,
         uuid=uuid.lower() if _UUID.fullmatch(uuid) else uuid if len(uuid.split()) == 1 else "",

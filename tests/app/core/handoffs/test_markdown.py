@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ktw_tui.core.handoffs.ledger import Selection
+from ktw_tui.core.handoffs.markdown import parse_markdown_handoff
 from tests.support import entry, titles, topic
 
 WRITTEN = """\
@@ -105,3 +108,64 @@ def test_a_link_may_lead_to_a_document_but_not_out_of_the_repository(repo, archi
     assert [one.message for one in archive.problems] == [
         "superseded_by '../../outside.md' was not found"
     ]
+
+
+def dead_ends(text):
+    return parse_markdown_handoff(text, "HANDOFF.md")[0].dead_ends
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"## Ruled out\n- Polling {gap} it is slow" for gap in ("--", "---", "->", "→", "–")),
+        "## Ruled out\n- Polling (it is slow)",
+        "## Ruled out\n  - [x] Polling: it is slow\n  - None\n  - Mail — not ruled out yet",
+        "## Ruled out\n| Approach | Why |\n|---|---|\n| **Polling** | it is slow |",
+        "## Ruled out\nNo. | Reason | Who | What we tried\n-|-|-|-\n1 | it is slow | me | Polling",
+        "## Ruled out\n| A | B |\n|-|-|\n<!-- | Mail | old | -->\n| Polling | it is slow |",
+        "## Ruled out\n### Polling\nit is slow",
+        "## Ruled out\nPolling — it is slow",
+        "**Ruled out:**\n- Polling — it is slow\n\nNext:\n- Mail",
+        "Ruled out: Polling — it is slow",
+        "## Do not retry: dead ends\n> - Polling — it is slow",
+        "## Ruled out\n- Polling — it is slow\n### Not ruled out\n- Mail\n## Later\n- Fax",
+        "## Ruled out\n**Not ruled out:**\n- Mail\n### Tried\n- Polling — it is slow",
+        "## Not ruled out\n- Mail\n### Rejected alternatives\n- Polling — it is slow",
+        "# Dead ends in the parser\n## Plan\n- Mail\n## What didn’t work\n- Polling — it is slow",
+        "## Ruled out\n- Polling — it is slow <!--\n- Mail\n-->\n- ~~Fax~~",
+    ],
+)
+def test_dead_ends_as_people_write_them(text):
+    assert dead_ends(text) == [("Polling", "it is slow")]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("Not ruled out", "NOT YET RULED OUT", "What we haven't ruled out", "Not *dead ends*"),
+        *("Cannot be ruled out", "Still to be ruled out", "Possible dead ends", "Not-ruled-out"),
+    ],
+)
+def test_a_heading_that_denies_it_rules_nothing_out(heading):
+    assert dead_ends(f"## {heading}\n- Polling — it may be slow\n") == []
+
+
+_LINES = [
+    "## Ruled out",
+    "### A",
+    "- a",
+    "  - b",
+    "|a|b|",
+    "|-|-|",
+    "|",
+    "",
+    "x: y",
+    "```",
+    " c",
+    "-",
+]
+
+
+@given(st.lists(st.sampled_from(_LINES), max_size=10).map("\n".join))
+def test_no_dead_end_is_empty(text):
+    assert all(one.approach for one in dead_ends(f"## Ruled out\n{text}"))
