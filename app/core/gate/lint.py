@@ -48,7 +48,7 @@ def _empty_terms(rule: Transition | Prerequisite) -> list[Problem]:
 
 
 def _hopeless(transitions: Sequence[Transition]) -> Iterator[Problem]:
-    table = weights(transitions)
+    table = weights(tuple(transitions))
     for row, move in enumerate(transitions):
         if table[row] and (rivals := _always_beaten_by(table, row)):
             names = " or ".join(repr(transitions[rival].key) for rival in rivals)

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import BadInput
@@ -63,9 +64,10 @@ def with_context(text: str, context: str) -> str:
 def evaluate(rules: Rules, text: str) -> Verdict:
     words = words_of(text)
     stems = {word.stem for word in words}
+    table = weights(tuple(rules.transitions))
     scores = [
         Score(transition, score_of(weight, stems), [w for w in words if w.stem in weight])
-        for transition, weight in zip(rules.transitions, weights(rules.transitions), strict=True)
+        for transition, weight in zip(rules.transitions, table, strict=True)
     ]
     winner = max((s for s in scores if s.words), key=lambda s: s.score, default=None)
     needs = winner.transition.prerequisites if winner else ()
@@ -77,7 +79,8 @@ def evaluate(rules: Rules, text: str) -> Verdict:
     return Verdict(text, scores, winner, checks, reading)
 
 
-def weights(transitions: Sequence[Transition]) -> list[dict[str, float]]:
+@lru_cache(maxsize=8)
+def weights(transitions: tuple[Transition, ...]) -> list[dict[str, float]]:
     """What each stem adds to each row's BM25 score. This IDF stays above zero."""
     counts = [Counter(transition.stems) for transition in transitions]
     rows_with = Counter(stem for count in counts for stem in count)
