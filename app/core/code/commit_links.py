@@ -9,7 +9,7 @@ from ..text import counted, printable
 from .blame import Origin, Version
 from .hunks import line_before
 from .linker import Linker
-from .reasons import CHANGED, COMMIT, EARLIER, FILE, MOVED, WROTE, Ground
+from .reasons import CHANGED, COMMIT, EARLIER, MOVED, WROTE, Ground
 from .related_commits import CommitLinks
 from .repository import Repository
 from .source import Code, Lines, runs_of
@@ -73,7 +73,7 @@ def link_edited(linker: Linker, path: str, trace: Trace) -> None:
     # That a file of entries changed together with its own entries explains nothing.
     if path in linker.readers:
         return
-    found = writers(trace)
+    found = {commit: [line] for commit, line in trace.movers.items()} | writers(trace)
     facts = linker.index.commit_facts(found)
     for commit, lines in found.items():
         changed = facts[commit].files if commit in facts else []
@@ -97,9 +97,7 @@ def earlier_names(linker: Linker, code: Code, trace: Trace | None) -> set[str]:
     if (repository := linker.repository(code.path)) is None or not linker.tree.listing.head:
         return set()
     found = {repository.from_root(one) for one in (trace.names if trace else ())}
-    suffix = posixpath.splitext(code.path)[1]
-    alike = (one for one in linker.cache.all_named(FILE) if one.name.endswith(suffix))
-    if code.lines is not None and any(not linker.names.file_meant(one) for one in alike):
+    if code.lines is not None and posixpath.splitext(code.path)[1] in linker.names.lost_suffixes:
         with linker.noting_failure(repository):
             key, start = ascii(("names", code.path)), code.commit or repository.head or "HEAD"
             ask = partial(repository.earlier_names, code.path, start)
@@ -191,7 +189,7 @@ def _link_restored(links: CommitLinks, code: Code, origin: Origin) -> None:
         for undone in facts.reverts[:1]:
             before = Version(f"{undone}^", origin.version.path)
             lines = repository.content_at(before.commit, repository.from_root(before.path))
-            same = [at for at, one in enumerate(lines.splitlines(), 1) if [one] == text]
+            same = [at for at, one in enumerate(lines.split(b"\n"), 1) if [one] == text]
             if line := min(same, key=lambda at: abs(at - origin.line_then), default=0):
                 blame = repository.blame(before, [(line, line)])
                 for first in blame.origins if blame else ():

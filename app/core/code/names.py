@@ -85,6 +85,12 @@ class Names:
         return self.is_small or name in self._holding or _folded(name) == _folded(stem)
 
     @cached_property
+    def lost_suffixes(self) -> set[str]:
+        """Of the names that records give for no present file, which may have been renamed."""
+        lost = (one for one in self._index.all_named(FILE) if not self.file_meant(one))
+        return {posixpath.splitext(one.name)[1] for one in lost}
+
+    @cached_property
     def code_files(self) -> list[str]:
         """Those that can have symbols."""
         return [path for path in self._tree.stamps if suffix_of(path) in LANGUAGES]

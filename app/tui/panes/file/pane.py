@@ -1,6 +1,5 @@
 """The file view: code beside its reasons, and a way back through each line's history."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import ClassVar, NamedTuple
 
@@ -27,6 +26,7 @@ from .pages import run_page
 
 # Each page costs a few calls of git, so a held key passes over runs without asking.
 _MOVE_DELAY = 0.12
+_MAX_VISITED = 8
 _WAITING = "Looking for the reasons of these lines…"
 
 
@@ -49,6 +49,8 @@ class FilePane(Pane):
         self._subject, self._wanted = "", 1
         self._code: Code | None = None
         self._read: Run | None = None
+        self._visited: dict[Code, list[Run]] = {}
+        """So that going back shows the reasons at once."""
         self._files = Latest(self, "file", self._opened, self._failed)
         self._colours = Latest[list[list[Span]]](
             self, "colours", self.code_list.show_colours, self.complain
@@ -112,7 +114,11 @@ class FilePane(Pane):
         self._code = code
         version = f" as of {code.commit[:8]}" * bool(code.commit)
         self.list.border_title = Content(printable(code.path + version))
-        self._annotate(is_quick=code != before)
+        self._read = None
+        if known := self._visited.get(code):
+            self.code_list.show_runs(known)
+            self._read_run(after=0.0)
+        self._annotate(is_quick=not known)
 
     def _annotate(self, *, is_quick: bool) -> None:
         if code := self._code:
@@ -123,10 +129,14 @@ class FilePane(Pane):
     def _annotated(self, result: tuple[list[Run], bool]) -> None:
         runs, is_quick = result
         self.code_list.show_runs(runs)
-        self._read = None
+        self._remember(runs)
         self._read_run(after=0.0)
         if is_quick:
             self._annotate(is_quick=False)
+
+    def _remember(self, runs: list[Run]) -> None:
+        if self._code:
+            self._visited = dict([*self._visited.items(), (self._code, runs)][-_MAX_VISITED:])
 
     def _failed(self, error: str) -> None:
         self._wanted, self._code = self._line, None
@@ -149,9 +159,7 @@ class FilePane(Pane):
         run = self.code_list.run_at(self._line)
         if self._code and run and run != self._read:
             self._read = run
-            page: Callable[[], pages.Page] = partial(
-                run_page, self.workspace, self._code, run.first, run.last, self.entry
-            )
+            page = partial(run_page, self.workspace, self._code, run.first, run.last, self.entry)
             self.reader.open(f"{self._subject}:{run.first}", page, after=after)
             said = f"{run.commit[:8]} {run.signature.author}" if run.signature else ""
             self.list.border_subtitle = Content(printable(said)) if said else None
