@@ -1,11 +1,14 @@
 """The comments over a piece of code."""
 
+from itertools import pairwise
+
 from ..index.code_links import PlacedComment
 from .linker import Linker
 from .reasons import COVERS, Ground
 from .source import Code
 
 MAX_COMMENTS = 30
+_LONG_COMMENT = 80
 
 
 def link_comments(
@@ -15,15 +18,25 @@ def link_comments(
     if code.commit:
         return
     count = code.line_count
+    comments = linker.index.comments_in(code.path)
+    later_parts = {one for before, one in pairwise(comments) if _goes_on(before, one)}
     found = [
         one
-        for one in linker.index.comments_in(code.path)
-        if code.meets(one.first, one.last) or code.meets(one.line, one.end_line)
+        for one in comments
+        if code.meets(one.line, one.end_line)
+        or (code.meets(one.first, one.last) and one not in later_parts)
         if is_header(one, count) or not header_only
     ]
     found.sort(key=lambda one: _order(one, code, count))
     for rank, one in enumerate(found[:MAX_COMMENTS], first_rank):
         linker.add(one.id, Ground(COVERS, code.path, one.line, _link(one, code, count)), rank)
+
+
+def _goes_on(before: PlacedComment, comment: PlacedComment) -> bool:
+    """A long comment is indexed in parts, and the first stands for it."""
+    is_alike = (before.first, before.last) == (comment.first, comment.last)
+    is_long = comment.end_line - before.line >= _LONG_COMMENT
+    return is_alike and is_long and comment.line - before.end_line <= 2
 
 
 def is_header(comment: PlacedComment, line_count: int) -> bool:

@@ -142,10 +142,11 @@ def _share(code: Code, count: int, total: int) -> str:
 def _link_earlier(links: CommitLinks, code: Code, trace: Trace) -> None:
     repository = trace.repository
     words = "changed this line earlier" if code.is_one_line else "changed these lines earlier"
+    passed = trace.formatters | repository.ignored.commits
     starts = [(version, *run) for version, runs in _starts(code, trace).items() for run in runs]
     for version, first, last in sorted(starts, key=lambda one: one[1] - one[2])[:_MAX_HISTORIES]:
         for commit in line_history(repository, version, first, last):
-            if commit not in links.commits and commit not in repository.ignored.commits:
+            if not (commit in links.commits or commit in passed):
                 links.add(commit, EARLIER, words, code.lines[0][0] if code.lines else 0)
     if code.is_one_line:
         for origin in trace.blame.origins[:1]:

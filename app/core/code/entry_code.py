@@ -13,7 +13,7 @@ from .commits import edit_of
 from .entries import reasons_from
 from .index import Named
 from .linker import Linker, with_linker
-from .mentions import mentions
+from .mentions import mentions, split_symbol
 from .reasons import CHANGED, COMMENT, COVERS, FILE, SYMBOL, Ground
 from .repository import Repository
 from .source import Code
@@ -21,6 +21,7 @@ from .source import Code
 _MAX_COMMITS = 100
 _MAX_BLAMED_FILES = 40
 _MAX_NAMESAKES = 50
+_MAX_PARSED_FILES = 20
 
 
 def code_of(
@@ -40,7 +41,8 @@ def code_of(
         index = linker.index
         for ref, text in ((one.ref, one.text) for one in index.texts(hit.path) if one.id == hit.id):
             if hit.kind != entry.HANDOFF:
-                _link_names(linker, [Named(hit.path, ref, *one) for one in sorted(mentions(text))])
+                found = [Named(hit.path, ref, *one) for one in sorted(mentions(text))]
+                _link_names(linker, found, is_note=hit.kind == entry.NOTE)
             if hit.kind == entry.NOTE and hit.path not in linker.readers:
                 continue
             _link_comments(linker, [hit.id[:8] if hit.id != ref else "", hit.path])
@@ -55,17 +57,35 @@ def code_of(
     return with_linker(workspace, answer)
 
 
-def _link_names(linker: Linker, found: list[Named]) -> None:
+def _link_names(linker: Linker, found: list[Named], *, is_note: bool) -> None:
     paths = {one: linker.names.file_meant(one) for one in found if one.kind == FILE}
     for named, path in paths.items():
         if path and path not in linker.readers:
             linker.add(named.entry, Ground(FILE, path, 0, named.written))
     symbols = [one for one in found if one.kind == SYMBOL]
+    if is_note and not linker.names.is_small:
+        _link_within(linker, symbols, found, [path for path in paths.values() if path])
+        return
     linker.names.seek({one.name for one in symbols})
     for named in symbols:
         for path, defined in islice(linker.names.definitions(named.written), _MAX_NAMESAKES):
             if linker.names.means(named, path, defined[0], found):
                 linker.add(named.entry, Ground(SYMBOL, path, defined[0].line, named.written))
+
+
+def _link_within(
+    linker: Linker, symbols: list[Named], found: list[Named], paths: list[str]
+) -> None:
+    """In the files that are named, and in those that are named after a symbol."""
+    parts = {part for one in symbols for part in split_symbol(one.written)}
+    namesakes = (p for p in linker.names.code_files if p.rpartition("/")[2].split(".")[0] in parts)
+    for path in islice(dict.fromkeys([*paths, *namesakes]), _MAX_PARSED_FILES):
+        defined = linker.cache.current_outline(path).symbols
+        for named in symbols:
+            for symbol in (one for one in defined if one.name == named.name):
+                if linker.names.note_means(named, path, symbol, found):
+                    linker.add(named.entry, Ground(SYMBOL, path, symbol.line, named.written))
+                    break
 
 
 def _link_comments(linker: Linker, names: list[str]) -> None:

@@ -33,6 +33,7 @@ class Trace:
         self.repository, self.blame = repository, blame
         self.names = blame.paths
         """Those that the file had, without those of files that lines were moved from."""
+        self.formatters: set[str] = set()
         self.movers: dict[str, int] = {}
         """The commits that moved or copied lines, each with one of those."""
         self._is_small = file_count <= MAX_FILES_FOR_COPIES
@@ -75,10 +76,11 @@ class Trace:
     def _step(self, groups: dict[Version, list[Origin]], least: int, *, is_thorough: bool) -> None:
         sources: _Sources = defaultdict(lambda: defaultdict(list))
         passed: set[Origin] = set()
+        reach = 1 if not self._is_small else 3 if is_thorough else 2
         with contextlib.ExitStack() as running:
             moves, diffs = {}, {}
             for version, origins in groups.items():
-                moves[version] = self._start_moves(version, origins, is_thorough)
+                moves[version] = self._start_moves(version, origins, reach)
                 running.callback(moves[version].close)
                 if version in self.blame.previous and version not in self._hunks:
                     diffs[version] = self.repository.start_diff(
@@ -89,12 +91,13 @@ class Trace:
                 self._hunks[version] = parse_hunks(call.output().decode(errors="replace"))
             for version, origins in groups.items():
                 same = self._reformatted(version, sorted(one.line_then for one in origins))
-                elsewhere = parse_blame(os.fsdecode(moves[version].output())).origins
+                elsewhere = self._moves(moves[version], version, origins, reach)
                 moved = {one.line: one for one in elsewhere if one.version.commit != version.commit}
                 if sum(o.line_then in same or o.line_then in moved for o in origins) <= least:
                     continue
                 for origin in origins:
                     if origin.line_then in same:
+                        self.formatters.add(version.commit)
                         for line in same[origin.line_then]:
                             sources[self.blame.previous[version]][line].append(origin.line)
                     elif source := moved.get(origin.line_then):
@@ -116,12 +119,26 @@ class Trace:
             found |= {at: [line_before(hunks, at)] for at, one in edits.items() if one and one.old}
         return found
 
-    def _start_moves(self, version: Version, origins: list[Origin], is_thorough: bool) -> git.Call:
-        """A blame of this one commit: whatever it does not keep came from elsewhere."""
-        reach = 1 if not self._is_small else 3 if is_thorough else 2
+    def _start_moves(self, version: Version, origins: list[Origin], reach: int) -> git.Call:
+        """A blame of this one commit: whatever it does not keep came from elsewhere.
+
+        With each step of `reach`, git looks in more files.
+        """
         lines = ranges(runs_of((one.line_then for one in origins), _MARGIN))
         command = [*BLAME, "-M", *["-C"] * reach, *lines, f"{version.commit}^!", "--", version.path]
         return git.Call(self.repository.top, command)
+
+    def _moves(
+        self, call: git.Call, version: Version, origins: list[Origin], reach: int
+    ) -> list[Origin]:
+        """One other file that a partial clone lacks must not hide a move within the rest."""
+        try:
+            return parse_blame(os.fsdecode(call.output())).origins
+        except git.GitError as error:
+            if error.code is None or not reach:
+                raise
+        nearer = int(reach > 1)
+        return self._moves(self._start_moves(version, origins, nearer), version, origins, nearer)
 
     def _blamed(self, sources: _Sources) -> list[Origin]:
         found = []

@@ -241,3 +241,10 @@ def test_a_long_history_gets_a_commit_graph_that_may_be_damaged(shop, monkeypatc
         graph.unlink(missing_ok=True)
         graph.write_bytes(damaged)
         assert told(shop, LINE) == before
+
+
+def test_another_files_missing_blob_does_not_hide_a_reformatting(shop):
+    change(shop, "'euro'", '"euro"', "Tidy")
+    blob = shop.git("rev-parse", "HEAD:src/refund.py")
+    (shop / f".git/objects/{blob[:2]}/{blob[2:]}").unlink()
+    assert told(shop, LINE) == [("Charge orders", "wrote this line")]
