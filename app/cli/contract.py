@@ -8,6 +8,7 @@ from ..core.handoffs import values
 from ..core.handoffs.contract import Contract, Row
 from ..core.handoffs.contract_files import add_row, load_contract
 from ..core.handoffs.handoff import RULED_OUT
+from ..core.masking import Masker
 from ..core.repo.project import load_project
 from ..core.text import printable
 from . import formats, output
@@ -60,14 +61,17 @@ def _add(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     root = load_project(options.folder).root
     text = read_file(options.file, options.folder, values.MAX_BYTES)
+    masker = Masker()
     try:
-        row, path = add_row(root, values.parse_object(text, file_label(options.file)))
+        row, path = add_row(root, values.parse_object(text, file_label(options.file)), masker)
     except Refused as refusal:
         return formats.refuse(refusal, as_json=options.json)
+    for note in masker.notes():
+        output.note(note)
     if RULED_OUT in row.ends:
         output.note(f"warning: `ktw handoff check` and briefs read dead ends only from {RULED_OUT}")
     if options.json:
-        output.document({"root": root, "path": path, **row.model_dump()})
+        output.document({"root": root, "path": path, **row.model_dump(), "notes": masker.notes()})
     else:
         output.lines([printable(f"added {row.key}: {formats.local_path(root, path)}")])
     return 0

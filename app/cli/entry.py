@@ -38,11 +38,7 @@ def run(arguments: list[str]) -> int:
     if name == "new" and options.origin is None and None in (options.title, options.topic):
         missing = "a title" if options.title is None else "--topic"
         parser.error(f"{missing} is required, unless --from ID drafts the entry")
-    piped = [field for field in _PROSE if getattr(options, field, None) == "-"]
-    if len(piped) > 1:
-        parser.error("only one option can read standard input")
-    for field in piped:
-        setattr(options, field, read_stdin())
+    _gather_prose(parser, options)
     workspace = open_workspace(options.folder)
 
     def planned() -> Change:
@@ -50,6 +46,19 @@ def run(arguments: list[str]) -> int:
             return plan(workspace, options)
 
     return consent.carry_out(options, planned)
+
+
+def _gather_prose(parser: Parser, options: argparse.Namespace) -> None:
+    """A repeated --rejected is another alternative, and any other repeat another paragraph."""
+    given = {field: texts for field in _PROSE if (texts := getattr(options, field, None))}
+    if sum(texts.count("-") for texts in given.values()) > 1:
+        parser.error("only one option can read standard input")
+    for field, texts in given.items():
+        texts = [read_stdin() if text == "-" else text for text in texts]
+        if field == "rejected":
+            options.rejected, options.also_rejected = texts[0], (*texts[1:],)
+        else:
+            setattr(options, field, "\n\n".join(texts))
 
 
 def _new(parser: Parser) -> _Plan:
@@ -61,9 +70,14 @@ def _new(parser: Parser) -> _Plan:
         metavar="ID",
         help="draft it from a commit, a comment or a note; the other arguments override the draft",
     )
-    parser.add_argument("--reason", help="why; - reads standard input")
-    parser.add_argument("--text", help="what holds, at more length")
-    parser.add_argument("--rejected", metavar="TEXT", help="an alternative, and why not")
+    parser.add_argument("--reason", action="append", help="why; - reads standard input")
+    parser.add_argument("--text", action="append", help="what holds, at more length")
+    parser.add_argument(
+        "--rejected",
+        action="append",
+        metavar="TEXT",
+        help="an alternative, and why not; may be repeated",
+    )
     parser.add_argument("--source", metavar="TEXT", help="where the reason is from")
     parser.add_argument("--code", metavar="TEXT", help="its paths and symbols, in backticks")
     parser.add_argument("--type", choices=NEW_TYPES, help="default: decision")
@@ -99,9 +113,9 @@ def _confirm(parser: Parser) -> _Plan:
 def _status(parser: Parser) -> _Plan:
     parser.add_argument("id")
     parser.add_argument("status", choices=STATUSES)
-    parser.add_argument("--reason", default="", help="for superseded: why nothing replaces it")
+    parser.add_argument("--reason", action="append", help="for superseded: why nothing replaces it")
     return lambda workspace, options: resolve.plan_status(
-        workspace, options.id, options.status, options.reason
+        workspace, options.id, options.status, options.reason or ""
     )
 
 

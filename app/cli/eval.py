@@ -176,11 +176,15 @@ def _labels(parser: Parser, arguments: list[str]) -> int:
 def _export(parser: Parser, arguments: list[str]) -> int:
     options, runs = _parse(parser, arguments)
     standing = runs.named(options.run)
-    folder = export.export(runs.root, standing)
+    folder, notes = export.export(runs.root, standing)
     if options.json:
-        output.document({"id": standing.manifest.id, "root": runs.root, "path": folder})
+        output.document(
+            {"id": standing.manifest.id, "root": runs.root, "path": folder, "notes": notes}
+        )
     else:
         output.lines([formats.local_path(runs.root, folder)])
+    for note in notes:
+        output.note(note)
     return 0
 
 

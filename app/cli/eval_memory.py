@@ -1,14 +1,16 @@
 """`ktw eval`: the commands that read LoCoMo."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
 from ..core.evals.memory.layouts import read_locomo
 from ..core.evals.memory.retrieval import evidence_recall
-from ..core.evals.memory.sampling import write_samples
+from ..core.evals.memory.sampling import PREFLIGHT, write_samples
 from ..core.evals.memory.settings import CELLS
 from ..core.index.finder import RANKS
 from ..core.models.model import PROVIDERS
+from ..core.repo.gitignored import check_copy
 from . import eval_options, output
 from .arguments import Parser, count
 
@@ -20,6 +22,8 @@ def _sample(parser: Parser, arguments: list[str]) -> int:
     parser.add_argument("--out", required=True, metavar="DIR", help="where to write the two files")
     options = parser.parse_args(arguments)
     locomo = read_locomo(Path(options.folder, options.locomo))
+    here, cure = os.path.realpath(options.folder), "name a folder that git ignores too"
+    check_copy(here, options.locomo, os.path.join(options.out, PREFLIGHT.file), cure)
     written = list(map(str, write_samples(locomo, Path(options.folder, options.out))))
     if options.json:
         output.document({"files": written, "sha256": locomo.digest(), **locomo.counts()})

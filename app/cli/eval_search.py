@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from typing import get_args
 
+from ..core.evals.ignored_inputs import ignored_entry_files
 from ..core.evals.search.dataset import MAX_TIMES, grow
 from ..core.evals.search.generating import KINDS, PER_KIND, generate
 from ..core.evals.search.growth import Mode
 from ..core.evals.search.questions import as_text, write_questions
 from ..core.evals.search.variants import VARIANTS
 from ..core.evals.settings import Settings
+from ..core.repo.gitignored import may_be_committed
 from ..core.text import counted
 from . import eval_options, formats, output
 from .arguments import Parser, count
@@ -43,8 +45,14 @@ def _questions(parser: Parser, arguments: list[str]) -> int:
     if not options.per_kind:
         parser.error("--per-kind must be 1 or more")
     workspace = open_workspace(options.folder)
-    questions = generate(workspace, options.seed, options.per_kind, output.note)
-    if out := eval_options.path(options, options.out):
+    out = eval_options.path(options, options.out)
+    # Standard output may be sent to any file.
+    is_shared = not out or may_be_committed(workspace.project.root, str(out))
+    ignored = ignored_entry_files(workspace) if is_shared else set()
+    questions = generate(workspace, options.seed, options.per_kind, output.note, ignored)
+    if ignored:
+        output.note(f"no question is made from {counted(len(ignored), 'file')} that git ignores")
+    if out:
         write_questions(out, questions)
     kinds = dict.fromkeys(KINDS, 0) | Counter(one.kind for one in questions)
     if options.json:

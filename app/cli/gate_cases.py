@@ -7,6 +7,7 @@ from ..core.gate import cases
 from ..core.gate.damage import require_whole, why_withheld
 from ..core.gate.matching import NOT_READY, UNKNOWN_MODE, Outcome, evaluate, with_context
 from ..core.gate.rulebook import Rulebook
+from ..core.masking import Masker
 from ..core.model.entry import Problem
 from ..core.text import counted, printable, shorten
 from . import formats, output
@@ -21,9 +22,14 @@ def save(rulebook: Rulebook, options: Namespace) -> int:
     if options.expect == NOT_READY and outcome.target == UNKNOWN_MODE:
         raise BadInput("the sentence states no move, so nothing is checked; reword it")
     expected = outcome._replace(status=options.expect or outcome.status)
-    case, before = cases.save_case(root, options.text, context, expected)
+    masker = Masker()
+    case, before = cases.save_case(root, options.text, context, expected, masker)
+    for note in masker.notes():
+        output.note(note)
     if options.json:
-        output.document(_case_json(case) | shared_json(root, rules.broken_rows))
+        output.document(
+            _case_json(case) | {"notes": masker.notes()} | shared_json(root, rules.broken_rows)
+        )
     else:
         saved = Problem(case.path, 0, cases.saved_message(case, before))
         output.lines([formats.problem_line(saved, root)])

@@ -190,3 +190,5 @@ def report_brief(archive: Archive, topic: str, budget: int, *, as_json: bool = F
         "entries": list(map(formats.hit_json, brief.entries)),
     }
     answer(archive, document if as_json else [brief.text.rstrip("\n")])
+    for note in brief.notes:
+        output.note(note)

@@ -14,6 +14,7 @@ from ..core.handoffs.archive import Archive
 from ..core.handoffs.contract_files import usable_contract
 from ..core.handoffs.handoff import APPROVED, NEEDS_CHANGES
 from ..core.handoffs.writing import Labels, write_handoff, write_review
+from ..core.masking import Masker
 from ..core.models.choosing import open_model
 from ..core.models.model import PROVIDERS
 from ..core.repo.project import NO_PROJECT, is_project
@@ -145,9 +146,13 @@ def _review(parser: Parser, arguments: list[str]) -> int:
     archive = open_archive(options.folder)
     summary = archive.named(options.id)
     note = read_stdin() if options.note == "-" else options.note
-    review = write_review(archive.workspace.project.root, summary, options.verdict, note)
+    masker = Masker()
+    review = write_review(archive.workspace.project.root, summary, options.verdict, note, masker)
     archive.workspace.refresh()
-    answer(archive, review._asdict() if options.json else [summary_line(summary, archive.ledger)])
+    told = review._asdict() | {"notes": masker.notes()}
+    answer(archive, told if options.json else [summary_line(summary, archive.ledger)])
+    for masked in masker.notes():
+        output.note(masked)
     return 0
 
 

@@ -15,7 +15,7 @@ class OptionParser(argparse.ArgumentParser):
     def _get_values(self, action: argparse.Action, arg_strings: list[str]) -> Any:
         value = super()._get_values(action, arg_strings)
         if action.option_strings and isinstance(action, argparse._StoreAction):
-            if self._given.get(action.dest, value) != value:
+            if action.dest in self._given and self._given[action.dest] != value:
                 raise argparse.ArgumentError(action, "given twice with different values; keep one")
             self._given[action.dest] = value
         return value

@@ -1,5 +1,7 @@
 """Short notices. Their text is never markup, and never so long that it hides the pane."""
 
+from collections.abc import Callable, Iterable
+
 from textual.app import App
 from textual.notifications import Notification
 
@@ -26,6 +28,12 @@ class Notice(Notification):
 
 def tell(app: App[None], message: str) -> None:
     app.notify(printable(shorten(message, _MAX_LENGTH)), markup=False)
+
+
+def tell_notes(app: App[None], work: Callable[[], Iterable[str]]) -> None:
+    """Runs it, and shows each note that it returns. Any thread may call this."""
+    for note in work():
+        complain(app, note)
 
 
 def complain(app: App[None], message: str) -> None:

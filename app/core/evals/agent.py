@@ -123,7 +123,7 @@ class AgentSuite(Suite[AgentSettings]):
         if stream.answer is None:
             attempt.detail.answer = stream.failure
             return False
-        attempt.detail.answer = shorten(stream.answer, 2_000)
+        attempt.detail.answer = shorten(Masker().text(stream.answer), 2_000)
         hits = [
             self._item(name.removeprefix(f"{place.start}/")) for name in names_in(stream.answer)
         ]
@@ -166,7 +166,7 @@ class AgentSuite(Suite[AgentSettings]):
         attempt.transcript = f"### prompt\n{prompt}\n### {agent}\n{output}"
         attempt.spend(model, stream.usage)
         attempt.amounts.update(_amounts(stream), seconds=elapsed)
-        attempt.detail.calls = [shorten(call, 200) for call in stream.calls[:_SHOWN]]
+        attempt.detail.calls = [shorten(Masker().text(call), 200) for call in stream.calls[:_SHOWN]]
         if overdue or (stream.answer is None and not stream.is_out_of_turns):
             cause = shorten(Masker().text(overdue or stream.failure or crash), 400)
             raise ModelFailed(f"{agent} failed: {cause}")

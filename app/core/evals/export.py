@@ -3,21 +3,35 @@
 import os
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import BadInput
 from ..repo import files, store
+from ..repo.gitignored import may_be_committed
+from . import ignored_inputs
 from .folders import EXPORTS
 from .log import as_json
 from .results import Results
 from .run import Run, saving
 from .runs import Standing
+from .samples import Detail, Sample
 from .scrubbing import Scrubber
 from .stored import MANIFEST, SAMPLES, STATUS, SUMMARY, Manifest, Status, json_line
 from .summary import summary_text
 
+_WITHHELD = "(left out: the run read files that git ignores)"
+_NO_TEXTS = "Questions, hits and answers are left out, since the run read files that git ignores."
 
-def export(root: str, standing: Standing) -> str:
-    """Returns its folder, from the root. Exporting again, after a resume, replaces the files."""
+
+class Exported(NamedTuple):
+    """An export's folder, from the root, and what was masked or left out of it."""
+
+    path: str
+    notes: list[str]
+
+
+def export(root: str, standing: Standing) -> Exported:
+    """Exporting again, after a resume, replaces the files."""
     run, manifest, status, _ = standing
     name = f"run {manifest.short_id}"
     if not run.is_private:
@@ -28,21 +42,45 @@ def export(root: str, standing: Standing) -> str:
         limit = files.MAX_FILE_BYTES // 1_000_000
         raise BadInput(f"{name} has over {limit} MB of samples; share {run.folder / SUMMARY}")
     scrubber, results = Scrubber(root), Results(run).read()
+    folder = f"{EXPORTS}/{manifest.id}"
+    is_shared = any(may_be_committed(root, f"{folder}/{one}") for one in (SAMPLES, STATUS, SUMMARY))
+    ignored = ignored_inputs.read_by(run, root) if is_shared else []
     lines = []
     for mark in results.marks.values():
         sample = results.sample(mark)
         sample.detail.transcript = ""
-        lines.append(json_line(scrubber.value(as_json(sample))))
+        scrubber.place = f"a sample of {scrubber.text(sample.case)}"
+        lines.append(json_line(scrubber.value(as_json(_scores(sample) if ignored else sample))))
+    scrubber.place = "the run's settings or status"
+    if ignored:
+        manifest = manifest.model_copy(update={"notes": [*manifest.notes, _NO_TEXTS]})
+        status = _without_texts(status)
     config = {key: _file_name(value) for key, value in manifest.config.items()}
     manifest = Manifest(**scrubber.value(manifest.model_dump() | {"config": config}))
     status = Status(**scrubber.value(status.model_dump()))
     texts = {SAMPLES: b"".join(lines).decode(), STATUS: status.text(), MANIFEST: manifest.text()}
-    folder = f"{EXPORTS}/{manifest.id}"
     if os.path.islink(place := os.path.join(root, folder)):
         raise BadInput(f"{place} is a symlink; make it a real folder")
     texts[SUMMARY] = _summary_of(texts, status)
     store.write_all(root, {f"{folder}/{n}": text for n, text in texts.items()}, overwrite=True)
-    return folder
+    more = f" and {len(ignored) - 1:,} more" * (len(ignored) > 1)
+    notes = [f"only the scores are exported, since git ignores {one}{more}" for one in ignored[:1]]
+    return Exported(folder, [*notes, *scrubber.masker.notes()])
+
+
+def _scores(sample: Sample) -> Sample:
+    """Any question, hit, answer or error may quote what the run read."""
+    votes = [one.model_copy(update={"rationale": ""}) for one in sample.detail.votes]
+    sample.detail = Detail(question=_WITHHELD, votes=votes)
+    sample.error = sample.error and _WITHHELD
+    return sample
+
+
+def _without_texts(status: Status) -> Status:
+    error = status.counts.commonest_error and _WITHHELD
+    counts = status.counts.model_copy(update={"commonest_error": error})
+    reason = status.reason and _WITHHELD
+    return status.model_copy(update={"counts": counts, "reason": reason, "flights": []})
 
 
 def _summary_of(texts: dict[str, str], status: Status) -> str:

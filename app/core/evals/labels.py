@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..clock import now
 from ..errors import BadInput
 from ..masking import Masker
+from ..masking.first_release import as_first_masked
 from ..repo import store
 from ..repo.state import user_name
 from ..repo.stored import Stored
@@ -64,12 +65,16 @@ def answers(results: Results) -> dict[Key, Sample]:
 
 
 def _hashes_of(sample: Sample, root: str) -> list[str]:
-    """First as in an export, so that labels hold on both; then with the machine's paths in it."""
-    answer = sample.detail.answer
-    return [digest(text)[:16] for text in (Scrubber(root).text(answer), Masker().text(answer))]
+    """First as in an export, so that labels hold on both; then as earlier versions hashed it."""
+    answer, scrubber = sample.detail.answer, Scrubber(root)
+    earlier = map(as_first_masked, (scrubber.without_paths(answer), answer))
+    return [digest(text)[:16] for text in (scrubber.text(answer), *earlier)]
 
 
-def write_label(root: str, manifest: Manifest, sample: Sample, label: str, rationale: str) -> None:
+def write_label(
+    root: str, manifest: Manifest, sample: Sample, label: str, rationale: str
+) -> list[str]:
+    """Returns what was masked."""
     if not manifest.is_calibration:
         raise BadInput("only a calibration run is labelled; see `ktw eval memory --calibration`")
     if not can_label(sample):
@@ -77,7 +82,9 @@ def write_label(root: str, manifest: Manifest, sample: Sample, label: str, ratio
     if len(rationale) > _MAX_RATIONALE:
         raise BadInput(f"the rationale is over {_MAX_RATIONALE:,} characters; shorten it")
     verdict, mode = (CORRECT, None) if label == CORRECT else ("incorrect", label)
-    said = {"verdict": verdict, "failure_mode": mode, "rationale": Masker().text(rationale.strip())}
+    masker = Masker()
+    rationale = masker.text(rationale.strip(), "the rationale")
+    said = {"verdict": verdict, "failure_mode": mode, "rationale": rationale}
     stored = Label(
         sample=(sample.case, sample.cell, sample.repeat),
         answer=_hashes_of(sample, root)[0],
@@ -86,6 +93,7 @@ def write_label(root: str, manifest: Manifest, sample: Sample, label: str, ratio
         created_at=now(),
     )
     store.write(root, f"{LABELS}/{manifest.id}/{uuid.uuid4()}.json", stored.text())
+    return masker.notes()
 
 
 def read_labels(root: str, results: Results) -> Labels:

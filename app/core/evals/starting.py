@@ -13,9 +13,10 @@ from .. import processes
 from ..clock import now
 from ..errors import BadInput, Refused
 from ..lock import Lock
+from ..masking import Masker
 from ..repo.state import repo_state
 from ..workspace import Workspace
-from . import pacing, thresholds
+from . import ignored_inputs, pacing, thresholds
 from .folders import runs_folder
 from .kinds import suite_of
 from .results import Results
@@ -54,6 +55,7 @@ def create(
             manifest = _manifest(run_id, kind, settings, plan, runs, is_free=suite.IS_FREE)
             (draft.folder / MANIFEST).write_bytes(manifest.text().encode())
             (draft.folder / SAMPLES).touch()
+            ignored_inputs.remember(draft, workspace)
             draft.save(Status(reason="starting"))
             lock.take()
             return Run(str(draft.folder.rename(Path(runs.folder, run_id)))), lock
@@ -98,7 +100,9 @@ def _manifest(
             f"this sample is locked and has had {attempt - 1} attempts; "
             "another needs a reason (--reason TEXT), which is recorded"
         )
-    state = repo_state(runs.root)
+    state, masker = repo_state(runs.root), Masker()
+    reason = masker.text(settings.reason, "the reason")
+    plan = plan._replace(notes=[*plan.notes, *masker.notes()])
     return Manifest(
         id=run_id,
         kind=kind,
@@ -106,7 +110,7 @@ def _manifest(
         version=__version__,
         commit=state.commit if state else "",
         changed_files=state.changed if state else 0,
-        config=settings.model_dump(mode="json"),
+        config=settings.model_dump(mode="json") | {"reason": reason},
         total=plan.cases * settings.repeats,
         attempt=attempt,
         is_free=is_free,

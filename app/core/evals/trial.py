@@ -12,7 +12,7 @@ from ..leash import Leash
 from ..masking import Masker
 from ..repo.private import name_for
 from ..text import shorten
-from .samples import Result, Sample
+from .samples import Detail, Result, Sample
 from .stored import Flight
 from .suite import Attempt, Case, Suite
 
@@ -33,7 +33,9 @@ class Trial:
         self._suite, self._case, self._repeat = suite, case, repeat
         self._attempt, self._leash = Attempt(case, suite.settings), Leash()
         self._started = time.monotonic()
-        self.flight = Flight(case.id, case.cell, shorten(case.question, _MAX_QUESTION), time.time())
+        self.flight = Flight(
+            case.id, case.cell, shorten(Masker().text(case.question), _MAX_QUESTION), time.time()
+        )
         self._ending: tuple[Result, str, float] | None = None
         self._thread = threading.Thread(target=self._run, args=[ended], daemon=True)
         self._thread.start()
@@ -75,13 +77,18 @@ class Trial:
         timed_out = f"no result within {self._suite.settings.timeout:g} seconds"
         result, error, seconds = self._ending or ("error", timed_out, self.age)
         attempt, case = self._attempt, self._case
-        detail = attempt.detail.model_copy(deep=True)
+        masker = Masker()
+        detail = Detail.model_validate(
+            masker.value(attempt.detail.model_dump(exclude_defaults=True))
+        )
         detail.answer = shorten(detail.answer, _MAX_ANSWER)
         if attempt.transcript:
             name = name_for(repr((case.id, case.cell, self._repeat)))
             detail.transcript = f"transcripts/{name}.txt"
             (folder / "transcripts").mkdir(exist_ok=True)
-            (folder / detail.transcript).write_bytes(attempt.transcript.encode(errors="replace"))
+            text = masker.text(attempt.transcript, "the transcript")
+            text += "".join(f"\n### masked\n{note}\n" for note in masker.notes())
+            (folder / detail.transcript).write_bytes(text.encode(errors="replace"))
         amounts = attempt.amounts | {"seconds": attempt.amounts.get("seconds", seconds)}
         is_partial = None in attempt.costs or not (self._ending or self._suite.IS_FREE)
         if attempt.costs and not is_partial:

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
 
 from ..errors import BadInput
+from ..masking import Masker
 from ..model.entry import Problem
 from ..repo import conflicts, files, sparse, store
 from ..validation import faults_of
@@ -94,9 +95,13 @@ def _read_file(root: str, path: str, suite: Suite) -> None:
             suite.cases.append(Case(one.input, one.context, expected, path, number))
 
 
-def save_case(root: str, text: str, context: str, expected: Outcome) -> tuple[Case, Case | None]:
+def save_case(
+    root: str, text: str, context: str, expected: Outcome, masker: Masker | None = None
+) -> tuple[Case, Case | None]:
     """One file a sentence, so that branches merge. Also returns the case that this replaced."""
-    text, context = (_storable(part).strip() for part in (text, context))
+    masker = masker or Masker()
+    text = masker.text(_storable(text), "the sentence").strip()
+    context = masker.text(_storable(context), "the context").strip()
     if not text:
         raise BadInput("there is no sentence to save")
     path = f"{FOLDER}/{files.blob_id(json.dumps([text, context]).encode())[:16]}.jsonl"

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from ..errors import BadInput, NotFound
 from ..index.handoff_tables import HandoffTables
 from ..masking import Masker
+from ..masking.first_release import as_first_masked
 from ..model.entry import SKIPPED, Problem
 from ..repo import files, sparse
 from ..repo.project import LEGACY_CONFIG_FILE
@@ -108,16 +110,18 @@ class Archive:
             raise BadInput(f"the step is over {_MAX_STEP:,} characters; name it in a few words")
         if not step_key(step):
             raise BadInput("the step has no words; say what you mean to try")
-        step = Masker().text(step)  # As the approach was when it was stored.
-        dead_ends = self.dead_ends
-        ruled_out = dead_ends.matching(step, topic)
+        # An approach is stored as it was masked at the time, and in Markdown as it was written.
+        spellings = (Masker().text(step), as_first_masked(step), step)
+        step, dead_ends = spellings[0], self.dead_ends
+        matches = (dead_ends.matching(one, topic) for one in dict.fromkeys(spellings))
+        ruled_out = list(dict.fromkeys(chain.from_iterable(matches)))
         if not ruled_out and (unread := self._unread()):
             more = f" (and {len(unread) - 1:,} more; see `ktw cache`)" * (len(unread) > 1)
             cause = f"{unread[0].path}: {unread[0].message.removeprefix(SKIPPED)}{more}"
             raise BadInput(f"cannot tell, since not every handoff was read. {cause}")
         return Checked(
             ruled_out,
-            dead_ends.near(step, topic),
+            [one for one in dead_ends.near(step, topic) if one not in ruled_out],
             rejected_alternatives(self.workspace, step) if with_entries else [],
         )
 

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import BadInput, NotFound
 from ..index.query import Filter, words_query
 from ..labels import check_label
+from ..masking import Masker
 from ..model.entry import ACTIVE, HANDOFF, Hit
 from ..text import counted, printable, shorten
 from ..token_count import count_tokens
@@ -34,6 +35,8 @@ class Brief(NamedTuple):
     ruled_out: list[RuledOut]
     entries: list[Hit]
     omitted: list[str]
+    notes: list[str]
+    """What was masked."""
 
 
 class _Material(NamedTuple):
@@ -71,6 +74,8 @@ def make_brief(archive: Archive, topic: str, budget: int) -> Brief:
     material = _Material(
         topic, ends, latest, archive.dead_ends.of_topic(topic)[::-1], entries, review
     )
+    masker = Masker()
+    material = _masked(material, masker)
     shares = _fitted(material, budget)
     text, omitted = _written(material, shares)
     if (tokens := count_tokens(text)) > budget:
@@ -80,8 +85,24 @@ def make_brief(archive: Archive, topic: str, budget: int) -> Brief:
         tokens,
         latest.id if latest else None,
         list(material.dead_ends[: shares.dead_ends]),
-        entries[: shares.entries],
+        list(material.entries[: shares.entries]),
         omitted,
+        masker.notes("the brief"),
+    )
+
+
+def _masked(material: _Material, masker: Masker) -> _Material:
+    """Before anything is cut. Entries, Markdown handoffs and old handoffs may hold secrets."""
+
+    def fields(one: Any, place: str, *names: str) -> Any:
+        return one._replace(**{name: masker.value(getattr(one, name), place) for name in names})
+
+    latest = material.latest
+    return material._replace(
+        latest=latest and fields(latest, "handoff", "markdown" if latest.markdown else "payload"),
+        dead_ends=[fields(one, "a dead end", "approach", "reason") for one in material.dead_ends],
+        entries=[fields(one, one.short_id, "title", "gist") for one in material.entries],
+        review=masker.text(material.review, "the review"),
     )
 
 

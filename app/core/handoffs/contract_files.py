@@ -108,10 +108,10 @@ def usable_contract(root: str) -> Contract:
     return contract
 
 
-def add_row(root: str, given: dict[str, Any]) -> tuple[Row, str]:
+def add_row(root: str, given: dict[str, Any], masker: Masker | None = None) -> tuple[Row, str]:
     """Returns the row and its path."""
     try:
-        row = Row.model_validate(Masker().value(given) | {"added_at": now()})
+        row = Row.model_validate((masker or Masker()).value(given) | {"added_at": now()})
     except ValidationError as error:
         unknown = (
             "unknown key; a row has key, required, readers, semantics, shape, supersedes, retires"

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from ..errors import BadInput, Fault, ModelFailed, Refused
 from ..masking import Masker
 from ..models.model import Message, Model
-from ..text import counted
 from .contract import Contract
 from .handoff import RULED_OUT, dead_ends_in
 from .steps import step_key
@@ -68,7 +67,7 @@ def extract(
         progress(f"reading part {number} of {len(parts)}")
         request = _request(part, number, len(parts), payload)
         payload = _ask(model, contract, request, payload, f"part {number} of {len(parts)}")
-    notes = [f"{counted(masker.count, 'secret')} masked in the transcript"] if masker.count else []
+    notes = masker.notes("the transcript")
     return Extracted(payload, len(parts), notes)
 
 

@@ -7,12 +7,12 @@ from typing import Any, Literal, NamedTuple
 from ..clock import now
 from ..errors import BadInput, Refused
 from ..labels import check_label, topic_name
-from ..masking import Masker
+from ..masking import Masker, refuse_secret
 from ..repo import store
 from ..repo.state import user_name
 from ..sources import layout
 from ..system import git
-from ..text import counted, encodable
+from ..text import encodable
 from .archive import Archive
 from .contract_files import starting_files, usable_contract
 from .handoff import Review
@@ -31,7 +31,7 @@ class Labels(NamedTuple):
     extracted_by: str | None = None
 
     def check(self) -> None:
-        topic_name(self.topic)
+        refuse_secret("topic", topic_name(self.topic))
         for name, value in (("session", self.session), ("task", self.task)):
             if value is not None:
                 check_label(name, value)
@@ -60,8 +60,8 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
             id=str(uuid.uuid4()),
             project=project.members[0].id or os.path.basename(root),
             topic=topic,
-            session=labels.session and masker.text(labels.session),
-            task=labels.task and masker.text(labels.task),
+            session=labels.session and masker.text(labels.session, "the session"),
+            task=labels.task and masker.text(labels.task, "the task"),
             predecessor=before[0].id if before else None,
             created_at=now(),
             commit=commit,
@@ -73,7 +73,7 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
         path = _path(layout.HANDOFF_STORE, stored.created_at, stored.id)
         store.write_all(root, starting_files() | {path: stored.text()})
     warnings = [*contract.warnings(payload), *(clash.message for clash in contract.clashes)]
-    warnings += [f"{counted(masker.count, 'secret')} masked"] if masker.count else []
+    warnings += masker.notes()
     return Written(stored.id, [*warnings, *filter(None, [unrecorded])])
 
 
@@ -88,7 +88,11 @@ def _position(root: str) -> tuple[str | None, str | None, str]:
 
 
 def write_review(
-    root: str, handoff: Summary, verdict: Literal["approved", "needs-changes"], note: str
+    root: str,
+    handoff: Summary,
+    verdict: Literal["approved", "needs-changes"],
+    note: str,
+    masker: Masker | None = None,
 ) -> Review:
     if len(note) > _MAX_NOTE:
         raise BadInput(f"the note is over {_MAX_NOTE:,} characters; shorten it")
@@ -96,7 +100,7 @@ def write_review(
         handoff=handoff.id,
         digest=handoff.digest,
         verdict=verdict,
-        note=Masker().text(encodable(note).strip()),
+        note=(masker or Masker()).text(encodable(note), "the note").strip(),
         reviewer=user_name(root),
         created_at=now(),
     )

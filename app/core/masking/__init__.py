@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..errors import BadInput
 from ..text import counted, shorten
 from .assignments import assigned_secrets, is_secret_pair
 from .escapes import Visible, without_escapes
@@ -85,8 +86,11 @@ class Masker:
         where = f" in {within}" if within else ""
         return [f"{counted(self.count, 'secret')} masked{where}: {'; '.join(named)}"]
 
-    def as_json(self) -> list[dict[str, str]]:
-        return [one._asdict() for one in self.found]
+
+def refuse_secret(what: str, name: str) -> None:
+    """For a name that things are found by, which a mask would merge with others."""
+    if span := next(_spans(name), None):
+        raise BadInput(f"the {what} looks like a secret ({span.kind}); choose another name")
 
 
 def _spans(text: str) -> Iterator[Span]:

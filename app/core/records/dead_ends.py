@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..errors import BadInput
 from ..handoffs.archive import Archive
 from ..handoffs.steps import step_key
+from ..masking import Masker
 from ..sources import layout
 from ..text import printable, shorten
 from ..workspace import Workspace
@@ -52,11 +53,13 @@ def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEnd]:
             reason=printable(reason, multiline=True),
             rejected=approach,
             source=shorten(_LEAD + printable(origin.id), wording.MAX_LINE),
+            copied_from=origin.path,
         )
+        wanted = _key(approach)
         twins = (
             entry
             for entry, source, key in recorded
-            if key == _key(approach)
+            if key == wanted
             and (
                 source == draft.source or handoffs.get(source[len(_LEAD) :]) == handoffs[origin.id]
             )
@@ -74,6 +77,7 @@ def plan_dead_end(workspace: Workspace, dead_end: DeadEnd) -> Change:
 
 
 def _key(approach: str) -> str:
+    approach = Masker().text(approach)  # As an entry has it.
     return step_key(approach) or approach.strip()
 
 

@@ -9,11 +9,11 @@ from . import rehearsal, topic_files
 from .change import Change, read
 from .edits import Edit
 from .init import plan_init
-from .new_entry import Draft, with_entry
+from .new_entry import Draft, check_source, masked, with_entry
 
 
 def plan_first(workspace: Workspace, draft: Draft) -> Change:
-    start = plan_init(workspace)
+    start, (draft, notes) = plan_init(workspace), masked(draft)
     *steps, config = start.steps
     index = next(one for one in steps if posixpath.basename(one.path) == topic_files.INDEX)
     context, topic = posixpath.dirname(index.path), draft.topic.strip().removesuffix(".md").lower()
@@ -21,6 +21,7 @@ def plan_first(workspace: Workspace, draft: Draft) -> Change:
         cure = f"give a name such as {topic_files.slug(topic)}"
         raise BadInput(f"{draft.topic!r} cannot name a topic file; {cure}")
     file = read(workspace.project, f"{context}/{topic}.md")
+    check_source(workspace.project, draft, file.path)
     text, title, entry_id = with_entry(file, draft, rehearsal.schema_in(config.after or ""))
     listing = topic_files.listed(index.after or "", f"{topic}.md", title)
     started = {one.path: one for one in steps}
@@ -31,4 +32,4 @@ def plan_first(workspace: Workspace, draft: Draft) -> Change:
     rehearsal.check_against(CONFIG_FILE, config.after or "", context, compared)
     every = started | {one.path: one for one in own}
     summary = f"{start.summary}, and add “{title}” to {topic}"
-    return Change(start.root, summary, [*every.values(), config], entry_id, start.notes)
+    return Change(start.root, summary, [*every.values(), config], entry_id, [*start.notes, *notes])

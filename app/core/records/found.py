@@ -49,6 +49,7 @@ def draft_from(workspace: Workspace, name: str) -> Found:
     topic = found_code.topic_for(workspace, scope, title, [*paths, *filter(None, [hit.path])])
     reason = reason_of((revert or detail).prose)
     draft = Draft(topic, title, evidence="inferred", source=_source(detail.hit), code=code)
+    draft = draft._replace(copied_from=hit.path)
     recorded = _recorded(workspace, draft.source)
     notes = _notes(revert or detail, reason, len(paths), code)
     if revert:

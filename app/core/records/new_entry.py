@@ -3,10 +3,12 @@
 import posixpath
 import re
 import uuid
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import BadInput
+from ..masking import Masker, refuse_secret
 from ..model.entry import ACTIVE, IN_QUESTION, OPEN, TYPES
+from ..repo.gitignored import check_copy, ignored_among
 from ..repo.project import Project
 from ..sources.ktw.reading import parse_topic
 from ..workspace import Workspace
@@ -22,6 +24,7 @@ NEW_STATUSES = (ACTIVE, *IN_QUESTION)
 REJECTED = "Rejected alternative"
 
 _SCHEMA_WITH_TYPES = (0, 7)
+_TEXTS = ("title", "text", "reason", "source", "code")
 
 
 class Draft(NamedTuple):
@@ -36,6 +39,9 @@ class Draft(NamedTuple):
     source: str = ""
     code: str = ""
     """The paths and symbols that it is about."""
+    also_rejected: tuple[str, ...] = ()
+    copied_from: str = ""
+    """The file that its text was taken from, if any."""
 
 
 def blank(status: str | None) -> Draft:
@@ -44,14 +50,33 @@ def blank(status: str | None) -> Draft:
 
 
 def plan_new(workspace: Workspace, draft: Draft) -> Change:
+    draft, notes = masked(draft)
     wording.one_line("title", draft.title)  # A form names its first fault first.
     place, project = topic_files.topic_file(workspace, draft.topic), workspace.project
+    check_source(project, draft, place.path)
     file = read(project, place.path)
     text, title, entry_id = with_entry(file, draft, rehearsal.schema_of(project, place.member))
     steps = [file.edited(text), *_listing(project, place, title)]
     rehearsal.check_no_worse(project, place.member, steps)
     summary = f"add “{title}” to {place.topic}"
-    return Change(project.root, summary, steps, entry_id)
+    return Change(project.root, summary, steps, entry_id, notes)
+
+
+def masked(draft: Draft) -> tuple[Draft, list[str]]:
+    """Also returns what was masked."""
+    refuse_secret("topic", draft.topic)
+    masker = Masker()
+    texts = {name: masker.text(getattr(draft, name), f"the {name}") for name in _TEXTS}
+    rejected = [
+        masker.text(one, "an alternative") for one in (draft.rejected, *draft.also_rejected)
+    ]
+    given: dict[str, Any] = {**texts, "rejected": rejected[0], "also_rejected": (*rejected[1:],)}
+    return draft._replace(**given), masker.notes()
+
+
+def check_source(project: Project, draft: Draft, path: str) -> None:
+    cure = "write the entry in your own words, or add that file to git"
+    check_copy(project.root, draft.copied_from, path, cure)
 
 
 def with_entry(file: ProjectFile, draft: Draft, schema: tuple[int, int]) -> tuple[str, str, str]:
@@ -80,8 +105,9 @@ def _lines(draft: Draft, entry_id: str) -> list[str]:
     prose = [
         *wording.paragraphs("text", draft.text),
         *wording.paragraphs("reason", draft.reason, "Reason"),
-        *wording.paragraphs("rejected alternative", draft.rejected, REJECTED),
     ]
+    for one in (draft.rejected, *draft.also_rejected):
+        prose += wording.paragraphs("rejected alternative", one, REJECTED)
     if not prose and draft.status != OPEN:
         raise BadInput(f"an entry says why; give a reason, or make it an {OPEN} question")
     prose += wording.paragraphs("code", draft.code, "Code")
@@ -101,5 +127,8 @@ def _listing(project: Project, place: TopicFile, about: str) -> list[Edit]:
     index = read(project, f"{place.member.context}/{topic_files.INDEX}")
     others = topic_files.topic_names_in(project.absolute(place.member.context))
     text = index.text or topic_files.new_index({one: "" for one in others if one != name})
+    is_new = topic_files.listed(text, name, "") != text
+    if is_new and ignored_among(project.root, [place.path, index.path]) == {place.path}:
+        about = "ignored by git"
     text = topic_files.listed(text, name, about)
     return [index.edited(text)] if text != index.text else []

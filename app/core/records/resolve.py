@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from ..errors import BadInput
+from ..masking import Masker
 from ..model.entry import (
     ACTIVE,
     IN_QUESTION,
@@ -17,6 +18,7 @@ from ..model.entry import (
     Hit,
     Record,
 )
+from ..repo.gitignored import check_copy
 from ..repo.project import Project
 from ..sources import layout
 from ..sources.ktw.reading import parse_topic
@@ -77,13 +79,15 @@ def plan_status(workspace: Workspace, name: str, status: str, reason: str = "") 
     if entry.is_adr:
         return _change(workspace.project, entry, summary, _adr_text(workspace, entry, status))
     fields: dict[str, str | None] = {"Status": status}
-    if reason:
+    masker = Masker()
+    if reason := masker.text(reason, "the reason"):
         fields[_SUCCESSOR] = f"none — {wording.one_line('reason', reason)}"
     elif status != SUPERSEDED:
         fields[_SUCCESSOR] = None
     elif not entry.hit.successor:
         raise BadInput("say why nothing replaces it (--reason), or use `ktw entry supersede`")
-    return _change(workspace.project, entry, summary, _with_fields(entry, fields))
+    change = _change(workspace.project, entry, summary, _with_fields(entry, fields))
+    return change._replace(notes=[*change.notes, *masker.notes()])
 
 
 def plan_supersede(workspace: Workspace, name: str, by: str) -> Change:
@@ -94,6 +98,8 @@ def plan_supersede(workspace: Workspace, name: str, by: str) -> Change:
     if old.hit.successor and old.hit.successor.id == new.hit.id and old.record.status == SUPERSEDED:
         return _change(project, old, summary, old.text)
     if old.is_adr:
+        cure = "mark the record superseded without naming its successor"
+        check_copy(project.root, new.hit.path, old.hit.path, cure)
         text = adr_edits.with_status(old.text, old.hit.path, SUPERSEDED, new.hit)
         return _change(project, old, summary, text, other)
     if new.is_adr:

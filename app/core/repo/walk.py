@@ -52,6 +52,17 @@ def walk(
     return found, unreadable
 
 
+def is_ignored(top: str, path: str) -> bool:
+    """By the .gitignore files from `top` down, where there is no git to ask."""
+    rules: list[_Rule] = []
+    prefix = ""
+    for name in path.split("/")[:-1]:
+        rules = [*_rules(top, prefix, ".gitignore"), *rules]
+        if _ignored(prefix := f"{prefix}{name}/", rules):
+            return True
+    return _ignored(path, [*_rules(top, prefix, ".gitignore"), *rules])
+
+
 def _stamp(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from textual.suggester import SuggestFromList
 
@@ -77,7 +78,7 @@ def entry_form(
     remarks: Sequence[str] = (),
 ) -> RecordForm:
     """`remarks` stand below the fields, after the topics."""
-    shown = {name: printable(value).strip() for name, value in start._asdict().items()}
+    shown = {name: printable(getattr(start, name)).strip() for name in (*_PLACEHOLDERS, *_CHOICES)}
     fields: dict[str, Choice | LineInput] = {
         name: LineInput(shown[name], placeholder=hint, select_on_focus=False)
         for name, hint in _PLACEHOLDERS.items()
@@ -90,7 +91,7 @@ def entry_form(
 
     def submitted(form: RecordForm) -> None:
         # A reason that nobody touched keeps its line breaks, which the field cannot hold.
-        typed = {
+        typed: dict[str, Any] = {
             name: value
             for name, value in form.values.items()
             if value != shown[name] and (value or name not in _CHOICES)

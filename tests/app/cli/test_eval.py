@@ -149,7 +149,7 @@ def test_a_run_that_has_lost_samples_has_not_passed(repo, tmp_path, is_export):
     run = finished(repo, "pass pass pass")
     path, runs = Path(run.samples), Runs(str(repo.path))
     if is_export:
-        path = repo / export(runs.root, runs.named("last")) / path.name
+        path = repo / export(runs.root, runs.named("last")).path / path.name
         run.folder.rename(tmp_path / "gone")
     whole = path.read_bytes()
     for content, lost in [
@@ -185,7 +185,7 @@ def test_a_user_s_text_stays_text_in_the_summary(repo):
         tokens = MarkdownIt("gfm-like", {"linkify": False}).parse(summary)
         parts = [part for token in tokens for part in token.children or ()]
         assert {part.type for part in parts} == {"text"}
-        assert f"the stub refused {HOSTILE}".replace("\x1b", "\ufffd") in [
+        assert f"the stub refused {HOSTILE}".replace("\x1b[2J ", "") in [
             part.content for part in parts
         ]
     assert "\x1b" not in repo.ktw("eval", "show").stdout + repo.ktw("eval", "samples").stdout

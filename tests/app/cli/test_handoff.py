@@ -82,7 +82,7 @@ def test_secrets_reach_no_file(repo):
     secret = "ghp_" + "a1" * 18
     written = repo.hand_off(current_state=f"Pushed with {secret}.")
     repo.json("handoff", "review", written["id"], "--needs-changes", "--note", secret)
-    assert written["notes"] == ["1 secret masked"]
+    assert written["notes"] == ["1 secret masked: GitHub token in current_state"]
     assert not any(secret in path.read_text() for path in repo.path.glob(".ktw/**/*.json"))
 
 

@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ...errors import BadInput
+from ...errors import BadInput, Refused
 from ...index.catalog import Document
 from ...repo import files
+from ...repo.gitignored import may_be_committed
 from ...sources import layout, readers
 from ...workspace import Workspace
+from ..ignored_inputs import COPIED_NOTE, ignored_entry_files
 from ..reading import decode
 from .copying import Copy, Original
 from .documents import documents_of
@@ -39,6 +41,10 @@ class Grown(NamedTuple):
 def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) -> Grown:
     """`out` gets the project and `times - 1` copies of its records, or nothing at all."""
     documents = documents_of(workspace)
+    ignored = sorted(ignored_entry_files(workspace))
+    if ignored and may_be_committed(workspace.project.root, str(out / GROWTH_FILE)):
+        cure = "name a folder that git ignores too, or one outside any repository"
+        raise Refused(f"git ignores {ignored[0]}, so it is not copied into {out}; {cure}")
     _check(workspace, out, times, len(documents))
     groups = neighbour_groups(documents, seed) if mode == "vocab" else []
     if mode == "vocab" and not groups:
@@ -60,6 +66,8 @@ def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) 
         }
         growth = Growth(mode=mode, times=times, seed=seed, copies=copied)
         files.replace(str(root / GROWTH_FILE), growth.as_text())
+        if ignored:
+            (target / COPIED_NOTE).touch()
         os.replace(target, out)
     return Grown(root_of(out).resolve(), len(ids), len(documents), sum(map(len, groups)))
 

@@ -3,13 +3,14 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, islice
 
 from ...context.graph import UP, Graph
 from ...errors import BadInput
 from ...index.catalog import Document
 from ...index.query import filter_text, words_query
+from ...masking import Masker
 from ...model.entry import HANDOFF, NEEDS_REVIEW, OPEN
 from ...system import git, git_clone
 from ...text import printable
@@ -48,11 +49,13 @@ def generate(
     seed: int,
     per_kind: int = PER_KIND,
     warn: Callable[[str], object] = lambda _: None,
+    without: Collection[str] = (),
 ) -> list[Question]:
     """At most `per_kind` of each kind, those from commits first. A grown dataset is only asked
-    about its originals. `warn` is told why commits could not be read."""
+    about its originals. `warn` is told why commits could not be read, and what was masked.
+    Nothing is taken from the files in `without`."""
     with workspace.held():
-        maker = _Maker(workspace, seed)
+        maker = _Maker(workspace, seed, without)
         commits: list[Question] = []
         try:
             commits.extend(islice(maker.from_commits(), 3 * per_kind))
@@ -73,8 +76,19 @@ def generate(
             found = _distinct(chain((one for one in commits if one.kind == kind), mechanical))
             for number, one in enumerate(islice(found, per_kind), start=1):
                 questions.append(one.model_copy(update={"id": f"{kind}-{number}", "kind": kind}))
+    if without and not questions:
+        raise BadInput(
+            "git ignores the entries that questions would quote; give --out with a file that git "
+            "ignores too, or one outside the repository"
+        )
     if not questions:
         raise BadInput("no question can be made from these entries; write some for --questions")
+    masker = Masker()
+    for one in questions:
+        one.question = masker.text(one.question, f"question {one.id}")
+        one.query = Masker().text(one.query)
+    for note in masker.notes():
+        warn(note)
     return questions
 
 
@@ -89,12 +103,12 @@ def _distinct(questions: Iterator[Question]) -> Iterator[Question]:
 
 
 class _Maker:
-    def __init__(self, workspace: Workspace, seed: int) -> None:
+    def __init__(self, workspace: Workspace, seed: int, without: Collection[str]) -> None:
         self._workspace = workspace
         growth = growth_of(workspace.project)
         copies = set(chain.from_iterable(growth.copies.values())) if growth else set()
         originals = (one for one in documents_of(workspace) if one.id not in copies)
-        kept = [one for one in originals if len(one.id) <= _LONGEST_ID]
+        kept = [one for one in originals if len(one.id) <= _LONGEST_ID and one.path not in without]
         self._entries = [one for one in kept if one.types != HANDOFF] or kept
         random.Random(seed).shuffle(self._entries)
         self._by_id = {one.id: one for one in kept}

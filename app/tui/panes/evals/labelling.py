@@ -14,6 +14,7 @@ from ....widgets.form import Choice, Form
 from ....widgets.ink import Span
 from ....widgets.line_input import LineInput
 from ...jobs import fault_of
+from ...toasts import tell_notes
 from .sample_pages import blind_blocks
 from .scenes import Blindfold
 
@@ -31,7 +32,7 @@ class LabelForm(Form):
     ]
 
     def __init__(
-        self, blindfold: Blindfold, first: Key | None, save: Callable[[Sample, str, str], None]
+        self, blindfold: Blindfold, first: Key | None, save: Callable[[Sample, str, str], list[str]]
     ) -> None:
         """It begins with `first`, even if that has a label, and goes on with those without."""
         self._choice, rationale = Choice([CORRECT, *MODES], "?"), LineInput(placeholder="optional")
@@ -68,7 +69,8 @@ class LabelForm(Form):
         if not self.is_active:
             return
         values, sample = self.values, self._answers[self._keys[self._at]]
-        save = partial(self._save, sample, values["label"], values["rationale"])
+        label = partial(self._save, sample, values["label"], values["rationale"])
+        save = partial(tell_notes, self.app, label)
         if fault := await fault_of(save) if values["label"] else f"Choose a label first. {_LEGEND}":
             self._draw(Span(fault, "bad"))
         elif self._at + 1 < len(self._keys):

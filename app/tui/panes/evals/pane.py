@@ -1,6 +1,6 @@
 """The Evals pane: what its keys and links do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -84,12 +84,17 @@ class EvalsPane(EvalsView):
     def action_export(self) -> None:
         if standing := self._standing:
             done = f"Exported to {EXPORTS}/{standing.manifest.id}. Commit it for reviewers."
-            self._perform(partial(export.export, self._root, standing), done)
+            notes: list[str] = []
+            self._perform(
+                lambda: notes.extend(export.export(self._root, standing).notes), done, notes
+            )
 
-    def _perform(self, work: Callable[[], object], done: str) -> None:
+    def _perform(self, work: Callable[[], object], done: str, notes: Sequence[str] = ()) -> None:
+        """The work may add to `notes`."""
+
         async def perform() -> None:
             fault = await fault_of(work)
-            (self.complain if fault else self.tell)(fault or done)
+            (self.complain if fault else self.tell)(fault or " ".join([done, *notes]))
             self.reload()
 
         self.run_worker(perform(), group="errands", exit_on_error=False)

@@ -19,6 +19,7 @@ from ....core.gate.matching import Verdict, evaluate, with_context
 from ....core.gate.rulebook import Rulebook
 from ....core.gate.rules import MINIMAL, Rules
 from ....core.index.finder import Results
+from ....core.masking import Masker
 from ....core.text import printable
 from ....widgets.row_list import RowList
 from ... import keys
@@ -221,11 +222,11 @@ class GatePane(Pane):
     def _save(self, sentence: str) -> str:
         saved = cases.load_suite(self._rulebook.root).cases
         parts = next((case[:2] for case in saved if sentence_of(case) == sentence), (sentence, ""))
-        rules = self._rulebook.current()
+        rules, masker = self._rulebook.current(), Masker()
         verdict = evaluate(rules, with_context(*parts))
         require_whole(rules, verdict)
-        case, before = cases.save_case(self._rulebook.root, *parts, verdict.outcome)
-        return f"The sentence is {cases.saved_message(case, before)}."
+        case, before = cases.save_case(self._rulebook.root, *parts, verdict.outcome, masker)
+        return " ".join([f"The sentence is {cases.saved_message(case, before)}.", *masker.notes()])
 
     def action_write_rules(self) -> None:
         self._writes.request(lambda: f"Wrote {' and '.join(self._rulebook.write_built_in())}")

@@ -14,6 +14,7 @@ from ....core.handoffs.contract_files import add_row, load_contract
 from ....core.handoffs.ledger import Summary
 from ....core.handoffs.values import parse_object
 from ....core.handoffs.writing import write_review
+from ....core.masking import Masker
 from ....core.text import printable, shorten
 from ....widgets.dialogs import TextDialog
 from ....widgets.document import columns, paragraph
@@ -22,6 +23,7 @@ from ....widgets.prompt import Prompt
 from ...jobs import fault_of
 from ...pages import spaced
 from ...spans import DOT, span
+from ...toasts import tell_notes
 
 _NEW_ROW = (
     "key: \nrequired: false\nreaders: [next agent, reviewer]\nsemantics: \nshape: {type: string}\n"
@@ -40,8 +42,12 @@ def review_prompt(
     )
 
     async def submit(note: str) -> str:
-        if not (fault := await fault_of(partial(write_review, root, handoff, verdict, note))):
-            done(f"Marked “{shorten(handoff.title, 50)}” as {verdict}. Commit .ktw/ to share it.")
+        masker = Masker()
+        if not (
+            fault := await fault_of(partial(write_review, root, handoff, verdict, note, masker))
+        ):
+            marked = f"Marked “{shorten(handoff.title, 50)}” as {verdict}."
+            done(" ".join([marked, "Commit .ktw/ to share it.", *masker.notes()]))
         return fault
 
     return Prompt(
@@ -60,8 +66,12 @@ class ContractDialog(TextDialog):
         self.document.show(_described(await asyncio.to_thread(load_contract, self._root)))
 
     def action_add_row(self) -> None:
+        def add(text: str) -> list[str]:
+            add_row(self._root, parse_object(text, "the row"), masker := Masker())
+            return masker.notes()
+
         async def submit(text: str) -> str:
-            return await fault_of(lambda: add_row(self._root, parse_object(text, "the row")))
+            return await fault_of(partial(tell_notes, self.app, partial(add, text)))
 
         self.app.push_screen(
             Prompt("New row, as YAML or JSON", _NEW_ROW_HINT, submit, text=_NEW_ROW)

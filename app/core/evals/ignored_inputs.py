@@ -1,0 +1,47 @@
+"""Which of an eval's inputs git ignores, since their text may not reach a committed file."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..repo.gitignored import ignored_among
+from ..workspace import Workspace
+from .run import Run
+
+COPIED_NOTE = ".git/ktw-ignored"
+"""In a copy of a project: its entries come from files that the original ignores."""
+
+_RUN_NOTE = "read-ignored"
+
+
+def ignored_entry_files(workspace: Workspace) -> set[str]:
+    root = workspace.project.root
+    paths = {one.path for one in workspace.index.texts()}
+    is_copy = any((folder / COPIED_NOTE).exists() for folder in (Path(root), *Path(root).parents))
+    return paths if is_copy else ignored_among(root, paths)
+
+
+def ignored_inputs(workspace: Workspace, kind: str, config: Mapping[str, object]) -> list[str]:
+    """The files that the settings name, and the project's own unless the run brings its data."""
+    root = workspace.project.root
+    named = [one for one in config.values() if isinstance(one, str) and os.path.isabs(one)]
+    found = {os.path.relpath(path, root) for path in ignored_among(root, named)}
+    return sorted(found if kind == "memory" else found | ignored_entry_files(workspace))
+
+
+def remember(run: Run, workspace: Workspace) -> None:
+    """By the time of an export, the files may be gone or the rules may have changed."""
+    ignored = ignored_inputs(workspace, run.manifest.kind, run.manifest.config)
+    (run.folder / _RUN_NOTE).write_bytes(os.fsencode("\0".join(ignored)))
+
+
+def read_by(run: Run, root: str) -> list[str]:
+    """Those that were ignored when it started, or are now."""
+    note = run.folder / _RUN_NOTE
+    if note.exists() and (then := os.fsdecode(note.read_bytes())):
+        return then.split("\0")
+    workspace = Workspace(root)
+    try:
+        return ignored_inputs(workspace, run.manifest.kind, run.manifest.config)
+    finally:
+        workspace.close()
