@@ -76,7 +76,7 @@ def test_markers_in_a_code_fence_are_an_example(repo):
         (".ktw/handoffs/*/*.json", "handoff list", 0),
         (".ktw/contract/goal.*.json", "handoff add payload.json --topic orders", 2),
         (".ktw/gate-cases/*.jsonl", "gate --cases", 1),
-        ("odd/gate/prerequisites.md", "gate rework --strict", 1),
+        ("odd/gate/prerequisites.md", "gate rework", 2),
     ],
 )
 def test_a_conflict_is_named_with_its_file(repo, pattern, command, code):
@@ -92,7 +92,7 @@ def test_a_conflict_is_named_with_its_file(repo, pattern, command, code):
 def test_the_gate_does_not_mix_the_rules_of_two_sides(repo):
     sides = marked(f"| {BACK} |", "| stop | review | dropped | | rework |")
     furnish(repo).write("odd/gate/transitions.md", transitions(GO) + sides)
-    answer = json.loads(ktw(repo.path, "gate", "rework", "--json").out)
+    answer = json.loads(ktw(repo.path, "gate", "hand in", "--json").out)
     assert [score["key"] for score in answer["scores"]] == ["go", "back"]
     assert [(one["line"], NAMED in one["message"]) for one in answer["warnings"]] == [(6, True)]
 

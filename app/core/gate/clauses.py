@@ -19,7 +19,8 @@ FAILING = _set("""fail fails failed failing broke broken breaks breaking red fla
     tbd tbc fixme wip postponed deferred incomplete unfinished undone unmet unsatisfied undefined
     undecided unclear unknown unchecked unreviewed untested unverified unassessed unaddressed
     unresolved unlocked unwritten unsigned unapproved unconfirmed unavailable unsure uncertain
-    insufficient almost nearly partly partially partial mostly half half-done ❌ ✗ ✘ ☐""")
+    unsuccessful non-passing insufficient almost nearly partly partially partial mostly half
+    half-done ❌ ✗ ✘ ☐""")
 FAILURES = _set("failure failures violation violations error errors regression regressions")
 MENDED = _set("fixed resolved cleared gone")
 LATER = _set("will shall gonna need needs needed should must later tomorrow soon maybe awaiting")
@@ -50,6 +51,10 @@ _PHRASES = {
     "so that": "because",
     "at all": "yet",
     "no longer": "not",
+    "no doubt": "also",
+    "no time for": "without",
+    "timed out": "failed",
+    "are open": "pending",
     "yet to": "not",
     "far from": "not",
     "free of": "without",
@@ -109,7 +114,7 @@ def clauses_of(text: str) -> list[Clause]:
 
 
 def _plain(written: str) -> str:
-    word = written.lower().replace("’", "'")
+    word = written.lower().replace("’", "'").strip("_") or written
     if word.endswith(("n't", "'ll")):
         return "not" if word.endswith("t") else "will"
     return _PHRASES.get(word, word)

@@ -73,8 +73,11 @@ class Reading:
 def _stances(clauses: Sequence[Clause]) -> list[list[Stance]]:
     found = [[Stance.AFFIRMED] * len(clause.tokens) for clause in clauses]
     whole = [Stance.AFFIRMED] * len(clauses)
-    subject, label = 0, Stance.AFFIRMED
+    subject, outside, label = 0, 0, Stance.AFFIRMED
     for at, clause in enumerate(clauses):
+        # A remark in brackets leaves the subject as it was.
+        outside = subject if clause.before == "(" else outside
+        subject = outside if clause.before == ")" else subject
         words = clause.words
         scopes = list(_scopes(words))
         for start, end, stance in scopes:
@@ -167,8 +170,8 @@ def _negated(words: Sequence[str], at: int) -> Iterator[_Scope]:
         # "no idea about the constraints"
         yield _Scope(at + 1, _phrase_end(words, at, through_prepositions=True), Stance.DENIED)
     yield _Scope(at + 1, end, Stance.NEGATED if is_verbal else Stance.ABSENT)
-    # In "the goal is not to rewrite it", the goal stands.
-    if is_verbal and not (reached[:1] == ["to"] and words[at - 1] == "is"):
+    # In "we decided not to rewrite it", the decision stands.
+    if is_verbal and reached[:1] != ["to"]:
         yield _Scope(_subject(words, at), at, Stance.DENIED)
     elif not is_verbal and english.ADVERBS.issuperset(words[at + 1 : at + 3]):
         yield _Scope(_subject(words, at), at, Stance.ABSENT)
@@ -201,6 +204,11 @@ def _subject(words: Sequence[str], at: int) -> int:
         return 0
     while start > least and words[start - 1] not in _SUBJECT_ENDS:
         start -= 1
+    # As in "the tests that we wrote fail".
+    for at in range(max(least, 1), start):
+        is_relative = words[at] == "which" or (words[at] == "that" and words[at + 1] in ("we", "i"))
+        if is_relative and words[at - 1] not in _SUBJECT_ENDS | english.ACHIEVED:
+            return at - 1 if at > 1 else -1
     return start or -1
 
 

@@ -39,6 +39,8 @@ def test_every_denied_prerequisite_is_named(built_in):
         ),
         *("without docs and tests", "tests and docs are missing", "tests, docs and notes: none"),
         *("\n- [ ] tests\n- [x] docs", "\nMissing:\n- docs\n- tests", "❌ tests", "tests ❌"),
+        *("tests (unit and e2e) are failing", "the tests that we wrote fail", "tests timed out"),
+        *("tests which cover login do not pass", "tests are _not_ passing", "no time for tests"),
         *("tests will follow", "still need tests", "yet to test", "once the tests pass"),
         *("tests are\nnot written", "I don't think that the tests pass", "except for the tests"),
         *("haven't fixed the failing tests", "no time to fix failing tests", "0 tests"),
@@ -85,6 +87,7 @@ def test_a_negation_of_something_else_or_a_double_one_denies_nothing(built_in, e
         "ready to plan: the problem is that users can't log in; constraints reviewed",
         "ready to plan: the goal is not to lose orders, no constraints violated",
         "ready to plan: we need to fix the issue, the problem is missing data, rules checked",
+        "ready to build: decided not to use Redis, DoD written, no one-way doors, constraints met",
         "ready to build: decided, done when nothing fails, nothing irreversible, constraints hold",
     ],
 )
