@@ -98,6 +98,27 @@ def tools_after_setup(agents, framework):
     return tools(agents, framework)
 
 
+def handoff(agents, framework):
+    """With ktw set up in the project, and a hook of the user's that tells when it is run."""
+    agents.start(framework=framework)
+    agents.converse("Remember the blue queue")
+    asked = agents.project.json("profile", "stop", "orders", "--yes")["unsent"]
+    agents.project.json("setup", "--yes")
+    told = ["/bin/sh", "-c", f": > {Path.home()}/hook-was-run"]
+    hooks = [{"hooks": [{"type": "command", "command": told[-1]}]}]
+    settings = {"hooks": dict.fromkeys(("SessionStart", "Stop", "SessionEnd"), hooks)}
+    Folder(Path.home()).write(".claude/settings.json", json.dumps(settings))
+    config = Path.home() / ".codex/config.toml"
+    config.write_text(f"notify = {json.dumps(told)}\n{config.read_text()}")
+    before = agents.project.git("status", "--porcelain")
+    agents.project.json("profile", "extract", "orders")
+    agents.orchestrate()
+    after = agents.project.git("status", "--porcelain")
+    changed = sorted(set(after.splitlines()) - set(before.splitlines()))
+    listed = agents.project.json("handoff", "list")["handoffs"]
+    return [asked, changed, listed, agents.project.json("handoff", "calls")["calls"]]
+
+
 def catalogue(*_):
     listed = subprocess.run(["codex", "debug", "models", "--bundled"], capture_output=True)
     return json.loads(listed.stdout)["models"]

@@ -7,10 +7,16 @@ from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 _USAGE = {"input_tokens": 10, "output_tokens": 5}
+_STOP_REASONS = {"": "end_turn", "cut": "max_tokens", "refused": "refusal"}
+_FINISH_REASONS = {"": "stop", "cut": "length", "refused": "content_filter"}
+_INCOMPLETE_REASONS = {"cut": "max_output_tokens", "refused": "content_filter"}
 
 
 class MockModel(ThreadingHTTPServer):
     """A reply is text, an object to send as JSON text, or an HTTP status. The last one repeats.
+
+    `["cut", text]` and `["refused", text]` end with that stop reason, in each API's words.
+    `["redirect", url]` redirects, and `["raw", object]` is sent as the whole body.
 
     A model named `bogus…` is not found, and Codex's prompt `RUN command` gets a call of its shell.
     To either agent, the reply `{"shell": [commands]}` runs these, one a turn, and then answers with
@@ -21,7 +27,7 @@ class MockModel(ThreadingHTTPServer):
 
     def __init__(self, replies=(), port=0):
         super().__init__(("127.0.0.1", port), _Handler)
-        self.replies, self.requests = list(replies), []
+        self.replies, self.requests, self.headers = list(replies), [], []
         self.may_answer = threading.Event()
         self.may_answer.set()
         self.url = f"http://127.0.0.1:{self.server_port}"
@@ -45,7 +51,9 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         key = self.headers["x-api-key"] or self.headers["authorization"]
         self.server.requests.append(request | {"key": key})
+        self.server.headers.append(dict(self.headers))
         reply, path = self.server.next_reply(), self.path.partition("?")[0]
+        stop, reply = reply if isinstance(reply, list) else ("", reply)
         self.server.may_answer.wait()
         if str(request.get("model")).startswith("bogus"):
             error = {"type": "not_found_error", "message": f"model: {request['model']} not found"}
@@ -53,9 +61,19 @@ class _Handler(BaseHTTPRequestHandler):
         elif isinstance(reply, int):
             error = {"type": "invalid_request_error", "message": f"refused {key}"}
             self._send(reply, "application/json", json.dumps({"type": "error", "error": error}))
+        elif stop == "redirect":
+            self.send_response(307)
+            self.send_header("location", reply + path)
+            self.end_headers()
+        elif stop == "raw":
+            self._send(200, "application/json", json.dumps(reply))
         elif request.get("stream"):
             is_claude = path == "/v1/messages"
-            events = _message_events(reply) if is_claude else _response_events(reply, request)
+            events = (
+                _message_events(reply, stop)
+                if is_claude
+                else _response_events(reply, request, stop)
+            )
             if reply.startswith('{"shell":'):
                 play = _claude_shell if is_claude else _codex_shell
                 script = json.loads(reply)
@@ -67,8 +85,8 @@ class _Handler(BaseHTTPRequestHandler):
             lines = (f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in events)
             self._send(200, "text/event-stream", "".join(lines))
         else:
-            whole = {"/v1/messages": _message, "/v1/chat/completions": _completion}[path](reply)
-            self._send(200, "application/json", json.dumps(whole))
+            whole = {"/v1/messages": _message, "/v1/chat/completions": _completion}[path]
+            self._send(200, "application/json", json.dumps(whole(reply, stop)))
 
     def _send(self, status, kind, body):
         self.send_response(status)
@@ -77,11 +95,12 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body.encode())
 
 
-def _completion(text):
-    return {"choices": [{"index": 0, "message": {"role": "assistant", "content": text}}]}
+def _completion(text, stop):
+    message = {"role": "assistant", "content": text}
+    return {"choices": [{"index": 0, "message": message, "finish_reason": _FINISH_REASONS[stop]}]}
 
 
-def _message(text):
+def _message(text, stop=""):
     content = [{"type": "text", "text": text}]
     return {
         "id": "msg_1",
@@ -89,20 +108,21 @@ def _message(text):
         "role": "assistant",
         "model": "mock",
         "content": content,
+        "stop_reason": _STOP_REASONS[stop],
         "usage": _USAGE,
     }
 
 
-def _message_events(text):
-    yield {"type": "message_start", "message": _message("") | {"content": []}}
+def _message_events(text, stop=""):
+    yield {"type": "message_start", "message": _message("") | {"content": [], "stop_reason": None}}
     yield {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}}
     yield {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": text}}
     yield {"type": "content_block_stop", "index": 0}
-    yield {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": _USAGE}
+    yield {"type": "message_delta", "delta": {"stop_reason": _STOP_REASONS[stop]}, "usage": _USAGE}
     yield {"type": "message_stop"}
 
 
-def _response_events(text, request):
+def _response_events(text, request, stop=""):
     content = [{"type": "output_text", "text": text}]
     item = {"type": "message", "id": "msg_1", "role": "assistant", "content": content}
     prompt = (request["input"][-1].get("content") or [{}])[-1].get("text", "")
@@ -111,10 +131,10 @@ def _response_events(text, request):
         item["arguments"] = json.dumps({"cmd": prompt[4:], "login": False})
     yield {"type": "response.created", "response": {"id": "resp_1"}}
     yield {"type": "response.output_item.done", "output_index": 0, "item": item}
-    yield {
-        "type": "response.completed",
-        "response": {"id": "resp_1", "usage": _USAGE | {"total_tokens": 15}},
-    }
+    response = {"id": "resp_1", "usage": _USAGE | {"total_tokens": 15}}
+    if stop:
+        response["incomplete_details"] = {"reason": _INCOMPLETE_REASONS[stop]}
+    yield {"type": "response.incomplete" if stop else "response.completed", "response": response}
 
 
 def _seen(number, outputs):

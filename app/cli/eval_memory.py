@@ -9,7 +9,7 @@ from ..core.evals.memory.retrieval import evidence_recall
 from ..core.evals.memory.sampling import PREFLIGHT, write_samples
 from ..core.evals.memory.settings import CELLS
 from ..core.index.finder import RANKS
-from ..core.models.model import PROVIDERS
+from ..core.models.vendors import PROVIDERS
 from ..core.repo.gitignored import check_copy
 from . import eval_options, output
 from .arguments import Parser, count
@@ -62,6 +62,12 @@ def _memory(parser: Parser, arguments: list[str]) -> int:
     add("--model", metavar="NAME", help="the one that answers")
     add("--base-url", metavar="URL", help="another server, such as Ollama's")
     add(
+        "--key-env",
+        action="append",
+        metavar="VAR[@URL]",
+        help="the variable with the key for --base-url, or for a judge's URL; may be repeated",
+    )
+    add(
         "--judge",
         action="append",
         metavar="[PROVIDER:]NAME[@URL]",
@@ -76,7 +82,7 @@ def _memory(parser: Parser, arguments: list[str]) -> int:
         parser.error(f"no LOCOMO is given; name {_LOCOMO}")
     given = vars(options)
     paths = ("locomo", "sample", "template", "judge_prompt")
-    plain = ("calibration", "provider", "model", "base_url", "max_tokens")
+    plain = ("calibration", "provider", "model", "base_url", "key_env", "max_tokens")
     settings = {
         **{name: eval_options.path(options, given[name]) for name in paths},
         **{name: given[name] for name in plain},

@@ -9,7 +9,7 @@ from ..core.handoffs.dead_ends import RuledOut
 from ..core.handoffs.handoff import Handoff, label_of, lines_of
 from ..core.handoffs.ledger import Selection, Summary
 from ..core.repo.project import NO_PROJECT, is_project
-from ..core.text import printable
+from ..core.text import counted, printable
 from . import formats, output
 from .arguments import Parser, command_list, count, read_stdin, take_command
 from .handoff_formats import answer, handoff_json, open_archive, summary_line
@@ -17,6 +17,7 @@ from .handoff_formats import answer, handoff_json, open_archive, summary_line
 _COMMANDS = {
     "add": "write a handoff from a JSON or YAML payload",
     "extract": "have a model derive one from a transcript or a log",
+    "calls": "list the requests that sent a transcript to a model, with their tokens",
     "list": "list handoffs, newest first",
     "show": "print one whole",
     "check": "look a step up among what was ruled out; exit 1 if it was",
@@ -29,13 +30,37 @@ _HELP = f"usage: ktw handoff COMMAND [--json] ...\n\ncommands:\n{command_list(_C
 def run(arguments: list[str]) -> int:
     name = take_command(arguments, _COMMANDS, "ktw handoff", _HELP)
     parser = Parser(f"handoff {name}", f"{_COMMANDS[name].capitalize()}.")
-    readers = {"list": _list, "show": _show, "check": _check, "brief": _brief}
+    readers = {"list": _list, "show": _show, "check": _check, "brief": _brief, "calls": _calls}
     if name in readers:
         return readers[name](parser, arguments)
     # Only writers load the contract.
     from .handoff_writes import WRITERS
 
     return WRITERS[name](parser, arguments)
+
+
+def _calls(parser: Parser, arguments: list[str]) -> int:
+    from ..core.models.calls import read_calls, tokens_text
+    from ..core.repo.project import load_project
+
+    parser.add_argument("-n", type=count, help="only the last N")
+    options = parser.parse_args(arguments)
+    calls, damaged = read_calls(load_project(options.folder).root)
+    shown = calls[::-1][: options.n][::-1]
+    if options.json:
+        output.document({"total": len(calls), "calls": [call.model_dump() for call in shown]})
+    else:
+        for call in shown:
+            where = f"{call.at[:19]}Z", call.topic, call.recipient, call.model
+            line = " · ".join([*where, call.outcome, tokens_text(call.tokens)])
+            output.lines([printable(line)])
+        if not calls:
+            output.note("no call of a model is logged")
+    if len(shown) < len(calls):
+        output.note(f"showing the last {len(shown):,} of {len(calls):,}")
+    if damaged:
+        output.note(f"{counted(damaged, 'line')} of the log cannot be read")
+    return 0
 
 
 def _list(parser: Parser, arguments: list[str]) -> int:

@@ -15,8 +15,9 @@ from ..core.handoffs.contract_files import usable_contract
 from ..core.handoffs.handoff import APPROVED, NEEDS_CHANGES
 from ..core.handoffs.writing import Labels, write_handoff, write_review
 from ..core.masking import Masker
-from ..core.models.choosing import open_model
-from ..core.models.model import PROVIDERS
+from ..core.models import choosing
+from ..core.models.calls import LoggedModel
+from ..core.models.vendors import PROVIDERS
 from ..core.repo.project import NO_PROJECT, is_project
 from . import formats, output
 from .arguments import Parser, count, file_label, read_file, read_stdin
@@ -47,9 +48,11 @@ def _add(parser: Parser, arguments: list[str]) -> int:
 
 def _extract(parser: Parser, arguments: list[str]) -> int:
     _add_labels(parser, "a Claude Code or Codex transcript or a text log")
-    parser.add_argument("--provider", choices=PROVIDERS, help="default: the first that is set up")
+    parser.add_argument("--provider", choices=PROVIDERS, help="default: the transcript's vendor")
     parser.add_argument("--model", metavar="NAME")
     parser.add_argument("--base-url", metavar="URL", help="another server, such as Ollama's")
+    parser.add_argument("--key-env", metavar="VAR", help="the variable with that server's key")
+    parser.add_argument("--max-tokens", type=count, metavar="N", help="the limit of a reply")
     parser.add_argument(
         "--part-size",
         type=count,
@@ -70,9 +73,11 @@ def _extract(parser: Parser, arguments: list[str]) -> int:
     if options.after:
         archive.named(options.after)
     contract = usable_contract(archive.workspace.project.root)
-    model = open_model(
-        {"provider": options.provider, "name": options.model, "base_url": options.base_url}
-    )
+    flags = {name: getattr(options, name) for name in ("provider", "base_url", "key_env")}
+    settings = choosing.user_settings(flags | {"name": options.model})
+    settings = choosing.for_transcript(settings, transcript.vendor, os.environ)
+    chosen = choosing.open_model(settings, options.max_tokens)
+    model = LoggedModel(chosen, archive.workspace.project.root, options.topic, "command")
 
     def progress(step: str) -> None:
         if sys.stderr.isatty():
@@ -87,6 +92,7 @@ def _extract(parser: Parser, arguments: list[str]) -> int:
     subagents = transcripts.subagent_note(os.path.join(options.folder, options.file))
     notes = [*transcript.notes, *subagents, *found.notes]
     notes += [f"the transcript was read in {found.parts} parts"] if found.parts > 1 else []
+    output.note(model.spent)
     if not options.dry_run:
         return _write(
             archive, found.payload, labels._replace(extracted_by=model.label), options, notes

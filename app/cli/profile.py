@@ -25,6 +25,8 @@ _COMMANDS = {
     "attach": "work in a topic's session",
     "screen": "print what a topic's agent shows",
     "stop": "stop a topic's agent",
+    "extract": "send the last conversation to a model, which writes its handoff",
+    "consent": "print or take back what is remembered about sending conversations",
     "protect": "never stop or switch a topic's session",
     "unprotect": "allow that again",
     "switch-now": "answer the prompt: switch, even if the session is busy",

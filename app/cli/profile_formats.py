@@ -126,6 +126,8 @@ def status_json(status: Status) -> dict[str, object]:
         "proposal": proposal,
         "parked": topic.parked and {"pin": topic.parked.pin.named, "reason": topic.parked.reason},
         "problem": topic.notice and topic.notice.text,
+        "unsent": topic.unsent
+        and {"vendor": topic.unsent.vendor, "characters": topic.unsent.characters},
     }
 
 

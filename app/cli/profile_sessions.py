@@ -9,10 +9,12 @@ from contextlib import closing
 from functools import partial
 
 from ..core.errors import BadInput, KtwError
-from ..core.profiles import controls, orchestrator
+from ..core.models.vendors import PROVIDERS
+from ..core.profiles import consent, controls, orchestrator, readout
 from ..core.profiles.orchestrator import Orchestrator
 from ..core.profiles.policy import Status
-from ..core.profiles.records import MODES
+from ..core.profiles.records import MODES, Remembered
+from ..core.text import printable
 from . import output
 from .arguments import Parser
 from .profile_formats import Call, add_confirm, audit_line
@@ -42,6 +44,37 @@ def _stop(parser: Parser, arguments: list[str]) -> int:
     limit = settings.user.extraction_limit
     outcome = "" if settings.fault else call.desk.carryover.extract(call.topic, limit)
     return call.show([f"handoff {outcome}"] if outcome else [])
+
+
+def _extract(parser: Parser, arguments: list[str]) -> int:
+    add = parser.add_argument
+    add("--provider", choices=PROVIDERS, help="default: your [model], or the session's own agent")
+    add("--remember", action="store_true", help="do the same whenever this agent's session ends")
+    call = Call(parser, arguments)
+    provider, remember = call.options.provider or "", call.options.remember
+    outcome = consent.send(call.desk, call.caller, call.topic, provider, remember=remember)
+    return call.show([f"handoff {outcome}"])
+
+
+def _consent(parser: Parser, arguments: list[str]) -> int:
+    parser.add_argument(
+        "answer",
+        nargs="?",
+        choices=("ask", "never"),
+        type=str.lower,
+        help="ask: forget the remembered answers; never: neither send nor ask",
+    )
+    call = Call(parser, arguments, topic=False)
+    if answer := call.options.answer:
+        consent.remember_for_all(call.desk, call.caller, None if answer == "ask" else Remembered())
+    with call.desk.store.reading() as stored:
+        remembered = stored.remembered
+    if call.options.json:
+        output.document({"remembered": {n: one.model_dump() for n, one in remembered.items()}})
+    else:
+        lines = [printable(fact.text) for fact in readout.remembered_facts(remembered)]
+        output.lines(lines or ["no answer is remembered; only your [model] is sent conversations"])
+    return 0
 
 
 def _protect(parser: Parser, arguments: list[str], *, is_protected: bool) -> int:
@@ -134,6 +167,8 @@ SESSION_COMMANDS: dict[str, Callable[[Parser, list[str]], int]] = {
     "start": _start,
     "attach": _attach,
     "stop": _stop,
+    "extract": _extract,
+    "consent": _consent,
     "protect": partial(_protect, is_protected=True),
     "unprotect": partial(_protect, is_protected=False),
     "switch-now": _switch_now,

@@ -2,37 +2,31 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
+from functools import partial
 from typing import IO, NamedTuple
 
 from .leash import ended_by
 from .lock import Lock
-from .system import git
+from .system import git, process_tree
+from .system.process_tree import send, stop_all
 
 # Only the caller can write to its input, so an end without the second line means that it is gone.
-# The interrupt lets an agent end its own commands.
-_TETHER = """\
-read -r group; read -r _ && exit
-[ "$group" ] && kill -s INT -- "-$group" && command -p sleep 1 && kill -s KILL -- "-$group"
-command -p rm -rf -- "$1"
-"""
+_TETHER = 'read -r group; read -r _ || exec "$@" "$group"'
+_POLL_SECONDS = 0.03
 
 
 class Finished(NamedTuple):
     code: int
     output: str
     complaint: str
-
-
-class _Process(NamedTuple):
-    pid: int
-    parent: int
-    group: int
 
 
 def run(
@@ -44,37 +38,46 @@ def run(
     folder: str | None = None,
     grace: float = 0,
     scratch: str | None = None,
+    until: re.Pattern[bytes] | None = None,
 ) -> Finished:
     """Raises OSError or subprocess.TimeoutExpired, whose `output` has what was printed.
 
     With `grace`, a program that is late is interrupted first, and has that long to sum up.
-    With `scratch`, the program and that folder go even if this process is killed meanwhile.
+    With `scratch`, nothing that it starts outlives it, and all of that and the folder go even if
+    this process is killed meanwhile.
+    With `until`, it is ended as soon as it has printed a line that matches.
     """
+    marker = f"KTW_JOB_{os.urandom(8).hex()}" if scratch else ""
     with (
-        _tether(scratch) as tie,
+        _tether(scratch, marker) as tie,
+        _input_file(stdin) if until else contextlib.nullcontext(subprocess.PIPE) as source,
         subprocess.Popen(
             command,
-            stdin=subprocess.PIPE,
+            stdin=source,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=folder,
-            env=environment,
+            env={**environment, marker: "1"} if marker else environment,
             encoding="utf-8",
             errors="replace",
             # Without a terminal it cannot prompt, and its children can be ended with it.
             start_new_session=True,
         ) as child,
     ):
+        kill = partial(_kill, child, marker)
         try:
             tie(child.pid)
-            with ended_by(lambda: _kill(child)):
-                output, complaint = child.communicate(stdin, timeout=seconds)
+            with ended_by(kill):
+                if until:
+                    output, complaint = _watch(child, seconds, until, kill)
+                else:
+                    output, complaint = child.communicate(stdin, timeout=seconds)
         except subprocess.TimeoutExpired as late:
             if grace:
-                late.output = _last_words(child, grace)
+                late.output = _last_words(child, marker, grace)
             raise
         finally:
-            _kill(child)
+            kill()
     return Finished(child.returncode, output, complaint)
 
 
@@ -96,13 +99,14 @@ def detach(
 
 
 @contextlib.contextmanager
-def _tether(scratch: str | None) -> Iterator[Callable[[int], object]]:
+def _tether(scratch: str | None, marker: str) -> Iterator[Callable[[int], object]]:
     """Yields what to call with the process group that is not to outlive this process."""
     if scratch is None:
         yield lambda _: None
         return
+    clean_up = [sys.executable, "-I", "-S", process_tree.__file__, os.path.abspath(scratch), marker]
     with subprocess.Popen(
-        ["/bin/sh", "-c", _TETHER, "sh", os.path.abspath(scratch)],
+        ["/bin/sh", "-c", _TETHER, "sh", *clean_up],
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
@@ -118,52 +122,45 @@ def _tether(scratch: str | None) -> Iterator[Callable[[int], object]]:
             watcher.communicate(b"\n\n")
 
 
-def _last_words(child: subprocess.Popen[str], seconds: float) -> bytes:
+@contextlib.contextmanager
+def _input_file(text: str) -> Iterator[int]:
+    """Not a pipe, which `communicate` stops feeding after its first time-out."""
+    with tempfile.TemporaryFile() as file:
+        file.write(text.encode(errors="replace"))
+        file.seek(0)
+        yield file.fileno()
+
+
+def _watch(
+    child: subprocess.Popen[str], seconds: float, until: re.Pattern[bytes], kill: Callable[[], None]
+) -> tuple[str, str]:
+    deadline, searched = time.monotonic() + seconds, 0
+    while True:
+        try:
+            return child.communicate(timeout=_POLL_SECONDS)
+        except subprocess.TimeoutExpired as late:
+            if time.monotonic() >= deadline:
+                raise
+            printed = late.output or b""
+            if until.search(printed, searched):
+                kill()
+            searched = printed.rfind(b"\n") + 1
+
+
+def _last_words(child: subprocess.Popen[str], marker: str, seconds: float) -> bytes:
     own = {child.pid}
-    _signal(_stop_all(child) - own, signal.SIGKILL)
-    _signal(own, signal.SIGINT)
-    _signal(own, signal.SIGCONT)
+    send(stop_all(own, marker) - own, signal.SIGKILL)
+    send(own, signal.SIGINT)
+    send(own, signal.SIGCONT)
     try:
         output, _ = child.communicate(timeout=seconds)
     except subprocess.TimeoutExpired as late:
         return late.stdout or b""
-    _signal(own, signal.SIGKILL)
+    send(own, signal.SIGKILL)
     return output.encode()
 
 
-def _kill(child: subprocess.Popen[str]) -> None:
-    if child.returncode is None:
-        _signal(_stop_all(child), signal.SIGKILL)
-
-
-def _stop_all(child: subprocess.Popen[str]) -> set[int]:
-    """Its process group and those below it: agents start each command in a session of its own."""
-    groups: set[int] = set()
-    found = {child.pid}
-    with contextlib.suppress(OSError, subprocess.CalledProcessError):
-        while found:
-            groups |= found
-            # What is stopped starts nothing new, and its children can still be traced to it.
-            _signal(found, signal.SIGSTOP)
-            table = list(_table())
-            members = {one.pid for one in table if one.group in groups}
-            found = {one.group for one in table if one.parent in members} - groups
-    return groups
-
-
-def _signal(groups: set[int], number: int) -> None:
-    for group in groups:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(group, number)
-
-
-def _table() -> Iterator[_Process]:
-    if sys.platform == "darwin":
-        listed = subprocess.check_output(["/bin/ps", "-A", "-opid=", "-oppid=", "-opgid="])
-        yield from (_Process(*map(int, line.split())) for line in listed.splitlines())
-    else:
-        for pid in filter(str.isdecimal, os.listdir("/proc")):
-            with contextlib.suppress(OSError, ValueError):
-                after_name = Path("/proc", pid, "stat").read_bytes().rpartition(b")")[2]
-                _, parent, group, *_ = after_name.split()
-                yield _Process(int(pid), int(parent), int(group))
+def _kill(child: subprocess.Popen[str], marker: str) -> None:
+    running = {child.pid} if child.returncode is None else set()
+    if running or marker:
+        send(stop_all(running, marker), signal.SIGKILL)

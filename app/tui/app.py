@@ -125,11 +125,14 @@ class Workbench(Frame):
     def action_answer(self) -> None:
         """The prompt that the banner shows; without one, the selected topic's switch, or any."""
         from .panes.profiles.dialogs import Errands
+        from .panes.profiles.handoff_question import HandoffQuestion
 
         board = self.profiles.board
         pending = [one for one in board.statuses if one.step != "none"]
         selected = [one for one in pending if one.topic.name == self.pane.topic]
-        if switches := [*board.asking, *selected, *pending]:
+        if board.unsent and not board.asking:
+            HandoffQuestion(self, self.profiles, board.unsent[0]).ask()
+        elif switches := [*board.asking, *selected, *pending]:
             Errands(self, self.profiles).ask_about_switch(switches[0])
         else:
             self.pane.tell("No switch is waiting.")

@@ -13,7 +13,7 @@ _BANNER_FRAME = 6
 
 def banner_lines(board: Board, width: int) -> list[Line]:
     if not board.asking or (session := board.asking[0].topic.session) is None:
-        return []
+        return _handoff_lines(board)
     status, link = board.asking[0], target("action", "answer")
     others = len(board.asking) - 1
     question = [
@@ -28,6 +28,19 @@ def banner_lines(board: Board, width: int) -> list[Line]:
     if sum(len(one.text) for one in (*question, DOT, *move, *key)) <= width - _BANNER_FRAME:
         return [Line([*question, DOT, *move], key), Line(loss)]
     return [Line(question, key), Line(move), Line(loss)]
+
+
+def _handoff_lines(board: Board) -> list[Line]:
+    if not board.unsent or (unsent := board.unsent[0].topic.unsent) is None:
+        return []
+    name, link = shorten(board.unsent[0].topic.name, _NAME_WIDTH), target("action", "answer")
+    others = len(board.unsent) - 1
+    answer = Span(f"{keys.key('answer')} answer", "strong accent", link)
+    key = [Span(f"+{others} more  " * bool(others)), answer]
+    return [
+        Line([span(f"Write a handoff for {name}?", "strong", link)], key),
+        Line([span(f"{unsent.agent} would send {unsent.size} to {unsent.vendor}")]),
+    ]
 
 
 def status_parts(board: Board) -> list[list[Span]]:

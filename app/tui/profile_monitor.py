@@ -45,6 +45,16 @@ class Board(NamedTuple):
         found = [status for status in self.statuses if status.step == "asking"]
         return sorted(found, key=lambda status: status.topic.written_at)
 
+    @property
+    def unsent(self) -> "list[Status]":
+        """Those whose last conversation waits for the user's word before a model reads it."""
+        remembered = self.overview.remembered if self.overview else {}
+        never = [framework for framework, answer in remembered.items() if answer.is_never]
+        waiting = ((one, one.topic.unsent) for one in self.statuses)
+        return [
+            s for s, u in waiting if u and u.is_asking and u.conversation.framework not in never
+        ]
+
 
 class ProfileMonitor:
     """Until a project uses profiles it only holds the lease, and loads none of their code."""

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ..system import git
@@ -49,6 +50,8 @@ class Adapter:
     NAME: str
     HOME_VARIABLE: str
     HOME_FOLDER: str
+    TRANSCRIPTS: str
+    """Where they are in its home, as a pattern."""
     INSTALL: str
 
     def __init__(self, folder: str, home: str, transcript_start: int) -> None:
@@ -57,6 +60,12 @@ class Adapter:
     @classmethod
     def home_in(cls, environment: Mapping[str, str]) -> str:
         return environment.get(cls.HOME_VARIABLE) or os.path.expanduser(cls.HOME_FOLDER)
+
+    @classmethod
+    def home_of(cls, transcript: str) -> str:
+        """Empty if the transcript is not where the agent keeps them."""
+        path = PurePath(transcript)
+        return str(path.parents[cls.TRANSCRIPTS.count("/")]) if path.match(cls.TRANSCRIPTS) else ""
 
     @staticmethod
     def command(order: Order) -> Command:

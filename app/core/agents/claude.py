@@ -37,6 +37,7 @@ _SERVER_SETTINGS = {
 class ClaudeCode(Adapter):
     NAME = "claude"
     HOME_VARIABLE, HOME_FOLDER = "CLAUDE_CONFIG_DIR", "~/.claude"
+    TRANSCRIPTS = "projects/*/*.jsonl"
     INSTALL = "npm install -g @anthropic-ai/claude-code"
 
     def __init__(self, folder: str, home: str, transcript_start: int) -> None:

@@ -38,6 +38,7 @@ _BACKGROUND = re.compile(r"\b\d+ (background|(\w+ )?agents? (running|working))")
 class CodexCli(Adapter):
     NAME = "codex"
     HOME_VARIABLE, HOME_FOLDER = "CODEX_HOME", "~/.codex"
+    TRANSCRIPTS = "sessions/*/*/*/*.jsonl"
     INSTALL = "npm install -g @openai/codex"
 
     def __init__(self, folder: str, home: str, transcript_start: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..errors import BadInput
+from ..models.vendors import ANTHROPIC, OPENAI, Vendor
 from ..text import counted, encodable
 from .json_lines import json_object, part_of
 
@@ -19,6 +20,8 @@ class Transcript(NamedTuple):
     session: str | None
     notes: list[str]
     """What was not read, and why."""
+    vendor: Vendor | None = None
+    """Whose agent wrote it. None for a text log."""
 
 
 def parse_transcript(text: str, name: str) -> Transcript:
@@ -46,7 +49,7 @@ def parse_transcript(text: str, name: str) -> Transcript:
             turns += _codex_turns(event, unreported) if is_codex else _claude_turns(event)
     if not turns:
         raise BadInput(f"{name} has no conversation in it")
-    return Transcript(turns, _session(readable), notes)
+    return Transcript(turns, _session(readable), notes, OPENAI if is_codex else ANTHROPIC)
 
 
 def subagent_note(path: str) -> list[str]:

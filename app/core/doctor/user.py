@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable
-from urllib.parse import urlsplit
 
 from ..config_files import read_tables, user_config_path
 from ..config_tables import read_table
 from ..errors import BadInput
 from ..keymap import load_keymap
 from ..models import choosing
+from ..models.vendors import host_of, vendor_of
 from ..profiles.settings import UserTable
 from ..text import counted
 from .findings import Finding
@@ -57,14 +57,10 @@ def model() -> Finding:
             raise
         return Finding("missing", "none, for handoff extraction and the memory eval", str(error))
     name = ":".join(filter(None, [choice.provider, choice.name]))
-    if not choice.key:
+    if choice.provider == vendor_of(choice.provider).agent:
         return Finding("ok", f"{name}, with its own login, which is not checked")
-    variable = settings.key_env or f"{choice.provider.upper()}_API_KEY"
-    key = f"{variable} is set" if os.environ.get(variable, "").strip() else "no key is set"
-    try:
-        host = urlsplit(choice.base_url or "").hostname  # The rest of a URL may hold a key.
-    except ValueError:
-        host = None
+    key = f"{choice.key_env} is set" if choice.key else "no key is sent to it"
+    host = host_of(choice.base_url)
     if choice.base_url and not host:
         cure = f"write base_url or {choice.provider.upper()}_BASE_URL as http(s)://HOST/PATH"
         return Finding("broken", "the base URL names no host", cure)

@@ -10,14 +10,15 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
-from urllib.parse import urlsplit
 
 from pydantic import Field
 
 from .. import processes
-from ..agents.streams import Stream
+from ..agents.streams import CODEX_RETRIES_REFUSAL, Stream
 from ..errors import BadInput, KtwError, ModelFailed
 from ..masking import Masker
+from ..models.model import UNFINISHED
+from ..models.vendors import host_of
 from ..profiles import frameworks
 from ..profiles.profile import ModelName
 from ..text import counted, shorten
@@ -89,8 +90,8 @@ class AgentSuite(Suite[AgentSettings]):
             names = random.Random(settings.seed).sample(names, settings.limit)
         if url:
             notes.append(
-                f"The agent is pointed at another base URL ({_host(url)}): these figures "
-                f"describe whatever answers there, which need not be {model}."
+                f"The agent is pointed at another base URL ({host_of(url) or 'no host'}): "
+                f"these figures describe whatever answers there, which need not be {model}."
             )
         (inputs / _CHOSEN).write_text(json.dumps(_Chosen(agent, model, effort, names)))
         return Plan(
@@ -101,6 +102,7 @@ class AgentSuite(Suite[AgentSettings]):
             prompts={cell: digest(prompt_for("", has_ktw=cell == WITH_KTW)) for cell in CELLS},
             notes=notes,
             unpriced=[model] if agent == "codex" else [],
+            models={"model": digest(json.dumps([agent, model, host_of(url)]))},
         )
 
     def cases(self) -> list[Case]:
@@ -141,7 +143,8 @@ class AgentSuite(Suite[AgentSettings]):
     def _ask(self, question: Question, place: Room, deadline: float, attempt: Attempt) -> Stream:
         """Raises unless the agent answered, or used up its turns."""
         agent, model, effort, _ = self._chosen
-        program, prompt = PROGRAMS[agent](), prompt_for(question.question, has_ktw=place.has_ktw)
+        program = PROGRAMS[agent]()
+        prompt = prompt_for(Masker().text(question.question), has_ktw=place.has_ktw)
         arguments, variables = program.command(
             Job(model, effort, self.settings.max_turns, prompt), place
         )
@@ -155,6 +158,7 @@ class AgentSuite(Suite[AgentSettings]):
                 folder=str(place.start),
                 grace=self._grace,
                 scratch=str(place.folder),
+                until=CODEX_RETRIES_REFUSAL,
             )
             output = done.output
             overdue, crash = "", f"exit code {done.code}: {done.complaint.strip()}"
@@ -167,6 +171,10 @@ class AgentSuite(Suite[AgentSettings]):
         attempt.spend(model, stream.usage)
         attempt.amounts.update(_amounts(stream), seconds=elapsed)
         attempt.detail.calls = [shorten(Masker().text(call), 200) for call in stream.calls[:_SHOWN]]
+        if stream.unfinished:
+            raise ModelFailed(f"{agent} failed: {UNFINISHED[stream.unfinished]} ({stream.failure})")
+        if stream.fallback:
+            raise ModelFailed(f"{agent} failed: {stream.fallback} answered in place of {model}")
         if overdue or (stream.answer is None and not stream.is_out_of_turns):
             cause = shorten(Masker().text(overdue or stream.failure or crash), 400)
             raise ModelFailed(f"{agent} failed: {cause}")
@@ -198,13 +206,6 @@ def _installed(agent: str) -> str:
     if not (path := shutil.which(agent)):
         raise BadInput(f"{agent} is not on PATH; install it: {PROGRAMS[agent].ADAPTER.INSTALL}")
     return os.path.abspath(path)
-
-
-def _host(url: str) -> str:
-    """The rest of a URL may hold a key."""
-    with contextlib.suppress(ValueError):
-        return urlsplit(url).hostname or "no host"
-    return "no host"
 
 
 def _rates_of(question: Question) -> tuple[str, ...]:

@@ -1,12 +1,13 @@
 """What flipped between two runs."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ..errors import BadInput
 from .results import Results
 from .samples import Mark
+from .stored import Manifest
 
 
 class Side(NamedTuple):
@@ -53,16 +54,28 @@ def compare(before: Results, after: Results) -> Comparison:
     flips = [
         Flip(old[key], new[key]) for key in shared if old[key].has_passed != new[key].has_passed
     ]
-    first, second = (
-        one.config | one.data | one.prompts | {"commit": one.commit}
-        for one in (before.run.manifest, after.run.manifest)
-    )
     return Comparison(
         sorted(flips, key=lambda flip: flip.after.has_passed),
         len(shared),
         len(old) + len(new) - 2 * len(shared),
-        [name for name in first | second if first.get(name) != second.get(name)],
+        _differences(before.run.manifest, after.run.manifest),
     )
+
+
+def _differences(old: Manifest, new: Manifest) -> list[str]:
+    """Table by table, since a setting and an input may share a name."""
+    tables: list[tuple[Mapping[str, object], Mapping[str, object]]] = [
+        (old.config, new.config),
+        (old.data, new.data),
+        (old.prompts, new.prompts),
+        ({"judges": old.judges}, {"judges": new.judges}),
+        (old.models, new.models) if old.models and new.models else ({}, {}),
+        ({"commit": old.commit}, {"commit": new.commit}),
+        ({"version": old.version}, {"version": new.version}),
+    ]
+    # A setting that one version lacks is the same as one left empty.
+    names = (n for a, b in tables for n in {**a, **b} if (a.get(n) or None) != (b.get(n) or None))
+    return list(dict.fromkeys(names))
 
 
 def _sides(marks: Iterable[Mark]) -> dict[tuple[str, str], Side]:

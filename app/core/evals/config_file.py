@@ -21,6 +21,9 @@ def read_config(kind: str, path: Path) -> dict[str, Any]:
     for key, value in values.items():
         if key not in fields:
             raise BadInput(f"{path}: {key}: unknown key; this eval takes {', '.join(fields)}")
+        if key == "key_env":
+            # The file may have come with a clone, and would choose both the key and its server.
+            raise BadInput(f"{path}: a file cannot name a key; use --key-env, or your [model]")
         shape = fields[key].annotation
         if Path in (shape, *get_args(shape)) and isinstance(value, str):
             values[key] = path.parent / os.path.expanduser(value)

@@ -34,6 +34,7 @@ class Manifest(Stored):
     """At the locked sample; 0 without one."""
     is_calibration: bool
     is_free: bool
+    models: dict[str, str] = Field(default_factory=dict)
 
     @property
     def short_id(self) -> str:

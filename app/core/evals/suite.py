@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from ..models.model import Message, Model, Usage
+from ..models.model import CallFailed, Message, Model, Usage
 from ..workspace import Workspace
 from .samples import Detail, Item
 from .settings import Settings
@@ -45,6 +45,8 @@ class Plan(NamedTuple):
     locked: str = ""
     """The hash of a sample that only gets so many attempts."""
     is_calibration: bool = False
+    models: Mapping[str, str] = {}
+    """For the model and for the judges, a hash of the names and servers that they came to."""
 
 
 class Attempt:
@@ -73,9 +75,16 @@ class Attempt:
         """Paid for, and kept in the transcript."""
         for role, text in (("system", system), *messages):
             self.transcript += f"### {role}\n{text}\n\n"
-        text, usage = model.reply(system, messages)
+        try:
+            text, usage, fallback = model.reply(system, messages)
+        except CallFailed as failure:
+            if failure.usage or failure.outcome != "failed":
+                self.spend(model.choice.name, failure.usage)
+            raise
         self.transcript += f"### {model.label}\n{text}\n\n"
         self.spend(model.choice.name, usage)
+        if fallback:
+            raise model.failure(f"{fallback} answered in its place")
         return text
 
 

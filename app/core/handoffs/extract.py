@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from ..errors import BadInput, Fault, ModelFailed, Refused
 from ..masking import Masker
-from ..models.model import Message, Model
+from ..models.calls import LoggedModel
+from ..models.model import CallFailed, Message
 from .contract import Contract
 from .handoff import RULED_OUT, dead_ends_in
 from .steps import step_key
@@ -18,6 +19,10 @@ DEFAULT_PART_SIZE, MIN_PART_SIZE = 120_000, 1_000
 MAX_PARTS = 200
 
 _OBJECT = re.compile(r'\{\s*"')
+_CURES = {
+    "cut": "; give `ktw handoff extract` a higher --max-tokens or a lower --part-size",
+    "refused": "; choose another model, or write the handoff with `ktw handoff add`",
+}
 _TASK = """\
 You write the handoff that lets a fresh coding agent take over from one that has stopped. \
 You are given the record of that agent's work.
@@ -50,7 +55,7 @@ def instructions(contract: Contract) -> str:
 def extract(
     turns: Sequence[str],
     contract: Contract,
-    model: Model,
+    model: LoggedModel,
     *,
     part_size: int = DEFAULT_PART_SIZE,
     progress: Callable[[str], None] = lambda _: None,
@@ -95,14 +100,15 @@ def _request(part: str, number: int, total: int, so_far: dict[str, Any]) -> str:
 
 
 def _ask(
-    model: Model, contract: Contract, request: str, so_far: dict[str, Any], label: str
+    model: LoggedModel, contract: Contract, request: str, so_far: dict[str, Any], label: str
 ) -> dict[str, Any]:
     messages = [Message("user", request)]
     for _ in range(ATTEMPTS):
         try:
             reply = model.ask(instructions(contract), messages)
-        except ModelFailed as failure:
-            raise ModelFailed(f"{failure} ({label})") from None
+        except CallFailed as failure:
+            cure = _CURES.get(failure.outcome, "")
+            raise ModelFailed(f"{failure}, in {label}{cure}") from None
         payload, faults = _judged(reply, contract)
         if not faults:
             kept = _with_earlier_dead_ends(so_far | payload, so_far)

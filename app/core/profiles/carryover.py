@@ -3,40 +3,39 @@
 import contextlib
 import hashlib
 import json
+import math
 import os
+import shlex
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..agents import transcripts
 from ..agents.reports import Conversation
-from ..errors import BadInput, KtwError, NotFound
+from ..errors import BadInput, KtwError, NotFound, Refused
 from ..masking import Masker
 from ..text import printable
 from .locations import Locations
-from .records import Topic
+from .records import Topic, Unsent
+from .settings import load_settings
 from .store import Store
 
 if TYPE_CHECKING:
     from ..handoffs.archive import Archive
+    from ..models.calls import Consent
+    from ..models.model import Model
 
 # Codex takes it as one argument, which Linux limits to 128 KiB.
 _BRIEF_BYTES = 90_000
 _TURNS_BYTES = 20_000
 _BRIEF_BUDGETS = (48_000, 24_000, 12_000, 6_000, 2_000)
 _LONGEST_TURN = 4_000
-_POLL_SECONDS = 0.1
 _OPENING = (
     "You are taking up the topic described below. This is a record of the work on it so far, not "
     "a new request: wait for the user's next message."
 )
-
-
-class _NoModel(BadInput):
-    """A choice of the user's, and so no fault."""
 
 
 class Carryover:
@@ -51,73 +50,115 @@ class Carryover:
         """This checkout, if the topic's own has been moved or removed."""
         return topic.workplace if os.path.isdir(topic.workplace) else self._root
 
-    def brief(self, topic: Topic, root: str) -> tuple[str, str]:
-        """The text, and what is missing from it."""
+    def brief(self, topic: Topic, root: str, *, only: str = "") -> tuple[str, str]:
+        """The text, and what is missing from it. With `only`, no other framework's turns."""
         try:
-            brief, fault = _handoff_brief(topic.name, root), ""
+            brief, faults = _handoff_brief(topic.name, root), []
         except KtwError as error:
-            brief, fault = "", f"without the handoff brief: {error}"
-        turns = _recent([turn for one in topic.past for turn in _turns_of(one)])
+            brief, faults = "", [f"without the handoff brief: {error}"]
+        past = [one for one in topic.past if only in ("", one.framework)]
+        if len(past) < len(topic.past):
+            faults.append(f"without the other agent's turns, as you have not pinned {only}")
+        turns = _recent([turn for one in past for turn in _turns_of(one)])
         parts = [brief, f"# Recent turns\n\n{turns}" if turns else ""]
-        return ("\n\n".join(filter(None, [_OPENING, *parts])) if any(parts) else ""), fault
+        text = "\n\n".join(filter(None, [_OPENING, *parts])) if any(parts) else ""
+        return text, ", ".join(faults)
 
     def extract(self, name: str, seconds: float) -> str:
-        """If one is owed. Returns how it went: where a model fails, recent turns serve instead."""
+        """If one is owed and the user has allowed it. Returns how it went."""
         with self._locations.lock(name, "handoff").held(wait=True):
             topic = self._store.topic(name)
             if not topic.is_owed_handoff:
                 return ""
             turns = _turns_of(topic.past[-1])
-            digest = hashlib.sha256(json.dumps(turns).encode()).hexdigest()[:16]
-            outcome = fault = ""
-            if turns and digest != topic.extracted:
-                try:
-                    outcome = self._write_handoff(topic, turns, seconds)
-                except (KtwError, OSError) as error:
-                    if self.hurry.is_set():
-                        return ""
-                    outcome, digest = f"not extracted, so recent turns will serve: {error}", ""
-                    fault = "" if isinstance(error, _NoModel) else str(error)
-            with self._store.writing() as stored:
-                now = stored.topic(name)
-                is_owed = now.past != topic.past or now.ending != topic.ending
-                now = now.having(is_owed_handoff=is_owed and now.is_owed_handoff, extracted=digest)
-                now = now.having(extraction_fault=fault)
-                stored.put(now.noting("handoff", outcome) if outcome else now)
-            return outcome
+            if not turns or _digest(turns) == topic.extracted:
+                return self._settle(topic, "")
+            from .extraction import allowed_model
 
-    def _write_handoff(self, topic: Topic, turns: list[str], seconds: float) -> str:
-        from ..handoffs.contract_files import usable_contract
-        from ..handoffs.extract import extract
+            unsent = _unsent(topic, turns)
+            with self._store.reading() as stored:
+                remembered = stored.remembered.get(unsent.conversation.framework)
+            try:
+                settings = load_settings(self.workplace(topic)).usable()
+                if allowed := allowed_model(unsent.conversation, settings, remembered):
+                    outcome = self._write_handoff(topic, turns, *allowed, seconds)
+                    return self._settle(topic, outcome, extracted=_digest(turns))
+            except (KtwError, OSError) as error:
+                if self.hurry.is_set():
+                    return ""
+                outcome = f"not extracted, so recent turns will serve: {error}"
+                return self._settle(topic, outcome, unsent=unsent, fault=str(error))
+            unsent = unsent.having(is_asking=not (remembered and remembered.is_never))
+            outcome = f"not written, and nothing was sent; {how_to_send(topic.name, unsent)}"
+            return self._settle(topic, outcome, unsent=unsent)
+
+    def send(self, topic: Topic, model: "Model", consent: "Consent") -> str:
+        """Extracts the last conversation's handoff. The caller holds the topic's handoff lock."""
+        if not (turns := _turns_of(topic.past[-1])):
+            raise NotFound(f"{topic.past[-1].transcript} cannot be read, or has no conversation")
+        if _digest(turns) == topic.extracted:
+            raise Refused(f"the last conversation of {topic.name} has its handoff already")
+        self._settle(topic, "", unsent=_unsent(topic, turns))
+        outcome = self._write_handoff(topic, turns, model, consent, math.inf)
+        return self._settle(topic, outcome, extracted=_digest(turns))
+
+    def _settle(
+        self,
+        topic: Topic,
+        outcome: str,
+        *,
+        extracted: str = "",
+        unsent: Unsent | None = None,
+        fault: str = "",
+    ) -> str:
+        """A conversation that has ended meanwhile is still owed its handoff."""
+        with self._store.writing() as stored:
+            now = stored.topic(topic.name)
+            is_later = now.past != topic.past or (now.ending not in (None, topic.ending))
+            is_resumed = now.session and now.session.conversation == topic.past[-1]
+            now = now.having(
+                is_owed_handoff=is_later and now.is_owed_handoff,
+                extracted=extracted or now.extracted,
+                extraction_fault=fault,
+                unsent=None if is_later or is_resumed else unsent,
+            )
+            stored.put(now.noting("handoff", outcome) if outcome else now)
+        return outcome
+
+    def _write_handoff(
+        self, topic: Topic, turns: list[str], model: "Model", consent: "Consent", seconds: float
+    ) -> str:
         from ..handoffs.writing import Labels, write_handoff
-        from ..models.choosing import configured_model
+        from ..models.calls import LoggedModel
+        from .extraction import extract_payload
 
-        if (model := configured_model()) is None:
-            raise _NoModel("no model is configured")
-        model.choice = model.choice._replace(timeout=min(model.choice.timeout, seconds))
-        root = self.workplace(topic)
-        contract, deadline = usable_contract(root), time.monotonic() + seconds
-        result: Future[dict[str, Any]] = Future()
+        root, deadline = self.workplace(topic), time.monotonic() + seconds
+        logged = LoggedModel(model, self._root, topic.name, consent)
 
-        def check_time(_: str = "") -> None:
-            if self.hurry.is_set() or time.monotonic() > deadline:
+        def check_time() -> None:
+            if self.hurry.is_set():
+                raise BadInput(f"{model.label} was stopped, as ktw is closing")
+            if time.monotonic() > deadline:
                 raise BadInput(f"{model.label} took over {seconds:g} seconds")
 
-        def ask() -> None:
-            try:
-                result.set_result(extract(turns, contract, model, progress=check_time).payload)
-            except Exception as error:
-                result.set_exception(error)
-
-        # A request cannot be taken back, so the thread is left behind when time is up.
-        threading.Thread(target=ask, name="ktw-extraction", daemon=True).start()
-        while not result.done():
-            check_time()
-            time.sleep(_POLL_SECONDS)
-        labels = Labels(topic.name, topic.past[-1].id, extracted_by=model.label)
+        payload = extract_payload(turns, root, logged, check_time)
+        labels = Labels(topic.name, topic.past[-1].id, extracted_by=logged.label)
         with _archive(root) as archive:
-            written = write_handoff(archive, result.result(), labels)
-        return f"{written.id[:8]}, extracted by {model.label}"
+            written = write_handoff(archive, payload, labels)
+        return f"{written.id[:8]}, extracted by {logged.label}: {logged.spent}"
+
+
+def how_to_send(name: str, unsent: Unsent) -> str:
+    command = f"ktw profile extract {shlex.quote(name)} --provider {unsent.agent}"
+    return f"`{command}` sends the conversation's {unsent.size} to {unsent.vendor}"
+
+
+def _unsent(topic: Topic, turns: list[str]) -> Unsent:
+    return Unsent(conversation=topic.past[-1], characters=sum(map(len, turns)), is_asking=False)
+
+
+def _digest(turns: list[str]) -> str:
+    return hashlib.sha256(json.dumps(turns).encode()).hexdigest()[:16]
 
 
 @contextlib.contextmanager
@@ -133,7 +174,8 @@ def _handoff_brief(topic: str, root: str) -> str:
     from ..handoffs.brief import make_brief
 
     with _archive(root) as archive, contextlib.suppress(NotFound):
-        texts = (make_brief(archive, topic, budget).text for budget in _BRIEF_BUDGETS)
+        # A Markdown handoff is as its author wrote it.
+        texts = (Masker().text(make_brief(archive, topic, size).text) for size in _BRIEF_BUDGETS)
         return next((text for text in texts if _size(text) <= _BRIEF_BYTES), "")
     return ""
 

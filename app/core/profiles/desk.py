@@ -17,7 +17,7 @@ from .host import Host
 from .inbox import Letter
 from .locations import Locations
 from .policy import Status, assess
-from .records import Event, Mode, Topic
+from .records import Event, Mode, Remembered, Topic
 from .settings import Settings, load_settings
 from .store import Store, StoreBusy, StoreFailed
 
@@ -29,6 +29,7 @@ class Overview(NamedTuple):
     statuses: list[Status]
     faults: list[str]
     settings: Settings
+    remembered: dict[str, Remembered]
 
     def status_of(self, name: str, now: float) -> Status:
         """A topic that has no record yet gets the defaults."""
@@ -62,6 +63,7 @@ class Desk:
         settings_in = cache(load_settings)
         with self.store.reading() as stored:
             mode, (topics, faults) = stored.mode, stored.topics()
+            remembered = stored.remembered
         seen = self.host.survey([topic.session for topic in topics if topic.session])
         statuses = [
             self._status(
@@ -74,7 +76,7 @@ class Desk:
         ]
         here = settings_in(self.root)
         unread = {one.fault for one in (here, *(s.settings for s in statuses)) if one.fault}
-        return Overview(mode, statuses, [*sorted(unread), *faults], here)
+        return Overview(mode, statuses, [*sorted(unread), *faults], here, remembered)
 
     def status(self, name: str) -> Status:
         self.collect()

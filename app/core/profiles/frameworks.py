@@ -32,6 +32,10 @@ CODEX_HISTORY_FORMATS = {"gpt-5.5": "2911"} | dict.fromkeys(
 )
 
 
+def agent_of(framework: str) -> str:
+    return next(name for name, one in SHORT_NAMES.items() if one == framework)
+
+
 def framework_of(model: str) -> Framework | None:
     """None for a name that could be either's, such as a gateway's own."""
     name = model.lower()

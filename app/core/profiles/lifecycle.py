@@ -92,7 +92,7 @@ def ended(
         return topic.having(resumable=None) if conversation else topic
     others = (one for one in topic.past if one.id != conversation.id)
     past = (*others, conversation)[-_KEPT_CONVERSATIONS:]
-    return topic.having(resumable=conversation, past=past, is_owed_handoff=True)
+    return topic.having(resumable=conversation, past=past, is_owed_handoff=True, unsent=None)
 
 
 def concluded(

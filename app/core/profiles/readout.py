@@ -1,11 +1,13 @@
 """A topic's status in words. The command line and the pane show these same facts."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from .authority import user_name
+from .carryover import how_to_send
 from .classifier import Verdict
 from .policy import Status
-from .records import Notice
+from .records import Notice, Remembered
 from .settings import Resolved
 
 Tone = Literal["", "muted", "good", "warn", "bad"]
@@ -57,9 +59,21 @@ def session_facts(status: Status) -> list[Fact]:
         facts.append(Fact("problem", topic.notice.text, tone="bad"))
     if topic.extraction_fault:
         facts.append(Fact("handoff", "not extracted", topic.extraction_fault, "warn"))
+    elif topic.unsent:
+        remark = how_to_send(topic.name, topic.unsent)
+        facts.append(
+            Fact("handoff", "not written", remark, "warn" if topic.unsent.is_asking else "")
+        )
     if topic.operator is not None:
         facts.append(Fact("operator", user_name(topic.operator), tone="muted"))
     return facts
+
+
+def remembered_facts(remembered: Mapping[str, Remembered]) -> list[Fact]:
+    return [
+        Fact("consent", f"{framework} conversations are {answer}", tone="muted")
+        for framework, answer in remembered.items()
+    ]
 
 
 def switch_facts(status: Status) -> list[Fact]:

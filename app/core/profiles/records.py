@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple, Self
 from pydantic import Field
 
 from ..agents.reports import Conversation
+from ..models.vendors import vendor_of
 from .classifier import Method
+from .frameworks import agent_of
 from .profile import Change, Frozen, Profile, Target
 
 Mode = Literal["off", "dry-run", "live"]
@@ -83,6 +85,43 @@ class Notice(Frozen):
     text: str
 
 
+class Unsent(Frozen):
+    """A conversation that ended without a handoff."""
+
+    conversation: Conversation
+    characters: int
+    is_asking: bool = True
+
+    @property
+    def agent(self) -> str:
+        return agent_of(self.conversation.framework)
+
+    @property
+    def vendor(self) -> str:
+        return vendor_of(self.agent).name
+
+    @property
+    def size(self) -> str:
+        return f"{self.characters:,} characters"
+
+    def is_same(self, other: "Unsent | None") -> bool:
+        return other is not None and other.having(is_asking=self.is_asking) == self
+
+
+class Remembered(Frozen):
+    """Where a framework's conversations go when they end, without a question."""
+
+    provider: str = ""
+    recipient: str = ""
+
+    @property
+    def is_never(self) -> bool:
+        return not self.provider
+
+    def __str__(self) -> str:
+        return "never sent" if self.is_never else f"sent to {self.recipient}, by {self.provider}"
+
+
 class Topic(Frozen):
     name: str
     operator: int | None = None
@@ -110,6 +149,7 @@ class Topic(Frozen):
     """A digest of the turns that the last extracted handoff came from."""
     extraction_fault: str = ""
     """Why the configured model gave no handoff, until the next conversation has ended."""
+    unsent: Unsent | None = None
 
     last_good: Applied | None = None
     failures: int = 0

@@ -62,6 +62,11 @@ class Settings(NamedTuple):
     def default_framework(self, topic: str) -> Framework:
         return self.resolve(topic, Profile()).target.framework
 
+    def is_teams_choice(self, topic: str, pin: Profile) -> bool:
+        """Whether the framework is what it is only because of the repository's config."""
+        both = (one.resolve(topic, pin).target.framework for one in (self, Settings(self.user)))
+        return len(set(both)) > 1
+
     def resolve(self, topic: str, pin: Profile) -> Resolved:
         tables = (self.user, self.team)
         own = [p for t in tables for n, p in t.topics.items() if folded(n) == folded(topic)]

@@ -15,11 +15,12 @@ from ..errors import BadInput
 from ..lock import Busy, wait_until
 from ..text import encodable
 from ..validation import faults_of
-from .records import MODES, Event, Mode, Topic
+from .records import MODES, Event, Mode, Remembered, Topic
 
 FORMAT = 1
 
 _OF_TOPIC = "key IN (?, ?)"
+_CONSENT = "consent "
 _SCHEMA = (
     "CREATE TABLE topics (key TEXT PRIMARY KEY, record TEXT NOT NULL)",
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -63,6 +64,16 @@ class Reading:
     def mode(self) -> Mode:
         row = self._db.execute("SELECT value FROM settings WHERE name = 'mode'").fetchone()
         return next((mode for mode in MODES if (mode,) == row), "dry-run")
+
+    @property
+    def remembered(self) -> dict[str, Remembered]:
+        """By framework. An answer that cannot be read is asked for again."""
+        found = {}
+        for name, value in self._db.execute("SELECT name, value FROM settings ORDER BY name"):
+            if name.startswith(_CONSENT):
+                with contextlib.suppress(ValidationError):
+                    found[name.removeprefix(_CONSENT)] = Remembered.model_validate_json(value)
+        return found
 
     def topic(self, name: str) -> Topic:
         """An empty one if nothing is stored."""
@@ -109,6 +120,15 @@ class Writing(Reading):
             "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             [now(), topic.casefold(), topic, os.getuid(), event.action, detail, event.is_refusal],
         )
+
+    def remember(self, framework: str, answer: Remembered | None) -> None:
+        if answer == self.remembered.get(framework):
+            return
+        self.log("", Event("consent", f"{framework} conversations are {answer or 'asked about'}"))
+        self._db.execute("DELETE FROM settings WHERE name = ?", [_CONSENT + framework])
+        if answer:
+            row = [_CONSENT + framework, answer.model_dump_json()]
+            self._db.execute("INSERT INTO settings VALUES (?, ?)", row)
 
     def set_mode(self, mode: Mode) -> None:
         if mode != self.mode:

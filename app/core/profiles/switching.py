@@ -90,7 +90,9 @@ def launch(desk: Desk, name: str, *, fresh: bool = False, here: bool = False) ->
     if resumed is None or size is None or resumed.framework != target.framework:
         resumed = size = None
         desk.carryover.extract(name, settings.user.extraction_limit)
-    brief, fault = ("", "") if resumed else desk.carryover.brief(topic, workplace)
+    # Config that came with a clone sends no conversation to another vendor.
+    only = target.framework if settings.is_teams_choice(name, topic.pin) else ""
+    brief, fault = ("", "") if resumed else desk.carryover.brief(topic, workplace, only=only)
     method: Literal["fresh", "resume", "continuation"] = "continuation" if brief else "fresh"
     session = Session(
         pin=topic.pin,
@@ -107,7 +109,8 @@ def launch(desk: Desk, name: str, *, fresh: bool = False, here: bool = False) ->
         topic = stored.topic(name).having(workplace=workplace, session=session)
         topic = topic.having(parked=topic.parked and topic.parked.having(way_back=None))
         # A resumed conversation goes on, so its handoff can wait for its end.
-        topic = topic.having(is_owed_handoff=False, resumable=resumed) if resumed else topic
+        if resumed:
+            topic = topic.having(is_owed_handoff=False, unsent=None, resumable=resumed)
         stored.put(
             topic.noting("launch", ", ".join(filter(None, [f"{target}, {session.method}", fault])))
         )

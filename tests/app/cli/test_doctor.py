@@ -59,7 +59,7 @@ def test_it_runs_no_agent_prints_no_key_and_writes_nothing(repo, programs, docto
     checks = doctor(repo)
     assert files_in(repo) == before
     assert _KEY not in json.dumps(checks)
-    assert checks["model"]["found"].endswith(" at localhost; OPENAI_API_KEY is set")
+    assert checks["model"]["found"].endswith(" at localhost; no key is sent to it")
     assert checks["claude"]["found"] == str(programs / "claude")
     assert checks["sources"]["found"] == "4 to search, from 3 files; 1 waiting for a person"
     assert checks["pins"]["found"] == "1 pinned topic, in dry-run mode"

@@ -29,12 +29,13 @@ def extract(repo, model, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
-    def run(log, *options, provider="openai"):
+    def run(log, *options, provider="openai", is_named=True):
         if provider:
             monkeypatch.setenv(f"{provider.upper()}_API_KEY", KEY)
             monkeypatch.setenv(
                 f"{provider.upper()}_BASE_URL", model.url + "/v1" * (provider == "openai")
             )
+            options = (*options, f"--provider={provider}") if is_named else options
         repo.write("log", log)
         code = main(
             ["-C", str(repo.path), "handoff", "extract", "log", "--topic=t", "--json", *options]
@@ -52,7 +53,7 @@ def test_a_rejected_reply_is_retried_with_its_errors(repo, model, extract, provi
     good = payload(risk="low")
     model.replies = ["Sorry.", payload(), f"Here {{it}} is:\n```json\n{json.dumps(good)}\n```"]
     log = (SOURCE_ROOT / f"tests/fixtures/{agent}-transcript.jsonl").read_text()
-    code, written, _ = extract(log, "--model", "mine", provider=provider)
+    code, written, _ = extract(log, "--model", "mine", provider=provider, is_named=False)
     assert (code, written["payload"], written["extracted_by"]) == (0, good, f"{provider}:mine")
     assert written["session"] in log
     first, second, third = map(json.dumps, model.requests)
@@ -104,9 +105,50 @@ def test_a_dry_run_writes_nothing(repo, model, extract):
     assert not (repo / ".ktw").exists()
 
 
-def test_without_a_model_it_says_how_to_set_one_up(extract):
-    code, _, errors = extract("A log.", provider=None)
-    assert (code, "Set ANTHROPIC_API_KEY or OPENAI_API_KEY" in errors) == (2, True)
+@pytest.mark.parametrize(
+    ("log", "provider"), [("claude", "openai"), ("codex", "anthropic"), ("", "openai")]
+)
+def test_a_key_alone_draws_no_transcript_to_its_vendor(model, extract, log, provider):
+    text = (SOURCE_ROOT / f"tests/fixtures/{log}-transcript.jsonl").read_text() if log else "A log."
+    code, _, errors = extract(text, provider=provider, is_named=False)
+    assert (code, "choose a model with --provider" in errors, model.requests) == (2, True, [])
+
+
+def test_a_base_url_gets_a_key_only_by_name(model, extract, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    model.replies = [payload()]
+    for more in ((), ("--key-env", "OPENAI_API_KEY")):
+        assert extract("A log.", "--base-url", f"{model.url}/v1", *more, provider=None)[0] == 0
+    assert [request["key"] for request in model.requests] == [None, f"Bearer {KEY}"]
+
+
+@pytest.mark.parametrize(("stop", "said"), [("cut", "was cut off"), ("refused", "it refused")])
+def test_an_unfinished_reply_is_no_handoff_although_it_parses(repo, model, extract, stop, said):
+    model.replies = [[stop, json.dumps(payload())]]
+    code, _, errors = extract("A log.", provider="anthropic")
+    assert (code, said in errors, len(model.requests)) == (2, True, 1)
+    assert not (repo / ".ktw").exists()
+
+
+def test_every_call_is_logged_in_private_whatever_came_of_it(repo, model, extract):
+    model.replies = [401, ["cut", "{"], "Sorry.", payload()]
+    for _ in range(3):
+        extract("A log.", "--dry-run", provider="anthropic")
+    with (repo / ".git/ktw/model-calls.jsonl").open("a") as log:
+        log.write('\n{"id": "cut o')
+    calls = repo.json("handoff", "calls")["calls"]
+    assert [call["outcome"] for call in calls] == ["failed", "cut", "answered", "answered"]
+    assert [call["tokens"] and call["tokens"]["output"] for call in calls] == [None, 5, 5, 5]
+    assert (KEY in json.dumps(calls), repo.git("status", "--porcelain")) == (False, "?? log")
+    done = repo.ktw("handoff", "calls", "-n1")
+    assert done.stdout.endswith("claude-sonnet-5-6 · answered · 10 tokens in and 5 out\n")
+    assert "1 line of the log cannot be read" in done.stderr
+
+
+def test_nothing_is_sent_that_cannot_be_logged(repo, model, extract):
+    (repo / ".git/ktw/model-calls.jsonl").mkdir(parents=True)
+    code, _, errors = extract("A log.")
+    assert (code, "the model was not asked" in errors, model.requests) == (2, True, [])
 
 
 @given(st.text("ab\n[", max_size=200), st.integers(2, 30))

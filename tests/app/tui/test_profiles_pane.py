@@ -8,7 +8,9 @@ from ktw_tui.core.profiles import pins
 from ktw_tui.core.profiles.profile import Change, Profile
 from ktw_tui.tui import profile_monitor
 from tests.driver import workbench
+from tests.mock_model import MockModel
 from tests.sessions import OPERATOR, user_config
+from tests.support import payload
 
 pytestmark = pytest.mark.anyio
 
@@ -215,3 +217,43 @@ async def test_a_broken_config_is_named_until_it_is_mended(shop, agents):
         await ui.reads("profiles.debounce")
         agents.configure()
         await ui.sees("0 running", but_not="⚠ profiles")
+
+
+async def test_it_asks_before_a_conversation_is_sent_and_can_forget_the_answer(
+    shop, agents, monkeypatch
+):
+    with MockModel([payload()]) as model:
+        monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", model.url)
+        agents.start()
+        agents.say("hello")
+        async with workbench(shop) as ui:
+            await open_pane(ui)
+            agents.say("exit")
+            await ui.sees("Write a handoff for orders?", "characters to Anthropic")
+            await ui.press("ctrl+g")
+            await ui.sees("Send it to Anthropic, with the session's own claude", "Never send")
+            assert model.requests == []
+            await ui.press("down", "down", "down", "enter")
+            await ui.is_told("extracted by anthropic")
+            await ui.sees("claude-code conversations are sent", but_not="Write a handoff")
+            await ui.press("h")
+            await ui.sees("Forget that")
+            await ui.press("enter")
+            await ui.sees(but_not="claude-code conversations are sent")
+    assert [call["consent"] for call in shop.json("handoff", "calls")["calls"]] == ["answer"]
+
+
+async def test_a_conversation_that_was_declined_can_still_be_sent(shop, agents):
+    agents.start()
+    agents.say("hello")
+    async with workbench(shop) as ui:
+        await open_pane(ui)
+        await ui.sees("idle")
+        await ui.press("x")
+        await ui.sees("Write a handoff for orders?")
+        await ui.press("h")
+        await ui.sees("Do not send it")
+        await ui.press("down", "down", "enter")
+        await ui.sees("Have a handoff written", but_not="Write a handoff for orders?")
+    assert shop.json("handoff", "calls")["total"] == 0

@@ -94,6 +94,7 @@ class MemorySuite(Suite[MemorySettings]):
             beats=dict.fromkeys(retrieving, baselines) if baselines else {},
             unpriced=list(dict.fromkeys(unpriced)),
             judges=labels,
+            models={"model": _digest_of([answerer]), "judges": _digest_of(judges)},
             locked="" if settings.calibration else sampling.lock_of(instances),
             is_calibration=settings.calibration,
         )
@@ -160,6 +161,10 @@ class MemorySuite(Suite[MemorySettings]):
         decided = majority(attempt.detail.votes)
         attempt.mode = decided.failure_mode or ""
         return decided.verdict == CORRECT
+
+
+def _digest_of(models: Sequence[Pinned]) -> str:
+    return digest(json.dumps([(one.provider, one.name, one.base_url) for one in models]))
 
 
 def _judging_notes(answerer: str, judges: Sequence[str]) -> list[str]:

@@ -41,7 +41,10 @@ _KINDS = {
     "memory": _Kind(
         "A model on LoCoMo, with and without memory; or its judges' calibration.",
         "This spends money, unless the model is local. Only locomo is required.",
-        ("locomo", "set", "model", "base_url", "judges", "budget", "price", "reason", "config"),
+        (
+            *("locomo", "set", "model", "base_url", "judges", "budget", "price", "reason"),
+            *("config", "key_env"),
+        ),
     ),
 }
 _CHOICES = {"agent": (("claude", "codex"), "first found"), "set": (("calibration",), "preflight")}
@@ -51,6 +54,7 @@ _HINTS = {
     "model": "the default",
     "base_url": "another server, such as Ollama's",
     "judges": "models, with commas between; or the one that answers",
+    "key_env": "the variable with base_url's key; VAR@URL for a judge's",
     "limit": "at most this many questions",
     "repeats": "1",
     "budget": "in dollars",
@@ -71,8 +75,8 @@ def _values(kind: str, typed: Mapping[str, str], root: str) -> dict[str, Any]:
     values: dict[str, Any] = {name: text for name, text in typed.items() if text}
     for name in values.keys() & {"questions", "locomo", "config"}:
         values[name] = Path(root, os.path.expanduser(values[name]))
-    if "judges" in values:
-        values["judges"] = [name.strip() for name in values["judges"].split(",") if name.strip()]
+    for name in values.keys() & {"judges", "key_env"}:
+        values[name] = [one.strip() for one in values[name].split(",") if one.strip()]
     if values.pop("set", None):
         values["calibration"] = True
     if price := values.pop("price", None):

@@ -17,6 +17,7 @@ from ...desktop import Desktop
 from ...profile_monitor import ProfileMonitor
 from .dialogs import Errands, Question
 from .editor import PinEditor, preview_facts
+from .handoff_question import HandoffQuestion
 
 _MODE_TEXTS = {
     "off": "off      pins apply at the next start only",
@@ -56,6 +57,9 @@ class TopicActions:
 
     def stop(self) -> None:
         self._run(controls.stop)
+
+    def handoff(self) -> None:
+        HandoffQuestion(self._app, self._monitor, self._status).ask()
 
     def protect(self) -> None:
         self._run(controls.protect, is_protected=not self._status.topic.is_protected)

@@ -36,9 +36,11 @@ def topic_page(desk: Desk, overview: Overview, status: Status) -> Page:
         desk.host.missing_tmux(),
         desk.host.missing_agent(status.resolved.target.framework, status.settings),
     ]
+    facts = [*readout.profile_facts(status.resolved), *readout.session_facts(status)]
+    facts += readout.remembered_facts(overview.remembered)
     blocks = [
         *(paragraph(span(f"⚠ {fault}", "bad")) for fault in overview.faults),
-        fact_table([*readout.profile_facts(status.resolved), *readout.session_facts(status)]),
+        fact_table(facts),
         *(paragraph(span(f"Pins work, but {text}.", "warn")) for text in lacking if text),
         offers(_steps(status, can_start=not any(lacking))),
     ]
@@ -50,6 +52,7 @@ def _steps(status: Status, *, can_start: bool) -> dict[str, str]:
     steps = (
         (topic.proposal, "confirm", "Confirm the proposal"),
         (status.step != "none", "answer", "Answer the switch"),
+        (topic.unsent, "handoff", "Have a handoff written"),
         (topic.parked, "retry", "Re-apply the parked pin"),
         (not topic.pin.named and not status.is_running, "edit", "Pin an agent and a model"),
         (can_start and status.state in ("stopped", "exited", "failed"), "start", "Start it"),

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from ktw_tui.core.agents.headless import Claude, Codex
 from ktw_tui.core.agents.streams import Stream, read_claude, read_codex
+from ktw_tui.core.models.calls import LoggedModel
 from ktw_tui.core.models.model import Choice, Message, Usage
 from tests.support import SOURCE_ROOT
 
@@ -113,7 +114,7 @@ def test_an_agent_used_as_a_model_reports_its_usage(folder, monkeypatch, model, 
     folder.write(name, script).chmod(0o700)
     monkeypatch.setenv("PATH", str(folder.path))
     reply = model(Choice(name, "", None, "", 30)).reply("", [Message("user", "Why?")])
-    assert reply == (streams["tool-call"].answer, streams["tool-call"].usage)
+    assert reply == (streams["tool-call"].answer, streams["tool-call"].usage, "")
 
 
 @given(st.data())
@@ -128,3 +129,15 @@ def test_a_value_of_the_wrong_shape_is_no_crash(data):
     for stream in (read_claude(text), read_codex(text, text)):
         assert stream.answer is None or not stream.failure
         assert all(isinstance(count, int) and count >= 0 for count in (stream.usage or ())[:4])
+
+
+def test_a_fallback_is_recorded_under_the_model_that_answered(folder):
+    notices = [
+        n for n in STREAMS["claude-model-fallback"].splitlines(True) if "fallback_model" in n
+    ]
+    printed = folder.write("stream", "".join(notices) + STREAMS["claude-tool-call"])
+    folder.write("claude", f"#!/bin/sh\n{shutil.which('cat')} {printed}\n").chmod(0o700)
+    asked = Claude(Choice("claude", "opus", None, "", 30), [str(folder / "claude")])
+    model = LoggedModel(asked, str(folder.path), "t", "command")
+    model.ask("", [Message("user", "Why?")])
+    assert model.label == "claude:claude-opus-5"

@@ -14,7 +14,7 @@ from ktw_tui.core.errors import ModelFailed
 from ktw_tui.core.evals.runs import Runs
 from ktw_tui.core.left_out import grouped, left_out
 from ktw_tui.core.model.entry import KINDS
-from ktw_tui.core.models.choosing import configured_model, open_model
+from ktw_tui.core.models.choosing import open_model, user_settings
 from ktw_tui.core.models.model import Message
 from ktw_tui.core.profiles import controls
 from ktw_tui.core.profiles.orchestrator import see_through
@@ -101,10 +101,12 @@ def test_the_demo_is_whole_reaches_nothing_of_the_users_and_leaves_nothing(
         project = Folder(Path(root))
         check_contents(project, workspace(project))
         switch_the_busy_agent(agents := Sessions(project))
-        assert configured_model() is None
+        assert not user_settings().names_a_model
         for provider in (None, "codex"):
             with pytest.raises(ModelFailed, match="the demo's stand-in agent, which has no model"):
-                open_model({"provider": provider}).ask("", [Message("user", "Hello")])
+                open_model(user_settings({"provider": provider})).reply(
+                    "", [Message("user", "Hello")]
+                )
         agent = int(agents.tmux("display", "-p", "#{pane_pid}"))
         folders = [os.environ[name] for name in ("HOME", "KTW_RUNTIME_DIR")]
     after = dict(os.environ), sorted(private_home.rglob("*")), signal.getsignal(signal.SIGTERM)

@@ -142,6 +142,24 @@ def test_running_out_of_turns_is_a_failure_that_is_paid_for(bench):
     assert "context" not in bench.attempt.amounts
 
 
+@pytest.mark.parametrize(
+    ("before", "stop", "cause"),
+    [
+        ("", "max_tokens", "its reply was cut off"),
+        ("", "refusal", "it refused to answer"),
+        ('{"type":"system","fallback_model":"older"}', "end_turn", "older answered in place of"),
+    ],
+)
+def test_only_a_whole_answer_of_the_chosen_model_is_graded(bench, before, stop, cause):
+    bench.reply(f"ANSWER: {uid(QUEUE)}", f"echo '{before}'")
+    stream = bench.folder / "stream"
+    stream.write_text(stream.read_text().replace('"end_turn"', f'"{stop}"'))
+    bench.plan()
+    with pytest.raises(ModelFailed, match=cause):
+        bench.run()
+    assert (bench.attempt.rates, bench.attempt.costs) == ({"exact@1": 0}, [0.00175])
+
+
 def test_a_crash_is_an_error_with_no_figure_made_up(bench):
     bench.script("echo out of memory >&2; exit 3")
     bench.plan()
@@ -195,15 +213,19 @@ def test_a_command_in_a_session_of_its_own_ends_with_the_agent(bench, ending):
     assert not list((bench.folder / "tmp").iterdir())
 
 
-def test_an_agent_and_its_copy_do_not_outlive_a_runner_that_is_killed(bench):
+@pytest.mark.parametrize("start", ["exec {}", "{} setsid; :", "({} setsid &); {} wait"])
+def test_an_agent_and_its_copy_do_not_outlive_a_runner_that_is_killed(bench, start):
     lock, runner = Lock(str(bench.folder / "lock")), bench.folder / "runner"
     stubborn = bench.folder.write(
         "stubborn.py",
-        "import fcntl, os, signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"
+        "import fcntl, os, signal, sys, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"
+        "'setsid' in sys.argv and os.setsid()\n'wait' in sys.argv and time.sleep(600)\n"
         f"fcntl.flock(os.open('{bench.folder / 'lock'}', os.O_CREAT), fcntl.LOCK_EX)\n"
         "time.sleep(600)",
     )
-    bench.script(f"echo $PPID > {runner}; exec {sys.executable} -S {stubborn}")
+    bench.script(
+        f"echo $PPID > {runner}; " + start.replace("{}", f"{sys.executable} -S {stubborn}")
+    )
     bench.repo.write("questions.json", json.dumps([ONE]))
     options = ("--questions", "questions.json", "--concurrency", "1", "--detach")
     bench.repo.ktw("eval", "agent", *options, TMPDIR=str(bench.folder / "tmp"))

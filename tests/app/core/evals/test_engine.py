@@ -22,7 +22,7 @@ from ktw_tui.core.evals.log import Appender
 from ktw_tui.core.evals.results import Results
 from ktw_tui.core.evals.runs import Runs
 from ktw_tui.core.evals.suite import Plan
-from ktw_tui.core.models.choosing import open_model
+from ktw_tui.core.models.choosing import open_model, user_settings
 from ktw_tui.core.models.model import Message, Usage
 from ktw_tui.core.repo import files
 from tests.mock_model import MockModel
@@ -145,7 +145,7 @@ def test_a_request_that_timed_out_is_not_sent_again(repo, monkeypatch):
             ended.set()
 
     with MockModel([500]) as server:
-        model = open_model({"base_url": f"{server.url}/v1", "name": "m"})
+        model = open_model(user_settings({"base_url": f"{server.url}/v1", "name": "m"}))
         server.may_answer.clear()
         monkeypatch.setattr(Scripted, "run", run)
         run, lock = create(repo, "pass")

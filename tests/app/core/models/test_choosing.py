@@ -1,7 +1,8 @@
 import pytest
 
 from ktw_tui.core.errors import BadInput
-from ktw_tui.core.models.choosing import Settings, choose, open_model
+from ktw_tui.core.models.choosing import Settings, choose, for_transcript, open_model, user_settings
+from ktw_tui.core.models.vendors import ANTHROPIC, OPENAI
 
 BOTH_KEYS = {"ANTHROPIC_API_KEY": "a", "OPENAI_API_KEY": "o"}
 
@@ -13,7 +14,11 @@ BOTH_KEYS = {"ANTHROPIC_API_KEY": "a", "OPENAI_API_KEY": "o"}
         ({"name": "gpt-x"}, BOTH_KEYS, [], ("openai", "o")),
         ({}, {}, ["claude", "codex"], ("claude", "")),
         ({"name": "gpt-x"}, {}, ["claude", "codex"], ("codex", "")),
-        ({"base_url": "http://127.0.0.1:1"}, {"ANTHROPIC_API_KEY": "a"}, [], ("openai", "none")),
+        ({"base_url": "http://127.0.0.1:1"}, BOTH_KEYS, [], ("openai", "")),
+        ({"base_url": "https://api.openai.com/v1"}, BOTH_KEYS, [], ("openai", "o")),
+        ({"base_url": "http://api.openai.com/v1"}, BOTH_KEYS, [], ("openai", "")),
+        ({"base_url": "https://api.openai.com.invalid/v1"}, BOTH_KEYS, [], ("openai", "")),
+        ({"base_url": "https://api.openai.com@x.invalid/v1"}, BOTH_KEYS, [], ("openai", "")),
         ({"provider": "openai", "key_env": "MINE"}, BOTH_KEYS | {"MINE": "m"}, [], ("openai", "m")),
     ],
 )
@@ -44,8 +49,57 @@ def test_the_users_config_names_a_model_and_its_key_goes_to_no_other_server(
     config.parent.mkdir(parents=True)
     config.write_text('[model]\nbase_url = "http://127.0.0.1:1"\nname = "x"\nkey_env = "MINE"\n')
     monkeypatch.setenv("MINE", "mine")
-    assert open_model({"name": "y"}).choice[:4] == ("openai", "y", "http://127.0.0.1:1", "mine")
-    assert open_model({"base_url": "http://127.0.0.1:2"}).choice.key == "none"
+    assert open_model(user_settings({"name": "y"})).choice[:4] == (
+        "openai",
+        "y",
+        "http://127.0.0.1:1",
+        "mine",
+    )
+    assert open_model(user_settings({"base_url": "http://127.0.0.1:2"})).choice.key == ""
     config.write_text('[model]\nmodel = "x"\n')
     with pytest.raises(BadInput, match=r"model\.model: unknown key"):
-        open_model({})
+        user_settings()
+
+
+@pytest.mark.parametrize(
+    ("own", "name", "keys", "expected"),
+    [
+        (OPENAI, None, BOTH_KEYS, "openai"),
+        (ANTHROPIC, None, BOTH_KEYS, "anthropic"),
+        (ANTHROPIC, None, {"OPENAI_API_KEY": "o"}, "claude"),
+        (ANTHROPIC, "mine", {"OPENAI_API_KEY": "o"}, "claude"),
+        (OPENAI, "opus", BOTH_KEYS, "anthropic"),
+        (None, "qwen3", BOTH_KEYS | {"OPENAI_BASE_URL": "http://127.0.0.1:1"}, "openai"),
+        (OPENAI, None, {"ANTHROPIC_API_KEY": "a"}, None),
+        (None, "gpt-x", {"ANTHROPIC_API_KEY": "a"}, None),
+        (None, None, BOTH_KEYS, None),
+    ],
+)
+def test_a_transcript_goes_to_its_own_vendor_or_to_the_one_named(
+    tmp_path, own, name, keys, expected
+):
+    (tmp_path / "claude").touch(0o755)
+    given = Settings(name=name), own, keys | {"PATH": str(tmp_path)}
+    if expected:
+        assert for_transcript(*given).provider == expected
+    else:
+        with pytest.raises(BadInput, match=r"nothing was sent.*--provider"):
+            for_transcript(*given)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"key_env": "ANTHROPIC_API_KEY"}, "but not its server"),
+        ({"provider": "openai", "key_env": "sk-" + "Ab1" * 10}, "not a key$"),
+        ({"base_url": "http://127.0.0.1:1", "key_env": "UNSET"}, "UNSET is not set"),
+    ],
+)
+def test_a_named_key_needs_a_server_and_a_variable(settings, cause):
+    with pytest.raises(BadInput, match=cause):
+        choose(Settings(**settings), BOTH_KEYS)
+
+
+def test_an_empty_base_url_does_not_mean_the_vendors():
+    with pytest.raises(BadInput, match="base_url is given, but empty"):
+        user_settings({"base_url": ""})

@@ -90,7 +90,7 @@ class World:
     def __init__(self, root):
         self.desk, self.machine, self.now, self.jobs = Desk(str(root)), Machine(), 1e9, []
         self.desk.host, self.desk.clock = self.machine, lambda: self.now
-        self.desk.carryover.brief = lambda *_: ("a brief", "")
+        self.desk.carryover.brief = lambda *_, **__: ("a brief", "")
         self.lease = self.desk.locations.lease()
         self.restart()
         controls.set_mode(self.desk, OPERATOR, "live")

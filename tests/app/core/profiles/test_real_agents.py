@@ -9,7 +9,7 @@ from ktw_tui.core.agents.codex import UPGRADES
 from ktw_tui.core.profiles import frameworks
 from tests.live_agents import REPLY
 from tests.offline import run_offline
-from tests.support import uid
+from tests.support import payload, uid
 
 both = pytest.mark.parametrize("framework", ["claude-code", "codex-cli"])
 
@@ -17,13 +17,13 @@ both = pytest.mark.parametrize("framework", ["claude-code", "codex-cli"])
 class Run:
     def __init__(self, home, scenario, framework, reply=REPLY):
         command = [sys.executable, "-B", "-m", "tests.live_agents", scenario, framework]
-        code, output, errors, self._requests = run_offline(home, command, [reply])
+        code, output, errors, self.requests = run_offline(home, command, [reply])
         assert code == 0, errors
         self.result, self.users_settings = json.loads(output)
 
     def request(self, prompt):
         """The turn's own: those that write a title or a handoff have no tools."""
-        request = next(r for r in self._requests if _is_turn(r) and prompt in json.dumps(r))
+        request = next(r for r in self.requests if _is_turn(r) and prompt in json.dumps(r))
         effort = (request.get("output_config") or request["reasoning"])["effort"]
         return request["model"], effort, json.dumps(request)
 
@@ -74,6 +74,23 @@ def test_a_session_has_ktws_tools_and_its_instructions_once(tmp_path, framework,
     assert run.result.split() == written
     for prompt in ("LOOK 1", uid("Drain the queue")[:8]):
         assert run.request(prompt)[2].count("## Recorded reasons") == 1
+
+
+@pytest.mark.parametrize(
+    ("framework", "agent", "vendor"),
+    [("claude-code", "claude", "Anthropic"), ("codex-cli", "codex", "OpenAI")],
+)
+def test_the_sessions_own_agent_writes_its_handoff_when_told(tmp_path, framework, agent, vendor):
+    run = Run(tmp_path, "handoff", framework, payload())
+    asked, changed, (written,), (call,) = run.result
+    assert (asked["vendor"], call["vendor"], written["extracted_by"]) == (vendor, vendor, agent)
+    assert (changed, call["tokens"]["output"]) == (["?? .ktw/"], 5)
+    (request,) = (one for one in run.requests if "<record>" in json.dumps(one))
+    text = json.dumps(request)
+    assert ("blue queue" in text, "Recorded reasons" in text) == (True, False)
+    assert not request.get("tools")
+    assert not any(one in text for one in ('"exec_command', "### `exec_command", "mcp__ktw"))
+    assert not (tmp_path / "hook-was-run").exists()
 
 
 def test_codex_can_propose_from_its_sandbox_but_not_write(tmp_path):

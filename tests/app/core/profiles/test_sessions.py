@@ -127,11 +127,9 @@ def test_a_64_kb_handoff_arrives_byte_for_byte(agents, framework):
 
 
 @pytest.mark.parametrize(("reply", "is_extracted"), [(payload(goal="Go blue"), True), (400, False)])
-def test_a_handoff_is_extracted_before_a_continuation(agents, monkeypatch, reply, is_extracted):
+def test_a_handoff_is_extracted_before_a_continuation(agents, reply, is_extracted):
     with MockModel([reply]) as model:
-        monkeypatch.setenv("OPENAI_API_KEY", "dummy")
-        monkeypatch.setenv("OPENAI_BASE_URL", model.url + "/v1")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        agents.configure(f'[model]\nbase_url = "{model.url}/v1"')
         agents.mode("live")
         agents.start()
         agents.say("the blue queue")
@@ -145,13 +143,10 @@ def test_a_handoff_is_extracted_before_a_continuation(agents, monkeypatch, reply
     assert ("not extracted  (openai" in shown) != is_extracted
 
 
-def test_an_exit_is_extracted_once_and_a_slow_model_is_given_up(agents, monkeypatch):
+def test_an_exit_is_extracted_once_and_a_slow_model_is_given_up(agents):
     with MockModel([payload()]) as model:
-        monkeypatch.setenv("OPENAI_API_KEY", "dummy")
-        monkeypatch.setenv("OPENAI_BASE_URL", model.url + "/v1")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
         for prompt, limit in (("first", 90), ("second", 0.2)):
-            agents.configure(f"extraction_limit = {limit}")
+            agents.configure(f'extraction_limit = {limit}\n[model]\nbase_url = "{model.url}/v1"')
             agents.start()
             agents.say(prompt)
             agents.say("exit")

@@ -3,20 +3,26 @@ import os
 import signal
 import sqlite3
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from ktw_tui.core.errors import BadInput, ModelFailed
+from ktw_tui.core.evals.compare import compare
+from ktw_tui.core.evals.config_file import read_config
 from ktw_tui.core.evals.memory import retrieval
 from ktw_tui.core.evals.memory.judge import JudgeParseError
 from ktw_tui.core.evals.memory.settings import MemorySettings
 from ktw_tui.core.evals.memory.suite import MemorySuite
+from ktw_tui.core.evals.results import Results
+from ktw_tui.core.evals.starting import create
 from ktw_tui.core.evals.suite import Attempt, digest
 from ktw_tui.core.lock import Lock
 from tests.app.core.evals.memory import stand_in
 from tests.app.core.evals.memory.stand_in import CORRECT, incorrect
 from tests.mock_model import MockModel
+from tests.sessions import user_config
 from tests.stub_eval import wait_until
 
 
@@ -165,6 +171,55 @@ def test_a_resume_asks_the_same_model_and_no_key_is_stored(trial, private_home, 
     assert trial.run("raw")
     assert {(r["model"], r["key"]) for r in trial.server.requests} == {("x", "Bearer dummy-key")}
     assert not any("dummy-key" in path.read_text() for path in trial.inputs.iterdir())
+
+
+@pytest.mark.parametrize("stop", ["cut", "refused"])
+@pytest.mark.parametrize("at", [0, 1])
+def test_an_unfinished_answer_or_verdict_is_an_error_that_is_paid_for(trial, stop, at):
+    trial.plan(
+        provider="anthropic", base_url=trial.server.url, prices={"*": {"input": 1, "output": 1}}
+    )
+    replies = ["10 kg", json.dumps(CORRECT)]
+    replies[at] = [stop, replies[at]]
+    with pytest.raises(ModelFailed, match=stop):
+        trial.run("raw", *replies)
+    assert (len(trial.server.requests), trial.attempt.detail.votes) == (at + 1, [])
+    assert trial.attempt.costs == [15e-6] * (at + 1)
+
+
+def test_each_server_gets_only_the_key_named_for_it(trial, monkeypatch):
+    for name in ("OPENAI_API_KEY", "MINE", "THEIRS"):
+        monkeypatch.setenv(name, name.lower())
+    with MockModel([CORRECT]) as other:
+        url = f"{other.url}/v1"
+        for named, keys in [
+            ([], [None, None]),
+            (["MINE"], ["Bearer mine", None]),
+            ([f"THEIRS@{url}/"], [None, "Bearer theirs"]),
+        ]:
+            trial.plan(judges=[f"large@{url}"], key_env=named)
+            assert trial.run("raw")
+            assert [server.requests[-1]["key"] for server in (trial.server, other)] == keys
+        with pytest.raises(BadInput, match="not clear which server"):
+            trial.plan(base_url=None, judges=[f"large@{url}"], key_env=["MINE"])
+
+
+def test_a_config_file_names_no_key(folder):
+    with pytest.raises(BadInput, match="a file cannot name a key"):
+        read_config("memory", folder.write("eval.toml", 'key_env = ["OPENAI_API_KEY"]'))
+
+
+def test_compare_names_a_judge_that_differs_only_by_the_users_config(trial, folder, workspace):
+    results = []
+    for name, path in (("a", "/v1"), ("b", "/v1"), ("b", "/other/v1")):
+        user_config(
+            f'[model]\nprovider = "openai"\nname = "{name}"\nbase_url = "{trial.server.url}{path}"'
+        )
+        trial.plan(provider="anthropic", base_url=trial.server.url, judges=["openai"])
+        run, lock = create(workspace(folder), "memory", MemorySuite, trial.settings)
+        lock.release()
+        results.append(Results(run).read())
+    assert [compare(*pair).differences for pair in pairwise(results)] == [["judges"]] * 2
 
 
 def test_a_resume_goes_to_no_other_server(trial, monkeypatch):
