@@ -47,7 +47,7 @@ class Claude:
 
     @property
     def _transcript(self) -> Path:
-        return self._home / "projects" / f"{self.id}.jsonl"
+        return self._home / "projects" / "stand-in" / f"{self.id}.jsonl"
 
     def _hook(self, name: str, **fields: object) -> None:
         event = {"hook_event_name": name, "session_id": self.id, "model": self.model, **fields}

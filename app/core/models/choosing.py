@@ -17,7 +17,12 @@ from .model import Choice, Model
 from .sdk import Anthropic, OpenAI
 from .vendors import OPENAI, VENDORS, Provider, Vendor, is_same_url, maker_of, vendor_of
 
-_MODELS = {"anthropic": Anthropic, "openai": OpenAI, "claude": Claude, "codex": Codex}
+_MODELS: dict[str, type[Model]] = {
+    "anthropic": Anthropic,
+    "openai": OpenAI,
+    "claude": Claude,
+    "codex": Codex,
+}
 _PLAIN_URL = re.compile(r"https?://[^\s/@?]+(?:/[^\s?]*)?", re.I)
 _VARIABLE = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _SET_UP = (

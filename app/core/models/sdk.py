@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 _MAX_REPLY_TOKENS = 16_000
 _RETRY_PAUSES = (0.5, 1.0)
+_SMALLEST_CONTEXT = 2_000
+# Another tokeniser may need this share of the tokens that ours counts, or more.
+_LEAST_SHARE = 0.6
 _NOT_A_REPLY = "the server's answer is not a reply of this API; check the base URL"
 # The vendors' stop reasons, and those of other servers that speak their APIs.
 _CUT = (
@@ -160,7 +163,21 @@ class OpenAI(_Api):
         self._check_stop(first.finish_reason, usage)
         if first.message.refusal:
             raise self.unfinished("refused", first.message.refusal, usage)
+        if usage and not is_openai:
+            self._check_all_read(usage, "".join(turn["content"] for turn in turns))
         return Reply(first.message.content or "", usage)
+
+    def _check_all_read(self, usage: Usage, sent: str) -> None:
+        """Some local servers drop what does not fit their context, and only their count tells."""
+        from ..token_count import count_tokens
+
+        if (read := sum(usage[:3])) < _SMALLEST_CONTEXT:
+            return
+        # Newer tokenisers need far fewer tokens for other scripts, so only ASCII is counted.
+        if read < (whole := count_tokens(sent.encode("ascii", "ignore").decode())) * _LEAST_SHARE:
+            cure = "give it a larger context, or `ktw handoff extract` a lower --part-size"
+            cause = f"the server read only {read:,} tokens of about {whole:,}; {cure}"
+            raise self.failure(cause, usage)
 
 
 def _anthropic_usage(usage: Any) -> Usage:

@@ -15,7 +15,7 @@ CLAUDE, CODEX = (
 
 
 def test_a_claude_transcript_gives_each_turn_once_without_the_withdrawn_prompt():
-    turns, session, notes = parse_transcript(CLAUDE, "t")
+    turns, session, notes, _ = parse_transcript(CLAUDE, "t")
     assert turns[:5] == [
         "[user]\nMARK_ONE RUNTOOL",
         "[worker]\nI will run it.",
@@ -29,7 +29,7 @@ def test_a_claude_transcript_gives_each_turn_once_without_the_withdrawn_prompt()
 
 
 def test_a_codex_transcript_gives_each_turn_once_with_failures():
-    turns, session, notes = parse_transcript(CODEX, "t")
+    turns, session, notes, _ = parse_transcript(CODEX, "t")
     assert turns[:4] == [
         "[user]\nMARK_ONE RUNTOOL CODEMODE",
         "[worker]\nI will run it.",
@@ -59,7 +59,7 @@ def test_a_call_without_an_item_and_a_prompt_typed_mid_turn_are_read():
 
 
 def test_a_line_that_was_cut_off_is_kept_and_named():
-    turns, _, notes = parse_transcript(CODEX + '{"type": "event_msg", "last words', "t")
+    turns, _, notes, _ = parse_transcript(CODEX + '{"type": "event_msg", "last words', "t")
     assert turns[-1].endswith("last words")
     assert f"line {CODEX.count(chr(10)) + 1}" in notes[0]
 

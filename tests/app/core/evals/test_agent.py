@@ -153,7 +153,8 @@ def test_running_out_of_turns_is_a_failure_that_is_paid_for(bench):
 def test_only_a_whole_answer_of_the_chosen_model_is_graded(bench, before, stop, cause):
     bench.reply(f"ANSWER: {uid(QUEUE)}", f"echo '{before}'")
     stream = bench.folder / "stream"
-    stream.write_text(stream.read_text().replace('"end_turn"', f'"{stop}"'))
+    *events, result = stream.read_text().splitlines(True)
+    stream.write_text("".join(events) + json.dumps(json.loads(result) | {"stop_reason": stop}))
     bench.plan()
     with pytest.raises(ModelFailed, match=cause):
         bench.run()

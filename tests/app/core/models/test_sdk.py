@@ -124,6 +124,14 @@ def test_a_busy_server_is_asked_twice_more(server, monkeypatch, provider):
     assert len(server.requests) == 6
 
 
+def test_a_server_that_read_only_a_part_of_the_request_gives_no_answer(server):
+    usage = {"prompt_tokens": 4_096, "completion_tokens": 5}
+    server.replies = [["raw", {"choices": [{"message": {"content": "Yes."}}], "usage": usage}]]
+    assert ask(server, text="word " * 5_000).text == "Yes."
+    with pytest.raises(CallFailed, match=r"read only 4,096 tokens of about 20,0.*--part-size"):
+        ask(server, text="word " * 20_000)
+
+
 def test_all_that_is_sent_is_masked(server):
     ask(server, text="It is ghp_" + "a1" * 18)
     assert "a1a1" not in json.dumps(server.requests)
