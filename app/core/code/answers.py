@@ -43,6 +43,8 @@ def answer(linker: Linker) -> Reasons:
     written = {e.name for e, gs in linker.grounds.items() if any(g.kind == WROTE for g in gs)}
     if unknown := sorted(written - facts.keys()):
         linker.hints.append(_unindexed(linker, unknown))
+    if written and written <= silent - {one.hit.id for one in found}:
+        linker.hints.append(f"the commit that wrote this gives no reason: {_some(sorted(written))}")
     places = tuple(dict.fromkeys(linker.places))
     of_lines = any(line for _, line in places)
     found = ordered(found, linker.ranks, targets=max(len(places), 1), of_lines=of_lines)
@@ -52,5 +54,8 @@ def answer(linker: Linker) -> Reasons:
 def _unindexed(linker: Linker, commits: Sequence[str]) -> str:
     if not linker.tree.project.config.commits:
         return "no commit is listed, since config turns commits off"
-    some = ", ".join(commit[:8] for commit in commits[:3])
-    return f"some of this was written by commits that are not in the index, such as {some}"
+    return f"some of this was written by commits that are not in the index: {_some(commits)}"
+
+
+def _some(commits: Sequence[str]) -> str:
+    return ", ".join([commit[:8] for commit in commits[:3]] + ["…"] * (len(commits) > 3))

@@ -146,9 +146,10 @@ def test_a_revert_comes_with_what_it_undid_and_the_first_writer(shop, new):
 def test_a_bots_bump_is_listed_only_for_want_of_anything_else(shop):
     shop.write("versions.txt", "left 1.0\n")
     shop.commit("Bump left to 1.0", author="dependabot[bot]")
-    change(shop, "=45", "=46", "Bump the timeout to 4.6", author="dependabot[bot]")
+    bump = change(shop, "=45", "=46", "Bump the timeout to 4.6", author="dependabot[bot]")
     assert told(shop, "versions.txt:1") == [("Bump left to 1.0", "wrote this line")]
     assert told(shop, LINE) == [("Charge orders", "changed this line earlier")]
+    assert ask(shop, LINE).hints == (f"the commit that wrote this gives no reason: {bump[:8]}",)
 
 
 @pytest.mark.parametrize("records", [8, 20])
