@@ -36,11 +36,6 @@ _GATE_CASES = (
     "ship it: the rotation is finished, and the tests pass",
 )
 _EVAL = {"questions": _HERE / "questions.json", "variants": ["plain-bm25", "ktw-bm25"]}
-_LAST_MESSAGE = """\
-Add the gate's rules, handoffs and an eval run
-
-They are committed so that every clone checks the same rules, and knows
-what earlier sessions ruled out."""
 _POLL_SECONDS = 0.05
 
 
@@ -59,7 +54,7 @@ def fill(root: Path, progress: Callable[[str], None]) -> None:
     while (standing := runs.named(run.manifest.id)).is_running:
         time.sleep(_POLL_SECONDS)
     export.export(str(root), standing)
-    _commit(root, _LAST_MESSAGE)
+    _commit(root, "Add the gate's rules, handoffs and an eval run")
 
 
 def _listed(name: str, key: str) -> list[dict[str, Any]]:
