@@ -123,7 +123,9 @@ def test_picture_of_evals(shop, snap_compare, monkeypatch, keys, last, size):
         await ui.sees("lint 0")
         await ui.press("escape", "6")
         await ui.sees("of 8")
-        await ui.press(*keys)
+        for key in keys:
+            await ui.press(key)
+            await ui.rests()
         await ui.sees(last)
         await ui.rests()
 
