@@ -51,8 +51,8 @@ def code_of(
                     _link_commits(linker, repository, hit, ref)
         if linker.git_failures:
             warn(linker.git_failures[0])
-        found = reasons_from(index, linker.grounds)
-        return next((reason.grounds for reason in found if reason.hit.id == hit.id), ())
+        reasons = reasons_from(index, linker.grounds)
+        return next((reason.grounds for reason in reasons if reason.hit.id == hit.id), ())
 
     return with_linker(workspace, answer)
 
