@@ -71,7 +71,8 @@ def _list(parser: Parser, arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     archive = open_archive(options.folder)
     ledger = archive.ledger
-    found = ledger.select(Selection(options.topic, options.status, options.unreviewed))
+    topic = options.topic and archive.topic_meant(options.topic)
+    found = ledger.select(Selection(topic, options.status, options.unreviewed))
     shown = found[: options.n]
     if options.json:
         listed = [handoff_json(archive.load(one), ledger, one) for one in shown]
@@ -140,6 +141,7 @@ def _check(parser: Parser, arguments: list[str]) -> int:
 
 
 def report_check(archive: Archive, step: str, topic: str | None, *, as_json: bool = False) -> int:
+    topic = topic and archive.topic_meant(topic)
     checked = archive.check(step, topic)
     root = archive.workspace.project.root
     if not (archive.ledger.handoffs or checked.rejected or is_project(root)):
@@ -207,7 +209,7 @@ def _brief(parser: Parser, arguments: list[str]) -> int:
 def report_brief(archive: Archive, topic: str, budget: int, *, as_json: bool = False) -> None:
     from ..core.handoffs.brief import make_brief
 
-    brief = make_brief(archive, topic, budget)
+    brief = make_brief(archive, topic := archive.topic_meant(topic), budget)
     document = brief._asdict() | {
         "topic": topic,
         "budget": budget,

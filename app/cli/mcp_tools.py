@@ -164,7 +164,9 @@ class ProposePin(Tool):
         from ..core.profiles.desk import Desk
         from .profile_pins import named_change, propose_and_report
 
-        desk, topic = Desk(workspace.project.root), topic_name(self.topic)
+        desk = Desk(workspace.project.root)
+        here = workspace.project.absolute(workspace.path_from_root("."))
+        topic = desk.topic_meant(topic_name(self.topic), here)
         agent = Caller(os.getuid(), has_terminal=False, is_managed=True)
         change = named_change(desk, topic, "propose", self.model_dump(), prefix="")
         propose_and_report(desk, agent, topic, change)

@@ -33,6 +33,8 @@ class Call:
         parser.add_argument("--yes", action="store_true", help="needed to write without a terminal")
         self.options: Namespace = parser.parse_intermixed_args(arguments)
         self.desk = Desk(load_project(self.options.folder).root)
+        if name := getattr(self.options, "topic", None):
+            self.options.topic = self.desk.topic_meant(name, self.options.folder)
         self.caller: Caller = current_caller(said_yes=self.options.yes)
 
     @property

@@ -49,13 +49,13 @@ def topics(workspace: Workspace) -> Values:
 
 def topics_at_work(workspace: Workspace) -> Values:
     """Also those that only a handoff or a pin names."""
-    from .profiles.locations import Locations
+    from .profiles.locations import locations_of
     from .profiles.store import Store
-    from .repo.private import private_folder
 
     yield from topics(workspace)
     yield from ((name, "") for name in workspace.index.field_values("topic"))
-    with Store(Locations(private_folder(workspace.project.root)).database).reading() as stored:
+    places = locations_of(workspace.project.root)
+    with Store(places.database, places.earlier).reading() as stored:
         yield from ((topic.name, "") for topic in stored.topics()[0])
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.app import App
 
-from ..core.evals.folders import runs_folder
+from ..core.evals.folders import runs_folders
 from ..widgets.ink import Span
 from . import toasts
 from .jobs import Latest
@@ -26,7 +26,7 @@ class EvalMonitor:
         self._app, self._changed = app, changed
         self._root = ""
         self._seen_last: object = []
-        self._folder = ""
+        self._folders: list[str] = []
         self._runs: Runs | None = None
         self._running: list[Standing] = []
         # What went wrong is for the Evals pane to say.
@@ -48,8 +48,8 @@ class EvalMonitor:
         return [[Span(f"{name} {done:,}/{total:,}", "accent", link)]]
 
     def _look(self) -> "list[Standing]":
-        self._folder = self._folder or runs_folder(self._root)
-        if not os.path.isdir(self._folder):
+        self._folders = self._folders or runs_folders(self._root)
+        if not any(map(os.path.isdir, self._folders)):
             return []
         from ..core.evals.runs import Runs
 

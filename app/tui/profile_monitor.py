@@ -115,10 +115,9 @@ class ProfileMonitor:
 
     def _open(self, root: str, stack: contextlib.ExitStack) -> Callable[[], Board]:
         from ..core.profiles import locations
-        from ..core.repo.private import private_folder
 
         locations.make_runtime_folder()
-        places = locations.Locations(private_folder(root))
+        places = locations.locations_of(root)
         lease = places.lease()
         stack.callback(lease.release)
         may_act = locations.MANAGED_VARIABLE not in os.environ

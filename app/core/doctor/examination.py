@@ -11,6 +11,7 @@ from ..profiles.frameworks import SHORT_NAMES
 from ..repo.project import locate
 from ..workspace import Workspace
 from . import machine, records, stores, user
+from .earlier_data import earlier_data
 from .findings import Finding
 
 _OF_THE_PROJECT: dict[str, Callable[[Workspace], Finding]] = {
@@ -20,6 +21,7 @@ _OF_THE_PROJECT: dict[str, Callable[[Workspace], Finding]] = {
     "team config": records.team_config,
     "gate": stores.gate,
     "writes": stores.writes,
+    "earlier data": earlier_data,
     "contract": stores.contract,
     "handoffs": stores.handoffs,
     "pins": stores.pins,

@@ -3,12 +3,11 @@
 import os
 from collections.abc import Iterator
 
-from ..config_tables import read_table
 from ..context import linter
 from ..context.lint import relative_to
 from ..handoffs.archive import Archive
 from ..model.entry import Problem
-from ..profiles.settings import TeamTable
+from ..profiles.settings import team_tables
 from ..repo.state import repo_state
 from ..sources.layout import TEAM_CONFIG
 from ..system import git, git_clone
@@ -101,5 +100,5 @@ def cache(workspace: Workspace) -> Finding:
 def team_config(workspace: Workspace) -> Finding:
     """Its other tables have been read with the project."""
     path = workspace.project.absolute(TEAM_CONFIG)
-    read_table(path, "profiles", TeamTable, within=workspace.project.root)
+    team_tables(workspace.project)
     return Finding("ok", TEAM_CONFIG if os.path.exists(path) else "none; the defaults apply")

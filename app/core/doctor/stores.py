@@ -11,11 +11,10 @@ from ..handoffs.contract_files import load_contract
 from ..handoffs.ledger import Selection
 from ..lock import is_taken
 from ..model.entry import Problem
-from ..profiles.locations import Locations
+from ..profiles.locations import locations_of
 from ..profiles.store import Store
 from ..records.change import contexts_of
 from ..repo import files, homes, journal
-from ..repo.private import private_folder
 from ..text import counted
 from ..wiring import instructions
 from ..wiring.setup import AGENTS, plan_setup
@@ -78,7 +77,8 @@ def handoffs(workspace: Workspace) -> Finding:
 
 def pins(workspace: Workspace) -> Finding:
     # Not through a Desk, which would move waiting proposals into the store.
-    store = Store(Locations(private_folder(workspace.project.root)).database)
+    places = locations_of(workspace.project.root)
+    store = Store(places.database, places.earlier)
     with store.reading() as stored:
         mode, (topics, faults) = stored.mode, stored.topics()
     if faults:

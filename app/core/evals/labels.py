@@ -15,7 +15,7 @@ from ..clock import now
 from ..errors import BadInput
 from ..masking import Masker
 from ..masking.first_release import as_first_masked
-from ..repo import store
+from ..repo import homes, store
 from ..repo.state import user_name
 from ..repo.stored import Stored
 from . import statistics
@@ -98,16 +98,17 @@ def write_label(
 
 def read_labels(root: str, results: Results) -> Labels:
     """Each reviewer's latest for each answer."""
-    folder = os.path.join(root, LABELS, results.run.manifest.id)
     stored, found = [], Labels({}, [])
-    for name in glob.glob("*.json", root_dir=folder):
-        try:
-            stored.append(Label.read(os.path.join(folder, name), root))
-        except BadInput as error:
-            found.faults.append(str(error))
-    for label in sorted(stored, key=lambda label: label.created_at):
+    for home in homes.team_roots(root):
+        folder = os.path.join(home, LABELS, results.run.manifest.id)
+        for name in glob.glob("*.json", root_dir=folder):
+            try:
+                stored.append((Label.read(os.path.join(folder, name), home), home))
+            except BadInput as error:
+                found.faults.append(str(error))
+    for label, home in sorted(stored, key=lambda one: one[0].created_at):
         mark = results.marks.get(label.sample)
-        if mark and label.answer in _hashes_of(results.sample(mark), root):
+        if mark and label.answer in _hashes_of(results.sample(mark), home):
             found.by_reviewer.setdefault(label.reviewer, {})[label.sample] = label.human_label
     return found
 

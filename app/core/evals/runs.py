@@ -5,9 +5,10 @@ import os
 from typing import Literal, NamedTuple
 
 from ..errors import BadInput, NotFound
+from ..repo import homes
 from ..text import counted
 from . import pacing
-from .folders import EXPORTS, runs_folder
+from .folders import EXPORTS, runs_folders
 from .results import Results
 from .run import Run
 from .stored import SAMPLES, STATUS, Manifest, Status
@@ -55,13 +56,16 @@ class Runs:
     """Remembers each run that is at rest, so that looking again costs two calls of stat."""
 
     def __init__(self, root: str) -> None:
-        self.root, self.folder = root, runs_folder(root)
+        self._private = runs_folders(root)
+        self.root, self.folder = root, self._private[0]
+        self._homes = homes.team_roots(root)
         self._known: dict[str, tuple[object, Standing]] = {}
 
     def listing(self) -> Listing:
         found: dict[str, Standing] = {}
         faults = []
-        for parent, within in ((os.path.join(self.root, EXPORTS), self.root), (self.folder, "")):
+        exports = [(os.path.join(home, EXPORTS), home) for home in reversed(self._homes)]
+        for parent, within in (*exports, *((folder, "") for folder in self._private)):
             for name in _folders_in(parent):
                 try:
                     one = self._standing(os.path.join(parent, name), within)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, Valid
 from ..errors import BadInput
 from ..masking import Masker
 from ..model.entry import Problem
-from ..repo import conflicts, files, sparse, store
+from ..repo import conflicts, files, homes, sparse, store
 from ..validation import faults_of
 from .matching import MAX_CHARACTERS, Outcome, Verdict, evaluate, with_context
 from .rules import Rules
@@ -63,20 +63,23 @@ class Suite(NamedTuple):
 
 def load_suite(root: str) -> Suite:
     suite = Suite([], [])
-    folder = os.path.join(root, FOLDER)
-    left_out = {files.relative(path, folder).split("/")[0] for path in sparse.absent_at(folder)}
-    for name in sorted({*glob.glob("*", root_dir=folder), *(n for n in left_out if n[0] != ".")}):
-        path = f"{FOLDER}/{name}"
-        if name.lower().endswith(".jsonl"):
-            _read_file(root, path, suite)
-        elif name.lower() != "readme.md":
-            suite.problems.append(Problem(path, 0, "skipped: cases are read from .jsonl files"))
+    for home in homes.with_team_data(root):
+        within = os.path.normpath(os.path.join(root, home.folder))
+        folder = os.path.join(within, FOLDER)
+        absent = (one for one in sparse.absent_at(folder) if os.path.dirname(one) == folder)
+        for name in sorted({*glob.glob("*", root_dir=folder), *map(os.path.basename, absent)}):
+            path = home.path(f"{FOLDER}/{name}")
+            if name.lower().endswith(".jsonl"):
+                _read_file(os.path.join(folder, name), within, path, suite)
+            elif name.lower() != "readme.md" and name[0] != ".":
+                problem = Problem(path, 0, "skipped: cases are read from .jsonl files")
+                suite.problems.append(problem)
     return suite
 
 
-def _read_file(root: str, path: str, suite: Suite) -> None:
+def _read_file(place: str, within: str, path: str, suite: Suite) -> None:
     try:
-        text = sparse.read_text(os.path.join(root, path), [root])
+        text = sparse.read_text(place, [within])
     except files.Unreadable as error:
         suite.problems.append(Problem(path, 0, f"skipped: {error}"))
         return
@@ -109,6 +112,9 @@ def save_case(
     same = [case for case in suite.cases if (case.input, case.context) == (text, context)]
     if same and all(Result(case, expected).holds for case in same):
         return same[0], same[0]
+    # One that was saved in a member is replaced there.
+    own = (one.path for one in same if one.path.endswith(path) and not one.path.startswith("../"))
+    path = next(own, path)
     _refuse_to_lose(suite, same, path)
     origin, target, status = expected
     stored = {"format": _FORMAT, "input": text, "context": context}

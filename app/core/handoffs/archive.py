@@ -10,13 +10,13 @@ from ..index.handoff_tables import HandoffTables
 from ..masking import Masker
 from ..masking.first_release import as_first_masked
 from ..model.entry import SKIPPED, Problem
-from ..repo import files, sparse
+from ..repo import files, homes, sparse
 from ..repo.project import LEGACY_CONFIG_FILE
 from ..sources import layout
 from ..workspace import Workspace
 from .dead_ends import DeadEnds, RuledOut
 from .handoff import Handoff
-from .ledger import Ledger, Summary
+from .ledger import Ledger, Selection, Summary
 from .rejected import Rejection, rejected_alternatives
 from .steps import step_key
 
@@ -61,11 +61,10 @@ class Archive:
     def problems(self) -> list[Problem]:
         """Those of handoffs and reviews alone."""
         links = self.ledger.problems
-        own = (layout.HANDOFF_STORE, layout.REVIEW_STORE)
         named = [
             p
             for p in self.workspace.problems
-            if p.path.startswith(own) or layout.is_markdown_handoff(p.path)
+            if layout.store_of(p.path) or layout.is_markdown_handoff(p.path)
         ]
         return [*named, *links]
 
@@ -79,6 +78,14 @@ class Archive:
             if path := next((one for one in self._spellings(name) if one in paths), ""):
                 return ledger.named(path)
             raise
+
+    def topic_meant(self, name: str) -> str:
+        """In a member's folder, a topic still answers to the name that it had there."""
+        project = self.workspace.project
+        full = homes.full_name(project, project.absolute(self.workspace.path_from_root(".")), name)
+        if full == name or self.ledger.select(Selection(name)):
+            return name
+        return full if self.ledger.select(Selection(full)) else name
 
     def document_named(self, name: str) -> str:
         """The path of a document that a Markdown handoff links to, or empty."""
@@ -94,14 +101,15 @@ class Archive:
         from .indexing import read_handoff
 
         try:
-            return read_handoff(self.text_of(summary.path), summary.path)[0]._replace(id=summary.id)
+            handoff = read_handoff(self.text_of(summary.path), summary.path)[0]
+            return handoff._replace(id=summary.id, topic=summary.topic)
         except files.Unreadable as error:
             raise BadInput(f"{summary.path}: {error}") from None
 
     def text_of(self, path: str) -> str:
         project = self.workspace.project
         try:
-            return sparse.read_text(project.absolute(path), project.boundaries)
+            return sparse.read_text(project.absolute(path), homes.readable(project))
         except files.Unreadable as error:
             raise BadInput(f"{path}: {error}") from None
 
@@ -133,7 +141,7 @@ class Archive:
         return [
             one
             for one in (*self.problems, *of_members)
-            if one.hides_entries and not one.path.startswith(layout.REVIEW_STORE)
+            if one.hides_entries and layout.REVIEW_STORE not in one.path
         ]
 
     def _is_file(self, path: str) -> bool:

@@ -19,7 +19,6 @@ from ..errors import BadInput, Fault, Refused
 from ..masking import Masker
 from ..model.entry import Problem
 from ..repo import conflicts, files, homes, sparse, store
-from ..repo.project import load_project
 from ..system import git
 from ..validation import faults_of
 from .contract import Contract, Row, unknown_keywords
@@ -76,9 +75,7 @@ def load_contract(root: str) -> Contract:
 def _look(root: str, folders: list[str]) -> _Files:
     seals = [path for folder in folders for path in _paths_in(root, f"{folder}/seals", "*.seal")]
     found = _Files(dict.fromkeys(seals, ""), [], "", [])
-    # Git knows the folders that are gone too, and none in another repository.
-    members = [home.path(FOLDER) for home in homes.of_members(load_project(root))]
-    own = [one for one in dict.fromkeys([*members, *folders]) if _is_in_repository(root, one)]
+    own = [one for one in folders if _is_in_repository(root, one)]
     try:
         absent = (path for one in own for path in sparse.absent_at(os.path.join(root, one)))
         found.outside_checkout.extend(files.relative(path, root) for path in absent)

@@ -50,7 +50,7 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> 
     contract = usable_contract(root)
     if faults := contract.faults(payload):
         raise Refused("the handoff was not written", faults)
-    topic = topic_name(labels.topic)
+    topic = archive.topic_meant(topic_name(labels.topic))
     archive.workspace.refresh()  # The slow part of indexing happens before the lock.
     with store.locked(root):
         archive.workspace.refresh()

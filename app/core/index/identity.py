@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sqlite3
+from collections.abc import Callable, Collection
 from itertools import takewhile
 
 from ..errors import BadInput, NotFound
@@ -24,8 +25,8 @@ def _handle(entry_id: str, uuid: str | None) -> str:
     return entry_id if entry_id == uuid else handle_of(entry_id)
 
 
-def assign_ids(db: sqlite3.Connection, checked_up_to: int) -> None:
-    """Lengthen prefixes that clash. Of entries that share an Id, the first keeps it.
+def assign_ids(db: sqlite3.Connection, checked_up_to: int, root: str = "") -> None:
+    """Lengthen prefixes that clash. Of entries that share an Id, the oldest keeps it.
 
     Only rows after `checked_up_to`, and those that clashed before, can have changed.
     """
@@ -42,14 +43,10 @@ def assign_ids(db: sqlite3.Connection, checked_up_to: int) -> None:
             f" (SELECT 1 FROM entries WHERE {column} = one.{column} AND entry != one.entry))"
         )
 
-    twins = db.execute(
-        "SELECT ref, entry, row_number() OVER (PARTITION BY uuid ORDER BY path, line)"
-        f" FROM entries WHERE {sharing('uuid')}",
-        values,
-    ).fetchall()
+    sql = f"SELECT uuid, path, ref, entry FROM entries WHERE {sharing('uuid')} ORDER BY path, line"
+    later = _later_twins(db.execute(sql, values).fetchall(), root)
     db.executemany(
-        rename,
-        [(ref, handle_of(ref)[:SHORT_ID_LENGTH], True, row) for ref, row, at in twins if at > 1],
+        rename, [(ref, handle_of(ref)[:SHORT_ID_LENGTH], True, row) for ref, row in later]
     )
     sql = f"SELECT id, uuid, entry FROM entries WHERE {sharing('short_id')}"
     clashing = db.execute(sql, values).fetchall()
@@ -57,6 +54,20 @@ def assign_ids(db: sqlite3.Connection, checked_up_to: int) -> None:
     db.executemany(
         rename, [(own, prefixes[_handle(own, uuid)], True, row) for own, uuid, row in clashing]
     )
+
+
+def _later_twins(twins: list[tuple[str, str, str, int]], root: str) -> list[tuple[str, int]]:
+    """The `ref` and row of all but the first entry in the oldest file of each Id."""
+    files: dict[str, dict[str, int]] = {}
+    for uuid, path, _, row in twins:
+        files.setdefault(uuid, {}).setdefault(path, row)
+    first: Callable[[Collection[str]], str] = min
+    if root and (rivals := {path for rows in files.values() if len(rows) > 1 for path in rows}):
+        from ..repo.seniority import Seniority
+
+        first = Seniority(root, rivals).first
+    kept = {rows[first(rows)] for rows in files.values()}
+    return [(ref, row) for _, _, ref, row in twins if row not in kept]
 
 
 def shortest_prefixes(ordered: list[str]) -> dict[str, str]:

@@ -162,7 +162,7 @@ class _Update:
             # An update that was cut short has left this undone.
             self._is_changed |= self._meta.get("key") == self._meta.get("generation")
             if self._is_changed and (relates or is_last):
-                writer.relate(db, project.members)
+                writer.relate(db, project.members, project.root)
             if self._is_changed:
                 writer.mark_changed(db)
             has_records = RECORD in json.loads(schema.get_meta(db)["units"])

@@ -85,9 +85,9 @@ def remove(db: sqlite3.Connection, units: Sequence[int], tokeniser: BulkTokenise
         db.execute(f"DELETE FROM {table} WHERE {chosen}", values)
 
 
-def relate(db: sqlite3.Connection, members: Sequence[Member]) -> None:
+def relate(db: sqlite3.Connection, members: Sequence[Member], root: str = "") -> None:
     """Redo what depends on more than one unit."""
-    assign_ids(db, _ids_up_to(db))
+    assign_ids(db, _ids_up_to(db), root)
     (last,) = db.execute("SELECT coalesce(max(entry), 0) FROM entries").fetchone()
     schema.set_meta(db, ids_up_to=str(last))
     resolve_links(db, members)

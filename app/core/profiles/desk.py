@@ -9,13 +9,14 @@ from typing import NamedTuple
 from ..agents.reports import Sighting
 from ..errors import KtwError
 from ..labels import folded
-from ..repo.private import private_folder
+from ..repo import homes
+from ..repo.project import load_project
 from ..text import encodable, shorten
 from . import inbox, lifecycle
 from .carryover import Carryover
 from .host import Host
 from .inbox import Letter
-from .locations import Locations
+from .locations import locations_of
 from .policy import Status, assess
 from .records import Event, Mode, Remembered, Topic
 from .settings import Settings, load_settings
@@ -40,11 +41,18 @@ class Overview(NamedTuple):
 class Desk:
     def __init__(self, root: str) -> None:
         self.root = root
-        self.locations = Locations(private_folder(root))
-        self.store = Store(self.locations.database)
+        self.locations = locations_of(root)
+        self.store = Store(self.locations.database, self.locations.earlier)
         self.host = Host(self.locations)
         self.carryover = Carryover(root, self.store, self.locations)
         self.clock: Callable[[], float] = time.time
+
+    def topic_meant(self, name: str, folder: str) -> str:
+        """In a member's folder, a topic still answers to the name that it had there."""
+        if (full := homes.full_name(load_project(self.root), folder, name)) == name:
+            return name
+        with self.store.reading() as stored:
+            return full if stored.has(full) and not stored.has(name) else name
 
     def settings(self, topic: Topic) -> Settings:
         return load_settings(self.checkout(topic))

@@ -144,13 +144,14 @@ class Host:
             launches = {session.launch for session in sessions}
             self._adapters = {name: a for name, a in self._adapters.items() if name in launches}
             self._screens = {name: s for name, s in self._screens.items() if name in launches}
-            groups = (
-                [s for s in sessions if s.user == user] for user in {s.user for s in sessions}
-            )
-            return {seen.launch: seen for group in groups for seen in self._sight(group)}
+            groups: dict[tuple[int, str], list[Session]] = {}
+            for one in sessions:
+                server = one.user, self._locations.of_launch(one.launch).folder
+                groups.setdefault(server, []).append(one)
+            return {seen.launch: seen for group in groups.values() for seen in self._sight(group)}
 
     def _tmux(self, session: Session) -> Tmux:
-        return Tmux(self._locations.socket(session.user))
+        return Tmux(self._locations.of_launch(session.launch).socket(session.user))
 
     def _sight(self, sessions: Sequence[Session]) -> list[Sighting]:
         server = self._tmux(sessions[0])

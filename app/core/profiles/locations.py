@@ -3,13 +3,15 @@
 import contextlib
 import os
 import stat
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import BadInput
 from ..labels import folded
 from ..lock import Lock
-from ..repo.private import name_for
+from ..repo.private import Earlier, earlier_folders, name_for, private_folder
 
+FILE = "profiles.sqlite"
 MANAGED_VARIABLE = "KTW_MANAGED_TOPIC"
 RUNTIME_VARIABLE = "KTW_RUNTIME_DIR"
 # Its holder may be waiting for a model to extract a handoff.
@@ -34,10 +36,11 @@ def make_runtime_folder() -> None:
 
 class Locations(NamedTuple):
     folder: str
+    earlier: Sequence[Earlier] = ()
 
     @property
     def database(self) -> str:
-        return os.path.join(self.folder, "profiles.sqlite")
+        return os.path.join(self.folder, FILE)
 
     @property
     def inbox(self) -> str:
@@ -46,7 +49,13 @@ class Locations(NamedTuple):
 
     @property
     def is_in_use(self) -> bool:
-        return os.path.exists(self.database) or os.path.exists(self.inbox)
+        earlier = (os.path.join(one.folder, FILE) for one in self.earlier)
+        return any(map(os.path.exists, (self.database, self.inbox, *earlier)))
+
+    def of_launch(self, launch: str) -> "Locations":
+        """A session stays with the folder, and so the tmux server, that it was launched from."""
+        places = (Locations(one.folder) for one in self.earlier)
+        return next((one for one in places if os.path.isdir(one.launch_folder(launch))), self)
 
     def socket(self, user: int) -> str:
         """From the folder's inode: a moved repository keeps its sessions, and a copy gets none."""
@@ -54,7 +63,7 @@ class Locations(NamedTuple):
         return f"{_runtime_folder(user)}/{status.st_dev}-{status.st_ino}.tmux"
 
     def launch_folder(self, launch: str) -> str:
-        return os.path.join(self.folder, "launches", launch)
+        return os.path.join(self.of_launch(launch).folder, "launches", launch)
 
     def lock(self, topic: str, purpose: str = "session") -> Lock:
         path = os.path.join(self.folder, "locks", f"{name_for(folded(topic))}.{purpose}")
@@ -63,3 +72,8 @@ class Locations(NamedTuple):
     def lease(self) -> Lock:
         """The orchestrator's. Outside the repository, as opening the TUI writes nothing there."""
         return Lock(f"{_runtime_folder(os.getuid())}/{name_for(self.folder)}.orchestrator")
+
+
+def locations_of(root: str) -> Locations:
+    folder = private_folder(root)
+    return Locations(folder, earlier_folders(root, folder))

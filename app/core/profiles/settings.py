@@ -1,6 +1,7 @@
 """The `[profiles]` tables of the user's and the team's config, and resolving a pin with them."""
 
 import os
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -9,6 +10,8 @@ from ..config_files import user_config_path
 from ..config_tables import read_table
 from ..errors import BadInput
 from ..labels import folded
+from ..repo import homes
+from ..repo.project import Project, load_project
 from ..sources.layout import TEAM_CONFIG
 from .frameworks import CLAUDE, CODEX, TIER_MODELS, Framework, Tier, can_run, effort_for
 from .profile import Frozen, ModelName, Profile, Target
@@ -46,6 +49,8 @@ class Settings(NamedTuple):
     team: TeamTable = TeamTable()
     fault: str = ""
     """Why the config cannot be read. Sessions can then be seen and stopped, and no more."""
+    members: Sequence[tuple[str, TeamTable]] = ()
+    """A member's own table holds for the topics that have its name in front."""
 
     def usable(self) -> "Settings":
         if self.fault:
@@ -68,7 +73,8 @@ class Settings(NamedTuple):
         return len(set(both)) > 1
 
     def resolve(self, topic: str, pin: Profile) -> Resolved:
-        tables = (self.user, self.team)
+        inner = [t for name, t in self.members if folded(topic).startswith(folded(f"{name}/"))]
+        tables = (self.user, *inner, self.team)
         own = [p for t in tables for n, p in t.topics.items() if folded(n) == folded(topic)]
         layers = [
             ("pin", pin),
@@ -84,7 +90,7 @@ class Settings(NamedTuple):
                 break
             if layer.model:
                 notes.append(f"the {model_from}'s model {layer.model} is not one for {framework}")
-        model = layer.model or self._model_of(framework, layer.tier or "default")
+        model = layer.model or _model_of(tables, framework, layer.tier or "default")
         effort = effort_for(framework, model, thinking)
         if not effort:
             notes.append(f"{model} has no thinking levels, so {thinking} has no effect")
@@ -96,16 +102,27 @@ class Settings(NamedTuple):
         )
         return Resolved(target, origins | {"thinking": thinking_from}, notes)
 
-    def _model_of(self, framework: Framework, tier: Tier) -> str:
-        maps = (self.user.tiers, self.team.tiers, TIER_MODELS)
-        return next(model for one in maps if (model := one.get(framework, {}).get(tier)))
+
+def _model_of(tables: Sequence[TeamTable], framework: Framework, tier: Tier) -> str:
+    maps = (*(table.tiers for table in tables), TIER_MODELS)
+    return next(model for one in maps if (model := one.get(framework, {}).get(tier)))
 
 
-def load_settings(root: str) -> Settings:
+def load_settings(folder: str) -> Settings:
     try:
-        return Settings(
-            read_table(user_config_path(), "profiles", UserTable),
-            read_table(os.path.join(root, TEAM_CONFIG), "profiles", TeamTable, within=root),
-        )
+        user = read_table(user_config_path(), "profiles", UserTable)
+        (_, team), *members = team_tables(load_project(folder))
+        return Settings(user, team, members=members[::-1])
     except BadInput as error:
         return Settings(fault=str(error))
+
+
+def team_tables(project: Project) -> list[tuple[str, TeamTable]]:
+    """The root's, and then each member's with its name."""
+    found = []
+    for home in homes.of_members(project):
+        folder = project.absolute(home.folder)
+        table = read_table(os.path.join(folder, TEAM_CONFIG), "profiles", TeamTable, within=folder)
+        topics = {home.topic(name) or name: profile for name, profile in table.topics.items()}
+        found.append((home.member, table.having(topics=topics)))
+    return found

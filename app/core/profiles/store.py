@@ -4,7 +4,7 @@ import contextlib
 import os
 import sqlite3
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,8 +13,11 @@ from pydantic import ValidationError
 from ..clock import now
 from ..errors import BadInput
 from ..lock import Busy, wait_until
+from ..repo.private import Earlier, name_for
 from ..text import encodable
 from ..validation import faults_of
+from . import adoption
+from .locations import FILE
 from .records import MODES, Event, Mode, Remembered, Topic
 
 FORMAT = 1
@@ -57,8 +60,8 @@ class Entry(NamedTuple):
 
 
 class Reading:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+    def __init__(self, db: sqlite3.Connection, faults: Sequence[str] = ()) -> None:
+        self._db, self._faults = db, faults
 
     @property
     def mode(self) -> Mode:
@@ -81,9 +84,13 @@ class Reading:
         row = self._db.execute(query, _keys(name)).fetchone()
         return _parsed(*row) if row else Topic(name=name)
 
+    def has(self, name: str) -> bool:
+        query = f"SELECT 1 FROM topics WHERE {_OF_TOPIC}"
+        return self._db.execute(query, _keys(name)).fetchone() is not None
+
     def topics(self) -> tuple[list[Topic], list[str]]:
         """Those that can be read, and what is wrong with the others."""
-        topics, faults = [], []
+        topics, faults = [], [*self._faults]
         for key, record in self._db.execute("SELECT key, record FROM topics ORDER BY key"):
             try:
                 topics.append(_parsed(key, record))
@@ -137,26 +144,57 @@ class Writing(Reading):
 
 
 class Store:
-    def __init__(self, path: str) -> None:
-        self.path = path
+    """What `earlier` folders hold is shown with the rest, and copied in by the next write."""
+
+    def __init__(self, path: str, earlier: Sequence[Earlier] = ()) -> None:
+        self.path, self._earlier = path, earlier
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[Reading]:
+        pending, faults = self._pending()
         with self._transaction(self.path if os.path.exists(self.path) else "", "BEGIN") as db:
-            if self._format(db):
-                yield Reading(db)
+            if (exists := self._format(db, self.path)) and not pending:
+                yield Reading(db, faults)
                 return
-        with self._transaction("", "BEGIN") as empty:
-            _create(empty)
-            yield Reading(empty)
+            with contextlib.closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+                if exists:
+                    db.backup(copy)
+                else:
+                    _create(copy)
+                for contents in pending:
+                    adoption.adopt(copy, contents)
+                yield Reading(copy, faults)
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[Writing]:
         """Durable once the block has ended. Other writers wait."""
+        pending, faults = self._pending()
         with self._transaction(self.path, "BEGIN IMMEDIATE") as db:
-            if not self._format(db):
+            if not self._format(db, self.path):
                 _create(db)
-            yield Writing(db)
+            for contents in pending:
+                adoption.adopt(db, contents)
+            yield Writing(db, faults)
+
+    def _pending(self) -> tuple[list[adoption.Contents], list[str]]:
+        """The earlier stores that hold something new, and why any cannot be read."""
+        places = {os.path.join(one.folder, FILE): one.home for one in self._earlier}
+        pending, faults, settings = [], [], {}
+        if (paths := list(filter(os.path.exists, places))) and os.path.exists(self.path):
+            with self._transaction(self.path, "BEGIN") as db:
+                if self._format(db, self.path):
+                    settings = dict(db.execute("SELECT name, value FROM settings"))
+        for path in paths:
+            setting = f"adopted {name_for(path)}"
+            try:
+                with self._transaction(path, "BEGIN") as db:
+                    if self._format(db, path) and settings.get(setting) != adoption.progress_of(db):
+                        pending.append(adoption.contents_of(db, places[path], setting))
+            except StoreBusy:
+                raise
+            except StoreFailed as error:
+                faults.append(str(error))
+        return pending, faults
 
     def topic(self, name: str) -> Topic:
         with self.reading() as stored:
@@ -180,12 +218,12 @@ class Store:
             raise StoreBusy(str(error)) from None
         except (sqlite3.Error, OSError) as error:
             cause = getattr(error, "strerror", None) or error
-            raise StoreFailed(f"{self.path} cannot be used: {cause}") from None
+            raise StoreFailed(f"{path or self.path} cannot be used: {cause}") from None
 
-    def _format(self, db: sqlite3.Connection) -> int:
+    def _format(self, db: sqlite3.Connection, path: str) -> int:
         found = int(db.execute("PRAGMA user_version").fetchone()[0])
         if found > FORMAT:
-            raise StoreFailed(f"{self.path} was saved by a newer ktw; upgrade")
+            raise StoreFailed(f"{path} was saved by a newer ktw; upgrade")
         return found
 
 

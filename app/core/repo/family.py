@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 
 from ..context.linter import MemberConfig, parse_member_config
 from ..errors import BadInput
@@ -42,6 +43,8 @@ class FamilyReader:
             root = self._find_root()
             self._add_member(root, "", root)
             config = self._read_team_config(root)
+            for folder, member in list(self._members.items())[1:]:
+                config = _joined(config, self._read_team_config(folder), member.folder)
         except _Refused as refusal:
             raise BadInput(f"{refusal.path}: {refusal.reason}") from None
         problems = [Problem(files.relative(f.path, root), 0, f.reason) for f in self._faults]
@@ -190,3 +193,17 @@ class FamilyReader:
         from .config import parse_team_config
 
         return parse_team_config(text, os.path.join(root, TEAM_CONFIG))
+
+
+def _joined(config: IndexConfig, own: IndexConfig, folder: str) -> IndexConfig:
+    """A member's patterns go on holding for its folder."""
+
+    def moved(patterns: Sequence[str]) -> list[str]:
+        return [f"{folder}/{pattern}" for pattern in patterns]
+
+    return config._replace(
+        notes=None if config.notes is None else [*config.notes, *moved(own.notes or ())],
+        adr=[*config.adr, *moved(own.adr)],
+        exclude=[*config.exclude, *moved(own.exclude)],
+        include=[*config.include, *moved(own.include)],
+    )

@@ -49,7 +49,8 @@ def of_members(project: Project) -> list[Home]:
 
 def above(root: str) -> list[Home]:
     """The folders of the repository that may have been the root of this project's family."""
-    top = git.toplevel(root) or root
+    if (top := git.toplevel(root) or root) == root:
+        return []
     return [
         Home(files.relative(one, root), "", (files.relative(root, one), os.path.basename(root)))
         for one in git.ancestors(root)[1:]
@@ -59,21 +60,33 @@ def above(root: str) -> list[Home]:
 
 def within(root: str) -> list[Home]:
     """The members' folders, and those near the root that are no project's any more."""
-    members = of_members(load_project(root))
+    return [*_members_at(root), *_unowned(root)]
+
+
+def with_team_data(root: str) -> list[Home]:
+    """Every member's counts, since a sparse checkout may leave its files to git."""
+    return [*_members_at(root), *(one for one in _unowned(root) if _has_team_data(root, one))]
+
+
+def _members_at(root: str) -> list[Home]:
+    project = load_project(root)
+    return of_members(project) if project.root == root else [Home(".")]
+
+
+def _unowned(root: str) -> list[Home]:
     level, found = [root], []
     for _ in range(_MAX_DEPTH):
         level = [one for folder in level for one in _folders_in(folder) if not _is_a_root(one)]
         found += level
-    return [*members, *(Home(one[len(root) :].lstrip(os.sep)) for one in found)]
+    return [Home(one[len(root) :].lstrip(os.sep)) for one in found]
 
 
-def with_team_data(root: str) -> list[Home]:
-    """The root's comes first, even if it has none."""
-    own, *others = within(root)
-    return [own, *(one for one in others if has_team_data(root, one))]
+def team_roots(root: str) -> list[str]:
+    """The same, as absolute paths."""
+    return [os.path.normpath(os.path.join(root, one.folder)) for one in with_team_data(root)]
 
 
-def has_team_data(root: str, home: Home) -> bool:
+def _has_team_data(root: str, home: Home) -> bool:
     return os.path.isdir(os.path.join(root, home.folder, TEAM_FOLDER))
 
 
@@ -88,6 +101,20 @@ def home_of(project: Project, folder: str) -> Home | None:
         if _is_a_root(one):
             break
     return None
+
+
+def full_name(project: Project, folder: str, topic: str) -> str:
+    """What a topic that was stored in the member around this folder is called now."""
+    here = os.path.realpath(folder)
+    around = [h for h in of_members(project) if files.is_within(here, project.absolute(h.folder))]
+    home = max(around, key=lambda one: len(project.absolute(one.folder)), default=Home("."))
+    return home.topic(topic) or topic
+
+
+def readable(project: Project) -> list[str]:
+    """The folders that a file must lie in to be read."""
+    stores = (project.absolute(one.path(TEAM_FOLDER)) for one in above(project.root))
+    return [*project.boundaries, *stores]
 
 
 def _is_a_root(folder: str) -> bool:

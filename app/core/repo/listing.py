@@ -11,7 +11,7 @@ from functools import cached_property
 from ..model.entry import Problem
 from ..system import git
 from ..system.git_folders import git_folders, shallow_edge
-from . import files, staging_copy
+from . import files, homes, staging_copy
 from .project import Project
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
@@ -56,8 +56,9 @@ class Listing:
             if not self._add_from_git(folder):
                 self._add_from_walk(folder)
         self._add_ignored_contexts()
-        for store in STORES:
-            self._add_store(store)
+        for home in (*homes.of_members(project), *homes.above(project.root)):
+            for store in STORES:
+                self._add_store(home.path(store), project.absolute(home.folder))
 
     @cached_property
     def stamps(self) -> dict[str, str]:
@@ -210,12 +211,12 @@ class Listing:
             if inside.startswith(prefix)
         )
 
-    def _add_store(self, store: str) -> None:
+    def _add_store(self, store: str, within: str) -> None:
         """Not through git: these files count even if ignored, and thousands may be untracked."""
         folder = self.project.absolute(store)
         if not os.path.exists(folder):
             return
-        if files.is_within(os.path.realpath(folder), self.project.root):
+        if files.is_within(os.path.realpath(folder), within):
             self._walk(folder, (".json",), obey_gitignore=False)
         else:
             self.problems.append(Problem(store, 0, "skipped: a symlink that leaves the project"))

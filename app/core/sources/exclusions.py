@@ -6,8 +6,9 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from ..repo import files
-from ..repo.listing import STORES, Listing
+from ..repo import files, homes
+from ..repo.listing import Listing
+from ..repo.project import CONFIG_FILE
 from ..system import git
 from . import layout
 from .generated import GENERATED
@@ -37,7 +38,7 @@ _TEST_INPUT = re.compile(
     r"|projects?)"
 )
 _MARKERS = {".buildinfo": GENERATED, "pyvenv.cfg": VENDORED}
-RULE_FILES = (".gitattributes", *_MARKERS)
+RULE_FILES = (".gitattributes", CONFIG_FILE, *_MARKERS)
 """A change to one of these may change what is made of any other file."""
 _GENERATED_FILE = re.compile(
     r"[.-]min\.\w+$|\.bundle\.js$|_pb2(?:_grpc)?\.pyi?$|\.pb(?:\.gw)?\.\w+$|[._]generated\.\w+$"
@@ -52,7 +53,10 @@ class Exclusions:
 
     def __init__(self, listing: Listing, paths: Collection[str]) -> None:
         """Raises GitError."""
-        self._project = listing.project
+        self._project = project = listing.project
+        self._homes = {
+            one.folder for one in (*homes.of_members(project), *homes.above(project.root))
+        }
         self._attributes = _attributes(listing, paths)
         self._marked = {
             path.rpartition("/")[0] + "/": _MARKERS[path.rpartition("/")[2]]
@@ -62,7 +66,7 @@ class Exclusions:
 
     def judge(self, unit: Unit) -> Unit | LeftOut:
         path, config = unit.key, self._project.config
-        if path.startswith(STORES):
+        if (store := layout.store_of(path)) and store[0] in self._homes:
             return unit
         if layout.matches(path, config.exclude):
             named = (one + "/" for one in config.exclude if path.startswith(one + "/"))

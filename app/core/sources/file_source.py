@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from ..model.entry import Parsed
-from ..repo import files, sparse
+from ..repo import files, homes, sparse
 from ..repo.project import Member, Project
 from ..system import git
 from ..system.git_objects import BlobReader
@@ -99,7 +99,8 @@ class FileSource(Source):
         try:
             if self.IS_QUIET and os.path.isfile(path) and os.path.getsize(path) > self.MAX_BYTES:
                 raise files.Unreadable(f"larger than {self.MAX_BYTES // 1_000_000} MB")
-            data, changed_at = files.read(path, project.boundaries)
+            within = homes.readable(project) if unit.key.startswith("../") else project.boundaries
+            data, changed_at = files.read(path, within)
         except files.Unreadable as error:
             # Its permissions may change, or it may come back, and git's stamp shows neither.
             is_lasting = not isinstance(error.__cause__, OSError) or os.path.islink(path)

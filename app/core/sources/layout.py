@@ -62,6 +62,15 @@ def is_markdown_handoff(path: str) -> bool:
     return "hand" in path.lower() and re.search(_MARKDOWN_HANDOFF, path) is not None
 
 
+def store_of(path: str) -> tuple[str, str] | None:
+    """For a file in a store of handoffs or reviews: the folder that has the `.ktw/`, and which."""
+    for store in STORES if ".ktw/" in path else ():
+        folder, found, _ = f"/{path}".rpartition(f"/{store}")
+        if found:
+            return folder[1:] or ".", store
+    return None
+
+
 def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN_SUFFIXES)
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ..errors import BadInput
 from ..repo import files
-from ..repo.private import name_for, private_folder
+from ..repo.private import earlier_folders, name_for, private_folder
 from ..validation import faults_of
 
 
@@ -21,23 +21,27 @@ class Original(BaseModel):
     after: str
 
 
-def _place(root: str, path: str) -> str:
-    return os.path.join(private_folder(root), "setup", f"{name_for(path)}.json")
+def _places(root: str, path: str) -> list[str]:
+    """First the one for a new original."""
+    current = private_folder(root)
+    earlier = [one.folder for one in earlier_folders(root, current) if one.home.folder == "."]
+    return [os.path.join(one, "setup", f"{name_for(path)}.json") for one in (current, *earlier)]
 
 
 def recall(root: str, path: str) -> Original | None:
-    place = _place(root, path)
+    place = next(filter(os.path.exists, _places(root, path)), "")
+    if not place:
+        return None
     try:
         return Original.model_validate_json(Path(place).read_bytes())
-    except FileNotFoundError:
-        return None
     except ValidationError as error:
         raise BadInput(f"{place}: {faults_of(error)}, or remove the file") from None
 
 
 def keep(root: str, path: str, original: Original | None) -> None:
     if original:
-        files.replace(_place(root, path), original.model_dump_json())
+        files.replace(_places(root, path)[0], original.model_dump_json())
         return
-    with contextlib.suppress(FileNotFoundError):
-        os.remove(_place(root, path))
+    for place in _places(root, path):
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(place)

@@ -1,6 +1,7 @@
 import pytest
 from textual.widgets import TextArea
 
+from ktw_tui.core.lock import folder_locked
 from tests.driver import workbench
 from tests.support import entry, topic
 
@@ -70,6 +71,18 @@ async def test_filters_and_reviews(chain):
         await ui.press("u")
         await ui.sees("✓ approved", "✗ needs changes")
         await ui.reads("Say [why]")
+
+
+async def test_a_review_that_waits_for_a_lock_says_so(chain):
+    async with workbench(chain) as ui:
+        await ui.press("escape", "5")
+        await ui.sees("4 handoffs")
+        await ui.press("v")
+        await ui.sees("Approve: Right")
+        with folder_locked(str(chain.path)):
+            ui.burst("enter")
+            await ui.is_told("for the lock on")
+        await ui.sees("✓ approved")
 
 
 async def test_a_new_handoff_appears_and_a_corrupt_one_is_named(shop):

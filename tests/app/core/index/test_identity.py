@@ -1,4 +1,6 @@
 import hashlib
+import os
+import shutil
 
 import pytest
 from hypothesis import given
@@ -62,3 +64,20 @@ def test_each_prefix_names_one_id_and_no_shorter_one_does(ids):
     for whole, prefix in shortest_prefixes(sorted(ids)).items():
         assert [one for one in ids if one.startswith(prefix)] == [whole]
         assert len(prefix) == 8 or sum(one.startswith(prefix[:-1]) for one in ids) > 1
+
+
+@pytest.mark.parametrize("copy", ["retry copy", "again"])
+@pytest.mark.parametrize("commits", [0, 1, 2])
+def test_a_copy_never_takes_the_ids(repo, workspace, copy, commits):
+    repo.project({"retry": topic("Retry", entry("Twice", id=FIRST))})
+    os.utime(repo / "context/retry.md", (1e9, 1e9))
+    if commits:
+        repo.commit()
+    shutil.copy(repo / "context/retry.md", repo / f"context/{copy}.md")
+    if commits:
+        os.utime(repo / f"context/{copy}.md", (1, 1))
+    if commits == 2:
+        repo.commit()
+    index = workspace(repo)
+    assert index.entry(FIRST).hit.path == "context/retry.md"
+    assert [one.path for one in index.problems] == [f"context/{copy}.md"]
