@@ -2,6 +2,7 @@
 
 from ..core.code.reasons import Reason
 from ..core.code.why import why
+from ..core.errors import KtwError
 from . import formats, output
 from .arguments import Parser, count
 from .formats import open_workspace
@@ -49,7 +50,14 @@ def run(arguments: list[str]) -> int:
         from ..core.code.diffs import in_commit_hook
 
         staged = options.staged or (in_commit_hook() and not words)
-        reasons = why_diff(workspace, words[0] if words else None, staged=staged, every=options.all)
+        try:
+            reasons = why_diff(workspace, next(iter(words), None), staged=staged, every=options.all)
+        except (KtwError, OSError) as error:
+            if not in_commit_hook():
+                raise
+            # There, any exit code but 0 refuses the commit.
+            output.note(f"the commit was not checked: {error}")
+            return 0
     else:
         reasons = why(workspace, *words)
     limit = options.n if options.n is not None or options.diff else _DEFAULT_HITS

@@ -161,7 +161,7 @@ IN_PLACE = IN_PANE | IN_VIEW
 YIELDING = (
     *("records", "notes", "comments", "commits", "folder", "next-match", "previous-match"),
     *("timeline", "promote", "file", "author"),
-    *("before", "next-run", "previous-run", "pan-left", "pan-right"),
+    *("before", "next-run", "previous-run", "pan-left", "pan-right", "handoff"),
 )
 """These give up a default key that the user has given to another action, as older configs may."""
 

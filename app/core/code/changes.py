@@ -1,6 +1,7 @@
 """From a change to the recorded constraints and rejected alternatives that it touches."""
 
 import re
+from itertools import chain
 
 from ..errors import BadInput
 from ..handoffs.rejected import REJECTED
@@ -8,10 +9,12 @@ from ..index.excerpt import Marks, gist
 from ..index.index import Index
 from ..model.entry import HANDOFF, SUPERSEDED
 from ..repo import files
+from ..repo.project import LEGACY_CONFIG_FILE
+from ..sources import layout
 from ..text import counted
 from ..workspace import Workspace
 from .commit_links import earlier_names, link_edited, traced
-from .diffs import Change, Diff, read_diff
+from .diffs import MAX_CHANGED_FILES, Change, Diff, read_diffs
 from .entries import reasons_from
 from .linker import Linker, with_linker
 from .note_links import link_notes
@@ -19,7 +22,6 @@ from .reasons import Reason, Reasons
 from .source import Code
 from .tree import MAX_CODE_BYTES
 
-MAX_CHANGED_FILES = 2_000
 _REJECTED_HEADING = r"(?ims)^#+ [^\n]*(?:rejected|alternatives|considered options)[^\n]*\n(.+)"
 
 
@@ -30,19 +32,22 @@ def why_diff(
 
     The change is the working tree or the staging area since `rev` or HEAD, or else a range.
     """
-    diff = read_diff(workspace.project.root, rev, staged=staged)
-    if len(diff.changes) > MAX_CHANGED_FILES:
+    diffs = read_diffs(workspace.project, rev, staged=staged)
+    changes = [(diff, change) for diff in diffs for change in diff.changes]
+    if len(changes) > MAX_CHANGED_FILES:
         raise BadInput(
-            f"the change has {len(diff.changes):,} files, over the limit of "
+            f"the change has {len(changes):,} files, over the limit of "
             f"{MAX_CHANGED_FILES:,}; compare closer commits, or have git ignore generated files"
         )
-    if not diff.changes:
+    if not changes:
         return Reasons([], ("nothing is staged" if staged else "nothing has changed",))
 
     def answer(linker: Linker) -> Reasons:
-        for change in diff.changes:
+        for diff, change in changes:
             _link_change(linker, diff, change)
         binding, others = _sorted_out(linker.index, linker)
+        if not (binding or (others and every)) and (cause := _unread(linker)):
+            raise BadInput(f"cannot tell what the change touches: {cause}")
         if others and not every:
             more = counted(len(others), "other entry", "other entries")
             linker.hints.append(f"{more} touched, which `ktw why --diff --all` also lists")
@@ -51,9 +56,26 @@ def why_diff(
     return with_linker(workspace, answer)
 
 
+def _unread(linker: Linker) -> str:
+    """Why a record may have been missed, or empty."""
+    work_log = (layout.HANDOFF_STORE, layout.REVIEW_STORE)
+    skipped = (
+        f"{one.path}: {one.message}"
+        for one in linker.index.problems
+        if one.hides_entries
+        and not one.path.startswith(work_log)
+        and not one.path.endswith(LEGACY_CONFIG_FILE)
+    )
+    # Without a record there is nothing that a commit could have linked.
+    return next(chain(linker.git_failures if linker.readers else (), skipped), "")
+
+
 def _link_change(linker: Linker, diff: Diff, change: Change) -> None:
     """The old side shows what is removed or rewritten, the new side where lines are added."""
     old, new = change.old_path, change.new_path
+    if change.submodule:
+        linker.link_file(new or old)
+        return
     repository = linker.repository(old or new)
     if repository is None or (new or old) in linker.readers:
         return

@@ -7,17 +7,22 @@ from typing import NamedTuple
 
 from ..errors import BadInput
 from ..repo import files
-from ..system import git, git_clone
+from ..repo.listing import separate_trees
+from ..repo.project import Project
+from ..sources.comments.languages import has_comments
+from ..system import git, git_clone, git_objects
 from ..system.git_folders import shallow_edge
 from .blame import unquoted
 from .source import Lines
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.M)
-_PATCH = ("-p", "-U0", "-M", "--full-index", "--ignore-submodules", "--relative", "--no-prefix")
+_PATCH = ("-p", "-U0", "-M", "--full-index", "--relative", "--no-prefix", "--submodule=short")
+_SUBMODULE = re.compile(r"^([-+])Subproject commit (\w+)", re.M)
+MAX_CHANGED_FILES = 2_000
 
 
 class Change(NamedTuple):
-    """Paths are from the folder that was compared, and empty on a side that lacks the file."""
+    """One changed file. A path is empty on a side that lacks the file."""
 
     old_path: str
     new_path: str
@@ -25,35 +30,73 @@ class Change(NamedTuple):
     new_lines: Lines | None
     """None for all of an untracked file."""
     new_blob: str = ""
+    is_binary: bool = False
+    submodule: tuple[str, str] | None = None
+    """If it is one: its commit before and after, either of which may be empty."""
 
 
 class Diff(NamedTuple):
+    """The changes in one repository. Paths are from the project's root."""
+
     base: str
     """The commit that the old lines are in."""
     changes: list[Change]
     is_working_tree: bool
 
 
-def read_diff(folder: str, rev: str | None, *, staged: bool) -> Diff:
-    """Git's plumbing is used because the user's settings change the output of `git diff`."""
-    if git.toplevel(folder) is None:
-        raise BadInput(f"git cannot compare {folder}; run this in a repository")
-    base, tip = _ends(folder, rev)
+def read_diffs(project: Project, rev: str | None, *, staged: bool) -> list[Diff]:
+    """Of the root, the members beside it, and every submodule that changed."""
+    root = project.root
+    if (top := git.toplevel(root)) is None:
+        raise BadInput(f"git cannot compare {root}; run this in a repository")
+    base, tip = _ends(root, rev)
     if tip and staged:
         raise BadInput("--staged compares with one commit; give one, or leave --staged out")
-    command = ["diff-tree", "-r"] if tip else ["diff-index", *["--cached"] * staged]
-    index = _hook_index(folder) if staged else ""
-    variables = {"GIT_INDEX_FILE": index} if index else {}
-    try:
-        ends = filter(None, [base, tip])
-        patch = git.run(folder, *command, *_PATCH, *ends, "--", variables=variables)
-    except git.GitError as error:
-        raise BadInput(git_clone.explained(folder, error)) from None
-    changes = list(parse_patch(patch))
+    folders = [one for one in separate_trees(project) if git.toplevel(one) == top]
+    return [diff for one in folders for diff in _diffs(root, one, base, tip, staged=staged)]
+
+
+def _diffs(root: str, folder: str, base: str, tip: str, *, staged: bool) -> Iterator[Diff]:
+    changes = _changes(folder, base, tip, staged=staged)
     if is_working_tree := not (tip or staged):
         untracked = git.run(folder, "ls-files", "-z", "--others", "--exclude-standard")
         changes += [Change("", path, [], None) for path in untracked.split("\0")[:-1]]
-    return Diff(base, changes, is_working_tree)
+
+    def from_root(path: str) -> str:
+        return path and files.relative(os.path.join(folder, path), root)
+
+    rooted = [
+        c._replace(old_path=from_root(c.old_path), new_path=from_root(c.new_path)) for c in changes
+    ]
+    yield Diff(base, rooted, is_working_tree)
+    for change in changes:
+        inner = os.path.join(folder, change.new_path)
+        if change.submodule and change.new_path and git.toplevel(inner) == inner:
+            before, after = change.submodule
+            # The working tree of a submodule may hold more than its commit does.
+            ends = before or _empty_tree(inner), "" if is_working_tree else after
+            yield from _diffs(root, inner, *ends, staged=False)
+
+
+def _changes(folder: str, base: str, tip: str, *, staged: bool) -> list[Change]:
+    """Git's plumbing is used because the user's settings change the output of `git diff`."""
+    command = ["diff-tree", "-r"] if tip else ["diff-index", *["--cached"] * staged]
+    command += [*_PATCH, "--ignore-submodules=none", *filter(None, [base, tip])]
+    index = _hook_index(folder) if staged else ""
+    variables = git_objects.LITERAL | ({"GIT_INDEX_FILE": index} if index else {})
+    try:
+        changes = list(parse_patch(git.run(folder, *command, "--", variables=variables)))
+        # The attribute -diff makes git call code binary, and print no lines of it.
+        code = [
+            one for one in changes if one.is_binary and has_comments(one.new_path or one.old_path)
+        ]
+        if 0 < len(code) <= MAX_CHANGED_FILES:
+            paths = [path for one in code for path in (one.old_path, one.new_path) if path]
+            patch = git.run(folder, *command, "--text", "--", *paths, variables=variables)
+            changes = [*(one for one in changes if one not in code), *parse_patch(patch)]
+    except git.GitError as error:
+        raise BadInput(git_clone.explained(folder, error)) from None
+    return changes
 
 
 def in_commit_hook() -> bool:
@@ -105,13 +148,20 @@ def parse_patch(patch: str) -> Iterator[Change]:
         )
         same = names[: len(names) // 2]
         old, new = (unquoted(fields.get(f"rename {end}", same)) for end in ("from", "to"))
-        hunks = _HUNK.findall(section)
+        # One that has only uncommitted changes comes without a mode.
+        is_submodule = any(re.fullmatch(r"(?:index|.*mode) .*160000", line) for line in header) or (
+            "index" not in fields and bool(_SUBMODULE.search(section))
+        )
+        commits = dict(_SUBMODULE.findall(section)) if is_submodule else {}
+        hunks = [] if is_submodule else _HUNK.findall(section)
         yield Change(
             "" if "new file" in fields else old,
             "" if "deleted" in fields else new,
             _runs([hunk[:2] for hunk in hunks]),
             _runs([hunk[2:] for hunk in hunks]),
             fields.get("index", "").partition("..")[2].partition(" ")[0],
+            any(line.startswith("Binary files ") for line in header),
+            (commits.get("-", ""), commits.get("+", "")) if is_submodule else None,
         )
 
 

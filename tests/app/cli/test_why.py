@@ -2,7 +2,8 @@ import subprocess
 
 import pytest
 
-from tests.support import BIN, entry, topic, uid
+from tests import clones
+from tests.support import BIN, Folder, entry, topic, uid
 
 
 @pytest.fixture
@@ -74,3 +75,78 @@ def test_a_commit_hook_sees_only_what_is_being_committed(shop):
         command = ["git", "commit", "-qm", "Change", *paths]
         done = subprocess.run(command, cwd=shop.path, capture_output=True, text=True, check=True)
         assert (shown in done.stderr, hidden in done.stderr) == (True, False)
+
+
+@pytest.mark.parametrize("fault", ["config", "size", "topic"])
+def test_a_commit_hook_blocks_nothing(shop, fault):
+    shop.write(".git/hooks/pre-commit", f"#!/bin/sh\n'{BIN}/ktw' why --diff\n").chmod(0o755)
+    if fault == "size":
+        for number in range(2_001):
+            shop.write(f"many/{number}", "")
+    else:
+        shop.write({"config": ".ktw/config.toml", "topic": "context/bad.md"}[fault], b"\xff")
+    shop.git("add", "-A")
+    assert shop.ktw("why", "--diff", "--staged").returncode == 2
+    done = subprocess.run(["git", "commit", "-qm", "A"], cwd=shop.path, capture_output=True)
+    assert (done.returncode, b"the commit was not checked" in done.stderr) == (0, True)
+
+
+def touched(folder, *arguments, **options):
+    hits = folder.json("why", "--diff", *arguments, **options)["hits"]
+    return {hit["title"]: hit["grounds"][0]["kind"] for hit in hits}
+
+
+def test_code_that_git_is_told_not_to_diff_is_read_by_its_lines(shop):
+    shop.write(".gitattributes", "*.py -diff\n")
+    shop.commit()
+    shop.write("src/tax.py", "def tax_of():\n    return 19\n")
+    assert touched(shop) == {"No tax": "symbol"}
+    shop.commit()
+    assert touched(shop, "HEAD^!") == {"No tax": "symbol"}
+
+
+def test_a_change_in_a_submodule_is_read(repo, tmp_path):
+    inner = Folder(tmp_path / "inner").init()
+    rule = entry("No tax", "`tax_of` is a stub.", types=["constraint"])
+    inner.write("tax.py", "def tax_of():\n    return 0\n")
+    inner.project({"prices": topic("Prices", rule)}, parent="..").commit()
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(inner.path), "svc")
+    repo.project({}, children={"svc": "svc"}).commit()
+    assert repo.ktw("why", "--diff").stderr == "ktw: nothing has changed\n"
+    repo.write("svc/tax.py", "def tax_of():\n    return 19\n")
+    assert touched(repo) == {"No tax": "symbol"}
+    assert touched(repo, "--staged") == {}
+    Folder(repo / "svc").commit()
+    repo.git("add", "svc")
+    assert touched(repo) == touched(repo, "--staged") == {"No tax": "symbol"}
+    repo.commit()
+    assert touched(repo, "HEAD^!") == {"No tax": "symbol"}
+    done = clones.clone(repo, tmp_path / "clone").ktw("why", "--diff", "HEAD^!")
+    assert (done.returncode, "git submodule update --init" in done.stderr) == (2, True)
+
+
+def test_a_change_in_a_member_beside_the_root_is_read(repo):
+    rule = entry("No tax", "`tax_of` is a stub.", types=["constraint"])
+    repo.project({}, at="hub", children={"web": "../web"})
+    repo.project({"prices": topic("Prices", rule)}, at="web", parent="../hub")
+    repo.write("web/tax.py", "def tax_of():\n    return 0\n")
+    repo.commit()
+    repo.write("web/tax.py", "def tax_of():\n    return 19\n")
+    assert touched(repo, cwd="web") == {"No tax": "symbol"}
+
+
+def test_without_the_history_no_change_is_cleared(repo, tmp_path):
+    repo.project({"a": topic("A", entry("Apple"))}).write("limit.py", "A = 1\nB = 1\n")
+    repo.commit()
+    repo.write("context/a.md", topic("A", entry("Apple"), entry("Low", types=["constraint"])))
+    repo.write("limit.py", "A = 2\nB = 1\n")
+    repo.commit()
+    repo.write("limit.py", "A = 2\nB = 3\n")
+    repo.commit()
+    clone = clones.partial(repo, tmp_path / "clone")
+    for folder in (repo, clone):
+        folder.write("limit.py", "A = 9\nB = 3\n")
+    repo.git("config", "blame.ignoreRevsFile", "missing")
+    assert touched(repo) == {"Low": "commit"}
+    done = clone.ktw("why", "--diff")
+    assert (done.returncode, "git fetch --refetch" in done.stderr) == (2, True)

@@ -154,7 +154,9 @@ def test_a_patch_is_read_past_content_that_looks_like_a_header():
         'diff --git "caf\\303\\251 a.py" "caf\\303\\251 a.py"\nindex 1..2 100644\n'
         "@@ -3,2 +2,0 @@\n-rename from x\n-@@ -9 +9 @@\n@@ -7 +5 @@\n-a\n+diff --git b b\n"
     )
-    assert list(parse_patch(patch)) == [("café a.py", "café a.py", [(3, 4), (7, 7)], [(5, 5)], "2")]
+    assert list(parse_patch(patch)) == [
+        ("café a.py", "café a.py", [(3, 4), (7, 7)], [(5, 5)], "2", False, None)
+    ]
 
 
 def test_a_go_method_may_be_written_with_its_pointer_receiver():
