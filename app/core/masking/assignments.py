@@ -16,6 +16,7 @@ _Form = Literal["quoted", "setting", "label", "prose"]
 
 _JUDGED = 120
 _LONGEST_NAME = 48
+_FEWEST_DIGITS = {"password": 6, "secret": 20, "maybe": _JUDGED}
 _ENDING = (
     r"(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|credentials?|auth|pat|sig(?:nature)?"
     r"|salt|session(?:_?id)?)"
@@ -25,6 +26,7 @@ _NAME_END = re.compile(
     rf"""{_ENDING}{_SUFFIX}(?P<sign>
         (?:\\?["'`]\]?|\*\*)?(?::\ (?:str|string|&str)(?=\ ?=))?[ \t]{{0,40}}
         (?:=>|:=|\?=|={{1,3}}|:(?!:)(?:\*\*(?!\*))?)[ \t]{{0,40}}
+      | :\r?\n[ \t]{{1,40}}(?=[^\s:]{{6,120}}(?:\s|$)) | 's\ | \ for\ [\w.@-]{{1,40}}(?::|\ is)[ ]
       | ["']?\s{{1,40}}value[:=]\ ? | ["'],\ ?(?=["']) | >(?=[^<\n]{{1,200}}</)
       | \ (?:is|was|to)(?:\ now)?:?\ | [ \t]{{1,8}}
     )(?=\S)""",
@@ -47,8 +49,10 @@ _SECRET_KEYS = """api access secret private priv auth signing encryption master 
 client app account subscription service admin deploy consumer hmac jwt shared webhook"""
 _OTHER_KEYS = """public pub publishable cache sort primary foreign partition hash range row
 idempotency unique lookup map object storage group dedupe dedup routing
-project issue lock index hot host"""
-_OTHER_TOKENS = "max min eos bos pad unk sep cls mask stop start end next page cancel design per"
+project issue lock index hot host commit gpg blob content"""
+_OTHER_TOKENS = (
+    "max min eos bos pad unk sep cls mask stop start end next page cancel design per first last"
+)
 _OTHER_PASSES = (
     "first second third last final next single multi one two render by all must test tests"
 )
@@ -131,14 +135,27 @@ def _meaning(name: str) -> _Meaning | None:
     if word.startswith("secret") or (word.startswith("key") and last in _SECRET_KEYS.split()):
         return "secret"
     is_other = word.startswith("key") and last in _OTHER_KEYS.split()
-    is_id = word.startswith("session") and not name.isupper()
+    is_id = word.startswith("session") and not name.isupper() and name != "session"
     return "maybe" if is_own_word and not (is_other or is_id) else None
 
 
 def _form(name: str, sign: str) -> _Form:
     if sign.isspace():
-        return "label" if name.startswith("-") or (name.isupper() and "_" in name) else "prose"
-    if sign.split()[0].rstrip(":") in ("is", "was", "to") or "," in sign or "==" in sign:
+        is_variable = name.isupper() and "_" in name
+        return (
+            "setting"
+            if name.startswith("--")
+            else "label"
+            if is_variable or name[0] == "-"
+            else "prose"
+        )
+    if sign.strip() == ":" and "\n" in sign:
+        return "prose"
+    if (
+        sign.split()[0].rstrip(":") in ("is", "was", "to", "for", "'s")
+        or "," in sign
+        or "==" in sign
+    ):
         return "label" if "," in sign and name.isupper() else "prose"
     return "setting" if sign in ("=", ">") or (name.isupper() and "=" in sign) else "label"
 
@@ -148,16 +165,17 @@ def _is_secret(name: str, meaning: _Meaning, value: _Value) -> bool:
     if len(text) < 4 or text.startswith("--") or shapes.is_placeholder(text):
         return False
     if shapes.is_number(text):
-        return text.isdigit() and form != "prose" and meaning == "password" and len(text) >= 6
-    if shapes.is_reference(text) or (form != "quoted" and _is_code(meaning, text)):
+        return text.isdigit() and form != "prose" and len(text) >= _FEWEST_DIGITS[meaning]
+    if shapes.is_reference(text) or (form != "quoted" and _is_code(name, meaning, text)):
         return False
     if _WORD.findall(text.lower()) == _WORD.findall(name.lower()) and not re.search(r"\d", text):
         return False
     if " " in text:
         is_phrase = meaning == "password" or (meaning == "secret" and name.isupper())
-        return is_phrase and form == "quoted" and text[0].isalnum() and not shapes.has_words(text)
+        is_message = _NAMES_A_SECRET.search(text) if name.isupper() else shapes.has_words(text)
+        return is_phrase and form == "quoted" and text[0].isalnum() and not is_message
     if meaning == "maybe":
-        return _is_key_material(name, value)
+        return (name != "session" or form == "setting") and _is_key_material(name, value)
     if shapes.is_random(text):
         may_be_hash = name == "pass" or (form == "prose" and len(text) not in (32, 64))
         return not (may_be_hash and shapes.is_hash(text))
@@ -165,14 +183,18 @@ def _is_secret(name: str, meaning: _Meaning, value: _Value) -> bool:
         return meaning == "password" and len(text) >= 6 and _is_one_mixed_word(text)
     if meaning == "password":
         return _is_password(name, value)
-    is_setting = form in ("setting", "quoted") and (name.isupper() or "secret" in name.lower())
-    if is_setting and len(text) >= 6:
-        return not (shapes.is_word(text) or _is_identifier(text))
+    is_plain_name = name.isupper() or re.search("(?i)secret|key", name)
+    is_setting = form != "label" and is_plain_name and len(text) >= (6 if name.isupper() else 10)
+    if is_setting or (len(text) >= 16 and text.isalpha() and text.islower()):
+        is_constant = text.isalpha() and text.isupper() and len(text) < 16
+        return not (is_constant or shapes.is_word(text) or _is_identifier(text))
     return len(text) >= 7 and shapes.is_mixed(text) and not _is_identifier(text)
 
 
-def _is_code(meaning: _Meaning, text: str) -> bool:
-    """A password may have dots too, so there an attribute must be named like one."""
+def _is_code(name: str, meaning: _Meaning, text: str) -> bool:
+    """A password may have dots and brackets too, so there code must be named like code."""
+    if meaning == "password" and name.isupper() and re.match(r"[A-Z][a-z]+[(\[]\w", text):
+        return False
     is_named = meaning != "password" or bool(_NAMES_A_SECRET.search(text))
     return shapes.is_call(text) or (is_named and shapes.is_attribute(text))
 
@@ -180,12 +202,12 @@ def _is_code(meaning: _Meaning, text: str) -> bool:
 def _is_key_material(name: str, value: _Value) -> bool:
     """Under a name such as `key`, which mostly means something else."""
     text, is_variable = value.text, name.isupper() and "_" in name and "SESSION" not in name
-    if (
-        value.form == "prose"
-        or shapes.is_attribute(text)
-        or (shapes.is_hash(text) and not is_variable)
-    ):
+    if value.form == "prose" or shapes.is_attribute(text):
         return False
+    if shapes.is_hash(text) and not is_variable:
+        return len(text) == 32 and name.endswith("_key")
+    if is_variable and len(text) >= 12 and text.isalpha() and text.islower():
+        return not shapes.is_word(text)
     if is_variable and len(text) >= 8 and _is_one_mixed_word(text):
         return True
     return len(text) >= (8 if is_variable else 16) and shapes.is_random(text)

@@ -24,7 +24,7 @@ class _Rule(NamedTuple):
     """The pattern is only compiled and tried where one of these is in the lower-case text."""
     pattern: str
     """If a group takes part in the match, only that is the secret."""
-    accepts: Callable[[str], bool] = lambda value: not re.search("x{8}|X{8}", value)
+    accepts: Callable[[str], bool] = lambda value: len(value) >= 40 or "x" * 8 not in value.lower()
 
 
 def _is_literal(value: str) -> bool:
@@ -38,14 +38,15 @@ def _is_generated(value: str) -> bool:
 
 def _is_credential(value: str) -> bool:
     value = value[:200]
+    is_blob = bool(re.fullmatch(r".*=|[a-z]{16,}|(?:[a-z]{0,3}[A-Z]++){3,}[a-z]{0,3}", value))
     is_other = shapes.is_placeholder(value) or shapes.is_reference(value) or shapes.is_number(value)
-    return not is_other and (shapes.is_mixed(value) or shapes.is_random(value) or value[-1] == "=")
+    return not is_other and (shapes.is_mixed(value) or shapes.is_random(value) or is_blob)
 
 
 def _is_no_slug(value: str) -> bool:
     """A branch may begin like a key. Its parts are words, numbers and short hashes."""
     parts = re.split("[-_]", value[:200])
-    is_long = any(len(one) >= 16 and not (one.isalpha() and len(parts) > 2) for one in parts)
+    is_long = any(len(one) >= 16 and (len(parts) == 2 or shapes.is_mixed(one)) for one in parts)
     is_jumbled = any(shapes.is_random(one) and not shapes.is_hash(one) for one in parts)
     return (is_long or is_jumbled) and not shapes.is_placeholder(value[:200])
 
@@ -64,8 +65,12 @@ _FORMATS = (
     ("Anthropic key", "sk-ant-", r"sk-ant-[a-z]{3,5}\d\d-[\w-]{8,}"),
     ("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", r"gh[pousr]_[A-Za-z\d]{16}\w*"),
     ("GitHub token", "github_pat_", r"github_pat_(?=\w{0,40}[A-Z\d])\w{20,}"),
-    ("GitLab token", "glpat- gldt- glrt- glptt- glcbt-", r"gl(?:pat|dt|rt|ptt|cbt)-[\w-]{20,}"),
-    ("Slack token", "xox xapp-", r"(?:xox[a-z]|xapp)-(?=[\w-]{0,20}\d)[\w-]{10,}"),
+    (
+        "GitLab token",
+        "glpat- gldt- glrt- glptt- glcbt-",
+        r"gl(?:pat|dt|rt|ptt|cbt)-(?![a-z]+-[a-z]+-)[\w-]{20,}",
+    ),
+    ("Slack token", "xox xapp-", r"(?:xox[abceprs]|xapp)-(?=[\w-]{0,20}\d)[\w-]{10,}"),
     ("Stripe key", "k_live_ k_test_", r"[sr]k_(?:live|test)_[A-Za-z\d]{10}\w*"),
     ("webhook secret", "whsec_", r"whsec_[A-Za-z\d+/=]{16,}"),
     ("AWS key", "akia asia", r"(?<![A-Z])A[KS]IA[A-Z\d]{16}(?![A-Z\d])"),
@@ -93,6 +98,7 @@ _FORMATS = (
     ("API key", "dp.pt. dp.st.", r"dp\.[ps]t\.[\w.-]{40,}"),
     ("JSON web token", "eyj", r"(?:(?<![\w-])|(?<=\\[nrt]))eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}"),
     ("Slack webhook", "hooks.slack.com", r"hooks\.slack\.com/[a-z]{1,12}/([A-Z][\w/]{16,})"),
+    ("signature in a URL", "-signature=", r"X-(?:Amz|Goog)-Signature=([\da-f]{32,})"),
     ("Discord webhook", "/api/webhooks/", r"/api/webhooks/\d{1,30}/([\w-]{20,})"),
     ("Teams webhook", "webhook.office.com", r"webhook\.office\.com/\w{1,12}/([\w@/-]{36,})"),
     # A key's lines may carry a diff's marks, line numbers or headers.
@@ -124,7 +130,7 @@ _PASSWORDS = (
     (
         "password in a command",
         "mysql mariadb",
-        rf"(?:mysql|mariadb)[a-z-]{{0,9}}{_OPTIONS}-p{_ARGUMENT}",
+        rf"(?:mysql|mariadb)[a-z-]{{0,9}}{_OPTIONS}-p(?!ort\b|rotocol){_ARGUMENT}",
     ),
     ("password in a command", "sshpass", rf"sshpass +-p ?{_ARGUMENT}"),
     (
@@ -134,6 +140,8 @@ _PASSWORDS = (
         rf"-p (?![\d:]{{2,11}}\s){_ARGUMENT}",
     ),
     ("password in a command", "redis-cli", rf"redis-cli{_OPTIONS}-a {_ARGUMENT}"),
+    ("password in a command", "zip -", rf"zip{_OPTIONS}-P {_ARGUMENT}"),
+    ("password in a command", "ssh-keygen", rf"ssh-keygen{_OPTIONS}-[NP] {_ARGUMENT}"),
     ("password in a command", "sqlcmd", rf"sqlcmd{_OPTIONS}-P ?{_ARGUMENT}"),
     ("password in a command", "ldap", rf"ldap[a-z]{{3,6}}{_OPTIONS}-w {_ARGUMENT}"),
     (
@@ -153,7 +161,7 @@ _PASSWORDS = (
         "netrc password",
         "password",
         r"(?m)(?:(?:\bmachine\s{1,9}\S{1,200}|(?<![^\n])default)\s{1,9}(?:login\s{1,9}\S{1,200}\s{1,9})"
-        r"|\bmachine\s{1,9}[\w-]{1,63}\.\S{1,200}\s{1,9}|^[ \t]{0,9}login \S{1,200}\s{2,9})"
+        r"|\bmachine\s{1,9}[\w-]{1,63}\.\S{1,200}\s{1,9}|^[ \t]{0,9}login \S{1,200}\s{1,9})"
         r"password[ \t]{1,9}([^\s\\`]+)",
     ),
     ("pgpass password", ":5432:", r":5432:[\w*-]{1,63}:[\w*-]{1,63}:(\S+)"),
@@ -166,7 +174,7 @@ _RULES = (
     _Rule(
         "Authorization header",
         "authorization",
-        r"""(?i)authorization\\?["']?\]? ?[:=,] {0,3}\\?["']?(?:[a-z-]{3,12} +)?"""
+        r"""(?i)authorization\\?["']?\]? ?(?:[:=]|,(?= ?["'])) {0,3}\\?["']?(?:[a-z-]{3,12} +)?"""
         r"(?![\w-]{1,40} [<$])([\w.~+/=:-]{7,}[\w=])",
         _is_credential,
     ),

@@ -4,8 +4,8 @@ import re
 
 _PLACEHOLDER = re.compile(
     r"""\[(?:masked|redacted|hidden|filtered|removed|secure)|.*\$\{[\w.()]+\}
-    |-?\$(?:[{(]|[A-Z_][A-Z\d_]*\b|[a-z_:]+\b|\d$)
-    |<(?:[\w /|.-]*(?:>|$)|[%<])|\{(?:[{%]|[\w.\[\]'"() -]*(?:\}|$))|\#\{|%(?:[sv]$|\(|\w+%)
+    |[-\\]?\$(?:[{(]|[A-Z_][A-Z\d_]*\b|[a-z_:]+\b|\d$)
+    |<(?:[\w /|.-]*(?:>|$)|[%<])|\{(?:[{%]|[\w.\[\]'"() -]*\}|[A-Za-z_.]*\d?(?:[(\[]|$))|\#\{|%(?:[sv]$|\(|\w+%)
     |\[[A-Za-z_ -]+\]?$|\W*$|(?:.*\W)?[xX]{3,}$|.*(?:\*{3}|…|\.{3}|•{3}|x{6}|X{6})|(.)\1*$
     |(?i:your|insert|replace|enter|paste)(?:[-_ ]|[A-Z])|.*[-_ ](?i:here)$|__\w+__$|!(?:Ref|Sub)
     |(?i:(?:change[-_]?(?:me|it)|placeholder|redacted|example|dummy|todo|tbd|n/a)$)
@@ -46,7 +46,7 @@ about absent after again already also always and another any anything are argon 
 bad bar basic bcrypt bearer because before below above between blank bool boolean both buffer
 bytes can cannot change char characters check choose correct credentials data default denied do
 does done empty enter env environment error every everyone everything expires fail fails failure
-false field fine float foo for forgot forgotten from get good has hash have here hidden
+false field fine flag float foo for forgot forgotten from get good has hash have here hidden
 how if in include incorrect input instead int integer invalid is it its just keep kept keychain
 keyring later length letters login long lost manual maximum may minimum mismatch must name
 need needs never new next nil no none not nothing now null number numbers object off ok old omit
