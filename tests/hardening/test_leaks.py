@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.stub_eval import finished
 from tests.support import Folder, entry, payload, topic
 
 TOKEN = "gh" + "p_" + "aB3" * 12
@@ -69,6 +70,13 @@ def test_a_first_entry_from_a_commit_is_masked(repo):
     commit = repo.commit(f"Rotate the key\n\nThe old one, {TOKEN}, was in a log.")
     notes = repo.json("entry", "new", "--from", commit, "--topic", "keys", "--yes")["notes"]
     assert "1 secret masked: GitHub token in the reason" in notes
+    assert "aB3" not in committable(repo)
+
+
+def test_a_run_stores_and_exports_no_secret(repo):
+    run = finished(repo, "pass error", text=COLOURED, reason=COLOURED)
+    assert "aB3" not in (run.folder / "samples.jsonl").read_text() + run.manifest.settings.reason
+    assert "GitHub token" in repo.json("eval", "export")["notes"][0]
     assert "aB3" not in committable(repo)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from ..masking import Masker
 from ..models.model import CallFailed, Message, Model, Usage
 from ..workspace import Workspace
 from .samples import Detail, Item
@@ -63,6 +64,7 @@ class Attempt:
         """A cell shows their median. `seconds` is the whole attempt's, unless it is set."""
         self.mode = ""
         self.transcript = ""
+        self.masker = Masker()
         self.costs: list[float | None] = []
 
     def spend(self, model: str, usage: Usage | None) -> None:
@@ -73,6 +75,8 @@ class Attempt:
 
     def ask(self, model: Model, system: str, messages: Sequence[Message]) -> str:
         """Paid for, and kept in the transcript."""
+        system = self.masker.text(system, "the system text")
+        messages = [Message(role, self.masker.text(text, "a request")) for role, text in messages]
         for role, text in (("system", system), *messages):
             self.transcript += f"### {role}\n{text}\n\n"
         try:

@@ -77,7 +77,7 @@ class Trial:
         timed_out = f"no result within {self._suite.settings.timeout:g} seconds"
         result, error, seconds = self._ending or ("error", timed_out, self.age)
         attempt, case = self._attempt, self._case
-        masker = Masker()
+        masker = attempt.masker
         detail = Detail.model_validate(
             masker.value(attempt.detail.model_dump(exclude_defaults=True))
         )

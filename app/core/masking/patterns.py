@@ -24,7 +24,7 @@ class _Rule(NamedTuple):
     """The pattern is only compiled and tried where one of these is in the lower-case text."""
     pattern: str
     """If a group takes part in the match, only that is the secret."""
-    accepts: Callable[[str], bool] = lambda value: len(value) >= 40 or "x" * 8 not in value.lower()
+    accepts: Callable[[str], bool] = lambda value: len(value) >= 40 or value[-8:].lower() != "x" * 8
 
 
 def _is_literal(value: str) -> bool:
@@ -38,7 +38,7 @@ def _is_generated(value: str) -> bool:
 
 def _is_credential(value: str) -> bool:
     value = value[:200]
-    is_blob = bool(re.fullmatch(r".*=|[a-z]{16,}|(?:[a-z]{0,3}[A-Z]++){3,}[a-z]{0,3}", value))
+    is_blob = bool(re.fullmatch(r".*=|[a-z]{16,}|[A-Za-z]*[A-Z]{2}[a-z][A-Za-z]*", value))
     is_other = shapes.is_placeholder(value) or shapes.is_reference(value) or shapes.is_number(value)
     return not is_other and (shapes.is_mixed(value) or shapes.is_random(value) or is_blob)
 
@@ -104,7 +104,7 @@ _FORMATS = (
     # A key's lines may carry a diff's marks, line numbers or headers.
     (
         "private key",
-        "private key",
+        "-----begin",
         rf"(?s){_BEGIN}(?=[ \t]{{0,9}}(?:[\r\n]|\\+[rn]|{_BASE64}))"
         rf"(?:(?!-----BEGIN).){{0,20000}}?{_END}"
         rf"|{_BEGIN}(?:(?:\s|\\[rn]){{1,8}}+[^\n]{{0,40}}?{_BASE64})++",
@@ -140,7 +140,7 @@ _PASSWORDS = (
         rf"-p (?![\d:]{{2,11}}\s){_ARGUMENT}",
     ),
     ("password in a command", "redis-cli", rf"redis-cli{_OPTIONS}-a {_ARGUMENT}"),
-    ("password in a command", "zip -", rf"zip{_OPTIONS}-P {_ARGUMENT}"),
+    ("password in a command", "zip", rf"zip{_OPTIONS}-P {_ARGUMENT}"),
     ("password in a command", "ssh-keygen", rf"ssh-keygen{_OPTIONS}-[NP] {_ARGUMENT}"),
     ("password in a command", "sqlcmd", rf"sqlcmd{_OPTIONS}-P ?{_ARGUMENT}"),
     ("password in a command", "ldap", rf"ldap[a-z]{{3,6}}{_OPTIONS}-w {_ARGUMENT}"),
@@ -178,9 +178,9 @@ _RULES = (
         r"(?![\w-]{1,40} [<$])([\w.~+/=:-]{7,}[\w=])",
         _is_credential,
     ),
-    _Rule("bearer token", "bearer ", r"(?i)\bbearer ([\w.~+/=-]{11,}[\w=])", _is_credential),
+    _Rule("bearer token", "bearer", r"(?i)\bbearer ([\w.~+/=-]{11,}[\w=])", _is_credential),
 )
-_HINTS = [(hint, rule) for rule in _RULES for hint in re.split(" (?!key|$)", rule.hints)]
+_HINTS = [(hint, rule) for rule in _RULES for hint in rule.hints.split()]
 
 _COOKIES = re.compile(r"""(?:cookie\\?["']?[:= ]| -b ) {0,3}\\?["']?([\w.-]{1,80}=[^\n"']*)""")
 _COOKIE = re.compile(r"(?:^|; ?)([\w.-]+)=([^\s;,\\`]*[^\s;,\\`.)])")

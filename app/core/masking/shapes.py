@@ -5,7 +5,8 @@ import re
 _PLACEHOLDER = re.compile(
     r"""\[(?:masked|redacted|hidden|filtered|removed|secure)|.*\$\{[\w.()]+\}
     |[-\\]?\$(?:[{(]|[A-Z_][A-Z\d_]*\b|[a-z_:]+\b|\d$)
-    |<(?:[\w /|.-]*(?:>|$)|[%<])|\{(?:[{%]|[\w.\[\]'"() -]*\}|[A-Za-z_.]*\d?(?:[(\[]|$))|\#\{|%(?:[sv]$|\(|\w+%)
+    |<(?:[\w /|.-]*(?:>|$)|[%<])
+    |\{(?:[{%]|[\w.\[\]'"() -]*\}|[A-Za-z_.]*\d?(?:[(\[]|$))|\#\{|%(?:[sv]$|\(|\w+%)
     |\[[A-Za-z_ -]+\]?$|\W*$|(?:.*\W)?[xX]{3,}$|.*(?:\*{3}|…|\.{3}|•{3}|x{6}|X{6})|(.)\1*$
     |(?i:your|insert|replace|enter|paste)(?:[-_ ]|[A-Z])|.*[-_ ](?i:here)$|__\w+__$|!(?:Ref|Sub)
     |(?i:(?:change[-_]?(?:me|it)|placeholder|redacted|example|dummy|todo|tbd|n/a)$)
