@@ -59,7 +59,8 @@ class Carryover:
         past = [one for one in topic.past if only in ("", one.framework)]
         if len(past) < len(topic.past):
             faults.append(f"without the other agent's turns, as you have not pinned {only}")
-        turns = _recent([turn for one in past for turn in _turns_of(one)])
+        turns = _recent([turn for one in past for turn in _turns_of(one)], masker := Masker())
+        faults += masker.notes("the recent turns")
         parts = [brief, f"# Recent turns\n\n{turns}" if turns else ""]
         text = "\n\n".join(filter(None, [_OPENING, *parts])) if any(parts) else ""
         return text, ", ".join(faults)
@@ -175,7 +176,7 @@ def _handoff_brief(topic: str, root: str) -> str:
 
     with _archive(root) as archive, contextlib.suppress(NotFound):
         # A Markdown handoff is as its author wrote it.
-        texts = (Masker().text(make_brief(archive, topic, size).text) for size in _BRIEF_BUDGETS)
+        texts = (make_brief(archive, topic, size).text for size in _BRIEF_BUDGETS)
         return next((text for text in texts if _size(text) <= _BRIEF_BYTES), "")
     return ""
 
@@ -190,12 +191,12 @@ def _turns_of(conversation: Conversation) -> list[str]:
         return []
 
 
-def _recent(turns: Sequence[str]) -> str:
+def _recent(turns: Sequence[str], masker: Masker) -> str:
     """Masked, as they may go to another vendor."""
     kept: list[str] = []
     room, half = _TURNS_BYTES, _LONGEST_TURN // 2
     for turn in reversed(turns):
-        text = printable(Masker().text(turn), multiline=True)
+        text = printable(masker.text(turn), multiline=True)
         text = text if len(text) <= _LONGEST_TURN else f"{text[:half]}\n(…)\n{text[-half:]}"
         if (room := room - _size(text)) < 0:
             break

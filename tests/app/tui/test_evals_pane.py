@@ -65,7 +65,8 @@ async def test_a_run_in_which_every_call_fails_has_its_cause_in_the_list(shop):
         listed = [line[:64] for line in ui.lines]
         assert any("the stub refused [/tmp/x] [WIP] list[str] :key:" in line for line in listed)
         await ui.press("enter")
-        await ui.reads("Right [/tmp/x] [WIP] list[str] :key: \ufffd[2J")
+        await ui.reads("Right [/tmp/x] [WIP] list[str] :key:")
+        assert not any("[2J" in line for line in ui.lines if "Right" in line)
 
 
 async def test_a_reviewer_filters_samples_and_opens_what_was_expected(shop):
