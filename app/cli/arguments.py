@@ -34,7 +34,8 @@ class _Folder(argparse.Action):
 
     def __call__(self, parser: argparse.ArgumentParser, *given: Any, **_: object) -> None:
         options, value = given[:2]
-        options.folder = value if options.folder == "." else os.path.join(options.folder, value)
+        is_first = options.folder == self.default
+        options.folder = value if is_first else os.path.join(options.folder, value)
 
 
 class Parser(OptionParser):
