@@ -2,7 +2,7 @@
 
 import os
 
-from ..repo.private import earlier_folders, private_folder
+from ..repo.private import own_folders, private_folder
 
 EXPORTS = ".ktw/evals/runs"
 LABELS = ".ktw/evals/labels"
@@ -13,7 +13,5 @@ def runs_folder(root: str) -> str:
 
 
 def runs_folders(root: str) -> list[str]:
-    """First the one for new runs. Those of a former family are about the family, and left out."""
-    current = private_folder(root)
-    earlier = [one.folder for one in earlier_folders(root, current) if not one.home.former_names]
-    return [os.path.join(folder, "runs") for folder in (current, *earlier)]
+    """First the one for new runs."""
+    return [os.path.join(folder, "runs") for folder in own_folders(root)]

@@ -10,12 +10,13 @@ from pydantic import BaseModel, ValidationError
 
 from ..clock import now
 from ..errors import BadInput
-from ..repo.private import private_folder
+from ..repo.private import own_folders, private_folder
 from ..text import counted, encodable
 from .model import CallFailed, Message, Model, Reply, Usage
 from .vendors import vendor_of
 
 Consent = Literal["command", "config", "answer", "remembered"]
+_LOG = "model-calls.jsonl"
 
 
 class Call(BaseModel):
@@ -40,7 +41,7 @@ class LoggedModel:
     """A model whose every call goes into the project's log."""
 
     def __init__(self, model: Model, root: str, topic: str, consent: Consent) -> None:
-        self.model, self._path = model, _log_path(root)
+        self.model, self._path = model, os.path.join(private_folder(root), _LOG)
         self._topic, self._consent = topic, consent
         self.calls: list[Call] = []
 
@@ -111,18 +112,16 @@ def tokens_text(tokens: dict[str, int] | None) -> str:
 def read_calls(root: str) -> tuple[list[Call], int]:
     """Oldest first, and the number of lines that are damaged."""
     calls, damaged = {}, 0
-    with contextlib.suppress(FileNotFoundError), open(_log_path(root), "rb") as file:
-        for line in filter(bytes.strip, file):
-            try:
-                call = Call.model_validate_json(line)
-                calls[call.id] = call
-            except ValidationError:
-                damaged += 1
-    return list(calls.values()), damaged
-
-
-def _log_path(root: str) -> str:
-    return os.path.join(private_folder(root), "model-calls.jsonl")
+    for folder in own_folders(root):
+        path = os.path.join(folder, _LOG)
+        with contextlib.suppress(FileNotFoundError), open(path, "rb") as file:
+            for line in filter(bytes.strip, file):
+                try:
+                    call = Call.model_validate_json(line)
+                    calls[call.id] = call
+                except ValidationError:
+                    damaged += 1
+    return sorted(calls.values(), key=lambda call: call.at), damaged
 
 
 def _append(path: str, call: Call) -> None:

@@ -17,6 +17,7 @@ class Contents(NamedTuple):
     """The name under which the adopting store keeps `progress`."""
     progress: str
     mode: str
+    is_of_root: bool
     records: dict[str, str]
     audit: Sequence[tuple[Any, ...]]
 
@@ -38,10 +39,8 @@ def contents_of(db: sqlite3.Connection, home: Home, setting: str) -> Contents:
         if (name := home.topic(topic)) is not None
     ]
     mode = db.execute("SELECT value FROM settings WHERE name = 'mode'").fetchone()
-    is_shared = bool(home.former_names)
-    return Contents(
-        setting, progress_of(db), mode[0] if mode and not is_shared else "", records, audit
-    )
+    own_mode = mode[0] if mode and not home.former_names else ""
+    return Contents(setting, progress_of(db), own_mode, home.folder == ".", records, audit)
 
 
 def adopt(db: sqlite3.Connection, earlier: Contents) -> None:
@@ -50,7 +49,7 @@ def adopt(db: sqlite3.Connection, earlier: Contents) -> None:
     ours, theirs = _last_changes(logged), _last_changes(earlier.audit)
     own = dict(db.execute("SELECT key, record FROM topics"))
     # A mode holds for every topic, so a member's must not make the others live.
-    takes_mode = bool(earlier.mode) and own.keys() <= earlier.records.keys()
+    takes_mode = bool(earlier.mode) and (earlier.is_of_root or own.keys() <= earlier.records.keys())
     if takes_mode and theirs.get("", "") > ours.get("", ""):
         db.execute("REPLACE INTO settings VALUES ('mode', ?)", [earlier.mode])
     for key, record in earlier.records.items():
@@ -68,7 +67,7 @@ def adopt(db: sqlite3.Connection, earlier: Contents) -> None:
         [
             (row[0], row[1].casefold(), *row[1:])
             for row in earlier.audit
-            if row not in known and (row[1] or takes_mode)
+            if row not in known and (row[3] != "mode" or takes_mode)
         ],
     )
     db.execute("REPLACE INTO settings VALUES (?, ?)", [earlier.setting, earlier.progress])
@@ -84,7 +83,9 @@ def _joined(older: dict[str, Any], newer: dict[str, Any]) -> dict[str, Any]:
 
 
 def _last_changes(audit: Sequence[tuple[Any, ...]]) -> dict[str, str]:
-    return {row[1].casefold(): row[0] for row in sorted(audit) if not row[-1]}
+    """By topic, and under the empty name for the mode."""
+    changes = (row for row in sorted(audit) if not row[-1] and (row[1] or row[3] == "mode"))
+    return {topic.casefold(): at for at, topic, *_ in changes}
 
 
 def _fields(record: str) -> dict[str, Any]:

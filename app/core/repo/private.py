@@ -62,6 +62,13 @@ def earlier_folders(root: str, current: str) -> list[Earlier]:
     return list(found.values())
 
 
+def own_folders(root: str) -> list[str]:
+    """The `private_folder`, and the earlier ones that are not a former family's."""
+    current = private_folder(root)
+    earlier = earlier_folders(root, current)
+    return [current, *(one.folder for one in earlier if not one.home.former_names)]
+
+
 def ownerless_folder(root: str) -> str:
     """The data of a folder that was at this path before this clone, if nobody has it."""
     name = name_for(root)

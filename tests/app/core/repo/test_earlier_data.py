@@ -249,3 +249,13 @@ def test_a_session_from_before_git_stays_reachable(folder, tmp_path, monkeypatch
     }
     controls.stop(after.desk, OPERATOR, "orders")
     assert (agents.names, after.topic().session, len(after.names)) == ([], None, 1)
+
+
+def test_a_run_from_before_git_is_followed_and_cancelled(folder):
+    run = finished(folder, "pass error")
+    run.save(run.stored_status().model_copy(update={"state": "running"}))
+    with run.lock().held(wait=False):
+        seen = Runs(str(folder.init().path)).named("last")
+        assert seen.is_running
+        seen.run.cancel()
+    assert run.is_cancelled
