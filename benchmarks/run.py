@@ -74,6 +74,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
     if "repos" in parts:
         repos = Path(os.environ["KTW_TEST_REPOS"]).resolve()
         yield from repositories.recall(source, repos)
+        yield from why.real_rows(repos)
         yield from repositories.speed(source, repos, source.parent / "tools/baseline.py", scratch)
     if "why" in parts:
         yield from why.rows(scratch)

@@ -51,7 +51,7 @@ def commands(page):
 
 def words(line):
     """Unlike a shell, shlex also takes the # in `a.md#b` for a comment."""
-    return shlex.split(line.partition(" # ")[0])
+    return shlex.split(line.partition(" # ")[0].partition(" || ")[0])
 
 
 def files(page):
