@@ -24,6 +24,7 @@ _DIRECTIVE = re.compile(
     """
 )
 _XML_DOC = r"</?(?:summary|remarks|para|param|returns|value|exception|example)\b"
+_XML_WRAPPER = re.compile(r"^\s*<(?:summary|remarks|para)>|</(?:summary|remarks|para)>\s*$")
 _DIRECTIVE_REASON = re.compile(
     r"\s(?:--?|—|–|//|#)\s+(.+)|^@ts-[\w-]+:? +(.+)|^biome-ignore \S+ (.+)"
 )
@@ -77,6 +78,8 @@ def prose_lines(lines: list[str]) -> list[str]:
     if len(lines) == 1 and lines[0].isascii() and lines[0].strip().count(" ") < 2:
         return []
     for line in without_licence(lines):
+        if "<" in line:
+            line = _XML_WRAPPER.sub("", line)
         bare = line.strip()
         if not bare:
             line = ""

@@ -17,6 +17,8 @@ def is_block(written: str) -> bool:
 
 def without_marks(written: str, is_docstring: bool) -> list[str]:
     """Line for line."""
+    if written.startswith("///"):  # C#'s grammar gives a run of these as one comment.
+        return re.sub(r"(?m)^[ \t]*//[/!]*<?", "", written).split("\n")
     if written.startswith(("// ", "# ")):
         return written[written.index(" ") :].split("\n")
     opening = _OPENING.match(written)

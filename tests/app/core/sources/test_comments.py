@@ -96,7 +96,7 @@ def test_a_file_with_no_suffix_needs_a_known_interpreter():
         "最初の呼び出しは失敗するため",
         "The licence server is slow, and copyright checks wait for it",
         "limit = 0 means that the queue may grow without bound",
-        "<summary>The vendor rejects batches above fifty rows</summary>",
+        "<returns>The vendor rejects batches above fifty rows</returns>",
         "Region names come from the billing export, in upper case",
         "Use it like this, or the lock is held for ever:\n  with_lock(run);",
     ],
@@ -218,3 +218,11 @@ def test_any_text_gives_entries_within_its_lines(text, path):
         assert one.anchor.split() == [one.anchor]
         assert 1 <= one.line <= one.end_line <= lines
         assert 1 <= one.covers[0] <= one.covers[1] <= lines
+
+
+@pytest.mark.parametrize("between", ["", "\n/// "])
+def test_the_tags_around_a_summary_are_not_its_words(between):
+    said = "The vendor rejects batches above fifty rows"
+    assert texts("a.cs", f"/// <summary>{between}{said}{between}</summary>\nclass A {{}}\n") == [
+        said
+    ]
