@@ -21,12 +21,14 @@ _FOLDERS = {
     VENDORED: (
         "vendor _vendor .vendor vendored _vendored third_party third-party thirdparty _third_party "
         "3rdparty 3rd_party 3rd-party node_modules bower_components jspm_packages site-packages "
-        ".venv .yarn godeps carthage"
+        ".venv .tox .nox .yarn godeps carthage"
     ),
-    GENERATED: "dist generated _generated __generated__ _build _site .next .nuxt htmlcov",
+    GENERATED: (
+        "dist generated _generated __generated__ _build _site .next .nuxt htmlcov lcov-report"
+    ),
     FIXTURE: (
         "fixture fixtures _fixtures __fixtures__ __testfixtures__ testfixtures test-fixtures "
-        "test_fixtures testdata test-data test_data __snapshots__"
+        "test_fixtures testdata test-data test_data __snapshots__ test-resources test_resources"
     ),
 }
 _REASON_OF_FOLDER = {name: reason for reason, names in _FOLDERS.items() for name in names.split()}
