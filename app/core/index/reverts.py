@@ -1,7 +1,9 @@
 """Which commits are reverted, and by which."""
 
 import sqlite3
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from ..model.entry import COMMIT, REVERTED, SEE, SUPERSEDED_BY, Link
 from .identity import LAST_CHARACTER
@@ -9,14 +11,25 @@ from .identity import LAST_CHARACTER
 _MAX_CHAIN = 50
 
 
+class _Claim(NamedTuple):
+    revert: str
+    time: int
+    prefix: str
+    """Of the hash that it gives, if any."""
+    alias: str
+    """Of the title that it quotes, if any."""
+    target: str
+
+
 def mark_reverted(db: sqlite3.Connection) -> list[Link]:
     """Sets their status. A revert that was itself reverted only refers to its target."""
-    claims = db.execute(
+    rows = db.execute(
         "SELECT id, time, target, written FROM refs CROSS JOIN entries USING (entry)"
         " WHERE entries.kind = ? ORDER BY time, id",
         (COMMIT,),
     ).fetchall()
-    pairs = [(claim[0], target) for claim in claims if (target := _target(db, *claim))]
+    claims = [_Claim._make((*row, target)) for row in rows if (target := _target(db, *row))]
+    pairs = dict.fromkeys([*((one.revert, one.target) for one in claims), *_repeated(claims)])
     undone = reverted(pairs)
     db.executemany(
         "UPDATE entries SET status = ?, overruled = 1 WHERE uuid = ?",
@@ -36,6 +49,22 @@ def reverted(pairs: Collection[tuple[str, str]]) -> set[str]:
         if before == undone:
             break
     return undone
+
+
+def _repeated(claims: Sequence[_Claim]) -> Iterator[tuple[str, str]]:
+    """The merge of a revert repeats its claim, by title. What undoes the revert undoes both."""
+    made: defaultdict[str, list[_Claim]] = defaultdict(list)
+    by_title: defaultdict[str, list[_Claim]] = defaultdict(list)
+    for one in claims:
+        made[one.revert].append(one)
+        if not one.prefix:
+            by_title[one.target].append(one)
+            by_title[one.alias].append(one)
+    for undoing in claims:
+        for undone in made[undoing.target]:
+            for merge in by_title[undone.target] + by_title[undone.alias]:
+                if undone.time <= merge.time < undoing.time:
+                    yield undoing.revert, merge.revert
 
 
 def _target(db: sqlite3.Connection, revert: str, time: int, prefix: str, alias: str) -> str:

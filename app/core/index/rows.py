@@ -102,7 +102,7 @@ def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> 
         *(record.uuid or None, ref, record.alias or None),
         *(record.title, "\n".join(record.types), record.status, record.evidence),
         *(unit.member, topic, path, record.line, record.end_line, *record.covers),
-        *(record.author, *_when(record.date), *_measures(kind, terms), False, False),
+        *(record.author, record.email, *_when(record.date), *_measures(kind, terms), False, False),
     )
     offsets = " ".join(map(str, record.metadata_lines))
     facts = json.dumps(record.facts) if record.facts else "[]"

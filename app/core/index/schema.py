@@ -10,7 +10,7 @@ from ... import __version__
 from .tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
-_FORMAT = 9
+_FORMAT = 10
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
 _VERSION = f"{_FORMAT} {__version__} {Stemmer.version()}"
 
@@ -35,7 +35,7 @@ CREATE TABLE entries (
     member TEXT NOT NULL, topic TEXT NOT NULL,
     path TEXT NOT NULL, line INTEGER NOT NULL, end_line INTEGER NOT NULL,
     covers_first INTEGER NOT NULL, covers_last INTEGER NOT NULL,
-    author TEXT NOT NULL, date TEXT NOT NULL, time INTEGER NOT NULL,
+    author TEXT NOT NULL, email TEXT NOT NULL, date TEXT NOT NULL, time INTEGER NOT NULL,
     words INTEGER NOT NULL, causes INTEGER NOT NULL, wording INTEGER NOT NULL,
     clashes INTEGER NOT NULL, overruled INTEGER NOT NULL
 );

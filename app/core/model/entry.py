@@ -93,6 +93,7 @@ class Record(NamedTuple):
     covers: tuple[int, int] = (0, 0)
     """Of a comment: the first and last line of the code that it speaks of."""
     author: str = ""
+    email: str = ""
     date: str = ""
     """Of a commit, in ISO 8601 with its time zone."""
     files: Sequence[str] = ()

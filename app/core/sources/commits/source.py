@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import ClassVar
 
-from ...model.entry import COMMIT, Parsed, Problem
+from ...model.entry import COMMIT, SUPERSEDED_BY, Parsed, Problem, Reference
 from ...repo import files
 from ...repo.project import Project
 from ...system import git
@@ -16,6 +16,7 @@ from .. import layout
 from ..source import Reading, Source, Survey, Task, Unit
 
 MAX_COMMITS = 200_000
+_MAX_BRANCH = 100
 _FIELDS = ("%H", "%P", "%aN", "%aE", "%aI", "%B")
 _LOG = ("log", "--no-walk=unsorted", "--stdin", "-z", "--no-notes")
 _CHANGES = ("diff-tree", "--stdin", "-r", "--root", "--raw", "-z", "--no-renames", "--always")
@@ -46,7 +47,7 @@ class Commits(Source):
         }
 
     def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[Reading]:
-        from .messages import Commit, as_record
+        from .messages import Commit, as_record, reverted_ranges
 
         top = git.toplevel(project.root) or project.root
         asked = "".join(f"{task.unit.key}\n" for task in tasks).encode()
@@ -62,6 +63,8 @@ class Commits(Source):
         for task, commit in zip(tasks, commits, strict=True):
             paths = changed.get(commit.hash)
             record = as_record(commit)._replace(files=paths or ())
+            if ranges := reverted_ranges(commit.message):
+                record = record._replace(references=[*record.references, *_brought(top, ranges)])
             if paths is None:
                 record = record._replace(
                     facts=[("Files", "not known, since this clone lacks them")]
@@ -71,6 +74,14 @@ class Commits(Source):
                 record = record._replace(is_reason=False)
             readings.append(Reading(task.stamp, task.stamp, Parsed("", [record]), layout.COMMIT))
         return readings
+
+
+def _brought(top: str, ranges: Sequence[str]) -> list[Reference]:
+    """A branch goes with its merge. A very long one is a trunk, whose commits live on."""
+    options = ("--ignore-missing", "--no-merges", f"--max-count={_MAX_BRANCH + 1}", "--stdin")
+    found = git.run(top, "rev-list", *options, stdin="\n".join(ranges).encode()).split()
+    references = [Reference(SUPERSEDED_BY, "", commit, backwards=True) for commit in found]
+    return references if len(found) <= _MAX_BRANCH else []
 
 
 def _is_under(path: str, prefixes: Sequence[str]) -> bool:

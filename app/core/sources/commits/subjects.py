@@ -7,7 +7,15 @@ _PREFIX = re.compile(
     rf"(?:\w+\(([^()]{{0,60}})\)|{_TYPES}|([\w./{{}},*-]{{1,60}}))!?: +|\[([\w ./-]{{1,60}})\] +",
     re.I,
 )
-_QUOTED = re.compile(r'Revert:? "(.+)"|revert: (.+)', re.I)
+_QUOTED = re.compile(
+    r"""(?:\[[^\]]*\] )?(?:(?:revert:?|back out) ["'“](.+)["'”]|revert(?:\([^()]*\))?: (.+))""",
+    re.I,
+)
+# As Azure DevOps, Bitbucket, Gitea and Gerrit write it.
+_AROUND_PULL_TITLE = re.compile(
+    r"(?:Merged PR |Pull request #)\d+: (.+)|Merge pull request '(.+)' \(#\d+\) from \S+ into \S+"
+    r'|Merge "(.+)"(?: into \S+)?'
+)
 _PULL_NUMBER = re.compile(r" \(#\d+\)$")
 _TICKET = re.compile(r"#?\d+|[A-Z]+-\d+")
 
@@ -22,6 +30,12 @@ def split_scope(title: str) -> tuple[str, str]:
 
 def without_pull_number(title: str) -> str:
     return _PULL_NUMBER.sub("", title)
+
+
+def pull_title(subject: str) -> str:
+    """Without the words that a forge puts around it."""
+    found = _AROUND_PULL_TITLE.fullmatch(subject)
+    return found[found.lastindex or 0] if found else subject
 
 
 def reverted_title(title: str) -> str:

@@ -96,6 +96,33 @@ def test_a_commit_is_a_hit_and_is_shown_with_its_files(repo):
         ("chore: release v1.2.3 [skip ci]", "github-actions[bot]", "a", None),
         ("Lock the queue\n\nIt raced.", "coder[bot]", "a", ("Lock the queue", "It raced.")),
         ("Bump x to 2\n\nIt leaked.", "Talbot", "a", ("Bump x to 2", "It leaked.")),
+        (
+            "Merged PR 12: Use a pool\n\nB\n\nRelated work items: #1, #2",
+            "P",
+            "a",
+            ("Use a pool", "B"),
+        ),
+        ("Merge pull request 12 from x into main", "P", "a b", None),
+        ("Merge pull request 'Use a pool' (#2) from x into y", "P", "a b", ("Use a pool", "")),
+        ('Merge "Use a pool" into main', "P", "a b", ("Use a pool", "")),
+        ("Merge changes I12,I34 into main\n\n* changes:\n  A\n  B", "P", "a b", None),
+        ("Merge branch 'x'\n\n* x: (23 commits)\n  A\n  ...", "P", "a b", None),
+        ("Merge branch 'x'\n\nA\n\n* Why:\n  B", "P", "a b", ("A", "* Why: B")),
+        ("Merge branch 'x': it was slow", "P", "a b", ("Merge branch 'x': it was slow", "")),
+        ("Auto merge of #1 - a:b, r=c\n\nA\n\nB", "P", "a b", ("A", "B")),
+        ("merge main", "P", "a b", None),
+        ("A\n\n<!-- Say why,\nplease -->\nB", "P", "a", ("A", "B")),
+        ("A\n\nB\n\nReviewed By: c\n\nPull Request resolved: https://x/1", "P", "a", ("A", "B")),
+        ('A\n\nB\n\nFixes: 54a4f02 ("C d")\nAcked-by: E\n  F <e@f>', "P", "a", ("A", "B")),
+        ("cc: use the host's", "P", "a", ("cc: use the host's", "")),
+        ("Signed-off-by: A <a@b>", "P", "a", None),
+        ("Bump x from 1.0 to 1.1 (#3)\n\nBumps [x](https://x) from 1.0 to 1.1.", "P", "a", None),
+        ("Update x to v2\n\nCo-authored-by: renovate[bot] <r@x>", "P", "a", None),
+        ("Merge pull request #4 from a/snyk-fix-1\n\nFix x", "P", "a b", None),
+        ("Update Node.js to 20", "renovate[bot]", "a", None),
+        ("flake.lock: Update\n\nUpdates:", "github-actions[bot]", "a", None),
+        ("Release the lock\n\nIt hung.", "coder[bot]", "a", ("Release the lock", "It hung.")),
+        ("Update the block list", "coder[bot]", "a", ("Update the block list", "")),
         ("globs-0.4.3", "P", "a", None),
         ("", "P", "a", None),
     ],
@@ -156,6 +183,11 @@ def test_a_reverted_commit_names_its_revert_until_that_is_reverted(repo, workspa
         ('Revert "Use a pool (#3)" (#4)\n\nReverts a/b#3', True),
         (f'Revert "Use a pool (#3)"\n\nThis reverts commit {"0" * 40}.', True),
         ("Go back\n\nIt leaked. This reverts commit\nSHORT (Use a pool).", True),
+        ('Merged PR 5: Revert "Use a pool"', True),
+        ('[1.x] Revert "Use a pool"', True),
+        ("Go back\n\nReverted commit `SHORT`.", True),
+        ("Go back\n\nThis reverts commits:\n  0000000 (a)\n  SHORT (b)", True),
+        ("Warn\n\nIf it leaks, we should\nrevert SHORT later.", False),
         ("Go half back\n\nThis partially reverts commit SHORT.", False),
         ("Explain\n\nNothing reverts SHORT yet.", False),
     ],
@@ -164,6 +196,33 @@ def test_how_a_revert_is_known(repo, workspace, message, is_reverted):
     first = repo.commit("Use a pool (#3)")
     repo.commit(message.replace("SHORT", first[:9]))
     assert workspace(repo).entry(first).hit.status == "reverted" * is_reverted
+
+
+def merge(repo, branch, title):
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-commit", branch)
+    return repo.commit(f"Merge pull request #1 from a/{branch}\n\n{title}")
+
+
+def revert(repo, commit, *options):
+    repo.git("revert", "--no-commit", *options, commit)
+    return repo.commit((repo / ".git/MERGE_MSG").read_text())
+
+
+@pytest.mark.parametrize("undoes_merge", [True, False])
+def test_a_branch_goes_with_its_merge_and_comes_back_with_it(repo, workspace, undoes_merge):
+    repo.commit("Base")
+    repo.git("checkout", "-qb", "pool")
+    repo.write("a.txt", "a\n")
+    inner = repo.commit(REASON)
+    merged, opened = merge(repo, "pool", "Use a pool"), workspace(repo)
+    repo.git("checkout", "-qb", "back")
+    undoing = revert(repo, merged, "-m1")
+    undoing_merged = merge(repo, "back", 'Revert "Use a pool"')
+    assert {hit.id for hit in opened.find("status:reverted").hits} == {inner, merged}
+    assert opened.entry(inner).hit.successor.id == undoing
+    revert(repo, *([undoing_merged, "-m1"] if undoes_merge else [undoing]))
+    assert {hit.id for hit in opened.find("status:reverted").hits} == {undoing, undoing_merged}
 
 
 def test_rewritten_history_leaves_no_stale_hit(repo, workspace):
