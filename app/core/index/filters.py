@@ -24,15 +24,18 @@ NEEDS_A_PERSON: Condition = (
 _MAX_CHARACTERS = 10_000
 _LIKE = "LIKE ? ESCAPE '\\'"
 _LIKE_LITERAL = str.maketrans({"%": "\\%", "_": "\\_", "\\": "\\\\"})
-_CHOOSE_THE_KINDS = ("type", "path", "author", "since", AFTER)
-_FILES_OF_COMMIT = "(SELECT char(10) || files FROM texts WHERE texts.entry = entries.entry)"
+# A row for each line, so that a `*` cannot reach from one path into the next.
+_FILES_OF_COMMIT = r"""json_each((
+    SELECT '[' || replace(json_quote(replace(files, '\', '/')), '\n', '","') || ']'
+    FROM texts WHERE texts.entry = entries.entry AND files != ''
+))"""
 
 
 def combined(filters: Sequence[Filter]) -> Condition:
     """Values of one field are alternatives; different fields, and negations, all apply."""
     if sum(len(one.value) for one in filters if one.field != AFTER) > _MAX_CHARACTERS:
         raise BadInput(f"the filters are over {_MAX_CHARACTERS:,} characters; give fewer")
-    wants_commits = any(_asks_for(one, "type", COMMIT) for one in filters)
+    wants_commits = any(map(asks_for_commits, filters))
     groups: dict[tuple[str, bool], list[Condition]] = {}
     for one in dict.fromkeys(filters):
         found = _path(one, of_commits=wants_commits) if one.field == "path" else condition(one)
@@ -50,7 +53,7 @@ def combined(filters: Sequence[Filter]) -> Condition:
 def kinds_to_list(filters: Sequence[Filter]) -> str:
     """Without words to rank by, thousands of comments and commits would bury the records."""
     chooses = (
-        (one.field in _CHOOSE_THE_KINDS and not one.negated) or _asks_for(one, "status", REVERTED)
+        (one.field in ("type", "path") and not one.negated) or asks_for_commits(one)
         for one in filters
     )
     return "+is_reason" if any(chooses) else LISTED_KINDS
@@ -82,6 +85,8 @@ def condition(one: Filter) -> Condition:
         return sql, [f"%/{name}{more}", f"%/{name}.md"]
     if one.field == "member":
         return f"('/' || {MEMBER} {_LIKE})", [f"%/{value}{more}"]
+    if one.field == "author" and "@" in one.value:
+        return f"(kind = '{COMMIT}' AND email {_LIKE})", [f"%{value}%"]
     if one.field == "author":
         return f"(kind = '{COMMIT}' AND instr(fold(author), fold(?)) > 0)", [one.value]
     column = {"status": "status", "evidence": "evidence"}[one.field]
@@ -92,13 +97,21 @@ def _asks_for(one: Filter, field: str, value: str) -> bool:
     return one.field == field and not one.negated and one.value.lower() == value
 
 
+def asks_for_commits(one: Filter) -> bool:
+    """By their type, or by what only they have."""
+    return (
+        (one.field in ("author", "since", AFTER) and not one.negated)
+        or _asks_for(one, "type", COMMIT)
+        or _asks_for(one, "status", REVERTED)
+    )
+
+
 def _path(one: Filter, *, of_commits: bool) -> Condition:
     """Whole names of a file or its folders, at any depth unless it starts with `/` or `./`."""
     written = one.value.removeprefix(".") if one.value[:2] in (".", "./") else one.value
     name = written.strip("/").translate(_LIKE_LITERAL).replace("**/", "*").replace("*", "%")
-    start = "%\n/" if written[:1] in ("", "/") else "%/"
+    start = "/" if written[:1] in ("", "/") else "%/"
     pattern = f"{start}{name}{'%' * (one.partial or not name)}/%"
-    changed = f"replace({_FILES_OF_COMMIT}, char(10), '/' || char(10) || '/')"
-    own = "char(10) || '/' || path"
-    paths = f"iif(kind = '{COMMIT}', {changed if of_commits else repr('')}, {own})"
-    return f"({paths} || '/' {_LIKE})", [pattern]
+    changed = f"EXISTS (SELECT 1 FROM {_FILES_OF_COMMIT} WHERE '/' || value || '/' {_LIKE})"
+    sql = f"iif(kind = '{COMMIT}', {changed if of_commits else 0}, '/' || path || '/' {_LIKE})"
+    return sql, [pattern] * (1 + of_commits)

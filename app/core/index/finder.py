@@ -11,9 +11,9 @@ from .copies import fold
 from .excerpt import Marks
 from .identity import SHORT_ID_LENGTH, entries_named
 from .matching import begins_a_word, matching, occurs, quoted
-from .query import FILTER_FIELDS, MAX_QUERY_CHARACTERS, Query
+from .query import FILTER_FIELDS, FOREIGN_FILTER, MAX_QUERY_CHARACTERS, Query, as_words
 from .ranking import Ranker, passing
-from .tokens import STOP_WORDS, stems
+from .tokens import STOP_WORDS, stems, words
 
 if TYPE_CHECKING:
     from .meanings import Probe
@@ -60,6 +60,8 @@ def find(
     limit: int | None,
     probe: "Probe | None" = None,
 ) -> Results:
+    if written := [part for part in query.unknown[:_MAX_NAMED] if _is_written(db, part)]:
+        query = as_words(query, written)
     results = _search(db, ranker, query, limit, probe)
     hints = [_unknown_filter(part) for part in query.unknown[:_MAX_NAMED]]
     if probe and probe.shortfall:
@@ -88,7 +90,7 @@ def _search(
     sql, values = filters.combined(query.filters)
     if query.excluded:
         sql += " AND entry NOT IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
-        values = [*values, " OR ".join(quoted(stems(words)) for words in query.excluded)]
+        values = [*values, " OR ".join(quoted(stems(run)) for run in query.excluded)]
     if named := _named_by(db, query.address, SHORT_ID_LENGTH):
         return _listing(db, f"{sql} AND {catalog.among(named)}", values, limit)
     required, optional, marks = terms = matching(db, query)
@@ -117,17 +119,30 @@ def _search(
 def _absent(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
     """A compound is absent only if a part of it is, since its parts are searched too."""
     whole = (clause.words[: -1 if clause.partial else None] for clause in query.clauses)
-    words = dict.fromkeys(word for run in whole for word in run if word not in STOP_WORDS)
+    asked = dict.fromkeys(word for run in whole for word in run if word not in STOP_WORDS)
     begun = (clause.words[-1] for clause in query.clauses if clause.partial)
     return (
-        *(word for word in words if not occurs(db, quoted(stems([word])))),
-        *(word for word in begun if word not in words and not begins_a_word(db, word)),
+        *(word for word in asked if not occurs(db, quoted(stems([word])))),
+        *(word for word in begun if word not in asked and not begins_a_word(db, word)),
     )
 
 
+def _is_written(db: sqlite3.Connection, part: str) -> bool:
+    """`db:migrate` and `node:fs` look like filters, and are words where an entry has them so."""
+    if part.startswith("-") or FOREIGN_FILTER.match(part):
+        return False
+    found = db.execute(
+        "SELECT 1 FROM postings JOIN texts ON entry = postings.rowid"
+        " WHERE postings MATCH ? AND instr(lower(text), lower(?))",
+        (quoted(stems(words(part))), part.rstrip("?!.,;")),
+    )
+    return found.fetchone() is not None
+
+
 def _unknown_filter(part: str) -> str:
+    name = part.lstrip("-").partition(":")[0]
     return (
-        f"{shorten(part.partition(':')[0], 40)}: is no filter, so {shorten(part, 60)} was left "
+        f"{shorten(name, 40)}: is no filter, so {shorten(part, 60)} was left "
         f"out; use {' '.join(f'{one}:' for one in FILTER_FIELDS)} or put it in quotes"
     )
 

@@ -1,6 +1,7 @@
 """The query language. Every text is a valid query."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..text import printable
@@ -20,8 +21,16 @@ _PART = re.compile(
     r'(?:"(?P<quoted>[^"]*)"|(?P<bare>[a-z-]+:"[^"]*"|\S+)|(?(field)|(?!)))',
     re.I,
 )
-# Not a URL, `std::vector`, `localhost:8080`, `TODO:fix` or `C:\\dir`.
-_LIKE_A_FILTER = re.compile(r'(?!\w+:\d+(?::\d+)?\W*$)([A-Za-z][a-z-]+):(?![:/\\])[\w"*.]')
+# Not a URL, `std::vector`, `localhost:8080`, `python:3.12`, `TODO:fix` or `C:\\dir`.
+_LIKE_A_FILTER = re.compile(
+    r'(?![\w-]+:(?:\d+(?::\d+)?\W*$|v?\d+\.\d))[A-Za-z][a-z-]+:(?![:/\\])[\w"*.@]'
+)
+FOREIGN_FILTER = re.compile(
+    r"(?:after|before|until|date|year|created|updated|limit|is|in|by|from|has|kind|label|tag|lang"
+    r"|language|file|ext|dir|folder|repo|branch|commit|pr|issue|id|title|user|sort):(?!:|//)\S",
+    re.I,
+)
+"""What other programs have as filters, and nobody means as words."""
 _STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
 
 Words = tuple[str, ...]
@@ -76,9 +85,9 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         if part["field"]:
             filters += _filters(part, unfinished)
             continue
-        if _LIKE_A_FILTER.match(bare):
+        if _LIKE_A_FILTER.match(bare) or FOREIGN_FILTER.match(bare):
             # While typing, `needs:per` is on its way to being one.
-            unknown += [bare] * (not (unfinished and NEEDS_A_PERSON.startswith(bare)))
+            unknown += [part[0]] * (not (unfinished and NEEDS_A_PERSON.startswith(bare)))
             continue
         found = tuple(words(bare or part["quoted"]))
         if len(bare) == 1 and bare.isascii():
@@ -105,6 +114,19 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         truncated=truncated,
         text=" ".join(free_text),
         unknown=unknown,
+    )
+
+
+def as_words(query: Query, parts: Sequence[str]) -> Query:
+    """With some of its unknown filters searched after all."""
+    clauses = [Clause(tuple(words(part))) for part in parts]
+    meaningful = (one for one in query.clauses if not STOP_WORDS.issuperset(one.words))
+    return query._replace(
+        clauses=list(dict.fromkeys([*meaningful, *clauses])),
+        has_text=True,
+        text=" ".join([query.text, *parts]).strip(),
+        address="",
+        unknown=[part for part in query.unknown if part not in parts],
     )
 
 

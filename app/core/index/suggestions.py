@@ -3,11 +3,12 @@
 import sqlite3
 from difflib import get_close_matches
 
+from ..model.entry import COMMIT
 from ..text import shorten
 from . import catalog, filters, tokens
 from .identity import LAST_CHARACTER
 from .matching import occurs, quoted
-from .query import FILTER_FIELDS, Query
+from .query import FILTER_FIELDS, Filter, Query
 
 _MAX_RESPELLED_WORDS = 8
 _SIMILARITY = 0.75
@@ -55,7 +56,7 @@ def filter_hints(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
         if not is_plain or catalog.count_where(db, *filters.condition(one)):
             continue
         if one.field == "path":
-            hints.append(f"no entry has path {one.value!r}; give a file or folder of the project")
+            hints += _path_hint(db, one, query)
             continue
         known = [value for value, _ in catalog.field_values(db, one.field).most_common()]
         if one.field == "topic":
@@ -63,3 +64,12 @@ def filter_hints(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
         choices = f"; try {shorten(', '.join(known), 200)}" if known else ""
         hints.append(f"no entry has {one.field} {one.value!r}{choices}")
     return tuple(hints)
+
+
+def _path_hint(db: sqlite3.Connection, one: Filter, query: Query) -> list[str]:
+    """A file without comments, or one that is gone, still has its commits."""
+    if not catalog.count_where(db, *filters.combined([one, Filter("type", COMMIT)])):
+        return [f"no entry has path {one.value!r}; give a file or folder of the project"]
+    if any(map(filters.asks_for_commits, query.filters)):
+        return []
+    return [f"only commits have path {one.value!r}; add type:commit"]

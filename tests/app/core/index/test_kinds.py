@@ -51,6 +51,12 @@ def project(repo):
         ('path:"docs/my guide.rst"', {NOTE}),
         ("sessions -path:src -path:docs", {RECORD, OLD, NEW}),
         ("type:commit path:src/net", {OLD}),
+        ("path:src/net since:2026", {OLD}),
+        ("path:src/net author:josé", {OLD}),
+        ("type:commit path:docs/*.py", set()),
+        ("type:commit path:./src/*.py", {OLD}),
+        ("author:TEST@example.org", {OLD, NEW}),
+        ("author:nobody@example.org", set()),
         ("author:NUNEZ", {OLD}),
         ('sessions author:"josé n"', {OLD}),
         ("type:commit -author:josé", {NEW}),
@@ -103,6 +109,23 @@ def test_an_unknown_filter_is_named_and_not_searched(project):
         answer = project.json("find", words)
         assert titles(answer["hits"]) == [COMMENT]
         assert "no filter" not in str(answer["hints"])
+
+
+def test_words_with_a_colon_are_told_from_filters(project):
+    project.commit("Run db:migrate on python:3.12, before:2024")
+    for words in ("db:migrate", "why the db:migrate?", "python:3.12"):
+        answer = project.json("find", words)
+        assert (answer["total"], answer["hints"]) == (1, [])
+    for part in ("before:2024", "-before:2024", "migrate:db"):
+        answer = project.json("find", f"expire {part}")
+        assert titles(answer["hits"]) == [NEW]
+        assert answer["hints"][0].startswith(f"{part.strip('-').partition(':')[0]}: is no filter")
+
+
+def test_a_path_that_only_commits_have_says_so(project):
+    project.write("src/plain.py", "a = 1\n")
+    project.commit()
+    assert "add type:commit" in project.json("find", "path:plain.py")["hints"][0]
 
 
 def test_words_that_occur_nowhere_are_named_before_the_hits(project):
