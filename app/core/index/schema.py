@@ -10,7 +10,7 @@ from ... import __version__
 from .tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
-_FORMAT = 10
+_FORMAT = 11
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
 _VERSION = f"{_FORMAT} {__version__} {Stemmer.version()}"
 

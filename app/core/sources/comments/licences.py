@@ -11,6 +11,8 @@ _NOTICE = (
     r"source code (?:form )?is (?:governed|subject)|full copyright and licen|"
     r"in the hope that it will|should have received a copy|under section \d of gpl|"
     r"provided (?:by .{0,60})?\W{1,3}as is\b|redistribution and use|above copyright notice|"
+    r"available under the(?: terms of|$| \S+ licen)|released into the public domain|"
+    r"all rights reserved|unauthori[sz]ed copying|"
     r"unless required by applicable|see the licen[sc]e (?:for|file)"
 )
 _LEGAL = (
@@ -19,8 +21,14 @@ _LEGAL = (
     r"the software\b|following conditions|all copies|endorse or promote|written permission|"
     r"such damage|provided with the distribution|later version|this file is part of|"
     r"\bMPL\b|applicable law|\bNOTICE file|^\W*+(?:authors?|@author):? |franklin st|temple place|"
-    r"general public|\bGPL\b|hope that it will|^\W*+contributed by"
+    r"general public|\bGPL\b|hope that it will|^\W*+contributed by|"
+    r"available under the|public domain|unauthori[sz]ed copying|proprietary and confidential"
 )
+_SIGNS = (
+    *("licen", "copyright", "©", "(c)", "is hereby", "warrant", "gpl"),
+    *("public domain", "rights reserved", "ed copying"),
+)
+"""Every notice has one, and they are quicker to look for."""
 _FIELD = r"\s*+(?:[\w ]{2,20}: ++\S++|https?://\S++)\s*+$"
 _ONE_LINE = (
     r"(?i)[^\w©(]*+(?:@?copyright|©|\(c\)|spdx-|@licen[sc]e|licen[sc]e:|@?author|all rights)"
@@ -30,10 +38,7 @@ _ONE_LINE = (
 def without_licence(lines: list[str]) -> list[str]:
     """Line for line, with the notice blanked."""
     text = "\n".join(lines).lower()
-    may_be = "licen" in text or "copyright" in text or "©" in text or "(c)" in text
-    if not (may_be or "is hereby" in text or "warrant" in text or "gpl" in text) or not re.search(
-        _NOTICE, text
-    ):
+    if not (any(sign in text for sign in _SIGNS) and re.search(_NOTICE, text)):
         return lines
     kept = []
     for _, group in groupby(lines, key=lambda line: bool(line.strip())):

@@ -21,6 +21,7 @@ _DIRECTIVE = re.compile(
     | shellcheck\ \w+= | hadolint\ | yamllint\ | clang-format\ o | ReSharper\ | noinspection\b
     | ktlint- | CHECKSTYLE | IWYU\ | syntax=\S | escape=\S | [\#@]\ ?source(?:Mapping)?URL=
     | webpack[A-Z]\w+: | [\#@]__PURE__ | ignore(?:_for_file)?:\ \w+_ | Local\ Variables:
+    | Created\ by\ .{1,60}\ on\ \d++[/.-]\d++[/.-]\d++\.?$
     """
 )
 _XML_DOC = r"</?(?:summary|remarks|para|param|returns|value|exception|example)\b"
@@ -43,6 +44,11 @@ _CODE = re.compile(
     | (?:use|using|package|return)\ \S++$ | (?:end|fi|done|esac|pass|break|continue);?$
     | (?:RUN|COPY|ENV|FROM|ARG|CMD|ADD|EXPOSE|SELECT|INSERT|CREATE|ALTER|DROP|WHERE)[ ]
       (?!(?:[a-z]++\ ){4})
+    | (?:if|elif|while)\ (?:\[\[?|!)\ | (?:if|elif|for|while|until)\ .*;\ ?(?:then|do)$
+    | (?:echo|puts|printf?|require(?:_relative)?|source)\ (?:-\w\ )?["'$] | export\ [A-Z_]++=
+    | (?:guard|if)\ (?:let|var)\ \w++\ = | (?:let|var|val|const)\ (?:mut\ )?\w++\ =\ \S
+    | (?:sudo\ )?(?:curl|wget|rm|cp|mv|mkdir|chmod|tar|apt-get)\ (?:install\ )?-\w.*(?:&&|\|)
+    | (?i:select\ .*\ from|insert\ into|delete\ from|(?:create|alter|drop)\ (?:table|index))\ .*;$
     | (?:-\ )?["']?[a-z_][\w.-]*+["']?:(?:\ \S++)?$ | -\ (?:run|uses|name):
     | .*+(?:(?<=[)\]}'"];)(?<![a-z]{3}\);)|(?<=[{(\[])|(?<==>))
     """
@@ -54,6 +60,7 @@ _REASON = re.compile(
     r"\b(?:because|since|so|otherwise|avoids?|prevents?|workaround|hack|due|must|never|cannot|"
     r"can't|won't|don't|do not|unless|until|instead|intentional(?:ly)?|deliberate(?:ly)?|purpose|"
     r"needs?|needed|requires?|bug|breaks?|too|unsafe|safety|race|deadlocks?|fixme|todo|xxx|why|"
+    r"rel(?:y|ies) on|depends? on|assumes?|"
     r"weil|sonst|wegen|damit|porque|evitar?|parce|sinon|car|perché|omdat|потому|иначе|чтобы)\b"
     r"|^\w+: \w+ \w+ \w+ \w|因为|否则|避免|防止|ため|ので|때문"
 )

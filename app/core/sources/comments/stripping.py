@@ -33,7 +33,9 @@ def without_marks(written: str, is_docstring: bool) -> list[str]:
     first, *rest = body.split("\n")
     if not rest:
         return [first]
-    starred = [bare[1:] for line in rest if (bare := line.lstrip())[:1] in "*"]
+    starred = [
+        bare[1 + bare.startswith("** ") :] for line in rest if (bare := line.lstrip())[:1] in "*"
+    ]
     if not quote and len(starred) == len(rest):
         return [first, *starred]
     return [first.strip(), *dedent(rest)]

@@ -90,6 +90,7 @@ def test_a_file_with_no_suffix_needs_a_known_interpreter():
     [
         "Retry: the API drops the first call",
         "Sorted so diffs stay small",
+        "Keep sorted: bsearch relies on it",
         "The vendor rejects batches above fifty rows",
         "Der Server verwirft längere Anfragen",
         "服务器会丢弃第一次请求",
@@ -122,6 +123,14 @@ def test_what_says_something_is_kept(comment):
         "governed by a licence that can be\nfound in the root folder of this project.",
         "You should have received a copy of the GNU General Public\nLicense with this program.",
         "This tool is distributed in the hope that it will help,\nbut with no warranty at all.",
+        "This program and its materials are made available under the\nterms of the Some License.",
+        "This is free and unencumbered software released into the public domain.",
+        "Unauthorized copying of this file is strictly prohibited.\nProprietary and confidential.",
+        "App.swift\nShop\n\nCreated by A Person on 1/2/20.",
+        'if [ -f "$FILE" ]; then\n  rm -rf "$FILE" && echo removed the old file\nfi',
+        'puts "the value of the counter is now #{n}"',
+        "guard let value = cache[key] else { return nil }\nlet x = try await load(from: url)",
+        "select name, mail from users where active = 1 order by name;",
         "File: a.ts\nWebsite: https://example.org\n\nSPDX-License-Identifier: MIT",
     ],
 )
@@ -135,6 +144,7 @@ def test_what_says_nothing_is_dropped(comment):
     [
         "/*\n * Copyright 2020 The Authors\n * Licensed under the MIT licence.\n *\n * WHY\n */\n",
         "// Copyright 2020 The Authors\n// WHY\n",
+        "/*\n** WHY\n*/\n",
         "// SPDX-License-Identifier: MIT\n// WHY\n",
         "// eslint-disable-next-line no-console -- WHY\n",
         "// @ts-expect-error WHY\n",
