@@ -21,10 +21,15 @@ _ENDING = (
     r"(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|credentials?|auth|pat|sig(?:nature)?"
     r"|salt|session(?:_?id)?)"
 )
-_SUFFIX = r"(?:[_-]?(?:base|base64|b64|value|prod(?:uction)?|staging|dev|live|test|old|new|\d\d?))?"
+_SUFFIX = (
+    r"(?:[_-]?(?:base|base64|b64|hex|data|value|string|prod(?:uction)?|staging|dev|live|test|old"
+    r"|new|\d\d?))?"
+)
 _NAME_END = re.compile(
     rf"""{_ENDING}{_SUFFIX}(?P<sign>
-        (?:\\?["'`]\]?|\*\*)?(?::\ (?:str|string|&str)(?=\ ?=))?[ \t]{{0,40}}
+        :\ [|>][+-]?\r?\n[ \t]{{1,40}}(?=\S{{6,4000}}+(?:[\r\n]|$))
+      | [`*]{{0,2}}\ {{1,40}}\|\ {{1,40}}
+      | (?:\\?["'`]\]?|\*\*)?(?::\ (?:str|string|&str)(?=\ ?=))?[ \t]{{0,40}}
         (?:=>|:=|\?=|={{1,3}}|:(?!:)(?:\*\*(?!\*))?)[ \t]{{0,40}}
       | :\r?\n[ \t]{{1,40}}(?=[^\s:]{{6,120}}(?:\s|$)) | 's\ | \ for\ [\w.@-]{{1,40}}(?::|\ is)[ ]
       | ["']?\s{{1,40}}value[:=]\ ? | ["'],\ ?(?=["']) | >(?=[^<\n]{{1,200}}</)
@@ -149,7 +154,9 @@ def _form(name: str, sign: str) -> _Form:
             if is_variable or name[0] == "-"
             else "prose"
         )
-    if sign.strip() == ":" and "\n" in sign:
+    if "\n" in sign and sign.startswith((": |", ": >")):
+        return "setting"
+    if (sign.strip() == ":" and "\n" in sign) or "|" in sign:
         return "prose"
     if (
         sign.split()[0].rstrip(":") in ("is", "was", "to", "for", "'s")
@@ -177,7 +184,8 @@ def _is_secret(name: str, meaning: _Meaning, value: _Value) -> bool:
     if meaning == "maybe":
         return (name != "session" or form == "setting") and _is_key_material(name, value)
     if shapes.is_random(text):
-        may_be_hash = name == "pass" or (form == "prose" and len(text) not in (32, 64))
+        is_vague = form == "prose" and "key" not in name.lower() and len(text) not in (32, 64)
+        may_be_hash = name == "pass" or is_vague
         return not (may_be_hash and shapes.is_hash(text))
     if form == "prose":
         return meaning == "password" and len(text) >= 6 and _is_one_mixed_word(text)

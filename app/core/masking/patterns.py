@@ -98,6 +98,11 @@ _FORMATS = (
     ("API key", "dp.pt. dp.st.", r"dp\.[ps]t\.[\w.-]{40,}"),
     ("JSON web token", "eyj", r"(?:(?<![\w-])|(?<=\\[nrt]))eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}"),
     ("Slack webhook", "hooks.slack.com", r"hooks\.slack\.com/[a-z]{1,12}/([A-Z][\w/]{16,})"),
+    (
+        "password hash",
+        "$1$ $2a$ $2b$ $2y$ $5$ $6$ $y$ $apr1$ $argon2",
+        r"\$(?:[156y]|2[aby]|apr1|argon2(?:id?|d))\$(?:[\w=,./+]{1,40}\$){1,3}[\w./+]{22,}",
+    ),
     ("signature in a URL", "-signature=", r"X-(?:Amz|Goog)-Signature=([\da-f]{32,})"),
     ("Discord webhook", "/api/webhooks/", r"/api/webhooks/\d{1,30}/([\w-]{20,})"),
     ("Teams webhook", "webhook.office.com", r"webhook\.office\.com/\w{1,12}/([\w@/-]{36,})"),
@@ -156,6 +161,23 @@ _PASSWORDS = (
         r"""\becho (?:-n )?["']?([^\s"']{1,200}+)["']? ?\| ?"""
         r"(?:sudo -S|[^\n|]{0,200}-password-stdin)",
     ),
+    (
+        "password in a command",
+        "convertto-securestring",
+        r"""(?i)convertto-securestring (?:-\w{1,20} ){0,3}(?=["'])""" + _ARGUMENT,
+    ),
+    (
+        "secret in a command",
+        "secret",
+        rf"\bsecret set{_OPTIONS}(?:-b|--body|--value)[ =]{_ARGUMENT}",
+    ),
+    (
+        "password in code",
+        "auth login( credential(",
+        r"""(?:[aA]uth ?= ?|(?:Basic|Digest)Auth|\.login|Credential)\("""
+        r"""\\?["'][^"'\n]{1,100}["'], ?\\?["']([^"'\\\n]{4,200})\\?["']\)""",
+    ),
+    ("passphrase", "passphrase=", r"(?m)^[a-z_]{0,20}passphrase=(?![\"'])([^\r\n,()]{8,200})\r?$"),
     ("password in SQL", "identified", r"(?i)identified (?:with \w{1,40} )?by '([^'\n]{1,200})'"),
     (
         "netrc password",
