@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import signal
@@ -218,6 +219,16 @@ def test_each_judge_s_agreement_with_the_latest_labels(repo):
         "Test Author and a: same verdict 3 of 3, same class 3, kappa 1.00",
         "Test Author and b: same verdict 2 of 3, same class 1, kappa 0.20, no vote on 1",
     ]
+
+
+def test_a_label_holds_on_an_answer_that_the_first_release_masked(repo):
+    run = finished(repo, ["correct"], judges=["a"], calibration=True, text="MAX_TOKEN=4096")
+    (sample,) = labels.answers(Results(run).read()).values()
+    labels.write_label(str(repo.path), run.manifest, sample, "correct", "")
+    (path,) = repo.path.glob(".ktw/evals/labels/*/*")
+    as_released = hashlib.sha256(b"An answer to MAX_TOKEN=[masked]").hexdigest()[:16]
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"answer": as_released}))
+    assert "same verdict 1 of 1" in repo.ktw("eval", "labels").stdout
 
 
 def test_a_run_and_its_label_in_format_1_open_whole(repo):

@@ -73,6 +73,17 @@ async def test_filters_and_reviews(chain):
         await ui.reads("Say [why]")
 
 
+async def test_a_review_says_what_it_masked(chain):
+    async with workbench(chain) as ui:
+        await ui.press("escape", "5")
+        await ui.sees("4 handoffs")
+        await ui.press("x")
+        await ui.sees("Needs changes: Right")
+        ui.burst(*"DB_PASSWORD=Otter2pw", "enter")
+        await ui.is_told("1 secret masked: value of DB_PASSWORD in the note")
+        await ui.reads("DB_PASSWORD=[masked]")
+
+
 async def test_a_review_that_waits_for_a_lock_says_so(chain):
     async with workbench(chain) as ui:
         await ui.press("escape", "5")

@@ -32,6 +32,14 @@ async def test_a_first_entry_starts_the_project_and_a_refusal_keeps_the_form(fol
         assert theirs.read_text().startswith("# Theirs\n\n## [/b]\n")
 
 
+async def test_what_is_masked_is_said_before_an_entry_is_written(shop):
+    async with workbench(shop, (80, 24)) as ui:
+        ui.burst("escape", "N")
+        await ui.sees("New entry")
+        ui.burst(*"Keys", "tab", *"DB_PASSWORD=Otter2pw", "tab", *"keys", "enter")
+        await ui.sees("1 secret masked: value of DB_PASSWORD in the reason", but_not="Otter2pw")
+
+
 async def test_a_dead_end_is_recorded_and_supersedes_an_entry(shop):
     handoff = shop.hand_off("prices", dead_ends=["Live rates"])["id"]
     async with workbench(shop) as ui:
