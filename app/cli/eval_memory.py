@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..core.evals.memory.layouts import read_locomo
 from ..core.evals.memory.retrieval import evidence_recall
-from ..core.evals.memory.sampling import PREFLIGHT, write_samples
+from ..core.evals.memory.sampling import CALIBRATION, PREFLIGHT, write_samples
 from ..core.evals.memory.settings import CELLS
 from ..core.index.finder import RANKS
 from ..core.models.vendors import PROVIDERS
@@ -23,7 +23,8 @@ def _sample(parser: Parser, arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     locomo = read_locomo(Path(options.folder, options.locomo))
     here, cure = os.path.realpath(options.folder), "name a folder that git ignores too"
-    check_copy(here, options.locomo, os.path.join(options.out, PREFLIGHT.file), cure)
+    for draw in (PREFLIGHT, CALIBRATION):
+        check_copy(here, options.locomo, os.path.join(options.out, draw.file), cure)
     written = list(map(str, write_samples(locomo, Path(options.folder, options.out))))
     if options.json:
         output.document({"files": written, "sha256": locomo.digest(), **locomo.counts()})

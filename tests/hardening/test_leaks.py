@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.app.core.evals.memory import stand_in
 from tests.stub_eval import finished
 from tests.support import Folder, entry, payload, topic
 
@@ -125,6 +126,47 @@ def test_an_export_has_only_the_scores_of_ignored_entries(repo, rules):
         False,
         True,
     )
+
+
+@pytest.mark.parametrize("is_gone", [True, False])
+def test_a_run_of_the_first_release_exports_no_entry_that_is_gone(repo, is_gone):
+    repo.project({"plans": PRIVATE, "queue": PUBLIC})
+    (repo / repo.json(*SEARCH)["folder"] / "read-ignored").unlink()
+    if is_gone:
+        (repo / "context/plans.md").unlink()
+    notes = repo.json("eval", "export")["notes"]
+    (samples,) = repo.path.glob(".ktw/evals/runs/*/samples.jsonl")
+    assert ("zeppelin" in samples.read_text(), "are gone" in str(notes)) == (not is_gone, is_gone)
+
+
+@pytest.mark.parametrize(
+    ("write", "rules"),
+    [
+        (stand_in.write_zip, "*.zip"),
+        (stand_in.write_single, "*.json"),
+        (stand_in.write_folder, "unpacked/"),
+        (stand_in.write_folder, "unpacked/*"),
+    ],
+)
+def test_a_sample_of_ignored_data_stays_out_of_commits(repo, write, rules):
+    repo.write(".gitignore", f"{rules}\nlocal/\n")
+    draw = ("eval", "sample", str(write(repo)), "--out")
+    done = repo.ktw(*draw, "sample")
+    assert (done.returncode, "git ignores" in done.stderr) == (1, True)
+    assert len(repo.json(*draw, "local")["files"]) == 2
+    assert "ground_truth_answer" not in committable(repo)
+
+
+@pytest.mark.parametrize(("name", "opening"), [("plans.md", "# Plans\n\n"), ("plans.py", "# ")])
+def test_an_entry_is_not_drafted_from_an_ignored_note_or_comment(repo, name, opening):
+    repo.project({"queue": PUBLIC}, children={"private": "private"})
+    private = Folder(repo / "private").init().project({"more": PUBLIC}, id="private", parent="..")
+    private.write(name, f"{opening}We buy a zeppelin, because leasing costs far more.\nx = 1\n")
+    repo.write(".gitignore", "private/\n")
+    source = repo.json("find", "zeppelin")["hits"][0]["id"]
+    done = repo.ktw("entry", "new", "--from", source, "--topic", "queue", "--yes")
+    assert (done.returncode, f"git ignores private/{name}" in done.stderr) == (1, True)
+    assert "zeppelin" not in committable(repo)
 
 
 def test_an_export_follows_rules_that_came_after_the_run(repo):

@@ -19,8 +19,8 @@ from .scrubbing import Scrubber
 from .stored import MANIFEST, SAMPLES, STATUS, SUMMARY, Manifest, Status, json_line
 from .summary import summary_text
 
-_WITHHELD = "(left out: the run read files that git ignores)"
-_NO_TEXTS = "Questions, hits and answers are left out, since the run read files that git ignores."
+_WITHHELD = "(left out: it may quote files that git ignores)"
+_NO_TEXTS = "Questions, hits and answers are left out, as they may quote files that git ignores."
 
 
 class Exported(NamedTuple):
@@ -44,15 +44,15 @@ def export(root: str, standing: Standing) -> Exported:
     scrubber, results = Scrubber(root), Results(run).read()
     folder = f"{EXPORTS}/{manifest.id}"
     is_shared = any(may_be_committed(root, f"{folder}/{one}") for one in (SAMPLES, STATUS, SUMMARY))
-    ignored = ignored_inputs.read_by(run, root) if is_shared else []
+    withheld = ignored_inputs.reason_to_withhold(results, root) if is_shared else ""
     lines = []
     for mark in results.marks.values():
         sample = results.sample(mark)
         sample.detail.transcript = ""
         scrubber.place = f"a sample of {scrubber.text(sample.case)}"
-        lines.append(json_line(scrubber.value(as_json(_scores(sample) if ignored else sample))))
+        lines.append(json_line(scrubber.value(as_json(_scores(sample) if withheld else sample))))
     scrubber.place = "the run's settings or status"
-    if ignored:
+    if withheld:
         manifest = manifest.model_copy(update={"notes": [*manifest.notes, _NO_TEXTS]})
         status = _without_texts(status)
     config = {key: _file_name(value) for key, value in manifest.config.items()}
@@ -63,8 +63,7 @@ def export(root: str, standing: Standing) -> Exported:
         raise BadInput(f"{place} is a symlink; make it a real folder")
     texts[SUMMARY] = _summary_of(texts, status)
     store.write_all(root, {f"{folder}/{n}": text for n, text in texts.items()}, overwrite=True)
-    more = f" and {len(ignored) - 1:,} more" * (len(ignored) > 1)
-    notes = [f"only the scores are exported, since git ignores {one}{more}" for one in ignored[:1]]
+    notes = [f"only the scores are exported, since {withheld}"] if withheld else []
     return Exported(folder, [*notes, *scrubber.masker.notes()])
 
 

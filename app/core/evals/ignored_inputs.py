@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 
 from ..repo.gitignored import ignored_among
 from ..workspace import Workspace
+from .results import Results
 from .run import Run
 
 COPIED_NOTE = ".git/ktw-ignored"
@@ -35,13 +37,26 @@ def remember(run: Run, workspace: Workspace) -> None:
     (run.folder / _RUN_NOTE).write_bytes(os.fsencode("\0".join(ignored)))
 
 
-def read_by(run: Run, root: str) -> list[str]:
-    """Those that were ignored when it started, or are now."""
+def reason_to_withhold(results: Results, root: str) -> str:
+    """Why the run's texts may not be committed, or nothing. Git's rules count then and now."""
+    run = results.run
     note = run.folder / _RUN_NOTE
     if note.exists() and (then := os.fsdecode(note.read_bytes())):
-        return then.split("\0")
-    workspace = Workspace(root)
-    try:
-        return ignored_inputs(workspace, run.manifest.kind, run.manifest.config)
-    finally:
-        workspace.close()
+        return _git_ignores(then.split("\0"))
+    with closing(Workspace(root)) as workspace:
+        if now := ignored_inputs(workspace, run.manifest.kind, run.manifest.config):
+            return _git_ignores(now)
+        # The first release kept no note, so only its samples tell what it read.
+        if not note.exists() and _names_lost_entries(results, workspace):
+            return "the run read entries that are gone, and git may have ignored them"
+    return ""
+
+
+def _git_ignores(paths: list[str]) -> str:
+    return f"git ignores {paths[0]}" + f" and {len(paths) - 1:,} more" * (len(paths) > 1)
+
+
+def _names_lost_entries(results: Results, workspace: Workspace) -> bool:
+    details = (results.sample(mark).detail for mark in results.marks.values())
+    ids = {item.entry for one in details for item in (*one.expected, *one.hits) if item.entry}
+    return len(workspace.index.named(ids)) < len(ids)
