@@ -84,15 +84,17 @@ def open_model(settings: Settings, max_tokens: int | None = None) -> Model:
 
 
 def user_settings(flags: Mapping[str, object] | None = None) -> Settings:
-    """Flags that name another provider or server inherit nothing, least of all the key."""
+    """Flags that name another vendor or server inherit nothing, least of all the key."""
     settings = read_table(user_config_path(), "model", Settings)
     given = {name: value for name, value in (flags or {}).items() if value is not None}
     if empty := [name for name, value in given.items() if value == ""]:
         raise BadInput(f"the model's {empty[0]} is given, but empty; fill it in or leave it out")
-    elsewhere = any(
-        given.get(n, getattr(settings, n)) != getattr(settings, n) for n in ("provider", "base_url")
-    )
-    return (Settings(timeout=settings.timeout) if elsewhere else settings).model_copy(update=given)
+    wanted = settings.model_copy(update=given)
+    is_elsewhere = (wanted.provider, wanted.base_url) != (settings.provider, settings.base_url)
+    # Without a provider or a server, the model's name alone says where the key goes.
+    if not (wanted.provider or wanted.base_url):
+        is_elsewhere = maker_of(wanted.name or "") not in (None, maker_of(settings.name or ""))
+    return Settings(timeout=settings.timeout).model_copy(update=given) if is_elsewhere else wanted
 
 
 def for_transcript(

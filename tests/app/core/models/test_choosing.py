@@ -3,6 +3,7 @@ import pytest
 from ktw_tui.core.errors import BadInput
 from ktw_tui.core.models.choosing import Settings, choose, for_transcript, open_model, user_settings
 from ktw_tui.core.models.vendors import ANTHROPIC, OPENAI
+from tests.sessions import user_config
 
 BOTH_KEYS = {"ANTHROPIC_API_KEY": "a", "OPENAI_API_KEY": "o"}
 
@@ -59,6 +60,12 @@ def test_the_users_config_names_a_model_and_its_key_goes_to_no_other_server(
     config.write_text('[model]\nmodel = "x"\n')
     with pytest.raises(BadInput, match=r"model\.model: unknown key"):
         user_settings()
+
+
+@pytest.mark.parametrize(("name", "key"), [("gpt-7", "mine"), ("opus", "a")])
+def test_the_configs_key_does_not_follow_a_name_to_another_vendor(name, key):
+    user_config('[model]\nname = "gpt-6"\nkey_env = "MINE"\n')
+    assert choose(user_settings({"name": name}), BOTH_KEYS | {"MINE": "mine"}).key == key
 
 
 @pytest.mark.parametrize(
