@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from ..core.evals.ignored_inputs import ignored_data
 from ..core.evals.memory.layouts import read_locomo
 from ..core.evals.memory.retrieval import evidence_recall
 from ..core.evals.memory.sampling import CALIBRATION, PREFLIGHT, write_samples
@@ -23,8 +24,9 @@ def _sample(parser: Parser, arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     locomo = read_locomo(Path(options.folder, options.locomo))
     here, cure = os.path.realpath(options.folder), "name a folder that git ignores too"
-    for draw in (PREFLIGHT, CALIBRATION):
-        check_copy(here, options.locomo, os.path.join(options.out, draw.file), cure)
+    for source in ignored_data(here, [options.locomo])[:1]:
+        for draw in (PREFLIGHT, CALIBRATION):
+            check_copy(here, source, os.path.join(options.out, draw.file), cure)
     written = list(map(str, write_samples(locomo, Path(options.folder, options.out))))
     if options.json:
         output.document({"files": written, "sha256": locomo.digest(), **locomo.counts()})

@@ -146,6 +146,7 @@ def test_a_run_of_the_first_release_exports_no_entry_that_is_gone(repo, is_gone)
         (stand_in.write_single, "*.json"),
         (stand_in.write_folder, "unpacked/"),
         (stand_in.write_folder, "unpacked/*"),
+        (stand_in.write_folder, "*.json"),
     ],
 )
 def test_a_sample_of_ignored_data_stays_out_of_commits(repo, write, rules):

@@ -1,7 +1,7 @@
 """Which of an eval's inputs git ignores, since their text may not reach a committed file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -14,6 +14,7 @@ COPIED_NOTE = ".git/ktw-ignored"
 """In a copy of a project: its entries come from files that the original ignores."""
 
 _RUN_NOTE = "read-ignored"
+_FILE_SETTINGS = ("questions", "locomo", "sample", "template", "judge_prompt")
 
 
 def ignored_entry_files(workspace: Workspace) -> set[str]:
@@ -23,11 +24,20 @@ def ignored_entry_files(workspace: Workspace) -> set[str]:
     return paths if is_copy else ignored_among(root, paths)
 
 
+def ignored_data(root: str, paths: Iterable[str]) -> list[str]:
+    """From the root. A rule such as `data/*` or `*.json` names a folder's files, not the folder."""
+    named = [Path(root, path) for path in paths]
+    within = [file for path in named for file in path.rglob("*.json")]
+    found = ignored_among(root, map(str, named)) or ignored_among(root, map(str, within))
+    return sorted(os.path.relpath(path, root) for path in found)
+
+
 def ignored_inputs(workspace: Workspace, kind: str, config: Mapping[str, object]) -> list[str]:
     """The files that the settings name, and the project's own unless the run brings its data."""
     root = workspace.project.root
-    named = [one for one in config.values() if isinstance(one, str) and os.path.isabs(one)]
-    found = {os.path.relpath(path, root) for path in ignored_among(root, named)}
+    given = (config.get(name) for name in _FILE_SETTINGS)
+    named = [one for one in given if isinstance(one, str)]
+    found = set(ignored_data(root, named))
     return sorted(found if kind == "memory" else found | ignored_entry_files(workspace))
 
 

@@ -24,9 +24,7 @@ def ignored_among(root: str, paths: Iterable[str]) -> set[str]:
 
             ignored |= {path} if is_ignored(root, files.relative(real, root)) else set()
         while top:
-            # With the slash, a rule for all that a folder holds counts for the folder.
-            name = f".{real[len(top) :]}" + "/" * (real != top and os.path.isdir(real))
-            asked.setdefault(top, {}).setdefault(name, set()).add(path)
+            asked.setdefault(top, {}).setdefault(f".{real[len(top) :]}", set()).add(path)
             is_nested = own and top != own and files.is_within(top, own)
             real, top = top, git.toplevel(os.path.dirname(top)) if is_nested else None
     for top, names in asked.items():
