@@ -195,3 +195,4 @@ def _link_restored(links: CommitLinks, code: Code, origin: Origin) -> None:
                 blame = repository.blame(before, [(line, line)])
                 for first in blame.origins if blame else ():
                     links.add(first.version.commit, EARLIER, "first wrote this line", origin.line)
+                    links.add_merges([first.version.commit], "it")

@@ -9,6 +9,9 @@ from typing import NamedTuple
 _HEADER = re.compile(r"^@@ -(\d+)(,\d+)? \+(\d+)(,\d+)? @@.*\n", re.M)
 _COMMENT_MARK = re.compile(r"\s*(?://[/!]?|#|\*|--)(?:\s|$)")
 _WRAPPING = re.compile(r"(?:[=>:]|\b(?:return|import|if|elif|while|assert|with|in|and|or))\s+\($")
+_OPEN_END = re.compile(r"(?:[=+\\]|=>|&&|\|\|)\s*$")
+_CONTINUED = re.compile(r"\s*(?:[.?+]|:\s|&&|\|\|)")
+_HEX_NUMBER = re.compile(r"\b0[xX][\da-fA-F_]+")
 _LONE_PARAMETER = re.compile(r"\((\w+)\)=>")
 
 
@@ -91,14 +94,21 @@ def reformatted(hunks: Sequence[Hunk], lines: Sequence[int]) -> dict[int, list[i
             found |= _aligned(whole) or {
                 new: old
                 for edit in filter(is_asked, edits)
-                for new, old in (_aligned(edit) or dict(_alike(edit))).items()
+                for new, old in (_aligned(edit) or _partly_aligned(edit)).items()
             }
     return {line: found[line] for line in lines if line in found}
 
 
 def is_reformatting(hunks: Sequence[Hunk]) -> bool:
     def is_same(edit: Edit) -> bool:
-        return bool(_aligned(edit)) or not "".join([*edit.old, *edit.new]).strip()
+        if _aligned(edit) or not "".join([*edit.old, *edit.new]).strip():
+            return True
+        back = Edit(edit.new_first, edit.new, edit.old_first, edit.old)
+        return is_kept(edit) and is_kept(back) and _letters(edit.old) == _letters(edit.new)
+
+    def is_kept(edit: Edit) -> bool:
+        found = _partly_aligned(edit)
+        return all(at in found for at, one in enumerate(edit.new, edit.new_first) if one.strip())
 
     return bool(hunks) and all(is_same(one.whole) or all(map(is_same, one.edits)) for one in hunks)
 
@@ -121,6 +131,38 @@ def _aligned(edit: Edit) -> dict[int, list[int]]:
     return {}
 
 
+def _partly_aligned(edit: Edit) -> dict[int, list[int]]:
+    """Among real changes, the comments and statements that were only laid out anew."""
+    found = dict(_alike(edit))
+    old = {key: part for part in _parts(edit.old_first, edit.old) if (key := _letters(part[1]))}
+    for first, lines in _parts(edit.new_first, edit.new):
+        if same := old.get(_letters(lines)):
+            found |= _aligned(Edit(*same, first, lines))
+    return found
+
+
+def _parts(first: int, lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each comment, and each statement up to where its brackets close, with its first line."""
+    start = depth = 0
+    for at, (line, then) in enumerate(_with_next(lines), 1):
+        if _COMMENT_MARK.match(line) and not depth:
+            goes_on = bool(_COMMENT_MARK.match(then))
+        else:
+            depth = max(depth + sum(map(line.count, "([")) - sum(map(line.count, ")]")), 0)
+            goes_on = bool(depth or _OPEN_END.search(line[-20:]) or _CONTINUED.match(then))
+        if not goes_on or at == len(lines):
+            yield first + start, list(lines[start:at])
+            start = at
+
+
+def _letters(lines: Sequence[str]) -> str:
+    return re.sub(r"\W+", "", _lower_numbers(" ".join(lines)))
+
+
+def _lower_numbers(text: str) -> str:
+    return _HEX_NUMBER.sub(lambda number: number[0].lower(), text)
+
+
 def _alike(edit: Edit) -> Iterator[tuple[int, list[int]]]:
     """Among real changes, the lines that only got other quotes or a comma."""
     old = {text: at for at, line in enumerate(edit.old) if (text := _squeezed(line).rstrip(",;"))}
@@ -131,7 +173,8 @@ def _alike(edit: Edit) -> Iterator[tuple[int, list[int]]]:
 
 def _squeezed(line: str) -> str:
     """A backslash goes only where it continues the line or escapes a quote."""
-    text = "".join(line.split()).removesuffix("\\").replace("'", '"').replace('\\"', '"')
+    text = "".join(_lower_numbers(line).split()).removesuffix("\\")
+    text = text.replace("'", '"').replace('\\"', '"')
     return _LONE_PARAMETER.sub(r"\1=>", text) if ")=>" in text else text
 
 

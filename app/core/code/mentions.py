@@ -18,7 +18,7 @@ _NAME = r"[^\W\d][\w$]*|\$[\w$]+"
 _DOTTED = rf"(?:{_NAME})(?:(?:\.|::|#|->)(?:{_NAME}))*"
 _IN_TEXT = re.compile(rf"(?<![\w$/\\.-])((?>{_DOTTED}))(?![/\\]|-\w)(\(?)")
 _KEYWORDS = "async|def|class|fn|func|function|struct|enum|trait|interface|type|const|new|pub|impl"
-_WHOLE_SPAN = re.compile(rf"(?:(?:{_KEYWORDS}) )*[@&*.#]?({_DOTTED})!?(?:[(<\[].*| ?= ?.*)?")
+_WHOLE_SPAN = re.compile(rf"(?:(?:{_KEYWORDS}) )*[@&*.#]?({_DOTTED})[!?]?(?:[(<\[].*| ?= ?.*)?")
 _GO_RECEIVER = re.compile(r"(?<![\w)])\(\*(\w+)\)\.(?=\w)")
 _NO_PLAIN_WORD = re.compile(r"[^\W_]_|_[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|\.|::")
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 Lines = list[tuple[int, int]]
 """Each run's first and last."""
 
-_PLACE = re.compile(r"(.+?)(?:(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?|::?([^\W\d][\w$.:]*))")
+_PLACE = re.compile(
+    r"(.+?)(?:(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?|::?([^\W\d][\w$.:#]*)[?!]?(?:\(\))?)"
+)
 
 
 class Code(NamedTuple):

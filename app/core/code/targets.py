@@ -41,7 +41,7 @@ def link_target(linker: Linker, target: str, from_root: Callable[[str], str]) ->
         from .folder_links import link_folder
 
         return link_folder(linker, folder)
-    name = target.removesuffix("()")
+    name = target.removesuffix("()").rstrip("?!")
     if is_symbol(name) and _link_definitions(linker, name):
         return None
     place = linker.tree.project.absolute(from_root(written))

@@ -102,6 +102,42 @@ def test_reformatting_wrote_nothing(shop, new, line):
         assert [title for title, _ in told(shop, target)] == ["Charge orders"]
 
 
+def test_a_comment_and_its_code_may_be_rewrapped_together(shop):
+    change(shop, "that are idle", "that\n    # are idle", "Tidy")
+    shop.git("reset", "-q", "HEAD^")
+    change(
+        shop, "send(order.identifier, 'euro', ", 'send(\n  order.identifier,\n  "euro", ', "Tidy"
+    )
+    for target in ("src/pay.py:7", "src/pay.py:9", "charge"):
+        assert [title for title, _ in told(shop, target)] == ["Charge orders"]
+
+
+def test_a_statement_is_only_rewrapped_although_its_neighbour_changes():
+    old = ["const on = x => x.all.map(i => i.on)", "send(a, 0x1F)", "wait(a, 1)"]
+    new = ["const on = (x) =>", "  x.all", "    .map((i) => i.on);"]
+    new += ["send(", "  a,", "  0x1f,", ");", "wait(", "  a,", "  -1,", ");"]
+    rows = "".join([*(f"-{one}\n" for one in old), *(f"+{one}\n" for one in new)])
+    found = reformatted(parse_hunks(f"@@ -1,3 +1,11 @@\n{rows}"), range(1, 12))
+    assert found == {1: [1], 2: [1], 3: [1], 4: [2], 5: [2], 6: [2], 7: [2]}
+
+
+def test_a_restored_line_keeps_the_merge_that_first_brought_it(shop):
+    shop.git("checkout", "-qb", "slow")
+    change(shop, "=45", "=50", "wip")
+    shop.git("checkout", "-q", "-")
+    shop.git("merge", "--no-ff", "slow", "-m", "Merge pull request #1 from a/slow\n\nSlow banks")
+    change(shop, "=50", "=5", "Hurry")
+    shop.git("revert", "--no-edit", "HEAD")
+    assert ("Slow banks", "merged it") in told(shop, LINE)
+
+
+@pytest.mark.parametrize("target", ["paid?", "Order#paid?", "a.rb:paid?", "a.rb:Order#paid?"])
+def test_a_ruby_method_is_named_as_it_is_written(repo, target):
+    repo.write("a.rb", "class Order\n  def paid?\n    true\n  end\nend\n")
+    repo.project({"pay": topic("Pay", entry("Trust", "`paid?` asks nobody."))}).commit()
+    assert told(repo, target, kind="record") == [("Trust", "paid")]
+
+
 @pytest.mark.parametrize(
     ("old", "new"), [("(a + b) * c", "a + b * c"), ("(a,)", "(a)"), ("go()", "# go()")]
 )
