@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ..core.code.entry_code import code_of
 from ..core.code.lines import place_of
-from ..core.code.reasons import COMMENT, COMMIT, FILE, SYMBOL, Ground
+from ..core.code.reasons import COMMENT, COMMIT, FILE, SOURCE, SYMBOL, Ground
 from ..core.model import entry
 from ..core.model.entry import Detail, Hit
 from ..core.workspace import Workspace
@@ -65,6 +65,7 @@ def _remark(ground: Ground) -> str:
         COMMENT: "cites this entry",
         SYMBOL: f"defines {ground.detail}",
         COMMIT: f"written with it in {ground.detail[:7]}",
+        SOURCE: f"written in {ground.detail[:7]}, which it cites",
         FILE: "named in the entry",
     }
     return remarks.get(ground.kind, ground.detail)

@@ -9,7 +9,8 @@ from ..text import counted, printable
 from .blame import Origin, Version
 from .hunks import line_before
 from .linker import Linker
-from .reasons import CHANGED, COMMIT, EARLIER, MOVED, WROTE, Ground
+from .mentions import SHORT_HASH
+from .reasons import CHANGED, COMMIT, EARLIER, MOVED, SOURCE, WROTE, Ground
 from .related_commits import CommitLinks
 from .repository import Repository
 from .source import Code, Lines, runs_of
@@ -69,7 +70,7 @@ def writers(trace: Trace) -> dict[str, list[int]]:
 
 
 def link_edited(linker: Linker, path: str, trace: Trace) -> None:
-    """The entries that were changed together with these lines."""
+    """The entries that were changed together with these lines, or that cite their commit."""
     # That a file of entries changed together with its own entries explains nothing.
     if path in linker.readers:
         return
@@ -77,12 +78,17 @@ def link_edited(linker: Linker, path: str, trace: Trace) -> None:
     facts = linker.index.commit_facts(found)
     for commit, lines in found.items():
         changed = facts[commit].files if commit in facts else []
+        subject = trace.blame.signatures[commit].subject
+        ground = Ground(COMMIT, path, lines[0], printable(f"{commit} {subject}"))
+        for named in linker.cache.naming(SOURCE, [commit[:SHORT_HASH]]):
+            from ..sources.revisions import MAX_FILES
+
+            if commit.startswith(named.written) and 0 < len(changed) <= MAX_FILES:
+                linker.add(named.entry, ground._replace(kind=SOURCE))
         if not changed or any(_may_hold_entries(linker, one) for one in changed):
             from .commits import edit_of
 
             with linker.noting_failure(trace.repository):
-                subject = trace.blame.signatures[commit].subject
-                ground = Ground(COMMIT, path, lines[0], printable(f"{commit} {subject}"))
                 for entry in edit_of(trace.repository, commit, linker.cache, linker.readers)[0]:
                     linker.grounds[entry].append(ground)
 

@@ -18,7 +18,7 @@ from .tree import Tree
 _T = TypeVar("_T")
 
 # Raise this with any change to the tables, or to what is made of a file, an entry or a commit.
-_FORMAT = 2
+_FORMAT = 3
 _TABLES = """
 CREATE TABLE sources (path TEXT PRIMARY KEY, digest);
 CREATE TABLE mentions (source, entry, kind, name, written);

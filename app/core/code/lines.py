@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ..context import hit_lines
 from ..text import printable, shorten
-from .reasons import COMMENT, COMMIT, FILE, FOLDER, SYMBOL, Ground, Reason, Reasons
+from .reasons import COMMENT, COMMIT, FILE, FOLDER, SOURCE, SYMBOL, Ground, Reason, Reasons
 
 _MAX_GROUNDS = 3
 _MAX_DETAIL = 80
@@ -42,6 +42,8 @@ def _described(ground: Ground, local_path: Callable[[str], str], is_spread: bool
     if kind == COMMIT:
         commit, _, subject = detail.partition(" ")
         return printable(f"changed with {place} in {commit[:7]} ({shorten(subject, _MAX_DETAIL)})")
+    if kind == SOURCE:
+        return printable(f"cites {detail[:7]}, which wrote {place}")
     if kind == FOLDER or (kind == FILE and f"/{path}".endswith(f"/{detail}")):
         return printable(f"names {place}")
     if kind in (FILE, SYMBOL):

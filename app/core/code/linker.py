@@ -16,7 +16,7 @@ from ..system import git
 from ..workspace import Workspace
 from . import commit_graph
 from .index import CodeIndex, Named, with_index
-from .mentions import mentions
+from .mentions import cited_commits, mentions
 from .names import Names
 from .reasons import COMMENT, FILE, SYMBOL, EntryName, Ground
 from .repository import Repositories, Repository
@@ -59,7 +59,11 @@ class Linker:
         """Why grounds may be missing. The first is also among the hints."""
         self.record_readers, digests, texts = _records_since(index, cache.sources())
         if digests:
-            named = (Named(path, ref, *one) for path, ref, text in texts for one in mentions(text))
+            named = (
+                Named(path, ref, *one)
+                for path, ref, text in texts
+                for one in mentions(text) | cited_commits(text)
+            )
             cache.store_mentions(digests, named)
 
     @cached_property

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .reasons import FILE, FOLDER, SYMBOL
+from .reasons import FILE, FOLDER, SOURCE, SYMBOL
 
+SHORT_HASH = 7
 _MAX_NAME = 500
+_HASH = re.compile(rf"\b[0-9a-f]{{{SHORT_HASH},64}}\b")
 _FENCED = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.M | re.S)
 _SPAN = re.compile(r"`([^`\n]+)`")
 _QUOTED = re.compile(r'"([^"\n]+)"|“([^“”\n]+)”|\]\(<([^<>\n]+)>')
@@ -40,6 +42,11 @@ def mentions(text: str) -> set[Mention]:
     for whole in (one for one in (*spans, *quoted) if _is_spaced_path(one)):
         text = text.replace(whole, " ")
     return {*_files(text, [*spans, *quoted]), *_symbols(text, spans)}
+
+
+def cited_commits(text: str) -> set[Mention]:
+    """What may be their hashes."""
+    return {Mention(SOURCE, one[:SHORT_HASH], one) for one in _HASH.findall(text)}
 
 
 def split_symbol(written: str) -> tuple[str, str]:

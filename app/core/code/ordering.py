@@ -5,7 +5,19 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from ..model import entry
-from .reasons import CHANGED, COMMENT, COMMIT, COVERS, MERGED, MOVED, SYMBOL, WEIGHTS, WROTE, Reason
+from .reasons import (
+    CHANGED,
+    COMMENT,
+    COMMIT,
+    COVERS,
+    MERGED,
+    MOVED,
+    SOURCE,
+    SYMBOL,
+    WEIGHTS,
+    WROTE,
+    Reason,
+)
 
 PAGE = 10
 _GLANCE = 5
@@ -42,7 +54,7 @@ def tier_of(reason: Reason) -> Tier:
     if hit.kind == entry.COMMENT:
         return Tier.COMMENT
     if hit.kind != entry.COMMIT:
-        is_close = kinds & {COMMENT, SYMBOL, COMMIT} and hit.status != entry.SUPERSEDED
+        is_close = kinds & {COMMENT, SYMBOL, COMMIT, SOURCE} and hit.status != entry.SUPERSEDED
         return Tier.RECORD if is_close else Tier.LOOSE_RECORD
     if kinds & {WROTE, CHANGED}:
         return Tier.WRITER

@@ -6,6 +6,8 @@ from ..model.entry import Hit
 
 COMMENT, SYMBOL, COMMIT, FILE, FOLDER = "comment", "symbol", "commit", "file", "folder"
 """How a record or a document is linked."""
+SOURCE = "source"
+"""A record gives the hash of the commit that wrote the code, as a drafted one does."""
 COVERS, WROTE, MOVED, MERGED = "covers", "wrote", "moved", "merged"
 EARLIER, REVERT, CHANGED, INSIDE = "earlier", "revert", "changed", "inside"
 """How a comment, a commit or a folder's README is. Their `detail` says it in words."""
@@ -13,6 +15,7 @@ WEIGHTS = {
     COMMENT: 8,
     SYMBOL: 4,
     COMMIT: 2,
+    SOURCE: 2,
     FILE: 1,
     FOLDER: 0.9,
     COVERS: 0.8,
@@ -24,7 +27,7 @@ WEIGHTS = {
     CHANGED: 0.2,
     INSIDE: 1.5,
 }
-"""Each of the first four outweighs those after it: a file's name says little about one line."""
+"""A link to lines outweighs one to the file, whose name says little about one line."""
 
 
 class EntryName(NamedTuple):

@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from ..errors import BadInput
-from ..model.entry import COMMENT, HANDOFF, RECORD, SUPERSEDED_BY, Detail, Hit
+from ..model.entry import COMMENT, HANDOFF, NOTE, RECORD, SUPERSEDED_BY, Detail, Hit
 from ..sources.commits.subjects import split_scope, without_pull_number
+from ..sources.docs.formats import as_markdown
 from ..text import printable, shorten
 from ..workspace import Workspace
 from . import found_code, wording
@@ -47,7 +48,8 @@ def draft_from(workspace: Workspace, name: str) -> Found:
     paths = found_code.files_of(workspace.project, detail)
     code = found_code.named(paths, found_code.symbols_of(detail))
     topic = found_code.topic_for(workspace, scope, title, [*paths, *filter(None, [hit.path])])
-    reason = reason_of((revert or detail).prose)
+    prose = (revert or detail).prose
+    reason = reason_of(as_markdown(prose, hit.path) if hit.kind == NOTE else prose)
     draft = Draft(topic, title, evidence="inferred", source=_source(detail.hit), code=code)
     draft = draft._replace(copied_from=hit.path)
     recorded = _recorded(workspace, draft.source)

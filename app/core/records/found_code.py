@@ -11,7 +11,8 @@ from ..index.query import Filter
 from ..model.entry import COMMENT, NOTE, RECORD, Detail
 from ..repo.project import Project
 from ..sources import layout
-from ..sources.comments.languages import has_comments
+from ..sources.comments.languages import LANGUAGES, has_comments
+from ..sources.comments.outline import suffix_of
 from ..workspace import Workspace
 from .found_text import path_of
 from .topic_files import known_topics, slug
@@ -52,7 +53,9 @@ def symbols_of(detail: Detail) -> list[str]:
     """A comment's own, or those that a note has in backticks."""
     hit = detail.hit
     if hit.kind == COMMENT:
-        return [hit.title] * (is_symbol(hit.title) and hit.title != posixpath.basename(hit.path))
+        # A YAML key or a Makefile's target would be taken for a function of that name.
+        is_defined = suffix_of(hit.path) in LANGUAGES and hit.title != posixpath.basename(hit.path)
+        return [hit.title] * (is_defined and is_symbol(hit.title))
     if hit.kind != NOTE:
         return []
     found = mentions(detail.text)

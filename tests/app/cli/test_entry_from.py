@@ -47,6 +47,30 @@ def test_a_commit_starts_the_project_and_explains_its_files(repo):
     assert explains(repo, DEEP, made) and explains(repo, "configure", made)
 
 
+def test_a_commits_record_comes_first_for_the_lines_that_the_commit_wrote(shop):
+    commits = []
+    for line in ("low = 1", "high = 9"):
+        shop.write("a.py", "".join(f"{one}\n" for one, _ in [*commits, (line, "")]))
+        commits.append((line, shop.commit(f"Set {line}\n\n{BODY}")))
+    made = [drafted(shop, commit)["id"] for _, commit in commits]
+    for line, order in ((1, made), (2, made[::-1])):
+        hits = shop.json("why", f"a.py:{line}")["hits"][:2]
+        assert [hit["id"] for hit in hits] == order
+        assert [hit["grounds"][0]["kind"] for hit in hits] == ["source", "file"]
+    assert f"← cites {commits[1][1][:7]}, which wrote a.py:2" in shop.ktw("why", "a.py:2").stdout
+
+
+def test_a_settings_key_is_not_named_as_a_symbol(shop):
+    shop.write("ci.yml", f"on: 1\n# {BODY}\npush:\n  a: 1\n")
+    made = drafted(shop, "ci.yml:2")
+    assert explains(shop, "ci.yml:3", made) and not explains(shop, "src/orders/queue.py:4", made)
+
+
+def test_a_note_in_another_markup_becomes_markdown(shop):
+    shop.write("docs/a.rst", f"Disks\n=====\n\nSee :meth:`Queue.push` and ``sync``. {BODY}\n")
+    assert "**Reason:** See `Queue.push` and `sync`." in drafted(shop, "docs/a.rst:4")["text"]
+
+
 def test_a_comment_names_its_symbol_and_joins_the_topic_of_its_folder(shop):
     made = drafted(shop, "src/orders/queue.py:3")
     assert (made["title"], made["topic"]) == ("We write twice, because the disk lies", "orders")
