@@ -15,6 +15,7 @@ MAX_FILES = 20
 """A commit that changes more is bulk: it does not show what belongs to what."""
 
 _CHANGE = re.compile(r":\d+ \d+ (\w+) (\w+) \w\0([^\0]+)")
+_SYMLINK = "120000"
 _COMMIT_OR_CHANGE = re.compile(r"(:+)([^\0]+)\0([^\0]+)\0|(\w+)\0")
 
 
@@ -42,7 +43,10 @@ def changes_by_commit(listing: str) -> dict[str, list[list[FileChange]]]:
         if commit:
             sides = found[commit] = []
             continue
-        *olds, new = fields.split()[len(colons) + 1 : -1]
+        words, count = fields.split(), len(colons) + 1
+        # A symlink's blob holds a path, and no records.
+        ends = zip(words[:count], words[count:-1], strict=True)
+        *olds, new = ("0" if mode == _SYMLINK else blob for mode, blob in ends)
         sides += [[] for _ in olds[len(sides) :]]
         for side, old in zip(sides, olds, strict=True):
             side.append(FileChange(path, old, new))

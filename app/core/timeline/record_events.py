@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ..index.catalog import IndexedFile
 from ..index.summaries import Summary
 from ..model.entry import NO_SUCCESSOR, RECORD, SUPERSEDED, SUPERSEDED_BY, Link
+from ..repo import files
 from ..repo.project import Project
 from ..system import git, git_clone
 from ..text import counted
@@ -25,11 +26,14 @@ def record_events(
     links: Sequence[Link],
 ) -> tuple[list[Event], list[str]]:
     """Each record's oldest first, and sentences on what could not be read."""
-    found, deleted, caveats = _read_lives(project, cache_folder, indexed)
+    real = {one.path: _real_path(project, one.path) for one in indexed}
+    tracked = [one._replace(path=real[one.path]) for one in indexed]
+    found, deleted, caveats = _read_lives(project, cache_folder, tracked)
     reader_of = {one.path: one.reader for one in indexed}
     current: dict[Life, Summary] = {}
     for one in records:
-        key = key_of(reader_of[one.path], one.uuid, one.path, one.ref)
+        ref = real[one.path] + one.ref.removeprefix(one.path)
+        key = key_of(reader_of[one.path], one.uuid, real[one.path], ref)
         unseen = Life(State(key, one.title, one.path, one.status, None, 0))
         life = found.setdefault(key, unseen)
         current[unseen if life in current else life] = one
@@ -67,6 +71,11 @@ def record_events(
             topic = _topic_of(life.state, topics)
             events += (event(life, turn, topic) for turn in _to_the_end(life))
     return events, caveats
+
+
+def _real_path(project: Project, path: str) -> str:
+    """Git has the history of a symlink's target."""
+    return files.relative(os.path.realpath(project.absolute(path)), project.root)
 
 
 def _read_lives(

@@ -19,7 +19,7 @@ from .changes import RecordChange, State, Version, compare, of_merge, version_of
 from .events import Credit
 from .record_files import RecordFiles, Sides, is_absent
 
-_MEMO_SHAPE = f"1 {State._fields}"
+_MEMO_SHAPE = f"2 {State._fields}"
 
 
 class Log(NamedTuple):

@@ -40,6 +40,27 @@ def shop(repo):
     return repo
 
 
+@pytest.mark.parametrize("was_a_file", [False, True])
+def test_a_record_behind_a_symlink_has_its_targets_history(repo, was_a_file):
+    link, text = "docs/adr/0001-poll.md", adr("Poll", "Accepted")
+    repo.write(link if was_a_file else "shared/poll.md", text)
+    repo.write("docs/adr/0002-cents.md", adr("Cents", "Accepted"))
+    repo.commit(author="Ann")
+    repo.write("shared/poll.md", text)
+    repo.write("shared/guide.md", "# Guide\n\nNo record.\n")
+    (repo / link).unlink(missing_ok=True)
+    (repo / link).symlink_to("../../shared/poll.md")
+    repo.commit(author="Cy")
+    repo.write("shared/poll.md", adr("Poll", "Deprecated"))
+    (repo / "shared/guide.md").unlink()
+    repo.commit(author="Bo")
+    assert sorted(told(repo)) == [
+        ("decided", "Cents", "Ann"),
+        ("decided", "Poll", "Ann"),
+        ("retired", "Poll", "Bo"),
+    ]
+
+
 def test_it_lists_who_decided_superseded_and_reverted_what(shop):
     assert told(shop) == [
         ("decided", "Queue", "Bo"),
