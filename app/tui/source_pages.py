@@ -53,7 +53,7 @@ def commit_page(root: str, detail: Detail, around: Neighbourhood, marks: Marks) 
     blocks = [
         header,
         *([columns(reverts)] if reverts else []),
-        *_plain(_without_title(detail), marks),
+        *plain_prose(_without_title(detail), marks),
         *([columns([*changed, *and_more(len(detail.files) - _MAX_FILES)])] if changed else []),
     ]
     page = Page("Commit", spaced(blocks), hit=hit, marks=marks)
@@ -69,7 +69,7 @@ def comment_page(project: Project, detail: Detail, marks: Marks) -> Page:
         *marked(hit.title, marks, "strong"),
         *(BREAK, status_mark(hit), SPACE, *dotted(Span("comment"), place)),
     )
-    blocks = [header, *_plain(detail.prose, marks), *_covered_code(project, detail)]
+    blocks = [header, *plain_prose(detail.prose, marks), *_covered_code(project, detail)]
     return Page("Comment", spaced(blocks), hit=hit, marks=marks)
 
 
@@ -92,7 +92,7 @@ def _without_title(detail: Detail) -> str:
     return "\n\n".join("\n".join(part).strip("\n") for part in (lines[:at], lines[at + 1 :]))
 
 
-def _plain(text: str, marks: Marks) -> list[RenderableType]:
+def plain_prose(text: str, marks: Marks) -> list[RenderableType]:
     shown = printable(text[:MAX_PROSE].strip("\n"), multiline=True)
     paragraphs = [(lead, marked(words, marks, limit=MAX_PROSE)) for lead, words in reflowed(shown)]
     if (cut := len(text) - MAX_PROSE) > 0:

@@ -8,6 +8,7 @@ import pytest
 from ktw_tui.core.evals import starting
 from ktw_tui.core.profiles import readout
 from ktw_tui.tui.app import Workbench
+from ktw_tui.tui.panes.file import code_list
 from ktw_tui.tui.panes.search import listings as search_listings
 from tests.driver import Driver
 from tests.stub_eval import finished
@@ -39,6 +40,34 @@ def test_picture(shop, snap_compare, monkeypatch, query, keys, last, size):
         ui = Driver(pilot)
         await ui.sees("lint 0", "▌ ● Tax table")
         await ui.search(query)
+        await ui.press(*keys)
+        await ui.sees(last)
+        await ui.rests()
+
+    assert snap_compare(Workbench(str(shop.path)), terminal_size=size, run_before=drive)
+
+
+@pytest.mark.parametrize(
+    ("keys", "last", "size"),
+    [
+        pytest.param([*"pay.py:3", "enter", "v"], "Reason: a lost", (120, 30), id="file"),
+        pytest.param(["escape", "T"], "By author", (120, 30), id="timeline"),
+        pytest.param(
+            ["escape", "t", "T", "down"], "while the bank", (80, 24), id="event-light-narrow"
+        ),
+    ],
+)
+def test_picture_of_history(shop, snap_compare, monkeypatch, keys, last, size):
+    monkeypatch.setattr(code_list, "time", SimpleNamespace(time=lambda: 1_770_000_000))
+    shop.write("pay.py", "# The bank hangs up after a minute.\ndef queue():\n    return 45\n")
+    shop.commit("Take payments")
+    shop.write("pay.py", (shop / "pay.py").read_text() + "\n\nRETRIES = 5\n")
+    body = "Three tries lost orders at night, while the bank was closing its books."
+    shop.commit(f"Retry more\n\n{body}", author="Night Shift")
+
+    async def drive(pilot):
+        ui = Driver(pilot)
+        await ui.sees("lint 0", "▌ ")
         await ui.press(*keys)
         await ui.sees(last)
         await ui.rests()

@@ -29,6 +29,17 @@ async def asks(ui, query):
     await ui.until(lambda: ui.app.pane.listing.query == query)
 
 
+async def test_every_filter_key_shows_at_any_width(sources):
+    async with workbench(sources) as ui:
+        await ui.search("queue")
+        for width in (100, 110, 60, 140):
+            await ui.pilot.resize_terminal(width, 30)
+            await ui.sees("F folder ─" if width != 100 else "F ", "c commit")
+            await ui.until(
+                lambda: "…" not in next(x for x in ui.screen.split("\n") if "c commit" in x)
+            )
+
+
 async def test_each_hit_names_its_source_and_a_key_or_a_click_filters(sources):
     async with workbench(sources) as ui:
         await ui.search("queue")

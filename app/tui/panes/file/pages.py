@@ -1,16 +1,20 @@
 """The reader's page for a run of lines: its reasons, best first."""
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 
 from ....core.code.annotation import reasons_for
 from ....core.code.lines import links
 from ....core.code.reasons import Reason, Reasons
 from ....core.code.source import Code
 from ....core.context.hit_lines import origin, remarks
+from ....core.index.excerpt import Marks
+from ....core.model.entry import COMMENT, COMMIT, NOTE
+from ....core.sources.docs.formats import as_markdown
 from ....core.text import counted, shorten
 from ....core.workspace import Workspace
 from ....widgets.document import paragraph
-from ...pages import Page, spaced
+from ...pages import MAX_PROSE, Page, prose, spaced
+from ...source_pages import plain_prose
 from ...spans import BREAK, DOT, entry_link, span
 
 _MAX_SHOWN = 10
@@ -32,11 +36,13 @@ def run_page(workspace: Workspace, code: Code, first: int, last: int, best: str)
     return Page(title, spaced([*(blocks or nothing), *hints]), counted(reasons.total, "reason"))
 
 
-def _block(reason: Reason, reasons: Reasons, prose: str) -> RenderableType:
+def _block(reason: Reason, reasons: Reasons, text: str) -> RenderableType:
     hit = reason.hit
     linked = span(f"← {'; '.join(links(reason, reasons))}", "good")
     spans = [*entry_link(hit), BREAK, linked, DOT, span(origin(hit, hit.path), "muted")]
-    text = remarks(hit) + (shorten(prose, _MAX_PROSE) or hit.gist)
-    for part in filter(str.strip, text.split("\n\n")):
-        spans += [BREAK, span(" ".join(part.split()))]
-    return paragraph(*spans)
+    spans += [BREAK, span(remark, "warn")] if (remark := remarks(hit).strip()) else []
+    text = shorten(text, _MAX_PROSE)
+    if not text or hit.kind in (COMMENT, COMMIT):
+        return Group(paragraph(*spans), *plain_prose(text or hit.gist, Marks()))
+    text = as_markdown(text, hit.path) if hit.kind == NOTE else text
+    return Group(paragraph(*spans), *prose(text, Marks(), MAX_PROSE, {}))

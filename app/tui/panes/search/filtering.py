@@ -7,7 +7,7 @@ from ....core.index.query import filter_text, has_part, parse_query, toggle_part
 from ....core.model.entry import COMMENT, COMMIT, NOTE, RECORD
 from ....widgets.dialogs import Picker
 from ....widgets.ink import Followed
-from ....widgets.row_list import Row
+from ....widgets.row_list import Row, RowList
 from ... import keys
 from ...jobs import OPENS_A_DIALOG, Latest
 from ...places import Place, split_target, target
@@ -17,6 +17,10 @@ from .rows import REASONS, filter_rows, folder_filter
 
 _FILTERED_BY_PICKER = ("status", "type", "evidence", "author", "member")
 _SOURCE_KEYS = {"records": RECORD, "notes": NOTE, "comments": COMMENT, "commits": COMMIT}
+_EDGE_CELLS = 6
+_SINGULAR = {name: name.removesuffix("s") for name in _SOURCE_KEYS}
+_STRIPS = (("  ", {}), (" ", _SINGULAR), (" ", _SINGULAR | {"records": "rec", "folder": "dir"}))
+"""The gap between the keys and their shorter names, widest first."""
 
 
 class Filtering(Answers):
@@ -24,24 +28,24 @@ class Filtering(Answers):
 
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit)
-        self._drawn_for: str | None = None
+        self._drawn_for: tuple[str, int] | None = None
         self._filters = Latest(self, OPENS_A_DIALOG, self._offer_filters, self._failed)
 
     def draw_filter_keys(self) -> None:
         """On the list's lower edge, since the footer has no room for them."""
-        if (query := self.listing.query) == self._drawn_for:
+        query, room = self.listing.query, self.list.outer_size.width - _EDGE_CELLS
+        if (query, room) == self._drawn_for:
             return
-        self._drawn_for = query
+        self._drawn_for = query, room
         is_on = {name: has_part(query, f"type:{kind}") for name, kind in _SOURCE_KEYS.items()}
         is_on["folder"] = bool(_folder_in(query))
-        hints = (
-            Content.assemble(
-                (keys.key(name), "bold $primary"), " ", (name, "reverse" * is_on[name])
-            )
-            for name in is_on
-            if keys.key(name)
-        )
-        self.list.border_subtitle = Content("  ").join(hints)
+        strips = (_key_strip(is_on, gap, short) for gap, short in _STRIPS)
+        fitting = (one for one in strips if one.cell_length <= room)
+        self.list.border_subtitle = next(fitting, _key_strip(is_on, *_STRIPS[-1]))
+
+    @on(RowList.Rewrapped)
+    def _list_resized(self) -> None:
+        self.draw_filter_keys()
 
     def action_source(self, kind: str) -> None:
         self._toggle(filter_text("type", kind))
@@ -86,6 +90,16 @@ class Filtering(Answers):
 
         if self.screen.is_active:
             self.app.push_screen(Picker("Filter", rows, "enter add or remove"), apply)
+
+
+def _key_strip(is_on: dict[str, bool], gap: str, short: dict[str, str]) -> Content:
+    return Content(gap).join(
+        Content.assemble(
+            (keys.key(name), "bold $primary"), " ", (short.get(name, name), "reverse" * is_on[name])
+        )
+        for name in is_on
+        if keys.key(name)
+    )
 
 
 def _folder_in(query: str) -> str:

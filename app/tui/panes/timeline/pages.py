@@ -35,7 +35,7 @@ def totals_page(authors: Sequence[AuthorTotal]) -> Page:
     rows = [
         (
             Span(_bar(one.total / authors[0].total), "accent"),
-            [span(one.author, "strong"), Span(f"  {one}", "muted")],
+            [span(one.author, "strong"), BREAK, Span(str(one), "muted")],
         )
         for one in authors[:_MAX_AUTHORS]
     ]
