@@ -60,7 +60,10 @@ def _events(project: Project, stop: threading.Event) -> Iterator[None]:
     ):
         now, paths = time.monotonic(), {path for _, path in batch}
         in_git = {p for p in paths if any(files.is_within(p, folder) for folder in git_folders)}
-        if in_git or any(path.endswith(".gitignore") for path in paths):
+        # A lock that is given up changed nothing, and one that is used becomes another file.
+        locks = {path for path in in_git if path.endswith(".lock")}
+        paths -= locks
+        if in_git - locks or any(path.endswith(".gitignore") for path in paths):
             ignored.forget()
             due = now
         elif paths := ignored.without(paths):

@@ -32,6 +32,8 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _SETTINGS = (
     "core.fsmonitor=false",
     "color.ui=false",
+    # Or `git diff` locks and rewrites the index, whatever GIT_OPTIONAL_LOCKS says.
+    "diff.autoRefreshIndex=false",
     "i18n.logOutputEncoding=UTF-8",
     "log.follow=false",
     "log.showRoot=true",

@@ -1,6 +1,8 @@
 import pytest
 
+from ktw_tui.tui.panes.file import pane
 from ktw_tui.tui.panes.file.highlighting import highlighted, text_lines
+from ktw_tui.tui.places import file_place
 from tests.driver import workbench
 from tests.support import uid
 
@@ -47,6 +49,22 @@ async def test_each_run_is_beside_its_reason_and_steps_back(paying):
         await ui.sees("Lines 9-11", "so we give up first")
         ui.burst("[")
         await ui.sees("reasons for this code")
+
+
+async def test_reasons_are_sought_again_only_after_a_change(paying, monkeypatch):
+    asked, annotate = [], pane.annotate
+    monkeypatch.setattr(pane, "annotate", lambda *a, **k: asked.append(a) or annotate(*a, **k))
+    async with workbench(paying, start=file_place("src/pay.py", 12)) as ui:
+        await ui.sees("Three tries lost orders at night.", "lint 0")
+        await ui.rests()
+        monitor, count = ui.app.pane.monitor, len(asked)
+        looks = monitor.condition.looks
+        monitor.refresh()
+        await ui.until(lambda: monitor.condition.looks > looks)
+        await ui.rests()
+        assert len(asked) == count
+        paying.write("src/pay.py", PAY.replace("= 3", "= 7"))
+        await ui.sees("RETRIES = 7", "not committed yet")
 
 
 async def test_it_opens_from_a_comment_the_top_row_and_the_palette(paying):

@@ -1,5 +1,7 @@
 """The reader's page for a run of lines: its reasons, best first."""
 
+import re
+
 from rich.console import Group, RenderableType
 
 from ....core.code.annotation import reasons_for
@@ -41,7 +43,7 @@ def _block(reason: Reason, reasons: Reasons, text: str) -> RenderableType:
     linked = span(f"← {'; '.join(links(reason, reasons))}", "good")
     spans = [*entry_link(hit), BREAK, linked, DOT, span(origin(hit, hit.path), "muted")]
     spans += [BREAK, span(remark, "warn")] if (remark := remarks(hit).strip()) else []
-    text = shorten(text, _MAX_PROSE)
+    text = re.sub(r"\n{3,}", "\n\n", shorten(text, _MAX_PROSE))
     if not text or hit.kind in (COMMENT, COMMIT):
         return Group(paragraph(*spans), *plain_prose(text or hit.gist, Marks()))
     text = as_markdown(text, hit.path) if hit.kind == NOTE else text

@@ -48,6 +48,8 @@ class FilePane(Pane):
         self.reader = Reader()
         self._subject, self._wanted = "", 1
         self._code: Code | None = None
+        self._is_stale = True
+        """Whether the reasons may have changed, even if the code has not."""
         self._read: Run | None = None
         self._visited: dict[Code, list[Run]] = {}
         """So that going back shows the reasons at once."""
@@ -82,6 +84,10 @@ class FilePane(Pane):
         self.reload()
 
     def reload(self) -> None:
+        self._is_stale = True
+        self._read_file()
+
+    def _read_file(self) -> None:
         commit, _, path = self._subject.partition(":")
 
         def read() -> _Opened:
@@ -92,8 +98,10 @@ class FilePane(Pane):
 
     def condition_changed(self, before: Condition) -> None:
         now = self.monitor.condition
-        if (before.key, before.commit, before.looks) != (now.key, now.commit, now.looks):
+        if (before.key, before.commit) != (now.key, now.commit):
             self.reload()
+        elif before.looks != now.looks:
+            self._read_file()
 
     async def settled(self) -> None:
         await self._steps.settled()
@@ -105,6 +113,9 @@ class FilePane(Pane):
 
     def _opened(self, opened: _Opened) -> None:
         (code, lines), before = opened, self._code
+        if code == before and not self._is_stale:
+            return
+        self._is_stale = False
         if code != before:
             self.code_list.show_code(plain(lines), self._line, in_place=before is not None)
             self._colours.request(partial(highlighted, lines, code.path))

@@ -19,7 +19,11 @@ _FILTERED_BY_PICKER = ("status", "type", "evidence", "author", "member")
 _SOURCE_KEYS = {"records": RECORD, "notes": NOTE, "comments": COMMENT, "commits": COMMIT}
 _EDGE_CELLS = 6
 _SINGULAR = {name: name.removesuffix("s") for name in _SOURCE_KEYS}
-_STRIPS = (("  ", {}), (" ", _SINGULAR), (" ", _SINGULAR | {"records": "rec", "folder": "dir"}))
+_STRIPS: tuple[tuple[str, dict[str, str]], ...] = (
+    ("  ", {}),
+    (" ", _SINGULAR),
+    (" ", _SINGULAR | {"records": "rec", "folder": "dir"}),
+)
 """The gap between the keys and their shorter names, widest first."""
 
 

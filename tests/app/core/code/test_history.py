@@ -1,5 +1,6 @@
 """The comments, commits and documents that `why` gives beside the records."""
 
+import os
 import random
 import shutil
 from pathlib import Path
@@ -100,6 +101,13 @@ def test_reformatting_wrote_nothing(shop, new, line):
     change(shop, PAY.split("\n")[6].strip(), new, "Tidy")
     for target in (f"src/pay.py:{line}", "charge", "src/pay.py", "src"):
         assert [title for title, _ in told(shop, target)] == ["Charge orders"]
+
+
+def test_asking_leaves_gits_index_alone(shop):
+    os.utime(shop / "src/pay.py", (1, 1))
+    before = (shop / ".git/index").read_bytes()
+    assert told(shop, "src/pay.py:6-7") == [("Charge orders", "wrote these lines")]
+    assert (shop / ".git/index").read_bytes() == before
 
 
 def test_a_comment_and_its_code_may_be_rewrapped_together(shop):

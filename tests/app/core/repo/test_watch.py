@@ -47,6 +47,7 @@ def test_code_and_documents_bring_a_refresh_and_ignored_output_does_not(repo, mo
         rounds.get(timeout=20)
         for name in ("build/a.js", "build/a.md", "build/deep/b.js"):
             repo.write(name, "output")
+        repo.write(".git/index.lock", "").unlink()
         with pytest.raises(queue.Empty):
             rounds.get(timeout=0.8)
         for name in ("a.go", "a.rst", "a.adoc", ".gitattributes", ".mailmap"):
