@@ -9,8 +9,9 @@ def _set(words: str) -> frozenset[str]:
 
 
 NOT = _set("""not never cannot unable dont doesnt didnt isnt arent wasnt werent hasnt havent hadnt
-    cant wont couldnt hardly barely""")
-NO = _set("no none nothing nobody neither nor without w/o zero 0 nope false except excluding")
+    cant wont couldnt shouldnt wouldnt aint hardly barely scarcely nowhere doubt""")
+NO = _set("""no none nothing nobody neither nor without w/o zero 0 nope false except
+    excluding minus sans""")
 # Each says that what it describes is not in place.
 FAILING = _set("""fail fails failed failing broke broken breaks breaking red flaky crash crashes
     crashed crashing missing lack lacks lacking absent violate violates violated violating breached
@@ -20,7 +21,8 @@ FAILING = _set("""fail fails failed failing broke broken breaks breaking red fla
     undecided unclear unknown unchecked unreviewed untested unverified unassessed unaddressed
     unresolved unlocked unwritten unsigned unapproved unconfirmed unavailable unsure uncertain
     unsuccessful non-passing insufficient almost nearly partly partially partial mostly half
-    half-done ❌ ✗ ✘ ☐""")
+    half-done aborted cancelled canceled errored hang hangs hanging hung stuck unrun nonexistent
+    noncomplete lost exceeded dissatisfied contradicts contravenes ❌ ✗ ✘ ☐""")
 FAILURES = _set("failure failures violation violations error errors regression regressions")
 MENDED = _set("fixed resolved cleared gone")
 LATER = _set("will shall gonna need needs needed should must later tomorrow soon maybe awaiting")
@@ -52,6 +54,9 @@ _PHRASES = {
     "at all": "yet",
     "no longer": "not",
     "no doubt": "also",
+    "without doubt": "also",
+    "without a doubt": "also",
+    "beyond doubt": "also",
     "no time for": "without",
     "timed out": "failed",
     "are open": "pending",
@@ -60,6 +65,21 @@ _PHRASES = {
     "free of": "without",
     "instead of": "without",
     "apart from": "except",
+    "aside from": "except",
+    "other than": "except",
+    "all but the": "except",
+    "anything but": "not",
+    "everything but": "except",
+    "commented out": "disabled",
+    "still running": "pending",
+    "goes against": "violates",
+    "go against": "violate",
+    "were removed": "missing",
+    "was removed": "missing",
+    "were deleted": "missing",
+    "was deleted": "missing",
+    "been removed": "missing",
+    "been deleted": "missing",
     "except for": "except",
     "still to": "pending",
     "left to": "pending",
@@ -74,7 +94,7 @@ _PHRASES = {
 _TOKEN = re.compile(
     r"(?P<gap>\n[ \t]*(?:\n|[-*+•] |\d+[.)] )|[,;:!?()—–…=|\n]|\.(?!\w)|(?<= )-+>?(?= ))"
     rf"|(?<!\w)(?:{'|'.join(map(re.escape, _PHRASES))})(?!\w)"
-    r"|not(?=[-_])|\w+(?:['’./-]\w+)*|[❌✗✘☐&]",
+    r"|not(?=[-_])|0(?=/\d)|\w+(?:['’./-]\w+)*|[❌✗✘☐&]",
     re.I,
 )
 _UNFINISHED = NOT | AUXILIARIES | DETERMINERS | PREPOSITIONS | {"no", "without", "or"}
@@ -117,4 +137,6 @@ def _plain(written: str) -> str:
     word = written.lower().replace("’", "'").strip("_") or written
     if word.endswith(("n't", "'ll")):
         return "not" if word.endswith("t") else "will"
+    if word.startswith(("non-", "un-")) and word.replace("-", "", 1) in FAILING:
+        return "missing"
     return _PHRASES.get(word, word)

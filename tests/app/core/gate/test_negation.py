@@ -45,6 +45,10 @@ def test_every_denied_prerequisite_is_named(built_in):
         *("tests are\nnot written", "I don't think that the tests pass", "except for the tests"),
         *("haven't fixed the failing tests", "no time to fix failing tests", "0 tests"),
         *("tests are failing, see the logs", "no tests pass, see the logs", "tests incomplete"),
+        *("tests were deleted", "tests are commented out", "tests aborted", "tests hang"),
+        *("tests are still running", "tests are non-existent", "minus the tests", "lost the logs"),
+        *("other than the tests", "all but the tests", "0/12 tests pass", "tests aint written"),
+        *("tests are nowhere near green", "I doubt the tests pass", "tests are anything but green"),
         *("tests are in progress", "tests not needed", "lack of evidence", "are there tests? ok"),
         *(
             "tests no longer pass",
