@@ -133,6 +133,17 @@ def dead_ends(text):
         "## Not ruled out\n- Mail\n### Rejected alternatives\n- Polling — it is slow",
         "# Dead ends in the parser\n## Plan\n- Mail\n## What didn’t work\n- Polling — it is slow",
         "## Ruled out\n- Polling — it is slow <!--\n- Mail\n-->\n- ~~Fax~~",
+        "## Notes\n- Ruled out:\n  - Polling — it is slow\n- Not ruled out:\n  - Mail\n- Fax",
+        "## Notes\n- **Ruled out:** Polling — it is slow\n- Mail\n  - Dead end: for now",
+        "## Ruled out\n- Not ruled out:\n  - Mail\n- Polling — it is slow",
+        "## Ruled out\n- Polling — it is slow\n- Mail — not ruled out, needs a test",
+        "## Ruled out\n- Approach: Polling\n  Reason: it is slow",
+        "## Ruled out\n- **Approach:** Polling\n  - **Why:** it is slow",
+        "## Ruled out\n|Idea|Ruled out?|Why|\n|-|-|-|\n|Polling|yes|it is slow|\n|Mail|no|x|",
+        "## Ideas\n|Idea|Status|Why|\n|-|-|-|\n|Polling|Ruled out|it is slow|\n|Mail|open|x|",
+        "<details>\n<summary>Ruled out</summary>\n\n- Polling: it is slow\n\n</details>\n\n- Mail",
+        "## Things we tried that failed\n- Polling — it is slow",
+        "## Won't work\n- Polling — it is slow",
     ],
 )
 def test_dead_ends_as_people_write_them(text):
@@ -144,6 +155,7 @@ def test_dead_ends_as_people_write_them(text):
     [
         *("Not ruled out", "NOT YET RULED OUT", "What we haven't ruled out", "Not *dead ends*"),
         *("Cannot be ruled out", "Still to be ruled out", "Possible dead ends", "Not-ruled-out"),
+        "Ruled out? Not yet",
     ],
 )
 def test_a_heading_that_denies_it_rules_nothing_out(heading):
