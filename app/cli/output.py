@@ -82,9 +82,7 @@ def styled(text: Iterable[Sequence[tuple[str, str]]]) -> None:
 
 def index_progress(done: int, total: int) -> None:
     """The line goes when all is done."""
-    if not total:
-        _replace_line("waiting for another ktw, which is indexing")
-    elif done < total:
+    if done < total:
         filled = _BAR_WIDTH * done // total
         bar = "#" * filled + "-" * (_BAR_WIDTH - filled)
         _replace_line(f"indexing [{bar}] {done:,} of {total:,} files and commits")

@@ -10,7 +10,7 @@ from . import notices
 from .errors import BadInput
 
 WAIT_SECONDS = 20.0
-_SILENT_SECONDS = 1.0
+SILENT_SECONDS = 1.0
 _POLL_SECONDS = 0.02
 _MAX_EXTENSIONS = 5
 
@@ -36,7 +36,7 @@ def wait_until(
             time.sleep(_POLL_SECONDS)
             if attempt():
                 return
-            if not is_told and time.monotonic() - started > _SILENT_SECONDS:
+            if not is_told and time.monotonic() - started > SILENT_SECONDS:
                 notices.tell(f"waiting up to {seconds:g} seconds for the lock on {place}")
                 is_told = True
         if holder() == before:

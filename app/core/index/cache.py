@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Callable
 from typing import TypeVar
 
+from .. import notices
 from . import schema
 
 _T = TypeVar("_T")
@@ -52,6 +53,8 @@ class Cache:
             except FAULTS as fault:
                 is_replaced = self._db is not None and self._inode != self._current_inode()
                 self.close()
+                if may_discard and is_busy(fault):
+                    notices.tell(f"another process holds {self.path}; waiting once more")
                 if may_discard and not (is_busy(fault) or is_replaced):
                     self.discard()
                 elif not may_discard:

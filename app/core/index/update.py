@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..lock import Lock
+from .. import notices
+from ..lock import SILENT_SECONDS, Lock
 from ..model.entry import COMMIT, HANDOFF, RECORD, Problem
 from ..repo import files
 from ..repo.listing import Listing
@@ -62,12 +63,15 @@ def update(db: sqlite3.Connection, listing: Listing, folder: str, watcher: Watch
 def _exclusive(folder: str, watcher: Watcher) -> Iterator[None]:
     """Waits for as long as the holder keeps writing, since that is quicker than starting over."""
     lock = Lock(os.path.join(folder, "index.lock"))
-    started, has_waited = time.time(), False
+    started, has_waited, is_told = time.time(), False, False
     try:
         while folder and not lock.take():
             written = max(started, os.stat(os.path.join(folder, FILE)).st_mtime)
             if time.time() - written > _STALLED_SECONDS:
                 raise TimeoutError("another ktw holds it and makes no progress")
+            if not is_told and time.time() - started > SILENT_SECONDS:
+                notices.tell("waiting for another ktw, which is indexing")
+                is_told = True
             watcher.progress(0, 0)
             watcher.pause(_POLL_SECONDS)
             has_waited = True

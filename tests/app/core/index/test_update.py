@@ -1,6 +1,7 @@
 """Large updates, and updates that look only at what changed."""
 
 import os
+import queue
 import shutil
 import sys
 import threading
@@ -11,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ktw_tui.core import notices
 from ktw_tui.core.errors import KtwError
 from ktw_tui.core.index import update
 from ktw_tui.core.left_out import left_out
@@ -86,10 +88,14 @@ def test_a_second_reader_waits_for_the_first_but_not_for_ever(large, workspace, 
     waiting = threading.Event()
     opened = workspace(large, progress=lambda done, total: total or waiting.set())
     holder = Lock(os.path.join(opened.cache_folder, "index.lock"))
+    told = queue.SimpleQueue()
+    monkeypatch.setattr(update, "SILENT_SECONDS", 0)
+    monkeypatch.setattr(notices, "_listeners", [told.put])
     with ThreadPoolExecutor(1) as pool:
         with holder.held(wait=True):
             answer = pool.submit(opened.find, "zebra")
             assert waiting.wait(30)
+            assert "waiting for another ktw" in told.get(timeout=30)
         assert (answer.result().total, opened.memory_reason) == (12, "")
     monkeypatch.setattr(update, "_STALLED_SECONDS", 0.01)
     large.commit("One more zebra")
