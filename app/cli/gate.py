@@ -1,6 +1,7 @@
 """`ktw gate`"""
 
 import argparse
+import os
 import time
 
 from ..core.gate import envelope
@@ -10,6 +11,7 @@ from ..core.gate.lint import lint_rules
 from ..core.gate.matching import NOT_READY, PASS, evaluate, with_context
 from ..core.gate.rulebook import Rulebook
 from ..core.gate.rules import FOLDER
+from ..core.repo.files import relative
 from ..core.repo.project import load_project
 from ..core.text import counted, printable
 from . import formats, output
@@ -80,7 +82,8 @@ def run(arguments: list[str]) -> int:
         parser.error("the sentence is empty; state the move in plain words")
 
     root = load_project(options.folder).root
-    rulebook = Rulebook(root, options.knowledge_base, start=options.folder)
+    here = relative(os.path.realpath(options.folder), root)
+    rulebook = Rulebook(root, options.knowledge_base, start=options.folder, here=here)
     if job in ("save", "cases"):
         # Stored cases are validated with pydantic, which a verdict need not wait for.
         from . import gate_cases

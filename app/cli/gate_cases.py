@@ -15,7 +15,7 @@ from .gate_warnings import shared_json, warn
 
 
 def save(rulebook: Rulebook, options: Namespace) -> int:
-    root, rules, context = rulebook.root, rulebook.current(), options.context or ""
+    root, rules, context = rulebook.root, rulebook.with_family(), options.context or ""
     verdict = evaluate(rules, with_context(options.text, context))
     require_whole(rules, verdict)
     outcome = verdict.outcome
@@ -23,7 +23,7 @@ def save(rulebook: Rulebook, options: Namespace) -> int:
         raise BadInput("the sentence states no move, so nothing is checked; reword it")
     expected = outcome._replace(status=options.expect or outcome.status)
     masker = Masker()
-    case, before = cases.save_case(root, options.text, context, expected, masker)
+    case, before = cases.save_case(root, options.text, context, expected, masker, rules)
     for note in masker.notes():
         output.note(note)
     if options.json:
@@ -43,7 +43,7 @@ def run_suite(rulebook: Rulebook, options: Namespace) -> int:
     suite = cases.load_suite(root)
     if not suite.cases and not suite.problems:
         raise NotFound(f"{cases.FOLDER}/ has no cases; save one with `ktw gate TEXT --save`")
-    rules = rulebook.current()
+    rules = rulebook.with_family()
     results = suite.run(rules)
     before = dict(suite.run(earlier)) if earlier else {}
     changed = [(case, now) for case, now in results if before.get(case, now) != now]
@@ -53,8 +53,11 @@ def run_suite(rulebook: Rulebook, options: Namespace) -> int:
         found = Problem(case.path, case.line, f"“{shorten(case.input, 100)}” {remark}")
         return f"{label} {formats.problem_line(found, root)}"
 
-    are_whole = rules.is_absent or not (rules.fallback_reason or rules.broken_rows)
-    are_whole &= not any(why_withheld(rules, case.verdict(rules)) for case in suite.cases)
+    used = list(rules.family.values()) or [rules]
+    are_whole = all(one.is_absent or not (one.fallback_reason or one.broken_rows) for one in used)
+    are_whole &= not any(
+        why_withheld(rules.for_path(case.path), case.verdict(rules)) for case in suite.cases
+    )
     if options.json:
         output.document(
             {
@@ -64,7 +67,9 @@ def run_suite(rulebook: Rulebook, options: Namespace) -> int:
                 "changed": len(changed) if earlier else None,
                 "cases": [_result_json(result, before.get(result.case)) for result in results],
                 "governance_source": rules.source,
-                **shared_json(root, [*rules.broken_rows, *suite.problems]),
+                **shared_json(
+                    root, [*(p for one in used for p in one.broken_rows), *suite.problems]
+                ),
             }
         )
     else:
@@ -77,8 +82,8 @@ def run_suite(rulebook: Rulebook, options: Namespace) -> int:
         summary += "; but the rules could not be read whole" * (not are_whole)
         output.lines([printable(summary)])
     formats.warn_of(suite.problems, root)
-    for used in filter(None, (rules, earlier)):
-        warn(root, used)
+    for one in filter(None, (*used, earlier)):
+        warn(root, one)
     return 1 if failed or suite.problems or not are_whole else 0
 
 

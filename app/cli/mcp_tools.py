@@ -102,7 +102,7 @@ class Gate(Tool):
 
         if not self.text.strip():
             raise BadInput("the text is empty; state the move in plain words")
-        judge(Rulebook(workspace.project.root), self.text)
+        judge(Rulebook(workspace.project.root, here=workspace.path_from_root(".")), self.text)
 
 
 class Check(Tool):

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 
 from ..config_files import read_tables
-from ..gate.rules import FOLDER as RULES
 from ..model.entry import Problem
 from ..profiles.locations import locations_of
 from ..repo import homes
@@ -24,11 +23,6 @@ def earlier_data(workspace: Workspace) -> Finding:
     read = [path for path in read if os.path.isdir(project.absolute(path))]
     read += [one.folder for one in locations_of(project.root).earlier]
     problems = list(_unread_data(project))
-    problems += [
-        Problem(home.path(RULES), 0, f"only the root's rules apply; move these to {RULES}/ there")
-        for home in homes.of_members(project)[1:]
-        if os.path.isdir(project.absolute(home.path(RULES)))
-    ]
     if folder := ownerless_folder(project.root):
         cure = f"if they are this clone's, move them to {private_folder(project.root)}"
         problems.append(Problem(folder, 0, f"pins or runs of an earlier folder here; {cure}"))

@@ -24,20 +24,22 @@ from .findings import Finding, State
 
 def gate(workspace: Workspace) -> Finding:
     root = workspace.project.root
-    rules, suite = Rulebook(root).current(), load_suite(root)
-    if rules.fallback_reason and not rules.is_absent:
+    rules, suite = Rulebook(root).with_family(), load_suite(root)
+    own = [one for one in rules.family.values() if not one.is_absent]
+    if reason := next((one.fallback_reason for one in own if one.fallback_reason), ""):
         cure = "mend the tables in odd/gate/; until then the built-in rules apply"
-        return Finding("broken", rules.fallback_reason, cure)
+        return Finding("broken", reason, cure)
     failing = [
         Problem(one.case.path, one.case.line, f"is {one.outcome}, expected {one.case.expected}")
         for one in suite.run(rules)
         if not one.holds
     ]
     found = "the built-in rules" if rules.is_absent else counted(len(rules.transitions), "move")
+    found += "".join(f", own rules in {one.folder}" for one in own if one.folder != ".")
     found += f", {counted(len(suite.cases), 'case')}"
-    if problems := [*([] if rules.is_absent else lint_rules(rules)), *suite.problems, *failing]:
+    if problems := [*(p for one in own for p in lint_rules(one)), *suite.problems, *failing]:
         return Finding("warning", found, "see `ktw gate --lint` and `ktw gate --cases`", problems)
-    if rules.is_absent:
+    if not own:
         return Finding("missing", found, "for rules of your own, run `ktw gate --init`")
     return Finding("ok", found)
 

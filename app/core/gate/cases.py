@@ -40,7 +40,7 @@ class Case(NamedTuple):
     line: int
 
     def verdict(self, rules: Rules) -> Verdict:
-        return evaluate(rules, with_context(self.input, self.context))
+        return evaluate(rules.for_path(self.path), with_context(self.input, self.context))
 
 
 class Result(NamedTuple):
@@ -99,9 +99,17 @@ def _read_file(place: str, within: str, path: str, suite: Suite) -> None:
 
 
 def save_case(
-    root: str, text: str, context: str, expected: Outcome, masker: Masker | None = None
+    root: str,
+    text: str,
+    context: str,
+    expected: Outcome,
+    masker: Masker | None = None,
+    rules: Rules | None = None,
 ) -> tuple[Case, Case | None]:
-    """One file a sentence, so that branches merge. Also returns the case that this replaced."""
+    """One file a sentence, so that branches merge. Also returns the case that this replaced.
+
+    It is kept in the member whose `rules` gave the verdict.
+    """
     masker = masker or Masker()
     text = masker.text(_storable(text), "the sentence").strip()
     context = masker.text(_storable(context), "the context").strip()
@@ -110,6 +118,9 @@ def save_case(
     path = f"{FOLDER}/{files.blob_id(json.dumps([text, context]).encode())[:16]}.jsonl"
     suite = load_suite(root)
     same = [case for case in suite.cases if (case.input, case.context) == (text, context)]
+    if rules:
+        path = os.path.normpath(f"{rules.folder}/{path}")
+        same = [case for case in same if rules.for_path(case.path).folder == rules.folder]
     if same and all(Result(case, expected).holds for case in same):
         return same[0], same[0]
     # One that was saved in a member is replaced there.

@@ -12,7 +12,6 @@ from ..errors import BadInput
 from ..folders import cache_folder
 from ..repo import files, sparse
 from ..system import git, git_clone, git_objects
-from ..system.git_folders import git_folders
 from .rules import FOLDER, LAYOUTS
 
 MAX_BYTES = 200_000
@@ -39,12 +38,12 @@ def without_password(location: str) -> str:
     return re.sub(r"(?i)(https?://)[^/\s]*@", r"\1***@", location)
 
 
-def from_folder(folder: str, root: str) -> list[RuleFile]:
-    """`folder` holds odd/gate or, if it is not the project's root, the two files themselves."""
-    if not os.path.isdir(folder):
+def from_folder(folder: str, root: str, *, may_be_flat: bool = True) -> list[RuleFile]:
+    """`folder` holds odd/gate or, if it is no project's own, the two files themselves."""
+    if may_be_flat and not os.path.isdir(folder):
         fault = f"{folder} is not a folder; name the one that holds {FOLDER}, or a git URL"
         return [RuleFile(name, name, fault=fault) for name in _names()]
-    is_flat = folder != root and not os.path.isdir(os.path.join(folder, FOLDER))
+    is_flat = may_be_flat and folder != root and not os.path.isdir(os.path.join(folder, FOLDER))
     is_flat = is_flat and any(os.path.exists(os.path.join(folder, one.file)) for one in LAYOUTS)
     found = []
     for layout in LAYOUTS:
@@ -62,16 +61,9 @@ def _read(place: RuleFile, path: str, folder: str) -> RuleFile:
     with contextlib.suppress(files.Missing):
         return place._replace(text=files.read_text(path, [folder], MAX_BYTES))
     top = git.toplevel(folder)
-    if top and (text := _left_out(path, folder, _index_stamp(top))) is not None:
+    if top and (text := _left_out(path, folder, sparse.index_stamp(top))) is not None:
         return place._replace(text=text, is_on_disk=False)
     return place._replace(fault=_why_missing(folder, place.name, top))
-
-
-def _index_stamp(top: str) -> tuple[int, ...]:
-    with contextlib.suppress(OSError):
-        status = os.stat(os.path.join(git_folders(top).own, "index"))
-        return status.st_ino, status.st_mtime_ns, status.st_size
-    return ()
 
 
 @lru_cache(maxsize=8)
@@ -115,12 +107,12 @@ def _is_submodule(top: str, folder: str) -> bool:
     return listed.startswith("160000")
 
 
-def from_revision(root: str, revision: str) -> list[RuleFile]:
+def from_revision(root: str, revision: str, member: str = ".") -> list[RuleFile]:
     commit = git.commit_named(root, revision) if git.toplevel(root) else None
     if commit is None:
         raise BadInput(f"{revision!r} is not a git revision here; name a commit, branch or tag")
     try:
-        return _from_commit(root, commit, f"{revision}:")
+        return _from_commit(root, commit, f"{revision}:", member)
     except git.GitError as error:
         raise BadInput(git_clone.explained(root, error)) from None
 
@@ -150,12 +142,13 @@ def _names() -> list[str]:
     return [f"{FOLDER}/{layout.file}" for layout in LAYOUTS]
 
 
-def _from_commit(repository: str, commit: str, prefix: str) -> list[RuleFile]:
+def _from_commit(repository: str, commit: str, prefix: str, member: str = ".") -> list[RuleFile]:
     found = []
     for name in _names():
-        place = RuleFile(name, prefix + name)
+        path = os.path.normpath(f"{member}/{name}")
+        place = RuleFile(name, prefix + path)
         try:
-            found.append(place._replace(text=_read_blob(repository, commit, name)))
+            found.append(place._replace(text=_read_blob(repository, commit, path)))
         except files.Unreadable as error:
             found.append(place._replace(fault=str(error)))
     return found

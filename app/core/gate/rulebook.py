@@ -1,14 +1,15 @@
 """Which rules apply: the knowledge base's or, if either table is unusable, the built-in ones."""
 
 import os
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 from .. import memo
 from ..errors import BadInput
 from ..folders import cache_folder
 from ..model.entry import Problem
 from ..repo import files, sparse, store
+from ..repo.project import load_project
 from . import rule_files
 from .rule_files import RuleFile
 from .rules import (
@@ -20,6 +21,8 @@ from .rules import (
     Layout,
     Row,
     Rules,
+    misplaced_ids,
+    nearest,
     prerequisites_from,
     transitions_from,
 )
@@ -29,9 +32,13 @@ _PARSE_FORMAT = 4
 
 
 class Rulebook:
-    def __init__(self, root: str, knowledge_base: str = "", *, start: str = ".") -> None:
-        """`knowledge_base` is a git URL, or a folder from `start`."""
-        self.root = root
+    """The rules that hold in one folder of a project. A member's own go before the root's."""
+
+    def __init__(
+        self, root: str, knowledge_base: str = "", *, start: str = ".", here: str = "."
+    ) -> None:
+        """`knowledge_base` is a git URL, or a folder from `start`. `here` is from the root."""
+        self.root, self._here = root, here
         self.override = rule_files.without_password(knowledge_base)
         self._url = knowledge_base if rule_files.is_url(knowledge_base) else ""
         self._folder = root
@@ -41,25 +48,52 @@ class Rulebook:
 
     def current(self) -> Rules:
         """Files are read at every call; a URL is asked only once."""
-        if not self._url:
+        if self._url:
+            self._fetched = self._fetched or rule_files.from_url(self._url)
+            return self._rules(self._fetched)._replace(is_local=False)
+        if self.override or self._here == ".":
             return self._rules(rule_files.from_folder(self._folder, self.root))
-        self._fetched = self._fetched or rule_files.from_url(self._url)
-        return self._rules(self._fetched)._replace(is_local=False)
+        around = [one for one in self._members() if nearest([one], self._here) == one]
+        return self._of_family(around, self._on_disk)._replace(family={})
+
+    def with_family(self) -> Rules:
+        """The same, and those by which the cases of other members are judged."""
+        return self.current() if self.override else self._of_family(self._members(), self._on_disk)
 
     def at(self, revision: str) -> Rules:
-        return self._rules(rule_files.from_revision(self.root, revision))
+        return self._of_family(self._members(), partial(self._in_git, revision))
 
     def write_built_in(self) -> list[str]:
         """Into the project. Returns the paths written; a file that exists is left as it is."""
-        if sparse.absent_at(os.path.join(self.root, FOLDER)):
-            raise BadInput(f"{FOLDER}/ is outside the sparse checkout; {sparse.CURE}")
-        paths = {f"{FOLDER}/{file.name}": file.text for file in self._built_in()}
+        folder = os.path.normpath(f"{self.current().folder}/{FOLDER}")
+        if sparse.absent_at(os.path.join(self.root, folder)):
+            raise BadInput(f"{folder}/ is outside the sparse checkout; {sparse.CURE}")
+        paths = {f"{folder}/{file.name}": file.text for file in self._built_in()}
         written = store.write_all(self.root, paths)
         if not written:
             raise BadInput(
-                f"{FOLDER}/ already has both rule files; edit them, or remove them first"
+                f"{folder}/ already has both rule files; edit them, or remove them first"
             )
         return written
+
+    def _members(self) -> list[str]:
+        folders = (one.folder for one in load_project(self.root).members[1:])
+        return [one for one in folders if one != "."]
+
+    def _on_disk(self, member: str) -> list[RuleFile]:
+        folder = os.path.normpath(os.path.join(self.root, member))
+        return rule_files.from_folder(folder, self.root, may_be_flat=False)
+
+    def _in_git(self, revision: str, member: str) -> list[RuleFile]:
+        return rule_files.from_revision(self.root, revision, member)
+
+    def _of_family(self, members: Sequence[str], read: Callable[[str], list[RuleFile]]) -> Rules:
+        family = {
+            member: self._rules(found)._replace(folder=member)
+            for member in (".", *members)
+            if not _are_absent(found := read(member)) or member == "."
+        }
+        return family[nearest(family, self._here)]._replace(family=family)
 
     def _built_in(self) -> list[RuleFile]:
         return rule_files.from_folder(os.path.realpath(rule_files.BUILT_IN), self.root)
@@ -74,8 +108,12 @@ class Rulebook:
             prerequisites=built_in.prerequisites,
             source=MINIMAL,
             is_named=bool(self.override),
-            is_absent=not self.override and all(one.fault == files.NO_SUCH_FILE for one in found),
+            is_absent=not self.override and _are_absent(found),
         )
+
+
+def _are_absent(found: Sequence[RuleFile]) -> bool:
+    return all(one.fault == files.NO_SUCH_FILE for one in found)
 
 
 @lru_cache(maxsize=8)
@@ -91,6 +129,7 @@ def _assemble(cache: str, slot: str, found: tuple[RuleFile, ...]) -> Rules:
         tables[layout] = rows, file.path
     prerequisites = prerequisites_from(*tables[PREREQUISITES], problems)
     transitions = transitions_from(*tables[TRANSITIONS], problems)
+    problems += misplaced_ids(transitions, prerequisites)
     unusable = [
         file for file, rules in zip(found, (prerequisites, transitions), strict=True) if not rules
     ]

@@ -1,7 +1,7 @@
 """The gate's rules, and making them from the rows of the two tables."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ..model.entry import Problem
@@ -77,6 +77,10 @@ class Rules(NamedTuple):
     """They were asked for with --knowledge-base."""
     is_local: bool = True
     """Whether the knowledge base's files are on this machine's disk."""
+    folder: str = "."
+    """The member that they belong to, from the root."""
+    family: Mapping[str, "Rules"] = {}
+    """By folder, the root's and those of the members that have their own. Only cases need it."""
 
     @property
     def is_editable(self) -> bool:
@@ -87,8 +91,30 @@ class Rules(NamedTuple):
         """A fault of a whole file is the fallback's reason instead."""
         return [problem for problem in self.problems if problem.line]
 
+    def for_path(self, path: str) -> "Rules":
+        """Those that judge a case which is stored there."""
+        return self.family.get(nearest(self.family, path), self)
+
     def prerequisite(self, name: str) -> Prerequisite | None:
         return self.prerequisites.get(name.lower())
+
+
+def nearest(folders: Iterable[str], path: str) -> str:
+    """The innermost of these that holds the path, or else the root."""
+    return max((one for one in folders if f"{path}/".startswith(f"{one}/")), key=len, default=".")
+
+
+def misplaced_ids(moves: Iterable[Transition], ids: Iterable[str]) -> list[Problem]:
+    """A `|` in the wrong place keeps the number of cells, and puts ids into another column."""
+    known = {one for one in ids if "_" in one}
+    found = []
+    for move in moves:
+        cells = " ".join([move.target, *(term.written for term in move.terms)]).lower()
+        listed = {one.lower() for one in move.prerequisites}
+        if astray := sorted(known.intersection(re.findall(r"\w+", cells)) - listed):
+            reason = f"the id {astray[0]!r} is outside the Prerequisites cell; a | is misplaced"
+            found.append(Problem(move.path, move.line, reason))
+    return found
 
 
 def transitions_from(rows: Iterable[Row], path: str, problems: list[Problem]) -> list[Transition]:

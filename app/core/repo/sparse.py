@@ -1,8 +1,10 @@
 """Files that a sparse checkout leaves out, read from git's objects as if they were there."""
 
+import contextlib
 import os
 from collections.abc import Iterable
 
+from ..folders import cache_folder
 from ..system import git, git_objects
 from ..system.git_folders import git_folders
 from . import files
@@ -31,6 +33,36 @@ def absent_at(path: str) -> dict[str, str]:
     real = os.path.realpath(path)
     top = git.toplevel(real)
     return absent(top, f":(literal){files.relative(real, top)}") if top else {}
+
+
+def index_stamp(top: str) -> tuple[int, ...]:
+    """What is absent can change only when this does."""
+    with contextlib.suppress(OSError):
+        status = os.stat(os.path.join(git_folders(top).own, "index"))
+        return status.st_ino, status.st_mtime_ns, status.st_size
+    return ()
+
+
+def copy_of(folder: str, root: str) -> str:
+    """A folder in the cache that has this one's absent files, for code that needs real ones.
+
+    Empty if none is absent. Raises Unreadable.
+    """
+    real = os.path.realpath(folder)
+    if not (blobs := absent_at(real)):
+        return ""
+    # Named after its content, so a file that is there is never out of date.
+    name = files.blob_id(ascii(sorted(blobs.items())).encode())
+    copy = os.path.join(os.path.realpath(cache_folder(root)), "absent", name)
+    reader = git_objects.BlobReader(git.toplevel(real) or real, files.MAX_FILE_BYTES)
+    for path, blob in blobs.items():
+        if not os.path.exists(place := os.path.join(copy, files.relative(path, real))):
+            text = files.decode(read_blob(reader, blob, files.MAX_FILE_BYTES))
+            try:
+                files.replace(place, text)
+            except OSError as error:
+                raise files.Unreadable(f"not copied to the cache: {error.strerror}") from None
+    return copy
 
 
 def read(path: str, boundaries: Iterable[str], limit: int = files.MAX_FILE_BYTES) -> bytes:

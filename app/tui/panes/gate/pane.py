@@ -51,7 +51,8 @@ class GatePane(Pane):
 
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit, RowList(cursor_needs_focus=True).add_class("verdict"))
-        self._rulebook = Rulebook(self.workspace.project.root, kit.knowledge_base)
+        here = self.workspace.path_from_root(".")
+        self._rulebook = Rulebook(self.workspace.project.root, kit.knowledge_base, here=here)
         self.box = TextBox("Gate", "State the next move, such as: ready to build, decisions locked")
         self.side = RowList(cursor_needs_focus=True).add_class("panel", "repository")
         self._judged: _Judged | None = None
@@ -128,7 +129,7 @@ class GatePane(Pane):
         return _Judged(sentence, rules, verdict, advise(verdict))
 
     def _look_over(self) -> Review:
-        rules, suite = self._rulebook.current(), cases.load_suite(self._rulebook.root)
+        rules, suite = self._rulebook.with_family(), cases.load_suite(self._rulebook.root)
         return Review(rules, lint_rules(rules), suite.run(rules), suite.problems)
 
     def _show_verdict(self, judged: _Judged) -> None:
@@ -222,10 +223,10 @@ class GatePane(Pane):
     def _save(self, sentence: str) -> str:
         saved = cases.load_suite(self._rulebook.root).cases
         parts = next((case[:2] for case in saved if sentence_of(case) == sentence), (sentence, ""))
-        rules, masker = self._rulebook.current(), Masker()
+        rules, masker = self._rulebook.with_family(), Masker()
         verdict = evaluate(rules, with_context(*parts))
         require_whole(rules, verdict)
-        case, before = cases.save_case(self._rulebook.root, *parts, verdict.outcome, masker)
+        case, before = cases.save_case(self._rulebook.root, *parts, verdict.outcome, masker, rules)
         return " ".join([f"The sentence is {cases.saved_message(case, before)}.", *masker.notes()])
 
     def action_write_rules(self) -> None:
