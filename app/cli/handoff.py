@@ -80,7 +80,7 @@ def _list(parser: Parser, arguments: list[str]) -> int:
     else:
         answer(archive, (summary_line(one, ledger) for one in shown))
         if not found:
-            output.note("no handoffs")
+            output.note("no handoffs" + " in what could be read" * bool(archive.why_unread()))
         elif len(shown) < len(found):
             output.note(f"showing {len(shown)} of {len(found)} handoffs; -n N shows more")
     return 0

@@ -3,7 +3,7 @@
 import os
 
 from ..core.context import linter
-from ..core.context.lint import members_at_or_below, relative_to
+from ..core.context.lint import members_at_or_below, relative_to, why_not_linted
 from ..core.errors import BadInput
 from ..core.repo.project import load_project, locate
 from ..core.text import printable
@@ -52,4 +52,7 @@ def _targets(start: str, path: str | None) -> tuple[str, list[str]]:
         project = load_project(folder)
     except BadInput:
         return folder, [folder]  # A config that cannot be used is for the linter to report.
-    return project.root, [folder] if path else members_at_or_below(project, folder)
+    folders = [folder] if path else members_at_or_below(project, folder)
+    if reason := why_not_linted(project, folders):
+        raise BadInput(reason)
+    return project.root, folders

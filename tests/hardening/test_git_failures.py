@@ -42,6 +42,17 @@ COMMANDS = [
     "profile list",
     "eval list",
     "cache",
+    "lint",
+    "gate --lint",
+    "gate hand in --save",
+    "handoff brief orders",
+    "handoff calls",
+    "why --diff --staged v1 --all",
+    "why --diff v1...HEAD --all",
+    "init --dry-run",
+    f"entry status {uid('One queue')} open --dry-run",
+    "profile show orders",
+    "eval questions",
 ]
 
 

@@ -99,3 +99,55 @@ def test_submodules(repo, tmp_path):
         done = clone.ktw(*command.split())
         assert done.returncode == code
         assert "git submodule update --init" in done.stdout + done.stderr
+
+
+def test_a_brief_says_that_a_handoff_was_skipped(origin):
+    origin.write(".ktw/handoffs/2026-01/damaged-one.json", "{")
+    assert "not every handoff could be read" in origin.json("handoff", "brief", "orders")["text"]
+    for command in ("brief billing", "show damaged-one", "review damaged-one --approve"):
+        done = origin.ktw("handoff", *command.split())
+        assert (done.returncode, "damaged-one.json" in done.stderr) == (2, True)
+    assert "in what could be read" in origin.ktw("handoff", "list", "--topic", "billing").stderr
+
+
+def test_a_member_whose_folder_was_renamed_lets_no_step_pass(origin):
+    origin.git("mv", "svc", "service")
+    done = origin.ktw("handoff", "check", "batching")
+    assert (done.returncode, "svc: this member's folder is missing" in done.stderr) == (2, True)
+
+
+def test_setup_writes_over_no_file_outside_the_checkout(origin):
+    origin.write("AGENTS.md", "# Ours\n")
+    origin.commit()
+    origin.git("sparse-checkout", "set", "--no-cone", "/src/")
+    done = origin.ktw("setup", "--yes")
+    assert (done.returncode, "git sparse-checkout add" in done.stderr) == (2, True)
+    assert not (origin / "AGENTS.md").exists()
+
+
+@pytest.mark.parametrize("patterns", [["/src/"], ["/*", "!/svc/context/pay.md"]])
+def test_lint_passes_no_project_that_it_cannot_see(origin, patterns):
+    origin.git("sparse-checkout", "set", "--no-cone", *patterns)
+    done = origin.ktw("lint")
+    assert (done.returncode, "outside the sparse checkout" in done.stderr) == (2, True)
+    checks = {one["name"]: one["state"] for one in origin.json("doctor")["checks"]}
+    assert checks["lint"] == "skipped"
+
+
+def test_exported_runs_outside_the_checkout_are_read(origin, tmp_path):
+    origin.ktw("eval", "search")
+    assert origin.ktw("eval", "export").returncode == 0
+    origin.commit()
+    whole = clones.clone(origin, tmp_path / "whole")
+    clone = clones.sparse(origin, tmp_path / "clone", "src")
+    for command in ("list", "samples"):
+        assert clone.ktw("eval", command).stdout == whole.ktw("eval", command).stdout != ""
+
+
+def test_a_shallow_clone_does_not_pass_a_change_whose_history_it_lacks(origin, tmp_path):
+    origin.write("later.txt", "")
+    origin.commit()
+    clone = clones.shallow(origin, tmp_path / "clone")
+    clone.write("lib/a.py", "a = 2\n")
+    done = clone.ktw("why", "--diff")
+    assert (done.returncode, "git fetch --unshallow" in done.stderr) == (2, True)

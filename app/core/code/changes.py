@@ -11,6 +11,7 @@ from ..model.entry import HANDOFF, SUPERSEDED
 from ..repo import files
 from ..repo.project import LEGACY_CONFIG_FILE
 from ..sources import layout
+from ..system.git_clone import UNSHALLOW
 from ..text import counted
 from ..workspace import Workspace
 from .commit_links import earlier_names, link_edited, traced
@@ -23,6 +24,7 @@ from .source import Code
 from .tree import MAX_CODE_BYTES
 
 _REJECTED_HEADING = r"(?ims)^#+ [^\n]*(?:rejected|alternatives|considered options)[^\n]*\n(.+)"
+_SHALLOW = f"this shallow clone lacks the commits that wrote the changed lines; {UNSHALLOW}"
 
 
 def why_diff(
@@ -43,10 +45,11 @@ def why_diff(
         return Reasons([], ("nothing is staged" if staged else "nothing has changed",))
 
     def answer(linker: Linker) -> Reasons:
-        for diff, change in changes:
-            _link_change(linker, diff, change)
+        traced_whole = [_link_change(linker, diff, change) for diff, change in changes]
         binding, others = _sorted_out(linker.index, linker)
-        if not (binding or (others and every)) and (cause := _unread(linker)):
+        if not (binding or (others and every)) and (
+            cause := _unread(linker, is_whole=all(traced_whole))
+        ):
             raise BadInput(f"cannot tell what the change touches: {cause}")
         if others and not every:
             more = counted(len(others), "other entry", "other entries")
@@ -56,7 +59,7 @@ def why_diff(
     return with_linker(workspace, answer)
 
 
-def _unread(linker: Linker) -> str:
+def _unread(linker: Linker, *, is_whole: bool) -> str:
     """Why a record may have been missed, or empty."""
     work_log = (layout.HANDOFF_STORE, layout.REVIEW_STORE)
     skipped = (
@@ -67,20 +70,24 @@ def _unread(linker: Linker) -> str:
         and not one.path.endswith(LEGACY_CONFIG_FILE)
     )
     # Without a record there is nothing that a commit could have linked.
-    return next(chain(linker.git_failures if linker.readers else (), skipped), "")
+    history = [*linker.git_failures, *[_SHALLOW] * (not is_whole)] if linker.readers else []
+    return next(chain(history, skipped), "")
 
 
-def _link_change(linker: Linker, diff: Diff, change: Change) -> None:
-    """The old side shows what is removed or rewritten, the new side where lines are added."""
+def _link_change(linker: Linker, diff: Diff, change: Change) -> bool:
+    """The old side shows what is removed or rewritten, the new side where lines are added.
+
+    False if a shallow clone lacks the commit that wrote one of the lines.
+    """
     old, new = change.old_path, change.new_path
     if change.submodule:
         linker.link_file(new or old)
-        return
+        return True
     repository = linker.repository(old or new)
     if repository is None or (new or old) in linker.readers:
-        return
+        return True
     earlier = {old} if old else set()
-    sides = []
+    sides, is_whole = [], True
     if new and change.new_lines != []:
         data = _working_copy(linker, new) if diff.is_working_tree else None
         data = repository.content(change.new_blob) if data is None else data
@@ -94,6 +101,7 @@ def _link_change(linker: Linker, diff: Diff, change: Change) -> None:
         trace = traced(linker, code, budget=0) if code.lines else None
         if trace:
             link_edited(linker, old, trace)
+            is_whole = repository.edge.isdisjoint(one.version.commit for one in trace.blame.origins)
         earlier |= earlier_names(linker, code, trace)
     for side in sides:
         linker.link_content(side)
@@ -101,6 +109,7 @@ def _link_change(linker: Linker, diff: Diff, change: Change) -> None:
     if linker.index.lists_notes:
         for side in sides or [Code(new or old, b"")]:
             link_notes(linker, side, earlier, limit=None)
+    return is_whole
 
 
 def _working_copy(linker: Linker, path: str) -> bytes:

@@ -6,8 +6,9 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 
-from ..repo import files
+from ..repo import files, sparse
 from ..repo.project import CONFIG_FILE, Project
 from .linter import Finding, lint_project
 
@@ -16,6 +17,19 @@ def members_at_or_below(project: Project, folder: str) -> list[str]:
     if folder == project.root:
         return project.boundaries
     return [member for member in project.boundaries if files.is_within(member, folder)]
+
+
+def why_not_linted(project: Project, folders: Sequence[str]) -> str:
+    """Empty unless a sparse checkout leaves out a file of theirs. The linter needs the disk."""
+    own = [one for one in project.members if project.absolute(one.folder) in folders]
+    places = [f"{one.folder}/{CONFIG_FILE}" for one in (project.members[0], *own)]
+    places += [one.context for one in own if one.context and one.context != one.folder]
+    for place in dict.fromkeys(places):
+        absent = sparse.absent_at(project.absolute(place))
+        if path := next((one for one in absent if one.endswith((".md", CONFIG_FILE))), ""):
+            name = files.relative(path, project.root)
+            return f"not linted, as {name} is outside the sparse checkout; {sparse.CURE}"
+    return ""
 
 
 def relative_to(root: str, folder: str, finding: Finding) -> Finding:
@@ -35,6 +49,8 @@ class BackgroundLint:
     def findings(self, project: Project) -> list[Finding] | None:
         """None if there is nothing to lint. Members that did not change are not linted again."""
         members = [member for member in project.members if member.configured]
+        if why_not_linted(project, [project.absolute(one.folder) for one in members]):
+            return None
         # The linter checks that parent and child name each other, so it reads both configs.
         configs = [_file_state(project.absolute(f"{m.folder}/{CONFIG_FILE}")) for m in members]
         for member in members:

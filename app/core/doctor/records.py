@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from ..context import linter
-from ..context.lint import relative_to
+from ..context.lint import relative_to, why_not_linted
 from ..handoffs.archive import Archive
 from ..model.entry import Problem
 from ..profiles.settings import team_tables
@@ -75,6 +75,8 @@ def lint(workspace: Workspace) -> Finding:
     own = workspace.project
     if not (folders := [own.absolute(one.folder) for one in own.members if one.configured]):
         return Finding("skipped", "there is no .keep-the-why")
+    if reason := why_not_linted(own, folders):
+        return Finding("skipped", reason)
     findings = [
         relative_to(own.root, folder, one)
         for folder in folders

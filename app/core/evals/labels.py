@@ -15,7 +15,7 @@ from ..clock import now
 from ..errors import BadInput
 from ..masking import Masker
 from ..masking.first_release import as_first_masked
-from ..repo import homes, store
+from ..repo import homes, sparse, store
 from ..repo.state import user_name
 from ..repo.stored import Stored
 from . import statistics
@@ -101,7 +101,10 @@ def read_labels(root: str, results: Results) -> Labels:
     stored, found = [], Labels({}, [])
     for home in homes.team_roots(root):
         folder = os.path.join(home, LABELS, results.run.manifest.id)
-        for name in glob.glob("*.json", root_dir=folder):
+        absent = (
+            os.path.basename(one) for one in sparse.absent_at(folder) if one.endswith(".json")
+        )
+        for name in (*glob.glob("*.json", root_dir=folder), *absent):
             try:
                 stored.append((Label.read(os.path.join(folder, name), home), home))
             except BadInput as error:

@@ -5,7 +5,8 @@ import os
 from typing import Literal, NamedTuple
 
 from ..errors import BadInput, NotFound
-from ..repo import homes
+from ..repo import files, homes, sparse
+from ..system import git
 from ..text import counted
 from . import pacing
 from .folders import EXPORTS, runs_folders
@@ -60,11 +61,13 @@ class Runs:
         self.root, self.folder = root, self._private[0]
         self._homes = homes.team_roots(root)
         self._known: dict[str, tuple[object, Standing]] = {}
+        self._copies: tuple[object, list[str], list[str]] = (None, [], [])
 
     def listing(self) -> Listing:
         found: dict[str, Standing] = {}
-        faults = []
-        exports = [(os.path.join(home, EXPORTS), home) for home in reversed(self._homes)]
+        copies, faults = self._outside_the_checkout()
+        exports = [(copy, copy) for copy in copies]
+        exports += [(os.path.join(home, EXPORTS), home) for home in reversed(self._homes)]
         for parent, within in (*exports, *((folder, "") for folder in self._private)):
             for name in _folders_in(parent):
                 try:
@@ -78,6 +81,20 @@ class Runs:
                 found[one.manifest.id] = one
         newest_first = sorted(found.values(), key=lambda s: s.manifest.created_at, reverse=True)
         return Listing(newest_first, faults)
+
+    def _outside_the_checkout(self) -> tuple[list[str], list[str]]:
+        """Copies of the exports that a sparse checkout leaves out, and why any is lacking."""
+        top = git.toplevel(self.root)
+        if (stamp := top and sparse.index_stamp(top)) != self._copies[0]:
+            copies: list[str] = []
+            faults = []
+            for folder in (os.path.join(home, EXPORTS) for home in self._homes):
+                try:
+                    copies += filter(None, [sparse.copy_of(folder, self.root)])
+                except files.Unreadable as error:
+                    faults.append(f"{folder}: {error}")
+            self._copies = stamp, copies, faults
+        return self._copies[1], list(self._copies[2])
 
     def _standing(self, folder: str, within: str) -> Standing:
         stamp = [_stamp(os.path.join(folder, name)) for name in (STATUS, SAMPLES)]

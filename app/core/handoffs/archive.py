@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from ..errors import BadInput, NotFound
 from ..index.handoff_tables import HandoffTables
+from ..index.identity import SHORT_ID_LENGTH
 from ..masking import Masker
 from ..masking.first_release import as_first_masked
 from ..model.entry import SKIPPED, Problem
@@ -77,6 +78,8 @@ class Archive:
             paths = {one.path for one in ledger.handoffs.values()}
             if path := next((one for one in self._spellings(name) if one in paths), ""):
                 return ledger.named(path)
+            if len(name) >= SHORT_ID_LENGTH and (cause := self.why_unread(name)):
+                raise BadInput(cause) from None
             raise
 
     def topic_meant(self, name: str) -> str:
@@ -123,9 +126,7 @@ class Archive:
         step, dead_ends = spellings[0], self.dead_ends
         matches = (dead_ends.matching(one, topic) for one in dict.fromkeys(spellings))
         ruled_out = list(dict.fromkeys(chain.from_iterable(matches)))
-        if not ruled_out and (unread := self._unread()):
-            more = f" (and {len(unread) - 1:,} more; see `ktw cache`)" * (len(unread) > 1)
-            cause = f"{unread[0].path}: {unread[0].message.removeprefix(SKIPPED)}{more}"
+        if not ruled_out and (cause := self.why_unread()):
             raise BadInput(f"cannot tell, since not every handoff was read. {cause}")
         return Checked(
             ruled_out,
@@ -133,16 +134,20 @@ class Archive:
             rejected_alternatives(self.workspace, step) if with_entries else [],
         )
 
-    def _unread(self) -> list[Problem]:
-        """Handoffs, and members that may have some, which were skipped."""
+    def why_unread(self, name: str = "") -> str:
+        """The first skipped handoff, or member that may have some, with `name` in its path."""
         of_members = [
             p for p in self.workspace.project.problems if LEGACY_CONFIG_FILE not in p.path
         ]
-        return [
+        unread = [
             one
             for one in (*self.problems, *of_members)
-            if one.hides_entries and layout.REVIEW_STORE not in one.path
+            if one.hides_entries and layout.REVIEW_STORE not in one.path and name in one.path
         ]
+        if not unread:
+            return ""
+        more = f" (and {len(unread) - 1:,} more; see `ktw cache`)" * (len(unread) > 1)
+        return f"{unread[0].path}: {unread[0].message.removeprefix(SKIPPED)}{more}"
 
     def _is_file(self, path: str) -> bool:
         place = self.workspace.project.absolute(path)

@@ -28,6 +28,10 @@ _LIKE_OUR_HEADINGS = re.compile(r"(?<=\n)(?= {0,3}##? )")
 _IN_FORCE = (Filter("status", ACTIVE), Filter("type", HANDOFF, negated=True))
 
 
+class NotRead(BadInput):
+    """The topic has nothing in what was read, and some handoff was not."""
+
+
 class Brief(NamedTuple):
     text: str
     tokens: int
@@ -47,6 +51,8 @@ class _Material(NamedTuple):
     """Newest first."""
     entries: Sequence[Hit]
     review: str
+    unread: str
+    """Why some handoff, which may be the topic's, was not read."""
 
 
 class _Shares(NamedTuple):
@@ -66,14 +72,16 @@ def make_brief(archive: Archive, topic: str, budget: int) -> Brief:
     ends = ledger.open_ends(topic)
     latest = archive.load(ends[0]) if ends else None
     entries = _relevant_entries(archive, topic, latest)
+    unread = archive.why_unread()
     if not (latest or entries):
+        if unread:
+            raise NotRead(f"no brief, since not every handoff was read. {unread}")
         raise NotFound(f"the topic {topic!r} has no handoff and no entry in force")
     review = ""
     if ends and (reviews := ledger.reviews.get(ends[0].id)):
         review = ": ".join(filter(None, [ledger.review_state(ends[0]), reviews[-1].note]))
-    material = _Material(
-        topic, ends, latest, archive.dead_ends.of_topic(topic)[::-1], entries, review
-    )
+    dead_ends = archive.dead_ends.of_topic(topic)[::-1]
+    material = _Material(topic, ends, latest, dead_ends, entries, review, unread)
     masker = Masker()
     material = _masked(material, masker)
     shares = _fitted(material, budget)
@@ -151,8 +159,10 @@ def _raised(shares: _Shares, name: str, most: int, fits: Callable[[_Shares], boo
 
 
 def _written(material: _Material, shares: _Shares) -> tuple[str, list[str]]:
-    topic, ends, latest, dead_ends, entries, review = material
+    topic, ends, latest, dead_ends, entries, review, unread = material
     lines, omitted = [f"# Brief: {topic}", ""], []
+    if unread:
+        lines += ["Incomplete: not every handoff could be read (`ktw handoff list` says why).", ""]
     if latest:
         fields = {
             label_of(key): as_text(value)
@@ -174,7 +184,7 @@ def _written(material: _Material, shares: _Shares) -> tuple[str, list[str]]:
         if others := ends[1:]:
             named = ", ".join(one.short_id for one in others[:_MAX_OTHER_ENDS])
             lines.append(f"The chain forks, and has {counted(len(others), 'other end')}: {named}")
-    else:
+    elif not unread:
         lines.append("No handoff yet.")
     if dead_ends:
         lines += ["", "## Ruled out: do not try these again"]

@@ -172,9 +172,9 @@ def _archive(root: str) -> Iterator["Archive"]:
 
 
 def _handoff_brief(topic: str, root: str) -> str:
-    from ..handoffs.brief import make_brief
+    from ..handoffs.brief import NotRead, make_brief
 
-    with _archive(root) as archive, contextlib.suppress(NotFound):
+    with _archive(root) as archive, contextlib.suppress(NotFound, NotRead):
         # A Markdown handoff is as its author wrote it.
         texts = (make_brief(archive, topic, size).text for size in _BRIEF_BUDGETS)
         return next((text for text in texts if _size(text) <= _BRIEF_BYTES), "")

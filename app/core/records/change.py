@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..errors import BadInput
-from ..repo import files, sparse, transaction
+from ..repo import files, transaction
 from ..repo.project import Member, Project
 from . import edits, project_file
 from .edits import Edit
@@ -47,8 +46,6 @@ def read(project: Project, path: str) -> ProjectFile:
         project.root, path, members=project.boundaries, limit=files.MAX_FILE_BYTES
     )
     file.check_merged()
-    if file.text is None and sparse.absent_at(project.absolute(path)):
-        raise BadInput(f"{path} is outside the sparse checkout; {sparse.CURE}")
     return file
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import BadInput
-from ..repo import conflicts, files
+from ..repo import conflicts, files, sparse
 from .edits import Edit
 from .lines import as_read
 
@@ -55,6 +55,8 @@ def read(
             raise files.Unreadable(f"over {limit:,} bytes; shorten it")
         files.decode(data)
     except files.Missing:
+        if sparse.absent_at(target):
+            raise BadInput(f"{name} is outside the sparse checkout; {sparse.CURE}") from None
         return ProjectFile(path, "", None)
     except files.Unreadable as error:
         raise BadInput(f"{name}: {error}") from None

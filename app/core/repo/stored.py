@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 from ..errors import BadInput
 from ..text import encodable
 from ..validation import faults_of
-from . import conflicts, files
+from . import conflicts, files, sparse
 
 FORMAT = 1
 
@@ -29,6 +29,6 @@ class Stored(BaseModel):
     @classmethod
     def read(cls, path: str, within: str) -> Self:
         try:
-            return cls.parse(files.read_text(path, [within]))
+            return cls.parse(sparse.read_text(path, [within]))
         except files.Unreadable as error:
             raise BadInput(f"{path}: {error}") from None

@@ -48,7 +48,8 @@ class GitError(BadInput):
     """Git failed, is missing, or ran out of time."""
 
     def __init__(self, command: str, complaint: str, code: int | None = None) -> None:
-        super().__init__(f"git {command} failed: {complaint}")
+        cure = "; install a newer git" * ("unknown repository extension" in complaint)
+        super().__init__(f"git {command} failed: {complaint}{cure}")
         self.complaint = complaint
         """In git's own words, on one line."""
         self.code = code
