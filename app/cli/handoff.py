@@ -8,6 +8,7 @@ from ..core.handoffs.archive import Archive, Checked
 from ..core.handoffs.dead_ends import RuledOut
 from ..core.handoffs.handoff import Handoff, label_of, lines_of
 from ..core.handoffs.ledger import Selection, Summary
+from ..core.repo import submodules
 from ..core.repo.project import NO_PROJECT, is_project
 from ..core.text import counted, printable
 from . import formats, output
@@ -147,6 +148,8 @@ def report_check(archive: Archive, step: str, topic: str | None, *, as_json: boo
     if not (archive.ledger.handoffs or checked.rejected or is_project(root)):
         raise BadInput(f"nothing was checked, as {root} {NO_PROJECT}; name one with -C")
     answer(archive, _checked_json(checked) if as_json else _checked_lines(checked))
+    for one in () if checked.ruled_out else submodules.unread_projects(archive.workspace.project):
+        output.note(submodules.not_read(one))
     if topic is not None and not archive.ledger.select(Selection(topic)):
         output.note(f"the topic {topic!r} has no handoffs")
     return 1 if checked.ruled_out else 0

@@ -151,3 +151,13 @@ def test_a_shallow_clone_does_not_pass_a_change_whose_history_it_lacks(origin, t
     clone.write("lib/a.py", "a = 2\n")
     done = clone.ktw("why", "--diff")
     assert (done.returncode, "git fetch --unshallow" in done.stderr) == (2, True)
+
+
+def test_a_submodule_with_records_that_is_no_member_is_named(origin, tmp_path):
+    outer = Folder(tmp_path / "outer").init()
+    outer.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(origin.path), "sub")
+    outer.commit()
+    outer.write("sub/lib/a.py", "a = 2\n")
+    for command, code in (("why --diff", 2), ("handoff check polling", 0), ("doctor", 0)):
+        done = outer.ktw(*command.split())
+        assert (done.returncode, "ktw -C sub" in done.stdout + done.stderr) == (code, True)

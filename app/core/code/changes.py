@@ -8,7 +8,7 @@ from ..handoffs.rejected import REJECTED
 from ..index.excerpt import Marks, gist
 from ..index.index import Index
 from ..model.entry import HANDOFF, SUPERSEDED
-from ..repo import files
+from ..repo import files, submodules
 from ..repo.project import LEGACY_CONFIG_FILE
 from ..sources import layout
 from ..system.git_clone import UNSHALLOW
@@ -44,13 +44,17 @@ def why_diff(
     if not changes:
         return Reasons([], ("nothing is staged" if staged else "nothing has changed",))
 
+    touched = {change.new_path for _, change in changes if change.submodule}
+    apart = touched and touched.intersection(submodules.unread_projects(workspace.project))
+    not_read = [submodules.not_read(one) for one in sorted(apart)]
+
     def answer(linker: Linker) -> Reasons:
         traced_whole = [_link_change(linker, diff, change) for diff, change in changes]
         binding, others = _sorted_out(linker.index, linker)
-        if not (binding or (others and every)) and (
-            cause := _unread(linker, is_whole=all(traced_whole))
-        ):
+        causes = filter(None, [_unread(linker, is_whole=all(traced_whole)), *not_read])
+        if not (binding or (others and every)) and (cause := next(causes, "")):
             raise BadInput(f"cannot tell what the change touches: {cause}")
+        linker.hints += not_read
         if others and not every:
             more = counted(len(others), "other entry", "other entries")
             linker.hints.append(f"{more} touched, which `ktw why --diff --all` also lists")

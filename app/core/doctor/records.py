@@ -8,6 +8,7 @@ from ..context.lint import relative_to, why_not_linted
 from ..handoffs.archive import Archive
 from ..model.entry import Problem
 from ..profiles.settings import team_tables
+from ..repo import submodules
 from ..repo.state import repo_state
 from ..sources.layout import TEAM_CONFIG
 from ..system import git, git_clone
@@ -64,6 +65,8 @@ def sources(workspace: Workspace) -> Finding:
     of_handoffs = set(Archive(workspace).problems)
     if problems := [one for one in workspace.problems if one not in of_handoffs]:
         return Finding("warning", found, "mend these files; `ktw cache` lists all", problems)
+    if apart := submodules.unread_projects(workspace.project):
+        return Finding("warning", found, "; ".join(map(submodules.not_read, apart)))
     if not status.entries:
         return Finding(
             "missing", "no records, notes, comments or commits", "see `ktw entry --help`"
