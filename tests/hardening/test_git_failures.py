@@ -44,7 +44,7 @@ COMMANDS = [
     "cache",
     "lint",
     "gate --lint",
-    "gate hand in --save",
+    "gate rework --save",
     "handoff brief orders",
     "handoff calls",
     "why --diff --staged v1 --all",

@@ -113,7 +113,7 @@ def test_a_brief_says_that_a_handoff_was_skipped(origin):
 def test_a_member_whose_folder_was_renamed_lets_no_step_pass(origin):
     origin.git("mv", "svc", "service")
     done = origin.ktw("handoff", "check", "batching")
-    assert (done.returncode, "svc: this member's folder is missing" in done.stderr) == (2, True)
+    assert (done.returncode, "its folder is missing" in done.stderr) == (2, True)
 
 
 def test_setup_writes_over_no_file_outside_the_checkout(origin):

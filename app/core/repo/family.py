@@ -148,10 +148,11 @@ class FamilyReader:
                     reason = "is outside this repository"
                 elif self._config_at(child) is None:
                     self._check_is_checked_out(child)
-                    if not os.path.isdir(child) and not sparse.absent_at(child):
-                        cure = f"if it has moved, correct its line in {config.file}"
-                        raise _Refused(child, f"this member's folder is missing; {cure}")
                     reason = f"has no {CONFIG_FILE}"
+                    if not os.path.isdir(child) and not sparse.absent_at(child):
+                        cause = f"child {location!r} {reason}, as its folder is missing"
+                        cure = "if it has moved, correct its line here"
+                        raise _Refused(os.path.join(folder, config.file), f"{cause}; {cure}")
                 else:
                     self._add_member(child, f"{name}/{child_name}".lstrip("/"), root)
                     continue
