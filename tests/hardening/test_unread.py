@@ -123,6 +123,7 @@ def test_setup_writes_over_no_file_outside_the_checkout(origin):
     done = origin.ktw("setup", "--yes")
     assert (done.returncode, "git sparse-checkout add" in done.stderr) == (2, True)
     assert not (origin / "AGENTS.md").exists()
+    assert origin.ktw("doctor").returncode == 0
 
 
 @pytest.mark.parametrize("patterns", [["/src/"], ["/*", "!/svc/context/pay.md"]])

@@ -14,6 +14,7 @@ from ..model.entry import Problem
 from ..profiles.locations import locations_of
 from ..profiles.store import Store
 from ..records.change import contexts_of
+from ..records.project_file import NotCheckedOut
 from ..repo import files, homes, journal
 from ..text import counted
 from ..wiring import instructions
@@ -102,7 +103,10 @@ def evals(workspace: Workspace) -> Finding:
 
 
 def setup(workspace: Workspace) -> Finding:
-    plans = {agent: plan_setup(workspace.project.root, [agent]) for agent in AGENTS}
+    try:
+        plans = {agent: plan_setup(workspace.project.root, [agent]) for agent in AGENTS}
+    except NotCheckedOut as error:
+        return Finding("warning", str(error))
     if instructions.is_cut_off(workspace.project.root):
         found = "the block in AGENTS.md lies beyond the 32 KiB that Codex reads"
         return Finding("warning", found, "run `ktw setup`, which moves it up")

@@ -17,6 +17,10 @@ class Outside(BadInput):
     pass
 
 
+class NotCheckedOut(BadInput):
+    """Git has the file, so writing it anew would lose its text."""
+
+
 class ProjectFile(NamedTuple):
     path: str
     """From the root, after symlinks."""
@@ -56,7 +60,7 @@ def read(
         files.decode(data)
     except files.Missing:
         if sparse.absent_at(target):
-            raise BadInput(f"{name} is outside the sparse checkout; {sparse.CURE}") from None
+            raise NotCheckedOut(f"{name} is outside the sparse checkout; {sparse.CURE}") from None
         return ProjectFile(path, "", None)
     except files.Unreadable as error:
         raise BadInput(f"{name}: {error}") from None

@@ -239,6 +239,10 @@ def test_a_run_and_its_label_in_format_1_open_whole(repo):
     written = [json.loads(line) for line in (folder / "samples.jsonl").read_text().splitlines()]
     assert repo.json("eval", "samples")["samples"] == sorted(written, key=lambda one: one["case"])
     assert "same class 1" in repo.ktw("eval", "labels").stdout
+    repo.commit()
+    repo.git("sparse-checkout", "set", "src")
+    assert not (repo / ".ktw").exists()
+    assert "same class 1" in repo.ktw("eval", "labels").stdout
 
 
 @pytest.mark.parametrize(
