@@ -72,7 +72,7 @@ def _list(parser: Parser, arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     archive = open_archive(options.folder)
     ledger = archive.ledger
-    topic = options.topic and archive.topic_meant(options.topic)
+    topic = options.topic and archive.topic_to_read(options.topic)
     found = ledger.select(Selection(topic, options.status, options.unreviewed))
     shown = found[: options.n]
     if options.json:
@@ -142,7 +142,7 @@ def _check(parser: Parser, arguments: list[str]) -> int:
 
 
 def report_check(archive: Archive, step: str, topic: str | None, *, as_json: bool = False) -> int:
-    topic = topic and archive.topic_meant(topic)
+    topic = topic and archive.topic_to_read(topic)
     checked = archive.check(step, topic)
     root = archive.workspace.project.root
     if not (archive.ledger.handoffs or checked.rejected or is_project(root)):

@@ -162,3 +162,15 @@ def test_a_submodule_with_records_that_is_no_member_is_named(origin, tmp_path):
     for command, code in (("why --diff", 2), ("handoff check polling", 0), ("doctor", 0)):
         done = outer.ktw(*command.split())
         assert (done.returncode, "ktw -C sub" in done.stdout + done.stderr) == (code, True)
+
+
+def test_a_member_s_topic_is_checked_by_its_short_name_from_the_root(repo):
+    repo.project({}, children={"svc": "svc", "web": "web"})
+    for member in ("svc", "web"):
+        repo.project({}, at=member, parent="..")
+    check = ("handoff", "check", "polling", "--topic", "sync")
+    repo.hand_off("svc/sync", dead_ends=["Polling"])
+    assert repo.ktw(*check).returncode == 1
+    repo.hand_off("web/sync")
+    done = repo.ktw(*check)
+    assert (done.returncode, "give one of svc/sync, web/sync" in done.stderr) == (2, True)

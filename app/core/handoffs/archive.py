@@ -90,6 +90,18 @@ class Archive:
             return name
         return full if self.ledger.select(Selection(full)) else name
 
+    def topic_to_read(self, name: str) -> str:
+        """Also from outside a member's folder, if no topic has that very name."""
+        if self.ledger.select(Selection(meant := self.topic_meant(name))):
+            return meant
+        longer = (f"{member.name}/{name}" for member in self.workspace.project.members[1:])
+        found = [one for one in longer if self.ledger.select(Selection(one))]
+        if len(found) > 1:
+            raise BadInput(
+                f"several members have the topic {name!r}; give one of {', '.join(found)}"
+            )
+        return found[0] if found else meant
+
     def document_named(self, name: str) -> str:
         """The path of a document that a Markdown handoff links to, or empty."""
         ledger = self.ledger
