@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+_MAX_PARTS = 6
 _HEADER = re.compile(r"^@@ -(\d+)(,\d+)? \+(\d+)(,\d+)? @@.*\n", re.M)
-_COMMENT_MARK = re.compile(r"\s*(?://[/!]?|#|\*|--)(?:\s|$)")
+_COMMENT_MARK = re.compile(r"\s*(?://[/!]?|#|/\*\*?|\*/?|--)(?:\s|$)")
 _WRAPPING = re.compile(r"(?:[=>:]|\b(?:return|import|if|elif|while|assert|with|in|and|or))\s+\($")
 _OPEN_END = re.compile(r"(?:[=+\\]|=>|&&|\|\|)\s*$")
 _CONTINUED = re.compile(r"\s*(?:[.?+]|:\s|&&|\|\|)")
@@ -117,7 +118,7 @@ def _aligned(edit: Edit) -> dict[int, list[int]]:
     """Empty unless the two sides are the same but for their layout."""
     sides = [edit.old, edit.new]
     if all(_COMMENT_MARK.match(line) for side in sides for line in side):
-        sides = [[_COMMENT_MARK.sub("", line, count=1) for line in side] for side in sides]
+        sides = [list(map(_uncommented, side)) for side in sides]
     for unwrap in (False, True):
         old, new = (_bare(_unwrapped(side) if unwrap else side) for side in sides)
         if old and "".join(old) == "".join(new):
@@ -131,32 +132,52 @@ def _aligned(edit: Edit) -> dict[int, list[int]]:
     return {}
 
 
+def _uncommented(line: str) -> str:
+    return _COMMENT_MARK.sub("", line, count=1).rstrip().removesuffix("*/")
+
+
 def _partly_aligned(edit: Edit) -> dict[int, list[int]]:
     """Among real changes, the comments and statements that were only laid out anew."""
     found = dict(_alike(edit))
-    old = {key: part for part in _parts(edit.old_first, edit.old) if (key := _letters(part[1]))}
-    for first, lines in _parts(edit.new_first, edit.new):
-        if same := old.get(_letters(lines)):
-            found |= _aligned(Edit(*same, first, lines))
+    old = {key: run for key, *run in _runs(edit.old)}
+    done = 0
+    for key, start, end in _runs(edit.new):
+        if start >= done and key in old:
+            first, last = old[key]
+            was, now = edit.old[first:last], edit.new[start:end]
+            if same := _aligned(Edit(edit.old_first + first, was, edit.new_first + start, now)):
+                found |= same
+                done = end
     return found
 
 
-def _parts(first: int, lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each comment, and each statement up to where its brackets close, with its first line."""
-    start = depth = 0
-    for at, (line, then) in enumerate(_with_next(lines), 1):
+def _runs(lines: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+    """A few parts in a row, as a formatter may split or join them: their letters and slice."""
+    parts = [(_letters(lines[start:end]), start, end) for start, end in _parts(lines)]
+    for at, (letters, start, _) in enumerate(parts):
+        key = ""
+        for more, _, end in parts[at : at + _MAX_PARTS] if letters.strip("{}") else ():
+            key += more
+            yield key, start, end
+
+
+def _parts(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The slice of each comment, and of each statement up to where its brackets close."""
+    start = depth = quotes = 0
+    for end, (line, then) in enumerate(_with_next(lines), 1):
+        quotes += line.count('"""')
         if _COMMENT_MARK.match(line) and not depth:
             goes_on = bool(_COMMENT_MARK.match(then))
         else:
             depth = max(depth + sum(map(line.count, "([")) - sum(map(line.count, ")]")), 0)
             goes_on = bool(depth or _OPEN_END.search(line[-20:]) or _CONTINUED.match(then))
-        if not goes_on or at == len(lines):
-            yield first + start, list(lines[start:at])
-            start = at
+        if not (goes_on or quotes % 2) or end == len(lines):
+            yield start, end
+            start = end
 
 
 def _letters(lines: Sequence[str]) -> str:
-    return re.sub(r"\W+", "", _lower_numbers(" ".join(lines)))
+    return re.sub(r"[^\w{}]+", "", _lower_numbers(" ".join(lines)))
 
 
 def _lower_numbers(text: str) -> str:

@@ -129,6 +129,23 @@ def test_a_statement_is_only_rewrapped_although_its_neighbour_changes():
     assert found == {1: [1], 2: [1], 3: [1], 4: [2], 5: [2], 6: [2], 7: [2]}
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("/* We retry twice. */", "/*\n * We retry\n * twice.\n */"),
+        ('"""We retry twice."""', '"""\nWe retry\ntwice.\n"""'),
+        ("int f(int a)\n{", "int f(int a) {"),
+        ("if a and b: return 1", "if (\n  a\n  and b\n):\n  return 1"),
+        ("match k { A => 1, B => 2 }", "match k {\n  A => 1,\n  B => 2,\n}"),
+    ],
+)
+def test_what_a_formatter_splits_or_joins_beside_a_real_change_is_not_new(old, new):
+    old, new = ["limit = 1", *old.split("\n")], ["limit = 2", *new.split("\n")]
+    rows = "".join([*(f"-{one}\n" for one in old), *(f"+{one}\n" for one in new)])
+    hunks = parse_hunks(f"@@ -1,{len(old)} +1,{len(new)} @@\n{rows}")
+    assert list(reformatted(hunks, range(1, len(new) + 1))) == list(range(2, len(new) + 1))
+
+
 def test_a_restored_line_keeps_the_merge_that_first_brought_it(shop):
     shop.git("checkout", "-qb", "slow")
     change(shop, "=45", "=50", "wip")
