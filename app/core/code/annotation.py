@@ -17,7 +17,7 @@ from .commit_links import link_edited, traced
 from .entries import reasons_from
 from .hunks import line_before
 from .linker import Linker, with_linker
-from .reasons import Reasons
+from .reasons import WEIGHTS, Reasons
 from .repository import Repositories
 from .source import Code
 from .tree import checked_code, read_code
@@ -112,8 +112,10 @@ def _comments(linker: Linker, code: Code) -> Iterator[tuple[Hit, int, int]]:
 
 
 def _records(linker: Linker, code: Code) -> Iterator[tuple[Hit, int, int]]:
-    """Each with lines that it explains, the innermost last."""
-    found = sorted(linker.content_grounds(code), key=lambda one: one[2][0] - one[2][1])
+    """Each with lines that it explains: the innermost last, and of those the strongest link."""
+    found = sorted(
+        linker.content_grounds(code), key=lambda one: (one[2][0] - one[2][1], WEIGHTS[one[1].kind])
+    )
     hits = linker.index.named((name for name, _, _ in found), or_places=True)
     for name, ground, (first, last) in found:
         if name in hits and _is_in_force(hits[name]):

@@ -1,6 +1,6 @@
 """The timeline's reader: an event above what it is about, and the totals by author."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ....core.errors import NotFound
 from ....core.index.excerpt import Marks
@@ -19,6 +19,7 @@ from ...spans import BREAK, SPACE, span
 from .rows import MARKS
 
 _MAX_AUTHORS, _BAR_WIDTH = 100, 8
+_COUNTS_IN_LINE = 3
 _STEPS = {"filter": "Filter by author, topic, date or source"}
 
 
@@ -35,13 +36,20 @@ def totals_page(authors: Sequence[AuthorTotal]) -> Page:
     rows = [
         (
             Span(_bar(one.total / authors[0].total), "accent"),
-            [span(one.author, "strong"), BREAK, Span(str(one), "muted")],
+            [span(one.author, "strong"), *_counts(one)],
         )
         for one in authors[:_MAX_AUTHORS]
     ]
     table = columns([*rows, *and_more(len(authors) - _MAX_AUTHORS)])
     events = counted(sum(one.total for one in authors), "event")
     return Page("By author", spaced([table, offers(_STEPS)]), events)
+
+
+def _counts(total: AuthorTotal) -> Iterator[Span]:
+    """A few a line, so that no number is parted from its word."""
+    parts = str(total).split(", ")
+    for at in range(0, len(parts), _COUNTS_IN_LINE):
+        yield from (BREAK, Span(", ".join(parts[at : at + _COUNTS_IN_LINE]), "muted"))
 
 
 def _bar(share: float) -> str:

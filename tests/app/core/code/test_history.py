@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from ktw_tui.core.code import commit_graph
+from ktw_tui.core.code.annotation import annotate, open_code
 from ktw_tui.core.code.changes import why_diff
 from ktw_tui.core.code.entry_code import code_of
 from ktw_tui.core.code.folder_links import MAX_BLAMED
@@ -16,7 +17,7 @@ from ktw_tui.core.code.why import why
 from ktw_tui.core.folders import cache_folder
 from ktw_tui.core.workspace import Workspace
 from tests import clones
-from tests.support import entry, topic
+from tests.support import entry, topic, uid
 
 PAY = '''"""Payments are kept in whole cents, because floats round badly."""
 
@@ -144,6 +145,14 @@ def test_what_a_formatter_splits_or_joins_beside_a_real_change_is_not_new(old, n
     rows = "".join([*(f"-{one}\n" for one in old), *(f"+{one}\n" for one in new)])
     hunks = parse_hunks(f"@@ -1,{len(old)} +1,{len(new)} @@\n{rows}")
     assert list(reformatted(hunks, range(1, len(new) + 1))) == list(range(2, len(new) + 1))
+
+
+def test_a_cited_record_stands_beside_the_code_before_one_that_names_it(shop):
+    shop.write("src/pay.py", PAY.replace("# The", f"# {uid('Idle')[:8]}: the"))
+    shop.project({"pay": topic("Pay", entry("Idle"), entry("Once", "`charge` is idempotent."))})
+    workspace = Workspace(str(shop.path))
+    runs = annotate(workspace, open_code(workspace, "src/pay.py"))
+    assert [run.reason.title for run in runs if run.first <= 7 <= run.last] == ["Idle"]
 
 
 def test_a_restored_line_keeps_the_merge_that_first_brought_it(shop):
