@@ -10,7 +10,7 @@ from .blame import Origin, Version
 from .hunks import line_before
 from .linker import Linker
 from .mentions import SHORT_HASH
-from .reasons import CHANGED, COMMIT, EARLIER, MOVED, SOURCE, WROTE, Ground
+from .reasons import CHANGED, COMMIT, EARLIER, MOVED, REFORMATTED, SOURCE, WROTE, Ground
 from .related_commits import CommitLinks
 from .repository import Repository
 from .source import Code, Lines, runs_of
@@ -23,6 +23,8 @@ _FOLLOWED_BYTES = 1_500_000
 _FEW_LINES = 100
 _MAX_LAST_CHANGES = 3
 _MAX_HISTORIES = 3
+_WORDS_OF_AN_EXPLANATION = 20
+"""A reformatting commit that says this much may explain why the lines are laid out so."""
 
 
 def version_of(repository: Repository, code: Code) -> Version:
@@ -122,6 +124,10 @@ def link_commits(linker: Linker, code: Code, trace: Trace | None) -> None:
             links.add(commit, WROTE, _share(code, len(set(lines)), total), lines[0])
         for commit, line in trace.movers.items():
             links.add(commit, MOVED, f"moved or copied {them} here", line)
+        passed = sorted(trace.formatters - repository.ignored.commits - found.keys())
+        for commit, facts in linker.index.commit_facts(passed if code.lines else ()).items():
+            if facts.words >= _WORDS_OF_AN_EXPLANATION:
+                links.add(commit, REFORMATTED, f"only reformatted {them}")
         links.add_merges([*found, *trace.movers], "it" if len(found) == 1 else "some of it")
         if code.lines:
             with linker.noting_failure(repository, may_hang=True):

@@ -12,6 +12,7 @@ from .reasons import (
     COVERS,
     MERGED,
     MOVED,
+    REFORMATTED,
     SOURCE,
     SYMBOL,
     WEIGHTS,
@@ -58,7 +59,9 @@ def tier_of(reason: Reason) -> Tier:
         return Tier.RECORD if is_close else Tier.LOOSE_RECORD
     if kinds & {WROTE, CHANGED}:
         return Tier.WRITER
-    return Tier.MOVER if MOVED in kinds else Tier.MERGE if MERGED in kinds else Tier.EARLIER
+    if kinds & {MOVED, REFORMATTED}:
+        return Tier.MOVER
+    return Tier.MERGE if MERGED in kinds else Tier.EARLIER
 
 
 def ordered(

@@ -9,6 +9,7 @@ COMMENT, SYMBOL, COMMIT, FILE, FOLDER = "comment", "symbol", "commit", "file", "
 SOURCE = "source"
 """A record gives the hash of the commit that wrote the code, as a drafted one does."""
 COVERS, WROTE, MOVED, MERGED = "covers", "wrote", "moved", "merged"
+REFORMATTED = "reformatted"
 EARLIER, REVERT, CHANGED, INSIDE = "earlier", "revert", "changed", "inside"
 """How a comment, a commit or a folder's README is. Their `detail` says it in words."""
 WEIGHTS = {
@@ -21,6 +22,7 @@ WEIGHTS = {
     COVERS: 0.8,
     WROTE: 0.7,
     MOVED: 0.6,
+    REFORMATTED: 0.55,
     MERGED: 0.5,
     REVERT: 0.4,
     EARLIER: 0.3,

@@ -35,6 +35,8 @@ class CommitFacts(NamedTuple):
     files: list[str]
     reverts: list[str]
     reverted_by: list[str]
+    words: int
+    """Of its message, without the subject and trailers."""
 
 
 def comments_in(db: sqlite3.Connection, path: str) -> list[PlacedComment]:
@@ -67,7 +69,7 @@ def commit_facts(db: sqlite3.Connection, commits: Collection[str]) -> dict[str, 
         return [one for (one,) in db.execute(sql, (commit, SUPERSEDED_BY))]
 
     rows = db.execute(
-        "SELECT id, is_reason, files FROM entries CROSS JOIN texts USING (entry)"
+        "SELECT id, is_reason, files, words FROM entries CROSS JOIN texts USING (entry)"
         " WHERE uuid IN (SELECT value FROM json_each(?)) AND +kind = ?",
         (json.dumps(list(commits)), COMMIT),
     ).fetchall()
@@ -77,8 +79,9 @@ def commit_facts(db: sqlite3.Connection, commits: Collection[str]) -> dict[str, 
             changed.split("\n") if changed else [],
             linked("source", "target", commit),
             linked("target", "source", commit),
+            words,
         )
-        for commit, is_reason, changed in rows
+        for commit, is_reason, changed, words in rows
     }
 
 

@@ -104,6 +104,15 @@ def test_reformatting_wrote_nothing(shop, new, line):
         assert [title for title, _ in told(shop, target)] == ["Charge orders"]
 
 
+def test_a_reformatting_that_explains_itself_follows_the_writer(shop):
+    body = "Single quotes made every merge conflict with the generated client. " * 3
+    commit = change(shop, "'euro'", '"euro"', f"Use double quotes\n\n{body}")
+    writer = ("Charge orders", "wrote this line")
+    assert told(shop, LINE) == [writer, ("Use double quotes", "only reformatted it")]
+    shop.write(".git-blame-ignore-revs", f"{commit}\n")
+    assert told(shop, LINE) == [writer]
+
+
 def test_asking_leaves_gits_index_alone(shop):
     os.utime(shop / "src/pay.py", (1, 1))
     before = (shop / ".git/index").read_bytes()
