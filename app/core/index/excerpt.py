@@ -16,7 +16,7 @@ _SCANNED_CHARACTERS = 100_000
 _WEIGHED_MATCHES = 60
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^)\s]{0,2000}\)")
 _LINE_MARKUP = re.compile(r"\n(?: *(?:#+|>|[-*]) |[-|: ]{3,}(?=\n))")
-_AFTER_TITLE = re.compile(r"[.:]?$|[.:] | [-–—] | (?=[A-Z])")
+_AFTER_TITLE = r"[.:]?$|[.:] | [-–—] | (?=[A-Z])"
 _OPENING_HEADINGS = re.compile(r"\s*(?:#+ .*\n\s*)*")
 
 
@@ -73,8 +73,8 @@ def gist(prose: str, marks: Marks, *, title: str = "") -> str:
     """The first passage with the most different matches, or else the opening."""
     text = flatten(prose[: _SCANNED_CHARACTERS if any(marks) else GIST_WIDTH * 4])
     title = re.sub(r" \(#\d+\)$", "", title) if title.endswith(")") else title
-    if title and text.startswith(title) and (again := _AFTER_TITLE.match(text, len(title))):
-        text = text[again.end() :]
+    if title and text.startswith(title) and (again := re.match(_AFTER_TITLE, text[len(title) :])):
+        text = text[len(title) + again.end() :]
     matches = list(islice(_matches(marks, text), _WEIGHED_MATCHES))
     starts = [start for start, _, _ in matches]
 

@@ -129,7 +129,7 @@ def _absent(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
 
 def _is_written(db: sqlite3.Connection, part: str) -> bool:
     """`db:migrate` and `node:fs` look like filters, and are words where an entry has them so."""
-    if part.startswith("-") or FOREIGN_FILTER.match(part):
+    if part.startswith("-") or re.match(FOREIGN_FILTER, part):
         return False
     found = db.execute(
         "SELECT 1 FROM postings JOIN texts ON entry = postings.rowid"

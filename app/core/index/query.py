@@ -22,13 +22,10 @@ _PART = re.compile(
     re.I,
 )
 # Not a URL, `std::vector`, `localhost:8080`, `python:3.12`, `TODO:fix` or `C:\\dir`.
-_LIKE_A_FILTER = re.compile(
-    r'(?![\w-]+:(?:\d+(?::\d+)?\W*$|v?\d+\.\d))[A-Za-z][a-z-]+:(?![:/\\])[\w"*.@]'
-)
-FOREIGN_FILTER = re.compile(
-    r"(?:after|before|until|date|year|created|updated|limit|is|in|by|from|has|kind|label|tag|lang"
-    r"|language|file|ext|dir|folder|repo|branch|commit|pr|issue|id|title|user|sort):(?!:|//)\S",
-    re.I,
+_LIKE_A_FILTER = r'(?![\w-]+:(?:\d+(?::\d+)?\W*$|v?\d+\.\d))[A-Za-z][a-z-]+:(?![:/\\])[\w"*.@]'
+FOREIGN_FILTER = (
+    r"(?i)(?:after|before|until|date|year|created|updated|limit|is|in|by|from|has|kind|label|tag|lang"
+    r"|language|file|ext|dir|folder|repo|branch|commit|pr|issue|id|title|user|sort):(?!:|//)\S"
 )
 """What other programs have as filters, and nobody means as words."""
 _STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
@@ -85,7 +82,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         if part["field"]:
             filters += _filters(part, unfinished)
             continue
-        if _LIKE_A_FILTER.match(bare) or FOREIGN_FILTER.match(bare):
+        if ":" in bare and (re.match(_LIKE_A_FILTER, bare) or re.match(FOREIGN_FILTER, bare)):
             # While typing, `needs:per` is on its way to being one.
             unknown += [part[0]] * (not (unfinished and NEEDS_A_PERSON.startswith(bare)))
             continue

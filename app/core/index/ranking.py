@@ -8,12 +8,12 @@ import json
 import math
 import sqlite3
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import filterfalse, islice
 from operator import mul
 from typing import NamedTuple
 
-from ..model.entry import HANDOFF, RECORD
+from ..model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
 from . import priors, schema
 from .columns import columns
 from .filters import Condition
@@ -67,6 +67,8 @@ class _Term(NamedTuple):
 
 class _Sizes(NamedTuple):
     entries: int
+    records: int
+    """With the handoffs."""
     mean: dict[str, float]
     """For each kind, the entries that a file has on average."""
 
@@ -82,7 +84,7 @@ class Ranker:
         self._sums: dict[tuple[str, ...], dict[int, float]] = {}
         self._terms: dict[str, _Term] = {}
         self._known_sizes: _Sizes | None = None
-        self._records: frozenset[int] | None = None
+        self._fewer: frozenset[int] | None = None
 
     def rank(
         self,
@@ -98,9 +100,9 @@ class Ranker:
         if allowed is not None:
             scores = {row: scores[row] for row in allowed if row in scores}
         ordered = sorted(scores, key=scores.__getitem__, reverse=True)
-        is_record = self._record_test(db)
-        records = placed(db, list(islice(filter(is_record, ordered), POOL)), scores)
-        others = placed(db, list(islice(filterfalse(is_record, ordered), POOL)), scores)
+        records, others = (
+            placed(db, list(islice(rows, POOL)), scores) for rows in self._apart(db, ordered)
+        )
         records = best_first(
             _with_topics(records, terms, _units(db, records), self._sizes(db).mean)
         )
@@ -117,15 +119,20 @@ class Ranker:
         if self._known_sizes is None:
             entries, units = (json.loads(schema.get_meta(db)[one]) for one in ("counts", "units"))
             mean = {kind: count / units[kind] for kind, count in entries.items()}
-            self._known_sizes = _Sizes(sum(entries.values()), mean)
+            records = entries.get(RECORD, 0) + entries.get(HANDOFF, 0)
+            self._known_sizes = _Sizes(sum(entries.values()), records, mean)
         return self._known_sizes
 
-    def _record_test(self, db: sqlite3.Connection) -> Callable[[int], bool]:
-        """Records and handoffs have a pool of their own, so that no crowd of notes hides one."""
-        if self._records is None:
-            sql = "SELECT entry FROM entries WHERE kind IN (?, ?)"
-            self._records = frozenset(columns(db, ["entry"], sql, (RECORD, HANDOFF))[0])
-        return self._records.__contains__
+    def _apart(self, db: sqlite3.Connection, rows: Sequence[int]) -> tuple[Iterator[int], ...]:
+        """Records and handoffs, and the others. In two pools, no crowd of notes hides a record."""
+        sizes = self._sizes(db)
+        are_most = 2 * sizes.records > sizes.entries
+        if self._fewer is None:
+            kinds = (NOTE, COMMENT, COMMIT) if are_most else (RECORD, HANDOFF)
+            sql = f"SELECT entry FROM entries WHERE kind IN ({', '.join('?' * len(kinds))})"
+            self._fewer = frozenset(columns(db, ["entry"], sql, kinds)[0])
+        inside, outside = (pick(self._fewer.__contains__, rows) for pick in (filter, filterfalse))
+        return (outside, inside) if are_most else (inside, outside)
 
     def _term(self, db: sqlite3.Connection, name: str) -> _Term:
         is_known = name in self._terms

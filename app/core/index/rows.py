@@ -61,6 +61,8 @@ def read_batch(
         readings = source_of(tasks[0].unit.reader).read(project, tasks, listed_at)
     except GitError as error:
         return str(error)
+    except ImportError as error:
+        return f"a parser is missing ({error}); install ktw-tui again"
     return as_batch([task.unit for task in tasks], readings, tokeniser)
 
 

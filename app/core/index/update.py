@@ -14,6 +14,7 @@ from ..lock import SILENT_SECONDS, Lock
 from ..model.entry import COMMIT, HANDOFF, RECORD, Problem
 from ..repo import files
 from ..repo.listing import Listing
+from ..repo.project import Project
 from ..sources import layout
 from ..sources.source import Survey, Task
 from ..sources.survey import take_survey
@@ -27,7 +28,8 @@ from .tokens import BulkTokeniser
 # With fewer files to read, starting other processes would take longer than they save.
 _MANY_FILES = 300
 _FILES_A_BATCH, _COMMITS_A_BATCH = 60, 500
-_COMMIT_SECONDS = 0.5
+_BYTES_A_BATCH = 300_000
+_BATCHES_A_COMMIT, _COMMIT_SECONDS = 12, 0.5
 _STALLED_SECONDS = 10.0
 _POLL_SECONDS = 0.05
 
@@ -107,7 +109,7 @@ class _Update:
             if (before := self._stored.get(unit)) is None or before.stamp != stamp or expired
         ]
         gone = [stored.row for unit, stored in self._stored.items() if unit not in self._wanted]
-        batches = list(_batches(tasks))
+        batches = list(_batches(self._listing.project, tasks))
         work = sum(len(one) / _size(one[0].unit.reader) for one in batches) * _FILES_A_BATCH
         if work < _MANY_FILES:
             project, listed_at = self._listing.project, self._listing.taken_at
@@ -131,7 +133,7 @@ class _Update:
         outcomes = read_in_parallel(listing.project, batches, listing.taken_at, pause)
         with contextlib.closing(outcomes):
             for at, batch in enumerate(batches):
-                if at == firsts or time.monotonic() > due:
+                if at == firsts or len(unwritten) >= _BATCHES_A_COMMIT or time.monotonic() > due:
                     self._write([], unwritten, relates=at == firsts)
                     unwritten, due = [], time.monotonic() + _COMMIT_SECONDS
                     if at == firsts:
@@ -227,8 +229,16 @@ def _size(reader: str) -> int:
     return _COMMITS_A_BATCH if kind_of(reader) == COMMIT else _FILES_A_BATCH
 
 
-def _batches(tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:
+def _batches(project: Project, tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:
+    """Many are in memory at once, so large files make short ones."""
     for _, group in groupby(tasks, lambda task: source_of(task.unit.reader)):
-        own = list(group)
-        size = _size(own[0].unit.reader)
-        yield from (own[at : at + size] for at in range(0, len(own), size))
+        batch, total = list[Task](), 0
+        for task in group:
+            batch.append(task)
+            with contextlib.suppress(OSError):  # A commit is no file.
+                total += os.path.getsize(f"{project.root}/{task.unit.key}")
+            if len(batch) >= _size(task.unit.reader) or total >= _BYTES_A_BATCH:
+                yield batch
+                batch, total = [], 0
+        if batch:
+            yield batch

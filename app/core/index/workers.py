@@ -23,7 +23,7 @@ from .rows import Batch, Outcome, as_batch, read_batch
 from .tokens import BulkTokeniser
 
 _MAX_WORKERS = 4
-_WAITING_BATCHES = 8
+_WAITING_BATCHES = 6
 _POLL_SECONDS = 0.005
 _CRASHED = "its parser crashed"
 

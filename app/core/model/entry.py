@@ -30,6 +30,7 @@ SEE = "see"
 SUPERSEDED_BY = "superseded_by"
 
 SKIPPED = "skipped: "
+HIDDEN = "hidden from search"
 EMPTY_FILE = f"{SKIPPED}the file is empty"
 
 UUID_PATTERN = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
@@ -52,7 +53,8 @@ class Problem(NamedTuple):
     @property
     def hides_entries(self) -> bool:
         """Something was not read at all, so no answer may claim to have looked everywhere."""
-        return self.message.startswith(SKIPPED) and self.message != EMPTY_FILE
+        is_skipped = self.message.startswith(SKIPPED) and self.message != EMPTY_FILE
+        return is_skipped or HIDDEN in self.message
 
 
 class Reference(NamedTuple):

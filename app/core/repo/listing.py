@@ -6,7 +6,9 @@ import os
 import re
 import stat
 import time
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from ..model.entry import Problem
 from ..system import git
@@ -22,7 +24,7 @@ _UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", "--exclude=nod
 _HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
 # Any tag but H means modified, unmerged, or a file that git was told not to check.
 _UNVOUCHED = re.compile(rb"\0(?:([^H\0]) |H 120000)([^\t]*)\t([^\0]*)")
-_REGULAR = re.compile(r"\0H 100\d+ (\w+) \d\t([^\0]*)")
+_REGULAR = r"\0H 100\d+ (\w+) \d\t([^\0]*)"
 # Beyond these, a file's size and times stand in for the hash of its content.
 _MAX_HASHED_FILES, _MAX_HASHED_BYTES = 200, 1_000_000
 _SLOW_SECONDS = 0.1
@@ -65,7 +67,7 @@ class Listing:
         found = {
             prefix + path: blob
             for prefix, output in self._tracked.items()
-            for blob, path in _REGULAR.findall(os.fsdecode(output))
+            for blob, path in re.findall(_REGULAR, os.fsdecode(output))
         }
         return {path: stamp for path, stamp in (found | self._unvouched).items() if stamp}
 
@@ -203,12 +205,16 @@ class Listing:
 
     def _has_markdown_in(self, folder: str) -> bool:
         inside = "" if folder == "." else f"{folder}/"
-        name = r"[^/\0]*\.(?i:md|markdown|mdx)\0"
-        others = "\t" + "\0\t".join(self._unvouched) + "\0"
-        return any(
-            re.search(os.fsencode(f"\t{re.escape(inside.removeprefix(prefix))}{name}"), output)
-            for prefix, output in [*self._tracked.items(), ("", os.fsencode(others))]
+        tracked = (
+            name
+            for prefix, output in self._tracked.items()
             if inside.startswith(prefix)
+            for name in _after(output, os.fsencode(f"\t{inside.removeprefix(prefix)}"))
+        )
+        others = (path[len(inside) :] for path in self._unvouched if path.startswith(inside))
+        return any(
+            "/" not in name and name.lower().endswith(MARKDOWN_SUFFIXES)
+            for name in chain(tracked, others)
         )
 
     def _add_store(self, store: str, within: str) -> None:
@@ -220,6 +226,13 @@ class Listing:
             self._walk(folder, (".json",), obey_gitignore=False)
         else:
             self.problems.append(Problem(store, 0, "skipped: a symlink that leaves the project"))
+
+
+def _after(output: bytes, start: bytes) -> Iterator[str]:
+    """The rest of each record of a listing in which `start` stands."""
+    at = 0
+    while (at := output.find(start, at) + 1) > 0:
+        yield os.fsdecode(output[at - 1 + len(start) : output.index(b"\0", at)])
 
 
 def _stamp(path: str, *, may_hash: bool) -> str:

@@ -119,6 +119,8 @@ class FileSource(Source):
             return self._parsed(unit, data)._replace(stamp=stamp, digest=digest)
         except files.Unreadable as error:
             return self.skipped(unit, stamp, digest, str(error))
+        except ImportError:  # No fault of this file, so it must not be remembered as one.
+            raise
         except Exception as error:  # One odd file must not keep the others from being read.
             return self.skipped(unit, stamp, digest, f"its reader failed ({error!r:.200})")
 

@@ -6,7 +6,7 @@ from . import git
 
 LITERAL = {"GIT_LITERAL_PATHSPECS": "1"}
 """The variables with which git takes a path as it is written."""
-_BATCH_BYTES = 8_000_000
+_BATCH_BYTES = 2_000_000
 
 
 class MissingObject(git.GitError):

@@ -52,6 +52,10 @@ def version_of(record: Record, reader: str, path: str) -> Version:
     return Version(State(key, record.title, path, record.status, successor, claims), record)
 
 
+def without_prose(version: Version) -> Version:
+    return version._replace(record=Record(version.record.title, None, 0, 0, "", (), ""))
+
+
 def compare(before: Sequence[Version], after: Sequence[Version]) -> list[RecordChange]:
     """A record that moved, was reworded or got an Id is one change, not a removal and a new one."""
     old, new = dict(enumerate(before)), dict(enumerate(after))

@@ -15,7 +15,7 @@ from ..sources.revisions import FileChange, records_in
 from ..system import git, git_clone, git_objects
 from ..system.git_folders import shallow_edge
 from ..text import encodable
-from .changes import RecordChange, State, Version, compare, of_merge, version_of
+from .changes import RecordChange, State, Version, compare, of_merge, version_of, without_prose
 from .events import Credit
 from .record_files import RecordFiles, Sides, is_absent
 
@@ -88,9 +88,13 @@ class RecordLog:
         found = {}
         for commit, sides in changed.items():
             with contextlib.suppress(git_objects.MissingObject):
-                for path, blob in _places(sides):
-                    if (path, blob) not in parsed:
-                        parsed[path, blob] = self._versions(path, blobs.read(blob))
+                only_adds = all(is_absent(old) for side in sides for _, old, _ in side)
+                for place in _places(sides):
+                    if place not in parsed:
+                        parsed[place] = self._versions(place[0], blobs.read(place[1]))
+                    # An import of thousands of records has nothing to compare their prose with.
+                    if only_adds and uses[place] == 1:
+                        parsed[place] = list(map(without_prose, parsed[place]))
                 changes = [
                     compare(
                         [one for path, old, _ in side for one in parsed.get((path, old), ())],

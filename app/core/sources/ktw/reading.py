@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ...context.linter import DASH, FIELD_NAMES, Field, Section, parse_sections, unique_anchors
 from ...model.entry import (
     EVIDENCE,
+    HIDDEN,
     SEE,
     STATUSES,
     SUPERSEDED,
@@ -89,7 +90,7 @@ def _scan(lines: dict[int, str]) -> tuple[list[int], list[tuple[int, str]]]:
     if hidden:
         marker = lines[first_suspect].lstrip()[:3]
         message = (
-            f"{counted(hidden, 'entry', 'entries')} hidden from search and lint: this {marker} "
+            f"{counted(hidden, 'entry', 'entries')} {HIDDEN} and lint: this {marker} "
             "line is read as the start of a code fence; put its block in a closed fence"
         )
         problems.append((first_suspect, message))

@@ -175,3 +175,13 @@ def test_step_by_step_it_serves_what_a_first_index_would(steps, tmp_path_factory
         return [sorted(found) for found in hits], one.problems, one.refresh().key
 
     assert served(opened) == served(workspace(repo, cache=str(tmp_path_factory.mktemp("cold"))))
+
+
+def test_a_missing_parser_is_named_and_not_remembered(repo, workspace, monkeypatch):
+    repo.write("a.md", "A zebra.\n")
+    opened = workspace(repo)
+    with monkeypatch.context() as broken:
+        broken.setitem(sys.modules, "ktw_tui.core.sources.docs.reading", None)
+        assert opened.find("zebra").total == 0
+        assert "a parser is missing" in opened.problems[0].message
+    assert (opened.find("zebra").total, opened.problems) == (1, [])
