@@ -18,7 +18,7 @@ import traceback
 from functools import cache
 from pathlib import Path
 
-_LIBRARIES = ("pydantic.main", "jsonschema", "yaml", "git", "markdown_it", "ktw_lint", "msgspec")
+_LIBRARIES = ("pydantic.main", "jsonschema", "yaml", "markdown_it", "ktw_lint", "msgspec")
 _OURS = (
     *("cli.main", "cli.find", "cli.show", "cli.graph", "cli.gate", "cli.why", "cli.profile"),
     *("cli.handoff", "cli.handoff_writes", "cli.eval", "cli.eval_search", "cli.setup"),

@@ -36,7 +36,10 @@ async def test_every_filter_key_shows_at_any_width(sources):
             await ui.pilot.resize_terminal(width, 30)
             await ui.sees("F folder ─" if width != 100 else "F ", "c commit")
             await ui.until(
-                lambda: "…" not in next(x for x in ui.screen.split("\n") if "c commit" in x)
+                lambda: (
+                    "…"
+                    not in next(x for x in ui.screen.split("\n") if "c commit" in x).split("╯")[0]
+                )
             )
 
 

@@ -71,7 +71,7 @@ def test_a_file_system_that_lacks_a_call_still_takes_files(folder, monkeypatch, 
 @pytest.fixture
 def told(monkeypatch):
     monkeypatch.setattr(lock, "WAIT_SECONDS", 0.1)
-    monkeypatch.setattr(lock, "_SILENT_SECONDS", 0)
+    monkeypatch.setattr(lock, "SILENT_SECONDS", 0)
     notices.listen((messages := []).append)
     yield messages
     notices.listen(None)
