@@ -237,8 +237,10 @@ async def test_it_asks_before_a_conversation_is_sent_and_can_forget_the_answer(
             await ui.press("down", "down", "down", "enter")
             await ui.is_told("extracted by anthropic")
             await ui.sees("claude-code conversations are sent", but_not="Write a handoff")
+            # The notice may come before the pane has seen that the conversation is gone.
+            await ui.until(lambda: not any(s.topic.unsent for s in ui.app.profiles.board.statuses))
             await ui.press("h")
-            await ui.sees("Forget that")
+            await ui.sees("When a session ends", "Forget that")
             await ui.press("enter")
             await ui.sees(but_not="claude-code conversations are sent")
     assert [call["consent"] for call in shop.json("handoff", "calls")["calls"]] == ["answer"]
