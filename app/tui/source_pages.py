@@ -13,8 +13,9 @@ from ..core.model.entry import REVERTED, Detail, Hit
 from ..core.reflow import reflowed
 from ..core.repo import files
 from ..core.repo.commit_diff import FileDiff, commit_diff
+from ..core.repo.files import MAX_CODE_BYTES
 from ..core.repo.project import Project
-from ..core.sources.comments.source import MAX_CODE_BYTES, Comments
+from ..core.sources.comments.source import Comments
 from ..core.text import counted, printable, shorten
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span

@@ -9,6 +9,7 @@ from ..index.excerpt import Marks, gist
 from ..index.index import Index
 from ..model.entry import HANDOFF, SUPERSEDED
 from ..repo import files, submodules
+from ..repo.files import MAX_CODE_BYTES
 from ..repo.project import LEGACY_CONFIG_FILE
 from ..sources import layout
 from ..system.git_clone import UNSHALLOW
@@ -21,7 +22,6 @@ from .linker import Linker, with_linker
 from .note_links import link_notes
 from .reasons import Reason, Reasons
 from .source import Code
-from .tree import MAX_CODE_BYTES
 
 _REJECTED_HEADING = r"(?ims)^#+ [^\n]*(?:rejected|alternatives|considered options)[^\n]*\n(.+)"
 _SHALLOW = f"this shallow clone lacks the commits that wrote the changed lines; {UNSHALLOW}"

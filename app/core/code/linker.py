@@ -144,7 +144,7 @@ def _records_since(
 
     Handoffs are left out: they log which files were worked on, and do not explain them.
     """
-    read = index.files(layout.TOPIC, layout.MAYBE_TOPIC, layout.ADR, layout.MAYBE_ADR)
+    read = index.files(*layout.RECORDS)
     now = {one.path: f"{one.reader} {one.digest}" for one in read}
     changed = {p: now.get(p, "") for p in now.keys() | known.keys() if now.get(p) != known.get(p)}
     found = (one for path in changed.keys() & now.keys() for one in index.texts(path))

@@ -12,8 +12,7 @@ from ..repo.listing import Listing
 from ..repo.project import Project
 from ..system import git
 
-MAX_CODE_BYTES = 2_000_000
-_TOO_LARGE = f"larger than the limit of {MAX_CODE_BYTES // 1_000_000} MB"
+_TOO_LARGE = f"larger than the limit of {files.MAX_CODE_BYTES // 1_000_000} MB"
 _MAX_GREP_WORDS = 20
 _MAX_READ_FILES = 200
 _WORD_BYTES = bytes(c if c == 95 or bytes([c]).isalnum() else 32 for c in range(256))
@@ -85,7 +84,7 @@ class Tree:
 def read_code(project: Project, path: str) -> files.Content:
     """Raises files.Unreadable, also for what is too large to be code that people read."""
     place = project.absolute(path)
-    if os.path.isfile(place) and os.path.getsize(place) > MAX_CODE_BYTES:
+    if os.path.isfile(place) and os.path.getsize(place) > files.MAX_CODE_BYTES:
         raise files.Unreadable(_TOO_LARGE)
     content = files.read(place, project.boundaries)
     checked_code(content.data)
@@ -93,7 +92,7 @@ def read_code(project: Project, path: str) -> files.Content:
 
 
 def checked_code(data: bytes) -> bytes:
-    if len(data) > MAX_CODE_BYTES:
+    if len(data) > files.MAX_CODE_BYTES:
         raise files.Unreadable(_TOO_LARGE)
     if b"\0" in data:
         raise files.Unreadable("binary, or not UTF-8")

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 MAX_FILE_BYTES = 50_000_000
+MAX_CODE_BYTES = 2_000_000
 MAX_CONFIG_BYTES = 1_000_000
 NO_SUCH_FILE = "no such file"
 

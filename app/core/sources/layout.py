@@ -24,6 +24,7 @@ WORK_LOG = (HANDOFF, REVIEW)
 # The path only suggests these two; a file that turns out to be neither is declined.
 MAYBE_TOPIC = "topic?"
 MAYBE_ADR = "adr?"
+RECORDS = (TOPIC, MAYBE_TOPIC, ADR, MAYBE_ADR)
 
 # Spelled as the linter spells them: `agents.md` is a topic.
 GUARD_FILES = ("README.md", "AGENTS.md", "CLAUDE.md", "index.md")

@@ -11,8 +11,6 @@ from .commit_events import commit_events
 from .events import Event
 from .record_events import record_events
 
-_READERS = (layout.TOPIC, layout.MAYBE_TOPIC, layout.ADR, layout.MAYBE_ADR)
-
 
 class Timeline(NamedTuple):
     """Events, newest first."""
@@ -27,7 +25,7 @@ def timeline(workspace: Workspace) -> Timeline:
     index, project = workspace.index, workspace.project
     indexed, records, commits, links = index.at_once(
         lambda: (
-            index.files(*_READERS),
+            index.files(*layout.RECORDS),
             index.summaries(RECORD),
             index.summaries(COMMIT),
             index.links(),

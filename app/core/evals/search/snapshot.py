@@ -53,7 +53,7 @@ def open_copy(copy: Path, cache: Path | None = None) -> Workspace:
 
 def _searched_paths(workspace: Workspace) -> list[str]:
     index = workspace.index
-    readers = [layout.TOPIC, layout.MAYBE_TOPIC, layout.ADR, layout.MAYBE_ADR, *layout.WORK_LOG]
+    readers = [*layout.RECORDS, *layout.WORK_LOG]
     read = [one.path for one in index.files(*readers, *[layout.NOTES] * index.lists_notes)]
     templates = (one.path for one in left_out(workspace) if one.reason == TEMPLATE)
     paths = {layout.TEAM_CONFIG, *read, *templates}

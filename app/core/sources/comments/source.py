@@ -3,20 +3,19 @@
 from typing import ClassVar
 
 from ...model.entry import COMMENT, Parsed
+from ...repo import files
 from ...repo.project import Project
 from .. import layout
 from ..file_source import FileSource, file_unit
 from ..source import Unit
 from .languages import has_comments
 
-MAX_CODE_BYTES = 2_000_000
-
 
 class Comments(FileSource):
     """Those of every file in a language whose comment marks are known."""
 
     READERS: ClassVar = {layout.COMMENTS: COMMENT}
-    MAX_BYTES = MAX_CODE_BYTES
+    MAX_BYTES = files.MAX_CODE_BYTES
     IS_QUIET = True
     NEEDS_CHECKOUT = True
 
