@@ -5,9 +5,9 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-from ktw_tui.core.evals.search import dataset
-from ktw_tui.core.evals.search.growth import Mode
-from ktw_tui.core.workspace import Workspace
+from ktw_tui.core.features.evals.search import dataset
+from ktw_tui.core.features.evals.search.growth import Mode
+from ktw_tui.core.index.workspace import Workspace
 
 GIT = ["git", "-c", "user.name=Benchmark", "-c", "user.email=b@example.org", "-c", "gc.auto=0"]
 

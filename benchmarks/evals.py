@@ -9,10 +9,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ktw_tui.core.evals.checkpoint import CHECKPOINT, CHECKPOINT_EVERY
-from ktw_tui.core.evals.results import Results
-from ktw_tui.core.evals.run import Run
-from ktw_tui.core.evals.stored import MANIFEST, Status
+from ktw_tui.core.features.evals.checkpoint import CHECKPOINT, CHECKPOINT_EVERY
+from ktw_tui.core.features.evals.results import Results
+from ktw_tui.core.features.evals.run import Run
+from ktw_tui.core.features.evals.stored import MANIFEST, Status
 
 from .terminal import Terminal, workbench
 

@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from ktw_tui.core.gate.advice import advise
-from ktw_tui.core.gate.matching import evaluate
-from ktw_tui.core.gate.rulebook import Rulebook
-from ktw_tui.core.gate.words import words_of
+from ktw_tui.core.features.gate.advice import advise
+from ktw_tui.core.features.gate.matching import evaluate
+from ktw_tui.core.features.gate.rulebook import Rulebook
+from ktw_tui.core.features.gate.words import words_of
 
 from .data import unpack
 

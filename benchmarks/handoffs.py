@@ -9,8 +9,8 @@ import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
-from ktw_tui.core.text import counted
-from ktw_tui.core.workspace import Workspace
+from ktw_tui.core.index.workspace import Workspace
+from ktw_tui.core.system.text import counted
 
 from .data import topic_files
 from .terminal import Terminal, workbench

@@ -4,10 +4,10 @@ import sys
 import time
 from collections.abc import Callable
 
-from ktw_tui.core.masking import MASK, Masker
-from ktw_tui.core.masking.escapes import without_escapes
-from ktw_tui.core.masking.first_release import as_first_masked
 from ktw_tui.core.system import git
+from ktw_tui.core.system.masking import MASK, Masker
+from ktw_tui.core.system.masking.escapes import without_escapes
+from ktw_tui.core.system.masking.first_release import as_first_masked
 
 from . import masking_cases
 

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
-from ktw_tui.core.profiles import controls, pins
-from ktw_tui.core.profiles.authority import Caller
-from ktw_tui.core.profiles.desk import Desk
-from ktw_tui.core.profiles.frameworks import FRAMEWORKS
-from ktw_tui.core.profiles.profile import Change, Profile
+from ktw_tui.core.features.profiles import controls, pins
+from ktw_tui.core.features.profiles.authority import Caller
+from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.frameworks import FRAMEWORKS
+from ktw_tui.core.features.profiles.profile import Change, Profile
 
 from .data import commit_all
 from .load import processor_share

@@ -12,11 +12,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from ktw_tui.core.context import hit_lines
-from ktw_tui.core.embed import places
-from ktw_tui.core.folders import cache_folder
-from ktw_tui.core.token_count import count_tokens
-from ktw_tui.core.workspace import Workspace
+from ktw_tui.core.features.search import hit_lines
+from ktw_tui.core.index.vectors import locations
+from ktw_tui.core.index.workspace import Workspace
+from ktw_tui.core.system.folders import cache_folder
+from ktw_tui.core.system.token_count import count_tokens
 
 from . import data, tuning
 
@@ -79,7 +79,7 @@ def hybrid_speed(family: Path, questions: Sequence[dict], scratch: Path) -> Iter
     for turn in range(3):
         cache = scratch / f"cold-{turn}"
         fresh = shutil.ignore_patterns("vectors-*")
-        shutil.copytree(places.folder(), cache / "hybrid/keep-the-why/embed", ignore=fresh)
+        shutil.copytree(locations.folder(), cache / "hybrid/keep-the-why/embed", ignore=fresh)
         plain = _find(family, texts[0], "bm25", XDG_CACHE_HOME=str(cache / "bm25"))
         cold.append(
             (_find(family, texts[0], "hybrid", XDG_CACHE_HOME=str(cache / "hybrid")), plain)
@@ -95,11 +95,11 @@ def sizes(family: Path) -> Iterator[Row]:
     def megabytes(paths: Iterable[Path]) -> str:
         return f"{sum(path.stat().st_size for path in paths if path.is_file()) / 1e6:,.0f} MB"
 
-    cache, embed = Path(cache_folder(str(family.resolve()))), Path(places.folder())
+    cache, embed = Path(cache_folder(str(family.resolve()))), Path(locations.folder())
     libraries = (Path(one.locate()) for name in _EXTRA for one in metadata.files(name) or ())
     for name, paths in {
         f"`hybrid` install: {', '.join(_EXTRA)}": libraries,
-        "`hybrid` install: the model": (embed / places.MODEL, embed / places.TOKENIZER),
+        "`hybrid` install: the model": (embed / locations.MODEL, embed / locations.TOKENIZER),
         "`bm25` cache, peps-10k": cache.glob("index.*"),
         "`hybrid` cache, peps-10k: its matrix": cache.glob("vectors.*"),
         "`hybrid` cache: the vectors of all four sets": embed.glob("vectors-*"),

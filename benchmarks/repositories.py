@@ -12,9 +12,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from ktw_tui.core.folders import cache_folder
+from ktw_tui.core.index.workspace import Workspace
 from ktw_tui.core.model.entry import Hit
-from ktw_tui.core.workspace import Workspace
+from ktw_tui.core.system.folders import cache_folder
 
 from .data import GIT
 from .speed import side_by_side, timed

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from ktw_tui.core.embed import places
+from ktw_tui.core.index.vectors import locations
 
 from . import data, evals, gate, handoffs, profiles, ranking, repositories, soak, speed, why
 
@@ -49,7 +49,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         yield from ranking.hybrid_speed(families["peps-10k"], questions, scratch)
         yield from ranking.sizes(families["peps-10k"])
         # Otherwise the rank of all that follows would be hybrid.
-        os.rename(places.folder(), scratch / "embed")
+        os.rename(locations.folder(), scratch / "embed")
     if "gate" in parts:
         ours, bare = gate.evaluation(source, scratch)
         figures = f"{ours * 1000:.2f} ms ({ours / bare:.1f}× tokenising and stemming alone)"
@@ -139,9 +139,9 @@ def main() -> int:
         os.environ.update(XDG_CACHE_HOME=f"{scratch}/cache", XDG_STATE_HOME=f"{scratch}/state")
         source = Path(os.environ["KTW_TEST_DATA"])
         if options.vectors and "embed" in (options.only or parts):
-            for folder in (options.vectors, os.path.dirname(places.folder())):
+            for folder in (options.vectors, os.path.dirname(locations.folder())):
                 os.makedirs(folder, exist_ok=True)
-            os.symlink(os.path.abspath(options.vectors), places.folder())
+            os.symlink(os.path.abspath(options.vectors), locations.folder())
         for name, result, target, met in _rows(source, Path(scratch), options.only or parts):
             print(f"| {name} | {result} | {target}{'' if met else ', **missed**'} |", flush=True)
             all_met &= met

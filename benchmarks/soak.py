@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from ktw_tui.core.actions import PANES
+from ktw_tui.core.tools.keys.actions import PANES
 
 from . import handoffs
 from .data import GIT, topic_files

@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ktw_tui.core.folders import cache_folder
-from ktw_tui.core.text import counted
-from ktw_tui.core.workspace import Workspace
+from ktw_tui.core.index.workspace import Workspace
+from ktw_tui.core.system.folders import cache_folder
+from ktw_tui.core.system.text import counted
 
 from .data import GIT, topic_files
 from .terminal import EMPTY_APP, Terminal, workbench

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ktw_tui.core.embed import builder, model
-from ktw_tui.core.evals.memory.layouts import read_locomo
-from ktw_tui.core.evals.memory.retrieval import index_of
+from ktw_tui.core.features.evals.memory.layouts import read_locomo
+from ktw_tui.core.features.evals.memory.retrieval import index_of
 from ktw_tui.core.index.matching import matching
-from ktw_tui.core.index.meanings import Meanings
 from ktw_tui.core.index.passages import passages
 from ktw_tui.core.index.query import parse_query, words_query
 from ktw_tui.core.index.ranking import POOL, Ranker
-from ktw_tui.core.workspace import Workspace
+from ktw_tui.core.index.vectors import builder, model
+from ktw_tui.core.index.vectors.ranking import Meanings
+from ktw_tui.core.index.workspace import Workspace
 
 FOLDS = 4
 _RIDGE = 0.004

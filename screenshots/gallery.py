@@ -7,8 +7,8 @@ import os
 from pathlib import Path
 from unittest import mock
 
-from ktw_tui.core.actions import PANES
-from ktw_tui.core.demo.lifetime import demo
+from ktw_tui.core.tools.demo.lifetime import demo
+from ktw_tui.core.tools.keys.actions import PANES
 from ktw_tui.tui.app import Workbench
 from ktw_tui.tui.places import Place
 from tests.driver import Driver

@@ -6,12 +6,12 @@ import subprocess
 import time
 from pathlib import Path
 
-from ktw_tui.core.demo.contents import RUNNING_TOPIC
-from ktw_tui.core.evals.runs import Runs
-from ktw_tui.core.profiles import pins
-from ktw_tui.core.profiles.authority import Caller
-from ktw_tui.core.profiles.desk import Desk
-from ktw_tui.core.profiles.profile import Change, Profile
+from ktw_tui.core.features.evals.runs import Runs
+from ktw_tui.core.features.profiles import pins
+from ktw_tui.core.features.profiles.authority import Caller
+from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.profile import Change, Profile
+from ktw_tui.core.tools.demo.contents import RUNNING_TOPIC
 from ktw_tui.tui.places import Place, file_place
 from tests.driver import Driver
 

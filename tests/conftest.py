@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from textual.css import stylesheet
 
-from ktw_tui.core.workspace import Workspace
+from ktw_tui.core.index.workspace import Workspace
 from tests.sessions import StandIns
 from tests.support import SOURCE_ROOT, Folder, lacking, require
 from tests.terminal import Terminal

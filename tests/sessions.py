@@ -8,12 +8,12 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from ktw_tui.core.profiles import controls, pins
-from ktw_tui.core.profiles.authority import Caller
-from ktw_tui.core.profiles.desk import Desk
-from ktw_tui.core.profiles.orchestrator import Orchestrator
-from ktw_tui.core.profiles.profile import Change, Profile
-from ktw_tui.core.wiring import instructions
+from ktw_tui.core.agents import instructions
+from ktw_tui.core.features.profiles import controls, pins
+from ktw_tui.core.features.profiles.authority import Caller
+from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.orchestrator import Orchestrator
+from ktw_tui.core.features.profiles.profile import Change, Profile
 
 OPERATOR = Caller(os.getuid(), has_terminal=True)
 STAND_IN = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stand_in_agent.py"))]

@@ -15,7 +15,7 @@ import uuid
 from pathlib import Path
 
 # It runs without site-packages, to start quickly.
-sys.path.append(str(Path(__file__).parent.parent / "app/core/demo"))
+sys.path.append(str(Path(__file__).parent.parent / "app/core/tools/demo"))
 from stand_in import ASKING, BUSY, IDLE, UNKNOWN, Terminal, append
 
 _FAILURES = {

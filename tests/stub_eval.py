@@ -8,15 +8,15 @@ import threading
 import time
 from pathlib import Path
 
-from ktw_tui.core.errors import ModelFailed
-from ktw_tui.core.evals import kinds, runner, starting
-from ktw_tui.core.evals.engine import Engine
-from ktw_tui.core.evals.samples import Item, Vote
-from ktw_tui.core.evals.settings import Settings
-from ktw_tui.core.evals.suite import Case, Plan, Suite
-from ktw_tui.core.leash import ended_by
-from ktw_tui.core.models.model import Usage
-from ktw_tui.core.workspace import Workspace
+from ktw_tui.core.features.evals import kinds, runner, starting
+from ktw_tui.core.features.evals.engine import Engine
+from ktw_tui.core.features.evals.samples import Item, Vote
+from ktw_tui.core.features.evals.settings import Settings
+from ktw_tui.core.features.evals.suite import Case, Plan, Suite
+from ktw_tui.core.index.workspace import Workspace
+from ktw_tui.core.llm.model import Usage
+from ktw_tui.core.system.cancellation import ended_by
+from ktw_tui.core.system.errors import ModelFailed
 from tests.support import SOURCE_ROOT
 
 

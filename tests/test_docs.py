@@ -11,15 +11,15 @@ import pytest
 
 from ktw_tui.cli.completion_answers import described
 from ktw_tui.cli.main import dispatch, main
-from ktw_tui.core import actions
-from ktw_tui.core.config_files import user_config_path
-from ktw_tui.core.config_tables import read_table
-from ktw_tui.core.demo import contents
-from ktw_tui.core.handoffs.archive import Archive
-from ktw_tui.core.keymap import load_keymap
-from ktw_tui.core.models.choosing import Settings
-from ktw_tui.core.profiles.settings import load_settings
-from ktw_tui.core.repo.project import load_project
+from ktw_tui.core.features.handoffs.archive import Archive
+from ktw_tui.core.features.models.choosing import Settings
+from ktw_tui.core.features.profiles.settings import load_settings
+from ktw_tui.core.project.config_files import user_config_path
+from ktw_tui.core.project.config_tables import read_table
+from ktw_tui.core.project.project import load_project
+from ktw_tui.core.tools.demo import contents
+from ktw_tui.core.tools.keys import actions
+from ktw_tui.core.tools.keys.keymap import load_keymap
 from ktw_tui.tui import main as tui
 from tests.support import SOURCE_ROOT, Folder
 

@@ -8,7 +8,8 @@ from statistics import fmean
 import pytest
 
 from benchmarks.data import commit_all, questions, unpack
-from ktw_tui.core.gate.rulebook import Rulebook
+from ktw_tui.core.features.gate.rulebook import Rulebook
+from ktw_tui.core.features.graph.queries import neighbourhood_of
 from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
 
 _FIELDS = ("title", "end_line", "type", "status", "evidence")
@@ -28,7 +29,7 @@ def assert_agrees_with_the_dashboard(opened, folder):
             path = f"{member.context}/{one['file']}"
             theirs[path, one["line"]] = [one[field] or "" for field in ("uuid", *_FIELDS)]
             if one["see"]:
-                around = opened.neighbourhood(one["uuid"], directions=["up"], depth=1)
+                around = neighbourhood_of(opened, one["uuid"], directions=["up"], depth=1)
                 assert sum(link.kind == "see" for link in around.links) == len(one["see"])
     ours = {
         (hit["path"], hit["line"]): [

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NoReturn
 
-from ..core.errors import BadInput
-from ..core.options import OptionParser
+from ..core.system.errors import BadInput
+from ..core.system.options import OptionParser
 
 DESCRIBE = "--\0"
 """Stops a command where it would read its arguments. With its NUL, no shell can pass it."""

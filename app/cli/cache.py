@@ -2,15 +2,16 @@
 
 import os
 
-from ..core.embed import model
-from ..core.embed.project import count_vectors, embed_all
+from ..core.features.why.index import discard
 from ..core.index.freshness import TRUST_WITHOUT_GIT_SECONDS
-from ..core.left_out import Group, grouped, left_out
+from ..core.index.left_out import Group, grouped, left_out
+from ..core.index.vectors import model
+from ..core.index.vectors.project import count_vectors, embed_all
 from ..core.model.entry import KINDS
+from ..core.project.layout import TEAM_CONFIG
 from ..core.sources.exclusions import FIXTURE, VENDORED
 from ..core.sources.generated import GENERATED, MINIFIED
-from ..core.sources.layout import TEAM_CONFIG
-from ..core.text import counted, printable
+from ..core.system.text import counted, printable
 from . import formats, output
 from .arguments import Parser
 from .formats import open_workspace
@@ -30,6 +31,8 @@ def run(arguments: list[str]) -> int:
     if options.model and not options.embed:
         parser.error("--model needs --embed")
     workspace = open_workspace(options.folder, watched=True)
+    if options.rebuild:
+        discard(workspace.cache_folder)
     status = workspace.refresh(rebuild=options.rebuild)
     if options.model:
         model.install_from(os.path.join(options.folder, options.model))

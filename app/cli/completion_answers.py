@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 import argcomplete
 from argcomplete.completers import BaseCompleter, DirectoriesCompleter, FilesCompleter
 
-from ..core import completion
-from ..core.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
+from ..core.features.overview import completion
+from ..core.features.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
 from .arguments import DESCRIBE, Described, Parser, command_position
 
 Dispatch = Callable[[list[str]], int]

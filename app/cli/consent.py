@@ -4,11 +4,11 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 
-from ..core.errors import Refused
-from ..core.records.change import CONTEXT_LINES, Change, finish_interrupted
-from ..core.records.edits import Edit, Stale
-from ..core.repo.project import load_project
-from ..core.text import counted, printable
+from ..core.features.records.change import CONTEXT_LINES, Change, finish_interrupted
+from ..core.project.edits import Edit, Stale
+from ..core.project.project import load_project
+from ..core.system.errors import Refused
+from ..core.system.text import counted, printable
 from . import formats, output
 from .arguments import Parser
 

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterator
 
-from ..core.errors import Refused
-from ..core.handoffs import values
-from ..core.handoffs.contract import Contract, Row
-from ..core.handoffs.contract_files import add_row, load_contract
-from ..core.handoffs.handoff import RULED_OUT
-from ..core.masking import Masker
-from ..core.repo.project import load_project
-from ..core.text import printable
+from ..core.features.handoffs.contract import Contract, Row
+from ..core.features.handoffs.contract_files import add_row, load_contract
+from ..core.project.project import load_project
+from ..core.sources.handoffs.handoff import RULED_OUT
+from ..core.system import payloads
+from ..core.system.errors import Refused
+from ..core.system.masking import Masker
+from ..core.system.text import printable
 from . import formats, output
 from .arguments import Parser, command_list, file_label, read_file, take_command
 
@@ -60,10 +60,10 @@ def _add(arguments: list[str]) -> int:
     parser.add_argument("file", metavar="FILE", help="the row, or - for standard input")
     options = parser.parse_args(arguments)
     root = load_project(options.folder).root
-    text = read_file(options.file, options.folder, values.MAX_BYTES)
+    text = read_file(options.file, options.folder, payloads.MAX_BYTES)
     masker = Masker()
     try:
-        row, path = add_row(root, values.parse_object(text, file_label(options.file)), masker)
+        row, path = add_row(root, payloads.parse_object(text, file_label(options.file)), masker)
     except Refused as refusal:
         return formats.refuse(refusal, as_json=options.json)
     for note in masker.notes():

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..core.doctor.examination import examine
-from ..core.doctor.findings import Finding
-from ..core.text import printable
+from ..core.system.text import printable
+from ..core.tools.doctor.examination import examine
+from ..core.tools.doctor.findings import Finding
 from . import formats, output
 from .arguments import Parser
 

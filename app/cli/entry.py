@@ -3,13 +3,13 @@
 import argparse
 from collections.abc import Callable
 
-from ..core.errors import BadInput, NotFound
+from ..core.features.records import resolve
+from ..core.features.records.change import Change
+from ..core.features.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft, blank, plan_new
+from ..core.index.workspace import Workspace
 from ..core.model.entry import EVIDENCE, STATUSES
-from ..core.records import resolve
-from ..core.records.change import Change
-from ..core.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft, blank, plan_new
-from ..core.text import shorten
-from ..core.workspace import Workspace
+from ..core.system.errors import BadInput, NotFound
+from ..core.system.text import shorten
 from . import consent
 from .arguments import Parser, command_list, count, read_stdin, take_command
 from .formats import open_workspace
@@ -93,7 +93,7 @@ def _new(parser: Parser) -> _Plan:
 def _plan_new(workspace: Workspace, options: argparse.Namespace) -> Change:
     if options.origin is None:
         return plan_new(workspace, _filled(blank(options.status), options))
-    from ..core.records.found import draft_from, plan_found
+    from ..core.features.records.found import draft_from, plan_found
 
     found = draft_from(workspace, options.origin)
     return plan_found(workspace, found, _filled(found.draft, options))
@@ -135,7 +135,7 @@ def _dead_end(parser: Parser) -> _Plan:
 
 
 def _plan_dead_end(workspace: Workspace, options: argparse.Namespace) -> Change:
-    from ..core.records.dead_ends import dead_ends_of, plan_dead_end
+    from ..core.features.records.dead_ends import dead_ends_of, plan_dead_end
 
     own = [one for one in dead_ends_of(workspace, options.handoff) if one.is_own]
     if not own:

@@ -4,13 +4,13 @@ import importlib
 import time
 from argparse import Namespace
 
-from ..core.errors import BadInput, Refused
-from ..core.evals import compare, export, labels, starting
-from ..core.evals.log import as_json
-from ..core.evals.results import Results, Selection
-from ..core.evals.runs import LAST, Runs
-from ..core.evals.samples import MODES
-from ..core.repo.project import load_project
+from ..core.features.evals import compare, export, labels, starting
+from ..core.features.evals.log import as_json
+from ..core.features.evals.results import Results, Selection
+from ..core.features.evals.runs import LAST, Runs
+from ..core.features.evals.samples import MODES
+from ..core.project.project import load_project
+from ..core.system.errors import BadInput, Refused
 from . import eval_formats, eval_options, formats, output
 from .arguments import Parser, command_list, count, take_command
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..core.profiles.frameworks import LEVELS, SHORT_NAMES
+from ..core.features.profiles.frameworks import LEVELS, SHORT_NAMES
 from . import eval_options
 from .arguments import Parser, count
 

@@ -2,13 +2,13 @@
 
 import time
 
-from ..core.evals import pacing, wording
-from ..core.evals.results import Results
-from ..core.evals.runs import Standing
-from ..core.evals.samples import Sample
-from ..core.evals.summary import summary_text
-from ..core.evals.tally import Figures
-from ..core.text import printable, shorten
+from ..core.features.evals import pacing, wording
+from ..core.features.evals.results import Results
+from ..core.features.evals.runs import Standing
+from ..core.features.evals.samples import Sample
+from ..core.features.evals.summary import summary_text
+from ..core.features.evals.tally import Figures
+from ..core.system.text import printable, shorten
 from . import output
 
 _SLOW_SECONDS = 10

@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ..core.evals.ignored_inputs import ignored_data
-from ..core.evals.memory.layouts import read_locomo
-from ..core.evals.memory.retrieval import evidence_recall
-from ..core.evals.memory.sampling import CALIBRATION, PREFLIGHT, write_samples
-from ..core.evals.memory.settings import CELLS
+from ..core.features.evals.ignored_inputs import ignored_data
+from ..core.features.evals.memory.layouts import read_locomo
+from ..core.features.evals.memory.retrieval import evidence_recall
+from ..core.features.evals.memory.sampling import CALIBRATION, PREFLIGHT, write_samples
+from ..core.features.evals.memory.settings import CELLS
 from ..core.index.finder import RANKS
-from ..core.models.vendors import PROVIDERS
-from ..core.repo.gitignored import check_copy
+from ..core.llm.vendors import PROVIDERS
+from ..core.system.git.gitignored import check_copy
 from . import eval_options, output
 from .arguments import Parser, count
 

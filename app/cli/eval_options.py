@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import BadInput
-from ..core.evals import starting
-from ..core.evals.config_file import merged, read_config
-from ..core.evals.runs import Runs
-from ..core.evals.settings import parse_price
+from ..core.features.evals import starting
+from ..core.features.evals.config_file import merged, read_config
+from ..core.features.evals.runs import Runs
+from ..core.features.evals.settings import parse_price
+from ..core.system.errors import BadInput
 from . import eval_formats, output
 from .arguments import Parser, count
 from .formats import open_workspace

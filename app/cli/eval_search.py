@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Callable
 from typing import get_args
 
-from ..core.evals.ignored_inputs import ignored_entry_files
-from ..core.evals.search.dataset import MAX_TIMES, grow
-from ..core.evals.search.generating import KINDS, PER_KIND, generate
-from ..core.evals.search.growth import Mode
-from ..core.evals.search.questions import as_text, write_questions
-from ..core.evals.search.variants import VARIANTS
-from ..core.evals.settings import Settings
-from ..core.repo.gitignored import may_be_committed
-from ..core.text import counted
+from ..core.features.evals.ignored_inputs import ignored_entry_files
+from ..core.features.evals.search.dataset import MAX_TIMES, grow
+from ..core.features.evals.search.generating import KINDS, PER_KIND, generate
+from ..core.features.evals.search.growth import Mode
+from ..core.features.evals.search.questions import as_text, write_questions
+from ..core.features.evals.search.variants import VARIANTS
+from ..core.features.evals.settings import Settings
+from ..core.system.git.gitignored import may_be_committed
+from ..core.system.text import counted
 from . import eval_options, formats, output
 from .arguments import Parser, count
 from .formats import open_workspace

@@ -2,7 +2,7 @@
 
 from ..core.index.finder import RANKS, Results
 from ..core.index.query import FILTER_FIELDS, Filter, parse_query
-from ..core.workspace import Workspace
+from ..core.index.workspace import Workspace
 from . import formats, output
 from .arguments import Parser, count, read_stdin
 from .formats import open_workspace
@@ -38,7 +38,7 @@ def run(arguments: list[str]) -> int:
     limit = options.n if options.n is not None or filters_alone else _DEFAULT_HITS
     workspace = open_workspace(options.folder)
     if options.rank not in (None, "bm25"):
-        from ..core.embed import model
+        from ..core.index.vectors import model
 
         with output.progress() as tell:
             model.ensure(tell)

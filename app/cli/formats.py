@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable
 from functools import cache
 
-from ..core.context import hit_lines
-from ..core.errors import Refused
+from ..core.features.search import hit_lines
 from ..core.index.excerpt import Marks
+from ..core.index.workspace import Workspace
 from ..core.model.entry import Hit, Problem
-from ..core.text import counted, printable
-from ..core.workspace import Workspace
+from ..core.system.errors import Refused
+from ..core.system.text import counted, printable
 from . import output
 
 _MAX_WARNINGS = 5

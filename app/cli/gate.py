@@ -4,16 +4,16 @@ import argparse
 import os
 import time
 
-from ..core.gate import envelope
-from ..core.gate.advice import advise
-from ..core.gate.damage import require_whole
-from ..core.gate.lint import lint_rules
-from ..core.gate.matching import NOT_READY, PASS, evaluate, with_context
-from ..core.gate.rulebook import Rulebook
-from ..core.gate.rules import FOLDER
-from ..core.repo.files import relative
-from ..core.repo.project import load_project
-from ..core.text import counted, printable
+from ..core.features.gate import envelope
+from ..core.features.gate.advice import advise
+from ..core.features.gate.damage import require_whole
+from ..core.features.gate.lint import lint_rules
+from ..core.features.gate.matching import NOT_READY, PASS, evaluate, with_context
+from ..core.features.gate.rulebook import Rulebook
+from ..core.features.gate.rules import FOLDER
+from ..core.project.project import load_project
+from ..core.system.files import relative
+from ..core.system.text import counted, printable
 from . import formats, output
 from .arguments import Parser, read_stdin
 from .gate_warnings import shared_json, warn

@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
-from ..core.errors import BadInput, NotFound
-from ..core.gate import cases
-from ..core.gate.damage import require_whole, why_withheld
-from ..core.gate.matching import NOT_READY, UNKNOWN_MODE, Outcome, evaluate, with_context
-from ..core.gate.rulebook import Rulebook
-from ..core.masking import Masker
+from ..core.features.gate import cases
+from ..core.features.gate.damage import require_whole, why_withheld
+from ..core.features.gate.matching import NOT_READY, UNKNOWN_MODE, Outcome, evaluate, with_context
+from ..core.features.gate.rulebook import Rulebook
 from ..core.model.entry import Problem
-from ..core.text import counted, printable, shorten
+from ..core.system.errors import BadInput, NotFound
+from ..core.system.masking import Masker
+from ..core.system.text import counted, printable, shorten
 from . import formats, output
 from .gate_warnings import shared_json, warn
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..core.gate.rules import MINIMAL, Rules
+from ..core.features.gate.rules import MINIMAL, Rules
 from ..core.model.entry import Problem
 from . import formats, output
 

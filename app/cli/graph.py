@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from ..core.context.graph import BOTH, DOWN, UP
-from ..core.context.graph_lines import TEXT_LINKS, graph_lines
-from ..core.context.hit_lines import id_in
-from ..core.context.neighbourhood import Neighbourhood
+from ..core.features.graph.graph import BOTH, DOWN, UP
+from ..core.features.graph.graph_lines import TEXT_LINKS, graph_lines
+from ..core.features.graph.neighbourhood import Neighbourhood
+from ..core.features.graph.queries import neighbourhood_of
+from ..core.features.search.hit_lines import id_in
+from ..core.index.workspace import Workspace
 from ..core.model.entry import RESOLVED
-from ..core.text import printable
-from ..core.workspace import Workspace
+from ..core.system.text import printable
 from . import formats, output
 from .arguments import Parser, count, read_stdin
 from .formats import open_workspace
@@ -27,7 +28,8 @@ def run(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     name = id_in(read_stdin()) if options.id == "-" else options.id
     workspace = open_workspace(options.folder)
-    found = workspace.neighbourhood(
+    found = neighbourhood_of(
+        workspace,
         name,
         directions=[UP] if options.up else [DOWN] if options.down else BOTH,
         depth=options.depth,

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from ..core.context.hit_lines import id_in
-from ..core.errors import BadInput
-from ..core.handoffs.archive import Archive, Checked
-from ..core.handoffs.dead_ends import RuledOut
-from ..core.handoffs.handoff import Handoff, label_of, lines_of
-from ..core.handoffs.ledger import Selection, Summary
-from ..core.repo import submodules
-from ..core.repo.project import NO_PROJECT, is_project
-from ..core.text import counted, printable
+from ..core.features.handoffs.archive import Archive, Checked
+from ..core.features.handoffs.dead_ends import RuledOut
+from ..core.features.handoffs.ledger import Selection, Summary
+from ..core.features.search.hit_lines import id_in
+from ..core.project import submodules
+from ..core.project.project import NO_PROJECT, is_project
+from ..core.sources.handoffs.handoff import Handoff, label_of, lines_of
+from ..core.system.errors import BadInput
+from ..core.system.text import counted, printable
 from . import formats, output
 from .arguments import Parser, command_list, count, read_stdin, take_command
 from .handoff_formats import answer, handoff_json, open_archive, summary_line
@@ -41,8 +41,8 @@ def run(arguments: list[str]) -> int:
 
 
 def _calls(parser: Parser, arguments: list[str]) -> int:
-    from ..core.models.calls import read_calls, tokens_text
-    from ..core.repo.project import load_project
+    from ..core.llm.calls import read_calls, tokens_text
+    from ..core.project.project import load_project
 
     parser.add_argument("-n", type=count, help="only the last N")
     options = parser.parse_args(arguments)
@@ -194,7 +194,7 @@ def _checked_lines(checked: Checked) -> Iterator[str]:
 
 
 def _brief(parser: Parser, arguments: list[str]) -> int:
-    from ..core.handoffs.brief import DEFAULT_BUDGET
+    from ..core.features.handoffs.brief import DEFAULT_BUDGET
 
     parser.add_argument("topic", metavar="TOPIC")
     parser.add_argument(
@@ -210,7 +210,7 @@ def _brief(parser: Parser, arguments: list[str]) -> int:
 
 
 def report_brief(archive: Archive, topic: str, budget: int, *, as_json: bool = False) -> None:
-    from ..core.handoffs.brief import make_brief
+    from ..core.features.handoffs.brief import make_brief
 
     brief = make_brief(archive, topic := archive.topic_meant(topic), budget)
     document = brief._asdict() | {

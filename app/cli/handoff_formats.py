@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ..core.handoffs.archive import Archive
-from ..core.handoffs.handoff import Handoff
-from ..core.handoffs.ledger import Ledger, Summary
-from ..core.text import printable
-from ..core.workspace import Workspace
+from ..core.features.handoffs.archive import Archive
+from ..core.features.handoffs.ledger import Ledger, Summary
+from ..core.index.workspace import Workspace
+from ..core.sources.handoffs.handoff import Handoff
+from ..core.system.text import printable
 from . import formats, output
 
 

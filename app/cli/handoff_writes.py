@@ -8,17 +8,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..core.agents import transcripts
-from ..core.errors import Refused
-from ..core.handoffs import extract, values
-from ..core.handoffs.archive import Archive
-from ..core.handoffs.contract_files import usable_contract
-from ..core.handoffs.handoff import APPROVED, NEEDS_CHANGES
-from ..core.handoffs.writing import Labels, write_handoff, write_review
-from ..core.masking import Masker
-from ..core.models import choosing
-from ..core.models.calls import LoggedModel
-from ..core.models.vendors import PROVIDERS
-from ..core.repo.project import NO_PROJECT, is_project
+from ..core.features.handoffs import extract
+from ..core.features.handoffs.archive import Archive
+from ..core.features.handoffs.contract_files import usable_contract
+from ..core.features.handoffs.writing import Labels, write_handoff, write_review
+from ..core.features.models import choosing
+from ..core.llm.calls import LoggedModel
+from ..core.llm.vendors import PROVIDERS
+from ..core.project.project import NO_PROJECT, is_project
+from ..core.sources.handoffs.handoff import APPROVED, NEEDS_CHANGES
+from ..core.system import payloads
+from ..core.system.errors import Refused
+from ..core.system.masking import Masker
 from . import formats, output
 from .arguments import Parser, count, file_label, read_file, read_stdin
 from .handoff_formats import answer, handoff_json, open_archive, summary_line
@@ -39,8 +40,8 @@ def _add_labels(parser: Parser, file: str) -> None:
 def _add(parser: Parser, arguments: list[str]) -> int:
     _add_labels(parser, "the payload")
     options = parser.parse_args(arguments)
-    text = read_file(options.file, options.folder, values.MAX_BYTES)
-    payload = values.parse_object(text, file_label(options.file))
+    text = read_file(options.file, options.folder, payloads.MAX_BYTES)
+    payload = payloads.parse_object(text, file_label(options.file))
     session = options.session or next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
     labels = Labels(options.topic, session, options.task, options.after)
     return _write(open_archive(options.folder), payload, labels, options)

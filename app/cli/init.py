@@ -1,6 +1,6 @@
 """`ktw init`"""
 
-from ..core.records.init import plan_init
+from ..core.features.records.init import plan_init
 from . import consent
 from .arguments import Parser
 from .formats import open_workspace

@@ -2,11 +2,11 @@
 
 import os
 
-from ..core.context import linter
-from ..core.context.lint import members_at_or_below, relative_to, why_not_linted
-from ..core.errors import BadInput
-from ..core.repo.project import load_project, locate
-from ..core.text import printable
+from ..core.features.records.lint import members_at_or_below, relative_to, why_not_linted
+from ..core.project import linter
+from ..core.project.project import load_project, locate
+from ..core.system.errors import BadInput
+from ..core.system.text import printable
 from . import formats, output
 from .arguments import Parser
 

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from ..core import notices
-from ..core.errors import KtwError, NotFound, Refused
+from ..core.system import notices
+from ..core.system.errors import KtwError, NotFound, Refused
 from .arguments import command_list, command_position, take_command
 from .output import buffer_stdout, flush, note, notice, open_closed_streams
 

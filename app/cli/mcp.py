@@ -10,10 +10,10 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from .. import __version__
-from ..core.errors import KtwError
-from ..core.repo.project import locate
-from ..core.text import encodable, printable
-from ..core.wiring import server
+from ..core.agents import mcp_server
+from ..core.project.project import locate
+from ..core.system.errors import KtwError
+from ..core.system.text import encodable, printable
 from .arguments import Parser
 from .mcp_calls import call
 from .mcp_roots import Projects, client_roots
@@ -60,7 +60,7 @@ def make_server(projects: Projects) -> Server[Any]:
         return _result(text, is_error=False)
 
     return Server(
-        server.NAME, version=__version__, on_list_tools=list_tools, on_call_tool=call_tool
+        mcp_server.NAME, version=__version__, on_list_tools=list_tools, on_call_tool=call_tool
     )
 
 
@@ -74,7 +74,7 @@ def _described(name: str) -> types.Tool:
     tool = TOOLS[name]
     hints = (
         types.ToolAnnotations(read_only_hint=True)
-        if name in server.READING_TOOLS
+        if name in mcp_server.READING_TOOLS
         else types.ToolAnnotations(destructive_hint=False, open_world_hint=False)
     )
     return types.Tool(

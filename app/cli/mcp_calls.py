@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
-from ..core.errors import BadInput
-from ..core.text import shorten
-from ..core.validation import faults_of
-from ..core.workspace import Workspace
+from ..core.index.workspace import Workspace
+from ..core.system.errors import BadInput
+from ..core.system.text import shorten
+from ..core.system.validation import faults_of
 from . import output
 
 _MAX_BYTES = 1_000_000

@@ -13,10 +13,10 @@ from mcp.server.context import ServerRequestContext
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
-from ..core.errors import BadInput, KtwError
-from ..core.repo.project import is_project
-from ..core.wiring.roots import choose
-from ..core.workspace import Workspace
+from ..core.index.workspace import Workspace
+from ..core.project.project import is_project
+from ..core.project.roots import choose
+from ..core.system.errors import BadInput, KtwError
 from . import output
 from .formats import open_workspace
 

@@ -10,9 +10,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ..core.errors import BadInput
-from ..core.profiles.frameworks import Framework, Thinking, Tier
-from ..core.workspace import Workspace
+from ..core.features.graph.queries import neighbourhood_of
+from ..core.features.profiles.frameworks import Framework, Thinking, Tier
+from ..core.index.workspace import Workspace
+from ..core.system.errors import BadInput
 from .mcp_calls import Tool
 
 _HITS = 10
@@ -56,14 +57,14 @@ class Graph(Tool):
     n: _Count | None = None
 
     def run(self, workspace: Workspace) -> None:
-        from ..core.context.graph import BOTH
-        from ..core.context.graph_lines import TEXT_LINKS
+        from ..core.features.graph.graph import BOTH
+        from ..core.features.graph.graph_lines import TEXT_LINKS
         from . import graph
 
         directions = [self.direction] if self.direction else BOTH
         limit = TEXT_LINKS if self.n is None else self.n
-        found = workspace.neighbourhood(
-            self.id, directions=directions, depth=self.depth, limit=limit
+        found = neighbourhood_of(
+            workspace, self.id, directions=directions, depth=self.depth, limit=limit
         )
         graph.report(workspace, found)
 
@@ -79,8 +80,8 @@ class Why(Tool):
     n: _Count | None = None
 
     def run(self, workspace: Workspace) -> None:
-        from ..core.code.changes import why_diff
-        from ..core.code.why import why
+        from ..core.features.why.changes import why_diff
+        from ..core.features.why.why import why
         from .why_formats import report
 
         given = [self.target] if isinstance(self.target, str) else self.target or []
@@ -97,7 +98,7 @@ class Gate(Tool):
     text: str
 
     def run(self, workspace: Workspace) -> None:
-        from ..core.gate.rulebook import Rulebook
+        from ..core.features.gate.rulebook import Rulebook
         from .gate import judge
 
         if not self.text.strip():
@@ -111,7 +112,7 @@ class Check(Tool):
     topic: str | None = None
 
     def run(self, workspace: Workspace) -> None:
-        from ..core.handoffs.archive import Archive
+        from ..core.features.handoffs.archive import Archive
         from .handoff import report_check
 
         report_check(Archive(workspace), self.text, self.topic)
@@ -123,8 +124,8 @@ class Brief(Tool):
     budget: _Count | None = None
 
     def run(self, workspace: Workspace) -> None:
-        from ..core.handoffs.archive import Archive
-        from ..core.handoffs.brief import DEFAULT_BUDGET
+        from ..core.features.handoffs.archive import Archive
+        from ..core.features.handoffs.brief import DEFAULT_BUDGET
         from .handoff import report_brief
 
         budget = DEFAULT_BUDGET if self.budget is None else self.budget
@@ -141,9 +142,9 @@ class HandoffAdd(Tool):
     task: str | None = None
 
     def run(self, workspace: Workspace) -> None:
-        from ..core.handoffs.archive import Archive
-        from ..core.handoffs.values import parse_object
-        from ..core.handoffs.writing import Labels
+        from ..core.features.handoffs.archive import Archive
+        from ..core.features.handoffs.writing import Labels
+        from ..core.system.payloads import parse_object
         from .handoff_writes import write_and_report
 
         payload = parse_object(json.dumps(self.payload), "payload")
@@ -159,9 +160,9 @@ class ProposePin(Tool):
     thinking: Thinking | None = None
 
     def run(self, workspace: Workspace) -> None:
-        from ..core.labels import topic_name
-        from ..core.profiles.authority import Caller
-        from ..core.profiles.desk import Desk
+        from ..core.features.profiles.authority import Caller
+        from ..core.features.profiles.desk import Desk
+        from ..core.model.labels import topic_name
         from .profile_pins import named_change, propose_and_report
 
         desk = Desk(workspace.project.root)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import TextIO
 
-from ..core.errors import BadInput
-from ..core.text import printable
+from ..core.system.errors import BadInput
+from ..core.system.text import printable
 
 _STYLES = {"id": "33", "title": "1", "muted": "2", "match": "1;36", "good": "32", "warn": "31"}
 _BAR_WIDTH = 20

@@ -1,9 +1,9 @@
 """`ktw profile`: the choice of a command, and those that only read."""
 
 from ..core.agents import screen
-from ..core.errors import NotFound, Refused
-from ..core.labels import topic_name
-from ..core.profiles import readout, transfer
+from ..core.features.profiles import readout, transfer
+from ..core.model.labels import topic_name
+from ..core.system.errors import NotFound, Refused
 from . import formats, output
 from .arguments import Parser, command_list, count, take_command
 from .profile_formats import Call, audit_line, status_json, status_line

@@ -4,16 +4,16 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from ..core.errors import NeedsConfirmation, Refused
-from ..core.labels import topic_name
-from ..core.profiles import readout
-from ..core.profiles.authority import Caller, current_caller
-from ..core.profiles.desk import Desk
-from ..core.profiles.policy import Status
-from ..core.profiles.readout import Fact
-from ..core.profiles.store import Entry
-from ..core.repo.project import load_project
-from ..core.text import printable
+from ..core.features.profiles import readout
+from ..core.features.profiles.authority import Caller, current_caller
+from ..core.features.profiles.desk import Desk
+from ..core.features.profiles.policy import Status
+from ..core.features.profiles.readout import Fact
+from ..core.features.profiles.store import Entry
+from ..core.model.labels import topic_name
+from ..core.project.project import load_project
+from ..core.system.errors import NeedsConfirmation, Refused
+from ..core.system.text import printable
 from . import output
 from .arguments import Parser
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from ..core.errors import BadInput, NotFound
-from ..core.handoffs.values import parse_object
-from ..core.profiles import authority, phrases, pins, transfer
-from ..core.profiles.authority import Caller
-from ..core.profiles.desk import Desk
-from ..core.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
-from ..core.profiles.profile import FIELDS, Change, parse_profile
-from ..core.profiles.records import Proposal
-from ..core.text import printable
+from ..core.features.profiles import authority, phrases, pins, transfer
+from ..core.features.profiles.authority import Caller
+from ..core.features.profiles.desk import Desk
+from ..core.features.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
+from ..core.features.profiles.profile import FIELDS, Change, parse_profile
+from ..core.features.profiles.records import Proposal
+from ..core.system.errors import BadInput, NotFound
+from ..core.system.payloads import parse_object
+from ..core.system.text import printable
 from . import output
 from .arguments import Parser, file_label, read_file
 from .profile_formats import Call, add_confirm

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 
-from ..core.errors import BadInput, KtwError
-from ..core.models.vendors import PROVIDERS
-from ..core.profiles import consent, controls, orchestrator, readout
-from ..core.profiles.orchestrator import Orchestrator
-from ..core.profiles.policy import Status
-from ..core.profiles.records import MODES, Remembered
-from ..core.text import printable
+from ..core.features.profiles import consent, controls, orchestrator, readout
+from ..core.features.profiles.orchestrator import Orchestrator
+from ..core.features.profiles.policy import Status
+from ..core.features.profiles.records import MODES, Remembered
+from ..core.llm.vendors import PROVIDERS
+from ..core.system.errors import BadInput, KtwError
+from ..core.system.text import printable
 from . import output
 from .arguments import Parser
 from .profile_formats import Call, add_confirm, audit_line

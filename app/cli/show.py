@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..core.context import hit_lines
-from ..core.errors import BadInput, KtwError
+from ..core.features.search import hit_lines
+from ..core.features.timeline.history import history_of
+from ..core.index.workspace import Workspace
 from ..core.model.entry import Detail
-from ..core.text import printable
-from ..core.workspace import Workspace
+from ..core.system.errors import BadInput, KtwError
+from ..core.system.text import printable
 from . import formats, output
 from .arguments import Parser, read_stdin
 from .formats import open_workspace
 
 if TYPE_CHECKING:
-    from ..core.repo.file_log import Change
-    from ..core.repo.history import History
+    from ..core.features.timeline.history import History
+    from ..core.system.git.file_log import Change
 
 _MAX_IDS = 10_000
 
@@ -40,7 +41,7 @@ def run(arguments: list[str]) -> int:
     workspace = open_workspace(options.folder, watched=True)
     workspace.refresh()
     details, failures = look_up(workspace, names)
-    found = [(one, workspace.history(one) if options.history else None) for one in details]
+    found = [(one, history_of(workspace, one) if options.history else None) for one in details]
     report(workspace, found, failures, as_json=options.json, only_places=options.where)
     return max((2 if isinstance(failure, BadInput) else 1 for failure in failures), default=0)
 

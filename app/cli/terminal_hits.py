@@ -5,10 +5,10 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..core.context import hit_lines
+from ..core.features.search import hit_lines
 from ..core.index.excerpt import Marks
 from ..core.model.entry import ACTIVE, Hit
-from ..core.text import printable
+from ..core.system.text import printable
 
 Line = list[tuple[str, str]]
 """Pieces of text, each with the name of its style."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..core.features.timeline.commit_events import MIN_WORDS
+from ..core.features.timeline.events import DECIDED, EVENTS, SOURCES, Event, Named
+from ..core.features.timeline.record_events import DELETED
+from ..core.features.timeline.selection import AuthorTotal, Selection, select, totals
+from ..core.features.timeline.timeline import timeline
 from ..core.model.entry import RECORD, REVERTED
-from ..core.text import counted, printable
-from ..core.timeline.commit_events import MIN_WORDS
-from ..core.timeline.events import DECIDED, EVENTS, SOURCES, Event, Named
-from ..core.timeline.record_events import DELETED
-from ..core.timeline.selection import AuthorTotal, Selection, select, totals
-from ..core.timeline.timeline import timeline
+from ..core.system.text import counted, printable
 from . import formats, output
 from .arguments import Parser, count
 

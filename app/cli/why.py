@@ -1,8 +1,8 @@
 """`ktw why`"""
 
-from ..core.code.reasons import Reason
-from ..core.code.why import why
-from ..core.errors import KtwError
+from ..core.features.why.reasons import Reason
+from ..core.features.why.why import why
+from ..core.system.errors import KtwError
 from . import formats, output
 from .arguments import Parser, count
 from .formats import open_workspace
@@ -46,8 +46,8 @@ def run(arguments: list[str]) -> int:
 
     workspace = open_workspace(options.folder)
     if options.diff:
-        from ..core.code.changes import why_diff
-        from ..core.code.diffs import in_commit_hook
+        from ..core.features.why.changes import why_diff
+        from ..core.features.why.diffs import in_commit_hook
 
         staged = options.staged or (in_commit_hook() and not words)
         try:

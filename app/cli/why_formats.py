@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from ..core.code.lines import links, reason_line
-from ..core.code.reasons import Reasons
+from ..core.features.why.lines import links, reason_line
+from ..core.features.why.reasons import Reasons
 from ..core.index.excerpt import Marks
-from ..core.workspace import Workspace
+from ..core.index.workspace import Workspace
 from . import formats, output
 
 

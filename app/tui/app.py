@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import on
 from textual.binding import BindingType
 
-from ..core.actions import EVERYWHERE, MOVING
+from ..core.features.graph.queries import neighbourhood_of
 from ..core.model.entry import NOTE
-from ..core.preferences import save_preference
+from ..core.project.preferences import save_preference
+from ..core.tools.keys.actions import EVERYWHERE, MOVING
 from ..widgets.dialogs import Picker, TextDialog
 from ..widgets.ink import Followed, Line, Span
 from ..widgets.row_list import Row
@@ -100,7 +101,7 @@ class Workbench(Frame):
         if not (entry := self._selected_entry()):
             return
         hit = await self.pane.selected_hit()
-        around = partial(self.workspace.neighbourhood, entry, depth=1)
+        around = partial(neighbourhood_of, self.workspace, entry, depth=1)
         if has_topic(hit) or (await asyncio.to_thread(around)).total_links:
             await self.navigator.draw_graph(entry)
         else:

@@ -4,7 +4,7 @@ import os
 
 from textual.widgets import Input
 
-from ..core.actions import EVERYWHERE, MOVING
+from ..core.tools.keys.actions import EVERYWHERE, MOVING
 from ..widgets.banner import Banner
 from ..widgets.bar import Bar
 from ..widgets.document import Document

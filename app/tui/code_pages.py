@@ -3,12 +3,12 @@
 import os
 from itertools import groupby
 
-from ..core.code.entry_code import code_of
-from ..core.code.lines import place_of
-from ..core.code.reasons import COMMENT, COMMIT, FILE, SOURCE, SYMBOL, Ground
+from ..core.features.why.entry_code import code_of
+from ..core.features.why.lines import place_of
+from ..core.features.why.reasons import COMMENT, COMMIT, FILE, SOURCE, SYMBOL, Ground
+from ..core.index.workspace import Workspace
 from ..core.model import entry
 from ..core.model.entry import Detail, Hit
-from ..core.workspace import Workspace
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
 from .pages import LABEL_WIDTH, MAX_LINKS, Page, Pair, and_more

@@ -6,9 +6,9 @@ from functools import partial
 
 from textual.app import App, SuspendNotSupported
 
-from ..core import desktop
-from ..core.errors import BadInput, KtwError
-from ..core.text import printable
+from ..core.system import desktop
+from ..core.system.errors import BadInput, KtwError
+from ..core.system.text import printable
 from . import keys
 from .jobs import Latest
 from .monitor import Monitor

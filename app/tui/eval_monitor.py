@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from textual.app import App
 
-from ..core.evals.folders import runs_folders
+from ..core.features.evals.folders import runs_folders
 from ..widgets.ink import Span
 from . import toasts
 from .jobs import Latest
 from .places import target
 
 if TYPE_CHECKING:
-    from ..core.evals.runs import Runs, Standing
+    from ..core.features.evals.runs import Runs, Standing
 
 _RUNNING_SECONDS, _IDLE_SECONDS = 1.0, 2.0
 
@@ -51,7 +51,7 @@ class EvalMonitor:
         self._folders = self._folders or runs_folders(self._root)
         if not any(map(os.path.isdir, self._folders)):
             return []
-        from ..core.evals.runs import Runs
+        from ..core.features.evals.runs import Runs
 
         self._runs = self._runs or Runs(self._root)
         return self._runs.listing().standings

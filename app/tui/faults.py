@@ -5,9 +5,9 @@ import traceback
 
 import platformdirs
 
-from ..core.errors import KtwError
-from ..core.repo import files
-from ..core.text import printable, shorten
+from ..core.system import files
+from ..core.system.errors import KtwError
+from ..core.system.text import printable, shorten
 
 _MAX_TOLD = 120
 

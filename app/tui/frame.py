@@ -7,11 +7,11 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 
-from ..core import notices
-from ..core.errors import KtwError
-from ..core.keymap import load_keymap
-from ..core.preferences import load_preferences, save_preference
-from ..core.text import counted
+from ..core.project.preferences import load_preferences, save_preference
+from ..core.system import notices
+from ..core.system.errors import KtwError
+from ..core.system.text import counted
+from ..core.tools.keys.keymap import load_keymap
 from . import keys, profile_alerts, toasts
 from .bars import Bars
 from .desktop import Desktop

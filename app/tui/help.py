@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from rich.console import RenderableType
 
-from ..core.actions import EVERYWHERE, MOVING, Action
 from ..core.model.entry import RECORD
+from ..core.tools.keys.actions import EVERYWHERE, MOVING, Action
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
 from . import keys

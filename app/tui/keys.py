@@ -7,8 +7,8 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from ..core.actions import DEFAULT_KEYS, Action
-from ..core.keymap import Keymap
+from ..core.tools.keys.actions import DEFAULT_KEYS, Action
+from ..core.tools.keys.keymap import Keymap
 
 _ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
 _NOT_TEXT = re.compile(r"ctrl\+|f\d")

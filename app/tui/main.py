@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .. import __version__
-from ..core.errors import BadInput, KtwError, NotFound
-from ..core.options import OptionParser
-from ..core.repo.project import load_project
-from ..core.text import printable
+from ..core.project.project import load_project
+from ..core.system.errors import BadInput, KtwError, NotFound
+from ..core.system.options import OptionParser
+from ..core.system.text import printable
 from . import start
 from .places import Place
 
@@ -53,7 +53,7 @@ def _complete(parser: argparse.ArgumentParser) -> None:
     import argcomplete
     from argcomplete.completers import BaseCompleter, DirectoriesCompleter
 
-    from ..core import completion
+    from ..core.features.overview import completion
 
     class Values(BaseCompleter):
         def __call__(self, *, prefix: str, action: argparse.Action, **more: Any) -> Iterable[str]:
@@ -76,7 +76,7 @@ def _own(options: argparse.Namespace) -> int:
 def _demo(options: argparse.Namespace) -> int:
     _require_terminal()
     _say("building a throwaway repository; it is removed when you quit")
-    from ..core.demo.lifetime import NOTICE, demo
+    from ..core.tools.demo.lifetime import NOTICE, demo
 
     with demo(_say) as root:
         return _open(root, options.knowledge_base, start.asked_place(options, root), NOTICE)

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import App
 
-from ..core.errors import KtwError
-from ..core.handoffs.counts import HandoffCounts, count_handoffs
+from ..core.features.handoffs.counts import HandoffCounts, count_handoffs
+from ..core.index.workspace import IndexStatus, Workspace
 from ..core.model.entry import Problem
-from ..core.repo.state import RepoState, repo_state
+from ..core.system.errors import KtwError
 from ..core.system.git import GitError
-from ..core.workspace import IndexStatus, Workspace
+from ..core.system.git.state import RepoState, repo_state
 from .jobs import Latest
 
 if TYPE_CHECKING:
-    from ..core.context.lint import BackgroundLint
-    from ..core.handoffs.archive import Archive
+    from ..core.features.handoffs.archive import Archive
+    from ..core.features.records.lint import BackgroundLint
 
 _PROGRESS_SECONDS = 0.2
 # The first results come before the watcher and the linter.
@@ -78,7 +78,7 @@ class Monitor:
 
     @cached_property
     def archive(self) -> "Archive":
-        from ..core.handoffs.archive import Archive
+        from ..core.features.handoffs.archive import Archive
 
         return Archive(self.workspace)
 
@@ -125,14 +125,14 @@ class Monitor:
     def _watch(self) -> None:
         if self._stop.wait(_SETTLE_SECONDS):
             return
-        from ..core.repo.watch import changes
+        from ..core.sources.watch import changes
 
         for _ in changes(self.workspace.project, self._stop):
             self._app.call_later(self.refresh)
 
     @cached_property
     def _linter(self) -> "BackgroundLint":
-        from ..core.context.lint import BackgroundLint
+        from ..core.features.records.lint import BackgroundLint
 
         return BackgroundLint(self._stop)
 

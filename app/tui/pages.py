@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
 
-from ..core.context.graph import BOTH, Step
-from ..core.context.neighbourhood import Neighbourhood
-from ..core.context.thoughts import Thought
+from ..core.features.graph.graph import BOTH, Step
+from ..core.features.graph.neighbourhood import Neighbourhood
+from ..core.features.graph.thoughts import Thought
 from ..core.index.excerpt import Marks
 from ..core.model.entry import HANDOFF, NOTE, SEE, UNKNOWN, Detail, Hit, Problem
 from ..core.sources.docs.formats import as_markdown
-from ..core.text import counted
+from ..core.system.text import counted
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
 from . import keys
@@ -30,7 +30,7 @@ from .spans import (
 )
 
 if TYPE_CHECKING:
-    from ..core.repo.history import History
+    from ..core.features.timeline.history import History
 
 MAX_LINKS = 50
 MAX_THOUGHT_STEPS = 40

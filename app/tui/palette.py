@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
-from ..core import lookup
-from ..core.actions import EVERYWHERE, IN_PANE, Action
-from ..core.evals.runs import Runs
+from ..core.features.evals.runs import Runs
+from ..core.features.overview import lookup
 from ..core.index.query import Filter
+from ..core.index.workspace import Workspace
 from ..core.model.entry import RECORD, Hit
-from ..core.text import shorten
-from ..core.workspace import Workspace
+from ..core.system.text import shorten
+from ..core.tools.keys.actions import EVERYWHERE, IN_PANE, Action
 from ..widgets.finder import Finder
 from ..widgets.ink import Line, Span
 from ..widgets.row_list import Row

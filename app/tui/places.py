@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..core.actions import IN_PLACE, IN_VIEW
 from ..core.index.query import filter_text
+from ..core.tools.keys.actions import IN_PLACE, IN_VIEW
 
 _MAX_STEPS = 200
 

@@ -1,6 +1,6 @@
 """What the profiles need a person for, as shown in every pane."""
 
-from ..core.text import printable, shorten
+from ..core.system.text import printable, shorten
 from ..widgets.ink import Line, Span
 from . import keys
 from .places import target

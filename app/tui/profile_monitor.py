@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import App
 
-from ..core.errors import KtwError
+from ..core.system.errors import KtwError
 from . import faults
 
 if TYPE_CHECKING:
-    from ..core.profiles.desk import Desk, Overview
-    from ..core.profiles.orchestrator import Orchestrator
-    from ..core.profiles.policy import Status
+    from ..core.features.profiles.desk import Desk, Overview
+    from ..core.features.profiles.orchestrator import Orchestrator
+    from ..core.features.profiles.policy import Status
 
 # The first results come before this.
 _SETTLE_SECONDS = 0.3
@@ -114,7 +114,7 @@ class ProfileMonitor:
                     self._wake.wait(_RESTING_SECONDS if board.is_at_rest else _TICK_SECONDS)
 
     def _open(self, root: str, stack: contextlib.ExitStack) -> Callable[[], Board]:
-        from ..core.profiles import locations
+        from ..core.features.profiles import locations
 
         locations.make_runtime_folder()
         places = locations.locations_of(root)
@@ -126,8 +126,8 @@ class ProfileMonitor:
             if self._orchestrator is None and not (self._is_wanted or places.is_in_use):
                 return Board(is_acting=may_act and lease.take())
             if self._orchestrator is None:
-                from ..core.profiles.desk import Desk
-                from ..core.profiles.orchestrator import Orchestrator
+                from ..core.features.profiles.desk import Desk
+                from ..core.features.profiles.orchestrator import Orchestrator
 
                 self.desk = Desk(root)
                 self._orchestrator = Orchestrator(self.desk, lease)

@@ -9,10 +9,10 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.padding import Padding
 from rich.text import Text
 
-from ..core.id_mentions import ID
+from ..core.features.search.id_mentions import ID
 from ..core.index.excerpt import Marks
 from ..core.model.entry import Hit
-from ..core.text import printable
+from ..core.system.text import printable
 from ..widgets.ink import link_style
 from .spans import target_of
 

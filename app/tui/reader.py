@@ -8,10 +8,12 @@ from functools import partial
 from textual import on
 from textual.content import Content
 
-from ..core.id_mentions import mentioned
+from ..core.features.graph.queries import neighbourhood_of
+from ..core.features.search.id_mentions import mentioned
+from ..core.features.timeline.history import history_of
 from ..core.index.excerpt import Marks
+from ..core.index.workspace import Workspace
 from ..core.model.entry import COMMENT, COMMIT, Hit, Problem
-from ..core.workspace import Workspace
 from ..widgets.document import Document
 from . import pages
 from .jobs import Latest
@@ -30,7 +32,7 @@ def load_entry(workspace: Workspace, entry: str, problems: list[Problem], marks:
         from .source_pages import comment_page
 
         return comment_page(workspace.project, detail, marks)
-    around = workspace.neighbourhood(hit.id, depth=1, limit=pages.MAX_LINKS)
+    around = neighbourhood_of(workspace, hit.id, depth=1, limit=pages.MAX_LINKS)
     if hit.kind == COMMIT:
         from .source_pages import commit_page
 
@@ -39,7 +41,7 @@ def load_entry(workspace: Workspace, entry: str, problems: list[Problem], marks:
     page = pages.entry_page(detail, around, own, marks, mentioned(workspace, detail.text))
 
     def with_history() -> Page:
-        dated = pages.with_history(page, workspace.history(detail))
+        dated = pages.with_history(page, history_of(workspace, detail))
         if workspace.index.is_partial:  # Reading the code would hold up a first index.
             return dated._replace(completed=None)
         return dated._replace(completed=lambda: _with_code(dated, workspace, hit))

@@ -5,18 +5,18 @@ from functools import lru_cache
 
 from rich.console import RenderableType
 
-from ..core.context.neighbourhood import Neighbourhood
-from ..core.errors import BadInput
+from ..core.features.graph.neighbourhood import Neighbourhood
 from ..core.index.excerpt import Marks
 from ..core.index.query import filter_text
 from ..core.model.entry import REVERTED, Detail, Hit
-from ..core.reflow import reflowed
-from ..core.repo import files
-from ..core.repo.commit_diff import FileDiff, commit_diff
-from ..core.repo.files import MAX_CODE_BYTES
-from ..core.repo.project import Project
+from ..core.project.project import Project
 from ..core.sources.comments.source import Comments
-from ..core.text import counted, printable, shorten
+from ..core.system import files
+from ..core.system.errors import BadInput
+from ..core.system.files import MAX_CODE_BYTES
+from ..core.system.git.commit_diff import FileDiff, commit_diff
+from ..core.system.reflow import reflowed
+from ..core.system.text import counted, printable, shorten
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
 from ..widgets.plain_text import CodeLines, Hanging

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..core.context.neighbourhood import describe_unresolved
-from ..core.id_mentions import ID
+from ..core.features.graph.neighbourhood import describe_unresolved
+from ..core.features.search.id_mentions import ID
 from ..core.index.excerpt import Marks
 from ..core.model.entry import (
     ACTIVE,
@@ -23,7 +23,7 @@ from ..core.model.entry import (
     Hit,
     Link,
 )
-from ..core.text import printable, shorten
+from ..core.system.text import printable, shorten
 from ..widgets.ink import Line, Span, wrap
 from ..widgets.row_list import Row
 from .places import target

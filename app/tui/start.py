@@ -2,10 +2,10 @@
 
 import argparse
 
-from ..core.actions import PANES
-from ..core.errors import BadInput
+from ..core.index.workspace import Workspace
 from ..core.model.entry import HANDOFF
-from ..core.workspace import Workspace
+from ..core.system.errors import BadInput
+from ..core.tools.keys.actions import PANES
 from .places import Place
 
 _PANES_WITH_A_QUERY = ("search", "gate")

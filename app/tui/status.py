@@ -5,10 +5,10 @@ from itertools import chain
 
 from rich.cells import cell_len
 
-from ..core.actions import PANES, Action
 from ..core.model.entry import HANDOFF, RECORD
-from ..core.repo.state import RepoState
-from ..core.text import counted, shorten
+from ..core.system.git.state import RepoState
+from ..core.system.text import counted, shorten
+from ..core.tools.keys.actions import PANES, Action
 from ..widgets.ink import Line, Span
 from . import keys
 from .monitor import Condition, Progress

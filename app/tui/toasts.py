@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from textual.app import App
 from textual.notifications import Notification
 
-from ..core.text import printable, shorten
+from ..core.system.text import printable, shorten
 
 _MAX_LENGTH = 300
 _SHORTEST_SECONDS = 0.2

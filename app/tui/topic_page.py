@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from rich.console import Group, RenderableType
 
-from ..core.handoffs.archive import Archive
-from ..core.handoffs.ledger import is_same
-from ..core.text import counted
-from ..core.topic_overview import TopicOverview, topic_overview
+from ..core.features.handoffs.archive import Archive
+from ..core.features.handoffs.ledger import is_same
+from ..core.features.overview.topic import TopicOverview, topic_overview
+from ..core.system.text import counted
 from ..widgets.document import columns, paragraph
 from ..widgets.ink import Span
 from .pages import MAX_LISTED, Page, Pair, and_more, spaced

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..core.index.query import NEEDS_A_PERSON
-from ..core.text import counted
+from ..core.system.text import counted
 from .monitor import Condition
 from .places import Place, target
 from .profile_monitor import Board

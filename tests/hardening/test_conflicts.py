@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.repo import conflicts
-from ktw_tui.core.sources import layout, readers
+from ktw_tui.core.project import layout
+from ktw_tui.core.sources import readers
+from ktw_tui.core.system import conflicts
 from tests.hardening.tour import POLLING, QUEUE, furnish, ktw
 from tests.support import BACK, GO, entry, topic, transitions, uid
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.app.core.evals.memory import stand_in
+from tests.app.core.features.evals.memory import stand_in
 from tests.stub_eval import finished
 from tests.support import Folder, entry, payload, topic
 

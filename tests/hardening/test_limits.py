@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from ktw_tui.core.errors import BadInput
-from ktw_tui.core.repo import store
+from ktw_tui.core.project import store
+from ktw_tui.core.system.errors import BadInput
 from tests.hardening.tour import ktw
 from tests.support import SOURCE_ROOT, payload
 

@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..model.entry import UUID_PATTERN
-from ..wiring import server
-from . import reports
+from . import mcp_server, reports
 from .adapter import Adapter, Command, Look, Order
 from .json_lines import Tail, json_object, part_of
 from .reports import Activity, Conversation, Report
@@ -25,12 +24,16 @@ _RECORD = '{ cat; echo; } >> "$KTW_EVENTS"'
 _EVENTS = "events.jsonl"
 _BACKGROUND = re.compile(r"\b\d+ (\w+ )?(shell|agent|task|monitor|workflow)s?\b")
 _SERVERS = {
-    "mcpServers": {server.NAME: {"command": server.OWN_COMMAND[0], "args": server.OWN_COMMAND[1:]}}
+    "mcpServers": {
+        mcp_server.NAME: {"command": mcp_server.OWN_COMMAND[0], "args": mcp_server.OWN_COMMAND[1:]}
+    }
 }
 _SERVER_SETTINGS = {
     # The entry that `ktw setup` wrote is not needed, and would stop the launch at a question.
-    "disabledMcpjsonServers": [server.NAME],
-    "permissions": {"allow": [f"mcp__{server.NAME}__{tool}" for tool in server.READING_TOOLS]},
+    "disabledMcpjsonServers": [mcp_server.NAME],
+    "permissions": {
+        "allow": [f"mcp__{mcp_server.NAME}__{tool}" for tool in mcp_server.READING_TOOLS]
+    },
 }
 
 

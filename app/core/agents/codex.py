@@ -11,9 +11,8 @@ import re
 import tomllib
 from typing import Any
 
-from ..repo import files
-from ..wiring import server
-from . import reports
+from ..system import files
+from . import mcp_server, reports
 from .adapter import Adapter, Command, Look, Order
 from .json_lines import Tail, part_of
 from .reports import Activity, Conversation, Report
@@ -53,10 +52,10 @@ class CodexCli(Adapter):
         settings: dict[str, object] = {
             "tui.terminal_title": ["run-state", "session-id"],
             **{f"shell_environment_policy.set.{n}": value for n, value in order.markers.items()},
-            f"mcp_servers.{server.NAME}": {
-                "command": server.OWN_COMMAND[0],
-                "args": list(server.OWN_COMMAND[1:]),
-                "env_vars": [*server.VARIABLES, "PYTHONPATH"],
+            f"mcp_servers.{mcp_server.NAME}": {
+                "command": mcp_server.OWN_COMMAND[0],
+                "args": list(mcp_server.OWN_COMMAND[1:]),
+                "env_vars": [*mcp_server.VARIABLES, "PYTHONPATH"],
                 "startup_timeout_sec": _SERVER_START_SECONDS,
             },
         }

@@ -5,9 +5,9 @@ import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 
-from .. import processes
-from ..models.model import Choice, Message, Model, Reply
-from ..text import shorten
+from ..llm.model import Choice, Message, Model, Reply
+from ..system import processes
+from ..system.text import shorten
 from .adapter import inherited_environment
 from .streams import CODEX_RETRIES_REFUSAL, Stream, read_claude, read_codex
 

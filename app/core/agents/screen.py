@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..text import printable
+from ..system.text import printable
 
 _SGR = re.compile(r"\x1b\[([0-9;:]*)m")
 _HYPERLINK = re.compile(r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")

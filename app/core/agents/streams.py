@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ..models.model import Unfinished, Usage
+from ..llm.model import Unfinished, Usage
 from .json_lines import json_object, part_of
 
 _Event = Mapping[str, Any]

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..errors import BadInput
-from ..models.vendors import ANTHROPIC, OPENAI, Vendor
-from ..text import counted, encodable
+from ..llm.vendors import ANTHROPIC, OPENAI, Vendor
+from ..system.errors import BadInput
+from ..system.text import counted, encodable
 from .json_lines import json_object, part_of
 
 MAX_BYTES = 500_000_000

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ..model.entry import COMMENT, COMMIT, NOTE, SUPERSEDED_BY
-from .tokens import stems, words
+from ..system.tokens import stems, words
 
 
 class PlacedComment(NamedTuple):

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import compress, count, islice
 from typing import NamedTuple
 
-from ..text import shorten
-from . import tokens
+from ..system import tokens
+from ..system.text import shorten
 
 GIST_WIDTH = 110
 _LEAD_IN = 16

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..errors import BadInput
 from ..model.entry import COMMIT, HANDOFF, IN_QUESTION, NOTE, RECORD, REVERTED, UNKNOWN
+from ..system.errors import BadInput
 from .query import AFTER, LISTED, NEEDS, Filter
 
 Condition = tuple[str, list[object]]

@@ -5,7 +5,8 @@ import sqlite3
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from ..model.entry import Hit
-from ..text import shorten
+from ..system.text import shorten
+from ..system.tokens import STOP_WORDS, stems, words
 from . import catalog, filters
 from .copies import fold
 from .excerpt import Marks
@@ -13,10 +14,9 @@ from .identity import SHORT_ID_LENGTH, entries_named
 from .matching import begins_a_word, matching, occurs, quoted
 from .query import FILTER_FIELDS, FOREIGN_FILTER, MAX_QUERY_CHARACTERS, Query, as_words
 from .ranking import Ranker, passing
-from .tokens import STOP_WORDS, stems, words
 
 if TYPE_CHECKING:
-    from .meanings import Probe
+    from .vectors.ranking import Probe
 
 Rank = Literal["bm25", "embed", "hybrid"]
 RANKS: tuple[Rank, ...] = get_args(Rank)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ..model.entry import Problem
-from ..repo.listing import Listing
+from ..project.listing import Listing
 
 TRUST_WITHOUT_GIT_SECONDS = 600
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..repo.listing import Listing
+from ..project.listing import Listing
 from ..sources.comments.languages import has_comments
 from ..sources.docs.formats import SUFFIXES
-from ..system.git_clone import UNSHALLOW
-from ..text import shorten
+from ..system.git.clone import UNSHALLOW
+from ..system.text import shorten
 
 
 def gaps(listing: Listing) -> Iterator[str]:

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from ..errors import NotFound
 from ..model.entry import COMMIT, HANDOFF, Detail, Hit, Link, Problem
-from ..repo import staging_copy
-from ..repo.listing import Listing
-from ..repo.project import Project
+from ..project.listing import Listing
+from ..project.project import Project
+from ..system.errors import NotFound
+from ..system.git import staging_copy
 from . import catalog, filters, freshness, identity, schema
 from .cache import Cache
 from .catalog import Document, IndexedFile, Topic
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from ..model.entry import Parsed
     from .code_links import CommitFacts, NoteText, PlacedComment
     from .handoff_tables import HandoffTables
-    from .meanings import Probe
     from .passages import Passage
     from .summaries import Summary
+    from .vectors.ranking import Probe
 
 _T = TypeVar("_T")
 

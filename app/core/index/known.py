@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from ..repo.listing import Listing
+from ..project.listing import Listing
 from ..sources.source import Unit
 
 

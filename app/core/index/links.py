@@ -18,7 +18,7 @@ from ..model.entry import (
     Link,
     Reference,
 )
-from ..repo.project import Member
+from ..project.project import Member
 from .reverts import mark_reverted
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..text import printable
-from .tokens import STOP_WORDS, words
+from ..system.text import printable
+from ..system.tokens import STOP_WORDS, words
 
 FILTER_FIELDS = ("type", "status", "evidence", "topic", "member", "path", "author", "since")
 AFTER = "after"

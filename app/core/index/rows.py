@@ -8,15 +8,15 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ..model.entry import COMMENT, COMMIT, HANDOFF, RECORD, Parsed, Record, prose_of
-from ..repo.project import Project
-from ..sources import layout
+from ..project import layout
+from ..project.project import Project
 from ..sources.source import Reading, Task, Unit
 from ..sources.table import kind_of, source_of
 from ..system.git import GitError
+from ..system.tokens import BulkTokeniser
 from .copies import SHORT_TEXT
 from .identity import SHORT_ID_LENGTH, handle_of
 from .priors import CAUSES
-from .tokens import BulkTokeniser
 
 _OPENING_WORDS = 30
 _HUMPS = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import Stemmer
 
 from ... import __version__
-from .tokens import words
+from ..system.tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
 _FORMAT = 11

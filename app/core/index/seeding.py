@@ -6,10 +6,10 @@ import shutil
 import sqlite3
 from urllib.parse import quote
 
-from ..folders import cache_base, cache_folder
-from ..repo import files
-from ..repo.listing import Listing
-from ..system.git_folders import worktrees
+from ..project.listing import Listing
+from ..system import files
+from ..system.folders import cache_base, cache_folder
+from ..system.git.folders import worktrees
 from . import schema
 from .cache import FILE
 

@@ -4,8 +4,9 @@ import sqlite3
 from difflib import get_close_matches
 
 from ..model.entry import COMMIT
-from ..text import shorten
-from . import catalog, filters, tokens
+from ..system import tokens
+from ..system.text import shorten
+from . import catalog, filters
 from .identity import LAST_CHARACTER
 from .matching import occurs, quoted
 from .query import FILTER_FIELDS, Filter, Query

@@ -9,21 +9,20 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from .. import notices
-from ..lock import SILENT_SECONDS, Lock
 from ..model.entry import COMMIT, HANDOFF, RECORD, Problem
-from ..repo import files
-from ..repo.listing import Listing
-from ..repo.project import Project
-from ..sources import layout
+from ..project import layout
+from ..project.listing import Listing
+from ..project.project import Project
 from ..sources.source import Survey, Task
 from ..sources.survey import take_survey
 from ..sources.table import kind_of, source_of
+from ..system import files, notices
+from ..system.lock import SILENT_SECONDS, Lock
+from ..system.tokens import BulkTokeniser
 from . import known, schema, writer
 from .cache import FILE
 from .freshness import Progress, Synced, is_expired, is_fresh, outcome
 from .rows import Batch, Outcome, read_batch
-from .tokens import BulkTokeniser
 
 # With fewer files to read, starting other processes would take longer than they save.
 _MANY_FILES = 300

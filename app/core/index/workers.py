@@ -15,12 +15,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from ..repo.project import Project
+from ..project.project import Project
 from ..sources.file_source import FileSource
 from ..sources.source import Task
 from ..sources.table import source_of
+from ..system.tokens import BulkTokeniser
 from .rows import Batch, Outcome, as_batch, read_batch
-from .tokens import BulkTokeniser
 
 _MAX_WORKERS = 4
 _WAITING_BATCHES = 6

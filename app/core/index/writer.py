@@ -7,17 +7,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from ..model.entry import Parsed
-from ..repo import files
-from ..repo.project import Member
-from ..sources import layout
+from ..project import layout
+from ..project.project import Member
 from ..sources.source import Reading, Unit
 from ..sources.table import kind_of
+from ..system import files
+from ..system.tokens import BulkTokeniser
 from . import schema
 from .catalog import stored_prose
 from .identity import assign_ids
 from .links import resolve_links
 from .rows import Batch, Row, as_batch, posting
-from .tokens import BulkTokeniser
 
 _POSTINGS = "rowid, title, topic, prose, opening"
 _POSTINGS_TABLE = f"postings ({_POSTINGS})"

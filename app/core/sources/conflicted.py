@@ -6,7 +6,7 @@ Read as it stands, it would lend one side's fields to the other's entry. So each
 from collections.abc import Callable
 
 from ..model.entry import IN_CONFLICT, Parsed, Record
-from ..repo.conflicts import UNRESOLVED, Conflict
+from ..system.conflicts import UNRESOLVED, Conflict
 
 _WARNING = f"{UNRESOLVED}; entries that differ between its sides are {IN_CONFLICT} until then"
 

@@ -6,11 +6,10 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from ..repo import files, homes
-from ..repo.listing import Listing
-from ..repo.project import CONFIG_FILE
-from ..system import git
-from . import layout
+from ..project import homes, layout
+from ..project.listing import Listing
+from ..project.project import CONFIG_FILE
+from ..system import files, git
 from .generated import GENERATED
 from .source import LeftOut, Unit
 

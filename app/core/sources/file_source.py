@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from ..model.entry import Parsed
-from ..repo import files, homes, sparse
-from ..repo.project import Member, Project
-from ..system import git
-from ..system.git_objects import BlobReader
-from . import generated, layout
+from ..project import homes, layout
+from ..project.project import Member, Project
+from ..system import files, git
+from ..system.git import sparse
+from ..system.git.objects import BlobReader
+from . import generated
 from .source import LeftOut, Reading, Source, Survey, Task, Unit
 
 TEMPLATE = "a template or an index"

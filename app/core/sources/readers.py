@@ -3,9 +3,9 @@
 from functools import partial
 
 from ..model.entry import RECORD, Parsed
-from ..repo import conflicts
-from ..repo.project import Project
-from . import layout
+from ..project import layout
+from ..project.project import Project
+from ..system import conflicts
 from .conflicted import parse_conflicted
 from .file_source import FileSource
 from .source import Unit

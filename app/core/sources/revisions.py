@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..model.entry import Record
-from ..repo import files
-from ..system import git_objects
+from ..system import files
+from ..system.git import objects
 from . import readers
 
 RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
@@ -57,11 +57,11 @@ def read_revision(top: str, changes: Iterable[tuple[FileChange, str]]) -> Revisi
     """Each change comes with its file's reader. Raises GitError."""
     changes = list(changes)
     blobs = [blob for (_, *ends), _ in changes for blob in ends if blob.strip("0")]
-    sizes = git_objects.sizes(top, blobs)
+    sizes = objects.sizes(top, blobs)
     if missing := [blob for blob in blobs if blob not in sizes]:
-        raise git_objects.MissingObject(missing[0])
+        raise objects.MissingObject(missing[0])
     readable = [(blob, size) for blob, size in sizes.items() if size <= files.MAX_FILE_BYTES]
-    contents = dict(git_objects.contents(top, readable))
+    contents = dict(objects.contents(top, readable))
     found = Revision([], [])
     for (path, old, new), reader in changes:
         found.before.extend(records_in(contents.get(old), path, reader))

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from ..model.entry import Parsed, Problem
-from ..repo.listing import Listing
-from ..repo.project import Project
+from ..project.listing import Listing
+from ..project.project import Project
 
 
 class Unit(NamedTuple):

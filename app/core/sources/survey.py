@@ -1,9 +1,9 @@
 """Asking every source which units exist, and leaving out what is not the project's own."""
 
 from ..model.entry import Problem
-from ..repo.listing import STORES
-from ..text import encodable, printable
-from . import layout
+from ..project import layout
+from ..project.listing import STORES
+from ..system.text import encodable, printable
 from .exclusions import RULE_FILES, Exclusions
 from .file_source import IN_GIT, FileSource
 from .source import LeftOut, Survey, Unit

@@ -9,7 +9,7 @@ from .source import Source
 _SOURCES = (
     ("ktw.source", "Topics"),
     ("adr.source", "DecisionRecords"),
-    ("handoffs", "Handoffs"),
+    ("handoffs.source", "Handoffs"),
     ("commits.source", "Commits"),
     ("docs.source", "Documents"),
     ("comments.source", "Comments"),

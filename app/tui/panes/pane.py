@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widget import Widget
 
-from ...core.actions import Action
-from ...core.errors import KtwError
 from ...core.model.entry import Hit
+from ...core.system.errors import KtwError
+from ...core.tools.keys.actions import Action
 from ...widgets.row_list import RowList
 from .. import toasts
 from ..desktop import Desktop

@@ -7,8 +7,8 @@ from rich.console import RenderableType
 from textual.binding import Binding, BindingType
 from textual.events import Click
 
-from ...core.records.change import CONTEXT_LINES, Change
-from ...core.text import counted, printable, shorten
+from ...core.features.records.change import CONTEXT_LINES, Change
+from ...core.system.text import counted, printable, shorten
 from ...widgets.dialogs import TextDialog
 from ...widgets.document import columns, paragraph
 from ...widgets.ink import Span

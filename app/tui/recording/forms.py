@@ -6,9 +6,9 @@ from typing import Any
 
 from textual.suggester import SuggestFromList
 
+from ...core.features.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft
 from ...core.model.entry import EVIDENCE
-from ...core.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft
-from ...core.text import printable, shorten
+from ...core.system.text import printable, shorten
 from ...widgets.document import paragraph
 from ...widgets.form import Choice, Form
 from ...widgets.line_input import LineInput

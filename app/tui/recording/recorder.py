@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, TypeVar
 from rich.console import RenderableType
 from textual.app import App
 
-from ...core.errors import BadInput, NotFound
+from ...core.features.records import resolve
+from ...core.features.records.change import Change, finish_interrupted
+from ...core.features.records.init import plan_init
+from ...core.features.records.new_entry import Draft, plan_new
+from ...core.features.records.topic_files import known_topics, suggested_topic
 from ...core.model.entry import STATUSES, SUPERSEDED, Detail
-from ...core.records import resolve
-from ...core.records.change import Change, finish_interrupted
-from ...core.records.init import plan_init
-from ...core.records.new_entry import Draft, plan_new
-from ...core.records.topic_files import known_topics, suggested_topic
-from ...core.text import printable, shorten
+from ...core.system.errors import BadInput, NotFound
+from ...core.system.text import printable, shorten
 from ...widgets.dialogs import Picker
 from .. import toasts
 from ..jobs import OPENS_A_DIALOG, Latest
@@ -25,8 +25,8 @@ from .diff_dialog import WRITTEN, DiffDialog, diff_blocks
 from .forms import RecordForm
 
 if TYPE_CHECKING:
-    from ...core.records.dead_ends import DeadEnd
-    from ...core.records.found import Found
+    from ...core.features.records.dead_ends import DeadEnd
+    from ...core.features.records.found import Found
 
 _T = TypeVar("_T")
 _MAX_TITLE = 50
@@ -54,7 +54,7 @@ class Recorder:
 
     def promote(self, entry_id: str) -> None:
         """From a commit, a comment or a note. It is drafted again once a project has topics."""
-        from ...core.records.found import draft_from, plan_found
+        from ...core.features.records.found import draft_from, plan_found
 
         def ask(found: "Found", topics: list[str]) -> None:
             def submit(form: RecordForm, draft: Draft) -> None:
@@ -123,7 +123,7 @@ class Recorder:
             self._propose(partial(resolve.plan_confirm, self._workspace, hit.id, key), back=back)
 
     def _dead_ends(self, handoff_id: str) -> list["DeadEnd"]:
-        from ...core.records.dead_ends import dead_ends_of
+        from ...core.features.records.dead_ends import dead_ends_of
 
         if found := dead_ends_of(self._workspace, handoff_id):
             return found

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ...core.features.records.resolve import CONFIRMED, INFERRED, is_adr, statuses_for
 from ...core.model.entry import (
     ACTIVE,
     IN_QUESTION,
@@ -14,13 +15,12 @@ from ...core.model.entry import (
     UNKNOWN,
     Detail,
 )
-from ...core.records.resolve import CONFIRMED, INFERRED, is_adr, statuses_for
 from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row
 from ..spans import SPACE, STATUS_MARKS, heading, span
 
 if TYPE_CHECKING:
-    from ...core.records.dead_ends import DeadEnd
+    from ...core.features.records.dead_ends import DeadEnd
 
 SUPERSEDE = "supersede"
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 
 from ktw_tui.cli.completion_answers import described
 from ktw_tui.cli.main import dispatch
-from ktw_tui.core import completion
+from ktw_tui.core.features.overview import completion
 from tests.support import BIN, entry, topic, uid
 
 # Prints the words that bash would run, were each reply accepted.

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from ktw_tui.cli.main import main
-from ktw_tui.core.doctor import stores
-from ktw_tui.core.profiles.desk import Desk
+from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.tools.doctor import stores
 from tests.sessions import pin, user_config
 from tests.support import Folder, entry, topic, write_rules
 

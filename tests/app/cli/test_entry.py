@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from ktw_tui.core.errors import KtwError
-from ktw_tui.core.records import resolve
-from ktw_tui.core.records.edits import Stale
-from ktw_tui.core.records.new_entry import Draft, plan_new
+from ktw_tui.core.features.records import resolve
+from ktw_tui.core.features.records.new_entry import Draft, plan_new
+from ktw_tui.core.project.edits import Stale
+from ktw_tui.core.system.errors import KtwError
 from tests.support import BIN, entry, titles, topic, uid
 
 ORDERS = "context/orders.md"

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.records import rehearsal, wording
-from ktw_tui.core.records.found_text import first_sentence, reason_of, title_of
+from ktw_tui.core.features.records import rehearsal, wording
+from ktw_tui.core.features.records.found_text import first_sentence, reason_of, title_of
 from tests.support import config, entry, titles, topic, uid
 
 BODY = "A lost call loses an order, and nobody notices until the customer writes."

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from ktw_tui.core.errors import BadInput
-from ktw_tui.core.evals import labels
-from ktw_tui.core.evals.config_file import read_config
-from ktw_tui.core.evals.export import export
-from ktw_tui.core.evals.results import Results
-from ktw_tui.core.evals.runs import Runs
+from ktw_tui.core.features.evals import labels
+from ktw_tui.core.features.evals.config_file import read_config
+from ktw_tui.core.features.evals.export import export
+from ktw_tui.core.features.evals.results import Results
+from ktw_tui.core.features.evals.runs import Runs
+from ktw_tui.core.system.errors import BadInput
 from tests.stub_eval import finished, resumed, running, wait_until
 from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
 

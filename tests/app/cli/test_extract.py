@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.cli.main import main
-from ktw_tui.core.handoffs.extract import split
+from ktw_tui.core.features.handoffs.extract import split
 from tests.mock_model import MockModel
 from tests.support import SOURCE_ROOT, payload
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 import yaml
 
-from ktw_tui.core.handoffs.stored import digest_of
+from ktw_tui.core.sources.handoffs.stored import digest_of
 from tests.support import SOURCE_ROOT, payload
 
 

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import anyio
 import pytest
 
-from ktw_tui.core.wiring.server import READING_TOOLS
+from ktw_tui.core.agents.mcp_server import READING_TOOLS
 from tests.support import BIN, Folder, entry, payload, topic, uid, write_rules
 
 pytestmark = pytest.mark.anyio

@@ -7,9 +7,9 @@ import subprocess
 import pytest
 
 from ktw_tui.cli.main import main
-from ktw_tui.core.profiles import pins
-from ktw_tui.core.profiles.authority import Caller
-from ktw_tui.core.profiles.desk import Desk
+from ktw_tui.core.features.profiles import pins
+from ktw_tui.core.features.profiles.authority import Caller
+from ktw_tui.core.features.profiles.desk import Desk
 from tests.support import BIN, Folder
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from ktw_tui.cli.completion_answers import described
 from ktw_tui.cli.main import dispatch
-from ktw_tui.core.errors import BadInput
+from ktw_tui.core.system.errors import BadInput
 from ktw_tui.tui import main as workbench
 from tests.support import entry, titles, topic
 

@@ -6,9 +6,10 @@ import tomllib
 
 import pytest
 
-from ktw_tui.core.errors import BadInput, Refused
-from ktw_tui.core.wiring import instructions, setup
-from ktw_tui.core.wiring.instructions import BLOCK
+from ktw_tui.core.agents import instructions
+from ktw_tui.core.agents.instructions import BLOCK
+from ktw_tui.core.system.errors import BadInput, Refused
+from ktw_tui.core.tools.setup import setup
 from tests.support import BIN, config, entry, titles, topic
 
 ENTRY = {"command": "ktw", "args": ["mcp"]}

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ktw_tui.core.features.timeline import record_log
+from ktw_tui.core.features.timeline.timeline import recent
 from ktw_tui.core.sources.commits.subjects import split_scope
-from ktw_tui.core.timeline import record_log
-from ktw_tui.core.timeline.timeline import recent
 from tests import clones
 from tests.support import entry, topic, uid
 

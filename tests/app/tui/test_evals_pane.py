@@ -43,7 +43,7 @@ async def test_a_run_from_elsewhere_shows_progress_a_hung_sample_and_its_death(s
 async def test_a_run_is_cancelled_and_resumed_by_key(shop, monkeypatch):
     resumed = []
     monkeypatch.setattr(
-        "ktw_tui.core.evals.starting._hand_over", lambda *both: resumed.extend(both)
+        "ktw_tui.core.features.evals.starting._hand_over", lambda *both: resumed.extend(both)
     )
     async with workbench(shop) as ui:
         with running(shop, "pass hang") as (run, _):

@@ -7,8 +7,8 @@ import pytest
 
 from ktw_tui.core.index import update, workers
 from ktw_tui.core.index.rows import read_batch
-from ktw_tui.core.index.tokens import BulkTokeniser
-from ktw_tui.core.sources import layout
+from ktw_tui.core.project import layout
+from ktw_tui.core.system.tokens import BulkTokeniser
 from ktw_tui.tui.app import Workbench
 from ktw_tui.tui.places import Place
 from tests.driver import Driver, workbench

@@ -1,7 +1,7 @@
 import pytest
 from textual.widgets import TextArea
 
-from ktw_tui.core.lock import folder_locked
+from ktw_tui.core.system.lock import folder_locked
 from tests.driver import workbench
 from tests.support import entry, topic
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from ktw_tui.core.profiles import pins
-from ktw_tui.core.profiles.profile import Change, Profile
+from ktw_tui.core.features.profiles import pins
+from ktw_tui.core.features.profiles.profile import Change, Profile
 from ktw_tui.tui import profile_monitor
 from tests.driver import workbench
 from tests.mock_model import MockModel

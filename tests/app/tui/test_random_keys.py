@@ -14,8 +14,8 @@ import pytest
 from textual import events
 from textual.geometry import Size
 
-from ktw_tui.core.actions import DEFAULT_KEYS, PANES
-from ktw_tui.core.evals.runs import Runs
+from ktw_tui.core.features.evals.runs import Runs
+from ktw_tui.core.tools.keys.actions import DEFAULT_KEYS, PANES
 from tests.driver import workbench
 from tests.stub_eval import finished
 from tests.support import entry, topic, write_rules

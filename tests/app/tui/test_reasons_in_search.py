@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from ktw_tui.core.workspace import Workspace
+from ktw_tui.core.index.workspace import Workspace
 from tests.driver import workbench
 from tests.support import uid
 

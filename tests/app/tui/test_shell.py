@@ -1,6 +1,6 @@
 import pytest
 
-from ktw_tui.core import actions
+from ktw_tui.core.tools.keys import actions
 from tests.driver import workbench
 from tests.support import entry, topic, uid
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ktw_tui.core.actions import PANES
-from ktw_tui.core.profiles.desk import Desk
+from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.tools.keys.actions import PANES
 from ktw_tui.tui.places import Place, topic_place
 from tests.driver import workbench
 from tests.sessions import pin

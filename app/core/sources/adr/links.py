@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from ...model.entry import SEE, SUPERSEDED_BY, Reference
-from ...repo.listing import MARKDOWN_SUFFIXES
-from ..layout import is_left_out_of_adrs, record_number, record_place
-from ..markdown import Run
+from ...project.layout import is_left_out_of_adrs, record_number, record_place
+from ...project.listing import MARKDOWN_SUFFIXES
+from ...system.markdown.blocks import Run
 from .status import SUPERSEDE
 
 _WHEN = r"(?: (?:on |in |as of |\()?[\w ,./-]{0,16}?\d{2,4}\)?)?"

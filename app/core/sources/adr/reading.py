@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from ...context.linter import unique_anchors
 from ...model.entry import NEEDS_REVIEW, SEE, SUPERSEDED, SUPERSEDED_BY, Parsed, Record, Reference
-from ..html_comments import shown_lines, without_comments
-from ..layout import record_number
-from ..markdown import CODE, HEADING, PARAGRAPH, ROW, Block, Document, Run
+from ...project.layout import record_number
+from ...project.linter import unique_anchors
+from ...system.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block, Document, Run
+from ...system.markdown.html_comments import shown_lines, without_comments
 from . import links as adr_links
 from .status import SUPERSEDE, is_notice, status_of
 

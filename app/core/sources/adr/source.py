@@ -5,9 +5,9 @@ import re
 from typing import ClassVar
 
 from ...model.entry import RECORD, Parsed
-from ...repo.listing import MARKDOWN_SUFFIXES
-from ...repo.project import Project
-from .. import layout
+from ...project import layout
+from ...project.listing import MARKDOWN_SUFFIXES
+from ...project.project import Project
 from ..file_source import TEMPLATE, FileSource, file_unit
 from ..source import LeftOut, Unit
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...model.entry import ACTIVE, NEEDS_REVIEW, PENDING, STATUSES, SUPERSEDED
-from ...text import shorten
-from ..markdown import Run
+from ...system.markdown.blocks import Run
+from ...system.text import shorten
 
 # adr-tools spelled it "superceded" for years.
 SUPERSEDE = r"super[sc]ee?de"

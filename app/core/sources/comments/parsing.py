@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...repo.listing import MARKDOWN_SUFFIXES
+from ...project.listing import MARKDOWN_SUFFIXES
 from .languages import language_of
 from .outline import FUNCTION, VALUE, Citation, Comment, Outline, Symbol
 from .source_code import scan, symbols_around

@@ -3,9 +3,9 @@
 from typing import ClassVar
 
 from ...model.entry import COMMENT, Parsed
-from ...repo import files
-from ...repo.project import Project
-from .. import layout
+from ...project import layout
+from ...project.project import Project
+from ...system import files
 from ..file_source import FileSource, file_unit
 from ..source import Unit
 from .languages import has_comments

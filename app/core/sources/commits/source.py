@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ...model.entry import COMMIT, SUPERSEDED_BY, Parsed, Problem, Reference
-from ...repo import files
-from ...repo.project import Project
-from ...system import git
-from ...system.git_clone import is_treeless, mailmap_options
-from ...system.git_folders import shallow_edge
-from ...text import encodable
-from .. import layout
+from ...project import layout
+from ...project.project import Project
+from ...system import files, git
+from ...system.git.clone import is_treeless, mailmap_options
+from ...system.git.folders import shallow_edge
+from ...system.text import encodable
 from ..source import Reading, Source, Survey, Task, Unit
 
 MAX_COMMITS = 200_000

@@ -2,7 +2,7 @@
 
 import re
 
-from ..front_matter import front_matter_lines, front_matter_title
+from ...system.markdown.front_matter import front_matter_lines, front_matter_title
 from .blocks import ATX, FENCE, closes_fence
 from .html_headings import with_html_headings
 from .outline import MAX_TITLE, Heading, Outline, first_title

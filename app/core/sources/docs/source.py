@@ -3,8 +3,8 @@
 from typing import ClassVar
 
 from ...model.entry import NOTE, Parsed, Problem
-from ...repo.project import Project
-from .. import layout
+from ...project import layout
+from ...project.project import Project
 from ..file_source import FileSource, file_unit
 from ..source import Survey, Unit
 from .formats import SUFFIXES

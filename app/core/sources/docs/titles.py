@@ -42,7 +42,7 @@ class Titles:
         return " ".join("".join([*pieces, source[at:]]).split())
 
     def _parsed(self, source: str) -> str:
-        from ..markdown import Document
+        from ...system.markdown.blocks import Document
 
         labels = filter(self._is_defined, re.findall(_LABEL, source))
         return Document("".join(f"[{label}]: #\n" for label in labels)).plain(source)

@@ -5,7 +5,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from ...context.linter import DASH, FIELD_NAMES, Field, Section, parse_sections, unique_anchors
 from ...model.entry import (
     EVIDENCE,
     HIDDEN,
@@ -19,8 +18,9 @@ from ...model.entry import (
     Record,
     Reference,
 )
-from ...text import counted
-from ..html_comments import shown_lines, without_comments
+from ...project.linter import DASH, FIELD_NAMES, Field, Section, parse_sections, unique_anchors
+from ...system.markdown.html_comments import shown_lines, without_comments
+from ...system.text import counted
 
 _LINK_KINDS = {"See": SEE, "Superseded by": SUPERSEDED_BY}
 _NAMES = {name.lower(): name for name in FIELD_NAMES}

@@ -4,9 +4,9 @@ import posixpath
 from typing import ClassVar
 
 from ...model.entry import RECORD, Parsed
-from ...repo.listing import MARKDOWN_SUFFIXES
-from ...repo.project import Project
-from .. import layout
+from ...project import layout
+from ...project.listing import MARKDOWN_SUFFIXES
+from ...project.project import Project
 from ..file_source import FileSource, file_unit
 from ..source import Unit
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ....core.errors import BadInput
-from ....core.evals import starting, wording
-from ....core.evals.config_file import merged, read_config
-from ....core.evals.runs import Standing
-from ....core.evals.settings import parse_price
-from ....core.workspace import Workspace
+from ....core.features.evals import starting, wording
+from ....core.features.evals.config_file import merged, read_config
+from ....core.features.evals.runs import Standing
+from ....core.features.evals.settings import parse_price
+from ....core.index.workspace import Workspace
+from ....core.system.errors import BadInput
 from ....widgets.document import paragraph
 from ....widgets.form import Choice, Form
 from ....widgets.ink import Line, Span

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 
-from ....core.evals.samples import CORRECT, MODES, Key, Sample
+from ....core.features.evals.samples import CORRECT, MODES, Key, Sample
 from ....widgets.document import paragraph
 from ....widgets.form import Choice, Form
 from ....widgets.ink import Span

@@ -2,7 +2,7 @@
 
 from operator import attrgetter
 
-from ....core.evals.runs import Standing
+from ....core.features.evals.runs import Standing
 from .scenes import Scene, Spot
 
 

@@ -7,10 +7,10 @@ from typing import ClassVar
 from textual import on
 from textual.binding import BindingType
 
-from ....core import actions
-from ....core.actions import Action
-from ....core.evals import export, labels
-from ....core.evals.folders import EXPORTS
+from ....core.features.evals import export, labels
+from ....core.features.evals.folders import EXPORTS
+from ....core.tools.keys import actions
+from ....core.tools.keys.actions import Action
 from ....widgets.dialogs import Picker
 from ....widgets.ink import Followed
 from ....widgets.row_list import RowList

@@ -4,12 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 
-from ....core.evals import wording
-from ....core.evals.compare import Flip, Side
-from ....core.evals.results import Selection
-from ....core.evals.runs import Standing
-from ....core.evals.samples import MODES, Judgement, Key, Mark, Sample
-from ....core.evals.stored import Counts
+from ....core.features.evals import wording
+from ....core.features.evals.compare import Flip, Side
+from ....core.features.evals.results import Selection
+from ....core.features.evals.runs import Standing
+from ....core.features.evals.samples import MODES, Judgement, Key, Mark, Sample
+from ....core.features.evals.stored import Counts
 from ....widgets.charts import bar
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from rich.console import RenderableType
 
-from ....core.evals import pacing, wording
-from ....core.evals.labels import Agreement, described
-from ....core.evals.results import Results
-from ....core.evals.runs import Standing
-from ....core.evals.tally import PASS, Figures
-from ....core.text import printable, shorten
+from ....core.features.evals import pacing, wording
+from ....core.features.evals.labels import Agreement, described
+from ....core.features.evals.results import Results
+from ....core.features.evals.runs import Standing
+from ....core.features.evals.tally import PASS, Figures
+from ....core.system.text import printable, shorten
 from ....widgets.charts import Cell, Gauge, Grid, Sparklines
 from ....widgets.document import columns, paragraph
 from ....widgets.ink import Span

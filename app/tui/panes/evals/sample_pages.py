@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from rich.console import RenderableType
 
-from ....core.evals import wording
-from ....core.evals.samples import CORRECT, Item, Judgement, Mark, Sample
-from ....core.evals.stored import Manifest
-from ....core.text import printable, shorten
+from ....core.features.evals import wording
+from ....core.features.evals.samples import CORRECT, Item, Judgement, Mark, Sample
+from ....core.features.evals.stored import Manifest
+from ....core.system.text import printable, shorten
 from ....widgets.document import columns, paragraph
 from ....widgets.ink import Span
 from ... import keys

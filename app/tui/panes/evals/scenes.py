@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ....core.errors import BadInput
-from ....core.evals import compare, labels
-from ....core.evals.results import Results, Selection
-from ....core.evals.runs import Runs, Standing
-from ....core.evals.samples import Judgement, Key, Mark, Sample
-from ....core.repo.state import user_name
-from ....core.text import counted, printable
+from ....core.features.evals import compare, labels
+from ....core.features.evals.results import Results, Selection
+from ....core.features.evals.runs import Runs, Standing
+from ....core.features.evals.samples import Judgement, Key, Mark, Sample
+from ....core.system.errors import BadInput
+from ....core.system.git.state import user_name
+from ....core.system.text import counted, printable
 from ....widgets.row_list import Row
 from ...pages import Page, notice
 from ...places import target

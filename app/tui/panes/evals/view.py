@@ -6,8 +6,8 @@ from typing import Any
 from textual import on
 from textual.content import Content
 
-from ....core.evals.results import Selection
-from ....core.evals.runs import Standing
+from ....core.features.evals.results import Selection
+from ....core.features.evals.runs import Standing
 from ....widgets.row_list import RowList
 from ...jobs import Latest
 from ...monitor import Condition

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from textual.strip import Strip
 
-from ....core.code.annotation import Run
+from ....core.features.why.annotation import Run
 from ....core.model.entry import COMMENT
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row, RowList

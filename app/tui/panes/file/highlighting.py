@@ -6,7 +6,7 @@ from pygments.lexers import get_lexer_for_filename
 from pygments.token import Token, _TokenType
 from pygments.util import ClassNotFound
 
-from ....core.text import printable
+from ....core.system.text import printable
 from ....widgets.ink import Span
 
 _MAX_LINE = 1_000

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from ....core.index.workspace import Workspace
 from ....core.model.entry import COMMENT, NOTE, Hit
-from ....core.workspace import Workspace
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import file_link, split_target

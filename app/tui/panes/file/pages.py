@@ -4,16 +4,16 @@ import re
 
 from rich.console import Group, RenderableType
 
-from ....core.code.annotation import reasons_for
-from ....core.code.lines import links
-from ....core.code.reasons import Reason, Reasons
-from ....core.code.source import Code
-from ....core.context.hit_lines import origin, remarks
+from ....core.features.search.hit_lines import origin, remarks
+from ....core.features.why.annotation import reasons_for
+from ....core.features.why.lines import links
+from ....core.features.why.reasons import Reason, Reasons
+from ....core.features.why.source import Code
 from ....core.index.excerpt import Marks
+from ....core.index.workspace import Workspace
 from ....core.model.entry import COMMENT, COMMIT, NOTE
 from ....core.sources.docs.formats import as_markdown
-from ....core.text import counted, shorten
-from ....core.workspace import Workspace
+from ....core.system.text import counted, shorten
 from ....widgets.document import paragraph
 from ...pages import MAX_PROSE, Page, prose, spaced
 from ...source_pages import plain_prose

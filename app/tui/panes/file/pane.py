@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
-from ....core import actions
-from ....core.code.annotation import Earlier, Run, annotate, open_code, step_back
-from ....core.code.source import Code
-from ....core.text import printable
+from ....core.features.why.annotation import Earlier, Run, annotate, open_code, step_back
+from ....core.features.why.source import Code
+from ....core.system.text import printable
+from ....core.tools.keys import actions
 from ....widgets.ink import Span
 from ....widgets.row_list import RowList
 from ... import keys, pages

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from ....core.gate.rules import Transition
+from ....core.features.gate.rules import Transition
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...spans import SPACE, span

@@ -9,18 +9,18 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input
 
-from ....core import actions
-from ....core.gate import cases
-from ....core.gate.advice import Advice, advise
-from ....core.gate.constraints import related_constraints
-from ....core.gate.damage import require_whole
-from ....core.gate.lint import lint_rules
-from ....core.gate.matching import Verdict, evaluate, with_context
-from ....core.gate.rulebook import Rulebook
-from ....core.gate.rules import MINIMAL, Rules
+from ....core.features.gate import cases
+from ....core.features.gate.advice import Advice, advise
+from ....core.features.gate.constraints import related_constraints
+from ....core.features.gate.damage import require_whole
+from ....core.features.gate.lint import lint_rules
+from ....core.features.gate.matching import Verdict, evaluate, with_context
+from ....core.features.gate.rulebook import Rulebook
+from ....core.features.gate.rules import MINIMAL, Rules
 from ....core.index.finder import Results
-from ....core.masking import Masker
-from ....core.text import printable
+from ....core.system.masking import Masker
+from ....core.system.text import printable
+from ....core.tools.keys import actions
 from ....widgets.row_list import RowList
 from ... import keys
 from ...jobs import Latest

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ....core.gate.advice import Advice
-from ....core.gate.cases import Case, Result
-from ....core.gate.checks import Check
-from ....core.gate.damage import why_withheld
-from ....core.gate.matching import PASS, Score, Verdict, as_written
-from ....core.gate.rules import FOLDER, MINIMAL, Prerequisite, Rules, Transition
+from ....core.features.gate.advice import Advice
+from ....core.features.gate.cases import Case, Result
+from ....core.features.gate.checks import Check
+from ....core.features.gate.damage import why_withheld
+from ....core.features.gate.matching import PASS, Score, Verdict, as_written
+from ....core.features.gate.rules import FOLDER, MINIMAL, Prerequisite, Rules, Transition
 from ....core.index.finder import Results
 from ....core.model.entry import Problem
-from ....core.text import printable
+from ....core.system.text import printable
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ... import keys

@@ -7,12 +7,13 @@ from textual import on
 from textual.binding import BindingType
 from textual.content import Content
 
-from ....core import actions
-from ....core.context.thoughts import Thought
-from ....core.errors import NotFound
-from ....core.id_mentions import mentioned
+from ....core.features.graph.queries import neighbourhood_of, thoughts_of
+from ....core.features.graph.thoughts import Thought
+from ....core.features.search.id_mentions import mentioned
 from ....core.index.excerpt import Marks
 from ....core.model.entry import Hit
+from ....core.system.errors import NotFound
+from ....core.tools.keys import actions
 from ....widgets.row_list import RowList
 from ... import keys, pages
 from ...jobs import Latest
@@ -67,12 +68,12 @@ class GraphPane(ReadingPane):
 
     def _draw(self, centre: str, depth: int, drawn: Hit | None = None) -> Drawing:
         if not centre:
-            return draw_project(self.workspace.thoughts())
+            return draw_project(thoughts_of(self.workspace))
         try:
             if drawn and drawn.id == centre:
                 centre = self.workspace.current_id(drawn)
-            around = self.workspace.neighbourhood(
-                centre, depth=depth, limit=_MAX_LINKS, whole_thoughts=True
+            around = neighbourhood_of(
+                self.workspace, centre, depth=depth, limit=_MAX_LINKS, whole_thoughts=True
             )
         except NotFound:
             gone = message(f"The entry {centre} is not in the working tree now.", "warn")

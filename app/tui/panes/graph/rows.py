@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....core.context.graph import DOWN, UP, Branch, Step
-from ....core.context.neighbourhood import Neighbourhood, Thoughts
-from ....core.context.thoughts import Thought
+from ....core.features.graph.graph import DOWN, UP, Branch, Step
+from ....core.features.graph.neighbourhood import Neighbourhood, Thoughts
+from ....core.features.graph.thoughts import Thought
 from ....core.model.entry import SEE, Hit
-from ....core.text import counted
+from ....core.system.text import counted
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import target

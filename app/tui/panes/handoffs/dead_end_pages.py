@@ -4,10 +4,10 @@ from functools import partial
 
 from rich.console import RenderableType
 
-from ....core.handoffs.archive import Archive
-from ....core.handoffs.dead_ends import RuledOut
-from ....core.handoffs.ledger import is_same
-from ....core.text import counted
+from ....core.features.handoffs.archive import Archive
+from ....core.features.handoffs.dead_ends import RuledOut
+from ....core.features.handoffs.ledger import is_same
+from ....core.system.text import counted
 from ....widgets.document import columns, paragraph
 from ....widgets.ink import Span
 from ...pages import MAX_LISTED, Page, Pair, and_more, notice, spaced

@@ -9,13 +9,13 @@ from typing import ClassVar, Literal
 from rich.console import RenderableType
 from textual.binding import Binding, BindingType
 
-from ....core.handoffs.contract import Contract
-from ....core.handoffs.contract_files import add_row, load_contract
-from ....core.handoffs.ledger import Summary
-from ....core.handoffs.values import parse_object
-from ....core.handoffs.writing import write_review
-from ....core.masking import Masker
-from ....core.text import printable, shorten
+from ....core.features.handoffs.contract import Contract
+from ....core.features.handoffs.contract_files import add_row, load_contract
+from ....core.features.handoffs.ledger import Summary
+from ....core.features.handoffs.writing import write_review
+from ....core.system.masking import Masker
+from ....core.system.payloads import parse_object
+from ....core.system.text import printable, shorten
 from ....widgets.dialogs import TextDialog
 from ....widgets.document import columns, paragraph
 from ....widgets.ink import Span

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....core.handoffs.archive import Archive
-from ....core.handoffs.ledger import Ledger, Selection
-from ....core.text import counted, printable
+from ....core.features.handoffs.archive import Archive
+from ....core.features.handoffs.ledger import Ledger, Selection
+from ....core.system.text import counted, printable
 from ....widgets.row_list import Row
 from ... import keys
 from ...spans import BLANK, message

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from rich.console import Group, RenderableType
 
-from ....core.handoffs.archive import Archive
-from ....core.handoffs.changes import changed_fields, commits_between
-from ....core.handoffs.handoff import RULED_OUT, Handoff, as_text, label_of
-from ....core.handoffs.ledger import Ledger, Summary
-from ....core.id_mentions import mentioned
+from ....core.features.handoffs.archive import Archive
+from ....core.features.handoffs.changes import changed_fields, commits_between
+from ....core.features.handoffs.ledger import Ledger, Summary
+from ....core.features.search.id_mentions import mentioned
 from ....core.index.excerpt import Marks
 from ....core.model.entry import Problem
-from ....core.sources.front_matter import read_front_matter
-from ....core.text import counted, printable
+from ....core.sources.handoffs.handoff import RULED_OUT, Handoff, as_text, label_of
+from ....core.system.markdown.front_matter import read_front_matter
+from ....core.system.text import counted, printable
 from ....widgets.document import columns, paragraph
 from ....widgets.ink import Span
 from ...pages import MAX_LISTED, Named, Page, Pair, and_more, notice, offers, prose, spaced

@@ -9,10 +9,10 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.widgets import Input
 
-from ....core import actions
-from ....core.handoffs.ledger import UNREVIEWED, Selection, Summary
-from ....core.handoffs.steps import step_key
-from ....core.text import printable
+from ....core.features.handoffs.ledger import UNREVIEWED, Selection, Summary
+from ....core.sources.handoffs.steps import step_key
+from ....core.system.text import printable
+from ....core.tools.keys import actions
 from ....widgets.dialogs import Picker
 from ....widgets.row_list import RowList
 from ... import keys

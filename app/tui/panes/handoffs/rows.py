@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from ....core.handoffs.handoff import APPROVED, NEEDS_CHANGES
-from ....core.handoffs.ledger import UNREVIEWED, Ledger, Selection, Summary, is_same
-from ....core.labels import folded
-from ....core.text import shorten
+from ....core.features.handoffs.ledger import UNREVIEWED, Ledger, Selection, Summary, is_same
+from ....core.model.labels import folded
+from ....core.sources.handoffs.handoff import APPROVED, NEEDS_CHANGES
+from ....core.system.text import shorten
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import split_target, target

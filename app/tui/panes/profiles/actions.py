@@ -5,13 +5,13 @@ from functools import partial
 
 from textual.app import App
 
-from ....core.errors import BadInput
-from ....core.profiles import controls, phrases, pins
-from ....core.profiles.desk import Overview
-from ....core.profiles.policy import Status
-from ....core.profiles.profile import Change, Profile, apply_change
-from ....core.profiles.readout import Fact
-from ....core.profiles.records import MODES
+from ....core.features.profiles import controls, phrases, pins
+from ....core.features.profiles.desk import Overview
+from ....core.features.profiles.policy import Status
+from ....core.features.profiles.profile import Change, Profile, apply_change
+from ....core.features.profiles.readout import Fact
+from ....core.features.profiles.records import MODES
+from ....core.system.errors import BadInput
 from ... import keys, toasts
 from ...desktop import Desktop
 from ...profile_monitor import ProfileMonitor

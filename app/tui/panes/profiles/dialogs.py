@@ -5,12 +5,12 @@ from functools import partial
 
 from textual.app import App
 
-from ....core.errors import KtwError, NeedsConfirmation
-from ....core.profiles import controls, readout
-from ....core.profiles.authority import current_caller
-from ....core.profiles.policy import Status
-from ....core.profiles.readout import Fact
-from ....core.text import printable
+from ....core.features.profiles import controls, readout
+from ....core.features.profiles.authority import current_caller
+from ....core.features.profiles.policy import Status
+from ....core.features.profiles.readout import Fact
+from ....core.system.errors import KtwError, NeedsConfirmation
+from ....core.system.text import printable
 from ....widgets.dialogs import Picker
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row

@@ -2,15 +2,21 @@
 
 from functools import partial
 
-from ....core.errors import BadInput, NeedsConfirmation
-from ....core.profiles import pins, readout
-from ....core.profiles.authority import current_caller
-from ....core.profiles.desk import Overview
-from ....core.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
-from ....core.profiles.policy import Status, preview
-from ....core.profiles.profile import Change, Profile, apply_change, change_between, parse_profile
-from ....core.profiles.readout import Fact
-from ....core.text import printable
+from ....core.features.profiles import pins, readout
+from ....core.features.profiles.authority import current_caller
+from ....core.features.profiles.desk import Overview
+from ....core.features.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
+from ....core.features.profiles.policy import Status, preview
+from ....core.features.profiles.profile import (
+    Change,
+    Profile,
+    apply_change,
+    change_between,
+    parse_profile,
+)
+from ....core.features.profiles.readout import Fact
+from ....core.system.errors import BadInput, NeedsConfirmation
+from ....core.system.text import printable
 from ....widgets.form import Choice, Form
 from ....widgets.line_input import LineInput
 from ...profile_monitor import ProfileMonitor

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from textual.app import App
 
-from ....core.models.model import Model
-from ....core.models.vendors import vendor_of
-from ....core.profiles import consent, readout
-from ....core.profiles.policy import Status
-from ....core.profiles.readout import Fact
-from ....core.profiles.records import Unsent
-from ....core.text import printable
+from ....core.features.profiles import consent, readout
+from ....core.features.profiles.policy import Status
+from ....core.features.profiles.readout import Fact
+from ....core.features.profiles.records import Unsent
+from ....core.llm.model import Model
+from ....core.llm.vendors import vendor_of
+from ....core.system.text import printable
 from ... import toasts
 from ...profile_monitor import ProfileMonitor
 from .dialogs import Errands, Question
@@ -73,7 +73,7 @@ class HandoffQuestion:
         self._app.push_screen(Question(title, [*facts, *remembered], choices), chosen)
 
     def _models(self, unsent: Unsent) -> list[Model]:
-        from ....core.profiles.extraction import offered_models
+        from ....core.features.profiles.extraction import offered_models
 
         return offered_models(unsent.conversation, self._status.settings)
 

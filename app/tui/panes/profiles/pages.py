@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from rich.console import RenderableType
 
-from ....core.id_mentions import mentioned
-from ....core.profiles import readout
-from ....core.profiles.desk import Desk, Overview
-from ....core.profiles.policy import Status
-from ....core.profiles.readout import Fact
-from ....core.text import counted, printable
-from ....core.workspace import Workspace
+from ....core.features.profiles import readout
+from ....core.features.profiles.desk import Desk, Overview
+from ....core.features.profiles.policy import Status
+from ....core.features.profiles.readout import Fact
+from ....core.features.search.id_mentions import mentioned
+from ....core.index.workspace import Workspace
+from ....core.system.text import counted, printable
 from ....widgets.document import columns, paragraph
 from ....widgets.ink import Span
 from ...pages import Page, notice, offers, spaced

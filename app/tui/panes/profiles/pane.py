@@ -10,14 +10,14 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
 
-from ....core import actions
-from ....core.actions import Action
-from ....core.agents.tmux import LEAVE_KEY
-from ....core.errors import BadInput
-from ....core.labels import topic_name
-from ....core.profiles import phrases
-from ....core.profiles.policy import Status
-from ....core.text import printable
+from ....core.features.profiles import phrases
+from ....core.features.profiles.policy import Status
+from ....core.model.labels import topic_name
+from ....core.system.errors import BadInput
+from ....core.system.text import printable
+from ....core.system.tmux import LEAVE_KEY
+from ....core.tools.keys import actions
+from ....core.tools.keys.actions import Action
 from ....widgets.prompt import Prompt
 from ....widgets.row_list import Row, RowList
 from ....widgets.terminal_view import TerminalView

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ....core.labels import folded
-from ....core.profiles.policy import Status
+from ....core.features.profiles.policy import Status
+from ....core.model.labels import folded
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import target

@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Input
 
-from ....core.text import printable
+from ....core.system.text import printable
 from ....widgets.row_list import RowList
 from ...jobs import Latest
 from ...places import Place

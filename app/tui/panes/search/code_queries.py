@@ -3,7 +3,7 @@
 import os
 import re
 
-from ....core.workspace import Workspace
+from ....core.index.workspace import Workspace
 
 WHY = "why:"
 DIFF = "--diff"

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from ....core.features.timeline.events import DECIDED
 from ....core.index.index import Index
+from ....core.index.workspace import Workspace
 from ....core.model.entry import ACTIVE, COMMENT, COMMIT, HANDOFF, NOTE, RECORD, Hit
-from ....core.text import counted
-from ....core.timeline.events import DECIDED
-from ....core.workspace import Workspace
+from ....core.system.text import counted
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import target
@@ -16,7 +16,7 @@ from ...waiting import Queue
 from .rows import Listing, topic_rows
 
 if TYPE_CHECKING:
-    from ....core.left_out import Group
+    from ....core.index.left_out import Group
 
 NEW, SOURCE, LEFT_OUT = "new", "source", "left-out"
 """Kinds of rows. A new record is also under its topic, and two rows cannot share a key."""
@@ -62,14 +62,14 @@ class Asked(NamedTuple):
 
 
 def extras(workspace: Workspace, state: str) -> Extras:
-    from ....core.left_out import grouped, left_out
+    from ....core.index.left_out import grouped, left_out
 
     return Extras(state, grouped(left_out(workspace)), _decided(workspace))
 
 
 def _decided(workspace: Workspace) -> list[News]:
     """The last event of each of the records that had one most recently."""
-    from ....core.timeline.timeline import timeline
+    from ....core.features.timeline.timeline import timeline
 
     if RECORD not in workspace.index.kinds:
         return []

@@ -1,9 +1,9 @@
 """What the reader says of the first screen's rows: a source, a queue, or what was left out."""
 
 from ....core.index.query import NEEDS_A_PERSON
+from ....core.index.workspace import Workspace
 from ....core.model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
-from ....core.text import counted
-from ....core.workspace import Workspace
+from ....core.system.text import counted
 from ....widgets.document import columns, paragraph
 from ....widgets.ink import Span
 from ...pages import MAX_LISTED, Page, Pair, and_more, notice, spaced

@@ -4,9 +4,9 @@ from time import perf_counter
 
 from ....core.index.finder import Rank
 from ....core.index.query import NEEDS_A_PERSON, Filter, has_part, parse_query
+from ....core.index.workspace import Workspace
 from ....core.model.entry import HANDOFF
-from ....core.text import counted
-from ....core.workspace import Workspace
+from ....core.system.text import counted
 from .code_queries import maybe_code, surely_code
 from .rows import REASONS, REFINED, Listing, overview_row, result_rows
 

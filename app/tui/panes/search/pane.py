@@ -8,9 +8,9 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from ....core import actions
 from ....core.index.query import NEEDS_A_PERSON, has_part
 from ....core.model.entry import COMMENT, COMMIT, NOTE
+from ....core.tools.keys import actions
 from ....widgets.document import Document
 from ....widgets.ink import Followed
 from ....widgets.row_list import RowList

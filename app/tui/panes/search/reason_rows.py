@@ -2,16 +2,16 @@
 
 import os
 
-from ....core.code.changes import why_diff
-from ....core.code.lines import links
-from ....core.code.reasons import Reason, Reasons
-from ....core.code.source import split_place
-from ....core.code.targets import SharedName
-from ....core.code.why import why
-from ....core.errors import KtwError
+from ....core.features.why.changes import why_diff
+from ....core.features.why.lines import links
+from ....core.features.why.reasons import Reason, Reasons
+from ....core.features.why.source import split_place
+from ....core.features.why.targets import SharedName
+from ....core.features.why.why import why
 from ....core.index.excerpt import Marks
-from ....core.text import counted
-from ....core.workspace import Workspace
+from ....core.index.workspace import Workspace
+from ....core.system.errors import KtwError
+from ....core.system.text import counted
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ... import keys

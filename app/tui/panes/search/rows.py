@@ -9,7 +9,7 @@ from ....core.index.excerpt import Marks
 from ....core.index.finder import Results
 from ....core.index.query import filter_text, has_part
 from ....core.model.entry import HANDOFF, RECORD, Hit
-from ....core.text import counted, shorten
+from ....core.system.text import counted, shorten
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import target

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ....core.timeline.events import Event
-from ....core.timeline.selection import Selection
+from ....core.features.timeline.events import Event
+from ....core.features.timeline.selection import Selection
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import split_target, target

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from ....core.errors import NotFound
+from ....core.features.timeline.events import Event
+from ....core.features.timeline.record_events import DELETED
+from ....core.features.timeline.selection import AuthorTotal
 from ....core.index.excerpt import Marks
+from ....core.index.workspace import Workspace
 from ....core.model.entry import REVERTED, Problem
-from ....core.text import counted
-from ....core.timeline.events import Event
-from ....core.timeline.record_events import DELETED
-from ....core.timeline.selection import AuthorTotal
-from ....core.workspace import Workspace
+from ....core.system.errors import NotFound
+from ....core.system.text import counted
 from ....widgets.document import columns, paragraph
 from ....widgets.ink import Span
 from ...pages import Page, and_more, offers, spaced

@@ -8,14 +8,14 @@ from textual import on
 from textual.binding import BindingType
 from textual.content import Content
 
-from ....core import actions
-from ....core.actions import Action
+from ....core.features.timeline.commit_events import MIN_WORDS
+from ....core.features.timeline.events import Event
+from ....core.features.timeline.selection import select
+from ....core.features.timeline.timeline import Timeline, timeline
 from ....core.model.entry import COMMIT, RECORD
-from ....core.text import counted, printable
-from ....core.timeline.commit_events import MIN_WORDS
-from ....core.timeline.events import Event
-from ....core.timeline.selection import select
-from ....core.timeline.timeline import Timeline, timeline
+from ....core.system.text import counted, printable
+from ....core.tools.keys import actions
+from ....core.tools.keys.actions import Action
 from ....widgets.finder import Finder
 from ....widgets.row_list import Row, RowList
 from ... import keys

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ....core.features.timeline.events import DECIDED, PROPOSED, REJECTED, RETIRED, Event
+from ....core.features.timeline.selection import AuthorTotal, totals
 from ....core.model.entry import RECORD, REVERTED, SUPERSEDED
-from ....core.text import counted, shorten
-from ....core.timeline.events import DECIDED, PROPOSED, REJECTED, RETIRED, Event
-from ....core.timeline.selection import AuthorTotal, totals
+from ....core.system.text import counted, shorten
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import target

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from ktw_tui.core.agents.headless import Claude, Codex
 from ktw_tui.core.agents.streams import Stream, read_claude, read_codex
-from ktw_tui.core.models.calls import LoggedModel
-from ktw_tui.core.models.model import Choice, Message, Usage
+from ktw_tui.core.llm.calls import LoggedModel
+from ktw_tui.core.llm.model import Choice, Message, Usage
 from tests.support import SOURCE_ROOT
 
 STREAMS = {

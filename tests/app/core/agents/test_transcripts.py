@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.agents.transcripts import parse_transcript
-from ktw_tui.core.errors import BadInput
+from ktw_tui.core.system.errors import BadInput
 from tests.support import SOURCE_ROOT
 
 CLAUDE, CODEX = (

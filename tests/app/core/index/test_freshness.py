@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ktw_tui.core.repo import listing, walk
+from ktw_tui.core.features.graph.queries import neighbourhood_of
+from ktw_tui.core.project import listing
+from ktw_tui.core.system import walk
 from tests.support import Folder, config, entry, titles, topic
 
 
@@ -130,7 +132,7 @@ def test_a_link_follows_its_target_in_another_file(project, workspace):
     index = workspace(project)
 
     def state():
-        return [link.state for link in index.neighbourhood("context/a.md").links]
+        return [link.state for link in neighbourhood_of(index, "context/a.md").links]
 
     assert state() == ["dangling"]
     put(project, "c", "Cedar")

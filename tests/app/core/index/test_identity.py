@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.errors import BadInput, NotFound
 from ktw_tui.core.index.identity import shortest_prefixes
+from ktw_tui.core.system.errors import BadInput, NotFound
 from tests.support import entry, topic, uid
 
 FIRST = "aaaaaaaa-1111-4111-8111-111111111111"

@@ -8,7 +8,7 @@ from datetime import date
 
 import pytest
 
-from ktw_tui.core.repo.since import first_day
+from ktw_tui.core.system.git.since import first_day
 from tests.support import BIN, entry, titles, topic
 
 WHY = (

@@ -12,12 +12,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ktw_tui.core import notices
-from ktw_tui.core.errors import KtwError
 from ktw_tui.core.index import update
-from ktw_tui.core.left_out import left_out
-from ktw_tui.core.lock import Lock
-from ktw_tui.core.repo import listing, staging_copy
+from ktw_tui.core.index.left_out import left_out
+from ktw_tui.core.project import listing
+from ktw_tui.core.system import notices
+from ktw_tui.core.system.errors import KtwError
+from ktw_tui.core.system.git import staging_copy
+from ktw_tui.core.system.lock import Lock
 from tests.support import Folder, entry, titles, topic
 
 

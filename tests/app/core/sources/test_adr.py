@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.left_out import left_out
+from ktw_tui.core.features.graph.queries import neighbourhood_of
+from ktw_tui.core.index.left_out import left_out
 from ktw_tui.core.sources.adr.reading import parse_adr
 from tests.support import titles
 
@@ -95,7 +96,7 @@ def test_a_status_in_a_code_example_is_not_the_records():
 def test_a_supersede_link_is_read_from_either_end_and_counts_once(repo, workspace, old, new):
     repo.write("doc/adr/0001-old.md", nygard("Old", old))
     repo.write("doc/adr/0002-new.md", nygard("New", new))
-    around = workspace(repo).neighbourhood("doc/adr/0001-old.md")
+    around = neighbourhood_of(workspace(repo), "doc/adr/0001-old.md")
     assert [link[:3] for link in around.links] == [
         ("doc/adr/0001-old.md#old", "doc/adr/0002-new.md#new", "superseded_by")
     ]

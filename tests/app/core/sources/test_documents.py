@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ktw_tui.core.context.linter import unique_anchors
 from ktw_tui.core.model.entry import prose_of
+from ktw_tui.core.project.linter import unique_anchors
 from ktw_tui.core.sources.docs import markdown
 from ktw_tui.core.sources.docs.formats import SUFFIXES, as_markdown
 from ktw_tui.core.sources.docs.reading import parse_notes
 from ktw_tui.core.sources.docs.splitting import MAX_LINES, SPLIT_LINES, SPLIT_WORDS
 from ktw_tui.core.sources.docs.titles import Titles
-from ktw_tui.core.sources.front_matter import front_matter_title, read_front_matter
-from ktw_tui.core.sources.markdown import HEADING, Document
+from ktw_tui.core.system.markdown.blocks import HEADING, Document
+from ktw_tui.core.system.markdown.front_matter import front_matter_title, read_front_matter
 
 
 def notes(text, path="a.md"):

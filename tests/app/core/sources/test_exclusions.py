@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from ktw_tui.core.left_out import left_out
+from ktw_tui.core.index.left_out import left_out
 from tests.support import entry, topic
 
 DOCUMENT = "# Zebra\n\nA zebra.\n"

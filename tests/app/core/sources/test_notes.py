@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.errors import BadInput
 from ktw_tui.core.sources.docs.reading import parse_notes
+from ktw_tui.core.system.errors import BadInput
 from tests.support import entry, titles, topic
 
 GUIDE = (

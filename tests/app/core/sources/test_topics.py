@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.context import linter
+from ktw_tui.core.project import linter
 from ktw_tui.core.sources.ktw.reading import parse_topic
 from tests.support import config, entry, titles, topic, uid
 

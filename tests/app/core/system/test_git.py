@@ -4,7 +4,8 @@ import time
 
 import pytest
 
-from ktw_tui.core.system import git, git_objects
+from ktw_tui.core.system import git
+from ktw_tui.core.system.git import objects
 from tests import clones
 
 
@@ -75,10 +76,10 @@ def test_large_input_and_output_do_not_block_each_other(folder, stand_in):
 
 
 def test_blobs_are_read_across_batches_and_in_any_order(repo, monkeypatch):
-    monkeypatch.setattr(git_objects, "_BATCH_BYTES", 10)
+    monkeypatch.setattr(objects, "_BATCH_BYTES", 10)
     contents = [b"", b"a\n\n", b"\0\xff blob 3\n", b"x" * 20, b"last", b"y" * 21]
     ids = [repo.git("hash-object", "-w", repo.write("file", one)) for one in contents]
-    reader = git_objects.BlobReader(str(repo.path), limit=20)
+    reader = objects.BlobReader(str(repo.path), limit=20)
     reader.expect(ids[1:])
     expected = [*contents[:-1], None]
     assert [reader.read(one) for one in [*ids, *ids[::-1]]] == [*expected, *expected[::-1]]
@@ -91,12 +92,12 @@ def test_what_a_partial_clone_lacks_is_not_fetched(repo, tmp_path, monkeypatch, 
     blobs = []
     for text in ("old", "new"):
         repo.write("file", text)
-        blobs.append(git_objects.blob_at(str(repo.path), repo.commit(), "file"))
+        blobs.append(objects.blob_at(str(repo.path), repo.commit(), "file"))
     clone = clones.partial(repo, tmp_path / "partial")
     root, stored = str(clone.path), clones.objects(clone)
-    assert git_objects.sizes(root, blobs) == {blobs[1]: 3}
-    with pytest.raises(git_objects.MissingObject):
-        git_objects.BlobReader(root, 100).read(blobs[0])
+    assert objects.sizes(root, blobs) == {blobs[1]: 3}
+    with pytest.raises(objects.MissingObject):
+        objects.BlobReader(root, 100).read(blobs[0])
     with pytest.raises(git.GitError):
         git.run(root, "cat-file", "blob", blobs[0])
     assert clones.objects(clone) == stored

@@ -1,0 +1,223 @@
+"""Search by agent: Claude Code or Codex answers each question, without `ktw` and with it."""
+
+import contextlib
+import json
+import os
+import random
+import shutil
+import subprocess
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from ...agents.streams import CODEX_RETRIES_REFUSAL, Stream
+from ...index.workspace import Workspace
+from ...llm.model import UNFINISHED
+from ...llm.vendors import host_of
+from ...system import processes
+from ...system.errors import BadInput, KtwError, ModelFailed
+from ...system.masking import Masker
+from ...system.text import counted, shorten
+from ..profiles import frameworks
+from ..profiles.profile import ModelName
+from .agent_programs import PROGRAMS, Job
+from .agent_prompt import names_in, prompt_for
+from .agent_room import Room, forget_setup, room
+from .samples import Item
+from .search.freezing import freeze_questions, load_frozen
+from .search.grading import grade
+from .search.questions import Question
+from .search.snapshot import copy_project, open_copy
+from .settings import Settings
+from .suite import Attempt, Case, Plan, Suite, digest
+
+WITHOUT_KTW, WITH_KTW = CELLS = ("without-ktw", "with-ktw")
+_EXACT, _LIST_RECALL = "exact@1", "list recall"
+_TOKENS = ("input tokens", "cache read tokens", "cache write tokens", "output tokens")
+_DATA, _CHOSEN = "data", "agent.json"
+_SHOWN = 50
+
+
+class AgentSettings(Settings):
+    questions: Path | None = None
+    agent: Literal["claude", "codex"] | None = None
+    model: ModelName | None = None
+    thinking: frameworks.Thinking = "medium"
+    limit: int | None = Field(default=None, ge=1)
+    max_turns: int | None = Field(default=None, ge=1)
+
+
+class _Chosen(NamedTuple):
+    """What the plan settled, so that a resumed run goes on with the same."""
+
+    agent: str
+    model: str
+    effort: str
+    questions: list[str]
+
+
+class AgentSuite(Suite[AgentSettings]):
+    SETTINGS = AgentSettings
+
+    def __init__(self, settings: AgentSettings, inputs: Path) -> None:
+        super().__init__(settings, inputs)
+        self._chosen = _Chosen(*json.loads((inputs / _CHOSEN).read_bytes()))
+        frozen = {one.id: one for one in load_frozen(inputs)}
+        self._questions = {name: frozen[name] for name in self._chosen.questions}
+        self._grace = min(settings.timeout / 10, 3)
+        self._entries = open_copy(inputs / _DATA, inputs / "cache")
+
+    @classmethod
+    def plan(cls, settings: AgentSettings, workspace: Workspace, inputs: Path) -> Plan:
+        agent, model = _agent_and_model(settings)
+        url = PROGRAMS[agent]().base_url()
+        effort = frameworks.effort_for(frameworks.SHORT_NAMES[agent], model, settings.thinking)
+        with workspace.held():
+            each = 1 if settings.limit else len(CELLS) * settings.repeats
+            frozen = freeze_questions(
+                settings.questions, workspace, inputs, settings.seed, samples_each=each
+            )
+            data = copy_project(workspace, inputs / _DATA)
+        forget_setup(inputs / _DATA)
+        names = [one.id for one in frozen.questions]
+        notes = [f"The agent is {agent}, with {model} at effort {effort or 'none'}."]
+        notes += frozen.notes
+        if settings.limit and settings.limit < len(names):
+            notes.append(f"The seed chose {settings.limit:,} of {counted(len(names), 'question')}.")
+            names = random.Random(settings.seed).sample(names, settings.limit)
+        if url:
+            notes.append(
+                f"The agent is pointed at another base URL ({host_of(url) or 'no host'}): "
+                f"these figures describe whatever answers there, which need not be {model}."
+            )
+        (inputs / _CHOSEN).write_text(json.dumps(_Chosen(agent, model, effort, names)))
+        return Plan(
+            title=f"Search by {agent} ({model})",
+            cells=CELLS,
+            cases=len(CELLS) * len(names),
+            data={"project": data, "questions": frozen.hash},
+            prompts={cell: digest(prompt_for("", has_ktw=cell == WITH_KTW)) for cell in CELLS},
+            notes=notes,
+            unpriced=[model] if agent == "codex" else [],
+            models={"model": digest(json.dumps([agent, model, host_of(url)]))},
+        )
+
+    def cases(self) -> list[Case]:
+        return [
+            Case(one.id, cell, one.kind, one.question, one.expected_items(), _rates_of(one))
+            for cell in CELLS
+            for one in self._questions.values()
+        ]
+
+    def prepare(self, cell: str) -> Mapping[str, float]:
+        self._entries.refresh()
+        return {}
+
+    def run(self, case: Case, attempt: Attempt) -> bool:
+        question, seconds = self._questions[case.id], self.settings.timeout
+        # Ahead of the engine's time-out, which would not wait for the stream and its cost.
+        deadline = time.monotonic() + seconds - 2 * self._grace
+        with room(self.inputs / _DATA, has_ktw=case.cell == WITH_KTW, seconds=seconds) as place:
+            stream = self._ask(question, place, deadline, attempt)
+        if stream.answer is None:
+            attempt.detail.answer = stream.failure
+            return False
+        attempt.detail.answer = shorten(Masker().text(stream.answer), 2_000)
+        hits = [
+            self._item(name.removeprefix(f"{place.start}/")) for name in names_in(stream.answer)
+        ]
+        graded = grade(question, [hit.entry for hit in hits])
+        for hit, is_right in zip(hits, graded.is_right, strict=True):
+            hit.is_right = is_right
+        attempt.detail.hits = hits[:_SHOWN]
+        attempt.rates[_EXACT] = float(graded.is_first_right)
+        if not question.is_list:
+            return graded.is_first_right
+        # Without a cutoff, naming every entry of the project would be a perfect answer.
+        attempt.rates[_LIST_RECALL] = graded.recall_at(max(10, 2 * graded.wanted))
+        return attempt.rates[_LIST_RECALL] == 1
+
+    def _ask(self, question: Question, place: Room, deadline: float, attempt: Attempt) -> Stream:
+        """Raises unless the agent answered, or used up its turns."""
+        agent, model, effort, _ = self._chosen
+        program = PROGRAMS[agent]()
+        prompt = prompt_for(Masker().text(question.question), has_ktw=place.has_ktw)
+        arguments, variables = program.command(
+            Job(model, effort, self.settings.max_turns, prompt), place
+        )
+        started = time.monotonic()
+        try:
+            done = processes.run(
+                [_installed(agent), *arguments],
+                deadline - started,
+                place.environment | variables,
+                stdin=prompt,
+                folder=str(place.start),
+                grace=self._grace,
+                scratch=str(place.folder),
+                until=CODEX_RETRIES_REFUSAL,
+            )
+            output = done.output
+            overdue, crash = "", f"exit code {done.code}: {done.complaint.strip()}"
+        except subprocess.TimeoutExpired as late:
+            output = (late.output or b"").decode(errors="replace")
+            overdue = crash = f"no answer within {self.settings.timeout:g} seconds"
+        elapsed, stream = time.monotonic() - started, program.stream(output, place)
+        program.tidy(place)
+        attempt.transcript = f"### prompt\n{prompt}\n### {agent}\n{output}"
+        attempt.spend(model, stream.usage)
+        attempt.amounts.update(_amounts(stream), seconds=elapsed)
+        attempt.detail.calls = [shorten(Masker().text(call), 200) for call in stream.calls[:_SHOWN]]
+        if stream.unfinished:
+            raise ModelFailed(f"{agent} failed: {UNFINISHED[stream.unfinished]} ({stream.failure})")
+        if stream.fallback:
+            raise ModelFailed(f"{agent} failed: {stream.fallback} answered in place of {model}")
+        if overdue or (stream.answer is None and not stream.is_out_of_turns):
+            cause = shorten(Masker().text(overdue or stream.failure or crash), 400)
+            raise ModelFailed(f"{agent} failed: {cause}")
+        return stream
+
+    def _item(self, name: str) -> Item:
+        with contextlib.suppress(KtwError):
+            hit = self._entries.entry(name).hit
+            return Item(text=hit.title, entry=hit.id)
+        return Item(text=f"{shorten(name, 100)} (no such entry)")
+
+
+def _agent_and_model(settings: AgentSettings) -> tuple[str, str]:
+    fitting = [
+        name
+        for name, framework in frameworks.SHORT_NAMES.items()
+        if settings.agent in (name, None) and frameworks.can_run(framework, settings.model or "")
+    ]
+    if not fitting:
+        raise BadInput(f"{settings.agent} cannot run {settings.model}; change the agent or model")
+    agent = next(filter(shutil.which, fitting), fitting[0])
+    _installed(agent)
+    if agent == "codex" and settings.max_turns:
+        raise BadInput("codex has no limit on turns; leave out max_turns and set a timeout")
+    return agent, settings.model or frameworks.TIER_MODELS[frameworks.SHORT_NAMES[agent]]["default"]
+
+
+def _installed(agent: str) -> str:
+    if not (path := shutil.which(agent)):
+        raise BadInput(f"{agent} is not on PATH; install it: {PROGRAMS[agent].ADAPTER.INSTALL}")
+    return os.path.abspath(path)
+
+
+def _rates_of(question: Question) -> tuple[str, ...]:
+    return (_EXACT, _LIST_RECALL) if question.is_list else (_EXACT,)
+
+
+def _amounts(stream: Stream) -> dict[str, float]:
+    tokens = stream.usage[:4] if stream.usage else ()
+    amounts = {
+        "context": stream.context,
+        "tool calls": len(stream.calls) if stream.calls or stream.answer is not None else None,
+        "turns": stream.turns,
+        **dict(zip(_TOKENS, tokens, strict=False)),
+    }
+    return {name: value for name, value in amounts.items() if value is not None}

@@ -1,0 +1,91 @@
+"""Where an agent works on one question: a copy of the data, with or without `ktw`."""
+
+import contextlib
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ...agents import blocks
+from ...agents.adapter import inherited_environment
+from ...system import processes
+from ...system.errors import KtwError
+from ...system.text import shorten
+from .search.snapshot import root_of
+
+READING_COMMANDS = ("find", "show", "index", "graph")
+_OUR_PROGRAMS = ("ktw", "ktw-tui")
+
+
+class Room(NamedTuple):
+    folder: Path
+    """Holds all the others."""
+    data: Path
+    start: Path
+    """The project's root, in `data`."""
+    cache: Path
+    own: Path
+    """For the agent's settings and records."""
+    environment: dict[str, str]
+    has_ktw: bool
+
+
+@contextlib.contextmanager
+def room(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[Room]:
+    with tempfile.TemporaryDirectory(prefix="eval-") as name:
+        folder = Path(name).resolve()
+        copy, cache, own, programs = (folder / one for one in ("project", "cache", "own", "bin"))
+        shutil.copytree(data, copy, symlinks=True)
+        for one in (cache, own, programs, folder / "tmp"):
+            one.mkdir()
+        environment = inherited_environment() | {
+            "PATH": os.pathsep.join([str(programs), *_path_without_ktw(folder / "path")]),
+            "TMPDIR": str(folder / "tmp"),
+            **dict.fromkeys(("PWD", "OLDPWD"), str(root_of(copy))),
+        }
+        made = Room(folder, copy, root_of(copy), cache, own, environment, has_ktw)
+        if has_ktw:
+            _install_ktw(programs / "ktw", made, seconds)
+        yield made
+
+
+def _path_without_ktw(mirrors: Path) -> Iterator[str]:
+    """A folder that holds `ktw` may hold `node` or `rg` too, so links to the rest replace it."""
+    for number, folder in enumerate(filter(os.path.isabs, os.get_exec_path())):
+        if not any(os.path.lexists(os.path.join(folder, name)) for name in _OUR_PROGRAMS):
+            yield folder
+            continue
+        (mirror := mirrors / str(number)).mkdir(parents=True)
+        for name in set(os.listdir(folder)).difference(_OUR_PROGRAMS):
+            (mirror / name).symlink_to(os.path.join(folder, name))
+        yield str(mirror)
+
+
+def _install_ktw(program: Path, place: Room, seconds: float) -> None:
+    """This very `ktw`, with its cache already built, as it is in a repository that is in use."""
+    # Python may find its packages through these, and an agent's shell may have others.
+    variables = {name: os.environ.get(name, "") for name in ("HOME", "PYTHONPATH")}
+    variables["XDG_CACHE_HOME"] = str(place.cache)
+    exports = "".join(f"export {n}={shlex.quote(value)}\n" for n, value in variables.items())
+    python = shlex.join([sys.executable, "-P", "-m", "ktw_tui.cli"])
+    program.write_bytes(os.fsencode(f'#!/bin/sh\n{exports}exec {python} "$@"\n'))
+    program.chmod(0o700)
+    if not os.access(program, os.X_OK):
+        raise KtwError(f"programs cannot run from {place.folder}; set TMPDIR to another folder")
+    # Not run directly yet: a child that another thread just forked may have it open for writing.
+    command = ["/bin/sh", str(program), "index"]
+    done = processes.run(command, seconds, place.environment, folder=str(place.start))
+    if done.code:
+        raise KtwError(f"ktw does not work in the copy: {shorten(done.complaint.strip(), 300)}")
+
+
+def forget_setup(copy: Path) -> None:
+    """What `ktw setup` wrote would tell the agent of `ktw` in both cells."""
+    for path in [*copy.rglob("AGENTS.md"), *copy.rglob("CLAUDE.md")]:
+        with contextlib.suppress(blocks.Unusable):
+            text = path.read_bytes().decode(errors="surrogateescape")
+            path.write_bytes((blocks.removed(text) or "").encode(errors="surrogateescape"))

@@ -1,0 +1,49 @@
+"""What the first lines of `samples.jsonl` add up to, so that a long run opens quickly.
+
+It is only a cache, and carries a checksum of those lines.
+"""
+
+import contextlib
+import zlib
+
+from msgspec import DecodeError, Struct, msgpack
+
+from .... import __version__
+from .run import Run
+from .samples import Mark
+from .tally import Tally
+
+CHECKPOINT = "checkpoint"
+CHECKPOINT_EVERY = 5_000
+_CHUNK_BYTES = 1 << 20
+
+
+class Checkpoint(Struct):
+    end: int
+    skipped: int
+    marks: list[Mark]
+    tally: Tally
+
+
+def save(run: Run, checkpoint: Checkpoint) -> None:
+    draft = run.folder / f"{CHECKPOINT}.tmp"
+    with contextlib.suppress(OSError):
+        draft.write_bytes(msgpack.encode((_seal(run, checkpoint.end), checkpoint)))
+        draft.replace(run.folder / CHECKPOINT)
+
+
+def load(run: Run) -> Checkpoint | None:
+    try:
+        saved = (run.folder / CHECKPOINT).read_bytes()
+        seal, checkpoint = msgpack.decode(saved, type=tuple[str, Checkpoint])
+        return checkpoint if seal == _seal(run, checkpoint.end) else None
+    except (OSError, DecodeError):
+        return None
+
+
+def _seal(run: Run, end: int) -> str:
+    checksum = 0
+    with open(run.samples, "rb", buffering=0) as file:
+        for start in range(0, end, _CHUNK_BYTES):
+            checksum = zlib.crc32(file.read(min(end - start, _CHUNK_BYTES)), checksum)
+    return f"{__version__} {checksum}"

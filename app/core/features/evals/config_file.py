@@ -1,0 +1,41 @@
+"""A run's settings from a TOML file, beneath those from flags."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+from ...system.errors import BadInput
+from .kinds import suite_of
+from .reading import read_text
+
+
+def read_config(kind: str, path: Path) -> dict[str, Any]:
+    """Its paths are taken from the file's own folder."""
+    try:
+        values = tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path}: not valid TOML: {error}") from None
+    fields = suite_of(kind).SETTINGS.model_fields
+    for key, value in values.items():
+        if key not in fields:
+            raise BadInput(f"{path}: {key}: unknown key; this eval takes {', '.join(fields)}")
+        if key == "key_env":
+            # The file may have come with a clone, and would choose both the key and its server.
+            raise BadInput(f"{path}: a file cannot name a key; use --key-env, or your [model]")
+        shape = fields[key].annotation
+        if Path in (shape, *get_args(shape)) and isinstance(value, str):
+            values[key] = path.parent / os.path.expanduser(value)
+    return values
+
+
+def merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+    """Table by table. None counts as not given."""
+    found = dict(below)
+    for key, value in above.items():
+        if isinstance(value, dict) and isinstance(under := found.get(key, {}), dict):
+            found[key] = merged(under, value)
+        elif value is not None and not isinstance(value, dict):
+            found[key] = value
+    return found

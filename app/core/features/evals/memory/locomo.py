@@ -1,0 +1,89 @@
+"""LoCoMo's conversations and questions, the same from either of its layouts."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from ....system.text import counted
+from ..suite import digest
+
+Category = Literal["single-hop", "multi-hop", "temporal", "open-ended"]
+
+# The numbers do not follow the order in which the paper lists the categories.
+CATEGORIES: dict[int, Category] = {4: "single-hop", 1: "multi-hop", 2: "temporal", 3: "open-ended"}
+ADVERSARIAL = 5
+CREDIT = (
+    "LoCoMo is by Maharana et al. (ACL 2024), annotated by people, and is for non-commercial use."
+)
+
+
+class Turn(NamedTuple):
+    id: str
+    session: int
+    date: str
+    speaker: str
+    text: str
+    """On one line, with the caption of any image."""
+
+    @property
+    def line(self) -> str:
+        return f"[{self.date}] {self.speaker}: {self.text}"
+
+
+class Question(NamedTuple):
+    conversation: str
+    position: int
+    category: int
+    text: str
+    answer: str
+    evidence: tuple[str, ...]
+
+    @property
+    def id(self) -> str:
+        return f"{self.conversation}-q{self.position}"
+
+
+class Locomo(NamedTuple):
+    conversations: dict[str, dict[str, Turn]]
+    """The turns by id, in the order in which they were said."""
+    questions: list[Question]
+
+    def resolves(self, conversation: str, evidence: Iterable[str]) -> bool:
+        """There is some, and each names a turn exactly. A mended id would be a guess."""
+        wanted = set(evidence)
+        return bool(wanted) and wanted <= self.conversations.get(conversation, {}).keys()
+
+    def usable(self) -> list[Question]:
+        return [
+            one
+            for one in self.questions
+            if one.category != ADVERSARIAL and self.resolves(one.conversation, one.evidence)
+        ]
+
+    def counts(self) -> dict[str, int]:
+        categories = Counter(one.category for one in self.questions)
+        usable = len(self.usable())
+        return {
+            "questions": len(self.questions),
+            "adversarial": categories[ADVERSARIAL],
+            "unresolved": len(self.questions) - categories[ADVERSARIAL] - usable,
+            "usable": usable,
+        }
+
+    def notes(self) -> list[str]:
+        total, adversarial, unresolved, usable = self.counts().values()
+        return [
+            f"Of LoCoMo's {counted(total, 'question')}, {usable:,} can be used.",
+            f"Left out as category 5 (adversarial): {adversarial:,}.",
+            f"Left out because their evidence does not resolve: {unresolved:,}.",
+            CREDIT,
+        ]
+
+    def digest(self) -> str:
+        """Of what is read, so that neither layout nor white space changes it."""
+        return digest(json.dumps(self))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

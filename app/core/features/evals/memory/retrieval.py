@@ -1,0 +1,92 @@
+"""A conversation in the index that `ktw find` uses, and how much of the evidence it finds."""
+
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import closing
+from itertools import groupby
+from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple
+
+from ....index.finder import Rank
+from ....index.index import Index
+from ....index.query import parse_query, words_query
+from ....index.vectors import model
+from ....model.entry import Parsed, Record
+from ....system.errors import BadInput
+from .locomo import CATEGORIES, Locomo, Turn
+
+if TYPE_CHECKING:
+    from ....index.vectors.ranking import Meanings
+
+TURNS_SHOWN = 10
+DEPTHS = (1, 5, TURNS_SHOWN)
+
+
+def index_of(turns: Sequence[Turn]) -> Index:
+    """A turn is an entry, and a session is a topic whose title is its date. It is in memory."""
+    return Index.of(
+        (f"{session:09}", Parsed("", [_as_record(at, turn) for at, turn in said]))
+        for session, said in groupby(enumerate(turns), lambda one: one[1].session)
+    )
+
+
+def _as_record(at: int, turn: Turn) -> Record:
+    return Record("", str(at), at, at, f"{turn.speaker}: {turn.text}", (), turn.date)
+
+
+class Memory:
+    def __init__(self, turns: Iterable[Turn], rank: Rank = "bm25") -> None:
+        self._turns = list(turns)
+        self._index = index_of(self._turns)
+        self._rank = rank
+        self._meanings = None if rank == "bm25" else _embedded(self._index)
+
+    def search(self, question: str) -> list[Turn]:
+        """Best first."""
+        text = words_query(question)
+        if not text:
+            return []  # An empty query lists everything.
+        alone = self._rank == "embed"
+        probe = self._meanings.probe(question, alone=alone) if self._meanings else None
+        found = self._index.search(text, parse_query(text), TURNS_SHOWN, probe)
+        return [self._turns[hit.line] for hit in found.hits]
+
+    def close(self) -> None:
+        self._index.close()
+
+
+def _embedded(index: Index) -> "Meanings":
+    model.ensure(lambda _: None)
+    from ....index.vectors import builder
+    from ....index.vectors.ranking import Meanings
+
+    builder.build(index.passages(), lambda _: None)
+    return Meanings("", lambda: None)
+
+
+def recall(found: Sequence[Turn], evidence: Collection[str]) -> float:
+    return len({turn.id for turn in found}.intersection(evidence)) / len(set(evidence))
+
+
+class Recall(NamedTuple):
+    category: str
+    questions: int
+    rates: dict[str, float]
+
+
+def evidence_recall(locomo: Locomo, rank: Rank = "bm25") -> list[Recall]:
+    """The mean over the usable questions of each category, and last over all of them."""
+    if not (usable := locomo.usable()):
+        raise BadInput("no question has evidence that resolves; give the whole of LoCoMo")
+    groups: dict[str, list[list[float]]] = {name: [] for name in (*CATEGORIES.values(), "all")}
+    for conversation, questions in groupby(usable, lambda one: one.conversation):
+        with closing(Memory(locomo.conversations[conversation].values(), rank)) as memory:
+            for one in questions:
+                found = memory.search(one.text)
+                row = [recall(found[:depth], one.evidence) for depth in DEPTHS]
+                groups[CATEGORIES[one.category]].append(row)
+                groups["all"].append(row)
+    return [Recall(name, len(rows), _means(rows)) for name, rows in groups.items() if rows]
+
+
+def _means(rows: Sequence[Sequence[float]]) -> dict[str, float]:
+    return {f"recall@{depth}": fmean(row[at] for row in rows) for at, depth in enumerate(DEPTHS)}

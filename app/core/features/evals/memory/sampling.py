@@ -1,0 +1,161 @@
+"""The 50 questions of the preflight and the 10 for calibrating judges: drawn, written, read."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from ....system.errors import BadInput
+from ..reading import parse, read_text
+from ..suite import digest
+from .locomo import CATEGORIES, CREDIT, Category, Locomo, Question, one_line
+
+_CURE = "write it again with `ktw eval sample`"
+_METHOD = (
+    "Category 5 is left out, and so is a question with no evidence or with evidence that names no "
+    "turn. Within each category, the rest are ordered by the SHA-256 of `SEED:ID`, and the first "
+    "are taken. An id is the conversation and the question's position in it, from 0."
+)
+
+
+class Draw(NamedTuple):
+    name: str
+    file: str
+    seed: int
+    mix: tuple[int, ...]
+    """In the order of CATEGORIES."""
+
+
+PREFLIGHT = Draw("Pre-flight", "preflight-locomo-50.json", 42, (13, 13, 12, 12))
+CALIBRATION = Draw("Calibration", "failure-mode-calibration-10.jsonl", 43, (3, 3, 2, 2))
+
+
+class Origin(BaseModel):
+    sample_id: str
+    qa_index: int
+    category: int
+    evidence: list[str]
+
+
+class Instance(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    id: str = Field(min_length=1)
+    category: Category
+    context: str = Field(min_length=1)
+    """The evidence, a turn a line."""
+    question: str = Field(min_length=1)
+    ground_truth_answer: str = Field(min_length=1)
+    locomo_metadata: Origin
+
+
+class _PreflightFile(BaseModel):
+    instances: list[Instance]
+
+
+def draw(locomo: Locomo, which: Draw) -> list[Instance]:
+    taken = {one.id for one in draw(locomo, PREFLIGHT)} if which is CALIBRATION else ()
+    return [_instance(locomo, one) for one in _chosen(locomo.usable(), which, taken)]
+
+
+def _chosen(usable: Sequence[Question], which: Draw, taken: Collection[str]) -> list[Question]:
+    # Not `random`, whose sampling may change with Python's version.
+    shuffled = sorted(usable, key=lambda one: digest(f"{which.seed}:{one.id}"))
+    chosen = []
+    for (number, name), wanted in zip(CATEGORIES.items(), which.mix, strict=True):
+        pool = [one for one in shuffled if one.category == number and one.id not in taken]
+        if len(pool) < wanted:
+            raise BadInput(
+                f"the {which.name.lower()} sample needs {wanted} {name} questions, and there are "
+                f"{len(pool)} to draw from; give the whole of LoCoMo"
+            )
+        chosen += sorted(pool[:wanted])
+    return chosen
+
+
+def _instance(locomo: Locomo, question: Question) -> Instance:
+    turns = locomo.conversations[question.conversation].values()
+    return Instance(
+        id=question.id,
+        category=CATEGORIES[question.category],
+        context="\n".join(turn.line for turn in turns if turn.id in question.evidence),
+        question=question.text,
+        ground_truth_answer=question.answer,
+        locomo_metadata=Origin(
+            sample_id=question.conversation,
+            qa_index=question.position,
+            category=question.category,
+            evidence=list(question.evidence),
+        ),
+    )
+
+
+def lock_of(instances: Sequence[Instance]) -> str:
+    """Of the questions alone: mending a gold answer does not make a new sample."""
+    return digest(json.dumps(sorted((one.id, one_line(one.question)) for one in instances)))
+
+
+def write_samples(locomo: Locomo, folder: Path) -> list[Path]:
+    if folder.is_file():
+        raise BadInput(f"{folder} is a file; name a folder")
+    contents = {
+        folder / PREFLIGHT.file: _preflight_text(locomo).encode(),
+        folder / CALIBRATION.file: _calibration_text(locomo).encode(),
+    }
+    for path, content in contents.items():
+        if path.exists() and path.read_bytes() != content:
+            raise BadInput(f"{path} exists and differs; move it away, or choose another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, content in contents.items():
+        path.write_bytes(content)
+    return list(contents)
+
+
+def _preflight_text(locomo: Locomo) -> str:
+    meta = {
+        "source": CREDIT,
+        "source_sha256": locomo.digest(),
+        "seed": PREFLIGHT.seed,
+        "distribution": dict(zip(CATEGORIES.values(), PREFLIGHT.mix, strict=True)),
+        "locomo_categories": {name: number for number, name in CATEGORIES.items()},
+        "selection_method": _METHOD,
+        "counts": locomo.counts(),
+    }
+    instances = [one.model_dump() for one in draw(locomo, PREFLIGHT)]
+    return json.dumps({"_meta": meta, "instances": instances}, indent=2, ensure_ascii=False) + "\n"
+
+
+def _calibration_text(locomo: Locomo) -> str:
+    unlabelled = {"human_label": dict.fromkeys(("verdict", "failure_mode", "rationale"))}
+    rows = (one.model_dump() | unlabelled for one in draw(locomo, CALIBRATION))
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def load(path: Path, which: Draw, locomo: Locomo) -> list[Instance]:
+    """From the file, or from the folder that holds it."""
+    if path.is_dir():
+        path /= which.file
+    elif which is CALIBRATION and path.suffix.lower() == ".json":
+        path = path.with_name(which.file)
+    instances = _parsed(read_text(path), path, which)
+    counts = Counter(one.category for one in instances)
+    if (actual := tuple(counts[name] for name in CATEGORIES.values())) != which.mix:
+        expected, got = ("/".join(map(str, mix)) for mix in (which.mix, actual))
+        raise BadInput(f"{which.name} sample distribution mismatch: expected {expected}, got {got}")
+    ids = Counter(one.id for one in instances)
+    for one in instances:
+        if ids[one.id] > 1:
+            raise BadInput(f"{path}: the id {one.id} is there twice; {_CURE}")
+        if not locomo.resolves(one.locomo_metadata.sample_id, one.locomo_metadata.evidence):
+            raise BadInput(f"{path}: the evidence of {one.id} is not in this LoCoMo; {_CURE}")
+    return instances
+
+
+def _parsed(text: str, path: Path, which: Draw) -> list[Instance]:
+    if which is PREFLIGHT:
+        return parse(TypeAdapter(_PreflightFile), text, path, _CURE).instances
+    shape, lines = TypeAdapter(Instance), enumerate(text.split("\n"), start=1)
+    return [parse(shape, line, f"{path}:{at}", _CURE) for at, line in lines if line.strip()]

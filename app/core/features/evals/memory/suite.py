@@ -1,0 +1,174 @@
+"""The memory preflight: a model answers LoCoMo's questions with and without our search."""
+
+import json
+import time
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from pydantic import BaseModel, TypeAdapter
+
+from ....index.workspace import Workspace
+from ....llm.model import Message
+from ....system.errors import BadInput
+from ....system.text import shorten
+from ...models.choosing import Pinned
+from ..samples import CORRECT, Item
+from ..suite import Attempt, Case, Plan, Suite, digest
+from . import sampling
+from .judge import judge, majority, without_thoughts
+from .layouts import read_locomo
+from .locomo import Turn
+from .retrieval import TURNS_SHOWN, Memory, recall
+from .sampling import Instance
+from .settings import CELLS, MemorySettings
+from .templates import Prompt, load_prompt
+
+_RECALL = f"evidence recall@{TURNS_SHOWN}"
+_BASELINES = ("raw", "verbose-fixed")
+_FROZEN_FILE, _MEMORY_FILE = "preflight.json", "memory.json"
+_CONVERSATIONS = TypeAdapter(dict[str, list[Turn]])
+_MAX_ANSWER_SHOWN = 4_000
+
+
+class _Frozen(BaseModel):
+    instances: dict[str, Instance]
+    prompts: dict[str, Prompt]
+    answerer: Pinned
+    judges: list[Pinned]
+
+
+def _retrieves(cell: str) -> bool:
+    return CELLS[cell].shown == "retrieved"
+
+
+class MemorySuite(Suite[MemorySettings]):
+    SETTINGS = MemorySettings
+
+    def __init__(self, settings: MemorySettings, inputs: Path) -> None:
+        super().__init__(settings, inputs)
+        frozen = _Frozen.model_validate_json((inputs / _FROZEN_FILE).read_bytes())
+        self._instances, self._prompts = frozen.instances, frozen.prompts
+        self._answerer = frozen.answerer.open(settings.max_tokens)
+        self._judges = [one.open(settings.max_tokens) for one in frozen.judges]
+        self._memories: dict[str, Memory] = {}
+        self._build_seconds = 0.0
+
+    @classmethod
+    def plan(cls, settings: MemorySettings, workspace: Workspace, inputs: Path) -> Plan:
+        cells = settings.chosen_cells()
+        locomo = read_locomo(settings.locomo)
+        which = sampling.CALIBRATION if settings.calibration else sampling.PREFLIGHT
+        if settings.sample:
+            instances = sampling.load(settings.sample, which, locomo)
+        else:
+            instances = sampling.draw(locomo, which)
+        own = {"tuned": settings.template, "judge": settings.judge_prompt}
+        roles = ("system", *(CELLS[cell].prompt for cell in cells), "judge", "reminder")
+        prompts = {role: load_prompt(role, own.get(role)) for role in roles}
+        answerer, judges = settings.pin_models()
+        label, *labels = (one.open().label for one in (answerer, *judges))
+        if len(set(labels)) < len(labels):
+            raise BadInput(f"the judge {max(labels, key=labels.count)} is named twice; keep one")
+
+        by_id = {one.id: one for one in instances}
+        frozen = _Frozen(instances=by_id, prompts=prompts, answerer=answerer, judges=judges)
+        (inputs / _FROZEN_FILE).write_bytes(frozen.model_dump_json().encode())
+        if retrieving := list(filter(_retrieves, cells)):
+            asked = sorted({one.locomo_metadata.sample_id for one in instances})
+            turns = {name: list(locomo.conversations[name].values()) for name in asked}
+            (inputs / _MEMORY_FILE).write_bytes(_CONVERSATIONS.dump_json(turns))
+
+        baselines = [cell for cell in _BASELINES if cell in cells]
+        unpriced = (one.name for one in (answerer, *judges) if one.provider != "claude")
+        return Plan(
+            title=f"{'Judge calibration' if settings.calibration else 'Memory preflight'}: {label}",
+            cells=cells,
+            cases=len(cells) * len(instances),
+            data={
+                "locomo": locomo.digest(),
+                "sample": digest(json.dumps([by_id[id].model_dump() for id in sorted(by_id)])),
+            },
+            prompts={name: digest(text) for name, text in prompts.values()},
+            notes=[*_judging_notes(label, labels), *locomo.notes()],
+            beats=dict.fromkeys(retrieving, baselines) if baselines else {},
+            unpriced=list(dict.fromkeys(unpriced)),
+            judges=labels,
+            models={"model": _digest_of([answerer]), "judges": _digest_of(judges)},
+            locked="" if settings.calibration else sampling.lock_of(instances),
+            is_calibration=settings.calibration,
+        )
+
+    def cases(self) -> list[Case]:
+        return [
+            Case(
+                id=one.id,
+                cell=cell,
+                group=one.category,
+                question=one.question,
+                expected=[Item(text=one.ground_truth_answer)],
+                rates=[_RECALL] if _retrieves(cell) else [],
+                evidence=one.context.splitlines(),
+            )
+            for cell in self.settings.chosen_cells()
+            for one in self._instances.values()
+        ]
+
+    def prepare(self, cell: str) -> Mapping[str, float]:
+        if not _retrieves(cell):
+            return {}
+        if not self._memories:
+            stored = _CONVERSATIONS.validate_json((self.inputs / _MEMORY_FILE).read_bytes())
+            started = time.perf_counter()
+            self._memories = {name: Memory(turns) for name, turns in stored.items()}
+            self._build_seconds = time.perf_counter() - started
+        return {"build seconds": self._build_seconds}
+
+    def run(self, case: Case, attempt: Attempt) -> bool:
+        instance, cell = self._instances[case.id], CELLS[case.cell]
+        memory = instance.context if cell.shown == "evidence" else ""
+        if cell.shown == "retrieved":
+            memory = self._retrieve(instance, attempt)
+        request = self._prompts[cell.prompt].fill(question=instance.question, memory=memory)
+        reply = attempt.ask(self._answerer, self._system, [Message("user", request)])
+        if not (answer := without_thoughts(reply)):
+            raise self._answerer.failure("its answer is empty; it may need a higher max_tokens")
+        attempt.detail.answer = shorten(answer, _MAX_ANSWER_SHOWN)
+        attempt.amounts["answer words"] = len(answer.split())
+        return self._grade(instance, answer, attempt)
+
+    @property
+    def _system(self) -> str:
+        return self._prompts["system"].text
+
+    def _retrieve(self, instance: Instance, attempt: Attempt) -> str:
+        origin = instance.locomo_metadata
+        found = self._memories[origin.sample_id].search(instance.question)
+        attempt.detail.hits = [Item(text=t.line, is_right=t.id in origin.evidence) for t in found]
+        attempt.rates[_RECALL] = recall(found, origin.evidence)
+        return "\n".join(turn.line for turn in found)
+
+    def _grade(self, instance: Instance, answer: str, attempt: Attempt) -> bool:
+        request = self._prompts["judge"].fill(
+            question=instance.question,
+            evidence=instance.context,
+            gold=instance.ground_truth_answer,
+            answer=answer,
+        )
+        for model in self._judges:
+            ask = partial(attempt.ask, model, self._system)
+            attempt.detail.votes.append(judge(ask, model.label, request, self._prompts["reminder"]))
+        decided = majority(attempt.detail.votes)
+        attempt.mode = decided.failure_mode or ""
+        return decided.verdict == CORRECT
+
+
+def _digest_of(models: Sequence[Pinned]) -> str:
+    return digest(json.dumps([(one.provider, one.name, one.base_url) for one in models]))
+
+
+def _judging_notes(answerer: str, judges: Sequence[str]) -> list[str]:
+    notes = [f"Answered by {answerer}; the verdicts are model-labelled, by {', '.join(judges)}."]
+    if answerer in judges:
+        notes.append("The model judges its own answers, which may flatter it.")
+    return notes

@@ -1,0 +1,155 @@
+"""Every run of a project: its own, and those that were exported into it."""
+
+import contextlib
+import os
+from typing import Literal, NamedTuple
+
+from ...project import homes
+from ...system import files, git
+from ...system.errors import BadInput, NotFound
+from ...system.git import sparse
+from ...system.text import counted
+from . import pacing
+from .folders import EXPORTS, runs_folders
+from .results import Results
+from .run import Run
+from .stored import SAMPLES, STATUS, Manifest, Status
+
+LAST = "last"
+_SHORTEST_ID = 4
+
+
+class Standing(NamedTuple):
+    run: Run
+    manifest: Manifest
+    status: Status
+    export: Literal["", "exported", "export out of date"] = ""
+
+    @property
+    def budget(self) -> float | None:
+        return self.status.changed.get("budget", self.manifest.settings.budget)
+
+    @property
+    def is_out_of_budget(self) -> bool:
+        budget, status = self.budget, self.status
+        return budget is not None and pacing.is_spent(budget, status.counts, status.dropped_cost)
+
+    @property
+    def is_running(self) -> bool:
+        return self.status.state == "running"
+
+    def counted(self, results: Results) -> "Standing":
+        """By its samples themselves, which a runner's status trails and damage may thin out."""
+        status = self.status.model_copy(update={"counts": results.tally.counts})
+        if status.state == "finished":
+            status.passed = all(check.holds for check in results.checks())
+            if (lost := self.manifest.total - status.counts.done) > 0:
+                status.reason = f"{SAMPLES} has lost {counted(lost, 'sample')}"
+        return self._replace(status=status)
+
+
+class Listing(NamedTuple):
+    standings: list[Standing]
+    """Newest first."""
+    faults: list[str]
+
+
+class Runs:
+    """Remembers each run that is at rest, so that looking again costs two calls of stat."""
+
+    def __init__(self, root: str) -> None:
+        self._private = runs_folders(root)
+        self.root, self.folder = root, self._private[0]
+        self._homes = homes.team_roots(root)
+        self._known: dict[str, tuple[object, Standing]] = {}
+        self._copies: tuple[object, list[str], list[str]] = (None, [], [])
+
+    def listing(self) -> Listing:
+        found: dict[str, Standing] = {}
+        copies, faults = self._outside_the_checkout()
+        exports = [(copy, copy) for copy in copies]
+        exports += [(os.path.join(home, EXPORTS), home) for home in reversed(self._homes)]
+        for parent, within in (*exports, *((folder, "") for folder in self._private)):
+            for name in _folders_in(parent):
+                try:
+                    one = self._standing(os.path.join(parent, name), within)
+                except BadInput as error:
+                    faults.append(str(error))
+                    continue
+                if exported := one if within else found.get(one.manifest.id):
+                    is_current = _progress(exported.status) == _progress(one.status)
+                    one = one._replace(export="exported" if is_current else "export out of date")
+                found[one.manifest.id] = one
+        newest_first = sorted(found.values(), key=lambda s: s.manifest.created_at, reverse=True)
+        return Listing(newest_first, faults)
+
+    def _outside_the_checkout(self) -> tuple[list[str], list[str]]:
+        """Copies of the exports that a sparse checkout leaves out, and why any is lacking."""
+        top = git.toplevel(self.root)
+        if (stamp := top and sparse.index_stamp(top)) != self._copies[0]:
+            copies: list[str] = []
+            faults = []
+            for folder in (os.path.join(home, EXPORTS) for home in self._homes):
+                try:
+                    copies += filter(None, [sparse.copy_of(folder, self.root)])
+                except files.Unreadable as error:
+                    faults.append(f"{folder}: {error}")
+            self._copies = stamp, copies, faults
+        return self._copies[1], list(self._copies[2])
+
+    def _standing(self, folder: str, within: str) -> Standing:
+        stamp = [_stamp(os.path.join(folder, name)) for name in (STATUS, SAMPLES)]
+        before, known = self._known.get(folder, (None, None))
+        if known and stamp == before and not known.is_running:
+            return known
+        run = known.run if known and not within else Run(folder, within=within)
+        standing = Standing(run, run.manifest, run.status())
+        # The last samples of an interrupted run may have come after its last status.
+        is_vouched_for = standing.status.state != "interrupted" and run.is_as_its_runner_left_it
+        if not (standing.is_running or is_vouched_for):
+            results = Results(run)
+            with contextlib.suppress(BadInput):  # Whoever opens the run is told why.
+                results.read()
+            standing = standing.counted(results)
+        self._known[folder] = stamp, standing
+        return standing
+
+    def named(self, name: str) -> Standing:
+        """By its id, the start of that, or `last`."""
+        standings, faults = self.listing()
+        start = name.strip().lower()
+        if start == LAST:
+            found = standings[:1]
+        elif len(start) < _SHORTEST_ID:
+            raise BadInput(f"give at least {_SHORTEST_ID} characters of a run's id, or `{LAST}`")
+        else:
+            found = [one for one in standings if one.manifest.id.startswith(start)]
+        if len(found) > 1:
+            raise BadInput(f"{name!r} names {len(found)} runs; give more of the id")
+        if found:
+            return found[0]
+        if fault := next((fault for fault in faults if f"{os.sep}{start}" in fault), None):
+            raise BadInput(fault)
+        raise NotFound(f"there is no run {name!r}; `ktw eval list` shows them")
+
+
+def _progress(status: Status) -> object:
+    return status.state, status.counts.done, status.retried
+
+
+def _folders_in(parent: str) -> list[str]:
+    try:
+        with os.scandir(parent) as found:
+            return sorted(one.name for one in found if one.is_dir() and one.name[0] != ".")
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise BadInput(f"{parent} cannot be read: {error.strerror}") from None
+
+
+def _stamp(path: str) -> object:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns

@@ -1,0 +1,15 @@
+"""Every entry of a project at once, for making questions and other indexes from."""
+
+from ....index.catalog import Document
+from ....index.workspace import Workspace
+from ....system.errors import BadInput
+
+
+def documents_of(workspace: Workspace) -> list[Document]:
+    """In the order of their files."""
+    if documents := workspace.index.texts():
+        return documents
+    raise BadInput(
+        f"{workspace.project.root} has no entries; run this in a repository with Keep the Why "
+        "topics, decision records or Markdown notes"
+    )

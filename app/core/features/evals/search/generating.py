@@ -1,0 +1,238 @@
+"""Questions made from a project's own history, links and fields."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain, islice
+
+from ....index.catalog import Document
+from ....index.query import filter_text, words_query
+from ....index.workspace import Workspace
+from ....model.entry import HANDOFF, NEEDS_REVIEW, OPEN
+from ....system import git
+from ....system.errors import BadInput
+from ....system.git import clone
+from ....system.masking import Masker
+from ....system.text import printable
+from ...graph.graph import UP, Graph
+from .commits import Addition, additions
+from .documents import documents_of
+from .growth import growth_of
+from .questions import Question, Walk
+from .wording import is_fair, says_enough, sentences
+
+WHY_REJECTED, SUPERSEDES, CONSTRAINT = "why-rejected", "supersedes", "constraint"
+THOUGHT_CHAIN, IN_QUESTION, LOOKUP = "thought-chain", "open-or-review", "id-or-title"
+KINDS = (WHY_REJECTED, SUPERSEDES, CONSTRAINT, THOUGHT_CHAIN, IN_QUESTION, LOOKUP)
+TEXT = "text"
+"""From a commit whose entry is no constraint and rejects nothing."""
+
+PER_KIND = 20
+_LONGEST_LIST = 40
+_LONGEST_TITLE, _LONGEST_ID = 300, 1_000
+_REJECTION = re.compile(r"^Bad, because|\b(?:rejected|decided against|ruled out)\b", re.I)
+_OBLIGATION = re.compile(r"\b(?:must|cannot|may not)\b")
+_ASKED_OF_A_COMMIT = {
+    CONSTRAINT: "Which constraint lies behind this change: {}?",
+    WHY_REJECTED: "What was rejected for this change, and why: {}?",
+    TEXT: "What is the reason behind this change: {}?",
+}
+_STANDINGS = {
+    "are open": OPEN,
+    "need review": NEEDS_REVIEW,
+    "are open or need review": f"{OPEN},{NEEDS_REVIEW}",
+}
+
+
+def generate(
+    workspace: Workspace,
+    seed: int,
+    per_kind: int = PER_KIND,
+    warn: Callable[[str], object] = lambda _: None,
+    without: Collection[str] = (),
+) -> list[Question]:
+    """At most `per_kind` of each kind, those from commits first. A grown dataset is only asked
+    about its originals. `warn` is told why commits could not be read, and what was masked.
+    Nothing is taken from the files in `without`."""
+    with workspace.held():
+        maker = _Maker(workspace, seed, without)
+        commits: list[Question] = []
+        try:
+            commits.extend(islice(maker.from_commits(), 3 * per_kind))
+        except git.GitError as error:
+            cause = clone.explained(workspace.project.root, error)
+            warn(f"Questions from commits are missing: {cause}.")
+        made = {
+            WHY_REJECTED: maker.rejections(),
+            SUPERSEDES: maker.successions(),
+            CONSTRAINT: maker.constraints(),
+            THOUGHT_CHAIN: maker.chains(),
+            IN_QUESTION: maker.standings(),
+            LOOKUP: maker.lookups(),
+            TEXT: iter(()),
+        }
+        questions = []
+        for kind, mechanical in made.items():
+            found = _distinct(chain((one for one in commits if one.kind == kind), mechanical))
+            for number, one in enumerate(islice(found, per_kind), start=1):
+                questions.append(one.model_copy(update={"id": f"{kind}-{number}", "kind": kind}))
+    if without and not questions:
+        raise BadInput(
+            "git ignores the entries that questions would quote; give --out with a file that git "
+            "ignores too, or one outside the repository"
+        )
+    if not questions:
+        raise BadInput("no question can be made from these entries; write some for --questions")
+    masker = Masker()
+    for one in questions:
+        one.question = masker.text(one.question, f"question {one.id}")
+        one.query = Masker().text(one.query)
+    for note in masker.notes():
+        warn(note)
+    return questions
+
+
+def _distinct(questions: Iterator[Question]) -> Iterator[Question]:
+    """Two that read the same, or that have the same answer, would count one thing twice."""
+    seen: set[object] = set()
+    for one in questions:
+        marks = (one.question, (one.graph and one.graph.start, *one.expected))
+        if seen.isdisjoint(marks):
+            seen.update(marks)
+            yield one
+
+
+class _Maker:
+    def __init__(self, workspace: Workspace, seed: int, without: Collection[str]) -> None:
+        self._workspace = workspace
+        growth = growth_of(workspace.project)
+        copies = set(chain.from_iterable(growth.copies.values())) if growth else set()
+        originals = (one for one in documents_of(workspace) if one.id not in copies)
+        kept = [one for one in originals if len(one.id) <= _LONGEST_ID and one.path not in without]
+        self._entries = [one for one in kept if one.types != HANDOFF] or kept
+        random.Random(seed).shuffle(self._entries)
+        self._by_id = {one.id: one for one in kept}
+        self._titles = Counter(one.title.casefold() for one in kept)
+        self._graph = Graph(workspace.index.links())
+
+    def from_commits(self) -> Iterator[Question]:
+        found = additions(self._workspace.project.root, self._entries)
+        return filter(None, map(_of_commit, found))
+
+    def rejections(self) -> Iterator[Question]:
+        for entry in self._entries:
+            asked = (f"Why was this rejected: {one}?" for one in _rejections(entry))
+            yield from _first_fair(asked, entry, "a sentence on a rejected alternative")
+
+    def constraints(self) -> Iterator[Question]:
+        typed = [one for one in self._entries if _is_constraint(one)]
+        for entry in typed or self._entries:
+            said = (s for _, s in sentences(entry.prose) if typed or _OBLIGATION.search(s))
+            asked = (f"Which constraint says this: {one}?" for one in said)
+            for question in _first_fair(asked, entry, "a sentence of the entry"):
+                query = f"type:constraint {words_query(question.question)}" if typed else ""
+                yield question.model_copy(update={"query": query})
+
+    def successions(self) -> Iterator[Question]:
+        for entry in self._entries:
+            later = [step.other for step in self._graph.succession(entry.id)]
+            walk = Walk(start=entry.id, follow="successors")
+            yield from self._of_links("What supersedes {}?", walk, later, "Superseded by links")
+
+    def chains(self) -> Iterator[Question]:
+        for entry in self._entries:
+            steps = islice(self._graph.reach(entry.id, UP, None), 10 * _LONGEST_LIST)
+            earlier = [step.other for _, step in steps]
+            walk = Walk(start=entry.id, follow="origins")
+            asked = "Which entries led up to {}, directly or through others?"
+            yield from self._of_links(asked, walk, earlier, "links towards its origins")
+
+    def _of_links(self, form: str, walk: Walk, ids: list[str], source: str) -> Iterator[Question]:
+        start = self._by_id[walk.start]
+        answers = [self._by_id[i] for i in dict.fromkeys(ids) if i in self._by_id and i != start.id]
+        if not 0 < len(answers) <= _LONGEST_LIST:
+            return
+        names = {f"entry {start.short_id}": ""}
+        if self._has_own_title(start):
+            names = {f"“{start.title}”": _title_query(start), **names}
+        for name, query in names.items():
+            if is_fair(form.format(name), *(one.title for one in answers)):
+                question = _question(form.format(name), answers, f"graph: {source}")
+                is_list = walk.follow == "origins"
+                yield question.model_copy(
+                    update={"query": query, "graph": walk, "is_list": is_list}
+                )
+                return
+
+    def standings(self) -> Iterator[Question]:
+        waiting = self._workspace.find(f"status:{OPEN},{NEEDS_REVIEW}").hits
+        waiting = [hit for hit in waiting if hit.id in self._by_id]
+        # The root member is named after its folder, so a copy of the project would not know it.
+        members = {hit.member for hit in waiting} - {self._workspace.project.members[0].name}
+        scopes = [
+            ("", ""),
+            *((f" of the member {one}", filter_text("member", one)) for one in sorted(members)),
+            *(
+                (f" of the topic {one}", filter_text("topic", one))
+                for one in sorted({hit.topic for hit in waiting})
+            ),
+        ]
+        for words, scope in scopes:
+            for standing, statuses in _STANDINGS.items():
+                query = f"status:{statuses} {scope}".strip()
+                hits = self._workspace.find(query).hits
+                answers = [self._by_id[hit.id] for hit in hits if hit.id in self._by_id]
+                asked = f"Which entries{words} {standing}?"
+                if 0 < len(answers) <= _LONGEST_LIST and is_fair(
+                    asked, *(a.title for a in answers)
+                ):
+                    question = _question(asked, answers, f"filter: {query}")
+                    yield question.model_copy(update={"query": query, "is_list": True})
+
+    def lookups(self) -> Iterator[Question]:
+        for number, entry in enumerate(self._entries):
+            if self._has_own_title(entry) and (number % 2 == 0 or "#" in entry.id):
+                asked, query = f"Which entry is titled “{entry.title}”?", _title_query(entry)
+                yield _question(asked, [entry], "title").model_copy(update={"query": query})
+            else:
+                question = _question(f"Which entry has the id {entry.short_id}?", [entry], "id")
+                yield question.model_copy(update={"query": entry.short_id})
+
+    def _has_own_title(self, entry: Document) -> bool:
+        return self._titles[entry.title.casefold()] == 1 and 0 < len(entry.title) <= _LONGEST_TITLE
+
+
+def _question(text: str, answers: Sequence[Document], source: str) -> Question:
+    return Question(
+        id="-", question=printable(text), expected=[a.id for a in answers], source=source
+    )
+
+
+def _title_query(entry: Document) -> str:
+    return '"{}"'.format(re.sub('["“”„]', " ", printable(entry.title)))
+
+
+def _first_fair(texts: Iterator[str], entry: Document, source: str) -> Iterator[Question]:
+    fair = (text for text in texts if is_fair(text, entry.title))
+    return (_question(text, [entry], f"entry: {source}") for text in islice(fair, 1))
+
+
+def _is_constraint(entry: Document) -> bool:
+    return "constraint" in entry.types.split("\n")
+
+
+def _rejections(entry: Document) -> Iterator[str]:
+    for label, sentence in sentences(entry.prose):
+        if label.lower().startswith("rejected") or _REJECTION.search(sentence):
+            yield sentence.removeprefix("Bad, because ")
+
+
+def _of_commit(addition: Addition) -> Question | None:
+    commit, subject, entry = addition
+    rejects = any(_rejections(entry))
+    kind = CONSTRAINT if _is_constraint(entry) else WHY_REJECTED if rejects else TEXT
+    text = _ASKED_OF_A_COMMIT[kind].format(subject[:_LONGEST_TITLE].rstrip("."))
+    if not (says_enough(subject) and is_fair(text, entry.title)):
+        return None
+    return _question(text, [entry], f"commit {commit[:12]}").model_copy(update={"kind": kind})

@@ -1,0 +1,40 @@
+"""What a grown dataset records of itself."""
+
+import json
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from ....project.project import Project
+from ....system import files
+from ....system.errors import BadInput
+from ....system.validation import faults_of
+
+GROWTH_FILE = ".ktw/dataset.json"
+
+Mode = Literal["vocab", "identical"]
+
+
+class Growth(BaseModel):
+    format: int = Field(default=1, le=1)
+    mode: Mode
+    times: int
+    seed: int
+    copies: dict[str, list[str]]
+    """By the id of each original entry, the ids of its copies."""
+
+    def as_text(self) -> str:
+        return json.dumps(self.model_dump(), indent=1) + "\n"
+
+
+def growth_of(project: Project) -> Growth | None:
+    path = project.absolute(GROWTH_FILE)
+    try:
+        return Growth.model_validate_json(files.read_text(path, [project.root]))
+    except files.Missing:
+        return None
+    except files.Unreadable as error:
+        fault = str(error)
+    except ValidationError as error:
+        fault = faults_of(error)
+    raise BadInput(f"{path}: {fault}; make the dataset again with `ktw eval dataset`")

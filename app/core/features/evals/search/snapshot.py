@@ -1,0 +1,82 @@
+"""A copy of all that makes a project searchable, and of nothing else."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from ....index.left_out import left_out
+from ....index.workspace import Workspace
+from ....project import layout
+from ....project.family import FamilyReader
+from ....project.project import CONFIG_FILE, LEGACY_CONFIG_FILE, Project
+from ....sources.file_source import TEMPLATE
+from ....system import files, git
+from ....system.git import sparse
+from ..suite import digest
+
+INDEX = "index.md"
+_GUIDES = (INDEX, "README.md", "AGENTS.md", "CLAUDE.md")
+_ROOT_NOTE = ".git/ktw-root"
+
+
+def copy_project(workspace: Workspace, target: Path) -> str:
+    """Returns a hash of the data. `target` becomes a git repository without commits, so that it
+    is a project of its own wherever it lies."""
+    paths, project = _searched_paths(workspace), workspace.project
+    top = os.path.commonpath(project.boundaries)
+    (target / ".git").mkdir(parents=True)
+    with contextlib.suppress(git.GitMissing):  # Then the empty folder alone marks the root.
+        git.run(str(target), "init", "--quiet", "--template=")
+        git.run(str(target), "config", "core.excludesFile", os.devnull)
+    (target / _ROOT_NOTE).write_bytes(os.fsencode(files.relative(project.root, top)))
+    hashes = []
+    for path in paths:
+        with contextlib.suppress(files.Unreadable):
+            data = sparse.read(project.absolute(path), project.boundaries)
+            copy = target / files.relative(project.absolute(path), top)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(data)
+            hashes.append((path, digest(data)))
+    _copy_configured_folders(project, top, target)
+    return digest(ascii(hashes))
+
+
+def root_of(copy: Path) -> Path:
+    """The copy itself, unless a member of the family lies beside its root instead of below."""
+    return copy / os.fsdecode((copy / _ROOT_NOTE).read_bytes())
+
+
+def open_copy(copy: Path, cache: Path | None = None) -> Workspace:
+    """Its search cache is inside the copy unless `cache` is given, and never the user's."""
+    return Workspace(str(root_of(copy)), watched=True, cache=str(cache or copy / ".git/ktw-cache"))
+
+
+def _searched_paths(workspace: Workspace) -> list[str]:
+    index = workspace.index
+    readers = [*layout.RECORDS, *layout.WORK_LOG]
+    read = [one.path for one in index.files(*readers, *[layout.NOTES] * index.lists_notes)]
+    templates = (one.path for one in left_out(workspace) if one.reason == TEMPLATE)
+    paths = {layout.TEAM_CONFIG, *read, *templates}
+    for member in workspace.project.members:
+        if member.configured:
+            is_legacy = not os.path.isfile(
+                workspace.project.absolute(f"{member.folder}/{CONFIG_FILE}")
+            )
+            paths.add(f"{member.folder}/{LEGACY_CONFIG_FILE if is_legacy else CONFIG_FILE}")
+        if member.context:
+            paths.update(f"{member.context}/{name}" for name in _GUIDES)
+    paths.update([os.path.join(os.path.dirname(path), INDEX) for path in read])
+    return sorted({os.path.normpath(path) for path in paths})
+
+
+def _copy_configured_folders(project: Project, top: str, target: Path) -> None:
+    """A config may name a folder that is empty, or name one through a link within the project."""
+    reader = FamilyReader(project.root)
+    reader.read()
+    folders = {*project.boundaries, *(project.absolute(m.context) for m in project.members)}
+    for named in map(os.path.normpath, reader.observed):
+        if (real := os.path.realpath(named)) in folders and files.is_within(named, top):
+            (target / files.relative(real, top)).mkdir(parents=True, exist_ok=True)
+            if not (link := target / files.relative(named, top)).exists():
+                link.parent.mkdir(parents=True, exist_ok=True)
+                link.symlink_to(files.relative(real, os.path.dirname(named)))

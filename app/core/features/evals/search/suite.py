@@ -1,0 +1,169 @@
+"""`ktw eval search`: how well, and at what cost, each variant finds the entry that answers."""
+
+import shutil
+import time
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import Field, field_validator
+
+from ....index.vectors import locations
+from ....index.workspace import Workspace
+from ....system.text import shorten
+from ..samples import Item
+from ..settings import Settings
+from ..suite import Attempt, Case, Plan, Suite
+from .documents import documents_of
+from .freezing import freeze_questions, load_frozen
+from .generating import KINDS
+from .grading import grade
+from .growth import growth_of
+from .questions import Question
+from .snapshot import copy_project, open_copy
+from .variants import EMBEDDING, HITS, PICK_RIGHT, VARIANTS, Variant
+
+_RECALLS = {f"recall@{cutoff}": cutoff for cutoff in (HITS, 1, 5)}
+_RATES = (*_RECALLS, "MRR")
+_PROJECT = "project"
+_MAX_DETAIL_HITS, _MAX_DETAIL_TEXT = 40, 200
+
+
+# Every question of a cell reads the same index, which may have millions of tokens.
+@lru_cache(maxsize=256)
+def _tokens(text: str) -> int:
+    """Imported late: it takes two seconds, and whoever starts a run counts nothing."""
+    from ....system.token_count import count_tokens
+
+    return count_tokens(text)
+
+
+def _at_hand() -> list[str]:
+    """A run downloads no model unless it is asked to."""
+    has_embeddings = locations.is_ready()
+    return [name for name in VARIANTS if has_embeddings or name not in EMBEDDING]
+
+
+class SearchSettings(Settings):
+    concurrency: int = Field(default=1, ge=1, le=64)
+    """One, so that the variants' times compare."""
+    questions: Path | None = None
+    variants: list[str] = Field(default_factory=_at_hand, min_length=1)
+
+    @field_validator("variants")
+    @classmethod
+    def _known(cls, names: list[str]) -> list[str]:
+        for name in names:
+            if name not in VARIANTS:
+                raise ValueError(f"{name!r} is no variant; choose from {', '.join(VARIANTS)}")
+        return list(dict.fromkeys(names))
+
+
+class SearchSuite(Suite[SearchSettings]):
+    SETTINGS = SearchSettings
+    IS_FREE = True
+
+    def __init__(self, settings: SearchSettings, inputs: Path) -> None:
+        super().__init__(settings, inputs)
+        self._questions = {one.id: one for one in load_frozen(inputs)}
+        self._search_cache: tuple[float, int] | None = None
+        self._variants: dict[str, Variant] = {}
+
+    @classmethod
+    def plan(cls, settings: SearchSettings, workspace: Workspace, inputs: Path) -> Plan:
+        if set(settings.variants) & set(EMBEDDING):
+            locations.require_extra()
+        entries = len(documents_of(workspace))
+        each = len(settings.variants) * settings.repeats
+        frozen = freeze_questions(
+            settings.questions, workspace, inputs, settings.seed, samples_each=each
+        )
+        asked = settings.questions.name if settings.questions else "made questions"
+        return Plan(
+            title=f"{asked} on {entries:,} entries",
+            cells=settings.variants,
+            cases=len(frozen.questions) * len(settings.variants),
+            data={_PROJECT: copy_project(workspace, inputs / _PROJECT), "questions": frozen.hash},
+            notes=[*frozen.notes, *_notes(settings, workspace, frozen.questions)],
+        )
+
+    def cases(self) -> list[Case]:
+        return [
+            Case(
+                one.id,
+                cell,
+                one.kind,
+                one.question,
+                one.expected_items(),
+                rates=() if cell in PICK_RIGHT else _RATES,
+                evidence=[f"Source: {one.source}"] if one.source else (),
+            )
+            for cell in self.settings.variants
+            for one in self._questions.values()
+        ]
+
+    def prepare(self, cell: str) -> Mapping[str, float]:
+        _tokens("")  # So that no sample waits for the import.
+        # A workspace each: one remembers its last scores, which would speed up the next variant.
+        workspace = open_copy(self.inputs / _PROJECT)
+        started = time.perf_counter()
+        status = workspace.refresh(rebuild=self._search_cache is None)
+        if self._search_cache is None:
+            self._search_cache = time.perf_counter() - started, status.cache_bytes
+        cache = self.inputs / "caches" / cell
+        shutil.rmtree(cache, ignore_errors=True)
+        cache.mkdir(parents=True)
+        started = time.perf_counter()
+        variant = self._variants[cell] = VARIANTS[cell](workspace, cache)
+        seconds = time.perf_counter() - started - variant.seconds_ahead
+        size = sum(path.stat().st_size for path in cache.rglob("*") if path.is_file())
+        if variant.NEEDS_SEARCH_CACHE:
+            seconds, size = seconds + self._search_cache[0], size + self._search_cache[1]
+        return {"build seconds": seconds, "cache bytes": size} if size else {}
+
+    def run(self, case: Case, attempt: Attempt) -> bool:
+        question, variant = self._questions[case.id], self._variants[case.cell]
+        started = time.perf_counter()
+        hits, calls = variant.visit(question)
+        seconds = time.perf_counter() - started + variant.seconds_ahead
+        graded = grade(question, [hit.id for hit in hits])
+        tokens = [_tokens(call.output) for call in calls]
+        attempt.amounts.update(tokens=sum(tokens), calls=len(calls), seconds=seconds)
+        attempt.detail.hits = [
+            Item(text=shorten(hit.title, _MAX_DETAIL_TEXT), entry=hit.id, is_right=is_right)
+            for hit, is_right in zip(hits[:_MAX_DETAIL_HITS], graded.is_right, strict=False)
+        ]
+        attempt.detail.calls = [
+            f"{shorten(call.command, _MAX_DETAIL_TEXT)} ({count:,} tokens)"
+            for call, count in zip(calls[:_MAX_DETAIL_HITS], tokens, strict=False)
+        ]
+        if case.rates:
+            attempt.rates.update({name: graded.recall_at(k) for name, k in _RECALLS.items()})
+            attempt.rates["MRR"] = graded.reciprocal_rank
+        return graded.recall_at(HITS) == 1
+
+
+def _notes(
+    settings: SearchSettings, workspace: Workspace, questions: list[Question]
+) -> Iterator[str]:
+    if assumed := [name for name in settings.variants if name in PICK_RIGHT]:
+        yield (
+            f"A reader who always picks the right line is assumed for {' and '.join(assumed)}: "
+            "the passes are no ranking result and have no recall, and the tokens are a best case."
+        )
+    if "filter-graph" in settings.variants:
+        given = sum(bool(one.query or one.graph) for one in questions)
+        yield (
+            f"filter-graph is handed the right command for {given:,} of {len(questions):,} "
+            "questions, and runs `ktw find` on the text of the others."
+        )
+    if settings.questions is None:
+        yield (
+            "The questions were made from the project. Those that quote an entry are easier to "
+            "search for than questions that people ask."
+        )
+        if lacking := [kind for kind in KINDS if all(one.kind != kind for one in questions)]:
+            yield f"The project gave no question of these kinds: {', '.join(lacking)}."
+    if growth := growth_of(workspace.project):
+        counts = "any copy counts as a hit" if growth.mode == "identical" else "copies are misses"
+        yield f"The project was grown ×{growth.times} in {growth.mode} mode, where {counts}."

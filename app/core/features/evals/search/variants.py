@@ -1,0 +1,159 @@
+"""The ways of finding an answer that the search eval compares."""
+
+import contextlib
+import posixpath
+import shlex
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+from urllib.parse import unquote
+
+from ....index.catalog import Document
+from ....index.finder import RANKS, Rank
+from ....index.query import parse_query
+from ....index.vectors.project import embed_all
+from ....index.workspace import Workspace
+from ....model.entry import Hit
+from ....project import layout
+from ....system import files
+from .documents import documents_of
+from .plain_bm25 import PlainBM25
+from .questions import Question
+from .snapshot import INDEX
+from .visit import Call, Visit, listing, walk, with_reading
+from .whoosh_index import WhooshIndex
+
+HITS = 10
+
+
+class Variant:
+    """Making one builds whatever it needs beside the search cache, in the folder `cache`."""
+
+    NEEDS_SEARCH_CACHE = False
+
+    def __init__(self, workspace: Workspace, cache: Path) -> None:
+        self.workspace = workspace
+        self.seconds_ahead = 0.0
+        """Spent once here on a call that every question would make."""
+
+    def visit(self, question: Question) -> Visit:
+        return with_reading(self.workspace, question, self.search(question))
+
+    def search(self, question: Question) -> Visit:
+        raise NotImplementedError
+
+    def _wanted(self, question: Question) -> list[Hit]:
+        ids = question.expected if question.is_list else question.expected[:1]
+        return [self.workspace.entry(one).hit for one in ids]
+
+
+class _Baseline(Variant):
+    """Every `index.md`, then the right topic. Other files are known by a listing of their names."""
+
+    def __init__(self, workspace: Workspace, cache: Path) -> None:
+        super().__init__(workspace, cache)
+        rows = {(one.path, one.reader) for one in workspace.index.texts()}
+        folders = {posixpath.dirname(path) for path, reader in rows if reader == layout.TOPIC}
+        self._indexes = {}
+        for folder in sorted(folders):
+            with contextlib.suppress(files.Unreadable):
+                self._indexes[folder] = unquote(self._read(posixpath.join(folder, INDEX)).output)
+        others = sorted(path for path, _ in rows if posixpath.dirname(path) not in self._indexes)
+        self._names = [Call("ls", "".join(f"{path}\n" for path in others))] if others else []
+
+    def visit(self, question: Question) -> Visit:
+        indexes = [self._read(posixpath.join(folder, INDEX)) for folder in self._indexes]
+        hits = [hit for hit in self._wanted(question) if self._is_listed(hit.path)]
+        topics = map(self._read, dict.fromkeys(hit.path for hit in hits))
+        return Visit(hits, [*indexes, *self._names, *topics])
+
+    def _is_listed(self, path: str) -> bool:
+        folder, name = posixpath.split(path)
+        return name in self._indexes.get(folder, name)
+
+    def _read(self, path: str) -> Call:
+        project = self.workspace.project
+        text = files.read_text(project.absolute(path), project.boundaries)
+        return Call(f"cat {shlex.quote(path)}", text)
+
+
+class _Cached(Variant):
+    NEEDS_SEARCH_CACHE = True
+
+    def _find(self, text: str, rank: Rank = "bm25") -> Visit:
+        query = parse_query(text)
+        limit = None if query.filters and not query.has_text else HITS
+        found = self.workspace.find(text, limit=limit, rank=rank)
+        return listing(f"ktw find {shlex.quote(text)}", found.hits)
+
+
+class _EntryIndex(_Cached):
+    """All of `ktw index`, then the right entry."""
+
+    def __init__(self, workspace: Workspace, cache: Path) -> None:
+        super().__init__(workspace, cache)
+        started = time.perf_counter()
+        self._calls = listing("ktw index", self.workspace.find("").hits).calls
+        self.seconds_ahead = time.perf_counter() - started
+
+    def search(self, question: Question) -> Visit:
+        return Visit(self._wanted(question), self._calls)
+
+
+class _Commands(_Cached):
+    """The question's own `query` and `graph`. With both, the walk starts at the first hit."""
+
+    def search(self, question: Question) -> Visit:
+        if question.graph and not question.query:
+            return walk(self.workspace, question.graph)
+        found = self._find(question.query or question.question)
+        if not (question.graph and found.hits):
+            return found
+        walked = walk(self.workspace, question.graph.model_copy(update={"start": found.hits[0].id}))
+        return walked._replace(calls=[*found.calls, *walked.calls])
+
+
+class _Ranked(_Cached):
+    def __init__(self, rank: Rank, workspace: Workspace, cache: Path) -> None:
+        super().__init__(workspace, cache)
+        self._rank = rank
+        if rank != "bm25":
+            embed_all(workspace)
+            workspace.find("Load the model and the vectors", limit=0, rank=rank)
+
+    def search(self, question: Question) -> Visit:
+        return self._find(question.question, self._rank)
+
+
+class _Index(Protocol):
+    def __init__(self, documents: Sequence[Document], folder: Path) -> None: ...
+
+    def search(self, text: str, limit: int) -> list[str]: ...
+
+
+class _Peer(Variant):
+    """Another index, whose hits are printed as ours are."""
+
+    def __init__(self, kind: type[_Index], workspace: Workspace, cache: Path) -> None:
+        super().__init__(workspace, cache)
+        self._index = kind(documents_of(workspace), cache)
+
+    def search(self, question: Question) -> Visit:
+        ids = self._index.search(question.question, HITS)
+        hits = self.workspace.index.hits(ids)
+        return listing(f"search {shlex.quote(question.question)}", [hits[one] for one in ids])
+
+
+VARIANTS: dict[str, Callable[[Workspace, Path], Variant]] = {
+    "baseline": _Baseline,
+    "entry-index": _EntryIndex,
+    "filter-graph": _Commands,
+    "plain-bm25": partial(_Peer, PlainBM25),
+    "whoosh": partial(_Peer, WhooshIndex),
+    **{f"ktw-{rank}": partial(_Ranked, rank) for rank in RANKS},
+}
+EMBEDDING = ("ktw-embed", "ktw-hybrid")
+PICK_RIGHT = ("baseline", "entry-index")
+"""These rank nothing: they assume a reader who picks the right line."""

@@ -1,0 +1,78 @@
+"""What can be set for a run of any kind. Each kind adds its own keys."""
+
+from collections.abc import Mapping
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ...llm.model import Usage
+from ...system.errors import BadInput
+from ...system.validation import faults_of
+
+ANY_MODEL = "*"
+MAX_SAMPLES = 1_000_000
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Price(_Table):
+    """US dollars for a million tokens. Those of the cache cost as input unless they are given."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cache_read: float | None = Field(default=None, ge=0)
+    cache_write: float | None = Field(default=None, ge=0)
+
+    def of(self, usage: Usage) -> float:
+        prices = (self.input, self.cache_read, self.cache_write, self.output)
+        paid = zip(usage[:4], prices, strict=True)
+        return sum((n or 0) * (self.input if price is None else price) for n, price in paid) / 1e6
+
+
+class Thresholds(_Table):
+    max_errors: int = Field(default=0, ge=0)
+    at_least: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}
+    """By `cell` for its share of passes, or by `cell.rate`."""
+    beats: dict[str, list[str]] | None = None
+    """Cells, each with those whose share of passes it must exceed. None takes the kind's own."""
+    margin: float = Field(default=0, ge=0, le=1)
+
+
+class Settings(_Table):
+    seed: int = 42
+    repeats: int = Field(default=1, ge=1, le=1_000)
+    concurrency: int = Field(default=4, ge=1, le=64)
+    timeout: float = Field(default=300, gt=0, le=86_400)
+    """Seconds a sample."""
+    budget: float | None = Field(default=None, gt=0)
+    prices: dict[str, Price] = {}
+    give_up_after: int = Field(default=5, ge=1)
+    reason: str = Field(default="", max_length=2_000)
+    thresholds: Thresholds = Thresholds()
+
+    @classmethod
+    def parse(cls, values: Mapping[str, object]) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            unknown = f"unknown key; this eval takes {', '.join(cls.model_fields)}"
+            raise BadInput(faults_of(error, unknown_key=unknown)) from None
+
+    def price_of(self, model: str) -> Price | None:
+        return self.prices.get(model) or self.prices.get(ANY_MODEL)
+
+
+def check_total(samples: int) -> None:
+    if not 0 < samples <= MAX_SAMPLES:
+        raise BadInput(f"the run would have {samples:,} samples; it needs 1 to {MAX_SAMPLES:,}")
+
+
+def parse_price(text: str) -> tuple[str, dict[str, str]]:
+    """From `[MODEL=]INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]]`."""
+    model, _, numbers = text.rpartition("=")
+    parts = [part.strip().removeprefix("$") for part in numbers.split(",")]
+    if not 2 <= len(parts) <= len(Price.model_fields):
+        raise BadInput(f"{text!r} is no price; give dollars for a million tokens in and out: 3,15")
+    return model.strip() or ANY_MODEL, dict(zip(Price.model_fields, parts, strict=False))

@@ -1,0 +1,68 @@
+"""Where matching words may mislead. Advice never changes a verdict."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...system.text import shorten
+from .matching import Score, Verdict, as_written
+from .negation import Reading, Stance
+from .words import Word, stems_of
+
+NEGATION, GENERIC_WORD = "negation", "generic_word"
+
+_MAX_QUOTED = 80
+_NEGATIVE = (Stance.ABSENT, Stance.NEGATED, Stance.DENIED)
+
+
+class Advice(NamedTuple):
+    kind: str
+    rule: str
+    words: list[str]
+    message: str
+
+
+def advise(verdict: Verdict) -> list[Advice]:
+    if verdict.winner is None:
+        return []
+    move, reading = verdict.winner.transition, verdict.reading
+    denied = [word for word in verdict.winner.words if reading.stance(word.start) in _NEGATIVE]
+    if denied and any(_is_negative(term.written) for term in move.terms):
+        denied = []
+    found = _negated(move.key, denied, reading) + _generic(verdict.winner, verdict.scores)
+    return found + [one for c in verdict.checks for one in _negated(c.id, c.negated, reading)]
+
+
+def _is_negative(term: str) -> bool:
+    """A move such as "not ready" is stated by a negation."""
+    return Reading(term).stance(len(term)) in _NEGATIVE
+
+
+def _negated(rule: str, words: Sequence[Word], reading: Reading) -> list[Advice]:
+    if not words:
+        return []
+    written, clause = as_written(words), " ".join(reading.clause(words[0].start).split())
+    message = f"{rule} matched {_quoted(written)} inside a negation: "
+    return [Advice(NEGATION, rule, written, f"{message}“{shorten(clause, _MAX_QUOTED)}”")]
+
+
+def _generic(winner: Score, scores: Sequence[Score]) -> list[Advice]:
+    """A word is generic if other rows share it, or if it is only a part of this row's phrases."""
+    written, move = as_written(winner.words), winner.transition
+    if len(written) > 1:
+        return []
+    stem = winner.words[0].stem
+    if rivals := [
+        s.transition.key for s in scores if s is not winner and stem in s.transition.stems
+    ]:
+        reason = f"which also points to {rivals[0]}"
+    elif (stem,) in (term.stems for term in move.terms) or [stem] == stems_of(move.target):
+        return []
+    else:
+        phrase = next(term.written for term in move.terms if stem in term.stems)
+        reason = f"which is only a part of “{phrase}”"
+    message = f"{move.key} rests on the one word {_quoted(written)}, {reason}"
+    return [Advice(GENERIC_WORD, move.key, written, message)]
+
+
+def _quoted(words: Sequence[str]) -> str:
+    return ", ".join(f"“{word}”" for word in words)

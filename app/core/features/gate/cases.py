@@ -1,0 +1,159 @@
+"""Saved sentences with the verdict that each should get: the rules' regression suite."""
+
+import glob
+import json
+import os
+from collections.abc import Sequence
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
+
+from ...model.entry import Problem
+from ...project import homes, store
+from ...system import conflicts, files
+from ...system.errors import BadInput
+from ...system.git import sparse
+from ...system.masking import Masker
+from ...system.validation import faults_of
+from .matching import MAX_CHARACTERS, Outcome, Verdict, evaluate, with_context
+from .rules import Rules
+
+FOLDER = ".ktw/gate-cases"
+_FORMAT = 1
+
+_Mode = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1)]
+
+
+class _Stored(BaseModel):
+    format: Annotated[int, Field(le=_FORMAT)] = _FORMAT
+    input: Annotated[str, Field(max_length=MAX_CHARACTERS)]
+    context: Annotated[str, Field(max_length=MAX_CHARACTERS)] = ""
+    origin: _Mode | None = Field(default=None, alias="from")
+    to: _Mode
+    status: Annotated[Literal["PASS", "NOT_READY"], BeforeValidator(lambda v: str(v).upper())]
+
+
+class Case(NamedTuple):
+    input: str
+    context: str
+    expected: Outcome
+    """Its origin is empty where any will do."""
+    path: str
+    line: int
+
+    def verdict(self, rules: Rules) -> Verdict:
+        return evaluate(rules.for_path(self.path), with_context(self.input, self.context))
+
+
+class Result(NamedTuple):
+    case: Case
+    outcome: Outcome
+
+    @property
+    def holds(self) -> bool:
+        expected = self.case.expected
+        return self.outcome == expected._replace(origin=expected.origin or self.outcome.origin)
+
+
+class Suite(NamedTuple):
+    cases: list[Case]
+    problems: list[Problem]
+
+    def run(self, rules: Rules) -> list[Result]:
+        return [Result(case, case.verdict(rules).outcome) for case in self.cases]
+
+
+def load_suite(root: str) -> Suite:
+    suite = Suite([], [])
+    for home in homes.with_team_data(root):
+        within = os.path.normpath(os.path.join(root, home.folder))
+        folder = os.path.join(within, FOLDER)
+        absent = (one for one in sparse.absent_at(folder) if os.path.dirname(one) == folder)
+        for name in sorted({*glob.glob("*", root_dir=folder), *map(os.path.basename, absent)}):
+            path = home.path(f"{FOLDER}/{name}")
+            if name.lower().endswith(".jsonl"):
+                _read_file(os.path.join(folder, name), within, path, suite)
+            elif name.lower() != "readme.md" and name[0] != ".":
+                problem = Problem(path, 0, "skipped: cases are read from .jsonl files")
+                suite.problems.append(problem)
+    return suite
+
+
+def _read_file(place: str, within: str, path: str, suite: Suite) -> None:
+    try:
+        text = sparse.read_text(place, [within])
+    except files.Unreadable as error:
+        suite.problems.append(Problem(path, 0, f"skipped: {error}"))
+        return
+    if complaint := conflicts.complaint(text):
+        suite.problems.append(Problem(path, 0, f"skipped: {complaint}"))
+        return
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            one = _Stored.model_validate_json(line)
+        except ValidationError as error:
+            suite.problems.append(Problem(path, number, f"case skipped: {faults_of(error)}"))
+        else:
+            expected = Outcome(one.origin or "", one.to, one.status)
+            suite.cases.append(Case(one.input, one.context, expected, path, number))
+
+
+def save_case(
+    root: str,
+    text: str,
+    context: str,
+    expected: Outcome,
+    masker: Masker | None = None,
+    rules: Rules | None = None,
+) -> tuple[Case, Case | None]:
+    """One file a sentence, so that branches merge. Also returns the case that this replaced.
+
+    It is kept in the member whose `rules` gave the verdict.
+    """
+    masker = masker or Masker()
+    text = masker.text(_storable(text), "the sentence").strip()
+    context = masker.text(_storable(context), "the context").strip()
+    if not text:
+        raise BadInput("there is no sentence to save")
+    path = f"{FOLDER}/{files.blob_id(json.dumps([text, context]).encode())[:16]}.jsonl"
+    suite = load_suite(root)
+    same = [case for case in suite.cases if (case.input, case.context) == (text, context)]
+    if rules:
+        path = os.path.normpath(f"{rules.folder}/{path}")
+        same = [case for case in same if rules.for_path(case.path).folder == rules.folder]
+    if same and all(Result(case, expected).holds for case in same):
+        return same[0], same[0]
+    # One that was saved in a member is replaced there.
+    own = (one.path for one in same if one.path.endswith(path) and not one.path.startswith("../"))
+    path = next(own, path)
+    _refuse_to_lose(suite, same, path)
+    origin, target, status = expected
+    stored = {"format": _FORMAT, "input": text, "context": context}
+    line = json.dumps(stored | {"from": origin, "to": target, "status": status}, ensure_ascii=False)
+    store.write(root, path, f"{line}\n", overwrite=True)
+    return Case(text, context, expected, path, 1), next(iter(same), None)
+
+
+def saved_message(case: Case, before: Case | None) -> str:
+    if before == case:
+        return f"already a case that expects {case.expected}"
+    was = f" instead of {before.expected}" if before else ""
+    return f"saved as a case that expects {case.expected}{was}"
+
+
+def _refuse_to_lose(suite: Suite, same: Sequence[Case], path: str) -> None:
+    """A file that someone wrote or added to is theirs to edit."""
+    others = [case for case in suite.cases if case.path == path and case not in same]
+    is_shared = others or any(problem.path == path for problem in suite.problems)
+    if theirs := [case for case in same if is_shared or case.path != path]:
+        place = f"{theirs[0].path}:{theirs[0].line}"
+        raise BadInput(f"{place} already expects {theirs[0].expected} of this; change it there")
+    if is_shared:
+        raise BadInput(f"{path} holds other lines; rename it, and save again")
+
+
+def _storable(text: str) -> str:
+    """As it will read back from a file."""
+    return files.decode(text.encode(errors="replace"))

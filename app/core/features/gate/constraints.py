@@ -1,0 +1,16 @@
+"""The recorded constraints that a sentence touches."""
+
+from ...index.excerpt import Marks
+from ...index.finder import Results
+from ...index.query import Filter, words_query
+from ...index.workspace import Workspace
+from ...model.entry import SUPERSEDED
+
+_IN_FORCE = (Filter("type", "constraint"), Filter("status", SUPERSEDED, negated=True))
+_SHOWN = 3
+
+
+def related_constraints(workspace: Workspace, sentence: str) -> Results:
+    if not (words := words_query(sentence)):
+        return Results(0, [], Marks(), is_ranked=True)
+    return workspace.find(words, where=_IN_FORCE, limit=_SHOWN)

@@ -1,0 +1,176 @@
+"""The table under a heading of a Markdown file, read with tree-sitter."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import tree_sitter_markdown
+from tree_sitter import Language, Node, Parser
+
+from ...system import conflicts
+from ...system.markdown.front_matter import read_front_matter
+
+_MARKDOWN = Language(tree_sitter_markdown.language())
+_PIPE_BEFORE_PIPE = re.compile(r"(?<!\\)\|(?=\|)")
+_ONLY_PIPES = re.compile(r"[|\s]*")
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.S)
+_QUOTE_MARK = re.compile(r"^> ?(?=\|)", re.M)
+_HEADING_EXTRAS = re.compile(r"^[\W\d]+|[({].*")
+_CONTAINERS = ("document", "section", "ERROR")
+
+
+class Table(NamedTuple):
+    uri: str
+    rows: list[tuple[int, list[str]]]
+    """Each row's line, and its cells in the order of the columns that were asked for."""
+    problems: list[tuple[int, str]]
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    follows_a_row: bool
+
+
+def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
+    if conflict := conflicts.find(text):
+        table = read_table(conflict.ours, heading, columns)
+        warning = f"{conflicts.UNRESOLVED}; HEAD's side is used"
+        table.problems[:0] = [(line, warning) for line in conflict.lines]
+        return table
+    front = read_front_matter(text)
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text).replace("\xa0", " ")
+    # The grammar fails on a cell without even a space in it, and may then lose later headings.
+    text = _PIPE_BEFORE_PIPE.sub("| ", _QUOTE_MARK.sub("", text))
+    lines = [
+        "" if at < front.body_start or _ONLY_PIPES.fullmatch(line) else line
+        for at, line in enumerate(text.split("\n"))
+    ]
+    table = Table(front.fields.get("uri", [""])[0], [], front.problems)
+    heading_line, section, elsewhere = _section(lines, heading, table)
+    if not heading_line:
+        table.problems.append((0, f"has no '## {heading}' heading"))
+        return table
+    width = _read_rows(list(_table_lines(lines, section)), columns, table)
+    for number in _stray_rows(lines, elsewhere, width):
+        table.problems.append((number, f"row skipped: it is not under '## {heading}'; move it"))
+    if not table.rows:
+        table.problems.append((heading_line, f"the table under '## {heading}' has no usable row"))
+    return table
+
+
+def _section(lines: list[str], heading: str, table: Table) -> tuple[int, list[int], list[int]]:
+    """The heading's line, and the offsets of the lines that are not code: under it, and not."""
+    found, level, style = 0, 0, ""
+    offsets: dict[int, None] = {}
+    code: set[int] = set()
+    for block in _blocks(Parser(_MARKDOWN).parse("\n".join([*lines, ""]).encode()).root_node):
+        start, (end, column) = block.start_point[0], block.end_point
+        source = _text(block)
+        depth = len(source.split()[0]) if block.type == "atx_heading" else 2
+        if block.type == "fenced_code_block":
+            code.update(range(start, end + bool(column)))
+        is_heading = block.type.endswith("_heading") and "|" not in source
+        if is_heading and _label(_HEADING_EXTRAS.sub("", source)) == _label(heading):
+            found, level, style = found or start + 1, max(depth, 2), block.type
+        # Any text above a rule or a conflict marker looks like an underlined heading.
+        elif is_heading and block.type in (style, "atx_heading"):
+            level = level if depth > level else 0
+        elif level and block.type != "fenced_code_block":
+            offsets |= dict.fromkeys(range(start, min(end + bool(column), len(lines))))
+        elif level and sum(part.type.endswith("delimiter") for part in block.children) < 2:
+            table.problems.append((start + 1, "this code fence is not closed, and hides the rest"))
+    others = [at for at in range(len(lines)) if at not in offsets and at not in code]
+    return found, list(offsets), others
+
+
+def _stray_rows(lines: list[str], offsets: list[int], width: int) -> Iterator[int]:
+    """Rows as wide as the table's that have no header, as when a heading has cut it in two."""
+    has_header, last = False, -2
+    for at in offsets:
+        if (line := lines[at].strip()).count("|") < max(width - 1, 1):
+            continue
+        has_header = (has_header and at == last + 1) or _is_delimiter(
+            "".join(lines[at + 1 : at + 2])
+        )
+        if not has_header and line[0] == "|" and len(_cells(line)) == width:
+            yield at + 1
+        last = at
+
+
+def _blocks(node: Node) -> Iterator[Node]:
+    for child in node.children:
+        yield from _blocks(child) if child.type in _CONTAINERS else [child]
+
+
+def _table_lines(lines: list[str], offsets: list[int]) -> Iterator[_Line]:
+    """Also rows that a blank line has cut off from their table, and lines that run on from one."""
+    last = -2
+    for at in offsets:
+        line = lines[at].strip()
+        is_header = "|" in line and _is_delimiter("".join(lines[at + 1 : at + 2]))
+        if line and (at == last + 1 or is_header or line[0] == "|" or line.count(" | ") > 1):
+            yield _Line(at + 1, line, at == last + 1)
+            last = at
+
+
+def _is_delimiter(line: str) -> bool:
+    return "|" in line and not line.strip("-–—:| \t") and any(dash in line for dash in "-–—")
+
+
+def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> int:
+    """Returns how many cells the header has."""
+    places: list[int] = []
+    legends: list[tuple[int, str]] = []
+    width, is_foreign = 0, False
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        if _is_delimiter(line.text):
+            continue
+        cells = _cells(line.text)
+        labels = [_label(cell).removesuffix(" if missing") for cell in cells]
+        found = [labels.count(_label(column)) for column in columns]
+        if set(found) == {1}:
+            places, width = [labels.index(_label(column)) for column in columns], len(cells)
+            is_foreign = False
+        elif following and _is_delimiter(following.text) and not line.follows_a_row:
+            wanted = [column for column, count in zip(columns, found, strict=True) if count != 1]
+            reason = f"table skipped: it needs one column each for {', '.join(wanted)}"
+            # A table with few of the columns is a legend, unless there is no other.
+            is_near = 2 * len(wanted) < len(columns) or len(cells) == width == len(columns)
+            (table.problems if is_near else legends).append((line.number, reason))
+            is_foreign = True
+        elif is_foreign or not (places or line.text.startswith("|")):
+            continue
+        elif not places:
+            table.problems.append(
+                (line.number, f"row skipped: no header above it names {', '.join(columns)}")
+            )
+        elif len(cells) == width:
+            table.rows.append((line.number, [cells[place] for place in places]))
+        else:
+            cure = "write a | inside a cell as \\|" if len(cells) > width else "keep it on one line"
+            reason = f"row skipped: the header has {width} cells and this has {len(cells)}; {cure}"
+            table.problems.append((line.number, reason))
+    table.problems.extend([] if places else legends)
+    return width
+
+
+def _cells(line: str) -> list[str]:
+    """Each row is parsed under a header of its own, so that a broken one cannot hide the next."""
+    source = f"|a|\n|-|\n{'' if line.startswith('|') else '| '}{line}\n"
+    rows = [
+        row
+        for block in _blocks(Parser(_MARKDOWN).parse(source.encode()).root_node)
+        for row in block.children
+        if row.type == "pipe_table_row"
+    ]
+    cells = [cell for row in rows for cell in row.children if cell.type == "pipe_table_cell"]
+    return [_text(cell).strip().replace("\\|", "|") for cell in cells]
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode()
+
+
+def _label(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))

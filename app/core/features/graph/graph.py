@@ -1,0 +1,117 @@
+"""The graph of See and Superseded by links.
+
+Up is towards origins: what an entry cites or replaced. Down is what cites or replaces it.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ...model.entry import SEE, SUPERSEDED_BY, Link
+
+UP, DOWN = "up", "down"
+BOTH = (UP, DOWN)
+
+_LABELS = {
+    (SEE, UP): "cites",
+    (SEE, DOWN): "cited by",
+    (SUPERSEDED_BY, UP): "replaces",
+    (SUPERSEDED_BY, DOWN): "superseded by",
+}
+
+
+class Step(NamedTuple):
+    link: Link
+    direction: str
+    other: str
+    """The entry at the far end; empty if the link is not resolved."""
+
+    @property
+    def label(self) -> str:
+        return _LABELS[self.link.kind, self.direction]
+
+
+class Branch(NamedTuple):
+    """One line of the tree that grows from an entry in one direction."""
+
+    step: Step
+    last_sibling: tuple[bool, ...]
+    """For this branch and each above it, outermost first. Its length is the depth."""
+    remark: str
+    """`self-link`, `cycle`, `repeated`, or empty."""
+    beyond: int
+    """Links of this entry that the depth or the limit left out."""
+
+
+class Graph:
+    def __init__(self, links: Iterable[Link]) -> None:
+        self._steps: dict[str, dict[str, list[Step]]] = {UP: {}, DOWN: {}}
+        for link in sorted(links, key=lambda link: link.kind == SEE):
+            later, earlier = link[:2] if link.kind == SEE else (link.target, link.source)
+            if later:
+                self._steps[UP].setdefault(later, []).append(Step(link, UP, earlier))
+            if earlier:
+                self._steps[DOWN].setdefault(earlier, []).append(Step(link, DOWN, later))
+
+    def steps(self, entry: str, direction: str) -> Sequence[Step]:
+        return self._steps[direction].get(entry, ())
+
+    def neighbours(self, entry: str, direction: str) -> list[str]:
+        return list(dict.fromkeys(s.other for s in self.steps(entry, direction) if s.other))
+
+    def linked_entries(self) -> list[str]:
+        return list(self._steps[UP] | self._steps[DOWN])
+
+    def reach(self, entry: str, direction: str, depth: int | None) -> Iterator[tuple[str, Step]]:
+        """Every link within `depth`, nearest first, with the entry it is followed from."""
+        seen, frontier, level = {entry}, [entry], 0
+        while frontier and level != depth:
+            level, current, frontier = level + 1, frontier, []
+            for one in current:
+                for step in self.steps(one, direction):
+                    yield one, step
+                    if step.other and step.other not in seen:
+                        seen.add(step.other)
+                        frontier.append(step.other)
+
+    def tree(self, entry: str, reached: Sequence[tuple[str, Step]]) -> list[Branch]:
+        """A leading part of `reach`, laid out depth first. Each entry branches only once."""
+        children: dict[str, list[Step]] = {}
+        arrival: dict[str, Step | None] = {entry: None}
+        for parent, step in reached:
+            children.setdefault(parent, []).append(step)
+            arrival.setdefault(step.other, step)
+
+        def offshoots(parent: str, rails: tuple[bool, ...]) -> list[tuple[Step, tuple[bool, ...]]]:
+            steps = children.get(parent, [])
+            return [(step, (*rails, step is steps[-1])) for step in reversed(steps)]
+
+        branches: list[Branch] = []
+        lineage, pending = [entry], offshoots(entry, ())
+        while pending:
+            step, rails = pending.pop()
+            del lineage[len(rails) :]
+            remark, beyond = "", 0
+            if step.other and arrival[step.other] is step:
+                lineage.append(step.other)
+                pending += offshoots(step.other, rails)
+                onward = self.steps(step.other, step.direction)
+                beyond = len(onward) - len(children.get(step.other, ()))
+            elif step.other == lineage[-1]:
+                remark = "self-link"
+            elif step.other:
+                remark = "cycle" if step.other in lineage else "repeated"
+            branches.append(Branch(step, rails, remark, beyond))
+        return branches
+
+    def succession(self, entry: str) -> list[Step]:
+        """The Superseded by links from an entry onwards, until they end or come round again."""
+        chain: list[Step] = []
+        seen: set[str] = set()
+        while entry and entry not in seen:
+            seen.add(entry)
+            onward = [s for s in self.steps(entry, DOWN) if s.link.kind == SUPERSEDED_BY]
+            if not onward:
+                break
+            chain.append(min(onward, key=lambda step: not step.other))
+            entry = chain[-1].other
+        return chain

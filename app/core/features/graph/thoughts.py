@@ -1,0 +1,134 @@
+"""Thoughts: the longest chains of links, origin first, and what puts one in doubt."""
+
+import heapq
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from itertools import count, islice, pairwise
+from typing import NamedTuple
+
+from ...model.entry import IN_QUESTION, SEE, SUPERSEDED, UNCONFIRMED, Hit
+from .graph import DOWN, UP, Graph
+
+MAX_THOUGHTS = 20
+
+Chain = list[str]
+_Trail = tuple[str, "_Trail | None"]
+
+
+class Thought(NamedTuple):
+    ids: Chain
+    kinds: list[str]
+    """The kind of link from each entry to the next."""
+    flags: dict[str, list[str]]
+    """What puts the chain in doubt, by the entry that does."""
+
+    def reasons(self, entry: str) -> list[str]:
+        return self.flags.get(entry, [])
+
+
+class _Acyclic:
+    """What can be reached from some entries, less each link that would close a cycle.
+
+    The longest path of a graph with cycles cannot be found quickly; without them it can.
+    """
+
+    def __init__(self, starts: Sequence[str], neighbours: Callable[[str], list[str]]) -> None:
+        self.onward: dict[str, list[str]] = {}
+        self.height: dict[str, int] = {}
+        for start in starts:
+            if start not in self.onward:
+                self._explore(start, neighbours)
+
+    def _explore(self, start: str, neighbours: Callable[[str], list[str]]) -> None:
+        self.onward[start] = []
+        stack = [(start, iter(neighbours(start)))]
+        while stack:
+            entry, remaining = stack[-1]
+            for other in remaining:
+                is_new = other not in self.onward
+                if is_new or other in self.height:
+                    self.onward[entry].append(other)
+                if is_new:
+                    self.onward[other] = []
+                    stack.append((other, iter(neighbours(other))))
+                    break
+            else:
+                self.height[entry] = 1 + max(
+                    (self.height[o] for o in self.onward[entry]), default=0
+                )
+                stack.pop()
+
+    def longest(self, starts: Sequence[str]) -> Iterator[Chain]:
+        """Paths from a start to a dead end, longest first. The heights make the search exact."""
+        order = count()
+        heap: list[tuple[int, int, int, _Trail]] = [
+            (-self.height[start], -1, next(order), (start, None)) for start in starts
+        ]
+        heapq.heapify(heap)
+        while heap:
+            _, minus_length, _, trail = heapq.heappop(heap)
+            for other in self.onward[trail[0]]:
+                minus_total = minus_length - self.height[other]
+                heapq.heappush(heap, (minus_total, minus_length - 1, next(order), (other, trail)))
+            if not self.onward[trail[0]]:
+                yield _unwound(trail)
+
+
+def _unwound(trail: _Trail | None) -> Chain:
+    chain = []
+    while trail:
+        entry, trail = trail
+        chain.append(entry)
+    return chain[::-1]
+
+
+def chains_through(graph: Graph, entry: str, directions: Container[str]) -> list[Chain]:
+    """The longest chains through an entry: one more than MAX_THOUGHTS at most."""
+
+    def side(direction: str, taken: Container[str]) -> _Acyclic:
+        def neighbours(one: str) -> list[str]:
+            found = graph.neighbours(one, direction) if direction in directions else []
+            return [other for other in found if other not in taken]
+
+        return _Acyclic([entry], neighbours)
+
+    earlier = side(UP, ())
+    later = side(DOWN, earlier.onward)
+    pasts = list(islice(earlier.longest([entry]), MAX_THOUGHTS + 1))
+    futures = list(islice(later.longest([entry]), MAX_THOUGHTS + 1))
+    pairs = ((past, future) for past in pasts for future in futures if len(past) + len(future) > 2)
+    best = heapq.nlargest(MAX_THOUGHTS + 1, pairs, key=lambda pair: len(pair[0]) + len(pair[1]))
+    return [past[::-1] + future[1:] for past, future in best]
+
+
+def longest_chains(graph: Graph) -> list[Chain]:
+    """The longest chain from each origin of the graph: one more than MAX_THOUGHTS at most."""
+    entries = graph.linked_entries()
+    whole = _Acyclic(entries, lambda one: graph.neighbours(one, DOWN))
+    followers = {other for others in whole.onward.values() for other in others}
+    origins = [one for one in entries if one not in followers and whole.height[one] > 1]
+    best = heapq.nlargest(MAX_THOUGHTS + 1, origins, key=whole.height.__getitem__)
+    return [next(whole.longest([origin])) for origin in best]
+
+
+def assess(graph: Graph, chain: Chain, hits: Mapping[str, Hit]) -> Thought:
+    kinds = [
+        next(step.link.kind for step in graph.steps(earlier, DOWN) if step.other == later)
+        for earlier, later in pairwise(chain)
+    ]
+    flags = {}
+    so_far: set[str] = set()
+    for entry, onward in zip(chain, [*kinds, None], strict=True):
+        hit = hits[entry]
+        so_far.add(entry)
+        reasons = []
+        if onward and hit.evidence in UNCONFIRMED:
+            reasons.append(f"rests on {hit.evidence} evidence")
+        if hit.status in IN_QUESTION:
+            reasons.append(hit.status)
+        elif hit.status == SUPERSEDED and onward == SEE:
+            reasons.append("superseded but still cited")
+        if any(step.other in so_far for step in graph.steps(entry, DOWN)):
+            reasons.append("cycle")
+        if reasons:
+            flags[entry] = reasons
+    return Thought(chain, kinds, flags)

@@ -1,0 +1,167 @@
+"""Reading handoffs. Nothing that is imported here opens the contract."""
+
+import os
+from collections.abc import Callable
+from itertools import chain
+from typing import NamedTuple, TypeVar
+
+from ...index.handoff_tables import HandoffTables
+from ...index.identity import SHORT_ID_LENGTH
+from ...index.workspace import Workspace
+from ...model.entry import SKIPPED, Problem
+from ...project import homes, layout
+from ...project.project import LEGACY_CONFIG_FILE
+from ...sources.handoffs.handoff import Handoff
+from ...sources.handoffs.steps import step_key
+from ...system import files
+from ...system.errors import BadInput, NotFound
+from ...system.git import sparse
+from ...system.masking import Masker
+from ...system.masking.first_release import as_first_masked
+from .dead_ends import DeadEnds, RuledOut
+from .ledger import Ledger, Selection, Summary
+from .rejected import Rejection, rejected_alternatives
+
+_T = TypeVar("_T")
+_MAX_STEP = 200_000
+
+
+class Checked(NamedTuple):
+    ruled_out: list[RuledOut]
+    near: list[RuledOut]
+    rejected: list[Rejection]
+
+
+class Archive:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._ledger: tuple[str, Ledger] | None = None
+        self._dead_ends: tuple[str, DeadEnds] | None = None
+
+    @property
+    def ledger(self) -> Ledger:
+        self._ledger = known = self._current(
+            self._ledger, lambda tables: Ledger(tables, self._is_file)
+        )
+        return known[1]
+
+    @property
+    def dead_ends(self) -> DeadEnds:
+        self._dead_ends = known = self._current(self._dead_ends, DeadEnds)
+        return known[1]
+
+    def _current(
+        self, known: tuple[str, _T] | None, build: Callable[[HandoffTables], _T]
+    ) -> tuple[str, _T]:
+        return self.workspace.index.handoffs(
+            lambda tables: (
+                known if known and known[0] == tables.key else (tables.key, build(tables))
+            )
+        )
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Those of handoffs and reviews alone."""
+        links = self.ledger.problems
+        named = [
+            p
+            for p in self.workspace.problems
+            if layout.store_of(p.path) or layout.is_markdown_handoff(p.path)
+        ]
+        return [*named, *links]
+
+    def named(self, name: str) -> Summary:
+        """Also by a path from the folder that the workspace was opened in."""
+        ledger = self.ledger
+        try:
+            return ledger.named(name)
+        except NotFound:
+            paths = {one.path for one in ledger.handoffs.values()}
+            if path := next((one for one in self._spellings(name) if one in paths), ""):
+                return ledger.named(path)
+            if len(name) >= SHORT_ID_LENGTH and (cause := self.why_unread(name)):
+                raise BadInput(cause) from None
+            raise
+
+    def topic_meant(self, name: str) -> str:
+        """In a member's folder, a topic still answers to the name that it had there."""
+        project = self.workspace.project
+        full = homes.full_name(project, project.absolute(self.workspace.path_from_root(".")), name)
+        if full == name or self.ledger.select(Selection(name)):
+            return name
+        return full if self.ledger.select(Selection(full)) else name
+
+    def topic_to_read(self, name: str) -> str:
+        """Also from outside a member's folder, if no topic has that very name."""
+        if self.ledger.select(Selection(meant := self.topic_meant(name))):
+            return meant
+        longer = (f"{member.name}/{name}" for member in self.workspace.project.members[1:])
+        found = [one for one in longer if self.ledger.select(Selection(one))]
+        if len(found) > 1:
+            raise BadInput(
+                f"several members have the topic {name!r}; give one of {', '.join(found)}"
+            )
+        return found[0] if found else meant
+
+    def document_named(self, name: str) -> str:
+        """The path of a document that a Markdown handoff links to, or empty."""
+        ledger = self.ledger
+        linked = (ledger.earlier.keys() | ledger.later.keys()) - ledger.handoffs.keys()
+        return next((path for path in self._spellings(name) if path in linked), "")
+
+    def _spellings(self, name: str) -> list[str]:
+        paths = (name, self.workspace.path_from_root(name))
+        return [path + ending for path in paths for ending in ("", ".md")]
+
+    def load(self, summary: Summary) -> Handoff:
+        from ...sources.handoffs.indexing import read_handoff
+
+        try:
+            handoff = read_handoff(self.text_of(summary.path), summary.path)[0]
+            return handoff._replace(id=summary.id, topic=summary.topic)
+        except files.Unreadable as error:
+            raise BadInput(f"{summary.path}: {error}") from None
+
+    def text_of(self, path: str) -> str:
+        project = self.workspace.project
+        try:
+            return sparse.read_text(project.absolute(path), homes.readable(project))
+        except files.Unreadable as error:
+            raise BadInput(f"{path}: {error}") from None
+
+    def check(self, step: str, topic: str | None = None, *, with_entries: bool = True) -> Checked:
+        if len(step) > _MAX_STEP:
+            raise BadInput(f"the step is over {_MAX_STEP:,} characters; name it in a few words")
+        if not step_key(step):
+            raise BadInput("the step has no words; say what you mean to try")
+        # An approach is stored as it was masked at the time, and in Markdown as it was written.
+        spellings = (Masker().text(step), as_first_masked(step), step)
+        step, dead_ends = spellings[0], self.dead_ends
+        matches = (dead_ends.matching(one, topic) for one in dict.fromkeys(spellings))
+        ruled_out = list(dict.fromkeys(chain.from_iterable(matches)))
+        if not ruled_out and (cause := self.why_unread()):
+            raise BadInput(f"cannot tell, since not every handoff was read. {cause}")
+        return Checked(
+            ruled_out,
+            [one for one in dead_ends.near(step, topic) if one not in ruled_out],
+            rejected_alternatives(self.workspace, step) if with_entries else [],
+        )
+
+    def why_unread(self, name: str = "") -> str:
+        """The first skipped handoff, or member that may have some, with `name` in its path."""
+        of_members = [
+            p for p in self.workspace.project.problems if LEGACY_CONFIG_FILE not in p.path
+        ]
+        unread = [
+            one
+            for one in (*self.problems, *of_members)
+            if one.hides_entries and layout.REVIEW_STORE not in one.path and name in one.path
+        ]
+        if not unread:
+            return ""
+        more = f" (and {len(unread) - 1:,} more; see `ktw cache`)" * (len(unread) > 1)
+        return f"{unread[0].path}: {unread[0].message.removeprefix(SKIPPED)}{more}"
+
+    def _is_file(self, path: str) -> bool:
+        place = self.workspace.project.absolute(path)
+        return os.path.isfile(place) or place in sparse.absent_at(place)

@@ -1,0 +1,88 @@
+"""What changed between two handoffs: their fields, and the commits in between."""
+
+import re
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from ...sources.handoffs.handoff import RULED_OUT, Handoff, lines_of
+from ...system import git
+from ...system.git import clone
+
+MAX_COMMITS = 100
+# Comparing lines in order takes quadratic time.
+_MAX_COMPARED_LINES = 2_000
+_COMMIT_ID = re.compile(r"[0-9a-f]{7,64}")
+
+
+class FieldChange(NamedTuple):
+    field: str
+    removed: list[str]
+    added: list[str]
+
+
+class Commit(NamedTuple):
+    id: str
+    author: str
+    date: str
+    subject: str
+
+
+class Commits(NamedTuple):
+    listed: list[Commit]
+    """Newest first."""
+    total: int = 0
+    caveat: str = ""
+
+
+def changed_fields(before: Handoff, after: Handoff) -> list[FieldChange]:
+    old, new = before.fields, after.fields
+    changes = []
+    for field in dict.fromkeys([*new, *old]):
+        was, now = (list(lines_of(one[field])) if field in one else [] for one in (old, new))
+        if field == RULED_OUT and (after.dead_ends or before.dead_ends):
+            # What a handoff does not repeat is still ruled out.
+            fresh = [one for one in after.dead_ends if one not in before.dead_ends]
+            was, now = [], [" — ".join(filter(None, one)) for one in fresh]
+        if was != now:
+            changes.append(FieldChange(field, *_differences(was, now)))
+    return changes
+
+
+def _differences(was: list[str], now: list[str]) -> tuple[list[str], list[str]]:
+    if len(was) + len(now) > _MAX_COMPARED_LINES:
+        return was, now
+    edits = [edit for edit in SequenceMatcher(None, was, now).get_opcodes() if edit[0] != "equal"]
+    removed = [line for _, start, end, _, _ in edits for line in was[start:end]]
+    return removed, [line for *_, start, end in edits for line in now[start:end]]
+
+
+def commits_between(root: str, before: Handoff, after: Handoff) -> Commits:
+    try:
+        return _commits_between(root, before, after)
+    except git.GitError as error:
+        return Commits([], caveat=clone.explained(root, error))
+
+
+def _commits_between(root: str, before: Handoff, after: Handoff) -> Commits:
+    start, end = (_commit_of(root, handoff) for handoff in (before, after))
+    if not (start and end):
+        return Commits([], caveat="one of the two handoffs has no commit")
+    if not (git.toplevel(root) and git.commit_named(root, start) and git.commit_named(root, end)):
+        return Commits([], caveat=f"commit {start[:7]} or {end[:7]} is not in this clone")
+    total = git.run(root, "rev-list", "--count", f"{start}..{end}", "--")
+    options = (f"--max-count={MAX_COMMITS}", "--format=%h%x00%aN%x00%as%x00%s")
+    log = git.run(root, "log", *options, f"{start}..{end}", "--")
+    listed = [Commit(*line.split("\0")) for line in log.split("\n") if line]
+    is_ancestor = git.ask(root, "merge-base", "--is-ancestor", start, end) is not None
+    caveat = "" if is_ancestor else f"{start[:7]} is on another line of history than {end[:7]}"
+    return Commits(listed, int(total), caveat)
+
+
+def _commit_of(root: str, handoff: Handoff) -> str:
+    """For a Markdown handoff, the commit that added its file."""
+    commit = handoff.origin["commit"]
+    if handoff.markdown is not None:
+        options = ("-1", "--no-renames", "--diff-filter=A", "--format=%H")
+        path = f":(literal){handoff.path}"
+        commit = git.head(root) and git.run(root, "log", *options, "--", path).strip()
+    return commit if commit and _COMMIT_ID.fullmatch(commit) else ""

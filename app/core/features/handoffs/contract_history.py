@@ -1,0 +1,66 @@
+"""Which of the contract's rows were ever committed, and should therefore still be there."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...system import files, git
+from ...system.git import clone, objects
+from ...system.git import folders as git_folders
+
+_LOG = (
+    *("log", "--no-renames", "--full-history", "--topo-order", "--diff-filter=AD"),
+    *("-z", "--name-status", "--format=%x00%H %B%x00"),
+)
+_REVERT = re.compile(r'^(?:Revert "|revert(?:\(.*\))?!?: |This reverts commit [0-9a-f]{7})', re.M)
+
+
+class Committed(NamedTuple):
+    """Paths are from the project's root."""
+
+    seals: dict[str, str]
+    """Each with the commit that added it. One that a revert took out again is not among them."""
+    unread: str = ""
+    """Why this clone shows only a part of the history, and how to get the rest."""
+
+
+def committed_seals(root: str, folders: Sequence[str]) -> Committed:
+    """Only seals count: a stray file that was committed may be removed again. Raises GitError."""
+    if (head := git.head(root)) is None:
+        return Committed({})
+    try:
+        log = git.run(root, *_LOG, "--", *folders, variables=objects.LITERAL)
+    except git.GitError as error:
+        if not (error.code and (cure := clone.partial_cure(root))):
+            raise
+        options = ("-r", "-z", "--name-only", "--full-name", head)
+        listed = git.run(root, "ls-tree", *options, "--", *folders, variables=objects.LITERAL)
+        seals = dict.fromkeys(filter(None, listed.split("\0")), head)
+        return Committed(_from_root(root, seals), f"this is a partial clone, so {cure}")
+    is_shallow = git_folders.shallow_edge(git.toplevel(root) or root)
+    unread = f"this is a shallow clone, so {clone.UNSHALLOW}" if is_shallow else ""
+    return Committed(_from_root(root, _standing(log)), unread)
+
+
+def _standing(log: str) -> dict[str, str]:
+    """The log has the newest commit first."""
+    seals: dict[str, str] = {}
+    reverted = set()
+    commit = message = ""
+    words = filter(None, (one.strip("\n") for one in log.split("\0")))
+    for word in words:
+        if word not in ("A", "D"):
+            commit, _, message = word.partition(" ")
+        elif (path := next(words)) in seals or path in reverted:
+            continue
+        elif word == "A":
+            seals[path] = commit
+        elif _REVERT.search(message):
+            reverted.add(path)
+    return seals
+
+
+def _from_root(root: str, by_path: dict[str, str]) -> dict[str, str]:
+    top = git.toplevel(root) or root
+    return {files.relative(os.path.join(top, path), root): one for path, one in by_path.items()}

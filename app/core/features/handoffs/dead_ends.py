@@ -1,0 +1,68 @@
+"""What handoffs ruled out, and looking a proposed step up in it."""
+
+import heapq
+from collections import Counter
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from ...index.handoff_tables import HandoffTables
+from ...model.labels import folded
+from ...sources.handoffs.steps import content_terms, nearness, step_key
+from .ledger import is_same
+
+_MAX_NEAR = 5
+
+
+class RuledOut(NamedTuple):
+    approach: str
+    reason: str
+    handoff: str
+    short_id: str
+    topic: str
+    key: str
+    terms: str
+    created_at: str
+
+
+class DeadEnds:
+    def __init__(self, tables: HandoffTables) -> None:
+        # Handoffs often repeat what their predecessors ruled out. The first to say it is kept.
+        first: dict[tuple[str, str, str], RuledOut] = {}
+        for one in map(RuledOut._make, tables.dead_ends(RuledOut._fields)):
+            first.setdefault((folded(one.topic), one.key or one.approach, one.reason), one)
+        self._all = [one for one in first.values() if one.approach or one.reason]
+
+    def of_topic(self, topic: str) -> list[RuledOut]:
+        """Oldest first."""
+        return [one for one in self._all if is_same(one.topic, topic)]
+
+    def matching(self, step: str, topic: str | None) -> list[RuledOut]:
+        key = step_key(step)
+        return [one for one in self._all if key and one.key == key and _within(one, topic)]
+
+    def near(self, step: str, topic: str | None) -> list[RuledOut]:
+        key, terms = step_key(step), content_terms(step)
+        shared = Counter(chain.from_iterable(self._with_term.get(term, ()) for term in terms))
+        scored = (
+            (nearness(count, len(terms), self._lengths[at]), at) for at, count in shared.items()
+        )
+        near = (pair for pair in scored if pair[0] and self._all[pair[1]].key != key)
+        best = heapq.nlargest(_MAX_NEAR, (p for p in near if _within(self._all[p[1]], topic)))
+        return [self._all[at] for _, at in best]
+
+    @cached_property
+    def _lengths(self) -> list[int]:
+        return [one.terms.count(" ") + 1 for one in self._all]
+
+    @cached_property
+    def _with_term(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for at, one in enumerate(self._all):
+            for term in one.terms.split():
+                found.setdefault(term, []).append(at)
+        return found
+
+
+def _within(one: RuledOut, topic: str | None) -> bool:
+    return topic is None or is_same(one.topic, topic)

@@ -1,0 +1,114 @@
+"""Writing a handoff or a review: one new file each, never a change to an old one."""
+
+import os
+import uuid
+from typing import Any, Literal, NamedTuple
+
+from ...model.labels import check_label, topic_name
+from ...project import layout, store
+from ...sources.handoffs.handoff import Review
+from ...sources.handoffs.stored import StoredHandoff, StoredReview, digest_of, parse_review
+from ...system import git
+from ...system.clock import now
+from ...system.errors import BadInput, Refused
+from ...system.git.state import user_name
+from ...system.masking import Masker, refuse_secret
+from ...system.text import encodable
+from .archive import Archive
+from .contract_files import starting_files, usable_contract
+from .ledger import Summary
+
+_MAX_NOTE = 100_000
+
+
+class Labels(NamedTuple):
+    topic: str
+    session: str | None = None
+    task: str | None = None
+    after: str | None = None
+    """The predecessor, where it is not the topic's latest handoff."""
+    extracted_by: str | None = None
+
+    def check(self) -> None:
+        refuse_secret("topic", topic_name(self.topic))
+        for name, value in (("session", self.session), ("task", self.task)):
+            if value is not None:
+                check_label(name, value)
+
+
+class Written(NamedTuple):
+    id: str
+    warnings: list[str]
+
+
+def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> Written:
+    labels.check()
+    project = archive.workspace.project
+    root, masker = project.root, Masker()
+    payload = masker.value(payload)
+    contract = usable_contract(root)
+    if faults := contract.faults(payload):
+        raise Refused("the handoff was not written", faults)
+    topic = archive.topic_meant(topic_name(labels.topic))
+    archive.workspace.refresh()  # The slow part of indexing happens before the lock.
+    with store.locked(root):
+        archive.workspace.refresh()
+        before = [archive.named(labels.after)] if labels.after else archive.ledger.open_ends(topic)
+        commit, branch, unrecorded = _position(root)
+        stored = StoredHandoff(
+            id=str(uuid.uuid4()),
+            project=project.members[0].id or os.path.basename(root),
+            topic=topic,
+            session=labels.session and masker.text(labels.session, "the session"),
+            task=labels.task and masker.text(labels.task, "the task"),
+            predecessor=before[0].id if before else None,
+            created_at=now(),
+            commit=commit,
+            branch=branch,
+            extracted_by=labels.extracted_by,
+            payload_digest=digest_of(payload),
+            payload=payload,
+        )
+        path = _path(layout.HANDOFF_STORE, stored.created_at, stored.id)
+        store.write_all(root, starting_files() | {path: stored.text()})
+    warnings = [*contract.warnings(payload), *(clash.message for clash in contract.clashes)]
+    warnings += masker.notes()
+    return Written(stored.id, [*warnings, *filter(None, [unrecorded])])
+
+
+def _position(root: str) -> tuple[str | None, str | None, str]:
+    """The commit, the branch, and a warning if git cannot say: the handoff matters more."""
+    if git.toplevel(root) is None:
+        return None, None, ""
+    try:
+        return git.head(root), git.ask(root, "symbolic-ref", "--short", "--quiet", "HEAD"), ""
+    except git.GitError as error:
+        return None, None, f"its commit and branch are not recorded: {error}"
+
+
+def write_review(
+    root: str,
+    handoff: Summary,
+    verdict: Literal["approved", "needs-changes"],
+    note: str,
+    masker: Masker | None = None,
+) -> Review:
+    if len(note) > _MAX_NOTE:
+        raise BadInput(f"the note is over {_MAX_NOTE:,} characters; shorten it")
+    stored = StoredReview(
+        handoff=handoff.id,
+        digest=handoff.digest,
+        verdict=verdict,
+        note=(masker or Masker()).text(encodable(note), "the note").strip(),
+        reviewer=user_name(root),
+        created_at=now(),
+    )
+    store.write(
+        root, _path(layout.REVIEW_STORE, stored.created_at, str(uuid.uuid4())), stored.text()
+    )
+    return parse_review(stored.text())
+
+
+def _path(folder: str, created_at: str, own_id: str) -> str:
+    """From the clock and a fresh id alone, so that no user's text becomes a path."""
+    return f"{folder}{created_at[:7]}/{own_id}.json"

@@ -1,0 +1,68 @@
+"""Finding a topic, an entry, a handoff or a run from a few letters of it."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+from ...index.finder import Results
+from ...index.query import Filter
+from ...index.workspace import Workspace
+from ...model.entry import HANDOFF, Hit
+from ...model.labels import folded
+from ..evals.runs import Runs, Standing
+from ..handoffs.archive import Archive
+from ..handoffs.ledger import Summary
+
+_T = TypeVar("_T")
+_SHORTEST_ID = 4
+
+
+class Found(NamedTuple):
+    topics: list[str]
+    entries: list[Hit]
+    total_entries: int
+    handoffs: list[Summary]
+    runs: list[Standing]
+
+
+def matching(text: str, candidates: Iterable[_T], described: Callable[[_T], str]) -> list[_T]:
+    """Those in which every word of the text starts a word; first those that hold it as it is."""
+    words = [f" {word}" for word in _spaced(text).split()]
+    phrase = "".join(words)
+    texts = ((one, f" {_spaced(described(one))} ") for one in candidates)
+    found = [(one, own) for one, own in texts if all(word in own for word in words)]
+    found.sort(key=lambda pair: (f"{phrase} " not in pair[1], phrase not in pair[1]))
+    return [one for one, _ in found]
+
+
+def _spaced(text: str) -> str:
+    return folded(text).replace("/", " ").replace("-", " ").replace("_", " ")
+
+
+def find_entries(workspace: Workspace, text: str, limit: int) -> Results:
+    others = [Filter("type", HANDOFF, negated=True)]
+    return workspace.find(text, where=others, limit=limit, typing=True)
+
+
+def look_up(archive: Archive, runs: Runs, pinned: Iterable[str], text: str, limit: int) -> Found:
+    """`limit` is for entries. The word topic, handoff or run narrows the others to that kind."""
+    workspace, handoffs = archive.workspace, archive.ledger.handoffs.values()
+    titles = dict.fromkeys([*(one.topic for one in handoffs if one.topic), *pinned], "")
+    titles |= {topic.name: topic.title for topic in workspace.index.topics()}
+    topics = matching(text, titles, lambda name: f"topic {name} {titles[name]}")
+    results = find_entries(workspace, text, limit)
+
+    def if_meant(whole_id: str) -> str:
+        """One or two letters would start any number of ids by chance."""
+        return whole_id if len(text.strip()) >= _SHORTEST_ID and " " not in text.strip() else ""
+
+    return Found(
+        sorted(topics, key=lambda name: folded(name) != folded(text.strip())),
+        list(results.hits),
+        results.total,
+        matching(text, handoffs, lambda one: f"handoff {if_meant(one.id)} {one.title} {one.topic}"),
+        matching(
+            text,
+            runs.listing().standings,
+            lambda one: f"eval run {if_meant(one.manifest.id)} {one.manifest.title}",
+        ),
+    )

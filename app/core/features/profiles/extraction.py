@@ -1,0 +1,106 @@
+"""Which model may read a session's transcript, and having it write the handoff."""
+
+import contextlib
+import os
+import shutil
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any
+
+from ...agents import headless
+from ...agents.adapter import inherited_environment
+from ...agents.reports import Conversation
+from ...llm.calls import Consent, LoggedModel
+from ...llm.model import Choice, Model
+from ...llm.vendors import vendor_of
+from ...system.cancellation import Leash
+from ...system.errors import BadInput
+from ..handoffs.contract_files import usable_contract
+from ..handoffs.extract import extract
+from ..models import choosing
+from .frameworks import CLAUDE, CODEX, agent_of
+from .host import ADAPTERS
+from .records import Remembered
+from .settings import Settings
+
+_POLL_SECONDS = 0.1
+_CLEAN_UP_SECONDS = 0.5
+
+
+def allowed_model(
+    conversation: Conversation, settings: Settings, remembered: Remembered | None
+) -> tuple[Model, Consent] | None:
+    """The one that may be sent a transcript without a question. A key alone allows nothing."""
+    if remembered and remembered.is_never:
+        return None
+    if choosing.user_settings().names_a_model:
+        return model_for(conversation, settings), "config"
+    if remembered:
+        with contextlib.suppress(BadInput):
+            model = model_for(conversation, settings, remembered.provider)
+            if model.recipient == remembered.recipient:
+                return model, "remembered"
+    return None
+
+
+def offered_models(conversation: Conversation, settings: Settings) -> list[Model]:
+    """Those that can be reached, of the session's own agent and its vendor's API."""
+    vendor, models = vendor_of(agent_of(conversation.framework)), []
+    for provider in (vendor.agent, vendor.api):
+        with contextlib.suppress(BadInput):
+            models.append(model_for(conversation, settings, provider))
+    return models
+
+
+def model_for(conversation: Conversation, settings: Settings, provider: str = "") -> Model:
+    """Without a provider: the user's `[model]`, or else the session's own agent."""
+    own = vendor_of(agent_of(conversation.framework))
+    wanted = choosing.user_settings({"provider": provider or None})
+    if wanted.provider not in (None, own.agent) or wanted.base_url:
+        return choosing.open_model(wanted)
+    if wanted.name and not wanted.provider:
+        return choosing.open_model(choosing.for_transcript(wanted, own, os.environ))
+    return _own_agent(conversation, settings, wanted)
+
+
+def _own_agent(conversation: Conversation, settings: Settings, wanted: choosing.Settings) -> Model:
+    """Started as the session was: by the same command, and with the login of the same home."""
+    framework = CLAUDE if conversation.framework == CLAUDE else CODEX
+    adapter, (program, *arguments) = ADAPTERS[framework], settings.command(framework)
+    if not (path := shutil.which(program)):
+        raise BadInput(f"{program} is not installed; install it with `{adapter.INSTALL}`")
+    environment = inherited_environment()
+    home = adapter.home_of(conversation.transcript)
+    if home and os.path.realpath(home) != os.path.realpath(adapter.home_in(environment)):
+        environment.pop(adapter.HOME_VARIABLE, None)
+        # Claude Code looks for its login elsewhere once this is set, even to the usual folder.
+        if home != adapter.home_in(environment):
+            environment[adapter.HOME_VARIABLE] = home
+    choice = Choice(adapter.NAME, wanted.name or "", None, "", wanted.timeout)
+    kind = headless.Claude if framework == CLAUDE else headless.Codex
+    return kind(choice, [os.path.abspath(path), *arguments], environment)
+
+
+def extract_payload(
+    turns: list[str], root: str, model: LoggedModel, check: Callable[[], None]
+) -> dict[str, Any]:
+    """Once `check` raises, the request or the agent under way is ended and no other is begun."""
+    contract, leash = usable_contract(root), Leash()
+    result: Future[dict[str, Any]] = Future()
+
+    def ask() -> None:
+        leash.attach()
+        try:
+            result.set_result(extract(turns, contract, model, progress=lambda _: check()).payload)
+        except Exception as error:
+            result.set_exception(error)
+
+    threading.Thread(target=ask, name="ktw-extraction", daemon=True).start()
+    try:
+        while not wait([result], _POLL_SECONDS).done:
+            check()
+    finally:
+        leash.cut()
+        wait([result], _CLEAN_UP_SECONDS)
+    return result.result()

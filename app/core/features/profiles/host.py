@@ -1,0 +1,216 @@
+"""The machine's side of a session: its tmux pane, its files and its process."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import signal
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...agents import instructions, launcher, screen
+from ...agents.adapter import Adapter, Look, Order, inherited_environment
+from ...agents.claude import ClaudeCode
+from ...agents.codex import CodexCli
+from ...agents.reports import Conversation, Report, Sighting, unconfirmed
+from ...system import tmux
+from ...system.masking import Masker
+from ...system.tmux import Pane, Tmux, TmuxFailed
+from .frameworks import CLAUDE, CODEX, Framework
+from .locations import MANAGED_VARIABLE, RUNTIME_VARIABLE, Locations, make_runtime_folder
+from .records import Session, Topic
+from .settings import Settings
+
+ADAPTERS: dict[Framework, type[Adapter]] = {CLAUDE: ClaudeCode, CODEX: CodexCli}
+
+_GRACE_SECONDS = 5
+_EXTRA_START_SECONDS = 3
+_POLL_SECONDS = 0.1
+_LAST_WORDS = 600
+
+
+def launch_name(topic: str) -> str:
+    slug = re.sub(r"[^a-z0-9]+", "-", topic.lower()).strip("-")[:30] or "topic"
+    return f"{slug}-{os.urandom(4).hex()}"
+
+
+class Host:
+    def __init__(self, locations: Locations) -> None:
+        self._locations = locations
+        self._adapters: dict[str, Adapter] = {}
+        self._screens: dict[str, tuple[float, str]] = {}
+        self._reading = threading.Lock()
+
+    @staticmethod
+    def missing_tmux() -> str:
+        return "" if shutil.which("tmux") else tmux.INSTALL
+
+    @staticmethod
+    def missing_agent(framework: Framework, settings: Settings) -> str:
+        if shutil.which(program := settings.command(framework)[0]):
+            return ""
+        return f"{program} is not installed; install it with `{ADAPTERS[framework].INSTALL}`"
+
+    def launch(self, topic: Topic, session: Session, brief: str, settings: Settings) -> None:
+        """Raises TmuxFailed or OSError."""
+        make_runtime_folder()
+        target, folder = session.target, self._locations.launch_folder(session.launch)
+        os.makedirs(folder, mode=0o700)
+        markers = {MANAGED_VARIABLE: topic.name, RUNTIME_VARIABLE: os.getenv(RUNTIME_VARIABLE, "")}
+        adapter = ADAPTERS[target.framework]
+        guide = "" if instructions.is_told(adapter.NAME, topic.workplace) else instructions.TEXT
+        order = Order(
+            target.model,
+            target.effort,
+            folder,
+            session.agent_home,
+            session.conversation,
+            "\n\n".join(filter(None, [guide, brief])),
+            markers,
+        )
+        command = adapter.command(order)
+        program, *own_arguments = settings.command(target.framework)
+        arguments = [os.path.abspath(shutil.which(program) or program), *own_arguments]
+        details = [
+            topic.workplace,
+            arguments + command.arguments,
+            inherited_environment() | markers | command.environment,
+        ]
+        path = Path(folder, "launch.json")
+        try:
+            path.write_text(json.dumps(details), encoding="ascii")
+            self._tmux(session).start(
+                session.launch, [sys.executable, "-I", "-S", launcher.__file__, str(path)]
+            )
+        except (TmuxFailed, OSError):
+            path.unlink(missing_ok=True)
+            raise
+
+    def watch_start(self, session: Session, seconds: float) -> Sighting:
+        """An agent that rejects its flags or its conversation takes a moment to say so."""
+        began = time.monotonic()
+        while not (seen := self.look_at(session)).is_over:
+            extra = _EXTRA_START_SECONDS * (seen.report.activity.state == "unknown")
+            if time.monotonic() - began >= seconds + extra:
+                break
+            time.sleep(_POLL_SECONDS)
+        return seen
+
+    def stop(self, session: Session) -> int | None:
+        """Returns the process to wait for, if it was running."""
+        server = self._tmux(session)
+        if pane := server.panes().get(session.launch):
+            server.kill(session.launch)
+        return pane.pid if pane and not pane.is_dead else None
+
+    def clear_away(self, session: Session, pid: int | None) -> None:
+        """Codex cannot resume a conversation that a dying process still has open."""
+        deadline = time.monotonic() + _GRACE_SECONDS
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            while pid and time.monotonic() < deadline:
+                os.killpg(pid, 0)
+                time.sleep(_POLL_SECONDS / 5)
+            if pid:
+                os.killpg(pid, signal.SIGKILL)
+        shutil.rmtree(self._locations.launch_folder(session.launch), ignore_errors=True)
+
+    def screen(self, session: Session) -> str:
+        """With its colours. Empty if there is none."""
+        try:
+            return screen.coloured(self._tmux(session).screens([f"={session.launch}:"])[0])
+        except TmuxFailed:
+            return ""
+
+    def screen_last_seen(self, session: Session) -> str:
+        """As of the latest survey, which spares a call to tmux."""
+        remembered = self._screens.get(session.launch)
+        return screen.coloured(remembered[1]) if remembered else self.screen(session)
+
+    def attach_command(self, session: Session) -> list[str]:
+        return self._tmux(session).attach_command(session.launch)
+
+    def look_at(self, session: Session) -> Sighting:
+        """Afresh, with nothing remembered of its screen."""
+        with self._reading:
+            self._screens.pop(session.launch, None)
+            return self._sight([session])[0]
+
+    def survey(self, sessions: Sequence[Session]) -> dict[str, Sighting]:
+        with self._reading:
+            launches = {session.launch for session in sessions}
+            self._adapters = {name: a for name, a in self._adapters.items() if name in launches}
+            self._screens = {name: s for name, s in self._screens.items() if name in launches}
+            groups: dict[tuple[int, str], list[Session]] = {}
+            for one in sessions:
+                server = one.user, self._locations.of_launch(one.launch).folder
+                groups.setdefault(server, []).append(one)
+            return {seen.launch: seen for group in groups.values() for seen in self._sight(group)}
+
+    def _tmux(self, session: Session) -> Tmux:
+        return Tmux(self._locations.of_launch(session.launch).socket(session.user))
+
+    def _sight(self, sessions: Sequence[Session]) -> list[Sighting]:
+        server = self._tmux(sessions[0])
+        try:
+            try:
+                return self._sight_on(server, sessions)
+            except TmuxFailed:
+                # A session may have ended between two calls.
+                return self._sight_on(server, sessions)
+        except TmuxFailed as error:
+            activity = unconfirmed(str(error))
+            return [
+                Sighting(s.launch, "unreachable", Report(activity, s.conversation))
+                for s in sessions
+            ]
+
+    def _sight_on(self, server: Tmux, sessions: Sequence[Session]) -> list[Sighting]:
+        began, panes = time.time(), server.panes()
+        # tmux gives the time of a pane's last output in whole seconds.
+        changed = [
+            session.launch
+            for session in sessions
+            if (pane := panes.get(session.launch))
+            and pane.active_at + 1 >= self._screens.get(session.launch, (0, ""))[0]
+        ]
+        screens = server.screens([panes[launch].id for launch in changed])
+        self._screens |= {n: (began, text) for n, text in zip(changed, screens, strict=True)}
+        return [self._sighting(server, session, panes.get(session.launch)) for session in sessions]
+
+    def _sighting(self, server: Tmux, session: Session, pane: Pane | None) -> Sighting:
+        launch = session.launch
+        if pane and not pane.is_dead:
+            look = Look(pane.pid, pane.title, self._screens[launch][1])
+            return Sighting(launch, "live", self._report(session, look))
+        report = self._report(session, Look(0, pane.title if pane else "", ""))
+        if pane is None:
+            return Sighting(launch, "gone", report)
+        lines = screen.plain(server.scrollback(pane.id)).split("\n")
+        said = " ".join(" ".join(n for n in lines if not n.startswith("Pane is dead")).split())
+        words = Masker().text(said)
+        words = words if len(words) <= _LAST_WORDS else f"…{words[-_LAST_WORDS:]}"
+        return Sighting(launch, "exited", report, pane.exit_code, pane.active_at, words)
+
+    def _report(self, session: Session, look: Look) -> Report:
+        if session.launch not in self._adapters:
+            self._adapters[session.launch] = ADAPTERS[session.target.framework](
+                self._locations.launch_folder(session.launch),
+                session.agent_home,
+                session.transcript_start,
+            )
+        try:
+            return self._adapters[session.launch].report(look, session.conversation)
+        except OSError as error:
+            return Report(unconfirmed(f"{error.filename} cannot be read: {error.strerror}"))
+
+    @staticmethod
+    def transcript_size(conversation: Conversation | None) -> int | None:
+        """None if there is nothing to resume."""
+        try:
+            return os.path.getsize(conversation.transcript) if conversation else None
+        except OSError:
+            return None

@@ -1,0 +1,45 @@
+"""Proposals and refusals that wait for the store, because a sandbox kept their sender out of it."""
+
+import contextlib
+import os
+import time
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from ...system import files
+from .locations import Locations, make_runtime_folder
+from .profile import Frozen
+from .records import Event, Proposal
+from .store import Store, Writing
+
+
+class Letter(Frozen):
+    topic: str
+    event: Event
+    proposal: Proposal | None = None
+
+
+def post(locations: Locations, letter: Letter) -> None:
+    make_runtime_folder()
+    name = f"{time.time_ns()}-{os.getpid()}.json"
+    files.replace(os.path.join(locations.inbox, name), letter.model_dump_json())
+
+
+def deliver(letter: Letter, stored: Writing) -> None:
+    if letter.proposal is None:
+        stored.log(letter.topic, letter.event)
+    elif (topic := stored.topic(letter.topic)).proposal != letter.proposal:
+        stored.put(topic.having(proposal=letter.proposal, events=(letter.event,)))
+
+
+def collect(locations: Locations, store: Store) -> None:
+    if not any(Path(locations.inbox).glob("*.json")):
+        return
+    with store.writing() as stored:
+        paths = sorted(Path(locations.inbox).glob("*.json"))
+        for path in paths:
+            with contextlib.suppress(FileNotFoundError, ValidationError):
+                deliver(Letter.model_validate_json(path.read_bytes()), stored)
+    for path in paths:
+        path.unlink(missing_ok=True)

@@ -1,0 +1,163 @@
+"""How a topic's record changes as pins are written and sessions work, end and fail. Pure."""
+
+import re
+from typing import Literal, NamedTuple
+
+from ...agents.reports import Conversation, Sighting
+from .profile import Profile, Target
+from .records import Applied, Ending, Parked, Topic
+from .settings import Settings
+
+FAILURES_TO_PARK = 3
+MAX_ATTEMPTS = 6
+
+_UNDO_DEPTH = 100
+_KEPT_CONVERSATIONS = 3
+_RETRY_SECONDS = 1.0
+_EARLY_SECONDS = 30
+
+_NOTHING_TO_RESUME = re.compile(r"no (conversation|saved session) found", re.I)
+_OUTSIDE = re.compile(r"quota|rate.?limit|usage limit|credit|no space|ENOSPC|overloaded", re.I)
+_REJECTED = re.compile(
+    r"(unknown|unexpected|unrecogni[sz]ed|invalid|unsupported) "
+    r"(option|argument|flag|value|model|config)|model.* (not found|not exist|not supported)|"
+    r"command not found|could not be started",
+    re.I,
+)
+
+
+class Failure(NamedTuple):
+    text: str
+    is_profiles_fault: bool
+
+
+def repinned(topic: Topic, pin: Profile, now: float) -> Topic:
+    return topic.without_switch_proposal().having(
+        pin=pin,
+        revision=topic.revision + 1,
+        # Later than any pin before it, even one imported from a clock that runs ahead.
+        written_at=max(now, topic.written_at + 0.001),
+        earlier_pins=(*topic.earlier_pins, topic.pin)[-_UNDO_DEPTH:],
+        parked=None,
+        notice=None,
+        failures=0,
+        attempts=0,
+        retry_at=0,
+    )
+
+
+def pin_for(applied: Applied, topic: str, settings: Settings) -> Profile:
+    """The pin that it had, or its every value if the defaults have moved since."""
+    is_same = settings.asks_for(applied.target, topic, applied.pin)
+    target = applied.target
+    return applied.pin if is_same else target.having(tier=None).profile
+
+
+def absorbed(topic: Topic, seen: Sighting, settings: Settings, now: float) -> Topic:
+    """What a session reports goes only into the record of that very launch."""
+    session, report = topic.session, seen.report
+    if session is None or session.launch != seen.launch:
+        return topic
+    if report.conversation and report.conversation != session.conversation:
+        session = session.having(conversation=report.conversation)
+        topic = topic.having(session=session)
+    is_wanted = settings.asks_for(session.target, topic.name, topic.pin)
+    if session.has_completed:
+        return topic
+    if report.has_completed:
+        return topic.having(
+            session=session.having(has_completed=True),
+            parked=topic.parked and topic.parked.having(way_back=None),
+            last_good=Applied(pin=session.pin, target=session.target),
+            failures=0 if is_wanted else topic.failures,
+            notice=None if is_wanted and topic.failures else topic.notice,
+        )
+    if (new := report.rejections - session.rejections) > 0:
+        topic = topic.having(session=session.having(rejections=report.rejections))
+        for _ in range(min(new, FAILURES_TO_PARK - topic.failures) * is_wanted):
+            topic = failed(topic, Failure(report.rejection, True), settings, now)
+    return topic
+
+
+def ended(
+    topic: Topic, how: Literal["stopped", "exited", "failed"], text: str, now: float
+) -> Topic:
+    """Call it after `absorbed`, which knows the session's last conversation."""
+    conversation = topic.session.conversation if topic.session else None
+    ending = Ending(at=now, how=how, text=text)
+    topic = topic.without_switch_proposal().having(session=None, request=None, ending=ending)
+    if how == "failed":
+        return topic.having(resumable=None) if _NOTHING_TO_RESUME.search(text) else topic
+    if conversation is None or not conversation.transcript:
+        return topic.having(resumable=None) if conversation else topic
+    others = (one for one in topic.past if one.id != conversation.id)
+    past = (*others, conversation)[-_KEPT_CONVERSATIONS:]
+    return topic.having(resumable=conversation, past=past, is_owed_handoff=True, unsent=None)
+
+
+def concluded(
+    topic: Topic, seen: Sighting, settings: Settings, now: float, *, just_launched: bool = False
+) -> Topic:
+    """For a session that is over without having been stopped."""
+    topic = absorbed(topic, seen, settings, now)
+    if (session := topic.session) is None or session.launch != seen.launch:
+        return topic
+    is_gone = seen.presence == "gone"
+    status = "" if seen.exit_code is None else f" with status {seen.exit_code}"
+    text = "its tmux session is gone" if is_gone else f"the agent exited{status}"
+    is_early = seen.exit_code != 0 and seen.ended_at - session.started_at < _EARLY_SECONDS
+    if not just_launched and (session.has_completed or is_gone or not is_early):
+        words = f": {seen.last_words}" if seen.exit_code and seen.last_words else ""
+        return ended(topic, "exited", text + words, now).noting("exit", text)
+    text = ": ".join(filter(None, [text, seen.last_words]))
+    is_wanted = settings.asks_for(session.target, topic.name, topic.pin)
+    is_fault = is_wanted and bool(_REJECTED.search(text)) and not _OUTSIDE.search(text)
+    return failed(ended(topic, "failed", text, now), Failure(text, is_fault), settings, now)
+
+
+def failed(topic: Topic, failure: Failure, settings: Settings, now: float) -> Topic:
+    failures, attempts = topic.failures + failure.is_profiles_fault, topic.attempts + 1
+    # An outside cause, such as a quota, needs time to pass.
+    pause = _RETRY_SECONDS * (1 if failure.is_profiles_fault else min(3**attempts, 300))
+    target = settings.resolve(topic.name, topic.pin).target
+    tally = f" ({failures} of {FAILURES_TO_PARK})" * failure.is_profiles_fault
+    topic = topic.having(failures=failures, attempts=attempts, retry_at=now + pause)
+    topic = topic.telling("failure", f"{target} failed{tally}: {failure.text}", now)
+    if failures >= FAILURES_TO_PARK:
+        return _parked(topic, failure.text, settings, now)
+    return topic.having(is_owed_session=False) if attempts >= MAX_ATTEMPTS else topic
+
+
+def _parked(topic: Topic, reason: str, settings: Settings, now: float) -> Topic:
+    failing = settings.resolve(topic.name, topic.pin).target
+    for pin in _fallbacks(topic, failing, settings):
+        if (target := settings.resolve(topic.name, pin).target).effect != failing.effect:
+            back = repinned(topic, pin, now)
+            parked = Parked(pin=topic.pin, at=now, reason=reason, revision=back.revision)
+            parked = parked.having(way_back=_way_back(topic, target))
+            text = f"{failing} failed {FAILURES_TO_PARK} times and is parked"
+            return back.having(parked=parked).telling("park", f"{text}; back to {target}", now)
+    text = f"{failing} failed {FAILURES_TO_PARK} times, with no other profile to return to"
+    topic = topic.having(is_owed_session=False, failures=0, attempts=0)
+    return topic.telling("failure", f"{text}: {reason}", now)
+
+
+def _fallbacks(topic: Topic, failing: Target, settings: Settings) -> list[Profile]:
+    """None for a pin that is a fallback itself, or two bad pins would take turns for ever."""
+    if topic.parked:
+        return []
+    known = (pin_for(one, topic.name, settings) for one in (topic.last_good, topic.session) if one)
+    untried = (
+        pin
+        for pin in (*reversed(topic.earlier_pins), Profile())
+        if settings.resolve(topic.name, pin).target.model != failing.model
+    )
+    return [*known, *untried]
+
+
+def _way_back(topic: Topic, target: Target) -> Conversation | None:
+    latest = topic.session.target if topic.session else topic.resumable
+    has_worked = topic.last_good and topic.last_good.target.framework == target.framework
+    if not has_worked or (latest and latest.framework == target.framework):
+        return None
+    return next((one for one in reversed(topic.past) if one.framework == target.framework), None)

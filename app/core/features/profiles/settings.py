@@ -1,0 +1,128 @@
+"""The `[profiles]` tables of the user's and the team's config, and resolving a pin with them."""
+
+import os
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from ...model.labels import folded
+from ...project import homes
+from ...project.config_files import user_config_path
+from ...project.config_tables import read_table
+from ...project.layout import TEAM_CONFIG
+from ...project.project import Project, load_project
+from ...system.errors import BadInput
+from .frameworks import CLAUDE, CODEX, TIER_MODELS, Framework, Tier, can_run, effort_for
+from .profile import Frozen, ModelName, Profile, Target
+
+_BUILT_IN = Profile(framework=CLAUDE, tier="default", thinking="medium")
+_PROGRAMS = {CLAUDE: "claude", CODEX: "codex"}
+
+_Seconds = Annotated[float, Field(ge=0, le=3_600)]
+
+
+class TeamTable(Frozen):
+    default: Profile = Profile()
+    topics: dict[str, Profile] = {}  # noqa: RUF012
+    tiers: dict[Framework, dict[Tier, ModelName]] = {}  # noqa: RUF012
+
+
+class UserTable(TeamTable):
+    """Only the user's own config may name a command."""
+
+    commands: dict[Framework, Annotated[list[str], Field(min_length=1)]] = {}  # noqa: RUF012
+    debounce: _Seconds = 7
+    debounce_across_frameworks: _Seconds = 45
+    extraction_limit: _Seconds = 90
+    launch_check: _Seconds = 2
+
+
+class Resolved(NamedTuple):
+    target: Target
+    origins: dict[str, str]
+    notes: list[str]
+
+
+class Settings(NamedTuple):
+    user: UserTable = UserTable()
+    team: TeamTable = TeamTable()
+    fault: str = ""
+    """Why the config cannot be read. Sessions can then be seen and stopped, and no more."""
+    members: Sequence[tuple[str, TeamTable]] = ()
+    """A member's own table holds for the topics that have its name in front."""
+
+    def usable(self) -> "Settings":
+        if self.fault:
+            raise BadInput(self.fault)
+        return self
+
+    def asks_for(self, target: Target, topic: str, pin: Profile) -> bool:
+        return not self.fault and self.resolve(topic, pin).target.effect == target.effect
+
+    def command(self, framework: Framework) -> list[str]:
+        program, *arguments = self.user.commands.get(framework, [_PROGRAMS[framework]])
+        return [os.path.expanduser(program), *arguments]
+
+    def default_framework(self, topic: str) -> Framework:
+        return self.resolve(topic, Profile()).target.framework
+
+    def is_teams_choice(self, topic: str, pin: Profile) -> bool:
+        """Whether the framework is what it is only because of the repository's config."""
+        both = (one.resolve(topic, pin).target.framework for one in (self, Settings(self.user)))
+        return len(set(both)) > 1
+
+    def resolve(self, topic: str, pin: Profile) -> Resolved:
+        inner = [t for name, t in self.members if folded(topic).startswith(folded(f"{name}/"))]
+        tables = (self.user, *inner, self.team)
+        own = [p for t in tables for n, p in t.topics.items() if folded(n) == folded(topic)]
+        layers = [
+            ("pin", pin),
+            *(("topic default", profile) for profile in own),
+            *(("global default", profile) for profile in (*(t.default for t in tables), _BUILT_IN)),
+        ]
+        framework_from, framework = next((o, p.framework) for o, p in layers if p.framework)
+        thinking_from, thinking = next((o, p.thinking) for o, p in layers if p.thinking)
+        notes = ["the config cannot be read, so its defaults are left out"] * bool(self.fault)
+        for model_from, layer in layers:
+            is_own = layer.framework in (framework, None)
+            if layer.tier or (layer.model and is_own and can_run(framework, layer.model)):
+                break
+            if layer.model:
+                notes.append(f"the {model_from}'s model {layer.model} is not one for {framework}")
+        model = layer.model or _model_of(tables, framework, layer.tier or "default")
+        effort = effort_for(framework, model, thinking)
+        if not effort:
+            notes.append(f"{model} has no thinking levels, so {thinking} has no effect")
+        elif effort != thinking:
+            notes.append(f"{model} has no thinking level {thinking}; the nearest is {effort}")
+        origins = {"framework": framework_from, "tier" if layer.tier else "model": model_from}
+        target = Target(
+            framework=framework, model=model, tier=layer.tier, thinking=thinking, effort=effort
+        )
+        return Resolved(target, origins | {"thinking": thinking_from}, notes)
+
+
+def _model_of(tables: Sequence[TeamTable], framework: Framework, tier: Tier) -> str:
+    maps = (*(table.tiers for table in tables), TIER_MODELS)
+    return next(model for one in maps if (model := one.get(framework, {}).get(tier)))
+
+
+def load_settings(folder: str) -> Settings:
+    try:
+        user = read_table(user_config_path(), "profiles", UserTable)
+        (_, team), *members = team_tables(load_project(folder))
+        return Settings(user, team, members=members[::-1])
+    except BadInput as error:
+        return Settings(fault=str(error))
+
+
+def team_tables(project: Project) -> list[tuple[str, TeamTable]]:
+    """The root's, and then each member's with its name."""
+    found = []
+    for home in homes.of_members(project):
+        folder = project.absolute(home.folder)
+        table = read_table(os.path.join(folder, TEAM_CONFIG), "profiles", TeamTable, within=folder)
+        topics = {home.topic(name) or name: profile for name, profile in table.topics.items()}
+        found.append((home.member, table.having(topics=topics)))
+    return found

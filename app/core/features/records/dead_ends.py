@@ -1,0 +1,101 @@
+"""Turning what a handoff ruled out into an entry that names the handoff."""
+
+import re
+from typing import NamedTuple
+
+from ...index.workspace import Workspace
+from ...project import layout
+from ...sources.handoffs.steps import step_key
+from ...system.errors import BadInput
+from ...system.masking import Masker
+from ...system.text import printable, shorten
+from ..handoffs.archive import Archive
+from . import topic_files, wording
+from .change import Change
+from .new_entry import REJECTED, Draft, plan_new
+
+_LEAD = "handoff "
+_MAX_TITLE = 100
+_APPROACH = re.compile(rf"^\*\*{REJECTED}:\*\*(.*)", re.M)
+
+
+class DeadEnd(NamedTuple):
+    draft: Draft
+    handoff: str
+    """Its short id."""
+    is_own: bool
+    """Said by the handoff that was asked about, not by another of its topic."""
+    entry: str
+    """The entry that records it already, or empty."""
+
+
+def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEnd]:
+    """The handoff's own, in its order, then the others of its topic."""
+    archive = Archive(workspace)
+    handoff = archive.named(name)
+    said = [(*one, handoff) for one in archive.load(handoff).dead_ends]
+    keys = {step_key(approach) for approach, _, _ in said}
+    said += [
+        (one.approach, one.reason, archive.ledger.handoffs[one.handoff])
+        for one in archive.dead_ends.of_topic(handoff.topic)
+        if step_key(one.approach) not in keys
+    ]
+    topic, recorded = _topic(workspace, handoff.topic), _recorded(workspace)
+    handoffs = {one.id: one.topic.casefold() for one in archive.ledger.handoffs.values()}
+    found = []
+    for approach, reason, origin in said:
+        if not (approach := printable(" ".join((approach or reason).split()))):
+            continue
+        draft = Draft(
+            topic,
+            shorten(f"Ruled out: {approach}", _MAX_TITLE),
+            evidence="inferred",
+            reason=printable(reason, multiline=True),
+            rejected=approach,
+            source=shorten(_LEAD + printable(origin.id), wording.MAX_LINE),
+            copied_from=origin.path,
+        )
+        wanted = _key(approach)
+        twins = (
+            entry
+            for entry, source, key in recorded
+            if key == wanted
+            and (
+                source == draft.source or handoffs.get(source[len(_LEAD) :]) == handoffs[origin.id]
+            )
+        )
+        found.append(DeadEnd(draft, origin.short_id, origin is handoff, next(twins, "")))
+    return found
+
+
+def plan_dead_end(workspace: Workspace, dead_end: DeadEnd) -> Change:
+    if dead_end.entry:
+        hit = workspace.entry(dead_end.entry).hit
+        summary = f"already recorded as {hit.short_id}, “{hit.title}”"
+        return Change(workspace.project.root, summary, entry=hit.id)
+    return plan_new(workspace, dead_end.draft)
+
+
+def _key(approach: str) -> str:
+    approach = Masker().text(approach)  # As an entry has it.
+    return step_key(approach) or approach.strip()
+
+
+def _topic(workspace: Workspace, wanted: str) -> str:
+    """A handoff's topic may be any slug, and a file's name may not."""
+    try:
+        return topic_files.topic_file(workspace, wanted).topic
+    except BadInput:
+        return topic_files.slug(wanted)
+
+
+def _recorded(workspace: Workspace) -> list[tuple[str, str, str]]:
+    """Each entry that names a handoff as its source, with that source and what it rejects."""
+    index = workspace.index
+    details = [index.get(hit.id) for hit in index.with_fact(_LEAD)]
+    return [
+        (detail.hit.id, dict(detail.facts).get("Source", ""), _key(approach))
+        for detail in details
+        if detail.reader == layout.TOPIC
+        for approach in _APPROACH.findall(detail.prose)
+    ]

@@ -1,0 +1,101 @@
+"""Linting a family's members, in this process or, for the TUI, in a child."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+
+from ...project.linter import Finding, lint_project
+from ...project.project import CONFIG_FILE, Project
+from ...system import files
+from ...system.git import sparse
+
+
+def members_at_or_below(project: Project, folder: str) -> list[str]:
+    if folder == project.root:
+        return project.boundaries
+    return [member for member in project.boundaries if files.is_within(member, folder)]
+
+
+def why_not_linted(project: Project, folders: Sequence[str]) -> str:
+    """Empty unless a sparse checkout leaves out a file of theirs. The linter needs the disk."""
+    own = [one for one in project.members if project.absolute(one.folder) in folders]
+    places = [f"{one.folder}/{CONFIG_FILE}" for one in (project.members[0], *own)]
+    places += [one.context for one in own if one.context and one.context != one.folder]
+    for place in dict.fromkeys(places):
+        absent = sparse.absent_at(project.absolute(place))
+        if path := next((one for one in absent if one.endswith((".md", CONFIG_FILE))), ""):
+            name = files.relative(path, project.root)
+            return f"not linted, as {name} is outside the sparse checkout; {sparse.CURE}"
+    return ""
+
+
+def relative_to(root: str, folder: str, finding: Finding) -> Finding:
+    if finding.path.startswith("~"):
+        return finding
+    return finding._replace(path=files.relative(os.path.join(folder, finding.path), root))
+
+
+class BackgroundLint:
+    """The linter is pure Python and takes seconds on a large family. In a thread it would hold
+    the interpreter lock and slow every keystroke, so it runs in a child process."""
+
+    def __init__(self, stop: threading.Event) -> None:
+        self._stop = stop
+        self._done: dict[str, tuple[object, list[Finding]]] = {}
+
+    def findings(self, project: Project) -> list[Finding] | None:
+        """None if there is nothing to lint. Members that did not change are not linted again."""
+        members = [member for member in project.members if member.configured]
+        if why_not_linted(project, [project.absolute(one.folder) for one in members]):
+            return None
+        # The linter checks that parent and child name each other, so it reads both configs.
+        configs = [_file_state(project.absolute(f"{m.folder}/{CONFIG_FILE}")) for m in members]
+        for member in members:
+            folder = project.absolute(member.folder)
+            context = project.absolute(member.context)
+            state = (project, configs, _markdown_states(folder), _markdown_states(context))
+            if self._done.get(member.folder, (None,))[0] != state:
+                found = [relative_to(project.root, folder, one) for one in self._lint(folder)]
+                self._done[member.folder] = (state, found)
+        return [f for member in members for f in self._done[member.folder][1]] if members else None
+
+    def _lint(self, folder: str) -> list[Finding]:
+        # -P: a module in the user's repository must not shadow one of ours.
+        command = [sys.executable, "-P", "-m", __name__, folder]
+        null = subprocess.DEVNULL
+        with subprocess.Popen(command, stdin=null, stdout=subprocess.PIPE, stderr=null) as child:
+            while True:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    output = child.communicate(timeout=0.1)[0]
+                    break
+                if self._stop.is_set():
+                    child.kill()
+        if child.returncode:
+            return [
+                Finding("error", "K002", ".", 0, "the linter failed; run `ktw lint` to see why")
+            ]
+        return [Finding(*finding) for finding in json.loads(output)]
+
+
+def _markdown_states(folder: str) -> dict[str, tuple[int, int] | None]:
+    try:
+        names = [name for name in os.listdir(folder) if name.endswith(".md")]
+    except OSError:
+        return {}
+    return {name: _file_state(os.path.join(folder, name)) for name in names}
+
+
+def _file_state(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_ctime_ns
+
+
+if __name__ == "__main__":
+    json.dump(lint_project(sys.argv[1]).findings, sys.stdout)

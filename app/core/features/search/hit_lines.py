@@ -1,0 +1,66 @@
+"""An entry as `ktw` prints it, which is also what the search eval counts.
+
+`path` is the hit's own, as it opens from where the reader is.
+"""
+
+from ...model.entry import COMMENT, NO_SUCCESSOR, RESOLVED, Detail, Hit
+from ...system.text import counted, printable, shorten
+
+_MAX_TITLE = 300
+_MAX_FILES = 100
+
+
+def place(hit: Hit, path: str) -> str:
+    """A commit has none but its hash."""
+    return hit.commit or printable(f"{path}:{hit.line}-{hit.end_line}")
+
+
+def origin(hit: Hit, path: str) -> str:
+    return printable(f"{hit.date[:10]} {hit.author}".strip()) if hit.commit else place(hit, path)
+
+
+def title(hit: Hit) -> str:
+    """A comment on no symbol is titled by its file, which its place names already."""
+    is_file = hit.kind == COMMENT and f"/{hit.path}".endswith(f"/{hit.title}")
+    return "(file)" if is_file else printable(shorten(hit.title, _MAX_TITLE))
+
+
+def head(hit: Hit, path: str) -> str:
+    kind = f"{','.join(hit.types) or '-'}/{hit.status or '-'}"
+    return printable(f"{hit.short_id} · {kind} · {title(hit)} · {origin(hit, path)}")
+
+
+def line(hit: Hit, path: str) -> str:
+    return printable(f"{head(hit, path)} · {remarks(hit)}{hit.gist}")
+
+
+def id_in(printed: str) -> str:
+    """A line that was printed here, or an id alone."""
+    return printed.partition(" · ")[0].strip()
+
+
+def whole(detail: Detail, path: str) -> str:
+    hit = detail.hit
+    if not hit.commit:
+        symbol = f" · {title(hit)}" * (hit.kind == COMMENT)
+        return f"{printable(hit.short_id)}{symbol} · {place(hit, path)}\n{detail.text}"
+    heading = f"{hit.commit} · {origin(hit, path)} {_successor_remark(hit)}".rstrip()
+    changed = [f"  {printable(one)}" for one in detail.files[:_MAX_FILES]]
+    if (more := len(detail.files) - len(changed)) > 0:
+        changed.append(f"  and {more:,} more")
+    facts = [f"\n{name}: {value}" for name, value in detail.facts] + ["\nFiles:"] * bool(changed)
+    return "\n".join([printable(heading), detail.text, *facts, *changed])
+
+
+def remarks(hit: Hit) -> str:
+    copies = f"(and {counted(hit.copies, 'copy', 'copies')}) " if hit.copies else ""
+    return printable(_successor_remark(hit) + copies)
+
+
+def _successor_remark(hit: Hit) -> str:
+    if hit.successor is None:
+        return ""
+    state, _, short_id, label = hit.successor
+    named = f"{short_id}: {label}" if state == RESOLVED else label
+    flag = "" if state in (RESOLVED, NO_SUCCESSOR) else f" [{state}]"
+    return f"({hit.successor_relation} {shorten(named, _MAX_TITLE)}{flag}) "

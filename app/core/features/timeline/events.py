@@ -1,0 +1,82 @@
+"""What a timeline is made of, and which event a record's status stands for."""
+
+import re
+from datetime import datetime
+from typing import NamedTuple
+
+from ...model.entry import ACTIVE, COMMIT, RECORD, REVERTED, SUPERSEDED
+
+DECIDED, PROPOSED, RETIRED, REJECTED = "decided", "proposed", "retired", "rejected"
+EVENTS = (DECIDED, PROPOSED, SUPERSEDED, RETIRED, REJECTED, REVERTED)
+SOURCES = (RECORD, COMMIT)
+
+# A decision record's status is free text, unless it is one of ours.
+_ENDED = {
+    REJECTED: re.compile(r"\b(?:rejected|declined|refused|withdrawn|abandoned|cancell?ed)\b"),
+    RETIRED: re.compile(
+        r"\b(?:deprecated|obsoleted?|retired|reverted|reversed|revoked|rescinded|dropped|replaced"
+        r"|overruled|overturned|expired|outdated|discontinued|archived|rolled back|no longer)\b"
+    ),
+}
+_HOLDS = re.compile(r"\W*(?:accepted|approved|adopted|agreed|decided|implemented|final|done)\b")
+
+
+class Named(NamedTuple):
+    """The entry or commit that an event is about."""
+
+    id: str
+    """Empty for one that the project does not have."""
+    short_id: str
+    title: str
+
+
+class Credit(NamedTuple):
+    """The commit in which something happened. All empty where that is not known."""
+
+    commit: str = ""
+    author: str = ""
+    date: str = ""
+    """In ISO 8601, with the author's time zone."""
+    is_uncommitted: bool = False
+
+    @property
+    def moment(self) -> datetime | None:
+        try:
+            return datetime.fromisoformat(self.date)
+        except ValueError:
+            return None
+
+    @property
+    def time(self) -> float:
+        """For ordering: what is uncommitted is newest, and what has no date oldest."""
+        if moment := self.moment:
+            return moment.timestamp()
+        return float("inf" if self.is_uncommitted else "-inf")
+
+    @property
+    def day(self) -> str:
+        return self.date[:10] or ("uncommitted" if self.is_uncommitted else "undated")
+
+
+class Event(NamedTuple):
+    """One thing that happened to a record or in a commit."""
+
+    kind: str
+    source: str
+    subject: Named
+    credit: Credit
+    topic: str = ""
+    path: str = ""
+    status: str = ""
+    """A record's right after it, or `deleted`."""
+    by: Named | None = None
+    """The successor, or the revert."""
+
+
+def outcome(status: str) -> str:
+    """A record that states no status is a decision."""
+    words = status.lower()
+    if words in ("", ACTIVE, SUPERSEDED):
+        return SUPERSEDED if words == SUPERSEDED else DECIDED
+    ended = next((kind for kind, pattern in _ENDED.items() if pattern.search(words)), "")
+    return ended or (DECIDED if _HOLDS.match(words) else PROPOSED)

@@ -1,0 +1,210 @@
+"""The commits behind a piece of code: who wrote it, what merged it, and what came before."""
+
+import posixpath
+from collections import Counter
+from functools import partial
+
+from ...project.listing import MARKDOWN_SUFFIXES
+from ...system.text import counted, printable
+from .blame import Origin, Version
+from .hunks import line_before
+from .linker import Linker
+from .mentions import SHORT_HASH
+from .reasons import CHANGED, COMMIT, EARLIER, MOVED, REFORMATTED, SOURCE, WROTE, Ground
+from .related_commits import CommitLinks
+from .repository import Repository
+from .source import Code, Lines, runs_of
+from .tracing import Trace, line_history
+
+MAX_FOLLOWED = 24
+"""The commits that are looked into for reformatting and moves, those with most lines first."""
+_FOLLOWED_BYTES = 1_500_000
+"""Each look reads the whole file, so that many lines of a large one get fewer looks."""
+_FEW_LINES = 100
+_MAX_LAST_CHANGES = 3
+_MAX_HISTORIES = 3
+_WORDS_OF_AN_EXPLANATION = 20
+"""A reformatting commit that says this much may explain why the lines are laid out so."""
+
+
+def version_of(repository: Repository, code: Code) -> Version:
+    return Version(code.commit, repository.own(code.path))
+
+
+def traced(linker: Linker, code: Code, budget: int = MAX_FOLLOWED) -> Trace | None:
+    """The origins of its lines, of the blank ones only if there are no others."""
+    if (repository := linker.repository(code.path)) is None:
+        linker.hints.append("this is no git repository, so no commit is listed")
+        return None
+    trace = None
+    with linker.noting_failure(repository):
+        linker.hints += repository.ignored.hints
+        if (blame := repository.blame(version_of(repository, code), code.lines)) is None:
+            linker.hints.append(f"git has no history of {code.path}, so no commit is listed")
+            return None
+        lines = code.data.split(b"\n")
+        filled = [o for o in blame.origins if o.line > len(lines) or lines[o.line - 1].strip()]
+        blame.origins[:] = filled or blame.origins
+        trace = Trace(repository, blame, len(linker.tree.stamps))
+        if len(blame.origins) > _FEW_LINES:
+            budget = min(budget, max(_FOLLOWED_BYTES // (len(code.data) + 1), 2))
+        trace.follow(budget if code.data else 0)
+    commits = {one.version.commit for one in trace.blame.origins} if trace else set()
+    if "" in commits:
+        some = "this line is" if code.is_one_line else "some of these lines are"
+        linker.hints.append(f"{some} not committed yet")
+    if commits & repository.edge:
+        linker.hints.append(
+            "a shallow clone lacks the commits that wrote some of these lines; "
+            "`git fetch --unshallow` gets them"
+        )
+    return trace
+
+
+def writers(trace: Trace) -> dict[str, list[int]]:
+    """Each commit with the lines that it wrote: the most lines first, and then the newest."""
+    lines: dict[str, list[int]] = {}
+    for origin in trace.blame.origins:
+        if (commit := origin.version.commit) and commit not in trace.repository.edge:
+            lines.setdefault(commit, []).append(origin.line)
+    signed = trace.blame.signatures
+    return dict(sorted(lines.items(), key=lambda one: (-len(one[1]), -signed[one[0]].time)))
+
+
+def link_edited(linker: Linker, path: str, trace: Trace) -> None:
+    """The entries that were changed together with these lines, or that cite their commit."""
+    # That a file of entries changed together with its own entries explains nothing.
+    if path in linker.readers:
+        return
+    found = {commit: [line] for commit, line in trace.movers.items()} | writers(trace)
+    facts = linker.index.commit_facts(found)
+    for commit, lines in found.items():
+        changed = facts[commit].files if commit in facts else []
+        subject = trace.blame.signatures[commit].subject
+        ground = Ground(COMMIT, path, lines[0], printable(f"{commit} {subject}"))
+        for named in linker.cache.naming(SOURCE, [commit[:SHORT_HASH]]):
+            from ...sources.revisions import MAX_FILES
+
+            if commit.startswith(named.written) and 0 < len(changed) <= MAX_FILES:
+                linker.add(named.entry, ground._replace(kind=SOURCE))
+        if not changed or any(_may_hold_entries(linker, one) for one in changed):
+            from .commits import edit_of
+
+            with linker.noting_failure(trace.repository):
+                for entry in edit_of(trace.repository, commit, linker.cache, linker.readers)[0]:
+                    linker.grounds[entry].append(ground)
+
+
+def _may_hold_entries(linker: Linker, path: str) -> bool:
+    is_gone = path.lower().endswith(MARKDOWN_SUFFIXES) and path not in linker.tree.stamps
+    return is_gone or path in linker.readers
+
+
+def earlier_names(linker: Linker, code: Code, trace: Trace | None) -> set[str]:
+    """Blame knows those since the lines were written. Older ones matter only to a record."""
+    if (repository := linker.repository(code.path)) is None or not linker.tree.listing.head:
+        return set()
+    found = {repository.from_root(one) for one in (trace.names if trace else ())}
+    if code.lines is not None and posixpath.splitext(code.path)[1] in linker.names.lost_suffixes:
+        with linker.noting_failure(repository):
+            key, start = ascii(("names", code.path)), code.commit or repository.head or "HEAD"
+            ask = partial(repository.earlier_names, code.path, start)
+            found.update(linker.cache.latest(key, start, ask))
+    return found
+
+
+def link_commits(linker: Linker, code: Code, trace: Trace | None) -> None:
+    if (repository := linker.repository(code.path)) is None:
+        return
+    links = CommitLinks(linker, repository, code.path)
+    if trace:
+        found, total = writers(trace), len({one.line for one in trace.blame.origins})
+        them = "it" if code.is_one_line else "some of them" if code.lines else "some of it"
+        for commit, lines in found.items():
+            links.add(commit, WROTE, _share(code, len(set(lines)), total), lines[0])
+        for commit, line in trace.movers.items():
+            links.add(commit, MOVED, f"moved or copied {them} here", line)
+        passed = sorted(trace.formatters - repository.ignored.commits - found.keys())
+        for commit, facts in linker.index.commit_facts(passed if code.lines else ()).items():
+            if facts.words >= _WORDS_OF_AN_EXPLANATION:
+                links.add(commit, REFORMATTED, f"only reformatted {them}")
+        links.add_merges([*found, *trace.movers], "it" if len(found) == 1 else "some of it")
+        if code.lines:
+            with linker.noting_failure(repository, may_hang=True):
+                _link_earlier(links, code, trace)
+    if code.lines is None:
+        links.add_reverted(f"{code.path}\n", "this file")
+    if not links.commits:
+        with linker.noting_failure(repository):
+            for commit in repository.last_commits(code.path, _MAX_LAST_CHANGES, code.commit):
+                links.add(commit, CHANGED, "changed this file")
+    links.add_reverts()
+
+
+def _share(code: Code, count: int, total: int) -> str:
+    if code.is_one_line:
+        return "wrote this line"
+    if count == total:
+        return "wrote these lines" if code.lines else "wrote this file"
+    if code.lines:
+        return f"wrote {count:,} of these {total:,} lines"
+    return f"wrote {counted(count, 'line')} of this file"
+
+
+def _link_earlier(links: CommitLinks, code: Code, trace: Trace) -> None:
+    repository = trace.repository
+    words = "changed this line earlier" if code.is_one_line else "changed these lines earlier"
+    passed = trace.formatters | repository.ignored.commits
+    starts = [(version, *run) for version, runs in _starts(code, trace).items() for run in runs]
+    for version, first, last in sorted(starts, key=lambda one: one[1] - one[2])[:_MAX_HISTORIES]:
+        for commit in line_history(repository, version, first, last):
+            if not (commit in links.commits or commit in passed):
+                links.add(commit, EARLIER, words, code.lines[0][0] if code.lines else 0)
+    if code.is_one_line:
+        for origin in trace.blame.origins[:1]:
+            _link_restored(links, code, origin)
+
+
+def _starts(code: Code, trace: Trace) -> dict[Version, Lines]:
+    """Where to read the lines' history from. A line that was simply added has none."""
+    repository, origins = trace.repository, trace.blame.origins
+    starts: dict[Version, set[int]] = {}
+    if code.is_one_line:
+        for version, line in filter(None, map(trace.replaced, origins)):
+            starts.setdefault(version, set()).add(line)
+        return {version: runs_of(lines) for version, lines in starts.items()}
+    now = version_of(repository, code)
+    found = {now: code.lines or []}
+    if not code.commit and (head := repository.head):
+        last = trace.blame.previous.get(now, Version(head, now.path))
+        if not (count := _line_count(repository, last)):
+            return {}
+        hunks = trace.changes(last, now)
+        ends = ((line_before(hunks, a), line_before(hunks, b)) for a, b in found[now])
+        found = {last: [(min(a, b, count), min(max(a, b), count)) for a, b in ends]}
+    if trace.movers:
+        for origin, _ in Counter(one.version for one in origins).most_common(_MAX_HISTORIES):
+            if origin.commit:
+                found[origin] = runs_of(o.line_then for o in origins if o.version == origin)
+    return found
+
+
+def _line_count(repository: Repository, version: Version) -> int:
+    data = repository.content_at(version.commit, repository.from_root(version.path))
+    return Code("", data).line_count if data else 0
+
+
+def _link_restored(links: CommitLinks, code: Code, origin: Origin) -> None:
+    """A revert that put the line back did not think of it: look before what it reverts."""
+    repository, commit = links.repository, origin.version.commit
+    text = code.data.split(b"\n")[origin.line - 1 : origin.line]
+    for facts in links.linker.index.commit_facts([commit]).values():
+        for undone in facts.reverts[:1]:
+            before = Version(f"{undone}^", origin.version.path)
+            lines = repository.content_at(before.commit, repository.from_root(before.path))
+            same = [at for at, one in enumerate(lines.split(b"\n"), 1) if [one] == text]
+            if line := min(same, key=lambda at: abs(at - origin.line_then), default=0):
+                blame = repository.blame(before, [(line, line)])
+                for first in blame.origins if blame else ():
+                    links.add(first.version.commit, EARLIER, "first wrote this line", origin.line)
+                    links.add_merges([first.version.commit], "it")

@@ -1,0 +1,139 @@
+"""The git repositories of a project, as `why` reads them."""
+
+import os
+from functools import cached_property
+
+from ...project.project import Project
+from ...system import files, git
+from ...system.git import objects
+from ...system.git.folders import shallow_edge
+from . import commit_graph
+from .blame import Blame, Ignored, Version, ignored_commits, parse_blame
+from .source import Lines
+
+BLAME = ("blame", "--incremental", "-w", "--no-textconv", "--no-ignore-revs-file")
+DIFF = ("--no-ext-diff", "--no-textconv", "--text", "-U3")
+
+
+class Repository:
+    """Paths are from the project's root, but for those of a Version. Methods raise GitError."""
+
+    def __init__(self, top: str, project: Project, cache: str = "") -> None:
+        """`cache` is the folder that may hold a commit-graph of it."""
+        self.top = top
+        self._project, self._cache = project, cache
+        self._variables = commit_graph.variables(cache) if cache else {}
+        self._started: dict[str, git.Call] = {}
+
+    @cached_property
+    def edge(self) -> frozenset[str]:
+        return shallow_edge(self.top)
+
+    @cached_property
+    def ignored(self) -> Ignored:
+        return ignored_commits(self.top)
+
+    @cached_property
+    def head(self) -> str | None:
+        return git.head(self.top)
+
+    def own(self, path: str) -> str:
+        return files.relative(self._project.absolute(path), self.top)
+
+    def from_root(self, path: str) -> str:
+        return files.relative(os.path.join(self.top, path), self._project.root)
+
+    def content(self, blob: str) -> bytes:
+        """Empty for the id of no file, which is all zeros."""
+        if not blob.strip("0"):
+            return b""
+        return git.Call(self.top, ["cat-file", "blob", blob]).output()
+
+    def content_at(self, commit: str, path: str) -> bytes:
+        """Empty if the commit has no such file."""
+        return self.content(objects.blob_at(self.top, commit, self.own(path)) or "")
+
+    def walk(self, *arguments: str, seconds: float | None = None) -> str:
+        """Runs a command that goes through the history."""
+        return git.run(self.top, *arguments, variables=self._variables, seconds=seconds)
+
+    def last_commits(self, path: str, count: int, start: str = "") -> list[str]:
+        if self.head is None:
+            return []
+        place = f":(literal){self.own(path)}"
+        return self.walk("rev-list", f"-{count}", start or self.head, "--", place).split()
+
+    def renamed_to(self, path: str) -> str:
+        """The name that a file took when it lost this one, or empty."""
+        options = ("-M", "-z", "--diff-filter=R", "--name-status")
+        committed = [("diff-tree", "-r", "--no-commit-id", c) for c in self.last_commits(path, 1)]
+        for command, *arguments in [("diff-index", "HEAD"), *committed]:
+            parts = git.run(self.top, command, *options, *arguments, "--").split("\0")
+            if new := dict(zip(parts[1::3], parts[2::3], strict=False)).get(self.own(path)):
+                return self.from_root(new)
+        return ""
+
+    def earlier_names(self, path: str, start: str) -> list[str]:
+        options = ("--follow", "-z", "--format=", "--name-status", "--diff-filter=R", start)
+        parts = self.walk("log", *options, "--", f":(literal){self.own(path)}").split("\0")
+        return [self.from_root(old) for old in parts[1::3]]
+
+    def start_blame(self, version: Version, lines: Lines | None) -> None:
+        """Git then works while the caller does something else, until it asks for this `blame`."""
+        if (key := ascii((version, lines))) not in self._started:
+            ignored = "".join(f"{commit}\n" for commit in self.ignored.commits)
+            options = ["--ignore-revs-file=/dev/stdin"] * bool(ignored) + ranges(lines or [])
+            command = [*BLAME, *options, *filter(None, [version.commit]), "--", version.path]
+            self._started[key] = git.Call(
+                self.top, command, stdin=ignored.encode(), variables=self._variables
+            )
+
+    def blame(self, version: Version, lines: Lines | None) -> Blame | None:
+        """Through white space, renames and ignored commits. None if git has no such file."""
+        self.start_blame(version, lines)
+        try:
+            output = self._started.pop(ascii((version, lines))).output()
+        except git.GitError as error:
+            # Git has one exit code for a file that it does not know and for a failure.
+            if error.code is None:
+                raise
+            known = version.commit or self.head
+            if known and objects.blob_at(self.top, known, version.path):
+                if not self._variables:
+                    raise
+                commit_graph.discard(self._cache)  # It may be damaged.
+                self._variables = {}
+                return self.blame(version, lines)
+            return None
+        return parse_blame(os.fsdecode(output))
+
+    def start_diff(self, old: Version, new: Version) -> git.Call:
+        side = [":".join(new)] if new.commit else ["--", f":(literal){new.path}"]
+        return git.Call(self.top, ["diff", *DIFF, ":".join(old), *side])
+
+    def close(self) -> None:
+        while self._started:
+            self._started.popitem()[1].close()
+
+
+class Repositories:
+    """The root's, and those of members that have their own."""
+
+    def __init__(self, project: Project, cache: str = "") -> None:
+        self._project, self._cache = project, cache
+        self._by_top: dict[str, Repository] = {}
+
+    def of(self, path: str) -> Repository | None:
+        top = git.toplevel(os.path.normpath(self._project.absolute(path)))
+        if top and top not in self._by_top:
+            cache = self._cache if top == git.toplevel(self._project.root) else ""
+            self._by_top[top] = Repository(top, self._project, cache)
+        return self._by_top[top] if top else None
+
+    def close(self) -> None:
+        for repository in self._by_top.values():
+            repository.close()
+
+
+def ranges(lines: Lines) -> list[str]:
+    return [f"-L{first},{last}" for first, last in lines]

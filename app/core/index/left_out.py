@@ -1,0 +1,33 @@
+"""The files that are not read, and why. It is worked out on demand, since few ask."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..project.listing import Listing
+from ..sources.source import LeftOut, Survey
+from ..sources.survey import take_survey
+from .workspace import Workspace
+
+
+class Group(NamedTuple):
+    """A folder or file, and how many of its files are left out for one reason."""
+
+    path: str
+    reason: str
+    files: int
+
+
+def left_out(workspace: Workspace) -> list[LeftOut]:
+    unread = workspace.index.unread_files()
+    project = workspace.project
+    files_only = project._replace(config=project.config._replace(commits=False))
+    survey = Survey(Listing(files_only, workspace.cache_folder))
+    take_survey(survey)
+    return sorted([*survey.left_out, *(LeftOut(path, reason, path) for path, reason in unread)])
+
+
+def grouped(files: Iterable[LeftOut]) -> list[Group]:
+    """The largest first."""
+    counts = Counter((one.place or one.path, one.reason) for one in files)
+    return [Group(*key, count) for key, count in counts.most_common()]

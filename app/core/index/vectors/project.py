@@ -1,0 +1,38 @@
+"""A whole project's vectors. What needs the extra is imported once it is known to be there."""
+
+from typing import TYPE_CHECKING
+
+from . import locations, model
+from .store import Store
+
+if TYPE_CHECKING:
+    from ..workspace import Workspace
+    from .ranking import Meanings
+
+
+def embed_all(workspace: "Workspace", progress: model.Progress = lambda _: None) -> None:
+    """Get the model, and compute every vector that is missing."""
+    model.ensure(progress)
+    from . import builder
+
+    builder.build(workspace.index.passages(), progress)
+
+
+def count_vectors(workspace: "Workspace") -> int | None:
+    """The entries that have one; None without embeddings."""
+    if not locations.is_ready():
+        return None
+    keys = [one.key for one in workspace.index.passages()]
+    return sum(map(Store().get(set(keys)).__contains__, keys))
+
+
+def meanings_of(workspace: "Workspace", earlier: "Meanings | None") -> "Meanings":
+    """`earlier` is kept, with its vectors in memory, unless the project has moved."""
+    model.ensure(lambda _: None)
+    from . import builder
+    from .ranking import Meanings
+
+    root, folder = workspace.project.root, workspace.cache_folder
+    if earlier and earlier.folder == folder:
+        return earlier
+    return Meanings(folder, lambda: builder.detach(root))

@@ -1,0 +1,126 @@
+"""Ranking an index's entries by meaning, alone or together with their words."""
+
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import schema
+from ..passages import Passage, passages
+from ..ranking import POOL, Scored, best_first, placed
+from . import builder, fusion, locations, vectors
+from .encoder import Encoder, Vector
+from .store import Store
+
+# Below this an entry has nothing to do with the question, and is no hit unless its words match.
+_LEAST_SIMILARITY = 0.25
+# After an edit, so few are computed on the spot that no builder is needed.
+_ON_THE_SPOT = 8
+
+
+@cache
+def _encoder(model: str) -> Encoder:
+    return Encoder(locations.folder())
+
+
+class Meanings:
+    """`folder` is the index's own cache, or empty. `build` starts a builder for what is missing."""
+
+    def __init__(self, folder: str, build: Callable[[], None]) -> None:
+        self.folder, self._build = folder, build
+        self._stamp = ""
+        self._vectors: vectors.Vectors | None = None
+        self._passages: list[Passage] | None = None
+
+    def probe(self, text: str, *, alone: bool) -> "Probe":
+        """Slow the first time, and needs no index: call it before taking any lock."""
+        store = Store()
+        return Probe(self, store, _encoder(store.model).encode(text), alone)
+
+    def current(self, db: sqlite3.Connection, store: Store, width: int) -> vectors.Vectors:
+        stamp = f"{store.model} {schema.get_meta(db).get('generation')}"
+        if stamp != self._stamp:
+            self._stamp, self._passages = stamp, None
+            self._vectors = vectors.load(self.folder, stamp) if self.folder else None
+        if self._vectors is None or self._vectors.missing:
+            wanted = self._passages = self._passages or passages(db)
+            self._vectors = vectors.gather(wanted, store, width)
+            if 0 < self._vectors.missing <= _ON_THE_SPOT:
+                builder.compute(_encoder(store.model), store, builder.missing(store, wanted))
+                self._vectors = vectors.gather(wanted, store, width)
+            if self._vectors.missing:
+                self._build()
+            else:
+                self._passages = None
+                if self.folder:
+                    vectors.save(self.folder, stamp, self._vectors)
+        return self._vectors
+
+
+class Probe:
+    """One question."""
+
+    def __init__(self, meanings: Meanings, store: Store, vector: Vector, alone: bool) -> None:
+        self._meanings, self._store, self._vector, self._alone = meanings, store, vector, alone
+        self.shortfall = ""
+        """Says how many entries have no vector yet, if any."""
+
+    def rerank(
+        self,
+        db: sqlite3.Connection,
+        matches: Mapping[int, float],
+        best: Sequence[Scored],
+        allowed: Sequence[int] | None,
+        limit: int | None,
+    ) -> tuple[int, list[Scored]]:
+        """The number of hits, and the best of them."""
+        if self._alone:
+            known, similarity, near = self._compared(db, allowed)
+            shown = near[:limit]
+            scores = dict(zip(known.rows[shown].tolist(), similarity[shown].tolist(), strict=True))
+            return len(near), best_first(placed(db, list(scores), scores))
+        rows, signs = self.candidates(db, matches, best, allowed)
+        scores = dict(zip(rows, (signs @ np.array(fusion.WEIGHTS)).tolist(), strict=True))
+        rest = [one._replace(score=0.0) for one in best if one.row not in scores]
+        added = sum(row not in matches for row in rows)
+        return len(matches) + added, [*best_first(placed(db, rows, scores)), *rest]
+
+    def candidates(
+        self,
+        db: sqlite3.Connection,
+        matches: Mapping[int, float],
+        best: Sequence[Scored],
+        allowed: Sequence[int] | None,
+    ) -> tuple[list[int], fusion.Floats]:
+        """The best by their words and the nearest by meaning, with what speaks for each."""
+        known, similarity, near = self._compared(db, allowed)
+        words = {one.row: one.score for one in best[:POOL]}
+        rows = list(dict.fromkeys([*words, *known.rows[near[:POOL]].tolist()]))
+        # One outside the pool has only its own BM25, so it is scaled as the last one within.
+        scale = min((score / matches[row] for row, score in words.items()), default=0)
+        lexical = np.array([words.get(row) or scale * matches.get(row, 0) for row in rows])
+        top = max(map(matches.__getitem__, words), default=1)
+        telling = {one.row: one.signs.distinct / top for one in best[:POOL] if one.signs}
+        distinct = np.array([telling.get(row, 0.0) for row in rows])
+        # An entry of a kind that gets no vector has no meaning, and is a topic by itself.
+        at = np.where(np.isin(rows, known.rows), np.searchsorted(known.rows, rows), -1)
+        topics = np.where(at < 0, np.negative(rows), np.append(known.topics, 0)[at])
+        meanings = np.append(similarity, np.float32("nan"))[at]
+        return rows, fusion.signs(lexical, distinct, meanings, topics)
+
+    def _compared(
+        self, db: sqlite3.Connection, allowed: Sequence[int] | None
+    ) -> tuple[vectors.Vectors, fusion.Floats, NDArray[np.intp]]:
+        """The vectors, each one's similarity, and the positions of the near ones, in order."""
+        known = self._meanings.current(db, self._store, len(self._vector))
+        if known.missing:
+            have = f"{len(known.rows) - known.missing:,} of {len(known.rows):,} entries have one"
+            self.shortfall = f"vectors are partial: {have}; `ktw cache --embed` waits for the rest"
+        similarity = known.matrix @ self._vector
+        is_near = similarity >= _LEAST_SIMILARITY
+        near = np.flatnonzero(
+            is_near if allowed is None else is_near & np.isin(known.rows, allowed)
+        )
+        return known, similarity, near[np.argsort(-similarity[near], kind="stable")]

@@ -1,0 +1,57 @@
+"""The vectors of one state of an index, as a matrix."""
+
+import contextlib
+import os
+import zipfile
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..passages import Passage
+from .store import Store
+
+_FILE = "vectors.npz"
+
+
+class Vectors(NamedTuple):
+    rows: NDArray[np.int64]
+    """Ascending."""
+    topics: NDArray[np.int64]
+    matrix: NDArray[np.float32]
+    """An entry without a vector has NaN."""
+    missing: int
+
+
+def gather(wanted: Sequence[Passage], store: Store, width: int) -> Vectors:
+    known = store.get({one.key for one in wanted})
+    blank = np.full(width, np.nan, np.float16).tobytes()
+    found = [known.get(one.key, blank) for one in wanted]
+    return Vectors(
+        np.array([one.row for one in wanted], np.int64),
+        np.array([one.source for one in wanted], np.int64),
+        np.frombuffer(b"".join(found), np.float16).reshape(-1, width).astype(np.float32),
+        sum(one is blank for one in found),
+    )
+
+
+def save(folder: str, stamp: str, vectors: Vectors) -> None:
+    """Whole ones only. Hashing every entry again would take half of a query's second."""
+    draft = os.path.join(folder, f"{os.urandom(6).hex()}.{_FILE}")
+    with contextlib.suppress(OSError):
+        try:
+            np.savez(draft, np.array(stamp), *vectors[:3])
+            os.replace(draft, os.path.join(folder, _FILE))
+        finally:
+            os.remove(draft)
+
+
+def load(folder: str, stamp: str) -> Vectors | None:
+    try:
+        with np.load(os.path.join(folder, _FILE)) as saved:
+            if saved["arr_0"] == stamp:
+                return Vectors(saved["arr_1"], saved["arr_2"], saved["arr_3"], missing=0)
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        pass
+    return None

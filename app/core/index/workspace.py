@@ -1,0 +1,215 @@
+"""The one object that the front ends hold.
+
+`ktw find` imports this module on every call, so what a search does not need is imported late.
+"""
+
+import contextlib
+import json
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..model.entry import Detail, Hit, Problem
+from ..project.project import Project, load_project
+from ..system import files
+from ..system.errors import BadInput, NotFound
+from ..system.folders import cache_folder
+from ..system.text import printable
+from .excerpt import Marks
+from .finder import Rank, Results
+from .freshness import Progress, Synced
+from .index import Index
+from .query import AFTER, Filter, Query, parse_query
+from .vectors import locations
+
+if TYPE_CHECKING:
+    from .vectors.ranking import Meanings
+
+
+class IndexStatus(NamedTuple):
+    """What the index holds, and what the last check of the working tree did."""
+
+    key: str
+    kinds: dict[str, int]
+    files: int
+    waiting: int
+    cache_path: str
+    cache_bytes: int
+    synced: Synced
+
+    @property
+    def entries(self) -> int:
+        return sum(self.kinds.values())
+
+
+class Workspace:
+    """A project and its index. Safe to call from several threads.
+
+    Every call first checks the working tree, unless `watched` promises that the owner calls
+    `refresh` after each change. With `background` the owner also makes the first call of it, in a
+    thread, and others are answered from what is in so far. `cache` replaces the user's folder.
+    """
+
+    def __init__(
+        self,
+        start: str,
+        *,
+        watched: bool = False,
+        background: bool = False,
+        progress: Progress | None = None,
+        cache: str = "",
+    ) -> None:
+        self._start = os.path.abspath(start)
+        self._watched = watched
+        self._progress = progress
+        self._cache_folder = cache
+        self._lock = threading.RLock()
+        self._holding = threading.RLock()
+        self._project: Project | None = None
+        self._index: Index | None = None
+        self._is_checked = False
+        self._opened = threading.Event()
+        if not background:
+            self._opened.set()
+        self._meanings: Meanings | None = None
+
+    @property
+    def project(self) -> Project:
+        return self._project or self._open()[0]
+
+    @property
+    def cache_folder(self) -> str:
+        return self._cache_folder or cache_folder(self.project.root)
+
+    @property
+    def index(self) -> Index:
+        """Up to date with the working tree."""
+        self._opened.wait()
+        if self._watched and self._index and (self._is_checked or self._index.is_partial):
+            return self._index
+        return self._checked()[0]
+
+    @property
+    def problems(self) -> list[Problem]:
+        """As of the last check of the working tree."""
+        return self._index.problems if self._index else []
+
+    @property
+    def memory_reason(self) -> str:
+        """Why the index is not kept on disk, or empty."""
+        return self._index.memory_reason if self._index else ""
+
+    def refresh(self, *, rebuild: bool = False) -> IndexStatus:
+        index, synced = self._checked(rebuild=rebuild)
+        return IndexStatus(*index.contents(), synced)
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator[None]:
+        """For many calls in a row: the working tree is checked once, before them."""
+        with self._holding:
+            self._checked()
+            watched, self._watched = self._watched, True
+            try:
+                yield
+            finally:
+                self._watched = watched
+
+    def find(
+        self,
+        text: str,
+        *,
+        where: Sequence[Filter] = (),
+        limit: int | None = None,
+        typing: bool = False,
+        rank: Rank = "bm25",
+    ) -> Results:
+        """A rank that needs the model downloads it. Failing that, hybrid goes by words alone."""
+        query = parse_query(text, typing=typing)
+        try:
+            query = query._replace(filters=[self._resolved(one) for one in query.filters])
+        except BadInput as error:  # No text is an error, but a flag's value may be.
+            return Results(0, [], Marks(), is_ranked=False, hints=(str(error),))
+        query.filters.extend(self._resolved(one) for one in where)
+        try:
+            return self._ranked(text, query, limit, rank)
+        except BadInput as error:
+            if rank != "hybrid":
+                raise
+            results = self._ranked(text, query, limit, "bm25")
+            hints = (*results.hints, f"ranked by words alone: {error}")
+            return results._replace(hints=hints, lacks_vectors="all")
+
+    def _resolved(self, one: Filter) -> Filter:
+        if one.field != "since":
+            return one._replace(value=printable(one.value))
+        from ..system.git.since import since
+
+        day, commits = since(self.project.root, one.value)
+        if commits is None:
+            return one._replace(value=day)
+        return one._replace(field=AFTER, value=json.dumps(sorted(commits)))
+
+    def _ranked(self, text: str, query: Query, limit: int | None, rank: Rank) -> Results:
+        probe = None
+        if rank != "bm25" and query.has_text:
+            from .vectors.project import meanings_of
+
+            self._meanings = meanings = meanings_of(self, self._meanings)
+            probe = meanings.probe(query.text, alone=rank == "embed")
+        return self.index.search(text, query, limit, probe)
+
+    @property
+    def refines(self) -> bool:
+        """Whether embeddings are at hand, with nothing to download."""
+        return locations.is_ready()
+
+    @property
+    def default_rank(self) -> Rank:
+        return "hybrid" if self.refines else "bm25"
+
+    def entry(self, name: str) -> Detail:
+        """By any id or a prefix of one, `path:line`, or the path of a lone entry."""
+        return self.index.get(name, self.path_from_root(name))
+
+    def current_id(self, earlier: Hit) -> str:
+        """An id made from a title changes with it, but the entry keeps its place and prose."""
+        try:
+            return self.entry(earlier.id).hit.id
+        except NotFound:
+            now = self.entry(f"{earlier.path}:{earlier.line}").hit
+            if "#" in earlier.id and (now.line, now.gist) == (earlier.line, earlier.gist):
+                return now.id
+            raise
+
+    def path_from_root(self, path: str) -> str:
+        return files.relative(os.path.join(os.path.realpath(self._start), path), self.project.root)
+
+    def close(self) -> None:
+        self._opened.set()
+        if self._index:
+            self._index.close()
+
+    def _open(self) -> tuple[Project, Index]:
+        with self._lock:
+            project = load_project(self._start, self._cache_folder)
+            if self._index is None or self._project is None or project.root != self._project.root:
+                if self._index:
+                    self._index.close()
+                self._is_checked = False
+                folder = self._cache_folder or cache_folder(project.root)
+                self._index = Index(folder, self._progress, self._opened)
+            self._project = project
+            return project, self._index
+
+    def _checked(self, *, rebuild: bool = False) -> tuple[Index, Synced]:
+        try:
+            project, index = self._open()
+            synced = index.update(project, rebuild=rebuild)
+            self._is_checked = True
+            return index, synced
+        except BaseException:
+            self._is_checked = False
+            raise
+        finally:
+            self._opened.set()

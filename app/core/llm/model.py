@@ -1,0 +1,103 @@
+"""What every model is to the rest of the core: something that answers messages with text."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ..system.errors import ModelFailed
+from ..system.masking import MASK, Masker
+from ..system.text import shorten
+from .vendors import host_of, vendor_of
+
+Unfinished = Literal["cut", "refused"]
+UNFINISHED: dict[Unfinished, str] = {
+    "cut": "its reply was cut off",
+    "refused": "it refused to answer",
+}
+
+
+class Message(NamedTuple):
+    """One turn of a request."""
+
+    role: Literal["user", "assistant"]
+    text: str
+
+
+class Usage(NamedTuple):
+    """In tokens, none of which is counted twice."""
+
+    input: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    output: int = 0
+    cost: float | None = None
+    """In US dollars, where the provider says."""
+
+
+class Reply(NamedTuple):
+    """A whole answer."""
+
+    text: str
+    usage: Usage | None
+    """None from a server that does not report it."""
+    fallback: str = ""
+    """The model that answered, if it is not the one that was asked."""
+
+
+class Choice(NamedTuple):
+    """A model, and how to reach it."""
+
+    provider: str
+    name: str
+    """Empty for an agent's own default."""
+    base_url: str | None
+    key: str
+    timeout: float
+    max_tokens: int | None = None
+    """A reply's. Agents take no such limit."""
+    key_env: str = ""
+    """Where the key is from."""
+    is_foreign: bool = False
+    """The server is neither the vendor's, nor named by the vendor's own variable."""
+
+
+class CallFailed(ModelFailed):
+    """A call that gave no whole answer. It may have been paid for all the same."""
+
+    def __init__(
+        self, message: str, outcome: Literal["failed"] | Unfinished, usage: Usage | None
+    ) -> None:
+        super().__init__(message)
+        self.outcome, self.usage = outcome, usage
+
+
+class Model:
+    """All that it sends is masked, and a cut or refused reply is never returned."""
+
+    def __init__(self, choice: Choice) -> None:
+        self.choice = choice
+        self.label = ":".join(filter(None, [choice.provider, choice.name]))
+
+    @property
+    def recipient(self) -> str:
+        """The vendor's name, or the host of another server."""
+        vendor, host = vendor_of(self.choice.provider), host_of(self.choice.base_url)
+        return vendor.name if host in ("", vendor.host) else host
+
+    def reply(self, system: str, messages: Sequence[Message]) -> Reply:
+        """Raises CallFailed."""
+        mask = Masker().text
+        return self._send(mask(system), [Message(role, mask(text)) for role, text in messages])
+
+    def _send(self, system: str, messages: Sequence[Message]) -> Reply:
+        raise NotImplementedError
+
+    def failure(self, cause: str, usage: Usage | None = None) -> CallFailed:
+        return CallFailed(self._described(cause), "failed", usage)
+
+    def unfinished(self, how: Unfinished, detail: str, usage: Usage | None) -> CallFailed:
+        return CallFailed(self._described(f"{UNFINISHED[how]} ({detail})"), how, usage)
+
+    def _described(self, cause: str) -> str:
+        # Servers echo a key that they reject.
+        cause = cause.replace(self.choice.key, MASK) if len(self.choice.key) > 7 else cause
+        return f"{self.label} failed: {shorten(' '.join(Masker().text(cause).split()), 400)}"

@@ -1,0 +1,193 @@
+"""Models behind an API. Each SDK takes a second or two to import, so only the one in use is."""
+
+import contextlib
+import importlib
+import threading
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ..system.cancellation import ended_by
+from .model import CallFailed, Message, Model, Reply, Usage
+from .vendors import OPENAI, host_of, vendor_of
+
+if TYPE_CHECKING:
+    from httpx2 import Client
+
+_MAX_REPLY_TOKENS = 16_000
+_RETRY_PAUSES = (0.5, 1.0)
+_SMALLEST_CONTEXT = 2_000
+# Another tokeniser may need this share of the tokens that ours counts, or more.
+_LEAST_SHARE = 0.6
+_NOT_A_REPLY = "the server's answer is not a reply of this API; check the base URL"
+# The vendors' stop reasons, and those of other servers that speak their APIs.
+_CUT = (
+    *("max_tokens", "length", "model_context_window_exceeded", "model_length", "pause_turn"),
+    *("abort", "error", "insufficient_system_resource"),
+)
+_REFUSED = ("refusal", "content_filter", "safety", "recitation", "prohibited_content")
+
+
+class _Api(Model):
+    """The time-out covers a call with all its retries, so the SDKs make none of their own."""
+
+    def _request(
+        self, client: "Client", options: dict[str, Any], system: str, messages: Sequence[Message]
+    ) -> Reply:
+        raise NotImplementedError
+
+    def _send(self, system: str, messages: Sequence[Message]) -> Reply:
+        sdk = importlib.import_module(self.choice.provider)
+        deadline, pauses = time.monotonic() + self.choice.timeout, iter(_RETRY_PAUSES)
+        while True:
+            try:
+                return self._try(system, messages, deadline)
+            except sdk.APIError as error:
+                if isinstance(error, sdk.APITimeoutError) or time.monotonic() >= deadline:
+                    cause = f"no answer within {self.choice.timeout:g} seconds"
+                    raise self.failure(cause) from None
+                pause = _pause_after(error, next(pauses, None))
+                if pause is None or time.monotonic() + pause >= deadline:
+                    raise self._explained(error) from None
+                time.sleep(pause)
+            except (AttributeError, TypeError, ValueError, IndexError):
+                raise self.failure(_NOT_A_REPLY) from None
+
+    def _try(self, system: str, messages: Sequence[Message], deadline: float) -> Reply:
+        import httpx2
+
+        from . import transport
+
+        try:
+            client = transport.open_client(self.choice)
+        except (ImportError, ValueError, OSError, httpx2.InvalidURL) as error:
+            cure = "check ALL_PROXY, HTTPS_PROXY, NO_PROXY and SSL_CERT_FILE"
+            raise self.failure(f"no connection can be set up; {cure}: {error}") from None
+        seconds = max(deadline - time.monotonic(), 0.001)
+        options = {
+            "api_key": self.choice.key or transport.NO_KEY,
+            "base_url": self.choice.base_url or self._own_url,
+            "timeout": seconds,
+            "max_retries": 0,
+        }
+        # The client's own time-out is for each read, which a slow stream of bytes never reaches.
+        timer = threading.Timer(seconds, client.close)
+        timer.daemon = True
+        timer.start()
+        try:
+            with client, ended_by(client.close):
+                return self._request(client, options, system, messages)
+        except (transport.Redirected, httpx2.InvalidURL) as error:
+            raise self.failure(str(error)) from None
+        finally:
+            timer.cancel()
+
+    @property
+    def _own_url(self) -> str:
+        """Given outright, as the SDKs take an empty variable for a URL."""
+        vendor = vendor_of(self.choice.provider)
+        return f"https://{vendor.host}{'/v1' * (vendor is OPENAI)}"
+
+    def _explained(self, error: Exception) -> CallFailed:
+        status = getattr(error, "status_code", None)
+        if getattr(error, "code", None) in ("content_filter", "content_policy_violation"):
+            return self.unfinished("refused", str(error), None)
+        if status in (401, 403) and self.choice.is_foreign and not self.choice.key:
+            variable = vendor_of(self.choice.provider).url_variable
+            cure = (
+                f"name its key's variable with --key-env or key_env, or put the URL in {variable}"
+            )
+            return self.failure(f"{self.recipient} was sent no key; {cure}: {error}")
+        cause = None if status else error.__cause__
+        return self.failure(f"{str(error).rstrip('.')}: {cause}" if cause else str(error))
+
+    def _check_stop(self, reason: object, usage: Usage | None) -> None:
+        if str(reason).lower().startswith(_REFUSED):
+            raise self.unfinished("refused", f"stop reason {reason}", usage)
+        if str(reason).lower() in _CUT:
+            raise self.unfinished("cut", f"stop reason {reason}", usage)
+
+
+def _pause_after(error: Any, usual: float | None) -> float | None:
+    """None unless the server is busy or was not reached: a request that arrived may be paid for."""
+    import httpx2
+
+    status = getattr(error, "status_code", 0)
+    is_passing = status == 429 or status >= 500 or isinstance(error.__cause__, httpx2.ConnectError)
+    if usual is None or not is_passing:
+        return None
+    with contextlib.suppress(AttributeError, KeyError, ValueError):
+        return max(usual, float(error.response.headers["retry-after"]))
+    return usual
+
+
+class Anthropic(_Api):
+    """Through the Messages API."""
+
+    def _request(
+        self, client: "Client", options: dict[str, Any], system: str, messages: Sequence[Message]
+    ) -> Reply:
+        import anthropic
+
+        turns: Any = [{"role": role, "content": text} for role, text in messages]
+        reply = anthropic.Anthropic(http_client=client, **options).messages.create(
+            model=self.choice.name,
+            max_tokens=self.choice.max_tokens or _MAX_REPLY_TOKENS,
+            system=system,
+            messages=turns,
+        )
+        usage = _anthropic_usage(reply.usage) if reply.usage else None
+        self._check_stop(reply.stop_reason, usage)
+        return Reply("".join(block.text for block in reply.content if block.type == "text"), usage)
+
+
+class OpenAI(_Api):
+    """Through chat completions, which Gemini, Ollama and vLLM speak too."""
+
+    def _request(
+        self, client: "Client", options: dict[str, Any], system: str, messages: Sequence[Message]
+    ) -> Reply:
+        import openai
+
+        turns: Any = [
+            {"role": role, "content": text} for role, text in [("system", system), *messages]
+        ]
+        # OpenAI refuses the older name for its newer models; other servers may know no other.
+        is_openai = host_of(options["base_url"]) == OPENAI.host
+        limit_name = "max_completion_tokens" if is_openai else "max_tokens"
+        limit: Any = {limit_name: self.choice.max_tokens} if self.choice.max_tokens else {}
+        reply = openai.OpenAI(http_client=client, **options).chat.completions.create(
+            model=self.choice.name, messages=turns, **limit
+        )
+        usage, first = _openai_usage(reply.usage) if reply.usage else None, reply.choices[0]
+        self._check_stop(first.finish_reason, usage)
+        if first.message.refusal:
+            raise self.unfinished("refused", first.message.refusal, usage)
+        if usage and not is_openai:
+            self._check_all_read(usage, "".join(turn["content"] for turn in turns))
+        return Reply(first.message.content or "", usage)
+
+    def _check_all_read(self, usage: Usage, sent: str) -> None:
+        """Some local servers drop what does not fit their context, and only their count tells."""
+        from ..system.token_count import count_tokens
+
+        if (read := sum(usage[:3])) < _SMALLEST_CONTEXT:
+            return
+        # Newer tokenisers need far fewer tokens for other scripts, so only ASCII is counted.
+        if read < (whole := count_tokens(sent.encode("ascii", "ignore").decode())) * _LEAST_SHARE:
+            cure = "give it a larger context, or `ktw handoff extract` a lower --part-size"
+            cause = f"the server read only {read:,} tokens of about {whole:,}; {cure}"
+            raise self.failure(cause, usage)
+
+
+def _anthropic_usage(usage: Any) -> Usage:
+    cached = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
+    return Usage(usage.input_tokens or 0, *cached, usage.output_tokens or 0)
+
+
+def _openai_usage(usage: Any) -> Usage:
+    """Its count of the prompt includes what was read from the cache, and written to it."""
+    details = usage.prompt_tokens_details
+    read, written = (getattr(details, n, 0) or 0 for n in ("cached_tokens", "cache_write_tokens"))
+    fresh = max((usage.prompt_tokens or 0) - read - written, 0)
+    return Usage(fresh, read, written, usage.completion_tokens or 0)

@@ -1,0 +1,132 @@
+"""Which folders hold data of a project: its root, and those that were roots of their own.
+
+Nothing is moved when a project joins or leaves a family. Its data is read where it was stored.
+"""
+
+import contextlib
+import os
+from typing import NamedTuple
+
+from ..system import files, git
+from .project import CONFIG_FILE, Project, load_project
+
+TEAM_FOLDER = ".ktw"
+_MAX_DEPTH = 2
+_NO_PROJECTS = ("node_modules", "vendor", "third_party", "fixtures", "testdata")
+
+
+class Home(NamedTuple):
+    """A folder for which data was stored, and what its topics are called in this project."""
+
+    folder: str
+    """From the project's root."""
+    member: str = ""
+    """The name that its topics have in front of them here."""
+    former_names: tuple[str, ...] = ()
+    """For a folder above the root: what this project's topics have in front of them there."""
+
+    def path(self, inside: str) -> str:
+        return inside if self.folder == "." else f"{self.folder}/{inside}"
+
+    def topic(self, stored: str) -> str | None:
+        """None for another project's topic."""
+        if self.former_names:
+            own = (one for one in self.former_names if _is_under(stored, one))
+            return next((stored[len(one) + 1 :] for one in own), None)
+        is_named = not (self.member and stored) or _is_under(stored, self.member)
+        return stored if is_named else f"{self.member}/{stored}"
+
+
+def _is_under(topic: str, member: str) -> bool:
+    return topic.lower().startswith(f"{member.lower()}/")
+
+
+def of_members(project: Project) -> list[Home]:
+    """The root's comes first."""
+    return [Home("."), *(Home(one.folder, one.name) for one in project.members[1:])]
+
+
+def above(root: str) -> list[Home]:
+    """The folders of the repository that may have been the root of this project's family."""
+    if (top := git.toplevel(root) or root) == root:
+        return []
+    return [
+        Home(files.relative(one, root), "", (files.relative(root, one), os.path.basename(root)))
+        for one in git.ancestors(root)[1:]
+        if files.is_within(one, top)
+    ]
+
+
+def within(root: str) -> list[Home]:
+    """The members' folders, and those near the root that are no project's any more."""
+    return [*_members_at(root), *_unowned(root)]
+
+
+def with_team_data(root: str) -> list[Home]:
+    """Every member's counts, since a sparse checkout may leave its files to git."""
+    return [*_members_at(root), *(one for one in _unowned(root) if _has_team_data(root, one))]
+
+
+def _members_at(root: str) -> list[Home]:
+    project = load_project(root)
+    return of_members(project) if project.root == root else [Home(".")]
+
+
+def _unowned(root: str) -> list[Home]:
+    level, found = [root], []
+    for _ in range(_MAX_DEPTH):
+        level = [one for folder in level for one in _folders_in(folder) if not _is_a_root(one)]
+        found += level
+    return [Home(one[len(root) :].lstrip(os.sep)) for one in found]
+
+
+def team_roots(root: str) -> list[str]:
+    """The same, as absolute paths."""
+    return [os.path.normpath(os.path.join(root, one.folder)) for one in with_team_data(root)]
+
+
+def _has_team_data(root: str, home: Home) -> bool:
+    return os.path.isdir(os.path.join(root, home.folder, TEAM_FOLDER))
+
+
+def home_of(project: Project, folder: str) -> Home | None:
+    """None if the folder is, or lies in, a project that is no member of this one."""
+    known = [*of_members(project), *above(project.root)]
+    if home := next((one for one in known if one.folder == folder), None):
+        return home
+    for one in git.ancestors(project.absolute(folder)):
+        if one in project.boundaries:
+            return Home(folder)
+        if _is_a_root(one):
+            break
+    return None
+
+
+def full_name(project: Project, folder: str, topic: str) -> str:
+    """What a topic that was stored in the member around this folder is called now."""
+    here = os.path.realpath(folder)
+    around = [h for h in of_members(project) if files.is_within(here, project.absolute(h.folder))]
+    home = max(around, key=lambda one: len(project.absolute(one.folder)), default=Home("."))
+    return home.topic(topic) or topic
+
+
+def readable(project: Project) -> list[str]:
+    """The folders that a file must lie in to be read."""
+    stores = (project.absolute(one.path(TEAM_FOLDER)) for one in above(project.root))
+    return [*project.boundaries, *stores]
+
+
+def _is_a_root(folder: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, name)) for name in (CONFIG_FILE, ".git"))
+
+
+def _folders_in(folder: str) -> list[str]:
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        return sorted(
+            one.path
+            for one in entries
+            if one.is_dir(follow_symlinks=False)
+            and one.name[0] != "."
+            and one.name not in _NO_PROJECTS
+        )
+    return []

@@ -1,0 +1,109 @@
+"""What a path says: which folders hold records, and which member owns a file."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from .listing import MARKDOWN_SUFFIXES, STORES
+from .project import Member, Project
+
+HANDOFF_STORE, REVIEW_STORE = STORES
+TEAM_CONFIG = ".ktw/config.toml"
+
+# The readers: how the text of a unit is read.
+TOPIC = "topic"
+ADR = "adr"
+NOTES = "notes"
+HANDOFF = "handoff"
+REVIEW = "review"
+COMMENTS = "comments"
+COMMIT = "commit"
+WORK_LOG = (HANDOFF, REVIEW)
+# The path only suggests these two; a file that turns out to be neither is declined.
+MAYBE_TOPIC = "topic?"
+MAYBE_ADR = "adr?"
+RECORDS = (TOPIC, MAYBE_TOPIC, ADR, MAYBE_ADR)
+
+# Spelled as the linter spells them: `agents.md` is a topic.
+GUARD_FILES = ("README.md", "AGENTS.md", "CLAUDE.md", "index.md")
+_ADR_FOLDER = (
+    r"(?i)(?:^|/)(?:[^/]*[-_. ])?(?:m?adrs?|adl|decisions|decision[-_ ]?(?:records?|log))/"
+)
+_MARKDOWN_HANDOFF = r"(?i)(?:^|/)(?:[._]?hand-?offs/|handoff\.md$)"
+_ADR_NUMBER = r"(?i)(?:m?adr|dr)?[-_ ]?(\d{1,9})(?:[-_ .]|$)"
+_RECORD_IN_OWN_FOLDER = (
+    r"(?i)((?:^|/)(?:adr-?)?\d+[-_ ](?!template)[a-z]{2}[^/]*)/(?:index|readme)\.mdx?$"
+)
+_NOT_A_RECORD = (
+    r"(?i)_?(?:index|readme|toc|summary|agents|claude|contributing)(?:\.\w+)*"
+    r"|(?:(?:[0xn]+|y+m+d+|m?adr|decision|record|handoff)?[-_. ])*templates?"
+    r"(?:[-_. ](?:m?adr|bare|minimal|short|long|full))*\.\w+"
+)
+
+
+def record_place(path: str) -> str:
+    """The file, or for `0004-queue/index.md` the folder that stands for it."""
+    return re.sub(_RECORD_IN_OWN_FOLDER, r"\1", path)
+
+
+def record_number(path: str) -> int | None:
+    match = re.match(_ADR_NUMBER, posixpath.basename(record_place(path)))
+    return int(match[1]) if match else None
+
+
+def is_left_out_of_adrs(path: str) -> bool:
+    folder, name = posixpath.split(record_place(path))
+    in_templates = posixpath.basename(folder).lower() in ("template", "templates")
+    return bool(re.fullmatch(_NOT_A_RECORD, name)) or (in_templates and not record_number(name))
+
+
+def is_markdown_handoff(path: str) -> bool:
+    return "hand" in path.lower() and re.search(_MARKDOWN_HANDOFF, path) is not None
+
+
+def store_of(path: str) -> tuple[str, str] | None:
+    """For a file in a store of handoffs or reviews: the folder that has the `.ktw/`, and which."""
+    for store in STORES if ".ktw/" in path else ():
+        folder, found, _ = f"/{path}".rpartition(f"/{store}")
+        if found:
+            return folder[1:] or ".", store
+    return None
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def is_in_adr_folder(project: Project, path: str) -> bool:
+    return adr_folder(path.rpartition("/")[0]) != "" or matches(path, project.config.adr)
+
+
+@lru_cache(maxsize=4096)
+def adr_folder(folder: str) -> str:
+    """The first ADR folder on the way to this one, with its slash, or empty."""
+    match = re.search(_ADR_FOLDER, f"{folder}/")
+    return f"{folder}/"[: match.end()] if match else ""
+
+
+def context_owner(project: Project, path: str) -> Member | None:
+    """The member in whose context folder the file lies directly."""
+    folder = path.rpartition("/")[0] or "."
+    return next((member for member in project.members if member.context == folder), None)
+
+
+def owner(project: Project, path: str) -> Member:
+    if len(project.members) == 1:
+        return project.members[0]
+    inside = (member for member in project.members if path.startswith(f"{member.folder}/"))
+    return max(inside, key=lambda member: len(member.folder), default=project.members[0])
+
+
+def matches(path: str, patterns: Sequence[str]) -> bool:
+    """A pattern names a file or a folder; `*` also matches slashes."""
+    return bool(patterns) and any(
+        fnmatchcase(path, form) or fnmatchcase(path, f"{form}/*")
+        for pattern in patterns
+        for form in (pattern, pattern.replace("**/", ""), pattern.replace("[", "[[]"))
+    )

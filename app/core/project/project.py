@@ -1,0 +1,134 @@
+"""Which project a folder belongs to, and what its config files say.
+
+Parsing them needs the linter and pydantic, both slow to import. The result is therefore kept in
+the cache, with everything that was looked at to reach it, and reused while all of that holds.
+"""
+
+import contextlib
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..model.entry import Problem
+from ..system import files, git, memo
+from ..system.errors import BadInput
+from ..system.folders import cache_folder
+from ..system.git import sparse
+
+CONFIG_FILE = ".keep-the-why"
+LEGACY_CONFIG_FILE = "AGENTS.md"
+ABSENT_CONFIGS = "configs outside the checkout of "
+"""Before a folder, what `observe` takes to look at those."""
+NO_PROJECT = f"is no project: it is in no git repository and has no {CONFIG_FILE}"
+_LEGACY_MARKER = b"<!-- keep-the-why:config -->"
+
+
+class Member(NamedTuple):
+    """One project of a family. Paths are relative to the family's root."""
+
+    name: str
+    folder: str
+    configured: bool
+    context: str
+    """Empty where there is none that may be read."""
+    canonical: str
+    id: str
+
+
+class IndexConfig(NamedTuple):
+    notes: Sequence[str] | None = None
+    adr: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    include: Sequence[str] = ()
+    comments: bool = True
+    commits: bool = True
+
+
+class Project(NamedTuple):
+    root: str
+    members: list[Member]
+    """The root comes first."""
+    config: IndexConfig
+    problems: list[Problem]
+
+    def absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.root, path))
+
+    @property
+    def boundaries(self) -> list[str]:
+        return [self.absolute(member.folder) for member in self.members]
+
+
+_MEMO_SHAPE = repr([Member._fields, IndexConfig._fields, Project._fields])
+
+
+def locate(start: str) -> str:
+    """The nearest folder with a Keep the Why config, else the git root, else `start`."""
+    if not os.path.isdir(start):
+        raise BadInput(f"{start} is not a folder; name a repository or a folder inside one")
+    start = os.path.realpath(start)
+    top = git.toplevel(start)
+    folders = [f for f in git.ancestors(start) if top is None or files.is_within(f, top)]
+    return _configured(folders) or top or start
+
+
+def _configured(folders: Sequence[str]) -> str:
+    for folder in folders:
+        # ~/.keep-the-why is a folder of personal settings, not a project.
+        if os.path.isfile(os.path.join(folder, CONFIG_FILE)):
+            return folder
+    for folder in folders:
+        with contextlib.suppress(files.Unreadable):
+            legacy = files.read(os.path.join(folder, LEGACY_CONFIG_FILE), [folder])
+            if _LEGACY_MARKER in legacy.data:
+                return folder
+    return ""
+
+
+def is_project(folder: str) -> bool:
+    """Whether it lies in a git repository, or under a Keep the Why config."""
+    if not os.path.isdir(folder):
+        return False
+    folder = os.path.realpath(folder)
+    return bool(git.toplevel(folder) or _configured(git.ancestors(folder)))
+
+
+def observe(path: str) -> str:
+    """What is at a path now, in a form that differs after any change that matters to config."""
+    if path.startswith(ABSENT_CONFIGS):
+        names = (f":(glob)**/{name}" for name in (CONFIG_FILE, ".ktw/config.toml"))
+        return ascii(sparse.absent(path.removeprefix(ABSENT_CONFIGS), *names, LEGACY_CONFIG_FILE))
+    real = os.path.realpath(path)
+    if os.path.isdir(real):
+        return f"{real} is a folder in {git.toplevel(real)}"
+    try:
+        return f"{real} holds {files.blob_id(files.read(path, [os.path.dirname(path)]).data)}"
+    except files.Unreadable as error:
+        return f"{real} is {error}"
+
+
+def load_project(start: str, cache: str = "") -> Project:
+    folder = locate(start)
+    memo_path = os.path.join(cache or cache_folder(folder), "project.json")
+    project = _recall(memo_path)
+    if project is None:
+        from .family import FamilyReader
+
+        reader = FamilyReader(folder)
+        project = reader.read()
+        memo.remember(memo_path, [reader.observed, project], key=_MEMO_SHAPE)
+    return project
+
+
+def _recall(memo_path: str) -> Project | None:
+    if (known := memo.recall(memo_path, key=_MEMO_SHAPE)) is None:
+        return None
+    observed, (root, members, config, problems) = known
+    if any(observe(path) != seen for path, seen in observed.items()):
+        return None
+    return Project(
+        root,
+        [Member(*member) for member in members],
+        IndexConfig(*config),
+        [Problem(*problem) for problem in problems],
+    )

@@ -1,0 +1,56 @@
+"""Handoffs, stored or written in Markdown, and their reviews."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from ...model.entry import HANDOFF, Parsed
+from ...project import homes, layout
+from ...project.listing import MARKDOWN_SUFFIXES
+from ...project.project import Project
+from ..file_source import TEMPLATE, FileSource, file_unit
+from ..source import LeftOut, Reading, Task, Unit
+
+
+class Handoffs(FileSource):
+    """A review gives no entry, only a row beside its handoff."""
+
+    READERS: ClassVar = {layout.HANDOFF: HANDOFF, layout.REVIEW: HANDOFF}
+    SUFFIXES = (".json", *MARKDOWN_SUFFIXES)
+
+    def claim(self, project: Project, path: str) -> Unit | LeftOut | None:
+        if not layout.is_markdown(path):
+            store = layout.store_of(path)
+            if not (store and (home := homes.home_of(project, store[0]))):
+                return None
+            reader = layout.HANDOFF if store[1] == layout.HANDOFF_STORE else layout.REVIEW
+            return Unit(path, reader, home.member)
+        if not layout.is_markdown_handoff(path):
+            return None
+        if layout.is_left_out_of_adrs(path):
+            return LeftOut(path, TEMPLATE, path)
+        return file_unit(project, path, layout.HANDOFF, layout.owner(project, path))
+
+    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[Reading]:
+        readings = super().read(project, tasks, listed_at)
+        return [
+            _renamed(project, task.unit, one) for task, one in zip(tasks, readings, strict=True)
+        ]
+
+    def parse(self, reader: str, text: str, path: str) -> Parsed:
+        from .indexing import index_handoff, index_review
+
+        return index_handoff(text, path) if reader == layout.HANDOFF else index_review(text)
+
+
+def _renamed(project: Project, unit: Unit, reading: Reading) -> Reading:
+    """A handoff that was stored for another root gets the topic that it has in this project."""
+    store, parsed = layout.store_of(unit.key), reading.parsed
+    if layout.is_markdown(unit.key) or not (
+        store and store[0] != "." and parsed and parsed.records
+    ):
+        return reading
+    home, record = homes.home_of(project, store[0]), parsed.records[0]
+    if not (home and (topic := home.topic(record.topic or ""))):
+        return reading._replace(parsed=Parsed("", []), read_as="")
+    record = record._replace(topic=topic, heading_trail=topic)
+    return reading._replace(parsed=parsed._replace(records=[record]))

@@ -1,0 +1,123 @@
+"""What the demo's repository holds. Each part is made by the code that makes a user's own."""
+
+import contextlib
+import os
+import time
+import tomllib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ...features.evals import export, starting
+from ...features.evals.runs import Runs
+from ...features.gate.cases import save_case
+from ...features.gate.matching import evaluate
+from ...features.gate.rulebook import Rulebook
+from ...features.handoffs.archive import Archive
+from ...features.handoffs.writing import Labels, write_handoff, write_review
+from ...features.profiles import controls, pins
+from ...features.profiles.authority import Caller
+from ...features.profiles.desk import Desk
+from ...features.profiles.frameworks import CLAUDE, CODEX
+from ...features.profiles.profile import Change, Profile
+from ...index.workspace import Workspace
+from ...system import git
+
+RUNNING_TOPIC = "retries"
+
+_HERE = Path(__file__).parent
+_PINS = {
+    RUNNING_TOPIC: Profile(framework=CLAUDE, thinking="high"),
+    "signing": Profile(framework=CODEX, tier="escalated"),
+}
+_GATE_CASES = (
+    "ready to build the circuit breaker",
+    "ship it: the rotation is finished, and the tests pass",
+)
+_EVAL = {"questions": _HERE / "questions.json", "variants": ["plain-bm25", "ktw-bm25"]}
+_POLL_SECONDS = 0.05
+
+
+def fill(root: Path, progress: Callable[[str], None]) -> None:
+    progress("committing a small product and its reasons")
+    _write_history(root)
+    with contextlib.closing(Workspace(str(root))) as workspace:
+        progress("starting a search eval")
+        run = starting.start(workspace, "search", _EVAL)
+        progress("writing gate rules and handoffs")
+        _write_gate(str(root))
+        _write_handoffs(Archive(workspace))
+    _start_session(Desk(str(root)), progress)
+    progress("waiting for the eval")
+    runs = Runs(str(root))
+    while (standing := runs.named(run.manifest.id)).is_running:
+        time.sleep(_POLL_SECONDS)
+    export.export(str(root), standing)
+    _commit(root, "Add the gate's rules, handoffs and an eval run")
+
+
+def _listed(name: str, key: str) -> list[dict[str, Any]]:
+    return list(tomllib.loads((_HERE / name).read_text(encoding="utf-8"))[key])
+
+
+def _write_history(root: Path) -> None:
+    root.mkdir()
+    git.run(str(root), "init", "--quiet", "--initial-branch=main")
+    for commit in _listed("history.toml", "commits"):
+        _replay(root, commit)
+
+
+def _replay(root: Path, commit: dict[str, Any]) -> None:
+    date, message, branch = commit["date"].isoformat(), commit["message"], commit.get("branch")
+    who = {"GIT_AUTHOR_NAME": commit["author"], "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
+    run = partial(git.run, str(root), variables=who)
+    if branch:
+        run("checkout", "--quiet", "-b", branch)
+    if commit.get("reverts"):
+        run("revert", "--no-commit", "HEAD")
+        message += f"\nThis reverts commit {run('rev-parse', 'HEAD').strip()}."
+    for name, text in commit.get("append", {}).items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        with open(root / name, "a", encoding="utf-8") as file:
+            file.write(text)
+    for edit in commit.get("replace", ()):
+        path = root / edit["path"]
+        path.write_text(path.read_text("utf-8").replace(edit["old"], edit["new"]), "utf-8")
+    _commit(root, message, **who)
+    if branch:
+        run("checkout", "--quiet", "main")
+        run("merge", "--quiet", "--no-ff", "--message", commit["merge"], branch)
+        run("branch", "--quiet", "--delete", branch)
+
+
+def _commit(root: Path, message: str, **variables: str) -> None:
+    git.run(str(root), "add", "--all")
+    git.run(str(root), "commit", "--quiet", "--message", message, variables=variables)
+
+
+def _write_gate(root: str) -> None:
+    rulebook = Rulebook(root)
+    rulebook.write_built_in()
+    for sentence in _GATE_CASES:
+        save_case(root, sentence, "", evaluate(rulebook.current(), sentence).outcome)
+
+
+def _write_handoffs(archive: Archive) -> None:
+    for one in _listed("handoffs.toml", "handoffs"):
+        written = write_handoff(archive, one["payload"], Labels(one["topic"]))
+        if note := one.get("review"):
+            write_review(
+                archive.workspace.project.root, archive.named(written.id), "approved", note
+            )
+
+
+def _start_session(desk: Desk, progress: Callable[[str], None]) -> None:
+    visitor = Caller(os.getuid(), has_terminal=True)
+    for topic, profile in _PINS.items():
+        pins.change_pin(desk, visitor, topic, Change(values=profile))
+    if missing := desk.host.missing_tmux():
+        progress(f"starting no agent, as {missing}")
+    else:
+        progress("starting the stand-in agent")
+        controls.start(desk, visitor, RUNNING_TOPIC)

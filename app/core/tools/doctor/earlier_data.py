@@ -1,0 +1,56 @@
+"""The check of data that was stored before `git init`, or for another root."""
+
+import os
+from collections.abc import Iterator
+
+from ...features.profiles.locations import locations_of
+from ...index.workspace import Workspace
+from ...model.entry import Problem
+from ...project import homes, layout
+from ...project.config_files import read_tables
+from ...project.listing import Listing
+from ...project.private import ownerless_folder, private_folder
+from ...project.project import Project
+from ...sources.exclusions import Exclusions
+from ...sources.source import LeftOut, Unit
+from .findings import Finding
+
+
+def earlier_data(workspace: Workspace) -> Finding:
+    project = workspace.project
+    read = [home.path(homes.TEAM_FOLDER) for home in homes.with_team_data(project.root)[1:]]
+    read = [path for path in read if os.path.isdir(project.absolute(path))]
+    read += [one.folder for one in locations_of(project.root).earlier]
+    problems = list(_unread_data(project))
+    if folder := ownerless_folder(project.root):
+        cure = f"if they are this clone's, move them to {private_folder(project.root)}"
+        problems.append(Problem(folder, 0, f"pins or runs of an earlier folder here; {cure}"))
+    if problems:
+        return Finding("warning", "some is not read", "", problems)
+    return Finding("ok", f"also read from {', '.join(read)}" if read else "none")
+
+
+def _unread_data(project: Project) -> Iterator[Problem]:
+    members = {home.folder for home in homes.of_members(project)}
+    known = {home.folder for home in homes.with_team_data(project.root)}
+    listing = Listing(project)
+    paths = [path for path in listing.stamps if f"/{homes.TEAM_FOLDER}/" in path]
+    exclusions = Exclusions(listing, paths)
+    for path in paths:
+        folder = path.partition(f"/{homes.TEAM_FOLDER}/")[0]
+        home = None if folder.startswith("..") else homes.home_of(project, folder)
+        if home is None or isinstance(exclusions.judge(Unit(path, layout.HANDOFF)), LeftOut):
+            continue
+        cure = f"move it to {homes.TEAM_FOLDER}/ at the root"
+        if not path.endswith(layout.TEAM_CONFIG):
+            if folder not in known and not layout.store_of(path):
+                yield Problem(path, 0, f"lies in no project's own folder; {cure}")
+        elif folder not in members:
+            yield Problem(path, 0, f"lies in no project's own folder; {cure}")
+        elif keys := _family_wide_keys(project.absolute(path)):
+            yield Problem(path, 0, f"[index] {keys} holds only in the root's config; set it there")
+
+
+def _family_wide_keys(path: str) -> str:
+    index = read_tables(path).get("index", {})
+    return ", ".join(key for key in ("comments", "commits") if index.get(key) is False)

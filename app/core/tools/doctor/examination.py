@@ -1,0 +1,79 @@
+"""Every check, in order. None writes into the repository or uses the network."""
+
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from ...features.profiles.frameworks import SHORT_NAMES
+from ...index.workspace import Workspace
+from ...project.project import locate
+from ...system.errors import KtwError
+from ...system.masking import Masker
+from . import machine, records, stores, user
+from .earlier_data import earlier_data
+from .findings import Finding
+
+_OF_THE_PROJECT: dict[str, Callable[[Workspace], Finding]] = {
+    "sources": records.sources,
+    "lint": records.lint,
+    "cache": records.cache,
+    "team config": records.team_config,
+    "gate": stores.gate,
+    "writes": stores.writes,
+    "earlier data": earlier_data,
+    "contract": stores.contract,
+    "handoffs": stores.handoffs,
+    "pins": stores.pins,
+    "evals": stores.evals,
+    "setup": stores.setup,
+}
+_OF_THE_MACHINE: dict[str, Callable[[], Finding]] = {
+    "python": machine.python,
+    "sqlite": machine.sqlite,
+    "git": machine.git_program,
+    "embeddings": machine.embeddings,
+    "tmux": machine.tmux,
+    **{name: partial(machine.agent, framework) for name, framework in SHORT_NAMES.items()},
+    "editor": machine.editor,
+    "clipboard": machine.clipboard,
+    "user config": user.config,
+    **{f"[{name}]": partial(user.table, name) for name in user.TABLES},
+    "model": user.model,
+}
+
+
+class Examination(NamedTuple):
+    root: str
+    findings: dict[str, Finding]
+
+    @property
+    def broken(self) -> list[str]:
+        return [name for name, finding in self.findings.items() if finding.state == "broken"]
+
+
+def examine(folder: str) -> Examination:
+    root = locate(folder)
+    findings = {name: _guarded(check) for name, check in _OF_THE_MACHINE.items()}
+    findings["repository"] = _guarded(partial(records.repository, root))
+    with contextlib.closing(Workspace(folder, watched=True)) as workspace:
+        findings["project"] = _guarded(partial(records.project, workspace))
+        if findings["project"].state == "broken":
+            unread = Finding("skipped", "the project cannot be read")
+            return Examination(root, findings | dict.fromkeys(_OF_THE_PROJECT, unread))
+        for name, check in _OF_THE_PROJECT.items():
+            findings[name] = _guarded(partial(check, workspace))
+        return Examination(workspace.project.root, findings)
+
+
+def _guarded(check: Callable[[], Finding]) -> Finding:
+    """A report gets pasted into bug trackers, so what looks like a secret is masked."""
+    try:
+        finding = check()
+    except (KtwError, OSError) as error:
+        finding = Finding("broken", str(error))
+    except Exception as error:
+        finding = Finding("broken", f"the check failed: {error!r}", "report this as a bug")
+    mask = Masker().text
+    problems = [one._replace(message=mask(one.message)) for one in finding.problems]
+    return Finding(finding.state, mask(finding.found), mask(finding.cure), problems)

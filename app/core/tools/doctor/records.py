@@ -1,0 +1,109 @@
+"""Checks of a project's repository, its entries and their cache."""
+
+import os
+from collections.abc import Iterator
+
+from ...features.handoffs.archive import Archive
+from ...features.profiles.settings import team_tables
+from ...features.records.lint import relative_to, why_not_linted
+from ...index.workspace import Workspace
+from ...model.entry import Problem
+from ...project import linter, submodules
+from ...project.layout import TEAM_CONFIG
+from ...system import git
+from ...system.git import clone
+from ...system.git.folders import shallow_edge
+from ...system.git.state import repo_state
+from ...system.text import counted
+from .findings import Finding
+
+
+def repository(folder: str) -> Finding:
+    if (top := git.toplevel(os.path.realpath(folder))) is None:
+        return Finding("missing", "none, so entries have no history", "run `git init`")
+    try:
+        state, flaws = repo_state(top), dict(_flaws(top))
+    except git.GitError as error:
+        # Where git refuses a repository of another user, its own words have the cure.
+        cure = "see what `git status` says"
+        return Finding("broken", f"git cannot read {top}: {error.complaint}", cure)
+    assert state
+    commit = f"at {state.commit[:7]}" if state.commit else "without commits"
+    found = ", ".join([f"{state.branch} {commit}", counted(state.changed, "changed file"), *flaws])
+    return Finding("warning" if flaws else "ok", found, "; ".join(flaws.values()))
+
+
+def _flaws(top: str) -> Iterator[tuple[str, str]]:
+    """What limits the answers in this clone, each with its cure."""
+    if git.run(top, "ls-files", "--unmerged"):
+        yield "with conflicts", "resolve those in `git status`"
+    if shallow_edge(top):
+        yield "shallow", f"for the whole history of entries, {clone.UNSHALLOW}"
+    if (cure := clone.partial_cure(top)) and clone.lacks_objects(top):
+        yield "partial", f"for earlier versions of files, {cure}"
+    if left_out := clone.not_checked_out(top):
+        cure = (
+            "to search their comments and to change records, run `git sparse-checkout add FOLDER`"
+        )
+        yield f"sparse, without {counted(len(left_out), 'file')}", cure
+    for name in clone.missing_ignore_revs(top):
+        cure = f"create {name}, or unset blame.ignoreRevsFile in git's config"
+        yield f"blame.ignoreRevsFile names the missing file {name}", cure
+
+
+def project(workspace: Workspace) -> Finding:
+    found = workspace.project
+    if not (members := sum(member.configured for member in found.members)):
+        return Finding("missing", f"{found.root} has no .keep-the-why", "run `ktw init`")
+    return Finding("ok", f"{found.root}, {counted(members, 'member')}")
+
+
+def sources(workspace: Workspace) -> Finding:
+    status = workspace.refresh()
+    found = f"{status.entries:,} to search, from {counted(status.files, 'file')}"
+    found += f"; {status.waiting:,} waiting for a person" * bool(status.waiting)
+    of_handoffs = set(Archive(workspace).problems)
+    if problems := [one for one in workspace.problems if one not in of_handoffs]:
+        return Finding("warning", found, "mend these files; `ktw cache` lists all", problems)
+    if apart := submodules.unread_projects(workspace.project):
+        return Finding("warning", found, "; ".join(map(submodules.not_read, apart)))
+    if not status.entries:
+        return Finding(
+            "missing", "no records, notes, comments or commits", "see `ktw entry --help`"
+        )
+    return Finding("ok", found)
+
+
+def lint(workspace: Workspace) -> Finding:
+    own = workspace.project
+    if not (folders := [own.absolute(one.folder) for one in own.members if one.configured]):
+        return Finding("skipped", "there is no .keep-the-why")
+    if reason := why_not_linted(own, folders):
+        return Finding("skipped", reason)
+    findings = [
+        relative_to(own.root, folder, one)
+        for folder in folders
+        for one in linter.lint_project(folder).findings
+    ]
+    findings.sort(key=lambda one: one.severity != "error")
+    errors = sum(one.severity == "error" for one in findings)
+    found = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
+    if not findings:
+        return Finding("ok", found)
+    problems = [Problem(one.path, one.line, f"{one.code} {one.message}") for one in findings]
+    return Finding("broken" if errors else "warning", found, "`ktw lint` lists all", problems)
+
+
+def cache(workspace: Workspace) -> Finding:
+    status = workspace.refresh()
+    if reason := workspace.memory_reason:
+        cure = f"make {os.path.dirname(status.cache_path)} writable, or set XDG_CACHE_HOME"
+        return Finding("warning", f"in memory, so every search is slow: {reason}", cure)
+    return Finding("ok", f"{status.cache_path}, {status.cache_bytes / 1e6:.1f} MB")
+
+
+def team_config(workspace: Workspace) -> Finding:
+    """Its other tables have been read with the project."""
+    path = workspace.project.absolute(TEAM_CONFIG)
+    team_tables(workspace.project)
+    return Finding("ok", TEAM_CONFIG if os.path.exists(path) else "none; the defaults apply")

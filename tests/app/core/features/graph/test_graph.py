@@ -1,0 +1,159 @@
+from itertools import pairwise, permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ktw_tui.core.features.graph.graph import BOTH, Graph
+from ktw_tui.core.features.graph.queries import neighbourhood_of, thoughts_of
+from ktw_tui.core.features.graph.thoughts import MAX_THOUGHTS, chains_through, longest_chains
+from ktw_tui.core.model.entry import Link
+from tests.support import entry, topic, uid
+
+
+@pytest.fixture
+def graph_of(repo, workspace):
+    """Each keyword is an entry; its value holds the options of `entry`, with links as titles."""
+
+    def build(**entries):
+        written = []
+        for title, options in entries.items():
+            links = {
+                "see": [uid(one) for one in options.get("see", "")],
+                "superseded_by": uid(options["by"]) if "by" in options else "",
+            }
+            status = options.get("status", "superseded" if "by" in options else "active")
+            evidence = options.get("evidence", "confirmed")
+            written.append(entry(title, status=status, evidence=evidence, **links))
+        return workspace(repo.project({"t": topic("T", *written)}))
+
+    return build
+
+
+def reached(around):
+    return {around.hits[end].title for link in around.links for end in link[:2] if end}
+
+
+def spelled(thoughts):
+    return ["".join(thoughts.hits[one].title for one in t.ids) for t in thoughts.longest]
+
+
+def flags(thoughts):
+    flagged = thoughts.longest[0].flags
+    return [(thoughts.hits[one].title, reason) for one in flagged for reason in flagged[one]]
+
+
+@pytest.mark.parametrize(
+    ("directions", "depth", "expected"),
+    [(["up"], None, "ABC"), (["down"], None, "CDE"), (BOTH, None, "ABCDE"), (BOTH, 1, "BCD")],
+)
+def test_up_leads_to_origins_and_down_to_what_came_of_it(graph_of, directions, depth, expected):
+    opened = graph_of(
+        A={}, B={"see": "A", "by": "C"}, C={}, D={"see": "C", "by": "E"}, E={}, F={"see": "A"}
+    )
+    around = neighbourhood_of(opened, uid("C"), directions=directions, depth=depth)
+    assert reached(around) == set(expected)
+
+
+def test_thoughts_are_the_longest_chains_origin_first(graph_of):
+    opened = graph_of(A={}, B={"see": "A"}, C={"see": "BX"}, D={"see": "C"}, X={})
+    assert spelled(neighbourhood_of(opened, uid("C")).thoughts) == ["ABCD", "XCD"]
+    assert spelled(neighbourhood_of(opened, uid("C"), depth=1).thoughts) == ["BCD", "XCD"]
+    assert spelled(thoughts_of(opened)) == ["ABCD", "XCD"]
+
+
+@pytest.mark.parametrize(
+    ("origin", "expected"),
+    [
+        ({}, []),
+        ({"evidence": "inferred"}, [("A", "rests on inferred evidence")]),
+        ({"evidence": "unknown"}, [("A", "rests on unknown evidence")]),
+        ({"status": "open"}, [("A", "open")]),
+        ({"status": "needs-review"}, [("A", "needs-review")]),
+        ({"status": "superseded"}, [("A", "superseded but still cited")]),
+    ],
+)
+def test_a_chain_in_doubt_is_flagged(graph_of, origin, expected):
+    assert (
+        flags(neighbourhood_of(graph_of(A=origin, B={"see": "A"}), uid("B")).thoughts) == expected
+    )
+
+
+def test_being_replaced_is_no_flag(graph_of):
+    assert flags(neighbourhood_of(graph_of(A={"by": "B"}, B={}), uid("B")).thoughts) == []
+
+
+@pytest.mark.parametrize(
+    ("last", "in_force", "verdict"),
+    [
+        ({}, "C", "in force"),
+        ({"status": "open"}, None, "the chain ends at an entry that is open"),
+        ({"status": "superseded"}, None, "no successor is named"),
+        ({"by": "Z"}, None, "its successor was not found"),
+        ({"by": "A"}, None, "the chain is a cycle"),
+    ],
+)
+def test_the_supersede_chain_ends_at_the_decision_in_force(graph_of, last, in_force, verdict):
+    found = neighbourhood_of(graph_of(A={"by": "B"}, B={"by": "C"}, C=last), uid("A")).succession
+    assert (found.in_force and found.in_force.title, found.verdict) == (in_force, verdict)
+
+
+def test_a_missing_target_a_self_link_and_a_cycle_are_each_flagged(graph_of):
+    around = neighbourhood_of(graph_of(A={"see": "ZAB"}, B={"see": "A"}), uid("A"))
+    assert [(branch.step.link.state, branch.remark) for branch in around.tree("up")] == [
+        ("dangling", ""),
+        ("resolved", "self-link"),
+        ("resolved", ""),
+        ("resolved", "cycle"),
+    ]
+    assert ("A", "cycle") in flags(around.thoughts)
+
+
+def test_entries_without_ids_link_by_file_and_anchor(repo, workspace):
+    citing = topic("B", entry("Later", id="", see=["[the rule](a.md#first-rule)"]))
+    repo.project({"a": topic("A", entry("First rule", id=""), entry("Other")), "b": citing})
+    assert reached(neighbourhood_of(workspace(repo), "context/b.md#later")) == {
+        "First rule",
+        "Later",
+    }
+
+
+def cites(pairs):
+    return Graph(Link(str(later), str(earlier), "see") for later, earlier in pairs)
+
+
+def test_a_web_with_more_chains_than_could_be_listed_gives_the_longest():
+    graph = cites(permutations(range(200), 2))
+    chains = chains_through(graph, "100", BOTH)
+    assert (len(chains), len(set(chains[0]))) == (MAX_THOUGHTS + 1, 200)
+
+
+def test_a_chain_deeper_than_the_call_stack_is_followed():
+    graph = cites((n + 1, n) for n in range(3_000))
+    assert longest_chains(graph) == [[str(n) for n in range(3_001)]]
+    assert len(graph.tree("0", list(graph.reach("0", "down", None)))) == 3_000
+
+
+_PAIRS = st.sets(st.tuples(st.integers(0, 5), st.integers(0, 5)), max_size=14)
+
+
+@given(_PAIRS)
+def test_a_thought_follows_real_links_and_never_repeats_an_entry(pairs):
+    graph = cites(sorted(pairs))
+    through = chains_through(graph, "0", BOTH)
+    assert all("0" in chain for chain in through)
+    for chain in (*through, *longest_chains(graph)):
+        assert len(set(chain)) == len(chain) > 1
+        assert all((int(later), int(earlier)) in pairs for earlier, later in pairwise(chain))
+
+
+@given(_PAIRS.map(lambda pairs: {(a, b) for a, b in pairs if a > b}))
+def test_without_cycles_no_chain_is_longer_than_the_first_thought(pairs):
+    lengths = [
+        length
+        for length in range(2, 7)
+        for chain in permutations(range(6), length)
+        if 2 in chain and pairs.issuperset(pairwise(chain))
+    ]
+    found = chains_through(cites(sorted(pairs)), "2", BOTH)
+    assert [len(chain) for chain in found[:1]] == lengths[-1:]

@@ -1,0 +1,73 @@
+import pytest
+
+from ktw_tui.core.agents import reports
+from ktw_tui.core.features.profiles.classifier import IN_FLIGHT_CANARY, SessionState, classify
+from ktw_tui.core.features.profiles.profile import Profile
+from ktw_tui.core.features.profiles.settings import Settings
+
+
+def target(**values):
+    return Settings().resolve("orders", Profile(**values)).target
+
+
+SONNET, OPUS = target(), target(tier="escalated")
+CODEX, ASTRA = target(framework="codex"), target(framework="codex", tier="escalated")
+OLD_CODEX = target(framework="codex", model="gpt-5.5")
+IDLE, UNSAVED = SessionState(reports.IDLE, True), SessionState(reports.IDLE, False)
+BUSY = SessionState(reports.WORKING, True)
+UNKNOWN = SessionState(reports.UNRECOGNISED, True)
+
+
+@pytest.mark.parametrize("canary", [False, True])
+@pytest.mark.parametrize(
+    ("applied", "resolved", "session", "method", "loss"),
+    [
+        (None, OPUS, None, "none", "none"),
+        (SONNET, CODEX, None, "none", "none"),
+        (SONNET, SONNET, BUSY, "none", "none"),
+        (SONNET, target(model=SONNET.model), BUSY, "none", "none"),
+        (target(thinking="off"), target(thinking="low"), IDLE, "none", "none"),
+        (SONNET, OPUS, BUSY, "resume", "its running turn"),
+        (SONNET, OPUS, UNKNOWN, "resume", "any running turn or draft"),
+        (SONNET, OPUS, SessionState(reports.DRAFTING, True), "resume", "its draft"),
+        (SONNET, target(model="opus"), IDLE, "resume", "none"),
+        (SONNET, target(thinking="max"), IDLE, "resume", "none"),
+        (SONNET, target(tier="escalated", thinking="max"), IDLE, "resume", "none"),
+        (CODEX, ASTRA, IDLE, "resume", "none"),
+        (OLD_CODEX, CODEX, IDLE, "resume", "detail, as history is summarised"),
+        (
+            CODEX,
+            target(framework="codex", model="gpt-9"),
+            IDLE,
+            "resume",
+            "detail, if history is summarised",
+        ),
+        (SONNET, CODEX, IDLE, "continuation", "older history"),
+        (CODEX, SONNET, BUSY, "continuation", "older history and its running turn"),
+        (CODEX, ASTRA, UNSAVED, "continuation", "older history"),
+        (SONNET, target(thinking="max"), UNSAVED, "continuation", "older history"),
+    ],
+)
+def test_rows_that_the_canary_does_not_touch(applied, resolved, session, method, loss, canary):
+    verdict = classify(applied, resolved, session, canary=canary)
+    assert (verdict.method, verdict.loss) == (method, loss)
+    assert verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("session", "canary", "method"),
+    [
+        (IDLE, True, "in-flight"),
+        (IDLE, False, "resume"),
+        (UNSAVED, True, "in-flight"),
+        (UNSAVED, False, "continuation"),
+    ],
+)
+def test_a_tier_change_of_an_idle_claude(session, canary, method):
+    for applied, resolved in ((SONNET, OPUS), (OPUS, SONNET)):
+        verdict = classify(applied, resolved, session, canary=canary)
+        assert (verdict.method, verdict.is_lossless) == (method, method != "continuation")
+
+
+def test_no_swap_is_in_flight_today():
+    assert (IN_FLIGHT_CANARY, classify(SONNET, OPUS, IDLE).method) == (False, "resume")

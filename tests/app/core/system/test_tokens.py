@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from ktw_tui.core.index.excerpt import GIST_WIDTH, Marks, gist
+from ktw_tui.core.index.query import has_part, parse_query, toggle_part
+from ktw_tui.core.system import tokens
+from tests.support import entry, titles, topic
+
+_TEXT = st.text(
+    st.characters(codec="utf-8") | st.sampled_from("cC+#_- .e\u0301पीก้\u200c"), max_size=30
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("snake_case CLAUDE.md", ["snake", "case", "claude", "md"]),
+        ("C++ and C#, not abc++", ["c++", "and", "c#", "not", "abc"]),
+        ("Straße Łódź ﬁle", ["strasse", "lodz", "file"]),
+        ("使用SQLite数据", ["使", "用", "sqlite", "数", "据"]),
+        ("Привет, мир", ["привет", "мир"]),
+    ],
+)
+def test_words(text, words):
+    assert tokens.words(text) == words
+
+
+@given(_TEXT)
+@example("éc++ c#é İ")
+def test_the_index_and_the_query_tokenise_alike(text):
+    assert tuple(tokens.BulkTokeniser().terms(text).split()) == tokens.stems(tokens.words(text))
+
+
+@given(_TEXT)
+def test_words_are_located_in_order_and_without_overlap(text):
+    starts, ends, words = tokens.locate(text)
+    edges = [edge for span in zip(starts, ends, strict=True) for edge in span]
+    assert len(words) == len(starts)
+    assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
+
+
+def test_a_phrase_is_marked_whole_and_a_prefix_by_its_word():
+    text = "Locking files, lock and file, platforms"
+    marks = Marks((("lock", "file"),), ("plat",))
+    assert [text[start:end] for start, end in marks.spans(text)] == ["Locking files", "platforms"]
+
+
+@given(st.lists(_TEXT | st.just("zebra"), max_size=30).map("\n".join))
+def test_a_gist_is_one_short_line(prose):
+    found = gist(prose, Marks((("zebra",),)))
+    assert "\n" not in found
+    assert len(found) <= GIST_WIDTH + 1
+
+
+def test_stop_words_count_only_when_nothing_else_does():
+    assert [c.words for c in parse_query("why is the cache").clauses] == [("cache",)]
+    assert [c.words for c in parse_query("why not").clauses] == [("why",), ("not",)]
+
+
+def test_a_filter_is_toggled_without_touching_the_rest():
+    added = toggle_part('"a  phrase" word', "status:open")
+    assert has_part(added, "Status:Open")
+    assert toggle_part(added, "status:open") == '"a  phrase" word '
+
+
+def test_a_gist_starts_after_the_opening_headings():
+    assert gist(" \n## Context\n \nIt is slow.", Marks()) == "It is slow."
+
+
+@pytest.mark.parametrize(
+    ("word", "other"),
+    [("पानी", "पान"), ("কাল", "কল"), ("படி", "பாடி"), ("ข้าว", "ข่าว"), ("ကို", "က"), ("が", "か")],
+)
+def test_a_vowel_sign_or_tone_mark_tells_words_apart(repo, workspace, word, other):
+    repo.project({"a": topic("A", entry("One", f"See {word}."), entry("Two", f"See {other}."))})
+    found = workspace(repo).find(word)
+    assert titles(found.hits) == ["One"]
+    assert list(found.marks.spans(f"a {word}, {other}")) == [(2, 2 + len(word))]
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        *(("كَتَبَ", "كتب"), ("أحمـد", "احمد"), ("שָׁלוֹם", "שלום"), ("か\u3099", "が"), ("ｶﾞ", "ガ")),
+        *(("क्\u200dष", "क्ष"), ("क्\u200cष", "क्ष"), ("\u095b", "ज\u093c"), ("1\ufe0f\u20e3", "1")),
+    ],
+)
+def test_marks_that_writers_may_leave_out_make_no_difference(written, typed):
+    assert tokens.words(written) == tokens.words(typed) == [typed]
