@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ktw_tui.core.features.evals.checkpoint import CHECKPOINT, CHECKPOINT_EVERY
-from ktw_tui.core.features.evals.results import Results
-from ktw_tui.core.features.evals.run import Run
-from ktw_tui.core.features.evals.stored import MANIFEST, Status
+from ktw_tui.core.features.evals.results import RunResults
+from ktw_tui.core.features.evals.run import EvalRun
+from ktw_tui.core.features.evals.stored import MANIFEST, RunStatus
 
 from .terminal import Terminal, workbench
 
@@ -25,21 +25,21 @@ def _line(sample: dict[str, object]) -> str:
     return json.dumps(sample, separators=(",", ":")) + "\n"
 
 
-def _large_run(family: Path, questions: Path) -> tuple[Run, dict[str, object]]:
+def _large_run(family: Path, questions: Path) -> tuple[EvalRun, dict[str, object]]:
     command = [_BIN / "ktw", "-C", family, "eval", "search", "--questions", questions, "--json"]
-    run = Run(json.loads(subprocess.check_output(command))["folder"])
+    run = EvalRun(json.loads(subprocess.check_output(command))["folder"])
     real = [json.loads(line) for line in Path(run.samples).read_text().splitlines()]
     repeated = (one | {"repeat": repeat} for repeat in itertools.count() for one in real)
     Path(run.samples).write_text("".join(map(_line, itertools.islice(repeated, SAMPLES))))
     manifest = run.manifest.model_copy(update={"total": SAMPLES + _NEW})
     (run.folder / MANIFEST).write_text(manifest.text())
-    run.save(Status())
+    run.save(RunStatus())
     return run, real[0]
 
 
-def _leave_checkpoint(run: Run) -> None:
+def _leave_checkpoint(run: EvalRun) -> None:
     """About as far behind as the runner ever leaves it."""
-    results = Results(run)
+    results = RunResults(run)
     while len(results.marks) < SAMPLES - CHECKPOINT_EVERY:
         results.read(seconds=0)
     results.save_checkpoint()

@@ -13,9 +13,9 @@ from unittest import mock
 
 from ktw_tui.core.features.profiles import controls, pins
 from ktw_tui.core.features.profiles.authority import Caller
-from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.desk import ProfileController
 from ktw_tui.core.features.profiles.frameworks import FRAMEWORKS
-from ktw_tui.core.features.profiles.profile import Change, Profile
+from ktw_tui.core.features.profiles.profile import PinChange, Profile
 
 from .data import commit_all
 from .load import processor_share
@@ -35,7 +35,7 @@ def idle_cost(family: Path) -> Iterator[tuple[str, float, float]]:
         measures = {"`ktw profile watch`": _watch, "the TUI, showing a session": _workbench}
         without = {label: measure(family, []) for label, measure in measures.items()}
         for number in range(TOPICS):
-            change = Change(values=Profile(framework=FRAMEWORKS[number % 2]))
+            change = PinChange(values=Profile(framework=FRAMEWORKS[number % 2]))
             pins.change_pin(desk, caller, name := f"topic-{number}", change)
             controls.start(desk, caller, name)
             launch = desk.store.topic(name).session.launch
@@ -49,7 +49,7 @@ def idle_cost(family: Path) -> Iterator[tuple[str, float, float]]:
 
 
 @contextlib.contextmanager
-def _stand_ins(family: Path) -> Iterator[tuple[Desk, list[str]]]:
+def _stand_ins(family: Path) -> Iterator[tuple[ProfileController, list[str]]]:
     folders = ("XDG_CONFIG_HOME", "KTW_RUNTIME_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
     with (
         tempfile.TemporaryDirectory(dir="/tmp") as home,
@@ -63,7 +63,7 @@ def _stand_ins(family: Path) -> Iterator[tuple[Desk, list[str]]]:
         Path(home, "ktw/config.toml").write_text(
             "\n".join(["[profiles]", "launch_check = 0", *commands])
         )
-        desk = Desk(str(family))
+        desk = ProfileController(str(family))
         os.makedirs(desk.locations.folder)
         tmux = ["tmux", "-S", desk.locations.socket(os.getuid())]
         try:

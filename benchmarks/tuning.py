@@ -15,7 +15,7 @@ from ktw_tui.core.index.passages import passages
 from ktw_tui.core.index.query import parse_query, words_query
 from ktw_tui.core.index.ranking import POOL, Ranker
 from ktw_tui.core.index.vectors import builder, model
-from ktw_tui.core.index.vectors.ranking import Meanings
+from ktw_tui.core.index.vectors.ranking import VectorRanker
 from ktw_tui.core.index.workspace import Workspace
 
 FOLDS = 4
@@ -35,7 +35,7 @@ Question = tuple[str, str, set[int], int]
 
 
 def _asked(db: sqlite3.Connection, questions: Sequence[Question], hybrid: bool) -> Iterator[Asked]:
-    ranker, meanings = Ranker(""), Meanings("", lambda: None)
+    ranker, meanings = Ranker(""), VectorRanker("", lambda: None)
     if hybrid:
         model.ensure(lambda _: None)
         builder.build(passages(db), lambda _: None)

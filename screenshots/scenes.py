@@ -9,8 +9,8 @@ from pathlib import Path
 from ktw_tui.core.features.evals.runs import Runs
 from ktw_tui.core.features.profiles import pins
 from ktw_tui.core.features.profiles.authority import Caller
-from ktw_tui.core.features.profiles.desk import Desk
-from ktw_tui.core.features.profiles.profile import Change, Profile
+from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.core.features.profiles.profile import PinChange, Profile
 from ktw_tui.core.tools.demo.contents import RUNNING_TOPIC
 from ktw_tui.tui.places import Place, file_place
 from tests.driver import Driver
@@ -44,18 +44,18 @@ async def still(ui: Driver) -> None:
         await asyncio.sleep(_STILL_SECONDS)
 
 
-def _tmux(desk: Desk, *arguments: str) -> None:
+def _tmux(desk: ProfileController, *arguments: str) -> None:
     subprocess.run(["tmux", "-S", desk.locations.socket(os.getuid()), *arguments], check=True)
 
 
 def ask_for_a_switch(root: str) -> None:
     """The agent is busy, and another is pinned."""
-    desk = Desk(root)
+    desk = ProfileController(root)
     _tmux(desk, "send-keys", "Honour Retry-After", "Enter")
     while desk.status(RUNNING_TOPIC).state != "busy":
         time.sleep(0.05)
     caller = Caller(os.getuid(), has_terminal=True)
-    pins.change_pin(desk, caller, RUNNING_TOPIC, Change(values=Profile(framework="codex-cli")))
+    pins.change_pin(desk, caller, RUNNING_TOPIC, PinChange(values=Profile(framework="codex-cli")))
 
 
 def damage(root: str) -> None:
@@ -75,4 +75,4 @@ def damage(root: str) -> None:
         (standing.run.folder / "manifest.json").write_text("{")
     for samples in (folder / ".ktw").glob("**/samples.jsonl"):
         samples.write_text("{\n")
-    _tmux(Desk(root), "kill-server")
+    _tmux(ProfileController(root), "kill-server")

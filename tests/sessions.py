@@ -11,9 +11,9 @@ from pathlib import Path
 from ktw_tui.core.agents import instructions
 from ktw_tui.core.features.profiles import controls, pins
 from ktw_tui.core.features.profiles.authority import Caller
-from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.desk import ProfileController
 from ktw_tui.core.features.profiles.orchestrator import Orchestrator
-from ktw_tui.core.features.profiles.profile import Change, Profile
+from ktw_tui.core.features.profiles.profile import PinChange, Profile
 
 OPERATOR = Caller(os.getuid(), has_terminal=True)
 STAND_IN = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stand_in_agent.py"))]
@@ -37,7 +37,7 @@ def user_config(text):
 
 
 def pin(desk, topic, *, confirmed=False, **values):
-    change = Change(values=Profile(**values))
+    change = PinChange(values=Profile(**values))
     return pins.change_pin(desk, OPERATOR, topic, change, confirmed=confirmed)
 
 
@@ -45,7 +45,7 @@ class Sessions:
     """What an operator does and sees, whichever agent it is."""
 
     def __init__(self, project):
-        self.project, self.desk = project, Desk(str(project.path))
+        self.project, self.desk = project, ProfileController(str(project.path))
 
     def tmux(self, *arguments):
         command = ["tmux", "-S", self.desk.locations.socket(os.getuid()), *arguments]

@@ -11,8 +11,8 @@ from pathlib import Path
 from ktw_tui.core.features.evals import kinds, runner, starting
 from ktw_tui.core.features.evals.engine import Engine
 from ktw_tui.core.features.evals.samples import Item, Vote
-from ktw_tui.core.features.evals.settings import Settings
-from ktw_tui.core.features.evals.suite import Case, Plan, Suite
+from ktw_tui.core.features.evals.settings import RunSettings
+from ktw_tui.core.features.evals.suite import EvalCase, RunPlan, Suite
 from ktw_tui.core.index.workspace import Workspace
 from ktw_tui.core.llm.model import Usage
 from ktw_tui.core.system.cancellation import ended_by
@@ -20,7 +20,7 @@ from ktw_tui.core.system.errors import ModelFailed
 from tests.support import SOURCE_ROOT
 
 
-class Script(Settings):
+class Script(RunSettings):
     steps: list[str]
     """For each question: pass, fail, error, bug, hang, or the judges' classes, as in `F1 F3`."""
     cells: list[str] = ["only"]  # noqa: RUF012
@@ -41,7 +41,7 @@ class Scripted(Suite):
     @classmethod
     def plan(cls, settings, workspace, inputs):
         cases = len(settings.steps) * len(settings.cells)
-        return Plan(
+        return RunPlan(
             f"{settings.text}s",
             settings.cells,
             cases,
@@ -55,7 +55,9 @@ class Scripted(Suite):
         script = self.settings
         expected = [Item(text=f"Right {script.text}", entry=script.entry)]
         return [
-            Case(f"q{n}", cell, ("even", "odd")[n % 2], f"{script.text} {n}?", expected, ["recall"])
+            EvalCase(
+                f"q{n}", cell, ("even", "odd")[n % 2], f"{script.text} {n}?", expected, ["recall"]
+            )
             for n in range(len(script.steps))
             for cell in script.cells
         ]

@@ -12,7 +12,7 @@ import pytest
 from ktw_tui.cli.completion_answers import described
 from ktw_tui.cli.main import dispatch, main
 from ktw_tui.core.features.handoffs.archive import Archive
-from ktw_tui.core.features.models.choosing import Settings
+from ktw_tui.core.features.models.choosing import ModelSettings
 from ktw_tui.core.features.profiles.settings import load_settings
 from ktw_tui.core.project.config_files import user_config_path
 from ktw_tui.core.project.config_tables import read_table
@@ -196,5 +196,5 @@ def test_the_examples_of_config_are_accepted(folder, name, text):
     folder.write(user_config_path() if name.startswith("~") else name, text)
     load_project(str(folder.path))
     load_keymap()
-    read_table(user_config_path(), "model", Settings)
+    read_table(user_config_path(), "model", ModelSettings)
     assert load_settings(str(folder.path)).fault == ""

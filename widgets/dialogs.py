@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.events import Click
 from textual.screen import ModalScreen
 
-from .document import Document
+from .document import DocumentView
 from .row_list import Row, RowList
 
 
@@ -20,7 +20,7 @@ class Dialog(ModalScreen[str]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "close")]
 
-    def __init__(self, body: RowList | Document, title: str, hint: str) -> None:
+    def __init__(self, body: RowList | DocumentView, title: str, hint: str) -> None:
         super().__init__()
         self.body = body
         body.border_title = Content(title)
@@ -63,7 +63,7 @@ class TextDialog(Dialog):
     def __init__(
         self, title: str, blocks: Sequence[RenderableType], hint: str = "esc close"
     ) -> None:
-        self.document, self._blocks = Document(), blocks
+        self.document, self._blocks = DocumentView(), blocks
         super().__init__(self.document, title, hint)
 
     def on_mount(self) -> None:

@@ -82,7 +82,7 @@ class _Layout(NamedTuple):
     """Each block's lines."""
 
 
-class Document(Inked, can_focus=True):
+class DocumentView(Inked, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "scroll_up", "scroll up", id="up"),
         Binding("down,j", "scroll_down", "scroll down", id="down"),

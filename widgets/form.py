@@ -13,12 +13,12 @@ from textual.screen import ModalScreen
 from textual.strip import Strip
 from textual.widgets import Input, Label
 
-from .document import Document
+from .document import DocumentView
 from .ink import Inked, Line, Span, target_of
 from .line_input import LineInput
 
 
-class Choice(Inked, can_focus=True):
+class ChoiceField(Inked, can_focus=True):
     """One of a few words, or none."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -71,11 +71,11 @@ class Form(ModalScreen[None]):
     ]
     HINT = "↑↓ field · ←→ choose · enter save · esc cancel"
 
-    def __init__(self, title: str, fields: Mapping[str, Choice | LineInput]) -> None:
+    def __init__(self, title: str, fields: Mapping[str, ChoiceField | LineInput]) -> None:
         super().__init__()
         self._title, self._fields = title, fields
         self._told = self.values
-        self.text = Document()
+        self.text = DocumentView()
         self.text.can_focus = False
 
     def compose(self) -> ComposeResult:
@@ -102,9 +102,9 @@ class Form(ModalScreen[None]):
                     field.refresh()
         self._told = self.values
 
-    @on(Choice.Changed)
+    @on(ChoiceField.Changed)
     @on(Input.Changed)
-    def _changed(self, event: Choice.Changed | Input.Changed) -> None:
+    def _changed(self, event: ChoiceField.Changed | Input.Changed) -> None:
         event.stop()
         self._catch_up()
 

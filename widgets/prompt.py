@@ -14,7 +14,7 @@ from textual.widgets import Input, Static, TextArea
 from .line_input import LineInput
 
 
-class Prompt(ModalScreen[None]):
+class PromptDialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "cancel", priority=True),
         Binding("ctrl+s", "submit", "save", priority=True),

@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 
-from ..core.features.records.change import CONTEXT_LINES, Change, finish_interrupted
+from ..core.features.records.change import CONTEXT_LINES, RecordPlan, finish_interrupted
 from ..core.project.edits import Edit, Stale
 from ..core.project.project import load_project
 from ..core.system.errors import Refused
@@ -59,7 +59,7 @@ def note_unwritten(options: argparse.Namespace) -> None:
     output.note(f"nothing was written; {cure} to make these changes")
 
 
-def carry_out(options: argparse.Namespace, plan: Callable[[], Change], then: str = "") -> int:
+def carry_out(options: argparse.Namespace, plan: Callable[[], RecordPlan], then: str = "") -> int:
     """`then` is the next step to suggest."""
     prepare(options)
     change = _written(plan) if options.yes else plan()
@@ -92,7 +92,7 @@ def carry_out(options: argparse.Namespace, plan: Callable[[], Change], then: str
     return 0
 
 
-def _written(plan: Callable[[], Change]) -> Change:
+def _written(plan: Callable[[], RecordPlan]) -> RecordPlan:
     """Nobody has seen this diff yet, so after another writer's turn it is planned again."""
     tries = 1
     while True:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from ..core.features.handoffs.contract import Contract, Row
+from ..core.features.handoffs.contract import Contract, ContractRow
 from ..core.features.handoffs.contract_files import add_row, load_contract
 from ..core.project.project import load_project
 from ..core.sources.handoffs.handoff import RULED_OUT
@@ -47,7 +47,7 @@ def _list(arguments: list[str]) -> int:
     return 1 if problems else 0
 
 
-def _described(row: Row, contract: Contract) -> Iterator[str]:
+def _described(row: ContractRow, contract: Contract) -> Iterator[str]:
     readers = f" · read by {', '.join(row.readers)}" if row.readers else ""
     yield f"{row.key} · {contract.state_of(row)}{readers}"
     yield f"  {row.semantics}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..core.system.text import printable
 from ..core.tools.doctor.examination import examine
-from ..core.tools.doctor.findings import Finding
+from ..core.tools.doctor.findings import Diagnosis
 from . import formats, output
 from .arguments import Parser
 
@@ -34,7 +34,7 @@ def run(arguments: list[str]) -> int:
     return 1 if broken else 0
 
 
-def _described(name: str, finding: Finding, root: str) -> Iterator[str]:
+def _described(name: str, finding: Diagnosis, root: str) -> Iterator[str]:
     state = "BROKEN" if finding.state == "broken" else finding.state
     yield f"{state:<8}{name:<13}{finding.found}"
     for problem in finding.problems[:_SHOWN_PROBLEMS]:

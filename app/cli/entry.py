@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 
 from ..core.features.records import resolve
-from ..core.features.records.change import Change
+from ..core.features.records.change import RecordPlan
 from ..core.features.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft, blank, plan_new
 from ..core.index.workspace import Workspace
 from ..core.model.entry import EVIDENCE, STATUSES
@@ -25,7 +25,7 @@ _HELP = f"usage: ktw entry COMMAND [--json] ...\n\ncommands:\n{command_list(_COM
 _PROSE = ("text", "reason", "rejected")
 _MAX_LISTED = 10
 
-_Plan = Callable[[Workspace, argparse.Namespace], Change]
+_Plan = Callable[[Workspace, argparse.Namespace], RecordPlan]
 
 
 def run(arguments: list[str]) -> int:
@@ -41,7 +41,7 @@ def run(arguments: list[str]) -> int:
     _gather_prose(parser, options)
     workspace = open_workspace(options.folder)
 
-    def planned() -> Change:
+    def planned() -> RecordPlan:
         with workspace.held():
             return plan(workspace, options)
 
@@ -90,7 +90,7 @@ def _new(parser: Parser) -> _Plan:
     return _plan_new
 
 
-def _plan_new(workspace: Workspace, options: argparse.Namespace) -> Change:
+def _plan_new(workspace: Workspace, options: argparse.Namespace) -> RecordPlan:
     if options.origin is None:
         return plan_new(workspace, _filled(blank(options.status), options))
     from ..core.features.records.found import draft_from, plan_found
@@ -134,7 +134,7 @@ def _dead_end(parser: Parser) -> _Plan:
     return _plan_dead_end
 
 
-def _plan_dead_end(workspace: Workspace, options: argparse.Namespace) -> Change:
+def _plan_dead_end(workspace: Workspace, options: argparse.Namespace) -> RecordPlan:
     from ..core.features.records.dead_ends import dead_ends_of, plan_dead_end
 
     own = [one for one in dead_ends_of(workspace, options.handoff) if one.is_own]

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from ..core.features.evals import compare, export, labels, starting
 from ..core.features.evals.log import as_json
-from ..core.features.evals.results import Results, Selection
+from ..core.features.evals.results import RunResults, SampleFilter
 from ..core.features.evals.runs import LAST, Runs
 from ..core.features.evals.samples import MODES
 from ..core.project.project import load_project
@@ -84,10 +84,10 @@ def _samples(parser: Parser, arguments: list[str]) -> int:
     parser.add_argument("--cell", default="")
     parser.add_argument("-n", type=count, help="only the first N")
     options, runs = _parse(parser, arguments)
-    results = Results(runs.named(options.run).run).read()
+    results = RunResults(runs.named(options.run).run).read()
     if options.cell not in ("", *(cells := results.run.manifest.cells)):
         raise BadInput(f"there is no cell {options.cell!r}; this run has {', '.join(cells)}")
-    marks = sorted(Selection(options.only, options.cell).of(results.marks.values()))
+    marks = sorted(SampleFilter(options.only, options.cell).of(results.marks.values()))
     samples = map(results.sample, marks[: options.n])
     if options.json:
         listed = list(map(as_json, samples))
@@ -129,7 +129,9 @@ def _resume(parser: Parser, arguments: list[str]) -> int:
 def _compare(parser: Parser, arguments: list[str]) -> int:
     parser.add_argument("before", help="the id of the run to compare with")
     options, runs = _parse(parser, arguments)
-    before, after = (Results(runs.named(name).run).read() for name in (options.before, options.run))
+    before, after = (
+        RunResults(runs.named(name).run).read() for name in (options.before, options.run)
+    )
     found = compare.compare(before, after)
     pairs = [(before.sample(old.typical), after.sample(new.typical)) for old, new in found.flips]
     if options.json:
@@ -146,7 +148,7 @@ def _compare(parser: Parser, arguments: list[str]) -> int:
 
 def _labels(parser: Parser, arguments: list[str]) -> int:
     options, runs = _parse(parser, arguments)
-    results = Results(runs.named(options.run).run).read()
+    results = RunResults(runs.named(options.run).run).read()
     by_reviewer, faults = labels.read_labels(runs.root, results)
     agreed = {name: labels.agreements(results, given) for name, given in by_reviewer.items()}
     if options.json:

@@ -3,7 +3,7 @@
 import time
 
 from ..core.features.evals import pacing, wording
-from ..core.features.evals.results import Results
+from ..core.features.evals.results import RunResults
 from ..core.features.evals.runs import Standing
 from ..core.features.evals.samples import Sample
 from ..core.features.evals.summary import summary_text
@@ -59,7 +59,7 @@ def tell(standing: Standing, *, as_json: bool) -> None:
 
 def report(standing: Standing, *, as_json: bool) -> int:
     """Returns the exit code."""
-    results = Results(standing.run).read()
+    results = RunResults(standing.run).read()
     run, manifest, status, _ = standing = standing.counted(results)
     if as_json:
         cells = results.tally.cells()

@@ -10,7 +10,7 @@ from ..core.features.evals.search.generating import KINDS, PER_KIND, generate
 from ..core.features.evals.search.growth import Mode
 from ..core.features.evals.search.questions import as_text, write_questions
 from ..core.features.evals.search.variants import VARIANTS
-from ..core.features.evals.settings import Settings
+from ..core.features.evals.settings import RunSettings
 from ..core.system.git.gitignored import may_be_committed
 from ..core.system.text import counted
 from . import eval_options, formats, output
@@ -31,7 +31,7 @@ def _search(parser: Parser, arguments: list[str]) -> int:
 
 
 def _add_seed(parser: Parser) -> None:
-    seed = Settings().seed
+    seed = RunSettings().seed
     parser.add_argument("--seed", type=count, default=seed, metavar="N", help=f"default: {seed}")
 
 

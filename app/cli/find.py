@@ -1,6 +1,6 @@
 """`ktw find`"""
 
-from ..core.index.finder import RANKS, Results
+from ..core.index.finder import RANKS, SearchResults
 from ..core.index.query import FILTER_FIELDS, Filter, parse_query
 from ..core.index.workspace import Workspace
 from . import formats, output
@@ -55,7 +55,7 @@ def filters(field: str, flags: list[str]) -> list[Filter]:
     return [Filter(field, value) for value in dict.fromkeys(values) if value]
 
 
-def report(workspace: Workspace, results: Results, *, as_json: bool) -> None:
+def report(workspace: Workspace, results: SearchResults, *, as_json: bool) -> None:
     if as_json:
         hits = [formats.hit_json(hit) for hit in results.hits]
         suggestion = results.suggestion or None

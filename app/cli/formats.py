@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from ..core.features.search import hit_lines
-from ..core.index.excerpt import Marks
+from ..core.index.excerpt import Highlights
 from ..core.index.workspace import Workspace
 from ..core.model.entry import Hit, Problem
 from ..core.system.errors import Refused
@@ -37,7 +37,7 @@ def hit_line(hit: Hit, root: str) -> str:
     return hit_lines.line(hit, local_path(root, hit.path))
 
 
-def print_hits(hits: Iterable[Hit], root: str, marks: Marks) -> None:
+def print_hits(hits: Iterable[Hit], root: str, marks: Highlights) -> None:
     """A line each for a program, and a short block each for a person at a terminal."""
     if not output.is_for_a_person():
         output.lines(hit_line(hit, root) for hit in hits)

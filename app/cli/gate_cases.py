@@ -4,7 +4,13 @@ from argparse import Namespace
 
 from ..core.features.gate import cases
 from ..core.features.gate.damage import require_whole, why_withheld
-from ..core.features.gate.matching import NOT_READY, UNKNOWN_MODE, Outcome, evaluate, with_context
+from ..core.features.gate.matching import (
+    NOT_READY,
+    UNKNOWN_MODE,
+    GateOutcome,
+    evaluate,
+    with_context,
+)
 from ..core.features.gate.rulebook import Rulebook
 from ..core.model.entry import Problem
 from ..core.system.errors import BadInput, NotFound
@@ -49,7 +55,7 @@ def run_suite(rulebook: Rulebook, options: Namespace) -> int:
     changed = [(case, now) for case, now in results if before.get(case, now) != now]
     failed = [result for result in results if not result.holds]
 
-    def line(label: str, case: cases.Case, remark: str) -> str:
+    def line(label: str, case: cases.GateCase, remark: str) -> str:
         found = Problem(case.path, case.line, f"“{shorten(case.input, 100)}” {remark}")
         return f"{label} {formats.problem_line(found, root)}"
 
@@ -87,11 +93,11 @@ def run_suite(rulebook: Rulebook, options: Namespace) -> int:
     return 1 if failed or suite.problems or not are_whole else 0
 
 
-def _case_json(case: cases.Case) -> dict[str, object]:
+def _case_json(case: cases.GateCase) -> dict[str, object]:
     return case._asdict() | {"expected": case.expected.json()}
 
 
-def _result_json(result: cases.Result, before: Outcome | None) -> dict[str, object]:
+def _result_json(result: cases.Result, before: GateOutcome | None) -> dict[str, object]:
     return _case_json(result.case) | {
         "actual": result.outcome.json(),
         "holds": result.holds,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..core.features.handoffs.archive import Archive, Checked
 from ..core.features.handoffs.dead_ends import RuledOut
-from ..core.features.handoffs.ledger import Selection, Summary
+from ..core.features.handoffs.ledger import HandoffFilter, HandoffSummary
 from ..core.features.search.hit_lines import id_in
 from ..core.project import submodules
 from ..core.project.project import NO_PROJECT, is_project
@@ -73,7 +73,7 @@ def _list(parser: Parser, arguments: list[str]) -> int:
     archive = open_archive(options.folder)
     ledger = archive.ledger
     topic = options.topic and archive.topic_to_read(options.topic)
-    found = ledger.select(Selection(topic, options.status, options.unreviewed))
+    found = ledger.select(HandoffFilter(topic, options.status, options.unreviewed))
     shown = found[: options.n]
     if options.json:
         listed = [handoff_json(archive.load(one), ledger, one) for one in shown]
@@ -106,7 +106,7 @@ def _show(parser: Parser, arguments: list[str]) -> int:
     return 0
 
 
-def _described(handoff: Handoff, summary: Summary, archive: Archive) -> Iterator[str]:
+def _described(handoff: Handoff, summary: HandoffSummary, archive: Archive) -> Iterator[str]:
     ledger, root = archive.ledger, archive.workspace.project.root
     yield summary_line(summary, ledger)
     facts = [
@@ -150,7 +150,7 @@ def report_check(archive: Archive, step: str, topic: str | None, *, as_json: boo
     answer(archive, _checked_json(checked) if as_json else _checked_lines(checked))
     for one in () if checked.ruled_out else submodules.unread_projects(archive.workspace.project):
         output.note(submodules.not_read(one))
-    if topic is not None and not archive.ledger.select(Selection(topic)):
+    if topic is not None and not archive.ledger.select(HandoffFilter(topic)):
         output.note(f"the topic {topic!r} has no handoffs")
     return 1 if checked.ruled_out else 0
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..core.features.handoffs.archive import Archive
-from ..core.features.handoffs.ledger import Ledger, Summary
+from ..core.features.handoffs.ledger import HandoffChains, HandoffSummary
 from ..core.index.workspace import Workspace
 from ..core.sources.handoffs.handoff import Handoff
 from ..core.system.text import printable
@@ -26,14 +26,16 @@ def answer(archive: Archive, result: dict[str, object] | Iterable[str]) -> None:
     formats.warn_of(problems, root)
 
 
-def summary_line(summary: Summary, ledger: Ledger) -> str:
+def summary_line(summary: HandoffSummary, ledger: HandoffChains) -> str:
     parts = (summary.short_id, summary.status, summary.topic, summary.created_at[:10])
     return printable(
         " · ".join([*(part or "-" for part in parts), ledger.review_state(summary), summary.title])
     )
 
 
-def handoff_json(handoff: Handoff, ledger: Ledger, summary: Summary) -> dict[str, object]:
+def handoff_json(
+    handoff: Handoff, ledger: HandoffChains, summary: HandoffSummary
+) -> dict[str, object]:
     return {
         "id": handoff.id,
         "topic": handoff.topic or None,

@@ -11,7 +11,7 @@ from ..core.agents import transcripts
 from ..core.features.handoffs import extract
 from ..core.features.handoffs.archive import Archive
 from ..core.features.handoffs.contract_files import usable_contract
-from ..core.features.handoffs.writing import Labels, write_handoff, write_review
+from ..core.features.handoffs.writing import HandoffLabels, write_handoff, write_review
 from ..core.features.models import choosing
 from ..core.llm.calls import LoggedModel
 from ..core.llm.vendors import PROVIDERS
@@ -43,7 +43,7 @@ def _add(parser: Parser, arguments: list[str]) -> int:
     text = read_file(options.file, options.folder, payloads.MAX_BYTES)
     payload = payloads.parse_object(text, file_label(options.file))
     session = options.session or next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
-    labels = Labels(options.topic, session, options.task, options.after)
+    labels = HandoffLabels(options.topic, session, options.task, options.after)
     return _write(open_archive(options.folder), payload, labels, options)
 
 
@@ -67,7 +67,7 @@ def _extract(parser: Parser, arguments: list[str]) -> int:
     archive = open_archive(options.folder)
     text = read_file(options.file, options.folder, transcripts.MAX_BYTES, errors="replace")
     transcript = transcripts.parse_transcript(text, file_label(options.file))
-    labels = Labels(
+    labels = HandoffLabels(
         options.topic, options.session or transcript.session, options.task, options.after
     )
     labels.check()
@@ -110,7 +110,7 @@ def _extract(parser: Parser, arguments: list[str]) -> int:
 def _write(
     archive: Archive,
     payload: dict[str, Any],
-    labels: Labels,
+    labels: HandoffLabels,
     options: Namespace,
     notes: Sequence[str] = (),
 ) -> int:
@@ -124,7 +124,7 @@ def _write(
 def write_and_report(
     archive: Archive,
     payload: dict[str, Any],
-    labels: Labels,
+    labels: HandoffLabels,
     notes: Sequence[str] = (),
     *,
     as_json: bool = False,

@@ -143,12 +143,12 @@ class HandoffAdd(Tool):
 
     def run(self, workspace: Workspace) -> None:
         from ..core.features.handoffs.archive import Archive
-        from ..core.features.handoffs.writing import Labels
+        from ..core.features.handoffs.writing import HandoffLabels
         from ..core.system.payloads import parse_object
         from .handoff_writes import write_and_report
 
         payload = parse_object(json.dumps(self.payload), "payload")
-        write_and_report(Archive(workspace), payload, Labels(self.topic, task=self.task))
+        write_and_report(Archive(workspace), payload, HandoffLabels(self.topic, task=self.task))
 
 
 class ProposePin(Tool):
@@ -161,11 +161,11 @@ class ProposePin(Tool):
 
     def run(self, workspace: Workspace) -> None:
         from ..core.features.profiles.authority import Caller
-        from ..core.features.profiles.desk import Desk
+        from ..core.features.profiles.desk import ProfileController
         from ..core.model.labels import topic_name
         from .profile_pins import named_change, propose_and_report
 
-        desk = Desk(workspace.project.root)
+        desk = ProfileController(workspace.project.root)
         here = workspace.project.absolute(workspace.path_from_root("."))
         topic = desk.topic_meant(topic_name(self.topic), here)
         agent = Caller(os.getuid(), has_terminal=False, is_managed=True)

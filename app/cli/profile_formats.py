@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from ..core.features.profiles import readout
 from ..core.features.profiles.authority import Caller, current_caller
-from ..core.features.profiles.desk import Desk
-from ..core.features.profiles.policy import Status
+from ..core.features.profiles.desk import ProfileController
+from ..core.features.profiles.policy import TopicStatus
 from ..core.features.profiles.readout import Fact
 from ..core.features.profiles.store import Entry
 from ..core.model.labels import topic_name
@@ -32,7 +32,7 @@ class Call:
             parser.add_argument("words", metavar=words, nargs="*")
         parser.add_argument("--yes", action="store_true", help="needed to write without a terminal")
         self.options: Namespace = parser.parse_intermixed_args(arguments)
-        self.desk = Desk(load_project(self.options.folder).root)
+        self.desk = ProfileController(load_project(self.options.folder).root)
         if name := getattr(self.options, "topic", None):
             self.options.topic = self.desk.topic_meant(name, self.options.folder)
         self.caller: Caller = current_caller(said_yes=self.options.yes)
@@ -83,7 +83,7 @@ def _fact_lines(facts: Iterable[Fact]) -> Iterable[str]:
         yield printable(f"  {label:<11}{text}{f'  ({remark})' if remark else ''}")
 
 
-def status_line(status: Status) -> str:
+def status_line(status: TopicStatus) -> str:
     topic = status.topic
     parts = [
         topic.name,
@@ -97,7 +97,7 @@ def status_line(status: Status) -> str:
     return printable(" · ".join(filter(None, parts)))
 
 
-def status_json(status: Status) -> dict[str, object]:
+def status_json(status: TopicStatus) -> dict[str, object]:
     topic, target = status.topic, status.resolved.target
     session = topic.session if status.is_running else None
     running = None

@@ -5,9 +5,9 @@ from functools import partial
 
 from ..core.features.profiles import authority, phrases, pins, transfer
 from ..core.features.profiles.authority import Caller
-from ..core.features.profiles.desk import Desk
+from ..core.features.profiles.desk import ProfileController
 from ..core.features.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
-from ..core.features.profiles.profile import FIELDS, Change, parse_profile
+from ..core.features.profiles.profile import FIELDS, PinChange, parse_profile
 from ..core.features.profiles.records import Proposal
 from ..core.system.errors import BadInput, NotFound
 from ..core.system.payloads import parse_object
@@ -27,21 +27,21 @@ def _add_fields(parser: Parser) -> None:
     parser.add_argument("--thinking", metavar="LEVEL", help=", ".join(LEVELS))
 
 
-def _named_change(call: Call, action: str) -> Change:
+def _named_change(call: Call, action: str) -> PinChange:
     return named_change(call.desk, call.topic, action, vars(call.options), prefix="--")
 
 
 def named_change(
-    desk: Desk, topic: str, action: str, given: Mapping[str, object], *, prefix: str
-) -> Change:
+    desk: ProfileController, topic: str, action: str, given: Mapping[str, object], *, prefix: str
+) -> PinChange:
     with desk.auditing(topic, action):
         values = parse_profile({name: given[name] for name in FIELDS})
         if not values.named:
             raise BadInput(f"name at least one of {', '.join(prefix + name for name in FIELDS)}")
-    return Change(values=values)
+    return PinChange(values=values)
 
 
-def _write(call: Call, change: Change, action: str) -> int:
+def _write(call: Call, change: PinChange, action: str) -> int:
     write = partial(pins.change_pin, call.desk, call.caller, call.topic, change, action=action)
     return call.show(call.confirming(lambda confirmed: write(confirmed=confirmed)), is_write=True)
 
@@ -59,7 +59,7 @@ def _clear(parser: Parser, arguments: list[str]) -> int:
     add_confirm(parser, _AGAIN)
     call = Call(parser, arguments)
     named = tuple(name for name in FIELDS if getattr(call.options, name))
-    return _write(call, Change(cleared=named or FIELDS), "clear")
+    return _write(call, PinChange(cleared=named or FIELDS), "clear")
 
 
 def _go_back(write: Callable[..., None], parser: Parser, arguments: list[str]) -> int:
@@ -83,7 +83,7 @@ def _propose(parser: Parser, arguments: list[str]) -> int:
     call = Call(parser, arguments, words="PHRASE")
     phrase = " ".join(call.options.words)
     if not phrase:
-        change: Change | None = _named_change(call, "propose")
+        change: PinChange | None = _named_change(call, "propose")
     elif any(getattr(call.options, name) for name in FIELDS):
         raise BadInput("give a phrase or flags, not both")
     elif meaning := phrases.understand(phrase):
@@ -95,7 +95,12 @@ def _propose(parser: Parser, arguments: list[str]) -> int:
 
 
 def propose_and_report(
-    desk: Desk, caller: Caller, topic: str, change: Change | None, *, as_json: bool = False
+    desk: ProfileController,
+    caller: Caller,
+    topic: str,
+    change: PinChange | None,
+    *,
+    as_json: bool = False,
 ) -> None:
     pins.propose(desk, caller, topic, change)
     proposed = str(change or "switch now")

@@ -10,7 +10,7 @@ from functools import partial
 
 from ..core.features.profiles import consent, controls, orchestrator, readout
 from ..core.features.profiles.orchestrator import Orchestrator
-from ..core.features.profiles.policy import Status
+from ..core.features.profiles.policy import TopicStatus
 from ..core.features.profiles.records import MODES, Remembered
 from ..core.llm.vendors import PROVIDERS
 from ..core.system.errors import BadInput, KtwError
@@ -92,7 +92,7 @@ def add_go_live(parser: Parser) -> None:
     parser.add_argument("--go-live", action="store_true", help="set the mode to live to switch")
 
 
-def switch_now(call: Call, shown: Status | None = None) -> int:
+def switch_now(call: Call, shown: TopicStatus | None = None) -> int:
     go_live = call.options.go_live
     agreed = controls.answer(
         call.desk, call.caller, call.topic, "now", shown=shown, go_live=go_live

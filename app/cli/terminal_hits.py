@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.features.search import hit_lines
-from ..core.index.excerpt import Marks
+from ..core.index.excerpt import Highlights
 from ..core.model.entry import ACTIVE, Hit
 from ..core.system.text import printable
 
@@ -17,7 +17,7 @@ _INDENT = " " * 10
 _MIN_WIDTH, _MAX_WIDTH = 30, 120
 
 
-def blocks(hits: Iterable[tuple[Hit, str, Sequence[str]]], marks: Marks) -> Iterator[Line]:
+def blocks(hits: Iterable[tuple[Hit, str, Sequence[str]]], marks: Highlights) -> Iterator[Line]:
     """Each hit comes with the path to show, and with lines that say why it is listed."""
     columns = os.get_terminal_size(sys.stdout.fileno()).columns or 80
     width = max(_MIN_WIDTH, min(columns - len(_INDENT), _MAX_WIDTH))
@@ -40,7 +40,7 @@ def blocks(hits: Iterable[tuple[Hit, str, Sequence[str]]], marks: Marks) -> Iter
                 yield [(_INDENT, ""), (text, "good")]
 
 
-def _marked(text: str, marks: Marks, style: str) -> Line:
+def _marked(text: str, marks: Highlights, style: str) -> Line:
     pieces, at = [], 0
     for start, end in marks.spans(text):
         pieces += [(text[at:start], style), (text[start:end], "match")]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ..core.features.timeline.commit_events import MIN_WORDS
-from ..core.features.timeline.events import DECIDED, EVENTS, SOURCES, Event, Named
+from ..core.features.timeline.events import DECIDED, EVENTS, SOURCES, EventSubject, TimelineEvent
 from ..core.features.timeline.record_events import DELETED
-from ..core.features.timeline.selection import AuthorTotal, Selection, select, totals
+from ..core.features.timeline.selection import AuthorTotal, TimelineFilter, select, totals
 from ..core.features.timeline.timeline import timeline
 from ..core.model.entry import RECORD, REVERTED
 from ..core.system.text import counted, printable
@@ -36,7 +36,7 @@ def run(arguments: list[str]) -> int:
     if options.since == "":
         parser.error("--since needs a date or a revision")
     lists = (options.topic, options.author, options.type, options.event)
-    wanted = Selection._make([*(tuple(one or ()) for one in lists), options.since or ""])
+    wanted = TimelineFilter._make([*(tuple(one or ()) for one in lists), options.since or ""])
 
     workspace = formats.open_workspace(options.folder)
     whole = timeline(workspace)
@@ -60,7 +60,7 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
-def _print(events: Sequence[Event], limit: int | None) -> None:
+def _print(events: Sequence[TimelineEvent], limit: int | None) -> None:
     shown = events[: _DEFAULT_EVENTS if limit is None else limit]
     authors = totals(events)
     most = _DEFAULT_AUTHORS if limit is None else max(limit, _DEFAULT_AUTHORS)
@@ -78,7 +78,7 @@ def _print(events: Sequence[Event], limit: int | None) -> None:
         output.note(f"{len(shown):,} of {len(events):,} events; raise -n for more{more}")
 
 
-def _event_line(event: Event) -> _Line:
+def _event_line(event: TimelineEvent) -> _Line:
     credit, subject = event.credit, event.subject
     line = [
         (f"{credit.day:<{_DAY_WIDTH}} ", "muted"),
@@ -105,7 +105,7 @@ def _totals(authors: Sequence[AuthorTotal], most: int) -> Iterator[_Line]:
         yield [(f"{events:>7,}  ", ""), (counted(len(others), "other author"), "muted")]
 
 
-def _event_json(event: Event) -> dict[str, object]:
+def _event_json(event: TimelineEvent) -> dict[str, object]:
     credit = event.credit
     return {
         "event": event.kind,
@@ -122,7 +122,7 @@ def _event_json(event: Event) -> dict[str, object]:
     }
 
 
-def _named_json(named: Named) -> dict[str, object]:
+def _named_json(named: EventSubject) -> dict[str, object]:
     return {"id": named.id or None, "title": named.title}
 
 

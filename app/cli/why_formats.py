@@ -4,7 +4,7 @@ from functools import partial
 
 from ..core.features.why.lines import links, reason_line
 from ..core.features.why.reasons import Reasons
-from ..core.index.excerpt import Marks
+from ..core.index.excerpt import Highlights
 from ..core.index.workspace import Workspace
 from . import formats, output
 
@@ -16,7 +16,7 @@ def report(workspace: Workspace, reasons: Reasons, limit: int | None, *, is_diff
         from .terminal_hits import blocks
 
         hits = ((r.hit, local_path(r.hit.path), links(r, reasons, local_path)) for r in shown)
-        output.styled(blocks(hits, Marks()))
+        output.styled(blocks(hits, Highlights()))
     else:
         output.lines(reason_line(reason, reasons, local_path) for reason in shown)
     if len(shown) < reasons.total:

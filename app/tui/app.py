@@ -17,7 +17,7 @@ from ..widgets.row_list import Row
 from . import keys, waiting
 from .frame import Frame
 from .help import help_text
-from .jobs import OPENS_A_DIALOG, Latest
+from .jobs import OPENS_A_DIALOG, DebouncedWorker
 from .panes.pane import Go
 from .places import Place, file_place, split_target, target, topic_place
 from .problems import problem_picker
@@ -125,7 +125,7 @@ class Workbench(Frame):
 
     def action_answer(self) -> None:
         """The prompt that the banner shows; without one, the selected topic's switch, or any."""
-        from .panes.profiles.dialogs import Errands
+        from .panes.profiles.dialogs import ActionRunner
         from .panes.profiles.handoff_question import HandoffQuestion
 
         board = self.profiles.board
@@ -134,7 +134,7 @@ class Workbench(Frame):
         if board.unsent and not board.asking:
             HandoffQuestion(self, self.profiles, board.unsent[0]).ask()
         elif switches := [*board.asking, *selected, *pending]:
-            Errands(self, self.profiles).ask_about_switch(switches[0])
+            ActionRunner(self, self.profiles).ask_about_switch(switches[0])
         else:
             self.pane.tell("No switch is waiting.")
 
@@ -186,8 +186,8 @@ class Workbench(Frame):
             self._code.request(find)
 
     @cached_property
-    def _code(self) -> Latest[tuple[list[list[Span]], str]]:
-        return Latest(self, OPENS_A_DIALOG, self._offer_code, self.complain)
+    def _code(self) -> DebouncedWorker[tuple[list[list[Span]], str]]:
+        return DebouncedWorker(self, OPENS_A_DIALOG, self._offer_code, self.complain)
 
     def _offer_code(self, found: tuple[list[list[Span]], str]) -> None:
         links, failure = found

@@ -7,10 +7,10 @@ from textual.widgets import Input
 from ..core.tools.keys.actions import EVERYWHERE, MOVING
 from ..widgets.banner import Banner
 from ..widgets.bar import Bar
-from ..widgets.document import Document
+from ..widgets.document import DocumentView
 from . import profile_alerts, status
 from .eval_monitor import EvalMonitor
-from .panes.pane import Kit, Pane
+from .panes.pane import Pane, PaneServices
 from .spans import span
 from .waiting import queues
 
@@ -18,7 +18,7 @@ _SHARED = {action.name: action for action in (*EVERYWHERE, *MOVING)}
 
 
 class Bars:
-    def __init__(self, kit: Kit, evals: EvalMonitor, notice: str) -> None:
+    def __init__(self, kit: PaneServices, evals: EvalMonitor, notice: str) -> None:
         self.tabs, self.banner, self.status, self.keys = Bar(), Banner(), Bar(), Bar()
         self._kit, self._evals, self._notice = kit, evals, notice
 
@@ -56,7 +56,7 @@ class Bars:
             if action and action.label and (pane.list.key or not action.needs_a_row)
             if action.name != "back" or can_go_back
         ]
-        if isinstance(focused, Document):
+        if isinstance(focused, DocumentView):
             fixed = {"escape": "list"}
             actions.insert(0, _SHARED["next-link"])
         width = self.keys.app.size.width

@@ -10,16 +10,16 @@ from ..core.system import desktop
 from ..core.system.errors import BadInput, KtwError
 from ..core.system.text import printable
 from . import keys
-from .jobs import Latest
+from .jobs import DebouncedWorker
 from .monitor import Monitor
 
 
 class Desktop:
     def __init__(self, app: App[None], monitor: Monitor, complain: Callable[[str], None]) -> None:
         self._app, self._monitor, self._complain = app, monitor, complain
-        self._edits = Latest(app, "edit", self._edit, complain)
-        self._hand_overs = Latest(app, "hand over", self._hand_over, complain)
-        self._copies = Latest(app, "copy", self._copied, complain)
+        self._edits = DebouncedWorker(app, "edit", self._edit, complain)
+        self._hand_overs = DebouncedWorker(app, "hand over", self._hand_over, complain)
+        self._copies = DebouncedWorker(app, "copy", self._copied, complain)
 
     def edit_entry(self, entry: str) -> None:
         self._edits.request(partial(self._locate, entry))

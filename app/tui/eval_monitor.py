@@ -9,7 +9,7 @@ from textual.app import App
 from ..core.features.evals.folders import runs_folders
 from ..widgets.ink import Span
 from . import toasts
-from .jobs import Latest
+from .jobs import DebouncedWorker
 from .places import target
 
 if TYPE_CHECKING:
@@ -30,7 +30,9 @@ class EvalMonitor:
         self._runs: Runs | None = None
         self._running: list[Standing] = []
         # What went wrong is for the Evals pane to say.
-        self._looks = Latest(app, "runs", self._seen, lambda _: self._seen([]), deliver_all=True)
+        self._looks = DebouncedWorker(
+            app, "runs", self._seen, lambda _: self._seen([]), deliver_all=True
+        )
 
     def start(self, root: str) -> None:
         if not self._root:

@@ -17,12 +17,12 @@ from .bars import Bars
 from .desktop import Desktop
 from .eval_monitor import EvalMonitor
 from .garbage import SWEEP_SECONDS, Sweeper
-from .jobs import Latest
+from .jobs import DebouncedWorker
 from .monitor import Condition, Monitor
 from .navigator import Navigator
-from .panes.pane import Kit, Pane
+from .panes.pane import Pane, PaneServices
 from .places import Place, place_from
-from .profile_monitor import Board, ProfileMonitor
+from .profile_monitor import ProfileMonitor, ProfileSnapshot
 from .shell import Shell
 from .themes import DARK, LIGHT
 
@@ -54,14 +54,14 @@ class Frame(Shell):
         self.evals = EvalMonitor(self, self._runs_changed)
         self.workspace = self.monitor.workspace
         self.desktop = Desktop(self, self.monitor, self.complain)
-        kit = Kit(self.monitor, self.profiles, self.desktop, knowledge_base)
+        kit = PaneServices(self.monitor, self.profiles, self.desktop, knowledge_base)
         self._bars = Bars(kit, self.evals, notice)
         self.navigator = Navigator(kit, self._bars.banner, self._moved)
         self._root = self.workspace.project.root
         self._remembered = place_from(load_preferences(self._root).get("place"))
         self._start = start
         self._launches: set[str] = set()
-        self._places = Latest[None](self, "place", lambda _: None, lambda _: None)
+        self._places = DebouncedWorker[None](self, "place", lambda _: None, lambda _: None)
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return {"quiet": DARK.variables["quiet"]}
@@ -141,7 +141,7 @@ class Frame(Shell):
         with self.navigator.telling() as pane:
             pane.runs_changed()
 
-    def _board_changed(self, before: Board) -> None:
+    def _board_changed(self, before: ProfileSnapshot) -> None:
         self._draw_bars()
         with self.navigator.telling() as pane:
             pane.board_changed()

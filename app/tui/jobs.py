@@ -16,7 +16,7 @@ OPENS_A_DIALOG = "dialog"
 """The name of work that ends in a dialog, for which the keys typed meanwhile are meant."""
 
 
-class Latest(Generic[_T]):
+class DebouncedWorker(Generic[_T]):
     """Runs one piece of work at a time, and delivers only the result of the newest request.
 
     A cancelled thread keeps running, so Textual's exclusive workers would pile up behind a slow

@@ -14,7 +14,7 @@ from ..core.model.entry import Problem
 from ..core.system.errors import KtwError
 from ..core.system.git import GitError
 from ..core.system.git.state import RepoState, repo_state
-from .jobs import Latest
+from .jobs import DebouncedWorker
 
 if TYPE_CHECKING:
     from ..core.features.handoffs.archive import Archive
@@ -73,8 +73,10 @@ class Monitor:
         self._stop = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="ktw-watcher", daemon=True)
         self._progress_at = 0.0
-        self._refreshes = Latest(app, "refresh", self._refreshed, self._failed, deliver_all=True)
-        self._lints = Latest(app, "lint", self._linted, self._failed)
+        self._refreshes = DebouncedWorker(
+            app, "refresh", self._refreshed, self._failed, deliver_all=True
+        )
+        self._lints = DebouncedWorker(app, "lint", self._linted, self._failed)
 
     @cached_property
     def archive(self) -> "Archive":

@@ -8,19 +8,19 @@ from textual.widget import Widget
 
 from . import faults
 from .panes.failed import FailedPane
-from .panes.pane import Kit, Pane
+from .panes.pane import Pane, PaneServices
 from .places import Place, Trail
 
 
-def _new_pane(name: str, kit: Kit) -> Pane:
+def _new_pane(name: str, kit: PaneServices) -> Pane:
     """A pane or a view is imported when it is first shown."""
     module = importlib.import_module(f".panes.{name}.pane", __package__)
-    make: Callable[[Kit], Pane] = getattr(module, f"{name.capitalize()}Pane")
+    make: Callable[[PaneServices], Pane] = getattr(module, f"{name.capitalize()}Pane")
     return make(kit)
 
 
 class Navigator:
-    def __init__(self, kit: Kit, above: Widget, switched: Callable[[], None]) -> None:
+    def __init__(self, kit: PaneServices, above: Widget, switched: Callable[[], None]) -> None:
         """Panes are mounted before `above`."""
         self._kit, self._above, self._switched = kit, above, switched
         self.pane = _new_pane("search", kit)

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
 
-from ..core.features.graph.graph import BOTH, Step
+from ..core.features.graph.graph import BOTH, LinkStep
 from ..core.features.graph.neighbourhood import Neighbourhood
 from ..core.features.graph.thoughts import Thought
-from ..core.index.excerpt import Marks
+from ..core.index.excerpt import Highlights
 from ..core.model.entry import HANDOFF, NOTE, SEE, UNKNOWN, Detail, Hit, Problem
 from ..core.sources.docs.formats import as_markdown
 from ..core.system.text import counted
@@ -51,7 +51,7 @@ class Page(NamedTuple):
     completed: "Callable[[], Page] | None" = None
     """Makes the page again with its slow parts, once the user rests on it."""
     hit: Hit | None = None
-    marks: Marks = Marks()
+    marks: Highlights = Highlights()
 
 
 Named = Mapping[str, Hit]
@@ -74,7 +74,11 @@ def offers(steps: Mapping[str, str]) -> RenderableType:
 
 
 def entry_page(
-    detail: Detail, around: Neighbourhood, problems: Sequence[Problem], marks: Marks, named: Named
+    detail: Detail,
+    around: Neighbourhood,
+    problems: Sequence[Problem],
+    marks: Highlights,
+    named: Named,
 ) -> Page:
     hit = detail.hit
     place = Span(f":{hit.line}-{hit.end_line}", "muted")
@@ -136,7 +140,7 @@ def thought_page(thought: Thought, details: Sequence[Detail], named: Named) -> P
         flags = [Span(f"\n⚠ {reason}", "warn") for reason in thought.reasons(hit.id)]
         number = Span(f"{at + 1}. ", "strong accent")
         blocks.append(paragraph(number, title, Span("\n"), *_badges(hit), *flags))
-        blocks += prose(detail.prose, Marks(), _MAX_PROSE_IN_THOUGHT, named)
+        blocks += prose(detail.prose, Highlights(), _MAX_PROSE_IN_THOUGHT, named)
     if unread := len(thought.ids) - len(details):
         blocks.append(paragraph(Span(f"and {counted(unread, 'later step')}", "muted")))
     return Page("Thought", spaced(blocks), f"{len(thought.ids)} entries, origin first")
@@ -161,7 +165,7 @@ def _badges(hit: Hit) -> list[Span]:
     return [mark, SPACE, *shown]
 
 
-def prose(text: str, marks: Marks, limit: int, named: Named) -> list[RenderableType]:
+def prose(text: str, marks: Highlights, limit: int, named: Named) -> list[RenderableType]:
     # Markdown takes a while to import, and the first results do not need it.
     from .prose import Prose
 
@@ -171,7 +175,7 @@ def prose(text: str, marks: Marks, limit: int, named: Named) -> list[RenderableT
     return blocks
 
 
-def _far_end(step: Step, around: Neighbourhood) -> list[Span]:
+def _far_end(step: LinkStep, around: Neighbourhood) -> list[Span]:
     return entry_link(around.hits[step.other]) if step.other else [unresolved(step.link)]
 
 

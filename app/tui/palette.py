@@ -82,7 +82,7 @@ def _finder(title: str, placeholder: str, rows: Callable[[str], list[Row]]) -> F
     return Finder(title, placeholder, look)
 
 
-def _sections(text: str, actions: Sequence[_Offer], found: lookup.Found) -> list[Row]:
+def _sections(text: str, actions: Sequence[_Offer], found: lookup.LookupResults) -> list[Row]:
     entries = list(map(_entry_row, found.entries))
     if found.total_entries > len(entries):
         every = Span(f"  all {found.total_entries:,} in Search", "accent")

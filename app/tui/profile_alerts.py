@@ -4,14 +4,14 @@ from ..core.system.text import printable, shorten
 from ..widgets.ink import Line, Span
 from . import keys
 from .places import target
-from .profile_monitor import Board
+from .profile_monitor import ProfileSnapshot
 from .spans import DOT, span
 
 _NAME_WIDTH = 24
 _BANNER_FRAME = 6
 
 
-def banner_lines(board: Board, width: int) -> list[Line]:
+def banner_lines(board: ProfileSnapshot, width: int) -> list[Line]:
     if not board.asking or (session := board.asking[0].topic.session) is None:
         return _handoff_lines(board)
     status, link = board.asking[0], target("action", "answer")
@@ -30,7 +30,7 @@ def banner_lines(board: Board, width: int) -> list[Line]:
     return [Line(question, key), Line(move), Line(loss)]
 
 
-def _handoff_lines(board: Board) -> list[Line]:
+def _handoff_lines(board: ProfileSnapshot) -> list[Line]:
     if not board.unsent or (unsent := board.unsent[0].topic.unsent) is None:
         return []
     name, link = shorten(board.unsent[0].topic.name, _NAME_WIDTH), target("action", "answer")
@@ -43,7 +43,7 @@ def _handoff_lines(board: Board) -> list[Line]:
     ]
 
 
-def status_parts(board: Board) -> list[list[Span]]:
+def status_parts(board: ProfileSnapshot) -> list[list[Span]]:
     """For the status bar. With any, the tab has a dot."""
     if board.error or (board.overview and board.overview.faults):
         return [[Span("⚠ profiles", "bad", target("pane", "profiles"))]]
@@ -67,7 +67,7 @@ def status_parts(board: Board) -> list[list[Span]]:
     return parts
 
 
-def running(board: Board) -> dict[str, str]:
+def running(board: ProfileSnapshot) -> dict[str, str]:
     """By launch, what to say of each session that has come up. Any other may yet fail."""
     return {
         session.launch: f"{status.topic.name} now runs {session.target}"
@@ -76,7 +76,7 @@ def running(board: Board) -> dict[str, str]:
     }
 
 
-def news(before: Board, now: Board) -> list[str]:
+def news(before: ProfileSnapshot, now: ProfileSnapshot) -> list[str]:
     """Failures and agents' proposals since the last look. Older ones are in the status bar."""
     if not before.has_looked:
         return []

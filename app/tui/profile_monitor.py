@@ -13,23 +13,23 @@ from ..core.system.errors import KtwError
 from . import faults
 
 if TYPE_CHECKING:
-    from ..core.features.profiles.desk import Desk, Overview
+    from ..core.features.profiles.desk import Overview, ProfileController
     from ..core.features.profiles.orchestrator import Orchestrator
-    from ..core.features.profiles.policy import Status
+    from ..core.features.profiles.policy import TopicStatus
 
 # The first results come before this.
 _SETTLE_SECONDS = 0.3
 _TICK_SECONDS, _RESTING_SECONDS = 1.0, 2.5
 
 
-class Board(NamedTuple):
+class ProfileSnapshot(NamedTuple):
     overview: "Overview | None" = None
     error: str = ""
     is_acting: bool = False
     has_looked: bool = False
 
     @property
-    def statuses(self) -> "list[Status]":
+    def statuses(self) -> "list[TopicStatus]":
         return self.overview.statuses if self.overview else []
 
     @property
@@ -40,13 +40,13 @@ class Board(NamedTuple):
         )
 
     @property
-    def asking(self) -> "list[Status]":
+    def asking(self) -> "list[TopicStatus]":
         """The longest waiting first."""
         found = [status for status in self.statuses if status.step == "asking"]
         return sorted(found, key=lambda status: status.topic.written_at)
 
     @property
-    def unsent(self) -> "list[Status]":
+    def unsent(self) -> "list[TopicStatus]":
         """Those whose last conversation waits for the user's word before a model reads it."""
         remembered = self.overview.remembered if self.overview else {}
         never = [framework for framework, answer in remembered.items() if answer.is_never]
@@ -59,12 +59,12 @@ class Board(NamedTuple):
 class ProfileMonitor:
     """Until a project uses profiles it only holds the lease, and loads none of their code."""
 
-    desk: "Desk"
+    desk: "ProfileController"
     """There once the board has an overview."""
 
-    def __init__(self, app: App[None], changed: Callable[[Board], None]) -> None:
+    def __init__(self, app: App[None], changed: Callable[[ProfileSnapshot], None]) -> None:
         """`changed` is called on the UI thread, with the board before the change."""
-        self.board = Board()
+        self.board = ProfileSnapshot()
         self._app, self._changed = app, changed
         self._thread: threading.Thread | None = None
         self._wake, self._stop = threading.Event(), threading.Event()
@@ -99,21 +99,21 @@ class ProfileMonitor:
     def _run(self, root: str) -> None:
         self._wake.wait(_SETTLE_SECONDS)
         with contextlib.ExitStack() as stack:
-            look, told = None, Board()
+            look, told = None, ProfileSnapshot()
             while not self._stop.is_set():
                 self._wake.clear()
                 try:
                     look = look or self._open(root, stack)
                     board = look()
                 except Exception as error:
-                    board = Board(error=faults.describe(error))
+                    board = ProfileSnapshot(error=faults.describe(error))
                 board = board._replace(has_looked=True)
                 if board != told:
                     self._app.call_later(self._show, told := board)
                 if not self._stop.is_set():
                     self._wake.wait(_RESTING_SECONDS if board.is_at_rest else _TICK_SECONDS)
 
-    def _open(self, root: str, stack: contextlib.ExitStack) -> Callable[[], Board]:
+    def _open(self, root: str, stack: contextlib.ExitStack) -> Callable[[], ProfileSnapshot]:
         from ..core.features.profiles import locations
 
         locations.make_runtime_folder()
@@ -122,22 +122,22 @@ class ProfileMonitor:
         stack.callback(lease.release)
         may_act = locations.MANAGED_VARIABLE not in os.environ
 
-        def look() -> Board:
+        def look() -> ProfileSnapshot:
             if self._orchestrator is None and not (self._is_wanted or places.is_in_use):
-                return Board(is_acting=may_act and lease.take())
+                return ProfileSnapshot(is_acting=may_act and lease.take())
             if self._orchestrator is None:
-                from ..core.features.profiles.desk import Desk
+                from ..core.features.profiles.desk import ProfileController
                 from ..core.features.profiles.orchestrator import Orchestrator
 
-                self.desk = Desk(root)
+                self.desk = ProfileController(root)
                 self._orchestrator = Orchestrator(self.desk, lease)
                 stack.callback(self._orchestrator.close)
             overview = self._orchestrator.tick() if may_act else self.desk.overview()
-            return Board(overview, is_acting=lease.is_held)
+            return ProfileSnapshot(overview, is_acting=lease.is_held)
 
         return look
 
-    def _show(self, board: Board) -> None:
+    def _show(self, board: ProfileSnapshot) -> None:
         before, self.board = self.board, board
         if not self._stop.is_set():
             self._changed(before)

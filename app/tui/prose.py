@@ -10,7 +10,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ..core.features.search.id_mentions import ID
-from ..core.index.excerpt import Marks
+from ..core.index.excerpt import Highlights
 from ..core.model.entry import Hit
 from ..core.system.text import printable
 from ..widgets.ink import link_style
@@ -49,7 +49,7 @@ class _Markdown(markdown.Markdown):
 
 
 class Prose:
-    def __init__(self, text: str, marks: Marks, named: Mapping[str, Hit]) -> None:
+    def __init__(self, text: str, marks: Highlights, named: Mapping[str, Hit]) -> None:
         self._text, self._marks, self._named = text, marks, named
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:

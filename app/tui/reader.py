@@ -11,21 +11,23 @@ from textual.content import Content
 from ..core.features.graph.queries import neighbourhood_of
 from ..core.features.search.id_mentions import mentioned
 from ..core.features.timeline.history import history_of
-from ..core.index.excerpt import Marks
+from ..core.index.excerpt import Highlights
 from ..core.index.workspace import Workspace
 from ..core.model.entry import COMMENT, COMMIT, Hit, Problem
-from ..widgets.document import Document
+from ..widgets.document import DocumentView
 from . import pages
-from .jobs import Latest
+from .jobs import DebouncedWorker
 from .monitor import Monitor
 from .pages import Page
-from .profile_monitor import Board
+from .profile_monitor import ProfileSnapshot
 
 _REST_SECONDS = 0.35
 _LAYOUT_SECONDS = 0.25
 
 
-def load_entry(workspace: Workspace, entry: str, problems: list[Problem], marks: Marks) -> Page:
+def load_entry(
+    workspace: Workspace, entry: str, problems: list[Problem], marks: Highlights
+) -> Page:
     detail = workspace.entry(entry)
     hit = detail.hit
     if hit.kind == COMMENT:
@@ -49,7 +51,7 @@ def load_entry(workspace: Workspace, entry: str, problems: list[Problem], marks:
     return page._replace(completed=with_history)
 
 
-def load_topic(monitor: Monitor, board: Board, name: str) -> Page:
+def load_topic(monitor: Monitor, board: ProfileSnapshot, name: str) -> Page:
     from .topic_page import topic_page
 
     return topic_page(monitor.archive, board, name)
@@ -61,15 +63,17 @@ def _with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:
     return with_code(page._replace(completed=None), workspace, hit)
 
 
-class Reader(Document):
+class Reader(DocumentView):
     def __init__(self) -> None:
         super().__init__()
         self.add_class("panel")
         self._opened = self._shown = ""
         self.page = Page("", ())
         self._is_whole = False
-        self._pages = Latest(self, "page", self._loaded, self._failed)
-        self._completions = Latest(self, "completion", partial(self._loaded, rest=0), self._failed)
+        self._pages = DebouncedWorker(self, "page", self._loaded, self._failed)
+        self._completions = DebouncedWorker(
+            self, "completion", partial(self._loaded, rest=0), self._failed
+        )
 
     def open(self, key: str, load: Callable[[], Page], *, after: float = 0.0) -> None:
         """Opening the same key again keeps the scroll position, unless other words are marked."""
@@ -98,7 +102,7 @@ class Reader(Document):
         if is_same:
             self._describe()
 
-    @on(Document.Matched)
+    @on(DocumentView.Matched)
     def _describe(self) -> None:
         match = f"match {self.match + 1:,} of {len(self.matches):,}" * bool(self.matches)
         told = " · ".join(filter(None, [match, self.page.summary]))

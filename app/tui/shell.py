@@ -15,7 +15,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input
 
-from ..widgets.document import Document
+from ..widgets.document import DocumentView
 from ..widgets.ink import Inked
 from ..widgets.line_input import LineInput
 from . import faults, toasts
@@ -46,11 +46,11 @@ class Shell(App[None]):
     def complain(self, message: str) -> None:
         toasts.complain(self, message)
 
-    def on_document_failed(self, event: Document.Failed) -> None:
+    def on_document_failed(self, event: DocumentView.Failed) -> None:
         self.complain(faults.describe(event.error))
 
     def on_notify(self, event: Notify) -> None:
-        event.notification = toasts.Notice(**vars(event.notification))
+        event.notification = toasts.Toast(**vars(event.notification))
 
     async def on_event(self, event: events.Event) -> None:
         is_new = isinstance(event, events.Key) and self.app_focus and not event.is_forwarded

@@ -6,11 +6,11 @@ from functools import lru_cache
 from rich.console import RenderableType
 
 from ..core.features.graph.neighbourhood import Neighbourhood
-from ..core.index.excerpt import Marks
+from ..core.index.excerpt import Highlights
 from ..core.index.query import filter_text
 from ..core.model.entry import REVERTED, Detail, Hit
 from ..core.project.project import Project
-from ..core.sources.comments.source import Comments
+from ..core.sources.comments.source import CommentSource
 from ..core.system import files
 from ..core.system.errors import BadInput
 from ..core.system.files import MAX_CODE_BYTES
@@ -34,7 +34,7 @@ _DIFF_INKS = {"+": "good", "-": "bad"}
 _diff_of = lru_cache(maxsize=16)(commit_diff)
 
 
-def commit_page(root: str, detail: Detail, around: Neighbourhood, marks: Marks) -> Page:
+def commit_page(root: str, detail: Detail, around: Neighbourhood, marks: Highlights) -> Page:
     hit = detail.hit
     author = span(hit.author, "link", target("filter", filter_text("author", hit.author)))
     state = Span("reverted commit", "bad") if hit.status == REVERTED else Span("commit")
@@ -63,7 +63,7 @@ def commit_page(root: str, detail: Detail, around: Neighbourhood, marks: Marks) 
     )
 
 
-def comment_page(project: Project, detail: Detail, marks: Marks) -> Page:
+def comment_page(project: Project, detail: Detail, marks: Highlights) -> Page:
     hit = detail.hit
     place = span(f"{hit.path}:{hit.line}", "link", file_link(hit.path, hit.line))
     header = paragraph(
@@ -93,7 +93,7 @@ def _without_title(detail: Detail) -> str:
     return "\n\n".join("\n".join(part).strip("\n") for part in (lines[:at], lines[at + 1 :]))
 
 
-def plain_prose(text: str, marks: Marks) -> list[RenderableType]:
+def plain_prose(text: str, marks: Highlights) -> list[RenderableType]:
     shown = printable(text[:MAX_PROSE].strip("\n"), multiline=True)
     paragraphs = [(lead, marked(words, marks, limit=MAX_PROSE)) for lead, words in reflowed(shown)]
     if (cut := len(text) - MAX_PROSE) > 0:
@@ -143,7 +143,7 @@ def _covered_code(project: Project, detail: Detail) -> Sequence[RenderableType]:
         data = files.read(project.absolute(detail.hit.path), project.boundaries, MAX_CODE_BYTES)
     except files.Unreadable as error:
         return [paragraph(span(f"Its code cannot be shown: {error}", "warn"))]
-    covered = Comments().decode(data.data).split("\n")[first - 1 : last]
+    covered = CommentSource().decode(data.data).split("\n")[first - 1 : last]
     shown = covered[:_MAX_CODE_LINES]
     indent = _shared_indent(shown)
     code = highlighted([_code(line, indent) for line in shown], detail.hit.path)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..core.features.graph.neighbourhood import describe_unresolved
 from ..core.features.search.id_mentions import ID
-from ..core.index.excerpt import Marks
+from ..core.index.excerpt import Highlights
 from ..core.model.entry import (
     ACTIVE,
     COMMENT,
@@ -56,7 +56,7 @@ def span(text: str, ink: str = "", link: str = "") -> Span:
     return Span(printable(shorten(text, _MAX_SPAN)), ink, link)
 
 
-def marked(text: str, marks: Marks, ink: str = "", *, limit: int = _MAX_SPAN) -> list[Span]:
+def marked(text: str, marks: Highlights, ink: str = "", *, limit: int = _MAX_SPAN) -> list[Span]:
     text = printable(shorten(text, limit))
     spans, at = [], 0
     for start, end in marks.spans(text):

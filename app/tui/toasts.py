@@ -11,7 +11,7 @@ _MAX_LENGTH = 300
 _SHORTEST_SECONDS = 0.2
 
 
-class Notice(Notification):
+class Toast(Notification):
     """Textual times a toast by `time_left`, and its timer spins for ever on a negative time.
 
     That is what a notice has if it expires while its toast is being made.

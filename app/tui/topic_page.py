@@ -14,14 +14,14 @@ from .pages import MAX_LISTED, Page, Pair, and_more, spaced
 from .panes.handoffs.dead_end_pages import dead_end_row
 from .panes.handoffs.rows import REVIEW_MARKS, mark_of, when
 from .places import target
-from .profile_monitor import Board
+from .profile_monitor import ProfileSnapshot
 from .spans import BREAK, SPACE, dotted, entry_link, span
 
 _MAX_DEAD_ENDS = 20
 _MAX_FORKS = 5
 
 
-def topic_page(archive: Archive, board: Board, name: str) -> Page:
+def topic_page(archive: Archive, board: ProfileSnapshot, name: str) -> Page:
     topic = topic_overview(archive, name)
     subtitle = [BREAK, span(topic.name, "muted")] if topic.title != topic.name else []
     facts = [*_pin_and_session(board, topic.name), *_last_handoffs(topic)]
@@ -42,7 +42,7 @@ def _section(title: str, rows: Sequence[Pair], total: int) -> RenderableType:
     return Group(heading, columns([*rows, *and_more(total - len(rows))])) if rows else heading
 
 
-def _pin_and_session(board: Board, name: str) -> list[tuple[str, list[Span]]]:
+def _pin_and_session(board: ProfileSnapshot, name: str) -> list[tuple[str, list[Span]]]:
     link = target("profile", name)
     if board.error or not board.has_looked:
         told = span(board.error, "bad", link) if board.error else Span("…", "muted")

@@ -7,7 +7,7 @@ from ..core.index.query import NEEDS_A_PERSON
 from ..core.system.text import counted
 from .monitor import Condition
 from .places import Place, target
-from .profile_monitor import Board
+from .profile_monitor import ProfileSnapshot
 
 UNREVIEWED = target("unreviewed")
 
@@ -18,7 +18,7 @@ class Queue(NamedTuple):
     stops: Sequence[Place]
 
 
-def queues(condition: Condition, board: Board) -> list[Queue]:
+def queues(condition: Condition, board: ProfileSnapshot) -> list[Queue]:
     """The most pressing first: an agent may be at work meanwhile."""
     stuck = [s for s in board.statuses if s.topic.proposal or s.topic.parked or s.topic.notice]
     pins = [Place("profiles", name) for name in {s.topic.name: 0 for s in [*board.asking, *stuck]}]

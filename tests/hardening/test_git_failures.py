@@ -81,7 +81,7 @@ class Faults:
     """Counts the calls, and has the real git refuse one of them."""
 
     def __init__(self, monkeypatch):
-        self.calls, self.failing, start = [], None, git.Call.__init__
+        self.calls, self.failing, start = [], None, git.GitCall.__init__
         counting = threading.Lock()
 
         def faulty(call, folder, arguments, **options):
@@ -91,7 +91,7 @@ class Faults:
                 self.calls.append(arguments)
             start(call, folder, arguments, **options)
 
-        monkeypatch.setattr(git.Call, "__init__", faulty)
+        monkeypatch.setattr(git.GitCall, "__init__", faulty)
 
 
 def steady(done):

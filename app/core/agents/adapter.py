@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..system import git
-from .reports import Conversation, Report
+from .reports import AgentReport, Conversation
 
 # Set by an agent for its own commands. An agent that saw them would take itself for a child.
 _OUTER_AGENT = re.compile(
@@ -19,7 +19,7 @@ def inherited_environment() -> dict[str, str]:
     return {n: value for n, value in git.environment().items() if not _OUTER_AGENT.fullmatch(n)}
 
 
-class Order(NamedTuple):
+class LaunchRequest(NamedTuple):
     model: str
     effort: str
     folder: str
@@ -37,7 +37,7 @@ class Command(NamedTuple):
     environment: dict[str, str]
 
 
-class Look(NamedTuple):
+class PaneSnapshot(NamedTuple):
     pid: int
     title: str
     screen: str
@@ -68,8 +68,8 @@ class Adapter:
         return str(path.parents[cls.TRANSCRIPTS.count("/")]) if path.match(cls.TRANSCRIPTS) else ""
 
     @staticmethod
-    def command(order: Order) -> Command:
+    def command(order: LaunchRequest) -> Command:
         raise NotImplementedError
 
-    def report(self, look: Look, known: Conversation | None) -> Report:
+    def report(self, look: PaneSnapshot, known: Conversation | None) -> AgentReport:
         raise NotImplementedError

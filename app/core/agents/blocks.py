@@ -20,7 +20,7 @@ class Unusable(Exception):
     """The message names the cause and the cure, without the path."""
 
 
-class Span(NamedTuple):
+class BlockSpan(NamedTuple):
     start: int
     end: int
 
@@ -45,7 +45,7 @@ def unfenced_lines(text: str) -> Iterator[re.Match[str]]:
     yield from hidden
 
 
-def locate(text: str) -> Span | None:
+def locate(text: str) -> BlockSpan | None:
     def number(line: re.Match[str]) -> int:
         return len(_BREAK.findall(text, 0, line.start())) + 1
 
@@ -60,7 +60,7 @@ def locate(text: str) -> Span | None:
     if [kind for kind, _ in marks] != ["begin", "end"]:
         listed = ", ".join(f"ktw:{kind} on line {number(line)}" for kind, line in marks[:4])
         raise Unusable(f"its markers are not one pair ({listed}); leave one pair, or none")
-    return Span(marks[0][1].start(), marks[1][1].end())
+    return BlockSpan(marks[0][1].start(), marks[1][1].end())
 
 
 def added(text: str | None, block: str) -> str:

@@ -14,9 +14,9 @@ from typing import Any
 
 from ..model.entry import UUID_PATTERN
 from . import mcp_server, reports
-from .adapter import Adapter, Command, Look, Order
+from .adapter import Adapter, Command, LaunchRequest, PaneSnapshot
 from .json_lines import Tail, json_object, part_of
-from .reports import Activity, Conversation, Report
+from .reports import Activity, AgentReport, Conversation
 from .screen import input_box
 
 _HOOKS = ("SessionStart", "Stop", "StopFailure", "PostModelSwitch")
@@ -46,12 +46,12 @@ class ClaudeCode(Adapter):
     def __init__(self, folder: str, home: str, transcript_start: int) -> None:
         super().__init__(folder, home, transcript_start)
         self._events = Tail(os.path.join(folder, _EVENTS))
-        self._told = Report(reports.UNRECOGNISED)
+        self._told = AgentReport(reports.UNRECOGNISED)
         self._id = self._transcript = self._status_file = ""
         self._has_tasks = False
 
     @staticmethod
-    def command(order: Order) -> Command:
+    def command(order: LaunchRequest) -> Command:
         variables = pinning_variables(order.effort)
         level = variables["CLAUDE_CODE_EFFORT_LEVEL"]
         hook = [{"hooks": [{"type": "command", "command": _RECORD}]}]
@@ -69,7 +69,7 @@ class ClaudeCode(Adapter):
             arguments += ["--append-system-prompt-file", str(brief)]
         return Command(arguments, {"KTW_EVENTS": os.path.join(order.folder, _EVENTS)})
 
-    def report(self, look: Look, known: Conversation | None) -> Report:
+    def report(self, look: PaneSnapshot, known: Conversation | None) -> AgentReport:
         for event in self._events.new_events():
             self._take(event)
         if not self._id:
@@ -96,7 +96,7 @@ class ClaudeCode(Adapter):
             told = told._replace(rejections=told.rejections + 1, rejection=message)
         self._told = told
 
-    def _activity(self, look: Look) -> Activity:
+    def _activity(self, look: PaneSnapshot) -> Activity:
         if not look.pid:
             return reports.UNRECOGNISED
         status, box = self._status(look.pid), input_box(look.screen, "❯")

@@ -13,9 +13,9 @@ from typing import Any
 
 from ..system import files
 from . import mcp_server, reports
-from .adapter import Adapter, Command, Look, Order
+from .adapter import Adapter, Command, LaunchRequest, PaneSnapshot
 from .json_lines import Tail, part_of
-from .reports import Activity, Conversation, Report
+from .reports import Activity, AgentReport, Conversation
 from .screen import input_box
 
 _ID_START = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}[0-9a-f-]*")
@@ -43,12 +43,12 @@ class CodexCli(Adapter):
     def __init__(self, folder: str, home: str, transcript_start: int) -> None:
         super().__init__(folder, home, transcript_start)
         self._turns = Tail("")
-        self._told = Report(reports.UNRECOGNISED)
+        self._told = AgentReport(reports.UNRECOGNISED)
         self._is_in_turn = False
-        self._searched: tuple[str, Look] | None = None
+        self._searched: tuple[str, PaneSnapshot] | None = None
 
     @staticmethod
-    def command(order: Order) -> Command:
+    def command(order: LaunchRequest) -> Command:
         settings: dict[str, object] = {
             "tui.terminal_title": ["run-state", "session-id"],
             **{f"shell_environment_policy.set.{n}": value for n, value in order.markers.items()},
@@ -75,7 +75,7 @@ class CodexCli(Adapter):
             arguments += ["-c", f"{name}={as_toml(value)}"]
         return Command(arguments, {})
 
-    def report(self, look: Look, known: Conversation | None) -> Report:
+    def report(self, look: PaneSnapshot, known: Conversation | None) -> AgentReport:
         conversation = self._conversation(look, known)
         if conversation and conversation.transcript != self._turns.path:
             is_first = not self._turns.path and conversation == known
@@ -85,7 +85,7 @@ class CodexCli(Adapter):
             self._take(event)
         return self._told._replace(activity=self._activity(look), conversation=conversation)
 
-    def _conversation(self, look: Look, known: Conversation | None) -> Conversation | None:
+    def _conversation(self, look: PaneSnapshot, known: Conversation | None) -> Conversation | None:
         titled = _ID_START.search(look.title)
         if not (start := titled[0] if titled else known and known.id):
             return None
@@ -116,7 +116,7 @@ class CodexCli(Adapter):
                 told = told._replace(rejections=told.rejections + 1, rejection=message)
         self._told = told
 
-    def _activity(self, look: Look) -> Activity:
+    def _activity(self, look: PaneSnapshot) -> Activity:
         box = input_box(look.screen, "›")
         if "Action Required" in look.title:
             return reports.ASKING

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 
-from ..llm.model import Choice, Message, Model, Reply
+from ..llm.model import Message, Model, ModelChoice, Reply
 from ..system import processes
 from ..system.text import shorten
 from .adapter import inherited_environment
@@ -32,7 +32,7 @@ class Headless(Model):
 
     def __init__(
         self,
-        choice: Choice,
+        choice: ModelChoice,
         command: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
     ) -> None:

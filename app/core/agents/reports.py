@@ -32,7 +32,7 @@ class Conversation(NamedTuple):
     """Empty until there is one to resume."""
 
 
-class Report(NamedTuple):
+class AgentReport(NamedTuple):
     activity: Activity
     conversation: Conversation | None = None
     model: str = ""
@@ -52,7 +52,7 @@ class Report(NamedTuple):
 class Sighting(NamedTuple):
     launch: str
     presence: Literal["live", "exited", "gone", "unreachable"]
-    report: Report
+    report: AgentReport
     exit_code: int | None = None
     ended_at: float = 0
     last_words: str = ""

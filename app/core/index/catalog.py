@@ -20,7 +20,7 @@ from ..model.entry import (
     prose_of,
 )
 from . import schema
-from .excerpt import Marks, gist
+from .excerpt import Highlights, gist
 from .filters import LISTED_KINDS, MEMBER
 from .identity import duplicate_ids
 
@@ -28,10 +28,10 @@ BY_PLACE = f"kind = '{COMMIT}', path, line, time DESC, entry"
 """In the order of the files, and then the commits, newest first."""
 NEWEST_FIRST = "time DESC, entry"
 
-_NO_MARKS = Marks()
+_NO_MARKS = Highlights()
 
 
-class Topic(NamedTuple):
+class IndexedTopic(NamedTuple):
     """A topic file, a folder of decision records, or a document."""
 
     name: str
@@ -50,7 +50,7 @@ class IndexedFile(NamedTuple):
     digest: str
 
 
-class Document(NamedTuple):
+class EntryText(NamedTuple):
     """An entry's words, for reading many at once."""
 
     id: str
@@ -76,7 +76,7 @@ def hits_where(
     values: Iterable[object],
     *,
     limit: int | None = None,
-    marks: Marks = _NO_MARKS,
+    marks: Highlights = _NO_MARKS,
     order: str = BY_PLACE,
 ) -> dict[int, Hit]:
     """Hits by row."""
@@ -90,7 +90,7 @@ def hits_where(
     return {row[0]: _hit(db, row, marks) for row in rows}
 
 
-def _hit(db: sqlite3.Connection, row: Any, marks: Marks) -> Hit:
+def _hit(db: sqlite3.Connection, row: Any, marks: Highlights) -> Hit:
     excerpt = gist(_text_and_prose(db, row[0])[1], marks, title=row[3])
     successor = _successor(db, row[1]) if row[12] else None
     types = tuple(row[4].splitlines())
@@ -117,7 +117,7 @@ def among(rows: Iterable[int]) -> str:
 
 
 def hits_by_row(
-    db: sqlite3.Connection, rows: Iterable[int], marks: Marks = _NO_MARKS
+    db: sqlite3.Connection, rows: Iterable[int], marks: Highlights = _NO_MARKS
 ) -> dict[int, Hit]:
     return hits_where(db, among(rows), (), marks=marks)
 
@@ -158,7 +158,9 @@ def detail(db: sqlite3.Connection, row: int) -> Detail:
     return Detail(hits_by_row(db, [row])[row], text, prose, pairs, reader, paths, (first, last))
 
 
-def texts_where(db: sqlite3.Connection, condition: str, values: Iterable[object]) -> list[Document]:
+def texts_where(
+    db: sqlite3.Connection, condition: str, values: Iterable[object]
+) -> list[EntryText]:
     rows = db.execute(
         "SELECT id, short_id, ref, e.title, types, e.named_member, e.topic, u.title, path, line,"
         f" read_as, text, metadata_lines FROM (SELECT *, {MEMBER} AS named_member FROM entries"
@@ -166,7 +168,7 @@ def texts_where(db: sqlite3.Connection, condition: str, values: Iterable[object]
         f" ORDER BY {BY_PLACE}",
         (*values,),
     )
-    return [Document._make((*row, stored_prose(row[-1], offsets))) for *row, offsets in rows]
+    return [EntryText._make((*row, stored_prose(row[-1], offsets))) for *row, offsets in rows]
 
 
 def names_where(db: sqlite3.Connection, condition: str) -> list[tuple[str, str]]:
@@ -193,7 +195,7 @@ def links(db: sqlite3.Connection) -> list[Link]:
     return [Link(*row) for row in db.execute("SELECT * FROM links ORDER BY rowid")]
 
 
-def topics(db: sqlite3.Connection) -> list[Topic]:
+def topics(db: sqlite3.Connection) -> list[IndexedTopic]:
     rows = db.execute(
         "SELECT e.topic, min(u.title), sum(n) FROM (SELECT unit, topic, kind, count(*) n"
         f" FROM entries WHERE {LISTED_KINDS} AND kind != ? GROUP BY unit) e"
@@ -201,7 +203,7 @@ def topics(db: sqlite3.Connection) -> list[Topic]:
         " ORDER BY min(kind = ?), instr(e.topic, '/') > 0, e.topic",
         (HANDOFF, NOTE),
     )
-    return [Topic(*row) for row in rows]
+    return [IndexedTopic(*row) for row in rows]
 
 
 def field_values(db: sqlite3.Connection, field: str) -> Counter[str]:

@@ -20,7 +20,7 @@ _AFTER_TITLE = r"[.:]?$|[.:] | [-–—] | (?=[A-Z])"
 _OPENING_HEADINGS = re.compile(r"\s*(?:#+ .*\n\s*)*")
 
 
-class Marks(NamedTuple):
+class Highlights(NamedTuple):
     """What to highlight: runs of terms, and words that start a certain way."""
 
     sequences: tuple[tuple[str, ...], ...] = ()
@@ -39,7 +39,7 @@ def _analyse(text: str) -> tuple[tokens.Located, dict[str, str]]:
     return located, dict(zip(distinct, tokens.stems(distinct), strict=True))
 
 
-def _matches(marks: Marks, text: str) -> Iterator[tuple[int, int, str]]:
+def _matches(marks: Highlights, text: str) -> Iterator[tuple[int, int, str]]:
     """Start, end and first term of each match, without overlaps."""
     if not any(marks):
         return
@@ -69,7 +69,7 @@ def flatten(prose: str) -> str:
     return " ".join(_LINK.sub(r"\1", text).replace("**", "").replace("`", "").split())
 
 
-def gist(prose: str, marks: Marks, *, title: str = "") -> str:
+def gist(prose: str, marks: Highlights, *, title: str = "") -> str:
     """The first passage with the most different matches, or else the opening."""
     text = flatten(prose[: _SCANNED_CHARACTERS if any(marks) else GIST_WIDTH * 4])
     title = re.sub(r" \(#\d+\)$", "", title) if title.endswith(")") else title

@@ -9,7 +9,7 @@ from ..system.text import shorten
 from ..system.tokens import STOP_WORDS, stems, words
 from . import catalog, filters
 from .copies import fold
-from .excerpt import Marks
+from .excerpt import Highlights
 from .identity import SHORT_ID_LENGTH, entries_named
 from .matching import begins_a_word, matching, occurs, quoted
 from .query import FILTER_FIELDS, FOREIGN_FILTER, MAX_QUERY_CHARACTERS, Query, as_words
@@ -24,10 +24,10 @@ _SHORTEST_BEGUN_ID = 4
 _MAX_NAMED = 5
 
 
-class Results(NamedTuple):
+class SearchResults(NamedTuple):
     total: int
     hits: list[Hit]
-    marks: Marks
+    marks: Highlights
     is_ranked: bool
     suggestion: str = ""
     """A respelled query that finds something, when this one does not."""
@@ -59,7 +59,7 @@ def find(
     query: Query,
     limit: int | None,
     probe: "Probe | None" = None,
-) -> Results:
+) -> SearchResults:
     if written := [part for part in query.unknown[:_MAX_NAMED] if _is_written(db, part)]:
         query = as_words(query, written)
     results = _search(db, ranker, query, limit, probe)
@@ -86,7 +86,7 @@ def find(
 
 def _search(
     db: sqlite3.Connection, ranker: Ranker, query: Query, limit: int | None, probe: "Probe | None"
-) -> Results:
+) -> SearchResults:
     sql, values = filters.combined(query.filters)
     if query.excluded:
         sql += " AND entry NOT IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
@@ -113,7 +113,7 @@ def _search(
     hits = catalog.hits_by_row(db, (one.row for one in kept), marks)
     found = [hits[one.row]._replace(score=one.score, copies=copies[one.row]) for one in kept]
     total -= copies.total()
-    return Results(total, found, marks, is_ranked=True, is_by_meaning_alone=not matches)
+    return SearchResults(total, found, marks, is_ranked=True, is_by_meaning_alone=not matches)
 
 
 def _absent(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
@@ -153,7 +153,9 @@ def _named_by(db: sqlite3.Connection, address: str, shortest: int) -> list[int]:
     return entries_named(db, address, shortest=shortest) if is_no_word else []
 
 
-def _listing(db: sqlite3.Connection, sql: str, values: list[object], limit: int | None) -> Results:
+def _listing(
+    db: sqlite3.Connection, sql: str, values: list[object], limit: int | None
+) -> SearchResults:
     hits = list(catalog.hits_where(db, sql, values, limit=limit).values())
     total = catalog.count_where(db, sql, values) if len(hits) == limit else len(hits)
-    return Results(total, hits, Marks(), is_ranked=False)
+    return SearchResults(total, hits, Highlights(), is_ranked=False)

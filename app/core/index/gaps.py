@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..project.listing import Listing
+from ..project.listing import FileListing
 from ..sources.comments.languages import has_comments
 from ..sources.docs.formats import SUFFIXES
 from ..system.git.clone import UNSHALLOW
 from ..system.text import shorten
 
 
-def gaps(listing: Listing) -> Iterator[str]:
+def gaps(listing: FileListing) -> Iterator[str]:
     """Each with its cure."""
     if listing.shallow_edge and listing.project.config.commits:
         yield f"older commits were not searched in this shallow clone; {UNSHALLOW}"

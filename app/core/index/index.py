@@ -7,14 +7,14 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..model.entry import COMMIT, HANDOFF, Detail, Hit, Link, Problem
-from ..project.listing import Listing
+from ..project.listing import FileListing
 from ..project.project import Project
 from ..system.errors import NotFound
 from ..system.git import staging_copy
 from . import catalog, filters, freshness, identity, schema
 from .cache import Cache
-from .catalog import Document, IndexedFile, Topic
-from .finder import Results, find
+from .catalog import EntryText, IndexedFile, IndexedTopic
+from .finder import SearchResults, find
 from .freshness import Progress, Synced
 from .query import Filter, Query
 from .ranking import Ranker
@@ -24,13 +24,13 @@ if TYPE_CHECKING:
     from .code_links import CommitFacts, NoteText, PlacedComment
     from .handoff_tables import HandoffTables
     from .passages import Passage
-    from .summaries import Summary
+    from .summaries import EntrySummary
     from .vectors.ranking import Probe
 
 _T = TypeVar("_T")
 
 
-class Contents(NamedTuple):
+class IndexContents(NamedTuple):
     """What the index holds."""
 
     key: str
@@ -56,7 +56,7 @@ class Index:
         self._opened = opened or threading.Event()
         self.problems: list[Problem] = []
         """As of the last update."""
-        self.listing: Listing | None = None
+        self.listing: FileListing | None = None
         """The working tree, as of the last update."""
         self._cache = Cache(folder)
         self._progress = progress or (lambda done, total: None)
@@ -64,7 +64,7 @@ class Index:
         self._project: Project | None = None
         self._is_updating = False
         self._has_records = False
-        self._listing: Listing | None = None
+        self._listing: FileListing | None = None
         self._held: sqlite3.Connection | None = None
         self._ranker = Ranker("")
 
@@ -88,7 +88,7 @@ class Index:
 
     def search(
         self, text: str, query: Query, limit: int | None, probe: "Probe | None" = None
-    ) -> Results:
+    ) -> SearchResults:
         results = self._read(lambda db: find(db, self._ranker_of(db), text, query, limit, probe))
         if self._listing and query.has_text and (results.absent or not results.total):
             from .gaps import gaps
@@ -140,7 +140,7 @@ class Index:
         condition = f"kind = '{COMMIT}' AND is_reason = 1 AND {sql}"
         return self._hits(condition, values, limit, catalog.NEWEST_FIRST)
 
-    def summaries(self, kind: str) -> "list[Summary]":
+    def summaries(self, kind: str) -> "list[EntrySummary]":
         """Of every entry of a kind, in the order of the files; commits newest first."""
         from .summaries import summaries
 
@@ -170,7 +170,7 @@ class Index:
     def links(self) -> list[Link]:
         return self._read(catalog.links)
 
-    def topics(self) -> list[Topic]:
+    def topics(self) -> list[IndexedTopic]:
         return self._read(catalog.topics)
 
     def topic_entries(self, topic: str) -> list[Hit]:
@@ -184,7 +184,7 @@ class Index:
         condition = f"{filters.LISTED_KINDS} AND kind != '{HANDOFF}'"
         return self._read(lambda db: catalog.names_where(db, condition))
 
-    def texts(self, path: str | None = None) -> list[Document]:
+    def texts(self, path: str | None = None) -> list[EntryText]:
         """Of one file's entries, or else of all that `ktw index` lists."""
         condition, values = (filters.LISTED_KINDS, []) if path is None else ("path = ?", [path])
         return self._read(lambda db: catalog.texts_where(db, condition, values))
@@ -208,9 +208,9 @@ class Index:
     def count(self, kind: str) -> int:
         return self._read(catalog.count_kinds).get(kind, 0)
 
-    def contents(self) -> Contents:
+    def contents(self) -> IndexContents:
         return self._read(
-            lambda db: Contents(
+            lambda db: IndexContents(
                 key=schema.get_meta(db)["key"],
                 kinds=catalog.count_kinds(db),
                 files=catalog.count_files(db),
@@ -284,7 +284,7 @@ class Index:
 
     def _update(self, db: sqlite3.Connection, project: Project) -> Synced:
         folder = "" if self._cache.memory_reason else self._cache.folder
-        listing, meta = Listing(project, folder), schema.get_meta(db)
+        listing, meta = FileListing(project, folder), schema.get_meta(db)
         self.listing = listing
         if freshness.is_fresh(meta, listing):
             synced = freshness.outcome(meta, listing)

@@ -5,11 +5,11 @@ import sqlite3
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from ..project.listing import Listing
+from ..project.listing import FileListing
 from ..sources.source import Unit
 
 
-class Stored(NamedTuple):
+class CachedUnit(NamedTuple):
     """A unit in the cache."""
 
     row: int
@@ -17,7 +17,7 @@ class Stored(NamedTuple):
     digest: str
 
 
-def stored_units(db: sqlite3.Connection, keys: Collection[str] | None) -> dict[Unit, Stored]:
+def stored_units(db: sqlite3.Connection, keys: Collection[str] | None) -> dict[Unit, CachedUnit]:
     """With these keys, or else all."""
     sql = f"SELECT {', '.join(Unit._fields)}, unit, stamp, digest FROM units"
     if keys is None:
@@ -25,10 +25,10 @@ def stored_units(db: sqlite3.Connection, keys: Collection[str] | None) -> dict[U
     else:
         chosen = "WHERE key IN (SELECT value FROM json_each(?))"
         rows = db.execute(f"{sql} {chosen}", [json.dumps(list(keys))])
-    return {Unit._make(row[:6]): Stored._make(row[6:]) for row in rows}
+    return {Unit._make(row[:6]): CachedUnit._make(row[6:]) for row in rows}
 
 
-def changed_paths(db: sqlite3.Connection, listing: Listing) -> set[str] | None:
+def changed_paths(db: sqlite3.Connection, listing: FileListing) -> set[str] | None:
     """Those whose stamp differs from the last listing's. None if there is none to compare with."""
     row = db.execute("SELECT stamps FROM listing WHERE settings = ?", [listing.settings]).fetchone()
     if row is None:

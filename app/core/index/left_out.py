@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..project.listing import Listing
+from ..project.listing import FileListing
 from ..sources.source import LeftOut, Survey
 from ..sources.survey import take_survey
 from .workspace import Workspace
@@ -22,7 +22,7 @@ def left_out(workspace: Workspace) -> list[LeftOut]:
     unread = workspace.index.unread_files()
     project = workspace.project
     files_only = project._replace(config=project.config._replace(commits=False))
-    survey = Survey(Listing(files_only, workspace.cache_folder))
+    survey = Survey(FileListing(files_only, workspace.cache_folder))
     take_survey(survey)
     return sorted([*survey.left_out, *(LeftOut(path, reason, path) for path, reason in unread)])
 

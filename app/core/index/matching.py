@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..system.tokens import STOP_WORDS, is_unspaced, stem, stems
-from .excerpt import Marks
+from .excerpt import Highlights
 from .identity import LAST_CHARACTER
-from .query import Clause, Query, Words
+from .query import Query, QueryClause, Words
 
 # Shorter beginnings match most of the index: slow to rank, and they say nothing.
 _MIN_PREFIX = 3
@@ -17,7 +17,7 @@ _MIN_PREFIX = 3
 class Matching(NamedTuple):
     required: list[str]
     optional: list[str]
-    marks: Marks
+    marks: Highlights
 
 
 def quoted(terms: Iterable[str]) -> str:
@@ -31,7 +31,7 @@ def occurs(db: sqlite3.Connection, expression: str) -> bool:
 
 def begins_a_word(db: sqlite3.Connection, begun: str) -> bool:
     """Too few letters to tell count as a beginning."""
-    options = _completions(db, Clause((begun,), partial=True), alone=False)
+    options = _completions(db, QueryClause((begun,), partial=True), alone=False)
     return not options or begun in STOP_WORDS or occurs(db, " OR ".join(options))
 
 
@@ -55,7 +55,7 @@ def matching(db: sqlite3.Connection, query: Query) -> Matching:
         options += [*exact, *map(quoted, parts)]
         sequences += [whole, *parts]
     phrases = [stems(phrase) for phrase in query.phrases]
-    marks = Marks(tuple(dict.fromkeys([*phrases, *sequences])), tuple(prefixes))
+    marks = Highlights(tuple(dict.fromkeys([*phrases, *sequences])), tuple(prefixes))
     return Matching(list(map(quoted, phrases)), options, marks)
 
 
@@ -74,7 +74,7 @@ def _parts(words: Words) -> list[Words]:
     return [stems(part) for part in (*singles, *pairs) if part != words]
 
 
-def _completions(db: sqlite3.Connection, clause: Clause, *, alone: bool) -> list[str]:
+def _completions(db: sqlite3.Connection, clause: QueryClause, *, alone: bool) -> list[str]:
     *before, begun = clause.words
     head = stems(before)
     if is_unspaced(begun[0]):

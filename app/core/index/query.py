@@ -44,7 +44,7 @@ LISTED = Filter("listed", "")
 """For the core's own searches: only the kinds that `ktw index` lists."""
 
 
-class Clause(NamedTuple):
+class QueryClause(NamedTuple):
     """One run of text between spaces. Several words mean a compound such as `snake_case`."""
 
     words: Words
@@ -53,7 +53,7 @@ class Clause(NamedTuple):
 
 
 class Query(NamedTuple):
-    clauses: list[Clause]
+    clauses: list[QueryClause]
     phrases: list[Words]
     excluded: list[Words]
     filters: list[Filter]
@@ -71,7 +71,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
     """With `typing`, whatever touches the end of the text counts as unfinished."""
     truncated = len(text) > MAX_QUERY_CHARACTERS
     text = printable(text[:MAX_QUERY_CHARACTERS].replace("\r", " ")).translate(_STRAIGHT_QUOTES)
-    clauses: list[Clause] = []
+    clauses: list[QueryClause] = []
     phrases: list[Words] = []
     excluded: list[Words] = []
     filters: list[Filter] = []
@@ -99,7 +99,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
             phrases.append(found)
         else:
             partial = bare.endswith("*") or (unfinished and bare[-1].isalnum())
-            clauses.append(Clause(found, partial))
+            clauses.append(QueryClause(found, partial))
     meaningful = [clause for clause in clauses if not STOP_WORDS.issuperset(clause.words)]
     return Query(
         clauses=list(dict.fromkeys(meaningful if meaningful or phrases else clauses)),
@@ -116,7 +116,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
 
 def as_words(query: Query, parts: Sequence[str]) -> Query:
     """With some of its unknown filters searched after all."""
-    clauses = [Clause(tuple(words(part))) for part in parts]
+    clauses = [QueryClause(tuple(words(part))) for part in parts]
     meaningful = (one for one in query.clauses if not STOP_WORDS.issuperset(one.words))
     return query._replace(
         clauses=list(dict.fromkeys([*meaningful, *clauses])),

@@ -28,7 +28,7 @@ _SATURATION, _LENGTH_SHARE = 2.5, 0.75
 _REMEMBERED_SUMS, _REMEMBERED_TERMS = 8, 40
 
 
-class Signs(NamedTuple):
+class Signals(NamedTuple):
     """What speaks for an entry."""
 
     own: float
@@ -41,7 +41,7 @@ class Signs(NamedTuple):
     """BM25 of its topic as one text, so that the words may lie in different entries."""
 
 
-WEIGHTS = Signs(own=1.0, distinct=1.35, neighbours=1.55, topic=0.85)
+WEIGHTS = Signals(own=1.0, distinct=1.35, neighbours=1.55, topic=0.85)
 
 
 class Scored(NamedTuple):
@@ -55,7 +55,7 @@ class Scored(NamedTuple):
     causes: int
     wording: int
     """Equal for entries with the same text."""
-    signs: Signs | None = None
+    signs: Signals | None = None
 
 
 class _Term(NamedTuple):
@@ -232,7 +232,7 @@ def _with_topics(
                     distinct[number] += telling * scores[at]
         neighbours = sum(one.score for one in members[:_TOPIC_BEST]) / _TOPIC_BEST
         for one, its_own in zip(members, distinct, strict=True):
-            signs = Signs(one.score, its_own, neighbours, topic)
+            signs = Signals(one.score, its_own, neighbours, topic)
             score = sum(map(mul, signs, WEIGHTS))
             found.append(one._replace(score=score, signs=signs))
     return found
@@ -250,7 +250,7 @@ def _with_priors(
     found = []
     for one in pool:
         factor = priors.factor(one.words, one.causes, covered(one.row) / most)
-        signs = Signs(one.score, one.score * factor / sum(WEIGHTS), 0.0, 0.0)
+        signs = Signals(one.score, one.score * factor / sum(WEIGHTS), 0.0, 0.0)
         found.append(one._replace(score=one.score * factor, signs=signs))
     return found
 

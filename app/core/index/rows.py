@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..model.entry import COMMENT, COMMIT, HANDOFF, RECORD, Parsed, Record, prose_of
 from ..project import layout
 from ..project.project import Project
-from ..sources.source import Reading, Task, Unit
+from ..sources.source import Task, Unit, UnitContent
 from ..sources.table import kind_of, source_of
 from ..system.git import GitError
 from ..system.tokens import BulkTokeniser
@@ -37,19 +37,19 @@ class UnitRows(NamedTuple):
     """`entries` is None if the unit's content is what the cache holds already."""
 
     unit: Unit
-    reading: Reading
+    reading: UnitContent
     """Without its records."""
     entries: list[EntryRows] | None
 
 
-class Batch(NamedTuple):
+class UnitBatch(NamedTuple):
     """Some units, with the words that were first seen in them."""
 
     units: list[UnitRows]
     vocabulary: dict[str, str]
 
 
-Outcome = Batch | str
+Outcome = UnitBatch | str
 """A text says why the units could not be read this time."""
 
 
@@ -66,7 +66,9 @@ def read_batch(
     return as_batch([task.unit for task in tasks], readings, tokeniser)
 
 
-def as_batch(units: Sequence[Unit], readings: Sequence[Reading], tokeniser: BulkTokeniser) -> Batch:
+def as_batch(
+    units: Sequence[Unit], readings: Sequence[UnitContent], tokeniser: BulkTokeniser
+) -> UnitBatch:
     found = []
     for unit, reading in zip(units, readings, strict=True):
         if (parsed := reading.parsed) is None:
@@ -80,7 +82,7 @@ def as_batch(units: Sequence[Unit], readings: Sequence[Reading], tokeniser: Bulk
         rest = Parsed(parsed.title, (), parsed.problems, parsed.rows)
         found.append(UnitRows(unit, reading._replace(parsed=rest), entries))
     vocabulary, tokeniser.vocabulary = tokeniser.vocabulary, {}
-    return Batch(found, vocabulary)
+    return UnitBatch(found, vocabulary)
 
 
 def posting(title: str, topic_terms: str, prose: str, tokeniser: BulkTokeniser) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 from urllib.parse import quote
 
-from ..project.listing import Listing
+from ..project.listing import FileListing
 from ..system import files
 from ..system.folders import cache_base, cache_folder
 from ..system.git.folders import worktrees
@@ -16,7 +16,7 @@ from .cache import FILE
 _ROOT_NOTE = "root"
 
 
-def seed(db: sqlite3.Connection, listing: Listing, folder: str) -> None:
+def seed(db: sqlite3.Connection, listing: FileListing, folder: str) -> None:
     """Fills an empty cache if it can. Whatever differs is then read as after any change."""
     root = listing.project.root
     if folder != cache_folder(root):

@@ -8,7 +8,7 @@ from .catalog import BY_PLACE, stored_prose
 MAX_COUNTED_WORDS = 50
 
 
-class Summary(NamedTuple):
+class EntrySummary(NamedTuple):
     """What a list needs of an entry."""
 
     id: str
@@ -27,7 +27,7 @@ class Summary(NamedTuple):
     """Of its prose, up to MAX_COUNTED_WORDS."""
 
 
-def summaries(db: sqlite3.Connection, kind: str) -> list[Summary]:
+def summaries(db: sqlite3.Connection, kind: str) -> list[EntrySummary]:
     rows = db.execute(
         "SELECT id, short_id, ref, ifnull(uuid, ''), title, status, topic, path, author, date,"
         " is_reason, text, metadata_lines FROM entries JOIN texts USING (entry)"
@@ -35,6 +35,8 @@ def summaries(db: sqlite3.Connection, kind: str) -> list[Summary]:
         (kind,),
     )
     return [
-        Summary._make((*row, len(stored_prose(text, offsets).split(None, MAX_COUNTED_WORDS - 1))))
+        EntrySummary._make(
+            (*row, len(stored_prose(text, offsets).split(None, MAX_COUNTED_WORDS - 1)))
+        )
         for *row, text, offsets in rows
     ]

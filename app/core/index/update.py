@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..model.entry import COMMIT, HANDOFF, RECORD, Problem
 from ..project import layout
-from ..project.listing import Listing
+from ..project.listing import FileListing
 from ..project.project import Project
 from ..sources.source import Survey, Task
 from ..sources.survey import take_survey
@@ -22,7 +22,7 @@ from ..system.tokens import BulkTokeniser
 from . import known, schema, writer
 from .cache import FILE
 from .freshness import Progress, Synced, is_expired, is_fresh, outcome
-from .rows import Batch, Outcome, read_batch
+from .rows import Outcome, UnitBatch, read_batch
 
 # With fewer files to read, starting other processes would take longer than they save.
 _MANY_FILES = 300
@@ -43,7 +43,7 @@ class Watcher(NamedTuple):
     """Called once every record and handoff is in, if much else is still to come."""
 
 
-def update(db: sqlite3.Connection, listing: Listing, folder: str, watcher: Watcher) -> Synced:
+def update(db: sqlite3.Connection, listing: FileListing, folder: str, watcher: Watcher) -> Synced:
     """`folder` is the cache's, or empty in memory. Raises TimeoutError if its holder is stuck."""
     before = schema.get_meta(db)
     with _exclusive(folder, watcher):
@@ -54,7 +54,7 @@ def update(db: sqlite3.Connection, listing: Listing, folder: str, watcher: Watch
             seed(db, listing, folder)
             meta = schema.get_meta(db)
         elif meta != before:  # Another process may have seen a newer tree than our listing.
-            listing = Listing(listing.project, folder)
+            listing = FileListing(listing.project, folder)
         if is_fresh(meta, listing):
             return outcome(meta, listing)
         return _Update(db, listing, meta, watcher).run()
@@ -87,7 +87,7 @@ class _Update:
     """A small one is one transaction. A large one is many, so that it can be used and resumed."""
 
     def __init__(
-        self, db: sqlite3.Connection, listing: Listing, meta: dict[str, str], watcher: Watcher
+        self, db: sqlite3.Connection, listing: FileListing, meta: dict[str, str], watcher: Watcher
     ) -> None:
         self._db, self._listing, self._meta, self._watcher = db, listing, meta, watcher
         self._tokeniser = BulkTokeniser()
@@ -183,7 +183,7 @@ class _Update:
             if is_verified:
                 schema.set_meta(db, verified_at=str(self._listing.taken_at))
 
-    def _store(self, batch: Batch) -> None:
+    def _store(self, batch: UnitBatch) -> None:
         replaced, restamped = [], []
         for unit, reading, entries in batch.units:
             is_file = kind_of(unit.reader) != COMMIT

@@ -20,7 +20,7 @@ from ..sources.file_source import FileSource
 from ..sources.source import Task
 from ..sources.table import source_of
 from ..system.tokens import BulkTokeniser
-from .rows import Batch, Outcome, as_batch, read_batch
+from .rows import Outcome, UnitBatch, as_batch, read_batch
 
 _MAX_WORKERS = 4
 _WAITING_BATCHES = 6
@@ -88,7 +88,7 @@ class _Worker:
             )
             if isinstance(first, str) or isinstance(second, str):
                 return first if isinstance(first, str) else second
-            return Batch(first.units + second.units, first.vocabulary | second.vocabulary)
+            return UnitBatch(first.units + second.units, first.vocabulary | second.vocabulary)
         unit, stamp, _ = tasks[0]
         if not isinstance(source := source_of(unit.reader), FileSource):
             return f"{unit.key}: {_CRASHED}"

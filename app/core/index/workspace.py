@@ -16,15 +16,15 @@ from ..system import files
 from ..system.errors import BadInput, NotFound
 from ..system.folders import cache_folder
 from ..system.text import printable
-from .excerpt import Marks
-from .finder import Rank, Results
+from .excerpt import Highlights
+from .finder import Rank, SearchResults
 from .freshness import Progress, Synced
 from .index import Index
 from .query import AFTER, Filter, Query, parse_query
 from .vectors import locations
 
 if TYPE_CHECKING:
-    from .vectors.ranking import Meanings
+    from .vectors.ranking import VectorRanker
 
 
 class IndexStatus(NamedTuple):
@@ -72,7 +72,7 @@ class Workspace:
         self._opened = threading.Event()
         if not background:
             self._opened.set()
-        self._meanings: Meanings | None = None
+        self._meanings: VectorRanker | None = None
 
     @property
     def project(self) -> Project:
@@ -123,13 +123,13 @@ class Workspace:
         limit: int | None = None,
         typing: bool = False,
         rank: Rank = "bm25",
-    ) -> Results:
+    ) -> SearchResults:
         """A rank that needs the model downloads it. Failing that, hybrid goes by words alone."""
         query = parse_query(text, typing=typing)
         try:
             query = query._replace(filters=[self._resolved(one) for one in query.filters])
         except BadInput as error:  # No text is an error, but a flag's value may be.
-            return Results(0, [], Marks(), is_ranked=False, hints=(str(error),))
+            return SearchResults(0, [], Highlights(), is_ranked=False, hints=(str(error),))
         query.filters.extend(self._resolved(one) for one in where)
         try:
             return self._ranked(text, query, limit, rank)
@@ -150,7 +150,7 @@ class Workspace:
             return one._replace(value=day)
         return one._replace(field=AFTER, value=json.dumps(sorted(commits)))
 
-    def _ranked(self, text: str, query: Query, limit: int | None, rank: Rank) -> Results:
+    def _ranked(self, text: str, query: Query, limit: int | None, rank: Rank) -> SearchResults:
         probe = None
         if rank != "bm25" and query.has_text:
             from .vectors.project import meanings_of

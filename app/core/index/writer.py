@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from ..model.entry import Parsed
 from ..project import layout
 from ..project.project import Member
-from ..sources.source import Reading, Unit
+from ..sources.source import Unit, UnitContent
 from ..sources.table import kind_of
 from ..system import files
 from ..system.tokens import BulkTokeniser
@@ -17,13 +17,13 @@ from . import schema
 from .catalog import stored_prose
 from .identity import assign_ids
 from .links import resolve_links
-from .rows import Batch, Row, as_batch, posting
+from .rows import Row, UnitBatch, as_batch, posting
 
 _POSTINGS = "rowid, title, topic, prose, opening"
 _POSTINGS_TABLE = f"postings ({_POSTINGS})"
 
 
-def add(db: sqlite3.Connection, batch: Batch) -> None:
+def add(db: sqlite3.Connection, batch: UnitBatch) -> None:
     """A unit's entries get rows that follow one another, which the ranking relies on."""
     unit, entry = db.execute(
         "SELECT (SELECT coalesce(max(unit), 0) FROM units),"
@@ -117,7 +117,7 @@ def fill(db: sqlite3.Connection, groups: Iterable[tuple[str, Parsed]]) -> None:
     tokeniser = BulkTokeniser()
     with schema.transaction(db, write=True):
         for path, parsed in groups:
-            reading = Reading("", "", parsed, layout.TOPIC)
+            reading = UnitContent("", "", parsed, layout.TOPIC)
             add(db, as_batch([Unit(path, layout.TOPIC)], [reading], tokeniser))
         relate(db, [])
         mark_changed(db)

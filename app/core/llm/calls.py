@@ -19,7 +19,7 @@ Consent = Literal["command", "config", "answer", "remembered"]
 _LOG = "model-calls.jsonl"
 
 
-class Call(BaseModel):
+class ModelCall(BaseModel):
     """Written before a request is sent, and again with its outcome."""
 
     id: str
@@ -43,10 +43,10 @@ class LoggedModel:
     def __init__(self, model: Model, root: str, topic: str, consent: Consent) -> None:
         self.model, self._path = model, os.path.join(private_folder(root), _LOG)
         self._topic, self._consent = topic, consent
-        self.calls: list[Call] = []
+        self.calls: list[ModelCall] = []
 
     def ask(self, system: str, messages: Sequence[Message]) -> str:
-        call = Call(
+        call = ModelCall(
             id=str(uuid.uuid4()),
             at=now(),
             topic=encodable(self._topic),
@@ -93,7 +93,7 @@ class LoggedModel:
         fallback = f"{self.model.choice.provider}:{reply.fallback}"
         return encodable(fallback if reply.fallback else self.model.label)
 
-    def _close(self, call: Call, usage: Usage | None) -> None:
+    def _close(self, call: ModelCall, usage: Usage | None) -> None:
         if usage:
             call.tokens = dict(zip(Usage._fields, usage[:4], strict=False))
             call.cost = usage.cost
@@ -109,7 +109,7 @@ def tokens_text(tokens: dict[str, int] | None) -> str:
     return f"{sum(tokens.values()) - output:,} tokens in and {output:,} out"
 
 
-def read_calls(root: str) -> tuple[list[Call], int]:
+def read_calls(root: str) -> tuple[list[ModelCall], int]:
     """Oldest first, and the number of lines that are damaged."""
     calls, damaged = {}, 0
     for folder in own_folders(root):
@@ -117,14 +117,14 @@ def read_calls(root: str) -> tuple[list[Call], int]:
         with contextlib.suppress(FileNotFoundError), open(path, "rb") as file:
             for line in filter(bytes.strip, file):
                 try:
-                    call = Call.model_validate_json(line)
+                    call = ModelCall.model_validate_json(line)
                     calls[call.id] = call
                 except ValidationError:
                     damaged += 1
     return sorted(calls.values(), key=lambda call: call.at), damaged
 
 
-def _append(path: str, call: Call) -> None:
+def _append(path: str, call: ModelCall) -> None:
     """The line break comes first, so that a line that was cut off spoils no other."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with open(path, "ab") as file:

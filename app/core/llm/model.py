@@ -43,7 +43,7 @@ class Reply(NamedTuple):
     """The model that answered, if it is not the one that was asked."""
 
 
-class Choice(NamedTuple):
+class ModelChoice(NamedTuple):
     """A model, and how to reach it."""
 
     provider: str
@@ -73,7 +73,7 @@ class CallFailed(ModelFailed):
 class Model:
     """All that it sends is masked, and a cut or refused reply is never returned."""
 
-    def __init__(self, choice: Choice) -> None:
+    def __init__(self, choice: ModelChoice) -> None:
         self.choice = choice
         self.label = ":".join(filter(None, [choice.provider, choice.name]))
 

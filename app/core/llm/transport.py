@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import httpx2
 
-from .model import Choice
+from .model import ModelChoice
 from .vendors import host_of
 
 NO_KEY = "no-key"
@@ -23,7 +23,7 @@ class Redirected(Exception):
     """To another server, which the user did not choose."""
 
 
-def open_client(choice: Choice) -> httpx2.Client:
+def open_client(choice: ModelChoice) -> httpx2.Client:
     """Each request has its own, so that it can be ended."""
     return httpx2.Client(
         verify=_tls(),
@@ -47,7 +47,7 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _limit_headers(choice: Choice, request: httpx2.Request) -> None:
+def _limit_headers(choice: ModelChoice, request: httpx2.Request) -> None:
     headers = request.headers
     if choice.is_foreign:
         # A user and password in the URL have become this header.

@@ -52,5 +52,7 @@ class IgnoredPaths:
         # With `./`, a name that starts with a colon is still a name.
         asked = os.fsencode("".join(f".{path[len(top) :]}\0" for path in paths))
         with contextlib.suppress(git.GitError):  # Then the change is looked at, which is safe.
-            found = git.Call(top, ("check-ignore", "-z", "--stdin"), stdin=asked).output(ok=(0, 1))
+            found = git.GitCall(top, ("check-ignore", "-z", "--stdin"), stdin=asked).output(
+                ok=(0, 1)
+            )
             self._known |= {top + path[1:]: True for path in os.fsdecode(found).split("\0")[:-1]}

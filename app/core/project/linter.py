@@ -38,7 +38,7 @@ class MemberConfig(NamedTuple):
     children: dict[str, str]
 
 
-class Finding(NamedTuple):
+class LintFinding(NamedTuple):
     severity: str
     code: str
     path: str
@@ -46,9 +46,9 @@ class Finding(NamedTuple):
     message: str
 
 
-class Report(NamedTuple):
+class LintReport(NamedTuple):
     schema: str
-    findings: list[Finding]
+    findings: list[LintFinding]
 
 
 def parse_sections(lines: dict[int, str]) -> list[Section]:
@@ -97,12 +97,12 @@ def _unquote(value: str) -> str:
     return value.strip().strip("`").strip()
 
 
-def lint_project(folder: str, *, setup: bool = False) -> Report:
+def lint_project(folder: str, *, setup: bool = False) -> LintReport:
     """What `ktw-lint FOLDER` finds, with paths relative to that folder."""
     from ktw_lint.checks import Linter
     from ktw_lint.cli import _load_config
 
-    faults: set[Finding] = set()  # The linter reads each file several times.
+    faults: set[LintFinding] = set()  # The linter reads each file several times.
 
     class GuardedLinter(Linter):  # type: ignore[misc]
         """The stock linter crashes on an unreadable file, and trips on a BOM or a conflict."""
@@ -113,12 +113,14 @@ def lint_project(folder: str, *, setup: bool = False) -> Report:
                 text: str = super()._read_at(abspath, display)
             except (OSError, files.Unreadable) as error:
                 reason = error.strerror if isinstance(error, OSError) else error
-                faults.add(Finding("error", "K001", display, 0, f"not linted: {reason}"))
+                faults.add(LintFinding("error", "K001", display, 0, f"not linted: {reason}"))
                 return ""
             text = text.removeprefix("\ufeff")
             if conflict := conflicts.find(text):
                 message = f"{conflicts.UNRESOLVED}; only HEAD's side is linted"
-                faults.update(Finding("error", "K003", display, n, message) for n in conflict.lines)
+                faults.update(
+                    LintFinding("error", "K003", display, n, message) for n in conflict.lines
+                )
             return _without_commented_entries(conflict.ours if conflict else text)
 
     linter = GuardedLinter(folder)
@@ -126,8 +128,8 @@ def lint_project(folder: str, *, setup: bool = False) -> Report:
         linter.run(_load_config(folder, linter), setup=setup)
     except OSError as error:
         linter.add("error", "K001", linter.context_dir, 0, f"not linted: {error.strerror}")
-    findings = (Finding(f.severity, f.code, f.path, f.line, f.message) for f in linter.findings)
-    return Report(
+    findings = (LintFinding(f.severity, f.code, f.path, f.line, f.message) for f in linter.findings)
+    return LintReport(
         ".".join(map(str, linter.schema)),
         sorted([*findings, *faults], key=lambda f: (f.path, f.line, f.code)),
     )
@@ -146,7 +148,7 @@ def _without_commented_entries(text: str) -> str:
     )
 
 
-def format_finding(finding: Finding, *, github: bool) -> str:
+def format_finding(finding: LintFinding, *, github: bool) -> str:
     from ktw_lint.findings import Finding as LinterFinding
 
     if not github:

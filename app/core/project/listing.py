@@ -31,7 +31,7 @@ _MAX_HASHED_FILES, _MAX_HASHED_BYTES = 200, 1_000_000
 _SLOW_SECONDS = 0.1
 
 
-class Listing:
+class FileListing:
     """One look at the working tree. Paths are from the project's root.
 
     A clean tracked file is stamped with its blob id from git, a dirty or untracked one with the id
@@ -158,7 +158,7 @@ class Listing:
         with contextlib.ExitStack() as running:
             tracked, untracked, head = (
                 running.enter_context(
-                    contextlib.closing(git.Call(folder, one, variables=variables))
+                    contextlib.closing(git.GitCall(folder, one, variables=variables))
                 )
                 for one in (_TRACKED, _UNTRACKED, _HEAD)
             )

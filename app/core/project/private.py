@@ -25,7 +25,7 @@ _FROM_BEFORE_GIT = "before-git"
 _IN_GIT = "git-"
 
 
-class Earlier(NamedTuple):
+class EarlierFolder(NamedTuple):
     """A folder of private data that is read, and to which nothing new is added."""
 
     folder: str
@@ -52,13 +52,13 @@ def private_folder(root: str) -> str:
     return _in_git(os.path.join(root, common), prefix)
 
 
-def earlier_folders(root: str, current: str) -> list[Earlier]:
+def earlier_folders(root: str, current: str) -> list[EarlierFolder]:
     """Beside `current`, which is the `private_folder`."""
-    owners, found = Owners(), dict[str, Earlier]()
+    owners, found = Owners(), dict[str, EarlierFolder]()
     for home in (*homes.within(root), *homes.above(root)):
         for folder in _folders_of(os.path.normpath(os.path.join(root, home.folder)), owners):
             if folder != current and os.path.isdir(folder):
-                found.setdefault(folder, Earlier(folder, home))
+                found.setdefault(folder, EarlierFolder(folder, home))
     return list(found.values())
 
 

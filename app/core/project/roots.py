@@ -10,13 +10,13 @@ from ..system.git.folders import git_folders
 from .project import NO_PROJECT, is_project, locate
 
 
-class Choice(NamedTuple):
+class RootChoice(NamedTuple):
     folder: str
     others: Sequence[str] = ()
     """The client's other projects, which are not read."""
 
 
-def choose(start: str, roots: Sequence[str], *, is_named: bool) -> Choice:
+def choose(start: str, roots: Sequence[str], *, is_named: bool) -> RootChoice:
     """A folder that was named with -C gives way only to another worktree of its repository."""
     folders = [os.path.dirname(one) if os.path.isfile(one) else one for one in roots]
     folders = [os.path.realpath(one) for one in folders]
@@ -33,7 +33,7 @@ def choose(start: str, roots: Sequence[str], *, is_named: bool) -> Choice:
         raise BadInput(f"{folder} {NO_PROJECT}; {cure}")
     top = git.toplevel(folder)
     others = {locate(one): None for one in projects if not top or git.toplevel(one) != top}
-    return Choice(folder, [] if is_named else [one for one in others if one != locate(folder)])
+    return RootChoice(folder, [] if is_named else [one for one in others if one != locate(folder)])
 
 
 def _is_inside(start: str, folders: Sequence[str]) -> bool:

@@ -4,7 +4,7 @@ import os
 
 from ..system import git
 from .homes import TEAM_FOLDER
-from .listing import Listing
+from .listing import FileListing
 from .project import CONFIG_FILE, Project
 
 
@@ -15,7 +15,7 @@ def unread_projects(project: Project) -> list[str]:
         return []
     return [
         one
-        for one in Listing(project).submodules
+        for one in FileListing(project).submodules
         if any(os.path.exists(project.absolute(f"{one}/{n}")) for n in (CONFIG_FILE, TEAM_FOLDER))
     ]
 

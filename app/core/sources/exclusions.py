@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from ..project import homes, layout
-from ..project.listing import Listing
+from ..project.listing import FileListing
 from ..project.project import CONFIG_FILE
 from ..system import files, git
 from .generated import GENERATED
@@ -52,7 +52,7 @@ _RECORD_READERS = (layout.ADR, layout.MAYBE_ADR, layout.MAYBE_TOPIC, layout.HAND
 class Exclusions:
     """Config outranks git's attributes, and those outrank the conventions."""
 
-    def __init__(self, listing: Listing, paths: Collection[str]) -> None:
+    def __init__(self, listing: FileListing, paths: Collection[str]) -> None:
         """Raises GitError."""
         self._project = project = listing.project
         self._homes = {
@@ -123,7 +123,7 @@ def _of_folder(folder: str, holds_records: bool) -> tuple[str, str]:
     return (FIXTURE, f"{folder}/") if is_in_tests and holds_records else ("", "")
 
 
-def _attributes(listing: Listing, paths: Collection[str]) -> dict[str, dict[str, bool]]:
+def _attributes(listing: FileListing, paths: Collection[str]) -> dict[str, dict[str, bool]]:
     """For each path that has any: whether each of linguist's attributes is set or unset."""
     project, found = listing.project, dict[str, dict[str, bool]]()
     own = (project.absolute(path) for path in listing.stamps if path.endswith(".gitattributes"))

@@ -12,7 +12,7 @@ from ..system import files, git
 from ..system.git import sparse
 from ..system.git.objects import BlobReader
 from . import generated
-from .source import LeftOut, Reading, Source, Survey, Task, Unit
+from .source import LeftOut, Source, Survey, Task, Unit, UnitContent
 
 TEMPLATE = "a template or an index"
 IN_GIT = "in git: "
@@ -71,7 +71,7 @@ class FileSource(Source):
                     survey.left_out.append(claimed)
         return found
 
-    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[Reading]:
+    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[UnitContent]:
         readings = {}
         in_git: dict[str, list[Task]] = {}
         for task in tasks:
@@ -84,7 +84,7 @@ class FileSource(Source):
             readings.update(zip(own, self._read_from_git(top, own), strict=True))
         return [readings[task] for task in tasks]
 
-    def _read_from_git(self, top: str, tasks: Sequence[Task]) -> Iterator[Reading]:
+    def _read_from_git(self, top: str, tasks: Sequence[Task]) -> Iterator[UnitContent]:
         blobs = [task.stamp.removeprefix(IN_GIT) for task in tasks]
         reader = BlobReader(top, self.MAX_BYTES)
         reader.expect(blobs)
@@ -94,7 +94,7 @@ class FileSource(Source):
             except files.Unreadable as error:
                 yield self.skipped(task.unit, task.stamp, str(error), str(error))
 
-    def _read(self, project: Project, task: Task, listed_at: float) -> Reading:
+    def _read(self, project: Project, task: Task, listed_at: float) -> UnitContent:
         unit, stamp, _ = task
         path = project.absolute(unit.key)
         try:
@@ -111,11 +111,11 @@ class FileSource(Source):
             reading if is_settled(changed_at, listed_at) else reading._replace(stamp=reading.digest)
         )
 
-    def _reading(self, task: Task, data: bytes) -> Reading:
+    def _reading(self, task: Task, data: bytes) -> UnitContent:
         unit, stamp, known_digest = task
         digest = files.blob_id(data)
         if digest == known_digest:
-            return Reading(stamp, digest, None)
+            return UnitContent(stamp, digest, None)
         try:
             return self._parsed(unit, data)._replace(stamp=stamp, digest=digest)
         except files.Unreadable as error:
@@ -125,7 +125,7 @@ class FileSource(Source):
         except Exception as error:  # One odd file must not keep the others from being read.
             return self.skipped(unit, stamp, digest, f"its reader failed ({error!r:.200})")
 
-    def _parsed(self, unit: Unit, data: bytes) -> Reading:
+    def _parsed(self, unit: Unit, data: bytes) -> UnitContent:
         from .readers import parse
 
         if self.IS_QUIET and b"\0" in data:
@@ -134,14 +134,14 @@ class FileSource(Source):
         for reader in [unit.reader, *[layout.NOTES] * unit.may_be_note]:
             is_judged = not unit.is_included and (self.IS_QUIET or reader == layout.NOTES)
             if is_judged and (reason := generated.reason(text, is_code=reader != layout.NOTES)):
-                return Reading("", "", Parsed("", []), left_out=reason)
+                return UnitContent("", "", Parsed("", []), left_out=reason)
             if parsed := parse(reader, text, unit.key):
-                return Reading("", "", parsed, reader)
-        return Reading("", "", Parsed("", []))
+                return UnitContent("", "", parsed, reader)
+        return UnitContent("", "", Parsed("", []))
 
-    def skipped(self, unit: Unit, stamp: str, digest: str, reason: str) -> Reading:
+    def skipped(self, unit: Unit, stamp: str, digest: str, reason: str) -> UnitContent:
         is_unproven = unit.reader in (layout.MAYBE_ADR, layout.MAYBE_TOPIC)
         if self.IS_QUIET or unit.reader == layout.MAYBE_ADR:
-            return Reading(stamp, digest, Parsed("", []), left_out=reason.partition(";")[0])
+            return UnitContent(stamp, digest, Parsed("", []), left_out=reason.partition(";")[0])
         parsed = Parsed("", [], [(0, f"skipped: {reason}")])
-        return Reading(stamp, digest, parsed, "" if is_unproven else unit.reader)
+        return UnitContent(stamp, digest, parsed, "" if is_unproven else unit.reader)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from ..model.entry import Parsed, Problem
-from ..project.listing import Listing
+from ..project.listing import FileListing
 from ..project.project import Project
 
 
@@ -32,7 +32,7 @@ class Task(NamedTuple):
     known_digest: str = ""
 
 
-class Reading(NamedTuple):
+class UnitContent(NamedTuple):
     """What a unit holds."""
 
     stamp: str
@@ -59,7 +59,7 @@ class Survey:
     """What the sources share while they say which units exist, one after another."""
 
     def __init__(
-        self, listing: Listing, changed: set[str] | None = None, history: str = ""
+        self, listing: FileListing, changed: set[str] | None = None, history: str = ""
     ) -> None:
         """`changed` are the paths that differ from the last survey's, if that is known."""
         self.listing, self.project = listing, listing.project
@@ -85,6 +85,6 @@ class Source:
         """Each with a stamp that changes when the unit does."""
         raise NotImplementedError
 
-    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[Reading]:
+    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[UnitContent]:
         """One for each task. It may run in another process. Raises GitError."""
         raise NotImplementedError

@@ -7,12 +7,12 @@ from .source import Source
 
 # A file belongs to the first that claims it, and a first index fills in this order.
 _SOURCES = (
-    ("ktw.source", "Topics"),
-    ("adr.source", "DecisionRecords"),
-    ("handoffs.source", "Handoffs"),
-    ("commits.source", "Commits"),
-    ("docs.source", "Documents"),
-    ("comments.source", "Comments"),
+    ("ktw.source", "TopicSource"),
+    ("adr.source", "AdrSource"),
+    ("handoffs.source", "HandoffSource"),
+    ("commits.source", "CommitSource"),
+    ("docs.source", "DocumentSource"),
+    ("comments.source", "CommentSource"),
 )
 
 

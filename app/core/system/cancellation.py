@@ -4,14 +4,14 @@ import contextlib
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 
-_current: ContextVar["Leash | None"] = ContextVar("leash", default=None)
+_current: ContextVar["Cancellation | None"] = ContextVar("leash", default=None)
 
 
 class Abandoned(Exception):
     """Nobody waits for this thread's result any more."""
 
 
-class Leash:
+class Cancellation:
     def __init__(self) -> None:
         self.is_cut = False
         self.ends: list[Callable[[], object]] = []
@@ -28,7 +28,7 @@ class Leash:
 
 @contextlib.contextmanager
 def ended_by(end: Callable[[], object]) -> Iterator[None]:
-    leash = _current.get() or Leash()
+    leash = _current.get() or Cancellation()
     leash.ends.append(end)
     try:
         if leash.is_cut:

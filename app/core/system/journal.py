@@ -19,7 +19,7 @@ _JOURNAL, _IGNORE = "journal.json", ".gitignore"
 _ABANDONED_SECONDS = 60
 
 
-class Step(NamedTuple):
+class JournalStep(NamedTuple):
     """One rename out of a draft folder, or one removal."""
 
     path: str
@@ -60,7 +60,7 @@ def make_ignored(folder: Path) -> None:
         os.close(descriptor)
 
 
-def write(draft: Path, steps: Sequence[Step]) -> None:
+def write(draft: Path, steps: Sequence[JournalStep]) -> None:
     with open(draft / _JOURNAL, "x", encoding="ascii") as file:
         json.dump([_seal(draft), steps], file)
         file.flush()
@@ -126,10 +126,10 @@ def _finish(root: str, draft: Path) -> None:
     notices.tell(f"finished an interrupted change to {paths}{rest}")
 
 
-def _steps_in(draft: Path) -> list[Step]:
+def _steps_in(draft: Path) -> list[JournalStep]:
     try:
         seal, steps = json.loads(files.read(str(draft / _JOURNAL), [os.path.realpath(draft)]).data)
-        return [Step(*step) for step in steps] if seal == _seal(draft) else []
+        return [JournalStep(*step) for step in steps] if seal == _seal(draft) else []
     except (files.Unreadable, OSError, ValueError, TypeError, RecursionError):
         return []
 

@@ -28,7 +28,7 @@ class TmuxFailed(BadInput):
     pass
 
 
-class Pane(NamedTuple):
+class TmuxPane(NamedTuple):
     id: str
     pid: int
     is_dead: bool
@@ -42,7 +42,7 @@ class Tmux:
         config = str(Path(__file__).with_suffix(".conf"))
         self._program = ["tmux", "-u", "-S", socket, "-f", config]
 
-    def panes(self) -> dict[str, Pane]:
+    def panes(self) -> dict[str, TmuxPane]:
         """The first one of each session, by the session's name."""
         try:
             listed = self._run("list-panes", "-a", "-F", "\t".join(f"#{{{f}}}" for f in _FIELDS))
@@ -50,11 +50,13 @@ class Tmux:
             if _NO_SERVER.search(str(error)):
                 return {}
             raise
-        panes: dict[str, Pane] = {}
+        panes: dict[str, TmuxPane] = {}
         for line in listed.split("\n")[:-1]:
             name, pane, pid, dead, code, active, title = line.split("\t", len(_FIELDS) - 1)
             exit_code = int(code) if code else None
-            panes.setdefault(name, Pane(pane, int(pid), dead == "1", exit_code, int(active), title))
+            panes.setdefault(
+                name, TmuxPane(pane, int(pid), dead == "1", exit_code, int(active), title)
+            )
         return panes
 
     def screens(self, panes: Sequence[str]) -> list[str]:

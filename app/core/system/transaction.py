@@ -12,7 +12,7 @@ from pathlib import Path
 
 from . import files, journal
 from .errors import BadInput
-from .journal import Step
+from .journal import JournalStep
 from .lock import folder_locked
 
 
@@ -44,7 +44,7 @@ def commit(
     with contextlib.ExitStack() as cleanup:
         with naming(first := next(iter(contents))):
             draft = _draft_folder(root, [Path(root, path) for path in contents], cleanup)
-        steps: dict[str, Step] = {}
+        steps: dict[str, JournalStep] = {}
         for path, content in contents.items():
             with naming(path):
                 _stage(root, path, content, draft, steps)
@@ -89,7 +89,7 @@ def _draft_folder(root: str, targets: list[Path], cleanup: contextlib.ExitStack)
 
 
 def _stage(
-    root: str, path: str, content: bytes | None, draft: Path, steps: dict[str, Step]
+    root: str, path: str, content: bytes | None, draft: Path, steps: dict[str, JournalStep]
 ) -> None:
     """A folder that is new is renamed whole, with all its files."""
     target = moved = Path(root, path)
@@ -98,7 +98,7 @@ def _stage(
     if not moved.parent.is_dir():
         raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
     key = files.relative(str(moved), root)
-    step = Step(key, str(len(steps)), journal.state_of(moved), is_removal=content is None)
+    step = JournalStep(key, str(len(steps)), journal.state_of(moved), is_removal=content is None)
     step = steps.setdefault(key, step)
     if target.is_file():
         _write(draft / f"{step.name}.old", target.read_bytes(), target)
@@ -124,7 +124,7 @@ def _write(path: Path, content: bytes, like: Path) -> None:
         os.fsync(file.fileno())
 
 
-def _take_back(root: str, draft: Path, step: Step) -> None:
+def _take_back(root: str, draft: Path, step: JournalStep) -> None:
     target = Path(root, step.path)
     with contextlib.suppress(OSError):
         if not step.is_made(root, draft):

@@ -14,7 +14,7 @@ from .validation import faults_of
 FORMAT = 1
 
 
-class Stored(BaseModel):
+class VersionedFile(BaseModel):
     format: int = Field(default=FORMAT, le=FORMAT)
 
     def text(self) -> str:

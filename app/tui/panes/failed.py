@@ -7,11 +7,11 @@ from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row, RowList
 from ..places import Place
 from ..spans import BLANK, message
-from .pane import Go, Kit, Pane
+from .pane import Go, Pane, PaneServices
 
 
 class FailedPane(Pane):
-    def __init__(self, kit: Kit, name: str, error: str) -> None:
+    def __init__(self, kit: PaneServices, name: str, error: str) -> None:
         super().__init__(kit, RowList())
         self._place, self._error = Place(name), error
 

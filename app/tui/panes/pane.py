@@ -22,7 +22,7 @@ from ..profile_monitor import ProfileMonitor
 _LOOKUP_SECONDS = 2.0
 
 
-class Kit(NamedTuple):
+class PaneServices(NamedTuple):
     """What the panes share."""
 
     monitor: Monitor
@@ -44,7 +44,7 @@ class Pane(Widget):
     HINTED: ClassVar[tuple[str, ...]] = ("back",)
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave", show=False)]
 
-    def __init__(self, kit: Kit, rows: RowList) -> None:
+    def __init__(self, kit: PaneServices, rows: RowList) -> None:
         super().__init__()
         self.monitor, self.profiles, self.desktop, _ = kit
         self.workspace = kit.monitor.workspace

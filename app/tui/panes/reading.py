@@ -6,12 +6,12 @@ from functools import partial
 from textual import on
 from textual.app import ComposeResult
 
-from ...core.index.excerpt import Marks
+from ...core.index.excerpt import Highlights
 from ...widgets.row_list import RowList
 from .. import pages
 from ..monitor import Condition
 from ..reader import Reader, load_entry
-from .pane import Kit, Pane
+from .pane import Pane, PaneServices
 
 # Long enough to skip the rows that a held key passes over.
 _MOVE_DELAY = 0.03
@@ -19,7 +19,7 @@ _RESUMES = "This pane resumes as soon as the error is mended."
 
 
 class ReadingPane(Pane):
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         super().__init__(kit, RowList())
         self.reader = Reader()
         self.wanted_row = ""
@@ -39,7 +39,7 @@ class ReadingPane(Pane):
     def read_selection(self, *, after: float = 0.0) -> None:
         raise NotImplementedError
 
-    def read_entry(self, marks: Marks, after: float) -> None:
+    def read_entry(self, marks: Highlights, after: float) -> None:
         problems = self.monitor.condition.problems
         load = partial(load_entry, self.workspace, self.entry, problems, marks)
         self.reader.open(self.entry, load, after=after)

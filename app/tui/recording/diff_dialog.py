@@ -7,12 +7,12 @@ from rich.console import RenderableType
 from textual.binding import Binding, BindingType
 from textual.events import Click
 
-from ...core.features.records.change import CONTEXT_LINES, Change
+from ...core.features.records.change import CONTEXT_LINES, RecordPlan
 from ...core.system.text import counted, printable, shorten
 from ...widgets.dialogs import TextDialog
 from ...widgets.document import columns, paragraph
 from ...widgets.ink import Span
-from ..jobs import Latest
+from ..jobs import DebouncedWorker
 from ..spans import span
 
 WRITTEN = "written"
@@ -21,7 +21,7 @@ _INKS = {"+": "good", "-": "bad", "@": "muted"}
 _MAX_TITLE = 64
 
 
-def diff_blocks(change: Change) -> list[RenderableType]:
+def diff_blocks(change: RecordPlan) -> list[RenderableType]:
     """Slow on a large file. The sign has a column of its own, so that a line can wrap beside it."""
     blocks: list[RenderableType] = [paragraph(span(f"⚠ {note}", "warn")) for note in change.notes]
     if len(change.edits) > 1:
@@ -44,13 +44,13 @@ class DiffDialog(TextDialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "write", "write", priority=True)]
 
     def __init__(
-        self, change: Change, blocks: list[RenderableType], write: Callable[[], None]
+        self, change: RecordPlan, blocks: list[RenderableType], write: Callable[[], None]
     ) -> None:
         title = printable(shorten(change.summary[:1].upper() + change.summary[1:], _MAX_TITLE))
         hint = f"↑↓ scroll · enter write {counted(len(change.edits), 'file')} · esc back"
         super().__init__(title, blocks, hint)
         self._diff, self._write = blocks, write
-        self._writes = Latest[None](self, "write", lambda _: self._close(), self._refused)
+        self._writes = DebouncedWorker[None](self, "write", lambda _: self._close(), self._refused)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # A second enter, meant for the form, must not write what nobody has seen.

@@ -10,7 +10,7 @@ from ...core.features.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft
 from ...core.model.entry import EVIDENCE
 from ...core.system.text import printable, shorten
 from ...widgets.document import paragraph
-from ...widgets.form import Choice, Form
+from ...widgets.form import ChoiceField, Form
 from ...widgets.line_input import LineInput
 from ..spans import span
 
@@ -34,7 +34,7 @@ class RecordForm(Form):
     def __init__(
         self,
         title: str,
-        fields: Mapping[str, Choice | LineInput],
+        fields: Mapping[str, ChoiceField | LineInput],
         remarks: Sequence[str],
         submit: Callable[["RecordForm"], None],
     ) -> None:
@@ -79,7 +79,7 @@ def entry_form(
 ) -> RecordForm:
     """`remarks` stand below the fields, after the topics."""
     shown = {name: printable(getattr(start, name)).strip() for name in (*_PLACEHOLDERS, *_CHOICES)}
-    fields: dict[str, Choice | LineInput] = {
+    fields: dict[str, ChoiceField | LineInput] = {
         name: LineInput(shown[name], placeholder=hint, select_on_focus=False)
         for name, hint in _PLACEHOLDERS.items()
         if name != "code" or start.code
@@ -87,7 +87,7 @@ def entry_form(
     if isinstance(topic := fields["topic"], LineInput):
         topic.suggester = SuggestFromList(map(printable, topics))
     for name, options in _CHOICES.items():
-        fields[name] = Choice([one for one in options if one != shown[name]], shown[name])
+        fields[name] = ChoiceField([one for one in options if one != shown[name]], shown[name])
 
     def submitted(form: RecordForm) -> None:
         # A reason that nobody touched keeps its line breaks, which the field cannot hold.

@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from textual.app import App
 
 from ...core.features.records import resolve
-from ...core.features.records.change import Change, finish_interrupted
+from ...core.features.records.change import RecordPlan, finish_interrupted
 from ...core.features.records.init import plan_init
 from ...core.features.records.new_entry import Draft, plan_new
 from ...core.features.records.topic_files import known_topics, suggested_topic
@@ -17,7 +17,7 @@ from ...core.system.errors import BadInput, NotFound
 from ...core.system.text import printable, shorten
 from ...widgets.dialogs import Picker
 from .. import toasts
-from ..jobs import OPENS_A_DIALOG, Latest
+from ..jobs import OPENS_A_DIALOG, DebouncedWorker
 from ..monitor import Monitor
 from ..palette import entry_finder
 from . import forms, rows
@@ -25,8 +25,8 @@ from .diff_dialog import WRITTEN, DiffDialog, diff_blocks
 from .forms import RecordForm
 
 if TYPE_CHECKING:
-    from ...core.features.records.dead_ends import DeadEnd
-    from ...core.features.records.found import Found
+    from ...core.features.records.dead_ends import DeadEndDraft
+    from ...core.features.records.found import FoundReason
 
 _T = TypeVar("_T")
 _MAX_TITLE = 50
@@ -56,7 +56,7 @@ class Recorder:
         """From a commit, a comment or a note. It is drafted again once a project has topics."""
         from ...core.features.records.found import draft_from, plan_found
 
-        def ask(found: "Found", topics: list[str]) -> None:
+        def ask(found: "FoundReason", topics: list[str]) -> None:
             def submit(form: RecordForm, draft: Draft) -> None:
                 self._propose(partial(plan_found, self._workspace, found, draft), form)
 
@@ -66,7 +66,7 @@ class Recorder:
             remarks = [f"Source: {draft.source}", *notes, "", *draft.reason.split("\n\n")]
             self._app.push_screen(forms.entry_form(title, draft, topics, submit, remarks))
 
-        def drafted(answer: tuple["Found", list[str]]) -> None:
+        def drafted(answer: tuple["FoundReason", list[str]]) -> None:
             if recorded := answer[0].recorded:
                 self._tell("This entry records it already")
                 self._go(recorded.id)
@@ -88,7 +88,7 @@ class Recorder:
         self._open(partial(self._workspace.entry, entry_id), offer)
 
     def from_dead_end(self, handoff_id: str) -> None:
-        def offer(found: list["DeadEnd"]) -> None:
+        def offer(found: list["DeadEndDraft"]) -> None:
             def chosen(key: str | None) -> None:
                 if key:
                     self._record_dead_end(handoff_id, found[int(key)])
@@ -122,15 +122,15 @@ class Recorder:
         else:
             self._propose(partial(resolve.plan_confirm, self._workspace, hit.id, key), back=back)
 
-    def _dead_ends(self, handoff_id: str) -> list["DeadEnd"]:
+    def _dead_ends(self, handoff_id: str) -> list["DeadEndDraft"]:
         from ...core.features.records.dead_ends import dead_ends_of
 
         if found := dead_ends_of(self._workspace, handoff_id):
             return found
         raise NotFound("no handoff of this topic rules anything out")
 
-    def _record_dead_end(self, handoff_id: str, dead_end: "DeadEnd") -> None:
-        def plan(draft: Draft) -> Change:
+    def _record_dead_end(self, handoff_id: str, dead_end: "DeadEndDraft") -> None:
+        def plan(draft: Draft) -> RecordPlan:
             for now in self._dead_ends(handoff_id):
                 if now.entry and now.draft.rejected == dead_end.draft.rejected:
                     raise BadInput("it has been recorded meanwhile; search for it")
@@ -163,13 +163,13 @@ class Recorder:
 
     def _propose(
         self,
-        plan: Callable[[], Change],
+        plan: Callable[[], RecordPlan],
         form: RecordForm | None = None,
         *,
         back: Callable[[], None] = lambda: None,
         then: Callable[[], None] = lambda: None,
     ) -> None:
-        def planned(found: tuple[Change, list[RenderableType]]) -> None:
+        def planned(found: tuple[RecordPlan, list[RenderableType]]) -> None:
             change, blocks = found
             if form and not form.is_active:
                 return
@@ -189,7 +189,7 @@ class Recorder:
 
         self._fetch(lambda: (change := plan(), diff_blocks(change)), planned, form)
 
-    def _written(self, change: Change, then: Callable[[], None]) -> None:
+    def _written(self, change: RecordPlan, then: Callable[[], None]) -> None:
         def indexed(_: None) -> None:
             self._monitor.refresh()
             if change.entry:
@@ -231,7 +231,7 @@ class Recorder:
 
         if not self._is_busy:
             self._is_busy = True
-            Latest(self._app, name, deliver, fail).request(fresh)
+            DebouncedWorker(self._app, name, deliver, fail).request(fresh)
 
     def _tell(self, message: str) -> None:
         toasts.tell(self._app, message)

@@ -20,7 +20,7 @@ from ...widgets.row_list import Row
 from ..spans import SPACE, STATUS_MARKS, heading, span
 
 if TYPE_CHECKING:
-    from ...core.features.records.dead_ends import DeadEnd
+    from ...core.features.records.dead_ends import DeadEndDraft
 
 SUPERSEDE = "supersede"
 
@@ -51,7 +51,7 @@ def _row(mark: Span, label: str, meaning: str, key: str) -> Row:
     return Row([Line([SPACE, mark, Span(f" {label:<27}"), Span(meaning, "muted")])], key)
 
 
-def dead_end_rows(dead_ends: Sequence["DeadEnd"]) -> list[Row]:
+def dead_end_rows(dead_ends: Sequence["DeadEndDraft"]) -> list[Row]:
     """A row's key is its position."""
     rows = []
     for at, one in enumerate(dead_ends):

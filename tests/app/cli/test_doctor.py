@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from ktw_tui.cli.main import main
-from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.desk import ProfileController
 from ktw_tui.core.tools.doctor import stores
 from tests.sessions import pin, user_config
 from tests.support import Folder, entry, topic, write_rules
@@ -54,7 +54,7 @@ def test_it_runs_no_agent_prints_no_key_and_writes_nothing(repo, programs, docto
     user_config(f'[model]\nprovider = "openai"\nbase_url = "http://u:{_KEY}@localhost:1/{_KEY}"\n')
     monkeypatch.setenv("OPENAI_API_KEY", _KEY)
     write_rules(repo.project({"a": topic("A", entry("Apple", status="open"))})).commit()
-    pin(Desk(str(repo.path)), "a", thinking="high")
+    pin(ProfileController(str(repo.path)), "a", thinking="high")
     before = files_in(repo)
     checks = doctor(repo)
     assert files_in(repo) == before

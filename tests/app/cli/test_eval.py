@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from ktw_tui.core.features.evals import labels
 from ktw_tui.core.features.evals.config_file import read_config
 from ktw_tui.core.features.evals.export import export
-from ktw_tui.core.features.evals.results import Results
+from ktw_tui.core.features.evals.results import RunResults
 from ktw_tui.core.features.evals.runs import Runs
 from ktw_tui.core.system.errors import BadInput
 from tests.stub_eval import finished, resumed, running, wait_until
@@ -121,7 +121,7 @@ def test_two_clones_see_what_a_failure_should_have_found_and_their_labels_merge(
         assert line.endswith(f"pay.py 1? · expected {uid('Cents')} (Right pay.py)")
         assert clone.json("show", uid("Cents"))["entries"][0]["title"] == "Cents"
         exported = Runs(str(clone.path)).named("last").run
-        _, failed = labels.answers(Results(exported).read()).values()
+        _, failed = labels.answers(RunResults(exported).read()).values()
         labels.write_label(str(clone.path), run.manifest, failed, label, "")
         clone.commit()
     for name in ("first", "second"):
@@ -212,7 +212,7 @@ def test_two_runs_are_compared_by_what_flipped(repo):
 def test_each_judge_s_agreement_with_the_latest_labels(repo):
     steps = ["correct correct", "F1 F3", "F4"]
     run = finished(repo, steps, judges=["a", "b"], calibration=True)
-    first, second, third = labels.answers(Results(run).read()).values()
+    first, second, third = labels.answers(RunResults(run).read()).values()
     for sample, label in ((first, "F2"), (first, "correct"), (second, "F1"), (third, "F4")):
         labels.write_label(str(repo.path), run.manifest, sample, label, "")
     assert repo.ktw("eval", "labels").stdout.splitlines() == [
@@ -223,7 +223,7 @@ def test_each_judge_s_agreement_with_the_latest_labels(repo):
 
 def test_a_label_holds_on_an_answer_that_the_first_release_masked(repo):
     run = finished(repo, ["correct"], judges=["a"], calibration=True, text="MAX_TOKEN=4096")
-    (sample,) = labels.answers(Results(run).read()).values()
+    (sample,) = labels.answers(RunResults(run).read()).values()
     labels.write_label(str(repo.path), run.manifest, sample, "correct", "")
     (path,) = repo.path.glob(".ktw/evals/labels/*/*")
     as_released = hashlib.sha256(b"An answer to MAX_TOKEN=[masked]").hexdigest()[:16]

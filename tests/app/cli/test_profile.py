@@ -9,7 +9,7 @@ import pytest
 from ktw_tui.cli.main import main
 from ktw_tui.core.features.profiles import pins
 from ktw_tui.core.features.profiles.authority import Caller
-from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.desk import ProfileController
 from tests.support import BIN, Folder
 
 
@@ -98,7 +98,7 @@ def test_a_write_without_a_terminal_needs_an_operator_and_yes(ktw):
 
 def test_another_users_topic_is_refused_until_it_is_taken_over(ktw, repo, monkeypatch):
     other = os.getuid() + 4_321
-    pins.bind(Desk(str(repo.path)), Caller(other, has_terminal=False), "orders")
+    pins.bind(ProfileController(str(repo.path)), Caller(other, has_terminal=False), "orders")
     monkeypatch.setenv("SUDO_UID", str(other))
     for line in ("set orders --yes --model=opus", "bind orders", "protect orders", "start orders"):
         ktw(line, code=1)

@@ -9,9 +9,9 @@ from textual.widgets._toast import Toast
 from ktw_tui.tui import faults
 from ktw_tui.tui.panes.graph import pane as graph
 from ktw_tui.tui.panes.graph.pane import GraphPane
-from ktw_tui.tui.panes.profiles.dialogs import Errands
+from ktw_tui.tui.panes.profiles.dialogs import ActionRunner
 from ktw_tui.widgets.dialogs import TextDialog
-from ktw_tui.widgets.prompt import Prompt
+from ktw_tui.widgets.prompt import PromptDialog
 from ktw_tui.widgets.row_list import RowList
 from tests.driver import workbench
 from tests.support import entry, topic
@@ -91,7 +91,7 @@ async def test_a_text_that_cannot_be_laid_out_leaves_a_trace(shop):
 
 async def test_a_bug_in_a_profile_action_is_told(shop):
     async with workbench(shop, may_fail=True) as ui:
-        Errands(ui.app, ui.app.profiles).run(bug)
+        ActionRunner(ui.app, ui.app.profiles).run(bug)
         await ui.is_told("ZeroDivisionError")
 
 
@@ -101,7 +101,7 @@ async def test_a_prompt_may_be_closed_while_it_saves(shop):
         return ""
 
     async with workbench(shop) as ui:
-        await ui.app.push_screen(prompt := Prompt("Note", "", submit))
+        await ui.app.push_screen(prompt := PromptDialog("Note", "", submit))
         saving = asyncio.create_task(prompt.action_submit())
         await ui.press("escape")
         await saving

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from ktw_tui.core.features.profiles import pins
-from ktw_tui.core.features.profiles.profile import Change, Profile
+from ktw_tui.core.features.profiles.profile import PinChange, Profile
 from ktw_tui.tui import profile_monitor
 from tests.driver import workbench
 from tests.mock_model import MockModel
@@ -151,7 +151,7 @@ async def test_phrases_and_proposals_wait_for_a_confirmation(shop, agents):
         await ui.sees("pin  codex-cli")
 
         agent = OPERATOR._replace(is_managed=True)
-        pins.propose(agents.desk, agent, "orders", Change(values=Profile(thinking="max")))
+        pins.propose(agents.desk, agent, "orders", PinChange(values=Profile(thinking="max")))
         await ui.is_told("An agent proposes for orders: thinking max")
         await ui.press("c", "enter")
         await ui.sees("pin  codex-cli max", but_not="proposal: orders")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.desk import ProfileController
 from ktw_tui.core.tools.keys.actions import PANES
 from ktw_tui.tui.places import Place, topic_place
 from tests.driver import workbench
@@ -85,7 +85,7 @@ async def test_text_stays_text_in_the_other_panes_and_the_palette(shop):
     name = "[WIP] list[str]"
     shop.hand_off(name, goal=ODD + ESCAPE, current_state=ESCAPE, dead_ends=[ODD + ESCAPE])
     write_rules(shop, checks=[f'proofread | proofread | "{ODD}{ESCAPE}"'])
-    pin(Desk(str(shop.path)), name, thinking="high")
+    pin(ProfileController(str(shop.path)), name, thinking="high")
     run = finished(shop, ["correct"], cells=[ODD + ESCAPE]).manifest.id
     async with workbench(shop, size=(170, 50)) as ui:
 

@@ -25,14 +25,14 @@ from ..profiles import frameworks
 from ..profiles.profile import ModelName
 from .agent_programs import PROGRAMS, Job
 from .agent_prompt import names_in, prompt_for
-from .agent_room import Room, forget_setup, room
+from .agent_room import AgentWorkdir, forget_setup, room
 from .samples import Item
 from .search.freezing import freeze_questions, load_frozen
 from .search.grading import grade
-from .search.questions import Question
+from .search.questions import SearchQuestion
 from .search.snapshot import copy_project, open_copy
-from .settings import Settings
-from .suite import Attempt, Case, Plan, Suite, digest
+from .settings import RunSettings
+from .suite import Attempt, EvalCase, RunPlan, Suite, digest
 
 WITHOUT_KTW, WITH_KTW = CELLS = ("without-ktw", "with-ktw")
 _EXACT, _LIST_RECALL = "exact@1", "list recall"
@@ -41,7 +41,7 @@ _DATA, _CHOSEN = "data", "agent.json"
 _SHOWN = 50
 
 
-class AgentSettings(Settings):
+class AgentSettings(RunSettings):
     questions: Path | None = None
     agent: Literal["claude", "codex"] | None = None
     model: ModelName | None = None
@@ -71,7 +71,7 @@ class AgentSuite(Suite[AgentSettings]):
         self._entries = open_copy(inputs / _DATA, inputs / "cache")
 
     @classmethod
-    def plan(cls, settings: AgentSettings, workspace: Workspace, inputs: Path) -> Plan:
+    def plan(cls, settings: AgentSettings, workspace: Workspace, inputs: Path) -> RunPlan:
         agent, model = _agent_and_model(settings)
         url = PROGRAMS[agent]().base_url()
         effort = frameworks.effort_for(frameworks.SHORT_NAMES[agent], model, settings.thinking)
@@ -94,7 +94,7 @@ class AgentSuite(Suite[AgentSettings]):
                 f"these figures describe whatever answers there, which need not be {model}."
             )
         (inputs / _CHOSEN).write_text(json.dumps(_Chosen(agent, model, effort, names)))
-        return Plan(
+        return RunPlan(
             title=f"Search by {agent} ({model})",
             cells=CELLS,
             cases=len(CELLS) * len(names),
@@ -105,9 +105,9 @@ class AgentSuite(Suite[AgentSettings]):
             models={"model": digest(json.dumps([agent, model, host_of(url)]))},
         )
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[EvalCase]:
         return [
-            Case(one.id, cell, one.kind, one.question, one.expected_items(), _rates_of(one))
+            EvalCase(one.id, cell, one.kind, one.question, one.expected_items(), _rates_of(one))
             for cell in CELLS
             for one in self._questions.values()
         ]
@@ -116,7 +116,7 @@ class AgentSuite(Suite[AgentSettings]):
         self._entries.refresh()
         return {}
 
-    def run(self, case: Case, attempt: Attempt) -> bool:
+    def run(self, case: EvalCase, attempt: Attempt) -> bool:
         question, seconds = self._questions[case.id], self.settings.timeout
         # Ahead of the engine's time-out, which would not wait for the stream and its cost.
         deadline = time.monotonic() + seconds - 2 * self._grace
@@ -140,7 +140,9 @@ class AgentSuite(Suite[AgentSettings]):
         attempt.rates[_LIST_RECALL] = graded.recall_at(max(10, 2 * graded.wanted))
         return attempt.rates[_LIST_RECALL] == 1
 
-    def _ask(self, question: Question, place: Room, deadline: float, attempt: Attempt) -> Stream:
+    def _ask(
+        self, question: SearchQuestion, place: AgentWorkdir, deadline: float, attempt: Attempt
+    ) -> Stream:
         """Raises unless the agent answered, or used up its turns."""
         agent, model, effort, _ = self._chosen
         program = PROGRAMS[agent]()
@@ -208,7 +210,7 @@ def _installed(agent: str) -> str:
     return os.path.abspath(path)
 
 
-def _rates_of(question: Question) -> tuple[str, ...]:
+def _rates_of(question: SearchQuestion) -> tuple[str, ...]:
     return (_EXACT, _LIST_RECALL) if question.is_list else (_EXACT,)
 
 

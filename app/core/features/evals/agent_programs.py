@@ -17,7 +17,7 @@ from ...agents.headless import CODEX_EXTRAS
 from ...agents.json_lines import part_of
 from ...agents.streams import Stream, read_claude, read_codex
 from ...system.errors import BadInput
-from .agent_room import READING_COMMANDS, Room
+from .agent_room import READING_COMMANDS, AgentWorkdir
 
 
 class Job(NamedTuple):
@@ -37,14 +37,14 @@ class Program:
         """Empty for the vendor's own."""
         raise NotImplementedError
 
-    def command(self, job: Job, room: Room) -> Command:
+    def command(self, job: Job, room: AgentWorkdir) -> Command:
         """It reads the prompt from standard input."""
         raise NotImplementedError
 
-    def stream(self, output: str, room: Room) -> Stream:
+    def stream(self, output: str, room: AgentWorkdir) -> Stream:
         raise NotImplementedError
 
-    def tidy(self, room: Room) -> None:
+    def tidy(self, room: AgentWorkdir) -> None:
         """Removes what it left outside the room."""
 
     def _users(self, name: str, parse: Callable[[str], Any], *keys: str) -> dict[str, Any]:
@@ -75,7 +75,7 @@ class Claude(Program):
         urls = (str(v) for n, v in variables.items() if re.fullmatch(r"ANTHROPIC_\w*BASE_URL", n))
         return next(filter(None, urls), "")
 
-    def command(self, job: Job, room: Room) -> Command:
+    def command(self, job: Job, room: AgentWorkdir) -> Command:
         path = room.environment["PATH"]
         # Its shell starts with what the user's rc file defines. This runs after that.
         undo = f"unalias -a\nunset -f ktw 2>/dev/null\nexport PATH={shlex.quote(path)}\n"
@@ -104,10 +104,10 @@ class Claude(Program):
         ]
         return Command(arguments, variables)
 
-    def stream(self, output: str, room: Room) -> Stream:
+    def stream(self, output: str, room: AgentWorkdir) -> Stream:
         return read_claude(output)
 
-    def tidy(self, room: Room) -> None:
+    def tidy(self, room: AgentWorkdir) -> None:
         """Where it keeps long outputs, even without a session."""
         name = re.sub(r"[^A-Za-z0-9]", "-", str(room.start))
         shutil.rmtree(self.home / "projects" / name, ignore_errors=True)
@@ -143,7 +143,7 @@ class Codex(Program):
         own = self._access.get("openai_base_url") or os.environ.get("OPENAI_BASE_URL")
         return str(self._provider().get("base_url") or own or "")
 
-    def command(self, job: Job, room: Room) -> Command:
+    def command(self, job: Job, room: AgentWorkdir) -> Command:
         # `$name` in a prompt attaches the user's skill of that name.
         mentioned = sorted(set(re.findall(r"\$([\w:-]+)", job.prompt, re.ASCII)))
         settings = self._access | {
@@ -174,7 +174,7 @@ class Codex(Program):
         homes = dict.fromkeys(("CODEX_HOME", "CODEX_SQLITE_HOME"), str(room.own))
         return Command(["exec", "--json", "--skip-git-repo-check", "-"], homes)
 
-    def stream(self, output: str, room: Room) -> Stream:
+    def stream(self, output: str, room: AgentWorkdir) -> Stream:
         transcripts = sorted(room.own.glob("sessions/*/*/*/rollout-*.jsonl"))
         return read_codex(output, "".join(p.read_text("utf-8", "replace") for p in transcripts))
 

@@ -21,7 +21,7 @@ READING_COMMANDS = ("find", "show", "index", "graph")
 _OUR_PROGRAMS = ("ktw", "ktw-tui")
 
 
-class Room(NamedTuple):
+class AgentWorkdir(NamedTuple):
     folder: Path
     """Holds all the others."""
     data: Path
@@ -35,7 +35,7 @@ class Room(NamedTuple):
 
 
 @contextlib.contextmanager
-def room(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[Room]:
+def room(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[AgentWorkdir]:
     with tempfile.TemporaryDirectory(prefix="eval-") as name:
         folder = Path(name).resolve()
         copy, cache, own, programs = (folder / one for one in ("project", "cache", "own", "bin"))
@@ -47,7 +47,7 @@ def room(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[Room]:
             "TMPDIR": str(folder / "tmp"),
             **dict.fromkeys(("PWD", "OLDPWD"), str(root_of(copy))),
         }
-        made = Room(folder, copy, root_of(copy), cache, own, environment, has_ktw)
+        made = AgentWorkdir(folder, copy, root_of(copy), cache, own, environment, has_ktw)
         if has_ktw:
             _install_ktw(programs / "ktw", made, seconds)
         yield made
@@ -65,7 +65,7 @@ def _path_without_ktw(mirrors: Path) -> Iterator[str]:
         yield str(mirror)
 
 
-def _install_ktw(program: Path, place: Room, seconds: float) -> None:
+def _install_ktw(program: Path, place: AgentWorkdir, seconds: float) -> None:
     """This very `ktw`, with its cache already built, as it is in a repository that is in use."""
     # Python may find its packages through these, and an agent's shell may have others.
     variables = {name: os.environ.get(name, "") for name in ("HOME", "PYTHONPATH")}

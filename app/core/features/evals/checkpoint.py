@@ -9,7 +9,7 @@ import zlib
 from msgspec import DecodeError, Struct, msgpack
 
 from .... import __version__
-from .run import Run
+from .run import EvalRun
 from .samples import Mark
 from .tally import Tally
 
@@ -25,14 +25,14 @@ class Checkpoint(Struct):
     tally: Tally
 
 
-def save(run: Run, checkpoint: Checkpoint) -> None:
+def save(run: EvalRun, checkpoint: Checkpoint) -> None:
     draft = run.folder / f"{CHECKPOINT}.tmp"
     with contextlib.suppress(OSError):
         draft.write_bytes(msgpack.encode((_seal(run, checkpoint.end), checkpoint)))
         draft.replace(run.folder / CHECKPOINT)
 
 
-def load(run: Run) -> Checkpoint | None:
+def load(run: EvalRun) -> Checkpoint | None:
     try:
         saved = (run.folder / CHECKPOINT).read_bytes()
         seal, checkpoint = msgpack.decode(saved, type=tuple[str, Checkpoint])
@@ -41,7 +41,7 @@ def load(run: Run) -> Checkpoint | None:
         return None
 
 
-def _seal(run: Run, end: int) -> str:
+def _seal(run: EvalRun, end: int) -> str:
     checksum = 0
     with open(run.samples, "rb", buffering=0) as file:
         for start in range(0, end, _CHUNK_BYTES):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ...system.errors import BadInput
-from .results import Results
+from .results import RunResults
 from .samples import Mark
 from .stored import Manifest
 
@@ -45,7 +45,7 @@ class Comparison(NamedTuple):
         return len(self.flips) - self.fixed
 
 
-def compare(before: Results, after: Results) -> Comparison:
+def compare(before: RunResults, after: RunResults) -> Comparison:
     kinds = before.run.manifest.kind, after.run.manifest.kind
     if kinds[0] != kinds[1]:
         raise BadInput(f"one run is of {kinds[0]} and one of {kinds[1]}; name two of one kind")

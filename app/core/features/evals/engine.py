@@ -18,11 +18,11 @@ from ...system.text import counted
 from . import pacing
 from .checkpoint import CHECKPOINT_EVERY
 from .log import Appender
-from .results import Results
-from .run import Run
+from .results import RunResults
+from .run import EvalRun
 from .samples import Key, Sample
 from .stored import SUMMARY, State
-from .suite import Case, Suite
+from .suite import EvalCase, Suite
 from .summary import summary_text
 from .trial import Trial, describe
 
@@ -37,8 +37,8 @@ class _Stop(Exception):
 
 
 def remaining(
-    cases: Sequence[Case], repeats: int, seed: int, done: Container[Key]
-) -> deque[tuple[Case, int]]:
+    cases: Sequence[EvalCase], repeats: int, seed: int, done: Container[Key]
+) -> deque[tuple[EvalCase, int]]:
     """Shuffled, so that the figures of a run that is under way are a fair draw from the whole."""
     order = random.Random(seed).sample(cases, len(cases))
     return deque(
@@ -50,9 +50,9 @@ def remaining(
 
 
 class Engine:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: EvalRun) -> None:
         self._run, self._status = run, run.stored_status()
-        self._results = Results(run).read()
+        self._results = RunResults(run).read()
         self._flying: list[Trial] = []
         self._abandoned: list[Trial] = []
         self._ended = queue.SimpleQueue[Trial]()
@@ -103,7 +103,7 @@ class Engine:
                 self._ended.get(timeout=_TICK_SECONDS)
             self._collect(settings.timeout)
 
-    def _launch(self, suite: Suite[Any], pending: deque[tuple[Case, int]]) -> None:
+    def _launch(self, suite: Suite[Any], pending: deque[tuple[EvalCase, int]]) -> None:
         settings, status, held = suite.settings, self._status, ""
         while pending and len(self._flying) < settings.concurrency:
             counts, flying = self._results.tally.counts, len(self._flying)

@@ -12,12 +12,12 @@ from ...system.git.gitignored import may_be_committed
 from . import ignored_inputs
 from .folders import EXPORTS
 from .log import as_json
-from .results import Results
-from .run import Run, saving
+from .results import RunResults
+from .run import EvalRun, saving
 from .runs import Standing
-from .samples import Detail, Sample
+from .samples import Sample, SampleDetail
 from .scrubbing import Scrubber
-from .stored import MANIFEST, SAMPLES, STATUS, SUMMARY, Manifest, Status, json_line
+from .stored import MANIFEST, SAMPLES, STATUS, SUMMARY, Manifest, RunStatus, json_line
 from .summary import summary_text
 
 _WITHHELD = "(left out: it may quote files that git ignores)"
@@ -42,7 +42,7 @@ def export(root: str, standing: Standing) -> Exported:
     if os.path.getsize(run.samples) > files.MAX_FILE_BYTES:
         limit = files.MAX_FILE_BYTES // 1_000_000
         raise BadInput(f"{name} has over {limit} MB of samples; share {run.folder / SUMMARY}")
-    scrubber, results = Scrubber(root), Results(run).read()
+    scrubber, results = Scrubber(root), RunResults(run).read()
     folder = f"{EXPORTS}/{manifest.id}"
     is_shared = any(may_be_committed(root, f"{folder}/{one}") for one in (SAMPLES, STATUS, SUMMARY))
     withheld = ignored_inputs.reason_to_withhold(results, root) if is_shared else ""
@@ -58,7 +58,7 @@ def export(root: str, standing: Standing) -> Exported:
         status = _without_texts(status)
     config = {key: _file_name(value) for key, value in manifest.config.items()}
     manifest = Manifest(**scrubber.value(manifest.model_dump() | {"config": config}))
-    status = Status(**scrubber.value(status.model_dump()))
+    status = RunStatus(**scrubber.value(status.model_dump()))
     texts = {SAMPLES: b"".join(lines).decode(), STATUS: status.text(), MANIFEST: manifest.text()}
     if os.path.islink(place := os.path.join(root, folder)):
         raise BadInput(f"{place} is a symlink; make it a real folder")
@@ -71,24 +71,26 @@ def export(root: str, standing: Standing) -> Exported:
 def _scores(sample: Sample) -> Sample:
     """Any question, hit, answer or error may quote what the run read."""
     votes = [one.model_copy(update={"rationale": ""}) for one in sample.detail.votes]
-    sample.detail = Detail(question=_WITHHELD, votes=votes)
+    sample.detail = SampleDetail(question=_WITHHELD, votes=votes)
     sample.error = sample.error and _WITHHELD
     return sample
 
 
-def _without_texts(status: Status) -> Status:
+def _without_texts(status: RunStatus) -> RunStatus:
     error = status.counts.commonest_error and _WITHHELD
     counts = status.counts.model_copy(update={"commonest_error": error})
     reason = status.reason and _WITHHELD
     return status.model_copy(update={"counts": counts, "reason": reason, "flights": []})
 
 
-def _summary_of(texts: dict[str, str], status: Status) -> str:
+def _summary_of(texts: dict[str, str], status: RunStatus) -> str:
     """Made from the files as they are exported, so that it says no more than they do."""
     with saving(tempfile.gettempdir()), tempfile.TemporaryDirectory(prefix="ktw-") as draft:
         for name, text in texts.items():
             Path(draft, name).write_bytes(text.encode())
-        return summary_text(Results(Run(draft, within=os.path.realpath(draft))).read(), status)
+        return summary_text(
+            RunResults(EvalRun(draft, within=os.path.realpath(draft))).read(), status
+        )
 
 
 def _file_name(value: object) -> object:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ...index.workspace import Workspace
 from ...system.git.gitignored import ignored_among
-from .results import Results
-from .run import Run
+from .results import RunResults
+from .run import EvalRun
 
 COPIED_NOTE = ".git/ktw-ignored"
 """In a copy of a project: its entries come from files that the original ignores."""
@@ -41,13 +41,13 @@ def ignored_inputs(workspace: Workspace, kind: str, config: Mapping[str, object]
     return sorted(found if kind == "memory" else found | ignored_entry_files(workspace))
 
 
-def remember(run: Run, workspace: Workspace) -> None:
+def remember(run: EvalRun, workspace: Workspace) -> None:
     """By the time of an export, the files may be gone or the rules may have changed."""
     ignored = ignored_inputs(workspace, run.manifest.kind, run.manifest.config)
     (run.folder / _RUN_NOTE).write_bytes(os.fsencode("\0".join(ignored)))
 
 
-def reason_to_withhold(results: Results, root: str) -> str:
+def reason_to_withhold(results: RunResults, root: str) -> str:
     """Why the run's texts may not be committed, or nothing. Git's rules count then and now."""
     run = results.run
     note = run.folder / _RUN_NOTE
@@ -66,7 +66,7 @@ def _git_ignores(paths: list[str]) -> str:
     return f"git ignores {paths[0]}" + f" and {len(paths) - 1:,} more" * (len(paths) > 1)
 
 
-def _names_lost_entries(results: Results, workspace: Workspace) -> bool:
+def _names_lost_entries(results: RunResults, workspace: Workspace) -> bool:
     details = (results.sample(mark).detail for mark in results.marks.values())
     ids = {item.entry for one in details for item in (*one.expected, *one.hits) if item.entry}
     return len(workspace.index.named(ids)) < len(ids)

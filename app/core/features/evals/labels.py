@@ -18,10 +18,10 @@ from ...system.git import sparse
 from ...system.git.state import user_name
 from ...system.masking import Masker
 from ...system.masking.first_release import as_first_masked
-from ...system.versioned import Stored
+from ...system.versioned import VersionedFile
 from . import statistics
 from .folders import LABELS
-from .results import Results
+from .results import RunResults
 from .samples import CORRECT, Judgement, Key, Sample
 from .scrubbing import Scrubber
 from .stored import Manifest
@@ -30,7 +30,7 @@ from .suite import digest
 _MAX_RATIONALE = 10_000
 
 
-class Label(Stored):
+class Label(VersionedFile):
     sample: Key
     answer: str
     """Its hash: a retried error has another answer, which this label is not about."""
@@ -39,7 +39,7 @@ class Label(Stored):
     created_at: str
 
 
-class Labels(NamedTuple):
+class CalibrationLabels(NamedTuple):
     by_reviewer: dict[str, dict[Key, Judgement]]
     faults: list[str]
 
@@ -59,7 +59,7 @@ def can_label(sample: Sample) -> bool:
     return sample.result != "error" or bool(sample.detail.answer)
 
 
-def answers(results: Results) -> dict[Key, Sample]:
+def answers(results: RunResults) -> dict[Key, Sample]:
     """Those to label, in the order of their questions."""
     samples = {mark.key: results.sample(mark) for mark in sorted(results.marks.values())}
     return {key: sample for key, sample in samples.items() if can_label(sample)}
@@ -97,9 +97,9 @@ def write_label(
     return masker.notes()
 
 
-def read_labels(root: str, results: Results) -> Labels:
+def read_labels(root: str, results: RunResults) -> CalibrationLabels:
     """Each reviewer's latest for each answer."""
-    stored, found = [], Labels({}, [])
+    stored, found = [], CalibrationLabels({}, [])
     for home in homes.team_roots(root):
         folder = os.path.join(home, LABELS, results.run.manifest.id)
         absent = (
@@ -117,7 +117,7 @@ def read_labels(root: str, results: Results) -> Labels:
     return found
 
 
-def agreements(results: Results, labels: Mapping[Key, Judgement]) -> list[Agreement]:
+def agreements(results: RunResults, labels: Mapping[Key, Judgement]) -> list[Agreement]:
     votes = {key: results.sample(results.marks[key]).detail.votes for key in labels}
     return [
         _agreement(

@@ -12,7 +12,7 @@ from msgspec import DecodeError, structs
 from msgspec.json import Decoder
 
 from ...system.errors import BadInput
-from .samples import Detail, Sample, Score
+from .samples import Sample, SampleDetail, SampleScore
 from .stored import json_line
 
 _MAX_LINE_BYTES = 10_000_000
@@ -20,14 +20,14 @@ _MAX_LINE_BYTES = 10_000_000
 _BATCH_BYTES = 1_000_000
 # A quote within a JSON string is escaped, so no user's text can look like this.
 _DETAIL = b',"detail":'
-_SCORE = Decoder(Score)
-_SAMPLE = Decoder(Sample, dec_hook=lambda _, value: Detail.model_validate(value))
+_SCORE = Decoder(SampleScore)
+_SAMPLE = Decoder(Sample, dec_hook=lambda _, value: SampleDetail.model_validate(value))
 _FAULTS = (DecodeError, ValueError, RecursionError)
 
 
-class Batch(NamedTuple):
+class ScoreBatch(NamedTuple):
     offsets: list[int]
-    scores: list[Score]
+    scores: list[SampleScore]
     unreadable: int
     end: int
 
@@ -36,7 +36,7 @@ def as_json(sample: Sample) -> dict[str, Any]:
     return structs.asdict(sample) | {"detail": sample.detail.model_dump(exclude_defaults=True)}
 
 
-def batches(path: str, start: int, *, is_closed: bool) -> Iterator[Batch]:
+def batches(path: str, start: int, *, is_closed: bool) -> Iterator[ScoreBatch]:
     """The lines from `start` on. The last line of a closed file needs no newline."""
     with open(path, "rb", buffering=_BATCH_BYTES) as file:
         file.seek(start)
@@ -48,17 +48,17 @@ def batches(path: str, start: int, *, is_closed: bool) -> Iterator[Batch]:
             yield _parsed(offsets, lines, start)
 
 
-def _parsed(offsets: list[int], lines: list[bytes], end: int) -> Batch:
+def _parsed(offsets: list[int], lines: list[bytes], end: int) -> ScoreBatch:
     with contextlib.suppress(*_FAULTS):
         scores = [_SCORE.decode(line[: line.index(_DETAIL)] + b"}") for line in lines]
-        return Batch(offsets, scores, 0, end)
+        return ScoreBatch(offsets, scores, 0, end)
     found, unreadable = {}, 0
     for offset, line in zip(offsets, lines, strict=True):
         try:
             found[offset] = _SCORE.decode(line.removeprefix(codecs.BOM_UTF8))
         except _FAULTS:
             unreadable += not line.isspace()
-    return Batch(list(found), list(found.values()), unreadable, end)
+    return ScoreBatch(list(found), list(found.values()), unreadable, end)
 
 
 def sample_at(path: str, offset: int) -> Sample:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .settings import Settings
+from .settings import RunSettings
 from .stored import Counts
 
 # Once a call has worked, the set-up is right, and only an outage is worth stopping for.
@@ -20,14 +20,14 @@ class Streak(NamedTuple):
         return Streak(self.length + 1, error, self.has_worked) if error else Streak(0, "", True)
 
 
-def why_give_up(settings: Settings, streak: Streak) -> str:
+def why_give_up(settings: RunSettings, streak: Streak) -> str:
     limit = settings.give_up_after * (_PATIENCE_AFTER_SUCCESS if streak.has_worked else 1)
     if streak.length < limit:
         return ""
     return f"{streak.length} samples in a row were errors: {streak.error}"
 
 
-def why_not_spend(settings: Settings, counts: Counts, dropped_cost: float, flying: int) -> str:
+def why_not_spend(settings: RunSettings, counts: Counts, dropped_cost: float, flying: int) -> str:
     """Empty if the budget allows another sample."""
     if settings.budget is None:
         return ""

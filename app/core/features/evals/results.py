@@ -9,14 +9,14 @@ from typing import NamedTuple
 from ...system.errors import BadInput
 from ...system.text import counted
 from . import checkpoint, log
-from .run import Run
+from .run import EvalRun
 from .samples import Key, Mark, Sample
 from .tally import Tally
-from .thresholds import Check, checks
+from .thresholds import ThresholdCheck, checks
 
 
-class Results:
-    def __init__(self, run: Run) -> None:
+class RunResults:
+    def __init__(self, run: EvalRun) -> None:
         self.run = run
         self._reset(None)
 
@@ -27,7 +27,7 @@ class Results:
         self.end = self._skipped = 0
         self.share_read = 0.0
 
-    def read(self, *, seconds: float = math.inf) -> "Results":
+    def read(self, *, seconds: float = math.inf) -> "RunResults":
         """It stops after about that long, with `share_read` below 1."""
         try:
             file = os.stat(self.run.samples)
@@ -53,7 +53,7 @@ class Results:
                 return False
         return True
 
-    def _take(self, batch: log.Batch) -> None:
+    def _take(self, batch: log.ScoreBatch) -> None:
         marks, new = self.marks, []
         for offset, one in zip(batch.offsets, batch.scores, strict=True):
             key = one.case, one.cell, one.repeat
@@ -81,12 +81,12 @@ class Results:
     def sample(self, mark: Mark) -> Sample:
         return log.sample_at(self.run.samples, mark.offset)
 
-    def checks(self) -> list[Check]:
+    def checks(self) -> list[ThresholdCheck]:
         manifest = self.run.manifest
         return checks(manifest.settings.thresholds, self.tally.cells(), manifest.total)
 
 
-class Selection(NamedTuple):
+class SampleFilter(NamedTuple):
     only: str = ""
     """`fail` (which takes errors too), `error`, `pass`, `disagreement`, or a failure mode."""
     cell: str = ""

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...system import files
 from ...system.errors import BadInput
 from ...system.lock import Lock
-from .stored import MANIFEST, SAMPLES, STATUS, Manifest, Status
+from .stored import MANIFEST, SAMPLES, STATUS, Manifest, RunStatus
 
 _CANCEL = "cancel"
 _FULL_BELOW_BYTES = 1_000_000
@@ -24,7 +24,7 @@ def saving(folder: str | Path) -> Iterator[None]:
         raise BadInput(f"the run could not be saved in {folder}: {cause}") from None
 
 
-class Run:
+class EvalRun:
     def __init__(self, folder: str, *, within: str = "") -> None:
         """An exported run is given the repository, which none of its files may lead out of."""
         self.folder, self.is_private = Path(folder), not within
@@ -61,10 +61,10 @@ class Run:
         """Its runner's. It ends with the process, so no process id has to be trusted."""
         return Lock(str(self.folder / "lock"))
 
-    def stored_status(self) -> Status:
-        return Status.read(str(self.folder / STATUS), self._within)
+    def stored_status(self) -> RunStatus:
+        return RunStatus.read(str(self.folder / STATUS), self._within)
 
-    def status(self) -> Status:
+    def status(self) -> RunStatus:
         # Twice, as a runner may end, or another start, between the two looks.
         for _ in range(2):
             status = self.stored_status()
@@ -83,7 +83,7 @@ class Run:
                 return "the disk is full"
         return "its runner died"
 
-    def save(self, status: Status) -> None:
+    def save(self, status: RunStatus) -> None:
         files.replace(str(self.folder / STATUS), status.text())
 
     def cancel(self) -> None:

@@ -7,12 +7,12 @@ from typing import Any
 
 from .engine import Engine
 from .kinds import suite_of
-from .run import Run
+from .run import EvalRun
 from .suite import Suite
 
 
 def main(folder: str) -> None:
-    run = Run(folder)
+    run = EvalRun(folder)
     engine = Engine(run)
 
     def open_suite() -> Suite[Any]:

@@ -11,18 +11,18 @@ from ...system.git import sparse
 from ...system.text import counted
 from . import pacing
 from .folders import EXPORTS, runs_folders
-from .results import Results
-from .run import Run
-from .stored import SAMPLES, STATUS, Manifest, Status
+from .results import RunResults
+from .run import EvalRun
+from .stored import SAMPLES, STATUS, Manifest, RunStatus
 
 LAST = "last"
 _SHORTEST_ID = 4
 
 
 class Standing(NamedTuple):
-    run: Run
+    run: EvalRun
     manifest: Manifest
-    status: Status
+    status: RunStatus
     export: Literal["", "exported", "export out of date"] = ""
 
     @property
@@ -38,7 +38,7 @@ class Standing(NamedTuple):
     def is_running(self) -> bool:
         return self.status.state == "running"
 
-    def counted(self, results: Results) -> "Standing":
+    def counted(self, results: RunResults) -> "Standing":
         """By its samples themselves, which a runner's status trails and damage may thin out."""
         status = self.status.model_copy(update={"counts": results.tally.counts})
         if status.state == "finished":
@@ -48,7 +48,7 @@ class Standing(NamedTuple):
         return self._replace(status=status)
 
 
-class Listing(NamedTuple):
+class RunListing(NamedTuple):
     standings: list[Standing]
     """Newest first."""
     faults: list[str]
@@ -64,7 +64,7 @@ class Runs:
         self._known: dict[str, tuple[object, Standing]] = {}
         self._copies: tuple[object, list[str], list[str]] = (None, [], [])
 
-    def listing(self) -> Listing:
+    def listing(self) -> RunListing:
         found: dict[str, Standing] = {}
         copies, faults = self._outside_the_checkout()
         exports = [(copy, copy) for copy in copies]
@@ -81,7 +81,7 @@ class Runs:
                     one = one._replace(export="exported" if is_current else "export out of date")
                 found[one.manifest.id] = one
         newest_first = sorted(found.values(), key=lambda s: s.manifest.created_at, reverse=True)
-        return Listing(newest_first, faults)
+        return RunListing(newest_first, faults)
 
     def _outside_the_checkout(self) -> tuple[list[str], list[str]]:
         """Copies of the exports that a sparse checkout leaves out, and why any is lacking."""
@@ -102,12 +102,12 @@ class Runs:
         before, known = self._known.get(folder, (None, None))
         if known and stamp == before and not known.is_running:
             return known
-        run = known.run if known and not within else Run(folder, within=within)
+        run = known.run if known and not within else EvalRun(folder, within=within)
         standing = Standing(run, run.manifest, run.status())
         # The last samples of an interrupted run may have come after its last status.
         is_vouched_for = standing.status.state != "interrupted" and run.is_as_its_runner_left_it
         if not (standing.is_running or is_vouched_for):
-            results = Results(run)
+            results = RunResults(run)
             with contextlib.suppress(BadInput):  # Whoever opens the run is told why.
                 results.read()
             standing = standing.counted(results)
@@ -133,7 +133,7 @@ class Runs:
         raise NotFound(f"there is no run {name!r}; `ktw eval list` shows them")
 
 
-def _progress(status: Status) -> object:
+def _progress(status: RunStatus) -> object:
     return status.state, status.counts.done, status.retried
 
 

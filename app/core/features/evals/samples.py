@@ -53,7 +53,7 @@ class Item(BaseModel):
     is_right: bool = False
 
 
-class Detail(BaseModel):
+class SampleDetail(BaseModel):
     """What only a reviewer reads."""
 
     question: str
@@ -67,7 +67,7 @@ class Detail(BaseModel):
     """A file in the run's folder. It is never exported."""
 
 
-class Score(Struct, gc=False):
+class SampleScore(Struct, gc=False):
     """What is counted. A run may have 100,000, which pydantic takes three times as long to read."""
 
     case: str
@@ -86,8 +86,8 @@ class Score(Struct, gc=False):
     amounts: dict[str, float]
 
 
-class Sample(Score):
-    detail: Detail
+class Sample(SampleScore):
+    detail: SampleDetail
     """Last on its line, so that a reader of scores can skip it."""
 
 

@@ -40,7 +40,7 @@ class Thresholds(_Table):
     margin: float = Field(default=0, ge=0, le=1)
 
 
-class Settings(_Table):
+class RunSettings(_Table):
     seed: int = 42
     repeats: int = Field(default=1, ge=1, le=1_000)
     concurrency: int = Field(default=4, ge=1, le=64)

@@ -19,18 +19,18 @@ from ...system.masking import Masker
 from . import ignored_inputs, pacing, thresholds
 from .folders import runs_folder
 from .kinds import suite_of
-from .results import Results
-from .run import Run, saving
+from .results import RunResults
+from .run import EvalRun, saving
 from .runs import Runs, Standing
-from .settings import Settings, check_total
-from .stored import MANIFEST, SAMPLES, SUMMARY, Manifest, Status
-from .suite import Plan, Suite
+from .settings import RunSettings, check_total
+from .stored import MANIFEST, SAMPLES, SUMMARY, Manifest, RunStatus
+from .suite import RunPlan, Suite
 
 FREE_ATTEMPTS = 3
 _LOCK_SECONDS = 1.0
 
 
-def start(workspace: Workspace, kind: str, values: Mapping[str, object]) -> Run:
+def start(workspace: Workspace, kind: str, values: Mapping[str, object]) -> EvalRun:
     suite = suite_of(kind)
     with saving(runs_folder(workspace.project.root)):
         run, lock = create(workspace, kind, suite, suite.SETTINGS.parse(values))
@@ -39,11 +39,11 @@ def start(workspace: Workspace, kind: str, values: Mapping[str, object]) -> Run:
 
 
 def create(
-    workspace: Workspace, kind: str, suite: type[Suite[Any]], settings: Settings
-) -> tuple[Run, Lock]:
+    workspace: Workspace, kind: str, suite: type[Suite[Any]], settings: RunSettings
+) -> tuple[EvalRun, Lock]:
     """It appears whole and locked, so nobody takes it for one that died."""
     runs, run_id = Runs(workspace.project.root), str(uuid.uuid4())
-    draft = Run(os.path.join(runs.folder, f".{run_id}"))
+    draft = EvalRun(os.path.join(runs.folder, f".{run_id}"))
     lock = draft.lock()
     try:
         draft.inputs.mkdir(parents=True)
@@ -56,16 +56,16 @@ def create(
             (draft.folder / MANIFEST).write_bytes(manifest.text().encode())
             (draft.folder / SAMPLES).touch()
             ignored_inputs.remember(draft, workspace)
-            draft.save(Status(reason="starting"))
+            draft.save(RunStatus(reason="starting"))
             lock.take()
-            return Run(str(draft.folder.rename(Path(runs.folder, run_id)))), lock
+            return EvalRun(str(draft.folder.rename(Path(runs.folder, run_id)))), lock
     except BaseException:
         lock.release()
         shutil.rmtree(draft.folder, ignore_errors=True)
         raise
 
 
-def _completed(settings: Settings, plan: Plan) -> Settings:
+def _completed(settings: RunSettings, plan: RunPlan) -> RunSettings:
     check_total(plan.cases * settings.repeats)
     _check_prices(settings, list(plan.unpriced))
     limits = settings.thresholds
@@ -75,7 +75,7 @@ def _completed(settings: Settings, plan: Plan) -> Settings:
     return settings.model_copy(update={"thresholds": limits})
 
 
-def _check_prices(settings: Settings, models: list[str]) -> None:
+def _check_prices(settings: RunSettings, models: list[str]) -> None:
     for model in models if settings.budget else ():
         if not settings.price_of(model):
             raise BadInput(
@@ -85,7 +85,7 @@ def _check_prices(settings: Settings, models: list[str]) -> None:
 
 
 def _manifest(
-    run_id: str, kind: str, settings: Settings, plan: Plan, runs: Runs, *, is_free: bool
+    run_id: str, kind: str, settings: RunSettings, plan: RunPlan, runs: Runs, *, is_free: bool
 ) -> Manifest:
     # A run that got no answer, as with a wrong key, has shown nothing about the sample.
     earlier = [
@@ -124,7 +124,7 @@ def resume(standing: Standing, limits: Mapping[str, float], *, retry_errors: boo
         _hand_over(standing.run, reopen(standing.run, limits, retry_errors=retry_errors))
 
 
-def reopen(run: Run, limits: Mapping[str, float], *, retry_errors: bool) -> Lock:
+def reopen(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> Lock:
     manifest, lock = run.manifest, run.lock()
     name = f"run {manifest.short_id}"
     if not run.is_private:
@@ -136,9 +136,9 @@ def reopen(run: Run, limits: Mapping[str, float], *, retry_errors: bool) -> Lock
             raise BadInput(f"{name} is running already")
         time.sleep(0.02)
     try:
-        status, results = run.stored_status(), Results(run).read()
+        status, results = run.stored_status(), RunResults(run).read()
         status.changed |= limits
-        settings = Settings.parse(manifest.settings.model_dump() | status.changed)
+        settings = RunSettings.parse(manifest.settings.model_dump() | status.changed)
         _check_prices(settings, manifest.unpriced)
         errors = results.tally.counts.errors
         if status.state == "finished" and not (retry_errors and errors):
@@ -159,7 +159,7 @@ def reopen(run: Run, limits: Mapping[str, float], *, retry_errors: bool) -> Lock
     return lock
 
 
-def _hand_over(run: Run, lock: Lock) -> None:
+def _hand_over(run: EvalRun, lock: Lock) -> None:
     try:
         with open(run.folder / "runner.log", "ab") as log:
             processes.detach(f"{__package__}.runner", str(run.folder), lock, str(run.folder), log)

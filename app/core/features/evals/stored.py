@@ -5,15 +5,15 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from ...system.versioned import Stored
-from .settings import Settings
+from ...system.versioned import VersionedFile
+from .settings import RunSettings
 
 MANIFEST, STATUS, SAMPLES, SUMMARY = "manifest.json", "status.json", "samples.jsonl", "summary.md"
 
 State = Literal["running", "finished", "cancelled", "stopped", "crashed", "interrupted"]
 
 
-class Manifest(Stored):
+class Manifest(VersionedFile):
     id: str = Field(pattern=r"^[0-9a-f-]{36}$")
     kind: str
     title: str
@@ -41,9 +41,11 @@ class Manifest(Stored):
         return self.id[:8]
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> RunSettings:
         """Those that every kind has."""
-        return Settings(**{k: v for k, v in self.config.items() if k in Settings.model_fields})
+        return RunSettings(
+            **{k: v for k, v in self.config.items() if k in RunSettings.model_fields}
+        )
 
     @model_validator(mode="after")
     def _has_settings(self) -> Self:
@@ -74,7 +76,7 @@ class Flight(NamedTuple):
     since: float
 
 
-class Status(Stored):
+class RunStatus(VersionedFile):
     state: State = "running"
     reason: str = ""
     """Why it ended early, or what it is doing before its first sample."""

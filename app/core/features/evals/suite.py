@@ -8,13 +8,13 @@ from typing import Generic, NamedTuple, TypeVar
 from ...index.workspace import Workspace
 from ...llm.model import CallFailed, Message, Model, Usage
 from ...system.masking import Masker
-from .samples import Detail, Item
-from .settings import Settings
+from .samples import Item, SampleDetail
+from .settings import RunSettings
 
-_S = TypeVar("_S", bound=Settings)
+_S = TypeVar("_S", bound=RunSettings)
 
 
-class Case(NamedTuple):
+class EvalCase(NamedTuple):
     """One question in one cell."""
 
     id: str
@@ -28,7 +28,7 @@ class Case(NamedTuple):
     evidence: Sequence[str] = ()
 
 
-class Plan(NamedTuple):
+class RunPlan(NamedTuple):
     title: str
     cells: Sequence[str]
     cases: int
@@ -53,9 +53,9 @@ class Plan(NamedTuple):
 class Attempt:
     """A suite fills it in as it goes. What is there by then outlives an error or a time-out."""
 
-    def __init__(self, case: Case, settings: Settings) -> None:
+    def __init__(self, case: EvalCase, settings: RunSettings) -> None:
         self._settings = settings
-        self.detail = Detail(
+        self.detail = SampleDetail(
             question=case.question, expected=list(case.expected), evidence=list(case.evidence)
         )
         self.rates: dict[str, float] = dict.fromkeys(case.rates, 0.0)
@@ -101,18 +101,18 @@ class Suite(Generic[_S]):
         self.settings, self.inputs = settings, inputs
 
     @classmethod
-    def plan(cls, settings: _S, workspace: Workspace, inputs: Path) -> Plan:
+    def plan(cls, settings: _S, workspace: Workspace, inputs: Path) -> RunPlan:
         """Refuses what cannot work, and copies all that the run reads into the folder `inputs`."""
         raise NotImplementedError
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[EvalCase]:
         raise NotImplementedError
 
     def prepare(self, cell: str) -> Mapping[str, float]:
         """Before any sample of the cell. Returns figures about it, such as `build seconds`."""
         return {}
 
-    def run(self, case: Case, attempt: Attempt) -> bool:
+    def run(self, case: EvalCase, attempt: Attempt) -> bool:
         """Whether it passed; an exception makes it an error. Each call has a thread of its own."""
         raise NotImplementedError
 

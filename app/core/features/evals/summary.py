@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from ...system.text import printable
 from . import wording
-from .results import Results
-from .stored import Status
+from .results import RunResults
+from .stored import RunStatus
 from .tally import PASS, Figures
 
 _MAX_ERRORS = 10
@@ -18,7 +18,7 @@ def _literal(text: str) -> str:
     return _MARKUP.sub(lambda found: f"\\{found[0]}", printable(text))
 
 
-def summary_text(results: Results, status: Status, *, escape: _Escape = _literal) -> str:
+def summary_text(results: RunResults, status: RunStatus, *, escape: _Escape = _literal) -> str:
     manifest, tally = results.run.manifest, results.tally
     cells, groups = tally.cells(), tally.groups()
     budget = status.changed.get("budget", manifest.settings.budget)
@@ -81,7 +81,7 @@ def _amounts(rows: Sequence[Figures]) -> list[list[str]]:
     )
 
 
-def _facts(status: Status) -> list[list[str]]:
+def _facts(status: RunStatus) -> list[list[str]]:
     return _by_cell(
         {
             cell: {name: wording.number(name, value) for name, value in facts.items()}

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self, TypeVar, get_args
 from msgspec import Struct
 
 from . import statistics
-from .samples import Result, Score
+from .samples import Result, SampleScore
 from .statistics import Rate, Spread
 from .stored import Counts
 
@@ -46,7 +46,7 @@ class _Columns(Struct, dict=True):
     def __post_init__(self) -> None:
         self._figures: Figures | None = None
 
-    def add(self, scores: Sequence[Score]) -> None:
+    def add(self, scores: Sequence[SampleScore]) -> None:
         self._figures = None
         results = [score.result for score in scores]
         _count(self.results, results)
@@ -86,7 +86,7 @@ def _extend(columns: dict[str, list[float]], rows: Sequence[dict[str, float]]) -
             columns.setdefault(name, []).extend(row[name] for row in rows if name in row)
 
 
-def _split(scores: Sequence[Score], field: str) -> dict[str, list[Score]]:
+def _split(scores: Sequence[SampleScore], field: str) -> dict[str, list[SampleScore]]:
     key = attrgetter(field)
     return {value: list(some) for value, some in groupby(sorted(scores, key=key), key)}
 
@@ -110,7 +110,7 @@ class Tally(Struct):
     def of(cls, cells: Sequence[str]) -> Self:
         return cls({cell: _Columns() for cell in cells})
 
-    def add(self, scores: Sequence[Score]) -> None:
+    def add(self, scores: Sequence[SampleScore]) -> None:
         for cell, in_cell in _split(scores, "cell").items():
             self.by_cell.setdefault(cell, _Columns()).add(in_cell)
             for group, in_group in _split(in_cell, "group").items():

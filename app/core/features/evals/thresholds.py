@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ...system.errors import BadInput
 from .settings import Thresholds
-from .suite import Case
+from .suite import EvalCase
 from .tally import PASS, Figures
 
 
-class Check(NamedTuple):
+class ThresholdCheck(NamedTuple):
     claim: str
     holds: bool
     found: str
@@ -28,32 +28,34 @@ def names_a_rate(thresholds: Thresholds) -> bool:
     return any(_cell_and_rate(name)[1] != PASS for name in thresholds.at_least)
 
 
-def check_rates(thresholds: Thresholds, cases: Sequence[Case]) -> None:
+def check_rates(thresholds: Thresholds, cases: Sequence[EvalCase]) -> None:
     for cell, rate in map(_cell_and_rate, thresholds.at_least):
         known = dict.fromkeys([PASS, *(n for one in cases if one.cell == cell for n in one.rates)])
         if rate not in known:
             raise BadInput(f"a threshold names {rate!r}; {cell} has the rates {', '.join(known)}")
 
 
-def checks(thresholds: Thresholds, cells: Sequence[Figures], total: int) -> list[Check]:
+def checks(thresholds: Thresholds, cells: Sequence[Figures], total: int) -> list[ThresholdCheck]:
     done, errors = sum(cell.samples for cell in cells), sum(cell.errors for cell in cells)
     rates = {(one.cell, name): rate.value for one in cells for name, rate in one.rates.items()}
     allowed = f"at most {thresholds.max_errors:,} errors" if thresholds.max_errors else "no errors"
     found = [
-        Check("every sample is done", done == total, f"{done:,} of {total:,}"),
-        Check(allowed, errors <= thresholds.max_errors, f"{errors:,}"),
+        ThresholdCheck("every sample is done", done == total, f"{done:,} of {total:,}"),
+        ThresholdCheck(allowed, errors <= thresholds.max_errors, f"{errors:,}"),
     ]
     for name, least in thresholds.at_least.items():
         value = rates.get(_cell_and_rate(name))
         holds = value is not None and _exceeds(value, least) >= 0
-        found.append(Check(f"{name} is at least {least:g}", holds, _shown(value)))
+        found.append(ThresholdCheck(f"{name} is at least {least:g}", holds, _shown(value)))
     by = f" by more than {thresholds.margin:g}" if thresholds.margin else ""
     for cell, others in (thresholds.beats or {}).items():
         for other in others:
             ours, theirs = rates.get((cell, PASS)), rates.get((other, PASS))
             lead = 0 if ours is None or theirs is None else _exceeds(ours, theirs)
             against = f"{_shown(ours)} against {_shown(theirs)}"
-            found.append(Check(f"{cell} beats {other}{by}", lead > thresholds.margin, against))
+            found.append(
+                ThresholdCheck(f"{cell} beats {other}{by}", lead > thresholds.margin, against)
+            )
     return found
 
 

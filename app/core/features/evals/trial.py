@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ...project.private import name_for
-from ...system.cancellation import Leash
+from ...system.cancellation import Cancellation
 from ...system.errors import KtwError
 from ...system.masking import Masker
 from ...system.text import shorten
-from .samples import Detail, Result, Sample
+from .samples import Result, Sample, SampleDetail
 from .stored import Flight
-from .suite import Attempt, Case, Suite
+from .suite import Attempt, EvalCase, Suite
 
 _MAX_ERROR, _MAX_ANSWER, _MAX_QUESTION = 500, 20_000, 200
 
@@ -28,10 +28,10 @@ def describe(error: Exception) -> str:
 
 class Trial:
     def __init__(
-        self, suite: Suite[Any], case: Case, repeat: int, ended: Callable[["Trial"], None]
+        self, suite: Suite[Any], case: EvalCase, repeat: int, ended: Callable[["Trial"], None]
     ) -> None:
         self._suite, self._case, self._repeat = suite, case, repeat
-        self._attempt, self._leash = Attempt(case, suite.settings), Leash()
+        self._attempt, self._leash = Attempt(case, suite.settings), Cancellation()
         self._started = time.monotonic()
         self.flight = Flight(
             case.id, case.cell, shorten(Masker().text(case.question), _MAX_QUESTION), time.time()
@@ -78,7 +78,7 @@ class Trial:
         result, error, seconds = self._ending or ("error", timed_out, self.age)
         attempt, case = self._attempt, self._case
         masker = attempt.masker
-        detail = Detail.model_validate(
+        detail = SampleDetail.model_validate(
             masker.value(attempt.detail.model_dump(exclude_defaults=True))
         )
         detail.answer = shorten(detail.answer, _MAX_ANSWER)

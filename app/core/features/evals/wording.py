@@ -2,12 +2,12 @@
 
 from .samples import MODES
 from .statistics import Rate, Spread
-from .stored import Counts, Manifest, Status
+from .stored import Counts, Manifest, RunStatus
 
 _MODE_NAMES = {str(mode): name for mode, name in MODES.items()}
 
 
-def outcome(status: Status) -> str:
+def outcome(status: RunStatus) -> str:
     if status.state == "finished":
         return "passed" if status.passed else "failed"
     return status.state
@@ -22,7 +22,7 @@ def dollars(value: float) -> str:
     return f"${value:,.2f}" if value >= 1 or not value else f"${value:.{2 + (value < 0.1) * 2}f}"
 
 
-def cost(status: Status, budget: float | None) -> str:
+def cost(status: RunStatus, budget: float | None) -> str:
     """Empty for a run that has neither cost nor budget."""
     spent = dollars(status.cost)
     if status.counts.partial_costs or status.cut_short:
@@ -85,7 +85,7 @@ def origin(manifest: Manifest) -> str:
     return f"{when} UTC · {commit} · seed {manifest.settings.seed}"
 
 
-def remarks(manifest: Manifest, status: Status) -> list[str]:
+def remarks(manifest: Manifest, status: RunStatus) -> list[str]:
     reason = manifest.settings.reason.strip()
     found = [f"Attempt {manifest.attempt} at this locked sample."] * bool(manifest.attempt)
     found += [f"Reason: {reason}"] * bool(reason)

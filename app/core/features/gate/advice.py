@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...system.text import shorten
-from .matching import Score, Verdict, as_written
-from .negation import Reading, Stance
+from .matching import GateVerdict, TransitionScore, as_written
+from .negation import Stance, Stances
 from .words import Word, stems_of
 
 NEGATION, GENERIC_WORD = "negation", "generic_word"
@@ -21,7 +21,7 @@ class Advice(NamedTuple):
     message: str
 
 
-def advise(verdict: Verdict) -> list[Advice]:
+def advise(verdict: GateVerdict) -> list[Advice]:
     if verdict.winner is None:
         return []
     move, reading = verdict.winner.transition, verdict.reading
@@ -34,10 +34,10 @@ def advise(verdict: Verdict) -> list[Advice]:
 
 def _is_negative(term: str) -> bool:
     """A move such as "not ready" is stated by a negation."""
-    return Reading(term).stance(len(term)) in _NEGATIVE
+    return Stances(term).stance(len(term)) in _NEGATIVE
 
 
-def _negated(rule: str, words: Sequence[Word], reading: Reading) -> list[Advice]:
+def _negated(rule: str, words: Sequence[Word], reading: Stances) -> list[Advice]:
     if not words:
         return []
     written, clause = as_written(words), " ".join(reading.clause(words[0].start).split())
@@ -45,7 +45,7 @@ def _negated(rule: str, words: Sequence[Word], reading: Reading) -> list[Advice]
     return [Advice(NEGATION, rule, written, f"{message}“{shorten(clause, _MAX_QUOTED)}”")]
 
 
-def _generic(winner: Score, scores: Sequence[Score]) -> list[Advice]:
+def _generic(winner: TransitionScore, scores: Sequence[TransitionScore]) -> list[Advice]:
     """A word is generic if other rows share it, or if it is only a part of this row's phrases."""
     written, move = as_written(winner.words), winner.transition
     if len(written) > 1:

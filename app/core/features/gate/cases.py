@@ -15,7 +15,7 @@ from ...system.errors import BadInput
 from ...system.git import sparse
 from ...system.masking import Masker
 from ...system.validation import faults_of
-from .matching import MAX_CHARACTERS, Outcome, Verdict, evaluate, with_context
+from .matching import MAX_CHARACTERS, GateOutcome, GateVerdict, evaluate, with_context
 from .rules import Rules
 
 FOLDER = ".ktw/gate-cases"
@@ -33,21 +33,21 @@ class _Stored(BaseModel):
     status: Annotated[Literal["PASS", "NOT_READY"], BeforeValidator(lambda v: str(v).upper())]
 
 
-class Case(NamedTuple):
+class GateCase(NamedTuple):
     input: str
     context: str
-    expected: Outcome
+    expected: GateOutcome
     """Its origin is empty where any will do."""
     path: str
     line: int
 
-    def verdict(self, rules: Rules) -> Verdict:
+    def verdict(self, rules: Rules) -> GateVerdict:
         return evaluate(rules.for_path(self.path), with_context(self.input, self.context))
 
 
 class Result(NamedTuple):
-    case: Case
-    outcome: Outcome
+    case: GateCase
+    outcome: GateOutcome
 
     @property
     def holds(self) -> bool:
@@ -55,16 +55,16 @@ class Result(NamedTuple):
         return self.outcome == expected._replace(origin=expected.origin or self.outcome.origin)
 
 
-class Suite(NamedTuple):
-    cases: list[Case]
+class GateCases(NamedTuple):
+    cases: list[GateCase]
     problems: list[Problem]
 
     def run(self, rules: Rules) -> list[Result]:
         return [Result(case, case.verdict(rules).outcome) for case in self.cases]
 
 
-def load_suite(root: str) -> Suite:
-    suite = Suite([], [])
+def load_suite(root: str) -> GateCases:
+    suite = GateCases([], [])
     for home in homes.with_team_data(root):
         within = os.path.normpath(os.path.join(root, home.folder))
         folder = os.path.join(within, FOLDER)
@@ -79,7 +79,7 @@ def load_suite(root: str) -> Suite:
     return suite
 
 
-def _read_file(place: str, within: str, path: str, suite: Suite) -> None:
+def _read_file(place: str, within: str, path: str, suite: GateCases) -> None:
     try:
         text = sparse.read_text(place, [within])
     except files.Unreadable as error:
@@ -96,18 +96,18 @@ def _read_file(place: str, within: str, path: str, suite: Suite) -> None:
         except ValidationError as error:
             suite.problems.append(Problem(path, number, f"case skipped: {faults_of(error)}"))
         else:
-            expected = Outcome(one.origin or "", one.to, one.status)
-            suite.cases.append(Case(one.input, one.context, expected, path, number))
+            expected = GateOutcome(one.origin or "", one.to, one.status)
+            suite.cases.append(GateCase(one.input, one.context, expected, path, number))
 
 
 def save_case(
     root: str,
     text: str,
     context: str,
-    expected: Outcome,
+    expected: GateOutcome,
     masker: Masker | None = None,
     rules: Rules | None = None,
-) -> tuple[Case, Case | None]:
+) -> tuple[GateCase, GateCase | None]:
     """One file a sentence, so that branches merge. Also returns the case that this replaced.
 
     It is kept in the member whose `rules` gave the verdict.
@@ -133,17 +133,17 @@ def save_case(
     stored = {"format": _FORMAT, "input": text, "context": context}
     line = json.dumps(stored | {"from": origin, "to": target, "status": status}, ensure_ascii=False)
     store.write(root, path, f"{line}\n", overwrite=True)
-    return Case(text, context, expected, path, 1), next(iter(same), None)
+    return GateCase(text, context, expected, path, 1), next(iter(same), None)
 
 
-def saved_message(case: Case, before: Case | None) -> str:
+def saved_message(case: GateCase, before: GateCase | None) -> str:
     if before == case:
         return f"already a case that expects {case.expected}"
     was = f" instead of {before.expected}" if before else ""
     return f"saved as a case that expects {case.expected}{was}"
 
 
-def _refuse_to_lose(suite: Suite, same: Sequence[Case], path: str) -> None:
+def _refuse_to_lose(suite: GateCases, same: Sequence[GateCase], path: str) -> None:
     """A file that someone wrote or added to is theirs to edit."""
     others = [case for case in suite.cases if case.path == path and case not in same]
     is_shared = others or any(problem.path == path for problem in suite.problems)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from . import clauses as english
-from .negation import Reading, Stance
+from .negation import Stance, Stances
 from .rules import Prerequisite, Term
 from .words import Word, stems_of, words_of
 
@@ -13,7 +13,7 @@ _RISKS = frozenset(stems_of("irreversible irrevocable risk blocker concern downs
 _NEGATORS = english.NOT | english.NO
 
 
-class Check(NamedTuple):
+class PrerequisiteCheck(NamedTuple):
     id: str
     rule: Prerequisite | None
     """None where no row defines the id."""
@@ -33,7 +33,7 @@ _IS_GONE = frozenset({Stance.ABSENT, Stance.NEGATED, Stance.CLEARED})
 _LEAVES_OPEN = frozenset({Stance.ABSENT, Stance.DEFERRED})
 
 
-def check(rule: Prerequisite, words: Sequence[Word], reading: Reading) -> Check:
+def check(rule: Prerequisite, words: Sequence[Word], reading: Stances) -> PrerequisiteCheck:
     wanted = _wanted(rule.terms)
     found = [(word, reading.stance(word.start)) for word in words if word.stem in wanted]
     against = [(word, stance) for word, stance in found if stance not in wanted[word.stem]]
@@ -43,11 +43,11 @@ def check(rule: Prerequisite, words: Sequence[Word], reading: Reading) -> Check:
         if stance in wanted[word.stem] and not _is_bare_risk(word, reading)
     ]
     if meeting and all(stance in _LEAVES_OPEN for _, stance in against):
-        return Check(rule.id, rule, meeting)
-    return Check(rule.id, rule, [], [word for word, _ in against])
+        return PrerequisiteCheck(rule.id, rule, meeting)
+    return PrerequisiteCheck(rule.id, rule, [], [word for word, _ in against])
 
 
-def _is_bare_risk(word: Word, reading: Reading) -> bool:
+def _is_bare_risk(word: Word, reading: Stances) -> bool:
     """The one word "irreversible" is an alarm: it names no step and no assessment."""
     return word.stem in _RISKS and reading.is_alone(word.start)
 
@@ -59,7 +59,7 @@ def _wanted(terms: tuple[Term, ...]) -> dict[str, frozenset[Stance]]:
     # A check such as "point of no return" asks about a risk, and "no risk" is an answer to it.
     is_about_risk = any(_names_a_risk(term) for term in terms)
     for term in terms:
-        reading = Reading(term.written)
+        reading = Stances(term.written)
         for word in words_of(term.written):
             if word.written.lower() in _NEGATORS and len(term.stems) > 1:
                 continue

@@ -106,7 +106,7 @@ class Token(NamedTuple):
     end: int
 
 
-class Clause(NamedTuple):
+class SentenceClause(NamedTuple):
     before: str
     """The mark or conjunction that it follows. A new list item is "•", and a paragraph "."."""
     tokens: list[Token]
@@ -116,8 +116,8 @@ class Clause(NamedTuple):
         return [token.word for token in self.tokens]
 
 
-def clauses_of(text: str) -> list[Clause]:
-    found = [Clause(".", [])]
+def clauses_of(text: str) -> list[SentenceClause]:
+    found = [SentenceClause(".", [])]
     for match in _TOKEN.finditer(text):
         word, last = _plain(match[0]), found[-1]
         if word == "\n" and last.tokens and last.tokens[-1].word in _UNFINISHED:
@@ -127,9 +127,9 @@ def clauses_of(text: str) -> list[Clause]:
             continue
         gap = ("•" if word.strip() else ".") if word[0] == "\n" and word[1:] else word
         if last.tokens:
-            found.append(Clause(gap, []))
+            found.append(SentenceClause(gap, []))
         elif gap == "." or last.before in (",", ")"):
-            found[-1] = Clause(gap, [])
+            found[-1] = SentenceClause(gap, [])
     return found
 
 

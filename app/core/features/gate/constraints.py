@@ -1,7 +1,7 @@
 """The recorded constraints that a sentence touches."""
 
-from ...index.excerpt import Marks
-from ...index.finder import Results
+from ...index.excerpt import Highlights
+from ...index.finder import SearchResults
 from ...index.query import Filter, words_query
 from ...index.workspace import Workspace
 from ...model.entry import SUPERSEDED
@@ -10,7 +10,7 @@ _IN_FORCE = (Filter("type", "constraint"), Filter("status", SUPERSEDED, negated=
 _SHOWN = 3
 
 
-def related_constraints(workspace: Workspace, sentence: str) -> Results:
+def related_constraints(workspace: Workspace, sentence: str) -> SearchResults:
     if not (words := words_query(sentence)):
-        return Results(0, [], Marks(), is_ranked=True)
+        return SearchResults(0, [], Highlights(), is_ranked=True)
     return workspace.find(words, where=_IN_FORCE, limit=_SHOWN)

@@ -2,7 +2,7 @@
 
 from ...model.entry import Problem
 from ...system.errors import BadInput
-from .matching import PASS, Verdict
+from .matching import PASS, GateVerdict
 from .rules import FOLDER, PREREQUISITES, Rules
 
 _HARMLESS = ("front matter", "has no gap message")
@@ -17,7 +17,7 @@ def damage_of(rules: Rules) -> str:
     return _with_cure(rows[0]) if rows else ""
 
 
-def why_withheld(rules: Rules, verdict: Verdict) -> str:
+def why_withheld(rules: Rules, verdict: GateVerdict) -> str:
     """Empty if the verdict stands. NOT_READY always does, as it lets nothing through."""
     if verdict.outcome.status != PASS:
         return ""
@@ -31,7 +31,7 @@ def why_withheld(rules: Rules, verdict: Verdict) -> str:
     return f"{move.path}:{move.line}: undefined prerequisite {undefined[0]!r}; {cure}"
 
 
-def require_whole(rules: Rules, verdict: Verdict) -> None:
+def require_whole(rules: Rules, verdict: GateVerdict) -> None:
     if reason := why_withheld(rules, verdict):
         raise BadInput(f"no verdict, as the rules could not be read whole: {reason}")
 

@@ -9,7 +9,7 @@ from ...system.errors import BadInput
 from ...system.json_keys import unique_keys
 from ...system.text import counted
 from .advice import Advice
-from .matching import PASS, Verdict, as_written
+from .matching import PASS, GateVerdict, as_written
 from .rules import MINIMAL, Rules
 
 State = dict[str, Any]
@@ -19,7 +19,7 @@ _EXAMPLES = 6
 
 class Answer(NamedTuple):
     rules: Rules
-    verdict: Verdict
+    verdict: GateVerdict
     advice: Sequence[Advice]
     strict: bool
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...system.errors import BadInput
-from .checks import Check, check
-from .negation import Reading
+from .checks import PrerequisiteCheck, check
+from .negation import Stances
 from .rules import Rules, Transition
 from .words import Word, words_of
 
@@ -20,13 +20,13 @@ MAX_CHARACTERS = 200_000
 _K1, _B = 1.2, 0.75
 
 
-class Score(NamedTuple):
+class TransitionScore(NamedTuple):
     transition: Transition
     score: float
     words: list[Word]
 
 
-class Outcome(NamedTuple):
+class GateOutcome(NamedTuple):
     origin: str
     target: str
     status: str
@@ -38,21 +38,21 @@ class Outcome(NamedTuple):
         return {"from": self.origin or None, "to": self.target, "status": self.status}
 
 
-class Verdict(NamedTuple):
+class GateVerdict(NamedTuple):
     text: str
-    scores: list[Score]
+    scores: list[TransitionScore]
     """In the order of the rows."""
-    winner: Score | None
-    checks: list[Check]
-    reading: Reading
+    winner: TransitionScore | None
+    checks: list[PrerequisiteCheck]
+    reading: Stances
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> GateOutcome:
         if self.winner is None:
-            return Outcome(UNKNOWN_MODE, UNKNOWN_MODE, PASS)
+            return GateOutcome(UNKNOWN_MODE, UNKNOWN_MODE, PASS)
         move = self.winner.transition
         status = NOT_READY if any(one.is_unmet for one in self.checks) else PASS
-        return Outcome(move.origin, move.target, status)
+        return GateOutcome(move.origin, move.target, status)
 
 
 def with_context(text: str, context: str) -> str:
@@ -61,22 +61,24 @@ def with_context(text: str, context: str) -> str:
     return f"{text}\n\n{context}" if context else text
 
 
-def evaluate(rules: Rules, text: str) -> Verdict:
+def evaluate(rules: Rules, text: str) -> GateVerdict:
     words = words_of(text)
     stems = {word.stem for word in words}
     table = weights(tuple(rules.transitions))
     scores = [
-        Score(transition, score_of(weight, stems), [w for w in words if w.stem in weight])
+        TransitionScore(transition, score_of(weight, stems), [w for w in words if w.stem in weight])
         for transition, weight in zip(rules.transitions, table, strict=True)
     ]
     winner = max((s for s in scores if s.words), key=lambda s: s.score, default=None)
     needs = winner.transition.prerequisites if winner else ()
-    reading = Reading(text)
+    reading = Stances(text)
     checks = [
-        check(rule, words, reading) if (rule := rules.prerequisite(name)) else Check(name, None)
+        check(rule, words, reading)
+        if (rule := rules.prerequisite(name))
+        else PrerequisiteCheck(name, None)
         for name in needs
     ]
-    return Verdict(text, scores, winner, checks, reading)
+    return GateVerdict(text, scores, winner, checks, reading)
 
 
 @lru_cache(maxsize=8)

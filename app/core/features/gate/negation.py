@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from . import clauses as english
-from .clauses import Clause, clauses_of
+from .clauses import SentenceClause, clauses_of
 
 # In words, and in items of a list. It keeps the cost linear.
 _REACH = 24
@@ -41,7 +41,7 @@ class _Scope(NamedTuple):
     stance: Stance
 
 
-class Reading:
+class Stances:
     """The stance of a text on the word at each offset."""
 
     def __init__(self, text: str) -> None:
@@ -59,7 +59,7 @@ class Reading:
     def is_alone(self, offset: int) -> bool:
         """Whether the word is a whole clause, and no label of the next."""
         at = bisect_right(self._starts, offset) - 1
-        own, *others = self._clauses[max(at, 0) : at + 2] or [Clause(".", [])]
+        own, *others = self._clauses[max(at, 0) : at + 2] or [SentenceClause(".", [])]
         return len(own.tokens) == 1 and not any(one.before in _BEFORE_ANSWER for one in others)
 
     def clause(self, offset: int) -> str:
@@ -70,7 +70,7 @@ class Reading:
         return self._text[own[0].tokens[0].start : last.tokens[-1].end] if last else ""
 
 
-def _stances(clauses: Sequence[Clause]) -> list[list[Stance]]:
+def _stances(clauses: Sequence[SentenceClause]) -> list[list[Stance]]:
     found = [[Stance.AFFIRMED] * len(clause.tokens) for clause in clauses]
     whole = [Stance.AFFIRMED] * len(clauses)
     subject, outside, label = 0, 0, Stance.AFFIRMED
@@ -88,7 +88,7 @@ def _stances(clauses: Sequence[Clause]) -> list[list[Stance]]:
             for item in listed:
                 whole[item] = max(whole[item], stance)
         said = max((scope.stance for scope in scopes), default=Stance.AFFIRMED)
-        following = clauses[at + 1] if at + 1 < len(clauses) else Clause(".", [])
+        following = clauses[at + 1] if at + 1 < len(clauses) else SentenceClause(".", [])
         if clause.before in (".", ";", "!", "but") or following.before == ":":
             label = Stance.AFFIRMED
         whole[at] = max(whole[at], label)
@@ -112,7 +112,7 @@ def _is_status(words: Sequence[str]) -> bool:
     return all(word in _STATUS_WORDS or word.isdigit() for word in words)
 
 
-def _is_answer(clause: Clause) -> bool:
+def _is_answer(clause: SentenceClause) -> bool:
     """Whether it only says how the clause before it stands: "tests: not yet", "… but failing"."""
     words = clause.words
     if clause.before in (".", ";", "!", "•") or not _is_status(words):
@@ -220,14 +220,14 @@ def _phrase_end(words: Sequence[str], at: int, *, through_prepositions: bool = F
     return len(words) + 1 if at + 1 < len(words) <= at + _REACH else min(at + _REACH, len(words))
 
 
-def _is_noun(clause: Clause) -> bool:
+def _is_noun(clause: SentenceClause) -> bool:
     if len(clause.tokens) > 2:
         return False
     words = [word for word in clause.words if word not in english.DETERMINERS]
     return len(words) == 1 and words[0] not in _VERBS and not words[0].endswith("ed")
 
 
-def _items_after(clauses: Sequence[Clause], at: int) -> list[int]:
+def _items_after(clauses: Sequence[SentenceClause], at: int) -> list[int]:
     """Of "no tests, logs or screenshots" and "without tests and logs"."""
     later = range(at + 1, min(at + _REACH, len(clauses)))
     series = list(takewhile(lambda one: clauses[one].before in (",", "and", "&"), later))
@@ -242,7 +242,7 @@ def _items_after(clauses: Sequence[Clause], at: int) -> list[int]:
     return list(takewhile(lambda item: _is_noun(clauses[item]), series))
 
 
-def _items_before(clauses: Sequence[Clause], at: int) -> Iterator[int]:
+def _items_before(clauses: Sequence[SentenceClause], at: int) -> Iterator[int]:
     """Of "tests, logs and screenshots are missing"."""
     if clauses[at].before in ("and", "&"):
         for item in range(at - 1, max(at - _REACH, -1), -1):

@@ -19,9 +19,9 @@ from .rules import (
     MINIMAL,
     PREREQUISITES,
     TRANSITIONS,
-    Layout,
     Row,
     Rules,
+    TableLayout,
     misplaced_ids,
     nearest,
     prerequisites_from,
@@ -139,7 +139,7 @@ def _assemble(cache: str, slot: str, found: tuple[RuleFile, ...]) -> Rules:
 
 
 def _parse(
-    memo_path: str, layout: Layout, file: RuleFile
+    memo_path: str, layout: TableLayout, file: RuleFile
 ) -> tuple[str, list[Row], list[tuple[int, str]]]:
     if file.fault:
         return "", [], [(0, file.fault)]

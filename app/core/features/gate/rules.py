@@ -18,18 +18,18 @@ _WRAPPING = " \t`*\"“”'‘’"
 _NOTHING = ("", "-", "–", "—", "none", "(none)", "n/a")
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     file: str
     heading: str
     columns: tuple[str, ...]
 
 
-TRANSITIONS = Layout(
+TRANSITIONS = TableLayout(
     "transitions.md",
     "Transitions",
     ("Transition Key", "From", "To", "Prerequisites", "Detection Terms"),
 )
-PREREQUISITES = Layout(
+PREREQUISITES = TableLayout(
     "prerequisites.md", "Prerequisite Overlays", ("Prerequisite", "Check", "Gap message")
 )
 LAYOUTS = (PREREQUISITES, TRANSITIONS)

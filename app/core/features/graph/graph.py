@@ -19,7 +19,7 @@ _LABELS = {
 }
 
 
-class Step(NamedTuple):
+class LinkStep(NamedTuple):
     link: Link
     direction: str
     other: str
@@ -33,7 +33,7 @@ class Step(NamedTuple):
 class Branch(NamedTuple):
     """One line of the tree that grows from an entry in one direction."""
 
-    step: Step
+    step: LinkStep
     last_sibling: tuple[bool, ...]
     """For this branch and each above it, outermost first. Its length is the depth."""
     remark: str
@@ -44,15 +44,15 @@ class Branch(NamedTuple):
 
 class Graph:
     def __init__(self, links: Iterable[Link]) -> None:
-        self._steps: dict[str, dict[str, list[Step]]] = {UP: {}, DOWN: {}}
+        self._steps: dict[str, dict[str, list[LinkStep]]] = {UP: {}, DOWN: {}}
         for link in sorted(links, key=lambda link: link.kind == SEE):
             later, earlier = link[:2] if link.kind == SEE else (link.target, link.source)
             if later:
-                self._steps[UP].setdefault(later, []).append(Step(link, UP, earlier))
+                self._steps[UP].setdefault(later, []).append(LinkStep(link, UP, earlier))
             if earlier:
-                self._steps[DOWN].setdefault(earlier, []).append(Step(link, DOWN, later))
+                self._steps[DOWN].setdefault(earlier, []).append(LinkStep(link, DOWN, later))
 
-    def steps(self, entry: str, direction: str) -> Sequence[Step]:
+    def steps(self, entry: str, direction: str) -> Sequence[LinkStep]:
         return self._steps[direction].get(entry, ())
 
     def neighbours(self, entry: str, direction: str) -> list[str]:
@@ -61,7 +61,9 @@ class Graph:
     def linked_entries(self) -> list[str]:
         return list(self._steps[UP] | self._steps[DOWN])
 
-    def reach(self, entry: str, direction: str, depth: int | None) -> Iterator[tuple[str, Step]]:
+    def reach(
+        self, entry: str, direction: str, depth: int | None
+    ) -> Iterator[tuple[str, LinkStep]]:
         """Every link within `depth`, nearest first, with the entry it is followed from."""
         seen, frontier, level = {entry}, [entry], 0
         while frontier and level != depth:
@@ -73,15 +75,17 @@ class Graph:
                         seen.add(step.other)
                         frontier.append(step.other)
 
-    def tree(self, entry: str, reached: Sequence[tuple[str, Step]]) -> list[Branch]:
+    def tree(self, entry: str, reached: Sequence[tuple[str, LinkStep]]) -> list[Branch]:
         """A leading part of `reach`, laid out depth first. Each entry branches only once."""
-        children: dict[str, list[Step]] = {}
-        arrival: dict[str, Step | None] = {entry: None}
+        children: dict[str, list[LinkStep]] = {}
+        arrival: dict[str, LinkStep | None] = {entry: None}
         for parent, step in reached:
             children.setdefault(parent, []).append(step)
             arrival.setdefault(step.other, step)
 
-        def offshoots(parent: str, rails: tuple[bool, ...]) -> list[tuple[Step, tuple[bool, ...]]]:
+        def offshoots(
+            parent: str, rails: tuple[bool, ...]
+        ) -> list[tuple[LinkStep, tuple[bool, ...]]]:
             steps = children.get(parent, [])
             return [(step, (*rails, step is steps[-1])) for step in reversed(steps)]
 
@@ -103,9 +107,9 @@ class Graph:
             branches.append(Branch(step, rails, remark, beyond))
         return branches
 
-    def succession(self, entry: str) -> list[Step]:
+    def succession(self, entry: str) -> list[LinkStep]:
         """The Superseded by links from an entry onwards, until they end or come round again."""
-        chain: list[Step] = []
+        chain: list[LinkStep] = []
         seen: set[str] = set()
         while entry and entry not in seen:
             seen.add(entry)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ...model.entry import Hit
 from ...system.text import counted
-from .graph import DOWN, UP, Step
+from .graph import DOWN, UP, LinkStep
 from .neighbourhood import Neighbourhood, describe_unresolved
 
 TEXT_LINKS = 100
@@ -12,7 +12,7 @@ _HEADINGS = {UP: "up, towards its origins:", DOWN: "down, what came of it:"}
 
 
 def graph_lines(found: Neighbourhood, head: Callable[[Hit], str]) -> Iterator[str]:
-    def far_end(step: Step) -> str:
+    def far_end(step: LinkStep) -> str:
         if step.other:
             return head(found.hits[step.other])
         return describe_unresolved(step.link)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ...model.entry import ACTIVE, DANGLING, EXTERNAL, NO_SUCCESSOR, SUPERSEDED, Hit, Link
-from .graph import Branch, Graph, Step
+from .graph import Branch, Graph, LinkStep
 from .thoughts import MAX_THOUGHTS, Chain, Thought, assess, chains_through, longest_chains
 
 Lookup = Callable[[Iterable[str]], dict[str, Hit]]
@@ -17,14 +17,14 @@ class Thoughts(NamedTuple):
 
 
 class Succession(NamedTuple):
-    steps: list[Step]
+    steps: list[LinkStep]
     in_force: Hit | None
     verdict: str
 
 
 class Neighbourhood(NamedTuple):
     entry: Hit
-    reached: dict[str, list[tuple[str, Step]]]
+    reached: dict[str, list[tuple[str, LinkStep]]]
     """By direction, as `Graph.reach` gives them, up to the limit."""
     total_links: int
     succession: Succession
@@ -78,7 +78,7 @@ def _assessed(graph: Graph, chains: list[Chain], lookup: Lookup) -> Thoughts:
     return Thoughts([assess(graph, chain, hits) for chain in kept], len(chains) > len(kept), hits)
 
 
-def _succession(entry: Hit, steps: list[Step], hits: dict[str, Hit]) -> Succession:
+def _succession(entry: Hit, steps: list[LinkStep], hits: dict[str, Hit]) -> Succession:
     visited = [entry.id, *(step.other for step in steps)]
     last = hits.get(visited[-1])
     if last is None:

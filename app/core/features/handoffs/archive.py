@@ -19,7 +19,7 @@ from ...system.git import sparse
 from ...system.masking import Masker
 from ...system.masking.first_release import as_first_masked
 from .dead_ends import DeadEnds, RuledOut
-from .ledger import Ledger, Selection, Summary
+from .ledger import HandoffChains, HandoffFilter, HandoffSummary
 from .rejected import Rejection, rejected_alternatives
 
 _T = TypeVar("_T")
@@ -35,13 +35,13 @@ class Checked(NamedTuple):
 class Archive:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._ledger: tuple[str, Ledger] | None = None
+        self._ledger: tuple[str, HandoffChains] | None = None
         self._dead_ends: tuple[str, DeadEnds] | None = None
 
     @property
-    def ledger(self) -> Ledger:
+    def ledger(self) -> HandoffChains:
         self._ledger = known = self._current(
-            self._ledger, lambda tables: Ledger(tables, self._is_file)
+            self._ledger, lambda tables: HandoffChains(tables, self._is_file)
         )
         return known[1]
 
@@ -70,7 +70,7 @@ class Archive:
         ]
         return [*named, *links]
 
-    def named(self, name: str) -> Summary:
+    def named(self, name: str) -> HandoffSummary:
         """Also by a path from the folder that the workspace was opened in."""
         ledger = self.ledger
         try:
@@ -87,16 +87,16 @@ class Archive:
         """In a member's folder, a topic still answers to the name that it had there."""
         project = self.workspace.project
         full = homes.full_name(project, project.absolute(self.workspace.path_from_root(".")), name)
-        if full == name or self.ledger.select(Selection(name)):
+        if full == name or self.ledger.select(HandoffFilter(name)):
             return name
-        return full if self.ledger.select(Selection(full)) else name
+        return full if self.ledger.select(HandoffFilter(full)) else name
 
     def topic_to_read(self, name: str) -> str:
         """Also from outside a member's folder, if no topic has that very name."""
-        if self.ledger.select(Selection(meant := self.topic_meant(name))):
+        if self.ledger.select(HandoffFilter(meant := self.topic_meant(name))):
             return meant
         longer = (f"{member.name}/{name}" for member in self.workspace.project.members[1:])
-        found = [one for one in longer if self.ledger.select(Selection(one))]
+        found = [one for one in longer if self.ledger.select(HandoffFilter(one))]
         if len(found) > 1:
             raise BadInput(
                 f"several members have the topic {name!r}; give one of {', '.join(found)}"
@@ -113,7 +113,7 @@ class Archive:
         paths = (name, self.workspace.path_from_root(name))
         return [path + ending for path in paths for ending in ("", ".md")]
 
-    def load(self, summary: Summary) -> Handoff:
+    def load(self, summary: HandoffSummary) -> Handoff:
         from ...sources.handoffs.indexing import read_handoff
 
         try:

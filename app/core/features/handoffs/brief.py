@@ -15,7 +15,7 @@ from ...system.text import counted, printable, shorten
 from ...system.token_count import count_tokens
 from .archive import Archive
 from .dead_ends import RuledOut
-from .ledger import Summary
+from .ledger import HandoffSummary
 
 DEFAULT_BUDGET, MIN_BUDGET = 2_000, 200
 
@@ -45,7 +45,7 @@ class Brief(NamedTuple):
 
 class _Material(NamedTuple):
     topic: str
-    ends: Sequence[Summary]
+    ends: Sequence[HandoffSummary]
     latest: Handoff | None
     dead_ends: Sequence[RuledOut]
     """Newest first."""

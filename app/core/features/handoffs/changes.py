@@ -20,15 +20,15 @@ class FieldChange(NamedTuple):
     added: list[str]
 
 
-class Commit(NamedTuple):
+class CommitBetween(NamedTuple):
     id: str
     author: str
     date: str
     subject: str
 
 
-class Commits(NamedTuple):
-    listed: list[Commit]
+class CommitsBetween(NamedTuple):
+    listed: list[CommitBetween]
     """Newest first."""
     total: int = 0
     caveat: str = ""
@@ -56,26 +56,26 @@ def _differences(was: list[str], now: list[str]) -> tuple[list[str], list[str]]:
     return removed, [line for *_, start, end in edits for line in now[start:end]]
 
 
-def commits_between(root: str, before: Handoff, after: Handoff) -> Commits:
+def commits_between(root: str, before: Handoff, after: Handoff) -> CommitsBetween:
     try:
         return _commits_between(root, before, after)
     except git.GitError as error:
-        return Commits([], caveat=clone.explained(root, error))
+        return CommitsBetween([], caveat=clone.explained(root, error))
 
 
-def _commits_between(root: str, before: Handoff, after: Handoff) -> Commits:
+def _commits_between(root: str, before: Handoff, after: Handoff) -> CommitsBetween:
     start, end = (_commit_of(root, handoff) for handoff in (before, after))
     if not (start and end):
-        return Commits([], caveat="one of the two handoffs has no commit")
+        return CommitsBetween([], caveat="one of the two handoffs has no commit")
     if not (git.toplevel(root) and git.commit_named(root, start) and git.commit_named(root, end)):
-        return Commits([], caveat=f"commit {start[:7]} or {end[:7]} is not in this clone")
+        return CommitsBetween([], caveat=f"commit {start[:7]} or {end[:7]} is not in this clone")
     total = git.run(root, "rev-list", "--count", f"{start}..{end}", "--")
     options = (f"--max-count={MAX_COMMITS}", "--format=%h%x00%aN%x00%as%x00%s")
     log = git.run(root, "log", *options, f"{start}..{end}", "--")
-    listed = [Commit(*line.split("\0")) for line in log.split("\n") if line]
+    listed = [CommitBetween(*line.split("\0")) for line in log.split("\n") if line]
     is_ancestor = git.ask(root, "merge-base", "--is-ancestor", start, end) is not None
     caveat = "" if is_ancestor else f"{start[:7]} is on another line of history than {end[:7]}"
-    return Commits(listed, int(total), caveat)
+    return CommitsBetween(listed, int(total), caveat)
 
 
 def _commit_of(root: str, handoff: Handoff) -> str:

@@ -26,7 +26,7 @@ _MAX_MESSAGE = 200
 _BROKEN_REFERENCE = "a $ref in its row leads nowhere, or in a circle"
 
 
-class Row(BaseModel):
+class ContractRow(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     format: int = Field(default=FORMAT, le=FORMAT)
@@ -41,7 +41,7 @@ class Row(BaseModel):
     added_at: str = ""
 
     @model_validator(mode="after")
-    def _is_usable(self) -> "Row":
+    def _is_usable(self) -> "ContractRow":
         if self.shape is None and (self.required or not self.retires):
             raise ValueError("shape: give a JSON Schema, such as {type: string}")
         if self.shape is not None:
@@ -54,7 +54,7 @@ class Row(BaseModel):
 
 
 class Contract(NamedTuple):
-    rows: Sequence[Row]
+    rows: Sequence[ContractRow]
     """Oldest first."""
     damage: Sequence[Problem] = ()
     """Rows that are edited, removed or unreadable. No handoff is written while there is one."""
@@ -63,10 +63,10 @@ class Contract(NamedTuple):
     unchecked: str = ""
     """What a clone without all of its history cannot show."""
 
-    def ended_by(self, key: str) -> Row | None:
+    def ended_by(self, key: str) -> ContractRow | None:
         return next((row for row in self.rows if key in row.ends), None)
 
-    def state_of(self, row: Row) -> str:
+    def state_of(self, row: ContractRow) -> str:
         if ending := self.ended_by(row.key):
             return f"{'superseded' if ending.supersedes == row.key else 'retired'} by {ending.key}"
         if self.by_key.get(row.key) is not row:
@@ -76,14 +76,14 @@ class Contract(NamedTuple):
         return "required" if row.required else "optional"
 
     @property
-    def by_key(self) -> dict[str, Row]:
-        first: dict[str, Row] = {}
+    def by_key(self) -> dict[str, ContractRow]:
+        first: dict[str, ContractRow] = {}
         for row in self.rows:
             first.setdefault(row.key.lower(), row)
         return {row.key: row for row in first.values()}
 
     @property
-    def fields(self) -> list[Row]:
+    def fields(self) -> list[ContractRow]:
         """The rows that a new handoff should fill."""
         return [r for r in self.by_key.values() if r.shape is not None and not self.ended_by(r.key)]
 

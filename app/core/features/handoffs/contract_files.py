@@ -23,7 +23,7 @@ from ...system.errors import BadInput, Fault, Refused
 from ...system.git import sparse
 from ...system.masking import Masker
 from ...system.validation import faults_of
-from .contract import Contract, Row, unknown_keywords
+from .contract import Contract, ContractRow, unknown_keywords
 from .contract_history import committed_seals
 
 FOLDER = ".ktw/contract"
@@ -43,7 +43,7 @@ class _Files(NamedTuple):
 
 def load_contract(root: str) -> Contract:
     """The built-in rows, and those of the root and of each member."""
-    rows = {_name(stored): Row(**stored) for stored in _starting_rows()}
+    rows = {_name(stored): ContractRow(**stored) for stored in _starting_rows()}
     folders = [home.path(FOLDER) for home in homes.with_team_data(root)]
     # A seal is written after its row, so it is listed first: a writer may be between the two.
     found = _look(root, folders)
@@ -106,10 +106,12 @@ def usable_contract(root: str) -> Contract:
     return contract
 
 
-def add_row(root: str, given: dict[str, Any], masker: Masker | None = None) -> tuple[Row, str]:
+def add_row(
+    root: str, given: dict[str, Any], masker: Masker | None = None
+) -> tuple[ContractRow, str]:
     """Returns the row and its path."""
     try:
-        row = Row.model_validate((masker or Masker()).value(given) | {"added_at": now()})
+        row = ContractRow.model_validate((masker or Masker()).value(given) | {"added_at": now()})
     except ValidationError as error:
         unknown = (
             "unknown key; a row has key, required, readers, semantics, shape, supersedes, retires"
@@ -131,7 +133,7 @@ def starting_files() -> dict[str, str]:
     return {path: text for one in _starting_rows() for path, text in _files_of(one).items()}
 
 
-def _faults_of_new_row(row: Row, contract: Contract, known: set[str]) -> list[Fault]:
+def _faults_of_new_row(row: ContractRow, contract: Contract, known: set[str]) -> list[Fault]:
     faults = list(unknown_keywords(row.shape))
     if row.key.lower() in {key.lower() for key in known}:
         faults.append(
@@ -153,11 +155,11 @@ def _files_of(stored: dict[str, Any]) -> dict[str, str]:
     return {f"{FOLDER}/{name}.json": text, f"{_SEALS}/{name}.seal": ""}
 
 
-def _read_row(root: str, path: str) -> Row:
+def _read_row(root: str, path: str) -> ContractRow:
     home = os.path.normpath(os.path.join(root, path.rpartition(FOLDER)[0]))
     text = sparse.read_text(os.path.join(root, path), [root, home])
     try:
-        row = Row.model_validate_json(text)
+        row = ContractRow.model_validate_json(text)
     except ValidationError as error:
         cause = conflicts.UNRESOLVED if conflicts.find(text) else faults_of(error)
         raise files.Unreadable(f"this row cannot be read ({cause})") from None
@@ -188,7 +190,7 @@ def _paths_in(root: str, folder: str, pattern: str) -> list[str]:
     return [f"{folder}/{name}" for name in sorted(names)]
 
 
-def _clashes(rows: dict[str, Row]) -> list[Problem]:
+def _clashes(rows: dict[str, ContractRow]) -> list[Problem]:
     first: dict[str, str] = {}
     return [
         Problem(

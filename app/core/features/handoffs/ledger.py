@@ -15,7 +15,7 @@ from ...system.errors import BadInput, NotFound
 UNREVIEWED = "unreviewed"
 
 
-class Summary(NamedTuple):
+class HandoffSummary(NamedTuple):
     id: str
     short_id: str
     title: str
@@ -28,7 +28,7 @@ class Summary(NamedTuple):
     links: str
 
 
-class Selection(NamedTuple):
+class HandoffFilter(NamedTuple):
     topic: str | None = None
     status: str | None = None
     unreviewed: bool = False
@@ -39,12 +39,12 @@ class Unresolved(NamedTuple):
     written: str
 
 
-class Ledger:
+class HandoffChains:
     """A chain's steps are handoffs and, where a Markdown handoff links to one, other documents."""
 
     def __init__(self, tables: HandoffTables, is_file: Callable[[str], bool]) -> None:
-        listed = tables.handoffs(Summary._fields)
-        summaries = sorted(map(Summary._make, listed), key=_age, reverse=True)
+        listed = tables.handoffs(HandoffSummary._fields)
+        summaries = sorted(map(HandoffSummary._make, listed), key=_age, reverse=True)
         self.handoffs = {summary.id: summary for summary in summaries}
         """Newest first."""
         self.earlier: dict[str, list[str]] = {}
@@ -57,7 +57,7 @@ class Ledger:
         for review in sorted(map(Review._make, tables.reviews(Review._fields)), key=_age):
             self.reviews.setdefault(review.handoff, []).append(review)
 
-    def _link(self, summary: Summary, is_file: Callable[[str], bool]) -> None:
+    def _link(self, summary: HandoffSummary, is_file: Callable[[str], bool]) -> None:
         if summary.predecessor in self.handoffs:
             self._join(summary.predecessor, summary.id)
         elif summary.predecessor:
@@ -77,13 +77,13 @@ class Ledger:
             self.earlier[later].append(earlier)
             self.later.setdefault(earlier, []).append(later)
 
-    def review_state(self, summary: Summary) -> str:
+    def review_state(self, summary: HandoffSummary) -> str:
         """The newest verdict on the handoff as it reads now."""
         reviews = reversed(self.reviews.get(summary.id, ()))
         return next((one.verdict for one in reviews if one.digest == summary.digest), UNREVIEWED)
 
-    def select(self, selection: Selection) -> list[Summary]:
-        found: Iterable[Summary] = self.handoffs.values()
+    def select(self, selection: HandoffFilter) -> list[HandoffSummary]:
+        found: Iterable[HandoffSummary] = self.handoffs.values()
         if (topic := selection.topic) is not None:
             found = [one for one in found if is_same(one.topic, topic)]
         if (status := selection.status) is not None:
@@ -92,16 +92,16 @@ class Ledger:
             found = [one for one in found if self.review_state(one) == UNREVIEWED]
         return list(found)
 
-    def open_ends(self, topic: str) -> list[Summary]:
+    def open_ends(self, topic: str) -> list[HandoffSummary]:
         """The topic's handoffs that none of its others follows, newest first.
 
         The chain outranks the clock, since another machine's may be wrong.
         """
-        own = {summary.id: summary for summary in self.select(Selection(topic))}
+        own = {summary.id: summary for summary in self.select(HandoffFilter(topic))}
         ends = [own[one] for one in own if not own.keys() & self.later.get(one, ())]
         return ends or list(own.values())[:1]
 
-    def named(self, name: str) -> Summary:
+    def named(self, name: str) -> HandoffSummary:
         """By id, a prefix of one, or path."""
         if name in self.handoffs:
             return self.handoffs[name]
@@ -155,8 +155,8 @@ def is_same(first: str, second: str) -> bool:
     return folded(first) == folded(second)
 
 
-def _age(item: Summary | Review) -> tuple[str, str]:
-    return item.created_at, item[0] if isinstance(item, Summary) else item.verdict
+def _age(item: HandoffSummary | Review) -> tuple[str, str]:
+    return item.created_at, item[0] if isinstance(item, HandoffSummary) else item.verdict
 
 
 def _walk(starts: list[str], onward: Callable[[str], list[str]]) -> Iterator[str]:

@@ -16,12 +16,12 @@ from ...system.masking import Masker, refuse_secret
 from ...system.text import encodable
 from .archive import Archive
 from .contract_files import starting_files, usable_contract
-from .ledger import Summary
+from .ledger import HandoffSummary
 
 _MAX_NOTE = 100_000
 
 
-class Labels(NamedTuple):
+class HandoffLabels(NamedTuple):
     topic: str
     session: str | None = None
     task: str | None = None
@@ -41,7 +41,7 @@ class Written(NamedTuple):
     warnings: list[str]
 
 
-def write_handoff(archive: Archive, payload: dict[str, Any], labels: Labels) -> Written:
+def write_handoff(archive: Archive, payload: dict[str, Any], labels: HandoffLabels) -> Written:
     labels.check()
     project = archive.workspace.project
     root, masker = project.root, Masker()
@@ -88,7 +88,7 @@ def _position(root: str) -> tuple[str | None, str | None, str]:
 
 def write_review(
     root: str,
-    handoff: Summary,
+    handoff: HandoffSummary,
     verdict: Literal["approved", "needs-changes"],
     note: str,
     masker: Masker | None = None,

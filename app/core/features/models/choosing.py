@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...agents.headless import Claude, Codex
-from ...llm.model import Choice, Model
+from ...llm.model import Model, ModelChoice
 from ...llm.sdk import Anthropic, OpenAI
 from ...llm.vendors import OPENAI, VENDORS, Provider, Vendor, is_same_url, maker_of, vendor_of
 from ...project.config_files import user_config_path
@@ -35,7 +35,7 @@ _CHOOSE = (
 )
 
 
-class Settings(BaseModel):
+class ModelSettings(BaseModel):
     """The `[model]` table of the user's config."""
 
     model_config = ConfigDict(extra="forbid")
@@ -61,7 +61,7 @@ class Pinned(NamedTuple):
     timeout: float
 
     def open(self, max_tokens: int | None = None) -> Model:
-        model = open_model(Settings(**self._asdict()), max_tokens)
+        model = open_model(ModelSettings(**self._asdict()), max_tokens)
         if model.choice.base_url != self.base_url:
             variable = vendor_of(self.provider).url_variable
             raise BadInput(f"{variable} now names another server; unset it")
@@ -78,14 +78,14 @@ def pin_model(flags: Mapping[str, object]) -> Pinned:
     return Pinned(cast(Provider, provider), name, base_url, settings.key_env, settings.timeout)
 
 
-def open_model(settings: Settings, max_tokens: int | None = None) -> Model:
+def open_model(settings: ModelSettings, max_tokens: int | None = None) -> Model:
     choice = choose(settings, os.environ)._replace(max_tokens=max_tokens)
     return _MODELS[choice.provider](choice)
 
 
-def user_settings(flags: Mapping[str, object] | None = None) -> Settings:
+def user_settings(flags: Mapping[str, object] | None = None) -> ModelSettings:
     """Flags that name another vendor or server inherit nothing, least of all the key."""
-    settings = read_table(user_config_path(), "model", Settings)
+    settings = read_table(user_config_path(), "model", ModelSettings)
     given = {name: value for name, value in (flags or {}).items() if value is not None}
     if empty := [name for name, value in given.items() if value == ""]:
         raise BadInput(f"the model's {empty[0]} is given, but empty; fill it in or leave it out")
@@ -94,12 +94,14 @@ def user_settings(flags: Mapping[str, object] | None = None) -> Settings:
     # Without a provider or a server, the model's name alone says where the key goes.
     if not (wanted.provider or wanted.base_url):
         is_elsewhere = maker_of(wanted.name or "") not in (None, maker_of(settings.name or ""))
-    return Settings(timeout=settings.timeout).model_copy(update=given) if is_elsewhere else wanted
+    return (
+        ModelSettings(timeout=settings.timeout).model_copy(update=given) if is_elsewhere else wanted
+    )
 
 
 def for_transcript(
-    settings: Settings, own: Vendor | None, environment: Mapping[str, str]
-) -> Settings:
+    settings: ModelSettings, own: Vendor | None, environment: Mapping[str, str]
+) -> ModelSettings:
     """With a provider. A key that happens to be set never draws a transcript to another vendor."""
     if settings.provider or settings.base_url or settings.key_env:
         return settings
@@ -123,7 +125,7 @@ def at_hand(vendor: Vendor, environment: Mapping[str, str]) -> list[Provider]:
     return [vendor.api] * has_api + [vendor.agent] * has_agent
 
 
-def choose(settings: Settings, environment: Mapping[str, str]) -> Choice:
+def choose(settings: ModelSettings, environment: Mapping[str, str]) -> ModelChoice:
     provider = settings.provider or _implied_provider(settings, environment)
     vendor = vendor_of(provider)
     if provider == vendor.agent:
@@ -131,7 +133,7 @@ def choose(settings: Settings, environment: Mapping[str, str]) -> Choice:
             raise BadInput(f"{provider} takes no base URL; use the provider anthropic or openai")
         if not shutil.which(provider, path=environment.get("PATH")):
             raise BadInput(f"`{provider}` is not on PATH; install it, or choose another provider")
-        return Choice(provider, settings.name or "", None, "", settings.timeout)
+        return ModelChoice(provider, settings.name or "", None, "", settings.timeout)
     base_url = settings.base_url or environment.get(vendor.url_variable) or None
     is_foreign = base_url is not None and not (
         is_same_url(base_url, environment.get(vendor.url_variable))
@@ -146,7 +148,7 @@ def choose(settings: Settings, environment: Mapping[str, str]) -> Choice:
     if not (key.isascii() and key.isprintable()):
         raise BadInput(f"{variable} has a line break or another character that no key has")
     name = settings.name or vendor.default_model
-    return Choice(provider, name, base_url, key, settings.timeout, None, variable, is_foreign)
+    return ModelChoice(provider, name, base_url, key, settings.timeout, None, variable, is_foreign)
 
 
 def _variable_name(text: str) -> str:
@@ -156,7 +158,7 @@ def _variable_name(text: str) -> str:
     return text
 
 
-def _implied_provider(settings: Settings, environment: Mapping[str, str]) -> Provider:
+def _implied_provider(settings: ModelSettings, environment: Mapping[str, str]) -> Provider:
     maker = maker_of(settings.name or "")
     if settings.base_url:
         return OPENAI.api

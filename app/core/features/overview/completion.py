@@ -50,12 +50,12 @@ def topics(workspace: Workspace) -> Values:
 def topics_at_work(workspace: Workspace) -> Values:
     """Also those that only a handoff or a pin names."""
     from ..profiles.locations import locations_of
-    from ..profiles.store import Store
+    from ..profiles.store import ProfileStore
 
     yield from topics(workspace)
     yield from ((name, "") for name in workspace.index.field_values("topic"))
     places = locations_of(workspace.project.root)
-    with Store(places.database, places.earlier).reading() as stored:
+    with ProfileStore(places.database, places.earlier).reading() as stored:
         yield from ((topic.name, "") for topic in stored.topics()[0])
 
 

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
-from ...index.finder import Results
+from ...index.finder import SearchResults
 from ...index.query import Filter
 from ...index.workspace import Workspace
 from ...model.entry import HANDOFF, Hit
 from ...model.labels import folded
 from ..evals.runs import Runs, Standing
 from ..handoffs.archive import Archive
-from ..handoffs.ledger import Summary
+from ..handoffs.ledger import HandoffSummary
 
 _T = TypeVar("_T")
 _SHORTEST_ID = 4
 
 
-class Found(NamedTuple):
+class LookupResults(NamedTuple):
     topics: list[str]
     entries: list[Hit]
     total_entries: int
-    handoffs: list[Summary]
+    handoffs: list[HandoffSummary]
     runs: list[Standing]
 
 
@@ -38,12 +38,14 @@ def _spaced(text: str) -> str:
     return folded(text).replace("/", " ").replace("-", " ").replace("_", " ")
 
 
-def find_entries(workspace: Workspace, text: str, limit: int) -> Results:
+def find_entries(workspace: Workspace, text: str, limit: int) -> SearchResults:
     others = [Filter("type", HANDOFF, negated=True)]
     return workspace.find(text, where=others, limit=limit, typing=True)
 
 
-def look_up(archive: Archive, runs: Runs, pinned: Iterable[str], text: str, limit: int) -> Found:
+def look_up(
+    archive: Archive, runs: Runs, pinned: Iterable[str], text: str, limit: int
+) -> LookupResults:
     """`limit` is for entries. The word topic, handoff or run narrows the others to that kind."""
     workspace, handoffs = archive.workspace, archive.ledger.handoffs.values()
     titles = dict.fromkeys([*(one.topic for one in handoffs if one.topic), *pinned], "")
@@ -55,7 +57,7 @@ def look_up(archive: Archive, runs: Runs, pinned: Iterable[str], text: str, limi
         """One or two letters would start any number of ids by chance."""
         return whole_id if len(text.strip()) >= _SHORTEST_ID and " " not in text.strip() else ""
 
-    return Found(
+    return LookupResults(
         sorted(topics, key=lambda name: folded(name) != folded(text.strip())),
         list(results.hits),
         results.total,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...model.entry import Hit
 from ..handoffs.archive import Archive
 from ..handoffs.dead_ends import RuledOut
-from ..handoffs.ledger import Selection, Summary, is_same
+from ..handoffs.ledger import HandoffFilter, HandoffSummary, is_same
 
 
 class TopicOverview(NamedTuple):
@@ -13,7 +13,7 @@ class TopicOverview(NamedTuple):
     title: str
     entries: list[Hit]
     handoffs: int
-    last_handoffs: list[tuple[Summary, str]]
+    last_handoffs: list[tuple[HandoffSummary, str]]
     """With the state of its review. There are several where the chain forks."""
     dead_ends: list[RuledOut]
     """Newest first."""
@@ -24,14 +24,14 @@ def topic_overview(archive: Archive, name: str) -> TopicOverview:
     workspace, ledger = archive.workspace, archive.ledger
     topics = workspace.index.topics()
     meant = [one for one in topics if is_same(one.name, name)]
-    if not (meant or ledger.select(Selection(name))):
+    if not (meant or ledger.select(HandoffFilter(name))):
         meant = [one for one in topics if is_same(one.name.rpartition("/")[2], name)]
     name, title = meant[0][:2] if len(meant) == 1 else (name, name)
     return TopicOverview(
         name,
         title,
         workspace.index.topic_entries(name),
-        len(ledger.select(Selection(name))),
+        len(ledger.select(HandoffFilter(name))),
         [(one, ledger.review_state(one)) for one in ledger.open_ends(name)],
         archive.dead_ends.of_topic(name)[::-1],
     )

@@ -10,7 +10,7 @@ from ...project.homes import Home
 _AUDIT = "at, topic, user, action, detail, refused"
 
 
-class Contents(NamedTuple):
+class StoreContents(NamedTuple):
     """Of an earlier store, with its topics under the names that they have now."""
 
     setting: str
@@ -27,7 +27,7 @@ def progress_of(db: sqlite3.Connection) -> str:
     return str(db.execute("SELECT number, at FROM audit ORDER BY number DESC LIMIT 1").fetchone())
 
 
-def contents_of(db: sqlite3.Connection, home: Home, setting: str) -> Contents:
+def contents_of(db: sqlite3.Connection, home: Home, setting: str) -> StoreContents:
     records = {}
     for key, record in db.execute("SELECT key, record FROM topics"):
         fields = _fields(record)
@@ -40,10 +40,10 @@ def contents_of(db: sqlite3.Connection, home: Home, setting: str) -> Contents:
     ]
     mode = db.execute("SELECT value FROM settings WHERE name = 'mode'").fetchone()
     own_mode = mode[0] if mode and not home.former_names else ""
-    return Contents(setting, progress_of(db), own_mode, home.folder == ".", records, audit)
+    return StoreContents(setting, progress_of(db), own_mode, home.folder == ".", records, audit)
 
 
-def adopt(db: sqlite3.Connection, earlier: Contents) -> None:
+def adopt(db: sqlite3.Connection, earlier: StoreContents) -> None:
     """Of a topic that both have, the later change wins. Adopting twice changes nothing."""
     logged = db.execute(f"SELECT {_AUDIT} FROM audit").fetchall()
     ours, theirs = _last_changes(logged), _last_changes(earlier.audit)

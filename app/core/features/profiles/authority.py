@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...system.errors import Refused
 from .locations import MANAGED_VARIABLE
-from .records import Topic
+from .records import TopicRecord
 
 
 class Caller(NamedTuple):
@@ -38,7 +38,7 @@ def check_not_managed(caller: Caller) -> None:
         )
 
 
-def check_operator(topic: Topic, caller: Caller) -> None:
+def check_operator(topic: TopicRecord, caller: Caller) -> None:
     """Enough for the verbs that act on a session."""
     check_not_managed(caller)
     for owner in (topic.operator, topic.session and topic.session.user):
@@ -46,13 +46,13 @@ def check_operator(topic: Topic, caller: Caller) -> None:
             raise Refused(f"{topic.name} belongs to its operator, {user_name(owner or 0)}")
 
 
-def bound(topic: Topic, caller: Caller) -> Topic:
+def bound(topic: TopicRecord, caller: Caller) -> TopicRecord:
     if topic.operator == caller.user:
         return topic
     return topic.having(operator=caller.user).noting("bind", f"to {user_name(caller.user)}")
 
 
-def admitted_to_write(topic: Topic, caller: Caller) -> Topic:
+def admitted_to_write(topic: TopicRecord, caller: Caller) -> TopicRecord:
     check_operator(topic, caller)
     if not caller.has_terminal and topic.operator is None:
         raise Refused(

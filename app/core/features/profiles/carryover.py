@@ -18,9 +18,9 @@ from ...system.errors import BadInput, KtwError, NotFound, Refused
 from ...system.masking import Masker
 from ...system.text import printable
 from .locations import Locations
-from .records import Topic, Unsent
+from .records import TopicRecord, Unsent
 from .settings import load_settings
-from .store import Store
+from .store import ProfileStore
 
 if TYPE_CHECKING:
     from ...llm.calls import Consent
@@ -41,16 +41,16 @@ _OPENING = (
 class Carryover:
     """It imports the handoffs and the models only when it needs them, which is seldom."""
 
-    def __init__(self, root: str, store: Store, locations: Locations) -> None:
+    def __init__(self, root: str, store: ProfileStore, locations: Locations) -> None:
         self._root, self._store, self._locations = root, store, locations
         self.hurry = threading.Event()
         """Once set, an extraction is left for the next start."""
 
-    def workplace(self, topic: Topic) -> str:
+    def workplace(self, topic: TopicRecord) -> str:
         """This checkout, if the topic's own has been moved or removed."""
         return topic.workplace if os.path.isdir(topic.workplace) else self._root
 
-    def brief(self, topic: Topic, root: str, *, only: str = "") -> tuple[str, str]:
+    def brief(self, topic: TopicRecord, root: str, *, only: str = "") -> tuple[str, str]:
         """The text, and what is missing from it. With `only`, no other framework's turns."""
         try:
             brief, faults = _handoff_brief(topic.name, root), []
@@ -93,7 +93,7 @@ class Carryover:
             outcome = f"not written, and nothing was sent; {how_to_send(topic.name, unsent)}"
             return self._settle(topic, outcome, unsent=unsent)
 
-    def send(self, topic: Topic, model: "Model", consent: "Consent") -> str:
+    def send(self, topic: TopicRecord, model: "Model", consent: "Consent") -> str:
         """Extracts the last conversation's handoff. The caller holds the topic's handoff lock."""
         if not (turns := _turns_of(topic.past[-1])):
             raise NotFound(f"{topic.past[-1].transcript} cannot be read, or has no conversation")
@@ -105,7 +105,7 @@ class Carryover:
 
     def _settle(
         self,
-        topic: Topic,
+        topic: TopicRecord,
         outcome: str,
         *,
         extracted: str = "",
@@ -127,10 +127,15 @@ class Carryover:
         return outcome
 
     def _write_handoff(
-        self, topic: Topic, turns: list[str], model: "Model", consent: "Consent", seconds: float
+        self,
+        topic: TopicRecord,
+        turns: list[str],
+        model: "Model",
+        consent: "Consent",
+        seconds: float,
     ) -> str:
         from ...llm.calls import LoggedModel
-        from ..handoffs.writing import Labels, write_handoff
+        from ..handoffs.writing import HandoffLabels, write_handoff
         from .extraction import extract_payload
 
         root, deadline = self.workplace(topic), time.monotonic() + seconds
@@ -143,7 +148,7 @@ class Carryover:
                 raise BadInput(f"{model.label} took over {seconds:g} seconds")
 
         payload = extract_payload(turns, root, logged, check_time)
-        labels = Labels(topic.name, topic.past[-1].id, extracted_by=logged.label)
+        labels = HandoffLabels(topic.name, topic.past[-1].id, extracted_by=logged.label)
         with _archive(root) as archive:
             written = write_handoff(archive, payload, labels)
         return f"{written.id[:8]}, extracted by {logged.label}: {logged.spent}"
@@ -154,7 +159,7 @@ def how_to_send(name: str, unsent: Unsent) -> str:
     return f"`{command}` sends the conversation's {unsent.size} to {unsent.vendor}"
 
 
-def _unsent(topic: Topic, turns: list[str]) -> Unsent:
+def _unsent(topic: TopicRecord, turns: list[str]) -> Unsent:
     return Unsent(conversation=topic.past[-1], characters=sum(map(len, turns)), is_asking=False)
 
 

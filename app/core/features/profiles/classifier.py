@@ -23,7 +23,7 @@ class SessionState(NamedTuple):
     """Its pin was parked before it completed a turn, and the conversation before it is whole."""
 
 
-class Verdict(NamedTuple):
+class SwitchVerdict(NamedTuple):
     method: Method
     loss: str
     reason: str
@@ -42,17 +42,17 @@ def classify(
     session: SessionState | None,
     *,
     canary: bool = IN_FLIGHT_CANARY,
-) -> Verdict:
+) -> SwitchVerdict:
     if applied is None or session is None:
-        return Verdict("none", NO_LOSS, "no session is live; it applies at the next start")
+        return SwitchVerdict("none", NO_LOSS, "no session is live; it applies at the next start")
     if applied.effect == resolved.effect:
-        return Verdict("none", NO_LOSS, "the session already runs this way")
+        return SwitchVerdict("none", NO_LOSS, "the session already runs this way")
     if canary and session.activity == IDLE and _is_claude_tier_change(applied, resolved):
-        return Verdict("in-flight", NO_LOSS, "only Claude's tier changes, and it is idle")
+        return SwitchVerdict("in-flight", NO_LOSS, "only Claude's tier changes, and it is idle")
 
-    def verdict(method: Method, loss: str, reason: str) -> Verdict:
+    def verdict(method: Method, loss: str, reason: str) -> SwitchVerdict:
         losses = filter(None, [loss, session.activity.at_stake])
-        return Verdict(method, " and ".join(losses) or NO_LOSS, reason)
+        return SwitchVerdict(method, " and ".join(losses) or NO_LOSS, reason)
 
     if session.can_return:
         return verdict("resume", "", "it returns to the conversation that worked")

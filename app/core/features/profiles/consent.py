@@ -3,13 +3,13 @@
 from ...system.errors import NotFound, Refused
 from . import authority
 from .authority import Caller
-from .desk import Desk
+from .desk import ProfileController
 from .frameworks import FRAMEWORKS
 from .records import Remembered, Unsent
 
 
 def send(
-    desk: Desk,
+    desk: ProfileController,
     caller: Caller,
     name: str,
     provider: str = "",
@@ -37,7 +37,7 @@ def send(
             return desk.carryover.send(topic, model, "answer" if shown else "command")
 
 
-def decline(desk: Desk, caller: Caller, name: str, *, remember: bool = False) -> None:
+def decline(desk: ProfileController, caller: Caller, name: str, *, remember: bool = False) -> None:
     with desk.auditing(name, "extract"), desk.store.writing() as stored:
         authority.check_operator(topic := stored.topic(name), caller)
         if (unsent := topic.unsent) is None:
@@ -49,7 +49,7 @@ def decline(desk: Desk, caller: Caller, name: str, *, remember: bool = False) ->
             stored.remember(unsent.conversation.framework, Remembered())
 
 
-def remember_for_all(desk: Desk, caller: Caller, answer: Remembered | None) -> None:
+def remember_for_all(desk: ProfileController, caller: Caller, answer: Remembered | None) -> None:
     """None takes back what was remembered, so that the question is asked again."""
     with desk.auditing("", "consent"):
         authority.check_not_managed(caller)

@@ -5,8 +5,8 @@ from typing import Literal
 from ...system.errors import BadInput, NeedsConfirmation, NotFound, Refused
 from . import authority, lifecycle, pins, switching
 from .authority import Caller
-from .desk import Desk
-from .policy import Status
+from .desk import ProfileController
+from .policy import TopicStatus
 from .records import Mode, Request, Session
 
 
@@ -14,7 +14,7 @@ class LaunchFailed(Refused):
     """It is also the topic's notice."""
 
 
-def start(desk: Desk, caller: Caller, name: str, *, fresh: bool = False) -> bool:
+def start(desk: ProfileController, caller: Caller, name: str, *, fresh: bool = False) -> bool:
     """False if it was running already."""
     with desk.auditing(name, "start"):
         authority.check_operator(desk.store.topic(name), caller)
@@ -29,7 +29,7 @@ def start(desk: Desk, caller: Caller, name: str, *, fresh: bool = False) -> bool
     return True
 
 
-def stop(desk: Desk, caller: Caller, name: str, *, confirmed: bool = False) -> None:
+def stop(desk: ProfileController, caller: Caller, name: str, *, confirmed: bool = False) -> None:
     """The handoff that it leaves owed is for `Carryover.extract`."""
     with desk.auditing(name, "stop"):
         authority.check_operator(desk.store.topic(name), caller)
@@ -48,7 +48,7 @@ def stop(desk: Desk, caller: Caller, name: str, *, confirmed: bool = False) -> N
             desk.host.clear_away(session, pid)
 
 
-def _stoppable(status: Status, *, confirmed: bool) -> Session:
+def _stoppable(status: TopicStatus, *, confirmed: bool) -> Session:
     name = status.topic.name
     if status.topic.session is None or status.seen is None:
         raise NotFound(f"{name} has no session")
@@ -59,7 +59,7 @@ def _stoppable(status: Status, *, confirmed: bool) -> Session:
     return status.topic.session
 
 
-def attach_command(desk: Desk, caller: Caller, name: str) -> list[str]:
+def attach_command(desk: ProfileController, caller: Caller, name: str) -> list[str]:
     status = desk.status(name)
     authority.check_operator(status.topic, caller)
     if status.topic.session is None or not status.is_live:
@@ -67,7 +67,7 @@ def attach_command(desk: Desk, caller: Caller, name: str) -> list[str]:
     return desk.host.attach_command(status.topic.session)
 
 
-def protect(desk: Desk, caller: Caller, name: str, *, is_protected: bool) -> None:
+def protect(desk: ProfileController, caller: Caller, name: str, *, is_protected: bool) -> None:
     action = "protect" if is_protected else "unprotect"
     with desk.auditing(name, action):
         authority.check_not_managed(caller)
@@ -76,27 +76,27 @@ def protect(desk: Desk, caller: Caller, name: str, *, is_protected: bool) -> Non
             stored.put(topic.having(is_protected=is_protected, request=None).noting(action))
 
 
-def set_mode(desk: Desk, caller: Caller, mode: Mode) -> None:
+def set_mode(desk: ProfileController, caller: Caller, mode: Mode) -> None:
     with desk.auditing("", "mode"):
         authority.check_not_managed(caller)
         with desk.store.writing() as stored:
             stored.set_mode(mode)
 
 
-def check_may_orchestrate(desk: Desk, caller: Caller) -> None:
+def check_may_orchestrate(desk: ProfileController, caller: Caller) -> None:
     with desk.auditing("", "watch"):
         authority.check_not_managed(caller)
 
 
 def answer(
-    desk: Desk,
+    desk: ProfileController,
     caller: Caller,
     name: str,
     reply: Literal["now", "wait"],
     *,
-    shown: Status | None = None,
+    shown: TopicStatus | None = None,
     go_live: bool = False,
-) -> Status:
+) -> TopicStatus:
     """With `shown`, only if that is still the question."""
     action = "switch-now" if reply == "now" else "wait"
     with desk.auditing(name, action):
@@ -124,7 +124,9 @@ def answer(
             return status._replace(topic=stored.put(topic.without_switch_proposal()))
 
 
-def cancel(desk: Desk, caller: Caller, name: str, *, shown: Status | None = None) -> None:
+def cancel(
+    desk: ProfileController, caller: Caller, name: str, *, shown: TopicStatus | None = None
+) -> None:
     """Back to the pin that the session runs on, however many writes ago that was."""
     with pins.writing(desk, caller, name, "cancel") as (stored, topic):
         status = desk.reassess(topic, stored.mode)
@@ -135,7 +137,7 @@ def cancel(desk: Desk, caller: Caller, name: str, *, shown: Status | None = None
             stored.put(undone.having(request=None))
 
 
-def _open_request(status: Status, shown: Status | None) -> Request:
+def _open_request(status: TopicStatus, shown: TopicStatus | None) -> Request:
     request, name = status.topic.request, status.topic.name
     status.settings.usable()
     if request is None and status.state == "switching":

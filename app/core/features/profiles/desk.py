@@ -17,32 +17,34 @@ from .carryover import Carryover
 from .host import Host
 from .inbox import Letter
 from .locations import locations_of
-from .policy import Status, assess
-from .records import Event, Mode, Remembered, Topic
-from .settings import Settings, load_settings
-from .store import Store, StoreBusy, StoreFailed
+from .policy import TopicStatus, assess
+from .records import AuditEvent, Mode, Remembered, TopicRecord
+from .settings import ProfileSettings, load_settings
+from .store import ProfileStore, StoreBusy, StoreFailed
 
 _MAX_DETAIL = 1_000
 
 
 class Overview(NamedTuple):
     mode: Mode
-    statuses: list[Status]
+    statuses: list[TopicStatus]
     faults: list[str]
-    settings: Settings
+    settings: ProfileSettings
     remembered: dict[str, Remembered]
 
-    def status_of(self, name: str, now: float) -> Status:
+    def status_of(self, name: str, now: float) -> TopicStatus:
         """A topic that has no record yet gets the defaults."""
         listed = (s for s in self.statuses if folded(s.topic.name) == folded(name))
-        return next(listed, None) or assess(Topic(name=name), None, self.settings, self.mode, now)
+        return next(listed, None) or assess(
+            TopicRecord(name=name), None, self.settings, self.mode, now
+        )
 
 
-class Desk:
+class ProfileController:
     def __init__(self, root: str) -> None:
         self.root = root
         self.locations = locations_of(root)
-        self.store = Store(self.locations.database, self.locations.earlier)
+        self.store = ProfileStore(self.locations.database, self.locations.earlier)
         self.host = Host(self.locations)
         self.carryover = Carryover(root, self.store, self.locations)
         self.clock: Callable[[], float] = time.time
@@ -54,10 +56,10 @@ class Desk:
         with self.store.reading() as stored:
             return full if stored.has(full) and not stored.has(name) else name
 
-    def settings(self, topic: Topic) -> Settings:
+    def settings(self, topic: TopicRecord) -> ProfileSettings:
         return load_settings(self.checkout(topic))
 
-    def checkout(self, topic: Topic) -> str:
+    def checkout(self, topic: TopicRecord) -> str:
         """A session keeps to the worktree that it was started in, and to the config there."""
         is_placed = topic.session or topic.is_owed_session
         return self.carryover.workplace(topic) if is_placed else self.root
@@ -86,7 +88,7 @@ class Desk:
         unread = {one.fault for one in (here, *(s.settings for s in statuses)) if one.fault}
         return Overview(mode, statuses, [*sorted(unread), *faults], here, remembered)
 
-    def status(self, name: str) -> Status:
+    def status(self, name: str) -> TopicStatus:
         self.collect()
         with self.store.reading() as stored:
             topic, mode = stored.topic(name), stored.mode
@@ -94,8 +96,8 @@ class Desk:
         return self._status(topic, seen, self.settings(topic), mode)
 
     def _status(
-        self, topic: Topic, seen: Sighting | None, settings: Settings, mode: Mode
-    ) -> Status:
+        self, topic: TopicRecord, seen: Sighting | None, settings: ProfileSettings, mode: Mode
+    ) -> TopicStatus:
         """An end that no orchestrator has recorded yet is shown all the same."""
         now = self.clock()
         is_over = seen is not None and seen.is_over
@@ -105,7 +107,7 @@ class Desk:
             topic = topic.having(ending=ending)
         return assess(topic, seen, settings, mode, now)._replace(is_launching=is_launching)
 
-    def reassess(self, topic: Topic, mode: Mode) -> Status:
+    def reassess(self, topic: TopicRecord, mode: Mode) -> TopicStatus:
         """From a fresh look at the session, for a decision that is acted on at once."""
         settings, now = self.settings(topic), self.clock()
         seen = self.host.look_at(topic.session) if topic.session else None
@@ -136,7 +138,7 @@ class Desk:
             raise
         except KtwError as error:
             name, detail = encodable(topic), encodable(str(error))
-            event = Event(action, shorten(detail, _MAX_DETAIL), is_refusal=True)
+            event = AuditEvent(action, shorten(detail, _MAX_DETAIL), is_refusal=True)
             with contextlib.suppress(KtwError, OSError):
                 self.send(Letter(topic=shorten(name, _MAX_DETAIL), event=event))
             raise

@@ -12,9 +12,9 @@ from ...agents import headless
 from ...agents.adapter import inherited_environment
 from ...agents.reports import Conversation
 from ...llm.calls import Consent, LoggedModel
-from ...llm.model import Choice, Model
+from ...llm.model import Model, ModelChoice
 from ...llm.vendors import vendor_of
-from ...system.cancellation import Leash
+from ...system.cancellation import Cancellation
 from ...system.errors import BadInput
 from ..handoffs.contract_files import usable_contract
 from ..handoffs.extract import extract
@@ -22,14 +22,14 @@ from ..models import choosing
 from .frameworks import CLAUDE, CODEX, agent_of
 from .host import ADAPTERS
 from .records import Remembered
-from .settings import Settings
+from .settings import ProfileSettings
 
 _POLL_SECONDS = 0.1
 _CLEAN_UP_SECONDS = 0.5
 
 
 def allowed_model(
-    conversation: Conversation, settings: Settings, remembered: Remembered | None
+    conversation: Conversation, settings: ProfileSettings, remembered: Remembered | None
 ) -> tuple[Model, Consent] | None:
     """The one that may be sent a transcript without a question. A key alone allows nothing."""
     if remembered and remembered.is_never:
@@ -44,7 +44,7 @@ def allowed_model(
     return None
 
 
-def offered_models(conversation: Conversation, settings: Settings) -> list[Model]:
+def offered_models(conversation: Conversation, settings: ProfileSettings) -> list[Model]:
     """Those that can be reached, of the session's own agent and its vendor's API."""
     vendor, models = vendor_of(agent_of(conversation.framework)), []
     for provider in (vendor.agent, vendor.api):
@@ -53,7 +53,7 @@ def offered_models(conversation: Conversation, settings: Settings) -> list[Model
     return models
 
 
-def model_for(conversation: Conversation, settings: Settings, provider: str = "") -> Model:
+def model_for(conversation: Conversation, settings: ProfileSettings, provider: str = "") -> Model:
     """Without a provider: the user's `[model]`, or else the session's own agent."""
     own = vendor_of(agent_of(conversation.framework))
     wanted = choosing.user_settings({"provider": provider or None})
@@ -64,7 +64,9 @@ def model_for(conversation: Conversation, settings: Settings, provider: str = ""
     return _own_agent(conversation, settings, wanted)
 
 
-def _own_agent(conversation: Conversation, settings: Settings, wanted: choosing.Settings) -> Model:
+def _own_agent(
+    conversation: Conversation, settings: ProfileSettings, wanted: choosing.ModelSettings
+) -> Model:
     """Started as the session was: by the same command, and with the login of the same home."""
     framework = CLAUDE if conversation.framework == CLAUDE else CODEX
     adapter, (program, *arguments) = ADAPTERS[framework], settings.command(framework)
@@ -77,7 +79,7 @@ def _own_agent(conversation: Conversation, settings: Settings, wanted: choosing.
         # Claude Code looks for its login elsewhere once this is set, even to the usual folder.
         if home != adapter.home_in(environment):
             environment[adapter.HOME_VARIABLE] = home
-    choice = Choice(adapter.NAME, wanted.name or "", None, "", wanted.timeout)
+    choice = ModelChoice(adapter.NAME, wanted.name or "", None, "", wanted.timeout)
     kind = headless.Claude if framework == CLAUDE else headless.Codex
     return kind(choice, [os.path.abspath(path), *arguments], environment)
 
@@ -86,7 +88,7 @@ def extract_payload(
     turns: list[str], root: str, model: LoggedModel, check: Callable[[], None]
 ) -> dict[str, Any]:
     """Once `check` raises, the request or the agent under way is ended and no other is begun."""
-    contract, leash = usable_contract(root), Leash()
+    contract, leash = usable_contract(root), Cancellation()
     result: Future[dict[str, Any]] = Future()
 
     def ask() -> None:

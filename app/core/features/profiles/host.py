@@ -13,17 +13,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...agents import instructions, launcher, screen
-from ...agents.adapter import Adapter, Look, Order, inherited_environment
+from ...agents.adapter import Adapter, LaunchRequest, PaneSnapshot, inherited_environment
 from ...agents.claude import ClaudeCode
 from ...agents.codex import CodexCli
-from ...agents.reports import Conversation, Report, Sighting, unconfirmed
+from ...agents.reports import AgentReport, Conversation, Sighting, unconfirmed
 from ...system import tmux
 from ...system.masking import Masker
-from ...system.tmux import Pane, Tmux, TmuxFailed
+from ...system.tmux import Tmux, TmuxFailed, TmuxPane
 from .frameworks import CLAUDE, CODEX, Framework
 from .locations import MANAGED_VARIABLE, RUNTIME_VARIABLE, Locations, make_runtime_folder
-from .records import Session, Topic
-from .settings import Settings
+from .records import Session, TopicRecord
+from .settings import ProfileSettings
 
 ADAPTERS: dict[Framework, type[Adapter]] = {CLAUDE: ClaudeCode, CODEX: CodexCli}
 
@@ -50,12 +50,14 @@ class Host:
         return "" if shutil.which("tmux") else tmux.INSTALL
 
     @staticmethod
-    def missing_agent(framework: Framework, settings: Settings) -> str:
+    def missing_agent(framework: Framework, settings: ProfileSettings) -> str:
         if shutil.which(program := settings.command(framework)[0]):
             return ""
         return f"{program} is not installed; install it with `{ADAPTERS[framework].INSTALL}`"
 
-    def launch(self, topic: Topic, session: Session, brief: str, settings: Settings) -> None:
+    def launch(
+        self, topic: TopicRecord, session: Session, brief: str, settings: ProfileSettings
+    ) -> None:
         """Raises TmuxFailed or OSError."""
         make_runtime_folder()
         target, folder = session.target, self._locations.launch_folder(session.launch)
@@ -63,7 +65,7 @@ class Host:
         markers = {MANAGED_VARIABLE: topic.name, RUNTIME_VARIABLE: os.getenv(RUNTIME_VARIABLE, "")}
         adapter = ADAPTERS[target.framework]
         guide = "" if instructions.is_told(adapter.NAME, topic.workplace) else instructions.TEXT
-        order = Order(
+        order = LaunchRequest(
             target.model,
             target.effort,
             folder,
@@ -164,7 +166,7 @@ class Host:
         except TmuxFailed as error:
             activity = unconfirmed(str(error))
             return [
-                Sighting(s.launch, "unreachable", Report(activity, s.conversation))
+                Sighting(s.launch, "unreachable", AgentReport(activity, s.conversation))
                 for s in sessions
             ]
 
@@ -181,12 +183,12 @@ class Host:
         self._screens |= {n: (began, text) for n, text in zip(changed, screens, strict=True)}
         return [self._sighting(server, session, panes.get(session.launch)) for session in sessions]
 
-    def _sighting(self, server: Tmux, session: Session, pane: Pane | None) -> Sighting:
+    def _sighting(self, server: Tmux, session: Session, pane: TmuxPane | None) -> Sighting:
         launch = session.launch
         if pane and not pane.is_dead:
-            look = Look(pane.pid, pane.title, self._screens[launch][1])
+            look = PaneSnapshot(pane.pid, pane.title, self._screens[launch][1])
             return Sighting(launch, "live", self._report(session, look))
-        report = self._report(session, Look(0, pane.title if pane else "", ""))
+        report = self._report(session, PaneSnapshot(0, pane.title if pane else "", ""))
         if pane is None:
             return Sighting(launch, "gone", report)
         lines = screen.plain(server.scrollback(pane.id)).split("\n")
@@ -195,7 +197,7 @@ class Host:
         words = words if len(words) <= _LAST_WORDS else f"…{words[-_LAST_WORDS:]}"
         return Sighting(launch, "exited", report, pane.exit_code, pane.active_at, words)
 
-    def _report(self, session: Session, look: Look) -> Report:
+    def _report(self, session: Session, look: PaneSnapshot) -> AgentReport:
         if session.launch not in self._adapters:
             self._adapters[session.launch] = ADAPTERS[session.target.framework](
                 self._locations.launch_folder(session.launch),
@@ -205,7 +207,7 @@ class Host:
         try:
             return self._adapters[session.launch].report(look, session.conversation)
         except OSError as error:
-            return Report(unconfirmed(f"{error.filename} cannot be read: {error.strerror}"))
+            return AgentReport(unconfirmed(f"{error.filename} cannot be read: {error.strerror}"))
 
     @staticmethod
     def transcript_size(conversation: Conversation | None) -> int | None:

@@ -9,14 +9,14 @@ from pydantic import ValidationError
 
 from ...system import files
 from .locations import Locations, make_runtime_folder
-from .profile import Frozen
-from .records import Event, Proposal
-from .store import Store, Writing
+from .profile import FrozenModel
+from .records import AuditEvent, Proposal
+from .store import ProfileStore, StoreWriter
 
 
-class Letter(Frozen):
+class Letter(FrozenModel):
     topic: str
-    event: Event
+    event: AuditEvent
     proposal: Proposal | None = None
 
 
@@ -26,14 +26,14 @@ def post(locations: Locations, letter: Letter) -> None:
     files.replace(os.path.join(locations.inbox, name), letter.model_dump_json())
 
 
-def deliver(letter: Letter, stored: Writing) -> None:
+def deliver(letter: Letter, stored: StoreWriter) -> None:
     if letter.proposal is None:
         stored.log(letter.topic, letter.event)
     elif (topic := stored.topic(letter.topic)).proposal != letter.proposal:
         stored.put(topic.having(proposal=letter.proposal, events=(letter.event,)))
 
 
-def collect(locations: Locations, store: Store) -> None:
+def collect(locations: Locations, store: ProfileStore) -> None:
     if not any(Path(locations.inbox).glob("*.json")):
         return
     with store.writing() as stored:

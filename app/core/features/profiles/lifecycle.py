@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from ...agents.reports import Conversation, Sighting
 from .profile import Profile, Target
-from .records import Applied, Ending, Parked, Topic
-from .settings import Settings
+from .records import Applied, Ending, Parked, TopicRecord
+from .settings import ProfileSettings
 
 FAILURES_TO_PARK = 3
 MAX_ATTEMPTS = 6
@@ -31,7 +31,7 @@ class Failure(NamedTuple):
     is_profiles_fault: bool
 
 
-def repinned(topic: Topic, pin: Profile, now: float) -> Topic:
+def repinned(topic: TopicRecord, pin: Profile, now: float) -> TopicRecord:
     return topic.without_switch_proposal().having(
         pin=pin,
         revision=topic.revision + 1,
@@ -46,14 +46,16 @@ def repinned(topic: Topic, pin: Profile, now: float) -> Topic:
     )
 
 
-def pin_for(applied: Applied, topic: str, settings: Settings) -> Profile:
+def pin_for(applied: Applied, topic: str, settings: ProfileSettings) -> Profile:
     """The pin that it had, or its every value if the defaults have moved since."""
     is_same = settings.asks_for(applied.target, topic, applied.pin)
     target = applied.target
     return applied.pin if is_same else target.having(tier=None).profile
 
 
-def absorbed(topic: Topic, seen: Sighting, settings: Settings, now: float) -> Topic:
+def absorbed(
+    topic: TopicRecord, seen: Sighting, settings: ProfileSettings, now: float
+) -> TopicRecord:
     """What a session reports goes only into the record of that very launch."""
     session, report = topic.session, seen.report
     if session is None or session.launch != seen.launch:
@@ -80,8 +82,8 @@ def absorbed(topic: Topic, seen: Sighting, settings: Settings, now: float) -> To
 
 
 def ended(
-    topic: Topic, how: Literal["stopped", "exited", "failed"], text: str, now: float
-) -> Topic:
+    topic: TopicRecord, how: Literal["stopped", "exited", "failed"], text: str, now: float
+) -> TopicRecord:
     """Call it after `absorbed`, which knows the session's last conversation."""
     conversation = topic.session.conversation if topic.session else None
     ending = Ending(at=now, how=how, text=text)
@@ -96,8 +98,13 @@ def ended(
 
 
 def concluded(
-    topic: Topic, seen: Sighting, settings: Settings, now: float, *, just_launched: bool = False
-) -> Topic:
+    topic: TopicRecord,
+    seen: Sighting,
+    settings: ProfileSettings,
+    now: float,
+    *,
+    just_launched: bool = False,
+) -> TopicRecord:
     """For a session that is over without having been stopped."""
     topic = absorbed(topic, seen, settings, now)
     if (session := topic.session) is None or session.launch != seen.launch:
@@ -115,7 +122,9 @@ def concluded(
     return failed(ended(topic, "failed", text, now), Failure(text, is_fault), settings, now)
 
 
-def failed(topic: Topic, failure: Failure, settings: Settings, now: float) -> Topic:
+def failed(
+    topic: TopicRecord, failure: Failure, settings: ProfileSettings, now: float
+) -> TopicRecord:
     failures, attempts = topic.failures + failure.is_profiles_fault, topic.attempts + 1
     # An outside cause, such as a quota, needs time to pass.
     pause = _RETRY_SECONDS * (1 if failure.is_profiles_fault else min(3**attempts, 300))
@@ -128,7 +137,7 @@ def failed(topic: Topic, failure: Failure, settings: Settings, now: float) -> To
     return topic.having(is_owed_session=False) if attempts >= MAX_ATTEMPTS else topic
 
 
-def _parked(topic: Topic, reason: str, settings: Settings, now: float) -> Topic:
+def _parked(topic: TopicRecord, reason: str, settings: ProfileSettings, now: float) -> TopicRecord:
     failing = settings.resolve(topic.name, topic.pin).target
     for pin in _fallbacks(topic, failing, settings):
         if (target := settings.resolve(topic.name, pin).target).effect != failing.effect:
@@ -142,7 +151,7 @@ def _parked(topic: Topic, reason: str, settings: Settings, now: float) -> Topic:
     return topic.telling("failure", f"{text}: {reason}", now)
 
 
-def _fallbacks(topic: Topic, failing: Target, settings: Settings) -> list[Profile]:
+def _fallbacks(topic: TopicRecord, failing: Target, settings: ProfileSettings) -> list[Profile]:
     """None for a pin that is a fallback itself, or two bad pins would take turns for ever."""
     if topic.parked:
         return []
@@ -155,7 +164,7 @@ def _fallbacks(topic: Topic, failing: Target, settings: Settings) -> list[Profil
     return [*known, *untried]
 
 
-def _way_back(topic: Topic, target: Target) -> Conversation | None:
+def _way_back(topic: TopicRecord, target: Target) -> Conversation | None:
     latest = topic.session.target if topic.session else topic.resumable
     has_worked = topic.last_good and topic.last_good.target.framework == target.framework
     if not has_worked or (latest and latest.framework == target.framework):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...model.labels import folded
-from ...project.private import Earlier, earlier_folders, name_for, private_folder
+from ...project.private import EarlierFolder, earlier_folders, name_for, private_folder
 from ...system.errors import BadInput
 from ...system.lock import Lock
 
@@ -36,7 +36,7 @@ def make_runtime_folder() -> None:
 
 class Locations(NamedTuple):
     folder: str
-    earlier: Sequence[Earlier] = ()
+    earlier: Sequence[EarlierFolder] = ()
 
     @property
     def database(self) -> str:

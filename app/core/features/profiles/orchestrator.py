@@ -10,9 +10,9 @@ from functools import partial
 from ...system.errors import KtwError, Refused
 from ...system.lock import Lock
 from . import lifecycle, switching
-from .desk import Desk, Overview
+from .desk import Overview, ProfileController
 from .locations import make_runtime_folder
-from .policy import Status, assess
+from .policy import TopicStatus, assess
 
 TICK_SECONDS = 1.0
 MAX_RESPAWNS = 2
@@ -29,7 +29,7 @@ def _in_thread(work: Callable[[], None]) -> None:
 
 
 class Orchestrator:
-    def __init__(self, desk: Desk, lease: Lock, spawn: Spawn = _in_thread) -> None:
+    def __init__(self, desk: ProfileController, lease: Lock, spawn: Spawn = _in_thread) -> None:
         self._desk, self._lease, self._spawn = desk, lease, spawn
         self._queue: list[str] = []
         self._respawning: set[str] = set()
@@ -72,14 +72,14 @@ class Orchestrator:
             self._jobs.wait_for(lambda: not self.is_working)
         self._lease.release()
 
-    def _may_act_on(self, status: Status) -> bool:
+    def _may_act_on(self, status: TopicStatus) -> bool:
         topic = status.topic
         owner = topic.session.user if topic.session else topic.operator
         is_free = topic.name not in self._respawning and topic.name not in self._faults
         is_held_up = status.is_launching or status.settings.fault
         return is_free and owner in (None, os.getuid()) and not is_held_up
 
-    def _record(self, status: Status) -> bool:
+    def _record(self, status: TopicStatus) -> bool:
         """Stores what the look has shown, and says whether that was anything."""
         desk, seen, name = self._desk, status.seen, status.topic.name
         if seen is None:
@@ -102,11 +102,11 @@ class Orchestrator:
         return True
 
     @staticmethod
-    def _is_due(status: Status, now: float) -> bool:
+    def _is_due(status: TopicStatus, now: float) -> bool:
         topic = status.topic
         return (status.step == "switch" or topic.is_owed_session) and now >= topic.retry_at
 
-    def _respawn(self, due: list[Status]) -> None:
+    def _respawn(self, due: list[TopicStatus]) -> None:
         due.sort(key=lambda status: status.topic.written_at)
         names = [status.topic.name for status in due]
         self._queue = list(dict.fromkeys([*(n for n in self._queue if n in names), *names]))
@@ -119,7 +119,7 @@ class Orchestrator:
             if is_held:
                 switching.switch(self._desk, name)
 
-    def _extract(self, statuses: list[Status]) -> None:
+    def _extract(self, statuses: list[TopicStatus]) -> None:
         """One at a time, for sessions that have ended."""
         owed = (s for s in statuses if s.topic.is_owed_handoff and s.state != "switching")
         if not self._extracting and (status := next(owed, None)):
@@ -150,7 +150,7 @@ class Orchestrator:
             self._faults[name] = self._desk.clock() + _PAUSE_AFTER_FAULT, f"{name}: {text}"
 
 
-def see_through(desk: Desk, agreed: Status) -> None:
+def see_through(desk: ProfileController, agreed: TopicStatus) -> None:
     """Waits for a switch that was agreed to, and makes it if no orchestrator is running."""
     name, began = agreed.topic.name, desk.clock()
     with contextlib.closing(Orchestrator(desk, desk.locations.lease())) as conductor:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...system.errors import BadInput
 from .frameworks import LEVELS, framework_of, is_known
-from .profile import Change, parse_profile
+from .profile import PinChange, parse_profile
 
 EXAMPLES = '"use codex here", "pin this to opus, think hard" or "switch now"'
 
@@ -30,7 +30,7 @@ _CHOICES = {
 
 
 class Meaning(NamedTuple):
-    change: Change | None
+    change: PinChange | None
     """None means "switch now"."""
 
 
@@ -50,7 +50,7 @@ def understand(text: str) -> Meaning | None:
             return None
         values |= found
     try:
-        return Meaning(Change(values=parse_profile(values)))
+        return Meaning(PinChange(values=parse_profile(values)))
     except BadInput:
         return None
 

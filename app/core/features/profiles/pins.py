@@ -7,17 +7,19 @@ from collections.abc import Iterator
 from ...system.errors import BadInput, NeedsConfirmation, NotFound, Refused
 from . import authority, lifecycle
 from .authority import Caller
-from .desk import Desk
+from .desk import ProfileController
 from .inbox import Letter
-from .profile import Change, Changed, Profile, apply_change
-from .records import Event, Proposal, Topic
-from .store import Writing
+from .profile import Changed, PinChange, Profile, apply_change
+from .records import AuditEvent, Proposal, TopicRecord
+from .store import StoreWriter
 
 COOLING_SECONDS = 600
 
 
 @contextlib.contextmanager
-def writing(desk: Desk, caller: Caller, name: str, action: str) -> Iterator[tuple[Writing, Topic]]:
+def writing(
+    desk: ProfileController, caller: Caller, name: str, action: str
+) -> Iterator[tuple[StoreWriter, TopicRecord]]:
     with desk.auditing(name, action):
         authority.check_not_managed(caller)
         desk.collect()
@@ -25,23 +27,25 @@ def writing(desk: Desk, caller: Caller, name: str, action: str) -> Iterator[tupl
             yield stored, authority.admitted_to_write(stored.topic(name), caller)
 
 
-def with_pin(topic: Topic, pin: Profile, action: str, now: float, *, confirmed: bool) -> Topic:
+def with_pin(
+    topic: TopicRecord, pin: Profile, action: str, now: float, *, confirmed: bool
+) -> TopicRecord:
     parked = topic.parked
     if parked and pin == parked.pin and now - parked.at < COOLING_SECONDS and not confirmed:
         raise NeedsConfirmation(f"this pin was parked moments ago: {parked.reason}")
     return lifecycle.repinned(topic, pin, now).noting(action, f"{topic.pin} → {pin}")
 
 
-def changed(desk: Desk, topic: Topic, change: Change) -> Changed:
+def changed(desk: ProfileController, topic: TopicRecord, change: PinChange) -> Changed:
     default = desk.settings(topic).usable().default_framework(topic.name)
     return apply_change(topic.pin, change, default)
 
 
 def change_pin(
-    desk: Desk,
+    desk: ProfileController,
     caller: Caller,
     name: str,
-    change: Change,
+    change: PinChange,
     *,
     confirmed: bool = False,
     action: str = "set",
@@ -52,7 +56,13 @@ def change_pin(
 
 
 def _change(
-    desk: Desk, stored: Writing, topic: Topic, change: Change, action: str, *, confirmed: bool
+    desk: ProfileController,
+    stored: StoreWriter,
+    topic: TopicRecord,
+    change: PinChange,
+    action: str,
+    *,
+    confirmed: bool,
 ) -> list[str]:
     pin, notes = changed(desk, topic, change)
     now = desk.clock()
@@ -65,7 +75,7 @@ def _change(
     return notes
 
 
-def undo(desk: Desk, caller: Caller, name: str, *, confirmed: bool = False) -> None:
+def undo(desk: ProfileController, caller: Caller, name: str, *, confirmed: bool = False) -> None:
     with writing(desk, caller, name, "undo") as (stored, topic):
         if not topic.earlier_pins:
             raise NotFound(f"{topic.name} has no earlier pin")
@@ -74,14 +84,14 @@ def undo(desk: Desk, caller: Caller, name: str, *, confirmed: bool = False) -> N
         stored.put(undone.having(earlier_pins=tuple(earlier)))
 
 
-def reapply(desk: Desk, caller: Caller, name: str, *, confirmed: bool = False) -> None:
+def reapply(desk: ProfileController, caller: Caller, name: str, *, confirmed: bool = False) -> None:
     with writing(desk, caller, name, "reapply") as (stored, topic):
         if topic.parked is None:
             raise NotFound(f"{topic.name} has no parked pin")
         stored.put(with_pin(topic, topic.parked.pin, "reapply", desk.clock(), confirmed=confirmed))
 
 
-def bind(desk: Desk, caller: Caller, name: str, *, take_over: bool = False) -> None:
+def bind(desk: ProfileController, caller: Caller, name: str, *, take_over: bool = False) -> None:
     with desk.auditing(name, "bind"):
         authority.check_not_managed(caller)
         if take_over and not caller.has_terminal:
@@ -93,19 +103,24 @@ def bind(desk: Desk, caller: Caller, name: str, *, take_over: bool = False) -> N
             stored.put(authority.bound(topic, caller))
 
 
-def propose(desk: Desk, caller: Caller, name: str, change: Change | None) -> None:
+def propose(desk: ProfileController, caller: Caller, name: str, change: PinChange | None) -> None:
     """Anyone may. It replaces the topic's last proposal."""
     with desk.auditing(name, "propose"):
         if change is not None:
             changed(desk, desk.store.topic(name), change)
         source = "an agent" if caller.is_managed else authority.user_name(caller.user)
         proposal = Proposal(id=os.urandom(4).hex(), change=change, is_from_agent=caller.is_managed)
-        event = Event("propose", f"{proposal}, by {source}")
+        event = AuditEvent("propose", f"{proposal}, by {source}")
         desk.send(Letter(topic=name, event=event, proposal=proposal))
 
 
 def accept(
-    desk: Desk, caller: Caller, name: str, proposal: Proposal, *, confirmed: bool = False
+    desk: ProfileController,
+    caller: Caller,
+    name: str,
+    proposal: Proposal,
+    *,
+    confirmed: bool = False,
 ) -> list[str]:
     """Only the very pin that the operator has read."""
     with writing(desk, caller, name, "confirm") as (stored, topic):
@@ -115,7 +130,7 @@ def accept(
         return _change(desk, stored, topic, proposal.change, "confirm", confirmed=confirmed)
 
 
-def dismiss(desk: Desk, caller: Caller, name: str, proposal: Proposal) -> None:
+def dismiss(desk: ProfileController, caller: Caller, name: str, proposal: Proposal) -> None:
     with desk.auditing(name, "dismiss"), desk.store.writing() as stored:
         authority.check_operator(topic := stored.topic(name), caller)
         if topic.proposal == proposal:

@@ -3,11 +3,11 @@
 from typing import Literal, NamedTuple
 
 from ...agents.reports import IDLE, Sighting
-from .classifier import NO_LOSS, SessionState, Verdict, classify
+from .classifier import NO_LOSS, SessionState, SwitchVerdict, classify
 from .lifecycle import MAX_ATTEMPTS
 from .profile import Profile, Target
-from .records import Mode, Request, Topic
-from .settings import Resolved, Settings
+from .records import Mode, Request, TopicRecord
+from .settings import ProfileSettings, Resolved
 
 PROMPT_SECONDS = 300
 
@@ -24,16 +24,16 @@ _STEP_TEXTS: dict[Step, str] = {
 }
 _WAITING_IN_VAIN = "would switch once the session is idle, but the mode is dry-run"
 
-_UNDECIDED = Verdict("none", NO_LOSS, "nothing is switched until the config can be read")
+_UNDECIDED = SwitchVerdict("none", NO_LOSS, "nothing is switched until the config can be read")
 
 
-class Status(NamedTuple):
-    topic: Topic
+class TopicStatus(NamedTuple):
+    topic: TopicRecord
     """With its request brought up to date."""
-    settings: Settings
+    settings: ProfileSettings
     resolved: Resolved
     seen: Sighting | None
-    verdict: Verdict
+    verdict: SwitchVerdict
     step: Step
     is_news: bool = False
     """The request differs from the stored one."""
@@ -54,7 +54,7 @@ class Status(NamedTuple):
         """A stop would."""
         return self.seen is not None and self.seen.report.activity != IDLE
 
-    def costs_more_than(self, shown: "Status") -> bool:
+    def costs_more_than(self, shown: "TopicStatus") -> bool:
         is_lossier = self.verdict.method == "continuation" != shown.verdict.method
         return is_lossier or self.interrupts > shown.interrupts
 
@@ -81,17 +81,17 @@ class Status(NamedTuple):
 
 
 def assess(
-    topic: Topic, seen: Sighting | None, settings: Settings, mode: Mode, now: float
-) -> Status:
+    topic: TopicRecord, seen: Sighting | None, settings: ProfileSettings, mode: Mode, now: float
+) -> TopicStatus:
     resolved = settings.resolve(topic.name, topic.pin)
     if settings.fault:
-        return Status(topic, settings, resolved, seen, _UNDECIDED, "none")
+        return TopicStatus(topic, settings, resolved, seen, _UNDECIDED, "none")
     verdict = _verdict(topic, resolved.target, seen)
     if verdict.method == "none" or topic.session is None or seen is None:
         if topic.request is None:
-            return Status(topic, settings, resolved, seen, verdict, "none")
+            return TopicStatus(topic, settings, resolved, seen, verdict, "none")
         settled = topic.having(request=None).noting("pending", f"no longer: {verdict.reason}")
-        return Status(settled, settings, resolved, seen, verdict, "none", is_news=True)
+        return TopicStatus(settled, settings, resolved, seen, verdict, "none", is_news=True)
     request = _request(topic, resolved.target, verdict, seen, mode, now)
     is_across = topic.session.target.framework != resolved.target.framework
     debounce = settings.user.debounce_across_frameworks if is_across else settings.user.debounce
@@ -106,17 +106,17 @@ def assess(
         detail = f"{topic.session.target} → {resolved.target} by {verdict}: {text}"
         topic, request = topic.noting("pending", detail), request.having(told=step)
     is_news, topic = request != topic.request, topic.having(request=request)
-    return Status(topic, settings, resolved, seen, verdict, step, is_news, step_text=text)
+    return TopicStatus(topic, settings, resolved, seen, verdict, step, is_news, step_text=text)
 
 
-def preview(status: Status, pin: Profile) -> tuple[Resolved, Verdict]:
+def preview(status: TopicStatus, pin: Profile) -> tuple[Resolved, SwitchVerdict]:
     resolved = status.settings.resolve(status.topic.name, pin)
     if status.settings.fault:
         return resolved, _UNDECIDED
     return resolved, _verdict(status.topic.having(parked=None), resolved.target, status.seen)
 
 
-def _verdict(topic: Topic, target: Target, seen: Sighting | None) -> Verdict:
+def _verdict(topic: TopicRecord, target: Target, seen: Sighting | None) -> SwitchVerdict:
     if topic.session is None or seen is None or seen.is_over:
         return classify(None, target, None)
     way_back = topic.parked.way_back if topic.parked else None
@@ -126,7 +126,12 @@ def _verdict(topic: Topic, target: Target, seen: Sighting | None) -> Verdict:
 
 
 def _request(
-    topic: Topic, target: Target, verdict: Verdict, seen: Sighting, mode: Mode, now: float
+    topic: TopicRecord,
+    target: Target,
+    verdict: SwitchVerdict,
+    seen: Sighting,
+    mode: Mode,
+    now: float,
 ) -> Request:
     """Any write of the pin voids the last one, with its answer."""
     wanted = f"{topic.revision} {topic.session and topic.session.launch} {target}"
@@ -142,7 +147,13 @@ def _request(
 
 
 def _step(
-    topic: Topic, request: Request, seen: Sighting, mode: Mode, now: float, *, is_settled: bool
+    topic: TopicRecord,
+    request: Request,
+    seen: Sighting,
+    mode: Mode,
+    now: float,
+    *,
+    is_settled: bool,
 ) -> Step:
     if mode == "off":
         return "off"

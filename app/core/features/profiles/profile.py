@@ -40,14 +40,14 @@ def _model_name(value: str) -> str:
 ModelName = Annotated[str, AfterValidator(_model_name)]
 
 
-class Frozen(BaseModel):
+class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def having(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
 
-class Profile(Frozen):
+class Profile(FrozenModel):
     framework: Annotated[Framework | None, BeforeValidator(_word)] = None
     model: ModelName | None = None
     tier: Annotated[Tier | None, BeforeValidator(_word)] = None
@@ -69,7 +69,7 @@ class Profile(Frozen):
         return ", ".join(f"{name} {value}" for name, value in self.named.items()) or "no pin"
 
 
-class Target(Frozen):
+class Target(FrozenModel):
     """A profile with nothing left open: what an agent is launched with."""
 
     framework: Framework
@@ -93,7 +93,7 @@ class Target(Frozen):
         return " ".join(filter(None, self.effect))
 
 
-class Change(Frozen):
+class PinChange(FrozenModel):
     values: Profile = Profile()
     cleared: tuple[str, ...] = ()
 
@@ -115,7 +115,7 @@ def parse_profile(values: Mapping[str, object]) -> Profile:
         raise BadInput(faults_of(error, unknown_key=unknown)) from None
 
 
-def apply_change(pin: Profile, change: Change, default_framework: Framework) -> Changed:
+def apply_change(pin: Profile, change: PinChange, default_framework: Framework) -> Changed:
     given, notes = change.values, []
     new = pin.having(**dict.fromkeys(change.cleared) | given.named)
     for field, other in (("model", "tier"), ("tier", "model")):
@@ -135,9 +135,9 @@ def apply_change(pin: Profile, change: Change, default_framework: Framework) -> 
     return Changed(new, notes)
 
 
-def change_between(old: Profile, new: Profile) -> Change:
+def change_between(old: Profile, new: Profile) -> PinChange:
     cleared = tuple(name for name in old.named if name not in new.named)
     given = {name: value for name, value in new.named.items() if old.named.get(name) != value}
     # Naming the model again keeps it across a change of framework.
     kept = {"model": new.model} if old.framework != new.framework else {}
-    return Change(values=parse_profile(given | kept), cleared=cleared)
+    return PinChange(values=parse_profile(given | kept), cleared=cleared)

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from .authority import user_name
 from .carryover import how_to_send
-from .classifier import Verdict
-from .policy import Status
+from .classifier import SwitchVerdict
+from .policy import TopicStatus
 from .records import Notice, Remembered
 from .settings import Resolved
 
@@ -39,7 +39,7 @@ def profile_facts(resolved: Resolved) -> list[Fact]:
     return [*facts, *(Fact("note", note, tone="warn") for note in resolved.notes)]
 
 
-def session_facts(status: Status) -> list[Fact]:
+def session_facts(status: TopicStatus) -> list[Fact]:
     topic = status.topic
     tones: dict[str, Tone] = {"idle": "good", "failed": "bad", "unknown": "warn"}
     state = status.state + ", protected" * topic.is_protected
@@ -76,7 +76,7 @@ def remembered_facts(remembered: Mapping[str, Remembered]) -> list[Fact]:
     ]
 
 
-def switch_facts(status: Status) -> list[Fact]:
+def switch_facts(status: TopicStatus) -> list[Fact]:
     session = status.topic.session
     return [
         Fact("from", str(session and session.target), status.state_detail or status.state),
@@ -85,19 +85,19 @@ def switch_facts(status: Status) -> list[Fact]:
     ]
 
 
-def verdict_facts(verdict: Verdict) -> list[Fact]:
+def verdict_facts(verdict: SwitchVerdict) -> list[Fact]:
     tone: Tone = "" if verdict.is_lossless else "warn"
     return [Fact("method", verdict.method, verdict.reason), Fact("loss", verdict.loss, tone=tone)]
 
 
-def _is_told_already(status: Status, notice: Notice) -> bool:
+def _is_told_already(status: TopicStatus, notice: Notice) -> bool:
     topic = status.topic
     is_the_parking = topic.parked is not None and topic.parked.at == notice.at
     is_the_ending = topic.ending and topic.ending.text and topic.ending.text in notice.text
     return is_the_parking or bool(is_the_ending and status.state_detail and not status.is_running)
 
 
-def reported_otherwise(status: Status) -> str:
+def reported_otherwise(status: TopicStatus) -> str:
     """An alias becomes a full name, and the user can change the model inside the agent."""
     if status.seen is None or status.topic.session is None:
         return ""

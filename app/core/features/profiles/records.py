@@ -8,19 +8,19 @@ from ...agents.reports import Conversation
 from ...llm.vendors import vendor_of
 from .classifier import Method
 from .frameworks import agent_of
-from .profile import Change, Frozen, Profile, Target
+from .profile import FrozenModel, PinChange, Profile, Target
 
 Mode = Literal["off", "dry-run", "live"]
 MODES: tuple[Mode, ...] = ("off", "dry-run", "live")
 
 
-class Event(NamedTuple):
+class AuditEvent(NamedTuple):
     action: str
     detail: str
     is_refusal: bool = False
 
 
-class Applied(Frozen):
+class Applied(FrozenModel):
     pin: Profile
     target: Target
 
@@ -41,13 +41,13 @@ class Session(Applied):
     rejections: int = 0
 
 
-class Ending(Frozen):
+class Ending(FrozenModel):
     at: float
     how: Literal["stopped", "exited", "failed"]
     text: str = ""
 
 
-class Request(Frozen):
+class Request(FrozenModel):
     """A difference between the session and its pin. It doubles as the switch-now prompt."""
 
     id: str
@@ -61,7 +61,7 @@ class Request(Frozen):
     """The step that the audit log last got."""
 
 
-class Parked(Frozen):
+class Parked(FrozenModel):
     pin: Profile
     at: float
     reason: str
@@ -70,9 +70,9 @@ class Parked(Frozen):
     """What the other framework had got to, until it is resumed."""
 
 
-class Proposal(Frozen):
+class Proposal(FrozenModel):
     id: str
-    change: Change | None
+    change: PinChange | None
     """None proposes to switch now."""
     is_from_agent: bool = False
 
@@ -80,12 +80,12 @@ class Proposal(Frozen):
         return str(self.change or "switch now")
 
 
-class Notice(Frozen):
+class Notice(FrozenModel):
     at: float
     text: str
 
 
-class Unsent(Frozen):
+class Unsent(FrozenModel):
     """A conversation that ended without a handoff."""
 
     conversation: Conversation
@@ -108,7 +108,7 @@ class Unsent(Frozen):
         return other is not None and other.having(is_asking=self.is_asking) == self
 
 
-class Remembered(Frozen):
+class Remembered(FrozenModel):
     """Where a framework's conversations go when they end, without a question."""
 
     provider: str = ""
@@ -122,7 +122,7 @@ class Remembered(Frozen):
         return "never sent" if self.is_never else f"sent to {self.recipient}, by {self.provider}"
 
 
-class Topic(Frozen):
+class TopicRecord(FrozenModel):
     name: str
     operator: int | None = None
     pin: Profile = Profile()
@@ -157,14 +157,14 @@ class Topic(Frozen):
     attempts: int = 0
     retry_at: float = 0
 
-    events: tuple[Event, ...] = Field(default=(), exclude=True)
+    events: tuple[AuditEvent, ...] = Field(default=(), exclude=True)
     """On their way to the audit log."""
 
     def without_switch_proposal(self) -> Self:
         return self if self.proposal and self.proposal.change else self.having(proposal=None)
 
     def noting(self, action: str, detail: str = "") -> Self:
-        return self.having(events=(*self.events, Event(action, detail)))
+        return self.having(events=(*self.events, AuditEvent(action, detail)))
 
     def telling(self, action: str, text: str, now: float) -> Self:
         return self.noting(action, text).having(notice=Notice(at=now, text=text))

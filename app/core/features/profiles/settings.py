@@ -14,7 +14,7 @@ from ...project.layout import TEAM_CONFIG
 from ...project.project import Project, load_project
 from ...system.errors import BadInput
 from .frameworks import CLAUDE, CODEX, TIER_MODELS, Framework, Tier, can_run, effort_for
-from .profile import Frozen, ModelName, Profile, Target
+from .profile import FrozenModel, ModelName, Profile, Target
 
 _BUILT_IN = Profile(framework=CLAUDE, tier="default", thinking="medium")
 _PROGRAMS = {CLAUDE: "claude", CODEX: "codex"}
@@ -22,7 +22,7 @@ _PROGRAMS = {CLAUDE: "claude", CODEX: "codex"}
 _Seconds = Annotated[float, Field(ge=0, le=3_600)]
 
 
-class TeamTable(Frozen):
+class TeamTable(FrozenModel):
     default: Profile = Profile()
     topics: dict[str, Profile] = {}  # noqa: RUF012
     tiers: dict[Framework, dict[Tier, ModelName]] = {}  # noqa: RUF012
@@ -44,7 +44,7 @@ class Resolved(NamedTuple):
     notes: list[str]
 
 
-class Settings(NamedTuple):
+class ProfileSettings(NamedTuple):
     user: UserTable = UserTable()
     team: TeamTable = TeamTable()
     fault: str = ""
@@ -52,7 +52,7 @@ class Settings(NamedTuple):
     members: Sequence[tuple[str, TeamTable]] = ()
     """A member's own table holds for the topics that have its name in front."""
 
-    def usable(self) -> "Settings":
+    def usable(self) -> "ProfileSettings":
         if self.fault:
             raise BadInput(self.fault)
         return self
@@ -69,7 +69,9 @@ class Settings(NamedTuple):
 
     def is_teams_choice(self, topic: str, pin: Profile) -> bool:
         """Whether the framework is what it is only because of the repository's config."""
-        both = (one.resolve(topic, pin).target.framework for one in (self, Settings(self.user)))
+        both = (
+            one.resolve(topic, pin).target.framework for one in (self, ProfileSettings(self.user))
+        )
         return len(set(both)) > 1
 
     def resolve(self, topic: str, pin: Profile) -> Resolved:
@@ -108,13 +110,13 @@ def _model_of(tables: Sequence[TeamTable], framework: Framework, tier: Tier) -> 
     return next(model for one in maps if (model := one.get(framework, {}).get(tier)))
 
 
-def load_settings(folder: str) -> Settings:
+def load_settings(folder: str) -> ProfileSettings:
     try:
         user = read_table(user_config_path(), "profiles", UserTable)
         (_, team), *members = team_tables(load_project(folder))
-        return Settings(user, team, members=members[::-1])
+        return ProfileSettings(user, team, members=members[::-1])
     except BadInput as error:
-        return Settings(fault=str(error))
+        return ProfileSettings(fault=str(error))
 
 
 def team_tables(project: Project) -> list[tuple[str, TeamTable]]:

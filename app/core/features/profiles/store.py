@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from ...project.private import Earlier, name_for
+from ...project.private import EarlierFolder, name_for
 from ...system.clock import now
 from ...system.errors import BadInput
 from ...system.lock import Busy, wait_until
@@ -18,7 +18,7 @@ from ...system.text import encodable
 from ...system.validation import faults_of
 from . import adoption
 from .locations import FILE
-from .records import MODES, Event, Mode, Remembered, Topic
+from .records import MODES, AuditEvent, Mode, Remembered, TopicRecord
 
 FORMAT = 1
 
@@ -59,7 +59,7 @@ class Entry(NamedTuple):
     refused: bool
 
 
-class Reading:
+class StoreReader:
     def __init__(self, db: sqlite3.Connection, faults: Sequence[str] = ()) -> None:
         self._db, self._faults = db, faults
 
@@ -78,17 +78,17 @@ class Reading:
                     found[name.removeprefix(_CONSENT)] = Remembered.model_validate_json(value)
         return found
 
-    def topic(self, name: str) -> Topic:
+    def topic(self, name: str) -> TopicRecord:
         """An empty one if nothing is stored."""
         query = f"SELECT key, record FROM topics WHERE {_OF_TOPIC}"
         row = self._db.execute(query, _keys(name)).fetchone()
-        return _parsed(*row) if row else Topic(name=name)
+        return _parsed(*row) if row else TopicRecord(name=name)
 
     def has(self, name: str) -> bool:
         query = f"SELECT 1 FROM topics WHERE {_OF_TOPIC}"
         return self._db.execute(query, _keys(name)).fetchone() is not None
 
-    def topics(self) -> tuple[list[Topic], list[str]]:
+    def topics(self) -> tuple[list[TopicRecord], list[str]]:
         """Those that can be read, and what is wrong with the others."""
         topics, faults = [], [*self._faults]
         for key, record in self._db.execute("SELECT key, record FROM topics ORDER BY key"):
@@ -112,8 +112,8 @@ class Reading:
         return int(self._db.execute(query, _keys(topic) if topic else []).fetchone()[0])
 
 
-class Writing(Reading):
-    def put(self, topic: Topic) -> Topic:
+class StoreWriter(StoreReader):
+    def put(self, topic: TopicRecord) -> TopicRecord:
         self._db.execute(
             "REPLACE INTO topics VALUES (?, ?)", [topic.name.casefold(), topic.model_dump_json()]
         )
@@ -121,7 +121,7 @@ class Writing(Reading):
             self.log(topic.name, event)
         return topic.having(events=())
 
-    def log(self, topic: str, event: Event) -> None:
+    def log(self, topic: str, event: AuditEvent) -> None:
         topic, detail = encodable(topic), encodable(event.detail)
         self._db.execute(
             "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
@@ -131,7 +131,9 @@ class Writing(Reading):
     def remember(self, framework: str, answer: Remembered | None) -> None:
         if answer == self.remembered.get(framework):
             return
-        self.log("", Event("consent", f"{framework} conversations are {answer or 'asked about'}"))
+        self.log(
+            "", AuditEvent("consent", f"{framework} conversations are {answer or 'asked about'}")
+        )
         self._db.execute("DELETE FROM settings WHERE name = ?", [_CONSENT + framework])
         if answer:
             row = [_CONSENT + framework, answer.model_dump_json()]
@@ -139,22 +141,22 @@ class Writing(Reading):
 
     def set_mode(self, mode: Mode) -> None:
         if mode != self.mode:
-            self.log("", Event("mode", f"{self.mode} → {mode}"))
+            self.log("", AuditEvent("mode", f"{self.mode} → {mode}"))
             self._db.execute("REPLACE INTO settings VALUES ('mode', ?)", [mode])
 
 
-class Store:
+class ProfileStore:
     """What `earlier` folders hold is shown with the rest, and copied in by the next write."""
 
-    def __init__(self, path: str, earlier: Sequence[Earlier] = ()) -> None:
+    def __init__(self, path: str, earlier: Sequence[EarlierFolder] = ()) -> None:
         self.path, self._earlier = path, earlier
 
     @contextlib.contextmanager
-    def reading(self) -> Iterator[Reading]:
+    def reading(self) -> Iterator[StoreReader]:
         pending, faults = self._pending()
         with self._transaction(self.path if os.path.exists(self.path) else "", "BEGIN") as db:
             if (exists := self._format(db, self.path)) and not pending:
-                yield Reading(db, faults)
+                yield StoreReader(db, faults)
                 return
             with contextlib.closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
                 if exists:
@@ -163,10 +165,10 @@ class Store:
                     _create(copy)
                 for contents in pending:
                     adoption.adopt(copy, contents)
-                yield Reading(copy, faults)
+                yield StoreReader(copy, faults)
 
     @contextlib.contextmanager
-    def writing(self) -> Iterator[Writing]:
+    def writing(self) -> Iterator[StoreWriter]:
         """Durable once the block has ended. Other writers wait."""
         pending, faults = self._pending()
         with self._transaction(self.path, "BEGIN IMMEDIATE") as db:
@@ -174,9 +176,9 @@ class Store:
                 _create(db)
             for contents in pending:
                 adoption.adopt(db, contents)
-            yield Writing(db, faults)
+            yield StoreWriter(db, faults)
 
-    def _pending(self) -> tuple[list[adoption.Contents], list[str]]:
+    def _pending(self) -> tuple[list[adoption.StoreContents], list[str]]:
         """The earlier stores that hold something new, and why any cannot be read."""
         places = {os.path.join(one.folder, FILE): one.home for one in self._earlier}
         pending, faults, settings = [], [], {}
@@ -196,7 +198,7 @@ class Store:
                 faults.append(str(error))
         return pending, faults
 
-    def topic(self, name: str) -> Topic:
+    def topic(self, name: str) -> TopicRecord:
         with self.reading() as stored:
             return stored.topic(name)
 
@@ -253,9 +255,9 @@ def _create(db: sqlite3.Connection) -> None:
 
 
 @lru_cache(maxsize=2_000)
-def _parsed(key: str, record: str) -> Topic:
+def _parsed(key: str, record: str) -> TopicRecord:
     try:
-        return Topic.model_validate_json(record)
+        return TopicRecord.model_validate_json(record)
     except ValidationError as error:
         raise StoreFailed(
             f"the record of {key} is damaged, so its session counts as protected: "

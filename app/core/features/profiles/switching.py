@@ -10,16 +10,16 @@ from typing import Literal
 
 from ...system.errors import KtwError
 from . import lifecycle
-from .desk import Desk
+from .desk import ProfileController
 from .host import ADAPTERS, launch_name
 from .lifecycle import Failure
-from .policy import Status
-from .records import Session, Topic
-from .settings import Settings, load_settings
+from .policy import TopicStatus
+from .records import Session, TopicRecord
+from .settings import ProfileSettings, load_settings
 from .store import StoreFailed
 
 
-def switch(desk: Desk, name: str) -> None:
+def switch(desk: ProfileController, name: str) -> None:
     """Moves the topic's session to its pin if that is due, or finishes a move that was cut off."""
     conclude(desk, name)
     with desk.store.reading() as found:
@@ -36,7 +36,7 @@ def switch(desk: Desk, name: str) -> None:
         launch(desk, name)
 
 
-def _stop_for_switch(desk: Desk, name: str) -> bool:
+def _stop_for_switch(desk: ProfileController, name: str) -> bool:
     with desk.store.writing() as stored:
         status = desk.reassess(stored.topic(name), stored.mode)
         if status.step != "switch":
@@ -62,12 +62,12 @@ def _stop_for_switch(desk: Desk, name: str) -> bool:
     return True
 
 
-def _switched(status: Status, session: Session, now: float) -> Topic:
+def _switched(status: TopicStatus, session: Session, now: float) -> TopicRecord:
     detail = f"{session.target} → {status.resolved.target} by {status.verdict}"
     return lifecycle.ended(status.topic, "stopped", "", now).noting("switch", detail)
 
 
-def conclude(desk: Desk, name: str) -> None:
+def conclude(desk: ProfileController, name: str) -> None:
     """Records the end of a session that is over, and removes its dead pane."""
     session = desk.store.topic(name).session
     if session and (seen := desk.host.look_at(session)).is_over:
@@ -77,7 +77,7 @@ def conclude(desk: Desk, name: str) -> None:
         desk.host.clear_away(session, desk.host.stop(session))
 
 
-def launch(desk: Desk, name: str, *, fresh: bool = False, here: bool = False) -> str:
+def launch(desk: ProfileController, name: str, *, fresh: bool = False, here: bool = False) -> str:
     """For a topic without a session. Returns why it failed, or nothing if the agent runs."""
     topic = desk.store.topic(name)
     workplace = desk.root if here else desk.carryover.workplace(topic)
@@ -124,7 +124,9 @@ def launch(desk: Desk, name: str, *, fresh: bool = False, here: bool = False) ->
     return _confirm(desk, name, session, settings, fresh=fresh)
 
 
-def _confirm(desk: Desk, name: str, session: Session, settings: Settings, *, fresh: bool) -> str:
+def _confirm(
+    desk: ProfileController, name: str, session: Session, settings: ProfileSettings, *, fresh: bool
+) -> str:
     seen = desk.host.watch_start(session, settings.user.launch_check)
     if not seen.is_over:
         # The agent runs and is on record. To call that a failure would invite a second one.
@@ -145,7 +147,7 @@ def _confirm(desk: Desk, name: str, session: Session, settings: Settings, *, fre
     return topic.notice.text if topic.notice else seen.last_words
 
 
-def _fail(desk: Desk, name: str, failure: Failure, settings: Settings) -> str:
+def _fail(desk: ProfileController, name: str, failure: Failure, settings: ProfileSettings) -> str:
     with desk.store.writing() as stored:
         now = desk.clock()
         topic = lifecycle.ended(stored.topic(name), "failed", failure.text, now)

@@ -10,9 +10,9 @@ from ...system.errors import BadInput, KtwError
 from ...system.validation import faults_of
 from . import authority, pins
 from .authority import Caller
-from .desk import Desk
-from .profile import Change, Profile, parse_profile
-from .records import Topic
+from .desk import ProfileController
+from .profile import PinChange, Profile, parse_profile
+from .records import TopicRecord
 from .store import StoreFailed
 
 FORMAT = 1
@@ -32,13 +32,13 @@ class _Pin(BaseModel):
     written_at: AwareDatetime
 
 
-class Outcome(NamedTuple):
+class ImportOutcome(NamedTuple):
     topic: str
     result: Literal["imported", "kept", "refused"]
     detail: str
 
 
-def export(desk: Desk) -> tuple[dict[str, object], list[str]]:
+def export(desk: ProfileController) -> tuple[dict[str, object], list[str]]:
     """With what could not be read. A cleared pin goes too, so that it clears the other side's."""
     with desk.store.reading() as stored:
         topics, faults = stored.topics()
@@ -53,7 +53,9 @@ def export(desk: Desk) -> tuple[dict[str, object], list[str]]:
     return {"format": FORMAT, "pins": written}, faults
 
 
-def import_pins(desk: Desk, caller: Caller, document: dict[str, Any], label: str) -> list[Outcome]:
+def import_pins(
+    desk: ProfileController, caller: Caller, document: dict[str, Any], label: str
+) -> list[ImportOutcome]:
     with desk.auditing("", "import"):
         authority.check_not_managed(caller)
         is_instar = "pins" not in document and isinstance(document.get("topics"), dict)
@@ -67,7 +69,9 @@ def import_pins(desk: Desk, caller: Caller, document: dict[str, Any], label: str
     return [_import(desk, caller, name, one, is_instar=is_instar) for name, one in given.items()]
 
 
-def _import(desk: Desk, caller: Caller, name: str, given: Any, *, is_instar: bool) -> Outcome:
+def _import(
+    desk: ProfileController, caller: Caller, name: str, given: Any, *, is_instar: bool
+) -> ImportOutcome:
     try:
         with desk.auditing(name, "import"):
             name = topic_name(name)
@@ -76,22 +80,22 @@ def _import(desk: Desk, caller: Caller, name: str, given: Any, *, is_instar: boo
             merged = merge(topic, given, desk)
             if isinstance(merged, str):
                 stored.put(topic.noting("import", f"kept, as {merged}"))
-                return Outcome(name, "kept", merged)
+                return ImportOutcome(name, "kept", merged)
             stored.put(merged)
-            return Outcome(name, "imported", str(merged.pin))
+            return ImportOutcome(name, "imported", str(merged.pin))
     except StoreFailed:
         raise
     except KtwError as error:
-        return Outcome(name, "refused", str(error))
+        return ImportOutcome(name, "refused", str(error))
 
 
-def _newer(topic: Topic, given: Any, desk: Desk) -> Topic | str:
+def _newer(topic: TopicRecord, given: Any, desk: ProfileController) -> TopicRecord | str:
     """The topic with the pin, or why it keeps its own."""
     try:
         theirs = _Pin.model_validate(given)
     except ValidationError as error:
         raise BadInput(faults_of(error)) from None
-    values = Change(values=parse_profile(theirs.profile))
+    values = PinChange(values=parse_profile(theirs.profile))
     pin = pins.changed(desk, topic.having(pin=Profile()), values).pin
     if (written_at := theirs.written_at.timestamp()) > desk.clock() + _CLOCK_SKEW_SECONDS:
         raise BadInput(f"it was written on {theirs.written_at:%Y-%m-%d}; check both clocks")
@@ -103,8 +107,8 @@ def _newer(topic: Topic, given: Any, desk: Desk) -> Topic | str:
     return merged.having(written_at=written_at)
 
 
-def _filled(topic: Topic, framework: Any, desk: Desk) -> Topic | str:
-    change = Change(values=parse_profile({"framework": framework or ""}))
+def _filled(topic: TopicRecord, framework: Any, desk: ProfileController) -> TopicRecord | str:
+    change = PinChange(values=parse_profile({"framework": framework or ""}))
     if topic.pin.framework:
         return "a framework is pinned here"
     pin, notes = pins.changed(desk, topic, change)

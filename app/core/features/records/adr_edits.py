@@ -15,7 +15,7 @@ from ...sources.adr.reading import parse_adr
 from ...sources.adr.status import SUPERSEDE
 from ...system.errors import BadInput
 from ...system.line_edits import as_read, lines_of, spliced, with_paragraphs
-from ...system.markdown.blocks import CODE, HEADING, Document
+from ...system.markdown.blocks import CODE, HEADING, MarkdownDocument
 from ...system.markdown.html_comments import without_comments
 
 WORDS = {ACTIVE: "accepted", PENDING: "proposed", NEEDS_REVIEW: "on hold", SUPERSEDED: "superseded"}
@@ -47,7 +47,7 @@ def record_in(text: str, path: str) -> Record | None:
 def with_status(text: str, path: str, status: str, successor: Hit | None = None) -> str:
     if status not in WORDS:
         raise BadInput(f"a decision record cannot be {status}; choose one of {', '.join(WORDS)}")
-    document = Document(without_comments(as_read(text), keep_columns=True))
+    document = MarkdownDocument(without_comments(as_read(text), keep_columns=True))
     before = record_in(text, path)
     if before and before.status == status and not successor:
         return text
@@ -72,7 +72,7 @@ def _successors(record: Record) -> int:
     return sum(link.kind == SUPERSEDED_BY and not link.backwards for link in record.references)
 
 
-def _places(document: Document) -> Iterator[tuple[int, tuple[int, int]]]:
+def _places(document: MarkdownDocument) -> Iterator[tuple[int, tuple[int, int]]]:
     """The line and the columns of each value that is labelled as the status."""
     lines = [line if len(line) <= _MAX_LINE else "…" for line in document.lines]
     for at in range(document.body_start):
@@ -97,7 +97,7 @@ def _whole(lines: list[str], at: int) -> Iterator[tuple[int, tuple[int, int]]]:
 def _replaced(
     text: str,
     path: str,
-    document: Document,
+    document: MarkdownDocument,
     place: tuple[int, tuple[int, int]],
     status: str,
     successor: Hit | None,
@@ -117,7 +117,7 @@ def _replaced(
 
 
 def _added(
-    text: str, path: str, document: Document, status: str, successor: Hit | None
+    text: str, path: str, document: MarkdownDocument, status: str, successor: Hit | None
 ) -> str | None:
     if end := document.body_start:
         sign = " =" if document.lines[end - 1].startswith("+") else ":"

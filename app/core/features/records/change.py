@@ -13,7 +13,7 @@ CONTEXT_LINES = 3
 DEFAULT_CONTEXTS = ("context", "why")
 
 
-class Change(NamedTuple):
+class RecordPlan(NamedTuple):
     root: str
     summary: str
     """What it does or, without edits, why there is nothing to do."""

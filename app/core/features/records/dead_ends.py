@@ -11,7 +11,7 @@ from ...system.masking import Masker
 from ...system.text import printable, shorten
 from ..handoffs.archive import Archive
 from . import topic_files, wording
-from .change import Change
+from .change import RecordPlan
 from .new_entry import REJECTED, Draft, plan_new
 
 _LEAD = "handoff "
@@ -19,7 +19,7 @@ _MAX_TITLE = 100
 _APPROACH = re.compile(rf"^\*\*{REJECTED}:\*\*(.*)", re.M)
 
 
-class DeadEnd(NamedTuple):
+class DeadEndDraft(NamedTuple):
     draft: Draft
     handoff: str
     """Its short id."""
@@ -29,7 +29,7 @@ class DeadEnd(NamedTuple):
     """The entry that records it already, or empty."""
 
 
-def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEnd]:
+def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEndDraft]:
     """The handoff's own, in its order, then the others of its topic."""
     archive = Archive(workspace)
     handoff = archive.named(name)
@@ -64,15 +64,15 @@ def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEnd]:
                 source == draft.source or handoffs.get(source[len(_LEAD) :]) == handoffs[origin.id]
             )
         )
-        found.append(DeadEnd(draft, origin.short_id, origin is handoff, next(twins, "")))
+        found.append(DeadEndDraft(draft, origin.short_id, origin is handoff, next(twins, "")))
     return found
 
 
-def plan_dead_end(workspace: Workspace, dead_end: DeadEnd) -> Change:
+def plan_dead_end(workspace: Workspace, dead_end: DeadEndDraft) -> RecordPlan:
     if dead_end.entry:
         hit = workspace.entry(dead_end.entry).hit
         summary = f"already recorded as {hit.short_id}, “{hit.title}”"
-        return Change(workspace.project.root, summary, entry=hit.id)
+        return RecordPlan(workspace.project.root, summary, entry=hit.id)
     return plan_new(workspace, dead_end.draft)
 
 

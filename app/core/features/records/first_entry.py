@@ -7,12 +7,12 @@ from ...project.edits import Edit
 from ...project.project import CONFIG_FILE
 from ...system.errors import BadInput
 from . import rehearsal, topic_files
-from .change import Change, read
+from .change import RecordPlan, read
 from .init import plan_init
 from .new_entry import Draft, check_source, masked, with_entry
 
 
-def plan_first(workspace: Workspace, draft: Draft) -> Change:
+def plan_first(workspace: Workspace, draft: Draft) -> RecordPlan:
     start, (draft, notes) = plan_init(workspace), masked(draft)
     *steps, config = start.steps
     index = next(one for one in steps if posixpath.basename(one.path) == topic_files.INDEX)
@@ -32,4 +32,6 @@ def plan_first(workspace: Workspace, draft: Draft) -> Change:
     rehearsal.check_against(CONFIG_FILE, config.after or "", context, compared)
     every = started | {one.path: one for one in own}
     summary = f"{start.summary}, and add “{title}” to {topic}"
-    return Change(start.root, summary, [*every.values(), config], entry_id, [*start.notes, *notes])
+    return RecordPlan(
+        start.root, summary, [*every.values(), config], entry_id, [*start.notes, *notes]
+    )

@@ -10,7 +10,7 @@ from ...sources.docs.formats import as_markdown
 from ...system.errors import BadInput
 from ...system.text import printable, shorten
 from . import found_code, wording
-from .change import Change
+from .change import RecordPlan
 from .found_text import MAX_REASON, first_sentence, path_of, reason_of, title_of
 from .new_entry import Draft, plan_new
 
@@ -23,7 +23,7 @@ _STOCK_HEADING = re.compile(
 )
 
 
-class Found(NamedTuple):
+class FoundReason(NamedTuple):
     """A draft, and what it was made from."""
 
     draft: Draft
@@ -34,7 +34,7 @@ class Found(NamedTuple):
     """What the user should check, by the draft's field."""
 
 
-def draft_from(workspace: Workspace, name: str) -> Found:
+def draft_from(workspace: Workspace, name: str) -> FoundReason:
     """Raises NotFound, or BadInput for a record or a handoff."""
     detail = workspace.entry(name)
     hit = detail.hit
@@ -64,15 +64,15 @@ def draft_from(workspace: Workspace, name: str) -> Found:
         )
     else:
         draft = draft._replace(reason=reason or reason_of(hit.title))
-    return Found(draft, hit, recorded, notes)
+    return FoundReason(draft, hit, recorded, notes)
 
 
-def plan_found(workspace: Workspace, found: Found, draft: Draft) -> Change:
+def plan_found(workspace: Workspace, found: FoundReason, draft: Draft) -> RecordPlan:
     """`draft` is the found one as the user changed it. A second entry needs a title of its own."""
     twin = found.recorded
     if twin and draft.title in (found.draft.title, twin.title):
         summary = f"already recorded as {twin.short_id}, “{twin.title}”"
-        return Change(workspace.project.root, summary, entry=twin.id)
+        return RecordPlan(workspace.project.root, summary, entry=twin.id)
     if workspace.project.members[0].configured or "/" in draft.topic:
         change = plan_new(workspace, draft)
     else:

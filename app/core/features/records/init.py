@@ -14,7 +14,7 @@ from ...system.errors import BadInput
 from ...system.line_edits import as_read
 from ...system.text import counted
 from . import rehearsal, topic_files
-from .change import DEFAULT_CONTEXTS, Change, read
+from .change import DEFAULT_CONTEXTS, RecordPlan, read
 from .topic_files import GUIDES, INDEX
 
 _NEWEST = ".".join(linter.VERSION.split(".")[:3])
@@ -47,11 +47,11 @@ _AGENTS = (
 _GUIDES = dict(zip(GUIDES, (_README, _AGENTS, "@AGENTS.md\n"), strict=True))
 
 
-def plan_init(workspace: Workspace, context: str = "") -> Change:
+def plan_init(workspace: Workspace, context: str = "") -> RecordPlan:
     """Existing topic files are adopted, and no file of the user's is rewritten."""
     project = workspace.project
     if project.members[0].configured:
-        return Change(project.root, "this is a Keep the Why project already")
+        return RecordPlan(project.root, "this is a Keep the Why project already")
     topics = {one.path: one.title for one in workspace.index.files(layout.MAYBE_TOPIC)}
     found = list(dict.fromkeys(map(posixpath.dirname, topics)))
     context = _checked(context) if context else _chosen(project, found)
@@ -75,7 +75,7 @@ def plan_init(workspace: Workspace, context: str = "") -> Change:
     if names:
         notes.append(f"{counted(len(names), 'topic file')} adopted, at context-schema {schema}")
     notes += _lost(found, context)
-    return Change(project.root, f"start a project in {context}/", steps, notes=notes)
+    return RecordPlan(project.root, f"start a project in {context}/", steps, notes=notes)
 
 
 def _holds_entries(file: ProjectFile) -> bool:

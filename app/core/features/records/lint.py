@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Sequence
 
-from ...project.linter import Finding, lint_project
+from ...project.linter import LintFinding, lint_project
 from ...project.project import CONFIG_FILE, Project
 from ...system import files
 from ...system.git import sparse
@@ -33,7 +33,7 @@ def why_not_linted(project: Project, folders: Sequence[str]) -> str:
     return ""
 
 
-def relative_to(root: str, folder: str, finding: Finding) -> Finding:
+def relative_to(root: str, folder: str, finding: LintFinding) -> LintFinding:
     if finding.path.startswith("~"):
         return finding
     return finding._replace(path=files.relative(os.path.join(folder, finding.path), root))
@@ -45,9 +45,9 @@ class BackgroundLint:
 
     def __init__(self, stop: threading.Event) -> None:
         self._stop = stop
-        self._done: dict[str, tuple[object, list[Finding]]] = {}
+        self._done: dict[str, tuple[object, list[LintFinding]]] = {}
 
-    def findings(self, project: Project) -> list[Finding] | None:
+    def findings(self, project: Project) -> list[LintFinding] | None:
         """None if there is nothing to lint. Members that did not change are not linted again."""
         members = [member for member in project.members if member.configured]
         if why_not_linted(project, [project.absolute(one.folder) for one in members]):
@@ -63,7 +63,7 @@ class BackgroundLint:
                 self._done[member.folder] = (state, found)
         return [f for member in members for f in self._done[member.folder][1]] if members else None
 
-    def _lint(self, folder: str) -> list[Finding]:
+    def _lint(self, folder: str) -> list[LintFinding]:
         # -P: a module in the user's repository must not shadow one of ours.
         command = [sys.executable, "-P", "-m", __name__, folder]
         null = subprocess.DEVNULL
@@ -76,9 +76,9 @@ class BackgroundLint:
                     child.kill()
         if child.returncode:
             return [
-                Finding("error", "K002", ".", 0, "the linter failed; run `ktw lint` to see why")
+                LintFinding("error", "K002", ".", 0, "the linter failed; run `ktw lint` to see why")
             ]
-        return [Finding(*finding) for finding in json.loads(output)]
+        return [LintFinding(*finding) for finding in json.loads(output)]
 
 
 def _markdown_states(folder: str) -> dict[str, tuple[int, int] | None]:

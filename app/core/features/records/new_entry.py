@@ -16,7 +16,7 @@ from ...system.git.gitignored import check_copy, ignored_among
 from ...system.line_edits import as_read, lines_of, with_paragraphs
 from ...system.masking import Masker, refuse_secret
 from . import rehearsal, topic_files, wording
-from .change import Change, read
+from .change import RecordPlan, read
 from .topic_files import TopicFile
 
 NEW_TYPES = tuple(one for one in TYPES if one != "undefined")
@@ -49,7 +49,7 @@ def blank(status: str | None) -> Draft:
     return Draft(evidence="unknown") if status == OPEN else Draft()
 
 
-def plan_new(workspace: Workspace, draft: Draft) -> Change:
+def plan_new(workspace: Workspace, draft: Draft) -> RecordPlan:
     draft, notes = masked(draft)
     wording.one_line("title", draft.title)  # A form names its first fault first.
     place, project = topic_files.topic_file(workspace, draft.topic), workspace.project
@@ -59,7 +59,7 @@ def plan_new(workspace: Workspace, draft: Draft) -> Change:
     steps = [file.edited(text), *_listing(project, place, title)]
     rehearsal.check_no_worse(project, place.member, steps)
     summary = f"add “{title}” to {place.topic}"
-    return Change(project.root, summary, steps, entry_id, notes)
+    return RecordPlan(project.root, summary, steps, entry_id, notes)
 
 
 def masked(draft: Draft) -> tuple[Draft, list[str]]:

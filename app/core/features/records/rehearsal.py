@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...project.edits import Edit
-from ...project.linter import Finding, lint_project
+from ...project.linter import LintFinding, lint_project
 from ...project.project import CONFIG_FILE, LEGACY_CONFIG_FILE, Member, Project
 from ...system.errors import BadInput, Refused
 from .change import read
@@ -53,7 +53,7 @@ def check_against(name: str, config: str, context: str, steps: Sequence[Edit]) -
         )
 
 
-def findings(texts: Mapping[str, str | None]) -> list[Finding]:
+def findings(texts: Mapping[str, str | None]) -> list[LintFinding]:
     """For a project of just these files, whose context folder is `context`."""
     try:
         with tempfile.TemporaryDirectory(prefix="ktw-lint-") as folder:
@@ -69,7 +69,7 @@ def findings(texts: Mapping[str, str | None]) -> list[Finding]:
         ) from None
 
 
-def _kind(finding: Finding) -> tuple[str, str]:
+def _kind(finding: LintFinding) -> tuple[str, str]:
     return finding.code, finding.path
 
 

@@ -27,7 +27,7 @@ from ...system.git.gitignored import check_copy
 from ...system.line_edits import as_read
 from ...system.masking import Masker
 from . import adr_edits, rehearsal, wording
-from .change import Change, member_named, read
+from .change import RecordPlan, member_named, read
 from .fields import with_field
 
 CONFIRMED, INFERRED = "confirmed", "inferred"
@@ -54,7 +54,7 @@ def statuses_for(detail: Detail) -> Sequence[str]:
     return tuple(adr_edits.WORDS) if is_adr(detail) else STATUSES
 
 
-def plan_confirm(workspace: Workspace, name: str, evidence: str = CONFIRMED) -> Change:
+def plan_confirm(workspace: Workspace, name: str, evidence: str = CONFIRMED) -> RecordPlan:
     """Ends every ground for waiting. A superseded entry stays superseded."""
     entry = _open(workspace, name)
     status = entry.hit.status
@@ -70,7 +70,7 @@ def plan_confirm(workspace: Workspace, name: str, evidence: str = CONFIRMED) -> 
     return _change(workspace.project, entry, summary, text)._replace(notes=())
 
 
-def plan_status(workspace: Workspace, name: str, status: str, reason: str = "") -> Change:
+def plan_status(workspace: Workspace, name: str, status: str, reason: str = "") -> RecordPlan:
     """`reason` says why nothing replaces a superseded entry."""
     entry = _open(workspace, name)
     if reason and (status != SUPERSEDED or entry.is_adr):
@@ -90,7 +90,7 @@ def plan_status(workspace: Workspace, name: str, status: str, reason: str = "") 
     return change._replace(notes=[*change.notes, *masker.notes()])
 
 
-def plan_supersede(workspace: Workspace, name: str, by: str) -> Change:
+def plan_supersede(workspace: Workspace, name: str, by: str) -> RecordPlan:
     project, old, new = workspace.project, _open(workspace, name), _open(workspace, by)
     _check_no_cycle(workspace, old.hit, new.hit)
     summary = f"supersede “{old.hit.title}” by “{new.hit.title}”"
@@ -181,12 +181,14 @@ def _link(project: Project, old: Hit, new: Hit, successor: str) -> str:
     return f"{canonical} — {successor} — as of {date.today()}"
 
 
-def _change(project: Project, entry: _Entry, summary: str, text: str, *others: Edit) -> Change:
+def _change(project: Project, entry: _Entry, summary: str, text: str, *others: Edit) -> RecordPlan:
     hit, edit = entry.hit, entry.file.edited(text)
     if text == entry.text:
-        return Change(project.root, f"“{hit.title}” says so already", entry=hit.id)
+        return RecordPlan(project.root, f"“{hit.title}” says so already", entry=hit.id)
     steps = [*(other for other in others if other.path != edit.path), edit]
     if not entry.is_adr:
         rehearsal.check_no_worse(project, member_named(project, hit.member), steps)
     notes = ["its evidence is unknown, so it waits for a person until it is confirmed"]
-    return Change(project.root, summary, steps, hit.id, notes if hit.evidence == UNKNOWN else ())
+    return RecordPlan(
+        project.root, summary, steps, hit.id, notes if hit.evidence == UNKNOWN else ()
+    )

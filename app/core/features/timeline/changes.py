@@ -25,7 +25,7 @@ class State(NamedTuple):
     """How many records it claims to replace."""
 
 
-class Version(NamedTuple):
+class RecordVersion(NamedTuple):
     """A record as of one commit."""
 
     state: State
@@ -44,19 +44,19 @@ def key_of(reader: str, uuid: str, path: str, ref: str) -> str:
     return path if reader in (layout.ADR, layout.MAYBE_ADR) else uuid or ref
 
 
-def version_of(record: Record, reader: str, path: str) -> Version:
+def version_of(record: Record, reader: str, path: str) -> RecordVersion:
     links = [one for one in record.references if one.kind == SUPERSEDED_BY]
     successor = next((one.target or one.url for one in links if not one.backwards), None)
     key = key_of(reader, record.uuid, path, f"{path}#{record.anchor}")
     claims = sum(one.backwards for one in links)
-    return Version(State(key, record.title, path, record.status, successor, claims), record)
+    return RecordVersion(State(key, record.title, path, record.status, successor, claims), record)
 
 
-def without_prose(version: Version) -> Version:
+def without_prose(version: RecordVersion) -> RecordVersion:
     return version._replace(record=Record(version.record.title, None, 0, 0, "", (), ""))
 
 
-def compare(before: Sequence[Version], after: Sequence[Version]) -> list[RecordChange]:
+def compare(before: Sequence[RecordVersion], after: Sequence[RecordVersion]) -> list[RecordChange]:
     """A record that moved, was reworded or got an Id is one change, not a removal and a new one."""
     old, new = dict(enumerate(before)), dict(enumerate(after))
     pairs = [
@@ -83,11 +83,11 @@ def of_merge(sides: Sequence[Sequence[RecordChange]]) -> list[RecordChange]:
 
 
 def _equal(
-    old: dict[int, Version],
-    new: dict[int, Version],
-    trait: Callable[[Version], Hashable],
-    fits: Callable[[Version, Version], bool] = lambda was, now: True,
-) -> Iterator[tuple[Version, Version]]:
+    old: dict[int, RecordVersion],
+    new: dict[int, RecordVersion],
+    trait: Callable[[RecordVersion], Hashable],
+    fits: Callable[[RecordVersion, RecordVersion], bool] = lambda was, now: True,
+) -> Iterator[tuple[RecordVersion, RecordVersion]]:
     """Takes the pairs that it finds out of `old` and `new`, as `_alike` does."""
     waiting: dict[Hashable, list[int]] = {}
     for at in reversed(old) if new else ():
@@ -97,7 +97,9 @@ def _equal(
             yield old.pop(same.pop()), new.pop(at)
 
 
-def _alike(old: dict[int, Version], new: dict[int, Version]) -> Iterator[tuple[Version, Version]]:
+def _alike(
+    old: dict[int, RecordVersion], new: dict[int, RecordVersion]
+) -> Iterator[tuple[RecordVersion, RecordVersion]]:
     if not 0 < len(old) * len(new) <= _MAX_COMPARISONS:
         return
     earlier, later = ({at: _words(one) for at, one in side.items()} for side in (old, new))
@@ -114,18 +116,18 @@ def _alike(old: dict[int, Version], new: dict[int, Version]) -> Iterator[tuple[V
             yield old.pop(was), new.pop(now)
 
 
-def _may_be_one(was: Version, now: Version) -> bool:
+def _may_be_one(was: RecordVersion, now: RecordVersion) -> bool:
     return not (was.record.uuid and now.record.uuid)
 
 
-def _place(one: Version) -> Hashable:
+def _place(one: RecordVersion) -> Hashable:
     """A numbered record's folder and number, or else its file and line."""
     return one.record.alias or (one.state.path, one.record.line)
 
 
-def _prose(one: Version) -> str:
+def _prose(one: RecordVersion) -> str:
     return prose_of(one.record.text, one.record.metadata_lines)
 
 
-def _words(one: Version) -> set[str]:
+def _words(one: RecordVersion) -> set[str]:
     return set(_WORD.findall(f"{one.state.title} {_prose(one)}".lower()))

@@ -21,7 +21,7 @@ _ENDED = {
 _HOLDS = re.compile(r"\W*(?:accepted|approved|adopted|agreed|decided|implemented|final|done)\b")
 
 
-class Named(NamedTuple):
+class EventSubject(NamedTuple):
     """The entry or commit that an event is about."""
 
     id: str
@@ -58,18 +58,18 @@ class Credit(NamedTuple):
         return self.date[:10] or ("uncommitted" if self.is_uncommitted else "undated")
 
 
-class Event(NamedTuple):
+class TimelineEvent(NamedTuple):
     """One thing that happened to a record or in a commit."""
 
     kind: str
     source: str
-    subject: Named
+    subject: EventSubject
     credit: Credit
     topic: str = ""
     path: str = ""
     status: str = ""
     """A record's right after it, or `deleted`."""
-    by: Named | None = None
+    by: EventSubject | None = None
     """The successor, or the revert."""
 
 

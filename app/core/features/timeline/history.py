@@ -16,7 +16,7 @@ from ...sources import readers
 from ...sources.docs.formats import SUFFIXES
 from ...system import files, git
 from ...system.git import clone, sparse
-from ...system.git.file_log import Change, FileLog
+from ...system.git.file_log import FileCommit, FileLog
 from ...system.git.folders import shallow_edge
 
 MAX_COMMITS = 1_000
@@ -25,14 +25,14 @@ _SHALLOW = f"a shallow clone: earlier history is missing; {clone.UNSHALLOW}"
 
 
 class StatusChange(NamedTuple):
-    change: Change
+    change: FileCommit
     before: str
     after: str
 
 
 class History(NamedTuple):
-    added: Change | None = None
-    last_changed: Change | None = None
+    added: FileCommit | None = None
+    last_changed: FileCommit | None = None
     status_changes: tuple[StatusChange, ...] = ()
     """Oldest first."""
     uncommitted: bool = False
@@ -62,7 +62,7 @@ def history_of(workspace: Workspace, detail: Detail) -> History:
 def commit_history(hit: Hit) -> History:
     if not hit.date:
         return History()
-    change = Change(hit.commit, hit.author, datetime.fromisoformat(hit.date), hit.title)
+    change = FileCommit(hit.commit, hit.author, datetime.fromisoformat(hit.date), hit.title)
     return History(change, change)
 
 
@@ -84,7 +84,7 @@ def entry_history(path: str, detail: Detail) -> History:
 class _Tracer:
     def __init__(self, log: FileLog, detail: Detail) -> None:
         self._log = log
-        self._changes: list[Change] = []
+        self._changes: list[FileCommit] = []
         self._status_changes: list[StatusChange] = []
         self._reader = layout.ADR if detail.reader == layout.MAYBE_ADR else detail.reader
         self._detail = detail
@@ -111,7 +111,7 @@ class _Tracer:
         last = self._changes[0] if self._changes else None
         return History(added, last, tuple(reversed(self._status_changes)), uncommitted, caveat)
 
-    def _walk(self, start: tuple[str, str] | None) -> tuple[Change | None, str]:
+    def _walk(self, start: tuple[str, str] | None) -> tuple[FileCommit | None, str]:
         """Collects the changes. Returns the one that added the entry, or why that is unknown."""
         budget = MAX_COMMITS
         while start:
@@ -133,7 +133,7 @@ class _Tracer:
                     break
         return None, ""
 
-    def _compare(self, change: Change, before: list[Record], after: Record) -> None:
+    def _compare(self, change: FileCommit, before: list[Record], after: Record) -> None:
         if all(earlier.text != after.text for earlier in before):
             self._changes.append(change)
             if before and all(earlier.status != after.status for earlier in before):

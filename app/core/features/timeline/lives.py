@@ -9,7 +9,7 @@ from .changes import RecordChange, State
 from .events import DECIDED, PROPOSED, RETIRED, Credit, outcome
 
 
-class Turn(NamedTuple):
+class RecordEvent(NamedTuple):
     """An event of one record, with the record as it was afterwards."""
 
     kind: str
@@ -23,7 +23,7 @@ class Life:
 
     state: State
     """The latest."""
-    turns: list[Turn] = field(default_factory=list)
+    turns: list[RecordEvent] = field(default_factory=list)
     """Oldest first."""
     deleted: Credit | None = None
     claimed: Credit | None = None
@@ -37,9 +37,9 @@ class Life:
         """Doubting a decision, and confirming it again, are no events."""
         kind = outcome(state.status)
         if not self.turns and kind in (SUPERSEDED, RETIRED):
-            self.turns.append(Turn(DECIDED, credit, state._replace(status="")))
+            self.turns.append(RecordEvent(DECIDED, credit, state._replace(status="")))
         if kind != self.standing and (kind, self.standing) != (PROPOSED, DECIDED):
-            self.turns.append(Turn(kind, credit, state))
+            self.turns.append(RecordEvent(kind, credit, state))
 
 
 def lives(changes: Iterable[tuple[Credit, RecordChange]]) -> dict[str, Life]:

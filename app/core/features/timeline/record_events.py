@@ -4,15 +4,15 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...index.catalog import IndexedFile
-from ...index.summaries import Summary
+from ...index.summaries import EntrySummary
 from ...model.entry import NO_SUCCESSOR, RECORD, SUPERSEDED, SUPERSEDED_BY, Link
 from ...project.project import Project
 from ...system import files, git
 from ...system.git import clone
 from ...system.text import counted
 from .changes import State, key_of
-from .events import DECIDED, REJECTED, RETIRED, Credit, Event, Named, outcome
-from .lives import Life, Turn, lives
+from .events import DECIDED, REJECTED, RETIRED, Credit, EventSubject, TimelineEvent, outcome
+from .lives import Life, RecordEvent, lives
 from .record_log import RecordLog
 
 DELETED = "deleted"
@@ -22,32 +22,32 @@ def record_events(
     project: Project,
     cache_folder: str,
     indexed: Sequence[IndexedFile],
-    records: Sequence[Summary],
+    records: Sequence[EntrySummary],
     links: Sequence[Link],
-) -> tuple[list[Event], list[str]]:
+) -> tuple[list[TimelineEvent], list[str]]:
     """Each record's oldest first, and sentences on what could not be read."""
     real = {one.path: _real_path(project, one.path) for one in indexed}
     tracked = [one._replace(path=real[one.path]) for one in indexed]
     found, deleted, caveats = _read_lives(project, cache_folder, tracked)
     reader_of = {one.path: one.reader for one in indexed}
-    current: dict[Life, Summary] = {}
+    current: dict[Life, EntrySummary] = {}
     for one in records:
         ref = real[one.path] + one.ref.removeprefix(one.path)
         key = key_of(reader_of[one.path], one.uuid, real[one.path], ref)
         unseen = Life(State(key, one.title, one.path, one.status, None, 0))
         life = found.setdefault(key, unseen)
         current[unseen if life in current else life] = one
-    names = {life: Named(one.id, one.short_id, one.title) for life, one in current.items()}
+    names = {life: EventSubject(one.id, one.short_id, one.title) for life, one in current.items()}
     by_id = {one.id: life for life, one in current.items()}
     successors: dict[str, Link] = {}
     for link in sorted(links, key=lambda link: not link.target):
         if link.kind == SUPERSEDED_BY:
             successors.setdefault(link.source, link)
 
-    def named(life: Life) -> Named:
-        return names.get(life) or Named("", "", life.state.title)
+    def named(life: Life) -> EventSubject:
+        return names.get(life) or EventSubject("", "", life.state.title)
 
-    def event(life: Life, turn: Turn, topic: str) -> Event:
+    def event(life: Life, turn: RecordEvent, topic: str) -> TimelineEvent:
         kind, by, written = turn.kind, None, turn.state.successor
         link = successors.get(named(life).id) if life in names and turn is life.turns[-1] else None
         if kind == SUPERSEDED:
@@ -56,11 +56,13 @@ def record_events(
             elif link.state == NO_SUCCESSOR if link else written == "":
                 kind = RETIRED
             elif label := link.written if link else written:
-                by = Named("", "", label)
+                by = EventSubject("", "", label)
         status = turn.state.status
-        return Event(kind, RECORD, named(life), turn.credit, topic, life.state.path, status, by)
+        return TimelineEvent(
+            kind, RECORD, named(life), turn.credit, topic, life.state.path, status, by
+        )
 
-    events: list[Event] = []
+    events: list[TimelineEvent] = []
     for life, one in current.items():
         replaced = successors.get(one.id)
         _settle(life, one, by_id.get(replaced.target) if replaced else None)
@@ -115,7 +117,7 @@ def _by_repository(
     return found
 
 
-def _settle(life: Life, now: Summary, successor: Life | None) -> None:
+def _settle(life: Life, now: EntrySummary, successor: Life | None) -> None:
     """Ends its turns at the status that it has, which another record's claim may have set."""
     if not life.turns:
         life.reach(life.state, Credit())
@@ -126,10 +128,10 @@ def _settle(life: Life, now: Summary, successor: Life | None) -> None:
     life.reach(life.state._replace(status=now.status), credit)
 
 
-def _to_the_end(life: Life) -> Iterator[Turn]:
+def _to_the_end(life: Life) -> Iterator[RecordEvent]:
     yield from life.turns
     if life.deleted and life.standing not in (SUPERSEDED, RETIRED, REJECTED):
-        yield Turn(RETIRED, life.deleted, life.state._replace(status=DELETED))
+        yield RecordEvent(RETIRED, life.deleted, life.state._replace(status=DELETED))
 
 
 def _topic_of(state: State, topics: Mapping[str, str]) -> str:

@@ -14,7 +14,15 @@ from ...system import files, git, memo
 from ...system.git import clone, objects
 from ...system.git.folders import shallow_edge
 from ...system.text import encodable
-from .changes import RecordChange, State, Version, compare, of_merge, version_of, without_prose
+from .changes import (
+    RecordChange,
+    RecordVersion,
+    State,
+    compare,
+    of_merge,
+    version_of,
+    without_prose,
+)
 from .events import Credit
 from .record_files import RecordFiles, Sides, is_absent
 
@@ -83,7 +91,7 @@ class RecordLog:
         uses = Counter(place for sides in changed.values() for place in _places(sides))
         blobs = objects.BlobReader(self._top, files.MAX_FILE_BYTES)
         blobs.expect(blob for _, blob in uses)
-        parsed: dict[tuple[str, str], list[Version]] = {}
+        parsed: dict[tuple[str, str], list[RecordVersion]] = {}
         found = {}
         for commit, sides in changed.items():
             with contextlib.suppress(objects.MissingObject):
@@ -141,7 +149,7 @@ class RecordLog:
                 after += self._versions(path, content.data)
         return [one for one in compare(before, after) if one.after]
 
-    def _versions(self, path: str, content: bytes | None) -> list[Version]:
+    def _versions(self, path: str, content: bytes | None) -> list[RecordVersion]:
         reader = self.scope.reader(path)
         return [version_of(one, reader, path) for one in records_in(content, path, reader)]
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from ...system.git.since import since
 from ...system.text import shorten
-from .events import EVENTS, Event
+from .events import EVENTS, TimelineEvent
 
 _MAX_SUGGESTED = 3
 _MAX_NAME = 60
 
 
-class Selection(NamedTuple):
+class TimelineFilter(NamedTuple):
     """Values of one field are alternatives, and all fields apply."""
 
     topics: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ class Selection(NamedTuple):
 class Selected(NamedTuple):
     """The events that match, and a sentence on each value that no event has."""
 
-    events: list[Event]
+    events: list[TimelineEvent]
     hints: list[str]
 
 
@@ -45,7 +45,7 @@ class AuthorTotal(NamedTuple):
         return ", ".join(f"{count:,} {kind}" for kind, count in self.kinds.items())
 
 
-def select(root: str, events: Sequence[Event], wanted: Selection) -> Selected:
+def select(root: str, events: Sequence[TimelineEvent], wanted: TimelineFilter) -> Selected:
     """Raises BadInput for a `since` that is no date or revision."""
     start = since(root, wanted.since) if wanted.since else None
     hints = []
@@ -76,7 +76,7 @@ def select(root: str, events: Sequence[Event], wanted: Selection) -> Selected:
     return Selected(matching, hints)
 
 
-def totals(events: Iterable[Event]) -> list[AuthorTotal]:
+def totals(events: Iterable[TimelineEvent]) -> list[AuthorTotal]:
     """The busiest first. Events that are uncommitted or undated are nobody's."""
     counts: dict[str, Counter[str]] = {}
     for one in events:

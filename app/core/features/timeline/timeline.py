@@ -9,14 +9,14 @@ from ...system import git
 from ...system.git import clone
 from ...system.git.folders import shallow_edge
 from .commit_events import commit_events
-from .events import Event
+from .events import TimelineEvent
 from .record_events import record_events
 
 
 class Timeline(NamedTuple):
     """Events, newest first."""
 
-    events: list[Event]
+    events: list[TimelineEvent]
     caveats: list[str]
     """Sentences on what is missing from it."""
 
@@ -44,7 +44,7 @@ def timeline(workspace: Workspace) -> Timeline:
     return Timeline(events, caveats)
 
 
-def recent(workspace: Workspace, limit: int) -> list[Event]:
+def recent(workspace: Workspace, limit: int) -> list[TimelineEvent]:
     """The newest events. One may lack a date, as all do without git."""
     return timeline(workspace).events[:limit]
 

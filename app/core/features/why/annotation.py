@@ -26,7 +26,7 @@ _MAX_REACH = 80
 """What covers more lines than this says too little about each of them."""
 
 
-class Run(NamedTuple):
+class LineRun(NamedTuple):
     """Lines that have the same reason and the same writer."""
 
     first: int
@@ -37,7 +37,7 @@ class Run(NamedTuple):
     signature: Signature | None
 
 
-class Earlier(NamedTuple):
+class EarlierLine(NamedTuple):
     """A line in an earlier version of its file."""
 
     commit: str
@@ -63,10 +63,10 @@ def open_code(workspace: Workspace, path: str, commit: str = "") -> Code:
     raise NotFound(f"there is no file {path}" + f" in {commit[:8]}" * bool(commit))
 
 
-def annotate(workspace: Workspace, code: Code, *, is_quick: bool = False) -> list[Run]:
+def annotate(workspace: Workspace, code: Code, *, is_quick: bool = False) -> list[LineRun]:
     """The runs leave out no line. Quick ones do not look past reformatting and moves."""
 
-    def work(linker: Linker) -> list[Run]:
+    def work(linker: Linker) -> list[LineRun]:
         trace = traced(linker, code, 0 if is_quick else _MAX_FOLLOWED) if code.data else None
         edge = trace.repository.edge if trace else ()
         origins = trace.blame.origins if trace else []
@@ -88,7 +88,7 @@ def annotate(workspace: Workspace, code: Code, *, is_quick: bool = False) -> lis
         for hit, first, last in _records(linker, code):
             best.update(dict.fromkeys(range(first, last + 1), hit))
         return [
-            Run(first, last, reason, commit, signatures.get(commit) if commit else None)
+            LineRun(first, last, reason, commit, signatures.get(commit) if commit else None)
             for first, last, reason, commit in _runs(code, best, commits)
         ]
 
@@ -147,10 +147,10 @@ def reasons_for(workspace: Workspace, code: Code) -> Reasons:
     return with_linker(workspace, work)
 
 
-def step_back(workspace: Workspace, code: Code, line: int) -> Earlier:
+def step_back(workspace: Workspace, code: Code, line: int) -> EarlierLine:
     """The file just before the commit that wrote the line. Raises NotFound where history ends."""
 
-    def work(linker: Linker) -> Earlier:
+    def work(linker: Linker) -> EarlierLine:
         trace = traced(linker, code._replace(lines=[(line, line)]))
         if not (trace and trace.blame.origins):
             raise NotFound(linker.hints[-1] if linker.hints else "git knows nothing of this line")
@@ -161,6 +161,6 @@ def step_back(workspace: Workspace, code: Code, line: int) -> Earlier:
             adder = f"in {version.commit[:8]}" if version.commit else "and is not committed yet"
             raise NotFound(f"this line came with its file {adder}; there is nothing earlier")
         path = trace.repository.from_root(before.path)
-        return Earlier(before.commit, path, line_before(trace.hunks(version), line_then))
+        return EarlierLine(before.commit, path, line_before(trace.hunks(version), line_then))
 
     return with_linker(workspace, work)

@@ -10,19 +10,19 @@ IGNORE_REVS = ".git-blame-ignore-revs"
 _GROUP = re.compile(r"([0-9a-f]{40,64}) (\d+) (\d+) (\d+)")
 
 
-class Version(NamedTuple):
+class FileVersion(NamedTuple):
     """A file in a commit, or without one in the working tree. The path is the repository's own."""
 
     commit: str
     path: str
 
 
-class Origin(NamedTuple):
+class LineOrigin(NamedTuple):
     """Where a line was written."""
 
     line: int
     """Where it is now."""
-    version: Version
+    version: FileVersion
     line_then: int
 
 
@@ -37,9 +37,9 @@ class Signature(NamedTuple):
 class Blame(NamedTuple):
     """The origins of some lines. One that was joined from several lines has each of theirs."""
 
-    origins: list[Origin]
+    origins: list[LineOrigin]
     signatures: dict[str, Signature]
-    previous: dict[Version, Version]
+    previous: dict[FileVersion, FileVersion]
     """Not for the version that added the file."""
 
     @property
@@ -68,9 +68,9 @@ def parse_blame(output: str) -> Blame:
         elif label != "filename":
             fields[label] = value
         else:
-            version = Version(group[1] if group[1].strip("0") else "", unquoted(value))
+            version = FileVersion(group[1] if group[1].strip("0") else "", unquoted(value))
             then, now, count = map(int, group.groups()[1:])
-            found.origins.extend(Origin(now + at, version, then + at) for at in range(count))
+            found.origins.extend(LineOrigin(now + at, version, then + at) for at in range(count))
             if "author" in fields:
                 time = fields.get("author-time", "")
                 found.signatures[version.commit] = Signature(
@@ -78,7 +78,7 @@ def parse_blame(output: str) -> Blame:
                 )
             if "previous" in fields:
                 parent, _, path = fields["previous"].partition(" ")
-                found.previous[version] = Version(parent, unquoted(path))
+                found.previous[version] = FileVersion(parent, unquoted(path))
             group = None
     found.origins.sort()
     return found

@@ -3,7 +3,7 @@
 import re
 from itertools import chain
 
-from ...index.excerpt import Marks, gist
+from ...index.excerpt import Highlights, gist
 from ...index.index import Index
 from ...index.workspace import Workspace
 from ...model.entry import HANDOFF, SUPERSEDED
@@ -16,7 +16,7 @@ from ...system.git.clone import UNSHALLOW
 from ...system.text import counted
 from ..handoffs.rejected import REJECTED
 from .commit_links import earlier_names, link_edited, traced
-from .diffs import MAX_CHANGED_FILES, Change, Diff, read_diffs
+from .diffs import MAX_CHANGED_FILES, ChangedFile, Diff, read_diffs
 from .entries import reasons_from
 from .linker import Linker, with_linker
 from .note_links import link_notes
@@ -78,7 +78,7 @@ def _unread(linker: Linker, *, is_whole: bool) -> str:
     return next(chain(history, skipped), "")
 
 
-def _link_change(linker: Linker, diff: Diff, change: Change) -> bool:
+def _link_change(linker: Linker, diff: Diff, change: ChangedFile) -> bool:
     """The old side shows what is removed or rewritten, the new side where lines are added.
 
     False if a shallow clone lacks the commit that wrote one of the lines.
@@ -135,7 +135,7 @@ def _sorted_out(index: Index, linker: Linker) -> tuple[list[Reason], list[Reason
         if hit.status == SUPERSEDED or not (is_constraint or rejected or hit.status == "rejected"):
             others.append(Reason(hit, grounds))
         elif rejected and not is_constraint:
-            text = f"Rejected: {gist(rejected[1], Marks())}"
+            text = f"Rejected: {gist(rejected[1], Highlights())}"
             binding.append(Reason(hit._replace(gist=text), grounds))
         else:
             binding.append(Reason(hit, grounds))

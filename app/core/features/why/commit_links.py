@@ -6,7 +6,7 @@ from functools import partial
 
 from ...project.listing import MARKDOWN_SUFFIXES
 from ...system.text import counted, printable
-from .blame import Origin, Version
+from .blame import FileVersion, LineOrigin
 from .hunks import line_before
 from .linker import Linker
 from .mentions import SHORT_HASH
@@ -27,8 +27,8 @@ _WORDS_OF_AN_EXPLANATION = 20
 """A reformatting commit that says this much may explain why the lines are laid out so."""
 
 
-def version_of(repository: Repository, code: Code) -> Version:
-    return Version(code.commit, repository.own(code.path))
+def version_of(repository: Repository, code: Code) -> FileVersion:
+    return FileVersion(code.commit, repository.own(code.path))
 
 
 def traced(linker: Linker, code: Code, budget: int = MAX_FOLLOWED) -> Trace | None:
@@ -165,10 +165,10 @@ def _link_earlier(links: CommitLinks, code: Code, trace: Trace) -> None:
             _link_restored(links, code, origin)
 
 
-def _starts(code: Code, trace: Trace) -> dict[Version, Lines]:
+def _starts(code: Code, trace: Trace) -> dict[FileVersion, Lines]:
     """Where to read the lines' history from. A line that was simply added has none."""
     repository, origins = trace.repository, trace.blame.origins
-    starts: dict[Version, set[int]] = {}
+    starts: dict[FileVersion, set[int]] = {}
     if code.is_one_line:
         for version, line in filter(None, map(trace.replaced, origins)):
             starts.setdefault(version, set()).add(line)
@@ -176,7 +176,7 @@ def _starts(code: Code, trace: Trace) -> dict[Version, Lines]:
     now = version_of(repository, code)
     found = {now: code.lines or []}
     if not code.commit and (head := repository.head):
-        last = trace.blame.previous.get(now, Version(head, now.path))
+        last = trace.blame.previous.get(now, FileVersion(head, now.path))
         if not (count := _line_count(repository, last)):
             return {}
         hunks = trace.changes(last, now)
@@ -189,18 +189,18 @@ def _starts(code: Code, trace: Trace) -> dict[Version, Lines]:
     return found
 
 
-def _line_count(repository: Repository, version: Version) -> int:
+def _line_count(repository: Repository, version: FileVersion) -> int:
     data = repository.content_at(version.commit, repository.from_root(version.path))
     return Code("", data).line_count if data else 0
 
 
-def _link_restored(links: CommitLinks, code: Code, origin: Origin) -> None:
+def _link_restored(links: CommitLinks, code: Code, origin: LineOrigin) -> None:
     """A revert that put the line back did not think of it: look before what it reverts."""
     repository, commit = links.repository, origin.version.commit
     text = code.data.split(b"\n")[origin.line - 1 : origin.line]
     for facts in links.linker.index.commit_facts([commit]).values():
         for undone in facts.reverts[:1]:
-            before = Version(f"{undone}^", origin.version.path)
+            before = FileVersion(f"{undone}^", origin.version.path)
             lines = repository.content_at(before.commit, repository.from_root(before.path))
             same = [at for at, one in enumerate(lines.split(b"\n"), 1) if [one] == text]
             if line := min(same, key=lambda at: abs(at - origin.line_then), default=0):

@@ -16,7 +16,7 @@ MAX_ENTRIES = 3
 """A commit that changes more is bulk too."""
 
 
-class Edit(NamedTuple):
+class EntryCommit(NamedTuple):
     """The entries that a small commit changed, and its other files."""
 
     entries: list[EntryName]
@@ -25,7 +25,7 @@ class Edit(NamedTuple):
 
 def edit_of(
     repository: Repository, commit: str, cache: CodeIndex, known: Mapping[str, str]
-) -> Edit:
+) -> EntryCommit:
     """Empty for a bulk commit, a merge, and the edge of a shallow clone. Raises GitError.
 
     `known` has the reader of each file of entries.
@@ -34,10 +34,10 @@ def edit_of(
     readers = _readers_of([one.path for one in changed], cache, known)
     records = [(one, readers[one.path]) for one in changed if one.path in readers]
     if not records:
-        return Edit([], [])
+        return EntryCommit([], [])
     entries = cache.memo(ascii(("entries", records)), lambda: _edited(repository.top, records))
     others = [one.path for one in changed if one.path not in readers]
-    return Edit([EntryName(*one) for one in entries], others)
+    return EntryCommit([EntryName(*one) for one in entries], others)
 
 
 def _changed_files(repository: Repository, commit: str, cache: CodeIndex) -> list[FileChange]:

@@ -21,7 +21,7 @@ _SUBMODULE = re.compile(r"^([-+])Subproject commit (\w+)", re.M)
 MAX_CHANGED_FILES = 2_000
 
 
-class Change(NamedTuple):
+class ChangedFile(NamedTuple):
     """One changed file. A path is empty on a side that lacks the file."""
 
     old_path: str
@@ -40,7 +40,7 @@ class Diff(NamedTuple):
 
     base: str
     """The commit that the old lines are in."""
-    changes: list[Change]
+    changes: list[ChangedFile]
     is_working_tree: bool
 
 
@@ -60,7 +60,7 @@ def _diffs(root: str, folder: str, base: str, tip: str, *, staged: bool) -> Iter
     changes = _changes(folder, base, tip, staged=staged)
     if is_working_tree := not (tip or staged):
         untracked = git.run(folder, "ls-files", "-z", "--others", "--exclude-standard")
-        changes += [Change("", path, [], None) for path in untracked.split("\0")[:-1]]
+        changes += [ChangedFile("", path, [], None) for path in untracked.split("\0")[:-1]]
 
     def from_root(path: str) -> str:
         return path and files.relative(os.path.join(folder, path), root)
@@ -78,7 +78,7 @@ def _diffs(root: str, folder: str, base: str, tip: str, *, staged: bool) -> Iter
             yield from _diffs(root, inner, *ends, staged=False)
 
 
-def _changes(folder: str, base: str, tip: str, *, staged: bool) -> list[Change]:
+def _changes(folder: str, base: str, tip: str, *, staged: bool) -> list[ChangedFile]:
     """Git's plumbing is used because the user's settings change the output of `git diff`."""
     command = ["diff-tree", "-r"] if tip else ["diff-index", *["--cached"] * staged]
     command += [*_PATCH, "--ignore-submodules=none", *filter(None, [base, tip])]
@@ -140,7 +140,7 @@ def _commit(folder: str, name: str) -> str:
     return found
 
 
-def parse_patch(patch: str) -> Iterator[Change]:
+def parse_patch(patch: str) -> Iterator[ChangedFile]:
     for section in f"\n{patch}".split("\ndiff --git ")[1:]:
         names, *header = section.partition("\n@@ ")[0].split("\n")
         fields = dict(
@@ -154,7 +154,7 @@ def parse_patch(patch: str) -> Iterator[Change]:
         )
         commits = dict(_SUBMODULE.findall(section)) if is_submodule else {}
         hunks = [] if is_submodule else _HUNK.findall(section)
-        yield Change(
+        yield ChangedFile(
             "" if "new file" in fields else old,
             "" if "deleted" in fields else new,
             _runs([hunk[:2] for hunk in hunks]),

@@ -11,7 +11,7 @@ from ...project.listing import MARKDOWN_SUFFIXES
 from .commit_links import link_edited, traced
 from .commits import edit_of
 from .entries import reasons_from
-from .index import Named
+from .index import CodeMention
 from .linker import Linker, with_linker
 from .mentions import mentions, split_symbol
 from .reasons import CHANGED, COMMENT, COVERS, FILE, SYMBOL, Ground
@@ -41,7 +41,7 @@ def code_of(
         index = linker.index
         for ref, text in ((one.ref, one.text) for one in index.texts(hit.path) if one.id == hit.id):
             if hit.kind != entry.HANDOFF:
-                found = [Named(hit.path, ref, *one) for one in sorted(mentions(text))]
+                found = [CodeMention(hit.path, ref, *one) for one in sorted(mentions(text))]
                 _link_names(linker, found, is_note=hit.kind == entry.NOTE)
             if hit.kind == entry.NOTE and hit.path not in linker.readers:
                 continue
@@ -57,7 +57,7 @@ def code_of(
     return with_linker(workspace, answer)
 
 
-def _link_names(linker: Linker, found: list[Named], *, is_note: bool) -> None:
+def _link_names(linker: Linker, found: list[CodeMention], *, is_note: bool) -> None:
     paths = {one: linker.names.file_meant(one) for one in found if one.kind == FILE}
     for named, path in paths.items():
         if path and path not in linker.readers:
@@ -74,7 +74,7 @@ def _link_names(linker: Linker, found: list[Named], *, is_note: bool) -> None:
 
 
 def _link_within(
-    linker: Linker, symbols: list[Named], found: list[Named], paths: list[str]
+    linker: Linker, symbols: list[CodeMention], found: list[CodeMention], paths: list[str]
 ) -> None:
     """In the files that are named, and in those that are named after a symbol."""
     parts = {part for one in symbols for part in split_symbol(one.written)}

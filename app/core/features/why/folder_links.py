@@ -10,7 +10,7 @@ from ...sources.comments.languages import has_comments
 from ...system.text import counted
 from .comment_links import link_comments
 from .commit_links import link_edited, traced, version_of, writers
-from .index import Named
+from .index import CodeMention
 from .linker import Linker
 from .mentions import is_plain_word
 from .note_links import named_in_notes, tail_of
@@ -83,7 +83,7 @@ def _link_records(linker: Linker, folder: str, code: Sequence[str]) -> None:
         )
 
 
-def _link_names(linker: Linker, folder: str, found: Iterable[Named], rank: int = 0) -> None:
+def _link_names(linker: Linker, folder: str, found: Iterable[CodeMention], rank: int = 0) -> None:
     prefix = prefix_of(folder)
     for named in found:
         if named.kind == FILE and (path := linker.names.file_meant(named)):

@@ -16,7 +16,7 @@ _HEX_NUMBER = re.compile(r"\b0[xX][\da-fA-F_]+")
 _LONE_PARAMETER = re.compile(r"\((\w+)\)=>")
 
 
-class Edit(NamedTuple):
+class LineEdit(NamedTuple):
     """Lines that were replaced by others. Each side has the number of its first line."""
 
     old_first: int
@@ -28,9 +28,9 @@ class Edit(NamedTuple):
 class Hunk(NamedTuple):
     """Edits that lie close together."""
 
-    whole: Edit
+    whole: LineEdit
     """With the unchanged lines around and between them."""
-    edits: list[Edit]
+    edits: list[LineEdit]
 
 
 def parse_hunks(patch: str) -> list[Hunk]:
@@ -39,7 +39,9 @@ def parse_hunks(patch: str) -> list[Hunk]:
     for at in range(0, len(parts), 5):
         old_at, old_count, new_at, new_count, body = parts[at : at + 5]
         # An empty side is given by the line before it.
-        whole = Edit(int(old_at) + (old_count == ",0"), [], int(new_at) + (new_count == ",0"), [])
+        whole = LineEdit(
+            int(old_at) + (old_count == ",0"), [], int(new_at) + (new_count == ",0"), []
+        )
         body = body.partition("\ndiff --git ")[0].rstrip("\n")
         rows = [row or " " for row in body.split("\n") if row[:1] != "\\"]
         edits = []
@@ -48,14 +50,14 @@ def parse_hunks(patch: str) -> list[Hunk]:
             old, new = ([row[1:] for row in run if row[0] != other] for other in "+-")
             if not is_same:
                 firsts = whole.old_first + len(whole.old), whole.new_first + len(whole.new)
-                edits.append(Edit(firsts[0], old, firsts[1], new))
+                edits.append(LineEdit(firsts[0], old, firsts[1], new))
             whole.old.extend(old)
             whole.new.extend(new)
         hunks.append(Hunk(whole, edits))
     return hunks
 
 
-def edit_at(hunks: Sequence[Hunk], line: int) -> Edit | None:
+def edit_at(hunks: Sequence[Hunk], line: int) -> LineEdit | None:
     """The one that wrote this line of the new side."""
     edits = (edit for hunk in hunks for edit in hunk.edits)
     return next((one for one in edits if 0 <= line - one.new_first < len(one.new)), None)
@@ -71,7 +73,7 @@ def line_before(hunks: Sequence[Hunk], line: int) -> int:
     return line + shift
 
 
-def _most_alike(edit: Edit, offset: int) -> int:
+def _most_alike(edit: LineEdit, offset: int) -> int:
     words = set(re.findall(r"\w+", edit.new[offset]))
 
     def likeness(at: int) -> tuple[float, int]:
@@ -84,7 +86,7 @@ def _most_alike(edit: Edit, offset: int) -> int:
 def reformatted(hunks: Sequence[Hunk], lines: Sequence[int]) -> dict[int, list[int]]:
     """Those of the ascending new lines that say nothing new, each with the old lines it is from."""
 
-    def is_asked(edit: Edit) -> bool:
+    def is_asked(edit: LineEdit) -> bool:
         return bisect_left(lines, edit.new_first) < bisect_left(
             lines, edit.new_first + len(edit.new)
         )
@@ -101,20 +103,20 @@ def reformatted(hunks: Sequence[Hunk], lines: Sequence[int]) -> dict[int, list[i
 
 
 def is_reformatting(hunks: Sequence[Hunk]) -> bool:
-    def is_same(edit: Edit) -> bool:
+    def is_same(edit: LineEdit) -> bool:
         if _aligned(edit) or not "".join([*edit.old, *edit.new]).strip():
             return True
-        back = Edit(edit.new_first, edit.new, edit.old_first, edit.old)
+        back = LineEdit(edit.new_first, edit.new, edit.old_first, edit.old)
         return is_kept(edit) and is_kept(back) and _letters(edit.old) == _letters(edit.new)
 
-    def is_kept(edit: Edit) -> bool:
+    def is_kept(edit: LineEdit) -> bool:
         found = _partly_aligned(edit)
         return all(at in found for at, one in enumerate(edit.new, edit.new_first) if one.strip())
 
     return bool(hunks) and all(is_same(one.whole) or all(map(is_same, one.edits)) for one in hunks)
 
 
-def _aligned(edit: Edit) -> dict[int, list[int]]:
+def _aligned(edit: LineEdit) -> dict[int, list[int]]:
     """Empty unless the two sides are the same but for their layout."""
     sides = [edit.old, edit.new]
     if all(_COMMENT_MARK.match(line) for side in sides for line in side):
@@ -136,7 +138,7 @@ def _uncommented(line: str) -> str:
     return _COMMENT_MARK.sub("", line, count=1).rstrip().removesuffix("*/")
 
 
-def _partly_aligned(edit: Edit) -> dict[int, list[int]]:
+def _partly_aligned(edit: LineEdit) -> dict[int, list[int]]:
     """Among real changes, the comments and statements that were only laid out anew."""
     found = dict(_alike(edit))
     old = {key: run for key, *run in _runs(edit.old)}
@@ -145,7 +147,7 @@ def _partly_aligned(edit: Edit) -> dict[int, list[int]]:
         if start >= done and key in old:
             first, last = old[key]
             was, now = edit.old[first:last], edit.new[start:end]
-            if same := _aligned(Edit(edit.old_first + first, was, edit.new_first + start, now)):
+            if same := _aligned(LineEdit(edit.old_first + first, was, edit.new_first + start, now)):
                 found |= same
                 done = end
     return found
@@ -184,7 +186,7 @@ def _lower_numbers(text: str) -> str:
     return _HEX_NUMBER.sub(lambda number: number[0].lower(), text)
 
 
-def _alike(edit: Edit) -> Iterator[tuple[int, list[int]]]:
+def _alike(edit: LineEdit) -> Iterator[tuple[int, list[int]]]:
     """Among real changes, the lines that only got other quotes or a comma."""
     old = {text: at for at, line in enumerate(edit.old) if (text := _squeezed(line).rstrip(",;"))}
     for at, line in enumerate(edit.new):

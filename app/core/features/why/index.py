@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from .... import __version__
 from ...index.cache import FAULTS, is_busy, remove_database
 from ...index.schema import transaction
-from ...sources.comments.outline import Citation, Outline, Symbol, suffix_of
+from ...sources.comments.outline import Citation, CodeOutline, Symbol, suffix_of
 from ...system import files
 from . import commit_graph
 from .tree import Tree
@@ -33,7 +33,7 @@ _BUSY_SECONDS = 1.0
 _MAX_MEMOS = 50_000
 
 
-class Named(NamedTuple):
+class CodeMention(NamedTuple):
     source: str
     entry: str
     """Its `path#anchor`."""
@@ -112,25 +112,25 @@ class CodeIndex:
             with transaction(self._db, write=True):
                 self._db.executemany("REPLACE INTO memos VALUES (?, ?)", self._memos.items())
 
-    def outline(self, path: str, data: bytes) -> Outline:
-        def parse() -> Outline:
+    def outline(self, path: str, data: bytes) -> CodeOutline:
+        def parse() -> CodeOutline:
             from ...sources.comments.parsing import parse
 
             return parse(data, suffix_of(path))
 
         return _outline(self.memo(_outline_key(path, files.blob_id(data)), parse))
 
-    def current_outline(self, path: str) -> Outline:
+    def current_outline(self, path: str) -> CodeOutline:
         try:
             return self.outline(path, self.tree.read(path).data)
         except files.Unreadable:
-            return Outline([], [])
+            return CodeOutline([], [])
 
     def sources(self) -> dict[str, str]:
         """The digest of each file of entries, as of when its mentions were stored."""
         return dict(self._db.execute("SELECT path, digest FROM sources"))
 
-    def store_mentions(self, digests: Mapping[str, str], found: Iterable[Named]) -> None:
+    def store_mentions(self, digests: Mapping[str, str], found: Iterable[CodeMention]) -> None:
         """Replaces those of these files. An empty digest forgets a file."""
         with transaction(self._db, write=True):
             self._db.executemany("DELETE FROM mentions WHERE source = ?", zip(digests))
@@ -138,21 +138,21 @@ class CodeIndex:
             self._db.execute("DELETE FROM sources WHERE digest = ''")
             self._db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?)", found)
 
-    def naming(self, kind: str, names: Collection[str]) -> list[Named]:
+    def naming(self, kind: str, names: Collection[str]) -> list[CodeMention]:
         rows = self._db.execute(
             "SELECT * FROM mentions WHERE name IN (SELECT value FROM json_each(?)) AND kind = ?"
             " ORDER BY entry, written",
             (json.dumps(list(names)), kind),
         )
-        return [Named(*row) for row in rows]
+        return [CodeMention(*row) for row in rows]
 
-    def all_named(self, kind: str) -> list[Named]:
+    def all_named(self, kind: str) -> list[CodeMention]:
         sql = "SELECT * FROM mentions WHERE kind = ? ORDER BY entry, written"
-        return [Named(*row) for row in self._db.execute(sql, (kind,))]
+        return [CodeMention(*row) for row in self._db.execute(sql, (kind,))]
 
-    def named_by(self, source: str, entry: str) -> list[Named]:
+    def named_by(self, source: str, entry: str) -> list[CodeMention]:
         sql = "SELECT * FROM mentions WHERE source = ? AND entry = ? ORDER BY written"
-        return [Named(*row) for row in self._db.execute(sql, (source, entry))]
+        return [CodeMention(*row) for row in self._db.execute(sql, (source, entry))]
 
 
 def _version() -> int:
@@ -163,5 +163,5 @@ def _outline_key(path: str, digest: str) -> str:
     return ascii(("outline", suffix_of(path), digest))
 
 
-def _outline(stored: Any) -> Outline:
-    return Outline([Symbol(*one) for one in stored[0]], [Citation(*one) for one in stored[1]])
+def _outline(stored: Any) -> CodeOutline:
+    return CodeOutline([Symbol(*one) for one in stored[0]], [Citation(*one) for one in stored[1]])

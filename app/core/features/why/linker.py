@@ -14,7 +14,7 @@ from ...project import layout
 from ...sources.comments.outline import Symbol
 from ...system import files, git
 from . import commit_graph
-from .index import CodeIndex, Named, with_index
+from .index import CodeIndex, CodeMention, with_index
 from .mentions import cited_commits, mentions
 from .names import Names
 from .reasons import COMMENT, FILE, SYMBOL, EntryName, Ground
@@ -59,7 +59,7 @@ class Linker:
         self.record_readers, digests, texts = _records_since(index, cache.sources())
         if digests:
             named = (
-                Named(path, ref, *one)
+                CodeMention(path, ref, *one)
                 for path, ref, text in texts
                 for one in mentions(text) | cited_commits(text)
             )

@@ -9,7 +9,7 @@ from itertools import groupby, islice
 from ...sources.comments.languages import LANGUAGES
 from ...sources.comments.outline import EXTENSION, Symbol, suffix_of
 from ...system import files
-from .index import CodeIndex, Named
+from .index import CodeIndex, CodeMention
 from .mentions import is_plain_word, split_symbol
 from .reasons import FILE
 from .tree import ends_in
@@ -31,7 +31,7 @@ class Names:
         self._homes: dict[str, list[str]] = {}
         self._holding: dict[str, list[str]] = {}
 
-    def file_meant(self, named: Named, unlisted: Collection[str] = ()) -> str:
+    def file_meant(self, named: CodeMention, unlisted: Collection[str] = ()) -> str:
         """`unlisted` are paths that the tree lacks, such as those of deleted files."""
         written = posixpath.normpath(named.written)
         members = [m.folder for m in self._tree.project.members if m.folder != "."]
@@ -56,7 +56,9 @@ class Names:
         for path, group in groupby(found, key=lambda pair: pair[0]):
             yield path, [symbol for _, symbol in group]
 
-    def means(self, named: Named, path: str, symbol: Symbol, others: Iterable[Named]) -> bool:
+    def means(
+        self, named: CodeMention, path: str, symbol: Symbol, others: Iterable[CodeMention]
+    ) -> bool:
         """A name that other files define too needs this file among the `others` of its entry."""
         if not fits(named.written, path, symbol):
             return False
@@ -67,7 +69,9 @@ class Names:
         homes = self._homes[named.written]
         return homes in ([], [path]) or (symbol.kind == EXTENSION and len(homes) == 1)
 
-    def note_means(self, named: Named, path: str, symbol: Symbol, others: Iterable[Named]) -> bool:
+    def note_means(
+        self, named: CodeMention, path: str, symbol: Symbol, others: Iterable[CodeMention]
+    ) -> bool:
         """In a large project, a name is taken to be unique if the file is named after it."""
         if self.is_small or named.name in self._holding:
             return self.means(named, path, symbol, others)

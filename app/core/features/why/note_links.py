@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Collection, Iterable, Iterator
 
-from .index import Named
+from .index import CodeMention
 from .linker import Linker
 from .mentions import mentions
 from .reasons import FILE, SYMBOL, Ground
@@ -47,7 +47,7 @@ def named_in_notes(
     spellings: Iterable[Collection[str]],
     beside: Collection[str] = (),
     limit: int | None = MAX_NOTES,
-) -> Iterator[list[Named]]:
+) -> Iterator[list[CodeMention]]:
     """For each section that may have one of the names, what it names on the lines that do."""
     spellings = list(spellings)
     notes = {one.ref: one for names in spellings for one in linker.index.notes_with(names, limit)}
@@ -56,7 +56,7 @@ def named_in_notes(
         if present := [name for name in wanted if name in text.replace("%20", " ")]:
             marks = [*present, *_FENCES, "%20"]
             lines = (line for line in text.split("\n") if any(mark in line for mark in marks))
-            yield [Named(path, ref, *one) for one in sorted(mentions("\n".join(lines)))]
+            yield [CodeMention(path, ref, *one) for one in sorted(mentions("\n".join(lines)))]
 
 
 def tail_of(path: str) -> str:

@@ -8,7 +8,7 @@ from ...system import files, git
 from ...system.git import objects
 from ...system.git.folders import shallow_edge
 from . import commit_graph
-from .blame import Blame, Ignored, Version, ignored_commits, parse_blame
+from .blame import Blame, FileVersion, Ignored, ignored_commits, parse_blame
 from .source import Lines
 
 BLAME = ("blame", "--incremental", "-w", "--no-textconv", "--no-ignore-revs-file")
@@ -23,7 +23,7 @@ class Repository:
         self.top = top
         self._project, self._cache = project, cache
         self._variables = commit_graph.variables(cache) if cache else {}
-        self._started: dict[str, git.Call] = {}
+        self._started: dict[str, git.GitCall] = {}
 
     @cached_property
     def edge(self) -> frozenset[str]:
@@ -47,7 +47,7 @@ class Repository:
         """Empty for the id of no file, which is all zeros."""
         if not blob.strip("0"):
             return b""
-        return git.Call(self.top, ["cat-file", "blob", blob]).output()
+        return git.GitCall(self.top, ["cat-file", "blob", blob]).output()
 
     def content_at(self, commit: str, path: str) -> bytes:
         """Empty if the commit has no such file."""
@@ -78,17 +78,17 @@ class Repository:
         parts = self.walk("log", *options, "--", f":(literal){self.own(path)}").split("\0")
         return [self.from_root(old) for old in parts[1::3]]
 
-    def start_blame(self, version: Version, lines: Lines | None) -> None:
+    def start_blame(self, version: FileVersion, lines: Lines | None) -> None:
         """Git then works while the caller does something else, until it asks for this `blame`."""
         if (key := ascii((version, lines))) not in self._started:
             ignored = "".join(f"{commit}\n" for commit in self.ignored.commits)
             options = ["--ignore-revs-file=/dev/stdin"] * bool(ignored) + ranges(lines or [])
             command = [*BLAME, *options, *filter(None, [version.commit]), "--", version.path]
-            self._started[key] = git.Call(
+            self._started[key] = git.GitCall(
                 self.top, command, stdin=ignored.encode(), variables=self._variables
             )
 
-    def blame(self, version: Version, lines: Lines | None) -> Blame | None:
+    def blame(self, version: FileVersion, lines: Lines | None) -> Blame | None:
         """Through white space, renames and ignored commits. None if git has no such file."""
         self.start_blame(version, lines)
         try:
@@ -107,9 +107,9 @@ class Repository:
             return None
         return parse_blame(os.fsdecode(output))
 
-    def start_diff(self, old: Version, new: Version) -> git.Call:
+    def start_diff(self, old: FileVersion, new: FileVersion) -> git.GitCall:
         side = [":".join(new)] if new.commit else ["--", f":(literal){new.path}"]
-        return git.Call(self.top, ["diff", *DIFF, ":".join(old), *side])
+        return git.GitCall(self.top, ["diff", *DIFF, ":".join(old), *side])
 
     def close(self) -> None:
         while self._started:

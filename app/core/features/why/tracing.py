@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from ...system import git
-from .blame import Blame, Origin, Version, parse_blame
+from .blame import Blame, FileVersion, LineOrigin, parse_blame
 from .hunks import Hunk, edit_at, is_reformatting, line_before, parse_hunks, reformatted
 from .repository import BLAME, Repository, ranges
 from .source import runs_of
@@ -22,7 +22,7 @@ _SLIGHT = 300
 _MARGIN = 6
 _HISTORY_SECONDS = 10.0
 
-_Sources = dict[Version, dict[int, list[int]]]
+_Sources = dict[FileVersion, dict[int, list[int]]]
 """By earlier version and its line, the present lines that came from there."""
 
 
@@ -37,11 +37,11 @@ class Trace:
         self.movers: dict[str, int] = {}
         """The commits that moved or copied lines, each with one of those."""
         self._is_small = file_count <= MAX_FILES_FOR_COPIES
-        self._hunks: dict[Version, list[Hunk]] = {}
+        self._hunks: dict[FileVersion, list[Hunk]] = {}
 
     def follow(self, budget: int) -> None:
         """Looks into at most `budget` commits, those with the most lines first."""
-        settled: set[Origin] = set()
+        settled: set[LineOrigin] = set()
         edge, least = self.repository.edge, len(self.blame.origins) // _SLIGHT
         for _ in range(_MAX_STEPS):
             groups = _grouped(one for one in self.blame.origins if one not in settled)
@@ -57,25 +57,27 @@ class Trace:
             if not chosen:
                 break
 
-    def hunks(self, version: Version) -> list[Hunk]:
+    def hunks(self, version: FileVersion) -> list[Hunk]:
         """What its commit did to the file. None for one that added it."""
         if version not in self._hunks and version in self.blame.previous:
             self._hunks[version] = self.changes(self.blame.previous[version], version)
         return self._hunks.get(version, [])
 
-    def changes(self, old: Version, new: Version) -> list[Hunk]:
+    def changes(self, old: FileVersion, new: FileVersion) -> list[Hunk]:
         return parse_hunks(self.repository.start_diff(old, new).output().decode(errors="replace"))
 
-    def replaced(self, origin: Origin) -> tuple[Version, int] | None:
+    def replaced(self, origin: LineOrigin) -> tuple[FileVersion, int] | None:
         """The line that this one took the place of."""
         hunks = self.hunks(origin.version)
         if not (edit := edit_at(hunks, origin.line_then)) or not edit.old:
             return None
         return self.blame.previous[origin.version], line_before(hunks, origin.line_then)
 
-    def _step(self, groups: dict[Version, list[Origin]], least: int, *, is_thorough: bool) -> None:
+    def _step(
+        self, groups: dict[FileVersion, list[LineOrigin]], least: int, *, is_thorough: bool
+    ) -> None:
         sources: _Sources = defaultdict(lambda: defaultdict(list))
-        passed: set[Origin] = set()
+        passed: set[LineOrigin] = set()
         reach = 1 if not self._is_small else 3 if is_thorough else 2
         with contextlib.ExitStack() as running:
             moves, diffs = {}, {}
@@ -110,7 +112,7 @@ class Trace:
             found = {*self._blamed(sources), *(o for o in self.blame.origins if o not in passed)}
             self.blame.origins[:] = sorted(found)
 
-    def _reformatted(self, version: Version, lines: Sequence[int]) -> dict[int, list[int]]:
+    def _reformatted(self, version: FileVersion, lines: Sequence[int]) -> dict[int, list[int]]:
         hunks = self.hunks(version)
         found = reformatted(hunks, lines)
         if version.commit in self.repository.ignored.commits and hunks:
@@ -119,18 +121,20 @@ class Trace:
             found |= {at: [line_before(hunks, at)] for at, one in edits.items() if one and one.old}
         return found
 
-    def _start_moves(self, version: Version, origins: list[Origin], reach: int) -> git.Call:
+    def _start_moves(
+        self, version: FileVersion, origins: list[LineOrigin], reach: int
+    ) -> git.GitCall:
         """A blame of this one commit: whatever it does not keep came from elsewhere.
 
         With each step of `reach`, git looks in more files.
         """
         lines = ranges(runs_of((one.line_then for one in origins), _MARGIN))
         command = [*BLAME, "-M", *["-C"] * reach, *lines, f"{version.commit}^!", "--", version.path]
-        return git.Call(self.repository.top, command)
+        return git.GitCall(self.repository.top, command)
 
     def _moves(
-        self, call: git.Call, version: Version, origins: list[Origin], reach: int
-    ) -> list[Origin]:
+        self, call: git.GitCall, version: FileVersion, origins: list[LineOrigin], reach: int
+    ) -> list[LineOrigin]:
         """One other file that a partial clone lacks must not hide a move within the rest."""
         try:
             return parse_blame(os.fsdecode(call.output())).origins
@@ -140,7 +144,7 @@ class Trace:
         nearer = int(reach > 1)
         return self._moves(self._start_moves(version, origins, nearer), version, origins, nearer)
 
-    def _blamed(self, sources: _Sources) -> list[Origin]:
+    def _blamed(self, sources: _Sources) -> list[LineOrigin]:
         found = []
         for version, lines in list(sources.items())[:_AT_ONCE]:
             self.repository.start_blame(version, runs_of(lines))
@@ -152,7 +156,7 @@ class Trace:
         return found
 
 
-def line_history(repository: Repository, version: Version, first: int, last: int) -> list[str]:
+def line_history(repository: Repository, version: FileVersion, first: int, last: int) -> list[str]:
     """Newest first, the commits up to this version that changed more than the lines' layout.
 
     One range only: with several, git may fail an assertion of its own.
@@ -168,7 +172,7 @@ def line_history(repository: Repository, version: Version, first: int, last: int
     ]
 
 
-def _grouped(origins: Iterable[Origin]) -> dict[Version, list[Origin]]:
+def _grouped(origins: Iterable[LineOrigin]) -> dict[FileVersion, list[LineOrigin]]:
     groups = defaultdict(list)
     for origin in origins:
         groups[origin.version].append(origin)

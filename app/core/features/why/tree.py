@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from ...project.listing import Listing
+from ...project.listing import FileListing
 from ...project.project import Project
 from ...system import files, git
 
@@ -20,7 +20,7 @@ _WORD_BYTES = bytes(c if c == 95 or bytes([c]).isalnum() else 32 for c in range(
 class Tree:
     """One look at the working tree. Paths are from the root."""
 
-    def __init__(self, listing: Listing) -> None:
+    def __init__(self, listing: FileListing) -> None:
         self.listing, self.project = listing, listing.project
 
     @property
@@ -74,7 +74,9 @@ class Tree:
         kinds = [f"*{suffix}" for suffix in suffixes if is_narrow]
         found: set[str] = set()
         for folder in self.listing.trees:
-            listed = git.Call(folder, ["grep", *options, *patterns, "--", *kinds]).output(ok=(0, 1))
+            listed = git.GitCall(folder, ["grep", *options, *patterns, "--", *kinds]).output(
+                ok=(0, 1)
+            )
             prefix = prefix_of(files.relative(folder, self.project.root))
             found.update(prefix + path for path in os.fsdecode(listed).split("\0"))
         return found

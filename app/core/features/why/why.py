@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from ...index.workspace import Workspace
 from ...system import files, git
 from ...system.errors import BadInput
-from .blame import Version
+from .blame import FileVersion
 from .reasons import Reasons
 from .repository import Repositories
 from .source import split_place
@@ -46,5 +46,5 @@ def _start_blames(workspace: Workspace, targets: Sequence[str]) -> Repositories:
         is_file = os.path.isfile(place) and files.is_within(place, project.root)
         if is_file and not symbol and (repository := repositories.of(path)):
             with contextlib.suppress(git.GitError):
-                repository.start_blame(Version("", repository.own(path)), lines and [lines])
+                repository.start_blame(FileVersion("", repository.own(path)), lines and [lines])
     return repositories

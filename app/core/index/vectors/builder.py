@@ -13,7 +13,7 @@ from ..passages import Passage
 from . import locations
 from .encoder import Encoder
 from .model import Progress
-from .store import Store
+from .store import VectorStore
 
 _SAVE_EVERY = 16
 _WAIT_SECONDS, _STALLED_SECONDS = 0.5, 120
@@ -23,19 +23,19 @@ def lock() -> Lock:
     return Lock(locations.path("builder.lock"))
 
 
-def missing(store: Store, wanted: Sequence[Passage]) -> list[Passage]:
+def missing(store: VectorStore, wanted: Sequence[Passage]) -> list[Passage]:
     by_key = {one.key: one for one in wanted}
     known = store.get(by_key)
     return [one for key, one in by_key.items() if key not in known]
 
 
-def compute(encoder: Encoder, store: Store, some: Sequence[Passage]) -> None:
+def compute(encoder: Encoder, store: VectorStore, some: Sequence[Passage]) -> None:
     store.put({one.key: encoder.encode(one.text).astype(np.float16).tobytes() for one in some})
 
 
 def fill(wanted: Sequence[Passage], progress: Progress, *, threads: int) -> None:
     """The caller holds the lock. What is saved stays, so it may be ended at any time."""
-    store = Store()
+    store = VectorStore()
     if todo := missing(store, wanted):
         store.prune()
         encoder = Encoder(locations.folder(), threads=threads)
@@ -50,10 +50,10 @@ def build(wanted: Sequence[Passage], progress: Progress) -> None:
 
     def moves_on() -> bool:
         time.sleep(_WAIT_SECONDS)
-        return own.take() or len(missing(Store(), wanted)) < len(todo)
+        return own.take() or len(missing(VectorStore(), wanted)) < len(todo)
 
     try:
-        while (todo := missing(Store(), wanted)) and not own.take():
+        while (todo := missing(VectorStore(), wanted)) and not own.take():
             progress(f"waiting for the builder in the background: {len(todo):,} entries left")
             wait_until(moves_on, "the vectors, which are being built", _STALLED_SECONDS)
         fill(todo, progress, threads=0)

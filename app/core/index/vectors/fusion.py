@@ -13,7 +13,7 @@ Floats = NDArray[np.float32]
 _TOPIC_BEST = 3
 
 
-class Signs(NamedTuple):
+class HybridSignals(NamedTuple):
     """Each as a share of the best among the candidates."""
 
     words: float
@@ -24,7 +24,7 @@ class Signs(NamedTuple):
     """The mean of the best meanings in its topic."""
 
 
-WEIGHTS = Signs(words=1.0, meaning=1.8, distinct=0.95, neighbours=1.3)
+WEIGHTS = HybridSignals(words=1.0, meaning=1.8, distinct=0.95, neighbours=1.3)
 
 
 def signs(words: Floats, distinct: Floats, meanings: Floats, topics: NDArray[np.int64]) -> Floats:

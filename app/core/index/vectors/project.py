@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from . import locations, model
-from .store import Store
+from .store import VectorStore
 
 if TYPE_CHECKING:
     from ..workspace import Workspace
-    from .ranking import Meanings
+    from .ranking import VectorRanker
 
 
 def embed_all(workspace: "Workspace", progress: model.Progress = lambda _: None) -> None:
@@ -23,16 +23,16 @@ def count_vectors(workspace: "Workspace") -> int | None:
     if not locations.is_ready():
         return None
     keys = [one.key for one in workspace.index.passages()]
-    return sum(map(Store().get(set(keys)).__contains__, keys))
+    return sum(map(VectorStore().get(set(keys)).__contains__, keys))
 
 
-def meanings_of(workspace: "Workspace", earlier: "Meanings | None") -> "Meanings":
+def meanings_of(workspace: "Workspace", earlier: "VectorRanker | None") -> "VectorRanker":
     """`earlier` is kept, with its vectors in memory, unless the project has moved."""
     model.ensure(lambda _: None)
     from . import builder
-    from .ranking import Meanings
+    from .ranking import VectorRanker
 
     root, folder = workspace.project.root, workspace.cache_folder
     if earlier and earlier.folder == folder:
         return earlier
-    return Meanings(folder, lambda: builder.detach(root))
+    return VectorRanker(folder, lambda: builder.detach(root))

@@ -12,7 +12,7 @@ from ..passages import Passage, passages
 from ..ranking import POOL, Scored, best_first, placed
 from . import builder, fusion, locations, vectors
 from .encoder import Encoder, Vector
-from .store import Store
+from .store import VectorStore
 
 # Below this an entry has nothing to do with the question, and is no hit unless its words match.
 _LEAST_SIMILARITY = 0.25
@@ -25,7 +25,7 @@ def _encoder(model: str) -> Encoder:
     return Encoder(locations.folder())
 
 
-class Meanings:
+class VectorRanker:
     """`folder` is the index's own cache, or empty. `build` starts a builder for what is missing."""
 
     def __init__(self, folder: str, build: Callable[[], None]) -> None:
@@ -36,10 +36,10 @@ class Meanings:
 
     def probe(self, text: str, *, alone: bool) -> "Probe":
         """Slow the first time, and needs no index: call it before taking any lock."""
-        store = Store()
+        store = VectorStore()
         return Probe(self, store, _encoder(store.model).encode(text), alone)
 
-    def current(self, db: sqlite3.Connection, store: Store, width: int) -> vectors.Vectors:
+    def current(self, db: sqlite3.Connection, store: VectorStore, width: int) -> vectors.Vectors:
         stamp = f"{store.model} {schema.get_meta(db).get('generation')}"
         if stamp != self._stamp:
             self._stamp, self._passages = stamp, None
@@ -62,7 +62,9 @@ class Meanings:
 class Probe:
     """One question."""
 
-    def __init__(self, meanings: Meanings, store: Store, vector: Vector, alone: bool) -> None:
+    def __init__(
+        self, meanings: VectorRanker, store: VectorStore, vector: Vector, alone: bool
+    ) -> None:
         self._meanings, self._store, self._vector, self._alone = meanings, store, vector, alone
         self.shortfall = ""
         """Says how many entries have no vector yet, if any."""

@@ -22,7 +22,7 @@ _KEPT_SECONDS = 180 * _DAY
 _NOTED_SECONDS = 7 * _DAY
 
 
-class Store:
+class VectorStore:
     def __init__(self) -> None:
         self.model = Path(locations.path(locations.NAME)).read_text(errors="replace")[:16]
         self.path = locations.path(f"vectors-{self.model.encode().hex()[:16]}.sqlite3")

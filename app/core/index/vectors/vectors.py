@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..passages import Passage
-from .store import Store
+from .store import VectorStore
 
 _FILE = "vectors.npz"
 
@@ -24,7 +24,7 @@ class Vectors(NamedTuple):
     missing: int
 
 
-def gather(wanted: Sequence[Passage], store: Store, width: int) -> Vectors:
+def gather(wanted: Sequence[Passage], store: VectorStore, width: int) -> Vectors:
     known = store.get({one.key for one in wanted})
     blank = np.full(width, np.nan, np.float16).tobytes()
     found = [known.get(one.key, blank) for one in wanted]

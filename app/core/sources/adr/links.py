@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from ...model.entry import SEE, SUPERSEDED_BY, Reference
 from ...project.layout import is_left_out_of_adrs, record_number, record_place
 from ...project.listing import MARKDOWN_SUFFIXES
-from ...system.markdown.blocks import Run
+from ...system.markdown.blocks import InlineText
 from .status import SUPERSEDE
 
 _WHEN = r"(?: (?:on |in |as of |\()?[\w ,./-]{0,16}?\d{2,4}\)?)?"
@@ -41,19 +41,19 @@ def alias(neighbour: str, number: int) -> str:
     return f"{posixpath.dirname(record_place(neighbour))}/ADR {number}"
 
 
-def with_verbs_outside_links(runs: Sequence[Run]) -> list[Run]:
+def with_verbs_outside_links(runs: Sequence[InlineText]) -> list[InlineText]:
     """`[Superseded by 3](…)` says what `Superseded by [3](…)` does."""
     parts = []
     for run in runs:
         if run.href and (verb := _VERB_IN_LABEL.match(run.text)):
-            parts += [Run(verb[0]), Run(run.text[verb.end() :], run.href)]
+            parts += [InlineText(verb[0]), InlineText(run.text[verb.end() :], run.href)]
         else:
             parts.append(run)
     return parts
 
 
 def references(
-    runs: Sequence[Run], path: str, *, is_metadata: bool, wants_successor: bool
+    runs: Sequence[InlineText], path: str, *, is_metadata: bool, wants_successor: bool
 ) -> Iterator[Reference]:
     """Prose often speaks of other records, so there a verb counts only as the first word, or as
     the "superseded by" that this record's status leaves open."""
@@ -84,7 +84,7 @@ def _reference(verb: str, written: str, target: str, url: str = "") -> Reference
     return Reference(kind, written, target, url, backwards)
 
 
-def _linked(run: Run, verb: str, path: str) -> Iterator[Reference]:
+def _linked(run: InlineText, verb: str, path: str) -> Iterator[Reference]:
     href = run.href or ""
     if re.match(r"[a-zA-Z][\w+.-]*:|//", href):
         if verb:

@@ -9,7 +9,15 @@ from typing import NamedTuple
 from ...model.entry import NEEDS_REVIEW, SEE, SUPERSEDED, SUPERSEDED_BY, Parsed, Record, Reference
 from ...project.layout import record_number
 from ...project.linter import unique_anchors
-from ...system.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block, Document, Run
+from ...system.markdown.blocks import (
+    CODE,
+    HEADING,
+    PARAGRAPH,
+    ROW,
+    Block,
+    InlineText,
+    MarkdownDocument,
+)
 from ...system.markdown.html_comments import shown_lines, without_comments
 from . import links as adr_links
 from .status import SUPERSEDE, is_notice, status_of
@@ -37,7 +45,7 @@ class _Field(NamedTuple):
 
 
 def parse_adr(text: str, path: str, *, must_look_like_one: bool = False) -> Parsed | None:
-    document = Document(without_comments(text))
+    document = MarkdownDocument(without_comments(text))
     headings = [block for block in document.blocks if block.kind == HEADING]
     title_block = _title_heading(headings)
     sections = [heading for heading in headings if heading is not title_block]
@@ -83,8 +91,8 @@ def parse_adr(text: str, path: str, *, must_look_like_one: bool = False) -> Pars
 
 
 def _statements(
-    document: Document, fields: list[_Field], sections: list[Block], path: str
-) -> Iterator[list[Run]]:
+    document: MarkdownDocument, fields: list[_Field], sections: list[Block], path: str
+) -> Iterator[list[InlineText]]:
     """What a record says of its own standing: authors often add a successor or a banner and
     leave the status as it was."""
     yield from (_runs(document, field.source) for field in fields if field.name == "status")
@@ -103,7 +111,7 @@ def _statements(
                 yield runs
 
 
-def _runs(document: Document, source: str) -> list[Run]:
+def _runs(document: MarkdownDocument, source: str) -> list[InlineText]:
     return adr_links.with_verbs_outside_links(document.runs(source))
 
 
@@ -128,13 +136,13 @@ def _looks_like_a_record(sections: list[Block], status: str) -> bool:
     return bool(decisions) and (has_context or bool(status) or any(d[1] for d in decisions))
 
 
-def _front_matter_fields(document: Document) -> Iterator[_Field]:
+def _front_matter_fields(document: MarkdownDocument) -> Iterator[_Field]:
     for name, values in document.front_matter.items():
         if _FIELD_NAME.fullmatch(name):
             yield _Field(name, ", ".join(values), range(1))
 
 
-def _opening_fields(document: Document, sections: list[Block]) -> Iterator[_Field]:
+def _opening_fields(document: MarkdownDocument, sections: list[Block]) -> Iterator[_Field]:
     """`Status: accepted` as a line, a list item, in bold or in a table, above the body."""
     body = next((s.start for s in sections if _starts_the_body(s)), len(document.lines))
     opening = [block for block in document.blocks if block.start < body]
@@ -182,7 +190,7 @@ def _is_unlabelled_paragraph(block: Block) -> bool:
     return block.kind == PARAGRAPH and not _ANY_LABEL.match(block.source)
 
 
-def _status_sections(document: Document) -> Iterator[_Field]:
+def _status_sections(document: MarkdownDocument) -> Iterator[_Field]:
     """The first paragraph under a Status heading is metadata; later ones also stay prose."""
     for at, heading in enumerate(document.blocks):
         source = heading.source.replace("*", "")
@@ -200,7 +208,11 @@ def _status_sections(document: Document) -> Iterator[_Field]:
 
 
 def _references(
-    document: Document, fields: list[_Field], metadata_lines: set[int], status: str, path: str
+    document: MarkdownDocument,
+    fields: list[_Field],
+    metadata_lines: set[int],
+    status: str,
+    path: str,
 ) -> list[Reference]:
     found = [
         reference

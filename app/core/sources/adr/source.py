@@ -14,7 +14,7 @@ from ..source import LeftOut, Unit
 _MAY_BE_NUMBERED = re.compile(r"(?i)(?:m?adr|dr)?[-_ ]?\d")
 
 
-class DecisionRecords(FileSource):
+class AdrSource(FileSource):
     """The files of an ADR folder, and numbered ones elsewhere that have a record's sections."""
 
     READERS: ClassVar = {layout.ADR: RECORD, layout.MAYBE_ADR: RECORD}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...model.entry import ACTIVE, NEEDS_REVIEW, PENDING, STATUSES, SUPERSEDED
-from ...system.markdown.blocks import Run
+from ...system.markdown.blocks import InlineText
 from ...system.text import shorten
 
 # adr-tools spelled it "superceded" for years.
@@ -63,7 +63,7 @@ def is_notice(text: str) -> bool:
     return _NOTICE.match(text) is not None
 
 
-def status_of(statements: Sequence[Sequence[Run]]) -> str:
+def status_of(statements: Sequence[Sequence[InlineText]]) -> str:
     """Each statement is a line or paragraph that gives the status or comments on it."""
     filled = [runs for runs in statements if _join(runs)]
     if not filled:
@@ -89,12 +89,12 @@ def status_of(statements: Sequence[Sequence[Run]]) -> str:
     return meanings.pop()
 
 
-def _without_title(run: Run) -> Run:
+def _without_title(run: InlineText) -> InlineText:
     """A link's label is another record's title, and says nothing about this one."""
-    return Run("…") if run.href and not re.fullmatch(_STATUS_WORD, run.text, re.I) else run
+    return InlineText("…") if run.href and not re.fullmatch(_STATUS_WORD, run.text, re.I) else run
 
 
-def _join(runs: Iterable[Run]) -> str:
+def _join(runs: Iterable[InlineText]) -> str:
     text = " ".join("".join(run.text for run in runs).split())
     return _EMPTY_LINK.sub("", _CHECKBOX.sub("", text)).strip()
 

@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 
-class Marks(NamedTuple):
+class CommentMarks(NamedTuple):
     comments: str
     strings: str = "(?!)"
     """All that can hold a comment mark without being a comment."""
@@ -62,105 +62,115 @@ _YAML_STRINGS = _any(
 )
 
 MARKS = {
-    "yaml": Marks(_SPACED_HASH, _YAML_STRINGS, rf"- +(?:name|id|uses): +(.+)|(?:- +)?{_KEY}"),
-    "toml": Marks(_HASH, _any(_TRIPLE, _DOUBLE, _RAW_SINGLE), _any(_TABLE, _KEY)),
-    "sql": Marks(
+    "yaml": CommentMarks(
+        _SPACED_HASH, _YAML_STRINGS, rf"- +(?:name|id|uses): +(.+)|(?:- +)?{_KEY}"
+    ),
+    "toml": CommentMarks(_HASH, _any(_TRIPLE, _DOUBLE, _RAW_SINGLE), _any(_TABLE, _KEY)),
+    "sql": CommentMarks(
         _any("--.*", _BLOCK),
         _any(r"'[^']*+'?", _DOUBLE, r"`[^`\n]*+`?"),
         r"(?i:(?:create|alter|drop) (?:\w+ ){0,3}?(?:table|view|index|function|procedure|trigger|"
         r"type|policy|schema|sequence) (?:concurrently )?(?:if (?:not )?exists )?)[\"`]?([\w.]+)",
     ),
-    "dockerfile": Marks(_LINE_HASH, _HEREDOC, r"((?:ENV|ARG) \w+|[A-Z]{3,}\b(?: [\w./:-]+)?)"),
-    "make": Marks(
+    "dockerfile": CommentMarks(
+        _LINE_HASH, _HEREDOC, r"((?:ENV|ARG) \w+|[A-Z]{3,}\b(?: [\w./:-]+)?)"
+    ),
+    "make": CommentMarks(
         r"^[ \t]*+@?#.*|(?<![^ \t])#.*",
         _any(_DOUBLE, _RAW_SINGLE),
         r"\.PHONY: *(\S+)|(?:export +)?([\w./%$(){}-]+) *[:?+]?[:=]",
     ),
-    "cmake": Marks(
+    "cmake": CommentMarks(
         _any(_between("#[[", "]]"), _HASH),
         _any(_LONG_DOUBLE, _between("[[", "]]"), _between("[=[", "]=]"), r"\\."),
         r"(?i:set|option|function|macro|add_\w+) *\( *([\w.-]+)",
     ),
-    "ini": Marks(r"^[ \t]*+[#;].*|(?<=[ \t])[#;] .*", _DOUBLE, _any(_TABLE, _KEY)),
-    "properties": Marks(r"^[ \t]*+[#!].*", label=_KEY),
-    "patterns": Marks("^#.*", label=r"(\S+)"),
-    "hash": Marks(_SPACED_HASH, _any(_HEREDOC, _QUOTES), _any(_after("function def proc"), _CALL)),
-    "starlark": Marks(_HASH, _any(_TRIPLE, _QUOTES), _any(_DECLARED, _CALL)),
-    "hcl": Marks(_any(_HASH, _SLASHES), _any(_HEREDOC, _DOUBLE), _any(r'\w+ +("[^{]*") *\{', _KEY)),
-    "lua": Marks(
+    "ini": CommentMarks(r"^[ \t]*+[#;].*|(?<=[ \t])[#;] .*", _DOUBLE, _any(_TABLE, _KEY)),
+    "properties": CommentMarks(r"^[ \t]*+[#!].*", label=_KEY),
+    "patterns": CommentMarks("^#.*", label=r"(\S+)"),
+    "hash": CommentMarks(
+        _SPACED_HASH, _any(_HEREDOC, _QUOTES), _any(_after("function def proc"), _CALL)
+    ),
+    "starlark": CommentMarks(_HASH, _any(_TRIPLE, _QUOTES), _any(_DECLARED, _CALL)),
+    "hcl": CommentMarks(
+        _any(_HASH, _SLASHES), _any(_HEREDOC, _DOUBLE), _any(r'\w+ +("[^{]*") *\{', _KEY)
+    ),
+    "lua": CommentMarks(
         r"--\[(?P<level>=*+)\[(?s:.*?)(?:\](?P=level)\]|\Z)|--.*",
         _any(r"\[(?P<depth>=*+)\[(?s:.*?)(?:\](?P=depth)\]|\Z)", _QUOTES),
         _any(_after("function local", r"(?!function)[\w.:]+"), r"([\w.]+) *="),
     ),
-    "haskell": Marks(
+    "haskell": CommentMarks(
         _any(r"--++(?![>!#$%&*+./<=?@~:]).*", _between("{-", "-}")),
         _any(_between("{-#", "#-}"), _CHARACTER, _DOUBLE),
         _any(_after("data newtype type class module"), r"([\w']+) +::? "),
     ),
-    "elixir": Marks(
+    "elixir": CommentMarks(
         _any(r'@(?:module|type)?doc +(?:~[sS])?"""(?s:.*?)(?:"""|\Z)', r"(?<!\?)#(?!\{).*"),
         _any(_TRIPLE, _QUOTES, r"~[a-zA-Z]/(?:[^/\\\n]|\\.)*+"),
         _after("def defp defmodule defmacro @spec @type"),
     ),
-    "erlang": Marks("%.*", _any(r"\$\\?.", _LONG_DOUBLE, _SINGLE), r"(?:-spec +)?(\w+)\("),
-    "c_like": Marks(_SLASHES, _QUOTES, _DECLARED),
-    "scala": Marks(_SLASHES, _any(_TRIPLE, _QUOTES), _any(_DECLARED, r"(\w+) *\{")),
-    "verilog": Marks(_SLASHES, _DOUBLE, _DECLARED),
-    "zig": Marks("//.*", _any(r"\\\\.*", _CHARACTER, _DOUBLE), _DECLARED),
-    "nix": Marks(
+    "erlang": CommentMarks("%.*", _any(r"\$\\?.", _LONG_DOUBLE, _SINGLE), r"(?:-spec +)?(\w+)\("),
+    "c_like": CommentMarks(_SLASHES, _QUOTES, _DECLARED),
+    "scala": CommentMarks(_SLASHES, _any(_TRIPLE, _QUOTES), _any(_DECLARED, r"(\w+) *\{")),
+    "verilog": CommentMarks(_SLASHES, _DOUBLE, _DECLARED),
+    "zig": CommentMarks("//.*", _any(r"\\\\.*", _CHARACTER, _DOUBLE), _DECLARED),
+    "nix": CommentMarks(
         _any(_SPACED_HASH, r"(?<!\S)" + _BLOCK),
         _any(r"''(?:[^']|''['$\\]|'(?!'))*+(?:'')?", _LONG_DOUBLE),
         _KEY,
     ),
-    "perl": Marks(
+    "perl": CommentMarks(
         _any(r"^=[a-z](?s:.*?)(?:^=cut|\Z)", _SPACED_HASH),
         _any(_HEREDOC, _QUOTES),
         _after("sub package", r"[\w:]+"),
     ),
-    "r": Marks(_HASH, _any(_LONG_DOUBLE, _SINGLE), r"([\w.]+) *(?:<-|=)"),
-    "julia": Marks(
+    "r": CommentMarks(_HASH, _any(_LONG_DOUBLE, _SINGLE), r"([\w.]+) *(?:<-|=)"),
+    "julia": CommentMarks(
         _any(_between("#=", "=#"), _HASH), _any(_TRIPLE, _CHARACTER, _DOUBLE), _DECLARED
     ),
-    "nim": Marks(
+    "nim": CommentMarks(
         _any(_between("#[", "]#"), _HASH),
         _any(_TRIPLE, _CHARACTER, _DOUBLE),
         _after("proc func template macro type"),
     ),
-    "lisp": Marks(
+    "lisp": CommentMarks(
         _any(";.*", _between("#|", "|#")),
         _any(r"\\.", _LONG_DOUBLE),
         r"\(def[\w*-]* +\(?([^\s()]+)",
     ),
-    "ocaml": Marks(
+    "ocaml": CommentMarks(
         r"(?!\(\*\))" + _between("(*", "*)"),
         _any(_CHARACTER, _LONG_DOUBLE),
         _after("let val type module", r"(?!rec )\w+"),
     ),
-    "fsharp": Marks(
+    "fsharp": CommentMarks(
         _any("//.*", r"(?!\(\*\))" + _between("(*", "*)")),
         _any(_TRIPLE, _CHARACTER, _DOUBLE),
         _after("let member type module", r"(?!rec )[\w.]+"),
     ),
-    "css": Marks(_BLOCK, _any(_QUOTES, _URL), _SELECTOR),
-    "scss": Marks(_SLASHES, _any(_QUOTES, _URL, r"url\([^)\n]*+"), _SELECTOR),
-    "xml": Marks(_MARKUP, _between("<![CDATA[", "]]>"), r"<([\w:.-]+)"),
-    "html": Marks(_MARKUP, r"<(?P<tag>(?i:script|style))\b(?s:.*?)(?=</(?P=tag)|\Z)"),
-    "script": Marks(
+    "css": CommentMarks(_BLOCK, _any(_QUOTES, _URL), _SELECTOR),
+    "scss": CommentMarks(_SLASHES, _any(_QUOTES, _URL, r"url\([^)\n]*+"), _SELECTOR),
+    "xml": CommentMarks(_MARKUP, _between("<![CDATA[", "]]>"), r"<([\w:.-]+)"),
+    "html": CommentMarks(_MARKUP, r"<(?P<tag>(?i:script|style))\b(?s:.*?)(?=</(?P=tag)|\Z)"),
+    "script": CommentMarks(
         _any(r"(?<![^\s;{(,])//.*", r"(?<![^\s;{(,])" + _BLOCK),
         _any(_QUOTES, r"`(?:[^`\\]|\\(?s:.))*+`?"),
     ),
-    "powershell": Marks(
+    "powershell": CommentMarks(
         _any(_between("<#", "#>"), _SPACED_HASH),
         _any(_between('@"', '\n"@'), _between("@'", "\n'@"), r'"(?:[^"`\n]|`.)*+"?', _RAW_SINGLE),
         _any(_after("function Function", r"[\w-]+"), r"\$(\w+) *="),
     ),
-    "batch": Marks(r"^[ \t]*+(?:@?(?i:rem)\b|::).*", label=r":(\w+)"),
-    "basic": Marks("'.*", r'"[^"\n]*+"?', _after("Sub Function Class Module Property")),
-    "fortran": Marks("!.*", _QUOTES, _after("subroutine function module program")),
-    "ada": Marks("--.*", _any(_CHARACTER, _DOUBLE), _after("procedure function type entity")),
-    "vim": Marks(r'^[ \t]*+".*', label=_after("function!? let", r"[\w:#]+")),
-    "markdown": Marks(_MARKUP),
-    "": Marks(
+    "batch": CommentMarks(r"^[ \t]*+(?:@?(?i:rem)\b|::).*", label=r":(\w+)"),
+    "basic": CommentMarks("'.*", r'"[^"\n]*+"?', _after("Sub Function Class Module Property")),
+    "fortran": CommentMarks("!.*", _QUOTES, _after("subroutine function module program")),
+    "ada": CommentMarks(
+        "--.*", _any(_CHARACTER, _DOUBLE), _after("procedure function type entity")
+    ),
+    "vim": CommentMarks(r'^[ \t]*+".*', label=_after("function!? let", r"[\w:#]+")),
+    "markdown": CommentMarks(_MARKUP),
+    "": CommentMarks(
         rf"{_MARKUP}|(?<!\S)/\*(?=[\s*])(?s:.*?)(?:\*/|\Z)"
         r"|(?:(?<!\S)(?://|#\s|--\s)|^[ \t]*+(?:[#;%]|--)).*"
     ),

@@ -37,7 +37,7 @@ class Citation(NamedTuple):
     last: int
 
 
-class Outline(NamedTuple):
+class CodeOutline(NamedTuple):
     symbols: list[Symbol]
     citations: list[Citation]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ...project.listing import MARKDOWN_SUFFIXES
 from .languages import language_of
-from .outline import FUNCTION, VALUE, Citation, Comment, Outline, Symbol
+from .outline import FUNCTION, VALUE, Citation, CodeOutline, Comment, Symbol
 from .source_code import scan, symbols_around
 
 _ID = re.compile(
@@ -17,7 +17,7 @@ _ID = re.compile(
 )
 
 
-def parse(data: bytes, suffix: str) -> Outline:
+def parse(data: bytes, suffix: str) -> CodeOutline:
     text = data.removeprefix(codecs.BOM_UTF8).decode(errors="replace").replace("\r\n", "\n")
     lines = text.split("\n")
     language = "markdown" if suffix in MARKDOWN_SUFFIXES else language_of(suffix, text)
@@ -35,7 +35,7 @@ def parse(data: bytes, suffix: str) -> Outline:
         for offset, line in enumerate(comment.text.split("\n"))
         for name in _ID.findall(line)
     ]
-    return Outline(symbols, citations)
+    return CodeOutline(symbols, citations)
 
 
 def _tops(comments: Iterable[Comment]) -> Iterator[tuple[int, int]]:

@@ -15,7 +15,7 @@ _LONGEST_REMARK = 3
 """A longer comment at the top of a file speaks of the file, not of its first key."""
 
 
-class Place(NamedTuple):
+class CommentPlace(NamedTuple):
     title: str
     """Its symbol, or the key or target that it is at; else empty."""
     covers: tuple[int, int]
@@ -23,7 +23,7 @@ class Place(NamedTuple):
     """It introduces the symbol, or with no title the file."""
 
 
-class Layout:
+class CodeLayout:
     """Where a file's code, comments and symbols lie."""
 
     def __init__(
@@ -51,15 +51,15 @@ class Layout:
             len(lines) + 1,
         )
 
-    def place(self, comment: Comment, around: Symbol | None) -> Place:
+    def place(self, comment: Comment, around: Symbol | None) -> CommentPlace:
         """`around` is the innermost symbol at its first line."""
-        whole_file = Place("", (1, len(self._lines)), True)
+        whole_file = CommentPlace("", (1, len(self._lines)), True)
         if comment.is_docstring or comment.text.startswith(("//!", "/*!", "@moduledoc")):
             if comment.is_docstring:
                 around = self._ending.get(comment.first - 1, around)
             return _heading(around) if around else whole_file
         if not comment.is_alone:
-            return Place(
+            return CommentPlace(
                 _name(around) or self._label(comment.first), (comment.first, comment.first)
             )
         below = self._code_below(comment.last)
@@ -75,8 +75,8 @@ class Layout:
             return whole_file
         indent = _indent(self._lines[comment.first - 1])
         if below > len(self._lines) or self._closes_block(below, indent):
-            return Place(_name(around), (max(comment.first - 1, 1), comment.last))
-        return Place(_name(around) or label, (below, self._end_of_run(below)))
+            return CommentPlace(_name(around), (max(comment.first - 1, 1), comment.last))
+        return CommentPlace(_name(around) or label, (below, self._end_of_run(below)))
 
     def _label(self, line: int) -> str:
         if self._language in WITH_GRAMMAR or line > len(self._lines):
@@ -107,8 +107,8 @@ class Layout:
         return last
 
 
-def _heading(symbol: Symbol) -> Place:
-    return Place(_name(symbol), (symbol.first, symbol.last), True)
+def _heading(symbol: Symbol) -> CommentPlace:
+    return CommentPlace(_name(symbol), (symbol.first, symbol.last), True)
 
 
 def _name(symbol: Symbol | None) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ...model.entry import COMMENT, Parsed, Record
 from .languages import language_of
 from .outline import Comment
-from .placing import Layout
+from .placing import CodeLayout
 from .prose import prose_lines
 from .source_code import scan, symbols_around
 from .stripping import dedent, is_block, without_marks
@@ -31,7 +31,7 @@ def parse_comments(text: str, path: str) -> Parsed:
     ]
     if not telling:
         return Parsed(name, [])
-    layout, trail = Layout(lines, symbols, comments, language), posixpath.splitext(path)[0]
+    layout, trail = CodeLayout(lines, symbols, comments, language), posixpath.splitext(path)[0]
     around = symbols_around(symbols, [comment.first for comment, _ in telling])
     records = []
     anchors: dict[str, int] = {}

@@ -11,7 +11,7 @@ from ..source import Unit
 from .languages import has_comments
 
 
-class Comments(FileSource):
+class CommentSource(FileSource):
     """Those of every file in a language whose comment marks are known."""
 
     READERS: ClassVar = {layout.COMMENTS: COMMENT}

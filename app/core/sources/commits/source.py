@@ -12,7 +12,7 @@ from ...system import files, git
 from ...system.git.clone import is_treeless, mailmap_options
 from ...system.git.folders import shallow_edge
 from ...system.text import encodable
-from ..source import Reading, Source, Survey, Task, Unit
+from ..source import Source, Survey, Task, Unit, UnitContent
 
 MAX_COMMITS = 200_000
 _MAX_BRANCH = 100
@@ -22,7 +22,7 @@ _CHANGES = ("diff-tree", "--stdin", "-r", "--root", "--raw", "-z", "--no-renames
 _CHANGE = re.compile(r":[^\0]*\0([^\0]*)\0|(\w+)\0")
 
 
-class Commits(Source):
+class CommitSource(Source):
     """A commit never changes, but its author's name does with `.mailmap`."""
 
     READERS: ClassVar = {layout.COMMIT: COMMIT}
@@ -45,13 +45,13 @@ class Commits(Source):
             for commit in found
         }
 
-    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[Reading]:
+    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[UnitContent]:
         from .messages import Commit, as_record, reverted_ranges
 
         top = git.toplevel(project.root) or project.root
         asked = "".join(f"{task.unit.key}\n" for task in tasks).encode()
         command = [*mailmap_options(top), *_LOG, f"--format={'%x00'.join(_FIELDS)}", "--"]
-        log = git.Call(top, command, stdin=asked).output()
+        log = git.GitCall(top, command, stdin=asked).output()
         fields = log.decode(errors="replace").split("\0")
         size = len(_FIELDS)
         commits = [Commit(*fields[at : at + size]) for at in range(0, len(fields) - 1, size)]
@@ -71,7 +71,9 @@ class Commits(Source):
             # A project in a folder of a larger repository has only the commits that touch it.
             if is_part and paths and not any(_is_under(path, prefixes) for path in paths):
                 record = record._replace(is_reason=False)
-            readings.append(Reading(task.stamp, task.stamp, Parsed("", [record]), layout.COMMIT))
+            readings.append(
+                UnitContent(task.stamp, task.stamp, Parsed("", [record]), layout.COMMIT)
+            )
         return readings
 
 

@@ -4,7 +4,7 @@ import re
 
 from ...system.markdown.front_matter import front_matter_lines, front_matter_title
 from .fences import fenced
-from .outline import MAX_TITLE, Heading, Outline, first_title
+from .outline import MAX_TITLE, DocumentOutline, Heading, first_title
 
 _HEADING = re.compile(r"(={1,6}|#{1,6})[ \t]++(.+)")
 _UNDERLINES = "=-~^+"
@@ -28,7 +28,7 @@ _INLINE = re.compile(
 )
 
 
-def outline(text: str, lines: list[str]) -> Outline:
+def outline(text: str, lines: list[str]) -> DocumentOutline:
     lines = [line.rstrip() for line in lines]
     headings: list[Heading] = []
     code: set[int] = set()
@@ -62,7 +62,7 @@ def outline(text: str, lines: list[str]) -> Outline:
         at = end
         block_start = end
     title = first_title(headings) or front_matter_title(text)
-    return Outline(title, headings, body_start, code, hidden)
+    return DocumentOutline(title, headings, body_start, code, hidden)
 
 
 def to_markdown(prose: str) -> str:

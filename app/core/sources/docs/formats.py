@@ -4,7 +4,7 @@ import posixpath
 from importlib import import_module
 from typing import Protocol, cast
 
-from .outline import Outline
+from .outline import DocumentOutline
 
 _MODULES = {
     ".md": "markdown",
@@ -21,7 +21,7 @@ SUFFIXES = tuple(_MODULES)
 class Format(Protocol):
     """What each format's module defines."""
 
-    def outline(self, text: str, lines: list[str]) -> Outline: ...
+    def outline(self, text: str, lines: list[str]) -> DocumentOutline: ...
 
     def to_markdown(self, prose: str) -> str: ...
 

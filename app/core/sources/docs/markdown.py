@@ -4,7 +4,7 @@ import re
 
 from ...system.markdown.front_matter import front_matter_lines, front_matter_title
 from .blocks import Blocks, SourceHeading
-from .outline import MAX_TITLE, Heading, Outline, first_title
+from .outline import MAX_TITLE, DocumentOutline, Heading, first_title
 from .titles import Titles, atx_source
 
 # Lines that may be a heading, or hide one. The block rules run only in the blocks around them.
@@ -15,7 +15,7 @@ _CANDIDATE = re.compile(
 )
 
 
-def outline(text: str, lines: list[str]) -> Outline:
+def outline(text: str, lines: list[str]) -> DocumentOutline:
     body_start = front_matter_lines(text)
     source = text
     if "\xa0" in text:
@@ -33,7 +33,7 @@ def outline(text: str, lines: list[str]) -> Outline:
         from .html_headings import with_html_headings
 
         headings = with_html_headings(headings, lines, blocks.html)
-    return Outline(title, headings, body_start, blocks.code)
+    return DocumentOutline(title, headings, body_start, blocks.code)
 
 
 def to_markdown(prose: str) -> str:

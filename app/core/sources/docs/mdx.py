@@ -5,7 +5,7 @@ import re
 from ...system.markdown.front_matter import front_matter_lines, front_matter_title
 from .blocks import ATX, FENCE, closes_fence
 from .html_headings import with_html_headings
-from .outline import MAX_TITLE, Heading, Outline, first_title
+from .outline import MAX_TITLE, DocumentOutline, Heading, first_title
 from .titles import Titles, atx_source
 
 _MODULE_CODE = re.compile(
@@ -19,7 +19,7 @@ _ITEM_MARK = re.compile(r"(?:[-+*]|\d{1,9}[.)]) +")
 _LONE_TAG = re.compile(r"</?[A-Z][\w.]*+ */?>")
 
 
-def outline(text: str, lines: list[str]) -> Outline:
+def outline(text: str, lines: list[str]) -> DocumentOutline:
     titles = Titles(text)
     headings: list[Heading] = []
     code: set[int] = set()
@@ -64,7 +64,9 @@ def outline(text: str, lines: list[str]) -> Outline:
             continue
         at = block_start = end
     title = first_title(headings) or front_matter_title(text)
-    return Outline(title, with_html_headings(headings, lines, tags), body_start, code, hidden)
+    return DocumentOutline(
+        title, with_html_headings(headings, lines, tags), body_start, code, hidden
+    )
 
 
 def to_markdown(prose: str) -> str:

@@ -19,7 +19,7 @@ class Heading(NamedTuple):
     is_html: bool = False
 
 
-class Outline(NamedTuple):
+class DocumentOutline(NamedTuple):
     title: str
     """Empty if neither metadata nor a heading in the format's own syntax gives one."""
     headings: list[Heading]

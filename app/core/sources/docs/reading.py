@@ -8,7 +8,7 @@ from itertools import pairwise
 from ...model.entry import NOTE, Parsed, Record, prose_of
 from .anchors import part_anchor, section_anchors
 from .formats import format_of
-from .outline import MAX_TITLE, Heading, Outline, first_title
+from .outline import MAX_TITLE, DocumentOutline, Heading, first_title
 from .splitting import part_starts
 
 _PROSE, _NAVIGATION, _EMPTY = "prose", "only badges, images or a table of contents", "empty"
@@ -75,7 +75,7 @@ def parse_notes(text: str, path: str) -> Parsed:
 
 
 def _parts(
-    lines: list[str], outline: Outline, heading: Heading, end: int
+    lines: list[str], outline: DocumentOutline, heading: Heading, end: int
 ) -> Iterator[tuple[int, int, str, list[int]]]:
     """The start, end, text and metadata lines of each part of a section."""
     starts = part_starts(lines, heading.start, heading.end, end, outline.code)

@@ -4,7 +4,7 @@ import re
 from textwrap import dedent
 
 from .fences import fenced
-from .outline import MAX_TITLE, Heading, Outline, first_title
+from .outline import MAX_TITLE, DocumentOutline, Heading, first_title
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1*+")
 _EXPLICIT = re.compile(r"\.\.(?:\s++|$)(?:([\w:+.-]+?) ?::(?!\S)\s*+(.*))?")
@@ -25,7 +25,7 @@ _INLINE = re.compile(
 _PROSE_ROLES = frozenset({"abbr", "doc", "emphasis", "guilabel", "ref", "strong", "term"})
 
 
-def outline(text: str, lines: list[str]) -> Outline:
+def outline(text: str, lines: list[str]) -> DocumentOutline:
     lines = [line.rstrip() for line in lines]
     headings: list[Heading] = []
     styles: dict[tuple[str, int], int] = {}
@@ -57,7 +57,9 @@ def outline(text: str, lines: list[str]) -> Outline:
             continue
         at, opens_block = end, True
     field = _TITLE_FIELD.match(text[:MAX_TITLE].lstrip())
-    return Outline(_plain(field[1]) if field else first_title(headings), headings, 0, code, hidden)
+    return DocumentOutline(
+        _plain(field[1]) if field else first_title(headings), headings, 0, code, hidden
+    )
 
 
 def to_markdown(prose: str) -> str:

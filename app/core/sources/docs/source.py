@@ -12,7 +12,7 @@ from .formats import SUFFIXES
 _MISPLACED = "topic files lie directly in the context folder; move it up, or name it in `notes`"
 
 
-class Documents(FileSource):
+class DocumentSource(FileSource):
     """Every document that is no record, unless `notes` in config names fewer."""
 
     READERS: ClassVar = {layout.NOTES: NOTE}

@@ -42,10 +42,10 @@ class Titles:
         return " ".join("".join([*pieces, source[at:]]).split())
 
     def _parsed(self, source: str) -> str:
-        from ...system.markdown.blocks import Document
+        from ...system.markdown.blocks import MarkdownDocument
 
         labels = filter(self._is_defined, re.findall(_LABEL, source))
-        return Document("".join(f"[{label}]: #\n" for label in labels)).plain(source)
+        return MarkdownDocument("".join(f"[{label}]: #\n" for label in labels)).plain(source)
 
     def _is_defined(self, label: str) -> bool:
         return _normal(label) in self._labels

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...system import files
-from ...system.markdown.blocks import HEADING, PARAGRAPH, Block, Document
+from ...system.markdown.blocks import HEADING, PARAGRAPH, Block, MarkdownDocument
 from ...system.markdown.html_comments import without_comments
 from ...system.payloads import parse_yaml
 from .handoff import SUPERSEDED_BY, SUPERSEDES, Handoff, dead_ends_in
@@ -19,7 +19,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?")
 
 
 def parse_markdown_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[int, str]]]:
-    document = Document(without_comments(text))
+    document = MarkdownDocument(without_comments(text))
     front = document.front_matter
     name = posixpath.splitext(posixpath.basename(path))[0]
     headings = [block for block in document.blocks if block.kind == HEADING]
@@ -53,7 +53,7 @@ def parse_markdown_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[in
     return handoff, document.problems
 
 
-def _front_matter(document: Document) -> dict[str, Any]:
+def _front_matter(document: MarkdownDocument) -> dict[str, Any]:
     """With its own keys and nesting, where it is YAML that JSON can hold."""
     block = "\n".join(document.lines[: document.body_start]).strip().split("\n")[1:-1]
     try:
@@ -64,7 +64,7 @@ def _front_matter(document: Document) -> dict[str, Any]:
     return loaded if isinstance(loaded, dict) else flat
 
 
-def _sections(document: Document, headings: list[Block]) -> Iterator[dict[str, Any]]:
+def _sections(document: MarkdownDocument, headings: list[Block]) -> Iterator[dict[str, Any]]:
     opening = Block(HEADING, "", document.body_start, document.body_start)
     ends = [*(heading.start for heading in headings), len(document.lines)]
     for heading, end in zip([opening, *headings], ends, strict=True):
@@ -74,7 +74,7 @@ def _sections(document: Document, headings: list[Block]) -> Iterator[dict[str, A
             yield {"title": title, "level": heading.level, "line": heading.start + 1, "text": text}
 
 
-def _checkboxes(document: Document) -> Iterator[dict[str, Any]]:
+def _checkboxes(document: MarkdownDocument) -> Iterator[dict[str, Any]]:
     for block in document.blocks:
         if block.kind == PARAGRAPH and (box := _CHECKBOX.fullmatch(block.source)):
             yield {
@@ -84,7 +84,7 @@ def _checkboxes(document: Document) -> Iterator[dict[str, Any]]:
             }
 
 
-def _stated_status(document: Document, sections: list[dict[str, Any]]) -> str:
+def _stated_status(document: MarkdownDocument, sections: list[dict[str, Any]]) -> str:
     """Only the file's own: a Status line further down is more likely some item's."""
     for section in sections:
         if section["title"].lower() == "status":

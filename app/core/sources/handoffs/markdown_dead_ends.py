@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ...system.markdown.blocks import HEADING, PARAGRAPH, ROW, Block, Document
+from ...system.markdown.blocks import HEADING, PARAGRAPH, ROW, Block, MarkdownDocument
 from .handoff import DeadEnd
 
 _RULED_OUT = re.compile(
@@ -49,10 +49,10 @@ _BELOW_HEADINGS = 7
 _MAX_HEADING = 300
 
 
-def dead_ends_of(document: Document) -> list[DeadEnd]:
+def dead_ends_of(document: MarkdownDocument) -> list[DeadEnd]:
     # The summary of a folded part is its heading.
     text, folds = _FOLD.subn(r"\n\n###### \1\n\n", "\n".join(document.lines))
-    document = Document(text) if folds else document
+    document = MarkdownDocument(text) if folds else document
     found = [one for blocks in _sections(document) for one in _read(document, blocks)]
     known = set(found)
     found += [one for one in _marked_rows(document) if one not in known]
@@ -68,7 +68,7 @@ def _is_left_open(one: DeadEnd) -> bool:
     return any(map(_NOT_RULED_OUT.search, ends)) or bool(_OPENS_LEFT_OPEN.match(one.reason))
 
 
-def _marked_rows(document: Document) -> Iterator[DeadEnd]:
+def _marked_rows(document: MarkdownDocument) -> Iterator[DeadEnd]:
     """Of any table, the rows that have a cell which says only "ruled out"."""
     header: list[str] = []
     for block in document.blocks:
@@ -81,7 +81,7 @@ def _marked_rows(document: Document) -> Iterator[DeadEnd]:
                 yield DeadEnd(approach, "; ".join(filter(None, reasons)))
 
 
-def _header(document: Document, row: Block) -> list[str]:
+def _header(document: MarkdownDocument, row: Block) -> list[str]:
     """Empty for a row of a table's body."""
     if not _DELIMITER.fullmatch("".join(document.lines[row.end : row.end + 1])):
         return []
@@ -97,7 +97,7 @@ def _rules_out(title: str) -> bool | None:
     return not _DOUBT.search(_CLAUSE_END.split(title[: found.start()])[-1])
 
 
-def _sections(document: Document) -> Iterator[list[Block]]:
+def _sections(document: MarkdownDocument) -> Iterator[list[Block]]:
     """Those that rule out. A heading stays with its section if it may name the approach."""
     above: list[tuple[int, bool]] = []
     section: list[Block] = []
@@ -136,7 +136,7 @@ def _sections(document: Document) -> Iterator[list[Block]]:
 
 
 def _item_label(
-    document: Document, block: Block, *, rules_out: bool
+    document: MarkdownDocument, block: Block, *, rules_out: bool
 ) -> tuple[tuple[int, bool], str] | None:
     """A list item such as `- Ruled out:` that says the opposite of its section, for those below it.
 
@@ -157,7 +157,7 @@ def _is_bare(title: str) -> bool:
     return _RULED_OUT.fullmatch(title) is not None
 
 
-def _title(document: Document, block: Block) -> tuple[int, str, str]:
+def _title(document: MarkdownDocument, block: Block) -> tuple[int, str, str]:
     """The level and text of a heading or of a label such as `**Ruled out:**`, and what follows."""
     if block.kind == HEADING:
         return block.level, block.source, ""
@@ -169,12 +169,12 @@ def _title(document: Document, block: Block) -> tuple[int, str, str]:
     return 0, "", ""
 
 
-def _is_in_list(document: Document, block: Block) -> bool:
+def _is_in_list(document: MarkdownDocument, block: Block) -> bool:
     line = document.lines[block.start]
     return bool(_LIST_ITEM.match(line)) or line[:1].isspace()
 
 
-def _read(document: Document, blocks: Sequence[Block]) -> list[DeadEnd]:
+def _read(document: MarkdownDocument, blocks: Sequence[Block]) -> list[DeadEnd]:
     """Nested items add to the reason, as does the text under a heading that names an approach."""
     found: list[tuple[str, list[str]]] = []
     header: list[str] = []
@@ -203,7 +203,7 @@ def _read(document: Document, blocks: Sequence[Block]) -> list[DeadEnd]:
 
 
 def _from_lines(
-    document: Document, header: Sequence[str], lines: Sequence[str]
+    document: MarkdownDocument, header: Sequence[str], lines: Sequence[str]
 ) -> Iterator[tuple[str, list[str]]]:
     """Rows that a blank line has cut off from their table, and `approach — reason` lines."""
     for line in lines:
@@ -213,7 +213,9 @@ def _from_lines(
             yield _split(document.plain(line))
 
 
-def _from_row(document: Document, header: Sequence[str], row: list[str]) -> tuple[str, list[str]]:
+def _from_row(
+    document: MarkdownDocument, header: Sequence[str], row: list[str]
+) -> tuple[str, list[str]]:
     cells = [document.plain(cell) for cell in row]
     if len(cells) == 1:
         return _split(cells[0])

@@ -8,10 +8,10 @@ from ...project import homes, layout
 from ...project.listing import MARKDOWN_SUFFIXES
 from ...project.project import Project
 from ..file_source import TEMPLATE, FileSource, file_unit
-from ..source import LeftOut, Reading, Task, Unit
+from ..source import LeftOut, Task, Unit, UnitContent
 
 
-class Handoffs(FileSource):
+class HandoffSource(FileSource):
     """A review gives no entry, only a row beside its handoff."""
 
     READERS: ClassVar = {layout.HANDOFF: HANDOFF, layout.REVIEW: HANDOFF}
@@ -30,7 +30,7 @@ class Handoffs(FileSource):
             return LeftOut(path, TEMPLATE, path)
         return file_unit(project, path, layout.HANDOFF, layout.owner(project, path))
 
-    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[Reading]:
+    def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[UnitContent]:
         readings = super().read(project, tasks, listed_at)
         return [
             _renamed(project, task.unit, one) for task, one in zip(tasks, readings, strict=True)
@@ -42,7 +42,7 @@ class Handoffs(FileSource):
         return index_handoff(text, path) if reader == layout.HANDOFF else index_review(text)
 
 
-def _renamed(project: Project, unit: Unit, reading: Reading) -> Reading:
+def _renamed(project: Project, unit: Unit, reading: UnitContent) -> UnitContent:
     """A handoff that was stored for another root gets the topic that it has in this project."""
     store, parsed = layout.store_of(unit.key), reading.parsed
     if layout.is_markdown(unit.key) or not (

@@ -7,13 +7,13 @@ from pydantic import Field
 
 from ...system import files
 from ...system.text import shorten
-from ...system.versioned import Stored
+from ...system.versioned import VersionedFile
 from .handoff import Handoff, Review, as_text, dead_ends_in
 
 _MAX_TITLE = 200
 
 
-class StoredHandoff(Stored):
+class StoredHandoff(VersionedFile):
     id: str = Field(min_length=8)
     project: str | None = None
     topic: str
@@ -28,7 +28,7 @@ class StoredHandoff(Stored):
     payload: dict[str, Any]
 
 
-class StoredReview(Stored):
+class StoredReview(VersionedFile):
     handoff: str
     digest: str
     verdict: Literal["approved", "needs-changes"]

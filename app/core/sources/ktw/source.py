@@ -11,7 +11,7 @@ from ..file_source import FileSource, file_unit
 from ..source import Unit
 
 
-class Topics(FileSource):
+class TopicSource(FileSource):
     """The files of a context folder that config names or, without config, that is named so."""
 
     READERS: ClassVar = {layout.TOPIC: RECORD, layout.MAYBE_TOPIC: RECORD}

@@ -60,7 +60,7 @@ class GitMissing(GitError):
     """Git is not installed, which is no fault where there is no repository."""
 
 
-class Call:
+class GitCall:
     """A git that is running. Start several before asking any for its `output`."""
 
     def __init__(
@@ -168,7 +168,9 @@ def run(
     online: bool = False,
 ) -> str:
     """The output, decoded as file names are. Raises GitError."""
-    call = Call(folder, arguments, stdin=stdin, variables=variables, seconds=seconds, online=online)
+    call = GitCall(
+        folder, arguments, stdin=stdin, variables=variables, seconds=seconds, online=online
+    )
     return os.fsdecode(call.output())
 
 
@@ -177,7 +179,7 @@ def ask(folder: str, *arguments: str) -> str | None:
 
     That is how `rev-parse --verify --quiet`, `config`, `check-ignore` and `merge-base` say it.
     """
-    call = Call(folder, arguments)
+    call = GitCall(folder, arguments)
     answer = encodable(os.fsdecode(call.output(ok=(0, 1)))).strip()
     return None if call.code else answer
 

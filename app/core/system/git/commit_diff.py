@@ -46,7 +46,7 @@ def commit_diff(folder: str, commit: str) -> CommitDiff:
         raise BadInput(f"this shallow clone lacks the commit before it; {clone.UNSHALLOW}")
     try:
         parents = git.run(top, "rev-list", "--parents", "-1", commit, "--").split()[1:]
-        call = git.Call(top, [*_SETTINGS, *_DIFF, *parents[:1], commit, "--"], seconds=_SECONDS)
+        call = git.GitCall(top, [*_SETTINGS, *_DIFF, *parents[:1], commit, "--"], seconds=_SECONDS)
         patch = call.output(limit=_MAX_BYTES)
     except git.GitError as error:
         raise BadInput(clone.explained(top, error)) from error

@@ -12,7 +12,7 @@ from . import clone, objects
 _RAW = ("-r", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules")
 
 
-class Change(NamedTuple):
+class FileCommit(NamedTuple):
     """A commit, with its author's name after .mailmap."""
 
     commit: str
@@ -30,16 +30,16 @@ class FileLog:
     def __init__(self, top: str) -> None:
         self.top = top
         self._blobs: dict[tuple[str, str], str | None] = {}
-        self._logs: dict[tuple[str, str, int], list[tuple[Change, list[str]]]] = {}
+        self._logs: dict[tuple[str, str, int], list[tuple[FileCommit, list[str]]]] = {}
         self._reader = objects.BlobReader(top, files.MAX_FILE_BYTES)
 
-    def commits(self, tip: str, path: str, count: int) -> list[tuple[Change, list[str]]]:
+    def commits(self, tip: str, path: str, count: int) -> list[tuple[FileCommit, list[str]]]:
         """Newest first, each with its parents (none at the edge of a shallow clone)."""
         if (tip, path, count) not in self._logs:
             self._logs[tip, path, count] = self._read_log(tip, path, count)
         return self._logs[tip, path, count]
 
-    def _read_log(self, tip: str, path: str, count: int) -> list[tuple[Change, list[str]]]:
+    def _read_log(self, tip: str, path: str, count: int) -> list[tuple[FileCommit, list[str]]]:
         log = git.run(
             self.top,
             *clone.mailmap_options(self.top),
@@ -51,7 +51,7 @@ class FileLog:
         for line in encodable(log).split("\n")[1::2]:
             hashes, author, date, seconds, subject = line.split("\0")
             commit, *parents = hashes.split()
-            found.append((Change(commit, author, _date(date, seconds), subject), parents))
+            found.append((FileCommit(commit, author, _date(date, seconds), subject), parents))
         if found:
             self._note_blobs({change.commit: parents for change, parents in found}, path)
         self._blobs[tip, path] = self.blob(found[0][0].commit, path) if found else None

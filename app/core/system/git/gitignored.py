@@ -28,7 +28,7 @@ def ignored_among(root: str, paths: Iterable[str]) -> set[str]:
             real, top = top, git.toplevel(os.path.dirname(top)) if is_nested else None
     for top, names in asked.items():
         stdin = os.fsencode("".join(f"{name}\0" for name in names))
-        found = git.Call(top, ("check-ignore", "-z", "--stdin"), stdin=stdin).output(ok=(0, 1))
+        found = git.GitCall(top, ("check-ignore", "-z", "--stdin"), stdin=stdin).output(ok=(0, 1))
         ignored.update(*(names[name] for name in os.fsdecode(found).split("\0")[:-1]))
     return ignored
 

@@ -97,7 +97,7 @@ def _sizes(folder: str, ids: list[str]) -> dict[str, int]:
 
 
 def _contents(folder: str, ids: list[str]) -> Iterator[tuple[str, bytes]]:
-    output = git.Call(folder, ["cat-file", "--batch", "--buffer"], stdin=_lines(ids)).output()
+    output = git.GitCall(folder, ["cat-file", "--batch", "--buffer"], stdin=_lines(ids)).output()
     at = 0
     for name in ids:
         start = output.index(b"\n", at) + 1

@@ -41,7 +41,7 @@ def make(top: str, cache: str) -> None:
         with open(draft, "wb") as copy:
             shutil.copyfileobj(original, copy)
         os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
-        git.Call(top, _REFRESH, variables={"GIT_INDEX_FILE": draft}).output(ok=(0, 1))
+        git.GitCall(top, _REFRESH, variables={"GIT_INDEX_FILE": draft}).output(ok=(0, 1))
         os.replace(draft, _path(cache, status))
 
 

@@ -28,21 +28,21 @@ class Block(NamedTuple):
     level: int = 0
 
 
-class Run(NamedTuple):
+class InlineText(NamedTuple):
     text: str
     href: str | None = None
 
 
-class Document:
+class MarkdownDocument:
     def __init__(self, text: str) -> None:
         self.lines = text.splitlines()
         self.front_matter, self.body_start, self.problems = read_front_matter(text)
         self._definitions: dict[str, Any] = {}
         self.blocks = list(self._read_blocks())
 
-    def runs(self, source: str) -> list[Run]:
+    def runs(self, source: str) -> list[InlineText]:
         """Inline Markdown as plain text and links. Struck-out text no longer holds, so it goes."""
-        runs: list[Run] = []
+        runs: list[InlineText] = []
         href, struck = None, 0
         for token in _INLINE.parseInline(source, self._definitions)[0].children or []:
             struck += {"s_open": 1, "s_close": -1}.get(token.type, 0)
@@ -57,7 +57,7 @@ class Document:
                 continue
             if runs and runs[-1].href == href:
                 text = runs.pop().text + text
-            runs.append(Run(text, href))
+            runs.append(InlineText(text, href))
         return runs
 
     def plain(self, source: str) -> str:

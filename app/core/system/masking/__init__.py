@@ -8,7 +8,7 @@ from ..errors import BadInput
 from ..text import counted, shorten
 from .assignments import assigned_secrets, is_secret_pair
 from .escapes import Visible, without_escapes
-from .patterns import Span, known_secrets
+from .patterns import SecretSpan, known_secrets
 
 MASK = "[masked]"
 
@@ -93,7 +93,7 @@ def refuse_secret(what: str, name: str) -> None:
         raise BadInput(f"the {what} looks like a secret ({span.kind}); choose another name")
 
 
-def _spans(text: str) -> Iterator[Span]:
+def _spans(text: str) -> Iterator[SecretSpan]:
     """In order. Those that overlap are one, named after a known format if one is among them."""
     if len(text) < _SHORTEST:
         return
@@ -108,4 +108,4 @@ def _spans(text: str) -> Iterator[Span]:
         else:
             merged.append([start, end, rank])
     for start, end, rank in merged:
-        yield Span(visible.offset(start), visible.offset(end - 1) + 1, found[rank].kind)
+        yield SecretSpan(visible.offset(start), visible.offset(end - 1) + 1, found[rank].kind)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from . import shapes
-from .patterns import Span
+from .patterns import SecretSpan
 
 _Meaning = Literal["password", "secret", "maybe"]
 _Form = Literal["quoted", "setting", "label", "prose"]
@@ -71,7 +71,7 @@ class _Value(NamedTuple):
     """By more words, as in a sentence."""
 
 
-def assigned_secrets(text: str, folded: str) -> Iterator[Span]:
+def assigned_secrets(text: str, folded: str) -> Iterator[SecretSpan]:
     """`folded` is the text in lower case."""
     done = 0
     for found in _NAME_END.finditer(folded):
@@ -93,7 +93,7 @@ def assigned_secrets(text: str, folded: str) -> Iterator[Span]:
             value = _Value(text[start:end], form, bool(_MORE_WORDS.match(text, end)))
         if _is_secret(name, meaning, value):
             done = end if quoted else _bare_end(text, start, len(text))
-            yield Span(start, done, _kind(name, meaning))
+            yield SecretSpan(start, done, _kind(name, meaning))
 
 
 def is_secret_pair(key: str, value: str) -> bool:

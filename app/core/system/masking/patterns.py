@@ -10,7 +10,7 @@ from typing import NamedTuple
 from . import shapes
 
 
-class Span(NamedTuple):
+class SecretSpan(NamedTuple):
     """Where a secret is."""
 
     start: int
@@ -209,16 +209,16 @@ _COOKIE = re.compile(r"(?:^|; ?)([\w.-]+)=([^\s;,\\`]*[^\s;,\\`.)])")
 _SESSION = re.compile(r"(?i)sess|sid|token|auth|jwt|csrf|xsrf|remember")
 
 
-def known_secrets(text: str, folded: str) -> Iterator[Span]:
+def known_secrets(text: str, folded: str) -> Iterator[SecretSpan]:
     """`folded` is the text in lower case."""
     for rule in dict.fromkeys([rule for hint, rule in _HINTS if hint in folded]):
         for match in re.finditer(rule.pattern, text):
             if rule.accepts(match[group := match.lastindex or 0]):
-                yield Span(*match.span(group), rule.kind)
+                yield SecretSpan(*match.span(group), rule.kind)
     for header in _COOKIES.finditer(folded) if "cookie" in folded or " -b " in folded else ():
         start = header.start(1)
         for cookie in _COOKIE.finditer(text[start : header.end()]):
             name, value = cookie.groups()
             is_session = _SESSION.search(name) and len(value) > 5 and not shapes.is_word(value)
             if (is_session and _is_literal(value)) or _is_generated(value):
-                yield Span(start + cookie.start(2), start + cookie.end(2), "cookie")
+                yield SecretSpan(start + cookie.start(2), start + cookie.end(2), "cookie")

@@ -15,12 +15,12 @@ from ...features.gate.cases import save_case
 from ...features.gate.matching import evaluate
 from ...features.gate.rulebook import Rulebook
 from ...features.handoffs.archive import Archive
-from ...features.handoffs.writing import Labels, write_handoff, write_review
+from ...features.handoffs.writing import HandoffLabels, write_handoff, write_review
 from ...features.profiles import controls, pins
 from ...features.profiles.authority import Caller
-from ...features.profiles.desk import Desk
+from ...features.profiles.desk import ProfileController
 from ...features.profiles.frameworks import CLAUDE, CODEX
-from ...features.profiles.profile import Change, Profile
+from ...features.profiles.profile import PinChange, Profile
 from ...index.workspace import Workspace
 from ...system import git
 
@@ -48,7 +48,7 @@ def fill(root: Path, progress: Callable[[str], None]) -> None:
         progress("writing gate rules and handoffs")
         _write_gate(str(root))
         _write_handoffs(Archive(workspace))
-    _start_session(Desk(str(root)), progress)
+    _start_session(ProfileController(str(root)), progress)
     progress("waiting for the eval")
     runs = Runs(str(root))
     while (standing := runs.named(run.manifest.id)).is_running:
@@ -105,17 +105,17 @@ def _write_gate(root: str) -> None:
 
 def _write_handoffs(archive: Archive) -> None:
     for one in _listed("handoffs.toml", "handoffs"):
-        written = write_handoff(archive, one["payload"], Labels(one["topic"]))
+        written = write_handoff(archive, one["payload"], HandoffLabels(one["topic"]))
         if note := one.get("review"):
             write_review(
                 archive.workspace.project.root, archive.named(written.id), "approved", note
             )
 
 
-def _start_session(desk: Desk, progress: Callable[[str], None]) -> None:
+def _start_session(desk: ProfileController, progress: Callable[[str], None]) -> None:
     visitor = Caller(os.getuid(), has_terminal=True)
     for topic, profile in _PINS.items():
-        pins.change_pin(desk, visitor, topic, Change(values=profile))
+        pins.change_pin(desk, visitor, topic, PinChange(values=profile))
     if missing := desk.host.missing_tmux():
         progress(f"starting no agent, as {missing}")
     else:

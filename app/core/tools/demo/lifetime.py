@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ...features.evals.runs import Runs
-from ...features.profiles.desk import Desk
+from ...features.profiles.desk import ProfileController
 from ...system.errors import BadInput, KtwError
 from ...system.tmux import Tmux
 from . import contents, surroundings
@@ -57,7 +57,7 @@ def _ignore_signals() -> None:
 def _stop_sessions(root: str) -> None:
     """The server ends with its last session."""
     with contextlib.suppress(KtwError, OSError):
-        server = Tmux(Desk(root).locations.socket(os.getuid()))
+        server = Tmux(ProfileController(root).locations.socket(os.getuid()))
         for name in server.panes():
             with contextlib.suppress(KtwError):
                 server.kill(name)

@@ -8,15 +8,15 @@ from ...index.workspace import Workspace
 from ...model.entry import Problem
 from ...project import homes, layout
 from ...project.config_files import read_tables
-from ...project.listing import Listing
+from ...project.listing import FileListing
 from ...project.private import ownerless_folder, private_folder
 from ...project.project import Project
 from ...sources.exclusions import Exclusions
 from ...sources.source import LeftOut, Unit
-from .findings import Finding
+from .findings import Diagnosis
 
 
-def earlier_data(workspace: Workspace) -> Finding:
+def earlier_data(workspace: Workspace) -> Diagnosis:
     project = workspace.project
     read = [home.path(homes.TEAM_FOLDER) for home in homes.with_team_data(project.root)[1:]]
     read = [path for path in read if os.path.isdir(project.absolute(path))]
@@ -26,14 +26,14 @@ def earlier_data(workspace: Workspace) -> Finding:
         cure = f"if they are this clone's, move them to {private_folder(project.root)}"
         problems.append(Problem(folder, 0, f"pins or runs of an earlier folder here; {cure}"))
     if problems:
-        return Finding("warning", "some is not read", "", problems)
-    return Finding("ok", f"also read from {', '.join(read)}" if read else "none")
+        return Diagnosis("warning", "some is not read", "", problems)
+    return Diagnosis("ok", f"also read from {', '.join(read)}" if read else "none")
 
 
 def _unread_data(project: Project) -> Iterator[Problem]:
     members = {home.folder for home in homes.of_members(project)}
     known = {home.folder for home in homes.with_team_data(project.root)}
-    listing = Listing(project)
+    listing = FileListing(project)
     paths = [path for path in listing.stamps if f"/{homes.TEAM_FOLDER}/" in path]
     exclusions = Exclusions(listing, paths)
     for path in paths:

@@ -12,9 +12,9 @@ from ...system.errors import KtwError
 from ...system.masking import Masker
 from . import machine, records, stores, user
 from .earlier_data import earlier_data
-from .findings import Finding
+from .findings import Diagnosis
 
-_OF_THE_PROJECT: dict[str, Callable[[Workspace], Finding]] = {
+_OF_THE_PROJECT: dict[str, Callable[[Workspace], Diagnosis]] = {
     "sources": records.sources,
     "lint": records.lint,
     "cache": records.cache,
@@ -28,7 +28,7 @@ _OF_THE_PROJECT: dict[str, Callable[[Workspace], Finding]] = {
     "evals": stores.evals,
     "setup": stores.setup,
 }
-_OF_THE_MACHINE: dict[str, Callable[[], Finding]] = {
+_OF_THE_MACHINE: dict[str, Callable[[], Diagnosis]] = {
     "python": machine.python,
     "sqlite": machine.sqlite,
     "git": machine.git_program,
@@ -45,7 +45,7 @@ _OF_THE_MACHINE: dict[str, Callable[[], Finding]] = {
 
 class Examination(NamedTuple):
     root: str
-    findings: dict[str, Finding]
+    findings: dict[str, Diagnosis]
 
     @property
     def broken(self) -> list[str]:
@@ -59,21 +59,21 @@ def examine(folder: str) -> Examination:
     with contextlib.closing(Workspace(folder, watched=True)) as workspace:
         findings["project"] = _guarded(partial(records.project, workspace))
         if findings["project"].state == "broken":
-            unread = Finding("skipped", "the project cannot be read")
+            unread = Diagnosis("skipped", "the project cannot be read")
             return Examination(root, findings | dict.fromkeys(_OF_THE_PROJECT, unread))
         for name, check in _OF_THE_PROJECT.items():
             findings[name] = _guarded(partial(check, workspace))
         return Examination(workspace.project.root, findings)
 
 
-def _guarded(check: Callable[[], Finding]) -> Finding:
+def _guarded(check: Callable[[], Diagnosis]) -> Diagnosis:
     """A report gets pasted into bug trackers, so what looks like a secret is masked."""
     try:
         finding = check()
     except (KtwError, OSError) as error:
-        finding = Finding("broken", str(error))
+        finding = Diagnosis("broken", str(error))
     except Exception as error:
-        finding = Finding("broken", f"the check failed: {error!r}", "report this as a bug")
+        finding = Diagnosis("broken", f"the check failed: {error!r}", "report this as a bug")
     mask = Masker().text
     problems = [one._replace(message=mask(one.message)) for one in finding.problems]
-    return Finding(finding.state, mask(finding.found), mask(finding.cure), problems)
+    return Diagnosis(finding.state, mask(finding.found), mask(finding.cure), problems)

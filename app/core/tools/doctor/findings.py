@@ -9,7 +9,7 @@ State = Literal["ok", "missing", "warning", "broken", "skipped"]
 """Only `broken` is a failure. What is `missing` is optional."""
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     state: State
     found: str
     cure: str = ""

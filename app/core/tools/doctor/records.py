@@ -15,22 +15,22 @@ from ...system.git import clone
 from ...system.git.folders import shallow_edge
 from ...system.git.state import repo_state
 from ...system.text import counted
-from .findings import Finding
+from .findings import Diagnosis
 
 
-def repository(folder: str) -> Finding:
+def repository(folder: str) -> Diagnosis:
     if (top := git.toplevel(os.path.realpath(folder))) is None:
-        return Finding("missing", "none, so entries have no history", "run `git init`")
+        return Diagnosis("missing", "none, so entries have no history", "run `git init`")
     try:
         state, flaws = repo_state(top), dict(_flaws(top))
     except git.GitError as error:
         # Where git refuses a repository of another user, its own words have the cure.
         cure = "see what `git status` says"
-        return Finding("broken", f"git cannot read {top}: {error.complaint}", cure)
+        return Diagnosis("broken", f"git cannot read {top}: {error.complaint}", cure)
     assert state
     commit = f"at {state.commit[:7]}" if state.commit else "without commits"
     found = ", ".join([f"{state.branch} {commit}", counted(state.changed, "changed file"), *flaws])
-    return Finding("warning" if flaws else "ok", found, "; ".join(flaws.values()))
+    return Diagnosis("warning" if flaws else "ok", found, "; ".join(flaws.values()))
 
 
 def _flaws(top: str) -> Iterator[tuple[str, str]]:
@@ -51,35 +51,35 @@ def _flaws(top: str) -> Iterator[tuple[str, str]]:
         yield f"blame.ignoreRevsFile names the missing file {name}", cure
 
 
-def project(workspace: Workspace) -> Finding:
+def project(workspace: Workspace) -> Diagnosis:
     found = workspace.project
     if not (members := sum(member.configured for member in found.members)):
-        return Finding("missing", f"{found.root} has no .keep-the-why", "run `ktw init`")
-    return Finding("ok", f"{found.root}, {counted(members, 'member')}")
+        return Diagnosis("missing", f"{found.root} has no .keep-the-why", "run `ktw init`")
+    return Diagnosis("ok", f"{found.root}, {counted(members, 'member')}")
 
 
-def sources(workspace: Workspace) -> Finding:
+def sources(workspace: Workspace) -> Diagnosis:
     status = workspace.refresh()
     found = f"{status.entries:,} to search, from {counted(status.files, 'file')}"
     found += f"; {status.waiting:,} waiting for a person" * bool(status.waiting)
     of_handoffs = set(Archive(workspace).problems)
     if problems := [one for one in workspace.problems if one not in of_handoffs]:
-        return Finding("warning", found, "mend these files; `ktw cache` lists all", problems)
+        return Diagnosis("warning", found, "mend these files; `ktw cache` lists all", problems)
     if apart := submodules.unread_projects(workspace.project):
-        return Finding("warning", found, "; ".join(map(submodules.not_read, apart)))
+        return Diagnosis("warning", found, "; ".join(map(submodules.not_read, apart)))
     if not status.entries:
-        return Finding(
+        return Diagnosis(
             "missing", "no records, notes, comments or commits", "see `ktw entry --help`"
         )
-    return Finding("ok", found)
+    return Diagnosis("ok", found)
 
 
-def lint(workspace: Workspace) -> Finding:
+def lint(workspace: Workspace) -> Diagnosis:
     own = workspace.project
     if not (folders := [own.absolute(one.folder) for one in own.members if one.configured]):
-        return Finding("skipped", "there is no .keep-the-why")
+        return Diagnosis("skipped", "there is no .keep-the-why")
     if reason := why_not_linted(own, folders):
-        return Finding("skipped", reason)
+        return Diagnosis("skipped", reason)
     findings = [
         relative_to(own.root, folder, one)
         for folder in folders
@@ -89,21 +89,21 @@ def lint(workspace: Workspace) -> Finding:
     errors = sum(one.severity == "error" for one in findings)
     found = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
     if not findings:
-        return Finding("ok", found)
+        return Diagnosis("ok", found)
     problems = [Problem(one.path, one.line, f"{one.code} {one.message}") for one in findings]
-    return Finding("broken" if errors else "warning", found, "`ktw lint` lists all", problems)
+    return Diagnosis("broken" if errors else "warning", found, "`ktw lint` lists all", problems)
 
 
-def cache(workspace: Workspace) -> Finding:
+def cache(workspace: Workspace) -> Diagnosis:
     status = workspace.refresh()
     if reason := workspace.memory_reason:
         cure = f"make {os.path.dirname(status.cache_path)} writable, or set XDG_CACHE_HOME"
-        return Finding("warning", f"in memory, so every search is slow: {reason}", cure)
-    return Finding("ok", f"{status.cache_path}, {status.cache_bytes / 1e6:.1f} MB")
+        return Diagnosis("warning", f"in memory, so every search is slow: {reason}", cure)
+    return Diagnosis("ok", f"{status.cache_path}, {status.cache_bytes / 1e6:.1f} MB")
 
 
-def team_config(workspace: Workspace) -> Finding:
+def team_config(workspace: Workspace) -> Diagnosis:
     """Its other tables have been read with the project."""
     path = workspace.project.absolute(TEAM_CONFIG)
     team_tables(workspace.project)
-    return Finding("ok", TEAM_CONFIG if os.path.exists(path) else "none; the defaults apply")
+    return Diagnosis("ok", TEAM_CONFIG if os.path.exists(path) else "none; the defaults apply")

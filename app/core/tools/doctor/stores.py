@@ -9,9 +9,9 @@ from ...features.gate.lint import lint_rules
 from ...features.gate.rulebook import Rulebook
 from ...features.handoffs.archive import Archive
 from ...features.handoffs.contract_files import load_contract
-from ...features.handoffs.ledger import Selection
+from ...features.handoffs.ledger import HandoffFilter
 from ...features.profiles.locations import locations_of
-from ...features.profiles.store import Store
+from ...features.profiles.store import ProfileStore
 from ...features.records.change import contexts_of
 from ...index.workspace import Workspace
 from ...model.entry import Problem
@@ -21,16 +21,16 @@ from ...system import files, journal
 from ...system.lock import is_taken
 from ...system.text import counted
 from ..setup.setup import AGENTS, plan_setup
-from .findings import Finding, State
+from .findings import Diagnosis, State
 
 
-def gate(workspace: Workspace) -> Finding:
+def gate(workspace: Workspace) -> Diagnosis:
     root = workspace.project.root
     rules, suite = Rulebook(root).with_family(), load_suite(root)
     own = [one for one in rules.family.values() if not one.is_absent]
     if reason := next((one.fallback_reason for one in own if one.fallback_reason), ""):
         cure = "mend the tables in odd/gate/; until then the built-in rules apply"
-        return Finding("broken", reason, cure)
+        return Diagnosis("broken", reason, cure)
     failing = [
         Problem(one.case.path, one.case.line, f"is {one.outcome}, expected {one.case.expected}")
         for one in suite.run(rules)
@@ -40,79 +40,79 @@ def gate(workspace: Workspace) -> Finding:
     found += "".join(f", own rules in {one.folder}" for one in own if one.folder != ".")
     found += f", {counted(len(suite.cases), 'case')}"
     if problems := [*(p for one in own for p in lint_rules(one)), *suite.problems, *failing]:
-        return Finding("warning", found, "see `ktw gate --lint` and `ktw gate --cases`", problems)
+        return Diagnosis("warning", found, "see `ktw gate --lint` and `ktw gate --cases`", problems)
     if not own:
-        return Finding("missing", found, "for rules of your own, run `ktw gate --init`")
-    return Finding("ok", found)
+        return Diagnosis("missing", found, "for rules of your own, run `ktw gate --init`")
+    return Diagnosis("ok", found)
 
 
-def contract(workspace: Workspace) -> Finding:
+def contract(workspace: Workspace) -> Diagnosis:
     loaded = load_contract(workspace.project.root)
     found, problems = counted(len(loaded.fields), "field"), [*loaded.damage, *loaded.clashes]
     if loaded.damage:
-        return Finding("broken", "damaged, so no handoff can be written", "", problems)
+        return Diagnosis("broken", "damaged, so no handoff can be written", "", problems)
     state: State = "warning" if problems or loaded.unchecked else "ok"
-    return Finding(state, found, loaded.unchecked, problems)
+    return Diagnosis(state, found, loaded.unchecked, problems)
 
 
-def writes(workspace: Workspace) -> Finding:
+def writes(workspace: Workspace) -> Diagnosis:
     project = workspace.project
     root, team = project.root, project.absolute(homes.TEAM_FOLDER)
     if held := next(filter(is_taken, (team, root)), None):
         cure = "if that lasts, end the process that holds the lock"
-        return Finding("warning", f"{held} is locked, so a write would wait", cure)
+        return Diagnosis("warning", f"{held} is locked, so a write would wait", cure)
     folders = [*contexts_of(project), *(folder for folder, _, _ in os.walk(team))]
     if left := journal.leftovers(root, folders):
         problems = [Problem(files.relative(str(one), root), 0, "is temporary") for one in left]
         cure = "the next write there finishes or removes what is left"
-        return Finding("warning", "a write was interrupted", cure, problems)
-    return Finding("ok", "none is waiting or interrupted")
+        return Diagnosis("warning", "a write was interrupted", cure, problems)
+    return Diagnosis("ok", "none is waiting or interrupted")
 
 
-def handoffs(workspace: Workspace) -> Finding:
+def handoffs(workspace: Workspace) -> Diagnosis:
     archive = Archive(workspace)
     ledger, problems = archive.ledger, archive.problems
-    unreviewed = len(ledger.select(Selection(None, None, True)))
+    unreviewed = len(ledger.select(HandoffFilter(None, None, True)))
     found = f"{len(ledger.handoffs):,}, of which {unreviewed:,} unreviewed"
     if problems:
-        return Finding("warning", found, "mend these files, or restore them from git", problems)
-    return Finding("ok", found if ledger.handoffs else "none yet")
+        return Diagnosis("warning", found, "mend these files, or restore them from git", problems)
+    return Diagnosis("ok", found if ledger.handoffs else "none yet")
 
 
-def pins(workspace: Workspace) -> Finding:
+def pins(workspace: Workspace) -> Diagnosis:
     # Not through a Desk, which would move waiting proposals into the store.
     places = locations_of(workspace.project.root)
-    store = Store(places.database, places.earlier)
+    store = ProfileStore(places.database, places.earlier)
     with store.reading() as stored:
         mode, (topics, faults) = stored.mode, stored.topics()
     if faults:
         cure = f"save the others with `ktw profile export`, remove {store.path}, and import them"
-        return Finding("broken", "; ".join(faults), cure)
+        return Diagnosis("broken", "; ".join(faults), cure)
     pinned = sum(bool(topic.pin.named) for topic in topics)
-    return Finding("ok", f"{counted(pinned, 'pinned topic')}, in {mode} mode")
+    return Diagnosis("ok", f"{counted(pinned, 'pinned topic')}, in {mode} mode")
 
 
-def evals(workspace: Workspace) -> Finding:
+def evals(workspace: Workspace) -> Diagnosis:
     standings, faults = Runs(workspace.project.root).listing()
     found = counted(len(standings), "run")
     if faults:
-        return Finding("warning", "; ".join([found, *faults]), "remove what cannot be read")
+        return Diagnosis("warning", "; ".join([found, *faults]), "remove what cannot be read")
     if cut := [one.manifest.short_id for one in standings if one.status.state == "interrupted"]:
         cure = f"run `ktw eval resume {cut[0]}`"
-        return Finding("warning", f"{found}, {len(cut):,} interrupted", cure)
-    return Finding("ok", found)
+        return Diagnosis("warning", f"{found}, {len(cut):,} interrupted", cure)
+    return Diagnosis("ok", found)
 
 
-def setup(workspace: Workspace) -> Finding:
+def setup(workspace: Workspace) -> Diagnosis:
     try:
         plans = {agent: plan_setup(workspace.project.root, [agent]) for agent in AGENTS}
     except NotCheckedOut as error:
-        return Finding("warning", str(error))
+        return Diagnosis("warning", str(error))
     if instructions.is_cut_off(workspace.project.root):
         found = "the block in AGENTS.md lies beyond the 32 KiB that Codex reads"
-        return Finding("warning", found, "run `ktw setup`, which moves it up")
+        return Diagnosis("warning", found, "run `ktw setup`, which moves it up")
     if not (done := [agent for agent, plan in plans.items() if not plan.edits]):
-        return Finding("missing", "agents are not told about ktw", "run `ktw setup`")
+        return Diagnosis("missing", "agents are not told about ktw", "run `ktw setup`")
     found = f"done for {' and '.join(done)}"
     notes = dict.fromkeys(note for agent in done for note in plans[agent].notes)
-    return Finding("warning" if notes else "ok", found, "; ".join(notes))
+    return Diagnosis("warning" if notes else "ok", found, "; ".join(notes))

@@ -11,15 +11,15 @@ from ...project.config_tables import read_table
 from ...system.errors import BadInput
 from ...system.text import counted
 from ..keys.keymap import load_keymap
-from .findings import Finding
+from .findings import Diagnosis
 
 
 def profiles_table() -> UserTable:
     return read_table(user_config_path(), "profiles", UserTable)
 
 
-def _model_table() -> choosing.Settings:
-    return read_table(user_config_path(), "model", choosing.Settings)
+def _model_table() -> choosing.ModelSettings:
+    return read_table(user_config_path(), "model", choosing.ModelSettings)
 
 
 TABLES: dict[str, Callable[[], object]] = {
@@ -29,39 +29,39 @@ TABLES: dict[str, Callable[[], object]] = {
 }
 
 
-def config() -> Finding:
+def config() -> Diagnosis:
     read_tables(path := user_config_path())
-    return Finding("ok", path if os.path.exists(path) else f"none at {path}; the defaults apply")
+    return Diagnosis("ok", path if os.path.exists(path) else f"none at {path}; the defaults apply")
 
 
-def table(name: str) -> Finding:
+def table(name: str) -> Diagnosis:
     try:
         written = read_tables(user_config_path()).get(name)
     except BadInput:
-        return Finding("skipped", "your config cannot be read")
+        return Diagnosis("skipped", "your config cannot be read")
     TABLES[name]()
     size = len(written) if isinstance(written, dict) else 0
-    return Finding("ok", counted(size, "setting") if size else "the defaults")
+    return Diagnosis("ok", counted(size, "setting") if size else "the defaults")
 
 
-def model() -> Finding:
+def model() -> Diagnosis:
     """The one that would be chosen. It is not asked anything."""
     try:
         settings = _model_table()
     except BadInput:
-        return Finding("skipped", "your config cannot be read")
+        return Diagnosis("skipped", "your config cannot be read")
     try:
         choice = choosing.choose(settings, os.environ)
     except BadInput as error:
         if settings.model_fields_set - {"timeout"}:
             raise
-        return Finding("missing", "none, for handoff extraction and the memory eval", str(error))
+        return Diagnosis("missing", "none, for handoff extraction and the memory eval", str(error))
     name = ":".join(filter(None, [choice.provider, choice.name]))
     if choice.provider == vendor_of(choice.provider).agent:
-        return Finding("ok", f"{name}, with its own login, which is not checked")
+        return Diagnosis("ok", f"{name}, with its own login, which is not checked")
     key = f"{choice.key_env} is set" if choice.key else "no key is sent to it"
     host = host_of(choice.base_url)
     if choice.base_url and not host:
         cure = f"write base_url or {choice.provider.upper()}_BASE_URL as http(s)://HOST/PATH"
-        return Finding("broken", "the base URL names no host", cure)
-    return Finding("ok", f"{name}{f' at {host}' if host else ''}; {key}")
+        return Diagnosis("broken", "the base URL names no host", cure)
+    return Diagnosis("ok", f"{name}{f' at {host}' if host else ''}; {key}")

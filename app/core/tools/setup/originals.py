@@ -15,7 +15,7 @@ from ...system.errors import BadInput
 from ...system.validation import faults_of
 
 
-class Original(BaseModel):
+class OriginalFile(BaseModel):
     format: int = Field(default=1, le=1)
     before: str
     after: str
@@ -28,17 +28,17 @@ def _places(root: str, path: str) -> list[str]:
     return [os.path.join(one, "setup", f"{name_for(path)}.json") for one in (current, *earlier)]
 
 
-def recall(root: str, path: str) -> Original | None:
+def recall(root: str, path: str) -> OriginalFile | None:
     place = next(filter(os.path.exists, _places(root, path)), "")
     if not place:
         return None
     try:
-        return Original.model_validate_json(Path(place).read_bytes())
+        return OriginalFile.model_validate_json(Path(place).read_bytes())
     except ValidationError as error:
         raise BadInput(f"{place}: {faults_of(error)}, or remove the file") from None
 
 
-def keep(root: str, path: str, original: Original | None) -> None:
+def keep(root: str, path: str, original: OriginalFile | None) -> None:
     if original:
         files.replace(_places(root, path)[0], original.model_dump_json())
         return

@@ -13,7 +13,7 @@ from ...project import edits as file_edits
 from ...project import project_file
 from ...system.errors import BadInput
 from . import claude_config, codex_config, originals
-from .originals import Original
+from .originals import OriginalFile
 
 AGENTS = ("claude", "codex")
 
@@ -33,21 +33,21 @@ _FORMATS = {
 
 
 @dataclass(frozen=True)
-class Edit(file_edits.Edit):
-    original: Original | None = None
+class SetupEdit(file_edits.Edit):
+    original: OriginalFile | None = None
 
 
-class Plan(NamedTuple):
-    edits: list[Edit]
+class SetupPlan(NamedTuple):
+    edits: list[SetupEdit]
     notes: list[str]
 
 
-def plan_setup(root: str, agents: Sequence[str]) -> Plan:
+def plan_setup(root: str, agents: Sequence[str]) -> SetupPlan:
     """A file that cannot be edited stops the whole of it."""
     if "claude" in agents:
         project_file.check_spelling(root, instructions.CLAUDES[0])
     guides = {agent: instructions.file_for(agent, root) for agent in agents}
-    edits: dict[str, Edit] = {}
+    edits: dict[str, SetupEdit] = {}
     notes: list[str] = []
     for name in dict.fromkeys([*guides.values(), *(_CONFIGS[agent] for agent in agents)]):
         project_file.check_spelling(root, name)
@@ -65,8 +65,8 @@ def plan_setup(root: str, agents: Sequence[str]) -> Plan:
             if text != file.text:
                 is_first = file.text is not None and form.removed(file.text) == file.text
                 is_lossy = is_first and form.removed(text) != file.text
-                original = Original(before=file.text or "", after=text) if is_lossy else None
-                edits[file.path] = Edit(
+                original = OriginalFile(before=file.text or "", after=text) if is_lossy else None
+                edits[file.path] = SetupEdit(
                     file.path, file.holding(file.text), file.holding(text), original
                 )
     for agent, name in guides.items():
@@ -75,7 +75,7 @@ def plan_setup(root: str, agents: Sequence[str]) -> Plan:
             notes.append(f"here {agent} reads {other} instead of {name}; point to {name} there")
     if not shutil.which(mcp_server.SHARED_COMMAND[0]):
         notes.append("ktw is not on PATH, where agents will look for it; add its folder")
-    return Plan(list(edits.values()), notes)
+    return SetupPlan(list(edits.values()), notes)
 
 
 def _within_codex_limit(root: str, old: str | None, notes: list[str]) -> str:
@@ -94,7 +94,7 @@ def _within_codex_limit(root: str, old: str | None, notes: list[str]) -> str:
     return text
 
 
-def plan_undo(root: str, agents: Sequence[str]) -> Plan:
+def plan_undo(root: str, agents: Sequence[str]) -> SetupPlan:
     """AGENTS.md keeps its block for an agent that is not undone."""
     names = [*(instructions.CLAUDES if "claude" in agents else ()), instructions.SHARED]
     needed = {
@@ -102,7 +102,7 @@ def plan_undo(root: str, agents: Sequence[str]) -> Plan:
         for other in AGENTS
         if other not in agents and _has_entry(root, _CONFIGS[other])
     }
-    edits: dict[str, Edit] = {}
+    edits: dict[str, SetupEdit] = {}
     for name in (*names, *(_CONFIGS[agent] for agent in agents)):
         try:
             file = project_file.read(root, name)
@@ -116,11 +116,11 @@ def plan_undo(root: str, agents: Sequence[str]) -> Plan:
         if text != file.text:
             original = originals.recall(root, file.path)
             text = original.before if original and original.after == file.text else text
-            edits[file.path] = Edit(file.path, file.holding(file.text), file.holding(text))
-    return Plan(list(edits.values()), [])
+            edits[file.path] = SetupEdit(file.path, file.holding(file.text), file.holding(text))
+    return SetupPlan(list(edits.values()), [])
 
 
-def apply(root: str, edits: Sequence[Edit]) -> None:
+def apply(root: str, edits: Sequence[SetupEdit]) -> None:
     # The originals come first, so that a kill cannot leave a change without its way back.
     for edit in edits:
         if edit.original:

@@ -12,7 +12,7 @@ from ....core.features.evals.settings import parse_price
 from ....core.index.workspace import Workspace
 from ....core.system.errors import BadInput
 from ....widgets.document import paragraph
-from ....widgets.form import Choice, Form
+from ....widgets.form import ChoiceField, Form
 from ....widgets.ink import Line, Span
 from ....widgets.line_input import LineInput
 from ....widgets.row_list import Row
@@ -102,7 +102,7 @@ class RunForm(Form):
     def __init__(
         self,
         title: str,
-        fields: Mapping[str, Choice | LineInput],
+        fields: Mapping[str, ChoiceField | LineInput],
         advice: str,
         go: Callable[[Mapping[str, str]], str],
         gone: Callable[[str], None],
@@ -148,7 +148,9 @@ def start_form(root: str, kind: str, gone: Callable[[str], None]) -> RunForm:
             own.close()
 
     fields = {
-        name: Choice(*_CHOICES[name]) if name in _CHOICES else LineInput(placeholder=_HINTS[name])
+        name: ChoiceField(*_CHOICES[name])
+        if name in _CHOICES
+        else LineInput(placeholder=_HINTS[name])
         for name in _KINDS[kind].fields
     }
     return RunForm(f"New {kind} eval", fields, _KINDS[kind].advice, go, gone)
@@ -161,9 +163,9 @@ def resume_form(standing: Standing, gone: Callable[[str], None]) -> RunForm:
         return standing.manifest.id
 
     counts, budget = standing.status.counts, standing.budget
-    fields: dict[str, Choice | LineInput] = {}
+    fields: dict[str, ChoiceField | LineInput] = {}
     if counts.errors:
-        fields["errors"] = errors = Choice(["run again"], "keep")
+        fields["errors"] = errors = ChoiceField(["run again"], "keep")
         errors.value = "run again" * (standing.status.state == "finished")
     fields["budget"] = LineInput(placeholder=f"as before, {f'${budget:g}' if budget else 'none'}")
     left = f"So far: {wording.counts(counts, standing.manifest.total)}."

@@ -10,7 +10,7 @@ from textual.content import Content
 
 from ....core.features.evals.samples import CORRECT, MODES, Key, Sample
 from ....widgets.document import paragraph
-from ....widgets.form import Choice, Form
+from ....widgets.form import ChoiceField, Form
 from ....widgets.ink import Span
 from ....widgets.line_input import LineInput
 from ...jobs import fault_of
@@ -35,7 +35,10 @@ class LabelForm(Form):
         self, blindfold: Blindfold, first: Key | None, save: Callable[[Sample, str, str], list[str]]
     ) -> None:
         """It begins with `first`, even if that has a label, and goes on with those without."""
-        self._choice, rationale = Choice([CORRECT, *MODES], "?"), LineInput(placeholder="optional")
+        self._choice, rationale = (
+            ChoiceField([CORRECT, *MODES], "?"),
+            LineInput(placeholder="optional"),
+        )
         super().__init__("Label", {"label": self._choice, "rationale": rationale})
         self._answers, self._given, self._save = blindfold.answers, blindfold.given, save
         wanted = [first, *(key for key in self._answers if key not in self._given)]

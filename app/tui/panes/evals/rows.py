@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ....core.features.evals import wording
 from ....core.features.evals.compare import Flip, Side
-from ....core.features.evals.results import Selection
+from ....core.features.evals.results import SampleFilter
 from ....core.features.evals.runs import Standing
 from ....core.features.evals.samples import MODES, Judgement, Key, Mark, Sample
 from ....core.features.evals.stored import Counts
@@ -132,16 +132,16 @@ def only_name(only: str) -> str:
     return _ONLY.get(only) or ("disagreements" if only == "disagreement" else wording.label(only))
 
 
-def filter_rows(marks: Sequence[Mark], chosen: Selection, *, is_judged: bool) -> list[Row]:
+def filter_rows(marks: Sequence[Mark], chosen: SampleFilter, *, is_judged: bool) -> list[Row]:
     """Each count is what choosing it would list."""
-    in_cell = Selection(cell=chosen.cell).of(marks)
+    in_cell = SampleFilter(cell=chosen.cell).of(marks)
     rows = [heading("result")]
     for only in (*_ONLY, *(("disagreement", *MODES) if is_judged else ())):
-        count = len(Selection(only).of(in_cell))
+        count = len(SampleFilter(only).of(in_cell))
         rows.append(
             tick_row(only_name(only), count, target("only", only), is_on=only == chosen.only)
         )
-    counts = Counter(mark.cell for mark in Selection(chosen.only).of(marks))
+    counts = Counter(mark.cell for mark in SampleFilter(chosen.only).of(marks))
     rows.append(heading("cell"))
     for cell in sorted({mark.cell for mark in marks}):
         rows.append(tick_row(cell, counts[cell], target("cell", cell), is_on=cell == chosen.cell))

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 
 from ....core.features.evals import pacing, wording
 from ....core.features.evals.labels import Agreement, described
-from ....core.features.evals.results import Results
+from ....core.features.evals.results import RunResults
 from ....core.features.evals.runs import Standing
 from ....core.features.evals.tally import PASS, Figures
 from ....core.system.text import printable, shorten
@@ -33,7 +33,11 @@ class Calibration(NamedTuple):
 
 
 def run_page(
-    standing: Standing, results: Results, calibration: Calibration | None, metric: int, now: float
+    standing: Standing,
+    results: RunResults,
+    calibration: Calibration | None,
+    metric: int,
+    now: float,
 ) -> Page:
     _, manifest, status, _ = standing
     is_blind = bool(calibration and calibration.is_blind)
@@ -107,7 +111,7 @@ def _calibration(calibration: Calibration) -> list[RenderableType]:
     return [paragraph(span(one.judge, "code"), BREAK, Span(described(one))) for one in agreements]
 
 
-def _figures(standing: Standing, results: Results, metric: int) -> list[Section]:
+def _figures(standing: Standing, results: RunResults, metric: int) -> list[Section]:
     tally, judges = results.tally, standing.manifest.judges
     cells = tally.cells()
     errors = [(Span(f"{n:,}", "warn"), [span(e)]) for e, n in tally.commonest_errors(_MAX_ERRORS)]
@@ -195,7 +199,7 @@ def _by_group(cells: Sequence[Figures], groups: Sequence[Figures]) -> list[Rende
     return _table(cells, values)
 
 
-def _chart(results: Results, cells: Sequence[Figures], name: str) -> Section:
+def _chart(results: RunResults, cells: Sequence[Figures], name: str) -> Section:
     is_rate = any(name in one.rates for one in cells)
     rows = [
         (

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ....core.features.evals import compare, labels
-from ....core.features.evals.results import Results, Selection
+from ....core.features.evals.results import RunResults, SampleFilter
 from ....core.features.evals.runs import Runs, Standing
 from ....core.features.evals.samples import Judgement, Key, Mark, Sample
 from ....core.system.errors import BadInput
@@ -40,7 +40,7 @@ class Spot(NamedTuple):
     against: str = ""
     row: str = ""
     """Empty for the first, which in a live run is ever the newest."""
-    selection: Selection = Selection()
+    selection: SampleFilter = SampleFilter()
     metric: int = 0
 
 
@@ -75,7 +75,7 @@ def failed(error: str) -> Scene:
 class Stage:
     def __init__(self, root: str) -> None:
         self._root = root
-        self._results: dict[str, Results] = {}
+        self._results: dict[str, RunResults] = {}
         self._rows: dict[tuple[str, Mark], Row] = {}
         self._compared: tuple[object, compare.Comparison] | None = None
 
@@ -100,14 +100,16 @@ class Stage:
             scene = self._samples(spot, by_id[spot.run])
         return scene._replace(standings=standings)
 
-    def _read(self, standing: Standing) -> Results:
+    def _read(self, standing: Standing) -> RunResults:
         folder = str(standing.run.folder)
-        self._results[folder] = results = self._results.pop(folder, None) or Results(standing.run)
+        self._results[folder] = results = self._results.pop(folder, None) or RunResults(
+            standing.run
+        )
         for old in list(self._results)[:-_KEPT_RUNS]:
             del self._results[old]
         return results.read(seconds=_READ_SECONDS)
 
-    def _blindfold(self, standing: Standing, results: Results) -> Blindfold | None:
+    def _blindfold(self, standing: Standing, results: RunResults) -> Blindfold | None:
         if not standing.manifest.is_calibration:
             return None
         answers = labels.answers(results)
@@ -150,7 +152,7 @@ class Stage:
         blindfold = self._blindfold(standing, results)
         hidden = blindfold.answers if blindfold and blindfold.is_on else {}
         given = blindfold.given if blindfold else {}
-        selection = Selection() if hidden else spot.selection
+        selection = SampleFilter() if hidden else spot.selection
         marks = list(reversed(results.marks.values()))
         chosen = selection.of(marks)
         named = [rows.only_name(selection.only) if selection.only else "", selection.cell]
@@ -210,7 +212,7 @@ class Stage:
         return scene._replace(page=page, sample=new)
 
 
-def _reading(standing: Standing, results: Results) -> Scene:
+def _reading(standing: Standing, results: RunResults) -> Scene:
     told = [BLANK, message(f"Reading the samples: {results.share_read:.0%}")]
     return Scene("Samples", told, "", notice("Samples"), standing=standing, is_partial=True)
 

@@ -6,13 +6,13 @@ from typing import Any
 from textual import on
 from textual.content import Content
 
-from ....core.features.evals.results import Selection
+from ....core.features.evals.results import SampleFilter
 from ....core.features.evals.runs import Standing
 from ....widgets.row_list import RowList
-from ...jobs import Latest
+from ...jobs import DebouncedWorker
 from ...monitor import Condition
 from ...places import Place, split_target
-from ..pane import Kit
+from ..pane import PaneServices
 from ..reading import ReadingPane
 from .offers import offered
 from .scenes import LAST_ROW, Scene, Spot, Stage, failed
@@ -23,7 +23,7 @@ _SOON_SECONDS, _LIVE_SECONDS = 0.01, 0.15
 class EvalsView(ReadingPane):
     """Its subject is empty for the runs, a run's id for its samples, or two ids for their flips."""
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         super().__init__(kit)
         self._root = self.workspace.project.root
         self._stage = Stage(self._root)
@@ -31,7 +31,7 @@ class EvalsView(ReadingPane):
         self._shown: Spot | None = None
         self._scene = failed("")
         self._cursor = ""
-        self._scenes = Latest(self, "evals", self._show, self._failed)
+        self._scenes = DebouncedWorker(self, "evals", self._show, self._failed)
         self._timer: asyncio.TimerHandle | None = None
 
     @property
@@ -52,8 +52,8 @@ class EvalsView(ReadingPane):
 
     def go(self, place: Place) -> None:
         run, _, against = place.subject.partition(" ")
-        kept = self._spot.selection if run == self._spot.run else Selection()
-        selection = kept if place.filters is None else Selection(*place.filters[:2])
+        kept = self._spot.selection if run == self._spot.run else SampleFilter()
+        selection = kept if place.filters is None else SampleFilter(*place.filters[:2])
         self._move(run=run, against=against, row=place.row, selection=selection)
 
     def _move(self, **changes: Any) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from textual.strip import Strip
 
-from ....core.features.why.annotation import Run
+from ....core.features.why.annotation import LineRun
 from ....core.model.entry import COMMENT
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row, RowList
@@ -24,7 +24,7 @@ class CodeList(RowList):
 
     def __init__(self) -> None:
         super().__init__()
-        self.runs: Sequence[Run] = ()
+        self.runs: Sequence[LineRun] = ()
         self._code: Sequence[Sequence[Span]] = ()
         self._panned = 0
 
@@ -32,7 +32,7 @@ class CodeList(RowList):
     def line(self) -> int:
         return int(self.key or 0)
 
-    def run_at(self, line: int) -> Run | None:
+    def run_at(self, line: int) -> LineRun | None:
         at = bisect_right(self.runs, line, key=lambda run: run.first)
         return self.runs[at - 1] if at and line <= self.runs[at - 1].last else None
 
@@ -46,7 +46,7 @@ class CodeList(RowList):
         self._code = code
         self.refresh()
 
-    def show_runs(self, runs: Sequence[Run]) -> None:
+    def show_runs(self, runs: Sequence[LineRun]) -> None:
         self.runs = runs
         self.refresh()
 
@@ -80,7 +80,7 @@ class CodeList(RowList):
         )
 
 
-def _label(run: Run, width: int, is_chosen: bool, goes_on: bool) -> Line:
+def _label(run: LineRun, width: int, is_chosen: bool, goes_on: bool) -> Line:
     """Where the reason above goes on, only the writer is new."""
     hit, signed, ink = run.reason, run.signature, "strong" * is_chosen
     if goes_on:

@@ -9,7 +9,7 @@ from ....core.features.why.annotation import reasons_for
 from ....core.features.why.lines import links
 from ....core.features.why.reasons import Reason, Reasons
 from ....core.features.why.source import Code
-from ....core.index.excerpt import Marks
+from ....core.index.excerpt import Highlights
 from ....core.index.workspace import Workspace
 from ....core.model.entry import COMMENT, COMMIT, NOTE
 from ....core.sources.docs.formats import as_markdown
@@ -45,6 +45,6 @@ def _block(reason: Reason, reasons: Reasons, text: str) -> RenderableType:
     spans += [BREAK, span(remark, "warn")] if (remark := remarks(hit).strip()) else []
     text = re.sub(r"\n{3,}", "\n\n", shorten(text, _MAX_PROSE))
     if not text or hit.kind in (COMMENT, COMMIT):
-        return Group(paragraph(*spans), *plain_prose(text or hit.gist, Marks()))
+        return Group(paragraph(*spans), *plain_prose(text or hit.gist, Highlights()))
     text = as_markdown(text, hit.path) if hit.kind == NOTE else text
-    return Group(paragraph(*spans), *prose(text, Marks(), MAX_PROSE, {}))
+    return Group(paragraph(*spans), *prose(text, Highlights(), MAX_PROSE, {}))

@@ -8,18 +8,18 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
-from ....core.features.why.annotation import Earlier, Run, annotate, open_code, step_back
+from ....core.features.why.annotation import EarlierLine, LineRun, annotate, open_code, step_back
 from ....core.features.why.source import Code
 from ....core.system.text import printable
 from ....core.tools.keys import actions
 from ....widgets.ink import Span
 from ....widgets.row_list import RowList
 from ... import keys, pages
-from ...jobs import Latest
+from ...jobs import DebouncedWorker
 from ...monitor import Condition
 from ...places import Place, file_place
 from ...reader import Reader
-from ..pane import Go, Kit, Pane
+from ..pane import Go, Pane, PaneServices
 from .code_list import CodeList
 from .highlighting import highlighted, plain, text_lines
 from .pages import run_page
@@ -42,7 +42,7 @@ class FilePane(Pane):
     HINTED = ("back", "help")
     BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(ACTIONS)]
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         self.code_list = CodeList()
         super().__init__(kit, self.code_list)
         self.reader = Reader()
@@ -50,15 +50,17 @@ class FilePane(Pane):
         self._code: Code | None = None
         self._is_stale = True
         """Whether the reasons may have changed, even if the code has not."""
-        self._read: Run | None = None
-        self._visited: dict[Code, list[Run]] = {}
+        self._read: LineRun | None = None
+        self._visited: dict[Code, list[LineRun]] = {}
         """So that going back shows the reasons at once."""
-        self._files = Latest(self, "file", self._opened, self._failed)
-        self._colours = Latest[list[list[Span]]](
+        self._files = DebouncedWorker(self, "file", self._opened, self._failed)
+        self._colours = DebouncedWorker[list[list[Span]]](
             self, "colours", self.code_list.show_colours, self.complain
         )
-        self._annotations = Latest(self, "annotation", self._annotated, self._not_annotated)
-        self._steps = Latest(self, "step", self._stepped, self.tell)
+        self._annotations = DebouncedWorker(
+            self, "annotation", self._annotated, self._not_annotated
+        )
+        self._steps = DebouncedWorker(self, "step", self._stepped, self.tell)
 
     def compose(self) -> ComposeResult:
         yield self.list
@@ -137,7 +139,7 @@ class FilePane(Pane):
                 lambda: (annotate(self.workspace, code, is_quick=is_quick), is_quick)
             )
 
-    def _annotated(self, result: tuple[list[Run], bool]) -> None:
+    def _annotated(self, result: tuple[list[LineRun], bool]) -> None:
         runs, is_quick = result
         self.code_list.show_runs(runs)
         self._remember(runs)
@@ -145,7 +147,7 @@ class FilePane(Pane):
         if is_quick:
             self._annotate(is_quick=False)
 
-    def _remember(self, runs: list[Run]) -> None:
+    def _remember(self, runs: list[LineRun]) -> None:
         if self._code:
             self._visited = dict([*self._visited.items(), (self._code, runs)][-_MAX_VISITED:])
 
@@ -193,7 +195,7 @@ class FilePane(Pane):
         if self._code:
             self._steps.request(partial(step_back, self.workspace, self._code, self._line))
 
-    def _stepped(self, earlier: Earlier) -> None:
+    def _stepped(self, earlier: EarlierLine) -> None:
         if self.display:
             self.post_message(Go(file_place(earlier.path, earlier.line, earlier.commit)))
 

@@ -14,22 +14,22 @@ from ....core.features.gate.advice import Advice, advise
 from ....core.features.gate.constraints import related_constraints
 from ....core.features.gate.damage import require_whole
 from ....core.features.gate.lint import lint_rules
-from ....core.features.gate.matching import Verdict, evaluate, with_context
+from ....core.features.gate.matching import GateVerdict, evaluate, with_context
 from ....core.features.gate.rulebook import Rulebook
 from ....core.features.gate.rules import MINIMAL, Rules
-from ....core.index.finder import Results
+from ....core.index.finder import SearchResults
 from ....core.system.masking import Masker
 from ....core.system.text import printable
 from ....core.tools.keys import actions
 from ....widgets.row_list import RowList
 from ... import keys
-from ...jobs import Latest
+from ...jobs import DebouncedWorker
 from ...monitor import Condition
 from ...places import Place, split_target
 from ...spans import BLANK, message
-from ..pane import Go, Kit, Pane
+from ..pane import Go, Pane, PaneServices
 from ..text_box import TextBox
-from .rows import Review, Sheet, repository_sheet, sentence_of, verdict_sheet
+from .rows import RuleReport, Sheet, repository_sheet, sentence_of, verdict_sheet
 
 _POLL_SECONDS = 1.0
 
@@ -37,7 +37,7 @@ _POLL_SECONDS = 1.0
 class _Judged(NamedTuple):
     sentence: str
     rules: Rules
-    verdict: Verdict
+    verdict: GateVerdict
     advice: list[Advice]
 
 
@@ -49,22 +49,26 @@ class GatePane(Pane):
         Binding("down", "leave", show=False),
     ]
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         super().__init__(kit, RowList(cursor_needs_focus=True).add_class("verdict"))
         here = self.workspace.path_from_root(".")
         self._rulebook = Rulebook(self.workspace.project.root, kit.knowledge_base, here=here)
         self.box = TextBox("Gate", "State the next move, such as: ready to build, decisions locked")
         self.side = RowList(cursor_needs_focus=True).add_class("panel", "repository")
         self._judged: _Judged | None = None
-        self._related: Results | None = None
-        self._review: Review | None = None
+        self._related: SearchResults | None = None
+        self._review: RuleReport | None = None
         self._sheets = {self.list: Sheet(), self.side: Sheet()}
         self._wanted_row = ""
         # Apart, so that neither a busy index nor a long suite holds up the verdict.
-        self._verdicts = Latest(self, "verdict", self._show_verdict, self._failed)
-        self._searches = Latest(self, "constraints", self._show_related, self._not_searched)
-        self._reviews = Latest(self, "cases", self._show_review, self.complain)
-        self._writes = Latest(self, "write", self._written, self.complain, deliver_all=True)
+        self._verdicts = DebouncedWorker(self, "verdict", self._show_verdict, self._failed)
+        self._searches = DebouncedWorker(
+            self, "constraints", self._show_related, self._not_searched
+        )
+        self._reviews = DebouncedWorker(self, "cases", self._show_review, self.complain)
+        self._writes = DebouncedWorker(
+            self, "write", self._written, self.complain, deliver_all=True
+        )
 
     def compose(self) -> ComposeResult:
         self.list.border_title, self.side.border_title = "Verdict", "Repository"
@@ -128,16 +132,16 @@ class GatePane(Pane):
         verdict = evaluate(rules, with_context(sentence, ""))
         return _Judged(sentence, rules, verdict, advise(verdict))
 
-    def _look_over(self) -> Review:
+    def _look_over(self) -> RuleReport:
         rules, suite = self._rulebook.with_family(), cases.load_suite(self._rulebook.root)
-        return Review(rules, lint_rules(rules), suite.run(rules), suite.problems)
+        return RuleReport(rules, lint_rules(rules), suite.run(rules), suite.problems)
 
     def _show_verdict(self, judged: _Judged) -> None:
         is_another = not self._judged or self._judged.sentence != judged.sentence
         self._judged = judged
         self._draw_verdict(from_top=is_another)
 
-    def _show_related(self, related: Results) -> None:
+    def _show_related(self, related: SearchResults) -> None:
         self._related = related
         self._draw_side()
 
@@ -145,7 +149,7 @@ class GatePane(Pane):
         self._related = None
         self._draw_side()
 
-    def _show_review(self, review: Review) -> None:
+    def _show_review(self, review: RuleReport) -> None:
         self._review = review
         self._draw_side()
 

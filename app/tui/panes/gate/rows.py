@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ....core.features.gate.advice import Advice
-from ....core.features.gate.cases import Case, Result
-from ....core.features.gate.checks import Check
+from ....core.features.gate.cases import GateCase, Result
+from ....core.features.gate.checks import PrerequisiteCheck
 from ....core.features.gate.damage import why_withheld
-from ....core.features.gate.matching import PASS, Score, Verdict, as_written
+from ....core.features.gate.matching import PASS, GateVerdict, TransitionScore, as_written
 from ....core.features.gate.rules import FOLDER, MINIMAL, Prerequisite, Rules, Transition
-from ....core.index.finder import Results
+from ....core.index.finder import SearchResults
 from ....core.model.entry import Problem
 from ....core.system.text import printable
 from ....widgets.ink import Line, Span
@@ -36,19 +36,21 @@ class Sheet:
     summary: str = ""
 
 
-class Review(NamedTuple):
+class RuleReport(NamedTuple):
     rules: Rules
     findings: Sequence[Problem]
     results: Sequence[Result]
     unreadable: Sequence[Problem]
 
 
-def sentence_of(case: Case) -> str:
+def sentence_of(case: GateCase) -> str:
     """With its context, on the one line that the box has."""
     return printable("; ".join(filter(None, [case.input, case.context])))
 
 
-def verdict_sheet(rules: Rules, verdict: Verdict, advice: Sequence[Advice], width: int) -> Sheet:
+def verdict_sheet(
+    rules: Rules, verdict: GateVerdict, advice: Sequence[Advice], width: int
+) -> Sheet:
     sheet = Sheet()
     move = verdict.winner.transition if verdict.winner else None
 
@@ -74,7 +76,7 @@ def verdict_sheet(rules: Rules, verdict: Verdict, advice: Sequence[Advice], widt
     return sheet
 
 
-def _headline(rules: Rules, verdict: Verdict, width: int) -> list[Row]:
+def _headline(rules: Rules, verdict: GateVerdict, width: int) -> list[Row]:
     if not verdict.text.strip():
         purpose = "Type a move in plain words, to see what the rules still ask for."
         return [message(purpose), BLANK]
@@ -92,7 +94,7 @@ def _headline(rules: Rules, verdict: Verdict, width: int) -> list[Row]:
     return [Row([Line(parts)]), BLANK]
 
 
-def _check_lines(check: Check, width: int) -> list[Line]:
+def _check_lines(check: PrerequisiteCheck, width: int) -> list[Line]:
     if check.words:
         words = span(", ".join(as_written(check.words)), "match")
         return [Line([Span(" ✓ ", "good"), span(check.id), Span("  "), words])]
@@ -101,7 +103,7 @@ def _check_lines(check: Check, width: int) -> list[Line]:
     return [Line([mark, span(check.id, "strong")]), *wrapped("   ", gap, "muted", width)]
 
 
-def _score_lines(score: Score, best: float, width: int, *, has_won: bool) -> list[Line]:
+def _score_lines(score: TransitionScore, best: float, width: int, *, has_won: bool) -> list[Line]:
     ink = "accent" if has_won else "muted"
     bar = "━" * max(round(_BAR_CELLS * score.score / best), bool(score.words))
     name = [Span(" ▸ " if has_won else "   ", ink), span(score.transition.key, "strong" * has_won)]
@@ -109,7 +111,9 @@ def _score_lines(score: Score, best: float, width: int, *, has_won: bool) -> lis
     return [first, *wrapped("     ", ", ".join(as_written(score.words)), "code", width)]
 
 
-def repository_sheet(review: Review, related: Results | None, override: str, width: int) -> Sheet:
+def repository_sheet(
+    review: RuleReport, related: SearchResults | None, override: str, width: int
+) -> Sheet:
     sheet = Sheet()
     hits = related.hits if related else []
     sheet.rows += [heading("Related constraints", "" if hits else "none" if related else "unknown")]
@@ -135,7 +139,7 @@ def _add_moves(sheet: Sheet, rules: Rules, width: int) -> None:
             sheet.places[key] = move.path, move.line
 
 
-def _add_source(sheet: Sheet, review: Review, override: str, width: int) -> None:
+def _add_source(sheet: Sheet, review: RuleReport, override: str, width: int) -> None:
     rules, findings = review.rules, review.findings
     if rules.source == MINIMAL:
         cure = f" Esc, then {keys.key('init')}, writes the built-in ones there." * rules.is_absent
@@ -158,7 +162,7 @@ def _add_problems(sheet: Sheet, problems: Sequence[Problem], width: int, *, can_
         sheet.rows.append(message(f"and {len(problems) - _MAX_FINDINGS:,} more"))
 
 
-def _add_cases(sheet: Sheet, review: Review, width: int) -> None:
+def _add_cases(sheet: Sheet, review: RuleReport, width: int) -> None:
     failing = sum(not result.holds for result in review.results)
     counts = {
         "pass": len(review.results) - failing,

@@ -10,16 +10,16 @@ from textual.content import Content
 from ....core.features.graph.queries import neighbourhood_of, thoughts_of
 from ....core.features.graph.thoughts import Thought
 from ....core.features.search.id_mentions import mentioned
-from ....core.index.excerpt import Marks
+from ....core.index.excerpt import Highlights
 from ....core.model.entry import Hit
 from ....core.system.errors import NotFound
 from ....core.tools.keys import actions
 from ....widgets.row_list import RowList
 from ... import keys, pages
-from ...jobs import Latest
+from ...jobs import DebouncedWorker
 from ...places import Place
 from ...spans import BLANK, message
-from ..pane import Go, Kit
+from ..pane import Go, PaneServices
 from ..reading import ReadingPane
 from .rows import CENTRE, Drawing, draw_neighbourhood, draw_project
 
@@ -36,13 +36,13 @@ class GraphPane(ReadingPane):
     HINTED = ("in-force", "code", "back", "more", "topic", "resolve", "type", "edit", "copy")
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         super().__init__(kit)
         self.centre = ""
         self.depth = 2
         self._drawing = Drawing((), {}, {})
         self._keep_view = False
-        self._drawings = Latest(self, "graph", self._drawn, self._failed)
+        self._drawings = DebouncedWorker(self, "graph", self._drawn, self._failed)
 
     @property
     def place(self) -> Place:
@@ -94,7 +94,7 @@ class GraphPane(ReadingPane):
 
     def read_selection(self, *, after: float = 0.0) -> None:
         if self.entry:
-            self.read_entry(Marks(), after)
+            self.read_entry(Highlights(), after)
         elif thought := self._drawing.thoughts.get(self.list.key):
             self.reader.open(self.list.key, partial(self._thought_page, thought), after=after)
         else:

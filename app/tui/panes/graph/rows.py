@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....core.features.graph.graph import DOWN, UP, Branch, Step
+from ....core.features.graph.graph import DOWN, UP, Branch, LinkStep
 from ....core.features.graph.neighbourhood import Neighbourhood, Thoughts
 from ....core.features.graph.thoughts import Thought
 from ....core.model.entry import SEE, Hit
@@ -42,7 +42,7 @@ class Drawing(NamedTuple):
 def draw_neighbourhood(around: Neighbourhood, depth: int) -> Drawing:
     entries = {CENTRE: around.entry.id}
 
-    def row(lead: str, step: Step, remark: Sequence[Span], group: str) -> Row:
+    def row(lead: str, step: LinkStep, remark: Sequence[Span], group: str) -> Row:
         ink = "accent" if step.link.kind == SEE else "warn"
         edge = [Span(lead, "muted"), Span(step.label, ink), Span(" ─ ", "muted")]
         if not step.other:

@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 
 from ....core.features.handoffs.contract import Contract
 from ....core.features.handoffs.contract_files import add_row, load_contract
-from ....core.features.handoffs.ledger import Summary
+from ....core.features.handoffs.ledger import HandoffSummary
 from ....core.features.handoffs.writing import write_review
 from ....core.system.masking import Masker
 from ....core.system.payloads import parse_object
@@ -19,7 +19,7 @@ from ....core.system.text import printable, shorten
 from ....widgets.dialogs import TextDialog
 from ....widgets.document import columns, paragraph
 from ....widgets.ink import Span
-from ....widgets.prompt import Prompt
+from ....widgets.prompt import PromptDialog
 from ...jobs import fault_of
 from ...pages import spaced
 from ...spans import DOT, span
@@ -33,10 +33,10 @@ _NEW_ROW_HINT = "A row can never be changed. It may name a key that it `supersed
 
 def review_prompt(
     root: str,
-    handoff: Summary,
+    handoff: HandoffSummary,
     verdict: Literal["approved", "needs-changes"],
     done: Callable[[str], None],
-) -> Prompt:
+) -> PromptDialog:
     title = (
         f"{'Approve' if verdict == 'approved' else 'Needs changes'}: {shorten(handoff.title, 50)}"
     )
@@ -50,7 +50,7 @@ def review_prompt(
             done(" ".join([marked, "Commit .ktw/ to share it.", *masker.notes()]))
         return fault
 
-    return Prompt(
+    return PromptDialog(
         printable(title), "Add a note if you like. It is stored beside the handoff.", submit
     )
 
@@ -74,7 +74,7 @@ class ContractDialog(TextDialog):
             return await fault_of(partial(tell_notes, self.app, partial(add, text)))
 
         self.app.push_screen(
-            Prompt("New row, as YAML or JSON", _NEW_ROW_HINT, submit, text=_NEW_ROW)
+            PromptDialog("New row, as YAML or JSON", _NEW_ROW_HINT, submit, text=_NEW_ROW)
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....core.features.handoffs.archive import Archive
-from ....core.features.handoffs.ledger import Ledger, Selection
+from ....core.features.handoffs.ledger import HandoffChains, HandoffFilter
 from ....core.system.text import counted, printable
 from ....widgets.row_list import Row
 from ... import keys
@@ -12,16 +12,16 @@ from ...spans import BLANK, message
 from .rows import described, document_row, handoff_row
 
 
-class Listing(NamedTuple):
-    ledger: Ledger | None
+class HandoffListing(NamedTuple):
+    ledger: HandoffChains | None
     rows: Sequence[Row]
     title: str
     has_more: bool = False
 
 
 def listing_of(
-    archive: Archive, selection: Selection, limit: int, wanted: str, visited: str
-) -> Listing:
+    archive: Archive, selection: HandoffFilter, limit: int, wanted: str, visited: str
+) -> HandoffListing:
     ledger = archive.ledger
     found = ledger.select(selection)
     shown = found[:limit]
@@ -39,4 +39,4 @@ def listing_of(
         first = f"{faults[0].path}: {faults[0].message}"
         cure = f"{keys.key('problems')} lists them" if faults[1:] else first
         rows = [message(f"⚠ {counted(len(faults), 'warning')}: {cure}", "warn"), *rows]
-    return Listing(ledger, rows, printable(title), len(found) > limit)
+    return HandoffListing(ledger, rows, printable(title), len(found) > limit)

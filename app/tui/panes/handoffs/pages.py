@@ -6,9 +6,9 @@ from rich.console import Group, RenderableType
 
 from ....core.features.handoffs.archive import Archive
 from ....core.features.handoffs.changes import changed_fields, commits_between
-from ....core.features.handoffs.ledger import Ledger, Summary
+from ....core.features.handoffs.ledger import HandoffChains, HandoffSummary
 from ....core.features.search.id_mentions import mentioned
-from ....core.index.excerpt import Marks
+from ....core.index.excerpt import Highlights
 from ....core.model.entry import Problem
 from ....core.sources.handoffs.handoff import RULED_OUT, Handoff, as_text, label_of
 from ....core.system.markdown.front_matter import read_front_matter
@@ -23,7 +23,7 @@ from .rows import REVIEW_MARKS, mark_of, when
 _MAX_TEXT = 30_000
 
 
-def handoff_page(archive: Archive, summary: Summary, problems: Sequence[Problem]) -> Page:
+def handoff_page(archive: Archive, summary: HandoffSummary, problems: Sequence[Problem]) -> Page:
     handoff, ledger = archive.load(summary), archive.ledger
     named = mentioned(archive.workspace, f"{summary.id} {as_text(handoff.fields)}")
     alerts = [(Span("⚠", "warn"), [span(p.message)]) for p in problems if p.path == summary.path]
@@ -36,7 +36,7 @@ def handoff_page(archive: Archive, summary: Summary, problems: Sequence[Problem]
     if handoff.markdown is None:
         body = _fields(handoff, named)
     else:
-        body = prose(handoff.markdown, Marks(), _MAX_TEXT, named)
+        body = prose(handoff.markdown, Highlights(), _MAX_TEXT, named)
         front = list(handoff.payload["front_matter"].items())[:MAX_LISTED]
         about += [
             (span(label_of(key)[:20], "muted"), _text(as_text(value))) for key, value in front
@@ -51,11 +51,11 @@ def document_page(archive: Archive, path: str) -> Page:
     text, ledger = archive.text_of(path), archive.ledger
     body = text.split("\n", read_front_matter(text).body_start)[-1]
     blocks: list[RenderableType] = [paragraph(span(path, "muted")), columns(_chain(ledger, path))]
-    blocks += prose(body, Marks(), _MAX_TEXT, mentioned(archive.workspace, body))
+    blocks += prose(body, Highlights(), _MAX_TEXT, mentioned(archive.workspace, body))
     return Page("Document", spaced(blocks), _position(ledger, path))
 
 
-def changes_page(archive: Archive, summary: Summary) -> Page:
+def changes_page(archive: Archive, summary: HandoffSummary) -> Page:
     ledger = archive.ledger
     if not (previous := ledger.previous_handoff(summary.id)):
         return notice(
@@ -91,7 +91,7 @@ def changes_page(archive: Archive, summary: Summary) -> Page:
     return Page("Changes", spaced(blocks), _position(ledger, summary.id, count))
 
 
-def _header(summary: Summary, ledger: Ledger) -> RenderableType:
+def _header(summary: HandoffSummary, ledger: HandoffChains) -> RenderableType:
     mark = mark_of(summary.status)
     badges = [
         span(summary.status, mark.ink),
@@ -137,13 +137,13 @@ def _text(text: str, ink: str = "", *, named: Named | None = None) -> list[Span]
     return [*with_ids(Span(printable(text[:_MAX_TEXT], multiline=True), ink), named or {}), *rest]
 
 
-def step_link(ledger: Ledger, step: str) -> list[Span]:
+def step_link(ledger: HandoffChains, step: str) -> list[Span]:
     summary = ledger.handoffs.get(step)
     mark = mark_of(summary.status) if summary else Span("¶", "muted")
     return [mark, SPACE, span(summary.title if summary else step, "link", target("handoff", step))]
 
 
-def _chain(ledger: Ledger, step: str) -> list[Pair]:
+def _chain(ledger: HandoffChains, step: str) -> list[Pair]:
     later = ledger.later.get(step, [])
     onward = "→ Fork" if len(later) > 1 else "→ Next"
     return [
@@ -159,7 +159,7 @@ def _chain(ledger: Ledger, step: str) -> list[Pair]:
     ]
 
 
-def _reviews(ledger: Ledger, summary: Summary) -> list[Pair]:
+def _reviews(ledger: HandoffChains, summary: HandoffSummary) -> list[Pair]:
     return [
         (
             REVIEW_MARKS[review.verdict],
@@ -178,7 +178,7 @@ def _ticked(handoff: Handoff) -> str:
     return f"{sum(box['checked'] for box in boxes)} of {len(boxes)} ticked" if boxes else ""
 
 
-def _position(ledger: Ledger, step: str, remark: str = "") -> str:
+def _position(ledger: HandoffChains, step: str, remark: str = "") -> str:
     chain = ledger.chain(step)
     place = f"{chain.index(step) + 1:,} of {len(chain):,} in its chain" if len(chain) > 1 else ""
     return " · ".join(filter(None, [remark, place]))

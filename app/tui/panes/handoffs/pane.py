@@ -9,22 +9,22 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.widgets import Input
 
-from ....core.features.handoffs.ledger import UNREVIEWED, Selection, Summary
+from ....core.features.handoffs.ledger import UNREVIEWED, HandoffFilter, HandoffSummary
 from ....core.sources.handoffs.steps import step_key
 from ....core.system.text import printable
 from ....core.tools.keys import actions
 from ....widgets.dialogs import Picker
 from ....widgets.row_list import RowList
 from ... import keys
-from ...jobs import Latest
+from ...jobs import DebouncedWorker
 from ...places import Place, split_target, target
 from ...spans import BLANK, message
-from ..pane import Kit
+from ..pane import PaneServices
 from ..reading import ReadingPane
 from ..text_box import TextBox
 from . import pages
 from .dead_end_pages import check_page, ruled_out_page
-from .listing import Listing, listing_of
+from .listing import HandoffListing, listing_of
 from .rows import filter_rows, filters_of, toggled
 
 _PAGE = 40
@@ -41,20 +41,20 @@ class HandoffsPane(ReadingPane):
     HINTED = ("previous", "next", "back", "ruled-out", "diff", "new", "filter", "type", "topic")
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         super().__init__(kit)
         prompt = f"Press {keys.key('type')} and type a step, to see whether it was ruled out"
         self.box = TextBox("Next step", prompt)
         self._archive = self.monitor.archive
-        self._selection = Selection()
+        self._selection = HandoffFilter()
         self._view = "handoff"
         self._visited = ""
         """A step that was gone to, and so is listed whatever the filters say."""
         self._limit = _PAGE
         self._keep_view = False
-        self._listing = Listing(None, (), "")
-        self._listings = Latest(self, "handoffs", self._listed, self._failed)
-        self._warm_up = Latest[object](self, "dead ends", lambda _: None, lambda _: None)
+        self._listing = HandoffListing(None, (), "")
+        self._listings = DebouncedWorker(self, "handoffs", self._listed, self._failed)
+        self._warm_up = DebouncedWorker[object](self, "dead ends", lambda _: None, lambda _: None)
 
     def compose(self) -> ComposeResult:
         yield self.box
@@ -65,7 +65,7 @@ class HandoffsPane(ReadingPane):
         return split_target(self.list.key)[1]
 
     @property
-    def _summary(self) -> Summary | None:
+    def _summary(self) -> HandoffSummary | None:
         return self._listing.ledger.handoffs.get(self._step) if self._listing.ledger else None
 
     @property
@@ -83,7 +83,7 @@ class HandoffsPane(ReadingPane):
     def go(self, place: Place) -> None:
         self._view = "handoff"
         if place.filters is not None:
-            self._selection, self._limit = reduce(toggled, place.filters, Selection()), _PAGE
+            self._selection, self._limit = reduce(toggled, place.filters, HandoffFilter()), _PAGE
         self._visit(place.subject)
 
     def _visit(self, step: str) -> None:
@@ -108,14 +108,14 @@ class HandoffsPane(ReadingPane):
             partial(listing_of, self._archive, self._selection, self._limit, wanted, self._visited)
         )
 
-    def _listed(self, listing: Listing) -> None:
+    def _listed(self, listing: HandoffListing) -> None:
         self._listing = listing
         self.list.border_title = Content(listing.title)
         self.list.show(listing.rows, self.wanted_row, in_place=self._keep_view)
         self.read_selection()
 
     def _failed(self, error: str) -> None:
-        self._listed(Listing(None, [BLANK, message(error, "bad")], "Failed"))
+        self._listed(HandoffListing(None, [BLANK, message(error, "bad")], "Failed"))
 
     @on(RowList.NearEnd)
     def _load_more(self) -> None:
@@ -144,7 +144,7 @@ class HandoffsPane(ReadingPane):
             load = partial(pages.handoff_page, archive, summary, self.monitor.condition.problems)
         elif self._step:
             load = partial(pages.document_page, archive, self._step)
-        elif self._selection != Selection():
+        elif self._selection != HandoffFilter():
             self.read_notice("Handoffs", steps={"filter": "Change the filters"})
             return
         else:

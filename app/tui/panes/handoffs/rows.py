@@ -2,7 +2,13 @@
 
 from collections import Counter
 
-from ....core.features.handoffs.ledger import UNREVIEWED, Ledger, Selection, Summary, is_same
+from ....core.features.handoffs.ledger import (
+    UNREVIEWED,
+    HandoffChains,
+    HandoffFilter,
+    HandoffSummary,
+    is_same,
+)
 from ....core.model.labels import folded
 from ....core.sources.handoffs.handoff import APPROVED, NEEDS_CHANGES
 from ....core.system.text import shorten
@@ -32,7 +38,7 @@ def when(created_at: str) -> str:
     return created_at[:16].replace("T", " ") + " UTC" * created_at.endswith("Z")
 
 
-def handoff_row(summary: Summary, ledger: Ledger) -> Row:
+def handoff_row(summary: HandoffSummary, ledger: HandoffChains) -> Row:
     mark, branches = mark_of(summary.status), len(ledger.later.get(summary.id, ()))
     about = [
         span(shorten(summary.status, 20), mark.ink),
@@ -54,13 +60,13 @@ def document_row(path: str) -> Row:
     )
 
 
-def filters_of(selection: Selection) -> tuple[str, ...]:
+def filters_of(selection: HandoffFilter) -> tuple[str, ...]:
     values = {"topic": selection.topic, "status": selection.status}
     chosen = [target(field, value) for field, value in values.items() if value is not None]
     return (*chosen, *[target(UNREVIEWED)] * selection.unreviewed)
 
 
-def toggled(selection: Selection, chosen: str) -> Selection:
+def toggled(selection: HandoffFilter, chosen: str) -> HandoffFilter:
     field, value = split_target(chosen)
     if field == "topic":
         return selection._replace(topic=None if selection.topic == value else value)
@@ -69,7 +75,7 @@ def toggled(selection: Selection, chosen: str) -> Selection:
     return selection._replace(unreviewed=not selection.unreviewed)
 
 
-def described(selection: Selection) -> list[str]:
+def described(selection: HandoffFilter) -> list[str]:
     topic, status, unreviewed = selection
     return [
         *([topic or "no topic"] if topic is not None else []),
@@ -78,8 +84,8 @@ def described(selection: Selection) -> list[str]:
     ]
 
 
-def filter_rows(ledger: Ledger, selection: Selection) -> list[Row]:
-    waiting = len(ledger.select(Selection(unreviewed=True)))
+def filter_rows(ledger: HandoffChains, selection: HandoffFilter) -> list[Row]:
+    waiting = len(ledger.select(HandoffFilter(unreviewed=True)))
     rows = [tick_row(UNREVIEWED, waiting, target(UNREVIEWED), is_on=selection.unreviewed)]
     for field in ("status", "topic"):
         chosen = getattr(selection, field)

@@ -7,15 +7,15 @@ from textual.app import App
 
 from ....core.features.profiles import controls, phrases, pins
 from ....core.features.profiles.desk import Overview
-from ....core.features.profiles.policy import Status
-from ....core.features.profiles.profile import Change, Profile, apply_change
+from ....core.features.profiles.policy import TopicStatus
+from ....core.features.profiles.profile import PinChange, Profile, apply_change
 from ....core.features.profiles.readout import Fact
 from ....core.features.profiles.records import MODES
 from ....core.system.errors import BadInput
 from ... import keys, toasts
 from ...desktop import Desktop
 from ...profile_monitor import ProfileMonitor
-from .dialogs import Errands, Question
+from .dialogs import ActionRunner, QuestionDialog
 from .editor import PinEditor, preview_facts
 from .handoff_question import HandoffQuestion
 
@@ -28,10 +28,10 @@ _MODE_TEXTS = {
 
 class TopicActions:
     def __init__(
-        self, app: App[None], monitor: ProfileMonitor, overview: Overview, status: Status
+        self, app: App[None], monitor: ProfileMonitor, overview: Overview, status: TopicStatus
     ) -> None:
         self._app, self._monitor, self._overview, self._status = app, monitor, overview, status
-        self._errands = Errands(app, monitor)
+        self._errands = ActionRunner(app, monitor)
         self._subject = monitor.desk, self._errands.caller, status.topic.name
 
     def _run(self, verb: Callable[..., object], *arguments: object, **options: object) -> None:
@@ -105,7 +105,7 @@ class TopicActions:
             self._propose(proposal.change, {"confirm": "Confirm", "dismiss": "Turn it down"}, verbs)
 
     def _propose(
-        self, change: Change, choices: dict[str, str], verbs: Mapping[str, Callable[[], None]]
+        self, change: PinChange, choices: dict[str, str], verbs: Mapping[str, Callable[[], None]]
     ) -> None:
         topic, facts = self._status.topic, [Fact("proposed", str(change), tone="warn")]
         try:
@@ -121,11 +121,11 @@ class TopicActions:
             if choice and choice in verbs:
                 verbs[choice]()
 
-        self._app.push_screen(Question(f"Pin {topic.name}?", facts, choices), chosen)
+        self._app.push_screen(QuestionDialog(f"Pin {topic.name}?", facts, choices), chosen)
 
 
 def choose_mode(app: App[None], monitor: ProfileMonitor, overview: Overview) -> None:
-    errands = Errands(app, monitor)
+    errands = ActionRunner(app, monitor)
 
     def chosen(choice: str | None) -> None:
         for mode in MODES:
@@ -133,4 +133,4 @@ def choose_mode(app: App[None], monitor: ProfileMonitor, overview: Overview) -> 
                 errands.run(partial(controls.set_mode, monitor.desk, errands.caller, mode))
 
     choices = {str(overview.mode): _MODE_TEXTS[overview.mode]} | _MODE_TEXTS
-    app.push_screen(Question("Mode", [Fact("now", overview.mode)], choices), chosen)
+    app.push_screen(QuestionDialog("Mode", [Fact("now", overview.mode)], choices), chosen)

@@ -7,7 +7,7 @@ from textual.app import App
 
 from ....core.features.profiles import controls, readout
 from ....core.features.profiles.authority import current_caller
-from ....core.features.profiles.policy import Status
+from ....core.features.profiles.policy import TopicStatus
 from ....core.features.profiles.readout import Fact
 from ....core.system.errors import KtwError, NeedsConfirmation
 from ....core.system.text import printable
@@ -21,7 +21,7 @@ from ...toasts import complain
 _WIDTH = 66
 
 
-class Question(Picker):
+class QuestionDialog(Picker):
     """The first choice is the one that a stray Enter picks."""
 
     def __init__(self, title: str, facts: Iterable[Fact], choices: Mapping[str, str]) -> None:
@@ -40,8 +40,8 @@ def _with_remark(text: str, remark: str) -> str:
     return f"{text} ({remark})" if remark else text
 
 
-class SwitchQuestion(Question):
-    def __init__(self, monitor: ProfileMonitor, status: Status, *, is_live: bool) -> None:
+class SwitchQuestion(QuestionDialog):
+    def __init__(self, monitor: ProfileMonitor, status: TopicStatus, *, is_live: bool) -> None:
         self._monitor, self.shown, self._is_live = monitor, status, is_live
         super().__init__(f"Switch {status.topic.name} now?", *self._content())
 
@@ -81,7 +81,7 @@ class SwitchQuestion(Question):
 _CLOSE = Row([Line([Span("Close", "strong")])], "close")
 
 
-class Errands:
+class ActionRunner:
     """Runs the core's verbs off the UI thread, and shows how they end."""
 
     def __init__(self, app: App[None], monitor: ProfileMonitor) -> None:
@@ -109,9 +109,11 @@ class Errands:
                 self.run(partial(work, confirmed=True))
 
         choices = {"no": "Leave it", "yes": "Do it anyway"}
-        self._app.push_screen(Question("Are you sure?", [Fact("", str(doubt))], choices), chosen)
+        self._app.push_screen(
+            QuestionDialog("Are you sure?", [Fact("", str(doubt))], choices), chosen
+        )
 
-    def ask_about_switch(self, status: Status) -> None:
+    def ask_about_switch(self, status: TopicStatus) -> None:
         monitor, name = self._monitor, status.topic.name
         is_live = bool(monitor.board.overview and monitor.board.overview.mode == "live")
         question = SwitchQuestion(monitor, status, is_live=is_live)

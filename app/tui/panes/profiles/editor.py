@@ -6,9 +6,9 @@ from ....core.features.profiles import pins, readout
 from ....core.features.profiles.authority import current_caller
 from ....core.features.profiles.desk import Overview
 from ....core.features.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
-from ....core.features.profiles.policy import Status, preview
+from ....core.features.profiles.policy import TopicStatus, preview
 from ....core.features.profiles.profile import (
-    Change,
+    PinChange,
     Profile,
     apply_change,
     change_between,
@@ -17,7 +17,7 @@ from ....core.features.profiles.profile import (
 from ....core.features.profiles.readout import Fact
 from ....core.system.errors import BadInput, NeedsConfirmation
 from ....core.system.text import printable
-from ....widgets.form import Choice, Form
+from ....widgets.form import ChoiceField, Form
 from ....widgets.line_input import LineInput
 from ...profile_monitor import ProfileMonitor
 from .pages import fact_table
@@ -25,7 +25,7 @@ from .pages import fact_table
 _UNPINNED = "unpinned"
 
 
-def preview_facts(overview: Overview, status: Status, pin: Profile) -> list[Fact]:
+def preview_facts(overview: Overview, status: TopicStatus, pin: Profile) -> list[Fact]:
     resolved, verdict = preview(status, pin)
     facts = [*readout.profile_facts(resolved), *readout.verdict_facts(verdict)]
     if verdict.method != "none" and status.topic.is_protected:
@@ -37,13 +37,13 @@ def preview_facts(overview: Overview, status: Status, pin: Profile) -> list[Fact
 
 class PinEditor(Form):
     def __init__(
-        self, monitor: ProfileMonitor, overview: Overview, status: Status, start: Profile
+        self, monitor: ProfileMonitor, overview: Overview, status: TopicStatus, start: Profile
     ) -> None:
-        fields: dict[str, Choice | LineInput] = {
-            "framework": Choice(FRAMEWORKS, _UNPINNED),
-            "tier": Choice(TIERS, _UNPINNED),
+        fields: dict[str, ChoiceField | LineInput] = {
+            "framework": ChoiceField(FRAMEWORKS, _UNPINNED),
+            "tier": ChoiceField(TIERS, _UNPINNED),
             "model": LineInput(start.model, placeholder="or a model's name, instead of a tier"),
-            "thinking": Choice(LEVELS, _UNPINNED),
+            "thinking": ChoiceField(LEVELS, _UNPINNED),
         }
         super().__init__(printable(f"Pin {status.topic.name}"), fields)
         self._monitor, self._overview, self._status = monitor, overview, status
@@ -72,7 +72,7 @@ class PinEditor(Form):
         self._fault, self._is_confirmed = "", False
         try:
             given = parse_profile({name: values[name] for name in fields if values[name]})
-            change = Change(values=given, cleared=tuple(n for n in fields if not values[n]))
+            change = PinChange(values=given, cleared=tuple(n for n in fields if not values[n]))
             self._pin, self._notes = apply_change(self._pin, change, default)
             is_typed = field == "model"
             self.fill(self._pin.named | ({"model": values["model"]} if is_typed else {}))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from textual.app import App
 
 from ....core.features.profiles import consent, readout
-from ....core.features.profiles.policy import Status
+from ....core.features.profiles.policy import TopicStatus
 from ....core.features.profiles.readout import Fact
 from ....core.features.profiles.records import Unsent
 from ....core.llm.model import Model
@@ -16,7 +16,7 @@ from ....core.llm.vendors import vendor_of
 from ....core.system.text import printable
 from ... import toasts
 from ...profile_monitor import ProfileMonitor
-from .dialogs import Errands, Question
+from .dialogs import ActionRunner, QuestionDialog
 
 
 class _Answer(NamedTuple):
@@ -27,9 +27,9 @@ class _Answer(NamedTuple):
 class HandoffQuestion:
     """Asks about one topic's last conversation, and offers to take back a remembered answer."""
 
-    def __init__(self, app: App[None], monitor: ProfileMonitor, status: Status) -> None:
+    def __init__(self, app: App[None], monitor: ProfileMonitor, status: TopicStatus) -> None:
         self._app, self._monitor, self._status = app, monitor, status
-        self._errands = Errands(app, monitor)
+        self._errands = ActionRunner(app, monitor)
         self._subject = monitor.desk, self._errands.caller, status.topic.name
 
     def ask(self) -> None:
@@ -70,7 +70,7 @@ class HandoffQuestion:
 
         title = f"Write a handoff for {topic.name}?" if unsent else "When a session ends"
         choices = {str(at): answer.text for at, answer in enumerate(answers)}
-        self._app.push_screen(Question(title, [*facts, *remembered], choices), chosen)
+        self._app.push_screen(QuestionDialog(title, [*facts, *remembered], choices), chosen)
 
     def _models(self, unsent: Unsent) -> list[Model]:
         from ....core.features.profiles.extraction import offered_models

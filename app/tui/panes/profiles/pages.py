@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from rich.console import RenderableType
 
 from ....core.features.profiles import readout
-from ....core.features.profiles.desk import Desk, Overview
-from ....core.features.profiles.policy import Status
+from ....core.features.profiles.desk import Overview, ProfileController
+from ....core.features.profiles.policy import TopicStatus
 from ....core.features.profiles.readout import Fact
 from ....core.features.search.id_mentions import mentioned
 from ....core.index.workspace import Workspace
@@ -31,7 +31,7 @@ def fact_table(facts: Iterable[Fact]) -> RenderableType:
     )
 
 
-def topic_page(desk: Desk, overview: Overview, status: Status) -> Page:
+def topic_page(desk: ProfileController, overview: Overview, status: TopicStatus) -> Page:
     lacking = [
         desk.host.missing_tmux(),
         desk.host.missing_agent(status.resolved.target.framework, status.settings),
@@ -47,7 +47,7 @@ def topic_page(desk: Desk, overview: Overview, status: Status) -> Page:
     return Page(printable(status.topic.name), spaced(blocks))
 
 
-def _steps(status: Status, *, can_start: bool) -> dict[str, str]:
+def _steps(status: TopicStatus, *, can_start: bool) -> dict[str, str]:
     topic = status.topic
     steps = (
         (topic.proposal, "confirm", "Confirm the proposal"),
@@ -62,7 +62,7 @@ def _steps(status: Status, *, can_start: bool) -> dict[str, str]:
     return {name: text for applies, name, text in steps if applies}
 
 
-def audit_page(workspace: Workspace, desk: Desk, name: str) -> Page:
+def audit_page(workspace: Workspace, desk: ProfileController, name: str) -> Page:
     with desk.store.reading() as stored:
         entries, total = stored.audit(name, last=_AUDIT_LINES), stored.audit_size(name)
     title = printable(f"Audit trail of {name}")

@@ -11,21 +11,21 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from ....core.features.profiles import phrases
-from ....core.features.profiles.policy import Status
+from ....core.features.profiles.policy import TopicStatus
 from ....core.model.labels import topic_name
 from ....core.system.errors import BadInput
 from ....core.system.text import printable
 from ....core.system.tmux import LEAVE_KEY
 from ....core.tools.keys import actions
 from ....core.tools.keys.actions import Action
-from ....widgets.prompt import Prompt
+from ....widgets.prompt import PromptDialog
 from ....widgets.row_list import Row, RowList
 from ....widgets.terminal_view import TerminalView
 from ... import keys
-from ...jobs import Latest
+from ...jobs import DebouncedWorker
 from ...places import Place
 from ...spans import BLANK, message
-from ..pane import Kit
+from ..pane import PaneServices
 from ..reading import ReadingPane
 from ..text_box import TextBox
 from . import pages
@@ -44,7 +44,7 @@ class ProfilesPane(ReadingPane):
     HINTED = ("topic", "back")
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         super().__init__(kit)
         self.box = TextBox("Say", f"{keys.key('type')} to say {phrases.EXAMPLES}")
         self.terminal = TerminalView().add_class("panel")
@@ -56,8 +56,8 @@ class ProfilesPane(ReadingPane):
         self._visited: dict[str, None] = {}
         self._names: dict[str, str] = {}
         self._shows_audit = False
-        self._listings = Latest(self, "topics", self._listed, lambda _: self._listed([]))
-        self._screens = Latest(self, "screen", self.terminal.show, self.terminal.show)
+        self._listings = DebouncedWorker(self, "topics", self._listed, lambda _: self._listed([]))
+        self._screens = DebouncedWorker(self, "screen", self.terminal.show, self.terminal.show)
 
     def compose(self) -> ComposeResult:
         yield self.box
@@ -68,7 +68,7 @@ class ProfilesPane(ReadingPane):
         self._follower = self.set_interval(_SCREEN_SECONDS, self._follow_screen, pause=True)
 
     @property
-    def status(self) -> Status | None:
+    def status(self) -> TopicStatus | None:
         overview, name = self.profiles.board.overview, self._names.get(self.list.key)
         return overview.status_of(name, self.profiles.desk.clock()) if overview and name else None
 
@@ -205,7 +205,9 @@ class ProfilesPane(ReadingPane):
                 return printable(str(error))
             return ""
 
-        self.app.push_screen(Prompt("Topic", "A topic file's name, or any other slug.", submit))
+        self.app.push_screen(
+            PromptDialog("Topic", "A topic file's name, or any other slug.", submit)
+        )
 
     def action_copy_name(self) -> None:
         if name := self.place.subject:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ....core.features.profiles.policy import Status
+from ....core.features.profiles.policy import TopicStatus
 from ....core.model.labels import folded
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
@@ -20,7 +20,7 @@ _MARKS = {
 _NOT_RUNNING = Span("○", "muted")
 
 
-def topic_rows(statuses: Sequence[Status], names: Sequence[str]) -> list[Row]:
+def topic_rows(statuses: Sequence[TopicStatus], names: Sequence[str]) -> list[Row]:
     """Topics with a record, and then the project's others."""
     known = {folded(status.topic.name) for status in statuses}
     others = {folded(name): name for name in names if folded(name) not in known}
@@ -36,11 +36,11 @@ def topic_key(name: str) -> str:
     return target("profile", folded(name))
 
 
-def state_mark(status: Status) -> Span:
+def state_mark(status: TopicStatus) -> Span:
     return _MARKS.get(status.state, _NOT_RUNNING)
 
 
-def _status_row(status: Status) -> Row:
+def _status_row(status: TopicStatus) -> Row:
     topic, mark = status.topic, state_mark(status)
     state = [Span("protected · " * topic.is_protected, "accent"), Span(status.state, mark.ink)]
     details = [("pin", " ".join(topic.pin.named.values()) or "none", "")]

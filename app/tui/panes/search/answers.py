@@ -9,15 +9,15 @@ from textual.widgets import Input
 
 from ....core.system.text import printable
 from ....widgets.row_list import RowList
-from ...jobs import Latest
+from ...jobs import DebouncedWorker
 from ...places import Place
 from ...spans import BLANK, message
 from ...waiting import queues
-from ..pane import Kit
+from ..pane import PaneServices
 from ..reading import ReadingPane
 from ..text_box import TextBox
 from . import home, listings
-from .rows import REASONS, REFINED, Listing
+from .rows import REASONS, REFINED, SearchListing
 
 _MIN_PAGE = 10
 # While someone types, the list matters and the reader can wait for a pause.
@@ -29,19 +29,21 @@ _EXTRAS_DELAY = 0.1
 
 
 class Answers(ReadingPane):
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         super().__init__(kit)
         self.box = TextBox("Search", "Ask why, or type words, filters or an id")
-        self.listing = Listing("", (), "")
+        self.listing = SearchListing("", (), "")
         self._asked = ""
         self._limit = _MIN_PAGE
         self._keep_view = self._has_left_box = False
         self._toggled: set[str] = set()
-        self._searches = Latest(self, "search", self._found, self._failed)
-        self._refinements = Latest(self, "refine", self._refined, self._not_refined)
-        self._reasons = Latest(self, "reasons", self._explained, self._failed, deliver_all=True)
+        self._searches = DebouncedWorker(self, "search", self._found, self._failed)
+        self._refinements = DebouncedWorker(self, "refine", self._refined, self._not_refined)
+        self._reasons = DebouncedWorker(
+            self, "reasons", self._explained, self._failed, deliver_all=True
+        )
         self.extras = home.Extras()
-        self._extras = Latest(self, "extras", self._extras_found, self.complain)
+        self._extras = DebouncedWorker(self, "extras", self._extras_found, self.complain)
         self._refill: Timer | None = None
 
     @property
@@ -109,7 +111,7 @@ class Answers(ReadingPane):
                 partial(listings.first, self.workspace, query, self._limit, self.wanted_row)
             )
 
-    def _found(self, listing: Listing) -> None:
+    def _found(self, listing: SearchListing) -> None:
         self._show(listing)
         pause = _REFINING_DELAY if self.box.has_focus else 0.0
         if self.is_home:
@@ -136,7 +138,7 @@ class Answers(ReadingPane):
         work = partial(listings.reasons, self.workspace, self.listing.query)
         self._reasons.request(work, after=after)
 
-    def _explained(self, listing: Listing) -> None:
+    def _explained(self, listing: SearchListing) -> None:
         if listing.query == self.listing.query == self.box.value:
             if self.listing.stage == REASONS or any(row.key for row in listing.rows):
                 self._show(listing)
@@ -146,13 +148,13 @@ class Answers(ReadingPane):
     def _refine(self, *, after: float = 0.0) -> None:
         query, limit = self.listing.query, self._limit
 
-        def work() -> tuple[Listing, str]:
+        def work() -> tuple[SearchListing, str]:
             wanted = self.wanted_row
             return listings.hits(self.workspace, query, limit, wanted, refined=True), wanted
 
         self._refinements.request(work, after=after)
 
-    def _refined(self, result: tuple[Listing, str]) -> None:
+    def _refined(self, result: tuple[SearchListing, str]) -> None:
         listing, sought = result
         wanted = self.wanted_row
         if wanted != sought and all(row.key != wanted for row in listing.rows):
@@ -168,7 +170,7 @@ class Answers(ReadingPane):
         rows = [*self.listing.rows, message(error, "warn")]
         self._show(self.listing._replace(rows=rows, title=f"{self.listing.title} · not refined"))
 
-    def _show(self, listing: Listing) -> None:
+    def _show(self, listing: SearchListing) -> None:
         self.listing = listing
         self._limit = max(self._limit, len(listing.rows) if listing.has_more else 0)
         is_early = listing.stage == REASONS and self.monitor.condition.progress
@@ -187,7 +189,7 @@ class Answers(ReadingPane):
             self.reload()
 
     def _failed(self, error: str) -> None:
-        self._show(Listing(self.box.value, [BLANK, message(error, "bad")], "Failed"))
+        self._show(SearchListing(self.box.value, [BLANK, message(error, "bad")], "Failed"))
 
     @on(RowList.NearEnd)
     def _load_more(self) -> None:

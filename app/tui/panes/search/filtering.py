@@ -9,9 +9,9 @@ from ....widgets.dialogs import Picker
 from ....widgets.ink import Followed
 from ....widgets.row_list import Row, RowList
 from ... import keys
-from ...jobs import OPENS_A_DIALOG, Latest
+from ...jobs import OPENS_A_DIALOG, DebouncedWorker
 from ...places import Place, split_target, target
-from ..pane import Go, Kit
+from ..pane import Go, PaneServices
 from .answers import Answers
 from .rows import REASONS, filter_rows, folder_filter
 
@@ -30,10 +30,10 @@ _STRIPS: tuple[tuple[str, dict[str, str]], ...] = (
 class Filtering(Answers):
     """The part of the Search pane that narrows its hits."""
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         super().__init__(kit)
         self._drawn_for: tuple[str, int] | None = None
-        self._filters = Latest(self, OPENS_A_DIALOG, self._offer_filters, self._failed)
+        self._filters = DebouncedWorker(self, OPENS_A_DIALOG, self._offer_filters, self._failed)
 
     def draw_filter_keys(self) -> None:
         """On the list's lower edge, since the footer has no room for them."""

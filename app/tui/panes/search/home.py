@@ -13,7 +13,7 @@ from ....widgets.row_list import Row
 from ...places import target
 from ...spans import BLANK, KIND_MARKS, SPACE, STATUS_MARKS, heading, message, span, status_mark
 from ...waiting import Queue
-from .rows import Listing, topic_rows
+from .rows import SearchListing, topic_rows
 
 if TYPE_CHECKING:
     from ....core.index.left_out import Group
@@ -85,12 +85,12 @@ def _decided(workspace: Workspace) -> list[News]:
     return [News(last[name].credit.day, hit, last[name].kind) for name, hit in hits.items()]
 
 
-def listing(workspace: Workspace, query: str, asked: Asked) -> Listing:
+def listing(workspace: Workspace, query: str, asked: Asked) -> SearchListing:
     index = workspace.index
     return index.at_once(lambda: _listing(index, query, asked))
 
 
-def _listing(index: Index, query: str, asked: Asked) -> Listing:
+def _listing(index: Index, query: str, asked: Asked) -> SearchListing:
     kinds, is_partial, is_tall = index.kinds, index.is_partial, asked.height >= _TALL
     topic_count, topics = _topics(index, asked.toggled)
     new = _new(index, asked.extras.decided, _NEW_WHEN_TALL if is_tall else _NEW_WHEN_SHORT)
@@ -106,7 +106,7 @@ def _listing(index: Index, query: str, asked: Asked) -> Listing:
         rows = [BLANK, message("Reading…" if is_partial else "No reasons here yet.", "strong")]
     total = counted(sum(kinds.values()), "reason")
     title = f"{total} so far · still indexing" if is_partial else f"{total} in this repository"
-    return Listing(query, rows, title, is_partial=is_partial)
+    return SearchListing(query, rows, title, is_partial=is_partial)
 
 
 def _new(index: Index, decided: Sequence[News], room: int) -> list[Row]:

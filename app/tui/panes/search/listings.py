@@ -8,22 +8,22 @@ from ....core.index.workspace import Workspace
 from ....core.model.entry import HANDOFF
 from ....core.system.text import counted
 from .code_queries import maybe_code, surely_code
-from .rows import REASONS, REFINED, Listing, overview_row, result_rows
+from .rows import REASONS, REFINED, SearchListing, overview_row, result_rows
 
 _MAX_RESTORED_HITS = 1_000
 _REFINEMENTS = {"": "refined", "some": "vectors partial", "all": "not refined"}
 
 
-def first(workspace: Workspace, query: str, limit: int, wanted: str) -> Listing:
+def first(workspace: Workspace, query: str, limit: int, wanted: str) -> SearchListing:
     """What can be shown at once."""
     if surely_code(workspace, query):
-        return Listing(query, (), "Looking for reasons…", notice=[""], stage=REASONS)
+        return SearchListing(query, (), "Looking for reasons…", notice=[""], stage=REASONS)
     return hits(workspace, query, limit, wanted)
 
 
 def hits(
     workspace: Workspace, query: str, limit: int, wanted: str, *, refined: bool = False
-) -> Listing:
+) -> SearchListing:
     started = perf_counter()
     overview = _lone_topic(query)
     # A topic's handoffs are in its overview, and would push its entries down.
@@ -42,7 +42,7 @@ def hits(
     if has_part(query, NEEDS_A_PERSON):
         count = f"{results.total:,} waiting for a person"
     remark = _REFINEMENTS[results.lacks_vectors] if refined else f"{milliseconds:.0f} ms"
-    listing = Listing(query, rows, f"{count} · {remark}", has_more, results.marks)
+    listing = SearchListing(query, rows, f"{count} · {remark}", has_more, results.marks)
     if results.is_partial:
         return listing._replace(title=f"{count} so far · still indexing", is_partial=True)
     if refined:
@@ -62,7 +62,7 @@ def _lone_topic(query: str) -> list[str]:
     return []
 
 
-def reasons(workspace: Workspace, query: str) -> Listing:
+def reasons(workspace: Workspace, query: str) -> SearchListing:
     from .reason_rows import reason_listing
 
     return reason_listing(workspace, query)

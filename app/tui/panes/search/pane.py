@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from ....core.index.query import NEEDS_A_PERSON, has_part
 from ....core.model.entry import COMMENT, COMMIT, NOTE
 from ....core.tools.keys import actions
-from ....widgets.document import Document
+from ....widgets.document import DocumentView
 from ....widgets.ink import Followed
 from ....widgets.row_list import RowList
 from ... import keys
@@ -20,7 +20,7 @@ from ...places import Place, split_target
 from ...reader import load_topic
 from ...spans import has_topic
 from ...waiting import queues
-from ..pane import Go, Kit
+from ..pane import Go, PaneServices
 from . import home, home_pages
 from .code_queries import CHANGES
 from .filtering import Filtering
@@ -61,7 +61,7 @@ class SearchPane(Filtering):
         Binding("pagedown", "steer('page', 1)", show=False),
     ]
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         super().__init__(kit)
         self._hinted: Sequence[str] = ()
         self._waiting = queues(self.monitor.condition, self.profiles.board)
@@ -139,7 +139,7 @@ class SearchPane(Filtering):
         elif not self._waiting_changed():
             super().condition_changed(before)
 
-    @on(Document.Matched)
+    @on(DocumentView.Matched)
     def _hint(self) -> None:
         if self._hinted != (hinted := self.hinted()):
             self._hinted = hinted

@@ -8,7 +8,7 @@ from ....core.features.why.reasons import Reason, Reasons
 from ....core.features.why.source import split_place
 from ....core.features.why.targets import SharedName
 from ....core.features.why.why import why
-from ....core.index.excerpt import Marks
+from ....core.index.excerpt import Highlights
 from ....core.index.workspace import Workspace
 from ....core.system.errors import KtwError
 from ....core.system.text import counted
@@ -19,7 +19,7 @@ from ...pages import MAX_LISTED
 from ...places import file_link, target
 from ...spans import BLANK, SPACE, message, span
 from .code_queries import DIFF, WHY, exists
-from .rows import REASONS, Listing, hit_row
+from .rows import REASONS, SearchListing, hit_row
 
 _MAX_GROUNDS = 2
 _MAX_VIEWS = 5
@@ -30,7 +30,7 @@ _NOTICE = (
 )
 
 
-def reason_listing(workspace: Workspace, query: str) -> Listing:
+def reason_listing(workspace: Workspace, query: str) -> SearchListing:
     asked = query.strip().removeprefix(WHY).strip()
     word, _, rev = asked.partition(" ")
     try:
@@ -42,7 +42,7 @@ def reason_listing(workspace: Workspace, query: str) -> Listing:
         return _choice(query, shared, asked.removeprefix(shared.name))
     except KtwError as error:
         rows = [BLANK, message(str(error), "warn")]
-        return Listing(query, rows, "No reasons", notice=_NOTICE, stage=REASONS)
+        return SearchListing(query, rows, "No reasons", notice=_NOTICE, stage=REASONS)
     subject = "these changes" if word == DIFF else "this code"
     title = f"{counted(reasons.total, 'reason')} for {subject}"
     views = [
@@ -52,7 +52,9 @@ def reason_listing(workspace: Workspace, query: str) -> Listing:
     ]
     rows = _rows(reasons, subject)
     first = rows[0].key if views else ""
-    return Listing(query, [*views, *rows], title, notice=_NOTICE, stage=REASONS, first_row=first)
+    return SearchListing(
+        query, [*views, *rows], title, notice=_NOTICE, stage=REASONS, first_row=first
+    )
 
 
 def _targets(workspace: Workspace, asked: str) -> list[str]:
@@ -66,14 +68,14 @@ def _view_row(path: str, line: int) -> Row:
     return Row([Line([Span("≡ View ", "accent"), name], key)], file_link(path, line))
 
 
-def _choice(query: str, shared: SharedName, place: str) -> Listing:
+def _choice(query: str, shared: SharedName, place: str) -> SearchListing:
     offers = [*(WHY + path + place for path in shared.paths[:MAX_LISTED]), f'"{shared.name}"']
     rows = [
         Row([Line([SPACE, span(offer.removeprefix(WHY), "link")])], target("query", offer))
         for offer in offers
     ]
     title = f"{len(shared.paths):,} files have this name"
-    return Listing(query, rows, title, notice=_NOTICE, stage=REASONS)
+    return SearchListing(query, rows, title, notice=_NOTICE, stage=REASONS)
 
 
 def _rows(reasons: Reasons, subject: str) -> list[Row]:
@@ -83,7 +85,7 @@ def _rows(reasons: Reasons, subject: str) -> list[Row]:
 
 
 def _row(reason: Reason, reasons: Reasons) -> Row:
-    row = hit_row(reason.hit, Marks())
+    row = hit_row(reason.hit, Highlights())
     texts = links(reason, reasons, most=_MAX_GROUNDS)
     return row._replace(
         lines=[*row.lines, *(Line([Span("  ← ", "accent"), span(t)]) for t in texts)]

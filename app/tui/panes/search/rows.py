@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ....core.index.catalog import Topic
-from ....core.index.excerpt import Marks
-from ....core.index.finder import Results
+from ....core.index.catalog import IndexedTopic
+from ....core.index.excerpt import Highlights
+from ....core.index.finder import SearchResults
 from ....core.index.query import filter_text, has_part
 from ....core.model.entry import HANDOFF, RECORD, Hit
 from ....core.system.text import counted, shorten
@@ -34,12 +34,12 @@ _MAX_VALUES = 30
 _LEAD_IN = 14
 
 
-class Listing(NamedTuple):
+class SearchListing(NamedTuple):
     query: str
     rows: Sequence[Row]
     title: str
     has_more: bool = False
-    marks: Marks = Marks()
+    marks: Highlights = Highlights()
     notice: Sequence[str] = ()
     """For the reader, while there is no row to select."""
     stage: str = ""
@@ -52,7 +52,7 @@ class Listing(NamedTuple):
     """The index was still filling."""
 
 
-def result_rows(results: Results) -> list[Row]:
+def result_rows(results: SearchResults) -> list[Row]:
     remarks = [message(f"⚠ {text}", "warn") for text in (results.caution, *results.hints) if text]
     if results.hits:
         return [*remarks, *(hit_row(hit, results.marks) for hit in results.hits)]
@@ -70,7 +70,7 @@ def overview_row(topic: str) -> Row:
     return Row([line], target("topic", topic))
 
 
-def hit_row(hit: Hit, marks: Marks) -> Row:
+def hit_row(hit: Hit, marks: Highlights) -> Row:
     source = _filter_link(_source(hit), "muted", filter_text("type", hit.kind))
     state, indent = standing(hit), Span("  ")
     title = [status_mark(hit), SPACE, *marked(hit.title, marks, "strong")]
@@ -97,7 +97,7 @@ def folder_filter(hit: Hit) -> str:
     return filter_text("path", f"/{hit.path.rpartition('/')[0] or hit.path}")
 
 
-def _from_its_match(gist: str, marks: Marks) -> str:
+def _from_its_match(gist: str, marks: Highlights) -> str:
     """A gist is wider than the list, whose edge would hide a late match."""
     first = next((start for start, _ in marks.spans(gist)), 0)
     if first <= 2 * _LEAD_IN:
@@ -140,7 +140,7 @@ def _origin(hit: Hit) -> list[Span]:
     return [_folder(hit, _FOLDER_WIDTH), name, Span(f":{hit.line}", "muted")]
 
 
-def topic_rows(topics: Sequence[Topic], opened: Mapping[str, Sequence[Hit]]) -> list[Row]:
+def topic_rows(topics: Sequence[IndexedTopic], opened: Mapping[str, Sequence[Hit]]) -> list[Row]:
     rows = []
     for topic in topics:
         arrow = Span("▾ " if topic.name in opened else "▸ ", "accent")

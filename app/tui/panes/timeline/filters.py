@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ....core.features.timeline.events import Event
-from ....core.features.timeline.selection import Selection
+from ....core.features.timeline.events import TimelineEvent
+from ....core.features.timeline.selection import TimelineFilter
 from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
 from ...places import split_target, target
@@ -20,14 +20,14 @@ Filters = tuple[str, ...]
 """Each is a target, such as `topic:orders`."""
 
 
-def selection_of(filters: Filters) -> Selection:
+def selection_of(filters: Filters) -> TimelineFilter:
     pairs = list(map(split_target, filters))
 
     def values(field: str) -> tuple[str, ...]:
         return tuple(value for name, value in pairs if name == field)
 
     since = "".join(values(SINCE)[-1:])
-    return Selection(values(TOPIC), values(AUTHOR), values(SOURCE), values(KIND), since)
+    return TimelineFilter(values(TOPIC), values(AUTHOR), values(SOURCE), values(KIND), since)
 
 
 def toggled(filters: Filters, chosen: str) -> Filters:
@@ -38,7 +38,7 @@ def toggled(filters: Filters, chosen: str) -> Filters:
     return (*(one for one in filters if not is_since or split_target(one)[0] != SINCE), chosen)
 
 
-def filter_rows(events: Sequence[Event], filters: Filters, typed: str) -> list[Row]:
+def filter_rows(events: Sequence[TimelineEvent], filters: Filters, typed: str) -> list[Row]:
     """The values that hold the typed text, which is also offered as a date or a revision."""
     typed = typed.strip()
     counts = {

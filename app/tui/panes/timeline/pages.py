@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ....core.features.timeline.events import Event
+from ....core.features.timeline.events import TimelineEvent
 from ....core.features.timeline.record_events import DELETED
 from ....core.features.timeline.selection import AuthorTotal
-from ....core.index.excerpt import Marks
+from ....core.index.excerpt import Highlights
 from ....core.index.workspace import Workspace
 from ....core.model.entry import REVERTED, Problem
 from ....core.system.errors import NotFound
@@ -23,10 +23,12 @@ _COUNTS_IN_LINE = 3
 _STEPS = {"filter": "Filter by author, topic, date or source"}
 
 
-def event_page(workspace: Workspace, event: Event, problems: list[Problem]) -> Page:
+def event_page(workspace: Workspace, event: TimelineEvent, problems: list[Problem]) -> Page:
     """For what the project no longer has, the commit of the event is shown."""
     try:
-        page = load_entry(workspace, event.subject.id or event.credit.commit, problems, Marks())
+        page = load_entry(
+            workspace, event.subject.id or event.credit.commit, problems, Highlights()
+        )
     except NotFound:
         page = Page(event.source.capitalize(), [])
     return _headed(page, _told(event))
@@ -64,7 +66,7 @@ def _headed(page: Page, told: Sequence[Span]) -> Page:
     )
 
 
-def _told(event: Event) -> list[Span]:
+def _told(event: TimelineEvent) -> list[Span]:
     credit, mark = event.credit, MARKS[event.kind]
     what = DELETED if event.status == DELETED else event.kind
     told = [mark, SPACE, Span(what.capitalize(), f"strong {mark.ink}")]

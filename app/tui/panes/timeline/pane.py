@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from textual.content import Content
 
 from ....core.features.timeline.commit_events import MIN_WORDS
-from ....core.features.timeline.events import Event
+from ....core.features.timeline.events import TimelineEvent
 from ....core.features.timeline.selection import select
 from ....core.features.timeline.timeline import Timeline, timeline
 from ....core.model.entry import COMMIT, RECORD
@@ -19,11 +19,11 @@ from ....core.tools.keys.actions import Action
 from ....widgets.finder import Finder
 from ....widgets.row_list import Row, RowList
 from ... import keys
-from ...jobs import Latest
+from ...jobs import DebouncedWorker
 from ...monitor import Condition
 from ...places import Place, target
 from ...spans import BLANK, message
-from ..pane import Go, Kit
+from ..pane import Go, PaneServices
 from ..reading import ReadingPane
 from .filters import AUTHOR, SOURCE, Filters, filter_rows, selection_of, toggled
 from .pages import event_page, totals_page
@@ -42,14 +42,14 @@ class TimelinePane(ReadingPane):
     HINTED = ("back", "graph", "type", "copy")
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: PaneServices) -> None:
         super().__init__(kit)
         self._filters: Filters = ()
         self._whole: tuple[tuple[str, str], Timeline] | None = None
         """With the state of the project that it is of."""
         self._list = EventList()
         self._keep_view = False
-        self._lists = Latest(self, "timeline", self._listed, self._failed)
+        self._lists = DebouncedWorker(self, "timeline", self._listed, self._failed)
 
     def on_mount(self) -> None:
         self.list.border_title = "Timeline"
@@ -60,7 +60,7 @@ class TimelinePane(ReadingPane):
         return Place("timeline", "", self.list.key or self.wanted_row, self._filters)
 
     @property
-    def _event(self) -> Event | None:
+    def _event(self) -> TimelineEvent | None:
         return self._list.events.get(self.list.key)
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ....core.features.timeline.events import DECIDED, PROPOSED, REJECTED, RETIRED, Event
+from ....core.features.timeline.events import DECIDED, PROPOSED, REJECTED, RETIRED, TimelineEvent
 from ....core.features.timeline.selection import AuthorTotal, totals
 from ....core.model.entry import RECORD, REVERTED, SUPERSEDED
 from ....core.system.text import counted, shorten
@@ -31,14 +31,14 @@ class EventList(NamedTuple):
     """The rows, and what each stands for."""
 
     rows: Sequence[Row] = ()
-    events: dict[str, Event] = {}  # noqa: RUF012
+    events: dict[str, TimelineEvent] = {}  # noqa: RUF012
     """By their row's key."""
     authors: Sequence[AuthorTotal] = ()
     notes: Sequence[str] = ()
 
 
-def event_list(events: Sequence[Event], notes: Sequence[str]) -> EventList:
-    by_key: dict[str, Event] = {}
+def event_list(events: Sequence[TimelineEvent], notes: Sequence[str]) -> EventList:
+    by_key: dict[str, TimelineEvent] = {}
     authors = totals(events)
     rows = [message(f"⚠ {note}", "warn") for note in notes]
     rows += [_totals_row(authors)] if authors else []
@@ -55,7 +55,7 @@ def event_list(events: Sequence[Event], notes: Sequence[str]) -> EventList:
     )
 
 
-def _month(event: Event) -> str:
+def _month(event: TimelineEvent) -> str:
     """In UTC, so that commits from several time zones do not start a month twice."""
     credit = event.credit
     if not credit.moment:
@@ -70,7 +70,7 @@ def _totals_row(authors: Sequence[AuthorTotal]) -> Row:
     return Row([Line([Span("By author  ", "strong accent"), *dotted(*first)], [count])], TOTALS)
 
 
-def _event_row(event: Event, key: str) -> Row:
+def _event_row(event: TimelineEvent, key: str) -> Row:
     is_record, mark = event.source == RECORD, MARKS[event.kind]
     left = [
         Span(f"{event.credit.date[5:10]:<5} ", "muted"),

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.agents import reports, screen
-from ktw_tui.core.agents.adapter import Look
+from ktw_tui.core.agents.adapter import PaneSnapshot
 from ktw_tui.core.agents.claude import ClaudeCode
 from ktw_tui.core.agents.codex import CodexCli
 from ktw_tui.core.agents.json_lines import Tail
@@ -32,7 +32,7 @@ def activity(folder, pid, name):
     folder.write(f"sessions/{pid}.json", json.dumps(status))
     kind = ClaudeCode if name.startswith("claude") else CodexCli
     adapter = kind(str(folder.path), str(folder.path), 0)
-    return adapter.report(Look(pid, f"Ready | {session[:24]}", text), None).activity
+    return adapter.report(PaneSnapshot(pid, f"Ready | {session[:24]}", text), None).activity
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex"])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ktw_tui.core.agents.headless import Claude, Codex
 from ktw_tui.core.agents.streams import Stream, read_claude, read_codex
 from ktw_tui.core.llm.calls import LoggedModel
-from ktw_tui.core.llm.model import Choice, Message, Usage
+from ktw_tui.core.llm.model import Message, ModelChoice, Usage
 from tests.support import SOURCE_ROOT
 
 STREAMS = {
@@ -113,7 +113,7 @@ def test_an_agent_used_as_a_model_reports_its_usage(folder, monkeypatch, model, 
     script = f'#!/bin/sh\n[ "$1" = mcp ] && echo "[]" || {shutil.which("cat")} {printed}\n'
     folder.write(name, script).chmod(0o700)
     monkeypatch.setenv("PATH", str(folder.path))
-    reply = model(Choice(name, "", None, "", 30)).reply("", [Message("user", "Why?")])
+    reply = model(ModelChoice(name, "", None, "", 30)).reply("", [Message("user", "Why?")])
     assert reply == (streams["tool-call"].answer, streams["tool-call"].usage, "")
 
 
@@ -137,7 +137,7 @@ def test_a_fallback_is_recorded_under_the_model_that_answered(folder):
     ]
     printed = folder.write("stream", "".join(notices) + STREAMS["claude-tool-call"])
     folder.write("claude", f"#!/bin/sh\n{shutil.which('cat')} {printed}\n").chmod(0o700)
-    asked = Claude(Choice("claude", "opus", None, "", 30), [str(folder / "claude")])
+    asked = Claude(ModelChoice("claude", "opus", None, "", 30), [str(folder / "claude")])
     model = LoggedModel(asked, str(folder.path), "t", "command")
     model.ask("", [Message("user", "Why?")])
     assert model.label == "claude:claude-opus-5"

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from ktw_tui.core.features.models.choosing import Settings, open_model
+from ktw_tui.core.features.models.choosing import ModelSettings, open_model
 from ktw_tui.core.llm.model import CallFailed, Message, Usage
 from tests.mock_model import MockModel
 
@@ -35,7 +35,7 @@ def url_of(server, provider):
 
 def ask(server, provider="openai", text="Why?", **settings):
     given = {"provider": provider, "base_url": url_of(server, provider)} | settings
-    return open_model(Settings(**given)).reply("Be brief.", [Message("user", text)])
+    return open_model(ModelSettings(**given)).reply("Be brief.", [Message("user", text)])
 
 
 @both

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from ktw_tui.core.features.evals import labels
-from ktw_tui.core.features.evals.results import Results
+from ktw_tui.core.features.evals.results import RunResults
 from ktw_tui.core.features.evals.runs import Runs
 from ktw_tui.core.features.gate.cases import load_suite, save_case
 from ktw_tui.core.features.profiles import controls
-from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.desk import ProfileController
 from ktw_tui.core.project.private import name_for
 from tests import clones
 from tests.sessions import OPERATOR, Sessions, StandIns, pin
@@ -63,7 +63,7 @@ def prefixed(view, member):
 
 
 def pins_of(folder):
-    with Desk(str(folder.path)).store.reading() as stored:
+    with ProfileController(str(folder.path)).store.reading() as stored:
         return {one.name: one.pin.thinking for one in stored.topics()[0]}
 
 
@@ -120,8 +120,8 @@ def test_a_project_joins_a_family_and_leaves_it(top):
     assert (written["topic"], written["predecessor"]) == ("svc/sync", latest)
     assert svc.json("profile", "show", "sync")["pin"]["thinking"] == "low"
     top.hand_off("hub", risk=1)
-    pin(Desk(str(top.path)), "svc/new", thinking="high")
-    pin(Desk(str(top.path)), "hub", thinking="high")
+    pin(ProfileController(str(top.path)), "svc/new", thinking="high")
+    pin(ProfileController(str(top.path)), "hub", thinking="high")
     assert top.json("profile", "audit", "svc/sync")["total"] == 4
 
     (top / ".keep-the-why").unlink()
@@ -165,10 +165,10 @@ def test_a_members_config_and_cases_go_on_holding(top):
 def test_a_members_labels_are_read(repo):
     svc = Folder(repo / "svc").project({"a": topic("A")})
     run = finished(svc, ["correct"], judges=["a"], calibration=True)
-    (sample,) = labels.answers(Results(run).read()).values()
+    (sample,) = labels.answers(RunResults(run).read()).values()
     labels.write_label(str(svc.path), run.manifest, sample, "correct", "")
     join(repo)
-    results = Results(Runs(str(repo.path)).named("last").run).read()
+    results = RunResults(Runs(str(repo.path)).named("last").run).read()
     assert list(labels.read_labels(str(repo.path), results).by_reviewer) == ["Test Author"]
 
 
@@ -185,7 +185,7 @@ def test_data_from_before_git_follows_the_folder_and_no_clone(before_git, tmp_pa
     path, whole = before_git.path, in_view(before_git)
     before_git.init().commit()
     before_git.git("worktree", "add", "-q", str(tmp_path / "other"))
-    pin(Desk(str(tmp_path / "other")), "new", thinking="high")
+    pin(ProfileController(str(tmp_path / "other")), "new", thinking="high")
     whole["pins"]["new"] = "high"
     assert in_view(before_git) == in_view(Folder(tmp_path / "other")) == whole
     renamed = Folder(path.rename(tmp_path / "renamed"))
@@ -206,16 +206,16 @@ def test_a_clone_does_not_take_what_the_release_left_at_its_path(before_git, tmp
 
 @pytest.mark.parametrize("gets_git", [False, True])
 def test_pins_follow_a_folder_that_is_renamed_at_once(folder, tmp_path, gets_git):
-    pin(Desk(str(folder.path)), "orders", thinking="high")
+    pin(ProfileController(str(folder.path)), "orders", thinking="high")
     if gets_git:
         folder.init()
     renamed, other = Folder(folder.path.rename(tmp_path / "renamed")), Folder(folder.path)
-    pin(Desk(str(other.path)), "prices", thinking="low")
+    pin(ProfileController(str(other.path)), "prices", thinking="low")
     assert (pins_of(renamed), pins_of(other)) == ({"orders": "high"}, {"prices": "low"})
 
 
 def test_pins_outlive_a_restore_from_a_backup(folder, private_home, tmp_path):
-    pin(Desk(str(folder.path)), "orders", thinking="high")
+    pin(ProfileController(str(folder.path)), "orders", thinking="high")
     for number, place in enumerate((folder.path, private_home / "state")):
         shutil.copytree(place.rename(place.with_name(f"backup{number}")), place)
     assert pins_of(folder) == {"orders": "high"}
@@ -223,7 +223,7 @@ def test_pins_outlive_a_restore_from_a_backup(folder, private_home, tmp_path):
 
 def test_of_two_stores_the_later_pin_wins_and_a_members_mode_stays_its_own(repo):
     svc = Folder(repo / "svc").project({"a": topic("A")})
-    inner, outer = Desk(str(svc.path)), Desk(str(repo.path))
+    inner, outer = ProfileController(str(svc.path)), ProfileController(str(repo.path))
     pin(inner, "a", thinking="low")
     pin(outer, "svc/a", thinking="high")
     pin(outer, "svc/b", thinking="high")

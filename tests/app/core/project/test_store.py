@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from ktw_tui.core.features.profiles.store import Store, StoreBusy
+from ktw_tui.core.features.profiles.store import ProfileStore, StoreBusy
 from ktw_tui.core.project import edits, store
 from ktw_tui.core.system import lock, notices
 from tests.support import BIN, payload
@@ -85,9 +85,9 @@ def test_a_wait_for_a_folder_or_a_file_says_so_and_ends(folder, told):
     assert [one.rpartition(" on ")[2] for one in told] == [f"{root}/.ktw", "a session"]
 
 
-@pytest.mark.parametrize("use", [Store.reading, Store.writing])
+@pytest.mark.parametrize("use", [ProfileStore.reading, ProfileStore.writing])
 def test_a_wait_for_the_pins_says_so_and_ends(folder, told, use):
-    pins = Store(str(folder / "profiles.sqlite"))
+    pins = ProfileStore(str(folder / "profiles.sqlite"))
     with pins.writing() as stored:
         stored.set_mode("off")
     with closing(sqlite3.connect(pins.path, isolation_level=None)) as other:

@@ -12,7 +12,7 @@ from ktw_tui.core.sources.docs.formats import SUFFIXES, as_markdown
 from ktw_tui.core.sources.docs.reading import parse_notes
 from ktw_tui.core.sources.docs.splitting import MAX_LINES, SPLIT_LINES, SPLIT_WORDS
 from ktw_tui.core.sources.docs.titles import Titles
-from ktw_tui.core.system.markdown.blocks import HEADING, Document
+from ktw_tui.core.system.markdown.blocks import HEADING, MarkdownDocument
 from ktw_tui.core.system.markdown.front_matter import front_matter_title, read_front_matter
 
 
@@ -63,7 +63,7 @@ LINE = st.tuples(st.sampled_from(MARGINS), st.sampled_from(BLOCKS)).map("".join)
 @settings(max_examples=500)
 @given(st.lists(LINE | st.sampled_from([f"\n{TABLE}", "\n[a]: /b"]), max_size=14).map("\n".join))
 def test_markdown_headings_are_those_of_markdown_it(text):
-    document = Document(text)
+    document = MarkdownDocument(text)
     expected = [
         (document.plain(block.source), block.level, block.start, block.end)
         for block in document.blocks
@@ -79,7 +79,7 @@ INLINE = [*"`*_[]()<>&\\~!:. aé1", "**", "~~", "`a`", "[a]", "[b]", "(c)", "&am
 @given(joined(INLINE, max_size=10))
 def test_titles_are_those_of_markdown_it(source):
     text = "[A]: /target\n"
-    assert Titles(text).plain(source) == Document(text).plain(source)
+    assert Titles(text).plain(source) == MarkdownDocument(text).plain(source)
 
 
 @given(joined(["title: ", "Title: ", "a: ", "\n", "b", " ", *"\"':#[-", "\t", "é"], max_size=10))

@@ -70,7 +70,7 @@ def test_a_missing_git_is_named(folder, monkeypatch):
 def test_large_input_and_output_do_not_block_each_other(folder, stand_in):
     stand_in("exec cat")
     data = bytes(range(256)) * 20_000
-    assert git.Call(str(folder.path), ["cat-file"], stdin=data).output() == data
+    assert git.GitCall(str(folder.path), ["cat-file"], stdin=data).output() == data
     stand_in("echo early")
     assert git.run(str(folder.path), "cat-file", stdin=data) == "early\n"
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from ktw_tui.core.index.excerpt import GIST_WIDTH, Marks, gist
+from ktw_tui.core.index.excerpt import GIST_WIDTH, Highlights, gist
 from ktw_tui.core.index.query import has_part, parse_query, toggle_part
 from ktw_tui.core.system import tokens
 from tests.support import entry, titles, topic
@@ -42,13 +42,13 @@ def test_words_are_located_in_order_and_without_overlap(text):
 
 def test_a_phrase_is_marked_whole_and_a_prefix_by_its_word():
     text = "Locking files, lock and file, platforms"
-    marks = Marks((("lock", "file"),), ("plat",))
+    marks = Highlights((("lock", "file"),), ("plat",))
     assert [text[start:end] for start, end in marks.spans(text)] == ["Locking files", "platforms"]
 
 
 @given(st.lists(_TEXT | st.just("zebra"), max_size=30).map("\n".join))
 def test_a_gist_is_one_short_line(prose):
-    found = gist(prose, Marks((("zebra",),)))
+    found = gist(prose, Highlights((("zebra",),)))
     assert "\n" not in found
     assert len(found) <= GIST_WIDTH + 1
 
@@ -65,7 +65,7 @@ def test_a_filter_is_toggled_without_touching_the_rest():
 
 
 def test_a_gist_starts_after_the_opening_headings():
-    assert gist(" \n## Context\n \nIt is slow.", Marks()) == "It is slow."
+    assert gist(" \n## Context\n \nIt is slow.", Highlights()) == "It is slow."
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from ....system.payloads import parse_json_at
 from ....system.text import shorten
 from ....system.validation import faults_of
 from ..samples import Judgement, Vote
-from .templates import Prompt
+from .templates import PromptTemplate
 
 _OBJECT = re.compile(r'\{\s*"')
 _MAX_RATIONALE = 1_000
@@ -23,7 +23,7 @@ class JudgeParseError(KtwError):
 
 
 def judge(
-    ask: Callable[[Sequence[Message]], str], name: str, request: str, reminder: Prompt
+    ask: Callable[[Sequence[Message]], str], name: str, request: str, reminder: PromptTemplate
 ) -> Vote:
     asked = Message("user", request)
     reply = ask([asked])

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, model_validator
 from ....system.errors import BadInput
 from ....system.files import MAX_FILE_BYTES
 from ..reading import decode, parse, read_bytes
-from .locomo import ADVERSARIAL, Locomo, Question, Turn, one_line
+from .locomo import ADVERSARIAL, Locomo, LocomoQuestion, LocomoTurn, one_line
 
 _CURE = "give locomo10.zip, its unpacked folder, or locomo10.json"
 _DATA_FILE = re.compile(r"(?:(?:conv-)?\d+|locomo\d*)\.json", re.I)
@@ -94,22 +94,22 @@ def read_locomo(path: Path) -> Locomo:
     )
 
 
-def _turns(name: str, row: _Conversation) -> dict[str, Turn]:
-    turns: dict[str, Turn] = {}
+def _turns(name: str, row: _Conversation) -> dict[str, LocomoTurn]:
+    turns: dict[str, LocomoTurn] = {}
     for number, session in sorted(row.sessions.items()):
         for one in session.turns:
             if one.dia_id in turns:
                 raise BadInput(f"{name} has two turns with the id {one.dia_id}; renumber one")
             image = f" [image: {one.blip_caption}]" if one.blip_caption else ""
             texts = map(one_line, (session.date_time, one.speaker, one.text + image))
-            turns[one.dia_id] = Turn(one.dia_id, number, *texts)
+            turns[one.dia_id] = LocomoTurn(one.dia_id, number, *texts)
     return turns
 
 
-def _question(conversation: str, position: int, row: _Question) -> Question:
+def _question(conversation: str, position: int, row: _Question) -> LocomoQuestion:
     text, answer = one_line(row.question), one_line(row.answer or "")
     evidence = tuple(dict.fromkeys(row.evidence))
-    return Question(conversation, position, row.category, text, answer, evidence)
+    return LocomoQuestion(conversation, position, row.category, text, answer, evidence)
 
 
 def _files(path: Path) -> Iterator[tuple[str, bytes]]:

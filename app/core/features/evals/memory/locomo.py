@@ -18,7 +18,7 @@ CREDIT = (
 )
 
 
-class Turn(NamedTuple):
+class LocomoTurn(NamedTuple):
     id: str
     session: int
     date: str
@@ -31,7 +31,7 @@ class Turn(NamedTuple):
         return f"[{self.date}] {self.speaker}: {self.text}"
 
 
-class Question(NamedTuple):
+class LocomoQuestion(NamedTuple):
     conversation: str
     position: int
     category: int
@@ -45,16 +45,16 @@ class Question(NamedTuple):
 
 
 class Locomo(NamedTuple):
-    conversations: dict[str, dict[str, Turn]]
+    conversations: dict[str, dict[str, LocomoTurn]]
     """The turns by id, in the order in which they were said."""
-    questions: list[Question]
+    questions: list[LocomoQuestion]
 
     def resolves(self, conversation: str, evidence: Iterable[str]) -> bool:
         """There is some, and each names a turn exactly. A mended id would be a guess."""
         wanted = set(evidence)
         return bool(wanted) and wanted <= self.conversations.get(conversation, {}).keys()
 
-    def usable(self) -> list[Question]:
+    def usable(self) -> list[LocomoQuestion]:
         return [
             one
             for one in self.questions

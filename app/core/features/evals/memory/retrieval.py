@@ -12,16 +12,16 @@ from ....index.query import parse_query, words_query
 from ....index.vectors import model
 from ....model.entry import Parsed, Record
 from ....system.errors import BadInput
-from .locomo import CATEGORIES, Locomo, Turn
+from .locomo import CATEGORIES, Locomo, LocomoTurn
 
 if TYPE_CHECKING:
-    from ....index.vectors.ranking import Meanings
+    from ....index.vectors.ranking import VectorRanker
 
 TURNS_SHOWN = 10
 DEPTHS = (1, 5, TURNS_SHOWN)
 
 
-def index_of(turns: Sequence[Turn]) -> Index:
+def index_of(turns: Sequence[LocomoTurn]) -> Index:
     """A turn is an entry, and a session is a topic whose title is its date. It is in memory."""
     return Index.of(
         (f"{session:09}", Parsed("", [_as_record(at, turn) for at, turn in said]))
@@ -29,18 +29,18 @@ def index_of(turns: Sequence[Turn]) -> Index:
     )
 
 
-def _as_record(at: int, turn: Turn) -> Record:
+def _as_record(at: int, turn: LocomoTurn) -> Record:
     return Record("", str(at), at, at, f"{turn.speaker}: {turn.text}", (), turn.date)
 
 
 class Memory:
-    def __init__(self, turns: Iterable[Turn], rank: Rank = "bm25") -> None:
+    def __init__(self, turns: Iterable[LocomoTurn], rank: Rank = "bm25") -> None:
         self._turns = list(turns)
         self._index = index_of(self._turns)
         self._rank = rank
         self._meanings = None if rank == "bm25" else _embedded(self._index)
 
-    def search(self, question: str) -> list[Turn]:
+    def search(self, question: str) -> list[LocomoTurn]:
         """Best first."""
         text = words_query(question)
         if not text:
@@ -54,16 +54,16 @@ class Memory:
         self._index.close()
 
 
-def _embedded(index: Index) -> "Meanings":
+def _embedded(index: Index) -> "VectorRanker":
     model.ensure(lambda _: None)
     from ....index.vectors import builder
-    from ....index.vectors.ranking import Meanings
+    from ....index.vectors.ranking import VectorRanker
 
     builder.build(index.passages(), lambda _: None)
-    return Meanings("", lambda: None)
+    return VectorRanker("", lambda: None)
 
 
-def recall(found: Sequence[Turn], evidence: Collection[str]) -> float:
+def recall(found: Sequence[LocomoTurn], evidence: Collection[str]) -> float:
     return len({turn.id for turn in found}.intersection(evidence)) / len(set(evidence))
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from ....system.errors import BadInput
 from ..reading import parse, read_text
 from ..suite import digest
-from .locomo import CATEGORIES, CREDIT, Category, Locomo, Question, one_line
+from .locomo import CATEGORIES, CREDIT, Category, Locomo, LocomoQuestion, one_line
 
 _CURE = "write it again with `ktw eval sample`"
 _METHOD = (
@@ -33,7 +33,7 @@ PREFLIGHT = Draw("Pre-flight", "preflight-locomo-50.json", 42, (13, 13, 12, 12))
 CALIBRATION = Draw("Calibration", "failure-mode-calibration-10.jsonl", 43, (3, 3, 2, 2))
 
 
-class Origin(BaseModel):
+class QuestionOrigin(BaseModel):
     sample_id: str
     qa_index: int
     category: int
@@ -49,7 +49,7 @@ class Instance(BaseModel):
     """The evidence, a turn a line."""
     question: str = Field(min_length=1)
     ground_truth_answer: str = Field(min_length=1)
-    locomo_metadata: Origin
+    locomo_metadata: QuestionOrigin
 
 
 class _PreflightFile(BaseModel):
@@ -61,7 +61,9 @@ def draw(locomo: Locomo, which: Draw) -> list[Instance]:
     return [_instance(locomo, one) for one in _chosen(locomo.usable(), which, taken)]
 
 
-def _chosen(usable: Sequence[Question], which: Draw, taken: Collection[str]) -> list[Question]:
+def _chosen(
+    usable: Sequence[LocomoQuestion], which: Draw, taken: Collection[str]
+) -> list[LocomoQuestion]:
     # Not `random`, whose sampling may change with Python's version.
     shuffled = sorted(usable, key=lambda one: digest(f"{which.seed}:{one.id}"))
     chosen = []
@@ -76,7 +78,7 @@ def _chosen(usable: Sequence[Question], which: Draw, taken: Collection[str]) -> 
     return chosen
 
 
-def _instance(locomo: Locomo, question: Question) -> Instance:
+def _instance(locomo: Locomo, question: LocomoQuestion) -> Instance:
     turns = locomo.conversations[question.conversation].values()
     return Instance(
         id=question.id,
@@ -84,7 +86,7 @@ def _instance(locomo: Locomo, question: Question) -> Instance:
         context="\n".join(turn.line for turn in turns if turn.id in question.evidence),
         question=question.text,
         ground_truth_answer=question.answer,
-        locomo_metadata=Origin(
+        locomo_metadata=QuestionOrigin(
             sample_id=question.conversation,
             qa_index=question.position,
             category=question.category,

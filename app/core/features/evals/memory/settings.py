@@ -10,7 +10,7 @@ from pydantic import Field, field_validator
 from ....llm.vendors import PROVIDERS, Provider
 from ....system.errors import BadInput
 from ...models.choosing import Pinned, pin_model
-from ..settings import Settings
+from ..settings import RunSettings
 
 
 class Cell(NamedTuple):
@@ -34,7 +34,7 @@ _JUDGE = re.compile(
 )
 
 
-class MemorySettings(Settings):
+class MemorySettings(RunSettings):
     locomo: Path
     sample: Path | None = None
     calibration: bool = False

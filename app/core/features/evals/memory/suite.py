@@ -14,26 +14,26 @@ from ....system.errors import BadInput
 from ....system.text import shorten
 from ...models.choosing import Pinned
 from ..samples import CORRECT, Item
-from ..suite import Attempt, Case, Plan, Suite, digest
+from ..suite import Attempt, EvalCase, RunPlan, Suite, digest
 from . import sampling
 from .judge import judge, majority, without_thoughts
 from .layouts import read_locomo
-from .locomo import Turn
+from .locomo import LocomoTurn
 from .retrieval import TURNS_SHOWN, Memory, recall
 from .sampling import Instance
 from .settings import CELLS, MemorySettings
-from .templates import Prompt, load_prompt
+from .templates import PromptTemplate, load_prompt
 
 _RECALL = f"evidence recall@{TURNS_SHOWN}"
 _BASELINES = ("raw", "verbose-fixed")
 _FROZEN_FILE, _MEMORY_FILE = "preflight.json", "memory.json"
-_CONVERSATIONS = TypeAdapter(dict[str, list[Turn]])
+_CONVERSATIONS = TypeAdapter(dict[str, list[LocomoTurn]])
 _MAX_ANSWER_SHOWN = 4_000
 
 
 class _Frozen(BaseModel):
     instances: dict[str, Instance]
-    prompts: dict[str, Prompt]
+    prompts: dict[str, PromptTemplate]
     answerer: Pinned
     judges: list[Pinned]
 
@@ -55,7 +55,7 @@ class MemorySuite(Suite[MemorySettings]):
         self._build_seconds = 0.0
 
     @classmethod
-    def plan(cls, settings: MemorySettings, workspace: Workspace, inputs: Path) -> Plan:
+    def plan(cls, settings: MemorySettings, workspace: Workspace, inputs: Path) -> RunPlan:
         cells = settings.chosen_cells()
         locomo = read_locomo(settings.locomo)
         which = sampling.CALIBRATION if settings.calibration else sampling.PREFLIGHT
@@ -81,7 +81,7 @@ class MemorySuite(Suite[MemorySettings]):
 
         baselines = [cell for cell in _BASELINES if cell in cells]
         unpriced = (one.name for one in (answerer, *judges) if one.provider != "claude")
-        return Plan(
+        return RunPlan(
             title=f"{'Judge calibration' if settings.calibration else 'Memory preflight'}: {label}",
             cells=cells,
             cases=len(cells) * len(instances),
@@ -99,9 +99,9 @@ class MemorySuite(Suite[MemorySettings]):
             is_calibration=settings.calibration,
         )
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[EvalCase]:
         return [
-            Case(
+            EvalCase(
                 id=one.id,
                 cell=cell,
                 group=one.category,
@@ -124,7 +124,7 @@ class MemorySuite(Suite[MemorySettings]):
             self._build_seconds = time.perf_counter() - started
         return {"build seconds": self._build_seconds}
 
-    def run(self, case: Case, attempt: Attempt) -> bool:
+    def run(self, case: EvalCase, attempt: Attempt) -> bool:
         instance, cell = self._instances[case.id], CELLS[case.cell]
         memory = instance.context if cell.shown == "evidence" else ""
         if cell.shown == "retrieved":

@@ -21,7 +21,7 @@ _OPTIONAL = "evidence"
 _MAX_CHARACTERS = 100_000
 
 
-class Prompt(NamedTuple):
+class PromptTemplate(NamedTuple):
     name: str
     text: str
 
@@ -30,12 +30,12 @@ class Prompt(NamedTuple):
         return _PLACEHOLDER.sub(lambda match: values[match[1]], self.text).strip()
 
 
-def load_prompt(role: str, own: Path | None = None) -> Prompt:
+def load_prompt(role: str, own: Path | None = None) -> PromptTemplate:
     """The user's file takes the placeholders of the prompt that it replaces."""
     name = _BUILT_IN[role]
     built_in = read_text(Path(__file__).with_name("prompts") / f"{name}.md").strip()
     if own is None:
-        return Prompt(name, built_in)
+        return PromptTemplate(name, built_in)
     text = read_text(own).strip()
     if len(text) > _MAX_CHARACTERS:
         raise BadInput(f"{own} is over {_MAX_CHARACTERS:,} characters; shorten it")
@@ -45,4 +45,4 @@ def load_prompt(role: str, own: Path | None = None) -> Prompt:
         raise BadInput(f"{own}: {{{unknown[0]}}} is no placeholder; use {listed}")
     if missing := [one for one in known if one not in used and one != _OPTIONAL]:
         raise BadInput(f"{own} has no {{{missing[0]}}}; write it where that text belongs")
-    return Prompt(f"{role} ({own.name})", text)
+    return PromptTemplate(f"{role} ({own.name})", text)

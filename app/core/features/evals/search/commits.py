@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ....index.catalog import Document
+from ....index.catalog import EntryText
 from ....model.entry import Record
 from ....project import layout
 from ....sources.revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision
@@ -19,16 +19,16 @@ _COMMIT = re.compile(r"\x01(\w+) ([^\0]*)\0([^\x01]*)")
 class Addition(NamedTuple):
     commit: str
     subject: str
-    entry: Document
+    entry: EntryText
 
 
-def additions(root: str, documents: Sequence[Document]) -> Iterator[Addition]:
+def additions(root: str, documents: Sequence[EntryText]) -> Iterator[Addition]:
     """Newest first, and only those whose entry still exists. Raises GitError."""
     if (top := git.toplevel(root)) is None or git.head(top) is None:
         return
     readers = {posixpath.dirname(one.path): one.reader for one in documents}
     by_id = {one.id: one for one in documents}
-    by_title: dict[str, list[Document]] = {}
+    by_title: dict[str, list[EntryText]] = {}
     for one in documents:
         by_title.setdefault(one.title, []).append(one)
     log = git.run(

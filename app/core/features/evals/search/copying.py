@@ -23,14 +23,16 @@ _SIGN_OF_A_PIECE = re.compile(r"[:#-]\S|\.[mM]|www\.")
 _ID_FIELD = re.compile(r"(\*\*(?:Id|See|Superseded by):\*\* +`?)([^\s`]+)")
 
 
-class Original(NamedTuple):
+class OriginalRecords(NamedTuple):
     reader: str
     text: str
     records: Sequence[Record]
 
 
 class Copy:
-    def __init__(self, number: int, originals: Mapping[str, Original], words: Exchange) -> None:
+    def __init__(
+        self, number: int, originals: Mapping[str, OriginalRecords], words: Exchange
+    ) -> None:
         self._number, self._originals, self._words = number, originals, words
         self.paths = {path: self._path(path, one.reader) for path, one in originals.items()}
         self._ids = {

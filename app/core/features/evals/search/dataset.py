@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ....index.catalog import Document
+from ....index.catalog import EntryText
 from ....index.workspace import Workspace
 from ....project import layout
 from ....sources import readers
@@ -19,7 +19,7 @@ from ....system.errors import BadInput, Refused
 from ....system.git.gitignored import may_be_committed
 from ..ignored_inputs import COPIED_NOTE, ignored_entry_files
 from ..reading import decode
-from .copying import Copy, Original
+from .copying import Copy, OriginalRecords
 from .documents import documents_of
 from .growth import GROWTH_FILE, Growth, Mode, growth_of
 from .snapshot import INDEX, copy_project, open_copy, root_of
@@ -95,19 +95,19 @@ def _scratch_beside(out: Path) -> tempfile.TemporaryDirectory[str]:
         raise BadInput(f"{out} cannot be made ({error.strerror}); name another folder") from None
 
 
-def _originals(root: Path, documents: Sequence[Document]) -> dict[str, Original]:
+def _originals(root: Path, documents: Sequence[EntryText]) -> dict[str, OriginalRecords]:
     originals = {}
     for path, reader in {one.path: one.reader for one in documents}.items():
         if reader not in layout.WORK_LOG:
             text = files.decode((root / path).read_bytes())
             parsed = readers.parse(reader, text, path)
-            originals[path] = Original(reader, text, parsed.records if parsed else ())
+            originals[path] = OriginalRecords(reader, text, parsed.records if parsed else ())
     if not originals:
         raise BadInput("the project has only handoffs, which are not copied; add an entry first")
     return originals
 
 
-def _write(root: Path, originals: dict[str, Original], copies: Sequence[Copy]) -> None:
+def _write(root: Path, originals: dict[str, OriginalRecords], copies: Sequence[Copy]) -> None:
     for copy in copies:
         for path, new in copy.paths.items():
             if (root / new).exists():

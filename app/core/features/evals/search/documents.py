@@ -1,11 +1,11 @@
 """Every entry of a project at once, for making questions and other indexes from."""
 
-from ....index.catalog import Document
+from ....index.catalog import EntryText
 from ....index.workspace import Workspace
 from ....system.errors import BadInput
 
 
-def documents_of(workspace: Workspace) -> list[Document]:
+def documents_of(workspace: Workspace) -> list[EntryText]:
     """In the order of their files."""
     if documents := workspace.index.texts():
         return documents

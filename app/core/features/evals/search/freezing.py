@@ -11,20 +11,20 @@ from ..settings import check_total
 from ..suite import digest
 from .generating import generate
 from .growth import Growth, growth_of
-from .questions import Question, as_text, read_questions
+from .questions import SearchQuestion, as_text, read_questions
 
 _FROZEN = "questions.json"
 
 
-class Frozen(NamedTuple):
-    questions: list[Question]
+class FrozenQuestions(NamedTuple):
+    questions: list[SearchQuestion]
     hash: str
     notes: list[str]
 
 
 def freeze_questions(
     path: Path | None, workspace: Workspace, inputs: Path, seed: int, *, samples_each: int = 1
-) -> Frozen:
+) -> FrozenQuestions:
     """Those of the file, or without one a set made from the project."""
     notes: list[str] = []
     with workspace.held():
@@ -34,16 +34,16 @@ def freeze_questions(
         resolved = [_resolved(one, workspace, growth, path) for one in questions]
     inputs.mkdir(parents=True, exist_ok=True)
     (inputs / _FROZEN).write_text(as_text(resolved), encoding="utf-8")
-    return Frozen(resolved, digest(as_text(questions)), notes)
+    return FrozenQuestions(resolved, digest(as_text(questions)), notes)
 
 
-def load_frozen(inputs: Path) -> list[Question]:
-    return TypeAdapter(list[Question]).validate_json((inputs / _FROZEN).read_bytes())
+def load_frozen(inputs: Path) -> list[SearchQuestion]:
+    return TypeAdapter(list[SearchQuestion]).validate_json((inputs / _FROZEN).read_bytes())
 
 
 def _resolved(
-    question: Question, workspace: Workspace, growth: Growth | None, path: Path | None
-) -> Question:
+    question: SearchQuestion, workspace: Workspace, growth: Growth | None, path: Path | None
+) -> SearchQuestion:
     try:
         hits = [workspace.entry(name).hit for name in question.expected]
         if question.graph:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, islice
 
-from ....index.catalog import Document
+from ....index.catalog import EntryText
 from ....index.query import filter_text, words_query
 from ....index.workspace import Workspace
 from ....model.entry import HANDOFF, NEEDS_REVIEW, OPEN
@@ -19,7 +19,7 @@ from ...graph.graph import UP, Graph
 from .commits import Addition, additions
 from .documents import documents_of
 from .growth import growth_of
-from .questions import Question, Walk
+from .questions import SearchQuestion, Walk
 from .wording import is_fair, says_enough, sentences
 
 WHY_REJECTED, SUPERSEDES, CONSTRAINT = "why-rejected", "supersedes", "constraint"
@@ -51,13 +51,13 @@ def generate(
     per_kind: int = PER_KIND,
     warn: Callable[[str], object] = lambda _: None,
     without: Collection[str] = (),
-) -> list[Question]:
+) -> list[SearchQuestion]:
     """At most `per_kind` of each kind, those from commits first. A grown dataset is only asked
     about its originals. `warn` is told why commits could not be read, and what was masked.
     Nothing is taken from the files in `without`."""
     with workspace.held():
         maker = _Maker(workspace, seed, without)
-        commits: list[Question] = []
+        commits: list[SearchQuestion] = []
         try:
             commits.extend(islice(maker.from_commits(), 3 * per_kind))
         except git.GitError as error:
@@ -93,7 +93,7 @@ def generate(
     return questions
 
 
-def _distinct(questions: Iterator[Question]) -> Iterator[Question]:
+def _distinct(questions: Iterator[SearchQuestion]) -> Iterator[SearchQuestion]:
     """Two that read the same, or that have the same answer, would count one thing twice."""
     seen: set[object] = set()
     for one in questions:
@@ -116,16 +116,16 @@ class _Maker:
         self._titles = Counter(one.title.casefold() for one in kept)
         self._graph = Graph(workspace.index.links())
 
-    def from_commits(self) -> Iterator[Question]:
+    def from_commits(self) -> Iterator[SearchQuestion]:
         found = additions(self._workspace.project.root, self._entries)
         return filter(None, map(_of_commit, found))
 
-    def rejections(self) -> Iterator[Question]:
+    def rejections(self) -> Iterator[SearchQuestion]:
         for entry in self._entries:
             asked = (f"Why was this rejected: {one}?" for one in _rejections(entry))
             yield from _first_fair(asked, entry, "a sentence on a rejected alternative")
 
-    def constraints(self) -> Iterator[Question]:
+    def constraints(self) -> Iterator[SearchQuestion]:
         typed = [one for one in self._entries if _is_constraint(one)]
         for entry in typed or self._entries:
             said = (s for _, s in sentences(entry.prose) if typed or _OBLIGATION.search(s))
@@ -134,13 +134,13 @@ class _Maker:
                 query = f"type:constraint {words_query(question.question)}" if typed else ""
                 yield question.model_copy(update={"query": query})
 
-    def successions(self) -> Iterator[Question]:
+    def successions(self) -> Iterator[SearchQuestion]:
         for entry in self._entries:
             later = [step.other for step in self._graph.succession(entry.id)]
             walk = Walk(start=entry.id, follow="successors")
             yield from self._of_links("What supersedes {}?", walk, later, "Superseded by links")
 
-    def chains(self) -> Iterator[Question]:
+    def chains(self) -> Iterator[SearchQuestion]:
         for entry in self._entries:
             steps = islice(self._graph.reach(entry.id, UP, None), 10 * _LONGEST_LIST)
             earlier = [step.other for _, step in steps]
@@ -148,7 +148,9 @@ class _Maker:
             asked = "Which entries led up to {}, directly or through others?"
             yield from self._of_links(asked, walk, earlier, "links towards its origins")
 
-    def _of_links(self, form: str, walk: Walk, ids: list[str], source: str) -> Iterator[Question]:
+    def _of_links(
+        self, form: str, walk: Walk, ids: list[str], source: str
+    ) -> Iterator[SearchQuestion]:
         start = self._by_id[walk.start]
         answers = [self._by_id[i] for i in dict.fromkeys(ids) if i in self._by_id and i != start.id]
         if not 0 < len(answers) <= _LONGEST_LIST:
@@ -165,7 +167,7 @@ class _Maker:
                 )
                 return
 
-    def standings(self) -> Iterator[Question]:
+    def standings(self) -> Iterator[SearchQuestion]:
         waiting = self._workspace.find(f"status:{OPEN},{NEEDS_REVIEW}").hits
         waiting = [hit for hit in waiting if hit.id in self._by_id]
         # The root member is named after its folder, so a copy of the project would not know it.
@@ -190,7 +192,7 @@ class _Maker:
                     question = _question(asked, answers, f"filter: {query}")
                     yield question.model_copy(update={"query": query, "is_list": True})
 
-    def lookups(self) -> Iterator[Question]:
+    def lookups(self) -> Iterator[SearchQuestion]:
         for number, entry in enumerate(self._entries):
             if self._has_own_title(entry) and (number % 2 == 0 or "#" in entry.id):
                 asked, query = f"Which entry is titled “{entry.title}”?", _title_query(entry)
@@ -199,36 +201,36 @@ class _Maker:
                 question = _question(f"Which entry has the id {entry.short_id}?", [entry], "id")
                 yield question.model_copy(update={"query": entry.short_id})
 
-    def _has_own_title(self, entry: Document) -> bool:
+    def _has_own_title(self, entry: EntryText) -> bool:
         return self._titles[entry.title.casefold()] == 1 and 0 < len(entry.title) <= _LONGEST_TITLE
 
 
-def _question(text: str, answers: Sequence[Document], source: str) -> Question:
-    return Question(
+def _question(text: str, answers: Sequence[EntryText], source: str) -> SearchQuestion:
+    return SearchQuestion(
         id="-", question=printable(text), expected=[a.id for a in answers], source=source
     )
 
 
-def _title_query(entry: Document) -> str:
+def _title_query(entry: EntryText) -> str:
     return '"{}"'.format(re.sub('["“”„]', " ", printable(entry.title)))
 
 
-def _first_fair(texts: Iterator[str], entry: Document, source: str) -> Iterator[Question]:
+def _first_fair(texts: Iterator[str], entry: EntryText, source: str) -> Iterator[SearchQuestion]:
     fair = (text for text in texts if is_fair(text, entry.title))
     return (_question(text, [entry], f"entry: {source}") for text in islice(fair, 1))
 
 
-def _is_constraint(entry: Document) -> bool:
+def _is_constraint(entry: EntryText) -> bool:
     return "constraint" in entry.types.split("\n")
 
 
-def _rejections(entry: Document) -> Iterator[str]:
+def _rejections(entry: EntryText) -> Iterator[str]:
     for label, sentence in sentences(entry.prose):
         if label.lower().startswith("rejected") or _REJECTION.search(sentence):
             yield sentence.removeprefix("Bad, because ")
 
 
-def _of_commit(addition: Addition) -> Question | None:
+def _of_commit(addition: Addition) -> SearchQuestion | None:
     commit, subject, entry = addition
     rejects = any(_rejections(entry))
     kind = CONSTRAINT if _is_constraint(entry) else WHY_REJECTED if rejects else TEXT

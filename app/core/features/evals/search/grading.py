@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .questions import Question
+from .questions import SearchQuestion
 
 
 class Grade(NamedTuple):
@@ -30,7 +30,7 @@ class Grade(NamedTuple):
         return self.ranks[:1] == [1]
 
 
-def grade(question: Question, answers: Sequence[str]) -> Grade:
+def grade(question: SearchQuestion, answers: Sequence[str]) -> Grade:
     """`answers` are ids, whole or short, best first."""
     meant = [question.answered_by(name) for name in answers]
     ranks: dict[str, int] = {}

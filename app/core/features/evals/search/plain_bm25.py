@@ -7,14 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ....index.catalog import Document
+from ....index.catalog import EntryText
 from ....system.tokens import STOP_WORDS, words
 
 _K1, _B = 1.5, 0.75
 
 
 class PlainBM25:
-    def __init__(self, documents: Sequence[Document], folder: Path) -> None:
+    def __init__(self, documents: Sequence[EntryText], folder: Path) -> None:
         self._ids = [one.id for one in documents]
         self._postings: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
         lengths = []

@@ -41,7 +41,7 @@ class Walk(BaseModel):
     follow: Literal["origins", "successors"]
 
 
-class Question(BaseModel):
+class SearchQuestion(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     id: _Text
@@ -74,18 +74,18 @@ class Question(BaseModel):
         return ""
 
 
-def as_text(questions: Sequence[Question]) -> str:
+def as_text(questions: Sequence[SearchQuestion]) -> str:
     rows = (json.dumps(one.as_row(), ensure_ascii=False) for one in questions)
     return "[\n" + ",\n".join(rows) + "\n]\n"
 
 
-def write_questions(path: Path, questions: Sequence[Question]) -> None:
+def write_questions(path: Path, questions: Sequence[SearchQuestion]) -> None:
     folder = path.parent.resolve()
     if not store.write(str(folder), path.name, as_text(questions)):
         raise BadInput(f"{path} exists already; name a new file")
 
 
-def read_questions(path: Path) -> list[Question]:
+def read_questions(path: Path) -> list[SearchQuestion]:
     try:
         rows = json.loads(read_text(path), object_pairs_hook=unique_keys)
     except (ValueError, RecursionError) as error:
@@ -100,7 +100,7 @@ def read_questions(path: Path) -> list[Question]:
     questions = []
     for number, row in enumerate(rows, start=1):
         try:
-            questions.append(Question.model_validate(row))
+            questions.append(SearchQuestion.model_validate(row))
         except ValidationError as error:
             raise BadInput(f"{path}: question {number}: {faults_of(error)}") from None
     ((commonest, uses),) = Counter(one.id for one in questions).most_common(1)

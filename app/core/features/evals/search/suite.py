@@ -12,14 +12,14 @@ from ....index.vectors import locations
 from ....index.workspace import Workspace
 from ....system.text import shorten
 from ..samples import Item
-from ..settings import Settings
-from ..suite import Attempt, Case, Plan, Suite
+from ..settings import RunSettings
+from ..suite import Attempt, EvalCase, RunPlan, Suite
 from .documents import documents_of
 from .freezing import freeze_questions, load_frozen
 from .generating import KINDS
 from .grading import grade
 from .growth import growth_of
-from .questions import Question
+from .questions import SearchQuestion
 from .snapshot import copy_project, open_copy
 from .variants import EMBEDDING, HITS, PICK_RIGHT, VARIANTS, Variant
 
@@ -44,7 +44,7 @@ def _at_hand() -> list[str]:
     return [name for name in VARIANTS if has_embeddings or name not in EMBEDDING]
 
 
-class SearchSettings(Settings):
+class SearchSettings(RunSettings):
     concurrency: int = Field(default=1, ge=1, le=64)
     """One, so that the variants' times compare."""
     questions: Path | None = None
@@ -70,7 +70,7 @@ class SearchSuite(Suite[SearchSettings]):
         self._variants: dict[str, Variant] = {}
 
     @classmethod
-    def plan(cls, settings: SearchSettings, workspace: Workspace, inputs: Path) -> Plan:
+    def plan(cls, settings: SearchSettings, workspace: Workspace, inputs: Path) -> RunPlan:
         if set(settings.variants) & set(EMBEDDING):
             locations.require_extra()
         entries = len(documents_of(workspace))
@@ -79,7 +79,7 @@ class SearchSuite(Suite[SearchSettings]):
             settings.questions, workspace, inputs, settings.seed, samples_each=each
         )
         asked = settings.questions.name if settings.questions else "made questions"
-        return Plan(
+        return RunPlan(
             title=f"{asked} on {entries:,} entries",
             cells=settings.variants,
             cases=len(frozen.questions) * len(settings.variants),
@@ -87,9 +87,9 @@ class SearchSuite(Suite[SearchSettings]):
             notes=[*frozen.notes, *_notes(settings, workspace, frozen.questions)],
         )
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[EvalCase]:
         return [
-            Case(
+            EvalCase(
                 one.id,
                 cell,
                 one.kind,
@@ -121,7 +121,7 @@ class SearchSuite(Suite[SearchSettings]):
             seconds, size = seconds + self._search_cache[0], size + self._search_cache[1]
         return {"build seconds": seconds, "cache bytes": size} if size else {}
 
-    def run(self, case: Case, attempt: Attempt) -> bool:
+    def run(self, case: EvalCase, attempt: Attempt) -> bool:
         question, variant = self._questions[case.id], self._variants[case.cell]
         started = time.perf_counter()
         hits, calls = variant.visit(question)
@@ -144,7 +144,7 @@ class SearchSuite(Suite[SearchSettings]):
 
 
 def _notes(
-    settings: SearchSettings, workspace: Workspace, questions: list[Question]
+    settings: SearchSettings, workspace: Workspace, questions: list[SearchQuestion]
 ) -> Iterator[str]:
     if assumed := [name for name in settings.variants if name in PICK_RIGHT]:
         yield (

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote
 
-from ....index.catalog import Document
+from ....index.catalog import EntryText
 from ....index.finder import RANKS, Rank
 from ....index.query import parse_query
 from ....index.vectors.project import embed_all
@@ -20,9 +20,9 @@ from ....project import layout
 from ....system import files
 from .documents import documents_of
 from .plain_bm25 import PlainBM25
-from .questions import Question
+from .questions import SearchQuestion
 from .snapshot import INDEX
-from .visit import Call, Visit, listing, walk, with_reading
+from .visit import CommandRun, Visit, listing, walk, with_reading
 from .whoosh_index import WhooshIndex
 
 HITS = 10
@@ -38,13 +38,13 @@ class Variant:
         self.seconds_ahead = 0.0
         """Spent once here on a call that every question would make."""
 
-    def visit(self, question: Question) -> Visit:
+    def visit(self, question: SearchQuestion) -> Visit:
         return with_reading(self.workspace, question, self.search(question))
 
-    def search(self, question: Question) -> Visit:
+    def search(self, question: SearchQuestion) -> Visit:
         raise NotImplementedError
 
-    def _wanted(self, question: Question) -> list[Hit]:
+    def _wanted(self, question: SearchQuestion) -> list[Hit]:
         ids = question.expected if question.is_list else question.expected[:1]
         return [self.workspace.entry(one).hit for one in ids]
 
@@ -61,9 +61,9 @@ class _Baseline(Variant):
             with contextlib.suppress(files.Unreadable):
                 self._indexes[folder] = unquote(self._read(posixpath.join(folder, INDEX)).output)
         others = sorted(path for path, _ in rows if posixpath.dirname(path) not in self._indexes)
-        self._names = [Call("ls", "".join(f"{path}\n" for path in others))] if others else []
+        self._names = [CommandRun("ls", "".join(f"{path}\n" for path in others))] if others else []
 
-    def visit(self, question: Question) -> Visit:
+    def visit(self, question: SearchQuestion) -> Visit:
         indexes = [self._read(posixpath.join(folder, INDEX)) for folder in self._indexes]
         hits = [hit for hit in self._wanted(question) if self._is_listed(hit.path)]
         topics = map(self._read, dict.fromkeys(hit.path for hit in hits))
@@ -73,10 +73,10 @@ class _Baseline(Variant):
         folder, name = posixpath.split(path)
         return name in self._indexes.get(folder, name)
 
-    def _read(self, path: str) -> Call:
+    def _read(self, path: str) -> CommandRun:
         project = self.workspace.project
         text = files.read_text(project.absolute(path), project.boundaries)
-        return Call(f"cat {shlex.quote(path)}", text)
+        return CommandRun(f"cat {shlex.quote(path)}", text)
 
 
 class _Cached(Variant):
@@ -98,14 +98,14 @@ class _EntryIndex(_Cached):
         self._calls = listing("ktw index", self.workspace.find("").hits).calls
         self.seconds_ahead = time.perf_counter() - started
 
-    def search(self, question: Question) -> Visit:
+    def search(self, question: SearchQuestion) -> Visit:
         return Visit(self._wanted(question), self._calls)
 
 
 class _Commands(_Cached):
     """The question's own `query` and `graph`. With both, the walk starts at the first hit."""
 
-    def search(self, question: Question) -> Visit:
+    def search(self, question: SearchQuestion) -> Visit:
         if question.graph and not question.query:
             return walk(self.workspace, question.graph)
         found = self._find(question.query or question.question)
@@ -123,12 +123,12 @@ class _Ranked(_Cached):
             embed_all(workspace)
             workspace.find("Load the model and the vectors", limit=0, rank=rank)
 
-    def search(self, question: Question) -> Visit:
+    def search(self, question: SearchQuestion) -> Visit:
         return self._find(question.question, self._rank)
 
 
 class _Index(Protocol):
-    def __init__(self, documents: Sequence[Document], folder: Path) -> None: ...
+    def __init__(self, documents: Sequence[EntryText], folder: Path) -> None: ...
 
     def search(self, text: str, limit: int) -> list[str]: ...
 
@@ -140,7 +140,7 @@ class _Peer(Variant):
         super().__init__(workspace, cache)
         self._index = kind(documents_of(workspace), cache)
 
-    def search(self, question: Question) -> Visit:
+    def search(self, question: SearchQuestion) -> Visit:
         ids = self._index.search(question.question, HITS)
         hits = self.workspace.index.hits(ids)
         return listing(f"search {shlex.quote(question.question)}", [hits[one] for one in ids])

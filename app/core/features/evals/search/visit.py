@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....graph.queries import neighbourhood_of
 from ....index.workspace import Workspace
 from ....model.entry import Hit
 from ...graph.graph import DOWN, UP
 from ...graph.graph_lines import TEXT_LINKS, graph_lines
+from ...graph.queries import neighbourhood_of
 from ...search import hit_lines
-from .questions import Question, Walk
+from .questions import SearchQuestion, Walk
 
 
-class Call(NamedTuple):
+class CommandRun(NamedTuple):
     command: str
     output: str
 
@@ -20,12 +20,12 @@ class Call(NamedTuple):
 class Visit(NamedTuple):
     hits: Sequence[Hit]
     """Best first."""
-    calls: Sequence[Call]
+    calls: Sequence[CommandRun]
 
 
 def listing(command: str, hits: Sequence[Hit]) -> Visit:
     output = "".join(f"{hit_lines.line(hit, hit.path)}\n" for hit in hits)
-    return Visit(hits, [Call(command, output)])
+    return Visit(hits, [CommandRun(command, output)])
 
 
 def walk(workspace: Workspace, route: Walk) -> Visit:
@@ -34,11 +34,13 @@ def walk(workspace: Workspace, route: Walk) -> Visit:
     steps = [step for _, step in found.reached[UP]] if side == UP else found.succession.steps
     others = dict.fromkeys(step.other for step in steps if step.other not in ("", found.entry.id))
     lines = graph_lines(found, lambda hit: hit_lines.head(hit, hit.path))
-    call = Call(f"ktw graph {found.entry.short_id} --{side}", "".join(f"{x}\n" for x in lines))
+    call = CommandRun(
+        f"ktw graph {found.entry.short_id} --{side}", "".join(f"{x}\n" for x in lines)
+    )
     return Visit([found.hits[one] for one in others], [call])
 
 
-def with_reading(workspace: Workspace, question: Question, visit: Visit) -> Visit:
+def with_reading(workspace: Workspace, question: SearchQuestion, visit: Visit) -> Visit:
     """The reader goes on to the right hits, or after a miss to the first hit."""
     right: dict[str, Hit] = {}
     for hit in visit.hits:
@@ -48,5 +50,5 @@ def with_reading(workspace: Workspace, question: Question, visit: Visit) -> Visi
     if not read:
         return visit
     output = "\n\n".join(hit_lines.whole(workspace.entry(hit.id), hit.path) for hit in read)
-    call = Call(f"ktw show {' '.join(hit.short_id for hit in read)}", f"{output}\n")
+    call = CommandRun(f"ktw show {' '.join(hit.short_id for hit in read)}", f"{output}\n")
     return visit._replace(calls=[*visit.calls, call])

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ....index.catalog import Document
+from ....index.catalog import EntryText
 from ....model.entry import EVIDENCE, STATUSES, TYPES
 from ....project.linter import FIELD_NAMES
 from ....system.tokens import STOP_WORDS
@@ -28,7 +28,7 @@ FORMAT_WORDS = frozenset(
 )
 
 
-def neighbour_groups(documents: Sequence[Document], seed: int) -> list[list[str]]:
+def neighbour_groups(documents: Sequence[EntryText], seed: int) -> list[list[str]]:
     """Chosen by their frequency in titles, but grouped by the number of entries that use them
     anywhere, which is what a ranker weighs a word by."""
     in_titles = Counter(word for one in documents for word in _words(one.title))

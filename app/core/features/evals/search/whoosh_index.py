@@ -5,14 +5,14 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from ....index.catalog import Document
+from ....index.catalog import EntryText
 from ....system.tokens import STOP_WORDS
 
 _FIELDS = ("title", "topic_title", "prose")
 
 
 class WhooshIndex:
-    def __init__(self, documents: Sequence[Document], folder: Path) -> None:
+    def __init__(self, documents: Sequence[EntryText], folder: Path) -> None:
         # Compiling Whoosh warns. It imports its own modules late, so the filter has to stay.
         warnings.filterwarnings("ignore", module=r"(.*[/\\])?whoosh\b")
         from whoosh import analysis, fields, index

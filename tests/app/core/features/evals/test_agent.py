@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from ktw_tui.core.features.evals.agent import AgentSettings, AgentSuite
 from ktw_tui.core.features.evals.agent_prompt import names_in
 from ktw_tui.core.features.evals.suite import Attempt
-from ktw_tui.core.system.cancellation import Leash
+from ktw_tui.core.system.cancellation import Cancellation
 from ktw_tui.core.system.errors import BadInput, ModelFailed
 from ktw_tui.core.system.lock import Lock
 from tests.stub_eval import wait_until
@@ -196,7 +196,7 @@ def test_a_command_in_a_session_of_its_own_ends_with_the_agent(bench, ending):
     start = "".join((STREAMS / "claude-tool-call.jsonl").read_text().splitlines(True)[:3])
     bench.script(f"cat {bench.folder.write('start', start)}; {sys.executable} -S {command}; :")
     bench.plan(timeout=2 if ending == "time-out" else 60)
-    leash = Leash()
+    leash = Cancellation()
     with ThreadPoolExecutor(1, initializer=leash.attach) as pool:
         running = pool.submit(bench.run)
         while not (ready.exists() or running.done()):

@@ -17,9 +17,9 @@ from ktw_tui.core.features.evals import checkpoint, starting
 from ktw_tui.core.features.evals.export import export
 from ktw_tui.core.features.evals.folders import EXPORTS
 from ktw_tui.core.features.evals.log import Appender
-from ktw_tui.core.features.evals.results import Results
+from ktw_tui.core.features.evals.results import RunResults
 from ktw_tui.core.features.evals.runs import Runs
-from ktw_tui.core.features.evals.suite import Plan
+from ktw_tui.core.features.evals.suite import RunPlan
 from ktw_tui.core.features.models.choosing import open_model, user_settings
 from ktw_tui.core.llm.model import Message, Usage
 from ktw_tui.core.system import files, processes
@@ -46,7 +46,7 @@ def test_the_manifest_records_the_run_and_each_repeat_has_a_line(repo):
 
 def test_errors_are_counted_apart_and_stay_in_the_denominator(repo):
     run = finished(repo, "pass " * 5 + "fail fail error error bug")
-    (cell,) = Results(run).read().tally.cells()
+    (cell,) = RunResults(run).read().tally.cells()
     assert (cell.passes, cell.failures, cell.errors) == (5, 2, 3)
     assert (cell.rates["pass"].value, cell.rates["recall"].value) == (0.5, 0.5)
     assert cell.amounts["tokens"] == (300, 150, 450)
@@ -89,7 +89,7 @@ def test_a_budget_holds_at_any_concurrency_and_a_resume_can_raise_it(repo):
 
 
 def test_a_budget_is_refused_or_ends_the_run_where_cost_cannot_be_known(repo, monkeypatch):
-    plan = Plan("t", ["only"], 9, {}, unpriced=["local"])
+    plan = RunPlan("t", ["only"], 9, {}, unpriced=["local"])
     monkeypatch.setattr(Scripted, "plan", lambda *_: plan)
     with pytest.raises(BadInput, match="a budget needs the price of local"):
         create(repo, ["pass"] * 9, budget=1)
@@ -236,7 +236,7 @@ def test_a_checkpoint_gives_the_same_figures_and_never_outlives_its_samples(repo
     )
 
     def figures():
-        results = Results(run).read()
+        results = RunResults(run).read()
         return results.marks, results.tally.cells(), results.tally.groups(), results.tally.kappa(2)
 
     assert len(checkpoint.load(run).marks) == 3

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.features.evals import pacing, statistics, wording
-from ktw_tui.core.features.evals.results import Results
-from ktw_tui.core.features.evals.settings import Settings, Thresholds
-from ktw_tui.core.features.evals.stored import Counts, Status
+from ktw_tui.core.features.evals.results import RunResults
+from ktw_tui.core.features.evals.settings import RunSettings, Thresholds
+from ktw_tui.core.features.evals.stored import Counts, RunStatus
 from ktw_tui.core.features.evals.tally import Figures
 from ktw_tui.core.features.evals.thresholds import checks
 from tests.stub_eval import finished
@@ -62,7 +62,7 @@ def test_wilson_intervals_of_newcombe_1998(hits, of, low, high):
 
 def test_repeats_do_not_narrow_an_interval(folder):
     once, often = (finished(folder, "pass fail pass", repeats=n) for n in (1, 5))
-    rates = [Results(run).read().tally.cells()[0].rates for run in (once, often)]
+    rates = [RunResults(run).read().tally.cells()[0].rates for run in (once, often)]
     assert rates[0]["pass"] == pytest.approx(rates[1]["pass"])
 
 
@@ -99,8 +99,8 @@ def test_a_run_that_has_worked_outlasts_more_errors():
     streak = pacing.Streak().after("")
     for _ in range(19):
         streak = streak.after("busy")
-    assert not pacing.why_give_up(Settings(), streak)
-    assert "20 samples in a row" in pacing.why_give_up(Settings(), streak.after("busy"))
+    assert not pacing.why_give_up(RunSettings(), streak)
+    assert "20 samples in a row" in pacing.why_give_up(RunSettings(), streak.after("busy"))
 
 
 def test_time_left_goes_by_this_start_alone():
@@ -118,4 +118,4 @@ def test_time_left_goes_by_this_start_alone():
     ],
 )
 def test_a_cost_that_is_not_known_is_never_shown_as_zero(counts, budget, told):
-    assert wording.cost(Status(counts=Counts(**counts)), budget) == told
+    assert wording.cost(RunStatus(counts=Counts(**counts)), budget) == told

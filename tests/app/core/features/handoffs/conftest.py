@@ -1,7 +1,7 @@
 import pytest
 
 from ktw_tui.core.features.handoffs.archive import Archive
-from ktw_tui.core.features.handoffs.writing import Labels, write_handoff
+from ktw_tui.core.features.handoffs.writing import HandoffLabels, write_handoff
 from tests.support import payload
 
 
@@ -15,6 +15,6 @@ def add(archive):
     """Writes a handoff, and returns its id."""
 
     def write(topic="orders", after=None, **fields):
-        return write_handoff(archive, payload(**fields), Labels(topic, after=after)).id
+        return write_handoff(archive, payload(**fields), HandoffLabels(topic, after=after)).id
 
     return write

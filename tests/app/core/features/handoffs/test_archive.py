@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ktw_tui.core.features.handoffs.brief import make_brief
 from ktw_tui.core.features.handoffs.changes import changed_fields, commits_between
-from ktw_tui.core.features.handoffs.ledger import Selection
+from ktw_tui.core.features.handoffs.ledger import HandoffFilter
 from ktw_tui.core.features.handoffs.writing import write_review
 from ktw_tui.core.sources.handoffs.steps import step_key
 from ktw_tui.core.system.token_count import count_tokens
@@ -130,9 +130,12 @@ def test_a_review_lies_beside_a_handoff_and_holds_for_the_text_that_was_read(rep
     for verdict in ("needs-changes", "approved"):
         write_review(str(repo.path), archive.named("HANDOFF.md"), verdict, "A note.")
         assert archive.ledger.review_state(archive.named("HANDOFF.md")) == verdict
-    assert (path.read_text(), archive.ledger.select(Selection(unreviewed=True))) == ("# Plan\n", [])
+    assert (path.read_text(), archive.ledger.select(HandoffFilter(unreviewed=True))) == (
+        "# Plan\n",
+        [],
+    )
     path.write_text("# Another plan\n")
-    assert titles(archive.ledger.select(Selection(unreviewed=True))) == ["Another plan"]
+    assert titles(archive.ledger.select(HandoffFilter(unreviewed=True))) == ["Another plan"]
 
 
 def test_a_brief_has_the_latest_handoff_every_forks_dead_ends_and_entries_in_force(

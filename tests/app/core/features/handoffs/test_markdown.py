@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.handoffs.ledger import Selection
+from ktw_tui.core.features.handoffs.ledger import HandoffFilter
 from ktw_tui.core.sources.handoffs.markdown import parse_markdown_handoff
 from tests.support import entry, titles, topic
 
@@ -64,7 +64,7 @@ def test_which_files_are_handoffs(repo, archive):
     repo.project({"handoff": topic("H", entry("An entry"))})
     for name in ("HANDOFF.md", "api/handoff.md", "handoffs/old/a.md", "handoffs/README.md", "b.md"):
         repo.write(name, "**Status:** blocked on review\n")
-    listed = archive.ledger.select(Selection(topic="", status="blocked on review"))
+    listed = archive.ledger.select(HandoffFilter(topic="", status="blocked on review"))
     assert sorted(one.id for one in listed) == ["HANDOFF.md", "api/handoff.md", "handoffs/old/a.md"]
 
 

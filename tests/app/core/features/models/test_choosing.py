@@ -1,7 +1,7 @@
 import pytest
 
 from ktw_tui.core.features.models.choosing import (
-    Settings,
+    ModelSettings,
     choose,
     for_transcript,
     open_model,
@@ -32,7 +32,7 @@ BOTH_KEYS = {"ANTHROPIC_API_KEY": "a", "OPENAI_API_KEY": "o"}
 def test_which_model_is_chosen(tmp_path, settings, environment, programs, expected):
     for program in programs:
         (tmp_path / program).touch(0o755)
-    choice = choose(Settings(**settings), environment | {"PATH": str(tmp_path)})
+    choice = choose(ModelSettings(**settings), environment | {"PATH": str(tmp_path)})
     assert (choice.provider, choice.key) == expected
 
 
@@ -46,7 +46,7 @@ def test_which_model_is_chosen(tmp_path, settings, environment, programs, expect
 )
 def test_without_a_model_it_says_how_to_set_one_up(tmp_path, provider, cure):
     with pytest.raises(BadInput, match=cure):
-        choose(Settings(provider=provider), {"PATH": str(tmp_path)})
+        choose(ModelSettings(provider=provider), {"PATH": str(tmp_path)})
 
 
 def test_the_users_config_names_a_model_and_its_key_goes_to_no_other_server(
@@ -92,7 +92,7 @@ def test_a_transcript_goes_to_its_own_vendor_or_to_the_one_named(
     tmp_path, own, name, keys, expected
 ):
     (tmp_path / "claude").touch(0o755)
-    given = Settings(name=name), own, keys | {"PATH": str(tmp_path)}
+    given = ModelSettings(name=name), own, keys | {"PATH": str(tmp_path)}
     if expected:
         assert for_transcript(*given).provider == expected
     else:
@@ -110,7 +110,7 @@ def test_a_transcript_goes_to_its_own_vendor_or_to_the_one_named(
 )
 def test_a_named_key_needs_a_server_and_a_variable(settings, cause):
     with pytest.raises(BadInput, match=cause):
-        choose(Settings(**settings), BOTH_KEYS)
+        choose(ModelSettings(**settings), BOTH_KEYS)
 
 
 def test_an_empty_base_url_does_not_mean_the_vendors():

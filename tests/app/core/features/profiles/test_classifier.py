@@ -3,11 +3,11 @@ import pytest
 from ktw_tui.core.agents import reports
 from ktw_tui.core.features.profiles.classifier import IN_FLIGHT_CANARY, SessionState, classify
 from ktw_tui.core.features.profiles.profile import Profile
-from ktw_tui.core.features.profiles.settings import Settings
+from ktw_tui.core.features.profiles.settings import ProfileSettings
 
 
 def target(**values):
-    return Settings().resolve("orders", Profile(**values)).target
+    return ProfileSettings().resolve("orders", Profile(**values)).target
 
 
 SONNET, OPUS = target(), target(tier="escalated")

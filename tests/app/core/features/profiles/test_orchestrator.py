@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from ktw_tui.core.agents import reports
-from ktw_tui.core.agents.reports import Conversation, Report, Sighting
+from ktw_tui.core.agents.reports import AgentReport, Conversation, Sighting
 from ktw_tui.core.features.profiles import controls, lifecycle, pins
-from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.desk import ProfileController
 from ktw_tui.core.features.profiles.orchestrator import Orchestrator
 from ktw_tui.core.system.errors import KtwError, NeedsConfirmation, Refused
 from ktw_tui.core.system.tmux import TmuxFailed
@@ -81,14 +81,19 @@ class Machine:
 
     def _sighting(self, launch):
         if agent := self.agents.get(launch):
-            report = Report(agent.activity, agent.conversation, has_completed=True)
+            report = AgentReport(agent.activity, agent.conversation, has_completed=True)
             return Sighting(launch, "live", report)
-        return Sighting(launch, "gone", Report(reports.UNRECOGNISED))
+        return Sighting(launch, "gone", AgentReport(reports.UNRECOGNISED))
 
 
 class World:
     def __init__(self, root):
-        self.desk, self.machine, self.now, self.jobs = Desk(str(root)), Machine(), 1e9, []
+        self.desk, self.machine, self.now, self.jobs = (
+            ProfileController(str(root)),
+            Machine(),
+            1e9,
+            [],
+        )
         self.desk.host, self.desk.clock = self.machine, lambda: self.now
         self.desk.carryover.brief = lambda *_, **__: ("a brief", "")
         self.lease = self.desk.locations.lease()

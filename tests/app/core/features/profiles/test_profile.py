@@ -10,13 +10,13 @@ from ktw_tui.core.features.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS,
 from ktw_tui.core.features.profiles.phrases import understand
 from ktw_tui.core.features.profiles.profile import (
     FIELDS,
-    Change,
+    PinChange,
     Profile,
     apply_change,
     change_between,
     parse_profile,
 )
-from ktw_tui.core.features.profiles.settings import Settings, load_settings
+from ktw_tui.core.features.profiles.settings import ProfileSettings, load_settings
 from ktw_tui.core.system.errors import BadInput
 from tests.sessions import user_config
 
@@ -32,7 +32,7 @@ given_values = st.fixed_dictionaries(
 
 
 def changed(pin, **values):
-    return apply_change(Profile(**pin), Change(values=parse_profile(values)), "claude-code")
+    return apply_change(Profile(**pin), PinChange(values=parse_profile(values)), "claude-code")
 
 
 @given(st.lists(st.tuples(given_values, st.sets(st.sampled_from(FIELDS), max_size=1))))
@@ -40,14 +40,14 @@ def test_a_write_changes_only_what_it_names_or_announces(writes):
     pin = Profile()
     for values, cleared in writes:
         with contextlib.suppress(BadInput):
-            change = Change(values=parse_profile(values), cleared=tuple(cleared - set(values)))
+            change = PinChange(values=parse_profile(values), cleared=tuple(cleared - set(values)))
             new, notes = apply_change(pin, change, "claude-code")
             assert values.items() <= new.named.items()
             for field in set(pin.named) - set(values) - cleared:
                 is_announced = any(f"the {field} {pin.named[field]} is" in n for n in notes)
                 assert new.named.get(field) == (None if is_announced else pin.named[field])
             assert not (new.model and new.tier)
-            target = Settings().resolve("orders", new).target
+            target = ProfileSettings().resolve("orders", new).target
             assert can_run(target.framework, target.model)
             assert apply_change(pin, change_between(pin, new), "claude-code").pin == new
             pin = new
@@ -133,7 +133,7 @@ def test_config_from_a_clone_cannot_name_a_command(repo):
     ],
 )
 def test_the_nearest_thinking_level_is_named(values, effort, note):
-    resolved = Settings().resolve("orders", Profile(**values))
+    resolved = ProfileSettings().resolve("orders", Profile(**values))
     assert (resolved.target.effort, len(resolved.notes)) == (effort, bool(note))
     assert note in "".join(resolved.notes)
 

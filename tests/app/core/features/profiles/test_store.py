@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.desk import ProfileController
 from tests.sessions import pin
 from tests.support import SOURCE_ROOT, Folder
 
@@ -60,7 +60,7 @@ def test_twenty_writers_and_sigkill_lose_no_acknowledged_pin(repo):
         acknowledged += parent.stdout.readlines()
     assert parent.returncode == 0
 
-    with Desk(str(repo.path)).store.reading() as stored:
+    with ProfileController(str(repo.path)).store.reading() as stored:
         steps = [e.detail.split(" → ") for e in stored.audit("shared") if e.action == "set"]
         for topic, model in map(str.split, acknowledged):
             if topic == "shared":
@@ -74,7 +74,7 @@ def test_twenty_writers_and_sigkill_lose_no_acknowledged_pin(repo):
 
 @pytest.fixture
 def desk(repo):
-    desk = Desk(str(repo.path))
+    desk = ProfileController(str(repo.path))
     pin(desk, "orders", model="opus")
     return desk
 
@@ -109,7 +109,7 @@ def test_pins_follow_a_moved_repository_and_never_a_clone(repo, desk, tmp_path):
 
 
 def test_without_git_pins_are_in_the_users_state_folder(folder):
-    pin(Desk(str(folder.path)), "orders", model="opus")
+    pin(ProfileController(str(folder.path)), "orders", model="opus")
     assert folder.json("profile", "show", "orders")["pin"]["model"] == "opus"
     assert os.listdir(folder.path) == []
 
@@ -118,7 +118,7 @@ def test_a_store_of_format_1_opens_whole(repo):
     (repo / ".git/ktw").mkdir()
     with closing(sqlite3.connect(repo / ".git/ktw/profiles.sqlite")) as db:
         db.executescript((SOURCE_ROOT / "tests/fixtures/profiles-format-1.sql").read_text())
-    with Desk(str(repo.path)).store.reading() as stored:
+    with ProfileController(str(repo.path)).store.reading() as stored:
         (orders, prices), faults = stored.topics()
         assert (stored.mode, stored.audit_size(), faults) == ("live", 24, [])
     assert (str(orders.pin), orders.is_protected) == ("model opus, thinking high", True)

@@ -8,7 +8,7 @@ import pytest
 
 from ktw_tui.core.index.vectors import locations, model
 from ktw_tui.core.index.vectors.project import embed_all
-from ktw_tui.core.index.vectors.store import Store
+from ktw_tui.core.index.vectors.store import VectorStore
 from ktw_tui.core.system.errors import BadInput
 from tests.support import entry, lacking, titles, topic
 
@@ -197,7 +197,7 @@ def test_a_misspelt_word_still_gets_its_suggestion(shop, embeddings):
 def test_a_builder_forgets_what_nobody_asked_for_in_half_a_year(
     shop, embeddings, workspace, monkeypatch
 ):
-    store, now, earlier = Store(), time.time(), embeddings / "vectors-earlier.sqlite3"
+    store, now, earlier = VectorStore(), time.time(), embeddings / "vectors-earlier.sqlite3"
     earlier.touch()
     store.put({b"used": b"1", b"unused": b"2"})
     store.prune()

@@ -14,7 +14,7 @@ from ktw_tui.core.features.evals.memory import retrieval
 from ktw_tui.core.features.evals.memory.judge import JudgeParseError
 from ktw_tui.core.features.evals.memory.settings import MemorySettings
 from ktw_tui.core.features.evals.memory.suite import MemorySuite
-from ktw_tui.core.features.evals.results import Results
+from ktw_tui.core.features.evals.results import RunResults
 from ktw_tui.core.features.evals.starting import create
 from ktw_tui.core.features.evals.suite import Attempt, digest
 from ktw_tui.core.system.errors import BadInput, ModelFailed
@@ -218,7 +218,7 @@ def test_compare_names_a_judge_that_differs_only_by_the_users_config(trial, fold
         trial.plan(provider="anthropic", base_url=trial.server.url, judges=["openai"])
         run, lock = create(workspace(folder), "memory", MemorySuite, trial.settings)
         lock.release()
-        results.append(Results(run).read())
+        results.append(RunResults(run).read())
     assert [compare(*pair).differences for pair in pairwise(results)] == [["judges"]] * 2
 
 

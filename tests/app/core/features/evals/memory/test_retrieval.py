@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from ktw_tui.core.features.evals.memory.locomo import Turn
+from ktw_tui.core.features.evals.memory.locomo import LocomoTurn
 from ktw_tui.core.features.evals.memory.retrieval import Memory
 from tests.app.core.features.evals.memory import stand_in
 
 TURNS = [
-    Turn("D1:1", 1, "8 May, 2023", "A", "## I painted a sunrise ```"),
-    Turn("D1:2", 1, "8 May, 2023", "B", "Painting calms me, and so does a long walk"),
-    Turn("D2:1", 2, "2 June, 2023", "B", "We went camping"),
+    LocomoTurn("D1:1", 1, "8 May, 2023", "A", "## I painted a sunrise ```"),
+    LocomoTurn("D1:2", 1, "8 May, 2023", "B", "Painting calms me, and so does a long walk"),
+    LocomoTurn("D2:1", 2, "2 June, 2023", "B", "We went camping"),
 ]
 
 

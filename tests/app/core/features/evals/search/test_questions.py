@@ -8,7 +8,7 @@ from ktw_tui.core.features.evals.search.freezing import freeze_questions, load_f
 from ktw_tui.core.features.evals.search.generating import KINDS, LOOKUP, generate
 from ktw_tui.core.features.evals.search.grading import grade
 from ktw_tui.core.features.evals.search.questions import (
-    Question,
+    SearchQuestion,
     as_text,
     read_questions,
     write_questions,
@@ -22,7 +22,7 @@ ROW = {"id": "q", "question": "Why?", "expected": [uid("Use a broker")]}
 
 
 def asking(*expected, **fields):
-    return Question(id="q", question="Why?", expected=list(expected), **fields)
+    return SearchQuestion(id="q", question="Why?", expected=list(expected), **fields)
 
 
 def test_any_one_answers_a_question_and_a_short_id_will_do():
