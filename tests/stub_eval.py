@@ -15,7 +15,7 @@ from ktw_tui.core.features.evals.settings import RunSettings
 from ktw_tui.core.features.evals.suite import EvalCase, RunPlan, Suite
 from ktw_tui.core.index.workspace import Workspace
 from ktw_tui.core.llm.model import Usage
-from ktw_tui.core.system.cancellation import ended_by
+from ktw_tui.core.system.cancellation import on_cancel
 from ktw_tui.core.system.errors import ModelFailed
 from tests.support import SOURCE_ROOT
 
@@ -74,7 +74,7 @@ class Scripted(Suite):
         time.sleep(script.pause)
         if step == "hang":
             ended = threading.Event()
-            with ended_by(ended.set):
+            with on_cancel(ended.set):
                 ended.wait()
         if step == "error":
             raise ModelFailed(f"the stub refused {script.text}")

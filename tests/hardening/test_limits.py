@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ktw_tui.core.project import store
+from ktw_tui.core.project import team_files
 from ktw_tui.core.system.errors import BadInput
 from tests.hardening.tour import ktw
 from tests.support import SOURCE_ROOT, payload
@@ -73,5 +73,7 @@ def test_a_config_that_nests_without_end_is_refused(folder):
 
 def test_nothing_is_stored_that_is_too_large_to_read_back(folder):
     with pytest.raises(BadInput, match="limit of 50 MB"):
-        store.write(str(folder.path), ".ktw/big.json", json.dumps(payload()) + " " * 50_000_000)
+        team_files.write(
+            str(folder.path), ".ktw/big.json", json.dumps(payload()) + " " * 50_000_000
+        )
     assert list(folder.path.iterdir()) == []

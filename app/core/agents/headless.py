@@ -42,7 +42,7 @@ class Headless(Model):
         self._command = own or [choice.provider]
         self._environment = inherited_environment() if environment is None else environment
 
-    def _run(self, arguments: list[str], prompt: str, **variables: str) -> processes.Finished:
+    def _run(self, arguments: list[str], prompt: str, **variables: str) -> processes.ProcessResult:
         try:
             with tempfile.TemporaryDirectory() as folder:
                 return processes.run(
@@ -60,7 +60,7 @@ class Headless(Model):
             cause = f"{self._command[0]} could not be started: {error.strerror}"
             raise self.failure(cause) from None
 
-    def _reply(self, stream: Stream, done: processes.Finished) -> Reply:
+    def _reply(self, stream: Stream, done: processes.ProcessResult) -> Reply:
         if stream.unfinished:
             raise self.unfinished(stream.unfinished, stream.failure, stream.usage)
         if stream.answer is None:
@@ -112,8 +112,8 @@ class Codex(Headless):
         return f"mcp_servers={{{','.join(f'{name}={{enabled=false}}' for name in names)}}}"
 
 
-def _crash(done: processes.Finished) -> str:
-    return f"exit code {done.code}: {shorten(done.complaint.strip(), 300)}"
+def _crash(done: processes.ProcessResult) -> str:
+    return f"exit code {done.code}: {shorten(done.stderr.strip(), 300)}"
 
 
 def _as_one_prompt(messages: Sequence[Message]) -> str:

@@ -63,9 +63,9 @@ def _later_twins(twins: list[tuple[str, str, str, int]], root: str) -> list[tupl
         files.setdefault(uuid, {}).setdefault(path, row)
     first: Callable[[Collection[str]], str] = min
     if root and (rivals := {path for rows in files.values() if len(rows) > 1 for path in rows}):
-        from ..system.git.oldest_file import Seniority
+        from ..system.git.oldest_file import FileAges
 
-        first = Seniority(root, rivals).first
+        first = FileAges(root, rivals).first
     kept = {rows[first(rows)] for rows in files.values()}
     return [(ref, row) for _, _, ref, row in twins if row not in kept]
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..system.cancellation import ended_by
+from ..system.cancellation import on_cancel
 from .model import CallFailed, Message, Model, Reply, Usage
 from .vendors import OPENAI, host_of, vendor_of
 
@@ -75,7 +75,7 @@ class _Api(Model):
         timer.daemon = True
         timer.start()
         try:
-            with client, ended_by(client.close):
+            with client, on_cancel(client.close):
                 return self._request(client, options, system, messages)
         except (transport.Redirected, httpx2.InvalidURL) as error:
             raise self.failure(str(error)) from None

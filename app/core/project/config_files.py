@@ -26,7 +26,7 @@ def read_tables(path: str, *, within: str = os.sep) -> dict[str, Any]:
     except files.Unreadable as error:
         raise BadInput(f"{path}: {error}") from None
     except ValueError as error:
-        raise BadInput(f"{path}: {conflicts.complaint(text) or error}") from None
+        raise BadInput(f"{path}: {conflicts.error_message(text) or error}") from None
     except RecursionError:
         raise BadInput(f"{path}: nested too deeply; flatten it") from None
     if path == user_config_path() and (unknown := sorted(set(tables) - set(_USER_TABLES))):

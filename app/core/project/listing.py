@@ -14,7 +14,7 @@ from ..model.entry import Problem
 from ..system import files, git
 from ..system.git import staging_copy
 from ..system.git.folders import git_folders, shallow_edge
-from . import homes
+from . import data_roots
 from .project import Project
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
@@ -59,7 +59,7 @@ class FileListing:
             if not self._add_from_git(folder):
                 self._add_from_walk(folder)
         self._add_ignored_contexts()
-        for home in (*homes.of_members(project), *homes.above(project.root)):
+        for home in (*data_roots.of_members(project), *data_roots.above(project.root)):
             for store in STORES:
                 self._add_store(home.path(store), project.absolute(home.folder))
 
@@ -133,7 +133,7 @@ class FileListing:
             if not (tracked or untracked) and folder != top and _is_ignored(folder):
                 return False
         except git.GitMissing as error:
-            message = f"skipped: all commits, as {error.complaint}"
+            message = f"skipped: all commits, as {error.reason}"
             self.problems.append(Problem(self._prefix(folder) or ".", 0, message))
             return False
         prefix = self._prefix(folder)

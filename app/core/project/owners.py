@@ -9,12 +9,12 @@ import os
 
 import platformdirs
 
-from ..system.birth import born_at
+from ..system.creation_time import created_at
 
 
 def identity(path: str) -> str:
     """It survives a rename. An inode alone is soon reused, so without a birth time it is empty."""
-    born = born_at(path)
+    born = created_at(path)
     return f"{os.stat(path).st_ino}-{born}" if born else ""
 
 

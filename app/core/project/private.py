@@ -16,8 +16,8 @@ import platformdirs
 from ..system import files, git
 from ..system.errors import BadInput
 from ..system.git.folders import git_folders
-from . import homes
-from .homes import Home
+from . import data_roots
+from .data_roots import DataRoot
 from .owners import Owners, identity
 
 _FROM_BEFORE_GIT = "before-git"
@@ -29,7 +29,7 @@ class EarlierFolder(NamedTuple):
     """A folder of private data that is read, and to which nothing new is added."""
 
     folder: str
-    home: Home
+    home: DataRoot
 
 
 def name_for(text: str) -> str:
@@ -44,7 +44,7 @@ def private_folder(root: str) -> str:
     try:
         found = git.run(root, "rev-parse", "--git-common-dir", "--show-prefix")
     except git.GitError as error:
-        cause = f"git cannot read {root}, where private data is: {error.complaint}"
+        cause = f"git cannot read {root}, where private data is: {error.reason}"
         raise BadInput(cause) from None
     common, prefix, _ = found.rsplit("\n", 2)
     if prefix and os.path.isdir(os.path.join(git.toplevel(root) or root, ".git")):
@@ -55,7 +55,7 @@ def private_folder(root: str) -> str:
 def earlier_folders(root: str, current: str) -> list[EarlierFolder]:
     """Beside `current`, which is the `private_folder`."""
     owners, found = Owners(), dict[str, EarlierFolder]()
-    for home in (*homes.within(root), *homes.above(root)):
+    for home in (*data_roots.within(root), *data_roots.above(root)):
         for folder in _folders_of(os.path.normpath(os.path.join(root, home.folder)), owners):
             if folder != current and os.path.isdir(folder):
                 found.setdefault(folder, EarlierFolder(folder, home))

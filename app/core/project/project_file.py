@@ -61,7 +61,7 @@ def read(
         files.decode(data)
     except files.Missing:
         if sparse.absent_at(target):
-            raise NotCheckedOut(f"{name} is outside the sparse checkout; {sparse.CURE}") from None
+            raise NotCheckedOut(f"{name} is outside the sparse checkout; {sparse.FIX}") from None
         return ProjectFile(path, "", None)
     except files.Unreadable as error:
         raise BadInput(f"{name}: {error}") from None

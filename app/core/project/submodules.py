@@ -3,7 +3,7 @@
 import os
 
 from ..system import git
-from .homes import TEAM_FOLDER
+from .data_roots import TEAM_FOLDER
 from .listing import FileListing
 from .project import CONFIG_FILE, Project
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from ..project import homes, layout
+from ..project import data_roots, layout
 from ..project.listing import FileListing
 from ..project.project import CONFIG_FILE
 from ..system import files, git
@@ -56,7 +56,7 @@ class Exclusions:
         """Raises GitError."""
         self._project = project = listing.project
         self._homes = {
-            one.folder for one in (*homes.of_members(project), *homes.above(project.root))
+            one.folder for one in (*data_roots.of_members(project), *data_roots.above(project.root))
         }
         self._attributes = _attributes(listing, paths)
         self._marked = {

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from ..model.entry import Parsed
-from ..project import homes, layout
+from ..project import data_roots, layout
 from ..project.project import Member, Project
 from ..system import files, git
 from ..system.git import sparse
@@ -100,7 +100,9 @@ class FileSource(Source):
         try:
             if self.IS_QUIET and os.path.isfile(path) and os.path.getsize(path) > self.MAX_BYTES:
                 raise files.Unreadable(f"larger than {self.MAX_BYTES // 1_000_000} MB")
-            within = homes.readable(project) if unit.key.startswith("../") else project.boundaries
+            within = (
+                data_roots.readable(project) if unit.key.startswith("../") else project.boundaries
+            )
             data, changed_at = files.read(path, within)
         except files.Unreadable as error:
             # Its permissions may change, or it may come back, and git's stamp shows neither.

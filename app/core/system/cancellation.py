@@ -4,35 +4,35 @@ import contextlib
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 
-_current: ContextVar["Cancellation | None"] = ContextVar("leash", default=None)
+_current: ContextVar["Cancellation | None"] = ContextVar("cancellation", default=None)
 
 
-class Abandoned(Exception):
+class Cancelled(Exception):
     """Nobody waits for this thread's result any more."""
 
 
 class Cancellation:
     def __init__(self) -> None:
-        self.is_cut = False
+        self.is_cancelled = False
         self.ends: list[Callable[[], object]] = []
 
     def attach(self) -> None:
         """To the calling thread."""
         _current.set(self)
 
-    def cut(self) -> None:
-        self.is_cut = True
+    def cancel(self) -> None:
+        self.is_cancelled = True
         for end in self.ends[:]:
             end()
 
 
 @contextlib.contextmanager
-def ended_by(end: Callable[[], object]) -> Iterator[None]:
-    leash = _current.get() or Cancellation()
-    leash.ends.append(end)
+def on_cancel(end: Callable[[], object]) -> Iterator[None]:
+    cancellation = _current.get() or Cancellation()
+    cancellation.ends.append(end)
     try:
-        if leash.is_cut:
-            raise Abandoned
+        if cancellation.is_cancelled:
+            raise Cancelled
         yield
     finally:
-        leash.ends.remove(end)
+        cancellation.ends.remove(end)

@@ -46,7 +46,7 @@ def find(text: str) -> Conflict | None:
     return Conflict(starts, ours, theirs) if starts else None
 
 
-def complaint(text: str) -> str:
+def error_message(text: str) -> str:
     """Why a file that cannot be read in part is refused. Empty if it has no conflict."""
     conflict = find(text)
     return f"{UNRESOLVED} (line {conflict.lines[0]}); resolve it" if conflict else ""

@@ -14,7 +14,7 @@ from functools import partial
 from typing import IO, NamedTuple
 
 from . import git, process_tree
-from .cancellation import ended_by
+from .cancellation import on_cancel
 from .lock import Lock
 from .process_tree import send, stop_all
 
@@ -23,10 +23,10 @@ _TETHER = 'read -r group; read -r _ || exec "$@" "$group"'
 _POLL_SECONDS = 0.03
 
 
-class Finished(NamedTuple):
+class ProcessResult(NamedTuple):
     code: int
     output: str
-    complaint: str
+    stderr: str
 
 
 def run(
@@ -39,7 +39,7 @@ def run(
     grace: float = 0,
     scratch: str | None = None,
     until: re.Pattern[bytes] | None = None,
-) -> Finished:
+) -> ProcessResult:
     """Raises OSError or subprocess.TimeoutExpired, whose `output` has what was printed.
 
     With `grace`, a program that is late is interrupted first, and has that long to sum up.
@@ -67,7 +67,7 @@ def run(
         kill = partial(_kill, child, marker)
         try:
             tie(child.pid)
-            with ended_by(kill):
+            with on_cancel(kill):
                 if until:
                     output, complaint = _watch(child, seconds, until, kill)
                 else:
@@ -78,7 +78,7 @@ def run(
             raise
         finally:
             kill()
-    return Finished(child.returncode, output, complaint)
+    return ProcessResult(child.returncode, output, complaint)
 
 
 def detach(

@@ -92,7 +92,7 @@ class Tmux:
                 done = processes.run(
                     [*self._program, *arguments], _SECONDS, environment, folder="/"
                 )
-                if not (done.code and _LEAVING.search(done.complaint)):
+                if not (done.code and _LEAVING.search(done.stderr)):
                     break
         except FileNotFoundError:
             raise TmuxFailed(INSTALL) from None
@@ -101,5 +101,5 @@ class Tmux:
         except OSError as error:
             raise TmuxFailed(f"tmux could not be started: {error.strerror}") from None
         if done.code:
-            raise TmuxFailed(f"tmux failed: {done.complaint.strip() or f'status {done.code}'}")
+            raise TmuxFailed(f"tmux failed: {done.stderr.strip() or f'status {done.code}'}")
         return done.output

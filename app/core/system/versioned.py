@@ -25,7 +25,7 @@ class VersionedFile(BaseModel):
         try:
             return cls.model_validate_json(text)
         except ValidationError as error:
-            raise files.Unreadable(conflicts.complaint(text) or faults_of(error)) from None
+            raise files.Unreadable(conflicts.error_message(text) or faults_of(error)) from None
 
     @classmethod
     def read(cls, path: str, within: str) -> Self:

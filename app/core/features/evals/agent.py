@@ -163,7 +163,7 @@ class AgentSuite(Suite[AgentSettings]):
                 until=CODEX_RETRIES_REFUSAL,
             )
             output = done.output
-            overdue, crash = "", f"exit code {done.code}: {done.complaint.strip()}"
+            overdue, crash = "", f"exit code {done.code}: {done.stderr.strip()}"
         except subprocess.TimeoutExpired as late:
             output = (late.output or b"").decode(errors="replace")
             overdue = crash = f"no answer within {self.settings.timeout:g} seconds"

@@ -80,7 +80,7 @@ def _install_ktw(program: Path, place: AgentWorkdir, seconds: float) -> None:
     command = ["/bin/sh", str(program), "index"]
     done = processes.run(command, seconds, place.environment, folder=str(place.start))
     if done.code:
-        raise KtwError(f"ktw does not work in the copy: {shorten(done.complaint.strip(), 300)}")
+        raise KtwError(f"ktw does not work in the copy: {shorten(done.stderr.strip(), 300)}")
 
 
 def forget_setup(copy: Path) -> None:

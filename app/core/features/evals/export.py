@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from ...project import store
+from ...project import team_files
 from ...system import files
 from ...system.errors import BadInput
 from ...system.git.gitignored import may_be_committed
@@ -63,7 +63,7 @@ def export(root: str, standing: Standing) -> Exported:
     if os.path.islink(place := os.path.join(root, folder)):
         raise BadInput(f"{place} is a symlink; make it a real folder")
     texts[SUMMARY] = _summary_of(texts, status)
-    store.write_all(root, {f"{folder}/{n}": text for n, text in texts.items()}, overwrite=True)
+    team_files.write_all(root, {f"{folder}/{n}": text for n, text in texts.items()}, overwrite=True)
     notes = [f"only the scores are exported, since {withheld}"] if withheld else []
     return Exported(folder, [*notes, *scrubber.masker.notes()])
 

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ...project import homes, store
+from ...project import data_roots, team_files
 from ...system.clock import now
 from ...system.errors import BadInput
 from ...system.git import sparse
@@ -93,14 +93,14 @@ def write_label(
         reviewer=user_name(root),
         created_at=now(),
     )
-    store.write(root, f"{LABELS}/{manifest.id}/{uuid.uuid4()}.json", stored.text())
+    team_files.write(root, f"{LABELS}/{manifest.id}/{uuid.uuid4()}.json", stored.text())
     return masker.notes()
 
 
 def read_labels(root: str, results: RunResults) -> CalibrationLabels:
     """Each reviewer's latest for each answer."""
     stored, found = [], CalibrationLabels({}, [])
-    for home in homes.team_roots(root):
+    for home in data_roots.team_roots(root):
         folder = os.path.join(home, LABELS, results.run.manifest.id)
         absent = (
             os.path.basename(one) for one in sparse.absent_at(folder) if one.endswith(".json")

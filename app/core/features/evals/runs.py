@@ -4,7 +4,7 @@ import contextlib
 import os
 from typing import Literal, NamedTuple
 
-from ...project import homes
+from ...project import data_roots
 from ...system import files, git
 from ...system.errors import BadInput, NotFound
 from ...system.git import sparse
@@ -60,7 +60,7 @@ class Runs:
     def __init__(self, root: str) -> None:
         self._private = runs_folders(root)
         self.root, self.folder = root, self._private[0]
-        self._homes = homes.team_roots(root)
+        self._homes = data_roots.team_roots(root)
         self._known: dict[str, tuple[object, Standing]] = {}
         self._copies: tuple[object, list[str], list[str]] = (None, [], [])
 

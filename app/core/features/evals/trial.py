@@ -61,12 +61,12 @@ class Trial:
             ending = "error", describe(error)
             if not isinstance(error, KtwError):
                 self._attempt.transcript += traceback.format_exc()
-        if not self._leash.is_cut:
+        if not self._leash.is_cancelled:
             self._ending = *ending, self.age
             ended(self)
 
     def abandon(self) -> None:
-        self._leash.cut()
+        self._leash.cancel()
 
     def wait(self, seconds: float) -> None:
         """For one that was abandoned, to remove its files."""

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
 
 from ...model.entry import Problem
-from ...project import homes, store
+from ...project import data_roots, team_files
 from ...system import conflicts, files
 from ...system.errors import BadInput
 from ...system.git import sparse
@@ -65,7 +65,7 @@ class GateCases(NamedTuple):
 
 def load_suite(root: str) -> GateCases:
     suite = GateCases([], [])
-    for home in homes.with_team_data(root):
+    for home in data_roots.with_team_data(root):
         within = os.path.normpath(os.path.join(root, home.folder))
         folder = os.path.join(within, FOLDER)
         absent = (one for one in sparse.absent_at(folder) if os.path.dirname(one) == folder)
@@ -85,7 +85,7 @@ def _read_file(place: str, within: str, path: str, suite: GateCases) -> None:
     except files.Unreadable as error:
         suite.problems.append(Problem(path, 0, f"skipped: {error}"))
         return
-    if complaint := conflicts.complaint(text):
+    if complaint := conflicts.error_message(text):
         suite.problems.append(Problem(path, 0, f"skipped: {complaint}"))
         return
     for number, line in enumerate(text.split("\n"), start=1):
@@ -132,7 +132,7 @@ def save_case(
     origin, target, status = expected
     stored = {"format": _FORMAT, "input": text, "context": context}
     line = json.dumps(stored | {"from": origin, "to": target, "status": status}, ensure_ascii=False)
-    store.write(root, path, f"{line}\n", overwrite=True)
+    team_files.write(root, path, f"{line}\n", overwrite=True)
     return GateCase(text, context, expected, path, 1), next(iter(same), None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 from ...model.entry import Problem
-from ...project import store
+from ...project import team_files
 from ...project.project import load_project
 from ...system import files, memo
 from ...system.errors import BadInput
@@ -68,9 +68,9 @@ class Rulebook:
         """Into the project. Returns the paths written; a file that exists is left as it is."""
         folder = os.path.normpath(f"{self.current().folder}/{FOLDER}")
         if sparse.absent_at(os.path.join(self.root, folder)):
-            raise BadInput(f"{folder}/ is outside the sparse checkout; {sparse.CURE}")
+            raise BadInput(f"{folder}/ is outside the sparse checkout; {sparse.FIX}")
         paths = {f"{folder}/{file.name}": file.text for file in self._built_in()}
-        written = store.write_all(self.root, paths)
+        written = team_files.write_all(self.root, paths)
         if not written:
             raise BadInput(
                 f"{folder}/ already has both rule files; edit them, or remove them first"

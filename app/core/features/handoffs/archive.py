@@ -9,7 +9,7 @@ from ...index.handoff_tables import HandoffTables
 from ...index.identity import SHORT_ID_LENGTH
 from ...index.workspace import Workspace
 from ...model.entry import SKIPPED, Problem
-from ...project import homes, layout
+from ...project import data_roots, layout
 from ...project.project import LEGACY_CONFIG_FILE
 from ...sources.handoffs.handoff import Handoff
 from ...sources.handoffs.steps import step_key
@@ -86,7 +86,9 @@ class Archive:
     def topic_meant(self, name: str) -> str:
         """In a member's folder, a topic still answers to the name that it had there."""
         project = self.workspace.project
-        full = homes.full_name(project, project.absolute(self.workspace.path_from_root(".")), name)
+        full = data_roots.full_name(
+            project, project.absolute(self.workspace.path_from_root(".")), name
+        )
         if full == name or self.ledger.select(HandoffFilter(name)):
             return name
         return full if self.ledger.select(HandoffFilter(full)) else name
@@ -125,7 +127,7 @@ class Archive:
     def text_of(self, path: str) -> str:
         project = self.workspace.project
         try:
-            return sparse.read_text(project.absolute(path), homes.readable(project))
+            return sparse.read_text(project.absolute(path), data_roots.readable(project))
         except files.Unreadable as error:
             raise BadInput(f"{path}: {error}") from None
 

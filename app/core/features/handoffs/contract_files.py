@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from ...model.entry import Problem
-from ...project import homes, store
+from ...project import data_roots, team_files
 from ...sources.handoffs.stored import digest_of
 from ...system import conflicts, files, git
 from ...system.clock import now
@@ -44,7 +44,7 @@ class _Files(NamedTuple):
 def load_contract(root: str) -> Contract:
     """The built-in rows, and those of the root and of each member."""
     rows = {_name(stored): ContractRow(**stored) for stored in _starting_rows()}
-    folders = [home.path(FOLDER) for home in homes.with_team_data(root)]
+    folders = [home.path(FOLDER) for home in data_roots.with_team_data(root)]
     # A seal is written after its row, so it is listed first: a writer may be between the two.
     found = _look(root, folders)
     present = [path for folder in folders for path in _paths_in(root, folder, "*.json")]
@@ -117,14 +117,14 @@ def add_row(
             "unknown key; a row has key, required, readers, semantics, shape, supersedes, retires"
         )
         raise BadInput(f"not a row: {faults_of(error, unknown_key=unknown)}") from None
-    with store.locked(root):
+    with team_files.locked(root):
         contract = load_contract(root)
         known = {one.key for one in contract.rows} | {_key(one.path) for one in contract.damage}
         known |= {key for one in contract.rows for key in one.ends}
         if faults := _faults_of_new_row(row, contract, known):
             raise Refused("the row was not added", faults)
         texts = _files_of(row.model_dump(exclude_none=True))
-        store.write_all(root, starting_files() | texts)
+        team_files.write_all(root, starting_files() | texts)
         return row, next(iter(texts))
 
 

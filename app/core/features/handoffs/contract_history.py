@@ -32,7 +32,7 @@ def committed_seals(root: str, folders: Sequence[str]) -> Committed:
     try:
         log = git.run(root, *_LOG, "--", *folders, variables=objects.LITERAL)
     except git.GitError as error:
-        if not (error.code and (cure := clone.partial_cure(root))):
+        if not (error.code and (cure := clone.partial_fix(root))):
             raise
         options = ("-r", "-z", "--name-only", "--full-name", head)
         listed = git.run(root, "ls-tree", *options, "--", *folders, variables=objects.LITERAL)

@@ -5,7 +5,7 @@ import uuid
 from typing import Any, Literal, NamedTuple
 
 from ...model.labels import check_label, topic_name
-from ...project import layout, store
+from ...project import layout, team_files
 from ...sources.handoffs.handoff import Review
 from ...sources.handoffs.stored import StoredHandoff, StoredReview, digest_of, parse_review
 from ...system import git
@@ -51,7 +51,7 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: HandoffLabe
         raise Refused("the handoff was not written", faults)
     topic = archive.topic_meant(topic_name(labels.topic))
     archive.workspace.refresh()  # The slow part of indexing happens before the lock.
-    with store.locked(root):
+    with team_files.locked(root):
         archive.workspace.refresh()
         before = [archive.named(labels.after)] if labels.after else archive.ledger.open_ends(topic)
         commit, branch, unrecorded = _position(root)
@@ -70,7 +70,7 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: HandoffLabe
             payload=payload,
         )
         path = _path(layout.HANDOFF_STORE, stored.created_at, stored.id)
-        store.write_all(root, starting_files() | {path: stored.text()})
+        team_files.write_all(root, starting_files() | {path: stored.text()})
     warnings = [*contract.warnings(payload), *(clash.message for clash in contract.clashes)]
     warnings += masker.notes()
     return Written(stored.id, [*warnings, *filter(None, [unrecorded])])
@@ -103,7 +103,7 @@ def write_review(
         reviewer=user_name(root),
         created_at=now(),
     )
-    store.write(
+    team_files.write(
         root, _path(layout.REVIEW_STORE, stored.created_at, str(uuid.uuid4())), stored.text()
     )
     return parse_review(stored.text())

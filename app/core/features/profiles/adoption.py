@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...project.homes import Home
+from ...project.data_roots import DataRoot
 
 _AUDIT = "at, topic, user, action, detail, refused"
 
@@ -27,7 +27,7 @@ def progress_of(db: sqlite3.Connection) -> str:
     return str(db.execute("SELECT number, at FROM audit ORDER BY number DESC LIMIT 1").fetchone())
 
 
-def contents_of(db: sqlite3.Connection, home: Home, setting: str) -> StoreContents:
+def contents_of(db: sqlite3.Connection, home: DataRoot, setting: str) -> StoreContents:
     records = {}
     for key, record in db.execute("SELECT key, record FROM topics"):
         fields = _fields(record)

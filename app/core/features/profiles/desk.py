@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...agents.reports import Sighting
 from ...model.labels import folded
-from ...project import homes
+from ...project import data_roots
 from ...project.project import load_project
 from ...system.errors import KtwError
 from ...system.text import encodable, shorten
@@ -51,7 +51,7 @@ class ProfileController:
 
     def topic_meant(self, name: str, folder: str) -> str:
         """In a member's folder, a topic still answers to the name that it had there."""
-        if (full := homes.full_name(load_project(self.root), folder, name)) == name:
+        if (full := data_roots.full_name(load_project(self.root), folder, name)) == name:
             return name
         with self.store.reading() as stored:
             return full if stored.has(full) and not stored.has(name) else name

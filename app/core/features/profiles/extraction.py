@@ -103,6 +103,6 @@ def extract_payload(
         while not wait([result], _POLL_SECONDS).done:
             check()
     finally:
-        leash.cut()
+        leash.cancel()
         wait([result], _CLEAN_UP_SECONDS)
     return result.result()

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from ...model.labels import folded
-from ...project import homes
+from ...project import data_roots
 from ...project.config_files import user_config_path
 from ...project.config_tables import read_table
 from ...project.layout import TEAM_CONFIG
@@ -122,7 +122,7 @@ def load_settings(folder: str) -> ProfileSettings:
 def team_tables(project: Project) -> list[tuple[str, TeamTable]]:
     """The root's, and then each member's with its name."""
     found = []
-    for home in homes.of_members(project):
+    for home in data_roots.of_members(project):
         folder = project.absolute(home.folder)
         table = read_table(os.path.join(folder, TEAM_CONFIG), "profiles", TeamTable, within=folder)
         topics = {home.topic(name) or name: profile for name, profile in table.topics.items()}

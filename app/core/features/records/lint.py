@@ -29,7 +29,7 @@ def why_not_linted(project: Project, folders: Sequence[str]) -> str:
         absent = sparse.absent_at(project.absolute(place))
         if path := next((one for one in absent if one.endswith((".md", CONFIG_FILE))), ""):
             name = files.relative(path, project.root)
-            return f"not linted, as {name} is outside the sparse checkout; {sparse.CURE}"
+            return f"not linted, as {name} is outside the sparse checkout; {sparse.FIX}"
     return ""
 
 

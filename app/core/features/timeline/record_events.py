@@ -94,7 +94,7 @@ def _read_lives(
             caveats.append(f"no record is dated: {clone.explained(top, error)}")
             continue
         if unread:
-            cure = clone.partial_cure(top) or "run `git fsck`"
+            cure = clone.partial_fix(top) or "run `git fsck`"
             lack = f"this clone lacks the records of {counted(unread, 'commit')}"
             caveats.append(f"{lack}, so some events are undated or missing; {cure}")
         found |= (seen := lives(changes))

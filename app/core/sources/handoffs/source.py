@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ...model.entry import HANDOFF, Parsed
-from ...project import homes, layout
+from ...project import data_roots, layout
 from ...project.listing import MARKDOWN_SUFFIXES
 from ...project.project import Project
 from ..file_source import TEMPLATE, FileSource, file_unit
@@ -20,7 +20,7 @@ class HandoffSource(FileSource):
     def claim(self, project: Project, path: str) -> Unit | LeftOut | None:
         if not layout.is_markdown(path):
             store = layout.store_of(path)
-            if not (store and (home := homes.home_of(project, store[0]))):
+            if not (store and (home := data_roots.data_root_of(project, store[0]))):
                 return None
             reader = layout.HANDOFF if store[1] == layout.HANDOFF_STORE else layout.REVIEW
             return Unit(path, reader, home.member)
@@ -49,7 +49,7 @@ def _renamed(project: Project, unit: Unit, reading: UnitContent) -> UnitContent:
         store and store[0] != "." and parsed and parsed.records
     ):
         return reading
-    home, record = homes.home_of(project, store[0]), parsed.records[0]
+    home, record = data_roots.data_root_of(project, store[0]), parsed.records[0]
     if not (home and (topic := home.topic(record.topic or ""))):
         return reading._replace(parsed=Parsed("", []), read_as="")
     record = record._replace(topic=topic, heading_trail=topic)

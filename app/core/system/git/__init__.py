@@ -50,7 +50,7 @@ class GitError(BadInput):
     def __init__(self, command: str, complaint: str, code: int | None = None) -> None:
         cure = "; install a newer git" * ("unknown repository extension" in complaint)
         super().__init__(f"git {command} failed: {complaint}{cure}")
-        self.complaint = complaint
+        self.reason = complaint
         """In git's own words, on one line."""
         self.code = code
         """None if it did not start, or did not end in time."""

@@ -9,7 +9,7 @@ _FILTERS = r"^remote\..*\.partialclonefilter$"
 UNSHALLOW = "run `git fetch --unshallow`"
 
 
-def partial_cure(folder: str) -> str:
+def partial_fix(folder: str) -> str:
     """How a partial clone gets all of its history. Empty for any other."""
     listed = git.ask(folder, "config", "--get-regexp", _FILTERS)
     if not listed:
@@ -58,7 +58,7 @@ def missing_ignore_revs(top: str) -> list[str]:
 def explained(folder: str, error: git.GitError) -> str:
     """Git's words, and the cure if the likely cause is a partial clone."""
     try:
-        cure = partial_cure(folder) if error.code else ""
+        cure = partial_fix(folder) if error.code else ""
     except git.GitError:
         cure = ""
     return f"{error}; this is a partial clone, so {cure}" if cure else str(error)

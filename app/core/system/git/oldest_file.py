@@ -5,13 +5,13 @@ import os
 from collections.abc import Collection
 
 from .. import git
-from ..birth import born_at
+from ..creation_time import created_at
 from . import objects
 
 _MAX_TRACED = 500
 
 
-class Seniority:
+class FileAges:
     """Tracked files come first, by the commit that added them. The others go by their age."""
 
     def __init__(self, root: str, paths: Collection[str]) -> None:
@@ -45,7 +45,7 @@ class Seniority:
             changed = os.stat(place).st_mtime_ns
         except OSError:
             return ()
-        born = born_at(place) or changed
+        born = created_at(place) or changed
         return min(born, changed), born
 
 

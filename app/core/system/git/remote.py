@@ -29,4 +29,4 @@ def _run(*arguments: str) -> str:
     try:
         return git.run(os.curdir, *arguments, seconds=TIMEOUT_SECONDS, online=True)
     except git.GitError as error:
-        raise Unreachable(error.complaint) from None
+        raise Unreachable(error.reason) from None

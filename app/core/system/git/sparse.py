@@ -9,8 +9,8 @@ from ..folders import cache_folder
 from . import objects
 from .folders import git_folders
 
-CURE = "run `git sparse-checkout add` with its folder"
-NOT_FETCHED = f"outside the sparse checkout, and not fetched; {CURE}"
+FIX = "run `git sparse-checkout add` with its folder"
+NOT_FETCHED = f"outside the sparse checkout, and not fetched; {FIX}"
 
 
 def absent(folder: str, *pathspecs: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...features.profiles.locations import locations_of
 from ...index.workspace import Workspace
 from ...model.entry import Problem
-from ...project import homes, layout
+from ...project import data_roots, layout
 from ...project.config_files import read_tables
 from ...project.listing import FileListing
 from ...project.private import ownerless_folder, private_folder
@@ -18,7 +18,9 @@ from .findings import Diagnosis
 
 def earlier_data(workspace: Workspace) -> Diagnosis:
     project = workspace.project
-    read = [home.path(homes.TEAM_FOLDER) for home in homes.with_team_data(project.root)[1:]]
+    read = [
+        home.path(data_roots.TEAM_FOLDER) for home in data_roots.with_team_data(project.root)[1:]
+    ]
     read = [path for path in read if os.path.isdir(project.absolute(path))]
     read += [one.folder for one in locations_of(project.root).earlier]
     problems = list(_unread_data(project))
@@ -31,17 +33,17 @@ def earlier_data(workspace: Workspace) -> Diagnosis:
 
 
 def _unread_data(project: Project) -> Iterator[Problem]:
-    members = {home.folder for home in homes.of_members(project)}
-    known = {home.folder for home in homes.with_team_data(project.root)}
+    members = {home.folder for home in data_roots.of_members(project)}
+    known = {home.folder for home in data_roots.with_team_data(project.root)}
     listing = FileListing(project)
-    paths = [path for path in listing.stamps if f"/{homes.TEAM_FOLDER}/" in path]
+    paths = [path for path in listing.stamps if f"/{data_roots.TEAM_FOLDER}/" in path]
     exclusions = Exclusions(listing, paths)
     for path in paths:
-        folder = path.partition(f"/{homes.TEAM_FOLDER}/")[0]
-        home = None if folder.startswith("..") else homes.home_of(project, folder)
+        folder = path.partition(f"/{data_roots.TEAM_FOLDER}/")[0]
+        home = None if folder.startswith("..") else data_roots.data_root_of(project, folder)
         if home is None or isinstance(exclusions.judge(Unit(path, layout.HANDOFF)), LeftOut):
             continue
-        cure = f"move it to {homes.TEAM_FOLDER}/ at the root"
+        cure = f"move it to {data_roots.TEAM_FOLDER}/ at the root"
         if not path.endswith(layout.TEAM_CONFIG):
             if folder not in known and not layout.store_of(path):
                 yield Problem(path, 0, f"lies in no project's own folder; {cure}")

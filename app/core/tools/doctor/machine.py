@@ -39,7 +39,7 @@ def git_program() -> Diagnosis:
         version = git.run(os.sep, "--version").strip()
     except git.GitError as error:
         cure = "see what `git --version` says"
-        return Diagnosis("broken", f"{path} does not run: {error.complaint}", cure)
+        return Diagnosis("broken", f"{path} does not run: {error.reason}", cure)
     return Diagnosis("ok", f"{version.removeprefix('git version ')} at {path}")
 
 

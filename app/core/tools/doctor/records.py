@@ -26,7 +26,7 @@ def repository(folder: str) -> Diagnosis:
     except git.GitError as error:
         # Where git refuses a repository of another user, its own words have the cure.
         cure = "see what `git status` says"
-        return Diagnosis("broken", f"git cannot read {top}: {error.complaint}", cure)
+        return Diagnosis("broken", f"git cannot read {top}: {error.reason}", cure)
     assert state
     commit = f"at {state.commit[:7]}" if state.commit else "without commits"
     found = ", ".join([f"{state.branch} {commit}", counted(state.changed, "changed file"), *flaws])
@@ -39,7 +39,7 @@ def _flaws(top: str) -> Iterator[tuple[str, str]]:
         yield "with conflicts", "resolve those in `git status`"
     if shallow_edge(top):
         yield "shallow", f"for the whole history of entries, {clone.UNSHALLOW}"
-    if (cure := clone.partial_cure(top)) and clone.lacks_objects(top):
+    if (cure := clone.partial_fix(top)) and clone.lacks_objects(top):
         yield "partial", f"for earlier versions of files, {cure}"
     if left_out := clone.not_checked_out(top):
         cure = (

@@ -15,7 +15,7 @@ from ...features.profiles.store import ProfileStore
 from ...features.records.change import contexts_of
 from ...index.workspace import Workspace
 from ...model.entry import Problem
-from ...project import homes
+from ...project import data_roots
 from ...project.project_file import NotCheckedOut
 from ...system import files, journal
 from ...system.lock import is_taken
@@ -57,7 +57,7 @@ def contract(workspace: Workspace) -> Diagnosis:
 
 def writes(workspace: Workspace) -> Diagnosis:
     project = workspace.project
-    root, team = project.root, project.absolute(homes.TEAM_FOLDER)
+    root, team = project.root, project.absolute(data_roots.TEAM_FOLDER)
     if held := next(filter(is_taken, (team, root)), None):
         cure = "if that lasts, end the process that holds the lock"
         return Diagnosis("warning", f"{held} is locked, so a write would wait", cure)

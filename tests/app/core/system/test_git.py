@@ -49,7 +49,7 @@ def test_a_complaint_is_one_printable_line_from_the_error_on(folder, stand_in):
     stand_in(r"printf 'warning: noise\nfatal: no \033[31mway\n\tdo this\n' >&2; exit 128")
     with pytest.raises(git.GitError) as raised:
         git.run(str(folder.path), "log")
-    complaint = raised.value.complaint
+    complaint = raised.value.reason
     assert complaint.startswith("no ") and complaint.endswith("way do this")
     assert complaint.isprintable()
 

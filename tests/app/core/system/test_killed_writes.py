@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from ktw_tui.core.project import store
+from ktw_tui.core.project import team_files
 from ktw_tui.core.system import journal
 from tests.support import Folder, entry, payload, topic, uid
 
@@ -84,7 +84,7 @@ def test_the_next_write_finishes_or_removes_a_killed_one(repo, tmp_path, write):
     outcomes = set()
     for one in runs:
         assert set(changes(one)) <= set(changes(whole))
-        store.write(str(one.path), ".ktw/next", "")
+        team_files.write(str(one.path), ".ktw/next", "")
         (one / ".ktw/next").unlink()
         assert list(one.path.rglob(journal.TEMPORARY)) == []
         outcomes.add(tuple(changes(one)))
@@ -122,7 +122,7 @@ def half_written(repo, tmp_path):
 
 def test_a_change_is_not_finished_over_an_edit_or_from_a_copy(half_written, tmp_path):
     copy = Folder(shutil.copytree(half_written.path, tmp_path / "copy"))
-    store.write(str(copy.path), "next", "")
+    team_files.write(str(copy.path), "next", "")
     assert changes(copy) == sorted([*changes(half_written), "?? next"])
     for name in ("index", "new"):
         half_written.write(f"context/{name}.md", "Mine.")

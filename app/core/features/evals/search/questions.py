@@ -17,7 +17,7 @@ from pydantic import (
 
 from ....index.identity import SHORT_ID_LENGTH
 from ....index.query import MAX_QUERY_CHARACTERS
-from ....project import store
+from ....project import team_files
 from ....system.errors import BadInput
 from ....system.json_keys import unique_keys
 from ....system.text import counted
@@ -81,7 +81,7 @@ def as_text(questions: Sequence[SearchQuestion]) -> str:
 
 def write_questions(path: Path, questions: Sequence[SearchQuestion]) -> None:
     folder = path.parent.resolve()
-    if not store.write(str(folder), path.name, as_text(questions)):
+    if not team_files.write(str(folder), path.name, as_text(questions)):
         raise BadInput(f"{path} exists already; name a new file")
 
 

@@ -203,7 +203,7 @@ def test_a_command_in_a_session_of_its_own_ends_with_the_agent(bench, ending):
             wait([running], timeout=0.02)
         assert ready.exists()
         if ending == "cancel":
-            leash.cut()
+            leash.cancel()
         assert isinstance(running.exception(), ModelFailed)
     with lock.open() as file:
         waiting = threading.Thread(target=fcntl.flock, args=[file, fcntl.LOCK_EX], daemon=True)

@@ -15,7 +15,7 @@ _MAX_DEPTH = 2
 _NO_PROJECTS = ("node_modules", "vendor", "third_party", "fixtures", "testdata")
 
 
-class Home(NamedTuple):
+class DataRoot(NamedTuple):
     """A folder for which data was stored, and what its topics are called in this project."""
 
     folder: str
@@ -41,43 +41,43 @@ def _is_under(topic: str, member: str) -> bool:
     return topic.lower().startswith(f"{member.lower()}/")
 
 
-def of_members(project: Project) -> list[Home]:
+def of_members(project: Project) -> list[DataRoot]:
     """The root's comes first."""
-    return [Home("."), *(Home(one.folder, one.name) for one in project.members[1:])]
+    return [DataRoot("."), *(DataRoot(one.folder, one.name) for one in project.members[1:])]
 
 
-def above(root: str) -> list[Home]:
+def above(root: str) -> list[DataRoot]:
     """The folders of the repository that may have been the root of this project's family."""
     if (top := git.toplevel(root) or root) == root:
         return []
     return [
-        Home(files.relative(one, root), "", (files.relative(root, one), os.path.basename(root)))
+        DataRoot(files.relative(one, root), "", (files.relative(root, one), os.path.basename(root)))
         for one in git.ancestors(root)[1:]
         if files.is_within(one, top)
     ]
 
 
-def within(root: str) -> list[Home]:
+def within(root: str) -> list[DataRoot]:
     """The members' folders, and those near the root that are no project's any more."""
     return [*_members_at(root), *_unowned(root)]
 
 
-def with_team_data(root: str) -> list[Home]:
+def with_team_data(root: str) -> list[DataRoot]:
     """Every member's counts, since a sparse checkout may leave its files to git."""
     return [*_members_at(root), *(one for one in _unowned(root) if _has_team_data(root, one))]
 
 
-def _members_at(root: str) -> list[Home]:
+def _members_at(root: str) -> list[DataRoot]:
     project = load_project(root)
-    return of_members(project) if project.root == root else [Home(".")]
+    return of_members(project) if project.root == root else [DataRoot(".")]
 
 
-def _unowned(root: str) -> list[Home]:
+def _unowned(root: str) -> list[DataRoot]:
     level, found = [root], []
     for _ in range(_MAX_DEPTH):
         level = [one for folder in level for one in _folders_in(folder) if not _is_a_root(one)]
         found += level
-    return [Home(one[len(root) :].lstrip(os.sep)) for one in found]
+    return [DataRoot(one[len(root) :].lstrip(os.sep)) for one in found]
 
 
 def team_roots(root: str) -> list[str]:
@@ -85,18 +85,18 @@ def team_roots(root: str) -> list[str]:
     return [os.path.normpath(os.path.join(root, one.folder)) for one in with_team_data(root)]
 
 
-def _has_team_data(root: str, home: Home) -> bool:
+def _has_team_data(root: str, home: DataRoot) -> bool:
     return os.path.isdir(os.path.join(root, home.folder, TEAM_FOLDER))
 
 
-def home_of(project: Project, folder: str) -> Home | None:
+def data_root_of(project: Project, folder: str) -> DataRoot | None:
     """None if the folder is, or lies in, a project that is no member of this one."""
     known = [*of_members(project), *above(project.root)]
     if home := next((one for one in known if one.folder == folder), None):
         return home
     for one in git.ancestors(project.absolute(folder)):
         if one in project.boundaries:
-            return Home(folder)
+            return DataRoot(folder)
         if _is_a_root(one):
             break
     return None
@@ -106,7 +106,7 @@ def full_name(project: Project, folder: str, topic: str) -> str:
     """What a topic that was stored in the member around this folder is called now."""
     here = os.path.realpath(folder)
     around = [h for h in of_members(project) if files.is_within(here, project.absolute(h.folder))]
-    home = max(around, key=lambda one: len(project.absolute(one.folder)), default=Home("."))
+    home = max(around, key=lambda one: len(project.absolute(one.folder)), default=DataRoot("."))
     return home.topic(topic) or topic
 
 

@@ -10,7 +10,7 @@ _CURRENT_FOLDER, _WANTS_BIRTH = -100, 0x800
 _STATX_BYTES, _BIRTH_AT = 256, 80
 
 
-def born_at(path: str) -> int:
+def created_at(path: str) -> int:
     """In nanoseconds. 0 if it is missing, or its file system does not say."""
     if (statx := _statx()) is None:
         return int(getattr(os.stat(path), "st_birthtime", 0) * 1e9) if os.path.exists(path) else 0

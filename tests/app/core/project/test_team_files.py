@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from ktw_tui.core.features.profiles.store import ProfileStore, StoreBusy
-from ktw_tui.core.project import edits, store
+from ktw_tui.core.project import edits, team_files
 from ktw_tui.core.system import lock, notices
 from tests.support import BIN, payload
 
@@ -27,17 +27,17 @@ def is_locked(path):
 
 def test_a_file_is_replaced_only_when_asked(folder):
     root = str(folder.path)
-    assert store.write(root, ".ktw/a.json", "first")
-    assert not store.write(root, ".ktw/a.json", "second")
+    assert team_files.write(root, ".ktw/a.json", "first")
+    assert not team_files.write(root, ".ktw/a.json", "second")
     assert (folder / ".ktw/a.json").read_text() == "first"
-    assert store.write(root, ".ktw/a.json", "third", overwrite=True)
+    assert team_files.write(root, ".ktw/a.json", "third", overwrite=True)
     assert [(one.name, one.read_text()) for one in (folder / ".ktw").iterdir()] == [
         ("a.json", "third")
     ]
 
 
 def test_the_teams_folder_is_locked_without_a_file(folder):
-    with store.locked(str(folder.path)):
+    with team_files.locked(str(folder.path)):
         assert is_locked(folder / ".ktw") and not is_locked(folder.path)
         assert list((folder / ".ktw").iterdir()) == []
     assert not is_locked(folder / ".ktw")
@@ -78,7 +78,11 @@ def told(monkeypatch):
 
 def test_a_wait_for_a_folder_or_a_file_says_so_and_ends(folder, told):
     root, path = str(folder.path), str(folder / "lock")
-    with store.locked(root), pytest.raises(lock.Busy, match=r"\.ktw after"), store.locked(root):
+    with (
+        team_files.locked(root),
+        pytest.raises(lock.Busy, match=r"\.ktw after"),
+        team_files.locked(root),
+    ):
         pytest.fail("it has two holders")
     with lock.Lock(path).held(wait=False), pytest.raises(lock.Busy, match="a session after"):
         lock.Lock(path, "a session").take(wait=True)
