@@ -10,11 +10,11 @@ import numpy as np
 
 from ktw_tui.core.features.evals.memory.layouts import read_locomo
 from ktw_tui.core.features.evals.memory.retrieval import index_of
-from ktw_tui.core.index.matching import matching
-from ktw_tui.core.index.passages import passages
 from ktw_tui.core.index.query import parse_query, words_query
-from ktw_tui.core.index.ranking import POOL, Ranker
+from ktw_tui.core.index.search.matching import matching
+from ktw_tui.core.index.search.ranking import POOL, Ranker
 from ktw_tui.core.index.vectors import builder, model
+from ktw_tui.core.index.vectors.passages import passages
 from ktw_tui.core.index.vectors.ranking import VectorRanker
 from ktw_tui.core.index.workspace import Workspace
 
@@ -43,7 +43,9 @@ def _asked(db: sqlite3.Connection, questions: Sequence[Question], hybrid: bool) 
         matches, best = ranker.rank(db, matching(db, parse_query(query)), None, POOL)
         rows, signs = [one.row for one in best], np.array([one.signs for one in best])
         if hybrid:
-            rows, signs = meanings.probe(text, alone=False).candidates(db, matches, best, None)
+            rows, signs = meanings.vector_query(text, alone=False).candidates(
+                db, matches, best, None
+            )
         elif best:
             signs /= signs[:, 0].max()
         yield Asked(signs, np.array([(row in answers) / wanted for row in rows]))

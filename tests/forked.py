@@ -28,7 +28,8 @@ _OURS = (
         "core.sources.docs.reading",
         "core.sources.comments.parsing",
     ),
-    *("core.index.writer", "core.index.suggestions", "core.features.handoffs.brief"),
+    *("core.index.updating.writer", "core.index.search.suggestions"),
+    "core.features.handoffs.brief",
 )
 _SECONDS = 120
 _STARTING = threading.Lock()

@@ -3,8 +3,8 @@
 import os
 
 from ..core.features.why.index import discard
-from ..core.index.freshness import TRUST_WITHOUT_GIT_SECONDS
 from ..core.index.left_out import Group, grouped, left_out
+from ..core.index.updating.freshness import TRUST_WITHOUT_GIT_SECONDS
 from ..core.index.vectors import model
 from ..core.index.vectors.project import count_vectors, embed_all
 from ..core.model.entry import KINDS

@@ -1,7 +1,7 @@
 """`ktw find`"""
 
-from ..core.index.finder import RANKS, SearchResults
 from ..core.index.query import FILTER_FIELDS, Filter, parse_query
+from ..core.index.search.finder import RANKS, SearchResults
 from ..core.index.workspace import Workspace
 from . import formats, output
 from .arguments import Parser, count, read_stdin
@@ -71,7 +71,7 @@ def report(workspace: Workspace, results: SearchResults, *, as_json: bool) -> No
         if not results.total:
             is_whole = not any(one.hides_entries for one in workspace.problems)
             output.note(f"no hits{'' if is_whole else ' in what could be read'}{guess}")
-        elif results.is_by_meaning_alone:
+        elif results.is_semantic_only:
             output.note(f"no word matches, so these hits are by meaning alone{guess}")
         if results.total and len(results.hits) < results.total:
             output.note(f"showing {len(results.hits)} of {results.total} hits; -n N shows more")

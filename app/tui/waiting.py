@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..core.index.query import NEEDS_A_PERSON
+from ..core.index.query import REVIEW_QUERY
 from ..core.system.text import counted
 from .monitor import Condition
 from .places import Place, target
@@ -28,7 +28,9 @@ def queues(condition: Condition, board: ProfileSnapshot) -> list[Queue]:
         Queue(len(pins), counted(len(pins), "pin"), pins),
         Queue(handoffs, counted(handoffs, "handoff"), [Place("handoffs", filters=(UNREVIEWED,))]),
         Queue(
-            entries, counted(entries, "entry", "entries"), [Place("search", f"{NEEDS_A_PERSON} ")]
+            entries,
+            counted(entries, "entry", "entries"),
+            [Place("search", f"{REVIEW_QUERY} ")],
         ),
     ]
     return [queue for queue in found if queue.size]

@@ -11,21 +11,24 @@ from ..project.listing import FileListing
 from ..project.project import Project
 from ..system.errors import NotFound
 from ..system.git import staging_copy
-from . import catalog, filters, freshness, identity, schema
-from .cache import Cache
-from .catalog import EntryText, IndexedFile, IndexedTopic
-from .finder import SearchResults, find
-from .freshness import Progress, Synced
+from .lookup import catalog, identity
+from .lookup.catalog import EntryText, IndexedFile, IndexedTopic
 from .query import Filter, Query
-from .ranking import Ranker
+from .search import filters
+from .search.finder import SearchResults, find
+from .search.ranking import Ranker
+from .storage import schema
+from .storage.cache import Cache
+from .updating import freshness
+from .updating.freshness import Progress, Synced
 
 if TYPE_CHECKING:
     from ..model.entry import Parsed
-    from .code_links import CommitFacts, NoteText, PlacedComment
-    from .handoff_tables import HandoffTables
-    from .passages import Passage
-    from .summaries import EntrySummary
-    from .vectors.ranking import Probe
+    from .lookup.code_links import CommitFacts, NoteText, PlacedComment
+    from .lookup.handoff_tables import HandoffTables
+    from .lookup.summaries import EntrySummary
+    from .vectors.passages import Passage
+    from .vectors.ranking import VectorQuery
 
 _T = TypeVar("_T")
 
@@ -71,7 +74,7 @@ class Index:
     @classmethod
     def of(cls, files: "Iterable[tuple[str, Parsed]]") -> "Index":
         """In memory, of records that come from no project. Each group has a name for its path."""
-        from .writer import fill
+        from .updating.writer import fill
 
         index = cls("")
         index._cache.use(lambda db, _: fill(db, files))
@@ -87,11 +90,11 @@ class Index:
             return self._cache.use(lambda db, _: self._update(db, project))
 
     def search(
-        self, text: str, query: Query, limit: int | None, probe: "Probe | None" = None
+        self, text: str, query: Query, limit: int | None, semantic: "VectorQuery | None" = None
     ) -> SearchResults:
-        results = self._read(lambda db: find(db, self._ranker_of(db), text, query, limit, probe))
+        results = self._read(lambda db: find(db, self._ranker_of(db), text, query, limit, semantic))
         if self._listing and query.has_text and (results.absent or not results.total):
-            from .gaps import gaps
+            from .search.gaps import gaps
 
             results = results._replace(hints=(*results.hints, *gaps(self._listing)))
         return results._replace(is_partial=self.is_partial)
@@ -142,28 +145,28 @@ class Index:
 
     def summaries(self, kind: str) -> "list[EntrySummary]":
         """Of every entry of a kind, in the order of the files; commits newest first."""
-        from .summaries import summaries
+        from .lookup.summaries import summaries
 
         return self._read(lambda db: summaries(db, kind))
 
     def commit_facts(self, commits: Collection[str]) -> "dict[str, CommitFacts]":
-        from .code_links import commit_facts
+        from .lookup.code_links import commit_facts
 
         return self._read(lambda db: commit_facts(db, commits))
 
     def commits_at(self, prefix: str, *, reverted: bool = False) -> dict[str, list[str]]:
         """Newest first, with their files. A prefix that ends in a newline is a whole path."""
-        from .code_links import commits_at
+        from .lookup.code_links import commits_at
 
         return self._read(lambda db: commits_at(db, prefix, reverted))
 
     def comments_in(self, path: str) -> "list[PlacedComment]":
-        from .code_links import comments_in
+        from .lookup.code_links import comments_in
 
         return self._read(lambda db: comments_in(db, path))
 
     def notes_with(self, names: Collection[str], limit: int | None) -> "list[NoteText]":
-        from .code_links import notes_with
+        from .lookup.code_links import notes_with
 
         return self._read(lambda db: notes_with(db, names, limit))
 
@@ -196,12 +199,12 @@ class Index:
         return self._read(catalog.unread_files)
 
     def handoffs(self, read: "Callable[[HandoffTables], _T]") -> _T:
-        from .handoff_tables import HandoffTables
+        from .lookup.handoff_tables import HandoffTables
 
         return self._read(lambda db: read(HandoffTables(db)))
 
     def passages(self) -> "list[Passage]":
-        from .passages import passages
+        from .vectors.passages import passages
 
         return self._read(passages)
 
@@ -214,7 +217,7 @@ class Index:
                 key=schema.get_meta(db)["key"],
                 kinds=catalog.count_kinds(db),
                 files=catalog.count_files(db),
-                waiting=catalog.count_where(db, *filters.NEEDS_A_PERSON),
+                waiting=catalog.count_where(db, *filters.NEEDS_REVIEW),
                 cache_path=self._cache.path,
                 cache_bytes=self._cache.size(),
             )
@@ -289,7 +292,7 @@ class Index:
         if freshness.is_fresh(meta, listing):
             synced = freshness.outcome(meta, listing)
         else:
-            from .update import Watcher, update
+            from .updating.update import Watcher, update
 
             self._is_updating, self._has_records = True, False
             try:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..project.listing import FileListing
-from ..sources.source import LeftOut, Survey
-from ..sources.survey import take_survey
+from ..sources.scan import scan_sources
+from ..sources.source import LeftOut, SourceScan
 from .workspace import Workspace
 
 
@@ -22,9 +22,9 @@ def left_out(workspace: Workspace) -> list[LeftOut]:
     unread = workspace.index.unread_files()
     project = workspace.project
     files_only = project._replace(config=project.config._replace(commits=False))
-    survey = Survey(FileListing(files_only, workspace.cache_folder))
-    take_survey(survey)
-    return sorted([*survey.left_out, *(LeftOut(path, reason, path) for path, reason in unread)])
+    scan = SourceScan(FileListing(files_only, workspace.cache_folder))
+    scan_sources(scan)
+    return sorted([*scan.left_out, *(LeftOut(path, reason, path) for path, reason in unread)])
 
 
 def grouped(files: Iterable[LeftOut]) -> list[Group]:

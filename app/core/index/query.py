@@ -11,7 +11,7 @@ FILTER_FIELDS = ("type", "status", "evidence", "topic", "member", "path", "autho
 AFTER = "after"
 """What `since` becomes for a revision. Its value is a JSON list of commits."""
 NEEDS = "needs"
-NEEDS_A_PERSON = "needs:person"
+REVIEW_QUERY = "needs:person"
 MAX_QUERY_CHARACTERS = 2_000
 
 _MAX_SENTENCE_WORDS = 80
@@ -84,7 +84,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
             continue
         if ":" in bare and (re.match(_LIKE_A_FILTER, bare) or re.match(FOREIGN_FILTER, bare)):
             # While typing, `needs:per` is on its way to being one.
-            unknown += [part[0]] * (not (unfinished and NEEDS_A_PERSON.startswith(bare)))
+            unknown += [part[0]] * (not (unfinished and REVIEW_QUERY.startswith(bare)))
             continue
         found = tuple(words(bare or part["quoted"]))
         if len(bare) == 1 and bare.isascii():

@@ -17,10 +17,10 @@ from ..system.errors import BadInput, NotFound
 from ..system.folders import cache_folder
 from ..system.text import printable
 from .excerpt import Highlights
-from .finder import Rank, SearchResults
-from .freshness import Progress, Synced
 from .index import Index
 from .query import AFTER, Filter, Query, parse_query
+from .search.finder import Rank, SearchResults
+from .updating.freshness import Progress, Synced
 from .vectors import locations
 
 if TYPE_CHECKING:
@@ -151,22 +151,22 @@ class Workspace:
         return one._replace(field=AFTER, value=json.dumps(sorted(commits)))
 
     def _ranked(self, text: str, query: Query, limit: int | None, rank: Rank) -> SearchResults:
-        probe = None
+        semantic = None
         if rank != "bm25" and query.has_text:
-            from .vectors.project import meanings_of
+            from .vectors.project import vector_ranker
 
-            self._meanings = meanings = meanings_of(self, self._meanings)
-            probe = meanings.probe(query.text, alone=rank == "embed")
-        return self.index.search(text, query, limit, probe)
+            self._meanings = meanings = vector_ranker(self, self._meanings)
+            semantic = meanings.vector_query(query.text, alone=rank == "embed")
+        return self.index.search(text, query, limit, semantic)
 
     @property
-    def refines(self) -> bool:
+    def has_embeddings(self) -> bool:
         """Whether embeddings are at hand, with nothing to download."""
         return locations.is_ready()
 
     @property
     def default_rank(self) -> Rank:
-        return "hybrid" if self.refines else "bm25"
+        return "hybrid" if self.has_embeddings else "bm25"
 
     def entry(self, name: str) -> Detail:
         """By any id or a prefix of one, `path:line`, or the path of a lone entry."""

@@ -12,7 +12,7 @@ from ..system import files, git
 from ..system.git import sparse
 from ..system.git.objects import BlobReader
 from . import generated
-from .source import LeftOut, Source, Survey, Task, Unit, UnitContent
+from .source import LeftOut, Source, SourceScan, Task, Unit, UnitContent
 
 TEMPLATE = "a template or an index"
 IN_GIT = "in git: "
@@ -60,15 +60,15 @@ class FileSource(Source):
     def decode(self, data: bytes) -> str:
         return files.decode(data)
 
-    def units(self, survey: Survey) -> dict[Unit, str]:
+    def units(self, scan: SourceScan) -> dict[Unit, str]:
         found = {}
-        for path in [path for path in survey.unclaimed if path.lower().endswith(self.SUFFIXES)]:
-            if claimed := self.claim(survey.project, path):
-                stamp = survey.unclaimed.pop(path)
+        for path in [path for path in scan.unclaimed if path.lower().endswith(self.SUFFIXES)]:
+            if claimed := self.claim(scan.project, path):
+                stamp = scan.unclaimed.pop(path)
                 if isinstance(claimed, Unit):
                     found[claimed] = stamp
                 else:
-                    survey.left_out.append(claimed)
+                    scan.left_out.append(claimed)
         return found
 
     def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[UnitContent]:

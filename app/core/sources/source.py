@@ -55,13 +55,13 @@ class LeftOut(NamedTuple):
     """The folder that is left out as a whole, or else the path."""
 
 
-class Survey:
+class SourceScan:
     """What the sources share while they say which units exist, one after another."""
 
     def __init__(
         self, listing: FileListing, changed: set[str] | None = None, history: str = ""
     ) -> None:
-        """`changed` are the paths that differ from the last survey's, if that is known."""
+        """`changed` are the paths that differ from the last scan's, if that is known."""
         self.listing, self.project = listing, listing.project
         self.scope = changed
         """The keys that are looked at, or None for all. Any other unit stays as it was."""
@@ -81,7 +81,7 @@ class Source:
     READERS: ClassVar[Mapping[str, str]]
     """The kind of entry that each of its readers gives."""
 
-    def units(self, survey: Survey) -> dict[Unit, str]:
+    def units(self, scan: SourceScan) -> dict[Unit, str]:
         """Each with a stamp that changes when the unit does."""
         raise NotImplementedError
 

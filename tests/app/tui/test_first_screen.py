@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from ktw_tui.core.index import update, workers
-from ktw_tui.core.index.rows import read_batch
+from ktw_tui.core.index.updating import update, workers
+from ktw_tui.core.index.updating.rows import read_batch
 from ktw_tui.core.project import layout
 from ktw_tui.core.system.tokens import BulkTokeniser
 from ktw_tui.tui.app import Workbench

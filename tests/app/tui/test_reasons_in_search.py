@@ -45,7 +45,7 @@ async def test_slow_refinement_holds_up_no_key_and_keeps_the_selection(shop, mon
         return results._replace(hits=results.hits[::-1], lacks_vectors=lacking)
 
     monkeypatch.setattr(Workspace, "find", ranked)
-    monkeypatch.setattr(Workspace, "refines", True)
+    monkeypatch.setattr(Workspace, "has_embeddings", True)
     async with workbench(shop) as ui:
         ui.burst(*"floats")
         await ui.until(started.is_set)

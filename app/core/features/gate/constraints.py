@@ -1,8 +1,8 @@
 """The recorded constraints that a sentence touches."""
 
 from ...index.excerpt import Highlights
-from ...index.finder import SearchResults
 from ...index.query import Filter, words_query
+from ...index.search.finder import SearchResults
 from ...index.workspace import Workspace
 from ...model.entry import SUPERSEDED
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
-from ...index.handoff_tables import HandoffTables
-from ...index.identity import SHORT_ID_LENGTH
+from ...index.lookup.handoff_tables import HandoffTables
+from ...index.lookup.identity import SHORT_ID_LENGTH
 from ...index.workspace import Workspace
 from ...model.entry import SKIPPED, Problem
 from ...project import data_roots, layout

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from ...index.handoff_tables import HandoffTables
+from ...index.lookup.handoff_tables import HandoffTables
 from ...model.labels import folded
 from ...sources.handoffs.steps import content_terms, nearness, step_key
 from .ledger import is_same

@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ...index.handoff_tables import HandoffTables
-from ...index.identity import SHORT_ID_LENGTH
+from ...index.lookup.handoff_tables import HandoffTables
+from ...index.lookup.identity import SHORT_ID_LENGTH
 from ...model.entry import Problem
 from ...model.labels import folded
 from ...sources.handoffs import links

@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Callable, Iterable
 
-from ...index.cache import Cache
+from ...index.storage.cache import Cache
 from ...index.workspace import Workspace
 from ...system.errors import KtwError
 from ...system.folders import cache_folder

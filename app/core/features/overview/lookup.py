@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
-from ...index.finder import SearchResults
 from ...index.query import Filter
+from ...index.search.finder import SearchResults
 from ...index.workspace import Workspace
 from ...model.entry import HANDOFF, Hit
 from ...model.labels import folded

@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections.abc import Mapping, Sequence
 
-from ...index.catalog import IndexedFile
+from ...index.lookup.catalog import IndexedFile
 from ...project import layout
 from ...project.listing import MARKDOWN_SUFFIXES
 from ...project.project import Project

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...index.catalog import IndexedFile
+from ...index.lookup.catalog import IndexedFile
 from ...project.listing import MARKDOWN_SUFFIXES
 from ...project.project import Project
 from ...sources.revisions import FileChange, records_in

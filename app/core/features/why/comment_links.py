@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from ...index.code_links import PlacedComment
+from ...index.lookup.code_links import PlacedComment
 from .linker import Linker
 from .reasons import COVERS, Ground
 from .source import Code

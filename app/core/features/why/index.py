@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from .... import __version__
-from ...index.cache import FAULTS, is_busy, remove_database
-from ...index.schema import transaction
+from ...index.storage.cache import FAULTS, is_busy, remove_database
+from ...index.storage.schema import transaction
 from ...sources.comments.outline import Citation, CodeOutline, Symbol, suffix_of
 from ...system import files
 from . import commit_graph

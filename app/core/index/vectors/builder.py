@@ -9,10 +9,10 @@ import numpy as np
 
 from ...system import processes
 from ...system.lock import Lock, wait_until
-from ..passages import Passage
 from . import locations
 from .encoder import Encoder
 from .model import Progress
+from .passages import Passage
 from .store import VectorStore
 
 _SAVE_EVERY = 16

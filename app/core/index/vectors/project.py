@@ -26,7 +26,7 @@ def count_vectors(workspace: "Workspace") -> int | None:
     return sum(map(VectorStore().get(set(keys)).__contains__, keys))
 
 
-def meanings_of(workspace: "Workspace", earlier: "VectorRanker | None") -> "VectorRanker":
+def vector_ranker(workspace: "Workspace", earlier: "VectorRanker | None") -> "VectorRanker":
     """`earlier` is kept, with its vectors in memory, unless the project has moved."""
     model.ensure(lambda _: None)
     from . import builder

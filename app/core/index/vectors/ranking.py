@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import schema
-from ..passages import Passage, passages
-from ..ranking import POOL, Scored, best_first, placed
+from ..search.ranking import POOL, Scored, best_first, placed
+from ..storage import schema
 from . import builder, fusion, locations, vectors
 from .encoder import Encoder, Vector
+from .passages import Passage, passages
 from .store import VectorStore
 
 # Below this an entry has nothing to do with the question, and is no hit unless its words match.
@@ -34,10 +34,10 @@ class VectorRanker:
         self._vectors: vectors.Vectors | None = None
         self._passages: list[Passage] | None = None
 
-    def probe(self, text: str, *, alone: bool) -> "Probe":
+    def vector_query(self, text: str, *, alone: bool) -> "VectorQuery":
         """Slow the first time, and needs no index: call it before taking any lock."""
         store = VectorStore()
-        return Probe(self, store, _encoder(store.model).encode(text), alone)
+        return VectorQuery(self, store, _encoder(store.model).encode(text), alone)
 
     def current(self, db: sqlite3.Connection, store: VectorStore, width: int) -> vectors.Vectors:
         stamp = f"{store.model} {schema.get_meta(db).get('generation')}"
@@ -59,7 +59,7 @@ class VectorRanker:
         return self._vectors
 
 
-class Probe:
+class VectorQuery:
     """One question."""
 
     def __init__(

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from ...system.errors import BadInput
 from ...system.lock import wait_until
-from ..cache import is_busy
+from ..storage.cache import is_busy
 from . import locations
 
 _T = TypeVar("_T")

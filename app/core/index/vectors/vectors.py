@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..passages import Passage
+from .passages import Passage
 from .store import VectorStore
 
 _FILE = "vectors.npz"

@@ -81,7 +81,7 @@ class CodeLayout:
     def _label(self, line: int) -> str:
         if self._language in WITH_GRAMMAR or line > len(self._lines):
             return ""
-        from .scanning import label_of
+        from .lexing import label_of
 
         return label_of(self._lines[line - 1], self._language)
 

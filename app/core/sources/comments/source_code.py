@@ -20,7 +20,7 @@ def scan(text: str, language: str, all_symbols: bool) -> tuple[list[Symbol], lis
             return by_grammar(text.encode(errors="replace"), language, all_symbols)
         except TooCostlyError:
             language = "starlark" if language in ("python", "ruby", "shell") else "script"
-    from .scanning import by_marks
+    from .lexing import by_marks
 
     return [], by_marks(text, language)
 

@@ -12,7 +12,7 @@ from ...system import files, git
 from ...system.git.clone import is_treeless, mailmap_options
 from ...system.git.folders import shallow_edge
 from ...system.text import encodable
-from ..source import Source, Survey, Task, Unit, UnitContent
+from ..source import Source, SourceScan, Task, Unit, UnitContent
 
 MAX_COMMITS = 200_000
 _MAX_BRANCH = 100
@@ -27,17 +27,17 @@ class CommitSource(Source):
 
     READERS: ClassVar = {layout.COMMIT: COMMIT}
 
-    def units(self, survey: Survey) -> dict[Unit, str]:
-        listing = survey.listing
-        head = listing.head if survey.project.config.commits else ""
+    def units(self, scan: SourceScan) -> dict[Unit, str]:
+        listing = scan.listing
+        head = listing.head if scan.project.config.commits else ""
         try:
-            found = _all(survey, head) if survey.scope is None else _since_last(survey, head)
+            found = _all(scan, head) if scan.scope is None else _since_last(scan, head)
         except git.GitError as error:
-            if survey.scope is not None:  # The earlier HEAD may have been pruned.
-                survey.scope = None
+            if scan.scope is not None:  # The earlier HEAD may have been pruned.
+                scan.scope = None
                 return {}
-            survey.problems.append(Problem(".", 0, f"skipped: all commits, as {error}"))
-            survey.is_whole = False
+            scan.problems.append(Problem(".", 0, f"skipped: all commits, as {error}"))
+            scan.is_whole = False
             return {}
         stamp = f"commit {listing.mailmap[:12]}"
         return {
@@ -89,28 +89,28 @@ def _is_under(path: str, prefixes: Sequence[str]) -> bool:
     return any(path.startswith(one) and not path.startswith("../", len(one)) for one in prefixes)
 
 
-def _all(survey: Survey, head: str) -> list[str]:
+def _all(scan: SourceScan, head: str) -> list[str]:
     limit = f"--max-count={MAX_COMMITS}"
-    found = git.run(survey.listing.top, "rev-list", limit, head, "--").split() if head else []
-    survey.history = f"{head} {len(found)}"
+    found = git.run(scan.listing.top, "rev-list", limit, head, "--").split() if head else []
+    scan.history = f"{head} {len(found)}"
     return found
 
 
-def _since_last(survey: Survey, head: str) -> list[str]:
-    """The new commits. They and those that went are added to the survey's scope."""
-    earlier, count = survey.history.split(" ")
+def _since_last(scan: SourceScan, head: str) -> list[str]:
+    """The new commits. They and those that went are added to the scan's scope."""
+    earlier, count = scan.history.split(" ")
     if earlier == head:
         return []
-    if not (earlier and head and survey.scope is not None):
-        survey.scope = None
+    if not (earlier and head and scan.scope is not None):
+        scan.scope = None
         return []
     ends = f"{earlier}...{head}"
-    sides = git.run(survey.listing.top, "rev-list", "--left-right", ends, "--").split()
+    sides = git.run(scan.listing.top, "rev-list", "--left-right", ends, "--").split()
     new = [one[1:] for one in sides if one[0] == ">"]
     total = int(count) + 2 * len(new) - len(sides)
-    survey.history = f"{head} {total}"
+    scan.history = f"{head} {total}"
     is_within_limit = max(int(count), total) < MAX_COMMITS
-    survey.scope = survey.scope | {one[1:] for one in sides} if is_within_limit else None
+    scan.scope = scan.scope | {one[1:] for one in sides} if is_within_limit else None
     return new
 
 

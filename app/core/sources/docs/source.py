@@ -6,7 +6,7 @@ from ...model.entry import NOTE, Parsed, Problem
 from ...project import layout
 from ...project.project import Project
 from ..file_source import FileSource, file_unit
-from ..source import Survey, Unit
+from ..source import SourceScan, Unit
 from .formats import SUFFIXES
 
 _MISPLACED = "topic files lie directly in the context folder; move it up, or name it in `notes`"
@@ -19,18 +19,18 @@ class DocumentSource(FileSource):
     SUFFIXES = SUFFIXES
     IS_QUIET = True
 
-    def units(self, survey: Survey) -> dict[Unit, str]:
-        project = survey.project
+    def units(self, scan: SourceScan) -> dict[Unit, str]:
+        project = scan.project
         contexts = tuple(f"{member.context}/" for member in project.members if member.context)
-        survey.problems += [
+        scan.problems += [
             Problem(path, 0, f"not read as a topic: {_MISPLACED}")
-            for path in survey.unclaimed
+            for path in scan.unclaimed
             if path.startswith(contexts)
             and layout.is_markdown(path)
             and not layout.context_owner(project, path)
             and not layout.matches(path, [*(project.config.notes or ()), *project.config.exclude])
         ]
-        return super().units(survey)
+        return super().units(scan)
 
     def claim(self, project: Project, path: str) -> Unit | None:
         if (notes := project.config.notes) is not None and not layout.matches(path, notes):

@@ -17,7 +17,7 @@ from ....core.features.gate.lint import lint_rules
 from ....core.features.gate.matching import GateVerdict, evaluate, with_context
 from ....core.features.gate.rulebook import Rulebook
 from ....core.features.gate.rules import MINIMAL, Rules
-from ....core.index.finder import SearchResults
+from ....core.index.search.finder import SearchResults
 from ....core.system.masking import Masker
 from ....core.system.text import printable
 from ....core.tools.keys import actions

@@ -11,7 +11,7 @@ from ....core.features.gate.checks import PrerequisiteCheck
 from ....core.features.gate.damage import why_withheld
 from ....core.features.gate.matching import PASS, GateVerdict, TransitionScore, as_written
 from ....core.features.gate.rules import FOLDER, MINIMAL, Prerequisite, Rules, Transition
-from ....core.index.finder import SearchResults
+from ....core.index.search.finder import SearchResults
 from ....core.model.entry import Problem
 from ....core.system.text import printable
 from ....widgets.ink import Line, Span

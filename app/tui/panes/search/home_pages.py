@@ -1,6 +1,6 @@
 """What the reader says of the first screen's rows: a source, a queue, or what was left out."""
 
-from ....core.index.query import NEEDS_A_PERSON
+from ....core.index.query import REVIEW_QUERY
 from ....core.index.workspace import Workspace
 from ....core.model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
 from ....core.system.text import counted
@@ -46,7 +46,7 @@ def page(workspace: Workspace, key: str, extras: Extras) -> Page:
     if kind != "queue":
         return notice("Records", *_NO_RECORDS, steps={"new": "Record the first entry"})
     if value == "search":
-        return _with_examples(workspace, "Waiting", _QUEUES[value], NEEDS_A_PERSON)
+        return _with_examples(workspace, "Waiting", _QUEUES[value], REVIEW_QUERY)
     return notice("Waiting", _QUEUES[value], f"Enter goes there, in {value.capitalize()}.")
 
 

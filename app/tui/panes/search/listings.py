@@ -2,8 +2,8 @@
 
 from time import perf_counter
 
-from ....core.index.finder import Rank
-from ....core.index.query import NEEDS_A_PERSON, Filter, has_part, parse_query
+from ....core.index.query import REVIEW_QUERY, Filter, has_part, parse_query
+from ....core.index.search.finder import Rank
 from ....core.index.workspace import Workspace
 from ....core.model.entry import HANDOFF
 from ....core.system.text import counted
@@ -39,7 +39,7 @@ def hits(
     count = (
         counted(results.total, "entry", "entries") if overview else counted(results.total, "hit")
     )
-    if has_part(query, NEEDS_A_PERSON):
+    if has_part(query, REVIEW_QUERY):
         count = f"{results.total:,} waiting for a person"
     remark = _REFINEMENTS[results.lacks_vectors] if refined else f"{milliseconds:.0f} ms"
     listing = SearchListing(query, rows, f"{count} · {remark}", has_more, results.marks)
@@ -49,7 +49,7 @@ def hits(
         return listing._replace(stage=REFINED, may_be_refined=results.lacks_vectors == "some")
     return listing._replace(
         may_be_code=results.is_ranked and maybe_code(query),
-        may_be_refined=(results.is_ranked or not results.total) and workspace.refines,
+        may_be_refined=(results.is_ranked or not results.total) and workspace.has_embeddings,
     )
 
 

@@ -8,7 +8,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from ....core.index.query import NEEDS_A_PERSON, has_part
+from ....core.index.query import REVIEW_QUERY, has_part
 from ....core.model.entry import COMMENT, COMMIT, NOTE
 from ....core.tools.keys import actions
 from ....widgets.document import DocumentView
@@ -98,7 +98,7 @@ class SearchPane(Filtering):
         return indexed is not None and not indexed.entries
 
     def hinted(self) -> Sequence[str]:
-        is_queue = has_part(self.listing.query, NEEDS_A_PERSON)
+        is_queue = has_part(self.listing.query, REVIEW_QUERY)
         hinted: tuple[str, ...] = self.HINTED if self.entry else ("type", "back", "new", "filter")
         inapt = _INAPT.get(hit.kind, ()) if (hit := self.reader.page.hit) else ()
         has_file = self.listing.first_row or (hit and hit.kind in (COMMENT, NOTE))

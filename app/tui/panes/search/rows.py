@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ....core.index.catalog import IndexedTopic
 from ....core.index.excerpt import Highlights
-from ....core.index.finder import SearchResults
+from ....core.index.lookup.catalog import IndexedTopic
 from ....core.index.query import filter_text, has_part
+from ....core.index.search.finder import SearchResults
 from ....core.model.entry import HANDOFF, RECORD, Hit
 from ....core.system.text import counted, shorten
 from ....widgets.ink import Line, Span

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ktw_tui.core.index import cache
+from ktw_tui.core.index.storage import cache
 from tests.support import entry, titles, topic
 
 

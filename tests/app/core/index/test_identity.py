@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.index.identity import shortest_prefixes
+from ktw_tui.core.index.lookup.identity import shortest_prefixes
 from ktw_tui.core.system.errors import BadInput, NotFound
 from tests.support import entry, topic, uid
 

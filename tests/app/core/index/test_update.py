@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ktw_tui.core.index import update
 from ktw_tui.core.index.left_out import left_out
+from ktw_tui.core.index.updating import update
 from ktw_tui.core.project import listing
 from ktw_tui.core.system import notices
 from ktw_tui.core.system.errors import KtwError

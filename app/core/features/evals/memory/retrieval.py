@@ -6,9 +6,9 @@ from itertools import groupby
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
-from ....index.finder import Rank
 from ....index.index import Index
 from ....index.query import parse_query, words_query
+from ....index.search.finder import Rank
 from ....index.vectors import model
 from ....model.entry import Parsed, Record
 from ....system.errors import BadInput
@@ -46,8 +46,8 @@ class Memory:
         if not text:
             return []  # An empty query lists everything.
         alone = self._rank == "embed"
-        probe = self._meanings.probe(question, alone=alone) if self._meanings else None
-        found = self._index.search(text, parse_query(text), TURNS_SHOWN, probe)
+        semantic = self._meanings.vector_query(question, alone=alone) if self._meanings else None
+        found = self._index.search(text, parse_query(text), TURNS_SHOWN, semantic)
         return [self._turns[hit.line] for hit in found.hits]
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ....index.catalog import EntryText
+from ....index.lookup.catalog import EntryText
 from ....model.entry import Record
 from ....project import layout
 from ....sources.revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ....index.catalog import EntryText
+from ....index.lookup.catalog import EntryText
 from ....index.workspace import Workspace
 from ....project import layout
 from ....sources import readers

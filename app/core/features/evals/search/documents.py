@@ -1,6 +1,6 @@
 """Every entry of a project at once, for making questions and other indexes from."""
 
-from ....index.catalog import EntryText
+from ....index.lookup.catalog import EntryText
 from ....index.workspace import Workspace
 from ....system.errors import BadInput
 

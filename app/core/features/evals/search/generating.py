@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, islice
 
-from ....index.catalog import EntryText
+from ....index.lookup.catalog import EntryText
 from ....index.query import filter_text, words_query
 from ....index.workspace import Workspace
 from ....model.entry import HANDOFF, NEEDS_REVIEW, OPEN

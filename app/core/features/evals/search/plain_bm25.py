@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ....index.catalog import EntryText
+from ....index.lookup.catalog import EntryText
 from ....system.tokens import STOP_WORDS, words
 
 _K1, _B = 1.5, 0.75

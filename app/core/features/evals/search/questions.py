@@ -15,7 +15,7 @@ from pydantic import (
     ValidationError,
 )
 
-from ....index.identity import SHORT_ID_LENGTH
+from ....index.lookup.identity import SHORT_ID_LENGTH
 from ....index.query import MAX_QUERY_CHARACTERS
 from ....project import team_files
 from ....system.errors import BadInput

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote
 
-from ....index.catalog import EntryText
-from ....index.finder import RANKS, Rank
+from ....index.lookup.catalog import EntryText
 from ....index.query import parse_query
+from ....index.search.finder import RANKS, Rank
 from ....index.vectors.project import embed_all
 from ....index.workspace import Workspace
 from ....model.entry import Hit

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ....index.catalog import EntryText
+from ....index.lookup.catalog import EntryText
 from ....model.entry import EVIDENCE, STATUSES, TYPES
 from ....project.linter import FIELD_NAMES
 from ....system.tokens import STOP_WORDS

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from ....index.catalog import EntryText
+from ....index.lookup.catalog import EntryText
 from ....system.tokens import STOP_WORDS
 
 _FIELDS = ("title", "topic_title", "prose")

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from ..model.entry import COMMIT, REVERTED, SEE, SUPERSEDED_BY, Link
-from .identity import LAST_CHARACTER
+from ...model.entry import COMMIT, REVERTED, SEE, SUPERSEDED_BY, Link
+from ..lookup.identity import LAST_CHARACTER
 
 _MAX_CHAIN = 50
 

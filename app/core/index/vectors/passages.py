@@ -4,10 +4,10 @@ import hashlib
 import sqlite3
 from typing import NamedTuple
 
-from ..model.entry import prose_of
-from .catalog import count_kinds
-from .excerpt import flatten
-from .filters import LISTED_KINDS
+from ...model.entry import prose_of
+from ..excerpt import flatten
+from ..lookup.catalog import count_kinds
+from ..search.filters import LISTED_KINDS
 
 MAX_EMBEDDED = 20_000
 """More would take hours. Beyond it, only the kinds that `ktw index` lists get a vector."""

@@ -4,19 +4,20 @@ import re
 import sqlite3
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
-from ..model.entry import Hit
-from ..system.text import shorten
-from ..system.tokens import STOP_WORDS, stems, words
-from . import catalog, filters
-from .copies import fold
-from .excerpt import Highlights
-from .identity import SHORT_ID_LENGTH, entries_named
+from ...model.entry import Hit
+from ...system.text import shorten
+from ...system.tokens import STOP_WORDS, stems, words
+from ..excerpt import Highlights
+from ..lookup import catalog
+from ..lookup.identity import SHORT_ID_LENGTH, entries_named
+from ..query import FILTER_FIELDS, FOREIGN_FILTER, MAX_QUERY_CHARACTERS, Query, as_words
+from . import filters
+from .duplicates import fold
 from .matching import begins_a_word, matching, occurs, quoted
-from .query import FILTER_FIELDS, FOREIGN_FILTER, MAX_QUERY_CHARACTERS, Query, as_words
 from .ranking import Ranker, passing
 
 if TYPE_CHECKING:
-    from .vectors.ranking import Probe
+    from ..vectors.ranking import VectorQuery
 
 Rank = Literal["bm25", "embed", "hybrid"]
 RANKS: tuple[Rank, ...] = get_args(Rank)
@@ -32,7 +33,7 @@ class SearchResults(NamedTuple):
     suggestion: str = ""
     """A respelled query that finds something, when this one does not."""
     hints: tuple[str, ...] = ()
-    is_by_meaning_alone: bool = False
+    is_semantic_only: bool = False
     """No hit has any word of the query."""
     lacks_vectors: Literal["", "some", "all"] = ""
     """For a rank that wants them: some are still being computed, or none can be used."""
@@ -58,21 +59,21 @@ def find(
     text: str,
     query: Query,
     limit: int | None,
-    probe: "Probe | None" = None,
+    semantic: "VectorQuery | None" = None,
 ) -> SearchResults:
     if written := [part for part in query.unknown[:_MAX_NAMED] if _is_written(db, part)]:
         query = as_words(query, written)
-    results = _search(db, ranker, query, limit, probe)
+    results = _search(db, ranker, query, limit, semantic)
     hints = [_unknown_filter(part) for part in query.unknown[:_MAX_NAMED]]
-    if probe and probe.shortfall:
+    if semantic and semantic.shortfall:
         results = results._replace(lacks_vectors="some")
-        hints.append(probe.shortfall)
+        hints.append(semantic.shortfall)
     if query.truncated:
         hints.append(f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used")
     results = results._replace(hints=tuple(hints))
     if query.truncated:
         return results
-    if results.total and not results.is_by_meaning_alone:
+    if results.total and not results.is_semantic_only:
         return results._replace(absent=_absent(db, query) if results.is_ranked else ())
     if not (query.filters or query.excluded) and (
         begun := _named_by(db, query.address, _SHORTEST_BEGUN_ID)
@@ -85,7 +86,11 @@ def find(
 
 
 def _search(
-    db: sqlite3.Connection, ranker: Ranker, query: Query, limit: int | None, probe: "Probe | None"
+    db: sqlite3.Connection,
+    ranker: Ranker,
+    query: Query,
+    limit: int | None,
+    semantic: "VectorQuery | None",
 ) -> SearchResults:
     sql, values = filters.combined(query.filters)
     if query.excluded:
@@ -104,8 +109,8 @@ def _search(
     while True:
         matches, best = ranker.rank(db, terms, allowed, wanted)
         total = len(matches)
-        if probe:
-            total, best = probe.rerank(db, matches, best, allowed, wanted)
+        if semantic:
+            total, best = semantic.rerank(db, matches, best, allowed, wanted)
         kept, copies = fold(best, limit, lambda row: catalog.prose(db, row))
         if wanted is None or len(kept) == limit or wanted >= total:
             break
@@ -113,7 +118,7 @@ def _search(
     hits = catalog.hits_by_row(db, (one.row for one in kept), marks)
     found = [hits[one.row]._replace(score=one.score, copies=copies[one.row]) for one in kept]
     total -= copies.total()
-    return SearchResults(total, found, marks, is_ranked=True, is_by_meaning_alone=not matches)
+    return SearchResults(total, found, marks, is_ranked=True, is_semantic_only=not matches)
 
 
 def _absent(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:

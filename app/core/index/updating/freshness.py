@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from ..model.entry import Problem
-from ..project.listing import FileListing
+from ...model.entry import Problem
+from ...project.listing import FileListing
 
 TRUST_WITHOUT_GIT_SECONDS = 600
 

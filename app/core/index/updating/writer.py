@@ -6,16 +6,16 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..model.entry import Parsed
-from ..project import layout
-from ..project.project import Member
-from ..sources.source import Unit, UnitContent
-from ..sources.table import kind_of
-from ..system import files
-from ..system.tokens import BulkTokeniser
-from . import schema
-from .catalog import stored_prose
-from .identity import assign_ids
+from ...model.entry import Parsed
+from ...project import layout
+from ...project.project import Member
+from ...sources.source import Unit, UnitContent
+from ...sources.table import kind_of
+from ...system import files
+from ...system.tokens import BulkTokeniser
+from ..lookup.catalog import stored_prose
+from ..lookup.identity import assign_ids
+from ..storage import schema
 from .links import resolve_links
 from .rows import Row, UnitBatch, as_batch, posting
 

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable
 from typing import TypeVar
 
-from ..system import notices
+from ...system import notices
 from . import schema
 
 _T = TypeVar("_T")

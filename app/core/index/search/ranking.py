@@ -13,9 +13,10 @@ from itertools import filterfalse, islice
 from operator import mul
 from typing import NamedTuple
 
-from ..model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
-from . import priors, schema
-from .columns import columns
+from ...model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
+from ..storage import schema
+from ..storage.columns import columns
+from . import priors
 from .filters import Condition
 from .matching import Matching
 

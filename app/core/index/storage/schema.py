@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import Stemmer
 
-from ... import __version__
-from ..system.tokens import words
+from .... import __version__
+from ...system.tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
 _FORMAT = 11

@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from ..project.listing import FileListing
-from ..sources.source import Unit
+from ...project.listing import FileListing
+from ...sources.source import Unit
 
 
 class CachedUnit(NamedTuple):

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from ..model.entry import COMMENT, COMMIT, HANDOFF, RECORD, Parsed, Record, prose_of
-from ..project import layout
-from ..project.project import Project
-from ..sources.source import Task, Unit, UnitContent
-from ..sources.table import kind_of, source_of
-from ..system.git import GitError
-from ..system.tokens import BulkTokeniser
-from .copies import SHORT_TEXT
-from .identity import SHORT_ID_LENGTH, handle_of
-from .priors import CAUSES
+from ...model.entry import COMMENT, COMMIT, HANDOFF, RECORD, Parsed, Record, prose_of
+from ...project import layout
+from ...project.project import Project
+from ...sources.source import Task, Unit, UnitContent
+from ...sources.table import kind_of, source_of
+from ...system.git import GitError
+from ...system.tokens import BulkTokeniser
+from ..lookup.identity import SHORT_ID_LENGTH, handle_of
+from ..search.duplicates import SHORT_TEXT
+from ..search.priors import CAUSES
 
 _OPENING_WORDS = 30
 _HUMPS = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")

@@ -15,11 +15,11 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from ..project.project import Project
-from ..sources.file_source import FileSource
-from ..sources.source import Task
-from ..sources.table import source_of
-from ..system.tokens import BulkTokeniser
+from ...project.project import Project
+from ...sources.file_source import FileSource
+from ...sources.source import Task
+from ...sources.table import source_of
+from ...system.tokens import BulkTokeniser
 from .rows import Outcome, UnitBatch, as_batch, read_batch
 
 _MAX_WORKERS = 4

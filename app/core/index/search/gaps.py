@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..project.listing import FileListing
-from ..sources.comments.languages import has_comments
-from ..sources.docs.formats import SUFFIXES
-from ..system.git.clone import UNSHALLOW
-from ..system.text import shorten
+from ...project.listing import FileListing
+from ...sources.comments.languages import has_comments
+from ...sources.docs.formats import SUFFIXES
+from ...system.git.clone import UNSHALLOW
+from ...system.text import shorten
 
 
 def gaps(listing: FileListing) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from ..model.entry import HANDOFF, RECORD
+from ...model.entry import HANDOFF, RECORD
 from .ranking import POOL, Scored
 
 SHORT_TEXT = 8

@@ -9,18 +9,19 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..model.entry import COMMIT, HANDOFF, RECORD, Problem
-from ..project import layout
-from ..project.listing import FileListing
-from ..project.project import Project
-from ..sources.source import Survey, Task
-from ..sources.survey import take_survey
-from ..sources.table import kind_of, source_of
-from ..system import files, notices
-from ..system.lock import SILENT_SECONDS, Lock
-from ..system.tokens import BulkTokeniser
-from . import known, schema, writer
-from .cache import FILE
+from ...model.entry import COMMIT, HANDOFF, RECORD, Problem
+from ...project import layout
+from ...project.listing import FileListing
+from ...project.project import Project
+from ...sources.scan import scan_sources
+from ...sources.source import SourceScan, Task
+from ...sources.table import kind_of, source_of
+from ...system import files, notices
+from ...system.lock import SILENT_SECONDS, Lock
+from ...system.tokens import BulkTokeniser
+from ..storage import schema
+from ..storage.cache import FILE
+from . import stored_units, writer
 from .freshness import Progress, Synced, is_expired, is_fresh, outcome
 from .rows import Outcome, UnitBatch, read_batch
 
@@ -95,10 +96,10 @@ class _Update:
         self._is_changed = meta.get("family") != ascii(listing.project.members)
         self._is_expired = is_expired(meta, listing)
         self._unsettled: dict[str, str] = {}
-        changed = None if self._is_expired else known.changed_paths(db, listing)
-        self._survey = Survey(listing, changed, meta.get("history", ""))
-        self._wanted = take_survey(self._survey)
-        self._stored = known.stored_units(db, self._survey.scope)
+        changed = None if self._is_expired else stored_units.changed_paths(db, listing)
+        self._scan = SourceScan(listing, changed, meta.get("history", ""))
+        self._wanted = scan_sources(self._scan)
+        self._stored = stored_units.stored_units(db, self._scan.scope)
 
     def run(self) -> Synced:
         expired = self._is_expired
@@ -153,15 +154,15 @@ class _Update:
     ) -> None:
         db, project = self._db, self._listing.project
         with schema.transaction(db, write=True):
-            known.forget(db)
+            stored_units.forget(db)
             writer.remove(db, gone, self._tokeniser)
             self._is_changed |= bool(gone)
             for one in found:
                 if isinstance(one, str):
-                    self._survey.problems.append(
+                    self._scan.problems.append(
                         Problem(".", 0, f"skipped: some commits or files, as {one}")
                     )
-                    self._survey.is_whole = False
+                    self._scan.is_whole = False
                 else:
                     self._store(one)
             # An update that was cut short has left this undone.
@@ -201,22 +202,22 @@ class _Update:
         writer.add(self._db, batch)
 
     def _finish(self) -> None:
-        db, survey, listing = self._db, self._survey, self._listing
-        family, problems = ascii(listing.project.members), survey.problems
-        if survey.scope is not None:
+        db, scan, listing = self._db, self._scan, self._listing
+        family, problems = ascii(listing.project.members), scan.problems
+        if scan.scope is not None:
             earlier = (Problem(*one) for one in json.loads(self._meta["problems"]))
             problems += [
                 one
                 for one in earlier
-                if one.path not in survey.scope and one.path != layout.TEAM_CONFIG
+                if one.path not in scan.scope and one.path != layout.TEAM_CONFIG
             ]
-        if survey.is_whole:
-            known.remember(db, listing.settings, listing.stamps | self._unsettled)
+        if scan.is_whole:
+            stored_units.remember(db, listing.settings, listing.stamps | self._unsettled)
         schema.set_meta(
             db,
             family=family,
-            fingerprint=listing.fingerprint if survey.is_whole and not self._unsettled else "",
-            history=survey.history,
+            fingerprint=listing.fingerprint if scan.is_whole and not self._unsettled else "",
+            history=scan.history,
             problems=json.dumps(list(dict.fromkeys(problems))),
         )
         if self._is_changed:

@@ -3,13 +3,14 @@
 import sqlite3
 from difflib import get_close_matches
 
-from ..model.entry import COMMIT
-from ..system import tokens
-from ..system.text import shorten
-from . import catalog, filters
-from .identity import LAST_CHARACTER
+from ...model.entry import COMMIT
+from ...system import tokens
+from ...system.text import shorten
+from ..lookup import catalog
+from ..lookup.identity import LAST_CHARACTER
+from ..query import FILTER_FIELDS, Filter, Query
+from . import filters
 from .matching import occurs, quoted
-from .query import FILTER_FIELDS, Filter, Query
 
 _MAX_RESPELLED_WORDS = 8
 _SIMILARITY = 0.75

@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ..model.entry import COMMENT, COMMIT, NOTE, SUPERSEDED_BY
-from ..system.tokens import stems, words
+from ...model.entry import COMMENT, COMMIT, NOTE, SUPERSEDED_BY
+from ...system.tokens import stems, words
 
 
 class PlacedComment(NamedTuple):

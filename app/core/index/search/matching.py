@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..system.tokens import STOP_WORDS, is_unspaced, stem, stems
-from .excerpt import Highlights
-from .identity import LAST_CHARACTER
-from .query import Query, QueryClause, Words
+from ...system.tokens import STOP_WORDS, is_unspaced, stem, stems
+from ..excerpt import Highlights
+from ..lookup.identity import LAST_CHARACTER
+from ..query import Query, QueryClause, Words
 
 # Shorter beginnings match most of the index: slow to rank, and they say nothing.
 _MIN_PREFIX = 3

@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from . import schema
-from .columns import columns
+from ..storage import schema
+from ..storage.columns import columns
 
 
 class HandoffTables:

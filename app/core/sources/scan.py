@@ -6,7 +6,7 @@ from ..project.listing import STORES
 from ..system.text import encodable, printable
 from .exclusions import RULE_FILES, Exclusions
 from .file_source import IN_GIT, FileSource
-from .source import LeftOut, Survey, Unit
+from .source import LeftOut, SourceScan, Unit
 from .table import sources
 
 OUTSIDE_CHECKOUT = "outside the sparse checkout"
@@ -14,27 +14,27 @@ SUBMODULE = "a submodule that is no member of the family"
 _OWN_FOLDER = ".ktw/"
 
 
-def take_survey(survey: Survey) -> dict[Unit, str]:
+def scan_sources(scan: SourceScan) -> dict[Unit, str]:
     """Every unit with its stamp, in the order of the sources. Raises GitError."""
-    stamps, absent = survey.listing.stamps, survey.listing.outside_checkout
-    if survey.scope is None or any(path.endswith(RULE_FILES) for path in survey.scope):
+    stamps, absent = scan.listing.stamps, scan.listing.outside_checkout
+    if scan.scope is None or any(path.endswith(RULE_FILES) for path in scan.scope):
         in_git = {path: IN_GIT + blob for path, blob in absent.items()}
-        survey.scope, survey.unclaimed = None, stamps | in_git
+        scan.scope, scan.unclaimed = None, stamps | in_git
     else:
-        survey.unclaimed = {path: stamps[path] for path in sorted(survey.scope) if path in stamps}
-    for path in [path for path in survey.unclaimed if path.startswith(_OWN_FOLDER)]:
+        scan.unclaimed = {path: stamps[path] for path in sorted(scan.scope) if path in stamps}
+    for path in [path for path in scan.unclaimed if path.startswith(_OWN_FOLDER)]:
         if not (path.startswith(STORES) or layout.is_markdown_handoff(path)):
-            del survey.unclaimed[path]
-    had_scope = survey.scope is not None
-    offered = [(source, source.units(survey)) for source in sources()]
-    if had_scope and survey.scope is None:  # A source could not tell what has changed.
-        survey.left_out, survey.problems = [], []
-        return take_survey(survey)
+            del scan.unclaimed[path]
+    had_scope = scan.scope is not None
+    offered = [(source, source.units(scan)) for source in sources()]
+    if had_scope and scan.scope is None:  # A source could not tell what has changed.
+        scan.left_out, scan.problems = [], []
+        return scan_sources(scan)
     paths = [u.key for source, units in offered if isinstance(source, FileSource) for u in units]
-    exclusions = Exclusions(survey.listing, paths)
-    for at, template in enumerate(survey.left_out):
+    exclusions = Exclusions(scan.listing, paths)
+    for at, template in enumerate(scan.left_out):
         if isinstance(judged := exclusions.judge(Unit(template.path, layout.ADR)), LeftOut):
-            survey.left_out[at] = judged
+            scan.left_out[at] = judged
     found: dict[Unit, str] = {}
     for source, units in offered:
         if not isinstance(source, FileSource):
@@ -43,25 +43,23 @@ def take_survey(survey: Survey) -> dict[Unit, str]:
         for unit, stamp in units.items():
             path = unit.key
             if isinstance(judged := exclusions.judge(unit), LeftOut):
-                survey.left_out.append(judged)
+                scan.left_out.append(judged)
             elif path in absent and source.NEEDS_CHECKOUT:
                 top, slash, _ = path.partition("/")
-                survey.left_out.append(LeftOut(path, OUTSIDE_CHECKOUT, top + slash))
+                scan.left_out.append(LeftOut(path, OUTSIDE_CHECKOUT, top + slash))
             elif path.isascii() or encodable(path) == path:
                 found[judged] = stamp
             elif source.IS_QUIET:
-                survey.left_out.append(LeftOut(path, "the name is not UTF-8", printable(path)))
+                scan.left_out.append(LeftOut(path, "the name is not UTF-8", printable(path)))
             else:
-                survey.problems.append(
-                    Problem(path, 0, "skipped: the name is not UTF-8; rename it")
-                )
-    survey.left_out += [LeftOut(one, SUBMODULE, one) for one in survey.listing.submodules]
-    survey.problems += _idle_patterns(survey)
+                scan.problems.append(Problem(path, 0, "skipped: the name is not UTF-8; rename it"))
+    scan.left_out += [LeftOut(one, SUBMODULE, one) for one in scan.listing.submodules]
+    scan.problems += _idle_patterns(scan)
     return found
 
 
-def _idle_patterns(survey: Survey) -> list[Problem]:
-    config, listing = survey.project.config, survey.listing
+def _idle_patterns(scan: SourceScan) -> list[Problem]:
+    config, listing = scan.project.config, scan.listing
     paths = [*listing.stamps, *listing.outside_checkout]
     return [
         Problem(

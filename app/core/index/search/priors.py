@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ..system.tokens import stems
+from ...system.tokens import stems
 
 _CAUSAL_WORDS = """
 because since otherwise instead rather why reason avoid prevent therefore cause deliberately

@@ -6,12 +6,12 @@ import shutil
 import sqlite3
 from urllib.parse import quote
 
-from ..project.listing import FileListing
-from ..system import files
-from ..system.folders import cache_base, cache_folder
-from ..system.git.folders import worktrees
-from . import schema
-from .cache import FILE
+from ...project.listing import FileListing
+from ...system import files
+from ...system.folders import cache_base, cache_folder
+from ...system.git.folders import worktrees
+from ..storage import schema
+from ..storage.cache import FILE
 
 _ROOT_NOTE = "root"
 

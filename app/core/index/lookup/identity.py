@@ -6,9 +6,9 @@ import sqlite3
 from collections.abc import Callable, Collection
 from itertools import takewhile
 
-from ..model.entry import COMMIT, HANDOFF, RECORD, Problem
-from ..system.errors import BadInput, NotFound
-from ..system.text import encodable
+from ...model.entry import COMMIT, HANDOFF, RECORD, Problem
+from ...system.errors import BadInput, NotFound
+from ...system.text import encodable
 
 SHORT_ID_LENGTH = 8
 SHORT_HASH_LENGTH = 7
@@ -63,7 +63,7 @@ def _later_twins(twins: list[tuple[str, str, str, int]], root: str) -> list[tupl
         files.setdefault(uuid, {}).setdefault(path, row)
     first: Callable[[Collection[str]], str] = min
     if root and (rivals := {path for rows in files.values() if len(rows) > 1 for path in rows}):
-        from ..system.git.oldest_file import FileAges
+        from ...system.git.oldest_file import FileAges
 
         first = FileAges(root, rivals).first
     kept = {rows[first(rows)] for rows in files.values()}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..model.entry import (
+from ...model.entry import (
     ACTIVE,
     COMMENT,
     COMMIT,
@@ -18,7 +18,7 @@ from ..model.entry import (
     Link,
     Reference,
 )
-from ..project.project import Member
+from ...project.project import Member
 from .reverts import mark_reverted
 
 

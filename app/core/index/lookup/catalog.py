@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ..model.entry import (
+from ...model.entry import (
     COMMIT,
     HANDOFF,
     NOTE,
@@ -19,9 +19,9 @@ from ..model.entry import (
     Successor,
     prose_of,
 )
-from . import schema
-from .excerpt import Highlights, gist
-from .filters import LISTED_KINDS, MEMBER
+from ..excerpt import Highlights, gist
+from ..search.filters import LISTED_KINDS, MEMBER
+from ..storage import schema
 from .identity import duplicate_ids
 
 BY_PLACE = f"kind = '{COMMIT}', path, line, time DESC, entry"

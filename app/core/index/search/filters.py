@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..model.entry import COMMIT, HANDOFF, IN_QUESTION, NOTE, RECORD, REVERTED, UNKNOWN
-from ..system.errors import BadInput
-from .query import AFTER, LISTED, NEEDS, Filter
+from ...model.entry import COMMIT, HANDOFF, IN_QUESTION, NOTE, RECORD, REVERTED, UNKNOWN
+from ...system.errors import BadInput
+from ..query import AFTER, LISTED, NEEDS, Filter
 
 Condition = tuple[str, list[object]]
 
@@ -14,7 +14,7 @@ LISTED_KINDS = (
     f" (SELECT '{NOTE}' FROM meta WHERE name = 'lists_notes' AND value != ''))"
 )
 """Records and handoffs; notes too if there is no record, or if config chooses them."""
-NEEDS_A_PERSON: Condition = (
+NEEDS_REVIEW: Condition = (
     f"(kind IN ('{RECORD}', '{HANDOFF}')"
     f" AND (status IN ({', '.join('?' * len(IN_QUESTION))}) OR evidence = ?))",
     [*IN_QUESTION, UNKNOWN],
@@ -61,7 +61,7 @@ def kinds_to_list(filters: Sequence[Filter]) -> str:
 
 def condition(one: Filter) -> Condition:
     if one.field == NEEDS:
-        return NEEDS_A_PERSON
+        return NEEDS_REVIEW
     if one.field == LISTED.field:
         return LISTED_KINDS, []
     if one.field == "kind":  # Only the core's own searches have it. No typed `type:` widens it.
