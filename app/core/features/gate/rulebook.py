@@ -29,7 +29,7 @@ from .rules import (
 )
 
 # Raise this with any change to what `read_table` makes of a file.
-_PARSE_FORMAT = 4
+_PARSE_FORMAT = 5
 
 
 class Rulebook:

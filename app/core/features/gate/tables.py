@@ -1,22 +1,18 @@
-"""The table under a heading of a Markdown file, read with tree-sitter."""
+"""The table under a heading of a Markdown file."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import tree_sitter_markdown
-from tree_sitter import Language, Node, Parser
-
 from ...system import conflicts
 from ...system.markdown.front_matter import read_front_matter
+from ...system.markdown.parser import table_cells
+from ...system.markdown.structure import read_structure
 
-_MARKDOWN = Language(tree_sitter_markdown.language())
-_PIPE_BEFORE_PIPE = re.compile(r"(?<!\\)\|(?=\|)")
 _ONLY_PIPES = re.compile(r"[|\s]*")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.S)
 _QUOTE_MARK = re.compile(r"^> ?(?=\|)", re.M)
 _HEADING_EXTRAS = re.compile(r"^[\W\d]+|[({].*")
-_CONTAINERS = ("document", "section", "ERROR")
 
 
 class Table(NamedTuple):
@@ -40,8 +36,7 @@ def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
         return table
     front = read_front_matter(text)
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text).replace("\xa0", " ")
-    # The grammar fails on a cell without even a space in it, and may then lose later headings.
-    text = _PIPE_BEFORE_PIPE.sub("| ", _QUOTE_MARK.sub("", text))
+    text = _QUOTE_MARK.sub("", text)
     lines = [
         "" if at < front.body_start or _ONLY_PIPES.fullmatch(line) else line
         for at, line in enumerate(text.split("\n"))
@@ -61,27 +56,31 @@ def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
 
 def _section(lines: list[str], heading: str, table: Table) -> tuple[int, list[int], list[int]]:
     """The heading's line, and the offsets of the lines that are not code: under it, and not."""
-    found, level, style = 0, 0, ""
-    offsets: dict[int, None] = {}
-    code: set[int] = set()
-    for block in _blocks(Parser(_MARKDOWN).parse("\n".join([*lines, ""]).encode()).root_node):
-        start, (end, column) = block.start_point[0], block.end_point
-        source = _text(block)
-        depth = len(source.split()[0]) if block.type == "atx_heading" else 2
-        if block.type == "fenced_code_block":
-            code.update(range(start, end + bool(column)))
-        is_heading = block.type.endswith("_heading") and "|" not in source
-        if is_heading and _label(_HEADING_EXTRAS.sub("", source)) == _label(heading):
-            found, level, style = found or start + 1, max(depth, 2), block.type
-        # Any text above a rule or a conflict marker looks like an underlined heading.
-        elif is_heading and block.type in (style, "atx_heading"):
-            level = level if depth > level else 0
-        elif level and block.type != "fenced_code_block":
-            offsets |= dict.fromkeys(range(start, min(end + bool(column), len(lines))))
-        elif level and sum(part.type.endswith("delimiter") for part in block.children) < 2:
-            table.problems.append((start + 1, "this code fence is not closed, and hides the rest"))
-    others = [at for at in range(len(lines)) if at not in offsets and at not in code]
-    return found, list(offsets), others
+    structure = read_structure("\n".join(lines))
+    found, level, is_found_underlined = 0, 0, False
+    changes: dict[int, bool] = {}
+    for source, depth, start, end in structure.headings:
+        is_underlined = end - start > 1
+        depth = 2 if is_underlined else depth
+        if "|" in source:
+            continue
+        if _label(_HEADING_EXTRAS.sub("", source)) == _label(heading):
+            found, level, is_found_underlined = found or start + 1, max(depth, 2), is_underlined
+        elif is_underlined and not is_found_underlined:
+            continue  # Any text above a rule or a conflict marker looks like such a heading.
+        elif depth <= level:
+            level = 0
+        changes |= {start: False, end: level > 0}
+    state = False
+    is_under = [state := changes.get(at, state) for at in range(len(lines))]
+    table.problems.extend(
+        (fence.start + 1, "this code fence is not closed, and hides the rest")
+        for fence in structure.fences
+        if is_under[fence.start] and not fence.is_closed
+    )
+    code = {at for fence in structure.fences for at in range(fence.start, fence.end)}
+    prose = [at for at in range(len(lines)) if at not in code]
+    return found, [at for at in prose if is_under[at]], [at for at in prose if not is_under[at]]
 
 
 def _stray_rows(lines: list[str], offsets: list[int], width: int) -> Iterator[int]:
@@ -93,14 +92,9 @@ def _stray_rows(lines: list[str], offsets: list[int], width: int) -> Iterator[in
         has_header = (has_header and at == last + 1) or _is_delimiter(
             "".join(lines[at + 1 : at + 2])
         )
-        if not has_header and line[0] == "|" and len(_cells(line)) == width:
+        if not has_header and line[0] == "|" and len(table_cells(line)) == width:
             yield at + 1
         last = at
-
-
-def _blocks(node: Node) -> Iterator[Node]:
-    for child in node.children:
-        yield from _blocks(child) if child.type in _CONTAINERS else [child]
 
 
 def _table_lines(lines: list[str], offsets: list[int]) -> Iterator[_Line]:
@@ -126,7 +120,7 @@ def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> int:
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         if _is_delimiter(line.text):
             continue
-        cells = _cells(line.text)
+        cells = table_cells(line.text)
         labels = [_label(cell).removesuffix(" if missing") for cell in cells]
         found = [labels.count(_label(column)) for column in columns]
         if set(found) == {1}:
@@ -153,23 +147,6 @@ def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> int:
             table.problems.append((line.number, reason))
     table.problems.extend([] if places else legends)
     return width
-
-
-def _cells(line: str) -> list[str]:
-    """Each row is parsed under a header of its own, so that a broken one cannot hide the next."""
-    source = f"|a|\n|-|\n{'' if line.startswith('|') else '| '}{line}\n"
-    rows = [
-        row
-        for block in _blocks(Parser(_MARKDOWN).parse(source.encode()).root_node)
-        for row in block.children
-        if row.type == "pipe_table_row"
-    ]
-    cells = [cell for row in rows for cell in row.children if cell.type == "pipe_table_cell"]
-    return [_text(cell).strip().replace("\\|", "|") for cell in cells]
-
-
-def _text(node: Node) -> str:
-    return (node.text or b"").decode()
 
 
 def _label(text: str) -> str:
