@@ -5,7 +5,7 @@ import traceback
 
 import platformdirs
 
-from ..core.system import files
+from ..core.system import atomic
 from ..core.system.errors import KtwError
 from ..core.system.text import printable, shorten
 
@@ -22,6 +22,6 @@ def describe(error: Exception) -> str:
     told = f"unexpected error: {shorten(repr(error), _MAX_TOLD)}"
     with contextlib.suppress(OSError, KtwError):
         text = printable("".join(traceback.format_exception(error)), multiline=True)
-        files.replace(report_path(), text)
+        atomic.write(report_path(), text)
         told += f"; details are in {report_path()}"
     return printable(told)

@@ -6,12 +6,13 @@ import uuid
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from ..project.private import own_folders, private_folder
 from ..system.clock import now
-from ..system.errors import BadInput
+from ..system.errors import BadInput, Invalid
 from ..system.text import counted, encodable
+from ..system.validation import validate_json
 from .model import CallFailed, Message, Model, Reply, Usage
 from .vendors import vendor_of
 
@@ -117,9 +118,9 @@ def read_calls(root: str) -> tuple[list[ModelCall], int]:
         with contextlib.suppress(FileNotFoundError), open(path, "rb") as file:
             for line in filter(bytes.strip, file):
                 try:
-                    call = ModelCall.model_validate_json(line)
+                    call = validate_json(ModelCall, line)
                     calls[call.id] = call
-                except ValidationError:
+                except Invalid:
                     damaged += 1
     return sorted(calls.values(), key=lambda call: call.at), damaged
 

@@ -1,20 +1,23 @@
 """One table of a TOML config. Each is checked by its reader, so a fault stays in its feature."""
 
 import os
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, create_model
 
-from ..system.errors import BadInput
-from ..system.validation import faults_of
+from ..system.validation import validate
 from .config_files import read_tables
 
 _T = TypeVar("_T", bound=BaseModel)
 
 
 def read_table(path: str, name: str, shape: type[_T], *, within: str = os.sep) -> _T:
-    try:
-        return shape.model_validate(read_tables(path, within=within).get(name, {}))
-    except ValidationError as error:
-        unknown_key = f"unknown key; [{name}] takes {', '.join(shape.model_fields)}"
-        raise BadInput(f"{path}: {faults_of(error, unknown_key=unknown_key, at=name)}") from None
+    table = {name: read_tables(path, within=within).get(name, {})}
+    return cast(_T, getattr(validate(_holder(name, shape), table, path), name))
+
+
+@cache
+def _holder(name: str, shape: type[BaseModel]) -> type[BaseModel]:
+    """With it, an error names its key from the top of the file."""
+    return create_model("Config", **cast(dict[str, Any], {name: (shape, ...)}))

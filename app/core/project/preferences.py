@@ -4,7 +4,7 @@ import json
 
 import platformdirs
 
-from ..system import files
+from ..system import atomic
 from .private import name_for
 
 
@@ -24,4 +24,4 @@ def load_preferences(root: str = "") -> dict[str, object]:
 
 
 def save_preference(name: str, value: object, root: str = "") -> None:
-    files.replace(_path(root), json.dumps(load_preferences(root) | {name: value}, indent=2) + "\n")
+    atomic.write(_path(root), json.dumps(load_preferences(root) | {name: value}, indent=2) + "\n")

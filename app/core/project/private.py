@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-from ..system import files, git
+from ..system import atomic, git
 from ..system.errors import BadInput
 from ..system.git.folders import git_folders
 from . import data_roots
@@ -121,7 +121,7 @@ def _noted(own: str, names: list[str]) -> list[str]:
     if new := [name for name in names if name not in known]:
         with contextlib.suppress(OSError):
             os.makedirs(own, exist_ok=True)
-            files.replace(note, "".join(f"{name}\n" for name in (*known, *new)))
+            atomic.write(note, "".join(f"{name}\n" for name in (*known, *new)))
     return [*known, *new]
 
 

@@ -1,13 +1,12 @@
 """The team's `.ktw/config.toml`."""
 
 import posixpath
-import tomllib
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from ..system.errors import BadInput
-from ..system.validation import faults_of
+from ..system.parsing import parse_toml
+from ..system.validation import validate
 from .project import IndexConfig
 
 
@@ -41,13 +40,5 @@ class _TeamConfig(_Table):
 
 
 def parse_team_config(text: str, path: str) -> IndexConfig:
-    try:
-        index = _TeamConfig.model_validate(tomllib.loads(text)).index
-    except RecursionError:
-        raise BadInput(f"{path}: nested too deeply") from None
-    except ValidationError as error:
-        unknown = f"unknown key; beside [profiles], [index] takes {', '.join(_Index.model_fields)}"
-        raise BadInput(f"{path}: {faults_of(error, unknown_key=unknown)}") from None
-    except ValueError as error:
-        raise BadInput(f"{path}: not valid TOML: {error}") from None
+    index = validate(_TeamConfig, parse_toml(text, path), path).index
     return IndexConfig(**index.model_dump())

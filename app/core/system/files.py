@@ -1,6 +1,5 @@
-"""Reading and replacing files, within limits."""
+"""Reading files, within limits."""
 
-import contextlib
 import hashlib
 import os
 import stat
@@ -86,18 +85,3 @@ def decode(data: bytes) -> str:
 def blob_id(data: bytes) -> str:
     """The id git gives this content, so that committing a file does not change its stamp."""
     return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
-
-
-def replace(path: str, text: str) -> None:
-    """For private files: readers see the old content or the new, never a part."""
-    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-    temporary = f"{path}.{os.urandom(6).hex()}.tmp"
-    try:
-        with open(temporary, "w", encoding="utf-8") as file:
-            file.write(text)
-        os.replace(temporary, path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, path) from None
-    finally:
-        with contextlib.suppress(OSError):
-            os.remove(temporary)

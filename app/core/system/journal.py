@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from . import files, git, notices
+from . import atomic, files, git, notices
 
 TEMPORARY = ".ktw-*.tmp"
 POINTER = "elsewhere"
@@ -33,7 +33,7 @@ class JournalStep(NamedTuple):
         if self.is_removal:
             Path(root, self.path).unlink()
         else:
-            (draft / self.name).replace(Path(root, self.path))
+            atomic.move(draft / self.name, Path(root, self.path))
 
     def is_made(self, root: str, draft: Path) -> bool:
         return not os.path.lexists(Path(root, self.path) if self.is_removal else draft / self.name)

@@ -5,13 +5,13 @@ import json
 from typing import Any
 
 from ... import __version__
-from . import files
+from . import atomic, files
 
 
 def remember(path: str, value: object, *, key: str = "") -> None:
     body = json.dumps(value)
     with contextlib.suppress(OSError):
-        files.replace(path, f"{_seal(key, body)}\n{body}")
+        atomic.write(path, f"{_seal(key, body)}\n{body}")
 
 
 def recall(path: str, *, key: str = "") -> Any:

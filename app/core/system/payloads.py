@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from .errors import BadInput
-from .json_keys import unique_keys
+from .parsing import unique_keys
 
 MAX_BYTES = 1_000_000
 

@@ -10,7 +10,7 @@ import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from . import files, journal
+from . import atomic, files, journal
 from .errors import BadInput
 from .journal import JournalStep
 from .lock import folder_locked
@@ -57,7 +57,7 @@ def commit(
                 undo.callback(_take_back, root, draft, step)
                 with naming(step.path):
                     step.make(root, draft)
-                    _sync(Path(root, step.path).parent)
+                    atomic.sync(Path(root, step.path).parent)
             undo.pop_all()
 
 
@@ -107,7 +107,7 @@ def _stage(
         staged.parent.mkdir(parents=True, exist_ok=True)
         _write(staged, content, target)
         for folder in staged.parents[: len(target.parts) - len(moved.parts)]:
-            _sync(folder)
+            atomic.sync(folder)
 
 
 def _write(path: Path, content: bytes, like: Path) -> None:
@@ -130,16 +130,6 @@ def _take_back(root: str, draft: Path, step: JournalStep) -> None:
         if not step.is_made(root, draft):
             return
         if step.before:
-            (draft / f"{step.name}.old").replace(target)
+            atomic.move(draft / f"{step.name}.old", target)
         else:
-            target.replace(draft / step.name)
-
-
-def _sync(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        # Some file systems cannot sync a folder.
-        with contextlib.suppress(OSError):
-            os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+            atomic.move(target, draft / step.name)

@@ -3,13 +3,13 @@
 import json
 from typing import Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from . import conflicts, files
-from .errors import BadInput
+from . import files
+from .errors import BadInput, Invalid
 from .git import sparse
 from .text import encodable
-from .validation import faults_of
+from .validation import validate_json
 
 FORMAT = 1
 
@@ -23,9 +23,9 @@ class VersionedFile(BaseModel):
     @classmethod
     def parse(cls, text: str) -> Self:
         try:
-            return cls.model_validate_json(text)
-        except ValidationError as error:
-            raise files.Unreadable(conflicts.error_message(text) or faults_of(error)) from None
+            return validate_json(cls, text)
+        except Invalid as error:
+            raise files.Unreadable(error.reason) from None
 
     @classmethod
     def read(cls, path: str, within: str) -> Self:

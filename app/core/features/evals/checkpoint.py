@@ -5,10 +5,12 @@ It is only a cache, and carries a checksum of those lines.
 
 import contextlib
 import zlib
+from pathlib import Path
 
 from msgspec import DecodeError, Struct, msgpack
 
 from .... import __version__
+from ...system import atomic
 from .run import EvalRun
 from .samples import Mark
 from .tally import Tally
@@ -26,10 +28,8 @@ class Checkpoint(Struct):
 
 
 def save(run: EvalRun, checkpoint: Checkpoint) -> None:
-    draft = run.folder / f"{CHECKPOINT}.tmp"
-    with contextlib.suppress(OSError):
-        draft.write_bytes(msgpack.encode((_seal(run, checkpoint.end), checkpoint)))
-        draft.replace(run.folder / CHECKPOINT)
+    with contextlib.suppress(OSError), atomic.replacing(run.folder / CHECKPOINT) as draft:
+        Path(draft).write_bytes(msgpack.encode((_seal(run, checkpoint.end), checkpoint)))
 
 
 def load(run: EvalRun) -> Checkpoint | None:

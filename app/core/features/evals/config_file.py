@@ -1,22 +1,19 @@
 """A run's settings from a TOML file, beneath those from flags."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
 
 from ...system.errors import BadInput
+from ...system.parsing import parse_toml
 from .kinds import suite_of
 from .reading import read_text
 
 
 def read_config(kind: str, path: Path) -> dict[str, Any]:
     """Its paths are taken from the file's own folder."""
-    try:
-        values = tomllib.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path}: not valid TOML: {error}") from None
+    values = parse_toml(read_text(path), path)
     fields = suite_of(kind).SETTINGS.model_fields
     for key, value in values.items():
         if key not in fields:

@@ -13,7 +13,7 @@ from functools import partial
 from threading import Thread
 from typing import Any, TypeVar
 
-from ...system import files
+from ...system import atomic
 from ...system.text import counted
 from . import pacing
 from .checkpoint import CHECKPOINT_EVERY
@@ -196,7 +196,7 @@ class Engine:
         results = self._results.read()
         status.counts = results.tally.counts
         status.passed = status.state == "finished" and all(c.holds for c in results.checks())
-        files.replace(str(run.folder / SUMMARY), summary_text(results, status))
+        atomic.write(str(run.folder / SUMMARY), summary_text(results, status))
         run.save(status)
         if status.state == "finished" and not status.counts.errors:
             shutil.rmtree(run.inputs, ignore_errors=True)

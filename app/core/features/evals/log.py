@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from msgspec import DecodeError, structs
 from msgspec.json import Decoder
 
+from ...system import atomic
 from ...system.errors import BadInput
 from .samples import Sample, SampleDetail, SampleScore
 from .stored import json_line
@@ -85,14 +86,16 @@ class Appender:
     def swap(self, offsets: Container[int], samples: Iterable[Sample], aside: Path) -> None:
         """Move the lines at these offsets aside and add the samples, all in one step."""
         path, offset = self._file.name, 0
-        with open(path, "rb") as old, open(f"{path}.tmp", "wb") as new, open(aside, "ab") as moved:
+        with (
+            atomic.replacing(path, durable=True) as draft,
+            open(path, "rb") as old,
+            open(draft, "wb") as new,
+            open(aside, "ab") as moved,
+        ):
             for line in old:
                 (moved if offset in offsets else new).write(line)
                 offset += len(line)
             new.writelines(json_line(as_json(sample)) for sample in samples)
-            new.flush()
-            os.fsync(new.fileno())
-        os.replace(new.name, path)
         self.close()
         self._file = open(path, "ab")  # noqa: SIM115
 

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...system import files
+from ...system import atomic, files
 from ...system.errors import BadInput
 from ...system.lock import Lock
 from .stored import MANIFEST, SAMPLES, STATUS, Manifest, RunStatus
@@ -84,7 +84,7 @@ class EvalRun:
         return "its runner died"
 
     def save(self, status: RunStatus) -> None:
-        files.replace(str(self.folder / STATUS), status.text())
+        atomic.write(str(self.folder / STATUS), status.text())
 
     def cancel(self) -> None:
         """Asks the runner, which answers within a moment."""

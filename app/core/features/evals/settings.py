@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from ...llm.model import Usage
 from ...system.errors import BadInput
-from ...system.validation import faults_of
+from ...system.validation import validate
 
 ANY_MODEL = "*"
 MAX_SAMPLES = 1_000_000
@@ -54,11 +54,7 @@ class RunSettings(_Table):
 
     @classmethod
     def parse(cls, values: Mapping[str, object]) -> Self:
-        try:
-            return cls.model_validate(values)
-        except ValidationError as error:
-            unknown = f"unknown key; this eval takes {', '.join(cls.model_fields)}"
-            raise BadInput(faults_of(error, unknown_key=unknown)) from None
+        return validate(cls, values)
 
     def price_of(self, model: str) -> Price | None:
         return self.prices.get(model) or self.prices.get(ANY_MODEL)

@@ -1,16 +1,14 @@
 """Making a run, and giving it a process that outlives the caller."""
 
 import os
-import shutil
 import time
 import uuid
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from .... import __version__
 from ...index.workspace import Workspace
-from ...system import processes
+from ...system import atomic, processes
 from ...system.clock import now
 from ...system.errors import BadInput, Refused
 from ...system.git.state import repo_state
@@ -58,10 +56,11 @@ def create(
             ignored_inputs.remember(draft, workspace)
             draft.save(RunStatus(reason="starting"))
             lock.take()
-            return EvalRun(str(draft.folder.rename(Path(runs.folder, run_id)))), lock
+            atomic.move(draft.folder, folder := os.path.join(runs.folder, run_id))
+            return EvalRun(folder), lock
     except BaseException:
         lock.release()
-        shutil.rmtree(draft.folder, ignore_errors=True)
+        atomic.remove(draft.folder)
         raise
 
 

@@ -6,15 +6,15 @@ import os
 from collections.abc import Sequence
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
 from ...model.entry import Problem
 from ...project import data_roots, team_files
 from ...system import conflicts, files
-from ...system.errors import BadInput
+from ...system.errors import BadInput, Invalid
 from ...system.git import sparse
 from ...system.masking import Masker
-from ...system.validation import faults_of
+from ...system.validation import validate_json
 from .matching import MAX_CHARACTERS, GateOutcome, GateVerdict, evaluate, with_context
 from .rules import Rules
 
@@ -92,9 +92,9 @@ def _read_file(place: str, within: str, path: str, suite: GateCases) -> None:
         if not line.strip():
             continue
         try:
-            one = _Stored.model_validate_json(line)
-        except ValidationError as error:
-            suite.problems.append(Problem(path, number, f"case skipped: {faults_of(error)}"))
+            one = validate_json(_Stored, line)
+        except Invalid as error:
+            suite.problems.append(Problem(path, number, f"case skipped: {error}"))
         else:
             expected = GateOutcome(one.origin or "", one.to, one.status)
             suite.cases.append(GateCase(one.input, one.context, expected, path, number))

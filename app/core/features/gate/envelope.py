@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ...system import clock
 from ...system.errors import BadInput
-from ...system.json_keys import unique_keys
+from ...system.parsing import unique_keys
 from ...system.text import counted
 from .advice import Advice
 from .matching import PASS, GateVerdict, as_written

@@ -12,17 +12,15 @@ import shlex
 from importlib import resources
 from typing import Any, NamedTuple
 
-from pydantic import ValidationError
-
 from ...model.entry import Problem
 from ...project import data_roots, team_files
 from ...sources.handoffs.stored import digest_of
 from ...system import conflicts, files, git
 from ...system.clock import now
-from ...system.errors import BadInput, Fault, Refused
+from ...system.errors import BadInput, Fault, Invalid, Refused
 from ...system.git import sparse
 from ...system.masking import Masker
-from ...system.validation import faults_of
+from ...system.validation import validate, validate_json
 from .contract import Contract, ContractRow, unknown_keywords
 from .contract_history import committed_seals
 
@@ -110,13 +108,9 @@ def add_row(
     root: str, given: dict[str, Any], masker: Masker | None = None
 ) -> tuple[ContractRow, str]:
     """Returns the row and its path."""
-    try:
-        row = ContractRow.model_validate((masker or Masker()).value(given) | {"added_at": now()})
-    except ValidationError as error:
-        unknown = (
-            "unknown key; a row has key, required, readers, semantics, shape, supersedes, retires"
-        )
-        raise BadInput(f"not a row: {faults_of(error, unknown_key=unknown)}") from None
+    unknown = "unknown key; a row has key, required, readers, semantics, shape, supersedes, retires"
+    values = (masker or Masker()).value(given) | {"added_at": now()}
+    row = validate(ContractRow, values, "not a row", unknown_key=unknown)
     with team_files.locked(root):
         contract = load_contract(root)
         known = {one.key for one in contract.rows} | {_key(one.path) for one in contract.damage}
@@ -159,9 +153,9 @@ def _read_row(root: str, path: str) -> ContractRow:
     home = os.path.normpath(os.path.join(root, path.rpartition(FOLDER)[0]))
     text = sparse.read_text(os.path.join(root, path), [root, home])
     try:
-        row = ContractRow.model_validate_json(text)
-    except ValidationError as error:
-        cause = conflicts.UNRESOLVED if conflicts.find(text) else faults_of(error)
+        row = validate_json(ContractRow, text)
+    except Invalid as error:
+        cause = conflicts.UNRESOLVED if conflicts.find(text) else error
         raise files.Unreadable(f"this row cannot be read ({cause})") from None
     if _name(json.loads(text)) != _stem(path):
         raise files.Unreadable("this row was edited, or not added with `ktw contract add`")

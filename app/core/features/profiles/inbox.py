@@ -5,9 +5,9 @@ import os
 import time
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from ...system import files
+from ...system import atomic
+from ...system.errors import Invalid
+from ...system.validation import validate_json
 from .locations import Locations, make_runtime_folder
 from .profile import FrozenModel
 from .records import AuditEvent, Proposal
@@ -23,7 +23,7 @@ class Letter(FrozenModel):
 def post(locations: Locations, letter: Letter) -> None:
     make_runtime_folder()
     name = f"{time.time_ns()}-{os.getpid()}.json"
-    files.replace(os.path.join(locations.inbox, name), letter.model_dump_json())
+    atomic.write(os.path.join(locations.inbox, name), letter.model_dump_json())
 
 
 def deliver(letter: Letter, stored: StoreWriter) -> None:
@@ -39,7 +39,7 @@ def collect(locations: Locations, store: ProfileStore) -> None:
     with store.writing() as stored:
         paths = sorted(Path(locations.inbox).glob("*.json"))
         for path in paths:
-            with contextlib.suppress(FileNotFoundError, ValidationError):
-                deliver(Letter.model_validate_json(path.read_bytes()), stored)
+            with contextlib.suppress(FileNotFoundError, Invalid):
+                deliver(validate_json(Letter, path.read_bytes()), stored)
     for path in paths:
         path.unlink(missing_ok=True)

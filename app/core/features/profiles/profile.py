@@ -9,12 +9,11 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    ValidationError,
     model_validator,
 )
 
 from ...system.errors import BadInput
-from ...system.validation import faults_of
+from ...system.validation import validate
 from .frameworks import SHORT_NAMES, Framework, Thinking, Tier, can_run, framework_of, is_known
 
 FIELDS = ("framework", "model", "tier", "thinking")
@@ -108,11 +107,7 @@ class Changed(NamedTuple):
 
 
 def parse_profile(values: Mapping[str, object]) -> Profile:
-    try:
-        return Profile.model_validate(values)
-    except ValidationError as error:
-        unknown = f"unknown key; a profile has {', '.join(FIELDS)}"
-        raise BadInput(faults_of(error, unknown_key=unknown)) from None
+    return validate(Profile, values, unknown_key=f"unknown key; a profile has {', '.join(FIELDS)}")
 
 
 def apply_change(pin: Profile, change: PinChange, default_framework: Framework) -> Changed:

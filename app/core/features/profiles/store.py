@@ -8,14 +8,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from pydantic import ValidationError
-
 from ...project.private import EarlierFolder, name_for
 from ...system.clock import now
-from ...system.errors import BadInput
+from ...system.errors import BadInput, Invalid
 from ...system.lock import Busy, wait_until
 from ...system.text import encodable
-from ...system.validation import faults_of
+from ...system.validation import validate_json
 from . import adoption
 from .locations import FILE
 from .records import MODES, AuditEvent, Mode, Remembered, TopicRecord
@@ -74,8 +72,8 @@ class StoreReader:
         found = {}
         for name, value in self._db.execute("SELECT name, value FROM settings ORDER BY name"):
             if name.startswith(_CONSENT):
-                with contextlib.suppress(ValidationError):
-                    found[name.removeprefix(_CONSENT)] = Remembered.model_validate_json(value)
+                with contextlib.suppress(Invalid):
+                    found[name.removeprefix(_CONSENT)] = validate_json(Remembered, value)
         return found
 
     def topic(self, name: str) -> TopicRecord:
@@ -257,9 +255,8 @@ def _create(db: sqlite3.Connection) -> None:
 @lru_cache(maxsize=2_000)
 def _parsed(key: str, record: str) -> TopicRecord:
     try:
-        return TopicRecord.model_validate_json(record)
-    except ValidationError as error:
+        return validate_json(TopicRecord, record)
+    except Invalid as error:
         raise StoreFailed(
-            f"the record of {key} is damaged, so its session counts as protected: "
-            f"{faults_of(error)}"
+            f"the record of {key} is damaged, so its session counts as protected: {error}"
         ) from None

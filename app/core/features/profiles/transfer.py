@@ -3,11 +3,11 @@
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
-from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field
 
 from ...model.labels import topic_name
 from ...system.errors import BadInput, KtwError
-from ...system.validation import faults_of
+from ...system.validation import validate
 from . import authority, pins
 from .authority import Caller
 from .desk import ProfileController
@@ -59,11 +59,8 @@ def import_pins(
     with desk.auditing("", "import"):
         authority.check_not_managed(caller)
         is_instar = "pins" not in document and isinstance(document.get("topics"), dict)
-        try:
-            given = document["topics"] if is_instar else _Export.model_validate(document).pins
-        except ValidationError as error:
-            kinds = "an export of pins or instar's topic-frameworks.json"
-            raise BadInput(f"{label} cannot be read as {kinds}: {faults_of(error)}") from None
+        source = f"{label} cannot be read as an export of pins or instar's topic-frameworks.json"
+        given = document["topics"] if is_instar else validate(_Export, document, source).pins
         if len(given) > MAX_PINS:
             raise BadInput(f"{label} has over {MAX_PINS:,} pins; split it")
     return [_import(desk, caller, name, one, is_instar=is_instar) for name, one in given.items()]
@@ -91,10 +88,7 @@ def _import(
 
 def _newer(topic: TopicRecord, given: Any, desk: ProfileController) -> TopicRecord | str:
     """The topic with the pin, or why it keeps its own."""
-    try:
-        theirs = _Pin.model_validate(given)
-    except ValidationError as error:
-        raise BadInput(faults_of(error)) from None
+    theirs = validate(_Pin, given)
     values = PinChange(values=parse_profile(theirs.profile))
     pin = pins.changed(desk, topic.having(pin=Profile()), values).pin
     if (written_at := theirs.written_at.timestamp()) > desk.clock() + _CLOCK_SKEW_SECONDS:

@@ -6,7 +6,7 @@ Reading may not write into the repository, so git is shown the graph as another 
 import contextlib
 import os
 
-from ...system import files, git
+from ...system import atomic, git
 from ...system.git.folders import git_folders, shallow_edge
 
 MIN_COMMITS, MAX_COMMITS = 1_000, 20_000
@@ -33,7 +33,7 @@ def refresh(top: str, cache: str, head: str, commits: int) -> None:
     if shallow_edge(top) or os.path.exists(own) or os.path.exists(f"{own}s"):
         return  # Git would not look at ours.
     with contextlib.suppress(OSError, git.GitError):
-        files.replace(stamp, str(commits))
+        atomic.write(stamp, str(commits))
         with contextlib.suppress(FileNotFoundError):
             os.remove(f"{_graph(cache)}.lock")
         command = (*_WRITE, f"--object-dir={_folder(cache)}")

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from ...system import files
+from ...system import atomic
 from ...system.errors import BadInput
 from ...system.lock import Lock
 from . import locations
@@ -70,8 +70,8 @@ def _install(fetch: Callable[[str, Path], None]) -> None:
         content = "".join(_sha256(Path(draft, name)) for name in _FILES)
         Path(locations.path(locations.NAME)).unlink(missing_ok=True)
         for name in _FILES:
-            os.replace(Path(draft, name), locations.path(name))
-    files.replace(locations.path(locations.NAME), hashlib.sha256(content.encode()).hexdigest()[:16])
+            atomic.move(Path(draft, name), locations.path(name))
+    atomic.write(locations.path(locations.NAME), hashlib.sha256(content.encode()).hexdigest()[:16])
 
 
 def _sha256(path: Path) -> str:

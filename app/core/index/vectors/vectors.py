@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...system import atomic
 from .passages import Passage
 from .store import VectorStore
 
@@ -38,13 +39,9 @@ def gather(wanted: Sequence[Passage], store: VectorStore, width: int) -> Vectors
 
 def save(folder: str, stamp: str, vectors: Vectors) -> None:
     """Whole ones only. Hashing every entry again would take half of a query's second."""
-    draft = os.path.join(folder, f"{os.urandom(6).hex()}.{_FILE}")
-    with contextlib.suppress(OSError):
-        try:
-            np.savez(draft, np.array(stamp), *vectors[:3])
-            os.replace(draft, os.path.join(folder, _FILE))
-        finally:
-            os.remove(draft)
+    path = os.path.join(folder, _FILE)
+    with contextlib.suppress(OSError), atomic.replacing(path) as draft, open(draft, "wb") as file:
+        np.savez(file, np.array(stamp), *vectors[:3])
 
 
 def load(folder: str, stamp: str) -> Vectors | None:

@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterable
 
-from .. import files, git
+from .. import atomic, files, git
 from ..folders import cache_folder
 from . import objects
 from .folders import git_folders
@@ -59,7 +59,7 @@ def copy_of(folder: str, root: str) -> str:
         if not os.path.exists(place := os.path.join(copy, files.relative(path, real))):
             text = files.decode(read_blob(reader, blob, files.MAX_FILE_BYTES))
             try:
-                files.replace(place, text)
+                atomic.write(place, text)
             except OSError as error:
                 raise files.Unreadable(f"not copied to the cache: {error.strerror}") from None
     return copy

@@ -8,7 +8,7 @@ import contextlib
 import os
 import time
 
-from .. import git
+from .. import atomic, git
 from .folders import git_folders
 
 _PREFIX = "staging-"
@@ -42,7 +42,7 @@ def make(top: str, cache: str) -> None:
             shutil.copyfileobj(original, copy)
         os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
         git.GitCall(top, _REFRESH, variables={"GIT_INDEX_FILE": draft}).output(ok=(0, 1))
-        os.replace(draft, _path(cache, status))
+        atomic.move(draft, _path(cache, status))
 
 
 def discard(cache: str) -> None:

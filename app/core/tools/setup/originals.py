@@ -7,12 +7,11 @@ import contextlib
 import os
 from pathlib import Path
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from ...project.private import earlier_folders, name_for, private_folder
-from ...system import files
-from ...system.errors import BadInput
-from ...system.validation import faults_of
+from ...system import atomic
+from ...system.validation import validate_json
 
 
 class OriginalFile(BaseModel):
@@ -32,15 +31,12 @@ def recall(root: str, path: str) -> OriginalFile | None:
     place = next(filter(os.path.exists, _places(root, path)), "")
     if not place:
         return None
-    try:
-        return OriginalFile.model_validate_json(Path(place).read_bytes())
-    except ValidationError as error:
-        raise BadInput(f"{place}: {faults_of(error)}, or remove the file") from None
+    return validate_json(OriginalFile, Path(place).read_bytes(), place, fix="remove the file")
 
 
 def keep(root: str, path: str, original: OriginalFile | None) -> None:
     if original:
-        files.replace(_places(root, path)[0], original.model_dump_json())
+        atomic.write(_places(root, path)[0], original.model_dump_json())
         return
     for place in _places(root, path):
         with contextlib.suppress(FileNotFoundError):

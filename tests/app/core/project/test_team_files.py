@@ -44,13 +44,13 @@ def test_the_teams_folder_is_locked_without_a_file(folder):
 
 
 def test_edits_lock_the_root_while_they_rename(folder, monkeypatch):
-    seen, replace = [], edits.Path.replace
+    seen, replace = [], os.replace
 
     def watched(path, target):
         seen.append(is_locked(folder.path))
         return replace(path, target)
 
-    monkeypatch.setattr(edits.Path, "replace", watched)
+    monkeypatch.setattr(os, "replace", watched)
     edits.apply(str(folder.path), [edits.Edit("a.md", None, "# A\n")])
     assert seen == [True] and not is_locked(folder.path)
     assert os.listdir(folder.path) == ["a.md"]

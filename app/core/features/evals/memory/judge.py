@@ -4,13 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from pydantic import ValidationError
-
 from ....llm.model import Message
-from ....system.errors import KtwError
+from ....system.errors import Invalid, KtwError
 from ....system.payloads import parse_json_at
 from ....system.text import shorten
-from ....system.validation import faults_of
+from ....system.validation import validate
 from ..samples import Judgement, Vote
 from .templates import PromptTemplate
 
@@ -54,9 +52,9 @@ def parse_vote(reply: str, name: str, request: str) -> Vote:
     try:
         fields = parse_json_at(reply, openings[0])
         fields.pop("judge_model", None)  # A model's word for its own name is not needed.
-        found = Judgement.model_validate(fields)
-    except ValidationError as error:
-        raise ValueError(shorten(faults_of(error), 300)) from None
+        found = validate(Judgement, fields)
+    except Invalid as error:
+        raise ValueError(shorten(error.reason, 300)) from None
     except (ValueError, RecursionError):
         raise ValueError("its JSON is not valid") from None
     # A small model parrots: the answer that it should grade, or an example in the prompt.

@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, model_validator
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from ....system.errors import BadInput
 from ....system.files import MAX_FILE_BYTES
-from ..reading import decode, parse, read_bytes
+from ....system.validation import validate_json
+from ..reading import decode, read_bytes
 from .locomo import ADVERSARIAL, Locomo, LocomoQuestion, LocomoTurn, one_line
 
 _CURE = "give locomo10.zip, its unpacked folder, or locomo10.json"
@@ -70,15 +71,15 @@ class _Conversation(_Row):
         return row | {"sessions": sessions} if sessions else row
 
 
-_FLAT, _LISTED = TypeAdapter(_Conversation), TypeAdapter(list[_Conversation])
-
-
 def read_locomo(path: Path) -> Locomo:
     found: dict[str, _Conversation] = {}
     for name, data in _files(path):
         text = decode(data, name)
         is_list = text.lstrip().startswith("[")
-        rows = parse(_LISTED, text, name, _CURE) if is_list else [parse(_FLAT, text, name, _CURE)]
+        if is_list:
+            rows = validate_json(list[_Conversation], text, name, fix=_CURE)
+        else:
+            rows = [validate_json(_Conversation, text, name, fix=_CURE)]
         for row in rows:
             # `26.json` is what the single file calls `conv-26`.
             own = row.sample_id or f"conv-{PurePosixPath(name).stem.removeprefix('conv-')}"

@@ -6,10 +6,11 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field
 
 from ....system.errors import BadInput
-from ..reading import parse, read_text
+from ....system.validation import validate_json
+from ..reading import read_text
 from ..suite import digest
 from .locomo import CATEGORIES, CREDIT, Category, Locomo, LocomoQuestion, one_line
 
@@ -158,6 +159,6 @@ def load(path: Path, which: Draw, locomo: Locomo) -> list[Instance]:
 
 def _parsed(text: str, path: Path, which: Draw) -> list[Instance]:
     if which is PREFLIGHT:
-        return parse(TypeAdapter(_PreflightFile), text, path, _CURE).instances
-    shape, lines = TypeAdapter(Instance), enumerate(text.split("\n"), start=1)
-    return [parse(shape, line, f"{path}:{at}", _CURE) for at, line in lines if line.strip()]
+        return validate_json(_PreflightFile, text, path, fix=_CURE).instances
+    lines = [(at, line) for at, line in enumerate(text.split("\n"), start=1) if line.strip()]
+    return [validate_json(Instance, line, f"{path}:{at}", fix=_CURE) for at, line in lines]

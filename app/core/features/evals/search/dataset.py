@@ -1,6 +1,5 @@
 """Growing a project to several times its size."""
 
-import os
 import posixpath
 import re
 import string
@@ -14,7 +13,7 @@ from ....index.lookup.catalog import EntryText
 from ....index.workspace import Workspace
 from ....project import layout
 from ....sources import readers
-from ....system import files
+from ....system import atomic, files
 from ....system.errors import BadInput, Refused
 from ....system.git.gitignored import may_be_committed
 from ..ignored_inputs import COPIED_NOTE, ignored_entry_files
@@ -66,10 +65,10 @@ def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) 
             if one.path in originals
         }
         growth = Growth(mode=mode, times=times, seed=seed, copies=copied)
-        files.replace(str(root / GROWTH_FILE), growth.as_text())
+        atomic.write(str(root / GROWTH_FILE), growth.as_text())
         if ignored:
             (target / COPIED_NOTE).touch()
-        os.replace(target, out)
+        atomic.move(target, out)
     return Grown(root_of(out).resolve(), len(ids), len(documents), sum(map(len, groups)))
 
 

@@ -3,12 +3,12 @@
 import json
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from ....project.project import Project
 from ....system import files
-from ....system.errors import BadInput
-from ....system.validation import faults_of
+from ....system.errors import BadInput, Invalid
+from ....system.validation import validate_json
 
 GROWTH_FILE = ".ktw/dataset.json"
 
@@ -30,11 +30,8 @@ class Growth(BaseModel):
 def growth_of(project: Project) -> Growth | None:
     path = project.absolute(GROWTH_FILE)
     try:
-        return Growth.model_validate_json(files.read_text(path, [project.root]))
+        return validate_json(Growth, files.read_text(path, [project.root]))
     except files.Missing:
         return None
-    except files.Unreadable as error:
-        fault = str(error)
-    except ValidationError as error:
-        fault = faults_of(error)
-    raise BadInput(f"{path}: {fault}; make the dataset again with `ktw eval dataset`")
+    except (files.Unreadable, Invalid) as error:
+        raise BadInput(f"{path}: {error}; make the dataset again with `ktw eval dataset`") from None

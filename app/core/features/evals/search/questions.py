@@ -12,16 +12,15 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
-    ValidationError,
 )
 
 from ....index.lookup.identity import SHORT_ID_LENGTH
 from ....index.query import MAX_QUERY_CHARACTERS
 from ....project import team_files
 from ....system.errors import BadInput
-from ....system.json_keys import unique_keys
+from ....system.parsing import unique_keys
 from ....system.text import counted
-from ....system.validation import faults_of
+from ....system.validation import validate
 from ..reading import read_text
 from ..samples import Item
 
@@ -97,12 +96,10 @@ def read_questions(path: Path) -> list[SearchQuestion]:
             f"{path} must be a list of 1 to {MAX_QUESTIONS:,} questions; "
             "`ktw eval questions` writes one"
         )
-    questions = []
-    for number, row in enumerate(rows, start=1):
-        try:
-            questions.append(SearchQuestion.model_validate(row))
-        except ValidationError as error:
-            raise BadInput(f"{path}: question {number}: {faults_of(error)}") from None
+    questions = [
+        validate(SearchQuestion, row, f"{path}: question {number}")
+        for number, row in enumerate(rows, start=1)
+    ]
     ((commonest, uses),) = Counter(one.id for one in questions).most_common(1)
     if uses > 1:
         raise BadInput(

@@ -22,7 +22,7 @@ from ktw_tui.core.features.evals.runs import Runs
 from ktw_tui.core.features.evals.suite import RunPlan
 from ktw_tui.core.features.models.choosing import open_model, user_settings
 from ktw_tui.core.llm.model import Message, Usage
-from ktw_tui.core.system import files, processes
+from ktw_tui.core.system import atomic, processes
 from ktw_tui.core.system.errors import BadInput, Refused
 from tests.mock_model import MockModel
 from tests.stub_eval import Scripted, calls, create, drive, finished, resumed, running, wait_until
@@ -261,7 +261,7 @@ def test_a_full_disk_is_named_and_a_resume_loses_nothing(repo, monkeypatch):
         def add_the_last_that_fits(log, sample):
             add(log, sample)
             full.setattr(Appender, "add", no_space)
-            full.setattr(files, "replace", no_space)
+            full.setattr(atomic, "write", no_space)
             full.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
 
         full.setattr(Appender, "add", add_the_last_that_fits)

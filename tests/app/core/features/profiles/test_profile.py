@@ -108,12 +108,13 @@ def test_a_default_model_of_another_framework_is_passed_over(repo):
 
 def test_an_unknown_key_is_only_offered_the_keys_of_its_own_table(repo):
     user_config("[profiles]\ndefualt = {}\n")
-    assert "defualt: unknown key; [profiles] takes default," in load_settings(str(repo.path)).fault
+    outer = "profiles.defualt: unknown key; the valid keys are default,"
+    inner = f"profiles.default.thinkng: unknown key; the valid keys are {', '.join(FIELDS)}"
+    assert outer in load_settings(str(repo.path)).fault
     user_config('[profiles.default]\nthinkng = "high"\n')
-    assert load_settings(str(repo.path)).fault.endswith("profiles.default.thinkng: unknown key")
+    assert load_settings(str(repo.path)).fault.endswith(inner)
     user_config('[profiles]\ndefualt = {}\n[profiles.default]\nthinkng = "high"\n')
-    both = load_settings(str(repo.path)).fault
-    assert "thinkng: unknown key; profiles.defualt: unknown key; [profiles] takes default," in both
+    assert f"{inner}; {outer}" in load_settings(str(repo.path)).fault
 
 
 def test_config_from_a_clone_cannot_name_a_command(repo):

@@ -2,7 +2,6 @@ import os
 import re
 import resource
 import signal
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -76,14 +75,14 @@ def test_no_room_for_the_last_file_leaves_everything_as_it_was(files):
 
 
 def test_an_interrupt_between_two_renames_is_undone(files, monkeypatch):
-    before, replace = tree(files), Path.replace
+    before, replace = tree(files), os.replace
 
     def interrupted(staged, target):
-        if staged.stat().st_size == 5_000:
+        if os.stat(staged).st_size == 5_000:
             raise KeyboardInterrupt
         return replace(staged, target)
 
-    monkeypatch.setattr(Path, "replace", interrupted)
+    monkeypatch.setattr(os, "replace", interrupted)
     with pytest.raises(KeyboardInterrupt):
         edits.apply(str(files.path), PLAN)
     assert tree(files) == before
