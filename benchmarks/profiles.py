@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
+from ktw_tui.core.agents.table import AGENT_IDS
 from ktw_tui.core.features.profiles import controls, pins
 from ktw_tui.core.features.profiles.authority import Caller
 from ktw_tui.core.features.profiles.desk import ProfileController
-from ktw_tui.core.features.profiles.frameworks import FRAMEWORKS
 from ktw_tui.core.features.profiles.profile import PinChange, Profile
 
 from .data import commit_all
@@ -35,7 +35,7 @@ def idle_cost(family: Path) -> Iterator[tuple[str, float, float]]:
         measures = {"`ktw profile watch`": _watch, "the TUI, showing a session": _workbench}
         without = {label: measure(family, []) for label, measure in measures.items()}
         for number in range(TOPICS):
-            change = PinChange(values=Profile(framework=FRAMEWORKS[number % 2]))
+            change = PinChange(values=Profile(framework=AGENT_IDS[number % 2]))
             pins.change_pin(desk, caller, name := f"topic-{number}", change)
             controls.start(desk, caller, name)
             launch = desk.store.topic(name).session.launch
@@ -57,7 +57,7 @@ def _stand_ins(family: Path) -> Iterator[tuple[ProfileController, list[str]]]:
     ):
         commands = [
             f"commands.{name} = {json.dumps([sys.executable, str(_STAND_IN), kind, home])}"
-            for name, kind in zip(FRAMEWORKS, ("claude", "codex"), strict=True)
+            for name, kind in zip(AGENT_IDS, ("claude", "codex"), strict=True)
         ]
         Path(home, "ktw").mkdir()
         Path(home, "ktw/config.toml").write_text(

@@ -14,7 +14,7 @@ from ktw_tui.core.features.evals.samples import Item, Vote
 from ktw_tui.core.features.evals.settings import RunSettings
 from ktw_tui.core.features.evals.suite import EvalCase, RunPlan, Suite
 from ktw_tui.core.index.workspace import Workspace
-from ktw_tui.core.llm.model import Usage
+from ktw_tui.core.model.usage import Usage
 from ktw_tui.core.system.cancellation import on_cancel
 from ktw_tui.core.system.errors import ModelFailed
 from tests.support import SOURCE_ROOT

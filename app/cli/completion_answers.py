@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 import argcomplete
 from argcomplete.completers import BaseCompleter, DirectoriesCompleter, FilesCompleter
 
+from ..core.agents.models import LEVELS, TIERS
+from ..core.agents.table import AGENT_IDS
 from ..core.features.overview import completion
-from ..core.features.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
 from .arguments import DESCRIBE, Described, Parser, command_position
 
 Dispatch = Callable[[list[str]], int]
@@ -25,7 +26,7 @@ _SOURCES: dict[str, completion.Source] = {
     "timeline author": completion.of_field("author"),
     "topic": completion.topics,
 }
-_FIXED = {"framework": FRAMEWORKS, "tier": TIERS, "thinking": LEVELS}
+_FIXED = {"framework": AGENT_IDS, "tier": TIERS, "thinking": LEVELS}
 
 
 def answer(dispatch: Dispatch) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from ..core.features.profiles.frameworks import LEVELS, SHORT_NAMES
+from ..core.agents.models import LEVELS
+from ..core.agents.table import AGENT_NAMES
 from . import eval_options
 from .arguments import Parser, count
 
@@ -10,7 +11,7 @@ from .arguments import Parser, count
 def _agent(parser: Parser, arguments: list[str]) -> int:
     add = parser.add_argument
     add("--questions", metavar="FILE", help="default: a set made from this project")
-    add("--agent", choices=list(SHORT_NAMES), help="default: the first of them on PATH")
+    add("--agent", choices=AGENT_NAMES, help="default: the first of them on PATH")
     add("--model", metavar="NAME", help="default: the model of the agent's default tier")
     add("--thinking", choices=LEVELS, help="default: medium")
     add("--limit", type=count, metavar="N", help="ask at most N questions, chosen by the seed")

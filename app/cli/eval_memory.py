@@ -9,8 +9,8 @@ from ..core.features.evals.memory.layouts import read_locomo
 from ..core.features.evals.memory.retrieval import evidence_recall
 from ..core.features.evals.memory.sampling import CALIBRATION, PREFLIGHT, write_samples
 from ..core.features.evals.memory.settings import CELLS
+from ..core.features.models.providers import PROVIDERS
 from ..core.index.search.finder import RANKS
-from ..core.llm.vendors import PROVIDERS
 from ..core.system.git.gitignored import check_copy
 from . import eval_options, output
 from .arguments import Parser, count

@@ -13,8 +13,8 @@ from ..core.features.handoffs.archive import Archive
 from ..core.features.handoffs.contract_files import usable_contract
 from ..core.features.handoffs.writing import HandoffLabels, write_handoff, write_review
 from ..core.features.models import choosing
+from ..core.features.models.providers import PROVIDERS
 from ..core.llm.calls import LoggedModel
-from ..core.llm.vendors import PROVIDERS
 from ..core.project.project import NO_PROJECT, is_project
 from ..core.sources.handoffs.handoff import APPROVED, NEEDS_CHANGES
 from ..core.system import payloads

@@ -10,8 +10,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from ..core.agents.models import Thinking, Tier
+from ..core.agents.table import AgentId
 from ..core.features.graph.queries import neighbourhood_of
-from ..core.features.profiles.frameworks import Framework, Thinking, Tier
 from ..core.index.workspace import Workspace
 from ..core.system.errors import BadInput
 from .mcp_calls import Tool
@@ -154,7 +155,7 @@ class HandoffAdd(Tool):
 class ProposePin(Tool):
     DESCRIPTION = "Propose an agent, model or thinking level for a topic. The operator decides."
     topic: str
-    framework: Framework | None = None
+    framework: AgentId | None = None
     model: str | None = None
     tier: Tier | None = None
     thinking: Thinking | None = None

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from ..core.agents.models import LEVELS, TIERS
+from ..core.agents.table import AGENT_IDS
 from ..core.features.profiles import authority, phrases, pins, transfer
 from ..core.features.profiles.authority import Caller
 from ..core.features.profiles.desk import ProfileController
-from ..core.features.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
 from ..core.features.profiles.profile import FIELDS, PinChange, parse_profile
 from ..core.features.profiles.records import Proposal
 from ..core.system.errors import BadInput, NotFound
@@ -21,7 +22,7 @@ _AGAIN = "re-apply a pin that was just parked"
 
 
 def _add_fields(parser: Parser) -> None:
-    parser.add_argument("--framework", metavar="NAME", help=", ".join(FRAMEWORKS))
+    parser.add_argument("--framework", metavar="NAME", help=", ".join(AGENT_IDS))
     parser.add_argument("--model", metavar="NAME", help="a model's name; clears the tier")
     parser.add_argument("--tier", metavar="NAME", help=f"{', '.join(TIERS)}; clears the model")
     parser.add_argument("--thinking", metavar="LEVEL", help=", ".join(LEVELS))

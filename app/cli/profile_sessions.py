@@ -8,11 +8,11 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 
+from ..core.features.models.providers import PROVIDERS
 from ..core.features.profiles import consent, controls, orchestrator, readout
 from ..core.features.profiles.orchestrator import Orchestrator
 from ..core.features.profiles.policy import TopicStatus
 from ..core.features.profiles.records import MODES, Remembered
-from ..core.llm.vendors import PROVIDERS
 from ..core.system.errors import BadInput, KtwError
 from ..core.system.text import printable
 from . import output

@@ -1,9 +1,9 @@
 """`ktw setup`"""
 
+from ..core.agents.table import AGENT_NAMES as AGENTS
 from ..core.project.project import load_project
 from ..core.system.text import counted
 from ..core.tools.setup import setup
-from ..core.tools.setup.setup import AGENTS
 from . import consent, output
 from .arguments import Parser
 

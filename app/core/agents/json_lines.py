@@ -2,8 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+
+Event = Mapping[str, Any]
 
 
 class Tail:
@@ -33,6 +35,26 @@ def json_object(text: str | bytes) -> dict[str, Any] | None:
     return value if isinstance(value, dict) else None
 
 
-def part_of(event: Mapping[str, Any], key: str) -> dict[str, Any]:
+def part_of(event: Event, key: str) -> dict[str, Any]:
     part = event.get(key)
     return part if isinstance(part, dict) else {}
+
+
+def parse_events(output: str) -> list[Event]:
+    return [event for line in output.split("\n") if (event := json_object(line))]
+
+
+def of_type(events: Iterable[Event], *kinds: str) -> list[Event]:
+    return [event for event in events if event.get("type") in kinds]
+
+
+def list_in(event: Event, key: str) -> list[Any]:
+    return value if isinstance(value := event.get(key), list) else []
+
+
+def objects_in(event: Event, key: str) -> list[Event]:
+    return [one for one in list_in(event, key) if isinstance(one, dict)]
+
+
+def count_in(event: Event, key: str) -> int:
+    return value if isinstance(value := event.get(key), int) else 0

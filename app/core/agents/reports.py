@@ -49,6 +49,27 @@ class AgentReport(NamedTuple):
         return bool(self.conversation and self.conversation.transcript)
 
 
+class PaneSnapshot(NamedTuple):
+    """What tmux shows of an agent. The pid is 0 once it has ended."""
+
+    pid: int
+    title: str
+    screen: str
+    """With its SGR sequences."""
+
+
+class StateReader:
+    """Reads the state of one launch, and remembers how far it has read."""
+
+    def __init__(self, agent_id: str, folder: str, home: str, transcript_start: int) -> None:
+        self.agent_id, self.folder, self.home = agent_id, folder, home
+        self.transcript_start = transcript_start
+
+    def report(self, pane: PaneSnapshot, known: Conversation | None) -> AgentReport:
+        """By default the state is unknown, so the session is never taken for idle."""
+        return AgentReport(unconfirmed("this agent does not report its state"), known)
+
+
 class Sighting(NamedTuple):
     launch: str
     presence: Literal["live", "exited", "gone", "unreachable"]

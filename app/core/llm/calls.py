@@ -8,13 +8,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from ..model.usage import Usage
 from ..project.private import own_folders, private_folder
 from ..system.clock import now
 from ..system.errors import BadInput, Invalid
 from ..system.text import counted, encodable
 from ..system.validation import validate_json
-from .model import CallFailed, Message, Model, Reply, Usage
-from .vendors import vendor_of
+from .model import CallFailed, Message, Model, Reply
 
 Consent = Literal["command", "config", "answer", "remembered"]
 _LOG = "model-calls.jsonl"
@@ -52,7 +52,7 @@ class LoggedModel:
             at=now(),
             topic=encodable(self._topic),
             consent=self._consent,
-            vendor=vendor_of(self.model.choice.provider).name,
+            vendor=self.model.vendor,
             recipient=self.model.recipient,
             model=encodable(self.model.label),
             characters=len(system) + sum(len(text) for _, text in messages),

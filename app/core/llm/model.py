@@ -3,16 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from ..model.usage import UNFINISHED, Unfinished, Usage
 from ..system.errors import ModelFailed
 from ..system.masking import MASK, Masker
 from ..system.text import shorten
-from .vendors import host_of, vendor_of
-
-Unfinished = Literal["cut", "refused"]
-UNFINISHED: dict[Unfinished, str] = {
-    "cut": "its reply was cut off",
-    "refused": "it refused to answer",
-}
 
 
 class Message(NamedTuple):
@@ -20,17 +14,6 @@ class Message(NamedTuple):
 
     role: Literal["user", "assistant"]
     text: str
-
-
-class Usage(NamedTuple):
-    """In tokens, none of which is counted twice."""
-
-    input: int = 0
-    cache_read: int = 0
-    cache_write: int = 0
-    output: int = 0
-    cost: float | None = None
-    """In US dollars, where the provider says."""
 
 
 class Reply(NamedTuple):
@@ -73,15 +56,10 @@ class CallFailed(ModelFailed):
 class Model:
     """All that it sends is masked, and a cut or refused reply is never returned."""
 
-    def __init__(self, choice: ModelChoice) -> None:
-        self.choice = choice
+    def __init__(self, choice: ModelChoice, vendor: str, other_host: str = "") -> None:
+        self.choice, self.vendor = choice, vendor
         self.label = ":".join(filter(None, [choice.provider, choice.name]))
-
-    @property
-    def recipient(self) -> str:
-        """The vendor's name, or the host of another server."""
-        vendor, host = vendor_of(self.choice.provider), host_of(self.choice.base_url)
-        return vendor.name if host in ("", vendor.host) else host
+        self.recipient = other_host or vendor
 
     def reply(self, system: str, messages: Sequence[Message]) -> Reply:
         """Raises CallFailed."""

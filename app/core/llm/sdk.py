@@ -7,9 +7,10 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..model.usage import Usage
 from ..system.cancellation import on_cancel
-from .model import CallFailed, Message, Model, Reply, Usage
-from .vendors import OPENAI, host_of, vendor_of
+from .model import CallFailed, Message, Model, ModelChoice, Reply
+from .vendors import APIS, OPENAI, host_of
 
 if TYPE_CHECKING:
     from httpx2 import Client
@@ -30,6 +31,10 @@ _REFUSED = ("refusal", "content_filter", "safety", "recitation", "prohibited_con
 
 class _Api(Model):
     """The time-out covers a call with all its retries, so the SDKs make none of their own."""
+
+    def __init__(self, choice: ModelChoice) -> None:
+        self._api, host = APIS[choice.provider], host_of(choice.base_url)
+        super().__init__(choice, self._api.name, "" if host == self._api.host else host)
 
     def _request(
         self, client: "Client", options: dict[str, Any], system: str, messages: Sequence[Message]
@@ -85,15 +90,14 @@ class _Api(Model):
     @property
     def _own_url(self) -> str:
         """Given outright, as the SDKs take an empty variable for a URL."""
-        vendor = vendor_of(self.choice.provider)
-        return f"https://{vendor.host}{'/v1' * (vendor is OPENAI)}"
+        return f"https://{self._api.host}{'/v1' * (self._api is OPENAI)}"
 
     def _explained(self, error: Exception) -> CallFailed:
         status = getattr(error, "status_code", None)
         if getattr(error, "code", None) in ("content_filter", "content_policy_violation"):
             return self.unfinished("refused", str(error), None)
         if status in (401, 403) and self.choice.is_foreign and not self.choice.key:
-            variable = vendor_of(self.choice.provider).url_variable
+            variable = self._api.url_variable
             cure = (
                 f"name its key's variable with --key-env or key_env, or put the URL in {variable}"
             )

@@ -1,18 +1,14 @@
-"""The two vendors: the API, the agent and the environment variables of each."""
+"""The model APIs that ktw can call, with the host and environment variables of each."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
-
-Provider = Literal["anthropic", "openai", "claude", "codex"]
-PROVIDERS = ("anthropic", "openai", "claude", "codex")
 
 
 class Vendor(NamedTuple):
-    """A maker of models, reached through its API or through its agent."""
+    """A maker of models with an API."""
 
     name: str
-    api: Provider
-    agent: Provider
+    api: str
     host: str
     key_variables: tuple[str, ...]
     url_variable: str
@@ -23,7 +19,6 @@ class Vendor(NamedTuple):
 ANTHROPIC = Vendor(
     name="Anthropic",
     api="anthropic",
-    agent="claude",
     host="api.anthropic.com",
     key_variables=("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
     url_variable="ANTHROPIC_BASE_URL",
@@ -33,23 +28,13 @@ ANTHROPIC = Vendor(
 OPENAI = Vendor(
     name="OpenAI",
     api="openai",
-    agent="codex",
     host="api.openai.com",
     key_variables=("OPENAI_API_KEY",),
     url_variable="OPENAI_BASE_URL",
     default_model="gpt-6.2-sol",
     model_prefixes=("gpt-", "codex-", "o3", "o4-"),
 )
-VENDORS = (ANTHROPIC, OPENAI)
-
-
-def vendor_of(provider: str) -> Vendor:
-    return next(vendor for vendor in VENDORS if provider in (vendor.api, vendor.agent))
-
-
-def maker_of(model: str) -> Vendor | None:
-    """None for a name that does not tell, such as a local model's."""
-    return next((v for v in VENDORS if model.lower().startswith(v.model_prefixes)), None)
+APIS = {vendor.api: vendor for vendor in (ANTHROPIC, OPENAI)}
 
 
 def host_of(url: str | None) -> str:

@@ -6,8 +6,8 @@ import tomllib
 
 import pytest
 
-from ktw_tui.core.agents import instructions
 from ktw_tui.core.agents.instructions import BLOCK
+from ktw_tui.core.agents.table import AGENT_NAMES, get_agent
 from ktw_tui.core.system.errors import BadInput, Refused
 from ktw_tui.core.tools.setup import setup
 from tests.support import BIN, config, entry, titles, topic
@@ -24,7 +24,7 @@ def tree(folder):
     }
 
 
-def run(folder, plan=setup.plan_setup, agents=setup.AGENTS):
+def run(folder, plan=setup.plan_setup, agents=AGENT_NAMES):
     edits = plan(str(folder.path), agents).edits
     setup.apply(str(folder.path), edits)
     return [edit.path for edit in edits]
@@ -144,9 +144,9 @@ def test_claude_reads_the_block_once(repo, name, text, needs_its_own):
     repo.write("AGENTS.md", "Ours\n")
     repo.write(name, text) if text else (repo / name).symlink_to("AGENTS.md")
     before, root = tree(repo), str(repo.path)
-    assert not instructions.is_told("claude", root)
+    assert not get_agent("claude").instructions.has_block(root)
     assert {path for path in run(repo) if ".md" in path} == {"AGENTS.md", *[name] * needs_its_own}
-    assert all(instructions.is_told(agent, root) for agent in setup.AGENTS)
+    assert all(get_agent(agent).instructions.has_block(root) for agent in AGENT_NAMES)
     run(repo, setup.plan_undo)
     assert tree(repo) == before
 
@@ -190,7 +190,7 @@ def test_nothing_is_written_through_a_link_that_leaves(repo, name, target):
 
 
 def test_a_file_that_changed_after_it_was_shown_is_not_written(repo):
-    plan = setup.plan_setup(str(repo.path), setup.AGENTS)
+    plan = setup.plan_setup(str(repo.path), AGENT_NAMES)
     repo.write(".mcp.json", "{}")
     with pytest.raises(Refused, match="changed after it was shown"):
         setup.apply(str(repo.path), plan.edits)

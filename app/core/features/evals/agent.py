@@ -1,4 +1,4 @@
-"""Search by agent: Claude Code or Codex answers each question, without `ktw` and with it."""
+"""Search by agent: a coding agent answers each question, without `ktw` and with it."""
 
 import contextlib
 import json
@@ -9,23 +9,24 @@ import subprocess
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import Field
 
-from ...agents.streams import CODEX_RETRIES_REFUSAL, Stream
+from ...agents.agent import Agent
+from ...agents.models import Thinking, can_run
+from ...agents.runs import EvalFolders, EvalRequest, HeadlessResult
+from ...agents.table import AgentName, all_agents, get_agent
 from ...index.workspace import Workspace
-from ...llm.model import UNFINISHED
 from ...llm.vendors import host_of
+from ...model.usage import UNFINISHED
 from ...system import processes
 from ...system.errors import BadInput, KtwError, ModelFailed
 from ...system.masking import Masker
 from ...system.text import counted, shorten
-from ..profiles import frameworks
 from ..profiles.profile import ModelName
-from .agent_programs import PROGRAMS, Job
 from .agent_prompt import names_in, prompt_for
-from .agent_room import AgentWorkdir, forget_setup, room
+from .agent_room import forget_setup, room
 from .samples import Item
 from .search.freezing import freeze_questions, load_frozen
 from .search.grading import grade
@@ -43,9 +44,9 @@ _SHOWN = 50
 
 class AgentSettings(RunSettings):
     questions: Path | None = None
-    agent: Literal["claude", "codex"] | None = None
+    agent: AgentName | None = None
     model: ModelName | None = None
-    thinking: frameworks.Thinking = "medium"
+    thinking: Thinking = "medium"
     limit: int | None = Field(default=None, ge=1)
     max_turns: int | None = Field(default=None, ge=1)
 
@@ -72,9 +73,12 @@ class AgentSuite(Suite[AgentSettings]):
 
     @classmethod
     def plan(cls, settings: AgentSettings, workspace: Workspace, inputs: Path) -> RunPlan:
-        agent, model = _agent_and_model(settings)
-        url = PROGRAMS[agent]().base_url()
-        effort = frameworks.effort_for(frameworks.SHORT_NAMES[agent], model, settings.thinking)
+        program = _agent_for(settings)
+        agent, model = program.name, settings.model or program.default_model
+        url, effort = (
+            program.eval_base_url(_home(program)),
+            program.effort(model, settings.thinking),
+        )
         with workspace.held():
             each = 1 if settings.limit else len(CELLS) * settings.repeats
             frozen = freeze_questions(
@@ -101,7 +105,7 @@ class AgentSuite(Suite[AgentSettings]):
             data={"project": data, "questions": frozen.hash},
             prompts={cell: digest(prompt_for("", has_ktw=cell == WITH_KTW)) for cell in CELLS},
             notes=notes,
-            unpriced=[model] if agent == "codex" else [],
+            unpriced=[] if program.reports_cost else [model],
             models={"model": digest(json.dumps([agent, model, host_of(url)]))},
         )
 
@@ -141,35 +145,32 @@ class AgentSuite(Suite[AgentSettings]):
         return attempt.rates[_LIST_RECALL] == 1
 
     def _ask(
-        self, question: SearchQuestion, place: AgentWorkdir, deadline: float, attempt: Attempt
-    ) -> Stream:
+        self, question: SearchQuestion, place: EvalFolders, deadline: float, attempt: Attempt
+    ) -> HeadlessResult:
         """Raises unless the agent answered, or used up its turns."""
         agent, model, effort, _ = self._chosen
-        program = PROGRAMS[agent]()
-        prompt = prompt_for(Masker().text(question.question), has_ktw=place.has_ktw)
-        arguments, variables = program.command(
-            Job(model, effort, self.settings.max_turns, prompt), place
-        )
+        program = get_agent(agent)
+        prompt = prompt_for(Masker().text(question.question), has_ktw=bool(place.ktw_commands))
+        request = EvalRequest(model, effort, self.settings.max_turns, prompt, _home(program), place)
+        arguments, variables, stdin = program.evaluate(request)
         started = time.monotonic()
         try:
             done = processes.run(
-                [_installed(agent), *arguments],
+                [_installed(program), *arguments],
                 deadline - started,
-                place.environment | variables,
-                stdin=prompt,
+                {**place.environment, **variables},
+                stdin=stdin,
                 folder=str(place.start),
                 grace=self._grace,
                 scratch=str(place.folder),
-                until=CODEX_RETRIES_REFUSAL,
+                until=program.stop_line,
             )
-            output = done.output
             overdue, crash = "", f"exit code {done.code}: {done.stderr.strip()}"
         except subprocess.TimeoutExpired as late:
-            output = (late.output or b"").decode(errors="replace")
+            done = processes.ProcessResult(-1, (late.output or b"").decode(errors="replace"), "")
             overdue = crash = f"no answer within {self.settings.timeout:g} seconds"
-        elapsed, stream = time.monotonic() - started, program.stream(output, place)
-        program.tidy(place)
-        attempt.transcript = f"### prompt\n{prompt}\n### {agent}\n{output}"
+        elapsed, stream = time.monotonic() - started, program.finish_eval(done, request)
+        attempt.transcript = f"### prompt\n{prompt}\n### {agent}\n{done.output}"
         attempt.spend(model, stream.usage)
         attempt.amounts.update(_amounts(stream), seconds=elapsed)
         attempt.detail.calls = [shorten(Masker().text(call), 200) for call in stream.calls[:_SHOWN]]
@@ -189,32 +190,36 @@ class AgentSuite(Suite[AgentSettings]):
         return Item(text=f"{shorten(name, 100)} (no such entry)")
 
 
-def _agent_and_model(settings: AgentSettings) -> tuple[str, str]:
+def _agent_for(settings: AgentSettings) -> Agent:
     fitting = [
-        name
-        for name, framework in frameworks.SHORT_NAMES.items()
-        if settings.agent in (name, None) and frameworks.can_run(framework, settings.model or "")
+        agent
+        for agent in all_agents()
+        if settings.agent in (agent.name, None) and can_run(agent.id, settings.model or "")
     ]
     if not fitting:
         raise BadInput(f"{settings.agent} cannot run {settings.model}; change the agent or model")
-    agent = next(filter(shutil.which, fitting), fitting[0])
+    agent = next((one for one in fitting if shutil.which(one.name)), fitting[0])
     _installed(agent)
-    if agent == "codex" and settings.max_turns:
-        raise BadInput("codex has no limit on turns; leave out max_turns and set a timeout")
-    return agent, settings.model or frameworks.TIER_MODELS[frameworks.SHORT_NAMES[agent]]["default"]
+    if settings.max_turns and not agent.limits_turns:
+        raise BadInput(f"{agent.name} has no limit on turns; leave out max_turns and set a timeout")
+    return agent
 
 
-def _installed(agent: str) -> str:
-    if not (path := shutil.which(agent)):
-        raise BadInput(f"{agent} is not on PATH; install it: {PROGRAMS[agent].ADAPTER.INSTALL}")
+def _installed(agent: Agent) -> str:
+    if not (path := shutil.which(agent.name)):
+        raise BadInput(f"{agent.name} is not on PATH; install it: {agent.install}")
     return os.path.abspath(path)
+
+
+def _home(agent: Agent) -> Path:
+    return Path(agent.home_in(os.environ)).absolute()
 
 
 def _rates_of(question: SearchQuestion) -> tuple[str, ...]:
     return (_EXACT, _LIST_RECALL) if question.is_list else (_EXACT,)
 
 
-def _amounts(stream: Stream) -> dict[str, float]:
+def _amounts(stream: HeadlessResult) -> dict[str, float]:
     tokens = stream.usage[:4] if stream.usage else ()
     amounts = {
         "context": stream.context,

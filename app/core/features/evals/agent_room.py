@@ -8,10 +8,12 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from ...agents import blocks
-from ...agents.adapter import inherited_environment
+from ...agents.environment import inherited_environment
+from ...agents.instructions import SHARED
+from ...agents.runs import EvalFolders
+from ...agents.table import all_agents
 from ...system import processes
 from ...system.errors import KtwError
 from ...system.text import shorten
@@ -21,21 +23,8 @@ READING_COMMANDS = ("find", "show", "index", "graph")
 _OUR_PROGRAMS = ("ktw", "ktw-tui")
 
 
-class AgentWorkdir(NamedTuple):
-    folder: Path
-    """Holds all the others."""
-    data: Path
-    start: Path
-    """The project's root, in `data`."""
-    cache: Path
-    own: Path
-    """For the agent's settings and records."""
-    environment: dict[str, str]
-    has_ktw: bool
-
-
 @contextlib.contextmanager
-def room(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[AgentWorkdir]:
+def room(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[EvalFolders]:
     with tempfile.TemporaryDirectory(prefix="eval-") as name:
         folder = Path(name).resolve()
         copy, cache, own, programs = (folder / one for one in ("project", "cache", "own", "bin"))
@@ -47,7 +36,8 @@ def room(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[AgentWorkdir]
             "TMPDIR": str(folder / "tmp"),
             **dict.fromkeys(("PWD", "OLDPWD"), str(root_of(copy))),
         }
-        made = AgentWorkdir(folder, copy, root_of(copy), cache, own, environment, has_ktw)
+        commands = READING_COMMANDS if has_ktw else ()
+        made = EvalFolders(folder, copy, root_of(copy), cache, own, environment, commands)
         if has_ktw:
             _install_ktw(programs / "ktw", made, seconds)
         yield made
@@ -65,7 +55,7 @@ def _path_without_ktw(mirrors: Path) -> Iterator[str]:
         yield str(mirror)
 
 
-def _install_ktw(program: Path, place: AgentWorkdir, seconds: float) -> None:
+def _install_ktw(program: Path, place: EvalFolders, seconds: float) -> None:
     """This very `ktw`, with its cache already built, as it is in a repository that is in use."""
     # Python may find its packages through these, and an agent's shell may have others.
     variables = {name: os.environ.get(name, "") for name in ("HOME", "PYTHONPATH")}
@@ -85,7 +75,8 @@ def _install_ktw(program: Path, place: AgentWorkdir, seconds: float) -> None:
 
 def forget_setup(copy: Path) -> None:
     """What `ktw setup` wrote would tell the agent of `ktw` in both cells."""
-    for path in [*copy.rglob("AGENTS.md"), *copy.rglob("CLAUDE.md")]:
+    names = {SHARED, *(Path(name).name for one in all_agents() for name in one.instructions.own)}
+    for path in [path for name in names for path in copy.rglob(name)]:
         with contextlib.suppress(blocks.Unusable):
             text = path.read_bytes().decode(errors="surrogateescape")
             path.write_bytes((blocks.removed(text) or "").encode(errors="surrogateescape"))

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...llm.model import Usage
+from ...model.usage import Usage
 from ...system.errors import BadInput
 from ...system.validation import validate
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from ...index.workspace import Workspace
-from ...llm.model import CallFailed, Message, Model, Usage
+from ...llm.model import CallFailed, Message, Model
+from ...model.usage import Usage
 from ...system.masking import Masker
 from .samples import Item, SampleDetail
 from .settings import RunSettings

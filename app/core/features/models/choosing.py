@@ -2,35 +2,34 @@
 
 import os
 import re
-import shutil
-from collections.abc import Mapping
-from typing import NamedTuple, cast
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...agents.headless import Claude, Codex
 from ...llm.model import Model, ModelChoice
 from ...llm.sdk import Anthropic, OpenAI
-from ...llm.vendors import OPENAI, VENDORS, Provider, Vendor, is_same_url, maker_of, vendor_of
+from ...llm.vendors import APIS, OPENAI, is_same_url
 from ...project.config_files import user_config_path
 from ...project.config_tables import read_table
 from ...system.errors import BadInput
 from ...system.masking import Masker
+from .agent_model import AgentModel
+from .providers import (
+    PROVIDERS,
+    Provider,
+    is_agent,
+    is_available,
+    maker_of,
+    providers_of,
+    vendor_of,
+)
 
-_MODELS: dict[str, type[Model]] = {
-    "anthropic": Anthropic,
-    "openai": OpenAI,
-    "claude": Claude,
-    "codex": Codex,
-}
+_API_MODELS = {"anthropic": Anthropic, "openai": OpenAI}
 _PLAIN_URL = re.compile(r"https?://[^\s/@?]+(?:/[^\s?]*)?", re.I)
 _VARIABLE = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_SET_UP = (
-    "no model is set up. Set ANTHROPIC_API_KEY or OPENAI_API_KEY; or install and log in to "
-    "`claude` or `codex`; or name a local server with --base-url URL --model NAME"
-)
 _CHOOSE = (
-    "choose a model with --provider anthropic|openai|claude|codex, with --base-url URL "
+    f"choose a model with --provider {'|'.join(PROVIDERS)}, with --base-url URL "
     "--model NAME, or under [model] in your config"
 )
 
@@ -63,7 +62,7 @@ class Pinned(NamedTuple):
     def open(self, max_tokens: int | None = None) -> Model:
         model = open_model(ModelSettings(**self._asdict()), max_tokens)
         if model.choice.base_url != self.base_url:
-            variable = vendor_of(self.provider).url_variable
+            variable = APIS[self.provider].url_variable
             raise BadInput(f"{variable} now names another server; unset it")
         return model
 
@@ -75,12 +74,12 @@ def pin_model(flags: Mapping[str, object]) -> Pinned:
         raise BadInput(
             "the base URL is recorded, so give it as http(s)://HOST/PATH, with no password or query"
         )
-    return Pinned(cast(Provider, provider), name, base_url, settings.key_env, settings.timeout)
+    return Pinned(provider, name, base_url, settings.key_env, settings.timeout)
 
 
 def open_model(settings: ModelSettings, max_tokens: int | None = None) -> Model:
     choice = choose(settings, os.environ)._replace(max_tokens=max_tokens)
-    return _MODELS[choice.provider](choice)
+    return _API_MODELS.get(choice.provider, AgentModel)(choice)
 
 
 def user_settings(flags: Mapping[str, object] | None = None) -> ModelSettings:
@@ -93,47 +92,44 @@ def user_settings(flags: Mapping[str, object] | None = None) -> ModelSettings:
     is_elsewhere = (wanted.provider, wanted.base_url) != (settings.provider, settings.base_url)
     # Without a provider or a server, the model's name alone says where the key goes.
     if not (wanted.provider or wanted.base_url):
-        is_elsewhere = maker_of(wanted.name or "") not in (None, maker_of(settings.name or ""))
+        is_elsewhere = maker_of(wanted.name) not in (None, maker_of(settings.name))
     return (
         ModelSettings(timeout=settings.timeout).model_copy(update=given) if is_elsewhere else wanted
     )
 
 
 def for_transcript(
-    settings: ModelSettings, own: Vendor | None, environment: Mapping[str, str]
+    settings: ModelSettings, own: str | None, environment: Mapping[str, str]
 ) -> ModelSettings:
     """With a provider. A key that happens to be set never draws a transcript to another vendor."""
     if settings.provider or settings.base_url or settings.key_env:
         return settings
-    served = [one for one in VENDORS if settings.name and environment.get(one.url_variable)]
-    vendor = maker_of(settings.name or "") or own or (served[0] if len(served) == 1 else None)
+    served = [a.name for a in APIS.values() if settings.name and environment.get(a.url_variable)]
+    vendor = maker_of(settings.name) or own or (served[0] if len(served) == 1 else None)
     if vendor is None:
         raise BadInput(f"nothing was sent, as this log does not tell its vendor; {_CHOOSE}")
-    if not (found := at_hand(vendor, environment)):
-        raise BadInput(
-            f"nothing was sent, as {vendor.name} is not set up. Set {vendor.key_variables[0]}; or "
-            f"install and log in to `{vendor.agent}`; or {_CHOOSE}"
-        )
+    providers = providers_of(vendor)
+    if not (found := [one for one in providers if is_available(one, environment)]):
+        how = _how_to_set_up(providers)
+        raise BadInput(f"nothing was sent, as {vendor} is not set up. {how}; or {_CHOOSE}")
     return settings.model_copy(update={"provider": found[0]})
 
 
-def at_hand(vendor: Vendor, environment: Mapping[str, str]) -> list[Provider]:
-    """Its API if a key or server is set, then its agent if that is installed."""
-    variables = (*vendor.key_variables, *[vendor.url_variable] * (vendor is OPENAI))
-    has_api = any(environment.get(name, "").strip() for name in variables)
-    has_agent = bool(shutil.which(vendor.agent, path=environment.get("PATH")))
-    return [vendor.api] * has_api + [vendor.agent] * has_agent
+def _how_to_set_up(providers: Sequence[str]) -> str:
+    keys = " or ".join(APIS[one].key_variables[0] for one in providers if one in APIS)
+    agents = " or ".join(f"`{one}`" for one in providers if is_agent(one))
+    return f"{f'Set {keys}; or install' if keys else 'Install'} and log in to {agents}"
 
 
 def choose(settings: ModelSettings, environment: Mapping[str, str]) -> ModelChoice:
     provider = settings.provider or _implied_provider(settings, environment)
-    vendor = vendor_of(provider)
-    if provider == vendor.agent:
+    if is_agent(provider):
         if settings.base_url:
-            raise BadInput(f"{provider} takes no base URL; use the provider anthropic or openai")
-        if not shutil.which(provider, path=environment.get("PATH")):
+            raise BadInput(f"{provider} takes no base URL; use the provider {' or '.join(APIS)}")
+        if not is_available(provider, environment):
             raise BadInput(f"`{provider}` is not on PATH; install it, or choose another provider")
         return ModelChoice(provider, settings.name or "", None, "", settings.timeout)
+    vendor = APIS[provider]
     base_url = settings.base_url or environment.get(vendor.url_variable) or None
     is_foreign = base_url is not None and not (
         is_same_url(base_url, environment.get(vendor.url_variable))
@@ -159,15 +155,18 @@ def _variable_name(text: str) -> str:
 
 
 def _implied_provider(settings: ModelSettings, environment: Mapping[str, str]) -> Provider:
-    maker = maker_of(settings.name or "")
+    maker = maker_of(settings.name)
     if settings.base_url:
         return OPENAI.api
     if settings.key_env:
-        if maker is None:
+        if not (apis := [one for one in providers_of(maker or "") if one in APIS]):
             raise BadInput("a key is named, but not its server; add a provider or a base URL")
-        return maker.api
-    found = [provider for vendor in VENDORS for provider in at_hand(vendor, environment)]
+        return apis[0]
+    found = [provider for provider in PROVIDERS if is_available(provider, environment)]
     if not found:
-        raise BadInput(_SET_UP)
-    suited = [p for p in found if not settings.name or vendor_of(p) is (maker or OPENAI)]
-    return min(suited or found, key=lambda provider: provider == vendor_of(provider).agent)
+        raise BadInput(
+            f"no model is set up. {_how_to_set_up(PROVIDERS)}; or name a local server with "
+            "--base-url URL --model NAME"
+        )
+    suited = [p for p in found if not settings.name or vendor_of(p) == (maker or OPENAI.name)]
+    return (suited or found)[0]

@@ -1,10 +1,10 @@
 """The operator's answers to whether a conversation may go to a model, for its handoff."""
 
+from ...agents.table import AGENT_IDS
 from ...system.errors import NotFound, Refused
 from . import authority
 from .authority import Caller
 from .desk import ProfileController
-from .frameworks import FRAMEWORKS
 from .records import Remembered, Unsent
 
 
@@ -54,5 +54,5 @@ def remember_for_all(desk: ProfileController, caller: Caller, answer: Remembered
     with desk.auditing("", "consent"):
         authority.check_not_managed(caller)
         with desk.store.writing() as stored:
-            for framework in FRAMEWORKS:
+            for framework in AGENT_IDS:
                 stored.remember(framework, answer)

@@ -8,19 +8,18 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from ...agents import headless
-from ...agents.adapter import inherited_environment
+from ...agents.environment import inherited_environment
 from ...agents.reports import Conversation
+from ...agents.table import get_agent
 from ...llm.calls import Consent, LoggedModel
 from ...llm.model import Model, ModelChoice
-from ...llm.vendors import vendor_of
 from ...system.cancellation import Cancellation
 from ...system.errors import BadInput
 from ..handoffs.contract_files import usable_contract
 from ..handoffs.extract import extract
 from ..models import choosing
-from .frameworks import CLAUDE, CODEX, agent_of
-from .host import ADAPTERS
+from ..models.agent_model import AgentModel
+from ..models.providers import is_agent, providers_of
 from .records import Remembered
 from .settings import ProfileSettings
 
@@ -46,8 +45,8 @@ def allowed_model(
 
 def offered_models(conversation: Conversation, settings: ProfileSettings) -> list[Model]:
     """Those that can be reached, of the session's own agent and its vendor's API."""
-    vendor, models = vendor_of(agent_of(conversation.framework)), []
-    for provider in (vendor.agent, vendor.api):
+    agent, models = get_agent(conversation.framework), []
+    for provider in (agent.name, *(one for one in providers_of(agent.vendor) if not is_agent(one))):
         with contextlib.suppress(BadInput):
             models.append(model_for(conversation, settings, provider))
     return models
@@ -55,12 +54,12 @@ def offered_models(conversation: Conversation, settings: ProfileSettings) -> lis
 
 def model_for(conversation: Conversation, settings: ProfileSettings, provider: str = "") -> Model:
     """Without a provider: the user's `[model]`, or else the session's own agent."""
-    own = vendor_of(agent_of(conversation.framework))
+    own = get_agent(conversation.framework)
     wanted = choosing.user_settings({"provider": provider or None})
-    if wanted.provider not in (None, own.agent) or wanted.base_url:
+    if wanted.provider not in (None, own.name) or wanted.base_url:
         return choosing.open_model(wanted)
     if wanted.name and not wanted.provider:
-        return choosing.open_model(choosing.for_transcript(wanted, own, os.environ))
+        return choosing.open_model(choosing.for_transcript(wanted, own.vendor, os.environ))
     return _own_agent(conversation, settings, wanted)
 
 
@@ -68,20 +67,23 @@ def _own_agent(
     conversation: Conversation, settings: ProfileSettings, wanted: choosing.ModelSettings
 ) -> Model:
     """Started as the session was: by the same command, and with the login of the same home."""
-    framework = CLAUDE if conversation.framework == CLAUDE else CODEX
-    adapter, (program, *arguments) = ADAPTERS[framework], settings.command(framework)
+    agent = get_agent(conversation.framework)
+    program, *arguments = settings.command(agent.id)
     if not (path := shutil.which(program)):
-        raise BadInput(f"{program} is not installed; install it with `{adapter.INSTALL}`")
+        raise BadInput(f"{program} is not installed; install it with `{agent.install}`")
     environment = inherited_environment()
-    home = adapter.home_of(conversation.transcript)
-    if home and os.path.realpath(home) != os.path.realpath(adapter.home_in(environment)):
-        environment.pop(adapter.HOME_VARIABLE, None)
+    home = agent.home_of(conversation.transcript)
+    if (
+        home
+        and agent.home_variable
+        and os.path.realpath(home) != os.path.realpath(agent.home_in(environment))
+    ):
+        environment.pop(agent.home_variable, None)
         # Claude Code looks for its login elsewhere once this is set, even to the usual folder.
-        if home != adapter.home_in(environment):
-            environment[adapter.HOME_VARIABLE] = home
-    choice = ModelChoice(adapter.NAME, wanted.name or "", None, "", wanted.timeout)
-    kind = headless.Claude if framework == CLAUDE else headless.Codex
-    return kind(choice, [os.path.abspath(path), *arguments], environment)
+        if home != agent.home_in(environment):
+            environment[agent.home_variable] = home
+    choice = ModelChoice(agent.name, wanted.name or "", None, "", wanted.timeout)
+    return AgentModel(choice, [os.path.abspath(path), *arguments], environment)
 
 
 def extract_payload(

@@ -13,19 +13,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...agents import instructions, launcher, screen
-from ...agents.adapter import Adapter, LaunchRequest, PaneSnapshot, inherited_environment
-from ...agents.claude import ClaudeCode
-from ...agents.codex import CodexCli
-from ...agents.reports import AgentReport, Conversation, Sighting, unconfirmed
+from ...agents.environment import inherited_environment
+from ...agents.reports import (
+    AgentReport,
+    Conversation,
+    PaneSnapshot,
+    Sighting,
+    StateReader,
+    unconfirmed,
+)
+from ...agents.runs import LaunchRequest
+from ...agents.table import get_agent
 from ...system import tmux
 from ...system.masking import Masker
 from ...system.tmux import Tmux, TmuxFailed, TmuxPane
-from .frameworks import CLAUDE, CODEX, Framework
 from .locations import MANAGED_VARIABLE, RUNTIME_VARIABLE, Locations, make_runtime_folder
 from .records import Session, TopicRecord
 from .settings import ProfileSettings
-
-ADAPTERS: dict[Framework, type[Adapter]] = {CLAUDE: ClaudeCode, CODEX: CodexCli}
 
 _GRACE_SECONDS = 5
 _EXTRA_START_SECONDS = 3
@@ -41,7 +45,7 @@ def launch_name(topic: str) -> str:
 class Host:
     def __init__(self, locations: Locations) -> None:
         self._locations = locations
-        self._adapters: dict[str, Adapter] = {}
+        self._readers: dict[str, StateReader] = {}
         self._screens: dict[str, tuple[float, str]] = {}
         self._reading = threading.Lock()
 
@@ -50,10 +54,10 @@ class Host:
         return "" if shutil.which("tmux") else tmux.INSTALL
 
     @staticmethod
-    def missing_agent(framework: Framework, settings: ProfileSettings) -> str:
+    def missing_agent(framework: str, settings: ProfileSettings) -> str:
         if shutil.which(program := settings.command(framework)[0]):
             return ""
-        return f"{program} is not installed; install it with `{ADAPTERS[framework].INSTALL}`"
+        return f"{program} is not installed; install it with `{get_agent(framework).install}`"
 
     def launch(
         self, topic: TopicRecord, session: Session, brief: str, settings: ProfileSettings
@@ -63,9 +67,9 @@ class Host:
         target, folder = session.target, self._locations.launch_folder(session.launch)
         os.makedirs(folder, mode=0o700)
         markers = {MANAGED_VARIABLE: topic.name, RUNTIME_VARIABLE: os.getenv(RUNTIME_VARIABLE, "")}
-        adapter = ADAPTERS[target.framework]
-        guide = "" if instructions.is_told(adapter.NAME, topic.workplace) else instructions.TEXT
-        order = LaunchRequest(
+        agent = get_agent(target.framework)
+        guide = "" if agent.instructions.has_block(topic.workplace) else instructions.TEXT
+        request = LaunchRequest(
             target.model,
             target.effort,
             folder,
@@ -74,13 +78,13 @@ class Host:
             "\n\n".join(filter(None, [guide, brief])),
             markers,
         )
-        command = adapter.command(order)
+        command = agent.launch(request)
         program, *own_arguments = settings.command(target.framework)
         arguments = [os.path.abspath(shutil.which(program) or program), *own_arguments]
         details = [
             topic.workplace,
             arguments + command.arguments,
-            inherited_environment() | markers | command.environment,
+            inherited_environment() | markers | dict(command.environment),
         ]
         path = Path(folder, "launch.json")
         try:
@@ -144,7 +148,7 @@ class Host:
     def survey(self, sessions: Sequence[Session]) -> dict[str, Sighting]:
         with self._reading:
             launches = {session.launch for session in sessions}
-            self._adapters = {name: a for name, a in self._adapters.items() if name in launches}
+            self._readers = {name: a for name, a in self._readers.items() if name in launches}
             self._screens = {name: s for name, s in self._screens.items() if name in launches}
             groups: dict[tuple[int, str], list[Session]] = {}
             for one in sessions:
@@ -198,14 +202,16 @@ class Host:
         return Sighting(launch, "exited", report, pane.exit_code, pane.active_at, words)
 
     def _report(self, session: Session, look: PaneSnapshot) -> AgentReport:
-        if session.launch not in self._adapters:
-            self._adapters[session.launch] = ADAPTERS[session.target.framework](
+        if session.launch not in self._readers:
+            agent = get_agent(session.target.framework)
+            self._readers[session.launch] = agent.state_reader(
+                agent.id,
                 self._locations.launch_folder(session.launch),
                 session.agent_home,
                 session.transcript_start,
             )
         try:
-            return self._adapters[session.launch].report(look, session.conversation)
+            return self._readers[session.launch].report(look, session.conversation)
         except OSError as error:
             return AgentReport(unconfirmed(f"{error.filename} cannot be read: {error.strerror}"))
 

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
+from ...agents.models import LEVELS
+from ...agents.table import all_agents
 from ...system.errors import BadInput
-from .frameworks import LEVELS, framework_of, is_known
 from .profile import PinChange, parse_profile
 
 EXAMPLES = '"use codex here", "pin this to opus, think hard" or "switch now"'
@@ -22,8 +23,6 @@ _THINKING = {
     r"no thinking": "off",
 }
 _CHOICES = {
-    r"claude(?:[ -]code)?": {"framework": "claude-code"},
-    r"codex(?:[ -]cli)?": {"framework": "codex-cli"},
     r"(?:the )?default (?:tier|model)": {"tier": "default"},
     r"(?:the )?escalated(?: tier| model)?": {"tier": "escalated"},
 }
@@ -70,6 +69,9 @@ def _clause(clause: str, *, is_first: bool) -> dict[str, str]:
     for pattern, values in _CHOICES.items():
         if re.fullmatch(pattern, match[1]):
             return values
-    is_model = is_known(match[1]) or re.match(r"gpt-\d", match[1])
-    framework = framework_of(match[1]) if is_model else None
-    return {"framework": framework, "model": match[1]} if framework else {}
+    for agent in all_agents():
+        if match[1] in (agent.name, agent.id, agent.id.replace("-", " ")):
+            return {"framework": agent.id}
+        if agent.is_model_word(match[1]):
+            return {"framework": agent.id, "model": match[1]}
+    return {}

@@ -12,9 +12,10 @@ from pydantic import (
     model_validator,
 )
 
+from ...agents.models import Thinking, Tier, agent_for_model, can_run, is_known
+from ...agents.table import ID_BY_NAME, AgentId
 from ...system.errors import BadInput
 from ...system.validation import validate
-from .frameworks import SHORT_NAMES, Framework, Thinking, Tier, can_run, framework_of, is_known
 
 FIELDS = ("framework", "model", "tier", "thinking")
 
@@ -25,7 +26,7 @@ def _word(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     word = value.strip().lower()
-    return SHORT_NAMES.get(word, word)
+    return ID_BY_NAME.get(word, word)
 
 
 def _model_name(value: str) -> str:
@@ -33,7 +34,7 @@ def _model_name(value: str) -> str:
     if not _MODEL.fullmatch(name):
         raise ValueError("give a model's name, of up to 200 letters, digits and . - _ : / @ [ ]")
     # The vendors' names are in lower case, although Codex displays them with capitals.
-    return name.lower() if framework_of(name) and not {"/", ":"} & set(name) else name
+    return name.lower() if agent_for_model(name) and not {"/", ":"} & set(name) else name
 
 
 ModelName = Annotated[str, AfterValidator(_model_name)]
@@ -47,7 +48,7 @@ class FrozenModel(BaseModel):
 
 
 class Profile(FrozenModel):
-    framework: Annotated[Framework | None, BeforeValidator(_word)] = None
+    framework: Annotated[AgentId | None, BeforeValidator(_word)] = None
     model: ModelName | None = None
     tier: Annotated[Tier | None, BeforeValidator(_word)] = None
     thinking: Annotated[Thinking | None, BeforeValidator(_word)] = None
@@ -71,7 +72,7 @@ class Profile(FrozenModel):
 class Target(FrozenModel):
     """A profile with nothing left open: what an agent is launched with."""
 
-    framework: Framework
+    framework: AgentId
     model: str
     tier: Tier | None
     thinking: Thinking
@@ -110,7 +111,7 @@ def parse_profile(values: Mapping[str, object]) -> Profile:
     return validate(Profile, values, unknown_key=f"unknown key; a profile has {', '.join(FIELDS)}")
 
 
-def apply_change(pin: Profile, change: PinChange, default_framework: Framework) -> Changed:
+def apply_change(pin: Profile, change: PinChange, default_framework: AgentId) -> Changed:
     given, notes = change.values, []
     new = pin.having(**dict.fromkeys(change.cleared) | given.named)
     for field, other in (("model", "tier"), ("tier", "model")):
@@ -119,10 +120,10 @@ def apply_change(pin: Profile, change: PinChange, default_framework: Framework) 
             new = new.having(**{other: None})
     framework = new.framework or default_framework
     if given.model and not can_run(framework, given.model):
-        needed = framework_of(given.model)
+        needed = agent_for_model(given.model)
         raise BadInput(f"{framework} cannot run {given.model}; name the framework {needed} too")
     is_moved = framework != (pin.framework or default_framework)
-    if is_moved and new.model and not given.model and framework_of(new.model) != framework:
+    if is_moved and new.model and not given.model and agent_for_model(new.model) != framework:
         notes.append(f"the model {new.model} is dropped, since {framework} cannot run it")
         new = new.having(model=None)
     if given.model and not is_known(given.model):

@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple, Self
 from pydantic import Field
 
 from ...agents.reports import Conversation
-from ...llm.vendors import vendor_of
+from ...agents.table import get_agent
 from .classifier import Method
-from .frameworks import agent_of
 from .profile import FrozenModel, PinChange, Profile, Target
 
 Mode = Literal["off", "dry-run", "live"]
@@ -94,11 +93,11 @@ class Unsent(FrozenModel):
 
     @property
     def agent(self) -> str:
-        return agent_of(self.conversation.framework)
+        return get_agent(self.conversation.framework).name
 
     @property
     def vendor(self) -> str:
-        return vendor_of(self.agent).name
+        return get_agent(self.conversation.framework).vendor
 
     @property
     def size(self) -> str:

@@ -6,6 +6,8 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from ...agents.models import Tier, can_run
+from ...agents.table import AGENT_IDS, AgentId, get_agent
 from ...model.labels import folded
 from ...project import data_roots
 from ...project.config_files import user_config_path
@@ -13,11 +15,9 @@ from ...project.config_tables import read_table
 from ...project.layout import TEAM_CONFIG
 from ...project.project import Project, load_project
 from ...system.errors import BadInput
-from .frameworks import CLAUDE, CODEX, TIER_MODELS, Framework, Tier, can_run, effort_for
 from .profile import FrozenModel, ModelName, Profile, Target
 
-_BUILT_IN = Profile(framework=CLAUDE, tier="default", thinking="medium")
-_PROGRAMS = {CLAUDE: "claude", CODEX: "codex"}
+_BUILT_IN = Profile(framework=AGENT_IDS[0], tier="default", thinking="medium")
 
 _Seconds = Annotated[float, Field(ge=0, le=3_600)]
 
@@ -25,13 +25,13 @@ _Seconds = Annotated[float, Field(ge=0, le=3_600)]
 class TeamTable(FrozenModel):
     default: Profile = Profile()
     topics: dict[str, Profile] = {}  # noqa: RUF012
-    tiers: dict[Framework, dict[Tier, ModelName]] = {}  # noqa: RUF012
+    tiers: dict[AgentId, dict[Tier, ModelName]] = {}  # noqa: RUF012
 
 
 class UserTable(TeamTable):
     """Only the user's own config may name a command."""
 
-    commands: dict[Framework, Annotated[list[str], Field(min_length=1)]] = {}  # noqa: RUF012
+    commands: dict[AgentId, Annotated[list[str], Field(min_length=1)]] = {}  # noqa: RUF012
     debounce: _Seconds = 7
     debounce_across_frameworks: _Seconds = 45
     extraction_limit: _Seconds = 90
@@ -60,11 +60,11 @@ class ProfileSettings(NamedTuple):
     def asks_for(self, target: Target, topic: str, pin: Profile) -> bool:
         return not self.fault and self.resolve(topic, pin).target.effect == target.effect
 
-    def command(self, framework: Framework) -> list[str]:
-        program, *arguments = self.user.commands.get(framework, [_PROGRAMS[framework]])
+    def command(self, framework: AgentId) -> list[str]:
+        program, *arguments = self.user.commands.get(framework, [get_agent(framework).name])
         return [os.path.expanduser(program), *arguments]
 
-    def default_framework(self, topic: str) -> Framework:
+    def default_framework(self, topic: str) -> AgentId:
         return self.resolve(topic, Profile()).target.framework
 
     def is_teams_choice(self, topic: str, pin: Profile) -> bool:
@@ -93,7 +93,7 @@ class ProfileSettings(NamedTuple):
             if layer.model:
                 notes.append(f"the {model_from}'s model {layer.model} is not one for {framework}")
         model = layer.model or _model_of(tables, framework, layer.tier or "default")
-        effort = effort_for(framework, model, thinking)
+        effort = get_agent(framework).effort(model, thinking)
         if not effort:
             notes.append(f"{model} has no thinking levels, so {thinking} has no effect")
         elif effort != thinking:
@@ -105,9 +105,9 @@ class ProfileSettings(NamedTuple):
         return Resolved(target, origins | {"thinking": thinking_from}, notes)
 
 
-def _model_of(tables: Sequence[TeamTable], framework: Framework, tier: Tier) -> str:
-    maps = (*(table.tiers for table in tables), TIER_MODELS)
-    return next(model for one in maps if (model := one.get(framework, {}).get(tier)))
+def _model_of(tables: Sequence[TeamTable], framework: AgentId, tier: Tier) -> str:
+    chosen = (table.tiers.get(framework, {}).get(tier) for table in tables)
+    return next(filter(None, chosen), get_agent(framework).tiers[tier])
 
 
 def load_settings(folder: str) -> ProfileSettings:

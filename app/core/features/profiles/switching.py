@@ -8,10 +8,11 @@ import contextlib
 import os
 from typing import Literal
 
+from ...agents.table import get_agent
 from ...system.errors import KtwError
 from . import lifecycle
 from .desk import ProfileController
-from .host import ADAPTERS, launch_name
+from .host import launch_name
 from .lifecycle import Failure
 from .policy import TopicStatus
 from .records import Session, TopicRecord
@@ -99,7 +100,7 @@ def launch(desk: ProfileController, name: str, *, fresh: bool = False, here: boo
         target=target,
         launch=launch_name(name),
         user=os.getuid(),
-        agent_home=ADAPTERS[target.framework].home_in(os.environ),
+        agent_home=get_agent(target.framework).home_in(os.environ),
         started_at=desk.clock(),
         method="resume" if resumed else method,
         conversation=resumed,

@@ -19,7 +19,6 @@ from ...features.handoffs.writing import HandoffLabels, write_handoff, write_rev
 from ...features.profiles import controls, pins
 from ...features.profiles.authority import Caller
 from ...features.profiles.desk import ProfileController
-from ...features.profiles.frameworks import CLAUDE, CODEX
 from ...features.profiles.profile import PinChange, Profile
 from ...index.workspace import Workspace
 from ...system import git
@@ -28,8 +27,8 @@ RUNNING_TOPIC = "retries"
 
 _HERE = Path(__file__).parent
 _PINS = {
-    RUNNING_TOPIC: Profile(framework=CLAUDE, thinking="high"),
-    "signing": Profile(framework=CODEX, tier="escalated"),
+    RUNNING_TOPIC: Profile(framework="claude-code", thinking="high"),
+    "signing": Profile(framework="codex-cli", tier="escalated"),
 }
 _GATE_CASES = (
     "ready to build the circuit breaker",

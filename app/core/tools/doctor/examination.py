@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ...features.profiles.frameworks import SHORT_NAMES
+from ...agents.table import ID_BY_NAME
 from ...index.workspace import Workspace
 from ...project.project import locate
 from ...system.errors import KtwError
@@ -34,7 +34,7 @@ _OF_THE_MACHINE: dict[str, Callable[[], Diagnosis]] = {
     "git": machine.git_program,
     "embeddings": machine.embeddings,
     "tmux": machine.tmux,
-    **{name: partial(machine.agent, framework) for name, framework in SHORT_NAMES.items()},
+    **{name: partial(machine.agent, framework) for name, framework in ID_BY_NAME.items()},
     "editor": machine.editor,
     "clipboard": machine.clipboard,
     "user config": user.config,

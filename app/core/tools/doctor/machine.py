@@ -8,8 +8,8 @@ import sqlite3
 import sys
 
 from .... import __version__
-from ...features.profiles.frameworks import Framework
-from ...features.profiles.host import ADAPTERS, Host
+from ...agents.table import get_agent
+from ...features.profiles.host import Host
 from ...features.profiles.settings import ProfileSettings
 from ...index.vectors import locations
 from ...system import desktop, git
@@ -63,7 +63,7 @@ def tmux() -> Diagnosis:
     return Diagnosis("ok", str(shutil.which("tmux")))
 
 
-def agent(framework: Framework) -> Diagnosis:
+def agent(framework: str) -> Diagnosis:
     settings = ProfileSettings()
     with contextlib.suppress(BadInput):  # The check of that table reports it.
         settings = ProfileSettings(profiles_table())
@@ -74,7 +74,7 @@ def agent(framework: Framework) -> Diagnosis:
     if is_configured:
         cure = f"mend commands.{framework} under [profiles] in your config"
         return Diagnosis("broken", f"{program} was not found", cure)
-    return Diagnosis("missing", "not on PATH", f"for sessions, `{ADAPTERS[framework].INSTALL}`")
+    return Diagnosis("missing", "not on PATH", f"for sessions, `{get_agent(framework).install}`")
 
 
 def editor() -> Diagnosis:

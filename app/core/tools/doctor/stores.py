@@ -2,7 +2,7 @@
 
 import os
 
-from ...agents import instructions
+from ...agents.table import AGENT_NAMES, all_agents
 from ...features.evals.runs import Runs
 from ...features.gate.cases import load_suite
 from ...features.gate.lint import lint_rules
@@ -20,7 +20,7 @@ from ...project.project_file import NotCheckedOut
 from ...system import files, journal
 from ...system.lock import is_taken
 from ...system.text import counted
-from ..setup.setup import AGENTS, plan_setup
+from ..setup.setup import plan_setup
 from .findings import Diagnosis, State
 
 
@@ -105,12 +105,14 @@ def evals(workspace: Workspace) -> Diagnosis:
 
 def setup(workspace: Workspace) -> Diagnosis:
     try:
-        plans = {agent: plan_setup(workspace.project.root, [agent]) for agent in AGENTS}
+        plans = {agent: plan_setup(workspace.project.root, [agent]) for agent in AGENT_NAMES}
     except NotCheckedOut as error:
         return Diagnosis("warning", str(error))
-    if instructions.is_cut_off(workspace.project.root):
-        found = "the block in AGENTS.md lies beyond the 32 KiB that Codex reads"
-        return Diagnosis("warning", found, "run `ktw setup`, which moves it up")
+    for one in all_agents():
+        if (guide := one.instructions).is_cut_off(root := workspace.project.root):
+            found = f"the block in {guide.file_for(root)} lies beyond the {guide.size_limit}"
+            cure = "run `ktw setup`, which moves it up"
+            return Diagnosis("warning", f"{found} that {one.title} reads", cure)
     if not (done := [agent for agent, plan in plans.items() if not plan.edits]):
         return Diagnosis("missing", "agents are not told about ktw", "run `ktw setup`")
     found = f"done for {' and '.join(done)}"

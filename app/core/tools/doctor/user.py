@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable
 
 from ...features.models import choosing
+from ...features.models.providers import is_agent
 from ...features.profiles.settings import UserTable
-from ...llm.vendors import host_of, vendor_of
+from ...llm.vendors import host_of
 from ...project.config_files import read_tables, user_config_path
 from ...project.config_tables import read_table
 from ...system.errors import BadInput
@@ -57,7 +58,7 @@ def model() -> Diagnosis:
             raise
         return Diagnosis("missing", "none, for handoff extraction and the memory eval", str(error))
     name = ":".join(filter(None, [choice.provider, choice.name]))
-    if choice.provider == vendor_of(choice.provider).agent:
+    if is_agent(choice.provider):
         return Diagnosis("ok", f"{name}, with its own login, which is not checked")
     key = f"{choice.key_env} is set" if choice.key else "no key is sent to it"
     host = host_of(choice.base_url)

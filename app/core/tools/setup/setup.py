@@ -2,34 +2,20 @@
 
 import contextlib
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ...agents import blocks, instructions, mcp_server
+from ...agents.agent import Agent
+from ...agents.mcp_config import McpConfig
+from ...agents.table import all_agents, get_agent
 from ...project import edits as file_edits
 from ...project import project_file
 from ...system.errors import BadInput
-from . import claude_config, codex_config, originals
+from . import originals
 from .originals import OriginalFile
-
-AGENTS = ("claude", "codex")
-
-
-class _Format(NamedTuple):
-    added: Callable[[str | None], str]
-    removed: Callable[[str], str | None]
-    has_other_entry: Callable[[str], bool] = lambda _: False
-
-
-_MARKDOWN = _Format(partial(blocks.added, block=instructions.BLOCK), blocks.removed)
-_CONFIGS = {"claude": claude_config.PATH, "codex": codex_config.PATH}
-_FORMATS = {
-    one.PATH: _Format(one.added, one.removed, one.has_other_entry)
-    for one in (claude_config, codex_config)
-}
 
 
 @dataclass(frozen=True)
@@ -42,68 +28,80 @@ class SetupPlan(NamedTuple):
     notes: list[str]
 
 
-def plan_setup(root: str, agents: Sequence[str]) -> SetupPlan:
-    """A file that cannot be edited stops the whole of it."""
-    if "claude" in agents:
-        project_file.check_spelling(root, instructions.CLAUDES[0])
-    guides = {agent: instructions.file_for(agent, root) for agent in agents}
+def plan_setup(root: str, names: Sequence[str]) -> SetupPlan:
+    """Raises BadInput, and so plans nothing, if one of the files cannot be edited."""
+    agents = [get_agent(name) for name in names]
+    for agent in agents:
+        for name in agent.instructions.own[:1]:
+            project_file.check_spelling(root, name)
+    guides = {agent: agent.instructions.file_for(root) for agent in agents}
+    configs = _configs(agents)
     edits: dict[str, SetupEdit] = {}
     notes: list[str] = []
-    for name in dict.fromkeys([*guides.values(), *(_CONFIGS[agent] for agent in agents)]):
+    for name in dict.fromkeys([*guides.values(), *configs]):
         project_file.check_spelling(root, name)
-        file, form = project_file.read(root, name), _FORMATS.get(name, _MARKDOWN)
+        file, config = project_file.read(root, name), configs.get(name)
         file.check_merged()
         with _naming(name):
-            if name == guides.get("codex"):
-                text = _within_codex_limit(root, file.text, notes)
-            else:
-                text = form.added(file.text)
-            if form.has_other_entry(text):
+            if config is None:
+                readers = [agent for agent in agents if guides[agent] == name]
+                text = _with_block(root, name, file.text, readers, notes)
+            elif config.has_other_entry(text := config.added(file.text)):
                 notes.append(
                     f"{name} has a server named {mcp_server.NAME} of its own, which is kept"
                 )
             if text != file.text:
-                is_first = file.text is not None and form.removed(file.text) == file.text
-                is_lossy = is_first and form.removed(text) != file.text
+                removed = config.removed if config else blocks.removed
+                is_first = file.text is not None and removed(file.text) == file.text
+                is_lossy = is_first and removed(text) != file.text
                 original = OriginalFile(before=file.text or "", after=text) if is_lossy else None
                 edits[file.path] = SetupEdit(
                     file.path, file.holding(file.text), file.holding(text), original
                 )
     for agent, name in guides.items():
-        if name not in instructions.files_read_by(agent, root):
-            other = instructions.replacement(agent, root)
-            notes.append(f"here {agent} reads {other} instead of {name}; point to {name} there")
+        if name not in agent.instructions.files_read(root):
+            other = agent.instructions.replacement(root)
+            notes.append(
+                f"here {agent.name} reads {other} instead of {name}; point to {name} there"
+            )
     if not shutil.which(mcp_server.SHARED_COMMAND[0]):
         notes.append("ktw is not on PATH, where agents will look for it; add its folder")
     return SetupPlan(list(edits.values()), notes)
 
 
-def _within_codex_limit(root: str, old: str | None, notes: list[str]) -> str:
-    limit = instructions.codex_limit(root)
+def _with_block(
+    root: str, name: str, old: str | None, readers: Sequence[Agent], notes: list[str]
+) -> str:
+    """The block goes where each agent that reads this file still sees it."""
+    agent = min(readers, key=lambda one: one.instructions.byte_limit(root))
+    limit, size = agent.instructions.byte_limit(root), agent.instructions.size_limit
     text = blocks.added_within(old, instructions.BLOCK, limit)
     if blocks.end_in_bytes(text) > limit:
+        others = "|".join(one.name for one in all_agents() if one is not agent)
         raise blocks.Unusable(
-            "Codex would not read the block, as the AGENTS.md files above this folder fill its "
-            "32 KiB; shorten them, or give --agent claude"
+            f"{agent.title} would not read the block, as the {name} files above this folder fill "
+            f"its {size}; shorten them, or give --agent {others}"
         )
     if text != old and len(text.encode()) > limit:
         notes.append(
-            f"Codex reads only the first 32 KiB of {instructions.SHARED}: the block is within "
-            "them, but the end of your own text is not"
+            f"{agent.title} reads only the first {size} of {name}: the block is within them, but "
+            "the end of your own text is not"
         )
     return text
 
 
-def plan_undo(root: str, agents: Sequence[str]) -> SetupPlan:
-    """AGENTS.md keeps its block for an agent that is not undone."""
-    names = [*(instructions.CLAUDES if "claude" in agents else ()), instructions.SHARED]
+def plan_undo(root: str, names: Sequence[str]) -> SetupPlan:
+    """A file keeps its block if another agent that is set up reads it."""
+    agents = [get_agent(name) for name in names]
+    guides = [*(name for agent in agents for name in agent.instructions.own), instructions.SHARED]
+    configs = _configs(agents)
     needed = {
-        project_file.real_path(root, instructions.file_for(other, root))
-        for other in AGENTS
-        if other not in agents and _has_entry(root, _CONFIGS[other])
+        project_file.real_path(root, other.instructions.file_for(root))
+        for other in all_agents()
+        if other not in agents and other.mcp_config and _has_entry(root, other.mcp_config)
     }
     edits: dict[str, SetupEdit] = {}
-    for name in (*names, *(_CONFIGS[agent] for agent in agents)):
+    for name in (*guides, *configs):
         try:
             file = project_file.read(root, name)
         except project_file.Outside:
@@ -112,12 +110,19 @@ def plan_undo(root: str, agents: Sequence[str]) -> SetupPlan:
             continue
         file.check_merged()
         with _naming(name):
-            text = _FORMATS.get(name, _MARKDOWN).removed(file.text)
+            text = (
+                configs[name].removed(file.text) if name in configs else blocks.removed(file.text)
+            )
         if text != file.text:
             original = originals.recall(root, file.path)
             text = original.before if original and original.after == file.text else text
             edits[file.path] = SetupEdit(file.path, file.holding(file.text), file.holding(text))
     return SetupPlan(list(edits.values()), [])
+
+
+def next_steps(names: Sequence[str]) -> list[str]:
+    """What to expect of each agent after it has been set up."""
+    return [step for name in names if (step := get_agent(name).after_setup)]
 
 
 def apply(root: str, edits: Sequence[SetupEdit]) -> None:
@@ -133,10 +138,14 @@ def apply(root: str, edits: Sequence[SetupEdit]) -> None:
             originals.keep(root, edit.path, None)
 
 
-def _has_entry(root: str, name: str) -> bool:
-    text = project_file.read(root, name).text or ""
-    with _naming(name):
-        return _FORMATS[name].added(text) == text
+def _configs(agents: Sequence[Agent]) -> dict[str, McpConfig]:
+    return {agent.mcp_config.path: agent.mcp_config for agent in agents if agent.mcp_config}
+
+
+def _has_entry(root: str, config: McpConfig) -> bool:
+    text = project_file.read(root, config.path).text or ""
+    with _naming(config.path):
+        return config.added(text) == text
 
 
 @contextlib.contextmanager

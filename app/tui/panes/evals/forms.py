@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ....core.agents.table import AGENT_NAMES
 from ....core.features.evals import starting, wording
 from ....core.features.evals.config_file import merged, read_config
 from ....core.features.evals.runs import Standing
@@ -47,7 +48,7 @@ _KINDS = {
         ),
     ),
 }
-_CHOICES = {"agent": (("claude", "codex"), "first found"), "set": (("calibration",), "preflight")}
+_CHOICES = {"agent": (AGENT_NAMES, "first found"), "set": (("calibration",), "preflight")}
 _HINTS = {
     "questions": "a JSON file; or none, to make them from this repository",
     "locomo": "locomo10.json, locomo10.zip or its folder",

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from ....core.agents.models import LEVELS, TIERS
+from ....core.agents.table import AGENT_IDS
 from ....core.features.profiles import pins, readout
 from ....core.features.profiles.authority import current_caller
 from ....core.features.profiles.desk import Overview
-from ....core.features.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS
 from ....core.features.profiles.policy import TopicStatus, preview
 from ....core.features.profiles.profile import (
     PinChange,
@@ -40,7 +41,7 @@ class PinEditor(Form):
         self, monitor: ProfileMonitor, overview: Overview, status: TopicStatus, start: Profile
     ) -> None:
         fields: dict[str, ChoiceField | LineInput] = {
-            "framework": ChoiceField(FRAMEWORKS, _UNPINNED),
+            "framework": ChoiceField(AGENT_IDS, _UNPINNED),
             "tier": ChoiceField(TIERS, _UNPINNED),
             "model": LineInput(start.model, placeholder="or a model's name, instead of a tier"),
             "thinking": ChoiceField(LEVELS, _UNPINNED),

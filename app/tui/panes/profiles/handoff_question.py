@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from textual.app import App
 
+from ....core.features.models.providers import is_agent
 from ....core.features.profiles import consent, readout
 from ....core.features.profiles.policy import TopicStatus
 from ....core.features.profiles.readout import Fact
 from ....core.features.profiles.records import Unsent
 from ....core.llm.model import Model
-from ....core.llm.vendors import vendor_of
 from ....core.system.text import printable
 from ... import toasts
 from ...profile_monitor import ProfileMonitor
@@ -79,8 +79,11 @@ class HandoffQuestion:
 
     def _sending(self, unsent: Unsent, model: Model, *, always: bool) -> _Answer:
         provider = model.choice.provider
-        is_agent = provider == vendor_of(provider).agent
-        means = f"the session's own {provider}" if is_agent else model.choice.key_env or "its API"
+        means = (
+            f"the session's own {provider}"
+            if is_agent(provider)
+            else model.choice.key_env or "its API"
+        )
 
         def send() -> None:
             outcome = consent.send(*self._subject, provider, remember=always, shown=unsent)

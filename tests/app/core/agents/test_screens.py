@@ -9,10 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.agents import reports, screen
-from ktw_tui.core.agents.adapter import PaneSnapshot
-from ktw_tui.core.agents.claude import ClaudeCode
-from ktw_tui.core.agents.codex import CodexCli
 from ktw_tui.core.agents.json_lines import Tail
+from ktw_tui.core.agents.reports import PaneSnapshot
+from ktw_tui.core.agents.table import get_agent
 from tests.support import SOURCE_ROOT
 
 
@@ -30,8 +29,8 @@ def activity(folder, pid, name):
     folder.write("events.jsonl", json.dumps(started) + "\n")
     status = {"pid": pid, "sessionId": session, "status": "idle"}
     folder.write(f"sessions/{pid}.json", json.dumps(status))
-    kind = ClaudeCode if name.startswith("claude") else CodexCli
-    adapter = kind(str(folder.path), str(folder.path), 0)
+    agent = get_agent(name.partition("-")[0])
+    adapter = agent.state_reader(agent.id, str(folder.path), str(folder.path), 0)
     return adapter.report(PaneSnapshot(pid, f"Ready | {session[:24]}", text), None).activity
 
 

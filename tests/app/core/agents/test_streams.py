@@ -7,10 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.agents.headless import Claude, Codex
-from ktw_tui.core.agents.streams import Stream, read_claude, read_codex
+from ktw_tui.core.agents.claude import output as claude
+from ktw_tui.core.agents.codex import output as codex
+from ktw_tui.core.agents.runs import HeadlessResult
+from ktw_tui.core.features.models.agent_model import AgentModel
 from ktw_tui.core.llm.calls import LoggedModel
-from ktw_tui.core.llm.model import Message, ModelChoice, Usage
+from ktw_tui.core.llm.model import Message, ModelChoice
+from ktw_tui.core.model.usage import Usage
+from ktw_tui.core.system.processes import ProcessResult
 from tests.support import SOURCE_ROOT
 
 STREAMS = {
@@ -22,15 +26,17 @@ SUBAGENT = (
     'Agent {"description": "side task", "prompt": "say hi", "subagent_type": "general-purpose"}'
 )
 CLAUDE = {
-    "tool-call": Stream("Mock reply 22.", "", TWO_REQUESTS, 2230, ("echo hello",), 2),
-    "permission-denied": Stream("Mock reply 53.", "", TWO_REQUESTS, 2230, ("touch made.txt",), 2),
+    "tool-call": HeadlessResult("Mock reply 22.", "", TWO_REQUESTS, 2230, ("echo hello",), 2),
+    "permission-denied": HeadlessResult(
+        "Mock reply 53.", "", TWO_REQUESTS, 2230, ("touch made.txt",), 2
+    ),
     # Both results give the running total, and `usage` leaves out the subagent.
-    "subagent": Stream(
+    "subagent": HeadlessResult(
         "Mock reply 58.", "", Usage(500, 5000, 120, 170, 0.0035), 1130, (SUBAGENT,), 3
     ),
     # Its total of 0.002625 includes the earlier run.
-    "resumed": Stream("Mock reply 36.", "", Usage(100, 1000, 30, 50, 0.00175), 1130, (), 1),
-    "max-turns": Stream(
+    "resumed": HeadlessResult("Mock reply 36.", "", Usage(100, 1000, 30, 50, 0.00175), 1130, (), 1),
+    "max-turns": HeadlessResult(
         failure="Reached maximum number of turns (1)",
         usage=Usage(100, 1000, 30, 50, 0.00175),
         calls=("echo hello",),
@@ -40,17 +46,27 @@ CLAUDE = {
 }
 THREAD = Usage(300, 3000, 0, 70)
 CODEX = {
-    "tool-call": Stream("Mock reply 72.", usage=THREAD, calls=("/bin/bash -lc 'echo hello'",)),
-    "command-failed": Stream(
+    "tool-call": HeadlessResult(
+        "Mock reply 72.", usage=THREAD, calls=("/bin/bash -lc 'echo hello'",)
+    ),
+    "command-failed": HeadlessResult(
         "Mock reply 68.", usage=THREAD, calls=("/bin/bash -lc 'ls /nonexistent'",)
     ),
-    "command-rejected": Stream("Mock reply 70.", usage=THREAD),
-    "resumed": Stream("Mock reply 63.", usage=Usage(300, 3000, 0, 150)),
-    "bad-model": Stream(failure="model: bogus-1"),
-    "retry-then-error": Stream(
+    "command-rejected": HeadlessResult("Mock reply 70.", usage=THREAD),
+    "resumed": HeadlessResult("Mock reply 63.", usage=Usage(300, 3000, 0, 150)),
+    "bad-model": HeadlessResult(failure="model: bogus-1"),
+    "retry-then-error": HeadlessResult(
         failure="We\u2019re currently experiencing high demand, which may cause temporary errors."
     ),
 }
+
+
+def read_claude(output):
+    return claude.read_output(ProcessResult(0, output, ""))
+
+
+def read_codex(output, transcript=""):
+    return codex.read_output(ProcessResult(0, output, ""), transcript)
 
 
 @pytest.mark.parametrize("name", CLAUDE)
@@ -69,7 +85,7 @@ def test_claude_counts_everything_once(name):
 def test_an_api_error_is_no_answer_although_claude_calls_it_a_success(name, cause):
     stream = read_claude(STREAMS[f"claude-{name}"])
     assert cause in stream.failure
-    assert stream._replace(failure="") == Stream(usage=Usage(cost=0.0), turns=0)
+    assert stream._replace(failure="") == HeadlessResult(usage=Usage(cost=0.0), turns=0)
 
 
 @pytest.mark.parametrize("name", CODEX)
@@ -97,8 +113,10 @@ def test_what_codex_wrote_to_the_cache_is_not_input_too():
 
 
 def test_a_stream_that_breaks_off_has_only_its_calls():
-    assert read_claude(STREAMS["claude-tool-call"][:-20]) == Stream(calls=("echo hello",))
-    assert read_codex(STREAMS["codex-tool-call"][:-20]) == Stream(calls=CODEX["tool-call"].calls)
+    assert read_claude(STREAMS["claude-tool-call"][:-20]) == HeadlessResult(calls=("echo hello",))
+    assert read_codex(STREAMS["codex-tool-call"][:-20]) == HeadlessResult(
+        calls=CODEX["tool-call"].calls
+    )
 
 
 def test_other_lines_and_line_ends_change_nothing():
@@ -106,14 +124,13 @@ def test_other_lines_and_line_ends_change_nothing():
     assert read_claude(noisy) == CLAUDE["tool-call"]
 
 
-@pytest.mark.parametrize(("model", "streams"), [(Claude, CLAUDE), (Codex, CODEX)])
-def test_an_agent_used_as_a_model_reports_its_usage(folder, monkeypatch, model, streams):
-    name = model.__name__.lower()
+@pytest.mark.parametrize(("name", "streams"), [("claude", CLAUDE), ("codex", CODEX)])
+def test_an_agent_used_as_a_model_reports_its_usage(folder, monkeypatch, name, streams):
     printed = folder.write("stream", STREAMS[f"{name}-tool-call"])
     script = f'#!/bin/sh\n[ "$1" = mcp ] && echo "[]" || {shutil.which("cat")} {printed}\n'
     folder.write(name, script).chmod(0o700)
     monkeypatch.setenv("PATH", str(folder.path))
-    reply = model(ModelChoice(name, "", None, "", 30)).reply("", [Message("user", "Why?")])
+    reply = AgentModel(ModelChoice(name, "", None, "", 30)).reply("", [Message("user", "Why?")])
     assert reply == (streams["tool-call"].answer, streams["tool-call"].usage, "")
 
 
@@ -137,7 +154,7 @@ def test_a_fallback_is_recorded_under_the_model_that_answered(folder):
     ]
     printed = folder.write("stream", "".join(notices) + STREAMS["claude-tool-call"])
     folder.write("claude", f"#!/bin/sh\n{shutil.which('cat')} {printed}\n").chmod(0o700)
-    asked = Claude(ModelChoice("claude", "opus", None, "", 30), [str(folder / "claude")])
+    asked = AgentModel(ModelChoice("claude", "opus", None, "", 30), [str(folder / "claude")])
     model = LoggedModel(asked, str(folder.path), "t", "command")
     model.ask("", [Message("user", "Why?")])
     assert model.label == "claude:claude-opus-5"

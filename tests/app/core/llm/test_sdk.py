@@ -8,7 +8,8 @@ import threading
 import pytest
 
 from ktw_tui.core.features.models.choosing import ModelSettings, open_model
-from ktw_tui.core.llm.model import CallFailed, Message, Usage
+from ktw_tui.core.llm.model import CallFailed, Message
+from ktw_tui.core.model.usage import Usage
 from tests.mock_model import MockModel
 
 both = pytest.mark.parametrize("provider", ["anthropic", "openai"])

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field, field_validator
 
-from ....llm.vendors import PROVIDERS, Provider
 from ....system.errors import BadInput
 from ...models.choosing import Pinned, pin_model
+from ...models.providers import PROVIDERS, Provider
 from ..settings import RunSettings
 
 

@@ -13,6 +13,7 @@ from ....llm.model import Message
 from ....system.errors import BadInput
 from ....system.text import shorten
 from ...models.choosing import Pinned
+from ...models.providers import reports_cost
 from ..samples import CORRECT, Item
 from ..suite import Attempt, EvalCase, RunPlan, Suite, digest
 from . import sampling
@@ -80,7 +81,7 @@ class MemorySuite(Suite[MemorySettings]):
             (inputs / _MEMORY_FILE).write_bytes(_CONVERSATIONS.dump_json(turns))
 
         baselines = [cell for cell in _BASELINES if cell in cells]
-        unpriced = (one.name for one in (answerer, *judges) if one.provider != "claude")
+        unpriced = (one.name for one in (answerer, *judges) if not reports_cost(one.provider))
         return RunPlan(
             title=f"{'Judge calibration' if settings.calibration else 'Memory preflight'}: {label}",
             cells=cells,

@@ -21,7 +21,8 @@ from ktw_tui.core.features.evals.results import RunResults
 from ktw_tui.core.features.evals.runs import Runs
 from ktw_tui.core.features.evals.suite import RunPlan
 from ktw_tui.core.features.models.choosing import open_model, user_settings
-from ktw_tui.core.llm.model import Message, Usage
+from ktw_tui.core.llm.model import Message
+from ktw_tui.core.model.usage import Usage
 from ktw_tui.core.system import atomic, processes
 from ktw_tui.core.system.errors import BadInput, Refused
 from tests.mock_model import MockModel

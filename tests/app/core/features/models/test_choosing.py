@@ -7,7 +7,6 @@ from ktw_tui.core.features.models.choosing import (
     open_model,
     user_settings,
 )
-from ktw_tui.core.llm.vendors import ANTHROPIC, OPENAI
 from ktw_tui.core.system.errors import BadInput
 from tests.sessions import user_config
 
@@ -77,13 +76,13 @@ def test_the_configs_key_does_not_follow_a_name_to_another_vendor(name, key):
 @pytest.mark.parametrize(
     ("own", "name", "keys", "expected"),
     [
-        (OPENAI, None, BOTH_KEYS, "openai"),
-        (ANTHROPIC, None, BOTH_KEYS, "anthropic"),
-        (ANTHROPIC, None, {"OPENAI_API_KEY": "o"}, "claude"),
-        (ANTHROPIC, "mine", {"OPENAI_API_KEY": "o"}, "claude"),
-        (OPENAI, "opus", BOTH_KEYS, "anthropic"),
+        ("OpenAI", None, BOTH_KEYS, "openai"),
+        ("Anthropic", None, BOTH_KEYS, "anthropic"),
+        ("Anthropic", None, {"OPENAI_API_KEY": "o"}, "claude"),
+        ("Anthropic", "mine", {"OPENAI_API_KEY": "o"}, "claude"),
+        ("OpenAI", "opus", BOTH_KEYS, "anthropic"),
         (None, "qwen3", BOTH_KEYS | {"OPENAI_BASE_URL": "http://127.0.0.1:1"}, "openai"),
-        (OPENAI, None, {"ANTHROPIC_API_KEY": "a"}, None),
+        ("OpenAI", None, {"ANTHROPIC_API_KEY": "a"}, None),
         (None, "gpt-x", {"ANTHROPIC_API_KEY": "a"}, None),
         (None, None, BOTH_KEYS, None),
     ],

@@ -1,7 +1,7 @@
 import pytest
 
 from ktw_tui.core.agents import reports
-from ktw_tui.core.features.profiles.classifier import IN_FLIGHT_CANARY, SessionState, classify
+from ktw_tui.core.features.profiles.classifier import SessionState, classify
 from ktw_tui.core.features.profiles.profile import Profile
 from ktw_tui.core.features.profiles.settings import ProfileSettings
 
@@ -18,7 +18,6 @@ BUSY = SessionState(reports.WORKING, True)
 UNKNOWN = SessionState(reports.UNRECOGNISED, True)
 
 
-@pytest.mark.parametrize("canary", [False, True])
 @pytest.mark.parametrize(
     ("applied", "resolved", "session", "method", "loss"),
     [
@@ -48,26 +47,14 @@ UNKNOWN = SessionState(reports.UNRECOGNISED, True)
         (SONNET, target(thinking="max"), UNSAVED, "continuation", "older history"),
     ],
 )
-def test_rows_that_the_canary_does_not_touch(applied, resolved, session, method, loss, canary):
-    verdict = classify(applied, resolved, session, canary=canary)
+def test_each_row(applied, resolved, session, method, loss):
+    verdict = classify(applied, resolved, session)
     assert (verdict.method, verdict.loss) == (method, loss)
     assert verdict.reason
 
 
-@pytest.mark.parametrize(
-    ("session", "canary", "method"),
-    [
-        (IDLE, True, "in-flight"),
-        (IDLE, False, "resume"),
-        (UNSAVED, True, "in-flight"),
-        (UNSAVED, False, "continuation"),
-    ],
-)
-def test_a_tier_change_of_an_idle_claude(session, canary, method):
+@pytest.mark.parametrize(("session", "method"), [(IDLE, "resume"), (UNSAVED, "continuation")])
+def test_a_tier_change_of_an_idle_claude_is_never_in_flight(session, method):
     for applied, resolved in ((SONNET, OPUS), (OPUS, SONNET)):
-        verdict = classify(applied, resolved, session, canary=canary)
+        verdict = classify(applied, resolved, session)
         assert (verdict.method, verdict.is_lossless) == (method, method != "continuation")
-
-
-def test_no_swap_is_in_flight_today():
-    assert (IN_FLIGHT_CANARY, classify(SONNET, OPUS, IDLE).method) == (False, "resume")

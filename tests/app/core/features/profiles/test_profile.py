@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.profiles.frameworks import FRAMEWORKS, LEVELS, TIERS, can_run
+from ktw_tui.core.agents.models import LEVELS, TIERS, can_run
+from ktw_tui.core.agents.table import AGENT_IDS
 from ktw_tui.core.features.profiles.phrases import understand
 from ktw_tui.core.features.profiles.profile import (
     FIELDS,
@@ -21,7 +22,7 @@ from ktw_tui.core.system.errors import BadInput
 from tests.sessions import user_config
 
 _VALUES = {
-    "framework": FRAMEWORKS,
+    "framework": AGENT_IDS,
     "model": ["opus", "gpt-5.5", "in-house"],
     "tier": TIERS,
     "thinking": LEVELS,

@@ -5,8 +5,10 @@ import sys
 
 import pytest
 
-from ktw_tui.core.agents.codex import UPGRADES
-from ktw_tui.core.features.profiles import frameworks
+from ktw_tui.core.agents.codex import HISTORY_FORMATS
+from ktw_tui.core.agents.codex.session import UPGRADES
+from ktw_tui.core.agents.models import LEVELS
+from ktw_tui.core.agents.table import get_agent
 from tests.live_agents import REPLY
 from tests.offline import run_offline
 from tests.support import payload, uid
@@ -35,7 +37,7 @@ def _is_turn(request):
 @both
 def test_the_next_request_has_the_new_model_and_the_conversation(tmp_path, framework):
     run = Run(tmp_path, "resume", framework)
-    old, new = frameworks.TIER_MODELS[framework].values()
+    old, new = get_agent(framework).tiers.values()
     assert run.request("blue queue")[:2] == (old, "low")
     model, effort, text = run.request("Second question")
     assert (run.result["method"], model, effort) == ("resume", new, "high")
@@ -50,7 +52,7 @@ def test_another_framework_gets_the_brief_and_keeps_it(tmp_path, framework):
     assert run.result["method"] == "continuation"
     for prompt, effort in (("Second question", "medium"), ("Third question", "high")):
         *sent, text = run.request(prompt)
-        assert sent == [frameworks.TIER_MODELS[framework]["default"], effort]
+        assert sent == [get_agent(framework).tiers["default"], effort]
         assert ("blue queue" in text, "Polling lost orders." in text) == (True, True)
 
 
@@ -59,7 +61,7 @@ def test_a_rejected_model_is_parked(tmp_path, framework):
     run = Run(tmp_path, "rejection", framework)
     model, _, text = run.request("Second question")
     assert (run.result, "blue queue" in text) == ("bogus", True)
-    assert model == frameworks.TIER_MODELS[framework]["default"]
+    assert model == get_agent(framework).tiers["default"]
 
 
 @pytest.mark.parametrize(
@@ -101,9 +103,9 @@ def test_codex_can_propose_from_its_sandbox_but_not_write(tmp_path):
 
 def test_what_is_assumed_of_codex_is_in_its_catalogue(tmp_path):
     models = {model["slug"]: model for model in Run(tmp_path, "catalogue", "codex-cli").result}
-    for name, history_format in frameworks.CODEX_HISTORY_FORMATS.items():
+    for name, history_format in HISTORY_FORMATS.items():
         assert models[name]["comp_hash"] == history_format
         levels = {level["effort"] for level in models[name]["supported_reasoning_levels"]}
-        assert {frameworks.effort_for("codex-cli", name, n) for n in frameworks.LEVELS} <= levels
+        assert {get_agent("codex").effort(name, n) for n in LEVELS} <= levels
     offered = {name: m["upgrade"]["model"] for name, m in models.items() if m.get("upgrade")}
     assert offered == UPGRADES

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from ktw_tui.core.agents import instructions
 from ktw_tui.core.agents.instructions import BLOCK, TEXT
+from ktw_tui.core.agents.table import get_agent
 from tests.offline import run_offline
 from tests.support import BIN, entry, payload, topic, uid
 
@@ -27,7 +27,9 @@ from tests.support import BIN, entry, payload, topic, uid
 def test_who_finds_the_block_without_help(folder, files, told):
     for name, text in files.items():
         folder.write(name, text)
-    assert [a for a in ("claude", "codex") if instructions.is_told(a, str(folder.path))] == told
+    assert [
+        a for a in ("claude", "codex") if get_agent(a).instructions.has_block(str(folder.path))
+    ] == told
 
 
 def test_a_session_is_given_the_instructions_unless_setup_did_that(agents):

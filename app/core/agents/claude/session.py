@@ -12,12 +12,12 @@ import uuid
 from pathlib import Path
 from typing import Any
 
-from ..model.entry import UUID_PATTERN
-from . import mcp_server, reports
-from .adapter import Adapter, Command, LaunchRequest, PaneSnapshot
-from .json_lines import Tail, json_object, part_of
-from .reports import Activity, AgentReport, Conversation
-from .screen import input_box
+from ...model.entry import UUID_PATTERN
+from .. import mcp_server, reports
+from ..json_lines import Tail, json_object, part_of
+from ..reports import Activity, AgentReport, Conversation, PaneSnapshot, StateReader
+from ..runs import Invocation, LaunchRequest
+from ..screen import input_box
 
 _HOOKS = ("SessionStart", "Stop", "StopFailure", "PostModelSwitch")
 _RECORD = '{ cat; echo; } >> "$KTW_EVENTS"'
@@ -37,69 +37,66 @@ _SERVER_SETTINGS = {
 }
 
 
-class ClaudeCode(Adapter):
-    NAME = "claude"
-    HOME_VARIABLE, HOME_FOLDER = "CLAUDE_CONFIG_DIR", "~/.claude"
-    TRANSCRIPTS = "projects/*/*.jsonl"
-    INSTALL = "npm install -g @anthropic-ai/claude-code"
+def launch(request: LaunchRequest) -> Invocation:
+    variables = pinning_variables(request.effort)
+    level = variables["CLAUDE_CODE_EFFORT_LEVEL"]
+    hook = [{"hooks": [{"type": "command", "command": _RECORD}]}]
+    settings, brief = Path(request.folder, "settings.json"), Path(request.folder, "brief.md")
+    hooks = dict.fromkeys(_HOOKS, hook)
+    settings.write_text(json.dumps({"env": variables, "hooks": hooks, **_SERVER_SETTINGS}))
+    arguments = ["--model", request.model, *(["--effort", level] if level else [])]
+    arguments += ["--mcp-config", json.dumps(_SERVERS), "--settings", str(settings)]
+    if request.resume:
+        arguments += ["--resume", request.resume.id]
+    else:
+        arguments += ["--session-id", str(uuid.uuid4())]
+    if request.system_text:
+        brief.write_bytes(request.system_text.encode())
+        arguments += ["--append-system-prompt-file", str(brief)]
+    return Invocation(arguments, {"KTW_EVENTS": os.path.join(request.folder, _EVENTS)})
 
-    def __init__(self, folder: str, home: str, transcript_start: int) -> None:
-        super().__init__(folder, home, transcript_start)
+
+class ClaudeState(StateReader):
+    """Reads a session's state from its hook events, its status file and its screen."""
+
+    def __init__(self, agent_id: str, folder: str, home: str, transcript_start: int) -> None:
+        super().__init__(agent_id, folder, home, transcript_start)
         self._events = Tail(os.path.join(folder, _EVENTS))
-        self._told = AgentReport(reports.UNRECOGNISED)
+        self._report = AgentReport(reports.UNRECOGNISED)
         self._id = self._transcript = self._status_file = ""
         self._has_tasks = False
 
-    @staticmethod
-    def command(order: LaunchRequest) -> Command:
-        variables = pinning_variables(order.effort)
-        level = variables["CLAUDE_CODE_EFFORT_LEVEL"]
-        hook = [{"hooks": [{"type": "command", "command": _RECORD}]}]
-        settings, brief = Path(order.folder, "settings.json"), Path(order.folder, "brief.md")
-        hooks = dict.fromkeys(_HOOKS, hook)
-        settings.write_text(json.dumps({"env": variables, "hooks": hooks, **_SERVER_SETTINGS}))
-        arguments = ["--model", order.model, *(["--effort", level] if level else [])]
-        arguments += ["--mcp-config", json.dumps(_SERVERS), "--settings", str(settings)]
-        if order.resume:
-            arguments += ["--resume", order.resume.id]
-        else:
-            arguments += ["--session-id", str(uuid.uuid4())]
-        if order.system_text:
-            brief.write_bytes(order.system_text.encode())
-            arguments += ["--append-system-prompt-file", str(brief)]
-        return Command(arguments, {"KTW_EVENTS": os.path.join(order.folder, _EVENTS)})
-
-    def report(self, look: PaneSnapshot, known: Conversation | None) -> AgentReport:
+    def report(self, pane: PaneSnapshot, known: Conversation | None) -> AgentReport:
         for event in self._events.new_events():
-            self._take(event)
+            self._apply(event)
         if not self._id:
-            return self._told
+            return self._report
         transcript = self._transcript if os.path.isfile(self._transcript) else ""
-        conversation = Conversation("claude-code", self._id, transcript)
-        return self._told._replace(activity=self._activity(look), conversation=conversation)
+        conversation = Conversation(self.agent_id, self._id, transcript)
+        return self._report._replace(activity=self._activity(pane), conversation=conversation)
 
-    def _take(self, event: dict[str, Any]) -> None:
-        kind, told = event.get("hook_event_name"), self._told
+    def _apply(self, event: dict[str, Any]) -> None:
+        kind, report = event.get("hook_event_name"), self._report
         if kind == "SessionStart" and _is_uuid(event.get("session_id")):
             self._id, self._transcript = event["session_id"], str(event.get("transcript_path"))
         if event.get("session_id") != self._id or event.get("agent_id"):
             return
-        told = told._replace(
-            model=str(event.get("to_model") or event.get("model") or told.model),
-            effort=str(part_of(event, "effort").get("level") or told.effort),
+        report = report._replace(
+            model=str(event.get("to_model") or event.get("model") or report.model),
+            effort=str(part_of(event, "effort").get("level") or report.effort),
         )
         if kind == "Stop":
             self._has_tasks = bool(event.get("background_tasks") or event.get("session_crons"))
-            told = told._replace(has_completed=True)
+            report = report._replace(has_completed=True)
         elif kind == "StopFailure" and event.get("error") == "model_not_found":
             message = str(event.get("last_assistant_message") or "the model was not found")
-            told = told._replace(rejections=told.rejections + 1, rejection=message)
-        self._told = told
+            report = report._replace(rejections=report.rejections + 1, rejection=message)
+        self._report = report
 
-    def _activity(self, look: PaneSnapshot) -> Activity:
-        if not look.pid:
+    def _activity(self, pane: PaneSnapshot) -> Activity:
+        if not pane.pid:
             return reports.UNRECOGNISED
-        status, box = self._status(look.pid), input_box(look.screen, "❯")
+        status, box = self._status(pane.pid), input_box(pane.screen, "❯")
         if status == "waiting":
             return reports.ASKING
         if status == "busy" or (box and "esc to interrupt" in box.below):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from ktw_tui.core.agents import blocks
 from ktw_tui.core.agents.instructions import BLOCK
-from ktw_tui.core.tools.setup import claude_config
+from ktw_tui.core.agents.mcp_config import JsonMcpConfig
 
 _PIECES = st.sampled_from(["\n", "\r\n", "\r", "é", " ", "```", "~~~", "<!--", "-->", "\u2028"])
 _KEYS = st.text('a"{}\\,: é', max_size=4)
@@ -31,10 +31,10 @@ def test_a_block_is_added_once_and_comes_out_again(text):
 )
 def test_a_server_is_added_beside_the_others_and_comes_out_again(rest, servers, indent):
     text = json.dumps(rest | {"mcpServers": servers}, indent=indent, ensure_ascii=False)
-    with_entry = claude_config.added(text)
+    with_entry = JsonMcpConfig(".mcp.json").added(text)
     ours = {"ktw": {"command": "ktw", "args": ["mcp"]}}
     assert json.loads(with_entry) == rest | {"mcpServers": servers | ours}
-    assert claude_config.removed(with_entry) == text
+    assert JsonMcpConfig(".mcp.json").removed(with_entry) == text
 
 
 @given(st.sampled_from(["", "---\na: b\n---\n"]), st.lists(_PIECES, min_size=1).map("".join))

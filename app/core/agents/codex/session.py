@@ -11,12 +11,12 @@ import re
 import tomllib
 from typing import Any
 
-from ..system import files
-from . import mcp_server, reports
-from .adapter import Adapter, Command, LaunchRequest, PaneSnapshot
-from .json_lines import Tail, part_of
-from .reports import Activity, AgentReport, Conversation
-from .screen import input_box
+from ...system import files
+from .. import mcp_server, reports
+from ..json_lines import Tail, part_of
+from ..reports import Activity, AgentReport, Conversation, PaneSnapshot, StateReader
+from ..runs import Invocation, LaunchRequest
+from ..screen import input_box
 
 _ID_START = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}[0-9a-f-]*")
 _ID_LENGTH = 36
@@ -34,94 +34,93 @@ UPGRADES = {"gpt-5.6-luna": "gpt-6-luna"} | dict.fromkeys(
 _BACKGROUND = re.compile(r"\b\d+ (background|(\w+ )?agents? (running|working))")
 
 
-class CodexCli(Adapter):
-    NAME = "codex"
-    HOME_VARIABLE, HOME_FOLDER = "CODEX_HOME", "~/.codex"
-    TRANSCRIPTS = "sessions/*/*/*/*.jsonl"
-    INSTALL = "npm install -g @openai/codex"
+def launch(request: LaunchRequest) -> Invocation:
+    settings: dict[str, object] = {
+        "tui.terminal_title": ["run-state", "session-id"],
+        **{f"shell_environment_policy.set.{n}": value for n, value in request.markers.items()},
+        f"mcp_servers.{mcp_server.NAME}": {
+            "command": mcp_server.OWN_COMMAND[0],
+            "args": list(mcp_server.OWN_COMMAND[1:]),
+            "env_vars": [*mcp_server.VARIABLES, "PYTHONPATH"],
+            "startup_timeout_sec": _SERVER_START_SECONDS,
+        },
+    }
+    if request.system_text:
+        texts = (_users_instructions(request.home), request.system_text)
+        settings["developer_instructions"] = "\n\n".join(filter(None, texts))
+    # Without --no-daemon a shared server outlives the pane, and finishes its turn.
+    arguments = [*(["resume", request.resume.id] if request.resume else []), "--no-daemon"]
+    arguments += ["-m", request.model]
+    arguments += ["-c", f"model_reasoning_effort={request.effort}"]
+    if newer := UPGRADES.get(request.model):
+        arguments += [
+            "-c",
+            f"notice.model_migrations={{{as_toml(request.model)}={as_toml(newer)}}}",
+        ]
+    for name, value in settings.items():
+        arguments += ["-c", f"{name}={as_toml(value)}"]
+    return Invocation(arguments)
 
-    def __init__(self, folder: str, home: str, transcript_start: int) -> None:
-        super().__init__(folder, home, transcript_start)
+
+class CodexState(StateReader):
+    """Reads a session's state from its title, its transcript and its screen."""
+
+    def __init__(self, agent_id: str, folder: str, home: str, transcript_start: int) -> None:
+        super().__init__(agent_id, folder, home, transcript_start)
         self._turns = Tail("")
-        self._told = AgentReport(reports.UNRECOGNISED)
+        self._report = AgentReport(reports.UNRECOGNISED)
         self._is_in_turn = False
         self._searched: tuple[str, PaneSnapshot] | None = None
 
-    @staticmethod
-    def command(order: LaunchRequest) -> Command:
-        settings: dict[str, object] = {
-            "tui.terminal_title": ["run-state", "session-id"],
-            **{f"shell_environment_policy.set.{n}": value for n, value in order.markers.items()},
-            f"mcp_servers.{mcp_server.NAME}": {
-                "command": mcp_server.OWN_COMMAND[0],
-                "args": list(mcp_server.OWN_COMMAND[1:]),
-                "env_vars": [*mcp_server.VARIABLES, "PYTHONPATH"],
-                "startup_timeout_sec": _SERVER_START_SECONDS,
-            },
-        }
-        if order.system_text:
-            texts = (_users_instructions(order.home), order.system_text)
-            settings["developer_instructions"] = "\n\n".join(filter(None, texts))
-        # Without --no-daemon a shared server outlives the pane, and finishes its turn.
-        arguments = [*(["resume", order.resume.id] if order.resume else []), "--no-daemon"]
-        arguments += ["-m", order.model]
-        arguments += ["-c", f"model_reasoning_effort={order.effort}"]
-        if newer := UPGRADES.get(order.model):
-            arguments += [
-                "-c",
-                f"notice.model_migrations={{{as_toml(order.model)}={as_toml(newer)}}}",
-            ]
-        for name, value in settings.items():
-            arguments += ["-c", f"{name}={as_toml(value)}"]
-        return Command(arguments, {})
-
-    def report(self, look: PaneSnapshot, known: Conversation | None) -> AgentReport:
-        conversation = self._conversation(look, known)
+    def report(self, pane: PaneSnapshot, known: Conversation | None) -> AgentReport:
+        conversation = self._conversation(pane, known)
         if conversation and conversation.transcript != self._turns.path:
             is_first = not self._turns.path and conversation == known
             self._turns = Tail(conversation.transcript, self.transcript_start * is_first)
             self._is_in_turn = False
         for event in self._turns.new_events(containing=_TURN_LINES):
-            self._take(event)
-        return self._told._replace(activity=self._activity(look), conversation=conversation)
+            self._apply(event)
+        return self._report._replace(activity=self._activity(pane), conversation=conversation)
 
-    def _conversation(self, look: PaneSnapshot, known: Conversation | None) -> Conversation | None:
-        titled = _ID_START.search(look.title)
+    def _conversation(self, pane: PaneSnapshot, known: Conversation | None) -> Conversation | None:
+        titled = _ID_START.search(pane.title)
         if not (start := titled[0] if titled else known and known.id):
             return None
         for path in (self._turns.path, known.transcript if known else ""):
             if _id_in(path).startswith(start) and os.path.isfile(path):
-                return Conversation("codex-cli", _id_in(path), path)
+                return Conversation(self.agent_id, _id_in(path), path)
         # The transcript appears with the first prompt, which also changes the screen.
-        if self._searched != (start, look):
-            self._searched = start, look
+        if self._searched != (start, pane):
+            self._searched = start, pane
             pattern = f"{glob.escape(self.home)}/sessions/*/*/*/rollout-*-{start}*.jsonl"
             if len(paths := glob.glob(pattern)) == 1:
-                return Conversation("codex-cli", _id_in(paths[0]), paths[0])
-        return Conversation("codex-cli", start)
+                return Conversation(self.agent_id, _id_in(paths[0]), paths[0])
+        return Conversation(self.agent_id, start)
 
-    def _take(self, event: dict[str, Any]) -> None:
-        body, told = part_of(event, "payload"), self._told
+    def _apply(self, event: dict[str, Any]) -> None:
+        body, report = part_of(event, "payload"), self._report
         kind = body.get("type") if event.get("type") == "event_msg" else None
         if event.get("type") == "turn_context":
-            told = told._replace(model=str(body.get("model")), effort=str(body.get("effort") or ""))
+            report = report._replace(
+                model=str(body.get("model")), effort=str(body.get("effort") or "")
+            )
         elif kind in ("task_started", "task_complete", "turn_aborted"):
             self._is_in_turn = kind == "task_started"
         if kind == "task_complete" and not body.get("error"):
-            told = told._replace(has_completed=True)
+            report = report._replace(has_completed=True)
         elif kind == "task_complete":
             error = part_of(body, "error")
             message = str(error.get("message"))
             if _MODEL_REJECTED.search(f"{error.get('codex_error_info')} {message}"):
-                told = told._replace(rejections=told.rejections + 1, rejection=message)
-        self._told = told
+                report = report._replace(rejections=report.rejections + 1, rejection=message)
+        self._report = report
 
-    def _activity(self, look: PaneSnapshot) -> Activity:
-        box = input_box(look.screen, "›")
-        if "Action Required" in look.title:
+    def _activity(self, pane: PaneSnapshot) -> Activity:
+        box = input_box(pane.screen, "›")
+        if "Action Required" in pane.title:
             return reports.ASKING
-        is_ready = look.title.startswith("Ready")
-        is_titled_busy = look.title.startswith(("Working", "Thinking", "Waiting"))
+        is_ready = pane.title.startswith("Ready")
+        is_titled_busy = pane.title.startswith(("Working", "Thinking", "Waiting"))
         if self._is_in_turn or is_titled_busy or (box and "esc to interrupt" in box.below):
             return reports.WORKING_AND_DRAFTING if box and box.has_draft else reports.WORKING
         if box and box.has_draft:

@@ -1,0 +1,25 @@
+"""Tiers and thinking levels, and which agent can run a model."""
+
+from typing import Literal, get_args
+
+from .table import all_agents
+
+Tier = Literal["default", "escalated"]
+Thinking = Literal["off", "low", "medium", "high", "max"]
+
+TIERS: tuple[Tier, ...] = get_args(Tier)
+LEVELS: tuple[Thinking, ...] = get_args(Thinking)
+
+
+def agent_for_model(model: str) -> str | None:
+    """The agent's id. None for a name that could be any agent's, such as a gateway's own."""
+    return next((agent.id for agent in all_agents() if agent.owns_model(model.lower())), None)
+
+
+def is_known(model: str) -> bool:
+    return any(agent.knows_model(model) for agent in all_agents())
+
+
+def can_run(agent_id: str, model: str) -> bool:
+    owners = [agent.id for agent in all_agents() if agent.owns_model(model.lower())]
+    return agent_id in owners or not owners

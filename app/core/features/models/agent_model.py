@@ -1,0 +1,69 @@
+"""An agent as a plain model: one question, no tools, in an empty folder."""
+
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+
+from ...agents.environment import inherited_environment
+from ...agents.runs import Invocation, LookupFailed, PlainRequest
+from ...agents.table import get_agent
+from ...llm.model import Message, Model, ModelChoice, Reply
+from ...system import processes
+from ...system.text import shorten
+
+# In the command of a session, these would undo the limits of a plain model.
+_WIDENING_FLAGS = ("--dangerously-", "--yolo", "--full-auto", "--search")
+
+
+class AgentModel(Model):
+    """A model that is reached by running an agent once for each request."""
+
+    def __init__(
+        self,
+        choice: ModelChoice,
+        command: Sequence[str] = (),
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
+        """`command` and `environment` are for an agent that is to be started as a session was."""
+        self._agent = get_agent(choice.provider)
+        super().__init__(choice, self._agent.vendor)
+        own = [word for word in command if not word.startswith(_WIDENING_FLAGS)]
+        self._command = own or [choice.provider]
+        self._environment = inherited_environment() if environment is None else environment
+
+    def _send(self, system: str, messages: Sequence[Message]) -> Reply:
+        # It opens with a label, since a prompt that starts with a slash is a command.
+        prompt = "\n\n".join(f"{role.capitalize()}:\n{text}" for role, text in messages)
+        request = PlainRequest(self.choice.name, system, prompt, lambda a: self._run(Invocation(a)))
+        try:
+            done = self._run(self._agent.ask(request))
+        except LookupFailed as error:
+            raise self.failure(_crash(error.done)) from None
+        result = self._agent.read_output(done)
+        if result.unfinished:
+            raise self.unfinished(result.unfinished, result.failure, result.usage)
+        if result.answer is None:
+            raise self.failure(result.failure or _crash(done), result.usage)
+        return Reply(result.answer, result.usage, result.fallback)
+
+    def _run(self, invocation: Invocation) -> processes.ProcessResult:
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                return processes.run(
+                    [*self._command, *invocation.arguments],
+                    self.choice.timeout,
+                    {**self._environment, **invocation.environment, "PWD": folder},
+                    stdin=invocation.stdin,
+                    folder=folder,
+                    scratch=folder,
+                    until=self._agent.stop_line,
+                )
+        except subprocess.TimeoutExpired:
+            raise self.failure(f"no answer within {self.choice.timeout:g} seconds") from None
+        except OSError as error:
+            cause = f"{self._command[0]} could not be started: {error.strerror}"
+            raise self.failure(cause) from None
+
+
+def _crash(done: processes.ProcessResult) -> str:
+    return f"exit code {done.code}: {shorten(done.stderr.strip(), 300)}"
