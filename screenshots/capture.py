@@ -6,8 +6,8 @@ from unittest import mock
 
 from ktw_tui.core.features.profiles import readout
 from ktw_tui.core.tools.demo.contents import RUNNING_TOPIC
+from ktw_tui.core.tools.demo.environment import AUTHOR
 from ktw_tui.core.tools.demo.lifetime import NOTICE, demo
-from ktw_tui.core.tools.demo.surroundings import AUTHOR
 from ktw_tui.tui.places import Place, topic_place
 from tests.driver import workbench
 from tests.support import Folder

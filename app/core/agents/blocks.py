@@ -16,7 +16,7 @@ _FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:.*\n(?:[^`~\n].*\n)*?---\r?\n")
 _REST_OF_MARKER = re.compile(r"(?:\s*\([^()]*\))?(?:\s*-->)?\s*")
 
 
-class Unusable(Exception):
+class CannotEdit(Exception):
     """The message names the cause and the cure, without the path."""
 
 
@@ -53,13 +53,13 @@ def locate(text: str) -> BlockSpan | None:
     for line in unfenced_lines(text):
         if found := _MARKER.fullmatch(line[0]):
             if not _REST_OF_MARKER.fullmatch(found[2].strip()):
-                raise Unusable(f"line {number(line)} has text after its marker; move it down")
+                raise CannotEdit(f"line {number(line)} has text after its marker; move it down")
             marks.append((found[1].lower(), line))
     if not marks:
         return None
     if [kind for kind, _ in marks] != ["begin", "end"]:
         listed = ", ".join(f"ktw:{kind} on line {number(line)}" for kind, line in marks[:4])
-        raise Unusable(f"its markers are not one pair ({listed}); leave one pair, or none")
+        raise CannotEdit(f"its markers are not one pair ({listed}); leave one pair, or none")
     return BlockSpan(marks[0][1].start(), marks[1][1].end())
 
 

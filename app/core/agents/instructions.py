@@ -54,7 +54,7 @@ class InstructionFiles:
             for name in self.files_read(root):
                 if end := _block_end(root, name):
                     return end <= self.byte_limit(root)
-        except (BadInput, blocks.Unusable):
+        except (BadInput, blocks.CannotEdit):
             pass
         return False
 

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
 from . import mcp_server
-from .blocks import Unusable, newline_of
+from .blocks import CannotEdit, newline_of
 
 _SERVERS = "mcpServers"
 _ENTRY = {"command": mcp_server.SHARED_COMMAND[0], "args": list(mcp_server.SHARED_COMMAND[1:])}
@@ -22,7 +22,7 @@ class _Member(NamedTuple):
 
 
 class McpConfig(ABC):
-    """A project's file of MCP servers. Text that cannot be edited raises Unusable."""
+    """A project's file of MCP servers. Text that cannot be edited raises CannotEdit."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -76,16 +76,16 @@ def _document(text: str) -> dict[str, Any]:
     try:
         document = json.loads(text, object_pairs_hook=_unique) if text.strip() else {}
     except (ValueError, RecursionError) as error:
-        raise Unusable(f"not valid JSON ({error}); fix it") from None
+        raise CannotEdit(f"not valid JSON ({error}); fix it") from None
     if not (isinstance(document, dict) and isinstance(document.get(_SERVERS, {}), dict)):
-        raise Unusable(f'not of the form {{"{_SERVERS}": {{...}}}}; fix it')
+        raise CannotEdit(f'not of the form {{"{_SERVERS}": {{...}}}}; fix it')
     return document
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key in (_SERVERS, mcp_server.NAME):
         if sum(name == key for name, _ in pairs) > 1:
-            raise Unusable(f"the key {key!r} is given twice; keep one")
+            raise CannotEdit(f"the key {key!r} is given twice; keep one")
     return dict(pairs)
 
 

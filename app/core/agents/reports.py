@@ -70,13 +70,13 @@ class StateReader:
         return AgentReport(unconfirmed("this agent does not report its state"), known)
 
 
-class Sighting(NamedTuple):
+class Observation(NamedTuple):
     launch: str
     presence: Literal["live", "exited", "gone", "unreachable"]
     report: AgentReport
     exit_code: int | None = None
     ended_at: float = 0
-    last_words: str = ""
+    last_output: str = ""
 
     @property
     def is_over(self) -> bool:

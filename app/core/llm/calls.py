@@ -14,7 +14,7 @@ from ..system.clock import now
 from ..system.errors import BadInput, Invalid
 from ..system.text import counted, encodable
 from ..system.validation import validate_json
-from .model import CallFailed, Message, Model, Reply
+from .model import CallFailed, Message, Model, ModelReply
 
 Consent = Literal["command", "config", "answer", "remembered"]
 _LOG = "model-calls.jsonl"
@@ -90,7 +90,7 @@ class LoggedModel:
         requests = counted(len(self.calls), "request")
         return f"{requests} to {self.model.recipient}, {tokens_text(total)}"
 
-    def _answerer(self, reply: Reply) -> str:
+    def _answerer(self, reply: ModelReply) -> str:
         fallback = f"{self.model.choice.provider}:{reply.fallback}"
         return encodable(fallback if reply.fallback else self.model.label)
 

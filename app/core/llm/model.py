@@ -16,7 +16,7 @@ class Message(NamedTuple):
     text: str
 
 
-class Reply(NamedTuple):
+class ModelReply(NamedTuple):
     """A whole answer."""
 
     text: str
@@ -39,7 +39,7 @@ class ModelChoice(NamedTuple):
     """A reply's. Agents take no such limit."""
     key_env: str = ""
     """Where the key is from."""
-    is_foreign: bool = False
+    is_third_party: bool = False
     """The server is neither the vendor's, nor named by the vendor's own variable."""
 
 
@@ -61,12 +61,12 @@ class Model:
         self.label = ":".join(filter(None, [choice.provider, choice.name]))
         self.recipient = other_host or vendor
 
-    def reply(self, system: str, messages: Sequence[Message]) -> Reply:
+    def reply(self, system: str, messages: Sequence[Message]) -> ModelReply:
         """Raises CallFailed."""
         mask = Masker().text
         return self._send(mask(system), [Message(role, mask(text)) for role, text in messages])
 
-    def _send(self, system: str, messages: Sequence[Message]) -> Reply:
+    def _send(self, system: str, messages: Sequence[Message]) -> ModelReply:
         raise NotImplementedError
 
     def failure(self, cause: str, usage: Usage | None = None) -> CallFailed:

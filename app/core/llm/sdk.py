@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..model.usage import Usage
 from ..system.cancellation import on_cancel
-from .model import CallFailed, Message, Model, ModelChoice, Reply
+from .model import CallFailed, Message, Model, ModelChoice, ModelReply
 from .vendors import APIS, OPENAI, host_of
 
 if TYPE_CHECKING:
@@ -38,10 +38,10 @@ class _Api(Model):
 
     def _request(
         self, client: "Client", options: dict[str, Any], system: str, messages: Sequence[Message]
-    ) -> Reply:
+    ) -> ModelReply:
         raise NotImplementedError
 
-    def _send(self, system: str, messages: Sequence[Message]) -> Reply:
+    def _send(self, system: str, messages: Sequence[Message]) -> ModelReply:
         sdk = importlib.import_module(self.choice.provider)
         deadline, pauses = time.monotonic() + self.choice.timeout, iter(_RETRY_PAUSES)
         while True:
@@ -58,7 +58,7 @@ class _Api(Model):
             except (AttributeError, TypeError, ValueError, IndexError):
                 raise self.failure(_NOT_A_REPLY) from None
 
-    def _try(self, system: str, messages: Sequence[Message], deadline: float) -> Reply:
+    def _try(self, system: str, messages: Sequence[Message], deadline: float) -> ModelReply:
         import httpx2
 
         from . import transport
@@ -96,7 +96,7 @@ class _Api(Model):
         status = getattr(error, "status_code", None)
         if getattr(error, "code", None) in ("content_filter", "content_policy_violation"):
             return self.unfinished("refused", str(error), None)
-        if status in (401, 403) and self.choice.is_foreign and not self.choice.key:
+        if status in (401, 403) and self.choice.is_third_party and not self.choice.key:
             variable = self._api.url_variable
             cure = (
                 f"name its key's variable with --key-env or key_env, or put the URL in {variable}"
@@ -125,12 +125,12 @@ def _pause_after(error: Any, usual: float | None) -> float | None:
     return usual
 
 
-class Anthropic(_Api):
+class AnthropicModel(_Api):
     """Through the Messages API."""
 
     def _request(
         self, client: "Client", options: dict[str, Any], system: str, messages: Sequence[Message]
-    ) -> Reply:
+    ) -> ModelReply:
         import anthropic
 
         turns: Any = [{"role": role, "content": text} for role, text in messages]
@@ -142,15 +142,17 @@ class Anthropic(_Api):
         )
         usage = _anthropic_usage(reply.usage) if reply.usage else None
         self._check_stop(reply.stop_reason, usage)
-        return Reply("".join(block.text for block in reply.content if block.type == "text"), usage)
+        return ModelReply(
+            "".join(block.text for block in reply.content if block.type == "text"), usage
+        )
 
 
-class OpenAI(_Api):
+class OpenAIModel(_Api):
     """Through chat completions, which Gemini, Ollama and vLLM speak too."""
 
     def _request(
         self, client: "Client", options: dict[str, Any], system: str, messages: Sequence[Message]
-    ) -> Reply:
+    ) -> ModelReply:
         import openai
 
         turns: Any = [
@@ -169,7 +171,7 @@ class OpenAI(_Api):
             raise self.unfinished("refused", first.message.refusal, usage)
         if usage and not is_openai:
             self._check_all_read(usage, "".join(turn["content"] for turn in turns))
-        return Reply(first.message.content or "", usage)
+        return ModelReply(first.message.content or "", usage)
 
     def _check_all_read(self, usage: Usage, sent: str) -> None:
         """Some local servers drop what does not fit their context, and only their count tells."""

@@ -49,7 +49,7 @@ def _is_loopback(host: str) -> bool:
 
 def _limit_headers(choice: ModelChoice, request: httpx2.Request) -> None:
     headers = request.headers
-    if choice.is_foreign:
+    if choice.is_third_party:
         # A user and password in the URL have become this header.
         own = {"authorization"} if request.url.userinfo else set()
         for name in set(headers) - _PLAIN_HEADERS - own:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...system import files, git
 from .. import blocks, mcp_server
-from ..blocks import Unusable
+from ..blocks import CannotEdit
 from ..instructions import SHARED, InstructionFiles, present
 from ..mcp_config import McpConfig
 
@@ -52,11 +52,11 @@ class CodexMcpConfig(McpConfig):
         if text and mcp_server.NAME in _parsed(text)[_SERVERS]:
             return text
         if is_marked:
-            raise Unusable("its ktw markers hold no entry; remove the two lines")
+            raise CannotEdit("its ktw markers hold no entry; remove the two lines")
         try:
             _parsed(new := blocks.added(text, _BLOCK))
-        except Unusable:
-            raise Unusable(
+        except CannotEdit:
+            raise CannotEdit(
                 f"{_SERVERS} is an inline table, which takes no more; write it as "
                 f"[{_SERVERS}.NAME] tables"
             ) from None
@@ -68,7 +68,7 @@ class CodexMcpConfig(McpConfig):
         others = _parsed(text)
         others[_SERVERS].pop(mcp_server.NAME, None)
         if _parsed(new or "") != others:
-            raise Unusable(
+            raise CannotEdit(
                 f"its ktw markers hold more than [{_SERVERS}.{mcp_server.NAME}]; remove it by hand"
             )
         return new
@@ -78,7 +78,7 @@ def _parsed(text: str) -> dict[str, Any]:
     try:
         config = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Unusable(f"not valid TOML ({error}); fix it") from None
+        raise CannotEdit(f"not valid TOML ({error}); fix it") from None
     if not isinstance(config.setdefault(_SERVERS, {}), dict):
-        raise Unusable(f"{_SERVERS} is not a table; fix it")
+        raise CannotEdit(f"{_SERVERS} is not a table; fix it")
     return config

@@ -77,6 +77,6 @@ def forget_setup(copy: Path) -> None:
     """What `ktw setup` wrote would tell the agent of `ktw` in both cells."""
     names = {SHARED, *(Path(name).name for one in all_agents() for name in one.instructions.own)}
     for path in [path for name in names for path in copy.rglob(name)]:
-        with contextlib.suppress(blocks.Unusable):
+        with contextlib.suppress(blocks.CannotEdit):
             text = path.read_bytes().decode(errors="surrogateescape")
             path.write_bytes((blocks.removed(text) or "").encode(errors="surrogateescape"))

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from ...agents.environment import inherited_environment
 from ...agents.runs import Invocation, LookupFailed, PlainRequest
 from ...agents.table import get_agent
-from ...llm.model import Message, Model, ModelChoice, Reply
+from ...llm.model import Message, Model, ModelChoice, ModelReply
 from ...system import processes
 from ...system.text import shorten
 
@@ -31,7 +31,7 @@ class AgentModel(Model):
         self._command = own or [choice.provider]
         self._environment = inherited_environment() if environment is None else environment
 
-    def _send(self, system: str, messages: Sequence[Message]) -> Reply:
+    def _send(self, system: str, messages: Sequence[Message]) -> ModelReply:
         # It opens with a label, since a prompt that starts with a slash is a command.
         prompt = "\n\n".join(f"{role.capitalize()}:\n{text}" for role, text in messages)
         request = PlainRequest(self.choice.name, system, prompt, lambda a: self._run(Invocation(a)))
@@ -44,7 +44,7 @@ class AgentModel(Model):
             raise self.unfinished(result.unfinished, result.failure, result.usage)
         if result.answer is None:
             raise self.failure(result.failure or _crash(done), result.usage)
-        return Reply(result.answer, result.usage, result.fallback)
+        return ModelReply(result.answer, result.usage, result.fallback)
 
     def _run(self, invocation: Invocation) -> processes.ProcessResult:
         try:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...llm.model import Model, ModelChoice
-from ...llm.sdk import Anthropic, OpenAI
+from ...llm.sdk import AnthropicModel, OpenAIModel
 from ...llm.vendors import APIS, OPENAI, is_same_url
 from ...project.config_files import user_config_path
 from ...project.config_tables import read_table
@@ -25,7 +25,7 @@ from .providers import (
     vendor_of,
 )
 
-_API_MODELS = {"anthropic": Anthropic, "openai": OpenAI}
+_API_MODELS = {"anthropic": AnthropicModel, "openai": OpenAIModel}
 _PLAIN_URL = re.compile(r"https?://[^\s/@?]+(?:/[^\s?]*)?", re.I)
 _VARIABLE = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _CHOOSE = (
@@ -50,7 +50,7 @@ class ModelSettings(BaseModel):
         return bool(self.provider or self.name or self.base_url)
 
 
-class Pinned(NamedTuple):
+class SavedModel(NamedTuple):
     """Enough to reach the same model later. It can be stored, as it holds no key."""
 
     provider: Provider
@@ -67,14 +67,14 @@ class Pinned(NamedTuple):
         return model
 
 
-def pin_model(flags: Mapping[str, object]) -> Pinned:
+def resolve_model(flags: Mapping[str, object]) -> SavedModel:
     settings = user_settings(flags)
     provider, name, base_url, *_ = choose(settings, os.environ)
     if base_url and not _PLAIN_URL.fullmatch(base_url):
         raise BadInput(
             "the base URL is recorded, so give it as http(s)://HOST/PATH, with no password or query"
         )
-    return Pinned(provider, name, base_url, settings.key_env, settings.timeout)
+    return SavedModel(provider, name, base_url, settings.key_env, settings.timeout)
 
 
 def open_model(settings: ModelSettings, max_tokens: int | None = None) -> Model:
@@ -131,11 +131,11 @@ def choose(settings: ModelSettings, environment: Mapping[str, str]) -> ModelChoi
         return ModelChoice(provider, settings.name or "", None, "", settings.timeout)
     vendor = APIS[provider]
     base_url = settings.base_url or environment.get(vendor.url_variable) or None
-    is_foreign = base_url is not None and not (
+    is_third_party = base_url is not None and not (
         is_same_url(base_url, environment.get(vendor.url_variable))
         or f"{base_url}/".startswith(f"https://{vendor.host}/")
     )
-    usual = () if is_foreign else vendor.key_variables
+    usual = () if is_third_party else vendor.key_variables
     variables = (_variable_name(settings.key_env),) if settings.key_env else usual
     variable = next((name for name in variables if environment.get(name, "").strip()), "")
     if not variable and (settings.key_env or not base_url):
@@ -144,7 +144,9 @@ def choose(settings: ModelSettings, environment: Mapping[str, str]) -> ModelChoi
     if not (key.isascii() and key.isprintable()):
         raise BadInput(f"{variable} has a line break or another character that no key has")
     name = settings.name or vendor.default_model
-    return ModelChoice(provider, name, base_url, key, settings.timeout, None, variable, is_foreign)
+    return ModelChoice(
+        provider, name, base_url, key, settings.timeout, None, variable, is_third_party
+    )
 
 
 def _variable_name(text: str) -> str:

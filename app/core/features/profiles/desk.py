@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ...agents.reports import Sighting
+from ...agents.reports import Observation
 from ...model.labels import folded
 from ...project import data_roots
 from ...project.project import load_project
@@ -96,7 +96,7 @@ class ProfileController:
         return self._status(topic, seen, self.settings(topic), mode)
 
     def _status(
-        self, topic: TopicRecord, seen: Sighting | None, settings: ProfileSettings, mode: Mode
+        self, topic: TopicRecord, seen: Observation | None, settings: ProfileSettings, mode: Mode
     ) -> TopicStatus:
         """An end that no orchestrator has recorded yet is shown all the same."""
         now = self.clock()

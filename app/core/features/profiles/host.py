@@ -17,8 +17,8 @@ from ...agents.environment import inherited_environment
 from ...agents.reports import (
     AgentReport,
     Conversation,
+    Observation,
     PaneSnapshot,
-    Sighting,
     StateReader,
     unconfirmed,
 )
@@ -96,7 +96,7 @@ class Host:
             path.unlink(missing_ok=True)
             raise
 
-    def watch_start(self, session: Session, seconds: float) -> Sighting:
+    def watch_start(self, session: Session, seconds: float) -> Observation:
         """An agent that rejects its flags or its conversation takes a moment to say so."""
         began = time.monotonic()
         while not (seen := self.look_at(session)).is_over:
@@ -139,13 +139,13 @@ class Host:
     def attach_command(self, session: Session) -> list[str]:
         return self._tmux(session).attach_command(session.launch)
 
-    def look_at(self, session: Session) -> Sighting:
+    def look_at(self, session: Session) -> Observation:
         """Afresh, with nothing remembered of its screen."""
         with self._reading:
             self._screens.pop(session.launch, None)
             return self._sight([session])[0]
 
-    def survey(self, sessions: Sequence[Session]) -> dict[str, Sighting]:
+    def survey(self, sessions: Sequence[Session]) -> dict[str, Observation]:
         with self._reading:
             launches = {session.launch for session in sessions}
             self._readers = {name: a for name, a in self._readers.items() if name in launches}
@@ -159,7 +159,7 @@ class Host:
     def _tmux(self, session: Session) -> Tmux:
         return Tmux(self._locations.of_launch(session.launch).socket(session.user))
 
-    def _sight(self, sessions: Sequence[Session]) -> list[Sighting]:
+    def _sight(self, sessions: Sequence[Session]) -> list[Observation]:
         server = self._tmux(sessions[0])
         try:
             try:
@@ -170,11 +170,11 @@ class Host:
         except TmuxFailed as error:
             activity = unconfirmed(str(error))
             return [
-                Sighting(s.launch, "unreachable", AgentReport(activity, s.conversation))
+                Observation(s.launch, "unreachable", AgentReport(activity, s.conversation))
                 for s in sessions
             ]
 
-    def _sight_on(self, server: Tmux, sessions: Sequence[Session]) -> list[Sighting]:
+    def _sight_on(self, server: Tmux, sessions: Sequence[Session]) -> list[Observation]:
         began, panes = time.time(), server.panes()
         # tmux gives the time of a pane's last output in whole seconds.
         changed = [
@@ -187,19 +187,19 @@ class Host:
         self._screens |= {n: (began, text) for n, text in zip(changed, screens, strict=True)}
         return [self._sighting(server, session, panes.get(session.launch)) for session in sessions]
 
-    def _sighting(self, server: Tmux, session: Session, pane: TmuxPane | None) -> Sighting:
+    def _sighting(self, server: Tmux, session: Session, pane: TmuxPane | None) -> Observation:
         launch = session.launch
         if pane and not pane.is_dead:
             look = PaneSnapshot(pane.pid, pane.title, self._screens[launch][1])
-            return Sighting(launch, "live", self._report(session, look))
+            return Observation(launch, "live", self._report(session, look))
         report = self._report(session, PaneSnapshot(0, pane.title if pane else "", ""))
         if pane is None:
-            return Sighting(launch, "gone", report)
+            return Observation(launch, "gone", report)
         lines = screen.plain(server.scrollback(pane.id)).split("\n")
         said = " ".join(" ".join(n for n in lines if not n.startswith("Pane is dead")).split())
         words = Masker().text(said)
         words = words if len(words) <= _LAST_WORDS else f"…{words[-_LAST_WORDS:]}"
-        return Sighting(launch, "exited", report, pane.exit_code, pane.active_at, words)
+        return Observation(launch, "exited", report, pane.exit_code, pane.active_at, words)
 
     def _report(self, session: Session, look: PaneSnapshot) -> AgentReport:
         if session.launch not in self._readers:

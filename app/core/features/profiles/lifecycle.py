@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from ...agents.reports import Conversation, Sighting
+from ...agents.reports import Conversation, Observation
 from .profile import Profile, Target
 from .records import Applied, Ending, Parked, TopicRecord
 from .settings import ProfileSettings
@@ -54,7 +54,7 @@ def pin_for(applied: Applied, topic: str, settings: ProfileSettings) -> Profile:
 
 
 def absorbed(
-    topic: TopicRecord, seen: Sighting, settings: ProfileSettings, now: float
+    topic: TopicRecord, seen: Observation, settings: ProfileSettings, now: float
 ) -> TopicRecord:
     """What a session reports goes only into the record of that very launch."""
     session, report = topic.session, seen.report
@@ -99,7 +99,7 @@ def ended(
 
 def concluded(
     topic: TopicRecord,
-    seen: Sighting,
+    seen: Observation,
     settings: ProfileSettings,
     now: float,
     *,
@@ -114,9 +114,9 @@ def concluded(
     text = "its tmux session is gone" if is_gone else f"the agent exited{status}"
     is_early = seen.exit_code != 0 and seen.ended_at - session.started_at < _EARLY_SECONDS
     if not just_launched and (session.has_completed or is_gone or not is_early):
-        words = f": {seen.last_words}" if seen.exit_code and seen.last_words else ""
+        words = f": {seen.last_output}" if seen.exit_code and seen.last_output else ""
         return ended(topic, "exited", text + words, now).noting("exit", text)
-    text = ": ".join(filter(None, [text, seen.last_words]))
+    text = ": ".join(filter(None, [text, seen.last_output]))
     is_wanted = settings.asks_for(session.target, topic.name, topic.pin)
     is_fault = is_wanted and bool(_REJECTED.search(text)) and not _OUTSIDE.search(text)
     return failed(ended(topic, "failed", text, now), Failure(text, is_fault), settings, now)

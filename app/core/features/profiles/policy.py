@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from ...agents.reports import IDLE, Sighting
+from ...agents.reports import IDLE, Observation
 from .classifier import NO_LOSS, SessionState, SwitchVerdict, classify
 from .lifecycle import MAX_ATTEMPTS
 from .profile import Profile, Target
@@ -32,7 +32,7 @@ class TopicStatus(NamedTuple):
     """With its request brought up to date."""
     settings: ProfileSettings
     resolved: Resolved
-    seen: Sighting | None
+    seen: Observation | None
     verdict: SwitchVerdict
     step: Step
     is_news: bool = False
@@ -81,7 +81,7 @@ class TopicStatus(NamedTuple):
 
 
 def assess(
-    topic: TopicRecord, seen: Sighting | None, settings: ProfileSettings, mode: Mode, now: float
+    topic: TopicRecord, seen: Observation | None, settings: ProfileSettings, mode: Mode, now: float
 ) -> TopicStatus:
     resolved = settings.resolve(topic.name, topic.pin)
     if settings.fault:
@@ -116,7 +116,7 @@ def preview(status: TopicStatus, pin: Profile) -> tuple[Resolved, SwitchVerdict]
     return resolved, _verdict(status.topic.having(parked=None), resolved.target, status.seen)
 
 
-def _verdict(topic: TopicRecord, target: Target, seen: Sighting | None) -> SwitchVerdict:
+def _verdict(topic: TopicRecord, target: Target, seen: Observation | None) -> SwitchVerdict:
     if topic.session is None or seen is None or seen.is_over:
         return classify(None, target, None)
     way_back = topic.parked.way_back if topic.parked else None
@@ -129,7 +129,7 @@ def _request(
     topic: TopicRecord,
     target: Target,
     verdict: SwitchVerdict,
-    seen: Sighting,
+    seen: Observation,
     mode: Mode,
     now: float,
 ) -> Request:
@@ -149,7 +149,7 @@ def _request(
 def _step(
     topic: TopicRecord,
     request: Request,
-    seen: Sighting,
+    seen: Observation,
     mode: Mode,
     now: float,
     *,

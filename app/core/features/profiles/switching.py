@@ -145,7 +145,7 @@ def _confirm(
             )
         )
     desk.host.clear_away(session, desk.host.stop(session))
-    return topic.notice.text if topic.notice else seen.last_words
+    return topic.notice.text if topic.notice else seen.last_output
 
 
 def _fail(desk: ProfileController, name: str, failure: Failure, settings: ProfileSettings) -> str:

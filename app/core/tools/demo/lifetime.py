@@ -13,7 +13,7 @@ from ...features.evals.runs import Runs
 from ...features.profiles.desk import ProfileController
 from ...system.errors import BadInput, KtwError
 from ...system.tmux import Tmux
-from . import contents, surroundings
+from . import contents, environment
 
 NOTICE = "demo: throwaway, with a stand-in agent"
 
@@ -34,7 +34,7 @@ def demo(progress: Callable[[str], None] = lambda _: None) -> Iterator[str]:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ktw-demo-"))).resolve()
         # $TMPDIR may be too long for a socket's path.
         runtime = stack.enter_context(tempfile.TemporaryDirectory(prefix="ktw-demo-", dir="/tmp"))
-        stack.enter_context(surroundings.moved_to(home, runtime))
+        stack.enter_context(environment.moved_to(home, runtime))
         root = home / "courier"
         stack.callback(_stop_runs, str(root))
         stack.callback(_stop_sessions, str(root))

@@ -33,7 +33,7 @@ def append(path: Path, *events: object) -> None:
         file.write("".join(json.dumps(event) + "\n" for event in events))
 
 
-class Claude:
+class ClaudeStandIn:
     GLYPH = "❯"
 
     def __init__(self, flags: Sequence[str]) -> None:
@@ -78,7 +78,7 @@ class Claude:
             self._hook("StopFailure", error="model_not_found", last_assistant_message=message)
 
 
-class Codex:
+class CodexStandIn:
     GLYPH = "›"
 
     def __init__(self, flags: Sequence[str]) -> None:
@@ -117,7 +117,7 @@ class Terminal:
     """Any prompt makes it busy, until Esc."""
 
     def __init__(self, kind: str, flags: Sequence[str]) -> None:
-        self.agent = Claude(flags) if kind == "claude" else Codex(flags)
+        self.agent = ClaudeStandIn(flags) if kind == "claude" else CodexStandIn(flags)
         self.state, self.draft, self.history = IDLE, "", list[str]()
 
     def lines(self) -> list[str]:

@@ -78,7 +78,7 @@ def _with_block(
     text = blocks.added_within(old, instructions.BLOCK, limit)
     if blocks.end_in_bytes(text) > limit:
         others = "|".join(one.name for one in all_agents() if one is not agent)
-        raise blocks.Unusable(
+        raise blocks.CannotEdit(
             f"{agent.title} would not read the block, as the {name} files above this folder fill "
             f"its {size}; shorten them, or give --agent {others}"
         )
@@ -152,5 +152,5 @@ def _has_entry(root: str, config: McpConfig) -> bool:
 def _naming(name: str) -> Iterator[None]:
     try:
         yield
-    except blocks.Unusable as error:
+    except blocks.CannotEdit as error:
         raise BadInput(f"{name}: {error}") from None

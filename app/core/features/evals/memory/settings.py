@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field, field_validator
 
 from ....system.errors import BadInput
-from ...models.choosing import Pinned, pin_model
+from ...models.choosing import SavedModel, resolve_model
 from ...models.providers import PROVIDERS, Provider
 from ..settings import RunSettings
 
@@ -63,22 +63,22 @@ class MemorySettings(RunSettings):
             raise BadInput(f"calibration runs in {_CALIBRATION_CELL} alone; name no cells")
         return [_CALIBRATION_CELL]
 
-    def pin_models(self) -> tuple[Pinned, list[Pinned]]:
+    def pin_models(self) -> tuple[SavedModel, list[SavedModel]]:
         """The one that answers, and the judges."""
         judges = [_judge_flags(one.strip()) for one in self.judges]
         keys = _keys_by_url(self.key_env, self.base_url, [one["base_url"] for one in judges])
 
-        def pinned(flags: _Flags) -> Pinned:
-            return pin_model({**flags, "key_env": keys.get(_url_key(flags["base_url"]))})
+        def pinned(flags: _Flags) -> SavedModel:
+            return resolve_model({**flags, "key_env": keys.get(_url_key(flags["base_url"]))})
 
         flags = {"provider": self.provider, "name": self.model, "base_url": self.base_url}
         answerer = pinned(flags)
 
-        def judge(flags: _Flags) -> Pinned:
+        def judge(flags: _Flags) -> SavedModel:
             if flags["base_url"]:
                 return pinned(flags)
             if flags["provider"]:
-                return pin_model(flags)
+                return resolve_model(flags)
             return answerer._replace(name=flags["name"] or "")
 
         return answerer, [*map(judge, judges)] or [answerer]

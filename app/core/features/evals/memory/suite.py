@@ -12,7 +12,7 @@ from ....index.workspace import Workspace
 from ....llm.model import Message
 from ....system.errors import BadInput
 from ....system.text import shorten
-from ...models.choosing import Pinned
+from ...models.choosing import SavedModel
 from ...models.providers import reports_cost
 from ..samples import CORRECT, Item
 from ..suite import Attempt, EvalCase, RunPlan, Suite, digest
@@ -35,8 +35,8 @@ _MAX_ANSWER_SHOWN = 4_000
 class _Frozen(BaseModel):
     instances: dict[str, Instance]
     prompts: dict[str, PromptTemplate]
-    answerer: Pinned
-    judges: list[Pinned]
+    answerer: SavedModel
+    judges: list[SavedModel]
 
 
 def _retrieves(cell: str) -> bool:
@@ -164,7 +164,7 @@ class MemorySuite(Suite[MemorySettings]):
         return decided.verdict == CORRECT
 
 
-def _digest_of(models: Sequence[Pinned]) -> str:
+def _digest_of(models: Sequence[SavedModel]) -> str:
     return digest(json.dumps([(one.provider, one.name, one.base_url) for one in models]))
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from ktw_tui.core.agents import reports
-from ktw_tui.core.agents.reports import AgentReport, Conversation, Sighting
+from ktw_tui.core.agents.reports import AgentReport, Conversation, Observation
 from ktw_tui.core.features.profiles import controls, lifecycle, pins
 from ktw_tui.core.features.profiles.desk import ProfileController
 from ktw_tui.core.features.profiles.orchestrator import Orchestrator
@@ -82,8 +82,8 @@ class Machine:
     def _sighting(self, launch):
         if agent := self.agents.get(launch):
             report = AgentReport(agent.activity, agent.conversation, has_completed=True)
-            return Sighting(launch, "live", report)
-        return Sighting(launch, "gone", AgentReport(reports.UNRECOGNISED))
+            return Observation(launch, "live", report)
+        return Observation(launch, "gone", AgentReport(reports.UNRECOGNISED))
 
 
 class World:
