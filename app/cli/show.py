@@ -15,7 +15,7 @@ from .formats import open_workspace
 
 if TYPE_CHECKING:
     from ..core.features.timeline.history import History
-    from ..core.system.git.file_log import FileCommit
+    from ..core.system.git.history import CommitInfo
 
 _MAX_IDS = 10_000
 
@@ -107,5 +107,5 @@ def _as_json(detail: Detail, history: "History | None") -> dict[str, object]:
     return entry
 
 
-def _change_json(change: "FileCommit") -> dict[str, object]:
+def _change_json(change: "CommitInfo") -> dict[str, object]:
     return change._asdict() | {"date": change.date.isoformat()}

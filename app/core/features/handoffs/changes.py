@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...sources.handoffs.handoff import RULED_OUT, Handoff, lines_of
 from ...system import git
-from ...system.git import clone
+from ...system.git import clone, history
 
 MAX_COMMITS = 100
 # Comparing lines in order takes quadratic time.
@@ -70,9 +70,10 @@ def _commits_between(root: str, before: Handoff, after: Handoff) -> CommitsBetwe
     if not (git.toplevel(root) and git.commit_named(root, start) and git.commit_named(root, end)):
         return CommitsBetween([], caveat=f"commit {start[:7]} or {end[:7]} is not in this clone")
     total = git.run(root, "rev-list", "--count", f"{start}..{end}", "--")
-    options = (f"--max-count={MAX_COMMITS}", "--format=%h%x00%aN%x00%as%x00%s")
-    log = git.run(root, "log", *options, f"{start}..{end}", "--")
-    listed = [CommitBetween(*line.split("\0")) for line in log.split("\n") if line]
+    listed = [
+        CommitBetween(one.short_id, one.author, one.date.date().isoformat(), one.subject)
+        for one in history.log(root, f"{start}..{end}", max_count=MAX_COMMITS)
+    ]
     is_ancestor = git.ask(root, "merge-base", "--is-ancestor", start, end) is not None
     caveat = "" if is_ancestor else f"{start[:7]} is on another line of history than {end[:7]}"
     return CommitsBetween(listed, int(total), caveat)
@@ -82,7 +83,8 @@ def _commit_of(root: str, handoff: Handoff) -> str:
     """For a Markdown handoff, the commit that added its file."""
     commit = handoff.origin["commit"]
     if handoff.markdown is not None:
-        options = ("-1", "--no-renames", "--diff-filter=A", "--format=%H")
-        path = f":(literal){handoff.path}"
-        commit = git.head(root) and git.run(root, "log", *options, "--", path).strip()
+        added = git.head(root) and history.log(
+            root, paths=[handoff.path], max_count=1, no_renames=True, diff_filter="A"
+        )
+        commit = added[0].commit if added else ""
     return commit if commit and _COMMIT_ID.fullmatch(commit) else ""

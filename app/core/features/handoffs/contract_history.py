@@ -6,13 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...system import files, git
-from ...system.git import clone, objects
+from ...system.git import clone, history, objects
 from ...system.git import folders as git_folders
 
-_LOG = (
-    *("log", "--no-renames", "--full-history", "--topo-order", "--diff-filter=AD"),
-    *("-z", "--name-status", "--format=%x00%H %B%x00"),
-)
 _REVERT = re.compile(r'^(?:Revert "|revert(?:\(.*\))?!?: |This reverts commit [0-9a-f]{7})', re.M)
 
 
@@ -30,7 +26,16 @@ def committed_seals(root: str, folders: Sequence[str]) -> Committed:
     if (head := git.head(root)) is None:
         return Committed({})
     try:
-        log = git.run(root, *_LOG, "--", *folders, variables=objects.LITERAL)
+        log = history.log(
+            root,
+            paths=folders,
+            with_body=True,
+            name_status=True,
+            diff_filter="AD",
+            no_renames=True,
+            full_history=True,
+            topo_order=True,
+        )
     except git.GitError as error:
         if not (error.code and (cure := clone.partial_fix(root))):
             raise
@@ -43,21 +48,18 @@ def committed_seals(root: str, folders: Sequence[str]) -> Committed:
     return Committed(_from_root(root, _standing(log)), unread)
 
 
-def _standing(log: str) -> dict[str, str]:
+def _standing(log: Sequence[history.CommitInfo]) -> dict[str, str]:
     """The log has the newest commit first."""
     seals: dict[str, str] = {}
     reverted = set()
-    commit = message = ""
-    words = filter(None, (one.strip("\n") for one in log.split("\0")))
-    for word in words:
-        if word not in ("A", "D"):
-            commit, _, message = word.partition(" ")
-        elif (path := next(words)) in seals or path in reverted:
-            continue
-        elif word == "A":
-            seals[path] = commit
-        elif _REVERT.search(message):
-            reverted.add(path)
+    for one in log:
+        for status, path in re.findall(r"([AD])\0([^\0]+)\0", one.changes):
+            if path in seals or path in reverted:
+                continue
+            if status == "A":
+                seals[path] = one.commit
+            elif _REVERT.search(f"{one.subject}\n{one.body}"):
+                reverted.add(path)
     return seals
 
 

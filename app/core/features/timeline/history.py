@@ -16,8 +16,9 @@ from ...sources import readers
 from ...sources.docs.formats import SUFFIXES
 from ...system import files, git
 from ...system.git import clone, sparse
-from ...system.git.file_log import FileCommit, FileLog
+from ...system.git.file_log import FileLog
 from ...system.git.folders import shallow_edge
+from ...system.git.history import CommitInfo
 
 MAX_COMMITS = 1_000
 _MAX_MOVE_CANDIDATES = 200
@@ -25,14 +26,14 @@ _SHALLOW = f"a shallow clone: earlier history is missing; {clone.UNSHALLOW}"
 
 
 class StatusChange(NamedTuple):
-    change: FileCommit
+    change: CommitInfo
     before: str
     after: str
 
 
 class History(NamedTuple):
-    added: FileCommit | None = None
-    last_changed: FileCommit | None = None
+    added: CommitInfo | None = None
+    last_changed: CommitInfo | None = None
     status_changes: tuple[StatusChange, ...] = ()
     """Oldest first."""
     uncommitted: bool = False
@@ -62,7 +63,7 @@ def history_of(workspace: Workspace, detail: Detail) -> History:
 def commit_history(hit: Hit) -> History:
     if not hit.date:
         return History()
-    change = FileCommit(hit.commit, hit.author, datetime.fromisoformat(hit.date), hit.title)
+    change = CommitInfo(hit.commit, hit.author, datetime.fromisoformat(hit.date), hit.title)
     return History(change, change)
 
 
@@ -84,7 +85,7 @@ def entry_history(path: str, detail: Detail) -> History:
 class _Tracer:
     def __init__(self, log: FileLog, detail: Detail) -> None:
         self._log = log
-        self._changes: list[FileCommit] = []
+        self._changes: list[CommitInfo] = []
         self._status_changes: list[StatusChange] = []
         self._reader = layout.ADR if detail.reader == layout.MAYBE_ADR else detail.reader
         self._detail = detail
@@ -111,12 +112,13 @@ class _Tracer:
         last = self._changes[0] if self._changes else None
         return History(added, last, tuple(reversed(self._status_changes)), uncommitted, caveat)
 
-    def _walk(self, start: tuple[str, str] | None) -> tuple[FileCommit | None, str]:
+    def _walk(self, start: tuple[str, str] | None) -> tuple[CommitInfo | None, str]:
         """Collects the changes. Returns the one that added the entry, or why that is unknown."""
         budget = MAX_COMMITS
         while start:
             (tip, path), start = start, None
-            for change, parents in self._log.commits(tip, path, budget + 1):
+            for change in self._log.commits(tip, path, budget + 1):
+                parents = change.parents
                 if (budget := budget - 1) < 0:
                     return None, f"only the last {MAX_COMMITS:,} commits were read"
                 if (after := self._version(commit := change.commit, path)) is None:
@@ -133,7 +135,7 @@ class _Tracer:
                     break
         return None, ""
 
-    def _compare(self, change: FileCommit, before: list[Record], after: Record) -> None:
+    def _compare(self, change: CommitInfo, before: list[Record], after: Record) -> None:
         if all(earlier.text != after.text for earlier in before):
             self._changes.append(change)
             if before and all(earlier.status != after.status for earlier in before):

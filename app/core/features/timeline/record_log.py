@@ -11,9 +11,8 @@ from ...project.listing import MARKDOWN_SUFFIXES
 from ...project.project import Project
 from ...sources.revisions import FileChange, records_in
 from ...system import files, git, memo
-from ...system.git import clone, objects
+from ...system.git import history, objects
 from ...system.git.folders import shallow_edge
-from ...system.text import encodable
 from .changes import (
     RecordChange,
     RecordVersion,
@@ -62,10 +61,10 @@ class RecordLog:
         return Log(changes, len(commits) - len(known))
 
     def _credits(self, head: str) -> list[Credit]:
-        options = ("--date-order", "--format=%H%x00%aN%x00%aI", head, "--")
-        log = git.run(self._top, *clone.mailmap_options(self._top), "rev-list", *options)
-        rows = (line.split("\0") for line in encodable(log).split("\n")[1::2])
-        return [Credit(commit, author, date * date[:1].isdigit()) for commit, author, date in rows]
+        return [
+            Credit(one.commit, one.author, one.date.isoformat() if one.date.timestamp() else "")
+            for one in history.log(self._top, head, date_order=True, no_abbrev=True)
+        ]
 
     def _by_commit(self, commits: list[str], path: str) -> dict[str, list[RecordChange]]:
         """What a commit did is kept, for as long as the same files count as records."""

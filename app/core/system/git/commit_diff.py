@@ -1,27 +1,26 @@
 """What a commit changed, as git's own diff, within bounds."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from .. import git
 from ..errors import BadInput
 from . import clone
 from .folders import shallow_edge
 
+if TYPE_CHECKING:
+    from git import Diff
+
 MAX_LINES, MAX_LINES_A_FILE = 2_000, 400
 _MAX_BYTES = 1_000_000
 _SECONDS = 10.0
 # Git takes a larger file for binary, and does not compare its lines.
 _SETTINGS = ("-c", "core.bigFileThreshold=2m", "-c", "core.quotePath=false")
-_DIFF = (
-    *("diff-tree", "-r", "--root", "--patch", "--no-commit-id", "--no-prefix", "-M", "-l400"),
-    *("--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short"),
-)
-_NOTES = {"new file": "new", "deleted file": "deleted", "new mode": "mode changed"}
+_OPTIONS = {"l": 400, "no_commit_id": True, "no_textconv": True, "submodule": "short"}
 
 
 class FileDiff(NamedTuple):
-    """The path is from the top of the repository."""
+    """The changes to one file, whose path is from the top of the repository."""
 
     path: str
     notes: Sequence[str]
@@ -32,7 +31,7 @@ class FileDiff(NamedTuple):
 
 
 class CommitDiff(NamedTuple):
-    """Against the first parent."""
+    """The files that a commit changed, compared with its first parent."""
 
     files: Sequence[FileDiff]
     is_cut: bool
@@ -41,37 +40,36 @@ class CommitDiff(NamedTuple):
 
 def commit_diff(folder: str, commit: str) -> CommitDiff:
     """By its full hash. Raises BadInput, which names the cause and any cure."""
+    from .gitpython import GitCommands, diffs
+
     top = git.toplevel(folder) or folder
     if commit in shallow_edge(top):
         raise BadInput(f"this shallow clone lacks the commit before it; {clone.UNSHALLOW}")
+    commands = GitCommands(top, _SETTINGS, seconds=_SECONDS, limit=_MAX_BYTES)
     try:
-        parents = git.run(top, "rev-list", "--parents", "-1", commit, "--").split()[1:]
-        call = git.GitCall(top, [*_SETTINGS, *_DIFF, *parents[:1], commit, "--"], seconds=_SECONDS)
-        patch = call.output(limit=_MAX_BYTES)
+        parents = commands.rev_list(commit, "--", parents=True, max_count=1).split()[1:]
+        changed = diffs(commands, next(iter(parents), None), commit, **_OPTIONS)
     except git.GitError as error:
         raise BadInput(clone.explained(top, error)) from error
-    parts = f"\n{patch.decode(errors='replace')}".removesuffix("\n").split("\ndiff --git ")[1:]
     found: list[FileDiff] = []
     room = MAX_LINES
-    for part in parts:
+    for diff in changed:
         if room > 0:
-            found.append(_file_diff(part, min(room, MAX_LINES_A_FILE)))
+            found.append(_file_diff(diff, min(room, MAX_LINES_A_FILE)))
             room -= len(found[-1].lines) + 1
-    return CommitDiff(found, len(found) < len(parts) or len(patch) >= _MAX_BYTES, len(parents) > 1)
+    return CommitDiff(found, len(found) < len(changed) or commands.is_cut, len(parents) > 1)
 
 
-def _file_diff(part: str, room: int) -> FileDiff:
-    header, sign, hunks = part.partition("\n@@")
-    names, *fields = header.split("\n")
-    path, notes = names[len(names) // 2 + 1 :], []  # Both names are the same, but in a rename.
-    for field in fields:
-        notes += [note for start, note in _NOTES.items() if field.startswith(start)]
-        if field.startswith("rename from "):
-            notes.append(field.replace("rename", "renamed", 1))
-        elif field.startswith("rename to "):
-            path = field.removeprefix("rename to ")
-        elif field.startswith("Binary files "):
-            notes.append("binary or very large")
-    lines = (sign[1:] + hunks).split("\n") if sign else []
+def _file_diff(diff: "Diff", room: int) -> FileDiff:
+    patch = cast(bytes, diff.diff).decode(errors="replace")
+    notes = {
+        "new": diff.new_file,
+        "deleted": diff.deleted_file,
+        "mode changed": diff.a_mode and diff.b_mode and diff.a_mode != diff.b_mode,
+        f"renamed from {diff.rename_from}": diff.renamed_file,
+        "binary or very large": patch.startswith("Binary files "),
+    }
+    lines = patch.removesuffix("\n").split("\n") if patch.startswith("@@") else []
     shown = [line.removesuffix("\r") for line in lines[:room]]
-    return FileDiff(path, notes, shown, len(lines) - len(shown))
+    path = diff.b_path or diff.a_path or ""
+    return FileDiff(path, [note for note in notes if notes[note]], shown, len(lines) - len(shown))

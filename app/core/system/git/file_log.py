@@ -2,26 +2,13 @@
 
 import os
 import re
-from datetime import UTC, datetime
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from .. import files, git
-from ..text import encodable
-from . import clone, objects
+from . import objects
+from .history import CommitInfo, log
 
 _RAW = ("-r", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules")
-
-
-class FileCommit(NamedTuple):
-    """A commit, with its author's name after .mailmap."""
-
-    commit: str
-    author: str
-    date: datetime
-    subject: str
-
-    def __str__(self) -> str:
-        return f"{self.date:%Y-%m-%d} by {self.author} in {self.commit[:7]} ({self.subject})"
 
 
 class FileLog:
@@ -30,32 +17,18 @@ class FileLog:
     def __init__(self, top: str) -> None:
         self.top = top
         self._blobs: dict[tuple[str, str], str | None] = {}
-        self._logs: dict[tuple[str, str, int], list[tuple[FileCommit, list[str]]]] = {}
+        self._logs: dict[tuple[str, str, int], list[CommitInfo]] = {}
         self._reader = objects.BlobReader(top, files.MAX_FILE_BYTES)
 
-    def commits(self, tip: str, path: str, count: int) -> list[tuple[FileCommit, list[str]]]:
-        """Newest first, each with its parents (none at the edge of a shallow clone)."""
+    def commits(self, tip: str, path: str, count: int) -> list[CommitInfo]:
+        """Newest first."""
         if (tip, path, count) not in self._logs:
-            self._logs[tip, path, count] = self._read_log(tip, path, count)
+            found = log(self.top, tip, [path], date_order=True, max_count=count)
+            if found:
+                self._note_blobs({one.commit: one.parents for one in found}, path)
+            self._blobs[tip, path] = self.blob(found[0].commit, path) if found else None
+            self._logs[tip, path, count] = found
         return self._logs[tip, path, count]
-
-    def _read_log(self, tip: str, path: str, count: int) -> list[tuple[FileCommit, list[str]]]:
-        log = git.run(
-            self.top,
-            *clone.mailmap_options(self.top),
-            *("rev-list", "--date-order", f"--max-count={count}"),
-            *("--format=%H %P%x00%aN%x00%aI%x00%at%x00%s", tip, "--", path),
-            variables=objects.LITERAL,
-        )
-        found = []
-        for line in encodable(log).split("\n")[1::2]:
-            hashes, author, date, seconds, subject = line.split("\0")
-            commit, *parents = hashes.split()
-            found.append((FileCommit(commit, author, _date(date, seconds), subject), parents))
-        if found:
-            self._note_blobs({change.commit: parents for change, parents in found}, path)
-        self._blobs[tip, path] = self.blob(found[0][0].commit, path) if found else None
-        return found
 
     def changed_files(self, old: str, new: str | None) -> list[str]:
         """Those of `old` that differ in `new`, which is None for the working tree."""
@@ -80,7 +53,7 @@ class FileLog:
         """None for a file that is too large."""
         return self._reader.read(blob)
 
-    def _note_blobs(self, parents: dict[str, list[str]], path: str) -> None:
+    def _note_blobs(self, parents: dict[str, Sequence[str]], path: str) -> None:
         """From the trees alone, since a partial clone may have those and not the files."""
         listed = git.run(
             *(self.top, "diff-tree", "--stdin", "--root", "-c", *_RAW, "--", path),
@@ -99,10 +72,3 @@ class FileLog:
         fields = line.lstrip(":").split()
         for commit, mode, blob in zip(commits, fields, fields[len(commits) :], strict=False):
             self._blobs[commit, path] = blob if mode.startswith(("10", "12")) else None
-
-
-def _date(written: str, seconds: str) -> datetime:
-    try:
-        return datetime.fromisoformat(written)
-    except ValueError:  # Imported histories have commits with an impossible time zone, or no date.
-        return datetime.fromtimestamp(int(seconds) if 0 < len(seconds) < 12 else 0, UTC)

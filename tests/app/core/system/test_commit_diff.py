@@ -69,3 +69,18 @@ def test_a_clone_that_lacks_the_past_names_the_cure(repo, tmp_path, clone, cure)
         last = repo.commit()
     with pytest.raises(BadInput, match=cure):
         diff_of(clone(repo, tmp_path / "clone"), last)
+
+
+def test_a_changed_mode_is_noted_and_a_cut_in_a_header_is_harmless(repo, monkeypatch):
+    script = repo.write("run b.sh", "one\n")
+    repo.commit()
+    script.chmod(0o755)
+    repo.write("z.txt", "new\n")
+    commit = repo.commit()
+    assert [one[:2] for one in diff_of(repo, commit).files] == [
+        ("run b.sh", ["mode changed"]),
+        ("z.txt", ["new"]),
+    ]
+    for limit in range(160, 212, 2):
+        monkeypatch.setattr("ktw_tui.core.system.git.commit_diff._MAX_BYTES", limit)
+        assert diff_of(repo, commit).is_cut

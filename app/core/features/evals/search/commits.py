@@ -2,18 +2,17 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ....index.lookup.catalog import EntryText
 from ....model.entry import Record
 from ....project import layout
-from ....sources.revisions import MAX_FILES, RAW, FileChange, changes_in, read_revision
+from ....sources.revisions import MAX_FILES, FileChange, changes_in, read_revision
 from ....system import files, git
+from ....system.git import history
 
 _MAX_COMMITS = 1_000
-_COMMIT = re.compile(r"\x01(\w+) ([^\0]*)\0([^\x01]*)")
 
 
 class Addition(NamedTuple):
@@ -31,20 +30,24 @@ def additions(root: str, documents: Sequence[EntryText]) -> Iterator[Addition]:
     by_title: dict[str, list[EntryText]] = {}
     for one in documents:
         by_title.setdefault(one.title, []).append(one)
-    log = git.run(
+    for commit in history.log(
         top,
-        *("log", "--no-merges", f"--max-count={_MAX_COMMITS}", "--format=%x01%H %s", *RAW),
-        *("--", ":(icase)*.md"),
-    )
-    for commit, subject, listing in _COMMIT.findall(log):
+        paths=[":(icase)*.md"],
+        literal=False,
+        no_merges=True,
+        max_count=_MAX_COMMITS,
+        raw=True,
+        no_abbrev=True,
+        no_renames=True,
+    ):
         changes = [
             one._replace(path=files.relative(os.path.join(top, one.path), root))
-            for one in changes_in(listing)
+            for one in changes_in(commit.changes)
         ]
         if added := _only_new(top, changes, readers):
             found = [by_id[added.uuid]] if added.uuid in by_id else by_title.get(added.title)
             if found and len(found) == 1:
-                yield Addition(commit, subject, found[0])
+                yield Addition(commit.commit, commit.subject, found[0])
 
 
 def _only_new(top: str, changes: list[FileChange], readers: Mapping[str, str]) -> Record | None:
