@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from ktw_tui.core.tools.keys.actions import PANES
+from ktw_tui.tui.specs.table import TABS
 
 from . import handoffs
 from .data import GIT, topic_files
@@ -42,7 +42,7 @@ def idle(family: Path, questions: Path) -> Iterator[tuple[str, float]]:
     terminal = workbench(family)
     terminal.seconds_until("lint 0")
     _type(terminal, *(key for digit in "23456" for key in (_ESCAPE, digit)))
-    for digit, pane in enumerate(PANES, start=1):
+    for digit, pane in enumerate(TABS, start=1):
         _type(terminal, _ESCAPE, str(digit))
         yield pane.capitalize(), processor_share([terminal.pid], terminal.drain)
     terminal.quit()

@@ -8,7 +8,7 @@ from ktw_tui.core.features.profiles import readout
 from ktw_tui.core.tools.demo.contents import RUNNING_TOPIC
 from ktw_tui.core.tools.demo.environment import AUTHOR
 from ktw_tui.core.tools.demo.lifetime import NOTICE, demo
-from ktw_tui.tui.places import Place, topic_place
+from ktw_tui.tui.common.places import Place, topic_place
 from tests.driver import workbench
 from tests.support import Folder
 
@@ -25,7 +25,7 @@ _SHOTS = {name: (place, []) for name, place in (scenes.PLACES | scenes.SOURCES).
 
 async def _capture(root: str, name: str, place: Place, keys: list[str]) -> None:
     async with workbench(Folder(Path(root)), _SIZE, start=place, notice=NOTICE) as ui:
-        await ui.until(lambda: ui.app.profiles.board.has_looked)
+        await ui.until(lambda: ui.app.profiles.snapshot.has_looked)
         await scenes.still(ui)
         for key in keys:
             await ui.press(key)

@@ -8,9 +8,9 @@ from pathlib import Path
 from unittest import mock
 
 from ktw_tui.core.tools.demo.lifetime import demo
-from ktw_tui.core.tools.keys.actions import PANES
-from ktw_tui.tui.app import Workbench
-from ktw_tui.tui.places import Place
+from ktw_tui.tui.common.places import Place
+from ktw_tui.tui.shell.app import Workbench
+from ktw_tui.tui.specs.table import TABS
 from tests.driver import Driver
 from tests.support import SOURCE_ROOT, Folder
 
@@ -30,12 +30,12 @@ async def _render(root: str, state: str, look: str, size: str) -> None:
     images = []
     async with app.run_test(size=_SIZES[size], notifications=True) as pilot:
         ui = Driver(pilot)
-        await ui.until(lambda: app.profiles.board.has_looked)
+        await ui.until(lambda: app.profiles.snapshot.has_looked)
         config = Path(root) / ".ktw" / "config.toml"
         if state == "broken":
             config.write_text("notes = [\n")
-            await ui.until(lambda: app.monitor.condition.error)
-        for pane in PANES:
+            await ui.until(lambda: app.monitor.state.error)
+        for pane in TABS:
             await app.navigator.go(Place(pane) if state == "empty" else scenes.PLACES[pane])
             await scenes.still(ui)
             images.append(picture(app))

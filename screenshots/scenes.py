@@ -12,7 +12,7 @@ from ktw_tui.core.features.profiles.authority import Caller
 from ktw_tui.core.features.profiles.desk import ProfileController
 from ktw_tui.core.features.profiles.profile import PinChange, Profile
 from ktw_tui.core.tools.demo.contents import RUNNING_TOPIC
-from ktw_tui.tui.places import Place, file_place
+from ktw_tui.tui.common.places import Place, file_place
 from tests.driver import Driver
 
 QUESTION = "why not retry every minute"

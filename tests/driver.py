@@ -10,9 +10,10 @@ from textual.events import Key
 from textual.keys import _character_to_key
 from textual.widgets import Input
 
-from ktw_tui.tui import faults
-from ktw_tui.tui.app import Workbench
-from ktw_tui.widgets.ink import target_of
+from ktw_tui.tui.common import errors
+from ktw_tui.tui.shell.app import Workbench
+from ktw_tui.widgets.row_list import RowList
+from ktw_tui.widgets.styled_text import target_of
 
 _PATIENCE_SECONDS = 20
 
@@ -97,6 +98,12 @@ class Driver:
             event = Key(_character_to_key(key), key) if len(key) == 1 else Key(key, None)
             self.app.post_message(event)
 
+    async def run(self, action):
+        """An action that has no key, through the palette."""
+        await self.press("ctrl+p", *action)
+        await self.until(lambda: self.app.screen.query_one(RowList).key == f"action:{action}")
+        await self.press("enter")
+
     async def search(self, query):
         """Type a query, and leave the box once the list answers it."""
         self.burst("escape", "slash", "ctrl+u", *query)
@@ -116,7 +123,7 @@ async def workbench(folder, size=(120, 40), *, may_fail=False, **options):
         size=size, notifications=True
     ) as pilot:
         driver = Driver(pilot)
-        await driver.until(lambda: driver.app.monitor.condition.indexed)
+        await driver.until(lambda: driver.app.monitor.state.indexed)
         yield driver
-    report = Path(faults.report_path())
+    report = Path(errors.report_path())
     assert may_fail or not report.exists(), report.read_text()

@@ -18,9 +18,9 @@ from ktw_tui.core.project.config_files import user_config_path
 from ktw_tui.core.project.config_tables import read_table
 from ktw_tui.core.project.project import load_project
 from ktw_tui.core.tools.demo import contents
-from ktw_tui.core.tools.keys import actions
-from ktw_tui.core.tools.keys.keymap import load_keymap
 from ktw_tui.tui import main as tui
+from ktw_tui.tui.specs.keymap import load_keymap
+from ktw_tui.tui.specs.table import PANES, SHARED, TABS
 from tests.support import SOURCE_ROOT, Folder
 
 PAGES = {
@@ -158,20 +158,20 @@ def test_the_readme_leads_to_every_page():
 @pytest.mark.parametrize(
     ("page", "bound"),
     [
-        ("docs/workbench.md", (*actions.EVERYWHERE, *actions.MOVING)),
-        ("docs/timeline.md", actions.TIMELINE),
+        ("docs/workbench.md", SHARED.values()),
+        ("docs/timeline.md", PANES["timeline"].actions),
         *(
-            (f"docs/panes/{pane}.md", own)
-            for pane, own in actions.IN_PANE.items()
+            (f"docs/panes/{pane}.md", spec.actions)
+            for pane, spec in TABS.items()
             if pane != "search"
         ),
-        ("docs/panes/search.md", (*actions.SEARCH, *actions.FILE)),
+        ("docs/panes/search.md", (*PANES["search"].actions, *PANES["file"].actions)),
     ],
 )
 def test_a_page_has_its_actions_with_their_default_keys(page, bound):
-    rows = re.findall(r"^\| (`.*`) \| `([a-z-]+)` \|", PAGES[page], re.M)
+    rows = re.findall(r"^\| (`.*`|palette only) \| `([a-z-]+)` \|", PAGES[page], re.M)
     written = {name: keys.replace("`", "") for keys, name in rows}
-    assert written == {action.name: action.keys for action in bound}
+    assert written == {action.name: action.keys or "palette only" for action in bound}
 
 
 def test_the_reference_has_every_command_and_no_other():

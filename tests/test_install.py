@@ -17,7 +17,7 @@ _PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 _OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
 _OPEN_THE_WORKBENCH = """
 import ktw_tui
-from ktw_tui.tui.app import Workbench
+from ktw_tui.tui.shell.app import Workbench
 
 async def leave(pilot):
     await pilot.pause()

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from textual.strip import Strip
 
-from .ink import Inked, Line
+from .styled_text import Line, SpanView
 
 
-class Banner(Inked, can_focus=False):
+class Banner(SpanView, can_focus=False):
     lines: Sequence[Line] = ()
 
     def show(self, lines: Sequence[Line]) -> None:

@@ -2,10 +2,10 @@
 
 from textual.strip import Strip
 
-from .ink import Inked, Line
+from .styled_text import Line, SpanView
 
 
-class Bar(Inked, can_focus=False):
+class Bar(SpanView, can_focus=False):
     line = Line(())
 
     def show(self, line: Line) -> None:

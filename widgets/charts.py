@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions, RenderResult
 
 from .document import paragraph
-from .ink import Span
+from .styled_text import Span
 
 _LEVELS = "▁▂▃▄▅▆▇"
 """Without the full block, which would run into the line above."""
@@ -26,7 +26,7 @@ def bar(parts: Sequence[tuple[float, Span]], whole: float, width: int) -> list[S
     cells = [max(round(amount / total * width), 1) for amount, _ in shown]
     if cells:
         cells[cells.index(max(cells))] += width - sum(cells)
-    return [Span(look.text * n, look.ink) for n, (_, look) in zip(cells, shown, strict=True)]
+    return [Span(look.text * n, look.style) for n, (_, look) in zip(cells, shown, strict=True)]
 
 
 class Gauge(NamedTuple):

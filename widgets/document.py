@@ -16,11 +16,11 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from .ink import INKS, Followed, Inked, Span, link_style, target_of
 from .matches import MATCH, Match, best_match, matches_in
+from .styled_text import STYLES, Followed, Span, SpanView, link_style, target_of
 
 _LINES_ABOVE_A_MATCH = 2
-_MARKDOWN_INKS = {
+_MARKDOWN_STYLES = {
     **{f"markdown.h{level}": "strong accent" for level in range(1, 7)},
     "markdown.code": "code",
     "markdown.code_block": "code",
@@ -41,8 +41,8 @@ def paragraph(*spans: Span) -> Text:
     for span in spans:
         start = len(text)
         text.append(span.text)
-        for ink in span.ink.split():
-            text.stylize(f"ink.{ink}", start)
+        for style in span.style.split():
+            text.stylize(f"span.{style}", start)
         if span.target:
             text.stylize(link_style(span.target), start)
     return text
@@ -76,13 +76,13 @@ class _Link(NamedTuple):
 
 class _Layout(NamedTuple):
     width: int
-    inks: dict[str, Style]
+    styles: dict[str, Style]
     blocks: Sequence[RenderableType]
     strips: list[list[Strip]]
     """Each block's lines."""
 
 
-class DocumentView(Inked, can_focus=True):
+class DocumentView(SpanView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "scroll_up", "scroll up", id="up"),
         Binding("down,j", "scroll_down", "scroll down", id="down"),
@@ -139,11 +139,11 @@ class DocumentView(Inked, can_focus=True):
         self.call_later(self._lay_out_soon)
 
     def _wanted(self) -> _Layout:
-        inks = {f"ink.{name}": self.ink(name) for name in INKS}
-        inks["ink.match"] += MATCH
-        inks |= {style: self.ink(names) for style, names in _MARKDOWN_INKS.items()}
+        styles = {f"span.{name}": self.resolve(name) for name in STYLES}
+        styles["span.match"] += MATCH
+        styles |= {name: self.resolve(names) for name, names in _MARKDOWN_STYLES.items()}
         # One cell stays free beside the scroll bar.
-        return _Layout(self.scrollable_content_region.width - 1, inks, self._blocks, [])
+        return _Layout(self.scrollable_content_region.width - 1, styles, self._blocks, [])
 
     def _lay_out_soon(self) -> None:
         if not self._busy and self.is_attached:
@@ -234,7 +234,11 @@ def _same(first: _Layout, second: _Layout) -> bool:
 
 def _render(wanted: _Layout, before: _Layout, fail: Callable[[Exception], None]) -> _Layout:
     console = Console(
-        file=io.StringIO(), width=wanted.width, theme=Theme(wanted.inks), markup=False, emoji=False
+        file=io.StringIO(),
+        width=wanted.width,
+        theme=Theme(wanted.styles),
+        markup=False,
+        emoji=False,
     )
     known = before.blocks if wanted[:2] == before[:2] else []
 

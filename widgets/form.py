@@ -14,11 +14,11 @@ from textual.strip import Strip
 from textual.widgets import Input, Label
 
 from .document import DocumentView
-from .ink import Inked, Line, Span, target_of
 from .line_input import LineInput
+from .styled_text import Line, Span, SpanView, target_of
 
 
-class ChoiceField(Inked, can_focus=True):
+class ChoiceField(SpanView, can_focus=True):
     """One of a few words, or none."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -12,7 +12,7 @@ from rich.style import Style
 from rich.text import Text
 
 from .document import paragraph
-from .ink import Span
+from .styled_text import Span
 
 
 class Hanging(NamedTuple):
@@ -36,16 +36,16 @@ class CodeLines(NamedTuple):
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         @cache
-        def style(ink: str) -> Style:
-            return sum((console.get_style(f"ink.{name}") for name in ink.split()), Style())
+        def resolved(style: str) -> Style:
+            return sum((console.get_style(f"span.{name}") for name in style.split()), Style())
 
         for gutter, code in self.lines:
             indent = cell_len(gutter.text)
             whole = "".join(one.text for one in code)
             pieces = chop_cells(whole, max(options.max_width - indent, 2))
-            segments = [Segment(one.text, style(one.ink)) for one in code]
+            segments = [Segment(one.text, resolved(one.style)) for one in code]
             rows = Segment.divide(segments, [*accumulate(map(cell_len, pieces))])
             for at, row in enumerate([*rows] or [[]]):
-                yield Segment(" " * indent if at else gutter.text, style(gutter.ink))
+                yield Segment(" " * indent if at else gutter.text, resolved(gutter.style))
                 yield from row
                 yield Segment.line()

@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static, TextArea
 
+from . import glyphs
 from .line_input import LineInput
 
 
@@ -45,6 +46,6 @@ class PromptDialog(ModalScreen[None]):
             return
         text = self._field.text if isinstance(self._field, TextArea) else self._field.value
         if fault := await self._submit(text):
-            self._remark.add_class("fault").update(Content(f"✗ {fault}"))
+            self._remark.add_class("fault").update(Content(glyphs.failure(fault)))
         elif self.is_active:
             self.dismiss()

@@ -11,7 +11,7 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from .ink import Inked, Line, Span, target_of, wrap
+from .styled_text import Line, Span, SpanView, target_of, wrap
 
 
 class Row(NamedTuple):
@@ -22,7 +22,7 @@ class Row(NamedTuple):
     """Its one span is a paragraph, broken to the list's width."""
 
 
-class RowList(Inked, can_focus=True):
+class RowList(SpanView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", "previous row", id="up"),
         Binding("down,j", "move(1)", "next row", id="down"),
@@ -200,7 +200,7 @@ class RowList(Inked, can_focus=True):
             return Strip.blank(width, self.base)
         left, right, fill = self._lines[index][y - self._tops[index]]
         selected = index == self._cursor and (self.has_focus or not self._cursor_needs_focus)
-        base = self.base + self.ink("cursor") if selected else self.base
+        base = self.base + self.resolve("cursor") if selected else self.base
         marker = Span("▌", "accent") if selected else Span(" ")
         line = Line([marker, *left], [*right, Span(" ")] if right else (), fill)
         return self.paint(line, width, base)

@@ -5,10 +5,10 @@ from rich.style import Style
 from rich.text import Text
 from textual.strip import Strip
 
-from .ink import Inked
+from .styled_text import SpanView
 
 
-class TerminalView(Inked, can_focus=False):
+class TerminalView(SpanView, can_focus=False):
     def __init__(self) -> None:
         super().__init__()
         self._screen = ""

@@ -1,0 +1,1 @@
+"""The workbench: the Textual app that `ktw-tui` runs."""

@@ -13,7 +13,7 @@ from ..core.system.errors import BadInput, KtwError, NotFound
 from ..core.system.options import OptionParser
 from ..core.system.text import printable
 from . import start
-from .places import Place
+from .common.places import Place
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -96,7 +96,7 @@ def _open(folder: str, knowledge_base: str, place: Place | None, notice: str = "
     gc.set_threshold(20_000)
     # At Textual's 60 frames a second, finished results wait up to 17 ms to be painted.
     os.environ.setdefault("TEXTUAL_FPS", "240")
-    from .app import Workbench
+    from .shell.app import Workbench
 
     gc.freeze()
     app = Workbench(folder, knowledge_base, place, notice=notice)

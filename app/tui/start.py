@@ -5,16 +5,13 @@ import argparse
 from ..core.index.workspace import Workspace
 from ..core.model.entry import HANDOFF
 from ..core.system.errors import BadInput
-from ..core.tools.keys.actions import PANES
-from .places import Place
-
-_PANES_WITH_A_QUERY = ("search", "gate")
-_PANES_WITH_AN_ENTRY = ("search", "graph")
+from .common.places import Place
+from .specs.table import FIRST, PANES, TABS
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--pane", choices=PANES, type=str.lower, help="open there (default: the last place)"
+        "--pane", choices=list(TABS), type=str.lower, help="open there (default: the last place)"
     )
     subject = parser.add_mutually_exclusive_group()
     subject.add_argument("--query", metavar="TEXT", help="search for it, or test it at the gate")
@@ -22,12 +19,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def asked_place(options: argparse.Namespace, folder: str) -> Place | None:
-    pane = options.pane or "search"
+    pane = options.pane or FIRST
     if options.query is not None:
-        _check_pane("--query", pane, _PANES_WITH_A_QUERY)
+        _check_pane("query", pane)
         return Place(pane, options.query)
     if options.entry is not None:
-        _check_pane("--entry", pane, _PANES_WITH_AN_ENTRY)
+        _check_pane("entry", pane)
         workspace = Workspace(folder)
         try:
             hit = workspace.entry(options.entry).hit
@@ -35,10 +32,11 @@ def asked_place(options: argparse.Namespace, folder: str) -> Place | None:
             workspace.close()
         if HANDOFF in hit.types and not options.pane:
             return Place("handoffs", hit.id)
-        return Place(pane, f"{hit.id} " if pane == "search" else hit.id)
+        return Place(pane, f"{hit.id} " if "query" in PANES[pane].place else hit.id)
     return options.pane and Place(pane)
 
 
-def _check_pane(option: str, pane: str, panes: tuple[str, ...]) -> None:
+def _check_pane(option: str, pane: str) -> None:
+    panes = [name for name, spec in TABS.items() if option in spec.place]
     if pane not in panes:
-        raise BadInput(f"{option} goes with --pane {' or '.join(panes)}, not {pane}")
+        raise BadInput(f"--{option} goes with --pane {' or '.join(panes)}, not {pane}")

@@ -50,7 +50,7 @@ def test_a_developer_goes_from_a_question_to_the_code_and_through_the_gate(
 
     user.press("g")
     user.sees("Calls are retried", "Orders are queued", but_not="why was polling rejected")
-    user.press("c")
+    user.press("I")
     user.sees("A lost call lost an order")
 
     user.press("O")

@@ -33,7 +33,7 @@ def test_an_operator_switches_a_busy_agent_and_the_next_knows_what_was_ruled_out
         user.press("C-\\")
         user.sees("1 running", "busy")
 
-        user.press("e")
+        user.press("A")
         user.sees("unpinned")
         user.press("Right", "Right")
         user.sees("the framework changes", "its running turn")

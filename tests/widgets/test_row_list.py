@@ -2,8 +2,8 @@ import pytest
 from rich.cells import cell_len
 from textual.app import App
 
-from ktw_tui.widgets.ink import Line, Span
 from ktw_tui.widgets.row_list import Row, RowList
+from ktw_tui.widgets.styled_text import Line, Span
 
 pytestmark = pytest.mark.anyio
 

@@ -1,23 +1,25 @@
 """What stands in for a pane after an error in it."""
 
 from textual import on
-from textual.app import ComposeResult
 
-from ...widgets.ink import Line, Span
 from ...widgets.row_list import Row, RowList
-from ..places import Place
-from ..spans import BLANK, message
+from ...widgets.styled_text import Line, Span
+from ..common.places import Place
+from ..common.spans import BLANK, message
+from ..specs.pane_spec import PaneSpec
+from ..specs.table import PANES
 from .pane import Go, Pane, PaneServices
 
 
 class FailedPane(Pane):
-    def __init__(self, kit: PaneServices, name: str, error: str) -> None:
-        super().__init__(kit, RowList())
+    def __init__(self, services: PaneServices, name: str, error: str) -> None:
+        super().__init__(services)
         self._place, self._error = Place(name), error
+        self.list.border_title = f"{self.spec.title} failed"
 
-    def compose(self) -> ComposeResult:
-        self.list.border_title = f"{self._place.pane.capitalize()} failed"
-        yield self.list
+    @property
+    def spec(self) -> PaneSpec:
+        return PANES[self._place.pane]._replace(actions=(), footer="")
 
     @property
     def place(self) -> Place:

@@ -2,22 +2,24 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from textual import on
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widget import Widget
 
 from ...core.model.entry import Hit
 from ...core.system.errors import KtwError
-from ...core.tools.keys.actions import Action
 from ...widgets.row_list import RowList
-from .. import toasts
-from ..desktop import Desktop
-from ..monitor import Condition, Monitor
-from ..places import Place
-from ..profile_monitor import ProfileMonitor
+from ..common import keys, toasts
+from ..common.desktop import Desktop
+from ..common.places import Place
+from ..monitors.profiles import ProfileMonitor
+from ..monitors.project import ProjectMonitor, ProjectState
+from ..specs.actions import Action
+from ..specs.pane_spec import PaneSpec
 
 _LOOKUP_SECONDS = 2.0
 
@@ -25,7 +27,7 @@ _LOOKUP_SECONDS = 2.0
 class PaneServices(NamedTuple):
     """What the panes share."""
 
-    monitor: Monitor
+    monitor: ProjectMonitor
     profiles: ProfileMonitor
     desktop: Desktop
     knowledge_base: str
@@ -40,19 +42,35 @@ class Go(Message):
 
 
 class Pane(Widget):
-    ACTIONS: ClassVar[tuple[Action, ...]] = ()
-    HINTED: ClassVar[tuple[str, ...]] = ("back",)
+    """The base of every pane. A subclass sets `SPEC`, and fills `self.list` in `reload`."""
+
+    SPEC: ClassVar[PaneSpec]
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave", show=False)]
 
-    def __init__(self, kit: PaneServices, rows: RowList) -> None:
+    def __init_subclass__(cls, **options: Any) -> None:
+        if "SPEC" in vars(cls):
+            cls.BINDINGS = [*keys.bindings(cls.SPEC.actions), *vars(cls).get("BINDINGS", ())]
+        super().__init_subclass__(**options)
+
+    def __init__(self, services: PaneServices, rows: RowList | None = None) -> None:
         super().__init__()
-        self.monitor, self.profiles, self.desktop, _ = kit
-        self.workspace = kit.monitor.workspace
-        self.list = rows.add_class("panel")
+        self.monitor, self.profiles, self.desktop, _ = services
+        self.workspace = services.monitor.workspace
+        self.wanted_row = ""
+        """The row that the user last selected. It outlives a checkout in which that row is gone."""
+        self.list = (rows or RowList()).add_class("panel")
+
+    def compose(self) -> ComposeResult:
+        yield self.list
+
+    @property
+    def spec(self) -> PaneSpec:
+        return self.SPEC
 
     @property
     def place(self) -> Place:
-        raise NotImplementedError
+        """Where the user is in this pane. History and the next start return to it."""
+        return Place(self.spec.name, row=self.list.key or self.wanted_row)
 
     @property
     def entry(self) -> str:
@@ -60,8 +78,8 @@ class Pane(Widget):
         return ""
 
     @property
-    def entry_for_graph(self) -> str:
-        """The one that the Graph pane follows, or empty."""
+    def entry_to_follow(self) -> str:
+        """The entry to show in a pane that follows the selection, or empty."""
         return self.entry
 
     @property
@@ -78,7 +96,8 @@ class Pane(Widget):
             raise KtwError("The index is busy; try again in a moment.") from None
 
     def go(self, place: Place) -> None:
-        raise NotImplementedError
+        self.wanted_row = place.row
+        self.reload()
 
     def place_of(self, entry: str) -> Place:
         """Where a link to an entry leads from this pane."""
@@ -95,10 +114,10 @@ class Pane(Widget):
         """Show the same place afresh."""
         raise NotImplementedError
 
-    def condition_changed(self, before: Condition) -> None:
+    def project_changed(self, before: ProjectState) -> None:
         """The index, the git state or the lint findings did."""
 
-    def board_changed(self) -> None:
+    def profiles_changed(self) -> None:
         """The pins or their sessions did."""
 
     def runs_changed(self) -> None:
@@ -107,12 +126,12 @@ class Pane(Widget):
     async def settled(self) -> None:
         """Wait until the list answers the last request, so that a key acts on the right row."""
 
-    def hinted(self) -> Sequence[str]:
-        """The footer shows these after the pane's other actions, as far as there is room."""
-        return self.HINTED
+    def footer(self) -> Sequence[str]:
+        """The names of the actions for the footer, the most useful first."""
+        return (*self.spec.footer.split(), *(one.name for one in self.spec.actions), "back")
 
-    def is_apt(self, action: Action) -> bool:
-        """Whether the footer offers it. One that it does not may still say why."""
+    def applies(self, action: Action) -> bool:
+        """Whether the footer shows one of the pane's own actions now. Its key works either way."""
         return bool(self.check_action(action.method, ()))
 
     def give_focus(self, widget: Widget) -> None:
@@ -123,13 +142,17 @@ class Pane(Widget):
     def tell(self, message: str) -> None:
         toasts.tell(self.app, message)
 
-    def complain(self, message: str) -> None:
-        toasts.complain(self.app, message)
+    def warn(self, message: str) -> None:
+        toasts.warn(self.app, message)
 
     @on(RowList.Filled)
     def _filled(self) -> None:
         self.set_class(bool(self.list.key), "-filled")
         self.refresh_bindings()
+
+    @on(RowList.Moved)
+    def _remember_row(self) -> None:
+        self.wanted_row = self.list.key
 
     def action_leave(self) -> None:
         self.give_focus(self.list)

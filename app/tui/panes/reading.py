@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 
 from ...core.index.excerpt import Highlights
 from ...widgets.row_list import RowList
-from .. import pages
-from ..monitor import Condition
-from ..reader import Reader, load_entry
+from ..monitors.project import ProjectState
+from ..pages.page import notice
+from ..pages.reader import Reader, load_entry
 from .pane import Pane, PaneServices
 
 # Long enough to skip the rows that a held key passes over.
@@ -19,18 +19,16 @@ _RESUMES = "This pane resumes as soon as the error is mended."
 
 
 class ReadingPane(Pane):
-    def __init__(self, kit: PaneServices) -> None:
-        super().__init__(kit, RowList())
+    def __init__(self, services: PaneServices) -> None:
+        super().__init__(services)
         self.reader = Reader()
-        self.wanted_row = ""
-        """What the user last selected. It outlives a checkout in which that row is gone."""
 
     def compose(self) -> ComposeResult:
         yield self.list
         yield self.reader
 
-    def condition_changed(self, before: Condition) -> None:
-        now = self.monitor.condition
+    def project_changed(self, before: ProjectState) -> None:
+        now = self.monitor.state
         if (before.key, before.error) != (now.key, now.error):
             self.reload()
         elif (before.problems, before.commit) != (now.problems, now.commit):
@@ -40,14 +38,14 @@ class ReadingPane(Pane):
         raise NotImplementedError
 
     def read_entry(self, marks: Highlights, after: float) -> None:
-        problems = self.monitor.condition.problems
+        problems = self.monitor.state.problems
         load = partial(load_entry, self.workspace, self.entry, problems, marks)
         self.reader.open(self.entry, load, after=after)
 
     def read_notice(self, title: str, *paragraphs: str, steps: Mapping[str, str] = {}) -> None:
-        if self.monitor.condition.error:
+        if self.monitor.state.error:
             paragraphs, steps = (_RESUMES,), {"problems": "See the error"}
-        self.reader.open("", partial(pages.notice, title, *paragraphs, steps=steps))
+        self.reader.open("", partial(notice, title, *paragraphs, steps=steps))
 
     @on(RowList.Moved)
     def _moved(self) -> None:

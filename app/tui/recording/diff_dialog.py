@@ -9,21 +9,24 @@ from textual.events import Click
 
 from ...core.features.records.change import CONTEXT_LINES, RecordPlan
 from ...core.system.text import counted, printable, shorten
+from ...widgets import glyphs
 from ...widgets.dialogs import TextDialog
 from ...widgets.document import columns, paragraph
-from ...widgets.ink import Span
-from ..jobs import DebouncedWorker
-from ..spans import span
+from ...widgets.styled_text import Span
+from ..common.jobs import DebouncedWorker
+from ..common.spans import span
 
 WRITTEN = "written"
 
-_INKS = {"+": "good", "-": "bad", "@": "muted"}
+_STYLES = {"+": "good", "-": "bad", "@": "muted"}
 _MAX_TITLE = 64
 
 
 def diff_blocks(change: RecordPlan) -> list[RenderableType]:
     """Slow on a large file. The sign has a column of its own, so that a line can wrap beside it."""
-    blocks: list[RenderableType] = [paragraph(span(f"⚠ {note}", "warn")) for note in change.notes]
+    blocks: list[RenderableType] = [
+        paragraph(span(glyphs.warning(note), "warn")) for note in change.notes
+    ]
     if len(change.edits) > 1:
         blocks.append(paragraph(span(" · ".join(edit.path for edit in change.edits), "muted")))
     for edit in change.edits:
@@ -31,9 +34,9 @@ def diff_blocks(change: RecordPlan) -> list[RenderableType]:
         blocks.append(paragraph(span(f"{edit.action} {edit.path}", "strong accent")))
         rows = []
         for line in edit.diff(CONTEXT_LINES):
-            ink = _INKS.get(line[0], "")
+            style = _STYLES.get(line[0], "")
             sign, text = ("", line) if line[0] == "@" else (line[0], line[1:])
-            rows.append((Span(sign, ink), [Span(printable(text), ink)]))
+            rows.append((Span(sign, style), [Span(printable(text), style)]))
         blocks.append(columns(rows))
     return blocks
 
@@ -70,4 +73,6 @@ class DiffDialog(TextDialog):
 
     def _refused(self, fault: str) -> None:
         self.document.border_subtitle = "esc back, then enter for a fresh diff"
-        self.document.show([paragraph(span(f"✗ {fault}", "strong bad")), paragraph(), *self._diff])
+        self.document.show(
+            [paragraph(span(glyphs.failure(fault), "strong bad")), paragraph(), *self._diff]
+        )

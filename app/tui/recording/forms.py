@@ -9,10 +9,11 @@ from textual.suggester import SuggestFromList
 from ...core.features.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft
 from ...core.model.entry import EVIDENCE
 from ...core.system.text import printable, shorten
+from ...widgets import glyphs
 from ...widgets.document import paragraph
 from ...widgets.form import ChoiceField, Form
 from ...widgets.line_input import LineInput
-from ..spans import span
+from ..common.spans import span
 
 _MAX_TOPICS_WIDTH = 140
 # A form fits in 80 by 24.
@@ -61,7 +62,7 @@ class RecordForm(Form):
         self.text.show([paragraph(span(one, "muted")) for one in self._remarks], in_place=True)
 
     def refuse(self, fault: str) -> None:
-        self.text.show([paragraph(span(f"✗ {fault}", "bad"))])
+        self.text.show([paragraph(span(glyphs.failure(fault), "bad"))])
         if named := re.search(rf"\b(?:{'|'.join(self._fields)})\b", fault):
             self.set_focus(self._fields[named[0]])
 

@@ -15,11 +15,12 @@ from ...core.features.records.topic_files import known_topics, suggested_topic
 from ...core.model.entry import STATUSES, SUPERSEDED, Detail
 from ...core.system.errors import BadInput, NotFound
 from ...core.system.text import printable, shorten
+from ...widgets import glyphs
 from ...widgets.dialogs import Picker
-from .. import toasts
-from ..jobs import OPENS_A_DIALOG, DebouncedWorker
-from ..monitor import Monitor
-from ..palette import entry_finder
+from ..common import toasts
+from ..common.finders import entry_finder
+from ..common.jobs import OPENS_A_DIALOG, DebouncedWorker
+from ..monitors.project import ProjectMonitor
 from . import forms, rows
 from .diff_dialog import WRITTEN, DiffDialog, diff_blocks
 from .forms import RecordForm
@@ -33,7 +34,9 @@ _MAX_TITLE = 50
 
 
 class Recorder:
-    def __init__(self, app: App[None], monitor: Monitor, go: Callable[[str], object]) -> None:
+    def __init__(
+        self, app: App[None], monitor: ProjectMonitor, go: Callable[[str], object]
+    ) -> None:
         """`go` shows the entry with that id."""
         self._app, self._monitor, self._go = app, monitor, go
         self._workspace = monitor.workspace
@@ -62,7 +65,9 @@ class Recorder:
 
             draft, origin = found.draft, found.origin
             title = f"New entry from {origin.kind} {origin.short_id}"
-            notes = [f"⚠ {note[0].upper()}{note[1:]}." for note in found.notes.values()]
+            notes = [
+                glyphs.warning(f"{note[0].upper()}{note[1:]}.") for note in found.notes.values()
+            ]
             remarks = [f"Source: {draft.source}", *notes, "", *draft.reason.split("\n\n")]
             self._app.push_screen(forms.entry_form(title, draft, topics, submit, remarks))
 
@@ -227,7 +232,7 @@ class Recorder:
             if form and form.is_active:
                 form.refuse(fault)
             else:
-                toasts.complain(self._app, fault)
+                toasts.warn(self._app, fault)
 
         if not self._is_busy:
             self._is_busy = True

@@ -15,9 +15,10 @@ from ...core.model.entry import (
     UNKNOWN,
     Detail,
 )
-from ...widgets.ink import Line, Span
+from ...widgets import glyphs
 from ...widgets.row_list import Row
-from ..spans import SPACE, STATUS_MARKS, heading, span
+from ...widgets.styled_text import Line, Span
+from ..common.spans import SPACE, STATUS_MARKS, heading, span
 
 if TYPE_CHECKING:
     from ...core.features.records.dead_ends import DeadEndDraft
@@ -36,7 +37,7 @@ _MEANINGS = {
 def resolution_rows(detail: Detail) -> list[Row]:
     """A row's key is a status, the evidence to confirm with, or SUPERSEDE."""
     hit, statuses, rows = detail.hit, statuses_for(detail), []
-    tick, arrow = Span("✓", "good"), Span("→", "accent")
+    tick, arrow = glyphs.PASSED, Span("→", "accent")
     is_unproven = not is_adr(detail) and hit.evidence in ("", *UNCONFIRMED)
     if hit.status in ("", *IN_QUESTION) or is_unproven:
         rows.append(_row(tick, "Confirm", "I know that this is right", CONFIRMED))
@@ -58,6 +59,6 @@ def dead_end_rows(dead_ends: Sequence["DeadEndDraft"]) -> list[Row]:
         if not one.is_own and (not at or dead_ends[at - 1].is_own):
             rows.append(heading(" From other handoffs of the topic"))
         state = Span("recorded ", "good") if one.entry else span(f"{one.handoff} ", "muted")
-        approach = Line([Span(" ✗ ", "bad"), span(one.draft.rejected)], [state])
+        approach = Line([Span(f" {glyphs.FAILED.text} ", "bad"), span(one.draft.rejected)], [state])
         rows.append(Row([approach, Line([span(f"   {one.draft.reason}", "muted")])], str(at)))
     return rows

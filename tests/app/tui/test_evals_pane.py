@@ -31,7 +31,7 @@ async def test_a_run_from_elsewhere_shows_progress_a_hung_sample_and_its_death(s
     monkeypatch.setattr(eval_rows, "HUNG_SECONDS", 1)
     async with workbench(shop) as ui:
         with running(shop, "pass error hang error fail", cost=0.25, budget=5) as (_, process):
-            await ui.sees("6 Evals ▸", "eval 4/5")
+            await ui.sees("6 Evals ▶", "eval 4/5")
             await ui.click("eval 4/5")
             await ui.sees("1 passed, 1 failed, 2 errors, of 5", "$1.00 of $5.00", "left")
             await ui.sees("a sample has run", "In flight", "Question 2?", "the stub refused")
@@ -51,7 +51,7 @@ async def test_a_run_is_cancelled_and_resumed_by_key(shop, monkeypatch):
             await ui.sees("1 passed", "x cancel")
             await ui.press("x")
             await ui.sees("○ cancelled", "r resume")
-        await ui.press("r")
+        await ui.press("ctrl+r")
         ui.burst(*"$3", "enter")
         await ui.sees("▸ running", "of $3.00")
     assert (resumed[0].manifest.id, run.status().changed) == (run.manifest.id, {"budget": 3})
@@ -117,7 +117,7 @@ async def test_calibration_is_labelled_blind_and_then_shows_agreement(shop):
         await sees_blind("to label", "votes hidden", "An answer to")
         await ui.press("escape")
         await sees_blind("You have labelled 0 of 2")
-        await ui.press("l", "enter")
+        await ui.press("L", "enter")
         await ui.sees("Choose a label first")
         await ui.press("c", "enter")
         await sees_blind("Label 2 of 2", "Question 1?")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from textual.widgets._toast import Toast
 
-from ktw_tui.tui import faults
+from ktw_tui.tui.common import errors
 from ktw_tui.tui.panes.graph import pane as graph
 from ktw_tui.tui.panes.graph.pane import GraphPane
 from ktw_tui.tui.panes.profiles.dialogs import ActionRunner
@@ -37,7 +37,7 @@ async def test_a_pane_fails_alone_wherever_its_bug_is_and_opens_again(shop, monk
             (GraphPane, "__init__", bug, None),
             (GraphPane, "go", bug, None),
             (RowList, "render_line", bad_paint, None),
-            (GraphPane, "condition_changed", bug, edit),
+            (GraphPane, "project_changed", bug, edit),
             (graph, "Go", bug, lambda: ui.burst("down", "enter")),
         ]:
             await ui.search("webhooks")
@@ -52,7 +52,7 @@ async def test_a_pane_fails_alone_wherever_its_bug_is_and_opens_again(shop, monk
                 await ui.sees("They call us.")
         await ui.press("[")
         await ui.sees("The longest thoughts")
-    assert "in bug" in Path(faults.report_path()).read_text()
+    assert "in bug" in Path(errors.report_path()).read_text()
 
 
 async def test_a_bug_in_an_action_or_a_dialog_leaves_the_pane(shop, monkeypatch):
@@ -86,7 +86,7 @@ async def test_a_text_that_cannot_be_laid_out_leaves_a_trace(shop):
     async with workbench(shop, may_fail=True) as ui:
         ui.app.push_screen(TextDialog("Odd", [Unprintable()]))
         await ui.sees("Cannot be shown")
-        await ui.is_told(faults.report_path())
+        await ui.is_told(errors.report_path())
 
 
 async def test_a_bug_in_a_profile_action_is_told(shop):

@@ -1,8 +1,8 @@
 import pytest
 
+from ktw_tui.tui.common.places import file_place
+from ktw_tui.tui.pages.highlighting import highlighted, text_lines
 from ktw_tui.tui.panes.file import pane
-from ktw_tui.tui.panes.file.highlighting import highlighted, text_lines
-from ktw_tui.tui.places import file_place
 from tests.driver import workbench
 from tests.support import uid
 
@@ -58,9 +58,9 @@ async def test_reasons_are_sought_again_only_after_a_change(paying, monkeypatch)
         await ui.sees("Three tries lost orders at night.", "lint 0")
         await ui.rests()
         monitor, count = ui.app.pane.monitor, len(asked)
-        looks = monitor.condition.looks
+        looks = monitor.state.looks
         monitor.refresh()
-        await ui.until(lambda: monitor.condition.looks > looks)
+        await ui.until(lambda: monitor.state.looks > looks)
         await ui.rests()
         assert len(asked) == count
         paying.write("src/pay.py", PAY.replace("= 3", "= 7"))
@@ -91,4 +91,4 @@ def test_highlighting_keeps_every_line_and_lets_no_escape_through():
     lines = text_lines(b'\xef\xbb\xbf\r\n\ndef a():\r\n\treturn "\x1b[2J\r[b]\xff"\n\n')
     spans = highlighted(lines, "a.py")
     assert ["".join(one.text for one in line) for line in spans] == lines
-    assert (len(lines), spans[2][0].ink, "".join(lines).isprintable()) == (5, "code", True)
+    assert (len(lines), spans[2][0].style, "".join(lines).isprintable()) == (5, "code", True)

@@ -9,8 +9,8 @@ from ktw_tui.core.index.updating import update, workers
 from ktw_tui.core.index.updating.rows import read_batch
 from ktw_tui.core.project import layout
 from ktw_tui.core.system.tokens import BulkTokeniser
-from ktw_tui.tui.app import Workbench
-from ktw_tui.tui.places import Place
+from ktw_tui.tui.common.places import Place
+from ktw_tui.tui.shell.app import Workbench
 from tests.driver import Driver, workbench
 from tests.support import uid
 

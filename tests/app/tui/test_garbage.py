@@ -3,7 +3,7 @@ import weakref
 
 import pytest
 
-from ktw_tui.tui.garbage import Sweeper
+from ktw_tui.tui.shell.garbage import Sweeper
 
 
 class Cycle:

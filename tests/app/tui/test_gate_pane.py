@@ -3,7 +3,7 @@ import threading
 import pytest
 from textual.events import Paste
 
-from ktw_tui.tui.desktop import Desktop
+from ktw_tui.tui.common.desktop import Desktop
 from ktw_tui.tui.panes.gate import pane
 from tests.driver import workbench
 from tests.support import BACK, GO, uid, write_rules
@@ -20,7 +20,7 @@ async def test_each_keystroke_gives_verdict_diagram_scores_and_checklist(shop):
         await state(ui, "han")
         await ui.sees("? Nothing was checked", "rules: knowledge base", but_not="PASS")
         await ui.press("d")
-        await ui.sees("✗ NOT_READY  draft → review", "╰────────▲", "Sign it.", "0 of 2 met")
+        await ui.sees("✗ NOT_READY  draft → review", "╰────────↑", "Sign it.", "0 of 2 met")
         await ui.sees("▸ go", "━ 0.58", "0.00")
         await ui.press(*", spelling, no signature")
         await ui.sees("✗ NOT_READY", "signed matched “signature” inside a negation")
@@ -105,7 +105,7 @@ async def test_saving_a_selected_case_again_updates_it_with_its_context(shop):
         await ui.sees("✗ fail · ship; done, tested")
         await ui.press("escape", "tab", "home", "enter")
         await ui.sees("2 of 2 met")
-        await ui.press("s")
+        await ui.press("ctrl+s")
         await ui.sees("Saved cases  1 pass", but_not="fail")
 
 

@@ -44,7 +44,7 @@ async def test_the_supersede_chain_leads_to_the_decision_in_force(shop):
     async with workbench(shop) as ui:
         await draw(ui, "Polling")
         await ui.sees("Supersede chain", "✓ in force")
-        await ui.press("c")
+        await ui.press("I")
         await centred_on(ui, "Event queue")
 
 

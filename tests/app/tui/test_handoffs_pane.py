@@ -36,7 +36,7 @@ async def test_stepping_along_a_chain_with_its_changes_commits_and_dead_ends(cha
         await ui.press("d")
         await ui.reads("Add the queue Test Author")
         await ui.reads("Status − blocked + partial")
-        await ui.press("r")
+        await ui.press("Z")
         await ui.sees("2 dead ends", "Send a fax", "Poll the supplier", but_not="Use floats")
 
 
@@ -59,16 +59,16 @@ async def test_filters_and_reviews(chain):
         await ui.sees("[ ] orders")
         await ui.press("end", "up", "enter")
         await ui.sees("3 handoffs · orders")
-        await ui.press("u", "x")
+        await ui.press("U", "X")
         await ui.sees("Needs changes: Right")
         await ui.press(*"Say [why]", "enter")
         await ui.sees("2 handoffs · orders · unreviewed")
         await shows(ui, "Left")
-        await ui.press("v")
+        await ui.press("Y")
         await ui.sees("Approve: Left")
         await ui.press("enter")
         await ui.sees("1 handoff · orders")
-        await ui.press("u")
+        await ui.press("U")
         await ui.sees("✓ approved", "✗ needs changes")
         await ui.reads("Say [why]")
 
@@ -77,7 +77,7 @@ async def test_a_review_says_what_it_masked(chain):
     async with workbench(chain) as ui:
         await ui.press("escape", "5")
         await ui.sees("4 handoffs")
-        await ui.press("x")
+        await ui.press("X")
         await ui.sees("Needs changes: Right")
         ui.burst(*"DB_PASSWORD=Otter2pw", "enter")
         await ui.is_told("1 secret masked: value of DB_PASSWORD in the note")
@@ -88,7 +88,7 @@ async def test_a_review_that_waits_for_a_lock_says_so(chain):
     async with workbench(chain) as ui:
         await ui.press("escape", "5")
         await ui.sees("4 handoffs")
-        await ui.press("v")
+        await ui.press("Y")
         await ui.sees("Approve: Right")
         with folder_locked(str(chain.path)):
             ui.burst("enter")
@@ -111,7 +111,8 @@ async def test_a_new_handoff_appears_and_a_corrupt_one_is_named(shop):
 
 async def test_a_row_is_added_and_a_refused_one_keeps_its_text(shop):
     async with workbench(shop) as ui:
-        await ui.press("escape", "5", "C")
+        await ui.press("escape", "5")
+        await ui.run("contract")
         await ui.sees("current_state", "+ add a row")
         await ui.press("plus")
         await ui.sees("New row")

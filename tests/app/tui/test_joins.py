@@ -6,7 +6,7 @@ import json
 import pytest
 from textual._styles_cache import StylesCache
 
-from ktw_tui.tui.places import Place
+from ktw_tui.tui.common.places import Place
 from tests.driver import workbench
 from tests.stub_eval import finished
 from tests.support import payload, uid
@@ -26,7 +26,7 @@ def handed_off(shop):
 async def test_one_history_leads_back_through_every_pane(handed_off):
     async with workbench(handed_off) as ui:
         await ui.search("cents")
-        await ui.press("5", "u")
+        await ui.press("5", "U")
         await ui.sees("2 handoffs · unreviewed")
         await ui.click(uid("Event queue")[:8])
         await ui.reads("Orders arrive through a queue")
@@ -88,7 +88,7 @@ async def test_one_key_goes_round_all_that_waits(handed_off):
         await ui.sees("4 waiting: 2 handoffs, 2 entries (w)")
         await ui.press("escape", "w")
         await ui.sees("2 handoffs · unreviewed")
-        await ui.press("v", "enter")
+        await ui.press("Y", "enter")
         await ui.sees("1 handoff · unreviewed", "3 waiting: 1 handoff, 2 entries")
         await ui.press("w")
         await ui.sees("2 waiting for a person")
@@ -98,7 +98,7 @@ async def test_one_key_goes_round_all_that_waits(handed_off):
 
 async def test_the_last_place_is_restored_unless_another_is_asked_for(handed_off):
     async with workbench(handed_off) as ui:
-        await ui.press("escape", "5", "u")
+        await ui.press("escape", "5", "U")
         await ui.sees("2 handoffs · unreviewed")
         await ui.press("down")
     async with workbench(handed_off) as ui:

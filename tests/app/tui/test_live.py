@@ -92,7 +92,7 @@ async def test_config_that_breaks_is_named_and_search_resumes_once_it_is_mended(
         await ui.search("cents")
         shop.write(".keep-the-why", config(context="../outside"))
         await ui.sees("Failed", but_not="Whole cents")
-        assert "'../outside' is outside" in ui.app.monitor.condition.error
+        assert "'../outside' is outside" in ui.app.monitor.state.error
         shop.write(".keep-the-why", config())
         await ui.sees("Whole cents", "6 entries")
 

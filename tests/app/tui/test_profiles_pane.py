@@ -6,7 +6,7 @@ import pytest
 
 from ktw_tui.core.features.profiles import pins
 from ktw_tui.core.features.profiles.profile import PinChange, Profile
-from ktw_tui.tui import profile_monitor
+from ktw_tui.tui.monitors import profiles
 from tests.driver import workbench
 from tests.mock_model import MockModel
 from tests.sessions import OPERATOR, user_config
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.anyio
 
 @pytest.fixture(autouse=True)
 def quick_rounds(monkeypatch):
-    monkeypatch.setattr(profile_monitor, "_TICK_SECONDS", 0.1)
+    monkeypatch.setattr(profiles, "_TICK_SECONDS", 0.1)
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ async def test_pin_start_watch_switch_and_stop(shop, agents):
         agents.say("hello")
         await ui.sees("Done: hello")
 
-        await ui.press("e", "down", "right", "right")
+        await ui.press("A", "down", "right", "right")
         await ui.sees("escalated → claude-opus-5-6", "resume  the same framework")
         await ui.press("up", "left")
         await ui.sees("continuation  the framework changes", "older history")
@@ -52,24 +52,24 @@ async def test_pin_start_watch_switch_and_stop(shop, agents):
         await ui.sees("runs gpt-6.3-astra medium", "Stand-in agent on gpt-6.3-astra", "idle")
         assert shop.json("profile", "show", "orders")["state"] == ui.app.pane.status.state
 
-        await ui.press("P")
+        await ui.run("protect")
         await ui.sees("protected · idle")
         await ui.press("x")
         await ui.is_told("unprotect it first")
-        await ui.press("P")
+        await ui.run("protect")
         await ui.sees("idle", but_not="protected · ")
         await ui.press("x")
         await ui.sees("0 running")
         await ui.press("u")
         await ui.sees("pin  none")
-        await ui.press("l")
+        await ui.press("H")
         await ui.sees("Audit trail of orders", "stop refused", "undo")
 
 
 async def test_the_editor_saves_nothing_that_is_refused(shop, agents):
     async with workbench(shop) as ui:
         await open_pane(ui)
-        await ui.press("e", "down", "right", "down", *"gpt-5.5", "enter")
+        await ui.press("A", "down", "right", "down", *"gpt-5.5", "enter")
         await ui.sees("claude-code cannot run gpt-5.5")
         assert agents.topic().pin.named == {}
         await ui.press("up", "up", "left", "enter")
@@ -81,7 +81,7 @@ async def test_the_prompt_shows_in_any_pane_and_takes_no_key(shop, busy):
         await ui.press(*"eve")
         busy.pin(model="opus")
         await ui.sees("Switch orders now?", "sonnet medium → claude-code opus medium")
-        await ui.sees("resume · loses its running turn", "4 Profiles ●")
+        await ui.sees("resume · loses its running turn", "4 Profiles ▲")
         await ui.press(*"nt y", "enter")
         assert (ui.app.pane.box.value, busy.topic().request.answer) == ("event y", None)
         await ui.press("ctrl+g")
@@ -153,7 +153,7 @@ async def test_phrases_and_proposals_wait_for_a_confirmation(shop, agents):
         agent = OPERATOR._replace(is_managed=True)
         pins.propose(agents.desk, agent, "orders", PinChange(values=Profile(thinking="max")))
         await ui.is_told("An agent proposes for orders: thinking max")
-        await ui.press("c", "enter")
+        await ui.press("Y", "enter")
         await ui.sees("pin  codex-cli max", but_not="proposal: orders")
 
 
@@ -174,7 +174,7 @@ async def test_a_lost_server_is_one_state_and_the_pin_can_be_removed(shop, busy)
         await ui.sees("Done: hello")
         busy.tmux("kill-server")
         await ui.sees("exited  its tmux session is gone", but_not="The agent's screen")
-        await ui.press("D", "enter")
+        await ui.press("delete", "enter")
         await ui.sees("pin  none")
         assert (ui.toasts, [action for action, _ in busy.audit()].count("exit")) == ("", 1)
 
@@ -191,7 +191,7 @@ async def test_a_parked_pin_is_told_and_asks_before_it_is_applied_again(shop, ag
         assert ui.toasts.count("failed") == 3 and "now runs" not in ui.toasts
         ui.app.clear_notifications()
         await ui.sees(f"parked: {name}")
-        await ui.press("r")
+        await ui.press("ctrl+r")
         await ui.sees("parked moments ago")
         await ui.press("down", "enter")
         await ui.sees("pin  bad-flag", but_not="parked")
@@ -204,7 +204,7 @@ async def test_without_tmux_or_an_agent_it_says_what_to_install(shop, tmp_path, 
         await open_pane(ui)
         await ui.press("plus", *"hub/auth", "enter")
         await ui.sees("─ hub/auth ─")
-        await ui.press("e", "left", "enter")
+        await ui.press("A", "left", "enter")
         await ui.sees("pin  codex-cli")
         await ui.reads("apt install tmux")
         await ui.reads("npm install -g @openai/codex")
@@ -238,8 +238,10 @@ async def test_it_asks_before_a_conversation_is_sent_and_can_forget_the_answer(
             await ui.is_told("extracted by anthropic")
             await ui.sees("claude-code conversations are sent", but_not="Write a handoff")
             # The notice may come before the pane has seen that the conversation is gone.
-            await ui.until(lambda: not any(s.topic.unsent for s in ui.app.profiles.board.statuses))
-            await ui.press("h")
+            await ui.until(
+                lambda: not any(s.topic.unsent for s in ui.app.profiles.snapshot.statuses)
+            )
+            await ui.press("W")
             await ui.sees("When a session ends", "Forget that")
             await ui.press("enter")
             await ui.sees(but_not="claude-code conversations are sent")
@@ -254,7 +256,7 @@ async def test_a_conversation_that_was_declined_can_still_be_sent(shop, agents):
         await ui.sees("idle")
         await ui.press("x")
         await ui.sees("Write a handoff for orders?")
-        await ui.press("h")
+        await ui.press("W")
         await ui.sees("Do not send it")
         await ui.press("down", "down", "enter")
         await ui.sees("Have a handoff written", but_not="Write a handoff for orders?")

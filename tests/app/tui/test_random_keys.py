@@ -15,7 +15,7 @@ from textual import events
 from textual.geometry import Size
 
 from ktw_tui.core.features.evals.runs import Runs
-from ktw_tui.core.tools.keys.actions import DEFAULT_KEYS, PANES
+from ktw_tui.tui.specs.table import DEFAULT_KEYS, TABS
 from tests.driver import workbench
 from tests.stub_eval import finished
 from tests.support import entry, topic, write_rules
@@ -110,5 +110,5 @@ async def test_nothing_crashes_and_the_screen_ends_up_true(shop, agents, monkeyp
         await ui.press("escape", "1")
         await ui.search("zyzzyva")
         await ui.sees("1 hit", "The final word.")
-    assert visited == set(PANES)
+    assert visited == set(TABS)
     assert all(done[command] for command in ("commit", "checkout", "rebase", "gc"))

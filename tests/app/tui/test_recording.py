@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from ktw_tui.tui import shell
 from ktw_tui.tui.recording import recorder
+from ktw_tui.tui.shell import base_app
 from tests.driver import workbench
 from tests.support import uid
 
@@ -78,7 +78,7 @@ async def test_keys_typed_before_a_dialog_opens_reach_it(shop):
 
 
 async def test_keys_are_not_run_as_commands_while_a_dialog_waits_for_the_index(shop, monkeypatch):
-    monkeypatch.setattr(shell, "_DIALOG_SECONDS", 0.05)
+    monkeypatch.setattr(base_app, "_DIALOG_SECONDS", 0.05)
     async with workbench(shop) as ui:
         is_free = threading.Event()
         monkeypatch.setattr(recorder, "known_topics", lambda _: is_free.wait(20) and ["orders"])

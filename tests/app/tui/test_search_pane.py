@@ -1,6 +1,6 @@
 import pytest
 
-from ktw_tui.tui.places import Place
+from ktw_tui.tui.common.places import Place
 from tests.driver import workbench
 from tests.support import entry, topic, uid
 
@@ -8,7 +8,7 @@ pytestmark = pytest.mark.anyio
 
 
 def highlighted(ui):
-    colour = ui.app.pane.list.ink("match").color
+    colour = ui.app.pane.list.resolve("match").color
     strips = ui.app.screen._compositor.render_strips()
     return {part.text for strip in strips for part in strip if part.style.color == colour}
 

@@ -1,6 +1,8 @@
 import pytest
 
-from ktw_tui.core.tools.keys import actions
+from ktw_tui.tui.specs.actions import GLOBAL
+from ktw_tui.tui.specs.table import PANES, TABS
+from ktw_tui.widgets import glyphs
 from tests.driver import workbench
 from tests.support import entry, topic, uid
 
@@ -26,18 +28,20 @@ async def test_damaged_preferences_do_not_stop_the_start(shop, private_home):
         await ui.sees("2 topics")
 
 
-async def test_help_lists_every_key_of_the_pane(shop):
-    async with workbench(shop, size=(120, 70)) as ui:
+async def test_help_lists_every_key_pane_and_symbol(shop):
+    async with workbench(shop, size=(120, 110)) as ui:
         await ui.press("escape", "2", "question_mark")
-        await ui.sees(*(one.description[:50] for one in (*actions.EVERYWHERE, *actions.GRAPH)))
+        await ui.sees(*(one.description[:50] for one in (*GLOBAL, *PANES["graph"].actions)))
+        await ui.sees(*(spec.purpose[:50] for spec in TABS.values()))
+        await ui.sees(*(f"{glyph.text:<12}  {meaning}" for glyph, meaning in glyphs.LEGEND))
         await ui.press("escape")
-        await ui.sees("The longest thoughts", but_not="Everywhere")
+        await ui.sees("The longest thoughts", but_not="Keys in")
 
 
 async def test_the_palette_runs_a_command(shop):
     async with workbench(shop) as ui:
-        await ui.press("ctrl+p", *"waits for")
-        await ui.sees("Go to what waits for a person", but_not="Quit")
+        await ui.press("ctrl+p", *"needs review")
+        await ui.sees("Go to the next thing that needs review", but_not="Quit")
         await ui.press("enter")
         await ui.sees("2 waiting for a person")
 
@@ -46,6 +50,7 @@ async def test_both_panels_and_the_way_out_fit_in_80_by_24(shop):
     async with workbench(shop, size=(80, 24)) as ui:
         await ui.search("queue")
         await ui.sees("Retry limit", "Orders arrive through a queue.", "6 entries", "q quit")
+        await ui.sees("e edit", "R set status", "N new", "? help")
         for key in "g1":
             await ui.press(key)
             await ui.until(lambda: ui.app.pane.list.region.right == 80)

@@ -7,9 +7,9 @@ import pytest
 
 from ktw_tui.core.features.evals import starting
 from ktw_tui.core.features.profiles import readout
-from ktw_tui.tui.app import Workbench
 from ktw_tui.tui.panes.file import code_list
 from ktw_tui.tui.panes.search import listings as search_listings
+from ktw_tui.tui.shell.app import Workbench
 from tests.driver import Driver
 from tests.stub_eval import finished
 from tests.support import payload, uid
@@ -109,7 +109,7 @@ def test_picture_of_handoffs(shop, snap_compare, keys, last, size):
     [
         pytest.param([], "Done: hello", (120, 36), id="session"),
         pytest.param(["t", "ctrl+g"], "Go live and switch", (80, 24), id="prompt-light-narrow"),
-        pytest.param(["e", "down"], "enter save", (80, 24), id="editor-narrow"),
+        pytest.param(["A", "down"], "enter save", (80, 24), id="editor-narrow"),
     ],
 )
 def test_picture_of_profiles(shop, agents, snap_compare, monkeypatch, keys, last, size):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ktw_tui.tui.desktop import Desktop
+from ktw_tui.tui.common.desktop import Desktop
 from tests import clones
 from tests.driver import workbench
 
@@ -114,11 +114,11 @@ async def test_the_reader_opens_at_the_best_match_and_steps_through_the_others(r
     async with workbench(repo) as ui:
         await ui.search("stale cache")
         await ui.sees("│ The cache is stale.", "match 2 of 4", "m next match")
-        await ui.press("m", "m")
+        await ui.press(">", ">")
         await ui.sees("│ Last stale line.", "match 4 of 4")
-        await ui.press("enter", "m")
+        await ui.press("enter", ">")
         await ui.sees("│ A cache.", "match 1 of 4")
-        await ui.press("M")
+        await ui.press("<")
         await ui.sees("match 4 of 4")
 
 

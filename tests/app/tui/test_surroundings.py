@@ -3,8 +3,8 @@
 import pytest
 
 from ktw_tui.core.features.profiles.desk import ProfileController
-from ktw_tui.core.tools.keys.actions import PANES
-from ktw_tui.tui.places import Place, topic_place
+from ktw_tui.tui.common.places import Place, topic_place
+from ktw_tui.tui.specs.table import TABS
 from tests.driver import workbench
 from tests.sessions import pin
 from tests.stub_eval import finished
@@ -45,7 +45,7 @@ async def test_every_pane_works_in(shop, tmp_path, make):
     place = tmp_path / "my café [1]"
     state = make(shop, place)
     async with workbench(Folder(place)) as ui:
-        for at, pane in enumerate(PANES, start=1):
+        for at, pane in enumerate(TABS, start=1):
             await ui.press("escape", str(at))
             await ui.sees(SEEN[pane], state, "my café [1]")
 
@@ -74,11 +74,11 @@ async def test_two_workbenches_see_each_others_writes_and_one_switches(shop):
     ):
         await second.sees("unreviewed")
         await first.sees("unreviewed")
-        await first.press("v", "enter")
+        await first.press("Y", "enter")
         await second.sees("✓ approved")
         boards = [ui.app.profiles for ui in (first, second)]
-        await first.until(lambda: all(one.board.has_looked for one in boards))
-        assert sorted(one.board.is_acting for one in boards) == [False, True]
+        await first.until(lambda: all(one.snapshot.has_looked for one in boards))
+        assert sorted(one.snapshot.is_acting for one in boards) == [False, True]
 
 
 async def test_text_stays_text_in_the_other_panes_and_the_palette(shop):
@@ -103,7 +103,7 @@ async def test_text_stays_text_in_the_other_panes_and_the_palette(shop):
         ]:
             await ui.app.navigator.go(place)
             await shows(text)
-        for keys, text in [("v", f"Approve: {ODD}"), ("N", "Record a dead end"), ("f", name)]:
+        for keys, text in [("Y", f"Approve: {ODD}"), ("N", "Record a dead end"), ("f", name)]:
             await ui.press(keys)
             await shows(text)
             await ui.press("escape")

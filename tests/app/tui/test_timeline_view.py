@@ -1,6 +1,6 @@
 import pytest
 
-from ktw_tui.tui.places import Place
+from ktw_tui.tui.common.places import Place
 from tests.driver import workbench
 
 pytestmark = pytest.mark.anyio
@@ -16,7 +16,7 @@ async def test_events_are_read_filtered_and_part_of_the_history(shop):
         await ui.sees("Timeline · 9 events", "▌1 Search", "January 2026", "Ann 1", "5 decided")
         await ui.press("down")
         await ui.sees("pay: charge [b]once", "Decided 2026-01-03 by Ann", "P promote")
-        await ui.press("a")
+        await ui.press("@")
         await ui.sees("1 event · author:Ann", but_not="Test Author")
         await ui.press("[", "r")
         await ui.sees("8 events · type:record", but_not="charge")

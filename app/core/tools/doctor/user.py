@@ -1,5 +1,6 @@
 """Checks of the user's own config, a table at a time, and of the model that it leads to."""
 
+import importlib
 import os
 from collections.abc import Callable
 
@@ -11,7 +12,6 @@ from ...project.config_files import read_tables, user_config_path
 from ...project.config_tables import read_table
 from ...system.errors import BadInput
 from ...system.text import counted
-from ..keys.keymap import load_keymap
 from .findings import Diagnosis
 
 
@@ -26,7 +26,7 @@ def _model_table() -> choosing.ModelSettings:
 TABLES: dict[str, Callable[[], object]] = {
     "model": _model_table,
     "profiles": profiles_table,
-    "keys": load_keymap,
+    "keys": lambda: importlib.import_module("ktw_tui.tui.specs.keymap").load_keymap(),
 }
 
 

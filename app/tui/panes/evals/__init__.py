@@ -1,0 +1,1 @@
+"""The Evals pane: starting eval runs and reading their results."""

@@ -12,14 +12,15 @@ from ....core.features.evals.runs import Standing
 from ....core.features.evals.settings import parse_price
 from ....core.index.workspace import Workspace
 from ....core.system.errors import BadInput
+from ....widgets import glyphs
 from ....widgets.document import paragraph
 from ....widgets.form import ChoiceField, Form
-from ....widgets.ink import Line, Span
 from ....widgets.line_input import LineInput
 from ....widgets.row_list import Row
-from ... import toasts
-from ...jobs import fault_of
-from ...spans import span
+from ....widgets.styled_text import Line, Span
+from ...common import toasts
+from ...common.jobs import error_of
+from ...common.spans import span
 
 
 class _Kind(NamedTuple):
@@ -116,8 +117,8 @@ class RunForm(Form):
     def on_mount(self) -> None:
         self._say(self._advice, "muted")
 
-    def _say(self, text: str, ink: str) -> None:
-        self.text.show([paragraph(span(text, ink))])
+    def _say(self, text: str, style: str) -> None:
+        self.text.show([paragraph(span(text, style))])
 
     async def action_save(self) -> None:
         if not self._is_busy:
@@ -127,16 +128,16 @@ class RunForm(Form):
 
     async def _submit(self, values: Mapping[str, str]) -> None:
         started: list[str] = []
-        fault = await fault_of(lambda: started.append(self._go(values)))
+        fault = await error_of(lambda: started.append(self._go(values)))
         self._is_busy = False
         if started:
             self._gone(started[0])
         if self.is_active and started:
             self.dismiss()
         elif self.is_active:
-            self._say(f"✗ {fault}", "bad")
+            self._say(glyphs.failure(fault), "bad")
         elif fault:
-            toasts.complain(self.app, fault)
+            toasts.warn(self.app, fault)
 
 
 def start_form(root: str, kind: str, gone: Callable[[str], None]) -> RunForm:

@@ -11,10 +11,10 @@ from textual.content import Content
 from ....core.features.evals.samples import CORRECT, MODES, Key, Sample
 from ....widgets.document import paragraph
 from ....widgets.form import ChoiceField, Form
-from ....widgets.ink import Span
 from ....widgets.line_input import LineInput
-from ...jobs import fault_of
-from ...toasts import tell_notes
+from ....widgets.styled_text import Span
+from ...common.jobs import error_of
+from ...common.toasts import tell_notes
 from .sample_pages import blind_blocks
 from .scenes import Blindfold
 
@@ -74,7 +74,7 @@ class LabelForm(Form):
         values, sample = self.values, self._answers[self._keys[self._at]]
         label = partial(self._save, sample, values["label"], values["rationale"])
         save = partial(tell_notes, self.app, label)
-        if fault := await fault_of(save) if values["label"] else f"Choose a label first. {_LEGEND}":
+        if fault := await error_of(save) if values["label"] else f"Choose a label first. {_LEGEND}":
             self._draw(Span(fault, "bad"))
         elif self._at + 1 < len(self._keys):
             self._at += 1

@@ -2,38 +2,35 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import ClassVar
 
 from textual import on
-from textual.binding import BindingType
 
 from ....core.features.evals import export, labels
 from ....core.features.evals.folders import EXPORTS
-from ....core.tools.keys import actions
-from ....core.tools.keys.actions import Action
 from ....widgets.dialogs import Picker
-from ....widgets.ink import Followed
 from ....widgets.row_list import RowList
-from ... import keys
-from ...jobs import fault_of
-from ...places import Place, split_target, target
+from ....widgets.styled_text import Followed
+from ...common import keys
+from ...common.jobs import error_of
+from ...common.places import Place, split_target, target
+from ...specs.actions import Action
 from ..pane import Go
 from . import forms as eval_forms
 from . import rows as eval_rows
 from .labelling import LabelForm
 from .offers import peers
+from .spec import SPEC
 from .view import EvalsView
 
 
 class EvalsPane(EvalsView):
-    ACTIONS = actions.EVALS
-    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
+    SPEC = SPEC
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        is_own = any(action == one.method for one in self.ACTIONS)
+        is_own = any(action == one.method for one in SPEC.actions)
         return action in (*self._offered(), "label") or not is_own
 
-    def is_apt(self, action: Action) -> bool:
+    def applies(self, action: Action) -> bool:
         return action.method in self._offered()
 
     @on(RowList.Chosen)
@@ -93,8 +90,8 @@ class EvalsPane(EvalsView):
         """The work may add to `notes`."""
 
         async def perform() -> None:
-            fault = await fault_of(work)
-            (self.complain if fault else self.tell)(fault or " ".join([done, *notes]))
+            fault = await error_of(work)
+            (self.warn if fault else self.tell)(fault or " ".join([done, *notes]))
             self.reload()
 
         self.run_worker(perform(), group="errands", exit_on_error=False)

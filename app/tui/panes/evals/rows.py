@@ -10,22 +10,23 @@ from ....core.features.evals.results import SampleFilter
 from ....core.features.evals.runs import Standing
 from ....core.features.evals.samples import MODES, Judgement, Key, Mark, Sample
 from ....core.features.evals.stored import Counts
+from ....widgets import glyphs
 from ....widgets.charts import bar
-from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
-from ...places import target
-from ...spans import SPACE, dotted, heading, span, tick_row
+from ....widgets.styled_text import Line, Span
+from ...common.places import target
+from ...common.spans import SPACE, dotted, heading, span, tick_row
 
-RESULT_MARKS = {"pass": Span("✓", "good"), "fail": Span("✗", "bad"), "error": Span("!", "warn")}
+RESULT_MARKS = {"pass": glyphs.PASSED, "fail": glyphs.FAILED, "error": glyphs.WARNING}
 _OUTCOMES = {
-    "running": Span("▸", "accent"),
-    "passed": Span("✓", "good"),
-    "failed": Span("✗", "bad"),
-    "finished": Span("●", "accent"),
-    "cancelled": Span("○", "muted"),
-    "stopped": Span("■", "warn"),
-    "interrupted": Span("▲", "warn"),
-    "crashed": Span("▲", "bad"),
+    "running": glyphs.RUNNING,
+    "passed": glyphs.PASSED,
+    "failed": glyphs.FAILED,
+    "finished": glyphs.PASSED._replace(style="accent"),
+    "cancelled": glyphs.STOPPED,
+    "stopped": glyphs.STOPPED._replace(style="warn"),
+    "interrupted": glyphs.WARNING,
+    "crashed": glyphs.WARNING._replace(style="bad"),
 }
 _ONLY = {"fail": "failures and errors", "error": "errors", "pass": "passes"}
 _INDENT = Span("  ")
@@ -37,7 +38,7 @@ def outcome_of(standing: Standing) -> Span:
     """A calibration run's would give its votes away."""
     is_secret = standing.manifest.is_calibration
     word = standing.status.state if is_secret else wording.outcome(standing.status)
-    return Span(word, _OUTCOMES[word].ink)
+    return Span(word, _OUTCOMES[word].style)
 
 
 def outcome_mark(standing: Standing) -> Span:
@@ -50,7 +51,7 @@ def bar_parts(counts: Counts, *, is_blind: bool) -> list[tuple[float, Span]]:
     return [
         (counts.passes, Span("━", "good")),
         (counts.failures, Span("╍", "bad")),
-        (counts.errors, Span("!", "warn")),
+        (counts.errors, glyphs.WARNING),
     ]
 
 
@@ -68,7 +69,7 @@ def run_row(standing: Standing, now: float) -> Row:
         Span(export, "code" if export == "exported" else "warn"),
     )
     numbers = [Span(f" {counts.done:,}/{manifest.total:,}")]
-    numbers += [Span(f" {m.text}{n:,}", m.ink) for n, m in tallies if n and not is_blind]
+    numbers += [Span(f" {m.text}{n:,}", m.style) for n, m in tallies if n and not is_blind]
     started = [span(manifest.created_at[5:16].replace("T", " "), "muted")]
     lines = [Line(title), Line([_INDENT, *about], started), Line([_INDENT, *progress, *numbers])]
     oldest = max((now - flight.since for flight in status.flights), default=0)
@@ -115,7 +116,7 @@ def sample_row(mark: Mark, sample: Sample) -> Row:
 
 def blind_row(mark: Mark, sample: Sample, label: Judgement | None) -> Row:
     said = span(f"you: {wording.label(label.label)}") if label else Span("to label", "warn")
-    lead = Span("●", "accent") if label else Span("○", "muted")
+    lead = glyphs.LABELLED if label else glyphs.UNKNOWN._replace(style="muted")
     return _sample_row(mark, sample, [lead], [said, *_where(sample)])
 
 
@@ -124,7 +125,7 @@ def flip_row(flip: Flip, sample: Sample) -> Row:
         return side.typical.result if side.samples == 1 else f"{side.passes}/{side.samples}"
 
     now = RESULT_MARKS[flip.after.typical.result]
-    change = Span(f"{told(flip.before)} → {told(flip.after)}", now.ink)
+    change = Span(f"{told(flip.before)} → {told(flip.after)}", now.style)
     return _sample_row(flip.after.typical, sample, [now], [change, *_where(sample)])
 
 

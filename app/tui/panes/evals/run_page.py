@@ -11,12 +11,13 @@ from ....core.features.evals.results import RunResults
 from ....core.features.evals.runs import Standing
 from ....core.features.evals.tally import PASS, Figures
 from ....core.system.text import printable, shorten
+from ....widgets import glyphs
 from ....widgets.charts import Cell, Gauge, Grid, Sparklines
 from ....widgets.document import columns, paragraph
-from ....widgets.ink import Span
-from ... import keys
-from ...pages import Page, Pair
-from ...spans import BREAK, SPACE, dotted, span
+from ....widgets.styled_text import Span
+from ...common import keys
+from ...common.spans import BREAK, SPACE, dotted, span
+from ...pages.page import Page, Pair
 from .rows import HUNG_SECONDS, RESULT_MARKS, bar_parts, outcome_mark, outcome_of
 
 _POINTS = 120
@@ -93,7 +94,11 @@ def _flights(standing: Standing, now: float) -> list[RenderableType]:
     for _, cell, question, since in flights[:_MAX_FLIGHTS]:
         age = wording.duration(now - since)
         is_slow = now - since >= HUNG_SECONDS
-        label = Span(f"▲ {age} of {wording.duration(limit)}", "warn") if is_slow else Span(age)
+        label = (
+            Span(glyphs.warning(f"{age} of {wording.duration(limit)}"), "warn")
+            if is_slow
+            else Span(age)
+        )
         rows.append((label, [span(cell, "code"), SPACE, span(shorten(question, 60), "muted")]))
     if flights[_MAX_FLIGHTS:]:
         rows.append((Span(""), [Span(f"and {len(flights) - _MAX_FLIGHTS} more", "muted")]))
@@ -152,7 +157,7 @@ def _counts(cells: Sequence[Figures]) -> Grid:
     rows = []
     for one in cells:
         counts = zip((one.passes, one.failures, one.errors), RESULT_MARKS.values(), strict=True)
-        numbers = [[Span(f"{n:,}", mark.ink if n else "muted")] for n, mark in counts]
+        numbers = [[Span(f"{n:,}", mark.style if n else "muted")] for n, mark in counts]
         rows.append([[span(one.cell)], *numbers, _rates(one).get(PASS, [])])
     return Grid(["", "pass", "fail", "error", "rate, 95% interval"], rows)
 

@@ -8,12 +8,13 @@ from ....core.features.evals import wording
 from ....core.features.evals.samples import CORRECT, Item, Judgement, Mark, Sample
 from ....core.features.evals.stored import Manifest
 from ....core.system.text import printable, shorten
+from ....widgets import glyphs
 from ....widgets.document import columns, paragraph
-from ....widgets.ink import Span
-from ... import keys
-from ...pages import Page, Pair
-from ...places import target
-from ...spans import BREAK, SPACE, dotted, span
+from ....widgets.styled_text import Span
+from ...common import keys
+from ...common.places import target
+from ...common.spans import BREAK, SPACE, dotted, span
+from ...pages.page import Page, Pair
 from .rows import RESULT_MARKS, sample_target
 
 _MAX_ITEMS = 50
@@ -43,7 +44,11 @@ def _fate(expected: Item, hits: Sequence[Item]) -> Span:
     if not (expected.entry and hits):
         return Span("·", "muted")
     is_found = any(hit.is_right and hit.entry == expected.entry for hit in hits)
-    return Span("✓ found", "good") if is_found else Span("✗ missed", "bad")
+    return (
+        Span(f"{glyphs.PASSED.text} found", "good")
+        if is_found
+        else Span(glyphs.failure("missed"), "bad")
+    )
 
 
 def _asked(sample: Sample) -> list[RenderableType]:
@@ -61,14 +66,14 @@ def _answer(sample: Sample) -> list[RenderableType]:
 
 def _result(sample: Sample) -> list[Span]:
     mark = RESULT_MARKS[sample.result]
-    word = Span(f"{mark.text} {_WORDS[sample.result]}", mark.ink)
+    word = Span(f"{mark.text} {_WORDS[sample.result]}", mark.style)
     return dotted(word, span(wording.label(sample.mode), "bad"), span(sample.error, "warn"))
 
 
 def _vote(name: str, vote: Judgement) -> Pair:
     mark = RESULT_MARKS["pass" if vote.verdict == CORRECT else "fail"]
     reason = [BREAK, span(vote.rationale, "muted")] if vote.rationale else []
-    return mark, [*dotted(Span(wording.label(vote.label), mark.ink), span(name, "code")), *reason]
+    return mark, [*dotted(Span(wording.label(vote.label), mark.style), span(name, "code")), *reason]
 
 
 def _found(sample: Sample, label: Judgement | None = None) -> list[RenderableType]:
@@ -76,7 +81,10 @@ def _found(sample: Sample, label: Judgement | None = None) -> list[RenderableTyp
     votes = [_vote(vote.judge_model, vote) for vote in detail.votes]
     hits = [
         (
-            Span(f"{at:>2} {'✓' if hit.is_right else ' '}", "good" if hit.is_right else "muted"),
+            Span(
+                f"{at:>2} {glyphs.PASSED.text if hit.is_right else ' '}",
+                "good" if hit.is_right else "muted",
+            ),
             _item(hit),
         )
         for at, hit in enumerate(detail.hits, start=1)

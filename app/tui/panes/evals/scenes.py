@@ -12,10 +12,11 @@ from ....core.features.evals.samples import Judgement, Key, Mark, Sample
 from ....core.system.errors import BadInput
 from ....core.system.git.state import user_name
 from ....core.system.text import counted, printable
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ...pages import Page, notice
-from ...places import target
-from ...spans import BLANK, message
+from ...common.places import target
+from ...common.spans import BLANK, message
+from ...pages.page import Page, notice
 from . import rows
 from . import sample_pages as pages
 from .run_page import Calibration, run_page
@@ -68,7 +69,7 @@ class Scene(NamedTuple):
 
 def failed(error: str) -> Scene:
     return Scene(
-        "Failed", [BLANK, message(error, "bad")], "", notice("Not available", error, ink="bad")
+        "Failed", [BLANK, message(error, "bad")], "", notice("Not available", error, style="bad")
     )
 
 
@@ -120,7 +121,7 @@ class Stage:
     def _run_list(self, spot: Spot, by_id: dict[str, Standing], faults: list[str]) -> Scene:
         now = time.time()
         listed = [rows.run_row(one, now) for one in by_id.values()]
-        listed += [message(f"⚠ {fault}", "warn") for fault in faults]
+        listed += [message(glyphs.warning(fault), "warn") for fault in faults]
         title = counted(len(by_id), "run")
         if not by_id:
             listed = listed or [BLANK, message("No runs yet.", "strong")]

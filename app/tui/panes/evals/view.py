@@ -9,9 +9,9 @@ from textual.content import Content
 from ....core.features.evals.results import SampleFilter
 from ....core.features.evals.runs import Standing
 from ....widgets.row_list import RowList
-from ...jobs import DebouncedWorker
-from ...monitor import Condition
-from ...places import Place, split_target
+from ...common.jobs import DebouncedWorker
+from ...common.places import Place, split_target
+from ...monitors.project import ProjectState
 from ..pane import PaneServices
 from ..reading import ReadingPane
 from .offers import offered
@@ -23,8 +23,8 @@ _SOON_SECONDS, _LIVE_SECONDS = 0.01, 0.15
 class EvalsView(ReadingPane):
     """Its subject is empty for the runs, a run's id for its samples, or two ids for their flips."""
 
-    def __init__(self, kit: PaneServices) -> None:
-        super().__init__(kit)
+    def __init__(self, services: PaneServices) -> None:
+        super().__init__(services)
         self._root = self.workspace.project.root
         self._stage = Stage(self._root)
         self._spot = Spot()
@@ -107,9 +107,9 @@ class EvalsView(ReadingPane):
     def runs_changed(self) -> None:
         self._poll()
 
-    def condition_changed(self, before: Condition) -> None:
+    def project_changed(self, before: ProjectState) -> None:
         """Exports and labels are files in the working tree."""
-        if before.looks != self.monitor.condition.looks:
+        if before.looks != self.monitor.state.looks:
             self._poll()
 
     def _poll_in(self, seconds: float) -> None:

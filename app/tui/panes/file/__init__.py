@@ -1,0 +1,1 @@
+"""The File view: a file with the reason for each line."""

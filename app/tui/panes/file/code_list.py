@@ -8,9 +8,9 @@ from textual.strip import Strip
 
 from ....core.features.why.annotation import LineRun
 from ....core.model.entry import COMMENT
-from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row, RowList
-from ...spans import SPACE, span, status_mark
+from ....widgets.styled_text import Line, Span
+from ...common.spans import SPACE, span, status_mark
 
 _MAX_GUTTER = 58
 _NAME_WIDTH = 9
@@ -60,7 +60,7 @@ class CodeList(RowList):
             return Strip.blank(width, self.base)
         run, is_selected = self.run_at(line), line == self.line
         is_chosen = run is not None and run.first <= self.line <= run.last
-        base = self.base + self.ink("cursor") if is_selected else self.base
+        base = self.base + self.resolve("cursor") if is_selected else self.base
         gutter = min(width * 2 // 5, _MAX_GUTTER)
         # The reason of a run that began above stays in view.
         label = None
@@ -82,13 +82,13 @@ class CodeList(RowList):
 
 def _label(run: LineRun, width: int, is_chosen: bool, goes_on: bool) -> Line:
     """Where the reason above goes on, only the writer is new."""
-    hit, signed, ink = run.reason, run.signature, "strong" * is_chosen
+    hit, signed, style = run.reason, run.signature, "strong" * is_chosen
     if goes_on:
         subject = span(signed.subject if signed else "no commit", "muted")
         left = [Span("├ ", "accent" if is_chosen else "muted"), subject]
     elif hit:
         title = hit.gist if hit.kind == COMMENT and hit.gist else hit.title
-        left = [status_mark(hit), SPACE, span(title, ink)]
+        left = [status_mark(hit), SPACE, span(title, style)]
     else:
         left = [Span("· ", "muted"), span(signed.subject if signed else "no commit", "muted")]
     if not signed:

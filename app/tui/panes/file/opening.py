@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from ....core.index.workspace import Workspace
 from ....core.model.entry import COMMENT, NOTE, Hit
-from ....widgets.ink import Line, Span
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ...places import file_link, split_target
-from ...spans import span
+from ....widgets.styled_text import Line, Span
+from ...common.places import file_link, split_target
+from ...common.spans import span
 
 
 def link_for(rows: Iterable[Row], hit: Hit | None) -> str:
@@ -29,7 +30,7 @@ def file_rows(workspace: Workspace, text: str, limit: int) -> list[Row]:
     paths.sort(key=lambda path: (last not in path.lower().rpartition("/")[2], len(path), path))
     return [
         Row(
-            [Line([Span("≡ ", "code"), span(path)._replace(keeps_end=True)])],
+            [Line([Span(f"{glyphs.FILE.text} ", "code"), span(path)._replace(keeps_end=True)])],
             file_link(path, int(line)),
         )
         for path in paths[:limit]

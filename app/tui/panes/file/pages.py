@@ -15,9 +15,9 @@ from ....core.model.entry import COMMENT, COMMIT, NOTE
 from ....core.sources.docs.formats import as_markdown
 from ....core.system.text import counted, shorten
 from ....widgets.document import paragraph
-from ...pages import MAX_PROSE, Page, prose, spaced
-from ...source_pages import plain_prose
-from ...spans import BREAK, DOT, entry_link, span
+from ...common.spans import BREAK, DOT, entry_link, span
+from ...pages.page import MAX_PROSE, Page, prose, spaced
+from ...pages.source_pages import plain_prose
 
 _MAX_SHOWN = 10
 _MAX_IN_FULL = 3

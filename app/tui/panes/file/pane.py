@@ -1,28 +1,27 @@
 """The file view: code beside its reasons, and a way back through each line's history."""
 
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.content import Content
 
 from ....core.features.why.annotation import EarlierLine, LineRun, annotate, open_code, step_back
 from ....core.features.why.source import Code
 from ....core.system.text import printable
-from ....core.tools.keys import actions
-from ....widgets.ink import Span
 from ....widgets.row_list import RowList
-from ... import keys, pages
-from ...jobs import DebouncedWorker
-from ...monitor import Condition
-from ...places import Place, file_place
-from ...reader import Reader
+from ....widgets.styled_text import Span
+from ...common.jobs import DebouncedWorker
+from ...common.places import Place, file_place
+from ...monitors.project import ProjectState
+from ...pages.highlighting import highlighted, plain, text_lines
+from ...pages.page import notice
+from ...pages.reader import Reader
 from ..pane import Go, Pane, PaneServices
 from .code_list import CodeList
-from .highlighting import highlighted, plain, text_lines
 from .pages import run_page
+from .spec import SPEC
 
 # Each page costs a few calls of git, so a held key passes over runs without asking.
 _MOVE_DELAY = 0.12
@@ -38,13 +37,11 @@ class _Opened(NamedTuple):
 class FilePane(Pane):
     """Its subject is `COMMIT:PATH`, with no commit for the working tree, and its row a line."""
 
-    ACTIONS = actions.FILE
-    HINTED = ("back", "help")
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(ACTIONS)]
+    SPEC = SPEC
 
-    def __init__(self, kit: PaneServices) -> None:
+    def __init__(self, services: PaneServices) -> None:
         self.code_list = CodeList()
-        super().__init__(kit, self.code_list)
+        super().__init__(services, self.code_list)
         self.reader = Reader()
         self._subject, self._wanted = "", 1
         self._code: Code | None = None
@@ -55,7 +52,7 @@ class FilePane(Pane):
         """So that going back shows the reasons at once."""
         self._files = DebouncedWorker(self, "file", self._opened, self._failed)
         self._colours = DebouncedWorker[list[list[Span]]](
-            self, "colours", self.code_list.show_colours, self.complain
+            self, "colours", self.code_list.show_colours, self.warn
         )
         self._annotations = DebouncedWorker(
             self, "annotation", self._annotated, self._not_annotated
@@ -98,8 +95,8 @@ class FilePane(Pane):
 
         self._files.request(read)
 
-    def condition_changed(self, before: Condition) -> None:
-        now = self.monitor.condition
+    def project_changed(self, before: ProjectState) -> None:
+        now = self.monitor.state
         if (before.key, before.commit) != (now.key, now.commit):
             self.reload()
         elif before.looks != now.looks:
@@ -161,8 +158,8 @@ class FilePane(Pane):
     def _not_annotated(self, error: str) -> None:
         self._notice(error, "bad")
 
-    def _notice(self, text: str, ink: str = "muted") -> None:
-        self.reader.open("", partial(pages.notice, "Reasons", text, ink=ink))
+    def _notice(self, text: str, style: str = "muted") -> None:
+        self.reader.open("", partial(notice, "Reasons", text, style=style))
 
     @on(RowList.Moved)
     def _moved(self) -> None:

@@ -1,0 +1,1 @@
+"""The Gate pane: checking a next step against the workflow's rules."""

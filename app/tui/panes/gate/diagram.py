@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from ....core.features.gate.rules import Transition
-from ....widgets.ink import Line, Span
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ...spans import SPACE, span
+from ....widgets.styled_text import Line, Span
+from ...common.spans import SPACE, span
 
 _USUAL_ORDER = ("exploration", "planning", "execution", "completion")
 _GAP = 3
@@ -33,5 +34,5 @@ def diagram(transitions: Sequence[Transition], move: Transition | None, width: i
 
 def _arrow(start: int, end: int) -> str:
     shaft = "─" * (abs(end - start) - 1)
-    drawn = "↻" if start == end else f"╰{shaft}▲" if start < end else f"▲{shaft}╯"
+    drawn = glyphs.LOOP.text if start == end else f"╰{shaft}↑" if start < end else f"↑{shaft}╯"
     return " " * min(start, end) + drawn

@@ -20,16 +20,16 @@ from ....core.features.gate.rules import MINIMAL, Rules
 from ....core.index.search.finder import SearchResults
 from ....core.system.masking import Masker
 from ....core.system.text import printable
-from ....core.tools.keys import actions
 from ....widgets.row_list import RowList
-from ... import keys
-from ...jobs import DebouncedWorker
-from ...monitor import Condition
-from ...places import Place, split_target
-from ...spans import BLANK, message
+from ...common import keys
+from ...common.jobs import DebouncedWorker
+from ...common.places import Place, split_target
+from ...common.spans import BLANK, message
+from ...monitors.project import ProjectState
 from ..pane import Go, Pane, PaneServices
 from ..text_box import TextBox
 from .rows import RuleReport, Sheet, repository_sheet, sentence_of, verdict_sheet
+from .spec import SPEC
 
 _POLL_SECONDS = 1.0
 
@@ -42,17 +42,16 @@ class _Judged(NamedTuple):
 
 
 class GatePane(Pane):
-    ACTIONS = actions.GATE
+    SPEC = SPEC
     BINDINGS: ClassVar[list[BindingType]] = [
-        *keys.bindings(ACTIONS),
         # Reached only from the box: the lists bind it themselves.
         Binding("down", "leave", show=False),
     ]
 
-    def __init__(self, kit: PaneServices) -> None:
-        super().__init__(kit, RowList(cursor_needs_focus=True).add_class("verdict"))
+    def __init__(self, services: PaneServices) -> None:
+        super().__init__(services, RowList(cursor_needs_focus=True).add_class("verdict"))
         here = self.workspace.path_from_root(".")
-        self._rulebook = Rulebook(self.workspace.project.root, kit.knowledge_base, here=here)
+        self._rulebook = Rulebook(self.workspace.project.root, services.knowledge_base, here=here)
         self.box = TextBox("Gate", "State the next move, such as: ready to build, decisions locked")
         self.side = RowList(cursor_needs_focus=True).add_class("panel", "repository")
         self._judged: _Judged | None = None
@@ -65,10 +64,8 @@ class GatePane(Pane):
         self._searches = DebouncedWorker(
             self, "constraints", self._show_related, self._not_searched
         )
-        self._reviews = DebouncedWorker(self, "cases", self._show_review, self.complain)
-        self._writes = DebouncedWorker(
-            self, "write", self._written, self.complain, deliver_all=True
-        )
+        self._reviews = DebouncedWorker(self, "cases", self._show_review, self.warn)
+        self._writes = DebouncedWorker(self, "write", self._written, self.warn, deliver_all=True)
 
     def compose(self) -> ComposeResult:
         self.list.border_title, self.side.border_title = "Verdict", "Repository"
@@ -114,8 +111,8 @@ class GatePane(Pane):
         self._typed()
         self._reviews.request(self._look_over)
 
-    def condition_changed(self, before: Condition) -> None:
-        if before.looks != self.monitor.condition.looks:
+    def project_changed(self, before: ProjectState) -> None:
+        if before.looks != self.monitor.state.looks:
             self.reload()
 
     async def settled(self) -> None:

@@ -14,11 +14,12 @@ from ....core.features.gate.rules import FOLDER, MINIMAL, Prerequisite, Rules, T
 from ....core.index.search.finder import SearchResults
 from ....core.model.entry import Problem
 from ....core.system.text import printable
-from ....widgets.ink import Line, Span
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ... import keys
-from ...places import target
-from ...spans import BLANK, DOT, heading, message, span, wrapped
+from ....widgets.styled_text import Line, Span
+from ...common import keys
+from ...common.places import target
+from ...common.spans import BLANK, DOT, SPACE, heading, message, span, wrapped
 from ..search.rows import hit_row
 from .diagram import diagram
 
@@ -60,7 +61,9 @@ def verdict_sheet(
             sheet.places[key] = rule.path, rule.line
 
     sheet.rows += [*_headline(rules, verdict, width), diagram(rules.transitions, move, width)]
-    sheet.rows += [Row(wrapped(" ⚠ ", one.message, "warn", width)) for one in advice]
+    sheet.rows += [
+        Row(wrapped(f" {glyphs.WARNING.text} ", one.message, "warn", width)) for one in advice
+    ]
     if move:
         met = sum(bool(check.words) for check in verdict.checks)
         count = f"{met} of {len(verdict.checks)} met" if verdict.checks else "none"
@@ -89,25 +92,32 @@ def _headline(rules: Rules, verdict: GateVerdict, width: int) -> list[Row]:
         parts = [Span(" ? Nothing was checked", "strong"), Span("  no move matches", "muted")]
     else:
         origin, goal, status = verdict.outcome
-        mark, ink = ("✓", "good") if status == PASS else ("✗", "bad")
-        parts = [Span(f" {mark} {status}", f"strong {ink}"), span(f"  {origin} → {goal}", "strong")]
+        mark, style = (glyphs.PASSED if status == PASS else glyphs.FAILED)[:2]
+        parts = [
+            Span(f" {mark} {status}", f"strong {style}"),
+            span(f"  {origin} → {goal}", "strong"),
+        ]
     return [Row([Line(parts)]), BLANK]
 
 
 def _check_lines(check: PrerequisiteCheck, width: int) -> list[Line]:
     if check.words:
         words = span(", ".join(as_written(check.words)), "match")
-        return [Line([Span(" ✓ ", "good"), span(check.id), Span("  "), words])]
-    mark = Span(" ✗ ", "bad") if check.rule else Span(" ? ", "warn")
+        return [Line([SPACE, glyphs.PASSED, SPACE, span(check.id), Span("  "), words])]
+    glyph = glyphs.FAILED if check.rule else glyphs.UNKNOWN
+    mark = Span(f" {glyph.text} ", glyph.style)
     gap = check.rule.gap if check.rule else "No row defines this id, so the move cannot pass."
     return [Line([mark, span(check.id, "strong")]), *wrapped("   ", gap, "muted", width)]
 
 
 def _score_lines(score: TransitionScore, best: float, width: int, *, has_won: bool) -> list[Line]:
-    ink = "accent" if has_won else "muted"
+    style = "accent" if has_won else "muted"
     bar = "━" * max(round(_BAR_CELLS * score.score / best), bool(score.words))
-    name = [Span(" ▸ " if has_won else "   ", ink), span(score.transition.key, "strong" * has_won)]
-    first = Line(name, [Span(f"{bar:>{_BAR_CELLS}} {score.score:.2f}", ink)])
+    name = [
+        Span(f" {glyphs.BEST.text} " if has_won else "   ", style),
+        span(score.transition.key, "strong" * has_won),
+    ]
+    first = Line(name, [Span(f"{bar:>{_BAR_CELLS}} {score.score:.2f}", style)])
     return [first, *wrapped("     ", ", ".join(as_written(score.words)), "code", width)]
 
 
@@ -155,7 +165,9 @@ def _add_problems(sheet: Sheet, problems: Sequence[Problem], width: int, *, can_
     for path, line, text in problems[:_MAX_FINDINGS]:
         key = target("problem", f"{path}:{line} {text}")
         place = os.path.basename(path) + (f":{line}" if line else "")
-        sheet.rows.append(Row(wrapped(" ⚠ ", f"{place} {text}", "warn", width), key))
+        sheet.rows.append(
+            Row(wrapped(f" {glyphs.WARNING.text} ", f"{place} {text}", "warn", width), key)
+        )
         if can_open:
             sheet.places[key] = path, line
     if len(problems) > _MAX_FINDINGS:
@@ -180,7 +192,11 @@ def _add_cases(sheet: Sheet, review: RuleReport, width: int) -> None:
         case, outcome = result
         sentence = sentence_of(case)
         key = target("case", f"{case.path}:{case.line}")
-        mark = Span(" ✓ pass", "good") if result.holds else Span(" ✗ fail", "strong bad")
+        mark = (
+            Span(f" {glyphs.PASSED.text} pass", "good")
+            if result.holds
+            else Span(f" {glyphs.FAILED.text} fail", "strong bad")
+        )
         lines = [Line([mark, DOT, span(sentence)], [span(f"→ {outcome.target}", "muted")])]
         if not result.holds:
             lines = [

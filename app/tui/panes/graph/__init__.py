@@ -1,0 +1,1 @@
+"""The Graph pane: the links between entries."""

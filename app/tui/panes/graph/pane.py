@@ -1,10 +1,8 @@
 """The Graph pane."""
 
 from functools import partial
-from typing import ClassVar
 
 from textual import on
-from textual.binding import BindingType
 from textual.content import Content
 
 from ....core.features.graph.queries import neighbourhood_of, thoughts_of
@@ -13,15 +11,16 @@ from ....core.features.search.id_mentions import mentioned
 from ....core.index.excerpt import Highlights
 from ....core.model.entry import Hit
 from ....core.system.errors import NotFound
-from ....core.tools.keys import actions
 from ....widgets.row_list import RowList
-from ... import keys, pages
-from ...jobs import DebouncedWorker
-from ...places import Place
-from ...spans import BLANK, message
+from ...common.jobs import DebouncedWorker
+from ...common.places import Place
+from ...common.spans import BLANK, message
+from ...pages.entry_pages import MAX_THOUGHT_STEPS, thought_page
+from ...pages.page import Page
 from ..pane import Go, PaneServices
 from ..reading import ReadingPane
 from .rows import CENTRE, Drawing, draw_neighbourhood, draw_project
+from .spec import SPEC
 
 _DEPTHS = range(1, 10)
 _MAX_LINKS = 300
@@ -32,12 +31,10 @@ _PURPOSE = (
 
 
 class GraphPane(ReadingPane):
-    ACTIONS = actions.GRAPH
-    HINTED = ("in-force", "code", "back", "more", "topic", "resolve", "type", "edit", "copy")
-    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
+    SPEC = SPEC
 
-    def __init__(self, kit: PaneServices) -> None:
-        super().__init__(kit)
+    def __init__(self, services: PaneServices) -> None:
+        super().__init__(services)
         self.centre = ""
         self.depth = 2
         self._drawing = Drawing((), {}, {})
@@ -100,11 +97,11 @@ class GraphPane(ReadingPane):
         else:
             self.read_notice("Graph", *_PURPOSE, steps={"type": "Find an entry"})
 
-    def _thought_page(self, thought: Thought) -> pages.Page:
-        steps = thought.ids[: pages.MAX_THOUGHT_STEPS]
+    def _thought_page(self, thought: Thought) -> Page:
+        steps = thought.ids[:MAX_THOUGHT_STEPS]
         details = [self.workspace.entry(entry) for entry in steps]
         named = mentioned(self.workspace, "\n".join(detail.prose for detail in details))
-        return pages.thought_page(thought, details, named)
+        return thought_page(thought, details, named)
 
     @on(RowList.Chosen)
     def _chosen(self) -> None:

@@ -8,10 +8,11 @@ from ....core.features.graph.neighbourhood import Neighbourhood, Thoughts
 from ....core.features.graph.thoughts import Thought
 from ....core.model.entry import SEE, Hit
 from ....core.system.text import counted
-from ....widgets.ink import Line, Span
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ...places import target
-from ...spans import (
+from ....widgets.styled_text import Line, Span
+from ...common.places import target
+from ...common.spans import (
     BLANK,
     DOT,
     SPACE,
@@ -25,7 +26,11 @@ from ...spans import (
 )
 
 CENTRE = target("centre")
-_REMARKS = {"self-link": "↻ itself", "cycle": "↻ cycle", "repeated": "≡ repeated"}
+_REMARKS = {
+    "self-link": f"{glyphs.LOOP.text} itself",
+    "cycle": f"{glyphs.LOOP.text} cycle",
+    "repeated": "repeated",
+}
 _STEPS_SHOWN = 6
 
 
@@ -43,8 +48,8 @@ def draw_neighbourhood(around: Neighbourhood, depth: int) -> Drawing:
     entries = {CENTRE: around.entry.id}
 
     def row(lead: str, step: LinkStep, remark: Sequence[Span], group: str) -> Row:
-        ink = "accent" if step.link.kind == SEE else "warn"
-        edge = [Span(lead, "muted"), Span(step.label, ink), Span(" ─ ", "muted")]
+        style = "accent" if step.link.kind == SEE else "warn"
+        edge = [Span(lead, "muted"), Span(step.label, style), Span(" ─ ", "muted")]
         if not step.other:
             return Row([Line([*edge, unresolved(step.link)])])
         hit = around.hits[step.other]
@@ -67,7 +72,14 @@ def draw_neighbourhood(around: Neighbourhood, depth: int) -> Drawing:
         rows += [BLANK, heading("Supersede chain"), Row([Line([SPACE, *_node(around.entry)])])]
         for step in steps:
             is_current = in_force is not None and step is steps[-1]
-            rows.append(row(" ╰─ ", step, [Span("✓ in force", "good")] * is_current, "chain"))
+            rows.append(
+                row(
+                    " ╰─ ",
+                    step,
+                    [Span(f"{glyphs.PASSED.text} in force", "good")] * is_current,
+                    "chain",
+                )
+            )
         rows += [] if in_force else [message(f"None known in force: {verdict}.", "warn")]
     thoughts = _draw_thoughts(around.thoughts, "Thoughts", around.entry.id)
     rows += [BLANK, *thoughts.rows] if thoughts.thoughts else []
@@ -123,7 +135,7 @@ def _remark(branch: Branch, around: Neighbourhood) -> list[Span]:
 def _flag(reasons: Sequence[str]) -> list[Span]:
     """Only the gravest, and briefly. The reader gives them all in full."""
     brief = [reason.removeprefix("rests on ").removeprefix("superseded but ") for reason in reasons]
-    return [Span(f"⚠ {reason}", "warn") for reason in brief[-1:]]
+    return [Span(glyphs.warning(reason), "warn") for reason in brief[-1:]]
 
 
 def _draw_thoughts(thoughts: Thoughts, title: str, centre: str) -> Drawing:
@@ -146,7 +158,7 @@ def _draw_thoughts(thoughts: Thoughts, title: str, centre: str) -> Drawing:
         ]
         if skipped:
             flagged = len(thought.flags.keys() & skipped)
-            warning = [Span(f"⚠ {flagged} flagged", "warn")] if flagged else []
+            warning = [Span(glyphs.warning(f"{flagged} flagged"), "warn")] if flagged else []
             lines.insert(-1, Line([Span(f"  ┊ {len(skipped)} more", "muted")], warning))
         rows.append(Row(lines, key))
     return Drawing(rows, {}, by_key)

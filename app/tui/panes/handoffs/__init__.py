@@ -1,0 +1,1 @@
+"""The Handoffs pane: the notes that agents leave, and their reviews."""

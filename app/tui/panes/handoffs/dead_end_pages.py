@@ -8,11 +8,12 @@ from ....core.features.handoffs.archive import Archive
 from ....core.features.handoffs.dead_ends import RuledOut
 from ....core.features.handoffs.ledger import is_same
 from ....core.system.text import counted
+from ....widgets import glyphs
 from ....widgets.document import columns, paragraph
-from ....widgets.ink import Span
-from ...pages import MAX_LISTED, Page, Pair, and_more, notice, spaced
-from ...places import target
-from ...spans import BREAK, entry_link, span, topic_link
+from ....widgets.styled_text import Span
+from ...common.places import target
+from ...common.spans import BREAK, entry_link, span, topic_link
+from ...pages.page import MAX_LISTED, Page, Pair, and_more, notice, spaced
 
 _MAX_MATCHES = 10
 
@@ -35,19 +36,19 @@ def check_page(archive: Archive, step: str, topic: str, *, with_entries: bool = 
     ruled_out, near, rejected = archive.check(step, with_entries=with_entries)
     own = [one for one in ruled_out if is_same(one.topic, topic)]
     if own:
-        verdict = Span("✗ Ruled out", "strong bad")
+        verdict = Span(glyphs.failure("Ruled out"), "strong bad")
     elif ruled_out:
-        verdict = Span("⚠ Ruled out in another topic", "strong warn")
+        verdict = Span(glyphs.warning("Ruled out in another topic"), "strong warn")
     else:
-        verdict = Span("✓ Not ruled out", "strong good")
+        verdict = Span(f"{glyphs.PASSED.text} Not ruled out", "strong good")
     blocks: list[RenderableType] = [paragraph(verdict, span(f"  {step}", "muted"))]
     if ruled_out:
         ordered = [*own, *(one for one in ruled_out if not is_same(one.topic, topic))]
         rows = [dead_end_row(one, topic) for one in ordered[:_MAX_MATCHES]]
         blocks.append(columns([*rows, *and_more(len(ordered) - _MAX_MATCHES)]))
-    related: list[Pair] = [(Span("≈", "warn"), dead_end_row(one, topic)[1]) for one in near]
+    related: list[Pair] = [(glyphs.SIMILAR, dead_end_row(one, topic)[1]) for one in near]
     related += [
-        (Span("≈", "warn"), [*entry_link(hit)[2:], BREAK, span(f"rejected: {reason}", "muted")])
+        (glyphs.SIMILAR, [*entry_link(hit)[2:], BREAK, span(f"rejected: {reason}", "muted")])
         for hit, reason in rejected
     ]
     blocks += [paragraph(Span("Related", "strong accent")), columns(related)] if related else []
@@ -63,7 +64,7 @@ def dead_end_row(one: RuledOut, topic: str) -> Pair:
     elsewhere = [] if is_same(one.topic, topic) else [Span(" in ", "muted"), other]
     source = span(one.short_id.rpartition("/")[2], "link", target("handoff", one.handoff))
     reason = [BREAK, span(one.reason)] if one.reason else []
-    return Span("✗", "bad"), [
+    return glyphs.FAILED, [
         span(one.approach, "strong"),
         Span("  "),
         source,

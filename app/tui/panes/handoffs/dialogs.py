@@ -16,14 +16,15 @@ from ....core.features.handoffs.writing import write_review
 from ....core.system.masking import Masker
 from ....core.system.payloads import parse_object
 from ....core.system.text import printable, shorten
+from ....widgets import glyphs
 from ....widgets.dialogs import TextDialog
 from ....widgets.document import columns, paragraph
-from ....widgets.ink import Span
 from ....widgets.prompt import PromptDialog
-from ...jobs import fault_of
-from ...pages import spaced
-from ...spans import DOT, span
-from ...toasts import tell_notes
+from ....widgets.styled_text import Span
+from ...common.jobs import error_of
+from ...common.spans import DOT, span
+from ...common.toasts import tell_notes
+from ...pages.page import spaced
 
 _NEW_ROW = (
     "key: \nrequired: false\nreaders: [next agent, reviewer]\nsemantics: \nshape: {type: string}\n"
@@ -44,7 +45,7 @@ def review_prompt(
     async def submit(note: str) -> str:
         masker = Masker()
         if not (
-            fault := await fault_of(partial(write_review, root, handoff, verdict, note, masker))
+            fault := await error_of(partial(write_review, root, handoff, verdict, note, masker))
         ):
             marked = f"Marked “{shorten(handoff.title, 50)}” as {verdict}."
             done(" ".join([marked, "Commit .ktw/ to share it.", *masker.notes()]))
@@ -71,7 +72,7 @@ class ContractDialog(TextDialog):
             return masker.notes()
 
         async def submit(text: str) -> str:
-            return await fault_of(partial(tell_notes, self.app, partial(add, text)))
+            return await error_of(partial(tell_notes, self.app, partial(add, text)))
 
         self.app.push_screen(
             PromptDialog("New row, as YAML or JSON", _NEW_ROW_HINT, submit, text=_NEW_ROW)
@@ -81,7 +82,7 @@ class ContractDialog(TextDialog):
 def _described(contract: Contract) -> list[RenderableType]:
     problems = [*contract.damage, *contract.clashes]
     blocks: list[RenderableType] = [
-        paragraph(span(f"⚠ {p.path}: {p.message}", "bad")) for p in problems
+        paragraph(span(glyphs.warning(f"{p.path}: {p.message}"), "bad")) for p in problems
     ]
     rows = []
     for row in contract.rows:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from ....core.features.handoffs.archive import Archive
 from ....core.features.handoffs.ledger import HandoffChains, HandoffFilter
 from ....core.system.text import counted, printable
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ... import keys
-from ...spans import BLANK, message
+from ...common import keys
+from ...common.spans import BLANK, message
 from .rows import described, document_row, handoff_row
 
 
@@ -38,5 +39,8 @@ def listing_of(
     if faults := archive.problems:
         first = f"{faults[0].path}: {faults[0].message}"
         cure = f"{keys.key('problems')} lists them" if faults[1:] else first
-        rows = [message(f"⚠ {counted(len(faults), 'warning')}: {cure}", "warn"), *rows]
+        rows = [
+            message(glyphs.warning(f"{counted(len(faults), 'warning')}: {cure}"), "warn"),
+            *rows,
+        ]
     return HandoffListing(ledger, rows, printable(title), len(found) > limit)

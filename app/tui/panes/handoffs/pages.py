@@ -13,11 +13,12 @@ from ....core.model.entry import Problem
 from ....core.sources.handoffs.handoff import RULED_OUT, Handoff, as_text, label_of
 from ....core.system.markdown.front_matter import read_front_matter
 from ....core.system.text import counted, printable
+from ....widgets import glyphs
 from ....widgets.document import columns, paragraph
-from ....widgets.ink import Span
-from ...pages import MAX_LISTED, Named, Page, Pair, and_more, notice, offers, prose, spaced
-from ...places import target
-from ...spans import BREAK, DOT, SPACE, span, topic_link, with_ids
+from ....widgets.styled_text import Span
+from ...common.places import target
+from ...common.spans import BREAK, DOT, SPACE, span, topic_link, with_ids
+from ...pages.page import MAX_LISTED, Named, Page, Pair, and_more, notice, offers, prose, spaced
 from .rows import REVIEW_MARKS, mark_of, when
 
 _MAX_TEXT = 30_000
@@ -26,7 +27,7 @@ _MAX_TEXT = 30_000
 def handoff_page(archive: Archive, summary: HandoffSummary, problems: Sequence[Problem]) -> Page:
     handoff, ledger = archive.load(summary), archive.ledger
     named = mentioned(archive.workspace, f"{summary.id} {as_text(handoff.fields)}")
-    alerts = [(Span("⚠", "warn"), [span(p.message)]) for p in problems if p.path == summary.path]
+    alerts = [(glyphs.WARNING, [span(p.message)]) for p in problems if p.path == summary.path]
     top = [*_chain(ledger, summary.id), *_reviews(ledger, summary), *alerts]
     about: list[Pair] = [
         (Span(label_of(key), "muted"), with_ids(span(value), {} if key == "file" else named))
@@ -79,8 +80,8 @@ def changes_page(archive: Archive, summary: HandoffSummary) -> Page:
     for field, removed, added in changes[:MAX_LISTED]:
         lines = [("−", "bad", line) for line in removed] + [("+", "good", line) for line in added]
         rows: list[Pair] = [
-            (Span(sign, ink), _text(line, ink))
-            for sign, ink, line in lines[:MAX_LISTED]
+            (Span(sign, style), _text(line, style))
+            for sign, style, line in lines[:MAX_LISTED]
             if line.strip()
         ]
         title = paragraph(span(label_of(field), "strong accent"))
@@ -94,7 +95,7 @@ def changes_page(archive: Archive, summary: HandoffSummary) -> Page:
 def _header(summary: HandoffSummary, ledger: HandoffChains) -> RenderableType:
     mark = mark_of(summary.status)
     badges = [
-        span(summary.status, mark.ink),
+        span(summary.status, mark.style),
         topic_link(summary.topic),
         span(when(summary.created_at), "muted"),
         REVIEW_MARKS[ledger.review_state(summary)],
@@ -109,7 +110,7 @@ def _fields(handoff: Handoff, named: Named) -> list[RenderableType]:
         title = span(label_of(key), "strong accent")
         if key == RULED_OUT and _are_plain_dead_ends(value):
             rows: list[Pair] = [
-                (Span("✗", "bad"), [*_text(approach, "strong"), BREAK, *_text(reason, named=named)])
+                (glyphs.FAILED, [*_text(approach, "strong"), BREAK, *_text(reason, named=named)])
                 for approach, reason in handoff.dead_ends[:MAX_LISTED]
             ]
             table = columns([*rows, *and_more(len(value) - MAX_LISTED)])
@@ -131,15 +132,15 @@ def _are_plain_dead_ends(value: object) -> bool:
     )
 
 
-def _text(text: str, ink: str = "", *, named: Named | None = None) -> list[Span]:
+def _text(text: str, style: str = "", *, named: Named | None = None) -> list[Span]:
     cut = len(text) - _MAX_TEXT
     rest = [Span(f" … and {cut:,} more characters in the file", "warn")] if cut > 0 else []
-    return [*with_ids(Span(printable(text[:_MAX_TEXT], multiline=True), ink), named or {}), *rest]
+    return [*with_ids(Span(printable(text[:_MAX_TEXT], multiline=True), style), named or {}), *rest]
 
 
 def step_link(ledger: HandoffChains, step: str) -> list[Span]:
     summary = ledger.handoffs.get(step)
-    mark = mark_of(summary.status) if summary else Span("¶", "muted")
+    mark = mark_of(summary.status) if summary else glyphs.NOTE._replace(style="muted")
     return [mark, SPACE, span(summary.title if summary else step, "link", target("handoff", step))]
 
 

@@ -1,24 +1,22 @@
 """The Handoffs pane."""
 
 from functools import partial, reduce
-from typing import ClassVar, Literal
+from typing import Literal
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.content import Content
 from textual.widgets import Input
 
 from ....core.features.handoffs.ledger import UNREVIEWED, HandoffFilter, HandoffSummary
 from ....core.sources.handoffs.steps import step_key
 from ....core.system.text import printable
-from ....core.tools.keys import actions
 from ....widgets.dialogs import Picker
 from ....widgets.row_list import RowList
-from ... import keys
-from ...jobs import DebouncedWorker
-from ...places import Place, split_target, target
-from ...spans import BLANK, message
+from ...common import keys
+from ...common.jobs import DebouncedWorker
+from ...common.places import Place, split_target, target
+from ...common.spans import BLANK, message
 from ..pane import PaneServices
 from ..reading import ReadingPane
 from ..text_box import TextBox
@@ -26,6 +24,7 @@ from . import pages
 from .dead_end_pages import check_page, ruled_out_page
 from .listing import HandoffListing, listing_of
 from .rows import filter_rows, filters_of, toggled
+from .spec import SPEC
 
 _PAGE = 40
 _PURPOSE = (
@@ -37,12 +36,10 @@ _PURPOSE = (
 
 
 class HandoffsPane(ReadingPane):
-    ACTIONS = actions.HANDOFFS
-    HINTED = ("previous", "next", "back", "ruled-out", "diff", "new", "filter", "type", "topic")
-    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
+    SPEC = SPEC
 
-    def __init__(self, kit: PaneServices) -> None:
-        super().__init__(kit)
+    def __init__(self, services: PaneServices) -> None:
+        super().__init__(services)
         prompt = f"Press {keys.key('type')} and type a step, to see whether it was ruled out"
         self.box = TextBox("Next step", prompt)
         self._archive = self.monitor.archive
@@ -141,7 +138,7 @@ class HandoffsPane(ReadingPane):
         elif summary and view == "changes":
             load = partial(pages.changes_page, archive, summary)
         elif summary:
-            load = partial(pages.handoff_page, archive, summary, self.monitor.condition.problems)
+            load = partial(pages.handoff_page, archive, summary, self.monitor.state.problems)
         elif self._step:
             load = partial(pages.document_page, archive, self._step)
         elif self._selection != HandoffFilter():

@@ -12,26 +12,27 @@ from ....core.features.handoffs.ledger import (
 from ....core.model.labels import folded
 from ....core.sources.handoffs.handoff import APPROVED, NEEDS_CHANGES
 from ....core.system.text import shorten
-from ....widgets.ink import Line, Span
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ...places import split_target, target
-from ...spans import SPACE, STATUS_MARKS, dotted, heading, span, tick_row, topic_link
+from ....widgets.styled_text import Line, Span
+from ...common.places import split_target, target
+from ...common.spans import SPACE, STATUS_MARKS, dotted, heading, span, tick_row, topic_link
 
 _STATUS_MARKS = STATUS_MARKS | {
-    "done": Span("●", "good"),
-    "partial": Span("◐", "accent"),
-    "blocked": Span("■", "bad"),
+    "done": glyphs.PASSED,
+    "partial": glyphs.PARTIAL,
+    "blocked": glyphs.BLOCKED,
 }
 REVIEW_MARKS = {
-    APPROVED: Span("✓ approved", "good"),
-    NEEDS_CHANGES: Span("✗ needs changes", "bad"),
+    APPROVED: Span(f"{glyphs.PASSED.text} approved", "good"),
+    NEEDS_CHANGES: Span(glyphs.failure("needs changes"), "bad"),
     UNREVIEWED: Span("unreviewed", "muted"),
 }
 _MAX_CHOICES = 300
 
 
 def mark_of(status: str) -> Span:
-    return _STATUS_MARKS.get(status.lower(), Span("◇", "muted"))
+    return _STATUS_MARKS.get(status.lower(), glyphs.OTHER_STATUS)
 
 
 def when(created_at: str) -> str:
@@ -41,7 +42,7 @@ def when(created_at: str) -> str:
 def handoff_row(summary: HandoffSummary, ledger: HandoffChains) -> Row:
     mark, branches = mark_of(summary.status), len(ledger.later.get(summary.id, ()))
     about = [
-        span(shorten(summary.status, 20), mark.ink),
+        span(shorten(summary.status, 20), mark.style),
         Span(f"forks in {branches}" * (branches > 1), "warn"),
         topic_link(summary.topic, "code"),
         span(when(summary.created_at), "muted"),
@@ -54,7 +55,7 @@ def handoff_row(summary: HandoffSummary, ledger: HandoffChains) -> Row:
 
 
 def document_row(path: str) -> Row:
-    lines = [Line([Span("¶ ", "muted"), span(path.rpartition("/")[2], "strong")])]
+    lines = [Line([Span(f"{glyphs.NOTE.text} ", "muted"), span(path.rpartition("/")[2], "strong")])]
     return Row(
         [*lines, Line([Span("  a document in this chain", "muted")])], target("handoff", path)
     )

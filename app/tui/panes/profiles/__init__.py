@@ -1,0 +1,1 @@
+"""The Profiles pane: each topic's agent, model and session."""

@@ -12,9 +12,10 @@ from ....core.features.profiles.profile import PinChange, Profile, apply_change
 from ....core.features.profiles.readout import Fact
 from ....core.features.profiles.records import MODES
 from ....core.system.errors import BadInput
-from ... import keys, toasts
-from ...desktop import Desktop
-from ...profile_monitor import ProfileMonitor
+from ....widgets import glyphs
+from ...common import keys, toasts
+from ...common.desktop import Desktop
+from ...monitors.profiles import ProfileMonitor
 from .dialogs import ActionRunner, QuestionDialog
 from .editor import PinEditor, preview_facts
 from .handoff_question import HandoffQuestion
@@ -114,7 +115,7 @@ class TopicActions:
             facts += preview_facts(self._overview, self._status, pin)
             facts += [Fact("note", note, tone="warn") for note in notes]
         except BadInput as error:
-            facts.append(Fact("✗", str(error), tone="bad"))
+            facts.append(Fact(glyphs.FAILED.text, str(error), tone="bad"))
             del choices["confirm"]
 
         def chosen(choice: str | None) -> None:

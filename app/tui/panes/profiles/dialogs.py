@@ -12,11 +12,11 @@ from ....core.features.profiles.readout import Fact
 from ....core.system.errors import KtwError, NeedsConfirmation
 from ....core.system.text import printable
 from ....widgets.dialogs import Picker
-from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
-from ...profile_monitor import ProfileMonitor
-from ...spans import BLANK, wrapped
-from ...toasts import complain
+from ....widgets.styled_text import Line, Span
+from ...common.spans import BLANK, wrapped
+from ...common.toasts import warn
+from ...monitors.profiles import ProfileMonitor
 
 _WIDTH = 66
 
@@ -67,7 +67,7 @@ class SwitchQuestion(QuestionDialog):
     def _follow(self) -> None:
         """It stays open: closing would hand the user's next key to whatever is under it."""
         asked = self.shown.topic.request
-        statuses = self._monitor.board.statuses
+        statuses = self._monitor.snapshot.statuses
         same = (s for s in statuses if s.topic.request and asked and s.topic.request.id == asked.id)
         if (status := next(same, None)) is None:
             text = "This prompt is void: the pin or the session has changed."
@@ -101,7 +101,7 @@ class ActionRunner:
         self._app.run_worker(errand(), group="profiles", exit_on_error=False)
 
     def tell(self, refusal: KtwError | str) -> None:
-        complain(self._app, str(refusal))
+        warn(self._app, str(refusal))
 
     def _ask_again(self, doubt: NeedsConfirmation, work: Callable[..., object]) -> None:
         def chosen(choice: str | None) -> None:
@@ -115,7 +115,7 @@ class ActionRunner:
 
     def ask_about_switch(self, status: TopicStatus) -> None:
         monitor, name = self._monitor, status.topic.name
-        is_live = bool(monitor.board.overview and monitor.board.overview.mode == "live")
+        is_live = bool(monitor.snapshot.overview and monitor.snapshot.overview.mode == "live")
         question = SwitchQuestion(monitor, status, is_live=is_live)
         answer = partial(controls.answer, monitor.desk, self.caller, name)
         verbs: dict[str | None, Callable[..., object]] = {

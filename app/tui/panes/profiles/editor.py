@@ -18,9 +18,10 @@ from ....core.features.profiles.profile import (
 from ....core.features.profiles.readout import Fact
 from ....core.system.errors import BadInput, NeedsConfirmation
 from ....core.system.text import printable
+from ....widgets import glyphs
 from ....widgets.form import ChoiceField, Form
 from ....widgets.line_input import LineInput
-from ...profile_monitor import ProfileMonitor
+from ...monitors.profiles import ProfileMonitor
 from .pages import fact_table
 
 _UNPINNED = "unpinned"
@@ -58,7 +59,7 @@ class PinEditor(Form):
 
     def _follow_session(self) -> None:
         """The loss depends on what the agent is doing now."""
-        overview = self._monitor.board.overview
+        overview = self._monitor.snapshot.overview
         if overview and overview is not self._overview:
             self._overview = overview
             self._status = overview.status_of(self._status.topic.name, self._monitor.desk.clock())
@@ -85,7 +86,7 @@ class PinEditor(Form):
         facts = preview_facts(self._overview, self._status, self._pin)
         notes = [Fact("note", note, tone="warn") for note in self._notes]
         fault = self._fault or refusal
-        shown = [Fact("✗", fault, tone="bad")] if fault else [*facts, *notes]
+        shown = [Fact(glyphs.FAILED.text, fault, tone="bad")] if fault else [*facts, *notes]
         self.text.show([fact_table(shown)], in_place=True)
 
     async def action_save(self) -> None:

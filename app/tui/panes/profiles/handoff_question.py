@@ -14,8 +14,8 @@ from ....core.features.profiles.readout import Fact
 from ....core.features.profiles.records import Unsent
 from ....core.llm.model import Model
 from ....core.system.text import printable
-from ... import toasts
-from ...profile_monitor import ProfileMonitor
+from ...common import toasts
+from ...monitors.profiles import ProfileMonitor
 from .dialogs import ActionRunner, QuestionDialog
 
 
@@ -36,7 +36,7 @@ class HandoffQuestion:
         self._app.run_worker(self._ask(), group="profiles", exit_on_error=False)
 
     async def _ask(self) -> None:
-        overview, topic = self._monitor.board.overview, self._status.topic
+        overview, topic = self._monitor.snapshot.overview, self._status.topic
         remembered = readout.remembered_facts(overview.remembered) if overview else []
         facts, answers = [], []
         if unsent := topic.unsent:

@@ -11,10 +11,11 @@ from ....core.features.profiles.readout import Fact
 from ....core.features.search.id_mentions import mentioned
 from ....core.index.workspace import Workspace
 from ....core.system.text import counted, printable
+from ....widgets import glyphs
 from ....widgets.document import columns, paragraph
-from ....widgets.ink import Span
-from ...pages import Page, notice, offers, spaced
-from ...spans import span, with_ids
+from ....widgets.styled_text import Span
+from ...common.spans import span, with_ids
+from ...pages.page import Page, notice, offers, spaced
 
 _AUDIT_LINES = 200
 
@@ -39,7 +40,7 @@ def topic_page(desk: ProfileController, overview: Overview, status: TopicStatus)
     facts = [*readout.profile_facts(status.resolved), *readout.session_facts(status)]
     facts += readout.remembered_facts(overview.remembered)
     blocks = [
-        *(paragraph(span(f"⚠ {fault}", "bad")) for fault in overview.faults),
+        *(paragraph(span(glyphs.warning(fault), "bad")) for fault in overview.faults),
         fact_table(facts),
         *(paragraph(span(f"Pins work, but {text}.", "warn")) for text in lacking if text),
         offers(_steps(status, can_start=not any(lacking))),

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
 
@@ -16,21 +14,21 @@ from ....core.model.labels import topic_name
 from ....core.system.errors import BadInput
 from ....core.system.text import printable
 from ....core.system.tmux import LEAVE_KEY
-from ....core.tools.keys import actions
-from ....core.tools.keys.actions import Action
 from ....widgets.prompt import PromptDialog
 from ....widgets.row_list import Row, RowList
 from ....widgets.terminal_view import TerminalView
-from ... import keys
-from ...jobs import DebouncedWorker
-from ...places import Place
-from ...spans import BLANK, message
+from ...common import keys
+from ...common.jobs import DebouncedWorker
+from ...common.places import Place
+from ...common.spans import BLANK, message
+from ...specs.actions import Action
 from ..pane import PaneServices
 from ..reading import ReadingPane
 from ..text_box import TextBox
 from . import pages
 from .actions import TopicActions, choose_mode
 from .rows import topic_key, topic_rows
+from .spec import SPEC
 
 _SCREEN_SECONDS = 0.4
 _PURPOSE = (
@@ -40,12 +38,10 @@ _PURPOSE = (
 
 
 class ProfilesPane(ReadingPane):
-    ACTIONS = actions.PROFILES
-    HINTED = ("topic", "back")
-    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
+    SPEC = SPEC
 
-    def __init__(self, kit: PaneServices) -> None:
-        super().__init__(kit)
+    def __init__(self, services: PaneServices) -> None:
+        super().__init__(services)
         self.box = TextBox("Say", f"{keys.key('type')} to say {phrases.EXAMPLES}")
         self.terminal = TerminalView().add_class("panel")
         self.terminal.border_title = "The agent's screen"
@@ -69,7 +65,7 @@ class ProfilesPane(ReadingPane):
 
     @property
     def status(self) -> TopicStatus | None:
-        overview, name = self.profiles.board.overview, self._names.get(self.list.key)
+        overview, name = self.profiles.snapshot.overview, self._names.get(self.list.key)
         return overview.status_of(name, self.profiles.desk.clock()) if overview and name else None
 
     @property
@@ -89,30 +85,32 @@ class ProfilesPane(ReadingPane):
     def reload(self) -> None:
         self.profiles.refresh()
         self._listings.request(lambda: [topic.name for topic in self.workspace.index.topics()])
-        self.board_changed()
+        self.profiles_changed()
 
     async def settled(self) -> None:
         await self._listings.settled()
 
     def _listed(self, names: list[str]) -> None:
         self._project_topics = names
-        self.board_changed()
+        self.profiles_changed()
 
-    def board_changed(self) -> None:
-        board = self.profiles.board
-        if board.overview is None:
-            error = board.error or self.monitor.condition.error
+    def profiles_changed(self) -> None:
+        snapshot = self.profiles.snapshot
+        if snapshot.overview is None:
+            error = snapshot.error or self.monitor.state.error
             self.list.show([BLANK, message("Cannot be read." if error else "Reading …")])
             self.remove_class("-live")
             self.read_notice("Profiles", error)
             return
         others = [*self._visited, *filter(_is_topic_name, self._project_topics)]
-        names = [*others, *(status.topic.name for status in board.statuses)]
+        names = [*others, *(status.topic.name for status in snapshot.statuses)]
         self._names = {topic_key(name): name for name in names}
-        rows = topic_rows(board.statuses, others) or [BLANK, message("No topics yet.", "strong")]
-        running = sum(status.is_running for status in board.statuses)
-        self.list.border_title = f"{running:,} running · mode {board.overview.mode}"
-        self.list.border_subtitle = None if board.is_acting else "switching is left to another ktw"
+        rows = topic_rows(snapshot.statuses, others) or [BLANK, message("No topics yet.", "strong")]
+        running = sum(status.is_running for status in snapshot.statuses)
+        self.list.border_title = f"{running:,} running · mode {snapshot.overview.mode}"
+        self.list.border_subtitle = (
+            None if snapshot.is_acting else "switching is left to another ktw"
+        )
         wanted = self.wanted_row or self.list.key
         self.list.show(rows, wanted, in_place=wanted == self.list.key and self._is_in_place(rows))
         self.read_selection()
@@ -122,7 +120,7 @@ class ProfilesPane(ReadingPane):
         return [row.key for row in rows] == [row.key for row in self.list.rows]
 
     def read_selection(self, *, after: float = 0.0) -> None:
-        status, overview = self.status, self.profiles.board.overview
+        status, overview = self.status, self.profiles.snapshot.overview
         self.set_class(bool(status and status.is_live and not self._shows_audit), "-live")
         self.refresh_bindings()
         if overview is None:
@@ -155,12 +153,12 @@ class ProfilesPane(ReadingPane):
     def _chosen(self) -> None:
         self.action_act("edit")
 
-    def is_apt(self, action: Action) -> bool:
+    def applies(self, action: Action) -> bool:
         is_running = bool(self.status and self.status.is_running)
         return action.name not in (("start",) if is_running else ("attach", "stop", "screen"))
 
     def _actions(self) -> TopicActions | None:
-        status, overview = self.status, self.profiles.board.overview
+        status, overview = self.status, self.profiles.snapshot.overview
         if status and overview:
             return TopicActions(self.app, self.profiles, overview, status)
         self.tell(f"Select a topic first, or press {keys.key('more')} to name one.")
@@ -183,7 +181,7 @@ class ProfilesPane(ReadingPane):
             self.give_focus(self.list)
 
     def action_mode(self) -> None:
-        if overview := self.profiles.board.overview:
+        if overview := self.profiles.snapshot.overview:
             choose_mode(self.app, self.profiles, overview)
 
     def action_audit(self) -> None:

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 
 from ....core.features.profiles.policy import TopicStatus
 from ....core.model.labels import folded
-from ....widgets.ink import Line, Span
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ...places import target
-from ...spans import BLANK, SPACE, heading, span
+from ....widgets.styled_text import Line, Span
+from ...common.places import target
+from ...common.spans import BLANK, SPACE, heading, span
 
 _MARKS = {
-    "idle": Span("●", "good"),
-    "busy": Span("◐", "accent"),
-    "unknown": Span("◆", "warn"),
-    "starting": Span("◌", "accent"),
-    "switching": Span("◌", "accent"),
-    "failed": Span("✗", "bad"),
+    "idle": glyphs.IDLE,
+    "busy": glyphs.RUNNING,
+    "unknown": glyphs.UNKNOWN,
+    "starting": glyphs.STARTING,
+    "switching": glyphs.STARTING,
+    "failed": glyphs.FAILED,
 }
-_NOT_RUNNING = Span("○", "muted")
+_NOT_RUNNING = glyphs.STOPPED
 
 
 def topic_rows(statuses: Sequence[TopicStatus], names: Sequence[str]) -> list[Row]:
@@ -42,7 +43,7 @@ def state_mark(status: TopicStatus) -> Span:
 
 def _status_row(status: TopicStatus) -> Row:
     topic, mark = status.topic, state_mark(status)
-    state = [Span("protected · " * topic.is_protected, "accent"), Span(status.state, mark.ink)]
+    state = [Span("protected · " * topic.is_protected, "accent"), Span(status.state, mark.style)]
     details = [("pin", " ".join(topic.pin.named.values()) or "none", "")]
     if topic.session and status.is_running:
         running = topic.session.target
@@ -53,7 +54,9 @@ def _status_row(status: TopicStatus) -> Row:
         details.append(("asks", str(topic.proposal), "warn"))
     if topic.parked:
         details.append(("parked", " ".join(topic.parked.pin.named.values()), "bad"))
-    lines = [Line([Span(f"  {name:<4} ", "muted"), span(text, ink)]) for name, text, ink in details]
+    lines = [
+        Line([Span(f"  {name:<4} ", "muted"), span(text, style)]) for name, text, style in details
+    ]
     return Row(
         [Line([mark, SPACE, span(topic.name, "strong")], state), *lines], topic_key(topic.name)
     )

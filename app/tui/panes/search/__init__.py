@@ -1,0 +1,1 @@
+"""The Search pane: a query box, its hits, and the home screen."""

@@ -9,10 +9,10 @@ from textual.widgets import Input
 
 from ....core.system.text import printable
 from ....widgets.row_list import RowList
-from ...jobs import DebouncedWorker
-from ...places import Place
-from ...spans import BLANK, message
-from ...waiting import queues
+from ...common.jobs import DebouncedWorker
+from ...common.places import Place
+from ...common.spans import BLANK, message
+from ...monitors.waiting import queues
 from ..pane import PaneServices
 from ..reading import ReadingPane
 from ..text_box import TextBox
@@ -29,8 +29,8 @@ _EXTRAS_DELAY = 0.1
 
 
 class Answers(ReadingPane):
-    def __init__(self, kit: PaneServices) -> None:
-        super().__init__(kit)
+    def __init__(self, services: PaneServices) -> None:
+        super().__init__(services)
         self.box = TextBox("Search", "Ask why, or type words, filters or an id")
         self.listing = SearchListing("", (), "")
         self._asked = ""
@@ -43,7 +43,7 @@ class Answers(ReadingPane):
             self, "reasons", self._explained, self._failed, deliver_all=True
         )
         self.extras = home.Extras()
-        self._extras = DebouncedWorker(self, "extras", self._extras_found, self.complain)
+        self._extras = DebouncedWorker(self, "extras", self._extras_found, self.warn)
         self._refill: Timer | None = None
 
     @property
@@ -99,7 +99,7 @@ class Answers(ReadingPane):
         self._reasons.cancel()
         stage = self.listing.stage if self._keep_view and self.listing.query == query else ""
         if not query.strip():
-            waiting = queues(self.monitor.condition, self.profiles.board)
+            waiting = queues(self.monitor.state, self.profiles.snapshot)
             asked = home.Asked(frozenset(self._toggled), waiting, self.app.size.height, self.extras)
             self._searches.request(partial(home.listing, self.workspace, query, asked))
         elif stage == REASONS:
@@ -124,9 +124,9 @@ class Answers(ReadingPane):
             self._refine(after=pause)
 
     def _find_extras(self) -> None:
-        condition = self.monitor.condition
-        state = f"{condition.key} {condition.repo}"
-        if condition.indexed and not self.listing.is_partial and state != self.extras.state:
+        project_state = self.monitor.state
+        state = f"{project_state.key} {project_state.repo}"
+        if project_state.indexed and not self.listing.is_partial and state != self.extras.state:
             self._extras.request(partial(home.extras, self.workspace, state), after=_EXTRAS_DELAY)
 
     def _extras_found(self, extras: home.Extras) -> None:
@@ -173,7 +173,7 @@ class Answers(ReadingPane):
     def _show(self, listing: SearchListing) -> None:
         self.listing = listing
         self._limit = max(self._limit, len(listing.rows) if listing.has_more else 0)
-        is_early = listing.stage == REASONS and self.monitor.condition.progress
+        is_early = listing.stage == REASONS and self.monitor.state.progress
         self.list.border_title = Content(listing.title + " so far" * bool(is_early))
         if self._refill:
             self._refill.stop()

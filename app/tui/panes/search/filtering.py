@@ -6,11 +6,11 @@ from textual.content import Content
 from ....core.index.query import filter_text, has_part, parse_query, toggle_part
 from ....core.model.entry import COMMENT, COMMIT, NOTE, RECORD
 from ....widgets.dialogs import Picker
-from ....widgets.ink import Followed
 from ....widgets.row_list import Row, RowList
-from ... import keys
-from ...jobs import OPENS_A_DIALOG, DebouncedWorker
-from ...places import Place, split_target, target
+from ....widgets.styled_text import Followed
+from ...common import keys
+from ...common.jobs import OPENS_A_DIALOG, DebouncedWorker
+from ...common.places import Place, split_target, target
 from ..pane import Go, PaneServices
 from .answers import Answers
 from .rows import REASONS, filter_rows, folder_filter
@@ -30,8 +30,8 @@ _STRIPS: tuple[tuple[str, dict[str, str]], ...] = (
 class Filtering(Answers):
     """The part of the Search pane that narrows its hits."""
 
-    def __init__(self, kit: PaneServices) -> None:
-        super().__init__(kit)
+    def __init__(self, services: PaneServices) -> None:
+        super().__init__(services)
         self._drawn_for: tuple[str, int] | None = None
         self._filters = DebouncedWorker(self, OPENS_A_DIALOG, self._offer_filters, self._failed)
 
@@ -102,7 +102,7 @@ def _key_strip(is_on: dict[str, bool], gap: str, short: dict[str, str]) -> Conte
             (keys.key(name), "bold $primary"), " ", (short.get(name, name), "reverse" * is_on[name])
         )
         for name in is_on
-        if keys.key(name)
+        if keys.own_key(name)
     )
 
 

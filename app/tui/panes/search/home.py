@@ -8,11 +8,20 @@ from ....core.index.index import Index
 from ....core.index.workspace import Workspace
 from ....core.model.entry import ACTIVE, COMMENT, COMMIT, HANDOFF, NOTE, RECORD, Hit
 from ....core.system.text import counted
-from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
-from ...places import target
-from ...spans import BLANK, KIND_MARKS, SPACE, STATUS_MARKS, heading, message, span, status_mark
-from ...waiting import Queue
+from ....widgets.styled_text import Line, Span
+from ...common.places import target
+from ...common.spans import (
+    BLANK,
+    KIND_MARKS,
+    SPACE,
+    STATUS_MARKS,
+    heading,
+    message,
+    span,
+    status_mark,
+)
+from ...monitors.waiting import Queue
 from .rows import SearchListing, topic_rows
 
 if TYPE_CHECKING:
@@ -122,7 +131,7 @@ def _new(index: Index, decided: Sequence[News], room: int) -> list[Row]:
 def _news_row(news: News) -> Row:
     day, hit, event = news
     event = event or hit.status
-    remark = Span(f"{event} " * (event not in ("", DECIDED)), status_mark(hit).ink)
+    remark = Span(f"{event} " * (event not in ("", DECIDED)), status_mark(hit).style)
     line = Line([SPACE, status_mark(hit), SPACE, span(hit.title)], [remark, span(day, "muted")])
     return Row([line], target(NEW, hit.id))
 

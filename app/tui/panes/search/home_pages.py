@@ -5,10 +5,10 @@ from ....core.index.workspace import Workspace
 from ....core.model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
 from ....core.system.text import counted
 from ....widgets.document import columns, paragraph
-from ....widgets.ink import Span
-from ...pages import MAX_LISTED, Page, Pair, and_more, notice, spaced
-from ...places import split_target
-from ...spans import entry_link, span
+from ....widgets.styled_text import Span
+from ...common.places import split_target
+from ...common.spans import entry_link, span
+from ...pages.page import MAX_LISTED, Page, Pair, and_more, notice, spaced
 from .home import LEFT_OUT, SOURCE, Extras
 
 _EXAMPLES = 12

@@ -9,24 +9,28 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from ....core.index.query import REVIEW_QUERY, has_part
-from ....core.model.entry import COMMENT, COMMIT, NOTE
-from ....core.tools.keys import actions
+from ....core.model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
 from ....widgets.document import DocumentView
-from ....widgets.ink import Followed
 from ....widgets.row_list import RowList
-from ... import keys
-from ...monitor import Condition
-from ...places import Place, split_target
-from ...reader import load_topic
-from ...spans import has_topic
-from ...waiting import queues
+from ....widgets.styled_text import Followed
+from ...common.places import Place, split_target
+from ...common.spans import has_topic
+from ...monitors.profiles import ProfileSnapshot
+from ...monitors.project import ProjectMonitor, ProjectState
+from ...monitors.waiting import queues
+from ...pages.page import Page
 from ..pane import Go, PaneServices
 from . import home, home_pages
 from .code_queries import CHANGES
 from .filtering import Filtering
 from .rows import REASONS
+from .spec import SPEC
 
-_INAPT = {
+_ENTRY_ACTIONS = ("promote", "edit", "resolve", "graph", "code", "topic", "copy")
+# What the footer leaves out for each kind of entry.
+_HIDDEN_FOR = {
+    RECORD: ("promote",),
+    HANDOFF: ("promote",),
     NOTE: ("graph", "topic", "resolve"),
     COMMENT: ("graph", "topic", "resolve", "code"),
     COMMIT: ("graph", "topic", "resolve", "edit"),
@@ -49,11 +53,15 @@ _NO_HITS = (
 )
 
 
+def _load_topic(monitor: ProjectMonitor, snapshot: ProfileSnapshot, name: str) -> Page:
+    from .topic_page import topic_page
+
+    return topic_page(monitor.archive, snapshot, name)
+
+
 class SearchPane(Filtering):
-    ACTIONS = actions.SEARCH
-    HINTED = ("type", "graph", "code", "back", "topic", "resolve", "new", "filter", "edit", "copy")
+    SPEC = SPEC
     BINDINGS: ClassVar[list[BindingType]] = [
-        *keys.bindings(ACTIONS),
         # Reached only from the box: the list and the reader bind these keys themselves.
         Binding("up", "steer('move', -1)", show=False),
         Binding("down", "steer('move', 1)", show=False),
@@ -61,10 +69,10 @@ class SearchPane(Filtering):
         Binding("pagedown", "steer('page', 1)", show=False),
     ]
 
-    def __init__(self, kit: PaneServices) -> None:
-        super().__init__(kit)
+    def __init__(self, services: PaneServices) -> None:
+        super().__init__(services)
         self._hinted: Sequence[str] = ()
-        self._waiting = queues(self.monitor.condition, self.profiles.board)
+        self._waiting = queues(self.monitor.state, self.profiles.snapshot)
 
     def compose(self) -> ComposeResult:
         yield self.box
@@ -81,7 +89,7 @@ class SearchPane(Filtering):
         return value if kind in ("entry", home.NEW) else ""
 
     @property
-    def entry_for_graph(self) -> str:
+    def entry_to_follow(self) -> str:
         """Not what the first screen happens to start on, nor what can have no links."""
         hit = self.reader.page.hit
         is_unlinked = hit and hit.id == self.entry and not (has_topic(hit) or hit.successor)
@@ -94,54 +102,48 @@ class SearchPane(Filtering):
 
     @property
     def _is_project_empty(self) -> bool:
-        indexed = self.monitor.condition.indexed
+        indexed = self.monitor.state.indexed
         return indexed is not None and not indexed.entries
 
-    def hinted(self) -> Sequence[str]:
-        is_queue = has_part(self.listing.query, REVIEW_QUERY)
-        hinted: tuple[str, ...] = self.HINTED if self.entry else ("type", "back", "new", "filter")
-        inapt = _INAPT.get(hit.kind, ()) if (hit := self.reader.page.hit) else ()
-        has_file = self.listing.first_row or (hit and hit.kind in (COMMENT, NOTE))
-        hinted = ("file",) * bool(has_file) + hinted
-        names = ("resolve",) * is_queue + ("next-match",) * (len(self.reader.matches) > 1) + hinted
-        return tuple(name for name in dict.fromkeys(names) if name not in inapt)
-
-    def is_apt(self, action: actions.Action) -> bool:
-        if action.name == "promote":
-            return bool(self.entry and (hit := self.reader.page.hit) and not has_topic(hit))
-        if action.name == "timeline":
-            return self.is_home
-        if action.name == "file":
-            return "file" in self.hinted()
-        return action.name != "next-match" or len(self.reader.matches) > 1
+    def footer(self) -> Sequence[str]:
+        hit = self.reader.page.hit if self.entry else None
+        hidden = set(_HIDDEN_FOR[hit.kind] if hit else _ENTRY_ACTIONS)
+        if not (self.listing.first_row or (hit and hit.kind in (COMMENT, NOTE))):
+            hidden.add("file")
+        if not self.is_home:
+            hidden.add("timeline")
+        if len(self.reader.matches) < 2:
+            hidden.add("next-match")
+        first = ("resolve",) if has_part(self.listing.query, REVIEW_QUERY) else ()
+        return [name for name in (*first, *SPEC.footer.split()) if name not in hidden]
 
     def invite_typing(self) -> None:
         self.box.start_typing()
 
-    def board_changed(self) -> None:
+    def profiles_changed(self) -> None:
         if not self._waiting_changed() and self.topic:
             self.read_selection()
 
     def _waiting_changed(self) -> bool:
-        before, self._waiting = self._waiting, queues(self.monitor.condition, self.profiles.board)
+        before, self._waiting = self._waiting, queues(self.monitor.state, self.profiles.snapshot)
         if is_changed := self.is_home and before != self._waiting:
             self.reload()
         return is_changed
 
-    def condition_changed(self, before: Condition) -> None:
+    def project_changed(self, before: ProjectState) -> None:
         """Reasons also depend on files that hold no entries."""
         if self._is_project_empty and not (before.indexed or self.box.value):
             self.action_leave()  # There is nothing to search, and the first steps are keys.
-        now = self.monitor.condition
+        now = self.monitor.state
         has_begun = now.progress and not before.progress
         if has_begun or (self.listing.stage == REASONS and before.looks != now.looks):
             self.reload()
         elif not self._waiting_changed():
-            super().condition_changed(before)
+            super().project_changed(before)
 
     @on(DocumentView.Matched)
     def _hint(self) -> None:
-        if self._hinted != (hinted := self.hinted()):
+        if self._hinted != (hinted := self.footer()):
             self._hinted = hinted
             self.refresh_bindings()
 
@@ -152,7 +154,7 @@ class SearchPane(Filtering):
         if self.entry:
             self.read_entry(self.listing.marks, after)
         elif self.topic:
-            load = partial(load_topic, self.monitor, self.profiles.board, self.topic)
+            load = partial(_load_topic, self.monitor, self.profiles.snapshot, self.topic)
             self.reader.open(self.list.key, load, after=after)
         elif self.is_home and self.list.key:
             load = partial(home_pages.page, self.workspace, self.list.key, self.extras)

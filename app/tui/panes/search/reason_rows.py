@@ -12,12 +12,13 @@ from ....core.index.excerpt import Highlights
 from ....core.index.workspace import Workspace
 from ....core.system.errors import KtwError
 from ....core.system.text import counted
-from ....widgets.ink import Line, Span
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ... import keys
-from ...pages import MAX_LISTED
-from ...places import file_link, target
-from ...spans import BLANK, SPACE, message, span
+from ....widgets.styled_text import Line, Span
+from ...common import keys
+from ...common.places import file_link, target
+from ...common.spans import BLANK, SPACE, message, span
+from ...pages.page import MAX_LISTED
 from .code_queries import DIFF, WHY, exists
 from .rows import REASONS, SearchListing, hit_row
 
@@ -65,7 +66,9 @@ def _targets(workspace: Workspace, asked: str) -> list[str]:
 def _view_row(path: str, line: int) -> Row:
     name = span(f"{path}:{line}" if line else path, "link")._replace(keeps_end=True)
     key = [Span(keys.key("file"), "strong accent")]
-    return Row([Line([Span("≡ View ", "accent"), name], key)], file_link(path, line))
+    return Row(
+        [Line([Span(f"{glyphs.FILE.text} View ", "accent"), name], key)], file_link(path, line)
+    )
 
 
 def _choice(query: str, shared: SharedName, place: str) -> SearchListing:

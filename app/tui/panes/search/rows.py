@@ -10,10 +10,11 @@ from ....core.index.query import filter_text, has_part
 from ....core.index.search.finder import SearchResults
 from ....core.model.entry import HANDOFF, RECORD, Hit
 from ....core.system.text import counted, shorten
-from ....widgets.ink import Line, Span
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ...places import target
-from ...spans import (
+from ....widgets.styled_text import Line, Span
+from ...common.places import target
+from ...common.spans import (
     BLANK,
     DOT,
     SPACE,
@@ -53,7 +54,9 @@ class SearchListing(NamedTuple):
 
 
 def result_rows(results: SearchResults) -> list[Row]:
-    remarks = [message(f"⚠ {text}", "warn") for text in (results.caution, *results.hints) if text]
+    remarks = [
+        message(glyphs.warning(text), "warn") for text in (results.caution, *results.hints) if text
+    ]
     if results.hits:
         return [*remarks, *(hit_row(hit, results.marks) for hit in results.hits)]
     if results.is_partial:
@@ -109,8 +112,8 @@ def _source(hit: Hit) -> str:
     return hit.types[-1] if hit.kind == RECORD and hit.types else hit.kind
 
 
-def _filter_link(text: str, ink: str, part: str) -> Span:
-    return span(text, ink, target("filter", part))
+def _filter_link(text: str, style: str, part: str) -> Span:
+    return span(text, style, target("filter", part))
 
 
 def _folder(hit: Hit, width: int) -> Span:
@@ -143,7 +146,10 @@ def _origin(hit: Hit) -> list[Span]:
 def topic_rows(topics: Sequence[IndexedTopic], opened: Mapping[str, Sequence[Hit]]) -> list[Row]:
     rows = []
     for topic in topics:
-        arrow = Span("▾ " if topic.name in opened else "▸ ", "accent")
+        arrow = Span(
+            f"{glyphs.EXPANDED.text} " if topic.name in opened else f"{glyphs.COLLAPSED.text} ",
+            "accent",
+        )
         line = Line([arrow, span(topic.name, "strong")], [Span(f"{topic.entries:,}", "muted")])
         rows.append(Row([line], target("topic", topic.name)))
         for hit in opened.get(topic.name, ()):

@@ -1,0 +1,1 @@
+"""The Timeline view: the project's decisions by date."""

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from ....core.features.timeline.events import TimelineEvent
 from ....core.features.timeline.selection import TimelineFilter
-from ....widgets.ink import Line, Span
 from ....widgets.row_list import Row
-from ...places import split_target, target
-from ...spans import heading, span, tick_row
+from ....widgets.styled_text import Line, Span
+from ...common.places import split_target, target
+from ...common.spans import heading, span, tick_row
 
 TOPIC, AUTHOR, SOURCE, KIND, SINCE = "topic", "author", "type", "event", "since"
 CLEAR = target("clear")

@@ -11,11 +11,11 @@ from ....core.model.entry import REVERTED, Problem
 from ....core.system.errors import NotFound
 from ....core.system.text import counted
 from ....widgets.document import columns, paragraph
-from ....widgets.ink import Span
-from ...pages import Page, and_more, offers, spaced
-from ...places import target
-from ...reader import load_entry
-from ...spans import BREAK, SPACE, span
+from ....widgets.styled_text import Span
+from ...common.places import target
+from ...common.spans import BREAK, SPACE, span
+from ...pages.page import Page, and_more, offers, spaced
+from ...pages.reader import load_entry
 from .rows import MARKS
 
 _MAX_AUTHORS, _BAR_WIDTH = 100, 8
@@ -69,7 +69,7 @@ def _headed(page: Page, told: Sequence[Span]) -> Page:
 def _told(event: TimelineEvent) -> list[Span]:
     credit, mark = event.credit, MARKS[event.kind]
     what = DELETED if event.status == DELETED else event.kind
-    told = [mark, SPACE, Span(what.capitalize(), f"strong {mark.ink}")]
+    told = [mark, SPACE, Span(what.capitalize(), f"strong {mark.style}")]
     if credit.commit:
         told += [span(f" {credit.day} by {credit.author} in ")]
         told += [Span(credit.commit[:8], "link", target("entry", credit.commit))]

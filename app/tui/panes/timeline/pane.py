@@ -2,10 +2,8 @@
 
 import asyncio
 from functools import partial
-from typing import ClassVar
 
 from textual import on
-from textual.binding import BindingType
 from textual.content import Content
 
 from ....core.features.timeline.commit_events import MIN_WORDS
@@ -14,20 +12,19 @@ from ....core.features.timeline.selection import select
 from ....core.features.timeline.timeline import Timeline, timeline
 from ....core.model.entry import COMMIT, RECORD
 from ....core.system.text import counted, printable
-from ....core.tools.keys import actions
-from ....core.tools.keys.actions import Action
 from ....widgets.finder import Finder
 from ....widgets.row_list import Row, RowList
-from ... import keys
-from ...jobs import DebouncedWorker
-from ...monitor import Condition
-from ...places import Place, target
-from ...spans import BLANK, message
+from ...common.jobs import DebouncedWorker
+from ...common.places import Place, target
+from ...common.spans import BLANK, message
+from ...monitors.project import ProjectState
+from ...specs.actions import Action
 from ..pane import Go, PaneServices
 from ..reading import ReadingPane
 from .filters import AUTHOR, SOURCE, Filters, filter_rows, selection_of, toggled
 from .pages import event_page, totals_page
 from .rows import TOTALS, EventList, event_list
+from .spec import SPEC
 
 _PURPOSE = (
     "This lists what was decided, superseded and reverted, when and by whom.",
@@ -38,12 +35,10 @@ _PURPOSE = (
 class TimelinePane(ReadingPane):
     """The project's events, newest first, with the selected one in the reader."""
 
-    ACTIONS = actions.TIMELINE
-    HINTED = ("back", "graph", "type", "copy")
-    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(ACTIONS)
+    SPEC = SPEC
 
-    def __init__(self, kit: PaneServices) -> None:
-        super().__init__(kit)
+    def __init__(self, services: PaneServices) -> None:
+        super().__init__(services)
         self._filters: Filters = ()
         self._whole: tuple[tuple[str, str], Timeline] | None = None
         """With the state of the project that it is of."""
@@ -76,24 +71,24 @@ class TimelinePane(ReadingPane):
         self._keep_view = self._keep_view or not self._lists.is_running
         self._lists.request(partial(self._load, self._filters))
 
-    def condition_changed(self, before: Condition) -> None:
+    def project_changed(self, before: ProjectState) -> None:
         """A commit dates what was uncommitted, even where commits are not indexed."""
-        if before.commit != self.monitor.condition.commit:
+        if before.commit != self.monitor.state.commit:
             self.reload()
         else:
-            super().condition_changed(before)
+            super().project_changed(before)
 
     async def settled(self) -> None:
         await self._lists.settled()
 
-    def is_apt(self, action: Action) -> bool:
+    def applies(self, action: Action) -> bool:
         if action.name == "promote":
             return self._event is not None and self._event.source == COMMIT
         return action.name != "author" or self._event is not None
 
     def _load(self, filters: Filters) -> EventList:
         index = self.workspace.index
-        state = (index.key, self.monitor.condition.commit) if not index.is_partial else ("", "")
+        state = (index.key, self.monitor.state.commit) if not index.is_partial else ("", "")
         if not (self._whole and self._whole[0] == state and any(state)):
             self._whole = state, timeline(self.workspace)
         whole = self._whole[1]
@@ -113,7 +108,7 @@ class TimelinePane(ReadingPane):
     def read_selection(self, *, after: float = 0.0) -> None:
         self.refresh_bindings()
         if event := self._event:
-            load = partial(event_page, self.workspace, event, self.monitor.condition.problems)
+            load = partial(event_page, self.workspace, event, self.monitor.state.problems)
             self.reader.open(self.list.key, load, after=after)
         elif self.list.key == TOTALS:
             self.reader.open(TOTALS, partial(totals_page, self._list.authors), after=after)

@@ -9,19 +9,20 @@ from ....core.features.timeline.events import DECIDED, PROPOSED, REJECTED, RETIR
 from ....core.features.timeline.selection import AuthorTotal, totals
 from ....core.model.entry import RECORD, REVERTED, SUPERSEDED
 from ....core.system.text import counted, shorten
-from ....widgets.ink import Line, Span
+from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ...places import target
-from ...spans import BLANK, KIND_MARKS, REVERTED_MARK, SPACE, dotted, heading, message, span
+from ....widgets.styled_text import Line, Span
+from ...common.places import target
+from ...common.spans import BLANK, KIND_MARKS, SPACE, dotted, heading, message, span
 
 TOTALS = target("totals")
 MARKS = {
-    DECIDED: Span("●", "good"),
-    PROPOSED: Span("◐", "warn"),
-    SUPERSEDED: Span("○", "warn"),
-    RETIRED: Span("○", "warn"),
-    REJECTED: Span("✗", "bad"),
-    REVERTED: REVERTED_MARK,
+    DECIDED: glyphs.ACTIVE,
+    PROPOSED: glyphs.PROPOSED,
+    SUPERSEDED: glyphs.SUPERSEDED._replace(style="warn"),
+    RETIRED: glyphs.SUPERSEDED._replace(style="warn"),
+    REJECTED: glyphs.FAILED,
+    REVERTED: glyphs.REVERTED,
 }
 
 _AUTHORS_IN_ROW, _AUTHOR_WIDTH = 5, 12
@@ -40,7 +41,7 @@ class EventList(NamedTuple):
 def event_list(events: Sequence[TimelineEvent], notes: Sequence[str]) -> EventList:
     by_key: dict[str, TimelineEvent] = {}
     authors = totals(events)
-    rows = [message(f"⚠ {note}", "warn") for note in notes]
+    rows = [message(glyphs.warning(note), "warn") for note in notes]
     rows += [_totals_row(authors)] if authors else []
     for month, group in groupby(events, key=_month):
         own = list(group)
@@ -76,7 +77,7 @@ def _event_row(event: TimelineEvent, key: str) -> Row:
         Span(f"{event.credit.date[5:10]:<5} ", "muted"),
         mark if is_record or event.kind != DECIDED else KIND_MARKS[event.source],
         SPACE,
-        Span(f"{event.kind} " * (event.kind != DECIDED), mark.ink),
+        Span(f"{event.kind} " * (event.kind != DECIDED), mark.style),
         span(event.subject.title, "strong" * is_record),
     ]
     author = span(shorten(event.credit.author, _AUTHOR_WIDTH), "muted")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ktw_tui.tui.code_pages import code_links
+from ktw_tui.tui.pages.code_pages import code_links
 from tests import clones
 from tests.support import entry, topic, uid, write_rules
 

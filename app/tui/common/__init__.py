@@ -1,0 +1,1 @@
+"""What all parts of the workbench use: keys, places, styled text, background work, toasts."""

@@ -1,0 +1,73 @@
+"""Handing things to the user's editor or clipboard, and the terminal to another program."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+
+from textual.app import App, SuspendNotSupported
+
+from ...core.index.workspace import Workspace
+from ...core.system import desktop
+from ...core.system.errors import BadInput, KtwError
+from ...core.system.text import printable
+from . import keys, toasts
+from .jobs import DebouncedWorker
+
+
+class Desktop:
+    def __init__(self, app: App[None], workspace: Workspace, edited: Callable[[], None]) -> None:
+        """`edited` is called when the editor has exited."""
+        self._app, self._workspace, self._edited = app, workspace, edited
+        self._warn = warn = partial(toasts.warn, app)
+        self._edits = DebouncedWorker(app, "edit", self._edit, warn)
+        self._hand_overs = DebouncedWorker(app, "hand over", self._hand_over, warn)
+        self._copies = DebouncedWorker(app, "copy", self._copied, warn)
+
+    def edit_entry(self, entry: str) -> None:
+        self._edits.request(partial(self._locate, entry))
+
+    def edit_file(self, path: str, line: int) -> None:
+        self._edits.request(lambda: (path, line))
+
+    def hand_over(self, command: Callable[[], list[str]]) -> None:
+        self._hand_overs.request(command)
+
+    def copy(self, text: str) -> None:
+        self._copies.request(lambda: (text, desktop.copy_with_system_tool(text)))
+
+    def _locate(self, entry: str) -> tuple[str, int]:
+        hit = self._workspace.entry(entry).hit
+        if hit.commit:
+            raise BadInput(
+                f"A commit has no file to edit; {keys.key('code')} opens what it changed"
+            )
+        return hit.path, hit.line
+
+    def _edit(self, place: tuple[str, int]) -> None:
+        path, line = self._workspace.project.absolute(place[0]), max(place[1], 1)
+        try:
+            failure = self._run(desktop.editor_command(os.environ, path, line))
+        except KtwError as error:
+            failure = str(error)
+        if failure:
+            self._warn(f"{failure}. The place is {path}:{line}")
+        self._edited()
+
+    def _hand_over(self, command: list[str]) -> None:
+        if failure := self._run(command):
+            self._warn(failure)
+
+    def _run(self, command: list[str]) -> str:
+        try:
+            with self._app.suspend():
+                return desktop.run_in_terminal(command)
+        except SuspendNotSupported:
+            return "another program cannot be started from this terminal"
+
+    def _copied(self, result: tuple[str, bool]) -> None:
+        text, confirmed = result
+        # Over SSH only the terminal can reach the user's clipboard, and it never answers.
+        self._app.copy_to_clipboard(text)
+        self._app.clear_notifications()
+        title = "Copied" if confirmed else "No clipboard tool; asked the terminal to copy"
+        self._app.notify(printable(text), title=title, timeout=3 if confirmed else 15, markup=False)

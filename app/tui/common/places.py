@@ -1,0 +1,87 @@
+"""Where the user is, the links that lead there, and the way back."""
+
+from typing import NamedTuple
+
+from ...core.index.query import filter_text
+from ..specs.table import PANES
+
+_MAX_STEPS = 200
+
+
+class Place(NamedTuple):
+    pane: str
+    """Or a view."""
+    subject: str = ""
+    """Such as the query in Search, or the entry in the middle in Graph."""
+    row: str = ""
+    filters: tuple[str, ...] | None = None
+    """Those that the pane's picker sets, as targets. None leaves them as they are."""
+
+    @property
+    def tab(self) -> str:
+        return PANES[self.pane].parent or self.pane
+
+    def holds_at(self, here: "Place") -> bool:
+        """Whether going here from `here` would go nowhere."""
+        return (
+            self[:2] == here[:2]
+            and self.row in ("", here.row)
+            and self.filters in (None, here.filters)
+        )
+
+
+def place_from(stored: object) -> Place | None:
+    """None for anything but a place as JSON holds it."""
+    match stored:
+        case [str(pane), str(subject), str(row), None | list() as filters] if pane in PANES:
+            return Place(pane, subject, row, None if filters is None else tuple(map(str, filters)))
+    return None
+
+
+def topic_place(name: str) -> Place:
+    return Place("search", f"{filter_text('topic', name)} ")
+
+
+def file_place(path: str, line: int = 0, commit: str = "") -> Place:
+    return Place("file", f"{commit}:{path}", str(max(line, 1)))
+
+
+def file_link(path: str, line: int = 0) -> str:
+    return target("file", f"{line}:{path}")
+
+
+def target(kind: str, value: str = "") -> str:
+    """A row's key or a link's target."""
+    return f"{kind}:{value}"
+
+
+def split_target(text: str) -> tuple[str, str]:
+    kind, _, value = text.partition(":")
+    return kind, value
+
+
+class PlaceHistory:
+    def __init__(self) -> None:
+        self._behind: list[Place] = []
+        self._ahead: list[Place] = []
+
+    @property
+    def has_past(self) -> bool:
+        return bool(self._behind)
+
+    def leave(self, here: Place) -> None:
+        self._behind = [*self._behind[-_MAX_STEPS:], here]
+        self._ahead = []
+
+    def back(self, here: Place) -> Place | None:
+        return self._step(here, self._behind, self._ahead)
+
+    def forward(self, here: Place) -> Place | None:
+        return self._step(here, self._ahead, self._behind)
+
+    @staticmethod
+    def _step(here: Place, onward: list[Place], passed: list[Place]) -> Place | None:
+        if not onward:
+            return None
+        passed.append(here)
+        return onward.pop()

@@ -1,0 +1,1 @@
+"""Background watchers of the project, the agent sessions and the eval runs."""

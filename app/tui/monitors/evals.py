@@ -1,0 +1,73 @@
+"""Tells the bars which runs are going, and the user when one ends, whichever pane is shown."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from textual.app import App
+
+from ...core.features.evals.folders import runs_folders
+from ...widgets.styled_text import Span
+from ..common.jobs import DebouncedWorker
+from ..common.places import target
+
+if TYPE_CHECKING:
+    from ...core.features.evals.runs import Runs, Standing
+
+_RUNNING_SECONDS, _IDLE_SECONDS = 1.0, 2.0
+
+
+class EvalMonitor:
+    """Until a project has a run, it loads none of their code."""
+
+    def __init__(
+        self, app: App[None], changed: Callable[[], None], ended: "Callable[[Standing], None]"
+    ) -> None:
+        """`changed` is called when a run appears, goes or moves on."""
+        self._app, self._changed, self._ended = app, changed, ended
+        self._root = ""
+        self._seen_last: object = []
+        self._folders: list[str] = []
+        self._runs: Runs | None = None
+        self._running: list[Standing] = []
+        # What went wrong is for the Evals pane to say.
+        self._looks = DebouncedWorker(
+            app, "runs", self._seen, lambda _: self._seen([]), deliver_all=True
+        )
+
+    def start(self, root: str) -> None:
+        if not self._root:
+            self._root = root
+            self._looks.request(self._look)
+
+    @property
+    def status_parts(self) -> list[list[Span]]:
+        if not self._running:
+            return []
+        done = sum(one.status.counts.done for one in self._running)
+        total = sum(one.manifest.total for one in self._running)
+        name = f"{len(self._running)} evals" if self._running[1:] else "eval"
+        link = target("run", self._running[0].manifest.id)
+        return [[Span(f"{name} {done:,}/{total:,}", "accent", link)]]
+
+    def _look(self) -> "list[Standing]":
+        self._folders = self._folders or runs_folders(self._root)
+        if not any(map(os.path.isdir, self._folders)):
+            return []
+        from ...core.features.evals.runs import Runs
+
+        self._runs = self._runs or Runs(self._root)
+        return self._runs.listing().standings
+
+    def _seen(self, standings: "list[Standing]") -> None:
+        were_running = {one.manifest.id for one in self._running}
+        self._running = [one for one in standings if one.is_running]
+        for one in standings:
+            if one.manifest.id in were_running and not one.is_running:
+                self._ended(one)
+        seen = [(one.manifest.id, one.status, one.export) for one in standings]
+        if seen != self._seen_last:
+            self._seen_last = seen
+            self._changed()
+        seconds = _RUNNING_SECONDS if self._running else _IDLE_SECONDS
+        self._app.set_timer(seconds, lambda: self._looks.request(self._look))

@@ -1,0 +1,159 @@
+"""Keeps the index, the git state and the lint findings current while the TUI runs."""
+
+import threading
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from textual.app import App
+
+from ...core.features.handoffs.counts import HandoffCounts, count_handoffs
+from ...core.index.workspace import IndexStatus, Workspace
+from ...core.model.entry import Problem
+from ...core.system.errors import KtwError
+from ...core.system.git import GitError
+from ...core.system.git.state import RepoState, repo_state
+from ..common.jobs import DebouncedWorker
+
+if TYPE_CHECKING:
+    from ...core.features.handoffs.archive import Archive
+    from ...core.features.records.lint import BackgroundLint
+
+_PROGRESS_SECONDS = 0.2
+# The first results come before the watcher and the linter.
+_SETTLE_SECONDS = 0.3
+
+
+class Progress(NamedTuple):
+    """Of a large update of the index, in files and commits. Both are 0 if another ktw runs it."""
+
+    done: int
+    total: int
+
+
+class ProjectState(NamedTuple):
+    indexed: IndexStatus | None = None
+    repo: RepoState | None = None
+    warnings: tuple[Problem, ...] = ()
+    findings: tuple[Problem, ...] | None = None
+    """None before the first lint, and where there is nothing to lint."""
+    linted_key: str = ""
+    progress: Progress | None = None
+    error: str = ""
+    handoffs: HandoffCounts = HandoffCounts()
+    looks: int = 0
+    """Counts the checks of the working tree, for panes that read files which are not indexed."""
+
+    @property
+    def commit(self) -> str:
+        return self.repo.commit if self.repo else ""
+
+    @property
+    def key(self) -> str:
+        return self.indexed.key if self.indexed else ""
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Findings about an earlier state would point at the wrong lines, so they are held back."""
+        return [*self.warnings, *(self.findings or () if self.linted_key == self.key else ())]
+
+
+_Refreshed = tuple[IndexStatus, RepoState | None, tuple[Problem, ...], HandoffCounts]
+
+
+class ProjectMonitor:
+    def __init__(
+        self, app: App[None], folder: str, changed: Callable[[ProjectState], None]
+    ) -> None:
+        """`changed` is called on the UI thread, with the project_state before the change."""
+        self.workspace = Workspace(
+            folder, watched=True, background=True, progress=self._report_progress
+        )
+        self.state = ProjectState()
+        self._app, self._changed = app, changed
+        self._stop = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, name="ktw-watcher", daemon=True)
+        self._progress_at = 0.0
+        self._refreshes = DebouncedWorker(
+            app, "refresh", self._refreshed, self._failed, deliver_all=True
+        )
+        self._lints = DebouncedWorker(app, "lint", self._linted, self._failed)
+
+    @cached_property
+    def archive(self) -> "Archive":
+        from ...core.features.handoffs.archive import Archive
+
+        return Archive(self.workspace)
+
+    def refresh(self) -> None:
+        self._refreshes.request(self._look)
+
+    def stop(self) -> None:
+        self._stop.set()
+        # Python aborts if it exits while the watcher is inside its native library.
+        if self._watcher.is_alive():
+            self._watcher.join()
+
+    def _update(self, project_state: ProjectState) -> None:
+        before, self.state = self.state, project_state
+        if before != project_state and not self._stop.is_set():
+            self._changed(before)
+
+    def _look(self) -> _Refreshed:
+        workspace = self.workspace
+        index, repo, problems = workspace.refresh(), None, tuple(workspace.problems)
+        try:
+            repo = repo_state(workspace.project.root)
+        except GitError as error:
+            problems += (Problem(".git", 0, str(error)),)
+        return index, repo, problems, count_handoffs(workspace.index)
+
+    def _refreshed(self, found: _Refreshed) -> None:
+        index, repo, warnings, handoffs = found
+        fresh = self.state._replace(indexed=index, repo=repo, warnings=warnings, handoffs=handoffs)
+        self._update(fresh._replace(progress=None, error="", looks=fresh.looks + 1))
+        self._lints.request(lambda: (index.key, self._lint()), after=_SETTLE_SECONDS)
+        self._start_watching()
+
+    def _failed(self, message: str) -> None:
+        self._update(self.state._replace(indexed=None, progress=None, error=message))
+        self._start_watching()
+
+    def _start_watching(self) -> None:
+        if self._watcher.ident is None:
+            self._watcher.start()
+
+    def _watch(self) -> None:
+        if self._stop.wait(_SETTLE_SECONDS):
+            return
+        from ...core.sources.watch import changes
+
+        for _ in changes(self.workspace.project, self._stop):
+            self._app.call_later(self.refresh)
+
+    @cached_property
+    def _linter(self) -> "BackgroundLint":
+        from ...core.features.records.lint import BackgroundLint
+
+        return BackgroundLint(self._stop)
+
+    def _lint(self) -> tuple[Problem, ...] | None:
+        findings = self._linter.findings(self.workspace.project)
+        if findings is None:
+            return None
+        return tuple(Problem(f.path, f.line, f"{f.code} {f.message}") for f in findings)
+
+    def _linted(self, result: tuple[str, tuple[Problem, ...] | None]) -> None:
+        self._update(self.state._replace(linted_key=result[0], findings=result[1]))
+
+    def _report_progress(self, done: int, total: int) -> None:
+        if self._stop.is_set():
+            raise KtwError("closing")
+        if (now := time.monotonic()) - self._progress_at > _PROGRESS_SECONDS:
+            self._progress_at = now
+            self._app.call_later(self._show_progress, Progress(done, total))
+
+    def _show_progress(self, progress: Progress) -> None:
+        if self._refreshes.is_running:
+            self._update(self.state._replace(progress=progress))

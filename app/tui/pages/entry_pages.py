@@ -1,0 +1,147 @@
+"""The reader's pages for an entry and for a chain of decisions."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+
+from ...core.features.graph.graph import BOTH, LinkStep
+from ...core.features.graph.neighbourhood import Neighbourhood
+from ...core.features.graph.thoughts import Thought
+from ...core.index.excerpt import Highlights
+from ...core.model.entry import HANDOFF, NOTE, SEE, UNKNOWN, Detail, Hit, Problem
+from ...core.sources.docs.formats import as_markdown
+from ...core.system.text import counted
+from ...widgets import glyphs
+from ...widgets.document import columns, paragraph
+from ...widgets.styled_text import Span
+from ..common.places import target
+from ..common.spans import (
+    DOT,
+    SPACE,
+    entry_link,
+    has_topic,
+    marked,
+    span,
+    status_mark,
+    topic_link,
+    unresolved,
+    with_ids,
+)
+from .page import LABEL_WIDTH, MAX_LISTED, MAX_PROSE, Named, Page, prose, spaced
+
+if TYPE_CHECKING:
+    from ...core.features.timeline.history import History
+
+MAX_THOUGHT_STEPS = 40
+_MAX_PROSE_IN_THOUGHT = 2_000
+
+
+def entry_page(
+    detail: Detail,
+    around: Neighbourhood,
+    problems: Sequence[Problem],
+    marks: Highlights,
+    named: Named,
+) -> Page:
+    hit = detail.hit
+    place = Span(f":{hit.line}-{hit.end_line}", "muted")
+    header = paragraph(
+        *marked(hit.title, marks, "strong"),
+        *(Span("\n"), *_badges(hit), Span("\n")),
+        *(span(hit.path, "muted"), place),
+    )
+    alerts = [(Span(glyphs.warning(f"Line {p.line}"), "warn"), [span(p.message)]) for p in problems]
+    links = [
+        (Span(step.label.capitalize(), "muted"), _far_end(step, around))
+        for side in BOTH
+        for _, step in around.reached[side]
+        if step not in around.succession.steps[:1]
+    ]
+    if (unlisted := around.total_links - len(around.links)) > 0:
+        links.append((Span(""), [Span(f"and {unlisted:,} more; see the graph", "muted")]))
+    if HANDOFF in hit.types:
+        chain = Span("Open in Handoffs", "link", target("handoff", hit.id))
+        links.insert(0, (Span("Chain", "muted"), [chain]))
+    about = [
+        *([(Span("Topic", "muted"), [topic_link(hit.topic)])] if has_topic(hit) else []),
+        *(
+            (span(name, "muted"), with_ids(span(value), named))
+            for name, value in detail.facts[:MAX_LISTED]
+        ),
+        (Span("Id", "muted"), [span(hit.id, "link", target("graph", hit.id))]),
+    ]
+    in_force, is_note = _succession(around), hit.kind == NOTE
+    text = as_markdown(detail.prose, hit.path) if is_note else detail.prose
+    blocks = [
+        header,
+        *([columns([*in_force, *alerts[:MAX_LISTED]])] if in_force or alerts else []),
+        *prose(text, marks, MAX_PROSE, named),
+        columns([*links, *about], LABEL_WIDTH),
+    ]
+    title = "Note" if is_note else "Entry"
+    return Page(title, spaced(blocks), _link_counts(around), hit=hit, marks=marks)
+
+
+def with_history(page: Page, history: "History") -> Page:
+    rows = [(Span(label, "muted"), [span(text)]) for label, text in history.described()]
+    added = f"added {history.added.date:%Y-%m-%d}" if history.added else ""
+    remarks = [page.summary, added, "uncommitted" if history.uncommitted else ""]
+    return page._replace(
+        blocks=[*page.blocks, paragraph(), columns(rows, LABEL_WIDTH)],
+        summary=" · ".join(filter(None, remarks)),
+    )
+
+
+def thought_page(thought: Thought, details: Sequence[Detail], named: Named) -> Page:
+    blocks: list[RenderableType] = []
+    for at, detail in enumerate(details):
+        hit = detail.hit
+        if at:
+            label = "cited by" if thought.kinds[at - 1] == SEE else "superseded by"
+            blocks.append(paragraph(Span(f"↓ {label}", "accent")))
+        title = span(hit.title, "strong link", target("entry", hit.id))
+        flags = [
+            Span(f"\n{glyphs.WARNING.text} {reason}", "warn") for reason in thought.reasons(hit.id)
+        ]
+        number = Span(f"{at + 1}. ", "strong accent")
+        blocks.append(paragraph(number, title, Span("\n"), *_badges(hit), *flags))
+        blocks += prose(detail.prose, Highlights(), _MAX_PROSE_IN_THOUGHT, named)
+    if unread := len(thought.ids) - len(details):
+        blocks.append(paragraph(Span(f"and {counted(unread, 'later step')}", "muted")))
+    return Page("Thought", spaced(blocks), f"{len(thought.ids)} entries, origin first")
+
+
+def _badges(hit: Hit) -> list[Span]:
+    mark = status_mark(hit)
+    badges = [
+        span(hit.status, mark.style),
+        span(", ".join(hit.types)),
+        span(hit.evidence and f"{hit.evidence} evidence", "warn" * (hit.evidence == UNKNOWN)),
+    ]
+    shown = [part for badge in badges if badge.text for part in (DOT, badge)][1:]
+    return [mark, SPACE, *shown]
+
+
+def _far_end(step: LinkStep, around: Neighbourhood) -> list[Span]:
+    return entry_link(around.hits[step.other]) if step.other else [unresolved(step.link)]
+
+
+def _succession(around: Neighbourhood) -> list[tuple[Span, Sequence[Span]]]:
+    steps, in_force, verdict = around.succession
+    if not steps:
+        return []
+    rows: list[tuple[Span, Sequence[Span]]] = [
+        (Span("Superseded by", "warn"), _far_end(steps[0], around))
+    ]
+    if len(steps) > 1:
+        rows.append(
+            (Span("In force", "warn"), entry_link(in_force) if in_force else [span(verdict)])
+        )
+    return rows
+
+
+def _link_counts(around: Neighbourhood) -> str:
+    steps = [step for side in BOTH for step in around.graph.steps(around.entry.id, side)]
+    labels = [step.label for step in steps if step not in around.succession.steps[:1]]
+    return " · ".join(f"{label} {labels.count(label)}" for label in dict.fromkeys(labels))

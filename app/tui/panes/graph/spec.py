@@ -1,0 +1,26 @@
+"""The Graph pane's title, keys and actions."""
+
+from ...specs.actions import PROMOTE, Action, row_action
+from ...specs.pane_spec import PaneSpec
+
+_ACTIONS = (
+    row_action(
+        "in-force", "I", "in_force", "current decision", "Go to the decision that is in force now"
+    ),
+    row_action("more", "+ =", "deepen(1)", "more links", "Show one more level of links"),
+    row_action("less", "-", "deepen(-1)", "", "Show one level of links fewer"),
+    Action("thoughts", "G", "all_thoughts", "", "List the project's longest chains of decisions"),
+    PROMOTE._replace(label=""),
+)
+
+SPEC = PaneSpec(
+    name="graph",
+    title="Graph",
+    purpose="See which decisions cite or replace one another.",
+    widget="pane:GraphPane",
+    key="2",
+    place=("entry",),
+    follows_selection=True,
+    actions=_ACTIONS,
+    footer="in-force back more edit resolve code topic type copy",
+)

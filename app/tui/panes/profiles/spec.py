@@ -1,0 +1,50 @@
+"""The Profiles pane's title, keys and actions."""
+
+from ...specs.actions import Action, row_action
+from ...specs.pane_spec import PaneSpec
+
+_ACTIONS = (
+    row_action(
+        "pin", "A", "act('edit')", "choose agent", "Choose the topic's agent and model (its pin)"
+    )._replace(former_name="edit"),
+    row_action(
+        "start", "s", "act('start')", "start", "Start the agent, and resume its conversation"
+    ),
+    row_action(
+        "attach", "a", "attach", "attach", "Work in the agent's terminal; ctrl+\\ comes back"
+    ),
+    row_action("stop", "x", "act('stop')", "stop", "Stop the agent"),
+    row_action("screen", "z", "zoom", "zoom", "Enlarge the agent's screen, or shrink it again"),
+    row_action("undo", "u", "act('undo')", "undo", "Undo the last change of agent or model"),
+    row_action("audit", "H", "audit", "history", "Show or hide the topic's history of changes"),
+    Action("mode", "m", "mode", "mode", "Set automatic switching to off, dry-run or live"),
+    row_action("protect", "", "act('protect')", "", "Protect or unprotect the session"),
+    row_action("type", "/", "type", "request", "Type a request, such as: use codex here"),
+    row_action(
+        "start-fresh",
+        "S",
+        "act('start_fresh')",
+        "",
+        "Start a new conversation from the last handoff",
+    ),
+    row_action(
+        "unpin", "delete", "act('clear')", "", "Remove the topic's choice of agent and model"
+    ),
+    row_action("confirm", "Y", "act('confirm')", "", "Accept or reject a proposed agent and model"),
+    row_action(
+        "handoff", "W", "act('handoff')", "", "Have a model write a handoff, or change which may"
+    ),
+    row_action("retry", "ctrl+r", "act('reapply')", "", "Retry a switch that was given up"),
+    Action("more", "+ =", "new_topic", "", "Add a topic to the list"),
+    row_action("copy", "y", "copy_name", "", "Copy the topic's name"),
+)
+
+SPEC = PaneSpec(
+    name="profiles",
+    title="Profiles",
+    purpose="Choose the agent and model for each topic, and run its session.",
+    widget="pane:ProfilesPane",
+    key="4",
+    actions=_ACTIONS,
+    footer="pin start attach stop screen undo mode audit type topic",
+)

@@ -1,0 +1,31 @@
+"""The Search pane's title, keys and actions."""
+
+from ...specs.actions import PROMOTE, Action, row_action
+from ...specs.pane_spec import PaneSpec
+
+_ACTIONS = (
+    Action("filter", "f", "filter", "filter", "Filter by type, status, author and more"),
+    Action("records", "r", "source('record')", "", "Show only records (again for all)"),
+    Action("notes", "D", "source('note')", "", "Show only notes from documents (again for all)"),
+    Action("comments", "C", "source('comment')", "", "Show only code comments (again for all)"),
+    Action("commits", "c", "source('commit')", "", "Show only commits (again for all)"),
+    Action("folder", "F", "folder", "", "Show only the selected hit's folder (again for all)"),
+    row_action("next-match", ">", "match(1)", "next match", "Go to the next match in the reader"),
+    row_action("previous-match", "<", "match(-1)", "", "Go to the previous match in the reader"),
+    Action("diff", "d", "changes", "", "List the entries that your uncommitted changes touch"),
+    Action("timeline", "T", "app.switch('timeline')", "timeline", "Show the timeline of decisions"),
+    PROMOTE,
+    Action("file", "v", "app.view_file", "view file", "View a file with the reason for each line"),
+    Action("init", "i", "app.init", "", "Set up this repository for writing records"),
+)
+
+SPEC = PaneSpec(
+    name="search",
+    title="Search",
+    purpose="Find out why the code is as it is, from records, docs, comments and commits.",
+    widget="pane:SearchPane",
+    key="1",
+    place=("query", "entry"),
+    actions=_ACTIONS,
+    footer="type promote file edit resolve new graph back filter next-match code topic timeline",
+)

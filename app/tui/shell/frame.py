@@ -1,0 +1,170 @@
+"""The app's parts, joined: the monitors tell the bars and the pane, and the place is remembered."""
+
+import contextlib
+from functools import partial
+from importlib import resources
+from pathlib import PurePath
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+
+from ...core.project.preferences import load_preferences, save_preference
+from ...core.system import notices
+from ...core.system.errors import KtwError
+from ...core.system.text import counted
+from ..common import keys, toasts
+from ..common.desktop import Desktop
+from ..common.jobs import DebouncedWorker
+from ..common.places import Place, place_from
+from ..monitors.evals import EvalMonitor
+from ..monitors.profiles import ProfileMonitor, ProfileSnapshot
+from ..monitors.project import ProjectMonitor, ProjectState
+from ..panes.pane import Pane, PaneServices
+from ..specs.keymap import load_keymap
+from ..specs.table import PACKAGE, PANES
+from . import profile_alerts
+from .bars import Bars
+from .base_app import Shell
+from .garbage import SWEEP_SECONDS, Sweeper
+from .navigator import Navigator
+from .themes import DARK, LIGHT
+
+if TYPE_CHECKING:
+    from ...core.features.evals.runs import Standing
+
+_REMEMBER_SECONDS = 5.0
+
+
+def _stylesheets() -> list[str | PurePath]:
+    """Those in `styles/` come first, so that a pane's own rules win a tie."""
+    folders = map(resources.files, ["ktw_tui.styles", *(f"{PACKAGE}.{name}" for name in PANES)])
+    paths = (path for folder in folders for path in sorted(map(str, folder.iterdir())))
+    return [path for path in paths if path.endswith(".tcss")]
+
+
+class Frame(Shell):
+    TITLE = "ktw-tui"
+    ENABLE_COMMAND_PALETTE = False
+    CSS_PATH: ClassVar = _stylesheets()
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
+
+    def __init__(
+        self, folder: str, knowledge_base: str = "", start: Place | None = None, notice: str = ""
+    ) -> None:
+        """`start` is by default the last place. A `notice` stands in for the project's name."""
+        super().__init__()
+        self.animation_level = "none"
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = LIGHT.name if load_preferences().get("theme") == LIGHT.name else DARK.name
+        self.monitor = ProjectMonitor(self, folder, self._project_changed)
+        self.profiles = ProfileMonitor(self, self._profiles_changed)
+        self.evals = EvalMonitor(self, self._runs_changed, self._run_ended)
+        self.workspace = self.monitor.workspace
+        self.desktop = Desktop(self, self.workspace, self.monitor.refresh)
+        services = PaneServices(self.monitor, self.profiles, self.desktop, knowledge_base)
+        self._bars = Bars(services, self.evals, notice)
+        self.navigator = Navigator(services, self._bars.banner, self._moved)
+        self._root = self.workspace.project.root
+        self._remembered = place_from(load_preferences(self._root).get("place"))
+        self._start = start
+        self._launches: set[str] = set()
+        self._places = DebouncedWorker[None](self, "place", lambda _: None, lambda _: None)
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return {"quiet": DARK.variables["quiet"]}
+
+    @property
+    def pane(self) -> Pane:
+        return self.navigator.pane
+
+    def compose(self) -> ComposeResult:
+        bars = self._bars
+        yield from (bars.tabs, self.pane, bars.banner, bars.status, bars.keys)
+
+    async def on_mount(self) -> None:
+        notices.listen(self.warn)
+        try:
+            keys.remap(self, load_keymap())
+        except KtwError as error:
+            keys.remap(self, {})
+            self.warn(f"The default keys apply, because of {error}")
+        self.monitor.refresh()
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._draw_keys())
+        if place := self._start or self._remembered:
+            await self.navigator.arrive(place)
+        if not (self._start and self._start.subject):
+            self.pane.invite_typing()
+        self._draw_bars()
+        self.set_interval(_REMEMBER_SECONDS, self._remember)
+        self.set_interval(SWEEP_SECONDS, Sweeper().sweep)
+
+    def _remember(self) -> None:
+        """Not only on leaving, since a terminal that is closed gives no time for that."""
+        if (place := self.pane.place) != self._remembered and self.monitor.state.indexed:
+            self._remembered = place
+            self._places.request(partial(save_preference, "place", place, self._root))
+
+    def on_unmount(self) -> None:
+        notices.listen(None)
+        self.monitor.stop()
+        self.profiles.stop()
+        with contextlib.suppress(OSError, KtwError):
+            save_preference("place", self.pane.place, self._root)
+
+    async def settled(self) -> None:
+        await self.pane.settled()
+
+    def pane_failed(self, pane: Pane, error: Exception) -> None:
+        self.navigator.fail(pane, error)
+
+    def _draw_bars(self) -> None:
+        self._bars.draw(self.pane)
+
+    def _draw_keys(self) -> None:
+        self._bars.draw_keys(self.pane, can_go_back=self.navigator.history.has_past)
+
+    def _moved(self) -> None:
+        self._draw_bars()
+        self._draw_keys()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._moved)
+
+    def _project_changed(self, before: ProjectState) -> None:
+        now = self.monitor.state
+        self._draw_bars()
+        with self.navigator.telling() as pane:
+            pane.project_changed(before)
+        if now.indexed or now.progress:
+            self.profiles.start(self.workspace.project.root)
+            self.evals.start(self.workspace.project.root)
+        if before.indexed and (new := set(now.warnings) - set(before.warnings)):
+            first = min(new)
+            more = f" (and {counted(len(new) - 1, 'other')})" if len(new) > 1 else ""
+            self.warn(f"{first.path}: {first.message}{more}")
+
+    def _runs_changed(self) -> None:
+        self._draw_bars()
+        with self.navigator.telling() as pane:
+            pane.runs_changed()
+
+    def _run_ended(self, standing: "Standing") -> None:
+        from ..panes.evals.rows import outcome_of
+
+        word, reason = outcome_of(standing).text, standing.status.reason
+        text = f"{standing.manifest.title}: {word}{f', as {reason}' if reason else ''}"
+        is_bad = standing.status.state in ("stopped", "crashed", "interrupted")
+        (toasts.warn if is_bad else toasts.tell)(self, text)
+
+    def _profiles_changed(self, before: ProfileSnapshot) -> None:
+        self._draw_bars()
+        with self.navigator.telling() as pane:
+            pane.profiles_changed()
+        for launch, text in profile_alerts.running(self.profiles.snapshot).items():
+            if before.has_looked and launch not in self._launches:
+                toasts.tell(self, text)
+            self._launches.add(launch)
+        for text in profile_alerts.news(before, self.profiles.snapshot):
+            self.warn(text)

@@ -1,0 +1,1 @@
+"""Which panes, actions and keys exist. Nothing here imports Textual."""
