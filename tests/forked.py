@@ -20,8 +20,6 @@ from pathlib import Path
 
 _LIBRARIES = ("pydantic.main", "jsonschema", "yaml", "markdown_it", "ktw_lint", "msgspec")
 _OURS = (
-    *("cli.main", "cli.find", "cli.show", "cli.graph", "cli.gate", "cli.why", "cli.profile"),
-    *("cli.handoff", "cli.handoff_writes", "cli.eval", "cli.eval_search", "cli.setup"),
     *(
         "core.sources.ktw.reading",
         "core.sources.adr.reading",
@@ -67,7 +65,7 @@ def run_ktw(arguments, cwd, stdin):
 
 
 def _be_ktw(channel, *streams):
-    from ktw_tui.cli.main import main
+    from ktw_tui.main import main
 
     for number, descriptor in enumerate(streams):
         os.dup2(descriptor, number)
@@ -93,6 +91,9 @@ if __name__ == "__main__":
     gc.disable()  # A collection in a child would copy every page.
     for name in (*_LIBRARIES, *(f"ktw_tui.{name}" for name in _OURS)):
         importlib.import_module(name)
+    for listed in importlib.import_module("ktw_tui.main").COMMANDS.values():
+        if not listed.is_group and not listed.target.startswith("legacy"):
+            listed.load()
     requests = socket.socket(fileno=os.dup(0))
     while descriptors := socket.recv_fds(requests, 1, 4)[1]:
         if not os.fork():

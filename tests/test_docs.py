@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from ktw_tui.cli.completion_answers import described
-from ktw_tui.cli.main import dispatch, main
+from ktw_tui.cli.running import dispatch
+from ktw_tui.main import ALL_COMMANDS, main
 from ktw_tui.core.features.handoffs.archive import Archive
 from ktw_tui.core.features.models.choosing import ModelSettings
 from ktw_tui.core.features.profiles.settings import load_settings
@@ -21,6 +21,7 @@ from ktw_tui.core.tools.demo import contents
 from ktw_tui.tui import main as tui
 from ktw_tui.tui.specs.keymap import load_keymap
 from ktw_tui.tui.specs.table import PANES, SHARED, TABS
+from tests.parsers import COMMANDS
 from tests.support import SOURCE_ROOT, Folder
 
 PAGES = {
@@ -117,7 +118,7 @@ def test_the_commands_that_cannot_run_here_parse(monkeypatch):
     for line in lines:
         program, *arguments = words(line)
         with pytest.raises(Parsed):
-            (dispatch if program == "ktw" else tui.main)(arguments)
+            dispatch(arguments, ALL_COMMANDS) if program == "ktw" else tui.main(arguments)
 
 
 def test_every_make_target_is_described_and_no_other():
@@ -175,9 +176,7 @@ def test_a_page_has_its_actions_with_their_default_keys(page, bound):
 
 
 def test_the_reference_has_every_command_and_no_other():
-    real = set(described(dispatch, [])) - set(GROUPS)
-    for group in GROUPS:
-        real |= {f"{group} {name}" for name in described(dispatch, [group])}
+    real = set(COMMANDS)
     cells = " ".join(
         re.findall(r"^\| (`.*?) \| ", prose("docs/cli.md").split("## ktw-tui")[0], re.M)
     )

@@ -1,0 +1,1 @@
+"""The command line: it parses arguments, runs a command and prints its reply."""

@@ -37,16 +37,6 @@ def hit_line(hit: Hit, root: str) -> str:
     return hit_lines.line(hit, local_path(root, hit.path))
 
 
-def print_hits(hits: Iterable[Hit], root: str, marks: Highlights) -> None:
-    """A line each for a program, and a short block each for a person at a terminal."""
-    if not output.is_for_a_person():
-        output.lines(hit_line(hit, root) for hit in hits)
-        return
-    from .terminal_hits import blocks
-
-    output.styled(blocks(((hit, local_path(root, hit.path), ()) for hit in hits), marks))
-
-
 def open_workspace(folder: str, *, watched: bool = False) -> Workspace:
     """One that shows the progress of a long index, in a terminal."""
     return Workspace(folder, watched=watched, progress=output.index_progress)

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from ktw_tui.cli.main import main
+from ktw_tui.main import main
 from tests.support import SOURCE_ROOT, entry, lacking, payload, require, topic, uid, write_rules
 
 QUEUE = entry("One queue", "Orders pass through `queue.py`.")

@@ -1,10 +1,8 @@
 import os
 import subprocess
-from argparse import ArgumentParser
 
-from ktw_tui.cli.completion_answers import described
-from ktw_tui.cli.main import dispatch
 from ktw_tui.core.features.overview import completion
+from tests.parsers import COMMANDS, parser_of
 from tests.support import BIN, entry, topic, uid
 
 # Prints the words that bash would run, were each reply accepted.
@@ -41,14 +39,8 @@ def test_bash_completes_both_commands_and_keeps_values_as_text(repo):
 
 
 def test_every_command_gives_its_parser_before_it_does_anything(folder, monkeypatch, capsys):
-    def parsers(path):
-        takes = described(dispatch, path)
-        if isinstance(takes, ArgumentParser):
-            return {" ".join(path): takes}
-        return {name: one for word in takes for name, one in parsers([*path, word]).items()}
-
     monkeypatch.chdir(folder.path)
-    found = parsers([])
+    found = {name: parser_of(name) for name in COMMANDS}
     assert {"find", "eval search", "profile set", "handoff add"} <= found.keys()
     assert [one.prog for one in found.values()] == [f"ktw {name}" for name in found]
     assert not any("\0" in one.format_help() for one in found.values())

@@ -110,7 +110,7 @@ def test_a_warm_search_loads_only_light_modules(project):
     project.write(".ktw/config.toml", '[index]\nnotes = ["docs"]\n')
     project.ktw("find", "lock")
     listing = (
-        "import sys; before = set(sys.modules); from ktw_tui.cli.main import main;"
+        "import sys; before = set(sys.modules); from ktw_tui.main import main;"
         "main(['find', 'why a lock for each platform']); print(*set(sys.modules) - before)"
     )
     done = subprocess.run(

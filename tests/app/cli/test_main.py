@@ -36,6 +36,6 @@ def test_help_that_cannot_be_written_ends_like_any_other_answer(monkeypatch, com
 
 
 def test_importing_the_command_line_leaves_the_streams_alone():
-    script = "import sys, ktw_tui.cli.main; print(sys.stdin)"
+    script = "import sys, ktw_tui.main; print(sys.stdin)"
     command = ["bash", "-c", 'exec "$0" -c "$1" <&-', sys.executable, script]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "None\n"

@@ -1,19 +1,9 @@
-import argparse
-
 import pytest
 
-from ktw_tui.cli.completion_answers import described
-from ktw_tui.cli.main import dispatch
 from ktw_tui.core.system.errors import BadInput
 from ktw_tui.tui import main as workbench
+from tests.parsers import COMMANDS, parser_of
 from tests.support import entry, titles, topic
-
-
-def commands(path=()):
-    takes = described(dispatch, list(path))
-    if isinstance(takes, argparse.ArgumentParser):
-        return [path]
-    return [one for name in takes for one in commands((*path, name))]
 
 
 def two_values(action):
@@ -21,7 +11,7 @@ def two_values(action):
 
 
 def test_every_option_of_both_programs_adds_or_is_refused(capsys):
-    makers = [lambda path=path: described(dispatch, list(path)) for path in commands()]
+    makers = [lambda name=name: parser_of(name) for name in COMMANDS]
     tried = 0
     for make in (*makers, workbench._parser):
         for action in make()._actions:

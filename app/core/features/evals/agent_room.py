@@ -61,7 +61,7 @@ def _install_ktw(program: Path, place: EvalFolders, seconds: float) -> None:
     variables = {name: os.environ.get(name, "") for name in ("HOME", "PYTHONPATH")}
     variables["XDG_CACHE_HOME"] = str(place.cache)
     exports = "".join(f"export {n}={shlex.quote(value)}\n" for n, value in variables.items())
-    python = shlex.join([sys.executable, "-P", "-m", "ktw_tui.cli"])
+    python = shlex.join([sys.executable, "-P", "-m", "ktw_tui"])
     program.write_bytes(os.fsencode(f'#!/bin/sh\n{exports}exec {python} "$@"\n'))
     program.chmod(0o700)
     if not os.access(program, os.X_OK):

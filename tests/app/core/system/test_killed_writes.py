@@ -15,7 +15,7 @@ from tests.support import Folder, entry, payload, topic, uid
 # For each step in turn: copies the project, and kills the command there.
 _KILL_AT_EACH_STEP = """
 import itertools, os, shutil, signal, sys
-from ktw_tui.cli.main import main
+from ktw_tui.main import main
 
 source, target, *arguments = sys.argv[1:]
 

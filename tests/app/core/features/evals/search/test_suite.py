@@ -6,7 +6,7 @@ import pytest
 from pydantic import ValidationError
 
 from benchmarks.data import unpack
-from ktw_tui.cli.main import main
+from ktw_tui.main import main
 from ktw_tui.core.features.evals.search import whoosh_index
 from ktw_tui.core.features.evals.search.generating import KINDS
 from ktw_tui.core.features.evals.search.suite import SearchSettings, SearchSuite

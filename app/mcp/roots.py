@@ -3,7 +3,7 @@
 import contextlib
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -16,9 +16,9 @@ from pydantic import ValidationError
 from ..core.index.workspace import Workspace
 from ..core.project.project import is_project
 from ..core.project.roots import choose
+from ..core.system import notices
 from ..core.system.errors import BadInput, KtwError
-from . import output
-from .formats import open_workspace
+from .tools import note_line
 
 _KEY = "roots"
 _TIMEOUT_SECONDS = 10
@@ -28,11 +28,18 @@ _OPEN_PROJECTS = 4
 class Projects:
     """The projects that one server has opened."""
 
-    def __init__(self, named: str | None) -> None:
+    def __init__(self, named: str | None, log: Callable[[str], None] = lambda _: None) -> None:
         self._launched_in = os.getcwd()
         self._start, self._is_named = os.path.realpath(named or "."), named is not None
-        self._open = lru_cache(maxsize=_OPEN_PROJECTS)(open_workspace)
+        self._open = lru_cache(maxsize=_OPEN_PROJECTS)(Workspace)
         self._lock = threading.Lock()
+        self._log, self._call = log, threading.local()
+        notices.listen(self._notice)
+
+    def _notice(self, message: str) -> None:
+        """Logged at once, and also given to the agent whose call it is about."""
+        self._log(message)
+        getattr(self._call, "lines", []).append(note_line(message))
 
     def warm(self) -> None:
         """A fault is left for the first call to report, so the server outlives a broken config."""
@@ -43,18 +50,19 @@ class Projects:
                 workspace.refresh()
 
     @contextlib.contextmanager
-    def entered(self, roots: Sequence[str] | None) -> Iterator[Workspace]:
+    def entered(self, roots: Sequence[str] | None, lines: list[str]) -> Iterator[Workspace]:
         """One call at a time. None stands for roots that the client has, but did not give."""
         with self._lock:
+            self._call.lines = lines
             folder, others = choose(self._start, roots or (), is_named=self._is_named)
             # Paths are printed from the current folder, and must open from the agent's.
             is_as_launched = folder == self._start and os.path.isdir(self._launched_in)
             os.chdir(self._launched_in if is_as_launched else folder)
             yield self._open(folder)
             if roots is None:
-                output.note(f"the client did not give its roots, so this is about {folder}")
+                lines.append(note_line(f"the client did not give its roots, so this is about {folder}"))
             elif others:
-                output.note(f"this is about {folder} only, not {', '.join(others)}")
+                lines.append(note_line(f"this is about {folder} only, not {', '.join(others)}"))
 
 
 async def client_roots(

@@ -1,3 +1,5 @@
+"""`python -m ktw_tui` is `ktw`."""
+
 from .main import console
 
 console()

@@ -1,0 +1,64 @@
+"""Running one command line, and turning failures into exit codes."""
+
+import io
+import sys
+
+from .. import __version__
+from ..commands.command import Reply, UsageError
+from ..core.system import notices
+from ..core.system.errors import BadInput, KtwError, NotFound, Refused
+from . import shell
+from .choosing import Table, command_position, take_command
+from .parsing import Parser
+
+_INTERRUPTED, _CLOSED_PIPE = 130, 141
+
+
+def run(arguments: list[str], table: Table) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    notices.listen(shell.note)
+    try:
+        try:
+            code = dispatch(arguments, table)
+        except SystemExit as stop:  # Help ends so, before its text has been flushed.
+            code = int(stop.code or 0)
+        shell.write()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        shell.discard(sys.stdout)
+        return _CLOSED_PIPE
+    except (KtwError, OSError) as error:
+        shell.note(str(error))
+        return 1 if isinstance(error, NotFound | Refused) else 2
+    return code
+
+
+def dispatch(arguments: list[str], table: Table) -> int:
+    if "--version" in arguments[: command_position(arguments)]:
+        print(f"ktw {__version__}")
+        return 0
+    name = take_command(arguments, table)
+    if table[name].target.startswith("legacy:"):
+        return int(__import__(f"ktw_tui.cli.{name}", fromlist=["run"]).run(arguments))
+    kind, context = table[name].load(), shell.ShellContext(".")
+    try:
+        values = Parser(name, table[name].summary, kind).values(arguments, context.read_stdin)
+        context.named_folder, context.as_json = values.pop("C"), values.pop("json")
+        context.folder = context.named_folder or "."
+        command = kind(context, **values)
+        reply = command.reply(command.run())
+    except UsageError as error:
+        raise BadInput(f"{error} (see `ktw {name} --help`)") from None
+    except Refused as refusal:
+        reply = _refusal(refusal)
+    context.show(reply)
+    return reply.code
+
+
+def _refusal(refusal: Refused) -> Reply:
+    outcome, faults = refusal.outcome, refusal.faults
+    notes = [outcome, *map(str, faults)]
+    return Reply(json=lambda: {"refused": outcome, "faults": faults}, notes=notes, code=1)

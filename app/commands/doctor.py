@@ -1,0 +1,42 @@
+"""`ktw doctor`: checking the installation and the project."""
+
+from collections.abc import Iterator
+
+from ..core.tools.doctor.examination import Examination, examine
+from . import formats
+from .command import Command, Reply
+
+_SHOWN_PROBLEMS = 5
+_INDENT = " " * 21
+
+
+class Doctor(Command[Examination]):
+    """Says what was found, what is missing and how to fix it."""
+
+    DETAILS = "It exits 1 if something is broken. Whatever it lists as missing is optional."
+
+    def run(self) -> Examination:
+        return examine(self.context.folder)
+
+    def reply(self, examination: Examination) -> Reply:
+        (root, findings), broken = examination, examination.broken
+        self.context.root = root  # The project may be what is broken.
+        checks = ({"name": name, **one._asdict()} for name, one in findings.items())
+        return Reply(
+            self._lines(examination),
+            lambda: {"root": root, "broken": len(broken), "checks": checks},
+            code=1 if broken else 0,
+        )
+
+    def _lines(self, examination: Examination) -> Iterator[str]:
+        (_, findings), broken = examination, examination.broken
+        for name, finding in findings.items():
+            state = "BROKEN" if finding.state == "broken" else finding.state
+            yield f"{state:<8}{name:<13}{finding.found}"
+            for problem in finding.problems[:_SHOWN_PROBLEMS]:
+                yield _INDENT + formats.problem_line(self.context, problem)
+            if more := len(finding.problems[_SHOWN_PROBLEMS:]):
+                yield f"{_INDENT}and {more:,} more"
+            if finding.cure:
+                yield f"{_INDENT}→ {finding.cure}"
+        yield from ["", f"broken: {', '.join(broken)}" if broken else "nothing is broken"]

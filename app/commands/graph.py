@@ -1,0 +1,76 @@
+"""`ktw graph`: the links around an entry."""
+
+from ..core.features.graph.graph import BOTH, DOWN, UP
+from ..core.features.graph.graph_lines import TEXT_LINKS, graph_lines
+from ..core.features.graph.neighbourhood import Neighbourhood
+from ..core.features.graph.queries import neighbourhood_of
+from ..core.features.overview import completion
+from ..core.features.search import hit_lines
+from ..core.model.entry import RESOLVED
+from . import formats
+from .arguments import one_of, option, positional
+from .command import Command, Reply, Tool
+
+
+class ShowGraph(Command[Neighbourhood]):
+    """Follows an entry's See and Superseded by links."""
+
+    DETAILS = "It follows See and Superseded by links, by default in both directions."
+    TOOL = Tool(
+        "What an entry cites or replaced (up), and what cites or replaces it (down).",
+        ("id", "direction", "depth", "n"),
+    )
+
+    id: str = positional(
+        "an entry's id, or - for standard input", stdin=hit_lines.id_in, complete=completion.entries
+    )
+    direction: str | None = one_of(
+        {UP: "only what it cites or replaced", DOWN: "only what cites or replaces it"}
+    )
+    depth: int | None = option("at most N links away", metavar="N")
+    n: int | None = option(f"at most N links each way (default: {TEXT_LINKS}; all in JSON)")
+
+    def run(self) -> Neighbourhood:
+        return neighbourhood_of(
+            self.context.workspace,
+            self.id,
+            directions=[self.direction] if self.direction else BOTH,
+            depth=self.depth,
+            limit=TEXT_LINKS if self.n is None and not self.context.as_json else self.n,
+        )
+
+    def reply(self, found: Neighbourhood) -> Reply:
+        context = self.context
+        return Reply(
+            graph_lines(found, lambda hit: hit_lines.head(hit, context.local_path(hit.path))),
+            lambda: formats.index_json(context, **_json(found)),
+            notes=formats.index_warnings(context),
+            text_notes=formats.more_note(len(found.links), found.total_links, "links"),
+        )
+
+
+def _json(found: Neighbourhood) -> dict[str, object]:
+    edges = [link for link in found.links if link.state == RESOLVED]
+    nodes = dict.fromkeys([found.entry.id, *(end for link in edges for end in link[:2])])
+    in_force = found.succession.in_force
+    return {
+        "nodes": [formats.hit_json(found.hits[node]) for node in nodes],
+        "edges": [{"from": link.source, "to": link.target, "kind": link.kind} for link in edges],
+        "thoughts": [thought.ids for thought in found.thoughts.longest],
+        "thought_flags": [
+            [
+                {"id": one, "reason": reason}
+                for one in thought.flags
+                for reason in thought.flags[one]
+            ]
+            for thought in found.thoughts.longest
+        ],
+        "more_thoughts": found.thoughts.has_more,
+        "unresolved": [
+            {"from": source or target, "kind": kind, "state": state, "written": written}
+            for source, target, kind, state, written in found.links
+            if state != RESOLVED
+        ],
+        "in_force": in_force.id if in_force else None,
+        "total_links": found.total_links,
+    }

@@ -1,0 +1,1 @@
+"""The commands that search the index and describe it."""

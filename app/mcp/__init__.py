@@ -1,0 +1,1 @@
+"""The MCP server: it offers commands to an agent as tools."""

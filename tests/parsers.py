@@ -1,0 +1,10 @@
+"""The parser of every command of `ktw`."""
+
+from ktw_tui.cli.parsing import Parser
+from ktw_tui.main import ALL_COMMANDS
+
+COMMANDS = [name for name, listed in ALL_COMMANDS.items() if not listed.is_group]
+
+
+def parser_of(name):
+    return Parser(name, ALL_COMMANDS[name].summary, ALL_COMMANDS[name].load())
