@@ -10,7 +10,6 @@ import sys
 import pytest
 
 from ktw_tui.cli.running import dispatch
-from ktw_tui.main import ALL_COMMANDS, main
 from ktw_tui.core.features.handoffs.archive import Archive
 from ktw_tui.core.features.models.choosing import ModelSettings
 from ktw_tui.core.features.profiles.settings import load_settings
@@ -18,6 +17,7 @@ from ktw_tui.core.project.config_files import user_config_path
 from ktw_tui.core.project.config_tables import read_table
 from ktw_tui.core.project.project import load_project
 from ktw_tui.core.tools.demo import contents
+from ktw_tui.main import ALL_COMMANDS, main
 from ktw_tui.tui import main as tui
 from ktw_tui.tui.specs.keymap import load_keymap
 from ktw_tui.tui.specs.table import PANES, SHARED, TABS

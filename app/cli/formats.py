@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import cache
 
 from ..core.features.search import hit_lines
-from ..core.index.excerpt import Highlights
 from ..core.index.workspace import Workspace
 from ..core.model.entry import Hit, Problem
 from ..core.system.errors import Refused

@@ -6,10 +6,11 @@ repeated, an `int` is a count, and `X | None` may be left out.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import NoneType, UnionType
-from typing import Any, TypedDict, Unpack, get_args, get_origin
+from typing import Any, TypedDict, Union, Unpack, get_args, get_origin
 
 from ..core.index.workspace import Workspace
 
+_UNIONS = (Union, UnionType)
 FILES, FOLDERS = "files", "folders"
 Completer = Callable[[Workspace], Iterable[tuple[str, str]]] | Sequence[str]
 """A project's values with a few words about each, some fixed words, FILES or FOLDERS."""
@@ -49,7 +50,7 @@ class Argument:
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name, self.annotation = name, owner.__annotations__[name]
-        types = get_args(self.annotation) if type(self.annotation) is UnionType else ()
+        types = get_args(self.annotation) if get_origin(self.annotation) in _UNIONS else ()
         self.is_nullable = NoneType in types
         value = types[0] if types else self.annotation
         self.is_list = get_origin(value) is list

@@ -27,9 +27,7 @@ class SetupResult(NamedTuple):
 class Setup(EditingCommand[SetupResult]):
     """Adds a block of instructions and the MCP server to each agent's files, or removes them."""
 
-    DETAILS = (
-        f"It adds a block of instructions and the MCP server to their files.\n{EditingCommand.DETAILS}"
-    )
+    DETAILS = f"It adds instructions and the MCP server to their files.\n{EditingCommand.DETAILS}"
 
     agent: str | None = option("only this agent (default: all)", choices=AGENTS)
     undo: bool = option("remove what setup added")

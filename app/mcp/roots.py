@@ -60,7 +60,9 @@ class Projects:
             os.chdir(self._launched_in if is_as_launched else folder)
             yield self._open(folder)
             if roots is None:
-                lines.append(note_line(f"the client did not give its roots, so this is about {folder}"))
+                lines.append(
+                    note_line(f"the client did not give its roots, so this is about {folder}")
+                )
             elif others:
                 lines.append(note_line(f"this is about {folder} only, not {', '.join(others)}"))
 

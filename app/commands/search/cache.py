@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.features.why.index import discard
-from ...core.index.freshness import TRUST_WITHOUT_GIT_SECONDS
-from ...core.index.left_out import LeftOut, grouped, left_out
+from ...core.index.left_out import grouped, left_out
+from ...core.index.updating.freshness import TRUST_WITHOUT_GIT_SECONDS
 from ...core.index.vectors import model
 from ...core.index.vectors.project import count_vectors, embed_all
 from ...core.index.workspace import IndexStatus
@@ -13,6 +13,7 @@ from ...core.model.entry import KINDS
 from ...core.project.layout import TEAM_CONFIG
 from ...core.sources.exclusions import FIXTURE, VENDORED
 from ...core.sources.generated import GENERATED, MINIFIED
+from ...core.sources.source import LeftOut
 from ...core.system.text import counted
 from .. import formats
 from ..arguments import FOLDERS, one_of, option

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from ...core.features.overview import completion
 from ...core.features.search import hit_lines
-from ...core.index.finder import RANKS, Rank, SearchResults
 from ...core.index.query import FILTER_FIELDS, Filter, parse_query
+from ...core.index.search.finder import RANKS, Rank, SearchResults
 from .. import formats
 from ..arguments import FILES, option, words
 from ..command import Command, Line, Reply, Tool
@@ -54,7 +54,7 @@ class _Search(Command[SearchResults]):
         if not results.total:
             is_whole = not any(one.hides_entries for one in self.context.workspace.problems)
             yield f"no hits{'' if is_whole else ' in what could be read'}{guess}"
-        elif results.is_by_meaning_alone:
+        elif results.is_semantic_only:
             yield f"no keyword matches, so these hits come from semantic search alone{guess}"
         yield from formats.more_note(len(results.hits), results.total, "hits")
 

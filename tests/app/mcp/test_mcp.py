@@ -30,8 +30,8 @@ def connect(project, monkeypatch):
     """In this process. The SDK is imported late, as that is slow and few tests need it."""
     from mcp import Client, types
 
-    from ktw_tui.mcp.server import make_server
     from ktw_tui.mcp.roots import Projects
+    from ktw_tui.mcp.server import make_server
 
     monkeypatch.chdir(project.path)
 

@@ -6,7 +6,6 @@ import pytest
 from pydantic import ValidationError
 
 from benchmarks.data import unpack
-from ktw_tui.main import main
 from ktw_tui.core.features.evals.search import whoosh_index
 from ktw_tui.core.features.evals.search.generating import KINDS
 from ktw_tui.core.features.evals.search.suite import SearchSettings, SearchSuite
@@ -14,6 +13,7 @@ from ktw_tui.core.features.evals.search.variants import EMBEDDING, VARIANTS
 from ktw_tui.core.features.evals.suite import Attempt
 from ktw_tui.core.system.errors import BadInput
 from ktw_tui.core.system.token_count import count_tokens
+from ktw_tui.main import main
 from tests.support import topic_index, uid
 
 BROKER, COOKIES = uid("Use a broker"), uid("Session cookies")

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.main import main
 from ktw_tui.core.features.handoffs.extract import split
+from ktw_tui.main import main
 from tests.mock_model import MockModel
 from tests.support import SOURCE_ROOT, payload
 

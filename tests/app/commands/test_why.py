@@ -45,10 +45,10 @@ def test_what_cannot_be_answered_gets_one_line(shop):
         (["src/tax.py:0"], 2, "count from 1"),
         (["src:3"], 2, "is a folder"),
         (["../other.py"], 2, "outside this project"),
-        ([], 2, "give one PATH"),
+        ([], 2, "give a target"),
         (["--diff", "nowhere"], 2, "no commit"),
         (["--diff", "-R"], 2, "no commit"),
-        (["--diff=--output=made"], 2, "unrecognized"),
+        (["--diff=--output=made"], 2, "is no commit here"),
         (["--diff", "--", "--output=made"], 2, "no commit"),
     ]:
         done = shop.ktw("why", *arguments)

@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 
-from ktw_tui.main import main
 from ktw_tui.core.features.profiles import pins
 from ktw_tui.core.features.profiles.authority import Caller
 from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.main import main
 from tests.support import BIN, Folder
 
 
