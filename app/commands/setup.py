@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from ..core.agents.table import AGENT_NAMES
 from ..core.system.text import counted
 from ..core.tools.setup import setup
-from ..core.tools.setup.setup import AGENTS, SetupPlan
+from ..core.tools.setup.setup import SetupPlan
 from .arguments import option
 from .command import Reply
 from .editing import EditingCommand, edits_json
@@ -29,7 +30,7 @@ class Setup(EditingCommand[SetupResult]):
 
     DETAILS = f"It adds instructions and the MCP server to their files.\n{EditingCommand.DETAILS}"
 
-    agent: str | None = option("only this agent (default: all)", choices=AGENTS)
+    agent: str | None = option("only this agent (default: all)", choices=AGENT_NAMES)
     undo: bool = option("remove what setup added")
 
     def run(self) -> SetupResult:
@@ -43,7 +44,7 @@ class Setup(EditingCommand[SetupResult]):
 
     @property
     def _agents(self) -> list[str]:
-        return [self.agent] if self.agent else [*AGENTS]
+        return [self.agent] if self.agent else [*AGENT_NAMES]
 
     def reply(self, result: SetupResult) -> Reply:
         (edits, notes), is_written = result
