@@ -139,7 +139,7 @@ async def test_an_expected_failure_is_an_error_of_one_line(connect):
         ("find", {"query": "x", "limit": 1}, "find takes query, n"),
         ("find", {"query": "x", "n": -1}, "n: "),
         ("find", {"query": "x" * 1_000_001}, "send less"),
-        ("why", {}, "either target or diff"),
+        ("why", {}, "give a target"),
         ("why", {"diff": "--output=made"}, "--output=made"),
         ("gate", {"text": " "}, "plain words"),
         ("check", {"text": "?"}, "no words"),
