@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from markdown_it import MarkdownIt
 from rich import markdown
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.padding import Padding
@@ -12,12 +11,10 @@ from rich.text import Text
 from ...core.features.search.id_mentions import ID
 from ...core.index.excerpt import Highlights
 from ...core.model.entry import Hit
+from ...core.system.markdown.parser import DISPLAY_PARSER
 from ...core.system.text import printable
 from ...widgets.styled_text import link_style
 from ..common.spans import target_of
-
-# Without `html`, text such as <name> is shown rather than dropped as a tag.
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
 
 
 class _Heading(markdown.Heading):
@@ -40,7 +37,7 @@ class _Markdown(markdown.Markdown):
 
     def __init__(self, text: str) -> None:
         super().__init__("", hyperlinks=False)
-        self.parsed = _PARSER.parse(text)
+        self.parsed = DISPLAY_PARSER.parse(text)
         for block in self.parsed:
             # Rich prints a link's address after its text, which here is the address.
             block.children = block.children and [
@@ -49,6 +46,8 @@ class _Markdown(markdown.Markdown):
 
 
 class Prose:
+    """A Rich renderable for Markdown text, with matches highlighted and Ids linked."""
+
     def __init__(self, text: str, marks: Highlights, named: Mapping[str, Hit]) -> None:
         self._text, self._marks, self._named = text, marks, named
 

@@ -3,65 +3,33 @@
 import re
 
 from ...system.markdown.front_matter import front_matter_lines, front_matter_title
-from .blocks import Blocks, SourceHeading
+from ...system.markdown.structure import Structure, read_structure
+from ...system.markdown.titles import Titles
+from .html_headings import with_html_headings
 from .outline import MAX_TITLE, DocumentOutline, Heading, first_title
-from .titles import Titles, atx_source
-
-# Lines that may be a heading, or hide one. The block rules run only in the blocks around them.
-_CANDIDATE = re.compile(
-    r"\n(?=[-#=<`~ \t])"
-    r"(?:(#{1,6})[ \t]| {0,3}+(?:[#<]|(?:=++|-++)[ \t]*+$)|[ \t]*+(?:```|~~~))",
-    re.M,
-)
 
 
 def outline(text: str, lines: list[str]) -> DocumentOutline:
-    body_start = front_matter_lines(text)
-    source = text
-    if "\xa0" in text:
-        # A Mac keyboard easily gives a no-break space after `#`, which would undo the heading.
-        source = text.replace("\xa0", " ")
-        lines = source.removesuffix("\n").split("\n")
-    blocks = _read_blocks("\n" + source, lines, body_start)
-    titles = Titles(source)
-    headings = [
-        Heading(titles.plain(written), level, start, end if len(written) <= MAX_TITLE else start)
-        for written, level, start, end in blocks.headings
-    ]
-    title = first_title(headings) or front_matter_title(text)
-    if blocks.html:
-        from .html_headings import with_html_headings
+    return outline_of(text, lines, read_structure(text, front_matter_lines(text)))
 
-        headings = with_html_headings(headings, lines, blocks.html)
-    return DocumentOutline(title, headings, body_start, blocks.code)
+
+def outline_of(
+    text: str, lines: list[str], structure: Structure, anchor_pattern: str = ""
+) -> DocumentOutline:
+    """`anchor_pattern` finds an anchor that the author wrote at the end of a heading."""
+    titles, headings = Titles(text), []
+    for source, level, start, end in structure.headings:
+        anchor = re.search(anchor_pattern, source) if anchor_pattern else None
+        title = titles.plain(source[: min(anchor.start(), MAX_TITLE) if anchor else MAX_TITLE])
+        end = end if len(source) <= MAX_TITLE else start
+        headings.append(Heading(title, level, start, end, anchor[1] if anchor else ""))
+    title = first_title(headings) or front_matter_title(text)
+    if structure.tag_lines:
+        headings = with_html_headings(headings, lines, structure.tag_lines)
+    verbatim = [*(range(one.start, one.end) for one in structure.fences), *structure.raw_html]
+    code = {at for span in verbatim for at in span[1:]}
+    return DocumentOutline(title, headings, front_matter_lines(text), code)
 
 
 def to_markdown(prose: str) -> str:
     return prose
-
-
-def _read_blocks(text: str, lines: list[str], unread: int) -> Blocks:
-    """`text` has a line end before its first line."""
-    blocks = Blocks(lines)
-    at = offset = 0
-    for match in _CANDIDATE.finditer(text):
-        at += text.count("\n", offset, match.start())
-        offset = match.start()
-        if at < unread:
-            continue
-        if hashes := match[1]:
-            source = atx_source(lines[at][len(hashes) :])
-            blocks.headings.append(SourceHeading(source, len(hashes), at, at + 1))
-            blocks.close()
-            unread = at + 1
-            continue
-        for start in range(at, unread, -1):
-            # After a blank line, a line at the margin is in no earlier list, quote or paragraph.
-            if lines[start][:1].strip(" \t") and not lines[start - 1].strip(" \t"):
-                blocks.close()
-                unread = start
-                break
-        while unread <= at or (blocks.is_verbatim and unread < len(lines)):
-            blocks.read(unread)
-            unread += 1
-    return blocks

@@ -1,17 +1,14 @@
-"""The block structure of ordinary Markdown, with line numbers."""
+"""A fully parsed Markdown text: headings, paragraphs, table rows and code, with line numbers."""
 
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from markdown_it import MarkdownIt
-
 from .front_matter import read_front_matter
+from .parser import BLOCK_PARSER, INLINE_PARSER
 
 HEADING, PARAGRAPH, ROW, CODE = "heading", "paragraph", "row", "code"
 
-_BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
-_INLINE = MarkdownIt("commonmark").enable("strikethrough")
 # Any other tag stays as text: in a title it is more often a generic, like List<T>.
 _STYLE_TAG = re.compile(r"<!--|</?(?:a|b|i|u|em|strong|span|font|img|code|kbd|mark)[\s/>]")
 _STRIKE_TAG = re.compile(r"<(/?)(?:s|del|strike)>")
@@ -19,6 +16,8 @@ _BREAK_TAG = re.compile(r"<br\s*/?>", re.I)
 
 
 class Block(NamedTuple):
+    """A heading, paragraph, table row or code block."""
+
     kind: str
     source: str
     """Inline Markdown; a table row's cells are joined by tabs."""
@@ -29,11 +28,15 @@ class Block(NamedTuple):
 
 
 class InlineText(NamedTuple):
+    """A run of plain text, and the address that it links to, if any."""
+
     text: str
     href: str | None = None
 
 
 class MarkdownDocument:
+    """The lines, front matter and blocks of one Markdown text."""
+
     def __init__(self, text: str) -> None:
         self.lines = text.splitlines()
         self.front_matter, self.body_start, self.problems = read_front_matter(text)
@@ -44,7 +47,7 @@ class MarkdownDocument:
         """Inline Markdown as plain text and links. Struck-out text no longer holds, so it goes."""
         runs: list[InlineText] = []
         href, struck = None, 0
-        for token in _INLINE.parseInline(source, self._definitions)[0].children or []:
+        for token in INLINE_PARSER.parseInline(source, self._definitions)[0].children or []:
             struck += {"s_open": 1, "s_close": -1}.get(token.type, 0)
             if token.type in ("link_open", "link_close"):
                 href = str(token.attrs["href"]) if token.nesting > 0 else None
@@ -66,7 +69,7 @@ class MarkdownDocument:
     def _read_blocks(self) -> Iterator[Block]:
         body = "\n" * self.body_start + "\n".join(self.lines[self.body_start :])
         # A Mac keyboard easily gives a no-break space after `#`, which would undo the heading.
-        tokens = _BLOCKS.parse(body.replace("\xa0", " "), self._definitions)
+        tokens = BLOCK_PARSER.parse(body.replace("\xa0", " "), self._definitions)
         cells: list[str] = []
         row = (0, 0)
         for at, token in enumerate(tokens):

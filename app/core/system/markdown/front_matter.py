@@ -12,6 +12,8 @@ _MAX_CHARACTERS = 100_000
 
 
 class FrontMatter(NamedTuple):
+    """The parsed fields of a front matter block."""
+
     fields: dict[str, list[str]]
     """Names are in lower case, with spaces for `-` and `_`."""
     body_start: int

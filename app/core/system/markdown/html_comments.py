@@ -1,13 +1,13 @@
-"""What a Markdown file has inside `<!-- -->`, which its readers never see."""
+"""Removing `<!-- -->` comments from Markdown, since the rendered file does not show them."""
 
 import re
 from collections.abc import Iterator
 
+from .structure import read_structure
+
 _OPEN, _CLOSE = "<!--", "-->"
 _NEXT = re.compile(
-    r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})"
-    r"|^ {0,3}(?:> ?|[-*+] )?(?P<block><!--)|\\.|(?P<ticks>`+)|(?P<inline><!--)",
-    re.M,
+    r"^ {0,3}(?:> ?|[-*+] )?(?P<block><!--)|\\.|(?P<ticks>`+)|(?P<inline><!--)", re.M
 )
 _BLANK_LINE = re.compile(r"\n[ \t]*(?=\n|#{1,6} )")
 _NOT_A_BREAK = re.compile(r"[^\n]")
@@ -37,17 +37,23 @@ def shown_lines(text: str) -> list[str]:
     return lines[:-1] if text.endswith("\n") else lines
 
 
+def _without_fences(text: str) -> str:
+    """Fenced code becomes spaces, so every other character keeps its offset."""
+    lines = text.split("\n")
+    for start, end, _ in read_structure(text).fences if "```" in text or "~~~" in text else ():
+        lines[start:end] = [" " * len(line) for line in lines[start:end]]
+    return "\n".join(lines)
+
+
 def _comments(text: str) -> Iterator[tuple[int, int]]:
+    text = _without_fences(text)
     # Both ends are looked for once, however many openings come before them.
     at, close, paragraph_end = 0, -1, -1
     while found := _NEXT.search(text, at):
         at = found.end()
         if paragraph_end < at:
             paragraph_end = gap.start() if (gap := _BLANK_LINE.search(text, at)) else len(text)
-        if fence := found["fence"]:
-            closing = re.compile(rf"^[ \t>]*{fence[0]}{{{len(fence)},}}[ \t]*$", re.M)
-            at = end.end() if (end := closing.search(text, at)) else len(text)
-        elif ticks := found["ticks"]:
+        if ticks := found["ticks"]:
             limit = min(paragraph_end, at + _MAX_CODE_SPAN)
             span = re.compile(rf"(?<!`)`{{{len(ticks)}}}(?!`)").search(text, at, limit)
             at = span.end() if span else at

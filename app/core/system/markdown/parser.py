@@ -1,12 +1,29 @@
 """markdown-it, set up for each use. It is slow to import, so light modules import this late."""
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, blockquote
 from markdown_it.rules_block.table import escapedSplit
+
+_MAX_UNMARKED_LINES = 10
 
 
 def block_parser() -> MarkdownIt:
     """CommonMark's blocks, and tables. The text within them stays Markdown."""
-    return MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+    may_interrupt = ["paragraph", "reference", "blockquote", "list"]
+    parser.block.ruler.at("blockquote", _quote, {"alt": may_interrupt})
+    return parser
+
+
+def _quote(state: StateBlock, start: int, stop: int, is_probe: bool) -> bool:
+    """Limits a quote's lines without `>`, on which markdown-it's own rule takes quadratic time."""
+    if not (starts := blockquote(state, start, stop, True)) or is_probe:
+        return starts
+    end, unmarked = start, 0
+    while end < stop and unmarked <= _MAX_UNMARKED_LINES and not state.isEmpty(end):
+        unmarked += state.src[state.bMarks[end] + state.tShift[end]] != ">"
+        end += 1
+    return blockquote(state, start, end, False)
 
 
 BLOCK_PARSER = block_parser()

@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
+MAX_PARSED = 1_000_000
+"""Characters of one text that go to the parser. After that, only what is at the margin is found."""
+
 _LINE_OF_INTEREST = re.compile(
     r"\n(?=[-#=<`~> \t])(?:(?P<hashes>#{1,6})(?P<title>[ \t].*)"
     r"|(?P<fence>`{3,}+(?!.*`)|~{3,}+).*"
@@ -58,11 +61,11 @@ def read_structure(text: str, first_line: int = 0) -> Structure:
     # A Mac keyboard easily gives a no-break space after `#`, which would undo the heading.
     text = f"\n{body}\n".replace("\xa0", " ").replace("\r", " ")
     # Each offset is that of the line end before a line, and `line` is the number of that at `done`.
-    done, line = 0, first_line
+    done, line, room = 0, first_line, MAX_PARSED
     while match := _LINE_OF_INTEREST.search(text, done):
         start, end = match.span()
-        is_rule = start and _RULE.match(text, start - 1)
-        if not (match.lastgroup or is_rule):
+        needs_parser = room > 0 and not (match.lastgroup or _RULE.match(text, max(start - 1, 0)))
+        if needs_parser:
             start = max([done, *(m.end() - 1 for m in _PASSAGE_BREAK.finditer(text, done, end))])
         line += text.count("\n", done, start)
         if hashes := match["hashes"]:
@@ -73,8 +76,10 @@ def read_structure(text: str, first_line: int = 0) -> Structure:
             closer = re.compile(rf"\n {{0,3}}{fence}{fence[0]}*+[ \t]*+(?=\n)").search(text, end)
             end = closer.end() if closer else len(text) - 1
             found.fences.append(Fence(line, line + text.count("\n", start, end), bool(closer)))
-        elif not is_rule:
-            end = _parse_passage(text, start, end, line, found)
+        elif needs_parser:
+            tokens, end = _parse_passage(text, start, end, start + room)
+            add_tokens(found, tokens, line)
+            room = room - (end - start) if tokens else 0
         done, line = end, line + text.count("\n", start, end)
     return found
 
@@ -85,21 +90,22 @@ def _title(rest: str) -> str:
     return (bare if bare.endswith((" ", "\t")) else rest).strip()
 
 
-def _parse_passage(text: str, start: int, least_end: int, line: int, found: Structure) -> int:
-    """Parses up to a break that is outside code and HTML, and returns where that is."""
+def _parse_passage(text: str, start: int, least: int, most: int) -> tuple[list["Token"], int]:
+    """Parses up to the first break from `least` on that is outside code and HTML.
+
+    Returns the tokens and their end. There are no tokens if that break lies beyond `most`.
+    """
     from .parser import BLOCK_PARSER
 
-    while gap := _PASSAGE_BREAK.search(text, least_end):
-        end = gap.end() - 1
+    while gap := _PASSAGE_BREAK.search(text, least, most):
         # A word is added, which a block that is still open takes in.
-        *tokens, last = BLOCK_PARSER.parse(text[start + 1 : end + 1] + "word")
-        if last.type not in ("fence", "html_block"):
-            break
-        least_end = 2 * end - start
-    else:
-        end, tokens = len(text) - 1, BLOCK_PARSER.parse(text[start + 1 :])
-    add_tokens(found, tokens, line)
-    return end
+        tokens = BLOCK_PARSER.parse(text[start + 1 : gap.end()] + "word")
+        if tokens[-1].type not in ("fence", "html_block"):
+            return tokens, gap.end() - 1
+        least = 2 * gap.end() - start
+    if len(text) > most:
+        return [], start
+    return BLOCK_PARSER.parse(text[start + 1 :]), len(text) - 1
 
 
 def add_tokens(found: Structure, tokens: Sequence["Token"], first_line: int) -> None:

@@ -11,9 +11,10 @@ from ktw_tui.core.sources.docs import markdown
 from ktw_tui.core.sources.docs.formats import SUFFIXES, as_markdown
 from ktw_tui.core.sources.docs.reading import parse_notes
 from ktw_tui.core.sources.docs.splitting import MAX_LINES, SPLIT_LINES, SPLIT_WORDS
-from ktw_tui.core.sources.docs.titles import Titles
+from ktw_tui.core.system.markdown import structure
 from ktw_tui.core.system.markdown.blocks import HEADING, MarkdownDocument
 from ktw_tui.core.system.markdown.front_matter import front_matter_title, read_front_matter
+from ktw_tui.core.system.markdown.titles import Titles
 
 
 def notes(text, path="a.md"):
@@ -70,6 +71,17 @@ def test_markdown_headings_are_those_of_markdown_it(text):
         if block.kind == HEADING
     ]
     assert [one[:4] for one in markdown.outline(text, text.split("\n")).headings] == expected
+
+
+def test_past_the_parsers_limit_headings_at_the_margin_are_still_found(monkeypatch):
+    monkeypatch.setattr(structure, "MAX_PARSED", 40)
+    text = "One\n===\n\nText.\n\n" + "word\n" * 10 + "---\n\n```\n# No\n```\n# Two\nText.\n"
+    assert [one.title for one in notes(text)] == ["One", "Two"]
+
+
+def test_a_long_quote_whose_lines_lack_their_mark_is_one_paragraph_and_no_heading():
+    blocks = MarkdownDocument("> a\n" + "b\n" * 30 + "---\n# C").blocks
+    assert [block[::2] for block in blocks] == [("paragraph", 0, 0), (HEADING, 32, 1)]
 
 
 INLINE = [*"`*_[]()<>&\\~!:. aé1", "**", "~~", "`a`", "[a]", "[b]", "(c)", "&amp;", "<b>", "**a**"]

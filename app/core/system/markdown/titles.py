@@ -1,9 +1,7 @@
-"""A Markdown heading as plain text. The inline parser is imported only for intricate markup."""
+"""A Markdown heading as plain text. The parser is imported only for more than simple markup."""
 
 import re
 from functools import cached_property
-
-from .outline import MAX_TITLE
 
 _SPECIAL = r"`*_\[\]<&\\~\x00"
 _PLAIN = rf"[^{_SPECIAL}]"
@@ -28,7 +26,6 @@ class Titles:
         self._text = text
 
     def plain(self, source: str) -> str:
-        source = source[:MAX_TITLE]
         if not _MARKUP.search(source):
             return " ".join(source.split())
         pieces: list[str] = []
@@ -42,7 +39,7 @@ class Titles:
         return " ".join("".join([*pieces, source[at:]]).split())
 
     def _parsed(self, source: str) -> str:
-        from ...system.markdown.blocks import MarkdownDocument
+        from .blocks import MarkdownDocument
 
         labels = filter(self._is_defined, re.findall(_LABEL, source))
         return MarkdownDocument("".join(f"[{label}]: #\n" for label in labels)).plain(source)
@@ -53,13 +50,6 @@ class Titles:
     @cached_property
     def _labels(self) -> set[str]:
         return set(map(_normal, re.findall(_DEFINITION, self._text)))
-
-
-def atx_source(rest: str) -> str:
-    """What follows a heading's opening hashes, without the closing ones."""
-    rest = rest.rstrip(" \t")
-    bare = rest.rstrip("#")
-    return bare if bare.endswith((" ", "\t")) else rest
 
 
 def _normal(label: str) -> str:
