@@ -1,5 +1,6 @@
 """The `Agent` interface: all that is particular to one coding agent."""
 
+import contextlib
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from typing import Any
 
 from ..system.processes import ProcessResult
 from .instructions import InstructionFiles
+from .json_lines import json_object, part_of
 from .mcp_config import McpConfig
 from .models import Thinking, Tier
 from .reports import StateReader
@@ -25,6 +27,8 @@ class Agent(ABC):
     """Who receives what it is sent. An API in `llm` with the same vendor is offered beside it."""
     install: str
     """The command that installs it."""
+    tested_version = ""
+    """The version that ktw is tested with. `ktw doctor` warns about an older one."""
     default_model: str
     escalated_model = ""
     """The model of the escalated tier, if it has a stronger one."""
@@ -105,6 +109,15 @@ class Agent(ABC):
     def mcp_roots(self, meta: Mapping[str, Any]) -> list[str]:
         """The folders that it names in an MCP call's `_meta`, if it does not support roots."""
         return []
+
+    def installed_version(self, program: str) -> str:
+        """Found without running the program: by default, in its npm package. Empty if unknown."""
+        for folder in Path(program).resolve().parents[:3]:
+            with contextlib.suppress(OSError):
+                package = json_object((folder / "package.json").read_bytes()) or {}
+                if self.name in part_of(package, "bin"):
+                    return str(package.get("version", ""))
+        return ""
 
     @property
     def tiers(self) -> dict[Tier, str]:

@@ -1,4 +1,4 @@
-"""A marked block in a user's text file, added so that taking it out gives back the same bytes.
+"""A marked block in a user's text file, added so that removing it restores the same bytes.
 
 The line breaks around it tell how the file ended: a block with none before it made the file, and
 one with none after it was added to a file without a final newline.
@@ -17,10 +17,12 @@ _REST_OF_MARKER = re.compile(r"(?:\s*\([^()]*\))?(?:\s*-->)?\s*")
 
 
 class CannotEdit(Exception):
-    """The message names the cause and the cure, without the path."""
+    """A file that setup cannot edit. The message has the cause and the fix, but not the path."""
 
 
 class BlockSpan(NamedTuple):
+    """Where the block starts and ends in a text."""
+
     start: int
     end: int
 
@@ -59,7 +61,7 @@ def locate(text: str) -> BlockSpan | None:
         return None
     if [kind for kind, _ in marks] != ["begin", "end"]:
         listed = ", ".join(f"ktw:{kind} on line {number(line)}" for kind, line in marks[:4])
-        raise CannotEdit(f"its markers are not one pair ({listed}); leave one pair, or none")
+        raise CannotEdit(f"its markers are not one pair ({listed}); keep one pair, or none")
     return BlockSpan(marks[0][1].start(), marks[1][1].end())
 
 

@@ -1,4 +1,4 @@
-"""The JSON lines that agents write. A line that cannot be read is no error."""
+"""Reading the JSON lines that agents write. Unreadable lines and fields are skipped."""
 
 import json
 import os

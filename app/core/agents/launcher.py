@@ -1,6 +1,6 @@
-"""Becomes the agent, in its tmux pane.
+"""The script that a tmux pane runs, and that replaces itself with the agent.
 
-tmux refuses long commands, eats a trailing semicolon and hands down its server's environment. So
+tmux refuses long commands, drops a trailing semicolon and passes on its server's environment. So
 the command and its environment come in a file, which is removed at once as it may hold keys.
 """
 

@@ -9,7 +9,7 @@ from . import mcp_server
 from .blocks import CannotEdit, newline_of
 
 _SERVERS = "mcpServers"
-_ENTRY = {"command": mcp_server.SHARED_COMMAND[0], "args": list(mcp_server.SHARED_COMMAND[1:])}
+_ENTRY = mcp_server.entry(mcp_server.SHARED_COMMAND)
 _TO_NEXT_TOKEN = re.compile(r"[^ \t\r\n,:]")
 _INDENT = re.compile(r'[\r\n]([ \t]+)"')
 
@@ -90,7 +90,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _members(text: str, brace: int) -> list[_Member]:
-    """Of the object that opens there, in JSON that is known to be valid."""
+    """The members of the object that opens at `brace`, in JSON that is known to be valid."""
 
     def next_token(at: int) -> int:
         found = _TO_NEXT_TOKEN.search(text, at)

@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 
 class Activity(NamedTuple):
+    """Whether an agent is idle or busy, and why."""
+
     state: Literal["idle", "busy", "unknown"]
     reason: str = ""
     at_stake: str = ""
@@ -26,6 +28,8 @@ UNRECOGNISED = unconfirmed("it is starting, or shows a dialog; attach to see")
 
 
 class Conversation(NamedTuple):
+    """One conversation of an agent. `framework` is the agent's id."""
+
     framework: str
     id: str
     transcript: str = ""
@@ -33,13 +37,15 @@ class Conversation(NamedTuple):
 
 
 class AgentReport(NamedTuple):
+    """What a running agent's files and screen say about it."""
+
     activity: Activity
     conversation: Conversation | None = None
     model: str = ""
-    """As the agent itself last named it. So is the effort."""
+    """The model and effort are those that the agent itself last reported."""
     effort: str = ""
     has_completed: bool = False
-    """A turn, in this launch."""
+    """Whether a turn has completed in this launch."""
     rejections: int = 0
     """Turns that failed because the model was rejected."""
     rejection: str = ""
@@ -71,6 +77,8 @@ class StateReader:
 
 
 class Observation(NamedTuple):
+    """One look at a session: whether its process is alive, and what the agent reports."""
+
     launch: str
     presence: Literal["live", "exited", "gone", "unreachable"]
     report: AgentReport

@@ -13,9 +13,11 @@ _COLOUR_ARGUMENTS = {"5": 1, "2": 3}
 
 
 class InputBox(NamedTuple):
+    """An agent's prompt box, and the text around it."""
+
     has_draft: bool
     above: str
-    """The few lines over it."""
+    """The last three lines above it."""
     below: str
 
 
@@ -26,7 +28,7 @@ class _Cell(NamedTuple):
 
 
 def coloured(screen: str) -> str:
-    """Colours are the only sequences left in it."""
+    """Without any escape sequence but colours."""
     parts = _SGR.split(_HYPERLINK.sub("", screen))
     return "".join(
         f"\x1b[{part}m" if at % 2 else printable(part, multiline=True)
@@ -48,7 +50,7 @@ def input_box(screen: str, glyph: str) -> InputBox | None:
     top, bottom = rules[-2:]
     cells = [cell for line in _cells(screen)[top + 1 : bottom] for cell in line][1:]
     shown = [cell for cell in cells if not cell.character.isspace()]
-    # Claude's cursor stands on the first letter of its placeholder, which is dim after that.
+    # The cursor may stand on the first letter of a placeholder, whose other letters are dim.
     if shown[1:] and shown[0].is_reversed:
         shown = shown[1:]
     above = [line for line in lines[:top] if line.strip()][-3:]
@@ -61,7 +63,7 @@ def _cells(screen: str) -> list[list[_Cell]]:
     is_dim = is_reversed = False
     for at, part in enumerate(_SGR.split(coloured(screen))):
         if at % 2:
-            is_dim, is_reversed = _attributes(part, is_dim=is_dim, is_reversed=is_reversed)
+            is_dim, is_reversed = _attributes(part, is_dim, is_reversed)
             continue
         for character in part:
             if character == "\n":
@@ -71,7 +73,7 @@ def _cells(screen: str) -> list[list[_Cell]]:
     return lines
 
 
-def _attributes(parameters: str, *, is_dim: bool, is_reversed: bool) -> tuple[bool, bool]:
+def _attributes(parameters: str, is_dim: bool, is_reversed: bool) -> tuple[bool, bool]:
     codes = iter(parameters.split(";"))
     for code in codes:
         if code in ("38", "48", "58"):

@@ -1,0 +1,1 @@
+"""Clients for the vendors' model APIs, and the log of calls."""

@@ -14,14 +14,14 @@ from ..system.clock import now
 from ..system.errors import BadInput, Invalid
 from ..system.text import counted, encodable
 from ..system.validation import validate_json
-from .model import CallFailed, Message, Model, ModelReply
+from .model import CallFailed, Message, Model
 
 Consent = Literal["command", "config", "answer", "remembered"]
 _LOG = "model-calls.jsonl"
 
 
 class ModelCall(BaseModel):
-    """Written before a request is sent, and again with its outcome."""
+    """A line of the log, written before a request is sent and again with its outcome."""
 
     id: str
     at: str
@@ -71,13 +71,15 @@ class LoggedModel:
             call.outcome, call.error = failure.outcome, encodable(str(failure))
             self._close(call, failure.usage)
             raise
-        call.outcome, call.model = "answered", self._answerer(reply)
+        call.outcome = "answered"
+        if reply.fallback:
+            call.model = encodable(f"{self.model.choice.provider}:{reply.fallback}")
         self._close(call, reply.usage)
         return reply.text
 
     @property
     def label(self) -> str:
-        """Of the models that did answer."""
+        """The models that answered, or else the one that was asked."""
         names = dict.fromkeys(call.model for call in self.calls if call.outcome == "answered")
         return ", ".join(names) or self.model.label
 
@@ -90,15 +92,11 @@ class LoggedModel:
         requests = counted(len(self.calls), "request")
         return f"{requests} to {self.model.recipient}, {tokens_text(total)}"
 
-    def _answerer(self, reply: ModelReply) -> str:
-        fallback = f"{self.model.choice.provider}:{reply.fallback}"
-        return encodable(fallback if reply.fallback else self.model.label)
-
     def _close(self, call: ModelCall, usage: Usage | None) -> None:
         if usage:
             call.tokens = dict(zip(Usage._fields, usage[:4], strict=False))
             call.cost = usage.cost
-        # The call is on record already, and its answer has been paid for.
+        # The call is already logged, and its answer has been paid for.
         with contextlib.suppress(OSError):
             _append(self._path, call)
 

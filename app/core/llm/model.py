@@ -1,4 +1,4 @@
-"""What every model is to the rest of the core: something that answers messages with text."""
+"""The `Model` interface: something that answers messages with text."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -17,7 +17,7 @@ class Message(NamedTuple):
 
 
 class ModelReply(NamedTuple):
-    """A whole answer."""
+    """A model's complete answer."""
 
     text: str
     usage: Usage | None
@@ -36,9 +36,9 @@ class ModelChoice(NamedTuple):
     key: str
     timeout: float
     max_tokens: int | None = None
-    """A reply's. Agents take no such limit."""
+    """The limit for a reply. Agents ignore it."""
     key_env: str = ""
-    """Where the key is from."""
+    """The variable that held the key."""
     is_third_party: bool = False
     """The server is neither the vendor's, nor named by the vendor's own variable."""
 
@@ -54,7 +54,7 @@ class CallFailed(ModelFailed):
 
 
 class Model:
-    """All that it sends is masked, and a cut or refused reply is never returned."""
+    """A language model. What it sends is masked, and a cut or refused reply raises CallFailed."""
 
     def __init__(self, choice: ModelChoice, vendor: str, other_host: str = "") -> None:
         self.choice, self.vendor = choice, vendor

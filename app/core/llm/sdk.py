@@ -30,7 +30,7 @@ _REFUSED = ("refusal", "content_filter", "safety", "recitation", "prohibited_con
 
 
 class _Api(Model):
-    """The time-out covers a call with all its retries, so the SDKs make none of their own."""
+    """A model behind an SDK. One time-out covers all retries, so the SDK's own are off."""
 
     def __init__(self, choice: ModelChoice) -> None:
         self._api, host = APIS[choice.provider], host_of(choice.base_url)
@@ -66,8 +66,8 @@ class _Api(Model):
         try:
             client = transport.open_client(self.choice)
         except (ImportError, ValueError, OSError, httpx2.InvalidURL) as error:
-            cure = "check ALL_PROXY, HTTPS_PROXY, NO_PROXY and SSL_CERT_FILE"
-            raise self.failure(f"no connection can be set up; {cure}: {error}") from None
+            fix = "check ALL_PROXY, HTTPS_PROXY, NO_PROXY and SSL_CERT_FILE"
+            raise self.failure(f"no connection can be set up; {fix}: {error}") from None
         seconds = max(deadline - time.monotonic(), 0.001)
         options = {
             "api_key": self.choice.key or transport.NO_KEY,
@@ -89,7 +89,7 @@ class _Api(Model):
 
     @property
     def _own_url(self) -> str:
-        """Given outright, as the SDKs take an empty variable for a URL."""
+        """Passed explicitly, as the SDKs treat an empty variable as a URL."""
         return f"https://{self._api.host}{'/v1' * (self._api is OPENAI)}"
 
     def _explained(self, error: Exception) -> CallFailed:
@@ -98,10 +98,8 @@ class _Api(Model):
             return self.unfinished("refused", str(error), None)
         if status in (401, 403) and self.choice.is_third_party and not self.choice.key:
             variable = self._api.url_variable
-            cure = (
-                f"name its key's variable with --key-env or key_env, or put the URL in {variable}"
-            )
-            return self.failure(f"{self.recipient} was sent no key; {cure}: {error}")
+            fix = f"name its key's variable with --key-env or key_env, or put the URL in {variable}"
+            return self.failure(f"{self.recipient} was sent no key; {fix}: {error}")
         cause = None if status else error.__cause__
         return self.failure(f"{str(error).rstrip('.')}: {cause}" if cause else str(error))
 
@@ -117,8 +115,10 @@ def _pause_after(error: Any, usual: float | None) -> float | None:
     import httpx2
 
     status = getattr(error, "status_code", 0)
-    is_passing = status == 429 or status >= 500 or isinstance(error.__cause__, httpx2.ConnectError)
-    if usual is None or not is_passing:
+    is_temporary = (
+        status == 429 or status >= 500 or isinstance(error.__cause__, httpx2.ConnectError)
+    )
+    if usual is None or not is_temporary:
         return None
     with contextlib.suppress(AttributeError, KeyError, ValueError):
         return max(usual, float(error.response.headers["retry-after"]))
@@ -126,7 +126,7 @@ def _pause_after(error: Any, usual: float | None) -> float | None:
 
 
 class AnthropicModel(_Api):
-    """Through the Messages API."""
+    """A model behind Anthropic's Messages API."""
 
     def _request(
         self, client: "Client", options: dict[str, Any], system: str, messages: Sequence[Message]
@@ -148,7 +148,7 @@ class AnthropicModel(_Api):
 
 
 class OpenAIModel(_Api):
-    """Through chat completions, which Gemini, Ollama and vLLM speak too."""
+    """A model behind OpenAI's chat completions API, which Gemini, Ollama and vLLM also offer."""
 
     def _request(
         self, client: "Client", options: dict[str, Any], system: str, messages: Sequence[Message]
@@ -181,8 +181,8 @@ class OpenAIModel(_Api):
             return
         # Newer tokenisers need far fewer tokens for other scripts, so only ASCII is counted.
         if read < (whole := count_tokens(sent.encode("ascii", "ignore").decode())) * _LEAST_SHARE:
-            cure = "give it a larger context, or `ktw handoff extract` a lower --part-size"
-            cause = f"the server read only {read:,} tokens of about {whole:,}; {cure}"
+            fix = "give it a larger context, or `ktw handoff extract` a lower --part-size"
+            cause = f"the server read only {read:,} tokens of about {whole:,}; {fix}"
             raise self.failure(cause, usage)
 
 

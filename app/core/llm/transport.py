@@ -1,4 +1,4 @@
-"""The HTTP client under both SDKs. It decides which headers leave, and for which server."""
+"""The HTTP client of both SDKs. It limits which headers are sent, and to which server."""
 
 import ipaddress
 import ssl
@@ -20,11 +20,11 @@ _PLAIN_HEADERS = frozenset(
 
 
 class Redirected(Exception):
-    """To another server, which the user did not choose."""
+    """The server redirected to another one, which the user did not choose."""
 
 
 def open_client(choice: ModelChoice) -> httpx2.Client:
-    """Each request has its own, so that it can be ended."""
+    """Each request has its own, so that it can be cancelled."""
     return httpx2.Client(
         verify=_tls(),
         follow_redirects=True,
@@ -36,7 +36,7 @@ def open_client(choice: ModelChoice) -> httpx2.Client:
 
 @cache
 def _tls() -> ssl.SSLContext:
-    """The slow part of a client."""
+    """Shared, as creating it is the slow part of opening a client."""
     return httpx2.create_ssl_context()
 
 

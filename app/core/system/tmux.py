@@ -20,15 +20,17 @@ _FIELDS = (
     *("window_activity", "pane_title"),
 )
 _NO_SERVER = re.compile(r"no server running|no current target|no sessions|No such file or dir")
-_LEAVING = re.compile(r"server exited|lost server")
-_SCREENS_A_CALL = 50
+_EXITING = re.compile(r"server exited|lost server")
+_SCREENS_PER_CALL = 50
 
 
 class TmuxFailed(BadInput):
-    pass
+    """tmux is missing, did not answer or reported an error."""
 
 
 class TmuxPane(NamedTuple):
+    """One pane, as tmux lists it."""
+
     id: str
     pid: int
     is_dead: bool
@@ -38,6 +40,8 @@ class TmuxPane(NamedTuple):
 
 
 class Tmux:
+    """The tmux server on one socket."""
+
     def __init__(self, socket: str) -> None:
         config = str(Path(__file__).with_suffix(".conf"))
         self._program = ["tmux", "-u", "-S", socket, "-f", config]
@@ -61,10 +65,10 @@ class Tmux:
 
     def screens(self, panes: Sequence[str]) -> list[str]:
         divider, screens = os.urandom(8).hex(), []
-        for at in range(0, len(panes), _SCREENS_A_CALL):
+        for at in range(0, len(panes), _SCREENS_PER_CALL):
             commands = [
                 word
-                for pane in panes[at : at + _SCREENS_A_CALL]
+                for pane in panes[at : at + _SCREENS_PER_CALL]
                 for word in ("capture-pane", "-pe", "-t", pane, ";", "display", "-p", divider, ";")
             ]
             screens += self._run(*commands[:-1]).split(f"{divider}\n")[:-1]
@@ -84,15 +88,15 @@ class Tmux:
         return ["env", "-u", "TMUX", *self._program, "attach-session", "-t", f"={name}"]
 
     def _run(self, *arguments: str) -> str:
-        # In C, so that its messages can be told apart. The agent gets an environment of its own.
+        # English messages, so that they can be matched. The agent gets its own environment.
         environment = os.environ | {"LC_MESSAGES": "C"}
         try:
-            # A server leaves with its last session, and may take a new client with it.
+            # A server exits with its last session, and a client that connects just then fails.
             for _ in range(3):
                 done = processes.run(
                     [*self._program, *arguments], _SECONDS, environment, folder="/"
                 )
-                if not (done.code and _LEAVING.search(done.stderr)):
+                if not (done.code and _EXITING.search(done.stderr)):
                     break
         except FileNotFoundError:
             raise TmuxFailed(INSTALL) from None

@@ -61,9 +61,9 @@ def test_it_runs_no_agent_prints_no_key_and_writes_nothing(repo, programs, docto
     assert _KEY not in json.dumps(checks)
     assert checks["model"]["found"].endswith(" at localhost; no key is sent to it")
     assert checks["claude"]["found"] == str(programs / "claude")
-    assert checks["sources"]["found"] == "4 to search, from 3 files; 1 waiting for a person"
+    assert checks["sources"]["found"] == "4 entries from 3 files; 1 record to review"
     assert checks["pins"]["found"] == "1 pinned topic, in dry-run mode"
-    assert checks["gate"]["found"] == "2 moves, 0 cases"
+    assert checks["gate"]["found"] == "2 transitions, 0 saved cases"
 
 
 def test_an_agent_from_the_config_is_told_apart(folder, programs, doctor):
@@ -71,6 +71,16 @@ def test_an_agent_from_the_config_is_told_apart(folder, programs, doctor):
     user_config('[profiles]\ncommands = { codex-cli = ["wrapper", "codex"] }\n')
     found = doctor(folder)["codex"]["found"]
     assert found == f"{programs / 'wrapper'}, from commands.codex-cli in your config"
+
+
+@pytest.mark.parametrize(("version", "state"), [("0.99.0", "warning"), ("0.1000.0", "ok")])
+def test_an_agents_version_is_read_from_its_package(folder, programs, doctor, version, state):
+    programs.write("lib/package.json", json.dumps({"version": version, "bin": {"codex": "bin/c"}}))
+    programs.write("lib/bin/c", "").chmod(0o700)
+    (programs / "codex").symlink_to(programs / "lib/bin/c")
+    check = doctor(folder)["codex"]
+    assert (check["state"], check["found"]) == (state, f"{version} at {programs / 'codex'}")
+    assert ("upgrade with `npm install" in check["cure"]) == (state == "warning")
 
 
 def test_each_fault_is_reported_by_its_own_check(repo, doctor, monkeypatch):

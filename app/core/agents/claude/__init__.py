@@ -1,4 +1,4 @@
-"""Claude Code. Measured on version 2.1.358."""
+"""Claude Code, as an `Agent`."""
 
 import re
 
@@ -20,6 +20,7 @@ class ClaudeCode(Agent):
     title = "Claude Code"
     vendor = "Anthropic"
     install = "npm install -g @anthropic-ai/claude-code"
+    tested_version = "2.1.358"
     default_model = "claude-sonnet-5-6"
     escalated_model = "claude-opus-5-6"
 

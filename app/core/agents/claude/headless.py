@@ -12,7 +12,7 @@ from ...system.processes import ProcessResult
 from ..json_lines import part_of
 from ..runs import EvalRequest, HeadlessResult, Invocation, PlainRequest, user_settings
 from .output import read_output
-from .session import pinning_variables
+from .session import model_variables
 
 _FLAGS = (
     *("--print", "--output-format=stream-json", "--verbose", "--no-session-persistence"),
@@ -26,7 +26,7 @@ def ask(request: PlainRequest) -> Invocation:
     arguments = [
         *(*_FLAGS, "--tools=", f"--system-prompt={request.system}"),
         *([f"--model={request.model}"] if request.model else []),
-        # The user's own settings beat the environment.
+        # The user's own settings override the environment.
         f"--settings={json.dumps({'env': variables})}",
     ]
     return Invocation(arguments, variables, request.prompt)
@@ -39,14 +39,14 @@ def evaluate(request: EvalRequest) -> Invocation:
     undo = f"unalias -a\nunset -f ktw 2>/dev/null\nexport PATH={shlex.quote(path)}\n"
     (place.own / "shell.sh").write_bytes(os.fsencode(undo))
     variables = {
-        **pinning_variables(request.effort),
+        **model_variables(request.effort),
         "PATH": path,
         "CLAUDE_ENV_FILE": str(place.own / "shell.sh"),
         "CLAUDE_CODE_TMPDIR": place.environment["TMPDIR"],
         "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
         "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
     }
-    # Beyond these, it allows only what it knows to read, and only in these folders.
+    # Beyond these, it runs only commands that it knows to be read-only, and only in these folders.
     allowed = [f"Bash(ktw {name} *)" for name in place.ktw_commands]
     settings = access | {
         "env": part_of(access, "env") | variables,

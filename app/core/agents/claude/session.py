@@ -1,7 +1,7 @@
-"""Interactive Claude Code.
+"""Launching interactive Claude Code, and reading its state.
 
 Its hooks tell the conversation, the model and background tasks, but miss an interrupted turn. Its
-status file does not, and only the screen shows a draft. Idle takes all three.
+status file does not, and only the screen shows a draft. It is idle only if all three agree.
 """
 
 import glob
@@ -23,11 +23,7 @@ _HOOKS = ("SessionStart", "Stop", "StopFailure", "PostModelSwitch")
 _RECORD = '{ cat; echo; } >> "$KTW_EVENTS"'
 _EVENTS = "events.jsonl"
 _BACKGROUND = re.compile(r"\b\d+ (\w+ )?(shell|agent|task|monitor|workflow)s?\b")
-_SERVERS = {
-    "mcpServers": {
-        mcp_server.NAME: {"command": mcp_server.OWN_COMMAND[0], "args": mcp_server.OWN_COMMAND[1:]}
-    }
-}
+_SERVERS = {"mcpServers": {mcp_server.NAME: mcp_server.entry(mcp_server.OWN_COMMAND)}}
 _SERVER_SETTINGS = {
     # The entry that `ktw setup` wrote is not needed, and would stop the launch at a question.
     "disabledMcpjsonServers": [mcp_server.NAME],
@@ -38,7 +34,7 @@ _SERVER_SETTINGS = {
 
 
 def launch(request: LaunchRequest) -> Invocation:
-    variables = pinning_variables(request.effort)
+    variables = model_variables(request.effort)
     level = variables["CLAUDE_CODE_EFFORT_LEVEL"]
     hook = [{"hooks": [{"type": "command", "command": _RECORD}]}]
     settings, brief = Path(request.folder, "settings.json"), Path(request.folder, "brief.md")
@@ -125,8 +121,8 @@ class ClaudeState(StateReader):
         return str(found.get("status")) if is_ours else ""
 
 
-def pinning_variables(effort: str) -> dict[str, str]:
-    """For `--settings`, as these beat the flag and the user's own settings beat the environment."""
+def model_variables(effort: str) -> dict[str, str]:
+    """Give these in `--settings`: they override `--effort`, and settings override the shell's."""
     level = "low" if effort == "off" else effort
     variables = {"CLAUDE_CODE_NO_MODEL_FALLBACK": "1", "CLAUDE_CODE_EFFORT_LEVEL": level}
     return variables | ({"MAX_THINKING_TOKENS": "0"} if effort == "off" else {})

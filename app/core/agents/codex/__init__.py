@@ -1,4 +1,4 @@
-"""Codex. Measured on codex-cli 0.177.3."""
+"""Codex, as an `Agent`."""
 
 import re
 from collections.abc import Mapping
@@ -27,6 +27,7 @@ class Codex(Agent):
     title = "Codex"
     vendor = "OpenAI"
     install = "npm install -g @openai/codex"
+    tested_version = "0.177.3"
     default_model = "gpt-6.2-sol"
     escalated_model = "gpt-6.3-astra"
     model_prefixes = ("gpt-", "codex-", "o3", "o4-")

@@ -1,4 +1,4 @@
-"""Interactive Codex.
+"""Launching interactive Codex, and reading its state.
 
 Its hooks need the user's trust and miss a failed turn, so none is used. The terminal title tells
 the state and the start of the conversation's id, and the transcript tells the rest.
@@ -39,8 +39,7 @@ def launch(request: LaunchRequest) -> Invocation:
         "tui.terminal_title": ["run-state", "session-id"],
         **{f"shell_environment_policy.set.{n}": value for n, value in request.markers.items()},
         f"mcp_servers.{mcp_server.NAME}": {
-            "command": mcp_server.OWN_COMMAND[0],
-            "args": list(mcp_server.OWN_COMMAND[1:]),
+            **mcp_server.entry(mcp_server.OWN_COMMAND),
             "env_vars": [*mcp_server.VARIABLES, "PYTHONPATH"],
             "startup_timeout_sec": _SERVER_START_SECONDS,
         },
@@ -50,13 +49,9 @@ def launch(request: LaunchRequest) -> Invocation:
         settings["developer_instructions"] = "\n\n".join(filter(None, texts))
     # Without --no-daemon a shared server outlives the pane, and finishes its turn.
     arguments = [*(["resume", request.resume.id] if request.resume else []), "--no-daemon"]
-    arguments += ["-m", request.model]
-    arguments += ["-c", f"model_reasoning_effort={request.effort}"]
+    arguments += ["-m", request.model, "-c", f"model_reasoning_effort={request.effort}"]
     if newer := UPGRADES.get(request.model):
-        arguments += [
-            "-c",
-            f"notice.model_migrations={{{as_toml(request.model)}={as_toml(newer)}}}",
-        ]
+        settings["notice.model_migrations"] = {request.model: newer}
     for name, value in settings.items():
         arguments += ["-c", f"{name}={as_toml(value)}"]
     return Invocation(arguments)
@@ -135,7 +130,7 @@ def _id_in(transcript: str) -> str:
 
 
 def as_toml(value: object) -> str:
-    """JSON's strings and lists are TOML's too, as long as nothing is escaped in halves."""
+    """JSON's strings and lists are TOML's too, as long as no surrogate pair is escaped."""
     if isinstance(value, dict):
         return f"{{{', '.join(f'{as_toml(key)} = {as_toml(one)}' for key, one in value.items())}}}"
     if isinstance(value, list):
@@ -144,7 +139,7 @@ def as_toml(value: object) -> str:
 
 
 def _users_instructions(home: str) -> str:
-    """The flag that carries the brief would replace them."""
+    """The user's own `developer_instructions`, which our flag would otherwise replace."""
     try:
         config = tomllib.loads(files.read_text(os.path.join(home, "config.toml"), [os.sep]))
     except (files.Unreadable, ValueError, RecursionError):

@@ -57,7 +57,7 @@ class CodexMcpConfig(McpConfig):
             _parsed(new := blocks.added(text, _BLOCK))
         except CannotEdit:
             raise CannotEdit(
-                f"{_SERVERS} is an inline table, which takes no more; write it as "
+                f"{_SERVERS} is an inline table, which cannot be added to; write it as "
                 f"[{_SERVERS}.NAME] tables"
             ) from None
         return new

@@ -25,8 +25,8 @@ from ...system.errors import BadInput, KtwError, ModelFailed
 from ...system.masking import Masker
 from ...system.text import counted, shorten
 from ..profiles.profile import ModelName
+from .agent_folders import agent_folders, remove_setup_blocks
 from .agent_prompt import names_in, prompt_for
-from .agent_room import forget_setup, room
 from .samples import Item
 from .search.freezing import freeze_questions, load_frozen
 from .search.grading import grade
@@ -43,6 +43,8 @@ _SHOWN = 50
 
 
 class AgentSettings(RunSettings):
+    """The settings of `ktw eval agent`."""
+
     questions: Path | None = None
     agent: AgentName | None = None
     model: ModelName | None = None
@@ -52,7 +54,7 @@ class AgentSettings(RunSettings):
 
 
 class _Chosen(NamedTuple):
-    """What the plan settled, so that a resumed run goes on with the same."""
+    """The plan's choices, saved so that a resumed run uses the same ones."""
 
     agent: str
     model: str
@@ -61,6 +63,8 @@ class _Chosen(NamedTuple):
 
 
 class AgentSuite(Suite[AgentSettings]):
+    """The eval in which an agent answers each question without `ktw` and with it."""
+
     SETTINGS = AgentSettings
 
     def __init__(self, settings: AgentSettings, inputs: Path) -> None:
@@ -73,11 +77,11 @@ class AgentSuite(Suite[AgentSettings]):
 
     @classmethod
     def plan(cls, settings: AgentSettings, workspace: Workspace, inputs: Path) -> RunPlan:
-        program = _agent_for(settings)
-        agent, model = program.name, settings.model or program.default_model
+        agent = _agent_for(settings)
+        model = settings.model or agent.default_model
         url, effort = (
-            program.eval_base_url(_home(program)),
-            program.effort(model, settings.thinking),
+            agent.eval_base_url(_home(agent)),
+            agent.effort(model, settings.thinking),
         )
         with workspace.held():
             each = 1 if settings.limit else len(CELLS) * settings.repeats
@@ -85,9 +89,9 @@ class AgentSuite(Suite[AgentSettings]):
                 settings.questions, workspace, inputs, settings.seed, samples_each=each
             )
             data = copy_project(workspace, inputs / _DATA)
-        forget_setup(inputs / _DATA)
+        remove_setup_blocks(inputs / _DATA)
         names = [one.id for one in frozen.questions]
-        notes = [f"The agent is {agent}, with {model} at effort {effort or 'none'}."]
+        notes = [f"The agent is {agent.name}, with {model} at effort {effort or 'none'}."]
         notes += frozen.notes
         if settings.limit and settings.limit < len(names):
             notes.append(f"The seed chose {settings.limit:,} of {counted(len(names), 'question')}.")
@@ -97,16 +101,16 @@ class AgentSuite(Suite[AgentSettings]):
                 f"The agent is pointed at another base URL ({host_of(url) or 'no host'}): "
                 f"these figures describe whatever answers there, which need not be {model}."
             )
-        (inputs / _CHOSEN).write_text(json.dumps(_Chosen(agent, model, effort, names)))
+        (inputs / _CHOSEN).write_text(json.dumps(_Chosen(agent.name, model, effort, names)))
         return RunPlan(
-            title=f"Search by {agent} ({model})",
+            title=f"Search by {agent.name} ({model})",
             cells=CELLS,
             cases=len(CELLS) * len(names),
             data={"project": data, "questions": frozen.hash},
             prompts={cell: digest(prompt_for("", has_ktw=cell == WITH_KTW)) for cell in CELLS},
             notes=notes,
-            unpriced=[] if program.reports_cost else [model],
-            models={"model": digest(json.dumps([agent, model, host_of(url)]))},
+            unpriced=[] if agent.reports_cost else [model],
+            models={"model": digest(json.dumps([agent.name, model, host_of(url)]))},
         )
 
     def cases(self) -> list[EvalCase]:
@@ -124,14 +128,15 @@ class AgentSuite(Suite[AgentSettings]):
         question, seconds = self._questions[case.id], self.settings.timeout
         # Ahead of the engine's time-out, which would not wait for the stream and its cost.
         deadline = time.monotonic() + seconds - 2 * self._grace
-        with room(self.inputs / _DATA, has_ktw=case.cell == WITH_KTW, seconds=seconds) as place:
-            stream = self._ask(question, place, deadline, attempt)
-        if stream.answer is None:
-            attempt.detail.answer = stream.failure
+        has_ktw = case.cell == WITH_KTW
+        with agent_folders(self.inputs / _DATA, has_ktw=has_ktw, seconds=seconds) as place:
+            result = self._ask(question, place, deadline, attempt)
+        if result.answer is None:
+            attempt.detail.answer = result.failure
             return False
-        attempt.detail.answer = shorten(Masker().text(stream.answer), 2_000)
+        attempt.detail.answer = shorten(Masker().text(result.answer), 2_000)
         hits = [
-            self._item(name.removeprefix(f"{place.start}/")) for name in names_in(stream.answer)
+            self._item(name.removeprefix(f"{place.start}/")) for name in names_in(result.answer)
         ]
         graded = grade(question, [hit.entry for hit in hits])
         for hit, is_right in zip(hits, graded.is_right, strict=True):
@@ -148,40 +153,40 @@ class AgentSuite(Suite[AgentSettings]):
         self, question: SearchQuestion, place: EvalFolders, deadline: float, attempt: Attempt
     ) -> HeadlessResult:
         """Raises unless the agent answered, or used up its turns."""
-        agent, model, effort, _ = self._chosen
-        program = get_agent(agent)
+        name, model, effort, _ = self._chosen
+        agent = get_agent(name)
         prompt = prompt_for(Masker().text(question.question), has_ktw=bool(place.ktw_commands))
-        request = EvalRequest(model, effort, self.settings.max_turns, prompt, _home(program), place)
-        arguments, variables, stdin = program.evaluate(request)
+        request = EvalRequest(model, effort, self.settings.max_turns, prompt, _home(agent), place)
+        arguments, variables, stdin = agent.evaluate(request)
         started = time.monotonic()
         try:
             done = processes.run(
-                [_installed(program), *arguments],
+                [_installed(agent), *arguments],
                 deadline - started,
                 {**place.environment, **variables},
                 stdin=stdin,
                 folder=str(place.start),
                 grace=self._grace,
                 scratch=str(place.folder),
-                until=program.stop_line,
+                until=agent.stop_line,
             )
             overdue, crash = "", f"exit code {done.code}: {done.stderr.strip()}"
         except subprocess.TimeoutExpired as late:
             done = processes.ProcessResult(-1, (late.output or b"").decode(errors="replace"), "")
             overdue = crash = f"no answer within {self.settings.timeout:g} seconds"
-        elapsed, stream = time.monotonic() - started, program.finish_eval(done, request)
-        attempt.transcript = f"### prompt\n{prompt}\n### {agent}\n{done.output}"
-        attempt.spend(model, stream.usage)
-        attempt.amounts.update(_amounts(stream), seconds=elapsed)
-        attempt.detail.calls = [shorten(Masker().text(call), 200) for call in stream.calls[:_SHOWN]]
-        if stream.unfinished:
-            raise ModelFailed(f"{agent} failed: {UNFINISHED[stream.unfinished]} ({stream.failure})")
-        if stream.fallback:
-            raise ModelFailed(f"{agent} failed: {stream.fallback} answered in place of {model}")
-        if overdue or (stream.answer is None and not stream.is_out_of_turns):
-            cause = shorten(Masker().text(overdue or stream.failure or crash), 400)
-            raise ModelFailed(f"{agent} failed: {cause}")
-        return stream
+        elapsed, result = time.monotonic() - started, agent.finish_eval(done, request)
+        attempt.transcript = f"### prompt\n{prompt}\n### {name}\n{done.output}"
+        attempt.spend(model, result.usage)
+        attempt.amounts.update(_amounts(result), seconds=elapsed)
+        attempt.detail.calls = [shorten(Masker().text(call), 200) for call in result.calls[:_SHOWN]]
+        if result.unfinished:
+            raise ModelFailed(f"{name} failed: {UNFINISHED[result.unfinished]} ({result.failure})")
+        if result.fallback:
+            raise ModelFailed(f"{name} failed: {result.fallback} answered in place of {model}")
+        if overdue or (result.answer is None and not result.is_out_of_turns):
+            cause = shorten(Masker().text(overdue or result.failure or crash), 400)
+            raise ModelFailed(f"{name} failed: {cause}")
+        return result
 
     def _item(self, name: str) -> Item:
         with contextlib.suppress(KtwError):
@@ -219,12 +224,12 @@ def _rates_of(question: SearchQuestion) -> tuple[str, ...]:
     return (_EXACT, _LIST_RECALL) if question.is_list else (_EXACT,)
 
 
-def _amounts(stream: HeadlessResult) -> dict[str, float]:
-    tokens = stream.usage[:4] if stream.usage else ()
+def _amounts(result: HeadlessResult) -> dict[str, float]:
+    tokens = result.usage[:4] if result.usage else ()
     amounts = {
-        "context": stream.context,
-        "tool calls": len(stream.calls) if stream.calls or stream.answer is not None else None,
-        "turns": stream.turns,
+        "context": result.context,
+        "tool calls": len(result.calls) if result.calls or result.answer is not None else None,
+        "turns": result.turns,
         **dict(zip(_TOKENS, tokens, strict=False)),
     }
     return {name: value for name, value in amounts.items() if value is not None}

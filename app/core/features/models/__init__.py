@@ -1,0 +1,1 @@
+"""Choosing a model, behind an API or an agent, and opening it."""

@@ -51,7 +51,7 @@ class ModelSettings(BaseModel):
 
 
 class SavedModel(NamedTuple):
-    """Enough to reach the same model later. It can be stored, as it holds no key."""
+    """A chosen model in a form that can be stored: it holds no key."""
 
     provider: Provider
     name: str
@@ -83,7 +83,7 @@ def open_model(settings: ModelSettings, max_tokens: int | None = None) -> Model:
 
 
 def user_settings(flags: Mapping[str, object] | None = None) -> ModelSettings:
-    """Flags that name another vendor or server inherit nothing, least of all the key."""
+    """`[model]` with the flags applied. Flags for another vendor or server inherit no key."""
     settings = read_table(user_config_path(), "model", ModelSettings)
     given = {name: value for name, value in (flags or {}).items() if value is not None}
     if empty := [name for name, value in given.items() if value == ""]:
@@ -101,7 +101,7 @@ def user_settings(flags: Mapping[str, object] | None = None) -> ModelSettings:
 def for_transcript(
     settings: ModelSettings, own: str | None, environment: Mapping[str, str]
 ) -> ModelSettings:
-    """With a provider. A key that happens to be set never draws a transcript to another vendor."""
+    """Fill in the provider. A key that happens to be set never selects another vendor."""
     if settings.provider or settings.base_url or settings.key_env:
         return settings
     served = [a.name for a in APIS.values() if settings.name and environment.get(a.url_variable)]
@@ -150,7 +150,7 @@ def choose(settings: ModelSettings, environment: Mapping[str, str]) -> ModelChoi
 
 
 def _variable_name(text: str) -> str:
-    """A key that was given in its place is neither printed nor stored."""
+    """A key that was given by mistake is neither printed nor stored."""
     if not _VARIABLE.fullmatch(text) or Masker().text(text) != text:
         raise BadInput("--key-env and key_env take the name of an environment variable, not a key")
     return text

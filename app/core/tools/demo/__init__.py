@@ -1,0 +1,1 @@
+"""`ktw-tui --demo`: a temporary repository with a stand-in agent."""

@@ -112,11 +112,11 @@ def _write_handoffs(archive: Archive) -> None:
 
 
 def _start_session(desk: ProfileController, progress: Callable[[str], None]) -> None:
-    visitor = Caller(os.getuid(), has_terminal=True)
+    caller = Caller(os.getuid(), has_terminal=True)
     for topic, profile in _PINS.items():
-        pins.change_pin(desk, visitor, topic, PinChange(values=profile))
+        pins.change_pin(desk, caller, topic, PinChange(values=profile))
     if missing := desk.host.missing_tmux():
         progress(f"starting no agent, as {missing}")
     else:
         progress("starting the stand-in agent")
-        controls.start(desk, visitor, RUNNING_TOPIC)
+        controls.start(desk, caller, RUNNING_TOPIC)

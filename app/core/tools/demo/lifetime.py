@@ -1,4 +1,4 @@
-"""A demo from its first file to the removal of its last."""
+"""Creating the demo, and removing it again however the process ends."""
 
 import contextlib
 import os
@@ -18,7 +18,7 @@ from . import contents, environment
 NOTICE = "demo: throwaway, with a stand-in agent"
 
 _ENDING_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
-_PATIENCE_SECONDS = 10
+_STOP_SECONDS = 10
 _POLL_SECONDS = 0.05
 
 
@@ -30,11 +30,11 @@ def demo(progress: Callable[[str], None] = lambda _: None) -> Iterator[str]:
         raise BadInput("the demo needs git; install it")
     with contextlib.ExitStack() as stack:
         for number in _ENDING_SIGNALS:
-            stack.callback(signal.signal, number, signal.signal(number, _leave))
+            stack.callback(signal.signal, number, signal.signal(number, _exit))
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ktw-demo-"))).resolve()
         # $TMPDIR may be too long for a socket's path.
         runtime = stack.enter_context(tempfile.TemporaryDirectory(prefix="ktw-demo-", dir="/tmp"))
-        stack.enter_context(environment.moved_to(home, runtime))
+        stack.enter_context(environment.isolated(home, runtime))
         root = home / "courier"
         stack.callback(_stop_runs, str(root))
         stack.callback(_stop_sessions, str(root))
@@ -43,13 +43,13 @@ def demo(progress: Callable[[str], None] = lambda _: None) -> Iterator[str]:
         yield str(root)
 
 
-def _leave(number: int, _: object) -> None:
+def _exit(number: int, _: object) -> None:
     _ignore_signals()
     raise SystemExit(128 + number)
 
 
 def _ignore_signals() -> None:
-    """A closing terminal sends several, and a second one would cut the tidying short."""
+    """A closing terminal sends several, and a second one would interrupt the clean-up."""
     for number in _ENDING_SIGNALS:
         signal.signal(number, lambda *_: None)
 
@@ -65,7 +65,7 @@ def _stop_sessions(root: str) -> None:
 
 def _stop_runs(root: str) -> None:
     """A runner that outlived the folder would write part of it again."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _STOP_SECONDS
     with contextlib.suppress(KtwError, OSError):
         for standing in Runs(root).listing().standings:
             with contextlib.suppress(BadInput):

@@ -1,6 +1,6 @@
 """A program that stands in for `claude` or `codex` in a terminal. It has no model.
 
-It takes their flags and gives the same signs of its state, so sessions are started, watched and
+It takes their flags and reports its state in the same ways, so sessions are started, watched and
 switched by the real code. It runs as a script, with the standard library alone.
 """
 
@@ -34,6 +34,8 @@ def append(path: Path, *events: object) -> None:
 
 
 class ClaudeStandIn:
+    """Reports its state as Claude Code does: through hooks, a status file and a transcript."""
+
     GLYPH = "❯"
 
     def __init__(self, flags: Sequence[str]) -> None:
@@ -58,7 +60,7 @@ class ClaudeStandIn:
     def begin(self) -> None:
         self._hook("SessionStart")
 
-    def tell(self, state: str) -> None:
+    def report(self, state: str) -> None:
         status = "waiting" if state == ASKING else state
         path = self._home / "sessions" / f"{os.getpid()}.json"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -79,6 +81,8 @@ class ClaudeStandIn:
 
 
 class CodexStandIn:
+    """Reports its state as Codex does: through the terminal's title and a transcript."""
+
     GLYPH = "›"
 
     def __init__(self, flags: Sequence[str]) -> None:
@@ -92,7 +96,7 @@ class CodexStandIn:
     def begin(self) -> None:
         pass
 
-    def tell(self, state: str) -> None:
+    def report(self, state: str) -> None:
         word = {IDLE: "Ready", BUSY: "Working", ASKING: "Action Required"}.get(state, "?")
         print(f"\x1b]2;{word} | {self.id[:24]}\x07", end="")
 
@@ -114,7 +118,7 @@ def ruled_out(brief: str) -> list[str]:
 
 
 class Terminal:
-    """Any prompt makes it busy, until Esc."""
+    """The stand-in's screen and keys. Any prompt makes it busy, until Esc."""
 
     def __init__(self, kind: str, flags: Sequence[str]) -> None:
         self.agent = ClaudeStandIn(flags) if kind == "claude" else CodexStandIn(flags)
@@ -151,7 +155,7 @@ class Terminal:
         tty.setraw(0)
         self.agent.begin()
         while True:
-            self.agent.tell(self.state)
+            self.agent.report(self.state)
             print("\x1b[H\x1b[2J" + "\r\n".join(self.lines()), end="", flush=True)
             if not (keys := os.read(0, 4096).decode(errors="replace")):
                 return
@@ -173,6 +177,6 @@ class Terminal:
 
 if __name__ == "__main__":
     _, kind, *flags = sys.argv
-    if _TERMINAL_FLAGS[kind] not in flags:
+    if _TERMINAL_FLAGS.get(kind) not in flags:
         sys.exit(_NO_MODEL)
     Terminal(kind, flags).run()

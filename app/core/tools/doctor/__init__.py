@@ -1,0 +1,1 @@
+"""`ktw doctor`: checks of the machine, the user's config and the project."""

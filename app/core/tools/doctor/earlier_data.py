@@ -28,8 +28,10 @@ def earlier_data(workspace: Workspace) -> Diagnosis:
         cure = f"if they are this clone's, move them to {private_folder(project.root)}"
         problems.append(Problem(folder, 0, f"pins or runs of an earlier folder here; {cure}"))
     if problems:
-        return Diagnosis("warning", "some is not read", "", problems)
-    return Diagnosis("ok", f"also read from {', '.join(read)}" if read else "none")
+        return Diagnosis("warning", "some data that was stored earlier is not read", "", problems)
+    return Diagnosis(
+        "ok", f"also read from {', '.join(read)}" if read else "no data in earlier locations"
+    )
 
 
 def _unread_data(project: Project) -> Iterator[Problem]:
@@ -43,16 +45,15 @@ def _unread_data(project: Project) -> Iterator[Problem]:
         home = None if folder.startswith("..") else data_roots.data_root_of(project, folder)
         if home is None or isinstance(exclusions.judge(Unit(path, layout.HANDOFF)), LeftOut):
             continue
-        cure = f"move it to {data_roots.TEAM_FOLDER}/ at the root"
-        if not path.endswith(layout.TEAM_CONFIG):
-            if folder not in known and not layout.store_of(path):
-                yield Problem(path, 0, f"lies in no project's own folder; {cure}")
-        elif folder not in members:
-            yield Problem(path, 0, f"lies in no project's own folder; {cure}")
-        elif keys := _family_wide_keys(project.absolute(path)):
-            yield Problem(path, 0, f"[index] {keys} holds only in the root's config; set it there")
+        is_config = path.endswith(layout.TEAM_CONFIG)
+        is_read = folder in members if is_config else folder in known or layout.store_of(path)
+        if not is_read:
+            cure = f"move it to {data_roots.TEAM_FOLDER}/ at the root"
+            yield Problem(path, 0, f"is not in the root of a project; {cure}")
+        elif is_config and (keys := _root_only_keys(project.absolute(path))):
+            yield Problem(path, 0, f"[index] {keys} only works in the root's config; set it there")
 
 
-def _family_wide_keys(path: str) -> str:
+def _root_only_keys(path: str) -> str:
     index = read_tables(path).get("index", {})
     return ", ".join(key for key in ("comments", "commits") if index.get(key) is False)

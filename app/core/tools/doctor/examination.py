@@ -14,7 +14,7 @@ from . import machine, records, stores, user
 from .earlier_data import earlier_data
 from .findings import Diagnosis
 
-_OF_THE_PROJECT: dict[str, Callable[[Workspace], Diagnosis]] = {
+_PROJECT_CHECKS: dict[str, Callable[[Workspace], Diagnosis]] = {
     "sources": records.sources,
     "lint": records.lint,
     "cache": records.cache,
@@ -28,7 +28,7 @@ _OF_THE_PROJECT: dict[str, Callable[[Workspace], Diagnosis]] = {
     "evals": stores.evals,
     "setup": stores.setup,
 }
-_OF_THE_MACHINE: dict[str, Callable[[], Diagnosis]] = {
+_MACHINE_CHECKS: dict[str, Callable[[], Diagnosis]] = {
     "python": machine.python,
     "sqlite": machine.sqlite,
     "git": machine.git_program,
@@ -44,6 +44,8 @@ _OF_THE_MACHINE: dict[str, Callable[[], Diagnosis]] = {
 
 
 class Examination(NamedTuple):
+    """The results of all checks, by name."""
+
     root: str
     findings: dict[str, Diagnosis]
 
@@ -54,20 +56,20 @@ class Examination(NamedTuple):
 
 def examine(folder: str) -> Examination:
     root = locate(folder)
-    findings = {name: _guarded(check) for name, check in _OF_THE_MACHINE.items()}
-    findings["repository"] = _guarded(partial(records.repository, root))
+    findings = {name: _run_check(check) for name, check in _MACHINE_CHECKS.items()}
+    findings["repository"] = _run_check(partial(records.repository, root))
     with contextlib.closing(Workspace(folder, watched=True)) as workspace:
-        findings["project"] = _guarded(partial(records.project, workspace))
+        findings["project"] = _run_check(partial(records.project, workspace))
         if findings["project"].state == "broken":
             unread = Diagnosis("skipped", "the project cannot be read")
-            return Examination(root, findings | dict.fromkeys(_OF_THE_PROJECT, unread))
-        for name, check in _OF_THE_PROJECT.items():
-            findings[name] = _guarded(partial(check, workspace))
+            return Examination(root, findings | dict.fromkeys(_PROJECT_CHECKS, unread))
+        for name, check in _PROJECT_CHECKS.items():
+            findings[name] = _run_check(partial(check, workspace))
         return Examination(workspace.project.root, findings)
 
 
-def _guarded(check: Callable[[], Diagnosis]) -> Diagnosis:
-    """A report gets pasted into bug trackers, so what looks like a secret is masked."""
+def _run_check(check: Callable[[], Diagnosis]) -> Diagnosis:
+    """Never raises. A report gets pasted into bug trackers, so secrets are masked."""
     try:
         finding = check()
     except (KtwError, OSError) as error:

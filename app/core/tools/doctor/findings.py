@@ -1,4 +1,4 @@
-"""What one check says."""
+"""The result of one check."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -10,8 +10,10 @@ State = Literal["ok", "missing", "warning", "broken", "skipped"]
 
 
 class Diagnosis(NamedTuple):
+    """What a check found, and how to fix it. The field names are the JSON's keys."""
+
     state: State
     found: str
     cure: str = ""
-    """Empty too where the message of a fault names its own."""
+    """Empty if there is nothing to do, or if `found` already says what."""
     problems: Sequence[Problem] = ()

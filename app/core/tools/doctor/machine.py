@@ -3,6 +3,7 @@
 import contextlib
 import os
 import platform
+import re
 import shutil
 import sqlite3
 import sys
@@ -25,7 +26,7 @@ def python() -> Diagnosis:
 def sqlite() -> Diagnosis:
     try:
         with contextlib.closing(sqlite3.connect(":memory:")) as db:
-            db.execute("CREATE VIRTUAL TABLE trial USING fts5 (text)")
+            db.execute("CREATE VIRTUAL TABLE probe USING fts5 (text)")
     except sqlite3.OperationalError:
         cure = "search needs it; install ktw-tui with a Python whose SQLite has FTS5"
         return Diagnosis("broken", f"{sqlite3.sqlite_version}, without FTS5", cure)
@@ -47,9 +48,13 @@ def embeddings() -> Diagnosis:
     try:
         locations.require_extra()
     except BadInput as error:
-        return Diagnosis("missing", "search goes by words alone", str(error))
+        return Diagnosis(
+            "missing", "keyword search only; semantic search is not installed", str(error)
+        )
     if not locations.has_model():
-        return Diagnosis("missing", "the model is not downloaded", "run `ktw cache --embed`")
+        return Diagnosis(
+            "missing", "the model for semantic search is not downloaded", "run `ktw cache --embed`"
+        )
     names = (locations.MODEL, locations.TOKENIZER)
     if lost := [name for name in names if not os.path.isfile(locations.path(name))]:
         cure = "remove that folder, and run `ktw cache --embed`"
@@ -59,22 +64,31 @@ def embeddings() -> Diagnosis:
 
 def tmux() -> Diagnosis:
     if cure := Host.missing_tmux():
-        return Diagnosis("missing", "pins work, but no session can start", cure)
+        return Diagnosis("missing", "not installed, so ktw cannot start agent sessions", cure)
     return Diagnosis("ok", str(shutil.which("tmux")))
 
 
-def agent(framework: str) -> Diagnosis:
-    settings = ProfileSettings()
+def agent(agent_id: str) -> Diagnosis:
+    agent, settings = get_agent(agent_id), ProfileSettings()
     with contextlib.suppress(BadInput):  # The check of that table reports it.
         settings = ProfileSettings(profiles_table())
-    program = settings.command(framework)[0]
-    is_configured = framework in settings.user.commands
+    program, is_configured = settings.command(agent_id)[0], agent_id in settings.user.commands
     if path := shutil.which(program):
-        return Diagnosis("ok", path + f", from commands.{framework} in your config" * is_configured)
+        version, tested = agent.installed_version(path), agent.tested_version
+        found = f"{version} at {path}" if version else path
+        found += f", from commands.{agent_id} in your config" * is_configured
+        if version and _numbers(version) < _numbers(tested):
+            cure = f"ktw is tested with {tested}; upgrade with `{agent.install}`"
+            return Diagnosis("warning", found, cure)
+        return Diagnosis("ok", found)
     if is_configured:
-        cure = f"mend commands.{framework} under [profiles] in your config"
+        cure = f"fix commands.{agent_id} under [profiles] in your config"
         return Diagnosis("broken", f"{program} was not found", cure)
-    return Diagnosis("missing", "not on PATH", f"for sessions, `{get_agent(framework).install}`")
+    return Diagnosis("missing", "not on PATH", f"to use {agent.title}, run `{agent.install}`")
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"[0-9]{1,9}", version)]
 
 
 def editor() -> Diagnosis:
@@ -89,5 +103,7 @@ def clipboard() -> Diagnosis:
     tools = [command[0] for command in desktop.CLIPBOARD_TOOLS]
     if path := next(filter(None, map(shutil.which, tools)), None):
         return Diagnosis("ok", path)
-    cure = "if yours ignores it, install wl-copy, xclip or xsel"
-    return Diagnosis("missing", "no tool, so copying is left to the terminal (OSC 52)", cure)
+    cure = "if copying does not work, install wl-copy, xclip or xsel"
+    return Diagnosis(
+        "missing", "no clipboard tool, so the terminal does the copying (OSC 52)", cure
+    )

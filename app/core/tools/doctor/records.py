@@ -20,21 +20,23 @@ from .findings import Diagnosis
 
 def repository(folder: str) -> Diagnosis:
     if (top := git.toplevel(os.path.realpath(folder))) is None:
-        return Diagnosis("missing", "none, so entries have no history", "run `git init`")
+        return Diagnosis(
+            "missing", "not a git repository, so entries have no history", "run `git init`"
+        )
     try:
-        state, flaws = repo_state(top), dict(_flaws(top))
+        state, limits = repo_state(top), dict(_limits(top))
     except git.GitError as error:
-        # Where git refuses a repository of another user, its own words have the cure.
+        # Where git refuses a repository of another user, its own words say what to do.
         cure = "see what `git status` says"
         return Diagnosis("broken", f"git cannot read {top}: {error.reason}", cure)
     assert state
     commit = f"at {state.commit[:7]}" if state.commit else "without commits"
-    found = ", ".join([f"{state.branch} {commit}", counted(state.changed, "changed file"), *flaws])
-    return Diagnosis("warning" if flaws else "ok", found, "; ".join(flaws.values()))
+    found = ", ".join([f"{state.branch} {commit}", counted(state.changed, "changed file"), *limits])
+    return Diagnosis("warning" if limits else "ok", found, "; ".join(limits.values()))
 
 
-def _flaws(top: str) -> Iterator[tuple[str, str]]:
-    """What limits the answers in this clone, each with its cure."""
+def _limits(top: str) -> Iterator[tuple[str, str]]:
+    """What limits the answers in this clone, each with its fix."""
     if git.run(top, "ls-files", "--unmerged"):
         yield "with conflicts", "resolve those in `git status`"
     if shallow_edge(top):
@@ -55,22 +57,20 @@ def project(workspace: Workspace) -> Diagnosis:
     found = workspace.project
     if not (members := sum(member.configured for member in found.members)):
         return Diagnosis("missing", f"{found.root} has no .keep-the-why", "run `ktw init`")
-    return Diagnosis("ok", f"{found.root}, {counted(members, 'member')}")
+    return Diagnosis("ok", f"{found.root}, {counted(members, 'Keep the Why project')}")
 
 
 def sources(workspace: Workspace) -> Diagnosis:
     status = workspace.refresh()
-    found = f"{status.entries:,} to search, from {counted(status.files, 'file')}"
-    found += f"; {status.waiting:,} waiting for a person" * bool(status.waiting)
+    found = f"{counted(status.entries, 'entry', 'entries')} from {counted(status.files, 'file')}"
+    found += f"; {counted(status.waiting, 'record')} to review" * bool(status.waiting)
     of_handoffs = set(Archive(workspace).problems)
     if problems := [one for one in workspace.problems if one not in of_handoffs]:
-        return Diagnosis("warning", found, "mend these files; `ktw cache` lists all", problems)
+        return Diagnosis("warning", found, "fix these files; `ktw cache` lists them all", problems)
     if apart := submodules.unread_projects(workspace.project):
         return Diagnosis("warning", found, "; ".join(map(submodules.not_read, apart)))
     if not status.entries:
-        return Diagnosis(
-            "missing", "no records, notes, comments or commits", "see `ktw entry --help`"
-        )
+        return Diagnosis("missing", "nothing to search yet", "see `ktw entry --help`")
     return Diagnosis("ok", found)
 
 
@@ -91,7 +91,9 @@ def lint(workspace: Workspace) -> Diagnosis:
     if not findings:
         return Diagnosis("ok", found)
     problems = [Problem(one.path, one.line, f"{one.code} {one.message}") for one in findings]
-    return Diagnosis("broken" if errors else "warning", found, "`ktw lint` lists all", problems)
+    return Diagnosis(
+        "broken" if errors else "warning", found, "run `ktw lint` to see them all", problems
+    )
 
 
 def cache(workspace: Workspace) -> Diagnosis:
@@ -106,4 +108,6 @@ def team_config(workspace: Workspace) -> Diagnosis:
     """Its other tables have been read with the project."""
     path = workspace.project.absolute(TEAM_CONFIG)
     team_tables(workspace.project)
-    return Diagnosis("ok", TEAM_CONFIG if os.path.exists(path) else "none; the defaults apply")
+    return Diagnosis(
+        "ok", TEAM_CONFIG if os.path.exists(path) else "no file, so the defaults apply"
+    )

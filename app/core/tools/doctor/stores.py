@@ -29,16 +29,18 @@ def gate(workspace: Workspace) -> Diagnosis:
     rules, suite = Rulebook(root).with_family(), load_suite(root)
     own = [one for one in rules.family.values() if not one.is_absent]
     if reason := next((one.fallback_reason for one in own if one.fallback_reason), ""):
-        cure = "mend the tables in odd/gate/; until then the built-in rules apply"
+        cure = "fix the tables in odd/gate/; until then the built-in rules apply"
         return Diagnosis("broken", reason, cure)
     failing = [
         Problem(one.case.path, one.case.line, f"is {one.outcome}, expected {one.case.expected}")
         for one in suite.run(rules)
         if not one.holds
     ]
-    found = "the built-in rules" if rules.is_absent else counted(len(rules.transitions), "move")
+    found = (
+        "the built-in rules" if rules.is_absent else counted(len(rules.transitions), "transition")
+    )
     found += "".join(f", own rules in {one.folder}" for one in own if one.folder != ".")
-    found += f", {counted(len(suite.cases), 'case')}"
+    found += f", {counted(len(suite.cases), 'saved case')}"
     if problems := [*(p for one in own for p in lint_rules(one)), *suite.problems, *failing]:
         return Diagnosis("warning", found, "see `ktw gate --lint` and `ktw gate --cases`", problems)
     if not own:
@@ -59,28 +61,31 @@ def writes(workspace: Workspace) -> Diagnosis:
     project = workspace.project
     root, team = project.root, project.absolute(data_roots.TEAM_FOLDER)
     if held := next(filter(is_taken, (team, root)), None):
-        cure = "if that lasts, end the process that holds the lock"
+        cure = "if it stays locked, end the process that holds the lock"
         return Diagnosis("warning", f"{held} is locked, so a write would wait", cure)
     folders = [*contexts_of(project), *(folder for folder, _, _ in os.walk(team))]
     if left := journal.leftovers(root, folders):
-        problems = [Problem(files.relative(str(one), root), 0, "is temporary") for one in left]
+        problems = [
+            Problem(files.relative(str(one), root), 0, "is a leftover temporary file")
+            for one in left
+        ]
         cure = "the next write there finishes or removes what is left"
         return Diagnosis("warning", "a write was interrupted", cure, problems)
-    return Diagnosis("ok", "none is waiting or interrupted")
+    return Diagnosis("ok", "no write is blocked or was interrupted")
 
 
 def handoffs(workspace: Workspace) -> Diagnosis:
     archive = Archive(workspace)
     ledger, problems = archive.ledger, archive.problems
     unreviewed = len(ledger.select(HandoffFilter(None, None, True)))
-    found = f"{len(ledger.handoffs):,}, of which {unreviewed:,} unreviewed"
+    found = f"{counted(len(ledger.handoffs), 'handoff')}, {unreviewed:,} not reviewed"
     if problems:
-        return Diagnosis("warning", found, "mend these files, or restore them from git", problems)
+        return Diagnosis("warning", found, "fix these files, or restore them from git", problems)
     return Diagnosis("ok", found if ledger.handoffs else "none yet")
 
 
 def pins(workspace: Workspace) -> Diagnosis:
-    # Not through a Desk, which would move waiting proposals into the store.
+    # Not through a ProfileController, which would move waiting proposals into the store.
     places = locations_of(workspace.project.root)
     store = ProfileStore(places.database, places.earlier)
     with store.reading() as stored:
@@ -114,7 +119,7 @@ def setup(workspace: Workspace) -> Diagnosis:
             cure = "run `ktw setup`, which moves it up"
             return Diagnosis("warning", f"{found} that {one.title} reads", cure)
     if not (done := [agent for agent, plan in plans.items() if not plan.edits]):
-        return Diagnosis("missing", "agents are not told about ktw", "run `ktw setup`")
+        return Diagnosis("missing", "agents have not been told about ktw", "run `ktw setup`")
     found = f"done for {' and '.join(done)}"
     notes = dict.fromkeys(note for agent in done for note in plans[agent].notes)
     return Diagnosis("warning" if notes else "ok", found, "; ".join(notes))

@@ -1,4 +1,4 @@
-"""Checks of the user's own config, a table at a time, and of the model that it leads to."""
+"""Checks of each table of the user's config, and of the model that it selects."""
 
 import importlib
 import os
@@ -32,7 +32,9 @@ TABLES: dict[str, Callable[[], object]] = {
 
 def config() -> Diagnosis:
     read_tables(path := user_config_path())
-    return Diagnosis("ok", path if os.path.exists(path) else f"none at {path}; the defaults apply")
+    return Diagnosis(
+        "ok", path if os.path.exists(path) else f"no file at {path}, so the defaults apply"
+    )
 
 
 def table(name: str) -> Diagnosis:
@@ -42,11 +44,11 @@ def table(name: str) -> Diagnosis:
         return Diagnosis("skipped", "your config cannot be read")
     TABLES[name]()
     size = len(written) if isinstance(written, dict) else 0
-    return Diagnosis("ok", counted(size, "setting") if size else "the defaults")
+    return Diagnosis("ok", counted(size, "setting") if size else "not set, so the defaults apply")
 
 
 def model() -> Diagnosis:
-    """The one that would be chosen. It is not asked anything."""
+    """Check which model would be chosen, without sending it anything."""
     try:
         settings = _model_table()
     except BadInput:
@@ -56,7 +58,9 @@ def model() -> Diagnosis:
     except BadInput as error:
         if settings.model_fields_set - {"timeout"}:
             raise
-        return Diagnosis("missing", "none, for handoff extraction and the memory eval", str(error))
+        return Diagnosis(
+            "missing", "no model; only handoff extraction and the memory eval need one", str(error)
+        )
     name = ":".join(filter(None, [choice.provider, choice.name]))
     if is_agent(choice.provider):
         return Diagnosis("ok", f"{name}, with its own login, which is not checked")

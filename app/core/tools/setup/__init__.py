@@ -1,0 +1,1 @@
+"""`ktw setup`: telling a repository's agents about ktw."""

@@ -1,4 +1,4 @@
-"""What a file held before setup, where taking the entry out again would not tell.
+"""Private copies of files that undo could not otherwise restore exactly.
 
 No `.mcp.json`, `{}` and one with an empty list of servers all look alike once they have the entry.
 """
@@ -15,26 +15,28 @@ from ...system.validation import validate_json
 
 
 class OriginalFile(BaseModel):
+    """A file's text before and after setup."""
+
     format: int = Field(default=1, le=1)
     before: str
     after: str
 
 
 def _places(root: str, path: str) -> list[str]:
-    """First the one for a new original."""
+    """Where a copy may be. A new one is written to the first."""
     current = private_folder(root)
     earlier = [one.folder for one in earlier_folders(root, current) if one.home.folder == "."]
     return [os.path.join(one, "setup", f"{name_for(path)}.json") for one in (current, *earlier)]
 
 
-def recall(root: str, path: str) -> OriginalFile | None:
+def load(root: str, path: str) -> OriginalFile | None:
     place = next(filter(os.path.exists, _places(root, path)), "")
     if not place:
         return None
     return validate_json(OriginalFile, Path(place).read_bytes(), place, fix="remove the file")
 
 
-def keep(root: str, path: str, original: OriginalFile | None) -> None:
+def save(root: str, path: str, original: OriginalFile | None) -> None:
     if original:
         atomic.write(_places(root, path)[0], original.model_dump_json())
         return

@@ -1,4 +1,4 @@
-"""Planning the edits that tell a repository's agents about ktw, or take that back; making them."""
+"""Planning and making the edits that tell a repository's agents about ktw, or undo that."""
 
 import contextlib
 import shutil
@@ -20,10 +20,14 @@ from .originals import OriginalFile
 
 @dataclass(frozen=True)
 class SetupEdit(file_edits.Edit):
+    """A change to one file, with its original text if undo could not otherwise restore it."""
+
     original: OriginalFile | None = None
 
 
 class SetupPlan(NamedTuple):
+    """The edits that setup or undo would make, and notes for the user."""
+
     edits: list[SetupEdit]
     notes: list[str]
 
@@ -42,13 +46,13 @@ def plan_setup(root: str, names: Sequence[str]) -> SetupPlan:
         project_file.check_spelling(root, name)
         file, config = project_file.read(root, name), configs.get(name)
         file.check_merged()
-        with _naming(name):
+        with _reporting_path(name):
             if config is None:
                 readers = [agent for agent in agents if guides[agent] == name]
                 text = _with_block(root, name, file.text, readers, notes)
             elif config.has_other_entry(text := config.added(file.text)):
                 notes.append(
-                    f"{name} has a server named {mcp_server.NAME} of its own, which is kept"
+                    f"{name} already has a different server named {mcp_server.NAME}, which is kept"
                 )
             if text != file.text:
                 removed = config.removed if config else blocks.removed
@@ -62,10 +66,10 @@ def plan_setup(root: str, names: Sequence[str]) -> SetupPlan:
         if name not in agent.instructions.files_read(root):
             other = agent.instructions.replacement(root)
             notes.append(
-                f"here {agent.name} reads {other} instead of {name}; point to {name} there"
+                f"here {agent.name} reads {other} instead of {name}; refer to {name} in that file"
             )
     if not shutil.which(mcp_server.SHARED_COMMAND[0]):
-        notes.append("ktw is not on PATH, where agents will look for it; add its folder")
+        notes.append("ktw is not on PATH, so agents cannot start it; add its folder to PATH")
     return SetupPlan(list(edits.values()), notes)
 
 
@@ -109,12 +113,12 @@ def plan_undo(root: str, names: Sequence[str]) -> SetupPlan:
         if file.text is None or file.path in needed:
             continue
         file.check_merged()
-        with _naming(name):
+        with _reporting_path(name):
             text = (
                 configs[name].removed(file.text) if name in configs else blocks.removed(file.text)
             )
         if text != file.text:
-            original = originals.recall(root, file.path)
+            original = originals.load(root, file.path)
             text = original.before if original and original.after == file.text else text
             edits[file.path] = SetupEdit(file.path, file.holding(file.text), file.holding(text))
     return SetupPlan(list(edits.values()), [])
@@ -126,16 +130,16 @@ def next_steps(names: Sequence[str]) -> list[str]:
 
 
 def apply(root: str, edits: Sequence[SetupEdit]) -> None:
-    # The originals come first, so that a kill cannot leave a change without its way back.
+    # The originals come first, so that a kill cannot leave a change that cannot be undone.
     for edit in edits:
         if edit.original:
-            originals.keep(root, edit.path, edit.original)
+            originals.save(root, edit.path, edit.original)
     file_edits.apply(root, edits)
     for edit in edits:
         if edit.after is None and "/" in edit.path:
             file_edits.remove_if_empty(Path(root, edit.path).parent)
         if not edit.original:
-            originals.keep(root, edit.path, None)
+            originals.save(root, edit.path, None)
 
 
 def _configs(agents: Sequence[Agent]) -> dict[str, McpConfig]:
@@ -144,12 +148,12 @@ def _configs(agents: Sequence[Agent]) -> dict[str, McpConfig]:
 
 def _has_entry(root: str, config: McpConfig) -> bool:
     text = project_file.read(root, config.path).text or ""
-    with _naming(config.path):
+    with _reporting_path(config.path):
         return config.added(text) == text
 
 
 @contextlib.contextmanager
-def _naming(name: str) -> Iterator[None]:
+def _reporting_path(name: str) -> Iterator[None]:
     try:
         yield
     except blocks.CannotEdit as error:

@@ -74,8 +74,8 @@ def check_contents(project, workspace):
     assert counts.passes > counts.failures > 0
     findings = examine(str(project.path)).findings
     assert {one.state for one in findings.values()} == {"ok", "missing"}
-    assert findings["gate"].found == "4 moves, 2 cases"
-    assert findings["handoffs"].found == "4, of which 3 unreviewed"
+    assert findings["gate"].found == "4 transitions, 2 saved cases"
+    assert findings["handoffs"].found == "4 handoffs, 3 not reviewed"
 
 
 def switch_the_busy_agent(agents):

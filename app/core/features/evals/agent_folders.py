@@ -20,11 +20,11 @@ from ...system.text import shorten
 from .search.snapshot import root_of
 
 READING_COMMANDS = ("find", "show", "index", "graph")
-_OUR_PROGRAMS = ("ktw", "ktw-tui")
+_KTW_PROGRAMS = ("ktw", "ktw-tui")
 
 
 @contextlib.contextmanager
-def room(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[EvalFolders]:
+def agent_folders(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[EvalFolders]:
     with tempfile.TemporaryDirectory(prefix="eval-") as name:
         folder = Path(name).resolve()
         copy, cache, own, programs = (folder / one for one in ("project", "cache", "own", "bin"))
@@ -46,17 +46,17 @@ def room(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[EvalFolders]:
 def _path_without_ktw(mirrors: Path) -> Iterator[str]:
     """A folder that holds `ktw` may hold `node` or `rg` too, so links to the rest replace it."""
     for number, folder in enumerate(filter(os.path.isabs, os.get_exec_path())):
-        if not any(os.path.lexists(os.path.join(folder, name)) for name in _OUR_PROGRAMS):
+        if not any(os.path.lexists(os.path.join(folder, name)) for name in _KTW_PROGRAMS):
             yield folder
             continue
         (mirror := mirrors / str(number)).mkdir(parents=True)
-        for name in set(os.listdir(folder)).difference(_OUR_PROGRAMS):
+        for name in set(os.listdir(folder)).difference(_KTW_PROGRAMS):
             (mirror / name).symlink_to(os.path.join(folder, name))
         yield str(mirror)
 
 
 def _install_ktw(program: Path, place: EvalFolders, seconds: float) -> None:
-    """This very `ktw`, with its cache already built, as it is in a repository that is in use."""
+    """Install the running `ktw`, and build its cache, as a repository in use would have one."""
     # Python may find its packages through these, and an agent's shell may have others.
     variables = {name: os.environ.get(name, "") for name in ("HOME", "PYTHONPATH")}
     variables["XDG_CACHE_HOME"] = str(place.cache)
@@ -73,8 +73,8 @@ def _install_ktw(program: Path, place: EvalFolders, seconds: float) -> None:
         raise KtwError(f"ktw does not work in the copy: {shorten(done.stderr.strip(), 300)}")
 
 
-def forget_setup(copy: Path) -> None:
-    """What `ktw setup` wrote would tell the agent of `ktw` in both cells."""
+def remove_setup_blocks(copy: Path) -> None:
+    """What `ktw setup` wrote would tell the agent about `ktw` even when it must not know."""
     names = {SHARED, *(Path(name).name for one in all_agents() for name in one.instructions.own)}
     for path in [path for name in names for path in copy.rglob(name)]:
         with contextlib.suppress(blocks.CannotEdit):
