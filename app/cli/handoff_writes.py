@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..core.agents import transcripts
+from ..core.agents.environment import calling_session
 from ..core.features.handoffs import extract
 from ..core.features.handoffs.archive import Archive
 from ..core.features.handoffs.contract_files import usable_contract
@@ -23,8 +24,6 @@ from ..core.system.masking import Masker
 from . import formats, output
 from .arguments import Parser, count, file_label, read_file, read_stdin
 from .handoff_formats import answer, handoff_json, open_archive, summary_line
-
-_SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
 def _add_labels(parser: Parser, file: str) -> None:
@@ -42,7 +41,7 @@ def _add(parser: Parser, arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     text = read_file(options.file, options.folder, payloads.MAX_BYTES)
     payload = payloads.parse_object(text, file_label(options.file))
-    session = options.session or next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
+    session = options.session or calling_session()
     labels = HandoffLabels(options.topic, session, options.task, options.after)
     return _write(open_archive(options.folder), payload, labels, options)
 

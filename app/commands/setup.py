@@ -10,10 +10,6 @@ from .arguments import option
 from .command import Reply
 from .editing import EditingCommand, edits_json
 
-_NEXT = {
-    "claude": "Claude Code asks once whether to use the new server",
-    "codex": "Codex uses it once you trust the folder",
-}
 # The user's own lines around a change may hold a key.
 _LINES_AROUND = 0
 
@@ -48,7 +44,7 @@ class Setup(EditingCommand[SetupResult]):
 
     def reply(self, result: SetupResult) -> Reply:
         (edits, notes), is_written = result
-        next_steps = () if self.undo else (_NEXT[agent] for agent in self._agents)
+        next_steps = () if self.undo else setup.next_steps(self._agents)
         done = "; ".join([f"changed {counted(len(edits), 'file')}", *next_steps])
         unchanged = "nothing to undo" if self.undo else "already set up; nothing to change"
         return Reply(

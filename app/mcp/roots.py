@@ -13,6 +13,7 @@ from mcp.server.context import ServerRequestContext
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
+from ..core.agents.table import all_agents
 from ..core.index.workspace import Workspace
 from ..core.project.project import is_project
 from ..core.project.roots import choose
@@ -73,7 +74,8 @@ async def client_roots(
     """Asked at every call: Claude Code enters a worktree without announcing a change of roots."""
     capabilities = context.session.client_capabilities
     if not (capabilities and capabilities.roots):
-        return _codex_workspaces(dict(context.meta or {}))
+        meta = dict(context.meta or {})
+        return _checked([folder for agent in all_agents() for folder in agent.mcp_roots(meta)])
     if context.protocol_version not in MODERN_PROTOCOL_VERSIONS:
         try:
             return _folders(
@@ -92,13 +94,6 @@ async def client_roots(
 def _folders(listed: types.ListRootsResult) -> list[str]:
     paths = [urlsplit(str(root.uri)).path for root in listed.roots]
     return _checked([unquote(path, errors="surrogateescape") for path in paths])
-
-
-def _codex_workspaces(meta: dict[str, Any]) -> list[str]:
-    """Codex has no roots, but names its checkout with each call."""
-    turn = meta.get("x-codex-turn-metadata")
-    workspaces = turn.get("workspaces") if isinstance(turn, dict) else None
-    return _checked(list(workspaces)) if isinstance(workspaces, dict) else []
 
 
 def _checked(paths: list[str]) -> list[str]:
