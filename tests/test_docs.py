@@ -132,7 +132,8 @@ def test_every_make_target_is_described_and_no_other():
 
 def anchors(page):
     titles = re.findall(r"^#+ (.*)", prose(page), re.M)
-    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+    named = set(re.findall(r'<a id="(.*?)">', prose(page)))
+    return named | {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
 def links(page):
