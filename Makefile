@@ -5,10 +5,15 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # One more than two cores, since tests also wait for timers and other processes.
 WORKERS ?= 3
+WITH_TEST_TOOLS := .[dev,embed]
 DIR := .
 export DIR
 
-.PHONY: run test check agents git model constraints snapshots screenshots gallery bench
+# What pip prints is shown only if it fails.
+pip_install = $(BIN)/pip install --disable-pip-version-check $(1) > $(VENV)/install.log 2>&1 \
+	|| { cat $(VENV)/install.log >&2; exit 1; }
+
+.PHONY: run test test-lowest check agents git model constraints snapshots screenshots gallery bench
 
 run: $(VENV)/.installed
 	@$(BIN)/ktw-tui -- "$$DIR"
@@ -18,6 +23,17 @@ test: $(VENV)/.installed-dev
 	$(BIN)/python -m compileall -q app widgets
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n $(WORKERS) --dist worksteal \
 		-o tmp_path_retention_policy=failed $(ARGS)
+
+# The same tests with the oldest version of each dependency that pyproject.toml allows.
+test-lowest: build/lowest/.installed-lowest
+	$(MAKE) test VENV=build/lowest --assume-old=build/lowest/.installed-dev
+
+build/lowest/.installed-lowest: pyproject.toml
+	$(PYTHON) -m venv --clear build/lowest
+	build/lowest/bin/pip install --quiet --disable-pip-version-check uv
+	build/lowest/bin/uv pip install --quiet --compile-bytecode --python build/lowest/bin/python \
+		--resolution lowest-direct --editable '$(WITH_TEST_TOOLS)'
+	@touch $@
 
 # mypy and import-linter cannot follow the package-dir mapping, so they check a copy.
 check: $(VENV)/.installed-dev
@@ -48,7 +64,7 @@ model: $(VENV)/.installed-dev
 # Records the newest versions that pyproject.toml allows. Run it with the oldest Python.
 constraints:
 	$(PYTHON) -m venv --clear build/newest
-	build/newest/bin/pip install --quiet --disable-pip-version-check --editable '.[dev,embed]'
+	build/newest/bin/pip install --quiet --disable-pip-version-check --editable '$(WITH_TEST_TOOLS)'
 	build/newest/bin/pip freeze --all --exclude-editable --exclude pip > constraints.txt
 
 snapshots: $(VENV)/.installed-dev
@@ -68,14 +84,14 @@ bench: $(VENV)/.installed
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or newer is needed: make PYTHON=/path/to/python" >&2; exit 2; }
-	$(PYTHON) -m venv $(VENV)
+	@$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/pip
-	@echo "Installing into $(VENV) ..."
-	@$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@echo "Installing ktw into $(VENV). This is done once, and takes about a minute."
+	@$(call pip_install,--editable .)
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt \
-		--editable '.[dev,embed]'
+	@echo "Installing ktw and its test tools into $(VENV). This takes a few minutes."
+	@$(call pip_install,--constraint constraints.txt --editable '$(WITH_TEST_TOOLS)')
 	@touch $@ $(VENV)/.installed

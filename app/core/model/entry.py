@@ -1,4 +1,4 @@
-"""What an entry is: as read from a file (Record), and as found in the index (Hit, Detail)."""
+"""An entry: as read from a file (Record), and as found in the index (Hit, Detail)."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ REVERTED = "reverted"
 NOTE, HANDOFF, COMMENT, COMMIT = "note", "handoff", "comment", "commit"
 RECORD = "record"
 KINDS = (RECORD, HANDOFF, NOTE, COMMENT, COMMIT)
-"""Where a reason lies. A record is a Keep the Why entry or a decision record, of any type."""
+"""The kinds of entry. A record is a Keep the Why entry or a decision record, of any type."""
 TYPES = ("decision", "workaround", "incident", "constraint", "undefined")
 
 SEE = "see"
@@ -43,7 +43,7 @@ NO_SUCCESSOR = "none"
 
 
 class Problem(NamedTuple):
-    """Something that keeps a file, or a part of it, from being served as its author meant."""
+    """A warning that a file, or a part of it, could not be read as its author meant."""
 
     path: str
     line: int
@@ -72,6 +72,8 @@ class Reference(NamedTuple):
 
 
 class Record(NamedTuple):
+    """One entry as a source reads it, before it is indexed."""
+
     title: str
     anchor: str | None
     """None where the file's path alone is the id."""
@@ -93,7 +95,7 @@ class Record(NamedTuple):
     topic: str | None = None
     """Where the file says it, rather than its path."""
     covers: tuple[int, int] = (0, 0)
-    """Of a comment: the first and last line of the code that it speaks of."""
+    """Of a comment: the first and last line of the code that it describes."""
     author: str = ""
     email: str = ""
     date: str = ""
@@ -105,6 +107,8 @@ class Record(NamedTuple):
 
 
 class Parsed(NamedTuple):
+    """Everything that was read from one file or commit."""
+
     title: str
     records: Sequence[Record]
     problems: Sequence[tuple[int, str]] = ()
@@ -113,6 +117,8 @@ class Parsed(NamedTuple):
 
 
 class Successor(NamedTuple):
+    """The entry that supersedes another, or the commit that reverts one."""
+
     state: str
     id: str
     short_id: str
@@ -121,6 +127,8 @@ class Successor(NamedTuple):
 
 
 class Hit(NamedTuple):
+    """The summary of an indexed entry, as search results and lists show it."""
+
     id: str
     short_id: str
     title: str
@@ -155,7 +163,7 @@ class Hit(NamedTuple):
 
 
 class Link(NamedTuple):
-    """`source` sees `target`, or is superseded by it. An end that was not found is empty."""
+    """A link from `source` to `target`. An end that was not found is empty."""
 
     source: str
     target: str
@@ -165,6 +173,8 @@ class Link(NamedTuple):
 
 
 class Detail(NamedTuple):
+    """An indexed entry with its full text."""
+
     hit: Hit
     text: str
     prose: str
@@ -173,7 +183,7 @@ class Detail(NamedTuple):
     files: Sequence[str] = ()
     """Those that a commit changed."""
     covers: tuple[int, int] = (0, 0)
-    """The lines of code that a comment speaks of."""
+    """The lines of code that a comment describes."""
 
 
 def prose_of(text: str, metadata_lines: Sequence[int]) -> str:

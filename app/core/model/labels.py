@@ -1,4 +1,4 @@
-"""Names that users give: a topic's, a session's or a task's."""
+"""Validating the names that users give to topics, sessions and tasks."""
 
 import unicodedata
 
@@ -16,7 +16,7 @@ def topic_name(text: str) -> str:
     """A topic file's name, or any other slug."""
     check_label("topic", text)
     if {"", ".", ".."} & set(text.strip().split("/")):
-        raise BadInput(f"{text!r} is no topic; give a name such as routing or hub/auth")
+        raise BadInput(f"{text!r} is not a valid topic; use a name such as routing or hub/auth")
     return unicodedata.normalize("NFC", text.strip())
 
 

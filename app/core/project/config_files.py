@@ -1,4 +1,4 @@
-"""Config files as TOML, without the cost of importing their validation."""
+"""Reading config files as TOML, without the cost of importing pydantic."""
 
 import os
 from typing import Any

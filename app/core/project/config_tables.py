@@ -1,4 +1,4 @@
-"""One table of a TOML config. Each is checked by its reader, so a fault stays in its feature."""
+"""Validating one table of a config file, so that an error disables only its own feature."""
 
 import os
 from functools import cache

@@ -1,4 +1,4 @@
-"""Which folders hold data of a project: its root, and those that were roots of their own.
+"""The folders that hold a project's data: its root, and those that were roots of their own.
 
 Nothing is moved when a project joins or leaves a family. Its data is read where it was stored.
 """
@@ -12,7 +12,7 @@ from .project import CONFIG_FILE, Project, load_project
 
 TEAM_FOLDER = ".ktw"
 _MAX_DEPTH = 2
-_NO_PROJECTS = ("node_modules", "vendor", "third_party", "fixtures", "testdata")
+_NOT_PROJECTS = ("node_modules", "vendor", "third_party", "fixtures", "testdata")
 
 
 class DataRoot(NamedTuple):
@@ -42,7 +42,7 @@ def _is_under(topic: str, member: str) -> bool:
 
 
 def of_members(project: Project) -> list[DataRoot]:
-    """The root's comes first."""
+    """The root, then each sub-project."""
     return [DataRoot("."), *(DataRoot(one.folder, one.name) for one in project.members[1:])]
 
 
@@ -58,13 +58,14 @@ def above(root: str) -> list[DataRoot]:
 
 
 def within(root: str) -> list[DataRoot]:
-    """The members' folders, and those near the root that are no project's any more."""
-    return [*_members_at(root), *_unowned(root)]
+    """The root, the sub-projects, and the folders near the root that may once have been roots."""
+    return [*_members_at(root), *_former_roots(root)]
 
 
 def with_team_data(root: str) -> list[DataRoot]:
-    """Every member's counts, since a sparse checkout may leave its files to git."""
-    return [*_members_at(root), *(one for one in _unowned(root) if _has_team_data(root, one))]
+    """Those with a `.ktw/`. Every sub-project counts, as a sparse checkout may leave that out."""
+    used = (one for one in _former_roots(root) if os.path.isdir(f"{root}/{one.path(TEAM_FOLDER)}"))
+    return [*_members_at(root), *used]
 
 
 def _members_at(root: str) -> list[DataRoot]:
@@ -72,7 +73,7 @@ def _members_at(root: str) -> list[DataRoot]:
     return of_members(project) if project.root == root else [DataRoot(".")]
 
 
-def _unowned(root: str) -> list[DataRoot]:
+def _former_roots(root: str) -> list[DataRoot]:
     level, found = [root], []
     for _ in range(_MAX_DEPTH):
         level = [one for folder in level for one in _folders_in(folder) if not _is_a_root(one)]
@@ -81,19 +82,15 @@ def _unowned(root: str) -> list[DataRoot]:
 
 
 def team_roots(root: str) -> list[str]:
-    """The same, as absolute paths."""
+    """The folders of `with_team_data`, as absolute paths."""
     return [os.path.normpath(os.path.join(root, one.folder)) for one in with_team_data(root)]
 
 
-def _has_team_data(root: str, home: DataRoot) -> bool:
-    return os.path.isdir(os.path.join(root, home.folder, TEAM_FOLDER))
-
-
 def data_root_of(project: Project, folder: str) -> DataRoot | None:
-    """None if the folder is, or lies in, a project that is no member of this one."""
+    """None if the folder is, or lies in, a project that is not part of this one."""
     known = [*of_members(project), *above(project.root)]
-    if home := next((one for one in known if one.folder == folder), None):
-        return home
+    if found := next((one for one in known if one.folder == folder), None):
+        return found
     for one in git.ancestors(project.absolute(folder)):
         if one in project.boundaries:
             return DataRoot(folder)
@@ -103,11 +100,11 @@ def data_root_of(project: Project, folder: str) -> DataRoot | None:
 
 
 def full_name(project: Project, folder: str, topic: str) -> str:
-    """What a topic that was stored in the member around this folder is called now."""
+    """What a topic that was stored in the sub-project around this folder is called now."""
     here = os.path.realpath(folder)
     around = [h for h in of_members(project) if files.is_within(here, project.absolute(h.folder))]
-    home = max(around, key=lambda one: len(project.absolute(one.folder)), default=DataRoot("."))
-    return home.topic(topic) or topic
+    found = max(around, key=lambda one: len(project.absolute(one.folder)), default=DataRoot("."))
+    return found.topic(topic) or topic
 
 
 def readable(project: Project) -> list[str]:
@@ -127,6 +124,6 @@ def _folders_in(folder: str) -> list[str]:
             for one in entries
             if one.is_dir(follow_symlinks=False)
             and one.name[0] != "."
-            and one.name not in _NO_PROJECTS
+            and one.name not in _NOT_PROJECTS
         )
     return []

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..system import files, transaction
 from ..system.errors import BadInput, Refused
+from ..system.line_edits import lines_of
 
 
 class Stale(Refused):
@@ -19,6 +20,8 @@ class Stale(Refused):
 
 @dataclass(frozen=True)
 class Edit:
+    """The planned creation, change or removal of one file."""
+
     path: str
     """From the root, after symlinks."""
     before: str | None
@@ -49,12 +52,11 @@ def _shifted(hunk_header: str, lines: int) -> str:
 
 
 def _lines(text: str | None) -> list[str]:
-    lines = re.split(r"\r\n|\r|\n", (text or "").removeprefix("\ufeff"))
-    return lines if lines[-1] else lines[:-1]
+    return lines_of((text or "").removeprefix("\ufeff"))
 
 
 def apply(root: str, edits: Sequence[Edit]) -> None:
-    """Only onto the very content that was shown."""
+    """Raises Stale if a file no longer has the content that the edit was planned on."""
     contents = {
         files.relative(str(_target(root, edit)), root): (
             None if edit.after is None else edit.after.encode()
@@ -79,7 +81,7 @@ def _check(root: str, edits: Sequence[Edit]) -> None:
             now = target.read_bytes() if target.is_file() else None
         shown = None if edit.before is None else edit.before.encode()
         if now != shown or os.path.realpath(target) != str(target):
-            raise Stale(f"{edit.path} changed after it was shown, so nothing was written; redo it")
+            raise Stale(f"{edit.path} changed after it was shown, so nothing was written; retry")
         if now is not None and edit.before != edit.after and not _is_writable(target):
             raise BadInput(f"{edit.path} is read-only, so nothing was written; make it writable")
 

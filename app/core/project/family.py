@@ -1,4 +1,4 @@
-"""Reading a family's config files: up to its root, then down through every child."""
+"""Reading the config files of a family: a root project and its sub-projects."""
 
 import os
 import shutil
@@ -22,19 +22,19 @@ from .project import (
 )
 
 
-class _Refused(Exception):
+class _ConfigProblem(Exception):
     def __init__(self, path: str, reason: str) -> None:
         self.path, self.reason = path, reason
 
 
 class FamilyReader:
-    """A fault in the starting member is an error; one elsewhere in the family is a warning."""
+    """Reads a family. A problem in the starting project is an error; elsewhere, a warning."""
 
     def __init__(self, start: str) -> None:
         self.observed: dict[str, str] = {}
         self._start = self._resolve(start, ".")
         self._top = git.toplevel(start)
-        self._faults: list[_Refused] = []
+        self._problems: list[_ConfigProblem] = []
         self._members: dict[str, Member] = {}
         self.observed[ABSENT_CONFIGS + start] = observe(ABSENT_CONFIGS + start)
 
@@ -45,9 +45,9 @@ class FamilyReader:
             config = self._read_team_config(root)
             for folder, member in list(self._members.items())[1:]:
                 config = _joined(config, self._read_team_config(folder), member.folder)
-        except _Refused as refusal:
-            raise BadInput(f"{refusal.path}: {refusal.reason}") from None
-        problems = [Problem(files.relative(f.path, root), 0, f.reason) for f in self._faults]
+        except _ConfigProblem as problem:
+            raise BadInput(f"{problem.path}: {problem.reason}") from None
+        problems = [Problem(files.relative(f.path, root), 0, f.reason) for f in self._problems]
         top, *children = self._members.values()
         name = printable(os.path.basename(root))
         taken = any(child.name.lower() == name.lower() for child in children)
@@ -74,10 +74,10 @@ class FamilyReader:
         except files.Missing:
             return None
         except files.Unreadable as error:
-            raise _Refused(path, str(error)) from error
+            raise _ConfigProblem(path, str(error)) from error
         if conflict := conflicts.find(text):
             reason = f"{conflicts.UNRESOLVED} (line {conflict.lines[0]}); HEAD's side is used"
-            self._faults.append(_Refused(path, reason))
+            self._problems.append(_ConfigProblem(path, reason))
         return conflict.ours if conflict else text
 
     def _config_at(self, folder: str) -> MemberConfig | None:
@@ -85,18 +85,18 @@ class FamilyReader:
             return parse_member_config(text, CONFIG_FILE)
         try:
             text = self._read_text(folder, LEGACY_CONFIG_FILE)
-        except _Refused as refusal:
+        except _ConfigProblem as problem:
             # Most repositories' AGENTS.md holds no config, so it must not stop a search.
-            self._faults.append(_Refused(refusal.path, f"skipped: {refusal.reason}"))
+            self._problems.append(_ConfigProblem(problem.path, f"skipped: {problem.reason}"))
             return None
         config = parse_member_config(text or "", LEGACY_CONFIG_FILE)
         return config if config.has_block else None
 
     def _find_root(self) -> str:
-        lineage = [self._start]
-        while (parent := self._parent_of(lineage[-1])) and parent not in lineage:
-            lineage.append(parent)
-        return lineage[-1]
+        chain = [self._start]
+        while (parent := self._parent_of(chain[-1])) and parent not in chain:
+            chain.append(parent)
+        return chain[-1]
 
     def _parent_of(self, folder: str) -> str | None:
         config = self._config_at(folder)
@@ -118,8 +118,8 @@ class FamilyReader:
     def _lists_child(self, parent: str, child: str) -> bool:
         try:
             config = self._config_at(parent)
-        except _Refused as refusal:
-            self._faults.append(refusal)
+        except _ConfigProblem as problem:
+            self._problems.append(problem)
             return False
         return config is not None and any(
             self._resolve_within(parent, location, self._top or parent) == child
@@ -151,24 +151,25 @@ class FamilyReader:
                     reason = f"has no {CONFIG_FILE}"
                     if not os.path.isdir(child) and not sparse.absent_at(child):
                         cause = f"child {location!r} {reason}, as its folder is missing"
-                        cure = "if it has moved, correct its line here"
-                        raise _Refused(os.path.join(folder, config.file), f"{cause}; {cure}")
+                        fix = "if it has moved, correct its line here"
+                        raise _ConfigProblem(os.path.join(folder, config.file), f"{cause}; {fix}")
                 else:
                     self._add_member(child, f"{name}/{child_name}".lstrip("/"), root)
                     continue
                 self._warn(folder, config, f"child {location!r} {reason}, so it is not searched")
-            except _Refused as refusal:
+            except _ConfigProblem as problem:
                 if child is not None and files.is_within(self._start, child):
                     raise
-                self._faults.append(_Refused(refusal.path, f"skipped: {refusal.reason}"))
+                self._problems.append(_ConfigProblem(problem.path, f"skipped: {problem.reason}"))
 
     def _check_is_checked_out(self, folder: str) -> None:
         if not self._top or git.toplevel(folder) != self._top or not shutil.which("git"):
             return
         place = f":(literal){files.relative(folder, self._top)}"
         if git.run(self._top, "ls-files", "--stage", "--", place).startswith("160000"):
-            cure = "run `git submodule update --init`"
-            raise _Refused(folder, f"this member is a submodule that is not checked out; {cure}")
+            fix = "run `git submodule update --init`"
+            cause = "this sub-project is a submodule that is not checked out"
+            raise _ConfigProblem(folder, f"{cause}; {fix}")
 
     def _context_of(self, folder: str, config: MemberConfig) -> str | None:
         if not config.has_block:
@@ -180,7 +181,7 @@ class FamilyReader:
                 "name a folder inside it"
             )
             if folder == self._start:
-                raise _Refused(os.path.join(folder, config.file), reason)
+                raise _ConfigProblem(os.path.join(folder, config.file), reason)
             self._warn(folder, config, reason)
         elif not (os.path.isdir(context) or sparse.absent_at(context)):
             self._warn(folder, config, f"context {config.context!r} is not a folder")
@@ -188,7 +189,7 @@ class FamilyReader:
         return context
 
     def _warn(self, folder: str, config: MemberConfig, reason: str) -> None:
-        self._faults.append(_Refused(os.path.join(folder, config.file), reason))
+        self._problems.append(_ConfigProblem(os.path.join(folder, config.file), reason))
 
     def _read_team_config(self, root: str) -> IndexConfig:
         text = self._read_text(root, TEAM_CONFIG)
@@ -200,7 +201,7 @@ class FamilyReader:
 
 
 def _joined(config: IndexConfig, own: IndexConfig, folder: str) -> IndexConfig:
-    """A member's patterns go on holding for its folder."""
+    """Adds a sub-project's patterns, which apply to its own folder."""
 
     def moved(patterns: Sequence[str]) -> list[str]:
         return [f"{folder}/{pattern}" for pattern in patterns]

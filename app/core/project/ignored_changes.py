@@ -5,13 +5,14 @@ import os
 from collections.abc import Collection
 
 from ..system import files, git
+from ..system.git.gitignored import check_ignore
 from .project import CONFIG_FILE, Project
 
 _MAX_REMEMBERED = 50_000
 
 
 class IgnoredPaths:
-    """Paths are absolute. What ktw reads although git ignores it does not count as ignored."""
+    """Filters out the absolute paths that git ignores, except those that ktw reads anyway."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -49,10 +50,5 @@ class IgnoredPaths:
 
     def _ask(self, top: str, paths: set[str]) -> None:
         self._known |= dict.fromkeys(paths, False)
-        # With `./`, a name that starts with a colon is still a name.
-        asked = os.fsencode("".join(f".{path[len(top) :]}\0" for path in paths))
         with contextlib.suppress(git.GitError):  # Then the change is looked at, which is safe.
-            found = git.GitCall(top, ("check-ignore", "-z", "--stdin"), stdin=asked).output(
-                ok=(0, 1)
-            )
-            self._known |= {top + path[1:]: True for path in os.fsdecode(found).split("\0")[:-1]}
+            self._known |= dict.fromkeys(check_ignore(top, paths), True)

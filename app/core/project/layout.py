@@ -1,4 +1,4 @@
-"""What a path says: which folders hold records, and which member owns a file."""
+"""Classifying paths: which folders hold records, and which sub-project owns a file."""
 
 import posixpath
 import re

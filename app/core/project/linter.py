@@ -17,18 +17,24 @@ DASH = re.compile(r"\s[—–-]\s")
 
 
 class Field(NamedTuple):
+    """One `**Name:** value` line of an entry."""
+
     name: str
     value: str
     line: int
 
 
 class Section(NamedTuple):
+    """One entry of a topic file, as the linter parses it."""
+
     title: str
     line: int
     fields: list[Field]
 
 
 class MemberConfig(NamedTuple):
+    """The settings in one project's `.keep-the-why` file."""
+
     file: str
     has_block: bool
     context: str
@@ -39,6 +45,8 @@ class MemberConfig(NamedTuple):
 
 
 class LintFinding(NamedTuple):
+    """One error or warning of the linter."""
+
     severity: str
     code: str
     path: str
@@ -47,6 +55,8 @@ class LintFinding(NamedTuple):
 
 
 class LintReport(NamedTuple):
+    """The linter's findings, and the schema version that it checked against."""
+
     schema: str
     findings: list[LintFinding]
 
@@ -102,7 +112,7 @@ def lint_project(folder: str, *, setup: bool = False) -> LintReport:
     from ktw_lint.checks import Linter
     from ktw_lint.cli import _load_config
 
-    faults: set[LintFinding] = set()  # The linter reads each file several times.
+    own_findings: set[LintFinding] = set()  # The linter reads each file several times.
 
     class GuardedLinter(Linter):  # type: ignore[misc]
         """The stock linter crashes on an unreadable file, and trips on a BOM or a conflict."""
@@ -113,12 +123,12 @@ def lint_project(folder: str, *, setup: bool = False) -> LintReport:
                 text: str = super()._read_at(abspath, display)
             except (OSError, files.Unreadable) as error:
                 reason = error.strerror if isinstance(error, OSError) else error
-                faults.add(LintFinding("error", "K001", display, 0, f"not linted: {reason}"))
+                own_findings.add(LintFinding("error", "K001", display, 0, f"not linted: {reason}"))
                 return ""
             text = text.removeprefix("\ufeff")
             if conflict := conflicts.find(text):
                 message = f"{conflicts.UNRESOLVED}; only HEAD's side is linted"
-                faults.update(
+                own_findings.update(
                     LintFinding("error", "K003", display, n, message) for n in conflict.lines
                 )
             return _without_commented_entries(conflict.ours if conflict else text)
@@ -131,7 +141,7 @@ def lint_project(folder: str, *, setup: bool = False) -> LintReport:
     findings = (LintFinding(f.severity, f.code, f.path, f.line, f.message) for f in linter.findings)
     return LintReport(
         ".".join(map(str, linter.schema)),
-        sorted([*findings, *faults], key=lambda f: (f.path, f.line, f.code)),
+        sorted([*findings, *own_findings], key=lambda f: (f.path, f.line, f.code)),
     )
 
 

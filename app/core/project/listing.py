@@ -1,4 +1,4 @@
-"""Every file of a project, each with a stamp that changes when the file does, and its HEAD."""
+"""Listing every file of a project, each with a stamp that changes when the file does."""
 
 import contextlib
 import hashlib
@@ -24,7 +24,7 @@ _TRACKED = ("ls-files", "-z", "-v", "--stage", "--modified")
 _UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules/")
 _HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
 # Any tag but H means modified, unmerged, or a file that git was told not to check.
-_UNVOUCHED = re.compile(rb"\0(?:([^H\0]) |H 120000)([^\t]*)\t([^\0]*)")
+_UNVERIFIED = re.compile(rb"\0(?:([^H\0]) |H 120000)([^\t]*)\t([^\0]*)")
 _REGULAR = r"\0H 100\d+ (\w+) \d\t([^\0]*)"
 # Beyond these, a file's size and times stand in for the hash of its content.
 _MAX_HASHED_FILES, _MAX_HASHED_BYTES = 200, 1_000_000
@@ -32,7 +32,7 @@ _SLOW_SECONDS = 0.1
 
 
 class FileListing:
-    """One look at the working tree. Paths are from the project's root.
+    """A snapshot of the working tree. Paths are from the project's root.
 
     A clean tracked file is stamped with its blob id from git, a dirty or untracked one with the id
     of its content, and one outside git with its size and times.
@@ -43,7 +43,7 @@ class FileListing:
         self.taken_at = time.time()
         self.problems: list[Problem] = []
         self.uses_git = True
-        """False if any folder has only sizes and times to vouch for it."""
+        """False if any folder has only sizes and times as stamps."""
         self.trees: list[str] = []
         """The folders that git listed."""
         self.head = ""
@@ -54,7 +54,7 @@ class FileListing:
         """Git took long, and may be quicker with a `staging_copy`."""
         self._cache = cache
         self._tracked: dict[str, bytes] = {}
-        self._unvouched: dict[str, str] = {}
+        self._own_stamps: dict[str, str] = {}
         for folder in separate_trees(project):
             if not self._add_from_git(folder):
                 self._add_from_walk(folder)
@@ -70,11 +70,11 @@ class FileListing:
             for prefix, output in self._tracked.items()
             for blob, path in re.findall(_REGULAR, os.fsdecode(output))
         }
-        return {path: stamp for path, stamp in (found | self._unvouched).items() if stamp}
+        return {path: stamp for path, stamp in (found | self._own_stamps).items() if stamp}
 
     @property
     def submodules(self) -> list[str]:
-        """Those that are not listed, since they are no members of the family."""
+        """Those that are not listed, since they are not sub-projects."""
         found = (
             prefix + os.fsdecode(path)
             for prefix, output in self._tracked.items()
@@ -89,12 +89,12 @@ class FileListing:
         digest = hashlib.sha1(usedforsecurity=False)
         for output in self._tracked.values():
             digest.update(output)
-        digest.update(ascii((self.settings, self._unvouched, self.head)).encode())
+        digest.update(ascii((self.settings, self._own_stamps, self.head)).encode())
         return digest.hexdigest()
 
     @cached_property
     def settings(self) -> str:
-        """A hash of what bears on every file or commit, and is itself none of the files."""
+        """A hash of the config, git attributes and .mailmap, which affect every file or commit."""
         attributes = [_stamp(path, may_hash=True) for path in self.outer_attributes]
         history = [self.mailmap, sorted(self.shallow_edge)]
         described = ascii((self.project, attributes, history, self.outside_checkout))
@@ -113,7 +113,7 @@ class FileListing:
 
     @cached_property
     def top(self) -> str:
-        """That of the root's repository, or empty."""
+        """The top folder of the root's repository, or empty."""
         return git.toplevel(self.project.root) or ""
 
     @cached_property
@@ -122,7 +122,7 @@ class FileListing:
 
     @cached_property
     def mailmap(self) -> str:
-        """Its stamp."""
+        """The stamp of .mailmap."""
         return _stamp(os.path.join(self.top, ".mailmap"), may_hash=True) if self.head else ""
 
     def _add_from_git(self, folder: str) -> bool:
@@ -141,12 +141,12 @@ class FileListing:
         if not prefix:
             self.head = head.decode().strip() or git.head(folder) or ""
         self._tracked[prefix] = b"\0" + tracked
-        listed = _UNVOUCHED.findall(self._tracked[prefix])
+        listed = _UNVERIFIED.findall(self._tracked[prefix])
         fields = {os.fsdecode(path): (tag + b" " + rest).upper() for tag, rest, path in listed}
         paths = [*fields, *os.fsdecode(untracked).split("\0")[:-1]]
         may_hash = len(paths) <= _MAX_HASHED_FILES
         for path in paths:
-            stamp = self._unvouched[prefix + path] = _stamp(f"{folder}/{path}", may_hash=may_hash)
+            stamp = self._own_stamps[prefix + path] = _stamp(f"{folder}/{path}", may_hash=may_hash)
             if not stamp and fields.get(path, b"").startswith(b"S 100"):
                 self.outside_checkout[prefix + path] = fields[path].split()[2].decode().lower()
         return True
@@ -194,7 +194,7 @@ class FileListing:
         ]
         prefix = self._prefix(folder)
         for path, stamp in found.items():
-            self._unvouched[prefix + path] = stamp or _stamp(f"{folder}/{path}", may_hash=True)
+            self._own_stamps[prefix + path] = stamp or _stamp(f"{folder}/{path}", may_hash=True)
 
     def _add_ignored_contexts(self) -> None:
         """A context folder that config names is read even if git ignores all of it."""
@@ -212,7 +212,7 @@ class FileListing:
             if inside.startswith(prefix)
             for name in _after(output, os.fsencode(f"\t{inside.removeprefix(prefix)}"))
         )
-        others = (path[len(inside) :] for path in self._unvouched if path.startswith(inside))
+        others = (path[len(inside) :] for path in self._own_stamps if path.startswith(inside))
         return any(
             "/" not in name and name.lower().endswith(MARKDOWN_SUFFIXES)
             for name in chain(tracked, others)
@@ -246,7 +246,7 @@ def _stamp(path: str, *, may_hash: bool) -> str:
         if may_hash and is_small and not os.path.islink(path):
             with open(path, "rb") as file:
                 return files.blob_id(file.read())
-        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        return files.stat_stamp(status)
     except OSError as error:
         return f"error {error.errno}" if os.path.lexists(path) else ""
 
@@ -258,7 +258,7 @@ def _is_ignored(folder: str) -> bool:
 
 
 def separate_trees(project: Project) -> list[str]:
-    """The root, and each member that a listing of the root misses: siblings and submodules."""
+    """The root, and each sub-project that a listing of the root misses: siblings and submodules."""
     trees: list[str] = []
     for folder in project.boundaries:
         top = git.toplevel(folder)

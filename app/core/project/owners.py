@@ -1,7 +1,7 @@
-"""Which folder the private data that is named after a path belongs to.
+"""Which folder owns the private data that is named after a path.
 
-A path says too little: the folder may be renamed, and another one put in its place. So the user's
-state folder has a small file for each such name, which is named after the owner as well.
+A folder may be renamed, and another one put at its path. So the user's state folder has a small
+file, `NAME.OWNER`, for each data folder's name.
 """
 
 import contextlib
@@ -13,12 +13,14 @@ from ..system.creation_time import created_at
 
 
 def identity(path: str) -> str:
-    """It survives a rename. An inode alone is soon reused, so without a birth time it is empty."""
-    born = created_at(path)
-    return f"{os.stat(path).st_ino}-{born}" if born else ""
+    """An id that survives a rename. Empty without a creation time, as inodes are soon reused."""
+    created = created_at(path)
+    return f"{os.stat(path).st_ino}-{created}" if created else ""
 
 
 class Owners:
+    """The recorded owner of each folder of private data."""
+
     def __init__(self) -> None:
         self._folder = platformdirs.user_state_path("ktw") / "owners"
         self._names: dict[str, list[str]] = {}
@@ -35,8 +37,8 @@ class Owners:
         """After a restore from a backup every folder is new, and the path decides again."""
         return any(self._is_original(f"{name}.{owner}") for owner in self._owners.get(name, ()))
 
-    def give(self, name: str, folder: str) -> None:
-        """A sandbox may forbid it. The path then decides for a while longer."""
+    def assign(self, name: str, folder: str) -> None:
+        """Records the owner. If a sandbox forbids that, the path goes on deciding."""
         if not (owner := identity(folder)) or self._owners.get(name) == [owner]:
             return
         with contextlib.suppress(OSError):

@@ -33,7 +33,7 @@ class EarlierFolder(NamedTuple):
 
 
 def name_for(text: str) -> str:
-    """One that is safe in a path."""
+    """A short hash that is safe as a file name."""
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 
 
@@ -48,17 +48,17 @@ def private_folder(root: str) -> str:
         raise BadInput(cause) from None
     common, prefix, _ = found.rsplit("\n", 2)
     if prefix and os.path.isdir(os.path.join(git.toplevel(root) or root, ".git")):
-        Owners().give(_IN_GIT + name_for(prefix), root)
+        Owners().assign(_IN_GIT + name_for(prefix), root)
     return _in_git(os.path.join(root, common), prefix)
 
 
 def earlier_folders(root: str, current: str) -> list[EarlierFolder]:
-    """Beside `current`, which is the `private_folder`."""
+    """The folders with older data, other than `current`, which is the `private_folder`."""
     owners, found = Owners(), dict[str, EarlierFolder]()
-    for home in (*data_roots.within(root), *data_roots.above(root)):
-        for folder in _folders_of(os.path.normpath(os.path.join(root, home.folder)), owners):
+    for place in (*data_roots.within(root), *data_roots.above(root)):
+        for folder in _folders_of(os.path.normpath(os.path.join(root, place.folder)), owners):
             if folder != current and os.path.isdir(folder):
-                found.setdefault(folder, EarlierFolder(folder, home))
+                found.setdefault(folder, EarlierFolder(folder, place))
     return list(found.values())
 
 
@@ -80,9 +80,9 @@ def _without_git(root: str) -> str:
     owners, name = Owners(), name_for(root)
     if owned := _state_names(root, owners):
         return _in_state(owned[0])
-    if os.path.isdir(_in_state(name)):  # It is that of a folder which was here before.
+    if os.path.isdir(_in_state(name)):  # It belongs to a former folder at this path.
         name = name_for(f"{root} {identity(root)}")
-    owners.give(name, root)
+    owners.assign(name, root)
     return _in_state(name)
 
 
@@ -100,7 +100,7 @@ def _folders_of(folder: str, owners: Owners) -> list[str]:
         for name in owners.names_of(folder)
         if name.startswith(_IN_GIT)
     ]
-    return [own, *renamed, *map(_in_state, _noted(own, _state_names(folder, owners)))]
+    return [own, *renamed, *map(_in_state, _with_recorded(own, _state_names(folder, owners)))]
 
 
 def _state_names(folder: str, owners: Owners) -> list[str]:
@@ -108,13 +108,13 @@ def _state_names(folder: str, owners: Owners) -> list[str]:
     name = name_for(folder)
     is_free = name not in owned and os.path.isdir(_in_state(name)) and not owners.has_owner(name)
     if is_free and not _is_a_clone(folder):
-        owners.give(name, folder)
+        owners.assign(name, folder)
         owned.append(name)
     return owned
 
 
-def _noted(own: str, names: list[str]) -> list[str]:
-    """These, and those that git's folder has a note of. It gets a note of any new one."""
+def _with_recorded(own: str, names: list[str]) -> list[str]:
+    """These names and those recorded in git's folder. New ones are recorded there too."""
     note, known = os.path.join(own, _FROM_BEFORE_GIT), []
     with contextlib.suppress(OSError, ValueError):
         known = re.findall("[0-9a-f]{16}", Path(note).read_text())

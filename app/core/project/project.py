@@ -18,13 +18,13 @@ from ..system.git import sparse
 CONFIG_FILE = ".keep-the-why"
 LEGACY_CONFIG_FILE = "AGENTS.md"
 ABSENT_CONFIGS = "configs outside the checkout of "
-"""Before a folder, what `observe` takes to look at those."""
-NO_PROJECT = f"is no project: it is in no git repository and has no {CONFIG_FILE}"
+"""With a folder after it, makes `observe` look at config files outside a sparse checkout."""
+NO_PROJECT = f"is not a project: it is not in a git repository and has no {CONFIG_FILE}"
 _LEGACY_MARKER = b"<!-- keep-the-why:config -->"
 
 
 class Member(NamedTuple):
-    """One project of a family. Paths are relative to the family's root."""
+    """The root project or one of its sub-projects. Paths are relative to the family's root."""
 
     name: str
     folder: str
@@ -36,6 +36,8 @@ class Member(NamedTuple):
 
 
 class IndexConfig(NamedTuple):
+    """The `[index]` table of `.ktw/config.toml`: which files are read."""
+
     notes: Sequence[str] | None = None
     adr: Sequence[str] = ()
     exclude: Sequence[str] = ()
@@ -45,6 +47,8 @@ class IndexConfig(NamedTuple):
 
 
 class Project(NamedTuple):
+    """A root folder with its sub-projects, its config, and the problems found in reading those."""
+
     root: str
     members: list[Member]
     """The root comes first."""

@@ -15,14 +15,16 @@ _BOM = "\ufeff"
 
 
 class Outside(BadInput):
-    pass
+    """A path leads out of the project, or into `.git`."""
 
 
 class NotCheckedOut(BadInput):
-    """Git has the file, so writing it anew would lose its text."""
+    """A sparse checkout leaves the file out, so writing it would lose its text."""
 
 
 class ProjectFile(NamedTuple):
+    """A file that is about to be edited, exactly as it is on disk."""
+
     path: str
     """From the root, after symlinks."""
     bom: str
@@ -48,7 +50,7 @@ def real_path(root: str, name: str) -> str:
 def read(
     root: str, name: str, *, members: Sequence[str] = (), limit: int = _MAX_BYTES
 ) -> ProjectFile:
-    """`members` are further folders that it may lie in."""
+    """`members` are the sub-projects' folders, in which it may also lie."""
     path, folders = real_path(root, name), [root, *members]
     target = os.path.normpath(os.path.join(root, path))
     is_inside = any(files.is_within(target, folder) for folder in folders)
@@ -77,5 +79,6 @@ def check_spelling(root: str, name: str) -> None:
             for other in os.listdir(folder) if os.path.isdir(folder) else ():
                 if other.casefold() == part.casefold():
                     found = files.relative(os.path.join(folder, other), root)
-                    raise BadInput(f"agents do not read {found} in that case; rename it to {part}")
+                    cause = f"agents do not read {found} with that letter case"
+                    raise BadInput(f"{cause}; rename it to {part}")
         folder = os.path.join(folder, part)

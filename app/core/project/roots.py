@@ -1,4 +1,4 @@
-"""Which project an MCP call is about, from where the server started and where its client works."""
+"""Choosing the project of an MCP call, from the server's start folder and the client's roots."""
 
 import os
 from collections.abc import Sequence
@@ -11,6 +11,8 @@ from .project import NO_PROJECT, is_project, locate
 
 
 class RootChoice(NamedTuple):
+    """The folder that an MCP call is about."""
+
     folder: str
     others: Sequence[str] = ()
     """The client's other projects, which are not read."""
@@ -29,8 +31,8 @@ def choose(start: str, roots: Sequence[str], *, is_named: bool) -> RootChoice:
     else:
         folder = (projects or folders)[0]
     if not is_project(folder):
-        cure = "start the agent in one, or the server with `ktw mcp -C DIR`"
-        raise BadInput(f"{folder} {NO_PROJECT}; {cure}")
+        fix = "start the agent in one, or the server with `ktw mcp -C DIR`"
+        raise BadInput(f"{folder} {NO_PROJECT}; {fix}")
     top = git.toplevel(folder)
     others = {locate(one): None for one in projects if not top or git.toplevel(one) != top}
     return RootChoice(folder, [] if is_named else [one for one in others if one != locate(folder)])

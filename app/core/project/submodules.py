@@ -1,4 +1,4 @@
-"""Submodules that keep records of their own, and are not read since they are no members."""
+"""Finding submodules that have their own records but are not listed as sub-projects."""
 
 import os
 

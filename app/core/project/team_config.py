@@ -1,4 +1,4 @@
-"""The team's `.ktw/config.toml`."""
+"""Validating the team's `.ktw/config.toml`."""
 
 import posixpath
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Writing the team's files into the repository."""
+"""Writing the team's shared files into the repository."""
 
 import contextlib
 import os

@@ -1,0 +1,1 @@
+"""Git, files, locks, processes and text: one way to do each."""

@@ -1,4 +1,4 @@
-"""Ending, from another thread, the request or program that a thread is waiting for."""
+"""Cancelling, from another thread, the request or program that a thread is waiting for."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -8,31 +8,34 @@ _current: ContextVar["Cancellation | None"] = ContextVar("cancellation", default
 
 
 class Cancelled(Exception):
-    """Nobody waits for this thread's result any more."""
+    """The thread's work was cancelled before it began."""
 
 
 class Cancellation:
+    """A handle with which one thread cancels the work of another."""
+
     def __init__(self) -> None:
         self.is_cancelled = False
-        self.ends: list[Callable[[], object]] = []
+        self.callbacks: list[Callable[[], object]] = []
 
     def attach(self) -> None:
-        """To the calling thread."""
+        """Makes `on_cancel` in the calling thread use this handle."""
         _current.set(self)
 
     def cancel(self) -> None:
         self.is_cancelled = True
-        for end in self.ends[:]:
-            end()
+        for callback in self.callbacks[:]:
+            callback()
 
 
 @contextlib.contextmanager
-def on_cancel(end: Callable[[], object]) -> Iterator[None]:
+def on_cancel(callback: Callable[[], object]) -> Iterator[None]:
+    """Calls `callback` if the thread is cancelled during the block."""
     cancellation = _current.get() or Cancellation()
-    cancellation.ends.append(end)
+    cancellation.callbacks.append(callback)
     try:
         if cancellation.is_cancelled:
             raise Cancelled
         yield
     finally:
-        cancellation.ends.remove(end)
+        cancellation.callbacks.remove(callback)

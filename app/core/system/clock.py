@@ -1,4 +1,4 @@
-"""The time as it is stored."""
+"""The current time, in the form in which it is stored."""
 
 from datetime import UTC, datetime
 

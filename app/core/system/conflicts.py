@@ -1,4 +1,4 @@
-"""The markers that git leaves in a file that it could not merge."""
+"""Finding the conflict markers that git leaves in a file that it could not merge."""
 
 import re
 from typing import NamedTuple
@@ -17,6 +17,8 @@ _NEXT = {
 
 
 class Conflict(NamedTuple):
+    """The merge conflicts in one file."""
+
     lines: list[int]
     """Where each one starts."""
     ours: str
@@ -47,6 +49,6 @@ def find(text: str) -> Conflict | None:
 
 
 def error_message(text: str) -> str:
-    """Why a file that cannot be read in part is refused. Empty if it has no conflict."""
+    """The error for a text with a merge conflict, or "" if it has none."""
     conflict = find(text)
     return f"{UNRESOLVED} (line {conflict.lines[0]}); resolve it" if conflict else ""

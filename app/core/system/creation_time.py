@@ -1,4 +1,4 @@
-"""When a file or folder was made, which a rename keeps and a copy does not."""
+"""When a file or folder was created, which a rename keeps and a copy does not."""
 
 import ctypes
 import os

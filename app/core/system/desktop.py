@@ -1,4 +1,4 @@
-"""The user's editor and clipboard."""
+"""Starting the user's editor, and copying to the clipboard."""
 
 import os
 import shlex

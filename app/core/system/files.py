@@ -16,14 +16,16 @@ _FALSE_LINE_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
 
 class Unreadable(Exception):
-    """The message says why, without the path."""
+    """A file cannot be read. The message says why, without the path."""
 
 
 class Missing(Unreadable):
-    pass
+    """There is no file at that path."""
 
 
 class Content(NamedTuple):
+    """A file's bytes, and its ctime when they were read."""
+
     data: bytes
     changed_at: float
 
@@ -80,6 +82,11 @@ def decode(data: bytes) -> str:
     for character in _FALSE_LINE_BREAKS:
         text = text.replace(character, " ")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def stat_stamp(status: os.stat_result) -> str:
+    """A stamp for a file that is not hashed: it changes whenever the file is written."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def blob_id(data: bytes) -> str:

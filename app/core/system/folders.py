@@ -1,4 +1,4 @@
-"""Where this user's files for a project live."""
+"""Where the user's cache folders are."""
 
 import hashlib
 import os

@@ -1,10 +1,9 @@
-"""What a killed writer leaves behind, and finishing or removing that."""
+"""The journal of a transaction, and recovery after its writer was killed."""
 
 import contextlib
 import glob
 import json
 import os
-import shutil
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -40,7 +39,7 @@ class JournalStep(NamedTuple):
 
 
 def state_of(path: Path) -> str:
-    """Empty if nothing is there."""
+    """A digest of what is at the path, or "" if nothing is."""
     if path.is_file():
         return files.blob_id(path.read_bytes())
     return "no file" if os.path.lexists(path) else ""
@@ -51,35 +50,27 @@ def temporary_name() -> str:
 
 
 def make_ignored(folder: Path) -> None:
-    """A folder that `git add -A` passes over."""
+    """Creates a folder that git ignores."""
     folder.mkdir()
-    descriptor = os.open(folder / _IGNORE, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
-    try:
-        os.write(descriptor, b"*\n")
-    finally:
-        os.close(descriptor)
+    with open(folder / _IGNORE, "xb", buffering=0) as file:
+        file.write(b"*\n")
 
 
 def write(draft: Path, steps: Sequence[JournalStep]) -> None:
     with open(draft / _JOURNAL, "x", encoding="ascii") as file:
-        json.dump([_seal(draft), steps], file)
-        file.flush()
-        os.fsync(file.fileno())
+        json.dump([_journal_key(draft), steps], file)
+    atomic.sync(draft / _JOURNAL)
 
 
 def remove(leftover: Path) -> None:
     """The journal goes first, and what hides the rest from git goes last."""
     with contextlib.suppress(OSError):
-        if leftover.is_symlink() or not leftover.is_dir():
-            leftover.unlink()
-            return
-        (leftover / _JOURNAL).unlink(missing_ok=True)
-        for inner in leftover.iterdir():
-            if inner.is_dir() and not inner.is_symlink():
-                shutil.rmtree(inner)
-            elif inner.name != _IGNORE:
-                inner.unlink()
-        shutil.rmtree(leftover)
+        if leftover.is_dir() and not leftover.is_symlink():
+            (leftover / _JOURNAL).unlink(missing_ok=True)
+            for inner in leftover.iterdir():
+                if inner.name != _IGNORE:
+                    atomic.remove(inner)
+        atomic.remove(leftover)
 
 
 def leftovers(root: str, folders: Iterable[str] = ()) -> list[Path]:
@@ -97,8 +88,8 @@ def leftovers(root: str, folders: Iterable[str] = ()) -> list[Path]:
     ]
 
 
-def settle(root: str, folders: Iterable[str], *, is_locked: bool) -> None:
-    """Where there are no locks, only its age shows that a draft has no writer."""
+def recover(root: str, folders: Iterable[str], *, is_locked: bool) -> None:
+    """Finishes or removes each leftover. Without locks, only its age shows that it is abandoned."""
     for leftover in leftovers(root, folders):
         with contextlib.suppress(FileNotFoundError):
             if is_locked or time.time() - leftover.lstat().st_mtime > _ABANDONED_SECONDS:
@@ -107,7 +98,7 @@ def settle(root: str, folders: Iterable[str], *, is_locked: bool) -> None:
 
 
 def _finish(root: str, draft: Path) -> None:
-    """Only a change that has begun, and never over what someone has changed since."""
+    """Completes a change that had begun, except in files that were changed since."""
     steps = _steps_in(draft)
     pending = [step for step in steps if not step.is_made(root, draft)]
     made = [step for step in steps if step not in pending]
@@ -122,25 +113,25 @@ def _finish(root: str, draft: Path) -> None:
         else:
             changed.append(step.path)
     paths = ", ".join(step.path for step in steps if step.path not in changed)
-    rest = f"; it left {', '.join(changed)} as changed since" * bool(changed)
+    rest = f"; it skipped {', '.join(changed)}, which had changed since" * bool(changed)
     notices.tell(f"finished an interrupted change to {paths}{rest}")
 
 
 def _steps_in(draft: Path) -> list[JournalStep]:
     try:
-        seal, steps = json.loads(files.read(str(draft / _JOURNAL), [os.path.realpath(draft)]).data)
-        return [JournalStep(*step) for step in steps] if seal == _seal(draft) else []
+        key, steps = json.loads(files.read(str(draft / _JOURNAL), [os.path.realpath(draft)]).data)
+        return [JournalStep(*step) for step in steps] if key == _journal_key(draft) else []
     except (files.Unreadable, OSError, ValueError, TypeError, RecursionError):
         return []
 
 
-def _seal(draft: Path) -> int:
+def _journal_key(draft: Path) -> int:
     """Nobody can set a ctime, so a journal that arrives with a clone writes nothing."""
     return (draft / _IGNORE).lstat().st_ctime_ns
 
 
 def _outermost(root: str) -> str:
-    """A family's member may lie beside its root."""
+    """A sub-project may lie beside its root."""
     return git.toplevel(root) or root
 
 

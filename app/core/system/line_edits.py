@@ -1,4 +1,4 @@
-"""Changing some lines of a text, and no byte of the others."""
+"""Editing some lines of a text, while keeping every byte of the others."""
 
 import io
 from collections.abc import Sequence
@@ -9,17 +9,17 @@ _BREAKS = "\r\n"
 
 
 def lines_of(text: str) -> list[str]:
-    """Without their ends, and numbered as the readers and editors number them."""
+    """Without line endings, and split as editors split them."""
     return [line.rstrip(_BREAKS) for line in _with_ends(text)]
 
 
 def as_read(text: str) -> str:
-    """What the readers are given for a file that holds it."""
+    """The text as `files.read_text` would return it."""
     return files.decode(text.encode())
 
 
 def spliced(text: str, start: int, end: int, new: Sequence[str]) -> str:
-    """New lines end as the line that they replace or follow. No final newline stays none."""
+    """Replaces lines `start` to `end`, keeping the local line ending, or the lack of a last one."""
     lines = _with_ends(text)
     nearest = [*reversed(lines[: start + (end > start)][-2:]), *lines[:1]]
     newline = next(filter(None, map(_end_of, nearest)), "\n")

@@ -1,4 +1,4 @@
-"""Locks between processes. A wait for one says so, and ends."""
+"""Locks between processes, with a time limit. context/start-up.md says why not filelock."""
 
 import contextlib
 import fcntl
@@ -25,20 +25,20 @@ def wait_until(
     seconds: float | None = None,
     holder: Callable[[], object] = lambda: None,
 ) -> None:
-    """Raises Busy. The time starts again, a few times, if `holder` shows that a queue moves."""
+    """Retries `attempt`, or raises Busy. The limit restarts a few times if `holder` changes."""
     if attempt():
         return
     seconds = seconds or WAIT_SECONDS
-    started, is_told = time.monotonic(), False
+    started, is_announced = time.monotonic(), False
     for _ in range(1 + _MAX_EXTENSIONS):
         before, deadline = holder(), time.monotonic() + seconds
         while time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)
             if attempt():
                 return
-            if not is_told and time.monotonic() - started > SILENT_SECONDS:
+            if not is_announced and time.monotonic() - started > SILENT_SECONDS:
                 notices.tell(f"waiting up to {seconds:g} seconds for the lock on {place}")
-                is_told = True
+                is_announced = True
         if holder() == before:
             break
     raise Busy(
@@ -49,7 +49,7 @@ def wait_until(
 
 @contextlib.contextmanager
 def folder_locked(folder: str) -> Iterator[bool]:
-    """One writer at a time. Gives False where the file system cannot lock.
+    """One writer at a time. Yields False where the file system cannot lock.
 
     It is on the folder itself: a lock file would be committed, and an agent's sandbox may not
     allow one anywhere else.
@@ -81,7 +81,7 @@ def _take(descriptor: int, kind: int = fcntl.LOCK_EX) -> bool:
 
 
 def is_taken(path: str) -> bool:
-    """By anyone, on a file or a folder."""
+    """Whether any process has locked this file or folder."""
     with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
         stack.callback(os.close, descriptor := os.open(path, os.O_RDONLY))
         return not _take(descriptor, fcntl.LOCK_SH)
@@ -89,10 +89,10 @@ def is_taken(path: str) -> bool:
 
 
 class Lock:
-    """On a file. It ends with its process at the latest."""
+    """An exclusive lock on a file. It is released when its process ends, at the latest."""
 
     def __init__(self, path: str, guards: str = "", seconds: float | None = None) -> None:
-        """`guards` names it to whoever waits, and `seconds` replaces the usual limit."""
+        """`guards` names it in messages, and `seconds` replaces the default time limit."""
         self._path, self._guards, self._seconds = path, guards or path, seconds
         self._descriptor: int | None = None
 
@@ -133,5 +133,5 @@ class Lock:
 
     @property
     def is_taken(self) -> bool:
-        """By anyone."""
+        """Whether any process holds it."""
         return is_taken(self._path)

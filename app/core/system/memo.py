@@ -11,18 +11,18 @@ from . import atomic, files
 def remember(path: str, value: object, *, key: str = "") -> None:
     body = json.dumps(value)
     with contextlib.suppress(OSError):
-        atomic.write(path, f"{_seal(key, body)}\n{body}")
+        atomic.write(path, f"{_checksum(key, body)}\n{body}")
 
 
 def recall(path: str, *, key: str = "") -> Any:
     """None unless the value was stored whole, under this key, by this version."""
     try:
         with open(path, encoding="utf-8") as file:
-            seal, body = file.read().split("\n")
+            checksum, body = file.read().split("\n")
     except (OSError, ValueError):
         return None
-    return json.loads(body) if seal == _seal(key, body) else None
+    return json.loads(body) if checksum == _checksum(key, body) else None
 
 
-def _seal(key: str, body: str) -> str:
+def _checksum(key: str, body: str) -> str:
     return files.blob_id(f"{__version__} {key} {body}".encode())

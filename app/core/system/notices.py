@@ -1,4 +1,4 @@
-"""What the core must say in the middle of a call, such as that it waits. A front end shows it."""
+"""Messages from the middle of a call, such as "waiting for a lock", for a front end to show."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ _listeners: list[Callable[[str], object]] = []
 
 
 def listen(listener: Callable[[str], object] | None) -> None:
-    """A process has one. It is called in the thread that has something to say."""
+    """Sets the one listener of this process. It is called in the thread that sends a message."""
     _listeners[:] = [listener] if listener else []
 
 

@@ -1,4 +1,4 @@
-"""Payloads as people and models write them, JSON or YAML, read as plain JSON values."""
+"""Parsing JSON or YAML from people and models into plain JSON values, within limits."""
 
 import json
 import math
@@ -111,8 +111,8 @@ class _YamlReader:
             return event.value
         end = event.end_mark
         if self._keeps_all_text and _HASH_IN_TEXT.match(self._text, end.index):
-            cure = "put the value in quotes"
-            raise ValueError(f"YAML drops the text after # (line {end.line + 1}); {cure}")
+            fix = "put the value in quotes"
+            raise ValueError(f"YAML drops the text after # (line {end.line + 1}); {fix}")
         if number := _YAML_NUMBER.fullmatch(event.value):
             return float(number[0]) if "." in number[0] else int(number[0])
         return _YAML_WORDS.get(event.value.lower(), event.value)

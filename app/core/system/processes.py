@@ -1,6 +1,7 @@
-"""Running a program that may hang and start others, or that is to outlive its caller."""
+"""Running a program with a time limit, or in the background."""
 
 import contextlib
+import importlib.util
 import os
 import re
 import signal
@@ -18,12 +19,14 @@ from .cancellation import on_cancel
 from .lock import Lock
 from .process_tree import send, stop_all
 
-# Only the caller can write to its input, so an end without the second line means that it is gone.
-_TETHER = 'read -r group; read -r _ || exec "$@" "$group"'
+# Only the caller writes to its input, so if that ends before a second line, the caller has died.
+_WATCHDOG = 'read -r group; read -r _ || exec "$@" "$group"'
 _POLL_SECONDS = 0.03
 
 
 class ProcessResult(NamedTuple):
+    """The exit code and output of a program that has ended."""
+
     code: int
     output: str
     stderr: str
@@ -42,14 +45,14 @@ def run(
 ) -> ProcessResult:
     """Raises OSError or subprocess.TimeoutExpired, whose `output` has what was printed.
 
-    With `grace`, a program that is late is interrupted first, and has that long to sum up.
-    With `scratch`, nothing that it starts outlives it, and all of that and the folder go even if
-    this process is killed meanwhile.
+    With `grace`, a program that runs out of time gets SIGINT first, and that long to exit.
+    With `scratch`, every process that it starts ends with it. If this process is killed, a watchdog
+    ends them and removes that folder.
     With `until`, it is ended as soon as it has printed a line that matches.
     """
     marker = f"KTW_JOB_{os.urandom(8).hex()}" if scratch else ""
     with (
-        _tether(scratch, marker) as tie,
+        _watchdog(scratch, marker) as guard,
         _input_file(stdin) if until else contextlib.nullcontext(subprocess.PIPE) as source,
         subprocess.Popen(
             command,
@@ -66,25 +69,25 @@ def run(
     ):
         kill = partial(_kill, child, marker)
         try:
-            tie(child.pid)
+            guard(child.pid)
             with on_cancel(kill):
                 if until:
-                    output, complaint = _watch(child, seconds, until, kill)
+                    output, errors = _read_until(child, seconds, until, kill)
                 else:
-                    output, complaint = child.communicate(stdin, timeout=seconds)
-        except subprocess.TimeoutExpired as late:
+                    output, errors = child.communicate(stdin, timeout=seconds)
+        except subprocess.TimeoutExpired as timeout:
             if grace:
-                late.output = _last_words(child, marker, grace)
+                timeout.output = _interrupt(child, marker, grace)
             raise
         finally:
             kill()
-    return ProcessResult(child.returncode, output, complaint)
+    return ProcessResult(child.returncode, output, errors)
 
 
 def detach(
     module: str, argument: str, lock: Lock, folder: str, log: IO[bytes] | int = subprocess.DEVNULL
 ) -> None:
-    """One of our modules, in a process that outlives the caller and holds its lock too."""
+    """Runs one of ktw's modules in a process that outlives the caller and holds its lock too."""
     child = subprocess.Popen(
         [sys.executable, "-P", "-m", module, argument],
         cwd=folder,
@@ -99,19 +102,21 @@ def detach(
 
 
 @contextlib.contextmanager
-def _tether(scratch: str | None, marker: str) -> Iterator[Callable[[int], object]]:
-    """Yields what to call with the process group that is not to outlive this process."""
+def _watchdog(scratch: str | None, marker: str) -> Iterator[Callable[[int], object]]:
+    """Yields a function that takes the process group which must not outlive this process."""
     if scratch is None:
         yield lambda _: None
         return
-    clean_up = [sys.executable, "-I", "-S", process_tree.__file__, os.path.abspath(scratch), marker]
+    clean_up = [sys.executable, "-P", "-S", process_tree.__file__, os.path.abspath(scratch), marker]
+    psutil = importlib.util.find_spec("psutil")
+    assert psutil and psutil.origin
     with subprocess.Popen(
-        ["/bin/sh", "-c", _TETHER, "sh", *clean_up],
+        ["/bin/sh", "-c", _WATCHDOG, "sh", *clean_up],
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        env={},
+        env={"PYTHONPATH": os.path.dirname(os.path.dirname(psutil.origin))},
         start_new_session=True,
     ) as watcher:
         pipe = watcher.stdin
@@ -131,31 +136,31 @@ def _input_file(text: str) -> Iterator[int]:
         yield file.fileno()
 
 
-def _watch(
+def _read_until(
     child: subprocess.Popen[str], seconds: float, until: re.Pattern[bytes], kill: Callable[[], None]
 ) -> tuple[str, str]:
     deadline, searched = time.monotonic() + seconds, 0
     while True:
         try:
             return child.communicate(timeout=_POLL_SECONDS)
-        except subprocess.TimeoutExpired as late:
+        except subprocess.TimeoutExpired as timeout:
             if time.monotonic() >= deadline:
                 raise
-            printed = late.output or b""
+            printed = timeout.output or b""
             if until.search(printed, searched):
                 kill()
             searched = printed.rfind(b"\n") + 1
 
 
-def _last_words(child: subprocess.Popen[str], marker: str, seconds: float) -> bytes:
+def _interrupt(child: subprocess.Popen[str], marker: str, seconds: float) -> bytes:
     own = {child.pid}
     send(stop_all(own, marker) - own, signal.SIGKILL)
     send(own, signal.SIGINT)
     send(own, signal.SIGCONT)
     try:
         output, _ = child.communicate(timeout=seconds)
-    except subprocess.TimeoutExpired as late:
-        return late.stdout or b""
+    except subprocess.TimeoutExpired as timeout:
+        return timeout.stdout or b""
     send(own, signal.SIGKILL)
     return output.encode()
 

@@ -1,4 +1,4 @@
-"""Plain text that was wrapped by hand, as paragraphs that can be wrapped to any width."""
+"""Joining hand-wrapped plain text into paragraphs that can be wrapped to any width."""
 
 import re
 from typing import NamedTuple
@@ -13,7 +13,7 @@ _FENCES = ("```", "~~~")
 
 
 class Paragraph(NamedTuple):
-    """Where it wraps, its later lines are indented as far as the lead reaches."""
+    """One paragraph or list item. Its wrapped lines are indented by the width of `lead`."""
 
     lead: str
     """Its indentation and bullet."""

@@ -1,4 +1,4 @@
-"""Text on its way to a terminal or a file."""
+"""Making text safe to print or store, and shortening it."""
 
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
 _DIRECTION_OVERRIDES = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))

@@ -1,6 +1,6 @@
-"""Changing files of the working tree all together, also if the writer is killed.
+"""Changing several files of the working tree: all or none, even if the writer is killed.
 
-The new files are made in a temporary folder that git ignores, and then renamed into place.
+The new files are made in a temporary folder that git ignores, and then moved into place.
 """
 
 import contextlib
@@ -18,14 +18,14 @@ from .lock import folder_locked
 
 @contextlib.contextmanager
 def writing(root: str, folders: Iterable[str] = ()) -> Iterator[None]:
-    """As the only writer, once what killed ones left, also in `folders`, is settled."""
+    """Locks the root, and first recovers what killed writers left there and in `folders`."""
     with folder_locked(root) as is_locked:
-        journal.settle(root, folders, is_locked=is_locked)
+        journal.recover(root, folders, is_locked=is_locked)
         yield
 
 
 def recover(root: str, folders: Iterable[str] = ()) -> None:
-    """Before a write is planned, so that the plan does not start from half of another."""
+    """Call it before planning a write, so that the plan does not start from half of another."""
     if journal.leftovers(root, folders := list(folders)):
         with writing(root, folders):
             pass
@@ -37,7 +37,7 @@ def commit(
     """Call it while `writing`. Paths are from the root, and None removes a file.
 
     The new content and the old are both on disk before `check` and the first rename, so neither
-    going on nor going back needs any more space.
+    finishing nor undoing needs any more space.
     """
     if not contents:
         return
@@ -54,7 +54,7 @@ def commit(
         check()
         with contextlib.ExitStack() as undo:
             for step in steps.values():
-                undo.callback(_take_back, root, draft, step)
+                undo.callback(_undo, root, draft, step)
                 with naming(step.path):
                     step.make(root, draft)
                     atomic.sync(Path(root, step.path).parent)
@@ -63,6 +63,7 @@ def commit(
 
 @contextlib.contextmanager
 def naming(path: str) -> Iterator[None]:
+    """Turns an OSError into an error that names the path."""
     try:
         yield
     except OSError as error:
@@ -124,7 +125,7 @@ def _write(path: Path, content: bytes, like: Path) -> None:
         os.fsync(file.fileno())
 
 
-def _take_back(root: str, draft: Path, step: JournalStep) -> None:
+def _undo(root: str, draft: Path, step: JournalStep) -> None:
     target = Path(root, step.path)
     with contextlib.suppress(OSError):
         if not step.is_made(root, draft):

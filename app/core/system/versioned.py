@@ -15,6 +15,8 @@ FORMAT = 1
 
 
 class VersionedFile(BaseModel):
+    """A stored JSON file. One with a newer `format` than this version knows is refused."""
+
     format: int = Field(default=FORMAT, le=FORMAT)
 
     def text(self) -> str:

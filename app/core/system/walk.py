@@ -48,7 +48,7 @@ def walk(
                     pending.append((f"{path}/", rules))
             elif name.lower().endswith(suffixes) and not _ignored(path, rules):
                 with contextlib.suppress(OSError):
-                    found[path] = None if entry.is_symlink() else _stamp(entry.stat())
+                    found[path] = None if entry.is_symlink() else files.stat_stamp(entry.stat())
     return found, unreadable
 
 
@@ -61,10 +61,6 @@ def is_ignored(top: str, path: str) -> bool:
         if _ignored(prefix := f"{prefix}{name}/", rules):
             return True
     return _ignored(path, [*_rules(top, prefix, ".gitignore"), *rules])
-
-
-def _stamp(status: os.stat_result) -> str:
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def _ignored(path: str, rules: list[_Rule]) -> bool:

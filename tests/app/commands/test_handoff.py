@@ -52,7 +52,7 @@ def test_a_handoff_that_fails_is_not_written(repo):
     [
         ([], 2, "no command given"),
         (["add", "-"], 2, "--topic"),
-        (["add", "-", "--topic", "../../x"], 2, "is no topic"),
+        (["add", "-", "--topic", "../../x"], 2, "is not a valid topic"),
         (["add", "-", "--topic", "a\nb"], 2, "one line"),
         (["add", "-", "--topic", "t", "--after", "ffffffff"], 1, "no handoff has the id"),
         (["add", "missing.json", "--topic", "t"], 2, "missing.json cannot be read"),

@@ -94,7 +94,7 @@ def test_filters_narrow_it_and_name_what_is_unknown(shop):
     assert "topic 'order'; try orders" in shop.ktw("timeline", "--topic=order").stderr
     assert "no event has author 'Zed'" in shop.json("timeline", "--author=Zed")["hints"][0]
     bad = shop.ktw("timeline", "--since=--all")
-    assert bad.returncode == 2 and "'--all' is no date or revision" in bad.stderr
+    assert bad.returncode == 2 and "'--all' is not a date or revision" in bad.stderr
 
 
 def test_a_new_mailmap_or_a_reset_shows_at_once(shop):

@@ -144,7 +144,7 @@ async def test_an_expected_failure_is_an_error_of_one_line(connect):
         ("gate", {"text": " "}, "plain words"),
         ("check", {"text": "?"}, "no words"),
         ("brief", {"topic": "nowhere"}, "nowhere"),
-        ("handoff_add", {"topic": "../x", "payload": payload()}, "is no topic"),
+        ("handoff_add", {"topic": "../x", "payload": payload()}, "is not a valid topic"),
         ("propose_pin", {"topic": "orders"}, "at least one of framework"),
         ("set_pin", {}, "unknown tool"),
     ]
@@ -186,7 +186,7 @@ async def test_each_call_follows_the_roots(project, worktree, plain, connect, mo
         assert " · Zebra · context/zoo.md:" in await agent("find", query="stripes")
         await agent("handoff_add", topic="orders", payload=payload())
         worktree.path.rename(plain.path.with_name("gone"))
-        assert "is no project" in await agent("find", query="stripes", is_error=True)
+        assert "is not a project" in await agent("find", query="stripes", is_error=True)
     assert [(one / ".ktw").exists() for one in (plain, project)] == [False, False]
     assert (plain.path.with_name("gone") / ".ktw").is_dir()
 
@@ -202,7 +202,7 @@ async def test_without_a_project_every_tool_refuses(plain, connect, monkeypatch,
             ("gate", {"text": "step back"}),
             ("handoff_add", {"topic": "orders", "payload": payload()}),
         ):
-            assert "is no project" in await agent(tool, is_error=True, **arguments)
+            assert "is not a project" in await agent(tool, is_error=True, **arguments)
     assert list(plain.path.iterdir()) == []
 
 
@@ -237,7 +237,7 @@ async def test_the_checkout_that_codex_names_is_followed(worktree, connect):
 
 def test_the_command_line_checks_a_plain_folder_only_if_it_has_handoffs(plain):
     done = plain.ktw("handoff", "check", "polling")
-    assert (done.returncode, done.stdout, "is no project" in done.stderr) == (2, "", True)
+    assert (done.returncode, done.stdout, "is not a project" in done.stderr) == (2, "", True)
     text = json.dumps(payload(dead_ends=["Polling"]))
     assert "only from that" in plain.ktw("handoff", "add", "-", "--topic=a", stdin=text).stderr
     assert [plain.ktw("handoff", "check", one).returncode for one in ("polling", "mail")] == [1, 0]

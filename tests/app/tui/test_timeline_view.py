@@ -23,7 +23,7 @@ async def test_events_are_read_filtered_and_part_of_the_history(shop):
         ui.burst("f", *"prices", "enter")
         await ui.sees("2 events · type:record topic:prices")
         ui.burst("f", *"nonsense", "enter")
-        await ui.sees("'nonsense' is no date or revision")
+        await ui.sees("'nonsense' is not a date or revision")
         ui.burst("f", "enter")
         await ui.sees("Timeline · 9 events")
         ui.burst("f", *"v1", "enter")

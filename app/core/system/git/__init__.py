@@ -41,27 +41,27 @@ _SETTINGS = (
 )
 _SIGKILL = 9
 _CHUNK = 1 << 20
-_MAX_COMPLAINT = 400
+_MAX_REASON = 400
 
 
 class GitError(BadInput):
     """Git failed, is missing, or ran out of time."""
 
-    def __init__(self, command: str, complaint: str, code: int | None = None) -> None:
-        cure = "; install a newer git" * ("unknown repository extension" in complaint)
-        super().__init__(f"git {command} failed: {complaint}{cure}")
-        self.reason = complaint
+    def __init__(self, command: str, reason: str, code: int | None = None) -> None:
+        fix = "; install a newer git" * ("unknown repository extension" in reason)
+        super().__init__(f"git {command} failed: {reason}{fix}")
+        self.reason = reason
         """In git's own words, on one line."""
         self.code = code
         """None if it did not start, or did not end in time."""
 
 
 class GitMissing(GitError):
-    """Git is not installed, which is no fault where there is no repository."""
+    """Git is not installed. Outside a repository that is not an error."""
 
 
 class GitCall:
-    """A git that is running. Start several before asking any for its `output`."""
+    """A running git process. To run several at once, start all before reading any `output`."""
 
     def __init__(
         self,
@@ -77,29 +77,29 @@ class GitCall:
         self._stdin, self._seconds = stdin, seconds or TIME_LIMIT_SECONDS
         self.code: int | None = None
         self._child = 0
-        self._fault: GitError | None = None
+        self._error: GitError | None = None
         env = environment() | _UNATTENDED | ({} if online else _OFFLINE) | dict(variables)
         pipes = [os.pipe() for _ in range(3)]
-        self._ends = [pipes[0][1], pipes[1][0], pipes[2][0]]
+        self._pipes = [pipes[0][1], pipes[1][0], pipes[2][0]]
         theirs = [pipes[0][0], pipes[1][1], pipes[2][1]]
         streams = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate(theirs)]
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
         try:
             self._child = _spawn(["git", "-C", folder, *settings, *arguments], env, streams)
         except FileNotFoundError:
-            self._fault = GitMissing(self._name, "git is not installed, or not on PATH")
+            self._error = GitMissing(self._name, "git is not installed, or not on PATH")
         except (OSError, ValueError) as error:
-            self._fault = GitError(self._name, f"git could not be started ({error})")
+            self._error = GitError(self._name, f"git could not be started ({error})")
         for end in theirs:
             os.close(end)
 
     def output(self, *, ok: Collection[int] = (0,), limit: int | None = None) -> bytes:
         """Raises GitError unless the exit code is one of `ok`. At `limit` bytes, git is ended."""
         try:
-            if self._fault:
-                raise self._fault
+            if self._error:
+                raise self._error
             deadline = time.monotonic() + self._seconds
-            printed, complaint = self._exchange(deadline, limit)
+            printed, stderr = self._exchange(deadline, limit)
             if limit and len(printed) >= limit:
                 return printed[:limit]
             self.code = self._wait(deadline)
@@ -107,10 +107,10 @@ class GitCall:
         finally:
             self.close()
         if self.code not in ok:
-            raise GitError(self._name, _one_line(complaint) or f"exit code {self.code}", self.code)
+            raise GitError(self._name, _one_line(stderr) or f"exit code {self.code}", self.code)
         return printed
 
-    def _left(self, deadline: float) -> float:
+    def _seconds_left(self, deadline: float) -> float:
         if (seconds := deadline - time.monotonic()) <= 0:
             raise GitError(self._name, f"no answer within {self._seconds:g} seconds")
         return seconds
@@ -118,20 +118,20 @@ class GitCall:
     def _wait(self, deadline: float) -> int:
         pause = 0.00005
         while not (ended := os.waitpid(self._child, os.WNOHANG))[0]:
-            time.sleep(min(pause := pause * 1.5, self._left(deadline)))
+            time.sleep(min(pause := pause * 1.5, self._seconds_left(deadline)))
         return os.waitstatus_to_exitcode(ended[1])
 
     def _exchange(self, deadline: float, limit: int | None) -> tuple[bytes, bytes]:
-        stdin, stdout, stderr = self._ends
+        stdin, stdout, stderr = self._pipes
         unsent = memoryview(self._stdin)
         received: dict[int, list[bytes]] = {stdout: [], stderr: []}
         os.set_blocking(stdin, False)
         poll = select.poll()
-        for end in self._ends:
+        for end in self._pipes:
             poll.register(end, select.POLLOUT if end == stdin else select.POLLIN)
         size = 0
-        while self._ends and not (limit and size >= limit):
-            for end, _ in poll.poll(self._left(deadline) * 1000):
+        while self._pipes and not (limit and size >= limit):
+            for end, _ in poll.poll(self._seconds_left(deadline) * 1000):
                 if end == stdin:
                     try:
                         unsent = unsent[os.write(end, unsent[:_CHUNK]) :]
@@ -144,14 +144,14 @@ class GitCall:
                     is_done = not received[end][-1]
                 if is_done:
                     poll.unregister(end)
-                    self._ends.remove(end)
+                    self._pipes.remove(end)
                     os.close(end)
         return b"".join(received[stdout]), b"".join(received[stderr])
 
     def close(self) -> None:
         """Ends it, if it still runs."""
-        while self._ends:
-            os.close(self._ends.pop())
+        while self._pipes:
+            os.close(self._pipes.pop())
         if self._child:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._child, _SIGKILL)
@@ -228,9 +228,9 @@ def _command_name(arguments: Sequence[str]) -> str:
     return next((one for one in arguments if one[:1] != "-" and "=" not in one), arguments[0])
 
 
-def _one_line(complaint: bytes) -> str:
-    """From the first error on, since git puts the cure after it."""
-    lines = complaint.decode(errors="replace").splitlines()
+def _one_line(stderr: bytes) -> str:
+    """From the first error on, since git puts the fix after it."""
+    lines = stderr.decode(errors="replace").splitlines()
     first = next((at for at, line in enumerate(lines) if line.startswith(("fatal:", "error:"))), 0)
     text = " ".join(" ".join(lines[first:]).split()).removeprefix("fatal: ")
-    return printable(shorten(text, _MAX_COMPLAINT))
+    return printable(shorten(text, _MAX_REASON))

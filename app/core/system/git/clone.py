@@ -1,4 +1,4 @@
-"""What a clone lacks, being shallow, partial or sparse, and how its user gets the rest."""
+"""What a shallow, partial or sparse clone lacks, and the command that fetches the rest."""
 
 import os
 
@@ -50,15 +50,15 @@ def mailmap_options(top: str) -> tuple[str, ...]:
 
 
 def missing_ignore_revs(top: str) -> list[str]:
-    """The files that blame.ignoreRevsFile names in vain. Any one of them stops `git blame`."""
+    """The missing files that blame.ignoreRevsFile names. Any one of them stops `git blame`."""
     named = git.ask(top, "config", "--type=path", "--get-all", "blame.ignoreRevsFile") or ""
     return [one for one in named.split("\n") if one and not os.path.exists(os.path.join(top, one))]
 
 
 def explained(folder: str, error: git.GitError) -> str:
-    """Git's words, and the cure if the likely cause is a partial clone."""
+    """Git's words, and the fix if the likely cause is a partial clone."""
     try:
-        cure = partial_fix(folder) if error.code else ""
+        fix = partial_fix(folder) if error.code else ""
     except git.GitError:
-        cure = ""
-    return f"{error}; this is a partial clone, so {cure}" if cure else str(error)
+        fix = ""
+    return f"{error}; this is a partial clone, so {fix}" if fix else str(error)

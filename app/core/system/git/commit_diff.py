@@ -39,7 +39,7 @@ class CommitDiff(NamedTuple):
 
 
 def commit_diff(folder: str, commit: str) -> CommitDiff:
-    """By its full hash. Raises BadInput, which names the cause and any cure."""
+    """By its full hash. Raises BadInput, which names the cause and any fix."""
     from .gitpython import GitCommands, diffs
 
     top = git.toplevel(folder) or folder

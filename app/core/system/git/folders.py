@@ -1,4 +1,4 @@
-"""Where git keeps a checkout's state. Read from its files, since this precedes every search."""
+"""Where git keeps a checkout's state. It is read from git's files, since every search needs it."""
 
 import contextlib
 import os
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class GitFolders(NamedTuple):
-    """The two are the same but in a linked worktree."""
+    """A checkout's own git folder, and the common one. They differ only in a linked worktree."""
 
     own: str
     common: str

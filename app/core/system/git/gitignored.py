@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from .. import files, git
 from ..errors import Refused
+from ..walk import is_ignored
 
 
 def ignored_among(root: str, paths: Iterable[str]) -> set[str]:
@@ -19,18 +20,22 @@ def ignored_among(root: str, paths: Iterable[str]) -> set[str]:
         real = os.path.realpath(os.path.join(root, path))
         top = git.toplevel(os.path.dirname(real))
         if top is None and files.is_within(real, root):
-            from ..walk import is_ignored
-
             ignored |= {path} if is_ignored(root, files.relative(real, root)) else set()
         while top:
-            asked.setdefault(top, {}).setdefault(f".{real[len(top) :]}", set()).add(path)
+            asked.setdefault(top, {}).setdefault(real, set()).add(path)
             is_nested = own and top != own and files.is_within(top, own)
             real, top = top, git.toplevel(os.path.dirname(top)) if is_nested else None
     for top, names in asked.items():
-        stdin = os.fsencode("".join(f"{name}\0" for name in names))
-        found = git.GitCall(top, ("check-ignore", "-z", "--stdin"), stdin=stdin).output(ok=(0, 1))
-        ignored.update(*(names[name] for name in os.fsdecode(found).split("\0")[:-1]))
+        ignored.update(*(names[name] for name in check_ignore(top, names)))
     return ignored
+
+
+def check_ignore(top: str, paths: Iterable[str]) -> list[str]:
+    """Those of these absolute paths in one repository that git ignores. Raises GitError."""
+    # With `./`, a name that starts with a colon is still a name.
+    stdin = os.fsencode("".join(f".{path[len(top) :]}\0" for path in paths))
+    found = git.GitCall(top, ("check-ignore", "-z", "--stdin"), stdin=stdin).output(ok=(0, 1))
+    return [top + name[1:] for name in os.fsdecode(found).split("\0")[:-1]]
 
 
 def may_be_committed(root: str, path: str) -> bool:
@@ -40,7 +45,7 @@ def may_be_committed(root: str, path: str) -> bool:
     return is_inside and not ignored_among(root, [real])
 
 
-def check_copy(root: str, source: str, target: str, cure: str) -> None:
+def check_copy(root: str, source: str, target: str, fix: str) -> None:
     """Refuses to take text from an ignored file into one that may be committed."""
     if source and ignored_among(root, [source]) and may_be_committed(root, target):
-        raise Refused(f"git ignores {source}, so its text is not copied into {target}; {cure}")
+        raise Refused(f"git ignores {source}, so its text is not copied into {target}; {fix}")

@@ -12,7 +12,7 @@ _MAX_TRACED = 500
 
 
 class FileAges:
-    """Tracked files come first, by the commit that added them. The others go by their age."""
+    """Orders files by age: tracked ones by the commit that added them, then the others."""
 
     def __init__(self, root: str, paths: Collection[str]) -> None:
         """Paths are from the root. Raises GitError."""
@@ -45,8 +45,8 @@ class FileAges:
             changed = os.stat(place).st_mtime_ns
         except OSError:
             return ()
-        born = created_at(place) or changed
-        return min(born, changed), born
+        created = created_at(place) or changed
+        return min(created, changed), created
 
 
 def _stem(path: str) -> str:

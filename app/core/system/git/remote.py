@@ -1,4 +1,4 @@
-"""Reading a git repository elsewhere, with a time limit and without ever prompting."""
+"""Reading a remote git repository, with a time limit and without ever prompting."""
 
 import os
 
@@ -8,7 +8,7 @@ TIMEOUT_SECONDS = 20
 
 
 class Unreachable(Exception):
-    pass
+    """The remote repository, or its branch, cannot be read."""
 
 
 def tip(url: str, ref: str) -> str:

@@ -1,4 +1,4 @@
-"""What `since` means: a day, or the commits that a revision does not reach."""
+"""Parsing a `since` value: a date, an age such as 30d, or a revision."""
 
 import re
 from datetime import date, timedelta
@@ -15,7 +15,7 @@ _NAMED_DAYS = {"today": "0d", "yesterday": "1d"}
 
 
 class Since(NamedTuple):
-    """One of the two is given."""
+    """The start of a period: either a day, or the set of commits after a revision."""
 
     day: str = ""
     """The first that counts, as in 2026-01-31."""
@@ -34,7 +34,7 @@ def since(root: str, text: str) -> Since:
         later = git.run(root, "rev-list", f"{commit}..HEAD", "--")
         return Since(commits=frozenset(later.split()))
     raise BadInput(
-        f"since {shorten(text, 60)!r} is no date or revision; give one such as 2026-01-31, 30d, "
+        f"since {shorten(text, 60)!r} is not a date or revision; give one such as 2026-01-31, 30d, "
         "a tag or a hash"
     )
 

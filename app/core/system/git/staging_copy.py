@@ -12,7 +12,7 @@ from .. import atomic, git
 from .folders import git_folders
 
 _PREFIX = "staging-"
-# Git cannot vouch for a file that is as young as the staging area, counted in whole seconds.
+# Git rehashes any file that is as young as the staging area, counted in whole seconds.
 _SETTLE_SECONDS = 1.0
 _REFRESH = (
     *("-c", "core.splitIndex=false", "-c", f"core.hooksPath={os.devnull}", "update-index", "-q"),

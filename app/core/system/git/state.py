@@ -1,4 +1,4 @@
-"""The branch, the commit, the number of changed files, and who is at work."""
+"""A checkout's branch, commit and number of changed files, and the user's name."""
 
 import getpass
 from typing import NamedTuple
@@ -7,6 +7,8 @@ from .. import git
 
 
 class RepoState(NamedTuple):
+    """A summary of `git status`."""
+
     branch: str
     commit: str
     """Empty before the first commit."""

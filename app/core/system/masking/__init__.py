@@ -18,7 +18,7 @@ _SHORTEST = 6
 
 
 class Masked(NamedTuple):
-    """What stood where a mask now is. It never holds the secret."""
+    """The kind and place of one masked secret. It never holds the secret itself."""
 
     kind: str
     place: str

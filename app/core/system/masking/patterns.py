@@ -11,7 +11,7 @@ from . import shapes
 
 
 class SecretSpan(NamedTuple):
-    """Where a secret is."""
+    """The position and kind of a secret in a text."""
 
     start: int
     end: int

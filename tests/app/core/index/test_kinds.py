@@ -81,7 +81,7 @@ def test_index_lists_records_and_flags_filter_too(project):
 def test_a_since_that_means_nothing_is_named(project, value):
     answer = project.json("find", f"sessions since:{value}")
     assert answer["total"] == 0
-    assert "is no date or revision" in answer["hints"][0]
+    assert "is not a date or revision" in answer["hints"][0]
     assert project.ktw("find", f"--since={value}").returncode == 2
 
 

@@ -29,7 +29,7 @@ def test_a_running_build_costs_one_call_of_git(repo, monkeypatch):
     repo.write(".gitignore", "build/\n")
     paths = [str(repo.write(f"build/{number}/out.js", "")) for number in range(5)]
     ignored, calls, call = IgnoredPaths(load_project(str(repo.path))), [], git.GitCall
-    monkeypatch.setattr(git, "Call", lambda *a, **k: calls.append(a) or call(*a, **k))
+    monkeypatch.setattr(git, "GitCall", lambda *a, **k: calls.append(a) or call(*a, **k))
     assert [ignored.without([path]) for path in paths] == [set()] * 5
     assert len(calls) == 1
 

@@ -45,13 +45,13 @@ def test_a_failure_has_gits_own_words_and_is_not_a_no(repo):
     assert raised.value.code == 128
 
 
-def test_a_complaint_is_one_printable_line_from_the_error_on(folder, stand_in):
+def test_gits_message_is_one_printable_line_from_the_error_on(folder, stand_in):
     stand_in(r"printf 'warning: noise\nfatal: no \033[31mway\n\tdo this\n' >&2; exit 128")
     with pytest.raises(git.GitError) as raised:
         git.run(str(folder.path), "log")
-    complaint = raised.value.reason
-    assert complaint.startswith("no ") and complaint.endswith("way do this")
-    assert complaint.isprintable()
+    reason = raised.value.reason
+    assert reason.startswith("no ") and reason.endswith("way do this")
+    assert reason.isprintable()
 
 
 def test_a_damaged_branch_is_not_a_new_one(repo):

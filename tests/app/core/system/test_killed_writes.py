@@ -127,5 +127,5 @@ def test_a_change_is_not_finished_over_an_edit_or_from_a_copy(half_written, tmp_
     for name in ("index", "new"):
         half_written.write(f"context/{name}.md", "Mine.")
     done = half_written.ktw("gate", "--init")
-    assert "as changed since" in done.stderr
+    assert "which had changed since" in done.stderr
     assert {(half_written / f"context/{n}.md").read_text() for n in ("index", "new")} == {"Mine."}
