@@ -32,11 +32,16 @@ COMMANDS = {
     "why": Listed(".why:Why", "list the reasons behind a file, line, symbol or change", "why"),
     "graph": Listed(".graph:ShowGraph", "list what an entry builds on or replaced", "graph"),
     "index": Listed(".search.find:ListRecords", "list the records, or those of one topic"),
-    "timeline": Listed("legacy:timeline", "list what was decided, superseded and reverted"),
+    "timeline": Listed(".timeline:ShowTimeline", "list what was decided, superseded and reverted"),
 
-    "init": Listed("legacy:init", "start keeping records in this repository"),
-    "entry": Listed("legacy:entry", "add a record, confirm one, or change its status"),
-    "lint": Listed("legacy:lint", "check the structure of a Keep the Why project"),
+    "init": Listed(".records.writing:Init", "start keeping records in this repository"),
+    "entry": Listed("", "add a record, confirm one, or change its status"),
+    "entry new": Listed(".records.entry:NewEntry", "add a record, or draft one from a commit"),
+    "entry confirm": Listed(".records.entry:ConfirmEntry", "mark a record as still right"),
+    "entry status": Listed(".records.entry:SetStatus", "change a record's status"),
+    "entry supersede": Listed(".records.entry:Supersede", "mark a record as replaced by another"),
+    "entry dead-end": Listed(".records.entry:RecordDeadEnd", "record what a handoff ruled out"),
+    "lint": Listed(".records.lint:Lint", "check the structure of a Keep the Why project"),
 
     "gate": Listed("legacy:gate", "check whether work may move to its next phase"),
 

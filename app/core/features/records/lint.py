@@ -7,17 +7,46 @@ import subprocess
 import sys
 import threading
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ...project.linter import LintFinding, lint_project
-from ...project.project import CONFIG_FILE, Project
+from ...project.project import CONFIG_FILE, Project, load_project, locate
 from ...system import files
+from ...system.errors import BadInput
 from ...system.git import sparse
 
 
-def members_at_or_below(project: Project, folder: str) -> list[str]:
-    if folder == project.root:
-        return project.boundaries
-    return [member for member in project.boundaries if files.is_within(member, folder)]
+class LintSummary(NamedTuple):
+    """What the linter found in a project and its sub-projects."""
+
+    root: str
+    findings: list[LintFinding]
+    """With paths from the root."""
+    schemas: list[str]
+    """The context-schema of each project that was linted."""
+
+
+def lint_at(start: str, path: str | None, *, setup: bool) -> LintSummary:
+    """Lints the project in `path`, or else the one around `start` and its sub-projects."""
+    folder = locate(start) if path is None else os.path.realpath(os.path.join(start, path))
+    if not os.path.isdir(folder):
+        raise BadInput(f"{path} is not a folder; name a project's root")
+    root, folders = folder, [folder]
+    try:
+        project = load_project(folder)
+    except BadInput:
+        pass  # The linter reports a config that cannot be used.
+    else:
+        root = project.root
+        if not path:
+            folders = [
+                f for f in project.boundaries if folder == root or files.is_within(f, folder)
+            ]
+        if reason := why_not_linted(project, folders):
+            raise BadInput(reason)
+    reports = {one: lint_project(one, setup=setup) for one in folders}
+    findings = [relative_to(root, at, one) for at in reports for one in reports[at].findings]
+    return LintSummary(root, findings, [report.schema for report in reports.values()])
 
 
 def why_not_linted(project: Project, folders: Sequence[str]) -> str:

@@ -73,6 +73,14 @@ class TimelineEvent(NamedTuple):
     """The successor, or the revert."""
 
 
+class Timeline(NamedTuple):
+    """A project's events, newest first."""
+
+    events: list[TimelineEvent]
+    hints: list[str]
+    """Sentences on what is missing from it."""
+
+
 def outcome(status: str) -> str:
     """A record that states no status is a decision."""
     words = status.lower()

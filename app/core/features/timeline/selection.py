@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...system.git.since import since
 from ...system.text import shorten
-from .events import EVENTS, TimelineEvent
+from .events import EVENTS, Timeline, TimelineEvent
 
 _MAX_SUGGESTED = 3
 _MAX_NAME = 60
@@ -17,18 +17,11 @@ _MAX_NAME = 60
 class TimelineFilter(NamedTuple):
     """Values of one field are alternatives, and all fields apply."""
 
-    topics: tuple[str, ...] = ()
-    authors: tuple[str, ...] = ()
-    sources: tuple[str, ...] = ()
-    kinds: tuple[str, ...] = ()
+    topics: Sequence[str] = ()
+    authors: Sequence[str] = ()
+    sources: Sequence[str] = ()
+    kinds: Sequence[str] = ()
     since: str = ""
-
-
-class Selected(NamedTuple):
-    """The events that match, and a sentence on each value that no event has."""
-
-    events: list[TimelineEvent]
-    hints: list[str]
 
 
 class AuthorTotal(NamedTuple):
@@ -45,10 +38,10 @@ class AuthorTotal(NamedTuple):
         return ", ".join(f"{count:,} {kind}" for kind, count in self.kinds.items())
 
 
-def select(root: str, events: Sequence[TimelineEvent], wanted: TimelineFilter) -> Selected:
-    """Raises BadInput for a `since` that is no date or revision."""
+def select(root: str, whole: Timeline, wanted: TimelineFilter) -> Timeline:
+    """Adds a hint for each value that no event has. Raises BadInput for an invalid `since`."""
     start = since(root, wanted.since) if wanted.since else None
-    hints = []
+    events, hints = whole.events, []
     known_authors = [one.author for one in totals(events)]
     authors: set[str] = set()
     for name in wanted.authors:
@@ -73,7 +66,7 @@ def select(root: str, events: Sequence[TimelineEvent], wanted: TimelineFilter) -
             or start.holds(one.credit.commit, one.credit.date)
         )
     ]
-    return Selected(matching, hints)
+    return Timeline(matching, [*hints, *whole.hints])
 
 
 def totals(events: Iterable[TimelineEvent]) -> list[AuthorTotal]:

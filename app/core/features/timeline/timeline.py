@@ -1,7 +1,5 @@
 """What was decided, superseded and reverted in a project, when and by whom."""
 
-from typing import NamedTuple
-
 from ...index.workspace import Workspace
 from ...model.entry import COMMIT, RECORD
 from ...project import layout
@@ -9,16 +7,8 @@ from ...system import git
 from ...system.git import clone
 from ...system.git.folders import shallow_edge
 from .commit_events import commit_events
-from .events import TimelineEvent
+from .events import Timeline, TimelineEvent
 from .record_events import record_events
-
-
-class Timeline(NamedTuple):
-    """Events, newest first."""
-
-    events: list[TimelineEvent]
-    caveats: list[str]
-    """Sentences on what is missing from it."""
 
 
 def timeline(workspace: Workspace) -> Timeline:

@@ -7,9 +7,9 @@ from textual import on
 from textual.content import Content
 
 from ....core.features.timeline.commit_events import MIN_WORDS
-from ....core.features.timeline.events import TimelineEvent
+from ....core.features.timeline.events import Timeline, TimelineEvent
 from ....core.features.timeline.selection import select
-from ....core.features.timeline.timeline import Timeline, timeline
+from ....core.features.timeline.timeline import timeline
 from ....core.model.entry import COMMIT, RECORD
 from ....core.system.text import counted, printable
 from ....widgets.finder import Finder
@@ -91,9 +91,8 @@ class TimelinePane(ReadingPane):
         state = (index.key, self.monitor.state.commit) if not index.is_partial else ("", "")
         if not (self._whole and self._whole[0] == state and any(state)):
             self._whole = state, timeline(self.workspace)
-        whole = self._whole[1]
-        events, hints = select(self.workspace.project.root, whole.events, selection_of(filters))
-        return event_list(events, [*hints, *whole.caveats])
+        root = self.workspace.project.root
+        return event_list(*select(root, self._whole[1], selection_of(filters)))
 
     def _listed(self, found: EventList) -> None:
         self._list = found

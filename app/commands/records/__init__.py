@@ -1,0 +1,1 @@
+"""The commands that write and check records: `init`, `entry` and `lint`."""
