@@ -124,7 +124,7 @@ def test_the_commands_that_cannot_run_here_parse(monkeypatch):
 def test_every_make_target_is_described_and_no_other():
     targets = re.search(r"^\.PHONY:(.*)", (SOURCE_ROOT / "Makefile").read_text(), re.M)[1].split()
     written = {
-        page: set(re.findall(r"(?:^|`|=\S+ )make ([a-z]+)", text, re.M))
+        page: set(re.findall(r"(?:^|`|=\S+ )make ([a-z-]+)", text, re.M))
         for page, text in PAGES.items()
     }
     assert written["docs/development.md"] == set().union(*written.values()) == set(targets)

@@ -1,4 +1,4 @@
-"""Locks between processes, with a time limit. context/start-up.md says why not filelock."""
+"""Locks between processes, with a time limit. context/profiles.md says why not filelock."""
 
 import contextlib
 import fcntl

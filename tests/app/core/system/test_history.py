@@ -10,6 +10,7 @@ from ktw_tui.core.system import git
 from ktw_tui.core.system.git import history
 from ktw_tui.core.system.git.commit_diff import commit_diff
 from tests import clones
+from tests.support import entry, topic
 
 
 @pytest.fixture(params=["plain", "sha256", "reftable"])
@@ -68,3 +69,15 @@ def test_loading_gitpython_starts_no_git_and_leaves_the_environment_alone(folder
     environment = os.environ | {"PATH": str(folder.path), "GIT_PYTHON_REFRESH": "error"}
     subprocess.run([sys.executable, "-c", script], env=environment, check=True)
     assert not (folder / "ran").exists()
+
+
+def test_the_hot_path_does_not_load_gitpython(repo):
+    repo.project({"a": topic("A", entry("Apple", "`a.py` stays short."))})
+    repo.write("a.py", "A = 1\n")
+    repo.commit()
+    commands = [["find", "apple"], ["why", "a.py:1"], ["gate", "start coding"]]
+    script = (
+        f"import sys; from ktw_tui.main import main; codes = [main(one) for one in {commands}]; "
+        "assert 2 not in codes and 'git' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=repo.path, check=True)
