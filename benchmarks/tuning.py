@@ -1,6 +1,5 @@
 """Fits the ranking's weights, and gives its recall on questions that the fit did not see."""
 
-import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -10,13 +9,12 @@ import numpy as np
 
 from ktw_tui.core.features.evals.memory.layouts import read_locomo
 from ktw_tui.core.features.evals.memory.retrieval import index_of
+from ktw_tui.core.index.index import Index
 from ktw_tui.core.index.query import parse_query, words_query
-from ktw_tui.core.index.search.matching import matching
-from ktw_tui.core.index.search.ranking import POOL, Ranker
 from ktw_tui.core.index.vectors import builder, model
-from ktw_tui.core.index.vectors.passages import passages
 from ktw_tui.core.index.vectors.ranking import VectorRanker
 from ktw_tui.core.index.workspace import Workspace
+from ktw_tui.core.model.entry import RECORD
 
 FOLDS = 4
 _RIDGE = 0.004
@@ -24,54 +22,49 @@ _STEPS = 12
 
 
 class Asked(NamedTuple):
-    signs: np.ndarray
+    """The candidates for one question."""
+
+    signals: np.ndarray
     """A row for each candidate."""
     credit: np.ndarray
     """Each candidate's share of the answer."""
 
 
-Question = tuple[str, str, set[int], int]
-"""Its text, its query, the rows that answer it, and how many there should be."""
+Question = tuple[str, str, set[str]]
+"""Its text, its query, and the ids that answer it."""
 
 
-def _asked(db: sqlite3.Connection, questions: Sequence[Question], hybrid: bool) -> Iterator[Asked]:
-    ranker, meanings = Ranker(""), VectorRanker("", lambda: None)
+def _asked(index: Index, questions: Sequence[Question], hybrid: bool) -> Iterator[Asked]:
+    vectors = VectorRanker("", lambda: None)
     if hybrid:
         model.ensure(lambda _: None)
-        builder.build(passages(db), lambda _: None)
-    for text, query, answers, wanted in questions:
-        matches, best = ranker.rank(db, matching(db, parse_query(query)), None, POOL)
-        rows, signs = [one.row for one in best], np.array([one.signs for one in best])
-        if hybrid:
-            rows, signs = meanings.vector_query(text, alone=False).candidates(
-                db, matches, best, None
-            )
-        elif best:
-            signs /= signs[:, 0].max()
-        yield Asked(signs, np.array([(row in answers) / wanted for row in rows]))
+        builder.build(index.passages(), lambda _: None)
+    for text, query, answers in questions:
+        semantic = vectors.vector_query(text, alone=False) if hybrid else None
+        by_id = index.ranking_signals(parse_query(query), semantic)
+        signals = np.array(list(by_id.values()))
+        if by_id and not hybrid:
+            signals /= signals[:, 0].max()
+        yield Asked(signals, np.array([(one in answers) / len(answers) for one in by_id]))
 
 
 def of_family(family: Path, questions: Sequence[dict], *, hybrid: bool) -> list[Asked]:
-    def read(db: sqlite3.Connection) -> list[Asked]:
-        rows = dict(db.execute("SELECT id, entry FROM entries"))
-        asked = [(q["question"], q["question"], {rows[q["expected"][0]]}, 1) for q in questions]
-        return list(_asked(db, asked, hybrid))
-
-    return Workspace(str(family)).index._read(read)
+    asked = [(q["question"], q["question"], {q["expected"][0]}) for q in questions]
+    return list(_asked(Workspace(str(family)).index, asked, hybrid))
 
 
 def of_locomo(path: Path, *, hybrid: bool) -> list[Asked]:
     locomo, found = read_locomo(path), []
     for name, questions in groupby(locomo.usable(), lambda one: one.conversation):
         turns = locomo.conversations[name]
-        rows = {turn: row for row, turn in enumerate(turns, start=1)}
-        asked = [
-            (q.text, words_query(q.text), answers, len(answers))
-            for q in questions
-            if (answers := {rows[turn] for turn in q.evidence})
-        ]
         index = index_of(list(turns.values()))
-        found += index._read(lambda db, asked=asked: list(_asked(db, asked, hybrid)))
+        ids = dict(zip(turns, (one.id for one in index.summaries(RECORD)), strict=True))
+        asked = [
+            (q.text, words_query(q.text), {ids[turn] for turn in q.evidence})
+            for q in questions
+            if q.evidence
+        ]
+        found += _asked(index, asked, hybrid)
     return found
 
 
@@ -80,14 +73,14 @@ def fit(sets: Sequence[tuple[Sequence[Asked], float]]) -> np.ndarray:
     usable = [
         (one, share / len(asked)) for asked, share in sets for one in asked if one.credit.any()
     ]
-    weights = np.zeros(usable[0][0].signs.shape[1])
+    weights = np.zeros(usable[0][0].signals.shape[1])
     for _ in range(_STEPS):
         slope, curve = _RIDGE * weights, _RIDGE * np.eye(len(weights))
-        for (signs, credit), share in usable:
-            scores = signs @ weights
+        for (signals, credit), share in usable:
+            scores = signals @ weights
             chance = np.exp(scores - scores.max())
             chance /= chance.sum()
-            centred = signs - chance @ signs
+            centred = signals - chance @ signals
             slope = slope - share * credit @ centred
             curve = curve + share * credit.sum() * (centred.T * chance) @ centred
         weights = weights - 0.7 * np.linalg.solve(curve, slope)
@@ -97,8 +90,8 @@ def fit(sets: Sequence[tuple[Sequence[Asked], float]]) -> np.ndarray:
 def recall(asked: Sequence[Asked], weights_for: Callable[[int], np.ndarray]) -> tuple[float, float]:
     """At 1 and at 10."""
     ranked = [
-        credit[np.argsort(-signs @ weights_for(at), kind="stable")] if credit.any() else credit
-        for at, (signs, credit) in enumerate(asked)
+        credit[np.argsort(-signals @ weights_for(at), kind="stable")] if credit.any() else credit
+        for at, (signals, credit) in enumerate(asked)
     ]
     return tuple(sum(credit[:depth].sum() for credit in ranked) / len(asked) for depth in (1, 10))
 

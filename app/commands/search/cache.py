@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.features.why.index import discard
+from ...core.index.index import IndexStatus
 from ...core.index.left_out import grouped, left_out
 from ...core.index.updating.freshness import TRUST_WITHOUT_GIT_SECONDS
 from ...core.index.vectors import model
 from ...core.index.vectors.project import count_vectors, embed_all
-from ...core.index.workspace import IndexStatus
 from ...core.model.entry import KINDS
 from ...core.project.layout import TEAM_CONFIG
 from ...core.sources.exclusions import FIXTURE, VENDORED

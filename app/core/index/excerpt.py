@@ -1,4 +1,4 @@
-"""Finding a query's words in a text: highlights, and the passage to show for a hit."""
+"""Finding a query's words in a text, to highlight them and to choose a hit's excerpt."""
 
 import re
 from bisect import bisect_left
@@ -21,7 +21,7 @@ _OPENING_HEADINGS = re.compile(r"\s*(?:#+ .*\n\s*)*")
 
 
 class Highlights(NamedTuple):
-    """What to highlight: runs of terms, and words that start a certain way."""
+    """What to highlight: sequences of terms, and prefixes of words."""
 
     sequences: tuple[tuple[str, ...], ...] = ()
     prefixes: tuple[str, ...] = ()

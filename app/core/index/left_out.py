@@ -1,4 +1,4 @@
-"""The files that are not read, and why. It is worked out on demand, since few ask."""
+"""The files that are not indexed, and why. This is computed on demand."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from ..sources.source import LeftOut, SourceScan
 from .workspace import Workspace
 
 
-class Group(NamedTuple):
+class LeftOutGroup(NamedTuple):
     """A folder or file, and how many of its files are left out for one reason."""
 
     path: str
@@ -27,7 +27,7 @@ def left_out(workspace: Workspace) -> list[LeftOut]:
     return sorted([*scan.left_out, *(LeftOut(path, reason, path) for path, reason in unread)])
 
 
-def grouped(files: Iterable[LeftOut]) -> list[Group]:
+def grouped(files: Iterable[LeftOut]) -> list[LeftOutGroup]:
     """The largest first."""
     counts = Counter((one.place or one.path, one.reason) for one in files)
-    return [Group(*key, count) for key, count in counts.most_common()]
+    return [LeftOutGroup(*key, count) for key, count in counts.most_common()]

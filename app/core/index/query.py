@@ -27,13 +27,15 @@ FOREIGN_FILTER = (
     r"(?i)(?:after|before|until|date|year|created|updated|limit|is|in|by|from|has|kind|label|tag|lang"
     r"|language|file|ext|dir|folder|repo|branch|commit|pr|issue|id|title|user|sort):(?!:|//)\S"
 )
-"""What other programs have as filters, and nobody means as words."""
+"""Filters of other programs, which nobody means as plain words."""
 _STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
 
 Words = tuple[str, ...]
 
 
 class Filter(NamedTuple):
+    """One `field:value` condition. With `partial`, the value is still being typed."""
+
     field: str
     value: str
     negated: bool = False
@@ -49,10 +51,12 @@ class QueryClause(NamedTuple):
 
     words: Words
     partial: bool = False
-    """The last word may go on."""
+    """The last word is a prefix."""
 
 
 class Query(NamedTuple):
+    """A parsed query."""
+
     clauses: list[QueryClause]
     phrases: list[Words]
     excluded: list[Words]
@@ -64,7 +68,7 @@ class Query(NamedTuple):
     text: str
     """Without its filters and what it excludes."""
     unknown: list[str]
-    """Parts that are written as filters, and are none."""
+    """Parts that look like filters but name no known field."""
 
 
 def parse_query(text: str, *, typing: bool = False) -> Query:
@@ -83,7 +87,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
             filters += _filters(part, unfinished)
             continue
         if ":" in bare and (re.match(_LIKE_A_FILTER, bare) or re.match(FOREIGN_FILTER, bare)):
-            # While typing, `needs:per` is on its way to being one.
+            # While typing, `needs:per` may still become a valid filter.
             unknown += [part[0]] * (not (unfinished and REVIEW_QUERY.startswith(bare)))
             continue
         found = tuple(words(bare or part["quoted"]))
@@ -115,7 +119,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
 
 
 def as_words(query: Query, parts: Sequence[str]) -> Query:
-    """With some of its unknown filters searched after all."""
+    """The query with some of its unknown filters searched as plain words."""
     clauses = [QueryClause(tuple(words(part))) for part in parts]
     meaningful = (one for one in query.clauses if not STOP_WORDS.issuperset(one.words))
     return query._replace(

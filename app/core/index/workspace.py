@@ -1,4 +1,4 @@
-"""The one object that the front ends hold.
+"""A project together with its index: what every command and pane starts from.
 
 `ktw find` imports this module on every call, so what a search does not need is imported late.
 """
@@ -8,7 +8,7 @@ import json
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..model.entry import Detail, Hit, Problem
 from ..project.project import Project, load_project
@@ -16,31 +16,16 @@ from ..system import files
 from ..system.errors import BadInput, NotFound
 from ..system.folders import cache_folder
 from ..system.text import printable
+from .database import IndexDatabase
 from .excerpt import Highlights
-from .index import Index
 from .query import AFTER, Filter, Query, parse_query
 from .search.finder import Rank, SearchResults
 from .updating.freshness import Progress, Synced
 from .vectors import locations
 
 if TYPE_CHECKING:
+    from .index import Index, IndexStatus
     from .vectors.ranking import VectorRanker
-
-
-class IndexStatus(NamedTuple):
-    """What the index holds, and what the last check of the working tree did."""
-
-    key: str
-    kinds: dict[str, int]
-    files: int
-    waiting: int
-    cache_path: str
-    cache_bytes: int
-    synced: Synced
-
-    @property
-    def entries(self) -> int:
-        return sum(self.kinds.values())
 
 
 class Workspace:
@@ -67,12 +52,12 @@ class Workspace:
         self._lock = threading.RLock()
         self._holding = threading.RLock()
         self._project: Project | None = None
-        self._index: Index | None = None
+        self._database: IndexDatabase | None = None
         self._is_checked = False
         self._opened = threading.Event()
         if not background:
             self._opened.set()
-        self._meanings: VectorRanker | None = None
+        self._vectors: VectorRanker | None = None
 
     @property
     def project(self) -> Project:
@@ -83,26 +68,27 @@ class Workspace:
         return self._cache_folder or cache_folder(self.project.root)
 
     @property
-    def index(self) -> Index:
+    def index(self) -> "Index":
         """Up to date with the working tree."""
-        self._opened.wait()
-        if self._watched and self._index and (self._is_checked or self._index.is_partial):
-            return self._index
-        return self._checked()[0]
+        from .index import Index
+
+        return Index(self._current())
 
     @property
     def problems(self) -> list[Problem]:
         """As of the last check of the working tree."""
-        return self._index.problems if self._index else []
+        return self._database.problems if self._database else []
 
     @property
     def memory_reason(self) -> str:
         """Why the index is not kept on disk, or empty."""
-        return self._index.memory_reason if self._index else ""
+        return self._database.cache.memory_reason if self._database else ""
 
-    def refresh(self, *, rebuild: bool = False) -> IndexStatus:
-        index, synced = self._checked(rebuild=rebuild)
-        return IndexStatus(*index.contents(), synced)
+    def refresh(self, *, rebuild: bool = False) -> "IndexStatus":
+        from .index import Index
+
+        database, synced = self._checked(rebuild=rebuild)
+        return Index(database).status(synced)
 
     @contextlib.contextmanager
     def held(self) -> Iterator[None]:
@@ -124,11 +110,11 @@ class Workspace:
         typing: bool = False,
         rank: Rank = "bm25",
     ) -> SearchResults:
-        """A rank that needs the model downloads it. Failing that, hybrid goes by words alone."""
+        """A rank that needs the model downloads it. If that fails, hybrid uses keywords only."""
         query = parse_query(text, typing=typing)
         try:
             query = query._replace(filters=[self._resolved(one) for one in query.filters])
-        except BadInput as error:  # No text is an error, but a flag's value may be.
+        except BadInput as error:  # A query is never an error, unlike a flag's value.
             return SearchResults(0, [], Highlights(), is_ranked=False, hints=(str(error),))
         query.filters.extend(self._resolved(one) for one in where)
         try:
@@ -137,7 +123,7 @@ class Workspace:
             if rank != "hybrid":
                 raise
             results = self._ranked(text, query, limit, "bm25")
-            hints = (*results.hints, f"ranked by words alone: {error}")
+            hints = (*results.hints, f"used keyword search only: {error}")
             return results._replace(hints=hints, lacks_vectors="all")
 
     def _resolved(self, one: Filter) -> Filter:
@@ -155,13 +141,13 @@ class Workspace:
         if rank != "bm25" and query.has_text:
             from .vectors.project import vector_ranker
 
-            self._meanings = meanings = vector_ranker(self, self._meanings)
-            semantic = meanings.vector_query(query.text, alone=rank == "embed")
-        return self.index.search(text, query, limit, semantic)
+            self._vectors = vectors = vector_ranker(self, self._vectors)
+            semantic = vectors.vector_query(query.text, alone=rank == "embed")
+        return self._current().search(text, query, limit, semantic)
 
     @property
     def has_embeddings(self) -> bool:
-        """Whether embeddings are at hand, with nothing to download."""
+        """Whether semantic search can run without a download."""
         return locations.is_ready()
 
     @property
@@ -187,27 +173,37 @@ class Workspace:
 
     def close(self) -> None:
         self._opened.set()
-        if self._index:
-            self._index.close()
+        if self._database:
+            self._database.close()
 
-    def _open(self) -> tuple[Project, Index]:
+    def _current(self) -> IndexDatabase:
+        self._opened.wait()
+        if self._watched and self._database and (self._is_checked or self._database.is_updating):
+            return self._database
+        return self._checked()[0]
+
+    def _open(self) -> tuple[Project, IndexDatabase]:
         with self._lock:
             project = load_project(self._start, self._cache_folder)
-            if self._index is None or self._project is None or project.root != self._project.root:
-                if self._index:
-                    self._index.close()
+            if (
+                self._database is None
+                or self._project is None
+                or project.root != self._project.root
+            ):
+                if self._database:
+                    self._database.close()
                 self._is_checked = False
                 folder = self._cache_folder or cache_folder(project.root)
-                self._index = Index(folder, self._progress, self._opened)
+                self._database = IndexDatabase(folder, self._progress, self._opened)
             self._project = project
-            return project, self._index
+            return project, self._database
 
-    def _checked(self, *, rebuild: bool = False) -> tuple[Index, Synced]:
+    def _checked(self, *, rebuild: bool = False) -> tuple[IndexDatabase, Synced]:
         try:
-            project, index = self._open()
-            synced = index.update(project, rebuild=rebuild)
+            project, database = self._open()
+            synced = database.update(project, rebuild=rebuild)
             self._is_checked = True
-            return index, synced
+            return database, synced
         except BaseException:
             self._is_checked = False
             raise

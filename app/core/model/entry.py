@@ -80,9 +80,9 @@ class Record(NamedTuple):
     line: int
     end_line: int
     text: str
-    metadata_lines: Sequence[int]
+    metadata_lines: Sequence[int] = ()
     """Offsets into `text`'s lines of the heading and fields, which are not prose."""
-    heading_trail: str
+    heading_trail: str = ""
     """The title of the topic, or the headings above a note."""
     uuid: str = ""
     alias: str = ""

@@ -1,4 +1,4 @@
-"""Which files are not the project's own words: vendored, generated and fixture files."""
+"""Which files are left out of the index: vendored, generated and fixture files."""
 
 import contextlib
 import os
@@ -50,7 +50,7 @@ _RECORD_READERS = (layout.ADR, layout.MAYBE_ADR, layout.MAYBE_TOPIC, layout.HAND
 
 
 class Exclusions:
-    """Config outranks git's attributes, and those outrank the conventions."""
+    """Decides which files are left out: by config, else git attributes, else common names."""
 
     def __init__(self, listing: FileListing, paths: Collection[str]) -> None:
         """Raises GitError."""

@@ -16,13 +16,13 @@ from .source import LeftOut, Source, SourceScan, Task, Unit, UnitContent
 
 TEMPLATE = "a template or an index"
 IN_GIT = "in git: "
-"""Before its blob, the stamp of a file that a sparse checkout leaves out."""
+"""The stamp of a file outside a sparse checkout is this prefix and its blob id."""
 # The coarsest clock of a common file system. A file younger than this may change again unseen.
 _SETTLE_SECONDS = 2.0
 
 
 def is_settled(changed_at: float, listed_at: float) -> bool:
-    """If not, the listing's stamp may describe an earlier state of the file."""
+    """Whether a file is old enough that the listing's stamp surely describes its content."""
     return changed_at <= listed_at - _SETTLE_SECONDS
 
 
@@ -40,18 +40,22 @@ def file_unit(project: Project, path: str, reader: str, member: Member, topic: s
 
 
 class FileSource(Source):
-    """A subclass says which paths it takes, and parses the text of one."""
+    """A source whose units are files. A subclass sets `READERS` and `SUFFIXES`, and parses text."""
 
     SUFFIXES: ClassVar[tuple[str, ...]] = ("",)
     """Only paths that end so, in any letter case, are offered to `claim`."""
     MAX_BYTES: ClassVar[int] = files.MAX_FILE_BYTES
     IS_QUIET: ClassVar[bool] = False
-    """Nobody wrote its files for ktw, so one that cannot be read brings no warning."""
+    """Its files were not written for ktw, so an unreadable one gives no warning."""
     NEEDS_CHECKOUT: ClassVar[bool] = False
     """If not, a file that a sparse checkout leaves out is read from git."""
 
     def claim(self, project: Project, path: str) -> Unit | LeftOut | None:
-        raise NotImplementedError
+        """None leaves the file to a later source. By default the first reader takes every file."""
+        reader = next(iter(self.READERS))
+        return file_unit(
+            project, path, reader, layout.owner(project, path), path.rpartition(".")[0]
+        )
 
     def parse(self, reader: str, text: str, path: str) -> Parsed | None:
         """None if the file is not what its path suggested."""
@@ -72,17 +76,17 @@ class FileSource(Source):
         return found
 
     def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[UnitContent]:
-        readings = {}
+        contents = {}
         in_git: dict[str, list[Task]] = {}
         for task in tasks:
             if task.stamp.startswith(IN_GIT):
                 top = git.toplevel(project.absolute(task.unit.key)) or project.root
                 in_git.setdefault(top, []).append(task)
             else:
-                readings[task] = self._read(project, task, listed_at)
+                contents[task] = self._read(project, task, listed_at)
         for top, own in in_git.items():
-            readings.update(zip(own, self._read_from_git(top, own), strict=True))
-        return [readings[task] for task in tasks]
+            contents.update(zip(own, self._read_from_git(top, own), strict=True))
+        return [contents[task] for task in tasks]
 
     def _read_from_git(self, top: str, tasks: Sequence[Task]) -> Iterator[UnitContent]:
         blobs = [task.stamp.removeprefix(IN_GIT) for task in tasks]
@@ -90,7 +94,7 @@ class FileSource(Source):
         reader.expect(blobs)
         for task, blob in zip(tasks, blobs, strict=True):
             try:
-                yield self._reading(task, sparse.read_blob(reader, blob, self.MAX_BYTES))
+                yield self._content(task, sparse.read_blob(reader, blob, self.MAX_BYTES))
             except files.Unreadable as error:
                 yield self.skipped(task.unit, task.stamp, str(error), str(error))
 
@@ -108,12 +112,12 @@ class FileSource(Source):
             # Its permissions may change, or it may come back, and git's stamp shows neither.
             is_lasting = not isinstance(error.__cause__, OSError) or os.path.islink(path)
             return self.skipped(unit, stamp if is_lasting else "", str(error), str(error))
-        reading = self._reading(task, data)
+        content = self._content(task, data)
         return (
-            reading if is_settled(changed_at, listed_at) else reading._replace(stamp=reading.digest)
+            content if is_settled(changed_at, listed_at) else content._replace(stamp=content.digest)
         )
 
-    def _reading(self, task: Task, data: bytes) -> UnitContent:
+    def _content(self, task: Task, data: bytes) -> UnitContent:
         unit, stamp, known_digest = task
         digest = files.blob_id(data)
         if digest == known_digest:

@@ -1,4 +1,4 @@
-"""Telling from its text that a file was not written by hand."""
+"""Detecting generated and minified files by their text."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Reading a file's text with a given reader, such as an earlier version of it from git."""
+"""Parsing any text with a named reader, such as an earlier version of a file from git."""
 
 from functools import partial
 

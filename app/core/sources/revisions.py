@@ -20,12 +20,16 @@ _COMMIT_OR_CHANGE = re.compile(r"(:+)([^\0]+)\0([^\0]+)\0|(\w+)\0")
 
 
 class FileChange(NamedTuple):
+    """A file that a commit changed, with its blob ids before and after."""
+
     path: str
     old_blob: str
     new_blob: str
 
 
 class Revision(NamedTuple):
+    """The records in a commit's changed files, before and after it."""
+
     before: list[Record]
     after: list[tuple[str, Record]]
     """Each with its path."""

@@ -54,11 +54,11 @@ def scan_sources(scan: SourceScan) -> dict[Unit, str]:
             else:
                 scan.problems.append(Problem(path, 0, "skipped: the name is not UTF-8; rename it"))
     scan.left_out += [LeftOut(one, SUBMODULE, one) for one in scan.listing.submodules]
-    scan.problems += _idle_patterns(scan)
+    scan.problems += _unmatched_patterns(scan)
     return found
 
 
-def _idle_patterns(scan: SourceScan) -> list[Problem]:
+def _unmatched_patterns(scan: SourceScan) -> list[Problem]:
     config, listing = scan.project.config, scan.listing
     paths = [*listing.stamps, *listing.outside_checkout]
     return [

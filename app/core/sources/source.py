@@ -1,4 +1,4 @@
-"""What every source of reasons is: it says which units exist, and reads them into entries."""
+"""The `Source` interface: a source lists its units (files or commits) and reads their entries."""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
@@ -9,7 +9,7 @@ from ..project.project import Project
 
 
 class Unit(NamedTuple):
-    """What is read as a whole: a file or a commit. If any of this changes, it is read again."""
+    """A file or a commit, which is read as a whole. If any field changes, it is read again."""
 
     key: str
     """A path from the root, or a commit's hash."""
@@ -33,7 +33,7 @@ class Task(NamedTuple):
 
 
 class UnitContent(NamedTuple):
-    """What a unit holds."""
+    """The result of reading a unit."""
 
     stamp: str
     """The task's, unless the unit may have changed since it was listed."""
@@ -43,11 +43,11 @@ class UnitContent(NamedTuple):
     read_as: str = ""
     """The reader that took it. Empty if none did."""
     left_out: str = ""
-    """Why it gives no entries, where that is worth no warning."""
+    """Why it has no entries, if that needs no warning."""
 
 
 class LeftOut(NamedTuple):
-    """A file that is not read, on purpose."""
+    """A file that is not indexed, on purpose."""
 
     path: str
     reason: str
@@ -56,7 +56,7 @@ class LeftOut(NamedTuple):
 
 
 class SourceScan:
-    """What the sources share while they say which units exist, one after another."""
+    """What the sources share while they list their units, one source after another."""
 
     def __init__(
         self, listing: FileListing, changed: set[str] | None = None, history: str = ""
@@ -72,14 +72,17 @@ class SourceScan:
         self.left_out: list[LeftOut] = []
         self.problems: list[Problem] = []
         self.is_whole = True
-        """False after a failure that may pass, so that the next search tries again."""
+        """False after a failure that may be temporary, so that the next search tries again."""
 
 
 class Source:
-    """Its module is imported whenever anything has changed, so parsers are imported late."""
+    """A place where reasons are written down, such as ADRs or commits. `table.py` lists them.
+
+    Its module is imported whenever anything has changed, so it imports its parser late.
+    """
 
     READERS: ClassVar[Mapping[str, str]]
-    """The kind of entry that each of its readers gives."""
+    """A name for each format that it reads, with the kind of entry: one of `entry.KINDS`."""
 
     def units(self, scan: SourceScan) -> dict[Unit, str]:
         """Each with a stamp that changes when the unit does."""

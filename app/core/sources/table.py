@@ -1,12 +1,13 @@
-"""Every source of reasons."""
+"""The table of sources. Any change to it makes every search cache rebuild itself."""
 
-import importlib
 from functools import cache
+from typing import TYPE_CHECKING
 
-from .source import Source
+if TYPE_CHECKING:
+    from .source import Source
 
-# A file belongs to the first that claims it, and a first index fills in this order.
-_SOURCES = (
+# A module and its class. A file goes to the first source that claims it.
+SOURCES = (
     ("ktw.source", "TopicSource"),
     ("adr.source", "AdrSource"),
     ("handoffs.source", "HandoffSource"),
@@ -17,15 +18,14 @@ _SOURCES = (
 
 
 @cache
-def sources() -> list[Source]:
-    return [
-        getattr(importlib.import_module(f".{module}", __package__), name)()
-        for module, name in _SOURCES
-    ]
+def sources() -> "list[Source]":
+    from importlib import import_module
+
+    return [getattr(import_module(f".{module}", __package__), name)() for module, name in SOURCES]
 
 
 @cache
-def source_of(reader: str) -> Source:
+def source_of(reader: str) -> "Source":
     return next(source for source in sources() if reader in source.READERS)
 
 

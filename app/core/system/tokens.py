@@ -15,7 +15,7 @@ import Stemmer
 
 _RUN = re.compile(r"([CcFf](?:\+\+|#(?![^\W_]))|[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*)")
 # `re` has no class for combining marks, so each is looked up, and stands in as an accent.
-_MAYBE_MARK = re.compile(r"[^\w\x00-\u036f\u2000-\u200b\u200e-\u206f]|[\u200c\u200d]")
+_MAYBE_MARK = r"[^\w\x00-\u036f\u2000-\u200b\u200e-\u206f]|[\u200c\u200d]"
 _JOINERS, _HALF_WIDTH_MARKS = "\u200c\u200d", "\uff9e\uff9f"
 _UNSPACED_SCRIPTS = (
     ("\u0e00", "\u0eff"),  # Thai, Lao
@@ -69,6 +69,8 @@ def is_unspaced(character: str) -> bool:
 
 
 class Located(NamedTuple):
+    """The words of a text, with the offsets at which each starts and ends."""
+
     starts: Sequence[int]
     ends: Sequence[int]
     words: list[str]
@@ -76,7 +78,7 @@ class Located(NamedTuple):
 
 
 def locate(text: str) -> Located:
-    pieces = _RUN.split(text if text.isascii() else _MAYBE_MARK.sub(_as_accent, text))
+    pieces = _RUN.split(text if text.isascii() else re.sub(_MAYBE_MARK, _as_accent, text))
     offsets = list(accumulate(map(len, pieces)))
     runs, starts, ends = pieces[1::2], offsets[:-1:2], offsets[1::2]
     joined = " ".join(runs)

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.app import App
 
 from ...core.features.handoffs.counts import HandoffCounts, count_handoffs
-from ...core.index.workspace import IndexStatus, Workspace
+from ...core.index.index import IndexStatus
+from ...core.index.workspace import Workspace
 from ...core.model.entry import Problem
 from ...core.system.errors import KtwError
 from ...core.system.git import GitError

@@ -70,7 +70,7 @@ async def test_absent_words_unknown_filters_and_copies_are_told(sources):
     sources.write("src/again.py", CODE)
     async with workbench(sources) as ui:
         await ui.search("colour:red drained zorkmid")
-        await ui.sees("mentions “zorkmid”", "colour: is no filter", "+1 copy")
+        await ui.sees("mentions “zorkmid”", "colour: is not a filter", "+1 copy")
         assert ui.screen.index("mentions") < ui.screen.index("+1 copy")
         await ui.search("worker drai")
         await ui.sees("1 hit", but_not="mentions")

@@ -29,7 +29,7 @@ class DeadEnds:
     def __init__(self, tables: HandoffTables) -> None:
         # Handoffs often repeat what their predecessors ruled out. The first to say it is kept.
         first: dict[tuple[str, str, str], RuledOut] = {}
-        for one in map(RuledOut._make, tables.dead_ends(RuledOut._fields)):
+        for one in tables.dead_ends(RuledOut):
             first.setdefault((folded(one.topic), one.key or one.approach, one.reason), one)
         self._all = [one for one in first.values() if one.approach or one.reason]
 

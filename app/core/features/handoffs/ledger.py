@@ -43,8 +43,8 @@ class HandoffChains:
     """A chain's steps are handoffs and, where a Markdown handoff links to one, other documents."""
 
     def __init__(self, tables: HandoffTables, is_file: Callable[[str], bool]) -> None:
-        listed = tables.handoffs(HandoffSummary._fields)
-        summaries = sorted(map(HandoffSummary._make, listed), key=_age, reverse=True)
+        listed = tables.handoffs(HandoffSummary)
+        summaries = sorted(listed, key=_age, reverse=True)
         self.handoffs = {summary.id: summary for summary in summaries}
         """Newest first."""
         self.earlier: dict[str, list[str]] = {}
@@ -54,7 +54,7 @@ class HandoffChains:
         """Oldest first."""
         for summary in reversed(summaries):
             self._link(summary, is_file)
-        for review in sorted(map(Review._make, tables.reviews(Review._fields)), key=_age):
+        for review in sorted(tables.reviews(Review), key=_age):
             self.reviews.setdefault(review.handoff, []).append(review)
 
     def _link(self, summary: HandoffSummary, is_file: Callable[[str], bool]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from ...index.lookup.summaries import EntrySummary
+from ...index.lookup.catalog import EntrySummary
 from ...model.entry import COMMIT, REVERTED, SEE, Link
 from ...sources.commits.subjects import reverted_title, split_scope
 from .events import DECIDED, Credit, EventSubject, TimelineEvent

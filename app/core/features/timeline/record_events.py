@@ -3,8 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from ...index.lookup.catalog import IndexedFile
-from ...index.lookup.summaries import EntrySummary
+from ...index.lookup.catalog import EntrySummary, IndexedFile
 from ...model.entry import NO_SUCCESSOR, RECORD, SUPERSEDED, SUPERSEDED_BY, Link
 from ...project.project import Project
 from ...system import files, git

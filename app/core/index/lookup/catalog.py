@@ -1,34 +1,18 @@
-"""Reading entries, links, topics and counts from the cache."""
+"""Looking up entries, files, topics and links in the cache. `Index` has these as methods."""
 
 import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...model.entry import (
-    COMMIT,
-    HANDOFF,
-    NOTE,
-    RESOLVED,
-    SUPERSEDED_BY,
-    Detail,
-    Hit,
-    Link,
-    Problem,
-    Successor,
-    prose_of,
-)
-from ..excerpt import Highlights, gist
+from ...model.entry import COMMIT, HANDOFF, NOTE, Detail, Hit, Link
 from ..search.filters import LISTED_KINDS, MEMBER
 from ..storage import schema
-from .identity import duplicate_ids
+from . import identity
+from .hits import BY_PLACE, hits_by_row, hits_where, stored_prose, text_and_prose
 
-BY_PLACE = f"kind = '{COMMIT}', path, line, time DESC, entry"
-"""In the order of the files, and then the commits, newest first."""
-NEWEST_FIRST = "time DESC, entry"
-
-_NO_MARKS = Highlights()
+MAX_COUNTED_WORDS = 50
 
 
 class IndexedTopic(NamedTuple):
@@ -70,59 +54,27 @@ class EntryText(NamedTuple):
     prose: str
 
 
-def hits_where(
-    db: sqlite3.Connection,
-    condition: str,
-    values: Iterable[object],
-    *,
-    limit: int | None = None,
-    marks: Highlights = _NO_MARKS,
-    order: str = BY_PLACE,
-) -> dict[int, Hit]:
-    """Hits by row."""
-    rows = db.execute(
-        f"SELECT entry, id, short_id, title, types, status, evidence, {MEMBER}, topic, path, line,"
-        " end_line, EXISTS (SELECT 1 FROM links l WHERE l.source = id AND l.kind = ?),"
-        f" kind, author, date FROM entries WHERE entry IN"
-        f" (SELECT entry FROM entries WHERE {condition} ORDER BY {order} LIMIT ?) ORDER BY {order}",
-        (SUPERSEDED_BY, *values, -1 if limit is None else limit),
-    ).fetchall()
-    return {row[0]: _hit(db, row, marks) for row in rows}
+class EntrySummary(NamedTuple):
+    """What a list needs of an entry."""
 
-
-def _hit(db: sqlite3.Connection, row: Any, marks: Highlights) -> Hit:
-    excerpt = gist(_text_and_prose(db, row[0])[1], marks, title=row[3])
-    successor = _successor(db, row[1]) if row[12] else None
-    types = tuple(row[4].splitlines())
-    return Hit._make((*row[1:4], types, *row[5:12], excerpt, 0.0, successor, *row[13:], 0))
-
-
-def _successor(db: sqlite3.Connection, entry_id: str) -> Successor:
-    state, target, written = db.execute(
-        "SELECT state, target, written FROM links WHERE source = ? AND kind = ?"
-        " ORDER BY state != ?, rowid",
-        (entry_id, SUPERSEDED_BY, RESOLVED),
-    ).fetchone()
-    if state != RESOLVED:
-        return Successor(state, "", "", written)
-    short_id, title = db.execute(
-        "SELECT short_id, title FROM entries WHERE (uuid = ?1 OR ref = ?1) AND id = ?1", (target,)
-    ).fetchone()
-    return Successor(state, target, short_id, title)
-
-
-def among(rows: Iterable[int]) -> str:
-    """The condition for these rows."""
-    return f"entry IN ({','.join(map(str, rows))})"
-
-
-def hits_by_row(
-    db: sqlite3.Connection, rows: Iterable[int], marks: Highlights = _NO_MARKS
-) -> dict[int, Hit]:
-    return hits_where(db, among(rows), (), marks=marks)
+    id: str
+    short_id: str
+    ref: str
+    """Its `path#anchor`."""
+    uuid: str
+    title: str
+    status: str
+    topic: str
+    path: str
+    author: str
+    date: str
+    is_reason: bool
+    words: int
+    """Of its prose, up to MAX_COUNTED_WORDS."""
 
 
 def hits_by_id(db: sqlite3.Connection, ids: Iterable[str]) -> dict[str, Hit]:
+    """By full ids. An unknown one is left out."""
     return {
         hit.id: hit
         for one in dict.fromkeys(ids)
@@ -130,20 +82,54 @@ def hits_by_id(db: sqlite3.Connection, ids: Iterable[str]) -> dict[str, Hit]:
     }
 
 
-def _text_and_prose(db: sqlite3.Connection, row: int) -> tuple[str, str]:
-    text, offsets = db.execute(
-        "SELECT text, metadata_lines FROM texts WHERE entry = ?", (row,)
-    ).fetchone()
-    return text, stored_prose(text, offsets)
+def named(
+    db: sqlite3.Connection, names: Iterable[str], *, or_places: bool = False
+) -> dict[str, Hit]:
+    """For each name that stands for exactly one entry. A place is a path or `path:line`."""
+    look_up = identity.entries_meant if or_places else identity.entries_named
+    rows = {name: found[0] for name in names if len(found := look_up(db, name)) == 1}
+    hits = hits_by_row(db, rows.values())
+    return {name: hits[row] for name, row in rows.items()}
 
 
-def prose(db: sqlite3.Connection, row: int) -> str:
-    return _text_and_prose(db, row)[1]
+def _listed(db: sqlite3.Connection, condition: str, *values: object) -> list[Hit]:
+    return list(hits_where(db, f"{LISTED_KINDS} AND {condition}", values).values())
 
 
-def stored_prose(text: str, metadata_lines: str) -> str:
-    """From a row of `texts`."""
-    return prose_of(text, [int(offset) for offset in metadata_lines.split()])
+def titled(db: sqlite3.Connection, title: str) -> list[Hit]:
+    return _listed(db, "title = ?", title)
+
+
+def with_fact(db: sqlite3.Connection, beginning: str) -> list[Hit]:
+    """The records that have a field, such as Source, whose value starts with this text."""
+    condition = "(SELECT instr(facts, ?) FROM texts WHERE texts.entry = entries.entry)"
+    return _listed(db, condition, f'"{beginning}')
+
+
+def topic_entries(db: sqlite3.Connection, topic: str) -> list[Hit]:
+    return _listed(db, "kind != ? AND topic = ?", HANDOFF, topic)
+
+
+def commits(db: sqlite3.Connection, limit: int) -> list[Hit]:
+    """The newest of those that give a reason."""
+    condition = f"kind = '{COMMIT}' AND is_reason = 1"
+    return list(hits_where(db, condition, (), limit=limit, order="time DESC, entry").values())
+
+
+def summaries(db: sqlite3.Connection, kind: str) -> list[EntrySummary]:
+    """Every entry of a kind, in the order of the files; commits newest first."""
+    rows = db.execute(
+        "SELECT id, short_id, ref, ifnull(uuid, ''), title, status, topic, path, author, date,"
+        " is_reason, text, metadata_lines FROM entries JOIN texts USING (entry)"
+        f" WHERE kind = ? ORDER BY {BY_PLACE}",
+        (kind,),
+    )
+    return [
+        EntrySummary._make(
+            (*row, len(stored_prose(text, offsets).split(None, MAX_COUNTED_WORDS - 1)))
+        )
+        for *row, text, offsets in rows
+    ]
 
 
 def detail(db: sqlite3.Connection, row: int) -> Detail:
@@ -152,36 +138,37 @@ def detail(db: sqlite3.Connection, row: int) -> Detail:
         " JOIN entries USING (entry) JOIN units USING (unit) WHERE entry = ?",
         (row,),
     ).fetchone()
-    text, prose = _text_and_prose(db, row)
+    text, prose = text_and_prose(db, row)
     pairs = [(name, value) for name, value in json.loads(facts)]
     paths = changed.split("\n") if changed else []
     return Detail(hits_by_row(db, [row])[row], text, prose, pairs, reader, paths, (first, last))
 
 
-def texts_where(
-    db: sqlite3.Connection, condition: str, values: Iterable[object]
-) -> list[EntryText]:
+def texts(db: sqlite3.Connection, path: str | None = None) -> list[EntryText]:
+    """Of one file's entries, or else of all that `ktw index` lists."""
+    condition, values = (LISTED_KINDS, []) if path is None else ("path = ?", [path])
     rows = db.execute(
         "SELECT id, short_id, ref, e.title, types, e.named_member, e.topic, u.title, path, line,"
         f" read_as, text, metadata_lines FROM (SELECT *, {MEMBER} AS named_member FROM entries"
         f" WHERE {condition}) e JOIN units u USING (unit) JOIN texts USING (entry)"
         f" ORDER BY {BY_PLACE}",
-        (*values,),
+        values,
     )
     return [EntryText._make((*row, stored_prose(row[-1], offsets))) for *row, offsets in rows]
 
 
-def names_where(db: sqlite3.Connection, condition: str) -> list[tuple[str, str]]:
-    """Short ids and titles."""
+def short_ids(db: sqlite3.Connection) -> list[tuple[str, str]]:
+    """With their titles, of what `ktw index` lists except handoffs."""
+    condition = f"{LISTED_KINDS} AND kind != '{HANDOFF}'"
     sql = f"SELECT short_id, title FROM entries WHERE {condition} ORDER BY {BY_PLACE}"
     return db.execute(sql).fetchall()
 
 
-def indexed_files(db: sqlite3.Connection, readers: Iterable[str]) -> list[IndexedFile]:
+def indexed_files(db: sqlite3.Connection, *readers: str) -> list[IndexedFile]:
     rows = db.execute(
         f"SELECT key, read_as, {MEMBER}, topic, title, digest FROM units"
         " WHERE read_as IN (SELECT value FROM json_each(?)) ORDER BY key",
-        [json.dumps(list(readers))],
+        [json.dumps(readers)],
     )
     return [IndexedFile(*row) for row in rows]
 
@@ -216,17 +203,6 @@ def field_values(db: sqlite3.Connection, field: str) -> Counter[str]:
     ):
         counts.update(dict.fromkeys(values.splitlines(), count))
     return counts
-
-
-def problems(db: sqlite3.Connection) -> list[Problem]:
-    rows = db.execute("SELECT key, line, message FROM problems CROSS JOIN units USING (unit)")
-    return [*(Problem(*row) for row in rows), *duplicate_ids(db)]
-
-
-def count_where(db: sqlite3.Connection, condition: str, values: Iterable[object] = ()) -> int:
-    return int(
-        db.execute(f"SELECT count(*) FROM entries WHERE {condition}", (*values,)).fetchone()[0]
-    )
 
 
 def count_kinds(db: sqlite3.Connection) -> dict[str, int]:

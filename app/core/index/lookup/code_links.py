@@ -1,4 +1,4 @@
-"""What `why` asks of the cache: comments by their place, notes by a name, commits by a file."""
+"""The lookups that `ktw why` needs: comments by file, notes by name, and commits by path."""
 
 import json
 import sqlite3
@@ -10,7 +10,7 @@ from ...system.tokens import stems, words
 
 
 class PlacedComment(NamedTuple):
-    """A comment's own lines, and those of the code that it speaks of."""
+    """A comment's own lines, and those of the code that it describes."""
 
     id: str
     line: int
@@ -29,7 +29,7 @@ class NoteText(NamedTuple):
 
 
 class CommitFacts(NamedTuple):
-    """What a commit's hit does not say."""
+    """Details of a commit that its `Hit` lacks."""
 
     is_reason: bool
     files: list[str]
@@ -49,7 +49,7 @@ def comments_in(db: sqlite3.Connection, path: str) -> list[PlacedComment]:
 
 
 def notes_with(db: sqlite3.Connection, names: Collection[str], limit: int | None) -> list[NoteText]:
-    """Best first, those that have the words of one of the names, in a row."""
+    """The notes that have one of the names as a phrase, best first."""
     phrases = {f'"{" ".join(terms)}"' for name in names if (terms := stems(words(name)))}
     if not phrases:
         return []
@@ -85,8 +85,13 @@ def commit_facts(db: sqlite3.Connection, commits: Collection[str]) -> dict[str, 
     }
 
 
-def commits_at(db: sqlite3.Connection, prefix: str, reverted: bool) -> dict[str, list[str]]:
-    """Newest first, with all of their files: those that changed a path that begins so."""
+def commits_at(
+    db: sqlite3.Connection, prefix: str, *, reverted: bool = False
+) -> dict[str, list[str]]:
+    """The commits that changed a path with this prefix, newest first, with all of their files.
+
+    A prefix that ends in a newline is a whole path.
+    """
     rows = db.execute(
         "SELECT id, files FROM entries CROSS JOIN texts USING (entry)"
         f" WHERE kind = ? AND is_reason = 1 {'AND overruled' * reverted}"

@@ -1,30 +1,31 @@
 """What the cache holds of handoffs, their dead ends and their reviews."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import NamedTuple, TypeVar
 
 from ..storage import schema
 from ..storage.columns import columns
 
+_T = TypeVar("_T", bound=NamedTuple)
+
 
 class HandoffTables:
-    """Each method gives the values of the named fields. It is valid only during one read."""
+    """Reads handoffs into the caller's named tuples, by field name. Valid during one read."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self.key = schema.get_meta(db)["key"]
 
-    def handoffs(self, fields: Sequence[str]) -> Iterator[Sequence[Any]]:
-        return self._values(fields, "SELECT * FROM handoffs CROSS JOIN entries USING (unit)")
+    def handoffs(self, shape: type[_T]) -> list[_T]:
+        return self._values(shape, "SELECT * FROM handoffs CROSS JOIN entries USING (unit)")
 
-    def reviews(self, fields: Sequence[str]) -> Iterator[Sequence[Any]]:
-        return self._values(fields, "SELECT * FROM reviews")
+    def reviews(self, shape: type[_T]) -> list[_T]:
+        return self._values(shape, "SELECT * FROM reviews")
 
-    def dead_ends(self, fields: Sequence[str]) -> Iterator[Sequence[Any]]:
+    def dead_ends(self, shape: type[_T]) -> list[_T]:
         """Oldest first."""
         return self._values(
-            fields,
+            shape,
             "SELECT *, id AS handoff FROM dead_ends CROSS JOIN entries USING (unit)"
             " JOIN handoffs USING (unit) ORDER BY created_at, path, dead_ends.rowid",
         )
@@ -38,5 +39,5 @@ class HandoffTables:
         ).fetchone()
         return total, unreviewed
 
-    def _values(self, fields: Sequence[str], query: str) -> Iterator[Sequence[Any]]:
-        return zip(*columns(self._db, fields, query), strict=True)
+    def _values(self, shape: type[_T], query: str) -> list[_T]:
+        return list(map(shape._make, zip(*columns(self._db, shape._fields, query), strict=True)))

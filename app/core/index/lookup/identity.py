@@ -16,13 +16,13 @@ SHORT_HASH_LENGTH = 7
 LAST_CHARACTER = "\U0010ffff"
 
 
-def handle_of(ref: str) -> str:
-    """What the short id of an entry without an Id is the beginning of."""
+def ref_hash(ref: str) -> str:
+    """The hash that gives a short id to an entry without an Id."""
     return hashlib.sha1(ref.encode(), usedforsecurity=False).hexdigest()
 
 
-def _handle(entry_id: str, uuid: str | None) -> str:
-    return entry_id if entry_id == uuid else handle_of(entry_id)
+def _long_id(entry_id: str, uuid: str | None) -> str:
+    return entry_id if entry_id == uuid else ref_hash(entry_id)
 
 
 def assign_ids(db: sqlite3.Connection, checked_up_to: int, root: str = "") -> None:
@@ -32,7 +32,7 @@ def assign_ids(db: sqlite3.Connection, checked_up_to: int, root: str = "") -> No
     """
     rename = "UPDATE entries SET id = ?, short_id = ?, clashes = ? WHERE entry = ?"
     earlier = db.execute("SELECT coalesce(uuid, ref), uuid, entry FROM entries WHERE clashes")
-    reset = [(own, _handle(own, uuid)[:SHORT_ID_LENGTH], False, row) for own, uuid, row in earlier]
+    reset = [(own, _long_id(own, uuid)[:SHORT_ID_LENGTH], False, row) for own, uuid, row in earlier]
     db.executemany(rename, reset)
     values = (checked_up_to, json.dumps([row for *_, row in reset]))
 
@@ -44,30 +44,32 @@ def assign_ids(db: sqlite3.Connection, checked_up_to: int, root: str = "") -> No
         )
 
     sql = f"SELECT uuid, path, ref, entry FROM entries WHERE {sharing('uuid')} ORDER BY path, line"
-    later = _later_twins(db.execute(sql, values).fetchall(), root)
+    later = _later_duplicates(db.execute(sql, values).fetchall(), root)
     db.executemany(
-        rename, [(ref, handle_of(ref)[:SHORT_ID_LENGTH], True, row) for ref, row in later]
+        rename, [(ref, ref_hash(ref)[:SHORT_ID_LENGTH], True, row) for ref, row in later]
     )
     sql = f"SELECT id, uuid, entry FROM entries WHERE {sharing('short_id')}"
     clashing = db.execute(sql, values).fetchall()
-    prefixes = shortest_prefixes(sorted({_handle(own, uuid) for own, uuid, _ in clashing}))
+    prefixes = shortest_prefixes(sorted({_long_id(own, uuid) for own, uuid, _ in clashing}))
     db.executemany(
-        rename, [(own, prefixes[_handle(own, uuid)], True, row) for own, uuid, row in clashing]
+        rename, [(own, prefixes[_long_id(own, uuid)], True, row) for own, uuid, row in clashing]
     )
 
 
-def _later_twins(twins: list[tuple[str, str, str, int]], root: str) -> list[tuple[str, int]]:
-    """The `ref` and row of all but the first entry in the oldest file of each Id."""
+def _later_duplicates(
+    duplicates: list[tuple[str, str, str, int]], root: str
+) -> list[tuple[str, int]]:
+    """The `ref` and row of each entry that repeats an Id. The oldest file's first one keeps it."""
     files: dict[str, dict[str, int]] = {}
-    for uuid, path, _, row in twins:
+    for uuid, path, _, row in duplicates:
         files.setdefault(uuid, {}).setdefault(path, row)
     first: Callable[[Collection[str]], str] = min
-    if root and (rivals := {path for rows in files.values() if len(rows) > 1 for path in rows}):
+    if root and (paths := {path for rows in files.values() if len(rows) > 1 for path in rows}):
         from ...system.git.oldest_file import FileAges
 
-        first = FileAges(root, rivals).first
+        first = FileAges(root, paths).first
     kept = {rows[first(rows)] for rows in files.values()}
-    return [(ref, row) for _, _, ref, row in twins if row not in kept]
+    return [(ref, row) for _, _, ref, row in duplicates if row not in kept]
 
 
 def shortest_prefixes(ordered: list[str]) -> dict[str, str]:
@@ -111,12 +113,12 @@ def entries_named(
             (prefix[:SHORT_ID_LENGTH], LAST_CHARACTER),
         )
         if len(name) >= least.get(kind, SHORT_ID_LENGTH)
-        and _handle(entry_id, uuid).startswith(prefix)
+        and _long_id(entry_id, uuid).startswith(prefix)
     ]
 
 
 def entries_meant(db: sqlite3.Connection, name: str) -> list[int]:
-    """By a name, or else by a place."""
+    """The rows that an id, a path or `path:line` may mean."""
     name = encodable(name)
     return entries_named(db, name) or (_entries_at(db, name) if name else [])
 
@@ -130,10 +132,10 @@ def resolve(db: sqlite3.Connection, name: str, from_root: str) -> int:
         sql = "SELECT short_id FROM entries WHERE entry = ?"
         some = ", ".join(db.execute(sql, (row,)).fetchone()[0] for row in rows[:5])
         raise BadInput(f"{name!r} names {len(rows):,} entries; give one id, such as {some}")
-    cure = "look for it with `ktw find`"
+    advice = "look for it with `ktw find`"
     if len(name) < SHORT_ID_LENGTH:
-        cure = f"give at least {SHORT_ID_LENGTH} characters of it"
-    raise NotFound(f"no entry has the id {name!r}; {cure}")
+        advice = f"give at least {SHORT_ID_LENGTH} characters of it"
+    raise NotFound(f"no entry has the id {name!r}; {advice}")
 
 
 def _entries_at(db: sqlite3.Connection, place: str) -> list[int]:

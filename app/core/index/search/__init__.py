@@ -1,0 +1,1 @@
+"""Answering a query: matching, filtering, ranking and suggestions."""

@@ -1,4 +1,4 @@
-"""Answering a query."""
+"""Answering a query with hits, and with hints when words or filters match nothing."""
 
 import re
 import sqlite3
@@ -8,24 +8,26 @@ from ...model.entry import Hit
 from ...system.text import shorten
 from ...system.tokens import STOP_WORDS, stems, words
 from ..excerpt import Highlights
-from ..lookup import catalog
+from ..lookup.hits import among, count_where, hits_by_row, hits_where, text_and_prose
 from ..lookup.identity import SHORT_ID_LENGTH, entries_named
 from ..query import FILTER_FIELDS, FOREIGN_FILTER, MAX_QUERY_CHARACTERS, Query, as_words
 from . import filters
-from .duplicates import fold
+from .duplicates import merge_duplicates
 from .matching import begins_a_word, matching, occurs, quoted
-from .ranking import Ranker, passing
+from .ranking import Ranker, allowed_rows
 
 if TYPE_CHECKING:
     from ..vectors.ranking import VectorQuery
 
 Rank = Literal["bm25", "embed", "hybrid"]
 RANKS: tuple[Rank, ...] = get_args(Rank)
-_SHORTEST_BEGUN_ID = 4
+_SHORTEST_ID_PREFIX = 4
 _MAX_NAMED = 5
 
 
 class SearchResults(NamedTuple):
+    """The hits for a query, and what to tell the user about them."""
+
     total: int
     hits: list[Hit]
     marks: Highlights
@@ -36,7 +38,7 @@ class SearchResults(NamedTuple):
     is_semantic_only: bool = False
     """No hit has any word of the query."""
     lacks_vectors: Literal["", "some", "all"] = ""
-    """For a rank that wants them: some are still being computed, or none can be used."""
+    """For semantic search: some are still being computed, or none can be used."""
     absent: tuple[str, ...] = ()
     """Words of the query that occur nowhere, although others gave hits."""
     is_partial: bool = False
@@ -44,7 +46,7 @@ class SearchResults(NamedTuple):
 
     @property
     def caution(self) -> str:
-        """To be said before the hits, or empty."""
+        """A warning to show before the hits, or empty."""
         if not self.absent or self.is_partial:
             return ""
         named = ", ".join(f"“{shorten(word, 40)}”" for word in self.absent[:_MAX_NAMED])
@@ -61,13 +63,13 @@ def find(
     limit: int | None,
     semantic: "VectorQuery | None" = None,
 ) -> SearchResults:
-    if written := [part for part in query.unknown[:_MAX_NAMED] if _is_written(db, part)]:
+    if written := [part for part in query.unknown[:_MAX_NAMED] if _occurs_literally(db, part)]:
         query = as_words(query, written)
     results = _search(db, ranker, query, limit, semantic)
     hints = [_unknown_filter(part) for part in query.unknown[:_MAX_NAMED]]
-    if semantic and semantic.shortfall:
+    if semantic and semantic.warning:
         results = results._replace(lacks_vectors="some")
-        hints.append(semantic.shortfall)
+        hints.append(semantic.warning)
     if query.truncated:
         hints.append(f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used")
     results = results._replace(hints=tuple(hints))
@@ -76,9 +78,9 @@ def find(
     if results.total and not results.is_semantic_only:
         return results._replace(absent=_absent(db, query) if results.is_ranked else ())
     if not (query.filters or query.excluded) and (
-        begun := _named_by(db, query.address, _SHORTEST_BEGUN_ID)
+        prefixed := _named_by(db, query.address, _SHORTEST_ID_PREFIX)
     ):
-        return _listing(db, catalog.among(begun), [], limit)
+        return _listing(db, among(prefixed), [], limit)
     from .suggestions import filter_hints, respell
 
     hints += filter_hints(db, query)
@@ -97,25 +99,25 @@ def _search(
         sql += " AND entry NOT IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
         values = [*values, " OR ".join(quoted(stems(run)) for run in query.excluded)]
     if named := _named_by(db, query.address, SHORT_ID_LENGTH):
-        return _listing(db, f"{sql} AND {catalog.among(named)}", values, limit)
+        return _listing(db, f"{sql} AND {among(named)}", values, limit)
     required, optional, marks = terms = matching(db, query)
     if not required and not optional:
         # Text with no word in it, such as a lone quote, finds nothing rather than everything.
-        is_void = (query.has_text or query.unknown) and sql == "1"
-        kinds = "0" if is_void else filters.kinds_to_list(query.filters)
+        is_wordless = (query.has_text or query.unknown) and sql == "1"
+        kinds = "0" if is_wordless else filters.kinds_to_list(query.filters)
         return _listing(db, f"{kinds} AND {sql}", values, limit)
-    allowed = passing(db, terms, (sql, values))
+    allowed = allowed_rows(db, terms, (sql, values))
     wanted = limit
     while True:
         matches, best = ranker.rank(db, terms, allowed, wanted)
         total = len(matches)
         if semantic:
             total, best = semantic.rerank(db, matches, best, allowed, wanted)
-        kept, copies = fold(best, limit, lambda row: catalog.prose(db, row))
+        kept, copies = merge_duplicates(best, limit, lambda row: text_and_prose(db, row)[1])
         if wanted is None or len(kept) == limit or wanted >= total:
             break
         wanted = 2 * max(wanted, len(best))
-    hits = catalog.hits_by_row(db, (one.row for one in kept), marks)
+    hits = hits_by_row(db, (one.row for one in kept), marks)
     found = [hits[one.row]._replace(score=one.score, copies=copies[one.row]) for one in kept]
     total -= copies.total()
     return SearchResults(total, found, marks, is_ranked=True, is_semantic_only=not matches)
@@ -125,15 +127,15 @@ def _absent(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
     """A compound is absent only if a part of it is, since its parts are searched too."""
     whole = (clause.words[: -1 if clause.partial else None] for clause in query.clauses)
     asked = dict.fromkeys(word for run in whole for word in run if word not in STOP_WORDS)
-    begun = (clause.words[-1] for clause in query.clauses if clause.partial)
+    prefixed = (clause.words[-1] for clause in query.clauses if clause.partial)
     return (
         *(word for word in asked if not occurs(db, quoted(stems([word])))),
-        *(word for word in begun if word not in asked and not begins_a_word(db, word)),
+        *(word for word in prefixed if word not in asked and not begins_a_word(db, word)),
     )
 
 
-def _is_written(db: sqlite3.Connection, part: str) -> bool:
-    """`db:migrate` and `node:fs` look like filters, and are words where an entry has them so."""
+def _occurs_literally(db: sqlite3.Connection, part: str) -> bool:
+    """`db:migrate` and `node:fs` look like filters, but are words if an entry contains them."""
     if part.startswith("-") or re.match(FOREIGN_FILTER, part):
         return False
     found = db.execute(
@@ -147,8 +149,8 @@ def _is_written(db: sqlite3.Connection, part: str) -> bool:
 def _unknown_filter(part: str) -> str:
     name = part.lstrip("-").partition(":")[0]
     return (
-        f"{shorten(name, 40)}: is no filter, so {shorten(part, 60)} was left "
-        f"out; use {' '.join(f'{one}:' for one in FILTER_FIELDS)} or put it in quotes"
+        f"{shorten(name, 40)}: is not a filter, so {shorten(part, 60)} was ignored; "
+        f"use {' '.join(f'{one}:' for one in FILTER_FIELDS)} or put it in quotes"
     )
 
 
@@ -161,6 +163,6 @@ def _named_by(db: sqlite3.Connection, address: str, shortest: int) -> list[int]:
 def _listing(
     db: sqlite3.Connection, sql: str, values: list[object], limit: int | None
 ) -> SearchResults:
-    hits = list(catalog.hits_where(db, sql, values, limit=limit).values())
-    total = catalog.count_where(db, sql, values) if len(hits) == limit else len(hits)
+    hits = list(hits_where(db, sql, values, limit=limit).values())
+    total = count_where(db, sql, values) if len(hits) == limit else len(hits)
     return SearchResults(total, hits, Highlights(), is_ranked=False)

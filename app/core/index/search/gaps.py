@@ -1,4 +1,4 @@
-"""What a clone keeps from being searched, for an answer that says a word occurs nowhere."""
+"""Hints about what a shallow or sparse clone, or a submodule, keeps from being searched."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from ...system.text import shorten
 
 
 def gaps(listing: FileListing) -> Iterator[str]:
-    """Each with its cure."""
+    """Each hint says how to fix it."""
     if listing.shallow_edge and listing.project.config.commits:
         yield f"older commits were not searched in this shallow clone; {UNSHALLOW}"
     if any(has_comments(one) or one.lower().endswith(SUFFIXES) for one in listing.outside_checkout):

@@ -15,6 +15,8 @@ _MIN_PREFIX = 3
 
 
 class Matching(NamedTuple):
+    """The FTS5 phrases that must and may match, and what to highlight."""
+
     required: list[str]
     optional: list[str]
     marks: Highlights
@@ -29,10 +31,10 @@ def occurs(db: sqlite3.Connection, expression: str) -> bool:
     return found.fetchone() is not None
 
 
-def begins_a_word(db: sqlite3.Connection, begun: str) -> bool:
-    """Too few letters to tell count as a beginning."""
-    options = _completions(db, QueryClause((begun,), partial=True), alone=False)
-    return not options or begun in STOP_WORDS or occurs(db, " OR ".join(options))
+def begins_a_word(db: sqlite3.Connection, prefix: str) -> bool:
+    """Whether any indexed word has this prefix. A very short prefix always counts."""
+    options = _completions(db, QueryClause((prefix,), partial=True), alone=False)
+    return not options or prefix in STOP_WORDS or occurs(db, " OR ".join(options))
 
 
 def matching(db: sqlite3.Connection, query: Query) -> Matching:
@@ -44,9 +46,9 @@ def matching(db: sqlite3.Connection, query: Query) -> Matching:
     for clause in query.clauses:
         whole, parts = stems(clause.words), _parts(clause.words)
         exact = [quoted(whole)]
-        if clause.partial and (begun := _completions(db, clause, alone=alone)):
+        if clause.partial and (longer := _completions(db, clause, alone=alone)):
             # Alone, the word as typed should outrank longer ones; among others, count once.
-            exact = [*exact, *begun] if alone else begun
+            exact = [*exact, *longer] if alone else longer
             prefixes.append(clause.words[-1])
         elif clause.partial and not alone and _is_one_letter(clause.words):
             continue
@@ -75,17 +77,17 @@ def _parts(words: Words) -> list[Words]:
 
 
 def _completions(db: sqlite3.Connection, clause: QueryClause, *, alone: bool) -> list[str]:
-    *before, begun = clause.words
+    *before, prefix = clause.words
     head = stems(before)
-    if is_unspaced(begun[0]):
+    if is_unspaced(prefix[0]):
         return []
-    if len(begun) < _MIN_PREFIX and not head:
-        return [f"title : {quoted([begun])} *"] if alone else []
+    if len(prefix) < _MIN_PREFIX and not head:
+        return [f"title : {quoted([prefix])} *"] if alone else []
     # The index holds stems, and "packagi" is already longer than the stem of "packaging".
     shorter = db.execute(
         "SELECT DISTINCT term FROM words WHERE word >= ?1 AND word < ?1 || ?2"
         " AND substr(term, 1, length(?1)) != ?1 LIMIT 20",
-        (begun, LAST_CHARACTER),
+        (prefix, LAST_CHARACTER),
     )
-    terms = {stem(begun), *(term for (term,) in shorter)} - {begun}
-    return [f"{quoted([*head, begun])} *", *(quoted([*head, term]) for term in sorted(terms))]
+    terms = {stem(prefix), *(term for (term,) in shorter)} - {prefix}
+    return [f"{quoted([*head, prefix])} *", *(quoted([*head, term]) for term in sorted(terms))]

@@ -1,4 +1,4 @@
-"""How likely a note, comment or commit is to hold a reason, apart from its BM25. Pure."""
+"""How likely a note, comment or commit is to hold a reason, apart from its BM25 score."""
 
 import math
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _ENOUGH_CAUSES = 3
 
 
 class Traits(NamedTuple):
-    """Each as a share of what is enough."""
+    """What makes a text a likely reason, each from 0 to 1."""
 
     length: float
     """BM25 favours short texts, but a reason takes a few sentences."""

@@ -1,7 +1,7 @@
-"""Ordering matches: BM25 over four fields, and then what speaks for each one.
+"""Ordering matches by BM25 over four fields, and then by further signals.
 
 A record gains from its topic, with weights from `benchmarks/tuning.py`. A note, comment or commit
-is weighed by `priors`.
+is weighted by `priors`.
 """
 
 import json
@@ -30,7 +30,7 @@ _REMEMBERED_SUMS, _REMEMBERED_TERMS = 8, 40
 
 
 class Signals(NamedTuple):
-    """What speaks for an entry."""
+    """The scores whose weighted sum ranks a record."""
 
     own: float
     """BM25."""
@@ -46,6 +46,8 @@ WEIGHTS = Signals(own=1.0, distinct=1.35, neighbours=1.55, topic=0.85)
 
 
 class Scored(NamedTuple):
+    """A matching entry with its score, and the columns that ranking and merging need."""
+
     row: int
     score: float
     path: str
@@ -54,9 +56,9 @@ class Scored(NamedTuple):
     unit: int
     words: int
     causes: int
-    wording: int
+    text_hash: int
     """Equal for entries with the same text."""
-    signs: Signals | None = None
+    signals: Signals | None = None
 
 
 class _Term(NamedTuple):
@@ -85,7 +87,7 @@ class Ranker:
         self._sums: dict[tuple[str, ...], dict[int, float]] = {}
         self._terms: dict[str, _Term] = {}
         self._known_sizes: _Sizes | None = None
-        self._fewer: frozenset[int] | None = None
+        self._smaller_pool: frozenset[int] | None = None
 
     def rank(
         self,
@@ -102,7 +104,8 @@ class Ranker:
             scores = {row: scores[row] for row in allowed if row in scores}
         ordered = sorted(scores, key=scores.__getitem__, reverse=True)
         records, others = (
-            placed(db, list(islice(rows, POOL)), scores) for rows in self._apart(db, ordered)
+            load_scored(db, list(islice(rows, POOL)), scores)
+            for rows in self._records_and_others(db, ordered)
         )
         records = best_first(
             _with_topics(records, terms, _units(db, records), self._sizes(db).mean)
@@ -114,7 +117,7 @@ class Ranker:
         below = {row: min(scores[row], pool[-1].score) for row in rest}
         self._sums = dict(list(self._sums.items())[-_REMEMBERED_SUMS:])
         self._terms = dict(list(self._terms.items())[-_REMEMBERED_TERMS:])
-        return scores, [*pool, *placed(db, rest, below)]
+        return scores, [*pool, *load_scored(db, rest, below)]
 
     def _sizes(self, db: sqlite3.Connection) -> _Sizes:
         if self._known_sizes is None:
@@ -124,15 +127,19 @@ class Ranker:
             self._known_sizes = _Sizes(sum(entries.values()), records, mean)
         return self._known_sizes
 
-    def _apart(self, db: sqlite3.Connection, rows: Sequence[int]) -> tuple[Iterator[int], ...]:
+    def _records_and_others(
+        self, db: sqlite3.Connection, rows: Sequence[int]
+    ) -> tuple[Iterator[int], ...]:
         """Records and handoffs, and the others. In two pools, no crowd of notes hides a record."""
         sizes = self._sizes(db)
         are_most = 2 * sizes.records > sizes.entries
-        if self._fewer is None:
+        if self._smaller_pool is None:
             kinds = (NOTE, COMMENT, COMMIT) if are_most else (RECORD, HANDOFF)
             sql = f"SELECT entry FROM entries WHERE kind IN ({', '.join('?' * len(kinds))})"
-            self._fewer = frozenset(columns(db, ["entry"], sql, kinds)[0])
-        inside, outside = (pick(self._fewer.__contains__, rows) for pick in (filter, filterfalse))
+            self._smaller_pool = frozenset(columns(db, ["entry"], sql, kinds)[0])
+        inside, outside = (
+            pick(self._smaller_pool.__contains__, rows) for pick in (filter, filterfalse)
+        )
         return (outside, inside) if are_most else (inside, outside)
 
     def _term(self, db: sqlite3.Connection, name: str) -> _Term:
@@ -157,7 +164,9 @@ class Ranker:
         return sums
 
 
-def passing(db: sqlite3.Connection, matching: Matching, condition: Condition) -> list[int] | None:
+def allowed_rows(
+    db: sqlite3.Connection, matching: Matching, condition: Condition
+) -> list[int] | None:
     """The rows that the filters and phrases allow; None for all."""
     sql, values = condition
     if matching.required:
@@ -167,7 +176,9 @@ def passing(db: sqlite3.Connection, matching: Matching, condition: Condition) ->
     return columns(db, ["entry"], query, values)[0] if sql != "1" else None
 
 
-def placed(db: sqlite3.Connection, rows: Sequence[int], scores: dict[int, float]) -> list[Scored]:
+def load_scored(
+    db: sqlite3.Connection, rows: Sequence[int], scores: dict[int, float]
+) -> list[Scored]:
     chosen = f"SELECT * FROM entries WHERE entry IN ({','.join(map(str, rows))})"
     found, *rest = columns(db, ("entry", *Scored._fields[2:-1]), chosen)
     places = dict(zip(found, zip(*rest, strict=True), strict=True))
@@ -175,7 +186,7 @@ def placed(db: sqlite3.Connection, rows: Sequence[int], scores: dict[int, float]
 
 
 def best_first(scored: Sequence[Scored]) -> list[Scored]:
-    return sorted(scored, key=lambda one: (-one.score, one.path, one.line, one.wording))
+    return sorted(scored, key=lambda one: (-one.score, one.path, one.line, one.text_hash))
 
 
 def _read(db: sqlite3.Connection, term: str, entries: int) -> _Term:
@@ -227,15 +238,15 @@ def _with_topics(
                 continue
             frequency = sum(scores[start:stop]) / rarity
             topic += rarity * frequency * (_SATURATION + 1) / (frequency + damping)
-            telling = 1 - (stop - start) / (len(file) + 1)
+            distinctness = 1 - (stop - start) / (len(file) + 1)
             for number, one in enumerate(members):
                 if (at := bisect_left(rows, one.row, start, stop)) < stop and rows[at] == one.row:
-                    distinct[number] += telling * scores[at]
+                    distinct[number] += distinctness * scores[at]
         neighbours = sum(one.score for one in members[:_TOPIC_BEST]) / _TOPIC_BEST
         for one, its_own in zip(members, distinct, strict=True):
-            signs = Signals(one.score, its_own, neighbours, topic)
-            score = sum(map(mul, signs, WEIGHTS))
-            found.append(one._replace(score=score, signs=signs))
+            signals = Signals(one.score, its_own, neighbours, topic)
+            score = sum(map(mul, signals, WEIGHTS))
+            found.append(one._replace(score=score, signals=signals))
     return found
 
 
@@ -251,8 +262,8 @@ def _with_priors(
     found = []
     for one in pool:
         factor = priors.factor(one.words, one.causes, covered(one.row) / most)
-        signs = Signals(one.score, one.score * factor / sum(WEIGHTS), 0.0, 0.0)
-        found.append(one._replace(score=one.score * factor, signs=signs))
+        signals = Signals(one.score, one.score * factor / sum(WEIGHTS), 0.0, 0.0)
+        found.append(one._replace(score=one.score * factor, signals=signals))
     return found
 
 

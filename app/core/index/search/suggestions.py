@@ -1,4 +1,4 @@
-"""What to say when nothing matches."""
+"""Suggestions for a search that finds nothing: another spelling, or valid values for a filter."""
 
 import sqlite3
 from difflib import get_close_matches
@@ -6,14 +6,12 @@ from difflib import get_close_matches
 from ...model.entry import COMMIT
 from ...system import tokens
 from ...system.text import shorten
-from ..lookup import catalog
-from ..lookup.identity import LAST_CHARACTER
+from ..lookup import catalog, hits
 from ..query import FILTER_FIELDS, Filter, Query
 from . import filters
 from .matching import occurs, quoted
 
 _MAX_RESPELLED_WORDS = 8
-_SIMILARITY = 0.75
 
 
 def respell(db: sqlite3.Connection, text: str, query: Query) -> str:
@@ -21,33 +19,15 @@ def respell(db: sqlite3.Connection, text: str, query: Query) -> str:
     runs = [*(clause.words for clause in query.clauses), *query.phrases]
     words = [word for word in dict.fromkeys(w for run in runs for w in run) if len(word) > 2]
     unknown = [word for word in words if not occurs(db, quoted([tokens.stem(word)]))]
-    better = {word: near for word in unknown[:_MAX_RESPELLED_WORDS] if (near := _nearest(db, word))}
+    if not unknown:
+        return ""
+    from .spelling import correct
+
+    better = {word: near for word in unknown[:_MAX_RESPELLED_WORDS] if (near := correct(db, word))}
     for start, end, word in reversed(list(zip(*tokens.locate(text), strict=True))):
         if word in better:
             text = text[:start] + better[word] + text[end:]
     return text if better else ""
-
-
-def _nearest(db: sqlite3.Connection, word: str) -> str:
-    # A typo rarely spoils both of the first two letters; this spares most comparisons.
-    similar = dict(
-        db.execute(
-            "SELECT word, term FROM words WHERE abs(length(word) - ?1) <= 2"
-            " AND (substr(word, 1, 1) IN (?2, ?3) OR substr(word, 2, 1) IN (?2, ?3))",
-            (len(word), word[0], word[1]),
-        )
-    )
-    longer = dict(
-        db.execute(
-            "SELECT word, term FROM words WHERE word > ?1 AND word < ?1 || ?2"
-            " ORDER BY length(word) LIMIT 5",
-            (word, LAST_CHARACTER),
-        )
-    )
-    terms: dict[str, str] = similar | longer
-    # The vocabulary also keeps the words of entries that are gone.
-    nearest = [*get_close_matches(word, similar, 5, _SIMILARITY), *longer]
-    return next((near for near in nearest if occurs(db, quoted([terms[near]]))), "")
 
 
 def filter_hints(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
@@ -55,7 +35,7 @@ def filter_hints(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
     hints = []
     for one in list(dict.fromkeys(query.filters))[:_MAX_RESPELLED_WORDS]:
         is_plain = one.field in FILTER_FIELDS and one.field != "since" and not one.negated
-        if not is_plain or catalog.count_where(db, *filters.condition(one)):
+        if not is_plain or hits.count_where(db, *filters.condition(one)):
             continue
         if one.field == "path":
             hints += _path_hint(db, one, query)
@@ -70,7 +50,7 @@ def filter_hints(db: sqlite3.Connection, query: Query) -> tuple[str, ...]:
 
 def _path_hint(db: sqlite3.Connection, one: Filter, query: Query) -> list[str]:
     """A file without comments, or one that is gone, still has its commits."""
-    if not catalog.count_where(db, *filters.combined([one, Filter("type", COMMIT)])):
+    if not hits.count_where(db, *filters.combined([one, Filter("type", COMMIT)])):
         return [f"no entry has path {one.value!r}; give a file or folder of the project"]
     if any(map(filters.asks_for_commits, query.filters)):
         return []

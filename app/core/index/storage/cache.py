@@ -1,4 +1,4 @@
-"""The cache file, and carrying on when it is corrupt, old, locked or unwritable."""
+"""The cache file, and recovering when it is corrupt, old, locked or unwritable."""
 
 import contextlib
 import os
@@ -17,7 +17,7 @@ FAULTS = (sqlite3.Error, OSError, ValueError, TypeError, LookupError)
 
 
 def is_busy(fault: Exception) -> bool:
-    """Another process holds the file, which is then sound and must be left alone."""
+    """Whether another process has locked the file, which must then not be deleted."""
     name = str(getattr(fault, "sqlite_errorname", ""))
     return isinstance(fault, TimeoutError) or name.startswith("SQLITE_BUSY")
 

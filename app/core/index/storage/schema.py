@@ -7,12 +7,13 @@ from contextlib import contextmanager
 import Stemmer
 
 from .... import __version__
+from ...sources.table import SOURCES
 from ...system.tokens import words
 
-# Raise this with any change to the tables, the tokeniser or what a reader makes of a file.
-_FORMAT = 11
+# Raise this with any change to the tables, the tokeniser or what a source reads.
+_FORMAT = 12
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
-_VERSION = f"{_FORMAT} {__version__} {Stemmer.version()}"
+_VERSION = f"{_FORMAT} {__version__} {Stemmer.version()} {SOURCES}"
 
 _TABLES = """
 CREATE TABLE meta (name TEXT PRIMARY KEY, value NOT NULL);
@@ -36,7 +37,7 @@ CREATE TABLE entries (
     path TEXT NOT NULL, line INTEGER NOT NULL, end_line INTEGER NOT NULL,
     covers_first INTEGER NOT NULL, covers_last INTEGER NOT NULL,
     author TEXT NOT NULL, email TEXT NOT NULL, date TEXT NOT NULL, time INTEGER NOT NULL,
-    words INTEGER NOT NULL, causes INTEGER NOT NULL, wording INTEGER NOT NULL,
+    words INTEGER NOT NULL, causes INTEGER NOT NULL, text_hash INTEGER NOT NULL,
     clashes INTEGER NOT NULL, overruled INTEGER NOT NULL
 );
 CREATE INDEX entries_by_unit ON entries (unit);

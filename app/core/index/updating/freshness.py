@@ -17,7 +17,7 @@ Both are 0 while another process does the work.
 
 
 class Synced(NamedTuple):
-    """What one check of the working tree did and found."""
+    """What one check of the working tree read, and the problems that it found."""
 
     files_read: int
     files_parsed: int

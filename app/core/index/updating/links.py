@@ -22,7 +22,9 @@ from ...project.project import Member
 from .reverts import mark_reverted
 
 
-class Candidate(NamedTuple):
+class _Candidate(NamedTuple):
+    """An entry that a reference may mean."""
+
     id: str
     member: str
     by_path_alone: bool
@@ -30,7 +32,7 @@ class Candidate(NamedTuple):
 
 def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
     @cache
-    def candidates(target: str) -> list[Candidate]:
+    def candidates(target: str) -> list[_Candidate]:
         if not target:
             return []
         rows = db.execute(
@@ -39,7 +41,7 @@ def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
             " ORDER BY path, line",
             (target, COMMENT),
         )
-        return [Candidate(*row) for row in rows]
+        return [_Candidate(*row) for row in rows]
 
     canonicals = {one.name * bool(at): _normal(one.canonical) for at, one in enumerate(members)}
     rows = db.execute(
@@ -62,7 +64,7 @@ def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
 
 
 def _overrule(db: sqlite3.Connection, claims: Sequence[Link]) -> None:
-    """A record that an adopted one says it supersedes is superseded, whatever its own file says."""
+    """Marks a record superseded if an accepted one says so, whatever its own file says."""
     db.executemany(
         "UPDATE entries SET status = ?2, overruled = 1 WHERE ref = ?3 AND status = ?1"
         " AND types = 'decision'"
@@ -76,7 +78,7 @@ def _overrule(db: sqlite3.Connection, claims: Sequence[Link]) -> None:
 
 
 def _link(
-    holder: str, member: str, ref: Reference, found: list[Candidate], canonicals: dict[str, str]
+    holder: str, member: str, ref: Reference, found: list[_Candidate], canonicals: dict[str, str]
 ) -> Link:
     url = _normal(ref.url)
     is_foreign = bool(url) and url not in canonicals.values()

@@ -14,12 +14,12 @@ from ...sources.source import Task, Unit, UnitContent
 from ...sources.table import kind_of, source_of
 from ...system.git import GitError
 from ...system.tokens import BulkTokeniser
-from ..lookup.identity import SHORT_ID_LENGTH, handle_of
+from ..lookup.identity import SHORT_ID_LENGTH, ref_hash
 from ..search.duplicates import SHORT_TEXT
 from ..search.priors import CAUSES
 
 _OPENING_WORDS = 30
-_HUMPS = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_CASE_GAP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 Row = tuple[object, ...]
 
@@ -34,10 +34,10 @@ class EntryRows(NamedTuple):
 
 
 class UnitRows(NamedTuple):
-    """`entries` is None if the unit's content is what the cache holds already."""
+    """The rows of one unit. `entries` is None if the cache already has its content."""
 
     unit: Unit
-    reading: UnitContent
+    content: UnitContent
     """Without its records."""
     entries: list[EntryRows] | None
 
@@ -58,37 +58,37 @@ def read_batch(
 ) -> Outcome:
     """The tasks are of one source."""
     try:
-        readings = source_of(tasks[0].unit.reader).read(project, tasks, listed_at)
+        contents = source_of(tasks[0].unit.reader).read(project, tasks, listed_at)
     except GitError as error:
         return str(error)
     except ImportError as error:
         return f"a parser is missing ({error}); install ktw-tui again"
-    return as_batch([task.unit for task in tasks], readings, tokeniser)
+    return as_batch([task.unit for task in tasks], contents, tokeniser)
 
 
 def as_batch(
-    units: Sequence[Unit], readings: Sequence[UnitContent], tokeniser: BulkTokeniser
+    units: Sequence[Unit], contents: Sequence[UnitContent], tokeniser: BulkTokeniser
 ) -> UnitBatch:
     found = []
-    for unit, reading in zip(units, readings, strict=True):
-        if (parsed := reading.parsed) is None:
-            found.append(UnitRows(unit, reading, None))
+    for unit, content in zip(units, contents, strict=True):
+        if (parsed := content.parsed) is None:
+            found.append(UnitRows(unit, content, None))
             continue
-        if unit.reader != layout.NOTES == reading.read_as:
+        if unit.reader != layout.NOTES == content.read_as:
             own = unit._replace(topic=unit.key.rpartition(".")[0])
         else:
             own = unit
-        entries = [_rows(own, reading.read_as, record, tokeniser) for record in parsed.records]
+        entries = [_rows(own, content.read_as, record, tokeniser) for record in parsed.records]
         rest = Parsed(parsed.title, (), parsed.problems, parsed.rows)
-        found.append(UnitRows(unit, reading._replace(parsed=rest), entries))
+        found.append(UnitRows(unit, content._replace(parsed=rest), entries))
     vocabulary, tokeniser.vocabulary = tokeniser.vocabulary, {}
     return UnitBatch(found, vocabulary)
 
 
 def posting(title: str, topic_terms: str, prose: str, tokeniser: BulkTokeniser) -> tuple[str, ...]:
-    said = tokeniser.terms(prose)
-    opening = " ".join(said.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])
-    return tokeniser.terms(title), topic_terms, said, opening
+    prose_terms = tokeniser.terms(prose)
+    opening = " ".join(prose_terms.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])
+    return tokeniser.terms(title), topic_terms, prose_terms, opening
 
 
 def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> EntryRows:
@@ -102,11 +102,18 @@ def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> 
     terms = posting(record.title, topic_terms, prose, tokeniser)
     entry = (
         *(kind, record.is_reason, record.uuid or ref),
-        (record.uuid or handle_of(ref))[:SHORT_ID_LENGTH],
+        (record.uuid or ref_hash(ref))[:SHORT_ID_LENGTH],
         *(record.uuid or None, ref, record.alias or None),
         *(record.title, "\n".join(record.types), record.status, record.evidence),
         *(unit.member, topic, path, record.line, record.end_line, *record.covers),
-        *(record.author, record.email, *_when(record.date), *_measures(kind, terms), False, False),
+        *(
+            record.author,
+            record.email,
+            *_date_and_time(record.date),
+            *_measures(kind, terms),
+            False,
+            False,
+        ),
     )
     offsets = " ".join(map(str, record.metadata_lines))
     facts = json.dumps(record.facts) if record.facts else "[]"
@@ -118,23 +125,23 @@ def _context(unit: Unit, reader: str, kind: str, record: Record) -> str:
     """Words that say what the entry is about, without being its own."""
     if kind == COMMENT:
         name = unit.key.rpartition("/")[2].partition(".")[0]
-        return f"{record.heading_trail} {_HUMPS.sub(' ', f'{name} {record.title}')}"
+        return f"{record.heading_trail} {_CAMEL_CASE_GAP.sub(' ', f'{name} {record.title}')}"
     return f"{record.heading_trail} {unit.topic.rpartition('/')[2] * (reader != layout.ADR)}"
 
 
 def _measures(kind: str, terms: Sequence[str]) -> tuple[int, int, int]:
     """The number of its words, of different ones that give a cause, and a hash of them all."""
-    title, _, said, _ = terms
+    title, _, prose_terms, _ = terms
     if kind in (RECORD, HANDOFF):
-        count, causes = said.count(" ") + 1, 0
+        count, causes = prose_terms.count(" ") + 1, 0
     else:
-        words = said.split()
+        words = prose_terms.split()
         count, causes = len(words), len(CAUSES.intersection(words))
-    data = (said if count >= SHORT_TEXT else f"{title} {said}").encode()
+    data = (prose_terms if count >= SHORT_TEXT else f"{title} {prose_terms}").encode()
     return count, causes, zlib.crc32(data) << 20 | zlib.adler32(data) & 0xFFFFF
 
 
-def _when(date: str) -> tuple[str, int]:
+def _date_and_time(date: str) -> tuple[str, int]:
     """Git passes on whatever a commit holds, also a year or a time zone that cannot be."""
     try:
         return date, int(datetime.fromisoformat(date).timestamp()) if date else 0

@@ -1,4 +1,4 @@
-"""Starting a new cache from that of another worktree, which holds nearly the same."""
+"""Starting a new cache as a copy of another worktree's, which has nearly the same entries."""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""What the cache knows of the working tree, so that an update looks only at what differs."""
+"""The files and commits that the cache holds, so that an update reads only what changed."""
 
 import json
 import sqlite3
@@ -10,7 +10,7 @@ from ...sources.source import Unit
 
 
 class CachedUnit(NamedTuple):
-    """A unit in the cache."""
+    """The row, stamp and content hash of a file or commit in the cache."""
 
     row: int
     stamp: str

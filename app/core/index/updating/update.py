@@ -34,8 +34,8 @@ _STALLED_SECONDS = 10.0
 _POLL_SECONDS = 0.05
 
 
-class Watcher(NamedTuple):
-    """Whoever waits for an update."""
+class UpdateCallbacks(NamedTuple):
+    """How an update reports to its caller, and lets other threads read."""
 
     progress: Progress
     pause: Callable[[float], object]
@@ -44,10 +44,12 @@ class Watcher(NamedTuple):
     """Called once every record and handoff is in, if much else is still to come."""
 
 
-def update(db: sqlite3.Connection, listing: FileListing, folder: str, watcher: Watcher) -> Synced:
+def update(
+    db: sqlite3.Connection, listing: FileListing, folder: str, callbacks: UpdateCallbacks
+) -> Synced:
     """`folder` is the cache's, or empty in memory. Raises TimeoutError if its holder is stuck."""
     before = schema.get_meta(db)
-    with _exclusive(folder, watcher):
+    with _exclusive(folder, callbacks):
         meta = schema.get_meta(db)
         if folder and "generation" not in meta:
             from .seeding import seed
@@ -58,11 +60,11 @@ def update(db: sqlite3.Connection, listing: FileListing, folder: str, watcher: W
             listing = FileListing(listing.project, folder)
         if is_fresh(meta, listing):
             return outcome(meta, listing)
-        return _Update(db, listing, meta, watcher).run()
+        return _Update(db, listing, meta, callbacks).run()
 
 
 @contextlib.contextmanager
-def _exclusive(folder: str, watcher: Watcher) -> Iterator[None]:
+def _exclusive(folder: str, callbacks: UpdateCallbacks) -> Iterator[None]:
     """Waits for as long as the holder keeps writing, since that is quicker than starting over."""
     lock = Lock(os.path.join(folder, "index.lock"))
     started, has_waited, is_told = time.time(), False, False
@@ -74,11 +76,11 @@ def _exclusive(folder: str, watcher: Watcher) -> Iterator[None]:
             if not is_told and time.time() - started > SILENT_SECONDS:
                 notices.tell("waiting for another ktw, which is indexing")
                 is_told = True
-            watcher.progress(0, 0)
-            watcher.pause(_POLL_SECONDS)
+            callbacks.progress(0, 0)
+            callbacks.pause(_POLL_SECONDS)
             has_waited = True
         if has_waited:
-            watcher.progress(1, 1)
+            callbacks.progress(1, 1)
         yield
     finally:
         lock.release()
@@ -88,12 +90,18 @@ class _Update:
     """A small one is one transaction. A large one is many, so that it can be used and resumed."""
 
     def __init__(
-        self, db: sqlite3.Connection, listing: FileListing, meta: dict[str, str], watcher: Watcher
+        self,
+        db: sqlite3.Connection,
+        listing: FileListing,
+        meta: dict[str, str],
+        callbacks: UpdateCallbacks,
     ) -> None:
-        self._db, self._listing, self._meta, self._watcher = db, listing, meta, watcher
+        self._db, self._listing, self._meta, self._callbacks = db, listing, meta, callbacks
         self._tokeniser = BulkTokeniser()
         self._files_read = self._files_parsed = 0
-        self._is_changed = meta.get("family") != ascii(listing.project.members)
+        # An update that was interrupted has not resolved its ids and links.
+        was_finished = meta.get("is_finished") == "yes"
+        self._is_changed = not was_finished or meta["family"] != ascii(listing.project.members)
         self._is_expired = is_expired(meta, listing)
         self._unsettled: dict[str, str] = {}
         changed = None if self._is_expired else stored_units.changed_paths(db, listing)
@@ -125,7 +133,7 @@ class _Update:
         """Returns those that are not written yet."""
         from .workers import read_in_parallel
 
-        progress, pause, has_records = self._watcher
+        progress, pause, has_records = self._callbacks
         listing, unwritten = self._listing, list[Outcome]()
         firsts = sum(kind_of(one[0].unit.reader) in (RECORD, HANDOFF) for one in batches)
         progress(done := 0, total)
@@ -134,7 +142,7 @@ class _Update:
         with contextlib.closing(outcomes):
             for at, batch in enumerate(batches):
                 if at == firsts or len(unwritten) >= _BATCHES_A_COMMIT or time.monotonic() > due:
-                    self._write([], unwritten, relates=at == firsts)
+                    self._write([], unwritten, resolves_links=at == firsts)
                     unwritten, due = [], time.monotonic() + _COMMIT_SECONDS
                     if at == firsts:
                         has_records()
@@ -148,7 +156,7 @@ class _Update:
         gone: Sequence[int],
         found: Sequence[Outcome],
         *,
-        relates: bool = False,
+        resolves_links: bool = False,
         is_last: bool = False,
         is_verified: bool = False,
     ) -> None:
@@ -165,10 +173,8 @@ class _Update:
                     self._scan.is_whole = False
                 else:
                     self._store(one)
-            # An update that was cut short has left this undone.
-            self._is_changed |= self._meta.get("key") == self._meta.get("generation")
-            if self._is_changed and (relates or is_last):
-                writer.relate(db, project.members, project.root)
+            if self._is_changed and (resolves_links or is_last):
+                writer.resolve_ids_and_links(db, project.members, project.root)
             if self._is_changed:
                 writer.mark_changed(db)
             has_records = RECORD in json.loads(schema.get_meta(db)["units"])
@@ -186,15 +192,15 @@ class _Update:
 
     def _store(self, batch: UnitBatch) -> None:
         replaced, restamped = [], []
-        for unit, reading, entries in batch.units:
+        for unit, content, entries in batch.units:
             is_file = kind_of(unit.reader) != COMMIT
             self._files_read += is_file
             self._files_parsed += is_file and entries is not None
             self._is_changed |= entries is not None
-            if reading.stamp != self._wanted[unit]:
+            if content.stamp != self._wanted[unit]:
                 self._unsettled[unit.key] = ""
             if (before := self._stored.get(unit)) and entries is None:
-                restamped.append((reading.stamp, before.row))
+                restamped.append((content.stamp, before.row))
             elif before:
                 replaced.append(before.row)
         writer.restamp(self._db, restamped)
@@ -215,6 +221,7 @@ class _Update:
             stored_units.remember(db, listing.settings, listing.stamps | self._unsettled)
         schema.set_meta(
             db,
+            is_finished="yes",
             family=family,
             fingerprint=listing.fingerprint if scan.is_whole and not self._unsettled else "",
             history=scan.history,

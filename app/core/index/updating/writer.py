@@ -13,7 +13,7 @@ from ...sources.source import Unit, UnitContent
 from ...sources.table import kind_of
 from ...system import files
 from ...system.tokens import BulkTokeniser
-from ..lookup.catalog import stored_prose
+from ..lookup.hits import stored_prose
 from ..lookup.identity import assign_ids
 from ..storage import schema
 from .links import resolve_links
@@ -85,8 +85,9 @@ def remove(db: sqlite3.Connection, units: Sequence[int], tokeniser: BulkTokenise
         db.execute(f"DELETE FROM {table} WHERE {chosen}", values)
 
 
-def relate(db: sqlite3.Connection, members: Sequence[Member], root: str = "") -> None:
-    """Redo what depends on more than one unit."""
+def resolve_ids_and_links(
+    db: sqlite3.Connection, members: Sequence[Member], root: str = ""
+) -> None:
     assign_ids(db, _ids_up_to(db), root)
     (last,) = db.execute("SELECT coalesce(max(entry), 0) FROM entries").fetchone()
     schema.set_meta(db, ids_up_to=str(last))
@@ -94,7 +95,7 @@ def relate(db: sqlite3.Connection, members: Sequence[Member], root: str = "") ->
 
 
 def mark_changed(db: sqlite3.Connection) -> None:
-    """Whoever holds row numbers or counts must drop them."""
+    """Starts a new generation, so that readers drop the row numbers and counts that they hold."""
     counts = db.execute(
         "SELECT kind, sum(is_reason) FROM entries GROUP BY kind HAVING sum(is_reason)"
     ).fetchall()
@@ -107,6 +108,7 @@ def mark_changed(db: sqlite3.Connection) -> None:
         db,
         generation=generation,
         key=generation,
+        is_finished="",
         counts=json.dumps(dict(counts)),
         units=json.dumps(units),
     )
@@ -117,8 +119,8 @@ def fill(db: sqlite3.Connection, groups: Iterable[tuple[str, Parsed]]) -> None:
     tokeniser = BulkTokeniser()
     with schema.transaction(db, write=True):
         for path, parsed in groups:
-            reading = UnitContent("", "", parsed, layout.TOPIC)
-            add(db, as_batch([Unit(path, layout.TOPIC)], [reading], tokeniser))
-        relate(db, [])
+            content = UnitContent("", "", parsed, layout.TOPIC)
+            add(db, as_batch([Unit(path, layout.TOPIC)], [content], tokeniser))
+        resolve_ids_and_links(db, [])
         mark_changed(db)
         schema.set_meta(db, root_name="", lists_notes="")

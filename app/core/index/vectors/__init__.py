@@ -1,0 +1,1 @@
+"""Semantic search: the embedding model, its vectors, and ranking by them."""

@@ -1,4 +1,4 @@
-"""The detached builder. It inherits the builders' lock, and gives way to all other work."""
+"""The background process that computes vectors, at low priority. It inherits the lock."""
 
 import os
 import sys

@@ -48,14 +48,16 @@ def build(wanted: Sequence[Passage], progress: Progress) -> None:
     """In the foreground, on every core."""
     own = lock()
 
-    def moves_on() -> bool:
+    def makes_progress() -> bool:
         time.sleep(_WAIT_SECONDS)
         return own.take() or len(missing(VectorStore(), wanted)) < len(todo)
 
     try:
         while (todo := missing(VectorStore(), wanted)) and not own.take():
-            progress(f"waiting for the builder in the background: {len(todo):,} entries left")
-            wait_until(moves_on, "the vectors, which are being built", _STALLED_SECONDS)
+            progress(
+                f"waiting for another ktw that is computing vectors: {len(todo):,} entries left"
+            )
+            wait_until(makes_progress, "the vectors, which are being built", _STALLED_SECONDS)
         fill(todo, progress, threads=0)
     finally:
         own.release()

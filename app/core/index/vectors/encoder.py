@@ -16,6 +16,8 @@ _MAX_TOKENS = 256
 
 
 class Encoder:
+    """The embedding model, loaded from a folder."""
+
     def __init__(self, folder: str, *, threads: int = 1) -> None:
         # Otherwise it keeps a device id and reports to its maker, from the moment it is imported.
         # See 6d1ea848.
@@ -50,6 +52,8 @@ class Encoder:
 
     def _unusable(self, error: Exception) -> BadInput:
         cause = shorten(" ".join(str(error).split()), 200)
-        cure = f"remove {locations.folder()} and run `ktw cache --embed`"
+        advice = f"remove {locations.folder()} and run `ktw cache --embed`"
         is_installed = self._folder == locations.folder()
-        return BadInput(f"the embedding model cannot be used ({cause}){f'; {cure}' * is_installed}")
+        return BadInput(
+            f"the embedding model cannot be used ({cause}){f'; {advice}' * is_installed}"
+        )

@@ -1,4 +1,4 @@
-"""Where the model and the vectors are. Light, as every `ktw find` asks."""
+"""Where the model and the vectors are stored. Every `ktw find` imports this."""
 
 import os
 
@@ -35,5 +35,5 @@ def is_ready() -> bool:
 def require_extra() -> None:
     if not has_extra():
         raise BadInput(
-            "embeddings are not installed; in ktw-tui's folder, `pip install '.[embed]'`"
+            "semantic search is not installed; run `pip install '.[embed]'` in ktw-tui's folder"
         )

@@ -28,7 +28,7 @@ _FILES = {
     ),
 }
 _SILENT_SECONDS, _MAX_SECONDS = 10, 600
-_CURE = "try again, or give a copy with `ktw cache --embed --model DIR`"
+_ADVICE = "try again, or give a copy with `ktw cache --embed --model DIR`"
 
 
 def ensure(progress: Progress) -> None:
@@ -97,6 +97,6 @@ def _download(name: str, target: Path, progress: Progress) -> None:
                     raise httpx2.ReadTimeout(f"it took over {_MAX_SECONDS} seconds")
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         cause = str(error).partition("\n")[0] or type(error).__name__
-        raise BadInput(f"{REPOSITORY} could not be downloaded ({cause}); {_CURE}") from None
+        raise BadInput(f"{REPOSITORY} could not be downloaded ({cause}); {_ADVICE}") from None
     if _sha256(target) != expected:
-        raise BadInput(f"the download of {on_hub} is not the expected file; {_CURE}")
+        raise BadInput(f"the download of {on_hub} is not the expected file; {_ADVICE}")

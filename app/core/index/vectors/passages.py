@@ -1,4 +1,4 @@
-"""The text of each entry that the model reads."""
+"""The text of each entry that the embedding model reads."""
 
 import hashlib
 import sqlite3
@@ -17,6 +17,8 @@ _MAX_CHARACTERS = 2_500
 
 
 class Passage(NamedTuple):
+    """One entry's text for the model. `key` is its hash, and `source` the row of its file."""
+
     row: int
     source: int
     key: bytes

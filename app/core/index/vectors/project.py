@@ -1,4 +1,4 @@
-"""A whole project's vectors. What needs the extra is imported once it is known to be there."""
+"""Computing and counting a project's vectors. NumPy is imported only if it is installed."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""Ranking an index's entries by meaning, alone or together with their words."""
+"""Ranking entries by their vectors, alone or together with their keywords."""
 
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..search.ranking import POOL, Scored, best_first, placed
+from ..search.ranking import POOL, Scored, best_first, load_scored
 from ..storage import schema
 from . import builder, fusion, locations, vectors
 from .encoder import Encoder, Vector
@@ -26,7 +26,10 @@ def _encoder(model: str) -> Encoder:
 
 
 class VectorRanker:
-    """`folder` is the index's own cache, or empty. `build` starts a builder for what is missing."""
+    """Keeps the vectors of one index in memory.
+
+    `folder` is the index's cache folder, or empty. `build` starts computing the missing vectors.
+    """
 
     def __init__(self, folder: str, build: Callable[[], None]) -> None:
         self.folder, self._build = folder, build
@@ -60,13 +63,13 @@ class VectorRanker:
 
 
 class VectorQuery:
-    """One question."""
+    """The vector of one query, which reranks that query's keyword matches."""
 
     def __init__(
-        self, meanings: VectorRanker, store: VectorStore, vector: Vector, alone: bool
+        self, ranker: VectorRanker, store: VectorStore, vector: Vector, alone: bool
     ) -> None:
-        self._meanings, self._store, self._vector, self._alone = meanings, store, vector, alone
-        self.shortfall = ""
+        self._ranker, self._store, self._vector, self._alone = ranker, store, vector, alone
+        self.warning = ""
         """Says how many entries have no vector yet, if any."""
 
     def rerank(
@@ -82,12 +85,12 @@ class VectorQuery:
             known, similarity, near = self._compared(db, allowed)
             shown = near[:limit]
             scores = dict(zip(known.rows[shown].tolist(), similarity[shown].tolist(), strict=True))
-            return len(near), best_first(placed(db, list(scores), scores))
-        rows, signs = self.candidates(db, matches, best, allowed)
-        scores = dict(zip(rows, (signs @ np.array(fusion.WEIGHTS)).tolist(), strict=True))
+            return len(near), best_first(load_scored(db, list(scores), scores))
+        rows, signals = self.candidates(db, matches, best, allowed)
+        scores = dict(zip(rows, (signals @ np.array(fusion.WEIGHTS)).tolist(), strict=True))
         rest = [one._replace(score=0.0) for one in best if one.row not in scores]
         added = sum(row not in matches for row in rows)
-        return len(matches) + added, [*best_first(placed(db, rows, scores)), *rest]
+        return len(matches) + added, [*best_first(load_scored(db, rows, scores)), *rest]
 
     def candidates(
         self,
@@ -96,7 +99,7 @@ class VectorQuery:
         best: Sequence[Scored],
         allowed: Sequence[int] | None,
     ) -> tuple[list[int], fusion.Floats]:
-        """The best by their words and the nearest by meaning, with what speaks for each."""
+        """The best keyword matches and the nearest vectors, each with its `HybridSignals`."""
         known, similarity, near = self._compared(db, allowed)
         words = {one.row: one.score for one in best[:POOL]}
         rows = list(dict.fromkeys([*words, *known.rows[near[:POOL]].tolist()]))
@@ -104,22 +107,24 @@ class VectorQuery:
         scale = min((score / matches[row] for row, score in words.items()), default=0)
         lexical = np.array([words.get(row) or scale * matches.get(row, 0) for row in rows])
         top = max(map(matches.__getitem__, words), default=1)
-        telling = {one.row: one.signs.distinct / top for one in best[:POOL] if one.signs}
-        distinct = np.array([telling.get(row, 0.0) for row in rows])
+        distinctness = {one.row: one.signals.distinct / top for one in best[:POOL] if one.signals}
+        distinct = np.array([distinctness.get(row, 0.0) for row in rows])
         # An entry of a kind that gets no vector has no meaning, and is a topic by itself.
         at = np.where(np.isin(rows, known.rows), np.searchsorted(known.rows, rows), -1)
         topics = np.where(at < 0, np.negative(rows), np.append(known.topics, 0)[at])
-        meanings = np.append(similarity, np.float32("nan"))[at]
-        return rows, fusion.signs(lexical, distinct, meanings, topics)
+        similarities = np.append(similarity, np.float32("nan"))[at]
+        return rows, fusion.signals(lexical, distinct, similarities, topics)
 
     def _compared(
         self, db: sqlite3.Connection, allowed: Sequence[int] | None
     ) -> tuple[vectors.Vectors, fusion.Floats, NDArray[np.intp]]:
         """The vectors, each one's similarity, and the positions of the near ones, in order."""
-        known = self._meanings.current(db, self._store, len(self._vector))
+        known = self._ranker.current(db, self._store, len(self._vector))
         if known.missing:
-            have = f"{len(known.rows) - known.missing:,} of {len(known.rows):,} entries have one"
-            self.shortfall = f"vectors are partial: {have}; `ktw cache --embed` waits for the rest"
+            have = (
+                f"{len(known.rows) - known.missing:,} of {len(known.rows):,} entries have a vector"
+            )
+            self.warning = f"semantic search is incomplete: {have}; run `ktw cache --embed`"
         similarity = known.matrix @ self._vector
         is_near = similarity >= _LEAST_SIMILARITY
         near = np.flatnonzero(

@@ -23,6 +23,8 @@ _NOTED_SECONDS = 7 * _DAY
 
 
 class VectorStore:
+    """The SQLite file of the installed model's vectors."""
+
     def __init__(self) -> None:
         self.model = Path(locations.path(locations.NAME)).read_text(errors="replace")[:16]
         self.path = locations.path(f"vectors-{self.model.encode().hex()[:16]}.sqlite3")

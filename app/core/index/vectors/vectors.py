@@ -17,6 +17,8 @@ _FILE = "vectors.npz"
 
 
 class Vectors(NamedTuple):
+    """A matrix with one vector for each entry, and the entries' rows and topics."""
+
     rows: NDArray[np.int64]
     """Ascending."""
     topics: NDArray[np.int64]

@@ -1,0 +1,1 @@
+"""The source of architecture decision records (ADRs)."""

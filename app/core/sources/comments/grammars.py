@@ -15,12 +15,16 @@ from .outline import EXTENSION, FUNCTION, TYPE, VALUE
 
 
 class Definition(NamedTuple):
+    """The kind of symbol that a type of node defines, and where its name is."""
+
     kind: str
     paths: list[list[str]]
     """The ways from the node to its names. A step is `field:` or the type of a child."""
 
 
 class Grammar(NamedTuple):
+    """A tree-sitter grammar, and the nodes that define symbols in it."""
+
     module: str
     definitions: Mapping[str, Definition]
     marks: bytes = rb"/[/*]"

@@ -1,4 +1,4 @@
-"""Finding comments by their marks, and what the line below one names."""
+"""Finding comments with regular expressions, in languages that have no grammar."""
 
 import re
 from collections.abc import Iterator

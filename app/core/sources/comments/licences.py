@@ -1,4 +1,4 @@
-"""Telling a licence or copyright notice from the explanation that shares its comment."""
+"""Removing a licence or copyright notice from a comment, and keeping the rest."""
 
 import re
 from itertools import groupby

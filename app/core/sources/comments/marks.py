@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 
 class CommentMarks(NamedTuple):
+    """Regular expressions for one language's comments, strings and names."""
+
     comments: str
     strings: str = "(?!)"
     """All that can hold a comment mark without being a comment."""

@@ -7,6 +7,8 @@ FUNCTION, TYPE, VALUE, EXTENSION = "function", "type", "value", "extension"
 
 
 class Symbol(NamedTuple):
+    """A function, type or value that a file defines."""
+
     name: str
     owner: str
     """The class, type or function that it belongs to, or empty."""
@@ -19,6 +21,8 @@ class Symbol(NamedTuple):
 
 
 class Comment(NamedTuple):
+    """A comment or docstring, with its first and last line."""
+
     text: str
     """As written, with its marks."""
     first: int
@@ -29,15 +33,19 @@ class Comment(NamedTuple):
 
 
 class Citation(NamedTuple):
+    """An entry's id that a comment mentions."""
+
     name: str
     """Something that looks like an entry's id; the search cache knows whether it is one."""
     line: int
     first: int
-    """`first` to `last` are the lines that the comment speaks of."""
+    """`first` to `last` are the lines that the comment describes."""
     last: int
 
 
 class CodeOutline(NamedTuple):
+    """The symbols of a file, and the ids that its comments mention."""
+
     symbols: list[Symbol]
     citations: list[Citation]
 

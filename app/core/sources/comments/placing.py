@@ -1,4 +1,4 @@
-"""What a comment speaks of: its symbol, and the lines of code."""
+"""Finding the symbol and the lines of code that a comment describes."""
 
 import re
 from collections.abc import Sequence
@@ -11,11 +11,13 @@ _PREAMBLE = re.compile(
     r"""\s*(?:$|#!|<\?(?:php|xml)|<!(?i:doctype)|---$|["']use \w+["']|#pragma once|@echo off)"""
 )
 _MOST_LINES_BELOW = 60
-_LONGEST_REMARK = 3
-"""A longer comment at the top of a file speaks of the file, not of its first key."""
+_LONGEST_KEY_COMMENT = 3
+"""A longer comment at the top of a file describes the file, not of its first key."""
 
 
 class CommentPlace(NamedTuple):
+    """The symbol and the lines that a comment describes."""
+
     title: str
     """Its symbol, or the key or target that it is at; else empty."""
     covers: tuple[int, int]
@@ -36,7 +38,7 @@ class CodeLayout:
         self._lines, self._language = lines, language
         self._starting = {symbol.first: symbol for symbol in reversed(symbols)}
         self._ending = {symbol.last: symbol for symbol in symbols if symbol.kind == VALUE}
-        self._remarks = {
+        self._comment_lines = {
             line
             for comment in comments
             if comment.is_alone
@@ -46,7 +48,7 @@ class CodeLayout:
             (
                 at
                 for at, line in enumerate(lines, 1)
-                if at not in self._remarks and not _PREAMBLE.match(line)
+                if at not in self._comment_lines and not _PREAMBLE.match(line)
             ),
             len(lines) + 1,
         )
@@ -71,7 +73,7 @@ class CodeLayout:
         if around and comment.last < around.line:
             return _heading(around)
         label = self._label(below) if is_attached else ""
-        if is_header and (not label or comment.last - comment.first >= _LONGEST_REMARK):
+        if is_header and (not label or comment.last - comment.first >= _LONGEST_KEY_COMMENT):
             return whole_file
         indent = _indent(self._lines[comment.first - 1])
         if below > len(self._lines) or self._closes_block(below, indent):
@@ -88,7 +90,7 @@ class CodeLayout:
     def _code_below(self, line: int) -> int:
         limit = min(line + _MOST_LINES_BELOW, len(self._lines))
         line += 1
-        while line <= limit and (line in self._remarks or not self._lines[line - 1].strip()):
+        while line <= limit and (line in self._comment_lines or not self._lines[line - 1].strip()):
             line += 1
         return line
 
@@ -101,7 +103,7 @@ class CodeLayout:
         for line in self._lines[first : first + _MOST_LINES_BELOW]:
             bare = line.lstrip()
             depth = len(line) - len(bare)
-            if not bare or depth < indent or (depth == indent and last + 1 in self._remarks):
+            if not bare or depth < indent or (depth == indent and last + 1 in self._comment_lines):
                 break
             last += 1
         return last

@@ -1,4 +1,4 @@
-"""Whether a comment says something, and which of its lines do."""
+"""Telling explanatory comments from directives, dividers, labels and commented-out code."""
 
 import re
 

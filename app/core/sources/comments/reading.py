@@ -24,18 +24,18 @@ def parse_comments(text: str, path: str) -> Parsed:
         return Parsed(name, [])
     symbols, comments = scan(text, language, all_symbols=False)
     lines = text.removesuffix("\n").split("\n")
-    telling = [
+    kept = [
         (comment, prose)
         for comment, words in _joined(comments, lines)
         if (prose := prose_lines(words))
     ]
-    if not telling:
+    if not kept:
         return Parsed(name, [])
     layout, trail = CodeLayout(lines, symbols, comments, language), posixpath.splitext(path)[0]
-    around = symbols_around(symbols, [comment.first for comment, _ in telling])
+    around = symbols_around(symbols, [comment.first for comment, _ in kept])
     records = []
     anchors: dict[str, int] = {}
-    for (comment, prose), symbol in zip(telling, around, strict=True):
+    for (comment, prose), symbol in zip(kept, around, strict=True):
         place = layout.place(comment, symbol)
         for part, (start, end) in enumerate(_parts(prose)):
             body = "\n".join(dedent(prose[start:end]))

@@ -12,7 +12,7 @@ from .languages import has_comments
 
 
 class CommentSource(FileSource):
-    """Those of every file in a language whose comment marks are known."""
+    """The comments of every file in a language whose comment syntax is known."""
 
     READERS: ClassVar = {layout.COMMENTS: COMMENT}
     MAX_BYTES = files.MAX_CODE_BYTES

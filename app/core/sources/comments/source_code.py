@@ -1,4 +1,4 @@
-"""A file's symbols and comments, in any language: what outlines and entries are both made from."""
+"""Finding a file's symbols and comments, with a grammar if its language has one."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A comment's words without its marks."""
+"""Removing marks such as `//` and `/* */` from a comment."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Telling a commit that only raises a version, or that a tool makes by routine. Pure."""
+"""Detecting version bumps and other routine commits by bots."""
 
 import re
 

@@ -35,7 +35,7 @@ _REVERTS_MERGE = re.compile(
 
 
 class Commit(NamedTuple):
-    """As git prints it."""
+    """The fields of a commit, as `git log` prints them."""
 
     hash: str
     parents: str
@@ -49,23 +49,25 @@ def as_record(commit: Commit) -> Record:
     text = commit.message[:MAX_MESSAGE].replace("\r\n", "\n").replace("\r", "\n").strip()
     lines = text.split("\n")
     is_merge = " " in commit.parents
-    silent = boilerplate(lines, is_merge=is_merge)
+    metadata = boilerplate(lines, is_merge=is_merge)
     if is_merge and _STOCK_MERGE.fullmatch(lines[0][:_MAX_TITLE].strip()):
-        silent.add(0)
+        metadata.add(0)
     # Of a merge, the first line after git's own is the title of its pull request.
-    said = [at for at, line in enumerate(lines) if line.strip() and at not in silent]
-    subject = " ".join(lines[said[0] if said else 0].split())
-    silent.update(said[:1] * (len(subject) <= _MAX_TITLE))
-    title, body = pull_title(subject[:_MAX_TITLE]), lines[said[1]] if said[1:] else ""
+    prose = [at for at, line in enumerate(lines) if line.strip() and at not in metadata]
+    subject = " ".join(lines[prose[0] if prose else 0].split())
+    metadata.update(prose[:1] * (len(subject) <= _MAX_TITLE))
+    title, body = pull_title(subject[:_MAX_TITLE]), lines[prose[1]] if prose[1:] else ""
     is_routine = is_bump(commit.author, commit.email, title, body, text, is_merge=is_merge)
-    tickets = re.findall(r"(?:[#!]|Merged PR )(\d+)", "\n".join(lines[at] for at in sorted(silent)))
+    tickets = re.findall(
+        r"(?:[#!]|Merged PR )(\d+)", "\n".join(lines[at] for at in sorted(metadata))
+    )
     return Record(
         title=title or "(no message)",
         anchor=None,
         line=0,
         end_line=0,
         text=text,
-        metadata_lines=sorted(silent),
+        metadata_lines=sorted(metadata),
         heading_trail=" ".join(tickets),
         uuid=commit.hash,
         alias=_alias(title),
@@ -74,7 +76,7 @@ def as_record(commit: Commit) -> Record:
         author=commit.author,
         email=commit.email,
         date=commit.date,
-        is_reason=bool(said) and not is_routine,
+        is_reason=bool(prose) and not is_routine,
     )
 
 

@@ -23,7 +23,7 @@ _CHANGE = re.compile(r":[^\0]*\0([^\0]*)\0|(\w+)\0")
 
 
 class CommitSource(Source):
-    """A commit never changes, but its author's name does with `.mailmap`."""
+    """Every commit that HEAD reaches. One is read again only if `.mailmap` changes."""
 
     READERS: ClassVar = {layout.COMMIT: COMMIT}
 
@@ -58,7 +58,7 @@ class CommitSource(Source):
         changed = _changed_files(project, top, {one.hash: one.parents for one in commits})
         is_part = not any(files.is_within(top, folder) for folder in project.boundaries)
         prefixes = tuple("" if m.folder == "." else f"{m.folder}/" for m in project.members)
-        readings = []
+        contents = []
         for task, commit in zip(tasks, commits, strict=True):
             paths = changed.get(commit.hash)
             record = as_record(commit)._replace(files=paths or ())
@@ -71,10 +71,10 @@ class CommitSource(Source):
             # A project in a folder of a larger repository has only the commits that touch it.
             if is_part and paths and not any(_is_under(path, prefixes) for path in paths):
                 record = record._replace(is_reason=False)
-            readings.append(
+            contents.append(
                 UnitContent(task.stamp, task.stamp, Parsed("", [record]), layout.COMMIT)
             )
-        return readings
+        return contents
 
 
 def _brought(top: str, ranges: Sequence[str]) -> list[Reference]:

@@ -1,0 +1,1 @@
+"""The source of notes: the sections of documents."""

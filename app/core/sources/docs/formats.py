@@ -19,7 +19,7 @@ SUFFIXES = tuple(_MODULES)
 
 
 class Format(Protocol):
-    """What each format's module defines."""
+    """The functions that each format's module defines."""
 
     def outline(self, text: str, lines: list[str]) -> DocumentOutline: ...
 

@@ -8,6 +8,8 @@ MAX_TITLE = 2_000
 
 
 class Heading(NamedTuple):
+    """A heading of a document, in any format."""
+
     title: str
     """Without markup."""
     level: int
@@ -20,6 +22,8 @@ class Heading(NamedTuple):
 
 
 class DocumentOutline(NamedTuple):
+    """What is needed to split a document into notes."""
+
     title: str
     """Empty if neither metadata nor a heading in the format's own syntax gives one."""
     headings: list[Heading]

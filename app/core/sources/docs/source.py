@@ -5,8 +5,8 @@ from typing import ClassVar
 from ...model.entry import NOTE, Parsed, Problem
 from ...project import layout
 from ...project.project import Project
-from ..file_source import FileSource, file_unit
-from ..source import SourceScan, Unit
+from ..file_source import FileSource
+from ..source import LeftOut, SourceScan, Unit
 from .formats import SUFFIXES
 
 _MISPLACED = "topic files lie directly in the context folder; move it up, or name it in `notes`"
@@ -32,13 +32,12 @@ class DocumentSource(FileSource):
         ]
         return super().units(scan)
 
-    def claim(self, project: Project, path: str) -> Unit | None:
+    def claim(self, project: Project, path: str) -> Unit | LeftOut | None:
         if (notes := project.config.notes) is not None and not layout.matches(path, notes):
             return None
         if path.endswith(layout.GUARD_FILES) and layout.context_owner(project, path):
             return None  # They say how to write entries, or list them again.
-        member = layout.owner(project, path)
-        return file_unit(project, path, layout.NOTES, member, path.rpartition(".")[0])
+        return super().claim(project, path)
 
     def parse(self, reader: str, text: str, path: str) -> Parsed:
         from .reading import parse_notes

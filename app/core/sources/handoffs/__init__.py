@@ -1,0 +1,1 @@
+"""The source of handoffs and their reviews."""

@@ -10,11 +10,15 @@ RULED_OUT = "ruled_out"
 
 
 class DeadEnd(NamedTuple):
+    """An approach that was ruled out, and why."""
+
     approach: str
     reason: str
 
 
 class Handoff(NamedTuple):
+    """What one agent session left for the next."""
+
     id: str
     path: str
     title: str
@@ -43,6 +47,8 @@ class Handoff(NamedTuple):
 
 
 class Review(NamedTuple):
+    """A person's verdict on one version of a handoff."""
+
     handoff: str
     verdict: str
     note: str

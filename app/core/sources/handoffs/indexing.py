@@ -1,4 +1,4 @@
-"""A handoff's or a review's file as the search cache holds it."""
+"""Turning a handoff's or a review's file into entries and rows for the index."""
 
 import json
 

@@ -12,7 +12,7 @@ from ..source import LeftOut, Task, Unit, UnitContent
 
 
 class HandoffSource(FileSource):
-    """A review gives no entry, only a row beside its handoff."""
+    """Handoffs in JSON or Markdown, and their reviews, which are stored but are not entries."""
 
     READERS: ClassVar = {layout.HANDOFF: HANDOFF, layout.REVIEW: HANDOFF}
     SUFFIXES = (".json", *MARKDOWN_SUFFIXES)
@@ -31,9 +31,9 @@ class HandoffSource(FileSource):
         return file_unit(project, path, layout.HANDOFF, layout.owner(project, path))
 
     def read(self, project: Project, tasks: Sequence[Task], listed_at: float) -> list[UnitContent]:
-        readings = super().read(project, tasks, listed_at)
+        contents = super().read(project, tasks, listed_at)
         return [
-            _renamed(project, task.unit, one) for task, one in zip(tasks, readings, strict=True)
+            _renamed(project, task.unit, one) for task, one in zip(tasks, contents, strict=True)
         ]
 
     def parse(self, reader: str, text: str, path: str) -> Parsed:
@@ -42,15 +42,15 @@ class HandoffSource(FileSource):
         return index_handoff(text, path) if reader == layout.HANDOFF else index_review(text)
 
 
-def _renamed(project: Project, unit: Unit, reading: UnitContent) -> UnitContent:
+def _renamed(project: Project, unit: Unit, content: UnitContent) -> UnitContent:
     """A handoff that was stored for another root gets the topic that it has in this project."""
-    store, parsed = layout.store_of(unit.key), reading.parsed
+    store, parsed = layout.store_of(unit.key), content.parsed
     if layout.is_markdown(unit.key) or not (
         store and store[0] != "." and parsed and parsed.records
     ):
-        return reading
+        return content
     home, record = data_roots.data_root_of(project, store[0]), parsed.records[0]
     if not (home and (topic := home.topic(record.topic or ""))):
-        return reading._replace(parsed=Parsed("", []), read_as="")
+        return content._replace(parsed=Parsed("", []), read_as="")
     record = record._replace(topic=topic, heading_trail=topic)
-    return reading._replace(parsed=parsed._replace(records=[record]))
+    return content._replace(parsed=parsed._replace(records=[record]))

@@ -14,6 +14,8 @@ _MAX_TITLE = 200
 
 
 class StoredHandoff(VersionedFile):
+    """The JSON file of a handoff."""
+
     id: str = Field(min_length=8)
     project: str | None = None
     topic: str
@@ -29,6 +31,8 @@ class StoredHandoff(VersionedFile):
 
 
 class StoredReview(VersionedFile):
+    """The JSON file of a review."""
+
     handoff: str
     digest: str
     verdict: Literal["approved", "needs-changes"]

@@ -1,0 +1,1 @@
+"""The source of Keep the Why entries."""

@@ -25,7 +25,7 @@ from ...monitors.waiting import Queue
 from .rows import SearchListing, topic_rows
 
 if TYPE_CHECKING:
-    from ....core.index.left_out import Group
+    from ....core.index.left_out import LeftOutGroup
 
 NEW, SOURCE, LEFT_OUT = "new", "source", "left-out"
 """Kinds of rows. A new record is also under its topic, and two rows cannot share a key."""
@@ -57,7 +57,7 @@ class Extras(NamedTuple):
 
     state: str = ""
     """Of the repository, when they were found."""
-    left_out: "Sequence[Group]" = ()
+    left_out: "Sequence[LeftOutGroup]" = ()
     decided: Sequence[News] = ()
 
 
@@ -142,7 +142,7 @@ def _queue_row(queue: Queue) -> Row:
     return Row([line], target("queue", pane))
 
 
-def _sources(kinds: Mapping[str, int], left_out: "Sequence[Group]") -> list[Row]:
+def _sources(kinds: Mapping[str, int], left_out: "Sequence[LeftOutGroup]") -> list[Row]:
     marks = KIND_MARKS | {RECORD: STATUS_MARKS[ACTIVE]}
     rows = [
         _counted_row(marks[kind], counted(kinds[kind], kind), remark, target(SOURCE, kind))

@@ -96,7 +96,7 @@ def test_dates(text, day):
 def test_an_unknown_filter_is_named_and_not_searched(project):
     answer = project.json("find", "expire lang:files")
     assert titles(answer["hits"]) == [NEW]
-    assert answer["hints"][0].startswith("lang: is no filter")
+    assert answer["hints"][0].startswith("lang: is not a filter")
     assert project.json("find", 'by:"keep files"')["total"] == 0
     for words in (
         '"sql:locks"',
@@ -119,7 +119,9 @@ def test_words_with_a_colon_are_told_from_filters(project):
     for part in ("before:2024", "-before:2024", "migrate:db"):
         answer = project.json("find", f"expire {part}")
         assert titles(answer["hits"]) == [NEW]
-        assert answer["hints"][0].startswith(f"{part.strip('-').partition(':')[0]}: is no filter")
+        assert answer["hints"][0].startswith(
+            f"{part.strip('-').partition(':')[0]}: is not a filter"
+        )
 
 
 def test_a_path_that_only_commits_have_says_so(project):

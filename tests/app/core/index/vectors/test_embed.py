@@ -173,7 +173,10 @@ def test_damaged_vectors_or_a_damaged_model_never_fail_a_query(shop, embeddings,
         assert titles(shop.json("find", "integers")["hits"]) == [CENTS]
     (embeddings / "model.onnx").write_text("damaged")
     found = shop.json("find", "integers")
-    assert (titles(found["hits"]), "ranked by words alone" in found["hints"][0]) == ([CENTS], True)
+    assert (titles(found["hits"]), "used keyword search only" in found["hints"][0]) == (
+        [CENTS],
+        True,
+    )
 
 
 def test_the_runtime_s_telemetry_is_off(shop, embeddings, private_home):
