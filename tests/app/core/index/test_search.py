@@ -131,7 +131,16 @@ def test_a_superseded_hit_names_its_successor(index):
 
 @pytest.mark.parametrize(
     ("query", "suggestion"),
-    [("platfrom", "platform"), ("Atomci type:incident", "atomic type:incident"), ("qqqqqq", "")],
+    [
+        ("platfrom", "platform"),
+        ("lpatform", "platform"),
+        ("blatform", "platform"),
+        ("plattfurm", "platform"),
+        ("platf", "platform"),
+        ("Atomci type:incident", "atomic type:incident"),
+        ("qqqqqq", ""),
+        ("ÿ\U000323af\ud7a3жж", ""),
+    ],
 )
 def test_a_spelling_is_suggested_when_nothing_matches(index, query, suggestion):
     results = index.find(query)

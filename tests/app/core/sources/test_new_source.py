@@ -41,7 +41,7 @@ def test_a_new_source_is_found_in_a_cache_that_was_made_without_it(repo, tmp_pat
     shutil.copytree(Path(ktw_tui.__file__).parent, package)
 
     def ktw(*arguments):
-        main = "from ktw_tui.cli.main import console; console()"
+        main = "from ktw_tui.main import console; console()"
         return subprocess.check_output(
             [sys.executable, "-c", main, *arguments],
             cwd=repo.path,

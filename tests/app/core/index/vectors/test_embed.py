@@ -126,8 +126,8 @@ def test_a_search_on_partial_vectors_says_so_and_one_builder_completes_them(
     with builder.lock().held(wait=True):
         assert workspace(shop).find("integers", rank="hybrid").lacks_vectors == "some"
         done = shop.ktw("find", "integers")
-        assert (CENTS in done.stdout, "partial: 0 of 14" in done.stderr) == (True, True)
-    assert "partial" in shop.json("find", QUESTION)["hints"][0]
+        assert (CENTS in done.stdout, "incomplete: 0 of 14" in done.stderr) == (True, True)
+    assert "incomplete" in shop.json("find", QUESTION)["hints"][0]
     wait_for_the_builder()
     found = shop.json("find", QUESTION)
     assert (titles(found["hits"]), found["hints"]) == ([CENTS], [])
