@@ -55,7 +55,7 @@ def test_a_new_source_is_found_in_a_cache_that_was_made_without_it(repo, tmp_pat
     line = '    ("why_file", "WhyFileSource"),\n'
     table.write_text(table.read_text().replace("SOURCES = (\n", f"SOURCES = (\n{line}"))
     (hit,) = ktw("find", "quay").splitlines()
-    assert hit.split(" · ")[1:4] == ["note", "No retries, as the quay is slow", "WHY.txt:3-3"]
+    assert hit.split(" · ")[1:4] == ["note/-", "No retries, as the quay is slow", "WHY.txt:3-3"]
     assert "as the quay is slow" in ktw("show", "WHY.txt#3")
 
 

@@ -191,7 +191,10 @@ def test_the_runtime_s_telemetry_is_off(shop, embeddings, private_home):
 def test_a_misspelt_word_still_gets_its_suggestion(shop, embeddings):
     shop.json("cache", "--embed")
     done = shop.ktw("find", "gardenx")
-    assert ("Filler" in done.stdout, "by meaning alone; did you mean: garden" in done.stderr) == (
+    assert (
+        "Filler" in done.stdout,
+        "semantic search alone; did you mean: garden" in done.stderr,
+    ) == (
         True,
         True,
     )
