@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.data import commit_all, questions, unpack
 from ktw_tui.core.features.gate.rulebook import Rulebook
-from ktw_tui.core.features.graph.queries import neighbourhood_of
+from ktw_tui.core.features.graph.neighbourhood import neighbourhood_of
 from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
 
 _FIELDS = ("title", "end_line", "type", "status", "evidence")

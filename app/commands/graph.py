@@ -2,8 +2,7 @@
 
 from ..core.features.graph.graph import BOTH, DOWN, UP
 from ..core.features.graph.graph_lines import TEXT_LINKS, graph_lines
-from ..core.features.graph.neighbourhood import Neighbourhood
-from ..core.features.graph.queries import neighbourhood_of
+from ..core.features.graph.neighbourhood import Neighbourhood, neighbourhood_of
 from ..core.features.overview import completion
 from ..core.features.search import hit_lines
 from ..core.model.entry import RESOLVED
@@ -15,7 +14,7 @@ from .command import Command, Reply, Tool
 class ShowGraph(Command[Neighbourhood]):
     """Follows an entry's See and Superseded by links."""
 
-    DETAILS = "It follows See and Superseded by links, by default in both directions."
+    DETAILS = "It follows See and Superseded by lines, and reverts. By default it goes both ways."
     TOOL = Tool(
         "What an entry cites or replaced (up), and what cites or replaces it (down).",
         ("id", "direction", "depth", "n"),
@@ -52,25 +51,21 @@ class ShowGraph(Command[Neighbourhood]):
 def _json(found: Neighbourhood) -> dict[str, object]:
     edges = [link for link in found.links if link.state == RESOLVED]
     nodes = dict.fromkeys([found.entry.id, *(end for link in edges for end in link[:2])])
-    in_force = found.succession.in_force
+    current, chains = found.succession.current, found.chains.longest
     return {
         "nodes": [formats.hit_json(found.hits[node]) for node in nodes],
         "edges": [{"from": link.source, "to": link.target, "kind": link.kind} for link in edges],
-        "thoughts": [thought.ids for thought in found.thoughts.longest],
+        "thoughts": [chain.ids for chain in chains],
         "thought_flags": [
-            [
-                {"id": one, "reason": reason}
-                for one in thought.flags
-                for reason in thought.flags[one]
-            ]
-            for thought in found.thoughts.longest
+            [{"id": one, "reason": flag} for one in chain.flags for flag in chain.flags[one]]
+            for chain in chains
         ],
-        "more_thoughts": found.thoughts.has_more,
+        "more_thoughts": found.chains.has_more,
         "unresolved": [
             {"from": source or target, "kind": kind, "state": state, "written": written}
             for source, target, kind, state, written in found.links
             if state != RESOLVED
         ],
-        "in_force": in_force.id if in_force else None,
+        "in_force": current.id if current else None,
         "total_links": found.total_links,
     }

@@ -53,7 +53,7 @@ def test_no_entry_gets_one_sides_status_or_anothers_fields(repo, style, newline)
     starts = [number for number, line in enumerate(lines, 1) if line.startswith("<<<<<<<")]
     assert [one["line"] for one in found["warnings"] if NAMED in one["message"]] == starts
     assert all(word in ktw(repo.path, "show", uid("One queue")).out for word in ("Gone", "Kept"))
-    assert "in force: not known" in ktw(repo.path, "graph", uid("Polling")).out
+    assert "current decision: not known" in ktw(repo.path, "graph", uid("Polling")).out
     linted = json.loads(ktw(repo.path, "lint", "--json").out)["findings"]
     assert [(one["code"], one["line"]) for one in linted] == [("K003", line) for line in starts]
 

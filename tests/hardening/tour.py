@@ -21,7 +21,7 @@ READS = {
     "find orders": "decision/active · One queue",
     "index": "decision/superseded · Polling",
     f"show {uid('One queue')} --history": "Orders pass through",
-    f"graph {uid('Polling')}": "in force: " + uid("One queue")[:8],
+    f"graph {uid('Polling')}": "current decision: " + uid("One queue")[:8],
     "why queue.py:1": "One queue",
     "lint": "0 error(s)",
     "gate rework": "PASS (review → draft)",

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
+from ...core.features.graph.chains import DecisionChain
 from ...core.features.graph.graph import BOTH, LinkStep
 from ...core.features.graph.neighbourhood import Neighbourhood
-from ...core.features.graph.thoughts import Thought
 from ...core.index.excerpt import Highlights
-from ...core.model.entry import HANDOFF, NOTE, SEE, UNKNOWN, Detail, Hit, Problem
+from ...core.model.entry import HANDOFF, NOTE, UNKNOWN, Detail, Hit, Problem
 from ...core.sources.docs.formats import as_markdown
 from ...core.system.text import counted
 from ...widgets import glyphs
@@ -33,8 +33,8 @@ from .page import LABEL_WIDTH, MAX_LISTED, MAX_PROSE, Named, Page, prose, spaced
 if TYPE_CHECKING:
     from ...core.features.timeline.history import History
 
-MAX_THOUGHT_STEPS = 40
-_MAX_PROSE_IN_THOUGHT = 2_000
+MAX_CHAIN_STEPS = 40
+_MAX_PROSE_IN_CHAIN = 2_000
 
 
 def entry_page(
@@ -71,11 +71,11 @@ def entry_page(
         ),
         (Span("Id", "muted"), [span(hit.id, "link", target("graph", hit.id))]),
     ]
-    in_force, is_note = _succession(around), hit.kind == NOTE
+    current, is_note = _succession(around), hit.kind == NOTE
     text = as_markdown(detail.prose, hit.path) if is_note else detail.prose
     blocks = [
         header,
-        *([columns([*in_force, *alerts[:MAX_LISTED]])] if in_force or alerts else []),
+        *([columns([*current, *alerts[:MAX_LISTED]])] if current or alerts else []),
         *prose(text, marks, MAX_PROSE, named),
         columns([*links, *about], LABEL_WIDTH),
     ]
@@ -93,23 +93,23 @@ def with_history(page: Page, history: "History") -> Page:
     )
 
 
-def thought_page(thought: Thought, details: Sequence[Detail], named: Named) -> Page:
+def chain_page(chain: DecisionChain, details: Sequence[Detail], named: Named) -> Page:
     blocks: list[RenderableType] = []
     for at, detail in enumerate(details):
         hit = detail.hit
         if at:
-            label = "cited by" if thought.kinds[at - 1] == SEE else "superseded by"
-            blocks.append(paragraph(Span(f"↓ {label}", "accent")))
+            blocks.append(paragraph(Span(f"↓ {chain.steps[at - 1].label}", "accent")))
         title = span(hit.title, "strong link", target("entry", hit.id))
         flags = [
-            Span(f"\n{glyphs.WARNING.text} {reason}", "warn") for reason in thought.reasons(hit.id)
+            Span(f"\n{glyphs.WARNING.text} {reason}", "warn")
+            for reason in chain.flags.get(hit.id, ())
         ]
         number = Span(f"{at + 1}. ", "strong accent")
         blocks.append(paragraph(number, title, Span("\n"), *_badges(hit), *flags))
-        blocks += prose(detail.prose, Highlights(), _MAX_PROSE_IN_THOUGHT, named)
-    if unread := len(thought.ids) - len(details):
+        blocks += prose(detail.prose, Highlights(), _MAX_PROSE_IN_CHAIN, named)
+    if unread := len(chain.ids) - len(details):
         blocks.append(paragraph(Span(f"and {counted(unread, 'later step')}", "muted")))
-    return Page("Thought", spaced(blocks), f"{len(thought.ids)} entries, origin first")
+    return Page("Chain of decisions", spaced(blocks), f"{len(chain.ids)} entries, oldest first")
 
 
 def _badges(hit: Hit) -> list[Span]:
@@ -128,16 +128,14 @@ def _far_end(step: LinkStep, around: Neighbourhood) -> list[Span]:
 
 
 def _succession(around: Neighbourhood) -> list[tuple[Span, Sequence[Span]]]:
-    steps, in_force, verdict = around.succession
+    steps, current, why_none = around.succession
     if not steps:
         return []
     rows: list[tuple[Span, Sequence[Span]]] = [
-        (Span("Superseded by", "warn"), _far_end(steps[0], around))
+        (Span(steps[0].label.capitalize(), "warn"), _far_end(steps[0], around))
     ]
     if len(steps) > 1:
-        rows.append(
-            (Span("In force", "warn"), entry_link(in_force) if in_force else [span(verdict)])
-        )
+        rows.append((Span("Current", "warn"), entry_link(current) if current else [span(why_none)]))
     return rows
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from textual import on
 from textual.content import Content
 
-from ...core.features.graph.queries import neighbourhood_of
+from ...core.features.graph.neighbourhood import neighbourhood_of
 from ...core.features.search.id_mentions import mentioned
 from ...core.features.timeline.history import history_of
 from ...core.index.excerpt import Highlights

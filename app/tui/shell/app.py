@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import on
 from textual.binding import BindingType
 
-from ...core.features.graph.queries import neighbourhood_of
+from ...core.features.graph.neighbourhood import neighbourhood_of
 from ...core.model.entry import NOTE
 from ...core.project.preferences import save_preference
 from ...widgets.dialogs import Picker, TextDialog

@@ -95,12 +95,12 @@ def test_graph_in_text(project):
     lines = project.ktw("graph", OLD[:8]).stdout.splitlines()
     assert [line.split(" · ")[0] for line in lines] == [
         OLD[:8],
-        "up, towards its origins: nothing",
-        "down, what came of it:",
+        "what it cites or replaces: nothing",
+        "what cites or replaces it:",
         f"  superseded by {NEW[:8]}",
         f"    cited by {HASHES[:8]}",
-        f"in force: {NEW[:8]}",
-        "thoughts, origin first:",
+        f"current decision: {NEW[:8]}",
+        "chains of decisions, oldest first:",
         f"  {OLD[:8]} → {NEW[:8]} [rests on inferred evidence] → {HASHES[:8]}",
     ]
 

@@ -43,7 +43,7 @@ async def test_a_pane_fails_alone_wherever_its_bug_is_and_opens_again(shop, monk
             await ui.search("webhooks")
             if provoke:
                 await ui.press("g")
-                await ui.sees("Supersede chain")
+                await ui.sees("What replaced it")
             with monkeypatch.context() as patch:
                 patch.setattr(owner, name, broken)
                 provoke() if provoke else await ui.press("g")
@@ -51,7 +51,7 @@ async def test_a_pane_fails_alone_wherever_its_bug_is_and_opens_again(shop, monk
                 await ui.press("1")
                 await ui.sees("They call us.")
         await ui.press("[")
-        await ui.sees("The longest thoughts")
+        await ui.sees("Chains of decisions")
     assert "in bug" in Path(errors.report_path()).read_text()
 
 

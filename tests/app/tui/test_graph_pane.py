@@ -21,9 +21,9 @@ async def test_neighbours_are_drawn_with_labelled_edges_to_the_depth_asked(shop)
         await draw(ui, "Event queue")
         await ui.sees("replaces ─ ○ Webhooks", "replaces ─ ○ Polling", "cited by ─ ◆ Retry limit")
         await ui.press("minus")
-        await ui.sees("depth 1", "+1 superseded", but_not="replaces ─ ○ Polling")
+        await ui.sees("1 link away", "1 more link", but_not="replaces ─ ○ Polling")
         await ui.press("plus")
-        await ui.sees("depth 2", "replaces ─ ○ Polling")
+        await ui.sees("2 links away", "replaces ─ ○ Polling")
 
 
 async def test_the_graph_is_walked_by_keyboard_with_back_and_forward(shop):
@@ -40,15 +40,15 @@ async def test_the_graph_is_walked_by_keyboard_with_back_and_forward(shop):
         await ui.sees("1 hit ·")
 
 
-async def test_the_supersede_chain_leads_to_the_decision_in_force(shop):
+async def test_the_supersede_chain_leads_to_the_current_decision(shop):
     async with workbench(shop) as ui:
         await draw(ui, "Polling")
-        await ui.sees("Supersede chain", "✓ in force")
+        await ui.sees("What replaced it", "✓ current")
         await ui.press("I")
         await centred_on(ui, "Event queue")
 
 
-async def test_a_thought_is_read_in_order_with_its_flags(shop):
+async def test_a_chain_is_read_in_order_with_its_flags(shop):
     async with workbench(shop) as ui:
         await draw(ui, "Webhooks")
         await ui.press("end")
@@ -58,10 +58,10 @@ async def test_a_thought_is_read_in_order_with_its_flags(shop):
         assert sorted(steps, key=text.index) == steps
 
 
-async def test_with_nothing_selected_it_lists_the_projects_thoughts(shop):
+async def test_with_nothing_selected_it_lists_the_projects_chains(shop):
     async with workbench(shop) as ui:
         await ui.press("escape", "2")
-        await ui.sees("The longest thoughts", "1. ○ Polling")
+        await ui.sees("Chains of decisions", "1. ○ Polling")
 
 
 async def test_a_missing_target_a_self_link_a_cycle_and_an_external_link_are_drawn(repo):

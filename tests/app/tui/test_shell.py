@@ -35,7 +35,7 @@ async def test_help_lists_every_key_pane_and_symbol(shop):
         await ui.sees(*(spec.purpose[:50] for spec in TABS.values()))
         await ui.sees(*(f"{glyph.text:<12}  {meaning}" for glyph, meaning in glyphs.LEGEND))
         await ui.press("escape")
-        await ui.sees("The longest thoughts", but_not="Keys in")
+        await ui.sees("Chains of decisions", but_not="Keys in")
 
 
 async def test_the_palette_runs_a_command(shop):

@@ -16,7 +16,7 @@ ODD = "[/tmp/x] [WIP] list[str] :key:"
 ESCAPE = "\x1b]0;title\x07\x1b[31m\x9b2J\u202e"
 SEEN = {
     "search": "Tax table",
-    "graph": "The longest thoughts",
+    "graph": "Chains of decisions",
     "gate": "Saved cases",
     "profiles": "mode dry-run",
     "handoffs": "No handoffs here yet",

@@ -1,0 +1,1 @@
+"""The links between entries: what each cites or replaced, and the chains that they form."""

@@ -1,8 +1,9 @@
 """The graph of See and Superseded by links.
 
-Up is towards origins: what an entry cites or replaced. Down is what cites or replaces it.
+Up leads to what an entry cites or replaced. Down leads to what cites or replaces it.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,9 +18,12 @@ _LABELS = {
     (SUPERSEDED_BY, UP): "replaces",
     (SUPERSEDED_BY, DOWN): "superseded by",
 }
+_REVERT_LABELS = {UP: "reverts", DOWN: "reverted by"}
 
 
 class LinkStep(NamedTuple):
+    """A link, as it is followed from one of its ends."""
+
     link: Link
     direction: str
     other: str
@@ -27,6 +31,8 @@ class LinkStep(NamedTuple):
 
     @property
     def label(self) -> str:
+        if self.link.kind == SUPERSEDED_BY and re.fullmatch("[0-9a-f]{40,64}", self.link.source):
+            return _REVERT_LABELS[self.direction]
         return _LABELS[self.link.kind, self.direction]
 
 
@@ -43,6 +49,8 @@ class Branch(NamedTuple):
 
 
 class Graph:
+    """A project's links, looked up by entry and direction."""
+
     def __init__(self, links: Iterable[Link]) -> None:
         self._steps: dict[str, dict[str, list[LinkStep]]] = {UP: {}, DOWN: {}}
         for link in sorted(links, key=lambda link: link.kind == SEE):
@@ -83,32 +91,30 @@ class Graph:
             children.setdefault(parent, []).append(step)
             arrival.setdefault(step.other, step)
 
-        def offshoots(
-            parent: str, rails: tuple[bool, ...]
-        ) -> list[tuple[LinkStep, tuple[bool, ...]]]:
+        def below(parent: str, rails: tuple[bool, ...]) -> list[tuple[LinkStep, tuple[bool, ...]]]:
             steps = children.get(parent, [])
             return [(step, (*rails, step is steps[-1])) for step in reversed(steps)]
 
         branches: list[Branch] = []
-        lineage, pending = [entry], offshoots(entry, ())
+        ancestors, pending = [entry], below(entry, ())
         while pending:
             step, rails = pending.pop()
-            del lineage[len(rails) :]
+            del ancestors[len(rails) :]
             remark, beyond = "", 0
             if step.other and arrival[step.other] is step:
-                lineage.append(step.other)
-                pending += offshoots(step.other, rails)
+                ancestors.append(step.other)
+                pending += below(step.other, rails)
                 onward = self.steps(step.other, step.direction)
                 beyond = len(onward) - len(children.get(step.other, ()))
-            elif step.other == lineage[-1]:
+            elif step.other == ancestors[-1]:
                 remark = "self-link"
             elif step.other:
-                remark = "cycle" if step.other in lineage else "repeated"
+                remark = "cycle" if step.other in ancestors else "repeated"
             branches.append(Branch(step, rails, remark, beyond))
         return branches
 
     def succession(self, entry: str) -> list[LinkStep]:
-        """The Superseded by links from an entry onwards, until they end or come round again."""
+        """The Superseded by links from an entry onwards, until they end or form a cycle."""
         chain: list[LinkStep] = []
         seen: set[str] = set()
         while entry and entry not in seen:

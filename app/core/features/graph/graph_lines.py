@@ -8,7 +8,7 @@ from .graph import DOWN, UP, LinkStep
 from .neighbourhood import Neighbourhood, describe_unresolved
 
 TEXT_LINKS = 100
-_HEADINGS = {UP: "up, towards its origins:", DOWN: "down, what came of it:"}
+_HEADINGS = {UP: "what it cites or replaces:", DOWN: "what cites or replaces it:"}
 
 
 def graph_lines(found: Neighbourhood, head: Callable[[Hit], str]) -> Iterator[str]:
@@ -27,15 +27,13 @@ def graph_lines(found: Neighbourhood, head: Callable[[Hit], str]) -> Iterator[st
             more = counted(beyond, "more link") if beyond else ""
             suffix = f" ({remark or more})" if remark or more else ""
             yield f"{'  ' * len(rails)}{step.label} {far_end(step)}{suffix}"
-    steps, in_force, verdict = found.succession
+    steps, current, why_none = found.succession
     if steps:
-        conclusion = head(in_force) if in_force else f"not known; {verdict}"
-        yield f"in force: {conclusion}"
-    if found.thoughts.longest:
-        yield f"thoughts{' (only the longest)' * found.thoughts.has_more}, origin first:"
-    hits = found.thoughts.hits
-    for thought in found.thoughts.longest:
+        yield f"current decision: {head(current) if current else f'not known; {why_none}'}"
+    chains, has_more, hits = found.chains
+    if chains:
+        yield f"{'longest ' * has_more}chains of decisions, oldest first:"
+    for ids, _, flags in chains:
         yield "  " + " → ".join(
-            hits[entry].short_id + "".join(f" [{reason}]" for reason in thought.reasons(entry))
-            for entry in thought.ids
+            hits[one].short_id + "".join(f" [{flag}]" for flag in flags.get(one, ())) for one in ids
         )

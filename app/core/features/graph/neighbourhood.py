@@ -1,103 +1,119 @@
-"""Everything the graph has to say about one entry."""
+"""The links around one entry, and the longest chains of a whole project."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
+from ...index.index import Index
+from ...index.workspace import Workspace
 from ...model.entry import ACTIVE, DANGLING, EXTERNAL, NO_SUCCESSOR, SUPERSEDED, Hit, Link
-from .graph import Branch, Graph, LinkStep
-from .thoughts import MAX_THOUGHTS, Chain, Thought, assess, chains_through, longest_chains
+from .chains import MAX_CHAINS, DecisionChain, chains_through, flagged, longest_chains
+from .graph import BOTH, Branch, Graph, LinkStep
 
-Lookup = Callable[[Iterable[str]], dict[str, Hit]]
+_GRAPHS: WeakKeyDictionary[Index, tuple[str, Graph]] = WeakKeyDictionary()
 
 
-class Thoughts(NamedTuple):
-    longest: list[Thought]
+class Chains(NamedTuple):
+    """The longest chains of decisions, and the entries in them."""
+
+    longest: list[DecisionChain]
     has_more: bool
     hits: dict[str, Hit]
 
 
 class Succession(NamedTuple):
+    """The Superseded by links from an entry onwards, and the active record that they end at."""
+
     steps: list[LinkStep]
-    in_force: Hit | None
-    verdict: str
+    current: Hit | None
+    why_none: str = ""
 
 
 class Neighbourhood(NamedTuple):
+    """An entry with the links around it."""
+
     entry: Hit
     reached: dict[str, list[tuple[str, LinkStep]]]
     """By direction, as `Graph.reach` gives them, up to the limit."""
+    links: list[Link]
+    """Those that were reached, each once."""
     total_links: int
     succession: Succession
-    thoughts: Thoughts
+    chains: Chains
     hits: dict[str, Hit]
     graph: Graph
 
     def tree(self, direction: str) -> list[Branch]:
         return self.graph.tree(self.entry.id, self.reached.get(direction, []))
 
-    @property
-    def links(self) -> list[Link]:
-        return list(dict.fromkeys(step.link for side in self.reached.values() for _, step in side))
 
-
-def neighbourhood(
-    graph: Graph,
-    entry: Hit,
-    lookup: Lookup,
+def neighbourhood_of(
+    workspace: Workspace,
+    name: str,
     *,
-    directions: Sequence[str],
-    depth: int | None,
-    limit: int | None,
-    whole_thoughts: bool,
+    directions: Sequence[str] = BOTH,
+    depth: int | None = None,
+    limit: int | None = None,
+    whole_chains: bool = False,
 ) -> Neighbourhood:
-    everything = {side: list(graph.reach(entry.id, side, depth)) for side in directions}
-    reached = {side: steps[:limit] for side, steps in everything.items()}
-    successors = graph.succession(entry.id)
-    steps = [*(step for side in reached.values() for _, step in side), *successors]
-    hits = {entry.id: entry} | lookup(step.other for step in steps if step.other)
-    shown = dict.fromkeys(step.link for side in reached.values() for _, step in side)
-    scope = graph if whole_thoughts else Graph(shown)
-    return Neighbourhood(
-        entry=entry,
-        reached=reached,
-        total_links=len({step.link for side in everything.values() for _, step in side}),
-        succession=_succession(entry, successors, hits),
-        thoughts=_assessed(graph, chains_through(scope, entry.id, directions), lookup),
-        hits=hits,
-        graph=graph,
-    )
+    """Chains stay within `depth` and `limit`, unless they are asked for whole."""
+    index, path = workspace.index, workspace.path_from_root(name)
+
+    def read() -> Neighbourhood:
+        graph, entry = _graph(index), index.get(name, path).hit
+        everything = {side: list(graph.reach(entry.id, side, depth)) for side in directions}
+        total = len({step.link for side in everything.values() for _, step in side})
+        reached = {side: steps[:limit] for side, steps in everything.items()}
+        steps = [step for side in reached.values() for _, step in side]
+        links = list(dict.fromkeys(step.link for step in steps))
+        successors = graph.succession(entry.id)
+        hits = {entry.id: entry} | index.hits(s.other for s in (*steps, *successors) if s.other)
+        succession = _succession(entry, successors, hits)
+        through = chains_through(graph if whole_chains else Graph(links), entry.id, directions)
+        chains = _chains(index, graph, through)
+        return Neighbourhood(entry, reached, links, total, succession, chains, hits, graph)
+
+    return index.at_once(read)
 
 
-def project_thoughts(graph: Graph, lookup: Lookup) -> Thoughts:
-    return _assessed(graph, longest_chains(graph), lookup)
+def project_chains(workspace: Workspace) -> Chains:
+    index = workspace.index
+    return index.at_once(lambda: _chains(index, graph := _graph(index), longest_chains(graph)))
 
 
-def _assessed(graph: Graph, chains: list[Chain], lookup: Lookup) -> Thoughts:
-    kept = chains[:MAX_THOUGHTS]
-    hits = lookup(entry for chain in kept for entry in chain)
-    return Thoughts([assess(graph, chain, hits) for chain in kept], len(chains) > len(kept), hits)
+def _graph(index: Index) -> Graph:
+    key, known = index.key, _GRAPHS.get(index)
+    if known is None or known[0] != key:
+        known = _GRAPHS[index] = key, Graph(index.links())
+    return known[1]
+
+
+def _chains(index: Index, graph: Graph, found: list[list[str]]) -> Chains:
+    kept = found[:MAX_CHAINS]
+    hits = index.hits(entry for ids in kept for entry in ids)
+    return Chains([flagged(graph, ids, hits) for ids in kept], len(found) > len(kept), hits)
 
 
 def _succession(entry: Hit, steps: list[LinkStep], hits: dict[str, Hit]) -> Succession:
     visited = [entry.id, *(step.other for step in steps)]
     last = hits.get(visited[-1])
     if last is None:
-        verdict = {
+        why_none = {
             NO_SUCCESSOR: "nothing replaced it",
-            EXTERNAL: "its successor is outside this family",
-            DANGLING: "its successor was not found",
-        }.get(steps[-1].link.state, "its successor is a whole file, not an entry")
+            EXTERNAL: "its replacement is in another project",
+            DANGLING: "its replacement was not found",
+        }.get(steps[-1].link.state, "its replacement is a whole file, not an entry")
     elif last.id in visited[:-1]:
-        verdict = "the chain is a cycle"
+        why_none = "the chain is a cycle"
     elif last.status == ACTIVE:
-        return Succession(steps, last, "in force")
+        return Succession(steps, last)
     elif last.commit:
-        verdict = "the commit is reverted" if entry.commit else "the chain ends at a commit"
+        why_none = "the commit is reverted" if entry.commit else "the chain ends at a commit"
     elif last.status == SUPERSEDED:
-        verdict = "no successor is named"
+        why_none = "no replacement is named"
     else:
-        verdict = f"the chain ends at an entry that is {last.status or 'without a status'}"
-    return Succession(steps, None, verdict)
+        why_none = f"the chain ends at an entry that is {last.status or 'without a status'}"
+    return Succession(steps, None, why_none)
 
 
 def describe_unresolved(link: Link) -> str:

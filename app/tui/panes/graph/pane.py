@@ -1,12 +1,12 @@
-"""The Graph pane."""
+"""The Graph pane's widget."""
 
 from functools import partial
 
 from textual import on
 from textual.content import Content
 
-from ....core.features.graph.queries import neighbourhood_of, thoughts_of
-from ....core.features.graph.thoughts import Thought
+from ....core.features.graph.chains import DecisionChain
+from ....core.features.graph.neighbourhood import neighbourhood_of, project_chains
 from ....core.features.search.id_mentions import mentioned
 from ....core.index.excerpt import Highlights
 from ....core.model.entry import Hit
@@ -15,7 +15,7 @@ from ....widgets.row_list import RowList
 from ...common.jobs import DebouncedWorker
 from ...common.places import Place
 from ...common.spans import BLANK, message
-from ...pages.entry_pages import MAX_THOUGHT_STEPS, thought_page
+from ...pages.entry_pages import MAX_CHAIN_STEPS, chain_page
 from ...pages.page import Page
 from ..pane import Go, PaneServices
 from ..reading import ReadingPane
@@ -25,19 +25,22 @@ from .spec import SPEC
 _DEPTHS = range(1, 10)
 _MAX_LINKS = 300
 _PURPOSE = (
-    "This pane draws an entry with what it cites or replaced, and what cites or replaces it.",
-    "Links are an entry's See and Superseded by lines. It follows the selection in Search.",
+    "This pane shows which decisions cite or replace one another.",
+    "Select an entry in Search to see its links here. Links come from a record's See and "
+    "Superseded by lines, and from reverted commits.",
 )
 
 
 class GraphPane(ReadingPane):
+    """The links around one entry, or the project's longest chains of decisions."""
+
     SPEC = SPEC
 
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
         self.centre = ""
         self.depth = 2
-        self._drawing = Drawing((), {}, {})
+        self._drawing = Drawing()
         self._keep_view = False
         self._drawings = DebouncedWorker(self, "graph", self._drawn, self._failed)
 
@@ -65,16 +68,16 @@ class GraphPane(ReadingPane):
 
     def _draw(self, centre: str, depth: int, drawn: Hit | None = None) -> Drawing:
         if not centre:
-            return draw_project(thoughts_of(self.workspace))
+            return draw_project(project_chains(self.workspace))
         try:
             if drawn and drawn.id == centre:
                 centre = self.workspace.current_id(drawn)
             around = neighbourhood_of(
-                self.workspace, centre, depth=depth, limit=_MAX_LINKS, whole_thoughts=True
+                self.workspace, centre, depth=depth, limit=_MAX_LINKS, whole_chains=True
             )
         except NotFound:
-            gone = message(f"The entry {centre} is not in the working tree now.", "warn")
-            return Drawing([BLANK, gone], {}, {}, "Graph")
+            gone = message(f"The entry {centre} no longer exists.", "warn")
+            return Drawing([BLANK, gone])
         return draw_neighbourhood(around, depth)
 
     def _drawn(self, drawing: Drawing) -> None:
@@ -87,21 +90,21 @@ class GraphPane(ReadingPane):
         self.read_selection()
 
     def _failed(self, error: str) -> None:
-        self._drawn(Drawing([BLANK, message(error, "bad")], {}, {}, "Failed"))
+        self._drawn(Drawing([BLANK, message(error, "bad")], "Failed"))
 
     def read_selection(self, *, after: float = 0.0) -> None:
         if self.entry:
             self.read_entry(Highlights(), after)
-        elif thought := self._drawing.thoughts.get(self.list.key):
-            self.reader.open(self.list.key, partial(self._thought_page, thought), after=after)
+        elif chain := self._drawing.chains.get(self.list.key):
+            self.reader.open(self.list.key, partial(self._chain_page, chain), after=after)
         else:
             self.read_notice("Graph", *_PURPOSE, steps={"type": "Find an entry"})
 
-    def _thought_page(self, thought: Thought) -> Page:
-        steps = thought.ids[:MAX_THOUGHT_STEPS]
+    def _chain_page(self, chain: DecisionChain) -> Page:
+        steps = chain.ids[:MAX_CHAIN_STEPS]
         details = [self.workspace.entry(entry) for entry in steps]
         named = mentioned(self.workspace, "\n".join(detail.prose for detail in details))
-        return thought_page(thought, details, named)
+        return chain_page(chain, details, named)
 
     @on(RowList.Chosen)
     def _chosen(self) -> None:
@@ -115,13 +118,13 @@ class GraphPane(ReadingPane):
             self.depth += step
             self.reload()
 
-    def action_in_force(self) -> None:
-        if not self._drawing.in_force:
-            self.tell("No decision in force follows from this entry.")
-        elif self._drawing.in_force == self.centre:
-            self.tell("This entry is in force.")
+    def action_current(self) -> None:
+        if not self._drawing.current:
+            self.tell("No active decision replaces this entry.")
+        elif self._drawing.current == self.centre:
+            self.tell("This entry is the current decision.")
         else:
-            self.post_message(Go(self.place_of(self._drawing.in_force)))
+            self.post_message(Go(self.place_of(self._drawing.current)))
 
-    def action_all_thoughts(self) -> None:
+    def action_all_chains(self) -> None:
         self.post_message(Go(Place("graph")))

@@ -1,11 +1,11 @@
-"""The Graph pane's drawing: origins above the entry, and what came of it below."""
+"""The Graph pane's rows: what an entry builds on above it, and what builds on it below."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ....core.features.graph.chains import DecisionChain
 from ....core.features.graph.graph import DOWN, UP, Branch, LinkStep
-from ....core.features.graph.neighbourhood import Neighbourhood, Thoughts
-from ....core.features.graph.thoughts import Thought
+from ....core.features.graph.neighbourhood import Chains, Neighbourhood
 from ....core.model.entry import SEE, Hit
 from ....core.system.text import counted
 from ....widgets import glyphs
@@ -29,18 +29,19 @@ CENTRE = target("centre")
 _REMARKS = {
     "self-link": f"{glyphs.LOOP.text} itself",
     "cycle": f"{glyphs.LOOP.text} cycle",
-    "repeated": "repeated",
+    "repeated": "shown twice",
 }
 _STEPS_SHOWN = 6
 
 
 class Drawing(NamedTuple):
-    rows: Sequence[Row]
-    entries: dict[str, str]
-    """The entry of each row that has one, by the row's key."""
-    thoughts: dict[str, Thought]
-    title: str = ""
-    in_force: str = ""
+    """The pane's rows, and the entry or chain that each row's key stands for."""
+
+    rows: Sequence[Row] = ()
+    title: str = "Graph"
+    entries: Mapping[str, str] = {}
+    chains: Mapping[str, DecisionChain] = {}
+    current: str = ""
     centre: Hit | None = None
 
 
@@ -58,43 +59,31 @@ def draw_neighbourhood(around: Neighbourhood, depth: int) -> Drawing:
         return Row([Line([*edge, *_node(hit)], remark or [standing(hit)])], key)
 
     up, down = (
-        [row(_rails(b, side), b.step, _remark(b, around), side) for b in around.tree(side)]
+        [row(_rails(b, side), b.step, _remark(b), side) for b in around.tree(side)]
         for side in (UP, DOWN)
     )
     rows = [*reversed(up), _centre(around.entry, has_up=bool(up), has_down=bool(down)), *down]
     if unlisted := around.total_links - len(around.links):
         rows.append(message(f"and {counted(unlisted, 'more link')}"))
     if not up and not down:
-        rows += [BLANK, message("No See or Superseded by line leads to or from this entry.")]
+        rows += [BLANK, message("This entry has no links to or from other entries.")]
 
-    steps, in_force, verdict = around.succession
+    steps, current, why_none = around.succession
     if steps:
-        rows += [BLANK, heading("Supersede chain"), Row([Line([SPACE, *_node(around.entry)])])]
-        for step in steps:
-            is_current = in_force is not None and step is steps[-1]
-            rows.append(
-                row(
-                    " ╰─ ",
-                    step,
-                    [Span(f"{glyphs.PASSED.text} in force", "good")] * is_current,
-                    "chain",
-                )
-            )
-        rows += [] if in_force else [message(f"None known in force: {verdict}.", "warn")]
-    thoughts = _draw_thoughts(around.thoughts, "Thoughts", around.entry.id)
-    rows += [BLANK, *thoughts.rows] if thoughts.thoughts else []
-    title = f"Graph · depth {depth}"
-    return Drawing(
-        rows, entries, thoughts.thoughts, title, in_force.id if in_force else "", around.entry
-    )
+        rows += [BLANK, heading("What replaced it"), Row([Line([SPACE, *_node(around.entry)])])]
+        mark = [Span(f"{glyphs.PASSED.text} current", "good")] if current else []
+        rows += [row(" ╰─ ", step, mark * (step is steps[-1]), "successor") for step in steps]
+        rows += [] if current else [message(f"No current decision is known: {why_none}.", "warn")]
+    listed = _draw_chains(around.chains, around.entry.id)
+    rows += [BLANK, *listed.rows] if listed.chains else []
+    title = f"Graph · up to {counted(depth, 'link')} away"
+    return Drawing(rows, title, entries, listed.chains, current.id if current else "", around.entry)
 
 
-def draw_project(thoughts: Thoughts) -> Drawing:
-    if not thoughts.longest:
-        return Drawing(
-            [BLANK, message("No entry links to another yet.", "strong")], {}, {}, "Graph"
-        )
-    return _draw_thoughts(thoughts, "The longest thoughts", "")._replace(title="Graph")
+def draw_project(chains: Chains) -> Drawing:
+    if not chains.longest:
+        return Drawing([BLANK, message("No entry links to another yet.", "strong")])
+    return _draw_chains(chains, "")
 
 
 def _node(hit: Hit) -> list[Span]:
@@ -124,41 +113,34 @@ def _rails(branch: Branch, direction: str) -> str:
     return " " + "".join("   " if last else "│  " for last in above) + f"{corner}─ "
 
 
-def _remark(branch: Branch, around: Neighbourhood) -> list[Span]:
+def _remark(branch: Branch) -> list[Span]:
     if branch.remark:
         return [Span(_REMARKS[branch.remark], "muted" if branch.remark == "repeated" else "bad")]
     if branch.beyond:
-        return [Span(f"+{branch.beyond} ", "accent"), standing(around.hits[branch.step.other])]
+        return [Span(counted(branch.beyond, "more link"), "accent")]
     return []
 
 
 def _flag(reasons: Sequence[str]) -> list[Span]:
-    """Only the gravest, and briefly. The reader gives them all in full."""
+    """Only the most serious, and briefly. The reader gives them all in full."""
     brief = [reason.removeprefix("rests on ").removeprefix("superseded but ") for reason in reasons]
     return [Span(glyphs.warning(reason), "warn") for reason in brief[-1:]]
 
 
-def _draw_thoughts(thoughts: Thoughts, title: str, centre: str) -> Drawing:
-    count = len(thoughts.longest)
-    rows = [heading(title, f"{'the longest ' * thoughts.has_more}{count}, origin first")]
-    by_key = {target("thought", " ".join(thought.ids)): thought for thought in thoughts.longest}
-    for number, (key, thought) in enumerate(by_key.items(), start=1):
-        skipped = thought.ids[_STEPS_SHOWN - 1 : -1] if len(thought.ids) > _STEPS_SHOWN + 1 else []
-        shown = [*thought.ids[: _STEPS_SHOWN - 1], thought.ids[-1]] if skipped else thought.ids
-        lines = [
-            Line(
-                [
-                    Span(f"{number:>2}. " if at == 0 else "  → ", "muted"),
-                    status_mark(thoughts.hits[entry]),
-                    span(f" {thoughts.hits[entry].title}", "strong" * (entry == centre)),
-                ],
-                _flag(thought.reasons(entry)),
-            )
-            for at, entry in enumerate(shown)
-        ]
+def _draw_chains(chains: Chains, centre: str) -> Drawing:
+    longest, has_more, hits = chains
+    rows = [heading(f"{'Longest chains' if has_more else 'Chains'} of decisions", "oldest first")]
+    by_key = {target("chain", " ".join(chain.ids)): chain for chain in longest}
+    for number, (key, (ids, _, flags)) in enumerate(by_key.items(), start=1):
+        skipped = ids[_STEPS_SHOWN - 1 : -1] if len(ids) > _STEPS_SHOWN + 1 else []
+        lines: list[Line] = []
+        for entry in [*ids[: _STEPS_SHOWN - 1], ids[-1]] if skipped else ids:
+            lead = Span("  → " if lines else f"{number:>2}. ", "muted")
+            title = span(f" {hits[entry].title}", "strong" * (entry == centre))
+            lines.append(Line([lead, status_mark(hits[entry]), title], _flag(flags.get(entry, ()))))
         if skipped:
-            flagged = len(thought.flags.keys() & skipped)
-            warning = [Span(glyphs.warning(f"{flagged} flagged"), "warn")] if flagged else []
-            lines.insert(-1, Line([Span(f"  ┊ {len(skipped)} more", "muted")], warning))
+            doubts = len(flags.keys() & skipped)
+            warning = [Span(glyphs.warning(f"{doubts} in doubt"), "warn")] if doubts else []
+            lines.insert(-1, Line([Span(f"  ┊ {len(skipped)} more entries", "muted")], warning))
         rows.append(Row(lines, key))
-    return Drawing(rows, {}, by_key)
+    return Drawing(rows, chains=by_key)

@@ -5,11 +5,15 @@ from ...specs.pane_spec import PaneSpec
 
 _ACTIONS = (
     row_action(
-        "in-force", "I", "in_force", "current decision", "Go to the decision that is in force now"
+        "in-force",
+        "I",
+        "current",
+        "current decision",
+        "Go to the active decision that replaced this one",
     ),
     row_action("more", "+ =", "deepen(1)", "more links", "Show one more level of links"),
     row_action("less", "-", "deepen(-1)", "", "Show one level of links fewer"),
-    Action("thoughts", "G", "all_thoughts", "", "List the project's longest chains of decisions"),
+    Action("thoughts", "G", "all_chains", "", "List the project's longest chains of decisions"),
     PROMOTE._replace(label=""),
 )
 

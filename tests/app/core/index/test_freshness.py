@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.graph.queries import neighbourhood_of
+from ktw_tui.core.features.graph.neighbourhood import neighbourhood_of
 from ktw_tui.core.project import listing
 from ktw_tui.core.system import walk
 from tests.support import Folder, config, entry, titles, topic

@@ -1,6 +1,6 @@
 import pytest
 
-from ktw_tui.core.features.graph.queries import neighbourhood_of
+from ktw_tui.core.features.graph.neighbourhood import neighbourhood_of
 from ktw_tui.core.system.errors import BadInput
 from tests.support import Folder, config, entry, titles, topic, uid
 

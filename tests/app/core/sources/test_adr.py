@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.graph.queries import neighbourhood_of
+from ktw_tui.core.features.graph.neighbourhood import neighbourhood_of
 from ktw_tui.core.index.left_out import left_out
 from ktw_tui.core.sources.adr.reading import parse_adr
 from tests.support import titles
@@ -100,7 +100,7 @@ def test_a_supersede_link_is_read_from_either_end_and_counts_once(repo, workspac
     assert [link[:3] for link in around.links] == [
         ("doc/adr/0001-old.md#old", "doc/adr/0002-new.md#new", "superseded_by")
     ]
-    assert around.succession.in_force.title == "New"
+    assert around.succession.current.title == "New"
 
 
 def test_a_record_is_superseded_while_an_adopted_one_says_so(repo, workspace):

@@ -169,7 +169,10 @@ def test_a_reverted_commit_names_its_revert_until_that_is_reverted(repo, workspa
     assert repo.json("graph", first)["edges"] == [
         {"from": first, "to": revert, "kind": "superseded_by"}
     ]
-    assert "in force: not known; the commit is reverted" in repo.ktw("graph", first).stdout
+    printed = repo.ktw("graph", first).stdout
+    assert "current decision: not known; the commit is reverted" in printed
+    assert "  reverted by " in printed
+    assert "superseded" not in printed
     repo.git("revert", "--no-edit", "HEAD")
     assert [hit.id for hit in opened.find("status:reverted").hits] == [revert]
     assert opened.entry(first).hit.successor is None

@@ -7,7 +7,7 @@ from ....index.workspace import Workspace
 from ....model.entry import Hit
 from ...graph.graph import DOWN, UP
 from ...graph.graph_lines import TEXT_LINKS, graph_lines
-from ...graph.queries import neighbourhood_of
+from ...graph.neighbourhood import neighbourhood_of
 from ...search import hit_lines
 from .questions import SearchQuestion, Walk
 

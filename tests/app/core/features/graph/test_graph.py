@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ktw_tui.core.features.graph.chains import MAX_CHAINS, chains_through, longest_chains
 from ktw_tui.core.features.graph.graph import BOTH, Graph
-from ktw_tui.core.features.graph.queries import neighbourhood_of, thoughts_of
-from ktw_tui.core.features.graph.thoughts import MAX_THOUGHTS, chains_through, longest_chains
+from ktw_tui.core.features.graph.neighbourhood import neighbourhood_of, project_chains
 from ktw_tui.core.model.entry import Link
 from tests.support import entry, topic, uid
 
@@ -34,13 +34,13 @@ def reached(around):
     return {around.hits[end].title for link in around.links for end in link[:2] if end}
 
 
-def spelled(thoughts):
-    return ["".join(thoughts.hits[one].title for one in t.ids) for t in thoughts.longest]
+def spelled(chains):
+    return ["".join(chains.hits[one].title for one in t.ids) for t in chains.longest]
 
 
-def flags(thoughts):
-    flagged = thoughts.longest[0].flags
-    return [(thoughts.hits[one].title, reason) for one in flagged for reason in flagged[one]]
+def flags(chains):
+    flagged = chains.longest[0].flags
+    return [(chains.hits[one].title, reason) for one in flagged for reason in flagged[one]]
 
 
 @pytest.mark.parametrize(
@@ -55,11 +55,11 @@ def test_up_leads_to_origins_and_down_to_what_came_of_it(graph_of, directions, d
     assert reached(around) == set(expected)
 
 
-def test_thoughts_are_the_longest_chains_origin_first(graph_of):
+def test_chains_are_the_longest_paths_oldest_first(graph_of):
     opened = graph_of(A={}, B={"see": "A"}, C={"see": "BX"}, D={"see": "C"}, X={})
-    assert spelled(neighbourhood_of(opened, uid("C")).thoughts) == ["ABCD", "XCD"]
-    assert spelled(neighbourhood_of(opened, uid("C"), depth=1).thoughts) == ["BCD", "XCD"]
-    assert spelled(thoughts_of(opened)) == ["ABCD", "XCD"]
+    assert spelled(neighbourhood_of(opened, uid("C")).chains) == ["ABCD", "XCD"]
+    assert spelled(neighbourhood_of(opened, uid("C"), depth=1).chains) == ["BCD", "XCD"]
+    assert spelled(project_chains(opened)) == ["ABCD", "XCD"]
 
 
 @pytest.mark.parametrize(
@@ -74,28 +74,26 @@ def test_thoughts_are_the_longest_chains_origin_first(graph_of):
     ],
 )
 def test_a_chain_in_doubt_is_flagged(graph_of, origin, expected):
-    assert (
-        flags(neighbourhood_of(graph_of(A=origin, B={"see": "A"}), uid("B")).thoughts) == expected
-    )
+    assert flags(neighbourhood_of(graph_of(A=origin, B={"see": "A"}), uid("B")).chains) == expected
 
 
 def test_being_replaced_is_no_flag(graph_of):
-    assert flags(neighbourhood_of(graph_of(A={"by": "B"}, B={}), uid("B")).thoughts) == []
+    assert flags(neighbourhood_of(graph_of(A={"by": "B"}, B={}), uid("B")).chains) == []
 
 
 @pytest.mark.parametrize(
-    ("last", "in_force", "verdict"),
+    ("last", "current", "why_none"),
     [
-        ({}, "C", "in force"),
+        ({}, "C", ""),
         ({"status": "open"}, None, "the chain ends at an entry that is open"),
-        ({"status": "superseded"}, None, "no successor is named"),
-        ({"by": "Z"}, None, "its successor was not found"),
+        ({"status": "superseded"}, None, "no replacement is named"),
+        ({"by": "Z"}, None, "its replacement was not found"),
         ({"by": "A"}, None, "the chain is a cycle"),
     ],
 )
-def test_the_supersede_chain_ends_at_the_decision_in_force(graph_of, last, in_force, verdict):
+def test_the_supersede_chain_ends_at_the_current_decision(graph_of, last, current, why_none):
     found = neighbourhood_of(graph_of(A={"by": "B"}, B={"by": "C"}, C=last), uid("A")).succession
-    assert (found.in_force and found.in_force.title, found.verdict) == (in_force, verdict)
+    assert (found.current and found.current.title, found.why_none) == (current, why_none)
 
 
 def test_a_missing_target_a_self_link_and_a_cycle_are_each_flagged(graph_of):
@@ -106,7 +104,7 @@ def test_a_missing_target_a_self_link_and_a_cycle_are_each_flagged(graph_of):
         ("resolved", ""),
         ("resolved", "cycle"),
     ]
-    assert ("A", "cycle") in flags(around.thoughts)
+    assert ("A", "cycle") in flags(around.chains)
 
 
 def test_entries_without_ids_link_by_file_and_anchor(repo, workspace):
@@ -125,7 +123,7 @@ def cites(pairs):
 def test_a_web_with_more_chains_than_could_be_listed_gives_the_longest():
     graph = cites(permutations(range(200), 2))
     chains = chains_through(graph, "100", BOTH)
-    assert (len(chains), len(set(chains[0]))) == (MAX_THOUGHTS + 1, 200)
+    assert (len(chains), len(set(chains[0]))) == (MAX_CHAINS + 1, 200)
 
 
 def test_a_chain_deeper_than_the_call_stack_is_followed():
@@ -138,7 +136,7 @@ _PAIRS = st.sets(st.tuples(st.integers(0, 5), st.integers(0, 5)), max_size=14)
 
 
 @given(_PAIRS)
-def test_a_thought_follows_real_links_and_never_repeats_an_entry(pairs):
+def test_a_chain_follows_real_links_and_never_repeats_an_entry(pairs):
     graph = cites(sorted(pairs))
     through = chains_through(graph, "0", BOTH)
     assert all("0" in chain for chain in through)
@@ -148,7 +146,7 @@ def test_a_thought_follows_real_links_and_never_repeats_an_entry(pairs):
 
 
 @given(_PAIRS.map(lambda pairs: {(a, b) for a, b in pairs if a > b}))
-def test_without_cycles_no_chain_is_longer_than_the_first_thought(pairs):
+def test_without_cycles_no_chain_is_longer_than_the_first_chain(pairs):
     lengths = [
         length
         for length in range(2, 7)

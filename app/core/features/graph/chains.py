@@ -1,4 +1,4 @@
-"""Thoughts: the longest chains of links, origin first, and what puts one in doubt."""
+"""Chains of decisions: the longest paths through the graph, oldest entry first."""
 
 import heapq
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
@@ -6,27 +6,25 @@ from itertools import count, islice, pairwise
 from typing import NamedTuple
 
 from ...model.entry import IN_QUESTION, SEE, SUPERSEDED, UNCONFIRMED, Hit
-from .graph import DOWN, UP, Graph
+from .graph import DOWN, UP, Graph, LinkStep
 
-MAX_THOUGHTS = 20
+MAX_CHAINS = 20
 
-Chain = list[str]
 _Trail = tuple[str, "_Trail | None"]
 
 
-class Thought(NamedTuple):
-    ids: Chain
-    kinds: list[str]
-    """The kind of link from each entry to the next."""
-    flags: dict[str, list[str]]
-    """What puts the chain in doubt, by the entry that does."""
+class DecisionChain(NamedTuple):
+    """Entries of which each cites or replaces the one before."""
 
-    def reasons(self, entry: str) -> list[str]:
-        return self.flags.get(entry, [])
+    ids: list[str]
+    steps: list[LinkStep]
+    """From each entry to the next."""
+    flags: dict[str, list[str]]
+    """By entry, the reasons to doubt the chain."""
 
 
 class _Acyclic:
-    """What can be reached from some entries, less each link that would close a cycle.
+    """What can be reached from some entries, without the links that close a cycle.
 
     The longest path of a graph with cycles cannot be found quickly; without them it can.
     """
@@ -52,12 +50,11 @@ class _Acyclic:
                     stack.append((other, iter(neighbours(other))))
                     break
             else:
-                self.height[entry] = 1 + max(
-                    (self.height[o] for o in self.onward[entry]), default=0
-                )
+                heights = (self.height[other] for other in self.onward[entry])
+                self.height[entry] = 1 + max(heights, default=0)
                 stack.pop()
 
-    def longest(self, starts: Sequence[str]) -> Iterator[Chain]:
+    def longest(self, starts: Sequence[str]) -> Iterator[list[str]]:
         """Paths from a start to a dead end, longest first. The heights make the search exact."""
         order = count()
         heap: list[tuple[int, int, int, _Trail]] = [
@@ -73,7 +70,7 @@ class _Acyclic:
                 yield _unwound(trail)
 
 
-def _unwound(trail: _Trail | None) -> Chain:
+def _unwound(trail: _Trail | None) -> list[str]:
     chain = []
     while trail:
         entry, trail = trail
@@ -81,8 +78,8 @@ def _unwound(trail: _Trail | None) -> Chain:
     return chain[::-1]
 
 
-def chains_through(graph: Graph, entry: str, directions: Container[str]) -> list[Chain]:
-    """The longest chains through an entry: one more than MAX_THOUGHTS at most."""
+def chains_through(graph: Graph, entry: str, directions: Container[str]) -> list[list[str]]:
+    """The longest chains through an entry: one more than MAX_CHAINS at most."""
 
     def side(direction: str, taken: Container[str]) -> _Acyclic:
         def neighbours(one: str) -> list[str]:
@@ -93,31 +90,33 @@ def chains_through(graph: Graph, entry: str, directions: Container[str]) -> list
 
     earlier = side(UP, ())
     later = side(DOWN, earlier.onward)
-    pasts = list(islice(earlier.longest([entry]), MAX_THOUGHTS + 1))
-    futures = list(islice(later.longest([entry]), MAX_THOUGHTS + 1))
-    pairs = ((past, future) for past in pasts for future in futures if len(past) + len(future) > 2)
-    best = heapq.nlargest(MAX_THOUGHTS + 1, pairs, key=lambda pair: len(pair[0]) + len(pair[1]))
-    return [past[::-1] + future[1:] for past, future in best]
+    befores = list(islice(earlier.longest([entry]), MAX_CHAINS + 1))
+    afters = list(islice(later.longest([entry]), MAX_CHAINS + 1))
+    pairs = (
+        (before, after) for before in befores for after in afters if len(before) + len(after) > 2
+    )
+    best = heapq.nlargest(MAX_CHAINS + 1, pairs, key=lambda pair: len(pair[0]) + len(pair[1]))
+    return [before[::-1] + after[1:] for before, after in best]
 
 
-def longest_chains(graph: Graph) -> list[Chain]:
-    """The longest chain from each origin of the graph: one more than MAX_THOUGHTS at most."""
+def longest_chains(graph: Graph) -> list[list[str]]:
+    """The longest chain from each origin of the graph: one more than MAX_CHAINS at most."""
     entries = graph.linked_entries()
     whole = _Acyclic(entries, lambda one: graph.neighbours(one, DOWN))
     followers = {other for others in whole.onward.values() for other in others}
     origins = [one for one in entries if one not in followers and whole.height[one] > 1]
-    best = heapq.nlargest(MAX_THOUGHTS + 1, origins, key=whole.height.__getitem__)
+    best = heapq.nlargest(MAX_CHAINS + 1, origins, key=whole.height.__getitem__)
     return [next(whole.longest([origin])) for origin in best]
 
 
-def assess(graph: Graph, chain: Chain, hits: Mapping[str, Hit]) -> Thought:
-    kinds = [
-        next(step.link.kind for step in graph.steps(earlier, DOWN) if step.other == later)
+def flagged(graph: Graph, chain: list[str], hits: Mapping[str, Hit]) -> DecisionChain:
+    steps = [
+        next(step for step in graph.steps(earlier, DOWN) if step.other == later)
         for earlier, later in pairwise(chain)
     ]
     flags = {}
     so_far: set[str] = set()
-    for entry, onward in zip(chain, [*kinds, None], strict=True):
+    for entry, onward in zip(chain, [*(step.link.kind for step in steps), None], strict=True):
         hit = hits[entry]
         so_far.add(entry)
         reasons = []
@@ -131,4 +130,4 @@ def assess(graph: Graph, chain: Chain, hits: Mapping[str, Hit]) -> Thought:
             reasons.append("cycle")
         if reasons:
             flags[entry] = reasons
-    return Thought(chain, kinds, flags)
+    return DecisionChain(chain, steps, flags)
