@@ -9,10 +9,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ktw_tui.core.features.evals.checkpoint import CHECKPOINT, CHECKPOINT_EVERY
-from ktw_tui.core.features.evals.results import RunResults
-from ktw_tui.core.features.evals.run import EvalRun
-from ktw_tui.core.features.evals.stored import MANIFEST, RunStatus
+from ktw_tui.core.features.evals.scoring.checkpoint import CHECKPOINT, CHECKPOINT_EVERY
+from ktw_tui.core.features.evals.scoring.results import RunResults
+from ktw_tui.core.features.evals.storage.manifest import MANIFEST, RunStatus
+from ktw_tui.core.features.evals.storage.run import EvalRun
 
 from .terminal import Terminal, workbench
 
@@ -40,7 +40,7 @@ def _large_run(family: Path, questions: Path) -> tuple[EvalRun, dict[str, object
 def _leave_checkpoint(run: EvalRun) -> None:
     """About as far behind as the runner ever leaves it."""
     results = RunResults(run)
-    while len(results.marks) < SAMPLES - CHECKPOINT_EVERY:
+    while len(results.refs) < SAMPLES - CHECKPOINT_EVERY:
         results.read(seconds=0)
     results.save_checkpoint()
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ktw_tui.core.features.evals.memory.layouts import read_locomo
+from ktw_tui.core.features.evals.memory.locomo_files import read_locomo
 from ktw_tui.core.features.evals.memory.retrieval import index_of
 from ktw_tui.core.index.index import Index
 from ktw_tui.core.index.query import parse_query, words_query

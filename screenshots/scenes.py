@@ -6,7 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from ktw_tui.core.features.evals.runs import Runs
+from ktw_tui.core.features.evals.runs import RunStore
 from ktw_tui.core.features.profiles import pins
 from ktw_tui.core.features.profiles.authority import Caller
 from ktw_tui.core.features.profiles.desk import ProfileController
@@ -71,8 +71,8 @@ def damage(root: str) -> None:
     for rules in (folder / "odd" / "gate").glob("prereq*.md"):
         rules.write_text("# No table\n")
     min((folder / ".ktw" / "handoffs").glob("*/*.json")).write_text("{")
-    for standing in Runs(root).listing().standings:
-        (standing.run.folder / "manifest.json").write_text("{")
+    for info in RunStore(root).listing().runs:
+        (info.run.folder / "manifest.json").write_text("{")
     for samples in (folder / ".ktw").glob("**/samples.jsonl"):
         samples.write_text("{\n")
     _tmux(ProfileController(root), "kill-server")

@@ -8,8 +8,9 @@ import threading
 import time
 from pathlib import Path
 
-from ktw_tui.core.features.evals import kinds, runner, starting
-from ktw_tui.core.features.evals.engine import Engine
+from ktw_tui.core.features.evals import kinds
+from ktw_tui.core.features.evals.running import runner, starting
+from ktw_tui.core.features.evals.running.engine import Engine
 from ktw_tui.core.features.evals.samples import Item, Vote
 from ktw_tui.core.features.evals.settings import RunSettings
 from ktw_tui.core.features.evals.suite import EvalCase, RunPlan, Suite

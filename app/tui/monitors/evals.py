@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from textual.app import App
 
-from ...core.features.evals.folders import runs_folders
+from ...core.features.evals.storage.folders import runs_folders
 from ...widgets.styled_text import Span
 from ..common.jobs import DebouncedWorker
 from ..common.places import target
 
 if TYPE_CHECKING:
-    from ...core.features.evals.runs import Runs, Standing
+    from ...core.features.evals.runs import RunInfo, RunStore
 
 _RUNNING_SECONDS, _IDLE_SECONDS = 1.0, 2.0
 
@@ -21,15 +21,15 @@ class EvalMonitor:
     """Until a project has a run, it loads none of their code."""
 
     def __init__(
-        self, app: App[None], changed: Callable[[], None], ended: "Callable[[Standing], None]"
+        self, app: App[None], changed: Callable[[], None], ended: "Callable[[RunInfo], None]"
     ) -> None:
         """`changed` is called when a run appears, goes or moves on."""
         self._app, self._changed, self._ended = app, changed, ended
         self._root = ""
         self._seen_last: object = []
         self._folders: list[str] = []
-        self._runs: Runs | None = None
-        self._running: list[Standing] = []
+        self._runs: RunStore | None = None
+        self._running: list[RunInfo] = []
         # What went wrong is for the Evals pane to say.
         self._looks = DebouncedWorker(
             app, "runs", self._seen, lambda _: self._seen([]), deliver_all=True
@@ -50,22 +50,22 @@ class EvalMonitor:
         link = target("run", self._running[0].manifest.id)
         return [[Span(f"{name} {done:,}/{total:,}", "accent", link)]]
 
-    def _look(self) -> "list[Standing]":
+    def _look(self) -> "list[RunInfo]":
         self._folders = self._folders or runs_folders(self._root)
         if not any(map(os.path.isdir, self._folders)):
             return []
-        from ...core.features.evals.runs import Runs
+        from ...core.features.evals.runs import RunStore
 
-        self._runs = self._runs or Runs(self._root)
-        return self._runs.listing().standings
+        self._runs = self._runs or RunStore(self._root)
+        return self._runs.listing().runs
 
-    def _seen(self, standings: "list[Standing]") -> None:
+    def _seen(self, runs: "list[RunInfo]") -> None:
         were_running = {one.manifest.id for one in self._running}
-        self._running = [one for one in standings if one.is_running]
-        for one in standings:
+        self._running = [one for one in runs if one.is_running]
+        for one in runs:
             if one.manifest.id in were_running and not one.is_running:
                 self._ended(one)
-        seen = [(one.manifest.id, one.status, one.export) for one in standings]
+        seen = [(one.manifest.id, one.status, one.export) for one in runs]
         if seen != self._seen_last:
             self._seen_last = seen
             self._changed()

@@ -30,7 +30,7 @@ from .navigator import Navigator
 from .themes import DARK, LIGHT
 
 if TYPE_CHECKING:
-    from ...core.features.evals.runs import Standing
+    from ...core.features.evals.runs import RunInfo
 
 _REMEMBER_SECONDS = 5.0
 
@@ -150,12 +150,12 @@ class Frame(Shell):
         with self.navigator.telling() as pane:
             pane.runs_changed()
 
-    def _run_ended(self, standing: "Standing") -> None:
+    def _run_ended(self, info: "RunInfo") -> None:
         from ..panes.evals.rows import outcome_of
 
-        word, reason = outcome_of(standing).text, standing.status.reason
-        text = f"{standing.manifest.title}: {word}{f', as {reason}' if reason else ''}"
-        is_bad = standing.status.state in ("stopped", "crashed", "interrupted")
+        word, reason = outcome_of(info).text, info.status.reason
+        text = f"{info.manifest.title}: {word}{f', as {reason}' if reason else ''}"
+        is_bad = info.status.state in ("stopped", "crashed", "interrupted")
         (toasts.warn if is_bad else toasts.tell)(self, text)
 
     def _profiles_changed(self, before: ProfileSnapshot) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from ...core.features.evals.runs import Runs
+from ...core.features.evals.runs import RunStore
 from ...core.features.overview import lookup
 from ...core.index.workspace import Workspace
 from ...widgets import glyphs
@@ -29,7 +29,7 @@ _Offer = tuple[str, Action]
 """With the pane to go to first, or none."""
 
 # Kept from one opening to the next, since an exported run is counted by reading all its samples.
-_runs_in = lru_cache(maxsize=1)(Runs)
+_runs_in = lru_cache(maxsize=1)(RunStore)
 
 
 def palette(pane: Pane) -> Finder:

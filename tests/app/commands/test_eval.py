@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from ktw_tui.core.features.evals import labels
-from ktw_tui.core.features.evals.config_file import read_config
-from ktw_tui.core.features.evals.export import export
-from ktw_tui.core.features.evals.results import RunResults
-from ktw_tui.core.features.evals.runs import Runs
+from ktw_tui.core.features.evals.running.config_file import read_config
+from ktw_tui.core.features.evals.runs import RunStore
+from ktw_tui.core.features.evals.scoring.results import RunResults
+from ktw_tui.core.features.evals.sharing import labels
+from ktw_tui.core.features.evals.sharing.export import export
 from ktw_tui.core.system.errors import BadInput
 from tests.stub_eval import finished, resumed, running, wait_until
 from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
@@ -120,7 +120,7 @@ def test_two_clones_see_what_a_failure_should_have_found_and_their_labels_merge(
         (line,) = clone.ktw("eval", "samples", "--only", "fail").stdout.splitlines()
         assert line.endswith(f"pay.py 1? · expected {uid('Cents')} (Right pay.py)")
         assert clone.json("show", uid("Cents"))["entries"][0]["title"] == "Cents"
-        exported = Runs(str(clone.path)).named("last").run
+        exported = RunStore(str(clone.path)).named("last").run
         _, failed = labels.answers(RunResults(exported).read()).values()
         labels.write_label(str(clone.path), run.manifest, failed, label, "")
         clone.commit()
@@ -148,7 +148,7 @@ def test_a_damaged_or_newer_run_is_named_and_the_others_still_open(repo):
 @pytest.mark.parametrize("is_export", [False, True])
 def test_a_run_that_has_lost_samples_has_not_passed(repo, tmp_path, is_export):
     run = finished(repo, "pass pass pass")
-    path, runs = Path(run.samples), Runs(str(repo.path))
+    path, runs = Path(run.samples), RunStore(str(repo.path))
     if is_export:
         path = repo / export(runs.root, runs.named("last")).path / path.name
         run.folder.rename(tmp_path / "gone")

@@ -3,8 +3,8 @@ import signal
 
 import pytest
 
+from ktw_tui.tui.panes.evals import content as eval_scenes
 from ktw_tui.tui.panes.evals import rows as eval_rows
-from ktw_tui.tui.panes.evals import scenes as eval_scenes
 from tests.driver import workbench
 from tests.stub_eval import create, finished, running
 from tests.support import uid
@@ -43,7 +43,8 @@ async def test_a_run_from_elsewhere_shows_progress_a_hung_sample_and_its_death(s
 async def test_a_run_is_cancelled_and_resumed_by_key(shop, monkeypatch):
     resumed = []
     monkeypatch.setattr(
-        "ktw_tui.core.features.evals.starting._hand_over", lambda *both: resumed.extend(both)
+        "ktw_tui.core.features.evals.running.starting._hand_over",
+        lambda *both: resumed.extend(both),
     )
     async with workbench(shop) as ui:
         with running(shop, "pass hang") as (run, _):

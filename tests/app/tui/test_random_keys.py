@@ -14,7 +14,7 @@ import pytest
 from textual import events
 from textual.geometry import Size
 
-from ktw_tui.core.features.evals.runs import Runs
+from ktw_tui.core.features.evals.runs import RunStore
 from ktw_tui.tui.specs.table import DEFAULT_KEYS, TABS
 from tests.driver import workbench
 from tests.stub_eval import finished
@@ -100,9 +100,9 @@ async def test_nothing_crashes_and_the_screen_ends_up_true(shop, agents, monkeyp
         finally:
             stop.set()
             await asyncio.to_thread(churn.join)
-            for standing in Runs(str(shop.path)).listing().standings:
-                if standing.is_running:
-                    standing.run.cancel()
+            for info in RunStore(str(shop.path)).listing().runs:
+                if info.is_running:
+                    info.run.cancel()
         shop.project({"last": topic("Last", entry("Zyzzyva", "The final word."))})
         await ui.pilot.resize_terminal(120, 40)
         while len(ui.app.screen_stack) > 1:

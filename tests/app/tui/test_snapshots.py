@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ktw_tui.core.features.evals import starting
+from ktw_tui.core.features.evals.running import starting
 from ktw_tui.core.features.profiles import readout
 from ktw_tui.tui.panes.file import code_list
 from ktw_tui.tui.panes.search import listings as search_listings

@@ -11,8 +11,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import Field
-
 from ...agents.agent import Agent
 from ...agents.models import Thinking, can_run
 from ...agents.runs import EvalFolders, EvalRequest, HeadlessResult
@@ -30,9 +28,9 @@ from .agent_prompt import names_in, prompt_for
 from .samples import Item
 from .search.freezing import freeze_questions, load_frozen
 from .search.grading import grade
-from .search.questions import SearchQuestion
+from .search.questions import QUESTIONS_HELP, SearchQuestion
 from .search.snapshot import copy_project, open_copy
-from .settings import RunSettings
+from .settings import RunSettings, setting
 from .suite import Attempt, EvalCase, RunPlan, Suite, digest
 
 WITHOUT_KTW, WITH_KTW = CELLS = ("without-ktw", "with-ktw")
@@ -45,12 +43,12 @@ _SHOWN = 50
 class AgentSettings(RunSettings):
     """The settings of `ktw eval agent`."""
 
-    questions: Path | None = None
-    agent: AgentName | None = None
-    model: ModelName | None = None
-    thinking: Thinking = "medium"
-    limit: int | None = Field(default=None, ge=1)
-    max_turns: int | None = Field(default=None, ge=1)
+    questions: Path | None = setting(QUESTIONS_HELP, "FILE")
+    agent: AgentName | None = setting("the agent to measure (default: the first on PATH)")
+    model: ModelName | None = setting("its model (default: the agent's default)", "NAME")
+    thinking: Thinking = setting("how long the model may think", default="medium")
+    limit: int | None = setting("ask at most this many questions, chosen at random", "N", ge=1)
+    max_turns: int | None = setting("fail a sample after N turns (claude only)", "N", ge=1)
 
 
 class _Chosen(NamedTuple):

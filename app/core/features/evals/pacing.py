@@ -3,24 +3,28 @@
 from typing import NamedTuple
 
 from .settings import RunSettings
-from .stored import Counts
+from .storage.manifest import Counts
 
 # Once a call has worked, the set-up is right, and only an outage is worth stopping for.
 _PATIENCE_AFTER_SUCCESS = 4
 
 
-class Streak(NamedTuple):
+class ErrorStreak(NamedTuple):
     """Of errors in a row, since the runner started."""
 
     length: int = 0
     error: str = ""
     has_worked: bool = False
 
-    def after(self, error: str) -> "Streak":
-        return Streak(self.length + 1, error, self.has_worked) if error else Streak(0, "", True)
+    def after(self, error: str) -> "ErrorStreak":
+        return (
+            ErrorStreak(self.length + 1, error, self.has_worked)
+            if error
+            else ErrorStreak(0, "", True)
+        )
 
 
-def why_give_up(settings: RunSettings, streak: Streak) -> str:
+def why_give_up(settings: RunSettings, streak: ErrorStreak) -> str:
     limit = settings.give_up_after * (_PATIENCE_AFTER_SUCCESS if streak.has_worked else 1)
     if streak.length < limit:
         return ""
@@ -55,7 +59,7 @@ def is_spent(budget: float, counts: Counts, dropped_cost: float, flying: int = 0
 def seconds_left(
     began: tuple[float, int] | None, done: int, total: int, now: float
 ) -> float | None:
-    """At the pace of this start."""
+    """At the pace since the run was last started."""
     if began is None or done <= began[1]:
         return None
     return max(now - began[0], 0) / (done - began[1]) * (total - done)

@@ -10,16 +10,16 @@ from ...system.errors import BadInput, NotFound
 from ...system.git import sparse
 from ...system.text import counted
 from . import pacing
-from .folders import EXPORTS, runs_folders
-from .results import RunResults
-from .run import EvalRun
-from .stored import SAMPLES, STATUS, Manifest, RunStatus
+from .scoring.results import RunResults
+from .storage.folders import EXPORTS, runs_folders
+from .storage.manifest import SAMPLES, STATUS, Manifest, RunStatus
+from .storage.run import EvalRun
 
 LAST = "last"
 _SHORTEST_ID = 4
 
 
-class Standing(NamedTuple):
+class RunInfo(NamedTuple):
     run: EvalRun
     manifest: Manifest
     status: RunStatus
@@ -38,7 +38,7 @@ class Standing(NamedTuple):
     def is_running(self) -> bool:
         return self.status.state == "running"
 
-    def counted(self, results: RunResults) -> "Standing":
+    def recounted(self, results: RunResults) -> "RunInfo":
         """By its samples themselves, which a runner's status trails and damage may thin out."""
         status = self.status.model_copy(update={"counts": results.tally.counts})
         if status.state == "finished":
@@ -49,30 +49,30 @@ class Standing(NamedTuple):
 
 
 class RunListing(NamedTuple):
-    standings: list[Standing]
+    runs: list[RunInfo]
     """Newest first."""
     faults: list[str]
 
 
-class Runs:
+class RunStore:
     """Remembers each run that is at rest, so that looking again costs two calls of stat."""
 
     def __init__(self, root: str) -> None:
         self._private = runs_folders(root)
         self.root, self.folder = root, self._private[0]
         self._homes = data_roots.team_roots(root)
-        self._known: dict[str, tuple[object, Standing]] = {}
+        self._known: dict[str, tuple[object, RunInfo]] = {}
         self._copies: tuple[object, list[str], list[str]] = (None, [], [])
 
     def listing(self) -> RunListing:
-        found: dict[str, Standing] = {}
+        found: dict[str, RunInfo] = {}
         copies, faults = self._outside_the_checkout()
         exports = [(copy, copy) for copy in copies]
         exports += [(os.path.join(home, EXPORTS), home) for home in reversed(self._homes)]
         for parent, within in (*exports, *((folder, "") for folder in self._private)):
             for name in _folders_in(parent):
                 try:
-                    one = self._standing(os.path.join(parent, name), within)
+                    one = self._info(os.path.join(parent, name), within)
                 except BadInput as error:
                     faults.append(str(error))
                     continue
@@ -97,33 +97,33 @@ class Runs:
             self._copies = stamp, copies, faults
         return self._copies[1], list(self._copies[2])
 
-    def _standing(self, folder: str, within: str) -> Standing:
+    def _info(self, folder: str, within: str) -> RunInfo:
         stamp = [_stamp(os.path.join(folder, name)) for name in (STATUS, SAMPLES)]
         before, known = self._known.get(folder, (None, None))
         if known and stamp == before and not known.is_running:
             return known
         run = known.run if known and not within else EvalRun(folder, within=within)
-        standing = Standing(run, run.manifest, run.status())
+        info = RunInfo(run, run.manifest, run.status())
         # The last samples of an interrupted run may have come after its last status.
-        is_vouched_for = standing.status.state != "interrupted" and run.is_as_its_runner_left_it
-        if not (standing.is_running or is_vouched_for):
+        is_vouched_for = info.status.state != "interrupted" and run.is_as_its_runner_left_it
+        if not (info.is_running or is_vouched_for):
             results = RunResults(run)
             with contextlib.suppress(BadInput):  # Whoever opens the run is told why.
                 results.read()
-            standing = standing.counted(results)
-        self._known[folder] = stamp, standing
-        return standing
+            info = info.recounted(results)
+        self._known[folder] = stamp, info
+        return info
 
-    def named(self, name: str) -> Standing:
+    def named(self, name: str) -> RunInfo:
         """By its id, the start of that, or `last`."""
-        standings, faults = self.listing()
+        runs, faults = self.listing()
         start = name.strip().lower()
         if start == LAST:
-            found = standings[:1]
+            found = runs[:1]
         elif len(start) < _SHORTEST_ID:
             raise BadInput(f"give at least {_SHORTEST_ID} characters of a run's id, or `{LAST}`")
         else:
-            found = [one for one in standings if one.manifest.id.startswith(start)]
+            found = [one for one in runs if one.manifest.id.startswith(start)]
         if len(found) > 1:
             raise BadInput(f"{name!r} names {len(found)} runs; give more of the id")
         if found:

@@ -91,7 +91,7 @@ class Sample(SampleScore):
     """Last on its line, so that a reader of scores can skip it."""
 
 
-class Mark(Struct, frozen=True, order=True, gc=False, array_like=True):
+class SampleRef(Struct, frozen=True, order=True, gc=False, array_like=True):
     """What lists and filters need of a sample."""
 
     case: str

@@ -1,9 +1,11 @@
 """What can be set for a run of any kind. Each kind adds its own keys."""
 
 from collections.abc import Mapping
-from typing import Annotated, Self
+from pathlib import Path
+from typing import Annotated, Any, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.fields import FieldInfo
 
 from ...model.usage import Usage
 from ...system.errors import BadInput
@@ -11,6 +13,18 @@ from ...system.validation import validate
 
 ANY_MODEL = "*"
 MAX_SAMPLES = 1_000_000
+SEED = 42
+LIMITS = ("budget", "concurrency", "timeout")
+"""The settings that a resume may change."""
+
+
+def setting(help: str, metavar: str = "", default: object = None, **limits: Any) -> Any:
+    """A field that is also a command-line flag, and may be a field of the pane's form."""
+    return Field(default, description=help, title=metavar, **limits)
+
+
+def is_path(field: FieldInfo) -> bool:
+    return Path in (field.annotation, *get_args(field.annotation))
 
 
 class _Table(BaseModel):
@@ -41,15 +55,16 @@ class Thresholds(_Table):
 
 
 class RunSettings(_Table):
-    seed: int = 42
-    repeats: int = Field(default=1, ge=1, le=1_000)
-    concurrency: int = Field(default=4, ge=1, le=64)
-    timeout: float = Field(default=300, gt=0, le=86_400)
-    """Seconds a sample."""
-    budget: float | None = Field(default=None, gt=0)
+    seed: int = setting("the seed of every random choice", "N", SEED)
+    repeats: int = setting("run each sample this many times", "N", 1, ge=1, le=1_000)
+    concurrency: int = setting("run this many samples at once", "N", 4, ge=1, le=64)
+    timeout: float = setting("seconds allowed for each sample", "S", 300, gt=0, le=86_400)
+    budget: float | None = setting("stop once this many dollars are spent", "USD", gt=0)
     prices: dict[str, Price] = {}
     give_up_after: int = Field(default=5, ge=1)
-    reason: str = Field(default="", max_length=2_000)
+    reason: str = setting(
+        "why you run it; a memory eval needs this after 3 runs", "TEXT", "", max_length=2_000
+    )
     thresholds: Thresholds = Thresholds()
 
     @classmethod

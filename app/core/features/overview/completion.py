@@ -70,7 +70,7 @@ def handoffs(workspace: Workspace) -> Values:
 
 
 def runs(workspace: Workspace) -> Values:
-    from ..evals.runs import Runs
+    from ..evals.runs import RunStore
 
-    standings = Runs(workspace.project.root).listing().standings
-    return [(one.manifest.short_id, one.manifest.title) for one in standings]
+    listed = RunStore(workspace.project.root).listing().runs
+    return [(one.manifest.short_id, one.manifest.title) for one in listed]

@@ -8,7 +8,7 @@ from ...index.search.finder import SearchResults
 from ...index.workspace import Workspace
 from ...model.entry import HANDOFF, Hit
 from ...model.labels import folded
-from ..evals.runs import Runs, Standing
+from ..evals.runs import RunInfo, RunStore
 from ..handoffs.archive import Archive
 from ..handoffs.ledger import HandoffSummary
 
@@ -21,7 +21,7 @@ class LookupResults(NamedTuple):
     entries: list[Hit]
     total_entries: int
     handoffs: list[HandoffSummary]
-    runs: list[Standing]
+    runs: list[RunInfo]
 
 
 def matching(text: str, candidates: Iterable[_T], described: Callable[[_T], str]) -> list[_T]:
@@ -44,7 +44,7 @@ def find_entries(workspace: Workspace, text: str, limit: int) -> SearchResults:
 
 
 def look_up(
-    archive: Archive, runs: Runs, pinned: Iterable[str], text: str, limit: int
+    archive: Archive, runs: RunStore, pinned: Iterable[str], text: str, limit: int
 ) -> LookupResults:
     """`limit` is for entries. The word topic, handoff or run narrows the others to that kind."""
     workspace, handoffs = archive.workspace, archive.ledger.handoffs.values()
@@ -64,7 +64,7 @@ def look_up(
         matching(text, handoffs, lambda one: f"handoff {if_meant(one.id)} {one.title} {one.topic}"),
         matching(
             text,
-            runs.listing().standings,
+            runs.listing().runs,
             lambda one: f"eval run {if_meant(one.manifest.id)} {one.manifest.title}",
         ),
     )

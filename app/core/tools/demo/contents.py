@@ -9,8 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...features.evals import export, starting
-from ...features.evals.runs import Runs
+from ...features.evals.running import starting
+from ...features.evals.runs import RunStore
+from ...features.evals.sharing import export
 from ...features.gate.cases import save_case
 from ...features.gate.matching import evaluate
 from ...features.gate.rulebook import Rulebook
@@ -49,10 +50,10 @@ def fill(root: Path, progress: Callable[[str], None]) -> None:
         _write_handoffs(Archive(workspace))
     _start_session(ProfileController(str(root)), progress)
     progress("waiting for the eval")
-    runs = Runs(str(root))
-    while (standing := runs.named(run.manifest.id)).is_running:
+    runs = RunStore(str(root))
+    while (info := runs.named(run.manifest.id)).is_running:
         time.sleep(_POLL_SECONDS)
-    export.export(str(root), standing)
+    export.export(str(root), info)
     _commit(root, "Add the gate's rules, handoffs and an eval run")
 
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ...features.evals.runs import Runs
+from ...features.evals.runs import RunStore
 from ...features.profiles.desk import ProfileController
 from ...system.errors import BadInput, KtwError
 from ...system.tmux import Tmux
@@ -67,8 +67,8 @@ def _stop_runs(root: str) -> None:
     """A runner that outlived the folder would write part of it again."""
     deadline = time.monotonic() + _STOP_SECONDS
     with contextlib.suppress(KtwError, OSError):
-        for standing in Runs(root).listing().standings:
+        for info in RunStore(root).listing().runs:
             with contextlib.suppress(BadInput):
-                standing.run.cancel()
-            while standing.run.lock().is_taken and time.monotonic() < deadline:
+                info.run.cancel()
+            while info.run.lock().is_taken and time.monotonic() < deadline:
                 time.sleep(_POLL_SECONDS)

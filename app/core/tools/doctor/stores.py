@@ -3,7 +3,7 @@
 import os
 
 from ...agents.table import AGENT_NAMES, all_agents
-from ...features.evals.runs import Runs
+from ...features.evals.runs import RunStore
 from ...features.gate.cases import load_suite
 from ...features.gate.lint import lint_rules
 from ...features.gate.rulebook import Rulebook
@@ -98,11 +98,11 @@ def pins(workspace: Workspace) -> Diagnosis:
 
 
 def evals(workspace: Workspace) -> Diagnosis:
-    standings, faults = Runs(workspace.project.root).listing()
-    found = counted(len(standings), "run")
+    listed, faults = RunStore(workspace.project.root).listing()
+    found = counted(len(listed), "run")
     if faults:
         return Diagnosis("warning", "; ".join([found, *faults]), "remove what cannot be read")
-    if cut := [one.manifest.short_id for one in standings if one.status.state == "interrupted"]:
+    if cut := [one.manifest.short_id for one in listed if one.status.state == "interrupted"]:
         cure = f"run `ktw eval resume {cut[0]}`"
         return Diagnosis("warning", f"{found}, {len(cut):,} interrupted", cure)
     return Diagnosis("ok", found)

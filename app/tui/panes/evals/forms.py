@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ....core.agents.table import AGENT_NAMES
-from ....core.features.evals import starting, wording
-from ....core.features.evals.config_file import merged, read_config
-from ....core.features.evals.runs import Standing
+from ....core.features.evals.running import starting
+from ....core.features.evals.running.config_file import merged, read_config
+from ....core.features.evals.runs import RunInfo
+from ....core.features.evals.scoring import wording
 from ....core.features.evals.settings import parse_price
 from ....core.index.workspace import Workspace
 from ....core.system.errors import BadInput
@@ -158,17 +159,17 @@ def start_form(root: str, kind: str, gone: Callable[[str], None]) -> RunForm:
     return RunForm(f"New {kind} eval", fields, _KINDS[kind].advice, go, gone)
 
 
-def resume_form(standing: Standing, gone: Callable[[str], None]) -> RunForm:
+def resume_form(info: RunInfo, gone: Callable[[str], None]) -> RunForm:
     def go(typed: Mapping[str, str]) -> str:
         limits = {"budget": _dollars(typed["budget"])} if typed["budget"] else {}
-        starting.resume(standing, limits, retry_errors=bool(typed.get("errors")))
-        return standing.manifest.id
+        starting.resume(info.run, limits, retry_errors=bool(typed.get("errors")))
+        return info.manifest.id
 
-    counts, budget = standing.status.counts, standing.budget
+    counts, budget = info.status.counts, info.budget
     fields: dict[str, ChoiceField | LineInput] = {}
     if counts.errors:
         fields["errors"] = errors = ChoiceField(["run again"], "keep")
-        errors.value = "run again" * (standing.status.state == "finished")
+        errors.value = "run again" * (info.status.state == "finished")
     fields["budget"] = LineInput(placeholder=f"as before, {f'${budget:g}' if budget else 'none'}")
-    left = f"So far: {wording.counts(counts, standing.manifest.total)}."
-    return RunForm(f"Resume {standing.manifest.short_id}", fields, left, go, gone)
+    left = f"So far: {wording.counts(counts, info.manifest.total)}."
+    return RunForm(f"Resume {info.manifest.short_id}", fields, left, go, gone)

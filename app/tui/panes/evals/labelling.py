@@ -15,8 +15,8 @@ from ....widgets.line_input import LineInput
 from ....widgets.styled_text import Span
 from ...common.jobs import error_of
 from ...common.toasts import tell_notes
+from .content import LabellingState
 from .sample_pages import blind_blocks
-from .scenes import Blindfold
 
 _LEGEND = (
     "If it is not correct, take the first that fits: F1 abstained, F5 off-topic, F4 hallucinated, "
@@ -32,7 +32,10 @@ class LabelForm(Form):
     ]
 
     def __init__(
-        self, blindfold: Blindfold, first: Key | None, save: Callable[[Sample, str, str], list[str]]
+        self,
+        blindfold: LabellingState,
+        first: Key | None,
+        save: Callable[[Sample, str, str], list[str]],
     ) -> None:
         """It begins with `first`, even if that has a label, and goes on with those without."""
         self._choice, rationale = (

@@ -5,8 +5,8 @@ from functools import partial
 
 from textual import on
 
-from ....core.features.evals import export, labels
-from ....core.features.evals.folders import EXPORTS
+from ....core.features.evals.sharing import export, labels
+from ....core.features.evals.storage.folders import EXPORTS
 from ....widgets.dialogs import Picker
 from ....widgets.row_list import RowList
 from ....widgets.styled_text import Followed
@@ -17,8 +17,8 @@ from ...specs.actions import Action
 from ..pane import Go
 from . import forms as eval_forms
 from . import rows as eval_rows
+from .available_actions import peers
 from .labelling import LabelForm
-from .offers import peers
 from .spec import SPEC
 from .view import EvalsView
 
@@ -56,7 +56,7 @@ class EvalsPane(EvalsView):
         super().action_leave()
 
     def action_copy_id(self) -> None:
-        if text := self.entry or (self._standing and self._standing.manifest.id):
+        if text := self.entry or (self._info and self._info.manifest.id):
             self.desktop.copy(text)
 
     def action_expected(self) -> None:
@@ -70,21 +70,19 @@ class EvalsPane(EvalsView):
         self.app.push_screen(Picker("New run", eval_forms.kind_rows(), "enter choose"), ask)
 
     def action_resume(self) -> None:
-        if standing := self._standing:
-            self.app.push_screen(eval_forms.resume_form(standing, lambda _: self.reload()))
+        if info := self._info:
+            self.app.push_screen(eval_forms.resume_form(info, lambda _: self.reload()))
 
     def action_cancel(self) -> None:
-        if standing := self._standing:
+        if info := self._info:
             done = f"Cancelling. What is done is kept; {keys.key('retry')} resumes."
-            self._perform(standing.run.cancel, done)
+            self._perform(info.run.cancel, done)
 
     def action_export(self) -> None:
-        if standing := self._standing:
-            done = f"Exported to {EXPORTS}/{standing.manifest.id}. Commit it for reviewers."
+        if info := self._info:
+            done = f"Exported to {EXPORTS}/{info.manifest.id}. Commit it for reviewers."
             notes: list[str] = []
-            self._perform(
-                lambda: notes.extend(export.export(self._root, standing).notes), done, notes
-            )
+            self._perform(lambda: notes.extend(export.export(self._root, info).notes), done, notes)
 
     def _perform(self, work: Callable[[], object], done: str, notes: Sequence[str] = ()) -> None:
         """The work may add to `notes`."""
@@ -100,8 +98,8 @@ class EvalsPane(EvalsView):
         self._move(metric=self._spot.metric + 1)
 
     def action_transcript(self) -> None:
-        if (standing := self._standing) and self._scene.sample:
-            path = standing.run.folder / self._scene.sample.detail.transcript
+        if (info := self._info) and self._scene.sample:
+            path = info.run.folder / self._scene.sample.detail.transcript
             self.desktop.edit_file(str(path), 1)
 
     def action_filter(self) -> None:
@@ -111,30 +109,28 @@ class EvalsPane(EvalsView):
                 value = "" if getattr(now, field) == value else value
                 self._move(selection=now._replace(**{field: value}), row="")
 
-        is_judged = bool(self._standing and self._standing.manifest.judges)
-        rows = eval_rows.filter_rows(self._scene.marks, self._spot.selection, is_judged=is_judged)
+        is_judged = bool(self._info and self._info.manifest.judges)
+        rows = eval_rows.filter_rows(self._scene.refs, self._spot.selection, is_judged=is_judged)
         self.app.push_screen(Picker("Filter", rows, "enter add or remove"), toggle)
 
     def action_compare(self) -> None:
         def compare(chosen: str | None) -> None:
-            if chosen and standing:
-                subject = f"{standing.manifest.id} {split_target(chosen)[1]}"
+            if chosen and info:
+                subject = f"{info.manifest.id} {split_target(chosen)[1]}"
                 self.post_message(Go(Place("evals", subject)))
 
-        standing = self._standing
-        rows = [eval_rows.run_row(one, 0) for one in peers(standing, self._scene)]
+        info = self._info
+        rows = [eval_rows.run_row(one, 0) for one in peers(info, self._scene)]
         self.app.push_screen(Picker("Compare with", rows, "enter list what flipped"), compare)
 
     def action_label(self) -> None:
-        if not (
-            (standing := self._standing) and self._scene.blindfold and "label" in self._offered()
-        ):
+        if not ((info := self._info) and self._scene.blindfold and "label" in self._offered()):
             self.tell("Only a memory eval's calibration run takes labels.")
             return
-        save = partial(labels.write_label, self._root, standing.manifest)
+        save = partial(labels.write_label, self._root, info.manifest)
         form = LabelForm(self._scene.blindfold, eval_rows.sample_key(self.list.key), save)
         if form.has_work:
-            self.app.push_screen(form, lambda _: self._select(standing.manifest.id))
+            self.app.push_screen(form, lambda _: self._select(info.manifest.id))
         else:
             cure = f"To change one, open it and press {keys.key('label')}."
             self.tell(f"Every answer has your label. {cure}")

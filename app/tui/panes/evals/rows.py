@@ -4,12 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 
-from ....core.features.evals import wording
-from ....core.features.evals.compare import Flip, Side
-from ....core.features.evals.results import SampleFilter
-from ....core.features.evals.runs import Standing
-from ....core.features.evals.samples import MODES, Judgement, Key, Mark, Sample
-from ....core.features.evals.stored import Counts
+from ....core.features.evals.runs import RunInfo
+from ....core.features.evals.samples import MODES, Judgement, Key, Sample, SampleRef
+from ....core.features.evals.scoring import wording
+from ....core.features.evals.scoring.compare import ChangedResult, RepeatedResult
+from ....core.features.evals.scoring.results import SampleFilter
+from ....core.features.evals.storage.manifest import Counts
 from ....widgets import glyphs
 from ....widgets.charts import bar
 from ....widgets.row_list import Row
@@ -34,15 +34,15 @@ _BAR_WIDTH = 10
 HUNG_SECONDS = 10
 
 
-def outcome_of(standing: Standing) -> Span:
+def outcome_of(info: RunInfo) -> Span:
     """A calibration run's would give its votes away."""
-    is_secret = standing.manifest.is_calibration
-    word = standing.status.state if is_secret else wording.outcome(standing.status)
+    is_secret = info.manifest.is_calibration
+    word = info.status.state if is_secret else wording.outcome(info.status)
     return Span(word, _OUTCOMES[word].style)
 
 
-def outcome_mark(standing: Standing) -> Span:
-    return _OUTCOMES[outcome_of(standing).text]
+def outcome_mark(info: RunInfo) -> Span:
+    return _OUTCOMES[outcome_of(info).text]
 
 
 def bar_parts(counts: Counts, *, is_blind: bool) -> list[tuple[float, Span]]:
@@ -55,16 +55,16 @@ def bar_parts(counts: Counts, *, is_blind: bool) -> list[tuple[float, Span]]:
     ]
 
 
-def run_row(standing: Standing, now: float) -> Row:
-    _, manifest, status, export = standing
+def run_row(info: RunInfo, now: float) -> Row:
+    _, manifest, status, export = info
     counts, is_blind = status.counts, manifest.is_calibration
-    title = [outcome_mark(standing), SPACE, span(manifest.title, "strong")]
+    title = [outcome_mark(info), SPACE, span(manifest.title, "strong")]
     progress = bar(bar_parts(counts, is_blind=is_blind), manifest.total, _BAR_WIDTH)
     tallies = zip(
         (counts.passes, counts.failures, counts.errors), RESULT_MARKS.values(), strict=True
     )
     about = dotted(
-        outcome_of(standing),
+        outcome_of(info),
         Span(manifest.short_id, "muted"),
         Span(export, "code" if export == "exported" else "warn"),
     )
@@ -76,7 +76,7 @@ def run_row(standing: Standing, now: float) -> Row:
     if oldest >= HUNG_SECONDS:
         lines.append(Line([_INDENT, Span(f"a sample has run {wording.duration(oldest)}", "warn")]))
     if cause := counts.commonest_error if "in a row" in status.reason else status.reason:
-        lines.append(Line([_INDENT, span(cause, "muted" if standing.is_running else "warn")]))
+        lines.append(Line([_INDENT, span(cause, "muted" if info.is_running else "warn")]))
     elif counts.commonest_error:
         lines.append(Line([_INDENT, span(counts.commonest_error, "warn")]))
     return Row(lines, target("run", manifest.id))
@@ -96,32 +96,32 @@ def _where(sample: Sample) -> list[Span]:
     return [span(sample.cell, "code"), span(sample.group, "muted"), Span(repeat, "muted")]
 
 
-def _sample_row(mark: Mark, sample: Sample, lead: Sequence[Span], about: Sequence[Span]) -> Row:
+def _sample_row(ref: SampleRef, sample: Sample, lead: Sequence[Span], about: Sequence[Span]) -> Row:
     lines = [
         Line([*lead, SPACE, span(sample.detail.question)]),
         Line([_INDENT, *dotted(*about)]),
     ]
-    return Row(lines, sample_target(mark.key))
+    return Row(lines, sample_target(ref.key))
 
 
-def sample_row(mark: Mark, sample: Sample) -> Row:
+def sample_row(ref: SampleRef, sample: Sample) -> Row:
     cell, *rest = _where(sample)
     findings = [
         span(sample.error, "warn"),
-        span(wording.label(mark.mode), "bad"),
-        Span("judges differ" * (len(set(mark.labels)) > 1), "warn"),
+        span(wording.label(ref.mode), "bad"),
+        Span("judges differ" * (len(set(ref.labels)) > 1), "warn"),
     ]
-    return _sample_row(mark, sample, [RESULT_MARKS[mark.result]], [cell, *findings, *rest])
+    return _sample_row(ref, sample, [RESULT_MARKS[ref.result]], [cell, *findings, *rest])
 
 
-def blind_row(mark: Mark, sample: Sample, label: Judgement | None) -> Row:
+def blind_row(ref: SampleRef, sample: Sample, label: Judgement | None) -> Row:
     said = span(f"you: {wording.label(label.label)}") if label else Span("to label", "warn")
     lead = glyphs.LABELLED if label else glyphs.UNKNOWN._replace(style="muted")
-    return _sample_row(mark, sample, [lead], [said, *_where(sample)])
+    return _sample_row(ref, sample, [lead], [said, *_where(sample)])
 
 
-def flip_row(flip: Flip, sample: Sample) -> Row:
-    def told(side: Side) -> str:
+def flip_row(flip: ChangedResult, sample: Sample) -> Row:
+    def told(side: RepeatedResult) -> str:
         return side.typical.result if side.samples == 1 else f"{side.passes}/{side.samples}"
 
     now = RESULT_MARKS[flip.after.typical.result]
@@ -133,17 +133,17 @@ def only_name(only: str) -> str:
     return _ONLY.get(only) or ("disagreements" if only == "disagreement" else wording.label(only))
 
 
-def filter_rows(marks: Sequence[Mark], chosen: SampleFilter, *, is_judged: bool) -> list[Row]:
+def filter_rows(refs: Sequence[SampleRef], chosen: SampleFilter, *, is_judged: bool) -> list[Row]:
     """Each count is what choosing it would list."""
-    in_cell = SampleFilter(cell=chosen.cell).of(marks)
+    in_cell = SampleFilter(cell=chosen.cell).of(refs)
     rows = [heading("result")]
     for only in (*_ONLY, *(("disagreement", *MODES) if is_judged else ())):
         count = len(SampleFilter(only).of(in_cell))
         rows.append(
             tick_row(only_name(only), count, target("only", only), is_on=only == chosen.only)
         )
-    counts = Counter(mark.cell for mark in SampleFilter(chosen.only).of(marks))
+    counts = Counter(ref.cell for ref in SampleFilter(chosen.only).of(refs))
     rows.append(heading("cell"))
-    for cell in sorted({mark.cell for mark in marks}):
+    for cell in sorted({ref.cell for ref in refs}):
         rows.append(tick_row(cell, counts[cell], target("cell", cell), is_on=cell == chosen.cell))
     return rows

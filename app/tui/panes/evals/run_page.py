@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from rich.console import RenderableType
 
-from ....core.features.evals import pacing, wording
-from ....core.features.evals.labels import Agreement, described
-from ....core.features.evals.results import RunResults
-from ....core.features.evals.runs import Standing
-from ....core.features.evals.tally import PASS, Figures
+from ....core.features.evals.runs import RunInfo
+from ....core.features.evals.scoring import wording
+from ....core.features.evals.scoring.results import RunResults
+from ....core.features.evals.scoring.tally import PASS, CellStats
+from ....core.features.evals.sharing.labels import Agreement
 from ....core.system.text import printable, shorten
 from ....widgets import glyphs
 from ....widgets.charts import Cell, Gauge, Grid, Sparklines
@@ -34,51 +34,48 @@ class Calibration(NamedTuple):
 
 
 def run_page(
-    standing: Standing,
+    info: RunInfo,
     results: RunResults,
     calibration: Calibration | None,
     metric: int,
     now: float,
 ) -> Page:
-    _, manifest, status, _ = standing
+    _, manifest, status, _ = info
     is_blind = bool(calibration and calibration.is_blind)
     is_read = results.share_read >= 1
     sections: list[Section] = [("Calibration", _calibration(calibration))] if calibration else []
     if not is_read:
         sections.append(("Reading its samples", [Gauge([(results.share_read, Span("━"))], 1)]))
     elif status.counts.done and not is_blind:
-        sections += _figures(standing, results, metric)
-    sections.insert(bool(calibration), ("In flight", _flights(standing, now)))
+        sections += _figures(info, results, metric)
+    sections.insert(bool(calibration), ("In flight", _flights(info, now)))
     notes = [*results.warnings, *wording.remarks(manifest, status)]
     sections.append(
         ("Notes", [columns([(Span("·", "muted"), [span(n)]) for n in notes])] * bool(notes))
     )
-    sections.append(("Inputs", [_inputs(standing)]))
-    blocks = _progress(standing, now, is_blind=is_blind)
+    sections.append(("Inputs", [_inputs(info)]))
+    blocks = _progress(info, now, is_blind=is_blind)
     for title, parts in sections:
         blocks += [paragraph(), paragraph(span(title, "strong accent")), *parts] if parts else []
     return Page(printable(f"Run {manifest.short_id}"), blocks)
 
 
-def _progress(standing: Standing, now: float, *, is_blind: bool) -> list[RenderableType]:
-    _, manifest, status, _ = standing
+def _progress(info: RunInfo, now: float, *, is_blind: bool) -> list[RenderableType]:
+    _, manifest, status, _ = info
     counts, total = status.counts, manifest.total
-    left = (
-        pacing.seconds_left(status.began, counts.done, total, now) if standing.is_running else None
-    )
     state = dotted(
-        outcome_of(standing),
+        outcome_of(info),
         Span(wording.duration(status.seconds), "muted"),
-        Span("" if left is None else f"about {wording.duration(left)} left"),
-        span(status.reason, "muted" if standing.is_running else "warn"),
+        Span(wording.time_left(status, total, now)),
+        span(status.reason, "muted" if info.is_running else "warn"),
     )
     told = f"{counts.done:,} of {total:,}" if is_blind else wording.counts(counts, total)
     blocks: list[RenderableType] = [
-        paragraph(span(manifest.title, "strong"), BREAK, outcome_mark(standing), SPACE, *state),
+        paragraph(span(manifest.title, "strong"), BREAK, outcome_mark(info), SPACE, *state),
         Gauge(bar_parts(counts, is_blind=is_blind), total),
         paragraph(Span(told)),
     ]
-    if budget := standing.budget:
+    if budget := info.budget:
         blocks.append(
             Gauge([(status.cost, Span("━", "warn" if status.cost >= budget else "code"))], budget)
         )
@@ -87,9 +84,9 @@ def _progress(standing: Standing, now: float, *, is_blind: bool) -> list[Rendera
     return blocks
 
 
-def _flights(standing: Standing, now: float) -> list[RenderableType]:
-    flights = sorted(standing.status.flights, key=lambda flight: flight.since)
-    limit = standing.status.changed.get("timeout", standing.manifest.settings.timeout)
+def _flights(info: RunInfo, now: float) -> list[RenderableType]:
+    flights = sorted(info.status.flights, key=lambda flight: flight.since)
+    limit = info.status.changed.get("timeout", info.manifest.settings.timeout)
     rows: list[Pair] = []
     for _, cell, question, since in flights[:_MAX_FLIGHTS]:
         age = wording.duration(now - since)
@@ -103,8 +100,8 @@ def _flights(standing: Standing, now: float) -> list[RenderableType]:
     if flights[_MAX_FLIGHTS:]:
         rows.append((Span(""), [Span(f"and {len(flights) - _MAX_FLIGHTS} more", "muted")]))
     # A line for every slot, or all that is below would jump as samples come and go.
-    slots = int(standing.status.changed.get("concurrency", standing.manifest.settings.concurrency))
-    spare = min(slots, _MAX_FLIGHTS + 1) - len(rows) if standing.is_running else 0
+    slots = int(info.status.changed.get("concurrency", info.manifest.settings.concurrency))
+    spare = min(slots, _MAX_FLIGHTS + 1) - len(rows) if info.is_running else 0
     return [columns([*rows, *[(SPACE, [])] * spare])] if rows or spare > 0 else []
 
 
@@ -113,16 +110,16 @@ def _calibration(calibration: Calibration) -> list[RenderableType]:
     if is_blind:
         how = f"Press {keys.key('label')} to label them. The votes are hidden until then."
         return [paragraph(Span(f"You have labelled {labelled} of {answers} answers. {how}"))]
-    return [paragraph(span(one.judge, "code"), BREAK, Span(described(one))) for one in agreements]
+    return [paragraph(span(one.judge, "code"), BREAK, Span(one.text)) for one in agreements]
 
 
-def _figures(standing: Standing, results: RunResults, metric: int) -> list[Section]:
-    tally, judges = results.tally, standing.manifest.judges
+def _figures(info: RunInfo, results: RunResults, metric: int) -> list[Section]:
+    tally, judges = results.tally, info.manifest.judges
     cells = tally.cells()
     errors = [(Span(f"{n:,}", "warn"), [span(e)]) for e, n in tally.commonest_errors(_MAX_ERRORS)]
     checks = [
         (RESULT_MARKS["pass" if holds else "fail"], [span(claim), span(f"  {found}", "muted")])
-        for claim, holds, found in ([] if standing.is_running else results.checks())
+        for claim, holds, found in ([] if info.is_running else results.checks())
     ]
     kappa = wording.kappa(*tally.kappa(len(judges)), len(judges))
     modes = sorted({mode for cell in cells for mode in cell.modes})
@@ -138,7 +135,7 @@ def _figures(standing: Standing, results: RunResults, metric: int) -> list[Secti
         ("Checks", [columns(checks)] if checks else []),
         ("Rates, with 95% intervals", _table(cells, {c.cell: _rates(c, PASS) for c in cells})),
         ("Medians, with quartiles", _table(cells, {c.cell: _amounts(c) for c in cells})),
-        ("Preparation", _table(cells, _facts(standing))),
+        ("Preparation", _table(cells, _facts(info))),
         ("Failure modes", [Grid(["", *map(_mode_name, modes)], by_mode)] if modes else []),
         (
             "Judges",
@@ -153,16 +150,16 @@ def _mode_name(mode: str) -> str:
     return span(wording.label(mode)).text
 
 
-def _counts(cells: Sequence[Figures]) -> Grid:
+def _counts(cells: Sequence[CellStats]) -> Grid:
     rows = []
     for one in cells:
         counts = zip((one.passes, one.failures, one.errors), RESULT_MARKS.values(), strict=True)
-        numbers = [[Span(f"{n:,}", mark.style if n else "muted")] for n, mark in counts]
+        numbers = [[Span(f"{n:,}", ref.style if n else "muted")] for n, ref in counts]
         rows.append([[span(one.cell)], *numbers, _rates(one).get(PASS, [])])
     return Grid(["", "pass", "fail", "error", "rate, 95% interval"], rows)
 
 
-def _rates(one: Figures, but: str = "") -> dict[str, Cell]:
+def _rates(one: CellStats, but: str = "") -> dict[str, Cell]:
     return {
         name: [Span(wording.share(r.value), "strong"), Span(f" {wording.interval(r)}", "muted")]
         for name, r in one.rates.items()
@@ -170,7 +167,7 @@ def _rates(one: Figures, but: str = "") -> dict[str, Cell]:
     }
 
 
-def _amounts(one: Figures) -> dict[str, Cell]:
+def _amounts(one: CellStats) -> dict[str, Cell]:
     return {
         name: [
             Span(wording.number(name, spread.median), "strong"),
@@ -180,21 +177,21 @@ def _amounts(one: Figures) -> dict[str, Cell]:
     }
 
 
-def _facts(standing: Standing) -> dict[str, dict[str, Cell]]:
+def _facts(info: RunInfo) -> dict[str, dict[str, Cell]]:
     return {
         cell: {name: [Span(wording.number(name, value))] for name, value in facts.items()}
-        for cell, facts in standing.status.facts.items()
+        for cell, facts in info.status.facts.items()
     }
 
 
-def _table(cells: Sequence[Figures], values: dict[str, dict[str, Cell]]) -> list[RenderableType]:
+def _table(cells: Sequence[CellStats], values: dict[str, dict[str, Cell]]) -> list[RenderableType]:
     names = list(dict.fromkeys(name for row in values.values() for name in row))
     shown = [one.cell for one in cells if values.get(one.cell)]
     rows = [[[span(cell)], *(values[cell].get(name, []) for name in names)] for cell in shown]
     return [Grid(["", *(span(name).text for name in names)], rows)] if rows else []
 
 
-def _by_group(cells: Sequence[Figures], groups: Sequence[Figures]) -> list[RenderableType]:
+def _by_group(cells: Sequence[CellStats], groups: Sequence[CellStats]) -> list[RenderableType]:
     names = list(dict.fromkeys(one.group for one in groups))[:_MAX_GROUPS]
     values: dict[str, dict[str, Cell]] = {one.cell: {} for one in cells}
     for one in groups:
@@ -204,7 +201,7 @@ def _by_group(cells: Sequence[Figures], groups: Sequence[Figures]) -> list[Rende
     return _table(cells, values)
 
 
-def _chart(results: RunResults, cells: Sequence[Figures], name: str) -> Section:
+def _chart(results: RunResults, cells: Sequence[CellStats], name: str) -> Section:
     is_rate = any(name in one.rates for one in cells)
     rows = [
         (
@@ -220,8 +217,8 @@ def _chart(results: RunResults, cells: Sequence[Figures], name: str) -> Section:
     return title, [Sparklines(rows, top)]
 
 
-def _inputs(standing: Standing) -> RenderableType:
-    manifest = standing.manifest
+def _inputs(info: RunInfo) -> RenderableType:
+    manifest = info.manifest
     hashes = [
         (span(n, "muted"), [span(h[:16])]) for n, h in (manifest.data | manifest.prompts).items()
     ]

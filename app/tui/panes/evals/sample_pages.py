@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.console import RenderableType
 
-from ....core.features.evals import wording
-from ....core.features.evals.samples import CORRECT, Item, Judgement, Mark, Sample
-from ....core.features.evals.stored import Manifest
+from ....core.features.evals.samples import CORRECT, Item, Judgement, Sample, SampleRef
+from ....core.features.evals.scoring import wording
+from ....core.features.evals.storage.manifest import Manifest
 from ....core.system.text import printable, shorten
 from ....widgets import glyphs
 from ....widgets.document import columns, paragraph
@@ -65,15 +65,15 @@ def _answer(sample: Sample) -> list[RenderableType]:
 
 
 def _result(sample: Sample) -> list[Span]:
-    mark = RESULT_MARKS[sample.result]
-    word = Span(f"{mark.text} {_WORDS[sample.result]}", mark.style)
+    ref = RESULT_MARKS[sample.result]
+    word = Span(f"{ref.text} {_WORDS[sample.result]}", ref.style)
     return dotted(word, span(wording.label(sample.mode), "bad"), span(sample.error, "warn"))
 
 
 def _vote(name: str, vote: Judgement) -> Pair:
-    mark = RESULT_MARKS["pass" if vote.verdict == CORRECT else "fail"]
+    ref = RESULT_MARKS["pass" if vote.verdict == CORRECT else "fail"]
     reason = [BREAK, span(vote.rationale, "muted")] if vote.rationale else []
-    return mark, [*dotted(Span(wording.label(vote.label), mark.style), span(name, "code")), *reason]
+    return ref, [*dotted(Span(wording.label(vote.label), ref.style), span(name, "code")), *reason]
 
 
 def _found(sample: Sample, label: Judgement | None = None) -> list[RenderableType]:
@@ -124,7 +124,7 @@ def blind_page(sample: Sample) -> Page:
     return Page(_title(sample), blind_blocks(sample), f"votes hidden · {keys.key('label')} labels")
 
 
-def sample_page(sample: Sample, others: Sequence[Mark], label: Judgement | None) -> Page:
+def sample_page(sample: Sample, others: Sequence[SampleRef], label: Judgement | None) -> Page:
     """`others` are the same question's samples in the other cells."""
     links = [
         part

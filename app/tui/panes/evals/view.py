@@ -6,16 +6,16 @@ from typing import Any
 from textual import on
 from textual.content import Content
 
-from ....core.features.evals.results import SampleFilter
-from ....core.features.evals.runs import Standing
+from ....core.features.evals.runs import RunInfo
+from ....core.features.evals.scoring.results import SampleFilter
 from ....widgets.row_list import RowList
 from ...common.jobs import DebouncedWorker
 from ...common.places import Place, split_target
 from ...monitors.project import ProjectState
 from ..pane import PaneServices
 from ..reading import ReadingPane
-from .offers import offered
-from .scenes import LAST_ROW, Scene, Spot, Stage, failed
+from .available_actions import offered
+from .content import LAST_ROW, ContentLoader, EvalsContent, EvalsLocation, failed
 
 _SOON_SECONDS, _LIVE_SECONDS = 0.01, 0.15
 
@@ -26,9 +26,9 @@ class EvalsView(ReadingPane):
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
         self._root = self.workspace.project.root
-        self._stage = Stage(self._root)
-        self._spot = Spot()
-        self._shown: Spot | None = None
+        self._stage = ContentLoader(self._root)
+        self._spot = EvalsLocation()
+        self._shown: EvalsLocation | None = None
         self._scene = failed("")
         self._cursor = ""
         self._scenes = DebouncedWorker(self, "evals", self._show, self._failed)
@@ -46,9 +46,9 @@ class EvalsView(ReadingPane):
         return next((item.entry for item in expected if item.entry), "")
 
     @property
-    def _standing(self) -> Standing | None:
+    def _info(self) -> RunInfo | None:
         run = self._spot.run or split_target(self.list.key)[1]
-        return next((one for one in self._scene.standings if one.manifest.id == run), None)
+        return next((one for one in self._scene.runs if one.manifest.id == run), None)
 
     def go(self, place: Place) -> None:
         run, _, against = place.subject.partition(" ")
@@ -76,13 +76,13 @@ class EvalsView(ReadingPane):
     def _failed(self, error: str) -> None:
         self._show((self._spot, failed(error)))
 
-    def _show(self, found: tuple[Spot, Scene]) -> None:
+    def _show(self, found: tuple[EvalsLocation, EvalsContent]) -> None:
         (spot, scene), before, keys_before = found, self._scene, self._offered()
         is_same_list = _listed(spot) == _listed(self._shown)
         if is_same_list and self.list.key != self._cursor:
             self.read_selection()  # The cursor has moved on, and its message is yet to come.
             return
-        is_following = spot.run and not spot.row and scene.standing and scene.standing.is_running
+        is_following = spot.run and not spot.row and scene.info and scene.info.is_running
         if scene.row and not is_following:
             self._spot = spot = spot._replace(row=scene.row)
         self._shown, self._scene = spot, scene
@@ -101,7 +101,7 @@ class EvalsView(ReadingPane):
     def _look_again(self) -> None:
         if self._scene.is_partial:
             self._poll_in(_SOON_SECONDS)
-        elif any(one.is_running for one in self._scene.standings):
+        elif any(one.is_running for one in self._scene.runs):
             self._poll_in(_LIVE_SECONDS)
 
     def runs_changed(self) -> None:
@@ -126,7 +126,7 @@ class EvalsView(ReadingPane):
             self.reload()
 
     def _offered(self) -> set[str]:
-        return offered(self._standing, self._scene, self._shown or Spot(), self.entry)
+        return offered(self._info, self._scene, self._shown or EvalsLocation(), self.entry)
 
     @on(RowList.Jumped)
     def _jumped(self, event: RowList.Jumped) -> None:
@@ -134,5 +134,5 @@ class EvalsView(ReadingPane):
             self._move(row=LAST_ROW if event.direction > 0 else "")
 
 
-def _listed(spot: Spot | None) -> object:
+def _listed(spot: EvalsLocation | None) -> object:
     return spot and (spot.run, spot.against, spot.selection)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from ktw_tui.core.features.evals import labels
-from ktw_tui.core.features.evals.results import RunResults
-from ktw_tui.core.features.evals.runs import Runs
+from ktw_tui.core.features.evals.runs import RunStore
+from ktw_tui.core.features.evals.scoring.results import RunResults
+from ktw_tui.core.features.evals.sharing import labels
 from ktw_tui.core.features.gate.cases import load_suite, save_case
 from ktw_tui.core.features.profiles import controls
 from ktw_tui.core.features.profiles.desk import ProfileController
@@ -168,7 +168,7 @@ def test_a_members_labels_are_read(repo):
     (sample,) = labels.answers(RunResults(run).read()).values()
     labels.write_label(str(svc.path), run.manifest, sample, "correct", "")
     join(repo)
-    results = RunResults(Runs(str(repo.path)).named("last").run).read()
+    results = RunResults(RunStore(str(repo.path)).named("last").run).read()
     assert list(labels.read_labels(str(repo.path), results).by_reviewer) == ["Test Author"]
 
 
@@ -191,7 +191,7 @@ def test_data_from_before_git_follows_the_folder_and_no_clone(before_git, tmp_pa
     renamed = Folder(path.rename(tmp_path / "renamed"))
     clone = clones.clone(renamed, path)
     assert in_view(renamed) == whole
-    assert (pins_of(clone), Runs(str(path)).named("last").run.is_private) == ({}, False)
+    assert (pins_of(clone), RunStore(str(path)).named("last").run.is_private) == ({}, False)
     copied = Folder(shutil.copytree(renamed.path, tmp_path / "on another disk"))
     assert in_view(copied) == whole
 
@@ -255,7 +255,7 @@ def test_a_run_from_before_git_is_followed_and_cancelled(folder):
     run = finished(folder, "pass error")
     run.save(run.stored_status().model_copy(update={"state": "running"}))
     with run.lock().held(wait=False):
-        seen = Runs(str(folder.init().path)).named("last")
+        seen = RunStore(str(folder.init().path)).named("last")
         assert seen.is_running
         seen.run.cancel()
     assert run.is_cancelled

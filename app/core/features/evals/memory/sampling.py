@@ -22,7 +22,7 @@ _METHOD = (
 )
 
 
-class Draw(NamedTuple):
+class QuestionSet(NamedTuple):
     name: str
     file: str
     seed: int
@@ -30,8 +30,8 @@ class Draw(NamedTuple):
     """In the order of CATEGORIES."""
 
 
-PREFLIGHT = Draw("Pre-flight", "preflight-locomo-50.json", 42, (13, 13, 12, 12))
-CALIBRATION = Draw("Calibration", "failure-mode-calibration-10.jsonl", 43, (3, 3, 2, 2))
+MAIN = QuestionSet("Pre-flight", "preflight-locomo-50.json", 42, (13, 13, 12, 12))
+CALIBRATION = QuestionSet("Calibration", "failure-mode-calibration-10.jsonl", 43, (3, 3, 2, 2))
 
 
 class QuestionOrigin(BaseModel):
@@ -41,7 +41,7 @@ class QuestionOrigin(BaseModel):
     evidence: list[str]
 
 
-class Instance(BaseModel):
+class MemoryQuestion(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     id: str = Field(min_length=1)
@@ -53,17 +53,17 @@ class Instance(BaseModel):
     locomo_metadata: QuestionOrigin
 
 
-class _PreflightFile(BaseModel):
-    instances: list[Instance]
+class _MainFile(BaseModel):
+    instances: list[MemoryQuestion]
 
 
-def draw(locomo: Locomo, which: Draw) -> list[Instance]:
-    taken = {one.id for one in draw(locomo, PREFLIGHT)} if which is CALIBRATION else ()
+def draw(locomo: Locomo, which: QuestionSet) -> list[MemoryQuestion]:
+    taken = {one.id for one in draw(locomo, MAIN)} if which is CALIBRATION else ()
     return [_instance(locomo, one) for one in _chosen(locomo.usable(), which, taken)]
 
 
 def _chosen(
-    usable: Sequence[LocomoQuestion], which: Draw, taken: Collection[str]
+    usable: Sequence[LocomoQuestion], which: QuestionSet, taken: Collection[str]
 ) -> list[LocomoQuestion]:
     # Not `random`, whose sampling may change with Python's version.
     shuffled = sorted(usable, key=lambda one: digest(f"{which.seed}:{one.id}"))
@@ -79,9 +79,9 @@ def _chosen(
     return chosen
 
 
-def _instance(locomo: Locomo, question: LocomoQuestion) -> Instance:
+def _instance(locomo: Locomo, question: LocomoQuestion) -> MemoryQuestion:
     turns = locomo.conversations[question.conversation].values()
-    return Instance(
+    return MemoryQuestion(
         id=question.id,
         category=CATEGORIES[question.category],
         context="\n".join(turn.line for turn in turns if turn.id in question.evidence),
@@ -96,7 +96,7 @@ def _instance(locomo: Locomo, question: LocomoQuestion) -> Instance:
     )
 
 
-def lock_of(instances: Sequence[Instance]) -> str:
+def lock_of(instances: Sequence[MemoryQuestion]) -> str:
     """Of the questions alone: mending a gold answer does not make a new sample."""
     return digest(json.dumps(sorted((one.id, one_line(one.question)) for one in instances)))
 
@@ -105,7 +105,7 @@ def write_samples(locomo: Locomo, folder: Path) -> list[Path]:
     if folder.is_file():
         raise BadInput(f"{folder} is a file; name a folder")
     contents = {
-        folder / PREFLIGHT.file: _preflight_text(locomo).encode(),
+        folder / MAIN.file: _main_text(locomo).encode(),
         folder / CALIBRATION.file: _calibration_text(locomo).encode(),
     }
     for path, content in contents.items():
@@ -117,17 +117,17 @@ def write_samples(locomo: Locomo, folder: Path) -> list[Path]:
     return list(contents)
 
 
-def _preflight_text(locomo: Locomo) -> str:
+def _main_text(locomo: Locomo) -> str:
     meta = {
         "source": CREDIT,
         "source_sha256": locomo.digest(),
-        "seed": PREFLIGHT.seed,
-        "distribution": dict(zip(CATEGORIES.values(), PREFLIGHT.mix, strict=True)),
+        "seed": MAIN.seed,
+        "distribution": dict(zip(CATEGORIES.values(), MAIN.mix, strict=True)),
         "locomo_categories": {name: number for number, name in CATEGORIES.items()},
         "selection_method": _METHOD,
         "counts": locomo.counts(),
     }
-    instances = [one.model_dump() for one in draw(locomo, PREFLIGHT)]
+    instances = [one.model_dump() for one in draw(locomo, MAIN)]
     return json.dumps({"_meta": meta, "instances": instances}, indent=2, ensure_ascii=False) + "\n"
 
 
@@ -137,7 +137,7 @@ def _calibration_text(locomo: Locomo) -> str:
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
-def load(path: Path, which: Draw, locomo: Locomo) -> list[Instance]:
+def load(path: Path, which: QuestionSet, locomo: Locomo) -> list[MemoryQuestion]:
     """From the file, or from the folder that holds it."""
     if path.is_dir():
         path /= which.file
@@ -157,8 +157,8 @@ def load(path: Path, which: Draw, locomo: Locomo) -> list[Instance]:
     return instances
 
 
-def _parsed(text: str, path: Path, which: Draw) -> list[Instance]:
-    if which is PREFLIGHT:
-        return validate_json(_PreflightFile, text, path, fix=_CURE).instances
+def _parsed(text: str, path: Path, which: QuestionSet) -> list[MemoryQuestion]:
+    if which is MAIN:
+        return validate_json(_MainFile, text, path, fix=_CURE).instances
     lines = [(at, line) for at, line in enumerate(text.split("\n"), start=1) if line.strip()]
-    return [validate_json(Instance, line, f"{path}:{at}", fix=_CURE) for at, line in lines]
+    return [validate_json(MemoryQuestion, line, f"{path}:{at}", fix=_CURE) for at, line in lines]

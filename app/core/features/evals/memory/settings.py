@@ -10,7 +10,7 @@ from pydantic import Field, field_validator
 from ....system.errors import BadInput
 from ...models.choosing import SavedModel, resolve_model
 from ...models.providers import PROVIDERS, Provider
-from ..settings import RunSettings
+from ..settings import RunSettings, setting
 
 
 class Cell(NamedTuple):
@@ -36,18 +36,26 @@ _JUDGE = re.compile(
 
 class MemorySettings(RunSettings):
     locomo: Path
-    sample: Path | None = None
-    calibration: bool = False
+    sample: Path | None = setting(
+        "questions that `ktw eval sample` wrote (default: pick the same ones now)", "PATH"
+    )
+    calibration: bool = setting("answer 10 questions, for you to label", default=False)
     cells: list[str] = Field(default=[])
     """All of them, if none is named."""
-    provider: Provider | None = None
-    model: str | None = None
-    base_url: str | None = None
-    key_env: list[str] = Field(default=[], max_length=16)
+    provider: Provider | None = setting("who serves the model (default: the first that is set up)")
+    model: str | None = setting("the model that answers (default: the provider's)", "NAME")
+    base_url: str | None = setting("the address of another server, such as Ollama", "URL")
+    key_env: list[str] = setting(
+        "the variable with a server's key; VAR@URL for a judge's", "VAR[@URL]", [], max_length=16
+    )
     judges: list[str] = Field(default=[], max_length=15)
-    template: Path | None = None
-    judge_prompt: Path | None = None
-    max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
+    template: Path | None = setting("your own tuned prompt, with {memory} and {question}", "FILE")
+    judge_prompt: Path | None = setting(
+        "your own prompt for the judges, with {question}, {gold}, {answer} and {evidence}", "FILE"
+    )
+    max_tokens: int | None = setting(
+        "the longest reply, in tokens (default: the server's limit)", "N", ge=1, le=1_000_000
+    )
 
     @field_validator("cells")
     @classmethod

@@ -18,10 +18,10 @@ from ..samples import CORRECT, Item
 from ..suite import Attempt, EvalCase, RunPlan, Suite, digest
 from . import sampling
 from .judge import judge, majority, without_thoughts
-from .layouts import read_locomo
 from .locomo import LocomoTurn
+from .locomo_files import read_locomo
 from .retrieval import TURNS_SHOWN, Memory, recall
-from .sampling import Instance
+from .sampling import MemoryQuestion
 from .settings import CELLS, MemorySettings
 from .templates import PromptTemplate, load_prompt
 
@@ -33,7 +33,7 @@ _MAX_ANSWER_SHOWN = 4_000
 
 
 class _Frozen(BaseModel):
-    instances: dict[str, Instance]
+    instances: dict[str, MemoryQuestion]
     prompts: dict[str, PromptTemplate]
     answerer: SavedModel
     judges: list[SavedModel]
@@ -59,7 +59,7 @@ class MemorySuite(Suite[MemorySettings]):
     def plan(cls, settings: MemorySettings, workspace: Workspace, inputs: Path) -> RunPlan:
         cells = settings.chosen_cells()
         locomo = read_locomo(settings.locomo)
-        which = sampling.CALIBRATION if settings.calibration else sampling.PREFLIGHT
+        which = sampling.CALIBRATION if settings.calibration else sampling.MAIN
         if settings.sample:
             instances = sampling.load(settings.sample, which, locomo)
         else:
@@ -142,14 +142,14 @@ class MemorySuite(Suite[MemorySettings]):
     def _system(self) -> str:
         return self._prompts["system"].text
 
-    def _retrieve(self, instance: Instance, attempt: Attempt) -> str:
+    def _retrieve(self, instance: MemoryQuestion, attempt: Attempt) -> str:
         origin = instance.locomo_metadata
         found = self._memories[origin.sample_id].search(instance.question)
         attempt.detail.hits = [Item(text=t.line, is_right=t.id in origin.evidence) for t in found]
         attempt.rates[_RECALL] = recall(found, origin.evidence)
         return "\n".join(turn.line for turn in found)
 
-    def _grade(self, instance: Instance, answer: str, attempt: Attempt) -> bool:
+    def _grade(self, instance: MemoryQuestion, answer: str, attempt: Attempt) -> bool:
         request = self._prompts["judge"].fill(
             question=instance.question,
             evidence=instance.context,

@@ -1,0 +1,1 @@
+"""The offline search eval: how well each way of searching finds an entry."""

@@ -15,13 +15,13 @@ from ....system.git import history
 _MAX_COMMITS = 1_000
 
 
-class Addition(NamedTuple):
+class AddedEntry(NamedTuple):
     commit: str
     subject: str
     entry: EntryText
 
 
-def additions(root: str, documents: Sequence[EntryText]) -> Iterator[Addition]:
+def additions(root: str, documents: Sequence[EntryText]) -> Iterator[AddedEntry]:
     """Newest first, and only those whose entry still exists. Raises GitError."""
     if (top := git.toplevel(root)) is None or git.head(top) is None:
         return
@@ -47,7 +47,7 @@ def additions(root: str, documents: Sequence[EntryText]) -> Iterator[Addition]:
         if added := _only_new(top, changes, readers):
             found = [by_id[added.uuid]] if added.uuid in by_id else by_title.get(added.title)
             if found and len(found) == 1:
-                yield Addition(commit.commit, commit.subject, found[0])
+                yield AddedEntry(commit.commit, commit.subject, found[0])
 
 
 def _only_new(top: str, changes: list[FileChange], readers: Mapping[str, str]) -> Record | None:

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from ....model.entry import UUID_PATTERN, Record
 from ....project import layout
 from ....project.linter import unique_anchors
-from .vocabulary import URL, Exchange
+from .vocabulary import URL, WordSwap
 
 _NAMESPACE = uuid.UUID("3f1f5c0e-6b0a-4f6e-9d57-0c1a8b7e2d44")
 _PIECE = re.compile(
@@ -29,9 +29,9 @@ class OriginalRecords(NamedTuple):
     records: Sequence[Record]
 
 
-class Copy:
+class RecordsCopy:
     def __init__(
-        self, number: int, originals: Mapping[str, OriginalRecords], words: Exchange
+        self, number: int, originals: Mapping[str, OriginalRecords], words: WordSwap
     ) -> None:
         self._number, self._originals, self._words = number, originals, words
         self.paths = {path: self._path(path, one.reader) for path, one in originals.items()}

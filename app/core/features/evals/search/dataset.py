@@ -16,13 +16,13 @@ from ....sources import readers
 from ....system import atomic, files
 from ....system.errors import BadInput, Refused
 from ....system.git.gitignored import may_be_committed
-from ..ignored_inputs import COPIED_NOTE, ignored_entry_files
 from ..reading import decode
-from .copying import Copy, OriginalRecords
+from ..sharing.ignored_inputs import COPIED_NOTE, ignored_entry_files
+from .copying import OriginalRecords, RecordsCopy
 from .documents import documents_of
 from .growth import GROWTH_FILE, Growth, Mode, growth_of
 from .snapshot import INDEX, copy_project, open_copy, root_of
-from .vocabulary import NEIGHBOURS, Exchange, neighbour_groups
+from .vocabulary import NEIGHBOURS, WordSwap, neighbour_groups
 
 MAX_TIMES = NEIGHBOURS
 MAX_ENTRIES = 500_000
@@ -31,14 +31,14 @@ _HEADINGS = string.digits + string.ascii_uppercase
 _LISTED = re.compile(r"^ *- *\[[^\]\n]+\]\(([^)#\n]+\.md)[^\n]*(?:\n +[^-\s][^\n]*)*\n", re.M)
 
 
-class Grown(NamedTuple):
+class GrownDataset(NamedTuple):
     root: Path
     entries: int
     originals: int
     shuffled_words: int
 
 
-def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) -> Grown:
+def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) -> GrownDataset:
     """`out` gets the project and `times - 1` copies of its records, or nothing at all."""
     documents = documents_of(workspace)
     ignored = sorted(ignored_entry_files(workspace))
@@ -54,7 +54,9 @@ def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) 
         copy_project(workspace, target)
         root = root_of(target)
         originals = _originals(root, documents)
-        copies = [Copy(number, originals, Exchange(groups, number)) for number in range(1, times)]
+        copies = [
+            RecordsCopy(number, originals, WordSwap(groups, number)) for number in range(1, times)
+        ]
         _write(root, originals, copies)
         grown = open_copy(target, Path(scratch, "cache"))
         ids = _ids_by_place(grown)
@@ -69,7 +71,7 @@ def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) 
         if ignored:
             (target / COPIED_NOTE).touch()
         atomic.move(target, out)
-    return Grown(root_of(out).resolve(), len(ids), len(documents), sum(map(len, groups)))
+    return GrownDataset(root_of(out).resolve(), len(ids), len(documents), sum(map(len, groups)))
 
 
 def _check(workspace: Workspace, out: Path, times: int, entries: int) -> None:
@@ -106,7 +108,9 @@ def _originals(root: Path, documents: Sequence[EntryText]) -> dict[str, Original
     return originals
 
 
-def _write(root: Path, originals: dict[str, OriginalRecords], copies: Sequence[Copy]) -> None:
+def _write(
+    root: Path, originals: dict[str, OriginalRecords], copies: Sequence[RecordsCopy]
+) -> None:
     for copy in copies:
         for path, new in copy.paths.items():
             if (root / new).exists():
@@ -120,7 +124,7 @@ def _write(root: Path, originals: dict[str, OriginalRecords], copies: Sequence[C
             (root / index).write_text(_grown_index(text, index, copies), encoding="utf-8")
 
 
-def _grown_index(text: str, path: str, copies: Sequence[Copy]) -> str:
+def _grown_index(text: str, path: str, copies: Sequence[RecordsCopy]) -> str:
     """Sorted by file name, and under the headings 0 to Z where it has them."""
     text = text.rstrip() + "\n"
     items: dict[str, str] = {}

@@ -16,11 +16,11 @@ from ....system.git import clone
 from ....system.masking import Masker
 from ....system.text import printable
 from ...graph.graph import UP, Graph
-from .commits import Addition, additions
+from .commits import AddedEntry, additions
 from .documents import documents_of
 from .growth import growth_of
-from .questions import SearchQuestion, Walk
-from .wording import is_fair, says_enough, sentences
+from .phrasing import is_fair, says_enough, sentences
+from .questions import GraphWalk, SearchQuestion
 
 WHY_REJECTED, SUPERSEDES, CONSTRAINT = "why-rejected", "supersedes", "constraint"
 THOUGHT_CHAIN, IN_QUESTION, LOOKUP = "thought-chain", "open-or-review", "id-or-title"
@@ -137,19 +137,19 @@ class _Maker:
     def successions(self) -> Iterator[SearchQuestion]:
         for entry in self._entries:
             later = [step.other for step in self._graph.succession(entry.id)]
-            walk = Walk(start=entry.id, follow="successors")
+            walk = GraphWalk(start=entry.id, follow="successors")
             yield from self._of_links("What supersedes {}?", walk, later, "Superseded by links")
 
     def chains(self) -> Iterator[SearchQuestion]:
         for entry in self._entries:
             steps = islice(self._graph.reach(entry.id, UP, None), 10 * _LONGEST_LIST)
             earlier = [step.other for _, step in steps]
-            walk = Walk(start=entry.id, follow="origins")
+            walk = GraphWalk(start=entry.id, follow="origins")
             asked = "Which entries led up to {}, directly or through others?"
             yield from self._of_links(asked, walk, earlier, "links towards its origins")
 
     def _of_links(
-        self, form: str, walk: Walk, ids: list[str], source: str
+        self, form: str, walk: GraphWalk, ids: list[str], source: str
     ) -> Iterator[SearchQuestion]:
         start = self._by_id[walk.start]
         answers = [self._by_id[i] for i in dict.fromkeys(ids) if i in self._by_id and i != start.id]
@@ -230,7 +230,7 @@ def _rejections(entry: EntryText) -> Iterator[str]:
             yield sentence.removeprefix("Bad, because ")
 
 
-def _of_commit(addition: Addition) -> SearchQuestion | None:
+def _of_commit(addition: AddedEntry) -> SearchQuestion | None:
     commit, subject, entry = addition
     rejects = any(_rejections(entry))
     kind = CONSTRAINT if _is_constraint(entry) else WHY_REJECTED if rejects else TEXT

@@ -25,13 +25,14 @@ from ..reading import read_text
 from ..samples import Item
 
 MAX_QUESTIONS = 100_000
+QUESTIONS_HELP = "a JSON file (default: generated from this repository)"
 
 _Text = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)
 ]
 
 
-class Walk(BaseModel):
+class GraphWalk(BaseModel):
     """`ktw graph START --up` or `--down`."""
 
     model_config = ConfigDict(extra="forbid")
@@ -52,7 +53,7 @@ class SearchQuestion(BaseModel):
     """All of `expected` is wanted; otherwise any one of it will do."""
     query: str = ""
     """The question as a query for `ktw find`, with filters."""
-    graph: Walk | None = None
+    graph: GraphWalk | None = None
     titles: dict[str, str] = {}
     """By expected id. Freezing fills in this and `copies`."""
     copies: dict[str, list[str]] = {}

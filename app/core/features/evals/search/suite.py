@@ -12,14 +12,14 @@ from ....index.vectors import locations
 from ....index.workspace import Workspace
 from ....system.text import shorten
 from ..samples import Item
-from ..settings import RunSettings
+from ..settings import RunSettings, setting
 from ..suite import Attempt, EvalCase, RunPlan, Suite
 from .documents import documents_of
 from .freezing import freeze_questions, load_frozen
 from .generating import KINDS
 from .grading import grade
 from .growth import growth_of
-from .questions import SearchQuestion
+from .questions import QUESTIONS_HELP, SearchQuestion
 from .snapshot import copy_project, open_copy
 from .variants import EMBEDDING, HITS, PICK_RIGHT, VARIANTS, Variant
 
@@ -45,9 +45,9 @@ def _at_hand() -> list[str]:
 
 
 class SearchSettings(RunSettings):
-    concurrency: int = Field(default=1, ge=1, le=64)
-    """One, so that the variants' times compare."""
-    questions: Path | None = None
+    # One at a time, so that the variants' times can be compared.
+    concurrency: int = setting("run this many samples at once", "N", 1, ge=1, le=64)
+    questions: Path | None = setting(QUESTIONS_HELP, "FILE")
     variants: list[str] = Field(default_factory=_at_hand, min_length=1)
 
     @field_validator("variants")

@@ -22,7 +22,7 @@ from .documents import documents_of
 from .plain_bm25 import PlainBM25
 from .questions import SearchQuestion
 from .snapshot import INDEX
-from .visit import CommandRun, Visit, listing, walk, with_reading
+from .traces import CommandRun, SearchTrace, listing, walk, with_reading
 from .whoosh_index import WhooshIndex
 
 HITS = 10
@@ -38,10 +38,10 @@ class Variant:
         self.seconds_ahead = 0.0
         """Spent once here on a call that every question would make."""
 
-    def visit(self, question: SearchQuestion) -> Visit:
+    def visit(self, question: SearchQuestion) -> SearchTrace:
         return with_reading(self.workspace, question, self.search(question))
 
-    def search(self, question: SearchQuestion) -> Visit:
+    def search(self, question: SearchQuestion) -> SearchTrace:
         raise NotImplementedError
 
     def _wanted(self, question: SearchQuestion) -> list[Hit]:
@@ -63,11 +63,11 @@ class _Baseline(Variant):
         others = sorted(path for path, _ in rows if posixpath.dirname(path) not in self._indexes)
         self._names = [CommandRun("ls", "".join(f"{path}\n" for path in others))] if others else []
 
-    def visit(self, question: SearchQuestion) -> Visit:
+    def visit(self, question: SearchQuestion) -> SearchTrace:
         indexes = [self._read(posixpath.join(folder, INDEX)) for folder in self._indexes]
         hits = [hit for hit in self._wanted(question) if self._is_listed(hit.path)]
         topics = map(self._read, dict.fromkeys(hit.path for hit in hits))
-        return Visit(hits, [*indexes, *self._names, *topics])
+        return SearchTrace(hits, [*indexes, *self._names, *topics])
 
     def _is_listed(self, path: str) -> bool:
         folder, name = posixpath.split(path)
@@ -82,7 +82,7 @@ class _Baseline(Variant):
 class _Cached(Variant):
     NEEDS_SEARCH_CACHE = True
 
-    def _find(self, text: str, rank: Rank = "bm25") -> Visit:
+    def _find(self, text: str, rank: Rank = "bm25") -> SearchTrace:
         query = parse_query(text)
         limit = None if query.filters and not query.has_text else HITS
         found = self.workspace.find(text, limit=limit, rank=rank)
@@ -98,14 +98,14 @@ class _EntryIndex(_Cached):
         self._calls = listing("ktw index", self.workspace.find("").hits).calls
         self.seconds_ahead = time.perf_counter() - started
 
-    def search(self, question: SearchQuestion) -> Visit:
-        return Visit(self._wanted(question), self._calls)
+    def search(self, question: SearchQuestion) -> SearchTrace:
+        return SearchTrace(self._wanted(question), self._calls)
 
 
 class _Commands(_Cached):
     """The question's own `query` and `graph`. With both, the walk starts at the first hit."""
 
-    def search(self, question: SearchQuestion) -> Visit:
+    def search(self, question: SearchQuestion) -> SearchTrace:
         if question.graph and not question.query:
             return walk(self.workspace, question.graph)
         found = self._find(question.query or question.question)
@@ -123,7 +123,7 @@ class _Ranked(_Cached):
             embed_all(workspace)
             workspace.find("Load the model and the vectors", limit=0, rank=rank)
 
-    def search(self, question: SearchQuestion) -> Visit:
+    def search(self, question: SearchQuestion) -> SearchTrace:
         return self._find(question.question, self._rank)
 
 
@@ -140,7 +140,7 @@ class _Peer(Variant):
         super().__init__(workspace, cache)
         self._index = kind(documents_of(workspace), cache)
 
-    def search(self, question: SearchQuestion) -> Visit:
+    def search(self, question: SearchQuestion) -> SearchTrace:
         ids = self._index.search(question.question, HITS)
         hits = self.workspace.index.hits(ids)
         return listing(f"search {shlex.quote(question.question)}", [hits[one] for one in ids])

@@ -46,7 +46,7 @@ def neighbour_groups(documents: Sequence[EntryText], seed: int) -> list[list[str
     return [group for group in groups if len(group) > 1]
 
 
-class Exchange(dict[str, str]):
+class WordSwap(dict[str, str]):
     """Each copy turns every group one step further, so no word stays and no two copies agree."""
 
     def __init__(self, groups: Sequence[Sequence[str]], copy: int) -> None:

@@ -13,12 +13,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.evals import checkpoint, starting
-from ktw_tui.core.features.evals.export import export
-from ktw_tui.core.features.evals.folders import EXPORTS
-from ktw_tui.core.features.evals.log import Appender
-from ktw_tui.core.features.evals.results import RunResults
-from ktw_tui.core.features.evals.runs import Runs
+from ktw_tui.core.features.evals.running import starting
+from ktw_tui.core.features.evals.runs import RunStore
+from ktw_tui.core.features.evals.scoring import checkpoint
+from ktw_tui.core.features.evals.scoring.results import RunResults
+from ktw_tui.core.features.evals.sharing.export import export
+from ktw_tui.core.features.evals.storage.folders import EXPORTS
+from ktw_tui.core.features.evals.storage.sample_log import SampleWriter
 from ktw_tui.core.features.evals.suite import RunPlan
 from ktw_tui.core.features.models.choosing import open_model, user_settings
 from ktw_tui.core.llm.model import Message
@@ -94,7 +95,7 @@ def test_a_budget_is_refused_or_ends_the_run_where_cost_cannot_be_known(repo, mo
     monkeypatch.setattr(Scripted, "plan", lambda *_: plan)
     with pytest.raises(BadInput, match="a budget needs the price of local"):
         create(repo, ["pass"] * 9, budget=1)
-    assert os.listdir(Runs(str(repo.path)).folder) == []
+    assert os.listdir(RunStore(str(repo.path)).folder) == []
 
     priced = {"budget": 1, "prices": {"*": {"input": 2, "output": 10, "cache_read": 1}}}
     usage = Usage(input=1000, cache_read=1000, cache_write=1000, output=100)
@@ -153,7 +154,7 @@ def test_a_request_that_timed_out_is_not_sent_again(repo, monkeypatch):
             target=lambda: (wait_until(lambda: server.requests), run.cancel())
         )
         watcher.start()
-        monkeypatch.setattr("ktw_tui.core.features.evals.engine._CLEAN_UP_SECONDS", 0)
+        monkeypatch.setattr("ktw_tui.core.features.evals.running.engine._CLEAN_UP_SECONDS", 0)
         assert drive(run, lock).status().state == "cancelled"
         server.may_answer.set()
         assert ended.wait(20)
@@ -185,8 +186,8 @@ def test_a_runner_killed_mid_line_shows_as_interrupted_and_loses_nothing(repo):
         process.wait()
     whole = Path(run.samples).read_bytes().split(b"\n")[:-1]
     Path(run.samples).write_bytes(b"\n".join(whole)[:-30])
-    (standing,) = Runs(str(repo.path)).listing().standings
-    assert (standing.status.state, standing.status.counts.done) == ("interrupted", len(whole) - 1)
+    (info,) = RunStore(str(repo.path)).listing().runs
+    assert (info.status.state, info.status.counts.done) == ("interrupted", len(whole) - 1)
     (run.folder / "calls").unlink()
     (run.folder / "mended").touch()
     assert resumed(run).status().passed
@@ -231,16 +232,16 @@ def test_too_many_samples_and_an_unknown_cell_are_refused_before_any_work(repo):
 
 
 def test_a_checkpoint_gives_the_same_figures_and_never_outlives_its_samples(repo, monkeypatch):
-    monkeypatch.setattr("ktw_tui.core.features.evals.engine.CHECKPOINT_EVERY", 3)
+    monkeypatch.setattr("ktw_tui.core.features.evals.running.engine.CHECKPOINT_EVERY", 3)
     run = finished(
         repo, ["F1 F2", "error", "correct F1", "F3 F3"], judges=["a", "b"], concurrency=1
     )
 
     def figures():
         results = RunResults(run).read()
-        return results.marks, results.tally.cells(), results.tally.groups(), results.tally.kappa(2)
+        return results.refs, results.tally.cells(), results.tally.groups(), results.tally.kappa(2)
 
-    assert len(checkpoint.load(run).marks) == 3
+    assert len(checkpoint.load(run).refs) == 3
     aided, saved = figures(), run.folder / checkpoint.CHECKPOINT
     whole = saved.read_bytes()
     saved.write_bytes(whole[:-9])
@@ -256,23 +257,23 @@ def no_space(*_):
 
 def test_a_full_disk_is_named_and_a_resume_loses_nothing(repo, monkeypatch):
     run, lock = create(repo, "pass fail pass pass", concurrency=1)
-    runs, add = Runs(str(repo.path)), Appender.add
+    runs, add = RunStore(str(repo.path)), SampleWriter.add
     with monkeypatch.context() as full:
 
         def add_the_last_that_fits(log, sample):
             add(log, sample)
-            full.setattr(Appender, "add", no_space)
+            full.setattr(SampleWriter, "add", no_space)
             full.setattr(atomic, "write", no_space)
             full.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
 
-        full.setattr(Appender, "add", add_the_last_that_fits)
+        full.setattr(SampleWriter, "add", add_the_last_that_fits)
         with pytest.raises(OSError, match="No space"):
             drive(run, lock)
         lock.release()
-        status = (standing := runs.named("last")).status
+        status = (info := runs.named("last")).status
         assert (status.state, status.reason) == ("interrupted", "the disk is full")
         with pytest.raises(BadInput, match=r"could not be saved in .*: No space left"):
-            starting.resume(standing, {}, retry_errors=False)
+            starting.resume(info.run, {}, retry_errors=False)
     (kept,) = lines(run)
     assert resumed(run).status().counts.done == 4
     assert (lines(run)[0], calls(run).count(kept["case"])) == (kept, 1)
@@ -281,7 +282,7 @@ def test_a_full_disk_is_named_and_a_resume_loses_nothing(repo, monkeypatch):
 @pytest.mark.parametrize("fitting", range(4))
 def test_an_export_that_does_not_fit_leaves_no_half(repo, monkeypatch, fitting):
     run = finished(repo, "pass error")
-    runs, sync, exports = Runs(str(repo.path)), os.fsync, repo / EXPORTS
+    runs, sync, exports = RunStore(str(repo.path)), os.fsync, repo / EXPORTS
 
     def held():
         return {path: path.is_dir() or path.read_bytes() for path in exports.rglob("*")}

@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.evals import pacing, statistics, wording
-from ktw_tui.core.features.evals.results import RunResults
+from ktw_tui.core.features.evals import pacing
+from ktw_tui.core.features.evals.scoring import statistics, wording
+from ktw_tui.core.features.evals.scoring.results import RunResults
+from ktw_tui.core.features.evals.scoring.tally import CellStats
+from ktw_tui.core.features.evals.scoring.thresholds import checks
 from ktw_tui.core.features.evals.settings import RunSettings, Thresholds
-from ktw_tui.core.features.evals.stored import Counts, RunStatus
-from ktw_tui.core.features.evals.tally import Figures
-from ktw_tui.core.features.evals.thresholds import checks
+from ktw_tui.core.features.evals.storage.manifest import Counts, RunStatus
 from tests.stub_eval import finished
 
 CLASSES = ["correct", "F1", "F2", "F3", "F4", "F5"]
@@ -69,13 +70,13 @@ def test_repeats_do_not_narrow_an_interval(folder):
 @given(st.lists(st.integers(0, 1000), min_size=2, max_size=30))
 def test_quartiles_and_running_means_are_the_standard_library_s(values):
     q1, median, q3 = standard.quantiles(values, method="inclusive")
-    assert statistics.spread(sorted(values)) == pytest.approx((median, q1, q3))
+    assert statistics.quartiles(sorted(values)) == pytest.approx((median, q1, q3))
     assert statistics.running_means(values, 7)[-1] == pytest.approx(standard.mean(values))
 
 
 def cell(name, passes, of=10):
     rates = {"pass": statistics.rate(passes / of, of), "recall": statistics.rate(0.9, of)}
-    return Figures(name, "", passes, of - passes, 0, rates, {}, {})
+    return CellStats(name, "", passes, of - passes, 0, rates, {}, {})
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_thresholds(thresholds, holds):
 
 
 def test_a_run_that_has_worked_outlasts_more_errors():
-    streak = pacing.Streak().after("")
+    streak = pacing.ErrorStreak().after("")
     for _ in range(19):
         streak = streak.after("busy")
     assert not pacing.why_give_up(RunSettings(), streak)

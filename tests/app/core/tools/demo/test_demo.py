@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ktw_tui.core.features.evals.runs import Runs
+from ktw_tui.core.features.evals.runs import RunStore
 from ktw_tui.core.features.models.choosing import open_model, user_settings
 from ktw_tui.core.features.profiles import controls
 from ktw_tui.core.features.profiles.orchestrator import see_through
@@ -68,7 +68,7 @@ def check_contents(project, workspace):
         "Double the delay after each failure",
     ]
     assert workspace.refresh().waiting == 4
-    (run,) = Runs(str(project.path)).listing().standings
+    (run,) = RunStore(str(project.path)).listing().runs
     counts = run.status.counts
     assert (run.status.state, run.export, counts.errors) == ("finished", "exported", 0)
     assert counts.passes > counts.failures > 0

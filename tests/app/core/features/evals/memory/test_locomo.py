@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.evals.memory.layouts import read_locomo
 from ktw_tui.core.features.evals.memory.locomo import CATEGORIES
+from ktw_tui.core.features.evals.memory.locomo_files import read_locomo
 from ktw_tui.core.system.errors import BadInput
 from tests.app.core.features.evals.memory import stand_in
 

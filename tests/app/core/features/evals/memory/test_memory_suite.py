@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from ktw_tui.core.features.evals.compare import compare
-from ktw_tui.core.features.evals.config_file import read_config
 from ktw_tui.core.features.evals.memory import retrieval
 from ktw_tui.core.features.evals.memory.judge import JudgeParseError
 from ktw_tui.core.features.evals.memory.settings import MemorySettings
 from ktw_tui.core.features.evals.memory.suite import MemorySuite
-from ktw_tui.core.features.evals.results import RunResults
-from ktw_tui.core.features.evals.starting import create
+from ktw_tui.core.features.evals.running.config_file import read_config
+from ktw_tui.core.features.evals.running.starting import create
+from ktw_tui.core.features.evals.scoring.compare import compare
+from ktw_tui.core.features.evals.scoring.results import RunResults
 from ktw_tui.core.features.evals.suite import Attempt, digest
 from ktw_tui.core.system.errors import BadInput, ModelFailed
 from ktw_tui.core.system.lock import Lock

@@ -3,10 +3,10 @@ from collections import Counter
 
 import pytest
 
-from ktw_tui.core.features.evals.memory.layouts import read_locomo
+from ktw_tui.core.features.evals.memory.locomo_files import read_locomo
 from ktw_tui.core.features.evals.memory.sampling import (
     CALIBRATION,
-    PREFLIGHT,
+    MAIN,
     draw,
     load,
     lock_of,
@@ -50,7 +50,7 @@ def test_the_command_writes_both_files_the_same_from_either_layout(folder, locom
 
 def test_the_real_sample_stays_what_it_is(data):
     """Attempts are counted by this hash, and results compared by it."""
-    drawn = draw(read_locomo(data / "locomo10.zip"), PREFLIGHT)
+    drawn = draw(read_locomo(data / "locomo10.zip"), MAIN)
     assert lock_of(drawn).startswith("823ecfcbffb333b3")
 
 
@@ -72,7 +72,7 @@ def test_files_saved_another_way_are_the_same_samples(folder, locomo):
     fifty.write_text("\ufeff" + json.dumps({"instances": instances[::-1]}, sort_keys=True))
     ten.write_bytes(ten.read_bytes().replace(b"\n", b"\r\n\r\n"))
     for path in (fifty, fifty.parent):
-        assert lock_of(load(path, PREFLIGHT, locomo)) == lock_of(draw(locomo, PREFLIGHT))
+        assert lock_of(load(path, MAIN, locomo)) == lock_of(draw(locomo, MAIN))
         assert load(path, CALIBRATION, locomo) == draw(locomo, CALIBRATION)
 
 
@@ -90,13 +90,13 @@ def test_files_saved_another_way_are_the_same_samples(folder, locomo):
     ],
 )
 def test_another_sample_is_refused(folder, locomo, change, message):
-    rows = [one.model_dump() for one in draw(locomo, PREFLIGHT)]
+    rows = [one.model_dump() for one in draw(locomo, MAIN)]
     change(rows)
     with pytest.raises(BadInput, match=message):
-        load(folder.write("mine.json", json.dumps({"instances": rows})), PREFLIGHT, locomo)
+        load(folder.write("mine.json", json.dumps({"instances": rows})), MAIN, locomo)
 
 
 def test_too_few_questions_are_refused(folder):
     one = read_locomo(stand_in.write_folder(folder) / "data/v2/26.json")
     with pytest.raises(BadInput, match="needs 13 single-hop questions, and there are 9"):
-        draw(one, PREFLIGHT)
+        draw(one, MAIN)

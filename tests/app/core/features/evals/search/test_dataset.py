@@ -5,12 +5,13 @@ from collections import Counter
 import pytest
 
 from ktw_tui.core.features.evals.search.dataset import grow
-from ktw_tui.core.features.evals.search.documents import Document, documents_of
+from ktw_tui.core.features.evals.search.documents import documents_of
 from ktw_tui.core.features.evals.search.freezing import freeze_questions
 from ktw_tui.core.features.evals.search.generating import generate
 from ktw_tui.core.features.evals.search.grading import grade
 from ktw_tui.core.features.evals.search.growth import growth_of
-from ktw_tui.core.features.evals.search.vocabulary import Exchange, neighbour_groups
+from ktw_tui.core.features.evals.search.vocabulary import WordSwap, neighbour_groups
+from ktw_tui.core.index.lookup.catalog import EntryText
 from ktw_tui.core.project.linter import lint_project
 from ktw_tui.core.system.errors import BadInput
 from tests.support import entry, topic, uid
@@ -77,11 +78,11 @@ def test_an_older_schema_without_ids_or_headings_grows_the_same_every_time(repo,
 
 def test_the_commonest_title_words_go_to_their_neighbours_in_frequency():
     names = [f"w{a}{b}x" for a in "abcdefghijklmnop" for b in "abcdefghij"]
-    blank = Document._make([""] * len(Document._fields))
+    blank = EntryText._make([""] * len(EntryText._fields))
     documents = [blank._replace(title=f"The status {' '.join(names[:n])}") for n in range(161)]
     groups = neighbour_groups(documents, 42)
     assert [sorted(group) for group in groups] == [names[n : n + 10] for n in range(0, 150, 10)]
-    texts = [Exchange(groups, copy).applied("Waax, the status") for copy in range(1, 10)]
+    texts = [WordSwap(groups, copy).applied("Waax, the status") for copy in range(1, 10)]
     assert Counter(texts) == {f"{name.capitalize()}, the status": 1 for name in names[1:10]}
 
 

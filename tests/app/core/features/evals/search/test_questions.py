@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from ktw_tui.core.features.evals.search.freezing import freeze_questions, load_frozen
 from ktw_tui.core.features.evals.search.generating import KINDS, LOOKUP, generate
 from ktw_tui.core.features.evals.search.grading import grade
+from ktw_tui.core.features.evals.search.phrasing import sentences, title_share
 from ktw_tui.core.features.evals.search.questions import (
     SearchQuestion,
     as_text,
     read_questions,
     write_questions,
 )
-from ktw_tui.core.features.evals.search.wording import sentences, title_share
 from ktw_tui.core.system.errors import BadInput
 from tests.support import entry, topic, uid
 

@@ -1,0 +1,1 @@
+"""Starting and resuming a run, and the process that runs its samples."""

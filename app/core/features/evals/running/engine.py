@@ -1,0 +1,204 @@
+"""Running the samples that a run still lacks. The caller holds the run's lock."""
+
+import contextlib
+import queue
+import random
+import shutil
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Container, Sequence
+from concurrent.futures import Future
+from functools import partial
+from threading import Thread
+from typing import Any, TypeVar
+
+from ....system import atomic
+from ....system.text import counted
+from .. import pacing
+from ..samples import Key, Sample
+from ..scoring.checkpoint import CHECKPOINT_EVERY
+from ..scoring.results import RunResults
+from ..scoring.summary import summary_text
+from ..storage.manifest import SUMMARY, State
+from ..storage.run import EvalRun
+from ..storage.sample_log import SampleWriter
+from ..suite import EvalCase, Suite
+from .sample_thread import SampleThread, describe
+
+_T = TypeVar("_T")
+_TICK_SECONDS = 0.1
+_CLEAN_UP_SECONDS = 2.0
+
+
+class _Stop(Exception):
+    def __init__(self, state: State, reason: str = "") -> None:
+        self.state, self.reason = state, reason
+
+
+def remaining(
+    cases: Sequence[EvalCase], repeats: int, seed: int, done: Container[Key]
+) -> deque[tuple[EvalCase, int]]:
+    """Shuffled, so that the figures of a run that is under way are a fair draw from the whole."""
+    order = random.Random(seed).sample(cases, len(cases))
+    return deque(
+        (case, repeat)
+        for repeat in range(repeats)
+        for case in order
+        if (case.id, case.cell, repeat) not in done
+    )
+
+
+class Engine:
+    def __init__(self, run: EvalRun) -> None:
+        self._run, self._status = run, run.stored_status()
+        self._results = RunResults(run).read()
+        self._flying: list[SampleThread] = []
+        self._abandoned: list[SampleThread] = []
+        self._ended = queue.SimpleQueue[SampleThread]()
+        self._saved_at, self._saved = 0.0, ""
+        errors = {key for key, ref in self._results.refs.items() if ref.result == "error"}
+        self._retrying = errors if self._status.is_retrying else set()
+        self._checkpointed = 0
+        self._streak = pacing.ErrorStreak()
+        self.is_interrupted = False
+        """Set by a signal, to the same end as a cancel."""
+
+    def drive(self, open_suite: Callable[[], Suite[Any]]) -> None:
+        status = self._status
+        try:
+            with contextlib.closing(
+                SampleWriter(self._run.samples, self._results.end)
+            ) as self._log:
+                self._sample(self._patiently("starting", open_suite))
+                self._log.sync()
+            status.state, status.reason = "finished", ""
+        except _Stop as stop:
+            status.state, status.reason = stop.state, stop.reason
+        except Exception as error:
+            status.state, status.reason = "crashed", describe(error)
+            with contextlib.suppress(OSError):
+                traceback.print_exc()
+        self._finish()
+
+    def _sample(self, suite: Suite[Any]) -> None:
+        settings, status = suite.settings, self._status
+        cases = self._patiently("starting", suite.cases)
+        refs = self._results.refs
+        pending = remaining(cases, settings.repeats, settings.seed, refs)
+        by_key = {(case.id, case.cell): case for case in cases}
+        pending += [(by_key[key[:2]], key[2]) for key in refs if key in self._retrying]
+        lacking = {case.cell for case, _ in pending}
+        for cell in filter(lacking.__contains__, self._run.manifest.cells):
+            facts = self._patiently(f"preparing {cell}", partial(suite.prepare, cell))
+            status.facts.setdefault(cell, dict(facts))
+        status.reason, status.began = "", (time.time(), len(self._results.refs))
+        before, began = status.seconds, time.monotonic()
+        while pending or self._flying:
+            self._check_cancel()
+            if reason := pending and pacing.why_give_up(settings, self._streak):
+                raise _Stop("stopped", reason)
+            self._launch(suite, pending)
+            status.seconds = before + int(time.monotonic() - began)
+            self._publish()
+            with contextlib.suppress(queue.Empty):
+                self._ended.get(timeout=_TICK_SECONDS)
+            self._collect(settings.timeout)
+
+    def _launch(self, suite: Suite[Any], pending: deque[tuple[EvalCase, int]]) -> None:
+        settings, status, held = suite.settings, self._status, ""
+        while pending and len(self._flying) < settings.concurrency:
+            counts, flying = self._results.tally.counts, len(self._flying)
+            if held := pacing.why_not_spend(settings, counts, status.dropped_cost, flying):
+                if not flying:
+                    raise _Stop("stopped", held)
+                break
+            self._flying.append(SampleThread(suite, *pending.popleft(), self._ended.put))
+        again = f"{counted(len(self._retrying), 'error')} to run again" * bool(self._retrying)
+        status.reason = held or again
+
+    def _collect(self, timeout: float) -> None:
+        over = [trial for trial in self._flying if trial.has_ended or trial.age > timeout]
+        retried = {}
+        for trial in over:
+            if not trial.has_ended:
+                trial.abandon()
+                self._abandoned.append(trial)
+            sample = trial.sample(self._run.folder)
+            if (key := (sample.case, sample.cell, sample.repeat)) in self._retrying:
+                retried[key] = sample
+            else:
+                self._log.add(sample)
+            self._flying.remove(trial)
+            self._streak = self._streak.after(sample.error)
+        if retried:
+            self._replace(retried)
+        elif over:
+            self._results.read_on()
+        if len(self._results.refs) >= self._checkpointed + CHECKPOINT_EVERY:
+            self._results.save_checkpoint()
+            self._checkpointed = len(self._results.refs)
+
+    def _replace(self, samples: dict[Key, Sample]) -> None:
+        old = [self._results.refs[key] for key in samples]
+        cost = sum(self._results.sample(ref).cost for ref in old)
+        offsets = {ref.offset for ref in old}
+        self._log.swap(offsets, samples.values(), self._run.folder / "retried.jsonl")
+        self._retrying -= samples.keys()
+        self._status.retried += len(samples)
+        self._status.dropped_cost += cost
+        self._run.save(self._status)
+        self._results.read()
+        self._checkpointed = 0
+
+    def _patiently(self, phase: str, work: Callable[[], _T]) -> _T:
+        """Off this thread, so that a slow index does not delay a cancel."""
+        result = Future[_T]()
+
+        def attempt() -> None:
+            try:
+                result.set_result(work())
+            except Exception as error:
+                result.set_exception(error)
+
+        self._status.reason = phase
+        thread = Thread(target=attempt, daemon=True)
+        thread.start()
+        while thread.is_alive():
+            self._check_cancel()
+            self._publish()
+            thread.join(_TICK_SECONDS)
+        return result.result()
+
+    def _check_cancel(self) -> None:
+        if self.is_interrupted or self._run.is_cancelled:
+            self._collect(float("inf"))
+            raise _Stop("cancelled")
+
+    def _publish(self) -> None:
+        if time.monotonic() - self._saved_at < _TICK_SECONDS:
+            return
+        self._status.counts = self._results.tally.counts
+        self._status.flights = [trial.flight for trial in self._flying]
+        if (text := self._status.text()) != self._saved:
+            self._log.sync()
+            self._run.save(self._status)
+            self._saved_at, self._saved = time.monotonic(), text
+
+    def _finish(self) -> None:
+        status, run = self._status, self._run
+        status.flights = [trial.flight for trial in self._flying]
+        status.land(is_free=run.manifest.is_free)
+        for trial in self._flying:
+            trial.abandon()
+            status.dropped_cost += trial.cost
+        deadline = time.monotonic() + _CLEAN_UP_SECONDS
+        for trial in (*self._abandoned, *self._flying):
+            trial.wait(max(deadline - time.monotonic(), 0))
+        results = self._results.read()
+        status.counts = results.tally.counts
+        status.passed = status.state == "finished" and all(c.holds for c in results.checks())
+        atomic.write(str(run.folder / SUMMARY), summary_text(results, status))
+        run.save(status)
+        if status.state == "finished" and not status.counts.errors:
+            shutil.rmtree(run.inputs, ignore_errors=True)

@@ -1,0 +1,168 @@
+"""Making a run, and giving it a process that outlives the caller."""
+
+import os
+import time
+import uuid
+from collections.abc import Mapping
+from typing import Any
+
+from ..... import __version__
+from ....index.workspace import Workspace
+from ....system import atomic, processes
+from ....system.clock import now
+from ....system.errors import BadInput, Refused
+from ....system.git.state import repo_state
+from ....system.lock import Lock
+from ....system.masking import Masker
+from .. import pacing
+from ..kinds import suite_of
+from ..runs import RunStore
+from ..scoring import thresholds
+from ..scoring.results import RunResults
+from ..settings import RunSettings, check_total
+from ..sharing import ignored_inputs
+from ..storage.folders import runs_folder
+from ..storage.manifest import MANIFEST, SAMPLES, SUMMARY, Manifest, RunStatus
+from ..storage.run import EvalRun, saving
+from ..suite import RunPlan, Suite
+
+FREE_ATTEMPTS = 3
+_LOCK_SECONDS = 1.0
+
+
+def start(workspace: Workspace, kind: str, values: Mapping[str, object]) -> EvalRun:
+    suite = suite_of(kind)
+    with saving(runs_folder(workspace.project.root)):
+        run, lock = create(workspace, kind, suite, suite.SETTINGS.parse(values))
+        _hand_over(run, lock)
+    return run
+
+
+def create(
+    workspace: Workspace, kind: str, suite: type[Suite[Any]], settings: RunSettings
+) -> tuple[EvalRun, Lock]:
+    """It appears whole and locked, so nobody takes it for one that died."""
+    runs, run_id = RunStore(workspace.project.root), str(uuid.uuid4())
+    draft = EvalRun(os.path.join(runs.folder, f".{run_id}"))
+    lock = draft.lock()
+    try:
+        draft.inputs.mkdir(parents=True)
+        plan = suite.plan(settings, workspace, draft.inputs)
+        settings = _completed(settings, plan)
+        if thresholds.names_a_rate(settings.thresholds):
+            thresholds.check_rates(settings.thresholds, suite(settings, draft.inputs).cases())
+        with Lock(os.path.join(runs.folder, ".attempts")).held(wait=True):
+            manifest = _manifest(run_id, kind, settings, plan, runs, is_free=suite.IS_FREE)
+            (draft.folder / MANIFEST).write_bytes(manifest.text().encode())
+            (draft.folder / SAMPLES).touch()
+            ignored_inputs.remember(draft, workspace)
+            draft.save(RunStatus(reason="starting"))
+            lock.take()
+            atomic.move(draft.folder, folder := os.path.join(runs.folder, run_id))
+            return EvalRun(folder), lock
+    except BaseException:
+        lock.release()
+        atomic.remove(draft.folder)
+        raise
+
+
+def _completed(settings: RunSettings, plan: RunPlan) -> RunSettings:
+    check_total(plan.cases * settings.repeats)
+    _check_prices(settings, list(plan.unpriced))
+    limits = settings.thresholds
+    if limits.beats is None:
+        limits = limits.model_copy(update={"beats": {k: list(v) for k, v in plan.beats.items()}})
+    thresholds.check_names(limits, plan.cells)
+    return settings.model_copy(update={"thresholds": limits})
+
+
+def _check_prices(settings: RunSettings, models: list[str]) -> None:
+    for model in models if settings.budget else ():
+        if not settings.price_of(model):
+            raise BadInput(
+                f"a budget needs the price of {model or 'the model'}; give --price IN,OUT in "
+                "dollars for a million tokens"
+            )
+
+
+def _manifest(
+    run_id: str, kind: str, settings: RunSettings, plan: RunPlan, runs: RunStore, *, is_free: bool
+) -> Manifest:
+    # A run that got no answer, as with a wrong key, has shown nothing about the sample.
+    earlier = [
+        one.manifest
+        for one in runs.listing().runs
+        if one.manifest.locked == plan.locked
+        and (one.is_running or one.status.counts.passes or one.status.counts.failures)
+    ]
+    attempt = max([len(earlier), *(one.attempt for one in earlier)]) + 1 if plan.locked else 0
+    if attempt > FREE_ATTEMPTS and not settings.reason.strip():
+        raise Refused(
+            f"this sample is locked and has had {attempt - 1} attempts; "
+            "another needs a reason (--reason TEXT), which is recorded"
+        )
+    state, masker = repo_state(runs.root), Masker()
+    reason = masker.text(settings.reason, "the reason")
+    plan = plan._replace(notes=[*plan.notes, *masker.notes()])
+    return Manifest(
+        id=run_id,
+        kind=kind,
+        created_at=now(),
+        version=__version__,
+        commit=state.commit if state else "",
+        changed_files=state.changed if state else 0,
+        config=settings.model_dump(mode="json") | {"reason": reason},
+        total=plan.cases * settings.repeats,
+        attempt=attempt,
+        is_free=is_free,
+        **{name: value for name, value in plan._asdict().items() if name in Manifest.model_fields},
+    )
+
+
+def resume(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> None:
+    """`limits` may change the budget, the concurrency and the timeout."""
+    with saving(run.folder):
+        _hand_over(run, reopen(run, limits, retry_errors=retry_errors))
+
+
+def reopen(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> Lock:
+    manifest, lock = run.manifest, run.lock()
+    name = f"run {manifest.short_id}"
+    if not run.is_private:
+        raise BadInput(f"{name} is an export; it can be resumed only where it was made")
+    # A look at a run's state holds its lock for an instant, and so does a runner that has ended.
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while not lock.take():
+        if time.monotonic() > deadline:
+            raise BadInput(f"{name} is running already")
+        time.sleep(0.02)
+    try:
+        status, results = run.stored_status(), RunResults(run).read()
+        status.changed |= limits
+        settings = RunSettings.parse(manifest.settings.model_dump() | status.changed)
+        _check_prices(settings, manifest.unpriced)
+        errors = results.tally.counts.errors
+        if status.state == "finished" and not (retry_errors and errors):
+            cure = "; --retry-errors runs its errors again" if errors else ""
+            raise BadInput(f"{name} has finished{cure}")
+        if spent := pacing.why_not_spend(settings, results.tally.counts, status.dropped_cost, 0):
+            raise BadInput(f"{name} cannot go on: {spent}; give a higher budget (--budget)")
+        status.is_retrying = retry_errors
+        status.state, status.reason, status.passed = "running", "starting", False
+        status.counts = results.tally.counts
+        status.land(is_free=manifest.is_free)
+        run.forget_cancel()
+        run.save(status)
+        (run.folder / SUMMARY).unlink(missing_ok=True)
+    except BaseException:
+        lock.release()
+        raise
+    return lock
+
+
+def _hand_over(run: EvalRun, lock: Lock) -> None:
+    try:
+        with open(run.folder / "runner.log", "ab") as log:
+            processes.detach(f"{__package__}.runner", str(run.folder), lock, str(run.folder), log)
+    finally:
+        lock.release()

@@ -1,0 +1,1 @@
+"""Adding up a run's samples: statistics, thresholds, comparisons and the summary."""

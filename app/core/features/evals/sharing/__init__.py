@@ -1,0 +1,1 @@
+"""What an eval puts into the repository: exports and labels."""

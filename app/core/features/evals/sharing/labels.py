@@ -1,0 +1,149 @@
+"""A person's labels on a calibration run's answers, and how far each judge agrees.
+
+A label is about one answer, which the calibration file does not hold. So it is kept by run, in a
+new file each time, which no merge can conflict with.
+"""
+
+import glob
+import os
+import uuid
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ....project import data_roots, team_files
+from ....system.clock import now
+from ....system.errors import BadInput
+from ....system.git import sparse
+from ....system.git.state import user_name
+from ....system.masking import Masker
+from ....system.masking.first_release import as_first_masked
+from ....system.versioned import VersionedFile
+from ..samples import CORRECT, Judgement, Key, Sample
+from ..scoring import statistics
+from ..scoring.results import RunResults
+from ..storage.folders import LABELS
+from ..storage.manifest import Manifest
+from ..suite import digest
+from .scrubbing import Scrubber
+
+_MAX_RATIONALE = 10_000
+
+
+class Label(VersionedFile):
+    sample: Key
+    answer: str
+    """Its hash: a retried error has another answer, which this label is not about."""
+    human_label: Judgement
+    reviewer: str
+    created_at: str
+
+
+class CalibrationLabels(NamedTuple):
+    by_reviewer: dict[str, dict[Key, Judgement]]
+    faults: list[str]
+
+
+class Agreement(NamedTuple):
+    judge: str
+    labelled: int
+    unvoted: int
+    """Answers on which the judge gave no vote. They count as disagreement."""
+    same_verdict: int
+    same_class: int
+    kappa: float | None
+
+    @property
+    def text(self) -> str:
+        kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
+        text = f"same verdict {self.same_verdict} of {self.labelled}, same class {self.same_class}"
+        return f"{text}, kappa {kappa}" + f", no vote on {self.unvoted}" * bool(self.unvoted)
+
+
+def can_label(sample: Sample) -> bool:
+    """An error of the judge leaves an answer; one of the answering model does not."""
+    return sample.result != "error" or bool(sample.detail.answer)
+
+
+def answers(results: RunResults) -> dict[Key, Sample]:
+    """Those to label, in the order of their questions."""
+    samples = {ref.key: results.sample(ref) for ref in sorted(results.refs.values())}
+    return {key: sample for key, sample in samples.items() if can_label(sample)}
+
+
+def _hashes_of(sample: Sample, root: str) -> list[str]:
+    """First as in an export, so that labels hold on both; then as earlier versions hashed it."""
+    answer, scrubber = sample.detail.answer, Scrubber(root)
+    earlier = map(as_first_masked, (scrubber.without_paths(answer), answer))
+    return [digest(text)[:16] for text in (scrubber.text(answer), *earlier)]
+
+
+def write_label(
+    root: str, manifest: Manifest, sample: Sample, label: str, rationale: str
+) -> list[str]:
+    """Returns what was masked."""
+    if not manifest.is_calibration:
+        raise BadInput("only a calibration run is labelled; see `ktw eval memory --calibration`")
+    if not can_label(sample):
+        raise BadInput("this sample has no answer to label")
+    if len(rationale) > _MAX_RATIONALE:
+        raise BadInput(f"the rationale is over {_MAX_RATIONALE:,} characters; shorten it")
+    verdict, mode = (CORRECT, None) if label == CORRECT else ("incorrect", label)
+    masker = Masker()
+    rationale = masker.text(rationale.strip(), "the rationale")
+    said = {"verdict": verdict, "failure_mode": mode, "rationale": rationale}
+    stored = Label(
+        sample=(sample.case, sample.cell, sample.repeat),
+        answer=_hashes_of(sample, root)[0],
+        human_label=Judgement.model_validate(said),
+        reviewer=user_name(root),
+        created_at=now(),
+    )
+    team_files.write(root, f"{LABELS}/{manifest.id}/{uuid.uuid4()}.json", stored.text())
+    return masker.notes()
+
+
+def read_labels(root: str, results: RunResults) -> CalibrationLabels:
+    """Each reviewer's latest for each answer."""
+    stored, found = [], CalibrationLabels({}, [])
+    for home in data_roots.team_roots(root):
+        folder = os.path.join(home, LABELS, results.run.manifest.id)
+        absent = (
+            os.path.basename(one) for one in sparse.absent_at(folder) if one.endswith(".json")
+        )
+        for name in (*glob.glob("*.json", root_dir=folder), *absent):
+            try:
+                stored.append((Label.read(os.path.join(folder, name), home), home))
+            except BadInput as error:
+                found.faults.append(str(error))
+    for label, home in sorted(stored, key=lambda one: one[0].created_at):
+        ref = results.refs.get(label.sample)
+        if ref and label.answer in _hashes_of(results.sample(ref), home):
+            found.by_reviewer.setdefault(label.reviewer, {})[label.sample] = label.human_label
+    return found
+
+
+def agreements(results: RunResults, labels: Mapping[Key, Judgement]) -> list[Agreement]:
+    votes = {key: results.sample(results.refs[key]).detail.votes for key in labels}
+    return [
+        _agreement(
+            judge,
+            [
+                (label.label, next((v.label for v in votes[key] if v.judge_model == judge), ""))
+                for key, label in labels.items()
+            ],
+        )
+        for judge in dict.fromkeys(results.run.manifest.judges)
+    ]
+
+
+def _agreement(judge: str, pairs: Sequence[tuple[str, str]]) -> Agreement:
+    voted = [pair for pair in pairs if pair[1]]
+    return Agreement(
+        judge,
+        labelled=len(pairs),
+        unvoted=len(pairs) - len(voted),
+        same_verdict=sum((ours == CORRECT) == (theirs == CORRECT) for ours, theirs in voted),
+        same_class=sum(ours == theirs for ours, theirs in voted),
+        kappa=statistics.fleiss_kappa(Counter(voted)),
+    )
