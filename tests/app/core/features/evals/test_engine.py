@@ -83,7 +83,7 @@ def test_a_budget_holds_at_any_concurrency_and_a_resume_can_raise_it(repo):
     status = run.status()
     assert (status.state, status.reason) == ("stopped", "the budget of $1 is spent")
     assert (len(calls(run)), status.passed) == (10, False)
-    assert " --budget USD` goes on" in repo.ktw("eval", "show").stderr
+    assert " --budget USD`\n" in repo.ktw("eval", "show").stderr
     with pytest.raises(BadInput, match="is spent; give a higher budget"):
         resumed(run)
     assert resumed(run, budget=5).status().passed
