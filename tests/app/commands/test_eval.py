@@ -45,10 +45,14 @@ def test_flags_win_over_a_config_file_whose_thresholds_set_the_exit_code(project
     assert (done.returncode, "eval.toml: seeed: unknown key" in done.stderr) == (2, True)
 
 
-@pytest.mark.parametrize("value", ["[" * 5_000, "9" * 5_000], ids=["deep", "long"])
-def test_a_config_file_that_python_cannot_take_is_named(tmp_path, value):
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [("[" * 5_000, "nested too deeply"), ("9" * 5_000, "not valid TOML")],
+    ids=["deep", "long"],
+)
+def test_a_config_file_that_python_cannot_take_is_named(tmp_path, value, cause):
     (tmp_path / "eval.toml").write_text(f"seed = {value}")
-    with pytest.raises(BadInput, match=r"eval\.toml: not valid TOML"):
+    with pytest.raises(BadInput, match=rf"eval\.toml: {cause}"):
         read_config("search", tmp_path / "eval.toml")
 
 

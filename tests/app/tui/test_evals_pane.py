@@ -51,10 +51,10 @@ async def test_a_run_is_cancelled_and_resumed_by_key(shop, monkeypatch):
             await ui.press("escape", "6")
             await ui.sees("1 passed", "x cancel")
             await ui.press("x")
-            await ui.sees("○ cancelled", "r resume")
+            await ui.sees("□ cancelled", "r resume")
         await ui.press("ctrl+r")
         ui.burst(*"$3", "enter")
-        await ui.sees("▸ running", "of $3.00")
+        await ui.sees("▶ running", "of $3.00")
     assert (resumed[0].manifest.id, run.status().changed) == (run.manifest.id, {"budget": 3})
 
 

@@ -22,7 +22,7 @@ _OUTCOMES = {
     "running": glyphs.RUNNING,
     "passed": glyphs.PASSED,
     "failed": glyphs.FAILED,
-    "finished": glyphs.PASSED._replace(style="accent"),
+    "finished": glyphs.STOPPED._replace(style="accent"),
     "cancelled": glyphs.STOPPED,
     "stopped": glyphs.STOPPED._replace(style="warn"),
     "interrupted": glyphs.WARNING,
