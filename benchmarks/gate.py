@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ktw_tui.core.features.gate.advice import advise
+from ktw_tui.core.features.gate.loader import RuleLoader
 from ktw_tui.core.features.gate.matching import evaluate
-from ktw_tui.core.features.gate.rulebook import Rulebook
 from ktw_tui.core.features.gate.words import words_of
 
 from .data import unpack
@@ -18,12 +18,12 @@ _ROUNDS = 100
 
 def evaluation(data: Path, scratch: Path) -> tuple[float, float]:
     """The 95th percentiles of an evaluation, and of tokenising the same sentence."""
-    rulebook = Rulebook(str(unpack(data, "real-repos", scratch) / "klappy"))
+    loader = RuleLoader(str(unpack(data, "real-repos", scratch) / "klappy"))
     lines = (data / "gate-cases.jsonl").read_text(encoding="utf-8").splitlines()
     sentences = [json.loads(line)["input"] for line in lines] * _ROUNDS
 
     def judge(sentence: str) -> object:
-        return advise(evaluate(rulebook.current(), sentence))
+        return advise(evaluate(loader.current(), sentence))
 
     pairs = [(_timed(judge, sentence), _timed(words_of, sentence)) for sentence in sentences]
     ours, bare = (statistics.quantiles(times, n=20)[18] for times in zip(*pairs, strict=True))

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from ktw_tui.cli.running import dispatch
-from ktw_tui.core.features.handoffs.archive import Archive
+from ktw_tui.core.features.handoffs.store import HandoffStore
 from ktw_tui.core.features.models.choosing import ModelSettings
 from ktw_tui.core.features.profiles.settings import load_settings
 from ktw_tui.core.project.config_files import user_config_path
@@ -67,7 +67,7 @@ def demo(tmp_path, workspace):
     root = tmp_path / "courier"
     contents._write_history(root)
     contents._write_gate(str(root))
-    contents._write_handoffs(Archive(workspace(root)))
+    contents._write_handoffs(HandoffStore(workspace(root)))
     Folder(root).commit()
     return root
 

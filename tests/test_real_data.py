@@ -8,7 +8,7 @@ from statistics import fmean
 import pytest
 
 from benchmarks.data import commit_all, questions, unpack
-from ktw_tui.core.features.gate.rulebook import Rulebook
+from ktw_tui.core.features.gate.loader import RuleLoader
 from ktw_tui.core.features.graph.neighbourhood import neighbourhood_of
 from tests.support import BIN, SOURCE_ROOT, Folder, entry, topic, uid
 
@@ -99,8 +99,8 @@ def test_the_gate_cases_hold_on_both_tiers(data, tmp_path, source):
 
 
 def test_the_built_in_rules_have_the_real_terms_and_their_own_messages(data, tmp_path):
-    real = Rulebook(str(unpack(data, "real-repos", tmp_path) / "klappy")).current()
-    built_in = Rulebook(str(tmp_path)).current()
+    real = RuleLoader(str(unpack(data, "real-repos", tmp_path) / "klappy")).current()
+    built_in = RuleLoader(str(tmp_path)).current()
     assert (real.source, built_in.source) == ("knowledge_base", "minimal")
     assert [move[:5] for move in built_in.transitions] == [move[:5] for move in real.transitions]
     for ours, theirs in zip(*(r.prerequisites.values() for r in (built_in, real)), strict=True):

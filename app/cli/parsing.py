@@ -52,7 +52,7 @@ class Parser(OptionParser):
             settings |= {key: details.get(key) for key in ("metavar", "choices")}
             settings["type"] = parse and partial(_parsed, parse)
         if argument.kind == "one_of":
-            group = self.add_mutually_exclusive_group()
+            group = self.add_mutually_exclusive_group(required=argument.is_required)
             for flag, help in argument.flags.items():
                 group.add_argument(
                     f"--{flag}", dest=name, action="store_const", const=flag, help=help

@@ -43,12 +43,34 @@ COMMANDS = {
     "entry dead-end": Listed(".records.entry:RecordDeadEnd", "record what a handoff ruled out"),
     "lint": Listed(".records.lint:Lint", "check the structure of a Keep the Why project"),
 
-    "gate": Listed("legacy:gate", "check whether work may move to its next phase"),
+    "gate": Listed(".gate.gate:Gate", "check whether work may move to its next phase", "gate"),
 
     "profile": Listed("legacy:profile", "choose a topic's agent and model, and run its session"),
 
-    "handoff": Listed("legacy:handoff", "write, read and review the notes that agents leave"),
-    "contract": Listed("legacy:contract", "list the fields that a handoff must have, or add one"),
+    "handoff": Listed("", "write, read and review the notes that agents leave"),
+    "handoff check": Listed(
+        ".handoff.reading:CheckStep", "check whether a step was ruled out; exit 1 if so", "check"
+    ),
+    "handoff brief": Listed(
+        ".handoff.brief:ShowBrief", "summarise a topic for the agent that takes it over", "brief"
+    ),
+    "handoff add": Listed(
+        ".handoff.writing:AddHandoff", "write a handoff from a JSON or YAML file", "handoff_add"
+    ),
+    "handoff extract": Listed(
+        ".handoff.extract:ExtractHandoff", "have a model write a handoff from a transcript or a log"
+    ),
+    "handoff list": Listed(".handoff.reading:ListHandoffs", "list handoffs, newest first"),
+    "handoff show": Listed(".handoff.reading:ShowHandoff", "print a handoff in full"),
+    "handoff review": Listed(
+        ".handoff.writing:ReviewHandoff", "approve a handoff, or request changes to it"
+    ),
+    "handoff calls": Listed(
+        ".handoff.calls:ListModelCalls", "list the requests that sent a transcript to a model"
+    ),
+    "contract": Listed("list", "list the fields that a handoff must have, or add one"),
+    "contract list": Listed(".handoff.contract:ListFields", "list the fields of a handoff"),
+    "contract add": Listed(".handoff.contract:AddField", "add a field to future handoffs"),
 
     "eval": Listed("list", "measure how well search, agents and memory work"),
     "eval list": Listed(".eval.runs:ListRuns", "list every run with its state"),

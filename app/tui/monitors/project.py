@@ -18,7 +18,7 @@ from ...core.system.git.state import RepoState, repo_state
 from ..common.jobs import DebouncedWorker
 
 if TYPE_CHECKING:
-    from ...core.features.handoffs.archive import Archive
+    from ...core.features.handoffs.store import HandoffStore
     from ...core.features.records.lint import BackgroundLint
 
 _PROGRESS_SECONDS = 0.2
@@ -82,10 +82,10 @@ class ProjectMonitor:
         self._lints = DebouncedWorker(app, "lint", self._linted, self._failed)
 
     @cached_property
-    def archive(self) -> "Archive":
-        from ...core.features.handoffs.archive import Archive
+    def handoff_store(self) -> "HandoffStore":
+        from ...core.features.handoffs.store import HandoffStore
 
-        return Archive(self.workspace)
+        return HandoffStore(self.workspace)
 
     def refresh(self) -> None:
         self._refreshes.request(self._look)

@@ -45,7 +45,7 @@ def palette(pane: Pane) -> Finder:
         if not text.strip():
             return [heading("Actions"), *map(_action_row, offers)]
         actions = lookup.matching(text, [*offers, *others], _described)
-        found = lookup.look_up(pane.monitor.archive, _runs_in(root), pinned, text, _LISTED)
+        found = lookup.look_up(pane.monitor.handoff_store, _runs_in(root), pinned, text, _LISTED)
         files = file_rows(pane.workspace, text, _LISTED_FILES)
         sections = [_sections(text, actions, found), _section("Files", files, len(files))]
         is_path = "/" in text or "." in text.strip(". ")

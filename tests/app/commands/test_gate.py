@@ -14,7 +14,7 @@ def rules(repo):
     return write_rules(repo)
 
 
-def test_the_envelope(rules):
+def test_the_json_has_oddkits_shape(rules):
     answer = rules.json("gate", "send", "for", "review,", "signed", code=1)
     assert answer["result"] == {
         "status": "NOT_READY",
@@ -143,7 +143,7 @@ def test_a_broken_row_is_named_at_every_call(repo):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([], "state the move"),
+        ([], "say what you want to do next"),
         ([" "], "the sentence is empty"),
         (["go", "--state", "{"], "not valid JSON"),
         (["go", "--state", '{"a": NaN}'], "not valid JSON"),
@@ -153,7 +153,7 @@ def test_a_broken_row_is_named_at_every_call(repo):
         (["-", "--context", "-"], "only one argument"),
         (["--cases", "--against", "--output=x"], "not a git revision"),
         (["go", "--state", '{"a": 1e999}'], "not valid JSON"),
-        (["hello", "--save", "--expect", "NOT_READY"], "states no move"),
+        (["hello", "--save", "--expect", "NOT_READY"], "matches no transition"),
         (["--init"], "already has both"),
         (["long " * 25_000, "long " * 25_000], "over 200,000 characters"),
     ],
@@ -181,8 +181,8 @@ def test_the_parse_is_cached_between_calls_and_never_stale(rules):
     def imports():
         return rules.ktw("gate", "rework", PYTHONPROFILEIMPORTTIME="1").stderr
 
-    assert "tree_sitter" in imports()
-    assert not any(name in imports() for name in ("tree_sitter", "yaml", "pydantic", "textual"))
+    assert "markdown_it" in imports()
+    assert not any(name in imports() for name in ("markdown_it", "yaml", "pydantic", "textual"))
     write_rules(rules, [GO, BACK.replace("draft", "drift")])
     assert rules.json("gate", "rework")["result"]["transition"]["to"] == "drift"
 

@@ -126,7 +126,7 @@ async def test_a_row_is_added_and_a_refused_one_keeps_its_text(shop):
     assert shop.json("contract")["rows"][-1]["key"] == "risk"
 
 
-async def test_a_markdown_handoff_is_found_in_search_and_its_ledger_opens(shop):
+async def test_a_markdown_handoff_is_found_in_search_and_its_linked_document_opens(shop):
     shop.write("ledger/done.md", "---\nkind: ledger\n---\n# Landed\nAll of it shipped.\n")
     shop.write(
         "handoffs/a.md", "---\nsuperseded_by: ledger/done\n---\n# Zeppelin\n- [x] a\n- [ ] b\n"

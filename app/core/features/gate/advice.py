@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from ...system.text import shorten
 from .matching import GateVerdict, TransitionScore, as_written
-from .negation import Stance, Stances
+from .negation import Polarities, Polarity
 from .words import Word, stems_of
 
 NEGATION, GENERIC_WORD = "negation", "generic_word"
 
 _MAX_QUOTED = 80
-_NEGATIVE = (Stance.ABSENT, Stance.NEGATED, Stance.DENIED)
+_NEGATIVE = (Polarity.ABSENT, Polarity.NEGATED, Polarity.DENIED)
 
 
 class Advice(NamedTuple):
@@ -25,7 +25,7 @@ def advise(verdict: GateVerdict) -> list[Advice]:
     if verdict.winner is None:
         return []
     move, reading = verdict.winner.transition, verdict.reading
-    denied = [word for word in verdict.winner.words if reading.stance(word.start) in _NEGATIVE]
+    denied = [word for word in verdict.winner.words if reading.polarity(word.start) in _NEGATIVE]
     if denied and any(_is_negative(term.written) for term in move.terms):
         denied = []
     found = _negated(move.key, denied, reading) + _generic(verdict.winner, verdict.scores)
@@ -34,10 +34,10 @@ def advise(verdict: GateVerdict) -> list[Advice]:
 
 def _is_negative(term: str) -> bool:
     """A move such as "not ready" is stated by a negation."""
-    return Stances(term).stance(len(term)) in _NEGATIVE
+    return Polarities(term).polarity(len(term)) in _NEGATIVE
 
 
-def _negated(rule: str, words: Sequence[Word], reading: Stances) -> list[Advice]:
+def _negated(rule: str, words: Sequence[Word], reading: Polarities) -> list[Advice]:
     if not words:
         return []
     written, clause = as_written(words), " ".join(reading.clause(words[0].start).split())

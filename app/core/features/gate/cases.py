@@ -15,7 +15,17 @@ from ...system.errors import BadInput, Invalid
 from ...system.git import sparse
 from ...system.masking import Masker
 from ...system.validation import validate_json
-from .matching import MAX_CHARACTERS, GateOutcome, GateVerdict, evaluate, with_context
+from .loader import RuleLoader
+from .matching import (
+    MAX_CHARACTERS,
+    NOT_READY,
+    UNKNOWN_MODE,
+    GateOutcome,
+    GateVerdict,
+    evaluate,
+    with_context,
+)
+from .rule_errors import require_valid_rules
 from .rules import Rules
 
 FOLDER = ".ktw/gate-cases"
@@ -45,12 +55,12 @@ class GateCase(NamedTuple):
         return evaluate(rules.for_path(self.path), with_context(self.input, self.context))
 
 
-class Result(NamedTuple):
+class CaseResult(NamedTuple):
     case: GateCase
     outcome: GateOutcome
 
     @property
-    def holds(self) -> bool:
+    def passes(self) -> bool:
         expected = self.case.expected
         return self.outcome == expected._replace(origin=expected.origin or self.outcome.origin)
 
@@ -59,8 +69,24 @@ class GateCases(NamedTuple):
     cases: list[GateCase]
     problems: list[Problem]
 
-    def run(self, rules: Rules) -> list[Result]:
-        return [Result(case, case.verdict(rules).outcome) for case in self.cases]
+    def run(self, rules: Rules) -> list[CaseResult]:
+        return [CaseResult(case, case.verdict(rules).outcome) for case in self.cases]
+
+
+class SavedCase(NamedTuple):
+    """A case that was just saved, the one that it replaced, and which secrets were masked."""
+
+    case: GateCase
+    before: GateCase | None
+    rules: Rules
+    notes: list[str]
+
+    @property
+    def message(self) -> str:
+        if self.before == self.case:
+            return f"already a case that expects {self.case.expected}"
+        was = f" instead of {self.before.expected}" if self.before else ""
+        return f"saved as a case that expects {self.case.expected}{was}"
 
 
 def load_suite(root: str) -> GateCases:
@@ -100,30 +126,32 @@ def _read_file(place: str, within: str, path: str, suite: GateCases) -> None:
             suite.cases.append(GateCase(one.input, one.context, expected, path, number))
 
 
-def save_case(
-    root: str,
-    text: str,
-    context: str,
-    expected: GateOutcome,
-    masker: Masker | None = None,
-    rules: Rules | None = None,
-) -> tuple[GateCase, GateCase | None]:
-    """One file a sentence, so that branches merge. Also returns the case that this replaced.
-
-    It is kept in the member whose `rules` gave the verdict.
-    """
-    masker = masker or Masker()
+def save_verdict(
+    loader: RuleLoader, text: str, context: str = "", expect: str | None = None
+) -> SavedCase:
+    """Saves the sentence with its verdict, or with the status that it is expected to get."""
+    rules, masker = loader.with_family(), Masker()
+    verdict = evaluate(rules, with_context(text, context))
+    require_valid_rules(rules, verdict)
+    if expect == NOT_READY and verdict.outcome.target == UNKNOWN_MODE:
+        raise BadInput("the sentence matches no transition, so nothing is checked; reword it")
     text = masker.text(_storable(text), "the sentence").strip()
     context = masker.text(_storable(context), "the context").strip()
     if not text:
         raise BadInput("there is no sentence to save")
-    path = f"{FOLDER}/{files.blob_id(json.dumps([text, context]).encode())[:16]}.jsonl"
-    suite = load_suite(root)
+    expected = verdict.outcome._replace(status=expect or verdict.outcome.status)
+    return SavedCase(*_save(loader.root, text, context, expected, rules), rules, masker.notes())
+
+
+def _save(
+    root: str, text: str, context: str, expected: GateOutcome, rules: Rules
+) -> tuple[GateCase, GateCase | None]:
+    """One file a sentence, so that branches merge. It goes in the project that has these rules."""
+    name = files.blob_id(json.dumps([text, context]).encode())[:16]
+    path, suite = os.path.normpath(f"{rules.folder}/{FOLDER}/{name}.jsonl"), load_suite(root)
     same = [case for case in suite.cases if (case.input, case.context) == (text, context)]
-    if rules:
-        path = os.path.normpath(f"{rules.folder}/{path}")
-        same = [case for case in same if rules.for_path(case.path).folder == rules.folder]
-    if same and all(Result(case, expected).holds for case in same):
+    same = [case for case in same if rules.for_path(case.path).folder == rules.folder]
+    if same and all(CaseResult(case, expected).passes for case in same):
         return same[0], same[0]
     # One that was saved in a member is replaced there.
     own = (one.path for one in same if one.path.endswith(path) and not one.path.startswith("../"))
@@ -134,13 +162,6 @@ def save_case(
     line = json.dumps(stored | {"from": origin, "to": target, "status": status}, ensure_ascii=False)
     team_files.write(root, path, f"{line}\n", overwrite=True)
     return GateCase(text, context, expected, path, 1), next(iter(same), None)
-
-
-def saved_message(case: GateCase, before: GateCase | None) -> str:
-    if before == case:
-        return f"already a case that expects {case.expected}"
-    was = f" instead of {before.expected}" if before else ""
-    return f"saved as a case that expects {case.expected}{was}"
 
 
 def _refuse_to_lose(suite: GateCases, same: Sequence[GateCase], path: str) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from . import clauses as english
-from .negation import Stance, Stances
+from .negation import Polarities, Polarity
 from .rules import Prerequisite, Term
 from .words import Word, stems_of, words_of
 
@@ -27,48 +27,48 @@ class PrerequisiteCheck(NamedTuple):
         return self.rule is not None and not self.words
 
 
-_HOLDS = frozenset({Stance.AFFIRMED, Stance.CLEARED})
-_IS_GONE = frozenset({Stance.ABSENT, Stance.NEGATED, Stance.CLEARED})
+_HOLDS = frozenset({Polarity.AFFIRMED, Polarity.CLEARED})
+_IS_GONE = frozenset({Polarity.ABSENT, Polarity.NEGATED, Polarity.CLEARED})
 # "No screenshots" leaves room for other evidence. "The tests fail" does not.
-_LEAVES_OPEN = frozenset({Stance.ABSENT, Stance.DEFERRED})
+_LEAVES_OPEN = frozenset({Polarity.ABSENT, Polarity.DEFERRED})
 
 
-def check(rule: Prerequisite, words: Sequence[Word], reading: Stances) -> PrerequisiteCheck:
+def check(rule: Prerequisite, words: Sequence[Word], reading: Polarities) -> PrerequisiteCheck:
     wanted = _wanted(rule.terms)
-    found = [(word, reading.stance(word.start)) for word in words if word.stem in wanted]
-    against = [(word, stance) for word, stance in found if stance not in wanted[word.stem]]
+    found = [(word, reading.polarity(word.start)) for word in words if word.stem in wanted]
+    against = [(word, polarity) for word, polarity in found if polarity not in wanted[word.stem]]
     meeting = [
         word
-        for word, stance in found
-        if stance in wanted[word.stem] and not _is_bare_risk(word, reading)
+        for word, polarity in found
+        if polarity in wanted[word.stem] and not _is_bare_risk(word, reading)
     ]
-    if meeting and all(stance in _LEAVES_OPEN for _, stance in against):
+    if meeting and all(polarity in _LEAVES_OPEN for _, polarity in against):
         return PrerequisiteCheck(rule.id, rule, meeting)
     return PrerequisiteCheck(rule.id, rule, [], [word for word, _ in against])
 
 
-def _is_bare_risk(word: Word, reading: Stances) -> bool:
+def _is_bare_risk(word: Word, reading: Polarities) -> bool:
     """The one word "irreversible" is an alarm: it names no step and no assessment."""
     return word.stem in _RISKS and reading.is_alone(word.start)
 
 
 @lru_cache(maxsize=1024)
-def _wanted(terms: tuple[Term, ...]) -> dict[str, frozenset[Stance]]:
-    """The stances that meet the check, for each stem. A term is read as a sentence would be."""
-    wanted: dict[str, frozenset[Stance]] = {}
+def _wanted(terms: tuple[Term, ...]) -> dict[str, frozenset[Polarity]]:
+    """The polarities that meet the check, for each stem. A term is read as a sentence would be."""
+    wanted: dict[str, frozenset[Polarity]] = {}
     # A check such as "point of no return" asks about a risk, and "no risk" is an answer to it.
     is_about_risk = any(_names_a_risk(term) for term in terms)
     for term in terms:
-        reading = Stances(term.written)
+        reading = Polarities(term.written)
         for word in words_of(term.written):
             if word.written.lower() in _NEGATORS and len(term.stems) > 1:
                 continue
-            own = reading.stance(word.start)
+            own = reading.polarity(word.start)
             if _asks_for_none(term) and (own in _IS_GONE - _HOLDS or _is_fault(word)):
-                stances = _IS_GONE
+                polarities = _IS_GONE
             else:
-                stances = _HOLDS | {own} | (_IS_GONE if is_about_risk else frozenset())
-            wanted[word.stem] = wanted.get(word.stem, frozenset()) | stances
+                polarities = _HOLDS | {own} | (_IS_GONE if is_about_risk else frozenset())
+            wanted[word.stem] = wanted.get(word.stem, frozenset()) | polarities
     return wanted
 
 

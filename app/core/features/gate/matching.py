@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...system.errors import BadInput
 from .checks import PrerequisiteCheck, check
-from .negation import Stances
+from .negation import Polarities
 from .rules import Rules, Transition
 from .words import Word, words_of
 
@@ -44,7 +44,7 @@ class GateVerdict(NamedTuple):
     """In the order of the rows."""
     winner: TransitionScore | None
     checks: list[PrerequisiteCheck]
-    reading: Stances
+    reading: Polarities
 
     @property
     def outcome(self) -> GateOutcome:
@@ -53,6 +53,18 @@ class GateVerdict(NamedTuple):
         move = self.winner.transition
         status = NOT_READY if any(one.is_unmet for one in self.checks) else PASS
         return GateOutcome(move.origin, move.target, status)
+
+    @property
+    def met(self) -> list[str]:
+        return [one.id for one in self.checks if one.words]
+
+    @property
+    def undefined(self) -> list[str]:
+        return [one.id for one in self.checks if one.rule is None]
+
+    @property
+    def progress(self) -> str:
+        return f"{len(self.met)} of {len(self.checks)} met" if self.checks else "none"
 
 
 def with_context(text: str, context: str) -> str:
@@ -71,7 +83,7 @@ def evaluate(rules: Rules, text: str) -> GateVerdict:
     ]
     winner = max((s for s in scores if s.words), key=lambda s: s.score, default=None)
     needs = winner.transition.prerequisites if winner else ()
-    reading = Stances(text)
+    reading = Polarities(text)
     checks = [
         check(rule, words, reading)
         if (rule := rules.prerequisite(name))

@@ -22,7 +22,7 @@ _BEFORE_NOUN = english.DETERMINERS | english.PREPOSITIONS | {"of", "to", "fix", 
 _BEFORE_ANSWER = (":", "=", "|", "(", "?", "—", "–", "-", "--", "->")
 
 
-class Stance(IntEnum):
+class Polarity(IntEnum):
     """Where two apply to a word, the later one here does."""
 
     AFFIRMED = 0
@@ -38,23 +38,23 @@ class _Scope(NamedTuple):
 
     start: int
     end: int
-    stance: Stance
+    polarity: Polarity
 
 
-class Stances:
-    """The stance of a text on the word at each offset."""
+class Polarities:
+    """The polarity of a text on the word at each offset."""
 
     def __init__(self, text: str) -> None:
         self._text = text
         self._clauses = [clause for clause in clauses_of(text) if clause.tokens]
         self._starts = [clause.tokens[0].start for clause in self._clauses]
-        self._stances = _stances(self._clauses)
+        self._polarities = _polarities(self._clauses)
 
-    def stance(self, offset: int) -> Stance:
+    def polarity(self, offset: int) -> Polarity:
         if (at := bisect_right(self._starts, offset) - 1) < 0:
-            return Stance.AFFIRMED
+            return Polarity.AFFIRMED
         tokens = self._clauses[at].tokens
-        return self._stances[at][bisect_right(tokens, offset, key=lambda one: one.start) - 1]
+        return self._polarities[at][bisect_right(tokens, offset, key=lambda one: one.start) - 1]
 
     def is_alone(self, offset: int) -> bool:
         """Whether the word is a whole clause, and no label of the next."""
@@ -70,41 +70,41 @@ class Stances:
         return self._text[own[0].tokens[0].start : last.tokens[-1].end] if last else ""
 
 
-def _stances(clauses: Sequence[SentenceClause]) -> list[list[Stance]]:
-    found = [[Stance.AFFIRMED] * len(clause.tokens) for clause in clauses]
-    whole = [Stance.AFFIRMED] * len(clauses)
-    subject, outside, label = 0, 0, Stance.AFFIRMED
+def _polarities(clauses: Sequence[SentenceClause]) -> list[list[Polarity]]:
+    found = [[Polarity.AFFIRMED] * len(clause.tokens) for clause in clauses]
+    whole = [Polarity.AFFIRMED] * len(clauses)
+    subject, outside, label = 0, 0, Polarity.AFFIRMED
     for at, clause in enumerate(clauses):
         # A remark in brackets leaves the subject as it was.
         outside = subject if clause.before == "(" else outside
         subject = outside if clause.before == ")" else subject
         words = clause.words
         scopes = list(_scopes(words))
-        for start, end, stance in scopes:
+        for start, end, polarity in scopes:
             for word in range(max(start, 0), min(end, len(words))):
-                found[at][word] = max(found[at][word], stance)
+                found[at][word] = max(found[at][word], polarity)
             listed = [*_items_before(clauses, at)] if start < 0 else []
             listed += _items_after(clauses, at) if end > len(words) else []
             for item in listed:
-                whole[item] = max(whole[item], stance)
-        said = max((scope.stance for scope in scopes), default=Stance.AFFIRMED)
+                whole[item] = max(whole[item], polarity)
+        said = max((scope.polarity for scope in scopes), default=Polarity.AFFIRMED)
         following = clauses[at + 1] if at + 1 < len(clauses) else SentenceClause(".", [])
         if clause.before in (".", ";", "!", "but") or following.before == ":":
-            label = Stance.AFFIRMED
+            label = Polarity.AFFIRMED
         whole[at] = max(whole[at], label)
         if following.before == ":" and _is_status(words):
             # As in "TODO: tests, screenshots".
-            is_negative = said >= Stance.DEFERRED and not _is_status(following.words)
-            label = said if is_negative else Stance.AFFIRMED
+            is_negative = said >= Polarity.DEFERRED and not _is_status(following.words)
+            label = said if is_negative else Polarity.AFFIRMED
             subject = at
         elif at and _is_answer(clause):
-            said = Stance.DENIED if said == Stance.NEGATED else said
+            said = Polarity.DENIED if said == Polarity.NEGATED else said
             for item in (subject, *_items_before(clauses, subject)):
                 whole[item] = max(whole[item], said)
         else:
             subject = at
         if following.before == "?" and following.words[:1] != ["yes"] and words[0] in _FILLERS:
-            whole[at] = max(whole[at], Stance.DEFERRED)
+            whole[at] = max(whole[at], Polarity.DEFERRED)
     return [[max(one, least) for one in row] for row, least in zip(found, whole, strict=True)]
 
 
@@ -131,16 +131,16 @@ def _scopes(words: Sequence[str]) -> Iterator[_Scope]:
         if (fault := _cancelled_fault(words, at)) is not None:
             cancelled = fault
             start = _subject(words, at) if word in english.NOT else at
-            yield _Scope(start, _phrase_end(words, fault), Stance.CLEARED)
+            yield _Scope(start, _phrase_end(words, fault), Polarity.CLEARED)
         elif word in _NEGATORS:
             yield from _negated(words, at)
         elif word in _FAULTS:
             yield from _failing(words, at)
         elif word in english.CONDITIONS:
-            yield _Scope(at + 1, min(at + _REACH, len(words)), Stance.DEFERRED)
+            yield _Scope(at + 1, min(at + _REACH, len(words)), Polarity.DEFERRED)
         else:
-            stance = Stance.CLEARED if word in english.MENDED else Stance.DEFERRED
-            yield from _around(words, at, stance)
+            polarity = Polarity.CLEARED if word in english.MENDED else Polarity.DEFERRED
+            yield from _around(words, at, polarity)
 
 
 def _cancelled_fault(words: Sequence[str], at: int) -> int | None:
@@ -164,17 +164,17 @@ def _negated(words: Sequence[str], at: int) -> Iterator[_Scope]:
     end = _phrase_end(words, at, through_prepositions=is_verbal)
     reached = words[at + 1 : end]
     if not english.WAIVED.isdisjoint(reached):
-        yield _Scope(_subject(words, at) if is_verbal else at + 1, end, Stance.ABSENT)
+        yield _Scope(_subject(words, at) if is_verbal else at + 1, end, Polarity.ABSENT)
         return
     if not english.ACHIEVED.isdisjoint(reached):
         # "no idea about the constraints"
-        yield _Scope(at + 1, _phrase_end(words, at, through_prepositions=True), Stance.DENIED)
-    yield _Scope(at + 1, end, Stance.NEGATED if is_verbal else Stance.ABSENT)
+        yield _Scope(at + 1, _phrase_end(words, at, through_prepositions=True), Polarity.DENIED)
+    yield _Scope(at + 1, end, Polarity.NEGATED if is_verbal else Polarity.ABSENT)
     # In "we decided not to rewrite it", the decision stands.
     if is_verbal and reached[:1] != ["to"]:
-        yield _Scope(_subject(words, at), at, Stance.DENIED)
+        yield _Scope(_subject(words, at), at, Polarity.DENIED)
     elif not is_verbal and english.ADVERBS.issuperset(words[at + 1 : at + 3]):
-        yield _Scope(_subject(words, at), at, Stance.ABSENT)
+        yield _Scope(_subject(words, at), at, Polarity.ABSENT)
 
 
 def _failing(words: Sequence[str], at: int) -> Iterator[_Scope]:
@@ -182,17 +182,17 @@ def _failing(words: Sequence[str], at: int) -> Iterator[_Scope]:
     has_noun = following and not following.endswith("ly") and following not in _FILLERS
     has_noun = has_noun and following not in english.PREPOSITIONS and following != "to"
     if words[at] in english.FAILURES:
-        yield from () if has_noun else [_Scope(_subject(words, at), at, Stance.DENIED)]
+        yield from () if has_noun else [_Scope(_subject(words, at), at, Polarity.DENIED)]
     elif has_noun and (previous in _BEFORE_NOUN or previous == "is"):
-        yield _Scope(at + 1, _phrase_end(words, at), Stance.DENIED)
+        yield _Scope(at + 1, _phrase_end(words, at), Polarity.DENIED)
     else:
-        yield from _around(words, at, Stance.DENIED)
+        yield from _around(words, at, Polarity.DENIED)
 
 
-def _around(words: Sequence[str], at: int, stance: Stance) -> Iterator[_Scope]:
-    yield _Scope(_subject(words, at), at, stance)
+def _around(words: Sequence[str], at: int, polarity: Polarity) -> Iterator[_Scope]:
+    yield _Scope(_subject(words, at), at, polarity)
     if at + 1 < len(words):
-        yield _Scope(at + 1, _phrase_end(words, at), stance)
+        yield _Scope(at + 1, _phrase_end(words, at), polarity)
 
 
 def _subject(words: Sequence[str], at: int) -> int:

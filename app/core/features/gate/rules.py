@@ -91,6 +91,10 @@ class Rules(NamedTuple):
         """A fault of a whole file is the fallback's reason instead."""
         return [problem for problem in self.problems if problem.line]
 
+    @property
+    def all_sets(self) -> list["Rules"]:
+        return list(self.family.values()) or [self]
+
     def for_path(self, path: str) -> "Rules":
         """Those that judge a case which is stored there."""
         return self.family.get(nearest(self.family, path), self)

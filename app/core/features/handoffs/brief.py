@@ -13,9 +13,9 @@ from ...system.errors import BadInput, NotFound
 from ...system.masking import Masker
 from ...system.text import counted, printable, shorten
 from ...system.token_count import count_tokens
-from .archive import Archive
+from .chains import HandoffSummary
 from .dead_ends import RuledOut
-from .ledger import HandoffSummary
+from .store import HandoffStore
 
 DEFAULT_BUDGET, MIN_BUDGET = 2_000, 200
 
@@ -28,7 +28,7 @@ _LIKE_OUR_HEADINGS = re.compile(r"(?<=\n)(?= {0,3}##? )")
 _IN_FORCE = (Filter("status", ACTIVE), Filter("type", HANDOFF, negated=True))
 
 
-class NotRead(BadInput):
+class UnreadableHandoffs(BadInput):
     """The topic has nothing in what was read, and some handoff was not."""
 
 
@@ -64,23 +64,23 @@ class _Shares(NamedTuple):
     entries: int
 
 
-def make_brief(archive: Archive, topic: str, budget: int) -> Brief:
+def make_brief(store: HandoffStore, topic: str, budget: int) -> Brief:
     if budget < MIN_BUDGET:
         raise BadInput(f"a brief needs a budget of at least {MIN_BUDGET} tokens")
     check_label("topic", topic)
-    ledger = archive.ledger
-    ends = ledger.open_ends(topic)
-    latest = archive.load(ends[0]) if ends else None
-    entries = _relevant_entries(archive, topic, latest)
-    unread = archive.why_unread()
+    chains = store.chains
+    ends = chains.open_ends(topic)
+    latest = store.load(ends[0]) if ends else None
+    entries = _relevant_entries(store, topic, latest)
+    unread = store.why_unread()
     if not (latest or entries):
         if unread:
-            raise NotRead(f"no brief, since not every handoff was read. {unread}")
+            raise UnreadableHandoffs(f"no brief, since not every handoff was read. {unread}")
         raise NotFound(f"the topic {topic!r} has no handoff and no entry in force")
     review = ""
-    if ends and (reviews := ledger.reviews.get(ends[0].id)):
-        review = ": ".join(filter(None, [ledger.review_state(ends[0]), reviews[-1].note]))
-    dead_ends = archive.dead_ends.of_topic(topic)[::-1]
+    if ends and (reviews := chains.reviews.get(ends[0].id)):
+        review = ": ".join(filter(None, [chains.review_state(ends[0]), reviews[-1].note]))
+    dead_ends = store.dead_ends.of_topic(topic)[::-1]
     material = _Material(topic, ends, latest, dead_ends, entries, review, unread)
     masker = Masker()
     material = _masked(material, masker)
@@ -114,9 +114,9 @@ def _masked(material: _Material, masker: Masker) -> _Material:
     )
 
 
-def _relevant_entries(archive: Archive, topic: str, latest: Handoff | None) -> list[Hit]:
+def _relevant_entries(store: HandoffStore, topic: str, latest: Handoff | None) -> list[Hit]:
     """The topic's own or, if it is only a slug, whichever match its handoff."""
-    find = archive.workspace.find
+    find = store.workspace.find
     own = (*_IN_FORCE, Filter("topic", topic))
     listed = find("", where=own, limit=_MAX_ENTRIES).hits
     about = words_query(f"{latest.title} {as_text(list(latest.fields.values()))}") if latest else ""

@@ -26,7 +26,7 @@ _MAX_MESSAGE = 200
 _BROKEN_REFERENCE = "a $ref in its row leads nowhere, or in a circle"
 
 
-class ContractRow(BaseModel):
+class ContractField(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     format: int = Field(default=FORMAT, le=FORMAT)
@@ -41,7 +41,7 @@ class ContractRow(BaseModel):
     added_at: str = ""
 
     @model_validator(mode="after")
-    def _is_usable(self) -> "ContractRow":
+    def _is_usable(self) -> "ContractField":
         if self.shape is None and (self.required or not self.retires):
             raise ValueError("shape: give a JSON Schema, such as {type: string}")
         if self.shape is not None:
@@ -54,19 +54,23 @@ class ContractRow(BaseModel):
 
 
 class Contract(NamedTuple):
-    rows: Sequence[ContractRow]
+    fields: Sequence[ContractField]
     """Oldest first."""
-    damage: Sequence[Problem] = ()
+    errors: Sequence[Problem] = ()
     """Rows that are edited, removed or unreadable. No handoff is written while there is one."""
-    clashes: Sequence[Problem] = ()
+    duplicates: Sequence[Problem] = ()
     """Keys that two branches both added. The earlier row governs."""
     unchecked: str = ""
     """What a clone without all of its history cannot show."""
 
-    def ended_by(self, key: str) -> ContractRow | None:
-        return next((row for row in self.rows if key in row.ends), None)
+    @property
+    def problems(self) -> list[Problem]:
+        return [*self.errors, *self.duplicates]
 
-    def state_of(self, row: ContractRow) -> str:
+    def ended_by(self, key: str) -> ContractField | None:
+        return next((row for row in self.fields if key in row.ends), None)
+
+    def state_of(self, row: ContractField) -> str:
         if ending := self.ended_by(row.key):
             return f"{'superseded' if ending.supersedes == row.key else 'retired'} by {ending.key}"
         if self.by_key.get(row.key) is not row:
@@ -76,19 +80,19 @@ class Contract(NamedTuple):
         return "required" if row.required else "optional"
 
     @property
-    def by_key(self) -> dict[str, ContractRow]:
-        first: dict[str, ContractRow] = {}
-        for row in self.rows:
+    def by_key(self) -> dict[str, ContractField]:
+        first: dict[str, ContractField] = {}
+        for row in self.fields:
             first.setdefault(row.key.lower(), row)
         return {row.key: row for row in first.values()}
 
     @property
-    def fields(self) -> list[ContractRow]:
+    def active(self) -> list[ContractField]:
         """The rows that a new handoff should fill."""
         return [r for r in self.by_key.values() if r.shape is not None and not self.ended_by(r.key)]
 
     def faults(self, payload: dict[str, Any]) -> list[Fault]:
-        missing = [row for row in self.fields if row.required and row.key not in payload]
+        missing = [row for row in self.active if row.required and row.key not in payload]
         faults = [Fault(row.key, f"is missing. {row.semantics}") for row in missing]
         for key, row in self.by_key.items():
             if key in payload and row.shape is not None:

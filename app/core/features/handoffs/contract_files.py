@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from ...model.entry import Problem
 from ...project import data_roots, team_files
+from ...sources.handoffs.handoff import RULED_OUT
 from ...sources.handoffs.stored import digest_of
 from ...system import conflicts, files, git
 from ...system.clock import now
@@ -21,12 +22,25 @@ from ...system.errors import BadInput, Fault, Invalid, Refused
 from ...system.git import sparse
 from ...system.masking import Masker
 from ...system.validation import validate, validate_json
-from .contract import Contract, ContractRow, unknown_keywords
+from .contract import Contract, ContractField, unknown_keywords
 from .contract_history import committed_seals
 
 FOLDER = ".ktw/contract"
 _SEALS = f"{FOLDER}/seals"
 _UNCHECKED = "rows that earlier commits removed were not looked for"
+
+
+class AddedField(NamedTuple):
+    """A field that was just added, its file, and which secrets were masked."""
+
+    field: ContractField
+    path: str
+    notes: list[str]
+
+    @property
+    def warnings(self) -> list[str]:
+        warning = f"warning: `ktw handoff check` and briefs read dead ends only from {RULED_OUT}"
+        return [warning] if RULED_OUT in self.field.ends else []
 
 
 class _Files(NamedTuple):
@@ -41,7 +55,7 @@ class _Files(NamedTuple):
 
 def load_contract(root: str) -> Contract:
     """The built-in rows, and those of the root and of each member."""
-    rows = {_name(stored): ContractRow(**stored) for stored in _starting_rows()}
+    rows = {_name(stored): ContractField(**stored) for stored in _starting_rows()}
     folders = [home.path(FOLDER) for home in data_roots.with_team_data(root)]
     # A seal is written after its row, so it is listed first: a writer may be between the two.
     found = _look(root, folders)
@@ -98,28 +112,25 @@ def _cure(path: str, commit: str = "") -> str:
 
 def usable_contract(root: str) -> Contract:
     contract = load_contract(root)
-    if contract.damage:
-        path, _, message = contract.damage[0]
+    if contract.errors:
+        path, _, message = contract.errors[0]
         raise BadInput(f"the contract is damaged, so nothing is written. {path}: {message}")
     return contract
 
 
-def add_row(
-    root: str, given: dict[str, Any], masker: Masker | None = None
-) -> tuple[ContractRow, str]:
-    """Returns the row and its path."""
+def add_field(root: str, given: dict[str, Any]) -> AddedField:
     unknown = "unknown key; a row has key, required, readers, semantics, shape, supersedes, retires"
-    values = (masker or Masker()).value(given) | {"added_at": now()}
-    row = validate(ContractRow, values, "not a row", unknown_key=unknown)
+    values = (masker := Masker()).value(given) | {"added_at": now()}
+    row = validate(ContractField, values, "not a row", unknown_key=unknown)
     with team_files.locked(root):
         contract = load_contract(root)
-        known = {one.key for one in contract.rows} | {_key(one.path) for one in contract.damage}
-        known |= {key for one in contract.rows for key in one.ends}
+        known = {one.key for one in contract.fields} | {_key(one.path) for one in contract.errors}
+        known |= {key for one in contract.fields for key in one.ends}
         if faults := _faults_of_new_row(row, contract, known):
             raise Refused("the row was not added", faults)
         texts = _files_of(row.model_dump(exclude_none=True))
         team_files.write_all(root, starting_files() | texts)
-        return row, next(iter(texts))
+        return AddedField(row, next(iter(texts)), masker.notes())
 
 
 def starting_files() -> dict[str, str]:
@@ -127,7 +138,7 @@ def starting_files() -> dict[str, str]:
     return {path: text for one in _starting_rows() for path, text in _files_of(one).items()}
 
 
-def _faults_of_new_row(row: ContractRow, contract: Contract, known: set[str]) -> list[Fault]:
+def _faults_of_new_row(row: ContractField, contract: Contract, known: set[str]) -> list[Fault]:
     faults = list(unknown_keywords(row.shape))
     if row.key.lower() in {key.lower() for key in known}:
         faults.append(
@@ -149,11 +160,11 @@ def _files_of(stored: dict[str, Any]) -> dict[str, str]:
     return {f"{FOLDER}/{name}.json": text, f"{_SEALS}/{name}.seal": ""}
 
 
-def _read_row(root: str, path: str) -> ContractRow:
+def _read_row(root: str, path: str) -> ContractField:
     home = os.path.normpath(os.path.join(root, path.rpartition(FOLDER)[0]))
     text = sparse.read_text(os.path.join(root, path), [root, home])
     try:
-        row = validate_json(ContractRow, text)
+        row = validate_json(ContractField, text)
     except Invalid as error:
         cause = conflicts.UNRESOLVED if conflicts.find(text) else error
         raise files.Unreadable(f"this row cannot be read ({cause})") from None
@@ -184,7 +195,7 @@ def _paths_in(root: str, folder: str, pattern: str) -> list[str]:
     return [f"{folder}/{name}" for name in sorted(names)]
 
 
-def _clashes(rows: dict[str, ContractRow]) -> list[Problem]:
+def _clashes(rows: dict[str, ContractField]) -> list[Problem]:
     first: dict[str, str] = {}
     return [
         Problem(

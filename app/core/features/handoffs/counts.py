@@ -1,4 +1,4 @@
-"""How many handoffs there are, without the cost of building their ledger."""
+"""How many handoffs there are, without the cost of building their chains."""
 
 from typing import NamedTuple
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...index.lookup.handoff_tables import HandoffTables
 from ...model.labels import folded
 from ...sources.handoffs.steps import content_terms, nearness, step_key
-from .ledger import is_same
+from .chains import is_same
 
 _MAX_NEAR = 5
 

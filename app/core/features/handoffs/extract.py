@@ -37,7 +37,7 @@ Reply with one JSON object and nothing else. Its fields:
 """
 
 
-class Extracted(NamedTuple):
+class ExtractedHandoff(NamedTuple):
     payload: dict[str, Any]
     parts: int
     notes: list[str]
@@ -48,7 +48,7 @@ def instructions(contract: Contract) -> str:
         f"- {row.key} ({'required' if row.required else 'leave out if unknown'}"
         f"{'; read by: ' * bool(row.readers)}{', '.join(row.readers)}): {row.semantics}\n"
         f"  JSON Schema: {json.dumps(row.shape, ensure_ascii=False)}\n"
-        for row in contract.fields
+        for row in contract.active
     )
 
 
@@ -59,7 +59,7 @@ def extract(
     *,
     part_size: int = DEFAULT_PART_SIZE,
     progress: Callable[[str], None] = lambda _: None,
-) -> Extracted:
+) -> ExtractedHandoff:
     if part_size < MIN_PART_SIZE:
         raise BadInput(f"a part needs at least {MIN_PART_SIZE:,} characters")
     if sum(map(len, turns)) > part_size * MAX_PARTS:
@@ -73,7 +73,7 @@ def extract(
         request = _request(part, number, len(parts), payload)
         payload = _ask(model, contract, request, payload, f"part {number} of {len(parts)}")
     notes = masker.notes("the transcript")
-    return Extracted(payload, len(parts), notes)
+    return ExtractedHandoff(payload, len(parts), notes)
 
 
 def split(text: str, size: int) -> Iterator[str]:

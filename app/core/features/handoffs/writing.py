@@ -14,9 +14,9 @@ from ...system.errors import BadInput, Refused
 from ...system.git.state import user_name
 from ...system.masking import Masker, refuse_secret
 from ...system.text import encodable
-from .archive import Archive
+from .chains import HandoffSummary
 from .contract_files import starting_files, usable_contract
-from .ledger import HandoffSummary
+from .store import HandoffStore
 
 _MAX_NOTE = 100_000
 
@@ -36,24 +36,26 @@ class HandoffLabels(NamedTuple):
                 check_label(name, value)
 
 
-class Written(NamedTuple):
+class WrittenHandoff(NamedTuple):
     id: str
     warnings: list[str]
 
 
-def write_handoff(archive: Archive, payload: dict[str, Any], labels: HandoffLabels) -> Written:
+def write_handoff(
+    store: HandoffStore, payload: dict[str, Any], labels: HandoffLabels
+) -> WrittenHandoff:
     labels.check()
-    project = archive.workspace.project
+    project = store.workspace.project
     root, masker = project.root, Masker()
     payload = masker.value(payload)
     contract = usable_contract(root)
     if faults := contract.faults(payload):
         raise Refused("the handoff was not written", faults)
-    topic = archive.topic_meant(topic_name(labels.topic))
-    archive.workspace.refresh()  # The slow part of indexing happens before the lock.
+    topic = store.topic_meant(topic_name(labels.topic))
+    store.workspace.refresh()  # The slow part of indexing happens before the lock.
     with team_files.locked(root):
-        archive.workspace.refresh()
-        before = [archive.named(labels.after)] if labels.after else archive.ledger.open_ends(topic)
+        store.workspace.refresh()
+        before = [store.named(labels.after)] if labels.after else store.chains.open_ends(topic)
         commit, branch, unrecorded = _position(root)
         stored = StoredHandoff(
             id=str(uuid.uuid4()),
@@ -71,9 +73,9 @@ def write_handoff(archive: Archive, payload: dict[str, Any], labels: HandoffLabe
         )
         path = _path(layout.HANDOFF_STORE, stored.created_at, stored.id)
         team_files.write_all(root, starting_files() | {path: stored.text()})
-    warnings = [*contract.warnings(payload), *(clash.message for clash in contract.clashes)]
+    warnings = [*contract.warnings(payload), *(one.message for one in contract.duplicates)]
     warnings += masker.notes()
-    return Written(stored.id, [*warnings, *filter(None, [unrecorded])])
+    return WrittenHandoff(stored.id, [*warnings, *filter(None, [unrecorded])])
 
 
 def _position(root: str) -> tuple[str | None, str | None, str]:

@@ -64,9 +64,9 @@ def of_field(field: str) -> Source:
 
 
 def handoffs(workspace: Workspace) -> Values:
-    from ..handoffs.archive import Archive
+    from ..handoffs.store import HandoffStore
 
-    return [(one.short_id, one.title) for one in Archive(workspace).ledger.handoffs.values()]
+    return [(one.short_id, one.title) for one in HandoffStore(workspace).chains.handoffs.values()]
 
 
 def runs(workspace: Workspace) -> Values:

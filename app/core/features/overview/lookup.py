@@ -9,8 +9,8 @@ from ...index.workspace import Workspace
 from ...model.entry import HANDOFF, Hit
 from ...model.labels import folded
 from ..evals.runs import RunInfo, RunStore
-from ..handoffs.archive import Archive
-from ..handoffs.ledger import HandoffSummary
+from ..handoffs.chains import HandoffSummary
+from ..handoffs.store import HandoffStore
 
 _T = TypeVar("_T")
 _SHORTEST_ID = 4
@@ -44,10 +44,10 @@ def find_entries(workspace: Workspace, text: str, limit: int) -> SearchResults:
 
 
 def look_up(
-    archive: Archive, runs: RunStore, pinned: Iterable[str], text: str, limit: int
+    store: HandoffStore, runs: RunStore, pinned: Iterable[str], text: str, limit: int
 ) -> LookupResults:
     """`limit` is for entries. The word topic, handoff or run narrows the others to that kind."""
-    workspace, handoffs = archive.workspace, archive.ledger.handoffs.values()
+    workspace, handoffs = store.workspace, store.chains.handoffs.values()
     titles = dict.fromkeys([*(one.topic for one in handoffs if one.topic), *pinned], "")
     titles |= {topic.name: topic.title for topic in workspace.index.topics()}
     topics = matching(text, titles, lambda name: f"topic {name} {titles[name]}")

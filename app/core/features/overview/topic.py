@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ...model.entry import Hit
-from ..handoffs.archive import Archive
+from ..handoffs.chains import HandoffFilter, HandoffSummary, is_same
 from ..handoffs.dead_ends import RuledOut
-from ..handoffs.ledger import HandoffFilter, HandoffSummary, is_same
+from ..handoffs.store import HandoffStore
 
 
 class TopicOverview(NamedTuple):
@@ -19,19 +19,19 @@ class TopicOverview(NamedTuple):
     """Newest first."""
 
 
-def topic_overview(archive: Archive, name: str) -> TopicOverview:
+def topic_overview(store: HandoffStore, name: str) -> TopicOverview:
     """As in a query, `auth` also names `hub/auth`, if there is no other."""
-    workspace, ledger = archive.workspace, archive.ledger
+    workspace, chains = store.workspace, store.chains
     topics = workspace.index.topics()
     meant = [one for one in topics if is_same(one.name, name)]
-    if not (meant or ledger.select(HandoffFilter(name))):
+    if not (meant or chains.select(HandoffFilter(name))):
         meant = [one for one in topics if is_same(one.name.rpartition("/")[2], name)]
     name, title = meant[0][:2] if len(meant) == 1 else (name, name)
     return TopicOverview(
         name,
         title,
         workspace.index.topic_entries(name),
-        len(ledger.select(HandoffFilter(name))),
-        [(one, ledger.review_state(one)) for one in ledger.open_ends(name)],
-        archive.dead_ends.of_topic(name)[::-1],
+        len(chains.select(HandoffFilter(name))),
+        [(one, chains.review_state(one)) for one in chains.open_ends(name)],
+        store.dead_ends.of_topic(name)[::-1],
     )

@@ -25,7 +25,7 @@ from .store import ProfileStore
 if TYPE_CHECKING:
     from ...llm.calls import Consent
     from ...llm.model import Model
-    from ..handoffs.archive import Archive
+    from ..handoffs.store import HandoffStore
 
 # Codex takes it as one argument, which Linux limits to 128 KiB.
 _BRIEF_BYTES = 90_000
@@ -149,8 +149,8 @@ class Carryover:
 
         payload = extract_payload(turns, root, logged, check_time)
         labels = HandoffLabels(topic.name, topic.past[-1].id, extracted_by=logged.label)
-        with _archive(root) as archive:
-            written = write_handoff(archive, payload, labels)
+        with _handoff_store(root) as store:
+            written = write_handoff(store, payload, labels)
         return f"{written.id[:8]}, extracted by {logged.label}: {logged.spent}"
 
 
@@ -168,20 +168,20 @@ def _digest(turns: list[str]) -> str:
 
 
 @contextlib.contextmanager
-def _archive(root: str) -> Iterator["Archive"]:
+def _handoff_store(root: str) -> Iterator["HandoffStore"]:
     from ...index.workspace import Workspace
-    from ..handoffs.archive import Archive
+    from ..handoffs.store import HandoffStore
 
     with contextlib.closing(Workspace(root)) as workspace:
-        yield Archive(workspace)
+        yield HandoffStore(workspace)
 
 
 def _handoff_brief(topic: str, root: str) -> str:
-    from ..handoffs.brief import NotRead, make_brief
+    from ..handoffs.brief import UnreadableHandoffs, make_brief
 
-    with _archive(root) as archive, contextlib.suppress(NotFound, NotRead):
+    with _handoff_store(root) as store, contextlib.suppress(NotFound, UnreadableHandoffs):
         # A Markdown handoff is as its author wrote it.
-        texts = (make_brief(archive, topic, size).text for size in _BRIEF_BUDGETS)
+        texts = (make_brief(store, topic, size).text for size in _BRIEF_BUDGETS)
         return next((text for text in texts if _size(text) <= _BRIEF_BYTES), "")
     return ""
 

@@ -9,7 +9,7 @@ from ...sources.handoffs.steps import step_key
 from ...system.errors import BadInput
 from ...system.masking import Masker
 from ...system.text import printable, shorten
-from ..handoffs.archive import Archive
+from ..handoffs.store import HandoffStore
 from . import topic_files, wording
 from .change import RecordPlan
 from .new_entry import REJECTED, Draft, plan_new
@@ -31,17 +31,17 @@ class DeadEndDraft(NamedTuple):
 
 def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEndDraft]:
     """The handoff's own, in its order, then the others of its topic."""
-    archive = Archive(workspace)
-    handoff = archive.named(name)
-    said = [(*one, handoff) for one in archive.load(handoff).dead_ends]
+    store = HandoffStore(workspace)
+    handoff = store.named(name)
+    said = [(*one, handoff) for one in store.load(handoff).dead_ends]
     keys = {step_key(approach) for approach, _, _ in said}
     said += [
-        (one.approach, one.reason, archive.ledger.handoffs[one.handoff])
-        for one in archive.dead_ends.of_topic(handoff.topic)
+        (one.approach, one.reason, store.chains.handoffs[one.handoff])
+        for one in store.dead_ends.of_topic(handoff.topic)
         if step_key(one.approach) not in keys
     ]
     topic, recorded = _topic(workspace, handoff.topic), _recorded(workspace)
-    handoffs = {one.id: one.topic.casefold() for one in archive.ledger.handoffs.values()}
+    handoffs = {one.id: one.topic.casefold() for one in store.chains.handoffs.values()}
     found = []
     for approach, reason, origin in said:
         if not (approach := printable(" ".join((approach or reason).split()))):

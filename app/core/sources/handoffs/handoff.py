@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-APPROVED, NEEDS_CHANGES = "approved", "needs-changes"
+ReviewVerdict = Literal["approved", "needs-changes"]
+APPROVED: ReviewVerdict = "approved"
+NEEDS_CHANGES: ReviewVerdict = "needs-changes"
 SUPERSEDES, SUPERSEDED_BY = "supersedes", "superseded_by"
 RULED_OUT = "ruled_out"
 

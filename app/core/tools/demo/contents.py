@@ -12,10 +12,9 @@ from typing import Any
 from ...features.evals.running import starting
 from ...features.evals.runs import RunStore
 from ...features.evals.sharing import export
-from ...features.gate.cases import save_case
-from ...features.gate.matching import evaluate
-from ...features.gate.rulebook import Rulebook
-from ...features.handoffs.archive import Archive
+from ...features.gate.cases import save_verdict
+from ...features.gate.loader import RuleLoader
+from ...features.handoffs.store import HandoffStore
 from ...features.handoffs.writing import HandoffLabels, write_handoff, write_review
 from ...features.profiles import controls, pins
 from ...features.profiles.authority import Caller
@@ -47,7 +46,7 @@ def fill(root: Path, progress: Callable[[str], None]) -> None:
         run = starting.start(workspace, "search", _EVAL)
         progress("writing gate rules and handoffs")
         _write_gate(str(root))
-        _write_handoffs(Archive(workspace))
+        _write_handoffs(HandoffStore(workspace))
     _start_session(ProfileController(str(root)), progress)
     progress("waiting for the eval")
     runs = RunStore(str(root))
@@ -97,19 +96,17 @@ def _commit(root: Path, message: str, **variables: str) -> None:
 
 
 def _write_gate(root: str) -> None:
-    rulebook = Rulebook(root)
-    rulebook.write_built_in()
+    loader = RuleLoader(root)
+    loader.write_built_in()
     for sentence in _GATE_CASES:
-        save_case(root, sentence, "", evaluate(rulebook.current(), sentence).outcome)
+        save_verdict(loader, sentence)
 
 
-def _write_handoffs(archive: Archive) -> None:
+def _write_handoffs(store: HandoffStore) -> None:
     for one in _listed("handoffs.toml", "handoffs"):
-        written = write_handoff(archive, one["payload"], HandoffLabels(one["topic"]))
+        written = write_handoff(store, one["payload"], HandoffLabels(one["topic"]))
         if note := one.get("review"):
-            write_review(
-                archive.workspace.project.root, archive.named(written.id), "approved", note
-            )
+            write_review(store.workspace.project.root, store.named(written.id), "approved", note)
 
 
 def _start_session(desk: ProfileController, progress: Callable[[str], None]) -> None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from ...features.handoffs.archive import Archive
+from ...features.handoffs.store import HandoffStore
 from ...features.profiles.settings import team_tables
 from ...features.records.lint import relative_to, why_not_linted
 from ...index.workspace import Workspace
@@ -64,7 +64,7 @@ def sources(workspace: Workspace) -> Diagnosis:
     status = workspace.refresh()
     found = f"{counted(status.entries, 'entry', 'entries')} from {counted(status.files, 'file')}"
     found += f"; {counted(status.waiting, 'record')} to review" * bool(status.waiting)
-    of_handoffs = set(Archive(workspace).problems)
+    of_handoffs = set(HandoffStore(workspace).problems)
     if problems := [one for one in workspace.problems if one not in of_handoffs]:
         return Diagnosis("warning", found, "fix these files; `ktw cache` lists them all", problems)
     if apart := submodules.unread_projects(workspace.project):

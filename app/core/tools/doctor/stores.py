@@ -6,10 +6,10 @@ from ...agents.table import AGENT_NAMES, all_agents
 from ...features.evals.runs import RunStore
 from ...features.gate.cases import load_suite
 from ...features.gate.lint import lint_rules
-from ...features.gate.rulebook import Rulebook
-from ...features.handoffs.archive import Archive
+from ...features.gate.loader import RuleLoader
+from ...features.handoffs.chains import HandoffFilter
 from ...features.handoffs.contract_files import load_contract
-from ...features.handoffs.ledger import HandoffFilter
+from ...features.handoffs.store import HandoffStore
 from ...features.profiles.locations import locations_of
 from ...features.profiles.store import ProfileStore
 from ...features.records.change import contexts_of
@@ -26,7 +26,7 @@ from .findings import Diagnosis, State
 
 def gate(workspace: Workspace) -> Diagnosis:
     root = workspace.project.root
-    rules, suite = Rulebook(root).with_family(), load_suite(root)
+    rules, suite = RuleLoader(root).with_family(), load_suite(root)
     own = [one for one in rules.family.values() if not one.is_absent]
     if reason := next((one.fallback_reason for one in own if one.fallback_reason), ""):
         cure = "fix the tables in odd/gate/; until then the built-in rules apply"
@@ -34,7 +34,7 @@ def gate(workspace: Workspace) -> Diagnosis:
     failing = [
         Problem(one.case.path, one.case.line, f"is {one.outcome}, expected {one.case.expected}")
         for one in suite.run(rules)
-        if not one.holds
+        if not one.passes
     ]
     found = (
         "the built-in rules" if rules.is_absent else counted(len(rules.transitions), "transition")
@@ -50,8 +50,8 @@ def gate(workspace: Workspace) -> Diagnosis:
 
 def contract(workspace: Workspace) -> Diagnosis:
     loaded = load_contract(workspace.project.root)
-    found, problems = counted(len(loaded.fields), "field"), [*loaded.damage, *loaded.clashes]
-    if loaded.damage:
+    found, problems = counted(len(loaded.active), "field"), loaded.problems
+    if loaded.errors:
         return Diagnosis("broken", "damaged, so no handoff can be written", "", problems)
     state: State = "warning" if problems or loaded.unchecked else "ok"
     return Diagnosis(state, found, loaded.unchecked, problems)
@@ -75,13 +75,13 @@ def writes(workspace: Workspace) -> Diagnosis:
 
 
 def handoffs(workspace: Workspace) -> Diagnosis:
-    archive = Archive(workspace)
-    ledger, problems = archive.ledger, archive.problems
-    unreviewed = len(ledger.select(HandoffFilter(None, None, True)))
-    found = f"{counted(len(ledger.handoffs), 'handoff')}, {unreviewed:,} not reviewed"
+    store = HandoffStore(workspace)
+    chains, problems = store.chains, store.problems
+    unreviewed = len(chains.select(HandoffFilter(None, None, True)))
+    found = f"{counted(len(chains.handoffs), 'handoff')}, {unreviewed:,} not reviewed"
     if problems:
         return Diagnosis("warning", found, "fix these files, or restore them from git", problems)
-    return Diagnosis("ok", found if ledger.handoffs else "none yet")
+    return Diagnosis("ok", found if chains.handoffs else "none yet")
 
 
 def pins(workspace: Workspace) -> Diagnosis:

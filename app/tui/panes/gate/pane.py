@@ -12,13 +12,11 @@ from textual.widgets import Input
 from ....core.features.gate import cases
 from ....core.features.gate.advice import Advice, advise
 from ....core.features.gate.constraints import related_constraints
-from ....core.features.gate.damage import require_whole
 from ....core.features.gate.lint import lint_rules
+from ....core.features.gate.loader import RuleLoader
 from ....core.features.gate.matching import GateVerdict, evaluate, with_context
-from ....core.features.gate.rulebook import Rulebook
 from ....core.features.gate.rules import MINIMAL, Rules
 from ....core.index.search.finder import SearchResults
-from ....core.system.masking import Masker
 from ....core.system.text import printable
 from ....widgets.row_list import RowList
 from ...common import keys
@@ -51,7 +49,7 @@ class GatePane(Pane):
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services, RowList(cursor_needs_focus=True).add_class("verdict"))
         here = self.workspace.path_from_root(".")
-        self._rulebook = Rulebook(self.workspace.project.root, services.knowledge_base, here=here)
+        self._loader = RuleLoader(self.workspace.project.root, services.knowledge_base, here=here)
         self.box = TextBox("Gate", "State the next move, such as: ready to build, decisions locked")
         self.side = RowList(cursor_needs_focus=True).add_class("panel", "repository")
         self._judged: _Judged | None = None
@@ -74,7 +72,7 @@ class GatePane(Pane):
         yield self.side
 
     def on_mount(self) -> None:
-        if self._rulebook.override:  # It may be a folder that nothing watches.
+        if self._loader.override:  # It may be a folder that nothing watches.
             self.set_interval(_POLL_SECONDS, self._poll)
 
     def _poll(self) -> None:
@@ -125,12 +123,12 @@ class GatePane(Pane):
         self._searches.request(partial(related_constraints, self.workspace, sentence))
 
     def _judge(self, sentence: str) -> _Judged:
-        rules = self._rulebook.current()
+        rules = self._loader.current()
         verdict = evaluate(rules, with_context(sentence, ""))
         return _Judged(sentence, rules, verdict, advise(verdict))
 
     def _look_over(self) -> RuleReport:
-        rules, suite = self._rulebook.with_family(), cases.load_suite(self._rulebook.root)
+        rules, suite = self._loader.with_family(), cases.load_suite(self._loader.root)
         return RuleReport(rules, lint_rules(rules), suite.run(rules), suite.problems)
 
     def _show_verdict(self, judged: _Judged) -> None:
@@ -168,7 +166,7 @@ class GatePane(Pane):
 
     def _draw_side(self) -> None:
         if self._review:
-            override, width = self._rulebook.override, self.side.text_width
+            override, width = self._loader.override, self.side.text_width
             sheet = repository_sheet(self._review, self._related, override, width)
             self._put(self.side, sheet)
             self.side.border_subtitle = Content(sheet.summary) if sheet.summary else None
@@ -205,7 +203,7 @@ class GatePane(Pane):
             self.desktop.edit_entry(self.entry)
         elif place := self._sheets[self._active].places.get(key):
             self.desktop.edit_file(*place)
-        elif self._rulebook.override or (self._review and not self._review.rules.is_absent):
+        elif self._loader.override or (self._review and not self._review.rules.is_absent):
             self.tell("These rules are not in a file that can be opened here.")
         else:
             cure = f"Press {keys.key('init')} to write them into the repository."
@@ -222,16 +220,13 @@ class GatePane(Pane):
         self._writes.request(partial(self._save, self.box.value))
 
     def _save(self, sentence: str) -> str:
-        saved = cases.load_suite(self._rulebook.root).cases
+        saved = cases.load_suite(self._loader.root).cases
         parts = next((case[:2] for case in saved if sentence_of(case) == sentence), (sentence, ""))
-        rules, masker = self._rulebook.with_family(), Masker()
-        verdict = evaluate(rules, with_context(*parts))
-        require_whole(rules, verdict)
-        case, before = cases.save_case(self._rulebook.root, *parts, verdict.outcome, masker, rules)
-        return " ".join([f"The sentence is {cases.saved_message(case, before)}.", *masker.notes()])
+        case = cases.save_verdict(self._loader, *parts)
+        return " ".join([f"The sentence is {case.message}.", *case.notes])
 
     def action_write_rules(self) -> None:
-        self._writes.request(lambda: f"Wrote {' and '.join(self._rulebook.write_built_in())}")
+        self._writes.request(lambda: f"Wrote {' and '.join(self._loader.write_built_in())}")
 
     def _written(self, report: str) -> None:
         self.tell(report)

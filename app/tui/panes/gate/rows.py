@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ....core.features.gate.advice import Advice
-from ....core.features.gate.cases import GateCase, Result
+from ....core.features.gate.cases import CaseResult, GateCase
 from ....core.features.gate.checks import PrerequisiteCheck
-from ....core.features.gate.damage import why_withheld
 from ....core.features.gate.matching import PASS, GateVerdict, TransitionScore, as_written
+from ....core.features.gate.rule_errors import why_no_verdict
 from ....core.features.gate.rules import FOLDER, MINIMAL, Prerequisite, Rules, Transition
 from ....core.index.search.finder import SearchResults
 from ....core.model.entry import Problem
@@ -40,7 +40,7 @@ class Sheet:
 class RuleReport(NamedTuple):
     rules: Rules
     findings: Sequence[Problem]
-    results: Sequence[Result]
+    results: Sequence[CaseResult]
     unreadable: Sequence[Problem]
 
 
@@ -83,7 +83,7 @@ def _headline(rules: Rules, verdict: GateVerdict, width: int) -> list[Row]:
     if not verdict.text.strip():
         purpose = "Type a move in plain words, to see what the rules still ask for."
         return [message(purpose), BLANK]
-    if reason := why_withheld(rules, verdict):
+    if reason := why_no_verdict(rules, verdict):
         title = Line(
             [Span(" ? No verdict", "strong warn"), Span("  the rules are damaged", "muted")]
         )
@@ -175,7 +175,7 @@ def _add_problems(sheet: Sheet, problems: Sequence[Problem], width: int, *, can_
 
 
 def _add_cases(sheet: Sheet, review: RuleReport, width: int) -> None:
-    failing = sum(not result.holds for result in review.results)
+    failing = sum(not result.passes for result in review.results)
     counts = {
         "pass": len(review.results) - failing,
         "fail": failing,
@@ -188,17 +188,17 @@ def _add_cases(sheet: Sheet, review: RuleReport, width: int) -> None:
         offer = f"{keys.key('save')} saves the sentence and its verdict, to test the rules against."
         sheet.rows.append(message(offer))
     _add_problems(sheet, review.unreadable, width, can_open=True)
-    for result in sorted(review.results, key=lambda one: (one.holds, one.case.input.lower())):
+    for result in sorted(review.results, key=lambda one: (one.passes, one.case.input.lower())):
         case, outcome = result
         sentence = sentence_of(case)
         key = target("case", f"{case.path}:{case.line}")
         mark = (
             Span(f" {glyphs.PASSED.text} pass", "good")
-            if result.holds
+            if result.passes
             else Span(f" {glyphs.FAILED.text} fail", "strong bad")
         )
         lines = [Line([mark, DOT, span(sentence)], [span(f"→ {outcome.target}", "muted")])]
-        if not result.holds:
+        if not result.passes:
             lines = [
                 Line([mark, DOT, span(sentence)]),
                 Line([Span("   expected ", "muted"), span(str(case.expected))]),

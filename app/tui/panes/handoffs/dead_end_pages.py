@@ -4,9 +4,9 @@ from functools import partial
 
 from rich.console import RenderableType
 
-from ....core.features.handoffs.archive import Archive
+from ....core.features.handoffs.chains import is_same
 from ....core.features.handoffs.dead_ends import RuledOut
-from ....core.features.handoffs.ledger import is_same
+from ....core.features.handoffs.store import HandoffStore
 from ....core.system.text import counted
 from ....widgets import glyphs
 from ....widgets.document import columns, paragraph
@@ -18,8 +18,8 @@ from ...pages.page import MAX_LISTED, Page, Pair, and_more, notice, spaced
 _MAX_MATCHES = 10
 
 
-def ruled_out_page(archive: Archive, topic: str) -> Page:
-    found = archive.dead_ends.of_topic(topic)[::-1]
+def ruled_out_page(store: HandoffStore, topic: str) -> Page:
+    found = store.dead_ends.of_topic(topic)[::-1]
     scope = f"in {topic}" if topic else "by handoffs without a topic"
     if not found:
         return notice("Ruled out", f"Nothing has been ruled out {scope}.")
@@ -31,9 +31,9 @@ def ruled_out_page(archive: Archive, topic: str) -> Page:
     return Page("Ruled out", spaced([title, columns(rows)]), counted(len(found), "dead end"))
 
 
-def check_page(archive: Archive, step: str, topic: str, *, with_entries: bool = False) -> Page:
+def check_page(store: HandoffStore, step: str, topic: str, *, with_entries: bool = False) -> Page:
     """Against every topic's dead ends. Those of other topics say whose they are."""
-    ruled_out, near, rejected = archive.check(step, with_entries=with_entries)
+    ruled_out, near, rejected = store.check(step, with_entries=with_entries)
     own = [one for one in ruled_out if is_same(one.topic, topic)]
     if own:
         verdict = Span(glyphs.failure("Ruled out"), "strong bad")
@@ -53,9 +53,7 @@ def check_page(archive: Archive, step: str, topic: str, *, with_entries: bool = 
     ]
     blocks += [paragraph(Span("Related", "strong accent")), columns(related)] if related else []
     count = f"{len(ruled_out):,} exact · {len(related)}{' ' if with_entries else '… '}related"
-    completed = (
-        None if with_entries else partial(check_page, archive, step, topic, with_entries=True)
-    )
+    completed = None if with_entries else partial(check_page, store, step, topic, with_entries=True)
     return Page("Next step", spaced(blocks), count, completed)
 
 

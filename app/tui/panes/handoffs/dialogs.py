@@ -9,9 +9,9 @@ from typing import ClassVar, Literal
 from rich.console import RenderableType
 from textual.binding import Binding, BindingType
 
+from ....core.features.handoffs.chains import HandoffSummary
 from ....core.features.handoffs.contract import Contract
-from ....core.features.handoffs.contract_files import add_row, load_contract
-from ....core.features.handoffs.ledger import HandoffSummary
+from ....core.features.handoffs.contract_files import add_field, load_contract
 from ....core.features.handoffs.writing import write_review
 from ....core.system.masking import Masker
 from ....core.system.payloads import parse_object
@@ -68,8 +68,8 @@ class ContractDialog(TextDialog):
 
     def action_add_row(self) -> None:
         def add(text: str) -> list[str]:
-            add_row(self._root, parse_object(text, "the row"), masker := Masker())
-            return masker.notes()
+            added = add_field(self._root, parse_object(text, "the field"))
+            return [*added.notes, *added.warnings]
 
         async def submit(text: str) -> str:
             return await error_of(partial(tell_notes, self.app, partial(add, text)))
@@ -80,13 +80,13 @@ class ContractDialog(TextDialog):
 
 
 def _described(contract: Contract) -> list[RenderableType]:
-    problems = [*contract.damage, *contract.clashes]
+    problems = contract.problems
     blocks: list[RenderableType] = [
         paragraph(span(glyphs.warning(f"{p.path}: {p.message}"), "bad")) for p in problems
     ]
     rows = []
-    for row in contract.rows:
-        is_live = row in contract.fields
+    for row in contract.fields:
+        is_live = row in contract.active
         readers = [DOT, span(f"read by {', '.join(row.readers)}", "muted")] if row.readers else []
         shape = "" if row.shape is None else json.dumps(row.shape, ensure_ascii=False)
         about = [span(contract.state_of(row), "strong" if is_live else "warn"), *readers]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.console import Group, RenderableType
 
-from ....core.features.handoffs.archive import Archive
+from ....core.features.handoffs.chains import HandoffChains, HandoffSummary
 from ....core.features.handoffs.changes import changed_fields, commits_between
-from ....core.features.handoffs.ledger import HandoffChains, HandoffSummary
+from ....core.features.handoffs.store import HandoffStore
 from ....core.features.search.id_mentions import mentioned
 from ....core.index.excerpt import Highlights
 from ....core.model.entry import Problem
@@ -24,11 +24,11 @@ from .rows import REVIEW_MARKS, mark_of, when
 _MAX_TEXT = 30_000
 
 
-def handoff_page(archive: Archive, summary: HandoffSummary, problems: Sequence[Problem]) -> Page:
-    handoff, ledger = archive.load(summary), archive.ledger
-    named = mentioned(archive.workspace, f"{summary.id} {as_text(handoff.fields)}")
+def handoff_page(store: HandoffStore, summary: HandoffSummary, problems: Sequence[Problem]) -> Page:
+    handoff, chains = store.load(summary), store.chains
+    named = mentioned(store.workspace, f"{summary.id} {as_text(handoff.fields)}")
     alerts = [(glyphs.WARNING, [span(p.message)]) for p in problems if p.path == summary.path]
-    top = [*_chain(ledger, summary.id), *_reviews(ledger, summary), *alerts]
+    top = [*_chain(chains, summary.id), *_reviews(chains, summary), *alerts]
     about: list[Pair] = [
         (Span(label_of(key), "muted"), with_ids(span(value), {} if key == "file" else named))
         for key, value in (handoff.origin | {"id": summary.id, "file": summary.path}).items()
@@ -42,32 +42,32 @@ def handoff_page(archive: Archive, summary: HandoffSummary, problems: Sequence[P
         about += [
             (span(label_of(key)[:20], "muted"), _text(as_text(value))) for key, value in front
         ]
-    blocks = [_header(summary, ledger)]
+    blocks = [_header(summary, chains)]
     blocks += [columns(top)] if top else []
     blocks += [*body, columns(about)]
-    return Page("Handoff", spaced(blocks), _position(ledger, summary.id, _ticked(handoff)))
+    return Page("Handoff", spaced(blocks), _position(chains, summary.id, _ticked(handoff)))
 
 
-def document_page(archive: Archive, path: str) -> Page:
-    text, ledger = archive.text_of(path), archive.ledger
+def document_page(store: HandoffStore, path: str) -> Page:
+    text, chains = store.text_of(path), store.chains
     body = text.split("\n", read_front_matter(text).body_start)[-1]
-    blocks: list[RenderableType] = [paragraph(span(path, "muted")), columns(_chain(ledger, path))]
-    blocks += prose(body, Highlights(), _MAX_TEXT, mentioned(archive.workspace, body))
-    return Page("Document", spaced(blocks), _position(ledger, path))
+    blocks: list[RenderableType] = [paragraph(span(path, "muted")), columns(_chain(chains, path))]
+    blocks += prose(body, Highlights(), _MAX_TEXT, mentioned(store.workspace, body))
+    return Page("Document", spaced(blocks), _position(chains, path))
 
 
-def changes_page(archive: Archive, summary: HandoffSummary) -> Page:
-    ledger = archive.ledger
-    if not (previous := ledger.previous_handoff(summary.id)):
+def changes_page(store: HandoffStore, summary: HandoffSummary) -> Page:
+    chains = store.chains
+    if not (previous := chains.previous_handoff(summary.id)):
         return notice(
             "Changes", "No handoff comes before this one, so there is nothing to compare."
         )
-    before, after = archive.load(ledger.handoffs[previous]), archive.load(summary)
+    before, after = store.load(chains.handoffs[previous]), store.load(summary)
     changes = changed_fields(before, after)
-    commits = commits_between(archive.workspace.project.root, before, after)
+    commits = commits_between(store.workspace.project.root, before, after)
     blocks: list[RenderableType] = [
-        _header(summary, ledger),
-        columns([(Span("Since", "muted"), step_link(ledger, previous))]),
+        _header(summary, chains),
+        columns([(Span("Since", "muted"), step_link(chains, previous))]),
         paragraph(
             Span("Commits", "strong accent"), span(f"  {commits.caveat or commits.total}", "muted")
         ),
@@ -89,16 +89,16 @@ def changes_page(archive: Archive, summary: HandoffSummary) -> Page:
     if not changes:
         blocks.append(paragraph(Span("No field changed.", "muted")))
     count = counted(len(changes), "field") + " changed"
-    return Page("Changes", spaced(blocks), _position(ledger, summary.id, count))
+    return Page("Changes", spaced(blocks), _position(chains, summary.id, count))
 
 
-def _header(summary: HandoffSummary, ledger: HandoffChains) -> RenderableType:
+def _header(summary: HandoffSummary, chains: HandoffChains) -> RenderableType:
     mark = mark_of(summary.status)
     badges = [
         span(summary.status, mark.style),
         topic_link(summary.topic),
         span(when(summary.created_at), "muted"),
-        REVIEW_MARKS[ledger.review_state(summary)],
+        REVIEW_MARKS[chains.review_state(summary)],
     ]
     shown = [part for badge in badges if badge.text for part in (DOT, badge)][1:]
     return paragraph(span(summary.title, "strong"), BREAK, mark, SPACE, *shown)
@@ -138,29 +138,29 @@ def _text(text: str, style: str = "", *, named: Named | None = None) -> list[Spa
     return [*with_ids(Span(printable(text[:_MAX_TEXT], multiline=True), style), named or {}), *rest]
 
 
-def step_link(ledger: HandoffChains, step: str) -> list[Span]:
-    summary = ledger.handoffs.get(step)
+def step_link(chains: HandoffChains, step: str) -> list[Span]:
+    summary = chains.handoffs.get(step)
     mark = mark_of(summary.status) if summary else glyphs.NOTE._replace(style="muted")
     return [mark, SPACE, span(summary.title if summary else step, "link", target("handoff", step))]
 
 
-def _chain(ledger: HandoffChains, step: str) -> list[Pair]:
-    later = ledger.later.get(step, [])
+def _chain(chains: HandoffChains, step: str) -> list[Pair]:
+    later = chains.later.get(step, [])
     onward = "→ Fork" if len(later) > 1 else "→ Next"
     return [
         *(
-            (Span("← Previous", "muted"), step_link(ledger, one))
-            for one in ledger.earlier.get(step, ())
+            (Span("← Previous", "muted"), step_link(chains, one))
+            for one in chains.earlier.get(step, ())
         ),
-        *((Span(onward, "muted"), step_link(ledger, one)) for one in later[:MAX_LISTED]),
+        *((Span(onward, "muted"), step_link(chains, one)) for one in later[:MAX_LISTED]),
         *(
             (Span(label_of(kind), "muted"), [span(f"not found here: {written}", "bad")])
-            for kind, written in ledger.unresolved.get(step, ())
+            for kind, written in chains.unresolved.get(step, ())
         ),
     ]
 
 
-def _reviews(ledger: HandoffChains, summary: HandoffSummary) -> list[Pair]:
+def _reviews(chains: HandoffChains, summary: HandoffSummary) -> list[Pair]:
     return [
         (
             REVIEW_MARKS[review.verdict],
@@ -170,7 +170,7 @@ def _reviews(ledger: HandoffChains, summary: HandoffSummary) -> list[Pair]:
                 *([BREAK, *_text(review.note)] if review.note else []),
             ],
         )
-        for review in ledger.reviews.get(summary.id, [])[-MAX_LISTED:]
+        for review in chains.reviews.get(summary.id, [])[-MAX_LISTED:]
     ]
 
 
@@ -179,7 +179,7 @@ def _ticked(handoff: Handoff) -> str:
     return f"{sum(box['checked'] for box in boxes)} of {len(boxes)} ticked" if boxes else ""
 
 
-def _position(ledger: HandoffChains, step: str, remark: str = "") -> str:
-    chain = ledger.chain(step)
+def _position(chains: HandoffChains, step: str, remark: str = "") -> str:
+    chain = chains.chain(step)
     place = f"{chain.index(step) + 1:,} of {len(chain):,} in its chain" if len(chain) > 1 else ""
     return " · ".join(filter(None, [remark, place]))

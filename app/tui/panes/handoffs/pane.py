@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input
 
-from ....core.features.handoffs.ledger import UNREVIEWED, HandoffFilter, HandoffSummary
+from ....core.features.handoffs.chains import UNREVIEWED, HandoffFilter, HandoffSummary
 from ....core.sources.handoffs.steps import step_key
 from ....core.system.text import printable
 from ....widgets.dialogs import Picker
@@ -42,7 +42,7 @@ class HandoffsPane(ReadingPane):
         super().__init__(services)
         prompt = f"Press {keys.key('type')} and type a step, to see whether it was ruled out"
         self.box = TextBox("Next step", prompt)
-        self._archive = self.monitor.archive
+        self._store = self.monitor.handoff_store
         self._selection = HandoffFilter()
         self._view = "handoff"
         self._visited = ""
@@ -63,7 +63,7 @@ class HandoffsPane(ReadingPane):
 
     @property
     def _summary(self) -> HandoffSummary | None:
-        return self._listing.ledger.handoffs.get(self._step) if self._listing.ledger else None
+        return self._listing.chains.handoffs.get(self._step) if self._listing.chains else None
 
     @property
     def place(self) -> Place:
@@ -102,7 +102,7 @@ class HandoffsPane(ReadingPane):
     def _request(self) -> None:
         wanted = split_target(self.wanted_row)[1]
         self._listings.request(
-            partial(listing_of, self._archive, self._selection, self._limit, wanted, self._visited)
+            partial(listing_of, self._store, self._selection, self._limit, wanted, self._visited)
         )
 
     def _listed(self, listing: HandoffListing) -> None:
@@ -129,18 +129,18 @@ class HandoffsPane(ReadingPane):
         self.give_focus(self.reader)
 
     def read_selection(self, *, after: float = 0.0) -> None:
-        archive, summary, view = self._archive, self._summary, self._view
+        store, summary, view = self._store, self._summary, self._view
         topic = summary.topic if summary else ""
         if view == "check" and step_key(self.box.value):
-            load = partial(check_page, archive, self.box.value, topic)
+            load = partial(check_page, store, self.box.value, topic)
         elif summary and view in ("check", "ruled_out"):
-            load = partial(ruled_out_page, archive, topic)
+            load = partial(ruled_out_page, store, topic)
         elif summary and view == "changes":
-            load = partial(pages.changes_page, archive, summary)
+            load = partial(pages.changes_page, store, summary)
         elif summary:
-            load = partial(pages.handoff_page, archive, summary, self.monitor.state.problems)
+            load = partial(pages.handoff_page, store, summary, self.monitor.state.problems)
         elif self._step:
-            load = partial(pages.document_page, archive, self._step)
+            load = partial(pages.document_page, store, self._step)
         elif self._selection != HandoffFilter():
             self.read_notice("Handoffs", steps={"filter": "Change the filters"})
             return
@@ -159,7 +159,7 @@ class HandoffsPane(ReadingPane):
     def action_type(self) -> None:
         self.box.start_typing()
         self._typed()
-        self._warm_up.request(lambda: self._archive.dead_ends.near("step", None))
+        self._warm_up.request(lambda: self._store.dead_ends.near("step", None))
 
     def action_submit(self) -> None:
         self.give_focus(self.reader)
@@ -169,9 +169,9 @@ class HandoffsPane(ReadingPane):
         self.read_selection()
 
     def action_step(self, direction: int) -> None:
-        if not (self._listing.ledger and self._step):
+        if not (self._listing.chains and self._step):
             return
-        if step := self._listing.ledger.step(self._step, direction):
+        if step := self._listing.chains.step(self._step, direction):
             self._left_the_check()
             self._visit(step)
         else:
@@ -179,8 +179,8 @@ class HandoffsPane(ReadingPane):
             self.tell(f"The chain {'ends' if direction > 0 else 'starts'} here.")
 
     def action_filter(self) -> None:
-        if ledger := self._listing.ledger:
-            rows = filter_rows(ledger, self._selection)
+        if chains := self._listing.chains:
+            rows = filter_rows(chains, self._selection)
             self.app.push_screen(Picker("Filter", rows, "enter add or remove"), self._toggle)
 
     def action_unreviewed(self) -> None:

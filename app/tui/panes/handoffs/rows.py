@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ....core.features.handoffs.ledger import (
+from ....core.features.handoffs.chains import (
     UNREVIEWED,
     HandoffChains,
     HandoffFilter,
@@ -39,8 +39,8 @@ def when(created_at: str) -> str:
     return created_at[:16].replace("T", " ") + " UTC" * created_at.endswith("Z")
 
 
-def handoff_row(summary: HandoffSummary, ledger: HandoffChains) -> Row:
-    mark, branches = mark_of(summary.status), len(ledger.later.get(summary.id, ()))
+def handoff_row(summary: HandoffSummary, chains: HandoffChains) -> Row:
+    mark, branches = mark_of(summary.status), len(chains.later.get(summary.id, ()))
     about = [
         span(shorten(summary.status, 20), mark.style),
         Span(f"forks in {branches}" * (branches > 1), "warn"),
@@ -49,7 +49,7 @@ def handoff_row(summary: HandoffSummary, ledger: HandoffChains) -> Row:
     ]
     lines = [
         Line([mark, SPACE, span(summary.title, "strong")]),
-        Line([Span("  "), *dotted(*about)], [REVIEW_MARKS[ledger.review_state(summary)]]),
+        Line([Span("  "), *dotted(*about)], [REVIEW_MARKS[chains.review_state(summary)]]),
     ]
     return Row(lines, target("handoff", summary.id))
 
@@ -85,12 +85,12 @@ def described(selection: HandoffFilter) -> list[str]:
     ]
 
 
-def filter_rows(ledger: HandoffChains, selection: HandoffFilter) -> list[Row]:
-    waiting = len(ledger.select(HandoffFilter(unreviewed=True)))
+def filter_rows(chains: HandoffChains, selection: HandoffFilter) -> list[Row]:
+    waiting = len(chains.select(HandoffFilter(unreviewed=True)))
     rows = [tick_row(UNREVIEWED, waiting, target(UNREVIEWED), is_on=selection.unreviewed)]
     for field in ("status", "topic"):
         chosen = getattr(selection, field)
-        values = [getattr(one, field) for one in ledger.handoffs.values()]
+        values = [getattr(one, field) for one in chains.handoffs.values()]
         spelling = {folded(value): value for value in [*values, chosen or ""]}
         counts = Counter(spelling[folded(value)] for value in values)
         listed = dict([(chosen, 0)] if chosen is not None else []) | dict(

@@ -56,7 +56,7 @@ _NO_HITS = (
 def _load_topic(monitor: ProjectMonitor, snapshot: ProfileSnapshot, name: str) -> Page:
     from .topic_page import topic_page
 
-    return topic_page(monitor.archive, snapshot, name)
+    return topic_page(monitor.handoff_store, snapshot, name)
 
 
 class SearchPane(Filtering):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.console import Group, RenderableType
 
-from ....core.features.handoffs.archive import Archive
-from ....core.features.handoffs.ledger import is_same
+from ....core.features.handoffs.chains import is_same
+from ....core.features.handoffs.store import HandoffStore
 from ....core.features.overview.topic import TopicOverview, topic_overview
 from ....core.system.text import counted
 from ....widgets import glyphs
@@ -22,8 +22,8 @@ _MAX_DEAD_ENDS = 20
 _MAX_FORKS = 5
 
 
-def topic_page(archive: Archive, snapshot: ProfileSnapshot, name: str) -> Page:
-    topic = topic_overview(archive, name)
+def topic_page(store: HandoffStore, snapshot: ProfileSnapshot, name: str) -> Page:
+    topic = topic_overview(store, name)
     subtitle = [BREAK, span(topic.name, "muted")] if topic.title != topic.name else []
     facts = [*_pin_and_session(snapshot, topic.name), *_last_handoffs(topic)]
     dead_ends = [dead_end_row(one, topic.name) for one in topic.dead_ends[:_MAX_DEAD_ENDS]]

@@ -11,7 +11,8 @@ import pytest
 from ktw_tui.core.features.evals.runs import RunStore
 from ktw_tui.core.features.evals.scoring.results import RunResults
 from ktw_tui.core.features.evals.sharing import labels
-from ktw_tui.core.features.gate.cases import load_suite, save_case
+from ktw_tui.core.features.gate.cases import load_suite, save_verdict
+from ktw_tui.core.features.gate.loader import RuleLoader
 from ktw_tui.core.features.profiles import controls
 from ktw_tui.core.features.profiles.desk import ProfileController
 from ktw_tui.core.project.private import name_for
@@ -158,7 +159,7 @@ def test_a_members_config_and_cases_go_on_holding(top):
     assert [hit["path"] for hit in top.json("find", "walrus")["hits"]] == ["private/notes.md"]
     assert "comments" in checked(top)["problems"][0]["message"]
     (case,) = load_suite(str(top.path)).cases
-    saved, before = save_case(str(top.path), case.input, "", case.expected._replace(status="PASS"))
+    saved, before, *_ = save_verdict(RuleLoader(str(top.path)), case.input, expect="PASS")
     assert (before, load_suite(str(top.path)).cases) == (case, [saved])
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.gate.rulebook import Rulebook
+from ktw_tui.core.features.gate.loader import RuleLoader
 from ktw_tui.core.features.gate.tables import read_table
 from tests.support import BACK, GO, PROOFREAD, SIGNED, gate_table, transitions, write_rules
 
@@ -71,11 +71,11 @@ def content(rules):
 
 @pytest.mark.parametrize("variant", SAVED_AS)
 def test_a_variant_gives_the_clean_result_at_its_own_lines(folder, variant):
-    rulebook = Rulebook(str(write_rules(folder).path))
-    clean = content(rulebook.current())
+    loader = RuleLoader(str(write_rules(folder).path))
+    clean = content(loader.current())
     for path in (folder / "odd/gate").iterdir():
         path.write_bytes(SAVED_AS[variant](path.read_text()).encode())
-    rules = rulebook.current()
+    rules = loader.current()
     assert (rules.source, content(rules)) == ("knowledge_base", clean)
     for rule in (*rules.transitions, *rules.prerequisites.values()):
         assert rule[0] in (folder / rule.path).read_text().split("\n")[rule.line - 1]
@@ -103,7 +103,7 @@ def test_a_gap_message_loses_its_quotes_and_keeps_an_escaped_pipe(rules_of):
 )
 def test_a_broken_row_is_named_by_line_and_the_others_are_kept(folder, line, cause):
     write_rules(folder).write("odd/gate/transitions.md", f"{transitions(GO)}{line}\n| {BACK} |\n")
-    rules = Rulebook(str(folder.path)).current()
+    rules = RuleLoader(str(folder.path)).current()
     assert [move.key for move in rules.transitions] == ["go", "back"]
     ((path, number, message),) = rules.problems
     assert (path, number) == ("odd/gate/transitions.md", 6)

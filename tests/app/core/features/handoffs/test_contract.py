@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from ktw_tui.core.features.handoffs.contract_files import add_row, load_contract
+from ktw_tui.core.features.handoffs.contract_files import add_field, load_contract
 from ktw_tui.core.features.handoffs.extract import instructions
 from ktw_tui.core.system.errors import BadInput, Refused
 from tests import clones
@@ -46,7 +46,7 @@ def test_every_fault_is_named_with_its_path(root):
 
 def test_a_new_row_is_both_asked_for_and_validated(root):
     assert "risk" not in instructions(load_contract(root))
-    add_row(root, row())
+    add_field(root, row())
     assert (
         '- risk (required; read by: reviewer): How risky.\n  JSON Schema: {"enum"'
         in instructions(load_contract(root))
@@ -59,10 +59,10 @@ def test_a_new_row_is_both_asked_for_and_validated(root):
 
 
 def test_a_row_that_is_superseded_or_retired_is_no_longer_asked_for(root):
-    add_row(root, row("plan", supersedes="next_step"))
-    add_row(root, {"key": "no_goal", "retires": "goal", "semantics": "The task says it."})
+    add_field(root, row("plan", supersedes="next_step"))
+    add_field(root, {"key": "no_goal", "retires": "goal", "semantics": "The task says it."})
     contract = load_contract(root)
-    assert [one.key for one in contract.fields] == ["status", "current_state", "ruled_out", "plan"]
+    assert [one.key for one in contract.active] == ["status", "current_state", "ruled_out", "plan"]
     assert (
         contract.faults({"status": "done", "current_state": "", "ruled_out": [], "plan": "low"})
         == []
@@ -93,10 +93,10 @@ def test_a_row_that_is_superseded_or_retired_is_no_longer_asked_for(root):
     ],
 )
 def test_a_row_that_may_not_be_added(root, given, cause):
-    add_row(root, row("plan", supersedes="next_step"))
+    add_field(root, row("plan", supersedes="next_step"))
     with pytest.raises((BadInput, Refused), match=cause):
-        add_row(root, given)
-    assert len(load_contract(root).rows) == 6
+        add_field(root, given)
+    assert len(load_contract(root).fields) == 6
 
 
 DAMAGE = {
@@ -116,40 +116,40 @@ DAMAGE = {
 def test_a_damaged_row_is_reported_and_stops_writes_until_it_is_retired(
     repo, root, add, key, cause
 ):
-    add_row(root, row(required=True))
+    add_field(root, row(required=True))
     (path,) = (repo / ".ktw/contract").glob(f"{key}.*")
     DAMAGE[cause](path)
-    (problem,) = load_contract(root).damage
+    (problem,) = load_contract(root).errors
     assert (repo / problem.path, cause in problem.message) == (path, True)
     with pytest.raises(BadInput, match="the contract is damaged"):
         add(risk="low")
     with pytest.raises(Refused, match="never reused"):
-        add_row(root, row(key))
-    add_row(root, {"key": "mended", "retires": key, "semantics": "It was lost."})
+        add_field(root, row(key))
+    add_field(root, {"key": "mended", "retires": key, "semantics": "It was lost."})
     add(risk="low")
 
 
 def test_history_shows_a_removal_that_left_no_trace_but_another_branch_is_whole(repo, root):
     repo.commit()
     repo.git("checkout", "-qb", "side")
-    add_row(root, row())
+    add_field(root, row())
     repo.commit()
     shutil.rmtree(repo / ".ktw/contract")
     repo.commit()
-    (problem,) = load_contract(root).damage
+    (problem,) = load_contract(root).errors
     assert "risk" in problem.path
     repo.git(*problem.message.split("`")[1].split()[1:])
-    assert (load_contract(root).damage, faults(root)) == ([], ["risk"])
+    assert (load_contract(root).errors, faults(root)) == ([], ["risk"])
     repo.commit()
     repo.git("checkout", "-q", "main")
-    assert load_contract(root).damage == []
+    assert load_contract(root).errors == []
 
 
 def test_a_row_that_is_only_saved_another_way_is_not_edited(repo, root):
-    path = repo / add_row(root, row())[1]
+    path = repo / add_field(root, row())[1]
     text = json.dumps(json.loads(path.read_text()), indent=4, sort_keys=True)
     repo.write(path, "\ufeff" + text.replace("\n", "\r\n"))
-    assert load_contract(root).damage == []
+    assert load_contract(root).errors == []
 
 
 def squash(repo):
@@ -175,19 +175,19 @@ def test_the_built_in_rows_cannot_go_missing(repo, root, add, loss):
     repo.commit()
     LOSSES[loss](repo)
     contract = load_contract(root)
-    assert (len(contract.fields), contract.damage, contract.clashes) == (5, [], [])
+    assert (len(contract.active), contract.errors, contract.duplicates) == (5, [], [])
     add()
     assert len(list((repo / ".ktw/contract").glob("*.json"))) == 5
 
 
 def test_a_reverted_row_is_taken_back_and_its_key_is_free(repo, root, add):
     repo.commit()
-    add_row(root, row())
+    add_field(root, row())
     repo.commit()
     repo.git("revert", "--no-edit", "HEAD")
     assert repo.json("contract")["problems"] == []
     add()
-    add_row(root, row(required=False))
+    add_field(root, row(required=False))
     assert faults(root, risk="odd") == ["risk"]
 
 
@@ -195,7 +195,7 @@ def test_a_reverted_row_is_taken_back_and_its_key_is_free(repo, root, add):
 def test_every_kind_of_clone_has_the_teams_rows(repo, root, tmp_path, kind):
     repo.write("src/a.py", "")
     repo.commit()
-    add_row(root, row())
+    add_field(root, row())
     repo.commit()
     repo.commit()
     clone = getattr(clones, kind)(repo, tmp_path / "clone", *["src"] * (kind == "sparse"))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.handoffs.ledger import HandoffFilter
+from ktw_tui.core.features.handoffs.chains import HandoffFilter
 from ktw_tui.core.sources.handoffs.markdown import parse_markdown_handoff
 from tests.support import entry, titles, topic
 
@@ -35,9 +35,9 @@ owners: {lead: [a, b]}
 
 
 @pytest.mark.parametrize("saved", [WRITTEN, "\ufeff" + WRITTEN.replace("\n", "\r\n")])
-def test_front_matter_sections_checkboxes_and_dead_ends(repo, archive, saved):
+def test_front_matter_sections_checkboxes_and_dead_ends(repo, store, saved):
     repo.write("docs/Handoffs/2026-03-04-queue.md", saved)
-    handoff = archive.load(archive.named("docs/Handoffs/2026-03-04-queue.md"))
+    handoff = store.load(store.named("docs/Handoffs/2026-03-04-queue.md"))
     assert handoff[2:6] == ("Queue work", "orders", "In Progress", "2026-03-04")
     front, sections, boxes = handoff.payload.values()
     assert front["owners"] == {"lead": ["a", "b"]}
@@ -57,22 +57,22 @@ def test_front_matter_sections_checkboxes_and_dead_ends(repo, archive, saved):
         ("Mail", "nobody reads it"),
         ("Use a: b", "it breaks"),
     ]
-    assert archive.check("polled", "orders").ruled_out[0].handoff == handoff.id
+    assert store.check("polled", "orders").ruled_out[0].handoff == handoff.id
 
 
-def test_which_files_are_handoffs(repo, archive):
+def test_which_files_are_handoffs(repo, store):
     repo.project({"handoff": topic("H", entry("An entry"))})
     for name in ("HANDOFF.md", "api/handoff.md", "handoffs/old/a.md", "handoffs/README.md", "b.md"):
         repo.write(name, "**Status:** blocked on review\n")
-    listed = archive.ledger.select(HandoffFilter(topic="", status="blocked on review"))
+    listed = store.chains.select(HandoffFilter(topic="", status="blocked on review"))
     assert sorted(one.id for one in listed) == ["HANDOFF.md", "api/handoff.md", "handoffs/old/a.md"]
 
 
-def test_handoffs_do_not_switch_notes_off(repo, archive, add):
+def test_handoffs_do_not_switch_notes_off(repo, store, add):
     repo.write("guide.md", "# Guide\nThe queue.\n")
     repo.write("HANDOFF.md", "# Plan\nThe queue.\n")
     add()
-    assert sorted(titles(archive.workspace.find("queue").hits)) == [
+    assert sorted(titles(store.workspace.find("queue").hits)) == [
         "Deliver each order once",
         "Guide",
         "Plan",
@@ -92,20 +92,20 @@ def test_handoffs_do_not_switch_notes_off(repo, archive, add):
         *("pkg/handoffs/old.md (as the pointer, not the record)", "[the old one](old.md)"),
     ],
 )
-def test_a_link_resolves_however_it_is_spelled(repo, archive, link):
+def test_a_link_resolves_however_it_is_spelled(repo, store, link):
     repo.write("pkg/handoffs/old.md", "---\nstatus: active\n---\n# Old\n")
     repo.write("pkg/handoffs/new.md", f'---\nstatus: active\nsupersedes: "{link}"\n---\n# New\n')
-    assert archive.ledger.later == {"pkg/handoffs/old.md": ["pkg/handoffs/new.md"]}
-    assert archive.named("pkg/handoffs/old").status == "active"
-    assert archive.problems == []
+    assert store.chains.later == {"pkg/handoffs/old.md": ["pkg/handoffs/new.md"]}
+    assert store.named("pkg/handoffs/old").status == "active"
+    assert store.problems == []
 
 
-def test_a_link_may_lead_to_a_document_but_not_out_of_the_repository(repo, archive, tmp_path):
+def test_a_link_may_lead_to_a_document_but_not_out_of_the_repository(repo, store, tmp_path):
     (tmp_path / "outside.md").write_text("Private.")
     repo.write("ledger/done.md", "# Done\n")
     repo.write("handoffs/a.md", "---\nsuperseded_by: [ledger/done.md, ../../outside.md]\n---\n")
-    assert archive.ledger.chain("handoffs/a.md") == ["handoffs/a.md", "ledger/done.md"]
-    assert [one.message for one in archive.problems] == [
+    assert store.chains.chain("handoffs/a.md") == ["handoffs/a.md", "ledger/done.md"]
+    assert [one.message for one in store.problems] == [
         "superseded_by '../../outside.md' was not found"
     ]
 

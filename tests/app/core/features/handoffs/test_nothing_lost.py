@@ -3,21 +3,21 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from ktw_tui.core.features.handoffs.archive import Archive
 from ktw_tui.core.features.handoffs.contract_files import load_contract
+from ktw_tui.core.features.handoffs.store import HandoffStore
 from tests.support import Folder, payload
 
 # Forks a writer for each file operation in turn, and kills it there.
 _KILL_AT_EACH_POINT = """
 import itertools, json, os, signal, sys
-from ktw_tui.core.features.handoffs import archive, contract_files, indexing, writing
+from ktw_tui.core.features.handoffs import contract_files, store, writing
 from ktw_tui.core.index.workspace import Workspace
 
 def write(root):
-    opened = archive.Archive(Workspace(root))
-    written = writing.write_handoff(opened, json.loads(sys.argv[2]), writing.Labels("t"))
+    opened = store.HandoffStore(Workspace(root))
+    written = writing.write_handoff(opened, json.loads(sys.argv[2]), writing.HandoffLabels("t"))
     writing.write_review(root, opened.named(written.id), "approved", "")
-    contract_files.add_row(root, {"key": "risk", "semantics": "Risk.", "shape": True})
+    contract_files.add_field(root, {"key": "risk", "semantics": "Risk.", "shape": True})
 
 def write_until(root, point):
     operations = itertools.count()
@@ -30,8 +30,8 @@ def write_until(root, point):
     os._exit(0)
 
 # Once beforehand, so that no writer has anything left to import.
-os.mkdir(rehearsal := f"{sys.argv[1]}-rehearsal")
-write(rehearsal)
+os.mkdir(warm_up := f"{sys.argv[1]}-warm_up")
+write(warm_up)
 for point in itertools.count():
     root = f"{sys.argv[1]}/{point}"
     os.mkdir(root)
@@ -46,11 +46,11 @@ def test_a_writer_killed_at_any_point_leaves_a_whole_store(folder, workspace):
     subprocess.run(command, check=True, timeout=120)
     outcomes = set()
     for root in folder.path.iterdir():
-        archive, contract = Archive(workspace(root)), load_contract(str(root))
-        handoffs = [archive.load(one).payload for one in archive.ledger.handoffs.values()]
-        assert (archive.problems, contract.damage) == ([], [])
+        store, contract = HandoffStore(workspace(root)), load_contract(str(root))
+        handoffs = [store.load(one).payload for one in store.chains.handoffs.values()]
+        assert (store.problems, contract.errors) == ([], [])
         assert handoffs in ([], [payload()])
-        outcomes.add((len(handoffs), len(archive.ledger.reviews), len(contract.rows)))
+        outcomes.add((len(handoffs), len(store.chains.reviews), len(contract.fields)))
     assert outcomes == {(0, 0, 5), (1, 0, 5), (1, 1, 5), (1, 1, 6)}
 
 

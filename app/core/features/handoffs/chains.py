@@ -34,7 +34,7 @@ class HandoffFilter(NamedTuple):
     unreviewed: bool = False
 
 
-class Unresolved(NamedTuple):
+class UnresolvedLink(NamedTuple):
     kind: str
     written: str
 
@@ -49,7 +49,7 @@ class HandoffChains:
         """Newest first."""
         self.earlier: dict[str, list[str]] = {}
         self.later: dict[str, list[str]] = {}
-        self.unresolved: dict[str, list[Unresolved]] = {}
+        self.unresolved: dict[str, list[UnresolvedLink]] = {}
         self.reviews: dict[str, list[Review]] = {}
         """Oldest first."""
         for summary in reversed(summaries):
@@ -61,12 +61,12 @@ class HandoffChains:
         if summary.predecessor in self.handoffs:
             self._join(summary.predecessor, summary.id)
         elif summary.predecessor:
-            self.unresolved[summary.id] = [Unresolved("predecessor", summary.predecessor)]
+            self.unresolved[summary.id] = [UnresolvedLink("predecessor", summary.predecessor)]
         for kind, written in json.loads(summary.links) if summary.links else ():
             possible = links.candidates(written, summary.path)
             other = next((path for path in possible if path in self.handoffs or is_file(path)), "")
             if not other:
-                self.unresolved.setdefault(summary.id, []).append(Unresolved(kind, written))
+                self.unresolved.setdefault(summary.id, []).append(UnresolvedLink(kind, written))
             elif kind == SUPERSEDES:
                 self._join(other, summary.id)
             else:

@@ -17,7 +17,7 @@ def damage_of(rules: Rules) -> str:
     return _with_cure(rows[0]) if rows else ""
 
 
-def why_withheld(rules: Rules, verdict: GateVerdict) -> str:
+def why_no_verdict(rules: Rules, verdict: GateVerdict) -> str:
     """Empty if the verdict stands. NOT_READY always does, as it lets nothing through."""
     if verdict.outcome.status != PASS:
         return ""
@@ -31,8 +31,8 @@ def why_withheld(rules: Rules, verdict: GateVerdict) -> str:
     return f"{move.path}:{move.line}: undefined prerequisite {undefined[0]!r}; {cure}"
 
 
-def require_whole(rules: Rules, verdict: GateVerdict) -> None:
-    if reason := why_withheld(rules, verdict):
+def require_valid_rules(rules: Rules, verdict: GateVerdict) -> None:
+    if reason := why_no_verdict(rules, verdict):
         raise BadInput(f"no verdict, as the rules could not be read whole: {reason}")
 
 

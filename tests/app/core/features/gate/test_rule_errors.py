@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from ktw_tui.core.features.gate.damage import why_withheld
+from ktw_tui.core.features.gate.loader import RuleLoader
 from ktw_tui.core.features.gate.matching import evaluate
-from ktw_tui.core.features.gate.rulebook import Rulebook
+from ktw_tui.core.features.gate.rule_errors import why_no_verdict
 from tests.support import BACK, GO, SIGNED, write_rules
 
 MOVES = [BACK, GO, "print | review | done | signed | publish"]
@@ -44,14 +44,14 @@ DAMAGES = [
 
 def passes(rules, sentence):
     verdict = evaluate(rules, sentence)
-    return verdict.outcome.status == "PASS" and not why_withheld(rules, verdict)
+    return verdict.outcome.status == "PASS" and not why_no_verdict(rules, verdict)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_no_damage_lets_a_sentence_through(folder, seed):
     pick = random.Random(seed).choice
-    rulebook = Rulebook(str(write_rules(folder, MOVES).path))
-    assert passes(rulebook.current(), "hand in, proofread, signed")
+    loader = RuleLoader(str(write_rules(folder, MOVES).path))
+    assert passes(loader.current(), "hand in, proofread, signed")
     for path in sorted((folder / "odd/gate").iterdir()):
         whole = path.read_text()
         for damage in DAMAGES * 4:
@@ -59,7 +59,7 @@ def test_no_damage_lets_a_sentence_through(folder, seed):
             at = pick([at for at, line in enumerate(lines) if line])
             lines[at] = damage(lines[at], pick)
             path.write_text("\n".join(lines), errors="surrogateescape")
-            rules = rulebook.current()
+            rules = loader.current()
             assert [one for one in NOT_READY if passes(rules, one)] == [], "\n".join(lines)
         path.write_text(whole)
 
@@ -68,7 +68,7 @@ def test_no_damage_lets_a_sentence_through(folder, seed):
 def test_rules_in_another_letter_case_are_not_taken_for_none(folder, name):
     path = write_rules(folder) / name
     path.rename(path.with_name(path.name.upper()))
-    rules = Rulebook(str(folder.path)).current()
+    rules = RuleLoader(str(folder.path)).current()
     assert not passes(rules, "hand in")
     assert rules.source == "knowledge_base" or "another case" in rules.fallback_reason
 

@@ -1,4 +1,4 @@
-"""A verdict in the shape of oddkit's `oddkit_gate`, with our additions under keys of their own."""
+"""The gate's answer to a sentence: as text, and as JSON in the shape of oddkit's `oddkit_gate`."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -8,31 +8,33 @@ from ...system import clock
 from ...system.errors import BadInput
 from ...system.parsing import unique_keys
 from ...system.text import counted
-from .advice import Advice
-from .matching import PASS, GateVerdict, as_written
+from .advice import Advice, advise
+from .matching import PASS, GateVerdict, as_written, evaluate
+from .rule_files import without_password
 from .rules import MINIMAL, Rules
 
 State = dict[str, Any]
 
-_EXAMPLES = 6
+_MAX_EXAMPLES = 6
 
 
-class Answer(NamedTuple):
+class GateAnswer(NamedTuple):
+    """A verdict, with the rules that gave it and any advice."""
+
     rules: Rules
     verdict: GateVerdict
     advice: Sequence[Advice]
-    strict: bool
-
-    @property
-    def undefined(self) -> list[str]:
-        return [check.id for check in self.verdict.checks if check.rule is None]
+    strict: bool = False
+    state: State | None = None
+    """What the caller gave with --state."""
+    seconds: float = 0.0
 
     @property
     def strict_failures(self) -> list[str]:
         counts = (
             (self.advice, "piece of advice", "pieces of advice"),
-            (self.undefined, "undefined id", ""),
-            # It may be the very move or prerequisite that the sentence is about.
+            (self.verdict.undefined, "undefined id", ""),
+            # It may be the very transition or prerequisite that the sentence is about.
             (self.rules.broken_rows, "broken row", ""),
         )
         return [counted(len(found), *names) for found, *names in counts if found and self.strict]
@@ -40,6 +42,20 @@ class Answer(NamedTuple):
     @property
     def succeeds(self) -> bool:
         return self.verdict.outcome.status == PASS and not self.strict_failures
+
+    @property
+    def new_state(self) -> State | None:
+        """A sentence that matches no transition passes, but leaves the state as it was."""
+        if self.state is None or not (self.succeeds and self.verdict.winner):
+            return self.state
+        origin, target, _ = self.verdict.outcome
+        passed = [*(self.state.get("gates_passed") or []), f"{origin} → {target}"]
+        return self.state | {"phase": target, "gates_passed": passed}
+
+
+def check_sentence(rules: Rules, text: str) -> GateAnswer:
+    verdict = evaluate(rules, text)
+    return GateAnswer(rules, verdict, advise(verdict))
 
 
 def parse_state(text: str) -> State:
@@ -53,70 +69,55 @@ def parse_state(text: str) -> State:
     return state
 
 
-def advanced(state: State, answer: Answer) -> State:
-    """A sentence that states no move passes, but crosses no gate."""
-    if not (answer.succeeds and answer.verdict.winner):
-        return state
-    origin, target, _ = answer.verdict.outcome
-    passed = [*(state.get("gates_passed") or []), f"{origin} → {target}"]
-    return state | {"phase": target, "gates_passed": passed}
-
-
-def envelope(
-    answer: Answer, state: State | None, seconds: float, override: str
-) -> dict[str, object]:
-    rules, verdict = answer.rules, answer.verdict
+def oddkit_json(answer: GateAnswer, knowledge_base: str) -> dict[str, object]:
+    """The keys from `advice` on are ktw's own."""
+    rules, verdict, now = answer.rules, answer.verdict, clock.now()
     origin, target, status = verdict.outcome
-    met = [check for check in verdict.checks if check.words]
-    now = clock.now()
-    debug = {"duration_ms": round(seconds * 1000, 2), "generated_at": now}
+    debug = {"duration_ms": round(answer.seconds * 1000, 2), "generated_at": now}
+    if knowledge_base:
+        debug["knowledge_base_url"] = without_password(knowledge_base)
     return {
         "action": "gate",
         "result": {
             "status": status,
             "transition": {"from": origin, "to": target},
             "prerequisites": {
-                "met": [check.id for check in met],
+                "met": verdict.met,
                 "unmet": [c.rule.gap for c in verdict.checks if c.rule and c.is_unmet],
-                "unknown": answer.undefined,
-                "required_met": len(met),
+                "unknown": verdict.undefined,
+                "required_met": len(verdict.met),
                 "required_total": len(verdict.checks),
             },
             "governance_source": rules.source,
             "governance_uris": rules.uris,
         },
-        "state": None if state is None else advanced(state, answer),
+        "state": answer.new_state,
         "server_time": now,
-        "assistant_text": "\n".join(described(answer)),
-        "debug": debug | ({"knowledge_base_url": override} if override else {}),
-        "advice": [advice._asdict() for advice in answer.advice],
+        "assistant_text": "\n".join(text_lines(answer)),
+        "debug": debug,
+        "advice": answer.advice,
         "strict_failures": answer.strict_failures,
         "fallback_reason": rules.fallback_reason or None,
         "scores": [
-            {"key": move.key, "score": round(score, 4), "words": as_written(words)}
-            for move, score, words in verdict.scores
+            {"key": transition.key, "score": round(score, 4), "words": as_written(words)}
+            for transition, score, words in verdict.scores
         ],
         "checks": [{"id": c.id, "words": as_written(c.words)} for c in verdict.checks],
     }
 
 
-def examples(rules: Rules) -> str:
-    firsts = [move.terms[0].written for move in rules.transitions if move.terms]
-    return ", ".join(f"“{term}”" for term in firsts[:_EXAMPLES])
-
-
-def described(answer: Answer) -> Iterator[str]:
-    verdict = answer.verdict
+def text_lines(answer: GateAnswer) -> Iterator[str]:
+    """Programs read them too, as the JSON's `assistant_text`."""
+    rules, verdict = answer.rules, answer.verdict
     if verdict.winner is None:
+        examples = [f"“{one.terms[0].written}”" for one in rules.transitions if one.terms]
         yield "Gate: nothing was checked, as the sentence states no move that the rules know."
-        yield f"State one, such as: {examples(answer.rules)}"
+        yield f"State one, such as: {', '.join(examples[:_MAX_EXAMPLES])}"
     else:
         yield f"Gate: {verdict.outcome}"
         words = ", ".join(as_written(verdict.winner.words))
-        met = sum(bool(check.words) for check in verdict.checks)
         yield f"Move: {verdict.winner.transition.key}, from the words: {words}"
-        count = f"{met} of {len(verdict.checks)} met" if verdict.checks else "none"
-        yield f"Prerequisites: {count}"
+        yield f"Prerequisites: {verdict.progress}"
     for name, rule, matched, _ in verdict.checks:
         if rule is None:
             yield f"  ? {name}: no row defines it, so it was not checked"
@@ -128,5 +129,5 @@ def described(answer: Answer) -> Iterator[str]:
         yield f"Advice: {advice.message}"
     if answer.strict_failures:
         yield f"Fails --strict: {', '.join(answer.strict_failures)}"
-    if answer.rules.source == MINIMAL:
-        yield f"Rules: built in (minimal), because {answer.rules.fallback_reason}"
+    if rules.source == MINIMAL:
+        yield f"Rules: built in (minimal), because {rules.fallback_reason}"

@@ -32,7 +32,7 @@ from .rules import (
 _PARSE_FORMAT = 5
 
 
-class Rulebook:
+class RuleLoader:
     """The rules that hold in one folder of a project. A member's own go before the root's."""
 
     def __init__(

@@ -18,30 +18,30 @@ from ...system.errors import BadInput, NotFound
 from ...system.git import sparse
 from ...system.masking import Masker
 from ...system.masking.first_release import as_first_masked
+from .chains import HandoffChains, HandoffFilter, HandoffSummary
 from .dead_ends import DeadEnds, RuledOut
-from .ledger import HandoffChains, HandoffFilter, HandoffSummary
 from .rejected import Rejection, rejected_alternatives
 
 _T = TypeVar("_T")
 _MAX_STEP = 200_000
 
 
-class Checked(NamedTuple):
+class StepCheck(NamedTuple):
     ruled_out: list[RuledOut]
     near: list[RuledOut]
     rejected: list[Rejection]
 
 
-class Archive:
+class HandoffStore:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._ledger: tuple[str, HandoffChains] | None = None
+        self._chains: tuple[str, HandoffChains] | None = None
         self._dead_ends: tuple[str, DeadEnds] | None = None
 
     @property
-    def ledger(self) -> HandoffChains:
-        self._ledger = known = self._current(
-            self._ledger, lambda tables: HandoffChains(tables, self._is_file)
+    def chains(self) -> HandoffChains:
+        self._chains = known = self._current(
+            self._chains, lambda tables: HandoffChains(tables, self._is_file)
         )
         return known[1]
 
@@ -62,7 +62,7 @@ class Archive:
     @property
     def problems(self) -> list[Problem]:
         """Those of handoffs and reviews alone."""
-        links = self.ledger.problems
+        links = self.chains.problems
         named = [
             p
             for p in self.workspace.problems
@@ -72,13 +72,13 @@ class Archive:
 
     def named(self, name: str) -> HandoffSummary:
         """Also by a path from the folder that the workspace was opened in."""
-        ledger = self.ledger
+        chains = self.chains
         try:
-            return ledger.named(name)
+            return chains.named(name)
         except NotFound:
-            paths = {one.path for one in ledger.handoffs.values()}
+            paths = {one.path for one in chains.handoffs.values()}
             if path := next((one for one in self._spellings(name) if one in paths), ""):
-                return ledger.named(path)
+                return chains.named(path)
             if len(name) >= SHORT_ID_LENGTH and (cause := self.why_unread(name)):
                 raise BadInput(cause) from None
             raise
@@ -89,16 +89,16 @@ class Archive:
         full = data_roots.full_name(
             project, project.absolute(self.workspace.path_from_root(".")), name
         )
-        if full == name or self.ledger.select(HandoffFilter(name)):
+        if full == name or self.chains.select(HandoffFilter(name)):
             return name
-        return full if self.ledger.select(HandoffFilter(full)) else name
+        return full if self.chains.select(HandoffFilter(full)) else name
 
     def topic_to_read(self, name: str) -> str:
         """Also from outside a member's folder, if no topic has that very name."""
-        if self.ledger.select(HandoffFilter(meant := self.topic_meant(name))):
+        if self.chains.select(HandoffFilter(meant := self.topic_meant(name))):
             return meant
         longer = (f"{member.name}/{name}" for member in self.workspace.project.members[1:])
-        found = [one for one in longer if self.ledger.select(HandoffFilter(one))]
+        found = [one for one in longer if self.chains.select(HandoffFilter(one))]
         if len(found) > 1:
             raise BadInput(
                 f"several members have the topic {name!r}; give one of {', '.join(found)}"
@@ -107,8 +107,8 @@ class Archive:
 
     def document_named(self, name: str) -> str:
         """The path of a document that a Markdown handoff links to, or empty."""
-        ledger = self.ledger
-        linked = (ledger.earlier.keys() | ledger.later.keys()) - ledger.handoffs.keys()
+        chains = self.chains
+        linked = (chains.earlier.keys() | chains.later.keys()) - chains.handoffs.keys()
         return next((path for path in self._spellings(name) if path in linked), "")
 
     def _spellings(self, name: str) -> list[str]:
@@ -131,7 +131,7 @@ class Archive:
         except files.Unreadable as error:
             raise BadInput(f"{path}: {error}") from None
 
-    def check(self, step: str, topic: str | None = None, *, with_entries: bool = True) -> Checked:
+    def check(self, step: str, topic: str | None = None, *, with_entries: bool = True) -> StepCheck:
         if len(step) > _MAX_STEP:
             raise BadInput(f"the step is over {_MAX_STEP:,} characters; name it in a few words")
         if not step_key(step):
@@ -143,7 +143,7 @@ class Archive:
         ruled_out = list(dict.fromkeys(chain.from_iterable(matches)))
         if not ruled_out and (cause := self.why_unread()):
             raise BadInput(f"cannot tell, since not every handoff was read. {cause}")
-        return Checked(
+        return StepCheck(
             ruled_out,
             [one for one in dead_ends.near(step, topic) if one not in ruled_out],
             rejected_alternatives(self.workspace, step) if with_entries else [],

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from ktw_tui.core.features.gate.rulebook import Rulebook
+from ktw_tui.core.features.gate.loader import RuleLoader
 from ktw_tui.core.system.errors import BadInput
 from ktw_tui.core.system.git import remote
 from tests.support import GO, Folder, gate_table, transitions, write_rules
@@ -12,7 +12,7 @@ PATHS = ["odd/gate/prerequisites.md", "odd/gate/transitions.md"]
 
 
 def current(folder, *knowledge_base):
-    return Rulebook(str(folder.path), *knowledge_base, start=str(folder.path)).current()
+    return RuleLoader(str(folder.path), *knowledge_base, start=str(folder.path)).current()
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_a_rule_file_that_links_out_of_the_repository_is_not_read(folder, tmp_pa
     (folder / "odd").symlink_to(elsewhere / "odd")
     assert "a symlink that leaves the project" in current(folder).fallback_reason
     with pytest.raises(BadInput, match="leads out of the repository"):
-        Rulebook(str(folder.path)).write_built_in()
+        RuleLoader(str(folder.path)).write_built_in()
 
 
 @pytest.mark.parametrize("location", ["../elsewhere", "../elsewhere/odd/gate"])
@@ -83,4 +83,4 @@ def test_a_server_that_never_answers_is_given_up_and_the_password_hidden(folder,
         url = f"http://user:hunter2@127.0.0.1:{server.getsockname()[1]}/rules.git"
         rules = current(folder, url)
     assert "no answer within 0.5 seconds" in rules.fallback_reason
-    assert "hunter2" not in repr(rules) + Rulebook(str(folder.path), url).override
+    assert "hunter2" not in repr(rules) + RuleLoader(str(folder.path), url).override

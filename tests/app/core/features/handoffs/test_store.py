@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.features.handoffs.brief import make_brief
+from ktw_tui.core.features.handoffs.chains import HandoffFilter
 from ktw_tui.core.features.handoffs.changes import changed_fields, commits_between
-from ktw_tui.core.features.handoffs.ledger import HandoffFilter
 from ktw_tui.core.features.handoffs.writing import write_review
 from ktw_tui.core.sources.handoffs.steps import step_key
 from ktw_tui.core.system.token_count import count_tokens
@@ -32,7 +32,7 @@ def test_which_steps_are_the_same(first, second, are_same):
     assert (step_key(first) == step_key(second)) == are_same
 
 
-def test_a_check_separates_exact_matches_from_related_ones(repo, archive, add):
+def test_a_check_separates_exact_matches_from_related_ones(repo, store, add):
     rejected = entry(
         "Delivery", "We push.\n\n**Rejected alternative:** polling the supplier is slow."
     )
@@ -40,77 +40,73 @@ def test_a_check_separates_exact_matches_from_related_ones(repo, archive, add):
     first = add(dead_ends=["Poll the supplier", "Poll the supplier each hour", "Use a bigger disk"])
     add(dead_ends=["Poll the supplier"])
     other = add("prices", dead_ends=["polling the suppliers"])
-    ruled_out, near, rejections = archive.check("Polled the supplier.")
+    ruled_out, near, rejections = store.check("Polled the supplier.")
     assert [one.handoff for one in ruled_out] == [first, other]
     assert [one.approach for one in near] == ["Poll the supplier each hour"]
     assert [(hit.title, reason) for hit, reason in rejections] == [
         ("Delivery", "polling the supplier is slow.")
     ]
-    assert [one.handoff for one in archive.check("poll the supplier", "PRICES").ruled_out] == [
-        other
-    ]
+    assert [one.handoff for one in store.check("poll the supplier", "PRICES").ruled_out] == [other]
 
 
-def test_an_approach_that_was_masked_still_matches(archive, add):
+def test_an_approach_that_was_masked_still_matches(store, add):
     add(dead_ends=["Export API_KEY=abcd1234"])
-    assert (
-        archive.check("export API_KEY=abcd1234").ruled_out[0].approach == "Export API_KEY=[masked]"
-    )
+    assert store.check("export API_KEY=abcd1234").ruled_out[0].approach == "Export API_KEY=[masked]"
 
 
-def test_a_handoff_that_was_edited_is_served_and_named(repo, archive, add):
-    path = repo / archive.named(add(dead_ends=["Polling"])).path
+def test_a_handoff_that_was_edited_is_served_and_named(repo, store, add):
+    path = repo / store.named(add(dead_ends=["Polling"])).path
     path.write_text(path.read_text().replace("Polling", "Other"))
-    assert [problem.message[:11] for problem in archive.problems] == ["was edited "]
-    assert len(archive.ledger.handoffs) == 1
+    assert [problem.message[:11] for problem in store.problems] == ["was edited "]
+    assert len(store.chains.handoffs) == 1
 
 
-def test_forward_visits_every_fork_and_back_is_the_predecessor(archive, add):
+def test_forward_visits_every_fork_and_back_is_the_predecessor(store, add):
     root = add()
     left, left_end = add(), add()
     right = add(after=root)
-    ledger = archive.ledger
-    assert [ledger.step(one, 1) for one in (root, left, left_end, right)] == [
+    chains = store.chains
+    assert [chains.step(one, 1) for one in (root, left, left_end, right)] == [
         left,
         left_end,
         right,
         "",
     ]
-    assert [ledger.step(one, -1) for one in (right, left_end, root)] == [root, left, ""]
-    assert [one.id for one in ledger.open_ends("orders")] == [right, left_end]
+    assert [chains.step(one, -1) for one in (right, left_end, root)] == [root, left, ""]
+    assert [one.id for one in chains.open_ends("orders")] == [right, left_end]
 
 
-def store(repo, number, **fields):
+def put(repo, number, **fields):
     stored = {"id": f"{number:08}", "topic": "t", "payload": {}, **fields}
     return repo.write(f".ktw/handoffs/{number}.json", json.dumps(stored))
 
 
-def test_the_chain_outranks_a_wrong_clock(repo, archive):
-    store(repo, 1, created_at="2030")
-    store(repo, 2, created_at="2020", predecessor="00000001")
-    assert [one.id for one in archive.ledger.open_ends("t")] == ["00000002"]
+def test_the_chain_outranks_a_wrong_clock(repo, store):
+    put(repo, 1, created_at="2030")
+    put(repo, 2, created_at="2020", predecessor="00000001")
+    assert [one.id for one in store.chains.open_ends("t")] == ["00000002"]
 
 
 @given(st.lists(st.integers(0, 6), min_size=1, max_size=6))
-def test_whatever_the_predecessors_stepping_forward_ends_and_misses_nothing(repo, archive, before):
+def test_whatever_the_predecessors_stepping_forward_ends_and_misses_nothing(repo, store, before):
     for path in repo.path.glob(".ktw/handoffs/*"):
         path.unlink()
     for number, earlier in enumerate(before):
-        store(repo, number, predecessor=f"{earlier:08}")
-    ledger = archive.ledger
-    chain = ledger.chain("00000000")
-    assert [ledger.step(one, 1) for one in chain] == [*chain[1:], ""]
-    assert {later for one in chain for later in ledger.later.get(one, ())} <= set(chain)
-    assert ledger.open_ends("t")
+        put(repo, number, predecessor=f"{earlier:08}")
+    chains = store.chains
+    chain = chains.chain("00000000")
+    assert [chains.step(one, 1) for one in chain] == [*chain[1:], ""]
+    assert {later for one in chain for later in chains.later.get(one, ())} <= set(chain)
+    assert chains.open_ends("t")
 
 
-def test_changes_and_commits_since_the_previous_handoff(repo, archive, add):
+def test_changes_and_commits_since_the_previous_handoff(repo, store, add):
     repo.commit("Before")
     first = add(dead_ends=["Polling"], risk="low")
     repo.commit("Add the queue")
     repo.commit("Add retries")
     second = add(dead_ends=["Mail"], status="done")
-    before, after = (archive.load(archive.named(one)) for one in (first, second))
+    before, after = (store.load(store.named(one)) for one in (first, second))
     assert changed_fields(before, after) == [
         ("status", ["partial"], ["done"]),
         ("ruled_out", [], ["Mail — Mail lost orders."]),
@@ -125,21 +121,21 @@ def test_changes_and_commits_since_the_previous_handoff(repo, archive, add):
         assert caveat in commits_between(root, stranger, after).caveat
 
 
-def test_a_review_lies_beside_a_handoff_and_holds_for_the_text_that_was_read(repo, archive):
+def test_a_review_lies_beside_a_handoff_and_holds_for_the_text_that_was_read(repo, store):
     path = repo.write("HANDOFF.md", "# Plan\n")
     for verdict in ("needs-changes", "approved"):
-        write_review(str(repo.path), archive.named("HANDOFF.md"), verdict, "A note.")
-        assert archive.ledger.review_state(archive.named("HANDOFF.md")) == verdict
-    assert (path.read_text(), archive.ledger.select(HandoffFilter(unreviewed=True))) == (
+        write_review(str(repo.path), store.named("HANDOFF.md"), verdict, "A note.")
+        assert store.chains.review_state(store.named("HANDOFF.md")) == verdict
+    assert (path.read_text(), store.chains.select(HandoffFilter(unreviewed=True))) == (
         "# Plan\n",
         [],
     )
     path.write_text("# Another plan\n")
-    assert titles(archive.ledger.select(HandoffFilter(unreviewed=True))) == ["Another plan"]
+    assert titles(store.chains.select(HandoffFilter(unreviewed=True))) == ["Another plan"]
 
 
 def test_a_brief_has_the_latest_handoff_every_forks_dead_ends_and_entries_in_force(
-    repo, archive, add
+    repo, store, add
 ):
     entries = [entry("Tax"), entry("Old queue", status="superseded"), entry("Retries on the queue")]
     repo.project({"orders": topic("O", *entries), "other": topic("X", entry("Another queue"))})
@@ -147,7 +143,7 @@ def test_a_brief_has_the_latest_handoff_every_forks_dead_ends_and_entries_in_for
     add(dead_ends=["Mail", "Polling"])
     latest = add(after=root, dead_ends=["Fax"], next_step="Drain the queue.", risk={"level": 2})
     add("other", dead_ends=["Pigeons"])
-    brief = make_brief(archive, "orders", 2_000)
+    brief = make_brief(store, "orders", 2_000)
     assert (brief.handoff, brief.omitted) == (latest, [])
     assert [one.approach for one in brief.ruled_out] == ["Fax", "Mail", "Polling"]
     assert titles(brief.entries) == ["Retries on the queue", "Tax"]
@@ -157,11 +153,11 @@ def test_a_brief_has_the_latest_handoff_every_forks_dead_ends_and_entries_in_for
 
 @pytest.mark.parametrize(("budget", "all_dead_ends"), [(200, False), (600, True), (1_500, True)])
 def test_a_brief_keeps_its_budget_gives_up_dead_ends_last_and_says_so(
-    archive, add, budget, all_dead_ends
+    store, add, budget, all_dead_ends
 ):
     ruled_out = [{"approach": f"Try way {n}", "reason": "It failed. " * 30} for n in range(50)]
     add(current_state="<|endoftext|> 缓存 " * 5_000, ruled_out=ruled_out)
-    brief = make_brief(archive, "orders", budget)
+    brief = make_brief(store, "orders", budget)
     assert budget * 0.8 < count_tokens(brief.text) == brief.tokens <= budget
     assert (len(brief.ruled_out) == 50) == all_dead_ends
     assert "Add retries." in brief.text

@@ -1,0 +1,1 @@
+"""The `ktw gate` command."""

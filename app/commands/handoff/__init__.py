@@ -1,0 +1,1 @@
+"""The `ktw handoff` and `ktw contract` commands."""

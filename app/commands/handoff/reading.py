@@ -1,0 +1,137 @@
+"""`ktw handoff list`, `show` and `check`. None of them imports the contract."""
+
+from collections.abc import Iterator
+
+from ...core.features.handoffs.chains import HandoffFilter, HandoffSummary
+from ...core.features.handoffs.store import StepCheck
+from ...core.features.overview import completion
+from ...core.features.search.hit_lines import id_in
+from ...core.project import submodules
+from ...core.project.project import NO_PROJECT, is_project
+from ...core.sources.handoffs.handoff import label_of, lines_of
+from ...core.system.errors import BadInput
+from .. import formats
+from ..arguments import option, positional, words
+from ..command import Block, Reply, Tool
+from .formats import HandoffCommand, dead_end_json
+
+
+class ListHandoffs(HandoffCommand[list[HandoffSummary]]):
+    """Lists handoffs, newest first."""
+
+    topic: str | None = option("only this topic", complete=completion.topics_at_work)
+    status: str | None = option("only this status, such as done, blocked or partial")
+    unreviewed: bool = option("only those without a review")
+    n: int | None = option("at most N handoffs")
+
+    def run(self) -> list[HandoffSummary]:
+        topic = self.topic and self.store.topic_to_read(self.topic)
+        return self.store.chains.select(HandoffFilter(topic, self.status, self.unreviewed))
+
+    def reply(self, found: list[HandoffSummary]) -> Reply:
+        shown = found[: self.n]
+        notes = formats.more_note(len(shown), len(found), "handoffs")
+        if not found:
+            notes = ["no handoffs" + " in what could be read" * bool(self.store.why_unread())]
+        return self.with_warnings(
+            map(self.summary_line, shown),
+            lambda: {"total": len(found), "handoffs": map(self.handoff_json, shown)},
+        )._replace(text_notes=notes)
+
+
+class ShowHandoff(HandoffCommand[HandoffSummary | str]):
+    """Finds a handoff, or the path of a document that a Markdown handoff links to."""
+
+    id: str = positional(
+        "an id, its first 8 characters, a path, or - for standard input",
+        metavar="ID",
+        stdin=id_in,
+        complete=completion.handoffs,
+    )
+
+    def run(self) -> HandoffSummary | str:
+        return self.store.document_named(self.id) or self.store.named(self.id)
+
+    def reply(self, found: HandoffSummary | str) -> Reply:
+        if not isinstance(found, str):
+            return self.with_warnings(self._lines(found), lambda: self.handoff_json(found))
+        text = self.store.text_of(found)
+        document = {"id": found, "topic": None, "kind": "document", "payload": {"text": text}}
+        return self.with_warnings([Block(text.rstrip())], lambda: document)
+
+    def _lines(self, summary: HandoffSummary) -> Iterator[str]:
+        handoff, chains = self.store.load(summary), self.store.chains
+        yield self.summary_line(summary)
+        yield f"File: {self.context.local_path(handoff.path)}"
+        for key, value in handoff.origin.items():
+            if value and key != "predecessor":
+                yield f"{label_of(key)}: {value}"
+        for label, steps in (("Previous", chains.earlier), ("Next", chains.later)):
+            for one in steps.get(handoff.id, ()):
+                yield f"{label}: {chains.handoffs[one].short_id if one in chains.handoffs else one}"
+        for review in chains.reviews.get(handoff.id, ()):
+            note = review.note and f": {review.note}"
+            yield f"{label_of(review.verdict)}: {review.reviewer}, {review.created_at[:10]}{note}"
+        yield ""
+        if handoff.markdown is None:
+            yield from map(Block, lines_of(handoff.payload))
+        else:
+            yield Block(self.store.text_of(handoff.path).rstrip())
+
+
+class CheckStep(HandoffCommand[StepCheck]):
+    """Looks for a proposed step among the approaches that handoffs ruled out."""
+
+    USAGE = "ktw handoff check TEXT ... [options]"
+    DETAILS = "TEXT is the approach in a few words, or - for standard input."
+    TOOL = Tool(
+        "Whether an approach, in a few words, was already ruled out.",
+        ("text", "topic"),
+        required=["text"],
+    )
+
+    text: str = words(stdin=str)
+    topic: str | None = option(
+        "only what this topic's handoffs ruled out", complete=completion.topics_at_work
+    )
+
+    def run(self) -> StepCheck:
+        self.topic = self.topic and self.store.topic_to_read(self.topic)
+        found, root = self.store.check(self.text, self.topic), self.context.root
+        if not (self.store.chains.handoffs or found.rejected or is_project(root)):
+            raise BadInput(f"nothing was checked, as {root} {NO_PROJECT}; name one with -C")
+        return found
+
+    def reply(self, found: StepCheck) -> Reply:
+        unread = () if found.ruled_out else submodules.unread_projects(self.store.workspace.project)
+        notes = [submodules.not_read(one) for one in unread]
+        if self.topic is not None and not self.store.chains.select(HandoffFilter(self.topic)):
+            notes.append(f"the topic {self.topic!r} has no handoffs")
+        code = 1 if found.ruled_out else 0
+        return self.with_warnings(_check_lines(found), lambda: _check_json(found), notes, code)
+
+
+def _check_lines(found: StepCheck) -> Iterator[str]:
+    if not found.ruled_out:
+        yield "not ruled out"
+    for label, dead_ends in (("ruled out", found.ruled_out), ("related", found.near)):
+        for one in dead_ends:
+            place = ", ".join(filter(None, [one.short_id, one.topic]))
+            yield f"{label}: {one.approach} — {one.reason} (handoff {place})"
+    for hit, reason in found.rejected:
+        yield f"related: {hit.title} — rejected: {reason} (entry {hit.short_id})"
+
+
+def _check_json(found: StepCheck) -> dict[str, object]:
+    near = [{"kind": "near_match", **dead_end_json(one)} for one in found.near]
+    rejected = [
+        {
+            "kind": "rejected_alternative",
+            "approach": hit.title,
+            "reason": reason,
+            "entry": hit.id,
+            "topic": hit.topic,
+        }
+        for hit, reason in found.rejected
+    ]
+    return {"ruled_out": map(dead_end_json, found.ruled_out), "related": [*near, *rejected]}
