@@ -87,7 +87,7 @@ $(BIN)/pip:
 	@$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/pip
-	@echo "Installing ktw into $(VENV). This is done once, and takes about a minute."
+	@echo "Installing ktw into $(VENV). This is done once, and takes a minute or two."
 	@$(call pip_install,--editable .)
 	@touch $@
 
