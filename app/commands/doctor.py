@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..core.tools.doctor.examination import Examination, examine
+from ..core.tools.doctor.checks import DoctorReport, run_checks
 from . import formats
 from .command import Command, Reply
 
@@ -10,26 +10,26 @@ _SHOWN_PROBLEMS = 5
 _INDENT = " " * 21
 
 
-class Doctor(Command[Examination]):
+class Doctor(Command[DoctorReport]):
     """Says what was found, what is missing and how to fix it."""
 
     DETAILS = "It exits 1 if something is broken. Whatever it lists as missing is optional."
 
-    def run(self) -> Examination:
-        return examine(self.context.folder)
+    def run(self) -> DoctorReport:
+        return run_checks(self.context.folder)
 
-    def reply(self, examination: Examination) -> Reply:
-        (root, findings), broken = examination, examination.broken
+    def reply(self, report: DoctorReport) -> Reply:
+        (root, findings), broken = report, report.broken
         self.context.root = root  # The project may be what is broken.
         checks = ({"name": name, **one._asdict()} for name, one in findings.items())
         return Reply(
-            self._lines(examination),
+            self._lines(report),
             lambda: {"root": root, "broken": len(broken), "checks": checks},
             code=1 if broken else 0,
         )
 
-    def _lines(self, examination: Examination) -> Iterator[str]:
-        (_, findings), broken = examination, examination.broken
+    def _lines(self, report: DoctorReport) -> Iterator[str]:
+        (_, findings), broken = report, report.broken
         for name, finding in findings.items():
             state = "BROKEN" if finding.state == "broken" else finding.state
             yield f"{state:<8}{name:<13}{finding.found}"

@@ -68,7 +68,8 @@ from ktw_tui.mcp.tools import described
 from ktw_tui.tui.panes.profiles import editor
 
 schema = described("propose_pin").input_schema["properties"]["framework"]
-print(json.dumps([understand("use toy here").change.values.named, schema["enum"], editor.AGENT_IDS]))
+pinned = understand("use toy here").change.values.named
+print(json.dumps([pinned, schema["enum"], editor.AGENT_IDS]))
 """
 
 

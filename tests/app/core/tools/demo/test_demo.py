@@ -17,7 +17,7 @@ from ktw_tui.core.model.entry import KINDS
 from ktw_tui.core.project.linter import lint_project
 from ktw_tui.core.system.errors import ModelFailed
 from ktw_tui.core.tools.demo.lifetime import demo
-from ktw_tui.core.tools.doctor.examination import examine
+from ktw_tui.core.tools.doctor.checks import run_checks
 from ktw_tui.tui.main import main
 from tests.sessions import OPERATOR, Sessions, eventually, user_config
 from tests.support import Folder, require, titles
@@ -72,7 +72,7 @@ def check_contents(project, workspace):
     counts = run.status.counts
     assert (run.status.state, run.export, counts.errors) == ("finished", "exported", 0)
     assert counts.passes > counts.failures > 0
-    findings = examine(str(project.path)).findings
+    findings = run_checks(str(project.path)).findings
     assert {one.state for one in findings.values()} == {"ok", "missing"}
     assert findings["gate"].found == "4 transitions, 2 saved cases"
     assert findings["handoffs"].found == "4 handoffs, 3 not reviewed"

@@ -43,7 +43,7 @@ _MACHINE_CHECKS: dict[str, Callable[[], Diagnosis]] = {
 }
 
 
-class Examination(NamedTuple):
+class DoctorReport(NamedTuple):
     """The results of all checks, by name."""
 
     root: str
@@ -54,7 +54,7 @@ class Examination(NamedTuple):
         return [name for name, finding in self.findings.items() if finding.state == "broken"]
 
 
-def examine(folder: str) -> Examination:
+def run_checks(folder: str) -> DoctorReport:
     root = locate(folder)
     findings = {name: _run_check(check) for name, check in _MACHINE_CHECKS.items()}
     findings["repository"] = _run_check(partial(records.repository, root))
@@ -62,10 +62,10 @@ def examine(folder: str) -> Examination:
         findings["project"] = _run_check(partial(records.project, workspace))
         if findings["project"].state == "broken":
             unread = Diagnosis("skipped", "the project cannot be read")
-            return Examination(root, findings | dict.fromkeys(_PROJECT_CHECKS, unread))
+            return DoctorReport(root, findings | dict.fromkeys(_PROJECT_CHECKS, unread))
         for name, check in _PROJECT_CHECKS.items():
             findings[name] = _run_check(partial(check, workspace))
-        return Examination(workspace.project.root, findings)
+        return DoctorReport(workspace.project.root, findings)
 
 
 def _run_check(check: Callable[[], Diagnosis]) -> Diagnosis:
