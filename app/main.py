@@ -10,6 +10,7 @@ from .cli.running import run
 from .commands.table import COMMANDS, Listed
 
 ALL_COMMANDS = COMMANDS | {
+    "doctor": COMMANDS["doctor"]._replace(target="..doctor:DoctorWithKeys"),
     "mcp": Listed("..mcp.server:Serve", "serve these commands to an agent, as an MCP server"),
     "completion": Listed("..cli.completion:PrintCompletion", "print a shell's completion script"),
 }

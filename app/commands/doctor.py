@@ -16,7 +16,11 @@ class Doctor(Command[DoctorReport]):
     DETAILS = "It exits 1 if something is broken. Whatever it lists as missing is optional."
 
     def run(self) -> DoctorReport:
-        return run_checks(self.context.folder)
+        return run_checks(self.context.folder, self.read_keys)
+
+    def read_keys(self) -> object:
+        """Raises if `[keys]` is invalid. `app/doctor.py` supplies the workbench's check."""
+        raise NotImplementedError
 
     def reply(self, report: DoctorReport) -> Reply:
         (root, findings), broken = report, report.broken

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import cast
 
-from textual import events
+from textual import events, on
 from textual._context import active_message_pump
 from textual._styles_cache import StylesCache
 from textual.app import App
@@ -46,7 +46,8 @@ class Shell(App[None]):
     def warn(self, message: str) -> None:
         toasts.warn(self, message)
 
-    def on_document_failed(self, event: DocumentView.Failed) -> None:
+    @on(DocumentView.Failed)
+    def _document_failed(self, event: DocumentView.Failed) -> None:
         self.warn(errors.describe(event.error))
 
     def on_notify(self, event: Notify) -> None:

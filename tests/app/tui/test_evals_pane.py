@@ -36,7 +36,7 @@ async def test_a_run_from_elsewhere_shows_progress_a_hung_sample_and_its_death(s
             await ui.sees("1 passed, 1 failed, 2 errors, of 5", "$1.00 of $5.00", "left")
             await ui.sees("a sample has run", "In flight", "Question 2?", "the stub refused")
             process.send_signal(signal.SIGKILL)
-        await ui.sees("interrupted", "its runner died", "r resume", but_not="In flight")
+        await ui.sees("interrupted", "its runner died", "^r resume", but_not="In flight")
         await ui.is_told("Questions: interrupted")
 
 
@@ -51,7 +51,7 @@ async def test_a_run_is_cancelled_and_resumed_by_key(shop, monkeypatch):
             await ui.press("escape", "6")
             await ui.sees("1 passed", "x cancel")
             await ui.press("x")
-            await ui.sees("□ cancelled", "r resume")
+            await ui.sees("□ cancelled", "^r resume")
         await ui.press("ctrl+r")
         ui.burst(*"$3", "enter")
         await ui.sees("▶ running", "of $3.00")

@@ -21,7 +21,7 @@ async def test_each_keystroke_gives_verdict_diagram_scores_and_checklist(shop):
         await ui.sees("? Nothing was checked", "rules: knowledge base", but_not="PASS")
         await ui.press("d")
         await ui.sees("✗ NOT_READY  draft → review", "╰────────↑", "Sign it.", "0 of 2 met")
-        await ui.sees("▸ go", "━ 0.58", "0.00")
+        await ui.sees("★ go", "━ 0.58", "0.00")
         await ui.press(*", spelling, no signature")
         await ui.sees("✗ NOT_READY", "signed matched “signature” inside a negation")
         await ui.press(*" missing")
@@ -116,7 +116,7 @@ async def test_text_stays_text(shop):
         await state(ui, "not send [/x]")
         await ui.press("ctrl+s")
         await ui.is_told("list[str]")
-        await ui.sees("✓ pass · not send [/x]", "▸ [/x] list[str]", "? [/x] list[str]")
+        await ui.sees("✓ pass · not send [/x]", "★ [/x] list[str]", "? [/x] list[str]")
         assert "\x1b" not in ui.screen + ui.toasts
 
 

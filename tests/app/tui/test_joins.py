@@ -32,7 +32,7 @@ async def test_one_history_leads_back_through_every_pane(handed_off):
         await ui.reads("Orders arrive through a queue")
         await ui.press("g", "3", "escape")
         await ui.sees("Verdict")
-        trail = ["Graph · depth", "1 hit", "2 handoffs · unreviewed", "Floats round badly"]
+        trail = ["Graph · up to", "1 hit", "2 handoffs · unreviewed", "Floats round badly"]
         for seen in trail:
             await ui.press("[")
             await ui.sees(seen)
@@ -65,7 +65,7 @@ async def test_the_palette_reaches_everything_even_in_a_burst(handed_off):
 async def test_another_panes_action_never_runs_on_a_row_that_was_not_chosen(handed_off):
     async with workbench(handed_off) as ui:
         ui.burst("ctrl+p", *"approve", "enter")
-        await ui.is_told("select it, then v")
+        await ui.is_told("select a row, then press Y")
         await ui.sees("2 handoffs", but_not="Approve:")
 
 
@@ -74,7 +74,7 @@ async def test_a_topics_overview_holds_its_pin_session_handoff_and_dead_ends(han
     async with workbench(handed_off) as ui:
         await ui.search("webhooks")
         await ui.press("o")
-        for text in ("Pin high", "Session ● idle", "Park poison messages", "Fast polling"):
+        for text in ("Pin high", "Session ▷ idle", "Park poison messages", "Fast polling"):
             await ui.reads(text)
         await ui.reads("Entries 4 ○ Polling")
         await ui.press("enter", "enter", "enter")
@@ -135,18 +135,18 @@ async def test_a_remapped_key_acts_and_is_named_everywhere(shop, private_home):
         await ui.selects(uid("Retry limit"))
         assert ui.app.pane.place.pane == "search"
         await ui.press(",")
-        await ui.sees("Graph · depth")
+        await ui.sees("Graph · up to")
         await ui.press("6")
         await ui.reads("B Start a run")
     config.write_text('[keys]\npalette = ["ctrl+k", "f2"]\nnext-link = "ctrl+n"\n')
     async with workbench(shop, start=Place("search", "retry")) as ui:
         await ui.reads("Five tries")
         await ui.press("/")
-        await ui.sees("f2 go to")  # The box takes ctrl+k.
+        await ui.sees("f2 palette")  # The box takes ctrl+k.
         await ui.press("escape", "enter")
         await ui.click("^n next link")
         await ui.until(lambda: ui.app.focused._selected)
-    config.write_text('[keys]\ngraph = "q"\n')
+    config.write_text('[keys]\ngraph = "q"\nquit = "q"\n')
     async with workbench(shop, start=Place("search", "queue")) as ui:
         await ui.is_told("q would be both graph and quit")
         await ui.sees("g graph")
@@ -160,7 +160,7 @@ async def test_a_key_that_the_user_chose_is_not_taken_by_a_newer_action(shop, pr
         await ui.search("queue")
         await ui.sees("F graph", "c commits", but_not="folder")
         await ui.press("F")
-        await ui.sees("Graph · depth")
+        await ui.sees("Graph · up to")
 
 
 async def test_a_pane_that_was_left_does_not_take_the_focus_back(shop):

@@ -39,7 +39,7 @@ async def test_pin_start_watch_switch_and_stop(shop, agents):
         await ui.press("m", "down", "down", "enter")
         await ui.sees("mode live")
         await ui.press("s")
-        await ui.sees("● orders", "Stand-in agent on claude-sonnet-5-6")
+        await ui.sees("▷ orders", "Stand-in agent on claude-sonnet-5-6")
         agents.say("hello")
         await ui.sees("Done: hello")
 

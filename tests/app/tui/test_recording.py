@@ -73,7 +73,7 @@ async def test_keys_typed_before_a_dialog_opens_reach_it(shop):
         await ui.sees("Supersede by…")
         await ui.press("escape", "5")
         await ui.sees("1 handoff")
-        ui.burst("v", *"quite so")
+        ui.burst("Y", *"quite so")
         await ui.sees("quite so")
 
 

@@ -113,7 +113,7 @@ async def test_the_reader_opens_at_the_best_match_and_steps_through_the_others(r
     repo.commit(f"Tune\n\nA cache.\n\n{filler}The cache is stale.\n\n{filler}Last stale line.")
     async with workbench(repo) as ui:
         await ui.search("stale cache")
-        await ui.sees("│ The cache is stale.", "match 2 of 4", "m next match")
+        await ui.sees("│ The cache is stale.", "match 2 of 4", "> next match")
         await ui.press(">", ">")
         await ui.sees("│ Last stale line.", "match 4 of 4")
         await ui.press("enter", ">")

@@ -59,7 +59,7 @@ async def test_a_merge_conflict_is_named_until_it_is_resolved(shop):
         ours = (shop / "context/prices.md").read_text()
         sides = "<<<<<<< HEAD\n**Status:** active\n=======\n**Status:** open\n>>>>>>> side"
         shop.write("context/prices.md", ours.replace("**Status:** active", sides, 1))
-        await ui.sees("✗ in-conflict")
+        await ui.sees("≠ in-conflict")
         await ui.is_told("merge conflict")
         ui.app.clear_notifications()
         set_status("open")
@@ -108,7 +108,7 @@ async def test_text_stays_text_in_the_other_panes_and_the_palette(shop):
             await shows(text)
             await ui.press("escape")
         await ui.press("ctrl+p", *"[wip")
-        await shows(f"# {name}", f"◐ {ODD}")
+        await shows(f"# {name}", f"½ {ODD}")
 
 
 async def test_the_code_of_an_entry_is_one_key_away(shop, monkeypatch):

@@ -38,8 +38,8 @@ _MACHINE_CHECKS: dict[str, Callable[[], Diagnosis]] = {
     "editor": machine.editor,
     "clipboard": machine.clipboard,
     "user config": user.config,
-    **{f"[{name}]": partial(user.table, name) for name in user.TABLES},
-    "model": user.model,
+    "[model]": partial(user.table, "model", user.model_table),
+    "[profiles]": partial(user.table, "profiles", user.profiles_table),
 }
 
 
@@ -54,9 +54,12 @@ class DoctorReport(NamedTuple):
         return [name for name, finding in self.findings.items() if finding.state == "broken"]
 
 
-def run_checks(folder: str) -> DoctorReport:
+def run_checks(folder: str, read_keys: Callable[[], object]) -> DoctorReport:
+    """`read_keys` raises if `[keys]` is invalid. Only the workbench knows its actions."""
     root = locate(folder)
     findings = {name: _run_check(check) for name, check in _MACHINE_CHECKS.items()}
+    findings["[keys]"] = _run_check(partial(user.table, "keys", read_keys))
+    findings["model"] = _run_check(user.model)
     findings["repository"] = _run_check(partial(records.repository, root))
     with contextlib.closing(Workspace(folder, watched=True)) as workspace:
         findings["project"] = _run_check(partial(records.project, workspace))

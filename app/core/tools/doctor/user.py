@@ -1,6 +1,5 @@
 """Checks of each table of the user's config, and of the model that it selects."""
 
-import importlib
 import os
 from collections.abc import Callable
 
@@ -19,15 +18,8 @@ def profiles_table() -> UserTable:
     return read_table(user_config_path(), "profiles", UserTable)
 
 
-def _model_table() -> choosing.ModelSettings:
+def model_table() -> choosing.ModelSettings:
     return read_table(user_config_path(), "model", choosing.ModelSettings)
-
-
-TABLES: dict[str, Callable[[], object]] = {
-    "model": _model_table,
-    "profiles": profiles_table,
-    "keys": lambda: importlib.import_module("ktw_tui.tui.specs.keymap").load_keymap(),
-}
 
 
 def config() -> Diagnosis:
@@ -37,12 +29,13 @@ def config() -> Diagnosis:
     )
 
 
-def table(name: str) -> Diagnosis:
+def table(name: str, read: Callable[[], object]) -> Diagnosis:
+    """`read` raises if the table is invalid."""
     try:
         written = read_tables(user_config_path()).get(name)
     except BadInput:
         return Diagnosis("skipped", "your config cannot be read")
-    TABLES[name]()
+    read()
     size = len(written) if isinstance(written, dict) else 0
     return Diagnosis("ok", counted(size, "setting") if size else "not set, so the defaults apply")
 
@@ -50,7 +43,7 @@ def table(name: str) -> Diagnosis:
 def model() -> Diagnosis:
     """Check which model would be chosen, without sending it anything."""
     try:
-        settings = _model_table()
+        settings = model_table()
     except BadInput:
         return Diagnosis("skipped", "your config cannot be read")
     try:

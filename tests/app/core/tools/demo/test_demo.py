@@ -19,6 +19,7 @@ from ktw_tui.core.system.errors import ModelFailed
 from ktw_tui.core.tools.demo.lifetime import demo
 from ktw_tui.core.tools.doctor.checks import run_checks
 from ktw_tui.tui.main import main
+from ktw_tui.tui.specs.keymap import load_keymap
 from tests.sessions import OPERATOR, Sessions, eventually, user_config
 from tests.support import Folder, require, titles
 
@@ -72,7 +73,7 @@ def check_contents(project, workspace):
     counts = run.status.counts
     assert (run.status.state, run.export, counts.errors) == ("finished", "exported", 0)
     assert counts.passes > counts.failures > 0
-    findings = run_checks(str(project.path)).findings
+    findings = run_checks(str(project.path), load_keymap).findings
     assert {one.state for one in findings.values()} == {"ok", "missing"}
     assert findings["gate"].found == "4 transitions, 2 saved cases"
     assert findings["handoffs"].found == "4 handoffs, 3 not reviewed"
