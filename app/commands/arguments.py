@@ -6,13 +6,14 @@ repeated, an `int` is a count, and `X | None` may be left out.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import NoneType, UnionType
-from typing import Any, TypedDict, Union, Unpack, get_args, get_origin
+from typing import TYPE_CHECKING, Any, TypedDict, Union, Unpack, get_args, get_origin
 
-from ..core.index.workspace import Workspace
+if TYPE_CHECKING:
+    from ..core.index.workspace import Workspace
 
 _UNIONS = (Union, UnionType)
 FILES, FOLDERS = "files", "folders"
-Completer = Callable[[Workspace], Iterable[tuple[str, str]]] | Sequence[str]
+Completer = Callable[["Workspace"], Iterable[tuple[str, str]]] | Sequence[str]
 """A project's values with a few words about each, some fixed words, FILES or FOLDERS."""
 
 

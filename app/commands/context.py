@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..core.index.workspace import Workspace
 from ..core.project.project import load_project
 from ..core.system.errors import BadInput
 
 if TYPE_CHECKING:
+    from ..core.index.workspace import Workspace
     from .command import Reply
 
 
@@ -27,13 +27,15 @@ class Context:
     width = 0
     """That of the terminal in which a person reads the output, or 0 if a program reads it."""
 
-    def __init__(self, folder: str, workspace: Workspace | None = None) -> None:
+    def __init__(self, folder: str, workspace: "Workspace | None" = None) -> None:
         self.folder, self._workspace = folder, workspace
 
     @property
-    def workspace(self) -> Workspace:
+    def workspace(self) -> "Workspace":
         """It checks the working tree at its first use, and again on `refresh` or `held`."""
         if self._workspace is None:
+            from ..core.index.workspace import Workspace  # `ktw gate` starts without it.
+
             self._workspace = Workspace(self.folder, watched=True, progress=self.index_progress)
         return self._workspace
 

@@ -22,5 +22,5 @@ def jsonable(value: Any) -> object:
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, Mapping):
-        return {key: jsonable(one) for key, one in value.items()}
-    return [jsonable(one) for one in value]
+        return dict(zip(value, map(jsonable, value.values()), strict=True))
+    return list(map(jsonable, value))
