@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from ..core.features.records.change import finish_interrupted
+from ..core.features.records.plan import finish_interrupted
 from ..core.project.edits import Edit
 from ..core.project.project import load_project
 from ..core.system.errors import Refused

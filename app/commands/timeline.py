@@ -3,11 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from ..core.features.overview import completion
-from ..core.features.timeline.commit_events import MIN_WORDS
-from ..core.features.timeline.events import DECIDED, EVENTS, SOURCES, Timeline, TimelineEvent
-from ..core.features.timeline.record_events import DELETED
+from ..core.features.timeline.events import (
+    DECIDED,
+    DELETED,
+    EVENTS,
+    SOURCES,
+    Timeline,
+    TimelineEvent,
+)
 from ..core.features.timeline.selection import AuthorTotal, TimelineFilter, select, totals
-from ..core.features.timeline.timeline import timeline
+from ..core.features.timeline.timeline import MIN_WORDS, timeline
 from ..core.model.entry import RECORD, REVERTED
 from ..core.system.text import counted
 from . import formats
@@ -76,9 +81,9 @@ def _more_note(shown: Sequence[TimelineEvent], events: Sequence[TimelineEvent]) 
 
 
 def _event_line(event: TimelineEvent) -> Pieces:
-    credit, subject = event.credit, event.subject
+    origin, subject = event.origin, event.subject
     line = [
-        (f"{credit.day:<{_DAY_WIDTH}} ", "muted"),
+        (f"{origin.day:<{_DAY_WIDTH}} ", "muted"),
         (f"{event.kind:<{_KIND_WIDTH}} ", "good" if event.kind == DECIDED else "warn"),
         (f"{event.source} ", "muted"),
         (f"{subject.short_id or '-':<{_ID_WIDTH}} ", "id"),
@@ -88,7 +93,7 @@ def _event_line(event: TimelineEvent) -> Pieces:
         line += [(" → " + ("in " if event.kind == REVERTED else "by "), "muted")]
         line += [(f"{by.short_id} " * bool(by.id), "id"), (by.title, "")]
     remarks = [DELETED * (event.status == DELETED), event.topic * (event.source == RECORD)]
-    return line + [(f" · {one}", "muted") for one in (*remarks, credit.author) if one]
+    return line + [(f" · {one}", "muted") for one in (*remarks, origin.author) if one]
 
 
 def _totals(authors: Sequence[AuthorTotal], most: int) -> Iterator[Pieces]:
@@ -103,7 +108,7 @@ def _totals(authors: Sequence[AuthorTotal], most: int) -> Iterator[Pieces]:
 
 
 def _event_json(event: TimelineEvent) -> dict[str, object]:
-    credit = event.credit
+    origin = event.origin
     return {
         "event": event.kind,
         "source": event.source,
@@ -113,10 +118,10 @@ def _event_json(event: TimelineEvent) -> dict[str, object]:
         "path": event.path,
         "status": event.status,
         "by": event.by and {"id": event.by.id or None, "title": event.by.title},
-        "date": credit.date or None,
-        "author": credit.author or None,
-        "commit": credit.commit or None,
-        "uncommitted": credit.is_uncommitted,
+        "date": origin.date or None,
+        "author": origin.author or None,
+        "commit": origin.commit or None,
+        "uncommitted": origin.is_uncommitted,
     }
 
 

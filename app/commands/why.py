@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..core.features.why.lines import links, reason_line
+from ..core.features.why.link_text import describe_links, reason_line
 from ..core.features.why.reasons import Reason, Reasons
 from ..core.features.why.why import why
 from ..core.index.excerpt import Highlights
@@ -61,7 +61,7 @@ ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."
 
     def _behind_change(self, revision: str | None) -> Reasons | None:
         from ..core.features.why.changes import why_diff
-        from ..core.features.why.diffs import in_commit_hook
+        from ..core.features.why.history.diffs import in_commit_hook
 
         staged = self.staged or (in_commit_hook() and revision is None)
         try:
@@ -89,7 +89,7 @@ ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."
     def _lines(self, reasons: Reasons, shown: list[Reason]) -> Iterable[Line]:
         local_path = self.context.local_path
         if self.context.width:
-            hits = ((one.hit, links(one, reasons, local_path)) for one in shown)
+            hits = ((one.hit, describe_links(one, reasons, local_path)) for one in shown)
             return formats.hit_blocks(self.context, hits, Highlights())
         return (reason_line(one, reasons, local_path) for one in shown)
 
@@ -103,8 +103,8 @@ ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."
 
 
 def _json(reason: Reason) -> dict[str, object]:
-    grounds = [
+    links = [
         {"kind": kind, "path": path or None, "line": line or None, "detail": detail}
-        for kind, path, line, detail in reason.grounds
+        for kind, path, line, detail in reason.links
     ]
-    return formats.hit_json(reason.hit) | {"grounds": grounds}
+    return formats.hit_json(reason.hit) | {"grounds": links}

@@ -4,8 +4,8 @@ from typing import Any
 
 from ...core.features.overview import completion
 from ...core.features.records import resolve
-from ...core.features.records.change import RecordPlan
 from ...core.features.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft, blank, plan_new
+from ...core.features.records.plan import RecordPlan
 from ...core.index.workspace import Workspace
 from ...core.model.entry import EVIDENCE, STATUSES
 from ...core.system.errors import BadInput, NotFound
@@ -55,7 +55,7 @@ class NewEntry(RecordCommand):
     def plan(self, workspace: Workspace) -> RecordPlan:
         if self.origin is None:
             return plan_new(workspace, self._filled(blank(self.status)))
-        from ...core.features.records.found import draft_from, plan_found
+        from ...core.features.records.drafts import draft_from, plan_found
 
         found = draft_from(workspace, self.origin)
         return plan_found(workspace, found, self._filled(found.draft))

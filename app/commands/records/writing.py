@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ...core.features.records.change import CONTEXT_LINES, RecordPlan
 from ...core.features.records.init import plan_init
+from ...core.features.records.plan import CONTEXT_LINES, RecordPlan
 from ...core.index.workspace import Workspace
 from ...core.project.edits import Stale
 from ...core.system.text import counted

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.features.why.index import discard
+from ...core.features.why.lookup.cache import discard
 from ...core.index.index import IndexStatus
 from ...core.index.left_out import grouped, left_out
 from ...core.index.updating.freshness import TRUST_WITHOUT_GIT_SECONDS

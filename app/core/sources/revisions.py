@@ -5,16 +5,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..model.entry import Record
-from ..system import files
+from ..system import files, git
 from ..system.git import objects
 from . import readers
 
-RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
-"""Makes `git log` and `git diff-tree` print what `changes_in` reads."""
 MAX_FILES = 20
 """A commit that changes more is bulk: it does not show what belongs to what."""
 
-_CHANGE = re.compile(r":\d+ \d+ (\w+) (\w+) \w\0([^\0]+)")
+_RAW = ("--stdin", "-r", "--root", "--raw", "-z", "--no-abbrev", "--no-renames")
 _SYMLINK = "120000"
 _COMMIT_OR_CHANGE = re.compile(r"(:+)([^\0]+)\0([^\0]+)\0|(\w+)\0")
 
@@ -35,14 +33,29 @@ class Revision(NamedTuple):
     """Each with its path."""
 
 
+Sides = list[list[FileChange]]
+"""A commit's changes against each of its parents."""
+
+
+def is_absent(blob: str) -> bool:
+    """Git gives the missing side of a change an id of zeros."""
+    return not blob.strip("0")
+
+
+def diff_commits(top: str, commits: Iterable[str], *options: str) -> dict[str, Sides]:
+    """The files that each commit changed; a merge's only with `-c`. Raises GitError."""
+    asked = "".join(f"{one}\n" for one in commits).encode()
+    return _parse_raw(git.run(top, "diff-tree", *_RAW, *options, stdin=asked))
+
+
 def changes_in(listing: str) -> list[FileChange]:
-    return [FileChange(path, old, new) for old, new, path in _CHANGE.findall(listing)]
+    """Reads what `git log --raw -z` printed for one commit."""
+    return next(iter(_parse_raw(f"commit\0{listing}")["commit"]), [])
 
 
-def changes_by_commit(listing: str) -> dict[str, list[list[FileChange]]]:
-    """From `git diff-tree --stdin -c`: for each commit, its changes against each parent."""
-    found: dict[str, list[list[FileChange]]] = {}
-    sides: list[list[FileChange]] = []
+def _parse_raw(listing: str) -> dict[str, Sides]:
+    found: dict[str, Sides] = {}
+    sides: Sides = []
     for colons, fields, path, commit in _COMMIT_OR_CHANGE.findall(listing):
         if commit:
             sides = found[commit] = []
@@ -57,19 +70,15 @@ def changes_by_commit(listing: str) -> dict[str, list[list[FileChange]]]:
     return found
 
 
-def read_revision(top: str, changes: Iterable[tuple[FileChange, str]]) -> Revision:
+def read_revision(top: str, changes: Sequence[tuple[FileChange, str]]) -> Revision:
     """Each change comes with its file's reader. Raises GitError."""
-    changes = list(changes)
-    blobs = [blob for (_, *ends), _ in changes for blob in ends if blob.strip("0")]
-    sizes = objects.sizes(top, blobs)
-    if missing := [blob for blob in blobs if blob not in sizes]:
-        raise objects.MissingObject(missing[0])
-    readable = [(blob, size) for blob, size in sizes.items() if size <= files.MAX_FILE_BYTES]
-    contents = dict(objects.contents(top, readable))
+    blobs = objects.BlobReader(top, files.MAX_FILE_BYTES)
+    blobs.expect(blob for (_, *ends), _ in changes for blob in ends if not is_absent(blob))
     found = Revision([], [])
-    for (path, old, new), reader in changes:
-        found.before.extend(records_in(contents.get(old), path, reader))
-        found.after.extend((path, one) for one in records_in(contents.get(new), path, reader))
+    for (path, *ends), reader in changes:
+        old, new = (None if is_absent(blob) else blobs.read(blob) for blob in ends)
+        found.before.extend(records_in(old, path, reader))
+        found.after.extend((path, one) for one in records_in(new, path, reader))
     return found
 
 

@@ -4,8 +4,8 @@ import os
 from itertools import groupby
 
 from ...core.features.why.entry_code import code_of
-from ...core.features.why.lines import place_of
-from ...core.features.why.reasons import COMMENT, COMMIT, FILE, SOURCE, SYMBOL, Ground
+from ...core.features.why.link_text import place_of
+from ...core.features.why.reasons import COMMENT, COMMIT, FILE, SOURCE, SYMBOL, CodeLink
 from ...core.index.workspace import Workspace
 from ...core.model import entry
 from ...core.model.entry import Detail, Hit
@@ -17,13 +17,13 @@ from .page import LABEL_WIDTH, MAX_LINKS, Page, Pair, and_more
 
 
 def code_links(workspace: Workspace, hit: Hit) -> tuple[list[list[Span]], str]:
-    """Each is the link, and then its grounds. The text says why some may be missing."""
+    """Each is the link, and then why it is linked. The text says why some may be missing."""
     if hit.kind in (entry.COMMENT, entry.COMMIT):
         return _own_code(workspace, workspace.entry(hit.id)), ""
     failures: list[str] = []
-    grounds = code_of(workspace, hit, failures.append)
-    first = {place: at for at, place in reversed(list(enumerate(map(place_of, grounds))))}
-    by_place = groupby(sorted(grounds, key=lambda one: first[place_of(one)]), key=place_of)
+    found = code_of(workspace, hit, failures.append)
+    first = {place: at for at, place in reversed(list(enumerate(map(place_of, found))))}
+    by_place = groupby(sorted(found, key=lambda one: first[place_of(one)]), key=place_of)
     links = [_link(list(same)) for _, same in by_place]
     return links, f"links may be missing: {failures[0]}" if failures else ""
 
@@ -55,17 +55,17 @@ def _own_code(workspace: Workspace, detail: Detail) -> list[list[Span]]:
     ]
 
 
-def _link(same: list[Ground]) -> list[Span]:
+def _link(same: list[CodeLink]) -> list[Span]:
     link = span(place_of(same[0]), "link", target("code", f"{same[0].line}:{same[0].path}"))
     return [link, span(f" {', '.join(dict.fromkeys(map(_remark, same)))}", "muted")]
 
 
-def _remark(ground: Ground) -> str:
+def _remark(link: CodeLink) -> str:
     remarks = {
         COMMENT: "cites this entry",
-        SYMBOL: f"defines {ground.detail}",
-        COMMIT: f"written with it in {ground.detail[:7]}",
-        SOURCE: f"written in {ground.detail[:7]}, which it cites",
+        SYMBOL: f"defines {link.detail}",
+        COMMIT: f"written with it in {link.detail[:7]}",
+        SOURCE: f"written in {link.detail[:7]}, which it cites",
         FILE: "named in the entry",
     }
-    return remarks.get(ground.kind, ground.detail)
+    return remarks.get(link.kind, link.detail)

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from textual.binding import Binding, BindingType
 from textual.events import Click
 
-from ...core.features.records.change import CONTEXT_LINES, RecordPlan
+from ...core.features.records.plan import CONTEXT_LINES, RecordPlan
 from ...core.system.text import counted, printable, shorten
 from ...widgets import glyphs
 from ...widgets.dialogs import TextDialog
@@ -42,7 +42,7 @@ def diff_blocks(change: RecordPlan) -> list[RenderableType]:
 
 
 class DiffDialog(TextDialog):
-    """Dismissed with WRITTEN, or with None."""
+    """Shows a diff, and writes it on Enter. It is dismissed with WRITTEN, or with None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "write", "write", priority=True)]
 

@@ -20,16 +20,18 @@ _MAX_TOPICS_WIDTH = 140
 _FORM_LINES, _TEXT_LINES, _FIELD_WIDTH = 20, 12, 56
 _CHOICES = {"type": NEW_TYPES, "status": NEW_STATUSES, "evidence": EVIDENCE}
 _PLACEHOLDERS = {
-    "title": "what holds, in one line",
-    "reason": "why",
-    "topic": "a topic file's name, old or new; → completes it",
-    "rejected": "optional: an alternative, and why not",
-    "text": "optional: what holds, at more length",
-    "code": "its paths and symbols, in backticks",
+    "title": "the decision or constraint, in one line",
+    "reason": "why it is so",
+    "topic": "the topic to file it under, existing or new; → completes",
+    "rejected": "optional: an alternative, and why it was rejected",
+    "text": "optional: a longer description",
+    "code": "the paths and symbols that it is about, in backticks",
 }
 
 
 class RecordForm(Form):
+    """A form whose Enter shows a diff, and whose Esc warns before it discards text."""
+
     HINT = "↑↓ field · ←→ choose · enter see the diff · esc cancel"
 
     def __init__(
@@ -100,7 +102,7 @@ def entry_form(
         submit(form, start._replace(**typed))
 
     known = f"Topics: {shorten(', '.join(topics), _MAX_TOPICS_WIDTH)}" if topics else ""
-    told = [known or "The topic's file is made for you.", *remarks]
+    told = [known or "Each topic is one Markdown file, which ktw creates for you.", *remarks]
     return RecordForm(title, fields, told, submitted)
 
 
@@ -108,7 +110,7 @@ def reason_form(title: str, submit: Callable[[RecordForm, str], None]) -> Record
     form = RecordForm(
         f"Retire “{shorten(title, 50)}”",
         {"reason": LineInput(placeholder="why nothing replaces it")},
-        ["It becomes superseded, without a successor."],
+        ["Its status becomes superseded, with no replacement."],
         lambda form: submit(form, form.values["reason"]),
     )
     form.HINT = "enter see the diff · esc cancel"

@@ -1,16 +1,18 @@
 """Recording and resolving in the workbench: from a key, through a form or a picker, to a diff."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from rich.console import RenderableType
 from textual.app import App
 
 from ...core.features.records import resolve
-from ...core.features.records.change import RecordPlan, finish_interrupted
+from ...core.features.records.dead_ends import DeadEndDraft, dead_ends_of
+from ...core.features.records.drafts import SourceDraft, draft_from, plan_found
 from ...core.features.records.init import plan_init
 from ...core.features.records.new_entry import Draft, plan_new
+from ...core.features.records.plan import RecordPlan, finish_interrupted
 from ...core.features.records.topic_files import known_topics, suggested_topic
 from ...core.model.entry import STATUSES, SUPERSEDED, Detail
 from ...core.system.errors import BadInput, NotFound
@@ -25,15 +27,13 @@ from . import forms, rows
 from .diff_dialog import WRITTEN, DiffDialog, diff_blocks
 from .forms import RecordForm
 
-if TYPE_CHECKING:
-    from ...core.features.records.dead_ends import DeadEndDraft
-    from ...core.features.records.found import FoundReason
-
 _T = TypeVar("_T")
 _MAX_TITLE = 50
 
 
 class Recorder:
+    """Opens the forms and pickers that change records, and writes the diff that is accepted."""
+
     def __init__(
         self, app: App[None], monitor: ProjectMonitor, go: Callable[[str], object]
     ) -> None:
@@ -42,44 +42,31 @@ class Recorder:
         self._workspace = monitor.workspace
         self._is_busy = False
 
-    def init(self) -> None:
-        self._propose(partial(plan_init, self._workspace))
+    def init(self, then: Callable[[], None] = lambda: None) -> None:
+        self._propose(partial(plan_init, self._workspace), then=then)
 
     def new_entry(self, topic: str = "") -> None:
         def ask(topics: list[str]) -> None:
-            def submit(form: RecordForm, draft: Draft) -> None:
-                self._propose(partial(plan_new, self._workspace, draft), form)
-
             start = Draft(suggested_topic(topic, topics))
-            self._app.push_screen(forms.entry_form("New entry", start, topics, submit))
+            self._ask("New entry", start, topics, partial(plan_new, self._workspace))
 
         self._in_a_project(ask)
 
     def promote(self, entry_id: str) -> None:
-        """From a commit, a comment or a note. It is drafted again once a project has topics."""
-        from ...core.features.records.found import draft_from, plan_found
+        """Drafts a record from a commit, a comment or a note."""
 
-        def ask(found: "FoundReason", topics: list[str]) -> None:
-            def submit(form: RecordForm, draft: Draft) -> None:
-                self._propose(partial(plan_found, self._workspace, found, draft), form)
-
-            draft, origin = found.draft, found.origin
-            title = f"New entry from {origin.kind} {origin.short_id}"
-            notes = [
-                glyphs.warning(f"{note[0].upper()}{note[1:]}.") for note in found.notes.values()
-            ]
-            remarks = [f"Source: {draft.source}", *notes, "", *draft.reason.split("\n\n")]
-            self._app.push_screen(forms.entry_form(title, draft, topics, submit, remarks))
-
-        def drafted(answer: tuple["FoundReason", list[str]]) -> None:
-            if recorded := answer[0].recorded:
-                self._tell("This entry records it already")
-                self._go(recorded.id)
+        def drafted(answer: tuple[SourceDraft, list[str]]) -> None:
+            found, topics = answer
+            draft, origin, recorded, notes = found
+            if recorded:
+                self._show_recorded(recorded.id)
             elif self._workspace.project.members[0].configured:
-                ask(*answer)
+                title = f"New entry from {origin.kind} {origin.short_id}"
+                warnings = [glyphs.warning(f"{_sentence(note)}.") for note in notes.values()]
+                remarks = [f"Source: {draft.source}", *warnings, "", *draft.reason.split("\n\n")]
+                self._ask(title, draft, topics, partial(plan_found, workspace, found), remarks)
             else:
-                again = partial(self.promote, entry_id)
-                self._propose(partial(plan_init, self._workspace), then=again)
+                self.init(then=partial(self.promote, entry_id))
 
         workspace = self._workspace
         self._open(lambda: (draft_from(workspace, entry_id), [*known_topics(workspace)]), drafted)
@@ -93,7 +80,7 @@ class Recorder:
         self._open(partial(self._workspace.entry, entry_id), offer)
 
     def from_dead_end(self, handoff_id: str) -> None:
-        def offer(found: list["DeadEndDraft"]) -> None:
+        def offer(found: list[DeadEndDraft]) -> None:
             def chosen(key: str | None) -> None:
                 if key:
                     self._record_dead_end(handoff_id, found[int(key)])
@@ -127,42 +114,49 @@ class Recorder:
         else:
             self._propose(partial(resolve.plan_confirm, self._workspace, hit.id, key), back=back)
 
-    def _dead_ends(self, handoff_id: str) -> list["DeadEndDraft"]:
-        from ...core.features.records.dead_ends import dead_ends_of
-
+    def _dead_ends(self, handoff_id: str) -> list[DeadEndDraft]:
         if found := dead_ends_of(self._workspace, handoff_id):
             return found
         raise NotFound("no handoff of this topic rules anything out")
 
-    def _record_dead_end(self, handoff_id: str, dead_end: "DeadEndDraft") -> None:
+    def _record_dead_end(self, handoff_id: str, dead_end: DeadEndDraft) -> None:
         def plan(draft: Draft) -> RecordPlan:
             for now in self._dead_ends(handoff_id):
                 if now.entry and now.draft.rejected == dead_end.draft.rejected:
-                    raise BadInput("it has been recorded meanwhile; search for it")
+                    raise BadInput("someone recorded it in the meantime; search for it")
             return plan_new(self._workspace, draft)
 
+        if dead_end.entry:
+            self._show_recorded(dead_end.entry)
+        else:
+            title = f"New entry from handoff {shorten(dead_end.handoff, _MAX_TITLE)}"
+            self._in_a_project(lambda topics: self._ask(title, dead_end.draft, topics, plan))
+
+    def _show_recorded(self, entry_id: str) -> None:
+        toasts.tell(self._app, "This entry records it already")
+        self._go(entry_id)
+
+    def _ask(
+        self,
+        title: str,
+        start: Draft,
+        topics: list[str],
+        plan: Callable[[Draft], RecordPlan],
+        remarks: Sequence[str] = (),
+    ) -> None:
         def submit(form: RecordForm, draft: Draft) -> None:
             self._propose(partial(plan, draft), form)
 
-        def ask(topics: list[str]) -> None:
-            title = f"New entry from handoff {shorten(dead_end.handoff, _MAX_TITLE)}"
-            self._app.push_screen(forms.entry_form(title, dead_end.draft, topics, submit))
-
-        if dead_end.entry:
-            self._tell("This entry records it already")
-            self._go(dead_end.entry)
-        else:
-            self._in_a_project(ask)
+        self._app.push_screen(forms.entry_form(title, start, topics, submit, remarks))
 
     def _in_a_project(self, then: Callable[[list[str]], None]) -> None:
-        """`then` is given the topics that can take an entry."""
+        """Calls `then` with the topics, after offering to start a project if there is none."""
 
         def found(topics: list[str]) -> None:
             if self._workspace.project.members[0].configured:
                 then(topics)
             else:
-                again = partial(self._in_a_project, then)
-                self._propose(partial(plan_init, self._workspace), then=again)
+                self.init(then=partial(self._in_a_project, then))
 
         self._open(lambda: list(known_topics(self._workspace)), found)
 
@@ -179,7 +173,7 @@ class Recorder:
             if form and not form.is_active:
                 return
             if not change.edits:
-                self._tell(change.summary[:1].upper() + change.summary[1:])
+                toasts.tell(self._app, _sentence(change.summary))
                 return
 
             def closed(result: str | None) -> None:
@@ -201,11 +195,11 @@ class Recorder:
                 self._go(change.entry)
             then()
 
-        self._tell(f"Done: {change.summary}")
+        toasts.tell(self._app, f"Done: {change.summary}")
         self._fetch(lambda: None, indexed)
 
     def _open(self, work: Callable[[], _T], dialog: Callable[[_T], None]) -> None:
-        """Keys wait for a form or a picker. Not for a diff, which one might accept unseen."""
+        """Keys typed meanwhile go to the dialog. Not for a diff: one might accept it unseen."""
         self._fetch(work, dialog, name=OPENS_A_DIALOG)
 
     def _fetch(
@@ -216,7 +210,7 @@ class Recorder:
         *,
         name: str = "record",
     ) -> None:
-        """Off the UI thread, on the files as they are now. A repeated key does nothing more."""
+        """Runs `work` in a thread, on the files as they are now, unless some is running."""
 
         def fresh() -> _T:
             finish_interrupted(self._workspace.project)
@@ -238,5 +232,6 @@ class Recorder:
             self._is_busy = True
             DebouncedWorker(self._app, name, deliver, fail).request(fresh)
 
-    def _tell(self, message: str) -> None:
-        toasts.tell(self._app, message)
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,8 +1,8 @@
 """What the pickers offer: the ways to resolve an entry, and a handoff's dead ends."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from ...core.features.records.dead_ends import DeadEndDraft
 from ...core.features.records.resolve import CONFIRMED, INFERRED, is_adr, statuses_for
 from ...core.model.entry import (
     ACTIVE,
@@ -20,16 +20,13 @@ from ...widgets.row_list import Row
 from ...widgets.styled_text import Line, Span
 from ..common.spans import SPACE, STATUS_MARKS, heading, span
 
-if TYPE_CHECKING:
-    from ...core.features.records.dead_ends import DeadEndDraft
-
 SUPERSEDE = "supersede"
 
 _MEANINGS = {
-    ACTIVE: "it holds",
-    SUPERSEDED: "nothing replaces it",
+    ACTIVE: "it applies today",
+    SUPERSEDED: "it ended, and nothing replaces it",
     OPEN: "a question without an answer",
-    NEEDS_REVIEW: "it may no longer hold",
+    NEEDS_REVIEW: "it may be out of date",
     PENDING: "nobody has agreed to it yet",
 }
 
@@ -42,7 +39,7 @@ def resolution_rows(detail: Detail) -> list[Row]:
     if hit.status in ("", *IN_QUESTION) or is_unproven:
         rows.append(_row(tick, "Confirm", "I know that this is right", CONFIRMED))
     if hit.evidence == UNKNOWN:
-        rows.append(_row(tick, "Confirm as inferred", "its reason is a reconstruction", INFERRED))
+        rows.append(_row(tick, "Confirm as inferred", "right, but the reason is a guess", INFERRED))
     rows.append(_row(arrow, "Supersede by…", "another entry replaces it", SUPERSEDE))
     others = (status for status in statuses if status != hit.status)
     return rows + [_row(STATUS_MARKS[one], f"Mark {one}", _MEANINGS[one], one) for one in others]
@@ -52,7 +49,7 @@ def _row(mark: Span, label: str, meaning: str, key: str) -> Row:
     return Row([Line([SPACE, mark, Span(f" {label:<27}"), Span(meaning, "muted")])], key)
 
 
-def dead_end_rows(dead_ends: Sequence["DeadEndDraft"]) -> list[Row]:
+def dead_end_rows(dead_ends: Sequence[DeadEndDraft]) -> list[Row]:
     """A row's key is its position."""
     rows = []
     for at, one in enumerate(dead_ends):

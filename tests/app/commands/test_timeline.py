@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.features.timeline import record_log
-from ktw_tui.core.features.timeline.timeline import recent
+from ktw_tui.core.features.timeline.timeline import timeline
 from ktw_tui.core.sources.commits.subjects import split_scope
 from tests import clones
 from tests.support import entry, topic, uid
@@ -209,10 +209,10 @@ def test_a_project_in_a_folder_of_a_sha256_repository(tmp_path):
 def test_each_version_is_read_once_and_then_remembered(shop, workspace, monkeypatch):
     read, real = [], record_log.records_in
     monkeypatch.setattr(record_log, "records_in", lambda *a: read.append(a[0]) or real(*a))
-    assert [one.subject.title for one in recent(workspace(shop), 1)] == ["Queue"]
+    assert [one.subject.title for one in timeline(workspace(shop)).events[:1]] == ["Queue"]
     assert len(read) == len(set(read)) == 2
     shop.commit("Nothing")
-    assert len(recent(workspace(shop), 10)) == 5 and len(read) == 2
+    assert len(timeline(workspace(shop)).events) == 5 and len(read) == 2
 
 
 @pytest.mark.parametrize(

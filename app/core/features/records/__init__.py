@@ -1,0 +1,1 @@
+"""Writing records: each change is planned, checked with the linter, and then written."""

@@ -63,8 +63,8 @@ def with_status(text: str, path: str, status: str, successor: Hit | None = None)
     line = places[0][0] + 1 if places else 1
     wanted = _phrase(status, successor, path, as_key=line <= document.body_start)
     raise BadInput(
-        f"{path}:{line}: this status is stated twice, contradicted, remarked on or in a form "
-        f"that cannot be changed safely; edit it to say: {wanted}"
+        f"{path}:{line}: ktw cannot change this status safely, as it is stated twice, "
+        f"contradicted, has a remark or has an unusual form; edit it to say: {wanted}"
     )
 
 

@@ -10,9 +10,9 @@ from ...system.errors import BadInput
 from ...system.masking import Masker
 from ...system.text import printable, shorten
 from ..handoffs.store import HandoffStore
-from . import topic_files, wording
-from .change import RecordPlan
+from . import entry_text, topic_files
 from .new_entry import REJECTED, Draft, plan_new
+from .plan import RecordPlan
 
 _LEAD = "handoff "
 _MAX_TITLE = 100
@@ -20,9 +20,11 @@ _APPROACH = re.compile(rf"^\*\*{REJECTED}:\*\*(.*)", re.M)
 
 
 class DeadEndDraft(NamedTuple):
+    """A draft record of an approach that a handoff ruled out."""
+
     draft: Draft
     handoff: str
-    """Its short id."""
+    """The handoff's short id."""
     is_own: bool
     """Said by the handoff that was asked about, not by another of its topic."""
     entry: str
@@ -30,7 +32,7 @@ class DeadEndDraft(NamedTuple):
 
 
 def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEndDraft]:
-    """The handoff's own, in its order, then the others of its topic."""
+    """The handoff's own dead ends, in its order, and then the others of its topic."""
     store = HandoffStore(workspace)
     handoff = store.named(name)
     said = [(*one, handoff) for one in store.load(handoff).dead_ends]
@@ -52,11 +54,11 @@ def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEndDraft]:
             evidence="inferred",
             reason=printable(reason, multiline=True),
             rejected=approach,
-            source=shorten(_LEAD + printable(origin.id), wording.MAX_LINE),
+            source=shorten(_LEAD + printable(origin.id), entry_text.MAX_LINE),
             copied_from=origin.path,
         )
         wanted = _key(approach)
-        twins = (
+        recorded_as = (
             entry
             for entry, source, key in recorded
             if key == wanted
@@ -64,7 +66,7 @@ def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEndDraft]:
                 source == draft.source or handoffs.get(source[len(_LEAD) :]) == handoffs[origin.id]
             )
         )
-        found.append(DeadEndDraft(draft, origin.short_id, origin is handoff, next(twins, "")))
+        found.append(DeadEndDraft(draft, origin.short_id, origin is handoff, next(recorded_as, "")))
     return found
 
 

@@ -13,12 +13,12 @@ from ...sources import readers
 from ...system.errors import BadInput
 from ...system.line_edits import as_read
 from ...system.text import counted
-from . import rehearsal, topic_files
-from .change import DEFAULT_CONTEXTS, RecordPlan, read
+from . import lint_check, topic_files
+from .plan import DEFAULT_CONTEXTS, RecordPlan, read
 from .topic_files import GUIDES, INDEX
 
 _NEWEST = ".".join(linter.VERSION.split(".")[:3])
-# The last before Ids, the index's letters, its order, Type, and Status and Evidence were required.
+# Each older one lacks a rule: Ids, the index's letters, its order, Type, Status and Evidence.
 _SCHEMAS = (_NEWEST, "0.17.0", "0.12.0", "0.9.0", "0.6.0", "0.2.0")
 _CONFIG = """\
 <!-- keep-the-why:config -->
@@ -60,7 +60,9 @@ def plan_init(workspace: Workspace, context: str = "") -> RecordPlan:
     wanted = {**_GUIDES, INDEX: index}
     present = {name: read(project, f"{context}/{name}") for name in (*wanted, *names)}
     if names and not any(_holds_entries(present[name]) for name in names):
-        raise BadInput(f"{context}/ holds other documents, which would become topics; name another")
+        raise BadInput(
+            f"{context}/ holds other documents, which would become topics; choose another folder"
+        )
     missing = [name for name in wanted if present[name].text is None]
     for name in missing:
         project_file.check_spelling(project.root, f"{context}/{name}")
@@ -74,26 +76,19 @@ def plan_init(workspace: Workspace, context: str = "") -> RecordPlan:
     notes: list[str] = []
     if names:
         notes.append(f"{counted(len(names), 'topic file')} adopted, at context-schema {schema}")
-    notes += _lost(found, context)
-    return RecordPlan(project.root, f"start a project in {context}/", steps, notes=notes)
+    advice = f"move its topics to {context}/, or make it a sub-project"
+    notes += [f"{one}/ will no longer be searched; {advice}" for one in found if one != context]
+    return RecordPlan(project.root, f"start keeping records in {context}/", steps, notes=notes)
 
 
 def _holds_entries(file: ProjectFile) -> bool:
     return readers.parse(layout.MAYBE_TOPIC, as_read(file.text or ""), file.path) is not None
 
 
-def _lost(found: list[str], context: str) -> list[str]:
-    return [
-        f"{folder}/ will no longer be searched; move its topics to {context}/, or make it a member"
-        for folder in found
-        if folder != context
-    ]
-
-
 def _checked(context: str) -> str:
     context = context.rstrip("/")
     if not all(re.fullmatch(r"(?i)(?!\.git$)\.?\w[\w .-]*", part) for part in context.split("/")):
-        raise BadInput(f"{context!r} is no folder inside the project; give one such as docs/why")
+        raise BadInput(f"{context!r} is not a folder inside the project; give one such as docs/why")
     return context
 
 
@@ -119,12 +114,12 @@ def _visible_in(folder: str) -> set[str]:
 
 
 def _schema(context: str, project_id: str, texts: dict[str, str | None]) -> str:
-    """The newest under which the folder has no errors."""
+    """The newest schema under which the folder has no errors."""
     copied = {f"context/{name}": text for name, text in texts.items()}
     for schema in _SCHEMAS:
         config = _CONFIG.format(id=project_id, context="context", schema=schema)
-        found = rehearsal.findings(copied | {CONFIG_FILE: config})
+        found = lint_check.findings(copied | {CONFIG_FILE: config})
         if not (errors := [one for one in found if one.severity == "error"]):
             return schema
     place = f"{context}/{posixpath.basename(errors[0].path)}:{errors[0].line}"
-    raise BadInput(f"{place}: {errors[0].message}; mend that, or use `ktw init --context DIR`")
+    raise BadInput(f"{place}: {errors[0].message}; fix that, or pick another --context DIR")

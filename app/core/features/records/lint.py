@@ -1,4 +1,4 @@
-"""Linting a family's members, in this process or, for the TUI, in a child."""
+"""Linting a project and its sub-projects: in this process or, for the workbench, in a child."""
 
 import contextlib
 import json
@@ -69,15 +69,14 @@ def relative_to(root: str, folder: str, finding: LintFinding) -> LintFinding:
 
 
 class BackgroundLint:
-    """The linter is pure Python and takes seconds on a large family. In a thread it would hold
-    the interpreter lock and slow every keystroke, so it runs in a child process."""
+    """Lints in a child process, since in a thread the linter would slow every keystroke."""
 
     def __init__(self, stop: threading.Event) -> None:
         self._stop = stop
         self._done: dict[str, tuple[object, list[LintFinding]]] = {}
 
     def findings(self, project: Project) -> list[LintFinding] | None:
-        """None if there is nothing to lint. Members that did not change are not linted again."""
+        """None if there is nothing to lint. Unchanged sub-projects are not linted again."""
         members = [member for member in project.members if member.configured]
         if why_not_linted(project, [project.absolute(one.folder) for one in members]):
             return None
@@ -104,9 +103,8 @@ class BackgroundLint:
                 if self._stop.is_set():
                     child.kill()
         if child.returncode:
-            return [
-                LintFinding("error", "K002", ".", 0, "the linter failed; run `ktw lint` to see why")
-            ]
+            advice = "the linter failed; run `ktw lint` to see why"
+            return [LintFinding("error", "K002", ".", 0, advice)]
         return [LintFinding(*finding) for finding in json.loads(output)]
 
 

@@ -15,8 +15,8 @@ from ...system.errors import BadInput
 from ...system.git.gitignored import check_copy, ignored_among
 from ...system.line_edits import as_read, lines_of, with_paragraphs
 from ...system.masking import Masker, refuse_secret
-from . import rehearsal, topic_files, wording
-from .change import RecordPlan, read
+from . import entry_text, lint_check, topic_files
+from .plan import RecordPlan, read
 from .topic_files import TopicFile
 
 NEW_TYPES = tuple(one for one in TYPES if one != "undefined")
@@ -28,6 +28,8 @@ _TEXTS = ("title", "text", "reason", "source", "code")
 
 
 class Draft(NamedTuple):
+    """The fields and prose of an entry that is not written yet."""
+
     topic: str = ""
     title: str = ""
     type: str = "decision"
@@ -51,19 +53,19 @@ def blank(status: str | None) -> Draft:
 
 def plan_new(workspace: Workspace, draft: Draft) -> RecordPlan:
     draft, notes = masked(draft)
-    wording.one_line("title", draft.title)  # A form names its first fault first.
+    entry_text.one_line("title", draft.title)  # A form names its first fault first.
     place, project = topic_files.topic_file(workspace, draft.topic), workspace.project
     check_source(project, draft, place.path)
     file = read(project, place.path)
-    text, title, entry_id = with_entry(file, draft, rehearsal.schema_of(project, place.member))
+    text, title, entry_id = with_entry(file, draft, lint_check.schema_of(project, place.member))
     steps = [file.edited(text), *_listing(project, place, title)]
-    rehearsal.check_no_worse(project, place.member, steps)
+    lint_check.check_no_worse(project, place.member, steps)
     summary = f"add “{title}” to {place.topic}"
     return RecordPlan(project.root, summary, steps, entry_id, notes)
 
 
 def masked(draft: Draft) -> tuple[Draft, list[str]]:
-    """Also returns what was masked."""
+    """The draft without secrets, and notes on what was masked."""
     refuse_secret("topic", draft.topic)
     masker = Masker()
     texts = {name: masker.text(getattr(draft, name), f"the {name}") for name in _TEXTS}
@@ -75,13 +77,13 @@ def masked(draft: Draft) -> tuple[Draft, list[str]]:
 
 
 def check_source(project: Project, draft: Draft, path: str) -> None:
-    cure = "write the entry in your own words, or add that file to git"
-    check_copy(project.root, draft.copied_from, path, cure)
+    fix = "write the entry in your own words, or add that file to git"
+    check_copy(project.root, draft.copied_from, path, fix)
 
 
 def with_entry(file: ProjectFile, draft: Draft, schema: tuple[int, int]) -> tuple[str, str, str]:
     """The topic file's new text, and the entry's title and Id."""
-    title, entry_id = wording.one_line("title", draft.title), str(uuid.uuid4())
+    title, entry_id = entry_text.one_line("title", draft.title), str(uuid.uuid4())
     has_types = schema >= _SCHEMA_WITH_TYPES
     lines = _lines(draft._replace(title=title, type=draft.type * has_types), entry_id)
     text = file.text or f"# {_topic_title(draft.topic)}\n"
@@ -90,7 +92,9 @@ def with_entry(file: ProjectFile, draft: Draft, schema: tuple[int, int]) -> tupl
             raise BadInput(f"{file.path}:{record.line} has this title already; choose another")
     text = with_paragraphs(text, len(lines_of(text)), lines)
     if entry_id not in (record.uuid for record in parse_topic(as_read(text), file.path).records):
-        raise BadInput(f"{file.path} ends inside a code fence, which would hide it; close that")
+        raise BadInput(
+            f"{file.path} ends inside a code fence, which would hide it; close the fence"
+        )
     return text, title, entry_id
 
 
@@ -103,15 +107,17 @@ def _lines(draft: Draft, entry_id: str) -> list[str]:
         "Source": draft.source,
     }
     prose = [
-        *wording.paragraphs("text", draft.text),
-        *wording.paragraphs("reason", draft.reason, "Reason"),
+        *entry_text.paragraphs("text", draft.text),
+        *entry_text.paragraphs("reason", draft.reason, "Reason"),
     ]
     for one in (draft.rejected, *draft.also_rejected):
-        prose += wording.paragraphs("rejected alternative", one, REJECTED)
+        prose += entry_text.paragraphs("rejected alternative", one, REJECTED)
     if not prose and draft.status != OPEN:
-        raise BadInput(f"an entry says why; give a reason, or make it an {OPEN} question")
-    prose += wording.paragraphs("code", draft.code, "Code")
-    filled = (f"**{name}:** {wording.one_line(name, one)}" for name, one in fields.items() if one)
+        raise BadInput(f"an entry needs a reason; give one, or set its status to {OPEN}")
+    prose += entry_text.paragraphs("code", draft.code, "Code")
+    filled = (
+        f"**{name}:** {entry_text.one_line(name, one)}" for name, one in fields.items() if one
+    )
     return [f"## {draft.title}", "", *filled, "", *prose][:-1]
 
 

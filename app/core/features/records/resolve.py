@@ -1,4 +1,4 @@
-"""Planning what a person decides about an entry: it holds, its status changes, it is replaced."""
+"""Planning a change to an existing record: confirming it, a new status, or superseding it."""
 
 import uuid
 from collections.abc import Mapping, Sequence
@@ -26,9 +26,9 @@ from ...system.errors import BadInput
 from ...system.git.gitignored import check_copy
 from ...system.line_edits import as_read
 from ...system.masking import Masker
-from . import adr_edits, rehearsal, wording
-from .change import RecordPlan, member_named, read
+from . import adr_edits, entry_text, lint_check
 from .fields import with_field
+from .plan import RecordPlan, member_named, read
 
 CONFIRMED, INFERRED = "confirmed", "inferred"
 _SUCCESSOR = "Superseded by"
@@ -50,21 +50,23 @@ def is_adr(detail: Detail) -> bool:
 def statuses_for(detail: Detail) -> Sequence[str]:
     if detail.reader not in (layout.TOPIC, layout.MAYBE_TOPIC, *_ADRS):
         kind = f"a {detail.hit.kind}"
-        raise BadInput(f"{detail.hit.short_id} is {kind}; only an entry or an ADR has a status")
+        raise BadInput(f"{detail.hit.short_id} is {kind}; only a record has a status")
     return tuple(adr_edits.WORDS) if is_adr(detail) else STATUSES
 
 
 def plan_confirm(workspace: Workspace, name: str, evidence: str = CONFIRMED) -> RecordPlan:
-    """Ends every ground for waiting. A superseded entry stays superseded."""
+    """Afterwards the record needs no review. A superseded one stays superseded."""
     entry = _open(workspace, name)
     status = entry.hit.status
     if status not in ("", *STATUSES):
-        raise BadInput(f"{entry.hit.short_id} is {status!r}; to revive it, set its status instead")
+        raise BadInput(
+            f"{entry.hit.short_id} is {status!r}; to make it active again, set its status instead"
+        )
     status = ACTIVE if status in ("", *IN_QUESTION) else status
     summary = f"confirm “{entry.hit.title}”"
     if entry.is_adr:
-        is_settled = status == entry.hit.status
-        text = entry.text if is_settled else _adr_text(workspace, entry, status)
+        is_unchanged = status == entry.hit.status
+        text = entry.text if is_unchanged else _adr_text(workspace, entry, status)
         return _change(workspace.project, entry, summary, text)
     text = _with_fields(entry, {"Status": status, "Evidence": evidence})
     return _change(workspace.project, entry, summary, text)._replace(notes=())
@@ -81,7 +83,7 @@ def plan_status(workspace: Workspace, name: str, status: str, reason: str = "") 
     fields: dict[str, str | None] = {"Status": status}
     masker = Masker()
     if reason := masker.text(reason, "the reason"):
-        fields[_SUCCESSOR] = f"none — {wording.one_line('reason', reason)}"
+        fields[_SUCCESSOR] = f"none — {entry_text.one_line('reason', reason)}"
     elif status != SUPERSEDED:
         fields[_SUCCESSOR] = None
     elif not entry.hit.successor:
@@ -98,8 +100,8 @@ def plan_supersede(workspace: Workspace, name: str, by: str) -> RecordPlan:
     if old.hit.successor and old.hit.successor.id == new.hit.id and old.record.status == SUPERSEDED:
         return _change(project, old, summary, old.text)
     if old.is_adr:
-        cure = "mark the record superseded without naming its successor"
-        check_copy(project.root, new.hit.path, old.hit.path, cure)
+        fix = "mark the record superseded without naming its successor"
+        check_copy(project.root, new.hit.path, old.hit.path, fix)
         text = adr_edits.with_status(old.text, old.hit.path, SUPERSEDED, new.hit)
         return _change(project, old, summary, text, other)
     if new.is_adr:
@@ -133,7 +135,7 @@ def _open(workspace: Workspace, name: str) -> _Entry:
         records = parse_topic(as_read(text), hit.path).records
         record = next((one for one in records if one.line == hit.line), None)
     if record is None or record.text != detail.text:
-        raise Stale(f"{hit.path} changed after it was read, so nothing was written; redo it")
+        raise Stale(f"{hit.path} changed after it was read, so nothing was written; try again")
     return _Entry(hit, file, text, record, is_adr(detail))
 
 
@@ -175,8 +177,8 @@ def _link(project: Project, old: Hit, new: Hit, successor: str) -> str:
         return successor
     if not (canonical := member_named(project, new.member).canonical):
         raise BadInput(
-            f"a link to another member needs its URL; add `- canonical: https://…` to the config "
-            f"of {new.member}"
+            f"a link to another sub-project needs its URL; add `- canonical: https://…` to the "
+            f"config of {new.member}"
         )
     return f"{canonical} — {successor} — as of {date.today()}"
 
@@ -184,11 +186,11 @@ def _link(project: Project, old: Hit, new: Hit, successor: str) -> str:
 def _change(project: Project, entry: _Entry, summary: str, text: str, *others: Edit) -> RecordPlan:
     hit, edit = entry.hit, entry.file.edited(text)
     if text == entry.text:
-        return RecordPlan(project.root, f"“{hit.title}” says so already", entry=hit.id)
+        return RecordPlan(project.root, f"“{hit.title}” already says that", entry=hit.id)
     steps = [*(other for other in others if other.path != edit.path), edit]
     if not entry.is_adr:
-        rehearsal.check_no_worse(project, member_named(project, hit.member), steps)
-    notes = ["its evidence is unknown, so it waits for a person until it is confirmed"]
+        lint_check.check_no_worse(project, member_named(project, hit.member), steps)
+    notes = ["its evidence is unknown, so it needs review until it is confirmed"]
     return RecordPlan(
         project.root, summary, steps, hit.id, notes if hit.evidence == UNKNOWN else ()
     )

@@ -14,7 +14,7 @@ from ...project.project import Member, Project
 from ...system import files
 from ...system.errors import BadInput
 from ...system.line_edits import lines_of, spliced, with_paragraphs
-from .change import member_named
+from .plan import member_named
 
 INDEX = "index.md"
 GUIDES = ("README.md", "AGENTS.md", "CLAUDE.md")
@@ -27,6 +27,8 @@ _ROW = re.compile(r"\s*-\s*\[[^\]]+\]\(([^)#]+\.md)[^)]*\)")
 
 
 class TopicFile(NamedTuple):
+    """The file that holds a topic's entries. It may not exist yet."""
+
     topic: str
     member: Member
     path: str
@@ -40,10 +42,12 @@ def known_topics(workspace: Workspace) -> dict[str, TopicFile]:
 
 
 def topic_file(workspace: Workspace, topic: str) -> TopicFile:
-    """A new topic without a member's name in front belongs to the member that the user is in."""
+    """A new topic without a sub-project's name in front goes to the one that the user is in."""
     project, topic = workspace.project, topic.strip().removesuffix(".md")
     if not topic:
-        raise BadInput("an entry needs a topic; give an old one, or a new name such as storage")
+        raise BadInput(
+            "an entry needs a topic; give an existing one, or a new name such as storage"
+        )
     known = known_topics(workspace)
     prefix, slash, name = topic.rpartition("/")
     member = _named(project, prefix) if slash else _around(project, workspace.path_from_root("."))
@@ -54,14 +58,15 @@ def topic_file(workspace: Workspace, topic: str) -> TopicFile:
     if not (member or project.members[0]).configured:
         raise BadInput("this is not a Keep the Why project yet; start one with `ktw init`")
     if member is None or not is_good_name(name.lower()):
-        raise BadInput(
-            f"{topic!r} cannot name a topic file; give a name such as {slug(topic)}"
-            + ", or MEMBER/NAME" * (len(project.members) > 1)
-        )
+        raise bad_name(topic, ", or SUB-PROJECT/NAME" * (len(project.members) > 1))
     if not member.context:
         raise BadInput(f"the context folder of {member.name} is missing; see `ktw lint`")
     path = posixpath.normpath(f"{member.context}/{name.lower()}.md")
     return TopicFile(full.removesuffix(name) + name.lower(), member, path)
+
+
+def bad_name(topic: str, more: str = "") -> BadInput:
+    return BadInput(f"{topic!r} cannot name a topic file; give a name such as {slug(topic)}{more}")
 
 
 def _named(project: Project, name: str) -> Member | None:
@@ -104,7 +109,7 @@ def new_index(topics: Mapping[str, str]) -> str:
 
 
 def listed(index: str, name: str, about: str) -> str:
-    """In order, and under its letter if the index has letters."""
+    """Adds a file to the index, in order, and under its letter if the index has letters."""
     lines = lines_of(index)
     rows = {at: link[1] for at, line in enumerate(lines) if (link := _ROW.match(line))}
     if name in rows.values():

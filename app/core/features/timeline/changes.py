@@ -12,35 +12,35 @@ _ALIKE, _ALIKE_IN_PLACE = 0.5, 0.25
 _WORD = re.compile(r"\w{3,}")
 
 
-class State(NamedTuple):
-    """A record as of one commit, without its prose."""
+class RecordState(NamedTuple):
+    """What the timeline needs to know of a record at one commit."""
 
     key: str
     title: str
     path: str
     status: str
     successor: str | None
-    """The link's target. Empty if the record says that it has none."""
+    """The target of its Superseded by link. Empty if the record says that it has none."""
     supersedes: int
     """How many records it claims to replace."""
 
 
 class RecordVersion(NamedTuple):
-    """A record as of one commit."""
+    """A record at one commit, with its text."""
 
-    state: State
+    state: RecordState
     record: Record
 
 
 class RecordChange(NamedTuple):
-    """A side is None where the record does not exist."""
+    """A record before and after a commit. A side is None where it does not exist."""
 
-    before: State | None
-    after: State | None
+    before: RecordState | None
+    after: RecordState | None
 
 
 def key_of(reader: str, uuid: str, path: str, ref: str) -> str:
-    """What names a record for as long as it is neither moved nor renamed."""
+    """Identifies a record for as long as it is neither moved nor renamed."""
     return path if reader in (layout.ADR, layout.MAYBE_ADR) else uuid or ref
 
 
@@ -49,7 +49,9 @@ def version_of(record: Record, reader: str, path: str) -> RecordVersion:
     successor = next((one.target or one.url for one in links if not one.backwards), None)
     key = key_of(reader, record.uuid, path, f"{path}#{record.anchor}")
     claims = sum(one.backwards for one in links)
-    return RecordVersion(State(key, record.title, path, record.status, successor, claims), record)
+    return RecordVersion(
+        RecordState(key, record.title, path, record.status, successor, claims), record
+    )
 
 
 def without_prose(version: RecordVersion) -> RecordVersion:

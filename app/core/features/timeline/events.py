@@ -1,4 +1,4 @@
-"""What a timeline is made of, and which event a record's status stands for."""
+"""A timeline's events, and which kind of event each status of a record stands for."""
 
 import re
 from datetime import datetime
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...model.entry import ACTIVE, COMMIT, RECORD, REVERTED, SUPERSEDED
 
 DECIDED, PROPOSED, RETIRED, REJECTED = "decided", "proposed", "retired", "rejected"
+DELETED = "deleted"
 EVENTS = (DECIDED, PROPOSED, SUPERSEDED, RETIRED, REJECTED, REVERTED)
 SOURCES = (RECORD, COMMIT)
 
@@ -18,7 +19,7 @@ _ENDED = {
         r"|overruled|overturned|expired|outdated|discontinued|archived|rolled back|no longer)\b"
     ),
 }
-_HOLDS = re.compile(r"\W*(?:accepted|approved|adopted|agreed|decided|implemented|final|done)\b")
+_ACCEPTED = re.compile(r"\W*(?:accepted|approved|adopted|agreed|decided|implemented|final|done)\b")
 
 
 class EventSubject(NamedTuple):
@@ -30,8 +31,8 @@ class EventSubject(NamedTuple):
     title: str
 
 
-class Credit(NamedTuple):
-    """The commit in which something happened. All empty where that is not known."""
+class EventOrigin(NamedTuple):
+    """The commit, author and date of an event. They are empty if that is not known."""
 
     commit: str = ""
     author: str = ""
@@ -64,11 +65,11 @@ class TimelineEvent(NamedTuple):
     kind: str
     source: str
     subject: EventSubject
-    credit: Credit
+    origin: EventOrigin
     topic: str = ""
     path: str = ""
     status: str = ""
-    """A record's right after it, or `deleted`."""
+    """The record's status right after the event, or `deleted`."""
     by: EventSubject | None = None
     """The successor, or the revert."""
 
@@ -81,10 +82,10 @@ class Timeline(NamedTuple):
     """Sentences on what is missing from it."""
 
 
-def outcome(status: str) -> str:
-    """A record that states no status is a decision."""
+def event_kind(status: str) -> str:
+    """The kind of event that a status stands for. No status counts as decided."""
     words = status.lower()
     if words in ("", ACTIVE, SUPERSEDED):
         return SUPERSEDED if words == SUPERSEDED else DECIDED
     ended = next((kind for kind, pattern in _ENDED.items() if pattern.search(words)), "")
-    return ended or (DECIDED if _HOLDS.match(words) else PROPOSED)
+    return ended or (DECIDED if _ACCEPTED.match(words) else PROPOSED)

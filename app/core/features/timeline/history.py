@@ -1,7 +1,7 @@
 """An entry's history, found by reading it in each commit that touched its file.
 
-Following line numbers, as blame does, credits an entry with its neighbours' edits and loses it
-when it moves. This follows the Id, title or prose through renames and moves between files.
+Following line numbers, as blame does, counts a neighbour's edits and loses an entry that
+moves. This follows the Id, title or prose through renames and moves between files.
 """
 
 import os
@@ -12,8 +12,8 @@ from typing import NamedTuple
 from ...index.workspace import Workspace
 from ...model.entry import Detail, Hit, Record, prose_of
 from ...project import layout
-from ...sources import readers
 from ...sources.docs.formats import SUFFIXES
+from ...sources.revisions import records_in
 from ...system import files, git
 from ...system.git import clone, sparse
 from ...system.git.file_log import FileLog
@@ -26,12 +26,16 @@ _SHALLOW = f"a shallow clone: earlier history is missing; {clone.UNSHALLOW}"
 
 
 class StatusChange(NamedTuple):
+    """A commit that changed an entry's status."""
+
     change: CommitInfo
     before: str
     after: str
 
 
 class History(NamedTuple):
+    """The commits that added and changed one entry."""
+
     added: CommitInfo | None = None
     last_changed: CommitInfo | None = None
     status_changes: tuple[StatusChange, ...] = ()
@@ -56,18 +60,18 @@ class History(NamedTuple):
 
 def history_of(workspace: Workspace, detail: Detail) -> History:
     if detail.hit.commit:
-        return commit_history(detail.hit)
-    return entry_history(workspace.project.absolute(detail.hit.path), detail)
+        return _commit_history(detail.hit)
+    return _entry_history(workspace.project.absolute(detail.hit.path), detail)
 
 
-def commit_history(hit: Hit) -> History:
+def _commit_history(hit: Hit) -> History:
     if not hit.date:
         return History()
     change = CommitInfo(hit.commit, hit.author, datetime.fromisoformat(hit.date), hit.title)
     return History(change, change)
 
 
-def entry_history(path: str, detail: Detail) -> History:
+def _entry_history(path: str, detail: Detail) -> History:
     top = git.toplevel(os.path.dirname(path))
     if top is None:
         return History(caveat="not a git repository")
@@ -83,6 +87,8 @@ def entry_history(path: str, detail: Detail) -> History:
 
 
 class _Tracer:
+    """Walks back through the commits, and finds the entry in each version of its file."""
+
     def __init__(self, log: FileLog, detail: Detail) -> None:
         self._log = log
         self._changes: list[CommitInfo] = []
@@ -168,11 +174,7 @@ class _Tracer:
         return self._versions.get(blob)
 
     def _find(self, data: bytes, path: str, elsewhere: bool) -> Record | None:
-        try:
-            parsed = readers.parse(self._reader, files.decode(data), path)
-        except files.Unreadable:
-            return None
-        records = parsed.records if parsed else []
+        records = records_in(data, path, self._reader)
         if found := self._recognise(records, elsewhere):
             self._titles.add(found.title)
             self._later_prose = _prose_lines(found)

@@ -1,5 +1,6 @@
-"""The events of a project's records, dated and credited from git."""
+"""The events of a project's records, with dates and authors from git."""
 
+import functools
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -9,12 +10,19 @@ from ...project.project import Project
 from ...system import files, git
 from ...system.git import clone
 from ...system.text import counted
-from .changes import State, key_of
-from .events import DECIDED, REJECTED, RETIRED, Credit, EventSubject, TimelineEvent, outcome
-from .lives import Life, RecordEvent, lives
+from .changes import RecordState, key_of
+from .events import (
+    DECIDED,
+    DELETED,
+    REJECTED,
+    RETIRED,
+    EventOrigin,
+    EventSubject,
+    TimelineEvent,
+    event_kind,
+)
 from .record_log import RecordLog
-
-DELETED = "deleted"
+from .record_tracks import RecordEvent, RecordTrack, track_records
 
 
 def record_events(
@@ -24,31 +32,33 @@ def record_events(
     records: Sequence[EntrySummary],
     links: Sequence[Link],
 ) -> tuple[list[TimelineEvent], list[str]]:
-    """Each record's oldest first, and sentences on what could not be read."""
+    """The events, oldest first for each record, and hints on what could not be read."""
     real = {one.path: _real_path(project, one.path) for one in indexed}
     tracked = [one._replace(path=real[one.path]) for one in indexed]
-    found, deleted, caveats = _read_lives(project, cache_folder, tracked)
+    found, deleted, hints = _read_tracks(project, cache_folder, tracked)
     reader_of = {one.path: one.reader for one in indexed}
-    current: dict[Life, EntrySummary] = {}
+    current: dict[RecordTrack, EntrySummary] = {}
     for one in records:
         ref = real[one.path] + one.ref.removeprefix(one.path)
         key = key_of(reader_of[one.path], one.uuid, real[one.path], ref)
-        unseen = Life(State(key, one.title, one.path, one.status, None, 0))
-        life = found.setdefault(key, unseen)
-        current[unseen if life in current else life] = one
-    names = {life: EventSubject(one.id, one.short_id, one.title) for life, one in current.items()}
-    by_id = {one.id: life for life, one in current.items()}
+        unseen = RecordTrack(RecordState(key, one.title, one.path, one.status, None, 0))
+        track = found.setdefault(key, unseen)
+        current[unseen if track in current else track] = one
+    names = {track: EventSubject(one.id, one.short_id, one.title) for track, one in current.items()}
+    by_id = {one.id: track for track, one in current.items()}
     successors: dict[str, Link] = {}
     for link in sorted(links, key=lambda link: not link.target):
         if link.kind == SUPERSEDED_BY:
             successors.setdefault(link.source, link)
 
-    def named(life: Life) -> EventSubject:
-        return names.get(life) or EventSubject("", "", life.state.title)
+    def named(track: RecordTrack) -> EventSubject:
+        return names.get(track) or EventSubject("", "", track.state.title)
 
-    def event(life: Life, turn: RecordEvent, topic: str) -> TimelineEvent:
-        kind, by, written = turn.kind, None, turn.state.successor
-        link = successors.get(named(life).id) if life in names and turn is life.turns[-1] else None
+    def event(track: RecordTrack, step: RecordEvent, topic: str) -> TimelineEvent:
+        kind, by, written = step.kind, None, step.state.successor
+        link = (
+            successors.get(named(track).id) if track in names and step is track.events[-1] else None
+        )
         if kind == SUPERSEDED:
             if successor := by_id.get(link.target) if link else found.get(written or ""):
                 by = named(successor)
@@ -56,22 +66,22 @@ def record_events(
                 kind = RETIRED
             elif label := link.written if link else written:
                 by = EventSubject("", "", label)
-        status = turn.state.status
+        status = step.state.status
         return TimelineEvent(
-            kind, RECORD, named(life), turn.credit, topic, life.state.path, status, by
+            kind, RECORD, named(track), step.origin, topic, track.state.path, status, by
         )
 
     events: list[TimelineEvent] = []
-    for life, one in current.items():
+    for track, one in current.items():
         replaced = successors.get(one.id)
-        _settle(life, one, by_id.get(replaced.target) if replaced else None)
-        events += (event(life, turn, one.topic)._replace(path=one.path) for turn in life.turns)
+        _end_at_status(track, one, by_id.get(replaced.target) if replaced else None)
+        events += (event(track, step, one.topic)._replace(path=one.path) for step in track.events)
     topics = {one.path: one.topic for one in indexed}
-    for life in deleted:
-        if life not in current:
-            topic = _topic_of(life.state, topics)
-            events += (event(life, turn, topic) for turn in _to_the_end(life))
-    return events, caveats
+    for track in deleted:
+        if track not in current:
+            topic = _topic_of(track.state, topics)
+            events += (event(track, step, topic) for step in _with_deletion(track))
+    return events, hints
 
 
 def _real_path(project: Project, path: str) -> str:
@@ -79,62 +89,64 @@ def _real_path(project: Project, path: str) -> str:
     return files.relative(os.path.realpath(project.absolute(path)), project.root)
 
 
-def _read_lives(
+def _read_tracks(
     project: Project, cache_folder: str, indexed: Sequence[IndexedFile]
-) -> tuple[dict[str, Life], list[Life], list[str]]:
-    """All by their keys, those that were deleted, and caveats."""
-    found: dict[str, Life] = {}
-    deleted, caveats = [], []
+) -> tuple[dict[str, RecordTrack], list[RecordTrack], list[str]]:
+    """The records by their keys, those that were deleted, and hints."""
+    found: dict[str, RecordTrack] = {}
+    deleted, hints = [], []
     for top, own in _by_repository(project, indexed).items():
         log = RecordLog(project, top, own)
         try:
             changes, unread = log.read(cache_folder)
         except git.GitError as error:
-            caveats.append(f"no record is dated: {clone.explained(top, error)}")
+            hints.append(f"no record is dated: {clone.explained(top, error)}")
             continue
         if unread:
-            cure = clone.partial_fix(top) or "run `git fsck`"
+            fix = clone.partial_fix(top) or "run `git fsck`"
             lack = f"this clone lacks the records of {counted(unread, 'commit')}"
-            caveats.append(f"{lack}, so some events are undated or missing; {cure}")
-        found |= (seen := lives(changes))
-        ended = (life for life in dict.fromkeys(seen.values()) if life.deleted)
-        deleted += [life for life in ended if log.scope.is_beside_records(life.state.path)]
-    return found, deleted, caveats
+            hints.append(f"{lack}, so some events are undated or missing; {fix}")
+        found |= (seen := track_records(changes))
+        ended = (track for track in dict.fromkeys(seen.values()) if track.deleted)
+        deleted += [track for track in ended if log.scope.is_beside_records(track.state.path)]
+    return found, deleted, hints
 
 
 def _by_repository(
     project: Project, indexed: Sequence[IndexedFile]
 ) -> dict[str, list[IndexedFile]]:
-    """A family's member may be a repository of its own."""
-    tops: dict[str, str | None] = {}
+    """A sub-project may be a repository of its own."""
+    toplevel = functools.cache(git.toplevel)
     found: dict[str, list[IndexedFile]] = {}
     for one in indexed:
-        if (folder := os.path.dirname(one.path)) not in tops:
-            tops[folder] = git.toplevel(project.absolute(folder))
-        if top := tops[folder]:
+        if top := toplevel(project.absolute(os.path.dirname(one.path))):
             found.setdefault(top, []).append(one)
     return found
 
 
-def _settle(life: Life, now: EntrySummary, successor: Life | None) -> None:
-    """Ends its turns at the status that it has, which another record's claim may have set."""
-    if not life.turns:
-        life.reach(life.state, Credit())
-    credit = Credit()
-    if outcome(now.status) == SUPERSEDED != life.state.status and successor and successor.claimed:
-        adopted = [turn.credit for turn in successor.turns if turn.kind == DECIDED][:1]
-        credit = max([successor.claimed, *adopted], key=lambda one: one.time)
-    life.reach(life.state._replace(status=now.status), credit)
+def _end_at_status(track: RecordTrack, now: EntrySummary, successor: RecordTrack | None) -> None:
+    """Ends its events at today's status, which a record that replaces it may have set."""
+    if not track.events:
+        track.advance(track.state, EventOrigin())
+    origin = EventOrigin()
+    if (
+        event_kind(now.status) == SUPERSEDED != track.state.status
+        and successor
+        and successor.claimed
+    ):
+        adopted = [step.origin for step in successor.events if step.kind == DECIDED][:1]
+        origin = max([successor.claimed, *adopted], key=lambda one: one.time)
+    track.advance(track.state._replace(status=now.status), origin)
 
 
-def _to_the_end(life: Life) -> Iterator[RecordEvent]:
-    yield from life.turns
-    if life.deleted and life.standing not in (SUPERSEDED, RETIRED, REJECTED):
-        yield RecordEvent(RETIRED, life.deleted, life.state._replace(status=DELETED))
+def _with_deletion(track: RecordTrack) -> Iterator[RecordEvent]:
+    yield from track.events
+    if track.deleted and track.last_kind not in (SUPERSEDED, RETIRED, REJECTED):
+        yield RecordEvent(RETIRED, track.deleted, track.state._replace(status=DELETED))
 
 
-def _topic_of(state: State, topics: Mapping[str, str]) -> str:
-    """A decision record's is its folder, and an entry's its file."""
+def _topic_of(state: RecordState, topics: Mapping[str, str]) -> str:
+    """An ADR's topic is its folder, and a Keep the Why entry's is its file."""
     folder, name = os.path.split(state.path)
     own = folder if state.key == state.path else os.path.splitext(name)[0]
     return topics.get(state.path, own)

@@ -1,5 +1,6 @@
 """Which files of a repository's history hold records, and which commits changed them."""
 
+import functools
 import os
 import posixpath
 from collections.abc import Mapping, Sequence
@@ -9,32 +10,29 @@ from ...project import layout
 from ...project.listing import MARKDOWN_SUFFIXES
 from ...project.project import Project
 from ...sources import readers
-from ...sources.revisions import MAX_FILES, RAW, FileChange, changes_by_commit
-from ...system import files, git
+from ...sources.revisions import MAX_FILES, FileChange, Sides, diff_commits, is_absent
+from ...system import files
 
 _MAX_FOLDERS = 100
 _MARKDOWN = tuple(f":(icase)*{suffix}" for suffix in MARKDOWN_SUFFIXES)
 # A file that is a record today is read as one in every version.
 _PROVEN = {layout.MAYBE_ADR: layout.ADR, layout.MAYBE_TOPIC: layout.TOPIC}
 
-Sides = list[list[FileChange]]
-"""A commit's changes against each of its parents."""
-
 
 class RecordFiles:
-    """Today's, others in their folders, and those that they were moved from. Raises GitError."""
+    """Today's record files, others in their folders, and their old paths. Raises GitError."""
 
     def __init__(self, project: Project, top: str, indexed: Mapping[str, IndexedFile]) -> None:
         self._project, self._top, self._files = project, top, indexed
         self._folders = set(map(_folder, indexed))
         self.moved_from: dict[str, str] = {}
-        """Paths, each with its reader."""
+        """Old paths, each with its reader."""
         self._readers: dict[str, str] = {}
-        self._paths: dict[str, str] = {}
+        self.from_root = functools.cache(self._from_root)
 
     @property
     def key(self) -> str:
-        """Differs whenever other files would count."""
+        """A cache key that changes whenever other files would count as record files."""
         unproven = sorted(path for path, one in self._files.items() if one.reader in _PROVEN)
         return ascii(
             [sorted(self._folders), unproven, self._project.members, [*self._project.config.adr]]
@@ -70,21 +68,16 @@ class RecordFiles:
         return _MARKDOWN if is_wide else [f":(literal){one}" for one in folders]
 
     def _diff(self, commits: list[str], pathspecs: Sequence[str]) -> dict[str, Sides]:
-        asked = "".join(f"{one}\n" for one in commits).encode()
-        options = ("--stdin", "-r", "-c", "--root", "--ignore-submodules", *RAW)
-        listing = git.run(self._top, "diff-tree", *options, "--", *pathspecs, stdin=asked)
-        return {
-            commit: [
-                [one._replace(path=self.from_root(one.path)) for one in side] for side in sides
-            ]
-            for commit, sides in changes_by_commit(listing).items()
-        }
+        found = diff_commits(self._top, commits, "-c", "--ignore-submodules", "--", *pathspecs)
+        for side in (side for sides in found.values() for side in sides):
+            side[:] = [one._replace(path=self.from_root(one.path)) for one in side]
+        return found
 
     def _added(self, changes: Sequence[FileChange]) -> list[FileChange]:
         return [one for one in changes if is_absent(one.old_blob) and self.reader(one.path)]
 
     def follow_moves(self, changes: Sequence[FileChange]) -> None:
-        """A file that went as a file of records came may be that file, under its old name."""
+        """A file that was deleted when a record file was added may be its old version."""
         if not (added := self._added(changes)):
             return
         gone = [one for one in changes if is_absent(one.new_blob) and not self.reader(one.path)]
@@ -109,19 +102,12 @@ class RecordFiles:
                 self._readers[path] = ""
         return self._readers[path] or self.moved_from.get(path, "")
 
-    def from_root(self, path: str) -> str:
-        """From the project's root, of a path from git's."""
+    def _from_root(self, path: str) -> str:
+        """Turns a path from git's top into one from the project's root."""
         if self._top == self._project.root:
             return path
-        if path not in self._paths:
-            whole = os.path.join(self._top, path)
-            self._paths[path] = files.relative(whole, self._project.root)
-        return self._paths[path]
+        return files.relative(os.path.join(self._top, path), self._project.root)
 
 
 def _folder(path: str) -> str:
     return posixpath.dirname(layout.record_place(path))
-
-
-def is_absent(blob: str) -> bool:
-    return not blob.strip("0")

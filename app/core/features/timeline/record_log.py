@@ -4,65 +4,60 @@ import contextlib
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...index.lookup.catalog import IndexedFile
 from ...project.listing import MARKDOWN_SUFFIXES
 from ...project.project import Project
-from ...sources.revisions import FileChange, records_in
+from ...sources.revisions import FileChange, Sides, is_absent, records_in
 from ...system import files, git, memo
 from ...system.git import history, objects
 from ...system.git.folders import shallow_edge
 from .changes import (
     RecordChange,
+    RecordState,
     RecordVersion,
-    State,
     compare,
     of_merge,
     version_of,
     without_prose,
 )
-from .events import Credit
-from .record_files import RecordFiles, Sides, is_absent
+from .events import EventOrigin
+from .record_files import RecordFiles
 
-_MEMO_SHAPE = f"2 {State._fields}"
-
-
-class Log(NamedTuple):
-    """Parents come before their children, and the working tree last."""
-
-    changes: list[tuple[Credit, RecordChange]]
-    unread: int
-    """How many commits changed files of records that this clone lacks."""
+_MEMO_SHAPE = f"2 {RecordState._fields}"
 
 
 class RecordLog:
-    """Reads them from git, and keeps what each commit did in the cache."""
+    """Reads the changes from git, and caches what each commit did."""
 
     def __init__(self, project: Project, top: str, indexed: Sequence[IndexedFile]) -> None:
         self._project, self._top = project, top
         self._files = {one.path: one for one in indexed}
         self.scope = RecordFiles(project, top, self._files)
 
-    def read(self, cache_folder: str) -> Log:
+    def read(self, cache_folder: str) -> tuple[list[tuple[EventOrigin, RecordChange]], int]:
+        """The changes, oldest first, and how many commits this clone lacks the files of."""
         head = git.head(self._top)
-        credits = self._credits(head) if head else []
+        origins = self._origins(head) if head else []
         edge = shallow_edge(self._top)
-        commits = [one.commit for one in credits if one.commit not in edge]
+        commits = [one.commit for one in origins if one.commit not in edge]
         name = files.blob_id(os.fsencode(self._top))[:12]
         known = self._by_commit(commits, os.path.join(cache_folder, f"timeline-{name}.json"))
         changes = [
-            (credit, one)
-            for credit in reversed(credits)
-            if credit.commit not in edge
-            for one in known.get(credit.commit, ())
+            (origin, one)
+            for origin in reversed(origins)
+            if origin.commit not in edge
+            for one in known.get(origin.commit, ())
         ]
-        changes += [(Credit(is_uncommitted=True), one) for one in self._uncommitted(head)]
-        return Log(changes, len(commits) - len(known))
+        changes += [(EventOrigin(is_uncommitted=True), one) for one in self._uncommitted(head)]
+        return changes, len(commits) - len(known)
 
-    def _credits(self, head: str) -> list[Credit]:
+    def _origins(self, head: str) -> list[EventOrigin]:
         return [
-            Credit(one.commit, one.author, one.date.isoformat() if one.date.timestamp() else "")
+            EventOrigin(
+                one.commit, one.author, one.date.isoformat() if one.date.timestamp() else ""
+            )
             for one in history.log(self._top, head, date_order=True, no_abbrev=True)
         ]
 
@@ -87,7 +82,7 @@ class RecordLog:
 
     def _compared(self, changed: dict[str, Sides]) -> dict[str, list[RecordChange]]:
         """Each version of a file is parsed once, and dropped after the last commit that has it."""
-        uses = Counter(place for sides in changed.values() for place in _places(sides))
+        uses = Counter(place for sides in changed.values() for place in _blobs_in(sides))
         blobs = objects.BlobReader(self._top, files.MAX_FILE_BYTES)
         blobs.expect(blob for _, blob in uses)
         parsed: dict[tuple[str, str], list[RecordVersion]] = {}
@@ -95,7 +90,7 @@ class RecordLog:
         for commit, sides in changed.items():
             with contextlib.suppress(objects.MissingObject):
                 only_adds = all(is_absent(old) for side in sides for _, old, _ in side)
-                for place in _places(sides):
+                for place in _blobs_in(sides):
                     if place not in parsed:
                         parsed[place] = self._versions(place[0], blobs.read(place[1]))
                     # An import of thousands of records has nothing to compare their prose with.
@@ -109,7 +104,7 @@ class RecordLog:
                     for side in sides
                 ]
                 found[commit] = of_merge(changes) if changes[1:] else changes[0]
-            for place in _places(sides):
+            for place in _blobs_in(sides):
                 uses[place] -= 1
                 if not uses[place]:
                     parsed.pop(place, None)
@@ -153,7 +148,7 @@ class RecordLog:
         return [version_of(one, reader, path) for one in records_in(content, path, reader)]
 
 
-def _places(sides: Sides) -> Iterator[tuple[str, str]]:
+def _blobs_in(sides: Sides) -> Iterator[tuple[str, str]]:
     """Each version's path and blob."""
     for side in sides:
         for path, *blobs in side:
@@ -161,4 +156,4 @@ def _places(sides: Sides) -> Iterator[tuple[str, str]]:
 
 
 def _restored(stored: list[list[object] | None]) -> RecordChange:
-    return RecordChange._make(side and State._make(side) for side in stored)
+    return RecordChange._make(side and RecordState._make(side) for side in stored)

@@ -1,4 +1,4 @@
-"""Narrowing a timeline, and its totals by author."""
+"""Filtering a timeline, and its totals by author."""
 
 import difflib
 import unicodedata
@@ -15,7 +15,7 @@ _MAX_NAME = 60
 
 
 class TimelineFilter(NamedTuple):
-    """Values of one field are alternatives, and all fields apply."""
+    """Which events to keep: those that match one value of every field that is set."""
 
     topics: Sequence[str] = ()
     authors: Sequence[str] = ()
@@ -57,24 +57,24 @@ def select(root: str, whole: Timeline, wanted: TimelineFilter) -> Timeline:
         one
         for one in events
         if (not wanted.topics or (one.topic, one.path) in topics)
-        and (not wanted.authors or one.credit.author in authors)
+        and (not wanted.authors or one.origin.author in authors)
         and (not wanted.sources or one.source in wanted.sources)
         and (not wanted.kinds or one.kind in wanted.kinds)
         and (
             not start
-            or one.credit.is_uncommitted
-            or start.holds(one.credit.commit, one.credit.date)
+            or one.origin.is_uncommitted
+            or start.holds(one.origin.commit, one.origin.date)
         )
     ]
     return Timeline(matching, [*hints, *whole.hints])
 
 
 def totals(events: Iterable[TimelineEvent]) -> list[AuthorTotal]:
-    """The busiest first. Events that are uncommitted or undated are nobody's."""
+    """Most events first. Uncommitted and undated events have no author."""
     counts: dict[str, Counter[str]] = {}
     for one in events:
-        if one.credit.author:
-            counts.setdefault(one.credit.author, Counter())[one.kind] += 1
+        if one.origin.author:
+            counts.setdefault(one.origin.author, Counter())[one.kind] += 1
     found = [
         AuthorTotal(author, {kind: kinds[kind] for kind in EVENTS if kinds[kind]})
         for author, kinds in counts.items()
@@ -83,7 +83,7 @@ def totals(events: Iterable[TimelineEvent]) -> list[AuthorTotal]:
 
 
 def _authors_meant(name: str, known: Sequence[str]) -> list[str]:
-    """A whole name stands for itself alone; anything else for every name that holds it."""
+    """A whole name stands for itself alone; anything else for every name that contains it."""
     part = _folded(name)
     exact = [one for one in known if _folded(one) == part]
     return exact or [one for one in known if part in _folded(one)]

@@ -1,18 +1,24 @@
 """What was decided, superseded and reverted in a project, when and by whom."""
 
+from collections.abc import Collection, Iterator, Sequence
+
+from ...index.lookup.catalog import EntrySummary
 from ...index.workspace import Workspace
-from ...model.entry import COMMIT, RECORD
+from ...model.entry import COMMIT, RECORD, REVERTED, SEE, Link
 from ...project import layout
+from ...sources.commits.subjects import reverted_title, split_scope
 from ...system import git
 from ...system.git import clone
 from ...system.git.folders import shallow_edge
-from .commit_events import commit_events
-from .events import Timeline, TimelineEvent
+from .events import DECIDED, EventOrigin, EventSubject, Timeline, TimelineEvent
 from .record_events import record_events
+
+MIN_WORDS = 10
+"""A body of this length, without its trailers, gives a reason."""
 
 
 def timeline(workspace: Workspace) -> Timeline:
-    """Every event. Only the first call for a commit reads the records that it changed."""
+    """Every event. What each commit did to the records is read once, and then cached."""
     index, project = workspace.index, workspace.project
     indexed, records, commits, links = index.at_once(
         lambda: (
@@ -22,27 +28,51 @@ def timeline(workspace: Workspace) -> Timeline:
             index.links(),
         )
     )
-    events, caveats = record_events(project, workspace.cache_folder, indexed, records, links)
+    events, hints = record_events(project, workspace.cache_folder, indexed, records, links)
     events.reverse()
-    events += commit_events(commits, links, {one.credit.commit for one in events})
-    places = _places(project.root)
-    events.sort(key=lambda one: (-one.credit.time, places.get(one.credit.commit, 0)))
+    events += _commit_events(commits, links, {one.origin.commit for one in events})
+    order = _commit_order(project.root)
+    events.sort(key=lambda one: (-one.origin.time, order.get(one.origin.commit, 0)))
     if (top := git.toplevel(project.root)) is None:
-        caveats.append("this is not a git repository, so nothing says when or by whom")
+        hints.append("this is not a git repository, so events have no date or author")
     elif shallow_edge(top):
-        caveats.append(f"this is a shallow clone, so earlier history is missing; {clone.UNSHALLOW}")
-    return Timeline(events, caveats)
+        hints.append(f"this is a shallow clone, so earlier history is missing; {clone.UNSHALLOW}")
+    return Timeline(events, hints)
 
 
-def recent(workspace: Workspace, limit: int) -> list[TimelineEvent]:
-    """The newest events. One may lack a date, as all do without git."""
-    return timeline(workspace).events[:limit]
-
-
-def _places(root: str) -> dict[str, int]:
+def _commit_order(root: str) -> dict[str, int]:
     """Children before their parents, which orders the commits of one second."""
     try:
         listed = git.run(root, "rev-list", "--date-order", "HEAD", "--") if git.head(root) else ""
     except git.GitError:  # The index has reported it.
         return {}
     return {commit: at for at, commit in enumerate(listed.split())}
+
+
+def _commit_events(
+    commits: Sequence[EntrySummary], links: Sequence[Link], recorded: Collection[str]
+) -> Iterator[TimelineEvent]:
+    """Decisions and reverts. A commit in `recorded` is left out: a record's event shows it."""
+    by_id = {one.id: one for one in commits}
+    targets: dict[str, list[EventSubject]] = {}
+    for link in links:
+        # A revert that was itself reverted only refers to its target.
+        ends = link.source, link.target
+        revert, target = ends if link.kind == SEE else reversed(ends)
+        if revert in by_id and target in by_id:
+            targets.setdefault(revert, []).append(_named(by_id[target]))
+    for one in commits:
+        if not one.is_reason:
+            continue
+        origin = EventOrigin(one.id, one.author, one.date)
+        quoted = [EventSubject("", "", title) for title in [reverted_title(one.title)] if title]
+        if undone := targets.get(one.id, quoted):
+            for named in undone:
+                topic = split_scope(named.title)[0]
+                yield TimelineEvent(REVERTED, COMMIT, named, origin, topic, by=_named(one))
+        elif one.words >= MIN_WORDS and one.id not in recorded:
+            yield TimelineEvent(DECIDED, COMMIT, _named(one), origin, split_scope(one.title)[0])
+
+
+def _named(commit: EntrySummary) -> EventSubject:
+    return EventSubject(commit.id, commit.short_id, commit.title)

@@ -1,5 +1,6 @@
-"""A file beside its reasons: each run of lines with the one that explains it best."""
+"""A file beside its reasons: each block of lines with the entry that explains it best."""
 
+import contextlib
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -8,33 +9,31 @@ from ...index.workspace import Workspace
 from ...model.entry import RECORD, SUPERSEDED, Hit
 from ...system import files, git
 from ...system.errors import BadInput, NotFound
-from .answers import answer
-from .blame import Signature
-from .code_links import link_code
-from .comment_links import is_header
-from .commit_links import link_edited, traced
-from .entries import reasons_from
-from .hunks import line_before
-from .linker import Linker, with_linker
+from .answers import answer, reasons_from
+from .code import Code
+from .history.blame import BlamedCommit
+from .history.hunks import line_before
+from .history.repository import Repositories
+from .links.commits import link_edited, traced
+from .links.files import is_header, link_code
+from .links.linker import Linker, with_linker
+from .lookup.working_tree import checked_code, read_code
 from .reasons import WEIGHTS, Reasons
-from .repository import Repositories
-from .source import Code
-from .tree import checked_code, read_code
 
 _MAX_FOLLOWED = 40
 _MAX_REACH = 80
-"""What covers more lines than this says too little about each of them."""
+"""A comment or symbol that covers more lines says too little about each of them."""
 
 
-class LineRun(NamedTuple):
-    """Lines that have the same reason and the same writer."""
+class LineBlock(NamedTuple):
+    """Consecutive lines that have the same reason and the same commit."""
 
     first: int
     last: int
     reason: Hit | None
     commit: str
     """Empty if it is not known, or the lines are not committed."""
-    signature: Signature | None
+    blamed: BlamedCommit | None
 
 
 class EarlierLine(NamedTuple):
@@ -46,14 +45,12 @@ class EarlierLine(NamedTuple):
 
 
 def open_code(workspace: Workspace, path: str, commit: str = "") -> Code:
-    """It needs no index. A file that is not in the working tree is read from HEAD."""
+    """Reads a file without the index. A file that is not in the working tree is read from HEAD."""
     project = workspace.project
     try:
         if not commit:
-            try:
-                return Code(path, read_code(project, path).data)
-            except files.Missing:
-                pass
+            with contextlib.suppress(files.Missing):
+                return Code(path, read_code(project, path))
         repository = Repositories(project).of(path)
         found = repository and git.commit_named(repository.top, commit or "HEAD")
         if repository and found and (data := repository.content_at(found, path)):
@@ -63,15 +60,15 @@ def open_code(workspace: Workspace, path: str, commit: str = "") -> Code:
     raise NotFound(f"there is no file {path}" + f" in {commit[:8]}" * bool(commit))
 
 
-def annotate(workspace: Workspace, code: Code, *, is_quick: bool = False) -> list[LineRun]:
-    """The runs leave out no line. Quick ones do not look past reformatting and moves."""
+def annotate(workspace: Workspace, code: Code, *, is_quick: bool = False) -> list[LineBlock]:
+    """Covers every line. The quick form does not look past reformatting and moves."""
 
-    def work(linker: Linker) -> list[LineRun]:
+    def work(linker: Linker) -> list[LineBlock]:
         trace = traced(linker, code, 0 if is_quick else _MAX_FOLLOWED) if code.data else None
-        edge = trace.repository.edge if trace else ()
+        edge = trace.repository.shallow_edge if trace else ()
         origins = trace.blame.origins if trace else []
         commits = {o.line: o.version.commit for o in origins if o.version.commit not in edge}
-        signatures = trace.blame.signatures if trace else {}
+        blamed = trace.blame.commits if trace else {}
         hits = linker.index.hits(filter(None, commits.values()))
         best = {line: hits.get(commit) for line, commit in commits.items()}
         for hit, first, last in _comments(linker, code):
@@ -79,28 +76,28 @@ def annotate(workspace: Workspace, code: Code, *, is_quick: bool = False) -> lis
         if trace:
             link_edited(linker, code.path, trace)
         with_commit = {
-            ground.detail.partition(" ")[0]: hit
-            for hit, grounds in reversed(reasons_from(linker.index, linker.grounds))
-            for ground in grounds
-            if _is_in_force(hit)
+            link.detail.partition(" ")[0]: hit
+            for hit, links in reversed(reasons_from(linker))
+            for link in links
+            if _is_current(hit)
         }
         best |= {line: with_commit[one] for line, one in commits.items() if one in with_commit}
         for hit, first, last in _records(linker, code):
             best.update(dict.fromkeys(range(first, last + 1), hit))
         return [
-            LineRun(first, last, reason, commit, signatures.get(commit) if commit else None)
-            for first, last, reason, commit in _runs(code, best, commits)
+            LineBlock(first, last, reason, commit, blamed.get(commit) if commit else None)
+            for first, last, reason, commit in _blocks(code, best, commits)
         ]
 
     return with_linker(workspace, work)
 
 
-def _is_in_force(hit: Hit) -> bool:
+def _is_current(hit: Hit) -> bool:
     return hit.kind == RECORD and hit.status != SUPERSEDED
 
 
 def _comments(linker: Linker, code: Code) -> Iterator[tuple[Hit, int, int]]:
-    """Each with lines that it explains, the innermost last."""
+    """Each comment with the lines that it explains, the innermost last."""
     placed = [] if code.commit else linker.index.comments_in(code.path)
     hits, count = linker.index.hits(one.id for one in placed), code.line_count
     for one in sorted(placed, key=lambda one: one.first - one.last):
@@ -111,18 +108,18 @@ def _comments(linker: Linker, code: Code) -> Iterator[tuple[Hit, int, int]]:
 
 
 def _records(linker: Linker, code: Code) -> Iterator[tuple[Hit, int, int]]:
-    """Each with lines that it explains: the innermost last, and of those the strongest link."""
+    """Each record with the lines that it explains, the innermost and strongest last."""
     found = sorted(
-        linker.content_grounds(code), key=lambda one: (one[2][0] - one[2][1], WEIGHTS[one[1].kind])
+        linker.content_links(code), key=lambda one: (one[2][0] - one[2][1], WEIGHTS[one[1].kind])
     )
     hits = linker.index.named((name for name, _, _ in found), or_places=True)
-    for name, ground, (first, last) in found:
-        if name in hits and _is_in_force(hits[name]):
+    for name, link, (first, last) in found:
+        if name in hits and _is_current(hits[name]):
             is_near = last - first < _MAX_REACH
-            yield hits[name], *((first, last) if is_near else (ground.line, ground.line))
+            yield hits[name], *((first, last) if is_near else (link.line, link.line))
 
 
-def _runs(
+def _blocks(
     code: Code, reasons: dict[int, Hit | None], commits: dict[int, str]
 ) -> Iterator[tuple[int, int, Hit | None, str]]:
     """A blank line goes with the line above it."""
@@ -138,7 +135,7 @@ def _runs(
 
 
 def reasons_for(workspace: Workspace, code: Code) -> Reasons:
-    """As `why` gives them, also for an earlier version."""
+    """What `why` lists for the code, which may be an earlier version."""
 
     def work(linker: Linker) -> Reasons:
         link_code(linker, code)
@@ -155,7 +152,7 @@ def step_back(workspace: Workspace, code: Code, line: int) -> EarlierLine:
         if not (trace and trace.blame.origins):
             raise NotFound(linker.hints[-1] if linker.hints else "git knows nothing of this line")
         _, version, line_then = trace.blame.origins[0]
-        if version.commit in trace.repository.edge:
+        if version.commit in trace.repository.shallow_edge:
             raise NotFound(linker.hints[-1])
         if (before := trace.blame.previous.get(version)) is None:
             adder = f"in {version.commit[:8]}" if version.commit else "and is not committed yet"

@@ -4,24 +4,22 @@ import re
 from itertools import chain
 
 from ...index.excerpt import Highlights, gist
-from ...index.index import Index
 from ...index.workspace import Workspace
 from ...model.entry import HANDOFF, SUPERSEDED
 from ...project import layout, submodules
 from ...project.project import LEGACY_CONFIG_FILE
-from ...system import files
 from ...system.errors import BadInput
 from ...system.files import MAX_CODE_BYTES
 from ...system.git.clone import UNSHALLOW
 from ...system.text import counted
 from ..handoffs.rejected import REJECTED
-from .commit_links import earlier_names, link_edited, traced
-from .diffs import MAX_CHANGED_FILES, ChangedFile, Diff, read_diffs
-from .entries import reasons_from
-from .linker import Linker, with_linker
-from .note_links import link_notes
+from .answers import reasons_from
+from .code import Code
+from .history.diffs import MAX_CHANGED_FILES, ChangedFile, Diff, read_diffs
+from .links.commits import earlier_names, link_edited, traced
+from .links.linker import Linker, with_linker
+from .links.notes import link_notes
 from .reasons import Reason, Reasons
-from .source import Code
 
 _REJECTED_HEADING = r"(?ims)^#+ [^\n]*(?:rejected|alternatives|considered options)[^\n]*\n(.+)"
 _SHALLOW = f"this shallow clone lacks the commits that wrote the changed lines; {UNSHALLOW}"
@@ -50,15 +48,15 @@ def why_diff(
 
     def answer(linker: Linker) -> Reasons:
         traced_whole = [_link_change(linker, diff, change) for diff, change in changes]
-        binding, others = _sorted_out(linker.index, linker)
+        constraints, others = _split(linker)
         causes = filter(None, [_unread(linker, is_whole=all(traced_whole)), *not_read])
-        if not (binding or (others and every)) and (cause := next(causes, "")):
+        if not (constraints or (others and every)) and (cause := next(causes, "")):
             raise BadInput(f"cannot tell what the change touches: {cause}")
         linker.hints += not_read
         if others and not every:
             more = counted(len(others), "other entry", "other entries")
             linker.hints.append(f"{more} touched, which `ktw why --diff --all` also lists")
-        return Reasons([*binding, *others * every], tuple(dict.fromkeys(linker.hints)))
+        return Reasons([*constraints, *others * every], tuple(dict.fromkeys(linker.hints)))
 
     return with_linker(workspace, answer)
 
@@ -93,8 +91,9 @@ def _link_change(linker: Linker, diff: Diff, change: ChangedFile) -> bool:
     earlier = {old} if old else set()
     sides, is_whole = [], True
     if new and change.new_lines != []:
-        data = _working_copy(linker, new) if diff.is_working_tree else None
-        data = repository.content(change.new_blob) if data is None else data
+        data = (
+            linker.tree.read(new) if diff.is_working_tree else repository.content(change.new_blob)
+        )
         if len(data) <= MAX_CODE_BYTES:
             sides.append(Code(new, data, change.new_lines))
     if old:
@@ -105,7 +104,9 @@ def _link_change(linker: Linker, diff: Diff, change: ChangedFile) -> bool:
         trace = traced(linker, code, budget=0) if code.lines else None
         if trace:
             link_edited(linker, old, trace)
-            is_whole = repository.edge.isdisjoint(one.version.commit for one in trace.blame.origins)
+            is_whole = repository.shallow_edge.isdisjoint(
+                one.version.commit for one in trace.blame.origins
+            )
         earlier |= earlier_names(linker, code, trace)
     for side in sides:
         linker.link_content(side)
@@ -116,27 +117,20 @@ def _link_change(linker: Linker, diff: Diff, change: ChangedFile) -> bool:
     return is_whole
 
 
-def _working_copy(linker: Linker, path: str) -> bytes:
-    try:
-        return linker.tree.read(path).data
-    except files.Unreadable:
-        return b""
-
-
-def _sorted_out(index: Index, linker: Linker) -> tuple[list[Reason], list[Reason]]:
-    """Those that a change must heed, with what they rejected as the gist; and the others."""
-    binding, others = [], []
-    for hit, grounds in reasons_from(index, linker.grounds):
+def _split(linker: Linker) -> tuple[list[Reason], list[Reason]]:
+    """The constraints and records with a rejected alternative (as their gist), and the rest."""
+    constraints, others = [], []
+    for hit, links in reasons_from(linker):
         if hit.kind != HANDOFF and hit.path not in linker.readers:
             continue
-        prose = index.get(hit.id).prose
+        prose = linker.index.get(hit.id).prose
         is_constraint = "constraint" in hit.types
         rejected = REJECTED.search(prose) or re.search(_REJECTED_HEADING, prose)
         if hit.status == SUPERSEDED or not (is_constraint or rejected or hit.status == "rejected"):
-            others.append(Reason(hit, grounds))
+            others.append(Reason(hit, links))
         elif rejected and not is_constraint:
             text = f"Rejected: {gist(rejected[1], Highlights())}"
-            binding.append(Reason(hit._replace(gist=text), grounds))
+            constraints.append(Reason(hit._replace(gist=text), links))
         else:
-            binding.append(Reason(hit, grounds))
-    return binding, others
+            constraints.append(Reason(hit, links))
+    return constraints, others

@@ -1,4 +1,4 @@
-"""From an entry to the code that it explains: the same grounds, looked for the other way."""
+"""From an entry to the code that it explains: the links of `why`, in reverse."""
 
 import os
 from collections.abc import Callable
@@ -8,36 +8,35 @@ from ...index.workspace import Workspace
 from ...model import entry
 from ...model.entry import Hit
 from ...project.listing import MARKDOWN_SUFFIXES
-from .commit_links import link_edited, traced
-from .commits import edit_of
-from .entries import reasons_from
-from .index import CodeMention
-from .linker import Linker, with_linker
-from .mentions import mentions, split_symbol
-from .reasons import CHANGED, COMMENT, COVERS, FILE, SYMBOL, Ground
-from .repository import Repository
-from .source import Code
+from .answers import reasons_from
+from .history.repository import Repository
+from .links.changed_records import edit_of
+from .links.commits import link_edited, traced
+from .links.linker import Linker, with_linker
+from .lookup.cache import CodeMention
+from .lookup.mentions import mentions, split_symbol
+from .reasons import CHANGED, COMMENT, COVERS, FILE, SYMBOL, CodeLink
 
 _MAX_COMMITS = 100
 _MAX_BLAMED_FILES = 40
-_MAX_NAMESAKES = 50
+_MAX_DEFINITIONS = 50
 _MAX_PARSED_FILES = 20
 
 
 def code_of(
     workspace: Workspace, hit: Hit, warn: Callable[[str], object] = lambda _: None
-) -> tuple[Ground, ...]:
-    """`warn` is told why commits could not be looked at."""
+) -> tuple[CodeLink, ...]:
+    """If commits could not be read, `warn` is called with the cause."""
     if hit.kind == entry.COMMENT:
         first, last = workspace.entry(hit.id).covers
         lines = f"line {first}" if first == last else f"lines {first}-{last}"
-        return (Ground(COVERS, hit.path, first, f"the comment is over {lines}"),)
+        return (CodeLink(COVERS, hit.path, first, f"the comment is over {lines}"),)
     if hit.kind == entry.COMMIT:
         changed = workspace.entry(hit.id).files
         there = (path for path in changed if os.path.isfile(workspace.project.absolute(path)))
-        return tuple(Ground(CHANGED, path, 0, "changed by this commit") for path in there)
+        return tuple(CodeLink(CHANGED, path, 0, "changed by this commit") for path in there)
 
-    def answer(linker: Linker) -> tuple[Ground, ...]:
+    def answer(linker: Linker) -> tuple[CodeLink, ...]:
         index = linker.index
         for ref, text in ((one.ref, one.text) for one in index.texts(hit.path) if one.id == hit.id):
             if hit.kind != entry.HANDOFF:
@@ -51,8 +50,8 @@ def code_of(
                     _link_commits(linker, repository, hit, ref)
         if linker.git_failures:
             warn(linker.git_failures[0])
-        reasons = reasons_from(index, linker.grounds)
-        return next((reason.grounds for reason in reasons if reason.hit.id == hit.id), ())
+        reasons = reasons_from(linker)
+        return next((reason.links for reason in reasons if reason.hit.id == hit.id), ())
 
     return with_linker(workspace, answer)
 
@@ -61,51 +60,53 @@ def _link_names(linker: Linker, found: list[CodeMention], *, is_note: bool) -> N
     paths = {one: linker.names.file_meant(one) for one in found if one.kind == FILE}
     for named, path in paths.items():
         if path and path not in linker.readers:
-            linker.add(named.entry, Ground(FILE, path, 0, named.written))
+            linker.add(named.entry, CodeLink(FILE, path, 0, named.written))
     symbols = [one for one in found if one.kind == SYMBOL]
     if is_note and not linker.names.is_small:
         _link_within(linker, symbols, found, [path for path in paths.values() if path])
         return
-    linker.names.seek({one.name for one in symbols})
+    linker.names.search({one.name for one in symbols})
     for named in symbols:
-        for path, defined in islice(linker.names.definitions(named.written), _MAX_NAMESAKES):
+        for path, defined in islice(linker.names.definitions(named.written), _MAX_DEFINITIONS):
             if linker.names.means(named, path, defined[0], found):
-                linker.add(named.entry, Ground(SYMBOL, path, defined[0].line, named.written))
+                linker.add(named.entry, CodeLink(SYMBOL, path, defined[0].line, named.written))
 
 
 def _link_within(
     linker: Linker, symbols: list[CodeMention], found: list[CodeMention], paths: list[str]
 ) -> None:
-    """In the files that are named, and in those that are named after a symbol."""
+    """Looks for the symbols in the files that are mentioned, or named after a symbol."""
     parts = {part for one in symbols for part in split_symbol(one.written)}
-    namesakes = (p for p in linker.names.code_files if p.rpartition("/")[2].split(".")[0] in parts)
-    for path in islice(dict.fromkeys([*paths, *namesakes]), _MAX_PARSED_FILES):
-        defined = linker.cache.current_outline(path).symbols
+    named_after = (
+        p for p in linker.names.code_files if p.rpartition("/")[2].split(".")[0] in parts
+    )
+    for path in islice(dict.fromkeys([*paths, *named_after]), _MAX_PARSED_FILES):
+        defined = linker.cache.outline(path).symbols
         for named in symbols:
             for symbol in (one for one in defined if one.name == named.name):
                 if linker.names.note_means(named, path, symbol, found):
-                    linker.add(named.entry, Ground(SYMBOL, path, symbol.line, named.written))
+                    linker.add(named.entry, CodeLink(SYMBOL, path, symbol.line, named.written))
                     break
 
 
 def _link_comments(linker: Linker, names: list[str]) -> None:
-    among = linker.tree.stamps.keys() - linker.readers.keys()
-    for path in linker.tree.holding([name for name in names if name], among):
-        for name, line, _, _ in linker.cache.current_outline(path).citations:
-            linker.add(name, Ground(COMMENT, path, line, name))
+    among = linker.tree.paths - linker.readers.keys()
+    for path in linker.tree.files_with_any([name for name in names if name], among):
+        for name, line, _, _ in linker.cache.outline(path).citations:
+            linker.add(name, CodeLink(COMMENT, path, line, name))
 
 
 def _link_commits(linker: Linker, repository: Repository, hit: Hit, ref: str) -> None:
-    """Only where a line that the commit wrote is still there."""
+    """Links the lines that were written together with the entry and still exist."""
     commits = repository.last_commits(hit.path, _MAX_COMMITS)
-    edits = (edit_of(repository, commit, linker.cache, linker.readers) for commit in commits)
+    edits = (edit_of(linker, repository, commit) for commit in commits)
     paths = dict.fromkeys(
         path
         for edit in edits
         if any(name in (hit.id, ref) or title == hit.title for name, title in edit.entries)
         for path in edit.other_files
-        if path in linker.tree.stamps and not path.lower().endswith(MARKDOWN_SUFFIXES)
+        if path in linker.tree.paths and not path.lower().endswith(MARKDOWN_SUFFIXES)
     )
     for path in islice(paths, _MAX_BLAMED_FILES):
-        if trace := traced(linker, Code(path, linker.read(path)), budget=0):
+        if trace := traced(linker, linker.code(path), budget=0):
             link_edited(linker, path, trace)

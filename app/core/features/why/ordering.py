@@ -1,4 +1,4 @@
-"""The order of reasons: strongest kind first, and a first page that no one kind can fill."""
+"""The order of reasons: the strongest kind first, and a mix of kinds on the first page."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -20,19 +20,19 @@ from .reasons import (
     Reason,
 )
 
-PAGE = 10
-_GLANCE = 5
-"""The commit that wrote some lines is among this many, unless closely linked records fill them."""
+_PAGE = 10
+_TOP = 5
+"""The commit that wrote the lines is among the top five, unless close records fill those."""
 _MIN_LOOSE = 3
 _NOTE_WEIGHT = 0.01
 
 
-class Tier(IntEnum):
+class _Group(IntEnum):
     """The kinds of reason, best first."""
 
     RECORD = 0
     LOOSE_RECORD = 1
-    """It names no more than the file, or is superseded."""
+    """It only names the file, or is superseded."""
     COMMENT = 2
     WRITER = 3
     MOVER = 4
@@ -41,44 +41,52 @@ class Tier(IntEnum):
     NOTE = 7
 
 
-_TURNS = (
-    *(Tier.COMMENT, Tier.MERGE, Tier.NOTE, Tier.EARLIER, Tier.MOVER, Tier.WRITER, Tier.COMMENT),
-    *(Tier.EARLIER, Tier.WRITER, Tier.NOTE),
+_FILL_ORDER = (
+    *(
+        _Group.COMMENT,
+        _Group.MERGE,
+        _Group.NOTE,
+        _Group.EARLIER,
+        _Group.MOVER,
+        _Group.WRITER,
+        _Group.COMMENT,
+    ),
+    *(_Group.EARLIER, _Group.WRITER, _Group.NOTE),
 )
-"""Who gets the places on the first page that records and the first writer leave."""
+"""How the first page is filled, after the records and the commit that wrote most."""
 
 
-def tier_of(reason: Reason) -> Tier:
-    hit, kinds = reason.hit, {ground.kind for ground in reason.grounds}
+def _group_of(reason: Reason) -> _Group:
+    hit, kinds = reason.hit, {link.kind for link in reason.links}
     if hit.kind == entry.NOTE:
-        return Tier.NOTE
+        return _Group.NOTE
     if hit.kind == entry.COMMENT:
-        return Tier.COMMENT
+        return _Group.COMMENT
     if hit.kind != entry.COMMIT:
         is_close = kinds & {COMMENT, SYMBOL, COMMIT, SOURCE} and hit.status != entry.SUPERSEDED
-        return Tier.RECORD if is_close else Tier.LOOSE_RECORD
+        return _Group.RECORD if is_close else _Group.LOOSE_RECORD
     if kinds & {WROTE, CHANGED}:
-        return Tier.WRITER
+        return _Group.WRITER
     if kinds & {MOVED, REFORMATTED}:
-        return Tier.MOVER
-    return Tier.MERGE if MERGED in kinds else Tier.EARLIER
+        return _Group.MOVER
+    return _Group.MERGE if MERGED in kinds else _Group.EARLIER
 
 
 def ordered(
     reasons: Sequence[Reason], ranks: Mapping[str, int], *, targets: int, of_lines: bool
 ) -> list[Reason]:
-    """Records come in their order already. `ranks` has that of the others, by id."""
-    tiers: dict[Tier, list[Reason]] = {tier: [] for tier in Tier}
+    """Records are in order already. `ranks` gives the order of the others, by id."""
+    groups: dict[_Group, list[Reason]] = {group: [] for group in _Group}
     for reason in reasons:
-        tiers[tier_of(reason)].append(_rescored(reason))
-    for tier in list(Tier)[Tier.COMMENT :]:
-        tiers[tier].sort(key=lambda one: ranks.get(one.hit.id, 0))
-    tiers[Tier.NOTE] = _each_document_first(tiers[Tier.NOTE])
-    taken = _page(Counter({tier: len(found) for tier, found in tiers.items()}), targets)
-    page = [one for tier in Tier for one in tiers[tier][: taken[tier]]]
-    if of_lines and taken[Tier.WRITER]:
-        page = _writer_in_sight(page, taken)
-    return [*page, *(one for tier in Tier for one in tiers[tier][taken[tier] :])]
+        groups[_group_of(reason)].append(_rescored(reason))
+    for group in list(_Group)[_Group.COMMENT :]:
+        groups[group].sort(key=lambda one: ranks.get(one.hit.id, 0))
+    groups[_Group.NOTE] = _each_document_first(groups[_Group.NOTE])
+    taken = _page(Counter({group: len(found) for group, found in groups.items()}), targets)
+    page = [one for group in _Group for one in groups[group][: taken[group]]]
+    if of_lines and taken[_Group.WRITER]:
+        page = _writer_near_top(page, taken)
+    return [*page, *(one for group in _Group for one in groups[group][taken[group] :])]
 
 
 def _rescored(reason: Reason) -> Reason:
@@ -86,12 +94,12 @@ def _rescored(reason: Reason) -> Reason:
     if hit.kind == entry.NOTE:
         hit = hit._replace(score=hit.score * _NOTE_WEIGHT)
     elif hit.kind in (entry.COMMENT, entry.COMMIT):
-        hit = hit._replace(score=min(WEIGHTS[reason.grounds[0].kind], WEIGHTS[COVERS]))
+        hit = hit._replace(score=min(WEIGHTS[reason.links[0].kind], WEIGHTS[COVERS]))
     return reason._replace(hit=hit)
 
 
 def _each_document_first(notes: list[Reason]) -> list[Reason]:
-    """A second section of one document waits for the first of every other."""
+    """A document's second section comes after the first of every other document."""
     seen: Counter[str] = Counter()
     turns = []
     for note in sorted(notes, key=lambda one: -one.hit.score):
@@ -100,31 +108,31 @@ def _each_document_first(notes: list[Reason]) -> list[Reason]:
     return [note for _, note in sorted(turns, key=lambda pair: pair[0])]
 
 
-def _page(sizes: Counter[Tier], targets: int) -> Counter[Tier]:
-    """How many of each tier are on the first page."""
-    is_crowded = sizes[Tier.RECORD] + sizes[Tier.LOOSE_RECORD] >= PAGE
-    claims = [
-        *[Tier.RECORD] * PAGE,
+def _page(sizes: Counter[_Group], targets: int) -> Counter[_Group]:
+    """How many of each group are on the first page."""
+    is_crowded = sizes[_Group.RECORD] + sizes[_Group.LOOSE_RECORD] >= _PAGE
+    wanted = [
+        *[_Group.RECORD] * _PAGE,
         # If not all records fit, one more or less matters little beside the code's own reasons.
-        *[Tier.WRITER, Tier.COMMENT] * is_crowded,
-        *[Tier.LOOSE_RECORD] * PAGE,
-        *[Tier.WRITER] * targets,
-        *[Tier.COMMENT] * (targets - 1),
-        *_TURNS,
-        *(tier for tier in Tier for _ in range(PAGE)),
+        *[_Group.WRITER, _Group.COMMENT] * is_crowded,
+        *[_Group.LOOSE_RECORD] * _PAGE,
+        *[_Group.WRITER] * targets,
+        *[_Group.COMMENT] * (targets - 1),
+        *_FILL_ORDER,
+        *(group for group in _Group for _ in range(_PAGE)),
     ]
-    taken: Counter[Tier] = Counter()
-    for tier in claims:
-        if taken[tier] < sizes[tier] and taken.total() < PAGE:
-            taken[tier] += 1
+    taken: Counter[_Group] = Counter()
+    for group in wanted:
+        if taken[group] < sizes[group] and taken.total() < _PAGE:
+            taken[group] += 1
     return taken
 
 
-def _writer_in_sight(page: list[Reason], taken: Counter[Tier]) -> list[Reason]:
-    """Outer comments, and then loose records, step behind the first writer."""
-    close, loose, comments = (taken[tier] for tier in list(Tier)[: Tier.WRITER])
-    kept_comments = max(min(comments, _GLANCE - 1 - close - loose), min(comments, 1))
-    kept_loose = min(loose, max(_GLANCE - 1 - close - kept_comments, _MIN_LOOSE))
+def _writer_near_top(page: list[Reason], taken: Counter[_Group]) -> list[Reason]:
+    """Moves outer comments, and then loose records, behind the commit that wrote the lines."""
+    close, loose, comments = (taken[group] for group in list(_Group)[: _Group.WRITER])
+    kept_comments = max(min(comments, _TOP - 1 - close - loose), min(comments, 1))
+    kept_loose = min(loose, max(_TOP - 1 - close - kept_comments, _MIN_LOOSE))
     first_comment, writer = close + loose, close + loose + comments
     return [
         *page[: close + kept_loose],

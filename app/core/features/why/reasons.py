@@ -1,4 +1,4 @@
-"""What `why` answers: entries, each with the grounds that tie it to the code."""
+"""What `why` answers: entries, each with its links to the code."""
 
 from typing import NamedTuple
 
@@ -7,11 +7,11 @@ from ...model.entry import Hit
 COMMENT, SYMBOL, COMMIT, FILE, FOLDER = "comment", "symbol", "commit", "file", "folder"
 """How a record or a document is linked."""
 SOURCE = "source"
-"""A record gives the hash of the commit that wrote the code, as a drafted one does."""
+"""A record cites the commit that wrote the code, as one drafted from it does."""
 COVERS, WROTE, MOVED, MERGED = "covers", "wrote", "moved", "merged"
 REFORMATTED = "reformatted"
 EARLIER, REVERT, CHANGED, INSIDE = "earlier", "revert", "changed", "inside"
-"""How a comment, a commit or a folder's README is. Their `detail` says it in words."""
+"""How a comment, a commit or a folder's README is linked. Their `detail` says it in words."""
 WEIGHTS = {
     COMMENT: 8,
     SYMBOL: 4,
@@ -33,7 +33,7 @@ WEIGHTS = {
 
 
 class EntryName(NamedTuple):
-    """What grounds are collected under, until the index says which entry it is."""
+    """An entry as a link names it, before it is looked up in the index."""
 
     name: str
     """An Id, a prefix of one, or `path#anchor`."""
@@ -41,12 +41,12 @@ class EntryName(NamedTuple):
     """Finds an entry that had no Id then, and has moved since."""
 
 
-class Ground(NamedTuple):
+class CodeLink(NamedTuple):
     """One way in which an entry is linked to code."""
 
     kind: str
     path: str
-    """Of the code, from the root. Empty for a symbol with no one definition."""
+    """The code's file, from the root. Empty for a symbol without a single definition."""
     line: int
     """0 for the whole file."""
     detail: str
@@ -57,7 +57,7 @@ class Reason(NamedTuple):
     """An entry that explains some code."""
 
     hit: Hit
-    grounds: tuple[Ground, ...]
+    links: tuple[CodeLink, ...]
     """Strongest first, and never empty."""
 
 

@@ -2,44 +2,66 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from ...sources.comments.languages import LANGUAGES
 from ...system import files, git
 from ...system.errors import BadInput, NotFound
 from ...system.text import counted, shorten
-from .code_links import link_code
-from .linker import Linker
-from .mentions import is_symbol, split_symbol
-from .names import fits
-from .note_links import link_notes, named_in_notes
-from .reasons import SYMBOL, Ground
-from .source import Code, split_place
+from .answers import answer
+from .code import Code, split_place
+from .links.files import link_code
+from .links.linker import Linker
+from .links.notes import link_notes, named_in_notes
+from .lookup.mentions import is_symbol, split_symbol
+from .lookup.name_resolver import fits
+from .reasons import SYMBOL, CodeLink, Reasons
 
-MAX_DEFINITIONS = 10
+_MAX_DEFINITIONS = 10
 _MAX_TARGET = 2_000
 _MAX_LISTED = 5
 _MAX_RENAMES = 20
 
 
 class SharedName(BadInput):
+    """Several files have the name that was asked for."""
+
     def __init__(self, name: str, paths: list[str]) -> None:
         super().__init__(f"{len(paths):,} files are named {name}; give one of {_some(paths)}")
         self.name, self.paths = name, paths
 
 
-def link_target(linker: Linker, target: str, from_root: Callable[[str], str]) -> None:
-    """A file or folder that exists comes first, then a symbol, then a file that git remembers."""
+def answer_targets(
+    linker: Linker, targets: Sequence[str], from_root: Callable[[str], str]
+) -> Reasons:
+    failures = []
+    for target in (asked := dict.fromkeys(targets)):
+        try:
+            _link_target(linker, target, from_root)
+        except git.GitError:
+            raise
+        except (BadInput, NotFound) as error:
+            failures.append(error)
+    if len(failures) == len(asked):
+        raise failures[0]
+    linker.hints[:0] = map(str, failures)
+    return answer(linker)._replace(is_whole=not failures)
+
+
+def _link_target(linker: Linker, target: str, from_root: Callable[[str], str]) -> None:
+    """Tries an existing file or folder, then a symbol, then a file from git's history."""
     if not target or len(target) > _MAX_TARGET or not target.isprintable():
         raise BadInput("give a PATH, PATH:LINE or SYMBOL, on one line of ordinary length")
     for written, lines, symbol in dict.fromkeys([(target, None, ""), split_place(target)]):
         if path := _existing_file(linker, written, from_root):
-            return link_code(linker, _part(linker, Code(path, linker.read(path)), lines, symbol))
-    if folder := _existing_folder(linker, target, from_root):
-        from .folder_links import link_folder
+            return link_code(linker, _part(linker, linker.code(path), lines, symbol))
+    left_out = linker.tree.listing.outside_checkout
+    for real, folder in _in_project(linker, from_root(target), target):
+        if os.path.isdir(real) or any(path.startswith(f"{folder}/") for path in left_out):
+            from .links.folders import link_folder
 
-        return link_folder(linker, folder)
+            return link_folder(linker, folder)
     name = target.removesuffix("()").rstrip("?!")
     if is_symbol(name) and _link_definitions(linker, name):
         return None
@@ -52,10 +74,10 @@ def link_target(linker: Linker, target: str, from_root: Callable[[str], str]) ->
         if code := _removed_file(linker, path):
             return link_code(linker, _part(linker, code, lines, symbol))
     if name == target and os.path.splitext(written)[1].lower() in LANGUAGES:
-        before = sum(map(len, linker.grounds.values()))
+        before = sum(map(len, linker.links.values()))
         linker.link_file(written)
         link_notes(linker, Code(written, b""))
-        if sum(map(len, linker.grounds.values())) > before:
+        if sum(map(len, linker.links.values())) > before:
             return linker.hints.append(f"found no file {written}, only entries that name it")
     elif is_symbol(name) and _link_mentions(linker, name):
         return linker.hints.append(f"found no definition of {name}, only entries that name it")
@@ -65,12 +87,18 @@ def link_target(linker: Linker, target: str, from_root: Callable[[str], str]) ->
     )
 
 
-def _existing_file(linker: Linker, written: str, from_root: Callable[[str], str]) -> str:
+def _in_project(linker: Linker, *spellings: str) -> Iterator[tuple[str, str]]:
+    """Each spelling that stays inside the project, as a real path and as one from the root."""
     project = linker.tree.project
-    for spelling in (from_root(written), written):
-        real = os.path.realpath(project.absolute(spelling))
-        if os.path.isfile(real) and any(files.is_within(real, f) for f in project.boundaries):
-            return files.relative(real, project.root)
+    for real in (os.path.realpath(project.absolute(one)) for one in spellings):
+        if any(files.is_within(real, folder) for folder in project.boundaries):
+            yield real, files.relative(real, project.root)
+
+
+def _existing_file(linker: Linker, written: str, from_root: Callable[[str], str]) -> str:
+    for real, path in _in_project(linker, from_root(written), written):
+        if os.path.isfile(real):
+            return path
     # A plain word is more likely a symbol than a script in some other folder.
     paths = linker.tree.ending_in(written) if re.search(r"[./]|.file$", written) else []
     if len(paths) > 1:
@@ -78,21 +106,8 @@ def _existing_file(linker: Linker, written: str, from_root: Callable[[str], str]
     return paths[0] if paths else ""
 
 
-def _existing_folder(linker: Linker, written: str, from_root: Callable[[str], str]) -> str:
-    """Also one that a sparse checkout leaves out."""
-    project = linker.tree.project
-    for spelling in (from_root(written), written):
-        real = os.path.realpath(project.absolute(spelling))
-        path = files.relative(real, project.root)
-        is_left_out = any(p.startswith(f"{path}/") for p in linker.tree.listing.outside_checkout)
-        is_ours = any(files.is_within(real, folder) for folder in project.boundaries)
-        if is_ours and (os.path.isdir(real) or is_left_out):
-            return path
-    return ""
-
-
 def _removed_file(linker: Linker, path: str) -> Code | None:
-    """Under its present name, or else as it last was."""
+    """A renamed file under its new name, or a deleted one as it last was."""
     repository = linker.repository(path)
     if repository is None or not (last := repository.last_commits(path, 1)):
         return None
@@ -105,9 +120,9 @@ def _removed_file(linker: Linker, path: str) -> Code | None:
     for _ in range(_MAX_RENAMES):
         if not (later := repository.renamed_to(later)):
             break
-        if later in linker.tree.stamps:
+        if later in linker.tree.paths:
             linker.hints.append(f"{path} is now {later}")
-            return Code(later, linker.read(later))
+            return linker.code(later)
     for commit in filter(None, [last[0], git.commit_named(repository.top, f"{last[0]}^")]):
         if data := repository.content_at(commit, path):
             linker.hints.append(f"{path} is deleted; these are the reasons for its last version")
@@ -125,24 +140,22 @@ def _part(linker: Linker, code: Code, lines: tuple[int, int] | None, name: str) 
         return code
     count = code.line_count
     if not 1 <= lines[0] <= lines[1]:
-        raise BadInput("lines count from 1, and a range runs upwards, as in PATH:10-20")
+        raise BadInput("lines count from 1, and the smaller number comes first, as in PATH:10-20")
     if code.data and lines[0] > count:
         raise BadInput(f"{code.path} has {counted(count, 'line')}; give one of them")
     return code._replace(lines=[lines])
 
 
 def _link_definitions(linker: Linker, name: str) -> bool:
-    found = dict(islice(linker.names.definitions(name), MAX_DEFINITIONS + 1))
-    if len(found) <= MAX_DEFINITIONS:
+    found = dict(islice(linker.names.definitions(name), _MAX_DEFINITIONS + 1))
+    if len(found) <= _MAX_DEFINITIONS:
         for path, symbols in found.items():
-            link_code(
-                linker, Code(path, linker.read(path), [(one.first, one.last) for one in symbols])
-            )
+            link_code(linker, linker.code(path, [(one.first, one.last) for one in symbols]))
     if found:
         _link_mentions(linker, name)
-    if len(found) > MAX_DEFINITIONS:
+    if len(found) > _MAX_DEFINITIONS:
         linker.hints.append(
-            f"over {MAX_DEFINITIONS} files define {name}, so only entries that name it are "
+            f"over {_MAX_DEFINITIONS} files define {name}, so only entries that name it are "
             f"listed; ask for one, as in {next(iter(found))}:{name}"
         )
     elif len(found) > 1:
@@ -152,11 +165,11 @@ def _link_definitions(linker: Linker, name: str) -> bool:
 
 
 def _link_mentions(linker: Linker, written: str) -> bool:
-    """Entries that use the very name, without showing which definition they mean."""
+    """Links the entries that use this name without showing which definition they mean."""
     placed = {
         entry.name
-        for entry, grounds in linker.grounds.items()
-        if any(ground.kind == SYMBOL for ground in grounds)
+        for entry, links in linker.links.items()
+        if any(link.kind == SYMBOL for link in links)
     }
     name = split_symbol(written)[1]
     notes = named_in_notes(linker, [[name]])
@@ -169,7 +182,7 @@ def _link_mentions(linker: Linker, written: str) -> bool:
     ]
     for rank, named in enumerate(same):
         if named.entry not in placed:
-            linker.add(named.entry, Ground(SYMBOL, "", 0, named.written), rank)
+            linker.add(named.entry, CodeLink(SYMBOL, "", 0, named.written), rank)
     return bool(same)
 
 

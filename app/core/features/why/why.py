@@ -10,17 +10,17 @@ from collections.abc import Sequence
 from ...index.workspace import Workspace
 from ...system import files, git
 from ...system.errors import BadInput
-from .blame import FileVersion
+from .code import split_place
+from .history.blame import FileVersion
+from .history.repository import Repositories
 from .reasons import Reasons
-from .repository import Repositories
-from .source import split_place
 
 MAX_TARGETS = 100
 _MAX_STARTED = 4
 
 
 def why(workspace: Workspace, *targets: str) -> Reasons:
-    """Each is a PATH, PATH:LINE[-LINE], PATH:SYMBOL or SYMBOL.
+    """Each target is a PATH, PATH:LINE[-LINE], PATH:SYMBOL or SYMBOL.
 
     Raises NotFound or BadInput if none of them can be answered.
     """
@@ -28,8 +28,8 @@ def why(workspace: Workspace, *targets: str) -> Reasons:
         raise BadInput(f"give 1 to {MAX_TARGETS} paths or symbols; a folder counts as one")
     started = _start_blames(workspace, targets[:_MAX_STARTED])
 
-    from .answers import answer_targets
-    from .linker import with_linker
+    from .links.linker import with_linker
+    from .targets import answer_targets
 
     return with_linker(
         workspace, lambda linker: answer_targets(linker, targets, workspace.path_from_root), started
@@ -37,7 +37,7 @@ def why(workspace: Workspace, *targets: str) -> Reasons:
 
 
 def _start_blames(workspace: Workspace, targets: Sequence[str]) -> Repositories:
-    """Of what plainly is a file. Whatever goes wrong here is met again, and named, later."""
+    """Starts git for the targets that are plainly files. Any failure is reported later."""
     project = workspace.project
     repositories = Repositories(project, workspace.cache_folder)
     for written, lines, symbol in (split_place(one) for one in targets if one.isprintable()):
@@ -46,5 +46,7 @@ def _start_blames(workspace: Workspace, targets: Sequence[str]) -> Repositories:
         is_file = os.path.isfile(place) and files.is_within(place, project.root)
         if is_file and not symbol and (repository := repositories.of(path)):
             with contextlib.suppress(git.GitError):
-                repository.start_blame(FileVersion("", repository.own(path)), lines and [lines])
+                repository.start_blame(
+                    FileVersion("", repository.git_path(path)), lines and [lines]
+                )
     return repositories

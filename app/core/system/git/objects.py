@@ -72,12 +72,6 @@ def sizes(folder: str, ids: Iterable[str]) -> dict[str, int]:
     return _sizes(folder, [one for one in wanted if one in present])
 
 
-def contents(folder: str, sized: Iterable[tuple[str, int]]) -> Iterator[tuple[str, bytes]]:
-    """Of objects that `sizes` found. Only a few megabytes are read ahead of the caller."""
-    for batch in _batches(sized):
-        yield from _contents(folder, batch)
-
-
 def _batches(sized: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
     batch: list[str] = []
     total = 0

@@ -12,7 +12,7 @@ from ...features.handoffs.contract_files import load_contract
 from ...features.handoffs.store import HandoffStore
 from ...features.profiles.locations import locations_of
 from ...features.profiles.store import ProfileStore
-from ...features.records.change import contexts_of
+from ...features.records.plan import contexts_of
 from ...index.workspace import Workspace
 from ...model.entry import Problem
 from ...project import data_roots

@@ -1,4 +1,4 @@
-"""The lines of a file, each run beside its reason. Only those in view are put together."""
+"""The File view's list of lines. Only the lines in view are rendered."""
 
 import time
 from bisect import bisect_right
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from textual.strip import Strip
 
-from ....core.features.why.annotation import LineRun
+from ....core.features.why.annotation import LineBlock
 from ....core.model.entry import COMMENT
 from ....widgets.row_list import Row, RowList
 from ....widgets.styled_text import Line, Span
@@ -20,11 +20,11 @@ _ONE_LINE = (Line(()),)
 
 
 class CodeList(RowList):
-    """A row's key is its line number."""
+    """The lines of a file, with a gutter of reasons. A row's key is its line number."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.runs: Sequence[LineRun] = ()
+        self.blocks: Sequence[LineBlock] = ()
         self._code: Sequence[Sequence[Span]] = ()
         self._panned = 0
 
@@ -32,13 +32,13 @@ class CodeList(RowList):
     def line(self) -> int:
         return int(self.key or 0)
 
-    def run_at(self, line: int) -> LineRun | None:
-        at = bisect_right(self.runs, line, key=lambda run: run.first)
-        return self.runs[at - 1] if at and line <= self.runs[at - 1].last else None
+    def block_at(self, line: int) -> LineBlock | None:
+        at = bisect_right(self.blocks, line, key=lambda block: block.first)
+        return self.blocks[at - 1] if at and line <= self.blocks[at - 1].last else None
 
     def show_code(self, code: Sequence[Sequence[Span]], line: int, *, in_place: bool) -> None:
         self._code = code
-        self.runs, self._panned = (), self._panned * in_place
+        self.blocks, self._panned = (), self._panned * in_place
         rows = [Row(_ONE_LINE, str(at)) for at in range(1, len(code) + 1)]
         self.show(rows, str(min(line, len(code))), in_place=in_place)
 
@@ -46,8 +46,8 @@ class CodeList(RowList):
         self._code = code
         self.refresh()
 
-    def show_runs(self, runs: Sequence[LineRun]) -> None:
-        self.runs = runs
+    def show_blocks(self, blocks: Sequence[LineBlock]) -> None:
+        self.blocks = blocks
         self.refresh()
 
     def pan(self, step: int) -> None:
@@ -58,17 +58,21 @@ class CodeList(RowList):
         line, width = y + self.scroll_offset.y + 1, self.scrollable_content_region.width
         if line > len(self._code):
             return Strip.blank(width, self.base)
-        run, is_selected = self.run_at(line), line == self.line
-        is_chosen = run is not None and run.first <= self.line <= run.last
+        block, is_selected = self.block_at(line), line == self.line
+        is_chosen = block is not None and block.first <= self.line <= block.last
         base = self.base + self.resolve("cursor") if is_selected else self.base
         gutter = min(width * 2 // 5, _MAX_GUTTER)
-        # The reason of a run that began above stays in view.
+        # The reason of a block that began above stays in view.
         label = None
-        if run and (run.first == line or not y):
-            above = self.run_at(line - 1) if y else None
-            goes_on = above is not None and run.reason is not None and above.reason == run.reason
-            label = _label(run, gutter, is_chosen, goes_on)
-        left, right, _ = label or Line([Span("│" * bool(run), "accent" if is_chosen else "muted")])
+        if block and (block.first == line or not y):
+            above = self.block_at(line - 1) if y else None
+            continues = (
+                above is not None and block.reason is not None and above.reason == block.reason
+            )
+            label = _label(block, gutter, is_chosen, continues)
+        left, right, _ = label or Line(
+            [Span("│" * bool(block), "accent" if is_chosen else "muted")]
+        )
         marker = Span("▌" if is_selected else " ", "accent")
         number = Span(f" {line:>{len(str(len(self._code)))}} ", "accent" if is_chosen else "muted")
         code = Line([number, *_from(self._code[line - 1], self._panned)])
@@ -80,21 +84,20 @@ class CodeList(RowList):
         )
 
 
-def _label(run: LineRun, width: int, is_chosen: bool, goes_on: bool) -> Line:
-    """Where the reason above goes on, only the writer is new."""
-    hit, signed, style = run.reason, run.signature, "strong" * is_chosen
-    if goes_on:
-        subject = span(signed.subject if signed else "no commit", "muted")
+def _label(block: LineBlock, width: int, is_chosen: bool, continues: bool) -> Line:
+    """If the reason above continues, only the commit is shown."""
+    hit, commit = block.reason, block.blamed
+    subject = span(commit.subject if commit else "no commit", "muted")
+    left = [Span("· ", "muted"), subject]
+    if continues:
         left = [Span("├ ", "accent" if is_chosen else "muted"), subject]
     elif hit:
         title = hit.gist if hit.kind == COMMENT and hit.gist else hit.title
-        left = [status_mark(hit), SPACE, span(title, style)]
-    else:
-        left = [Span("· ", "muted"), span(signed.subject if signed else "no commit", "muted")]
-    if not signed:
+        left = [status_mark(hit), SPACE, span(title, "strong" * is_chosen)]
+    if not commit:
         return Line(left)
-    name = "".join(signed.author.split()[:1])[: min(_NAME_WIDTH, width // 5)]
-    return Line(left, [span(f"{name} {age(time.time() - signed.time):>4}", "muted")])
+    name = "".join(commit.author.split()[:1])[: min(_NAME_WIDTH, width // 5)]
+    return Line(left, [span(f"{name} {age(time.time() - commit.time):>4}", "muted")])
 
 
 def age(seconds: float) -> str:

@@ -12,7 +12,7 @@ from ...common.spans import span
 
 
 def link_for(rows: Iterable[Row], hit: Hit | None) -> str:
-    """To the code whose reasons the rows are, or else to where the hit lies. Or empty."""
+    """A link to the code that the rows explain, or else to the hit's own place. Or empty."""
     asked = next((row.key for row in rows if split_target(row.key)[0] == "file"), "")
     if hit and hit.kind in (COMMENT, NOTE) and asked in ("", file_link(hit.path)):
         return file_link(hit.path, hit.line)

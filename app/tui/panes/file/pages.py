@@ -1,4 +1,4 @@
-"""The reader's page for a run of lines: its reasons, best first."""
+"""The reader's page for a block of lines: its reasons, best first."""
 
 import re
 
@@ -6,9 +6,9 @@ from rich.console import Group, RenderableType
 
 from ....core.features.search.hit_lines import origin, remarks
 from ....core.features.why.annotation import reasons_for
-from ....core.features.why.lines import links
+from ....core.features.why.code import Code
+from ....core.features.why.link_text import describe_links
 from ....core.features.why.reasons import Reason, Reasons
-from ....core.features.why.source import Code
 from ....core.index.excerpt import Highlights
 from ....core.index.workspace import Workspace
 from ....core.model.entry import COMMENT, COMMIT, NOTE
@@ -24,7 +24,7 @@ _MAX_IN_FULL = 3
 _MAX_PROSE = 1_200
 
 
-def run_page(workspace: Workspace, code: Code, first: int, last: int, best: str) -> Page:
+def block_page(workspace: Workspace, code: Code, first: int, last: int, best: str) -> Page:
     """`best` is the id of the reason beside the lines, which is read first."""
     reasons = reasons_for(workspace, code._replace(lines=[(first, last)]))
     found = sorted(reasons.found, key=lambda reason: reason.hit.id != best)[:_MAX_SHOWN]
@@ -40,7 +40,7 @@ def run_page(workspace: Workspace, code: Code, first: int, last: int, best: str)
 
 def _block(reason: Reason, reasons: Reasons, text: str) -> RenderableType:
     hit = reason.hit
-    linked = span(f"← {'; '.join(links(reason, reasons))}", "good")
+    linked = span(f"← {'; '.join(describe_links(reason, reasons))}", "good")
     spans = [*entry_link(hit), BREAK, linked, DOT, span(origin(hit, hit.path), "muted")]
     spans += [BREAK, span(remark, "warn")] if (remark := remarks(hit).strip()) else []
     text = re.sub(r"\n{3,}", "\n\n", shorten(text, _MAX_PROSE))

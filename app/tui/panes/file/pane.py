@@ -7,8 +7,8 @@ from textual import on
 from textual.app import ComposeResult
 from textual.content import Content
 
-from ....core.features.why.annotation import EarlierLine, LineRun, annotate, open_code, step_back
-from ....core.features.why.source import Code
+from ....core.features.why.annotation import EarlierLine, LineBlock, annotate, open_code, step_back
+from ....core.features.why.code import Code
 from ....core.system.text import printable
 from ....widgets.row_list import RowList
 from ....widgets.styled_text import Span
@@ -20,10 +20,10 @@ from ...pages.page import notice
 from ...pages.reader import Reader
 from ..pane import Go, Pane, PaneServices
 from .code_list import CodeList
-from .pages import run_page
+from .pages import block_page
 from .spec import SPEC
 
-# Each page costs a few calls of git, so a held key passes over runs without asking.
+# Each page costs a few calls of git, so a held key passes over blocks without asking.
 _MOVE_DELAY = 0.12
 _MAX_VISITED = 8
 _WAITING = "Looking for the reasons of these lines…"
@@ -35,7 +35,10 @@ class _Opened(NamedTuple):
 
 
 class FilePane(Pane):
-    """Its subject is `COMMIT:PATH`, with no commit for the working tree, and its row a line."""
+    """A file beside its reasons.
+
+    The subject of its place is `COMMIT:PATH`, with no commit for the working tree.
+    """
 
     SPEC = SPEC
 
@@ -47,8 +50,8 @@ class FilePane(Pane):
         self._code: Code | None = None
         self._is_stale = True
         """Whether the reasons may have changed, even if the code has not."""
-        self._read: LineRun | None = None
-        self._visited: dict[Code, list[LineRun]] = {}
+        self._read: LineBlock | None = None
+        self._visited: dict[Code, list[LineBlock]] = {}
         """So that going back shows the reasons at once."""
         self._files = DebouncedWorker(self, "file", self._opened, self._failed)
         self._colours = DebouncedWorker[list[list[Span]]](
@@ -69,8 +72,8 @@ class FilePane(Pane):
 
     @property
     def entry(self) -> str:
-        run = self.code_list.run_at(self._line)
-        return run.reason.id if run and run.reason else ""
+        block = self.code_list.block_at(self._line)
+        return block.reason.id if block and block.reason else ""
 
     @property
     def _line(self) -> int:
@@ -126,8 +129,8 @@ class FilePane(Pane):
         self.list.border_title = Content(printable(code.path + version))
         self._read = None
         if known := self._visited.get(code):
-            self.code_list.show_runs(known)
-            self._read_run(after=0.0)
+            self.code_list.show_blocks(known)
+            self._read_block(after=0.0)
         self._annotate(is_quick=not known)
 
     def _annotate(self, *, is_quick: bool) -> None:
@@ -136,17 +139,17 @@ class FilePane(Pane):
                 lambda: (annotate(self.workspace, code, is_quick=is_quick), is_quick)
             )
 
-    def _annotated(self, result: tuple[list[LineRun], bool]) -> None:
-        runs, is_quick = result
-        self.code_list.show_runs(runs)
-        self._remember(runs)
-        self._read_run(after=0.0)
+    def _annotated(self, result: tuple[list[LineBlock], bool]) -> None:
+        blocks, is_quick = result
+        self.code_list.show_blocks(blocks)
+        self._remember(blocks)
+        self._read_block(after=0.0)
         if is_quick:
             self._annotate(is_quick=False)
 
-    def _remember(self, runs: list[LineRun]) -> None:
+    def _remember(self, blocks: list[LineBlock]) -> None:
         if self._code:
-            self._visited = dict([*self._visited.items(), (self._code, runs)][-_MAX_VISITED:])
+            self._visited = dict([*self._visited.items(), (self._code, blocks)][-_MAX_VISITED:])
 
     def _failed(self, error: str) -> None:
         self._wanted, self._code = self._line, None
@@ -163,25 +166,27 @@ class FilePane(Pane):
 
     @on(RowList.Moved)
     def _moved(self) -> None:
-        self._read_run(after=_MOVE_DELAY)
+        self._read_block(after=_MOVE_DELAY)
 
-    def _read_run(self, *, after: float) -> None:
-        run = self.code_list.run_at(self._line)
-        if self._code and run and run != self._read:
-            self._read = run
-            page = partial(run_page, self.workspace, self._code, run.first, run.last, self.entry)
-            self.reader.open(f"{self._subject}:{run.first}", page, after=after)
-            said = f"{run.commit[:8]} {run.signature.author}" if run.signature else ""
+    def _read_block(self, *, after: float) -> None:
+        block = self.code_list.block_at(self._line)
+        if self._code and block and block != self._read:
+            self._read = block
+            page = partial(
+                block_page, self.workspace, self._code, block.first, block.last, self.entry
+            )
+            self.reader.open(f"{self._subject}:{block.first}", page, after=after)
+            said = f"{block.commit[:8]} {block.blamed.author}" if block.blamed else ""
             self.list.border_subtitle = Content(printable(said)) if said else None
 
     @on(RowList.Chosen)
     def _chosen(self) -> None:
         self.give_focus(self.reader)
 
-    def action_run(self, step: int) -> None:
+    def action_block(self, step: int) -> None:
         line = self._line
-        run = self.code_list.run_at(line)
-        other = run and self.code_list.run_at(run.last + 1 if step > 0 else line - 1)
+        block = self.code_list.block_at(line)
+        other = block and self.code_list.block_at(block.last + 1 if step > 0 else line - 1)
         if other:
             self.list.action_move(other.first - line)
 
@@ -200,4 +205,4 @@ class FilePane(Pane):
         if self._code and not self._code.commit:
             self.desktop.edit_file(self._code.path, self._line)
         else:
-            self.tell("Only the working tree's version of a file can be edited.")
+            self.tell("This is an old version of the file. Go back to edit the current one.")

@@ -12,10 +12,10 @@ _ACTIONS = (
         "Show the file as it was before this line's commit",
     ),
     row_action(
-        "next-run", "J", "run(1)", "next block", "Go to the next block of lines with one reason"
+        "next-run", "J", "block(1)", "next block", "Go to the next block of lines with one reason"
     ),
     row_action(
-        "previous-run", "K", "run(-1)", "", "Go to the start of this block, or the one before"
+        "previous-run", "K", "block(-1)", "", "Go to the start of this block, or the one before"
     ),
     row_action("pan-left", "left h", "pan(-1)", "", "Scroll the code to the left"),
     row_action("pan-right", "right l", "pan(1)", "", "Scroll the code to the right"),

@@ -87,11 +87,11 @@ def _decided(workspace: Workspace) -> list[News]:
         for one in timeline(workspace).events
         if one.source == RECORD
         and one.subject.id
-        and (one.credit.date or one.credit.is_uncommitted)
+        and (one.origin.date or one.origin.is_uncommitted)
     ]
     last = {one.subject.id: one for one in reversed(events)}
     hits = workspace.index.hits([*dict.fromkeys(one.subject.id for one in events)][:_NEW_WHEN_TALL])
-    return [News(last[name].credit.day, hit, last[name].kind) for name, hit in hits.items()]
+    return [News(last[name].origin.day, hit, last[name].kind) for name, hit in hits.items()]
 
 
 def listing(workspace: Workspace, query: str, asked: Asked) -> SearchListing:

@@ -3,9 +3,9 @@
 import os
 
 from ....core.features.why.changes import why_diff
-from ....core.features.why.lines import links
+from ....core.features.why.code import split_place
+from ....core.features.why.link_text import describe_links
 from ....core.features.why.reasons import Reason, Reasons
-from ....core.features.why.source import split_place
 from ....core.features.why.targets import SharedName
 from ....core.features.why.why import why
 from ....core.index.excerpt import Highlights
@@ -89,7 +89,7 @@ def _rows(reasons: Reasons, subject: str) -> list[Row]:
 
 def _row(reason: Reason, reasons: Reasons) -> Row:
     row = hit_row(reason.hit, Highlights())
-    texts = links(reason, reasons, most=_MAX_GROUNDS)
+    texts = describe_links(reason, reasons, most=_MAX_GROUNDS)
     return row._replace(
         lines=[*row.lines, *(Line([Span("  ← ", "accent"), span(t)]) for t in texts)]
     )

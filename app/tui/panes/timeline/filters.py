@@ -44,20 +44,20 @@ def filter_rows(events: Sequence[TimelineEvent], filters: Filters, typed: str) -
     counts = {
         SOURCE: Counter(one.source for one in events),
         KIND: Counter(one.kind for one in events),
-        AUTHOR: Counter(one.credit.author for one in events),
+        AUTHOR: Counter(one.origin.author for one in events),
         TOPIC: Counter(one.topic for one in events),
     }
     rows = [Row([Line([Span(" Remove all filters")])], CLEAR)] if filters and not typed else []
     for field, counted in counts.items():
         values = [v for v, _ in counted.most_common() if v and typed.casefold() in v.casefold()]
         values.sort(key=lambda value: target(field, value) not in filters)
-        cut = f"{_MAX_LISTED} of {len(values):,}; type more of it" * (len(values) > _MAX_LISTED)
+        cut = f"{_MAX_LISTED} of {len(values):,}; type to narrow" * (len(values) > _MAX_LISTED)
         rows += [heading(field.capitalize(), cut)] * bool(values)
         for value in values[:_MAX_LISTED]:
             key = target(field, value)
             rows.append(tick_row(value, counted[value], key, is_on=key in filters))
     current = selection_of(filters).since
-    rows.append(heading("Since", "type a day, an age, a tag or a hash"))
+    rows.append(heading("Since", "type a date, an age (30d), a tag or a hash"))
     for value in [typed] if typed else filter(None, dict.fromkeys((current, *_AGES))):
         tick = Span(" [x] ", "good") if value == current else Span(" [ ] ", "muted")
         rows.append(Row([Line([tick, span(value)])], target(SINCE, value)))

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ....core.features.timeline.events import TimelineEvent
-from ....core.features.timeline.record_events import DELETED
+from ....core.features.timeline.events import DELETED, TimelineEvent
 from ....core.features.timeline.selection import AuthorTotal
 from ....core.index.excerpt import Highlights
 from ....core.index.workspace import Workspace
@@ -24,14 +23,14 @@ _STEPS = {"filter": "Filter by author, topic, date or source"}
 
 
 def event_page(workspace: Workspace, event: TimelineEvent, problems: list[Problem]) -> Page:
-    """For what the project no longer has, the commit of the event is shown."""
+    """If the record was deleted, the commit of the event is shown."""
     try:
         page = load_entry(
-            workspace, event.subject.id or event.credit.commit, problems, Highlights()
+            workspace, event.subject.id or event.origin.commit, problems, Highlights()
         )
     except NotFound:
         page = Page(event.source.capitalize(), [])
-    return _headed(page, _told(event))
+    return _headed(page, _summary(event))
 
 
 def totals_page(authors: Sequence[AuthorTotal]) -> Page:
@@ -58,30 +57,30 @@ def _bar(share: float) -> str:
     return ("▇" * round(share * _BAR_WIDTH) or "▏").ljust(_BAR_WIDTH)
 
 
-def _headed(page: Page, told: Sequence[Span]) -> Page:
+def _headed(page: Page, summary: Sequence[Span]) -> Page:
     rest = page.completed
     return page._replace(
-        blocks=[paragraph(*told), paragraph(), *page.blocks],
-        completed=(lambda: _headed(rest(), told)) if rest else None,
+        blocks=[paragraph(*summary), paragraph(), *page.blocks],
+        completed=(lambda: _headed(rest(), summary)) if rest else None,
     )
 
 
-def _told(event: TimelineEvent) -> list[Span]:
-    credit, mark = event.credit, MARKS[event.kind]
+def _summary(event: TimelineEvent) -> list[Span]:
+    origin, mark = event.origin, MARKS[event.kind]
     what = DELETED if event.status == DELETED else event.kind
-    told = [mark, SPACE, Span(what.capitalize(), f"strong {mark.style}")]
-    if credit.commit:
-        told += [span(f" {credit.day} by {credit.author} in ")]
-        told += [Span(credit.commit[:8], "link", target("entry", credit.commit))]
+    summary = [mark, SPACE, Span(what.capitalize(), f"strong {mark.style}")]
+    if origin.commit:
+        summary += [span(f" {origin.day} by {origin.author} in ")]
+        summary += [Span(origin.commit[:8], "link", target("entry", origin.commit))]
     else:
-        told += [Span(f", {credit.day}", "muted")]
+        summary += [Span(f", {origin.day}", "muted")]
     if not event.subject.id:
-        told += [BREAK, span(event.subject.title, "strong")]
+        summary += [BREAK, span(event.subject.title, "strong")]
     if by := event.by:
         title = span(by.title, "link", target("entry", by.id)) if by.id else span(by.title)
-        told += [
+        summary += [
             BREAK,
-            Span("Revert: " if event.kind == REVERTED else "Successor: ", "muted"),
+            Span("Reverted by: " if event.kind == REVERTED else "Replaced by: ", "muted"),
             title,
         ]
-    return told
+    return summary

@@ -6,10 +6,9 @@ from functools import partial
 from textual import on
 from textual.content import Content
 
-from ....core.features.timeline.commit_events import MIN_WORDS
 from ....core.features.timeline.events import Timeline, TimelineEvent
 from ....core.features.timeline.selection import select
-from ....core.features.timeline.timeline import timeline
+from ....core.features.timeline.timeline import MIN_WORDS, timeline
 from ....core.model.entry import COMMIT, RECORD
 from ....core.system.text import counted, printable
 from ....widgets.finder import Finder
@@ -27,8 +26,8 @@ from .rows import TOTALS, EventList, event_list
 from .spec import SPEC
 
 _PURPOSE = (
-    "This lists what was decided, superseded and reverted, when and by whom.",
-    f"It reads the history of the records, and commits with a body of {MIN_WORDS} words.",
+    "The timeline lists what was decided, superseded and reverted, when and by whom.",
+    f"It shows changes to records, and commits that give a reason in {MIN_WORDS} words or more.",
 )
 
 
@@ -60,7 +59,7 @@ class TimelinePane(ReadingPane):
 
     @property
     def entry(self) -> str:
-        return (event.subject.id or event.credit.commit) if (event := self._event) else ""
+        return (event.subject.id or event.origin.commit) if (event := self._event) else ""
 
     def go(self, place: Place) -> None:
         self._filters = self._filters if place.filters is None else place.filters
@@ -138,7 +137,7 @@ class TimelinePane(ReadingPane):
         self._toggle(target(SOURCE, RECORD))
 
     def action_author(self) -> None:
-        if self._event and self._event.credit.author:
-            self._toggle(target(AUTHOR, self._event.credit.author))
+        if self._event and self._event.origin.author:
+            self._toggle(target(AUTHOR, self._event.origin.author))
         else:
             self.tell("Select an event that has an author first.")

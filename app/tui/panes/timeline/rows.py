@@ -1,7 +1,7 @@
 """The timeline's list: the totals, then the events month by month."""
 
 import calendar
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -29,13 +29,12 @@ _AUTHORS_IN_ROW, _AUTHOR_WIDTH = 5, 12
 
 
 class EventList(NamedTuple):
-    """The rows, and what each stands for."""
+    """The timeline's rows, and the events and authors that they show."""
 
     rows: Sequence[Row] = ()
-    events: dict[str, TimelineEvent] = {}  # noqa: RUF012
+    events: Mapping[str, TimelineEvent] = {}
     """By their row's key."""
     authors: Sequence[AuthorTotal] = ()
-    notes: Sequence[str] = ()
 
 
 def event_list(events: Sequence[TimelineEvent], notes: Sequence[str]) -> EventList:
@@ -47,21 +46,19 @@ def event_list(events: Sequence[TimelineEvent], notes: Sequence[str]) -> EventLi
         own = list(group)
         rows.append(heading(month, counted(len(own), "event")))
         for one in own:
-            key = target("event", f"{one.kind} {one.credit.commit} {one.subject.id}")
+            key = target("event", f"{one.kind} {one.origin.commit} {one.subject.id}")
             key += f" {len(by_key)}" * (key in by_key)
             by_key[key] = one
             rows.append(_event_row(one, key))
-    return EventList(
-        rows if events else [*rows, BLANK, message("No events.")], by_key, authors, notes
-    )
+    return EventList(rows if events else [*rows, BLANK, message("No events.")], by_key, authors)
 
 
 def _month(event: TimelineEvent) -> str:
     """In UTC, so that commits from several time zones do not start a month twice."""
-    credit = event.credit
-    if not credit.moment:
-        return credit.day.capitalize()
-    utc = credit.moment.utctimetuple()
+    origin = event.origin
+    if not origin.moment:
+        return origin.day.capitalize()
+    utc = origin.moment.utctimetuple()
     return f"{calendar.month_name[utc.tm_mon]} {utc.tm_year}"
 
 
@@ -74,13 +71,13 @@ def _totals_row(authors: Sequence[AuthorTotal]) -> Row:
 def _event_row(event: TimelineEvent, key: str) -> Row:
     is_record, mark = event.source == RECORD, MARKS[event.kind]
     left = [
-        Span(f"{event.credit.date[5:10]:<5} ", "muted"),
+        Span(f"{event.origin.date[5:10]:<5} ", "muted"),
         mark if is_record or event.kind != DECIDED else KIND_MARKS[event.source],
         SPACE,
         Span(f"{event.kind} " * (event.kind != DECIDED), mark.style),
         span(event.subject.title, "strong" * is_record),
     ]
-    author = span(shorten(event.credit.author, _AUTHOR_WIDTH), "muted")
+    author = span(shorten(event.origin.author, _AUTHOR_WIDTH), "muted")
     lines = [Line(left, [author])]
     if event.by and is_record:
         lines.append(Line([Span("        → ", "muted"), span(event.by.title)]))

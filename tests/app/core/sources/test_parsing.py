@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.why.diffs import parse_patch
-from ktw_tui.core.features.why.mentions import mentions
+from ktw_tui.core.features.why.history.diffs import parse_patch
+from ktw_tui.core.features.why.lookup.mentions import mentions
 from ktw_tui.core.sources.comments.languages import LANGUAGES
 from ktw_tui.core.sources.comments.parsing import parse
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from ktw_tui.core.features.why import commit_graph
 from ktw_tui.core.features.why.annotation import annotate, open_code
 from ktw_tui.core.features.why.changes import why_diff
 from ktw_tui.core.features.why.entry_code import code_of
-from ktw_tui.core.features.why.folder_links import MAX_BLAMED
-from ktw_tui.core.features.why.hunks import line_before, parse_hunks, reformatted
+from ktw_tui.core.features.why.history import commit_graph
+from ktw_tui.core.features.why.history.hunks import line_before, parse_hunks, reformatted
+from ktw_tui.core.features.why.links.folders import MAX_BLAMED
 from ktw_tui.core.features.why.why import why
 from ktw_tui.core.index.workspace import Workspace
 from ktw_tui.core.system.folders import cache_folder

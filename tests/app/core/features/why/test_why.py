@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from ktw_tui.core.features.why.changes import why_diff
-from ktw_tui.core.features.why.commits import MAX_ENTRIES
 from ktw_tui.core.features.why.entry_code import code_of
+from ktw_tui.core.features.why.links.changed_records import MAX_ENTRIES
 from ktw_tui.core.features.why.why import why
 from ktw_tui.core.index.workspace import Workspace
 from ktw_tui.core.sources.revisions import MAX_FILES
@@ -127,7 +127,7 @@ def test_a_shared_name_needs_the_entry_to_say_which(shop):
     assert ask(shop, "a/main.py") == {}
     assert ask(shop, "b/main.py:run") == {"Exact": "symbol file"}
     both = why(Workspace(str(shop.path)), "run")
-    assert [reason.grounds[0].path for reason in both.found[:2]] == ["b/main.py", ""]
+    assert [reason.links[0].path for reason in both.found[:2]] == ["b/main.py", ""]
     assert "2 files define run; ask for one of a/main.py:run, b/main.py:run" in both.hints
     with pytest.raises(BadInput, match=r"a/main\.py, b/main\.py"):
         ask(shop, "main.py")

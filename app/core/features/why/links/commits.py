@@ -4,22 +4,23 @@ import posixpath
 from collections import Counter
 from functools import partial
 
-from ...project.listing import MARKDOWN_SUFFIXES
-from ...system.text import counted, printable
-from .blame import FileVersion, LineOrigin
-from .hunks import line_before
+from ....project.listing import MARKDOWN_SUFFIXES
+from ....system.text import counted, printable
+from ..code import Code, Lines, ranges_of
+from ..history.blame import FileVersion, LineOrigin
+from ..history.hunks import line_before
+from ..history.repository import Repository
+from ..history.tracing import LineTrace, line_history
+from ..lookup.mentions import SHORT_HASH
+from ..reasons import CHANGED, COMMIT, EARLIER, MOVED, REFORMATTED, SOURCE, WROTE, CodeLink
 from .linker import Linker
-from .mentions import SHORT_HASH
-from .reasons import CHANGED, COMMIT, EARLIER, MOVED, REFORMATTED, SOURCE, WROTE, Ground
 from .related_commits import CommitLinks
-from .repository import Repository
-from .source import Code, Lines, runs_of
-from .tracing import Trace, line_history
 
-MAX_FOLLOWED = 24
-"""The commits that are looked into for reformatting and moves, those with most lines first."""
+NO_GIT = "this is not a git repository, so no commit is listed"
+_MAX_FOLLOWED = 24
+"""How many commits are checked for reformatting and moves, those with most lines first."""
 _FOLLOWED_BYTES = 1_500_000
-"""Each look reads the whole file, so that many lines of a large one get fewer looks."""
+"""Each check reads the whole file, so many lines of a large file get fewer checks."""
 _FEW_LINES = 100
 _MAX_LAST_CHANGES = 3
 _MAX_HISTORIES = 3
@@ -28,13 +29,13 @@ _WORDS_OF_AN_EXPLANATION = 20
 
 
 def version_of(repository: Repository, code: Code) -> FileVersion:
-    return FileVersion(code.commit, repository.own(code.path))
+    return FileVersion(code.commit, repository.git_path(code.path))
 
 
-def traced(linker: Linker, code: Code, budget: int = MAX_FOLLOWED) -> Trace | None:
-    """The origins of its lines, of the blank ones only if there are no others."""
+def traced(linker: Linker, code: Code, budget: int = _MAX_FOLLOWED) -> LineTrace | None:
+    """Finds where each line was written. Blank lines count only if there are no others."""
     if (repository := linker.repository(code.path)) is None:
-        linker.hints.append("this is no git repository, so no commit is listed")
+        linker.hints.append(NO_GIT)
         return None
     trace = None
     with linker.noting_failure(repository):
@@ -45,7 +46,7 @@ def traced(linker: Linker, code: Code, budget: int = MAX_FOLLOWED) -> Trace | No
         lines = code.data.split(b"\n")
         filled = [o for o in blame.origins if o.line > len(lines) or lines[o.line - 1].strip()]
         blame.origins[:] = filled or blame.origins
-        trace = Trace(repository, blame, len(linker.tree.stamps))
+        trace = LineTrace(repository, blame, len(linker.tree.paths))
         if len(blame.origins) > _FEW_LINES:
             budget = min(budget, max(_FOLLOWED_BYTES // (len(code.data) + 1), 2))
         trace.follow(budget if code.data else 0)
@@ -53,7 +54,7 @@ def traced(linker: Linker, code: Code, budget: int = MAX_FOLLOWED) -> Trace | No
     if "" in commits:
         some = "this line is" if code.is_one_line else "some of these lines are"
         linker.hints.append(f"{some} not committed yet")
-    if commits & repository.edge:
+    if commits & repository.shallow_edge:
         linker.hints.append(
             "a shallow clone lacks the commits that wrote some of these lines; "
             "`git fetch --unshallow` gets them"
@@ -61,47 +62,47 @@ def traced(linker: Linker, code: Code, budget: int = MAX_FOLLOWED) -> Trace | No
     return trace
 
 
-def writers(trace: Trace) -> dict[str, list[int]]:
+def writers(trace: LineTrace) -> dict[str, list[int]]:
     """Each commit with the lines that it wrote: the most lines first, and then the newest."""
     lines: dict[str, list[int]] = {}
     for origin in trace.blame.origins:
-        if (commit := origin.version.commit) and commit not in trace.repository.edge:
+        if (commit := origin.version.commit) and commit not in trace.repository.shallow_edge:
             lines.setdefault(commit, []).append(origin.line)
-    signed = trace.blame.signatures
-    return dict(sorted(lines.items(), key=lambda one: (-len(one[1]), -signed[one[0]].time)))
+    blamed = trace.blame.commits
+    return dict(sorted(lines.items(), key=lambda one: (-len(one[1]), -blamed[one[0]].time)))
 
 
-def link_edited(linker: Linker, path: str, trace: Trace) -> None:
-    """The entries that were changed together with these lines, or that cite their commit."""
-    # That a file of entries changed together with its own entries explains nothing.
+def link_edited(linker: Linker, path: str, trace: LineTrace) -> None:
+    """Links the entries that were changed together with these lines, or cite their commit."""
+    # A file of records always changes together with its own records.
     if path in linker.readers:
         return
     found = {commit: [line] for commit, line in trace.movers.items()} | writers(trace)
     facts = linker.index.commit_facts(found)
     for commit, lines in found.items():
         changed = facts[commit].files if commit in facts else []
-        subject = trace.blame.signatures[commit].subject
-        ground = Ground(COMMIT, path, lines[0], printable(f"{commit} {subject}"))
+        subject = trace.blame.commits[commit].subject
+        link = CodeLink(COMMIT, path, lines[0], printable(f"{commit} {subject}"))
         for named in linker.cache.naming(SOURCE, [commit[:SHORT_HASH]]):
-            from ...sources.revisions import MAX_FILES
+            from ....sources.revisions import MAX_FILES
 
             if commit.startswith(named.written) and 0 < len(changed) <= MAX_FILES:
-                linker.add(named.entry, ground._replace(kind=SOURCE))
+                linker.add(named.entry, link._replace(kind=SOURCE))
         if not changed or any(_may_hold_entries(linker, one) for one in changed):
-            from .commits import edit_of
+            from .changed_records import edit_of
 
             with linker.noting_failure(trace.repository):
-                for entry in edit_of(trace.repository, commit, linker.cache, linker.readers)[0]:
-                    linker.grounds[entry].append(ground)
+                for entry in edit_of(linker, trace.repository, commit).entries:
+                    linker.links[entry].append(link)
 
 
 def _may_hold_entries(linker: Linker, path: str) -> bool:
-    is_gone = path.lower().endswith(MARKDOWN_SUFFIXES) and path not in linker.tree.stamps
+    is_gone = path.lower().endswith(MARKDOWN_SUFFIXES) and path not in linker.tree.paths
     return is_gone or path in linker.readers
 
 
-def earlier_names(linker: Linker, code: Code, trace: Trace | None) -> set[str]:
-    """Blame knows those since the lines were written. Older ones matter only to a record."""
+def earlier_names(linker: Linker, code: Code, trace: LineTrace | None) -> set[str]:
+    """The file's earlier names. Those before blame's are sought only if a record may use one."""
     if (repository := linker.repository(code.path)) is None or not linker.tree.listing.head:
         return set()
     found = {repository.from_root(one) for one in (trace.names if trace else ())}
@@ -113,7 +114,7 @@ def earlier_names(linker: Linker, code: Code, trace: Trace | None) -> set[str]:
     return found
 
 
-def link_commits(linker: Linker, code: Code, trace: Trace | None) -> None:
+def link_commits(linker: Linker, code: Code, trace: LineTrace | None) -> None:
     if (repository := linker.repository(code.path)) is None:
         return
     links = CommitLinks(linker, repository, code.path)
@@ -151,11 +152,11 @@ def _share(code: Code, count: int, total: int) -> str:
     return f"wrote {counted(count, 'line')} of this file"
 
 
-def _link_earlier(links: CommitLinks, code: Code, trace: Trace) -> None:
+def _link_earlier(links: CommitLinks, code: Code, trace: LineTrace) -> None:
     repository = trace.repository
     words = "changed this line earlier" if code.is_one_line else "changed these lines earlier"
     passed = trace.formatters | repository.ignored.commits
-    starts = [(version, *run) for version, runs in _starts(code, trace).items() for run in runs]
+    starts = [(version, *one) for version, ranges in _starts(code, trace).items() for one in ranges]
     for version, first, last in sorted(starts, key=lambda one: one[1] - one[2])[:_MAX_HISTORIES]:
         for commit in line_history(repository, version, first, last):
             if not (commit in links.commits or commit in passed):
@@ -165,14 +166,14 @@ def _link_earlier(links: CommitLinks, code: Code, trace: Trace) -> None:
             _link_restored(links, code, origin)
 
 
-def _starts(code: Code, trace: Trace) -> dict[FileVersion, Lines]:
+def _starts(code: Code, trace: LineTrace) -> dict[FileVersion, Lines]:
     """Where to read the lines' history from. A line that was simply added has none."""
     repository, origins = trace.repository, trace.blame.origins
     starts: dict[FileVersion, set[int]] = {}
     if code.is_one_line:
         for version, line in filter(None, map(trace.replaced, origins)):
             starts.setdefault(version, set()).add(line)
-        return {version: runs_of(lines) for version, lines in starts.items()}
+        return {version: ranges_of(lines) for version, lines in starts.items()}
     now = version_of(repository, code)
     found = {now: code.lines or []}
     if not code.commit and (head := repository.head):
@@ -185,7 +186,7 @@ def _starts(code: Code, trace: Trace) -> dict[FileVersion, Lines]:
     if trace.movers:
         for origin, _ in Counter(one.version for one in origins).most_common(_MAX_HISTORIES):
             if origin.commit:
-                found[origin] = runs_of(o.line_then for o in origins if o.version == origin)
+                found[origin] = ranges_of(o.line_then for o in origins if o.version == origin)
     return found
 
 
@@ -195,7 +196,7 @@ def _line_count(repository: Repository, version: FileVersion) -> int:
 
 
 def _link_restored(links: CommitLinks, code: Code, origin: LineOrigin) -> None:
-    """A revert that put the line back did not think of it: look before what it reverts."""
+    """If a revert put the line back, links the commit that first wrote it."""
     repository, commit = links.repository, origin.version.commit
     text = code.data.split(b"\n")[origin.line - 1 : origin.line]
     for facts in links.linker.index.commit_facts([commit]).values():

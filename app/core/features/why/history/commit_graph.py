@@ -6,10 +6,11 @@ Reading may not write into the repository, so git is shown the graph as another 
 import contextlib
 import os
 
-from ...system import atomic, git
-from ...system.git.folders import git_folders, shallow_edge
+from ....system import atomic, git
+from ....system.git.folders import git_folders, shallow_edge
 
 MIN_COMMITS, MAX_COMMITS = 1_000, 20_000
+_FOLDER, _GRAPH, _COUNT = "history", "history/info/commit-graph", "history/info/commits"
 _STALE_COMMITS = 200
 _SECONDS = 15.0
 _ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
@@ -17,43 +18,37 @@ _WRITE = ("commit-graph", "write", "--stdin-commits", "--changed-paths", "--no-p
 
 
 def variables(cache: str) -> dict[str, str]:
-    """Those that make git use the graph, if there is one."""
-    return _variables(cache) if os.path.exists(_graph(cache)) else {}
+    """The environment variables that make git use the graph, if there is one."""
+    return _variables(cache) if os.path.exists(f"{cache}/{_GRAPH}") else {}
 
 
 def refresh(top: str, cache: str, head: str, commits: int) -> None:
-    """It only saves time, so a failure is no loss, and is not tried again until history grows."""
+    """Writes the graph if it is out of date. A failure is retried only when history grows."""
     if not (MIN_COMMITS <= commits <= MAX_COMMITS and _variables(cache)):
         return
-    stamp = os.path.join(_folder(cache), "info", "commits")
-    with contextlib.suppress(OSError, ValueError), open(stamp, encoding="ascii") as file:
+    with (
+        contextlib.suppress(OSError, ValueError),
+        open(f"{cache}/{_COUNT}", encoding="ascii") as file,
+    ):
         if abs(commits - int(file.read())) < _STALE_COMMITS:
             return
     own = os.path.join(git_folders(top).common, "objects", "info", "commit-graph")
     if shallow_edge(top) or os.path.exists(own) or os.path.exists(f"{own}s"):
         return  # Git would not look at ours.
     with contextlib.suppress(OSError, git.GitError):
-        atomic.write(stamp, str(commits))
+        atomic.write(f"{cache}/{_COUNT}", str(commits))
         with contextlib.suppress(FileNotFoundError):
-            os.remove(f"{_graph(cache)}.lock")
-        command = (*_WRITE, f"--object-dir={_folder(cache)}")
+            os.remove(f"{cache}/{_GRAPH}.lock")
+        command = (*_WRITE, f"--object-dir={cache}/{_FOLDER}")
         git.run(top, *command, stdin=head.encode(), variables=_variables(cache), seconds=_SECONDS)
 
 
 def discard(cache: str) -> None:
-    for path in (_graph(cache), os.path.join(_folder(cache), "info", "commits")):
+    for path in (f"{cache}/{_GRAPH}", f"{cache}/{_COUNT}"):
         with contextlib.suppress(OSError):
             os.remove(path)
 
 
 def _variables(cache: str) -> dict[str, str]:
     is_usable = os.pathsep not in cache and _ALTERNATES not in os.environ
-    return {_ALTERNATES: _folder(cache)} if is_usable else {}
-
-
-def _folder(cache: str) -> str:
-    return os.path.join(cache, "history")
-
-
-def _graph(cache: str) -> str:
-    return os.path.join(_folder(cache), "info", "commit-graph")
+    return {_ALTERNATES: f"{cache}/{_FOLDER}"} if is_usable else {}

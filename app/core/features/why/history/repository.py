@@ -3,20 +3,23 @@
 import os
 from functools import cached_property
 
-from ...project.project import Project
-from ...system import files, git
-from ...system.git import objects
-from ...system.git.folders import shallow_edge
+from ....project.project import Project
+from ....system import files, git
+from ....system.git import objects
+from ....system.git.folders import shallow_edge
+from ..code import Lines
 from . import commit_graph
-from .blame import Blame, FileVersion, Ignored, ignored_commits, parse_blame
-from .source import Lines
+from .blame import Blame, FileVersion, IgnoredCommits, ignored_commits, parse_blame
 
 BLAME = ("blame", "--incremental", "-w", "--no-textconv", "--no-ignore-revs-file")
-DIFF = ("--no-ext-diff", "--no-textconv", "--text", "-U3")
+_DIFF = ("--no-ext-diff", "--no-textconv", "--text", "-U3")
 
 
 class Repository:
-    """Paths are from the project's root, but for those of a Version. Methods raise GitError."""
+    """One git repository. Methods raise GitError.
+
+    Paths are from the project's root, except in a FileVersion.
+    """
 
     def __init__(self, top: str, project: Project, cache: str = "") -> None:
         """`cache` is the folder that may hold a commit-graph of it."""
@@ -26,32 +29,32 @@ class Repository:
         self._started: dict[str, git.GitCall] = {}
 
     @cached_property
-    def edge(self) -> frozenset[str]:
+    def shallow_edge(self) -> frozenset[str]:
         return shallow_edge(self.top)
 
     @cached_property
-    def ignored(self) -> Ignored:
+    def ignored(self) -> IgnoredCommits:
         return ignored_commits(self.top)
 
     @cached_property
     def head(self) -> str | None:
         return git.head(self.top)
 
-    def own(self, path: str) -> str:
+    def git_path(self, path: str) -> str:
         return files.relative(self._project.absolute(path), self.top)
 
     def from_root(self, path: str) -> str:
         return files.relative(os.path.join(self.top, path), self._project.root)
 
     def content(self, blob: str) -> bytes:
-        """Empty for the id of no file, which is all zeros."""
+        """Empty for an id of zeros, which stands for no file."""
         if not blob.strip("0"):
             return b""
         return git.GitCall(self.top, ["cat-file", "blob", blob]).output()
 
     def content_at(self, commit: str, path: str) -> bytes:
         """Empty if the commit has no such file."""
-        return self.content(objects.blob_at(self.top, commit, self.own(path)) or "")
+        return self.content(objects.blob_at(self.top, commit, self.git_path(path)) or "")
 
     def walk(self, *arguments: str, seconds: float | None = None) -> str:
         """Runs a command that goes through the history."""
@@ -60,36 +63,36 @@ class Repository:
     def last_commits(self, path: str, count: int, start: str = "") -> list[str]:
         if self.head is None:
             return []
-        place = f":(literal){self.own(path)}"
+        place = f":(literal){self.git_path(path)}"
         return self.walk("rev-list", f"-{count}", start or self.head, "--", place).split()
 
     def renamed_to(self, path: str) -> str:
-        """The name that a file took when it lost this one, or empty."""
+        """The file's next name, or empty if it was not renamed."""
         options = ("-M", "-z", "--diff-filter=R", "--name-status")
         committed = [("diff-tree", "-r", "--no-commit-id", c) for c in self.last_commits(path, 1)]
         for command, *arguments in [("diff-index", "HEAD"), *committed]:
             parts = git.run(self.top, command, *options, *arguments, "--").split("\0")
-            if new := dict(zip(parts[1::3], parts[2::3], strict=False)).get(self.own(path)):
+            if new := dict(zip(parts[1::3], parts[2::3], strict=False)).get(self.git_path(path)):
                 return self.from_root(new)
         return ""
 
     def earlier_names(self, path: str, start: str) -> list[str]:
         options = ("--follow", "-z", "--format=", "--name-status", "--diff-filter=R", start)
-        parts = self.walk("log", *options, "--", f":(literal){self.own(path)}").split("\0")
+        parts = self.walk("log", *options, "--", f":(literal){self.git_path(path)}").split("\0")
         return [self.from_root(old) for old in parts[1::3]]
 
     def start_blame(self, version: FileVersion, lines: Lines | None) -> None:
-        """Git then works while the caller does something else, until it asks for this `blame`."""
+        """Starts git in the background. `blame` with the same arguments collects the result."""
         if (key := ascii((version, lines))) not in self._started:
             ignored = "".join(f"{commit}\n" for commit in self.ignored.commits)
-            options = ["--ignore-revs-file=/dev/stdin"] * bool(ignored) + ranges(lines or [])
+            options = ["--ignore-revs-file=/dev/stdin"] * bool(ignored) + line_options(lines or [])
             command = [*BLAME, *options, *filter(None, [version.commit]), "--", version.path]
             self._started[key] = git.GitCall(
                 self.top, command, stdin=ignored.encode(), variables=self._variables
             )
 
     def blame(self, version: FileVersion, lines: Lines | None) -> Blame | None:
-        """Through white space, renames and ignored commits. None if git has no such file."""
+        """Sees through white space, renames and ignored commits. None if git lacks the file."""
         self.start_blame(version, lines)
         try:
             output = self._started.pop(ascii((version, lines))).output()
@@ -109,7 +112,7 @@ class Repository:
 
     def start_diff(self, old: FileVersion, new: FileVersion) -> git.GitCall:
         side = [":".join(new)] if new.commit else ["--", f":(literal){new.path}"]
-        return git.GitCall(self.top, ["diff", *DIFF, ":".join(old), *side])
+        return git.GitCall(self.top, ["diff", *_DIFF, ":".join(old), *side])
 
     def close(self) -> None:
         while self._started:
@@ -117,7 +120,7 @@ class Repository:
 
 
 class Repositories:
-    """The root's, and those of members that have their own."""
+    """The project's repository, and those of sub-projects that have their own."""
 
     def __init__(self, project: Project, cache: str = "") -> None:
         self._project, self._cache = project, cache
@@ -135,5 +138,5 @@ class Repositories:
             repository.close()
 
 
-def ranges(lines: Lines) -> list[str]:
+def line_options(lines: Lines) -> list[str]:
     return [f"-L{first},{last}" for first, last in lines]

@@ -39,9 +39,8 @@ def parse_hunks(patch: str) -> list[Hunk]:
     for at in range(0, len(parts), 5):
         old_at, old_count, new_at, new_count, body = parts[at : at + 5]
         # An empty side is given by the line before it.
-        whole = LineEdit(
-            int(old_at) + (old_count == ",0"), [], int(new_at) + (new_count == ",0"), []
-        )
+        old_first, new_first = int(old_at) + (old_count == ",0"), int(new_at) + (new_count == ",0")
+        whole = LineEdit(old_first, [], new_first, [])
         body = body.partition("\ndiff --git ")[0].rstrip("\n")
         rows = [row or " " for row in body.split("\n") if row[:1] != "\\"]
         edits = []
@@ -58,7 +57,7 @@ def parse_hunks(patch: str) -> list[Hunk]:
 
 
 def edit_at(hunks: Sequence[Hunk], line: int) -> LineEdit | None:
-    """The one that wrote this line of the new side."""
+    """The edit that wrote this line of the new side."""
     edits = (edit for hunk in hunks for edit in hunk.edits)
     return next((one for one in edits if 0 <= line - one.new_first < len(one.new)), None)
 
@@ -84,12 +83,11 @@ def _most_alike(edit: LineEdit, offset: int) -> int:
 
 
 def reformatted(hunks: Sequence[Hunk], lines: Sequence[int]) -> dict[int, list[int]]:
-    """Those of the ascending new lines that say nothing new, each with the old lines it is from."""
+    """Those of the sorted new lines that were only reformatted, each with its old lines."""
 
     def is_asked(edit: LineEdit) -> bool:
-        return bisect_left(lines, edit.new_first) < bisect_left(
-            lines, edit.new_first + len(edit.new)
-        )
+        end = edit.new_first + len(edit.new)
+        return bisect_left(lines, edit.new_first) < bisect_left(lines, end)
 
     found: dict[int, list[int]] = {}
     for whole, edits in hunks:
@@ -139,11 +137,11 @@ def _uncommented(line: str) -> str:
 
 
 def _partly_aligned(edit: LineEdit) -> dict[int, list[int]]:
-    """Among real changes, the comments and statements that were only laid out anew."""
+    """Among real changes, the comments and statements that were only reformatted."""
     found = dict(_alike(edit))
-    old = {key: run for key, *run in _runs(edit.old)}
+    old = {key: run for key, *run in _sequences(edit.old)}
     done = 0
-    for key, start, end in _runs(edit.new):
+    for key, start, end in _sequences(edit.new):
         if start >= done and key in old:
             first, last = old[key]
             was, now = edit.old[first:last], edit.new[start:end]
@@ -153,7 +151,7 @@ def _partly_aligned(edit: LineEdit) -> dict[int, list[int]]:
     return found
 
 
-def _runs(lines: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+def _sequences(lines: Sequence[str]) -> Iterator[tuple[str, int, int]]:
     """A few parts in a row, as a formatter may split or join them: their letters and slice."""
     parts = [(_letters(lines[start:end]), start, end) for start, end in _parts(lines)]
     for at, (letters, start, _) in enumerate(parts):

@@ -1,4 +1,4 @@
-"""Collecting the grounds that tie code to entries, and those of them that records give."""
+"""The collector of links between code and entries, and the links that records give."""
 
 import contextlib
 import posixpath
@@ -7,20 +7,20 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
-from ...index.index import Index
-from ...index.workspace import Workspace
-from ...model.entry import COMMIT
-from ...project import layout
-from ...sources.comments.outline import Symbol
-from ...system import files, git
-from . import commit_graph
-from .index import CodeIndex, CodeMention, with_index
-from .mentions import cited_commits, mentions
-from .names import Names
-from .reasons import COMMENT, FILE, SYMBOL, EntryName, Ground
-from .repository import Repositories, Repository
-from .source import Code
-from .tree import Tree
+from ....index.index import Index
+from ....index.workspace import Workspace
+from ....model.entry import COMMIT
+from ....project import layout
+from ....sources.comments.outline import Symbol
+from ....system import files, git
+from ..code import Code, Lines
+from ..history import commit_graph
+from ..history.repository import Repositories, Repository
+from ..lookup.cache import CodeCache, CodeMention, with_cache
+from ..lookup.mentions import cited_commits, mentions
+from ..lookup.name_resolver import NameResolver
+from ..lookup.working_tree import WorkingTree, read_code
+from ..reasons import COMMENT, FILE, SYMBOL, CodeLink, EntryName
 
 _T = TypeVar("_T")
 
@@ -28,14 +28,14 @@ _T = TypeVar("_T")
 def with_linker(
     workspace: Workspace, work: "Callable[[Linker], _T]", started: Repositories | None = None
 ) -> _T:
-    """`started` may have git at work already. It is closed at the end."""
+    """Runs `work` with a new linker. Git may be running in `started`, which is then closed."""
     folder = workspace.cache_folder
     with contextlib.closing(started or Repositories(workspace.project, folder)) as repositories:
         index = workspace.index
         listing = index.listing
         assert listing
-        result = with_index(
-            folder, Tree(listing), lambda cache: work(Linker(index, cache, repositories))
+        result = with_cache(
+            folder, WorkingTree(listing), lambda cache: work(Linker(index, cache, repositories))
         )
     if listing.head and not index.is_partial:
         commit_graph.refresh(listing.top, folder, listing.head, index.count(COMMIT))
@@ -43,19 +43,24 @@ def with_linker(
 
 
 class Linker:
-    """Collects `grounds` and `hints` for all the code that it is shown."""
+    """Collects the links and hints for all the code that it is given."""
 
-    def __init__(self, index: Index, cache: CodeIndex, repositories: Repositories) -> None:
-        self.index, self.cache, self.tree, self.names = index, cache, cache.tree, Names(cache)
+    def __init__(self, index: Index, cache: CodeCache, repositories: Repositories) -> None:
+        self.index, self.cache, self.tree, self.names = (
+            index,
+            cache,
+            cache.tree,
+            NameResolver(cache),
+        )
         self.repository = repositories.of
-        self.grounds: dict[EntryName, list[Ground]] = defaultdict(list)
+        self.links: dict[EntryName, list[CodeLink]] = defaultdict(list)
         self.ranks: dict[str, int] = {}
         """By id, an entry's place among those of its kind for the same target."""
         self.places: list[tuple[str, int]] = []
         """Each file or folder that was asked about, with its first such line or 0."""
         self.hints: list[str] = []
         self.git_failures: list[str] = []
-        """Why grounds may be missing. The first is also among the hints."""
+        """Why links may be missing. The first is also among the hints."""
         self.record_readers, digests, texts = _records_since(index, cache.sources())
         if digests:
             named = (
@@ -67,17 +72,17 @@ class Linker:
 
     @cached_property
     def readers(self) -> dict[str, str]:
-        """That of each file of records, and of notes where those stand in for records."""
+        """The reader of each file of records, and of notes where they are used as records."""
         notes = self.index.files(layout.NOTES) if self.index.lists_notes else []
         return self.record_readers | {one.path: one.reader for one in notes}
 
-    def add(self, entry: str, ground: Ground, rank: int = 0) -> None:
-        self.grounds[EntryName(entry)].append(ground)
+    def add(self, entry: str, link: CodeLink, rank: int = 0) -> None:
+        self.links[EntryName(entry)].append(link)
         self.ranks[entry] = min(rank, self.ranks.get(entry, rank))
 
     @contextlib.contextmanager
     def noting_failure(self, repository: Repository, *, may_hang: bool = False) -> Iterator[None]:
-        """The other grounds are still worth giving, unless git hangs: it would do so again."""
+        """Turns a git failure into a hint. A timeout is raised, since git would hang again."""
         try:
             yield
         except git.GitError as error:
@@ -85,48 +90,49 @@ class Linker:
                 raise
             self.git_failures.append(str(error))
             if len(self.git_failures) == 1:
-                from ...system.git.clone import explained
+                from ....system.git.clone import explained
 
                 self.git_failures[0] = explained(repository.top, error)
                 self.hints.append(f"reasons may be missing: {self.git_failures[0]}")
 
-    def read(self, path: str) -> bytes:
+    def code(self, path: str, lines: Lines | None = None) -> Code:
+        """A file of the working tree. If it cannot be read, it is empty and a hint says why."""
         try:
-            return self.tree.read(path).data
+            return Code(path, read_code(self.tree.project, path), lines)
         except files.Unreadable as error:
             self.hints.append(f"{path} was not searched for symbols and comments: it is {error}")
-            return b""
+            return Code(path, b"", lines)
 
     def link_file(self, path: str, earlier: Iterable[str] = ()) -> None:
         paths = self.names_of(path, earlier)
         for named in self.cache.naming(FILE, set(map(posixpath.basename, paths))):
             if named.source != path and self.names.file_meant(named, paths) in paths:
-                self.add(named.entry, Ground(FILE, path, 0, named.written))
+                self.add(named.entry, CodeLink(FILE, path, 0, named.written))
 
     def names_of(self, path: str, earlier: Iterable[str]) -> set[str]:
-        """An earlier name counts unless another file has taken it."""
-        return {path, *(one for one in earlier if one not in self.tree.stamps)}
+        """The path, and those of its earlier names that no other file has now."""
+        return {path, *(one for one in earlier if one not in self.tree.paths)}
 
     def link_content(self, code: Code) -> None:
-        """What is found on both sides of a change counts once, at its first place."""
-        known = {(e.name, g.kind, g.path, g.detail) for e, gs in self.grounds.items() for g in gs}
-        for entry, ground, _ in self.content_grounds(code):
-            if (entry, ground.kind, ground.path, ground.detail) not in known:
-                self.add(entry, ground)
+        """A link that is found on both sides of a change counts once."""
+        known = {(e.name, o.kind, o.path, o.detail) for e in self.links for o in self.links[e]}
+        for entry, link, _ in self.content_links(code):
+            if (entry, link.kind, link.path, link.detail) not in known:
+                self.add(entry, link)
 
-    def content_grounds(self, code: Code) -> Iterator[tuple[str, Ground, tuple[int, int]]]:
-        """The entries that its comments cite or that name its symbols, and for which lines."""
+    def content_links(self, code: Code) -> Iterator[tuple[str, CodeLink, tuple[int, int]]]:
+        """The entries that its comments cite or that name its symbols, with the lines covered."""
         path = code.path
         for name, line, first, last in self.cache.outline(path, code.data).citations:
             if code.meets(first, last):
-                yield name, Ground(COMMENT, path, line, name), (first, last)
+                yield name, CodeLink(COMMENT, path, line, name), (first, last)
         met = self.symbols_in(code)
         for named in self.cache.naming(SYMBOL, met):
             others = self.cache.named_by(named.source, named.entry)
             meant = (one for one in met[named.name] if self.names.means(named, path, one, others))
             if found := next(meant, None):
-                ground = Ground(SYMBOL, path, found.line, named.written)
-                yield named.entry, ground, (found.first, found.last)
+                link = CodeLink(SYMBOL, path, found.line, named.written)
+                yield named.entry, link, (found.first, found.last)
 
     def symbols_in(self, code: Code) -> dict[str, list[Symbol]]:
         met = defaultdict(list)
@@ -139,7 +145,7 @@ class Linker:
 def _records_since(
     index: Index, known: dict[str, str]
 ) -> tuple[dict[str, str], dict[str, str], list[tuple[str, str, str]]]:
-    """Each file's reader; the digests that differ from those known; those files' entries.
+    """The reader of each file of records, the digests that changed, and those files' entries.
 
     Handoffs are left out: they log which files were worked on, and do not explain them.
     """

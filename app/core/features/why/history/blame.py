@@ -1,17 +1,17 @@
-"""What `git blame` says, and which commits it is to look through."""
+"""Parsing `git blame`, and reading the list of commits that it must skip."""
 
 import os
 import re
 from typing import NamedTuple
 
-from ...system import files, git
+from ....system import files, git
 
-IGNORE_REVS = ".git-blame-ignore-revs"
+_IGNORE_REVS = ".git-blame-ignore-revs"
 _GROUP = re.compile(r"([0-9a-f]{40,64}) (\d+) (\d+) (\d+)")
 
 
 class FileVersion(NamedTuple):
-    """A file in a commit, or without one in the working tree. The path is the repository's own."""
+    """A file in a commit, or in the working tree if that is empty. The path is from git's top."""
 
     commit: str
     path: str
@@ -26,8 +26,8 @@ class LineOrigin(NamedTuple):
     line_then: int
 
 
-class Signature(NamedTuple):
-    """Who made a commit, when, and its subject."""
+class BlamedCommit(NamedTuple):
+    """A commit's author, time and subject."""
 
     author: str
     time: int
@@ -35,12 +35,12 @@ class Signature(NamedTuple):
 
 
 class Blame(NamedTuple):
-    """The origins of some lines. One that was joined from several lines has each of theirs."""
+    """Where some lines were written. A line that was joined from several has several origins."""
 
     origins: list[LineOrigin]
-    signatures: dict[str, Signature]
+    commits: dict[str, BlamedCommit]
     previous: dict[FileVersion, FileVersion]
-    """Not for the version that added the file."""
+    """The version before each, unless it added the file."""
 
     @property
     def paths(self) -> set[str]:
@@ -49,7 +49,7 @@ class Blame(NamedTuple):
         return {one.path for one in versions}
 
 
-class Ignored(NamedTuple):
+class IgnoredCommits(NamedTuple):
     """The commits that a project lists as mere reformatting."""
 
     commits: frozenset[str]
@@ -57,7 +57,7 @@ class Ignored(NamedTuple):
 
 
 def parse_blame(output: str) -> Blame:
-    """Of `git blame --incremental`."""
+    """Reads the output of `git blame --incremental`."""
     found = Blame([], {}, {})
     group: re.Match[str] | None = None
     fields: dict[str, str] = {}
@@ -73,7 +73,7 @@ def parse_blame(output: str) -> Blame:
             found.origins.extend(LineOrigin(now + at, version, then + at) for at in range(count))
             if "author" in fields:
                 time = fields.get("author-time", "")
-                found.signatures[version.commit] = Signature(
+                found.commits[version.commit] = BlamedCommit(
                     fields["author"], int(time) if time.isdecimal() else 0, fields["summary"]
                 )
             if "previous" in fields:
@@ -91,14 +91,14 @@ def unquoted(name: str) -> str:
     return os.fsdecode(os.fsencode(name[1:-1]).decode("unicode_escape").encode("latin-1"))
 
 
-def ignored_commits(top: str) -> Ignored:
-    """Read here, since git wants config for the file, and stops at one that is missing or odd."""
+def ignored_commits(top: str) -> IgnoredCommits:
+    """Not left to git, which needs config for the file, and fails if it is missing or invalid."""
     named = git.ask(top, "config", "--type=path", "--get-all", "blame.ignoreRevsFile") or ""
-    usual = [IGNORE_REVS] * os.path.lexists(os.path.join(top, IGNORE_REVS))
+    usual = [_IGNORE_REVS] * os.path.lexists(os.path.join(top, _IGNORE_REVS))
     places: dict[str, str] = {}
     hints = []
     for name in dict.fromkeys([*usual, *filter(None, named.split("\n"))]):
-        bounds = [top if name == IGNORE_REVS else os.sep]
+        bounds = [top if name == _IGNORE_REVS else os.sep]
         try:
             data = files.read(os.path.join(top, name), bounds, files.MAX_CONFIG_BYTES).data
         except files.Missing:
@@ -110,11 +110,11 @@ def ignored_commits(top: str) -> Ignored:
                 for word in line.partition("#")[0].lower().split()[:1]:
                     places.setdefault(word, f"{name}:{at}")
     if not places:
-        return Ignored(frozenset(), hints)
+        return IgnoredCommits(frozenset(), hints)
     full = re.compile(f"[0-9a-f]{{{len(git.head(top) or '')}}}")
     commits = {word for word in places if full.fullmatch(word)}
     short = [w for w in places if w not in commits and re.fullmatch("[0-9a-f]{7,39}", w)]
     resolved = {word: commit for word in short[:20] if (commit := git.commit_named(top, word))}
     if odd := [at for word, at in places.items() if word not in commits and word not in resolved]:
         hints.append(f"{odd[0]} is not a commit's hash, and was skipped")
-    return Ignored(frozenset([*commits, *resolved.values()]), hints)
+    return IgnoredCommits(frozenset([*commits, *resolved.values()]), hints)

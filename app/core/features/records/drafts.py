@@ -1,18 +1,22 @@
 """Drafting an entry from a reason that was found in a commit, a comment or a note."""
 
+import posixpath
 import re
 from typing import NamedTuple
 
 from ...index.workspace import Workspace
 from ...model.entry import COMMENT, HANDOFF, NOTE, RECORD, SUPERSEDED_BY, Detail, Hit
+from ...project.edits import Edit
+from ...project.project import CONFIG_FILE
 from ...sources.commits.subjects import split_scope, without_pull_number
 from ...sources.docs.formats import as_markdown
 from ...system.errors import BadInput
 from ...system.text import printable, shorten
-from . import found_code, wording
-from .change import RecordPlan
-from .found_text import MAX_REASON, first_sentence, path_of, reason_of, title_of
-from .new_entry import Draft, plan_new
+from . import draft_code, lint_check, topic_files
+from .entry_text import MAX_LINE, MAX_REASON, first_sentence, path_of, reason_of, title_of
+from .init import plan_init
+from .new_entry import Draft, check_source, masked, plan_new, with_entry
+from .plan import RecordPlan, read
 
 # Such a heading says nothing without its document's title.
 _STOCK_HEADING = re.compile(
@@ -23,7 +27,7 @@ _STOCK_HEADING = re.compile(
 )
 
 
-class FoundReason(NamedTuple):
+class SourceDraft(NamedTuple):
     """A draft, and what it was made from."""
 
     draft: Draft
@@ -34,20 +38,20 @@ class FoundReason(NamedTuple):
     """What the user should check, by the draft's field."""
 
 
-def draft_from(workspace: Workspace, name: str) -> FoundReason:
+def draft_from(workspace: Workspace, name: str) -> SourceDraft:
     """Raises NotFound, or BadInput for a record or a handoff."""
     detail = workspace.entry(name)
     hit = detail.hit
     if hit.kind == RECORD:
         raise BadInput(f"{hit.short_id} is a record already; choose a commit, a comment or a note")
     if hit.kind == HANDOFF:
-        cure = f"record what it ruled out with `ktw entry dead-end {hit.short_id}`"
-        raise BadInput(f"{hit.short_id} is a handoff; {cure}")
+        fix = f"record what it ruled out with `ktw entry dead-end {hit.short_id}`"
+        raise BadInput(f"{hit.short_id} is a handoff; {fix}")
     detail, revert = _reverted(workspace, detail) if hit.commit else (detail, None)
     scope, title = _scope_and_title(workspace, detail)
-    paths = found_code.files_of(workspace.project, detail)
-    code = found_code.named(paths, found_code.symbols_of(detail))
-    topic = found_code.topic_for(workspace, scope, title, [*paths, *filter(None, [hit.path])])
+    paths = draft_code.files_of(workspace.project, detail)
+    code = draft_code.named(paths, draft_code.symbols_of(detail))
+    topic = draft_code.topic_for(workspace, scope, title, [*paths, *filter(None, [hit.path])])
     prose = (revert or detail).prose
     reason = reason_of(as_markdown(prose, hit.path) if hit.kind == NOTE else prose)
     draft = Draft(topic, title, evidence="inferred", source=_source(detail.hit), code=code)
@@ -64,27 +68,25 @@ def draft_from(workspace: Workspace, name: str) -> FoundReason:
         )
     else:
         draft = draft._replace(reason=reason or reason_of(hit.title))
-    return FoundReason(draft, hit, recorded, notes)
+    return SourceDraft(draft, hit, recorded, notes)
 
 
-def plan_found(workspace: Workspace, found: FoundReason, draft: Draft) -> RecordPlan:
-    """`draft` is the found one as the user changed it. A second entry needs a title of its own."""
-    twin = found.recorded
-    if twin and draft.title in (found.draft.title, twin.title):
-        summary = f"already recorded as {twin.short_id}, “{twin.title}”"
-        return RecordPlan(workspace.project.root, summary, entry=twin.id)
+def plan_found(workspace: Workspace, found: SourceDraft, draft: Draft) -> RecordPlan:
+    """`draft` has the user's changes. A second entry from one source needs its own title."""
+    existing = found.recorded
+    if existing and draft.title in (found.draft.title, existing.title):
+        summary = f"already recorded as {existing.short_id}, “{existing.title}”"
+        return RecordPlan(workspace.project.root, summary, entry=existing.id)
     if workspace.project.members[0].configured or "/" in draft.topic:
         change = plan_new(workspace, draft)
     else:
-        from .first_entry import plan_first
-
-        change = plan_first(workspace, draft)
+        change = _plan_first(workspace, draft)
     notes = [
         note
         for field, note in found.notes.items()
         if getattr(draft, field) == getattr(found.draft, field)
     ]
-    notes += [f"{twin.short_id}, “{twin.title}”, has the same source"] if twin else []
+    notes += [f"{existing.short_id}, “{existing.title}”, has the same source"] if existing else []
     return change._replace(notes=[*change.notes, *notes])
 
 
@@ -110,11 +112,11 @@ def _scope_and_title(workspace: Workspace, detail: Detail) -> tuple[str, str]:
 
 
 def _source(hit: Hit) -> str:
-    """Its id, which outlasts line numbers, unless that is too long for a field."""
+    """Its id, which stays valid when lines move, unless that is too long for a field."""
     source = printable(f"{hit.kind} {path_of(hit.id)}")
-    if len(source) > wording.MAX_LINE:
+    if len(source) > MAX_LINE:
         source = printable(f"{hit.kind} {path_of(hit.path)}:{hit.line}")
-    return shorten(source, wording.MAX_LINE)
+    return shorten(source, MAX_LINE)
 
 
 def _recorded(workspace: Workspace, source: str) -> Hit | None:
@@ -128,14 +130,41 @@ def _recorded(workspace: Workspace, source: str) -> Hit | None:
     return None
 
 
-def _notes(told: Detail, reason: str, files: int, code: str) -> dict[str, str]:
-    notes, kind = {}, f"{told.hit.kind} {told.hit.short_id}"
+def _notes(source: Detail, reason: str, files: int, code: str) -> dict[str, str]:
+    notes, kind = {}, f"{source.hit.kind} {source.hit.short_id}"
     if not reason:
-        notes["reason"] = f"{kind} has only a title, which stands in for the reason; say why"
-    elif len(told.prose) > MAX_REASON:
+        notes["reason"] = (
+            f"{kind} has only a title, so that is used as the reason; write a better one"
+        )
+    elif len(source.prose) > MAX_REASON:
         notes["reason"] = f"the text of {kind} was cut at {MAX_REASON:,} characters"
     if not code:
         notes["code"] = "it names no code that exists, so `ktw why` may not list it"
-    elif files > found_code.MAX_NAMED:
-        notes["code"] = f"it names {found_code.MAX_NAMED} of {files:,} files"
+    elif files > draft_code.MAX_NAMED:
+        notes["code"] = f"it names {draft_code.MAX_NAMED} of {files:,} files"
     return notes
+
+
+def _plan_first(workspace: Workspace, draft: Draft) -> RecordPlan:
+    """Starts a project and adds its first entry, as one change."""
+    start, (draft, notes) = plan_init(workspace), masked(draft)
+    *steps, config = start.steps
+    index = next(one for one in steps if posixpath.basename(one.path) == topic_files.INDEX)
+    context, topic = posixpath.dirname(index.path), draft.topic.strip().removesuffix(".md").lower()
+    if not topic_files.is_good_name(topic):
+        raise topic_files.bad_name(draft.topic)
+    file = read(workspace.project, f"{context}/{topic}.md")
+    check_source(workspace.project, draft, file.path)
+    text, title, entry_id = with_entry(file, draft, lint_check.schema_in(config.after or ""))
+    listing = topic_files.listed(index.after or "", f"{topic}.md", title)
+    started = {one.path: one for one in steps}
+    own = [file.edited(text), Edit(index.path, index.before, listing)]
+    # Only the entry's own findings count, so the started project is what it is compared with.
+    earlier = {path: one.after for path, one in started.items()}
+    compared = [Edit(one.path, earlier.get(one.path, one.before), one.after) for one in own]
+    lint_check.check_against(CONFIG_FILE, config.after or "", context, compared)
+    every = started | {one.path: one for one in own}
+    summary = f"{start.summary}, and add “{title}” to {topic}"
+    return RecordPlan(
+        start.root, summary, [*every.values(), config], entry_id, [*start.notes, *notes]
+    )

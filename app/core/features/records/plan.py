@@ -1,4 +1,4 @@
-"""A planned change to a project's records, and the files and members that plans start from."""
+"""A planned change to a project's records, and helpers for reading the files to change."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +14,8 @@ DEFAULT_CONTEXTS = ("context", "why")
 
 
 class RecordPlan(NamedTuple):
+    """The edits that a change to the records would make. Nothing is written until `write`."""
+
     root: str
     summary: str
     """What it does or, without edits, why there is nothing to do."""
@@ -32,12 +34,12 @@ class RecordPlan(NamedTuple):
 
 
 def finish_interrupted(project: Project) -> None:
-    """Call it before planning a change that may be written."""
+    """Completes a write that was killed. Call it before planning a change to be written."""
     transaction.recover(project.root, contexts_of(project))
 
 
 def contexts_of(project: Project) -> Sequence[str]:
-    """Before `ktw init`, the folders that it would choose from."""
+    """The folders of records, or before `ktw init` those that it would choose from."""
     return [member.context for member in project.members if member.context] or DEFAULT_CONTEXTS
 
 

@@ -12,9 +12,9 @@ from ...project import layout
 from ...project.project import Project
 from ...sources.comments.languages import LANGUAGES, has_comments
 from ...sources.comments.outline import suffix_of
-from ..why.mentions import is_symbol, mentions
+from ..why.lookup.mentions import is_symbol, mentions
 from ..why.reasons import FILE
-from .found_text import path_of
+from .entry_text import path_of
 from .topic_files import known_topics, slug
 
 MAX_NAMED = 8

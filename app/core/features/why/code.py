@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 Lines = list[tuple[int, int]]
-"""Each run's first and last."""
+"""Ranges of lines, each with its first and last."""
 
 _PLACE = re.compile(
     r"(.+?)(?:(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?|::?([^\W\d][\w$.:#]*)[?!]?(?:\(\))?)"
@@ -20,7 +20,7 @@ class Code(NamedTuple):
     lines: Lines | None = None
     """None for the whole file."""
     commit: str = ""
-    """The one that has this content. Empty for the working tree."""
+    """The commit that has this content. Empty for the working tree."""
 
     @property
     def line_count(self) -> int:
@@ -43,12 +43,12 @@ def split_place(target: str) -> tuple[str, tuple[int, int] | None, str]:
     return path, (int(first), int(last or first)) if first else None, symbol or ""
 
 
-def runs_of(lines: Iterable[int], margin: int = 0) -> Lines:
-    """With `margin` more lines on each side."""
-    runs: Lines = []
+def ranges_of(lines: Iterable[int], margin: int = 0) -> Lines:
+    """Joins line numbers into ranges, with `margin` more lines on each side."""
+    ranges: Lines = []
     for line in sorted(lines):
-        if runs and line - margin <= runs[-1][1] + 1:
-            runs[-1] = runs[-1][0], line + margin
+        if ranges and line - margin <= ranges[-1][1] + 1:
+            ranges[-1] = ranges[-1][0], line + margin
         else:
-            runs.append((max(line - margin, 1), line + margin))
-    return runs
+            ranges.append((max(line - margin, 1), line + margin))
+    return ranges

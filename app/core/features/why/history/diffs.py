@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...project.listing import separate_trees
-from ...project.project import Project
-from ...sources.comments.languages import has_comments
-from ...system import files, git
-from ...system.errors import BadInput
-from ...system.git import clone, objects
-from ...system.git.folders import shallow_edge
+from ....project.listing import separate_trees
+from ....project.project import Project
+from ....sources.comments.languages import has_comments
+from ....system import files, git
+from ....system.errors import BadInput
+from ....system.git import clone, objects
+from ....system.git.folders import shallow_edge
+from ..code import Lines
 from .blame import unquoted
-from .source import Lines
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.M)
 _PATCH = ("-p", "-U0", "-M", "--full-index", "--relative", "--no-prefix", "--submodule=short")
@@ -32,7 +32,7 @@ class ChangedFile(NamedTuple):
     new_blob: str = ""
     is_binary: bool = False
     submodule: tuple[str, str] | None = None
-    """If it is one: its commit before and after, either of which may be empty."""
+    """For a submodule: its commit before and after, either of which may be empty."""
 
 
 class Diff(NamedTuple):
@@ -45,7 +45,7 @@ class Diff(NamedTuple):
 
 
 def read_diffs(project: Project, rev: str | None, *, staged: bool) -> list[Diff]:
-    """Of the root, the members beside it, and every submodule that changed."""
+    """The diffs of the root, of sub-projects beside it, and of every submodule that changed."""
     root = project.root
     if (top := git.toplevel(root)) is None:
         raise BadInput(f"git cannot compare {root}; run this in a repository")
@@ -112,7 +112,7 @@ def _hook_index(folder: str) -> str:
 
 
 def _ends(folder: str, rev: str | None) -> tuple[str, str]:
-    """The second is empty for the working tree."""
+    """The two commits to compare. The second is empty for the working tree."""
     if rev is None:
         return git.head(folder) or _empty_tree(folder), ""
     if rev.endswith("^!"):
@@ -136,7 +136,7 @@ def _empty_tree(folder: str) -> str:
 
 def _commit(folder: str, name: str) -> str:
     if not (found := git.commit_named(folder, name)):
-        raise BadInput(f"{name!r} is no commit here; give a branch, a tag, a hash, or A..B")
+        raise BadInput(f"{name!r} is not a commit here; give a branch, a tag, a hash, or A..B")
     return found
 
 
@@ -157,13 +157,13 @@ def parse_patch(patch: str) -> Iterator[ChangedFile]:
         yield ChangedFile(
             "" if "new file" in fields else old,
             "" if "deleted" in fields else new,
-            _runs([hunk[:2] for hunk in hunks]),
-            _runs([hunk[2:] for hunk in hunks]),
+            _ranges([hunk[:2] for hunk in hunks]),
+            _ranges([hunk[2:] for hunk in hunks]),
             fields.get("index", "").partition("..")[2].partition(" ")[0],
             any(line.startswith("Binary files ") for line in header),
             (commits.get("-", ""), commits.get("+", "")) if is_submodule else None,
         )
 
 
-def _runs(hunks: list[tuple[str, str]]) -> Lines:
+def _ranges(hunks: list[tuple[str, str]]) -> Lines:
     return [(int(at), int(at) + int(count or 1) - 1) for at, count in hunks if count != "0"]

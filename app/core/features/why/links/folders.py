@@ -6,21 +6,20 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from ...sources.comments.languages import has_comments
-from ...system.text import counted
-from .comment_links import link_comments
-from .commit_links import link_edited, traced, version_of, writers
-from .index import CodeMention
+from ....sources.comments.languages import has_comments
+from ....system.text import counted
+from ..history.repository import Repository
+from ..lookup.cache import CodeMention
+from ..lookup.mentions import is_plain_word
+from ..lookup.working_tree import ends_in, prefix_of
+from ..reasons import CHANGED, FILE, FOLDER, INSIDE, SYMBOL, WROTE, CodeLink
+from .commits import NO_GIT, link_edited, traced, version_of, writers
+from .files import link_comments
 from .linker import Linker
-from .mentions import is_plain_word
-from .note_links import named_in_notes, tail_of
-from .reasons import CHANGED, FILE, FOLDER, INSIDE, SYMBOL, WROTE, Ground
+from .notes import named_in_notes, tail_of
 from .related_commits import CommitLinks
-from .repository import Repository
-from .source import Code
-from .tree import ends_in, prefix_of
 
-MAX_READ = 2_000
+_MAX_READ = 2_000
 _MAX_FOR_PLAIN_WORDS = 200
 _MAX_PARSED_BYTES = 2_000_000
 MAX_BLAMED = 16
@@ -46,7 +45,7 @@ def link_folder(linker: Linker, folder: str) -> None:
     )
     _link_records(linker, folder, code)
     for at, path in enumerate(code[:_MAX_HEADERS]):
-        link_comments(linker, Code(path, linker.read(path)), header_only=True, first_rank=at)
+        link_comments(linker, linker.code(path), header_only=True, first_rank=at)
     _link_notes(linker, folder, paths, code)
     _link_commits(linker, folder, [*paths, *left_out], code)
 
@@ -67,19 +66,19 @@ def _link_records(linker: Linker, folder: str, code: Sequence[str]) -> None:
         words = {word for word in words if not (is_plain_word(word) and word.islower())}
     words.update(name[:8] for name, _ in linker.index.short_ids())
     words.update(linker.record_readers)
-    holders = linker.tree.holding(words, code[:MAX_READ])
+    containing = linker.tree.files_with_any(words, code[:_MAX_READ])
     parsed, room = [], _MAX_PARSED_BYTES
-    for path in holders:
+    for path in containing:
         if (room := room - os.path.getsize(linker.tree.project.absolute(path))) > 0:
             parsed.append(path)
-    defined = {symbol.name for path in parsed for symbol in cache.current_outline(path).symbols}
-    linker.names.seek(defined & words)
+    defined = {symbol.name for path in parsed for symbol in cache.outline(path).symbols}
+    linker.names.search(defined & words)
     for path in parsed:
-        linker.link_content(Code(path, linker.read(path)))
-    if len(code) > MAX_READ or len(holders) > len(parsed):
+        linker.link_content(linker.code(path))
+    if len(code) > _MAX_READ or len(containing) > len(parsed):
         linker.hints.append(
             f"{folder} is large, so not every file was searched for the symbols and ids of "
-            "records; ask for a folder in it"
+            "records; ask about a subfolder"
         )
 
 
@@ -88,19 +87,19 @@ def _link_names(linker: Linker, folder: str, found: Iterable[CodeMention], rank:
     for named in found:
         if named.kind == FILE and (path := linker.names.file_meant(named)):
             if path.startswith(prefix) and path != named.source and path not in linker.readers:
-                linker.add(named.entry, Ground(FILE, path, 0, named.written), rank)
+                linker.add(named.entry, CodeLink(FILE, path, 0, named.written), rank)
         elif named.kind != SYMBOL:
             written = posixpath.normpath(named.written).lstrip("/")
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(named.source), written))
             if folder in (written, beside) or ("/" in written and ends_in(folder, written)):
-                linker.add(named.entry, Ground(FOLDER, folder, 0, named.written), rank)
+                linker.add(named.entry, CodeLink(FOLDER, folder, 0, named.written), rank)
 
 
 def _link_notes(linker: Linker, folder: str, paths: Sequence[str], code: Sequence[str]) -> None:
     for path in paths:
         if path.removeprefix(prefix_of(folder)).lower().startswith("readme."):
             for note in linker.index.texts(path)[:1]:
-                linker.add(note.id, Ground(INSIDE, folder, 0, "is this folder's README"))
+                linker.add(note.id, CodeLink(INSIDE, folder, 0, "is this folder's README"))
     names = {posixpath.basename(path) for path in code[:_MAX_HEADERS]}
     spellings = [[tail_of(folder)] * (folder != "."), names]
     for rank, found in enumerate(named_in_notes(linker, spellings)):
@@ -109,20 +108,20 @@ def _link_notes(linker: Linker, folder: str, paths: Sequence[str], code: Sequenc
 
 def _link_commits(linker: Linker, folder: str, paths: Sequence[str], code: Sequence[str]) -> None:
     if (repository := linker.repository(folder)) is None:
-        linker.hints.append("this is no git repository, so no commit is listed")
+        linker.hints.append(NO_GIT)
         return
     links = CommitLinks(linker, repository, folder)
     for commit, count in _written(linker, repository, code).most_common(_MAX_COMMITS):
         links.add(commit, WROTE, f"wrote {counted(count, 'line')} in this folder")
     changes = {} if links.commits else linker.index.commits_at(prefix_of(folder))
     there = set(paths)
-    for commit in _most_telling(changes, there)[:_MAX_COMMITS]:
+    for commit in _most_relevant(changes, there)[:_MAX_COMMITS]:
         count = len(there.intersection(changes[commit]))
         links.add(commit, CHANGED, f"changed {counted(count, 'file')} in this folder")
     links.add_merges(list(links.commits), "some of it")
     links.add_reverted(prefix_of(folder), "this folder")
     links.add_reverts()
-    if repository.edge:
+    if repository.shallow_edge:
         linker.hints.append(
             "a shallow clone lacks older commits; `git fetch --unshallow` gets them"
         )
@@ -133,11 +132,11 @@ def _link_commits(linker: Linker, folder: str, paths: Sequence[str], code: Seque
 
 
 def _written(linker: Linker, repository: Repository, paths: Sequence[str]) -> Counter[str]:
-    """The lines of each commit. Empty for a large folder."""
+    """How many lines each commit wrote. Empty for a large folder."""
     counts: Counter[str] = Counter()
     if len(paths) > MAX_BLAMED:
         return counts
-    pieces = [Code(path, linker.read(path)) for path in paths]
+    pieces = [linker.code(path) for path in paths]
     if sum(len(one.data) for one in pieces) > _MAX_BLAMED_BYTES:
         return counts
     with linker.noting_failure(repository):
@@ -150,8 +149,8 @@ def _written(linker: Linker, repository: Repository, paths: Sequence[str]) -> Co
     return counts
 
 
-def _most_telling(changes: Mapping[str, Sequence[str]], paths: set[str]) -> list[str]:
-    """Of commits, newest first: those that added the files, or changed many and little else."""
+def _most_relevant(changes: Mapping[str, Sequence[str]], paths: set[str]) -> list[str]:
+    """Ranks commits, given newest first: those that added the files, or changed little else."""
     adders = {path: commit for commit, changed in changes.items() for path in changed}
     added = Counter(commit for path, commit in adders.items() if path in paths)
     scores = {}

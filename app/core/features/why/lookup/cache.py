@@ -1,4 +1,4 @@
-"""The code cache: what the records name, and memos of outlines and commits."""
+"""The cache of `why`: the code that records mention, and memos of outlines and commits."""
 
 import contextlib
 import json
@@ -7,18 +7,19 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from .... import __version__
-from ...index.storage.cache import FAULTS, is_busy, remove_database
-from ...index.storage.schema import transaction
-from ...sources.comments.outline import Citation, CodeOutline, Symbol, suffix_of
-from ...system import files
-from . import commit_graph
-from .tree import Tree
+from ..... import __version__
+from ....index.storage.cache import FAULTS, is_busy, remove_database
+from ....index.storage.schema import transaction
+from ....sources.comments.outline import Citation, CodeOutline, Symbol, suffix_of
+from ....system import files
+from ..history import commit_graph
+from .working_tree import WorkingTree
 
 _T = TypeVar("_T")
 
 # Raise this with any change to the tables, or to what is made of a file, an entry or a commit.
 _FORMAT = 3
+_VERSION = int(files.blob_id(f"{_FORMAT} {__version__}".encode())[:7], 16)
 _TABLES = """
 CREATE TABLE sources (path TEXT PRIMARY KEY, digest);
 CREATE TABLE mentions (source, entry, kind, name, written);
@@ -34,7 +35,10 @@ _MAX_MEMOS = 50_000
 
 
 class CodeMention(NamedTuple):
+    """A file, folder, symbol or commit that an entry's text mentions."""
+
     source: str
+    """The entry's file."""
     entry: str
     """Its `path#anchor`."""
     kind: str
@@ -42,7 +46,7 @@ class CodeMention(NamedTuple):
     written: str
 
 
-def with_index(folder: str, tree: Tree, work: "Callable[[CodeIndex], _T]") -> _T:
+def with_cache(folder: str, tree: WorkingTree, work: "Callable[[CodeCache], _T]") -> _T:
     """Run `work` on the cache file. If that is unusable, remove it and work in memory."""
     try:
         os.makedirs(folder, mode=0o700, exist_ok=True)
@@ -58,42 +62,41 @@ def discard(folder: str) -> None:
     commit_graph.discard(folder)
 
 
-def _run(path: str, tree: Tree, work: "Callable[[CodeIndex], _T]") -> _T:
-    with contextlib.closing(
-        sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
-    ) as db:
-        index = CodeIndex(db, tree)
-        result = work(index)
-        index.save()
+def _run(path: str, tree: WorkingTree, work: "Callable[[CodeCache], _T]") -> _T:
+    db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+    with contextlib.closing(db):
+        result = work(cache := CodeCache(db, tree))
+        cache.save()
         return result
 
 
-class CodeIndex:
-    def __init__(self, db: sqlite3.Connection, tree: Tree) -> None:
-        self.tree = tree
-        self._db = db
+class CodeCache:
+    """The open cache. Only this module knows its tables."""
+
+    def __init__(self, db: sqlite3.Connection, tree: WorkingTree) -> None:
+        self.tree, self._db = tree, db
         self._memos: dict[str, str] = {}
         db.execute("PRAGMA synchronous = NORMAL")
         if not self._is_usable():
-            with transaction(db, write=True):
+            with transaction(self._db, write=True):
                 if not self._is_usable():
-                    self._start_afresh()
+                    self._recreate()
 
     def _is_usable(self) -> bool:
-        """Old memos pile up, until it pays to start again."""
-        if self._db.execute("PRAGMA user_version").fetchone()[0] != _version():
+        """False if it has another format, or too many old memos have piled up."""
+        if self._db.execute("PRAGMA user_version").fetchone()[0] != _VERSION:
             return False
         return bool(self._db.execute("SELECT count(*) FROM memos").fetchone()[0] < _MAX_MEMOS)
 
-    def _start_afresh(self) -> None:
+    def _recreate(self) -> None:
         for (table,) in self._db.execute(_OWN_TABLES).fetchall():
             self._db.execute(f'DROP TABLE IF EXISTS "{table}"')
         for statement in _TABLES.split(";"):
             self._db.execute(statement)
-        self._db.execute(f"PRAGMA user_version = {_version()}")
+        self._db.execute(f"PRAGMA user_version = {_VERSION}")
 
     def memo(self, key: str, work: Callable[[], object]) -> Any:
-        """For what follows from its key alone. Tuples come back as lists."""
+        """Caches a result that depends only on its key. Tuples come back as lists."""
         if key not in self._memos:
             if row := self._db.execute("SELECT value FROM memos WHERE key = ?", (key,)).fetchone():
                 return json.loads(row[0])
@@ -112,19 +115,20 @@ class CodeIndex:
             with transaction(self._db, write=True):
                 self._db.executemany("REPLACE INTO memos VALUES (?, ?)", self._memos.items())
 
-    def outline(self, path: str, data: bytes) -> CodeOutline:
-        def parse() -> CodeOutline:
-            from ...sources.comments.parsing import parse
-
-            return parse(data, suffix_of(path))
-
-        return _outline(self.memo(_outline_key(path, files.blob_id(data)), parse))
-
-    def current_outline(self, path: str) -> CodeOutline:
-        try:
-            return self.outline(path, self.tree.read(path).data)
-        except files.Unreadable:
+    def outline(self, path: str, data: bytes | None = None) -> CodeOutline:
+        """The symbols and citing comments in `data`, or else in the file as it is now."""
+        content = self.tree.read(path) if data is None else data
+        if not content:
             return CodeOutline([], [])
+
+        def parse() -> CodeOutline:
+            from ....sources.comments.parsing import parse
+
+            return parse(content, suffix_of(path))
+
+        key = ascii(("outline", suffix_of(path), files.blob_id(content)))
+        symbols, citations = self.memo(key, parse)
+        return CodeOutline([Symbol(*one) for one in symbols], [Citation(*one) for one in citations])
 
     def sources(self) -> dict[str, str]:
         """The digest of each file of entries, as of when its mentions were stored."""
@@ -139,29 +143,15 @@ class CodeIndex:
             self._db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?)", found)
 
     def naming(self, kind: str, names: Collection[str]) -> list[CodeMention]:
-        rows = self._db.execute(
-            "SELECT * FROM mentions WHERE name IN (SELECT value FROM json_each(?)) AND kind = ?"
-            " ORDER BY entry, written",
-            (json.dumps(list(names)), kind),
-        )
-        return [CodeMention(*row) for row in rows]
+        condition = "name IN (SELECT value FROM json_each(?)) AND kind = ?"
+        return self._mentions(condition, json.dumps(list(names)), kind)
 
     def all_named(self, kind: str) -> list[CodeMention]:
-        sql = "SELECT * FROM mentions WHERE kind = ? ORDER BY entry, written"
-        return [CodeMention(*row) for row in self._db.execute(sql, (kind,))]
+        return self._mentions("kind = ?", kind)
 
     def named_by(self, source: str, entry: str) -> list[CodeMention]:
-        sql = "SELECT * FROM mentions WHERE source = ? AND entry = ? ORDER BY written"
-        return [CodeMention(*row) for row in self._db.execute(sql, (source, entry))]
+        return self._mentions("source = ? AND entry = ?", source, entry)
 
-
-def _version() -> int:
-    return int(files.blob_id(f"{_FORMAT} {__version__}".encode())[:7], 16)
-
-
-def _outline_key(path: str, digest: str) -> str:
-    return ascii(("outline", suffix_of(path), digest))
-
-
-def _outline(stored: Any) -> CodeOutline:
-    return CodeOutline([Symbol(*one) for one in stored[0]], [Citation(*one) for one in stored[1]])
+    def _mentions(self, condition: str, *values: str) -> list[CodeMention]:
+        sql = f"SELECT * FROM mentions WHERE {condition} ORDER BY entry, written"
+        return [CodeMention(*row) for row in self._db.execute(sql, values)]

@@ -1,9 +1,11 @@
-"""The words of a commit, a comment or a note, made fit for a title or a reason. Pure."""
+"""Making text fit for an entry: a title, a reason, and prose that is not read as structure."""
 
 import re
 import unicodedata
 
+from ...system.errors import BadInput
 from ...system.text import printable, shorten
+from .fields import FIELD_LINE
 
 MAX_TITLE = 100
 MAX_REASON = 5_000
@@ -17,6 +19,11 @@ _LONG_RUN = re.compile(r"(?<![A-Za-z0-9+/])(?![0-9a-fA-F]++(?![A-Za-z0-9+/]))[A-
 _PIECE = 50
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\(([^()\s]+)\)")
 _NUMBERING = re.compile(r"\d{1,3}(?:\.\d{1,3})*[.)] +")
+MAX_LINE = 200
+MAX_PROSE = 20_000
+
+# A heading or its underline, a code fence, an HTML block or a conflict marker.
+_STRUCTURE = re.compile(r"#|```|~~~|<|>{7}|[=-]+\s*$")
 
 
 def title_of(text: str) -> str:
@@ -71,3 +78,30 @@ def _visible(text: str) -> str:
 def _unlinked(link: re.Match[str]) -> str:
     """A relative link would lead nowhere from the topic file."""
     return link[0] if "://" in link[2] and not _LONG_RUN.search(link[2]) else link[1]
+
+
+def one_line(kind: str, text: str) -> str:
+    text = text.strip()
+    if not text or len(text) > MAX_LINE or printable(text) != text:
+        raise BadInput(f"the {kind} must be one line of 1 to {MAX_LINE} printable characters")
+    return text
+
+
+def paragraphs(kind: str, text: str, label: str = "") -> list[str]:
+    """The lines to write, and a blank one. A backslash escapes what would be read as structure."""
+    if len(text) > MAX_PROSE:
+        raise BadInput(f"the {kind} is over {MAX_PROSE:,} characters; shorten it")
+    text = text.replace("\r\n", "\n").strip()
+    if printable(text, multiline=True) != text:
+        raise BadInput(f"the {kind} contains a control character; remove it")
+    if not text:
+        return []
+    labelled = f"**{label}:** {text}" if label else text
+    return [*map(_escaped, labelled.split("\n")), ""]
+
+
+def _escaped(line: str) -> str:
+    words = line.lstrip()
+    if _STRUCTURE.match(words) or FIELD_LINE.match(words):
+        return f"{line.removesuffix(words)}\\{words}"
+    return line

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from ....system import git
+from ..history.repository import Repository
+from ..reasons import EARLIER, MERGED, REVERT, CodeLink
 from .linker import Linker
-from .merges import read_merges
-from .reasons import EARLIER, MERGED, REVERT, Ground
-from .repository import Repository
 
 _MAX_MERGED = 10
 _MAX_REVERTED = 10
+_MAX_HISTORY = 100_000
 
 
 class CommitLinks:
@@ -18,12 +19,12 @@ class CommitLinks:
     def __init__(self, linker: Linker, repository: Repository, path: str) -> None:
         self.linker, self.repository, self._path = linker, repository, path
         self.commits: dict[str, int] = {}
-        """Each with its line."""
+        """Each with the line that it is linked to."""
         self._counts: Counter[str] = Counter()
 
     def add(self, commit: str, kind: str, words: str, line: int = 0) -> None:
-        if commit not in self.repository.edge:
-            self.linker.add(commit, Ground(kind, self._path, line, words), self._counts[kind])
+        if commit not in self.repository.shallow_edge:
+            self.linker.add(commit, CodeLink(kind, self._path, line, words), self._counts[kind])
             self.commits.setdefault(commit, line)
             self._counts[kind] += 1
 
@@ -33,8 +34,8 @@ class CommitLinks:
         if not (commits and (head := linker.tree.listing.head) and top == linker.tree.listing.top):
             return
         with linker.noting_failure(self.repository):
-            state = f"{head} {len(self.repository.edge)}"
-            merges = linker.cache.latest("merges", state, lambda: read_merges(top, head))
+            state = f"{head} {len(self.repository.shallow_edge)}"
+            merges = linker.cache.latest("merges", state, lambda: _read_merges(top, head))
             chains = {one: _merge_chain(merges, one) for one in commits[:_MAX_MERGED]}
             facts = linker.index.commit_facts([m for chain in chains.values() for m in chain])
             for commit, chain in chains.items():
@@ -48,7 +49,7 @@ class CommitLinks:
                 self.add(commit, EARLIER, f"changed {what} earlier")
 
     def add_reverts(self) -> None:
-        """Of each revert among them and what it undid, both are listed."""
+        """Adds the revert of each reverted commit, and the target of each revert."""
         for commit, facts in self.linker.index.commit_facts(self.commits).items():
             line = self.commits[commit]
             for revert in facts.reverted_by:
@@ -64,3 +65,22 @@ def _merge_chain(merges: Mapping[str, str], commit: str) -> list[str]:
     while commit := merges.get(commit, ""):
         chain.append(commit)
     return chain
+
+
+def _read_merges(top: str, head: str) -> dict[str, str]:
+    """For each commit that was made on a branch, the merge of that branch."""
+    listed = git.run(top, "rev-list", "--parents", f"-{_MAX_HISTORY}", head, "--")
+    parents = {row[0]: row[1:] for row in map(str.split, listed.splitlines())}
+    found: dict[str, str] = {}
+    seen: set[str] = set()
+    waiting = [(head, "")]
+    while waiting:
+        commit, merge = waiting.pop()
+        while commit in parents and commit not in seen:
+            seen.add(commit)
+            if merge:
+                found[commit] = merge
+            # The oldest merge is taken first: a later one brings nothing that is there already.
+            waiting += [(side, commit) for side in parents[commit][1:]]
+            commit = next(iter(parents[commit]), "")
+    return found

@@ -1,25 +1,46 @@
-"""The comments over a piece of code."""
+"""Linking one file, or some of its lines: to its comments here, and to all other sources."""
 
 from itertools import pairwise
 
-from ...index.lookup.code_links import PlacedComment
+from ....index.lookup.code_links import PlacedComment
+from ..code import Code
+from ..reasons import COVERS, CodeLink
+from .commits import earlier_names, link_commits, link_edited, traced, version_of
 from .linker import Linker
-from .reasons import COVERS, Ground
-from .source import Code
+from .notes import link_notes
 
-MAX_COMMENTS = 30
+_MAX_COMMENTS = 30
 _LONG_COMMENT = 80
+
+
+def link_code(linker: Linker, code: Code) -> None:
+    """What needs no history comes first, while git works on the blame."""
+    linker.places.append((code.path, code.lines[0][0] if code.lines else 0))
+    if repository := linker.repository(code.path):
+        with linker.noting_failure(repository):
+            repository.start_blame(version_of(repository, code), code.lines)
+    linker.link_content(code)
+    link_comments(linker, code)
+    link_notes(linker, code)
+    trace = traced(linker, code)
+    earlier = earlier_names(linker, code, trace) - {code.path}
+    linker.link_file(code.path, earlier)
+    if earlier:
+        link_notes(linker, Code(code.path, b""), earlier)
+    if trace:
+        link_edited(linker, code.path, trace)
+    link_commits(linker, code, trace)
 
 
 def link_comments(
     linker: Linker, code: Code, *, header_only: bool = False, first_rank: int = 0
 ) -> None:
-    """Of the working tree alone: the index holds no others."""
+    """Links the comments over the code. The index has only those of the working tree."""
     if code.commit:
         return
     count = code.line_count
     comments = linker.index.comments_in(code.path)
-    later_parts = {one for before, one in pairwise(comments) if _goes_on(before, one)}
+    later_parts = {one for before, one in pairwise(comments) if _continues(before, one)}
     found = [
         one
         for one in comments
@@ -28,11 +49,11 @@ def link_comments(
         if is_header(one, count) or not header_only
     ]
     found.sort(key=lambda one: _order(one, code, count))
-    for rank, one in enumerate(found[:MAX_COMMENTS], first_rank):
-        linker.add(one.id, Ground(COVERS, code.path, one.line, _link(one, code, count)), rank)
+    for rank, one in enumerate(found[:_MAX_COMMENTS], first_rank):
+        linker.add(one.id, CodeLink(COVERS, code.path, one.line, _link(one, code, count)), rank)
 
 
-def _goes_on(before: PlacedComment, comment: PlacedComment) -> bool:
+def _continues(before: PlacedComment, comment: PlacedComment) -> bool:
     """A long comment is indexed in parts, and the first stands for it."""
     is_alike = (before.first, before.last) == (comment.first, comment.last)
     is_long = comment.end_line - before.line >= _LONG_COMMENT
@@ -44,7 +65,7 @@ def is_header(comment: PlacedComment, line_count: int) -> bool:
 
 
 def _order(comment: PlacedComment, code: Code, count: int) -> tuple[int, int, int]:
-    """The innermost over all of the lines, then the fullest among them, then the outer ones."""
+    """The innermost over all of the lines, then the longest among them, then the outer ones."""
     if code.lines is None:
         return (0, 0, comment.line) if is_header(comment, count) else (1, -comment.words, 0)
     first, last = code.lines[0][0], min(code.lines[-1][1], count)

@@ -1,10 +1,10 @@
-"""The files and symbols that an entry's text names."""
+"""Finding the files, symbols and commits that a text mentions."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .reasons import FILE, FOLDER, SOURCE, SYMBOL
+from ..reasons import FILE, FOLDER, SOURCE, SYMBOL
 
 SHORT_HASH = 7
 _MAX_NAME = 500
@@ -26,6 +26,8 @@ _NO_PLAIN_WORD = re.compile(r"[^\W_]_|_[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|\.|:
 
 
 class Mention(NamedTuple):
+    """A name in a text that may stand for a file, a folder, a symbol or a commit."""
+
     kind: str
     name: str
     """The last part of what is written: a file's own name, or a symbol's."""
@@ -45,12 +47,12 @@ def mentions(text: str) -> set[Mention]:
 
 
 def cited_commits(text: str) -> set[Mention]:
-    """What may be their hashes."""
+    """Every word that may be a commit's hash."""
     return {Mention(SOURCE, one[:SHORT_HASH], one) for one in _HASH.findall(text)}
 
 
 def split_symbol(written: str) -> tuple[str, str]:
-    """What it is said to belong to, if anything, and its name."""
+    """The class or module before the last dot, if any, and the name after it."""
     *_, owner, name = ["", *re.split(r"\.|::|#|->", written)]
     return owner, name
 
@@ -64,7 +66,7 @@ def is_plain_word(name: str) -> bool:
 
 
 def _is_spaced_path(text: str) -> bool:
-    """As `docs/release notes.py` is, and `python tools/run.py` is not."""
+    """True for `docs/release notes.py`, and false for `python tools/run.py`."""
     first, space, rest = text.partition(" ")
     is_open = "/" in first and "." not in first.rpartition("/")[2]
     return bool(space and is_open and " -" not in text and _FILE_NAME.fullmatch(rest))

@@ -11,7 +11,7 @@ from ...project.edits import Edit
 from ...project.linter import LintFinding, lint_project
 from ...project.project import CONFIG_FILE, LEGACY_CONFIG_FILE, Member, Project
 from ...system.errors import BadInput, Refused
-from .change import read
+from .plan import read
 
 _SCHEMA = re.compile(r"^\s*-\s+context-schema\s*:\s*(\d{1,9})\.(\d{1,9})\.", re.M)
 _OLDEST = (0, 2)
@@ -27,7 +27,7 @@ def schema_in(config: str) -> tuple[int, int]:
 
 
 def check_no_worse(project: Project, member: Member, steps: Sequence[Edit]) -> None:
-    """The files that are left out give the same findings before and after."""
+    """Raises Refused if the edits add a lint finding. Only the affected files are linted."""
     if not (member.configured and member.context):
         return
     index = read(project, f"{member.context}/index.md")
@@ -35,7 +35,7 @@ def check_no_worse(project: Project, member: Member, steps: Sequence[Edit]) -> N
 
 
 def check_against(name: str, config: str, context: str, steps: Sequence[Edit]) -> None:
-    """Under a config file of this name and text. The steps include the context folder's index."""
+    """The same, under a config file of this name and text. The steps must include the index."""
     config = re.sub(r"(?m)^(\s*-\s+context\s*:).*", r"\1 context", config)
     own = {
         f"context/{posixpath.basename(step.path)}": step
@@ -65,7 +65,7 @@ def findings(texts: Mapping[str, str | None]) -> list[LintFinding]:
     except OSError as error:
         raise BadInput(
             f"nothing was written, as a copy to lint could not be made ({error.strerror}); "
-            "set TMPDIR to a folder with room"
+            "set TMPDIR to a folder with free space"
         ) from None
 
 
@@ -75,7 +75,6 @@ def _kind(finding: LintFinding) -> tuple[str, str]:
 
 def _config(project: Project, member: Member) -> tuple[str, str]:
     for name in (CONFIG_FILE, LEGACY_CONFIG_FILE):
-        if not Path(project.absolute(f"{member.folder}/{name}")).is_file():
-            continue
-        return name, read(project, f"{member.folder}/{name}").text or ""
+        if Path(project.absolute(f"{member.folder}/{name}")).is_file():
+            return name, read(project, f"{member.folder}/{name}").text or ""
     return CONFIG_FILE, ""

@@ -5,19 +5,19 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ...system import git
+from ....system import git
+from ..code import ranges_of
 from .blame import Blame, FileVersion, LineOrigin, parse_blame
 from .hunks import Hunk, edit_at, is_reformatting, line_before, parse_hunks, reformatted
-from .repository import BLAME, Repository, ranges
-from .source import runs_of
+from .repository import BLAME, Repository, line_options
 
-MAX_EARLIER = 10
-MAX_FILES_FOR_COPIES = 500
+_MAX_EARLIER = 10
+_MAX_FILES_FOR_COPIES = 500
 """To find a copy of a file that the commit left alone, git reads every file."""
 _MAX_STEPS = 8
 _AT_ONCE = 4
-_SLIGHT = 300
-"""Of many lines, less than one in this many are not worth a walk through the history."""
+_NEGLIGIBLE = 300
+"""A commit that wrote less than one line in this many is not worth checking."""
 # Git knows a move by a block of some size, so one line alone would never count as moved.
 _MARGIN = 6
 _HISTORY_SECONDS = 10.0
@@ -26,29 +26,29 @@ _Sources = dict[FileVersion, dict[int, list[int]]]
 """By earlier version and its line, the present lines that came from there."""
 
 
-class Trace:
-    """Improves a blame in place. Methods raise GitError, and leave it sound."""
+class LineTrace:
+    """A blame that is refined in place. Methods raise GitError, and leave it valid."""
 
     def __init__(self, repository: Repository, blame: Blame, file_count: int) -> None:
         self.repository, self.blame = repository, blame
         self.names = blame.paths
-        """Those that the file had, without those of files that lines were moved from."""
+        """The names that the file had, not counting files that lines were moved from."""
         self.formatters: set[str] = set()
         self.movers: dict[str, int] = {}
-        """The commits that moved or copied lines, each with one of those."""
-        self._is_small = file_count <= MAX_FILES_FOR_COPIES
+        """The commits that moved or copied lines, each with one of those lines."""
+        self._is_small = file_count <= _MAX_FILES_FOR_COPIES
         self._hunks: dict[FileVersion, list[Hunk]] = {}
 
     def follow(self, budget: int) -> None:
-        """Looks into at most `budget` commits, those with the most lines first."""
+        """Checks at most `budget` commits, those with the most lines first."""
         settled: set[LineOrigin] = set()
-        edge, least = self.repository.edge, len(self.blame.origins) // _SLIGHT
+        edge, least = self.repository.shallow_edge, len(self.blame.origins) // _NEGLIGIBLE
         for _ in range(_MAX_STEPS):
             groups = _grouped(one for one in self.blame.origins if one not in settled)
             settled.update(self.blame.origins)
             chosen = [v for v, lines in groups.items() if v.commit and len(lines) > least]
             chosen = [one for one in chosen if one.commit not in edge]
-            # A third is kept for the commits that come to light.
+            # A third is kept for the commits that are found on the way.
             chosen = sorted(chosen, key=lambda one: -len(groups[one]))[: budget - budget // 3]
             budget -= len(chosen)
             for at in range(0, len(chosen), _AT_ONCE):
@@ -58,7 +58,7 @@ class Trace:
                 break
 
     def hunks(self, version: FileVersion) -> list[Hunk]:
-        """What its commit did to the file. None for one that added it."""
+        """What the commit did to the file. Empty if it added the file."""
         if version not in self._hunks and version in self.blame.previous:
             self._hunks[version] = self.changes(self.blame.previous[version], version)
         return self._hunks.get(version, [])
@@ -84,10 +84,8 @@ class Trace:
             for version, origins in groups.items():
                 moves[version] = self._start_moves(version, origins, reach)
                 running.callback(moves[version].close)
-                if version in self.blame.previous and version not in self._hunks:
-                    diffs[version] = self.repository.start_diff(
-                        self.blame.previous[version], version
-                    )
+                if (previous := self.blame.previous.get(version)) and version not in self._hunks:
+                    diffs[version] = self.repository.start_diff(previous, version)
                     running.callback(diffs[version].close)
             for version, call in diffs.items():
                 self._hunks[version] = parse_hunks(call.output().decode(errors="replace"))
@@ -124,18 +122,18 @@ class Trace:
     def _start_moves(
         self, version: FileVersion, origins: list[LineOrigin], reach: int
     ) -> git.GitCall:
-        """A blame of this one commit: whatever it does not keep came from elsewhere.
+        """Blames this one commit: a line that it is not blamed for came from elsewhere.
 
         With each step of `reach`, git looks in more files.
         """
-        lines = ranges(runs_of((one.line_then for one in origins), _MARGIN))
+        lines = line_options(ranges_of((one.line_then for one in origins), _MARGIN))
         command = [*BLAME, "-M", *["-C"] * reach, *lines, f"{version.commit}^!", "--", version.path]
         return git.GitCall(self.repository.top, command)
 
     def _moves(
         self, call: git.GitCall, version: FileVersion, origins: list[LineOrigin], reach: int
     ) -> list[LineOrigin]:
-        """One other file that a partial clone lacks must not hide a move within the rest."""
+        """Retries with less reach, since a partial clone may lack one of the other files."""
         try:
             return parse_blame(os.fsdecode(call.output())).origins
         except git.GitError as error:
@@ -147,10 +145,10 @@ class Trace:
     def _blamed(self, sources: _Sources) -> list[LineOrigin]:
         found = []
         for version, lines in list(sources.items())[:_AT_ONCE]:
-            self.repository.start_blame(version, runs_of(lines))
+            self.repository.start_blame(version, ranges_of(lines))
         for version, lines in sources.items():
-            if blame := self.repository.blame(version, runs_of(lines)):
-                self.blame.signatures.update(blame.signatures)
+            if blame := self.repository.blame(version, ranges_of(lines)):
+                self.blame.commits.update(blame.commits)
                 self.blame.previous.update(blame.previous)
                 found += [o._replace(line=now) for o in blame.origins for now in lines[o.line]]
         return found
@@ -161,7 +159,7 @@ def line_history(repository: Repository, version: FileVersion, first: int, last:
 
     One range only: with several, git may fail an assertion of its own.
     """
-    options = (f"-{MAX_EARLIER}", "--format=%x00%H", "--no-ext-diff", "--no-notes")
+    options = (f"-{_MAX_EARLIER}", "--format=%x00%H", "--no-ext-diff", "--no-notes")
     place = f"-L{first},{last}:{version.path}"
     log = repository.walk("log", *options, place, version.commit, seconds=_HISTORY_SECONDS)
     entries = (entry.partition("\n") for entry in f"\n{log}".split("\n\0")[1:])

@@ -1,0 +1,1 @@
+"""What git says about lines of code: blame, diffs, moves and reformatting."""

@@ -1,0 +1,1 @@
+"""Collecting the links between code and records, comments, commits and documents."""

@@ -1,0 +1,1 @@
+"""The names that entries mention, and the files and symbols that they stand for."""
