@@ -87,7 +87,7 @@ def test_a_new_topic_takes_its_place_in_the_index(shop, workspace):
         ({"reason": "a\r## B"}, "control character"),
         ({"reason": "a" * 20_001}, "over 20,000"),
         ({"reason": "hid\u200bden"}, "would then report E301 in context/orders.md"),
-        ({"reason": ""}, "give a reason"),
+        ({"reason": ""}, "needs a reason"),
     ],
 )
 def test_a_draft_that_would_do_harm_is_refused(shop, workspace, change, cause):

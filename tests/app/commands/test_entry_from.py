@@ -37,7 +37,7 @@ def test_a_commit_starts_the_project_and_explains_its_files(repo):
     commit = repo.commit(f"fix(Pay): charge once (#12)\n\n{BODY}\n\nSigned-off-by: A <a@b.c>")
     (repo / "gone.py").unlink()
     shown = repo.ktw("entry", "new", "--from", commit[:8])
-    assert "start a project in context/, and add “Charge once” to pay" in shown.stdout
+    assert "start keeping records in context/, and add “Charge once” to pay" in shown.stdout
     assert not (repo / "context").exists()
     made = drafted(repo, commit[:8])
     assert (made["title"], made["topic"], made["evidence"]) == ("Charge once", "pay", "inferred")

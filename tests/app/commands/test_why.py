@@ -46,10 +46,10 @@ def test_what_cannot_be_answered_gets_one_line(shop):
         (["src:3"], 2, "is a folder"),
         (["../other.py"], 2, "outside this project"),
         ([], 2, "give a target"),
-        (["--diff", "nowhere"], 2, "no commit"),
-        (["--diff", "-R"], 2, "no commit"),
-        (["--diff=--output=made"], 2, "is no commit here"),
-        (["--diff", "--", "--output=made"], 2, "no commit"),
+        (["--diff", "nowhere"], 2, "not a commit"),
+        (["--diff", "-R"], 2, "not a commit"),
+        (["--diff=--output=made"], 2, "is not a commit here"),
+        (["--diff", "--", "--output=made"], 2, "not a commit"),
     ]:
         done = shop.ktw("why", *arguments)
         assert (done.returncode, done.stdout, done.stderr.count("\n")) == (code, "", 1)

@@ -61,7 +61,7 @@ class History(NamedTuple):
 def history_of(workspace: Workspace, detail: Detail) -> History:
     if detail.hit.commit:
         return _commit_history(detail.hit)
-    return _entry_history(workspace.project.absolute(detail.hit.path), detail)
+    return entry_history(workspace.project.absolute(detail.hit.path), detail)
 
 
 def _commit_history(hit: Hit) -> History:
@@ -71,7 +71,7 @@ def _commit_history(hit: Hit) -> History:
     return History(change, change)
 
 
-def _entry_history(path: str, detail: Detail) -> History:
+def entry_history(path: str, detail: Detail) -> History:
     top = git.toplevel(os.path.dirname(path))
     if top is None:
         return History(caveat="not a git repository")

@@ -8,8 +8,8 @@ from itertools import islice
 
 from ....sources.comments.languages import LANGUAGES
 from ....sources.comments.outline import EXTENSION, Symbol, suffix_of
-from .cache import CodeCache, CodeMention
 from ..reasons import FILE
+from .cache import CodeCache, CodeMention
 from .mentions import is_plain_word, split_symbol
 from .working_tree import ends_in
 

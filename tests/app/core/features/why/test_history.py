@@ -266,7 +266,7 @@ def test_lines_without_a_commit_give_what_is_known(shop):
     assert told(shop, "src/refund.py:2") == [("Charge orders", "wrote this line")]
     shutil.rmtree(shop / ".git")
     reasons = ask(shop, LINE)
-    assert (reasons.total, "no git repository" in reasons.hints[0]) == (3, True)
+    assert (reasons.total, "not a git repository" in reasons.hints[0]) == (3, True)
 
 
 @pytest.mark.parametrize("kind", ["sha256", "reftable"])
