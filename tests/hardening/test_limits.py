@@ -35,7 +35,7 @@ PINS = json.dumps({"format": 1, "pins": dict.fromkeys(map(str, range(5_001)))})
             "Front matter",
         ),
         ("in", 1_000_001, ADD, "1,000,000", 2, "A payload"),
-        ("in", '{"a": ' + "[" * 51 + "]" * 51 + "}", ADD, "50 deep", 2, "A payload"),
+        ("in", '{"a": ' + "[" * 51 + "]" * 51 + "}", ADD, "50 levels deep", 2, "A payload"),
         ("in", ALIASES, ADD, "10,000,000", 2, "YAML"),
         ("in", 1_000_001, "contract add in", "1,000,000", 2, "a contract row"),
         ("in", 500_000_001, "handoff extract in --topic t", "500,000,000", 2, "A transcript"),

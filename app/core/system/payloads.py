@@ -81,7 +81,7 @@ class _YamlReader:
 
     def _value(self, event: Any, depth: int, *, is_key: bool = False) -> Any:
         if depth > _MAX_DEPTH:
-            raise ValueError(f"nested more than {_MAX_DEPTH} deep")
+            raise ValueError(f"nested more than {_MAX_DEPTH} levels deep")
         if isinstance(event, yaml.AliasEvent):
             return self._aliased(str(event.anchor))
         values, characters = self._values, self._characters
@@ -139,7 +139,7 @@ class _YamlReader:
 def _checked(value: Any, depth: int) -> Any:
     """Only what can be written as UTF-8 JSON and read back."""
     if depth > _MAX_DEPTH:
-        raise ValueError(f"nested more than {_MAX_DEPTH} deep")
+        raise ValueError(f"nested more than {_MAX_DEPTH} levels deep")
     if isinstance(value, dict):
         return unique_keys([(_checked(k, depth), _checked(v, depth + 1)) for k, v in value.items()])
     if isinstance(value, list):
