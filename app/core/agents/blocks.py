@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_LINE = re.compile(r"[^\r\n]+")
+from ..system.markdown.structure import fenced_lines
+
+_LINE = re.compile(r"(?<![^\r\n])(?!(?<=\r)\n)[^\r\n]*")
 _BREAK = re.compile(r"\r\n|\r|\n")
-_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
 _MARKER = re.compile(r"\s*(?:<!--|#)\s*ktw:(begin|end)(.*)", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:.*\n(?:[^`~\n].*\n)*?---\r?\n")
 _REST_OF_MARKER = re.compile(r"(?:\s*\([^()]*\))?(?:\s*-->)?\s*")
@@ -33,18 +34,8 @@ def newline_of(text: str) -> str:
 
 def unfenced_lines(text: str) -> Iterator[re.Match[str]]:
     """A fence that is never closed hides nothing, or a block after it could not be found again."""
-    fence, hidden = "", list[re.Match[str]]()
-    for line in _LINE.finditer(text):
-        found = _FENCE.fullmatch(line[0])
-        if not fence and found:
-            fence = found[1]
-        elif not fence:
-            yield line
-        elif found and found[1].startswith(fence) and not found[2].strip():
-            fence, hidden = "", []
-        else:
-            hidden.append(line)
-    yield from hidden
+    code = fenced_lines(_BREAK.sub("\n", text), unclosed=False)
+    return (line for at, line in enumerate(_LINE.finditer(text)) if line[0] and at not in code)
 
 
 def locate(text: str) -> BlockSpan | None:

@@ -11,6 +11,7 @@ from .database import IndexDatabase
 from .lookup import catalog, code_links, handoff_tables, hits, identity
 from .query import Query
 from .search import filters
+from .search.signals import ranking_signals
 from .storage import schema
 from .updating.freshness import Synced
 from .vectors.passages import passages
@@ -108,8 +109,6 @@ class Index:
         self, query: Query, semantic: "VectorQuery | None" = None
     ) -> dict[str, list[float]]:
         """By id, the values that the ranking weighs for each candidate. For tuning its weights."""
-        from .search.signals import ranking_signals
-
         database = self._database
         return database.read(
             lambda db: ranking_signals(db, database.ranker_of(db), query, semantic)

@@ -3,16 +3,19 @@
 import os
 import unicodedata
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
+from functools import partial
+from typing import ClassVar, cast
 
 from ..model.entry import Parsed
 from ..project import data_roots, layout
 from ..project.project import Member, Project
-from ..system import files, git
+from ..system import conflicts, files, git
 from ..system.git import sparse
 from ..system.git.objects import BlobReader
 from . import generated
+from .conflicted import parse_conflicted
 from .source import LeftOut, Source, SourceScan, Task, Unit, UnitContent
+from .table import source_of
 
 TEMPLATE = "a template or an index"
 IN_GIT = "in git: "
@@ -39,6 +42,10 @@ def file_unit(project: Project, path: str, reader: str, member: Member, topic: s
     )
 
 
+def file_source_of(reader: str) -> "FileSource":
+    return cast(FileSource, source_of(reader))
+
+
 class FileSource(Source):
     """A source whose units are files. A subclass sets `READERS` and `SUFFIXES`, and parses text."""
 
@@ -60,6 +67,14 @@ class FileSource(Source):
     def parse(self, reader: str, text: str, path: str) -> Parsed | None:
         """None if the file is not what its path suggested."""
         raise NotImplementedError
+
+    def parse_any(self, reader: str, text: str, path: str) -> Parsed | None:
+        """Like `parse`, but each side of a merge conflict in Markdown is parsed alone."""
+        parse_side = partial(self.parse, reader, path=path)
+        if not layout.is_markdown(path) or not (conflict := conflicts.find(text)):
+            return parse_side(text)
+        is_one_entry = reader in (layout.ADR, layout.MAYBE_ADR, layout.HANDOFF)
+        return parse_conflicted(text, conflict, parse_side, is_one_entry=is_one_entry)
 
     def decode(self, data: bytes) -> str:
         return files.decode(data)
@@ -132,8 +147,6 @@ class FileSource(Source):
             return self.skipped(unit, stamp, digest, f"its reader failed ({error!r:.200})")
 
     def _parsed(self, unit: Unit, data: bytes) -> UnitContent:
-        from .readers import parse
-
         if self.IS_QUIET and b"\0" in data:
             raise files.Unreadable("binary, or not UTF-8")
         text = self.decode(data)
@@ -141,7 +154,7 @@ class FileSource(Source):
             is_judged = not unit.is_included and (self.IS_QUIET or reader == layout.NOTES)
             if is_judged and (reason := generated.reason(text, is_code=reader != layout.NOTES)):
                 return UnitContent("", "", Parsed("", []), left_out=reason)
-            if parsed := parse(reader, text, unit.key):
+            if parsed := file_source_of(reader).parse_any(reader, text, unit.key):
                 return UnitContent("", "", parsed, reader)
         return UnitContent("", "", Parsed("", []))
 

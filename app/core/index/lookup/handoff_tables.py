@@ -4,7 +4,7 @@ import sqlite3
 from typing import NamedTuple, TypeVar
 
 from ..storage import schema
-from ..storage.columns import columns
+from ..storage.schema import columns
 
 _T = TypeVar("_T", bound=NamedTuple)
 

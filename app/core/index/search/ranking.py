@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ...model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
 from ..storage import schema
-from ..storage.columns import columns
+from ..storage.schema import columns
 from . import priors
 from .filters import Condition
 from .matching import Matching

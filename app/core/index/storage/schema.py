@@ -1,8 +1,10 @@
-"""The tables of the search cache."""
+"""The tables of the search cache, and the basic ways to open and read it."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import Stemmer
 
@@ -126,3 +128,16 @@ def get_meta(db: sqlite3.Connection) -> dict[str, str]:
 
 def set_meta(db: sqlite3.Connection, **values: str) -> None:
     db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
+
+
+def columns(
+    db: sqlite3.Connection, names: Sequence[str], query: str, values: Sequence[object] = ()
+) -> list[list[Any]]:
+    """A query's result by column, fetched in one step.
+
+    Python's sqlite3 gives up the interpreter lock for every row, and then waits behind a painting
+    UI thread to get it back. The LIMIT keeps SQLite from merging the two queries.
+    """
+    arrays = ", ".join(f"json_group_array({name})" for name in names)
+    row = db.execute(f"SELECT {arrays} FROM ({query} LIMIT -1)", values).fetchone()
+    return [json.loads(array) for array in row]

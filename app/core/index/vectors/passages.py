@@ -4,9 +4,9 @@ import hashlib
 import sqlite3
 from typing import NamedTuple
 
-from ...model.entry import prose_of
 from ..excerpt import flatten
 from ..lookup.catalog import count_kinds
+from ..lookup.hits import stored_prose
 from ..search.filters import LISTED_KINDS
 
 MAX_EMBEDDED = 20_000
@@ -41,7 +41,7 @@ def passages(db: sqlite3.Connection) -> list[Passage]:
     )
     found = []
     for row, source, topic, title, text, offsets in rows:
-        prose = prose_of(text, list(map(int, offsets.split())))[:_MAX_CHARACTERS]
+        prose = stored_prose(text, offsets)[:_MAX_CHARACTERS]
         heading = title if title.startswith(topic) else ". ".join(filter(None, [topic, title]))
         key = hashlib.blake2b(f"{heading}\n{prose}".encode(), digest_size=16).digest()
         found.append(Passage(row, source, key, heading, prose))

@@ -4,6 +4,7 @@ import posixpath
 from importlib import import_module
 from typing import Protocol, cast
 
+from ...project.listing import MARKDOWN_SUFFIXES
 from .outline import DocumentOutline
 
 _MODULES = {
@@ -23,7 +24,8 @@ class Format(Protocol):
 
     def outline(self, text: str, lines: list[str]) -> DocumentOutline: ...
 
-    def to_markdown(self, prose: str) -> str: ...
+    def to_markdown(self, prose: str) -> str:
+        """Only formats other than Markdown and MDX have it."""
 
 
 def format_of(path: str) -> Format:
@@ -34,4 +36,5 @@ def format_of(path: str) -> Format:
 
 def as_markdown(prose: str, path: str) -> str:
     """A note's prose, for display. Markdown is returned as it is."""
-    return format_of(path).to_markdown(prose) if path.lower().endswith(SUFFIXES) else prose
+    is_other = path.lower().endswith(SUFFIXES) and not path.lower().endswith(MARKDOWN_SUFFIXES)
+    return format_of(path).to_markdown(prose) if is_other else prose

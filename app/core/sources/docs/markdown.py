@@ -29,7 +29,3 @@ def outline_of(
     verbatim = [*(range(one.start, one.end) for one in structure.fences), *structure.raw_html]
     code = {at for span in verbatim for at in span[1:]}
     return DocumentOutline(title, headings, front_matter_lines(text), code)
-
-
-def to_markdown(prose: str) -> str:
-    return prose

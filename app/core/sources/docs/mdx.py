@@ -14,7 +14,3 @@ def outline(text: str, lines: list[str]) -> DocumentOutline:
         return markdown.outline(text, lines)
     structure, hidden = read_mdx(lines, front_matter_lines(text))
     return markdown.outline_of(text, lines, structure, _WRITTEN_ANCHOR)._replace(hidden=hidden)
-
-
-def to_markdown(prose: str) -> str:
-    return prose

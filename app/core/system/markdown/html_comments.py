@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .structure import read_structure
+from .structure import fenced_lines
 
 _OPEN, _CLOSE = "<!--", "-->"
 _NEXT = re.compile(
@@ -37,16 +37,10 @@ def shown_lines(text: str) -> list[str]:
     return lines[:-1] if text.endswith("\n") else lines
 
 
-def _without_fences(text: str) -> str:
-    """Fenced code becomes spaces, so every other character keeps its offset."""
-    lines = text.split("\n")
-    for start, end, _ in read_structure(text).fences if "```" in text or "~~~" in text else ():
-        lines[start:end] = [" " * len(line) for line in lines[start:end]]
-    return "\n".join(lines)
-
-
 def _comments(text: str) -> Iterator[tuple[int, int]]:
-    text = _without_fences(text)
+    if code := fenced_lines(text):
+        lines = enumerate(text.split("\n"))
+        text = "\n".join(" " * len(line) if at in code else line for at, line in lines)
     # Both ends are looked for once, however many openings come before them.
     at, close, paragraph_end = 0, -1, -1
     while found := _NEXT.search(text, at):

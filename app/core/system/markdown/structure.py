@@ -84,6 +84,12 @@ def read_structure(text: str, first_line: int = 0) -> Structure:
     return found
 
 
+def fenced_lines(text: str, *, unclosed: bool = True) -> set[int]:
+    """The lines of fenced code. With `unclosed`, a fence that is never closed counts too."""
+    fences = read_structure(text).fences if "```" in text or "~~~" in text else ()
+    return {at for one in fences if one.is_closed or unclosed for at in range(one.start, one.end)}
+
+
 def _title(rest: str) -> str:
     """What follows a heading's opening hashes, without the closing ones."""
     bare = rest.rstrip(" \t").rstrip("#")
