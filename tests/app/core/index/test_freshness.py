@@ -142,7 +142,7 @@ def test_a_link_follows_its_target_in_another_file(project, workspace):
 def test_without_git_size_and_mtime_are_trusted_for_ten_minutes(
     folder, workspace, clock, monkeypatch
 ):
-    monkeypatch.setattr(walk, "_stamp", lambda _: "a file system that shows no change")
+    monkeypatch.setattr(walk.files, "stat_stamp", lambda _: "a file system that shows no change")
     index = workspace(folder.project({"a": topic("a", entry("Apple"))}))
     served(index)
     put(folder, "a", "Acorn")
