@@ -14,6 +14,7 @@ from operator import mul
 from typing import NamedTuple
 
 from ...model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
+from ..lookup.hits import among
 from ..storage import schema
 from ..storage.schema import columns
 from . import priors
@@ -179,8 +180,8 @@ def allowed_rows(
 def load_scored(
     db: sqlite3.Connection, rows: Sequence[int], scores: dict[int, float]
 ) -> list[Scored]:
-    chosen = f"SELECT * FROM entries WHERE entry IN ({','.join(map(str, rows))})"
-    found, *rest = columns(db, ("entry", *Scored._fields[2:-1]), chosen)
+    names = ("entry", *Scored._fields[2:-1])
+    found, *rest = columns(db, names, f"SELECT {', '.join(names)} FROM entries WHERE {among(rows)}")
     places = dict(zip(found, zip(*rest, strict=True), strict=True))
     return [Scored(row, scores[row], *places[row]) for row in rows]
 
