@@ -13,8 +13,8 @@ from unittest import mock
 
 from ktw_tui.core.agents.table import AGENT_IDS
 from ktw_tui.core.features.profiles import controls, pins
-from ktw_tui.core.features.profiles.authority import Caller
-from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.core.features.profiles.controller import ProfileController
+from ktw_tui.core.features.profiles.permissions import Caller
 from ktw_tui.core.features.profiles.profile import PinChange, Profile
 
 from .data import commit_all
@@ -29,21 +29,21 @@ _STAND_IN = Path(__file__).parent.parent / "tests/stand_in_agent.py"
 
 def idle_cost(family: Path) -> Iterator[tuple[str, float, float]]:
     """Each way of running the orchestrator, and its share of a core with and without sessions."""
-    with _stand_ins(commit_all(family)) as (desk, tmux):
+    with _stand_ins(commit_all(family)) as (controller, tmux):
         caller = Caller(os.getuid(), has_terminal=True)
-        controls.set_mode(desk, caller, "live")
+        controls.set_mode(controller, caller, "live")
         measures = {"`ktw profile watch`": _watch, "the TUI, showing a session": _workbench}
         without = {label: measure(family, []) for label, measure in measures.items()}
         for number in range(TOPICS):
             change = PinChange(values=Profile(framework=AGENT_IDS[number % 2]))
-            pins.change_pin(desk, caller, name := f"topic-{number}", change)
-            controls.start(desk, caller, name)
-            launch = desk.store.topic(name).session.launch
+            pins.change_pin(controller, caller, name := f"topic-{number}", change)
+            controls.start(controller, caller, name)
+            launch = controller.store.topic(name).session.launch
             subprocess.run([*tmux, "send-keys", "-t", f"={launch}:", "hello", "Enter"], check=True)
         server = int(subprocess.check_output([*tmux, "display", "-p", "#{pid}"]))
         for label, measure in measures.items():
             share = measure(family, [server])
-            if [status.state for status in desk.overview().statuses] != ["idle"] * TOPICS:
+            if [status.state for status in controller.overview().statuses] != ["idle"] * TOPICS:
                 raise RuntimeError("the sessions were not all idle")
             yield label, share, without[label]
 
@@ -63,11 +63,11 @@ def _stand_ins(family: Path) -> Iterator[tuple[ProfileController, list[str]]]:
         Path(home, "ktw/config.toml").write_text(
             "\n".join(["[profiles]", "launch_check = 0", *commands])
         )
-        desk = ProfileController(str(family))
-        os.makedirs(desk.locations.folder)
-        tmux = ["tmux", "-S", desk.locations.socket(os.getuid())]
+        controller = ProfileController(str(family))
+        os.makedirs(controller.locations.folder)
+        tmux = ["tmux", "-S", controller.locations.socket(os.getuid())]
         try:
-            yield desk, tmux
+            yield controller, tmux
         finally:
             subprocess.run([*tmux, "kill-server"], capture_output=True)
 

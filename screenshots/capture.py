@@ -2,11 +2,8 @@
 
 import asyncio
 from pathlib import Path
-from unittest import mock
 
-from ktw_tui.core.features.profiles import readout
 from ktw_tui.core.tools.demo.contents import RUNNING_TOPIC
-from ktw_tui.core.tools.demo.environment import AUTHOR
 from ktw_tui.core.tools.demo.lifetime import NOTICE, demo
 from ktw_tui.tui.common.places import Place, topic_place
 from tests.driver import workbench
@@ -25,7 +22,7 @@ _SHOTS = {name: (place, []) for name, place in (scenes.PLACES | scenes.SOURCES).
 
 async def _capture(root: str, name: str, place: Place, keys: list[str]) -> None:
     async with workbench(Folder(Path(root)), _SIZE, start=place, notice=NOTICE) as ui:
-        await ui.until(lambda: ui.app.profiles.snapshot.has_looked)
+        await ui.until(lambda: ui.app.profiles.snapshot.is_loaded)
         await scenes.still(ui)
         for key in keys:
             await ui.press(key)
@@ -35,7 +32,7 @@ async def _capture(root: str, name: str, place: Place, keys: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    with demo() as root, mock.patch.object(readout, "user_name", lambda _: AUTHOR):
+    with demo() as root:
         for name in sorted(_SHOTS, key=lambda name: name == "profiles"):
             if name == "profiles":
                 scenes.ask_for_a_switch(root)

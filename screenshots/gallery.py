@@ -30,7 +30,7 @@ async def _render(root: str, state: str, look: str, size: str) -> None:
     images = []
     async with app.run_test(size=_SIZES[size], notifications=True) as pilot:
         ui = Driver(pilot)
-        await ui.until(lambda: app.profiles.snapshot.has_looked)
+        await ui.until(lambda: app.profiles.snapshot.is_loaded)
         config = Path(root) / ".ktw" / "config.toml"
         if state == "broken":
             config.write_text("notes = [\n")

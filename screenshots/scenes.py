@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ktw_tui.core.features.evals.runs import RunStore
 from ktw_tui.core.features.profiles import pins
-from ktw_tui.core.features.profiles.authority import Caller
-from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.core.features.profiles.controller import ProfileController
+from ktw_tui.core.features.profiles.permissions import Caller
 from ktw_tui.core.features.profiles.profile import PinChange, Profile
 from ktw_tui.core.tools.demo.contents import RUNNING_TOPIC
 from ktw_tui.tui.common.places import Place, file_place
@@ -44,18 +44,20 @@ async def still(ui: Driver) -> None:
         await asyncio.sleep(_STILL_SECONDS)
 
 
-def _tmux(desk: ProfileController, *arguments: str) -> None:
-    subprocess.run(["tmux", "-S", desk.locations.socket(os.getuid()), *arguments], check=True)
+def _tmux(controller: ProfileController, *arguments: str) -> None:
+    subprocess.run(["tmux", "-S", controller.locations.socket(os.getuid()), *arguments], check=True)
 
 
 def ask_for_a_switch(root: str) -> None:
     """The agent is busy, and another is pinned."""
-    desk = ProfileController(root)
-    _tmux(desk, "send-keys", "Honour Retry-After", "Enter")
-    while desk.status(RUNNING_TOPIC).state != "busy":
+    controller = ProfileController(root)
+    _tmux(controller, "send-keys", "Honour Retry-After", "Enter")
+    while controller.status(RUNNING_TOPIC).state != "busy":
         time.sleep(0.05)
     caller = Caller(os.getuid(), has_terminal=True)
-    pins.change_pin(desk, caller, RUNNING_TOPIC, PinChange(values=Profile(framework="codex-cli")))
+    pins.change_pin(
+        controller, caller, RUNNING_TOPIC, PinChange(values=Profile(framework="codex-cli"))
+    )
 
 
 def damage(root: str) -> None:

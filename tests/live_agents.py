@@ -150,6 +150,6 @@ if __name__ == "__main__":
     try:
         result = globals()[scenario](agents, framework)
     finally:
-        if agents.desk.locations.is_in_use:
+        if agents.controller.locations.is_in_use:
             agents.tmux("kill-server")
     print(json.dumps([result, "".join(path.read_text() for path in settings if path.exists())]))

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ktw_tui.core.agents import instructions
 from ktw_tui.core.features.profiles import controls, pins
-from ktw_tui.core.features.profiles.authority import Caller
-from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.core.features.profiles.controller import ProfileController
 from ktw_tui.core.features.profiles.orchestrator import Orchestrator
+from ktw_tui.core.features.profiles.permissions import Caller
 from ktw_tui.core.features.profiles.profile import PinChange, Profile
 
 OPERATOR = Caller(os.getuid(), has_terminal=True)
@@ -36,19 +36,19 @@ def user_config(text):
     return path
 
 
-def pin(desk, topic, *, confirmed=False, **values):
+def pin(controller, topic, *, confirmed=False, **values):
     change = PinChange(values=Profile(**values))
-    return pins.change_pin(desk, OPERATOR, topic, change, confirmed=confirmed)
+    return pins.change_pin(controller, OPERATOR, topic, change, confirmed=confirmed)
 
 
 class Sessions:
     """What an operator does and sees, whichever agent it is."""
 
     def __init__(self, project):
-        self.project, self.desk = project, ProfileController(str(project.path))
+        self.project, self.controller = project, ProfileController(str(project.path))
 
     def tmux(self, *arguments):
-        command = ["tmux", "-S", self.desk.locations.socket(os.getuid()), *arguments]
+        command = ["tmux", "-S", self.controller.locations.socket(os.getuid()), *arguments]
         return subprocess.run(command, capture_output=True, text=True).stdout
 
     @property
@@ -56,23 +56,23 @@ class Sessions:
         return self.tmux("list-sessions", "-F", "#S").split()
 
     def topic(self, name="orders"):
-        return self.desk.store.topic(name)
+        return self.controller.store.topic(name)
 
     def status(self, name="orders"):
-        return self.desk.status(name)
+        return self.controller.status(name)
 
     def screen(self, name="orders"):
         return self.tmux("capture-pane", "-pJ", "-t", f"={self.topic(name).session.launch}:")
 
     def pin(self, name="orders", **values):
-        return pin(self.desk, name, **values)
+        return pin(self.controller, name, **values)
 
     def mode(self, mode):
-        controls.set_mode(self.desk, OPERATOR, mode)
+        controls.set_mode(self.controller, OPERATOR, mode)
 
     def start(self, name="orders", **values):
         self.pin(name, **values)
-        controls.start(self.desk, OPERATOR, name)
+        controls.start(self.controller, OPERATOR, name)
         self.reaches("idle", name)
 
     def press(self, *keys, name="orders"):
@@ -89,16 +89,16 @@ class Sessions:
 
     def orchestrate(self, until=None):
         """Three rounds, or as many as it takes."""
-        lease = self.desk.locations.lease()
-        with closing(Orchestrator(self.desk, lease, lambda work: work())) as conductor:
+        lock = self.controller.locations.orchestrator_lock()
+        with closing(Orchestrator(self.controller, lock, lambda work: work())) as orchestrator:
             if until:
-                eventually(lambda: conductor.tick() and until(), lambda: str(self.audit()))
+                eventually(lambda: orchestrator.tick() and until(), lambda: str(self.audit()))
             for _ in range(0 if until else 3):
-                assert conductor.tick().faults == []
-        self.desk.carryover.hurry.clear()
+                assert orchestrator.tick().faults == []
+        self.controller.handoffs.cancelled.clear()
 
     def audit(self, name=None):
-        with self.desk.store.reading() as stored:
+        with self.controller.store.reading() as stored:
             return [(e.action + " refused" * e.refused, e.detail) for e in stored.audit(name)]
 
 

@@ -70,6 +70,8 @@ class Form(ModalScreen[None]):
         Binding("pagedown", "page(1)", "scroll down", priority=True),
     ]
     HINT = "↑↓ field · ←→ choose · enter save · esc cancel"
+    LABELS: ClassVar[Mapping[str, str]] = {}
+    """For the fields whose label is not their name."""
 
     def __init__(self, title: str, fields: Mapping[str, ChoiceField | LineInput]) -> None:
         super().__init__()
@@ -83,7 +85,7 @@ class Form(ModalScreen[None]):
             frame.border_title = Content(self._title)
             frame.border_subtitle = self.HINT
             for name, field in self._fields.items():
-                yield Horizontal(Label(name), field)
+                yield Horizontal(Label(self.LABELS.get(name, name)), field)
             yield self.text
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:

@@ -45,7 +45,51 @@ COMMANDS = {
 
     "gate": Listed(".gate.gate:Gate", "check whether work may move to its next phase", "gate"),
 
-    "profile": Listed("legacy:profile", "choose a topic's agent and model, and run its session"),
+    "profile": Listed("list", "choose a topic's agent and model, and run its session"),
+    "profile list": Listed(
+        ".profile.reading:ListTopics", "list the topics with their agents and sessions"),
+    "profile show": Listed(
+        ".profile.reading:ShowProfile", "print a topic's agent, model and session"),
+    "profile set": Listed(
+        ".profile.pins:SetPin", "pin (choose) a topic's agent, model or thinking level"),
+    "profile clear": Listed(".profile.pins:ClearPin", "remove a topic's pin, or a part of it"),
+    "profile undo": Listed(".profile.pins:UndoPin", "go back to the previous pin"),
+    "profile start": Listed(
+        ".profile.sessions:StartSession", "start the agent, resuming its conversation"),
+    "profile attach": Listed(".profile.sessions:AttachSession", "work in the agent's terminal"),
+    "profile screen": Listed(
+        ".profile.reading:ShowScreen", "print what the agent's terminal shows"),
+    "profile stop": Listed(".profile.sessions:StopSession", "stop the agent"),
+    "profile mode": Listed(
+        ".profile.project:SetMode", "print or set whether running agents are switched"),
+    "profile watch": Listed(
+        ".profile.project:WatchSessions", "switch agents while ktw-tui is not open"),
+    "profile switch-now": Listed(
+        ".profile.sessions:SwitchNow", "switch now, even if the agent is busy"),
+    "profile wait": Listed(".profile.sessions:WaitForIdle", "switch once the agent is idle"),
+    "profile cancel": Listed(
+        ".profile.sessions:CancelSwitch", "cancel a pending switch, and undo its pin"),
+    "profile protect": Listed(
+        ".profile.sessions:ProtectSession", "never stop or switch this session"),
+    "profile unprotect": Listed(
+        ".profile.sessions:UnprotectSession", "allow stops and switches again"),
+    "profile reapply": Listed(
+        ".profile.pins:ReapplyPin", "retry a pin that was set aside for failing"),
+    "profile propose": Listed(
+        ".profile.pins:ProposePin", "suggest a pin for the user to confirm", "propose_pin"),
+    "profile confirm": Listed(".profile.pins:ConfirmProposal", "accept a topic's proposal"),
+    "profile dismiss": Listed(".profile.pins:DismissProposal", "reject a topic's proposal"),
+    "profile extract": Listed(
+        ".profile.sessions:ExtractSession", "have a model write the last conversation's handoff"),
+    "profile consent": Listed(
+        ".profile.project:SetConsent", "print or reset where conversations may be sent"),
+    "profile bind": Listed(
+        ".profile.pins:BindTopic", "become a topic's owner, so that scripts may pin it"),
+    "profile audit": Listed(
+        ".profile.reading:ShowAudit", "print the history of changes and refusals"),
+    "profile export": Listed(".profile.project:ExportPins", "print every pin, for another machine"),
+    "profile import": Listed(
+        ".profile.project:ImportPins", "read an export, or instar's topic-frameworks.json"),
 
     "handoff": Listed("", "write, read and review the notes that agents leave"),
     "handoff check": Listed(

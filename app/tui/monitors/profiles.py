@@ -1,4 +1,4 @@
-"""Runs the orchestrator while the TUI is open, and tells the screen what it sees."""
+"""Runs the orchestrator while the workbench is open, and passes its results to the screen."""
 
 import asyncio
 import contextlib
@@ -13,20 +13,22 @@ from ...core.system.errors import KtwError
 from ..common import errors
 
 if TYPE_CHECKING:
-    from ...core.features.profiles.desk import Overview, ProfileController
+    from ...core.features.profiles.controller import ProfileController, ProfileOverview
     from ...core.features.profiles.orchestrator import Orchestrator
     from ...core.features.profiles.policy import TopicStatus
 
-# The first results come before this.
+# Gives the first search results time to appear.
 _SETTLE_SECONDS = 0.3
 _TICK_SECONDS, _RESTING_SECONDS = 1.0, 2.5
 
 
 class ProfileSnapshot(NamedTuple):
-    overview: "Overview | None" = None
+    """The state of all topics, as the screen shows it."""
+
+    overview: "ProfileOverview | None" = None
     error: str = ""
     is_acting: bool = False
-    has_looked: bool = False
+    is_loaded: bool = False
 
     @property
     def statuses(self) -> "list[TopicStatus]":
@@ -47,7 +49,7 @@ class ProfileSnapshot(NamedTuple):
 
     @property
     def unsent(self) -> "list[TopicStatus]":
-        """Those whose last conversation waits for the user's word before a model reads it."""
+        """The topics whose last conversation is sent to a model only if the user agrees."""
         remembered = self.overview.remembered if self.overview else {}
         never = [framework for framework, answer in remembered.items() if answer.is_never]
         waiting = ((one, one.topic.unsent) for one in self.statuses)
@@ -57,10 +59,10 @@ class ProfileSnapshot(NamedTuple):
 
 
 class ProfileMonitor:
-    """Until a project uses profiles it only holds the lease, and loads none of their code."""
+    """Polls the sessions. Until a project uses profiles, it loads none of their code."""
 
-    desk: "ProfileController"
-    """There once the snapshot has an overview."""
+    controller: "ProfileController"
+    """Set once the snapshot has an overview."""
 
     def __init__(self, app: App[None], changed: Callable[[ProfileSnapshot], None]) -> None:
         """`changed` is called on the UI thread, with the snapshot before the change."""
@@ -87,7 +89,7 @@ class ProfileMonitor:
             self._thread.join()
 
     async def perform(self, work: Callable[[], object]) -> KtwError | None:
-        """Off the UI thread. Returns its refusal."""
+        """Runs it off the UI thread, and returns its error."""
         try:
             await asyncio.to_thread(work)
         except Exception as error:
@@ -99,17 +101,17 @@ class ProfileMonitor:
     def _run(self, root: str) -> None:
         self._wake.wait(_SETTLE_SECONDS)
         with contextlib.ExitStack() as stack:
-            look, told = None, ProfileSnapshot()
+            poll, shown = None, ProfileSnapshot()
             while not self._stop.is_set():
                 self._wake.clear()
                 try:
-                    look = look or self._open(root, stack)
-                    snapshot = look()
+                    poll = poll or self._open(root, stack)
+                    snapshot = poll()
                 except Exception as error:
                     snapshot = ProfileSnapshot(error=errors.describe(error))
-                snapshot = snapshot._replace(has_looked=True)
-                if snapshot != told:
-                    self._app.call_later(self._show, told := snapshot)
+                snapshot = snapshot._replace(is_loaded=True)
+                if snapshot != shown:
+                    self._app.call_later(self._show, shown := snapshot)
                 if not self._stop.is_set():
                     self._wake.wait(_RESTING_SECONDS if snapshot.is_at_rest else _TICK_SECONDS)
 
@@ -118,24 +120,24 @@ class ProfileMonitor:
 
         locations.make_runtime_folder()
         places = locations.locations_of(root)
-        lease = places.lease()
-        stack.callback(lease.release)
+        lock = places.orchestrator_lock()
+        stack.callback(lock.release)
         may_act = locations.MANAGED_VARIABLE not in os.environ
 
-        def look() -> ProfileSnapshot:
+        def poll() -> ProfileSnapshot:
             if self._orchestrator is None and not (self._is_wanted or places.is_in_use):
-                return ProfileSnapshot(is_acting=may_act and lease.take())
+                return ProfileSnapshot(is_acting=may_act and lock.take())
             if self._orchestrator is None:
-                from ...core.features.profiles.desk import ProfileController
+                from ...core.features.profiles.controller import ProfileController
                 from ...core.features.profiles.orchestrator import Orchestrator
 
-                self.desk = ProfileController(root)
-                self._orchestrator = Orchestrator(self.desk, lease)
+                self.controller = ProfileController(root)
+                self._orchestrator = Orchestrator(self.controller, lock)
                 stack.callback(self._orchestrator.close)
-            overview = self._orchestrator.tick() if may_act else self.desk.overview()
-            return ProfileSnapshot(overview, is_acting=lease.is_held)
+            overview = self._orchestrator.tick() if may_act else self.controller.overview()
+            return ProfileSnapshot(overview, is_acting=lock.is_held)
 
-        return look
+        return poll
 
     def _show(self, snapshot: ProfileSnapshot) -> None:
         before, self.snapshot = self.snapshot, snapshot

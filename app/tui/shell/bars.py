@@ -38,7 +38,7 @@ class Bars:
         labels = [span(text, "strong warn") for text in (self._notice, self._notice.split(":")[0])]
         labels = labels if self._notice else [span(project, "muted")]
         self.tabs.show(status.tabs(marks, pane.place.tab, labels, width))
-        self.banner.show(profile_alerts.banner_lines(snapshot, width))
+        self.banner.show(profile_alerts.banner_lines(snapshot))
         waiting = queues(project_state, snapshot)
         self.status.show(status.status_line(project_state, [*alerts, *running], waiting, width))
 

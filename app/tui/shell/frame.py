@@ -163,7 +163,7 @@ class Frame(Shell):
         with self.navigator.telling() as pane:
             pane.profiles_changed()
         for launch, text in profile_alerts.running(self.profiles.snapshot).items():
-            if before.has_looked and launch not in self._launches:
+            if before.is_loaded and launch not in self._launches:
                 toasts.tell(self, text)
             self._launches.add(launch)
         for text in profile_alerts.news(before, self.profiles.snapshot):

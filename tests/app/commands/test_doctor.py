@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.core.features.profiles.controller import ProfileController
 from ktw_tui.core.tools.doctor import stores
 from ktw_tui.main import main
 from tests.sessions import pin, user_config

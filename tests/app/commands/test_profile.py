@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from ktw_tui.core.features.profiles import pins
-from ktw_tui.core.features.profiles.authority import Caller
-from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.core.features.profiles.controller import ProfileController
+from ktw_tui.core.features.profiles.permissions import Caller
 from ktw_tui.main import main
 from tests.support import BIN, Folder
 
@@ -58,7 +58,7 @@ def test_set_show_clear_and_undo(ktw):
     profile = {"framework": "codex-cli", "model": None, "tier": "default", "thinking": "high"}
     assert (shown["topic"], shown["profile"]) == ("orders", profile)
     assert shown["origins"] == {"framework": "pin", "tier": "global default", "thinking": "pin"}
-    assert "no orchestrator is running" in ktw.errors
+    assert (shown["orchestrator"], ktw.errors) == (False, "")
     ktw("set Orders --yes --model=gpt-5.5")
     ktw("set orders --yes --framework=claude-code")
     assert "the model gpt-5.5 is dropped" in ktw.errors
@@ -70,23 +70,23 @@ def test_set_show_clear_and_undo(ktw):
     assert ktw.pin() == {"framework": "claude-code"}
 
 
-def test_the_readout_names_each_origin(repo):
+def test_the_text_names_each_origin(repo):
     repo.write(".ktw/config.toml", '[profiles.topics.orders]\ntier = "escalated"\n')
     done = at_a_terminal(repo, "set", "orders", "--thinking=off")
-    assert done.stdout.splitlines()[:6] == [
+    assert done.stdout.splitlines() == [
         "orders",
-        "  framework  claude-code  (global default)",
-        "  tier       escalated → claude-opus-5-6  (topic default)",
-        "  thinking   off  (pin)",
-        "  note       claude-opus-5-6 has no thinking level off; the nearest is low",
-        "  state      stopped",
+        "  agent      Claude Code (default)",
+        "  model      claude-opus-5-6 (this topic's default: the escalated model)",
+        "  thinking   off (pinned)",
+        "  note       claude-opus-5-6 has no thinking level off; it uses low",
+        "  session    stopped",
     ]
     assert repo.json("profile", "show", "orders")["operator"] == os.getuid()
 
 
 def test_a_write_without_a_terminal_needs_an_operator_and_yes(ktw):
     ktw("set orders --yes --model=opus", code=1)
-    assert "has no operator" in ktw.errors
+    assert "has no owner" in ktw.errors
     ktw("bind orders")
     ktw("set orders --model=opus", code=1)
     assert "needs --yes" in ktw.errors
@@ -102,7 +102,8 @@ def test_another_users_topic_is_refused_until_it_is_taken_over(ktw, repo, monkey
     monkeypatch.setenv("SUDO_UID", str(other))
     for line in ("set orders --yes --model=opus", "bind orders", "protect orders", "start orders"):
         ktw(line, code=1)
-        assert "belongs to its operator" in ktw.errors
+        assert f"belongs to user {other}" in ktw.errors
+    assert f"owner      user {other}" in repo.ktw("profile", "show", "orders").stdout
     ktw("bind orders --take-over", code=1)
     assert at_a_terminal(repo, "bind", "orders", "--take-over").returncode == 0
     ktw("set orders --yes --model=opus")
@@ -222,7 +223,8 @@ def test_confirming_a_switch_says_what_it_loses(agents):
     agents.start(model="sonnet")
     agents.say("hang")
     agents.pin(framework="codex")
+    assert "only switched while ktw-tui is open" in agents.project.ktw("profile").stderr
     agents.project.json("profile", "propose", "orders", "switch now")
     asked = at_a_terminal(agents.project, "confirm", "orders", typed="n\n").stderr
-    assert "from claude-code sonnet medium to codex-cli" in asked
+    assert "from Claude Code (sonnet, thinking medium) to Codex" in asked
     assert ("its running turn?" in asked, agents.models) == (True, ["sonnet"])

@@ -124,7 +124,7 @@ async def test_a_handoff_is_written_under_the_contract(project, connect):
 
 async def test_a_pin_is_only_proposed(project, connect):
     async with connect() as agent:
-        assert "operator confirms" in await agent("propose_pin", topic="orders", thinking="high")
+        assert "user confirms" in await agent("propose_pin", topic="orders", thinking="high")
         await agent("propose_pin", topic="orders", thinking="max", yes=True, is_error=True)
     shown = project.json("profile", "show", "orders")
     assert (shown["pin"]["thinking"], shown["proposal"]["set"]) == (None, {"thinking": "high"})

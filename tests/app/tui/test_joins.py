@@ -74,11 +74,11 @@ async def test_a_topics_overview_holds_its_pin_session_handoff_and_dead_ends(han
     async with workbench(handed_off) as ui:
         await ui.search("webhooks")
         await ui.press("o")
-        for text in ("Pin high", "Session ▷ idle", "Park poison messages", "Fast polling"):
+        for text in ("thinking high)", "Session ▷ idle", "Park poison messages", "Fast polling"):
             await ui.reads(text)
         await ui.reads("Entries 4 ○ Polling")
         await ui.press("enter", "enter", "enter")
-        await ui.sees("1 running")
+        await ui.sees("1 agent running")
         await ui.press("o")
         await ui.sees("# orders")
 

@@ -6,6 +6,7 @@ import pytest
 
 from ktw_tui.core.features.profiles import pins
 from ktw_tui.core.features.profiles.profile import PinChange, Profile
+from ktw_tui.core.system.text import counted
 from ktw_tui.tui.monitors import profiles
 from tests.driver import workbench
 from tests.mock_model import MockModel
@@ -30,26 +31,28 @@ def busy(shop, agents):
 
 async def open_pane(ui):
     await ui.press("escape", "4")
-    await ui.sees("running · mode", "framework ")
+    await ui.sees("running · switching", "thinking ")
 
 
 async def test_pin_start_watch_switch_and_stop(shop, agents):
     async with workbench(shop) as ui:
         await open_pane(ui)
         await ui.press("m", "down", "down", "enter")
-        await ui.sees("mode live")
+        await ui.sees("switching: live")
         await ui.press("s")
         await ui.sees("▷ orders", "Stand-in agent on claude-sonnet-5-6")
         agents.say("hello")
         await ui.sees("Done: hello")
 
         await ui.press("A", "down", "right", "right")
-        await ui.sees("escalated → claude-opus-5-6", "resume  the same framework")
+        await ui.sees("pinned: the escalated model", "to claude-opus-5-6 now, in the same")
         await ui.press("up", "left")
-        await ui.sees("continuation  the framework changes", "older history")
+        await ui.sees("Switches to Codex now, in a new conversation", "older history")
         assert agents.topic().pin.named == {}
         await ui.press("enter")
-        await ui.sees("runs gpt-6.3-astra medium", "Stand-in agent on gpt-6.3-astra", "idle")
+        await ui.sees(
+            "runs gpt-6.3-astra, thinking medium", "Stand-in agent on gpt-6.3-astra", "idle"
+        )
         assert shop.json("profile", "show", "orders")["state"] == ui.app.pane.status.state
 
         await ui.run("protect")
@@ -59,11 +62,11 @@ async def test_pin_start_watch_switch_and_stop(shop, agents):
         await ui.run("protect")
         await ui.sees("idle", but_not="protected · ")
         await ui.press("x")
-        await ui.sees("0 running")
+        await ui.sees("0 agents running")
         await ui.press("u")
-        await ui.sees("pin  none")
+        await ui.sees("orders", but_not="pinned")
         await ui.press("H")
-        await ui.sees("Audit trail of orders", "stop refused", "undo")
+        await ui.sees("History of orders", "stop refused", "undo")
 
 
 async def test_the_editor_saves_nothing_that_is_refused(shop, agents):
@@ -73,19 +76,19 @@ async def test_the_editor_saves_nothing_that_is_refused(shop, agents):
         await ui.sees("claude-code cannot run gpt-5.5")
         assert agents.topic().pin.named == {}
         await ui.press("up", "up", "left", "enter")
-        await ui.sees("pin  codex-cli gpt-5.5")
+        await ui.sees("pinned Codex, gpt-5.5")
 
 
 async def test_the_prompt_shows_in_any_pane_and_takes_no_key(shop, busy):
     async with workbench(shop) as ui:
         await ui.press(*"eve")
         busy.pin(model="opus")
-        await ui.sees("Switch orders now?", "sonnet medium → claude-code opus medium")
-        await ui.sees("resume · loses its running turn", "4 Profiles ▲")
+        await ui.sees("Switch orders now?", "Would switch to opus, in the same conversation")
+        await ui.sees("Switching now loses its running turn", "4 Profiles ▲")
         await ui.press(*"nt y", "enter")
         assert (ui.app.pane.box.value, busy.topic().request.answer) == ("event y", None)
         await ui.press("ctrl+g")
-        await ui.sees("Wait for idle", "Go live and switch", "Cancel, which undoes the pin")
+        await ui.sees("Not now; keep the new pin", "Set the mode to live", "go back to the old pin")
         await ui.press("down", "enter")
         await ui.until(lambda: busy.models == ["sonnet", "opus"])
         await ui.sees("1 Search", but_not="Switch orders now?")
@@ -102,7 +105,7 @@ async def test_wait_for_idle_and_cancel(shop, busy):
         busy.pin(model="haiku")
         await ui.sees("Switch orders now?")
         await ui.press("ctrl+g", "enter")
-        await ui.sees("switch waiting: orders", but_not="Switch orders now?")
+        await ui.sees("will switch when idle: orders", but_not="Switch orders now?")
         assert busy.models == ["sonnet"]
         busy.press("Escape")
         await ui.until(lambda: busy.models == ["sonnet", "haiku"])
@@ -115,9 +118,9 @@ async def test_an_open_prompt_is_void_once_the_pin_changes(shop, busy):
         await ui.sees("Switch orders now?")
         await ui.press("ctrl+g", "down")
         busy.pin(framework="codex")
-        await ui.sees("This prompt is void")
+        await ui.sees("This question is out of date")
         await ui.press("enter")
-        await ui.sees("loses older history and its running turn", but_not="void")
+        await ui.sees("loses older history and its running turn", but_not="out of date")
         assert (busy.topic().request.answer, busy.models) == (None, ["sonnet"])
 
 
@@ -128,13 +131,13 @@ async def test_an_open_prompt_follows_the_loss_and_its_cursor_goes_back(shop, ag
     async with workbench(shop) as ui:
         await open_pane(ui)
         await ui.press("ctrl+g", "down")
-        await ui.sees("loss       none")
+        await ui.sees("Switch orders now?", "in the same conversation", but_not="loses")
         question = ui.app.screen
         assert question.body.key == "now"
         agents.say("hang")
         # The pane behind the prompt shows the new loss a moment earlier.
         await ui.until(lambda: question.body.key == "wait")
-        await ui.sees("loss       its running turn")
+        await ui.sees("loses      its running turn")
         await ui.press("enter")
         await ui.until(lambda: agents.topic().request.answer == "wait")
 
@@ -143,18 +146,18 @@ async def test_phrases_and_proposals_wait_for_a_confirmation(shop, agents):
     async with workbench(shop) as ui:
         await open_pane(ui)
         await ui.press("slash", *"[b]is codex good?", "enter")
-        await ui.is_told("Nothing was done")
+        await ui.is_told("That was not understood")
         await ui.press("ctrl+u", *"use codex here", "enter")
-        await ui.sees("proposed   framework codex-cli")
+        await ui.sees("proposed   Codex")
         assert agents.audit() == []
         await ui.press("enter")
-        await ui.sees("pin  codex-cli")
+        await ui.sees("pinned Codex")
 
         agent = OPERATOR._replace(is_managed=True)
-        pins.propose(agents.desk, agent, "orders", PinChange(values=Profile(thinking="max")))
+        pins.propose(agents.controller, agent, "orders", PinChange(values=Profile(thinking="max")))
         await ui.is_told("An agent proposes for orders: thinking max")
         await ui.press("Y", "enter")
-        await ui.sees("pin  codex-cli max", but_not="proposal: orders")
+        await ui.sees("pinned Codex, thinking max", but_not="proposal: orders")
 
 
 async def test_stopping_a_busy_session_asks_first(shop, busy):
@@ -164,7 +167,7 @@ async def test_stopping_a_busy_session_asks_first(shop, busy):
             await ui.press("x")
             await ui.sees("loses its running turn")
             await ui.press(*keys)
-            await ui.sees(f"{sessions} running", but_not="Are you sure?")
+            await ui.sees(f"{counted(sessions, 'agent')} running", but_not="Are you sure?")
             assert len(busy.names) == sessions
 
 
@@ -175,7 +178,7 @@ async def test_a_lost_server_is_one_state_and_the_pin_can_be_removed(shop, busy)
         busy.tmux("kill-server")
         await ui.sees("exited  its tmux session is gone", but_not="The agent's screen")
         await ui.press("delete", "enter")
-        await ui.sees("pin  none")
+        await ui.sees("orders", but_not="pinned")
         assert (ui.toasts, [action for action, _ in busy.audit()].count("exit")) == ("", 1)
 
 
@@ -184,17 +187,17 @@ async def test_a_parked_pin_is_told_and_asks_before_it_is_applied_again(shop, ag
     agents.pin(name, model="bad-flag")
     async with workbench(shop) as ui:
         await open_pane(ui)
-        for told in ("(1 of 3)", "(2 of 3)", "is parked"):
+        for told in ("(1 of 3)", "(2 of 3)", "was set aside"):
             await ui.press("s")
             await ui.is_told(told)
-            await ui.until(lambda: not agents.desk.locations.lock(name).is_taken)
+            await ui.until(lambda: not agents.controller.locations.lock(name).is_taken)
         assert ui.toasts.count("failed") == 3 and "now runs" not in ui.toasts
         ui.app.clear_notifications()
-        await ui.sees(f"parked: {name}")
+        await ui.sees(f"pin set aside: {name}")
         await ui.press("ctrl+r")
-        await ui.sees("parked moments ago")
+        await ui.sees("just set aside")
         await ui.press("down", "enter")
-        await ui.sees("pin  bad-flag", but_not="parked")
+        await ui.sees("pinned bad-flag", but_not="set aside")
 
 
 async def test_without_tmux_or_an_agent_it_says_what_to_install(shop, tmp_path, monkeypatch):
@@ -205,18 +208,18 @@ async def test_without_tmux_or_an_agent_it_says_what_to_install(shop, tmp_path, 
         await ui.press("plus", *"hub/auth", "enter")
         await ui.sees("─ hub/auth ─")
         await ui.press("A", "left", "enter")
-        await ui.sees("pin  codex-cli")
+        await ui.sees("pinned Codex")
         await ui.reads("apt install tmux")
         await ui.reads("npm install -g @openai/codex")
 
 
-async def test_a_broken_config_is_named_until_it_is_mended(shop, agents):
+async def test_a_broken_config_is_named_until_it_is_fixed(shop, agents):
     user_config("[profiles]\ndebounce = 'soon'\n")
     async with workbench(shop) as ui:
         await ui.press("escape", "4")
         await ui.reads("profiles.debounce")
         agents.configure()
-        await ui.sees("0 running", but_not="⚠ profiles")
+        await ui.sees("0 agents running", but_not="problem in Profiles")
 
 
 async def test_it_asks_before_a_conversation_is_sent_and_can_forget_the_answer(
@@ -230,9 +233,9 @@ async def test_it_asks_before_a_conversation_is_sent_and_can_forget_the_answer(
         async with workbench(shop) as ui:
             await open_pane(ui)
             agents.say("exit")
-            await ui.sees("Write a handoff for orders?", "characters to Anthropic")
+            await ui.sees("Write a handoff for orders?", "characters) to Anthropic")
             await ui.press("ctrl+g")
-            await ui.sees("Send it to Anthropic, with the session's own claude", "Never send")
+            await ui.sees("Send it to Anthropic, with your claude login", "Never send")
             assert model.requests == []
             await ui.press("down", "down", "down", "enter")
             await ui.is_told("extracted by anthropic")
@@ -259,5 +262,5 @@ async def test_a_conversation_that_was_declined_can_still_be_sent(shop, agents):
         await ui.press("W")
         await ui.sees("Do not send it")
         await ui.press("down", "down", "enter")
-        await ui.sees("Have a handoff written", but_not="Write a handoff for orders?")
+        await ui.sees("Have a model write a handoff", but_not="Write a handoff for orders?")
     assert shop.json("handoff", "calls")["total"] == 0

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 
 from ktw_tui.core.features.evals.running import starting
-from ktw_tui.core.features.profiles import readout
 from ktw_tui.tui.panes.file import code_list
 from ktw_tui.tui.panes.search import listings as search_listings
 from ktw_tui.tui.shell.app import Workbench
@@ -108,12 +107,11 @@ def test_picture_of_handoffs(shop, snap_compare, keys, last, size):
     ("keys", "last", "size"),
     [
         pytest.param([], "Done: hello", (120, 36), id="session"),
-        pytest.param(["t", "ctrl+g"], "Go live and switch", (80, 24), id="prompt-light-narrow"),
+        pytest.param(["t", "ctrl+g"], "Set the mode to live", (80, 24), id="prompt-light-narrow"),
         pytest.param(["A", "down"], "enter save", (80, 24), id="editor-narrow"),
     ],
 )
-def test_picture_of_profiles(shop, agents, snap_compare, monkeypatch, keys, last, size):
-    monkeypatch.setattr(readout, "user_name", lambda _: "dev")
+def test_picture_of_profiles(shop, agents, snap_compare, keys, last, size):
     agents.start()
     agents.say("hello")
     agents.say("hang")
@@ -123,7 +121,7 @@ def test_picture_of_profiles(shop, agents, snap_compare, monkeypatch, keys, last
         ui = Driver(pilot)
         await ui.sees("Switch orders now?")
         await ui.press("escape", "4")
-        await ui.sees("On the defaults" if size[0] > 100 else "asking", "the framework changes")
+        await ui.sees("the default agent" if size[0] > 100 else "Would switch", "older history")
         await ui.press(*keys)
         await ui.sees(last, "lint 0")
         await ui.rests()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.core.features.profiles.controller import ProfileController
 from ktw_tui.tui.common.places import Place, topic_place
 from ktw_tui.tui.specs.table import TABS
 from tests.driver import workbench
@@ -18,7 +18,7 @@ SEEN = {
     "search": "Tax table",
     "graph": "Chains of decisions",
     "gate": "Saved cases",
-    "profiles": "mode dry-run",
+    "profiles": "switching: dry-run",
     "handoffs": "No handoffs here yet",
     "evals": "No runs yet",
 }
@@ -77,7 +77,7 @@ async def test_two_workbenches_see_each_others_writes_and_one_switches(shop):
         await first.press("Y", "enter")
         await second.sees("✓ approved")
         boards = [ui.app.profiles for ui in (first, second)]
-        await first.until(lambda: all(one.snapshot.has_looked for one in boards))
+        await first.until(lambda: all(one.snapshot.is_loaded for one in boards))
         assert sorted(one.snapshot.is_acting for one in boards) == [False, True]
 
 

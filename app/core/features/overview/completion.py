@@ -50,7 +50,7 @@ def topics(workspace: Workspace) -> Values:
 def topics_at_work(workspace: Workspace) -> Values:
     """Also those that only a handoff or a pin names."""
     from ..profiles.locations import locations_of
-    from ..profiles.store import ProfileStore
+    from ..profiles.store.database import ProfileStore
 
     yield from topics(workspace)
     yield from ((name, "") for name in workspace.index.field_values("topic"))

@@ -1,51 +1,53 @@
-"""What an operator does to a session: start, stop, protect, and answer the switch-now prompt."""
+"""What a user does to a session: start, stop, protect, and answer the question about a switch."""
 
 from typing import Literal
 
 from ...system.errors import BadInput, NeedsConfirmation, NotFound, Refused
-from . import authority, lifecycle, pins, switching
-from .authority import Caller
-from .desk import ProfileController
+from . import lifecycle, permissions, pins, switching
+from .controller import ProfileController
+from .permissions import Caller
 from .policy import TopicStatus
-from .records import Mode, Request, Session
+from .stored_topic import Mode, PendingSwitch, Session
 
 
 class LaunchFailed(Refused):
-    """It is also the topic's notice."""
+    """The agent did not start. The topic's notice says the same."""
 
 
-def start(desk: ProfileController, caller: Caller, name: str, *, fresh: bool = False) -> bool:
-    """False if it was running already."""
-    with desk.auditing(name, "start"):
-        authority.check_operator(desk.store.topic(name), caller)
-        if missing := desk.host.missing_tmux():
+def start(controller: ProfileController, caller: Caller, name: str, *, fresh: bool = False) -> bool:
+    """Returns False if it was already running."""
+    with controller.auditing(name, "start"):
+        permissions.check_operator(controller.store.topic(name), caller)
+        if missing := controller.host.missing_tmux():
             raise BadInput(missing)
-    with desk.locations.lock(name).held(wait=True):
-        switching.conclude(desk, name)
-        if desk.store.topic(name).session:
+    with controller.locations.lock(name).held(wait=True):
+        switching.record_exit(controller, name)
+        if controller.store.topic(name).session:
             return False
-        if failure := switching.launch(desk, name, fresh=fresh, here=True):
+        if failure := switching.launch(controller, name, fresh=fresh, here=True):
             raise LaunchFailed(failure)
     return True
 
 
-def stop(desk: ProfileController, caller: Caller, name: str, *, confirmed: bool = False) -> None:
-    """The handoff that it leaves owed is for `Carryover.extract`."""
-    with desk.auditing(name, "stop"):
-        authority.check_operator(desk.store.topic(name), caller)
-        with desk.locations.lock(name).held(wait=True):
-            switching.conclude(desk, name)
-            with desk.store.writing() as stored:
-                status = desk.reassess(stored.topic(name), stored.mode)
-                topic = status.topic.having(is_owed_session=False)
+def stop(
+    controller: ProfileController, caller: Caller, name: str, *, confirmed: bool = False
+) -> None:
+    """It leaves the conversation's handoff to `HandoffWriter.extract`."""
+    with controller.auditing(name, "stop"):
+        permissions.check_operator(controller.store.topic(name), caller)
+        with controller.locations.lock(name).held(wait=True):
+            switching.record_exit(controller, name)
+            with controller.store.writing() as stored:
+                status = controller.reassess(stored.topic(name), stored.mode)
+                topic = status.topic.replace(is_owed_session=False)
                 if status.topic.is_owed_session and topic.session is None:
-                    stored.put(topic.noting("stop", "no further launch is tried"))
+                    stored.put(topic.logged("stop", "the agent will not be started again"))
                     return
                 session = _stoppable(status, confirmed=confirmed)
-                pid = desk.host.stop(session)
-                topic = lifecycle.ended(topic, "stopped", "", desk.clock())
-                stored.put(topic.noting("stop", str(session.target)))
-            desk.host.clear_away(session, pid)
+                pid = controller.host.stop(session)
+                topic = lifecycle.without_session(topic, "stopped", "", controller.clock())
+                stored.put(topic.logged("stop", session.target.text))
+            controller.host.clean_up(session, pid)
 
 
 def _stoppable(status: TopicStatus, *, confirmed: bool) -> Session:
@@ -59,37 +61,29 @@ def _stoppable(status: TopicStatus, *, confirmed: bool) -> Session:
     return status.topic.session
 
 
-def attach_command(desk: ProfileController, caller: Caller, name: str) -> list[str]:
-    status = desk.status(name)
-    authority.check_operator(status.topic, caller)
+def attach_command(controller: ProfileController, caller: Caller, name: str) -> list[str]:
+    status = controller.status(name)
+    permissions.check_operator(status.topic, caller)
     if status.topic.session is None or not status.is_live:
-        raise NotFound(f"{name} has no live session; start one first")
-    return desk.host.attach_command(status.topic.session)
+        raise NotFound(f"{name} has no running session; start one first")
+    return controller.host.attach_command(status.topic.session)
 
 
-def protect(desk: ProfileController, caller: Caller, name: str, *, is_protected: bool) -> None:
+def protect(
+    controller: ProfileController, caller: Caller, name: str, *, is_protected: bool
+) -> None:
     action = "protect" if is_protected else "unprotect"
-    with desk.auditing(name, action):
-        authority.check_not_managed(caller)
-        with desk.store.writing() as stored:
-            authority.check_operator(topic := stored.topic(name), caller)
-            stored.put(topic.having(is_protected=is_protected, request=None).noting(action))
+    with controller.editing(caller, name, action) as (stored, topic):
+        stored.put(topic.replace(is_protected=is_protected, request=None).logged(action))
 
 
-def set_mode(desk: ProfileController, caller: Caller, mode: Mode) -> None:
-    with desk.auditing("", "mode"):
-        authority.check_not_managed(caller)
-        with desk.store.writing() as stored:
-            stored.set_mode(mode)
-
-
-def check_may_orchestrate(desk: ProfileController, caller: Caller) -> None:
-    with desk.auditing("", "watch"):
-        authority.check_not_managed(caller)
+def set_mode(controller: ProfileController, caller: Caller, mode: Mode) -> None:
+    with controller.user_only(caller, "", "mode"), controller.store.writing() as stored:
+        stored.set_mode(mode)
 
 
 def answer(
-    desk: ProfileController,
+    controller: ProfileController,
     caller: Caller,
     name: str,
     reply: Literal["now", "wait"],
@@ -97,56 +91,53 @@ def answer(
     shown: TopicStatus | None = None,
     go_live: bool = False,
 ) -> TopicStatus:
-    """With `shown`, only if that is still the question."""
+    """With `shown`, it is refused if the question has changed since the user saw it."""
     action = "switch-now" if reply == "now" else "wait"
-    with desk.auditing(name, action):
-        authority.check_not_managed(caller)
-        with desk.store.writing() as stored:
-            authority.check_operator(stored.topic(name), caller)
-            mode: Mode = "live" if go_live else stored.mode
-            status = desk.reassess(stored.topic(name), mode)
-            request = _open_request(status, shown)
-            if reply == "now" and status.topic.is_protected:
-                raise Refused(f"{name} is protected; unprotect it first")
-            if reply == "now" and mode != "live":
-                raise Refused(f"the mode is {mode}, which stops nothing; --go-live changes that")
-            if reply == "now" and shown and status.costs_more_than(shown):
-                raise Refused(f"the switch would now be by {status.verdict}; answer again")
-            stored.set_mode(mode)
-            request = request.having(
-                answer=reply,
-                answered_at=desk.clock(),
-                agreed_method=status.verdict.method,
-                agreed_to_interrupt=status.interrupts,
-            )
-            detail = f"to {status.resolved.target} by {status.verdict}"
-            topic = status.topic.having(request=request, retry_at=0).noting(action, detail)
-            return status._replace(topic=stored.put(topic.without_switch_proposal()))
+    with controller.editing(caller, name, action) as (stored, topic):
+        mode: Mode = "live" if go_live else stored.mode
+        status = controller.reassess(topic, mode)
+        request = _pending_switch(status, shown)
+        if reply == "now" and status.topic.is_protected:
+            raise Refused(f"{name} is protected; unprotect it first")
+        if reply == "now" and mode != "live":
+            raise Refused(f"nothing is switched while the mode is {mode}; add --go-live")
+        if reply == "now" and shown and status.costs_more_than(shown):
+            raise Refused(f"the switch would now be {status.plan}; answer again")
+        stored.set_mode(mode)
+        request = request.replace(
+            answer=reply,
+            answered_at=controller.clock(),
+            agreed_method=status.plan.method,
+            agreed_to_interrupt=status.interrupts,
+        )
+        detail = f"{status.move}; {status.plan}"
+        topic = status.topic.replace(request=request, retry_at=0).logged(action, detail)
+        return status._replace(topic=stored.put(topic.without_switch_proposal()))
 
 
 def cancel(
-    desk: ProfileController, caller: Caller, name: str, *, shown: TopicStatus | None = None
+    controller: ProfileController, caller: Caller, name: str, *, shown: TopicStatus | None = None
 ) -> None:
-    """Back to the pin that the session runs on, however many writes ago that was."""
-    with pins.writing(desk, caller, name, "cancel") as (stored, topic):
-        status = desk.reassess(topic, stored.mode)
-        _open_request(status, shown)
+    """Goes back to the pin that the session runs on, however many changes ago that was."""
+    with pins.writing(controller, caller, name, "cancel") as (stored, topic):
+        status = controller.reassess(topic, stored.mode)
+        _pending_switch(status, shown)
         if session := status.topic.session:
             pin = lifecycle.pin_for(session, name, status.settings)
-            undone = pins.with_pin(status.topic, pin, "cancel", desk.clock(), confirmed=True)
-            stored.put(undone.having(request=None))
+            undone = pins.with_pin(status.topic, pin, "cancel", controller.clock(), confirmed=True)
+            stored.put(undone.replace(request=None))
 
 
-def _open_request(status: TopicStatus, shown: TopicStatus | None) -> Request:
+def _pending_switch(status: TopicStatus, shown: TopicStatus | None) -> PendingSwitch:
     request, name = status.topic.request, status.topic.name
     status.settings.usable()
     if request is None and status.state == "switching":
         raise NotFound(
-            f"the old session of {name} has been stopped already; `undo` returns to the pin "
-            "before, and `stop` ends the launches"
+            f"the old session of {name} is already stopped; `undo` returns to the previous pin, "
+            "and `stop` ends the attempts to start the new one"
         )
     if request is None:
-        raise NotFound(f"no switch waits on {name}: {status.verdict.reason}")
+        raise NotFound(f"{name} has no pending switch: {status.plan.reason}")
     if shown and request.id != (shown.topic.request and shown.topic.request.id):
-        raise Refused(f"that prompt is void, as the pin or the session of {name} has changed")
+        raise Refused(f"that question is out of date: the pin or the session of {name} changed")
     return request

@@ -1,4 +1,4 @@
-"""Which model may read a session's transcript, and having it write the handoff."""
+"""Choosing the model that may read a conversation, and asking it for the handoff."""
 
 import contextlib
 import os
@@ -20,17 +20,17 @@ from ..handoffs.extract import extract
 from ..models import choosing
 from ..models.agent_model import AgentModel
 from ..models.providers import is_agent, providers_of
-from .records import Remembered
 from .settings import ProfileSettings
+from .stored_topic import SavedConsent
 
 _POLL_SECONDS = 0.1
 _CLEAN_UP_SECONDS = 0.5
 
 
 def allowed_model(
-    conversation: Conversation, settings: ProfileSettings, remembered: Remembered | None
+    conversation: Conversation, settings: ProfileSettings, remembered: SavedConsent | None
 ) -> tuple[Model, Consent] | None:
-    """The one that may be sent a transcript without a question. A key alone allows nothing."""
+    """The model that may be sent a transcript without asking. A key alone allows nothing."""
     if remembered and remembered.is_never:
         return None
     if choosing.user_settings().names_a_model:
@@ -44,7 +44,7 @@ def allowed_model(
 
 
 def offered_models(conversation: Conversation, settings: ProfileSettings) -> list[Model]:
-    """Those that can be reached, of the session's own agent and its vendor's API."""
+    """The session's own agent and its vendor's API, where they are available."""
     agent, models = get_agent(conversation.framework), []
     for provider in (agent.name, *(one for one in providers_of(agent.vendor) if not is_agent(one))):
         with contextlib.suppress(BadInput):
@@ -90,11 +90,11 @@ def extract_payload(
     turns: list[str], root: str, model: LoggedModel, check: Callable[[], None]
 ) -> dict[str, Any]:
     """Once `check` raises, the request or the agent under way is ended and no other is begun."""
-    contract, leash = usable_contract(root), Cancellation()
+    contract, cancellation = usable_contract(root), Cancellation()
     result: Future[dict[str, Any]] = Future()
 
     def ask() -> None:
-        leash.attach()
+        cancellation.attach()
         try:
             result.set_result(extract(turns, contract, model, progress=lambda _: check()).payload)
         except Exception as error:
@@ -105,6 +105,6 @@ def extract_payload(
         while not wait([result], _POLL_SECONDS).done:
             check()
     finally:
-        leash.cancel()
+        cancellation.cancel()
         wait([result], _CLEAN_UP_SECONDS)
     return result.result()

@@ -1,4 +1,4 @@
-"""The machine's side of a session: its tmux pane, its files and its process."""
+"""Running a session on this machine: its tmux pane, its files and its process."""
 
 import contextlib
 import json
@@ -27,14 +27,14 @@ from ...agents.table import get_agent
 from ...system import tmux
 from ...system.masking import Masker
 from ...system.tmux import Tmux, TmuxFailed, TmuxPane
-from .locations import MANAGED_VARIABLE, RUNTIME_VARIABLE, Locations, make_runtime_folder
-from .records import Session, TopicRecord
+from .locations import MANAGED_VARIABLE, RUNTIME_VARIABLE, ProfileLocations, make_runtime_folder
 from .settings import ProfileSettings
+from .stored_topic import Session, StoredTopic
 
 _GRACE_SECONDS = 5
 _EXTRA_START_SECONDS = 3
 _POLL_SECONDS = 0.1
-_LAST_WORDS = 600
+_LAST_OUTPUT_LENGTH = 600
 
 
 def launch_name(topic: str) -> str:
@@ -42,8 +42,10 @@ def launch_name(topic: str) -> str:
     return f"{slug}-{os.urandom(4).hex()}"
 
 
-class Host:
-    def __init__(self, locations: Locations) -> None:
+class SessionHost:
+    """Launches, observes and stops agents in ktw's private tmux server."""
+
+    def __init__(self, locations: ProfileLocations) -> None:
         self._locations = locations
         self._readers: dict[str, StateReader] = {}
         self._screens: dict[str, tuple[float, str]] = {}
@@ -60,7 +62,7 @@ class Host:
         return f"{program} is not installed; install it with `{get_agent(framework).install}`"
 
     def launch(
-        self, topic: TopicRecord, session: Session, brief: str, settings: ProfileSettings
+        self, topic: StoredTopic, session: Session, brief: str, settings: ProfileSettings
     ) -> None:
         """Raises TmuxFailed or OSError."""
         make_runtime_folder()
@@ -99,7 +101,7 @@ class Host:
     def watch_start(self, session: Session, seconds: float) -> Observation:
         """An agent that rejects its flags or its conversation takes a moment to say so."""
         began = time.monotonic()
-        while not (seen := self.look_at(session)).is_over:
+        while not (seen := self.observe(session)).is_over:
             extra = _EXTRA_START_SECONDS * (seen.report.activity.state == "unknown")
             if time.monotonic() - began >= seconds + extra:
                 break
@@ -113,7 +115,7 @@ class Host:
             server.kill(session.launch)
         return pane.pid if pane and not pane.is_dead else None
 
-    def clear_away(self, session: Session, pid: int | None) -> None:
+    def clean_up(self, session: Session, pid: int | None) -> None:
         """Codex cannot resume a conversation that a dying process still has open."""
         deadline = time.monotonic() + _GRACE_SECONDS
         with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -132,20 +134,20 @@ class Host:
             return ""
 
     def screen_last_seen(self, session: Session) -> str:
-        """As of the latest survey, which spares a call to tmux."""
+        """From the last `observe_all`, which saves a call to tmux."""
         remembered = self._screens.get(session.launch)
         return screen.coloured(remembered[1]) if remembered else self.screen(session)
 
     def attach_command(self, session: Session) -> list[str]:
         return self._tmux(session).attach_command(session.launch)
 
-    def look_at(self, session: Session) -> Observation:
-        """Afresh, with nothing remembered of its screen."""
+    def observe(self, session: Session) -> Observation:
+        """It always reads the screen again."""
         with self._reading:
             self._screens.pop(session.launch, None)
-            return self._sight([session])[0]
+            return self._observe_server([session])[0]
 
-    def survey(self, sessions: Sequence[Session]) -> dict[str, Observation]:
+    def observe_all(self, sessions: Sequence[Session]) -> dict[str, Observation]:
         with self._reading:
             launches = {session.launch for session in sessions}
             self._readers = {name: a for name, a in self._readers.items() if name in launches}
@@ -154,19 +156,23 @@ class Host:
             for one in sessions:
                 server = one.user, self._locations.of_launch(one.launch).folder
                 groups.setdefault(server, []).append(one)
-            return {seen.launch: seen for group in groups.values() for seen in self._sight(group)}
+            return {
+                seen.launch: seen
+                for group in groups.values()
+                for seen in self._observe_server(group)
+            }
 
     def _tmux(self, session: Session) -> Tmux:
         return Tmux(self._locations.of_launch(session.launch).socket(session.user))
 
-    def _sight(self, sessions: Sequence[Session]) -> list[Observation]:
+    def _observe_server(self, sessions: Sequence[Session]) -> list[Observation]:
         server = self._tmux(sessions[0])
         try:
             try:
-                return self._sight_on(server, sessions)
+                return self._observe_on(server, sessions)
             except TmuxFailed:
                 # A session may have ended between two calls.
-                return self._sight_on(server, sessions)
+                return self._observe_on(server, sessions)
         except TmuxFailed as error:
             activity = unconfirmed(str(error))
             return [
@@ -174,7 +180,7 @@ class Host:
                 for s in sessions
             ]
 
-    def _sight_on(self, server: Tmux, sessions: Sequence[Session]) -> list[Observation]:
+    def _observe_on(self, server: Tmux, sessions: Sequence[Session]) -> list[Observation]:
         began, panes = time.time(), server.panes()
         # tmux gives the time of a pane's last output in whole seconds.
         changed = [
@@ -185,23 +191,25 @@ class Host:
         ]
         screens = server.screens([panes[launch].id for launch in changed])
         self._screens |= {n: (began, text) for n, text in zip(changed, screens, strict=True)}
-        return [self._sighting(server, session, panes.get(session.launch)) for session in sessions]
+        return [
+            self._observation(server, session, panes.get(session.launch)) for session in sessions
+        ]
 
-    def _sighting(self, server: Tmux, session: Session, pane: TmuxPane | None) -> Observation:
+    def _observation(self, server: Tmux, session: Session, pane: TmuxPane | None) -> Observation:
         launch = session.launch
         if pane and not pane.is_dead:
-            look = PaneSnapshot(pane.pid, pane.title, self._screens[launch][1])
-            return Observation(launch, "live", self._report(session, look))
+            snapshot = PaneSnapshot(pane.pid, pane.title, self._screens[launch][1])
+            return Observation(launch, "live", self._report(session, snapshot))
         report = self._report(session, PaneSnapshot(0, pane.title if pane else "", ""))
         if pane is None:
             return Observation(launch, "gone", report)
         lines = screen.plain(server.scrollback(pane.id)).split("\n")
         said = " ".join(" ".join(n for n in lines if not n.startswith("Pane is dead")).split())
         words = Masker().text(said)
-        words = words if len(words) <= _LAST_WORDS else f"…{words[-_LAST_WORDS:]}"
+        words = words if len(words) <= _LAST_OUTPUT_LENGTH else f"…{words[-_LAST_OUTPUT_LENGTH:]}"
         return Observation(launch, "exited", report, pane.exit_code, pane.active_at, words)
 
-    def _report(self, session: Session, look: PaneSnapshot) -> AgentReport:
+    def _report(self, session: Session, snapshot: PaneSnapshot) -> AgentReport:
         if session.launch not in self._readers:
             agent = get_agent(session.target.framework)
             self._readers[session.launch] = agent.state_reader(
@@ -211,7 +219,7 @@ class Host:
                 session.transcript_start,
             )
         try:
-            return self._readers[session.launch].report(look, session.conversation)
+            return self._readers[session.launch].report(snapshot, session.conversation)
         except OSError as error:
             return AgentReport(unconfirmed(f"{error.filename} cannot be read: {error.strerror}"))
 

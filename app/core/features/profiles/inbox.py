@@ -1,4 +1,4 @@
-"""Proposals and refusals that wait for the store, because a sandbox kept their sender out of it."""
+"""A folder for proposals and refusals whose sender is sandboxed and cannot write the store."""
 
 import contextlib
 import os
@@ -8,38 +8,41 @@ from pathlib import Path
 from ...system import atomic
 from ...system.errors import Invalid
 from ...system.validation import validate_json
-from .locations import Locations, make_runtime_folder
+from .locations import ProfileLocations, make_runtime_folder
 from .profile import FrozenModel
-from .records import AuditEvent, Proposal
-from .store import ProfileStore, StoreWriter
+from .store.database import ProfileStore
+from .store.tables import StoreWriter
+from .stored_topic import AuditEvent, Proposal
 
 
-class Letter(FrozenModel):
+class InboxMessage(FrozenModel):
+    """An audit event, with the proposal that it is about if there is one."""
+
     topic: str
     event: AuditEvent
     proposal: Proposal | None = None
 
 
-def post(locations: Locations, letter: Letter) -> None:
+def post(locations: ProfileLocations, message: InboxMessage) -> None:
     make_runtime_folder()
     name = f"{time.time_ns()}-{os.getpid()}.json"
-    atomic.write(os.path.join(locations.inbox, name), letter.model_dump_json())
+    atomic.write(os.path.join(locations.inbox, name), message.model_dump_json())
 
 
-def deliver(letter: Letter, stored: StoreWriter) -> None:
-    if letter.proposal is None:
-        stored.log(letter.topic, letter.event)
-    elif (topic := stored.topic(letter.topic)).proposal != letter.proposal:
-        stored.put(topic.having(proposal=letter.proposal, events=(letter.event,)))
+def deliver(message: InboxMessage, stored: StoreWriter) -> None:
+    if message.proposal is None:
+        stored.log(message.topic, message.event)
+    elif (topic := stored.topic(message.topic)).proposal != message.proposal:
+        stored.put(topic.replace(proposal=message.proposal, events=(message.event,)))
 
 
-def collect(locations: Locations, store: ProfileStore) -> None:
+def collect(locations: ProfileLocations, store: ProfileStore) -> None:
     if not any(Path(locations.inbox).glob("*.json")):
         return
     with store.writing() as stored:
         paths = sorted(Path(locations.inbox).glob("*.json"))
         for path in paths:
             with contextlib.suppress(FileNotFoundError, Invalid):
-                deliver(validate_json(Letter, path.read_bytes()), stored)
+                deliver(validate_json(InboxMessage, path.read_bytes()), stored)
     for path in paths:
         path.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Where the files and locks of pins and sessions are. Light, as the TUI asks at every start."""
+"""Where the files and locks of pins and sessions are. Light, as every start imports it."""
 
 import contextlib
 import os
@@ -34,7 +34,9 @@ def make_runtime_folder() -> None:
         raise BadInput(f"{folder} is not a private folder of yours; remove it")
 
 
-class Locations(NamedTuple):
+class ProfileLocations(NamedTuple):
+    """The paths of one project's store, inbox, tmux socket and locks."""
+
     folder: str
     earlier: Sequence[EarlierFolder] = ()
 
@@ -52,9 +54,9 @@ class Locations(NamedTuple):
         earlier = (os.path.join(one.folder, FILE) for one in self.earlier)
         return any(map(os.path.exists, (self.database, self.inbox, *earlier)))
 
-    def of_launch(self, launch: str) -> "Locations":
+    def of_launch(self, launch: str) -> "ProfileLocations":
         """A session stays with the folder, and so the tmux server, that it was launched from."""
-        places = (Locations(one.folder) for one in self.earlier)
+        places = (ProfileLocations(one.folder) for one in self.earlier)
         return next((one for one in places if os.path.isdir(one.launch_folder(launch))), self)
 
     def socket(self, user: int) -> str:
@@ -69,11 +71,11 @@ class Locations(NamedTuple):
         path = os.path.join(self.folder, "locks", f"{name_for(folded(topic))}.{purpose}")
         return Lock(path, f"the {purpose} of {topic}", _TOPIC_LOCK_SECONDS)
 
-    def lease(self) -> Lock:
-        """The orchestrator's. Outside the repository, as opening the TUI writes nothing there."""
+    def orchestrator_lock(self) -> Lock:
+        """Outside the repository, as opening the workbench writes nothing there."""
         return Lock(f"{_runtime_folder(os.getuid())}/{name_for(self.folder)}.orchestrator")
 
 
-def locations_of(root: str) -> Locations:
+def locations_of(root: str) -> ProfileLocations:
     folder = private_folder(root)
-    return Locations(folder, earlier_folders(root, folder))
+    return ProfileLocations(folder, earlier_folders(root, folder))

@@ -1,4 +1,4 @@
-"""Plain phrases such as "use codex here". Only a text that is understood whole means anything."""
+"""Parsing requests such as "use codex here". A text is understood completely or not at all."""
 
 import re
 from typing import NamedTuple
@@ -28,18 +28,20 @@ _CHOICES = {
 }
 
 
-class Meaning(NamedTuple):
+class ParsedPhrase(NamedTuple):
+    """What a phrase asks for."""
+
     change: PinChange | None
     """None means "switch now"."""
 
 
-def understand(text: str) -> Meaning | None:
+def parse_phrase(text: str) -> ParsedPhrase | None:
     phrase = " ".join(text.lower().split()).rstrip(".! ")
     if len(phrase) > _LONGEST:
         return None
     phrase = re.sub(r"^please,? |,? please$", "", phrase)
     if phrase == "switch now":
-        return Meaning(None)
+        return ParsedPhrase(None)
     values: dict[str, str] = {}
     for clause in _CLAUSE_BREAK.split(
         re.sub(r"do not think|don['’]t think", "no thinking", phrase)
@@ -49,7 +51,7 @@ def understand(text: str) -> Meaning | None:
             return None
         values |= found
     try:
-        return Meaning(PinChange(values=parse_profile(values)))
+        return ParsedPhrase(PinChange(values=parse_profile(values)))
     except BadInput:
         return None
 

@@ -1,48 +1,50 @@
-"""Writing pins. Each call returns only once its change is on disk."""
+"""Changing pins. Each call returns only once its change is on disk."""
 
 import contextlib
 import os
 from collections.abc import Iterator
 
 from ...system.errors import BadInput, NeedsConfirmation, NotFound, Refused
-from . import authority, lifecycle
-from .authority import Caller
-from .desk import ProfileController
-from .inbox import Letter
-from .profile import Changed, PinChange, Profile, apply_change
-from .records import AuditEvent, Proposal, TopicRecord
-from .store import StoreWriter
+from . import lifecycle, permissions
+from .controller import ProfileController
+from .inbox import InboxMessage
+from .permissions import Caller
+from .profile import ChangedPin, PinChange, Profile, apply_change
+from .store.tables import StoreWriter
+from .stored_topic import AuditEvent, Proposal, StoredTopic
 
-COOLING_SECONDS = 600
+_RECENT_FAILURE_SECONDS = 600
 
 
 @contextlib.contextmanager
 def writing(
-    desk: ProfileController, caller: Caller, name: str, action: str
-) -> Iterator[tuple[StoreWriter, TopicRecord]]:
-    with desk.auditing(name, action):
-        authority.check_not_managed(caller)
-        desk.collect()
-        with desk.store.writing() as stored:
-            yield stored, authority.admitted_to_write(stored.topic(name), caller)
+    controller: ProfileController, caller: Caller, name: str, action: str
+) -> Iterator[tuple[StoreWriter, StoredTopic]]:
+    """A transaction on a topic, for a caller who may change its pin."""
+    with controller.user_only(caller, name, action):
+        controller.collect()
+        with controller.store.writing() as stored:
+            yield stored, permissions.check_may_write(stored.topic(name), caller)
 
 
 def with_pin(
-    topic: TopicRecord, pin: Profile, action: str, now: float, *, confirmed: bool
-) -> TopicRecord:
+    topic: StoredTopic, pin: Profile, action: str, now: float, *, confirmed: bool
+) -> StoredTopic:
     parked = topic.parked
-    if parked and pin == parked.pin and now - parked.at < COOLING_SECONDS and not confirmed:
-        raise NeedsConfirmation(f"this pin was parked moments ago: {parked.reason}")
-    return lifecycle.repinned(topic, pin, now).noting(action, f"{topic.pin} → {pin}")
+    if parked and pin == parked.pin and now - parked.at < _RECENT_FAILURE_SECONDS and not confirmed:
+        raise NeedsConfirmation(
+            f"this pin was just set aside because it kept failing: {parked.reason}"
+        )
+    return lifecycle.with_new_pin(topic, pin, now).logged(action, f"{topic.pin.text} → {pin.text}")
 
 
-def changed(desk: ProfileController, topic: TopicRecord, change: PinChange) -> Changed:
-    default = desk.settings(topic).usable().default_framework(topic.name)
+def changed(controller: ProfileController, topic: StoredTopic, change: PinChange) -> ChangedPin:
+    default = controller.settings(topic).usable().default_framework(topic.name)
     return apply_change(topic.pin, change, default)
 
 
 def change_pin(
-    desk: ProfileController,
+    controller: ProfileController,
     caller: Caller,
     name: str,
     change: PinChange,
@@ -50,88 +52,104 @@ def change_pin(
     confirmed: bool = False,
     action: str = "set",
 ) -> list[str]:
-    """Returns what it changed besides, to be announced."""
-    with writing(desk, caller, name, action) as (stored, topic):
-        return _change(desk, stored, topic, change, action, confirmed=confirmed)
+    """Returns notes on what else it changed."""
+    with writing(controller, caller, name, action) as (stored, topic):
+        return _change(controller, stored, topic, change, action, confirmed=confirmed)
 
 
 def _change(
-    desk: ProfileController,
+    controller: ProfileController,
     stored: StoreWriter,
-    topic: TopicRecord,
+    topic: StoredTopic,
     change: PinChange,
     action: str,
     *,
     confirmed: bool,
 ) -> list[str]:
-    pin, notes = changed(desk, topic, change)
-    now = desk.clock()
+    pin, notes = changed(controller, topic, change)
+    now = controller.clock()
     if pin == topic.pin and not topic.parked:
-        # Said again, it is still newer than an export from before.
+        # Setting the same pin again still makes it newer than an earlier export.
         written_at = max(now, topic.written_at) if pin.named else topic.written_at
-        stored.put(topic.having(written_at=written_at).noting(action, f"unchanged: {pin}"))
+        stored.put(topic.replace(written_at=written_at).logged(action, f"unchanged: {pin.text}"))
     else:
         stored.put(with_pin(topic, pin, action, now, confirmed=confirmed))
     return notes
 
 
-def undo(desk: ProfileController, caller: Caller, name: str, *, confirmed: bool = False) -> None:
-    with writing(desk, caller, name, "undo") as (stored, topic):
+def undo(
+    controller: ProfileController, caller: Caller, name: str, *, confirmed: bool = False
+) -> None:
+    with writing(controller, caller, name, "undo") as (stored, topic):
         if not topic.earlier_pins:
             raise NotFound(f"{topic.name} has no earlier pin")
         *earlier, pin = topic.earlier_pins
-        undone = with_pin(topic, pin, "undo", desk.clock(), confirmed=confirmed)
-        stored.put(undone.having(earlier_pins=tuple(earlier)))
+        undone = with_pin(topic, pin, "undo", controller.clock(), confirmed=confirmed)
+        stored.put(undone.replace(earlier_pins=tuple(earlier)))
 
 
-def reapply(desk: ProfileController, caller: Caller, name: str, *, confirmed: bool = False) -> None:
-    with writing(desk, caller, name, "reapply") as (stored, topic):
+def reapply(
+    controller: ProfileController, caller: Caller, name: str, *, confirmed: bool = False
+) -> None:
+    with writing(controller, caller, name, "reapply") as (stored, topic):
         if topic.parked is None:
-            raise NotFound(f"{topic.name} has no parked pin")
-        stored.put(with_pin(topic, topic.parked.pin, "reapply", desk.clock(), confirmed=confirmed))
+            raise NotFound(f"{topic.name} has no pin that was set aside for failing")
+        stored.put(
+            with_pin(topic, topic.parked.pin, "reapply", controller.clock(), confirmed=confirmed)
+        )
 
 
-def bind(desk: ProfileController, caller: Caller, name: str, *, take_over: bool = False) -> None:
-    with desk.auditing(name, "bind"):
-        authority.check_not_managed(caller)
+def bind(
+    controller: ProfileController, caller: Caller, name: str, *, take_over: bool = False
+) -> None:
+    with controller.user_only(caller, name, "bind"):
         if take_over and not caller.has_terminal:
             raise Refused("taking a topic over needs a terminal")
-        with desk.store.writing() as stored:
+        with controller.store.writing() as stored:
             topic = stored.topic(name)
             if not take_over:
-                authority.check_operator(topic, caller)
-            stored.put(authority.bound(topic, caller))
+                permissions.check_operator(topic, caller)
+            stored.put(permissions.with_operator(topic, caller))
 
 
-def propose(desk: ProfileController, caller: Caller, name: str, change: PinChange | None) -> None:
-    """Anyone may. It replaces the topic's last proposal."""
-    with desk.auditing(name, "propose"):
+def propose(
+    controller: ProfileController, caller: Caller, name: str, change: PinChange | None
+) -> Proposal:
+    """Anyone may propose. It replaces the topic's last proposal."""
+    with controller.auditing(name, "propose"):
         if change is not None:
-            changed(desk, desk.store.topic(name), change)
-        source = "an agent" if caller.is_managed else authority.user_name(caller.user)
+            changed(controller, controller.store.topic(name), change)
+        source = "an agent" if caller.is_managed else permissions.user_name(caller.user)
         proposal = Proposal(id=os.urandom(4).hex(), change=change, is_from_agent=caller.is_managed)
-        event = AuditEvent("propose", f"{proposal}, by {source}")
-        desk.send(Letter(topic=name, event=event, proposal=proposal))
+        event = AuditEvent("propose", f"{proposal.text}, by {source}")
+        controller.send(InboxMessage(topic=name, event=event, proposal=proposal))
+        return proposal
+
+
+def proposal_of(controller: ProfileController, name: str) -> Proposal:
+    controller.collect()
+    if proposal := controller.store.topic(name).proposal:
+        return proposal
+    raise NotFound(f"{name} has no proposal")
 
 
 def accept(
-    desk: ProfileController,
+    controller: ProfileController,
     caller: Caller,
     name: str,
     proposal: Proposal,
     *,
     confirmed: bool = False,
 ) -> list[str]:
-    """Only the very pin that the operator has read."""
-    with writing(desk, caller, name, "confirm") as (stored, topic):
+    """It is refused if the proposal is no longer the one that the user read."""
+    with writing(controller, caller, name, "confirm") as (stored, topic):
         if topic.proposal != proposal or proposal.change is None:
             raise BadInput("the proposal has changed; read it again")
-        topic = topic.having(proposal=None)
-        return _change(desk, stored, topic, proposal.change, "confirm", confirmed=confirmed)
+        topic = topic.replace(proposal=None)
+        return _change(controller, stored, topic, proposal.change, "confirm", confirmed=confirmed)
 
 
-def dismiss(desk: ProfileController, caller: Caller, name: str, proposal: Proposal) -> None:
-    with desk.auditing(name, "dismiss"), desk.store.writing() as stored:
-        authority.check_operator(topic := stored.topic(name), caller)
+def dismiss(controller: ProfileController, caller: Caller, name: str, proposal: Proposal) -> None:
+    with controller.editing(caller, name, "dismiss") as (stored, topic):
         if topic.proposal == proposal:
-            stored.put(topic.having(proposal=None).noting("dismiss", str(proposal)))
+            stored.put(topic.replace(proposal=None).logged("dismiss", proposal.text))

@@ -1,44 +1,48 @@
-"""What to do about a topic now. Pure, and shared by the orchestrator and every readout."""
+"""Deciding what to do about a topic now. These functions are pure."""
 
+import math
 from typing import Literal, NamedTuple
 
 from ...agents.reports import IDLE, Observation
-from .classifier import NO_LOSS, SessionState, SwitchVerdict, classify
+from .classifier import NO_LOSS, SessionState, SwitchPlan, classify
 from .lifecycle import MAX_ATTEMPTS
 from .profile import Profile, Target
-from .records import Mode, Request, TopicRecord
-from .settings import ProfileSettings, Resolved
+from .settings import ProfileSettings, ResolvedProfile
+from .stored_topic import Mode, PendingSwitch, Session, StoredTopic
 
 PROMPT_SECONDS = 300
 
 Step = Literal["none", "off", "protected", "asking", "waiting", "debounce", "dry-run", "switch"]
 
 _STEP_TEXTS: dict[Step, str] = {
-    "off": "the mode is off, so it applies at the next start",
-    "protected": "the session is protected, so it applies at the next start",
-    "asking": "waits for an answer: switch now, wait for idle, or cancel",
-    "waiting": "waits until the session is idle",
-    "debounce": "waits a moment, in case the pin changes again",
-    "dry-run": "would switch, but the mode is dry-run",
-    "switch": "is due now",
+    "off": "Uses {new} from the next start, because the mode is off",
+    "protected": "Uses {new} from the next start, because the session is protected",
+    "asking": "Switches to {new} when the agent is idle, {how}",
+    "waiting": "Switches to {new} when the agent is idle, {how}",
+    "debounce": "Switches to {new} in {seconds} s, {how}",
+    "switch": "Switches to {new} now, {how}",
 }
-_WAITING_IN_VAIN = "would switch once the session is idle, but the mode is dry-run"
+_DRY_RUN_TEXT = "Would switch to {new}, {how}, but the mode is dry-run"
 
-_UNDECIDED = SwitchVerdict("none", NO_LOSS, "nothing is switched until the config can be read")
+_UNDECIDED = SwitchPlan("none", NO_LOSS, "nothing is switched until the config can be read")
 
 
 class TopicStatus(NamedTuple):
-    topic: TopicRecord
+    """A topic, what its session is doing, and what will happen to it next."""
+
+    topic: StoredTopic
     """With its request brought up to date."""
     settings: ProfileSettings
-    resolved: Resolved
+    resolved: ResolvedProfile
     seen: Observation | None
-    verdict: SwitchVerdict
-    step: Step
-    is_news: bool = False
+    plan: SwitchPlan
+    mode: Mode
+    step: Step = "none"
+    is_unsaved: bool = False
     """The request differs from the stored one."""
     is_launching: bool = False
-    step_text: str = ""
+    seconds_left: int = 0
+    """Until the pin has stayed unchanged for long enough to switch."""
 
     @property
     def is_live(self) -> bool:
@@ -46,16 +50,38 @@ class TopicStatus(NamedTuple):
 
     @property
     def is_running(self) -> bool:
-        """Or may be, where tmux does not answer."""
+        """Also true if tmux does not answer, as it may be running."""
         return self.seen is not None and not self.seen.is_over
 
     @property
+    def running(self) -> Session | None:
+        return self.topic.session if self.is_running else None
+
+    @property
+    def step_text(self) -> str:
+        """What will happen to the session, or "" if no switch is pending."""
+        if self.step == "none" or self.topic.session is None:
+            return ""
+        is_dry_run = self.mode == "dry-run" and self.step != "protected"
+        return (_DRY_RUN_TEXT if is_dry_run else _STEP_TEXTS[self.step]).format(
+            new=self.resolved.target.difference_from(self.topic.session.target),
+            how=self.plan.how,
+            seconds=self.seconds_left,
+        )
+
+    @property
+    def move(self) -> str:
+        """What runs now, and what would run after the switch."""
+        old = self.topic.session.target.text if self.topic.session else ""
+        return f"{old} → {self.resolved.target.text}"
+
+    @property
     def interrupts(self) -> bool:
-        """A stop would."""
+        """Whether a stop would interrupt the agent."""
         return self.seen is not None and self.seen.report.activity != IDLE
 
     def costs_more_than(self, shown: "TopicStatus") -> bool:
-        is_lossier = self.verdict.method == "continuation" != shown.verdict.method
+        is_lossier = self.plan.method == "continuation" != shown.plan.method
         return is_lossier or self.interrupts > shown.interrupts
 
     @property
@@ -69,54 +95,57 @@ class TopicStatus(NamedTuple):
         return self.topic.ending.how if self.topic.ending else "stopped"
 
     @property
+    def state_text(self) -> str:
+        return self.state + ", protected" * self.topic.is_protected
+
+    @property
     def state_detail(self) -> str:
         if self.seen and self.is_running:
             return self.seen.report.activity.reason
         topic = self.topic
         text = topic.ending.text if topic.ending and not self.is_launching else ""
         if text and topic.is_owed_session and topic.attempts:
-            tally = f"launch {topic.attempts} of {MAX_ATTEMPTS} failed"
-            return f"{tally}, and another follows unless you stop it: {text}"
+            tally = f"start {topic.attempts} of {MAX_ATTEMPTS} failed"
+            return f"{tally}, and ktw will try again unless you stop it: {text}"
         return text
 
 
 def assess(
-    topic: TopicRecord, seen: Observation | None, settings: ProfileSettings, mode: Mode, now: float
+    topic: StoredTopic, seen: Observation | None, settings: ProfileSettings, mode: Mode, now: float
 ) -> TopicStatus:
     resolved = settings.resolve(topic.name, topic.pin)
-    if settings.fault:
-        return TopicStatus(topic, settings, resolved, seen, _UNDECIDED, "none")
-    verdict = _verdict(topic, resolved.target, seen)
-    if verdict.method == "none" or topic.session is None or seen is None:
-        if topic.request is None:
-            return TopicStatus(topic, settings, resolved, seen, verdict, "none")
-        settled = topic.having(request=None).noting("pending", f"no longer: {verdict.reason}")
-        return TopicStatus(settled, settings, resolved, seen, verdict, "none", is_news=True)
-    request = _request(topic, resolved.target, verdict, seen, mode, now)
+    plan = _UNDECIDED if settings.fault else _plan(topic, resolved.target, seen)
+    status = TopicStatus(topic, settings, resolved, seen, plan, mode)
+    if plan.method == "none" or topic.session is None or seen is None:
+        if topic.request is None or settings.fault:
+            return status
+        topic = topic.replace(request=None).logged("pending", f"no longer: {plan.reason}")
+        return status._replace(topic=topic, is_unsaved=True)
+    request = _request(topic, resolved.target, plan, seen, mode, now)
     is_across = topic.session.target.framework != resolved.target.framework
     debounce = settings.user.debounce_across_frameworks if is_across else settings.user.debounce
     is_fallback = topic.parked is not None and topic.parked.revision == topic.revision
-    # Also if the clock was set back.
-    is_settled = is_fallback or not 0 <= now - request.noticed_at < debounce
-    step = _step(topic, request, seen, mode, now, is_settled=is_settled)
+    waited = now - request.noticed_at  # Negative if the clock was set back.
+    seconds_left = math.ceil(debounce - waited) if 0 <= waited < debounce and not is_fallback else 0
+    step = _step(topic, request, seen, mode, now, is_settled=not seconds_left)
+    status = status._replace(step=step, seconds_left=seconds_left * (step == "debounce"))
     if step == "asking" and request.asked_at is None:
-        request = request.having(asked_at=now)
-    text = _WAITING_IN_VAIN if (step, mode) == ("waiting", "dry-run") else _STEP_TEXTS[step]
+        request = request.replace(asked_at=now)
     if step not in ("debounce", "switch", request.told):
-        detail = f"{topic.session.target} → {resolved.target} by {verdict}: {text}"
-        topic, request = topic.noting("pending", detail), request.having(told=step)
-    is_news, topic = request != topic.request, topic.having(request=request)
-    return TopicStatus(topic, settings, resolved, seen, verdict, step, is_news, step_text=text)
+        loss = "" if plan.is_lossless else f"; loses {plan.loss}"
+        detail = f"{status.step_text}: {status.move}{loss}"
+        topic, request = topic.logged("pending", detail), request.replace(told=step)
+    is_unsaved = request != topic.request
+    return status._replace(topic=topic.replace(request=request), is_unsaved=is_unsaved)
 
 
-def preview(status: TopicStatus, pin: Profile) -> tuple[Resolved, SwitchVerdict]:
-    resolved = status.settings.resolve(status.topic.name, pin)
-    if status.settings.fault:
-        return resolved, _UNDECIDED
-    return resolved, _verdict(status.topic.having(parked=None), resolved.target, status.seen)
+def preview(status: TopicStatus, pin: Profile) -> TopicStatus:
+    """The status right after this pin would be saved."""
+    topic = status.topic.replace(pin=pin, parked=None, request=None)
+    return assess(topic, status.seen, status.settings, status.mode, now=0)
 
 
-def _verdict(topic: TopicRecord, target: Target, seen: Observation | None) -> SwitchVerdict:
+def _plan(topic: StoredTopic, target: Target, seen: Observation | None) -> SwitchPlan:
     if topic.session is None or seen is None or seen.is_over:
         return classify(None, target, None)
     way_back = topic.parked.way_back if topic.parked else None
@@ -126,29 +155,29 @@ def _verdict(topic: TopicRecord, target: Target, seen: Observation | None) -> Sw
 
 
 def _request(
-    topic: TopicRecord,
+    topic: StoredTopic,
     target: Target,
-    verdict: SwitchVerdict,
+    plan: SwitchPlan,
     seen: Observation,
     mode: Mode,
     now: float,
-) -> Request:
-    """Any write of the pin voids the last one, with its answer."""
+) -> PendingSwitch:
+    """Any change of the pin discards the last request and its answer."""
     wanted = f"{topic.revision} {topic.session and topic.session.launch} {target}"
     request = topic.request
     if request is None or request.id != wanted:
-        return Request(id=wanted, noticed_at=now)
+        return PendingSwitch(id=wanted, noticed_at=now)
     is_stale = mode != "live" or topic.is_protected or now - request.answered_at > PROMPT_SECONDS
-    is_lossier = verdict.method == "continuation" != request.agreed_method
+    is_lossier = plan.method == "continuation" != request.agreed_method
     interrupts = seen.report.activity != IDLE and not request.agreed_to_interrupt
     if request.answer == "now" and (is_stale or is_lossier or interrupts):
-        return request.having(answer=None, asked_at=None, told="")
+        return request.replace(answer=None, asked_at=None, told="")
     return request
 
 
 def _step(
-    topic: TopicRecord,
-    request: Request,
+    topic: StoredTopic,
+    request: PendingSwitch,
     seen: Observation,
     mode: Mode,
     now: float,

@@ -1,4 +1,4 @@
-"""The `[profiles]` tables of the user's and the team's config, and resolving a pin with them."""
+"""The `[profiles]` tables of the user's and the team's config, and applying their defaults."""
 
 import os
 from collections.abc import Sequence
@@ -23,13 +23,15 @@ _Seconds = Annotated[float, Field(ge=0, le=3_600)]
 
 
 class TeamTable(FrozenModel):
+    """The `[profiles]` table that a repository may have."""
+
     default: Profile = Profile()
     topics: dict[str, Profile] = {}  # noqa: RUF012
     tiers: dict[AgentId, dict[Tier, ModelName]] = {}  # noqa: RUF012
 
 
 class UserTable(TeamTable):
-    """Only the user's own config may name a command."""
+    """The user's own `[profiles]` table. Only it may name a command."""
 
     commands: dict[AgentId, Annotated[list[str], Field(min_length=1)]] = {}  # noqa: RUF012
     debounce: _Seconds = 7
@@ -38,19 +40,23 @@ class UserTable(TeamTable):
     launch_check: _Seconds = 2
 
 
-class Resolved(NamedTuple):
+class ResolvedProfile(NamedTuple):
+    """A pin with its defaults filled in, and where each value comes from."""
+
     target: Target
     origins: dict[str, str]
     notes: list[str]
 
 
 class ProfileSettings(NamedTuple):
+    """All `[profiles]` config that applies to a project."""
+
     user: UserTable = UserTable()
     team: TeamTable = TeamTable()
     fault: str = ""
     """Why the config cannot be read. Sessions can then be seen and stopped, and no more."""
     members: Sequence[tuple[str, TeamTable]] = ()
-    """A member's own table holds for the topics that have its name in front."""
+    """A sub-project's table applies to the topics that start with its name."""
 
     def usable(self) -> "ProfileSettings":
         if self.fault:
@@ -68,13 +74,13 @@ class ProfileSettings(NamedTuple):
         return self.resolve(topic, Profile()).target.framework
 
     def is_teams_choice(self, topic: str, pin: Profile) -> bool:
-        """Whether the framework is what it is only because of the repository's config."""
+        """Whether only the repository's config makes it this agent."""
         both = (
             one.resolve(topic, pin).target.framework for one in (self, ProfileSettings(self.user))
         )
         return len(set(both)) > 1
 
-    def resolve(self, topic: str, pin: Profile) -> Resolved:
+    def resolve(self, topic: str, pin: Profile) -> ResolvedProfile:
         inner = [t for name, t in self.members if folded(topic).startswith(folded(f"{name}/"))]
         tables = (self.user, *inner, self.team)
         own = [p for t in tables for n, p in t.topics.items() if folded(n) == folded(topic)]
@@ -85,24 +91,24 @@ class ProfileSettings(NamedTuple):
         ]
         framework_from, framework = next((o, p.framework) for o, p in layers if p.framework)
         thinking_from, thinking = next((o, p.thinking) for o, p in layers if p.thinking)
-        notes = ["the config cannot be read, so its defaults are left out"] * bool(self.fault)
+        notes = ["the config cannot be read, so its defaults are ignored"] * bool(self.fault)
         for model_from, layer in layers:
             is_own = layer.framework in (framework, None)
             if layer.tier or (layer.model and is_own and can_run(framework, layer.model)):
                 break
             if layer.model:
-                notes.append(f"the {model_from}'s model {layer.model} is not one for {framework}")
+                notes.append(f"{framework} cannot run the {model_from}'s model {layer.model}")
         model = layer.model or _model_of(tables, framework, layer.tier or "default")
         effort = get_agent(framework).effort(model, thinking)
         if not effort:
             notes.append(f"{model} has no thinking levels, so {thinking} has no effect")
         elif effort != thinking:
-            notes.append(f"{model} has no thinking level {thinking}; the nearest is {effort}")
+            notes.append(f"{model} has no thinking level {thinking}; it uses {effort}")
         origins = {"framework": framework_from, "tier" if layer.tier else "model": model_from}
         target = Target(
             framework=framework, model=model, tier=layer.tier, thinking=thinking, effort=effort
         )
-        return Resolved(target, origins | {"thinking": thinking_from}, notes)
+        return ResolvedProfile(target, origins | {"thinking": thinking_from}, notes)
 
 
 def _model_of(tables: Sequence[TeamTable], framework: AgentId, tier: Tier) -> str:
@@ -120,11 +126,11 @@ def load_settings(folder: str) -> ProfileSettings:
 
 
 def team_tables(project: Project) -> list[tuple[str, TeamTable]]:
-    """The root's, and then each member's with its name."""
+    """The root's table, and then each sub-project's, with its name."""
     found = []
     for home in data_roots.of_members(project):
         folder = project.absolute(home.folder)
         table = read_table(os.path.join(folder, TEAM_CONFIG), "profiles", TeamTable, within=folder)
         topics = {home.topic(name) or name: profile for name, profile in table.topics.items()}
-        found.append((home.member, table.having(topics=topics)))
+        found.append((home.member, table.replace(topics=topics)))
     return found

@@ -17,8 +17,8 @@ from ...features.gate.loader import RuleLoader
 from ...features.handoffs.store import HandoffStore
 from ...features.handoffs.writing import HandoffLabels, write_handoff, write_review
 from ...features.profiles import controls, pins
-from ...features.profiles.authority import Caller
-from ...features.profiles.desk import ProfileController
+from ...features.profiles.controller import ProfileController
+from ...features.profiles.permissions import Caller
 from ...features.profiles.profile import PinChange, Profile
 from ...index.workspace import Workspace
 from ...system import git
@@ -109,12 +109,12 @@ def _write_handoffs(store: HandoffStore) -> None:
             write_review(store.workspace.project.root, store.named(written.id), "approved", note)
 
 
-def _start_session(desk: ProfileController, progress: Callable[[str], None]) -> None:
+def _start_session(controller: ProfileController, progress: Callable[[str], None]) -> None:
     caller = Caller(os.getuid(), has_terminal=True)
     for topic, profile in _PINS.items():
-        pins.change_pin(desk, caller, topic, PinChange(values=profile))
-    if missing := desk.host.missing_tmux():
+        pins.change_pin(controller, caller, topic, PinChange(values=profile))
+    if missing := controller.host.missing_tmux():
         progress(f"starting no agent, as {missing}")
     else:
         progress("starting the stand-in agent")
-        controls.start(desk, caller, RUNNING_TOPIC)
+        controls.start(controller, caller, RUNNING_TOPIC)

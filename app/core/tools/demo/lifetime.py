@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ...features.evals.runs import RunStore
-from ...features.profiles.desk import ProfileController
+from ...features.profiles.controller import ProfileController
 from ...system.errors import BadInput, KtwError
 from ...system.tmux import Tmux
 from . import contents, environment

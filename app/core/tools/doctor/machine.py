@@ -10,7 +10,7 @@ import sys
 
 from .... import __version__
 from ...agents.table import get_agent
-from ...features.profiles.host import Host
+from ...features.profiles.host import SessionHost
 from ...features.profiles.settings import ProfileSettings
 from ...index.vectors import locations
 from ...system import desktop, git
@@ -63,7 +63,7 @@ def embeddings() -> Diagnosis:
 
 
 def tmux() -> Diagnosis:
-    if cure := Host.missing_tmux():
+    if cure := SessionHost.missing_tmux():
         return Diagnosis("missing", "not installed, so ktw cannot start agent sessions", cure)
     return Diagnosis("ok", str(shutil.which("tmux")))
 

@@ -11,7 +11,7 @@ from ...features.handoffs.chains import HandoffFilter
 from ...features.handoffs.contract_files import load_contract
 from ...features.handoffs.store import HandoffStore
 from ...features.profiles.locations import locations_of
-from ...features.profiles.store import ProfileStore
+from ...features.profiles.store.database import ProfileStore
 from ...features.records.plan import contexts_of
 from ...index.workspace import Workspace
 from ...model.entry import Problem

@@ -1,15 +1,15 @@
-"""Questions about profiles. Each opens only when the user asks for it."""
+"""The Profiles pane's questions. Each opens only when the user asks for it."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from textual.app import App
 
-from ....core.features.profiles import controls, readout
-from ....core.features.profiles.authority import current_caller
+from ....core.features.profiles import controls, wording
+from ....core.features.profiles.permissions import current_caller
 from ....core.features.profiles.policy import TopicStatus
-from ....core.features.profiles.readout import Fact
-from ....core.system.errors import KtwError, NeedsConfirmation
+from ....core.features.profiles.wording import Fact
+from ....core.system.errors import NeedsConfirmation
 from ....core.system.text import printable
 from ....widgets.dialogs import Picker
 from ....widgets.row_list import Row
@@ -19,10 +19,14 @@ from ...common.toasts import warn
 from ...monitors.profiles import ProfileMonitor
 
 _WIDTH = 66
+_NOT_LIVE = "In {} mode nothing is switched. Live mode switches every topic, not only this one."
+
+Choices = Mapping[str, Callable[[], object] | None]
+"""Each choice's text, and what it does."""
 
 
 class QuestionDialog(Picker):
-    """The first choice is the one that a stray Enter picks."""
+    """Some facts, and choices. The first choice is the one that a stray Enter picks."""
 
     def __init__(self, title: str, facts: Iterable[Fact], choices: Mapping[str, str]) -> None:
         super().__init__(printable(title), _rows(facts, choices), "enter choose")
@@ -30,35 +34,38 @@ class QuestionDialog(Picker):
 
 def _rows(facts: Iterable[Fact], choices: Mapping[str, str]) -> list[Row]:
     rows = [
-        Row(wrapped(f"{label:<11}" if label else "", _with_remark(text, remark), tone, _WIDTH))
-        for label, text, remark, tone in facts
+        Row(wrapped(f"{fact.label:<11}" if fact.label else "", fact.full_text, fact.tone, _WIDTH))
+        for fact in facts
     ]
     return [*rows, BLANK, *(Row([Line([Span(text, "strong")])], k) for k, text in choices.items())]
 
 
-def _with_remark(text: str, remark: str) -> str:
-    return f"{text} ({remark})" if remark else text
-
-
 class SwitchQuestion(QuestionDialog):
-    def __init__(self, monitor: ProfileMonitor, status: TopicStatus, *, is_live: bool) -> None:
-        self._monitor, self.shown, self._is_live = monitor, status, is_live
+    """Asks whether to switch a session now, later or not at all."""
+
+    def __init__(self, monitor: ProfileMonitor, status: TopicStatus) -> None:
+        self._monitor, self.shown = monitor, status
         super().__init__(f"Switch {status.topic.name} now?", *self._content())
 
     def _content(self) -> tuple[list[Fact], dict[str, str]]:
-        status, is_live = self.shown, self._is_live
-        facts = readout.switch_facts(status)
+        status, is_live = self.shown, self.shown.mode == "live"
+        session = status.topic.session
+        facts = [
+            Fact("from", session.target.text if session else ""),
+            Fact("to", f"{status.resolved.target.text}, {status.plan.how}"),
+            Fact("session", status.state_text, status.state_detail),
+            *wording.loss_facts(status.plan),
+        ]
         choices = {
-            "wait": "Wait for idle"
-            + ", which switches nothing until the mode is live" * (not is_live),
-            "now": "Switch now" if is_live else "Go live and switch",
-            "cancel": "Cancel, which undoes the pin",
+            "wait": "Switch when the agent is idle" if is_live else "Not now; keep the new pin",
+            "now": "Switch now" if is_live else "Set the mode to live, and switch now",
+            "cancel": "Do not switch; go back to the old pin",
         }
         if status.topic.is_protected:
-            facts.append(Fact("note", "it is protected, and will not be switched", tone="warn"))
+            facts.append(Fact("note", "It is protected, and will not be switched.", tone="warn"))
             del choices["now"]
         elif not is_live:
-            facts.append(Fact("note", "going live applies to every topic", tone="warn"))
+            facts.append(Fact("note", _NOT_LIVE.format(status.mode), tone="warn"))
         return facts, choices
 
     def on_mount(self) -> None:
@@ -70,10 +77,10 @@ class SwitchQuestion(QuestionDialog):
         statuses = self._monitor.snapshot.statuses
         same = (s for s in statuses if s.topic.request and asked and s.topic.request.id == asked.id)
         if (status := next(same, None)) is None:
-            text = "This prompt is void: the pin or the session has changed."
+            text = "This question is out of date: the pin or the session has changed."
             self.replace([Row(wrapped("", text, "warn", _WIDTH)), BLANK, _CLOSE])
-        elif status.verdict != self.shown.verdict:
-            # The cursor goes back to "Wait for idle", so an Enter on its way agrees to nothing new.
+        elif status.plan != self.shown.plan:
+            # The cursor goes back to waiting, so that a late Enter agrees to nothing new.
             self.shown = status
             self.replace(_rows(*self._content()))
 
@@ -82,50 +89,48 @@ _CLOSE = Row([Line([Span("Close", "strong")])], "close")
 
 
 class ActionRunner:
-    """Runs the core's verbs off the UI thread, and shows how they end."""
+    """Runs actions off the UI thread, asks their questions, and shows their refusals."""
 
     def __init__(self, app: App[None], monitor: ProfileMonitor) -> None:
-        self._app, self._monitor = app, monitor
+        self.app, self._monitor = app, monitor
         self.caller = current_caller(has_terminal=True)
 
-    def run(self, work: Callable[..., object]) -> None:
-        """`work` takes `confirmed=True` if it can raise NeedsConfirmation."""
+    def run(self, work: Callable[..., object], *arguments: object, **options: object) -> None:
+        """`work` must take `confirmed=True` if it can raise NeedsConfirmation."""
+        call = partial(work, *arguments, **options)
 
-        async def errand() -> None:
-            refusal = await self._monitor.perform(work)
+        async def job() -> None:
+            refusal = await self._monitor.perform(call)
             if isinstance(refusal, NeedsConfirmation):
-                self._ask_again(refusal, work)
+                again = partial(self.run, call, confirmed=True)
+                facts = [Fact("", str(refusal))]
+                self.ask("Are you sure?", facts, {"No": None, "Yes, do it anyway": again})
             elif refusal and not isinstance(refusal, controls.LaunchFailed):
-                self.tell(refusal)
+                self.tell(str(refusal))
 
-        self._app.run_worker(errand(), group="profiles", exit_on_error=False)
+        self.app.run_worker(job(), group="profiles", exit_on_error=False)
 
-    def tell(self, refusal: KtwError | str) -> None:
-        warn(self._app, str(refusal))
+    def tell(self, refusal: str) -> None:
+        warn(self.app, refusal)
 
-    def _ask_again(self, doubt: NeedsConfirmation, work: Callable[..., object]) -> None:
+    def ask(self, title: str, facts: Iterable[Fact], choices: Choices) -> None:
         def chosen(choice: str | None) -> None:
-            if choice == "yes":
-                self.run(partial(work, confirmed=True))
+            if choice and (act := choices[choice]):
+                act()
 
-        choices = {"no": "Leave it", "yes": "Do it anyway"}
-        self._app.push_screen(
-            QuestionDialog("Are you sure?", [Fact("", str(doubt))], choices), chosen
-        )
+        texts = {text: printable(text) for text in choices}
+        self.app.push_screen(QuestionDialog(title, facts, texts), chosen)
 
     def ask_about_switch(self, status: TopicStatus) -> None:
-        monitor, name = self._monitor, status.topic.name
-        is_live = bool(monitor.snapshot.overview and monitor.snapshot.overview.mode == "live")
-        question = SwitchQuestion(monitor, status, is_live=is_live)
-        answer = partial(controls.answer, monitor.desk, self.caller, name)
-        verbs: dict[str | None, Callable[..., object]] = {
-            "wait": partial(answer, "wait"),
-            "now": partial(answer, "now", go_live=not is_live),
-            "cancel": partial(controls.cancel, monitor.desk, self.caller, name),
-        }
+        question = SwitchQuestion(self._monitor, status)
+        subject = self._monitor.controller, self.caller, status.topic.name
 
         def chosen(choice: str | None) -> None:
-            if choice in verbs:
-                self.run(partial(verbs[choice], shown=question.shown))
+            shown = question.shown
+            if choice == "cancel":
+                self.run(controls.cancel, *subject, shown=shown)
+            elif choice in ("now", "wait"):
+                go_live = choice == "now" and shown.mode != "live"
+                self.run(controls.answer, *subject, choice, shown=shown, go_live=go_live)
 
-        self._app.push_screen(question, chosen)
+        self.app.push_screen(question, chosen)

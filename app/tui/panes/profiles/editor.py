@@ -4,9 +4,8 @@ from functools import partial
 
 from ....core.agents.models import LEVELS, TIERS
 from ....core.agents.table import AGENT_IDS
-from ....core.features.profiles import pins, readout
-from ....core.features.profiles.authority import current_caller
-from ....core.features.profiles.desk import Overview
+from ....core.features.profiles import pins, wording
+from ....core.features.profiles.permissions import current_caller
 from ....core.features.profiles.policy import TopicStatus, preview
 from ....core.features.profiles.profile import (
     PinChange,
@@ -15,7 +14,7 @@ from ....core.features.profiles.profile import (
     change_between,
     parse_profile,
 )
-from ....core.features.profiles.readout import Fact
+from ....core.features.profiles.wording import Fact
 from ....core.system.errors import BadInput, NeedsConfirmation
 from ....core.system.text import printable
 from ....widgets import glyphs
@@ -24,31 +23,29 @@ from ....widgets.line_input import LineInput
 from ...monitors.profiles import ProfileMonitor
 from .pages import fact_table
 
-_UNPINNED = "unpinned"
+_NOT_SET = "not set"
 
 
-def preview_facts(overview: Overview, status: TopicStatus, pin: Profile) -> list[Fact]:
-    resolved, verdict = preview(status, pin)
-    facts = [*readout.profile_facts(resolved), *readout.verdict_facts(verdict)]
-    if verdict.method != "none" and status.topic.is_protected:
-        facts.append(Fact("note", "the session is protected, and will not be switched"))
-    elif verdict.method != "none" and overview.mode != "live":
-        facts.append(Fact("note", f"the mode is {overview.mode}, so nothing is stopped"))
-    return facts
+def preview_facts(status: TopicStatus, pin: Profile, notes: list[str]) -> list[Fact]:
+    after = preview(status, pin)
+    facts = [*wording.profile_facts(after.resolved), *wording.switch_facts(after)]
+    return [*facts, *(Fact("note", note, tone="warn") for note in notes)]
 
 
 class PinEditor(Form):
-    def __init__(
-        self, monitor: ProfileMonitor, overview: Overview, status: TopicStatus, start: Profile
-    ) -> None:
+    """The form for a topic's agent, model and thinking level."""
+
+    LABELS = {"framework": "agent", "tier": "model", "model": "or name"}  # noqa: RUF012
+
+    def __init__(self, monitor: ProfileMonitor, status: TopicStatus, start: Profile) -> None:
         fields: dict[str, ChoiceField | LineInput] = {
-            "framework": ChoiceField(AGENT_IDS, _UNPINNED),
-            "tier": ChoiceField(TIERS, _UNPINNED),
-            "model": LineInput(start.model, placeholder="or a model's name, instead of a tier"),
-            "thinking": ChoiceField(LEVELS, _UNPINNED),
+            "framework": ChoiceField(AGENT_IDS, _NOT_SET),
+            "tier": ChoiceField(TIERS, _NOT_SET),
+            "model": LineInput(start.model, placeholder="any model's name, such as opus"),
+            "thinking": ChoiceField(LEVELS, _NOT_SET),
         }
-        super().__init__(printable(f"Pin {status.topic.name}"), fields)
-        self._monitor, self._overview, self._status = monitor, overview, status
+        super().__init__(printable(f"Choose the agent and model for {status.topic.name}"), fields)
+        self._monitor, self._status = monitor, status
         self._before, self._pin = status.topic.pin, start
         self._fault, self._notes, self._is_confirmed = "", list[str](), False
 
@@ -59,16 +56,16 @@ class PinEditor(Form):
 
     def _follow_session(self) -> None:
         """The loss depends on what the agent is doing now."""
-        overview = self._monitor.snapshot.overview
-        if overview and overview is not self._overview:
-            self._overview = overview
-            self._status = overview.status_of(self._status.topic.name, self._monitor.desk.clock())
-            self._draw()
+        if overview := self._monitor.snapshot.overview:
+            before = self._status
+            self._status = overview.status_of(before.topic.name, self._monitor.controller.clock())
+            if self._status != before:
+                self._draw()
 
     def edited(self, field: str) -> None:
         values = self.values
         default = self._status.settings.default_framework(self._status.topic.name)
-        # A model that was refused may suit the framework that is chosen next.
+        # A model that was refused may suit the agent that is chosen next.
         is_retried = self._fault and field != "tier"
         fields = {field, *(["model"] if is_retried else [])}
         self._fault, self._is_confirmed = "", False
@@ -83,10 +80,10 @@ class PinEditor(Form):
         self._draw()
 
     def _draw(self, refusal: str = "") -> None:
-        facts = preview_facts(self._overview, self._status, self._pin)
-        notes = [Fact("note", note, tone="warn") for note in self._notes]
-        fault = self._fault or refusal
-        shown = [Fact(glyphs.FAILED.text, fault, tone="bad")] if fault else [*facts, *notes]
+        if fault := self._fault or refusal:
+            shown = [Fact(glyphs.FAILED.text, fault, tone="bad")]
+        else:
+            shown = preview_facts(self._status, self._pin, self._notes)
         self.text.show([fact_table(shown)], in_place=True)
 
     async def action_save(self) -> None:
@@ -94,7 +91,7 @@ class PinEditor(Form):
             return
         write = partial(
             pins.change_pin,
-            self._monitor.desk,
+            self._monitor.controller,
             current_caller(has_terminal=True),
             self._status.topic.name,
             change_between(self._before, self._pin),

@@ -1,13 +1,13 @@
-"""What the Profiles pane's reader shows: a topic, or its audit trail."""
+"""What the Profiles pane's reader shows: a topic, or its history."""
 
 from collections.abc import Iterable
 
 from rich.console import RenderableType
 
-from ....core.features.profiles import readout
-from ....core.features.profiles.desk import Overview, ProfileController
+from ....core.features.profiles import wording
+from ....core.features.profiles.controller import ProfileController, ProfileOverview
 from ....core.features.profiles.policy import TopicStatus
-from ....core.features.profiles.readout import Fact
+from ....core.features.profiles.wording import Fact
 from ....core.features.search.id_mentions import mentioned
 from ....core.index.workspace import Workspace
 from ....core.system.text import counted, printable
@@ -32,18 +32,24 @@ def fact_table(facts: Iterable[Fact]) -> RenderableType:
     )
 
 
-def topic_page(desk: ProfileController, overview: Overview, status: TopicStatus) -> Page:
-    lacking = [
-        desk.host.missing_tmux(),
-        desk.host.missing_agent(status.resolved.target.framework, status.settings),
+def topic_page(
+    controller: ProfileController, overview: ProfileOverview, status: TopicStatus
+) -> Page:
+    missing = [
+        controller.host.missing_tmux(),
+        controller.host.missing_agent(status.resolved.target.framework, status.settings),
     ]
-    facts = [*readout.profile_facts(status.resolved), *readout.session_facts(status)]
-    facts += readout.remembered_facts(overview.remembered)
+    facts = [*wording.profile_facts(status.resolved), *wording.session_facts(status)]
+    facts += wording.remembered_facts(overview.remembered)
     blocks = [
         *(paragraph(span(glyphs.warning(fault), "bad")) for fault in overview.faults),
         fact_table(facts),
-        *(paragraph(span(f"Pins work, but {text}.", "warn")) for text in lacking if text),
-        offers(_steps(status, can_start=not any(lacking))),
+        *(
+            paragraph(span(f"The agent cannot be started: {text}.", "warn"))
+            for text in missing
+            if text
+        ),
+        offers(_steps(status, can_start=not any(missing))),
     ]
     return Page(printable(status.topic.name), spaced(blocks))
 
@@ -51,22 +57,26 @@ def topic_page(desk: ProfileController, overview: Overview, status: TopicStatus)
 def _steps(status: TopicStatus, *, can_start: bool) -> dict[str, str]:
     topic = status.topic
     steps = (
-        (topic.proposal, "confirm", "Confirm the proposal"),
-        (status.step != "none", "answer", "Answer the switch"),
-        (topic.unsent, "handoff", "Have a handoff written"),
-        (topic.parked, "retry", "Re-apply the parked pin"),
-        (not topic.pin.named and not status.is_running, "edit", "Pin an agent and a model"),
-        (can_start and status.state in ("stopped", "exited", "failed"), "start", "Start it"),
-        (status.is_live, "attach", "Work in the session"),
+        (topic.proposal, "confirm", "Accept or reject the proposal"),
+        (status.step != "none", "answer", "Switch now, wait or cancel"),
+        (status.step == "dry-run", "mode", "Turn automatic switching on"),
+        (topic.unsent, "handoff", "Have a model write a handoff"),
+        (topic.parked, "retry", "Retry the choice that was set aside"),
+        (
+            not topic.pin.named and not status.is_running,
+            "pin",
+            "Choose (pin) an agent and a model for this topic",
+        ),
+        (can_start and status.state in ("stopped", "exited", "failed"), "start", "Start the agent"),
+        (status.is_live, "attach", "Work in the agent's terminal"),
         (True, "topic", "See the topic's entries, handoff and dead ends"),
     )
     return {name: text for applies, name, text in steps if applies}
 
 
-def audit_page(workspace: Workspace, desk: ProfileController, name: str) -> Page:
-    with desk.store.reading() as stored:
-        entries, total = stored.audit(name, last=_AUDIT_LINES), stored.audit_size(name)
-    title = printable(f"Audit trail of {name}")
+def audit_page(workspace: Workspace, controller: ProfileController, name: str) -> Page:
+    total, entries = controller.store.audit_log(name, last=_AUDIT_LINES)
+    title = printable(f"History of {name}")
     if not entries:
         return notice(title, "Nothing has been done to this topic yet.")
     named = mentioned(workspace, "\n".join(entry.detail for entry in entries))
@@ -74,13 +84,11 @@ def audit_page(workspace: Workspace, desk: ProfileController, name: str) -> Page
         (
             Span(entry.at[5:19].replace("T", " "), "muted"),
             [
-                span(
-                    entry.action + " refused" * entry.refused, "bad" if entry.refused else "strong"
-                ),
+                span(entry.label, "bad" if entry.refused else "strong"),
                 *with_ids(span(f"  {entry.detail}"), named),
             ],
         )
         for entry in reversed(entries)
     ]
-    shown = counted(total, "event") if len(entries) == total else f"{len(entries)} of {total:,}"
+    shown = f"{len(entries)} of " * (len(entries) < total) + counted(total, "event")
     return Page(title, [columns(rows)], f"{shown} · newest first · UTC")

@@ -12,7 +12,7 @@ from ....core.features.profiles import phrases
 from ....core.features.profiles.policy import TopicStatus
 from ....core.model.labels import topic_name
 from ....core.system.errors import BadInput
-from ....core.system.text import printable
+from ....core.system.text import counted, printable
 from ....core.system.tmux import LEAVE_KEY
 from ....widgets.prompt import PromptDialog
 from ....widgets.row_list import Row, RowList
@@ -32,17 +32,19 @@ from .spec import SPEC
 
 _SCREEN_SECONDS = 0.4
 _PURPOSE = (
-    "A profile pins an agent, a model and a thinking level to a topic. The topic's session runs in "
-    "a private tmux server, and is moved over when its pin changes.",
+    "Choose an agent, a model and a thinking level for each topic of your work. That choice is the "
+    "topic's pin. ktw runs the agent in the background, and can switch it when the pin changes."
 )
 
 
 class ProfilesPane(ReadingPane):
+    """Lists the topics, and shows the selected one's profile and its agent's screen."""
+
     SPEC = SPEC
 
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
-        self.box = TextBox("Say", f"{keys.key('type')} to say {phrases.EXAMPLES}")
+        self.box = TextBox("Request", f"Press {keys.key('type')} and type {phrases.EXAMPLES}")
         self.terminal = TerminalView().add_class("panel")
         self.terminal.border_title = "The agent's screen"
         self.terminal.border_subtitle = Content(
@@ -61,12 +63,16 @@ class ProfilesPane(ReadingPane):
         yield Vertical(self.reader, self.terminal)
 
     def on_mount(self) -> None:
-        self._follower = self.set_interval(_SCREEN_SECONDS, self._follow_screen, pause=True)
+        self._screen_timer = self.set_interval(_SCREEN_SECONDS, self._follow_screen, pause=True)
 
     @property
     def status(self) -> TopicStatus | None:
         overview, name = self.profiles.snapshot.overview, self._names.get(self.list.key)
-        return overview.status_of(name, self.profiles.desk.clock()) if overview and name else None
+        return (
+            overview.status_of(name, self.profiles.controller.clock())
+            if overview and name
+            else None
+        )
 
     @property
     def place(self) -> Place:
@@ -107,16 +113,16 @@ class ProfilesPane(ReadingPane):
         self._names = {topic_key(name): name for name in names}
         rows = topic_rows(snapshot.statuses, others) or [BLANK, message("No topics yet.", "strong")]
         running = sum(status.is_running for status in snapshot.statuses)
-        self.list.border_title = f"{running:,} running · mode {snapshot.overview.mode}"
-        self.list.border_subtitle = (
-            None if snapshot.is_acting else "switching is left to another ktw"
+        self.list.border_title = (
+            f"{counted(running, 'agent')} running · switching: {snapshot.overview.mode}"
         )
+        self.list.border_subtitle = None if snapshot.is_acting else "another ktw does the switching"
         wanted = self.wanted_row or self.list.key
         self.list.show(rows, wanted, in_place=wanted == self.list.key and self._is_in_place(rows))
         self.read_selection()
 
     def _is_in_place(self, rows: Sequence[Row]) -> bool:
-        """A topic that gets its first record moves to the top, and the view has to follow."""
+        """A topic moves to the top when it is first stored, and the view must follow."""
         return [row.key for row in rows] == [row.key for row in self.list.rows]
 
     def read_selection(self, *, after: float = 0.0) -> None:
@@ -126,21 +132,23 @@ class ProfilesPane(ReadingPane):
         if overview is None:
             return
         if status is None:
-            self.read_notice(
-                "Profiles", *overview.faults, *_PURPOSE, steps={"more": "Name a topic"}
-            )
+            self.read_notice("Profiles", *overview.faults, _PURPOSE, steps={"more": "Add a topic"})
             return
-        desk, name = self.profiles.desk, status.topic.name
-        page = partial(pages.topic_page, desk, overview, status)
-        load = partial(pages.audit_page, self.workspace, desk, name) if self._shows_audit else page
+        controller, name = self.profiles.controller, status.topic.name
+        page = partial(pages.topic_page, controller, overview, status)
+        load = (
+            partial(pages.audit_page, self.workspace, controller, name)
+            if self._shows_audit
+            else page
+        )
         self.reader.open(f"{self._shows_audit} {name}", load, after=after)
         self._follow_screen()
 
     def _follow_screen(self) -> None:
         status = self.status if self.display and self.has_class("-live") else None
-        (self._follower.resume if status else self._follower.pause)()
+        (self._screen_timer.resume if status else self._screen_timer.pause)()
         if status and status.topic.session:
-            host = self.profiles.desk.host
+            host = self.profiles.controller.host
             read = host.screen_last_seen if status.state == "idle" else host.screen
             self._screens.request(partial(read, status.topic.session))
 
@@ -158,31 +166,30 @@ class ProfilesPane(ReadingPane):
         return action.name not in (("start",) if is_running else ("attach", "stop", "screen"))
 
     def _actions(self) -> TopicActions | None:
-        status, overview = self.status, self.profiles.snapshot.overview
-        if status and overview:
-            return TopicActions(self.app, self.profiles, overview, status)
-        self.tell(f"Select a topic first, or press {keys.key('more')} to name one.")
+        if status := self.status:
+            return TopicActions(self.app, self.profiles, status)
+        self.tell(f"Select a topic first, or press {keys.key('more')} to add one.")
         return None
 
-    def action_act(self, verb: str) -> None:
-        if verbs := self._actions():
-            getattr(verbs, verb)()
+    def action_act(self, name: str) -> None:
+        if actions := self._actions():
+            getattr(actions, name)()
 
     def action_attach(self) -> None:
-        if verbs := self._actions():
-            verbs.attach(self.desktop)
+        if actions := self._actions():
+            actions.attach(self.desktop)
 
     def action_type(self) -> None:
         self.box.start_typing()
 
     def action_submit(self) -> None:
-        if (verbs := self._actions()) and verbs.say(self.box.value):
+        if (actions := self._actions()) and actions.request(self.box.value):
             self.box.value = ""
             self.give_focus(self.list)
 
     def action_mode(self) -> None:
         if overview := self.profiles.snapshot.overview:
-            choose_mode(self.app, self.profiles, overview)
+            choose_mode(self.app, self.profiles, overview.mode)
 
     def action_audit(self) -> None:
         self._shows_audit = not self._shows_audit
@@ -193,7 +200,7 @@ class ProfilesPane(ReadingPane):
         self.toggle_class("-zoomed")
         self.read_selection()
         if not self.has_class("-live"):
-            self.remove_class("-zoomed").tell("This topic has no live session.")
+            self.remove_class("-zoomed").tell("This topic has no running session.")
 
     def action_new_topic(self) -> None:
         async def submit(text: str) -> str:
@@ -204,7 +211,7 @@ class ProfilesPane(ReadingPane):
             return ""
 
         self.app.push_screen(
-            PromptDialog("Topic", "A topic file's name, or any other slug.", submit)
+            PromptDialog("Add a topic", "Any short name, such as billing.", submit)
         )
 
     def action_copy_name(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ....core.features.profiles import wording
 from ....core.features.profiles.policy import TopicStatus
 from ....core.model.labels import folded
 from ....widgets import glyphs
@@ -22,12 +23,12 @@ _NOT_RUNNING = glyphs.STOPPED
 
 
 def topic_rows(statuses: Sequence[TopicStatus], names: Sequence[str]) -> list[Row]:
-    """Topics with a record, and then the project's others."""
+    """The stored topics, and then the project's others."""
     known = {folded(status.topic.name) for status in statuses}
     others = {folded(name): name for name in names if folded(name) not in known}
     rows = [_status_row(status) for status in statuses]
     if rows and others:
-        rows += [BLANK, heading("On the defaults")]
+        rows += [BLANK, heading("Topics with the default agent")]
     return rows + [
         Row([Line([_NOT_RUNNING, SPACE, span(name)])], topic_key(name)) for name in others.values()
     ]
@@ -44,19 +45,7 @@ def state_mark(status: TopicStatus) -> Span:
 def _status_row(status: TopicStatus) -> Row:
     topic, mark = status.topic, state_mark(status)
     state = [Span("protected · " * topic.is_protected, "accent"), Span(status.state, mark.style)]
-    details = [("pin", " ".join(topic.pin.named.values()) or "none", "")]
-    if topic.session and status.is_running:
-        running = topic.session.target
-        details.append(("runs", f"{running.model} {running.effort}", "code"))
-    if status.step != "none":
-        details.append(("next", f"{status.verdict.method} · {status.step}", "warn"))
-    if topic.proposal:
-        details.append(("asks", str(topic.proposal), "warn"))
-    if topic.parked:
-        details.append(("parked", " ".join(topic.parked.pin.named.values()), "bad"))
-    lines = [
-        Line([Span(f"  {name:<4} ", "muted"), span(text, style)]) for name, text, style in details
-    ]
-    return Row(
-        [Line([mark, SPACE, span(topic.name, "strong")], state), *lines], topic_key(topic.name)
-    )
+    lines = [Line([mark, SPACE, span(topic.name, "strong")], state)]
+    for label, text, _, tone in wording.summary_facts(status):
+        lines.append(Line([Span(f"  {label} " if label else "  ", "muted"), span(text, tone)]))
+    return Row(lines, topic_key(topic.name))

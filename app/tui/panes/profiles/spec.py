@@ -32,9 +32,11 @@ _ACTIONS = (
     ),
     row_action("confirm", "Y", "act('confirm')", "", "Accept or reject a proposed agent and model"),
     row_action(
-        "handoff", "W", "act('handoff')", "", "Have a model write a handoff, or change which may"
+        "handoff", "W", "act('handoff')", "", "Have a model write the last session's handoff"
     ),
-    row_action("retry", "ctrl+r", "act('reapply')", "", "Retry a switch that was given up"),
+    row_action(
+        "retry", "ctrl+r", "act('reapply')", "", "Retry a choice that was set aside for failing"
+    ),
     Action("more", "+ =", "new_topic", "", "Add a topic to the list"),
     row_action("copy", "y", "copy_name", "", "Copy the topic's name"),
 )

@@ -8,7 +8,6 @@ from ....core.features.handoffs.chains import is_same
 from ....core.features.handoffs.store import HandoffStore
 from ....core.features.overview.topic import TopicOverview, topic_overview
 from ....core.system.text import counted
-from ....widgets import glyphs
 from ....widgets.document import columns, paragraph
 from ....widgets.styled_text import Span
 from ...common.places import target
@@ -44,24 +43,17 @@ def _section(title: str, rows: Sequence[Pair], total: int) -> RenderableType:
 
 
 def _pin_and_session(snapshot: ProfileSnapshot, name: str) -> list[tuple[str, list[Span]]]:
+    """Nothing for a topic that has neither."""
     link = target("profile", name)
-    if snapshot.error or not snapshot.has_looked:
-        told = span(snapshot.error, "bad", link) if snapshot.error else Span("…", "muted")
-        return [("Pin", [told]), ("Session", [told])]
-    status = next((one for one in snapshot.statuses if is_same(one.topic.name, name)), None)
-    pin = " ".join(status.topic.pin.named.values()) if status else ""
-    session = [Span(f"{glyphs.STOPPED.text} not running", "muted")]
-    if status:
-        from ..profiles.rows import state_mark
+    if snapshot.error:
+        return [("Agent", [span(snapshot.error, "bad", link)])]
+    if not (status := next((s for s in snapshot.statuses if is_same(s.topic.name, name)), None)):
+        return []
+    from ..profiles.rows import state_mark
 
-        mark, running = state_mark(status), status.is_running and status.topic.session
-        state = dotted(
-            Span(status.state, mark.style),
-            span(str(running.target) if running else "", "code"),
-            span(status.step_text if status.step != "none" else "", "warn"),
-        )
-        session = [mark, SPACE, *state]
-    return [("Pin", [span(pin or "none; the defaults apply", "link", link)]), ("Session", session)]
+    mark, target_now = state_mark(status), (status.running or status.resolved).target
+    state = dotted(Span(status.state, mark.style), span(status.step_text, "warn"))
+    return [("Agent", [span(target_now.text, "link", link)]), ("Session", [mark, SPACE, *state])]
 
 
 def _last_handoffs(topic: TopicOverview) -> list[tuple[str, list[Span]]]:

@@ -14,7 +14,7 @@ from ktw_tui.core.features.evals.sharing import labels
 from ktw_tui.core.features.gate.cases import load_suite, save_verdict
 from ktw_tui.core.features.gate.loader import RuleLoader
 from ktw_tui.core.features.profiles import controls
-from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.core.features.profiles.controller import ProfileController
 from ktw_tui.core.project.private import name_for
 from tests import clones
 from tests.sessions import OPERATOR, Sessions, StandIns, pin
@@ -244,11 +244,11 @@ def test_a_session_from_before_git_stays_reachable(folder, tmp_path, monkeypatch
     agents.start()
     after = Sessions(folder.init())
     after.start("prices")
-    assert {one.topic.name: one.state for one in after.desk.overview().statuses} == {
+    assert {one.topic.name: one.state for one in after.controller.overview().statuses} == {
         "orders": "idle",
         "prices": "idle",
     }
-    controls.stop(after.desk, OPERATOR, "orders")
+    controls.stop(after.controller, OPERATOR, "orders")
     assert (agents.names, after.topic().session, len(after.names)) == ([], None, 1)
 
 

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from ktw_tui.core.features.profiles.store import ProfileStore, StoreBusy
+from ktw_tui.core.features.profiles.store.database import ProfileStore, StoreBusy
 from ktw_tui.core.project import edits, team_files
 from ktw_tui.core.system import lock, notices
 from tests.support import BIN, payload

@@ -48,13 +48,13 @@ UNKNOWN = SessionState(reports.UNRECOGNISED, True)
     ],
 )
 def test_each_row(applied, resolved, session, method, loss):
-    verdict = classify(applied, resolved, session)
-    assert (verdict.method, verdict.loss) == (method, loss)
-    assert verdict.reason
+    plan = classify(applied, resolved, session)
+    assert (plan.method, plan.loss) == (method, loss)
+    assert plan.reason
 
 
 @pytest.mark.parametrize(("session", "method"), [(IDLE, "resume"), (UNSAVED, "continuation")])
 def test_a_tier_change_of_an_idle_claude_is_never_in_flight(session, method):
     for applied, resolved in ((SONNET, OPUS), (OPUS, SONNET)):
-        verdict = classify(applied, resolved, session)
-        assert (verdict.method, verdict.is_lossless) == (method, method != "continuation")
+        plan = classify(applied, resolved, session)
+        assert (plan.method, plan.is_lossless) == (method, method != "continuation")

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from ktw_tui.core.features.profiles import consent, controls
-from ktw_tui.core.features.profiles.records import Remembered
+from ktw_tui.core.features.profiles.stored_topic import SavedConsent
 from ktw_tui.core.llm.calls import read_calls
 from tests.mock_model import MockModel
 from tests.sessions import OPERATOR
@@ -29,8 +29,8 @@ def converse_and_stop(agents, prompt="the blue queue", **pin):
     agents.start(**pin)
     agents.say(prompt)
     agents.reaches("idle")
-    controls.stop(agents.desk, OPERATOR, "orders")
-    return agents.desk.carryover.extract("orders", 90)
+    controls.stop(agents.controller, OPERATOR, "orders")
+    return agents.controller.handoffs.extract("orders", 90)
 
 
 @pytest.mark.parametrize("framework", OWN)
@@ -49,9 +49,10 @@ def test_a_key_in_the_environment_is_not_consent(agents, model, framework, endin
         agents.pin(framework=next(one for one in OWN if one != framework))
     agents.orchestrate(until=lambda: agents.topic().unsent)
     unsent, (agent, vendor) = agents.topic().unsent, OWN[framework]
-    assert (model.requests, read_calls(agents.desk.root)) == ([], ([], 0))
+    assert (model.requests, read_calls(agents.controller.root)) == ([], ([], 0))
     assert (unsent.is_asking, unsent.vendor) == (True, vendor)
-    told = f"`ktw profile extract orders --provider {agent}` sends the conversation's {unsent.size}"
+    command = f"`ktw profile extract orders --provider {agent}`"
+    told = f"{command} writes one, by sending the conversation's {unsent.size}"
     assert told in dict(agents.audit())["handoff"]
 
 
@@ -59,7 +60,7 @@ def test_the_command_sends_it_once_and_logs_the_call(agents, model):
     converse_and_stop(agents)
     shown = agents.project.json("profile", "extract", "orders", "--provider", "anthropic")
     assert ("10 tokens in and 5 out" in shown["notes"][-1], shown["unsent"]) == (True, None)
-    assert "has its handoff already" in agents.project.ktw("profile", "extract", "orders").stderr
+    assert "already has a handoff" in agents.project.ktw("profile", "extract", "orders").stderr
     (call,), (request,) = agents.project.json("handoff", "calls")["calls"], model.requests
     assert (call["vendor"], call["consent"], call["tokens"]["input"]) == (
         "Anthropic",
@@ -73,7 +74,7 @@ def test_a_remembered_answer_holds_for_its_agent_and_server_until_taken_back(
     agents, model, monkeypatch
 ):
     converse_and_stop(agents)
-    consent.send(agents.desk, OPERATOR, "orders", "anthropic", remember=True)
+    consent.send(agents.controller, OPERATOR, "orders", "anthropic", remember=True)
     assert "extracted by anthropic" in converse_and_stop(agents, "second")
     assert "nothing was sent" in converse_and_stop(agents, "third", framework="codex")
     with monkeypatch.context() as changed:
@@ -82,13 +83,16 @@ def test_a_remembered_answer_holds_for_its_agent_and_server_until_taken_back(
     assert "claude-code conversations are sent" in agents.project.ktw("profile", "consent").stdout
     assert agents.project.json("profile", "consent", "ask") == {"remembered": {}}
     assert "nothing was sent" in converse_and_stop(agents, "fifth")
-    assert [call.consent for call in read_calls(agents.desk.root)[0]] == ["command", "remembered"]
+    assert [call.consent for call in read_calls(agents.controller.root)[0]] == [
+        "command",
+        "remembered",
+    ]
     assert len(model.requests) == 2
 
 
 def test_never_beats_the_users_config_and_asks_no_more(agents, model):
     agents.configure('[model]\nprovider = "openai"')
-    consent.remember_for_all(agents.desk, OPERATOR, Remembered())
+    consent.remember_for_all(agents.controller, OPERATOR, SavedConsent())
     converse_and_stop(agents)
     assert (model.requests, agents.topic().unsent.is_asking) == ([], False)
 
@@ -123,5 +127,5 @@ def test_the_own_agent_is_started_by_its_command_and_in_its_home(agents, monkeyp
     (wrapper := agents.project.write("wrapper", script)).chmod(0o700)
     agents.configure(claude=[str(wrapper), "--dangerously-skip-permissions", "--own"])
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(agents.folder / "another"))
-    assert "extracted by claude" in consent.send(agents.desk, OPERATOR, "orders")
+    assert "extracted by claude" in consent.send(agents.controller, OPERATOR, "orders")
     assert seen.read_text() == f"{agents.folder / 'claude'} --own --print\n"

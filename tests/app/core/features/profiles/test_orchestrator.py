@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from ktw_tui.core.agents import reports
 from ktw_tui.core.agents.reports import AgentReport, Conversation, Observation
 from ktw_tui.core.features.profiles import controls, lifecycle, pins
-from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.core.features.profiles.controller import ProfileController
 from ktw_tui.core.features.profiles.orchestrator import Orchestrator
 from ktw_tui.core.system.errors import KtwError, NeedsConfirmation, Refused
 from ktw_tui.core.system.tmux import TmuxFailed
@@ -31,7 +31,7 @@ class Crash(BaseException):
 
 
 class Machine:
-    """Stands for `Host`. `before` maps a call to what happens just ahead of the next one."""
+    """Stands for `SessionHost`. `before` maps a call to what happens just ahead of the next one."""
 
     def __init__(self):
         self.agents, self.stopped, self.launched, self.before = {}, [], [], {}
@@ -61,7 +61,7 @@ class Machine:
 
     def watch_start(self, session, _):
         self._pass("watch_start")
-        return self.look_at(session)
+        return self.observe(session)
 
     def stop(self, session):
         self._pass("stop")
@@ -69,17 +69,17 @@ class Machine:
             self.stopped.append(agent)
         self._pass("stopped")
 
-    def clear_away(self, *_):
-        self._pass("clear_away")
+    def clean_up(self, *_):
+        self._pass("clean_up")
 
-    def look_at(self, session):
-        self._pass("look_at")
-        return self.survey([session])[session.launch]
+    def observe(self, session):
+        self._pass("observe")
+        return self.observe_all([session])[session.launch]
 
-    def survey(self, sessions):
-        return {session.launch: self._sighting(session.launch) for session in sessions}
+    def observe_all(self, sessions):
+        return {session.launch: self._observation(session.launch) for session in sessions}
 
-    def _sighting(self, launch):
+    def _observation(self, launch):
         if agent := self.agents.get(launch):
             report = AgentReport(agent.activity, agent.conversation, has_completed=True)
             return Observation(launch, "live", report)
@@ -88,33 +88,33 @@ class Machine:
 
 class World:
     def __init__(self, root):
-        self.desk, self.machine, self.now, self.jobs = (
+        self.controller, self.machine, self.now, self.jobs = (
             ProfileController(str(root)),
             Machine(),
             1e9,
             [],
         )
-        self.desk.host, self.desk.clock = self.machine, lambda: self.now
-        self.desk.carryover.brief = lambda *_, **__: ("a brief", "")
-        self.lease = self.desk.locations.lease()
+        self.controller.host, self.controller.clock = self.machine, lambda: self.now
+        self.controller.handoffs.brief = lambda *_, **__: ("a brief", "")
+        self.lock = self.controller.locations.orchestrator_lock()
         self.restart()
-        controls.set_mode(self.desk, OPERATOR, "live")
+        controls.set_mode(self.controller, OPERATOR, "live")
 
     def restart(self):
         self.jobs.clear()
-        self.lease.release()
-        self.conductor = Orchestrator(self.desk, self.lease, self.jobs.append)
+        self.lock.release()
+        self.orchestrator = Orchestrator(self.controller, self.lock, self.jobs.append)
 
     def start(self, *topics):
         for topic in topics:
-            pin(self.desk, topic, **SONNET)
-            controls.start(self.desk, OPERATOR, topic)
+            pin(self.controller, topic, **SONNET)
+            controls.start(self.controller, OPERATOR, topic)
 
     def run(self, seconds=0):
-        self.conductor.tick()
+        self.orchestrator.tick()
         self.now += seconds
         for _ in range(2):
-            assert self.conductor.tick().faults == []
+            assert self.orchestrator.tick().faults == []
             while self.jobs:
                 self.jobs.pop(0)()
 
@@ -123,7 +123,7 @@ class World:
         return agent
 
     def step(self, topic="a"):
-        return self.desk.status(topic).step
+        return self.controller.status(topic).step
 
 
 def crash():
@@ -138,7 +138,7 @@ class Operators(RuleBasedStateMachine):
     def begin_with_a_switch_due_on_every_topic(self, activities, protected):
         self.root = tempfile.mkdtemp(dir=os.environ["KTW_RUNTIME_DIR"])
         self.world = World(self.root)
-        self.desk, self.machine = self.world.desk, self.world.machine
+        self.controller, self.machine = self.world.controller, self.world.machine
         self.world.start(*TOPICS)
         self.protected, self.exited, self.mode = set(), set(), "live"
         for name, activity in zip(TOPICS, activities, strict=True):
@@ -149,10 +149,10 @@ class Operators(RuleBasedStateMachine):
     @rule(names=st.sets(topics, min_size=1), values=st.sampled_from([OPUS, SONNET, CODEX]))
     def write_pins(self, names, values):
         for name in sorted(names):
-            revision = self.desk.store.topic(name).revision
-            pin(self.desk, name, **values)
+            revision = self.controller.store.topic(name).revision
+            pin(self.controller, name, **values)
             for agent in self.machine.of(name):
-                agent.is_agreed &= self.desk.store.topic(name).revision == revision
+                agent.is_agreed &= self.controller.store.topic(name).revision == revision
         self.tick(0)
 
     @rule(name=topics, activity=activities)
@@ -162,27 +162,27 @@ class Operators(RuleBasedStateMachine):
 
     @rule(name=topics, is_protected=st.booleans())
     def protect(self, name, is_protected):
-        controls.protect(self.desk, OPERATOR, name, is_protected=is_protected)
+        controls.protect(self.controller, OPERATOR, name, is_protected=is_protected)
         (self.protected.add if is_protected else self.protected.discard)(name)
 
     @rule(mode=st.sampled_from(["dry-run", "live", "off"]))
     def set_mode(self, mode):
-        controls.set_mode(self.desk, OPERATOR, mode)
+        controls.set_mode(self.controller, OPERATOR, mode)
         self.mode = mode
 
     @rule(name=topics, reply=st.sampled_from(["now", "wait", "cancel"]))
     def answer(self, name, reply):
         with contextlib.suppress(KtwError):
             if reply == "cancel":
-                controls.cancel(self.desk, OPERATOR, name)
+                controls.cancel(self.controller, OPERATOR, name)
             else:
-                controls.answer(self.desk, OPERATOR, name, reply)
+                controls.answer(self.controller, OPERATOR, name, reply)
             agent = self.world.agent(name)
             agent.is_agreed = reply == "now" and agent.activity != reports.IDLE
 
     @rule(name=topics)
     def start_again(self, name):
-        controls.start(self.desk, OPERATOR, name)
+        controls.start(self.controller, OPERATOR, name)
         self.exited.discard(name)
 
     @rule(name=topics)
@@ -193,9 +193,9 @@ class Operators(RuleBasedStateMachine):
     @rule(seconds=st.sampled_from([1, 50, 400]))
     def tick(self, seconds):
         self.world.now += seconds
-        assert self.world.conductor.tick().faults == []
+        assert self.world.orchestrator.tick().faults == []
 
-    @rule(point=st.sampled_from(["", "stop", "stopped", "clear_away", "launch", "watch_start"]))
+    @rule(point=st.sampled_from(["", "stop", "stopped", "clean_up", "launch", "watch_start"]))
     def do_the_jobs_or_crash_in_one(self, point):
         self.tick(0 if self.world.jobs else 50)
         self.machine.before = {point: crash}
@@ -216,18 +216,18 @@ class Operators(RuleBasedStateMachine):
 
     @invariant()
     def the_cap_holds(self):
-        assert len(self.world.conductor._respawning) <= 2
+        assert len(self.world.orchestrator._switching) <= 2
 
     @invariant()
     def a_topic_has_one_session_and_it_is_on_record(self):
         for launch, agent in self.machine.agents.items():
-            assert self.desk.store.topic(agent.topic).session.launch == launch
+            assert self.controller.store.topic(agent.topic).session.launch == launch
 
     def teardown(self):
         try:
             self._everything_converges()
         finally:
-            self.world.lease.release()
+            self.world.lock.release()
             shutil.rmtree(self.root)
 
     def _everything_converges(self):
@@ -240,7 +240,7 @@ class Operators(RuleBasedStateMachine):
             self.the_cap_holds()
             self.world.run(400)
         for name in set(TOPICS) - self.exited:
-            assert self.world.agent(name).target == self.desk.status(name).resolved.target
+            assert self.world.agent(name).target == self.controller.status(name).resolved.target
 
 
 Operators.TestCase.settings = settings(max_examples=40, stateful_step_count=25)
@@ -252,33 +252,40 @@ def world(repo):
     world = World(repo.path)
     world.start("a")
     yield world
-    world.lease.release()
+    world.lock.release()
 
 
 @pytest.mark.parametrize(("values", "seconds"), [(OPUS, 7), (CODEX, 45)])
 def test_a_switch_waits_for_the_debounce(world, values, seconds):
-    pin(world.desk, "a", **values)
+    pin(world.controller, "a", **values)
     world.run(seconds - 0.5)
     assert (world.step(), world.machine.stopped) == ("debounce", [])
     world.run(0.5)
     assert (world.step(), len(world.machine.launched)) == ("none", 2)
 
 
+def test_a_pending_switch_says_what_will_happen_and_when(world):
+    pin(world.controller, "a", **CODEX)
+    world.run(10)
+    told = world.controller.status("a").step_text
+    assert told == "Switches to Codex in 35 s, in a new conversation"
+
+
 def test_there_and_back_restarts_nothing(world):
-    pin(world.desk, "a", **OPUS)
+    pin(world.controller, "a", **OPUS)
     world.run(5)
-    pin(world.desk, "a", **SONNET)
+    pin(world.controller, "a", **SONNET)
     world.run(500)
     assert len(world.machine.launched) == 1
 
 
-def test_two_respawn_at_once_and_the_first_to_ask_go_first(world):
+def test_two_switch_at_once_and_the_first_to_ask_go_first(world):
     world.start("b", "c", "d")
     for name in "dbca":
         world.now += 0.1
-        pin(world.desk, name, **OPUS)
+        pin(world.controller, name, **OPUS)
     for _ in range(3):
-        world.conductor.tick()
+        world.orchestrator.tick()
         world.now += 10
     assert len(world.jobs) == 2
     world.run()
@@ -288,7 +295,7 @@ def test_two_respawn_at_once_and_the_first_to_ask_go_first(world):
 @pytest.mark.parametrize("activity", [*BUSY, reports.UNRECOGNISED])
 def test_an_unanswered_prompt_means_wait_for_idle(world, activity):
     world.agent().activity = activity
-    pin(world.desk, "a", **OPUS)
+    pin(world.controller, "a", **OPUS)
     world.run(299)
     assert world.step() == "asking"
     world.run(1)
@@ -300,66 +307,67 @@ def test_an_unanswered_prompt_means_wait_for_idle(world, activity):
 
 def test_waiting_promises_no_switch_in_dry_run(world):
     world.agent().activity = reports.WORKING
-    pin(world.desk, "a", **OPUS)
+    pin(world.controller, "a", **OPUS)
     world.run(300)
-    assert world.desk.status("a").step_text == "waits until the session is idle"
-    controls.set_mode(world.desk, OPERATOR, "dry-run")
+    promise = "Switches to opus when the agent is idle, in the same conversation"
+    assert world.controller.status("a").step_text == promise
+    controls.set_mode(world.controller, OPERATOR, "dry-run")
     assert world.step() == "waiting"
-    assert world.desk.status("a").step_text.endswith("but the mode is dry-run")
+    assert world.controller.status("a").step_text.endswith("but the mode is dry-run")
 
 
 def test_idle_is_read_again_just_before_the_stop(world):
-    pin(world.desk, "a", **OPUS)
+    pin(world.controller, "a", **OPUS)
     world.run(6)
 
     def begin_typing_after_this_look():
-        world.machine.before["look_at"] = lambda: setattr(world.agent(), "activity", BUSY[2])
+        world.machine.before["observe"] = lambda: setattr(world.agent(), "activity", BUSY[2])
 
-    world.machine.before["look_at"] = begin_typing_after_this_look
+    world.machine.before["observe"] = begin_typing_after_this_look
     world.run(1)
     assert (world.step(), world.machine.stopped) == ("asking", [])
 
 
 def test_a_new_pin_voids_the_prompt_and_its_answer(world):
     world.agent().activity = reports.WORKING
-    pin(world.desk, "a", **OPUS)
-    shown = controls.answer(world.desk, OPERATOR, "a", "now")
-    pin(world.desk, "a", **CODEX)
+    pin(world.controller, "a", **OPUS)
+    shown = controls.answer(world.controller, OPERATOR, "a", "now")
+    pin(world.controller, "a", **CODEX)
     world.run(100)
     assert (world.step(), world.machine.stopped) == ("asking", [])
-    with pytest.raises(Refused, match="void"):
-        controls.answer(world.desk, OPERATOR, "a", "now", shown=shown)
+    with pytest.raises(Refused, match="out of date"):
+        controls.answer(world.controller, OPERATOR, "a", "now", shown=shown)
 
 
 def test_cancel_returns_to_the_pin_that_runs(world):
     world.agent().activity = reports.WORKING
-    pin(world.desk, "a", **OPUS)
-    pin(world.desk, "a", **CODEX)
-    controls.cancel(world.desk, OPERATOR, "a")
-    assert (world.desk.store.topic("a").pin.model, world.step()) == ("sonnet", "none")
+    pin(world.controller, "a", **OPUS)
+    pin(world.controller, "a", **CODEX)
+    controls.cancel(world.controller, OPERATOR, "a")
+    assert (world.controller.store.topic("a").pin.model, world.step()) == ("sonnet", "none")
 
 
 def test_protection_beats_switch_now_and_stop(world):
-    pin(world.desk, "a", **OPUS)
-    controls.answer(world.desk, OPERATOR, "a", "now")
-    controls.protect(world.desk, OPERATOR, "a", is_protected=True)
+    pin(world.controller, "a", **OPUS)
+    controls.answer(world.controller, OPERATOR, "a", "now")
+    controls.protect(world.controller, OPERATOR, "a", is_protected=True)
     world.run(100)
     with pytest.raises(Refused, match="protected"):
-        controls.answer(world.desk, OPERATOR, "a", "now")
+        controls.answer(world.controller, OPERATOR, "a", "now")
     with pytest.raises(Refused, match="protected"):
-        controls.stop(world.desk, OPERATOR, "a", confirmed=True)
+        controls.stop(world.controller, OPERATOR, "a", confirmed=True)
     assert world.machine.stopped == []
 
 
 def test_protection_that_cannot_be_read_protects(world):
     world.start("b")
     for name in "ab":
-        pin(world.desk, name, **OPUS)
-        controls.answer(world.desk, OPERATOR, name, "now")
-    with world.desk.store.writing() as stored:
+        pin(world.controller, name, **OPUS)
+        controls.answer(world.controller, OPERATOR, name, "now")
+    with world.controller.store.writing() as stored:
         damage = "json_set(record, '$.is_protected', 'perhaps')"
         stored._db.execute(f"UPDATE topics SET record = {damage} WHERE key = 'a'")
-    (fault,) = world.conductor.tick().faults
+    (fault,) = world.orchestrator.tick().faults
     world.jobs.pop()()
     assert "counts as protected" in fault
     assert ([agent.topic for agent in world.machine.stopped], world.jobs) == (["b"], [])
@@ -367,10 +375,10 @@ def test_protection_that_cannot_be_read_protects(world):
 
 @pytest.mark.parametrize("mode", ["off", "dry-run"])
 def test_the_mode_is_read_again_for_a_switch_that_is_under_way(world, mode):
-    pin(world.desk, "a", **OPUS)
-    controls.answer(world.desk, OPERATOR, "a", "now")
-    world.conductor.tick()
-    controls.set_mode(world.desk, OPERATOR, mode)
+    pin(world.controller, "a", **OPUS)
+    controls.answer(world.controller, OPERATOR, "a", "now")
+    world.orchestrator.tick()
+    controls.set_mode(world.controller, OPERATOR, mode)
     world.run(100)
     assert (world.step(), world.machine.stopped) == (mode, [])
 
@@ -378,16 +386,16 @@ def test_the_mode_is_read_again_for_a_switch_that_is_under_way(world, mode):
 def test_stopping_a_busy_session_asks_first(world):
     world.agent().activity = reports.DRAFTING
     with pytest.raises(NeedsConfirmation, match="loses its draft"):
-        controls.stop(world.desk, OPERATOR, "a")
-    controls.stop(world.desk, OPERATOR, "a", confirmed=True)
+        controls.stop(world.controller, OPERATOR, "a")
+    controls.stop(world.controller, OPERATOR, "a", confirmed=True)
     world.run(100)
     assert world.machine.agents == {}
 
 
-@pytest.mark.parametrize("point", ["stop", "stopped", "clear_away", "launch", "watch_start"])
+@pytest.mark.parametrize("point", ["stop", "stopped", "clean_up", "launch", "watch_start"])
 def test_a_crash_in_mid_swap_converges_on_one_session(world, point):
     conversation = world.agent().conversation
-    pin(world.desk, "a", **OPUS)
+    pin(world.controller, "a", **OPUS)
     world.machine.before[point] = crash
     with pytest.raises(Crash):
         world.run(7)
@@ -399,23 +407,23 @@ def test_a_crash_in_mid_swap_converges_on_one_session(world, point):
 
 
 def test_a_late_report_of_the_old_conversation_is_ignored(world):
-    late = world.desk.status("a").seen
-    pin(world.desk, "a", **CODEX)
+    late = world.controller.status("a").seen
+    pin(world.controller, "a", **CODEX)
     world.run(45)
-    topic = world.desk.store.topic("a")
+    topic = world.controller.store.topic("a")
     assert topic.session.conversation.framework == "codex-cli"
-    assert lifecycle.absorbed(topic, late, world.desk.settings(topic), world.now) == topic
+    assert lifecycle.with_report(topic, late, world.controller.settings(topic), world.now) == topic
 
 
 def test_outside_failures_are_tried_again_and_park_nothing(world):
     def fail():
         raise TmuxFailed("tmux failed: no space left")
 
-    pin(world.desk, "a", **OPUS)
+    pin(world.controller, "a", **OPUS)
     for _ in range(4):
         world.machine.before["launch"] = fail
         world.run(400)
-        topic = world.desk.store.topic("a")
+        topic = world.controller.store.topic("a")
         assert (topic.failures, topic.parked, "no space" in topic.notice.text) == (0, None, True)
     world.run(400)
     assert world.agent().target.model == "opus"
@@ -424,12 +432,14 @@ def test_outside_failures_are_tried_again_and_park_nothing(world):
 def test_only_one_orchestrator_acts(world):
     world.run()
     jobs = []
-    second = Orchestrator(world.desk, world.desk.locations.lease(), jobs.append)
-    pin(world.desk, "a", **OPUS)
-    controls.answer(world.desk, OPERATOR, "a", "now")
+    second = Orchestrator(
+        world.controller, world.controller.locations.orchestrator_lock(), jobs.append
+    )
+    pin(world.controller, "a", **OPUS)
+    controls.answer(world.controller, OPERATOR, "a", "now")
     second.tick()
     assert (second.is_acting, jobs) == (False, [])
-    world.lease.release()
+    world.lock.release()
     second.tick()
     jobs.pop()()
     second.close()
@@ -437,38 +447,38 @@ def test_only_one_orchestrator_acts(world):
 
 
 def test_undo_walks_back_through_every_pin(world):
-    pin(world.desk, "a", **OPUS)
-    pin(world.desk, "a", thinking="max")
+    pin(world.controller, "a", **OPUS)
+    pin(world.controller, "a", thinking="max")
     found = []
     for _ in range(3):
-        pins.undo(world.desk, OPERATOR, "a")
-        found.append(world.desk.store.topic("a").pin.model)
+        pins.undo(world.controller, OPERATOR, "a")
+        found.append(world.controller.store.topic("a").pin.model)
     assert found == ["opus", "sonnet", None]
 
 
 def test_agreeing_to_switch_an_idle_session_does_not_agree_to_interrupt_it(world):
-    pin(world.desk, "a", **OPUS)
-    shown = controls.answer(world.desk, OPERATOR, "a", "now")
+    pin(world.controller, "a", **OPUS)
+    shown = controls.answer(world.controller, OPERATOR, "a", "now")
     world.agent().activity = reports.WORKING
     world.run(100)
     assert (world.step(), world.machine.stopped) == ("asking", [])
     with pytest.raises(Refused, match="losing its running turn; answer again"):
-        controls.answer(world.desk, OPERATOR, "a", "now", shown=shown)
+        controls.answer(world.controller, OPERATOR, "a", "now", shown=shown)
 
 
 @pytest.mark.parametrize(
     "overtake",
     [
-        lambda world: pin(world.desk, "a", **CODEX),
-        lambda world: controls.answer(world.desk, OPERATOR, "a", "wait"),
+        lambda world: pin(world.controller, "a", **CODEX),
+        lambda world: controls.answer(world.controller, OPERATOR, "a", "wait"),
         lambda world: world.run(7),
     ],
 )
 def test_a_proposal_to_switch_now_is_for_that_switch_alone(world, overtake):
-    pin(world.desk, "a", **OPUS)
-    pins.propose(world.desk, OPERATOR, "a", None)
+    pin(world.controller, "a", **OPUS)
+    pins.propose(world.controller, OPERATOR, "a", None)
     overtake(world)
-    assert world.desk.store.topic("a").proposal is None
+    assert world.controller.store.topic("a").proposal is None
 
 
 def fail_every_launch(world):
@@ -480,34 +490,37 @@ def fail_every_launch(world):
 
 def test_launches_that_keep_failing_are_explained_and_end_with_the_mode_off(world):
     fail_every_launch(world)
-    pin(world.desk, "a", **OPUS)
+    pin(world.controller, "a", **OPUS)
     world.run(7)
-    assert "launch 1 of 6 failed, and another follows" in world.desk.status("a").state_detail
-    with pytest.raises(KtwError, match="`stop` ends the launches"):
-        controls.cancel(world.desk, OPERATOR, "a")
-    controls.set_mode(world.desk, OPERATOR, "off")
+    assert "start 1 of 6 failed, and ktw will try" in world.controller.status("a").state_detail
+    with pytest.raises(KtwError, match="`stop` ends the attempts"):
+        controls.cancel(world.controller, OPERATOR, "a")
+    controls.set_mode(world.controller, OPERATOR, "off")
     world.run(400)
-    assert (world.desk.status("a").state, world.desk.store.topic("a").attempts) == ("failed", 1)
+    assert (world.controller.status("a").state, world.controller.store.topic("a").attempts) == (
+        "failed",
+        1,
+    )
 
 
 def test_a_fresh_start_that_fails_keeps_the_conversation(world):
     conversation = world.agent().conversation
-    controls.stop(world.desk, OPERATOR, "a")
+    controls.stop(world.controller, OPERATOR, "a")
     fail_every_launch(world)
     with pytest.raises(controls.LaunchFailed):
-        controls.start(world.desk, OPERATOR, "a", fresh=True)
+        controls.start(world.controller, OPERATOR, "a", fresh=True)
     del world.machine.launch
-    controls.start(world.desk, OPERATOR, "a")
+    controls.start(world.controller, OPERATOR, "a")
     assert world.agent().conversation == conversation
 
 
 def test_a_broken_config_switches_nothing_and_still_lets_a_session_be_stopped(world, repo):
     repo.write(".ktw/config.toml", '[profiles.default]\nthinkng = "high"\n')
     world.now += 400
-    (fault,) = world.conductor.tick().faults
+    (fault,) = world.orchestrator.tick().faults
     assert ("thinkng" in fault, world.jobs, world.step()) == (True, [], "none")
-    controls.stop(world.desk, OPERATOR, "a")
-    for act in (lambda: pin(world.desk, "a", **OPUS), lambda: world.start("a")):
+    controls.stop(world.controller, OPERATOR, "a")
+    for act in (lambda: pin(world.controller, "a", **OPUS), lambda: world.start("a")):
         with pytest.raises(KtwError, match="thinkng"):
             act()
     assert world.machine.agents == {}

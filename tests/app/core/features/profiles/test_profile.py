@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ktw_tui.core.agents.models import LEVELS, TIERS, can_run
 from ktw_tui.core.agents.table import AGENT_IDS
-from ktw_tui.core.features.profiles.phrases import understand
+from ktw_tui.core.features.profiles.phrases import parse_phrase
 from ktw_tui.core.features.profiles.profile import (
     FIELDS,
     PinChange,
@@ -57,8 +57,8 @@ def test_a_write_changes_only_what_it_names_or_announces(writes):
 @pytest.mark.parametrize(
     ("pin", "values", "result", "note"),
     [
-        ({"tier": "escalated"}, {"model": "opus"}, {"model": "opus"}, "tier escalated is cleared"),
-        ({"model": "opus"}, {"tier": "default"}, {"tier": "default"}, "model opus is cleared"),
+        ({"tier": "escalated"}, {"model": "opus"}, {"model": "opus"}, "escalated is no longer"),
+        ({"model": "opus"}, {"tier": "default"}, {"tier": "default"}, "model opus is no longer"),
         ({"model": "opus"}, {"framework": "Codex"}, {"framework": "codex-cli"}, "opus is dropped"),
         ({}, {"model": "claude-opsu-5-6"}, {"model": "claude-opsu-5-6"}, "not a known model"),
         ({}, {"model": "in-house"}, {"model": "in-house"}, "not a known model"),
@@ -74,7 +74,7 @@ def test_side_effects_are_announced(pin, values, result, note):
     [
         ({"model": "opus", "tier": "default"}, "not both"),
         ({"model": "opus", "framework": "codex-cli"}, "codex-cli cannot run opus"),
-        ({"model": "gpt-5.5"}, "name the framework codex-cli too"),
+        ({"model": "gpt-5.5"}, "choose the agent codex-cli too"),
         ({"thinking": "ultra"}, "thinking"),
         *(({"model": name}, "a model's name") for name in ("--yolo", "a b", "a;b", "$(x)", "")),
     ],
@@ -104,7 +104,7 @@ def test_a_default_model_of_another_framework_is_passed_over(repo):
     user_config('[profiles.default]\nmodel = "opus"\n')
     resolved = load_settings(str(repo.path)).resolve("orders", Profile(framework="codex"))
     assert resolved.target.model == "gpt-6.2-sol"
-    assert resolved.notes == ["the global default's model opus is not one for codex-cli"]
+    assert resolved.notes == ["codex-cli cannot run the global default's model opus"]
 
 
 def test_an_unknown_key_is_only_offered_the_keys_of_its_own_table(repo):
@@ -127,10 +127,10 @@ def test_config_from_a_clone_cannot_name_a_command(repo):
 @pytest.mark.parametrize(
     ("values", "effort", "note"),
     [
-        ({"thinking": "off"}, "low", "the nearest is low"),
-        ({"thinking": "off", "framework": "codex"}, "low", "the nearest is low"),
+        ({"thinking": "off"}, "low", "it uses low"),
+        ({"thinking": "off", "framework": "codex"}, "low", "it uses low"),
         ({"thinking": "off", "model": "claude-sonnet-4-6"}, "off", ""),
-        ({"thinking": "max", "framework": "codex", "model": "gpt-5.5"}, "xhigh", "is xhigh"),
+        ({"thinking": "max", "framework": "codex", "model": "gpt-5.5"}, "xhigh", "uses xhigh"),
         ({"thinking": "high", "model": "claude-haiku-4-5"}, "", "has no thinking levels"),
     ],
 )
@@ -153,7 +153,8 @@ def test_the_nearest_thinking_level_is_named(values, effort, note):
     ],
 )
 def test_phrases(phrase, meaning):
-    assert str(understand(phrase).change) == meaning
+    change = parse_phrase(phrase).change
+    assert str(change and change.values) == meaning
 
 
 @pytest.mark.parametrize(
@@ -166,10 +167,10 @@ def test_phrases(phrase, meaning):
     ],
 )
 def test_other_text_means_nothing(text):
-    assert understand(text) is None
+    assert parse_phrase(text) is None
 
 
 @given(st.sampled_from(["use codex here", "think hard", "switch now"]), st.text(min_size=1))
 def test_a_phrase_inside_other_words_means_nothing(phrase, noise):
-    assert understand(f"never {phrase} {noise}") is None
-    assert understand(f"{phrase} {noise} tomorrow") is None
+    assert parse_phrase(f"never {phrase} {noise}") is None
+    assert parse_phrase(f"{phrase} {noise} tomorrow") is None

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ktw_tui.core.features.profiles import controls, pins
-from ktw_tui.core.features.profiles.store import StoreFailed
+from ktw_tui.core.features.profiles.store.tables import StoreFailed
 from ktw_tui.core.system.errors import NeedsConfirmation, Refused
 from tests.mock_model import MockModel
 from tests.sessions import OPERATOR, eventually
@@ -40,14 +40,14 @@ def test_an_idle_session_resumes_with_the_new_flags(agents, framework):
 
 def test_the_screen_last_seen_follows_each_survey(agents):
     agents.start()
-    host, session = agents.desk.host, agents.topic().session
+    host, session = agents.controller.host, agents.topic().session
     agents.say("hello")
     agents.shows("Done: hello")
-    agents.desk.overview()
+    agents.controller.overview()
     assert "Done: hello" in host.screen_last_seen(session)
     agents.press("a draft")
     agents.shows("a draft")
-    agents.desk.overview()
+    agents.controller.overview()
     assert "a draft" in host.screen_last_seen(session)
     agents.tmux("kill-server")
     assert host.screen(session) == ""
@@ -94,7 +94,9 @@ def test_the_default_mode_shows_what_would_happen_and_stops_nothing(agents):
     agents.pin(framework="codex")
     agents.orchestrate()
     assert len(agents.launches) == 1
-    assert "by continuation, losing older history: would switch" in agents.audit()[-1][1]
+    logged = agents.audit()[-1][1]
+    assert logged.startswith("Would switch to Codex, in a new conversation, but the mode is dry")
+    assert logged.endswith("; loses older history")
     assert "--go-live" in agents.project.ktw("profile", "switch-now", "orders").stderr
     shown = agents.project.json("profile", "switch-now", "orders", "--go-live")
     assert (shown["mode"], shown["running"]["framework"]) == ("live", "codex-cli")
@@ -122,7 +124,7 @@ def test_a_64_kb_handoff_arrives_byte_for_byte(agents, framework):
     agents.project.hand_off(current_state=state)
     agents.start(framework=framework)
     brief = agents.launches[0]["brief"]
-    assert brief == agents.desk.carryover.brief(agents.topic(), str(agents.project.path))[0]
+    assert brief == agents.controller.opening_brief(agents.topic(), str(agents.project.path))[0]
     assert state in brief
 
 
@@ -140,7 +142,7 @@ def test_a_handoff_is_extracted_before_a_continuation(agents, reply, is_extracte
     assert ("Go blue" in brief, "the blue queue" in brief) == (is_extracted, True)
     assert len(agents.project.json("handoff", "list")["handoffs"]) == is_extracted
     shown = agents.project.ktw("profile", "show", "orders").stdout
-    assert ("not extracted  (openai" in shown) != is_extracted
+    assert ("could not be written (openai" in shown) != is_extracted
 
 
 def test_an_exit_is_extracted_once_and_a_slow_model_is_given_up(agents):
@@ -154,7 +156,7 @@ def test_an_exit_is_extracted_once_and_a_slow_model_is_given_up(agents):
             agents.orchestrate()
             model.may_answer.clear()
     first, second = (detail for action, detail in agents.audit() if action == "handoff")
-    assert ("extracted by" in first, "recent turns will serve" in second) == (True, True)
+    assert ("extracted by" in first, "only the last messages" in second) == (True, True)
     assert len(agents.project.json("handoff", "list")["handoffs"]) == 1
 
 
@@ -162,7 +164,7 @@ def test_an_agent_that_exits_after_a_second_is_a_failure_with_its_words(agents):
     agents.configure(launch_check=2)
     agents.pin(model="dies-late")
     with pytest.raises(Refused, match="No conversation found"):
-        controls.start(agents.desk, OPERATOR, "orders")
+        controls.start(agents.controller, OPERATOR, "orders")
     assert (agents.status().state, agents.names) == ("failed", [])
     agents.configure()
     agents.start(model="opus")
@@ -188,15 +190,15 @@ def test_a_rejected_flag_parks_the_pin_and_returns_to_what_worked(agents):
     assert agents.launches[-1]["resumed"] == agents.launches[0]["id"]
     topic = agents.topic()
     assert (topic.pin.model, "unknown option" in topic.parked.reason) == ("opus", True)
-    assert "is parked; back to claude-code opus" in topic.notice.text
+    assert "was set aside; back to Claude Code (opus" in topic.notice.text
 
     for again in (
-        lambda: pins.reapply(agents.desk, OPERATOR, "orders"),
+        lambda: pins.reapply(agents.controller, OPERATOR, "orders"),
         lambda: agents.pin(model="bad-flag"),
     ):
         with pytest.raises(NeedsConfirmation, match="parked"):
             again()
-    pins.reapply(agents.desk, OPERATOR, "orders", confirmed=True)
+    pins.reapply(agents.controller, OPERATOR, "orders", confirmed=True)
     assert (agents.topic().pin.model, agents.topic().parked) == ("bad-flag", None)
 
 
@@ -231,7 +233,7 @@ def test_a_quota_does_not_count(agents):
     agents.pin(model="no-quota")
     for _ in range(4):
         with pytest.raises(Refused, match="usage limit"):
-            controls.start(agents.desk, OPERATOR, "orders")
+            controls.start(agents.controller, OPERATOR, "orders")
     assert (agents.topic().failures, agents.topic().parked) == (0, None)
 
 
@@ -264,7 +266,7 @@ def test_every_call_names_the_socket_and_spares_other_sessions(agents, tmp_path,
     assert "Stand-in agent on opus" in agents.project.ktw("profile", "screen", "orders").stdout
     assert agents.project.json("profile", "stop", "orders")["state"] == "stopped"
     assert agents.names == [bystander]
-    socket = agents.desk.locations.socket(os.getuid())
+    socket = agents.controller.locations.socket(os.getuid())
     calls = log.read_text().splitlines()
     assert [call for call in calls if f"-S {socket} " not in call] == []
     assert any("kill-session" in call for call in calls)
@@ -279,14 +281,14 @@ def test_what_is_shown_is_what_was_launched(agents):
 
 
 def test_a_failed_write_after_the_launch_still_reports_one_live_session(agents, monkeypatch):
-    writing = agents.desk.store.writing
+    writing = agents.controller.store.writing
 
     def full_disk():
         if agents.launches:
             raise StoreFailed("database or disk is full")
         return writing()
 
-    monkeypatch.setattr(agents.desk.store, "writing", full_disk)
+    monkeypatch.setattr(agents.controller.store, "writing", full_disk)
     agents.start()
     shown = agents.project.json("profile", "start", "orders")
     assert (shown["state"], len(agents.launches)) == ("idle", 1)
@@ -300,7 +302,7 @@ def test_a_watcher_killed_in_mid_swap_leaves_one_session_after_a_restart(agents)
     agents.configure(launch_check=20)
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as watcher:
         try:
-            eventually(lambda: agents.desk.is_orchestrated)
+            eventually(lambda: agents.controller.is_orchestrated)
             told = agents.project.ktw("profile", "set", "orders", "--model=opus", "--yes")
             eventually(lambda: len(agents.launches) == 2)
         finally:
@@ -365,7 +367,8 @@ def test_parking_across_frameworks_resumes_the_conversation_that_worked(agents):
         agents.say(f"try {number}")
     agents.orchestrate(lambda: len(agents.launches) == 3)
     assert (agents.models[2], agents.launches[2]["resumed"]) == ("opus", agents.launches[0]["id"])
-    assert "by resume" in [detail for action, detail in agents.audit() if action == "switch"][-1]
+    switches = [detail for action, detail in agents.audit() if action == "switch"]
+    assert switches[-1].endswith("in the same conversation")
 
 
 def test_with_no_completed_turn_parking_returns_to_the_model_before_and_only_once(agents):
@@ -374,8 +377,8 @@ def test_with_no_completed_turn_parking_returns_to_the_model_before_and_only_onc
         agents.pin(**values)
     for _ in range(6):
         with pytest.raises(Refused) as refusal:
-            controls.start(agents.desk, OPERATOR, "orders")
-    assert "no other profile to return to" in str(refusal.value)
+            controls.start(agents.controller, OPERATOR, "orders")
+    assert "no other pin to go back to" in str(refusal.value)
     topic = agents.topic()
     assert (topic.pin.named, topic.parked.pin.model) == ({"framework": "codex-cli"}, "gpt-5.5")
 

@@ -10,22 +10,22 @@ from contextlib import closing
 
 import pytest
 
-from ktw_tui.core.features.profiles.desk import ProfileController
+from ktw_tui.core.features.profiles.controller import ProfileController
 from tests.sessions import pin
 from tests.support import SOURCE_ROOT, Folder
 
 _WRITERS = """
 import itertools, os, signal, sys, time, traceback
-from ktw_tui.core.features.profiles.desk import Desk
+from ktw_tui.core.features.profiles.controller import ProfileController
 from tests.sessions import pin
 
 def write(own):
-    desk = Desk(sys.argv[1])
+    controller = ProfileController(sys.argv[1])
     os.write(1, b"%d\\n" % os.getpid())
     os.read(0, 1)
     for number in itertools.count():
         for topic in (f"{own}-{number}", "shared"):
-            pin(desk, topic, model=f"m{own}-{number}")
+            pin(controller, topic, model=f"m{own}-{number}")
             os.write(1, f"{topic} m{own}-{number}\\n".encode())
             time.sleep(0.05)
 
@@ -64,7 +64,7 @@ def test_twenty_writers_and_sigkill_lose_no_acknowledged_pin(repo):
         steps = [e.detail.split(" → ") for e in stored.audit("shared") if e.action == "set"]
         for topic, model in map(str.split, acknowledged):
             if topic == "shared":
-                assert f"model {model}" in [new for _, new in steps]
+                assert model in [new for _, new in steps]
             else:
                 assert stored.topic(topic).pin.model == model
         # Each write saw the one before it.
@@ -73,23 +73,26 @@ def test_twenty_writers_and_sigkill_lose_no_acknowledged_pin(repo):
 
 
 @pytest.fixture
-def desk(repo):
-    desk = ProfileController(str(repo.path))
-    pin(desk, "orders", model="opus")
-    return desk
+def controller(repo):
+    controller = ProfileController(str(repo.path))
+    pin(controller, "orders", model="opus")
+    return controller
 
 
 @pytest.mark.parametrize("statement", ["DELETE FROM audit", "UPDATE audit SET detail = ''"])
-def test_the_audit_log_only_grows(desk, statement):
-    with closing(sqlite3.connect(desk.store.path)) as db, pytest.raises(sqlite3.IntegrityError):
+def test_the_audit_log_only_grows(controller, statement):
+    with (
+        closing(sqlite3.connect(controller.store.path)) as db,
+        pytest.raises(sqlite3.IntegrityError),
+    ):
         db.execute(statement)
 
 
 @pytest.mark.parametrize("cause", ["newer ktw", "not a database"])
-def test_a_store_that_cannot_be_read_is_named_and_left_alone(repo, desk, cause):
-    with closing(sqlite3.connect(desk.store.path)) as db:
+def test_a_store_that_cannot_be_read_is_named_and_left_alone(repo, controller, cause):
+    with closing(sqlite3.connect(controller.store.path)) as db:
         db.execute("PRAGMA user_version = 2")
-    path = repo / desk.store.path
+    path = repo / controller.store.path
     if cause == "not a database":
         path.write_text("damaged " * 100)
     before = path.read_bytes()
@@ -99,7 +102,7 @@ def test_a_store_that_cannot_be_read_is_named_and_left_alone(repo, desk, cause):
     assert path.read_bytes() == before
 
 
-def test_pins_follow_a_moved_repository_and_never_a_clone(repo, desk, tmp_path):
+def test_pins_follow_a_moved_repository_and_never_a_clone(repo, controller, tmp_path):
     repo.commit()
     assert repo.git("ls-files") == ""
     repo.git("clone", "-q", ".", str(tmp_path / "clone"))

@@ -10,7 +10,7 @@ import pytest
 from ktw_tui.core.features.evals.runs import RunStore
 from ktw_tui.core.features.models.choosing import open_model, user_settings
 from ktw_tui.core.features.profiles import controls
-from ktw_tui.core.features.profiles.orchestrator import see_through
+from ktw_tui.core.features.profiles.orchestrator import wait_for_switch
 from ktw_tui.core.index.left_out import grouped, left_out
 from ktw_tui.core.llm.model import Message
 from ktw_tui.core.model.entry import KINDS
@@ -87,7 +87,10 @@ def switch_the_busy_agent(agents):
     agents.reaches("busy", "retries")
     agents.pin("retries", framework="codex")
     agents.orchestrate(until=lambda: agents.status("retries").step == "asking")
-    see_through(agents.desk, controls.answer(agents.desk, OPERATOR, "retries", "now", go_live=True))
+    wait_for_switch(
+        agents.controller,
+        controls.answer(agents.controller, OPERATOR, "retries", "now", go_live=True),
+    )
     agents.shows("Stand-in agent on codex-stand-in", "retries")
     agents.shows("- Sleep in the worker — It holds", "retries")
     agents.reaches("idle", "retries")

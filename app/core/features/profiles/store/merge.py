@@ -1,20 +1,20 @@
-"""Taking over the topics and the audit log of a store that the project used earlier."""
+"""Merging in the topics and the audit log of a store that the project used earlier."""
 
 import json
 import sqlite3
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...project.data_roots import DataRoot
+from ....project.data_roots import DataRoot
 
 _AUDIT = "at, topic, user, action, detail, refused"
 
 
 class StoreContents(NamedTuple):
-    """Of an earlier store, with its topics under the names that they have now."""
+    """What an earlier store holds, with its topics under their current names."""
 
     setting: str
-    """The name under which the adopting store keeps `progress`."""
+    """The name under which the current store keeps `progress`."""
     progress: str
     mode: str
     is_of_root: bool
@@ -43,12 +43,12 @@ def contents_of(db: sqlite3.Connection, home: DataRoot, setting: str) -> StoreCo
     return StoreContents(setting, progress_of(db), own_mode, home.folder == ".", records, audit)
 
 
-def adopt(db: sqlite3.Connection, earlier: StoreContents) -> None:
-    """Of a topic that both have, the later change wins. Adopting twice changes nothing."""
+def merge_into(db: sqlite3.Connection, earlier: StoreContents) -> None:
+    """Of a topic that both have, the later change wins. Merging twice changes nothing."""
     logged = db.execute(f"SELECT {_AUDIT} FROM audit").fetchall()
     ours, theirs = _last_changes(logged), _last_changes(earlier.audit)
     own = dict(db.execute("SELECT key, record FROM topics"))
-    # A mode holds for every topic, so a member's must not make the others live.
+    # A mode holds for every topic, so a sub-project's must not make the others live.
     takes_mode = bool(earlier.mode) and (earlier.is_of_root or own.keys() <= earlier.records.keys())
     if takes_mode and theirs.get("", "") > ours.get("", ""):
         db.execute("REPLACE INTO settings VALUES ('mode', ?)", [earlier.mode])

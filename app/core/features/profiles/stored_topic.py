@@ -1,5 +1,6 @@
-"""What is stored about a topic."""
+"""What is stored about a topic. The field names are part of the stored format."""
 
+import os
 from typing import Literal, NamedTuple, Self
 
 from pydantic import Field
@@ -14,18 +15,22 @@ MODES: tuple[Mode, ...] = ("off", "dry-run", "live")
 
 
 class AuditEvent(NamedTuple):
+    """Something to write to the audit log."""
+
     action: str
     detail: str
     is_refusal: bool = False
 
 
-class Applied(FrozenModel):
+class AppliedPin(FrozenModel):
+    """A pin, and what an agent was started with for it."""
+
     pin: Profile
     target: Target
 
 
-class Session(Applied):
-    """Stored before the agent is launched, so that no launch can go unrecorded."""
+class Session(AppliedPin):
+    """A running agent. It is stored before the launch, so that none goes unrecorded."""
 
     launch: str
     """Names this launch alone: its tmux session, and the folder that its hooks write to."""
@@ -40,14 +45,16 @@ class Session(Applied):
     rejections: int = 0
 
 
-class Ending(FrozenModel):
+class SessionEnd(FrozenModel):
+    """How and when the last session ended."""
+
     at: float
     how: Literal["stopped", "exited", "failed"]
     text: str = ""
 
 
-class Request(FrozenModel):
-    """A difference between the session and its pin. It doubles as the switch-now prompt."""
+class PendingSwitch(FrozenModel):
+    """A difference between a session and its pin, with the user's answer about it."""
 
     id: str
     noticed_at: float
@@ -57,34 +64,44 @@ class Request(FrozenModel):
     agreed_method: Method = "none"
     agreed_to_interrupt: bool = False
     told: str = ""
-    """The step that the audit log last got."""
+    """The last step that was written to the audit log."""
 
 
-class Parked(FrozenModel):
+class ParkedPin(FrozenModel):
+    """A pin that was set aside because the agent kept failing with it."""
+
     pin: Profile
     at: float
     reason: str
     revision: int
     way_back: Conversation | None = None
-    """What the other framework had got to, until it is resumed."""
+    """The previous agent's conversation, until it is resumed."""
 
 
 class Proposal(FrozenModel):
+    """A suggested change, which waits for the user to confirm it."""
+
     id: str
     change: PinChange | None
     """None proposes to switch now."""
     is_from_agent: bool = False
 
+    @property
+    def text(self) -> str:
+        return self.change.values.text if self.change else "switch now"
+
     def __str__(self) -> str:
-        return str(self.change or "switch now")
+        return str(self.change.values) if self.change else "switch now"
 
 
 class Notice(FrozenModel):
+    """The last failure, to be shown to the user."""
+
     at: float
     text: str
 
 
-class Unsent(FrozenModel):
+class UnsentConversation(FrozenModel):
     """A conversation that ended without a handoff."""
 
     conversation: Conversation
@@ -103,12 +120,12 @@ class Unsent(FrozenModel):
     def size(self) -> str:
         return f"{self.characters:,} characters"
 
-    def is_same(self, other: "Unsent | None") -> bool:
-        return other is not None and other.having(is_asking=self.is_asking) == self
+    def is_same(self, other: "UnsentConversation | None") -> bool:
+        return other is not None and other.replace(is_asking=self.is_asking) == self
 
 
-class Remembered(FrozenModel):
-    """Where a framework's conversations go when they end, without a question."""
+class SavedConsent(FrozenModel):
+    """Where an agent's conversations are sent when they end, without asking."""
 
     provider: str = ""
     recipient: str = ""
@@ -118,17 +135,21 @@ class Remembered(FrozenModel):
         return not self.provider
 
     def __str__(self) -> str:
-        return "never sent" if self.is_never else f"sent to {self.recipient}, by {self.provider}"
+        return (
+            "never sent" if self.is_never else f"sent to {self.recipient}, through {self.provider}"
+        )
 
 
-class TopicRecord(FrozenModel):
+class StoredTopic(FrozenModel):
+    """A topic's pin, session and history."""
+
     name: str
     operator: int | None = None
     pin: Profile = Profile()
     revision: int = 0
     written_at: float = 0
     earlier_pins: tuple[Profile, ...] = ()
-    parked: Parked | None = None
+    parked: ParkedPin | None = None
     proposal: Proposal | None = None
     notice: Notice | None = None
     is_protected: bool = False
@@ -136,10 +157,10 @@ class TopicRecord(FrozenModel):
     workplace: str = ""
     """Where its agent was started. Worktrees share their pins, and a switch must not move it."""
     session: Session | None = None
-    request: Request | None = None
+    request: PendingSwitch | None = None
     is_owed_session: bool = False
     """Set before a switch stops the agent, and cleared once its successor runs."""
-    ending: Ending | None = None
+    ending: SessionEnd | None = None
     resumable: Conversation | None = None
     past: tuple[Conversation, ...] = ()
     """The last few conversations, for their recent turns."""
@@ -147,23 +168,27 @@ class TopicRecord(FrozenModel):
     extracted: str = ""
     """A digest of the turns that the last extracted handoff came from."""
     extraction_fault: str = ""
-    """Why the configured model gave no handoff, until the next conversation has ended."""
-    unsent: Unsent | None = None
+    """Why the model wrote no handoff. It stays until the next conversation ends."""
+    unsent: UnsentConversation | None = None
 
-    last_good: Applied | None = None
+    last_good: AppliedPin | None = None
     failures: int = 0
-    """In a row, caused by the profile."""
+    """Failed starts in a row that the profile caused. `attempts` counts all."""
     attempts: int = 0
     retry_at: float = 0
 
     events: tuple[AuditEvent, ...] = Field(default=(), exclude=True)
-    """On their way to the audit log."""
+    """Written to the audit log when the topic is saved."""
+
+    def folder(self, fallback: str) -> str:
+        """Where its agent was started, unless that has been moved or removed."""
+        return self.workplace if os.path.isdir(self.workplace) else fallback
 
     def without_switch_proposal(self) -> Self:
-        return self if self.proposal and self.proposal.change else self.having(proposal=None)
+        return self if self.proposal and self.proposal.change else self.replace(proposal=None)
 
-    def noting(self, action: str, detail: str = "") -> Self:
-        return self.having(events=(*self.events, AuditEvent(action, detail)))
+    def logged(self, action: str, detail: str = "") -> Self:
+        return self.replace(events=(*self.events, AuditEvent(action, detail)))
 
-    def telling(self, action: str, text: str, now: float) -> Self:
-        return self.noting(action, text).having(notice=Notice(at=now, text=text))
+    def with_notice(self, action: str, text: str, now: float) -> Self:
+        return self.logged(action, text).replace(notice=Notice(at=now, text=text))

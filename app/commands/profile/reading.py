@@ -1,0 +1,94 @@
+"""The `ktw profile` commands that only read: list, show, screen and audit."""
+
+from collections.abc import Iterable
+
+from ...core.agents import screen
+from ...core.features.overview import completion
+from ...core.features.profiles import wording
+from ...core.features.profiles.controller import ProfileOverview
+from ...core.features.profiles.policy import TopicStatus
+from ...core.features.profiles.store.tables import AuditEntry, AuditLog
+from ...core.model.labels import topic_name
+from ...core.system.errors import NotFound
+from ..arguments import option, positional
+from ..command import Block, Reply
+from .base import ProfileCommand, TopicAction, TopicCommand, status_json
+
+_NO_TOPICS = "no topic has its own agent or a session yet; see `ktw profile set --help`"
+
+
+class ListTopics(ProfileCommand[ProfileOverview]):
+    """Lists the topics that have a pin or a session."""
+
+    def run(self) -> ProfileOverview:
+        return self.controller.overview()
+
+    def reply(self, overview: ProfileOverview) -> Reply:
+        statuses, is_orchestrated = overview.statuses, self.controller.is_orchestrated
+        is_stuck = not is_orchestrated and any(one.step != "none" for one in statuses)
+        return Reply(
+            map(_status_line, statuses),
+            lambda: {
+                "mode": overview.mode,
+                "orchestrator": is_orchestrated,
+                "topics": map(status_json, statuses),
+                "problems": overview.faults,
+            },
+            notes=[*overview.faults, *[wording.NO_ORCHESTRATOR] * is_stuck],
+            text_notes=[] if statuses else [_NO_TOPICS],
+        )
+
+
+class ShowProfile(TopicAction):
+    """Shows one topic. It fails if the config cannot be read."""
+
+    WRITES = False
+
+    def act(self) -> None:
+        self.controller.settings(self.controller.store.topic(self.name)).usable()
+
+
+class ShowScreen(TopicCommand[str]):
+    """Prints what the agent's terminal shows."""
+
+    def run(self) -> str:
+        session = self.controller.store.topic(self.name).session
+        if not (text := session and screen.plain(self.controller.host.screen(session))):
+            raise NotFound(f"{self.name} has no session")
+        return text
+
+    def reply(self, text: str) -> Reply:
+        return Reply([Block(text.rstrip())], lambda: {"topic": self.name, "screen": text})
+
+
+class ShowAudit(ProfileCommand[AuditLog]):
+    """Prints the audit log, of one topic or of all."""
+
+    topic: str | None = positional(
+        metavar="TOPIC", parse=topic_name, complete=completion.topics_at_work
+    )
+    n: int | None = option("only the last N events")
+
+    def run(self) -> AuditLog:
+        self.controller.collect()
+        name = self.topic and self.controller.resolve_topic(self.topic, self.context.folder)
+        return self.controller.store.audit_log(name, last=self.n)
+
+    def reply(self, log: AuditLog) -> Reply:
+        more = f"showing the last {len(log.audit):,} of {log.total:,} events"
+        return Reply(
+            map(audit_line, log.audit), log._asdict, notes=[more] * (len(log.audit) < log.total)
+        )
+
+
+def audit_line(entry: AuditEntry) -> str:
+    return _dotted([f"{entry.at[:19]}Z", entry.topic, entry.label, entry.detail])
+
+
+def _status_line(status: TopicStatus) -> str:
+    details = (f"{fact.label} {fact.text}".strip() for fact in wording.summary_facts(status))
+    return _dotted([status.topic.name, status.state_text, *details])
+
+
+def _dotted(parts: Iterable[str]) -> str:
+    return " · ".join(filter(None, parts))
