@@ -42,10 +42,13 @@ def opening_brief(topic: StoredTopic, root: str, *, only: str = "") -> tuple[str
 
 def _handoff_brief(topic: str, root: str) -> str:
     from ...index.workspace import Workspace
-    from ..handoffs.store import HandoffStore
     from ..handoffs.brief import UnreadableHandoffs, make_brief
+    from ..handoffs.store import HandoffStore
 
-    with contextlib.closing(Workspace(root)) as workspace, contextlib.suppress(NotFound, UnreadableHandoffs):
+    with (
+        contextlib.closing(Workspace(root)) as workspace,
+        contextlib.suppress(NotFound, UnreadableHandoffs),
+    ):
         store = HandoffStore(workspace)
         texts = (make_brief(store, topic, size).text for size in _BRIEF_BUDGETS)
         return next((text for text in texts if _size(text) <= _BRIEF_BYTES), "")

@@ -196,7 +196,7 @@ def test_a_rejected_flag_parks_the_pin_and_returns_to_what_worked(agents):
         lambda: pins.reapply(agents.controller, OPERATOR, "orders"),
         lambda: agents.pin(model="bad-flag"),
     ):
-        with pytest.raises(NeedsConfirmation, match="parked"):
+        with pytest.raises(NeedsConfirmation, match="set aside"):
             again()
     pins.reapply(agents.controller, OPERATOR, "orders", confirmed=True)
     assert (agents.topic().pin.model, agents.topic().parked) == ("bad-flag", None)

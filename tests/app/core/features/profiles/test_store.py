@@ -69,7 +69,7 @@ def test_twenty_writers_and_sigkill_lose_no_acknowledged_pin(repo):
                 assert stored.topic(topic).pin.model == model
         # Each write saw the one before it.
         assert [old for old, _ in steps[1:]] == [new for _, new in steps[:-1]]
-        assert str(stored.topic("shared").pin) == steps[-1][1]
+        assert stored.topic("shared").pin.text == steps[-1][1]
 
 
 @pytest.fixture
