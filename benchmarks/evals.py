@@ -47,7 +47,7 @@ def _leave_checkpoint(run: EvalRun) -> None:
 
 def _workbench(family: Path) -> Terminal:
     terminal = workbench(family)
-    terminal.seconds_until("lint 0")
+    terminal.seconds_until("no lint findings")
     terminal.send("\x1b")
     terminal.drain(2)
     return terminal

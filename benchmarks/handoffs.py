@@ -74,7 +74,7 @@ def pane(family: Path, questions: list[str]) -> Iterator[tuple[str, float, float
     yield "opening the pane", *map(statistics.median, zip(*openings, strict=True)), 1
 
     terminal = workbench(family)
-    terminal.seconds_until("lint 0")
+    terminal.seconds_until("no lint findings")
     searched, tried, stepped = [], [], []
     for step in steps:
         searched += _typing(terminal, step, totals)

@@ -83,7 +83,7 @@ def _watch(family: Path, others: list[int]) -> float:
 
 def _workbench(family: Path, others: list[int]) -> float:
     terminal = workbench(family)
-    terminal.seconds_until("lint 0")
+    terminal.seconds_until("no lint findings")
     terminal.send("\x1b")
     terminal.drain(0.3)
     terminal.send("4")

@@ -40,7 +40,7 @@ def idle(family: Path, questions: Path) -> Iterator[tuple[str, float]]:
     terminal.quit()
     _run_eval(handoffs.add_many(family, 100), questions).wait()
     terminal = workbench(family)
-    terminal.seconds_until("lint 0")
+    terminal.seconds_until("no lint findings")
     _type(terminal, *(key for digit in "23456" for key in (_ESCAPE, digit)))
     for digit, pane in enumerate(TABS, start=1):
         _type(terminal, _ESCAPE, str(digit))
@@ -54,7 +54,7 @@ def memory(family: Path, questions: Path, asked: list[str]) -> tuple[float, floa
     Each round edits a file, commits, and works in every pane. An eval is always running.
     """
     terminal = workbench(handoffs.add_many(family, 100))
-    terminal.seconds_until("lint 0")
+    terminal.seconds_until("no lint findings")
     run, began = _run_eval(family, questions), time.monotonic()
     sizes: list[tuple[float, float]] = []
     for question, topic in zip(itertools.cycle(asked), itertools.cycle(topic_files(family))):

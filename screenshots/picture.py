@@ -28,9 +28,11 @@ def _glyph(character: str, is_bold: bool, scale: tuple[int, int, int]) -> Image.
 
 
 def _colours(style: Style) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    ink = tuple(style.color.get_truecolor()) if style.color else (255, 255, 255)
-    paper = tuple(style.bgcolor.get_truecolor(foreground=False)) if style.bgcolor else (0, 0, 0)
-    return (paper, ink) if style.reverse else (ink, paper)
+    text_colour = tuple(style.color.get_truecolor()) if style.color else (255, 255, 255)
+    background = (
+        tuple(style.bgcolor.get_truecolor(foreground=False)) if style.bgcolor else (0, 0, 0)
+    )
+    return (background, text_colour) if style.reverse else (text_colour, background)
 
 
 def picture(app: App[None], scale: tuple[int, int, int] = SMALL) -> Image.Image:
@@ -40,14 +42,14 @@ def picture(app: App[None], scale: tuple[int, int, int] = SMALL) -> Image.Image:
         x, y = 0, row * height
         for text, style, _ in strip:
             style = style or Style()
-            ink, paper = _colours(style)
+            text_colour, background = _colours(style)
             right = x + cell_len(text) * width
-            image.paste(paper, (x, y, right, y + height))
+            image.paste(background, (x, y, right, y + height))
             if style.underline:
-                image.paste(ink, (x, y + height - 2, right, y + height - 1))
+                image.paste(text_colour, (x, y + height - 2, right, y + height - 1))
             for character in text:
                 if character != " ":
-                    image.paste(ink, (x, y), _glyph(character, bool(style.bold), scale))
+                    image.paste(text_colour, (x, y), _glyph(character, bool(style.bold), scale))
                 x += cell_len(character) * width
     return image
 

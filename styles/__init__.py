@@ -1,0 +1,1 @@
+"""The stylesheets that all panes and dialogs share."""

@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions, RenderResult
 
 from .document import paragraph
-from .styled_text import Span
+from .styled_text import Span, width_of
 
 _LEVELS = "▁▂▃▄▅▆▇"
 """Without the full block, which would run into the line above."""
@@ -21,15 +21,17 @@ Cell = Sequence[Span]
 def bar(parts: Sequence[tuple[float, Span]], whole: float, width: int) -> list[Span]:
     """Each part in its own character. However small, it gets a cell; so does what is left."""
     rest = max(whole - sum(amount for amount, _ in parts), 0)
-    shown = [(amount, look) for amount, look in (*parts, (rest, Span("─", "muted"))) if amount > 0]
+    shown = [(amount, mark) for amount, mark in (*parts, (rest, Span("─", "muted"))) if amount > 0]
     total = sum(amount for amount, _ in shown)
     cells = [max(round(amount / total * width), 1) for amount, _ in shown]
     if cells:
         cells[cells.index(max(cells))] += width - sum(cells)
-    return [Span(look.text * n, look.style) for n, (_, look) in zip(cells, shown, strict=True)]
+    return [Span(mark.text * n, mark.style) for n, (_, mark) in zip(cells, shown, strict=True)]
 
 
 class Gauge(NamedTuple):
+    """A bar of parts that fills the available width."""
+
     parts: Sequence[tuple[float, Span]]
     whole: float
 
@@ -38,7 +40,10 @@ class Gauge(NamedTuple):
 
 
 class Sparklines(NamedTuple):
-    """On one scale, from 0 to `top`. A row is a label, its values and a remark."""
+    """One small line chart a row, all on a scale from 0 to `top`.
+
+    A row is a label, its values and a remark.
+    """
 
     rows: Sequence[tuple[str, Sequence[float], str]]
     top: float
@@ -62,14 +67,14 @@ class Sparklines(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """Columns that do not fit go on below, with the first column again."""
+    """A table whose columns continue below when they do not fit, with the first one repeated."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         rows = [[[Span(name, "muted")] for name in self.header], *self.rows]
-        widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+        widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
         for at, chosen in enumerate(_fitting(widths, options.max_width)):
             if at:
                 yield paragraph()
@@ -78,13 +83,9 @@ class Grid(NamedTuple):
                 for column in (0, *chosen):
                     spans += [
                         *row[column],
-                        Span(" " * (widths[column] - _width(row[column]) + _GAP)),
+                        Span(" " * (widths[column] - width_of(row[column]) + _GAP)),
                     ]
                 yield paragraph(*spans[:-1])
-
-
-def _width(cell: Cell) -> int:
-    return sum(cell_len(span.text) for span in cell)
 
 
 def _fitting(widths: Sequence[int], room: int) -> list[list[int]]:

@@ -16,7 +16,7 @@ from .row_list import Row, RowList
 
 
 class Dialog(ModalScreen[str]):
-    """Dismissed with the chosen key, or with None."""
+    """A modal with one list or text. It is dismissed with the chosen row's key, or with None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "close")]
 
@@ -35,7 +35,9 @@ class Dialog(ModalScreen[str]):
 
 
 class Picker(Dialog):
-    # At once, not by the list's message, so that the next key goes to what comes next.
+    """A dialog for choosing one row."""
+
+    # Not through the list's message, which could arrive after the next key.
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "choose", priority=True)]
 
     def __init__(self, title: str, rows: Sequence[Row], hint: str) -> None:
@@ -60,6 +62,8 @@ class Picker(Dialog):
 
 
 class TextDialog(Dialog):
+    """A dialog that shows scrolling text."""
+
     def __init__(
         self, title: str, blocks: Sequence[RenderableType], hint: str = "esc close"
     ) -> None:

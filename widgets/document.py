@@ -83,6 +83,8 @@ class _Layout(NamedTuple):
 
 
 class DocumentView(SpanView, can_focus=True):
+    """Shows blocks of text, and steps through their links and query matches."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "scroll_up", "scroll up", id="up"),
         Binding("down,j", "scroll_down", "scroll down", id="down"),
@@ -101,8 +103,8 @@ class DocumentView(SpanView, can_focus=True):
     class Matched(Message):
         """The matches, or the current one, may have changed."""
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self) -> None:
+        super().__init__()
         self._blocks: Sequence[RenderableType] = ()
         self._laid_out = _Layout(0, {}, (), [])
         self._lines: list[Strip] = []

@@ -18,7 +18,7 @@ from .row_list import Row, RowList
 
 
 class Finder(ModalScreen[str]):
-    """Dismissed with the chosen row's key, or with None."""
+    """A text box above its results. It is dismissed with the chosen row's key, or with None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "close"),
@@ -30,14 +30,14 @@ class Finder(ModalScreen[str]):
     ]
 
     def __init__(
-        self, title: str, placeholder: str, look: Callable[[str], Awaitable[Sequence[Row]]]
+        self, title: str, placeholder: str, search: Callable[[str], Awaitable[Sequence[Row]]]
     ) -> None:
         super().__init__()
         self.box, self.list = LineInput(placeholder=placeholder), RowList()
         self.list.can_focus = False
-        self._title, self._look = title, look
+        self._title, self._search = title, search
         self._answered: str | None = None
-        self._looking = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
         frame = Vertical(self.box, self.list)
@@ -54,9 +54,9 @@ class Finder(ModalScreen[str]):
         self.run_worker(self._catch_up)  # type: ignore[arg-type]
 
     async def _catch_up(self) -> None:
-        async with self._looking:
+        async with self._lock:
             while (text := self.box.value) != self._answered:
-                self.list.show(await self._look(text))
+                self.list.show(await self._search(text))
                 self._answered = text
 
     async def action_steer(self, action: str) -> None:

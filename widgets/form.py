@@ -19,7 +19,7 @@ from .styled_text import Line, Span, SpanView, target_of
 
 
 class ChoiceField(SpanView, can_focus=True):
-    """One of a few words, or none."""
+    """A field for choosing one of a few words, or none."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "step(-1)", "previous"),
@@ -27,7 +27,7 @@ class ChoiceField(SpanView, can_focus=True):
     ]
 
     class Changed(Message):
-        pass
+        """Another option was chosen."""
 
     def __init__(self, options: Sequence[str], none: str) -> None:
         super().__init__()
@@ -61,6 +61,8 @@ class ChoiceField(SpanView, can_focus=True):
 
 
 class Form(ModalScreen[None]):
+    """The base of every form. A subclass reacts in `edited` and `action_save`."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "cancel", priority=True),
         Binding("enter,ctrl+s", "finish", "save", priority=True),

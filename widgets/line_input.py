@@ -5,10 +5,12 @@ from textual.widgets import Input
 
 
 class LineInput(Input):
+    """An input whose cursor does not blink, and which joins pasted lines."""
+
     def on_mount(self) -> None:
         self.cursor_blink = False
 
-    def _on_paste(self, event: Paste) -> None:
+    def on_paste(self, event: Paste) -> None:
         # Input would keep only the first line.
         event.prevent_default().stop()
         self.replace(" ".join(event.text.splitlines()), *self.selection)

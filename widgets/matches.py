@@ -1,4 +1,4 @@
-"""Where a query's matches lie in text that has been laid out."""
+"""Finds the highlighted query matches in text that has been laid out."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Blocks for a Document that are no Markdown: wrapped text, and lines of code."""
+"""Blocks for a `DocumentView` that are not Markdown: wrapped text, and lines of code."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -16,7 +16,7 @@ from .styled_text import Span
 
 
 class Hanging(NamedTuple):
-    """Paragraphs, each of which wraps beside its lead, such as a bullet."""
+    """Paragraphs with a hanging indent: each wraps beside its lead, such as a bullet."""
 
     paragraphs: Sequence[tuple[str, Sequence[Span]]]
 
@@ -30,7 +30,7 @@ class Hanging(NamedTuple):
 
 
 class CodeLines(NamedTuple):
-    """Each has a gutter, such as its number. A long one is broken at the edge, not at a word."""
+    """Lines of code beside a gutter, such as their numbers. Long ones break at the edge."""
 
     lines: Sequence[tuple[Span, Sequence[Span]]]
 

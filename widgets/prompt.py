@@ -16,6 +16,8 @@ from .line_input import LineInput
 
 
 class PromptDialog(ModalScreen[None]):
+    """Asks for text, and stays open with the error while `submit` rejects it."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "cancel", priority=True),
         Binding("ctrl+s", "submit", "save", priority=True),

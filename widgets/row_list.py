@@ -15,6 +15,8 @@ from .styled_text import Line, Span, SpanView, target_of, wrap
 
 
 class Row(NamedTuple):
+    """One item of a list, of one or more lines."""
+
     lines: Sequence[Line]
     key: str = ""
     """Empty for a row that cannot be selected, such as a heading."""
@@ -23,6 +25,8 @@ class Row(NamedTuple):
 
 
 class RowList(SpanView, can_focus=True):
+    """A scrolling list with a cursor."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", "previous row", id="up"),
         Binding("down,j", "move(1)", "next row", id="down"),
@@ -37,6 +41,8 @@ class RowList(SpanView, can_focus=True):
         """The user moved the cursor."""
 
     class Chosen(Message):
+        """The user pressed Enter on a row, or clicked the selected one."""
+
         def __init__(self, key: str) -> None:
             super().__init__()
             self.key = key
@@ -45,7 +51,7 @@ class RowList(SpanView, can_focus=True):
         """The last rows are about to come into view."""
 
     class Jumped(Message):
-        """To the first or the last row, for an owner that gave only some of its rows."""
+        """The user went to the first or last row. An owner that loads rows lazily needs this."""
 
         def __init__(self, direction: int) -> None:
             super().__init__()
@@ -55,7 +61,7 @@ class RowList(SpanView, can_focus=True):
         """`text_width` changed."""
 
     class Filled(Message):
-        """It got its first row that can be selected, or lost its last."""
+        """The list got its first selectable row, or lost its last."""
 
     def __init__(self, *, cursor_needs_focus: bool = False) -> None:
         """Of two lists side by side, only the one with the focus should show a cursor."""

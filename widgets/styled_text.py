@@ -1,4 +1,4 @@
-"""Styled text as plain values. A style is a role, such as `muted`; the stylesheet gives its colour.
+"""Styled text as plain values. A style is a role, such as `muted`, that the stylesheet colours.
 
 Nothing here is parsed as markup, so any text is safe once control characters are out of it.
 """
@@ -23,16 +23,20 @@ _MIN_WRAP = 10
 
 
 class Span(NamedTuple):
+    """A piece of text in one style."""
+
     text: str
     style: str = ""
     """Any number of styles, separated by spaces."""
     target: str = ""
     """Makes the span a link."""
     keeps_end: bool = False
-    """If it is cut, then in the middle: names that start alike differ at their ends."""
+    """Shorten it in the middle, since names that start alike differ at their ends."""
 
 
 class Line(NamedTuple):
+    """One line on screen, with a left-aligned and a right-aligned part."""
+
     left: Sequence[Span]
     right: Sequence[Span] = ()
     fill: Span = Span(" ")
@@ -62,8 +66,8 @@ class SpanView(ScrollView):
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"span--{name}" for name in STYLES}
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self) -> None:
+        super().__init__()
         self._resolved: dict[str, Style] = {}
         self._base: Style | None = None
 
@@ -128,7 +132,7 @@ class SpanView(ScrollView):
         )
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """The screen paints all widgets, and would end with this one's error."""
+        """An error is raised later in this widget. Raised here, it would end the whole screen."""
         try:
             return super().render_lines(crop)
         except Exception as error:

@@ -9,6 +9,8 @@ from .styled_text import SpanView
 
 
 class TerminalView(SpanView, can_focus=False):
+    """Shows the last lines of a captured terminal screen, in its colours."""
+
     def __init__(self) -> None:
         super().__init__()
         self._screen = ""

@@ -1,4 +1,4 @@
-"""`ktw-tui`"""
+"""The `ktw-tui` program: reads its options, and starts the workbench."""
 
 import argparse
 import gc
@@ -22,27 +22,34 @@ def main(argv: Sequence[str] | None = None) -> int:
         _complete(parser)
     options = parser.parse_args(argv)
     try:
-        return _demo(options) if options.demo else _own(options)
+        return _demo(options) if options.demo else _repository(options)
     except (KtwError, OSError) as error:
-        _say(str(error))
+        _print_note(str(error))
         return 1 if isinstance(error, NotFound) else 2
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = OptionParser(
-        prog="ktw-tui", description="Search the recorded reasons behind a repository's code."
+        prog="ktw-tui", description="Find out why a repository's code is as it is."
     )
     project = parser.add_mutually_exclusive_group()
-    project.add_argument("folder", nargs="?", metavar="DIR", help="default: here")
     project.add_argument(
-        "--demo", action="store_true", help="try every pane in a throwaway repository, with no key"
+        "folder",
+        nargs="?",
+        metavar="DIR",
+        help="the repository to open (default: the current folder)",
+    )
+    project.add_argument(
+        "--demo",
+        action="store_true",
+        help="try every pane in a temporary repository; needs no API key",
     )
     start.add_options(parser)
     parser.add_argument(
         "--knowledge-base",
         metavar="DIR|GIT-URL",
         default="",
-        help="read the gate's rules from there",
+        help="read the Gate pane's rules from this folder or repository",
     )
     parser.add_argument("--version", action="version", version=f"ktw-tui {__version__}")
     return parser
@@ -65,21 +72,21 @@ def _complete(parser: argparse.ArgumentParser) -> None:
     argcomplete.autocomplete(parser, always_complete_options=False, default_completer=Values())
 
 
-def _own(options: argparse.Namespace) -> int:
+def _repository(options: argparse.Namespace) -> int:
     folder = "." if options.folder is None else options.folder
     load_project(folder)
     place = start.asked_place(options, folder)
     _require_terminal()
-    return _open(folder, options.knowledge_base, place)
+    return _run_app(folder, options.knowledge_base, place)
 
 
 def _demo(options: argparse.Namespace) -> int:
     _require_terminal()
-    _say("building a throwaway repository; it is removed when you quit")
+    _print_note("building a temporary repository; it is removed when you quit")
     from ..core.tools.demo.lifetime import NOTICE, demo
 
-    with demo(_say) as root:
-        return _open(root, options.knowledge_base, start.asked_place(options, root), NOTICE)
+    with demo(_print_note) as root:
+        return _run_app(root, options.knowledge_base, start.asked_place(options, root), NOTICE)
 
 
 def _require_terminal() -> None:
@@ -87,11 +94,11 @@ def _require_terminal() -> None:
         raise BadInput("standard input is not a terminal; scripts can use `ktw`")
 
 
-def _say(message: str) -> None:
+def _print_note(message: str) -> None:
     print(f"ktw-tui: {printable(message)}", file=sys.stderr)
 
 
-def _open(folder: str, knowledge_base: str, place: Place | None, notice: str = "") -> int:
+def _run_app(folder: str, knowledge_base: str, place: Place | None, notice: str = "") -> int:
     # Painting makes many short-lived objects; at the default, collections stall keystrokes.
     gc.set_threshold(20_000)
     # At Textual's 60 frames a second, finished results wait up to 17 ms to be painted.

@@ -11,11 +11,16 @@ from .specs.table import FIRST, PANES, TABS
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--pane", choices=list(TABS), type=str.lower, help="open there (default: the last place)"
+        "--pane",
+        choices=list(TABS),
+        type=str.lower,
+        help="the pane to open (default: where you left off)",
     )
     subject = parser.add_mutually_exclusive_group()
-    subject.add_argument("--query", metavar="TEXT", help="search for it, or test it at the gate")
-    subject.add_argument("--entry", metavar="ID", help="show it, in Search or Graph")
+    subject.add_argument(
+        "--query", metavar="TEXT", help="search for this text, or with --pane gate, check it"
+    )
+    subject.add_argument("--entry", metavar="ID", help="show this entry, in Search or Graph")
 
 
 def asked_place(options: argparse.Namespace, folder: str) -> Place | None:

@@ -44,7 +44,7 @@ def test_a_developer_goes_from_a_question_to_the_code_and_through_the_gate(
     monkeypatch.setenv("EDITOR", str(editor))
 
     user = ktw_tui(repo.path)
-    user.sees("4 entries")
+    user.sees("4 records")
     user.press("why was polling rejected", "Enter")
     user.sees("hit the rate limit", "Superseded by")
 

@@ -40,13 +40,13 @@ def test_two_reviewers_go_through_handoffs_and_a_run_and_their_marks_merge(repo,
     first, second = (clone(repo, tmp_path / name, name) for name in ("First", "Second"))
     one, other = ktw_tui(first.path), ktw_tui(second.path, "--pane", "handoffs", size=(120, 40))
 
-    one.sees("2 waiting")
+    one.sees("2 handoffs to review")
     one.press("Enter", "w")
     one.sees("Each is tried twice.")
     mark(one, "Y", "Seen in the logs.")
-    one.sees("It holds orders.", "1 waiting")
+    one.sees("It holds orders.", "1 handoff to review")
     mark(one, "X", "Name the broker.")
-    one.sees(but_not="waiting (w)")
+    one.sees(but_not="to review (w)")
 
     one.press("6")
     one.sees("1 passed, 1 failed")
@@ -66,12 +66,12 @@ def test_two_reviewers_go_through_handoffs_and_a_run_and_their_marks_merge(repo,
     other.press("Left")
     other.sees("It holds orders.")
     mark(other, "Y", "It ran for a week.")
-    other.sees("1 waiting")
+    other.sees("1 handoff to review")
 
     first.commit("Review", author="First")
     second.commit("Review", author="Second")
     second.git("pull", "-q", "--no-rebase", "--no-edit", str(first.path), "main")
-    other.sees("Name the broker.", "It ran for a week.", but_not="waiting (w)")
+    other.sees("Name the broker.", "It ran for a week.", but_not="to review (w)")
     other.quit()
 
     changes = second.git("diff", "--name-status", "origin/main").splitlines()

@@ -15,6 +15,8 @@ from .jobs import DebouncedWorker
 
 
 class Desktop:
+    """Opens the editor, copies to the clipboard, and lends the terminal to a program."""
+
     def __init__(self, app: App[None], workspace: Workspace, edited: Callable[[], None]) -> None:
         """`edited` is called when the editor has exited."""
         self._app, self._workspace, self._edited = app, workspace, edited
@@ -39,7 +41,7 @@ class Desktop:
         hit = self._workspace.entry(entry).hit
         if hit.commit:
             raise BadInput(
-                f"A commit has no file to edit; {keys.key('code')} opens what it changed"
+                f"A commit has no file to edit. Press {keys.key('code')} to open its files"
             )
         return hit.path, hit.line
 
@@ -50,7 +52,7 @@ class Desktop:
         except KtwError as error:
             failure = str(error)
         if failure:
-            self._warn(f"{failure}. The place is {path}:{line}")
+            self._warn(f"{failure}. Open it yourself: {path}:{line}")
         self._edited()
 
     def _hand_over(self, command: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Errors as the screen tells them. One that nobody expected is also kept, for a bug report."""
+"""Turns errors into messages. An unexpected one is also saved, for a bug report."""
 
 import contextlib
 import traceback
@@ -9,7 +9,7 @@ from ...core.system import atomic
 from ...core.system.errors import KtwError
 from ...core.system.text import printable, shorten
 
-_MAX_TOLD = 120
+_MAX_LENGTH = 120
 
 
 def report_path() -> str:
@@ -19,9 +19,9 @@ def report_path() -> str:
 def describe(error: Exception) -> str:
     if isinstance(error, KtwError | OSError):
         return printable(str(error))
-    told = f"unexpected error: {shorten(repr(error), _MAX_TOLD)}"
+    message = f"unexpected error: {shorten(repr(error), _MAX_LENGTH)}"
     with contextlib.suppress(OSError, KtwError):
         text = printable("".join(traceback.format_exception(error)), multiline=True)
         atomic.write(report_path(), text)
-        told += f"; details are in {report_path()}"
-    return printable(told)
+        message += f"; details are in {report_path()}"
+    return printable(message)

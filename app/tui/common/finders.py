@@ -18,13 +18,13 @@ MAX_FOUND = 200
 
 
 def finder(title: str, placeholder: str, rows: Callable[[str], list[Row]]) -> Finder:
-    async def look(text: str) -> Sequence[Row]:
+    async def search(text: str) -> Sequence[Row]:
         try:
             return await asyncio.to_thread(rows, text) or [message("Nothing matches.")]
         except Exception as error:
             return [message(errors.describe(error), "bad")]
 
-    return Finder(title, placeholder, look)
+    return Finder(title, placeholder, search)
 
 
 def entry_finder(workspace: Workspace, title: str, *, but: str) -> Finder:
@@ -35,7 +35,7 @@ def entry_finder(workspace: Workspace, title: str, *, but: str) -> Finder:
         hits = workspace.find(text, where=records, limit=MAX_FOUND, typing=True).hits
         return [entry_row(hit)._replace(key=hit.id) for hit in hits if hit.id != but]
 
-    return finder(title, "Type words of the entry, or its id", rows)
+    return finder(title, "Type words from the record, or its id", rows)
 
 
 def result_row(mark: Span, title: str, remark: str, kind: str, value: str) -> Row:

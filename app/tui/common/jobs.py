@@ -13,7 +13,7 @@ _T = TypeVar("_T")
 _MAX_WAIT_SECONDS = 0.25
 
 OPENS_A_DIALOG = "dialog"
-"""The name of work that ends in a dialog, for which the keys typed meanwhile are meant."""
+"""The name for work that ends by opening a dialog. Keys typed meanwhile wait for it."""
 
 
 class DebouncedWorker(Generic[_T]):
@@ -75,7 +75,7 @@ class DebouncedWorker(Generic[_T]):
 
     @property
     def _is_awaited(self) -> bool:
-        """While the app closes, news can still start work in a pane that is gone."""
+        """While the app closes, updates can still start work in a pane that is gone."""
         return self._owner.is_attached and (self._deliver_all or not self._requested.is_set())
 
     async def _attempt(self, work: Callable[[], _T]) -> None:
@@ -84,13 +84,13 @@ class DebouncedWorker(Generic[_T]):
             if self._is_awaited:
                 self._deliver(result)
         except Exception as error:
-            told = errors.describe(error)
+            message = errors.describe(error)
             if self._is_awaited:
-                self._fail(told)
+                self._fail(message)
 
 
 async def error_of(work: Callable[[], object]) -> str:
-    """Runs it off the UI thread. Empty if it worked."""
+    """Runs it off the UI thread. Returns the error's message, or empty if it worked."""
     try:
         await asyncio.to_thread(work)
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Where the user is, the links that lead there, and the way back."""
+"""Places in the workbench, links to them, and the back and forward history."""
 
 from typing import NamedTuple
 
@@ -9,8 +9,9 @@ _MAX_STEPS = 200
 
 
 class Place(NamedTuple):
+    """Where the user is: a pane, what it shows, and the selected row."""
+
     pane: str
-    """Or a view."""
     subject: str = ""
     """Such as the query in Search, or the entry in the middle in Graph."""
     row: str = ""
@@ -21,8 +22,8 @@ class Place(NamedTuple):
     def tab(self) -> str:
         return PANES[self.pane].parent or self.pane
 
-    def holds_at(self, here: "Place") -> bool:
-        """Whether going here from `here` would go nowhere."""
+    def is_reached_at(self, here: "Place") -> bool:
+        """Whether someone at `here` is already at this place."""
         return (
             self[:2] == here[:2]
             and self.row in ("", here.row)
@@ -31,7 +32,7 @@ class Place(NamedTuple):
 
 
 def place_from(stored: object) -> Place | None:
-    """None for anything but a place as JSON holds it."""
+    """The place that was saved as JSON, or None if it is not a valid one."""
     match stored:
         case [str(pane), str(subject), str(row), None | list() as filters] if pane in PANES:
             return Place(pane, subject, row, None if filters is None else tuple(map(str, filters)))
@@ -61,6 +62,8 @@ def split_target(text: str) -> tuple[str, str]:
 
 
 class PlaceHistory:
+    """The places to which back and forward lead."""
+
     def __init__(self) -> None:
         self._behind: list[Place] = []
         self._ahead: list[Place] = []

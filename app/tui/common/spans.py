@@ -70,7 +70,7 @@ def target_of(hit: Hit) -> str:
 
 
 def with_ids(text: Span, named: Mapping[str, Hit]) -> list[Span]:
-    """Those of its ids that name something become links."""
+    """The text, with each id that names an entry as a link."""
     spans, at = [], 0
     for match in ID.finditer(text.text):
         if hit := named.get(match[0]):
@@ -85,7 +85,7 @@ def topic_link(name: str, style: str = "link") -> Span:
 
 
 def status_mark(hit: Hit) -> Span:
-    """A record's status, or else where the reason lies."""
+    """The symbol for a record's status, or for the source of any other entry."""
     if hit.commit and hit.status == REVERTED:
         return glyphs.REVERTED
     return STATUS_MARKS.get(hit.status * (hit.kind == RECORD)) or KIND_MARKS[hit.kind]
@@ -116,7 +116,7 @@ def unresolved(link: Link) -> Span:
 
 
 def dotted(*parts: Span) -> list[Span]:
-    """Those that have text, with dots between."""
+    """The parts that are not empty, with dots between them."""
     return [piece for part in parts if part.text for piece in (DOT, part)][1:]
 
 

@@ -12,9 +12,9 @@ _SHORTEST_SECONDS = 0.2
 
 
 class Toast(Notification):
-    """Textual times a toast by `time_left`, and its timer spins for ever on a negative time.
+    """A notification whose `time_left` stays above zero.
 
-    That is what a notice has if it expires while its toast is being made.
+    One can expire while its toast is being made, and Textual's timer then spins for ever.
     """
 
     @property

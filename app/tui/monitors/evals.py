@@ -1,4 +1,4 @@
-"""Tells the bars which runs are going, and the user when one ends, whichever pane is shown."""
+"""Watches the eval runs, whichever pane is shown."""
 
 import os
 from collections.abc import Callable
@@ -18,7 +18,7 @@ _RUNNING_SECONDS, _IDLE_SECONDS = 1.0, 2.0
 
 
 class EvalMonitor:
-    """Until a project has a run, it loads none of their code."""
+    """Polls the eval runs. It imports their code only once the project has one."""
 
     def __init__(
         self, app: App[None], changed: Callable[[], None], ended: "Callable[[RunInfo], None]"
@@ -30,15 +30,15 @@ class EvalMonitor:
         self._folders: list[str] = []
         self._runs: RunStore | None = None
         self._running: list[RunInfo] = []
-        # What went wrong is for the Evals pane to say.
-        self._looks = DebouncedWorker(
+        # Errors are left for the Evals pane to show.
+        self._polls = DebouncedWorker(
             app, "runs", self._seen, lambda _: self._seen([]), deliver_all=True
         )
 
     def start(self, root: str) -> None:
         if not self._root:
             self._root = root
-            self._looks.request(self._look)
+            self._polls.request(self._poll)
 
     @property
     def status_parts(self) -> list[list[Span]]:
@@ -48,9 +48,9 @@ class EvalMonitor:
         total = sum(one.manifest.total for one in self._running)
         name = f"{len(self._running)} evals" if self._running[1:] else "eval"
         link = target("run", self._running[0].manifest.id)
-        return [[Span(f"{name} {done:,}/{total:,}", "accent", link)]]
+        return [[Span(f"{name}: {done:,}/{total:,} samples", "accent", link)]]
 
-    def _look(self) -> "list[RunInfo]":
+    def _poll(self) -> "list[RunInfo]":
         self._folders = self._folders or runs_folders(self._root)
         if not any(map(os.path.isdir, self._folders)):
             return []
@@ -70,4 +70,4 @@ class EvalMonitor:
             self._seen_last = seen
             self._changed()
         seconds = _RUNNING_SECONDS if self._running else _IDLE_SECONDS
-        self._app.set_timer(seconds, lambda: self._looks.request(self._look))
+        self._app.set_timer(seconds, lambda: self._polls.request(self._poll))

@@ -27,13 +27,15 @@ _SETTLE_SECONDS = 0.3
 
 
 class Progress(NamedTuple):
-    """Of a large update of the index, in files and commits. Both are 0 if another ktw runs it."""
+    """Files and commits done in a large index update. Both are 0 if another ktw runs it."""
 
     done: int
     total: int
 
 
 class ProjectState(NamedTuple):
+    """The index, git state, warnings and lint findings at one moment."""
+
     indexed: IndexStatus | None = None
     repo: RepoState | None = None
     warnings: tuple[Problem, ...] = ()
@@ -64,10 +66,12 @@ _Refreshed = tuple[IndexStatus, RepoState | None, tuple[Problem, ...], HandoffCo
 
 
 class ProjectMonitor:
+    """Watches the working tree, and updates `state` in the background."""
+
     def __init__(
         self, app: App[None], folder: str, changed: Callable[[ProjectState], None]
     ) -> None:
-        """`changed` is called on the UI thread, with the project_state before the change."""
+        """`changed` is called on the UI thread, with the state before the change."""
         self.workspace = Workspace(
             folder, watched=True, background=True, progress=self._report_progress
         )
@@ -88,7 +92,7 @@ class ProjectMonitor:
         return HandoffStore(self.workspace)
 
     def refresh(self) -> None:
-        self._refreshes.request(self._look)
+        self._refreshes.request(self._check)
 
     def stop(self) -> None:
         self._stop.set()
@@ -96,12 +100,12 @@ class ProjectMonitor:
         if self._watcher.is_alive():
             self._watcher.join()
 
-    def _update(self, project_state: ProjectState) -> None:
-        before, self.state = self.state, project_state
-        if before != project_state and not self._stop.is_set():
+    def _update(self, state: ProjectState) -> None:
+        before, self.state = self.state, state
+        if before != state and not self._stop.is_set():
             self._changed(before)
 
-    def _look(self) -> _Refreshed:
+    def _check(self) -> _Refreshed:
         workspace = self.workspace
         index, repo, problems = workspace.refresh(), None, tuple(workspace.problems)
         try:

@@ -9,6 +9,7 @@ from ...core.features.why.reasons import COMMENT, COMMIT, FILE, SOURCE, SYMBOL, 
 from ...core.index.workspace import Workspace
 from ...core.model import entry
 from ...core.model.entry import Detail, Hit
+from ...core.system.text import counted
 from ...widgets.document import columns, paragraph
 from ...widgets.styled_text import Span
 from ..common.places import target
@@ -40,7 +41,7 @@ def with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:
     table = columns([*rows, *and_more(len(values) - MAX_LINKS)], LABEL_WIDTH)
     return page._replace(
         blocks=[*page.blocks, paragraph(), table],
-        summary=" · ".join(filter(None, [page.summary, f"code {len(values)}"])),
+        summary=" · ".join(filter(None, [page.summary, counted(len(values), "code link")])),
     )
 
 

@@ -17,8 +17,9 @@ from ...widgets.document import columns, paragraph
 from ...widgets.styled_text import Span
 from ..common.places import target
 from ..common.spans import (
-    DOT,
+    BREAK,
     SPACE,
+    dotted,
     entry_link,
     has_topic,
     marked,
@@ -28,7 +29,7 @@ from ..common.spans import (
     unresolved,
     with_ids,
 )
-from .page import LABEL_WIDTH, MAX_LISTED, MAX_PROSE, Named, Page, prose, spaced
+from .page import LABEL_WIDTH, MAX_LISTED, MAX_PROSE, Named, Page, Pair, prose, spaced
 
 if TYPE_CHECKING:
     from ...core.features.timeline.history import History
@@ -48,7 +49,7 @@ def entry_page(
     place = Span(f":{hit.line}-{hit.end_line}", "muted")
     header = paragraph(
         *marked(hit.title, marks, "strong"),
-        *(Span("\n"), *_badges(hit), Span("\n")),
+        *(BREAK, *_badges(hit), BREAK),
         *(span(hit.path, "muted"), place),
     )
     alerts = [(Span(glyphs.warning(f"Line {p.line}"), "warn"), [span(p.message)]) for p in problems]
@@ -59,10 +60,10 @@ def entry_page(
         if step not in around.succession.steps[:1]
     ]
     if (unlisted := around.total_links - len(around.links)) > 0:
-        links.append((Span(""), [Span(f"and {unlisted:,} more; see the graph", "muted")]))
+        links.append((Span(""), [Span(f"and {unlisted:,} more links in Graph", "muted")]))
     if HANDOFF in hit.types:
         chain = Span("Open in Handoffs", "link", target("handoff", hit.id))
-        links.insert(0, (Span("Chain", "muted"), [chain]))
+        links.insert(0, (Span("Handoff", "muted"), [chain]))
     about = [
         *([(Span("Topic", "muted"), [topic_link(hit.topic)])] if has_topic(hit) else []),
         *(
@@ -79,8 +80,7 @@ def entry_page(
         *prose(text, marks, MAX_PROSE, named),
         columns([*links, *about], LABEL_WIDTH),
     ]
-    title = "Note" if is_note else "Entry"
-    return Page(title, spaced(blocks), _link_counts(around), hit=hit, marks=marks)
+    return Page(hit.kind.capitalize(), spaced(blocks), _link_counts(around), hit=hit, marks=marks)
 
 
 def with_history(page: Page, history: "History") -> Page:
@@ -105,7 +105,7 @@ def chain_page(chain: DecisionChain, details: Sequence[Detail], named: Named) ->
             for reason in chain.flags.get(hit.id, ())
         ]
         number = Span(f"{at + 1}. ", "strong accent")
-        blocks.append(paragraph(number, title, Span("\n"), *_badges(hit), *flags))
+        blocks.append(paragraph(number, title, BREAK, *_badges(hit), *flags))
         blocks += prose(detail.prose, Highlights(), _MAX_PROSE_IN_CHAIN, named)
     if unread := len(chain.ids) - len(details):
         blocks.append(paragraph(Span(f"and {counted(unread, 'later step')}", "muted")))
@@ -119,21 +119,18 @@ def _badges(hit: Hit) -> list[Span]:
         span(", ".join(hit.types)),
         span(hit.evidence and f"{hit.evidence} evidence", "warn" * (hit.evidence == UNKNOWN)),
     ]
-    shown = [part for badge in badges if badge.text for part in (DOT, badge)][1:]
-    return [mark, SPACE, *shown]
+    return [mark, SPACE, *dotted(*badges)]
 
 
 def _far_end(step: LinkStep, around: Neighbourhood) -> list[Span]:
     return entry_link(around.hits[step.other]) if step.other else [unresolved(step.link)]
 
 
-def _succession(around: Neighbourhood) -> list[tuple[Span, Sequence[Span]]]:
+def _succession(around: Neighbourhood) -> list[Pair]:
     steps, current, why_none = around.succession
     if not steps:
         return []
-    rows: list[tuple[Span, Sequence[Span]]] = [
-        (Span(steps[0].label.capitalize(), "warn"), _far_end(steps[0], around))
-    ]
+    rows: list[Pair] = [(Span(steps[0].label.capitalize(), "warn"), _far_end(steps[0], around))]
     if len(steps) > 1:
         rows.append((Span("Current", "warn"), entry_link(current) if current else [span(why_none)]))
     return rows
@@ -142,4 +139,7 @@ def _succession(around: Neighbourhood) -> list[tuple[Span, Sequence[Span]]]:
 def _link_counts(around: Neighbourhood) -> str:
     steps = [step for side in BOTH for step in around.graph.steps(around.entry.id, side)]
     labels = [step.label for step in steps if step not in around.succession.steps[:1]]
-    return " · ".join(f"{label} {labels.count(label)}" for label in dict.fromkeys(labels))
+    return " · ".join(
+        f"{label} {counted(labels.count(label), 'entry', 'entries')}"
+        for label in dict.fromkeys(labels)
+    )

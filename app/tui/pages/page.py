@@ -19,13 +19,15 @@ MAX_LINKS = 50
 MAX_PROSE = 30_000
 MAX_LISTED = 200
 LABEL_WIDTH = len("Last change")
-"""An entry's tables arrive one after another, and line up all the same."""
+"""So that an entry's tables line up, though they are loaded one after another."""
 
 Pair = tuple[Span, Sequence[Span]]
 """A label and its value, for `columns`."""
 
 
 class Page(NamedTuple):
+    """What the reader shows: a title, blocks of text, and a summary for its lower edge."""
+
     title: str
     blocks: Sequence[RenderableType]
     summary: str = ""
@@ -36,11 +38,11 @@ class Page(NamedTuple):
 
 
 Named = Mapping[str, Hit]
-"""What the ids in a page's text name."""
+"""The entries that a page's text mentions, by the id as it is written."""
 
 
 def notice(title: str, *paragraphs: str, style: str = "", steps: Mapping[str, str] = {}) -> Page:
-    """`steps` are what to do next, by the name of their action."""
+    """A page of plain paragraphs. `steps` offers next steps, by the name of their action."""
     blocks: list[RenderableType] = [paragraph(span(text, style)) for text in paragraphs]
     return Page(title, spaced([*blocks, offers(steps)] if steps else blocks))
 

@@ -46,7 +46,7 @@ class _Markdown(markdown.Markdown):
 
 
 class Prose:
-    """A Rich renderable for Markdown text, with matches highlighted and Ids linked."""
+    """A block of Markdown, as Rich renders it."""
 
     def __init__(self, text: str, marks: Highlights, named: Mapping[str, Hit]) -> None:
         self._text, self._marks, self._named = text, marks, named

@@ -1,4 +1,4 @@
-"""The right-hand panel of a pane: loads a page, then its slow parts."""
+"""The reader: the panel that shows the selected row in full."""
 
 import asyncio
 import time
@@ -56,6 +56,8 @@ def _with_code(page: Page, workspace: Workspace, hit: Hit) -> Page:
 
 
 class Reader(DocumentView):
+    """Shows a page at once, and its slow parts when the selection stays on it."""
+
     def __init__(self) -> None:
         super().__init__()
         self.add_class("panel")
@@ -97,8 +99,8 @@ class Reader(DocumentView):
     @on(DocumentView.Matched)
     def _describe(self) -> None:
         match = f"match {self.match + 1:,} of {len(self.matches):,}" * bool(self.matches)
-        told = " · ".join(filter(None, [match, self.page.summary]))
-        self.border_subtitle = Content(told) if told else None
+        subtitle = " · ".join(filter(None, [match, self.page.summary]))
+        self.border_subtitle = Content(subtitle) if subtitle else None
 
     async def settled(self) -> None:
         """Wait until the page that was last asked for is on screen, but not for long."""

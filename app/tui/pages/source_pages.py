@@ -110,7 +110,9 @@ def _diff(root: str, hit: Hit) -> list[RenderableType]:
     if not blocks:
         return [paragraph(Span("It changes no file.", "muted"))]
     if diff.is_merge:
-        blocks.insert(0, paragraph(Span("What the merge brought to its first parent:", "muted")))
+        blocks.insert(
+            0, paragraph(Span("What this merge changed, compared with its first parent:", "muted"))
+        )
     if diff.is_cut or any(one.unshown for one in diff.files):
         whole = f"git show {'-m --first-parent ' * diff.is_merge}{hit.short_id}"
         blocks.append(paragraph(Span(f"The diff is cut short. `{whole}` has all of it.", "warn")))
@@ -158,7 +160,7 @@ def _covered_code(project: Project, detail: Detail) -> Sequence[RenderableType]:
 
 
 def _shared_indent(lines: Sequence[str]) -> int:
-    """The panel is narrow, so this much is left off."""
+    """The indentation that all lines have. It is left off, since the panel is narrow."""
     starts = (line[:_MAX_LINE].expandtabs(4) for line in lines if line.strip())
     return min((len(one) - len(one.lstrip(" ")) for one in starts), default=0)
 

@@ -1,4 +1,4 @@
-"""What stands in for a pane after an error in it."""
+"""The placeholder for a pane that raised an error."""
 
 from textual import on
 
@@ -12,6 +12,8 @@ from .pane import Go, Pane, PaneServices
 
 
 class FailedPane(Pane):
+    """Shows the error, and offers to open the pane again."""
+
     def __init__(self, services: PaneServices, name: str, error: str) -> None:
         super().__init__(services)
         self._place, self._error = Place(name), error
@@ -29,9 +31,9 @@ class FailedPane(Pane):
         self.reload()
 
     def reload(self) -> None:
-        told = [message(self._error, "bad"), message("The other panes still work.")]
+        lines = [message(self._error, "bad"), message("The other panes still work.")]
         self.list.show(
-            [BLANK, *told, BLANK, Row([Line([Span("Open it again", "strong")])], "open")]
+            [BLANK, *lines, BLANK, Row([Line([Span("Open it again", "strong")])], "open")]
         )
 
     @on(RowList.Chosen)

@@ -1,4 +1,4 @@
-"""What every pane has: a list, and a place to come back to."""
+"""The base class of all panes."""
 
 import asyncio
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ _LOOKUP_SECONDS = 2.0
 
 
 class PaneServices(NamedTuple):
-    """What the panes share."""
+    """The monitors and helpers that every pane is given."""
 
     monitor: ProjectMonitor
     profiles: ProfileMonitor
@@ -34,7 +34,7 @@ class PaneServices(NamedTuple):
 
 
 class Go(Message):
-    """Move to another place, so that back returns to this one."""
+    """Asks the app to go to another place, so that back returns to this one."""
 
     def __init__(self, place: Place) -> None:
         super().__init__()
@@ -88,7 +88,7 @@ class Pane(Widget):
         return ""
 
     async def selected_hit(self) -> Hit:
-        """Of `entry`, for a key's action. No other key is handled meanwhile."""
+        """Looks up `entry` for a key's action. No other key is handled meanwhile."""
         lookup = asyncio.to_thread(self.workspace.entry, self.entry)
         try:
             return (await asyncio.wait_for(lookup, _LOOKUP_SECONDS)).hit
@@ -108,20 +108,20 @@ class Pane(Widget):
         self.reload()
 
     def invite_typing(self) -> None:
-        """The workbench opened here."""
+        """The workbench started on this pane. One with a text box gives it the focus."""
 
     def reload(self) -> None:
-        """Show the same place afresh."""
+        """Loads the same place again."""
         raise NotImplementedError
 
     def project_changed(self, before: ProjectState) -> None:
-        """The index, the git state or the lint findings did."""
+        """The index, the git state or the lint findings changed."""
 
     def profiles_changed(self) -> None:
-        """The pins or their sessions did."""
+        """A topic's pin or session changed."""
 
     def runs_changed(self) -> None:
-        """An eval run appeared, went or moved on."""
+        """An eval run appeared, was removed or made progress."""
 
     async def settled(self) -> None:
         """Wait until the list answers the last request, so that a key acts on the right row."""
@@ -135,7 +135,7 @@ class Pane(Widget):
         return bool(self.check_action(action.method, ()))
 
     def give_focus(self, widget: Widget) -> None:
-        """Not once a key that was typed ahead has shown another pane."""
+        """Does nothing if a key that was typed ahead has switched to another pane."""
         if self.display:
             self.screen.set_focus(widget)
 

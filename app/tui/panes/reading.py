@@ -1,4 +1,4 @@
-"""A pane with a list on the left, and a reader for its selection on the right."""
+"""The base class of panes that have a list and a reader."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -15,10 +15,12 @@ from .pane import Pane, PaneServices
 
 # Long enough to skip the rows that a held key passes over.
 _MOVE_DELAY = 0.03
-_RESUMES = "This pane resumes as soon as the error is mended."
+_AFTER_FIX = "This pane works again as soon as the error is fixed."
 
 
 class ReadingPane(Pane):
+    """A list on the left, and a reader for its selection on the right."""
+
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
         self.reader = Reader()
@@ -44,7 +46,7 @@ class ReadingPane(Pane):
 
     def read_notice(self, title: str, *paragraphs: str, steps: Mapping[str, str] = {}) -> None:
         if self.monitor.state.error:
-            paragraphs, steps = (_RESUMES,), {"problems": "See the error"}
+            paragraphs, steps = (_AFTER_FIX,), {"problems": "See the error"}
         self.reader.open("", partial(notice, title, *paragraphs, steps=steps))
 
     @on(RowList.Moved)

@@ -11,6 +11,8 @@ from .pane import Pane
 
 
 class TextBox(LineInput):
+    """An input in which Enter runs the pane's `action_submit`, and Esc returns to its list."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "pane('submit')", "to results"),
         Binding("escape", "pane('leave')", "leave"),

@@ -1,4 +1,4 @@
-"""The workbench: where each link leads, and the actions that work in every pane."""
+"""The workbench app: where each link leads, and the actions that work in every pane."""
 
 import asyncio
 from functools import cached_property, partial
@@ -18,6 +18,7 @@ from ..common.jobs import OPENS_A_DIALOG, DebouncedWorker
 from ..common.places import Place, file_place, split_target, target, topic_place
 from ..common.spans import has_topic
 from ..monitors import waiting
+from ..panes.file.opening import link_for
 from ..panes.pane import Go
 from ..specs.table import EVERYWHERE, SHARED
 from .frame import Frame
@@ -30,15 +31,19 @@ if TYPE_CHECKING:
 
 
 class Workbench(Frame):
+    """The app that `ktw-tui` runs."""
+
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(EVERYWHERE)
 
     @on(Go)
     async def _asked_to_go(self, event: Go) -> None:
-        await self.navigator.go(event.place)
+        with self.reporting_errors():
+            await self.navigator.go(event.place)
 
     @on(Followed)
     async def _followed(self, event: Followed) -> None:
-        await self.follow(event.target)
+        with self.reporting_errors():
+            await self.follow(event.target)
 
     async def follow(self, link: str | None) -> None:
         kind, value = split_target(link or "")
@@ -70,7 +75,7 @@ class Workbench(Frame):
             await self._perform(*value.split())
 
     async def _perform(self, name: str, pane: str = "") -> None:
-        """In a pane that was not on screen, the user has yet to choose what it acts on."""
+        """Runs an action. After a switch to `pane`, the user must first select its row."""
         if pane:
             await self.navigator.switch(pane)
             await self.pane.settled()
@@ -106,15 +111,16 @@ class Workbench(Frame):
         if has_topic(hit) or (await asyncio.to_thread(around)).total_links:
             await self.navigator.show_entry("graph", entry)
         else:
-            self.pane.tell(f"This {hit.kind} has no links to draw.")
+            self.pane.tell(f"This {hit.kind} has no links to other entries.")
 
     async def action_topic(self) -> None:
         if topic := await self._selected_topic():
             await self.navigator.go(topic_place(topic))
         elif self.pane.entry:
-            self.pane.tell(f"A {(await self.pane.selected_hit()).kind} belongs to no topic.")
+            kind = (await self.pane.selected_hit()).kind
+            self.pane.tell(f"A {kind} has no topic. Only records and handoffs do.")
         else:
-            self.pane.tell("Select something that has a topic first.")
+            self.pane.tell("Select a record, a handoff or a topic first.")
 
     async def action_waiting(self, pane: str = "") -> None:
         queues = waiting.queues(self.monitor.state, self.profiles.snapshot)
@@ -122,10 +128,10 @@ class Workbench(Frame):
         if stop := waiting.next_stop(queues, self.pane.place):
             await self.navigator.go(stop)
         else:
-            self.pane.tell("Nothing waits for a person.")
+            self.pane.tell("Nothing needs review.")
 
     def action_answer(self) -> None:
-        """The prompt that the banner shows; without one, the selected topic's switch, or any."""
+        """Opens the banner's question, or else a pending switch: the selected topic's first."""
         from ..panes.profiles.dialogs import ActionRunner
         from ..panes.profiles.handoff_question import HandoffQuestion
 
@@ -137,7 +143,7 @@ class Workbench(Frame):
         elif switches := [*snapshot.asking, *selected, *pending]:
             ActionRunner(self, self.profiles).ask_about_switch(switches[0])
         else:
-            self.pane.tell("No switch is waiting.")
+            self.pane.tell("There is no question to answer.")
 
     def _selected_entry(self) -> str:
         if not self.pane.entry:
@@ -163,8 +169,6 @@ class Workbench(Frame):
             self.desktop.copy(entry)
 
     async def action_view_file(self) -> None:
-        from ..panes.file.opening import link_for
-
         await self.pane.settled()
         hit = await self.pane.selected_hit() if self.pane.entry else None
         if link := link_for(self.pane.list.rows, hit):
@@ -196,12 +200,14 @@ class Workbench(Frame):
         if failure and not rows:
             self.warn(failure)
         elif not rows:
-            cure = "Name a path or a symbol in it, or put its Id in a comment."
-            self.pane.tell(f"No code is tied to this entry. {cure}")
+            hint = "To link some, name a path or symbol in it, or put its Id in a comment."
+            self.pane.tell(f"No code is linked to this entry. {hint}")
         elif len(rows) == 1:
             self.call_later(self.follow, rows[0].key)
         elif len(self.screen_stack) == 1:
-            self.push_screen(Picker("The code that it explains", rows, "enter edit"), self.follow)
+            self.push_screen(
+                Picker("Code that this entry explains", rows, "enter edit"), self.follow
+            )
 
     @cached_property
     def recorder(self) -> "Recorder":
@@ -210,7 +216,7 @@ class Workbench(Frame):
         return Recorder(self, self.monitor, self._show_recorded)
 
     def _show_recorded(self, entry: str) -> None:
-        """Whoever works through a queue stays in it."""
+        """Goes to the entry, unless it is selected: someone working through a queue stays there."""
         if entry and self.pane.entry != entry:
             self.call_later(self.follow, target("entry", entry))
 
@@ -230,7 +236,7 @@ class Workbench(Frame):
         if has_topic(hit := await self.pane.selected_hit()):
             self.recorder.resolve(entry)
         else:
-            self.pane.tell(f"A {hit.kind} has no status to resolve; only a record has one.")
+            self.pane.tell(f"A {hit.kind} has no status. Only records do.")
 
     def action_record_dead_end(self) -> None:
         self.recorder.from_dead_end(self.pane.entry)

@@ -1,11 +1,10 @@
-"""What frames every pane: the tabs above it; the banner, the status and the key hints below."""
+"""The bars around every pane: tabs above; banner, status bar and footer below."""
 
 import os
 
 from textual.widgets import Input
 
 from ...widgets import glyphs
-from ...widgets.banner import Banner
 from ...widgets.bar import Bar
 from ...widgets.document import DocumentView
 from ..common.spans import span
@@ -18,29 +17,28 @@ from .footer import footer_line
 
 
 class Bars:
+    """Owns the four bars, and redraws them from the monitors' state."""
+
     def __init__(self, services: PaneServices, evals: EvalMonitor, notice: str) -> None:
-        self.tabs, self.banner, self.status, self.keys = Bar(), Banner(), Bar(), Bar()
+        self.tabs, self.banner, self.status, self.keys = Bar(), Bar(), Bar(), Bar()
+        self.banner.add_class("banner").show()
         self._services, self._evals, self._notice = services, evals, notice
 
     def draw(self, pane: Pane) -> None:
-        monitor, snapshot, width = (
-            self._services.monitor,
-            self._services.profiles.snapshot,
-            self.tabs.app.size.width,
-        )
-        project_state = monitor.state
+        state, snapshot = self._services.monitor.state, self._services.profiles.snapshot
+        width = self.tabs.app.size.width
         alerts, running = profile_alerts.status_parts(snapshot), self._evals.status_parts
         marks = {
             "profiles": f" {glyphs.NEEDS_REVIEW.text}" * bool(alerts),
             "evals": f" {glyphs.RUNNING.text}" * bool(running),
         }
-        project = os.path.basename(monitor.workspace.project.root) if project_state.indexed else ""
+        project = os.path.basename(pane.workspace.project.root) if state.indexed else ""
         labels = [span(text, "strong warn") for text in (self._notice, self._notice.split(":")[0])]
         labels = labels if self._notice else [span(project, "muted")]
         self.tabs.show(status.tabs(marks, pane.place.tab, labels, width))
-        self.banner.show(profile_alerts.banner_lines(snapshot))
-        waiting = queues(project_state, snapshot)
-        self.status.show(status.status_line(project_state, [*alerts, *running], waiting, width))
+        self.banner.show(*profile_alerts.banner_lines(snapshot))
+        waiting = queues(state, snapshot)
+        self.status.show(status.status_line(state, [*alerts, *running], waiting, width))
 
     def draw_keys(self, pane: Pane, *, can_go_back: bool) -> None:
         if not self.keys.is_attached:  # The app is closing.
@@ -56,7 +54,7 @@ class Bars:
         ]
         focused, fixed = self.keys.screen.focused, {}
         if typing := isinstance(focused, Input):
-            fixed = {"enter": "to results", "escape": "leave box"}
+            fixed = {"enter": "to results", "escape": "stop typing"}
         elif isinstance(focused, DocumentView):
             fixed = {"escape": "to list"}
             actions.insert(0, SHARED["next-link"])

@@ -1,15 +1,15 @@
-"""What the workbench changes about Textual: the order of keys, and the reach of an error."""
+"""The base of the app: it handles keys in order, and survives errors."""
 
 import asyncio
+import contextlib
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import cast
 
 from textual import events, on
 from textual._context import active_message_pump
-from textual._styles_cache import StylesCache
 from textual.app import App
-from textual.message import Message
 from textual.notifications import Notify
 from textual.screen import ModalScreen
 from textual.widget import Widget
@@ -26,11 +26,10 @@ from ..panes.pane import Pane
 _THREADS = 32
 _DIALOG_SECONDS = 2.0
 
-# Textual caches this by instance, which keeps the painted lines of 1,024 closed widgets alive.
-StylesCache.get_inner_outer = classmethod(StylesCache.get_inner_outer)  # type: ignore[arg-type, assignment, method-assign]
 
+class BaseApp(App[None]):
+    """A Textual app in which typing ahead works, and an error ends only a pane or dialog."""
 
-class Shell(App[None]):
     _gave_up_waiting = False
 
     def on_load(self) -> None:
@@ -54,9 +53,22 @@ class Shell(App[None]):
         event.notification = toasts.Toast(**vars(event.notification))
 
     async def on_event(self, event: events.Event) -> None:
-        is_new = isinstance(event, events.Key) and self.app_focus and not event.is_forwarded
-        if not (is_new and await self._takes(cast(events.Key, event))):
+        """Every key's action and every callback runs here, and none may end the app."""
+        if isinstance(event, events.Compose | events.Mount):
             await super().on_event(event)
+            return
+        with self.reporting_errors():
+            is_new = isinstance(event, events.Key) and self.app_focus and not event.is_forwarded
+            if not (is_new and await self._takes(cast(events.Key, event))):
+                await super().on_event(event)
+
+    @contextlib.contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        """Shows an error as a toast, and goes on."""
+        try:
+            yield
+        except Exception as error:
+            self.warn(errors.describe(error))
 
     async def _takes(self, event: events.Key) -> bool:
         if not await self._wait_for_dialog() and event.is_printable:
@@ -69,7 +81,7 @@ class Shell(App[None]):
         return is_fetched or not self.screen.is_mounted
 
     async def _wait_for_dialog(self) -> bool:
-        """False if one is still on its way."""
+        """Waits for a dialog that a key asked for. False if it has not opened in time."""
         deadline = time.monotonic() + _DIALOG_SECONDS
         while self._expects_dialog:
             if self._gave_up_waiting:
@@ -77,13 +89,13 @@ class Shell(App[None]):
             await asyncio.sleep(0.002)
             if time.monotonic() > deadline:
                 self._gave_up_waiting = True
-                toasts.tell(self, "The index is busy. Type once the dialog is open.")
+                toasts.tell(self, "The index is busy. Wait for the dialog before you type.")
         self._gave_up_waiting = False
         return True
 
     @property
     def _orders_keys(self) -> bool:
-        """Everywhere but in a text area, which has its own ways with keys."""
+        """True except in a multi-line text area, which handles keys itself."""
         return len(self.screen_stack) == 1 or isinstance(self.focused, LineInput | SpanView)
 
     async def _handle_key(self, event: events.Key) -> bool:
@@ -98,21 +110,11 @@ class Shell(App[None]):
         elif event.is_printable and event.character:
             self.focused.replace(event.character, *self.focused.selection)
             return True
-        return await self._check_bindings(event.key, priority=True) or await self._check_bindings(
-            event.key
-        )
-
-    async def _dispatch_message(self, message: Message) -> None:
-        """Every key's action runs here, and one that fails must not end the app."""
-        try:
-            await super()._dispatch_message(message)
-        except Exception as error:
-            if isinstance(message, events.Compose | events.Mount):
-                raise
-            self.warn(errors.describe(error))
+        active = self.screen.active_bindings.get(event.key)
+        return active is not None and await self.run_action(active.binding.action, active.node)
 
     def _handle_exception(self, error: Exception) -> None:
-        """Textual has ended the widget that raised. Only its pane or dialog goes with it."""
+        """Closes only the pane or dialog of the widget that raised. Textual has no public hook."""
         source = active_message_pump.get(None)
         for node in source.ancestors_with_self if isinstance(source, Widget) else ():
             if isinstance(node, Pane):

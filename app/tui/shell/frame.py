@@ -1,4 +1,4 @@
-"""The app's parts, joined: the monitors tell the bars and the pane, and the place is remembered."""
+"""Lays out the workbench, and passes the monitors' updates to the bars and the pane."""
 
 import contextlib
 from functools import partial
@@ -24,7 +24,7 @@ from ..specs.keymap import load_keymap
 from ..specs.table import PACKAGE, PANES
 from . import profile_alerts
 from .bars import Bars
-from .base_app import Shell
+from .base_app import BaseApp
 from .garbage import SWEEP_SECONDS, Sweeper
 from .navigator import Navigator
 from .themes import DARK, LIGHT
@@ -42,7 +42,9 @@ def _stylesheets() -> list[str | PurePath]:
     return [path for path in paths if path.endswith(".tcss")]
 
 
-class Frame(Shell):
+class Frame(BaseApp):
+    """The workbench without its actions: monitors, bars, the current pane and the saved place."""
+
     TITLE = "ktw-tui"
     ENABLE_COMMAND_PALETTE = False
     CSS_PATH: ClassVar = _stylesheets()
@@ -89,7 +91,7 @@ class Frame(Shell):
             keys.remap(self, load_keymap())
         except KtwError as error:
             keys.remap(self, {})
-            self.warn(f"The default keys apply, because of {error}")
+            self.warn(f"Using the default keys. Fix {error}")
         self.monitor.refresh()
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self._draw_keys())
         if place := self._start or self._remembered:
@@ -101,7 +103,7 @@ class Frame(Shell):
         self.set_interval(SWEEP_SECONDS, Sweeper().sweep)
 
     def _remember(self) -> None:
-        """Not only on leaving, since a terminal that is closed gives no time for that."""
+        """Runs on a timer too, since closing the terminal leaves no time to save."""
         if (place := self.pane.place) != self._remembered and self.monitor.state.indexed:
             self._remembered = place
             self._places.request(partial(save_preference, "place", place, self._root))
@@ -135,19 +137,19 @@ class Frame(Shell):
     def _project_changed(self, before: ProjectState) -> None:
         now = self.monitor.state
         self._draw_bars()
-        with self.navigator.telling() as pane:
+        with self.navigator.updating() as pane:
             pane.project_changed(before)
         if now.indexed or now.progress:
             self.profiles.start(self.workspace.project.root)
             self.evals.start(self.workspace.project.root)
         if before.indexed and (new := set(now.warnings) - set(before.warnings)):
             first = min(new)
-            more = f" (and {counted(len(new) - 1, 'other')})" if len(new) > 1 else ""
+            more = f" (and {counted(len(new) - 1, 'more warning')})" if len(new) > 1 else ""
             self.warn(f"{first.path}: {first.message}{more}")
 
     def _runs_changed(self) -> None:
         self._draw_bars()
-        with self.navigator.telling() as pane:
+        with self.navigator.updating() as pane:
             pane.runs_changed()
 
     def _run_ended(self, info: "RunInfo") -> None:
@@ -160,7 +162,7 @@ class Frame(Shell):
 
     def _profiles_changed(self, before: ProfileSnapshot) -> None:
         self._draw_bars()
-        with self.navigator.telling() as pane:
+        with self.navigator.updating() as pane:
             pane.profiles_changed()
         for launch, text in profile_alerts.running(self.profiles.snapshot).items():
             if before.is_loaded and launch not in self._launches:

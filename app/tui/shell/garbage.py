@@ -1,6 +1,8 @@
-"""Collects what closed dialogs and old pages leave, which Python alone does too rarely."""
+"""Frees the memory of closed dialogs and old pages, which Python does too rarely."""
 
 import gc
+
+from textual._styles_cache import StylesCache
 
 SWEEP_SECONDS = 30.0
 
@@ -10,11 +12,14 @@ def _collections() -> int:
 
 
 class Sweeper:
+    """Runs a full garbage collection, unless the app was idle since the last one."""
+
     def __init__(self) -> None:
         self._seen = _collections()
 
     def sweep(self) -> None:
-        """Costs nothing at rest: until Python has collected again, little was allocated."""
         if _collections() != self._seen:
+            # This cache keeps 1,024 closed widgets' painted lines, and has no public switch.
+            StylesCache.get_inner_outer.cache_clear()
             gc.collect()
             self._seen = _collections()

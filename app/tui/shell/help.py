@@ -1,4 +1,4 @@
-"""The help text."""
+"""The text of the help dialog."""
 
 from collections.abc import Iterable
 
@@ -13,27 +13,29 @@ from ..specs.actions import GLOBAL, MOVING, Action
 from ..specs.pane_spec import PaneSpec
 from ..specs.table import TABS
 
+_KEY_WIDTH = 6
 _FIXED = (
-    ("enter", "Open: a topic, an entry, a link, or the graph around a neighbour"),
+    ("enter", "Open the selected row or link"),
     ("tab", "Go to the next panel"),
-    ("esc", "Leave the box or the reader, back to the list"),
+    ("esc", "Go back to the list"),
+    ("^x", "Means Ctrl+X"),
 )
 _QUERIES = (
-    ("any words", "Ranked; any of them may match, so a whole question works"),
-    ('"a phrase"', "Must occur, in this order"),
-    ("-word", "Must not occur"),
-    ("status:open", "Also type: evidence: topic: member:"),
-    ("type:commit", "One source; also record, note, comment and handoff"),
-    ("path:src", "In a folder or file; also author:name and since:2026-01-31"),
+    ("any words", "Any word may match, so a whole question works"),
+    ('"a phrase"', "These words must occur, in this order"),
+    ("-word", "This word must not occur"),
+    ("status:open", "A filter; also type: evidence: topic: and member: (a sub-project)"),
+    ("type:commit", "Only one source; also record, note, comment and handoff"),
+    ("path:src", "Only in this folder or file; also author:name and since:2026-01-31"),
     ("type:a,b", "Either value; -status:superseded leaves a value out"),
-    ("needs:person", "Open, needs-review, pending-confirmation or unknown evidence"),
+    ("needs:person", "Records that need review"),
     ("1955d467", "An id, or its first eight characters"),
-    ("src/a.py:40", "A file, or a line of it: the entries that explain that code"),
-    ("why:name", "The same for a symbol; why:--diff main for a change"),
+    ("src/a.py:40", "The entries that explain this file or line"),
+    ("why:name", "The same for a symbol; why:--diff main for your changes"),
 )
 _REMAPPING = (
-    "To change a key, put the action's name, as given in brackets, in the [keys] table of your "
-    'config: back = "ctrl+o". `ktw doctor` says where that file is.'
+    "To change a key, add the action's name (in brackets above) to the [keys] table of your "
+    'config file, such as back = "ctrl+o". `ktw doctor` prints the path of that file.'
 )
 
 
@@ -47,10 +49,7 @@ def help_text(spec: PaneSpec) -> list[RenderableType]:
             tab.tab_action._replace(description=f"{tab.title}: {tab.purpose}")
             for tab in TABS.values()
         ),
-        "Symbols": [
-            (_key(glyph.text)._replace(style=glyph.style), [Span(meaning)])
-            for glyph, meaning in glyphs.LEGEND
-        ],
+        "Symbols": [(glyph, [Span(meaning)]) for glyph, meaning in glyphs.LEGEND],
         "Search queries": _plain(_QUERIES),
     }
     blocks: list[RenderableType] = [
@@ -58,20 +57,23 @@ def help_text(spec: PaneSpec) -> list[RenderableType]:
         paragraph(),
     ]
     for title, rows in sections.items():
-        blocks += [paragraph(Span(title, "strong")), columns(rows), paragraph()] if rows else []
+        blocks += (
+            [paragraph(Span(title, "strong")), columns(rows, _KEY_WIDTH), paragraph()]
+            if rows
+            else []
+        )
     return [*blocks, paragraph(Span(_REMAPPING, "muted"))]
 
 
 def _actions(actions: Iterable[Action]) -> list[Pair]:
     return [
-        (_key(keys.first_keys(one.name)), [Span(one.description), Span(f" [{one.name}]", "muted")])
+        (
+            Span(keys.first_keys(one.name), "accent"),
+            [Span(one.description), Span(f" [{one.name}]", "muted")],
+        )
         for one in actions
     ]
 
 
 def _plain(rows: Iterable[tuple[str, str]]) -> list[Pair]:
-    return [(_key(key), [Span(text)]) for key, text in rows]
-
-
-def _key(text: str) -> Span:
-    return Span(f"{text:<12}", "accent")
+    return [(Span(key, "accent"), [Span(text)]) for key, text in rows]

@@ -20,6 +20,8 @@ def _new_pane(name: str, services: PaneServices) -> Pane:
 
 
 class Navigator:
+    """Creates panes when they are first shown, switches between them, and keeps the history."""
+
     def __init__(self, services: PaneServices, above: Widget, switched: Callable[[], None]) -> None:
         """Panes are mounted before `above`."""
         self._services, self._above, self._switched = services, above, switched
@@ -29,7 +31,7 @@ class Navigator:
         self._followed = ""
 
     async def go(self, place: Place) -> None:
-        if not place.holds_at(self.pane.place):
+        if not place.is_reached_at(self.pane.place):
             self.history.leave(self.pane.place)
         await self.arrive(place)
 
@@ -81,8 +83,8 @@ class Navigator:
         self._switched()
 
     @contextlib.contextmanager
-    def telling(self) -> Iterator[Pane]:
-        """The pane on screen, for news. If it fails on them, their source is not to blame."""
+    def updating(self) -> Iterator[Pane]:
+        """Gives the pane on screen. If updating it raises, only that pane fails."""
         try:
             yield self.pane
         except Exception as error:
@@ -99,7 +101,7 @@ class Navigator:
                 await self.panes.pop(name).remove()
 
     async def _replace(self, name: str, error: str) -> None:
-        """The next visit makes the pane anew."""
+        """Shows the error in place of the pane, which is created again at the next visit."""
         broken = self.panes.pop(name, None)
         await self._display(FailedPane(self._services, name, error))
         if broken and broken.is_attached:

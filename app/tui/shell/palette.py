@@ -26,7 +26,7 @@ _LISTED = 6
 _LISTED_FILES = 4
 
 _Offer = tuple[str, Action]
-"""With the pane to go to first, or none."""
+"""An action, with the pane to switch to first or an empty name."""
 
 # Kept from one opening to the next, since an exported run is counted by reading all its samples.
 _runs_in = lru_cache(maxsize=1)(RunStore)
@@ -51,19 +51,21 @@ def palette(pane: Pane) -> Finder:
         is_path = "/" in text or "." in text.strip(". ")
         return [row for section in sections[:: -1 if is_path else 1] for row in section]
 
-    return finder("Go to", "An entry, a topic, a handoff, a run or an action", rows)
+    return finder(
+        "Palette", "Type to find an action, entry, topic, file, handoff or eval run", rows
+    )
 
 
 def file_finder(workspace: Workspace) -> Finder:
     """A row's key is a link to the file view."""
     rows = partial(file_rows, workspace, limit=MAX_FOUND)
-    return finder("View a file", "Type part of its path, and :LINE if you like", rows)
+    return finder("View a file", "Type part of its path, optionally with :LINE", rows)
 
 
 def _sections(text: str, actions: Sequence[_Offer], found: lookup.LookupResults) -> list[Row]:
     entries = list(map(entry_row, found.entries))
     if found.total_entries > len(entries):
-        every = Span(f"  all {found.total_entries:,} in Search", "accent")
+        every = Span(f"  Show all {found.total_entries:,} hits in Search", "accent")
         entries.append(Row([Line([every])], target("query", text)))
     topics = [result_row(glyphs.TOPIC, name, "", "topic", name) for name in found.topics[:_LISTED]]
     handoffs = [
@@ -81,14 +83,14 @@ def _sections(text: str, actions: Sequence[_Offer], found: lookup.LookupResults)
     return [
         *_section("Topics", topics, len(found.topics)),
         *_section("Actions", list(map(_action_row, actions)), len(actions)),
-        *_section("Runs", runs, len(found.runs)),
+        *_section("Eval runs", runs, len(found.runs)),
         *_section("Handoffs", handoffs, len(found.handoffs)),
         *([heading("Entries"), *entries] if entries else []),
     ]
 
 
 def _section(title: str, rows: Sequence[Row], total: int) -> list[Row]:
-    remark = f"{_LISTED} of {total:,}; type more of it" if total > _LISTED else ""
+    remark = f"{_LISTED} of {total:,}; type more to narrow" if total > _LISTED else ""
     return [heading(title, remark), *rows[:_LISTED]] if rows else []
 
 

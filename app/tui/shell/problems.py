@@ -10,10 +10,10 @@ _MAX_PROBLEMS = 1_000
 _WIDTH = 66
 
 
-def problem_picker(project_state: ProjectState) -> Picker:
-    """A row's key is its line and path, as in a link to code."""
-    problems = project_state.problems
-    rows = [message(project_state.error, "bad", _WIDTH)] if project_state.error else []
+def problem_picker(state: ProjectState) -> Picker:
+    """A row's key is `LINE:PATH`, as in a link to code."""
+    problems = state.problems
+    rows = [message(state.error, "bad", _WIDTH)] if state.error else []
     for path, line, text in problems[:_MAX_PROBLEMS]:
         place = Line([span(f"{path}:{line}" if line else path, "accent")])
         rows.append(Row([place, *message(text, "", _WIDTH).lines], f"{line}:{path}"))

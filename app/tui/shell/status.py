@@ -16,10 +16,11 @@ from ..specs.table import TABS
 
 Part = list[Span]
 _BAR_WIDTH = 30
+_PROBLEMS = target("action", "problems")
 
 
 def tabs(marks: Mapping[str, str], current: str, labels: Sequence[Span], width: int) -> Line:
-    """Of the labels, the first that fits is shown."""
+    """`marks` follow the panes' titles. The first label that fits is shown on the right."""
     spans = []
     for name, spec in TABS.items():
         marker, style = ("▌", "cursor strong accent") if name == current else (" ", "muted")
@@ -30,37 +31,40 @@ def tabs(marks: Mapping[str, str], current: str, labels: Sequence[Span], width: 
 
 
 def status_line(
-    project_state: ProjectState, alerts: Sequence[Part], waiting: Sequence[Queue], width: int
+    state: ProjectState, alerts: Sequence[Part], waiting: Sequence[Queue], width: int
 ) -> Line:
-    """Where room is short, what asks for nothing goes first."""
-    problems = target("action", "problems")
-    if project_state.error:
-        hint = Span(f"{keys.key('problems')} more ", "accent", problems)
-        return Line(
-            [span(f" {glyphs.WARNING.text} {project_state.error}", "bad", problems)], [hint]
-        )
-    if project_state.progress or project_state.indexed is None:
-        return _progress(project_state.progress, width)
-    repo = _repo(project_state.repo)
-    kinds = project_state.indexed.kinds
-    records, rest = kinds.get(RECORD, 0), sum(kinds[k] for k in kinds if k not in (RECORD, HANDOFF))
-    entries = [Span(counted(records, "entry", "entries"))] * bool(records or not rest)
-    others = [Span(counted(rest, "other reason" if records else "reason"))] * bool(rest)
-    parts = [part for part in (repo, entries, others, *alerts, _problems(project_state)) if part]
-    right = _waiting(waiting, in_full=True)
-    if entries and others and width_of(_joined(parts) + right) >= width:
-        parts.remove(others)
-    if width_of(_joined(parts) + right) >= width or width_of(right) > width // 2:
-        right = _waiting(waiting, in_full=False)
-    for spare in (entries or others, repo):
-        if width_of(_joined(parts) + right) >= width:
-            parts.remove(spare)
+    """When room is short, the parts that need no action are left out first."""
+    if state.error:
+        hint = Span(f"{keys.key('problems')} details ", "accent", _PROBLEMS)
+        return Line([SPACE, span(glyphs.warning(state.error), "bad", _PROBLEMS)], [hint])
+    if state.progress or state.indexed is None:
+        return _progress(state.progress, width)
+    repo, changed = _repo(state.repo), state.repo.changed if state.repo else 0
+    changes = [Span(counted(changed, "changed file"))] * bool(changed)
+    kinds = state.indexed.kinds
+    count, rest = kinds.get(RECORD, 0), sum(kinds[k] for k in kinds if k not in (RECORD, HANDOFF))
+    records = [Span(counted(count, "record"))] * bool(count or not rest)
+    other = "other " * bool(count)
+    others = [Span(counted(rest, f"{other}entry", f"{other}entries"))] * bool(rest)
+    parts = [repo, changes, records, others, *alerts, _problems(state)]
+    right = _waiting(waiting, by_kind=True)
+
+    def is_too_wide() -> bool:
+        return width_of(_joined(parts) + right) >= width
+
+    if records and is_too_wide():
+        others.clear()
+    if is_too_wide() or width_of(right) > width // 2:
+        right = _waiting(waiting, by_kind=False)
+    for optional in (changes, others, records, repo):
+        if is_too_wide():
+            optional.clear()
     return Line(_joined(parts), right)
 
 
 def _progress(progress: Progress | None, width: int) -> Line:
     if progress is None:
-        return Line([Span(" Looking for reasons …", "accent")])
+        return Line([Span(" Reading the repository …", "accent")])
     done, total = progress
     if not total:
         return Line([Span(" Waiting for another ktw, which is indexing this project …", "accent")])
@@ -72,51 +76,38 @@ def _progress(progress: Progress | None, width: int) -> Line:
 
 
 def _joined(parts: Sequence[Part]) -> Part:
-    return [SPACE, *[piece for part in parts for piece in (DOT, *part)][1:]]
+    return [SPACE, *[piece for part in parts if part for piece in (DOT, *part)][1:]]
 
 
 def _repo(repo: RepoState | None) -> Part:
     if repo is None:
         return [Span("no git", "muted")]
-    return [
-        span(shorten(repo.branch, 24), "accent"),
-        Span(f" {repo.commit[:7] or 'no commits'}", "muted"),
-        Span(f" +{repo.changed:,}" if repo.changed else ""),
-    ]
+    commit = Span(f" {repo.commit[:7] or 'no commits'}", "muted")
+    return [span(shorten(repo.branch, 24), "accent"), commit]
 
 
-def _problems(project_state: ProjectState) -> Part:
-    link, parts = target("action", "problems"), []
-    if project_state.findings is not None:
-        count = (
-            f"{len(project_state.findings):,}"
-            if project_state.linted_key == project_state.key
-            else "…"
-        )
-        parts.append([Span(f"lint {count}", "warn" if project_state.findings else "muted", link)])
-    if project_state.warnings:
-        parts.append(
-            [
-                Span(
-                    glyphs.warning(f"{counted(len(project_state.warnings), 'warning')}"),
-                    "warn",
-                    link,
-                )
-            ]
-        )
-    if project_state.warnings or project_state.findings:
-        parts[-1].append(Span(f" ({keys.key('problems')})", "muted", link))
+def _problems(state: ProjectState) -> Part:
+    findings, parts = state.findings, []
+    if findings is not None:
+        text = counted(len(findings), "lint finding") if findings else "no lint findings"
+        text = text if state.linted_key == state.key else "linting…"
+        parts.append([Span(text, "warn" if findings else "muted", _PROBLEMS)])
+    if state.warnings:
+        text = glyphs.warning(counted(len(state.warnings), "warning"))
+        parts.append([Span(text, "warn", _PROBLEMS)])
+    if state.warnings or findings:
+        parts[-1].append(Span(f" ({keys.key('problems')})", "muted", _PROBLEMS))
     return _joined(parts)[1:]
 
 
-def _waiting(waiting: Sequence[Queue], *, in_full: bool) -> Part:
+def _waiting(waiting: Sequence[Queue], *, by_kind: bool) -> Part:
     if not waiting:
         return []
     link = target("action", "waiting")
-    kinds = [
-        Span(f"{',' if at else ':'} {queue.told}", "", target("queue", queue.stops[0].pane))
-        for at, queue in enumerate(waiting)
+    counts = [
+        Span(f"{', ' * bool(at)}{q.label}", "strong warn", q.link) for at, q in enumerate(waiting)
     ]
-    in_full = in_full and len(waiting) > 1
-    total = Span(f"{sum(queue.size for queue in waiting):,} waiting", "strong warn", link)
-    return [total, *kinds * in_full, Span(f" ({keys.key('waiting')}) ", "muted", link)]
+    if len(waiting) > 1 and not by_kind:
+        counts = [Span(counted(sum(queue.size for queue in waiting), "item"), "strong warn", link)]
+    key = Span(f" ({keys.key('waiting')}) ", "muted", link)
+    return [*counts, Span(" to review", "strong warn", link), key]

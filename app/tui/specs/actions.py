@@ -34,7 +34,7 @@ GLOBAL = (
     row_action("code", "O", "code", "open code", "Open the code that the entry explains"),
     row_action("topic", "o", "topic", "topic", "Show the overview of the selected topic"),
     row_action("resolve", "R", "resolve", "set status", "Confirm, supersede or retire a record"),
-    Action("new", "N", "new_entry", "new", "Write a new record"),
+    Action("new", "N", "new_entry", "new record", "Write a new record"),
     row_action("edit", "e", "edit", "edit", "Open the selection in $EDITOR"),
     row_action("copy", "y", "copy_id", "copy id", "Copy the entry's id"),
     Action("waiting", "w", "waiting", "", "Go to the next thing that needs review"),
@@ -49,9 +49,9 @@ GLOBAL = (
 MOVING = (
     row_action("up", "up k", "", "", "Move up, or scroll"),
     row_action("down", "down j", "", "", "Move down, or scroll"),
-    row_action("next-link", "n", "", "next link", "In the reader, select the next link"),
-    row_action("previous-link", "p", "", "", "In the reader, select the previous link"),
+    row_action("next-link", "n", "", "next link", "Select the next link in the entry's text"),
+    row_action("previous-link", "p", "", "", "Select the previous link"),
 )
 PROMOTE = row_action(
-    "promote", "P", "app.promote", "make record", "Turn a commit, comment or note into a record"
+    "promote", "P", "app.promote", "save as record", "Turn a commit, comment or note into a record"
 )

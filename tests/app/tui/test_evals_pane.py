@@ -31,8 +31,8 @@ async def test_a_run_from_elsewhere_shows_progress_a_hung_sample_and_its_death(s
     monkeypatch.setattr(eval_rows, "HUNG_SECONDS", 1)
     async with workbench(shop) as ui:
         with running(shop, "pass error hang error fail", cost=0.25, budget=5) as (_, process):
-            await ui.sees("6 Evals ▶", "eval 4/5")
-            await ui.click("eval 4/5")
+            await ui.sees("6 Evals ▶", "eval: 4/5 samples")
+            await ui.click("eval: 4/5 samples")
             await ui.sees("1 passed, 1 failed, 2 errors, of 5", "$1.00 of $5.00", "left")
             await ui.sees("a sample has run", "In flight", "Question 2?", "the stub refused")
             process.send_signal(signal.SIGKILL)

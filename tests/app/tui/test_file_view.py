@@ -55,7 +55,7 @@ async def test_reasons_are_sought_again_only_after_a_change(paying, monkeypatch)
     asked, annotate = [], pane.annotate
     monkeypatch.setattr(pane, "annotate", lambda *a, **k: asked.append(a) or annotate(*a, **k))
     async with workbench(paying, start=file_place("src/pay.py", 12)) as ui:
-        await ui.sees("Three tries lost orders at night.", "lint 0")
+        await ui.sees("Three tries lost orders at night.", "no lint findings")
         await ui.rests()
         monitor, count = ui.app.pane.monitor, len(asked)
         looks = monitor.state.looks

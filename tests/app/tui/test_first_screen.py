@@ -24,26 +24,26 @@ async def test_it_has_what_is_new_what_waits_and_what_was_read(shop):
     shop.write("vendor/lib/README.md", "# Lib\n\nNot ours.\n")
     shop.commit("Drain twice\n\nOne pass left orders behind.")
     async with workbench(shop) as ui:
-        await ui.sees("± Drain twice", "2 entries to confirm", "6 records", "1 comment", "▾ orders")
-        await ui.sees("1 file left out")
+        await ui.sees("± Drain twice", "2 records to confirm", "6 records", "1 comment", "▾ orders")
+        await ui.sees("1 file skipped")
         assert ui.screen.count("2026-01-02") == 5  # Four records, and their commit.
         await ui.reads("One pass left orders behind.")
-        await ui.click("1 file left out")
+        await ui.click("1 file skipped")
         await ui.reads("vendor/ vendored")
         await ui.press("up", "up", "enter")
         await ui.sees("1 hit", "drain.py:1")
         assert ui.app.pane.box.value == "type:comment "
         await ui.press("left_square_bracket")
-        await ui.click("2 entries to confirm")
+        await ui.click("2 records to confirm")
         await ui.press("enter")
-        await ui.sees("2 waiting for a person")
+        await ui.sees("2 records to review ·")
 
 
 async def test_without_records_it_lists_the_documents_and_follows_new_commits(repo):
     repo.write("GUIDE.md", "# Guide\n\nStart here.\n")
     repo.commit("Write a guide")
     async with workbench(repo, size=(80, 24)) as ui:
-        await ui.sees("1 note", "1 commit", "no records", "▾ GUIDE", but_not="What waits")
+        await ui.sees("1 note", "1 commit", "no records", "▾ GUIDE", but_not="Needs your")
         await ui.selects(repo.commit("Say more\n\nReaders were lost."))
 
 
@@ -78,7 +78,7 @@ async def test_it_can_be_searched_while_it_fills_and_keeps_the_selection(shop, m
         await ui.press("down")
         await ui.selects(uid("Retry limit"))
         may_go_on.set()
-        await ui.sees("3 hits ·", "drain.py:1", "lint 0", but_not="ndexing")
+        await ui.sees("3 hits ·", "drain.py:1", "no lint findings", but_not="ndexing")
         assert ui.app.pane.entry == uid("Retry limit")
 
 

@@ -85,13 +85,13 @@ async def test_a_topics_overview_holds_its_pin_session_handoff_and_dead_ends(han
 
 async def test_one_key_goes_round_all_that_waits(handed_off):
     async with workbench(handed_off) as ui:
-        await ui.sees("4 waiting: 2 handoffs, 2 entries (w)")
+        await ui.sees("2 handoffs, 2 records to review (w)")
         await ui.press("escape", "w")
         await ui.sees("2 handoffs · unreviewed")
         await ui.press("Y", "enter")
-        await ui.sees("1 handoff · unreviewed", "3 waiting: 1 handoff, 2 entries")
+        await ui.sees("1 handoff · unreviewed", "1 handoff, 2 records to review")
         await ui.press("w")
-        await ui.sees("2 waiting for a person")
+        await ui.sees("2 records to review ·")
         await ui.press("w")
         await ui.sees("1 handoff · unreviewed")
 

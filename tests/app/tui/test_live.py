@@ -43,7 +43,7 @@ async def test_the_selection_outlives_a_branch_that_lacks_it(shop):
         await ui.press("escape", "end", "up")
         await ui.selects(uid("Whole cents"))
         shop.git("checkout", "-q", "lean")
-        await ui.sees(" lean ", "5 entries", but_not="Whole cents")
+        await ui.sees(" lean ", "5 records", but_not="Whole cents")
         shop.git("checkout", "-q", "main")
         await ui.selects(uid("Whole cents"))
 
@@ -52,7 +52,7 @@ async def test_a_branch_switch_shows_in_a_linked_worktree(shop, tmp_path):
     shop.git("worktree", "add", "-q", str(tmp_path / "linked"))
     linked = Folder(tmp_path / "linked")
     async with workbench(linked) as ui:
-        await ui.sees("lint 0")
+        await ui.sees("no lint findings")
         linked.git("checkout", "-qb", "elsewhere")
         await ui.sees(" elsewhere ")
 
@@ -82,7 +82,7 @@ async def test_a_file_that_turns_bad_is_named_and_the_rest_stays(shop):
     async with workbench(shop) as ui:
         shop.write("context/prices.md", b"caf\xe9")
         await ui.is_told("context/prices.md: skipped: not UTF-8")
-        await ui.sees("4 entries", "1 warning")
+        await ui.sees("4 records", "1 warning")
         await ui.press("escape", "exclamation_mark")
         await ui.sees("Warnings and lint findings", "save it as UTF-8")
 
@@ -94,7 +94,7 @@ async def test_config_that_breaks_is_named_and_search_resumes_once_it_is_mended(
         await ui.sees("Failed", but_not="Whole cents")
         assert "'../outside' is outside" in ui.app.monitor.state.error
         shop.write(".keep-the-why", config())
-        await ui.sees("Whole cents", "6 entries")
+        await ui.sees("Whole cents", "6 records")
 
 
 async def test_eight_commands_and_edits_run_beside_the_open_workbench(shop):
@@ -107,4 +107,4 @@ async def test_eight_commands_and_edits_run_beside_the_open_workbench(shop):
     async with workbench(shop) as ui:
         found = await asyncio.gather(*(asyncio.to_thread(write_and_find, n) for n in range(8)))
         assert found == [1] * 8
-        await ui.sees("14 entries", "10 topics")
+        await ui.sees("14 records", "10 topics")

@@ -53,10 +53,10 @@ async def test_slow_refinement_holds_up_no_key_and_keeps_the_selection(shop, mon
         await ui.sees("2 hits ·")
         await ui.selects(uid("Retry limit"))
         released.set()
-        await ui.sees("2 hits · refined")
+        await ui.sees("2 hits · with semantic search")
         assert ui.app.pane.list.rows[0].key == ui.app.pane.list.key
         assert ui.app.pane.entry == uid("Retry limit")
         ui.burst("ctrl+u", *"floats")
-        await ui.sees("1 hit · vectors partial")
+        await ui.sees("1 hit · semantic search still indexing")
         built.set()
-        await ui.sees("1 hit · refined")
+        await ui.sees("1 hit · with semantic search")

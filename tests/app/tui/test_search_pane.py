@@ -46,7 +46,7 @@ async def test_an_entry_shows_its_links_history_and_lint_findings(shop):
         await ui.reads("Added 2026-01-02 by Test Author")
         await ui.search("cents")
         await ui.reads("⚠ Line 7 E103")
-        await ui.sees("lint 1")
+        await ui.sees("1 lint finding")
 
 
 async def test_a_superseded_hit_names_its_successor_and_the_entry_in_force(shop):
@@ -73,7 +73,7 @@ async def test_one_key_lists_what_needs_a_person(shop):
     shop.write("context/more.md", topic("More", *waiting))
     async with workbench(shop) as ui:
         await ui.press("escape", "w")
-        await ui.sees("4 waiting for a person", "Retry limit", "Tax table", but_not="Whole cents")
+        await ui.sees("4 records to review", "Retry limit", "Tax table", but_not="Whole cents")
 
 
 async def test_a_filter_is_picked_and_taken_off_again(shop):
@@ -114,10 +114,10 @@ async def test_the_mouse_selects_follows_and_switches(shop):
 
 async def test_an_empty_folder_says_what_to_do_and_fills_by_itself(folder):
     async with workbench(folder) as ui:
-        await ui.sees("No reasons here yet.", "no git")
-        await ui.reads("i Start recording reasons here")
+        await ui.sees("Nothing to search here yet.", "no git")
+        await ui.reads("i Set up this repository for writing records")
         folder.write("docs/decisions/0001-first.md", "# First decision\n")
-        await ui.sees("First decision", "1 entry")
+        await ui.sees("First decision", "1 record")
 
 
 async def test_hits_fill_the_list_from_the_start_and_after_the_window_grows(repo):

@@ -33,7 +33,7 @@ async def test_help_lists_every_key_pane_and_symbol(shop):
         await ui.press("escape", "2", "question_mark")
         await ui.sees(*(one.description[:50] for one in (*GLOBAL, *PANES["graph"].actions)))
         await ui.sees(*(spec.purpose[:50] for spec in TABS.values()))
-        await ui.sees(*(f"{glyph.text:<12}  {meaning}" for glyph, meaning in glyphs.LEGEND))
+        await ui.sees(*(f"{glyph.text:<6}  {meaning}" for glyph, meaning in glyphs.LEGEND))
         await ui.press("escape")
         await ui.sees("Chains of decisions", but_not="Keys in")
 
@@ -43,13 +43,13 @@ async def test_the_palette_runs_a_command(shop):
         await ui.press("ctrl+p", *"needs review")
         await ui.sees("Go to the next thing that needs review", but_not="Quit")
         await ui.press("enter")
-        await ui.sees("2 waiting for a person")
+        await ui.sees("2 records to review ·")
 
 
 async def test_both_panels_and_the_way_out_fit_in_80_by_24(shop):
     async with workbench(shop, size=(80, 24)) as ui:
         await ui.search("queue")
-        await ui.sees("Retry limit", "Orders arrive through a queue.", "6 entries", "q quit")
+        await ui.sees("Retry limit", "Orders arrive through a queue.", "6 records", "q quit")
         await ui.sees("e edit", "R set status", "N new", "? help")
         for key in "g1":
             await ui.press(key)

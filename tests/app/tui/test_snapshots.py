@@ -37,7 +37,7 @@ def test_picture(shop, snap_compare, monkeypatch, query, keys, last, size):
 
     async def drive(pilot):
         ui = Driver(pilot)
-        await ui.sees("lint 0", "▌ ● Tax table")
+        await ui.sees("no lint findings", "▌ ● Tax table")
         await ui.search(query)
         await ui.press(*keys)
         await ui.sees(last)
@@ -66,7 +66,7 @@ def test_picture_of_history(shop, snap_compare, monkeypatch, keys, last, size):
 
     async def drive(pilot):
         ui = Driver(pilot)
-        await ui.sees("lint 0", "▌ ")
+        await ui.sees("no lint findings", "▌ ")
         await ui.press(*keys)
         await ui.sees(last)
         await ui.rests()
@@ -95,7 +95,7 @@ def test_picture_of_handoffs(shop, snap_compare, keys, last, size):
 
     async def drive(pilot):
         ui = Driver(pilot)
-        await ui.sees("lint 0")
+        await ui.sees("no lint findings")
         await ui.press("escape", "5", *keys)
         await ui.sees(last)
         await ui.rests()
@@ -123,7 +123,7 @@ def test_picture_of_profiles(shop, agents, snap_compare, keys, last, size):
         await ui.press("escape", "4")
         await ui.sees("the default agent" if size[0] > 100 else "Would switch", "older history")
         await ui.press(*keys)
-        await ui.sees(last, "lint 0")
+        await ui.sees(last, "no lint findings")
         await ui.rests()
 
     assert snap_compare(Workbench(str(shop.path)), terminal_size=size, run_before=drive)
@@ -147,7 +147,7 @@ def test_picture_of_evals(shop, snap_compare, monkeypatch, keys, last, size):
 
     async def drive(pilot):
         ui = Driver(pilot)
-        await ui.sees("lint 0")
+        await ui.sees("no lint findings")
         await ui.press("escape", "6")
         await ui.sees("of 8")
         for key in keys:

@@ -15,7 +15,7 @@ async def test_events_are_read_filtered_and_part_of_the_history(shop):
         await ui.press("escape", "T")
         await ui.sees("Timeline · 9 events", "▌1 Search", "January 2026", "Ann 1", "5 decided")
         await ui.press("down")
-        await ui.sees("pay: charge [b]once", "Decided 2026-01-03 by Ann", "P make record")
+        await ui.sees("pay: charge [b]once", "Decided 2026-01-03 by Ann", "P save as record")
         await ui.press("@")
         await ui.sees("1 event · author:Ann", but_not="Test Author")
         await ui.press("[", "r")

@@ -1,0 +1,1 @@
+"""Views across features: a topic's overview, the palette's lookup, shell completion."""

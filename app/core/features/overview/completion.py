@@ -18,7 +18,7 @@ _MAX_DESCRIPTION = 60
 
 
 def offered(source: Source, folder: str, start: str) -> dict[str, str]:
-    """None that a shell would split or a command take for a flag, and none after a fault."""
+    """The values that begin with `start`, except those like a flag. An error ends the list."""
     found: dict[str, str] = {}
     with contextlib.suppress(KtwError, OSError), contextlib.closing(Workspace(folder)) as workspace:
         for value, description in source(workspace) if _is_known(workspace) else ():

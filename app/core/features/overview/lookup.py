@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from ...index.query import Filter
-from ...index.search.finder import SearchResults
-from ...index.workspace import Workspace
 from ...model.entry import HANDOFF, Hit
 from ...model.labels import folded
 from ..evals.runs import RunInfo, RunStore
@@ -17,6 +15,8 @@ _SHORTEST_ID = 4
 
 
 class LookupResults(NamedTuple):
+    """What matches the text, by kind."""
+
     topics: list[str]
     entries: list[Hit]
     total_entries: int
@@ -25,7 +25,7 @@ class LookupResults(NamedTuple):
 
 
 def matching(text: str, candidates: Iterable[_T], described: Callable[[_T], str]) -> list[_T]:
-    """Those in which every word of the text starts a word; first those that hold it as it is."""
+    """The candidates in which each typed word starts a word. Exact phrases come first."""
     words = [f" {word}" for word in _spaced(text).split()]
     phrase = "".join(words)
     texts = ((one, f" {_spaced(described(one))} ") for one in candidates)
@@ -38,11 +38,6 @@ def _spaced(text: str) -> str:
     return folded(text).replace("/", " ").replace("-", " ").replace("_", " ")
 
 
-def find_entries(workspace: Workspace, text: str, limit: int) -> SearchResults:
-    others = [Filter("type", HANDOFF, negated=True)]
-    return workspace.find(text, where=others, limit=limit, typing=True)
-
-
 def look_up(
     store: HandoffStore, runs: RunStore, pinned: Iterable[str], text: str, limit: int
 ) -> LookupResults:
@@ -51,9 +46,10 @@ def look_up(
     titles = dict.fromkeys([*(one.topic for one in handoffs if one.topic), *pinned], "")
     titles |= {topic.name: topic.title for topic in workspace.index.topics()}
     topics = matching(text, titles, lambda name: f"topic {name} {titles[name]}")
-    results = find_entries(workspace, text, limit)
+    no_handoffs = [Filter("type", HANDOFF, negated=True)]
+    results = workspace.find(text, where=no_handoffs, limit=limit, typing=True)
 
-    def if_meant(whole_id: str) -> str:
+    def id_if_typed(whole_id: str) -> str:
         """One or two letters would start any number of ids by chance."""
         return whole_id if len(text.strip()) >= _SHORTEST_ID and " " not in text.strip() else ""
 
@@ -61,10 +57,12 @@ def look_up(
         sorted(topics, key=lambda name: folded(name) != folded(text.strip())),
         list(results.hits),
         results.total,
-        matching(text, handoffs, lambda one: f"handoff {if_meant(one.id)} {one.title} {one.topic}"),
+        matching(
+            text, handoffs, lambda one: f"handoff {id_if_typed(one.id)} {one.title} {one.topic}"
+        ),
         matching(
             text,
             runs.listing().runs,
-            lambda one: f"eval run {if_meant(one.manifest.id)} {one.manifest.title}",
+            lambda one: f"eval run {id_if_typed(one.manifest.id)} {one.manifest.title}",
         ),
     )

@@ -9,6 +9,8 @@ from ..handoffs.store import HandoffStore
 
 
 class TopicOverview(NamedTuple):
+    """A topic's entries, latest handoffs and dead ends."""
+
     name: str
     title: str
     entries: list[Hit]

@@ -1,0 +1,1 @@
+"""Search results as text, and the ids that a text mentions."""

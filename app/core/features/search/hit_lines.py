@@ -11,7 +11,7 @@ _MAX_FILES = 100
 
 
 def place(hit: Hit, path: str) -> str:
-    """A commit has none but its hash."""
+    """`PATH:LINE-LINE`, or a commit's hash."""
     return hit.commit or printable(f"{path}:{hit.line}-{hit.end_line}")
 
 
@@ -35,7 +35,7 @@ def line(hit: Hit, path: str) -> str:
 
 
 def id_in(printed: str) -> str:
-    """A line that was printed here, or an id alone."""
+    """The id at the start of a printed line. An id alone is returned as it is."""
     return printed.partition(" · ")[0].strip()
 
 

@@ -1,4 +1,4 @@
-"""Keeping the list in step with the box: what is quick first, then reasons or refined hits."""
+"""Keeps Search's list in step with its box: quick hits first, then the slower stages."""
 
 from functools import partial
 
@@ -28,10 +28,12 @@ _FILLING_SECONDS = 1.0
 _EXTRAS_DELAY = 0.1
 
 
-class Answers(ReadingPane):
+class QueryPane(ReadingPane):
+    """The part of the Search pane that answers the query as it is typed."""
+
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
-        self.box = TextBox("Search", "Ask why, or type words, filters or an id")
+        self.box = TextBox("Search", "Type a question, keywords, a file's path or an id")
         self.listing = SearchListing("", (), "")
         self._asked = ""
         self._limit = _MIN_PAGE
@@ -51,7 +53,7 @@ class Answers(ReadingPane):
         return not self.listing.query.strip()
 
     def on_mount(self) -> None:
-        self.list.show([BLANK, message("Reading this repository…")])
+        self.list.show([BLANK, message("Reading the repository…")])
 
     def go(self, place: Place) -> None:
         self._asked = self.box.value = printable(place.subject)
@@ -100,8 +102,10 @@ class Answers(ReadingPane):
         stage = self.listing.stage if self._keep_view and self.listing.query == query else ""
         if not query.strip():
             waiting = queues(self.monitor.state, self.profiles.snapshot)
-            asked = home.Asked(frozenset(self._toggled), waiting, self.app.size.height, self.extras)
-            self._searches.request(partial(home.listing, self.workspace, query, asked))
+            request = home.HomeRequest(
+                frozenset(self._toggled), waiting, self.app.size.height, self.extras
+            )
+            self._searches.request(partial(home.listing, self.workspace, query, request))
         elif stage == REASONS:
             self._explain()
         elif stage == REFINED:
@@ -168,7 +172,9 @@ class Answers(ReadingPane):
 
     def _not_refined(self, error: str) -> None:
         rows = [*self.listing.rows, message(error, "warn")]
-        self._show(self.listing._replace(rows=rows, title=f"{self.listing.title} · not refined"))
+        self._show(
+            self.listing._replace(rows=rows, title=f"{self.listing.title} · keyword search only")
+        )
 
     def _show(self, listing: SearchListing) -> None:
         self.listing = listing

@@ -12,7 +12,7 @@ from ...common import keys
 from ...common.jobs import OPENS_A_DIALOG, DebouncedWorker
 from ...common.places import Place, split_target, target
 from ..pane import Go, PaneServices
-from .answers import Answers
+from .answers import QueryPane
 from .rows import REASONS, filter_rows, folder_filter
 
 _FILTERED_BY_PICKER = ("status", "type", "evidence", "author", "member")
@@ -27,7 +27,7 @@ _STRIPS: tuple[tuple[str, dict[str, str]], ...] = (
 """The gap between the keys and their shorter names, widest first."""
 
 
-class Filtering(Answers):
+class FilteringPane(QueryPane):
     """The part of the Search pane that narrows its hits."""
 
     def __init__(self, services: PaneServices) -> None:
@@ -60,9 +60,7 @@ class Filtering(Answers):
         elif not self.entry:
             self.tell("Select a hit first, to search in its folder.")
         elif (hit := await self.selected_hit()).commit:
-            self.tell(
-                "A commit lies in no folder. For those that changed one: type:commit path:src"
-            )
+            self.tell("A commit has no folder. To find commits by folder, try type:commit path:src")
         else:
             self._toggle(folder_filter(hit), keeps_row=True)
 

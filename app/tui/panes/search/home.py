@@ -1,4 +1,4 @@
-"""The first screen's list: what is new, what waits, what was read, and the topics."""
+"""The home screen's list: recent entries, review queues, sources and topics."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,6 +8,7 @@ from ....core.index.index import Index
 from ....core.index.workspace import Workspace
 from ....core.model.entry import ACTIVE, COMMENT, COMMIT, HANDOFF, NOTE, RECORD, Hit
 from ....core.system.text import counted
+from ....widgets import glyphs
 from ....widgets.row_list import Row
 from ....widgets.styled_text import Line, Span
 from ...common.places import target
@@ -35,17 +36,16 @@ _TALL = 30
 _CANDIDATES = 12
 _NEW_WHEN_SHORT, _NEW_WHEN_TALL = 3, 6
 _SOURCES = {
-    RECORD: "decisions, with a status",
-    HANDOFF: "what agents tried",
+    RECORD: "decisions written down on purpose",
+    HANDOFF: "agents' notes for the next session",
     NOTE: "sections of documents",
-    COMMENT: "beside the code",
-    COMMIT: "their messages",
+    COMMENT: "comments in the code",
+    COMMIT: "commit messages",
 }
-_TASKS = {"profiles": "to answer", "handoffs": "to review", "search": "to confirm or settle"}
 
 
-class News(NamedTuple):
-    """A reason, with its day and, for a record, what happened to it then."""
+class RecentEntry(NamedTuple):
+    """A recent entry, with its day and, for a record, what happened to it then."""
 
     day: str
     hit: Hit
@@ -53,16 +53,16 @@ class News(NamedTuple):
 
 
 class Extras(NamedTuple):
-    """What takes git a moment to find, and so comes after the rest."""
+    """The parts of the home screen that git is slow to find. They are shown later."""
 
     state: str = ""
-    """Of the repository, when they were found."""
+    """Identifies the repository's state when they were found."""
     left_out: "Sequence[LeftOutGroup]" = ()
-    decided: Sequence[News] = ()
+    decided: Sequence[RecentEntry] = ()
 
 
-class Asked(NamedTuple):
-    """What the pane knows, and the index does not."""
+class HomeRequest(NamedTuple):
+    """What the home screen needs to know from the pane."""
 
     toggled: frozenset[str]
     waiting: Sequence[Queue]
@@ -76,7 +76,7 @@ def extras(workspace: Workspace, state: str) -> Extras:
     return Extras(state, grouped(left_out(workspace)), _decided(workspace))
 
 
-def _decided(workspace: Workspace) -> list[News]:
+def _decided(workspace: Workspace) -> list[RecentEntry]:
     """The last event of each of the records that had one most recently."""
     from ....core.features.timeline.timeline import timeline
 
@@ -91,45 +91,51 @@ def _decided(workspace: Workspace) -> list[News]:
     ]
     last = {one.subject.id: one for one in reversed(events)}
     hits = workspace.index.hits([*dict.fromkeys(one.subject.id for one in events)][:_NEW_WHEN_TALL])
-    return [News(last[name].origin.day, hit, last[name].kind) for name, hit in hits.items()]
+    return [RecentEntry(last[name].origin.day, hit, last[name].kind) for name, hit in hits.items()]
 
 
-def listing(workspace: Workspace, query: str, asked: Asked) -> SearchListing:
+def listing(workspace: Workspace, query: str, request: HomeRequest) -> SearchListing:
     index = workspace.index
-    return index.at_once(lambda: _listing(index, query, asked))
+    return index.at_once(lambda: _listing(index, query, request))
 
 
-def _listing(index: Index, query: str, asked: Asked) -> SearchListing:
-    kinds, is_partial, is_tall = index.kinds, index.is_partial, asked.height >= _TALL
-    topic_count, topics = _topics(index, asked.toggled)
-    new = _new(index, asked.extras.decided, _NEW_WHEN_TALL if is_tall else _NEW_WHEN_SHORT)
+def _listing(index: Index, query: str, request: HomeRequest) -> SearchListing:
+    kinds, is_partial, is_tall = index.kinds, index.is_partial, request.height >= _TALL
+    topic_count, topics = _topics(index, request.toggled)
+    new = _new(index, request.extras.decided, _NEW_WHEN_TALL if is_tall else _NEW_WHEN_SHORT)
     sections = [
-        (heading("What is new"), new),
-        (heading("What waits for you"), [_queue_row(queue) for queue in asked.waiting]),
-        (heading("What was read", "so far" * is_partial), _sources(kinds, asked.extras.left_out)),
+        (heading("Recent"), new),
+        (heading("Needs your review"), [_queue_row(queue) for queue in request.waiting]),
+        (
+            heading("What you can search", "so far" * is_partial),
+            _sources(kinds, request.extras.left_out),
+        ),
         (heading(counted(topic_count, "topic" if RECORD in kinds else "document")), topics),
     ]
     gap = [BLANK] * is_tall
     rows = [row for head, body in sections if body for row in (*gap, head, *body)][len(gap) :]
     if not rows:
-        rows = [BLANK, message("Reading…" if is_partial else "No reasons here yet.", "strong")]
-    total = counted(sum(kinds.values()), "reason")
+        rows = [
+            BLANK,
+            message("Reading…" if is_partial else "Nothing to search here yet.", "strong"),
+        ]
+    total = counted(sum(kinds.values()), "entry", "entries")
     title = f"{total} so far · still indexing" if is_partial else f"{total} in this repository"
     return SearchListing(query, rows, title, is_partial=is_partial)
 
 
-def _new(index: Index, decided: Sequence[News], room: int) -> list[Row]:
+def _new(index: Index, decided: Sequence[RecentEntry], room: int) -> list[Row]:
     """Records are rare and worth most, so commits do not crowd them out."""
     latest = index.commits(limit=_CANDIDATES)
     explained_first = sorted(latest, key=lambda hit: not hit.gist)
-    commits = [News(hit.date[:10], hit) for hit in explained_first[:room]]
+    commits = [RecentEntry(hit.date[:10], hit) for hit in explained_first[:room]]
     records = decided[: max(room // 2, room - len(commits))]
     chosen = [*records, *commits[: room - len(records)]]
-    return [_news_row(one) for one in sorted(chosen, key=lambda one: one.day, reverse=True)]
+    return [_recent_row(one) for one in sorted(chosen, key=lambda one: one.day, reverse=True)]
 
 
-def _news_row(news: News) -> Row:
-    day, hit, event = news
+def _recent_row(recent: RecentEntry) -> Row:
+    day, hit, event = recent
     event = event or hit.status
     remark = Span(f"{event} " * (event not in ("", DECIDED)), status_mark(hit).style)
     line = Line([SPACE, status_mark(hit), SPACE, span(hit.title)], [remark, span(day, "muted")])
@@ -137,9 +143,8 @@ def _news_row(news: News) -> Row:
 
 
 def _queue_row(queue: Queue) -> Row:
-    pane = queue.stops[0].pane
-    line = Line([Span(" ! ", "warn"), Span(queue.told, "strong"), Span(f" {_TASKS[pane]}")])
-    return Row([line], target("queue", pane))
+    label = Span(f" {queue.label}", "strong")
+    return Row([Line([SPACE, glyphs.NEEDS_REVIEW, label, Span(f" {queue.task}")])], queue.link)
 
 
 def _sources(kinds: Mapping[str, int], left_out: "Sequence[LeftOutGroup]") -> list[Row]:
@@ -150,11 +155,11 @@ def _sources(kinds: Mapping[str, int], left_out: "Sequence[LeftOutGroup]") -> li
         if kind in kinds
     ]
     if left_out:
-        count = f"{counted(sum(group.files for group in left_out), 'file')} left out"
+        count = f"{counted(sum(group.files for group in left_out), 'file')} skipped"
         reasons = ", ".join(dict.fromkeys(one.reason.partition(",")[0] for one in left_out))
         rows.append(_counted_row(Span("–", "muted"), count, reasons, target(LEFT_OUT)))
     if rows and RECORD not in kinds:
-        start = "start recording decisions"
+        start = "press Enter to write the first"
         rows.append(_counted_row(KIND_MARKS[RECORD], "no records", start, target("action", "new")))
     return rows
 

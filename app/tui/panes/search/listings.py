@@ -1,4 +1,4 @@
-"""Answering the Search pane's box. All of this runs off the UI thread."""
+"""Runs Search's queries, and makes their lists. All of this runs off the UI thread."""
 
 from time import perf_counter
 
@@ -11,11 +11,15 @@ from .code_queries import maybe_code, surely_code
 from .rows import REASONS, REFINED, SearchListing, overview_row, result_rows
 
 _MAX_RESTORED_HITS = 1_000
-_REFINEMENTS = {"": "refined", "some": "vectors partial", "all": "not refined"}
+_REFINEMENTS = {
+    "": "with semantic search",
+    "some": "semantic search still indexing",
+    "all": "keyword search only",
+}
 
 
 def first(workspace: Workspace, query: str, limit: int, wanted: str) -> SearchListing:
-    """What can be shown at once."""
+    """The first stage, which is quick enough for every keystroke."""
     if surely_code(workspace, query):
         return SearchListing(query, (), "Looking for reasons…", notice=[""], stage=REASONS)
     return hits(workspace, query, limit, wanted)
@@ -40,7 +44,7 @@ def hits(
         counted(results.total, "entry", "entries") if overview else counted(results.total, "hit")
     )
     if has_part(query, REVIEW_QUERY):
-        count = f"{results.total:,} waiting for a person"
+        count = f"{counted(results.total, 'record')} to review"
     remark = _REFINEMENTS[results.lacks_vectors] if refined else f"{milliseconds:.0f} ms"
     listing = SearchListing(query, rows, f"{count} · {remark}", has_more, results.marks)
     if results.is_partial:

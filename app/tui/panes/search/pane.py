@@ -22,7 +22,7 @@ from ...pages.page import Page
 from ..pane import Go, PaneServices
 from . import home, home_pages
 from .code_queries import CHANGES
-from .filtering import Filtering
+from .filtering import FilteringPane
 from .rows import REASONS
 from .spec import SPEC
 
@@ -41,11 +41,17 @@ _NO_ENTRIES = (
     "commit messages.",
     "This folder has none. Whatever is added appears here as soon as it is saved.",
 )
-_FIRST_STEPS = {"init": "Start recording reasons here", "new": "Record the first entry"}
-_STEPS_WITHOUT_HITS = {"type": "Ask in other words", "new": "Record the missing reason"}
+_FIRST_STEPS = {
+    "init": "Set up this repository for writing records",
+    "new": "Write the first record",
+}
+_STEPS_WITHOUT_HITS = {
+    "type": "Search with other words",
+    "new": "Write down the missing reason as a record",
+}
 _STILL_READING = (
-    "The repository is being read for the first time. You can search already, and the list fills "
-    "by itself."
+    "The repository is being indexed for the first time. You can search already, and more hits "
+    "will appear."
 )
 _NO_HITS = (
     'Any word may match, but a "phrase" and every filter must.',
@@ -59,7 +65,9 @@ def _load_topic(monitor: ProjectMonitor, snapshot: ProfileSnapshot, name: str) -
     return topic_page(monitor.handoff_store, snapshot, name)
 
 
-class SearchPane(Filtering):
+class SearchPane(FilteringPane):
+    """A query box, its hits, and a reader. With an empty box it is the home screen."""
+
     SPEC = SPEC
     BINDINGS: ClassVar[list[BindingType]] = [
         # Reached only from the box: the list and the reader bind these keys themselves.
@@ -71,7 +79,7 @@ class SearchPane(Filtering):
 
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
-        self._hinted: Sequence[str] = ()
+        self._footer: Sequence[str] = ()
         self._waiting = queues(self.monitor.state, self.profiles.snapshot)
 
     def compose(self) -> ComposeResult:
@@ -142,13 +150,13 @@ class SearchPane(Filtering):
             super().project_changed(before)
 
     @on(DocumentView.Matched)
-    def _hint(self) -> None:
-        if self._hinted != (hinted := self.footer()):
-            self._hinted = hinted
+    def _update_footer(self) -> None:
+        if self._footer != (footer := self.footer()):
+            self._footer = footer
             self.refresh_bindings()
 
     def read_selection(self, *, after: float = 0.0) -> None:
-        self._hint()
+        self._update_footer()
         self.draw_filter_keys()
         self.set_class(self.is_home, "-home")
         if self.entry:
@@ -157,12 +165,14 @@ class SearchPane(Filtering):
             load = partial(_load_topic, self.monitor, self.profiles.snapshot, self.topic)
             self.reader.open(self.list.key, load, after=after)
         elif self.is_home and self.list.key:
-            load = partial(home_pages.page, self.workspace, self.list.key, self.extras)
+            load = partial(
+                home_pages.page, self.workspace, self.list.key, self.extras, self._waiting
+            )
             self.reader.open(self.list.key, load, after=after)
         elif self.listing.is_partial:
             self.read_notice("Search", _STILL_READING)
         elif self.listing.notice:
-            self.read_notice("Why", *self.listing.notice)
+            self.read_notice("Reasons for code", *self.listing.notice)
         elif self.listing.query.strip() and not self._is_project_empty:
             self.read_notice("Search", *_NO_HITS, steps=_STEPS_WITHOUT_HITS)
         else:
@@ -203,4 +213,4 @@ class SearchPane(Filtering):
         if self.reader.matches:
             self.reader.step_match(step)
         else:
-            self.tell("No word of the query is marked in the reader.")
+            self.tell("No word of the query occurs in this text.")

@@ -59,7 +59,7 @@ def reason_listing(workspace: Workspace, query: str) -> SearchListing:
 
 
 def _targets(workspace: Workspace, asked: str) -> list[str]:
-    """Spaces part them, unless they are in the path of a file."""
+    """Split at spaces, unless the whole text is the path of a file."""
     return [asked] if exists(workspace, split_place(asked)[0]) else asked.split() or [asked]
 
 
@@ -82,7 +82,7 @@ def _choice(query: str, shared: SharedName, place: str) -> SearchListing:
 
 
 def _rows(reasons: Reasons, subject: str) -> list[Row]:
-    none = [BLANK, message(f"No entry is tied to {subject}.", "strong")]
+    none = [BLANK, message(f"No entry is linked to {subject}.", "strong")]
     hints = [row for hint in reasons.hints for row in (BLANK, message(hint))]
     return [*([_row(reason, reasons) for reason in reasons.found] or none), *hints]
 

@@ -36,13 +36,15 @@ _LEAD_IN = 14
 
 
 class SearchListing(NamedTuple):
+    """What Search's list shows for one query."""
+
     query: str
     rows: Sequence[Row]
     title: str
     has_more: bool = False
     marks: Highlights = Highlights()
     notice: Sequence[str] = ()
-    """For the reader, while there is no row to select."""
+    """What the reader says while there is no row to select."""
     stage: str = ""
     """Empty for what is quick to find. A slower stage replaces that, and is reloaded by itself."""
     may_be_code: bool = False
@@ -60,7 +62,7 @@ def result_rows(results: SearchResults) -> list[Row]:
     if results.hits:
         return [*remarks, *(hit_row(hit, results.marks) for hit in results.hits)]
     if results.is_partial:
-        return [BLANK, message("No match so far. The rest is still being read.", "strong")]
+        return [BLANK, message("No match so far. Indexing is still under way.", "strong")]
     rows = [BLANK, message("Nothing matches.", "strong"), BLANK]
     if results.suggestion:
         line = Line([Span(" Did you mean "), span(results.suggestion.strip(), "link"), Span("?")])
@@ -69,7 +71,7 @@ def result_rows(results: SearchResults) -> list[Row]:
 
 
 def overview_row(topic: str) -> Row:
-    line = Line([Span("# ", "code"), span(topic, "strong")], [Span("overview", "muted")])
+    line = Line([glyphs.TOPIC, SPACE, span(topic, "strong")], [Span("overview", "muted")])
     return Row([line], target("topic", topic))
 
 
@@ -146,11 +148,9 @@ def _origin(hit: Hit) -> list[Span]:
 def topic_rows(topics: Sequence[IndexedTopic], opened: Mapping[str, Sequence[Hit]]) -> list[Row]:
     rows = []
     for topic in topics:
-        arrow = Span(
-            f"{glyphs.EXPANDED.text} " if topic.name in opened else f"{glyphs.COLLAPSED.text} ",
-            "accent",
-        )
-        line = Line([arrow, span(topic.name, "strong")], [Span(f"{topic.entries:,}", "muted")])
+        arrow = glyphs.EXPANDED if topic.name in opened else glyphs.COLLAPSED
+        count = Span(counted(topic.entries, "entry", "entries"), "muted")
+        line = Line([arrow, SPACE, span(topic.name, "strong")], [count])
         rows.append(Row([line], target("topic", topic.name)))
         for hit in opened.get(topic.name, ()):
             line = Line([Span("  "), status_mark(hit), SPACE, span(hit.title)], [standing(hit)])
@@ -162,7 +162,7 @@ def filter_rows(query: str, values: Mapping[str, Counter[str]]) -> list[Row]:
     """A row's key is the text of its filter."""
     rows = []
     for field, counts in values.items():
-        rows += [heading(field)] if counts else []
+        rows += [heading("member (sub-project)" if field == "member" else field)] if counts else []
         for value, count in counts.most_common(_MAX_VALUES):
             text = filter_text(field, value)
             rows.append(tick_row(value, count, text, is_on=has_part(query, text)))

@@ -5,13 +5,15 @@ from ...specs.pane_spec import PaneSpec
 
 _ACTIONS = (
     Action("filter", "f", "filter", "filter", "Filter by type, status, author and more"),
-    Action("records", "r", "source('record')", "", "Show only records (again for all)"),
-    Action("notes", "D", "source('note')", "", "Show only notes from documents (again for all)"),
-    Action("comments", "C", "source('comment')", "", "Show only code comments (again for all)"),
-    Action("commits", "c", "source('commit')", "", "Show only commits (again for all)"),
-    Action("folder", "F", "folder", "", "Show only the selected hit's folder (again for all)"),
-    row_action("next-match", ">", "match(1)", "next match", "Go to the next match in the reader"),
-    row_action("previous-match", "<", "match(-1)", "", "Go to the previous match in the reader"),
+    Action("records", "r", "source('record')", "", "Show only records (toggle)"),
+    Action("notes", "D", "source('note')", "", "Show only documents (toggle)"),
+    Action("comments", "C", "source('comment')", "", "Show only code comments (toggle)"),
+    Action("commits", "c", "source('commit')", "", "Show only commits (toggle)"),
+    Action("folder", "F", "folder", "", "Show only this hit's folder (toggle)"),
+    row_action(
+        "next-match", ">", "match(1)", "next match", "Go to the next match in the entry's text"
+    ),
+    row_action("previous-match", "<", "match(-1)", "", "Go to the previous match"),
     Action("diff", "d", "changes", "", "List the entries that your uncommitted changes touch"),
     Action("timeline", "T", "app.switch('timeline')", "timeline", "Show the timeline of decisions"),
     PROMOTE,
