@@ -64,7 +64,7 @@ def _opening(family: Path) -> tuple[float, float]:
 
 def _help_opens(terminal: Terminal) -> float:
     terminal.send("?")
-    return terminal.seconds_until("In Evals")
+    return terminal.seconds_until("Keys in Evals")
 
 
 def pane(family: Path, questions: Path) -> Iterator[tuple[str, float, str, float, float]]:

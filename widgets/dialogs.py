@@ -65,7 +65,7 @@ class TextDialog(Dialog):
     """A dialog that shows scrolling text."""
 
     def __init__(
-        self, title: str, blocks: Sequence[RenderableType], hint: str = "esc close"
+        self, title: str, blocks: Sequence[RenderableType], hint: str = "↑↓ scroll · esc close"
     ) -> None:
         self.document, self._blocks = DocumentView(), blocks
         super().__init__(self.document, title, hint)

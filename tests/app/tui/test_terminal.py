@@ -28,7 +28,7 @@ def test_interrupting_the_editor_returns_to_the_workbench(start):
     tmux.press("C-c")
     tmux.sees("1 hit")
     tmux.press("g")
-    tmux.sees("Graph · depth")
+    tmux.sees("Graph · up to")
 
 
 def test_search_edit_at_the_line_and_quit(start):

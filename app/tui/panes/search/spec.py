@@ -29,5 +29,5 @@ SPEC = PaneSpec(
     key="1",
     place=("query", "entry"),
     actions=_ACTIONS,
-    footer="type promote file edit resolve new graph back filter next-match code topic timeline",
+    footer="type promote file edit resolve new back graph filter next-match code topic timeline",
 )

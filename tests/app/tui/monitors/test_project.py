@@ -19,7 +19,7 @@ async def test_an_edit_and_a_deletion_show_and_keep_the_selection(shop):
         await ui.reads("Floats round badly.")
         shop.write("context/prices.md", topic("Prices", entry("Discounts"), CENTS, TAX))
         (shop / "context/orders.md").unlink()
-        await ui.sees("3 hits", "Discounts", "+2", but_not="Polling")
+        await ui.sees("3 hits", "Discounts", "2 changed files", but_not="Polling")
         await ui.reads("Integers only.")
         assert ui.app.pane.entry == uid("Whole cents")
 
@@ -61,7 +61,7 @@ async def test_the_graph_follows_a_new_link_and_the_loss_of_its_entry(shop):
     async with workbench(shop) as ui:
         await ui.search("cents")
         await ui.press("g")
-        await ui.sees("No See or Superseded by line")
+        await ui.sees("This entry has no links")
         shop.write("context/new.md", topic("New", entry("Rounding", see=[uid("Whole cents")])))
         await ui.sees("cited by ─ ● Rounding")
         (shop / "context/prices.md").unlink()
@@ -73,7 +73,7 @@ async def test_the_graph_keeps_a_record_whose_title_is_edited(repo):
     async with workbench(repo) as ui:
         await ui.search("queue")
         await ui.press("g")
-        await ui.sees("Graph · depth")
+        await ui.sees("Graph · up to")
         repo.write("adr/0001-a.md", "# Use two queues\n\nIt is slow.\n")
         await ui.selects("adr/0001-a.md#use-two-queues")
 

@@ -7,6 +7,7 @@ import pytest
 from textual._styles_cache import StylesCache
 
 from ktw_tui.tui.common.places import Place
+from ktw_tui.tui.shell.garbage import Sweeper
 from tests.driver import workbench
 from tests.stub_eval import finished
 from tests.support import payload, uid
@@ -113,7 +114,7 @@ async def test_the_last_place_is_restored_unless_another_is_asked_for(handed_off
 
 @pytest.mark.parametrize(
     ("stored", "seen"),
-    [(["nowhere", "", "", None], "2 topics"), (["graph", "gone", "", None], "not in the working")],
+    [(["nowhere", "", "", None], "2 topics"), (["graph", "gone", "", None], "no longer exists")],
 )
 async def test_a_place_that_is_no_more_does_not_stop_the_start(shop, private_home, stored, seen):
     async with workbench(shop):
@@ -180,8 +181,10 @@ async def test_a_closed_dialog_leaves_none_of_its_painted_lines(shop):
             await ui.rests()
             await ui.press("escape")
         await ui.rests()
-        gc.collect()
+        gc.collect(0)
+        sweeper.sweep()
         return sum(isinstance(one, StylesCache) for one in gc.get_objects())
 
+    sweeper = Sweeper()
     async with workbench(shop) as ui:
         assert await caches_after(2) >= await caches_after(4)

@@ -108,7 +108,7 @@ async def test_the_mouse_selects_follows_and_switches(shop):
         await ui.click("Retry limit")
         await ui.reads("Five tries")
         await ui.click("2 Graph")
-        await ui.sees("Graph · depth 2")
+        await ui.sees("Graph · up to 2 links")
         assert ui.app.pane.centre == uid("Retry limit")
 
 
