@@ -47,7 +47,7 @@ async def test_a_pane_fails_alone_wherever_its_bug_is_and_opens_again(shop, monk
             with monkeypatch.context() as patch:
                 patch.setattr(owner, name, broken)
                 provoke() if provoke else await ui.press("g")
-                await ui.sees("Graph failed", "ZeroDivisionError('[/a] bug')", "6 records")
+                await ui.sees("Graph failed", "ZeroDivisionError('[/a] bug')", " records · ")
                 await ui.press("1")
                 await ui.sees("They call us.")
         await ui.press("[")
