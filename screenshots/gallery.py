@@ -14,7 +14,7 @@ from ktw_tui.tui.specs.table import TABS
 from tests.driver import Driver
 from tests.support import SOURCE_ROOT, Folder
 
-from . import scenes
+from . import demo_states
 from .picture import picture, sheet
 
 _FOLDER = SOURCE_ROOT / "build" / "gallery"
@@ -36,8 +36,9 @@ async def _render(root: str, state: str, look: str, size: str) -> None:
             config.write_text("notes = [\n")
             await ui.until(lambda: app.monitor.state.error)
         for pane in TABS:
-            await app.navigator.go(Place(pane) if state == "empty" else scenes.PLACES[pane])
-            await scenes.still(ui)
+            places = {} if state == "empty" else demo_states.PLACES
+            await app.navigator.go(places.get(pane, Place(pane)))
+            await demo_states.still(ui)
             images.append(picture(app))
         config.unlink(missing_ok=True)
     sheet(images).save(_FOLDER / f"{state}-{size}-{look}.png")
@@ -53,10 +54,10 @@ def main() -> None:
     _FOLDER.mkdir(parents=True, exist_ok=True)
     with demo() as root:
         empty = str(Folder(Path(root).parent / "new").init().path)
-        scenes.ask_for_a_switch(root)
+        demo_states.ask_for_a_switch(root)
         for state in states:
             if state == "failing":
-                scenes.damage(root)
+                demo_states.damage(root)
             for size, look in itertools.product(sizes, looks):
                 asyncio.run(_render(empty if state == "empty" else root, state, look, size))
     print(_FOLDER)

@@ -15,7 +15,7 @@ from .document import paragraph
 from .styled_text import Span
 
 
-class Hanging(NamedTuple):
+class HangingText(NamedTuple):
     """Paragraphs with a hanging indent: each wraps beside its lead, such as a bullet."""
 
     paragraphs: Sequence[tuple[str, Sequence[Span]]]

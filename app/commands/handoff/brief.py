@@ -17,7 +17,7 @@ class ShowBrief(HandoffCommand[Brief]):
         ("topic", "budget"),
     )
 
-    topic: str = positional(metavar="TOPIC", complete=completion.topics_at_work)
+    topic: str = positional(metavar="TOPIC", complete=completion.all_topics)
     budget: int = option(
         f"at most N tokens (default: {DEFAULT_BUDGET})", default=DEFAULT_BUDGET, metavar="N"
     )

@@ -19,7 +19,7 @@ from .formats import HandoffCommand, dead_end_json
 class ListHandoffs(HandoffCommand[list[HandoffSummary]]):
     """Lists handoffs, newest first."""
 
-    topic: str | None = option("only this topic", complete=completion.topics_at_work)
+    topic: str | None = option("only this topic", complete=completion.all_topics)
     status: str | None = option("only this status, such as done, blocked or partial")
     unreviewed: bool = option("only those without a review")
     n: int | None = option("at most N handoffs")
@@ -92,7 +92,7 @@ class CheckStep(HandoffCommand[StepCheck]):
 
     text: str = words(stdin=str)
     topic: str | None = option(
-        "only what this topic's handoffs ruled out", complete=completion.topics_at_work
+        "only what this topic's handoffs ruled out", complete=completion.all_topics
     )
 
     def run(self) -> StepCheck:

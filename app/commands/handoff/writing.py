@@ -28,7 +28,7 @@ class HandoffWriter(HandoffCommand[_Result]):
     topic: str = option(
         "the topic: a topic file's name, or any other short name",
         required=True,
-        complete=completion.topics_at_work,
+        complete=completion.all_topics,
     )
     session: str | None = option("the id of the agent's session", metavar="ID")
     task: str | None = option("the task, such as an issue's number", metavar="ID")

@@ -40,7 +40,7 @@ class ProfileCommand(Command[_Result]):
 class TopicCommand(ProfileCommand[_Result]):
     """A command about one topic."""
 
-    topic: str = positional(metavar="TOPIC", parse=topic_name, complete=completion.topics_at_work)
+    topic: str = positional(metavar="TOPIC", parse=topic_name, complete=completion.all_topics)
 
     @cached_property
     def name(self) -> str:

@@ -65,7 +65,7 @@ class ShowAudit(ProfileCommand[AuditLog]):
     """Prints the audit log, of one topic or of all."""
 
     topic: str | None = positional(
-        metavar="TOPIC", parse=topic_name, complete=completion.topics_at_work
+        metavar="TOPIC", parse=topic_name, complete=completion.all_topics
     )
     n: int | None = option("only the last N events")
 

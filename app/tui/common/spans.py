@@ -95,7 +95,7 @@ def has_topic(hit: Hit) -> bool:
     return hit.kind in (RECORD, HANDOFF)
 
 
-def standing(hit: Hit) -> Span:
+def status_label(hit: Hit) -> Span:
     """The one word that matters most about an entry."""
     if HANDOFF in hit.types:
         return Span(HANDOFF, "accent")
@@ -107,7 +107,7 @@ def standing(hit: Hit) -> Span:
 
 
 def entry_link(hit: Hit) -> list[Span]:
-    remark = [SPACE, standing(hit)] if hit.status not in ("", ACTIVE) else []
+    remark = [SPACE, status_label(hit)] if hit.status not in ("", ACTIVE) else []
     return [status_mark(hit), SPACE, span(hit.title, "link", target("entry", hit.id)), *remark]
 
 

@@ -45,7 +45,7 @@ class ProjectState(NamedTuple):
     progress: Progress | None = None
     error: str = ""
     handoffs: HandoffCounts = HandoffCounts()
-    looks: int = 0
+    checks: int = 0
     """Counts the checks of the working tree, for panes that read files which are not indexed."""
 
     @property
@@ -117,7 +117,7 @@ class ProjectMonitor:
     def _refreshed(self, found: _Refreshed) -> None:
         index, repo, warnings, handoffs = found
         fresh = self.state._replace(indexed=index, repo=repo, warnings=warnings, handoffs=handoffs)
-        self._update(fresh._replace(progress=None, error="", looks=fresh.looks + 1))
+        self._update(fresh._replace(progress=None, error="", checks=fresh.checks + 1))
         self._lints.request(lambda: (index.key, self._lint()), after=_SETTLE_SECONDS)
         self._start_watching()
 

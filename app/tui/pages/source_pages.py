@@ -18,7 +18,7 @@ from ...core.system.git.commit_diff import FileDiff, commit_diff
 from ...core.system.reflow import reflowed
 from ...core.system.text import counted, printable, shorten
 from ...widgets.document import columns, paragraph
-from ...widgets.plain_text import CodeLines, Hanging
+from ...widgets.plain_text import CodeLines, HangingText
 from ...widgets.styled_text import Span
 from ..common import keys
 from ..common.places import file_link, target
@@ -98,7 +98,7 @@ def plain_prose(text: str, marks: Highlights) -> list[RenderableType]:
     paragraphs = [(lead, marked(words, marks, limit=MAX_PROSE)) for lead, words in reflowed(shown)]
     if (cut := len(text) - MAX_PROSE) > 0:
         paragraphs.append(("", [Span(f"… and {cut:,} more characters", "warn")]))
-    return [Hanging(paragraphs)] if shown else []
+    return [HangingText(paragraphs)] if shown else []
 
 
 def _diff(root: str, hit: Hit) -> list[RenderableType]:

@@ -116,6 +116,9 @@ class Pane(Widget):
 
     def project_changed(self, before: ProjectState) -> None:
         """The index, the git state or the lint findings changed."""
+        now = self.monitor.state
+        if (before.key, before.error) != (now.key, now.error):
+            self.reload()
 
     def profiles_changed(self) -> None:
         """A topic's pin or session changed."""

@@ -21,8 +21,8 @@ from ..monitors import waiting
 from ..panes.file.opening import link_for
 from ..panes.pane import Go
 from ..specs.table import EVERYWHERE, SHARED
-from .frame import Frame
 from .help import help_text
+from .layout import WorkbenchLayout
 from .problems import problem_picker
 from .themes import DARK, LIGHT
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from ..recording.recorder import Recorder
 
 
-class Workbench(Frame):
+class Workbench(WorkbenchLayout):
     """The app that `ktw-tui` runs."""
 
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(EVERYWHERE)

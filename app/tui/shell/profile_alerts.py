@@ -39,7 +39,7 @@ def _question(text: str, statuses: "list[TopicStatus]", remark: str = "") -> Lin
 
 
 def status_parts(snapshot: ProfileSnapshot) -> list[list[Span]]:
-    """For the status bar. With any, the tab has a dot."""
+    """For the status bar. With any, the tab is marked too."""
     if snapshot.error or (snapshot.overview and snapshot.overview.faults):
         return [[Span(glyphs.warning("problem in Profiles"), "bad", target("pane", "profiles"))]]
     is_live = bool(snapshot.overview and snapshot.overview.mode == "live")

@@ -58,9 +58,9 @@ async def test_reasons_are_sought_again_only_after_a_change(paying, monkeypatch)
         await ui.sees("Three tries lost orders at night.", "no lint findings")
         await ui.rests()
         monitor, count = ui.app.pane.monitor, len(asked)
-        looks = monitor.state.looks
+        checks = monitor.state.checks
         monitor.refresh()
-        await ui.until(lambda: monitor.state.looks > looks)
+        await ui.until(lambda: monitor.state.checks > checks)
         await ui.rests()
         assert len(asked) == count
         paying.write("src/pay.py", PAY.replace("= 3", "= 7"))

@@ -72,7 +72,7 @@ async def act(ui, rng):
     elif chance < 0.12:
         ui.burst(*rng.choice(TEXTS))
     elif chance < 0.2:
-        ui.burst("escape", "escape", rng.choice("123456"))
+        ui.burst("escape", "escape", rng.choice([spec.key for spec in TABS.values()]))
     else:
         ui.burst(rng.choice(KEYS))
     await asyncio.sleep(rng.choice([0, 0, 0.005, 0.03]))

@@ -47,7 +47,7 @@ def topics(workspace: Workspace) -> Values:
     return [(name, title) for name, title, _ in workspace.index.topics()]
 
 
-def topics_at_work(workspace: Workspace) -> Values:
+def all_topics(workspace: Workspace) -> Values:
     """Also those that only a handoff or a pin names."""
     from ..profiles.locations import locations_of
     from ..profiles.store.database import ProfileStore

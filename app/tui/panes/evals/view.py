@@ -109,7 +109,7 @@ class EvalsView(ReadingPane):
 
     def project_changed(self, before: ProjectState) -> None:
         """Exports and labels are files in the working tree."""
-        if before.looks != self.monitor.state.looks:
+        if before.checks != self.monitor.state.checks:
             self._poll()
 
     def _poll_in(self, seconds: float) -> None:

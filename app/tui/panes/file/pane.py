@@ -102,7 +102,7 @@ class FilePane(Pane):
         now = self.monitor.state
         if (before.key, before.commit) != (now.key, now.commit):
             self.reload()
-        elif before.looks != now.looks:
+        elif before.checks != now.checks:
             self._read_file()
 
     async def settled(self) -> None:

@@ -110,7 +110,7 @@ class GatePane(Pane):
         self._reviews.request(self._look_over)
 
     def project_changed(self, before: ProjectState) -> None:
-        if before.looks != self.monitor.state.looks:
+        if before.checks != self.monitor.state.checks:
             self.reload()
 
     async def settled(self) -> None:

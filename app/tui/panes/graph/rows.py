@@ -19,7 +19,7 @@ from ...common.spans import (
     heading,
     message,
     span,
-    standing,
+    status_label,
     status_mark,
     topic_link,
     unresolved,
@@ -56,7 +56,7 @@ def draw_neighbourhood(around: Neighbourhood, depth: int) -> Drawing:
         hit = around.hits[step.other]
         key = target(group, ascii(step.link[:3]))
         entries[key] = hit.id
-        return Row([Line([*edge, *_node(hit)], remark or [standing(hit)])], key)
+        return Row([Line([*edge, *_node(hit)], remark or [status_label(hit)])], key)
 
     up, down = (
         [row(_rails(b, side), b.step, _remark(b), side) for b in around.tree(side)]
@@ -97,7 +97,7 @@ def _centre(hit: Hit, *, has_up: bool, has_down: bool) -> Row:
         )
 
     side = Span("│", "accent")
-    about = [standing(hit), DOT, topic_link(hit.topic, "muted")]
+    about = [status_label(hit), DOT, topic_link(hit.topic, "muted")]
     lines = [
         edge("╭", "┴" if has_up else "─", "╮"),
         Line([side, SPACE, status_mark(hit), SPACE, span(hit.title, "strong")], [side]),

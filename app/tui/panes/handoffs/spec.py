@@ -19,7 +19,7 @@ _ACTIONS = (
         "U",
         "unreviewed",
         "unreviewed",
-        "Show only unreviewed handoffs (again for all)",
+        "Show only unreviewed handoffs (toggle)",
     ),
     row_action(
         "diff", "d", "view('changes')", "diff", "Show what changed since the previous handoff"

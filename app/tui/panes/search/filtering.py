@@ -12,7 +12,7 @@ from ...common import keys
 from ...common.jobs import OPENS_A_DIALOG, DebouncedWorker
 from ...common.places import Place, split_target, target
 from ..pane import Go, PaneServices
-from .answers import QueryPane
+from .query_pane import QueryPane
 from .rows import REASONS, filter_rows, folder_filter
 
 _FILTERED_BY_PICKER = ("status", "type", "evidence", "author", "member")

@@ -52,7 +52,7 @@ class RecentEntry(NamedTuple):
     event: str = ""
 
 
-class Extras(NamedTuple):
+class HomeExtras(NamedTuple):
     """The parts of the home screen that git is slow to find. They are shown later."""
 
     state: str = ""
@@ -67,13 +67,13 @@ class HomeRequest(NamedTuple):
     toggled: frozenset[str]
     waiting: Sequence[Queue]
     height: int
-    extras: Extras
+    extras: HomeExtras
 
 
-def extras(workspace: Workspace, state: str) -> Extras:
+def extras(workspace: Workspace, state: str) -> HomeExtras:
     from ....core.index.left_out import grouped, left_out
 
-    return Extras(state, grouped(left_out(workspace)), _decided(workspace))
+    return HomeExtras(state, grouped(left_out(workspace)), _decided(workspace))
 
 
 def _decided(workspace: Workspace) -> list[RecentEntry]:

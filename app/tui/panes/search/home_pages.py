@@ -12,7 +12,7 @@ from ...common.spans import entry_link, span
 from ...monitors.waiting import Queue
 from ...pages.page import MAX_LISTED, Page, Pair, and_more, notice, spaced
 from ...specs.table import PANES
-from .home import LEFT_OUT, SOURCE, Extras
+from .home import LEFT_OUT, SOURCE, HomeExtras
 from .spec import SPEC
 
 _EXAMPLES = 12
@@ -34,7 +34,7 @@ _NO_RECORDS = (
 _LEFT_OUT = "These files are not searched. To search one, add it to `include` in .ktw/config.toml."
 
 
-def page(workspace: Workspace, key: str, extras: Extras, waiting: Sequence[Queue]) -> Page:
+def page(workspace: Workspace, key: str, extras: HomeExtras, waiting: Sequence[Queue]) -> Page:
     kind, value = split_target(key)
     if kind == SOURCE:
         return _with_examples(workspace, f"{value.capitalize()}s", _SOURCES[value], f"type:{value}")
@@ -56,7 +56,7 @@ def _with_examples(workspace: Workspace, title: str, explanation: str, query: st
     return Page(title, spaced([paragraph(Span(explanation)), table]), "enter lists them")
 
 
-def _left_out(extras: Extras) -> Page:
+def _left_out(extras: HomeExtras) -> Page:
     groups = extras.left_out
     rows: list[Pair] = [
         (

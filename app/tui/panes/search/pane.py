@@ -144,7 +144,7 @@ class SearchPane(FilteringPane):
             self.action_leave()  # There is nothing to search, and the first steps are keys.
         now = self.monitor.state
         has_begun = now.progress and not before.progress
-        if has_begun or (self.listing.stage == REASONS and before.looks != now.looks):
+        if has_begun or (self.listing.stage == REASONS and before.checks != now.checks):
             self.reload()
         elif not self._waiting_changed():
             super().project_changed(before)

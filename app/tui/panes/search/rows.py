@@ -24,7 +24,7 @@ from ...common.spans import (
     marked,
     message,
     span,
-    standing,
+    status_label,
     status_mark,
     tick_row,
 )
@@ -77,7 +77,7 @@ def overview_row(topic: str) -> Row:
 
 def hit_row(hit: Hit, marks: Highlights) -> Row:
     source = _filter_link(_source(hit), "muted", filter_text("type", hit.kind))
-    state, indent = standing(hit), Span("  ")
+    state, indent = status_label(hit), Span("  ")
     title = [status_mark(hit), SPACE, *marked(hit.title, marks, "strong")]
     remarks = [Span(f"+{counted(hit.copies, 'copy', 'copies')}" * bool(hit.copies), "muted")]
     if state.text in ("", source.text):
@@ -153,7 +153,7 @@ def topic_rows(topics: Sequence[IndexedTopic], opened: Mapping[str, Sequence[Hit
         line = Line([arrow, SPACE, span(topic.name, "strong")], [count])
         rows.append(Row([line], target("topic", topic.name)))
         for hit in opened.get(topic.name, ()):
-            line = Line([Span("  "), status_mark(hit), SPACE, span(hit.title)], [standing(hit)])
+            line = Line([Span("  "), status_mark(hit), SPACE, span(hit.title)], [status_label(hit)])
             rows.append(Row([line], target("entry", hit.id)))
     return rows
 

@@ -11,9 +11,9 @@ _ACTIONS = (
         "@",
         "author",
         "this author",
-        "Show only the selected event's author (again for all)",
+        "Show only the selected event's author (toggle)",
     ),
-    Action("records", "r", "records", "only records", "Show only records (again for all)"),
+    Action("records", "r", "records", "only records", "Show only records (toggle)"),
 )
 
 SPEC = PaneSpec(

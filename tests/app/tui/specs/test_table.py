@@ -21,6 +21,7 @@ SPEC = PaneSpec(
 PANE = """
 from ....widgets.row_list import Row
 from ....widgets.styled_text import Line
+from ...common.jobs import DebouncedWorker
 from ...common.spans import span
 from ..pane import Pane
 from .spec import SPEC
@@ -28,11 +29,16 @@ from .spec import SPEC
 class TopicsPane(Pane):
     SPEC = SPEC
 
-    def reload(self) -> None:
-        names = [topic.name for topic in self.workspace.index.topics()]
+    def on_mount(self):
+        self._loads = DebouncedWorker(self, "topics", self._show, self.warn)
+
+    def reload(self):
+        self._loads.request(lambda: [topic.name for topic in self.workspace.index.topics()])
+
+    def _show(self, names):
         self.list.show([Row([Line([span(name)])], name) for name in names], self.wanted_row)
 
-    def action_reread(self) -> None:
+    def action_reread(self):
         self.reload()
         self.tell("Read again.")
 """
@@ -45,7 +51,9 @@ async def use(shop):
     async with workbench(shop) as ui:
         await ui.sees("7 Topics")
         assert "ktw_tui.tui.panes.topics.pane" not in sys.modules
-        await ui.press("escape", "7", "down", "f6")
+        await ui.press("escape", "7")
+        await ui.sees("▌orders")
+        await ui.press("down", "f6")
         await ui.is_told("Read again.")
         await ui.sees("orders", "prices", "f6 reread")
         assert ui.app.pane.list.styles.padding.left == 3

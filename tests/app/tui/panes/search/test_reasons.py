@@ -33,7 +33,7 @@ async def test_slow_refinement_holds_up_no_key_and_keeps_the_selection(shop, mon
     """The pane's part alone: the stand-in ranking reverses the hits, when it is let."""
     find, started, released = Workspace.find, threading.Event(), threading.Event()
     built = threading.Event()
-    monkeypatch.setattr("ktw_tui.tui.panes.search.answers._BUILDER_DELAY", 0.05)
+    monkeypatch.setattr("ktw_tui.tui.panes.search.query_pane._BUILDER_DELAY", 0.05)
 
     def ranked(workspace, text, *, rank="bm25", **options):
         results = find(workspace, text, **options)

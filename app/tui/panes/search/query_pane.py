@@ -44,7 +44,7 @@ class QueryPane(ReadingPane):
         self._reasons = DebouncedWorker(
             self, "reasons", self._explained, self._failed, deliver_all=True
         )
-        self.extras = home.Extras()
+        self.extras = home.HomeExtras()
         self._extras = DebouncedWorker(self, "extras", self._extras_found, self.warn)
         self._refill: Timer | None = None
 
@@ -133,7 +133,7 @@ class QueryPane(ReadingPane):
         if project_state.indexed and not self.listing.is_partial and state != self.extras.state:
             self._extras.request(partial(home.extras, self.workspace, state), after=_EXTRAS_DELAY)
 
-    def _extras_found(self, extras: home.Extras) -> None:
+    def _extras_found(self, extras: home.HomeExtras) -> None:
         before, self.extras = self.extras, extras
         if self.is_home and before[1:] != extras[1:]:
             self.reload()

@@ -42,7 +42,7 @@ def _stylesheets() -> list[str | PurePath]:
     return [path for path in paths if path.endswith(".tcss")]
 
 
-class Frame(BaseApp):
+class WorkbenchLayout(BaseApp):
     """The workbench without its actions: monitors, bars, the current pane and the saved place."""
 
     TITLE = "ktw-tui"

@@ -1,4 +1,4 @@
-"""The demo's repository at work, and at its worst."""
+"""The places and states of the demo repository that the pictures show."""
 
 import asyncio
 import os
