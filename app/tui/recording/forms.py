@@ -18,6 +18,7 @@ from ..common.spans import span
 _MAX_TOPICS_WIDTH = 140
 # A form fits in 80 by 24.
 _FORM_LINES, _TEXT_LINES, _FIELD_WIDTH = 20, 12, 56
+_EVIDENCE = "Evidence is confirmed if you know the reason, and inferred if you guess it."
 _CHOICES = {"type": NEW_TYPES, "status": NEW_STATUSES, "evidence": EVIDENCE}
 _PLACEHOLDERS = {
     "title": "the decision or constraint, in one line",
@@ -102,7 +103,10 @@ def entry_form(
         submit(form, start._replace(**typed))
 
     known = f"Topics: {shorten(', '.join(topics), _MAX_TOPICS_WIDTH)}" if topics else ""
-    told = [known or "Each topic is one Markdown file, which ktw creates for you.", *remarks]
+    told = [
+        known or "Each topic is one Markdown file, which ktw creates for you.",
+        *(remarks or [_EVIDENCE]),
+    ]
     return RecordForm(title, fields, told, submitted)
 
 

@@ -28,7 +28,7 @@ from .diff_dialog import WRITTEN, DiffDialog, diff_blocks
 from .forms import RecordForm
 
 _T = TypeVar("_T")
-_MAX_TITLE = 50
+_MAX_TITLE = 44
 
 
 class Recorder:
@@ -48,7 +48,7 @@ class Recorder:
     def new_entry(self, topic: str = "") -> None:
         def ask(topics: list[str]) -> None:
             start = Draft(suggested_topic(topic, topics))
-            self._ask("New entry", start, topics, partial(plan_new, self._workspace))
+            self._ask("New record", start, topics, partial(plan_new, self._workspace))
 
         self._in_a_project(ask)
 
@@ -61,7 +61,7 @@ class Recorder:
             if recorded:
                 self._show_recorded(recorded.id)
             elif self._workspace.project.members[0].configured:
-                title = f"New entry from {origin.kind} {origin.short_id}"
+                title = f"New record from {origin.kind} {origin.short_id}"
                 warnings = [glyphs.warning(f"{_sentence(note)}.") for note in notes.values()]
                 remarks = [f"Source: {draft.source}", *warnings, "", *draft.reason.split("\n\n")]
                 self._ask(title, draft, topics, partial(plan_found, workspace, found), remarks)
@@ -73,7 +73,7 @@ class Recorder:
 
     def resolve(self, entry_id: str) -> None:
         def offer(detail: Detail) -> None:
-            title = printable(f"Resolve “{shorten(detail.hit.title, _MAX_TITLE)}”")
+            title = printable(f"Change the status of “{shorten(detail.hit.title, _MAX_TITLE)}”")
             picker = Picker(title, rows.resolution_rows(detail), "enter see the diff")
             self._app.push_screen(picker, lambda key: self._resolve(detail, key) if key else None)
 
@@ -129,7 +129,7 @@ class Recorder:
         if dead_end.entry:
             self._show_recorded(dead_end.entry)
         else:
-            title = f"New entry from handoff {shorten(dead_end.handoff, _MAX_TITLE)}"
+            title = f"New record from handoff {shorten(dead_end.handoff, _MAX_TITLE)}"
             self._in_a_project(lambda topics: self._ask(title, dead_end.draft, topics, plan))
 
     def _show_recorded(self, entry_id: str) -> None:

@@ -15,7 +15,7 @@ async def test_a_first_entry_starts_the_project_and_a_refusal_keeps_the_form(fol
         ui.burst("escape", "N")
         await ui.sees("create context/README.md", "enter write 5 files")
         ui.burst("enter")
-        await ui.sees("New entry")
+        await ui.sees("New record")
         ui.burst(*"[/b]", "enter")
         await ui.sees("✗ an entry needs a topic", "[/b]")
         ui.burst(*"orders", "up", *"Calm", "enter")
@@ -24,7 +24,7 @@ async def test_a_first_entry_starts_the_project_and_a_refusal_keeps_the_form(fol
         ui.burst("enter")
         await ui.sees("✗ context/orders.md changed after it was shown")
         ui.burst("escape")
-        await ui.sees("New entry", "Calm")
+        await ui.sees("New record", "Calm")
         ui.burst("enter")
         await ui.sees("change context/orders.md")
         ui.burst("enter")
@@ -35,7 +35,7 @@ async def test_a_first_entry_starts_the_project_and_a_refusal_keeps_the_form(fol
 async def test_what_is_masked_is_said_before_an_entry_is_written(shop):
     async with workbench(shop, (80, 24)) as ui:
         ui.burst("escape", "N")
-        await ui.sees("New entry")
+        await ui.sees("New record")
         ui.burst(*"Keys", "tab", *"DB_PASSWORD=Otter2pw", "tab", *"keys", "enter")
         await ui.sees("1 secret masked: value of DB_PASSWORD in the reason", but_not="Otter2pw")
 
@@ -44,7 +44,7 @@ async def test_a_dead_end_is_recorded_and_supersedes_an_entry(shop):
     handoff = shop.hand_off("prices", dead_ends=["Live rates"])["id"]
     async with workbench(shop) as ui:
         ui.app.recorder.from_dead_end(handoff)
-        for sight in ("Live rates lost orders.", "New entry from handoff", "+  ## Ruled out"):
+        for sight in ("Live rates lost orders.", "New record from handoff", "+  ## Ruled out"):
             await ui.sees(sight)
             ui.burst("enter")
         await ui.reads("Rejected alternative: Live rates")
@@ -64,7 +64,7 @@ async def test_keys_typed_before_a_dialog_opens_reach_it(shop):
     async with workbench(shop) as ui:
         await ui.search("cents")
         ui.burst("N", *"quiet hours")
-        await ui.sees("New entry", "quiet hours")
+        await ui.sees("New record", "quiet hours")
         ui.burst("escape")
         await ui.sees("Esc again discards", "quiet hours")
         ui.burst("escape", "R", "enter", *"tax")
@@ -86,5 +86,5 @@ async def test_keys_are_not_run_as_commands_while_a_dialog_waits_for_the_index(s
         await ui.is_told("The index is busy")
         await ui.catches_up()
         is_free.set()
-        await ui.sees("New entry")
+        await ui.sees("New record")
         assert ui.app.pane.place.pane == "search"

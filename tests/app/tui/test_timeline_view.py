@@ -13,7 +13,9 @@ async def test_events_are_read_filtered_and_part_of_the_history(shop):
     shop.commit(f"pay: charge [b]once\n\n{BODY}", author="Ann")
     async with workbench(shop, (80, 24)) as ui:
         await ui.press("escape", "T")
-        await ui.sees("Timeline · 9 events", "▌1 Search", "January 2026", "Ann 1", "5 decided")
+        await ui.sees(
+            "Timeline · 9 events", "▌1 Search", "January 2026", "Ann: 1 event", "5 decided"
+        )
         await ui.press("down")
         await ui.sees("pay: charge [b]once", "Decided 2026-01-03 by Ann", "P save as record")
         await ui.press("@")
@@ -50,7 +52,7 @@ async def test_one_key_starts_a_project_and_drafts_a_record(repo):
         ui.burst("escape", "P")
         await ui.sees("create context/README.md")
         ui.burst("enter")
-        await ui.sees("New entry from commit", "Charge once", "`pay.py`", "enter see the diff")
+        await ui.sees("New record from commit", "Charge once", "`pay.py`", "enter see the diff")
         ui.burst("!", "enter")
         await ui.sees("create context/pay.md")
         ui.burst("enter")

@@ -5,20 +5,8 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from ...model import entry
-from .reasons import (
-    CHANGED,
-    COMMENT,
-    COMMIT,
-    COVERS,
-    MERGED,
-    MOVED,
-    REFORMATTED,
-    SOURCE,
-    SYMBOL,
-    WEIGHTS,
-    WROTE,
-    Reason,
-)
+from . import reasons as link
+from .reasons import WEIGHTS, Reason
 
 _PAGE = 10
 _TOP = 5
@@ -57,19 +45,22 @@ _FILL_ORDER = (
 
 
 def _group_of(reason: Reason) -> _Group:
-    hit, kinds = reason.hit, {link.kind for link in reason.links}
+    hit, kinds = reason.hit, {one.kind for one in reason.links}
     if hit.kind == entry.NOTE:
         return _Group.NOTE
     if hit.kind == entry.COMMENT:
         return _Group.COMMENT
     if hit.kind != entry.COMMIT:
-        is_close = kinds & {COMMENT, SYMBOL, COMMIT, SOURCE} and hit.status != entry.SUPERSEDED
+        is_close = (
+            kinds & {link.COMMENT, link.SYMBOL, link.COMMIT, link.SOURCE}
+            and hit.status != entry.SUPERSEDED
+        )
         return _Group.RECORD if is_close else _Group.LOOSE_RECORD
-    if kinds & {WROTE, CHANGED}:
+    if kinds & {link.WROTE, link.CHANGED}:
         return _Group.WRITER
-    if kinds & {MOVED, REFORMATTED}:
+    if kinds & {link.MOVED, link.REFORMATTED}:
         return _Group.MOVER
-    return _Group.MERGE if MERGED in kinds else _Group.EARLIER
+    return _Group.MERGE if link.MERGED in kinds else _Group.EARLIER
 
 
 def ordered(
@@ -94,7 +85,7 @@ def _rescored(reason: Reason) -> Reason:
     if hit.kind == entry.NOTE:
         hit = hit._replace(score=hit.score * _NOTE_WEIGHT)
     elif hit.kind in (entry.COMMENT, entry.COMMIT):
-        hit = hit._replace(score=min(WEIGHTS[reason.links[0].kind], WEIGHTS[COVERS]))
+        hit = hit._replace(score=min(WEIGHTS[reason.links[0].kind], WEIGHTS[link.COVERS]))
     return reason._replace(hit=hit)
 
 

@@ -8,6 +8,7 @@ from textual.strip import Strip
 
 from ....core.features.why.annotation import LineBlock
 from ....core.model.entry import COMMENT
+from ....core.system.text import shorten
 from ....widgets.row_list import Row, RowList
 from ....widgets.styled_text import Line, Span
 from ...common.spans import SPACE, span, status_mark
@@ -96,7 +97,7 @@ def _label(block: LineBlock, width: int, is_chosen: bool, continues: bool) -> Li
         left = [status_mark(hit), SPACE, span(title, "strong" * is_chosen)]
     if not commit:
         return Line(left)
-    name = "".join(commit.author.split()[:1])[: min(_NAME_WIDTH, width // 5)]
+    name = shorten("".join(commit.author.split()[:1]), max(min(_NAME_WIDTH, width // 4), 1))
     return Line(left, [span(f"{name} {age(time.time() - commit.time):>4}", "muted")])
 
 

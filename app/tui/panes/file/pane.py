@@ -126,7 +126,9 @@ class FilePane(Pane):
             self.list.border_subtitle = None
         self._code = code
         version = f" as of {code.commit[:8]}" * bool(code.commit)
-        self.list.border_title = Content(printable(code.path + version))
+        self.list.border_title = Content(
+            printable(code.path + version + " · each line's reason, author and age")
+        )
         self._read = None
         if known := self._visited.get(code):
             self.code_list.show_blocks(known)
@@ -176,7 +178,7 @@ class FilePane(Pane):
                 block_page, self.workspace, self._code, block.first, block.last, self.entry
             )
             self.reader.open(f"{self._subject}:{block.first}", page, after=after)
-            said = f"{block.commit[:8]} {block.blamed.author}" if block.blamed else ""
+            said = f"commit {block.commit[:8]} by {block.blamed.author}" if block.blamed else ""
             self.list.border_subtitle = Content(printable(said)) if said else None
 
     @on(RowList.Chosen)

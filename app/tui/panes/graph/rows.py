@@ -123,13 +123,15 @@ def _remark(branch: Branch) -> list[Span]:
 
 def _flag(reasons: Sequence[str]) -> list[Span]:
     """Only the most serious, and briefly. The reader gives them all in full."""
-    brief = [reason.removeprefix("rests on ").removeprefix("superseded but ") for reason in reasons]
+    brief = [reason.removeprefix("rests on ").replace(" but still", ",") for reason in reasons]
     return [Span(glyphs.warning(reason), "warn") for reason in brief[-1:]]
 
 
 def _draw_chains(chains: Chains, centre: str) -> Drawing:
     longest, has_more, hits = chains
-    rows = [heading(f"{'Longest chains' if has_more else 'Chains'} of decisions", "oldest first")]
+    rows = [
+        heading(f"{'Longest chains' if has_more else 'Chains'} of decisions", "oldest entry first")
+    ]
     by_key = {target("chain", " ".join(chain.ids)): chain for chain in longest}
     for number, (key, (ids, _, flags)) in enumerate(by_key.items(), start=1):
         skipped = ids[_STEPS_SHOWN - 1 : -1] if len(ids) > _STEPS_SHOWN + 1 else []

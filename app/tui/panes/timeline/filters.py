@@ -48,14 +48,14 @@ def filter_rows(events: Sequence[TimelineEvent], filters: Filters, typed: str) -
         TOPIC: Counter(one.topic for one in events),
     }
     rows = [Row([Line([Span(" Remove all filters")])], CLEAR)] if filters and not typed else []
-    for field, counted in counts.items():
-        values = [v for v, _ in counted.most_common() if v and typed.casefold() in v.casefold()]
+    for field, totals in counts.items():
+        values = [v for v, _ in totals.most_common() if v and typed.casefold() in v.casefold()]
         values.sort(key=lambda value: target(field, value) not in filters)
         cut = f"{_MAX_LISTED} of {len(values):,}; type to narrow" * (len(values) > _MAX_LISTED)
-        rows += [heading(field.capitalize(), cut)] * bool(values)
+        rows += [heading(field.capitalize(), cut or "with the number of events")] * bool(values)
         for value in values[:_MAX_LISTED]:
             key = target(field, value)
-            rows.append(tick_row(value, counted[value], key, is_on=key in filters))
+            rows.append(tick_row(value, totals[value], key, is_on=key in filters))
     current = selection_of(filters).since
     rows.append(heading("Since", "type a date, an age (30d), a tag or a hash"))
     for value in [typed] if typed else filter(None, dict.fromkeys((current, *_AGES))):

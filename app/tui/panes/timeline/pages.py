@@ -9,6 +9,7 @@ from ....core.index.workspace import Workspace
 from ....core.model.entry import REVERTED, Problem
 from ....core.system.errors import NotFound
 from ....core.system.text import counted
+from ....widgets import glyphs
 from ....widgets.document import columns, paragraph
 from ....widgets.styled_text import Span
 from ...common.places import target
@@ -19,6 +20,7 @@ from .rows import MARKS
 
 _MAX_AUTHORS, _BAR_WIDTH = 100, 8
 _COUNTS_IN_LINE = 3
+_LEGEND = f"In the list, {glyphs.ACTIVE.text} is a record and {glyphs.COMMIT.text} is a commit."
 _STEPS = {"filter": "Filter by author, topic, date or source"}
 
 
@@ -43,7 +45,9 @@ def totals_page(authors: Sequence[AuthorTotal]) -> Page:
     ]
     table = columns([*rows, *and_more(len(authors) - _MAX_AUTHORS)])
     events = counted(sum(one.total for one in authors), "event")
-    return Page("By author", spaced([table, offers(_STEPS)]), events)
+    return Page(
+        "By author", spaced([paragraph(span(_LEGEND, "muted")), table, offers(_STEPS)]), events
+    )
 
 
 def _counts(total: AuthorTotal) -> Iterator[Span]:

@@ -63,7 +63,9 @@ def _month(event: TimelineEvent) -> str:
 
 
 def _totals_row(authors: Sequence[AuthorTotal]) -> Row:
-    first = [span(f"{one.author} {one.total:,}") for one in authors[:_AUTHORS_IN_ROW]]
+    first = [
+        span(f"{one.author}: {counted(one.total, 'event')}") for one in authors[:_AUTHORS_IN_ROW]
+    ]
     count = Span(counted(len(authors), "author"), "muted")
     return Row([Line([Span("By author  ", "strong accent"), *dotted(*first)], [count])], TOTALS)
 
