@@ -63,12 +63,12 @@ esac
 """
 _ASK_THE_FRONT_ENDS = """
 import json
-from ktw_tui.core.features.profiles.phrases import understand
+from ktw_tui.core.features.profiles.phrases import parse_phrase
 from ktw_tui.mcp.tools import described
 from ktw_tui.tui.panes.profiles import editor
 
 schema = described("propose_pin").input_schema["properties"]["framework"]
-pinned = understand("use toy here").change.values.named
+pinned = parse_phrase("use toy here").change.values.named
 print(json.dumps([pinned, schema["enum"], editor.AGENT_IDS]))
 """
 
