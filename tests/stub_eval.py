@@ -35,7 +35,7 @@ class Script(RunSettings):
 
 
 class Scripted(Suite):
-    """Once the run's folder has a file named `mended`, whatever would hang or err passes."""
+    """Once the run's folder has a file named `fixed`, whatever would hang or err passes."""
 
     SETTINGS = Script
 
@@ -66,7 +66,7 @@ class Scripted(Suite):
     def run(self, case, attempt):
         script, folder = self.settings, self.inputs.parent
         step = script.steps[int(case.id[1:])]
-        if step in ("hang", "error") and (folder / "mended").exists():
+        if step in ("hang", "error") and (folder / "fixed").exists():
             step = "pass"
         with open(folder / "calls", "a") as calls:
             calls.write(f"{case.id}\n")
@@ -143,6 +143,6 @@ def wait_until(holds):
 
 
 if __name__ == "__main__":
-    kinds.KINDS["scripted"] = ("tests.stub_eval", "Scripted")
+    kinds.KINDS["scripted"] = "tests.stub_eval:Scripted"
     runner.main(sys.argv[1])
     os._exit(0)

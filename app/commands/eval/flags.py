@@ -11,19 +11,21 @@ from ..arguments import FILES, Argument, option
 RUN_SECTION = "options of every run"
 
 
-def flags_of(settings: type[RunSettings]) -> dict[str, Argument]:
-    """One for each field that was declared with `setting`. A flag that is not given is None."""
+def flags_of(settings: type[RunSettings], default: str = "") -> dict[str, Argument]:
+    """One for each field that was declared with `setting`. A flag that is not given is None.
+
+    `default` replaces the fields' own defaults in the help.
+    """
     fields = {name: one for name, one in settings.model_fields.items() if one.description}
-    flags = {name: _flag(name, field) for name, field in fields.items()}
+    flags = {name: _flag(name, field, default or field.default) for name, field in fields.items()}
     types = {name: _flag_type(field) | None for name, field in fields.items()}
     # An argument learns its name and type from the class that holds it.
     type("Flags", (), {"__annotations__": types, **flags})
     return flags
 
 
-def _flag(name: str, field: FieldInfo) -> Argument:
-    default = f" (default: {field.default})" if field.default else ""
-    flag: Argument = option(f"{field.description}{default}")
+def _flag(name: str, field: FieldInfo, default: object) -> Argument:
+    flag: Argument = option(str(field.description) + f" (default: {default})" * bool(default))
     if field.title:
         flag.details["metavar"] = field.title
     if get_origin(value := _value_type(field)) is Literal:

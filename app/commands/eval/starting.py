@@ -56,7 +56,7 @@ class StartRun(_Following):
     KIND: ClassVar[str]
 
     config: str | None = option(
-        "a TOML file of settings and thresholds; flags override it",
+        "a TOML file with any other settings, and thresholds",
         metavar="FILE",
         section=RUN_SECTION,
         complete=FILES,
@@ -126,7 +126,7 @@ class ResumeRun(_Following, RunCommand[RunInfo]):
 
     @classmethod
     def arguments(cls) -> dict[str, Argument]:
-        flags = flags_of(RunSettings)
+        flags = flags_of(RunSettings, default="as before")
         return super().arguments() | {name: flags[name] for name in LIMITS}
 
     def run(self) -> RunInfo:

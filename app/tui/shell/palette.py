@@ -14,7 +14,7 @@ from ..common import keys
 from ..common.finders import MAX_FOUND, entry_row, finder, result_row
 from ..common.places import target
 from ..common.spans import SPACE, heading
-from ..panes.evals.rows import outcome_mark
+from ..panes.evals.rows import outcome_glyph
 from ..panes.file.opening import file_rows
 from ..panes.handoffs.rows import mark_of, when
 from ..panes.pane import Pane
@@ -76,7 +76,7 @@ def _sections(text: str, actions: Sequence[_Offer], found: lookup.LookupResults)
     ]
     runs = [
         result_row(
-            outcome_mark(one), one.manifest.title, one.manifest.short_id, "run", one.manifest.id
+            outcome_glyph(one), one.manifest.title, one.manifest.short_id, "run", one.manifest.id
         )
         for one in found.runs[:_LISTED]
     ]

@@ -23,10 +23,13 @@ HOSTILE = "[/tmp/x] <img src=x> *a* | _b_ [c](d) \x1b[2J `e` &amp;"
 def test_errors_show_with_the_denominator_and_fail_the_run(repo):
     run = finished(repo, "pass " * 5 + "fail fail error error error")
     done = repo.ktw("eval", "show")
-    assert (done.returncode, "5 passed, 2 failed, 3 errors, of 10" in done.stdout) == (1, True)
+    assert (done.returncode, "5 passed, 2 failed, 3 errors, of 10 samples" in done.stdout) == (
+        1,
+        True,
+    )
     assert repo.ktw("eval").stdout == (
         f"{run.manifest.short_id} · Questions · failed · 5 passed, 2 failed, 3 errors, of 10"
-        " · the stub refused Question\n"
+        " samples · the stub refused Question\n"
     )
     found = repo.json("eval", "samples", run.manifest.short_id, "--only", "fail", "-n", "1")
     assert (found["total"], [one["case"] for one in found["samples"]]) == (5, ["q5"])
@@ -131,8 +134,8 @@ def test_two_clones_see_what_a_failure_should_have_found_and_their_labels_merge(
     for name in ("first", "second"):
         repo.git("pull", "-q", "--no-rebase", "--no-edit", str(tmp_path / name), "main")
     assert repo.ktw("eval", "labels").stdout.splitlines() == [
-        "first and a: same verdict 1 of 1, same class 1, kappa undefined",
-        "second and a: same verdict 0 of 1, same class 0, kappa -1.00",
+        "first and a: same verdict 1 of 1, same label 1, kappa undefined",
+        "second and a: same verdict 0 of 1, same label 0, kappa -1.00",
     ]
 
 
@@ -146,7 +149,7 @@ def test_a_damaged_or_newer_run_is_named_and_the_others_still_open(repo):
     assert [one["id"] for one in listed["runs"]] == [damaged.manifest.id, good.manifest.id]
     assert listed["warnings"] == [f"{path}: it was saved by a newer ktw; upgrade"]
     shown = repo.json("eval", "show", code=1)
-    assert shown["warnings"] == ["2 lines of samples.jsonl left out, as damaged or doubled"]
+    assert shown["warnings"] == ["2 lines of samples.jsonl skipped, as damaged or duplicate"]
 
 
 @pytest.mark.parametrize("is_export", [False, True])
@@ -164,7 +167,7 @@ def test_a_run_that_has_lost_samples_has_not_passed(repo, tmp_path, is_export):
         path.write_bytes(content)
         status = runs.named("last").status
         assert (status.passed, status.reason) == (False, f"samples.jsonl has lost {lost}")
-    assert " · failed · 0 passed, 0 failed, 0 errors, of 3 · " in repo.ktw("eval").stdout
+    assert " · failed · 0 passed, 0 failed, 0 errors, of 3 samples · " in repo.ktw("eval").stdout
     assert "Failed: samples.jsonl has lost 3 samples" in repo.ktw("eval", "show").stdout
     path.unlink()
     assert not runs.named("last").status.passed
@@ -178,7 +181,7 @@ def test_an_export_may_not_lead_out_of_the_repository(repo, tmp_path):
     exported.unlink()
     exported.symlink_to(run.folder.rename(tmp_path / "outside") / "samples.jsonl")
     done = repo.ktw("eval", "samples")
-    assert (done.returncode, "no file of this project" in done.stderr) == (2, True)
+    assert (done.returncode, "not a file of this project" in done.stderr) == (2, True)
 
 
 def test_a_user_s_text_stays_text_in_the_summary(repo):
@@ -196,7 +199,7 @@ def test_a_user_s_text_stays_text_in_the_summary(repo):
     assert "\x1b" not in repo.ktw("eval", "show").stdout + repo.ktw("eval", "samples").stdout
 
 
-def test_two_runs_are_compared_by_what_flipped(repo):
+def test_two_runs_are_compared_by_their_changed_results(repo):
     before = finished(repo, "pass fail pass fail pass")
     finished(repo, "pass pass error fail", repeats=3)
     found = repo.json("eval", "compare", before.manifest.short_id)
@@ -220,8 +223,8 @@ def test_each_judge_s_agreement_with_the_latest_labels(repo):
     for sample, label in ((first, "F2"), (first, "correct"), (second, "F1"), (third, "F4")):
         labels.write_label(str(repo.path), run.manifest, sample, label, "")
     assert repo.ktw("eval", "labels").stdout.splitlines() == [
-        "Test Author and a: same verdict 3 of 3, same class 3, kappa 1.00",
-        "Test Author and b: same verdict 2 of 3, same class 1, kappa 0.20, no vote on 1",
+        "Test Author and a: same verdict 3 of 3, same label 3, kappa 1.00",
+        "Test Author and b: same verdict 2 of 3, same label 1, kappa 0.20, no vote on 1",
     ]
 
 
@@ -242,11 +245,11 @@ def test_a_run_and_its_label_in_format_1_open_whole(repo):
     (folder,) = (stored / "runs").iterdir()
     written = [json.loads(line) for line in (folder / "samples.jsonl").read_text().splitlines()]
     assert repo.json("eval", "samples")["samples"] == sorted(written, key=lambda one: one["case"])
-    assert "same class 1" in repo.ktw("eval", "labels").stdout
+    assert "same label 1" in repo.ktw("eval", "labels").stdout
     repo.commit()
     repo.git("sparse-checkout", "set", "src")
     assert not (repo / ".ktw").exists()
-    assert "same class 1" in repo.ktw("eval", "labels").stdout
+    assert "same label 1" in repo.ktw("eval", "labels").stdout
 
 
 @pytest.mark.parametrize(
@@ -257,7 +260,7 @@ def test_a_run_and_its_label_in_format_1_open_whole(repo):
         (["search", "--budget", "nan"], 2, "budget: Input should be a finite number"),
         (["search", "--at-least", "whoosh=80"], 2, "less than or equal to 1"),
         (["search", "--at-least", "whoosh.recal=1"], 2, "whoosh has the rates pass, recall@10"),
-        (["search", "--price", "3"], 2, "'3' is no price"),
+        (["search", "--price", "3"], 2, "'3' is not a price"),
     ],
 )
 def test_wrong_use_is_one_line(project, arguments, code, told):

@@ -3,8 +3,8 @@ import signal
 
 import pytest
 
-from ktw_tui.tui.panes.evals import content as eval_scenes
-from ktw_tui.tui.panes.evals import rows as eval_rows
+from ktw_tui.core.features.evals.scoring import wording
+from ktw_tui.tui.panes.evals import content
 from tests.driver import workbench
 from tests.stub_eval import create, finished, running
 from tests.support import uid
@@ -28,22 +28,26 @@ async def test_a_first_run_is_started_and_a_bad_form_keeps_what_was_typed(shop):
 
 
 async def test_a_run_from_elsewhere_shows_progress_a_hung_sample_and_its_death(shop, monkeypatch):
-    monkeypatch.setattr(eval_rows, "HUNG_SECONDS", 1)
+    monkeypatch.setattr(wording, "SLOW_SECONDS", 1)
     async with workbench(shop) as ui:
         with running(shop, "pass error hang error fail", cost=0.25, budget=5) as (_, process):
             await ui.sees("6 Evals ▶", "eval: 4/5 samples")
             await ui.click("eval: 4/5 samples")
-            await ui.sees("1 passed, 1 failed, 2 errors, of 5", "$1.00 of $5.00", "left")
-            await ui.sees("a sample has run", "In flight", "Question 2?", "the stub refused")
+            await ui.sees("1 passed, 1 failed, 2 errors, of 5 samples", "$1.00 of $5.00", "left")
+            await ui.sees(
+                "a sample has been running for", "Running now", "Question 2?", "the stub refused"
+            )
             process.send_signal(signal.SIGKILL)
-        await ui.sees("interrupted", "its runner died", "^r resume", but_not="In flight")
+        await ui.sees(
+            "interrupted", "its process ended unexpectedly", "^r resume", but_not="Running now"
+        )
         await ui.is_told("Questions: interrupted")
 
 
 async def test_a_run_is_cancelled_and_resumed_by_key(shop, monkeypatch):
     resumed = []
     monkeypatch.setattr(
-        "ktw_tui.core.features.evals.running.starting._hand_over",
+        "ktw_tui.core.features.evals.running.starting._start_runner",
         lambda *both: resumed.extend(both),
     )
     async with workbench(shop) as ui:
@@ -75,13 +79,15 @@ async def test_a_reviewer_filters_samples_and_opens_what_was_expected(shop):
     finished(shop, steps, judges=["first", "second"], entry=uid("Webhooks"))
     async with workbench(shop) as ui:
         await ui.press("escape", "6")
-        await ui.reads("Fleiss' kappa 0.54 over 3 answers")
+        await ui.reads("(Fleiss' kappa): 0.54 over 3 answers")
         await ui.press("enter", "f", "enter")
         await ui.sees("3 samples · failures and errors")
         await ui.press("f", *["down"] * 4, "enter")
-        await ui.sees("1 sample · F1 abstained", "Question 1?")
+        await ui.sees("1 sample · abstained (F1)", "Question 1?")
         await ui.press("f", *["down"] * 3, "enter")
-        await ui.sees("Question 2?", "An answer", "F4 hallucinated · first", "F3 wrong · second")
+        await ui.sees(
+            "Question 2?", "An answer", "hallucinated (F4) · first", "wrong (F3) · second"
+        )
         await ui.click("Right Question")
         await ui.until(lambda: ui.app.pane is ui.app.pane)
         await ui.selects(uid("Webhooks"))
@@ -105,7 +111,7 @@ async def test_two_runs_are_compared(shop):
 async def test_calibration_is_labelled_blind_and_then_shows_agreement(shop):
     steps = ["correct F4", "F4 F4"]
     finished(shop, steps, judges=["first", "second"], calibration=True)
-    telling = ("Because", "passed", "failed", "✓", "✗", "hallucinated ·", "kappa", "differ")
+    telling = ("Because", "passed", "failed", "✓", "✗", "(F4)", "kappa", "disagree")
     async with workbench(shop) as ui:
 
         async def sees_blind(*texts):
@@ -115,7 +121,7 @@ async def test_calibration_is_labelled_blind_and_then_shows_agreement(shop):
         await ui.press("escape", "6")
         await sees_blind("You have labelled 0 of 2")
         await ui.press("enter", "f")
-        await sees_blind("to label", "votes hidden", "An answer to")
+        await sees_blind("needs your label", "votes hidden", "An answer to")
         await ui.press("escape")
         await sees_blind("You have labelled 0 of 2")
         await ui.press("L", "enter")
@@ -123,15 +129,15 @@ async def test_calibration_is_labelled_blind_and_then_shows_agreement(shop):
         await ui.press("c", "enter")
         await sees_blind("Label 2 of 2", "Question 1?")
         ui.burst("c", "3", "down", *"off by 1", "enter")
-        await ui.reads("first same verdict 2 of 2, same class 1")
-        await ui.reads("second same verdict 1 of 2, same class 0")
+        await ui.reads("first same verdict 2 of 2, same label 1")
+        await ui.reads("second same verdict 1 of 2, same label 0")
     stored = [json.loads(path.read_text()) for path in shop.path.glob(".ktw/evals/labels/*/*")]
     label = {"verdict": "incorrect", "failure_mode": "F3", "rationale": "off by 1"}
     assert [one["human_label"] for one in stored if one["sample"][0] == "q1"] == [label]
 
 
 async def test_a_live_list_follows_new_samples_until_the_cursor_moves(shop, monkeypatch):
-    monkeypatch.setattr(eval_scenes, "_REACH", 5)
+    monkeypatch.setattr(content, "_ROWS_AROUND", 5)
     source = finished(shop, ["pass"] * 30, concurrency=1)
     lines = (source.folder / "samples.jsonl").read_bytes().splitlines(keepends=True)
     asked = [json.loads(line)["detail"]["question"] for line in lines]

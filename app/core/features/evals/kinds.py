@@ -1,18 +1,16 @@
 """The kinds of eval. Each is imported when it is first needed."""
 
-import importlib
-from typing import Any
+import pkgutil
+from typing import Any, cast
 
 from .suite import Suite
 
 KINDS = {
-    "search": (".search.suite", "SearchSuite"),
-    "agent": (".agent", "AgentSuite"),
-    "memory": (".memory.suite", "MemorySuite"),
+    "search": f"{__package__}.search.suite:SearchSuite",
+    "agent": f"{__package__}.agent.suite:AgentSuite",
+    "memory": f"{__package__}.memory.suite:MemorySuite",
 }
 
 
 def suite_of(kind: str) -> type[Suite[Any]]:
-    module, name = KINDS[kind]
-    found: type[Suite[Any]] = getattr(importlib.import_module(module, __package__), name)
-    return found
+    return cast(type[Suite[Any]], pkgutil.resolve_name(KINDS[kind]))

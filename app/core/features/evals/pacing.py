@@ -1,4 +1,4 @@
-"""When to start another sample, and when to stop early. Pure."""
+"""Deciding when a run may start another sample, and when it must stop early."""
 
 from typing import NamedTuple
 
@@ -6,11 +6,11 @@ from .settings import RunSettings
 from .storage.manifest import Counts
 
 # Once a call has worked, the set-up is right, and only an outage is worth stopping for.
-_PATIENCE_AFTER_SUCCESS = 4
+_FACTOR_AFTER_SUCCESS = 4
 
 
 class ErrorStreak(NamedTuple):
-    """Of errors in a row, since the runner started."""
+    """The errors in a row since the runner started."""
 
     length: int = 0
     error: str = ""
@@ -25,34 +25,34 @@ class ErrorStreak(NamedTuple):
 
 
 def why_give_up(settings: RunSettings, streak: ErrorStreak) -> str:
-    limit = settings.give_up_after * (_PATIENCE_AFTER_SUCCESS if streak.has_worked else 1)
+    limit = settings.give_up_after * (_FACTOR_AFTER_SUCCESS if streak.has_worked else 1)
     if streak.length < limit:
         return ""
     return f"{streak.length} samples in a row were errors: {streak.error}"
 
 
-def why_not_spend(settings: RunSettings, counts: Counts, dropped_cost: float, flying: int) -> str:
+def why_not_spend(settings: RunSettings, counts: Counts, dropped_cost: float, running: int) -> str:
     """Empty if the budget allows another sample."""
     if settings.budget is None:
         return ""
     answered = counts.passes + counts.failures
-    if flying and not (answered or counts.cost):
-        return "one sample at a time, until the budget knows what one costs"
+    if running and not (answered or counts.cost):
+        return "running one sample at a time until its cost is known"
     if answered and counts.partial_costs >= counts.done and not counts.cost:
-        return "the model reports no usage, so the budget cannot be kept"
-    if not is_spent(settings.budget, counts, dropped_cost, flying):
+        return "the model reports no usage, so the budget cannot be enforced"
+    if not is_spent(settings.budget, counts, dropped_cost, running):
         return ""
     guessed = ", by an estimate of the unknown costs" * bool(counts.partial_costs)
-    return f"the budget of ${settings.budget:g} is {'nearly ' * bool(flying)}spent{guessed}"
+    return f"the budget of ${settings.budget:g} is {'nearly ' * bool(running)}spent{guessed}"
 
 
-def is_spent(budget: float, counts: Counts, dropped_cost: float, flying: int = 0) -> bool:
-    """A sample in flight, or of unknown cost, is taken to cost the mean.
+def is_spent(budget: float, counts: Counts, dropped_cost: float, running: int = 0) -> bool:
+    """A sample that is running, or of unknown cost, is assumed to cost the mean.
 
-    So the budget is passed by about one sample at most, whatever the concurrency.
+    So the budget is exceeded by about one sample at most, whatever the concurrency.
     """
     mean = counts.cost / (counts.passes + counts.failures or counts.done or 1)
-    expected = counts.cost + dropped_cost + mean * (flying + counts.partial_costs)
+    expected = counts.cost + dropped_cost + mean * (running + counts.partial_costs)
     return round(expected - budget, 9) >= 0
 
 

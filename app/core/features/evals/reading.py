@@ -1,4 +1,4 @@
-"""The user's files, with each fault as one line that names the file."""
+"""Reading the files that a user names. An error is one line that names the file."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Every run of a project: its own, and those that were exported into it."""
+"""Finding a project's runs: its own, and those that were exported into it."""
 
 import contextlib
 import os
@@ -20,6 +20,8 @@ _SHORTEST_ID = 4
 
 
 class RunInfo(NamedTuple):
+    """A run with its manifest and its current status."""
+
     run: EvalRun
     manifest: Manifest
     status: RunStatus
@@ -27,7 +29,7 @@ class RunInfo(NamedTuple):
 
     @property
     def budget(self) -> float | None:
-        return self.status.changed.get("budget", self.manifest.settings.budget)
+        return self.status.settings(self.manifest).budget
 
     @property
     def is_out_of_budget(self) -> bool:
@@ -39,7 +41,7 @@ class RunInfo(NamedTuple):
         return self.status.state == "running"
 
     def recounted(self, results: RunResults) -> "RunInfo":
-        """By its samples themselves, which a runner's status trails and damage may thin out."""
+        """With the counts of the samples themselves. The status may lag, or samples may be lost."""
         status = self.status.model_copy(update={"counts": results.tally.counts})
         if status.state == "finished":
             status.passed = all(check.holds for check in results.checks())
@@ -49,18 +51,19 @@ class RunInfo(NamedTuple):
 
 
 class RunListing(NamedTuple):
+    """A project's runs, newest first, and an error for each that cannot be read."""
+
     runs: list[RunInfo]
-    """Newest first."""
     faults: list[str]
 
 
 class RunStore:
-    """Remembers each run that is at rest, so that looking again costs two calls of stat."""
+    """Lists a project's runs. One that has not changed costs only two `stat` calls."""
 
     def __init__(self, root: str) -> None:
         self._private = runs_folders(root)
         self.root, self.folder = root, self._private[0]
-        self._homes = data_roots.team_roots(root)
+        self._roots = data_roots.team_roots(root)
         self._known: dict[str, tuple[object, RunInfo]] = {}
         self._copies: tuple[object, list[str], list[str]] = (None, [], [])
 
@@ -68,7 +71,7 @@ class RunStore:
         found: dict[str, RunInfo] = {}
         copies, faults = self._outside_the_checkout()
         exports = [(copy, copy) for copy in copies]
-        exports += [(os.path.join(home, EXPORTS), home) for home in reversed(self._homes)]
+        exports += [(os.path.join(root, EXPORTS), root) for root in reversed(self._roots)]
         for parent, within in (*exports, *((folder, "") for folder in self._private)):
             for name in _folders_in(parent):
                 try:
@@ -84,12 +87,12 @@ class RunStore:
         return RunListing(newest_first, faults)
 
     def _outside_the_checkout(self) -> tuple[list[str], list[str]]:
-        """Copies of the exports that a sparse checkout leaves out, and why any is lacking."""
+        """Copies of the exports that a sparse checkout leaves out, and any errors."""
         top = git.toplevel(self.root)
         if (stamp := top and sparse.index_stamp(top)) != self._copies[0]:
             copies: list[str] = []
             faults = []
-            for folder in (os.path.join(home, EXPORTS) for home in self._homes):
+            for folder in (os.path.join(root, EXPORTS) for root in self._roots):
                 try:
                     copies += filter(None, [sparse.copy_of(folder, self.root)])
                 except files.Unreadable as error:
@@ -105,8 +108,8 @@ class RunStore:
         run = known.run if known and not within else EvalRun(folder, within=within)
         info = RunInfo(run, run.manifest, run.status())
         # The last samples of an interrupted run may have come after its last status.
-        is_vouched_for = info.status.state != "interrupted" and run.is_as_its_runner_left_it
-        if not (info.is_running or is_vouched_for):
+        is_trusted = info.status.state != "interrupted" and run.is_status_current
+        if not (info.is_running or is_trusted):
             results = RunResults(run)
             with contextlib.suppress(BadInput):  # Whoever opens the run is told why.
                 results.read()
@@ -125,7 +128,7 @@ class RunStore:
         else:
             found = [one for one in runs if one.manifest.id.startswith(start)]
         if len(found) > 1:
-            raise BadInput(f"{name!r} names {len(found)} runs; give more of the id")
+            raise BadInput(f"{name!r} matches {len(found)} runs; give more of the id")
         if found:
             return found[0]
         if fault := next((fault for fault in faults if f"{os.sep}{start}" in fault), None):

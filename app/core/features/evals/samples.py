@@ -1,4 +1,4 @@
-"""One line of a run's `samples.jsonl`."""
+"""A sample: the result of one question in one cell, and one line of `samples.jsonl`."""
 
 from typing import Literal, Self
 
@@ -22,6 +22,8 @@ MODES: dict[Mode, str] = {
 
 
 class Judgement(BaseModel):
+    """A verdict on an answer, with its failure mode if it is incorrect."""
+
     model_config = ConfigDict(extra="forbid", strict=True)
 
     verdict: Literal["correct", "incorrect"]
@@ -36,16 +38,18 @@ class Judgement(BaseModel):
 
     @property
     def label(self) -> str:
-        """One of six classes."""
+        """`correct`, or the failure mode."""
         return self.failure_mode or CORRECT
 
 
 class Vote(Judgement):
+    """One judge's verdict."""
+
     judge_model: str
 
 
 class Item(BaseModel):
-    """Something that was expected, or found."""
+    """An entry or a text that was expected, or found."""
 
     text: str
     entry: str = ""
@@ -54,7 +58,7 @@ class Item(BaseModel):
 
 
 class SampleDetail(BaseModel):
-    """What only a reviewer reads."""
+    """The texts of a sample, which only a reviewer reads."""
 
     question: str
     expected: list[Item] = []
@@ -68,7 +72,7 @@ class SampleDetail(BaseModel):
 
 
 class SampleScore(Struct, gc=False):
-    """What is counted. A run may have 100,000, which pydantic takes three times as long to read."""
+    """The fields of a sample that are counted. context/evals.md says why msgspec reads them."""
 
     case: str
     cell: str
@@ -78,21 +82,23 @@ class SampleScore(Struct, gc=False):
     error: str
     mode: str
     labels: tuple[str, ...]
-    """Each judge's class, in the order of the run's judges."""
+    """Each judge's label, in the order of the run's judges."""
     cost: float
     cost_is_partial: bool
-    """Some of it is not known."""
+    """Part of the cost is unknown."""
     rates: dict[str, float]
     amounts: dict[str, float]
 
 
 class Sample(SampleScore):
+    """A sample's score, with its texts."""
+
     detail: SampleDetail
     """Last on its line, so that a reader of scores can skip it."""
 
 
 class SampleRef(Struct, frozen=True, order=True, gc=False, array_like=True):
-    """What lists and filters need of a sample."""
+    """What lists and filters need of a sample, and where its line starts."""
 
     case: str
     cell: str

@@ -1,15 +1,13 @@
-"""What can be set for a run of any kind. Each kind adds its own keys."""
+"""The settings of every eval run. Each kind of eval adds its own."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.fields import FieldInfo
 
 from ...model.usage import Usage
 from ...system.errors import BadInput
-from ...system.validation import validate
 
 ANY_MODEL = "*"
 MAX_SAMPLES = 1_000_000
@@ -32,7 +30,7 @@ class _Table(BaseModel):
 
 
 class Price(_Table):
-    """US dollars for a million tokens. Those of the cache cost as input unless they are given."""
+    """US dollars per million tokens. Cached tokens cost the same as input unless they are given."""
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
@@ -46,6 +44,8 @@ class Price(_Table):
 
 
 class Thresholds(_Table):
+    """What a run must reach to pass."""
+
     max_errors: int = Field(default=0, ge=0)
     at_least: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}
     """By `cell` for its share of passes, or by `cell.rate`."""
@@ -55,6 +55,8 @@ class Thresholds(_Table):
 
 
 class RunSettings(_Table):
+    """The settings that every kind of eval has."""
+
     seed: int = setting("the seed of every random choice", "N", SEED)
     repeats: int = setting("run each sample this many times", "N", 1, ge=1, le=1_000)
     concurrency: int = setting("run this many samples at once", "N", 4, ge=1, le=64)
@@ -66,10 +68,6 @@ class RunSettings(_Table):
         "why you run it; a memory eval needs this after 3 runs", "TEXT", "", max_length=2_000
     )
     thresholds: Thresholds = Thresholds()
-
-    @classmethod
-    def parse(cls, values: Mapping[str, object]) -> Self:
-        return validate(cls, values)
 
     def price_of(self, model: str) -> Price | None:
         return self.prices.get(model) or self.prices.get(ANY_MODEL)
@@ -85,5 +83,7 @@ def parse_price(text: str) -> tuple[str, dict[str, str]]:
     model, _, numbers = text.rpartition("=")
     parts = [part.strip().removeprefix("$") for part in numbers.split(",")]
     if not 2 <= len(parts) <= len(Price.model_fields):
-        raise BadInput(f"{text!r} is no price; give dollars for a million tokens in and out: 3,15")
+        raise BadInput(
+            f"{text!r} is not a price; write dollars per million tokens in and out: 3,15"
+        )
     return model.strip() or ANY_MODEL, dict(zip(Price.model_fields, parts, strict=False))

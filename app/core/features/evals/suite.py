@@ -1,4 +1,4 @@
-"""What a kind of eval gives the engine."""
+"""The interface between a kind of eval and the engine that runs it."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -25,11 +25,13 @@ class EvalCase(NamedTuple):
     question: str
     expected: Sequence[Item]
     rates: Sequence[str] = ()
-    """Those that it is scored on, beside passing. Each starts at 0, so that an error counts."""
+    """What it is scored on, besides passing. Each starts at 0, so that an error counts."""
     evidence: Sequence[str] = ()
 
 
 class RunPlan(NamedTuple):
+    """What a run will do, as its suite works it out before the start."""
+
     title: str
     cells: Sequence[str]
     cases: int
@@ -40,19 +42,19 @@ class RunPlan(NamedTuple):
     notes: Sequence[str] = ()
     """For the summary, a sentence each."""
     beats: Mapping[str, Sequence[str]] = {}
-    """The default of that threshold."""
+    """The default of `Thresholds.beats`."""
     unpriced: Sequence[str] = ()
     """The names of the models that report tokens but no cost."""
     judges: Sequence[str] = ()
     locked: str = ""
-    """The hash of a sample that only gets so many attempts."""
+    """The hash of a fixed set of questions, whose runs are counted and limited."""
     is_calibration: bool = False
     models: Mapping[str, str] = {}
-    """For the model and for the judges, a hash of the names and servers that they came to."""
+    """For the model and for the judges, a hash of their names and servers."""
 
 
 class Attempt:
-    """A suite fills it in as it goes. What is there by then outlives an error or a time-out."""
+    """What a suite records while it runs one sample. It is kept after an error or a timeout."""
 
     def __init__(self, case: EvalCase, settings: RunSettings) -> None:
         self._settings = settings
@@ -75,7 +77,7 @@ class Attempt:
             self.costs.append(usage.cost if usage else None)
 
     def ask(self, model: Model, system: str, messages: Sequence[Message]) -> str:
-        """Paid for, and kept in the transcript."""
+        """Sends a request, and records its cost and its transcript."""
         system = self.masker.text(system, "the system text")
         messages = [Message(role, self.masker.text(text, "a request")) for role, text in messages]
         for role, text in (("system", system), *messages):
@@ -94,6 +96,8 @@ class Attempt:
 
 
 class Suite(Generic[_S]):
+    """One kind of eval: it plans a run, lists its cases and runs each one."""
+
     SETTINGS: type[_S]
     IS_FREE = False
 
@@ -110,7 +114,7 @@ class Suite(Generic[_S]):
         raise NotImplementedError
 
     def prepare(self, cell: str) -> Mapping[str, float]:
-        """Before any sample of the cell. Returns figures about it, such as `build seconds`."""
+        """Before any sample of the cell. Returns measurements, such as `build seconds`."""
         return {}
 
     def run(self, case: EvalCase, attempt: Attempt) -> bool:

@@ -1,4 +1,4 @@
-"""What the Evals pane shows for a place. Runs in one worker, and never for long."""
+"""Loading what the Evals pane shows: a list and a page."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ....core.features.evals.runs import RunInfo, RunStore
 from ....core.features.evals.samples import Judgement, Key, Sample, SampleRef
-from ....core.features.evals.scoring import compare
+from ....core.features.evals.scoring import compare, wording
 from ....core.features.evals.scoring.results import RunResults, SampleFilter
 from ....core.features.evals.sharing import labels
 from ....core.system.errors import BadInput
@@ -24,24 +24,27 @@ from .run_page import Calibration, run_page
 
 LAST_ROW = "last"
 _READ_SECONDS = 0.25
-_REACH = 100
+_ROWS_AROUND = 100
 """Rows on either side of the cursor. A run may have 100,000."""
 _KEPT_RUNS, _KEPT_ROWS = 3, 2_000
 _PURPOSE = (
-    "An eval measures whether something works: ways to find an entry, an agent with and without "
-    "ktw, or a model's answers with and without memory.",
-    "For a first run, start one and press enter twice. It makes questions from this repository and "
-    "compares the ways to search it, offline and with no key.",
-    "A run is a process of its own, and goes on when you quit.",
+    "An eval asks a set of questions and scores the answers. It can compare ways to search this "
+    "repository, an agent with and without ktw, or a model with and without search.",
+    "Try the search eval first: start a run, then press Enter twice. It works offline, costs "
+    "nothing and makes its own questions.",
+    "A run continues in the background after you quit.",
 )
 
 
 class EvalsLocation(NamedTuple):
+    """Where the user is in the pane."""
+
     run: str = ""
     """Whose samples are listed; empty for the list of runs."""
     against: str = ""
+    """The run that it is compared with, if any."""
     row: str = ""
-    """Empty for the first, which in a live run is ever the newest."""
+    """Empty for the first, which in a live run is always the newest."""
     selection: SampleFilter = SampleFilter()
     metric: int = 0
 
@@ -51,10 +54,13 @@ class LabellingState(NamedTuple):
 
     answers: dict[Key, Sample]
     given: dict[Key, Judgement]
-    is_on: bool
+    is_blind: bool
+    """Until the user has labelled every answer, no vote or result is shown."""
 
 
 class EvalsContent(NamedTuple):
+    """The list and the page for a location, and the data that the pane's actions need."""
+
     title: str
     rows: Sequence[Row]
     row: str
@@ -64,7 +70,7 @@ class EvalsContent(NamedTuple):
     runs: Sequence[RunInfo] = ()
     sample: Sample | None = None
     refs: Sequence[SampleRef] = ()
-    blindfold: LabellingState | None = None
+    labelling: LabellingState | None = None
     is_partial: bool = False
 
 
@@ -75,6 +81,8 @@ def failed(error: str) -> EvalsContent:
 
 
 class ContentLoader:
+    """Loads content in one worker thread. It reads a large run a little at a time."""
+
     def __init__(self, root: str) -> None:
         self._root = root
         self._results: dict[str, RunResults] = {}
@@ -89,18 +97,18 @@ class ContentLoader:
     def _reviewer(self) -> str:
         return user_name(self._root)
 
-    def scene(self, spot: EvalsLocation) -> EvalsContent:
+    def load(self, location: EvalsLocation) -> EvalsContent:
         runs, faults = self._runs.listing()
         by_id = {one.manifest.id: one for one in runs}
-        if not spot.run:
-            scene = self._run_list(spot, by_id, faults)
-        elif spot.run not in by_id or spot.against not in ("", *by_id):
-            scene = failed("This run is gone. Esc lists the others.")
-        elif spot.against:
-            scene = self._flips(spot, by_id[spot.against], by_id[spot.run])
+        if not location.run:
+            content = self._run_list(location, by_id, faults)
+        elif location.run not in by_id or location.against not in ("", *by_id):
+            content = failed("This run no longer exists. Press Esc to list the others.")
+        elif location.against:
+            content = self._comparison(location, by_id[location.against], by_id[location.run])
         else:
-            scene = self._samples(spot, by_id[spot.run])
-        return scene._replace(runs=runs)
+            content = self._samples(location, by_id[location.run])
+        return content._replace(runs=runs)
 
     def _read(self, info: RunInfo) -> RunResults:
         folder = str(info.run.folder)
@@ -109,18 +117,17 @@ class ContentLoader:
             del self._results[old]
         return results.read(seconds=_READ_SECONDS)
 
-    def _blindfold(self, info: RunInfo, results: RunResults) -> LabellingState | None:
+    def _labelling(self, info: RunInfo, results: RunResults) -> LabellingState | None:
         if not info.manifest.is_calibration:
             return None
         answers = labels.answers(results)
         given = labels.read_labels(self._root, results).by_reviewer.get(self._reviewer, {})
         is_whole = len(results.refs) >= info.manifest.total
-        return LabellingState(
-            answers, given, is_on=not (is_whole and answers.keys() <= given.keys())
-        )
+        is_labelled = is_whole and answers.keys() <= given.keys()
+        return LabellingState(answers, given, is_blind=not is_labelled)
 
     def _run_list(
-        self, spot: EvalsLocation, by_id: dict[str, RunInfo], faults: list[str]
+        self, location: EvalsLocation, by_id: dict[str, RunInfo], faults: list[str]
     ) -> EvalsContent:
         now = time.time()
         listed = [rows.run_row(one, now) for one in by_id.values()]
@@ -131,43 +138,42 @@ class ContentLoader:
             return EvalsContent(
                 title, listed, "", notice("Evals", *_PURPOSE, steps={"start": "Start a run"})
             )
-        info = by_id.get(spot.row.partition(":")[2]) or next(iter(by_id.values()))
+        info = by_id.get(location.row.partition(":")[2]) or next(iter(by_id.values()))
         row = target("run", info.manifest.id)
         try:
             results = self._read(info)
-            blindfold, calibration = self._blindfold(info, results), None
+            labelling, calibration = self._labelling(info, results), None
         except BadInput as error:
             return failed(str(error))._replace(title=title, rows=listed, row=row)
-        if blindfold:
-            answers, given, is_on = blindfold
-            agreements = [] if is_on else labels.agreements(results, given)
-            calibration = Calibration(len(given), len(answers), agreements, is_on)
+        if labelling:
+            answers, given, is_blind = labelling
+            agreements = [] if is_blind else labels.agreements(results, given)
+            calibration = Calibration(len(given), len(answers), agreements, is_blind)
         if results.share_read >= 1:
             info = info.recounted(results)
             listed[list(by_id).index(info.manifest.id)] = rows.run_row(info, now)
-        page = run_page(info, results, calibration, spot.metric, now)
-        scene = EvalsContent(title, listed, row, page, info=info, blindfold=blindfold)
-        return scene._replace(is_partial=results.share_read < 1)
+        page = run_page(info, results, calibration, location.metric, now)
+        content = EvalsContent(title, listed, row, page, info=info, labelling=labelling)
+        return content._replace(is_partial=results.share_read < 1)
 
-    def _samples(self, spot: EvalsLocation, info: RunInfo) -> EvalsContent:
+    def _samples(self, location: EvalsLocation, info: RunInfo) -> EvalsContent:
         results, manifest = self._read(info), info.manifest
         if results.share_read < 1:
             return _reading(info, results)
-        blindfold = self._blindfold(info, results)
-        hidden = blindfold.answers if blindfold and blindfold.is_on else {}
-        given = blindfold.given if blindfold else {}
-        selection = SampleFilter() if hidden else spot.selection
+        labelling = self._labelling(info, results)
+        hidden = labelling.answers if labelling and labelling.is_blind else {}
+        given = labelling.given if labelling else {}
+        selection = SampleFilter() if hidden else location.selection
         refs = list(reversed(results.refs.values()))
         chosen = selection.of(refs)
         named = [rows.only_name(selection.only) if selection.only else "", selection.cell]
-        title = " · ".join(filter(None, [counted(len(chosen), "sample"), *named, manifest.title]))
-        scene = EvalsContent(
-            printable(title), [], "", notice("Samples", "Esc goes back to the runs.")
-        )
-        scene = scene._replace(info=info, refs=refs, blindfold=blindfold)
+        title = wording.dotted(counted(len(chosen), "sample"), *named, manifest.title)
+        page = notice("Samples", "Press Esc to go back to the runs.")
+        content = EvalsContent(printable(title), [], "", page)
+        content = content._replace(info=info, refs=refs, labelling=labelling)
         if not chosen:
-            empty = "No sample passes the filters." if refs else "No sample is done yet."
-            return scene._replace(rows=[BLANK, message(empty, "strong")])
+            empty = "No sample matches the filters." if refs else "No sample is done yet."
+            return content._replace(rows=[BLANK, message(empty, "strong")])
 
         def row_of(ref: SampleRef) -> Row:
             if ref.key in hidden:
@@ -178,49 +184,45 @@ class ContentLoader:
                 self._rows[known] = rows.sample_row(ref, results.sample(ref))
             return self._rows[known]
 
-        at = _position(spot.row, chosen)
+        at = _position(location.row, chosen)
         ref, sample = chosen[at], results.sample(chosen[at])
         keys = ((ref.case, cell, ref.repeat) for cell in manifest.cells if cell != ref.cell)
         others = [results.refs[key] for key in keys if key in results.refs]
         page = pages.sample_page(sample, others, given.get(ref.key))
         page = pages.blind_page(sample) if ref.key in hidden else page
-        return _windowed(scene, chosen, at, lambda n: row_of(chosen[n]))._replace(
+        return _windowed(content, chosen, at, lambda n: row_of(chosen[n]))._replace(
             page=page, sample=sample
         )
 
-    def _flips(self, spot: EvalsLocation, earlier: RunInfo, info: RunInfo) -> EvalsContent:
+    def _comparison(self, location: EvalsLocation, earlier: RunInfo, info: RunInfo) -> EvalsContent:
         before, after = self._read(earlier), self._read(info)
         for results in (before, after):
             if results.share_read < 1:
                 return _reading(info, results)
-        if any(b and b.is_on for b in map(self._blindfold, (earlier, info), (before, after))):
-            return failed("Comparing would show the votes. Label both runs first.")
+        if any(b and b.is_blind for b in map(self._labelling, (earlier, info), (before, after))):
+            return failed("Comparing would reveal the judges' votes. Label both runs first.")
         stamp = before, before.version, after, after.version
         if self._compared is None or self._compared[0] != stamp:
             self._compared = stamp, compare.compare(before, after)
         found, since = self._compared[1], earlier.manifest.short_id
         title = f"{found.broken:,} now fail, {found.fixed:,} now pass · since {since}"
-        differ = f"The runs differ in: {found.differences_text}."
-        page = notice("Comparison", f"{found.headline}.", differ)
-        scene = EvalsContent(
-            title, [BLANK, message("Nothing flipped.", "strong")], "", page, info=info
-        )
-        if not (refs := [flip.after.typical for flip in found.changed]):
-            return scene
-        at = _position(spot.row, refs)
+        remarks = [f"{found.headline}.", f"The runs differ in: {found.differences_text}."]
+        empty = [BLANK, message("No result changed.", "strong")]
+        content = EvalsContent(title, empty, "", notice("Comparison", *remarks), info=info)
+        if not (refs := [change.after.typical for change in found.changed]):
+            return content
+        at = _position(location.row, refs)
         old, new = before.sample(found.changed[at].before.typical), after.sample(refs[at])
-        scene = _windowed(
-            scene, refs, at, lambda n: rows.flip_row(found.changed[n], after.sample(refs[n]))
+        content = _windowed(
+            content, refs, at, lambda n: rows.changed_row(found.changed[n], after.sample(refs[n]))
         )
-        page = pages.flip_page(
-            old, new, (earlier.manifest, info.manifest), [f"{found.headline}.", differ]
-        )
-        return scene._replace(page=page, sample=new)
+        page = pages.changed_page(old, new, (earlier.manifest, info.manifest), remarks)
+        return content._replace(page=page, sample=new)
 
 
 def _reading(info: RunInfo, results: RunResults) -> EvalsContent:
-    told = [BLANK, message(f"Reading the samples: {results.share_read:.0%}")]
-    return EvalsContent("Samples", told, "", notice("Samples"), info=info, is_partial=True)
+    listed = [BLANK, message(f"Reading the samples: {results.share_read:.0%}")]
+    return EvalsContent("Samples", listed, "", notice("Samples"), info=info, is_partial=True)
 
 
 def _position(row: str, refs: Sequence[SampleRef]) -> int:
@@ -230,12 +232,12 @@ def _position(row: str, refs: Sequence[SampleRef]) -> int:
 
 
 def _windowed(
-    scene: EvalsContent, refs: Sequence[SampleRef], at: int, row_of: Callable[[int], Row]
+    content: EvalsContent, refs: Sequence[SampleRef], at: int, row_of: Callable[[int], Row]
 ) -> EvalsContent:
-    near = range(max(at - _REACH, 0), min(at + _REACH, len(refs)))
+    near = range(max(at - _ROWS_AROUND, 0), min(at + _ROWS_AROUND, len(refs)))
     above = [message(f"↑ {near.start:,} more")] * bool(near.start)
     below = [message(f"↓ {len(refs) - near.stop:,} more")] * (near.stop < len(refs))
-    return scene._replace(
+    return content._replace(
         rows=[*above, *map(row_of, near), *below],
         row=rows.sample_target(refs[at].key),
         position=f"{at + 1:,} of {len(refs):,}",

@@ -1,4 +1,4 @@
-"""Labelling a calibration run's answers, one after another, with no vote in sight."""
+"""The form for labelling a calibration run's answers."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,32 +18,34 @@ from ...common.toasts import tell_notes
 from .content import LabellingState
 from .sample_pages import blind_blocks
 
+_NAMES: dict[str, str] = {CORRECT: CORRECT, **{str(mode): name for mode, name in MODES.items()}}
+_LABELS = {name: label for label, name in _NAMES.items()}
 _LEGEND = (
-    "If it is not correct, take the first that fits: F1 abstained, F5 off-topic, F4 hallucinated, "
-    "F2 partial with nothing wrong in it, F3 otherwise wrong."
+    "Press c if the answer is correct. If not, press the first that fits: 1 abstained (gives no "
+    "answer), 5 off-topic, 4 hallucinated (not in the evidence), 2 partial (incomplete), 3 wrong."
 )
 
 
 class LabelForm(Form):
-    HINT = "c or 1-5 choose · ↓ rationale · enter save, next · pgdn scroll · esc stop"
+    """Asks for a verdict on one answer after another, without showing the judges' votes."""
+
+    HINT = "c or 1-5 choose · ↓ reason · enter save, next · pgdn scroll · esc stop"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", f"pick('{CORRECT}')", CORRECT),
-        *(Binding(mode[1], f"pick('{mode}')", name) for mode, name in MODES.items()),
+        *(Binding(mode[1], f"pick('{name}')", name) for mode, name in MODES.items()),
     ]
 
     def __init__(
         self,
-        blindfold: LabellingState,
+        labelling: LabellingState,
         first: Key | None,
         save: Callable[[Sample, str, str], list[str]],
     ) -> None:
-        """It begins with `first`, even if that has a label, and goes on with those without."""
-        self._choice, rationale = (
-            ChoiceField([CORRECT, *MODES], "?"),
-            LineInput(placeholder="optional"),
-        )
-        super().__init__("Label", {"label": self._choice, "rationale": rationale})
-        self._answers, self._given, self._save = blindfold.answers, blindfold.given, save
+        """Starts with `first`, even if it has a label, and continues with the unlabelled."""
+        self._choice = ChoiceField(list(_LABELS), "?")
+        reason = LineInput(placeholder="optional")
+        super().__init__("Label", {"label": self._choice, "reason": reason})
+        self._answers, self._given, self._save = labelling.answers, labelling.given, save
         wanted = [first, *(key for key in self._answers if key not in self._given)]
         self._keys = [key for key in dict.fromkeys(wanted) if key and key in self._answers]
         self._at = 0
@@ -57,7 +59,7 @@ class LabelForm(Form):
 
     def _next(self) -> None:
         label = self._given.get(self._keys[self._at])
-        self.fill({"label": label.label, "rationale": label.rationale} if label else {})
+        self.fill({"label": _NAMES[label.label], "reason": label.rationale} if label else {})
         self.query_one(Vertical).border_title = Content(
             f"Label {self._at + 1} of {len(self._keys)}"
         )
@@ -75,10 +77,12 @@ class LabelForm(Form):
         if not self.is_active:
             return
         values, sample = self.values, self._answers[self._keys[self._at]]
-        label = partial(self._save, sample, values["label"], values["rationale"])
-        save = partial(tell_notes, self.app, label)
-        if fault := await error_of(save) if values["label"] else f"Choose a label first. {_LEGEND}":
-            self._draw(Span(fault, "bad"))
+        if not (label := _LABELS.get(values["label"])):
+            self._draw(Span(f"Choose a label first. {_LEGEND}", "bad"))
+            return
+        save = partial(self._save, sample, label, values["reason"])
+        if error := await error_of(partial(tell_notes, self.app, save)):
+            self._draw(Span(error, "bad"))
         elif self._at + 1 < len(self._keys):
             self._at += 1
             self._next()

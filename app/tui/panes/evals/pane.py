@@ -1,37 +1,41 @@
 """The Evals pane: what its keys and links do."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from textual import on
 
 from ....core.features.evals.sharing import export, labels
-from ....core.features.evals.storage.folders import EXPORTS
 from ....widgets.dialogs import Picker
 from ....widgets.row_list import RowList
 from ....widgets.styled_text import Followed
-from ...common import keys
+from ...common import keys, toasts
 from ...common.jobs import error_of
 from ...common.places import Place, split_target, target
 from ...specs.actions import Action
 from ..pane import Go
 from . import forms as eval_forms
 from . import rows as eval_rows
-from .available_actions import peers
+from .available_actions import comparable_runs
 from .labelling import LabelForm
 from .spec import SPEC
 from .view import EvalsView
 
+_T = TypeVar("_T")
+
 
 class EvalsPane(EvalsView):
+    """Starts, follows and reviews eval runs."""
+
     SPEC = SPEC
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_own = any(action == one.method for one in SPEC.actions)
-        return action in (*self._offered(), "label") or not is_own
+        return action in (*self._available(), "label") or not is_own
 
     def applies(self, action: Action) -> bool:
-        return action.method in self._offered()
+        return action.method in self._available()
 
     @on(RowList.Chosen)
     def _chosen(self, event: RowList.Chosen) -> None:
@@ -51,8 +55,8 @@ class EvalsPane(EvalsView):
         self.post_message(Go(Place("evals", row=target("run", run))))
 
     def action_leave(self) -> None:
-        if self.list.has_focus and self._spot.run:
-            self._select(self._spot.run)
+        if self.list.has_focus and self._location.run:
+            self._select(self._location.run)
         super().action_leave()
 
     def action_copy_id(self) -> None:
@@ -67,7 +71,7 @@ class EvalsPane(EvalsView):
             if kind:
                 self.app.push_screen(eval_forms.start_form(self._root, kind, self._select))
 
-        self.app.push_screen(Picker("New run", eval_forms.kind_rows(), "enter choose"), ask)
+        self.app.push_screen(Picker("Start an eval", eval_forms.kind_rows(), "enter choose"), ask)
 
     def action_resume(self) -> None:
         if info := self._info:
@@ -75,42 +79,45 @@ class EvalsPane(EvalsView):
 
     def action_cancel(self) -> None:
         if info := self._info:
-            done = f"Cancelling. What is done is kept; {keys.key('retry')} resumes."
-            self._perform(info.run.cancel, done)
+            done = f"Cancelling. Finished samples are kept; press {keys.key('retry')} to resume."
+            self._perform(info.run.cancel, lambda _: done)
 
     def action_export(self) -> None:
-        if info := self._info:
-            done = f"Exported to {EXPORTS}/{info.manifest.id}. Commit it for reviewers."
-            notes: list[str] = []
-            self._perform(lambda: notes.extend(export.export(self._root, info).notes), done, notes)
+        def done(made: export.ExportedRun) -> str:
+            return " ".join([f"Exported to {made.path}. Commit it for reviewers.", *made.notes])
 
-    def _perform(self, work: Callable[[], object], done: str, notes: Sequence[str] = ()) -> None:
-        """The work may add to `notes`."""
+        if info := self._info:
+            self._perform(partial(export.export, self._root, info), done)
+
+    def _perform(self, work: Callable[[], _T], message: Callable[[_T], str]) -> None:
+        """Runs `work` off the UI thread, and shows the message for its result, or its error."""
 
         async def perform() -> None:
-            fault = await error_of(work)
-            (self.warn if fault else self.tell)(fault or " ".join([done, *notes]))
+            if error := await error_of(lambda: toasts.tell(self.app, message(work()))):
+                self.warn(error)
             self.reload()
 
-        self.run_worker(perform(), group="errands", exit_on_error=False)
+        self.run_worker(perform(), group="actions", exit_on_error=False)
 
     def action_next_metric(self) -> None:
-        self._move(metric=self._spot.metric + 1)
+        self._move(metric=self._location.metric + 1)
 
     def action_transcript(self) -> None:
-        if (info := self._info) and self._scene.sample:
-            path = info.run.folder / self._scene.sample.detail.transcript
+        if (info := self._info) and self._content.sample:
+            path = info.run.folder / self._content.sample.detail.transcript
             self.desktop.edit_file(str(path), 1)
 
     def action_filter(self) -> None:
         def toggle(chosen: str | None) -> None:
             if chosen:
-                (field, value), now = split_target(chosen), self._spot.selection
+                (field, value), now = split_target(chosen), self._location.selection
                 value = "" if getattr(now, field) == value else value
                 self._move(selection=now._replace(**{field: value}), row="")
 
         is_judged = bool(self._info and self._info.manifest.judges)
-        rows = eval_rows.filter_rows(self._scene.refs, self._spot.selection, is_judged=is_judged)
+        rows = eval_rows.filter_rows(
+            self._content.refs, self._location.selection, is_judged=is_judged
+        )
         self.app.push_screen(Picker("Filter", rows, "enter add or remove"), toggle)
 
     def action_compare(self) -> None:
@@ -120,17 +127,19 @@ class EvalsPane(EvalsView):
                 self.post_message(Go(Place("evals", subject)))
 
         info = self._info
-        rows = [eval_rows.run_row(one, 0) for one in peers(info, self._scene)]
-        self.app.push_screen(Picker("Compare with", rows, "enter list what flipped"), compare)
+        rows = [eval_rows.run_row(one, 0) for one in comparable_runs(info, self._content)]
+        self.app.push_screen(
+            Picker("Compare with", rows, "enter list the changed results"), compare
+        )
 
     def action_label(self) -> None:
-        if not ((info := self._info) and self._scene.blindfold and "label" in self._offered()):
-            self.tell("Only a memory eval's calibration run takes labels.")
+        if not ((info := self._info) and self._content.labelling and "label" in self._available()):
+            self.tell("Only a calibration run of the memory eval can be labelled.")
             return
         save = partial(labels.write_label, self._root, info.manifest)
-        form = LabelForm(self._scene.blindfold, eval_rows.sample_key(self.list.key), save)
+        form = LabelForm(self._content.labelling, eval_rows.sample_key(self.list.key), save)
         if form.has_work:
             self.app.push_screen(form, lambda _: self._select(info.manifest.id))
         else:
-            cure = f"To change one, open it and press {keys.key('label')}."
-            self.tell(f"Every answer has your label. {cure}")
+            hint = f"To change one, open it and press {keys.key('label')}."
+            self.tell(f"Every answer has your label. {hint}")

@@ -1,4 +1,4 @@
-"""The Evals pane's lists: runs, samples and flips, and the filters on offer."""
+"""The rows of the Evals pane's lists: runs, samples, changed results and filters."""
 
 import json
 from collections import Counter
@@ -17,7 +17,7 @@ from ....widgets.styled_text import Line, Span
 from ...common.places import target
 from ...common.spans import SPACE, dotted, heading, span, tick_row
 
-RESULT_MARKS = {"pass": glyphs.PASSED, "fail": glyphs.FAILED, "error": glyphs.WARNING}
+RESULT_GLYPHS = {"pass": glyphs.PASSED, "fail": glyphs.FAILED, "error": glyphs.WARNING}
 _OUTCOMES = {
     "running": glyphs.RUNNING,
     "passed": glyphs.PASSED,
@@ -31,17 +31,16 @@ _OUTCOMES = {
 _ONLY = {"fail": "failures and errors", "error": "errors", "pass": "passes"}
 _INDENT = Span("  ")
 _BAR_WIDTH = 10
-HUNG_SECONDS = 10
 
 
 def outcome_of(info: RunInfo) -> Span:
-    """A calibration run's would give its votes away."""
+    """For a calibration run only its state, since passed or failed would reveal the votes."""
     is_secret = info.manifest.is_calibration
     word = info.status.state if is_secret else wording.outcome(info.status)
     return Span(word, _OUTCOMES[word].style)
 
 
-def outcome_mark(info: RunInfo) -> Span:
+def outcome_glyph(info: RunInfo) -> Span:
     return _OUTCOMES[outcome_of(info).text]
 
 
@@ -58,10 +57,10 @@ def bar_parts(counts: Counts, *, is_blind: bool) -> list[tuple[float, Span]]:
 def run_row(info: RunInfo, now: float) -> Row:
     _, manifest, status, export = info
     counts, is_blind = status.counts, manifest.is_calibration
-    title = [outcome_mark(info), SPACE, span(manifest.title, "strong")]
+    title = [outcome_glyph(info), SPACE, span(manifest.title, "strong")]
     progress = bar(bar_parts(counts, is_blind=is_blind), manifest.total, _BAR_WIDTH)
     tallies = zip(
-        (counts.passes, counts.failures, counts.errors), RESULT_MARKS.values(), strict=True
+        (counts.passes, counts.failures, counts.errors), RESULT_GLYPHS.values(), strict=True
     )
     about = dotted(
         outcome_of(info),
@@ -72,9 +71,8 @@ def run_row(info: RunInfo, now: float) -> Row:
     numbers += [Span(f" {m.text}{n:,}", m.style) for n, m in tallies if n and not is_blind]
     started = [span(manifest.created_at[5:16].replace("T", " "), "muted")]
     lines = [Line(title), Line([_INDENT, *about], started), Line([_INDENT, *progress, *numbers])]
-    oldest = max((now - flight.since for flight in status.flights), default=0)
-    if oldest >= HUNG_SECONDS:
-        lines.append(Line([_INDENT, Span(f"a sample has run {wording.duration(oldest)}", "warn")]))
+    if slow := wording.slow_sample(status, now):
+        lines.append(Line([_INDENT, Span(slow, "warn")]))
     if cause := counts.commonest_error if "in a row" in status.reason else status.reason:
         lines.append(Line([_INDENT, span(cause, "muted" if info.is_running else "warn")]))
     elif counts.commonest_error:
@@ -109,24 +107,24 @@ def sample_row(ref: SampleRef, sample: Sample) -> Row:
     findings = [
         span(sample.error, "warn"),
         span(wording.label(ref.mode), "bad"),
-        Span("judges differ" * (len(set(ref.labels)) > 1), "warn"),
+        Span("judges disagree" * (len(set(ref.labels)) > 1), "warn"),
     ]
-    return _sample_row(ref, sample, [RESULT_MARKS[ref.result]], [cell, *findings, *rest])
+    return _sample_row(ref, sample, [RESULT_GLYPHS[ref.result]], [cell, *findings, *rest])
 
 
 def blind_row(ref: SampleRef, sample: Sample, label: Judgement | None) -> Row:
-    said = span(f"you: {wording.label(label.label)}") if label else Span("to label", "warn")
+    said = span(f"you: {wording.label(label.label)}") if label else Span("needs your label", "warn")
     lead = glyphs.LABELLED if label else glyphs.UNKNOWN._replace(style="muted")
     return _sample_row(ref, sample, [lead], [said, *_where(sample)])
 
 
-def flip_row(flip: ChangedResult, sample: Sample) -> Row:
-    def told(side: RepeatedResult) -> str:
+def changed_row(change: ChangedResult, sample: Sample) -> Row:
+    def text(side: RepeatedResult) -> str:
         return side.typical.result if side.samples == 1 else f"{side.passes}/{side.samples}"
 
-    now = RESULT_MARKS[flip.after.typical.result]
-    change = Span(f"{told(flip.before)} → {told(flip.after)}", now.style)
-    return _sample_row(flip.after.typical, sample, [now], [change, *_where(sample)])
+    now = RESULT_GLYPHS[change.after.typical.result]
+    arrow = Span(f"{text(change.before)} → {text(change.after)}", now.style)
+    return _sample_row(change.after.typical, sample, [now], [arrow, *_where(sample)])
 
 
 def only_name(only: str) -> str:
@@ -143,7 +141,7 @@ def filter_rows(refs: Sequence[SampleRef], chosen: SampleFilter, *, is_judged: b
             tick_row(only_name(only), count, target("only", only), is_on=only == chosen.only)
         )
     counts = Counter(ref.cell for ref in SampleFilter(chosen.only).of(refs))
-    rows.append(heading("cell"))
+    rows.append(heading("variant"))
     for cell in sorted({ref.cell for ref in refs}):
         rows.append(tick_row(cell, counts[cell], target("cell", cell), is_on=cell == chosen.cell))
     return rows

@@ -4,23 +4,11 @@ from ...specs.actions import Action, row_action
 from ...specs.pane_spec import PaneSpec
 
 _ACTIONS = (
-    row_action(
-        "expected",
-        "ctrl+e",
-        "expected",
-        "expected entry",
-        "Show the entry that the sample should find",
-    ),
+    row_action("expected", "ctrl+e", "expected", "expected entry", "Show the expected entry"),
     Action("start", "s", "start", "start", "Start an eval run"),
     row_action("stop", "x", "cancel", "cancel", "Cancel the run, and keep its results so far"),
     row_action("retry", "ctrl+r", "resume", "resume", "Resume the run, or retry its errors"),
-    row_action(
-        "label",
-        "L",
-        "label",
-        "label",
-        "Label the answers yourself, without seeing the judges' votes",
-    ),
+    row_action("label", "L", "label", "label", "Label answers yourself, to check the judges"),
     row_action("filter", "f", "filter", "filter", "Filter the samples, such as to failures only"),
     row_action("diff", "d", "compare", "compare", "Compare with another run"),
     row_action("metric", "M", "next_metric", "next metric", "Chart the next metric"),

@@ -1,4 +1,4 @@
-"""Asking a model for a verdict, and one verdict from several."""
+"""Asking a model to grade an answer, and combining the votes of several."""
 
 import re
 from collections import Counter
@@ -44,20 +44,20 @@ def without_thoughts(reply: str) -> str:
 
 
 def parse_vote(reply: str, name: str, request: str) -> Vote:
-    """Fences and remarks around the object are let pass, but nothing in it. Raises ValueError."""
+    """Text around the JSON object is ignored; the object must be exact. Raises ValueError."""
     reply = without_thoughts(reply)
     openings = [match.start() for match in _OBJECT.finditer(reply)]
     if len(openings) != 1:
         raise ValueError(f"it has {'more than one' if openings else 'no'} JSON object")
     try:
         fields = parse_json_at(reply, openings[0])
-        fields.pop("judge_model", None)  # A model's word for its own name is not needed.
+        fields.pop("judge_model", None)  # ktw knows the model's name.
         found = validate(Judgement, fields)
     except Invalid as error:
         raise ValueError(shorten(error.reason, 300)) from None
     except (ValueError, RecursionError):
         raise ValueError("its JSON is not valid") from None
-    # A small model parrots: the answer that it should grade, or an example in the prompt.
+    # A small model may just repeat the answer that it should grade, or an example in the prompt.
     if reply[openings[0] : reply.rindex("}") + 1] in request:
         raise ValueError("its JSON is copied from the request")
     if not found.rationale.strip():

@@ -1,4 +1,4 @@
-"""LoCoMo's conversations and questions, the same from either of its layouts."""
+"""LoCoMo, a public benchmark of long conversations with questions about them."""
 
 import json
 from collections import Counter
@@ -19,6 +19,8 @@ CREDIT = (
 
 
 class LocomoTurn(NamedTuple):
+    """One message of a conversation."""
+
     id: str
     session: int
     date: str
@@ -32,6 +34,8 @@ class LocomoTurn(NamedTuple):
 
 
 class LocomoQuestion(NamedTuple):
+    """A question, its answer, and the ids of the turns that hold the answer."""
+
     conversation: str
     position: int
     category: int
@@ -45,12 +49,14 @@ class LocomoQuestion(NamedTuple):
 
 
 class Locomo(NamedTuple):
+    """All of LoCoMo's conversations and questions."""
+
     conversations: dict[str, dict[str, LocomoTurn]]
     """The turns by id, in the order in which they were said."""
     questions: list[LocomoQuestion]
 
     def resolves(self, conversation: str, evidence: Iterable[str]) -> bool:
-        """There is some, and each names a turn exactly. A mended id would be a guess."""
+        """Whether there is evidence, and each id names a turn exactly. Fixing one is a guess."""
         wanted = set(evidence)
         return bool(wanted) and wanted <= self.conversations.get(conversation, {}).keys()
 
@@ -76,7 +82,7 @@ class Locomo(NamedTuple):
         return [
             f"Of LoCoMo's {counted(total, 'question')}, {usable:,} can be used.",
             f"Left out as category 5 (adversarial): {adversarial:,}.",
-            f"Left out because their evidence does not resolve: {unresolved:,}.",
+            f"Left out because their evidence is missing or invalid: {unresolved:,}.",
             CREDIT,
         ]
 

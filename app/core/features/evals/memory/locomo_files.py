@@ -17,7 +17,7 @@ from ....system.validation import validate_json
 from ..reading import decode, read_bytes
 from .locomo import ADVERSARIAL, Locomo, LocomoQuestion, LocomoTurn, one_line
 
-_CURE = "give locomo10.zip, its unpacked folder, or locomo10.json"
+_FIX = "give locomo10.zip, its unpacked folder, or locomo10.json"
 _DATA_FILE = re.compile(r"(?:(?:conv-)?\d+|locomo\d*)\.json", re.I)
 _SESSION = re.compile(r"session_(\d{1,9})")
 _MAX_FOLDERS = 5_000
@@ -77,17 +77,17 @@ def read_locomo(path: Path) -> Locomo:
         text = decode(data, name)
         is_list = text.lstrip().startswith("[")
         if is_list:
-            rows = validate_json(list[_Conversation], text, name, fix=_CURE)
+            rows = validate_json(list[_Conversation], text, name, fix=_FIX)
         else:
-            rows = [validate_json(_Conversation, text, name, fix=_CURE)]
+            rows = [validate_json(_Conversation, text, name, fix=_FIX)]
         for row in rows:
             # `26.json` is what the single file calls `conv-26`.
             own = row.sample_id or f"conv-{PurePosixPath(name).stem.removeprefix('conv-')}"
             if own in found:
-                raise BadInput(f"{name}: the conversation {own} is there twice; keep one copy")
+                raise BadInput(f"{name}: the conversation {own} appears twice; keep one copy")
             found[own] = row
     if not found:
-        raise BadInput(f"{path} holds no conversation; {_CURE}")
+        raise BadInput(f"{path} contains no conversation; {_FIX}")
     ordered = sorted(found.items())
     return Locomo(
         {name: _turns(name, row) for name, row in ordered},
@@ -117,7 +117,7 @@ def _files(path: Path) -> Iterator[tuple[str, bytes]]:
     if path.is_dir():
         for visited, (folder, _, names) in enumerate(os.walk(path)):
             if visited >= _MAX_FOLDERS:
-                raise BadInput(f"{path} has over {_MAX_FOLDERS:,} folders; {_CURE}")
+                raise BadInput(f"{path} has over {_MAX_FOLDERS:,} folders; {_FIX}")
             for name in filter(_DATA_FILE.fullmatch, sorted(names)):
                 yield os.path.join(folder, name), read_bytes(Path(folder, name))
     elif (data := read_bytes(path)).startswith(b"PK"):
@@ -135,7 +135,7 @@ def _unzipped(path: Path, data: bytes) -> list[tuple[str, bytes]]:
                 if _DATA_FILE.fullmatch(PurePosixPath(one.filename).name)
             ]
             if sum(one.file_size for one in members) > MAX_FILE_BYTES:
-                raise BadInput(f"{path} unpacks to over {MAX_FILE_BYTES // 1_000_000} MB; {_CURE}")
+                raise BadInput(f"{path} unpacks to over {MAX_FILE_BYTES // 1_000_000} MB; {_FIX}")
             return [(f"{path}/{one.filename}", archive.read(one)) for one in members]
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise BadInput(f"{path} cannot be unpacked ({error}); download it again") from None

@@ -1,4 +1,4 @@
-"""A conversation in the index that `ktw find` uses, and how much of the evidence it finds."""
+"""Searching a conversation with the index of `ktw find`, and measuring the evidence it finds."""
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
@@ -34,11 +34,13 @@ def _as_record(at: int, turn: LocomoTurn) -> Record:
 
 
 class Memory:
+    """One conversation, indexed for search."""
+
     def __init__(self, turns: Iterable[LocomoTurn], rank: Rank = "bm25") -> None:
         self._turns = list(turns)
         self._index = index_of(self._turns)
         self._rank = rank
-        self._meanings = None if rank == "bm25" else _embedded(self._index)
+        self._vectors = None if rank == "bm25" else _embedded(self._index)
 
     def search(self, question: str) -> list[LocomoTurn]:
         """Best first."""
@@ -46,7 +48,7 @@ class Memory:
         if not text:
             return []  # An empty query lists everything.
         alone = self._rank == "embed"
-        semantic = self._meanings.vector_query(question, alone=alone) if self._meanings else None
+        semantic = self._vectors.vector_query(question, alone=alone) if self._vectors else None
         found = self._index.search(text, parse_query(text), TURNS_SHOWN, semantic)
         return [self._turns[hit.line] for hit in found.hits]
 
@@ -68,6 +70,8 @@ def recall(found: Sequence[LocomoTurn], evidence: Collection[str]) -> float:
 
 
 class Recall(NamedTuple):
+    """The share of the evidence that search finds, for one category of questions."""
+
     category: str
     questions: int
     rates: dict[str, float]
@@ -76,7 +80,7 @@ class Recall(NamedTuple):
 def evidence_recall(locomo: Locomo, rank: Rank = "bm25") -> list[Recall]:
     """The mean over the usable questions of each category, and last over all of them."""
     if not (usable := locomo.usable()):
-        raise BadInput("no question has evidence that resolves; give the whole of LoCoMo")
+        raise BadInput("no question has valid evidence; give the whole of LoCoMo")
     groups: dict[str, list[list[float]]] = {name: [] for name in (*CATEGORIES.values(), "all")}
     for conversation, questions in groupby(usable, lambda one: one.conversation):
         with closing(Memory(locomo.conversations[conversation].values(), rank)) as memory:

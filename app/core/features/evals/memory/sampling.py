@@ -1,4 +1,4 @@
-"""The 50 questions of the preflight and the 10 for calibrating judges: drawn, written, read."""
+"""Picking, writing and reading the memory eval's 50 questions and its 10 for calibration."""
 
 import json
 from collections import Counter
@@ -14,7 +14,7 @@ from ..reading import read_text
 from ..suite import digest
 from .locomo import CATEGORIES, CREDIT, Category, Locomo, LocomoQuestion, one_line
 
-_CURE = "write it again with `ktw eval sample`"
+_FIX = "write it again with `ktw eval sample`"
 _METHOD = (
     "Category 5 is left out, and so is a question with no evidence or with evidence that names no "
     "turn. Within each category, the rest are ordered by the SHA-256 of `SEED:ID`, and the first "
@@ -23,6 +23,8 @@ _METHOD = (
 
 
 class QuestionSet(NamedTuple):
+    """A fixed set of questions: its file, its seed and how many of each category."""
+
     name: str
     file: str
     seed: int
@@ -35,6 +37,8 @@ CALIBRATION = QuestionSet("Calibration", "failure-mode-calibration-10.jsonl", 43
 
 
 class QuestionOrigin(BaseModel):
+    """Where a question is in LoCoMo."""
+
     sample_id: str
     qa_index: int
     category: int
@@ -42,6 +46,8 @@ class QuestionOrigin(BaseModel):
 
 
 class MemoryQuestion(BaseModel):
+    """A question with its right answer and evidence, as the question files hold it."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     id: str = Field(min_length=1)
@@ -72,8 +78,8 @@ def _chosen(
         pool = [one for one in shuffled if one.category == number and one.id not in taken]
         if len(pool) < wanted:
             raise BadInput(
-                f"the {which.name.lower()} sample needs {wanted} {name} questions, and there are "
-                f"{len(pool)} to draw from; give the whole of LoCoMo"
+                f"{which.file} needs {wanted} {name} questions, and there are "
+                f"{len(pool)} to pick from; give the whole of LoCoMo"
             )
         chosen += sorted(pool[:wanted])
     return chosen
@@ -96,8 +102,8 @@ def _instance(locomo: Locomo, question: LocomoQuestion) -> MemoryQuestion:
     )
 
 
-def lock_of(instances: Sequence[MemoryQuestion]) -> str:
-    """Of the questions alone: mending a gold answer does not make a new sample."""
+def fingerprint(instances: Sequence[MemoryQuestion]) -> str:
+    """Of the questions alone: correcting an answer does not make it a new set."""
     return digest(json.dumps(sorted((one.id, one_line(one.question)) for one in instances)))
 
 
@@ -151,14 +157,14 @@ def load(path: Path, which: QuestionSet, locomo: Locomo) -> list[MemoryQuestion]
     ids = Counter(one.id for one in instances)
     for one in instances:
         if ids[one.id] > 1:
-            raise BadInput(f"{path}: the id {one.id} is there twice; {_CURE}")
+            raise BadInput(f"{path}: the id {one.id} appears twice; {_FIX}")
         if not locomo.resolves(one.locomo_metadata.sample_id, one.locomo_metadata.evidence):
-            raise BadInput(f"{path}: the evidence of {one.id} is not in this LoCoMo; {_CURE}")
+            raise BadInput(f"{path}: the evidence of {one.id} is not in this LoCoMo; {_FIX}")
     return instances
 
 
 def _parsed(text: str, path: Path, which: QuestionSet) -> list[MemoryQuestion]:
     if which is MAIN:
-        return validate_json(_MainFile, text, path, fix=_CURE).instances
+        return validate_json(_MainFile, text, path, fix=_FIX).instances
     lines = [(at, line) for at, line in enumerate(text.split("\n"), start=1) if line.strip()]
-    return [validate_json(MemoryQuestion, line, f"{path}:{at}", fix=_CURE) for at, line in lines]
+    return [validate_json(MemoryQuestion, line, f"{path}:{at}", fix=_FIX) for at, line in lines]

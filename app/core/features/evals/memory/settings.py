@@ -1,4 +1,4 @@
-"""What can be set for a memory run, and the cells and models that follow from it."""
+"""The settings of the memory eval, and the cells and models that follow from them."""
 
 import re
 from collections.abc import Mapping
@@ -13,18 +13,20 @@ from ...models.providers import PROVIDERS, Provider
 from ..settings import RunSettings, setting
 
 
-class Cell(NamedTuple):
+class MemoryVariant(NamedTuple):
+    """What the model is shown in one variant, and with which prompt."""
+
     shown: Literal["nothing", "retrieved", "evidence"]
     prompt: str
 
 
 CELLS = {
-    "raw": Cell("nothing", "plain"),
-    "memory-only": Cell("retrieved", "plain"),
-    "prompt-only": Cell("nothing", "tuned"),
-    "full-stack": Cell("retrieved", "tuned"),
-    "oracle": Cell("evidence", "tuned"),
-    "verbose-fixed": Cell("nothing", "verbose-fixed"),
+    "raw": MemoryVariant("nothing", "plain"),
+    "memory-only": MemoryVariant("retrieved", "plain"),
+    "prompt-only": MemoryVariant("nothing", "tuned"),
+    "full-stack": MemoryVariant("retrieved", "tuned"),
+    "oracle": MemoryVariant("evidence", "tuned"),
+    "verbose-fixed": MemoryVariant("nothing", "verbose-fixed"),
 }
 _Flags = Mapping[str, str | None]
 _CALIBRATION_CELL = "full-stack"
@@ -35,6 +37,8 @@ _JUDGE = re.compile(
 
 
 class MemorySettings(RunSettings):
+    """The settings of the memory eval."""
+
     locomo: Path
     sample: Path | None = setting(
         "questions that `ktw eval sample` wrote (default: pick the same ones now)", "PATH"
@@ -61,30 +65,30 @@ class MemorySettings(RunSettings):
     @classmethod
     def _known(cls, cells: list[str]) -> list[str]:
         if unknown := [cell for cell in cells if cell not in CELLS]:
-            raise ValueError(f"{unknown[0]!r} is no cell; choose from {', '.join(CELLS)}")
+            raise ValueError(f"{unknown[0]!r} is not a variant; choose from {', '.join(CELLS)}")
         return cells
 
     def chosen_cells(self) -> list[str]:
         if not self.calibration:
             return [cell for cell in CELLS if cell in (self.cells or CELLS)]
         if set(self.cells) - {_CALIBRATION_CELL}:
-            raise BadInput(f"calibration runs in {_CALIBRATION_CELL} alone; name no cells")
+            raise BadInput(f"calibration runs only {_CALIBRATION_CELL}; leave out --cells")
         return [_CALIBRATION_CELL]
 
-    def pin_models(self) -> tuple[SavedModel, list[SavedModel]]:
-        """The one that answers, and the judges."""
+    def choose_models(self) -> tuple[SavedModel, list[SavedModel]]:
+        """The model that answers, and the judges."""
         judges = [_judge_flags(one.strip()) for one in self.judges]
         keys = _keys_by_url(self.key_env, self.base_url, [one["base_url"] for one in judges])
 
-        def pinned(flags: _Flags) -> SavedModel:
+        def resolved(flags: _Flags) -> SavedModel:
             return resolve_model({**flags, "key_env": keys.get(_url_key(flags["base_url"]))})
 
         flags = {"provider": self.provider, "name": self.model, "base_url": self.base_url}
-        answerer = pinned(flags)
+        answerer = resolved(flags)
 
         def judge(flags: _Flags) -> SavedModel:
             if flags["base_url"]:
-                return pinned(flags)
+                return resolved(flags)
             if flags["provider"]:
                 return resolve_model(flags)
             return answerer._replace(name=flags["name"] or "")

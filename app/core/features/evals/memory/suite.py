@@ -1,4 +1,4 @@
-"""The memory preflight: a model answers LoCoMo's questions with and without our search."""
+"""The memory eval: a model answers LoCoMo's questions with and without ktw's search."""
 
 import json
 import time
@@ -30,6 +30,11 @@ _BASELINES = ("raw", "verbose-fixed")
 _FROZEN_FILE, _MEMORY_FILE = "preflight.json", "memory.json"
 _CONVERSATIONS = TypeAdapter(dict[str, list[LocomoTurn]])
 _MAX_ANSWER_SHOWN = 4_000
+_SHOWN = {
+    "nothing": "only the question",
+    "retrieved": "the messages that search finds",
+    "evidence": "the messages that hold the answer",
+}
 
 
 class _Frozen(BaseModel):
@@ -44,6 +49,8 @@ def _retrieves(cell: str) -> bool:
 
 
 class MemorySuite(Suite[MemorySettings]):
+    """Has a model answer each question in each variant, and has judges grade the answers."""
+
     SETTINGS = MemorySettings
 
     def __init__(self, settings: MemorySettings, inputs: Path) -> None:
@@ -67,7 +74,7 @@ class MemorySuite(Suite[MemorySettings]):
         own = {"tuned": settings.template, "judge": settings.judge_prompt}
         roles = ("system", *(CELLS[cell].prompt for cell in cells), "judge", "reminder")
         prompts = {role: load_prompt(role, own.get(role)) for role in roles}
-        answerer, judges = settings.pin_models()
+        answerer, judges = settings.choose_models()
         label, *labels = (one.open().label for one in (answerer, *judges))
         if len(set(labels)) < len(labels):
             raise BadInput(f"the judge {max(labels, key=labels.count)} is named twice; keep one")
@@ -83,7 +90,7 @@ class MemorySuite(Suite[MemorySettings]):
         baselines = [cell for cell in _BASELINES if cell in cells]
         unpriced = (one.name for one in (answerer, *judges) if not reports_cost(one.provider))
         return RunPlan(
-            title=f"{'Judge calibration' if settings.calibration else 'Memory preflight'}: {label}",
+            title=f"{'Judge calibration' if settings.calibration else 'Memory eval'}: {label}",
             cells=cells,
             cases=len(cells) * len(instances),
             data={
@@ -91,12 +98,12 @@ class MemorySuite(Suite[MemorySettings]):
                 "sample": digest(json.dumps([by_id[id].model_dump() for id in sorted(by_id)])),
             },
             prompts={name: digest(text) for name, text in prompts.values()},
-            notes=[*_judging_notes(label, labels), *locomo.notes()],
+            notes=[*map(_described, cells), *_judging_notes(label, labels), *locomo.notes()],
             beats=dict.fromkeys(retrieving, baselines) if baselines else {},
             unpriced=list(dict.fromkeys(unpriced)),
             judges=labels,
             models={"model": _digest_of([answerer]), "judges": _digest_of(judges)},
-            locked="" if settings.calibration else sampling.lock_of(instances),
+            locked="" if settings.calibration else sampling.fingerprint(instances),
             is_calibration=settings.calibration,
         )
 
@@ -164,6 +171,11 @@ class MemorySuite(Suite[MemorySettings]):
         return decided.verdict == CORRECT
 
 
+def _described(cell: str) -> str:
+    shown, prompt = CELLS[cell]
+    return f"{cell} shows the model {_SHOWN[shown]}, with the {prompt} prompt."
+
+
 def _digest_of(models: Sequence[SavedModel]) -> str:
     return digest(json.dumps([(one.provider, one.name, one.base_url) for one in models]))
 
@@ -171,5 +183,5 @@ def _digest_of(models: Sequence[SavedModel]) -> str:
 def _judging_notes(answerer: str, judges: Sequence[str]) -> list[str]:
     notes = [f"Answered by {answerer}; the verdicts are model-labelled, by {', '.join(judges)}."]
     if answerer in judges:
-        notes.append("The model judges its own answers, which may flatter it.")
+        notes.append("The model judges its own answers, which may inflate its score.")
     return notes

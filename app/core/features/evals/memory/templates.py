@@ -1,4 +1,4 @@
-"""Prompts: built in and versioned, or the user's own file."""
+"""Prompts: built in and versioned, or from the user's own file."""
 
 import re
 from pathlib import Path
@@ -22,6 +22,8 @@ _MAX_CHARACTERS = 100_000
 
 
 class PromptTemplate(NamedTuple):
+    """A prompt with `{placeholders}`, and the name under which its hash is recorded."""
+
     name: str
     text: str
 
@@ -42,7 +44,7 @@ def load_prompt(role: str, own: Path | None = None) -> PromptTemplate:
     known, used = _PLACEHOLDER.findall(built_in), _PLACEHOLDER.findall(text)
     if unknown := [one for one in used if one not in known]:
         listed = ", ".join(f"{{{one}}}" for one in known)
-        raise BadInput(f"{own}: {{{unknown[0]}}} is no placeholder; use {listed}")
+        raise BadInput(f"{own}: {{{unknown[0]}}} is not a placeholder; use {listed}")
     if missing := [one for one in known if one not in used and one != _OPTIONAL]:
         raise BadInput(f"{own} has no {{{missing[0]}}}; write it where that text belongs")
     return PromptTemplate(f"{role} ({own.name})", text)

@@ -1,4 +1,4 @@
-"""A run's settings from a TOML file, beneath those from flags."""
+"""Reading a run's settings from a TOML file, and merging them with those from flags."""
 
 import os
 from collections.abc import Mapping
@@ -21,16 +21,18 @@ def read_config(kind: str, path: Path) -> dict[str, Any]:
             raise BadInput(f"{path}: {key}: unknown key; this eval takes {', '.join(fields)}")
         if key == "key_env":
             # The file may have come with a clone, and would choose both the key and its server.
-            raise BadInput(f"{path}: a file cannot name a key; use --key-env, or your [model]")
+            raise BadInput(
+                f"{path}: key_env is not allowed here; use --key-env, or your own [model]"
+            )
         if is_path(fields[key]) and isinstance(value, str):
             values[key] = path.parent / os.path.expanduser(value)
     return values
 
 
-def merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+def merged(config: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:
     """Table by table. None counts as not given."""
-    found = dict(below)
-    for key, value in above.items():
+    found = dict(config)
+    for key, value in flags.items():
         if isinstance(value, dict) and isinstance(under := found.get(key, {}), dict):
             found[key] = merged(under, value)
         elif value is not None and not isinstance(value, dict):

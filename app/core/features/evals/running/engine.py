@@ -1,4 +1,4 @@
-"""Running the samples that a run still lacks. The caller holds the run's lock."""
+"""Running the samples that a run still lacks."""
 
 import contextlib
 import queue
@@ -39,7 +39,7 @@ class _Stop(Exception):
 def remaining(
     cases: Sequence[EvalCase], repeats: int, seed: int, done: Container[Key]
 ) -> deque[tuple[EvalCase, int]]:
-    """Shuffled, so that the figures of a run that is under way are a fair draw from the whole."""
+    """Shuffled, so that the results so far are a fair sample of the whole run."""
     order = random.Random(seed).sample(cases, len(cases))
     return deque(
         (case, repeat)
@@ -50,10 +50,12 @@ def remaining(
 
 
 class Engine:
+    """Runs samples, saves each result and keeps the status current. The caller holds the lock."""
+
     def __init__(self, run: EvalRun) -> None:
         self._run, self._status = run, run.stored_status()
         self._results = RunResults(run).read()
-        self._flying: list[SampleThread] = []
+        self._running: list[SampleThread] = []
         self._abandoned: list[SampleThread] = []
         self._ended = queue.SimpleQueue[SampleThread]()
         self._saved_at, self._saved = 0.0, ""
@@ -62,7 +64,7 @@ class Engine:
         self._checkpointed = 0
         self._streak = pacing.ErrorStreak()
         self.is_interrupted = False
-        """Set by a signal, to the same end as a cancel."""
+        """Set by a signal. It has the same effect as a cancel."""
 
     def drive(self, open_suite: Callable[[], Suite[Any]]) -> None:
         status = self._status
@@ -70,7 +72,7 @@ class Engine:
             with contextlib.closing(
                 SampleWriter(self._run.samples, self._results.end)
             ) as self._log:
-                self._sample(self._patiently("starting", open_suite))
+                self._run_samples(self._in_background("starting", open_suite))
                 self._log.sync()
             status.state, status.reason = "finished", ""
         except _Stop as stop:
@@ -81,60 +83,60 @@ class Engine:
                 traceback.print_exc()
         self._finish()
 
-    def _sample(self, suite: Suite[Any]) -> None:
+    def _run_samples(self, suite: Suite[Any]) -> None:
         settings, status = suite.settings, self._status
-        cases = self._patiently("starting", suite.cases)
+        cases = self._in_background("starting", suite.cases)
         refs = self._results.refs
         pending = remaining(cases, settings.repeats, settings.seed, refs)
         by_key = {(case.id, case.cell): case for case in cases}
         pending += [(by_key[key[:2]], key[2]) for key in refs if key in self._retrying]
-        lacking = {case.cell for case, _ in pending}
-        for cell in filter(lacking.__contains__, self._run.manifest.cells):
-            facts = self._patiently(f"preparing {cell}", partial(suite.prepare, cell))
+        missing = {case.cell for case, _ in pending}
+        for cell in filter(missing.__contains__, self._run.manifest.cells):
+            facts = self._in_background(f"preparing {cell}", partial(suite.prepare, cell))
             status.facts.setdefault(cell, dict(facts))
         status.reason, status.began = "", (time.time(), len(self._results.refs))
         before, began = status.seconds, time.monotonic()
-        while pending or self._flying:
+        while pending or self._running:
             self._check_cancel()
             if reason := pending and pacing.why_give_up(settings, self._streak):
                 raise _Stop("stopped", reason)
             self._launch(suite, pending)
             status.seconds = before + int(time.monotonic() - began)
-            self._publish()
+            self._save_status()
             with contextlib.suppress(queue.Empty):
                 self._ended.get(timeout=_TICK_SECONDS)
             self._collect(settings.timeout)
 
     def _launch(self, suite: Suite[Any], pending: deque[tuple[EvalCase, int]]) -> None:
-        settings, status, held = suite.settings, self._status, ""
-        while pending and len(self._flying) < settings.concurrency:
-            counts, flying = self._results.tally.counts, len(self._flying)
-            if held := pacing.why_not_spend(settings, counts, status.dropped_cost, flying):
-                if not flying:
-                    raise _Stop("stopped", held)
+        settings, status, waiting = suite.settings, self._status, ""
+        while pending and len(self._running) < settings.concurrency:
+            counts, running = self._results.tally.counts, len(self._running)
+            if waiting := pacing.why_not_spend(settings, counts, status.dropped_cost, running):
+                if not running:
+                    raise _Stop("stopped", waiting)
                 break
-            self._flying.append(SampleThread(suite, *pending.popleft(), self._ended.put))
+            self._running.append(SampleThread(suite, *pending.popleft(), self._ended.put))
         again = f"{counted(len(self._retrying), 'error')} to run again" * bool(self._retrying)
-        status.reason = held or again
+        status.reason = waiting or again
 
     def _collect(self, timeout: float) -> None:
-        over = [trial for trial in self._flying if trial.has_ended or trial.age > timeout]
+        over = [one for one in self._running if one.has_ended or one.age > timeout]
         retried = {}
-        for trial in over:
-            if not trial.has_ended:
-                trial.abandon()
-                self._abandoned.append(trial)
-            sample = trial.sample(self._run.folder)
+        for one in over:
+            if not one.has_ended:
+                one.abandon()
+                self._abandoned.append(one)
+            sample = one.sample(self._run.folder)
             if (key := (sample.case, sample.cell, sample.repeat)) in self._retrying:
                 retried[key] = sample
             else:
                 self._log.add(sample)
-            self._flying.remove(trial)
+            self._running.remove(one)
             self._streak = self._streak.after(sample.error)
         if retried:
             self._replace(retried)
         elif over:
-            self._results.read_on()
+            self._results.read_more()
         if len(self._results.refs) >= self._checkpointed + CHECKPOINT_EVERY:
             self._results.save_checkpoint()
             self._checkpointed = len(self._results.refs)
@@ -151,8 +153,8 @@ class Engine:
         self._results.read()
         self._checkpointed = 0
 
-    def _patiently(self, phase: str, work: Callable[[], _T]) -> _T:
-        """Off this thread, so that a slow index does not delay a cancel."""
+    def _in_background(self, phase: str, work: Callable[[], _T]) -> _T:
+        """Runs it on another thread, so that a slow index does not delay a cancel."""
         result = Future[_T]()
 
         def attempt() -> None:
@@ -166,7 +168,7 @@ class Engine:
         thread.start()
         while thread.is_alive():
             self._check_cancel()
-            self._publish()
+            self._save_status()
             thread.join(_TICK_SECONDS)
         return result.result()
 
@@ -175,11 +177,11 @@ class Engine:
             self._collect(float("inf"))
             raise _Stop("cancelled")
 
-    def _publish(self) -> None:
+    def _save_status(self) -> None:
         if time.monotonic() - self._saved_at < _TICK_SECONDS:
             return
         self._status.counts = self._results.tally.counts
-        self._status.flights = [trial.flight for trial in self._flying]
+        self._status.flights = [one.running for one in self._running]
         if (text := self._status.text()) != self._saved:
             self._log.sync()
             self._run.save(self._status)
@@ -187,14 +189,14 @@ class Engine:
 
     def _finish(self) -> None:
         status, run = self._status, self._run
-        status.flights = [trial.flight for trial in self._flying]
-        status.land(is_free=run.manifest.is_free)
-        for trial in self._flying:
-            trial.abandon()
-            status.dropped_cost += trial.cost
+        status.flights = [one.running for one in self._running]
+        status.clear_running(is_free=run.manifest.is_free)
+        for one in self._running:
+            one.abandon()
+            status.dropped_cost += one.cost
         deadline = time.monotonic() + _CLEAN_UP_SECONDS
-        for trial in (*self._abandoned, *self._flying):
-            trial.wait(max(deadline - time.monotonic(), 0))
+        for one in (*self._abandoned, *self._running):
+            one.wait(max(deadline - time.monotonic(), 0))
         results = self._results.read()
         status.counts = results.tally.counts
         status.passed = status.state == "finished" and all(c.holds for c in results.checks())

@@ -1,10 +1,11 @@
-"""The process of a run. It inherits the run's lock from whoever started it."""
+"""The process that runs a run's samples. It inherits the run's lock from its parent."""
 
 import os
 import signal
 import sys
 from typing import Any
 
+from ....system.validation import validate
 from ..kinds import suite_of
 from ..storage.run import EvalRun
 from ..suite import Suite
@@ -18,7 +19,7 @@ def main(folder: str) -> None:
     def open_suite() -> Suite[Any]:
         suite = suite_of(run.manifest.kind)
         config = run.manifest.config | run.stored_status().changed
-        return suite(suite.SETTINGS.parse(config), run.inputs)
+        return suite(validate(suite.SETTINGS, config), run.inputs)
 
     def interrupt(*_: object) -> None:
         engine.is_interrupted = True

@@ -1,4 +1,4 @@
-"""One sample in flight, on a thread of its own."""
+"""Running one sample on a thread of its own."""
 
 import threading
 import time
@@ -27,6 +27,8 @@ def describe(error: Exception) -> str:
 
 
 class SampleThread:
+    """A running sample, which can be abandoned after a timeout or a cancel."""
+
     def __init__(
         self,
         suite: Suite[Any],
@@ -35,12 +37,12 @@ class SampleThread:
         ended: Callable[["SampleThread"], None],
     ) -> None:
         self._suite, self._case, self._repeat = suite, case, repeat
-        self._attempt, self._leash = Attempt(case, suite.settings), Cancellation()
+        self._attempt, self._cancellation = Attempt(case, suite.settings), Cancellation()
         self._started = time.monotonic()
-        self.flight = RunningSample(
+        self.running = RunningSample(
             case.id, case.cell, shorten(Masker().text(case.question), _MAX_QUESTION), time.time()
         )
-        self._ending: tuple[Result, str, float] | None = None
+        self._outcome: tuple[Result, str, float] | None = None
         self._thread = threading.Thread(target=self._run, args=[ended], daemon=True)
         self._thread.start()
 
@@ -50,36 +52,36 @@ class SampleThread:
 
     @property
     def has_ended(self) -> bool:
-        return self._ending is not None
+        return self._outcome is not None
 
     @property
     def cost(self) -> float:
         return sum(cost or 0.0 for cost in self._attempt.costs)
 
     def _run(self, ended: Callable[["SampleThread"], None]) -> None:
-        self._leash.attach()
+        self._cancellation.attach()
         try:
             has_passed = self._suite.run(self._case, self._attempt)
-            ending: tuple[Result, str] = "pass" if has_passed else "fail", ""
+            outcome: tuple[Result, str] = "pass" if has_passed else "fail", ""
         except Exception as error:
-            ending = "error", describe(error)
+            outcome = "error", describe(error)
             if not isinstance(error, KtwError):
                 self._attempt.transcript += traceback.format_exc()
-        if not self._leash.is_cancelled:
-            self._ending = *ending, self.age
+        if not self._cancellation.is_cancelled:
+            self._outcome = *outcome, self.age
             ended(self)
 
     def abandon(self) -> None:
-        self._leash.cancel()
+        self._cancellation.cancel()
 
     def wait(self, seconds: float) -> None:
-        """For one that was abandoned, to remove its files."""
+        """Gives an abandoned sample time to remove its files."""
         self._thread.join(seconds)
 
     def sample(self, folder: Path) -> Sample:
-        """Of one that has not ended, as a time-out. Its transcript is saved in the run's folder."""
+        """Its result, which is a timeout if it has not ended. Also saves its transcript."""
         timed_out = f"no result within {self._suite.settings.timeout:g} seconds"
-        result, error, seconds = self._ending or ("error", timed_out, self.age)
+        result, error, seconds = self._outcome or ("error", timed_out, self.age)
         attempt, case = self._attempt, self._case
         masker = attempt.masker
         detail = SampleDetail.model_validate(
@@ -94,7 +96,7 @@ class SampleThread:
             text += "".join(f"\n### masked\n{note}\n" for note in masker.notes())
             (folder / detail.transcript).write_bytes(text.encode(errors="replace"))
         amounts = attempt.amounts | {"seconds": attempt.amounts.get("seconds", seconds)}
-        is_partial = None in attempt.costs or not (self._ending or self._suite.IS_FREE)
+        is_partial = None in attempt.costs or not (self._outcome or self._suite.IS_FREE)
         if attempt.costs and not is_partial:
             amounts["cost"] = self.cost
         return Sample(

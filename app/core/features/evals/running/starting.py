@@ -1,4 +1,4 @@
-"""Making a run, and giving it a process that outlives the caller."""
+"""Creating or reopening a run, and starting a process for it that outlives the caller."""
 
 import os
 import time
@@ -14,6 +14,7 @@ from ....system.errors import BadInput, Refused
 from ....system.git.state import repo_state
 from ....system.lock import Lock
 from ....system.masking import Masker
+from ....system.validation import validate
 from .. import pacing
 from ..kinds import suite_of
 from ..runs import RunStore
@@ -26,22 +27,22 @@ from ..storage.manifest import MANIFEST, SAMPLES, SUMMARY, Manifest, RunStatus
 from ..storage.run import EvalRun, saving
 from ..suite import RunPlan, Suite
 
-FREE_ATTEMPTS = 3
+ATTEMPTS_WITHOUT_REASON = 3
 _LOCK_SECONDS = 1.0
 
 
 def start(workspace: Workspace, kind: str, values: Mapping[str, object]) -> EvalRun:
     suite = suite_of(kind)
     with saving(runs_folder(workspace.project.root)):
-        run, lock = create(workspace, kind, suite, suite.SETTINGS.parse(values))
-        _hand_over(run, lock)
+        run, lock = create(workspace, kind, suite, validate(suite.SETTINGS, values))
+        _start_runner(run, lock)
     return run
 
 
 def create(
     workspace: Workspace, kind: str, suite: type[Suite[Any]], settings: RunSettings
 ) -> tuple[EvalRun, Lock]:
-    """It appears whole and locked, so nobody takes it for one that died."""
+    """The run appears complete and locked, so that nobody mistakes it for an interrupted one."""
     runs, run_id = RunStore(workspace.project.root), str(uuid.uuid4())
     draft = EvalRun(os.path.join(runs.folder, f".{run_id}"))
     lock = draft.lock()
@@ -81,14 +82,14 @@ def _check_prices(settings: RunSettings, models: list[str]) -> None:
         if not settings.price_of(model):
             raise BadInput(
                 f"a budget needs the price of {model or 'the model'}; give --price IN,OUT in "
-                "dollars for a million tokens"
+                "dollars per million tokens"
             )
 
 
 def _manifest(
     run_id: str, kind: str, settings: RunSettings, plan: RunPlan, runs: RunStore, *, is_free: bool
 ) -> Manifest:
-    # A run that got no answer, as with a wrong key, has shown nothing about the sample.
+    # A run that got no answer, as with a wrong key, does not count as an attempt.
     earlier = [
         one.manifest
         for one in runs.listing().runs
@@ -96,10 +97,10 @@ def _manifest(
         and (one.is_running or one.status.counts.passes or one.status.counts.failures)
     ]
     attempt = max([len(earlier), *(one.attempt for one in earlier)]) + 1 if plan.locked else 0
-    if attempt > FREE_ATTEMPTS and not settings.reason.strip():
+    if attempt > ATTEMPTS_WITHOUT_REASON and not settings.reason.strip():
         raise Refused(
-            f"this sample is locked and has had {attempt - 1} attempts; "
-            "another needs a reason (--reason TEXT), which is recorded"
+            f"these questions have been run {attempt - 1} times, and more runs risk tuning to "
+            "them; give a reason (--reason TEXT), which is saved with the run"
         )
     state, masker = repo_state(runs.root), Masker()
     reason = masker.text(settings.reason, "the reason")
@@ -122,7 +123,7 @@ def _manifest(
 def resume(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> None:
     """`limits` may change the budget, the concurrency and the timeout."""
     with saving(run.folder):
-        _hand_over(run, reopen(run, limits, retry_errors=retry_errors))
+        _start_runner(run, reopen(run, limits, retry_errors=retry_errors))
 
 
 def reopen(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> Lock:
@@ -130,27 +131,27 @@ def reopen(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> 
     name = f"run {manifest.short_id}"
     if not run.is_private:
         raise BadInput(f"{name} is an export; it can be resumed only where it was made")
-    # A look at a run's state holds its lock for an instant, and so does a runner that has ended.
+    # Checking a run's state holds its lock for an instant, and so does a runner that has ended.
     deadline = time.monotonic() + _LOCK_SECONDS
     while not lock.take():
         if time.monotonic() > deadline:
-            raise BadInput(f"{name} is running already")
+            raise BadInput(f"{name} is already running")
         time.sleep(0.02)
     try:
         status, results = run.stored_status(), RunResults(run).read()
         status.changed |= limits
-        settings = RunSettings.parse(manifest.settings.model_dump() | status.changed)
+        settings = validate(RunSettings, manifest.settings.model_dump() | status.changed)
         _check_prices(settings, manifest.unpriced)
         errors = results.tally.counts.errors
         if status.state == "finished" and not (retry_errors and errors):
-            cure = "; --retry-errors runs its errors again" if errors else ""
-            raise BadInput(f"{name} has finished{cure}")
+            fix = "; --retry-errors runs its errors again" if errors else ""
+            raise BadInput(f"{name} has finished{fix}")
         if spent := pacing.why_not_spend(settings, results.tally.counts, status.dropped_cost, 0):
-            raise BadInput(f"{name} cannot go on: {spent}; give a higher budget (--budget)")
+            raise BadInput(f"{name} cannot continue: {spent}; give a higher budget (--budget)")
         status.is_retrying = retry_errors
         status.state, status.reason, status.passed = "running", "starting", False
         status.counts = results.tally.counts
-        status.land(is_free=manifest.is_free)
+        status.clear_running(is_free=manifest.is_free)
         run.forget_cancel()
         run.save(status)
         (run.folder / SUMMARY).unlink(missing_ok=True)
@@ -160,7 +161,7 @@ def reopen(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> 
     return lock
 
 
-def _hand_over(run: EvalRun, lock: Lock) -> None:
+def _start_runner(run: EvalRun, lock: Lock) -> None:
     try:
         with open(run.folder / "runner.log", "ab") as log:
             processes.detach(f"{__package__}.runner", str(run.folder), lock, str(run.folder), log)

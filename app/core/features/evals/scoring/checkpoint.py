@@ -1,7 +1,4 @@
-"""What the first lines of `samples.jsonl` add up to, so that a long run opens quickly.
-
-It is only a cache, and carries a checksum of those lines.
-"""
+"""A checksummed cache of the totals of `samples.jsonl`, so that a long run opens quickly."""
 
 import contextlib
 import zlib
@@ -21,6 +18,8 @@ _CHUNK_BYTES = 1 << 20
 
 
 class Checkpoint(Struct):
+    """The totals of `samples.jsonl` up to the byte `end`."""
+
     end: int
     skipped: int
     refs: list[SampleRef]
@@ -29,19 +28,19 @@ class Checkpoint(Struct):
 
 def save(run: EvalRun, checkpoint: Checkpoint) -> None:
     with contextlib.suppress(OSError), atomic.replacing(run.folder / CHECKPOINT) as draft:
-        Path(draft).write_bytes(msgpack.encode((_seal(run, checkpoint.end), checkpoint)))
+        Path(draft).write_bytes(msgpack.encode((_checksum(run, checkpoint.end), checkpoint)))
 
 
 def load(run: EvalRun) -> Checkpoint | None:
     try:
         saved = (run.folder / CHECKPOINT).read_bytes()
-        seal, checkpoint = msgpack.decode(saved, type=tuple[str, Checkpoint])
-        return checkpoint if seal == _seal(run, checkpoint.end) else None
+        checksum, checkpoint = msgpack.decode(saved, type=tuple[str, Checkpoint])
+        return checkpoint if checksum == _checksum(run, checkpoint.end) else None
     except (OSError, DecodeError):
         return None
 
 
-def _seal(run: EvalRun, end: int) -> str:
+def _checksum(run: EvalRun, end: int) -> str:
     checksum = 0
     with open(run.samples, "rb", buffering=0) as file:
         for start in range(0, end, _CHUNK_BYTES):

@@ -1,4 +1,4 @@
-"""What flipped between two runs."""
+"""Comparing two runs: the questions that pass in one and fail in the other."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -11,12 +11,12 @@ from .results import RunResults
 
 
 class RepeatedResult(NamedTuple):
-    """A question in a cell, over its repeats."""
+    """The result of one question in one cell, over its repeats."""
 
     passes: int
     samples: int
     typical: SampleRef
-    """A repeat that went as most did."""
+    """A repeat with the result of the majority."""
 
     @property
     def has_passed(self) -> bool:
@@ -24,11 +24,15 @@ class RepeatedResult(NamedTuple):
 
 
 class ChangedResult(NamedTuple):
+    """A question that passes in one run and fails in the other."""
+
     before: RepeatedResult
     after: RepeatedResult
 
 
 class Comparison(NamedTuple):
+    """What differs between two runs."""
+
     changed: list[ChangedResult]
     """Those that now fail come first."""
     shared: int
@@ -57,7 +61,7 @@ class Comparison(NamedTuple):
 def compare(before: RunResults, after: RunResults) -> Comparison:
     kinds = before.run.manifest.kind, after.run.manifest.kind
     if kinds[0] != kinds[1]:
-        raise BadInput(f"one run is of {kinds[0]} and one of {kinds[1]}; name two of one kind")
+        raise BadInput(f"these are {kinds[0]} and {kinds[1]} evals; name two runs of the same kind")
     old, new = _by_question(before.refs.values()), _by_question(after.refs.values())
     shared = sorted(old.keys() & new.keys())
     changed = [

@@ -1,4 +1,4 @@
-"""A run's samples, read as far as they go. Reading again takes only what is new."""
+"""Reading a run's samples, and filtering them."""
 
 import math
 import os
@@ -17,6 +17,8 @@ from .thresholds import ThresholdCheck, checks
 
 
 class RunResults:
+    """A run's samples and their totals. Reading again takes only the new lines."""
+
     def __init__(self, run: EvalRun) -> None:
         self.run = run
         self._reset(None)
@@ -40,14 +42,14 @@ class RunResults:
                 if is_private and (saved := checkpoint.load(self.run)):
                     self.end, self._skipped, self.tally = saved.end, saved.skipped, saved.tally
                     self.refs = {(one.case, one.cell, one.repeat): one for one in saved.refs}
-            is_whole = self.read_on(time.monotonic() + seconds)
+            is_whole = self.read_more(time.monotonic() + seconds)
             self.share_read = 1 if is_whole or not file.st_size else self.end / file.st_size
         except OSError as error:
             raise BadInput(f"{self.run.samples} cannot be read: {error.strerror}") from None
         return self
 
-    def read_on(self, deadline: float = math.inf) -> bool:
-        """For one who knows that the file has only grown. True if it reached the end."""
+    def read_more(self, deadline: float = math.inf) -> bool:
+        """For a caller that knows the file has only grown. True if it reached the end."""
         for batch in sample_log.batches(
             self.run.samples, self.end, is_closed=not self.run.is_private
         ):
@@ -79,7 +81,7 @@ class RunResults:
     @property
     def warnings(self) -> list[str]:
         lines = counted(self._skipped, "line")
-        return [f"{lines} of samples.jsonl left out, as damaged or doubled"] * bool(self._skipped)
+        return [f"{lines} of samples.jsonl skipped, as damaged or duplicate"] * bool(self._skipped)
 
     def sample(self, ref: SampleRef) -> Sample:
         return sample_log.sample_at(self.run.samples, ref.offset)
@@ -90,8 +92,10 @@ class RunResults:
 
 
 class SampleFilter(NamedTuple):
+    """Selects samples by result and by cell."""
+
     only: str = ""
-    """`fail` (which takes errors too), `error`, `pass`, `disagreement`, or a failure mode."""
+    """`fail` (which includes errors), `error`, `pass`, `disagreement`, or a failure mode."""
     cell: str = ""
 
     def of(self, refs: Iterable[SampleRef]) -> list[SampleRef]:

@@ -1,4 +1,4 @@
-"""Intervals, quartiles and agreement."""
+"""Confidence intervals, quartiles and agreement between raters."""
 
 import math
 from collections import Counter
@@ -9,12 +9,16 @@ _Z = 1.959964
 
 
 class Rate(NamedTuple):
+    """A mean from 0 to 1, with its 95% interval."""
+
     value: float
     low: float
     high: float
 
 
 class Quartiles(NamedTuple):
+    """A median, with the first and third quartile."""
+
     median: float
     q1: float
     q3: float
@@ -26,10 +30,10 @@ def rate(mean: float, questions: int) -> Rate:
     Repeats of a question are not independent, so they do not narrow it. For scores between 0 and
     1, such as a reciprocal rank, it errs on the wide side.
     """
-    mean, pull = min(max(mean, 0), 1), _Z**2 / questions
-    centre = (mean + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    return Rate(mean, min(max(centre - reach, 0), mean), max(min(centre + reach, 1), mean))
+    mean, weight = min(max(mean, 0), 1), _Z**2 / questions
+    centre = (mean + weight / 2) / (1 + weight)
+    margin = math.sqrt(weight * mean * (1 - mean) + weight**2 / 4) / (1 + weight)
+    return Rate(mean, min(max(centre - margin, 0), mean), max(min(centre + margin, 1), mean))
 
 
 def quartiles(ordered: Sequence[float]) -> Quartiles:

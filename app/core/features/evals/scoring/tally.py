@@ -1,4 +1,4 @@
-"""Adding up scores as they come. An error is counted apart, and stays in every denominator."""
+"""Adding up scores as they arrive. An error is counted apart, and stays in every denominator."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -18,7 +18,7 @@ _K = TypeVar("_K")
 
 
 class CellStats(NamedTuple):
-    """Of a cell, or of one group of questions in it."""
+    """The statistics of a cell, or of one kind of question in it."""
 
     cell: str
     group: str
@@ -44,10 +44,10 @@ class _Columns(Struct, dict=True):
     """The amounts again: sorting them after a few new values is quick."""
 
     def __post_init__(self) -> None:
-        self._figures: CellStats | None = None
+        self._stats: CellStats | None = None
 
     def add(self, scores: Sequence[SampleScore]) -> None:
-        self._figures = None
+        self._stats = None
         results = [score.result for score in scores]
         _count(self.results, results)
         _count(self.modes, [score.mode for score in scores if score.mode])
@@ -57,8 +57,8 @@ class _Columns(Struct, dict=True):
         firsts = [score.rates for score in scores if not score.repeat]
         _count(self.questions, chain([PASS] * len(firsts), *firsts))
 
-    def figures(self, cell: str, group: str) -> CellStats:
-        if self._figures is None:
+    def stats(self, cell: str, group: str) -> CellStats:
+        if self._stats is None:
             rates = {
                 name: statistics.rate(sum(values) / len(values), self.questions.get(name, 1))
                 for name, values in self.rates.items()
@@ -66,8 +66,8 @@ class _Columns(Struct, dict=True):
             amounts = {name: statistics.quartiles(self._in_order(name)) for name in self.amounts}
             passes, failures, errors = (self.results.get(name, 0) for name in get_args(Result))
             modes = dict(sorted(self.modes.items()))
-            self._figures = CellStats(cell, group, passes, failures, errors, rates, amounts, modes)
-        return self._figures
+            self._stats = CellStats(cell, group, passes, failures, errors, rates, amounts, modes)
+        return self._stats
 
     def _in_order(self, name: str) -> list[float]:
         ordered = self.ordered.setdefault(name, [])
@@ -97,7 +97,7 @@ def _count(counts: dict[_K, int], keys: Iterable[_K]) -> None:
 
 
 class Tally(Struct):
-    """Plain fields throughout, so that a checkpoint can hold it."""
+    """The totals of a run's samples. Its fields are plain, so that a checkpoint can hold it."""
 
     by_cell: dict[str, _Columns]
     by_group: dict[tuple[str, str], _Columns] = {}
@@ -136,12 +136,12 @@ class Tally(Struct):
         return Counter(self.errors).most_common(limit)
 
     def cells(self) -> list[CellStats]:
-        return [columns.figures(cell, "") for cell, columns in self.by_cell.items()]
+        return [columns.stats(cell, "") for cell, columns in self.by_cell.items()]
 
     def groups(self) -> list[CellStats]:
         order = list(self.by_cell)
         keys = sorted(self.by_group, key=lambda key: (key[1], order.index(key[0])))
-        return [self.by_group[key].figures(*key) for key in keys]
+        return [self.by_group[key].stats(*key) for key in keys]
 
     def trend(self, cell: str, name: str, points: int) -> list[float]:
         columns = self.by_cell[cell]
@@ -149,6 +149,6 @@ class Tally(Struct):
         return statistics.running_means(values, points)
 
     def kappa(self, judges: int) -> tuple[float | None, int]:
-        """And the number of answers that it is over: those on which every judge voted."""
+        """Also returns the number of answers that it covers: those on which every judge voted."""
         whole = Counter({votes: n for votes, n in self.ratings.items() if len(votes) == judges})
         return statistics.fleiss_kappa(whole), whole.total()

@@ -1,4 +1,4 @@
-"""Whether a run passes."""
+"""Checking a run against its thresholds, which decides whether it passes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,18 +10,22 @@ from .tally import PASS, CellStats
 
 
 class ThresholdCheck(NamedTuple):
+    """One condition for passing, whether it is met, and what was measured."""
+
     claim: str
     holds: bool
     found: str
 
 
 def check_names(thresholds: Thresholds, cells: Sequence[str]) -> None:
-    """Before anything is spent."""
+    """Called before anything is spent."""
     beats = thresholds.beats or {}
     named = [*beats, *(cell for others in beats.values() for cell in others)]
     for cell in [*named, *(_cell_and_rate(name)[0] for name in thresholds.at_least)]:
         if cell not in cells:
-            raise BadInput(f"a threshold names {cell!r}; this run's cells are {', '.join(cells)}")
+            raise BadInput(
+                f"a threshold names {cell!r}; this run's variants are {', '.join(cells)}"
+            )
 
 
 def names_a_rate(thresholds: Thresholds) -> bool:

@@ -1,9 +1,9 @@
-"""Figures and states in words, the same in the summary, the command line and the pane."""
+"""Numbers and states as text, the same in the summary, the command line and the pane."""
 
+from ....system.text import counted
 from ..pacing import seconds_left
 from ..samples import MODES
 from ..storage.manifest import Counts, Manifest, RunStatus
-from .statistics import Quartiles, Rate
 
 SLOW_SECONDS = 10
 _MODE_NAMES = {str(mode): name for mode, name in MODES.items()}
@@ -20,8 +20,8 @@ def outcome(status: RunStatus) -> str:
 
 
 def counts(found: Counts, total: int) -> str:
-    errors = f"{found.errors:,} error{'s' * (found.errors != 1)}"
-    return f"{found.passes:,} passed, {found.failures:,} failed, {errors}, of {total:,}"
+    errors, samples = counted(found.errors, "error"), counted(total, "sample")
+    return f"{found.passes:,} passed, {found.failures:,} failed, {errors}, of {samples}"
 
 
 def dollars(value: float) -> str:
@@ -71,19 +71,9 @@ def share(value: float) -> str:
     return f"{value:.2f}"
 
 
-def interval(rate: Rate) -> str:
-    return f"{share(rate.low)}–{share(rate.high)}"
-
-
-def quartiles(name: str, spread: Quartiles) -> str:
-    low, high = number(name, spread.q1), number(name, spread.q3)
-    same_unit = low.partition(" ")[2] == high.partition(" ")[2]
-    return f"{low.partition(' ')[0] if same_unit else low}–{high}"
-
-
 def label(name: str) -> str:
-    """Of a judge's or a person's class."""
-    return f"{name} {_MODE_NAMES[name]}" if name in _MODE_NAMES else name
+    """`correct`, or a failure mode with its code."""
+    return f"{_MODE_NAMES[name]} ({name})" if name in _MODE_NAMES else name
 
 
 def kappa(value: float | None, answers: int, judges: int) -> str:
@@ -91,11 +81,11 @@ def kappa(value: float | None, answers: int, judges: int) -> str:
         return f"{value:.2f} over {answers:,} answers"
     if judges < 2:
         return "undefined with one judge"
-    return f"undefined: {'every vote is of one class' if answers else 'no answer has every vote'}"
+    return f"undefined: {'every vote is the same' if answers else 'no answer has every vote'}"
 
 
 def origin(manifest: Manifest) -> str:
-    changed = f" with {manifest.changed_files:,} changed" * bool(manifest.changed_files)
+    changed = f" with {counted(files, 'changed file')}" if (files := manifest.changed_files) else ""
     commit = f"commit {manifest.commit[:7]}{changed}" if manifest.commit else "no commit"
     when = manifest.created_at[:16].replace("T", " ")
     return f"{when} UTC · {commit} · seed {manifest.settings.seed}"
@@ -103,8 +93,10 @@ def origin(manifest: Manifest) -> str:
 
 def remarks(manifest: Manifest, status: RunStatus) -> list[str]:
     reason = manifest.settings.reason.strip()
-    found = [f"Attempt {manifest.attempt} at this locked sample."] * bool(manifest.attempt)
+    found = [f"Attempt {manifest.attempt} with this set of questions."] * bool(manifest.attempt)
     found += [f"Reason: {reason}"] * bool(reason)
     found += [f"Errors that were run again: {status.retried:,}."] * bool(status.retried)
-    found += [f"A resume set the {name} to {value:g}." for name, value in status.changed.items()]
+    found += [
+        f"A resume changed the {name} to {value:g}." for name, value in status.changed.items()
+    ]
     return [*found, *manifest.notes]

@@ -1,4 +1,4 @@
-"""The commits that added exactly one entry."""
+"""Finding the commits that added exactly one entry."""
 
 import os
 import posixpath
@@ -16,6 +16,8 @@ _MAX_COMMITS = 1_000
 
 
 class AddedEntry(NamedTuple):
+    """An entry, with the commit that added it."""
+
     commit: str
     subject: str
     entry: EntryText

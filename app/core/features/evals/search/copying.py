@@ -1,4 +1,4 @@
-"""One copy of a project's records: new names and Ids, and links that stay in the copy."""
+"""Copying a project's records with new file names and Ids, and links that stay in the copy."""
 
 import posixpath
 import re
@@ -13,23 +13,27 @@ from ....project.linter import unique_anchors
 from .vocabulary import URL, WordSwap
 
 _NAMESPACE = uuid.UUID("3f1f5c0e-6b0a-4f6e-9d57-0c1a8b7e2d44")
-_PIECE = re.compile(
+_REFERENCE = re.compile(
     rf"{URL}|(?P<id>{UUID_PATTERN})"
     r"|(?<![\w./%+-])(?P<file>[\w./%+-]+\.(?i:md|markdown|mdx)\b)(?:#(?P<anchor>[\w-]+))?"
     r"|(?<=[(\s])#(?P<own>[\w-]+)"
 )
-# Most lines have no such piece, and this tells so much faster.
-_SIGN_OF_A_PIECE = re.compile(r"[:#-]\S|\.[mM]|www\.")
+# Most lines have no reference, and this finds that out much faster.
+_MAY_HAVE_REFERENCE = re.compile(r"[:#-]\S|\.[mM]|www\.")
 _ID_FIELD = re.compile(r"(\*\*(?:Id|See|Superseded by):\*\* +`?)([^\s`]+)")
 
 
 class OriginalRecords(NamedTuple):
+    """A file of records, as text and parsed."""
+
     reader: str
     text: str
     records: Sequence[Record]
 
 
 class RecordsCopy:
+    """One numbered copy of all the files of records."""
+
     def __init__(
         self, number: int, originals: Mapping[str, OriginalRecords], words: WordSwap
     ) -> None:
@@ -63,15 +67,15 @@ class RecordsCopy:
         )
 
     def rewritten(self, text: str, path: str, *, keep_words: bool = False) -> str:
-        """`path` is that of the file in which the text stood."""
+        """`path` is the file that the text comes from."""
         prose = str if keep_words else self._words.applied
         parts, end = [], 0
-        for match in _PIECE.finditer(text) if _SIGN_OF_A_PIECE.search(text) else ():
-            parts += [prose(text[end : match.start()]), self._piece(match, path)]
+        for match in _REFERENCE.finditer(text) if _MAY_HAVE_REFERENCE.search(text) else ():
+            parts += [prose(text[end : match.start()]), self._reference(match, path)]
             end = match.end()
         return "".join([*parts, prose(text[end:])])
 
-    def _piece(self, match: re.Match[str], path: str) -> str:
+    def _reference(self, match: re.Match[str], path: str) -> str:
         if match["id"]:
             return self._ids.get(match[0].lower(), match[0])
         if match["own"]:
@@ -95,14 +99,14 @@ class RecordsCopy:
         return f"{link}#{anchor}" if match["anchor"] else link
 
     def _path(self, path: str, reader: str) -> str:
-        mark = f"copy{self._number}"
+        label = f"copy{self._number}"
         if reader in (layout.ADR, layout.MAYBE_ADR):
             # Their topic is their folder, and so is the scope of their numbers.
             folder = posixpath.dirname(layout.record_place(path))
-            return posixpath.join(folder, mark, path.removeprefix(folder).lstrip("/"))
+            return posixpath.join(folder, label, path.removeprefix(folder).lstrip("/"))
         folder, name = posixpath.split(path)
         stem, suffix = posixpath.splitext(name)
-        return posixpath.join(folder, f"{self._words.applied(stem)}-{mark}{suffix}")
+        return posixpath.join(folder, f"{self._words.applied(stem)}-{label}{suffix}")
 
 
 def _is_title(line: str, record: Record) -> bool:

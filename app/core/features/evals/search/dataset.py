@@ -1,5 +1,6 @@
-"""Growing a project to several times its size."""
+"""Making a dataset: a copy of a project with several times as many entries."""
 
+import json
 import posixpath
 import re
 import string
@@ -32,6 +33,8 @@ _LISTED = re.compile(r"^ *- *\[[^\]\n]+\]\(([^)#\n]+\.md)[^\n]*(?:\n +[^-\s][^\n
 
 
 class GrownDataset(NamedTuple):
+    """Where a dataset was written, and how large it is."""
+
     root: Path
     entries: int
     originals: int
@@ -43,8 +46,8 @@ def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) 
     documents = documents_of(workspace)
     ignored = sorted(ignored_entry_files(workspace))
     if ignored and may_be_committed(workspace.project.root, str(out / GROWTH_FILE)):
-        cure = "name a folder that git ignores too, or one outside any repository"
-        raise Refused(f"git ignores {ignored[0]}, so it is not copied into {out}; {cure}")
+        fix = "name a folder that git ignores too, or one outside any repository"
+        raise Refused(f"git ignores {ignored[0]}, so it is not copied into {out}; {fix}")
     _check(workspace, out, times, len(documents))
     groups = neighbour_groups(documents, seed) if mode == "vocab" else []
     if mode == "vocab" and not groups:
@@ -59,7 +62,7 @@ def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) 
         ]
         _write(root, originals, copies)
         grown = open_copy(target, Path(scratch, "cache"))
-        ids = _ids_by_place(grown)
+        ids = {(one.path, one.line): one.id for one in grown.index.texts()}
         grown.close()
         copied = {
             one.id: [ids[at] for c in copies if (at := (c.paths[one.path], one.line)) in ids]
@@ -67,7 +70,7 @@ def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) 
             if one.path in originals
         }
         growth = Growth(mode=mode, times=times, seed=seed, copies=copied)
-        atomic.write(str(root / GROWTH_FILE), growth.as_text())
+        atomic.write(str(root / GROWTH_FILE), json.dumps(growth.model_dump(), indent=1) + "\n")
         if ignored:
             (target / COPIED_NOTE).touch()
         atomic.move(target, out)
@@ -76,13 +79,13 @@ def grow(workspace: Workspace, out: Path, *, times: int, mode: Mode, seed: int) 
 
 def _check(workspace: Workspace, out: Path, times: int, entries: int) -> None:
     if not 2 <= times <= MAX_TIMES:
-        raise BadInput(f"a project grows 2 to {MAX_TIMES} times, not {times}")
+        raise BadInput(f"--times must be 2 to {MAX_TIMES}, not {times}")
     if entries * times > MAX_ENTRIES:
-        raise BadInput(f"that would be over {MAX_ENTRIES:,} entries; grow it fewer times")
+        raise BadInput(f"that would be over {MAX_ENTRIES:,} entries; lower --times")
     if growth_of(workspace.project):
-        raise BadInput(f"{workspace.project.root} is a grown dataset; grow its original instead")
+        raise BadInput(f"{workspace.project.root} is already a dataset; run this in the original")
     if out.is_symlink() or (out.exists() and (not out.is_dir() or any(out.iterdir()))):
-        raise BadInput(f"{out} exists already; name a new or empty folder")
+        raise BadInput(f"{out} already exists; name a new or empty folder")
     is_inside = files.is_within(str(out.resolve()), workspace.project.root)
     if is_inside and not workspace.refresh().synced.uses_git:
         raise BadInput(f"{out} would be searched as a part of the project; name a folder outside")
@@ -147,7 +150,3 @@ def _grown_index(text: str, path: str, copies: Sequence[RecordsCopy]) -> str:
 
 def _heading(name: str) -> str:
     return first if (first := name[0].upper()) in set(_HEADINGS) else "0"
-
-
-def _ids_by_place(workspace: Workspace) -> dict[tuple[str, int], str]:
-    return {(one.path, one.line): one.id for one in workspace.index.texts()}

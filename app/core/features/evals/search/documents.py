@@ -1,4 +1,4 @@
-"""Every entry of a project at once, for making questions and other indexes from."""
+"""Loading every entry of a project, to make questions and other indexes from."""
 
 from ....index.lookup.catalog import EntryText
 from ....index.workspace import Workspace

@@ -1,4 +1,4 @@
-"""Fixing a run's questions at its start, with each expected id resolved against the project."""
+"""Saving a run's questions at its start, with each expected id resolved against the project."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,8 @@ _FROZEN = "questions.json"
 
 
 class FrozenQuestions(NamedTuple):
+    """The questions of a run, their hash, and notes on how they were made."""
+
     questions: list[SearchQuestion]
     hash: str
     notes: list[str]
@@ -25,7 +27,7 @@ class FrozenQuestions(NamedTuple):
 def freeze_questions(
     path: Path | None, workspace: Workspace, inputs: Path, seed: int, *, samples_each: int = 1
 ) -> FrozenQuestions:
-    """Those of the file, or without one a set made from the project."""
+    """The questions of the file, or without one a set generated from the project."""
     notes: list[str] = []
     with workspace.held():
         questions = read_questions(path) if path else generate(workspace, seed, warn=notes.append)

@@ -1,10 +1,11 @@
-"""Questions made from a project's own history, links and fields."""
+"""Generating questions from a project's own history, links and fields."""
 
 import random
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from itertools import chain, islice
+from typing import Any
 
 from ....index.lookup.catalog import EntryText
 from ....index.query import filter_text, words_query
@@ -38,7 +39,7 @@ _ASKED_OF_A_COMMIT = {
     WHY_REJECTED: "What was rejected for this change, and why: {}?",
     TEXT: "What is the reason behind this change: {}?",
 }
-_STANDINGS = {
+_STATUS_FILTERS = {
     "are open": OPEN,
     "need review": NEEDS_REVIEW,
     "are open or need review": f"{OPEN},{NEEDS_REVIEW}",
@@ -56,20 +57,20 @@ def generate(
     about its originals. `warn` is told why commits could not be read, and what was masked.
     Nothing is taken from the files in `without`."""
     with workspace.held():
-        maker = _Maker(workspace, seed, without)
+        generator = _Generator(workspace, seed, without)
         commits: list[SearchQuestion] = []
         try:
-            commits.extend(islice(maker.from_commits(), 3 * per_kind))
+            commits.extend(islice(generator.from_commits(), 3 * per_kind))
         except git.GitError as error:
             cause = clone.explained(workspace.project.root, error)
             warn(f"Questions from commits are missing: {cause}.")
         made = {
-            WHY_REJECTED: maker.rejections(),
-            SUPERSEDES: maker.successions(),
-            CONSTRAINT: maker.constraints(),
-            THOUGHT_CHAIN: maker.chains(),
-            IN_QUESTION: maker.standings(),
-            LOOKUP: maker.lookups(),
+            WHY_REJECTED: generator.rejections(),
+            SUPERSEDES: generator.successions(),
+            CONSTRAINT: generator.constraints(),
+            THOUGHT_CHAIN: generator.chains(),
+            IN_QUESTION: generator.by_status(),
+            LOOKUP: generator.lookups(),
             TEXT: iter(()),
         }
         questions = []
@@ -83,7 +84,7 @@ def generate(
             "ignores too, or one outside the repository"
         )
     if not questions:
-        raise BadInput("no question can be made from these entries; write some for --questions")
+        raise BadInput("no question can be made from these entries; write your own for --questions")
     masker = Masker()
     for one in questions:
         one.question = masker.text(one.question, f"question {one.id}")
@@ -97,13 +98,13 @@ def _distinct(questions: Iterator[SearchQuestion]) -> Iterator[SearchQuestion]:
     """Two that read the same, or that have the same answer, would count one thing twice."""
     seen: set[object] = set()
     for one in questions:
-        marks = (one.question, (one.graph and one.graph.start, *one.expected))
-        if seen.isdisjoint(marks):
-            seen.update(marks)
+        keys = (one.question, (one.graph and one.graph.start, *one.expected))
+        if seen.isdisjoint(keys):
+            seen.update(keys)
             yield one
 
 
-class _Maker:
+class _Generator:
     def __init__(self, workspace: Workspace, seed: int, without: Collection[str]) -> None:
         self._workspace = workspace
         growth = growth_of(workspace.project)
@@ -160,14 +161,11 @@ class _Maker:
             names = {f"“{start.title}”": _title_query(start), **names}
         for name, query in names.items():
             if is_fair(form.format(name), *(one.title for one in answers)):
-                question = _question(form.format(name), answers, f"graph: {source}")
-                is_list = walk.follow == "origins"
-                yield question.model_copy(
-                    update={"query": query, "graph": walk, "is_list": is_list}
-                )
+                fields = {"query": query, "graph": walk, "is_list": walk.follow == "origins"}
+                yield _question(form.format(name), answers, f"graph: {source}", **fields)
                 return
 
-    def standings(self) -> Iterator[SearchQuestion]:
+    def by_status(self) -> Iterator[SearchQuestion]:
         waiting = self._workspace.find(f"status:{OPEN},{NEEDS_REVIEW}").hits
         waiting = [hit for hit in waiting if hit.id in self._by_id]
         # The root member is named after its folder, so a copy of the project would not know it.
@@ -181,34 +179,31 @@ class _Maker:
             ),
         ]
         for words, scope in scopes:
-            for standing, statuses in _STANDINGS.items():
+            for state, statuses in _STATUS_FILTERS.items():
                 query = f"status:{statuses} {scope}".strip()
                 hits = self._workspace.find(query).hits
                 answers = [self._by_id[hit.id] for hit in hits if hit.id in self._by_id]
-                asked = f"Which entries{words} {standing}?"
-                if 0 < len(answers) <= _LONGEST_LIST and is_fair(
-                    asked, *(a.title for a in answers)
-                ):
-                    question = _question(asked, answers, f"filter: {query}")
-                    yield question.model_copy(update={"query": query, "is_list": True})
+                asked = f"Which entries{words} {state}?"
+                titles = (one.title for one in answers)
+                if 0 < len(answers) <= _LONGEST_LIST and is_fair(asked, *titles):
+                    yield _question(asked, answers, f"filter: {query}", query=query, is_list=True)
 
     def lookups(self) -> Iterator[SearchQuestion]:
         for number, entry in enumerate(self._entries):
             if self._has_own_title(entry) and (number % 2 == 0 or "#" in entry.id):
-                asked, query = f"Which entry is titled “{entry.title}”?", _title_query(entry)
-                yield _question(asked, [entry], "title").model_copy(update={"query": query})
+                asked = f"Which entry is titled “{entry.title}”?"
+                yield _question(asked, [entry], "title", query=_title_query(entry))
             else:
-                question = _question(f"Which entry has the id {entry.short_id}?", [entry], "id")
-                yield question.model_copy(update={"query": entry.short_id})
+                asked = f"Which entry has the id {entry.short_id}?"
+                yield _question(asked, [entry], "id", query=entry.short_id)
 
     def _has_own_title(self, entry: EntryText) -> bool:
         return self._titles[entry.title.casefold()] == 1 and 0 < len(entry.title) <= _LONGEST_TITLE
 
 
-def _question(text: str, answers: Sequence[EntryText], source: str) -> SearchQuestion:
-    return SearchQuestion(
-        id="-", question=printable(text), expected=[a.id for a in answers], source=source
-    )
+def _question(text: str, answers: list[EntryText], source: str, **fields: Any) -> SearchQuestion:
+    ids = [one.id for one in answers]
+    return SearchQuestion(id="-", question=printable(text), expected=ids, source=source, **fields)
 
 
 def _title_query(entry: EntryText) -> str:
@@ -237,4 +232,4 @@ def _of_commit(addition: AddedEntry) -> SearchQuestion | None:
     text = _ASKED_OF_A_COMMIT[kind].format(subject[:_LONGEST_TITLE].rstrip("."))
     if not (says_enough(subject) and is_fair(text, entry.title)):
         return None
-    return _question(text, [entry], f"commit {commit[:12]}").model_copy(update={"kind": kind})
+    return _question(text, [entry], f"commit {commit[:12]}", kind=kind)

@@ -1,4 +1,4 @@
-"""How well a list of answers meets a question. Pure."""
+"""Grading a list of answers against what a question expects."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +7,8 @@ from .questions import SearchQuestion
 
 
 class Grade(NamedTuple):
+    """Which answers to a question are right, and at what rank."""
+
     is_right: list[bool]
     """For each answer given."""
     ranks: list[int]
@@ -16,10 +18,6 @@ class Grade(NamedTuple):
     def recall_at(self, cutoff: int) -> float:
         """Of a list longer than the cutoff, only as many as fit are asked for."""
         return min(1.0, sum(rank <= cutoff for rank in self.ranks) / min(cutoff, self.wanted))
-
-    @property
-    def recall(self) -> float:
-        return min(1.0, len(self.ranks) / self.wanted)
 
     @property
     def reciprocal_rank(self) -> float:

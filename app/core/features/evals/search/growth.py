@@ -1,6 +1,5 @@
-"""What a grown dataset records of itself."""
+"""The file in which a dataset records how it was made."""
 
-import json
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -16,15 +15,14 @@ Mode = Literal["vocab", "identical"]
 
 
 class Growth(BaseModel):
+    """How a dataset was made, and which entries are copies."""
+
     format: int = Field(default=1, le=1)
     mode: Mode
     times: int
     seed: int
     copies: dict[str, list[str]]
     """By the id of each original entry, the ids of its copies."""
-
-    def as_text(self) -> str:
-        return json.dumps(self.model_dump(), indent=1) + "\n"
 
 
 def growth_of(project: Project) -> Growth | None:

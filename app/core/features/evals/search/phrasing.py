@@ -1,4 +1,4 @@
-"""The words of a made question: taken from an entry, without giving its title away."""
+"""Taking a question's words from an entry, without giving away the entry's title."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Textbook BM25 over one field: the title twice, then the prose, with no stemming."""
+"""Textbook BM25, which the search eval compares ktw with."""
 
 import heapq
 import json
@@ -14,6 +14,8 @@ _K1, _B = 1.5, 0.75
 
 
 class PlainBM25:
+    """BM25 over one field: the title twice, then the prose, with no stemming."""
+
     def __init__(self, documents: Sequence[EntryText], folder: Path) -> None:
         self._ids = [one.id for one in documents]
         self._postings: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)

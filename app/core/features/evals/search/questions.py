@@ -1,4 +1,4 @@
-"""A question, and the file of a set of them."""
+"""The questions of the search and agent evals, and the file that holds them."""
 
 import json
 from collections import Counter
@@ -6,13 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    StringConstraints,
-)
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from ....index.lookup.identity import SHORT_ID_LENGTH
 from ....index.query import MAX_QUERY_CHARACTERS
@@ -33,7 +27,7 @@ _Text = Annotated[
 
 
 class GraphWalk(BaseModel):
-    """`ktw graph START --up` or `--down`."""
+    """The links to follow: `ktw graph START --up` or `--down`."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -42,6 +36,8 @@ class GraphWalk(BaseModel):
 
 
 class SearchQuestion(BaseModel):
+    """A question, with the ids of the entries that answer it."""
+
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     id: _Text
@@ -55,7 +51,7 @@ class SearchQuestion(BaseModel):
     """The question as a query for `ktw find`, with filters."""
     graph: GraphWalk | None = None
     titles: dict[str, str] = {}
-    """By expected id. Freezing fills in this and `copies`."""
+    """By expected id. `freeze_questions` fills in this and `copies`."""
     copies: dict[str, list[str]] = {}
 
     def as_row(self) -> dict[str, object]:
@@ -82,7 +78,7 @@ def as_text(questions: Sequence[SearchQuestion]) -> str:
 def write_questions(path: Path, questions: Sequence[SearchQuestion]) -> None:
     folder = path.parent.resolve()
     if not team_files.write(str(folder), path.name, as_text(questions)):
-        raise BadInput(f"{path} exists already; name a new file")
+        raise BadInput(f"{path} already exists; name a new file")
 
 
 def read_questions(path: Path) -> list[SearchQuestion]:

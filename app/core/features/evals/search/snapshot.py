@@ -1,4 +1,4 @@
-"""A copy of all that makes a project searchable, and of nothing else."""
+"""Copying the files that make a project searchable, so that later edits do not change a run."""
 
 import contextlib
 import os
@@ -21,7 +21,7 @@ _ROOT_NOTE = ".git/ktw-root"
 
 def copy_project(workspace: Workspace, target: Path) -> str:
     """Returns a hash of the data. `target` becomes a git repository without commits, so that it
-    is a project of its own wherever it lies."""
+    is a project of its own wherever it is."""
     paths, project = _searched_paths(workspace), workspace.project
     top = os.path.commonpath(project.boundaries)
     (target / ".git").mkdir(parents=True)
@@ -42,7 +42,7 @@ def copy_project(workspace: Workspace, target: Path) -> str:
 
 
 def root_of(copy: Path) -> Path:
-    """The copy itself, unless a member of the family lies beside its root instead of below."""
+    """The copy itself, unless a sub-project lies beside the root instead of below it."""
     return copy / os.fsdecode((copy / _ROOT_NOTE).read_bytes())
 
 

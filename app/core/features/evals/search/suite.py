@@ -1,4 +1,4 @@
-"""`ktw eval search`: how well, and at what cost, each variant finds the entry that answers."""
+"""The search eval: how well, and at what cost, each variant finds the entry that answers."""
 
 import shutil
 import time
@@ -10,7 +10,7 @@ from pydantic import Field, field_validator
 
 from ....index.vectors import locations
 from ....index.workspace import Workspace
-from ....system.text import shorten
+from ....system.text import counted, shorten
 from ..samples import Item
 from ..settings import RunSettings, setting
 from ..suite import Attempt, EvalCase, RunPlan, Suite
@@ -21,7 +21,7 @@ from .grading import grade
 from .growth import growth_of
 from .questions import QUESTIONS_HELP, SearchQuestion
 from .snapshot import copy_project, open_copy
-from .variants import EMBEDDING, HITS, PICK_RIGHT, VARIANTS, Variant
+from .variants import EMBEDDING, HITS, UNRANKED, VARIANTS, Variant
 
 _RECALLS = {f"recall@{cutoff}": cutoff for cutoff in (HITS, 1, 5)}
 _RATES = (*_RECALLS, "MRR")
@@ -38,28 +38,32 @@ def _tokens(text: str) -> int:
     return count_tokens(text)
 
 
-def _at_hand() -> list[str]:
+def _available_variants() -> list[str]:
     """A run downloads no model unless it is asked to."""
     has_embeddings = locations.is_ready()
     return [name for name in VARIANTS if has_embeddings or name not in EMBEDDING]
 
 
 class SearchSettings(RunSettings):
+    """The settings of the search eval."""
+
     # One at a time, so that the variants' times can be compared.
     concurrency: int = setting("run this many samples at once", "N", 1, ge=1, le=64)
     questions: Path | None = setting(QUESTIONS_HELP, "FILE")
-    variants: list[str] = Field(default_factory=_at_hand, min_length=1)
+    variants: list[str] = Field(default_factory=_available_variants, min_length=1)
 
     @field_validator("variants")
     @classmethod
     def _known(cls, names: list[str]) -> list[str]:
         for name in names:
             if name not in VARIANTS:
-                raise ValueError(f"{name!r} is no variant; choose from {', '.join(VARIANTS)}")
+                raise ValueError(f"{name!r} is not a variant; choose from {', '.join(VARIANTS)}")
         return list(dict.fromkeys(names))
 
 
 class SearchSuite(Suite[SearchSettings]):
+    """Asks each question of each way of searching, without a model."""
+
     SETTINGS = SearchSettings
     IS_FREE = True
 
@@ -78,9 +82,9 @@ class SearchSuite(Suite[SearchSettings]):
         frozen = freeze_questions(
             settings.questions, workspace, inputs, settings.seed, samples_each=each
         )
-        asked = settings.questions.name if settings.questions else "made questions"
+        asked = settings.questions.name if settings.questions else "generated questions"
         return RunPlan(
-            title=f"{asked} on {entries:,} entries",
+            title=f"Search: {asked}, {counted(entries, 'entry', 'entries')}",
             cells=settings.variants,
             cases=len(frozen.questions) * len(settings.variants),
             data={_PROJECT: copy_project(workspace, inputs / _PROJECT), "questions": frozen.hash},
@@ -95,7 +99,7 @@ class SearchSuite(Suite[SearchSettings]):
                 one.kind,
                 one.question,
                 one.expected_items(),
-                rates=() if cell in PICK_RIGHT else _RATES,
+                rates=() if cell in UNRANKED else _RATES,
                 evidence=[f"Source: {one.source}"] if one.source else (),
             )
             for cell in self.settings.variants
@@ -114,7 +118,7 @@ class SearchSuite(Suite[SearchSettings]):
         shutil.rmtree(cache, ignore_errors=True)
         cache.mkdir(parents=True)
         started = time.perf_counter()
-        variant = self._variants[cell] = VARIANTS[cell](workspace, cache)
+        variant = self._variants[cell] = VARIANTS[cell].build(workspace, cache)
         seconds = time.perf_counter() - started - variant.seconds_ahead
         size = sum(path.stat().st_size for path in cache.rglob("*") if path.is_file())
         if variant.NEEDS_SEARCH_CACHE:
@@ -124,7 +128,7 @@ class SearchSuite(Suite[SearchSettings]):
     def run(self, case: EvalCase, attempt: Attempt) -> bool:
         question, variant = self._questions[case.id], self._variants[case.cell]
         started = time.perf_counter()
-        hits, calls = variant.visit(question)
+        hits, calls = variant.trace(question)
         seconds = time.perf_counter() - started + variant.seconds_ahead
         graded = grade(question, [hit.id for hit in hits])
         tokens = [_tokens(call.output) for call in calls]
@@ -146,24 +150,25 @@ class SearchSuite(Suite[SearchSettings]):
 def _notes(
     settings: SearchSettings, workspace: Workspace, questions: list[SearchQuestion]
 ) -> Iterator[str]:
-    if assumed := [name for name in settings.variants if name in PICK_RIGHT]:
+    yield from (f"{name} {VARIANTS[name].summary}." for name in settings.variants)
+    if assumed := [name for name in settings.variants if name in UNRANKED]:
         yield (
-            f"A reader who always picks the right line is assumed for {' and '.join(assumed)}: "
-            "the passes are no ranking result and have no recall, and the tokens are a best case."
+            f"For {' and '.join(assumed)}, the reader is assumed to always pick the right line. "
+            "So passing says nothing about ranking, there is no recall, and tokens are a best case."
         )
     if "filter-graph" in settings.variants:
         given = sum(bool(one.query or one.graph) for one in questions)
         yield (
-            f"filter-graph is handed the right command for {given:,} of {len(questions):,} "
+            f"filter-graph is given the right command for {given:,} of {len(questions):,} "
             "questions, and runs `ktw find` on the text of the others."
         )
     if settings.questions is None:
         yield (
-            "The questions were made from the project. Those that quote an entry are easier to "
-            "search for than questions that people ask."
+            "The questions were generated from the project. Those that quote an entry are easier "
+            "to search for than questions that people ask."
         )
-        if lacking := [kind for kind in KINDS if all(one.kind != kind for one in questions)]:
-            yield f"The project gave no question of these kinds: {', '.join(lacking)}."
+        if missing := [kind for kind in KINDS if all(one.kind != kind for one in questions)]:
+            yield f"No question of these kinds could be generated: {', '.join(missing)}."
     if growth := growth_of(workspace.project):
         counts = "any copy counts as a hit" if growth.mode == "identical" else "copies are misses"
         yield f"The project was grown ×{growth.times} in {growth.mode} mode, where {counts}."

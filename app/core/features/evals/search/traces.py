@@ -1,4 +1,4 @@
-"""What a reader runs and reads to answer one question."""
+"""The commands that a reader runs to answer one question, and what they print."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,11 +13,15 @@ from .questions import GraphWalk, SearchQuestion
 
 
 class CommandRun(NamedTuple):
+    """A command and its output."""
+
     command: str
     output: str
 
 
 class SearchTrace(NamedTuple):
+    """The hits for one question, and the commands that found them."""
+
     hits: Sequence[Hit]
     """Best first."""
     calls: Sequence[CommandRun]
@@ -40,15 +44,15 @@ def walk(workspace: Workspace, route: GraphWalk) -> SearchTrace:
     return SearchTrace([found.hits[one] for one in others], [call])
 
 
-def with_reading(workspace: Workspace, question: SearchQuestion, visit: SearchTrace) -> SearchTrace:
+def with_reading(workspace: Workspace, question: SearchQuestion, trace: SearchTrace) -> SearchTrace:
     """The reader goes on to the right hits, or after a miss to the first hit."""
     right: dict[str, Hit] = {}
-    for hit in visit.hits:
+    for hit in trace.hits:
         if wanted := question.answered_by(hit.id):
             right.setdefault(wanted, hit)
-    read = list(right.values())[: None if question.is_list else 1] or visit.hits[:1]
+    read = list(right.values())[: None if question.is_list else 1] or trace.hits[:1]
     if not read:
-        return visit
+        return trace
     output = "\n\n".join(hit_lines.whole(workspace.entry(hit.id), hit.path) for hit in read)
     call = CommandRun(f"ktw show {' '.join(hit.short_id for hit in read)}", f"{output}\n")
-    return visit._replace(calls=[*visit.calls, call])
+    return trace._replace(calls=[*trace.calls, call])

@@ -4,15 +4,14 @@ import contextlib
 import posixpath
 import shlex
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from ....index.lookup.catalog import EntryText
 from ....index.query import parse_query
-from ....index.search.finder import RANKS, Rank
+from ....index.search.finder import Rank
 from ....index.vectors.project import embed_all
 from ....index.workspace import Workspace
 from ....model.entry import Hit
@@ -29,7 +28,7 @@ HITS = 10
 
 
 class Variant:
-    """Making one builds whatever it needs beside the search cache, in the folder `cache`."""
+    """One way of finding an answer. It builds any index of its own in the folder `cache`."""
 
     NEEDS_SEARCH_CACHE = False
 
@@ -38,7 +37,7 @@ class Variant:
         self.seconds_ahead = 0.0
         """Spent once here on a call that every question would make."""
 
-    def visit(self, question: SearchQuestion) -> SearchTrace:
+    def trace(self, question: SearchQuestion) -> SearchTrace:
         return with_reading(self.workspace, question, self.search(question))
 
     def search(self, question: SearchQuestion) -> SearchTrace:
@@ -63,7 +62,7 @@ class _Baseline(Variant):
         others = sorted(path for path, _ in rows if posixpath.dirname(path) not in self._indexes)
         self._names = [CommandRun("ls", "".join(f"{path}\n" for path in others))] if others else []
 
-    def visit(self, question: SearchQuestion) -> SearchTrace:
+    def trace(self, question: SearchQuestion) -> SearchTrace:
         indexes = [self._read(posixpath.join(folder, INDEX)) for folder in self._indexes]
         hits = [hit for hit in self._wanted(question) if self._is_listed(hit.path)]
         topics = map(self._read, dict.fromkeys(hit.path for hit in hits))
@@ -127,16 +126,12 @@ class _Ranked(_Cached):
         return self._find(question.question, self._rank)
 
 
-class _Index(Protocol):
-    def __init__(self, documents: Sequence[EntryText], folder: Path) -> None: ...
-
-    def search(self, text: str, limit: int) -> list[str]: ...
-
-
-class _Peer(Variant):
+class _OtherIndex(Variant):
     """Another index, whose hits are printed as ours are."""
 
-    def __init__(self, kind: type[_Index], workspace: Workspace, cache: Path) -> None:
+    def __init__(
+        self, kind: type[PlainBM25 | WhooshIndex], workspace: Workspace, cache: Path
+    ) -> None:
         super().__init__(workspace, cache)
         self._index = kind(documents_of(workspace), cache)
 
@@ -146,14 +141,23 @@ class _Peer(Variant):
         return listing(f"search {shlex.quote(question.question)}", [hits[one] for one in ids])
 
 
-VARIANTS: dict[str, Callable[[Workspace, Path], Variant]] = {
-    "baseline": _Baseline,
-    "entry-index": _EntryIndex,
-    "filter-graph": _Commands,
-    "plain-bm25": partial(_Peer, PlainBM25),
-    "whoosh": partial(_Peer, WhooshIndex),
-    **{f"ktw-{rank}": partial(_Ranked, rank) for rank in RANKS},
+class ListedVariant(NamedTuple):
+    """How to build a variant, and what it does in a few words."""
+
+    build: Callable[[Workspace, Path], Variant]
+    summary: str
+
+
+VARIANTS = {
+    "baseline": ListedVariant(_Baseline, "reads every index.md and then the topic, without ktw"),
+    "entry-index": ListedVariant(_EntryIndex, "reads all of `ktw index` and then the entry"),
+    "filter-graph": ListedVariant(_Commands, "uses the filters of `ktw find`, and `ktw graph`"),
+    "plain-bm25": ListedVariant(partial(_OtherIndex, PlainBM25), "is textbook keyword search"),
+    "whoosh": ListedVariant(partial(_OtherIndex, WhooshIndex), "is the Whoosh search library"),
+    "ktw-bm25": ListedVariant(partial(_Ranked, "bm25"), "is ktw's keyword search"),
+    "ktw-embed": ListedVariant(partial(_Ranked, "embed"), "is ktw's semantic search"),
+    "ktw-hybrid": ListedVariant(partial(_Ranked, "hybrid"), "combines both of ktw's searches"),
 }
 EMBEDDING = ("ktw-embed", "ktw-hybrid")
-PICK_RIGHT = ("baseline", "entry-index")
+UNRANKED = ("baseline", "entry-index")
 """These rank nothing: they assume a reader who picks the right line."""

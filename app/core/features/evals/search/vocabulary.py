@@ -1,4 +1,4 @@
-"""Exchanging a project's commonest title words for each other."""
+"""Swapping a project's most common title words, so that copies of an entry differ."""
 
 import random
 import re
@@ -47,7 +47,7 @@ def neighbour_groups(documents: Sequence[EntryText], seed: int) -> list[list[str
 
 
 class WordSwap(dict[str, str]):
-    """Each copy turns every group one step further, so no word stays and no two copies agree."""
+    """The words of one copy. Each copy rotates every group one step further, so no two agree."""
 
     def __init__(self, groups: Sequence[Sequence[str]], copy: int) -> None:
         self._others = {

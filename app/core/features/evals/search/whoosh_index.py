@@ -1,4 +1,4 @@
-"""Whoosh's own index as it comes: stemmed fields, BM25F, no boosts."""
+"""Whoosh's own search, which the search eval compares ktw with."""
 
 import threading
 import warnings
@@ -12,6 +12,8 @@ _FIELDS = ("title", "topic_title", "prose")
 
 
 class WhooshIndex:
+    """An untuned Whoosh index: stemmed fields, BM25F, no boosts."""
+
     def __init__(self, documents: Sequence[EntryText], folder: Path) -> None:
         # Compiling Whoosh warns. It imports its own modules late, so the filter has to stay.
         warnings.filterwarnings("ignore", module=r"(.*[/\\])?whoosh\b")

@@ -1,4 +1,4 @@
-"""Putting a run's results into the repository, for reviewers. Transcripts stay private."""
+"""Copying a run's results into the repository, for reviewers. Transcripts stay private."""
 
 import os
 import tempfile
@@ -14,9 +14,9 @@ from ..samples import Sample, SampleDetail
 from ..scoring.results import RunResults
 from ..scoring.summary import summary_text
 from ..storage.folders import EXPORTS
-from ..storage.manifest import MANIFEST, SAMPLES, STATUS, SUMMARY, Manifest, RunStatus, json_line
+from ..storage.manifest import MANIFEST, SAMPLES, STATUS, SUMMARY, Manifest, RunStatus
 from ..storage.run import EvalRun, saving
-from ..storage.sample_log import as_json
+from ..storage.sample_log import as_json, json_line
 from . import ignored_inputs
 from .scrubbing import Scrubber
 
@@ -38,7 +38,7 @@ def export(root: str, info: RunInfo) -> ExportedRun:
     run, manifest, status, _ = info
     name = f"run {manifest.short_id}"
     if not run.is_private:
-        raise BadInput(f"{name} is an export already")
+        raise BadInput(f"{name} is already an export; only the original run can be exported")
     if info.is_running:
         raise BadInput(f"{name} is still running; wait for it, or cancel it")
     if os.path.getsize(run.samples) > files.MAX_FILE_BYTES:
@@ -53,7 +53,9 @@ def export(root: str, info: RunInfo) -> ExportedRun:
         sample = results.sample(ref)
         sample.detail.transcript = ""
         scrubber.place = f"a sample of {scrubber.text(sample.case)}"
-        lines.append(json_line(scrubber.value(as_json(_scores(sample) if withheld else sample))))
+        lines.append(
+            json_line(scrubber.value(as_json(_scores_only(sample) if withheld else sample)))
+        )
     scrubber.place = "the run's settings or status"
     if withheld:
         manifest = manifest.model_copy(update={"notes": [*manifest.notes, _NO_TEXTS]})
@@ -70,7 +72,7 @@ def export(root: str, info: RunInfo) -> ExportedRun:
     return ExportedRun(manifest.id, root, folder, [*notes, *scrubber.masker.notes()])
 
 
-def _scores(sample: Sample) -> Sample:
+def _scores_only(sample: Sample) -> Sample:
     """Any question, hit, answer or error may quote what the run read."""
     votes = [one.model_copy(update={"rationale": ""}) for one in sample.detail.votes]
     sample.detail = SampleDetail(question=_WITHHELD, votes=votes)

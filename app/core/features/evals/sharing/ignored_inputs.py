@@ -1,4 +1,4 @@
-"""Which of an eval's inputs git ignores, since their text may not reach a committed file."""
+"""Finding the inputs of an eval that git ignores, whose text must not be committed."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -48,7 +48,7 @@ def remember(run: EvalRun, workspace: Workspace) -> None:
 
 
 def reason_to_withhold(results: RunResults, root: str) -> str:
-    """Why the run's texts may not be committed, or nothing. Git's rules count then and now."""
+    """Why the run's texts must not be committed, or nothing. Git's rules count then and now."""
     run = results.run
     note = run.folder / _RUN_NOTE
     if note.exists() and (then := os.fsdecode(note.read_bytes())):

@@ -1,8 +1,4 @@
-"""A person's labels on a calibration run's answers, and how far each judge agrees.
-
-A label is about one answer, which the calibration file does not hold. So it is kept by run, in a
-new file each time, which no merge can conflict with.
-"""
+"""A person's labels on a calibration run's answers, and how well each judge agrees with them."""
 
 import glob
 import os
@@ -31,6 +27,8 @@ _MAX_RATIONALE = 10_000
 
 
 class Label(VersionedFile):
+    """A person's verdict on one answer. Each is a new file, so that merges never conflict."""
+
     sample: Key
     answer: str
     """Its hash: a retried error has another answer, which this label is not about."""
@@ -40,11 +38,15 @@ class Label(VersionedFile):
 
 
 class CalibrationLabels(NamedTuple):
+    """A run's labels by reviewer, and an error for each file that cannot be read."""
+
     by_reviewer: dict[str, dict[Key, Judgement]]
     faults: list[str]
 
 
 class Agreement(NamedTuple):
+    """How well one judge's votes match a person's labels."""
+
     judge: str
     labelled: int
     unvoted: int
@@ -56,7 +58,7 @@ class Agreement(NamedTuple):
     @property
     def text(self) -> str:
         kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
-        text = f"same verdict {self.same_verdict} of {self.labelled}, same class {self.same_class}"
+        text = f"same verdict {self.same_verdict} of {self.labelled}, same label {self.same_class}"
         return f"{text}, kappa {kappa}" + f", no vote on {self.unvoted}" * bool(self.unvoted)
 
 
@@ -66,7 +68,7 @@ def can_label(sample: Sample) -> bool:
 
 
 def answers(results: RunResults) -> dict[Key, Sample]:
-    """Those to label, in the order of their questions."""
+    """The samples to label, in the order of their questions."""
     samples = {ref.key: results.sample(ref) for ref in sorted(results.refs.values())}
     return {key: sample for key, sample in samples.items() if can_label(sample)}
 
@@ -83,7 +85,7 @@ def write_label(
 ) -> list[str]:
     """Returns what was masked."""
     if not manifest.is_calibration:
-        raise BadInput("only a calibration run is labelled; see `ktw eval memory --calibration`")
+        raise BadInput("only a calibration run has labels; see `ktw eval memory --calibration`")
     if not can_label(sample):
         raise BadInput("this sample has no answer to label")
     if len(rationale) > _MAX_RATIONALE:
@@ -106,19 +108,19 @@ def write_label(
 def read_labels(root: str, results: RunResults) -> CalibrationLabels:
     """Each reviewer's latest for each answer."""
     stored, found = [], CalibrationLabels({}, [])
-    for home in data_roots.team_roots(root):
-        folder = os.path.join(home, LABELS, results.run.manifest.id)
+    for team_root in data_roots.team_roots(root):
+        folder = os.path.join(team_root, LABELS, results.run.manifest.id)
         absent = (
             os.path.basename(one) for one in sparse.absent_at(folder) if one.endswith(".json")
         )
         for name in (*glob.glob("*.json", root_dir=folder), *absent):
             try:
-                stored.append((Label.read(os.path.join(folder, name), home), home))
+                stored.append((Label.read(os.path.join(folder, name), team_root), team_root))
             except BadInput as error:
                 found.faults.append(str(error))
-    for label, home in sorted(stored, key=lambda one: one[0].created_at):
+    for label, team_root in sorted(stored, key=lambda one: one[0].created_at):
         ref = results.refs.get(label.sample)
-        if ref and label.answer in _hashes_of(results.sample(ref), home):
+        if ref and label.answer in _hashes_of(results.sample(ref), team_root):
             found.by_reviewer.setdefault(label.reviewer, {})[label.sample] = label.human_label
     return found
 

@@ -8,7 +8,7 @@ from ....system.masking import Masker
 
 
 class Scrubber:
-    """A text that recurs is masked, and reported, once."""
+    """Masks secrets and local paths. A text that recurs is masked and reported only once."""
 
     def __init__(self, root: str) -> None:
         self._places = {f"{root}/": "", f"{os.path.expanduser('~').rstrip('/')}/": "~/"}

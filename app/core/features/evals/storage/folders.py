@@ -1,4 +1,4 @@
-"""Where runs are. Light, as the workbench asks at every start."""
+"""The folders that hold runs. It imports little, as the workbench calls it at every start."""
 
 import os
 
@@ -13,5 +13,5 @@ def runs_folder(root: str) -> str:
 
 
 def runs_folders(root: str) -> list[str]:
-    """First the one for new runs."""
+    """New runs go into the first."""
     return [os.path.join(folder, "runs") for folder in own_folders(root)]

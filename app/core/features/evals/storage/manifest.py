@@ -1,6 +1,5 @@
 """A run's manifest, which never changes, and its status, which its runner keeps up to date."""
 
-import json
 from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -14,6 +13,8 @@ State = Literal["running", "finished", "cancelled", "stopped", "crashed", "inter
 
 
 class Manifest(VersionedFile):
+    """`manifest.json`: a run's settings and the hashes of its inputs."""
+
     id: str = Field(pattern=r"^[0-9a-f-]{36}$")
     kind: str
     title: str
@@ -31,7 +32,7 @@ class Manifest(VersionedFile):
     unpriced: list[str]
     locked: str
     attempt: int
-    """At the locked sample; 0 without one."""
+    """Which run of the fixed set of questions `locked` this is; 0 without such a set."""
     is_calibration: bool
     is_free: bool
     models: dict[str, str] = Field(default_factory=dict)
@@ -42,7 +43,7 @@ class Manifest(VersionedFile):
 
     @property
     def settings(self) -> RunSettings:
-        """Those that every kind has."""
+        """The settings that every kind has."""
         return RunSettings(
             **{k: v for k, v in self.config.items() if k in RunSettings.model_fields}
         )
@@ -54,6 +55,8 @@ class Manifest(VersionedFile):
 
 
 class Counts(BaseModel):
+    """How many samples passed, failed and were errors, and what they cost."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     passes: int = 0
@@ -70,6 +73,8 @@ class Counts(BaseModel):
 
 
 class RunningSample(NamedTuple):
+    """A sample that has started and not ended."""
+
     case: str
     cell: str
     question: str
@@ -77,6 +82,8 @@ class RunningSample(NamedTuple):
 
 
 class RunStatus(VersionedFile):
+    """`status.json`: a run's state and progress."""
+
     state: State = "running"
     reason: str = ""
     """Why it ended early, or what it is doing before its first sample."""
@@ -90,25 +97,22 @@ class RunStatus(VersionedFile):
     """This start runs the errors again. Each counts until its new result is there."""
     retried: int = 0
     changed: dict[str, float] = Field(default_factory=dict)
-    """The limits that a resume set anew."""
+    """The limits that a resume changed."""
     flights: list[RunningSample] = Field(default_factory=list)
     facts: dict[str, dict[str, float]] = Field(default_factory=dict)
     seconds: float = 0
-    """Of sampling, over all starts."""
+    """Spent running samples, over all starts."""
     began: tuple[float, int] | None = None
-    """When this start began to sample, and how many were done by then."""
+    """When this start ran its first sample, and how many were done by then."""
 
     @property
     def cost(self) -> float:
         return self.counts.cost + self.dropped_cost
 
-    def land(self, *, is_free: bool) -> None:
-        """Nothing is in flight any more."""
+    def settings(self, manifest: Manifest) -> RunSettings:
+        """Those of the manifest, with the limits that a resume changed."""
+        return manifest.settings.model_copy(update=self.changed)
+
+    def clear_running(self, *, is_free: bool) -> None:
         self.cut_short += 0 if is_free else len(self.flights)
         self.flights, self.began = [], None
-
-
-def json_line(value: object) -> bytes:
-    """In ASCII, without the lone surrogates that a strict parser refuses."""
-    whole = json.dumps(value, ensure_ascii=False, allow_nan=False).encode(errors="replace")
-    return json.dumps(json.loads(whole), separators=(",", ":")).encode() + b"\n"

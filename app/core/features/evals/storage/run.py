@@ -25,8 +25,10 @@ def saving(folder: str | Path) -> Iterator[None]:
 
 
 class EvalRun:
+    """The folder of one run: its files, its lock and its cancel request."""
+
     def __init__(self, folder: str, *, within: str = "") -> None:
-        """An exported run is given the repository, which none of its files may lead out of."""
+        """For an exported run, `within` is the repository. No symlink may lead out of it."""
         self.folder, self.is_private = Path(folder), not within
         self._within = within or os.path.realpath(folder)
         self._manifest: Manifest | None = None
@@ -45,11 +47,11 @@ class EvalRun:
     def samples(self) -> str:
         path = os.path.realpath(self.folder / SAMPLES)
         if not (files.is_within(path, self._within) and os.path.isfile(path)):
-            raise BadInput(f"{self.folder / SAMPLES} is missing, or is no file of this project")
+            raise BadInput(f"{self.folder / SAMPLES} is missing, or is not a file of this project")
         return path
 
     @property
-    def is_as_its_runner_left_it(self) -> bool:
+    def is_status_current(self) -> bool:
         """A runner writes the status last. Git writes an export's files in its own order."""
         try:
             samples, status = (os.stat(self.folder / name) for name in (SAMPLES, STATUS))
@@ -58,36 +60,36 @@ class EvalRun:
         return self.is_private and samples.st_ctime_ns < status.st_mtime_ns
 
     def lock(self) -> Lock:
-        """Its runner's. It ends with the process, so no process id has to be trusted."""
+        """Held by the runner. It ends with the process, so no process id has to be trusted."""
         return Lock(str(self.folder / "lock"))
 
     def stored_status(self) -> RunStatus:
         return RunStatus.read(str(self.folder / STATUS), self._within)
 
     def status(self) -> RunStatus:
-        # Twice, as a runner may end, or another start, between the two looks.
+        # Twice, as a runner may end, or another start, between the two checks.
         for _ in range(2):
             status = self.stored_status()
             if status.state != "running" or (self.is_private and self.lock().is_taken):
                 return status
-        status.state, status.reason = "interrupted", self._cause_of_death()
-        status.land(is_free=self.manifest.is_free)
+        status.state, status.reason = "interrupted", self._why_interrupted()
+        status.clear_running(is_free=self.manifest.is_free)
         return status
 
-    def _cause_of_death(self) -> str:
+    def _why_interrupted(self) -> str:
         """A runner that cannot write cannot say so either."""
         with contextlib.suppress(OSError):
             if self.is_private and not os.access(self.folder, os.W_OK):
                 return "its folder is read-only"
             if self.is_private and shutil.disk_usage(self.folder).free < _FULL_BELOW_BYTES:
                 return "the disk is full"
-        return "its runner died"
+        return "its process ended unexpectedly"
 
     def save(self, status: RunStatus) -> None:
         atomic.write(str(self.folder / STATUS), status.text())
 
     def cancel(self) -> None:
-        """Asks the runner, which answers within a moment."""
+        """Asks the runner to stop, which it does within a moment."""
         if self.status().state != "running":
             raise BadInput(f"run {self.manifest.short_id} is not running")
         with saving(self.folder):

@@ -1,7 +1,8 @@
-"""`samples.jsonl`. A line counts once it has its newline, so a kill leaves no half sample."""
+"""Reading and writing `samples.jsonl`. A line counts only once it has its newline."""
 
 import codecs
 import contextlib
+import json
 import os
 from collections.abc import Container, Iterable, Iterator
 from itertools import accumulate
@@ -14,10 +15,9 @@ from msgspec.json import Decoder
 from ....system import atomic
 from ....system.errors import BadInput
 from ..samples import Sample, SampleDetail, SampleScore
-from .manifest import json_line
 
 _MAX_LINE_BYTES = 10_000_000
-# Parsing a batch holds the interpreter, and with it the keys of the workbench.
+# Parsing a batch holds the GIL, so a larger one would delay the workbench's keys.
 _BATCH_BYTES = 1_000_000
 # A quote within a JSON string is escaped, so no user's text can look like this.
 _DETAIL = b',"detail":'
@@ -27,6 +27,8 @@ _FAULTS = (DecodeError, ValueError, RecursionError)
 
 
 class ScoreBatch(NamedTuple):
+    """The scores of some consecutive lines, with where each line starts."""
+
     offsets: list[int]
     scores: list[SampleScore]
     unreadable: int
@@ -35,6 +37,12 @@ class ScoreBatch(NamedTuple):
 
 def as_json(sample: Sample) -> dict[str, Any]:
     return structs.asdict(sample) | {"detail": sample.detail.model_dump(exclude_defaults=True)}
+
+
+def json_line(value: object) -> bytes:
+    """In ASCII, without the lone surrogates that a strict parser refuses."""
+    whole = json.dumps(value, ensure_ascii=False, allow_nan=False).encode(errors="replace")
+    return json.dumps(json.loads(whole), separators=(",", ":")).encode() + b"\n"
 
 
 def batches(path: str, start: int, *, is_closed: bool) -> Iterator[ScoreBatch]:
@@ -74,6 +82,8 @@ def sample_at(path: str, offset: int) -> Sample:
 
 
 class SampleWriter:
+    """Appends samples to a run's `samples.jsonl`."""
+
     def __init__(self, path: str, end: int) -> None:
         """Drops whatever follows `end`: the half line of a runner that was killed."""
         self._file = open(path, "ab")  # noqa: SIM115
@@ -84,7 +94,7 @@ class SampleWriter:
         self._file.flush()
 
     def swap(self, offsets: Container[int], samples: Iterable[Sample], aside: Path) -> None:
-        """Move the lines at these offsets aside and add the samples, all in one step."""
+        """Moves the lines at these offsets to `aside` and adds the samples, in one step."""
         path, offset = self._file.name, 0
         with (
             atomic.replacing(path, durable=True) as draft,

@@ -57,7 +57,7 @@ def test_what_is_not_locomo_is_refused(folder):
             read_locomo(path)
         return str(refused.value)
 
-    assert "holds no conversation" in refusal(folder.path)
+    assert "contains no conversation" in refusal(folder.path)
     assert "no such file" in refusal(folder / "missing.zip")
     assert "not UTF-8" in refusal(folder.write("wide.json", "[]".encode("utf-16")))
     cut = stand_in.write_zip(folder).read_bytes()[:500]
@@ -66,7 +66,7 @@ def test_what_is_not_locomo_is_refused(folder):
         archive.writestr("1.json", bytes(50_000_001))
     assert "over 50 MB" in refusal(folder / "big.zip")
     stand_in.write_folder(folder), stand_in.write_single(folder)
-    assert "conv-26 is there twice" in refusal(folder.path)
+    assert "conv-26 appears twice" in refusal(folder.path)
 
 
 _VALUES = st.recursive(

@@ -17,6 +17,7 @@ from ktw_tui.core.features.evals.running.starting import create
 from ktw_tui.core.features.evals.scoring.compare import compare
 from ktw_tui.core.features.evals.scoring.results import RunResults
 from ktw_tui.core.features.evals.suite import Attempt, digest
+from ktw_tui.core.index.database import IndexDatabase
 from ktw_tui.core.system.errors import BadInput, ModelFailed
 from ktw_tui.core.system.lock import Lock
 from tests.app.core.features.evals.memory import stand_in
@@ -26,7 +27,7 @@ from tests.sessions import user_config
 from tests.stub_eval import wait_until
 
 
-class Trial:
+class MemoryEval:
     def __init__(self, folder, workspace, server):
         self.server, self._workspace = server, workspace(folder)
         self.inputs = folder / "inputs"
@@ -55,9 +56,9 @@ class Trial:
 
 
 @pytest.fixture
-def trial(folder, workspace):
+def memory(folder, workspace):
     with MockModel() as server:
-        yield Trial(folder, workspace, server)
+        yield MemoryEval(folder, workspace, server)
 
 
 def calls_of(monkeypatch, owner, name):
@@ -66,29 +67,29 @@ def calls_of(monkeypatch, owner, name):
     return calls
 
 
-def test_the_plan(trial, folder):
-    plan = trial.plan()
-    assert plan.cases == len(MemorySuite(trial.settings, trial.inputs).cases()) == 300
+def test_the_plan(memory, folder):
+    plan = memory.plan()
+    assert plan.cases == len(MemorySuite(memory.settings, memory.inputs).cases()) == 300
     assert plan.beats == {cell: ["raw", "verbose-fixed"] for cell in ("memory-only", "full-stack")}
-    for note in ("category 5 (adversarial): 18.", "does not resolve: 4.", "Maharana"):
+    for note in ("category 5 (adversarial): 18.", "is missing or invalid: 4.", "Maharana"):
         assert note in " ".join(plan.notes)
-    fewer = trial.plan(locomo=stand_in.write_single(folder), cells=["full-stack", "raw"])
+    fewer = memory.plan(locomo=stand_in.write_single(folder), cells=["full-stack", "raw"])
     assert (fewer.locked, fewer.data) == (plan.locked, plan.data) and plan.locked
     assert (fewer.cells, fewer.beats) == (["raw", "full-stack"], {"full-stack": ["raw"]})
-    ten = trial.plan(calibration=True)
+    ten = memory.plan(calibration=True)
     assert (ten.cells, ten.cases, ten.locked, ten.is_calibration) == (["full-stack"], 10, "", True)
 
 
-def test_what_each_cell_shows_the_model(trial, folder, private_home):
+def test_what_each_cell_shows_the_model(memory, folder, private_home):
     template = folder.write("mine.md", '\ufeffMINE {"a": 1}\r\n{memory}|{question}\r\n')
-    plan = trial.plan(template=template)
+    plan = memory.plan(template=template)
     assert plan.prompts["tuned (mine.md)"] == digest('MINE {"a": 1}\n{memory}|{question}')
     template.unlink()
     shown = {}
     for cell in ("raw", "memory-only", "prompt-only", "full-stack", "oracle"):
-        assert trial.run(cell)
-        shown[cell] = trial.prompt(), trial.attempt.rates
-    question, (turn,) = trial.case.question, trial.case.evidence
+        assert memory.run(cell)
+        shown[cell] = memory.prompt(), memory.attempt.rates
+    question, (turn,) = memory.case.question, memory.case.evidence
     recalled = {"evidence recall@10": 1.0}
     assert shown == {
         "raw": (question, {}),
@@ -100,32 +101,32 @@ def test_what_each_cell_shows_the_model(trial, folder, private_home):
     assert not (private_home / "cache").exists()
 
 
-def test_verbose_fixed_makes_no_search_call(trial, monkeypatch):
-    trial.plan()
-    searches = calls_of(monkeypatch, retrieval.Index, "search")
-    assert trial.run("verbose-fixed") and not searches
-    assert trial.run("memory-only") and searches
+def test_verbose_fixed_makes_no_search_call(memory, monkeypatch):
+    memory.plan()
+    searches = calls_of(monkeypatch, IndexDatabase, "search")
+    assert memory.run("verbose-fixed") and not searches
+    assert memory.run("memory-only") and searches
 
 
-def test_verbose_fixed_builds_no_index(trial, monkeypatch):
+def test_verbose_fixed_builds_no_index(memory, monkeypatch):
     databases = calls_of(monkeypatch, sqlite3, "connect")
-    trial.plan()
-    assert trial.run("verbose-fixed") and not databases
-    assert trial.run("memory-only") and databases
+    memory.plan()
+    assert memory.run("verbose-fixed") and not databases
+    assert memory.run("memory-only") and databases
 
 
-def test_verbose_fixed_reads_no_stored_memory(trial):
-    trial.plan()
-    (trial.inputs / "memory.json").unlink()
-    assert trial.run("verbose-fixed")
+def test_verbose_fixed_reads_no_stored_memory(memory):
+    memory.plan()
+    (memory.inputs / "memory.json").unlink()
+    assert memory.run("verbose-fixed")
     fixed = Path(retrieval.__file__).with_name("prompts") / "verbose-fixed-v1.md"
-    assert trial.prompt() == fixed.read_text().replace("{question}", trial.case.question).strip()
+    assert memory.prompt() == fixed.read_text().replace("{question}", memory.case.question).strip()
     with pytest.raises(FileNotFoundError):
-        trial.run("memory-only")
+        memory.run("memory-only")
 
 
-def test_a_released_prompt_does_not_change_under_its_name(trial):
-    assert {name: hashed[:8] for name, hashed in trial.plan().prompts.items()} == {
+def test_a_released_prompt_does_not_change_under_its_name(memory):
+    assert {name: hashed[:8] for name, hashed in memory.plan().prompts.items()} == {
         "system-v1": "75357d68",
         "plain-v1": "95ac0d6f",
         "tuned-v1": "33b600f5",
@@ -135,59 +136,59 @@ def test_a_released_prompt_does_not_change_under_its_name(trial):
     }
 
 
-def test_a_miss_shows_the_gold_answer_its_evidence_and_each_vote(trial, folder):
-    judges = ["qwen3:8b", f"anthropic:large@{trial.server.url}", "small"]
+def test_a_miss_shows_the_gold_answer_its_evidence_and_each_vote(memory, folder):
+    judges = ["qwen3:8b", f"anthropic:large@{memory.server.url}", "small"]
     own = folder.write("judge.md", "{question} {gold} {answer}")
-    plan = trial.plan(judges=judges, judge_prompt=own, max_tokens=70)
+    plan = memory.plan(judges=judges, judge_prompt=own, max_tokens=70)
     votes = CORRECT, incorrect("F4"), incorrect("F3")
-    assert not trial.run("full-stack", "<think>Hm.</think> {gold} \\1", *votes)
-    detail = trial.attempt.detail
+    assert not memory.run("full-stack", "<think>Hm.</think> {gold} \\1", *votes)
+    detail = memory.attempt.detail
     assert plan.judges == ["openai:qwen3:8b", "anthropic:large", "openai:small"]
     assert [vote.judge_model for vote in detail.votes] == plan.judges
-    assert (trial.attempt.mode, detail.answer) == ("F4", "{gold} \\1")
+    assert (memory.attempt.mode, detail.answer) == ("F4", "{gold} \\1")
     assert f"weighs {detail.expected[0].text} kg" in detail.evidence[0]
     assert [(hit.text, hit.is_right) for hit in detail.hits] == [(detail.evidence[0], True)]
-    assert trial.prompt(1) == f"{detail.question} {detail.expected[0].text} {{gold}} \\1"
-    assert [request["max_tokens"] for request in trial.server.requests] == [70] * 4
+    assert memory.prompt(1) == f"{detail.question} {detail.expected[0].text} {{gold}} \\1"
+    assert [request["max_tokens"] for request in memory.server.requests] == [70] * 4
 
 
-def test_no_verdict_and_no_answer_are_errors(trial):
-    trial.plan()
+def test_no_verdict_and_no_answer_are_errors(memory):
+    memory.plan()
     with pytest.raises(JudgeParseError):
-        trial.run("raw", "10 kg")
-    assert (trial.attempt.detail.answer, trial.attempt.mode) == ("10 kg", "")
-    assert len(trial.attempt.costs) == 3
+        memory.run("raw", "10 kg")
+    assert (memory.attempt.detail.answer, memory.attempt.mode) == ("10 kg", "")
+    assert len(memory.attempt.costs) == 3
     with pytest.raises(ModelFailed, match="answer is empty"):
-        trial.run("raw", "<think>Let me")
+        memory.run("raw", "<think>Let me")
 
 
-def test_a_resume_asks_the_same_model_and_no_key_is_stored(trial, private_home, monkeypatch):
+def test_a_resume_asks_the_same_model_and_no_key_is_stored(memory, private_home, monkeypatch):
     config = private_home / "config/ktw/config.toml"
     config.parent.mkdir(parents=True)
-    config.write_text(f'[model]\nbase_url = "{trial.server.url}/v1"\nname = "x"\nkey_env = "MINE"')
+    config.write_text(f'[model]\nbase_url = "{memory.server.url}/v1"\nname = "x"\nkey_env = "MINE"')
     monkeypatch.setenv("MINE", "dummy-key")
-    trial.plan(base_url=None, model=None)
+    memory.plan(base_url=None, model=None)
     config.write_text('[model]\nname = "another"')
-    assert trial.run("raw")
-    assert {(r["model"], r["key"]) for r in trial.server.requests} == {("x", "Bearer dummy-key")}
-    assert not any("dummy-key" in path.read_text() for path in trial.inputs.iterdir())
+    assert memory.run("raw")
+    assert {(r["model"], r["key"]) for r in memory.server.requests} == {("x", "Bearer dummy-key")}
+    assert not any("dummy-key" in path.read_text() for path in memory.inputs.iterdir())
 
 
 @pytest.mark.parametrize("stop", ["cut", "refused"])
 @pytest.mark.parametrize("at", [0, 1])
-def test_an_unfinished_answer_or_verdict_is_an_error_that_is_paid_for(trial, stop, at):
-    trial.plan(
-        provider="anthropic", base_url=trial.server.url, prices={"*": {"input": 1, "output": 1}}
+def test_an_unfinished_answer_or_verdict_is_an_error_that_is_paid_for(memory, stop, at):
+    memory.plan(
+        provider="anthropic", base_url=memory.server.url, prices={"*": {"input": 1, "output": 1}}
     )
     replies = ["10 kg", json.dumps(CORRECT)]
     replies[at] = [stop, replies[at]]
     with pytest.raises(ModelFailed, match=stop):
-        trial.run("raw", *replies)
-    assert (len(trial.server.requests), trial.attempt.detail.votes) == (at + 1, [])
-    assert trial.attempt.costs == [15e-6] * (at + 1)
+        memory.run("raw", *replies)
+    assert (len(memory.server.requests), memory.attempt.detail.votes) == (at + 1, [])
+    assert memory.attempt.costs == [15e-6] * (at + 1)
 
 
-def test_each_server_gets_only_the_key_named_for_it(trial, monkeypatch):
+def test_each_server_gets_only_the_key_named_for_it(memory, monkeypatch):
     for name in ("OPENAI_API_KEY", "MINE", "THEIRS"):
         monkeypatch.setenv(name, name.lower())
     with MockModel([CORRECT]) as other:
@@ -197,54 +198,54 @@ def test_each_server_gets_only_the_key_named_for_it(trial, monkeypatch):
             (["MINE"], ["Bearer mine", None]),
             ([f"THEIRS@{url}/"], [None, "Bearer theirs"]),
         ]:
-            trial.plan(judges=[f"large@{url}"], key_env=named)
-            assert trial.run("raw")
-            assert [server.requests[-1]["key"] for server in (trial.server, other)] == keys
+            memory.plan(judges=[f"large@{url}"], key_env=named)
+            assert memory.run("raw")
+            assert [server.requests[-1]["key"] for server in (memory.server, other)] == keys
         with pytest.raises(BadInput, match="not clear which server"):
-            trial.plan(base_url=None, judges=[f"large@{url}"], key_env=["MINE"])
+            memory.plan(base_url=None, judges=[f"large@{url}"], key_env=["MINE"])
 
 
 def test_a_config_file_names_no_key(folder):
-    with pytest.raises(BadInput, match="a file cannot name a key"):
+    with pytest.raises(BadInput, match="key_env is not allowed here"):
         read_config("memory", folder.write("eval.toml", 'key_env = ["OPENAI_API_KEY"]'))
 
 
-def test_compare_names_a_judge_that_differs_only_by_the_users_config(trial, folder, workspace):
+def test_compare_names_a_judge_that_differs_only_by_the_users_config(memory, folder, workspace):
     results = []
     for name, path in (("a", "/v1"), ("b", "/v1"), ("b", "/other/v1")):
         user_config(
-            f'[model]\nprovider = "openai"\nname = "{name}"\nbase_url = "{trial.server.url}{path}"'
+            f'[model]\nprovider = "openai"\nname = "{name}"\nbase_url = "{memory.server.url}{path}"'
         )
-        trial.plan(provider="anthropic", base_url=trial.server.url, judges=["openai"])
-        run, lock = create(workspace(folder), "memory", MemorySuite, trial.settings)
+        memory.plan(provider="anthropic", base_url=memory.server.url, judges=["openai"])
+        run, lock = create(workspace(folder), "memory", MemorySuite, memory.settings)
         lock.release()
         results.append(RunResults(run).read())
     assert [compare(*pair).differences for pair in pairwise(results)] == [["judges"]] * 2
 
 
-def test_a_resume_goes_to_no_other_server(trial, monkeypatch):
+def test_a_resume_goes_to_no_other_server(memory, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "dummy-key")
-    trial.plan(base_url=None)
-    monkeypatch.setenv("OPENAI_BASE_URL", trial.server.url)
+    memory.plan(base_url=None)
+    monkeypatch.setenv("OPENAI_BASE_URL", memory.server.url)
     with pytest.raises(BadInput, match="now names another server"):
-        MemorySuite(trial.settings, trial.inputs)
+        MemorySuite(memory.settings, memory.inputs)
 
 
-def test_what_cannot_work_is_refused_before_a_run(trial, folder, monkeypatch):
+def test_what_cannot_work_is_refused_before_a_run(memory, folder, monkeypatch):
     monkeypatch.setenv("PATH", str(folder.path))
     for settings, cause in [
         ({"base_url": None}, "no model is set up"),
-        ({"base_url": trial.server.url.replace("//", "//me:secret@")}, "no password"),
+        ({"base_url": memory.server.url.replace("//", "//me:secret@")}, "no password"),
         ({"judges": ["anthropic:large"]}, "ANTHROPIC_API_KEY is not set"),
         ({"judges": ["claude"]}, "not on PATH"),
         ({"judges": ["a", "b", "a"]}, "openai:a is named twice"),
         ({"template": folder.write("a.md", "{question}")}, "has no {memory}"),
-        ({"judge_prompt": folder.write("b.md", "{Gold}")}, "{Gold} is no placeholder"),
-        ({"calibration": True, "cells": ["raw"]}, "full-stack alone"),
+        ({"judge_prompt": folder.write("b.md", "{Gold}")}, "{Gold} is not a placeholder"),
+        ({"calibration": True, "cells": ["raw"]}, "runs only full-stack"),
     ]:
         with pytest.raises(BadInput, match=cause):
-            trial.plan(**settings)
-    assert not list(trial.inputs.iterdir())
+            memory.plan(**settings)
+    assert not list(memory.inputs.iterdir())
 
 
 def test_a_run_through_the_command_counts_failed_judging_as_errors(repo):

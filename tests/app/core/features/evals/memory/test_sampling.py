@@ -8,8 +8,8 @@ from ktw_tui.core.features.evals.memory.sampling import (
     CALIBRATION,
     MAIN,
     draw,
+    fingerprint,
     load,
-    lock_of,
     write_samples,
 )
 from ktw_tui.core.system.errors import BadInput
@@ -51,7 +51,7 @@ def test_the_command_writes_both_files_the_same_from_either_layout(folder, locom
 def test_the_real_sample_stays_what_it_is(data):
     """Attempts are counted by this hash, and results compared by it."""
     drawn = draw(read_locomo(data / "locomo10.zip"), MAIN)
-    assert lock_of(drawn).startswith("823ecfcbffb333b3")
+    assert fingerprint(drawn).startswith("823ecfcbffb333b3")
 
 
 def test_an_edited_file_is_not_overwritten(folder, locomo):
@@ -72,7 +72,7 @@ def test_files_saved_another_way_are_the_same_samples(folder, locomo):
     fifty.write_text("\ufeff" + json.dumps({"instances": instances[::-1]}, sort_keys=True))
     ten.write_bytes(ten.read_bytes().replace(b"\n", b"\r\n\r\n"))
     for path in (fifty, fifty.parent):
-        assert lock_of(load(path, MAIN, locomo)) == lock_of(draw(locomo, MAIN))
+        assert fingerprint(load(path, MAIN, locomo)) == fingerprint(draw(locomo, MAIN))
         assert load(path, CALIBRATION, locomo) == draw(locomo, CALIBRATION)
 
 
@@ -84,7 +84,7 @@ def test_files_saved_another_way_are_the_same_samples(folder, locomo):
             "^Pre-flight sample distribution mismatch: expected 13/13/12/12, got 12/13/13/12$",
         ),
         (lambda rows: rows.pop(), "got 13/13/12/11$"),
-        (lambda rows: rows[0].update(id=rows[1]["id"]), "is there twice"),
+        (lambda rows: rows[0].update(id=rows[1]["id"]), "appears twice"),
         (lambda rows: rows[0]["locomo_metadata"].update(evidence=["D"]), "not in this LoCoMo"),
         (lambda rows: rows[3].pop("question"), r"instances\.3\.question"),
     ],

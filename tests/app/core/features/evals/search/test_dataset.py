@@ -62,7 +62,7 @@ def test_a_grown_family_passes_the_linter_and_only_identical_copies_count(
     rows = [{"id": "q", "question": "Why poll?", "expected": [uid("Poll the database")]}]
     path = shop.write("q.json", json.dumps(rows))
     (question,) = freeze_questions(path, large, tmp_path / "inputs", 42).questions
-    assert grade(question, [copy]).recall == (mode == "identical")
+    assert grade(question, [copy]).recall_at(10) == (mode == "identical")
     assert {name for one in generate(large, 42) for name in one.expected} <= set(copies)
 
 
@@ -87,11 +87,11 @@ def test_the_commonest_title_words_go_to_their_neighbours_in_frequency():
 
 
 def test_nothing_is_overwritten_or_left_half_made(shop, grown, workspace, tmp_path):
-    with pytest.raises(BadInput, match="exists already"):
+    with pytest.raises(BadInput, match="already exists"):
         grown(shop, name="project")
-    with pytest.raises(BadInput, match="2 to 10 times"):
+    with pytest.raises(BadInput, match="must be 2 to 10"):
         grown(shop, times=11)
-    with pytest.raises(BadInput, match="grow its original"):
+    with pytest.raises(BadInput, match="is already a dataset"):
         grown(grown(shop, name="first").project.root)
     shop.write("context/queue-copy1.md", topic("Mine", entry("Kept")))
     with pytest.raises(BadInput, match=r"would replace context/queue-copy1\.md"):

@@ -28,16 +28,18 @@ def asking(*expected, **fields):
 def test_any_one_answers_a_question_and_a_short_id_will_do():
     graded = grade(asking(A, B), [WRONG, A[:7], B[:8].upper(), A])
     assert graded.is_right == [False, False, True, True]
-    assert (graded.recall_at(1), graded.recall_at(5), graded.recall) == (0, 1, 1)
+    assert (graded.recall_at(1), graded.recall_at(5), graded.recall_at(10)) == (0, 1, 1)
     assert (graded.reciprocal_rank, graded.is_first_right) == (1 / 3, False)
-    assert grade(asking("decisions.md#one-two"), ["decisions", "decisions.md#one"]).recall == 0
+    assert (
+        grade(asking("decisions.md#one-two"), ["decisions", "decisions.md#one"]).recall_at(10) == 0
+    )
 
 
 def test_a_list_counts_each_entry_once_however_many_copies_are_found():
     graded = grade(asking(A, B, C, is_list=True, copies={A: [COPY]}), [COPY, A, B, WRONG])
     assert graded.ranks == [1, 2]
     assert (graded.recall_at(1), graded.recall_at(2), graded.recall_at(5)) == (1, 1, 2 / 3)
-    assert graded.recall == 2 / 3
+    assert graded.recall_at(10) == 2 / 3
 
 
 def test_a_file_as_windows_saves_it_is_frozen_with_whole_ids(shop, workspace, tmp_path):
@@ -98,7 +100,7 @@ def test_made_questions_cover_six_kinds_and_give_no_title_away(shop, workspace, 
 
     write_questions(path := tmp_path / "new/q.json", made)
     assert read_questions(path) == made == generate(opened, 42)
-    with pytest.raises(BadInput, match="exists already"):
+    with pytest.raises(BadInput, match="already exists"):
         write_questions(path, made[:1])
     assert path.read_text() == as_text(made)
 

@@ -91,7 +91,7 @@ def test_the_commands_answer_every_question_made_from_decision_records(adrs, eva
 def test_no_entries_and_an_unknown_variant_are_refused(repo, evaluate):
     with pytest.raises(BadInput, match="has no entries"):
         evaluate(repo)
-    with pytest.raises(ValidationError, match="'grep' is no variant; choose from baseline"):
+    with pytest.raises(ValidationError, match="'grep' is not a variant; choose from baseline"):
         SearchSettings(variants=["grep"])
 
 

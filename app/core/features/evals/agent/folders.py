@@ -9,15 +9,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...agents import blocks
-from ...agents.environment import inherited_environment
-from ...agents.instructions import SHARED
-from ...agents.runs import EvalFolders
-from ...agents.table import all_agents
-from ...system import processes
-from ...system.errors import KtwError
-from ...system.text import shorten
-from .search.snapshot import root_of
+from ....agents import blocks
+from ....agents.environment import inherited_environment
+from ....agents.instructions import SHARED
+from ....agents.runs import EvalFolders
+from ....agents.table import all_agents
+from ....system import processes
+from ....system.errors import KtwError
+from ....system.text import shorten
+from ..search.snapshot import root_of
 
 READING_COMMANDS = ("find", "show", "index", "graph")
 _KTW_PROGRAMS = ("ktw", "ktw-tui")

@@ -11,27 +11,27 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ...agents.agent import Agent
-from ...agents.models import Thinking, can_run
-from ...agents.runs import EvalFolders, EvalRequest, HeadlessResult
-from ...agents.table import AgentName, all_agents, get_agent
-from ...index.workspace import Workspace
-from ...llm.vendors import host_of
-from ...model.usage import UNFINISHED
-from ...system import processes
-from ...system.errors import BadInput, KtwError, ModelFailed
-from ...system.masking import Masker
-from ...system.text import counted, shorten
-from ..profiles.profile import ModelName
-from .agent_folders import agent_folders, remove_setup_blocks
-from .agent_prompt import names_in, prompt_for
-from .samples import Item
-from .search.freezing import freeze_questions, load_frozen
-from .search.grading import grade
-from .search.questions import QUESTIONS_HELP, SearchQuestion
-from .search.snapshot import copy_project, open_copy
-from .settings import RunSettings, setting
-from .suite import Attempt, EvalCase, RunPlan, Suite, digest
+from ....agents.agent import Agent
+from ....agents.models import Thinking, can_run
+from ....agents.runs import EvalFolders, EvalRequest, HeadlessResult
+from ....agents.table import AgentName, all_agents, get_agent
+from ....index.workspace import Workspace
+from ....llm.vendors import host_of
+from ....model.usage import UNFINISHED
+from ....system import processes
+from ....system.errors import BadInput, KtwError, ModelFailed
+from ....system.masking import Masker
+from ....system.text import counted, shorten
+from ...profiles.profile import ModelName
+from ..samples import Item
+from ..search.freezing import freeze_questions, load_frozen
+from ..search.grading import grade
+from ..search.questions import QUESTIONS_HELP, SearchQuestion
+from ..search.snapshot import copy_project, open_copy
+from ..settings import RunSettings, setting
+from ..suite import Attempt, EvalCase, RunPlan, Suite, digest
+from .folders import agent_folders, remove_setup_blocks
+from .prompt import names_in, prompt_for
 
 WITHOUT_KTW, WITH_KTW = CELLS = ("without-ktw", "with-ktw")
 _EXACT, _LIST_RECALL = "exact@1", "list recall"

@@ -63,7 +63,7 @@ def test_a_run_stops_when_every_call_fails_and_goes_on_once_mended(repo):
     status = run.status()
     assert (status.state, status.counts.errors, len(calls(run))) == ("stopped", 5, 5)
     assert status.reason == "5 samples in a row were errors: the stub refused Question"
-    (run.folder / "mended").touch()
+    (run.folder / "fixed").touch()
     status = resumed(run, retry_errors=True).status()
     assert (status.passed, status.counts.passes, status.retried) == (True, 50, 5)
     assert (len(lines(run)), status.cost) == (50, pytest.approx(0.55))
@@ -72,7 +72,7 @@ def test_a_run_stops_when_every_call_fails_and_goes_on_once_mended(repo):
 
 def test_an_error_counts_until_its_retry_has_a_result(repo):
     run = finished(repo, "pass error error error", cost=1, concurrency=1)
-    (run.folder / "mended").touch()
+    (run.folder / "fixed").touch()
     status = resumed(run, retry_errors=True, budget=5).status()
     assert (status.state, status.retried, status.cost) == ("stopped", 1, 5)
     assert Counter(one["result"] for one in lines(run)) == {"pass": 2, "error": 2}
@@ -166,13 +166,13 @@ def test_a_cancel_keeps_what_is_done_and_a_resume_does_the_rest(repo, how):
     with running(repo, "pass fail hang pass", cost=1) as (run, process):
         wait_until(lambda: run.status().counts.done == 3)
         assert [flight.case for flight in run.status().flights] == ["q2"]
-        with pytest.raises(BadInput, match="running already"):
+        with pytest.raises(BadInput, match="already running"):
             resumed(run)
         (run.cancel if how == "cancel" else process.terminate)()
         process.wait(20)
     assert run.status().state == "cancelled"
     assert "at least \\$4.00" in (run.folder / "summary.md").read_text()
-    (run.folder / "mended").touch()
+    (run.folder / "fixed").touch()
     assert resumed(run).status().passed
     assert sorted(calls(run)) == ["q0", "q1", "q2", "q2", "q3"]
     with pytest.raises(BadInput, match="has finished"):
@@ -189,7 +189,7 @@ def test_a_runner_killed_mid_line_shows_as_interrupted_and_loses_nothing(repo):
     (info,) = RunStore(str(repo.path)).listing().runs
     assert (info.status.state, info.status.counts.done) == ("interrupted", len(whole) - 1)
     (run.folder / "calls").unlink()
-    (run.folder / "mended").touch()
+    (run.folder / "fixed").touch()
     assert resumed(run).status().passed
     assert Counter(one["case"] for one in lines(run)) == {f"q{n}": 1 for n in range(200)}
     assert len(calls(run)) == 200 - (len(whole) - 1)
@@ -213,21 +213,21 @@ def test_a_suite_that_cannot_start_leaves_a_run_that_says_why(repo, monkeypatch)
     assert (status.state, status.reason) == ("crashed", "ZeroDivisionError: division by zero")
 
 
-def test_a_locked_sample_gets_three_attempts_and_then_needs_a_reason(repo):
+def test_a_fixed_set_of_questions_gets_three_attempts_and_then_needs_a_reason(repo):
     finished(repo, "error", locked="a")
     assert [finished(repo, "pass", locked="a").manifest.attempt for _ in range(3)] == [1, 2, 3]
-    with pytest.raises(Refused, match="has had 3 attempts"):
+    with pytest.raises(Refused, match="have been run 3 times"):
         create(repo, "pass", locked="a", reason=" ")
     assert finished(repo, "pass", locked="b").manifest.attempt == 1
     run = finished(repo, "pass", locked="a", reason="New judge")
     summary = (run.folder / "summary.md").read_text()
-    assert "Attempt 4 at this locked sample.\n- Reason: New judge" in summary
+    assert "Attempt 4 with this set of questions.\n- Reason: New judge" in summary
 
 
 def test_too_many_samples_and_an_unknown_cell_are_refused_before_any_work(repo):
     with pytest.raises(BadInput, match="1 to 1,000,000"):
         create(repo, ["pass"] * 1001, repeats=1000)
-    with pytest.raises(BadInput, match="a threshold names 'other'; this run's cells are only"):
+    with pytest.raises(BadInput, match="a threshold names 'other'; this run's variants are only"):
         create(repo, "pass", thresholds={"beats": {"only": ["other"]}})
 
 
@@ -302,7 +302,7 @@ def test_an_export_that_does_not_fit_leaves_no_half(repo, monkeypatch, fitting):
 
     export_until_full()
     export(runs.root, runs.named("last"))
-    (run.folder / "mended").touch()
+    (run.folder / "fixed").touch()
     resumed(run, retry_errors=True)
     export_until_full()
     export(runs.root, runs.named("last"))

@@ -44,13 +44,13 @@ def test_kappa_is_that_of_statsmodels_and_none_where_that_is_nan(data, raters):
     ("steps", "judges", "told"),
     [
         (["correct", "F1"], ["a"], "undefined with one judge"),
-        (["F1 F1", "F1 F1"], ["a", "b"], "undefined: every vote is of one class"),
+        (["F1 F1", "F1 F1"], ["a", "b"], "undefined: every vote is the same"),
         (["F1 F1", "F2 F2", "F3"], ["a", "b"], "1.00 over 2 answers"),
     ],
 )
 def test_the_summary_says_where_kappa_is_undefined(folder, steps, judges, told):
     run = finished(folder, steps, judges=judges)
-    assert f"Fleiss' kappa: {told}" in (run.folder / "summary.md").read_text()
+    assert f"(Fleiss' kappa): {told}" in (run.folder / "summary.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.evals.agent import AgentSettings, AgentSuite
-from ktw_tui.core.features.evals.agent_prompt import names_in
+from ktw_tui.core.features.evals.agent.prompt import names_in
+from ktw_tui.core.features.evals.agent.suite import AgentSettings, AgentSuite
 from ktw_tui.core.features.evals.suite import Attempt
 from ktw_tui.core.system.cancellation import Cancellation
 from ktw_tui.core.system.errors import BadInput, ModelFailed
