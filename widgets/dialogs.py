@@ -53,7 +53,7 @@ class Picker(Dialog):
 
     @on(Click)
     def _clicked(self, event: Click) -> None:
-        if event.widget is self._list and self._list.key_at(event):
+        if event.widget is self._list and self._list.clicked_key(event):
             self.action_choose()
 
     def action_choose(self) -> None:

@@ -67,7 +67,7 @@ class Finder(ModalScreen[str]):
     def on_click(self, event: Click) -> None:
         if event.widget is self:
             self.dismiss()
-        elif event.widget is self.list and self.list.key_at(event):
+        elif event.widget is self.list and self.list.clicked_key(event):
             self.list.action_choose()
 
     @on(RowList.Chosen)

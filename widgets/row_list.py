@@ -158,7 +158,8 @@ class RowList(SpanView, can_focus=True):
         if self.key:
             self.post_message(self.Chosen(self.key))
 
-    def key_at(self, event: events.Click) -> str:
+    def clicked_key(self, event: events.Click) -> str:
+        """The key of the row under the mouse, or empty."""
         index = self._index_at(event)
         return self.rows[index].key if 0 <= index < len(self.rows) else ""
 
@@ -169,7 +170,7 @@ class RowList(SpanView, can_focus=True):
         )
 
     def on_click(self, event: events.Click) -> None:
-        if self.key_at(event) and not target_of(event.style):
+        if self.clicked_key(event) and not target_of(event.style):
             if (index := self._index_at(event)) == self._cursor:
                 self.action_choose()
             else:

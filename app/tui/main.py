@@ -63,6 +63,8 @@ def _complete(parser: argparse.ArgumentParser) -> None:
     from ..core.features.overview import completion
 
     class Values(BaseCompleter):
+        """Completes entry ids and folders."""
+
         def __call__(self, *, prefix: str, action: argparse.Action, **more: Any) -> Iterable[str]:
             if action.dest == "entry":
                 folder = os.path.expanduser(more["parsed_args"].folder or ".")

@@ -65,7 +65,7 @@ async def test_the_graph_follows_a_new_link_and_the_loss_of_its_entry(shop):
         shop.write("context/new.md", topic("New", entry("Rounding", see=[uid("Whole cents")])))
         await ui.sees("cited by ─ ● Rounding")
         (shop / "context/prices.md").unlink()
-        await ui.sees("no longer exists")
+        await ui.sees("no longer", "exists.")
 
 
 async def test_the_graph_keeps_a_record_whose_title_is_edited(repo):

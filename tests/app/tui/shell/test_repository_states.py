@@ -118,6 +118,6 @@ async def test_the_code_of_an_entry_is_one_key_away(shop, monkeypatch):
     async with workbench(shop, start=Place("search", "cents")) as ui:
         await ui.selects(uid("Whole cents"))
         await ui.press("O")
-        await ui.sees("The code that it explains", "a.py:2 cites this entry")
+        await ui.sees("Code that this entry explains", "a.py:2 cites this entry")
         await ui.press("down", "enter")
         await ui.is_told("b.py:2")
