@@ -105,7 +105,7 @@ class CheckStep(HandoffCommand[StepCheck]):
     def reply(self, found: StepCheck) -> Reply:
         unread = () if found.ruled_out else submodules.unread_projects(self.store.workspace.project)
         notes = [submodules.not_read(one) for one in unread]
-        if self.topic is not None and not self.store.chains.select(HandoffFilter(self.topic)):
+        if self.topic is not None and not self.store.chains.of_topic(self.topic):
             notes.append(f"the topic {self.topic!r} has no handoffs")
         code = 1 if found.ruled_out else 0
         return self.with_warnings(_check_lines(found), lambda: _check_json(found), notes, code)

@@ -11,7 +11,6 @@ from ...core.features.overview import completion
 from ...core.project.project import NO_PROJECT, is_project
 from ...core.sources.handoffs.handoff import APPROVED, NEEDS_CHANGES, Review
 from ...core.system import payloads
-from ...core.system.masking import Masker
 from ..arguments import FILES, one_of, option, positional, without_flag
 from ..command import Reply, Tool
 from ..context import file_label
@@ -94,13 +93,13 @@ class ReviewHandoff(HandoffCommand[tuple[Review, list[str]]]):
     note: str = option("a comment, or - for standard input", metavar="TEXT", stdin=str)
 
     def run(self) -> tuple[Review, list[str]]:
-        handoff, masker = self.store.named(self.id), Masker()
         verdict = APPROVED if self.verdict == "approve" else NEEDS_CHANGES
-        review = writing.write_review(self.context.root, handoff, verdict, self.note, masker)
-        self.store.workspace.refresh()
-        return review, masker.notes()
+        return writing.write_review(
+            self.context.root, self.store.named(self.id), verdict, self.note
+        )
 
     def reply(self, result: tuple[Review, list[str]]) -> Reply:
         review, notes = result
+        self.store.workspace.refresh()
         line = self.summary_line(self.store.named(review.handoff))
         return self.with_warnings([line], lambda: review._asdict() | {"notes": notes}, notes)

@@ -18,7 +18,7 @@ def test_a_handoff_is_one_file_with_its_ids_predecessor_commit_and_branch(projec
     done = project.ktw(
         "handoff", "add", "h.yaml", "--topic", "locks", "--task", "7", CODEX_THREAD_ID="s1"
     )
-    assert "'risk' has no row in the contract" in done.stderr
+    assert "'risk' is not a field of the contract" in done.stderr
     second = project.json("handoff", "show", "-", stdin=done.stdout)
     assert json.loads((project / second["path"]).read_text()) == {
         "format": 1,

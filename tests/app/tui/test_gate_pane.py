@@ -18,17 +18,22 @@ async def state(ui, sentence):
 async def test_each_keystroke_gives_verdict_diagram_scores_and_checklist(shop):
     async with workbench(write_rules(shop)) as ui:
         await state(ui, "han")
-        await ui.sees("? Nothing was checked", "rules: knowledge base", but_not="PASS")
+        await ui.sees("? Nothing was checked", "using your own rules", but_not="PASS")
         await ui.press("d")
-        await ui.sees("✗ NOT_READY  draft → review", "╰────────↑", "Sign it.", "0 of 2 met")
+        await ui.sees("✗ NOT_READY  draft → review", "╰────────↑", "✗ Sign it.", "0 of 2 met")
         await ui.sees("★ go", "━ 0.58", "0.00")
         await ui.press(*", spelling, no signature")
         await ui.sees("✗ NOT_READY", "signed matched “signature” inside a negation")
         await ui.press(*" missing")
-        await ui.sees("✓ PASS  draft → review", "✓ signed  signature", but_not="Sign it.")
+        await ui.sees(
+            "✓ PASS  draft → review",
+            "✓ Sign it.",
+            "signed · met by: signature",
+            but_not="✗ Sign it.",
+        )
 
 
-async def test_damaged_rules_give_no_verdict(shop):
+async def test_rules_with_errors_give_no_verdict(shop):
     async with workbench(write_rules(shop, ["back | a | b | | rework", "go | a b | | hand"])) as ui:
         await state(ui, "hand")
         await ui.sees("? No verdict", "transitions.md:6", but_not="PASS")
@@ -55,7 +60,7 @@ async def test_a_constraint_found_after_leaving_the_box_is_in_view(shop, monkeyp
     monkeypatch.setattr(pane, "related_constraints", slow_search)
     async with workbench(shop, (120, 24)) as ui:
         await state(ui, "whole cents")
-        await ui.sees("What each move asks for")
+        await ui.sees("What each transition requires")
         await ui.press("escape")
         has_left.set()
         await ui.sees("Whole cents")
@@ -67,11 +72,17 @@ async def test_a_saved_case_is_rerun_when_a_rule_changes_on_disk(shop):
     async with workbench(write_rules(shop)) as ui:
         await state(ui, "rework")
         await ui.press("ctrl+s")
-        await ui.sees("✓ pass · rework", "cases: 1 pass")
+        await ui.sees("✓ rework", "test cases: 1 passed")
         write_rules(shop, [GO, "back | review | draft | signed, ghost | rework"])
-        await ui.sees("✗ fail · rework", "✗ NOT_READY", "transitions.md:6 undefined", "? ghost")
+        await ui.sees(
+            "✗ rework",
+            "✗ NOT_READY",
+            "transitions.md:6 undefined",
+            "? No rule defines this id",
+            "ghost",
+        )
         shop.json("gate", "hello", "--save")
-        await ui.sees("1 pass · 1 fail")
+        await ui.sees("1 passed · 1 failed")
         await ui.press("escape", "tab", "home", "down", "down", "enter")
         await ui.sees("? Nothing was checked")
 
@@ -81,11 +92,11 @@ async def test_one_key_opens_a_rules_row_once_the_rules_are_in_the_repository(sh
     monkeypatch.setattr(Desktop, "edit_file", lambda _, *place: opened.append(place))
     async with workbench(shop) as ui:
         await state(ui, "ship")
-        await ui.sees("minimal (built in)", "odd/gate has no transitions.md")
+        await ui.sees("built into ktw", "using the built-in rules", "copies them to")
         await ui.press("escape", "e")
         await ui.is_told("Press i")
         await ui.press("i")
-        await ui.sees("knowledge base · odd/gate", but_not="rules: minimal")
+        await ui.sees("from odd/gate", but_not="built-in rules")
         await ui.press("e", "down", "down", "e")
     rows = [(shop / path).read_text().split("\n")[line - 1] for path, line in opened]
     assert [row.split()[1] for row in rows] == ["dod_met", "execution-to-completion"]
@@ -102,11 +113,11 @@ async def test_saving_a_selected_case_again_updates_it_with_its_context(shop):
     shop.json("gate", "ship", "--context", "done, tested", "--save", "--expect", "NOT_READY")
     async with workbench(shop) as ui:
         await state(ui, "")
-        await ui.sees("✗ fail · ship; done, tested")
+        await ui.sees("✗ ship; done, tested")
         await ui.press("escape", "tab", "home", "enter")
         await ui.sees("2 of 2 met")
         await ui.press("ctrl+s")
-        await ui.sees("Saved cases  1 pass", but_not="fail")
+        await ui.sees("Test cases  1 passed", but_not="fail")
 
 
 async def test_text_stays_text(shop):
@@ -116,7 +127,9 @@ async def test_text_stays_text(shop):
         await state(ui, "not send [/x]")
         await ui.press("ctrl+s")
         await ui.is_told("list[str]")
-        await ui.sees("✓ pass · not send [/x]", "★ [/x] list[str]", "? [/x] list[str]")
+        await ui.sees(
+            "✓ not send [/x]", "★ [/x] list[str]", "? No rule defines", "- [/x] list[str]"
+        )
         assert "\x1b" not in ui.screen + ui.toasts
 
 

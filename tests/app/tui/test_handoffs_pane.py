@@ -26,13 +26,13 @@ async def shows(ui, title):
 async def test_stepping_along_a_chain_with_its_changes_commits_and_dead_ends(chain):
     async with workbench(chain) as ui:
         await ui.press("escape", "5")
-        await ui.sees("4 handoffs", "forks in 2", "← earlier")
+        await ui.sees("4 handoffs", "2 follow-ups", "← earlier")
         await ui.reads("Risk level: - high")
         for key, title in (("left", "Start"), ("right", "Left"), ("right", "Right")):
             await ui.press(key)
             await shows(ui, title)
         await ui.press("right")
-        await ui.is_told("The chain ends here.")
+        await ui.is_told("No later handoff is linked to this one.")
         await ui.press("d")
         await ui.reads("Add the queue Test Author")
         await ui.reads("Status − blocked + partial")
@@ -60,7 +60,7 @@ async def test_filters_and_reviews(chain):
         await ui.press("end", "up", "enter")
         await ui.sees("3 handoffs · orders")
         await ui.press("U", "X")
-        await ui.sees("Needs changes: Right")
+        await ui.sees("Request changes to: Right")
         await ui.press(*"Say [why]", "enter")
         await ui.sees("2 handoffs · orders · unreviewed")
         await shows(ui, "Left")
@@ -78,7 +78,7 @@ async def test_a_review_says_what_it_masked(chain):
         await ui.press("escape", "5")
         await ui.sees("4 handoffs")
         await ui.press("X")
-        await ui.sees("Needs changes: Right")
+        await ui.sees("Request changes to: Right")
         ui.burst(*"DB_PASSWORD=Otter2pw", "enter")
         await ui.is_told("1 secret masked: value of DB_PASSWORD in the note")
         await ui.reads("DB_PASSWORD=[masked]")
@@ -109,20 +109,20 @@ async def test_a_new_handoff_appears_and_a_corrupt_one_is_named(shop):
         assert (ui.app.pane.entry, "\x1b" in ui.screen) == (first, False)
 
 
-async def test_a_row_is_added_and_a_refused_one_keeps_its_text(shop):
+async def test_a_field_is_added_and_a_refused_one_keeps_its_text(shop):
     async with workbench(shop) as ui:
         await ui.press("escape", "5")
         await ui.run("contract")
-        await ui.sees("current_state", "+ add a row")
+        await ui.sees("current_state", "+ add a field")
         await ui.press("plus")
-        await ui.sees("New row")
+        await ui.sees("New field")
         field = ui.app.screen.query_one(TextArea)
         field.text = "key: goal\nsemantics: How risky.\nshape: {type: string}"
         await ui.press("ctrl+s")
         await ui.sees("'goal' is taken", "semantics: How risky.")
         field.text = field.text.replace("goal", "risk")
         await ui.press("ctrl+s")
-        await ui.sees("optional", "How risky.", but_not="New row")
+        await ui.sees("optional", "How risky.", but_not="New field")
     assert shop.json("contract")["rows"][-1]["key"] == "risk"
 
 
@@ -134,7 +134,7 @@ async def test_a_markdown_handoff_is_found_in_search_and_its_linked_document_ope
     async with workbench(shop) as ui:
         await ui.search("zeppelin")
         await ui.click("Open in Handoffs")
-        await ui.sees("1 of 2 ticked", "¶ ledger/done.md")
+        await ui.sees("1 of 2 tasks done", "¶ ledger/done.md")
         await ui.press("right")
         await ui.reads("All of it shipped.")
         await ui.press("left")

@@ -29,7 +29,9 @@ SENTENCE = "ready to build in whole cents, decided, tests not done"
         pytest.param("webhooks", ["g"], "replaces 1 · added", (80, 24), id="graph-narrow"),
         pytest.param("webhooks", ["g", "t", "end"], "4 entries, o", (120, 30), id="thought-light"),
         pytest.param("", ["3", *SENTENCE, "escape"], "Whole cents", (120, 30), id="gate"),
-        pytest.param("", ["t", "3", *"step back"], "rules: minimal", (80, 24), id="gate-narrow"),
+        pytest.param(
+            "", ["t", "3", *"step back"], "using the built-in rules", (80, 24), id="gate-narrow"
+        ),
     ],
 )
 def test_picture(shop, snap_compare, monkeypatch, query, keys, last, size):
@@ -77,7 +79,7 @@ def test_picture_of_history(shop, snap_compare, monkeypatch, keys, last, size):
 @pytest.mark.parametrize(
     ("keys", "last", "size"),
     [
-        pytest.param(["left"], "1 of 2 in its chain", (120, 30), id="handoff"),
+        pytest.param(["left"], "1 of 2 linked handoffs", (120, 30), id="handoff"),
         pytest.param(["t", "d"], "fields changed", (80, 24), id="changes-light-narrow"),
         pytest.param(["slash", *"polling"], "1 exact · 1 related", (120, 30), id="next-step"),
     ],

@@ -1,0 +1,1 @@
+"""The gate: checks whether a sentence covers what the next phase of work requires."""

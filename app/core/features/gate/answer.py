@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from ...system import clock
 from ...system.errors import BadInput
-from ...system.parsing import unique_keys
 from ...system.text import counted
 from .advice import Advice, advise
 from .matching import PASS, GateVerdict, as_written, evaluate
@@ -59,6 +58,8 @@ def check_sentence(rules: Rules, text: str) -> GateAnswer:
 
 
 def parse_state(text: str) -> State:
+    from ...system.parsing import unique_keys  # It brings tomllib, which most calls never need.
+
     try:
         state = json.loads(text, object_pairs_hook=unique_keys)
         json.dumps(state, allow_nan=False)

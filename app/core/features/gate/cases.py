@@ -1,4 +1,4 @@
-"""Saved sentences with the verdict that each should get: the rules' regression suite."""
+"""Test cases for the rules: saved sentences, each with the verdict that it must get."""
 
 import glob
 import json
@@ -19,7 +19,7 @@ from .loader import RuleLoader
 from .matching import (
     MAX_CHARACTERS,
     NOT_READY,
-    UNKNOWN_MODE,
+    UNKNOWN_PHASE,
     GateOutcome,
     GateVerdict,
     evaluate,
@@ -31,23 +31,25 @@ from .rules import Rules
 FOLDER = ".ktw/gate-cases"
 _FORMAT = 1
 
-_Mode = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1)]
+_Phase = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1)]
 
 
-class _Stored(BaseModel):
+class _StoredCase(BaseModel):
     format: Annotated[int, Field(le=_FORMAT)] = _FORMAT
     input: Annotated[str, Field(max_length=MAX_CHARACTERS)]
     context: Annotated[str, Field(max_length=MAX_CHARACTERS)] = ""
-    origin: _Mode | None = Field(default=None, alias="from")
-    to: _Mode
+    origin: _Phase | None = Field(default=None, alias="from")
+    to: _Phase
     status: Annotated[Literal["PASS", "NOT_READY"], BeforeValidator(lambda v: str(v).upper())]
 
 
 class GateCase(NamedTuple):
+    """A sentence, the verdict that it must get, and where it is stored."""
+
     input: str
     context: str
     expected: GateOutcome
-    """Its origin is empty where any will do."""
+    """An empty origin matches any phase."""
     path: str
     line: int
 
@@ -56,6 +58,8 @@ class GateCase(NamedTuple):
 
 
 class CaseResult(NamedTuple):
+    """A test case with the verdict that it got."""
+
     case: GateCase
     outcome: GateOutcome
 
@@ -66,6 +70,8 @@ class CaseResult(NamedTuple):
 
 
 class GateCases(NamedTuple):
+    """A project's test cases, and the files or lines that could not be read."""
+
     cases: list[GateCase]
     problems: list[Problem]
 
@@ -108,17 +114,16 @@ def load_suite(root: str) -> GateCases:
 def _read_file(place: str, within: str, path: str, suite: GateCases) -> None:
     try:
         text = sparse.read_text(place, [within])
+        if conflict := conflicts.error_message(text):
+            raise files.Unreadable(conflict)
     except files.Unreadable as error:
         suite.problems.append(Problem(path, 0, f"skipped: {error}"))
-        return
-    if complaint := conflicts.error_message(text):
-        suite.problems.append(Problem(path, 0, f"skipped: {complaint}"))
         return
     for number, line in enumerate(text.split("\n"), start=1):
         if not line.strip():
             continue
         try:
-            one = validate_json(_Stored, line)
+            one = validate_json(_StoredCase, line)
         except Invalid as error:
             suite.problems.append(Problem(path, number, f"case skipped: {error}"))
         else:
@@ -133,7 +138,7 @@ def save_verdict(
     rules, masker = loader.with_family(), Masker()
     verdict = evaluate(rules, with_context(text, context))
     require_valid_rules(rules, verdict)
-    if expect == NOT_READY and verdict.outcome.target == UNKNOWN_MODE:
+    if expect == NOT_READY and verdict.outcome.target == UNKNOWN_PHASE:
         raise BadInput("the sentence matches no transition, so nothing is checked; reword it")
     text = masker.text(_storable(text), "the sentence").strip()
     context = masker.text(_storable(context), "the context").strip()
@@ -153,10 +158,10 @@ def _save(
     same = [case for case in same if rules.for_path(case.path).folder == rules.folder]
     if same and all(CaseResult(case, expected).passes for case in same):
         return same[0], same[0]
-    # One that was saved in a member is replaced there.
+    # A case that was saved in a sub-project is replaced there.
     own = (one.path for one in same if one.path.endswith(path) and not one.path.startswith("../"))
     path = next(own, path)
-    _refuse_to_lose(suite, same, path)
+    _refuse_to_overwrite(suite, same, path)
     origin, target, status = expected
     stored = {"format": _FORMAT, "input": text, "context": context}
     line = json.dumps(stored | {"from": origin, "to": target, "status": status}, ensure_ascii=False)
@@ -164,15 +169,15 @@ def _save(
     return GateCase(text, context, expected, path, 1), next(iter(same), None)
 
 
-def _refuse_to_lose(suite: GateCases, same: Sequence[GateCase], path: str) -> None:
-    """A file that someone wrote or added to is theirs to edit."""
+def _refuse_to_overwrite(suite: GateCases, same: Sequence[GateCase], path: str) -> None:
+    """A file that the user wrote, or added lines to, is never changed."""
     others = [case for case in suite.cases if case.path == path and case not in same]
     is_shared = others or any(problem.path == path for problem in suite.problems)
     if theirs := [case for case in same if is_shared or case.path != path]:
         place = f"{theirs[0].path}:{theirs[0].line}"
-        raise BadInput(f"{place} already expects {theirs[0].expected} of this; change it there")
+        raise BadInput(f"{place} already expects {theirs[0].expected} for this sentence; edit it")
     if is_shared:
-        raise BadInput(f"{path} holds other lines; rename it, and save again")
+        raise BadInput(f"{path} has other lines in it; rename it, and save again")
 
 
 def _storable(text: str) -> str:

@@ -1,4 +1,4 @@
-"""A sentence cut into clauses, and the English words by which a clause denies something."""
+"""Splitting a sentence into clauses, and the lists of English words that negation relies on."""
 
 import re
 from typing import NamedTuple
@@ -24,7 +24,8 @@ FAILING = _set("""fail fails failed failing broke broken breaks breaking red fla
     half-done aborted cancelled canceled errored hang hangs hanging hung stuck unrun nonexistent
     noncomplete lost exceeded dissatisfied contradicts contravenes ❌ ✗ ✘ ☐""")
 FAILURES = _set("failure failures violation violations error errors regression regressions")
-MENDED = _set("fixed resolved cleared gone")
+NEGATORS, FAULTS = NOT | NO, FAILING | FAILURES
+FIXED = _set("fixed resolved cleared gone")
 LATER = _set("will shall gonna need needs needed should must later tomorrow soon maybe awaiting")
 CONDITIONS = _set("if when once until unless whether assuming before")
 WAIVED = _set("needed required necessary applicable n/a")
@@ -101,12 +102,16 @@ _UNFINISHED = NOT | AUXILIARIES | DETERMINERS | PREPOSITIONS | {"no", "without",
 
 
 class Token(NamedTuple):
+    """A word in its normal form, with its offsets in the text."""
+
     word: str
     start: int
     end: int
 
 
 class SentenceClause(NamedTuple):
+    """The words between two punctuation marks or conjunctions."""
+
     before: str
     """The mark or conjunction that it follows. A new list item is "•", and a paragraph "."."""
     tokens: list[Token]
@@ -119,7 +124,7 @@ class SentenceClause(NamedTuple):
 def clauses_of(text: str) -> list[SentenceClause]:
     found = [SentenceClause(".", [])]
     for match in _TOKEN.finditer(text):
-        word, last = _plain(match[0]), found[-1]
+        word, last = _normalised(match[0]), found[-1]
         if word == "\n" and last.tokens and last.tokens[-1].word in _UNFINISHED:
             continue
         if match["gap"] is None and word not in CONJUNCTIONS:
@@ -133,7 +138,7 @@ def clauses_of(text: str) -> list[SentenceClause]:
     return found
 
 
-def _plain(written: str) -> str:
+def _normalised(written: str) -> str:
     word = written.lower().replace("’", "'").strip("_") or written
     if word.endswith(("n't", "'ll")):
         return "not" if word.endswith("t") else "will"

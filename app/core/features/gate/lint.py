@@ -1,4 +1,4 @@
-"""Faults in the rules themselves."""
+"""Finding mistakes in the rule files: `ktw gate --lint`."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -14,13 +14,13 @@ _MAX_STEMS_TO_TRY = 10
 def lint_rules(rules: Rules) -> list[Problem]:
     if rules.source == MINIMAL:
         return sorted(rules.problems)
-    found = [*rules.problems, *_ids(rules), *_hopeless(rules.transitions)]
+    found = [*rules.problems, *_id_problems(rules), *_never_chosen(rules.transitions)]
     for transition in rules.transitions:
         found += _empty_terms(transition)
     for rule in rules.prerequisites.values():
         found += _empty_terms(rule)
         if not any(term.stems for term in rule.terms):
-            found.append(_at(rule, f"{rule.id!r} can never be met: its check has no word"))
+            found.append(_at(rule, f"{rule.id!r} can never be met: its Check cell has no words"))
     return sorted(found)
 
 
@@ -28,12 +28,14 @@ def _at(rule: Transition | Prerequisite, message: str) -> Problem:
     return Problem(rule.path, rule.line, message)
 
 
-def _ids(rules: Rules) -> Iterator[Problem]:
-    for move in rules.transitions:
-        for name in move.prerequisites:
+def _id_problems(rules: Rules) -> Iterator[Problem]:
+    for transition in rules.transitions:
+        for name in transition.prerequisites:
             if rules.prerequisite(name) is None:
-                yield _at(move, f"undefined prerequisite {name!r}, so this move cannot pass")
-    used = {name.lower() for move in rules.transitions for name in move.prerequisites}
+                yield _at(
+                    transition, f"undefined prerequisite {name!r}, so this transition cannot pass"
+                )
+    used = {name.lower() for transition in rules.transitions for name in transition.prerequisites}
     for name, rule in rules.prerequisites.items():
         if name not in used:
             yield _at(rule, f"unused prerequisite {rule.id!r}: no transition names it")
@@ -41,18 +43,20 @@ def _ids(rules: Rules) -> Iterator[Problem]:
 
 def _empty_terms(rule: Transition | Prerequisite) -> list[Problem]:
     return [
-        _at(rule, f"{term.written!r} stems to nothing: stop words and single letters do not count")
+        _at(rule, f"{term.written!r} never matches: stop words and single letters are ignored")
         for term in rule.terms
         if not term.stems
     ]
 
 
-def _hopeless(transitions: Sequence[Transition]) -> Iterator[Problem]:
+def _never_chosen(transitions: Sequence[Transition]) -> Iterator[Problem]:
     table = weights(tuple(transitions))
-    for row, move in enumerate(transitions):
+    for row, transition in enumerate(transitions):
         if table[row] and (rivals := _always_beaten_by(table, row)):
             names = " or ".join(repr(transitions[rival].key) for rival in rivals)
-            yield _at(move, f"{move.key!r} can never win: {names} wins on any of its words")
+            yield _at(
+                transition, f"{transition.key!r} is never chosen: its words always select {names}"
+            )
 
 
 def _always_beaten_by(table: Sequence[dict[str, float]], row: int) -> list[int]:

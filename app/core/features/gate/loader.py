@@ -1,11 +1,10 @@
-"""Which rules apply: the knowledge base's or, if either table is unusable, the built-in ones."""
+"""Loading the rules: the project's own or, if either table is unusable, the built-in ones."""
 
 import os
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 from ...model.entry import Problem
-from ...project import team_files
 from ...project.project import load_project
 from ...system import files, memo
 from ...system.errors import BadInput
@@ -33,7 +32,7 @@ _PARSE_FORMAT = 5
 
 
 class RuleLoader:
-    """The rules that hold in one folder of a project. A member's own go before the root's."""
+    """Loads the rules for one folder of a project. A sub-project's own replace the root's."""
 
     def __init__(
         self, root: str, knowledge_base: str = "", *, start: str = ".", here: str = "."
@@ -58,14 +57,16 @@ class RuleLoader:
         return self._of_family(around, self._on_disk)._replace(family={})
 
     def with_family(self) -> Rules:
-        """The same, and those by which the cases of other members are judged."""
+        """The current rules, with those of every sub-project, which its test cases need."""
         return self.current() if self.override else self._of_family(self._members(), self._on_disk)
 
     def at(self, revision: str) -> Rules:
         return self._of_family(self._members(), partial(self._in_git, revision))
 
     def write_built_in(self) -> list[str]:
-        """Into the project. Returns the paths written; a file that exists is left as it is."""
+        """Copies them into the project, and returns the paths. An existing file is left alone."""
+        from ...project import team_files  # A verdict starts faster without it.
+
         folder = os.path.normpath(f"{self.current().folder}/{FOLDER}")
         if sparse.absent_at(os.path.join(self.root, folder)):
             raise BadInput(f"{folder}/ is outside the sparse checkout; {sparse.FIX}")
@@ -114,7 +115,7 @@ class RuleLoader:
 
 
 def _are_absent(found: Sequence[RuleFile]) -> bool:
-    return all(one.fault == files.NO_SUCH_FILE for one in found)
+    return all(one.error == files.NO_SUCH_FILE for one in found)
 
 
 @lru_cache(maxsize=8)
@@ -122,10 +123,10 @@ def _assemble(cache: str, slot: str, found: tuple[RuleFile, ...]) -> Rules:
     problems: list[Problem] = []
     uris, tables = [], {}
     for layout, file in zip(LAYOUTS, found, strict=True):
-        uri, rows, faults = _parse(
+        uri, rows, errors = _parse(
             os.path.join(cache, f"gate-{slot}-{layout.file}.json"), layout, file
         )
-        problems += [Problem(file.path, line, message) for line, message in faults]
+        problems += [Problem(file.path, line, message) for line, message in errors]
         uris.append(uri or file.name)
         tables[layout] = rows, file.path
     prerequisites = prerequisites_from(*tables[PREREQUISITES], problems)
@@ -134,36 +135,36 @@ def _assemble(cache: str, slot: str, found: tuple[RuleFile, ...]) -> Rules:
     unusable = [
         file for file, rules in zip(found, (prerequisites, transitions), strict=True) if not rules
     ]
-    reason = _why(unusable, problems) if unusable else ""
+    reason = _fallback_reason(unusable, problems) if unusable else ""
     return Rules(transitions, prerequisites, problems, fallback_reason=reason, uris=uris)
 
 
 def _parse(
     memo_path: str, layout: TableLayout, file: RuleFile
 ) -> tuple[str, list[Row], list[tuple[int, str]]]:
-    if file.fault:
-        return "", [], [(0, file.fault)]
+    if file.error:
+        return "", [], [(0, file.error)]
     key = f"{_PARSE_FORMAT} {files.blob_id(file.text.encode())}"
     if (table := memo.recall(memo_path, key=key)) is None:
         from .tables import read_table
 
         table = read_table(file.text, layout.heading, layout.columns)
         memo.remember(memo_path, table, key=key)
-    uri, rows, faults = table
-    return uri, rows, faults
+    uri, rows, errors = table
+    return uri, rows, errors
 
 
-def _why(unusable: Sequence[RuleFile], problems: Sequence[Problem]) -> str:
+def _fallback_reason(unusable: Sequence[RuleFile], problems: Sequence[Problem]) -> str:
     first = unusable[0]
-    if len(unusable) > 1 and first.fault and first.fault == unusable[1].fault:
+    if len(unusable) > 1 and first.error and first.error == unusable[1].error:
         folder = os.path.dirname(first.path)
-        if first.fault == files.NO_SUCH_FILE:
+        if first.error == files.NO_SUCH_FILE:
             return f"{folder} has no {TRANSITIONS.file} or {PREREQUISITES.file}"
-        return f"{folder}: {first.fault}"
-    causes = (f"{file.path}: {file.fault or _table_fault(file, problems)}" for file in unusable)
+        return f"{folder}: {first.error}"
+    causes = (f"{file.path}: {file.error or _table_error(file, problems)}" for file in unusable)
     return "; ".join(causes)
 
 
-def _table_fault(file: RuleFile, problems: Sequence[Problem]) -> str:
+def _table_error(file: RuleFile, problems: Sequence[Problem]) -> str:
     own = [p for p in problems if p.path == file.path and "front matter" not in p.message]
     return own[0].message + (f" (line {own[0].line})" if own[0].line else "")

@@ -1,4 +1,4 @@
-"""Which move a sentence states, and which of its prerequisites the sentence addresses."""
+"""Matching a sentence to a transition, and checking that transition's prerequisites."""
 
 import math
 from collections import Counter
@@ -13,7 +13,7 @@ from .rules import Rules, Transition
 from .words import Word, words_of
 
 PASS, NOT_READY = "PASS", "NOT_READY"
-UNKNOWN_MODE = "unknown"
+UNKNOWN_PHASE = "unknown"
 
 MAX_CHARACTERS = 200_000
 
@@ -21,12 +21,16 @@ _K1, _B = 1.2, 0.75
 
 
 class TransitionScore(NamedTuple):
+    """How well a sentence matches one transition, and with which words."""
+
     transition: Transition
     score: float
     words: list[Word]
 
 
 class GateOutcome(NamedTuple):
+    """A verdict in short: from which phase to which, and PASS or NOT_READY."""
+
     origin: str
     target: str
     status: str
@@ -39,20 +43,22 @@ class GateOutcome(NamedTuple):
 
 
 class GateVerdict(NamedTuple):
+    """Everything that the gate found out about a sentence."""
+
     text: str
     scores: list[TransitionScore]
     """In the order of the rows."""
     winner: TransitionScore | None
     checks: list[PrerequisiteCheck]
-    reading: Polarities
+    polarities: Polarities
 
     @property
     def outcome(self) -> GateOutcome:
         if self.winner is None:
-            return GateOutcome(UNKNOWN_MODE, UNKNOWN_MODE, PASS)
-        move = self.winner.transition
+            return GateOutcome(UNKNOWN_PHASE, UNKNOWN_PHASE, PASS)
+        transition = self.winner.transition
         status = NOT_READY if any(one.is_unmet for one in self.checks) else PASS
-        return GateOutcome(move.origin, move.target, status)
+        return GateOutcome(transition.origin, transition.target, status)
 
     @property
     def met(self) -> list[str]:
@@ -83,14 +89,14 @@ def evaluate(rules: Rules, text: str) -> GateVerdict:
     ]
     winner = max((s for s in scores if s.words), key=lambda s: s.score, default=None)
     needs = winner.transition.prerequisites if winner else ()
-    reading = Polarities(text)
+    polarities = Polarities(text)
     checks = [
-        check(rule, words, reading)
+        check(rule, words, polarities)
         if (rule := rules.prerequisite(name))
         else PrerequisiteCheck(name, None)
         for name in needs
     ]
-    return GateVerdict(text, scores, winner, checks, reading)
+    return GateVerdict(text, scores, winner, checks, polarities)
 
 
 @lru_cache(maxsize=8)

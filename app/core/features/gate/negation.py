@@ -1,4 +1,4 @@
-"""What a sentence says of each of its words: that it holds, that it does not, or not yet."""
+"""Negation detection: whether a sentence affirms, denies or postpones each of its words."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -7,14 +7,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from . import clauses as english
-from .clauses import SentenceClause, clauses_of
+from .clauses import FAULTS, NEGATORS, SentenceClause, clauses_of
 
-# In words, and in items of a list. It keeps the cost linear.
+# How far a negation reaches, in words and in list items. The limit keeps the cost linear.
 _REACH = 24
 _FILLERS = english.AUXILIARIES | english.DETERMINERS | english.ADVERBS
-_NEGATORS = english.NOT | english.NO
-_FAULTS = english.FAILING | english.FAILURES
-_MARKERS = _NEGATORS | _FAULTS | english.LATER | english.WAIVED | english.MENDED
+_MARKERS = NEGATORS | FAULTS | english.LATER | english.WAIVED | english.FIXED
 _STATUS_WORDS = _MARKERS | _FILLERS | english.ACHIEVED | {"it", "they", "they're", "one", "two"}
 _VERBS = english.AUXILIARIES | english.ACHIEVED | english.PRONOUNS | _MARKERS
 _SUBJECT_ENDS = english.AUXILIARIES | english.REPORTING | english.CONDITIONS | english.PRONOUNS
@@ -23,7 +21,7 @@ _BEFORE_ANSWER = (":", "=", "|", "(", "?", "—", "–", "-", "--", "->")
 
 
 class Polarity(IntEnum):
-    """Where two apply to a word, the later one here does."""
+    """What a sentence says about a word. If two apply, the higher one wins."""
 
     AFFIRMED = 0
     CLEARED = 1  # no failing tests; blockers resolved
@@ -34,7 +32,7 @@ class Polarity(IntEnum):
 
 
 class _Scope(NamedTuple):
-    """What one negation reaches. It may pass either end of its clause, into a list."""
+    """The words that one negation covers. It may run past either end of its clause, into a list."""
 
     start: int
     end: int
@@ -42,7 +40,7 @@ class _Scope(NamedTuple):
 
 
 class Polarities:
-    """The polarity of a text on the word at each offset."""
+    """The polarity of every word of a text, by the word's offset."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -50,7 +48,7 @@ class Polarities:
         self._starts = [clause.tokens[0].start for clause in self._clauses]
         self._polarities = _polarities(self._clauses)
 
-    def polarity(self, offset: int) -> Polarity:
+    def at(self, offset: int) -> Polarity:
         if (at := bisect_right(self._starts, offset) - 1) < 0:
             return Polarity.AFFIRMED
         tokens = self._clauses[at].tokens
@@ -63,7 +61,7 @@ class Polarities:
         return len(own.tokens) == 1 and not any(one.before in _BEFORE_ANSWER for one in others)
 
     def clause(self, offset: int) -> str:
-        """As written, with an answer that follows it."""
+        """The clause at that offset as written, with an answer after it, like ": not yet"."""
         at = max(bisect_right(self._starts, offset) - 1, 0)
         own = self._clauses[at : at + 2]
         last = own[-1] if own and _is_answer(own[-1]) else own[0] if own else None
@@ -132,28 +130,28 @@ def _scopes(words: Sequence[str]) -> Iterator[_Scope]:
             cancelled = fault
             start = _subject(words, at) if word in english.NOT else at
             yield _Scope(start, _phrase_end(words, fault), Polarity.CLEARED)
-        elif word in _NEGATORS:
+        elif word in NEGATORS:
             yield from _negated(words, at)
-        elif word in _FAULTS:
+        elif word in FAULTS:
             yield from _failing(words, at)
         elif word in english.CONDITIONS:
             yield _Scope(at + 1, min(at + _REACH, len(words)), Polarity.DEFERRED)
         else:
-            polarity = Polarity.CLEARED if word in english.MENDED else Polarity.DEFERRED
+            polarity = Polarity.CLEARED if word in english.FIXED else Polarity.DEFERRED
             yield from _around(words, at, polarity)
 
 
 def _cancelled_fault(words: Sequence[str], at: int) -> int | None:
     """The second half of a double negation: "not failing", "no tests fail", "fixed the errors"."""
     word = words[at]
-    if (word not in _NEGATORS and word not in english.MENDED) or word in ("except", "excluding"):
+    if (word not in NEGATORS and word not in english.FIXED) or word in ("except", "excluding"):
         return None
     for later in range(at + 1, min(at + 7, len(words))):
-        if words[later] in _FAULTS:
+        if words[later] in FAULTS:
             return later
         is_skipped = words[later] in _FILLERS or words[later] in ("show", "see", "one", "single")
         if word in english.NO:
-            is_skipped = words[later] not in _NEGATORS | english.PREPOSITIONS | {"to", "so"}
+            is_skipped = words[later] not in NEGATORS | english.PREPOSITIONS | {"to", "so"}
         if not is_skipped:
             break
     return None
@@ -196,7 +194,7 @@ def _around(words: Sequence[str], at: int, polarity: Polarity) -> Iterator[_Scop
 
 
 def _subject(words: Sequence[str], at: int) -> int:
-    """Where the subject of the word there starts; -1 if with the clause, or before it."""
+    """Where the word's subject starts; -1 if it starts with the clause, or before it."""
     start, least = at, max(at - _REACH, 0)
     while start > least and words[start - 1] in _FILLERS:
         start -= 1
@@ -228,7 +226,7 @@ def _is_noun(clause: SentenceClause) -> bool:
 
 
 def _items_after(clauses: Sequence[SentenceClause], at: int) -> list[int]:
-    """Of "no tests, logs or screenshots" and "without tests and logs"."""
+    """The later items of a list, as in "no tests, logs or screenshots"."""
     later = range(at + 1, min(at + _REACH, len(clauses)))
     series = list(takewhile(lambda one: clauses[one].before in (",", "and", "&"), later))
     for count, item in enumerate(series, start=1):
@@ -243,7 +241,7 @@ def _items_after(clauses: Sequence[SentenceClause], at: int) -> list[int]:
 
 
 def _items_before(clauses: Sequence[SentenceClause], at: int) -> Iterator[int]:
-    """Of "tests, logs and screenshots are missing"."""
+    """The earlier items of a list, as in "tests, logs and screenshots are missing"."""
     if clauses[at].before in ("and", "&"):
         for item in range(at - 1, max(at - _REACH, -1), -1):
             if not _is_noun(clauses[item]):

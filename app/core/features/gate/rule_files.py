@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import tempfile
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,16 +16,19 @@ from .rules import FOLDER, LAYOUTS
 MAX_BYTES = 200_000
 BUILT_IN = os.path.join(os.path.dirname(__file__), "builtin")
 
+_NAMES = [f"{FOLDER}/{layout.file}" for layout in LAYOUTS]
 _URL = re.compile(r"[a-z][\w+]*://|[\w.-]+@[\w.-]+:", re.I)
 
 
 class RuleFile(NamedTuple):
+    """The text of one rule file, or why it could not be read."""
+
     name: str
     """Its path within the knowledge base."""
     path: str
-    """Where a message says that it is: from the project's root, if it is a local file."""
+    """Its path in messages: from the project's root, if it is a local file."""
     text: str = ""
-    fault: str = ""
+    error: str = ""
     is_on_disk: bool = True
 
 
@@ -39,35 +41,35 @@ def without_password(location: str) -> str:
 
 
 def from_folder(folder: str, root: str, *, may_be_flat: bool = True) -> list[RuleFile]:
-    """`folder` holds odd/gate or, if it is no project's own, the two files themselves."""
+    """`folder` has odd/gate in it. One given with --knowledge-base may have just the two files."""
     if may_be_flat and not os.path.isdir(folder):
-        fault = f"{folder} is not a folder; name the one that holds {FOLDER}, or a git URL"
-        return [RuleFile(name, name, fault=fault) for name in _names()]
+        reason = f"{folder} is not a folder; name the one that holds {FOLDER}, or a git URL"
+        return [RuleFile(name, name, error=reason) for name in _NAMES]
     is_flat = may_be_flat and folder != root and not os.path.isdir(os.path.join(folder, FOLDER))
     is_flat = is_flat and any(os.path.exists(os.path.join(folder, one.file)) for one in LAYOUTS)
     found = []
     for layout in LAYOUTS:
         name = layout.file if is_flat else f"{FOLDER}/{layout.file}"
         path = os.path.join(folder, name)
-        place = RuleFile(name, files.relative(path, root))
+        file = RuleFile(name, files.relative(path, root))
         try:
-            found.append(_read(place, path, folder))
+            found.append(_read(file, path, folder))
         except (files.Unreadable, git.GitError) as error:
-            found.append(place._replace(fault=str(error)))
+            found.append(file._replace(error=str(error)))
     return found
 
 
-def _read(place: RuleFile, path: str, folder: str) -> RuleFile:
+def _read(file: RuleFile, path: str, folder: str) -> RuleFile:
     with contextlib.suppress(files.Missing):
-        return place._replace(text=files.read_text(path, [folder], MAX_BYTES))
+        return file._replace(text=files.read_text(path, [folder], MAX_BYTES))
     top = git.toplevel(folder)
-    if top and (text := _left_out(path, folder, sparse.index_stamp(top))) is not None:
-        return place._replace(text=text, is_on_disk=False)
-    return place._replace(fault=_why_missing(folder, place.name, top))
+    if top and (text := _outside_checkout(path, folder, sparse.index_stamp(top))) is not None:
+        return file._replace(text=text, is_on_disk=False)
+    return file._replace(error=_why_missing(folder, file.name, top))
 
 
 @lru_cache(maxsize=8)
-def _left_out(path: str, folder: str, _stamp: tuple[int, ...]) -> str | None:
+def _outside_checkout(path: str, folder: str, _stamp: tuple[int, ...]) -> str | None:
     """A file outside a sparse checkout. Git is asked again only when its index has changed."""
     try:
         return sparse.read_text(path, [folder], MAX_BYTES)
@@ -76,7 +78,7 @@ def _left_out(path: str, folder: str, _stamp: tuple[int, ...]) -> str | None:
 
 
 def _why_missing(folder: str, name: str, top: str | None) -> str:
-    """Rules that are there, but out of reach, must not pass for a project that has none."""
+    """Tells rule files that cannot be reached from a project that has none."""
     for part in name.split("/"):
         path = os.path.join(folder, part)
         if not os.path.lexists(path):
@@ -107,18 +109,20 @@ def _is_submodule(top: str, folder: str) -> bool:
     return listed.startswith("160000")
 
 
-def from_revision(root: str, revision: str, member: str = ".") -> list[RuleFile]:
+def from_revision(root: str, revision: str, folder: str = ".") -> list[RuleFile]:
     commit = git.commit_named(root, revision) if git.toplevel(root) else None
     if commit is None:
         raise BadInput(f"{revision!r} is not a git revision here; name a commit, branch or tag")
     try:
-        return _from_commit(root, commit, f"{revision}:", member)
+        return _from_commit(root, commit, f"{revision}:", folder)
     except git.GitError as error:
         raise BadInput(git_clone.explained(root, error)) from None
 
 
 def from_url(url: str) -> list[RuleFile]:
     """Asks the remote for its commit every time, and fetches only if that is new."""
+    import tempfile  # Most calls read local files, and start faster without these.
+
     from ...system.git import remote
 
     address, _, ref = url.partition("#")
@@ -132,25 +136,21 @@ def from_url(url: str) -> list[RuleFile]:
             remote.clone(address, ref, clone)
             found = _from_commit(clone, "HEAD", prefix)
     except (remote.Unreachable, git.GitError) as error:
-        fault = f"unreachable ({without_password(str(error))})"
-        return [RuleFile(name, prefix + name, fault=fault) for name in _names()]
+        reason = f"unreachable ({without_password(str(error))})"
+        return [RuleFile(name, prefix + name, error=reason) for name in _NAMES]
     memo.remember(memo_path, found, key=tip)
     return found
 
 
-def _names() -> list[str]:
-    return [f"{FOLDER}/{layout.file}" for layout in LAYOUTS]
-
-
-def _from_commit(repository: str, commit: str, prefix: str, member: str = ".") -> list[RuleFile]:
+def _from_commit(repository: str, commit: str, prefix: str, folder: str = ".") -> list[RuleFile]:
     found = []
-    for name in _names():
-        path = os.path.normpath(f"{member}/{name}")
-        place = RuleFile(name, prefix + path)
+    for name in _NAMES:
+        path = os.path.normpath(f"{folder}/{name}")
+        file = RuleFile(name, prefix + path)
         try:
-            found.append(place._replace(text=_read_blob(repository, commit, path)))
+            found.append(file._replace(text=_read_blob(repository, commit, path)))
         except files.Unreadable as error:
-            found.append(place._replace(fault=str(error)))
+            found.append(file._replace(error=str(error)))
     return found
 
 

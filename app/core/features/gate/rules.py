@@ -1,4 +1,4 @@
-"""The gate's rules, and making them from the rows of the two tables."""
+"""The gate's rules, and building them from the rows of the two Markdown tables."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,6 +19,8 @@ _NOTHING = ("", "-", "–", "—", "none", "(none)", "n/a")
 
 
 class TableLayout(NamedTuple):
+    """Where a rule table is, and the columns that it must have."""
+
     file: str
     heading: str
     columns: tuple[str, ...]
@@ -36,11 +38,15 @@ LAYOUTS = (PREREQUISITES, TRANSITIONS)
 
 
 class Term(NamedTuple):
+    """A word or phrase that a rule looks for."""
+
     written: str
     stems: tuple[str, ...]
 
 
 class Transition(NamedTuple):
+    """A change from one phase of work to another: how to detect it, and what it requires."""
+
     key: str
     origin: str
     target: str
@@ -55,6 +61,8 @@ class Transition(NamedTuple):
 
 
 class Prerequisite(NamedTuple):
+    """Something that a transition requires. `gap` says what to add if the sentence lacks it."""
+
     id: str
     terms: tuple[Term, ...]
     gap: str
@@ -63,6 +71,8 @@ class Prerequisite(NamedTuple):
 
 
 class Rules(NamedTuple):
+    """A set of transitions and prerequisites, with where they came from."""
+
     transitions: Sequence[Transition]
     prerequisites: dict[str, Prerequisite]
     """By id, in lower case."""
@@ -78,9 +88,9 @@ class Rules(NamedTuple):
     is_local: bool = True
     """Whether the knowledge base's files are on this machine's disk."""
     folder: str = "."
-    """The member that they belong to, from the root."""
+    """The sub-project that they belong to, from the root."""
     family: Mapping[str, "Rules"] = {}
-    """By folder, the root's and those of the members that have their own. Only cases need it."""
+    """By folder, the rules of the root and of each sub-project that has some, for test cases."""
 
     @property
     def is_editable(self) -> bool:
@@ -88,7 +98,7 @@ class Rules(NamedTuple):
 
     @property
     def broken_rows(self) -> list[Problem]:
-        """A fault of a whole file is the fallback's reason instead."""
+        """An error of a whole file is in `fallback_reason` instead."""
         return [problem for problem in self.problems if problem.line]
 
     @property
@@ -96,7 +106,7 @@ class Rules(NamedTuple):
         return list(self.family.values()) or [self]
 
     def for_path(self, path: str) -> "Rules":
-        """Those that judge a case which is stored there."""
+        """The rules for a test case that is stored there."""
         return self.family.get(nearest(self.family, path), self)
 
     def prerequisite(self, name: str) -> Prerequisite | None:
@@ -108,16 +118,16 @@ def nearest(folders: Iterable[str], path: str) -> str:
     return max((one for one in folders if f"{path}/".startswith(f"{one}/")), key=len, default=".")
 
 
-def misplaced_ids(moves: Iterable[Transition], ids: Iterable[str]) -> list[Problem]:
+def misplaced_ids(transitions: Iterable[Transition], ids: Iterable[str]) -> list[Problem]:
     """A `|` in the wrong place keeps the number of cells, and puts ids into another column."""
     known = {one for one in ids if "_" in one}
     found = []
-    for move in moves:
-        cells = " ".join([move.target, *(term.written for term in move.terms)]).lower()
-        listed = {one.lower() for one in move.prerequisites}
-        if astray := sorted(known.intersection(re.findall(r"\w+", cells)) - listed):
-            reason = f"the id {astray[0]!r} is outside the Prerequisites cell; a | is misplaced"
-            found.append(Problem(move.path, move.line, reason))
+    for transition in transitions:
+        cells = " ".join([transition.target, *(term.written for term in transition.terms)]).lower()
+        listed = {one.lower() for one in transition.prerequisites}
+        if misplaced := sorted(known.intersection(re.findall(r"\w+", cells)) - listed):
+            reason = f"the id {misplaced[0]!r} is outside the Prerequisites cell; a | is misplaced"
+            found.append(Problem(transition.path, transition.line, reason))
     return found
 
 
@@ -133,13 +143,13 @@ def transitions_from(rows: Iterable[Row], path: str, problems: list[Problem]) ->
             reason = f"duplicate key {key!r}, first used on line {first}"
             problems.append(Problem(path, line, reason))
         if not stems_of(terms):
-            reason = f"{key!r} can never win: it has no detection word"
+            reason = f"{key!r} is never chosen: its Detection Terms cell has no words"
             problems.append(Problem(path, line, reason))
         # Backticked ids are often set apart by spaces alone.
         listed = _items(re.sub(r"`\s+`|\sand\s", ",", needs))
         ids = {one.lower(): one for one in listed if one.lower() not in _NOTHING}
-        modes = origin.lower(), target.lower()
-        found.append(Transition(key, *modes, tuple(ids.values()), _terms(terms), path, line))
+        phases = origin.lower(), target.lower()
+        found.append(Transition(key, *phases, tuple(ids.values()), _terms(terms), path, line))
     return found
 
 

@@ -13,6 +13,8 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 
 class Word(NamedTuple):
+    """A word as it was written, with its stem and its offset."""
+
     written: str
     stem: str
     start: int

@@ -1,7 +1,8 @@
-"""Every handoff in brief, with the chains that they form."""
+"""A summary of every handoff, with its reviews and the handoffs before and after it."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from ...index.lookup.handoff_tables import HandoffTables
@@ -16,6 +17,8 @@ UNREVIEWED = "unreviewed"
 
 
 class HandoffSummary(NamedTuple):
+    """What the index knows of a handoff, without opening its file."""
+
     id: str
     short_id: str
     title: str
@@ -29,22 +32,26 @@ class HandoffSummary(NamedTuple):
 
 
 class HandoffFilter(NamedTuple):
+    """Which handoffs to list. None matches any value."""
+
     topic: str | None = None
     status: str | None = None
     unreviewed: bool = False
 
 
 class UnresolvedLink(NamedTuple):
+    """A link to an earlier or later handoff that was not found."""
+
     kind: str
     written: str
 
 
 class HandoffChains:
-    """A chain's steps are handoffs and, where a Markdown handoff links to one, other documents."""
+    """Handoffs, linked in order. A document that a Markdown handoff links to is a step too."""
 
     def __init__(self, tables: HandoffTables, is_file: Callable[[str], bool]) -> None:
         listed = tables.handoffs(HandoffSummary)
-        summaries = sorted(listed, key=_age, reverse=True)
+        summaries = sorted(listed, key=attrgetter("created_at", "id"), reverse=True)
         self.handoffs = {summary.id: summary for summary in summaries}
         """Newest first."""
         self.earlier: dict[str, list[str]] = {}
@@ -54,7 +61,7 @@ class HandoffChains:
         """Oldest first."""
         for summary in reversed(summaries):
             self._link(summary, is_file)
-        for review in sorted(tables.reviews(Review), key=_age):
+        for review in sorted(tables.reviews(Review), key=attrgetter("created_at", "verdict")):
             self.reviews.setdefault(review.handoff, []).append(review)
 
     def _link(self, summary: HandoffSummary, is_file: Callable[[str], bool]) -> None:
@@ -78,7 +85,7 @@ class HandoffChains:
             self.later.setdefault(earlier, []).append(later)
 
     def review_state(self, summary: HandoffSummary) -> str:
-        """The newest verdict on the handoff as it reads now."""
+        """The newest verdict that was given for the handoff's current text."""
         reviews = reversed(self.reviews.get(summary.id, ()))
         return next((one.verdict for one in reviews if one.digest == summary.digest), UNREVIEWED)
 
@@ -92,12 +99,15 @@ class HandoffChains:
             found = [one for one in found if self.review_state(one) == UNREVIEWED]
         return list(found)
 
+    def of_topic(self, topic: str) -> list[HandoffSummary]:
+        return self.select(HandoffFilter(topic))
+
     def open_ends(self, topic: str) -> list[HandoffSummary]:
         """The topic's handoffs that none of its others follows, newest first.
 
-        The chain outranks the clock, since another machine's may be wrong.
+        Links count before dates, since another machine's clock may be wrong.
         """
-        own = {summary.id: summary for summary in self.select(HandoffFilter(topic))}
+        own = {summary.id: summary for summary in self.of_topic(topic)}
         ends = [own[one] for one in own if not own.keys() & self.later.get(one, ())]
         return ends or list(own.values())[:1]
 
@@ -113,7 +123,7 @@ class HandoffChains:
             or (prefix and one.id != one.path and one.id.startswith(prefix))
         ]
         if len(found) > 1:
-            raise BadInput(f"{name!r} names {len(found)} handoffs; give more of the id")
+            raise BadInput(f"{name!r} matches {len(found)} handoffs; give more of the id")
         if not found:
             raise NotFound(f"no handoff has the id {name!r}; `ktw handoff list` lists them")
         return found[0]
@@ -153,10 +163,6 @@ class HandoffChains:
 
 def is_same(first: str, second: str) -> bool:
     return folded(first) == folded(second)
-
-
-def _age(item: HandoffSummary | Review) -> tuple[str, str]:
-    return item.created_at, item[0] if isinstance(item, HandoffSummary) else item.verdict
 
 
 def _walk(starts: list[str], onward: Callable[[str], list[str]]) -> Iterator[str]:

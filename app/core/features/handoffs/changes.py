@@ -15,21 +15,17 @@ _COMMIT_ID = re.compile(r"[0-9a-f]{7,64}")
 
 
 class FieldChange(NamedTuple):
+    """The lines that one field lost and gained."""
+
     field: str
     removed: list[str]
     added: list[str]
 
 
-class CommitBetween(NamedTuple):
-    id: str
-    author: str
-    date: str
-    subject: str
-
-
 class CommitsBetween(NamedTuple):
-    listed: list[CommitBetween]
-    """Newest first."""
+    """The commits from one handoff to another, newest first, or why they cannot be listed."""
+
+    listed: list[history.CommitInfo]
     total: int = 0
     caveat: str = ""
 
@@ -70,12 +66,9 @@ def _commits_between(root: str, before: Handoff, after: Handoff) -> CommitsBetwe
     if not (git.toplevel(root) and git.commit_named(root, start) and git.commit_named(root, end)):
         return CommitsBetween([], caveat=f"commit {start[:7]} or {end[:7]} is not in this clone")
     total = git.run(root, "rev-list", "--count", f"{start}..{end}", "--")
-    listed = [
-        CommitBetween(one.short_id, one.author, one.date.date().isoformat(), one.subject)
-        for one in history.log(root, f"{start}..{end}", max_count=MAX_COMMITS)
-    ]
+    listed = history.log(root, f"{start}..{end}", max_count=MAX_COMMITS)
     is_ancestor = git.ask(root, "merge-base", "--is-ancestor", start, end) is not None
-    caveat = "" if is_ancestor else f"{start[:7]} is on another line of history than {end[:7]}"
+    caveat = "" if is_ancestor else f"{start[:7]} is not an ancestor of {end[:7]}"
     return CommitsBetween(listed, int(total), caveat)
 
 

@@ -1,4 +1,4 @@
-"""The contract's rows, and what they make of a payload."""
+"""The contract: the fields that a handoff has, and validating a handoff against them."""
 
 import json
 import re
@@ -23,10 +23,12 @@ _KEYWORDS = {
     *("then", "else", "minContains", "maxContains", "definitions"),
 }
 _MAX_MESSAGE = 200
-_BROKEN_REFERENCE = "a $ref in its row leads nowhere, or in a circle"
+_BROKEN_REFERENCE = "a $ref in its schema is unresolved or circular"
 
 
 class ContractField(BaseModel):
+    """The definition of one field of a handoff."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     format: int = Field(default=FORMAT, le=FORMAT)
@@ -35,7 +37,7 @@ class ContractField(BaseModel):
     readers: _Readers = []
     semantics: str = Field(min_length=1)
     shape: dict[str, Any] | StrictBool | None = None
-    """None only in a row that does nothing but retire another."""
+    """None only in a field that does nothing but retire another."""
     supersedes: _Key | None = None
     retires: _Key | None = None
     added_at: str = ""
@@ -54,12 +56,14 @@ class ContractField(BaseModel):
 
 
 class Contract(NamedTuple):
+    """Every field that was ever added, with any problems in their files."""
+
     fields: Sequence[ContractField]
     """Oldest first."""
     errors: Sequence[Problem] = ()
-    """Rows that are edited, removed or unreadable. No handoff is written while there is one."""
+    """Edited, removed or unreadable files. No handoff is written while there is one."""
     duplicates: Sequence[Problem] = ()
-    """Keys that two branches both added. The earlier row governs."""
+    """Keys that two branches both added. The earlier one is used."""
     unchecked: str = ""
     """What a clone without all of its history cannot show."""
 
@@ -68,56 +72,56 @@ class Contract(NamedTuple):
         return [*self.errors, *self.duplicates]
 
     def ended_by(self, key: str) -> ContractField | None:
-        return next((row for row in self.fields if key in row.ends), None)
+        return next((field for field in self.fields if key in field.ends), None)
 
-    def state_of(self, row: ContractField) -> str:
-        if ending := self.ended_by(row.key):
-            return f"{'superseded' if ending.supersedes == row.key else 'retired'} by {ending.key}"
-        if self.by_key.get(row.key) is not row:
+    def state_of(self, field: ContractField) -> str:
+        if ending := self.ended_by(field.key):
+            return (
+                f"{'superseded' if ending.supersedes == field.key else 'retired'} by {ending.key}"
+            )
+        if self.by_key.get(field.key) is not field:
             return "added twice"
-        if row.shape is None:
-            return f"retires {row.retires}"
-        return "required" if row.required else "optional"
+        if field.shape is None:
+            return f"retires {field.retires}"
+        return "required" if field.required else "optional"
 
     @property
     def by_key(self) -> dict[str, ContractField]:
         first: dict[str, ContractField] = {}
-        for row in self.fields:
-            first.setdefault(row.key.lower(), row)
-        return {row.key: row for row in first.values()}
+        for field in self.fields:
+            first.setdefault(field.key.lower(), field)
+        return {field.key: field for field in first.values()}
 
     @property
     def active(self) -> list[ContractField]:
-        """The rows that a new handoff should fill."""
+        """The fields that a new handoff should fill."""
         return [r for r in self.by_key.values() if r.shape is not None and not self.ended_by(r.key)]
 
     def faults(self, payload: dict[str, Any]) -> list[Fault]:
-        missing = [row for row in self.active if row.required and row.key not in payload]
-        faults = [Fault(row.key, f"is missing. {row.semantics}") for row in missing]
-        for key, row in self.by_key.items():
-            if key in payload and row.shape is not None:
-                faults += _faults(key, row.shape, payload[key])
+        missing = [field for field in self.active if field.required and field.key not in payload]
+        faults = [Fault(field.key, f"is missing. {field.semantics}") for field in missing]
+        for key, field in self.by_key.items():
+            if key in payload and field.shape is not None:
+                faults += _faults(key, field.shape, payload[key])
         return faults
 
     def warnings(self, payload: dict[str, Any]) -> list[str]:
         found = []
         for key in payload:
-            if (row := self.by_key.get(key)) is None or row.shape is None:
-                found.append(f"{key!r} has no row in the contract; it is kept as given")
+            if (field := self.by_key.get(key)) is None or field.shape is None:
+                found.append(f"{key!r} is not a field of the contract; it is kept as given")
             elif self.ended_by(key):
-                found.append(f"{key!r} is {self.state_of(row)}; it is kept as given")
+                found.append(f"{key!r} is {self.state_of(field)}; it is kept as given")
         return found
 
 
 def unknown_keywords(shape: object, path: str = "shape") -> Iterator[Fault]:
-    """JSON Schema passes over a keyword that it does not know, and a row cannot be mended."""
+    """JSON Schema ignores an unknown keyword, and a field cannot be corrected later."""
     if not isinstance(shape, dict):
         return
     for keyword in shape:
         if keyword not in _KEYWORDS and not keyword.startswith(("$", "x-")):
-            yield Fault(
-                f"{path}.{keyword}", "is no keyword of JSON Schema, and would check nothing"
-            )
+            yield Fault(f"{path}.{keyword}", "is not a JSON Schema keyword, so it checks nothing")
     yield from unknown_keywords(shape.get("items"), f"{path}.items")
     for name, inner in shape.get("properties", {}).items():
         yield from unknown_keywords(inner, f"{path}.properties.{name}")
@@ -153,14 +157,11 @@ def _faults(key: str, shape: dict[str, Any] | bool, value: Any) -> Iterator[Faul
         return
     for error in errors:
         path = _path(key, error.absolute_path)
-        missing = re.fullmatch(r"'(.*)' is a required property", error.message)
-        if missing:
+        if missing := re.fullmatch(r"'(.*)' is a required property", error.message):
             yield Fault(f"{path}.{missing[1]}", "is missing")
         else:
-            shown = shorten(repr(error.instance), 60)
-            yield Fault(
-                path, shorten(error.message.replace(repr(error.instance), shown), _MAX_MESSAGE)
-            )
+            message = error.message.replace(shown := repr(error.instance), shorten(shown, 60))
+            yield Fault(path, shorten(message, _MAX_MESSAGE))
 
 
 def _path(key: str, steps: Sequence[str | int]) -> str:

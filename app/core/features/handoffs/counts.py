@@ -1,4 +1,4 @@
-"""How many handoffs there are, without the cost of building their chains."""
+"""Counting handoffs, without the cost of linking them."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from ...index.index import Index
 
 
 class HandoffCounts(NamedTuple):
+    """How many handoffs there are, and how many have no review."""
+
     total: int = 0
     unreviewed: int = 0
 

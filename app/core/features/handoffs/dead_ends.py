@@ -1,4 +1,4 @@
-"""What handoffs ruled out, and looking a proposed step up in it."""
+"""Dead ends, the approaches that handoffs ruled out, and looking a step up among them."""
 
 import heapq
 from collections import Counter
@@ -15,6 +15,8 @@ _MAX_NEAR = 5
 
 
 class RuledOut(NamedTuple):
+    """A dead end as the index has it, with the handoff that first named it."""
+
     approach: str
     reason: str
     handoff: str
@@ -26,6 +28,8 @@ class RuledOut(NamedTuple):
 
 
 class DeadEnds:
+    """Every dead end of a project, searchable by exact wording or by shared words."""
+
     def __init__(self, tables: HandoffTables) -> None:
         # Handoffs often repeat what their predecessors ruled out. The first to say it is kept.
         first: dict[tuple[str, str, str], RuledOut] = {}

@@ -1,4 +1,4 @@
-"""Deriving a handoff from a transcript: a model reads it in parts, held to the contract."""
+"""Having a model write a handoff from a transcript, which it reads in parts."""
 
 import json
 import re
@@ -19,7 +19,7 @@ DEFAULT_PART_SIZE, MIN_PART_SIZE = 120_000, 1_000
 MAX_PARTS = 200
 
 _OBJECT = re.compile(r'\{\s*"')
-_CURES = {
+_FIXES = {
     "cut": "; give `ktw handoff extract` a higher --max-tokens or a lower --part-size",
     "refused": "; choose another model, or write the handoff with `ktw handoff add`",
 }
@@ -38,6 +38,8 @@ Reply with one JSON object and nothing else. Its fields:
 
 
 class ExtractedHandoff(NamedTuple):
+    """The handoff that the model wrote, and how many parts it read."""
+
     payload: dict[str, Any]
     parts: int
     notes: list[str]
@@ -45,10 +47,10 @@ class ExtractedHandoff(NamedTuple):
 
 def instructions(contract: Contract) -> str:
     return _TASK + "".join(
-        f"- {row.key} ({'required' if row.required else 'leave out if unknown'}"
-        f"{'; read by: ' * bool(row.readers)}{', '.join(row.readers)}): {row.semantics}\n"
-        f"  JSON Schema: {json.dumps(row.shape, ensure_ascii=False)}\n"
-        for row in contract.active
+        f"- {field.key} ({'required' if field.required else 'leave out if unknown'}"
+        f"{'; read by: ' * bool(field.readers)}{', '.join(field.readers)}): {field.semantics}\n"
+        f"  JSON Schema: {json.dumps(field.shape, ensure_ascii=False)}\n"
+        for field in contract.active
     )
 
 
@@ -72,8 +74,7 @@ def extract(
         progress(f"reading part {number} of {len(parts)}")
         request = _request(part, number, len(parts), payload)
         payload = _ask(model, contract, request, payload, f"part {number} of {len(parts)}")
-    notes = masker.notes("the transcript")
-    return ExtractedHandoff(payload, len(parts), notes)
+    return ExtractedHandoff(payload, len(parts), masker.notes("the transcript"))
 
 
 def split(text: str, size: int) -> Iterator[str]:
@@ -107,25 +108,22 @@ def _ask(
         try:
             reply = model.ask(instructions(contract), messages)
         except CallFailed as failure:
-            cure = _CURES.get(failure.outcome, "")
-            raise ModelFailed(f"{failure}, in {label}{cure}") from None
-        payload, faults = _judged(reply, contract)
+            fix = _FIXES.get(failure.outcome, "")
+            raise ModelFailed(f"{failure}, in {label}{fix}") from None
+        payload, faults = _parse_reply(reply, contract)
         if not faults:
             kept = _with_earlier_dead_ends(so_far | payload, so_far)
-            # A row could forbid so long a list; then the model has to choose.
+            # A field's schema could forbid so long a list; then the model has to choose.
             if not (faults := contract.faults(kept)):
                 return kept
         listed = "\n".join(f"- {fault}" for fault in faults)
         correction = f"That reply was rejected:\n{listed}\nSend the whole corrected JSON object."
         said = Masker().text(reply).strip() or "(nothing)"
         messages = [messages[0], Message("assistant", said), Message("user", correction)]
-    raise Refused(
-        f"{model.label} gave no valid handoff for {label} in {ATTEMPTS} attempts",
-        faults,
-    )
+    raise Refused(f"{model.label} gave no valid handoff for {label} in {ATTEMPTS} attempts", faults)
 
 
-def _judged(reply: str, contract: Contract) -> tuple[dict[str, Any], list[Fault]]:
+def _parse_reply(reply: str, contract: Contract) -> tuple[dict[str, Any], list[Fault]]:
     """Models wrap JSON in fences and remarks, and some think aloud first."""
     reply = reply.rpartition("</think>")[2]
     opening = _OBJECT.search(reply, max(reply.find("```json"), 0))

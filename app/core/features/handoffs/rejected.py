@@ -1,4 +1,4 @@
-"""Alternatives that the repository's entries rejected, and that resemble a proposed step."""
+"""Finding the rejected alternatives, in records and documents, that resemble a proposed step."""
 
 import re
 from typing import NamedTuple
@@ -18,6 +18,8 @@ _MAX_SHOWN = 3
 
 
 class Rejection(NamedTuple):
+    """An entry that rejected something, with the passage that says why."""
+
     entry: Hit
     reason: str
 

@@ -1,9 +1,9 @@
-"""Reading handoffs. Nothing that is imported here opens the contract."""
+"""Reading a project's handoffs. Nothing that is imported here opens the contract."""
 
 import os
 from collections.abc import Callable
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ...index.lookup.handoff_tables import HandoffTables
 from ...index.lookup.identity import SHORT_ID_LENGTH
@@ -16,9 +16,7 @@ from ...sources.handoffs.steps import step_key
 from ...system import files
 from ...system.errors import BadInput, NotFound
 from ...system.git import sparse
-from ...system.masking import Masker
-from ...system.masking.first_release import as_first_masked
-from .chains import HandoffChains, HandoffFilter, HandoffSummary
+from .chains import HandoffChains, HandoffSummary
 from .dead_ends import DeadEnds, RuledOut
 from .rejected import Rejection, rejected_alternatives
 
@@ -27,41 +25,42 @@ _MAX_STEP = 200_000
 
 
 class StepCheck(NamedTuple):
+    """The dead ends that equal a step, those like it, and records that rejected a similar one."""
+
     ruled_out: list[RuledOut]
     near: list[RuledOut]
     rejected: list[Rejection]
 
 
 class HandoffStore:
+    """A project's handoffs, as the index has them now."""
+
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._chains: tuple[str, HandoffChains] | None = None
-        self._dead_ends: tuple[str, DeadEnds] | None = None
+        self._built: dict[str, tuple[str, Any]] = {}
 
     @property
     def chains(self) -> HandoffChains:
-        self._chains = known = self._current(
-            self._chains, lambda tables: HandoffChains(tables, self._is_file)
-        )
-        return known[1]
+        return self._cached("chains", lambda tables: HandoffChains(tables, self._is_file))
 
     @property
     def dead_ends(self) -> DeadEnds:
-        self._dead_ends = known = self._current(self._dead_ends, DeadEnds)
-        return known[1]
+        return self._cached("dead ends", DeadEnds)
 
-    def _current(
-        self, known: tuple[str, _T] | None, build: Callable[[HandoffTables], _T]
-    ) -> tuple[str, _T]:
-        return self.workspace.index.handoffs(
-            lambda tables: (
-                known if known and known[0] == tables.key else (tables.key, build(tables))
-            )
-        )
+    def _cached(self, name: str, build: Callable[[HandoffTables], _T]) -> _T:
+        """Built again only when the index's handoffs have changed."""
+
+        def current(tables: HandoffTables) -> _T:
+            key, value = self._built.get(name, (None, None))
+            if key != tables.key:
+                self._built[name] = tables.key, (value := build(tables))
+            return cast(_T, value)
+
+        return self.workspace.index.handoffs(current)
 
     @property
     def problems(self) -> list[Problem]:
-        """Those of handoffs and reviews alone."""
+        """The index's warnings about handoffs and reviews, and links that lead nowhere."""
         links = self.chains.problems
         named = [
             p
@@ -71,7 +70,7 @@ class HandoffStore:
         return [*named, *links]
 
     def named(self, name: str) -> HandoffSummary:
-        """Also by a path from the folder that the workspace was opened in."""
+        """By id, or by a path from the root or from the current folder."""
         chains = self.chains
         try:
             return chains.named(name)
@@ -84,24 +83,24 @@ class HandoffStore:
             raise
 
     def topic_meant(self, name: str) -> str:
-        """In a member's folder, a topic still answers to the name that it had there."""
+        """In a sub-project's folder, `name` may be short for `sub-project/name`."""
         project = self.workspace.project
         full = data_roots.full_name(
             project, project.absolute(self.workspace.path_from_root(".")), name
         )
-        if full == name or self.chains.select(HandoffFilter(name)):
+        if full == name or self.chains.of_topic(name):
             return name
-        return full if self.chains.select(HandoffFilter(full)) else name
+        return full if self.chains.of_topic(full) else name
 
     def topic_to_read(self, name: str) -> str:
-        """Also from outside a member's folder, if no topic has that very name."""
-        if self.chains.select(HandoffFilter(meant := self.topic_meant(name))):
+        """Readers may use the short name from any folder, if only one sub-project has it."""
+        if self.chains.of_topic(meant := self.topic_meant(name)):
             return meant
         longer = (f"{member.name}/{name}" for member in self.workspace.project.members[1:])
-        found = [one for one in longer if self.chains.select(HandoffFilter(one))]
+        found = [one for one in longer if self.chains.of_topic(one)]
         if len(found) > 1:
             raise BadInput(
-                f"several members have the topic {name!r}; give one of {', '.join(found)}"
+                f"several sub-projects have the topic {name!r}; give one of {', '.join(found)}"
             )
         return found[0] if found else meant
 
@@ -116,7 +115,7 @@ class HandoffStore:
         return [path + ending for path in paths for ending in ("", ".md")]
 
     def load(self, summary: HandoffSummary) -> Handoff:
-        from ...sources.handoffs.indexing import read_handoff
+        from ...sources.handoffs.indexing import read_handoff  # It brings the parsers.
 
         try:
             handoff = read_handoff(self.text_of(summary.path), summary.path)[0]
@@ -132,17 +131,19 @@ class HandoffStore:
             raise BadInput(f"{path}: {error}") from None
 
     def check(self, step: str, topic: str | None = None, *, with_entries: bool = True) -> StepCheck:
+        from ...system.masking import Masker, first_release  # Listing starts faster without them.
+
         if len(step) > _MAX_STEP:
             raise BadInput(f"the step is over {_MAX_STEP:,} characters; name it in a few words")
         if not step_key(step):
             raise BadInput("the step has no words; say what you mean to try")
         # An approach is stored as it was masked at the time, and in Markdown as it was written.
-        spellings = (Masker().text(step), as_first_masked(step), step)
+        spellings = (Masker().text(step), first_release.as_first_masked(step), step)
         step, dead_ends = spellings[0], self.dead_ends
         matches = (dead_ends.matching(one, topic) for one in dict.fromkeys(spellings))
         ruled_out = list(dict.fromkeys(chain.from_iterable(matches)))
         if not ruled_out and (cause := self.why_unread()):
-            raise BadInput(f"cannot tell, since not every handoff was read. {cause}")
+            raise BadInput(f"cannot check the step, since not every handoff was read. {cause}")
         return StepCheck(
             ruled_out,
             [one for one in dead_ends.near(step, topic) if one not in ruled_out],
@@ -150,7 +151,7 @@ class HandoffStore:
         )
 
     def why_unread(self, name: str = "") -> str:
-        """The first skipped handoff, or member that may have some, with `name` in its path."""
+        """Why a handoff or sub-project with `name` in its path was skipped, or empty."""
         of_members = [
             p for p in self.workspace.project.problems if LEGACY_CONFIG_FILE not in p.path
         ]

@@ -2,11 +2,11 @@
 
 import os
 import uuid
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from ...model.labels import check_label, topic_name
 from ...project import layout, team_files
-from ...sources.handoffs.handoff import Review
+from ...sources.handoffs.handoff import Review, ReviewVerdict
 from ...sources.handoffs.stored import StoredHandoff, StoredReview, digest_of, parse_review
 from ...system import git
 from ...system.clock import now
@@ -15,13 +15,15 @@ from ...system.git.state import user_name
 from ...system.masking import Masker, refuse_secret
 from ...system.text import encodable
 from .chains import HandoffSummary
-from .contract_files import starting_files, usable_contract
+from .contract_files import built_in_files, usable_contract
 from .store import HandoffStore
 
 _MAX_NOTE = 100_000
 
 
 class HandoffLabels(NamedTuple):
+    """What is stored beside a handoff's own fields: its topic, and where it came from."""
+
     topic: str
     session: str | None = None
     task: str | None = None
@@ -37,6 +39,8 @@ class HandoffLabels(NamedTuple):
 
 
 class WrittenHandoff(NamedTuple):
+    """The id of a new handoff, and anything that its writer should know."""
+
     id: str
     warnings: list[str]
 
@@ -56,7 +60,7 @@ def write_handoff(
     with team_files.locked(root):
         store.workspace.refresh()
         before = [store.named(labels.after)] if labels.after else store.chains.open_ends(topic)
-        commit, branch, unrecorded = _position(root)
+        commit, branch, unrecorded = _git_position(root)
         stored = StoredHandoff(
             id=str(uuid.uuid4()),
             project=project.members[0].id or os.path.basename(root),
@@ -72,13 +76,13 @@ def write_handoff(
             payload=payload,
         )
         path = _path(layout.HANDOFF_STORE, stored.created_at, stored.id)
-        team_files.write_all(root, starting_files() | {path: stored.text()})
+        team_files.write_all(root, built_in_files() | {path: stored.text()})
     warnings = [*contract.warnings(payload), *(one.message for one in contract.duplicates)]
     warnings += masker.notes()
     return WrittenHandoff(stored.id, [*warnings, *filter(None, [unrecorded])])
 
 
-def _position(root: str) -> tuple[str | None, str | None, str]:
+def _git_position(root: str) -> tuple[str | None, str | None, str]:
     """The commit, the branch, and a warning if git cannot say: the handoff matters more."""
     if git.toplevel(root) is None:
         return None, None, ""
@@ -89,26 +93,22 @@ def _position(root: str) -> tuple[str | None, str | None, str]:
 
 
 def write_review(
-    root: str,
-    handoff: HandoffSummary,
-    verdict: Literal["approved", "needs-changes"],
-    note: str,
-    masker: Masker | None = None,
-) -> Review:
+    root: str, handoff: HandoffSummary, verdict: ReviewVerdict, note: str
+) -> tuple[Review, list[str]]:
+    """Also returns which secrets were masked in the note."""
     if len(note) > _MAX_NOTE:
         raise BadInput(f"the note is over {_MAX_NOTE:,} characters; shorten it")
     stored = StoredReview(
         handoff=handoff.id,
         digest=handoff.digest,
         verdict=verdict,
-        note=(masker or Masker()).text(encodable(note), "the note").strip(),
+        note=(masker := Masker()).text(encodable(note), "the note").strip(),
         reviewer=user_name(root),
         created_at=now(),
     )
-    team_files.write(
-        root, _path(layout.REVIEW_STORE, stored.created_at, str(uuid.uuid4())), stored.text()
-    )
-    return parse_review(stored.text())
+    path = _path(layout.REVIEW_STORE, stored.created_at, str(uuid.uuid4()))
+    team_files.write(root, path, stored.text())
+    return parse_review(stored.text()), masker.notes()
 
 
 def _path(folder: str, created_at: str, own_id: str) -> str:

@@ -1,1 +1,1 @@
-"""The Gate pane: checking a next step against the workflow's rules."""
+"""The Gate pane: checking whether work is ready for its next phase."""

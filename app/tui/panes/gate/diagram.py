@@ -1,4 +1,4 @@
-"""The modes in a line, with an arrow under them for the move that was detected."""
+"""A diagram of the phases of work, with an arrow for the transition that was detected."""
 
 from collections.abc import Sequence
 
@@ -14,21 +14,21 @@ _USUAL_ORDER = ("exploration", "planning", "execution", "completion")
 _GAP = 3
 
 
-def diagram(transitions: Sequence[Transition], move: Transition | None, width: int) -> Row:
-    named = dict.fromkeys(mode for one in transitions for mode in (one.origin, one.target))
-    modes = list(dict.fromkeys([*(mode for mode in _USUAL_ORDER if mode in named), *named]))
-    lit = (move.origin, move.target) if move else ()
-    if lit and sum(cell_len(mode) + _GAP for mode in modes) - _GAP >= width:
-        modes = [mode for mode in modes if mode in lit]
+def diagram(transitions: Sequence[Transition], detected: Transition | None, width: int) -> Row:
+    named = dict.fromkeys(phase for one in transitions for phase in (one.origin, one.target))
+    phases = list(dict.fromkeys([*(phase for phase in _USUAL_ORDER if phase in named), *named]))
+    highlighted = (detected.origin, detected.target) if detected else ()
+    if highlighted and sum(cell_len(phase) + _GAP for phase in phases) - _GAP >= width:
+        phases = [phase for phase in phases if phase in highlighted]
     links = {(one.origin, one.target) for one in transitions}
     spans, centres, at = [SPACE], {}, 1
-    for mode, following in zip(modes, [*modes[1:], ""], strict=True):
-        centres[mode] = at + cell_len(mode) // 2
-        at += cell_len(mode) + _GAP
-        spans.append(span(mode, "match" if mode in lit else "muted"))
+    for phase, following in zip(phases, [*phases[1:], ""], strict=True):
+        centres[phase] = at + cell_len(phase) // 2
+        at += cell_len(phase) + _GAP
+        spans.append(span(phase, "match" if phase in highlighted else "muted"))
         if following:
-            spans.append(Span(" → " if (mode, following) in links else " · ", "muted"))
-    arrow = _arrow(centres[move.origin], centres[move.target]) if move else ""
+            spans.append(Span(" → " if (phase, following) in links else " · ", "muted"))
+    arrow = _arrow(centres[detected.origin], centres[detected.target]) if detected else ""
     return Row([Line(spans), Line([Span(arrow, "accent strong")])])
 
 

@@ -1,7 +1,7 @@
-"""The Gate pane."""
+"""The Gate pane's widget."""
 
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -10,12 +10,11 @@ from textual.content import Content
 from textual.widgets import Input
 
 from ....core.features.gate import cases
-from ....core.features.gate.advice import Advice, advise
+from ....core.features.gate.answer import GateAnswer, check_sentence
 from ....core.features.gate.constraints import related_constraints
 from ....core.features.gate.lint import lint_rules
 from ....core.features.gate.loader import RuleLoader
-from ....core.features.gate.matching import GateVerdict, evaluate, with_context
-from ....core.features.gate.rules import MINIMAL, Rules
+from ....core.features.gate.matching import with_context
 from ....core.index.search.finder import SearchResults
 from ....core.system.text import printable
 from ....widgets.row_list import RowList
@@ -26,20 +25,15 @@ from ...common.spans import BLANK, message
 from ...monitors.project import ProjectState
 from ..pane import Go, Pane, PaneServices
 from ..text_box import TextBox
-from .rows import RuleReport, Sheet, repository_sheet, sentence_of, verdict_sheet
+from .rows import PanelContent, RuleReport, rules_panel, sentence_of, verdict_panel
 from .spec import SPEC
 
 _POLL_SECONDS = 1.0
 
 
-class _Judged(NamedTuple):
-    sentence: str
-    rules: Rules
-    verdict: GateVerdict
-    advice: list[Advice]
-
-
 class GatePane(Pane):
+    """Shows the verdict on a sentence while it is typed, beside the rules and their tests."""
+
     SPEC = SPEC
     BINDINGS: ClassVar[list[BindingType]] = [
         # Reached only from the box: the lists bind it themselves.
@@ -50,23 +44,25 @@ class GatePane(Pane):
         super().__init__(services, RowList(cursor_needs_focus=True).add_class("verdict"))
         here = self.workspace.path_from_root(".")
         self._loader = RuleLoader(self.workspace.project.root, services.knowledge_base, here=here)
-        self.box = TextBox("Gate", "State the next move, such as: ready to build, decisions locked")
+        self.box = TextBox(
+            "Next step", "Say what you want to do next, and what is already in place"
+        )
         self.side = RowList(cursor_needs_focus=True).add_class("panel", "repository")
-        self._judged: _Judged | None = None
+        self._answer: GateAnswer | None = None
         self._related: SearchResults | None = None
-        self._review: RuleReport | None = None
-        self._sheets = {self.list: Sheet(), self.side: Sheet()}
+        self._report: RuleReport | None = None
+        self._contents = {self.list: PanelContent(), self.side: PanelContent()}
         self._wanted_row = ""
-        # Apart, so that neither a busy index nor a long suite holds up the verdict.
+        # Separate workers, so that neither a busy index nor many test cases delay the verdict.
         self._verdicts = DebouncedWorker(self, "verdict", self._show_verdict, self._failed)
         self._searches = DebouncedWorker(
-            self, "constraints", self._show_related, self._not_searched
+            self, "constraints", self._show_related, lambda _: self._show_related(None)
         )
-        self._reviews = DebouncedWorker(self, "cases", self._show_review, self.warn)
+        self._reports = DebouncedWorker(self, "cases", self._show_report, self.warn)
         self._writes = DebouncedWorker(self, "write", self._written, self.warn, deliver_all=True)
 
     def compose(self) -> ComposeResult:
-        self.list.border_title, self.side.border_title = "Verdict", "Repository"
+        self.list.border_title, self.side.border_title = "Verdict", "Rules and tests"
         yield self.box
         yield self.list
         yield self.side
@@ -76,7 +72,7 @@ class GatePane(Pane):
             self.set_interval(_POLL_SECONDS, self._poll)
 
     def _poll(self) -> None:
-        if self.display and not self._reviews.is_running:
+        if self.display and not self._reports.is_running:
             self.reload()
 
     @property
@@ -107,7 +103,7 @@ class GatePane(Pane):
 
     def reload(self) -> None:
         self._typed()
-        self._reviews.request(self._look_over)
+        self._reports.request(self._test_rules)
 
     def project_changed(self, before: ProjectState) -> None:
         if before.checks != self.monitor.state.checks:
@@ -122,35 +118,29 @@ class GatePane(Pane):
         self._verdicts.request(partial(self._judge, sentence))
         self._searches.request(partial(related_constraints, self.workspace, sentence))
 
-    def _judge(self, sentence: str) -> _Judged:
-        rules = self._loader.current()
-        verdict = evaluate(rules, with_context(sentence, ""))
-        return _Judged(sentence, rules, verdict, advise(verdict))
+    def _judge(self, sentence: str) -> GateAnswer:
+        return check_sentence(self._loader.current(), with_context(sentence, ""))
 
-    def _look_over(self) -> RuleReport:
+    def _test_rules(self) -> RuleReport:
         rules, suite = self._loader.with_family(), cases.load_suite(self._loader.root)
         return RuleReport(rules, lint_rules(rules), suite.run(rules), suite.problems)
 
-    def _show_verdict(self, judged: _Judged) -> None:
-        is_another = not self._judged or self._judged.sentence != judged.sentence
-        self._judged = judged
+    def _show_verdict(self, answer: GateAnswer) -> None:
+        is_another = not self._answer or self._answer.verdict.text != answer.verdict.text
+        self._answer = answer
         self._draw_verdict(from_top=is_another)
 
-    def _show_related(self, related: SearchResults) -> None:
+    def _show_related(self, related: SearchResults | None) -> None:
         self._related = related
         self._draw_side()
 
-    def _not_searched(self, _: str) -> None:
-        self._related = None
-        self._draw_side()
-
-    def _show_review(self, review: RuleReport) -> None:
-        self._review = review
+    def _show_report(self, report: RuleReport) -> None:
+        self._report = report
         self._draw_side()
 
     def _failed(self, error: str) -> None:
-        self._judged = None
-        self._put(self.list, Sheet([BLANK, message(error, "bad")]))
+        self._answer = None
+        self._fill(self.list, PanelContent([BLANK, message(error, "bad")]))
 
     @on(RowList.Rewrapped)
     def _redraw(self) -> None:
@@ -158,39 +148,36 @@ class GatePane(Pane):
         self._draw_side()
 
     def _draw_verdict(self, *, from_top: bool = False) -> None:
-        if self._judged:
-            sheet = verdict_sheet(*self._judged[1:], self.list.text_width)
-            self._put(self.list, sheet, from_top=from_top)
-            is_minimal = self._judged.rules.source == MINIMAL
-            self.list.border_subtitle = f"rules: {'minimal' if is_minimal else 'knowledge base'}"
+        if self._answer:
+            content = verdict_panel(self._answer, self.list.text_width)
+            self._fill(self.list, content, from_top=from_top)
 
     def _draw_side(self) -> None:
-        if self._review:
+        if self._report:
             override, width = self._loader.override, self.side.text_width
-            sheet = repository_sheet(self._review, self._related, override, width)
-            self._put(self.side, sheet)
-            self.side.border_subtitle = Content(sheet.summary) if sheet.summary else None
+            content = rules_panel(self._report, self._related, override, width)
+            self._fill(self.side, content)
 
-    def _put(self, panel: RowList, sheet: Sheet, *, from_top: bool = False) -> None:
+    def _fill(self, panel: RowList, content: PanelContent, *, from_top: bool = False) -> None:
         if self.screen.focused is self.box:
             self._wanted_row = ""  # Its panel would take the focus, and the typing with it.
-        if sheet == self._sheets[panel] and not self._wanted_row:
+        if content == self._contents[panel] and not self._wanted_row:
             return
-        self._sheets[panel] = sheet
+        self._contents[panel], panel.border_subtitle = content, Content(content.summary)
         # Keeping an unseen cursor in place would scroll new rows above it out of view.
         stays_at_top = panel is self.side and self.list.has_focus and not panel.scroll_y
-        if self._wanted_row and any(row.key == self._wanted_row for row in sheet.rows):
-            panel.show(sheet.rows, self._wanted_row)
+        if self._wanted_row and any(row.key == self._wanted_row for row in content.rows):
+            panel.show(content.rows, self._wanted_row)
             self.give_focus(panel)
             self._wanted_row = ""
         elif from_top or stays_at_top or self.box.has_focus:
-            panel.show(sheet.rows)
+            panel.show(content.rows)
         else:
-            panel.show(sheet.rows, panel.key, in_place=True)
+            panel.show(content.rows, panel.key, in_place=True)
 
     @on(RowList.Chosen)
     def _chosen(self, event: RowList.Chosen) -> None:
-        if sentence := self._sheets[self._active].sentences.get(event.key):
+        if sentence := self._contents[self._active].sentences.get(event.key):
             self.post_message(Go(Place("gate", sentence, event.key)))
         elif self.entry:
             self.post_message(Go(self.place_of(self.entry)))
@@ -201,13 +188,13 @@ class GatePane(Pane):
         key = self._active.key
         if self.entry:
             self.desktop.edit_entry(self.entry)
-        elif place := self._sheets[self._active].places.get(key):
+        elif place := self._contents[self._active].places.get(key):
             self.desktop.edit_file(*place)
-        elif self._loader.override or (self._review and not self._review.rules.is_absent):
+        elif self._loader.override or (self._report and not self._report.rules.is_absent):
             self.tell("These rules are not in a file that can be opened here.")
         else:
-            cure = f"Press {keys.key('init')} to write them into the repository."
-            self.tell(f"These are the built-in rules. {cure}")
+            offer = f"Press {keys.key('init')} to copy them into the repository, for editing."
+            self.tell(f"These are the built-in rules. {offer}")
 
     def action_submit(self) -> None:
         self.action_leave()

@@ -1,11 +1,11 @@
-"""The Gate pane's two lists: the verdict on a sentence, and what the repository holds."""
+"""The Gate pane's two lists: the verdict on a sentence, and the rules with their tests."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ....core.features.gate.advice import Advice
+from ....core.features.gate.answer import GateAnswer
 from ....core.features.gate.cases import CaseResult, GateCase
 from ....core.features.gate.checks import PrerequisiteCheck
 from ....core.features.gate.matching import PASS, GateVerdict, TransitionScore, as_written
@@ -13,31 +13,47 @@ from ....core.features.gate.rule_errors import why_no_verdict
 from ....core.features.gate.rules import FOLDER, MINIMAL, Prerequisite, Rules, Transition
 from ....core.index.search.finder import SearchResults
 from ....core.model.entry import Problem
-from ....core.system.text import printable
+from ....core.system.text import counted, printable
 from ....widgets import glyphs
 from ....widgets.row_list import Row
-from ....widgets.styled_text import Line, Span
+from ....widgets.styled_text import Line, Span, wrap
 from ...common import keys
 from ...common.places import target
-from ...common.spans import BLANK, DOT, SPACE, heading, message, span, wrapped
+from ...common.spans import BLANK, SPACE, heading, message, span, wrapped
 from ..search.rows import hit_row
 from .diagram import diagram
 
 _BAR_CELLS = 8
-_MAX_FINDINGS = 50
+_MAX_LISTED = 50
 _MAX_TERMS = 5
+_WARNING = f" {glyphs.WARNING.text} "
 
 
 @dataclass
-class Sheet:
+class PanelContent:
+    """The rows of one list. By a row's key, the file and line to edit and the sentence to try."""
+
     rows: list[Row] = field(default_factory=list)
     places: dict[str, tuple[str, int]] = field(default_factory=dict)
-    """The file and line of each row that has them, by the row's key."""
     sentences: dict[str, str] = field(default_factory=dict)
     summary: str = ""
 
+    def add(
+        self,
+        lines: list[Line],
+        key: str,
+        source: Transition | Prerequisite | GateCase | Problem,
+        *,
+        can_edit: bool = True,
+    ) -> None:
+        self.rows.append(Row(lines, key))
+        if can_edit:
+            self.places[key] = source.path, source.line
+
 
 class RuleReport(NamedTuple):
+    """The rules, their lint findings, and how the test cases did."""
+
     rules: Rules
     findings: Sequence[Problem]
     results: Sequence[CaseResult]
@@ -49,65 +65,60 @@ def sentence_of(case: GateCase) -> str:
     return printable("; ".join(filter(None, [case.input, case.context])))
 
 
-def verdict_sheet(
-    rules: Rules, verdict: GateVerdict, advice: Sequence[Advice], width: int
-) -> Sheet:
-    sheet = Sheet()
-    move = verdict.winner.transition if verdict.winner else None
-
-    def add(lines: list[Line], key: str, rule: Transition | Prerequisite | None) -> None:
-        sheet.rows.append(Row(lines, key))
-        if rule and rules.is_editable:
-            sheet.places[key] = rule.path, rule.line
-
-    sheet.rows += [*_headline(rules, verdict, width), diagram(rules.transitions, move, width)]
-    sheet.rows += [
-        Row(wrapped(f" {glyphs.WARNING.text} ", one.message, "warn", width)) for one in advice
-    ]
-    if move:
-        met = sum(bool(check.words) for check in verdict.checks)
-        count = f"{met} of {len(verdict.checks)} met" if verdict.checks else "none"
-        sheet.rows += [*[BLANK] * bool(advice), heading("Prerequisites", count)]
+def verdict_panel(answer: GateAnswer, width: int) -> PanelContent:
+    rules, verdict, can_edit = answer.rules, answer.verdict, answer.rules.is_editable
+    winner = verdict.winner.transition if verdict.winner else None
+    panel = PanelContent([_headline(rules, verdict, width), BLANK])
+    panel.summary = f"using {'the built-in' if rules.source == MINIMAL else 'your own'} rules"
+    panel.rows.append(diagram(rules.transitions, winner, width))
+    panel.rows += [Row(wrapped(_WARNING, one.message, "warn", width)) for one in answer.advice]
+    if winner:
+        panel.rows += [*[BLANK] * bool(answer.advice), heading("Prerequisites", verdict.progress)]
         for check in verdict.checks:
-            add(_check_lines(check, width), target("check", check.id), check.rule or move)
-        sheet.rows.append(BLANK)
-    sheet.rows.append(heading("Transitions", "by score" if move else ""))
+            key = target("check", check.id)
+            panel.add(_check_lines(check, width), key, check.rule or winner, can_edit=can_edit)
+        panel.rows.append(BLANK)
+    panel.rows.append(heading("Transitions", "by how well your sentence matches"))
     best = verdict.winner.score if verdict.winner else 1.0
     for at, score in sorted(enumerate(verdict.scores), key=lambda pair: -pair[1].score):
         lines = _score_lines(score, best, width, has_won=score is verdict.winner)
-        add(lines, target("move", str(at)), score.transition)
-    return sheet
+        panel.add(lines, target("move", str(at)), score.transition, can_edit=can_edit)
+    return panel
 
 
-def _headline(rules: Rules, verdict: GateVerdict, width: int) -> list[Row]:
+def _headline(rules: Rules, verdict: GateVerdict, width: int) -> Row:
+    example = next(
+        (f", such as “{one.terms[0].written}”" for one in rules.transitions if one.terms), ""
+    )
     if not verdict.text.strip():
-        purpose = "Type a move in plain words, to see what the rules still ask for."
-        return [message(purpose), BLANK]
-    if reason := why_no_verdict(rules, verdict):
-        title = Line(
-            [Span(" ? No verdict", "strong warn"), Span("  the rules are damaged", "muted")]
+        return message(
+            "The gate checks whether work is ready for its next phase. "
+            f"Type what you want to do next{example}, to see what must be in place first."
         )
-        return [Row([title, *wrapped("   ", reason, "warn", width)]), BLANK]
+    if reason := why_no_verdict(rules, verdict):
+        title = Span(" ? No verdict, because the rules have errors", "strong warn")
+        return Row([Line([title]), *wrapped("   ", reason, "warn", width)])
     if verdict.winner is None:
-        parts = [Span(" ? Nothing was checked", "strong"), Span("  no move matches", "muted")]
-    else:
-        origin, goal, status = verdict.outcome
-        mark, style = (glyphs.PASSED if status == PASS else glyphs.FAILED)[:2]
-        parts = [
-            Span(f" {mark} {status}", f"strong {style}"),
-            span(f"  {origin} → {goal}", "strong"),
-        ]
-    return [Row([Line(parts)]), BLANK]
+        hint = wrapped("   ", f"No rule matches. Say what comes next{example}.", "muted", width)
+        return Row([Line([Span(" ? Nothing was checked", "strong")]), *hint])
+    origin, goal, status = verdict.outcome
+    mark, style = (glyphs.PASSED if status == PASS else glyphs.FAILED)[:2]
+    result = Span(f" {mark} {status}", f"strong {style}")
+    return Row([Line([result, span(f"  {origin} → {goal}", "strong")])])
 
 
 def _check_lines(check: PrerequisiteCheck, width: int) -> list[Line]:
-    if check.words:
-        words = span(", ".join(as_written(check.words)), "match")
-        return [Line([SPACE, glyphs.PASSED, SPACE, span(check.id), Span("  "), words])]
-    glyph = glyphs.FAILED if check.rule else glyphs.UNKNOWN
-    mark = Span(f" {glyph.text} ", glyph.style)
-    gap = check.rule.gap if check.rule else "No row defines this id, so the move cannot pass."
-    return [Line([mark, span(check.id, "strong")]), *wrapped("   ", gap, "muted", width)]
+    """What it asks for, and then its id with the words that met it."""
+    mark = glyphs.PASSED if check.words else glyphs.FAILED if check.rule else glyphs.UNKNOWN
+    asked = check.rule.gap if check.rule else "No rule defines this id, so it cannot pass."
+    first, *rest = wrap(span(asked).text, width - 3) or [""]
+    words = ", ".join(as_written(check.words))
+    met = [Span(" · met by: ", "muted"), span(words, "match")] if words else []
+    return [
+        Line([SPACE, mark, SPACE, Span(first)]),
+        *(Line([Span(f"   {line}")]) for line in rest),
+        Line([span(f"   {check.id}", "muted"), *met]),
+    ]
 
 
 def _score_lines(score: TransitionScore, best: float, width: int, *, has_won: bool) -> list[Line]:
@@ -121,89 +132,81 @@ def _score_lines(score: TransitionScore, best: float, width: int, *, has_won: bo
     return [first, *wrapped("     ", ", ".join(as_written(score.words)), "code", width)]
 
 
-def repository_sheet(
-    review: RuleReport, related: SearchResults | None, override: str, width: int
-) -> Sheet:
-    sheet = Sheet()
-    hits = related.hits if related else []
-    sheet.rows += [heading("Related constraints", "" if hits else "none" if related else "unknown")]
-    sheet.rows += [hit_row(hit, related.marks) for hit in hits if related]
-    sheet.rows.append(BLANK)
-    _add_source(sheet, review, override, width)
-    _add_cases(sheet, review, width)
-    _add_moves(sheet, review.rules, width)
-    return sheet
+def rules_panel(
+    report: RuleReport, related: SearchResults | None, knowledge_base: str, width: int
+) -> PanelContent:
+    remark = "" if related and related.hits else "none found" if related else "not searched"
+    hits = [hit_row(hit, related.marks) for hit in related.hits] if related else []
+    panel = PanelContent([heading("Related constraints", remark), *hits, BLANK])
+    _add_source(panel, report, knowledge_base, width)
+    _add_cases(panel, report, width)
+    _add_transitions(panel, report.rules, width)
+    return panel
 
 
-def _add_moves(sheet: Sheet, rules: Rules, width: int) -> None:
-    sheet.rows += [BLANK, heading("What each move asks for")]
-    for at, move in enumerate(rules.transitions[:_MAX_FINDINGS]):
-        said = ", ".join(term.written for term in move.terms[:_MAX_TERMS])
-        lines = [
-            Line([span(f" {move.origin} → {move.target}", "strong")]),
-            *wrapped("   say    ", said, "muted", width),
-            *wrapped("   needs  ", ", ".join(move.prerequisites) or "nothing", "", width),
-        ]
-        sheet.rows.append(Row(lines, key := target("rule", str(at))))
-        if rules.is_editable:
-            sheet.places[key] = move.path, move.line
-
-
-def _add_source(sheet: Sheet, review: RuleReport, override: str, width: int) -> None:
-    rules, findings = review.rules, review.findings
-    if rules.source == MINIMAL:
-        cure = f" Esc, then {keys.key('init')}, writes the built-in ones there." * rules.is_absent
-        sheet.rows.append(heading("Rules", "minimal (built in)"))
-        sheet.rows.append(message(f"{rules.fallback_reason}.{cure}", "muted" if cure else "warn"))
-        findings = [finding for finding in findings if finding.line]
+def _add_source(panel: PanelContent, report: RuleReport, knowledge_base: str, width: int) -> None:
+    rules, findings = report.rules, report.findings
+    if rules.source != MINIMAL:
+        panel.rows.append(heading("Rules", f"from {knowledge_base or FOLDER}"))
     else:
-        sheet.rows.append(heading("Rules", f"knowledge base · {override or FOLDER}"))
-    _add_problems(sheet, findings, width, can_open=rules.is_local)
+        offer = (
+            f"To edit them, press Esc and then {keys.key('init')}, which copies them to {FOLDER}/."
+        )
+        text, style = (offer, "muted") if rules.is_absent else (f"{rules.fallback_reason}.", "warn")
+        panel.rows += [heading("Rules", "built into ktw"), message(text, style)]
+        findings = [finding for finding in findings if finding.line]
+    _add_problems(panel, findings, width, can_edit=rules.is_local)
 
 
-def _add_problems(sheet: Sheet, problems: Sequence[Problem], width: int, *, can_open: bool) -> None:
-    for path, line, text in problems[:_MAX_FINDINGS]:
-        key = target("problem", f"{path}:{line} {text}")
+def _add_problems(
+    panel: PanelContent, problems: Sequence[Problem], width: int, *, can_edit: bool = True
+) -> None:
+    for problem in problems[:_MAX_LISTED]:
+        path, line, text = problem
         place = os.path.basename(path) + (f":{line}" if line else "")
-        sheet.rows.append(
-            Row(wrapped(f" {glyphs.WARNING.text} ", f"{place} {text}", "warn", width), key)
-        )
-        if can_open:
-            sheet.places[key] = path, line
-    if len(problems) > _MAX_FINDINGS:
-        sheet.rows.append(message(f"and {len(problems) - _MAX_FINDINGS:,} more"))
+        lines = wrapped(_WARNING, f"{place} {text}", "warn", width)
+        panel.add(lines, target("problem", f"{path}:{line} {text}"), problem, can_edit=can_edit)
+    if len(problems) > _MAX_LISTED:
+        panel.rows.append(message(f"and {counted(len(problems) - _MAX_LISTED, 'more problem')}"))
 
 
-def _add_cases(sheet: Sheet, review: RuleReport, width: int) -> None:
-    failing = sum(not result.passes for result in review.results)
-    counts = {
-        "pass": len(review.results) - failing,
-        "fail": failing,
-        "unreadable": len(review.unreadable),
-    }
+def _add_cases(panel: PanelContent, report: RuleReport, width: int) -> None:
+    passed = sum(result.passes for result in report.results)
+    failed = len(report.results) - passed
+    counts = {"passed": passed, "failed": failed, "unreadable": len(report.unreadable)}
     tally = " · ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-    sheet.summary = f"cases: {tally}" if tally else ""
-    sheet.rows += [BLANK, heading("Saved cases", tally or "none")]
+    panel.summary = tally and f"test cases: {tally}"
+    panel.rows += [BLANK, heading("Test cases", tally or "none yet")]
     if not tally:
-        offer = f"{keys.key('save')} saves the sentence and its verdict, to test the rules against."
-        sheet.rows.append(message(offer))
-    _add_problems(sheet, review.unreadable, width, can_open=True)
-    for result in sorted(review.results, key=lambda one: (one.passes, one.case.input.lower())):
-        case, outcome = result
-        sentence = sentence_of(case)
-        key = target("case", f"{case.path}:{case.line}")
-        mark = (
-            Span(f" {glyphs.PASSED.text} pass", "good")
-            if result.passes
-            else Span(f" {glyphs.FAILED.text} fail", "strong bad")
+        offer = (
+            f"Press {keys.key('save')} to save a sentence and its verdict as a test of the rules."
         )
-        lines = [Line([mark, DOT, span(sentence)], [span(f"→ {outcome.target}", "muted")])]
+        panel.rows.append(message(offer))
+    _add_problems(panel, report.unreadable, width)
+    for result in sorted(report.results, key=lambda one: (one.passes, one.case.input.lower())):
+        case, outcome = result
+        key = target("case", f"{case.path}:{case.line}")
+        panel.sentences[key] = sentence = sentence_of(case)
+        mark = glyphs.PASSED if result.passes else glyphs.FAILED
+        name = [SPACE, mark, SPACE, span(sentence)]
+        lines = [Line(name, [span(f"expects {case.expected.status}", "muted")])]
         if not result.passes:
             lines = [
-                Line([mark, DOT, span(sentence)]),
+                Line(name),
                 Line([Span("   expected ", "muted"), span(str(case.expected))]),
-                Line([Span("   is       ", "muted"), span(str(outcome), "bad")]),
+                Line([Span("   got      ", "muted"), span(str(outcome), "bad")]),
             ]
-        sheet.rows.append(Row(lines, key))
-        sheet.places[key] = case.path, case.line
-        sheet.sentences[key] = sentence
+        panel.add(lines, key, case)
+
+
+def _add_transitions(panel: PanelContent, rules: Rules, width: int) -> None:
+    panel.rows += [BLANK, heading("What each transition requires")]
+    for at, one in enumerate(rules.transitions[:_MAX_LISTED]):
+        terms = ", ".join(term.written for term in one.terms[:_MAX_TERMS])
+        lines = [Line([span(f" {one.origin} → {one.target}", "strong")])]
+        lines += wrapped("   ", f"Detected by: {terms}", "muted", width)
+        for name in one.prerequisites:
+            rule = rules.prerequisite(name)
+            lines += wrapped("   - ", f"{rule.gap} ({name})" if rule else name, "", width)
+        lines += [] if one.prerequisites else [Line([Span("   Nothing is required.")])]
+        panel.add(lines, target("rule", str(at)), one, can_edit=rules.is_editable)

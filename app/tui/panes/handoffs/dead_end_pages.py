@@ -1,4 +1,4 @@
-"""Dead ends in the reader: all of a topic's, or those that a next step runs into."""
+"""The reader's pages for dead ends: all of a topic's, or those that match a next step."""
 
 from functools import partial
 
@@ -32,7 +32,7 @@ def ruled_out_page(store: HandoffStore, topic: str) -> Page:
 
 
 def check_page(store: HandoffStore, step: str, topic: str, *, with_entries: bool = False) -> Page:
-    """Against every topic's dead ends. Those of other topics say whose they are."""
+    """Checks against every topic's dead ends, and names the topic where it is another."""
     ruled_out, near, rejected = store.check(step, with_entries=with_entries)
     own = [one for one in ruled_out if is_same(one.topic, topic)]
     if own:
@@ -51,8 +51,13 @@ def check_page(store: HandoffStore, step: str, topic: str, *, with_entries: bool
         (glyphs.SIMILAR, [*entry_link(hit)[2:], BREAK, span(f"rejected: {reason}", "muted")])
         for hit, reason in rejected
     ]
-    blocks += [paragraph(Span("Related", "strong accent")), columns(related)] if related else []
-    count = f"{len(ruled_out):,} exact · {len(related)}{' ' if with_entries else '… '}related"
+    blocks += (
+        [paragraph(Span("Similar approaches", "strong accent")), columns(related)]
+        if related
+        else []
+    )
+    exact = counted(len(ruled_out), "exact match", "exact matches")
+    count = f"{exact} · {len(related)} similar{'' if with_entries else '…'}"
     completed = None if with_entries else partial(check_page, store, step, topic, with_entries=True)
     return Page("Next step", spaced(blocks), count, completed)
 
@@ -62,10 +67,4 @@ def dead_end_row(one: RuledOut, topic: str) -> Pair:
     elsewhere = [] if is_same(one.topic, topic) else [Span(" in ", "muted"), other]
     source = span(one.short_id.rpartition("/")[2], "link", target("handoff", one.handoff))
     reason = [BREAK, span(one.reason)] if one.reason else []
-    return glyphs.FAILED, [
-        span(one.approach, "strong"),
-        Span("  "),
-        source,
-        *elsewhere,
-        *reason,
-    ]
+    return glyphs.FAILED, [span(one.approach, "strong"), Span("  "), source, *elsewhere, *reason]

@@ -1,10 +1,10 @@
-"""The Handoffs pane's dialogs: a review's note, the contract, and a new row."""
+"""The Handoffs pane's dialogs: a review's note, the list of fields, and a new field."""
 
 import asyncio
 import json
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from rich.console import RenderableType
 from textual.binding import Binding, BindingType
@@ -13,7 +13,7 @@ from ....core.features.handoffs.chains import HandoffSummary
 from ....core.features.handoffs.contract import Contract
 from ....core.features.handoffs.contract_files import add_field, load_contract
 from ....core.features.handoffs.writing import write_review
-from ....core.system.masking import Masker
+from ....core.sources.handoffs.handoff import APPROVED, ReviewVerdict
 from ....core.system.payloads import parse_object
 from ....core.system.text import printable, shorten
 from ....widgets import glyphs
@@ -26,47 +26,47 @@ from ...common.spans import DOT, span
 from ...common.toasts import tell_notes
 from ...pages.page import spaced
 
-_NEW_ROW = (
+_NEW_FIELD = (
     "key: \nrequired: false\nreaders: [next agent, reviewer]\nsemantics: \nshape: {type: string}\n"
 )
-_NEW_ROW_HINT = "A row can never be changed. It may name a key that it `supersedes` or `retires`."
+_NEW_FIELD_HINT = (
+    "`semantics` says what the field means, and `shape` is a JSON Schema. A field cannot be "
+    "changed later, but a new one may name a key that it `supersedes` or `retires`."
+)
 
 
 def review_prompt(
-    root: str,
-    handoff: HandoffSummary,
-    verdict: Literal["approved", "needs-changes"],
-    done: Callable[[str], None],
+    root: str, handoff: HandoffSummary, verdict: ReviewVerdict, done: Callable[[str], None]
 ) -> PromptDialog:
-    title = (
-        f"{'Approve' if verdict == 'approved' else 'Needs changes'}: {shorten(handoff.title, 50)}"
-    )
+    name = shorten(handoff.title, 50)
+    action = "Approve" if verdict == APPROVED else "Request changes to"
 
     async def submit(note: str) -> str:
-        masker = Masker()
-        if not (
-            fault := await error_of(partial(write_review, root, handoff, verdict, note, masker))
-        ):
-            marked = f"Marked “{shorten(handoff.title, 50)}” as {verdict}."
-            done(" ".join([marked, "Commit .ktw/ to share it.", *masker.notes()]))
-        return fault
+        masked: list[str] = []
+        error = await error_of(lambda: masked.extend(write_review(root, handoff, verdict, note)[1]))
+        if not error:
+            done(" ".join([f"Marked “{name}” as {verdict}. Commit .ktw/ to share it.", *masked]))
+        return error
 
-    return PromptDialog(
-        printable(title), "Add a note if you like. It is stored beside the handoff.", submit
-    )
+    hint = "Add a note if you like. It is stored beside the handoff."
+    return PromptDialog(printable(f"{action}: {name}"), hint, submit)
 
 
 class ContractDialog(TextDialog):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("plus,equals_sign", "add_row", "add a row")]
+    """Lists the fields of a handoff, and adds one."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("plus,equals_sign", "add_field", "add a field")
+    ]
 
     def __init__(self, root: str) -> None:
-        super().__init__("Contract", [], "+ add a row · esc close")
+        super().__init__("Contract: the fields of a handoff", [], "+ add a field · esc close")
         self._root = root
 
     async def on_screen_resume(self) -> None:
         self.document.show(_described(await asyncio.to_thread(load_contract, self._root)))
 
-    def action_add_row(self) -> None:
+    def action_add_field(self) -> None:
         def add(text: str) -> list[str]:
             added = add_field(self._root, parse_object(text, "the field"))
             return [*added.notes, *added.warnings]
@@ -75,7 +75,7 @@ class ContractDialog(TextDialog):
             return await error_of(partial(tell_notes, self.app, partial(add, text)))
 
         self.app.push_screen(
-            PromptDialog("New row, as YAML or JSON", _NEW_ROW_HINT, submit, text=_NEW_ROW)
+            PromptDialog("New field, as YAML or JSON", _NEW_FIELD_HINT, submit, text=_NEW_FIELD)
         )
 
 
@@ -85,11 +85,13 @@ def _described(contract: Contract) -> list[RenderableType]:
         paragraph(span(glyphs.warning(f"{p.path}: {p.message}"), "bad")) for p in problems
     ]
     rows = []
-    for row in contract.fields:
-        is_live = row in contract.active
-        readers = [DOT, span(f"read by {', '.join(row.readers)}", "muted")] if row.readers else []
-        shape = "" if row.shape is None else json.dumps(row.shape, ensure_ascii=False)
-        about = [span(contract.state_of(row), "strong" if is_live else "warn"), *readers]
-        text = [Span("\n"), span(row.semantics), Span("\n"), span(shape, "code"), Span("\n ")]
-        rows.append((span(row.key, "strong accent" if is_live else "muted"), [*about, *text]))
+    for field in contract.fields:
+        is_active = field in contract.active
+        readers = (
+            [DOT, span(f"read by {', '.join(field.readers)}", "muted")] if field.readers else []
+        )
+        shape = "" if field.shape is None else json.dumps(field.shape, ensure_ascii=False)
+        about = [span(contract.state_of(field), "strong" if is_active else "warn"), *readers]
+        text = [Span("\n"), span(field.semantics), Span("\n"), span(shape, "code"), Span("\n ")]
+        rows.append((span(field.key, "strong accent" if is_active else "muted"), [*about, *text]))
     return spaced([*blocks, columns(rows)])

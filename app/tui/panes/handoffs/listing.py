@@ -1,4 +1,4 @@
-"""Which handoffs the pane lists. This runs off the UI thread."""
+"""Building the Handoffs pane's list, off the UI thread."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +14,8 @@ from .rows import described, document_row, handoff_row
 
 
 class HandoffListing(NamedTuple):
+    """The rows of the list, with the handoffs that they were made from."""
+
     chains: HandoffChains | None
     rows: Sequence[Row]
     title: str
@@ -33,14 +35,14 @@ def listing_of(
             rows = [handoff_row(summary, chains), BLANK, *rows]
         elif wanted == visited and (wanted in chains.earlier or wanted in chains.later):
             rows = [document_row(wanted), BLANK, *rows]
-    empty = "No handoff passes the filters." if chains.handoffs else "No handoffs here yet."
+    empty = "No handoff matches the filters." if chains.handoffs else "No handoffs here yet."
     title = " · ".join([counted(len(found), "handoff"), *described(selection)])
     rows = rows or [BLANK, message(empty, "strong")]
-    if faults := store.problems:
-        first = f"{faults[0].path}: {faults[0].message}"
-        cure = f"{keys.key('problems')} lists them" if faults[1:] else first
+    if problems := store.problems:
+        first = f"{problems[0].path}: {problems[0].message}"
+        detail = f"press {keys.key('problems')} to list them" if problems[1:] else first
         rows = [
-            message(glyphs.warning(f"{counted(len(faults), 'warning')}: {cure}"), "warn"),
+            message(glyphs.warning(f"{counted(len(problems), 'warning')}: {detail}"), "warn"),
             *rows,
         ]
     return HandoffListing(chains, rows, printable(title), len(found) > limit)

@@ -1,4 +1,4 @@
-"""A handoff in the reader: whole, or as its changes."""
+"""The reader's pages for a handoff: in full, or what changed since the previous one."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ from ....widgets import glyphs
 from ....widgets.document import columns, paragraph
 from ....widgets.styled_text import Span
 from ...common.places import target
-from ...common.spans import BREAK, DOT, SPACE, span, topic_link, with_ids
+from ...common.spans import BREAK, SPACE, dotted, span, topic_link, with_ids
 from ...pages.page import MAX_LISTED, Named, Page, Pair, and_more, notice, offers, prose, spaced
 from .rows import REVIEW_MARKS, mark_of, when
 
@@ -45,7 +45,7 @@ def handoff_page(store: HandoffStore, summary: HandoffSummary, problems: Sequenc
     blocks = [_header(summary, chains)]
     blocks += [columns(top)] if top else []
     blocks += [*body, columns(about)]
-    return Page("Handoff", spaced(blocks), _position(chains, summary.id, _ticked(handoff)))
+    return Page("Handoff", spaced(blocks), _position(chains, summary.id, _tasks_done(handoff)))
 
 
 def document_page(store: HandoffStore, path: str) -> Page:
@@ -59,21 +59,21 @@ def document_page(store: HandoffStore, path: str) -> Page:
 def changes_page(store: HandoffStore, summary: HandoffSummary) -> Page:
     chains = store.chains
     if not (previous := chains.previous_handoff(summary.id)):
-        return notice(
-            "Changes", "No handoff comes before this one, so there is nothing to compare."
-        )
+        return notice("Changes", "There is no earlier handoff to compare this one with.")
     before, after = store.load(chains.handoffs[previous]), store.load(summary)
     changes = changed_fields(before, after)
     commits = commits_between(store.workspace.project.root, before, after)
+    remark = commits.caveat or f"{counted(commits.total, 'commit')} between the two handoffs"
     blocks: list[RenderableType] = [
         _header(summary, chains),
-        columns([(Span("Since", "muted"), step_link(chains, previous))]),
-        paragraph(
-            Span("Commits", "strong accent"), span(f"  {commits.caveat or commits.total}", "muted")
-        ),
+        columns([(Span("Compared with", "muted"), _step_link(chains, previous))]),
+        paragraph(Span("Commits", "strong accent"), span(f"  {remark}", "muted")),
     ]
     listed: list[Pair] = [
-        (Span(one.id, "code"), [span(one.subject), span(f"  {one.author}, {one.date}", "muted")])
+        (
+            Span(one.short_id, "code"),
+            [span(one.subject), span(f"  {one.author}, {one.date:%Y-%m-%d}", "muted")],
+        )
         for one in commits.listed
     ]
     blocks += [columns([*listed, *and_more(commits.total - len(listed))])] if listed else []
@@ -100,8 +100,7 @@ def _header(summary: HandoffSummary, chains: HandoffChains) -> RenderableType:
         span(when(summary.created_at), "muted"),
         REVIEW_MARKS[chains.review_state(summary)],
     ]
-    shown = [part for badge in badges if badge.text for part in (DOT, badge)][1:]
-    return paragraph(span(summary.title, "strong"), BREAK, mark, SPACE, *shown)
+    return paragraph(span(summary.title, "strong"), BREAK, mark, SPACE, *dotted(*badges))
 
 
 def _fields(handoff: Handoff, named: Named) -> list[RenderableType]:
@@ -114,13 +113,12 @@ def _fields(handoff: Handoff, named: Named) -> list[RenderableType]:
                 for approach, reason in handoff.dead_ends[:MAX_LISTED]
             ]
             table = columns([*rows, *and_more(len(value) - MAX_LISTED)])
-            blocks.append(Group(paragraph(title), table, offers({"new": "Keep one as an entry"})))
-        elif (key, value) not in (("goal", handoff.title), ("status", handoff.status)):
             blocks.append(
-                paragraph(
-                    title, BREAK, *_text("none" if value == [] else as_text(value), named=named)
-                )
+                Group(paragraph(title), table, offers({"new": "Write a record from one of these"}))
             )
+        elif (key, value) not in (("goal", handoff.title), ("status", handoff.status)):
+            text = "none" if value == [] else as_text(value)
+            blocks.append(paragraph(title, BREAK, *_text(text, named=named)))
     more = and_more(len(handoff.payload) - MAX_LISTED)
     return [*blocks, columns(more)] if more else blocks
 
@@ -138,21 +136,17 @@ def _text(text: str, style: str = "", *, named: Named | None = None) -> list[Spa
     return [*with_ids(Span(printable(text[:_MAX_TEXT], multiline=True), style), named or {}), *rest]
 
 
-def step_link(chains: HandoffChains, step: str) -> list[Span]:
+def _step_link(chains: HandoffChains, step: str) -> list[Span]:
     summary = chains.handoffs.get(step)
     mark = mark_of(summary.status) if summary else glyphs.NOTE._replace(style="muted")
     return [mark, SPACE, span(summary.title if summary else step, "link", target("handoff", step))]
 
 
 def _chain(chains: HandoffChains, step: str) -> list[Pair]:
-    later = chains.later.get(step, [])
-    onward = "→ Fork" if len(later) > 1 else "→ Next"
+    earlier, later = chains.earlier.get(step, []), chains.later.get(step, [])
     return [
-        *(
-            (Span("← Previous", "muted"), step_link(chains, one))
-            for one in chains.earlier.get(step, ())
-        ),
-        *((Span(onward, "muted"), step_link(chains, one)) for one in later[:MAX_LISTED]),
+        *((Span("← Previous", "muted"), _step_link(chains, one)) for one in earlier),
+        *((Span("→ Next", "muted"), _step_link(chains, one)) for one in later[:MAX_LISTED]),
         *(
             (Span(label_of(kind), "muted"), [span(f"not found here: {written}", "bad")])
             for kind, written in chains.unresolved.get(step, ())
@@ -174,12 +168,12 @@ def _reviews(chains: HandoffChains, summary: HandoffSummary) -> list[Pair]:
     ]
 
 
-def _ticked(handoff: Handoff) -> str:
+def _tasks_done(handoff: Handoff) -> str:
     boxes = handoff.payload["checkboxes"] if handoff.markdown is not None else []
-    return f"{sum(box['checked'] for box in boxes)} of {len(boxes)} ticked" if boxes else ""
+    return f"{sum(box['checked'] for box in boxes)} of {len(boxes)} tasks done" if boxes else ""
 
 
 def _position(chains: HandoffChains, step: str, remark: str = "") -> str:
     chain = chains.chain(step)
-    place = f"{chain.index(step) + 1:,} of {len(chain):,} in its chain" if len(chain) > 1 else ""
+    place = f"{chain.index(step) + 1:,} of {len(chain):,} linked handoffs" if len(chain) > 1 else ""
     return " · ".join(filter(None, [remark, place]))

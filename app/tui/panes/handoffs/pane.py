@@ -1,7 +1,6 @@
-"""The Handoffs pane."""
+"""The Handoffs pane's widget."""
 
 from functools import partial, reduce
-from typing import Literal
 
 from textual import on
 from textual.app import ComposeResult
@@ -9,6 +8,7 @@ from textual.content import Content
 from textual.widgets import Input
 
 from ....core.features.handoffs.chains import UNREVIEWED, HandoffFilter, HandoffSummary
+from ....core.sources.handoffs.handoff import ReviewVerdict
 from ....core.sources.handoffs.steps import step_key
 from ....core.system.text import printable
 from ....widgets.dialogs import Picker
@@ -30,23 +30,25 @@ _PAGE = 40
 _PURPOSE = (
     "A handoff is what an agent leaves for the next one: its goal, the state of the work, the next "
     "step, and what was ruled out.",
-    "Write one with `ktw handoff add FILE --topic T`, or derive one from a transcript with "
-    "`ktw handoff extract`. Markdown files in a handoffs/ folder are read as they are.",
+    "Write one with `ktw handoff add FILE --topic T`, or have a model write one with "
+    "`ktw handoff extract`. Markdown files in a handoffs/ folder are listed too.",
 )
 
 
 class HandoffsPane(ReadingPane):
+    """Lists the handoffs, and shows the selected one, its changes or its topic's dead ends."""
+
     SPEC = SPEC
 
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
-        prompt = f"Press {keys.key('type')} and type a step, to see whether it was ruled out"
+        prompt = f"Press {keys.key('type')} and type a step, to see if it was already ruled out"
         self.box = TextBox("Next step", prompt)
         self._store = self.monitor.handoff_store
         self._selection = HandoffFilter()
         self._view = "handoff"
         self._visited = ""
-        """A step that was gone to, and so is listed whatever the filters say."""
+        """A handoff that the user jumped to. It is listed whatever the filters say."""
         self._limit = _PAGE
         self._keep_view = False
         self._listing = HandoffListing(None, (), "")
@@ -84,11 +86,8 @@ class HandoffsPane(ReadingPane):
         self._visit(place.subject)
 
     def _visit(self, step: str) -> None:
-        self._visited, self.wanted_row, self._keep_view = (
-            step,
-            step and target("handoff", step),
-            False,
-        )
+        self._visited, self._keep_view = step, False
+        self.wanted_row = step and target("handoff", step)
         self._request()
 
     def reload(self) -> None:
@@ -121,7 +120,7 @@ class HandoffsPane(ReadingPane):
             self.reload()
 
     @on(RowList.Moved)
-    def _left_the_check(self) -> None:
+    def _end_check(self) -> None:
         self._view = "handoff" if self._view == "check" else self._view
 
     @on(RowList.Chosen)
@@ -145,7 +144,9 @@ class HandoffsPane(ReadingPane):
             self.read_notice("Handoffs", steps={"filter": "Change the filters"})
             return
         else:
-            self.read_notice("Handoffs", *_PURPOSE, steps={"contract": "See a handoff's fields"})
+            self.read_notice(
+                "Handoffs", *_PURPOSE, steps={"contract": "See the fields that a handoff must have"}
+            )
             return
         self.reader.open(f"{view} {self._step} {self.box.value}", load, after=after)
 
@@ -172,16 +173,20 @@ class HandoffsPane(ReadingPane):
         if not (self._listing.chains and self._step):
             return
         if step := self._listing.chains.step(self._step, direction):
-            self._left_the_check()
+            self._end_check()
             self._visit(step)
         else:
             self.app.clear_notifications()
-            self.tell(f"The chain {'ends' if direction > 0 else 'starts'} here.")
+            self.tell(
+                f"No {'later' if direction > 0 else 'earlier'} handoff is linked to this one."
+            )
 
     def action_filter(self) -> None:
         if chains := self._listing.chains:
             rows = filter_rows(chains, self._selection)
-            self.app.push_screen(Picker("Filter", rows, "enter add or remove"), self._toggle)
+            self.app.push_screen(
+                Picker("Filter", rows, "enter turns a filter on or off"), self._toggle
+            )
 
     def action_unreviewed(self) -> None:
         self._toggle(target(UNREVIEWED))
@@ -193,8 +198,8 @@ class HandoffsPane(ReadingPane):
     async def action_record(self) -> None:
         await self.app.run_action("record_dead_end" if self._summary else "new_entry")
 
-    def action_review(self, verdict: Literal["approved", "needs-changes"]) -> None:
-        from .dialogs import review_prompt
+    def action_review(self, verdict: ReviewVerdict) -> None:
+        from .dialogs import review_prompt  # The pane opens faster without the contract.
 
         if summary := self._summary:
             prompt = review_prompt(self.workspace.project.root, summary, verdict, self._reviewed)
@@ -214,7 +219,7 @@ class HandoffsPane(ReadingPane):
     def action_edit(self) -> None:
         summary = self._summary
         if summary and summary.path.endswith(".json"):
-            cure = f"Press {keys.key('object')} to ask for changes."
-            self.tell(f"A written handoff does not change. {cure}")
+            offer = f"Press {keys.key('object')} to request changes."
+            self.tell(f"This handoff cannot be edited. {offer}")
         elif self._step:
             self.desktop.edit_file(self._step, 1)

@@ -1,4 +1,4 @@
-"""The Handoffs pane's list, and the filters on offer."""
+"""The rows of the Handoffs pane's list and of its filter menu."""
 
 from collections import Counter
 
@@ -43,7 +43,7 @@ def handoff_row(summary: HandoffSummary, chains: HandoffChains) -> Row:
     mark, branches = mark_of(summary.status), len(chains.later.get(summary.id, ()))
     about = [
         span(shorten(summary.status, 20), mark.style),
-        Span(f"forks in {branches}" * (branches > 1), "warn"),
+        Span(f"{branches} follow-ups" * (branches > 1), "warn"),
         topic_link(summary.topic, "code"),
         span(when(summary.created_at), "muted"),
     ]
@@ -57,7 +57,8 @@ def handoff_row(summary: HandoffSummary, chains: HandoffChains) -> Row:
 def document_row(path: str) -> Row:
     lines = [Line([Span(f"{glyphs.NOTE.text} ", "muted"), span(path.rpartition("/")[2], "strong")])]
     return Row(
-        [*lines, Line([Span("  a document in this chain", "muted")])], target("handoff", path)
+        [*lines, Line([Span("  a document that a handoff links to", "muted")])],
+        target("handoff", path),
     )
 
 

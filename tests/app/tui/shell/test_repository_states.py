@@ -17,7 +17,7 @@ ESCAPE = "\x1b]0;title\x07\x1b[31m\x9b2J\u202e"
 SEEN = {
     "search": "Tax table",
     "graph": "Chains of decisions",
-    "gate": "Saved cases",
+    "gate": "Test cases",
     "profiles": "switching: dry-run",
     "handoffs": "No handoffs here yet",
     "evals": "No runs yet",

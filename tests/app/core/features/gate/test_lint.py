@@ -23,12 +23,12 @@ from tests.support import BACK, GO, PROOFREAD, SIGNED
         ),
         (BACK, SIGNED, ["prerequisites.md:7 row skipped: duplicate id 'signed'"]),
         ("back | a", "", ["transitions.md:6 row skipped: the header has 5 cells"]),
-        ("back | a | b | | rework, if not", "", ["transitions.md:6 'if not' stems to nothing"]),
-        ("back | a | b | |", "", ["transitions.md:6 'back' can never win: it has no"]),
+        ("back | a | b | | rework, if not", "", ["transitions.md:6 'if not' never matches"]),
+        ("back | a | b | |", "", ["transitions.md:6 'back' is never chosen: its Detection"]),
         (
             "twin | a | b | | hand in, send for reviewing",
             "",
-            ["transitions.md:6 'twin' can never win: 'go' wins"],
+            ["transitions.md:6 'twin' is never chosen: its words always select 'go'"],
         ),
         (
             "back | a | b | shut | rework",

@@ -70,7 +70,7 @@ def test_a_row_that_is_superseded_or_retired_is_no_longer_asked_for(root):
     assert contract.warnings(payload(other=1)) == [
         "'goal' is retired by no_goal; it is kept as given",
         "'next_step' is superseded by plan; it is kept as given",
-        "'other' has no row in the contract; it is kept as given",
+        "'other' is not a field of the contract; it is kept as given",
     ]
 
 
@@ -79,12 +79,12 @@ def test_a_row_that_is_superseded_or_retired_is_no_longer_asked_for(root):
     [
         (row("goal"), "never reused"),
         (row("Next_Step"), "never reused"),
-        (row(supersedes="ghost"), "no row has the key 'ghost'"),
-        (row(retires="next_step"), "already ended by 'plan'"),
+        (row(supersedes="ghost"), "no field has the key 'ghost'"),
+        (row(retires="next_step"), "'plan' already supersedes or retires"),
         (row("../x"), "key: String should match"),
         (row(shape={"type": "text"}), "shape.type"),
         (row(shape={"$ref": "other.json"}), "must stay within the shape"),
-        (row(shape={"$ref": "#/nowhere"}), "leads nowhere"),
+        (row(shape={"$ref": "#/nowhere"}), "unresolved or circular"),
         (row(shape={"$ref": "#"}), "in a circle"),
         (row(shape={"pattern": "("}), "shape.pattern"),
         (row(shape={"items": {"typ": "string"}}), "shape.items.typ: is no keyword"),
@@ -121,7 +121,7 @@ def test_a_damaged_row_is_reported_and_stops_writes_until_it_is_retired(
     DAMAGE[cause](path)
     (problem,) = load_contract(root).errors
     assert (repo / problem.path, cause in problem.message) == (path, True)
-    with pytest.raises(BadInput, match="the contract is damaged"):
+    with pytest.raises(BadInput, match="the contract has an error"):
         add(risk="low")
     with pytest.raises(Refused, match="never reused"):
         add_field(root, row(key))

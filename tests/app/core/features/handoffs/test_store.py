@@ -161,4 +161,4 @@ def test_a_brief_keeps_its_budget_gives_up_dead_ends_last_and_says_so(
     assert budget * 0.8 < count_tokens(brief.text) == brief.tokens <= budget
     assert (len(brief.ruled_out) == 50) == all_dead_ends
     assert "Add retries." in brief.text
-    assert "Left out for the budget: parts of the handoff" in brief.text
+    assert "Left out to fit the budget: parts of the handoff" in brief.text
