@@ -78,7 +78,8 @@ def verdict_panel(answer: GateAnswer, width: int) -> PanelContent:
             key = target("check", check.id)
             panel.add(_check_lines(check, width), key, check.rule or winner, can_edit=can_edit)
         panel.rows.append(BLANK)
-    panel.rows.append(heading("Transitions", "by how well your sentence matches"))
+    remark = "by how well your sentence matches" if winner else "the changes of phase in the rules"
+    panel.rows.append(heading("Transitions", remark))
     best = verdict.winner.score if verdict.winner else 1.0
     for at, score in sorted(enumerate(verdict.scores), key=lambda pair: -pair[1].score):
         lines = _score_lines(score, best, width, has_won=score is verdict.winner)
@@ -149,9 +150,7 @@ def _add_source(panel: PanelContent, report: RuleReport, knowledge_base: str, wi
     if rules.source != MINIMAL:
         panel.rows.append(heading("Rules", f"from {knowledge_base or FOLDER}"))
     else:
-        offer = (
-            f"To edit them, press Esc and then {keys.key('init')}, which copies them to {FOLDER}/."
-        )
+        offer = f"To write your own, press Esc and then {keys.key('init')}: that creates {FOLDER}/."
         text, style = (offer, "muted") if rules.is_absent else (f"{rules.fallback_reason}.", "warn")
         panel.rows += [heading("Rules", "built into ktw"), message(text, style)]
         findings = [finding for finding in findings if finding.line]

@@ -20,7 +20,7 @@ _MAX_MATCHES = 10
 
 def ruled_out_page(store: HandoffStore, topic: str) -> Page:
     found = store.dead_ends.of_topic(topic)[::-1]
-    scope = f"in {topic}" if topic else "by handoffs without a topic"
+    scope = f"in the topic {topic}" if topic else "by handoffs without a topic"
     if not found:
         return notice("Ruled out", f"Nothing has been ruled out {scope}.")
     title = paragraph(span(f"Ruled out so far {scope}", "strong"), Span("  newest first", "muted"))
@@ -57,9 +57,10 @@ def check_page(store: HandoffStore, step: str, topic: str, *, with_entries: bool
         else []
     )
     exact = counted(len(ruled_out), "exact match", "exact matches")
-    count = f"{exact} · {len(related)} similar{'' if with_entries else '…'}"
-    completed = None if with_entries else partial(check_page, store, step, topic, with_entries=True)
-    return Page("Next step", spaced(blocks), count, completed)
+    similar = counted(len(related), "similar approach", "similar approaches")
+    summary = f"{exact} · {similar}{'' if with_entries else '…'}"
+    in_full = partial(check_page, store, step, topic, with_entries=True)
+    return Page("Next step", spaced(blocks), summary, None if with_entries else in_full)
 
 
 def dead_end_row(one: RuledOut, topic: str) -> Pair:
@@ -67,4 +68,10 @@ def dead_end_row(one: RuledOut, topic: str) -> Pair:
     elsewhere = [] if is_same(one.topic, topic) else [Span(" in ", "muted"), other]
     source = span(one.short_id.rpartition("/")[2], "link", target("handoff", one.handoff))
     reason = [BREAK, span(one.reason)] if one.reason else []
-    return glyphs.FAILED, [span(one.approach, "strong"), Span("  "), source, *elsewhere, *reason]
+    return glyphs.FAILED, [
+        span(one.approach, "strong"),
+        Span("  from handoff ", "muted"),
+        source,
+        *elsewhere,
+        *reason,
+    ]

@@ -63,7 +63,7 @@ def changes_page(store: HandoffStore, summary: HandoffSummary) -> Page:
     before, after = store.load(chains.handoffs[previous]), store.load(summary)
     changes = changed_fields(before, after)
     commits = commits_between(store.workspace.project.root, before, after)
-    remark = commits.caveat or f"{counted(commits.total, 'commit')} between the two handoffs"
+    remark = commits.caveat or f"{commits.total:,} between the two handoffs"
     blocks: list[RenderableType] = [
         _header(summary, chains),
         columns([(Span("Compared with", "muted"), _step_link(chains, previous))]),

@@ -33,7 +33,10 @@ from tests.support import BACK, GO, PROOFREAD, SIGNED
         (
             "back | a | b | shut | rework",
             "shut | to be | Gap.",
-            ["prerequisites.md:7 'shut' can never be met", "prerequisites.md:7 'to be' stems to"],
+            [
+                "prerequisites.md:7 'shut' can never be met",
+                "prerequisites.md:7 'to be' never match",
+            ],
         ),
     ],
 )

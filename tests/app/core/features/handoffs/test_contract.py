@@ -58,7 +58,7 @@ def test_a_new_row_is_both_asked_for_and_validated(root):
     ]
 
 
-def test_a_row_that_is_superseded_or_retired_is_no_longer_asked_for(root):
+def test_a_field_that_is_superseded_or_retired_is_no_longer_asked_for(root):
     add_field(root, row("plan", supersedes="next_step"))
     add_field(root, {"key": "no_goal", "retires": "goal", "semantics": "The task says it."})
     contract = load_contract(root)
@@ -85,14 +85,14 @@ def test_a_row_that_is_superseded_or_retired_is_no_longer_asked_for(root):
         (row(shape={"type": "text"}), "shape.type"),
         (row(shape={"$ref": "other.json"}), "must stay within the shape"),
         (row(shape={"$ref": "#/nowhere"}), "unresolved or circular"),
-        (row(shape={"$ref": "#"}), "in a circle"),
+        (row(shape={"$ref": "#"}), "unresolved or circular"),
         (row(shape={"pattern": "("}), "shape.pattern"),
-        (row(shape={"items": {"typ": "string"}}), "shape.items.typ: is no keyword"),
+        (row(shape={"items": {"typ": "string"}}), "shape.items.typ: is not a JSON Schema keyword"),
         (row(shape=None), "give a JSON Schema"),
         (row(meaning="x"), "meaning: unknown key"),
     ],
 )
-def test_a_row_that_may_not_be_added(root, given, cause):
+def test_a_field_that_may_not_be_added(root, given, cause):
     add_field(root, row("plan", supersedes="next_step"))
     with pytest.raises((BadInput, Refused), match=cause):
         add_field(root, given)
@@ -125,7 +125,7 @@ def test_a_damaged_row_is_reported_and_stops_writes_until_it_is_retired(
         add(risk="low")
     with pytest.raises(Refused, match="never reused"):
         add_field(root, row(key))
-    add_field(root, {"key": "mended", "retires": key, "semantics": "It was lost."})
+    add_field(root, {"key": "replacement", "retires": key, "semantics": "It was lost."})
     add(risk="low")
 
 
@@ -145,7 +145,7 @@ def test_history_shows_a_removal_that_left_no_trace_but_another_branch_is_whole(
     assert load_contract(root).errors == []
 
 
-def test_a_row_that_is_only_saved_another_way_is_not_edited(repo, root):
+def test_a_field_that_is_only_saved_another_way_is_not_edited(repo, root):
     path = repo / add_field(root, row())[1]
     text = json.dumps(json.loads(path.read_text()), indent=4, sort_keys=True)
     repo.write(path, "\ufeff" + text.replace("\n", "\r\n"))

@@ -134,9 +134,7 @@ def test_a_review_lies_beside_a_handoff_and_holds_for_the_text_that_was_read(rep
     assert titles(store.chains.select(HandoffFilter(unreviewed=True))) == ["Another plan"]
 
 
-def test_a_brief_has_the_latest_handoff_every_forks_dead_ends_and_entries_in_force(
-    repo, store, add
-):
+def test_a_brief_has_the_latest_handoff_every_forks_dead_ends_and_active_records(repo, store, add):
     entries = [entry("Tax"), entry("Old queue", status="superseded"), entry("Retries on the queue")]
     repo.project({"orders": topic("O", *entries), "other": topic("X", entry("Another queue"))})
     root = add(dead_ends=["Polling"])
@@ -147,7 +145,13 @@ def test_a_brief_has_the_latest_handoff_every_forks_dead_ends_and_entries_in_for
     assert (brief.handoff, brief.omitted) == (latest, [])
     assert [one.approach for one in brief.ruled_out] == ["Fax", "Mail", "Polling"]
     assert titles(brief.entries) == ["Retries on the queue", "Tax"]
-    for part in ("Drain the queue.", "level: 2", "Mail lost orders.", "1 other end", "Tax"):
+    for part in (
+        "Drain the queue.",
+        "level: 2",
+        "Mail lost orders.",
+        "1 other latest handoff",
+        "Tax",
+    ):
         assert part in brief.text
 
 

@@ -92,7 +92,7 @@ async def test_one_key_opens_a_rules_row_once_the_rules_are_in_the_repository(sh
     monkeypatch.setattr(Desktop, "edit_file", lambda _, *place: opened.append(place))
     async with workbench(shop) as ui:
         await state(ui, "ship")
-        await ui.sees("built into ktw", "using the built-in rules", "copies them to")
+        await ui.sees("built into ktw", "using the built-in rules", "To write your own")
         await ui.press("escape", "e")
         await ui.is_told("Press i")
         await ui.press("i")
