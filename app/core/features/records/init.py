@@ -34,7 +34,7 @@ _README = """\
 # Context
 
 Why this project is the way it is, as Keep the Why entries: one topic a file, one `## ` section an \
-entry. An entry says what holds, why, and what was ruled out.
+entry. An entry says what was decided, why, and what was ruled out.
 
 - Search with `ktw find "your question"`, or open `ktw-tui`.
 - Add with `ktw entry new TITLE --topic TOPIC --reason WHY`.

@@ -14,8 +14,8 @@ from ....widgets.styled_text import Line, Span
 from ...common.places import target
 from ...common.spans import (
     BLANK,
-    DOT,
     SPACE,
+    dotted,
     heading,
     message,
     span,
@@ -97,7 +97,7 @@ def _centre(hit: Hit, *, has_up: bool, has_down: bool) -> Row:
         )
 
     side = Span("│", "accent")
-    about = [status_label(hit), DOT, topic_link(hit.topic, "muted")]
+    about = dotted(status_label(hit), topic_link(hit.topic, "muted"))
     lines = [
         edge("╭", "┴" if has_up else "─", "╮"),
         Line([side, SPACE, status_mark(hit), SPACE, span(hit.title, "strong")], [side]),

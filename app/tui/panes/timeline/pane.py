@@ -111,9 +111,7 @@ class TimelinePane(ReadingPane):
         elif self.list.key == TOTALS:
             self.reader.open(TOTALS, partial(totals_page, self._list.authors), after=after)
         else:
-            steps = (
-                {"filter": "Change the filters"} if self._filters else {"new": "Record an entry"}
-            )
+            steps = {"filter": "Change the filters"} if self._filters else {"new": "Add a record"}
             self.read_notice("Timeline", *_PURPOSE, steps=steps)
 
     @on(RowList.Chosen)
