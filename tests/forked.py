@@ -92,7 +92,7 @@ if __name__ == "__main__":
     for name in (*_LIBRARIES, *(f"ktw_tui.{name}" for name in _OURS)):
         importlib.import_module(name)
     for listed in importlib.import_module("ktw_tui.main").COMMANDS.values():
-        if not listed.is_group and not listed.target.startswith("legacy"):
+        if not listed.is_group:
             listed.load()
     requests = socket.socket(fileno=os.dup(0))
     while descriptors := socket.recv_fds(requests, 1, 4)[1]:

@@ -41,8 +41,6 @@ def dispatch(arguments: list[str], table: Table) -> int:
         print(f"ktw {__version__}")
         return 0
     name = take_command(arguments, table)
-    if table[name].target.startswith("legacy:"):
-        return int(__import__(f"ktw_tui.cli.{name}", fromlist=["run"]).run(arguments))
     kind, context = table[name].load(), shell.ShellContext(".")
     try:
         values = Parser(name, table[name].summary, kind).values(arguments, context.read_stdin)
