@@ -29,8 +29,8 @@ class Listed(NamedTuple):
 COMMANDS = {
     "find": Listed(".search.find:Find", "search records, documents, comments and commits", "find"),
     "show": Listed(".search.show:Show", "print entries or commits in full", "show"),
-    "why": Listed(".why:Why", "list the reasons behind a file, line, symbol or change", "why"),
     "graph": Listed(".graph:ShowGraph", "list what an entry builds on or replaced", "graph"),
+    "why": Listed(".why:Why", "list the reasons behind a file, line, symbol or change", "why"),
     "index": Listed(".search.find:ListRecords", "list the records, or those of one topic"),
     "timeline": Listed(".timeline:ShowTimeline", "list what was decided, superseded and reverted"),
 
@@ -93,25 +93,19 @@ COMMANDS = {
 
     "handoff": Listed("", "write, read and review the notes that agents leave"),
     "handoff check": Listed(
-        ".handoff.reading:CheckStep", "check whether a step was ruled out; exit 1 if so", "check"
-    ),
+        ".handoff.reading:CheckStep", "check whether a step was ruled out; exit 1 if so", "check"),
     "handoff brief": Listed(
-        ".handoff.brief:ShowBrief", "summarise a topic for the agent that takes it over", "brief"
-    ),
+        ".handoff.brief:ShowBrief", "summarise a topic for the agent that takes it over", "brief"),
     "handoff add": Listed(
-        ".handoff.writing:AddHandoff", "write a handoff from a JSON or YAML file", "handoff_add"
-    ),
+        ".handoff.writing:AddHandoff", "write a handoff from a JSON or YAML file", "handoff_add"),
     "handoff extract": Listed(
-        ".handoff.extract:ExtractHandoff", "have a model write a handoff from a transcript or a log"
-    ),
+        ".handoff.extract:ExtractHandoff", "have a model write a handoff from a transcript or a log"),
     "handoff list": Listed(".handoff.reading:ListHandoffs", "list handoffs, newest first"),
     "handoff show": Listed(".handoff.reading:ShowHandoff", "print a handoff in full"),
     "handoff review": Listed(
-        ".handoff.writing:ReviewHandoff", "approve a handoff, or request changes to it"
-    ),
+        ".handoff.writing:ReviewHandoff", "approve a handoff, or request changes to it"),
     "handoff calls": Listed(
-        ".handoff.calls:ListModelCalls", "list the requests that sent a transcript to a model"
-    ),
+        ".handoff.calls:ListModelCalls", "list the requests that sent a transcript to a model"),
     "contract": Listed("list", "list the fields that a handoff must have, or add one"),
     "contract list": Listed(".handoff.contract:ListFields", "list the fields of a handoff"),
     "contract add": Listed(".handoff.contract:AddField", "add a field to future handoffs"),

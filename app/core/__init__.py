@@ -1,0 +1,1 @@
+"""All logic, in layers. It prints nothing, and knows no front end."""

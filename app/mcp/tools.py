@@ -7,7 +7,7 @@ from functools import cache
 from typing import Annotated, Any, Literal
 
 from mcp import types
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, create_model
 
 from ..commands.arguments import Argument
 from ..commands.command import Command, Reply, plain
@@ -16,7 +16,7 @@ from ..commands.table import COMMANDS
 from ..core.index.workspace import Workspace
 from ..core.system.errors import BadInput
 from ..core.system.text import printable, shorten
-from ..core.system.validation import faults_of
+from ..core.system.validation import validate
 
 TOOLS = {listed.tool: listed for listed in COMMANDS.values() if listed.tool}
 
@@ -87,11 +87,8 @@ def _checked(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     required = {key for key, field in model.model_fields.items() if field.is_required()}
     # Models often fill the arguments that they do not need with null or an empty text.
     given = {k: v for k, v in arguments.items() if v is not None and (v != "" or k in required)}
-    try:
-        return model.model_validate(given).model_dump(exclude_unset=True)
-    except ValidationError as error:
-        unknown = f"unknown argument; {name} takes {', '.join(model.model_fields)}"
-        raise BadInput(shorten(faults_of(error, unknown_key=unknown), 500)) from None
+    unknown = f"unknown argument; {name} takes {', '.join(model.model_fields)}"
+    return validate(model, given, unknown_key=unknown).model_dump(exclude_unset=True)
 
 
 @cache

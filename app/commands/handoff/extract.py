@@ -14,12 +14,12 @@ from ...core.llm.calls import LoggedModel
 from ..arguments import FILES, option, positional
 from ..command import Block, Reply
 from ..context import file_label
-from .writing import HandoffWriter
+from .writing import WritingCommand
 
 _Result = tuple[ExtractedHandoff, WrittenHandoff | None]
 
 
-class ExtractHandoff(HandoffWriter[_Result]):
+class ExtractHandoff(WritingCommand[_Result]):
     """Sends a transcript to a model, and writes the handoff that it returns."""
 
     file: str = positional(

@@ -19,7 +19,7 @@ from .formats import HandoffCommand
 _Result = TypeVar("_Result")
 
 
-class HandoffWriter(HandoffCommand[_Result]):
+class WritingCommand(HandoffCommand[_Result]):
     """A command that writes a new handoff."""
 
     WRITES = True
@@ -52,7 +52,7 @@ class HandoffWriter(HandoffCommand[_Result]):
         )
 
 
-class AddHandoff(HandoffWriter[WrittenHandoff]):
+class AddHandoff(WritingCommand[WrittenHandoff]):
     """Writes a handoff that is given as a file, or by an agent as an object."""
 
     DETAILS = "`ktw contract` lists the fields that a handoff must have."

@@ -1,0 +1,1 @@
+"""What ktw does, a package for each feature."""

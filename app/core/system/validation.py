@@ -22,7 +22,7 @@ def validate(
     try:
         return cast(_T, _adapter(shape).validate_python(value))
     except ValidationError as error:
-        raise Invalid(source, faults_of(error, shape, unknown_key=unknown_key), fix) from None
+        raise Invalid(source, _faults_of(error, shape, unknown_key=unknown_key), fix) from None
 
 
 def validate_json(shape: type[_T], text: str | bytes, source: object = "", *, fix: str = "") -> _T:
@@ -31,10 +31,10 @@ def validate_json(shape: type[_T], text: str | bytes, source: object = "", *, fi
         return cast(_T, _adapter(shape).validate_json(text))
     except ValidationError as error:
         conflict = isinstance(text, str) and conflicts.error_message(text)
-        raise Invalid(source, conflict or faults_of(error, shape), fix) from None
+        raise Invalid(source, conflict or _faults_of(error, shape), fix) from None
 
 
-def faults_of(error: ValidationError, shape: object = None, *, unknown_key: str = "") -> str:
+def _faults_of(error: ValidationError, shape: object = None, *, unknown_key: str = "") -> str:
     faults = []
     for fault in error.errors():
         if (fault["loc"], fault["type"]) == (("format",), "less_than_equal"):

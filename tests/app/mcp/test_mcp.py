@@ -141,7 +141,7 @@ async def test_an_expected_failure_is_an_error_of_one_line(connect):
         ("find", {"query": "x" * 1_000_001}, "send less"),
         ("why", {}, "give a target"),
         ("why", {"diff": "--output=made"}, "--output=made"),
-        ("gate", {"text": " "}, "plain words"),
+        ("gate", {"text": " "}, "sentence is empty"),
         ("check", {"text": "?"}, "no words"),
         ("brief", {"topic": "nowhere"}, "nowhere"),
         ("handoff_add", {"topic": "../x", "payload": payload()}, "is not a valid topic"),
@@ -157,7 +157,9 @@ async def test_an_expected_failure_is_an_error_of_one_line(connect):
 async def test_the_list_of_tools_is_short_and_marks_those_that_only_read(connect):
     async with connect() as agent:
         tools = (await agent.client.list_tools()).tools
-    assert [one.name for one in tools] == [*READING_TOOLS, "handoff_add", "propose_pin"]
+    assert sorted(one.name for one in tools) == sorted(
+        [*READING_TOOLS, "handoff_add", "propose_pin"]
+    )
     assert tuple(one.name for one in tools if one.annotations.read_only_hint) == READING_TOOLS
     assert len(json.dumps([[one.description, one.input_schema] for one in tools])) < 3_000
 

@@ -14,8 +14,8 @@ from ...system.markdown.blocks import (
     HEADING,
     PARAGRAPH,
     ROW,
-    Block,
     InlineText,
+    MarkdownBlock,
     MarkdownDocument,
 )
 from ...system.markdown.html_comments import shown_lines, without_comments
@@ -91,7 +91,7 @@ def parse_adr(text: str, path: str, *, must_look_like_one: bool = False) -> Pars
 
 
 def _statements(
-    document: MarkdownDocument, fields: list[_Field], sections: list[Block], path: str
+    document: MarkdownDocument, fields: list[_Field], sections: list[MarkdownBlock], path: str
 ) -> Iterator[list[InlineText]]:
     """What a record says of its own standing: authors often add a successor or a banner and
     leave the status as it was."""
@@ -119,18 +119,18 @@ def _is_successor(reference: Reference) -> bool:
     return reference.kind == SUPERSEDED_BY and not reference.backwards
 
 
-def _title_heading(headings: list[Block]) -> Block | None:
+def _title_heading(headings: list[MarkdownBlock]) -> MarkdownBlock | None:
     if not headings or _STATUS_HEADING.fullmatch(headings[0].source):
         return None
     first = headings[0]
     return first if first.level == 1 or not _starts_the_body(first) else None
 
 
-def _starts_the_body(heading: Block) -> bool:
+def _starts_the_body(heading: MarkdownBlock) -> bool:
     return bool(_CONTEXT_HEADING.match(heading.source) or _DECISION_HEADING.match(heading.source))
 
 
-def _looks_like_a_record(sections: list[Block], status: str) -> bool:
+def _looks_like_a_record(sections: list[MarkdownBlock], status: str) -> bool:
     decisions = [match for s in sections if (match := _DECISION_HEADING.fullmatch(s.source))]
     has_context = any(_CONTEXT_HEADING.match(section.source) for section in sections)
     return bool(decisions) and (has_context or bool(status) or any(d[1] for d in decisions))
@@ -142,7 +142,7 @@ def _front_matter_fields(document: MarkdownDocument) -> Iterator[_Field]:
             yield _Field(name, ", ".join(values), range(1))
 
 
-def _opening_fields(document: MarkdownDocument, sections: list[Block]) -> Iterator[_Field]:
+def _opening_fields(document: MarkdownDocument, sections: list[MarkdownBlock]) -> Iterator[_Field]:
     """`Status: accepted` as a line, a list item, in bold or in a table, above the body."""
     body = next((s.start for s in sections if _starts_the_body(s)), len(document.lines))
     opening = [block for block in document.blocks if block.start < body]
@@ -162,7 +162,7 @@ def _opening_fields(document: MarkdownDocument, sections: list[Block]) -> Iterat
                 yield _Field(_name(names[0]), block.source.partition("\t")[2], range(0))
 
 
-def _paragraph_fields(block: Block, following: Block | None) -> Iterator[_Field]:
+def _paragraph_fields(block: MarkdownBlock, following: MarkdownBlock | None) -> Iterator[_Field]:
     lines = [line.strip() for line in block.source.split("\n")]
     for at, whole_line in enumerate(lines):
         *earlier, line = _BETWEEN_FIELDS.split(whole_line)
@@ -186,7 +186,7 @@ def _name(field: re.Match[str]) -> str:
     return re.sub("[-_]", " ", field[1].lower())
 
 
-def _is_unlabelled_paragraph(block: Block) -> bool:
+def _is_unlabelled_paragraph(block: MarkdownBlock) -> bool:
     return block.kind == PARAGRAPH and not _ANY_LABEL.match(block.source)
 
 

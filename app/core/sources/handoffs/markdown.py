@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...system import files
-from ...system.markdown.blocks import HEADING, PARAGRAPH, Block, MarkdownDocument
+from ...system.markdown.blocks import HEADING, PARAGRAPH, MarkdownBlock, MarkdownDocument
 from ...system.markdown.html_comments import without_comments
 from ...system.payloads import parse_yaml
 from .handoff import SUPERSEDED_BY, SUPERSEDES, Handoff, dead_ends_in
@@ -64,8 +64,10 @@ def _front_matter(document: MarkdownDocument) -> dict[str, Any]:
     return loaded if isinstance(loaded, dict) else flat
 
 
-def _sections(document: MarkdownDocument, headings: list[Block]) -> Iterator[dict[str, Any]]:
-    opening = Block(HEADING, "", document.body_start, document.body_start)
+def _sections(
+    document: MarkdownDocument, headings: list[MarkdownBlock]
+) -> Iterator[dict[str, Any]]:
+    opening = MarkdownBlock(HEADING, "", document.body_start, document.body_start)
     ends = [*(heading.start for heading in headings), len(document.lines)]
     for heading, end in zip([opening, *headings], ends, strict=True):
         text = "\n".join(document.lines[heading.end : end]).strip("\n")

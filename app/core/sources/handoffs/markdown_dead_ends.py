@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ...system.markdown.blocks import HEADING, PARAGRAPH, ROW, Block, MarkdownDocument
+from ...system.markdown.blocks import HEADING, PARAGRAPH, ROW, MarkdownBlock, MarkdownDocument
 from .handoff import DeadEnd
 
 _RULED_OUT = re.compile(
@@ -81,7 +81,7 @@ def _marked_rows(document: MarkdownDocument) -> Iterator[DeadEnd]:
                 yield DeadEnd(approach, "; ".join(filter(None, reasons)))
 
 
-def _header(document: MarkdownDocument, row: Block) -> list[str]:
+def _header(document: MarkdownDocument, row: MarkdownBlock) -> list[str]:
     """Empty for a row of a table's body."""
     if not _DELIMITER.fullmatch("".join(document.lines[row.end : row.end + 1])):
         return []
@@ -97,10 +97,10 @@ def _rules_out(title: str) -> bool | None:
     return not _DOUBT.search(_CLAUSE_END.split(title[: found.start()])[-1])
 
 
-def _sections(document: MarkdownDocument) -> Iterator[list[Block]]:
+def _sections(document: MarkdownDocument) -> Iterator[list[MarkdownBlock]]:
     """Those that rule out. A heading stays with its section if it may name the approach."""
     above: list[tuple[int, bool]] = []
-    section: list[Block] = []
+    section: list[MarkdownBlock] = []
     in_label: tuple[int, bool] | None = None
     for at, block in enumerate(document.blocks):
         line = document.lines[block.start]
@@ -136,7 +136,7 @@ def _sections(document: MarkdownDocument) -> Iterator[list[Block]]:
 
 
 def _item_label(
-    document: MarkdownDocument, block: Block, *, rules_out: bool
+    document: MarkdownDocument, block: MarkdownBlock, *, rules_out: bool
 ) -> tuple[tuple[int, bool], str] | None:
     """A list item such as `- Ruled out:` that says the opposite of its section, for those below it.
 
@@ -157,7 +157,7 @@ def _is_bare(title: str) -> bool:
     return _RULED_OUT.fullmatch(title) is not None
 
 
-def _title(document: MarkdownDocument, block: Block) -> tuple[int, str, str]:
+def _title(document: MarkdownDocument, block: MarkdownBlock) -> tuple[int, str, str]:
     """The level and text of a heading or of a label such as `**Ruled out:**`, and what follows."""
     if block.kind == HEADING:
         return block.level, block.source, ""
@@ -169,12 +169,12 @@ def _title(document: MarkdownDocument, block: Block) -> tuple[int, str, str]:
     return 0, "", ""
 
 
-def _is_in_list(document: MarkdownDocument, block: Block) -> bool:
+def _is_in_list(document: MarkdownDocument, block: MarkdownBlock) -> bool:
     line = document.lines[block.start]
     return bool(_LIST_ITEM.match(line)) or line[:1].isspace()
 
 
-def _read(document: MarkdownDocument, blocks: Sequence[Block]) -> list[DeadEnd]:
+def _read(document: MarkdownDocument, blocks: Sequence[MarkdownBlock]) -> list[DeadEnd]:
     """Nested items add to the reason, as does the text under a heading that names an approach."""
     found: list[tuple[str, list[str]]] = []
     header: list[str] = []

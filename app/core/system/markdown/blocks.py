@@ -15,7 +15,7 @@ _STRIKE_TAG = re.compile(r"<(/?)(?:s|del|strike)>")
 _BREAK_TAG = re.compile(r"<br\s*/?>", re.I)
 
 
-class Block(NamedTuple):
+class MarkdownBlock(NamedTuple):
     """A heading, paragraph, table row or code block."""
 
     kind: str
@@ -66,7 +66,7 @@ class MarkdownDocument:
     def plain(self, source: str) -> str:
         return " ".join("".join(run.text for run in self.runs(source)).split())
 
-    def _read_blocks(self) -> Iterator[Block]:
+    def _read_blocks(self) -> Iterator[MarkdownBlock]:
         body = "\n" * self.body_start + "\n".join(self.lines[self.body_start :])
         # A Mac keyboard easily gives a no-break space after `#`, which would undo the heading.
         tokens = BLOCK_PARSER.parse(body.replace("\xa0", " "), self._definitions)
@@ -75,14 +75,14 @@ class MarkdownDocument:
         for at, token in enumerate(tokens):
             start, end = token.map or (0, 0)
             if token.type == "heading_open" and token.level == 0:
-                yield Block(HEADING, tokens[at + 1].content, start, end, int(token.tag[1]))
+                yield MarkdownBlock(HEADING, tokens[at + 1].content, start, end, int(token.tag[1]))
             elif token.type == "paragraph_open":
-                yield Block(PARAGRAPH, tokens[at + 1].content, start, end)
+                yield MarkdownBlock(PARAGRAPH, tokens[at + 1].content, start, end)
             elif token.type in ("fence", "code_block"):
-                yield Block(CODE, token.content, start, end)
+                yield MarkdownBlock(CODE, token.content, start, end)
             elif token.type == "tr_open":
                 cells, row = [], (start, end)
             elif token.type in ("th_open", "td_open"):
                 cells.append(tokens[at + 1].content)
             elif token.type == "tr_close":
-                yield Block(ROW, "\t".join(cells), *row)
+                yield MarkdownBlock(ROW, "\t".join(cells), *row)
