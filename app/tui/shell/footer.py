@@ -16,7 +16,7 @@ def footer_line(
 ) -> Line:
     """`fixed` labels keys that cannot be remapped. The most useful of `actions` come first.
 
-    When room is short, Enter and the palette go first, then the last actions. Help and quit stay.
+    When room is short, Enter and the palette go first, then what does not fit. Help and quit stay.
     """
 
     def named(name: str, label: str, otherwise: str = "") -> list[Span]:
@@ -33,9 +33,11 @@ def footer_line(
         return Line([*enter, *chain(*left)], [*palette, *always])
     if width >= _ROOM_FOR_PALETTE or width_of(chain(*left, palette, always)) < width:
         always = [*palette, *always]
-    while left and width_of(chain(*left, always)) >= width:
-        left.pop()
-    return Line(list(chain(*left)), always)
+    shown: list[Span] = []
+    for hint in left:
+        if width_of([*shown, *hint, *always]) < width:
+            shown += hint
+    return Line(shown, always)
 
 
 def _hint(key: str, label: str, link: str) -> list[Span]:

@@ -43,13 +43,9 @@ def status_parts(snapshot: ProfileSnapshot) -> list[list[Span]]:
     if snapshot.error or (snapshot.overview and snapshot.overview.faults):
         return [[Span(glyphs.warning("problem in Profiles"), "bad", target("pane", "profiles"))]]
     is_live = bool(snapshot.overview and snapshot.overview.mode == "live")
+    pending = [s for s in snapshot.statuses if s.step in ("asking", "waiting")]
     kinds = {
-        "will switch when idle": [
-            s for s in snapshot.statuses if s.step == "asking" or (s.step == "waiting" and is_live)
-        ],
-        "not switched (dry-run)": [
-            s for s in snapshot.statuses if s.step == "waiting" and not is_live
-        ],
+        "will switch when idle" if is_live else "not switched (dry-run)": pending,
         "switching": [s for s in snapshot.statuses if s.state == "switching" or s.step == "switch"],
         "proposal": [s for s in snapshot.statuses if s.topic.proposal],
         "pin set aside": [s for s in snapshot.statuses if s.topic.parked],
