@@ -151,8 +151,7 @@ def _folders_in(parent: str) -> list[str]:
 
 
 def _stamp(path: str) -> object:
-    try:
+    with contextlib.suppress(OSError):
         status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_ctime_ns
+        return status.st_ino, status.st_size, status.st_ctime_ns
+    return None

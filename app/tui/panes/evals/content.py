@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ....core.features.evals.runs import RunInfo, RunStore
-from ....core.features.evals.samples import Judgement, Key, Sample, SampleRef
+from ....core.features.evals.samples import Sample, SampleRef
 from ....core.features.evals.scoring import compare, wording
 from ....core.features.evals.scoring.results import RunResults, SampleFilter
 from ....core.features.evals.sharing import labels
@@ -20,7 +20,7 @@ from ...common.spans import BLANK, message
 from ...pages.page import Page, notice
 from . import rows
 from . import sample_pages as pages
-from .run_page import Calibration, run_page
+from .run_page import run_page
 
 LAST_ROW = "last"
 _READ_SECONDS = 0.25
@@ -49,15 +49,6 @@ class EvalsLocation(NamedTuple):
     metric: int = 0
 
 
-class LabellingState(NamedTuple):
-    """A calibration run's answers, and this user's labels on them."""
-
-    answers: dict[Key, Sample]
-    given: dict[Key, Judgement]
-    is_blind: bool
-    """Until the user has labelled every answer, no vote or result is shown."""
-
-
 class EvalsContent(NamedTuple):
     """The list and the page for a location, and the data that the pane's actions need."""
 
@@ -70,14 +61,13 @@ class EvalsContent(NamedTuple):
     runs: Sequence[RunInfo] = ()
     sample: Sample | None = None
     refs: Sequence[SampleRef] = ()
-    labelling: LabellingState | None = None
+    labelling: labels.LabellingProgress | None = None
     is_partial: bool = False
 
 
 def failed(error: str) -> EvalsContent:
-    return EvalsContent(
-        "Failed", [BLANK, message(error, "bad")], "", notice("Not available", error, style="bad")
-    )
+    page = notice("Not available", error, style="bad")
+    return EvalsContent("Failed", [BLANK, message(error, "bad")], "", page)
 
 
 class ContentLoader:
@@ -117,14 +107,10 @@ class ContentLoader:
             del self._results[old]
         return results.read(seconds=_READ_SECONDS)
 
-    def _labelling(self, info: RunInfo, results: RunResults) -> LabellingState | None:
+    def _labelling(self, info: RunInfo, results: RunResults) -> labels.LabellingProgress | None:
         if not info.manifest.is_calibration:
             return None
-        answers = labels.answers(results)
-        given = labels.read_labels(self._root, results).by_reviewer.get(self._reviewer, {})
-        is_whole = len(results.refs) >= info.manifest.total
-        is_labelled = is_whole and answers.keys() <= given.keys()
-        return LabellingState(answers, given, is_blind=not is_labelled)
+        return labels.progress(self._root, results, self._reviewer)
 
     def _run_list(
         self, location: EvalsLocation, by_id: dict[str, RunInfo], faults: list[str]
@@ -135,24 +121,19 @@ class ContentLoader:
         title = counted(len(by_id), "run")
         if not by_id:
             listed = listed or [BLANK, message("No runs yet.", "strong")]
-            return EvalsContent(
-                title, listed, "", notice("Evals", *_PURPOSE, steps={"start": "Start a run"})
-            )
+            page = notice("Evals", *_PURPOSE, steps={"start": "Start a run"})
+            return EvalsContent(title, listed, "", page)
         info = by_id.get(location.row.partition(":")[2]) or next(iter(by_id.values()))
         row = target("run", info.manifest.id)
         try:
             results = self._read(info)
-            labelling, calibration = self._labelling(info, results), None
+            labelling = self._labelling(info, results)
         except BadInput as error:
             return failed(str(error))._replace(title=title, rows=listed, row=row)
-        if labelling:
-            answers, given, is_blind = labelling
-            agreements = [] if is_blind else labels.agreements(results, given)
-            calibration = Calibration(len(given), len(answers), agreements, is_blind)
         if results.share_read >= 1:
             info = info.recounted(results)
             listed[list(by_id).index(info.manifest.id)] = rows.run_row(info, now)
-        page = run_page(info, results, calibration, location.metric, now)
+        page = run_page(info, results, labelling, location.metric, now)
         content = EvalsContent(title, listed, row, page, info=info, labelling=labelling)
         return content._replace(is_partial=results.share_read < 1)
 
@@ -190,9 +171,8 @@ class ContentLoader:
         others = [results.refs[key] for key in keys if key in results.refs]
         page = pages.sample_page(sample, others, given.get(ref.key))
         page = pages.blind_page(sample) if ref.key in hidden else page
-        return _windowed(content, chosen, at, lambda n: row_of(chosen[n]))._replace(
-            page=page, sample=sample
-        )
+        content = content._replace(page=page, sample=sample)
+        return _windowed(content, chosen, at, lambda n: row_of(chosen[n]))
 
     def _comparison(self, location: EvalsLocation, earlier: RunInfo, info: RunInfo) -> EvalsContent:
         before, after = self._read(earlier), self._read(info)

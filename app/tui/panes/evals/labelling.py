@@ -9,13 +9,13 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from ....core.features.evals.samples import CORRECT, MODES, Key, Sample
+from ....core.features.evals.sharing.labels import LabellingProgress
 from ....widgets.document import paragraph
 from ....widgets.form import ChoiceField, Form
 from ....widgets.line_input import LineInput
 from ....widgets.styled_text import Span
 from ...common.jobs import error_of
 from ...common.toasts import tell_notes
-from .content import LabellingState
 from .sample_pages import blind_blocks
 
 _NAMES: dict[str, str] = {CORRECT: CORRECT, **{str(mode): name for mode, name in MODES.items()}}
@@ -37,7 +37,7 @@ class LabelForm(Form):
 
     def __init__(
         self,
-        labelling: LabellingState,
+        labelling: LabellingProgress,
         first: Key | None,
         save: Callable[[Sample, str, str], list[str]],
     ) -> None:

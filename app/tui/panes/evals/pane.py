@@ -15,9 +15,7 @@ from ...common.jobs import error_of
 from ...common.places import Place, split_target, target
 from ...specs.actions import Action
 from ..pane import Go
-from . import forms as eval_forms
-from . import rows as eval_rows
-from .available_actions import comparable_runs
+from . import forms, rows
 from .labelling import LabelForm
 from .spec import SPEC
 from .view import EvalsView
@@ -47,7 +45,7 @@ class EvalsPane(EvalsView):
 
     @on(Followed)
     def _followed(self, event: Followed) -> None:
-        if eval_rows.sample_key(event.target):
+        if rows.sample_key(event.target):
             event.stop()
             self.post_message(Go(self.place._replace(row=event.target, filters=())))
 
@@ -69,13 +67,13 @@ class EvalsPane(EvalsView):
     def action_start(self) -> None:
         def ask(kind: str | None) -> None:
             if kind:
-                self.app.push_screen(eval_forms.start_form(self._root, kind, self._select))
+                self.app.push_screen(forms.start_form(self._root, kind, self._select))
 
-        self.app.push_screen(Picker("Start an eval", eval_forms.kind_rows(), "enter choose"), ask)
+        self.app.push_screen(Picker("Start an eval", forms.kind_rows(), "enter choose"), ask)
 
     def action_resume(self) -> None:
         if info := self._info:
-            self.app.push_screen(eval_forms.resume_form(info, lambda _: self.reload()))
+            self.app.push_screen(forms.resume_form(info, lambda _: self.reload()))
 
     def action_cancel(self) -> None:
         if info := self._info:
@@ -115,10 +113,8 @@ class EvalsPane(EvalsView):
                 self._move(selection=now._replace(**{field: value}), row="")
 
         is_judged = bool(self._info and self._info.manifest.judges)
-        rows = eval_rows.filter_rows(
-            self._content.refs, self._location.selection, is_judged=is_judged
-        )
-        self.app.push_screen(Picker("Filter", rows, "enter add or remove"), toggle)
+        listed = rows.filter_rows(self._content.refs, self._location.selection, is_judged=is_judged)
+        self.app.push_screen(Picker("Filter", listed, "enter add or remove"), toggle)
 
     def action_compare(self) -> None:
         def compare(chosen: str | None) -> None:
@@ -127,17 +123,15 @@ class EvalsPane(EvalsView):
                 self.post_message(Go(Place("evals", subject)))
 
         info = self._info
-        rows = [eval_rows.run_row(one, 0) for one in comparable_runs(info, self._content)]
-        self.app.push_screen(
-            Picker("Compare with", rows, "enter list the changed results"), compare
-        )
+        listed = [rows.run_row(one, 0) for one in self._comparable_runs()]
+        self.app.push_screen(Picker("Compare with", listed, "enter compare"), compare)
 
     def action_label(self) -> None:
         if not ((info := self._info) and self._content.labelling and "label" in self._available()):
             self.tell("Only a calibration run of the memory eval can be labelled.")
             return
         save = partial(labels.write_label, self._root, info.manifest)
-        form = LabelForm(self._content.labelling, eval_rows.sample_key(self.list.key), save)
+        form = LabelForm(self._content.labelling, rows.sample_key(self.list.key), save)
         if form.has_work:
             self.app.push_screen(form, lambda _: self._select(info.manifest.id))
         else:

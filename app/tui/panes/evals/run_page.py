@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 from rich.console import RenderableType
 
@@ -10,7 +9,7 @@ from ....core.features.evals.runs import RunInfo
 from ....core.features.evals.scoring import tables, wording
 from ....core.features.evals.scoring.results import RunResults
 from ....core.features.evals.scoring.tally import PASS, CellStats
-from ....core.features.evals.sharing.labels import Agreement
+from ....core.features.evals.sharing.labels import LabellingProgress, agreements
 from ....core.features.evals.storage.manifest import Manifest
 from ....core.system.text import printable, shorten
 from ....widgets import glyphs
@@ -31,31 +30,19 @@ _TERMS = "A sample is one question, asked of one variant (a way of answering)."
 Section = tuple[str, Sequence[RenderableType]]
 
 
-class Calibration(NamedTuple):
-    """How far the user has labelled a calibration run, and how well the judges agree."""
-
-    labelled: int
-    answers: int
-    agreements: Sequence[Agreement]
-    is_blind: bool
-
-
 def run_page(
-    info: RunInfo,
-    results: RunResults,
-    calibration: Calibration | None,
-    metric: int,
-    now: float,
+    info: RunInfo, results: RunResults, labelling: LabellingProgress | None, metric: int, now: float
 ) -> Page:
     _, manifest, status, _ = info
-    is_blind = bool(calibration and calibration.is_blind)
-    is_read = results.share_read >= 1
-    sections: list[Section] = [("Calibration", _calibration(calibration))] if calibration else []
-    if not is_read:
+    is_blind = bool(labelling and labelling.is_blind)
+    sections: list[Section] = [
+        ("Calibration", _calibration(labelling, results) if labelling else []),
+        ("Running now", _running(info, now)),
+    ]
+    if results.share_read < 1:
         sections.append(("Reading its samples", [Gauge([(results.share_read, Span("━"))], 1)]))
     elif status.counts.done and not is_blind:
         sections += _statistics(info, results, metric)
-    sections.insert(bool(calibration), ("Running now", _running(info, now)))
     notes = [*results.warnings, *wording.remarks(manifest, status)]
     sections.append(("Notes", [columns(bullets(notes))] if notes else []))
     sections.append(("Inputs", [_inputs(manifest)]))
@@ -76,13 +63,11 @@ def _progress(info: RunInfo, now: float, *, is_blind: bool) -> list[RenderableTy
         Span(wording.time_left(status, total, now)),
         span(status.reason, "muted" if info.is_running else "warn"),
     )
-    text = (
-        f"{counts.done:,} of {total:,} samples done" if is_blind else wording.counts(counts, total)
-    )
+    done = f"{counts.done:,} of {total:,} samples done"
     blocks: list[RenderableType] = [
         paragraph(span(manifest.title, "strong"), BREAK, outcome_glyph(info), SPACE, *state),
         Gauge(bar_parts(counts, is_blind=is_blind), total),
-        paragraph(Span(text)),
+        paragraph(Span(done if is_blind else wording.counts(counts, total))),
     ]
     if budget := info.budget:
         style = "warn" if status.cost >= budget else "code"
@@ -108,12 +93,13 @@ def _running(info: RunInfo, now: float) -> list[RenderableType]:
     return [columns([*rows, *[(SPACE, [])] * spare])] if rows or spare > 0 else []
 
 
-def _calibration(calibration: Calibration) -> list[RenderableType]:
-    labelled, answers, agreements, is_blind = calibration
+def _calibration(labelling: LabellingProgress, results: RunResults) -> list[RenderableType]:
+    answers, given, is_blind = labelling
     if is_blind:
         how = f"Press {keys.key('label')} to label them. Until then, the judges' votes are hidden."
-        return [paragraph(Span(f"You have labelled {labelled} of {answers} answers. {how}"))]
-    return [paragraph(span(one.judge, "code"), BREAK, Span(one.text)) for one in agreements]
+        return [paragraph(Span(f"You have labelled {len(given)} of {len(answers)} answers. {how}"))]
+    judges = agreements(results, given)
+    return [paragraph(span(one.judge, "code"), BREAK, Span(one.text)) for one in judges]
 
 
 def _statistics(info: RunInfo, results: RunResults, metric: int) -> list[Section]:

@@ -1,6 +1,7 @@
 """Keeping the Evals pane's list and page up to date with its location and with live runs."""
 
 import asyncio
+from operator import attrgetter
 from typing import Any
 
 from textual import on
@@ -14,7 +15,6 @@ from ...common.places import Place, split_target
 from ...monitors.project import ProjectState
 from ..pane import PaneServices
 from ..reading import ReadingPane
-from .available_actions import available_actions
 from .content import LAST_ROW, ContentLoader, EvalsContent, EvalsLocation, failed
 
 _SOON_SECONDS, _LIVE_SECONDS = 0.01, 0.15
@@ -128,10 +128,35 @@ class EvalsView(ReadingPane):
         elif self.display:
             self.reload()
 
+    def _comparable_runs(self) -> list[RunInfo]:
+        if (info := self._info) is None:
+            return []
+        kind = attrgetter("manifest.kind", "manifest.is_calibration")
+        return [one for one in self._content.runs if one is not info and kind(one) == kind(info)]
+
     def _available(self) -> set[str]:
-        return available_actions(
-            self._info, self._content, self._shown or EvalsLocation(), self.entry
-        )
+        """The actions that apply to what is shown."""
+        if (info := self._info) is None:
+            return {"start"}
+        content, status, is_own = self._content, info.status, info.run.is_private
+        has_ended = is_own and not info.is_running
+        applies = {
+            "start": True,
+            "copy_id": True,
+            "expected": self.entry,
+            "cancel": info.is_running,
+            "resume": has_ended and (status.state != "finished" or status.counts.errors),
+            "export": has_ended,
+            "label": content.labelling and content.info and content.info.run is info.run,
+        }
+        if not (content.labelling and content.labelling.is_blind):
+            applies |= {
+                "filter": content.refs,
+                "compare": self._comparable_runs(),
+                "next_metric": not (self._shown and self._shown.run) and status.counts.done,
+                "transcript": is_own and content.sample and content.sample.detail.transcript,
+            }
+        return {name for name, does in applies.items() if does}
 
     @on(RowList.Jumped)
     def _jumped(self, event: RowList.Jumped) -> None:

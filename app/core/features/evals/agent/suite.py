@@ -33,7 +33,8 @@ from ..suite import Attempt, EvalCase, RunPlan, Suite, digest
 from .folders import agent_folders, remove_setup_blocks
 from .prompt import names_in, prompt_for
 
-WITHOUT_KTW, WITH_KTW = CELLS = ("without-ktw", "with-ktw")
+WITH_KTW = "with-ktw"
+CELLS = ("without-ktw", WITH_KTW)
 _EXACT, _LIST_RECALL = "exact@1", "list recall"
 _TOKENS = ("input tokens", "cache read tokens", "cache write tokens", "output tokens")
 _DATA, _CHOSEN = "data", "agent.json"
@@ -77,15 +78,10 @@ class AgentSuite(Suite[AgentSettings]):
     def plan(cls, settings: AgentSettings, workspace: Workspace, inputs: Path) -> RunPlan:
         agent = _agent_for(settings)
         model = settings.model or agent.default_model
-        url, effort = (
-            agent.eval_base_url(_home(agent)),
-            agent.effort(model, settings.thinking),
-        )
+        url, effort = agent.eval_base_url(_home(agent)), agent.effort(model, settings.thinking)
         with workspace.held():
             each = 1 if settings.limit else len(CELLS) * settings.repeats
-            frozen = freeze_questions(
-                settings.questions, workspace, inputs, settings.seed, samples_each=each
-            )
+            frozen = freeze_questions(settings.questions, workspace, inputs, settings.seed, each)
             data = copy_project(workspace, inputs / _DATA)
         remove_setup_blocks(inputs / _DATA)
         names = [one.id for one in frozen.questions]

@@ -1,7 +1,6 @@
 """LoCoMo, a public benchmark of long conversations with questions about them."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -68,12 +67,12 @@ class Locomo(NamedTuple):
         ]
 
     def counts(self) -> dict[str, int]:
-        categories = Counter(one.category for one in self.questions)
+        adversarial = sum(one.category == ADVERSARIAL for one in self.questions)
         usable = len(self.usable())
         return {
             "questions": len(self.questions),
-            "adversarial": categories[ADVERSARIAL],
-            "unresolved": len(self.questions) - categories[ADVERSARIAL] - usable,
+            "adversarial": adversarial,
+            "unresolved": len(self.questions) - adversarial - usable,
             "usable": usable,
         }
 

@@ -75,8 +75,7 @@ def read_locomo(path: Path) -> Locomo:
     found: dict[str, _Conversation] = {}
     for name, data in _files(path):
         text = decode(data, name)
-        is_list = text.lstrip().startswith("[")
-        if is_list:
+        if text.lstrip().startswith("["):
             rows = validate_json(list[_Conversation], text, name, fix=_FIX)
         else:
             rows = [validate_json(_Conversation, text, name, fix=_FIX)]

@@ -57,6 +57,7 @@ class MemorySuite(Suite[MemorySettings]):
         super().__init__(settings, inputs)
         frozen = _Frozen.model_validate_json((inputs / _FROZEN_FILE).read_bytes())
         self._instances, self._prompts = frozen.instances, frozen.prompts
+        self._system = frozen.prompts["system"].text
         self._answerer = frozen.answerer.open(settings.max_tokens)
         self._judges = [one.open(settings.max_tokens) for one in frozen.judges]
         self._memories: dict[str, Memory] = {}
@@ -144,10 +145,6 @@ class MemorySuite(Suite[MemorySettings]):
         attempt.detail.answer = shorten(answer, _MAX_ANSWER_SHOWN)
         attempt.amounts["answer words"] = len(answer.split())
         return self._grade(instance, answer, attempt)
-
-    @property
-    def _system(self) -> str:
-        return self._prompts["system"].text
 
     def _retrieve(self, instance: MemoryQuestion, attempt: Attempt) -> str:
         origin = instance.locomo_metadata

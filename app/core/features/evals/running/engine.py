@@ -8,9 +8,8 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Container, Sequence
-from concurrent.futures import Future
+from concurrent import futures
 from functools import partial
-from threading import Thread
 from typing import Any, TypeVar
 
 from ....system import atomic
@@ -155,21 +154,14 @@ class Engine:
 
     def _in_background(self, phase: str, work: Callable[[], _T]) -> _T:
         """Runs it on another thread, so that a slow index does not delay a cancel."""
-        result = Future[_T]()
-
-        def attempt() -> None:
-            try:
-                result.set_result(work())
-            except Exception as error:
-                result.set_exception(error)
-
         self._status.reason = phase
-        thread = Thread(target=attempt, daemon=True)
-        thread.start()
-        while thread.is_alive():
+        pool = futures.ThreadPoolExecutor(1)
+        result = pool.submit(work)
+        pool.shutdown(wait=False)
+        while not result.done():
             self._check_cancel()
             self._save_status()
-            thread.join(_TICK_SECONDS)
+            futures.wait([result], _TICK_SECONDS)
         return result.result()
 
     def _check_cancel(self) -> None:

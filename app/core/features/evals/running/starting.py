@@ -1,9 +1,8 @@
 """Creating or reopening a run, and starting a process for it that outlives the caller."""
 
 import os
-import time
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..... import __version__
@@ -12,7 +11,7 @@ from ....system import atomic, processes
 from ....system.clock import now
 from ....system.errors import BadInput, Refused
 from ....system.git.state import repo_state
-from ....system.lock import Lock
+from ....system.lock import Busy, Lock, wait_until
 from ....system.masking import Masker
 from ....system.validation import validate
 from .. import pacing
@@ -50,8 +49,9 @@ def create(
         draft.inputs.mkdir(parents=True)
         plan = suite.plan(settings, workspace, draft.inputs)
         settings = _completed(settings, plan)
-        if thresholds.names_a_rate(settings.thresholds):
-            thresholds.check_rates(settings.thresholds, suite(settings, draft.inputs).cases())
+        thresholds.check_names(
+            settings.thresholds, plan.cells, lambda: suite(settings, draft.inputs).cases()
+        )
         with Lock(os.path.join(runs.folder, ".attempts")).held(wait=True):
             manifest = _manifest(run_id, kind, settings, plan, runs, is_free=suite.IS_FREE)
             (draft.folder / MANIFEST).write_bytes(manifest.text().encode())
@@ -69,15 +69,14 @@ def create(
 
 def _completed(settings: RunSettings, plan: RunPlan) -> RunSettings:
     check_total(plan.cases * settings.repeats)
-    _check_prices(settings, list(plan.unpriced))
+    _check_prices(settings, plan.unpriced)
     limits = settings.thresholds
     if limits.beats is None:
         limits = limits.model_copy(update={"beats": {k: list(v) for k, v in plan.beats.items()}})
-    thresholds.check_names(limits, plan.cells)
     return settings.model_copy(update={"thresholds": limits})
 
 
-def _check_prices(settings: RunSettings, models: list[str]) -> None:
+def _check_prices(settings: RunSettings, models: Sequence[str]) -> None:
     for model in models if settings.budget else ():
         if not settings.price_of(model):
             raise BadInput(
@@ -132,11 +131,10 @@ def reopen(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> 
     if not run.is_private:
         raise BadInput(f"{name} is an export; it can be resumed only where it was made")
     # Checking a run's state holds its lock for an instant, and so does a runner that has ended.
-    deadline = time.monotonic() + _LOCK_SECONDS
-    while not lock.take():
-        if time.monotonic() > deadline:
-            raise BadInput(f"{name} is already running")
-        time.sleep(0.02)
+    try:
+        wait_until(lock.take, name, _LOCK_SECONDS)
+    except Busy:
+        raise BadInput(f"{name} is already running") from None
     try:
         status, results = run.stored_status(), RunResults(run).read()
         status.changed |= limits

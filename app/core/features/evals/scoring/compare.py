@@ -64,11 +64,8 @@ def compare(before: RunResults, after: RunResults) -> Comparison:
         raise BadInput(f"these are {kinds[0]} and {kinds[1]} evals; name two runs of the same kind")
     old, new = _by_question(before.refs.values()), _by_question(after.refs.values())
     shared = sorted(old.keys() & new.keys())
-    changed = [
-        ChangedResult(old[key], new[key])
-        for key in shared
-        if old[key].has_passed != new[key].has_passed
-    ]
+    pairs = ((old[key], new[key]) for key in shared)
+    changed = [ChangedResult(a, b) for a, b in pairs if a.has_passed != b.has_passed]
     return Comparison(
         sorted(changed, key=lambda one: one.after.has_passed),
         len(shared),

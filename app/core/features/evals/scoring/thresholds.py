@@ -1,6 +1,7 @@
 """Checking a run against its thresholds, which decides whether it passes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ....system.errors import BadInput
@@ -17,23 +18,16 @@ class ThresholdCheck(NamedTuple):
     found: str
 
 
-def check_names(thresholds: Thresholds, cells: Sequence[str]) -> None:
-    """Called before anything is spent."""
-    beats = thresholds.beats or {}
-    named = [*beats, *(cell for others in beats.values() for cell in others)]
-    for cell in [*named, *(_cell_and_rate(name)[0] for name in thresholds.at_least)]:
+def check_names(
+    thresholds: Thresholds, cells: Sequence[str], load_cases: Callable[[], Sequence[EvalCase]]
+) -> None:
+    """Refuses a threshold on an unknown cell or rate, before anything is spent."""
+    beats, pairs = thresholds.beats or {}, [*map(_cell_and_rate, thresholds.at_least)]
+    for cell in chain(beats, *beats.values(), (cell for cell, _ in pairs)):
         if cell not in cells:
-            raise BadInput(
-                f"a threshold names {cell!r}; this run's variants are {', '.join(cells)}"
-            )
-
-
-def names_a_rate(thresholds: Thresholds) -> bool:
-    return any(_cell_and_rate(name)[1] != PASS for name in thresholds.at_least)
-
-
-def check_rates(thresholds: Thresholds, cases: Sequence[EvalCase]) -> None:
-    for cell, rate in map(_cell_and_rate, thresholds.at_least):
+            raise BadInput(f"a threshold names {cell!r}; the variants are {', '.join(cells)}")
+    cases = load_cases() if any(rate != PASS for _, rate in pairs) else ()
+    for cell, rate in pairs:
         known = dict.fromkeys([PASS, *(n for one in cases if one.cell == cell for n in one.rates)])
         if rate not in known:
             raise BadInput(f"a threshold names {rate!r}; {cell} has the rates {', '.join(known)}")

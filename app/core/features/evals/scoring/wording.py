@@ -41,9 +41,9 @@ def cost(status: RunStatus, budget: float | None) -> str:
 def duration(seconds: float) -> str:
     minutes, second = divmod(int(max(seconds, 0)), 60)
     hours, minute = divmod(minutes, 60)
-    return (
-        f"{hours}h{minute:02}m" if hours else f"{minute}m{second:02}s" if minute else f"{second}s"
-    )
+    if hours:
+        return f"{hours}h{minute:02}m"
+    return f"{minute}m{second:02}s" if minute else f"{second}s"
 
 
 def time_left(status: RunStatus, total: int, now: float) -> str:

@@ -25,7 +25,7 @@ class FrozenQuestions(NamedTuple):
 
 
 def freeze_questions(
-    path: Path | None, workspace: Workspace, inputs: Path, seed: int, *, samples_each: int = 1
+    path: Path | None, workspace: Workspace, inputs: Path, seed: int, samples_each: int = 1
 ) -> FrozenQuestions:
     """The questions of the file, or without one a set generated from the project."""
     notes: list[str] = []

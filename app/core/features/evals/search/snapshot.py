@@ -59,10 +59,9 @@ def _searched_paths(workspace: Workspace) -> list[str]:
     paths = {layout.TEAM_CONFIG, *read, *templates}
     for member in workspace.project.members:
         if member.configured:
-            is_legacy = not os.path.isfile(
-                workspace.project.absolute(f"{member.folder}/{CONFIG_FILE}")
-            )
-            paths.add(f"{member.folder}/{LEGACY_CONFIG_FILE if is_legacy else CONFIG_FILE}")
+            config = f"{member.folder}/{CONFIG_FILE}"
+            is_current = os.path.isfile(workspace.project.absolute(config))
+            paths.add(config if is_current else f"{member.folder}/{LEGACY_CONFIG_FILE}")
         if member.context:
             paths.update(f"{member.context}/{name}" for name in _GUIDES)
     paths.update([os.path.join(os.path.dirname(path), INDEX) for path in read])

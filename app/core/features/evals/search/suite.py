@@ -79,9 +79,7 @@ class SearchSuite(Suite[SearchSettings]):
             locations.require_extra()
         entries = len(documents_of(workspace))
         each = len(settings.variants) * settings.repeats
-        frozen = freeze_questions(
-            settings.questions, workspace, inputs, settings.seed, samples_each=each
-        )
+        frozen = freeze_questions(settings.questions, workspace, inputs, settings.seed, each)
         asked = settings.questions.name if settings.questions else "generated questions"
         return RunPlan(
             title=f"Search: {asked}, {counted(entries, 'entry', 'entries')}",

@@ -38,9 +38,8 @@ def walk(workspace: Workspace, route: GraphWalk) -> SearchTrace:
     steps = [step for _, step in found.reached[UP]] if side == UP else found.succession.steps
     others = dict.fromkeys(step.other for step in steps if step.other not in ("", found.entry.id))
     lines = graph_lines(found, lambda hit: hit_lines.head(hit, hit.path))
-    call = CommandRun(
-        f"ktw graph {found.entry.short_id} --{side}", "".join(f"{x}\n" for x in lines)
-    )
+    output = "".join(f"{line}\n" for line in lines)
+    call = CommandRun(f"ktw graph {found.entry.short_id} --{side}", output)
     return SearchTrace([found.hits[one] for one in others], [call])
 
 

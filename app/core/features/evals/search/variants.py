@@ -18,11 +18,10 @@ from ....model.entry import Hit
 from ....project import layout
 from ....system import files
 from .documents import documents_of
-from .plain_bm25 import PlainBM25
+from .other_indexes import PlainBM25, WhooshIndex
 from .questions import SearchQuestion
 from .snapshot import INDEX
 from .traces import CommandRun, SearchTrace, listing, walk, with_reading
-from .whoosh_index import WhooshIndex
 
 HITS = 10
 

@@ -92,9 +92,8 @@ def _summary_of(texts: dict[str, str], status: RunStatus) -> str:
     with saving(tempfile.gettempdir()), tempfile.TemporaryDirectory(prefix="ktw-") as draft:
         for name, text in texts.items():
             Path(draft, name).write_bytes(text.encode())
-        return summary_text(
-            RunResults(EvalRun(draft, within=os.path.realpath(draft))).read(), status
-        )
+        run = EvalRun(draft, within=os.path.realpath(draft))
+        return summary_text(RunResults(run).read(), status)
 
 
 def _file_name(value: object) -> object:

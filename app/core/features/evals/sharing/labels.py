@@ -1,10 +1,11 @@
 """A person's labels on a calibration run's answers, and how well each judge agrees with them."""
 
+import fnmatch
 import glob
 import os
 import uuid
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ....project import data_roots, team_files
@@ -44,6 +45,15 @@ class CalibrationLabels(NamedTuple):
     faults: list[str]
 
 
+class LabellingProgress(NamedTuple):
+    """A calibration run's answers, in the order of their questions, and one reviewer's labels."""
+
+    answers: dict[Key, Sample]
+    given: dict[Key, Judgement]
+    is_blind: bool
+    """Until the reviewer has labelled every answer, no vote or result is shown."""
+
+
 class Agreement(NamedTuple):
     """How well one judge's votes match a person's labels."""
 
@@ -65,12 +75,6 @@ class Agreement(NamedTuple):
 def can_label(sample: Sample) -> bool:
     """An error of the judge leaves an answer; one of the answering model does not."""
     return sample.result != "error" or bool(sample.detail.answer)
-
-
-def answers(results: RunResults) -> dict[Key, Sample]:
-    """The samples to label, in the order of their questions."""
-    samples = {ref.key: results.sample(ref) for ref in sorted(results.refs.values())}
-    return {key: sample for key, sample in samples.items() if can_label(sample)}
 
 
 def _hashes_of(sample: Sample, root: str) -> list[str]:
@@ -110,9 +114,7 @@ def read_labels(root: str, results: RunResults) -> CalibrationLabels:
     stored, found = [], CalibrationLabels({}, [])
     for team_root in data_roots.team_roots(root):
         folder = os.path.join(team_root, LABELS, results.run.manifest.id)
-        absent = (
-            os.path.basename(one) for one in sparse.absent_at(folder) if one.endswith(".json")
-        )
+        absent = fnmatch.filter(map(os.path.basename, sparse.absent_at(folder)), "*.json")
         for name in (*glob.glob("*.json", root_dir=folder), *absent):
             try:
                 stored.append((Label.read(os.path.join(folder, name), team_root), team_root))
@@ -126,26 +128,31 @@ def read_labels(root: str, results: RunResults) -> CalibrationLabels:
 
 
 def agreements(results: RunResults, labels: Mapping[Key, Judgement]) -> list[Agreement]:
-    votes = {key: results.sample(results.refs[key]).detail.votes for key in labels}
+    pairs: dict[str, list[tuple[str, str]]] = {judge: [] for judge in results.run.manifest.judges}
+    for key, label in labels.items():
+        votes = results.sample(results.refs[key]).detail.votes
+        for judge, voted in pairs.items():
+            voted += [(label.label, one.label) for one in votes if one.judge_model == judge][:1]
     return [
-        _agreement(
+        Agreement(
             judge,
-            [
-                (label.label, next((v.label for v in votes[key] if v.judge_model == judge), ""))
-                for key, label in labels.items()
-            ],
+            labelled=len(labels),
+            unvoted=len(labels) - len(voted),
+            same_verdict=sum((ours == CORRECT) == (theirs == CORRECT) for ours, theirs in voted),
+            same_class=sum(ours == theirs for ours, theirs in voted),
+            kappa=statistics.fleiss_kappa(Counter(voted)),
         )
-        for judge in dict.fromkeys(results.run.manifest.judges)
+        for judge, voted in pairs.items()
     ]
 
 
-def _agreement(judge: str, pairs: Sequence[tuple[str, str]]) -> Agreement:
-    voted = [pair for pair in pairs if pair[1]]
-    return Agreement(
-        judge,
-        labelled=len(pairs),
-        unvoted=len(pairs) - len(voted),
-        same_verdict=sum((ours == CORRECT) == (theirs == CORRECT) for ours, theirs in voted),
-        same_class=sum(ours == theirs for ours, theirs in voted),
-        kappa=statistics.fleiss_kappa(Counter(voted)),
-    )
+def answers(results: RunResults) -> dict[Key, Sample]:
+    samples = {ref.key: results.sample(ref) for ref in sorted(results.refs.values())}
+    return {key: sample for key, sample in samples.items() if can_label(sample)}
+
+
+def progress(root: str, results: RunResults, reviewer: str) -> LabellingProgress:
+    found = answers(results)
+    given = read_labels(root, results).by_reviewer.get(reviewer, {})
+    is_whole = len(results.refs) >= results.run.manifest.total
+    return LabellingProgress(found, given, not (is_whole and found.keys() <= given.keys()))

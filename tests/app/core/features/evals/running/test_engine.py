@@ -227,7 +227,7 @@ def test_a_fixed_set_of_questions_gets_three_attempts_and_then_needs_a_reason(re
 def test_too_many_samples_and_an_unknown_cell_are_refused_before_any_work(repo):
     with pytest.raises(BadInput, match="1 to 1,000,000"):
         create(repo, ["pass"] * 1001, repeats=1000)
-    with pytest.raises(BadInput, match="a threshold names 'other'; this run's variants are only"):
+    with pytest.raises(BadInput, match="a threshold names 'other'; the variants are only"):
         create(repo, "pass", thresholds={"beats": {"only": ["other"]}})
 
 

@@ -6,7 +6,7 @@ import pytest
 from pydantic import ValidationError
 
 from benchmarks.data import unpack
-from ktw_tui.core.features.evals.search import whoosh_index
+from ktw_tui.core.features.evals.search import other_indexes
 from ktw_tui.core.features.evals.search.generating import KINDS
 from ktw_tui.core.features.evals.search.suite import SearchSettings, SearchSuite
 from ktw_tui.core.features.evals.search.variants import EMBEDDING, VARIANTS
@@ -97,7 +97,7 @@ def test_no_entries_and_an_unknown_variant_are_refused(repo, evaluate):
 
 def test_compiling_whoosh_prints_no_warning(tmp_path):
     script = (
-        f"import pathlib, sys, {whoosh_index.__name__} as w; sys.pycache_prefix = sys.argv[1];"
+        f"import pathlib, sys, {other_indexes.__name__} as w; sys.pycache_prefix = sys.argv[1];"
         "print(w.WhooshIndex([], pathlib.Path(sys.argv[1])).search('word', 1))"
     )
     done = subprocess.run([sys.executable, "-B", "-c", script, tmp_path], capture_output=True)
