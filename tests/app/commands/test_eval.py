@@ -59,6 +59,16 @@ def test_a_config_file_that_python_cannot_take_is_named(tmp_path, value, cause):
         read_config("search", tmp_path / "eval.toml")
 
 
+def test_only_the_flags_that_are_given_override_the_config(project):
+    project.write("eval.toml", 'seed = 7\nrepeats = 2\nvariants = ["baseline"]\n')
+    done = project.ktw("eval", "search", "--config", "eval.toml", "--seed", "0", "--json")
+    config = json.loads(done.stdout)["manifest"]["config"]
+    assert (config["seed"], config["repeats"], config["variants"]) == (0, 2, ["baseline"])
+    project.write("eval.toml", 'calibration = true\ncells = ["raw"]\n')
+    done = project.ktw("eval", "memory", "locomo10.json", "--config", "eval.toml")
+    assert (done.returncode, "calibration runs only full-stack" in done.stderr) == (2, True)
+
+
 def test_too_many_samples_are_refused_before_any_id_is_looked_up(project):
     rows = [{"id": n, "question": "Why?", "expected": ["no such id"]} for n in range(1_001)]
     project.write("questions.json", json.dumps(rows))
