@@ -99,7 +99,7 @@ COMMANDS = {
     "handoff add": Listed(
         ".handoff.writing:AddHandoff", "write a handoff from a JSON or YAML file", "handoff_add"),
     "handoff extract": Listed(
-        ".handoff.extract:ExtractHandoff", "have a model write a handoff from a transcript or a log"),
+        ".handoff.extract:ExtractHandoff", "have a model write a handoff from a transcript"),
     "handoff list": Listed(".handoff.reading:ListHandoffs", "list handoffs, newest first"),
     "handoff show": Listed(".handoff.reading:ShowHandoff", "print a handoff in full"),
     "handoff review": Listed(

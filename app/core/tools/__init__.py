@@ -1,0 +1,1 @@
+"""Tools around the features: the doctor, the demo and set-up."""

@@ -15,7 +15,9 @@ _QUOTE_MARK = re.compile(r"^> ?(?=\|)", re.M)
 _HEADING_EXTRAS = re.compile(r"^[\W\d]+|[({].*")
 
 
-class Table(NamedTuple):
+class RuleTable(NamedTuple):
+    """The rows of one Markdown table of rules."""
+
     uri: str
     rows: list[tuple[int, list[str]]]
     """Each row's line, and its cells in the order of the columns that were asked for."""
@@ -28,7 +30,7 @@ class _Line(NamedTuple):
     follows_a_row: bool
 
 
-def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
+def read_table(text: str, heading: str, columns: Sequence[str]) -> RuleTable:
     if conflict := conflicts.find(text):
         table = read_table(conflict.ours, heading, columns)
         warning = f"{conflicts.UNRESOLVED}; HEAD's side is used"
@@ -41,7 +43,7 @@ def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
         "" if at < front.body_start or _ONLY_PIPES.fullmatch(line) else line
         for at, line in enumerate(text.split("\n"))
     ]
-    table = Table(front.fields.get("uri", [""])[0], [], front.problems)
+    table = RuleTable(front.fields.get("uri", [""])[0], [], front.problems)
     heading_line, section, elsewhere = _section(lines, heading, table)
     if not heading_line:
         table.problems.append((0, f"has no '## {heading}' heading"))
@@ -54,7 +56,7 @@ def read_table(text: str, heading: str, columns: Sequence[str]) -> Table:
     return table
 
 
-def _section(lines: list[str], heading: str, table: Table) -> tuple[int, list[int], list[int]]:
+def _section(lines: list[str], heading: str, table: RuleTable) -> tuple[int, list[int], list[int]]:
     """The heading's line, and the offsets of the lines that are not code: under it, and not."""
     structure = read_structure("\n".join(lines))
     found, level, is_found_underlined = 0, 0, False
@@ -112,7 +114,7 @@ def _is_delimiter(line: str) -> bool:
     return "|" in line and not line.strip("-–—:| \t") and any(dash in line for dash in "-–—")
 
 
-def _read_rows(lines: list[_Line], columns: Sequence[str], table: Table) -> int:
+def _read_rows(lines: list[_Line], columns: Sequence[str], table: RuleTable) -> int:
     """Returns how many cells the header has."""
     places: list[int] = []
     legends: list[tuple[int, str]] = []
