@@ -80,7 +80,7 @@ def entry_page(
         *prose(text, marks, MAX_PROSE, named),
         columns([*links, *about], LABEL_WIDTH),
     ]
-    return Page(hit.kind.capitalize(), spaced(blocks), _link_counts(around), hit=hit, marks=marks)
+    return Page(hit.kind.capitalize(), spaced(blocks), _link_count(around), hit=hit, marks=marks)
 
 
 def with_history(page: Page, history: "History") -> Page:
@@ -136,10 +136,6 @@ def _succession(around: Neighbourhood) -> list[Pair]:
     return rows
 
 
-def _link_counts(around: Neighbourhood) -> str:
-    steps = [step for side in BOTH for step in around.graph.steps(around.entry.id, side)]
-    labels = [step.label for step in steps if step not in around.succession.steps[:1]]
-    return " · ".join(
-        f"{label} {counted(labels.count(label), 'entry', 'entries')}"
-        for label in dict.fromkeys(labels)
-    )
+def _link_count(around: Neighbourhood) -> str:
+    count = sum(len(around.graph.steps(around.entry.id, side)) for side in BOTH)
+    return counted(count, "link") if count else ""

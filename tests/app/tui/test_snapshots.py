@@ -21,12 +21,10 @@ SENTENCE = "ready to build in whole cents, decided, tests not done"
     [
         pytest.param("", [], "added 2026", (120, 30), id="browse"),
         pytest.param("type:commit", [], "keep-the-why (new)", (120, 30), id="commit"),
-        pytest.param("why a queue", [], "cited by 1 · added", (120, 30), id="search"),
-        pytest.param(
-            "why a queue", ["t"], "cited by 1 · added", (80, 24), id="search-light-narrow"
-        ),
-        pytest.param("webhooks", ["g"], "replaces 1 · added", (120, 30), id="graph"),
-        pytest.param("webhooks", ["g"], "replaces 1 · added", (80, 24), id="graph-narrow"),
+        pytest.param("why a queue", [], "2 links · added", (120, 30), id="search"),
+        pytest.param("why a queue", ["t"], "2 links · added", (80, 24), id="search-light-narrow"),
+        pytest.param("webhooks", ["g"], "2 links · added", (120, 30), id="graph"),
+        pytest.param("webhooks", ["g"], "2 links · added", (80, 24), id="graph-narrow"),
         pytest.param("webhooks", ["g", "t", "end"], "4 entries, o", (120, 30), id="thought-light"),
         pytest.param("", ["3", *SENTENCE, "escape"], "Whole cents", (120, 30), id="gate"),
         pytest.param(
@@ -81,7 +79,7 @@ def test_picture_of_history(shop, snap_compare, monkeypatch, keys, last, size):
     [
         pytest.param(["left"], "1 of 2 linked handoffs", (120, 30), id="handoff"),
         pytest.param(["t", "d"], "fields changed", (80, 24), id="changes-light-narrow"),
-        pytest.param(["slash", *"polling"], "1 exact · 1 related", (120, 30), id="next-step"),
+        pytest.param(["slash", *"polling"], "1 exact match · 1 similar", (120, 30), id="next-step"),
     ],
 )
 def test_picture_of_handoffs(shop, snap_compare, keys, last, size):
