@@ -51,7 +51,7 @@ def test_two_reviewers_go_through_handoffs_and_a_run_and_their_marks_merge(repo,
     one.press("6")
     one.sees("1 passed, 1 failed")
     one.press("Enter")
-    one.sees("2 samples")
+    one.sees("2 samples · Search")
     one.press("f")
     one.sees("failures and errors")
     one.press("Enter")
