@@ -42,23 +42,28 @@ def status_parts(snapshot: ProfileSnapshot) -> list[list[Span]]:
     """For the status bar. With any, the tab is marked too."""
     if snapshot.error or (snapshot.overview and snapshot.overview.faults):
         return [[Span(glyphs.warning("problem in Profiles"), "bad", target("pane", "profiles"))]]
-    is_live = bool(snapshot.overview and snapshot.overview.mode == "live")
-    pending = [s for s in snapshot.statuses if s.step in ("asking", "waiting")]
-    kinds = {
-        "will switch when idle" if is_live else "not switched (dry-run)": pending,
-        "switching": [s for s in snapshot.statuses if s.state == "switching" or s.step == "switch"],
-        "proposal": [s for s in snapshot.statuses if s.topic.proposal],
-        "pin set aside": [s for s in snapshot.statuses if s.topic.parked],
-        "agent failed": [s for s in snapshot.statuses if s.topic.notice and not s.topic.parked],
-    }
+    names: dict[str, list[str]] = {}
+    for status in snapshot.statuses:
+        for alert in _alerts(status):
+            names.setdefault(alert, []).append(status.topic.name)
     parts = []
-    for kind, statuses in kinds.items():
-        if statuses:
-            name = statuses[0].topic.name
-            more = f" and {len(statuses) - 1} more" * (len(statuses) > 1)
-            text = f"{kind}: {shorten(name, _NAME_WIDTH)}{more}"
-            parts.append([span(text, "warn", target("profile", name))])
+    for alert, (name, *others) in names.items():
+        text = f"{alert}: {shorten(name, _NAME_WIDTH)}{f' and {len(others)} more' * bool(others)}"
+        parts.append([span(text, "warn", target("profile", name))])
     return parts
+
+
+def _alerts(status: "TopicStatus") -> list[str]:
+    topic, is_waiting = status.topic, status.step in ("asking", "waiting")
+    alerts = {
+        "will switch when idle": is_waiting and status.mode == "live",
+        "not switched (dry-run)": is_waiting and status.mode != "live",
+        "switching": status.state == "switching" or status.step == "switch",
+        "proposal": topic.proposal,
+        "pin set aside": topic.parked,
+        "agent failed": topic.notice and not topic.parked,
+    }
+    return [alert for alert, applies in alerts.items() if applies]
 
 
 def running(snapshot: ProfileSnapshot) -> dict[str, str]:

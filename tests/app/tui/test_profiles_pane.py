@@ -31,7 +31,7 @@ def busy(shop, agents):
 
 async def open_pane(ui):
     await ui.press("escape", "4")
-    await ui.sees("running · switching", "thinking ")
+    await ui.sees("switching: ", "thinking ")
 
 
 async def test_pin_start_watch_switch_and_stop(shop, agents):
@@ -45,7 +45,7 @@ async def test_pin_start_watch_switch_and_stop(shop, agents):
         await ui.sees("Done: hello")
 
         await ui.press("A", "down", "right", "right")
-        await ui.sees("pinned: the escalated model", "to claude-opus-5-6 now, in the same")
+        await ui.sees("Claude Code (claude-opus-5-6", "to claude-opus-5-6 now, in the same")
         await ui.press("up", "left")
         await ui.sees("Switches to Codex now, in a new conversation", "older history")
         assert agents.topic().pin.named == {}
@@ -176,7 +176,7 @@ async def test_a_lost_server_is_one_state_and_the_pin_can_be_removed(shop, busy)
         await open_pane(ui)
         await ui.sees("Done: hello")
         busy.tmux("kill-server")
-        await ui.sees("exited  its tmux session is gone", but_not="The agent's screen")
+        await ui.sees("exited (its tmux session is gone", but_not="The agent's screen")
         await ui.press("delete", "enter")
         await ui.sees("orders", but_not="pinned")
         assert (ui.toasts, [action for action, _ in busy.audit()].count("exit")) == ("", 1)

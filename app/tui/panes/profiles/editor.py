@@ -18,6 +18,7 @@ from ....core.features.profiles.wording import Fact
 from ....core.system.errors import BadInput, NeedsConfirmation
 from ....core.system.text import printable
 from ....widgets import glyphs
+from ....widgets.document import paragraph
 from ....widgets.form import ChoiceField, Form
 from ....widgets.line_input import LineInput
 from ...monitors.profiles import ProfileMonitor
@@ -28,8 +29,11 @@ _NOT_SET = "not set"
 
 def preview_facts(status: TopicStatus, pin: Profile, notes: list[str]) -> list[Fact]:
     after = preview(status, pin)
-    facts = [*wording.profile_facts(after.resolved), *wording.switch_facts(after)]
-    return [*facts, *(Fact("note", note, tone="warn") for note in notes)]
+    return [
+        Fact("result", after.resolved.target.text),
+        *wording.switch_facts(after),
+        *(Fact("note", note, tone="warn") for note in (*after.resolved.notes, *notes)),
+    ]
 
 
 class PinEditor(Form):
@@ -84,7 +88,7 @@ class PinEditor(Form):
             shown = [Fact(glyphs.FAILED.text, fault, tone="bad")]
         else:
             shown = preview_facts(self._status, self._pin, self._notes)
-        self.text.show([fact_table(shown)], in_place=True)
+        self.text.show([paragraph(), fact_table(shown)], in_place=True)
 
     async def action_save(self) -> None:
         if self._fault or not self.is_active:

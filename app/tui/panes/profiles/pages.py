@@ -17,6 +17,10 @@ from ....widgets.styled_text import Span
 from ...common.spans import span, with_ids
 from ...pages.page import Page, notice, offers, spaced
 
+PURPOSE = (
+    "Choose an agent and a model for each topic of your work; that choice is the topic's pin. "
+    "ktw runs the agent in the background, and can switch it when the pin changes."
+)
 _AUDIT_LINES = 200
 
 
@@ -25,7 +29,7 @@ def fact_table(facts: Iterable[Fact]) -> RenderableType:
         [
             (
                 Span(f"{label:<9}", "muted"),
-                [span(text, tone), span(f"  {remark}".rstrip(), "muted")],
+                [span(text, tone), span(remark and f" ({remark})", "muted")],
             )
             for label, text, remark, tone in facts
         ]
@@ -43,6 +47,7 @@ def topic_page(
     facts += wording.remembered_facts(overview.remembered)
     blocks = [
         *(paragraph(span(glyphs.warning(fault), "bad")) for fault in overview.faults),
+        *([] if overview.statuses else [paragraph(Span(PURPOSE, "muted"))]),
         fact_table(facts),
         *(
             paragraph(span(f"The agent cannot be started: {text}.", "warn"))

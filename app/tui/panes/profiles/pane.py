@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
-from ....core.features.profiles import phrases
 from ....core.features.profiles.policy import TopicStatus
 from ....core.model.labels import topic_name
 from ....core.system.errors import BadInput
@@ -31,10 +30,7 @@ from .rows import topic_key, topic_rows
 from .spec import SPEC
 
 _SCREEN_SECONDS = 0.4
-_PURPOSE = (
-    "Choose an agent, a model and a thinking level for each topic of your work. That choice is the "
-    "topic's pin. ktw runs the agent in the background, and can switch it when the pin changes."
-)
+_EXAMPLE = '"use codex here", "think hard"'
 
 
 class ProfilesPane(ReadingPane):
@@ -44,7 +40,7 @@ class ProfilesPane(ReadingPane):
 
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
-        self.box = TextBox("Request", f"Press {keys.key('type')} and type {phrases.EXAMPLES}")
+        self.box = TextBox("Request", f"Press {keys.key('type')} to type a request: {_EXAMPLE}")
         self.terminal = TerminalView().add_class("panel")
         self.terminal.border_title = "The agent's screen"
         self.terminal.border_subtitle = Content(
@@ -113,10 +109,9 @@ class ProfilesPane(ReadingPane):
         self._names = {topic_key(name): name for name in names}
         rows = topic_rows(snapshot.statuses, others) or [BLANK, message("No topics yet.", "strong")]
         running = sum(status.is_running for status in snapshot.statuses)
-        self.list.border_title = (
-            f"{counted(running, 'agent')} running · switching: {snapshot.overview.mode}"
-        )
-        self.list.border_subtitle = None if snapshot.is_acting else "another ktw does the switching"
+        self.list.border_title = f"{counted(running, 'agent')} running"
+        elsewhere = "" if snapshot.is_acting else ", by another ktw"
+        self.list.border_subtitle = f"switching: {snapshot.overview.mode}{elsewhere}"
         wanted = self.wanted_row or self.list.key
         self.list.show(rows, wanted, in_place=wanted == self.list.key and self._is_in_place(rows))
         self.read_selection()
@@ -132,7 +127,9 @@ class ProfilesPane(ReadingPane):
         if overview is None:
             return
         if status is None:
-            self.read_notice("Profiles", *overview.faults, _PURPOSE, steps={"more": "Add a topic"})
+            self.read_notice(
+                "Profiles", *overview.faults, pages.PURPOSE, steps={"more": "Add a topic"}
+            )
             return
         controller, name = self.profiles.controller, status.topic.name
         page = partial(pages.topic_page, controller, overview, status)
