@@ -7,6 +7,7 @@ from ...core.agents.models import LEVELS, TIERS, Thinking, Tier
 from ...core.agents.table import AGENT_IDS, AgentId
 from ...core.features.profiles import permissions, phrases, pins
 from ...core.features.profiles.profile import FIELDS, PinChange, parse_profile
+from ...core.features.profiles.stored_topic import Proposal
 from ...core.system.errors import BadInput
 from ..arguments import option, positional
 from ..command import Reply, Tool
@@ -42,8 +43,8 @@ class PinAction(TopicAction):
 
     confirm: bool = option("do not ask, even if this pin has just failed")
 
-    def change(self, change: PinChange, action: str) -> None:
-        write = partial(pins.change_pin, *self.subject, change, action=action)
+    def change(self, change: PinChange, action: str, proposal: Proposal | None = None) -> None:
+        write = partial(pins.change_pin, *self.subject, change, action=action, proposal=proposal)
         self.notes = self.confirming(write, self.confirm)
 
 
@@ -134,8 +135,7 @@ class ConfirmProposal(PinAction, SwitchNow):
         if proposal.change:
             if must_ask:
                 self.ask(f"Change {self.name} to {proposal.text}?")
-            accept = partial(pins.accept, *self.subject, proposal)
-            self.notes = self.confirming(accept, self.confirm)
+            self.change(proposal.change, "confirm", proposal)
             return
         status = self.controller.status(self.name)
         with self.controller.auditing(self.name, "confirm"):

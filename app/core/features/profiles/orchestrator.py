@@ -169,17 +169,13 @@ def wait_for_switch(controller: ProfileController, agreed: TopicStatus) -> None:
                 is_faulty = status.settings.fault or any(
                     fault.startswith(f"{name}: ") for fault in overview.faults
                 )
-                if (
-                    is_faulty
-                    or not is_pending
-                    or topic.retry_at > controller.clock() + TICK_SECONDS
-                ):
+                is_delayed = topic.retry_at > controller.clock() + TICK_SECONDS
+                if is_faulty or is_delayed or not is_pending:
                     break
             time.sleep(_FOLLOW_SECONDS)
     status = controller.status(name)
     session, notice = status.topic.session, status.topic.notice
     if not (status.is_live and session and session.target.effect == agreed.resolved.target.effect):
         causes = [notice.text] if notice and notice.at >= began else overview.faults
-        raise Refused(
-            f"{name} was not switched: {'; '.join(causes) or f'it is now {status.state}'}"
-        )
+        cause = "; ".join(causes) or f"it is now {status.state}"
+        raise Refused(f"{name} was not switched: {cause}")

@@ -51,30 +51,21 @@ def change_pin(
     *,
     confirmed: bool = False,
     action: str = "set",
+    proposal: Proposal | None = None,
 ) -> list[str]:
-    """Returns notes on what else it changed."""
+    """Returns notes on what else it changed. `proposal` is the one that this change accepts."""
     with writing(controller, caller, name, action) as (stored, topic):
-        return _change(controller, stored, topic, change, action, confirmed=confirmed)
-
-
-def _change(
-    controller: ProfileController,
-    stored: StoreWriter,
-    topic: StoredTopic,
-    change: PinChange,
-    action: str,
-    *,
-    confirmed: bool,
-) -> list[str]:
-    pin, notes = changed(controller, topic, change)
-    now = controller.clock()
-    if pin == topic.pin and not topic.parked:
-        # Setting the same pin again still makes it newer than an earlier export.
-        written_at = max(now, topic.written_at) if pin.named else topic.written_at
-        stored.put(topic.replace(written_at=written_at).logged(action, f"unchanged: {pin.text}"))
-    else:
-        stored.put(with_pin(topic, pin, action, now, confirmed=confirmed))
-    return notes
+        if proposal and topic.proposal != proposal:
+            raise BadInput("the proposal has changed; read it again")
+        topic = topic.replace(proposal=None) if proposal else topic
+        (pin, notes), now = changed(controller, topic, change), controller.clock()
+        if pin == topic.pin and not topic.parked:
+            # Setting the same pin again still makes it newer than an earlier export.
+            topic = topic.replace(written_at=max(now, topic.written_at)) if pin.named else topic
+            stored.put(topic.logged(action, f"unchanged: {pin.text}"))
+        else:
+            stored.put(with_pin(topic, pin, action, now, confirmed=confirmed))
+        return notes
 
 
 def undo(
@@ -94,9 +85,8 @@ def reapply(
     with writing(controller, caller, name, "reapply") as (stored, topic):
         if topic.parked is None:
             raise NotFound(f"{topic.name} has no pin that was set aside for failing")
-        stored.put(
-            with_pin(topic, topic.parked.pin, "reapply", controller.clock(), confirmed=confirmed)
-        )
+        pin = topic.parked.pin
+        stored.put(with_pin(topic, pin, "reapply", controller.clock(), confirmed=confirmed))
 
 
 def bind(
@@ -131,22 +121,6 @@ def proposal_of(controller: ProfileController, name: str) -> Proposal:
     if proposal := controller.store.topic(name).proposal:
         return proposal
     raise NotFound(f"{name} has no proposal")
-
-
-def accept(
-    controller: ProfileController,
-    caller: Caller,
-    name: str,
-    proposal: Proposal,
-    *,
-    confirmed: bool = False,
-) -> list[str]:
-    """It is refused if the proposal is no longer the one that the user read."""
-    with writing(controller, caller, name, "confirm") as (stored, topic):
-        if topic.proposal != proposal or proposal.change is None:
-            raise BadInput("the proposal has changed; read it again")
-        topic = topic.replace(proposal=None)
-        return _change(controller, stored, topic, proposal.change, "confirm", confirmed=confirmed)
 
 
 def dismiss(controller: ProfileController, caller: Caller, name: str, proposal: Proposal) -> None:

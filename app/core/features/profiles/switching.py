@@ -51,14 +51,11 @@ def _stop_for_switch(controller: ProfileController, name: str) -> bool:
         # A working agent is not given up for one that cannot start.
         settings = status.settings
         if missing := controller.host.missing_agent(status.resolved.target.framework, settings):
-            stored.put(
-                lifecycle.after_failure(
-                    status.topic, LaunchFailure(missing, True), settings, controller.clock()
-                )
-            )
+            failure = LaunchFailure(missing, True)
+            stored.put(lifecycle.after_failure(status.topic, failure, settings, controller.clock()))
             return False
         stored.put(status.topic.replace(is_owed_session=True, attempts=0))
-    # No pin, protection or mode can be written between this look and the stop.
+    # No pin, protection or mode can be written between this check and the stop.
     with controller.store.writing() as stored:
         status = controller.reassess(stored.topic(name), stored.mode)
         if status.step != "switch" or (session := status.topic.session) is None:
@@ -76,10 +73,8 @@ def record_exit(controller: ProfileController, name: str) -> None:
     session = controller.store.topic(name).session
     if session and (seen := controller.host.observe(session)).is_over:
         with controller.store.writing() as stored:
-            topic = stored.topic(name)
-            stored.put(
-                lifecycle.after_exit(topic, seen, controller.settings(topic), controller.clock())
-            )
+            topic, now = stored.topic(name), controller.clock()
+            stored.put(lifecycle.after_exit(topic, seen, controller.settings(topic), now))
         controller.host.clean_up(session, controller.host.stop(session))
 
 
@@ -150,11 +145,8 @@ def _check_started(
             stored.put(lifecycle.with_report(topic, seen, settings, controller.clock()))
         return ""
     with controller.store.writing() as stored:
-        topic = stored.put(
-            lifecycle.after_exit(
-                stored.topic(name), seen, settings, controller.clock(), just_launched=True
-            )
-        )
+        topic, now = stored.topic(name), controller.clock()
+        topic = stored.put(lifecycle.after_exit(topic, seen, settings, now, just_launched=True))
     controller.host.clean_up(session, controller.host.stop(session))
     return topic.notice.text if topic.notice else seen.last_output
 

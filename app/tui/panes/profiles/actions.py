@@ -88,8 +88,9 @@ class TopicActions:
             self._runner.tell("Nothing has been proposed for this topic.")
             return
         reject = partial(self._run, pins.dismiss, proposal)
-        if proposal.change:
-            self._offer(proposal.change, partial(self._run, pins.accept, proposal), reject)
+        if change := proposal.change:
+            accept = partial(pins.change_pin, action="confirm", proposal=proposal)
+            self._offer(change, partial(self._run, accept, change), reject)
             return
         if self._status.step == "none":
             reject()

@@ -7,9 +7,7 @@ _ACTIONS = (
     row_action(
         "pin", "A", "act('edit')", "choose agent", "Choose the topic's agent and model (its pin)"
     )._replace(former_name="edit"),
-    row_action(
-        "start", "s", "act('start')", "start", "Start the agent, and resume its conversation"
-    ),
+    row_action("start", "s", "act('start')", "start", "Start or resume the agent"),
     row_action(
         "attach", "a", "attach", "attach", "Work in the agent's terminal; ctrl+\\ comes back"
     ),
@@ -21,22 +19,12 @@ _ACTIONS = (
     row_action("protect", "", "act('protect')", "", "Protect or unprotect the session"),
     row_action("type", "/", "type", "request", "Type a request, such as: use codex here"),
     row_action(
-        "start-fresh",
-        "S",
-        "act('start_fresh')",
-        "",
-        "Start a new conversation from the last handoff",
+        "start-fresh", "S", "act('start_fresh')", "", "Start the agent in a new conversation"
     ),
-    row_action(
-        "unpin", "delete", "act('clear')", "", "Remove the topic's choice of agent and model"
-    ),
+    row_action("unpin", "delete", "act('clear')", "", "Go back to the default agent and model"),
     row_action("confirm", "Y", "act('confirm')", "", "Accept or reject a proposed agent and model"),
-    row_action(
-        "handoff", "W", "act('handoff')", "", "Have a model write the last session's handoff"
-    ),
-    row_action(
-        "retry", "ctrl+r", "act('reapply')", "", "Retry a choice that was set aside for failing"
-    ),
+    row_action("handoff", "W", "act('handoff')", "", "Have a model write a handoff"),
+    row_action("retry", "ctrl+r", "act('reapply')", "", "Retry a pin that kept failing"),
     Action("more", "+ =", "new_topic", "", "Add a topic to the list"),
     row_action("copy", "y", "copy_name", "", "Copy the topic's name"),
 )
