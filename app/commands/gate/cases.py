@@ -59,12 +59,12 @@ def _report_json(context: Context, report: CaseReport) -> dict[str, object]:
         "changed": len(report.changed) if report.earlier_rules else None,
         "cases": [
             {
-                **_case_json(one.case),
-                "actual": one.outcome.json(),
-                "holds": one.passes,
-                "before": report.before[one.case].json() if report.before else None,
+                **_case_json(case),
+                "actual": outcome.json(),
+                "holds": case.accepts(outcome),
+                "before": report.before[case].json() if report.before else None,
             }
-            for one in report.results
+            for case, outcome in report.results
         ],
         "governance_source": report.rules.source,
         "root": context.root,

@@ -12,6 +12,7 @@ from ...core.features.gate.matching import NOT_READY, PASS, with_context
 from ...core.features.gate.rule_errors import require_valid_rules
 from ...core.features.gate.rules import FOLDER, Rules
 from ...core.model.entry import Problem
+from ...core.system.errors import NotFound
 from ...core.system.files import relative
 from ...core.system.text import counted
 from .. import formats
@@ -23,6 +24,8 @@ from .warnings import fallback_notes, rule_warnings
 if TYPE_CHECKING:
     from ...core.features.gate.case_report import CaseReport
     from ...core.features.gate.cases import SavedCase
+
+_NO_CASES = ".ktw/gate-cases/ has no cases; save one with `ktw gate TEXT --save`"
 
 
 class RuleFindings(NamedTuple):
@@ -102,7 +105,10 @@ standard input."""
             case "cases":
                 from ...core.features.gate.case_report import run_cases
 
-                return run_cases(loader, self.against)
+                report = run_cases(loader, self.against)
+                if not (report.results or report.unreadable):
+                    raise NotFound(_NO_CASES)
+                return report
         state = None if self.state is None else answer.parse_state(self.state)
         text, started = with_context(text, extra_text), time.perf_counter()
         found = answer.check_sentence(loader.current(), text)
@@ -138,7 +144,7 @@ standard input."""
         if isinstance(result, list):
             lines = (f"wrote {self.context.local_path(path)}" for path in result)
             return Reply(lines, lambda: {"root": self.context.root, "written": result})
-        from .cases import cases_reply
+        from .cases import cases_reply  # It imports pydantic too.
 
         return cases_reply(self.context, result)
 

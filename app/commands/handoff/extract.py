@@ -64,8 +64,6 @@ class ExtractHandoff(WritingCommand[_Result]):
         context.note(model.spent)
         subagents = transcripts.subagent_note(os.path.join(context.folder, self.file))
         notes = [*transcript.notes, *subagents, *found.notes]
-        if found.parts > 1:
-            notes.append(f"the transcript was read in {found.parts} parts")
         labels = labels._replace(extracted_by=model.label)
         written = None if self.dry_run else write_handoff(self.store, found.payload, labels)
         return found._replace(notes=notes), written
@@ -78,7 +76,7 @@ class ExtractHandoff(WritingCommand[_Result]):
         return LoggedModel(model, self.context.root, self.topic, "command")
 
     def reply(self, result: _Result) -> Reply:
-        (payload, _, notes), written = result
+        (payload, notes), written = result
         if written:
             return self.written_reply(written, notes)
         return Reply(

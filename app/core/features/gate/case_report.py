@@ -3,19 +3,20 @@
 from typing import NamedTuple
 
 from ...model.entry import Problem
-from ...system.errors import NotFound
-from .cases import FOLDER, CaseResult, GateCase, load_suite
+from .cases import GateCase, load_suite
 from .loader import RuleLoader
 from .matching import GateOutcome
 from .rule_errors import why_no_verdict
 from .rules import Rules
 
+Results = list[tuple[GateCase, GateOutcome]]
+
 
 class CaseReport(NamedTuple):
-    """How the test cases did under today's rules and, if asked, under those at `revision`."""
+    """The verdict of each test case under today's rules and, if asked, under earlier ones."""
 
     rules: Rules
-    results: list[CaseResult]
+    results: Results
     unreadable: list[Problem]
     has_rule_errors: bool
     revision: str | None
@@ -23,23 +24,21 @@ class CaseReport(NamedTuple):
     before: dict[GateCase, GateOutcome]
 
     @property
-    def failed(self) -> list[CaseResult]:
-        return [one for one in self.results if not one.passes]
+    def failed(self) -> Results:
+        return [(case, outcome) for case, outcome in self.results if not case.accepts(outcome)]
 
     @property
-    def changed(self) -> list[CaseResult]:
-        return [one for one in self.results if self.before and self.before[one.case] != one.outcome]
+    def changed(self) -> Results:
+        return [(case, now) for case, now in self.results if self.before.get(case, now) != now]
 
 
-def run_cases(loader: RuleLoader, revision: str | None) -> CaseReport:
+def run_cases(loader: RuleLoader, revision: str | None = None) -> CaseReport:
     earlier = None if revision is None else loader.at(revision)
-    suite = load_suite(loader.root)
-    if not suite.cases and not suite.problems:
-        raise NotFound(f"{FOLDER}/ has no cases; save one with `ktw gate TEXT --save`")
-    rules = loader.with_family()
-    has_errors = any(
-        (one.fallback_reason or one.broken_rows) and not one.is_absent for one in rules.all_sets
-    ) or any(why_no_verdict(rules.for_path(one.path), one.verdict(rules)) for one in suite.cases)
-    before = dict(suite.run(earlier)) if earlier else {}
-    results = suite.run(rules)
-    return CaseReport(rules, results, suite.problems, has_errors, revision, earlier, before)
+    (cases, unreadable), rules = load_suite(loader.root), loader.with_family()
+    own = (one for one in rules.all_sets if not one.is_absent)
+    has_errors, results = any(one.fallback_reason or one.broken_rows for one in own), []
+    for case in cases:
+        results.append((case, (verdict := case.verdict(rules)).outcome))
+        has_errors |= bool(why_no_verdict(rules.for_path(case.path), verdict))
+    before = {case: case.verdict(earlier).outcome for case in cases} if earlier else {}
+    return CaseReport(rules, results, unreadable, has_errors, revision, earlier, before)

@@ -16,15 +16,7 @@ from ...system.git import sparse
 from ...system.masking import Masker
 from ...system.validation import validate_json
 from .loader import RuleLoader
-from .matching import (
-    MAX_CHARACTERS,
-    NOT_READY,
-    UNKNOWN_PHASE,
-    GateOutcome,
-    GateVerdict,
-    evaluate,
-    with_context,
-)
+from .matching import MAX_CHARACTERS, NOT_READY, GateOutcome, GateVerdict, evaluate, with_context
 from .rule_errors import require_valid_rules
 from .rules import Rules
 
@@ -56,17 +48,8 @@ class GateCase(NamedTuple):
     def verdict(self, rules: Rules) -> GateVerdict:
         return evaluate(rules.for_path(self.path), with_context(self.input, self.context))
 
-
-class CaseResult(NamedTuple):
-    """A test case with the verdict that it got."""
-
-    case: GateCase
-    outcome: GateOutcome
-
-    @property
-    def passes(self) -> bool:
-        expected = self.case.expected
-        return self.outcome == expected._replace(origin=expected.origin or self.outcome.origin)
+    def accepts(self, outcome: GateOutcome) -> bool:
+        return outcome == self.expected._replace(origin=self.expected.origin or outcome.origin)
 
 
 class GateCases(NamedTuple):
@@ -74,9 +57,6 @@ class GateCases(NamedTuple):
 
     cases: list[GateCase]
     problems: list[Problem]
-
-    def run(self, rules: Rules) -> list[CaseResult]:
-        return [CaseResult(case, case.verdict(rules).outcome) for case in self.cases]
 
 
 class SavedCase(NamedTuple):
@@ -138,7 +118,7 @@ def save_verdict(
     rules, masker = loader.with_family(), Masker()
     verdict = evaluate(rules, with_context(text, context))
     require_valid_rules(rules, verdict)
-    if expect == NOT_READY and verdict.outcome.target == UNKNOWN_PHASE:
+    if expect == NOT_READY and verdict.winner is None:
         raise BadInput("the sentence matches no transition, so nothing is checked; reword it")
     text = masker.text(_storable(text), "the sentence").strip()
     context = masker.text(_storable(context), "the context").strip()
@@ -156,7 +136,7 @@ def _save(
     path, suite = os.path.normpath(f"{rules.folder}/{FOLDER}/{name}.jsonl"), load_suite(root)
     same = [case for case in suite.cases if (case.input, case.context) == (text, context)]
     same = [case for case in same if rules.for_path(case.path).folder == rules.folder]
-    if same and all(CaseResult(case, expected).passes for case in same):
+    if same and all(case.accepts(expected) for case in same):
         return same[0], same[0]
     # A case that was saved in a sub-project is replaced there.
     own = (one.path for one in same if one.path.endswith(path) and not one.path.startswith("../"))

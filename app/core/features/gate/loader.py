@@ -53,15 +53,18 @@ class RuleLoader:
             return self._rules(self._fetched)._replace(is_local=False)
         if self.override or self._here == ".":
             return self._rules(rule_files.from_folder(self._folder, self.root))
-        around = [one for one in self._members() if nearest([one], self._here) == one]
+        around = [one for one in self._subprojects() if nearest([one], self._here) == one]
         return self._of_family(around, self._on_disk)._replace(family={})
 
     def with_family(self) -> Rules:
         """The current rules, with those of every sub-project, which its test cases need."""
-        return self.current() if self.override else self._of_family(self._members(), self._on_disk)
+        return (
+            self.current() if self.override else self._of_family(self._subprojects(), self._on_disk)
+        )
 
     def at(self, revision: str) -> Rules:
-        return self._of_family(self._members(), partial(self._in_git, revision))
+        read = partial(rule_files.from_revision, self.root, revision)
+        return self._of_family(self._subprojects(), read)
 
     def write_built_in(self) -> list[str]:
         """Copies them into the project, and returns the paths. An existing file is left alone."""
@@ -71,29 +74,24 @@ class RuleLoader:
         if sparse.absent_at(os.path.join(self.root, folder)):
             raise BadInput(f"{folder}/ is outside the sparse checkout; {sparse.FIX}")
         paths = {f"{folder}/{file.name}": file.text for file in self._built_in()}
-        written = team_files.write_all(self.root, paths)
-        if not written:
-            raise BadInput(
-                f"{folder}/ already has both rule files; edit them, or remove them first"
-            )
+        if not (written := team_files.write_all(self.root, paths)):
+            raise BadInput(f"{folder}/ already has both rule files; edit or remove them")
         return written
 
-    def _members(self) -> list[str]:
-        folders = (one.folder for one in load_project(self.root).members[1:])
-        return [one for one in folders if one != "."]
+    def _subprojects(self) -> list[str]:
+        return [one.folder for one in load_project(self.root).members[1:] if one.folder != "."]
 
-    def _on_disk(self, member: str) -> list[RuleFile]:
-        folder = os.path.normpath(os.path.join(self.root, member))
+    def _on_disk(self, subproject: str) -> list[RuleFile]:
+        folder = os.path.normpath(os.path.join(self.root, subproject))
         return rule_files.from_folder(folder, self.root, may_be_flat=False)
 
-    def _in_git(self, revision: str, member: str) -> list[RuleFile]:
-        return rule_files.from_revision(self.root, revision, member)
-
-    def _of_family(self, members: Sequence[str], read: Callable[[str], list[RuleFile]]) -> Rules:
+    def _of_family(
+        self, subprojects: Sequence[str], read: Callable[[str], list[RuleFile]]
+    ) -> Rules:
         family = {
-            member: self._rules(found)._replace(folder=member)
-            for member in (".", *members)
-            if not _are_absent(found := read(member)) or member == "."
+            subproject: self._rules(found)._replace(folder=subproject)
+            for subproject in (".", *subprojects)
+            if not _are_absent(found := read(subproject)) or subproject == "."
         }
         return family[nearest(family, self._here)]._replace(family=family)
 
@@ -123,9 +121,8 @@ def _assemble(cache: str, slot: str, found: tuple[RuleFile, ...]) -> Rules:
     problems: list[Problem] = []
     uris, tables = [], {}
     for layout, file in zip(LAYOUTS, found, strict=True):
-        uri, rows, errors = _parse(
-            os.path.join(cache, f"gate-{slot}-{layout.file}.json"), layout, file
-        )
+        memo_path = os.path.join(cache, f"gate-{slot}-{layout.file}.json")
+        uri, rows, errors = _parse(memo_path, layout, file)
         problems += [Problem(file.path, line, message) for line, message in errors]
         uris.append(uri or file.name)
         tables[layout] = rows, file.path
@@ -146,7 +143,7 @@ def _parse(
         return "", [], [(0, file.error)]
     key = f"{_PARSE_FORMAT} {files.blob_id(file.text.encode())}"
     if (table := memo.recall(memo_path, key=key)) is None:
-        from .tables import read_table
+        from .tables import read_table  # A cached table needs no Markdown parser.
 
         table = read_table(file.text, layout.heading, layout.columns)
         memo.remember(memo_path, table, key=key)

@@ -193,13 +193,9 @@ def _paths_in(root: str, folder: str, pattern: str) -> list[str]:
 
 def _duplicates(fields: dict[str, ContractField]) -> list[Problem]:
     first: dict[str, str] = {}
-    return [
-        Problem(
-            path,
-            0,
-            f"the key {field.key!r} was added twice, and {os.path.basename(earlier)} is used; "
-            "add a field that supersedes it",
-        )
-        for path, field in fields.items()
-        if (earlier := first.setdefault(field.key.lower(), path)) != path
-    ]
+    found = []
+    for path, field in fields.items():
+        if (earlier := first.setdefault(field.key.lower(), path)) != path:
+            cause = f"the key {field.key!r} was added twice; {os.path.basename(earlier)} is used"
+            found.append(Problem(path, 0, f"{cause} until a field supersedes it"))
+    return found

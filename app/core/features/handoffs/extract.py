@@ -38,10 +38,9 @@ Reply with one JSON object and nothing else. Its fields:
 
 
 class ExtractedHandoff(NamedTuple):
-    """The handoff that the model wrote, and how many parts it read."""
+    """The handoff that the model wrote, with notes on how the transcript was read."""
 
     payload: dict[str, Any]
-    parts: int
     notes: list[str]
 
 
@@ -74,7 +73,8 @@ def extract(
         progress(f"reading part {number} of {len(parts)}")
         request = _request(part, number, len(parts), payload)
         payload = _ask(model, contract, request, payload, f"part {number} of {len(parts)}")
-    return ExtractedHandoff(payload, len(parts), masker.notes("the transcript"))
+    split_note = [f"the transcript was read in {len(parts)} parts"] * (len(parts) > 1)
+    return ExtractedHandoff(payload, [*masker.notes("the transcript"), *split_note])
 
 
 def split(text: str, size: int) -> Iterator[str]:

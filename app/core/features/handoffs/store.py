@@ -99,9 +99,8 @@ class HandoffStore:
         longer = (f"{member.name}/{name}" for member in self.workspace.project.members[1:])
         found = [one for one in longer if self.chains.of_topic(one)]
         if len(found) > 1:
-            raise BadInput(
-                f"several sub-projects have the topic {name!r}; give one of {', '.join(found)}"
-            )
+            choices = ", ".join(found)
+            raise BadInput(f"several sub-projects have the topic {name!r}; give one of {choices}")
         return found[0] if found else meant
 
     def document_named(self, name: str) -> str:

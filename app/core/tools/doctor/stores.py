@@ -4,7 +4,7 @@ import os
 
 from ...agents.table import AGENT_NAMES, all_agents
 from ...features.evals.runs import RunStore
-from ...features.gate.cases import load_suite
+from ...features.gate.case_report import run_cases
 from ...features.gate.lint import lint_rules
 from ...features.gate.loader import RuleLoader
 from ...features.handoffs.chains import HandoffFilter
@@ -25,23 +25,22 @@ from .findings import Diagnosis, State
 
 
 def gate(workspace: Workspace) -> Diagnosis:
-    root = workspace.project.root
-    rules, suite = RuleLoader(root).with_family(), load_suite(root)
+    report = run_cases(RuleLoader(workspace.project.root))
+    rules = report.rules
     own = [one for one in rules.family.values() if not one.is_absent]
     if reason := next((one.fallback_reason for one in own if one.fallback_reason), ""):
         cure = "fix the tables in odd/gate/; until then the built-in rules apply"
         return Diagnosis("broken", reason, cure)
     failing = [
-        Problem(one.case.path, one.case.line, f"is {one.outcome}, expected {one.case.expected}")
-        for one in suite.run(rules)
-        if not one.passes
+        Problem(case.path, case.line, f"is {outcome}, expected {case.expected}")
+        for case, outcome in report.failed
     ]
     found = (
         "the built-in rules" if rules.is_absent else counted(len(rules.transitions), "transition")
     )
     found += "".join(f", own rules in {one.folder}" for one in own if one.folder != ".")
-    found += f", {counted(len(suite.cases), 'saved case')}"
-    if problems := [*(p for one in own for p in lint_rules(one)), *suite.problems, *failing]:
+    found += f", {counted(len(report.results), 'saved case')}"
+    if problems := [*(p for one in own for p in lint_rules(one)), *report.unreadable, *failing]:
         return Diagnosis("warning", found, "see `ktw gate --lint` and `ktw gate --cases`", problems)
     if not own:
         return Diagnosis("missing", found, "for rules of your own, run `ktw gate --init`")

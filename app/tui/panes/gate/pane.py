@@ -11,6 +11,7 @@ from textual.widgets import Input
 
 from ....core.features.gate import cases
 from ....core.features.gate.answer import GateAnswer, check_sentence
+from ....core.features.gate.case_report import run_cases
 from ....core.features.gate.constraints import related_constraints
 from ....core.features.gate.lint import lint_rules
 from ....core.features.gate.loader import RuleLoader
@@ -44,9 +45,7 @@ class GatePane(Pane):
         super().__init__(services, RowList(cursor_needs_focus=True).add_class("verdict"))
         here = self.workspace.path_from_root(".")
         self._loader = RuleLoader(self.workspace.project.root, services.knowledge_base, here=here)
-        self.box = TextBox(
-            "Next step", "Say what you want to do next, and what is already in place"
-        )
+        self.box = TextBox("Next step", "Say what you want to do next, and what is in place")
         self.side = RowList(cursor_needs_focus=True).add_class("panel", "repository")
         self._answer: GateAnswer | None = None
         self._related: SearchResults | None = None
@@ -122,8 +121,7 @@ class GatePane(Pane):
         return check_sentence(self._loader.current(), with_context(sentence, ""))
 
     def _test_rules(self) -> RuleReport:
-        rules, suite = self._loader.with_family(), cases.load_suite(self._loader.root)
-        return RuleReport(rules, lint_rules(rules), suite.run(rules), suite.problems)
+        return (report := run_cases(self._loader)), lint_rules(report.rules)
 
     def _show_verdict(self, answer: GateAnswer) -> None:
         is_another = not self._answer or self._answer.verdict.text != answer.verdict.text
@@ -185,12 +183,11 @@ class GatePane(Pane):
             self.action_edit()
 
     def action_edit(self) -> None:
-        key = self._active.key
         if self.entry:
             self.desktop.edit_entry(self.entry)
-        elif place := self._contents[self._active].places.get(key):
+        elif place := self._contents[self._active].places.get(self._active.key):
             self.desktop.edit_file(*place)
-        elif self._loader.override or (self._report and not self._report.rules.is_absent):
+        elif self._loader.override or (self._report and not self._report[0].rules.is_absent):
             self.tell("These rules are not in a file that can be opened here.")
         else:
             offer = f"Press {keys.key('init')} to copy them into the repository, for editing."

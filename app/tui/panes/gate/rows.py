@@ -3,10 +3,10 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ....core.features.gate.answer import GateAnswer
-from ....core.features.gate.cases import CaseResult, GateCase
+from ....core.features.gate.case_report import CaseReport
+from ....core.features.gate.cases import GateCase
 from ....core.features.gate.checks import PrerequisiteCheck
 from ....core.features.gate.matching import PASS, GateVerdict, TransitionScore, as_written
 from ....core.features.gate.rule_errors import why_no_verdict
@@ -27,6 +27,9 @@ _BAR_CELLS = 8
 _MAX_LISTED = 50
 _MAX_TERMS = 5
 _WARNING = f" {glyphs.WARNING.text} "
+
+RuleReport = tuple[CaseReport, list[Problem]]
+"""How the test cases did, and the rules' lint findings."""
 
 
 @dataclass
@@ -49,15 +52,6 @@ class PanelContent:
         self.rows.append(Row(lines, key))
         if can_edit:
             self.places[key] = source.path, source.line
-
-
-class RuleReport(NamedTuple):
-    """The rules, their lint findings, and how the test cases did."""
-
-    rules: Rules
-    findings: Sequence[Problem]
-    results: Sequence[CaseResult]
-    unreadable: Sequence[Problem]
 
 
 def sentence_of(case: GateCase) -> str:
@@ -139,14 +133,16 @@ def rules_panel(
     remark = "" if related and related.hits else "none found" if related else "not searched"
     hits = [hit_row(hit, related.marks) for hit in related.hits] if related else []
     panel = PanelContent([heading("Related constraints", remark), *hits, BLANK])
-    _add_source(panel, report, knowledge_base, width)
-    _add_cases(panel, report, width)
-    _add_transitions(panel, report.rules, width)
+    cases, findings = report
+    _add_source(panel, cases.rules, findings, knowledge_base, width)
+    _add_cases(panel, cases, width)
+    _add_transitions(panel, cases.rules, width)
     return panel
 
 
-def _add_source(panel: PanelContent, report: RuleReport, knowledge_base: str, width: int) -> None:
-    rules, findings = report.rules, report.findings
+def _add_source(
+    panel: PanelContent, rules: Rules, findings: list[Problem], knowledge_base: str, width: int
+) -> None:
     if rules.source != MINIMAL:
         panel.rows.append(heading("Rules", f"from {knowledge_base or FOLDER}"))
     else:
@@ -169,9 +165,9 @@ def _add_problems(
         panel.rows.append(message(f"and {counted(len(problems) - _MAX_LISTED, 'more problem')}"))
 
 
-def _add_cases(panel: PanelContent, report: RuleReport, width: int) -> None:
-    passed = sum(result.passes for result in report.results)
-    failed = len(report.results) - passed
+def _add_cases(panel: PanelContent, report: CaseReport, width: int) -> None:
+    failed = len(report.failed)
+    passed = len(report.results) - failed
     counts = {"passed": passed, "failed": failed, "unreadable": len(report.unreadable)}
     tally = " · ".join(f"{count:,} {name}" for name, count in counts.items() if count)
     panel.summary = tally and f"test cases: {tally}"
@@ -182,14 +178,14 @@ def _add_cases(panel: PanelContent, report: RuleReport, width: int) -> None:
         )
         panel.rows.append(message(offer))
     _add_problems(panel, report.unreadable, width)
-    for result in sorted(report.results, key=lambda one: (one.passes, one.case.input.lower())):
-        case, outcome = result
+    results = ((case.accepts(outcome), case, outcome) for case, outcome in report.results)
+    for passes, case, outcome in sorted(results, key=lambda one: (one[0], one[1].input.lower())):
         key = target("case", f"{case.path}:{case.line}")
         panel.sentences[key] = sentence = sentence_of(case)
-        mark = glyphs.PASSED if result.passes else glyphs.FAILED
+        mark = glyphs.PASSED if passes else glyphs.FAILED
         name = [SPACE, mark, SPACE, span(sentence)]
         lines = [Line(name, [span(f"expects {case.expected.status}", "muted")])]
-        if not result.passes:
+        if not passes:
             lines = [
                 Line(name),
                 Line([Span("   expected ", "muted"), span(str(case.expected))]),
