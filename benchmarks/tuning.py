@@ -11,8 +11,8 @@ from ktw_tui.core.features.evals.memory.locomo_files import read_locomo
 from ktw_tui.core.features.evals.memory.retrieval import index_of
 from ktw_tui.core.index.index import Index
 from ktw_tui.core.index.query import parse_query, words_query
+from ktw_tui.core.index.search.semantic import VectorRanker
 from ktw_tui.core.index.vectors import builder, model
-from ktw_tui.core.index.vectors.ranking import VectorRanker
 from ktw_tui.core.index.workspace import Workspace
 from ktw_tui.core.model.entry import RECORD
 

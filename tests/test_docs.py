@@ -15,7 +15,7 @@ from ktw_tui.core.features.models.choosing import ModelSettings
 from ktw_tui.core.features.profiles.settings import load_settings
 from ktw_tui.core.project.config_files import user_config_path
 from ktw_tui.core.project.config_tables import read_table
-from ktw_tui.core.project.project import load_project
+from ktw_tui.core.project.loading import load_project
 from ktw_tui.core.tools.demo import contents
 from ktw_tui.main import ALL_COMMANDS, main
 from ktw_tui.tui import main as tui

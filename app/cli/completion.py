@@ -8,7 +8,8 @@ import argcomplete
 from argcomplete.completers import BaseCompleter, DirectoriesCompleter, FilesCompleter
 
 from ..commands.arguments import FILES, FOLDERS, Argument, positional
-from ..commands.command import Block, Command, Reply
+from ..commands.command import Command
+from ..commands.reply import Block, Reply
 from ..core.features.overview import completion
 from .choosing import Table, choices, command_position
 from .parsing import Parser

@@ -4,7 +4,8 @@ import io
 import sys
 
 from .. import __version__
-from ..commands.command import Reply, UsageError
+from ..commands.command import UsageError
+from ..commands.reply import Reply
 from ..core.system import notices
 from ..core.system.errors import BadInput, KtwError, NotFound, Refused
 from . import shell

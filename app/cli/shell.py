@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TextIO
 
-from ..commands.command import Line, Reply, plain
 from ..commands.context import Context
 from ..commands.json_form import dumps
+from ..commands.reply import Line, Reply, plain
 from ..core.system.errors import BadInput
 from ..core.system.text import printable
 

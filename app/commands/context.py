@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..core.project.project import load_project
+from ..core.project.loading import load_project
 from ..core.system.errors import BadInput
+from .reply import Reply
 
 if TYPE_CHECKING:
     from ..core.index.workspace import Workspace
-    from .command import Reply
 
 
 class Context:
@@ -71,7 +71,7 @@ class Context:
             raise BadInput("there is no standard input here; name a file")
         return os.path.join(self.folder, name)
 
-    def show(self, reply: "Reply") -> None:
+    def show(self, reply: Reply) -> None:
         """For what cannot wait until the end, such as a diff before a question."""
 
     def note(self, message: str) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ..core.tools.doctor.checks import DoctorReport, run_checks
 from . import formats
-from .command import Command, Reply
+from .command import Command
+from .reply import Reply
 
 _SHOWN_PROBLEMS = 5
 _INDENT = " " * 21

@@ -5,10 +5,11 @@ from typing import TypeVar
 
 from ..core.features.records.plan import finish_interrupted
 from ..core.project.edits import Edit
-from ..core.project.project import load_project
+from ..core.project.loading import load_project
 from ..core.system.errors import Refused
 from .arguments import option
-from .command import Block, Command, Reply
+from .command import Command
+from .reply import Block, Reply
 
 _Result = TypeVar("_Result")
 

@@ -6,8 +6,8 @@ from ..core.features.search import hit_lines
 from ..core.index.excerpt import Highlights
 from ..core.model.entry import ACTIVE, Hit, Problem
 from ..core.system.text import counted, printable
-from .command import Pieces
 from .context import Context
+from .reply import Pieces
 
 _MAX_WARNINGS = 5
 _INDENT = " " * 10

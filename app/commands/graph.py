@@ -8,7 +8,8 @@ from ..core.features.search import hit_lines
 from ..core.model.entry import RESOLVED
 from . import formats
 from .arguments import one_of, option, positional
-from .command import Command, Reply, Tool
+from .command import Command, Tool
+from .reply import Reply
 
 
 class ShowGraph(Command[Neighbourhood]):

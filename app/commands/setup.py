@@ -7,8 +7,8 @@ from ..core.system.text import counted
 from ..core.tools.setup import setup
 from ..core.tools.setup.setup import SetupPlan
 from .arguments import option
-from .command import Reply
 from .editing import EditingCommand, edits_json
+from .reply import Reply
 
 # The user's own lines around a change may hold a key.
 _LINES_AROUND = 0

@@ -17,7 +17,8 @@ from ..core.model.entry import RECORD, REVERTED
 from ..core.system.text import counted
 from . import formats
 from .arguments import option
-from .command import Command, Pieces, Reply, UsageError
+from .command import Command, UsageError
+from .reply import Pieces, Reply
 
 _DEFAULT_EVENTS, _DEFAULT_AUTHORS = 40, 10
 _KIND_WIDTH, _DAY_WIDTH, _ID_WIDTH = max(map(len, EVENTS)), len("uncommitted"), 8

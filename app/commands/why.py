@@ -9,7 +9,8 @@ from ..core.index.excerpt import Highlights
 from ..core.system.errors import KtwError
 from . import formats
 from .arguments import FILES, option, without_flag, words
-from .command import Command, Line, Reply, Tool, UsageError
+from .command import Command, Tool, UsageError
+from .reply import Line, Reply
 
 _DEFAULT_HITS = 10
 

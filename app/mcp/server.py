@@ -11,7 +11,8 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from .. import __version__
-from ..commands.command import Command, Reply
+from ..commands.command import Command
+from ..commands.reply import Reply
 from ..core.agents import mcp_server
 from ..core.project.project import locate
 from ..core.system.errors import KtwError

@@ -10,8 +10,9 @@ from mcp import types
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, create_model
 
 from ..commands.arguments import Argument
-from ..commands.command import Command, Reply, plain
+from ..commands.command import Command
 from ..commands.context import Context
+from ..commands.reply import Reply, plain
 from ..commands.table import COMMANDS
 from ..core.index.workspace import Workspace
 from ..core.system.errors import BadInput

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .. import __version__
-from ..core.project.project import load_project
+from ..core.project.loading import load_project
 from ..core.system.errors import BadInput, KtwError, NotFound
 from ..core.system.options import OptionParser
 from ..core.system.text import printable

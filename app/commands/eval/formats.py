@@ -9,7 +9,7 @@ from ...core.features.evals.scoring.results import RunResults
 from ...core.features.evals.scoring.summary import summary_text
 from ...core.features.evals.scoring.tally import CellStats
 from ...core.system.text import printable, shorten
-from ..command import Block, Reply
+from ..reply import Block, Reply
 
 _MAX_QUESTION = 120
 

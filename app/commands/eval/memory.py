@@ -15,7 +15,8 @@ from ...core.features.evals.sharing.ignored_inputs import ignored_data
 from ...core.index.search.finder import RANKS, Rank
 from ...core.system.git.gitignored import check_copy
 from ..arguments import FILES, FOLDERS, option, positional
-from ..command import Command, Reply, UsageError
+from ..command import Command, UsageError
+from ..reply import Reply
 from .starting import StartRun, comma_list
 
 _Result = TypeVar("_Result")

@@ -13,8 +13,9 @@ from ...core.features.evals.storage.sample_log import as_json
 from ...core.features.overview import completion
 from ...core.system.errors import BadInput
 from ..arguments import option, positional
-from ..command import Command, Reply
+from ..command import Command
 from ..formats import more_note
+from ..reply import Reply
 from . import formats
 
 _Result = TypeVar("_Result")

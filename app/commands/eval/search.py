@@ -14,8 +14,9 @@ from ...core.features.evals.sharing.ignored_inputs import ignored_entry_files
 from ...core.system.git.gitignored import may_be_committed
 from ...core.system.text import counted
 from ..arguments import FILES, FOLDERS, option
-from ..command import Block, Command, Reply, UsageError
+from ..command import Command, UsageError
 from ..formats import index_json, index_warnings
+from ..reply import Block, Reply
 from .starting import StartRun, comma_list
 
 _SEED_HELP = f"the seed of every random choice (default: {SEED})"

@@ -12,7 +12,8 @@ from ...core.features.evals.runs import RunInfo, RunStore
 from ...core.features.evals.settings import LIMITS, RunSettings, is_path, parse_price
 from ...core.system.errors import BadInput
 from ..arguments import FILES, Argument, option
-from ..command import Command, Reply
+from ..command import Command
+from ..reply import Reply
 from . import formats
 from .flags import RUN_SECTION, flags_of
 from .runs import RunCommand

@@ -7,8 +7,8 @@ from ...core.features.gate.cases import GateCase, SavedCase
 from ...core.model.entry import Problem
 from ...core.system.text import counted, shorten
 from .. import formats
-from ..command import Reply
 from ..context import Context
+from ..reply import Reply
 from .warnings import rule_warnings
 
 

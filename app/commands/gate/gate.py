@@ -17,8 +17,9 @@ from ...core.system.files import relative
 from ...core.system.text import counted
 from .. import formats
 from ..arguments import FOLDERS, one_of, option, words
-from ..command import Command, Reply, Tool, UsageError
+from ..command import Command, Tool, UsageError
 from ..json_form import dumps
+from ..reply import Reply
 from .warnings import fallback_notes, rule_warnings
 
 if TYPE_CHECKING:

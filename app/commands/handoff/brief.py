@@ -4,7 +4,8 @@ from ...core.features.handoffs.brief import DEFAULT_BUDGET, Brief, make_brief
 from ...core.features.overview import completion
 from .. import formats
 from ..arguments import option, positional
-from ..command import Block, Reply, Tool
+from ..command import Tool
+from ..reply import Block, Reply
 from .formats import HandoffCommand, dead_end_json
 
 

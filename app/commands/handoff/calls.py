@@ -3,7 +3,8 @@
 from ...core.llm.calls import ModelCall, read_calls, tokens_text
 from ...core.system.text import counted
 from ..arguments import option
-from ..command import Command, Reply
+from ..command import Command
+from ..reply import Reply
 
 
 class ListModelCalls(Command[tuple[list[ModelCall], int]]):

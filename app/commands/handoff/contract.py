@@ -8,8 +8,9 @@ from ...core.features.handoffs.contract_files import AddedField, add_field, load
 from ...core.system import payloads
 from .. import formats
 from ..arguments import FILES, positional
-from ..command import Command, Reply
+from ..command import Command
 from ..context import file_label
+from ..reply import Reply
 
 
 class ListFields(Command[Contract]):

@@ -3,7 +3,7 @@
 import json
 import os
 
-from ...core.agents import transcripts
+from ...core.agents import any_transcript, transcripts
 from ...core.features.handoffs import extract
 from ...core.features.handoffs.contract_files import usable_contract
 from ...core.features.handoffs.extract import DEFAULT_PART_SIZE, ExtractedHandoff
@@ -12,8 +12,8 @@ from ...core.features.models import choosing
 from ...core.features.models.providers import PROVIDERS
 from ...core.llm.calls import LoggedModel
 from ..arguments import FILES, option, positional
-from ..command import Block, Reply
 from ..context import file_label
+from ..reply import Block, Reply
 from .writing import WritingCommand
 
 _Result = tuple[ExtractedHandoff, WrittenHandoff | None]
@@ -46,7 +46,7 @@ class ExtractHandoff(WritingCommand[_Result]):
         # Whatever could refuse the write is checked before a model is paid.
         context.workspace.refresh()
         text = context.read_file(self.file, transcripts.MAX_BYTES, errors="replace")
-        transcript = transcripts.parse_transcript(text, file_label(self.file))
+        transcript = any_transcript.parse_transcript(text, file_label(self.file))
         labels = self.labels(transcript.session)
         labels.check()
         if self.after:
@@ -62,7 +62,7 @@ class ExtractHandoff(WritingCommand[_Result]):
                 progress=lambda step: tell(f"{model.label} is {step}"),
             )
         context.note(model.spent)
-        subagents = transcripts.subagent_note(os.path.join(context.folder, self.file))
+        subagents = any_transcript.subagent_note(os.path.join(context.folder, self.file))
         notes = [*transcript.notes, *subagents, *found.notes]
         labels = labels._replace(extracted_by=model.label)
         written = None if self.dry_run else write_handoff(self.store, found.payload, labels)

@@ -8,7 +8,8 @@ from ...core.features.handoffs.chains import HandoffSummary
 from ...core.features.handoffs.dead_ends import RuledOut
 from ...core.features.handoffs.store import HandoffStore
 from .. import formats
-from ..command import Command, Reply
+from ..command import Command
+from ..reply import Reply
 
 _Result = TypeVar("_Result")
 

@@ -12,7 +12,8 @@ from ...core.sources.handoffs.handoff import label_of, lines_of
 from ...core.system.errors import BadInput
 from .. import formats
 from ..arguments import option, positional, words
-from ..command import Block, Reply, Tool
+from ..command import Tool
+from ..reply import Block, Reply
 from .formats import HandoffCommand, dead_end_json
 
 

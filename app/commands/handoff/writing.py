@@ -12,8 +12,9 @@ from ...core.project.project import NO_PROJECT, is_project
 from ...core.sources.handoffs.handoff import APPROVED, NEEDS_CHANGES, Review
 from ...core.system import payloads
 from ..arguments import FILES, one_of, option, positional, without_flag
-from ..command import Reply, Tool
+from ..command import Tool
 from ..context import file_label
+from ..reply import Reply
 from .formats import HandoffCommand
 
 _Result = TypeVar("_Result")

@@ -12,7 +12,8 @@ from ...core.features.profiles.policy import TopicStatus
 from ...core.model.labels import topic_name
 from ...core.system.errors import NeedsConfirmation, Refused
 from ..arguments import option, positional
-from ..command import Command, Reply
+from ..command import Command
+from ..reply import Reply
 
 _Result = TypeVar("_Result")
 _Value = TypeVar("_Value")

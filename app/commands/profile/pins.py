@@ -3,14 +3,15 @@
 from functools import partial
 from typing import TypeVar
 
-from ...core.agents.models import LEVELS, TIERS, Thinking, Tier
+from ...core.agents.levels import LEVELS, TIERS, Thinking, Tier
 from ...core.agents.table import AGENT_IDS, AgentId
 from ...core.features.profiles import permissions, phrases, pins
 from ...core.features.profiles.profile import FIELDS, PinChange, parse_profile
 from ...core.features.profiles.stored_topic import Proposal
 from ...core.system.errors import BadInput
 from ..arguments import option, positional
-from ..command import Reply, Tool
+from ..command import Tool
+from ..reply import Reply
 from .base import TopicAction, TopicCommand, TopicResult
 from .sessions import SwitchNow
 

@@ -12,9 +12,9 @@ from ...core.features.profiles.transfer import ImportOutcome, PinExport
 from ...core.system.errors import KtwError
 from ...core.system.payloads import parse_object
 from ..arguments import FILES, positional
-from ..command import Reply
 from ..context import file_label
 from ..json_form import dumps
+from ..reply import Reply
 from .base import ProfileCommand
 from .reading import audit_line
 

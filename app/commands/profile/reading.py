@@ -11,7 +11,7 @@ from ...core.features.profiles.store.tables import AuditEntry, AuditLog
 from ...core.model.labels import topic_name
 from ...core.system.errors import NotFound
 from ..arguments import option, positional
-from ..command import Block, Reply
+from ..reply import Block, Reply
 from .base import ProfileCommand, TopicAction, TopicCommand, status_json
 
 _NO_TOPICS = "no topic has its own agent or a session yet; see `ktw profile set --help`"

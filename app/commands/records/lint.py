@@ -6,7 +6,8 @@ from ...core.features.records.lint import LintSummary, lint_at
 from ...core.project import linter
 from ...core.project.linter import LintFinding
 from ..arguments import FOLDERS, option, positional
-from ..command import Command, Reply
+from ..command import Command
+from ..reply import Reply
 
 
 class Lint(Command[LintSummary | None]):

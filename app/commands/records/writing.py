@@ -8,8 +8,8 @@ from ...core.index.workspace import Workspace
 from ...core.project.edits import Stale
 from ...core.system.text import counted
 from ..arguments import FOLDERS, option
-from ..command import Reply
 from ..editing import EditingCommand, edits_json
+from ..reply import Reply
 
 # Each try that fails means that another writer succeeded.
 _MAX_TRIES = 50

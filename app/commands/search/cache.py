@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.features.why.lookup.cache import discard
+from ...core.index.embedding import count_vectors, embed_all
 from ...core.index.index import IndexStatus
 from ...core.index.left_out import grouped, left_out
 from ...core.index.updating.freshness import TRUST_WITHOUT_GIT_SECONDS
 from ...core.index.vectors import model
-from ...core.index.vectors.project import count_vectors, embed_all
 from ...core.model.entry import KINDS
 from ...core.project.layout import TEAM_CONFIG
 from ...core.sources.exclusions import FIXTURE, VENDORED
@@ -17,7 +17,8 @@ from ...core.sources.source import LeftOut
 from ...core.system.text import counted
 from .. import formats
 from ..arguments import FOLDERS, one_of, option
-from ..command import Command, Reply, UsageError
+from ..command import Command, UsageError
+from ..reply import Reply
 
 _CONVENTIONS = (VENDORED, GENERATED, MINIFIED, FIXTURE)
 

@@ -8,7 +8,8 @@ from ...core.index.query import FILTER_FIELDS, Filter, parse_query
 from ...core.index.search.finder import RANKS, Rank, SearchResults
 from .. import formats
 from ..arguments import FILES, option, words
-from ..command import Command, Line, Reply, Tool
+from ..command import Command, Tool
+from ..reply import Line, Reply
 
 _DEFAULT_HITS = 10
 

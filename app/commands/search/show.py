@@ -9,7 +9,8 @@ from ...core.model.entry import Detail
 from ...core.system.errors import BadInput, KtwError
 from .. import formats
 from ..arguments import option, words
-from ..command import Block, Command, Reply, Tool, UsageError
+from ..command import Command, Tool, UsageError
+from ..reply import Block, Reply
 
 if TYPE_CHECKING:
     from ...core.features.timeline.history import History

@@ -11,8 +11,8 @@ from typing import Any
 from ..system.processes import ProcessResult
 from .instructions import InstructionFiles
 from .json_lines import json_object, part_of
+from .levels import Thinking, Tier
 from .mcp_config import McpConfig
-from .models import Thinking, Tier
 from .reports import StateReader
 from .runs import EvalRequest, HeadlessResult, Invocation, LaunchRequest, PlainRequest
 from .transcripts import TranscriptReader

@@ -1,14 +1,6 @@
-"""Tiers and thinking levels, and which agent can run a model."""
-
-from typing import Literal, get_args
+"""Which agent can run a model."""
 
 from .table import all_agents
-
-Tier = Literal["default", "escalated"]
-Thinking = Literal["off", "low", "medium", "high", "max"]
-
-TIERS: tuple[Tier, ...] = get_args(Tier)
-LEVELS: tuple[Thinking, ...] = get_args(Thinking)
 
 
 def agent_for_model(model: str) -> str | None:

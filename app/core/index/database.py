@@ -19,7 +19,7 @@ from .updating import freshness
 from .updating.freshness import Progress, Synced
 
 if TYPE_CHECKING:
-    from .vectors.ranking import VectorQuery
+    from .search.semantic import VectorQuery
 
 _T = TypeVar("_T")
 

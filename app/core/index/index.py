@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeV
 from ..model.entry import Detail, Parsed, Problem
 from ..project.listing import FileListing
 from ..system.errors import NotFound
+from . import filters
 from .database import IndexDatabase
 from .lookup import catalog, code_links, handoff_tables, hits, identity
 from .query import Query
-from .search import filters
 from .search.signals import ranking_signals
 from .storage import schema
 from .updating.freshness import Synced
 from .vectors.passages import passages
 
 if TYPE_CHECKING:
-    from .vectors.ranking import VectorQuery
+    from .search.semantic import VectorQuery
 
 _T = TypeVar("_T")
 _P = ParamSpec("_P")

@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..model.entry import Detail, Hit, Problem
-from ..project.project import Project, load_project
+from ..project.loading import load_project
+from ..project.project import Project
 from ..system import files
 from ..system.errors import BadInput, NotFound
 from ..system.folders import cache_folder
@@ -25,7 +26,7 @@ from .vectors import locations
 
 if TYPE_CHECKING:
     from .index import Index, IndexStatus
-    from .vectors.ranking import VectorRanker
+    from .search.semantic import VectorRanker
 
 
 class Workspace:
@@ -139,11 +140,21 @@ class Workspace:
     def _ranked(self, text: str, query: Query, limit: int | None, rank: Rank) -> SearchResults:
         semantic = None
         if rank != "bm25" and query.has_text:
-            from .vectors.project import vector_ranker
-
-            self._vectors = vectors = vector_ranker(self, self._vectors)
-            semantic = vectors.vector_query(query.text, alone=rank == "embed")
+            semantic = self._vector_ranker().vector_query(query.text, alone=rank == "embed")
         return self._current().search(text, query, limit, semantic)
+
+    def _vector_ranker(self) -> "VectorRanker":
+        """It is kept, with its vectors in memory, unless the project has moved."""
+        from .vectors import model
+
+        model.ensure(lambda _: None)  # It names the missing extra, which the next imports need.
+        from .search.semantic import VectorRanker
+        from .vectors import builder
+
+        root, folder = self.project.root, self.cache_folder
+        if not self._vectors or self._vectors.folder != folder:
+            self._vectors = VectorRanker(folder, lambda: builder.detach(root))
+        return self._vectors
 
     @property
     def has_embeddings(self) -> bool:

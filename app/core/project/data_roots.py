@@ -8,7 +8,8 @@ import os
 from typing import NamedTuple
 
 from ..system import files, git
-from .project import CONFIG_FILE, Project, load_project
+from .loading import load_project
+from .project import CONFIG_FILE, Project
 
 TEAM_FOLDER = ".ktw"
 _MAX_DEPTH = 2

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from .listing import MARKDOWN_SUFFIXES, STORES
-from .project import Member, Project
+from .project import MARKDOWN_SUFFIXES, STORES, Member, Project
 
 HANDOFF_STORE, REVIEW_STORE = STORES
 TEAM_CONFIG = ".ktw/config.toml"

@@ -15,10 +15,7 @@ from ..system import files, git
 from ..system.git import staging_copy
 from ..system.git.folders import git_folders, shallow_edge
 from . import data_roots
-from .project import Project
-
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
-STORES = (".ktw/handoffs/", ".ktw/reviews/")
+from .project import MARKDOWN_SUFFIXES, STORES, Project
 
 _TRACKED = ("ls-files", "-z", "-v", "--stage", "--modified")
 _UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules/")

@@ -1,8 +1,4 @@
-"""Which project a folder belongs to, and what its config files say.
-
-Parsing them needs the linter and pydantic, both slow to import. The result is therefore kept in
-the cache, with everything that was looked at to reach it, and reused while all of that holds.
-"""
+"""Which project a folder belongs to, and what its config files say."""
 
 import contextlib
 import os
@@ -10,13 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..model.entry import Problem
-from ..system import files, git, memo
+from ..system import files, git
 from ..system.errors import BadInput
-from ..system.folders import cache_folder
 from ..system.git import sparse
 
 CONFIG_FILE = ".keep-the-why"
 LEGACY_CONFIG_FILE = "AGENTS.md"
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
+STORES = (".ktw/handoffs/", ".ktw/reviews/")
 ABSENT_CONFIGS = "configs outside the checkout of "
 """With a folder after it, makes `observe` look at config files outside a sparse checkout."""
 NO_PROJECT = f"is not a project: it is not in a git repository and has no {CONFIG_FILE}"
@@ -63,9 +60,6 @@ class Project(NamedTuple):
         return [self.absolute(member.folder) for member in self.members]
 
 
-_MEMO_SHAPE = repr([Member._fields, IndexConfig._fields, Project._fields])
-
-
 def locate(start: str) -> str:
     """The nearest folder with a Keep the Why config, else the git root, else `start`."""
     if not os.path.isdir(start):
@@ -109,30 +103,3 @@ def observe(path: str) -> str:
         return f"{real} holds {files.blob_id(files.read(path, [os.path.dirname(path)]).data)}"
     except files.Unreadable as error:
         return f"{real} is {error}"
-
-
-def load_project(start: str, cache: str = "") -> Project:
-    folder = locate(start)
-    memo_path = os.path.join(cache or cache_folder(folder), "project.json")
-    project = _recall(memo_path)
-    if project is None:
-        from .family import FamilyReader
-
-        reader = FamilyReader(folder)
-        project = reader.read()
-        memo.remember(memo_path, [reader.observed, project], key=_MEMO_SHAPE)
-    return project
-
-
-def _recall(memo_path: str) -> Project | None:
-    if (known := memo.recall(memo_path, key=_MEMO_SHAPE)) is None:
-        return None
-    observed, (root, members, config, problems) = known
-    if any(observe(path) != seen for path, seen in observed.items()):
-        return None
-    return Project(
-        root,
-        [Member(*member) for member in members],
-        IndexConfig(*config),
-        [Problem(*problem) for problem in problems],
-    )

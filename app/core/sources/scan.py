@@ -2,7 +2,7 @@
 
 from ..model.entry import Problem
 from ..project import layout
-from ..project.listing import STORES
+from ..project.project import STORES
 from ..system.text import encodable, printable
 from .exclusions import RULE_FILES, Exclusions
 from .file_source import IN_GIT, FileSource

@@ -9,9 +9,10 @@ import pytest
 
 from ktw_tui.cli.running import run
 from ktw_tui.commands.arguments import one_of, option, positional
-from ktw_tui.commands.command import Block, Command, Reply, Tool, UsageError
+from ktw_tui.commands.command import Command, Tool, UsageError
 from ktw_tui.commands.context import Context
 from ktw_tui.commands.json_form import dumps
+from ktw_tui.commands.reply import Block, Reply
 from ktw_tui.commands.table import Listed
 from ktw_tui.core.agents.mcp_server import READING_TOOLS
 from ktw_tui.core.system.errors import BadInput, Fault, Refused

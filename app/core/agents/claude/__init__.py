@@ -3,8 +3,8 @@
 import re
 
 from ..agent import Agent
+from ..levels import Thinking
 from ..mcp_config import JsonMcpConfig
-from ..models import Thinking
 from . import headless, output, session
 from .setup import ClaudeInstructions
 from .transcript import ClaudeTranscript

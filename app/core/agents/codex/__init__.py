@@ -6,7 +6,7 @@ from typing import Any
 
 from ..agent import Agent
 from ..json_lines import part_of
-from ..models import Thinking
+from ..levels import Thinking
 from . import headless, output, session
 from .setup import CodexInstructions, CodexMcpConfig
 from .transcript import CodexTranscript

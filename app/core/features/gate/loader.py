@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 from ...model.entry import Problem
-from ...project.project import load_project
+from ...project.loading import load_project
 from ...system import files, memo
 from ...system.errors import BadInput
 from ...system.folders import cache_folder

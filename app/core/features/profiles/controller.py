@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...agents.reports import Observation
 from ...model.labels import folded
 from ...project import data_roots
-from ...project.project import load_project
+from ...project.loading import load_project
 from ...system.errors import KtwError
 from ...system.text import encodable, shorten
 from . import inbox, lifecycle, permissions

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...agents import transcripts
+from ...agents import any_transcript, transcripts
 from ...agents.reports import Conversation
 from ...system.errors import BadInput, KtwError, NotFound
 from ...system.masking import Masker
@@ -60,7 +60,7 @@ def turns_of(conversation: Conversation) -> list[str]:
     try:
         if os.path.getsize(path) > transcripts.MAX_BYTES:
             return []
-        return transcripts.parse_transcript(Path(path).read_text("utf-8", "replace"), path).turns
+        return any_transcript.parse_transcript(Path(path).read_text("utf-8", "replace"), path).turns
     except (OSError, BadInput):
         return []
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...agents.models import LEVELS
+from ...agents.levels import LEVELS
 from ...agents.table import all_agents
 from ...system.errors import BadInput
 from .profile import PinChange, parse_profile

@@ -6,7 +6,8 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from ...agents.models import Thinking, Tier, agent_for_model, can_run, is_known
+from ...agents.levels import Thinking, Tier
+from ...agents.models import agent_for_model, can_run, is_known
 from ...agents.table import ID_BY_NAME, AgentId, get_agent
 from ...system.errors import BadInput
 from ...system.validation import validate

@@ -6,14 +6,16 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from ...agents.models import Tier, can_run
+from ...agents.levels import Tier
+from ...agents.models import can_run
 from ...agents.table import AGENT_IDS, AgentId, get_agent
 from ...model.labels import folded
 from ...project import data_roots
 from ...project.config_files import user_config_path
 from ...project.config_tables import read_table
 from ...project.layout import TEAM_CONFIG
-from ...project.project import Project, load_project
+from ...project.loading import load_project
+from ...project.project import Project
 from ...system.errors import BadInput
 from .profile import FrozenModel, ModelName, Profile, Target
 

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...project.linter import LintFinding, lint_project
-from ...project.project import CONFIG_FILE, Project, load_project, locate
+from ...project.loading import load_project
+from ...project.project import CONFIG_FILE, Project, locate
 from ...system import files
 from ...system.errors import BadInput
 from ...system.git import sparse

@@ -7,8 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from ...index.lookup.catalog import IndexedFile
 from ...project import layout
-from ...project.listing import MARKDOWN_SUFFIXES
-from ...project.project import Project
+from ...project.project import MARKDOWN_SUFFIXES, Project
 from ...sources import readers
 from ...sources.revisions import MAX_FILES, FileChange, Sides, diff_commits, is_absent
 from ...system import files

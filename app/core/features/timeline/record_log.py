@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...index.lookup.catalog import IndexedFile
-from ...project.listing import MARKDOWN_SUFFIXES
-from ...project.project import Project
+from ...project.project import MARKDOWN_SUFFIXES, Project
 from ...sources.revisions import FileChange, Sides, is_absent, records_in
 from ...system import files, git, memo
 from ...system.git import history, objects

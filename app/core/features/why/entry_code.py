@@ -7,7 +7,7 @@ from itertools import islice
 from ...index.workspace import Workspace
 from ...model import entry
 from ...model.entry import Hit
-from ...project.listing import MARKDOWN_SUFFIXES
+from ...project.project import MARKDOWN_SUFFIXES
 from .answers import reasons_from
 from .history.repository import Repository
 from .links.changed_records import edit_of

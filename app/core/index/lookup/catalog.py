@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...model.entry import COMMIT, HANDOFF, NOTE, Detail, Hit, Link
-from ..search.filters import LISTED_KINDS, MEMBER
+from ..filters import LISTED_KINDS, MEMBER
 from ..storage import schema
 from . import identity
 from .hits import BY_PLACE, hits_by_row, hits_where, stored_prose, text_and_prose

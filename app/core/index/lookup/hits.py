@@ -6,7 +6,7 @@ from typing import Any
 
 from ...model.entry import COMMIT, RESOLVED, SUPERSEDED_BY, Hit, Problem, Successor, prose_of
 from ..excerpt import Highlights, gist
-from ..search.filters import MEMBER
+from ..filters import MEMBER
 from .identity import duplicate_ids
 
 BY_PLACE = f"kind = '{COMMIT}', path, line, time DESC, entry"

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 from ...model.entry import Hit
 from ...system.text import shorten
 from ...system.tokens import STOP_WORDS, stems, words
+from .. import filters
 from ..excerpt import Highlights
 from ..lookup.hits import among, count_where, hits_by_row, hits_where, text_and_prose
 from ..lookup.identity import SHORT_ID_LENGTH, entries_named
 from ..query import FILTER_FIELDS, FOREIGN_FILTER, MAX_QUERY_CHARACTERS, Query, as_words
-from . import filters
 from .duplicates import merge_duplicates
 from .matching import begins_a_word, matching, occurs, quoted
 from .ranking import Ranker, allowed_rows
 
 if TYPE_CHECKING:
-    from ..vectors.ranking import VectorQuery
+    from .semantic import VectorQuery
 
 Rank = Literal["bm25", "embed", "hybrid"]
 RANKS: tuple[Rank, ...] = get_args(Rank)

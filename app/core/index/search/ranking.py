@@ -14,11 +14,11 @@ from operator import mul
 from typing import NamedTuple
 
 from ...model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
+from ..filters import Condition
 from ..lookup.hits import among
 from ..storage import schema
 from ..storage.schema import columns
 from . import priors
-from .filters import Condition
 from .matching import Matching
 
 # Title, topic, prose, and the prose's opening again. A title outweighs the last two together.

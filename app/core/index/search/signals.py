@@ -9,7 +9,7 @@ from .matching import matching
 from .ranking import POOL, Ranker
 
 if TYPE_CHECKING:
-    from ..vectors.ranking import VectorQuery
+    from .semantic import VectorQuery
 
 
 def ranking_signals(

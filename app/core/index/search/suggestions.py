@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from ...model.entry import COMMIT
 from ...system import tokens
 from ...system.text import shorten
+from .. import filters
 from ..lookup import catalog, hits
 from ..query import FILTER_FIELDS, Filter, Query
-from . import filters
 from .matching import occurs, quoted
 
 _MAX_RESPELLED_WORDS = 8

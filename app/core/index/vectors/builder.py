@@ -68,4 +68,4 @@ def detach(root: str) -> None:
     own = lock()
     with contextlib.suppress(OSError), own.held(wait=False) as is_free:
         if is_free:
-            processes.detach(f"{__package__}.background", root, own, os.sep)
+            processes.detach("ktw_tui.core.index.background", root, own, os.sep)

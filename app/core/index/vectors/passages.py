@@ -5,9 +5,9 @@ import sqlite3
 from typing import NamedTuple
 
 from ..excerpt import flatten
+from ..filters import LISTED_KINDS
 from ..lookup.catalog import count_kinds
 from ..lookup.hits import stored_prose
-from ..search.filters import LISTED_KINDS
 
 MAX_EMBEDDED = 20_000
 """More would take hours. Beyond it, only the kinds that `ktw index` lists get a vector."""

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from ...model.entry import SEE, SUPERSEDED_BY, Reference
 from ...project.layout import is_left_out_of_adrs, record_number, record_place
-from ...project.listing import MARKDOWN_SUFFIXES
+from ...project.project import MARKDOWN_SUFFIXES
 from ...system.markdown.blocks import InlineText
 from .status import SUPERSEDE
 

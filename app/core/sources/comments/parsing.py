@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...project.listing import MARKDOWN_SUFFIXES
+from ...project.project import MARKDOWN_SUFFIXES
 from .languages import language_of
 from .outline import FUNCTION, VALUE, Citation, CodeOutline, Comment, Symbol
 from .source_code import scan, symbols_around

@@ -4,7 +4,7 @@ import posixpath
 from importlib import import_module
 from typing import Protocol, cast
 
-from ...project.listing import MARKDOWN_SUFFIXES
+from ...project.project import MARKDOWN_SUFFIXES
 from .outline import DocumentOutline
 
 _MODULES = {

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from ...project.listing import MARKDOWN_SUFFIXES
+from ...project.project import MARKDOWN_SUFFIXES
 
 _LINK = re.compile(r"\]\(([^)]+)\)")
 _REMARK = re.compile(r"\s+(?:\(|[—–-]\s).*|#.*")

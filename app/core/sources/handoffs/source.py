@@ -5,8 +5,7 @@ from typing import ClassVar
 
 from ...model.entry import HANDOFF, Parsed
 from ...project import data_roots, layout
-from ...project.listing import MARKDOWN_SUFFIXES
-from ...project.project import Project
+from ...project.project import MARKDOWN_SUFFIXES, Project
 from ..file_source import TEMPLATE, FileSource, file_unit
 from ..source import LeftOut, Task, Unit, UnitContent
 

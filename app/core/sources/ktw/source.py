@@ -5,8 +5,7 @@ from typing import ClassVar
 
 from ...model.entry import RECORD, Parsed
 from ...project import layout
-from ...project.listing import MARKDOWN_SUFFIXES
-from ...project.project import Project
+from ...project.project import MARKDOWN_SUFFIXES, Project
 from ..file_source import FileSource, file_unit
 from ..source import Unit
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ....core.agents.models import LEVELS, TIERS
+from ....core.agents.levels import LEVELS, TIERS
 from ....core.agents.table import AGENT_IDS
 from ....core.features.profiles import pins, wording
 from ....core.features.profiles.permissions import current_caller

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.agents.transcripts import parse_transcript
+from ktw_tui.core.agents.any_transcript import parse_transcript
 from ktw_tui.core.system.errors import BadInput
 from tests.support import SOURCE_ROOT
 

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from ktw_tui.core.project.ignored_changes import IgnoredPaths
-from ktw_tui.core.project.project import load_project
+from ktw_tui.core.project.loading import load_project
 from ktw_tui.core.sources import watch
 from ktw_tui.core.system import git
 from tests.support import entry, topic

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....agents.agent import Agent
-from ....agents.models import Thinking, can_run
+from ....agents.levels import Thinking
+from ....agents.models import can_run
 from ....agents.runs import EvalFolders, EvalRequest, HeadlessResult
 from ....agents.table import AgentName, all_agents, get_agent
 from ....index.workspace import Workspace

@@ -15,7 +15,7 @@ from ....system.errors import BadInput
 from .locomo import CATEGORIES, Locomo, LocomoTurn
 
 if TYPE_CHECKING:
-    from ....index.vectors.ranking import VectorRanker
+    from ....index.search.semantic import VectorRanker
 
 TURNS_SHOWN = 10
 DEPTHS = (1, 5, TURNS_SHOWN)
@@ -58,8 +58,8 @@ class Memory:
 
 def _embedded(index: Index) -> "VectorRanker":
     model.ensure(lambda _: None)
+    from ....index.search.semantic import VectorRanker
     from ....index.vectors import builder
-    from ....index.vectors.ranking import VectorRanker
 
     builder.build(index.passages(), lambda _: None)
     return VectorRanker("", lambda: None)

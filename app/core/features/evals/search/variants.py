@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from ....index.embedding import embed_all
 from ....index.query import parse_query
 from ....index.search.finder import Rank
-from ....index.vectors.project import embed_all
 from ....index.workspace import Workspace
 from ....model.entry import Hit
 from ....project import layout

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ....model.entry import Record, prose_of
-from ....project.listing import MARKDOWN_SUFFIXES
+from ....project.project import MARKDOWN_SUFFIXES
 from ....sources.readers import record_reader
 from ....sources.revisions import MAX_FILES, FileChange, diff_commits, read_revision
 from ..history.repository import Repository

@@ -4,7 +4,7 @@ import posixpath
 from collections import Counter
 from functools import partial
 
-from ....project.listing import MARKDOWN_SUFFIXES
+from ....project.project import MARKDOWN_SUFFIXES
 from ....system.text import counted, printable
 from ..code import Code, Lines, ranges_of
 from ..history.blame import FileVersion, LineOrigin

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.agents.models import LEVELS, TIERS, can_run
+from ktw_tui.core.agents.levels import LEVELS, TIERS
+from ktw_tui.core.agents.models import can_run
 from ktw_tui.core.agents.table import AGENT_IDS
 from ktw_tui.core.features.profiles.phrases import parse_phrase
 from ktw_tui.core.features.profiles.profile import (

@@ -7,7 +7,7 @@ import pytest
 
 from ktw_tui.core.agents.codex import HISTORY_FORMATS
 from ktw_tui.core.agents.codex.session import UPGRADES
-from ktw_tui.core.agents.models import LEVELS
+from ktw_tui.core.agents.levels import LEVELS
 from ktw_tui.core.agents.table import get_agent
 from tests.live_agents import REPLY
 from tests.offline import run_offline

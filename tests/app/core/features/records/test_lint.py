@@ -3,7 +3,7 @@ import threading
 
 from ktw_tui.core.features.records.lint import BackgroundLint
 from ktw_tui.core.project.linter import lint_project
-from ktw_tui.core.project.project import load_project
+from ktw_tui.core.project.loading import load_project
 from ktw_tui.core.system import files
 from tests.support import config, entry, topic
 

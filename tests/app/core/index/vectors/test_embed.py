@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from ktw_tui.core.index.embedding import embed_all
 from ktw_tui.core.index.vectors import locations, model
-from ktw_tui.core.index.vectors.project import embed_all
 from ktw_tui.core.index.vectors.store import VectorStore
 from ktw_tui.core.system.errors import BadInput
 from tests.support import entry, lacking, titles, topic

@@ -3,8 +3,8 @@
 import os
 import sys
 
-from ..workspace import Workspace
-from . import builder
+from .vectors import builder
+from .workspace import Workspace
 
 if __name__ == "__main__":
     os.nice(10)

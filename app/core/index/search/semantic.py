@@ -7,12 +7,12 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..search.ranking import POOL, Scored, best_first, load_scored
 from ..storage import schema
-from . import builder, fusion, locations, vectors
-from .encoder import Encoder, Vector
-from .passages import Passage, passages
-from .store import VectorStore
+from ..vectors import builder, fusion, locations, vectors
+from ..vectors.encoder import Encoder, Vector
+from ..vectors.passages import Passage, passages
+from ..vectors.store import VectorStore
+from .ranking import POOL, Scored, best_first, load_scored
 
 # Below this an entry has nothing to do with the question, and is no hit unless its words match.
 _LEAST_SIMILARITY = 0.25

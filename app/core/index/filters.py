@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ...model.entry import COMMIT, HANDOFF, IN_QUESTION, NOTE, RECORD, REVERTED, UNKNOWN
-from ...system.errors import BadInput
-from ..query import AFTER, LISTED, NEEDS, Filter
+from ..model.entry import COMMIT, HANDOFF, IN_QUESTION, NOTE, RECORD, REVERTED, UNKNOWN
+from ..system.errors import BadInput
+from .query import AFTER, LISTED, NEEDS, Filter
 
 Condition = tuple[str, list[object]]
 
