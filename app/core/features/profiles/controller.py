@@ -83,15 +83,10 @@ class ProfileController:
             mode, (topics, faults) = stored.mode, stored.topics()
             remembered = stored.remembered
         seen = self.host.observe_all([topic.session for topic in topics if topic.session])
-        statuses = [
-            self._status(
-                topic,
-                seen[topic.session.launch] if topic.session else None,
-                settings_in(self.checkout(topic)),
-                mode,
-            )
-            for topic in topics
-        ]
+        statuses = []
+        for topic in topics:
+            observed = seen[topic.session.launch] if topic.session else None
+            statuses.append(self._status(topic, observed, settings_in(self.checkout(topic)), mode))
         here = settings_in(self.root)
         unread = {one.fault for one in (here, *(s.settings for s in statuses)) if one.fault}
         return ProfileOverview(mode, statuses, [*sorted(unread), *faults], here, remembered)

@@ -156,11 +156,8 @@ class SessionHost:
             for one in sessions:
                 server = one.user, self._locations.of_launch(one.launch).folder
                 groups.setdefault(server, []).append(one)
-            return {
-                seen.launch: seen
-                for group in groups.values()
-                for seen in self._observe_server(group)
-            }
+            observed = map(self._observe_server, groups.values())
+            return {seen.launch: seen for group in observed for seen in group}
 
     def _tmux(self, session: Session) -> Tmux:
         return Tmux(self._locations.of_launch(session.launch).socket(session.user))
@@ -191,9 +188,7 @@ class SessionHost:
         ]
         screens = server.screens([panes[launch].id for launch in changed])
         self._screens |= {n: (began, text) for n, text in zip(changed, screens, strict=True)}
-        return [
-            self._observation(server, session, panes.get(session.launch)) for session in sessions
-        ]
+        return [self._observation(server, one, panes.get(one.launch)) for one in sessions]
 
     def _observation(self, server: Tmux, session: Session, pane: TmuxPane | None) -> Observation:
         launch = session.launch

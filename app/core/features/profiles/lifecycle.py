@@ -123,9 +123,8 @@ def after_exit(
     text = ": ".join(filter(None, [text, seen.last_output]))
     is_wanted = settings.asks_for(session.target, topic.name, topic.pin)
     is_fault = is_wanted and bool(_REJECTED.search(text)) and not _EXTERNAL_CAUSE.search(text)
-    return after_failure(
-        without_session(topic, "failed", text, now), LaunchFailure(text, is_fault), settings, now
-    )
+    topic = without_session(topic, "failed", text, now)
+    return after_failure(topic, LaunchFailure(text, is_fault), settings, now)
 
 
 def after_failure(
@@ -153,9 +152,8 @@ def _set_aside(
             parked = ParkedPin(pin=topic.pin, at=now, reason=reason, revision=back.revision)
             parked = parked.replace(way_back=_way_back(topic, target))
             text = f"{failing.text} failed {FAILURES_TO_PARK} times and was set aside"
-            return back.replace(parked=parked).with_notice(
-                "park", f"{text}; back to {target.text}", now
-            )
+            back = back.replace(parked=parked)
+            return back.with_notice("park", f"{text}; back to {target.text}", now)
     text = f"{failing.text} failed {FAILURES_TO_PARK} times, with no other pin to go back to"
     topic = topic.replace(is_owed_session=False, failures=0, attempts=0)
     return topic.with_notice("failure", f"{text}: {reason}", now)
