@@ -79,7 +79,7 @@ class Parser(OptionParser):
         return self._groups[name]
 
     def values(self, typed: list[str], read_stdin: Callable[[], str]) -> dict[str, Any]:
-        """Those that were given, by name. `C` and `json` are always there."""
+        """Those that were given, by name."""
         if self.words:
             values = self._with_words(typed, self.words)
         elif any(one.kind == "positional" and one.is_list for one in self.declared.values()):
@@ -87,7 +87,7 @@ class Parser(OptionParser):
         else:
             values = vars(self.parse_args(typed))
         self._read_stdin(values, read_stdin)
-        return {name: one for name, one in values.items() if one is not None or name == "C"}
+        return {name: one for name, one in values.items() if one is not None}
 
     def _with_words(self, typed: list[str], argument: Argument) -> dict[str, Any]:
         end = typed.index("--") if "--" in typed else len(typed)

@@ -2,15 +2,15 @@
 
 import io
 import sys
+from typing import Any
 
 from .. import __version__
-from ..commands.command import UsageError
+from ..commands.command import Command, UsageError
 from ..commands.reply import Reply
 from ..core.system import notices
 from ..core.system.errors import BadInput, KtwError, NotFound, Refused
 from . import shell
 from .choosing import Table, command_position, take_command
-from .parsing import Parser
 
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
 
@@ -44,8 +44,11 @@ def dispatch(arguments: list[str], table: Table) -> int:
     name = take_command(arguments, table)
     kind, context = table[name].load(), shell.ShellContext(".")
     try:
-        values = Parser(name, table[name].summary, kind).values(arguments, context.read_stdin)
-        context.named_folder, context.as_json = values.pop("C"), values.pop("json")
+        if not (values := _words_alone(kind, arguments)):
+            from .parsing import Parser
+
+            values = Parser(name, table[name].summary, kind).values(arguments, context.read_stdin)
+        context.named_folder, context.as_json = values.pop("C", None), values.pop("json", False)
         context.folder = context.named_folder or "."
         command = kind(context, **values)
         reply = command.reply(command.run())
@@ -55,6 +58,15 @@ def dispatch(arguments: list[str], table: Table) -> int:
         reply = _refusal(refusal)
     context.show(reply)
     return reply.code
+
+
+def _words_alone(kind: type[Command[Any]], typed: list[str]) -> dict[str, Any]:
+    """A call with no option but -C needs no parser, which would add a twentieth to a search."""
+    folder, words = (typed[1], typed[2:]) if typed[:1] == ["-C"] and typed[1:] else (None, typed)
+    taker = next((one for one in kind.arguments().values() if one.kind == "words"), None)
+    if not (taker and words) or any(word.startswith("-") for word in words):
+        return {}
+    return {"C": folder, taker.name: words if taker.is_list else " ".join(words)}
 
 
 def _refusal(refusal: Refused) -> Reply:

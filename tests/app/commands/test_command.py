@@ -128,3 +128,13 @@ def test_the_tool_is_made_from_the_same_arguments(project, workspace, monkeypatc
     assert call(name="ann", tone="").endswith("c d\nktw: with lines\nktw: always")
     with pytest.raises(BadInput, match="greet takes name, n, tone"):
         call(name="ann", also=["bob"])
+
+
+@pytest.mark.parametrize(
+    "typed", [["find", "new", "lock"], ["-C", "context", "why", "locks.md"], ["show", "nothing"]]
+)
+def test_words_alone_are_read_as_the_parser_reads_them(project, typed):
+    at = len(typed) - (2 if typed[0] == "find" else 1)
+    quick, parsed = project.ktw(*typed), project.ktw(*typed[:at], "--", *typed[at:])
+    assert quick.stdout or quick.stderr
+    assert vars(quick) | {"args": 0} == vars(parsed) | {"args": 0}
