@@ -105,9 +105,11 @@ def _run_app(folder: str, knowledge_base: str, place: Place | None, notice: str 
     gc.set_threshold(20_000)
     # At Textual's 60 frames a second, finished results wait up to 17 ms to be painted.
     os.environ.setdefault("TEXTUAL_FPS", "240")
+    gc.disable()  # Imports make no garbage worth looking for.
     from .shell.app import Workbench
 
     gc.freeze()
+    gc.enable()
     app = Workbench(folder, knowledge_base, place, notice=notice)
     app.run()
     return app.return_code or 0
