@@ -13,6 +13,8 @@ from .command import Command, Tool, UsageError
 from .reply import Line, Reply
 
 _DEFAULT_HITS = 10
+# No shell can pass this. An empty REV, as in `--diff=$UNSET`, must stay an error.
+_NO_REVISION = "\0"
 
 
 class Why(Command[Reasons | None]):
@@ -39,7 +41,7 @@ ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."
     targets: list[str] = words(complete=FILES)
     diff: str | None = option(
         "list the constraints and rejected alternatives that a change touches",
-        bare="",
+        bare=_NO_REVISION,
         metavar="REV",
     )
     staged: bool = option("with --diff: only what is staged")
@@ -48,9 +50,9 @@ ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."
 
     def run(self) -> Reasons | None:
         more = [self.target] if isinstance(self.target, str) else self.target or []
-        given = [*filter(None, more), *self.targets]
+        given = [*more, *self.targets]
         if self.diff is not None:
-            revisions = [*filter(None, [self.diff]), *given]
+            revisions = given if self.diff == _NO_REVISION else [self.diff, *given]
             if len(revisions) > 1:
                 raise UsageError("give either targets or a diff, which takes one REV at most")
             return self._behind_change(next(iter(revisions), None))

@@ -98,5 +98,5 @@ def _folders(listed: types.ListRootsResult) -> list[str]:
 
 def _checked(paths: list[str]) -> list[str]:
     if any("\0" in path or not os.path.isabs(path) for path in paths):
-        raise BadInput("the client named a root that is no absolute path; mend its settings")
+        raise BadInput("the client named a root that is not an absolute path; fix its settings")
     return paths

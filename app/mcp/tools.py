@@ -88,6 +88,9 @@ def _checked(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     required = {key for key, field in model.model_fields.items() if field.is_required()}
     # Models often fill the arguments that they do not need with null or an empty text.
     given = {k: v for k, v in arguments.items() if v is not None and (v != "" or k in required)}
+    for key in given.keys() - required:
+        if isinstance(given[key], list):
+            given[key] = [one for one in given[key] if one != ""]
     unknown = f"unknown argument; {name} takes {', '.join(model.model_fields)}"
     return validate(model, given, unknown_key=unknown).model_dump(exclude_unset=True)
 

@@ -109,11 +109,11 @@ class ProposePin(PinFields[str]):
     phrase: list[str] = positional('instead of flags, such as "use codex here"', metavar="PHRASE")
 
     def run(self) -> str:
-        if not self.phrase:
+        if not (phrase := " ".join(self.phrase)):
             change: PinChange | None = self.named_change("propose")
         elif any(getattr(self, name) for name in FIELDS):
             raise BadInput("give a phrase or flags, not both")
-        elif parsed := phrases.parse_phrase(" ".join(self.phrase)):
+        elif parsed := phrases.parse_phrase(phrase):
             change = parsed.change
         else:
             raise BadInput(f"that phrase was not understood; try {phrases.EXAMPLES}")

@@ -14,6 +14,7 @@ from ..reply import Block, Reply
 
 if TYPE_CHECKING:
     from ...core.features.timeline.history import History
+    from ...core.system.git.history import CommitInfo
 
 _MAX_IDS = 10_000
 
@@ -92,13 +93,17 @@ def _json(detail: Detail, history: "History | None") -> dict[str, object]:
         entry["files"] = detail.files
     if history:
         entry["history"] = {
-            "added": history.added,
-            "last_changed": history.last_changed,
+            "added": history.added and _commit_json(history.added),
+            "last_changed": history.last_changed and _commit_json(history.last_changed),
             "status_changes": [
-                change._asdict() | {"from": before, "to": after}
+                _commit_json(change) | {"from": before, "to": after}
                 for change, before, after in history.status_changes
             ],
             "uncommitted": history.uncommitted,
             "caveat": history.caveat or None,
         }
     return entry
+
+
+def _commit_json(commit: "CommitInfo") -> dict[str, object]:
+    return {key: getattr(commit, key) for key in ("commit", "author", "date", "subject")}

@@ -68,6 +68,7 @@ def test_show_adds_history_on_demand(project):
     assert "history" not in project.json("show", OLD)["entries"][0]
     added = project.json("show", OLD, "--history")["entries"][0]["history"]["added"]
     assert (added["author"], added["date"][:10]) == ("Test Author", "2026-01-02")
+    assert list(added) == ["commit", "author", "date", "subject"]
     assert "Added: 2026-01-02 by Test Author" in project.ktw("show", OLD, "--history").stdout
 
 

@@ -228,3 +228,10 @@ def test_confirming_a_switch_says_what_it_loses(agents):
     asked = at_a_terminal(agents.project, "confirm", "orders", typed="n\n").stderr
     assert "from Claude Code (sonnet, thinking medium) to Codex" in asked
     assert ("its running turn?" in asked, agents.models) == (True, ["sonnet"])
+
+
+def test_an_empty_phrase_proposes_only_what_the_flags_say(project):
+    assert project.ktw("profile", "propose", "locks", "").returncode == 2
+    assert "give at least one of" in project.json("profile", "audit")["audit"][-1]["detail"]
+    proposal = project.json("profile", "propose", "locks", "", "--thinking", "high")
+    assert proposal["proposed"] == "thinking high"

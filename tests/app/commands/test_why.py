@@ -49,6 +49,7 @@ def test_what_cannot_be_answered_gets_one_line(shop):
         (["--diff", "nowhere"], 2, "not a commit"),
         (["--diff", "-R"], 2, "not a commit"),
         (["--diff=--output=made"], 2, "is not a commit here"),
+        (["--diff="], 2, "is not a commit here"),
         (["--diff", "--", "--output=made"], 2, "not a commit"),
     ]:
         done = shop.ktw("why", *arguments)

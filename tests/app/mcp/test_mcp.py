@@ -90,6 +90,8 @@ async def test_each_reading_tool_answers_as_its_command_does(project, connect):
         ("why", {"target": "plain.py"}, ["why", "plain.py"], "wrote this file"),
         ("why", {"targets": ["plain.py", "lock.py"]}, ["why", "plain.py", "lock.py"], "Filler 3"),
         ("why", {"diff": "HEAD"}, ["why", "--diff", "HEAD"], "Filler 3"),
+        ("why", {"diff": "HEAD", "target": "", "targets": [""]}, ["why", "--diff"], "Filler 3"),
+        ("why", {"diff": "", "target": ["", "lock.py"]}, ["why", "lock.py"], "Filler 3"),
         ("gate", {"text": "hand in"}, ["gate", "hand in"], "Sign it."),
         ("check", {"text": "polling"}, ["handoff", "check", "polling"], "ruled out: Polling"),
         ("brief", {"topic": "locks"}, ["handoff", "brief", "locks"], "Add retries."),
