@@ -26,7 +26,6 @@ class Parser(OptionParser):
     def __init__(self, name: str, summary: str, command: type[Command[Any]] = Command) -> None:
         super().__init__(
             prog=f"ktw {name}",
-            usage=command.USAGE or None,
             description=f"{summary[:1].upper()}{summary[1:]}.",
             epilog=command.DETAILS or None,
             allow_abbrev=False,
@@ -37,6 +36,7 @@ class Parser(OptionParser):
         self.add_argument("--json", action="store_true", help="print JSON")
         self.declared = command.arguments()
         self.words = next((one for one in self.declared.values() if one.kind == "words"), None)
+        self.usage = command.USAGE or (self.words and f"ktw {name} [WORD ...] [options]")
         self._groups: dict[str, Any] = {"": self}
         for argument in self.declared.values():
             self._add(argument)

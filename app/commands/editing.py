@@ -17,7 +17,7 @@ _Result = TypeVar("_Result")
 class EditingCommand(Command[_Result]):
     """A command that changes the user's files only after they agreed."""
 
-    DETAILS = "It shows the changes and asks. Without a terminal or --yes, it only shows them."
+    DETAILS = "It shows the changes and asks. Without a terminal, it writes only with --yes."
     WRITES = True
 
     yes: bool = option("write without asking", exclusive="answer")

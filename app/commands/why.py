@@ -45,7 +45,7 @@ ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."
         metavar="REV",
     )
     staged: bool = option("with --diff: only what is staged")
-    all: bool = option("with --diff: entries of every kind")
+    all: bool = option("with --diff: also the other records that it touches")
     n: int | None = option(f"at most N hits (default: {_DEFAULT_HITS}; all for --diff)")
 
     def run(self) -> Reasons | None:

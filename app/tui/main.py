@@ -36,6 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     project.add_argument(
         "folder",
         nargs="?",
+        type=os.path.expanduser,  # Not every shell expands the ~ in `make run DIR=~/x`.
         metavar="DIR",
         help="the repository to open (default: the current folder)",
     )

@@ -26,7 +26,7 @@ class PinFields(TopicCommand[_Result]):
     )
     model: str | None = option("a model's name; replaces --tier", metavar="NAME")
     tier: Tier | None = option(
-        "the agent's usual model (default) or its strongest (escalated)", complete=TIERS
+        "the agent's usual model (default) or a stronger one (escalated)", complete=TIERS
     )
     thinking: Thinking | None = option(", ".join(LEVELS), metavar="LEVEL", complete=LEVELS)
 

@@ -50,7 +50,7 @@ class FileSource(Source):
     """A source whose units are files. A subclass sets `READERS` and `SUFFIXES`, and parses text."""
 
     SUFFIXES: ClassVar[tuple[str, ...]] = ("",)
-    """Only paths that end so, in any letter case, are offered to `claim`."""
+    """In lower case. Only paths that end so, in any case, are offered to `claim`."""
     MAX_BYTES: ClassVar[int] = files.MAX_FILE_BYTES
     IS_QUIET: ClassVar[bool] = False
     """Its files were not written for ktw, so an unreadable one gives no warning."""

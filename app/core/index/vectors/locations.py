@@ -35,5 +35,6 @@ def is_ready() -> bool:
 def require_extra() -> None:
     if not has_extra():
         raise BadInput(
-            "semantic search is not installed; run `pip install '.[embed]'` in ktw-tui's folder"
+            "semantic search is not installed; in ktw-tui's folder, run `pip install '.[embed]'`, "
+            "or `pipx install --force '.[embed]'` if pipx installed ktw"
         )
