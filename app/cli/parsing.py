@@ -36,7 +36,7 @@ class Parser(OptionParser):
         self.add_argument("--json", action="store_true", help="print JSON")
         self.declared = command.arguments()
         self.words = next((one for one in self.declared.values() if one.kind == "words"), None)
-        self.usage = command.USAGE or (self.words and f"ktw {name} [WORD ...] [options]")
+        self.usage = command.USAGE or (f"ktw {name} [WORD ...] [options]" if self.words else None)
         self._groups: dict[str, Any] = {"": self}
         for argument in self.declared.values():
             self._add(argument)
