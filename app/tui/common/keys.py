@@ -29,7 +29,7 @@ def remap(app: App[None], keymap: Keymap) -> None:
 
 def key(name: str) -> str:
     """What to press for the action. Without a key of its own, that is the palette and its name."""
-    return own_key(name) or f"{own_key('palette')} {name}"
+    return own_key(name) or f"{own_key('palette')} then “{name}”"
 
 
 def own_key(name: str, *, typing: bool = False) -> str:
@@ -39,7 +39,7 @@ def own_key(name: str, *, typing: bool = False) -> str:
 
 
 def first_keys(name: str) -> str:
-    return " ".join(map(_shown, _keys[name][:2])) or "(palette)"
+    return " or ".join(map(_shown, _keys[name][:2])) or "(palette)"
 
 
 def _passes_a_box(key: str) -> bool:

@@ -117,7 +117,7 @@ def _badges(hit: Hit) -> list[Span]:
     badges = [
         span(hit.status, mark.style),
         span(", ".join(hit.types)),
-        span(hit.evidence and f"{hit.evidence} evidence", "warn" * (hit.evidence == UNKNOWN)),
+        span(hit.evidence and f"evidence: {hit.evidence}", "warn" * (hit.evidence == UNKNOWN)),
     ]
     return [mark, SPACE, *dotted(*badges)]
 
@@ -132,7 +132,9 @@ def _succession(around: Neighbourhood) -> list[Pair]:
         return []
     rows: list[Pair] = [(Span(steps[0].label.capitalize(), "warn"), _far_end(steps[0], around))]
     if len(steps) > 1:
-        rows.append((Span("Current", "warn"), entry_link(current) if current else [span(why_none)]))
+        rows.append(
+            (Span("Applies now", "warn"), entry_link(current) if current else [span(why_none)])
+        )
     return rows
 
 

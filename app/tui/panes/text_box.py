@@ -14,7 +14,7 @@ class TextBox(LineInput):
     """An input in which Enter runs the pane's `action_submit`, and Esc returns to its list."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "pane('submit')", "to results"),
+        Binding("enter", "pane('submit')", "go to results"),
         Binding("escape", "pane('leave')", "leave"),
     ]
 

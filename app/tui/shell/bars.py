@@ -54,9 +54,9 @@ class Bars:
         ]
         focused, fixed = self.keys.screen.focused, {}
         if typing := isinstance(focused, Input):
-            fixed = {"enter": "to results", "escape": "stop typing"}
+            fixed = {"enter": "go to results", "escape": "stop typing"}
         elif isinstance(focused, DocumentView):
-            fixed = {"escape": "to list"}
+            fixed = {"escape": "back to list"}
             actions.insert(0, SHARED["next-link"])
         can_open = bool(pane.list.key and not fixed)
         width = self.keys.app.size.width

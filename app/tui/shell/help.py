@@ -54,6 +54,7 @@ def help_text(spec: PaneSpec) -> list[RenderableType]:
     }
     blocks: list[RenderableType] = [
         paragraph(Span(f"{spec.title}: ", "strong"), Span(spec.purpose)),
+        paragraph(Span("A word in [brackets] is the action's name in the config file.", "muted")),
         paragraph(),
     ]
     for title, rows in sections.items():

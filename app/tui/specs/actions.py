@@ -33,7 +33,9 @@ GLOBAL = (
     Action("forward", "] alt+right", "forward", "", "Go forward"),
     row_action("code", "O", "code", "open code", "Open the code that the entry explains"),
     row_action("topic", "o", "topic", "topic", "Show the overview of the selected topic"),
-    row_action("resolve", "R", "resolve", "set status", "Confirm, supersede or retire a record"),
+    row_action(
+        "resolve", "R", "resolve", "set status", "Set a record's status, such as superseded"
+    ),
     Action("new", "N", "new_entry", "new record", "Write a new record"),
     row_action("edit", "e", "edit", "edit", "Open the selection in $EDITOR"),
     row_action("copy", "y", "copy_id", "copy id", "Copy the entry's id"),

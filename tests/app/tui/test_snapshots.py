@@ -77,7 +77,7 @@ def test_picture_of_history(shop, snap_compare, monkeypatch, keys, last, size):
 @pytest.mark.parametrize(
     ("keys", "last", "size"),
     [
-        pytest.param(["left"], "1 of 2 linked handoffs", (120, 30), id="handoff"),
+        pytest.param(["left"], "handoff 1 of 2 in a series", (120, 30), id="handoff"),
         pytest.param(["t", "d"], "fields changed", (80, 24), id="changes-light-narrow"),
         pytest.param(["slash", *"polling"], "1 exact match · 1 similar", (120, 30), id="next-step"),
     ],

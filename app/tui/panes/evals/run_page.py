@@ -24,7 +24,10 @@ from .sample_pages import bullets, section
 
 _POINTS = 120
 _MAX_RUNNING, _MAX_ERRORS, _MAX_GROUPS = 8, 5, 12
-_MEANINGS = {"passed": "the run met all its checks", "failed": "the run did not meet a check"}
+_MEANINGS = {
+    "passed": "the run met its checks (below), even if some samples failed",
+    "failed": "the run did not meet a check (below)",
+}
 _TERMS = "A sample is one question, asked of one variant (a way of answering)."
 
 Section = tuple[str, Sequence[RenderableType]]
@@ -117,9 +120,10 @@ def _statistics(info: RunInfo, results: RunResults, metric: int) -> list[Section
     rates = {c.cell: {n: tables.rate(r) for n, r in c.rates.items() if n != PASS} for c in cells}
     names = tables.column_names([*(c.rates for c in cells), *(c.amounts for c in cells)])
     others = names[1:] or names
+    variants = _search_variants(cells) if info.manifest.kind == "search" else []
     return [
         ("Errors", [columns(errors)] if errors else []),
-        ("Results by variant", [paragraph(Span(_TERMS, "muted")), _counts(cells)]),
+        ("Results by variant", [paragraph(Span(_TERMS, "muted")), _counts(cells), *variants]),
         *(_chart(results, cells, n) for n in dict.fromkeys([PASS, others[metric % len(others)]])),
         ("Checks that the run must pass", [columns(checks)] if checks else []),
         ("Rates, with 95% intervals", _grid(rates)),
@@ -131,6 +135,14 @@ def _statistics(info: RunInfo, results: RunResults, metric: int) -> list[Section
     ]
 
 
+def _search_variants(cells: Sequence[CellStats]) -> list[RenderableType]:
+    # The pane opens faster without the search eval.
+    from ....core.features.evals.search.variants import VARIANTS
+
+    names = (one.cell for one in cells if one.cell in VARIANTS)
+    return [paragraph(span(f"{name} {VARIANTS[name].summary}.", "muted")) for name in names]
+
+
 def _counts(cells: Sequence[CellStats]) -> Grid:
     rows = []
     for one in cells:
@@ -138,7 +150,7 @@ def _counts(cells: Sequence[CellStats]) -> Grid:
         numbers = [[Span(f"{n:,}", glyph.style if n else "muted")] for n, glyph in counts]
         rate = _value(*tables.rate(one.rates[PASS])) if one.rates else []
         rows.append([[span(one.cell)], *numbers, rate])
-    return Grid(["", "pass", "fail", "error", "rate, 95% interval"], rows)
+    return Grid(["", "pass", "fail", "error", "pass rate, 95% interval"], rows)
 
 
 def _value(number: str = "", remark: str = "") -> Cell:

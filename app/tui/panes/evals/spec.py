@@ -11,7 +11,7 @@ _ACTIONS = (
     row_action("label", "L", "label", "label", "Label answers yourself, to check the judges"),
     row_action("filter", "f", "filter", "filter", "Filter the samples, such as to failures only"),
     row_action("diff", "d", "compare", "compare", "Compare with another run"),
-    row_action("metric", "M", "next_metric", "next metric", "Chart the next metric"),
+    row_action("metric", "M", "next_metric", "next chart", "Chart the next metric"),
     row_action(
         "export", "E", "export", "export", "Export the results, without transcripts, to .ktw/"
     ),

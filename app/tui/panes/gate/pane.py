@@ -45,7 +45,7 @@ class GatePane(Pane):
         super().__init__(services, RowList(cursor_needs_focus=True).add_class("verdict"))
         here = self.workspace.path_from_root(".")
         self._loader = RuleLoader(self.workspace.project.root, services.knowledge_base, here=here)
-        self.box = TextBox("Next step", "Say what you want to do next, and what is in place")
+        self.box = TextBox("Next step", "Say what you want to do next, and what is already done")
         self.side = RowList(cursor_needs_focus=True).add_class("panel", "repository")
         self._answer: GateAnswer | None = None
         self._related: SearchResults | None = None

@@ -72,11 +72,13 @@ def verdict_panel(answer: GateAnswer, width: int) -> PanelContent:
             key = target("check", check.id)
             panel.add(_check_lines(check, width), key, check.rule or winner, can_edit=can_edit)
         panel.rows.append(BLANK)
-    remark = "by how well your sentence matches" if winner else "the changes of phase in the rules"
+    remark = "scored by how well your words match" if winner else "the steps that the gate checks"
     panel.rows.append(heading("Transitions", remark))
     best = verdict.winner.score if verdict.winner else 1.0
     for at, score in sorted(enumerate(verdict.scores), key=lambda pair: -pair[1].score):
         lines = _score_lines(score, best, width, has_won=score is verdict.winner)
+        if not verdict.text.strip():
+            lines = [Line([span(f"   {score.transition.key}")])]
         panel.add(lines, target("move", str(at)), score.transition, can_edit=can_edit)
     return panel
 
@@ -108,11 +110,11 @@ def _check_lines(check: PrerequisiteCheck, width: int) -> list[Line]:
     asked = check.rule.gap if check.rule else "No rule defines this id, so it cannot pass."
     first, *rest = wrap(span(asked).text, width - 3) or [""]
     words = ", ".join(as_written(check.words))
-    met = [Span(" · met by: ", "muted"), span(words, "match")] if words else []
+    met = [Span(" · you said: ", "muted"), span(words, "match")] if words else []
     return [
         Line([SPACE, mark, SPACE, Span(first)]),
         *(Line([Span(f"   {line}")]) for line in rest),
-        Line([span(f"   {check.id}", "muted"), *met]),
+        Line([span(f"   rule {check.id}", "muted"), *met]),
     ]
 
 
@@ -130,7 +132,9 @@ def _score_lines(score: TransitionScore, best: float, width: int, *, has_won: bo
 def rules_panel(
     report: RuleReport, related: SearchResults | None, knowledge_base: str, width: int
 ) -> PanelContent:
-    remark = "" if related and related.hits else "none found" if related else "not searched"
+    remark = (
+        "" if related and related.hits else "none match your words" if related else "not searched"
+    )
     hits = [hit_row(hit, related.marks) for hit in related.hits] if related else []
     panel = PanelContent([heading("Related constraints", remark), *hits, BLANK])
     cases, findings = report
@@ -144,7 +148,7 @@ def _add_source(
     panel: PanelContent, rules: Rules, findings: list[Problem], knowledge_base: str, width: int
 ) -> None:
     if rules.source != MINIMAL:
-        panel.rows.append(heading("Rules", f"from {knowledge_base or FOLDER}"))
+        panel.rows.append(heading("Rules", f"from {knowledge_base or f'the folder {FOLDER}/'}"))
     else:
         offer = f"To write your own, press Esc and then {keys.key('init')}: that creates {FOLDER}/."
         text, style = (offer, "muted") if rules.is_absent else (f"{rules.fallback_reason}.", "warn")
@@ -170,7 +174,7 @@ def _add_cases(panel: PanelContent, report: CaseReport, width: int) -> None:
     passed = len(report.results) - failed
     counts = {"passed": passed, "failed": failed, "unreadable": len(report.unreadable)}
     tally = " · ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-    panel.summary = tally and f"test cases: {tally}"
+    panel.summary = tally and f"tests of the rules: {tally}"
     panel.rows += [BLANK, heading("Test cases", tally or "none yet")]
     if not tally:
         offer = (

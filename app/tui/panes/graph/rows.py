@@ -130,7 +130,9 @@ def _flag(reasons: Sequence[str]) -> list[Span]:
 def _draw_chains(chains: Chains, centre: str) -> Drawing:
     longest, has_more, hits = chains
     rows = [
-        heading(f"{'Longest chains' if has_more else 'Chains'} of decisions", "oldest entry first")
+        heading(
+            f"{'Longest chains' if has_more else 'Chains'} of decisions", "each from old to new"
+        )
     ]
     by_key = {target("chain", " ".join(chain.ids)): chain for chain in longest}
     for number, (key, (ids, _, flags)) in enumerate(by_key.items(), start=1):

@@ -8,7 +8,7 @@ _ACTIONS = (
         "in-force",
         "I",
         "current",
-        "current decision",
+        "go to current",
         "Go to the active decision that replaced this one",
     ),
     row_action("more", "+ =", "deepen(1)", "more links", "Show one more level of links"),

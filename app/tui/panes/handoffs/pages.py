@@ -175,5 +175,7 @@ def _tasks_done(handoff: Handoff) -> str:
 
 def _position(chains: HandoffChains, step: str, remark: str = "") -> str:
     chain = chains.chain(step)
-    place = f"{chain.index(step) + 1:,} of {len(chain):,} linked handoffs" if len(chain) > 1 else ""
+    place = (
+        f"handoff {chain.index(step) + 1:,} of {len(chain):,} in a series" if len(chain) > 1 else ""
+    )
     return " · ".join(filter(None, [remark, place]))

@@ -29,8 +29,8 @@ from .spec import SPEC
 _PAGE = 40
 _PURPOSE = (
     "A handoff is what an agent leaves for the next one: its goal, the state of the work, the next "
-    "step, and what was ruled out.",
-    "Write one with `ktw handoff add FILE --topic T`, or have a model write one with "
+    "step, and the dead ends (ideas that were ruled out).",
+    "Write one with `ktw handoff add FILE --topic NAME`, or have a model write one with "
     "`ktw handoff extract`. Markdown files in a handoffs/ folder are listed too.",
 )
 
@@ -42,7 +42,7 @@ class HandoffsPane(ReadingPane):
 
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
-        prompt = f"Press {keys.key('type')} and type a step, to see if it was already ruled out"
+        prompt = f"Press {keys.key('type')} and type an idea, to see if it is a known dead end"
         self.box = TextBox("Next step", prompt)
         self._store = self.monitor.handoff_store
         self._selection = HandoffFilter()

@@ -18,7 +18,7 @@ _ACTIONS = (
         "unreviewed",
         "U",
         "unreviewed",
-        "unreviewed",
+        "only unreviewed",
         "Show only unreviewed handoffs (toggle)",
     ),
     row_action(
@@ -27,7 +27,7 @@ _ACTIONS = (
     row_action("ruled-out", "Z", "view('ruled_out')", "dead ends", "Show the topic's dead ends"),
     row_action("new", "N", "record", "new record", "Write a record from a dead end"),
     Action("filter", "f", "filter", "filter", "Filter by topic, status or review"),
-    Action("type", "/", "type", "check a step", "Check whether a next step was already ruled out"),
+    Action("type", "/", "type", "check an idea", "Check whether a next step was already ruled out"),
     Action("contract", "", "contract", "", "Show or extend the fields that a handoff must have"),
     row_action("edit", "e", "edit", "", "Open a Markdown handoff in $EDITOR"),
 )

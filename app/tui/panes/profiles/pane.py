@@ -109,9 +109,11 @@ class ProfilesPane(ReadingPane):
         self._names = {topic_key(name): name for name in names}
         rows = topic_rows(snapshot.statuses, others) or [BLANK, message("No topics yet.", "strong")]
         running = sum(status.is_running for status in snapshot.statuses)
-        self.list.border_title = f"{counted(running, 'agent')} running"
+        self.list.border_title = f"Topics · {counted(running, 'agent')} running"
         elsewhere = "" if snapshot.is_acting else ", by another ktw"
-        self.list.border_subtitle = f"switching: {snapshot.overview.mode}{elsewhere}"
+        mode = snapshot.overview.mode
+        remark = elsewhere or " (only reports)" * (mode == "dry-run")
+        self.list.border_subtitle = f"auto-switching: {mode}{remark}"
         wanted = self.wanted_row or self.list.key
         self.list.show(rows, wanted, in_place=wanted == self.list.key and self._is_in_place(rows))
         self.read_selection()

@@ -29,8 +29,10 @@ def topic_rows(statuses: Sequence[TopicStatus], names: Sequence[str]) -> list[Ro
     rows = [_status_row(status) for status in statuses]
     if rows and others:
         rows += [BLANK, heading("Topics with the default agent")]
+    state = [Span("stopped", _NOT_RUNNING.style)]
     return rows + [
-        Row([Line([_NOT_RUNNING, SPACE, span(name)])], topic_key(name)) for name in others.values()
+        Row([Line([_NOT_RUNNING, SPACE, span(name)], state)], topic_key(name))
+        for name in others.values()
     ]
 
 

@@ -15,7 +15,7 @@ _ACTIONS = (
     row_action("screen", "z", "zoom", "zoom", "Enlarge the agent's screen, or shrink it again"),
     row_action("undo", "u", "act('undo')", "undo", "Undo the last change of agent or model"),
     row_action("audit", "H", "audit", "history", "Show or hide the topic's history of changes"),
-    Action("mode", "m", "mode", "mode", "Set automatic switching to off, dry-run or live"),
+    Action("mode", "m", "mode", "switching", "Set automatic switching to off, dry-run or live"),
     row_action("protect", "", "act('protect')", "", "Protect or unprotect the session"),
     row_action("type", "/", "type", "request", "Type a request, such as: use codex here"),
     row_action(

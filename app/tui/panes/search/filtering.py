@@ -43,9 +43,10 @@ class FilteringPane(QueryPane):
         self._drawn_for = query, room
         is_on = {name: has_part(query, f"type:{kind}") for name, kind in _SOURCE_KEYS.items()}
         is_on["folder"] = bool(_folder_in(query))
-        strips = (_key_strip(is_on, gap, short) for gap, short in _STRIPS)
-        fitting = (one for one in strips if one.cell_length <= room)
-        self.list.border_subtitle = next(fitting, _key_strip(is_on, *_STRIPS[-1]))
+        strips = [_key_strip(is_on, gap, short) for gap, short in _STRIPS]
+        labelled = [Content("show only: ") + strips[0]] if strips[0] else []
+        fitting = (one for one in (*labelled, *strips) if one.cell_length <= room)
+        self.list.border_subtitle = next(fitting, strips[-1])
 
     @on(RowList.Rewrapped)
     def _list_resized(self) -> None:

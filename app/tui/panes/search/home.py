@@ -36,8 +36,8 @@ _TALL = 30
 _CANDIDATES = 12
 _NEW_WHEN_SHORT, _NEW_WHEN_TALL = 3, 6
 _SOURCES = {
-    RECORD: "decisions written down on purpose",
-    HANDOFF: "agents' notes for the next session",
+    RECORD: "written decisions, such as ADRs",
+    HANDOFF: "what one agent left for the next",
     NOTE: "sections of documents",
     COMMENT: "comments in the code",
     COMMIT: "commit messages",
@@ -159,7 +159,7 @@ def _sources(kinds: Mapping[str, int], left_out: "Sequence[LeftOutGroup]") -> li
         reasons = ", ".join(dict.fromkeys(one.reason.partition(",")[0] for one in left_out))
         rows.append(_counted_row(Span("–", "muted"), count, reasons, target(LEFT_OUT)))
     if rows and RECORD not in kinds:
-        start = "press Enter to write the first"
+        start = "select to write down a decision"
         rows.append(_counted_row(KIND_MARKS[RECORD], "no records", start, target("action", "new")))
     return rows
 

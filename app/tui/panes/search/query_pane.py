@@ -33,7 +33,7 @@ class QueryPane(ReadingPane):
 
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
-        self.box = TextBox("Search", "Type a question, keywords, a file's path or an id")
+        self.box = TextBox("Search", "Type a question, keywords, a file's path or an entry's id")
         self.listing = SearchListing("", (), "")
         self._asked = ""
         self._limit = _MIN_PAGE

@@ -20,7 +20,10 @@ from .rows import MARKS
 
 _MAX_AUTHORS, _BAR_WIDTH = 100, 8
 _COUNTS_IN_LINE = 3
-_LEGEND = f"In the list, {glyphs.ACTIVE.text} is a record and {glyphs.COMMIT.text} is a commit."
+_LEGEND = (
+    f"An event is a record's new status ({glyphs.ACTIVE.text}), a revert ({glyphs.REVERTED.text}), "
+    f"or a commit with a long message ({glyphs.COMMIT.text}), which counts as decided."
+)
 _STEPS = {"filter": "Filter by author, topic, date or source"}
 
 

@@ -25,7 +25,7 @@ MARKS = {
     REVERTED: glyphs.REVERTED,
 }
 
-_AUTHORS_IN_ROW, _AUTHOR_WIDTH = 5, 12
+_AUTHORS_IN_ROW, _AUTHOR_WIDTH = 5, 14
 
 
 class EventList(NamedTuple):

@@ -55,7 +55,7 @@ async def test_the_palette_reaches_everything_even_in_a_burst(handed_off):
         for typed, seen in [
             ("whole cen", "Floats round badly"),
             ("prices", "# prices"),
-            ("stop losing", "1 of 2 linked handoffs"),
+            ("stop losing", "handoff 1 of 2 in a series"),
             (run[:6], f"Run {run[:8]}"),
             ("show the contract", "+ add a field"),
         ]:
@@ -103,7 +103,7 @@ async def test_the_last_place_is_restored_unless_another_is_asked_for(handed_off
         await ui.sees("2 handoffs · unreviewed")
         await ui.press("down")
     async with workbench(handed_off) as ui:
-        await ui.sees("2 handoffs · unreviewed", "1 of 2 linked handoffs")
+        await ui.sees("2 handoffs · unreviewed", "handoff 1 of 2 in a series")
     async with workbench(handed_off, start=Place("search", "cents")) as ui:
         await ui.selects(uid("Whole cents"))
     async with workbench(handed_off) as ui:

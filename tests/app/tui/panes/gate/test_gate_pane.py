@@ -28,7 +28,7 @@ async def test_each_keystroke_gives_verdict_diagram_scores_and_checklist(shop):
         await ui.sees(
             "✓ PASS  draft → review",
             "✓ Sign it.",
-            "signed · met by: signature",
+            "rule signed · you said: signature",
             but_not="✗ Sign it.",
         )
 
@@ -72,7 +72,7 @@ async def test_a_saved_case_is_rerun_when_a_rule_changes_on_disk(shop):
     async with workbench(write_rules(shop)) as ui:
         await state(ui, "rework")
         await ui.press("ctrl+s")
-        await ui.sees("✓ rework", "test cases: 1 passed")
+        await ui.sees("✓ rework", "tests of the rules: 1 passed")
         write_rules(shop, [GO, "back | review | draft | signed, ghost | rework"])
         await ui.sees(
             "✗ rework",
@@ -96,7 +96,7 @@ async def test_one_key_opens_a_rules_row_once_the_rules_are_in_the_repository(sh
         await ui.press("escape", "e")
         await ui.is_told("Press i")
         await ui.press("i")
-        await ui.sees("from odd/gate", but_not="built-in rules")
+        await ui.sees("from the folder odd/gate/", but_not="built-in rules")
         await ui.press("e", "down", "down", "e")
     rows = [(shop / path).read_text().split("\n")[line - 1] for path, line in opened]
     assert [row.split()[1] for row in rows] == ["dod_met", "execution-to-completion"]

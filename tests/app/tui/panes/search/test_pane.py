@@ -53,7 +53,7 @@ async def test_a_superseded_hit_names_its_successor_and_the_entry_in_force(shop)
     async with workbench(shop) as ui:
         await ui.search("polling")
         await ui.sees("↳ superseded by Webhooks")
-        await ui.reads("Current ● Event queue")
+        await ui.reads("Applies now ● Event queue")
 
 
 async def test_a_link_is_followed_and_back_returns_to_the_same_row(shop):
