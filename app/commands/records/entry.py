@@ -36,8 +36,8 @@ class NewEntry(RecordCommand):
         "an alternative, and why it was rejected; may be repeated", metavar="TEXT", stdin=str
     )
     source: str | None = option("where the reason comes from, such as an issue", metavar="TEXT")
-    code: str | None = option(
-        "the paths and symbols that it is about, in backticks", metavar="TEXT"
+    code: list[str] = option(
+        "a file or symbol that it is about; may be repeated", metavar="PATH|SYMBOL"
     )
     type: str | None = option("default: decision", choices=NEW_TYPES)
     status: str | None = option("default: active", choices=NEW_STATUSES)
@@ -67,10 +67,9 @@ class NewEntry(RecordCommand):
         draft = draft._replace(
             reason="\n\n".join(self.reason or [draft.reason]),
             text="\n\n".join(self.text or [draft.text]),
+            code=(*(self.code or draft.code),),
         )
-        return _overridden(
-            draft, self, "title", "topic", "source", "code", "type", "status", "evidence"
-        )
+        return _overridden(draft, self, "title", "topic", "source", "type", "status", "evidence")
 
 
 class _OneRecord(RecordCommand):

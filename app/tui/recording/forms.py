@@ -26,7 +26,6 @@ _PLACEHOLDERS = {
     "topic": "the topic to file it under, existing or new; → completes",
     "rejected": "optional: an alternative, and why it was rejected",
     "text": "optional: a longer description",
-    "code": "the paths and symbols that it is about, in backticks",
 }
 
 
@@ -86,7 +85,6 @@ def entry_form(
     fields: dict[str, ChoiceField | LineInput] = {
         name: LineInput(shown[name], placeholder=hint, select_on_focus=False)
         for name, hint in _PLACEHOLDERS.items()
-        if name != "code" or start.code
     }
     if isinstance(topic := fields["topic"], LineInput):
         topic.suggester = SuggestFromList(map(printable, topics))

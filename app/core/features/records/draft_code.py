@@ -14,7 +14,6 @@ from ...sources.comments.languages import LANGUAGES, has_comments
 from ...sources.comments.outline import suffix_of
 from ..why.lookup.mentions import is_symbol, mentions
 from ..why.reasons import FILE
-from .entry_text import path_of
 from .topic_files import known_topics, slug
 
 MAX_NAMED = 8
@@ -64,10 +63,10 @@ def symbols_of(detail: Detail) -> list[str]:
     return sorted(one for one in names if f"`{one}" in detail.text and not _is_plain_word(one))
 
 
-def named(paths: Sequence[str], symbols: Sequence[str]) -> str:
+def named(paths: Sequence[str], symbols: Sequence[str]) -> tuple[str, ...]:
     """As `ktw why` reads them, which takes a bare word for a symbol."""
     files = [path if re.search(r"\w\.|/", path) else f"./{path}" for path in paths[:MAX_NAMED]]
-    return ", ".join(f"`{path_of(name)}`" for name in (*files, *symbols[:MAX_NAMED]))
+    return (*files, *symbols[:MAX_NAMED])
 
 
 def topic_for(workspace: Workspace, scope: str, title: str, paths: Sequence[str]) -> str:

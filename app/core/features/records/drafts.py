@@ -130,7 +130,7 @@ def _recorded(workspace: Workspace, source: str) -> Hit | None:
     return None
 
 
-def _notes(source: Detail, reason: str, files: int, code: str) -> dict[str, str]:
+def _notes(source: Detail, reason: str, files: int, code: tuple[str, ...]) -> dict[str, str]:
     notes, kind = {}, f"{source.hit.kind} {source.hit.short_id}"
     if not reason:
         notes["reason"] = (

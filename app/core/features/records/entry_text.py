@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from ...system.errors import BadInput
 from ...system.text import printable, shorten
@@ -65,6 +66,10 @@ def path_of(path: str) -> str:
         return re.sub(rf"(.{{1,{_PIECE}}}/)(?=.{{10}})", r"\1./", run[0])
 
     return _LONG_RUN.sub(broken, path)
+
+
+def code_list(names: Sequence[str]) -> str:
+    return ", ".join(f"`{path_of(name)}`" for name in names)
 
 
 def _visible(text: str) -> str:

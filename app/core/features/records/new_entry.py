@@ -24,7 +24,7 @@ NEW_STATUSES = (ACTIVE, *IN_QUESTION)
 REJECTED = "Rejected alternative"
 
 _SCHEMA_WITH_TYPES = (0, 7)
-_TEXTS = ("title", "text", "reason", "source", "code")
+_TEXTS = ("title", "text", "reason", "source", "revisit_when")
 
 
 class Draft(NamedTuple):
@@ -39,8 +39,12 @@ class Draft(NamedTuple):
     reason: str = ""
     rejected: str = ""
     source: str = ""
-    code: str = ""
-    """The paths and symbols that it is about."""
+    code: tuple[str, ...] = ()
+    """The paths, from the root, and the symbols that it is about."""
+    see: tuple[str, ...] = ()
+    supersedes: tuple[str, ...] = ()
+    """With `see`, the ids of other records, in any form that `Workspace.entry` takes."""
+    revisit_when: str = ""
     also_rejected: tuple[str, ...] = ()
     copied_from: str = ""
     """The file that its text was taken from, if any."""
@@ -105,6 +109,7 @@ def _lines(draft: Draft, entry_id: str) -> list[str]:
         "Status": draft.status,
         "Evidence": draft.evidence,
         "Source": draft.source,
+        "Revisit when": draft.revisit_when,
     }
     prose = [
         *entry_text.paragraphs("text", draft.text),
@@ -114,7 +119,7 @@ def _lines(draft: Draft, entry_id: str) -> list[str]:
         prose += entry_text.paragraphs("rejected alternative", one, REJECTED)
     if not prose and draft.status != OPEN:
         raise BadInput(f"an entry needs a reason; give one, or set its status to {OPEN}")
-    prose += entry_text.paragraphs("code", draft.code, "Code")
+    prose += entry_text.paragraphs("code", entry_text.code_list(draft.code), "Code")
     filled = (
         f"**{name}:** {entry_text.one_line(name, one)}" for name, one in fields.items() if one
     )
