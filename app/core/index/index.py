@@ -74,6 +74,7 @@ class Index:
     named = _lookup(catalog.named)
     titled = _lookup(catalog.titled)
     with_fact = _lookup(catalog.with_fact)
+    facts = _lookup(catalog.facts)
     commits = _lookup(catalog.commits)
     topic_entries = _lookup(catalog.topic_entries)
     topics = _lookup(catalog.topics)

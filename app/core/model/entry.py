@@ -26,6 +26,9 @@ KINDS = (RECORD, HANDOFF, NOTE, COMMENT, COMMIT)
 """The kinds of entry. A record is a Keep the Why entry or a decision record, of any type."""
 TYPES = ("decision", "workaround", "incident", "constraint", "undefined")
 
+SOURCE, VERIFICATION, REVISIT_WHEN = "Source", "Verification", "Revisit when"
+SEARCHED_FIELDS = (SOURCE, VERIFICATION, REVISIT_WHEN)
+
 SEE = "see"
 SUPERSEDED_BY = "superseded_by"
 
@@ -190,3 +193,7 @@ def prose_of(text: str, metadata_lines: Sequence[int]) -> str:
     skipped = set(metadata_lines)
     lines = text.split("\n", max(skipped, default=-1) + 1)
     return "\n".join(line for at, line in enumerate(lines) if at not in skipped).strip("\n")
+
+
+def searched_fields(facts: Sequence[Sequence[str]]) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in facts if name in SEARCHED_FIELDS]

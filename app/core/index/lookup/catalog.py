@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...model.entry import COMMIT, HANDOFF, NOTE, Detail, Hit, Link
+from ...model.entry import COMMIT, HANDOFF, NOTE, RECORD, Detail, Hit, Link
 from ..search.filters import LISTED_KINDS, MEMBER
 from ..storage import schema
 from . import identity
@@ -104,6 +104,16 @@ def with_fact(db: sqlite3.Connection, beginning: str) -> list[Hit]:
     """The records that have a field, such as Source, whose value starts with this text."""
     condition = "(SELECT instr(facts, ?) FROM texts WHERE texts.entry = entries.entry)"
     return _listed(db, condition, f'"{beginning}')
+
+
+def facts(db: sqlite3.Connection) -> dict[str, list[tuple[str, str]]]:
+    """By id, the fields such as Source of every record that has any. A name may be repeated."""
+    rows = db.execute(
+        "SELECT id, facts FROM entries JOIN texts USING (entry)"
+        f" WHERE kind = ? AND facts != '[]' ORDER BY {BY_PLACE}",
+        (RECORD,),
+    )
+    return {one: [(name, value) for name, value in json.loads(found)] for one, found in rows}
 
 
 def topic_entries(db: sqlite3.Connection, topic: str) -> list[Hit]:

@@ -1,10 +1,21 @@
 """Reading hits from the cache. Every search imports this, so other lookups are in `catalog`."""
 
+import json
 import sqlite3
 from collections.abc import Iterable
 from typing import Any
 
-from ...model.entry import COMMIT, RESOLVED, SUPERSEDED_BY, Hit, Problem, Successor, prose_of
+from ...model.entry import (
+    COMMIT,
+    RECORD,
+    RESOLVED,
+    SUPERSEDED_BY,
+    Hit,
+    Problem,
+    Successor,
+    prose_of,
+    searched_fields,
+)
 from ..excerpt import Highlights, gist
 from ..search.filters import MEMBER
 from .identity import duplicate_ids
@@ -37,9 +48,17 @@ def hits_where(
 
 def _hit(db: sqlite3.Connection, row: Any, marks: Highlights) -> Hit:
     excerpt = gist(text_and_prose(db, row[0])[1], marks, title=row[3])
+    if row[13] == RECORD and any(marks) and not marks.spans(f"{row[3]}\n{excerpt}"):
+        excerpt = _matching_field(db, row[0], marks) or excerpt
     successor = _successor(db, row[1]) if row[12] else None
     types = tuple(row[4].splitlines())
     return Hit._make((*row[1:4], types, *row[5:12], excerpt, 0.0, successor, *row[13:], 0))
+
+
+def _matching_field(db: sqlite3.Connection, row: int, marks: Highlights) -> str:
+    (facts,) = db.execute("SELECT facts FROM texts WHERE entry = ?", (row,)).fetchone()
+    fields = searched_fields(json.loads(facts))
+    return next((gist(f"{name}: {text}", marks) for name, text in fields if marks.spans(text)), "")
 
 
 def _successor(db: sqlite3.Connection, entry_id: str) -> Successor:

@@ -7,7 +7,16 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from ...model.entry import COMMENT, COMMIT, HANDOFF, RECORD, Parsed, Record, prose_of
+from ...model.entry import (
+    COMMENT,
+    COMMIT,
+    HANDOFF,
+    RECORD,
+    Parsed,
+    Record,
+    prose_of,
+    searched_fields,
+)
 from ...project import layout
 from ...project.project import Project
 from ...sources.source import Task, Unit, UnitContent
@@ -85,9 +94,17 @@ def as_batch(
     return UnitBatch(found, vocabulary)
 
 
-def posting(title: str, topic_terms: str, prose: str, tokeniser: BulkTokeniser) -> tuple[str, ...]:
+def posting(
+    title: str,
+    topic_terms: str,
+    prose: str,
+    facts: Sequence[Sequence[str]],
+    tokeniser: BulkTokeniser,
+) -> tuple[str, ...]:
     prose_terms = tokeniser.terms(prose)
     opening = " ".join(prose_terms.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])
+    if facts and (fields := searched_fields(facts)):
+        prose_terms += " " + tokeniser.terms("\n".join(value for _, value in fields))
     return tokeniser.terms(title), topic_terms, prose_terms, opening
 
 
@@ -99,7 +116,7 @@ def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> 
     context = tokeniser.terms(_context(unit, reader, kind, record))
     topic_terms = " ".join(dict.fromkeys(context.split()))
     prose = prose_of(record.text, record.metadata_lines)
-    terms = posting(record.title, topic_terms, prose, tokeniser)
+    terms = posting(record.title, topic_terms, prose, record.facts, tokeniser)
     entry = (
         *(kind, record.is_reason, record.uuid or ref),
         (record.uuid or ref_hash(ref))[:SHORT_ID_LENGTH],

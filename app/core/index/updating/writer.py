@@ -67,15 +67,15 @@ def remove(db: sqlite3.Connection, units: Sequence[int], tokeniser: BulkTokenise
         return
     chosen, values = "unit IN (SELECT value FROM json_each(?))", [json.dumps(list(units))]
     texts = db.execute(
-        "SELECT entry, title, topic_terms, text, metadata_lines FROM entries JOIN texts"
+        "SELECT entry, title, topic_terms, text, metadata_lines, facts FROM entries JOIN texts"
         f" USING (entry) WHERE {chosen} AND +is_reason ORDER BY entry",
         values,
     ).fetchall()
     db.executemany(
         f"INSERT INTO postings (postings, {_POSTINGS}) VALUES ('delete', ?, ?, ?, ?, ?)",
         (
-            (entry, *posting(title, topic, stored_prose(text, offsets), tokeniser))
-            for entry, title, topic, text, offsets in texts
+            (entry, *posting(title, topic, stored_prose(text, at), json.loads(facts), tokeniser))
+            for entry, title, topic, text, at, facts in texts
         ),
     )
     for table in ("texts", "refs"):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ...model.entry import (
     EVIDENCE,
     HIDDEN,
+    SEARCHED_FIELDS,
     SEE,
     STATUSES,
     SUPERSEDED,
@@ -25,6 +26,9 @@ from ...system.text import counted
 _LINK_KINDS = {"See": SEE, "Superseded by": SUPERSEDED_BY}
 _NAMES = {name.lower(): name for name in FIELD_NAMES}
 _LOOSE_FIELD = re.compile(rf"\s*(?:[-*] )?\*\*({'|'.join(_NAMES)})(?::\*\*|\*\*:)(.*)", re.I | re.A)
+_MAY_WRAP = (*SEARCHED_FIELDS, "See")
+_ENDS_VALUE = re.compile(r"(?:[-*] )?\*\*[^*]{1,40}(?::\*\*|\*\*:)|#{1,6} |```|~~~|[>|]|---")
+_SHORTEST_WRAPPED_LINE = 60
 _UUID = re.compile(UUID_PATTERN)
 _URL = re.compile(r"https?://[^\s)>`]+")
 _LOCATOR = re.compile(r"(?<![^\s(\[`])([^\s()\[\]`#]+\.md)(#[^\s()\[\]`]+)?")
@@ -110,7 +114,7 @@ def _record(
     topic_title: str,
     path: str,
 ) -> Record:
-    fields = sorted([*section.fields, *_loose_fields(section, lines, end)], key=lambda f: f.line)
+    fields, field_lines = _fields(section, lines, end)
     first = {field.name: field.value for field in reversed(fields)}
     status = _known_value(first.get("Status", ""), STATUSES)
     evidence = _known_value(first.get("Evidence", ""), EVIDENCE)
@@ -123,7 +127,7 @@ def _record(
         line=section.line,
         end_line=end,
         text="\n".join(shown[section.line - 1 : end]).rstrip(),
-        metadata_lines=[0, *(field.line - section.line for field in fields)],
+        metadata_lines=[0, *(line - section.line for line in field_lines)],
         heading_trail=topic_title,
         uuid=uuid.lower() if _UUID.fullmatch(uuid) else uuid if len(uuid.split()) == 1 else "",
         types=list(dict.fromkeys(types)),
@@ -143,16 +147,43 @@ def _record(
     )
 
 
+def _fields(section: Section, lines: list[str], end: int) -> tuple[list[Field], list[int]]:
+    """The fields, each with its whole value, and the numbers of all their lines."""
+    fields, numbers = [], list[int]()
+    found = [*section.fields, *_loose_fields(section, lines, end)]
+    for field in sorted(found, key=lambda one: one.line):
+        rest = _wrapped_lines(field.name, field.line, lines, end)
+        value = " ".join([field.value, *rest]).strip()
+        fields.append(field._replace(value=value) if rest else field)
+        numbers += range(field.line, field.line + len(rest) + 1)
+    return fields, numbers
+
+
 def _loose_fields(section: Section, lines: list[str], end: int) -> Iterator[Field]:
     """Fields under the heading that the linter rejects for their spelling, like `**status**:`."""
-    accepted = {field.line - 1 for field in section.fields}
-    for at in range(section.line, end):
-        if at in accepted or not lines[at].strip():
+    accepted = {field.line: field.name for field in section.fields}
+    number = section.line
+    while (number := number + 1) <= end:
+        if not lines[number - 1].strip():
             continue
-        match = _LOOSE_FIELD.match(lines[at])
-        if match is None:
-            return
-        yield Field(_NAMES[match[1].lower()], match[2].strip(), at + 1)
+        if (name := accepted.get(number)) is None:
+            if (match := _LOOSE_FIELD.match(lines[number - 1])) is None:
+                return
+            name = _NAMES[match[1].lower()]
+            yield Field(name, match[2].strip(), number)
+        number += len(_wrapped_lines(name, number, lines, end))
+
+
+def _wrapped_lines(name: str, number: int, lines: list[str], end: int) -> list[str]:
+    """The rest of a field's value. A new sentence right under a short line is prose instead."""
+    at = number
+    while name in _MAY_WRAP and at < end and (line := lines[at].strip()):
+        before = lines[at - 1].rstrip()
+        is_new = line[0].isupper() and lines[at][0] == line[0] and not before.endswith(("**", ","))
+        if _ENDS_VALUE.match(line) or (is_new and len(before) < _SHORTEST_WRAPPED_LINE):
+            break
+        at += 1
+    return [line.strip() for line in lines[number:at]]
 
 
 def _types(written: str) -> list[str]:

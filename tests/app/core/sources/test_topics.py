@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ktw_tui.core.model.entry import prose_of
 from ktw_tui.core.project import linter
 from ktw_tui.core.sources.ktw.reading import parse_topic
 from tests.support import config, entry, titles, topic, uid
@@ -63,6 +64,33 @@ def test_a_status_is_read_apart_from_its_remark(written, status):
 @pytest.mark.parametrize("line", ["**status:** open", "**Status**: open", "- **Status:** open"])
 def test_a_field_that_is_spelled_loosely_is_still_a_field(line):
     assert only(f"## E\n\n{line}\n\nText.\n").status == "open"
+
+
+@pytest.mark.parametrize(
+    ("written", "value", "prose"),
+    [
+        ("issue #452,\nPR 7\n\nText.", "issue #452, PR 7", "Text."),
+        ("the talk in\n#452\n- **status**: open\n\nText.", "the talk in #452", "Text."),
+        ("\n  A talk\n  In May\n\nText.", "A talk In May", "Text."),
+        (f"{'long ' * 12}\nMay\n**Reason:** Text.", f"{'long ' * 12}May", "**Reason:** Text."),
+        ("a talk\nText.", "a talk", "Text."),
+    ],
+)
+def test_a_wrapped_field_is_read_whole(written, value, prose):
+    record = only(f"## E\n\n**Source:** {written}\n")
+    assert record.facts == [("Source", value)]
+    assert prose_of(record.text, record.metadata_lines) == prose
+
+
+@pytest.mark.parametrize("name", ["Source", "Verification", "Revisit when"])
+def test_a_field_of_free_text_is_searched_until_it_is_gone(repo, workspace, name):
+    text = topic("T", entry("E", f"**{name}:** after\nissue #452\n\nText."), entry("Other"))
+    opened = workspace(repo.project({"t": text}))
+    (hit,) = opened.find("452").hits
+    assert (hit.title, hit.gist) == ("E", f"{name}: after issue #452")
+    assert opened.index.facts() == {uid("E"): [(name, "after issue #452")]}
+    repo.write("context/t.md", text.replace("452", "453"))
+    assert opened.find("452").total == 0
 
 
 def test_an_entry_ends_before_the_next_heading_outside_a_fence():
