@@ -1,0 +1,57 @@
+"""The numbers of decision records, such as `ADR-0002`, `ADR-PU-001` or `KEP 12`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+ADR = "adr"
+_SERIES = r"m?adr|dr|rf[cd]|[a-z]ep"
+_NUMBER = r"(?P<number>\d{1,9})(?![a-zA-Z\d]|[.-]\d)"
+_CITED = (
+    r"(?<![a-zA-Z\d])(?P<prefix>"
+    r"[A-Z]{2,12}+(?:[-_][A-Z]{1,12}+){0,2}"
+    rf"|(?i:(?:{_SERIES})(?:-[a-z]{{1,12}}+(?=-0))?|decision(?= ?#?0))"
+    r"|[A-Za-z]{2,12}+(?=-0\d)"
+    rf")(?:[-_‑–]|[ \xa0]?#?){_NUMBER}"
+)
+_TYPED = rf"(?i)(?P<prefix>[a-z]{{1,12}}(?:[-_ ][a-z]{{1,12}}){{0,2}})[-_ ]?#?{_NUMBER}"
+
+
+class RecordNumber(NamedTuple):
+    """A record's number, and the letters that its house puts before it."""
+
+    prefix: str
+    """In lower case, with `-` between its words. Empty for a bare number."""
+    number: int
+
+    @classmethod
+    def of(cls, prefix: str, digits: str) -> "RecordNumber":
+        prefix = re.sub("[_ ]", "-", prefix.lower())
+        return cls(ADR if prefix in ("madr", "dr", "decision") else prefix, int(digits))
+
+    @property
+    def is_of_known_series(self) -> bool:
+        """`ADR-7` or `RFC 7` surely means a record, while `UTF-8` only may."""
+        return re.search(rf"(?:^|-)(?:{_SERIES})(?:-|$)", self.prefix) is not None
+
+
+class CitedNumber(NamedTuple):
+    """A place in a text that may name a decision record."""
+
+    written: str
+    start: int
+    end: int
+    number: RecordNumber
+
+
+def cited_numbers(text: str) -> Iterator[CitedNumber]:
+    """Also look-alikes such as `SHA-256`: only the index knows which prefixes a house uses."""
+    for match in re.finditer(_CITED, text):
+        number = RecordNumber.of(match["prefix"], match["number"])
+        yield CitedNumber(match[0], *match.span(), number)
+
+
+def typed_number(name: str) -> RecordNumber | None:
+    """Of an id as someone types it, in any letter case."""
+    match = re.fullmatch(_TYPED, re.sub("[‑–\xa0]", "-", name))
+    return RecordNumber.of(match["prefix"], match["number"]) if match else None
