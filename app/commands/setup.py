@@ -1,10 +1,13 @@
-"""`ktw setup`: telling a repository's agents about ktw."""
+"""`ktw setup`: telling a repository's agents and git about ktw."""
 
 from typing import NamedTuple
 
 from ..core.agents.table import AGENT_NAMES
+from ..core.project.project import load_project
+from ..core.system.errors import BadInput
 from ..core.system.text import counted
-from ..core.tools.setup import setup
+from ..core.tools.setup import merge_driver, setup
+from ..core.tools.setup.merge_driver import DriverPlan
 from ..core.tools.setup.setup import SetupPlan
 from .arguments import option
 from .command import Reply
@@ -18,42 +21,71 @@ class SetupResult(NamedTuple):
     """What setup would change, and whether it did."""
 
     plan: SetupPlan
+    config: str | None
+    """The change to the merge driver in git's config."""
     is_written: bool
 
 
 class Setup(EditingCommand[SetupResult]):
-    """Adds a block of instructions and the MCP server to each agent's files, or removes them."""
+    """Adds instructions, the MCP server and the merge driver, or removes them."""
 
-    DETAILS = f"It adds instructions and the MCP server to their files.\n{EditingCommand.DETAILS}"
+    DETAILS = (
+        "It adds instructions and the MCP server to the agents' files, and a merge driver for "
+        f"topic files to git.\n{EditingCommand.DETAILS}"
+    )
 
-    agent: str | None = option("only this agent (default: all)", choices=AGENT_NAMES)
+    agent: str | None = option(
+        "only this agent (default: all)", choices=AGENT_NAMES, exclusive="part"
+    )
+    merge_driver: bool = option("only the merge driver", exclusive="part")
+    no_merge_driver: bool = option("only the agents", exclusive="part")
     undo: bool = option("remove what setup added")
 
     def run(self) -> SetupResult:
         self.prepare()
-        root = self.context.root
-        plan = (setup.plan_undo if self.undo else setup.plan_setup)(root, self._agents)
-        self.preview(self.diff_lines(plan.edits, _LINES_AROUND), plan.notes)
-        if is_written := bool(plan.edits) and self.is_agreed():
+        root, plan = self.context.root, SetupPlan([], [])
+        if self._agents:
+            plan = (setup.plan_undo if self.undo else setup.plan_setup)(root, self._agents)
+        edits, config, notes = self._driver()
+        plan = SetupPlan([*plan.edits, *edits], [*plan.notes, *notes])
+        lines = [*self.diff_lines(plan.edits, _LINES_AROUND)]
+        if config:
+            sign = "+" if config == merge_driver.ADD else "-"
+            setting = f"{sign}{merge_driver.KEY} = {merge_driver.COMMAND}"
+            lines += ["change this clone's git config", setting, ""]
+        self.preview(lines, plan.notes)
+        if is_written := bool(lines) and self.is_agreed():
             setup.apply(root, plan.edits)
-        return SetupResult(plan, is_written)
+            if config:
+                merge_driver.configure(root, config)
+        return SetupResult(plan, config, is_written)
 
     @property
     def _agents(self) -> list[str]:
-        return [self.agent] if self.agent else [*AGENT_NAMES]
+        return [self.agent] if self.agent else [] if self.merge_driver else [*AGENT_NAMES]
+
+    def _driver(self) -> DriverPlan:
+        if self.agent or self.no_merge_driver:
+            return DriverPlan()
+        project = load_project(self.context.folder)
+        if self.merge_driver and not self.undo and not merge_driver.applies_to(project):
+            raise BadInput("there are no topic files in git to merge; run `ktw init` first")
+        return merge_driver.plan_driver(project, undo=self.undo)
 
     def reply(self, result: SetupResult) -> Reply:
-        (edits, notes), is_written = result
+        (edits, notes), config, is_written = result
         next_steps = () if self.undo else setup.next_steps(self._agents)
-        done = "; ".join([f"changed {counted(len(edits), 'file')}", *next_steps])
+        changed = [counted(len(edits), "file")] * bool(edits) + ["git's config"] * bool(config)
+        done = "; ".join([f"changed {' and '.join(changed)}", *next_steps])
         unchanged = "nothing to undo" if self.undo else "already set up; nothing to change"
         return Reply(
-            [done] * is_written if edits else [unchanged],
+            [done] * is_written if changed else [unchanged],
             lambda: {
                 "root": self.context.root,
                 "written": is_written,
                 "changes": edits_json(edits, _LINES_AROUND),
+                "merge_driver": config,
                 "notes": notes,
             },
-            text_notes=[self.unwritten_note] * bool(edits and not is_written),
+            text_notes=[self.unwritten_note] * bool(changed and not is_written),
         )

@@ -41,6 +41,8 @@ COMMANDS = {
     "entry status": Listed(".records.entry:SetStatus", "change a record's status"),
     "entry supersede": Listed(".records.entry:Supersede", "mark a record as replaced by another"),
     "entry dead-end": Listed(".records.entry:RecordDeadEnd", "record what a handoff ruled out"),
+    "entry merge": Listed(".records.merge:MergeEntries", "resolve merge conflicts in topic files"),
+    "entry merge-file": Listed(".records.merge:MergeFile", "the merge driver that git runs"),
     "lint": Listed(".records.lint:Lint", "check the structure of a Keep the Why project"),
 
     "gate": Listed(".gate.gate:Gate", "check whether work may move to its next phase", "gate"),
@@ -127,7 +129,7 @@ COMMANDS = {
     "eval labels": Listed(".eval.runs:ListLabels", "compare the judges' votes with your labels"),
     "eval export": Listed(".eval.runs:ExportRun", "copy a run's results into .ktw/, to commit"),
 
-    "setup": Listed(".setup:Setup", "tell this repository's agents about ktw"),
+    "setup": Listed(".setup:Setup", "tell this repository's agents and git about ktw"),
     "cache": Listed(".search.cache:ShowCache", "describe the search cache, or rebuild it"),
     "doctor": Listed(".doctor:Doctor", "check the installation, and say how to fix problems"),
 }

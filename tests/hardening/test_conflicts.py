@@ -110,7 +110,7 @@ def test_an_entry_keeps_its_status_only_if_both_sides_have_it(before, ours, thei
     conflict = conflicts.find(text)
     assert conflict.ours.split() == f"{before} {ours} {after}".split()
     assert conflict.theirs.split() == f"{before} {theirs} {after}".split()
-    sides = [readers.parse(layout.TOPIC, side, PATH).records for side in conflict[1:]]
+    sides = [readers.parse(layout.TOPIC, side, PATH).records for side in conflict[1:3]]
     for record in readers.parse(layout.TOPIC, text, PATH).records:
         if record.status != "in-conflict":
             for side in sides:

@@ -9,6 +9,7 @@ from ..model.entry import IN_CONFLICT, Parsed, Record
 from ..system.conflicts import UNRESOLVED, Conflict
 
 _WARNING = f"{UNRESOLVED}; entries that differ between its sides are {IN_CONFLICT} until then"
+_FIX = "; try `ktw entry merge`"
 
 
 def parse_conflicted(
@@ -30,7 +31,8 @@ def parse_conflicted(
 
     lines = text.split("\n")
     records = sorted((_merged(found, lines) for found in versions.values()), key=lambda r: r.line)
-    problems = [*((line, _WARNING) for line in conflict.lines), *sides[0].problems]
+    warning = _WARNING + _FIX * (not is_one_entry)
+    problems = [*((line, warning) for line in conflict.lines), *sides[0].problems]
     return sides[0]._replace(records=records, problems=problems)
 
 

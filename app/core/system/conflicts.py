@@ -24,6 +24,8 @@ class Conflict(NamedTuple):
     ours: str
     theirs: str
     """The file as each side has it. Lines that are not its own are blank, so numbers hold."""
+    parts: list[str]
+    """For each line, whose it is: both, ours, base or theirs. Empty for a marker."""
 
 
 def find(text: str) -> Conflict | None:
@@ -34,18 +36,19 @@ def find(text: str) -> Conflict | None:
     part, fence, size = "both", "", 0
     for number, line in enumerate(text.split("\n"), start=1):
         marker = _MARKER.match(line)
+        is_marker = False
         is_own = marker and (not fence if part == "both" else marker.end() == size)
         if marker and is_own and (following := _NEXT.get((part, line[0]))):
-            part, size, line = following, marker.end(), ""
+            part, size, is_marker = following, marker.end(), True
             starts += [number] * (part == "ours")
         elif part in ("both", "ours") and (start := line.lstrip()[:3]) in ("```", "~~~"):
             fence = "" if start == fence else fence or start
-        parts.append((part, line))
+        parts.append(("" if is_marker else part, line))
     ours, theirs = (
         "\n".join(line if part in ("both", side) else "" for part, line in parts)
         for side in ("ours", "theirs")
     )
-    return Conflict(starts, ours, theirs) if starts else None
+    return Conflict(starts, ours, theirs, [part for part, _ in parts]) if starts else None
 
 
 def error_message(text: str) -> str:

@@ -10,7 +10,7 @@ _BREAKS = "\r\n"
 
 def lines_of(text: str) -> list[str]:
     """Without line endings, and split as editors split them."""
-    return [line.rstrip(_BREAKS) for line in _with_ends(text)]
+    return [line.rstrip(_BREAKS) for line in with_ends(text)]
 
 
 def as_read(text: str) -> str:
@@ -20,7 +20,7 @@ def as_read(text: str) -> str:
 
 def spliced(text: str, start: int, end: int, new: Sequence[str]) -> str:
     """Replaces lines `start` to `end`, keeping the local line ending, or the lack of a last one."""
-    lines = _with_ends(text)
+    lines = with_ends(text)
     nearest = [*reversed(lines[: start + (end > start)][-2:]), *lines[:1]]
     newline = next(filter(None, map(_end_of, nearest)), "\n")
     is_open = bool(lines) and not _end_of(lines[-1])
@@ -40,7 +40,7 @@ def with_paragraphs(text: str, at: int, new: Sequence[str]) -> str:
     return spliced(text, at, at, [*above, *new, *below])
 
 
-def _with_ends(text: str) -> list[str]:
+def with_ends(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
 
 

@@ -11,10 +11,11 @@ from ...core.features.records import resolve
 from ...core.features.records.dead_ends import DeadEndDraft, dead_ends_of
 from ...core.features.records.drafts import SourceDraft, draft_from, plan_found
 from ...core.features.records.init import plan_init
+from ...core.features.records.merging.mending import plan_merge
 from ...core.features.records.new_entry import Draft, plan_new
 from ...core.features.records.plan import RecordPlan, finish_interrupted
 from ...core.features.records.topic_files import known_topics, suggested_topic
-from ...core.model.entry import STATUSES, SUPERSEDED, Detail
+from ...core.model.entry import IN_CONFLICT, STATUSES, SUPERSEDED, Detail
 from ...core.system.errors import BadInput, NotFound
 from ...core.system.text import printable, shorten
 from ...widgets import glyphs
@@ -52,6 +53,9 @@ class Recorder:
 
         self._in_a_project(ask)
 
+    def merge(self) -> None:
+        self._propose(lambda: plan_merge(self._workspace.project).change)
+
     def promote(self, entry_id: str) -> None:
         """Drafts a record from a commit, a comment or a note."""
 
@@ -73,6 +77,9 @@ class Recorder:
 
     def resolve(self, entry_id: str) -> None:
         def offer(detail: Detail) -> None:
+            if detail.hit.status == IN_CONFLICT and not resolve.is_adr(detail):
+                self.merge()
+                return
             title = printable(f"Change the status of “{shorten(detail.hit.title, _MAX_TITLE)}”")
             picker = Picker(title, rows.resolution_rows(detail), "enter see the diff")
             self._app.push_screen(picker, lambda key: self._resolve(detail, key) if key else None)

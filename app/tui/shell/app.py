@@ -226,6 +226,9 @@ class Workbench(WorkbenchLayout):
     async def action_new_entry(self) -> None:
         self.recorder.new_entry(await self._selected_topic())
 
+    def action_merge(self) -> None:
+        self.recorder.merge()
+
     def action_promote(self) -> None:
         if entry := self._selected_entry():
             self.recorder.promote(entry)

@@ -35,6 +35,7 @@ GLOBAL = (
     row_action("topic", "o", "topic", "topic", "Show the overview of the selected topic"),
     row_action("resolve", "R", "resolve", "set status", "Confirm, supersede or retire a record"),
     Action("new", "N", "new_entry", "new record", "Write a new record"),
+    Action("merge", "B", "merge", "", "Resolve merge conflicts by keeping both sides' records"),
     row_action("edit", "e", "edit", "edit", "Open the selection in $EDITOR"),
     row_action("copy", "y", "copy_id", "copy id", "Copy the entry's id"),
     Action("waiting", "w", "waiting", "", "Go to the next thing that needs review"),

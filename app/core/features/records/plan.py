@@ -1,5 +1,6 @@
 """A planned change to a project's records, and helpers for reading the files to change."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from ...project.edits import Edit
 from ...project.project import Member, Project
 from ...project.project_file import ProjectFile
 from ...system import files, transaction
+from ...system.git.merging import mark_resolved
 
 CONTEXT_LINES = 3
 DEFAULT_CONTEXTS = ("context", "why")
@@ -24,6 +26,8 @@ class RecordPlan(NamedTuple):
     entry: str = ""
     """The id that the entry has afterwards."""
     notes: Sequence[str] = ()
+    resolved: Sequence[str] = ()
+    """The files that git is then told are merged."""
 
     @property
     def edits(self) -> list[Edit]:
@@ -31,6 +35,7 @@ class RecordPlan(NamedTuple):
 
     def write(self) -> None:
         edits.apply(self.root, self.steps)
+        mark_resolved([os.path.join(self.root, path) for path in self.resolved])
 
 
 def finish_interrupted(project: Project) -> None:

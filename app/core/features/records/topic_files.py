@@ -23,7 +23,7 @@ _HEADINGS = string.digits + string.ascii_uppercase
 _MAX_NAME = 60
 # Any other first character would be filed under one heading and sorted under another.
 _NAME = re.compile(rf"[a-z0-9][\w.-]{{0,{_MAX_NAME - 1}}}")
-_ROW = re.compile(r"\s*-\s*\[[^\]]+\]\(([^)#]+\.md)[^)]*\)")
+ROW = re.compile(r"\s*-\s*\[[^\]]+\]\(([^)#]+\.md)[^)]*\)")
 
 
 class TopicFile(NamedTuple):
@@ -111,7 +111,7 @@ def new_index(topics: Mapping[str, str]) -> str:
 def listed(index: str, name: str, about: str) -> str:
     """Adds a file to the index, in order, and under its letter if the index has letters."""
     lines = lines_of(index)
-    rows = {at: link[1] for at, line in enumerate(lines) if (link := _ROW.match(line))}
+    rows = {at: link[1] for at, line in enumerate(lines) if (link := ROW.match(line))}
     if name in rows.values():
         return index
     row = f"- [{name}]({name})" + f" — {about}" * bool(about)

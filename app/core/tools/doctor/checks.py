@@ -27,6 +27,7 @@ _PROJECT_CHECKS: dict[str, Callable[[Workspace], Diagnosis]] = {
     "pins": stores.pins,
     "evals": stores.evals,
     "setup": stores.setup,
+    "merge driver": records.merge_driver,
 }
 _MACHINE_CHECKS: dict[str, Callable[[], Diagnosis]] = {
     "python": machine.python,

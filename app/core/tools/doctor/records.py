@@ -15,6 +15,7 @@ from ...system.git import clone
 from ...system.git.folders import shallow_edge
 from ...system.git.state import repo_state
 from ...system.text import counted
+from ..setup.merge_driver import applies_to, plan_driver
 from .findings import Diagnosis
 
 
@@ -38,7 +39,7 @@ def repository(folder: str) -> Diagnosis:
 def _limits(top: str) -> Iterator[tuple[str, str]]:
     """What limits the answers in this clone, each with its fix."""
     if git.run(top, "ls-files", "--unmerged"):
-        yield "with conflicts", "resolve those in `git status`"
+        yield "with conflicts", "resolve those in `git status`; for records, run `ktw entry merge`"
     if shallow_edge(top):
         yield "shallow", f"for the whole history of entries, {clone.UNSHALLOW}"
     if (cure := clone.partial_fix(top)) and clone.lacks_objects(top):
@@ -102,6 +103,18 @@ def cache(workspace: Workspace) -> Diagnosis:
         cure = f"make {os.path.dirname(status.cache_path)} writable, or set XDG_CACHE_HOME"
         return Diagnosis("warning", f"in memory, so every search is slow: {reason}", cure)
     return Diagnosis("ok", f"{status.cache_path}, {status.cache_bytes / 1e6:.1f} MB")
+
+
+def merge_driver(workspace: Workspace) -> Diagnosis:
+    if not applies_to(workspace.project):
+        return Diagnosis("skipped", "there are no topic files in git")
+    edits, config, notes = plan_driver(workspace.project)
+    if notes:
+        return Diagnosis("warning", "; ".join(notes))
+    if edits or config:
+        found = "not set up" if edits else "named in .gitattributes, but not set up in this clone"
+        return Diagnosis("missing", found, "run `ktw setup --merge-driver`")
+    return Diagnosis("ok", "git merges topic files entry by entry")
 
 
 def team_config(workspace: Workspace) -> Diagnosis:
