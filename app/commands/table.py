@@ -36,10 +36,15 @@ COMMANDS = {
 
     "init": Listed(".records.writing:Init", "start keeping records in this repository"),
     "entry": Listed("", "add a record, confirm one, or change its status"),
-    "entry new": Listed(".records.entry:NewEntry", "add a record, or draft one from a commit"),
+    "entry new": Listed(
+        ".records.new_entry:NewEntry", "add a record, or draft one from a commit"),
+    "entry propose": Listed(
+        ".records.new_entry:ProposeEntry", "add a record for a person to confirm", "propose_entry"),
     "entry confirm": Listed(".records.entry:ConfirmEntry", "mark a record as still right"),
     "entry status": Listed(".records.entry:SetStatus", "change a record's status"),
     "entry supersede": Listed(".records.entry:Supersede", "mark a record as replaced by another"),
+    "entry link": Listed(".records.entry:LinkEntry", "link a record to a related one"),
+    "entry ids": Listed(".records.entry:GiveIds", "give an Id to each entry that lacks one"),
     "entry dead-end": Listed(".records.entry:RecordDeadEnd", "record what a handoff ruled out"),
     "entry merge": Listed(".records.merge:MergeEntries", "resolve merge conflicts in topic files"),
     "entry merge-file": Listed(".records.merge:MergeFile", "the merge driver that git runs"),

@@ -1,75 +1,18 @@
-"""`ktw entry`: adding a record, confirming one, or changing its status."""
-
-from typing import Any
+"""`ktw entry`: confirming a record, changing its status, linking it, and giving it an Id."""
 
 from ...core.features.overview import completion
 from ...core.features.records import resolve
-from ...core.features.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft, blank, plan_new
+from ...core.features.records.entry_ids import plan_ids
 from ...core.features.records.plan import RecordPlan
 from ...core.index.workspace import Workspace
 from ...core.model.entry import EVIDENCE, STATUSES
 from ...core.system.errors import BadInput, NotFound
 from ...core.system.text import shorten
 from ..arguments import option, positional
-from ..command import UsageError
-from .writing import RecordCommand, RecordResult
+from .new_entry import overridden
+from .writing import RecordCommand
 
 _MAX_LISTED = 10
-
-
-class NewEntry(RecordCommand):
-    """Adds a record to a topic file, from the arguments or from a commit, comment or note."""
-
-    title: str | None = positional("the decision or constraint, in one line")
-    topic: str | None = option(
-        "the topic to file it under, existing or new", complete=completion.topics
-    )
-    origin: str | None = option(
-        "draft it from a commit, a comment or a note; the other arguments override the draft",
-        flag="--from",
-        metavar="ID",
-        complete=completion.commits,
-    )
-    reason: list[str] = option("why it is so; - reads standard input", stdin=str)
-    text: list[str] = option("a longer description", stdin=str)
-    rejected: list[str] = option(
-        "an alternative, and why it was rejected; may be repeated", metavar="TEXT", stdin=str
-    )
-    source: str | None = option("where the reason comes from, such as an issue", metavar="TEXT")
-    code: list[str] = option(
-        "a file or symbol that it is about; may be repeated", metavar="PATH|SYMBOL"
-    )
-    type: str | None = option("default: decision", choices=NEW_TYPES)
-    status: str | None = option("default: active", choices=NEW_STATUSES)
-    evidence: str | None = option(
-        "how sure the reason is (default: confirmed; unknown if open; inferred with --from)",
-        choices=EVIDENCE,
-    )
-
-    def run(self) -> RecordResult:
-        if self.origin is None and None in (self.title, self.topic):
-            missing = "a title" if self.title is None else "--topic"
-            raise UsageError(f"{missing} is required, unless --from ID drafts the entry")
-        return super().run()
-
-    def plan(self, workspace: Workspace) -> RecordPlan:
-        if self.origin is None:
-            return plan_new(workspace, self._filled(blank(self.status)))
-        from ...core.features.records.drafts import draft_from, plan_found
-
-        found = draft_from(workspace, self.origin)
-        return plan_found(workspace, found, self._filled(found.draft))
-
-    def _filled(self, draft: Draft) -> Draft:
-        """A repeated --rejected is another alternative, and any other repeat another paragraph."""
-        if self.rejected:
-            draft = draft._replace(rejected=self.rejected[0], also_rejected=(*self.rejected[1:],))
-        draft = draft._replace(
-            reason="\n\n".join(self.reason or [draft.reason]),
-            text="\n\n".join(self.text or [draft.text]),
-            code=(*(self.code or draft.code),),
-        )
-        return _overridden(draft, self, "title", "topic", "source", "type", "status", "evidence")
 
 
 class _OneRecord(RecordCommand):
@@ -93,7 +36,11 @@ class SetStatus(_OneRecord):
     """Changes a record's status."""
 
     status: str = positional("its new status", choices=STATUSES)
-    reason: list[str] = option("for superseded: why nothing replaces it", stdin=str)
+    reason: list[str] = option(
+        "why; for superseded, why nothing replaces it. Repeat it for another paragraph",
+        metavar="TEXT",
+        stdin=str,
+    )
 
     def plan(self, workspace: Workspace) -> RecordPlan:
         return resolve.plan_status(workspace, self.id, self.status, "\n\n".join(self.reason))
@@ -108,6 +55,29 @@ class Supersede(_OneRecord):
 
     def plan(self, workspace: Workspace) -> RecordPlan:
         return resolve.plan_supersede(workspace, self.id, self.by)
+
+
+class LinkEntry(_OneRecord):
+    """Links a record to others that it builds on or belongs with."""
+
+    see: list[str] = option(
+        "a related record; may be repeated",
+        required=True,
+        metavar="ID",
+        complete=completion.entries,
+    )
+
+    def plan(self, workspace: Workspace) -> RecordPlan:
+        return resolve.plan_link(workspace, self.id, self.see)
+
+
+class GiveIds(RecordCommand):
+    """Gives an Id to every entry that has none of its own."""
+
+    NEXT_STEP = "their short ids and the links to them stay valid"
+
+    def plan(self, workspace: Workspace) -> RecordPlan:
+        return plan_ids(workspace)
 
 
 class RecordDeadEnd(RecordCommand):
@@ -131,10 +101,5 @@ class RecordDeadEnd(RecordCommand):
             shown = listed[:_MAX_LISTED] + ["…"] * (len(own) > _MAX_LISTED)
             raise BadInput(f"add the number of a dead end: {'; '.join(shown)}")
         chosen = own[number - 1]
-        draft = _overridden(chosen.draft, self, "topic", "title", "evidence")
+        draft = overridden(chosen.draft, self, "topic", "title", "evidence")
         return plan_dead_end(workspace, chosen._replace(draft=draft))
-
-
-def _overridden(draft: Draft, command: RecordCommand, *names: str) -> Draft:
-    given: dict[str, Any] = {name: getattr(command, name) for name in names}
-    return draft._replace(**{name: value for name, value in given.items() if value is not None})

@@ -10,6 +10,7 @@ from ...core.system.text import counted
 from ..arguments import FOLDERS, option
 from ..command import Reply
 from ..editing import EditingCommand, edits_json
+from ..formats import hit_json
 
 # Each try that fails means that another writer succeeded.
 _MAX_TRIES = 50
@@ -66,6 +67,8 @@ class RecordCommand(EditingCommand[RecordResult]):
                 "entry": plan.entry or None,
                 "changes": edits_json(plan.edits, CONTEXT_LINES),
                 "notes": plan.notes,
+                "similar": [*map(hit_json, plan.similar.entries)],
+                "similar_topics": plan.similar.topics,
             },
             text_notes=[self.unwritten_note] * bool(plan.edits and not is_written),
         )

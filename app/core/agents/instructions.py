@@ -18,6 +18,8 @@ in brackets, instead of reading those files whole.
 - Take up a topic with `brief` (`ktw handoff brief TOPIC`), and `check` an approach against known \
 dead ends (`ktw handoff check TEXT`).
 - Before moving to another phase of work, ask `gate` (`ktw gate TEXT`).
+- To record a decision or constraint, `propose_entry` (`ktw entry propose TITLE --topic TOPIC \
+--reason TEXT --yes`). Only a person confirms it.
 - When you stop with work left, `handoff_add` (`ktw handoff add FILE --topic TOPIC`)."""
 BLOCK = f"<!-- ktw:begin (managed by `ktw setup`) -->\n{TEXT}\n<!-- ktw:end -->"
 

@@ -22,7 +22,7 @@ CLIPBOARD_TOOLS = (
 
 
 def editor_command(environment: Mapping[str, str], path: str, line: int) -> list[str]:
-    """`path` is absolute, so it cannot be taken for a flag. No shell is involved."""
+    """`path` is absolute, so it is never taken for a flag. No shell is involved. Line 0 is none."""
     setting = environment.get("EDITOR", "").strip() or environment.get("VISUAL", "").strip()
     try:
         command = shlex.split(setting or "vi")
@@ -31,6 +31,8 @@ def editor_command(environment: Mapping[str, str], path: str, line: int) -> list
     if shutil.which(command[0], path=environment.get("PATH")) is None:
         raise BadInput(f"the editor {command[0]!r} was not found; set $EDITOR")
     name = os.path.basename(command[0])
+    if not line:
+        return [*command, path]
     if name in _GOTO_EDITORS:
         return [*command, "--goto", f"{path}:{line}"]
     if name in _COLON_EDITORS:

@@ -10,6 +10,7 @@ from textual.app import App
 from ...core.features.records import resolve
 from ...core.features.records.dead_ends import DeadEndDraft, dead_ends_of
 from ...core.features.records.drafts import SourceDraft, draft_from, plan_found
+from ...core.features.records.editor import is_adr
 from ...core.features.records.init import plan_init
 from ...core.features.records.merging.mending import plan_merge
 from ...core.features.records.new_entry import Draft, plan_new
@@ -114,7 +115,7 @@ class Recorder:
             title = printable(f"What replaces “{shorten(hit.title, _MAX_TITLE)}”?")
             finder = entry_finder(self._workspace, title, but=hit.id)
             self._app.push_screen(finder, lambda by: supersede(by) if by else back())
-        elif key == SUPERSEDED and not resolve.is_adr(detail):
+        elif key == SUPERSEDED and not is_adr(detail):
             self._app.push_screen(forms.reason_form(hit.title, retire))
         elif key in STATUSES:
             self._propose(set_status, back=back)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ...core.features.records.dead_ends import DeadEndDraft
-from ...core.features.records.resolve import CONFIRMED, INFERRED, is_adr, statuses_for
+from ...core.features.records.editor import is_adr, statuses_for
+from ...core.features.records.resolve import CONFIRMED, INFERRED
 from ...core.model.entry import (
     ACTIVE,
     IN_QUESTION,

@@ -158,7 +158,7 @@ async def test_the_list_of_tools_is_short_and_marks_those_that_only_read(connect
     async with connect() as agent:
         tools = (await agent.client.list_tools()).tools
     assert sorted(one.name for one in tools) == sorted(
-        [*READING_TOOLS, "handoff_add", "propose_pin"]
+        [*READING_TOOLS, "handoff_add", "propose_entry", "propose_pin"]
     )
     assert tuple(one.name for one in tools if one.annotations.read_only_hint) == READING_TOOLS
     assert len(json.dumps([[one.description, one.input_schema] for one in tools])) < 3_000

@@ -16,7 +16,7 @@ from .plan import RecordPlan
 
 _LEAD = "handoff "
 _MAX_TITLE = 100
-_APPROACH = re.compile(rf"^\*\*{REJECTED}:\*\*(.*)", re.M)
+_APPROACH = re.compile(rf"^\*\*{REJECTED}:\*\*\s*(.*)", re.M)
 
 
 class DeadEndDraft(NamedTuple):

@@ -14,6 +14,7 @@ from ...sources.comments.languages import LANGUAGES, has_comments
 from ...sources.comments.outline import suffix_of
 from ..why.lookup.mentions import is_symbol, mentions
 from ..why.reasons import FILE
+from .entry_text import as_file_name
 from .topic_files import known_topics, slug
 
 MAX_NAMED = 8
@@ -64,9 +65,7 @@ def symbols_of(detail: Detail) -> list[str]:
 
 
 def named(paths: Sequence[str], symbols: Sequence[str]) -> tuple[str, ...]:
-    """As `ktw why` reads them, which takes a bare word for a symbol."""
-    files = [path if re.search(r"\w\.|/", path) else f"./{path}" for path in paths[:MAX_NAMED]]
-    return (*files, *symbols[:MAX_NAMED])
+    return (*map(as_file_name, paths[:MAX_NAMED]), *symbols[:MAX_NAMED])
 
 
 def topic_for(workspace: Workspace, scope: str, title: str, paths: Sequence[str]) -> str:

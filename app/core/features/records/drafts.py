@@ -15,7 +15,7 @@ from ...system.text import printable, shorten
 from . import draft_code, lint_check, topic_files
 from .entry_text import MAX_LINE, MAX_REASON, first_sentence, path_of, reason_of, title_of
 from .init import plan_init
-from .new_entry import Draft, check_source, masked, plan_new, with_entry
+from .new_entry import Draft, check_source, checked, plan_new, with_entry
 from .plan import RecordPlan, read
 
 # Such a heading says nothing without its document's title.
@@ -78,9 +78,9 @@ def plan_found(workspace: Workspace, found: SourceDraft, draft: Draft) -> Record
         summary = f"already recorded as {existing.short_id}, “{existing.title}”"
         return RecordPlan(workspace.project.root, summary, entry=existing.id)
     if workspace.project.members[0].configured or "/" in draft.topic:
-        change = plan_new(workspace, draft)
+        change = plan_new(workspace, draft, found.draft.code)
     else:
-        change = _plan_first(workspace, draft)
+        change = _plan_first(workspace, draft, found.draft.code)
     notes = [
         note
         for field, note in found.notes.items()
@@ -145,9 +145,11 @@ def _notes(source: Detail, reason: str, files: int, code: tuple[str, ...]) -> di
     return notes
 
 
-def _plan_first(workspace: Workspace, draft: Draft) -> RecordPlan:
+def _plan_first(workspace: Workspace, draft: Draft, known_code: tuple[str, ...]) -> RecordPlan:
     """Starts a project and adds its first entry, as one change."""
-    start, (draft, notes) = plan_init(workspace), masked(draft)
+    if draft.see or draft.supersedes:
+        raise BadInput("only a project can have links; start one with `ktw init`")
+    start, (draft, notes) = plan_init(workspace), checked(workspace, draft, known_code)
     *steps, config = start.steps
     index = next(one for one in steps if posixpath.basename(one.path) == topic_files.INDEX)
     context, topic = posixpath.dirname(index.path), draft.topic.strip().removesuffix(".md").lower()

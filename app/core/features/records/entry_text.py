@@ -1,4 +1,4 @@
-"""Making text fit for an entry: a title, a reason, and prose that is not read as structure."""
+"""Making text fit for an entry: a title, a reason, and the names of code."""
 
 import re
 import unicodedata
@@ -6,12 +6,11 @@ from collections.abc import Sequence
 
 from ...system.errors import BadInput
 from ...system.text import printable, shorten
-from .fields import FIELD_LINE
+from .prose import blocks
 
 MAX_TITLE = 100
 MAX_REASON = 5_000
 
-_FENCE = re.compile(r"\s*(?:```|~~~)")
 _HEADING = re.compile(r" {0,3}#{1,6} +(?=\S)")
 _MARKER = re.compile(r"(?:TODO|FIXME|HACK|XXX|NOTE|Note|NB|N\.B\.|WARNING)(?:\([^()]*\))?[: -]+")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?=\s|$)|\n\s*(?:\n|[-*] |@\w)")
@@ -21,10 +20,6 @@ _PIECE = 50
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\(([^()\s]+)\)")
 _NUMBERING = re.compile(r"\d{1,3}(?:\.\d{1,3})*[.)] +")
 MAX_LINE = 200
-MAX_PROSE = 20_000
-
-# A heading or its underline, a code fence, an HTML block or a conflict marker.
-_STRUCTURE = re.compile(r"#|```|~~~|<|>{7}|[=-]+\s*$")
 
 
 def title_of(text: str) -> str:
@@ -46,16 +41,12 @@ def first_sentence(text: str) -> str:
 
 
 def reason_of(text: str) -> str:
-    """Fenced code is indented instead, and a heading becomes a line of prose."""
-    lines, is_code = [], False
-    for line in _visible(shorten(text, MAX_REASON)).split("\n"):
-        if _FENCE.match(line) and line.count("```") < 2:
-            is_code = not is_code
-            lines.append("")
-        elif is_code:
-            lines.append(f"    {line}".rstrip())
-        else:
-            lines.append(line[heading.end() :] if (heading := _HEADING.match(line)) else line)
+    """A heading becomes a line of prose."""
+    lines = [
+        line[heading.end() :] if not is_code and (heading := _HEADING.match(line)) else line
+        for block, is_code in blocks(_visible(shorten(text, MAX_REASON)))
+        for line in block
+    ]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(map(str.rstrip, lines))).strip()
 
 
@@ -66,6 +57,11 @@ def path_of(path: str) -> str:
         return re.sub(rf"(.{{1,{_PIECE}}}/)(?=.{{10}})", r"\1./", run[0])
 
     return _LONG_RUN.sub(broken, path)
+
+
+def as_file_name(path: str) -> str:
+    """As `ktw why` reads it, which takes a bare word for a symbol."""
+    return path if re.search(r"\w\.|/", path) else f"./{path}"
 
 
 def code_list(names: Sequence[str]) -> str:
@@ -90,23 +86,3 @@ def one_line(kind: str, text: str) -> str:
     if not text or len(text) > MAX_LINE or printable(text) != text:
         raise BadInput(f"the {kind} must be one line of 1 to {MAX_LINE} printable characters")
     return text
-
-
-def paragraphs(kind: str, text: str, label: str = "") -> list[str]:
-    """The lines to write, and a blank one. A backslash escapes what would be read as structure."""
-    if len(text) > MAX_PROSE:
-        raise BadInput(f"the {kind} is over {MAX_PROSE:,} characters; shorten it")
-    text = text.replace("\r\n", "\n").strip()
-    if printable(text, multiline=True) != text:
-        raise BadInput(f"the {kind} contains a control character; remove it")
-    if not text:
-        return []
-    labelled = f"**{label}:** {text}" if label else text
-    return [*map(_escaped, labelled.split("\n")), ""]
-
-
-def _escaped(line: str) -> str:
-    words = line.lstrip()
-    if _STRUCTURE.match(words) or FIELD_LINE.match(words):
-        return f"{line.removesuffix(words)}\\{words}"
-    return line

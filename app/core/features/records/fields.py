@@ -20,12 +20,13 @@ _BEFORE_BARE_REMARK = re.compile(rf"(?!superseded by){_VALUE}`?\s+(\S.*)", re.I)
 
 
 def with_field(text: str, path: str, heading: int, name: str, value: str | None) -> str:
-    """In the entry whose heading is on that line. None removes the field."""
+    """In the entry whose heading is on that line. None removes the field. A See is added."""
     record = next(one for one in parse_topic(as_read(text), path).records if one.line == heading)
     written = lines_of(text)
     lines = without_comments("\n".join(written), keep_columns=True).split("\n")
     fields = _fields(record, lines)
     found = [at for at, field in fields.items() if field[2].lower() == name.lower()]
+    found = [] if name == "See" else found
     if len(found) > 1:
         raise BadInput(f"{path}:{found[1] + 1}: a second {name} line; keep one of them")
     if not found:
@@ -71,7 +72,7 @@ def _inserted(
     if not fields:
         return with_paragraphs(text, heading, [line])
     rank = _ORDER.index(name.lower())
-    earlier = [at for at, field in fields.items() if _ORDER.index(field[2].lower()) < rank]
+    earlier = [at for at, field in fields.items() if _ORDER.index(field[2].lower()) <= rank]
     at = max(
         (at if _goes_on(lines, at) or "<!--" in lines[at] else at + 1 for at in earlier),
         default=min(fields),

@@ -3,11 +3,11 @@
 import posixpath
 import re
 import uuid
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from ...index.workspace import Workspace
-from ...model.entry import ACTIVE, IN_QUESTION, OPEN, TYPES
-from ...project.edits import Edit
+from ...model.entry import ACTIVE, EVIDENCE, IN_QUESTION, OPEN, SUPERSEDED, TYPES
 from ...project.project import Project
 from ...project.project_file import ProjectFile
 from ...sources.ktw.reading import parse_topic
@@ -15,12 +15,17 @@ from ...system.errors import BadInput
 from ...system.git.gitignored import check_copy, ignored_among
 from ...system.line_edits import as_read, lines_of, with_paragraphs
 from ...system.masking import Masker, refuse_secret
-from . import entry_text, lint_check, topic_files
-from .plan import RecordPlan, read
+from . import entry_text, linking, lint_check, topic_files
+from .editor import OpenRecord, RecordEditor
+from .named_code import checked_code
+from .plan import RecordPlan, Similar
+from .prose import paragraphs
+from .similar import similar_to
 from .topic_files import TopicFile
 
 NEW_TYPES = tuple(one for one in TYPES if one != "undefined")
 NEW_STATUSES = (ACTIVE, *IN_QUESTION)
+CHOICES = {"type": NEW_TYPES, "status": NEW_STATUSES, "evidence": EVIDENCE}
 REJECTED = "Rejected alternative"
 
 _SCHEMA_WITH_TYPES = (0, 7)
@@ -55,21 +60,63 @@ def blank(status: str | None) -> Draft:
     return Draft(evidence="unknown") if status == OPEN else Draft()
 
 
-def plan_new(workspace: Workspace, draft: Draft) -> RecordPlan:
-    draft, notes = masked(draft)
+def plan_new(workspace: Workspace, draft: Draft, known_code: Collection[str] = ()) -> RecordPlan:
+    """`known_code` are names that ktw found itself, and that are not looked for again."""
+    draft, notes = checked(workspace, draft, known_code)
+    plan = _plan_entry(workspace, draft)
+    similar = similar_to_draft(workspace, draft)
+    return plan._replace(notes=[*similar.notes, *plan.notes, *notes], similar=similar)
+
+
+def similar_to_draft(workspace: Workspace, draft: Draft) -> Similar:
+    text = f"{draft.reason} {draft.text} {draft.rejected}"
+    return similar_to(workspace, draft.topic, draft.title, text, (*draft.see, *draft.supersedes))
+
+
+def checked(
+    workspace: Workspace, draft: Draft, known_code: Collection[str]
+) -> tuple[Draft, list[str]]:
+    """The draft without secrets and with its code as the tree has it, and notes on that."""
+    draft, notes = _masked(draft)
     entry_text.one_line("title", draft.title)  # A form names its first fault first.
+    for name, choices in CHOICES.items():
+        if getattr(draft, name) not in choices:
+            raise BadInput(f"the {name} must be one of {', '.join(choices)}")
+    if len(draft.see) + len(draft.supersedes) > linking.MAX_LINKS:
+        raise BadInput(f"give at most {linking.MAX_LINKS} links")
+    return draft._replace(code=checked_code(workspace, draft.code, known_code)), notes
+
+
+def _plan_entry(workspace: Workspace, draft: Draft) -> RecordPlan:
     place, project = topic_files.topic_file(workspace, draft.topic), workspace.project
     check_source(project, draft, place.path)
-    file = read(project, place.path)
-    text, title, entry_id = with_entry(file, draft, lint_check.schema_of(project, place.member))
-    steps = [file.edited(text), *_listing(project, place, title)]
-    lint_check.check_no_worse(project, place.member, steps)
-    summary = f"add “{title}” to {place.topic}"
-    return RecordPlan(project.root, summary, steps, entry_id, notes)
+    editor, schema = RecordEditor(workspace), lint_check.schema_of(project, place.member)
+    text, title, entry_id = with_entry(editor.file(place.path, place.member.name), draft, schema)
+    editor.texts[place.path] = text
+    _list_topic(editor, place, title)
+    records = parse_topic(as_read(text), place.path).records
+    entry = editor.added(records[-1], place.path, place.member.name, len(records) - 1)
+    return editor.plan(f"add “{title}” to {place.topic}{link(editor, entry, draft)}", entry_id)
 
 
-def masked(draft: Draft) -> tuple[Draft, list[str]]:
-    """The draft without secrets, and notes on what was masked."""
+def link(editor: RecordEditor, entry: OpenRecord, draft: Draft) -> str:
+    """Writes the draft's links. Only an active record supersedes. Returns the summary's end."""
+    for name in draft.see:
+        linking.see(editor, entry, editor.open(name))
+    replaced = {old.hit.id: old for old in map(editor.open, draft.supersedes)}.values()
+    for old in replaced:
+        if old.hit.status == SUPERSEDED and old.hit.successor and old.hit.successor.id:
+            fix = f"supersede its successor, {old.hit.successor.short_id}, instead"
+            raise BadInput(f"“{old.hit.title}” is superseded already; {fix}")
+        if draft.status == ACTIVE:
+            linking.supersede(editor, old, entry)
+        else:
+            linking.propose_superseding(editor, old, entry)
+    titles = [old.hit.title for old in replaced if draft.status == ACTIVE]
+    return "".join(f", and supersede “{title}”" for title in titles)
+
+
+def _masked(draft: Draft) -> tuple[Draft, list[str]]:
     refuse_secret("topic", draft.topic)
     masker = Masker()
     texts = {name: masker.text(getattr(draft, name), f"the {name}") for name in _TEXTS}
@@ -112,14 +159,14 @@ def _lines(draft: Draft, entry_id: str) -> list[str]:
         "Revisit when": draft.revisit_when,
     }
     prose = [
-        *entry_text.paragraphs("text", draft.text),
-        *entry_text.paragraphs("reason", draft.reason, "Reason"),
+        *paragraphs("text", draft.text),
+        *paragraphs("reason", draft.reason, "Reason"),
     ]
     for one in (draft.rejected, *draft.also_rejected):
-        prose += entry_text.paragraphs("rejected alternative", one, REJECTED)
+        prose += paragraphs("rejected alternative", one, REJECTED)
     if not prose and draft.status != OPEN:
         raise BadInput(f"an entry needs a reason; give one, or set its status to {OPEN}")
-    prose += entry_text.paragraphs("code", entry_text.code_list(draft.code), "Code")
+    prose += paragraphs("code", entry_text.code_list(draft.code), "Code")
     filled = (
         f"**{name}:** {entry_text.one_line(name, one)}" for name, one in fields.items() if one
     )
@@ -131,15 +178,14 @@ def _topic_title(topic: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def _listing(project: Project, place: TopicFile, about: str) -> list[Edit]:
-    name = posixpath.basename(place.path)
+def _list_topic(editor: RecordEditor, place: TopicFile, about: str) -> None:
+    project, name = editor.project, posixpath.basename(place.path)
     if not topic_files.is_good_name(name.removesuffix(".md")) or not name.endswith(".md"):
-        return []  # The index has no right place for it.
-    index = read(project, f"{place.member.context}/{topic_files.INDEX}")
+        return  # The index has no right place for it.
+    index = editor.file(path := f"{place.member.context}/{topic_files.INDEX}")
     others = topic_files.topic_names_in(project.absolute(place.member.context))
     text = index.text or topic_files.new_index({one: "" for one in others if one != name})
     is_new = topic_files.listed(text, name, "") != text
     if is_new and ignored_among(project.root, [place.path, index.path]) == {place.path}:
         about = "ignored by git"
-    text = topic_files.listed(text, name, about)
-    return [index.edited(text)] if text != index.text else []
+    editor.texts[path] = topic_files.listed(text, name, about)

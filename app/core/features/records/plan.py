@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...model.entry import Hit
 from ...project import edits, project_file
 from ...project.edits import Edit
 from ...project.project import Member, Project
@@ -13,6 +14,22 @@ from ...system.git.merging import mark_resolved
 
 CONTEXT_LINES = 3
 DEFAULT_CONTEXTS = ("context", "why")
+
+
+class Similar(NamedTuple):
+    """The records and topics that the author of a draft should see before it is written."""
+
+    entries: tuple[Hit, ...] = ()
+    topics: tuple[str, ...] = ()
+    """Existing ones, if the draft would start a new topic."""
+
+    @property
+    def notes(self) -> list[str]:
+        meant = [f"this starts a new topic; did you mean {' or '.join(self.topics)}?"]
+        return meant * bool(self.topics) + [
+            f"similar record: {hit.short_id} “{hit.title}” ({hit.status or 'no status'})"
+            for hit in self.entries
+        ]
 
 
 class RecordPlan(NamedTuple):
@@ -28,6 +45,7 @@ class RecordPlan(NamedTuple):
     notes: Sequence[str] = ()
     resolved: Sequence[str] = ()
     """The files that git is then told are merged."""
+    similar: Similar = Similar()
 
     @property
     def edits(self) -> list[Edit]:

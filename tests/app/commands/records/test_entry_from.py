@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.records import entry_text, lint_check
-from ktw_tui.core.features.records.entry_text import first_sentence, reason_of, title_of
+from ktw_tui.core.features.records import lint_check, prose
+from ktw_tui.core.features.records.entry_text import first_sentence, one_line, reason_of, title_of
 from tests.support import config, entry, titles, topic, uid
 
 BODY = "A lost call loses an order, and nobody notices until the customer writes."
@@ -150,9 +150,9 @@ PIECES = [
 @given(st.lists(st.sampled_from([*PIECES, "word "]), max_size=12).map("".join))
 def test_any_text_gives_a_title_and_a_reason_that_add_no_lint_finding(text):
     def codes(title, reason):
-        lines = "\n".join(entry_text.paragraphs("reason", reason, "Reason"))
+        lines = "\n".join(prose.paragraphs("reason", reason, "Reason"))
         files = {".keep-the-why": config(), "context/a.md": topic("A", entry(title, lines))}
         return [one.code for one in lint_check.findings(files)]
 
-    title = entry_text.one_line("title", title_of(first_sentence(text)) or "Title")
+    title = one_line("title", title_of(first_sentence(text)) or "Title")
     assert codes(title, reason_of(text)) == codes("Title", "Plain.")
