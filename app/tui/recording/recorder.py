@@ -78,7 +78,7 @@ class Recorder:
 
     def resolve(self, entry_id: str) -> None:
         def offer(detail: Detail) -> None:
-            if detail.hit.status == IN_CONFLICT and not resolve.is_adr(detail):
+            if detail.hit.status == IN_CONFLICT and not is_adr(detail):
                 self.merge()
                 return
             title = printable(f"Change the status of “{shorten(detail.hit.title, _MAX_TITLE)}”")
