@@ -6,6 +6,7 @@ from functools import cache
 # Labels of fields and sections.
 STATUS, DATE, TITLE, HISTORY = "status", "date", "title", "history"
 CONTEXT, DECISION, CONSEQUENCES, OTHER_SECTION = "context", "decision", "consequences", "summary"
+SUCCESSOR = "successor"
 # Status words.
 ACCEPTED, PROPOSED, ON_HOLD, REPLACED = "accepted", "proposed", "on hold", "superseded"
 ENDED, DRAFT = "deprecated", "draft"
@@ -56,6 +57,15 @@ _TABLE = {
         "pt": "Histórico",
         "ja": "履歴, 変更履歴",
         "zh": "历史, 变更记录",
+    },
+    SUCCESSOR: {
+        "en": "Successor",
+        "fr": "Successeur",
+        "de": "Nachfolger",
+        "es": "Sucesor",
+        "pt": "Sucessor",
+        "ja": "後継",
+        "zh": "后继",
     },
     CONTEXT: {
         "en": "Context, context and problem statement, problem, problem statement, background",
@@ -157,14 +167,14 @@ _TABLE = {
         "zh": "草稿, 草案",
     },
     REPLACED_BY: {
-        "en": "super[sc]e(e)ded by, replaced by, replaced with, obsoleted by, successor",
+        "en": "super[sc]e(e)ded by, replaced by, replaced with, obsoleted by",
         "fr": "remplac[ée](e) par, supplanté(e) par",
         "de": "ersetzt durch, ersetzt von, abgelöst durch, abgelöst von, überholt durch, "
-        "durch … ersetzt, durch … abgelöst, von … abgelöst, Nachfolger",
+        "durch … ersetzt, durch … abgelöst, von … abgelöst",
         "es": "reemplazad[oa] por, sustituid[oa] por, superad[oa] por",
         "pt": "substitu[íi]d[oa] por, substitu[íi]d[oa] pel[oa]",
         "ja": "… により置き換え(られた), … により置換, … によって置き換え(られた), "
-        "… によって置換, … に置き換え(られた), … で置き換え(られた), … に置換, … により廃止, 後継",
+        "… によって置換, … に置き換え(られた), … で置き換え(られた), … に置換, … により廃止",
         "zh": "已被 … 取代, (已)[被由] … [取替]代, (已)[被由] … 替换",
     },
     REPLACES: {
@@ -202,10 +212,10 @@ _TABLE = {
     },
     ON: {
         "en": "on",
-        "fr": "le, depuis",
-        "de": "am, seit",
-        "es": "el, desde",
-        "pt": "em",
+        "fr": "le, depuis, par",
+        "de": "am, seit, vo[nm]",
+        "es": "el, desde, por",
+        "pt": "em, pel[oa]",
         "zh": "于",
     },
     THIS_RECORD_IS: {

@@ -58,6 +58,7 @@ def _find(text: str) -> re.Match[str] | None:
 
 def _loaded(match: re.Match[str]) -> FrontMatter:
     import tomllib
+    from datetime import date
 
     import yaml
 
@@ -72,13 +73,23 @@ def _loaded(match: re.Match[str]) -> FrontMatter:
         return FrontMatter({}, body_start, [(1, reason)])
     fields = {}
     for key, value in loaded.items() if isinstance(loaded, dict) else ():
-        values = value if isinstance(value, list) else [value]
-        if strings := [line for v in values if isinstance(v, str | int) and (line := _line(v))]:
+        values = [_wiki_link(v) for v in value] if isinstance(value, list) else [value]
+        if strings := [
+            line for v in values if isinstance(v, str | int | date) and (line := _line(v))
+        ]:
             fields[re.sub("[-_]", " ", str(key).lower())] = strings
     return FrontMatter(fields, body_start, [])
 
 
-def _line(value: str | int) -> str:
+def _wiki_link(item: object) -> object:
+    """Without quotes, YAML takes `[[name]]` for a list in a list."""
+    for _ in range(2):
+        if isinstance(item, list) and len(item) == 1 and isinstance(item := item[0], str):
+            return f"[[{item}]]"
+    return item
+
+
+def _line(value: object) -> str:
     # YAML leaves JSON's escaped surrogate pairs as two halves, which SQLite refuses.
     return " ".join(
         str(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace").split()
