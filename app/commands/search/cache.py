@@ -58,6 +58,7 @@ class ShowCache(Command[CacheReport]):
 
     def reply(self, report: CacheReport) -> Reply:
         (status, vectors, unread), workspace = report, self.context.workspace
+        project = workspace.project
         return Reply(
             (f"{label:<10}{value}" for label, value in self._rows(report)),
             lambda: formats.index_json(
@@ -66,7 +67,9 @@ class ShowCache(Command[CacheReport]):
                 bytes=status.cache_bytes,
                 key=status.key,
                 keyed_on="git" if status.synced.uses_git else "mtime",
-                members=[member.name for member in workspace.project.members],
+                members=[member.name for member in (*project.members, *project.clones)],
+                clones=[{"name": one.name, "path": one.folder} for one in project.clones],
+                absent_members=[one._asdict() for one in project.absent],
                 entries=status.entries,
                 files=status.files,
                 files_read=status.synced.files_read,
@@ -88,6 +91,10 @@ class ShowCache(Command[CacheReport]):
         kinds = ", ".join(counted(status.kinds[one], one) for one in KINDS if one in status.kinds)
         yield "root", self.context.root
         yield "projects", ", ".join(member.name for member in workspace.project.members)
+        for clone in workspace.project.clones:
+            yield "clone", f"{clone.name}, in {self.context.local_path(clone.folder)}"
+        for name, url, reason in workspace.project.absent:
+            yield "absent", f"{name} ({url}): {reason}"
         yield "cache", "in memory" if workspace.memory_reason else on_disk
         yield "key", f"{status.key[:12]}, from {basis}"
         yield "entries", f"{status.entries}{kinds and ': '}{kinds}"

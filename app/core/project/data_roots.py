@@ -76,7 +76,8 @@ def _members_at(root: str) -> list[DataRoot]:
 def _former_roots(root: str) -> list[DataRoot]:
     level, found = [root], []
     for _ in range(_MAX_DEPTH):
-        level = [one for folder in level for one in _folders_in(folder) if not _is_a_root(one)]
+        below = (one for folder in level for one in folders_in(folder, _NOT_PROJECTS))
+        level = [one for one in below if not _is_a_root(one)]
         found += level
     return [DataRoot(one[len(root) :].lstrip(os.sep)) for one in found]
 
@@ -117,13 +118,11 @@ def _is_a_root(folder: str) -> bool:
     return any(os.path.exists(os.path.join(folder, name)) for name in (CONFIG_FILE, ".git"))
 
 
-def _folders_in(folder: str) -> list[str]:
+def folders_in(folder: str, skipped: tuple[str, ...]) -> list[str]:
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
         return sorted(
             one.path
             for one in entries
-            if one.is_dir(follow_symlinks=False)
-            and one.name[0] != "."
-            and one.name not in _NOT_PROJECTS
+            if one.is_dir(follow_symlinks=False) and one.name[0] != "." and one.name not in skipped
         )
     return []

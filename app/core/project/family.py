@@ -21,6 +21,8 @@ from .project import (
     observe,
 )
 
+_URL = "https://"
+
 
 class _ConfigProblem(Exception):
     def __init__(self, path: str, reason: str) -> None:
@@ -32,6 +34,8 @@ class FamilyReader:
 
     def __init__(self, start: str) -> None:
         self.observed: dict[str, str] = {}
+        self.by_url: list[tuple[str, str]] = []
+        """The name and URL of each relative in another repository. A parent has no name."""
         self._start = self._resolve(start, ".")
         self._top = git.toplevel(start)
         self._problems: list[_ConfigProblem] = []
@@ -52,7 +56,7 @@ class FamilyReader:
         name = printable(os.path.basename(root))
         taken = any(child.name.lower() == name.lower() for child in children)
         members = [top._replace(name="." if taken or not name else name), *children]
-        return Project(root, members, config, list(dict.fromkeys(problems)))
+        return Project(root, members, config, list(dict.fromkeys(problems)), [], [])
 
     def _resolve(self, folder: str, location: str) -> str:
         path = os.path.join(folder, location)
@@ -102,9 +106,10 @@ class FamilyReader:
         config = self._config_at(folder)
         if config is None or not config.parent:
             return None
-        parent = None
-        if not config.parent.startswith("https://"):
-            parent = self._resolve_within(folder, config.parent, self._top or os.sep)
+        if config.parent.startswith(_URL):
+            self.by_url.append(("", config.parent))
+            return None
+        parent = self._resolve_within(folder, config.parent, self._top or os.sep)
         # Without git there is no repository to stay in, so only a folder above will do.
         if parent is None or not (self._top or files.is_within(folder, parent)):
             reason = "is outside this repository"
@@ -140,11 +145,15 @@ class FamilyReader:
         if config is None:
             return
         for child_name, location in config.children.items():
+            full_name = f"{name}/{child_name}".lstrip("/")
+            if location.startswith(_URL):
+                self.by_url.append((full_name, location))
+                continue
             child = self._resolve_within(folder, location, self._top or root)
             if child in self._members:
                 continue
             try:
-                if child is None or location.startswith("https://"):
+                if child is None:
                     reason = "is outside this repository"
                 elif self._config_at(child) is None:
                     self._check_is_checked_out(child)
@@ -154,7 +163,7 @@ class FamilyReader:
                         fix = "if it has moved, correct its line here"
                         raise _ConfigProblem(os.path.join(folder, config.file), f"{cause}; {fix}")
                 else:
-                    self._add_member(child, f"{name}/{child_name}".lstrip("/"), root)
+                    self._add_member(child, full_name, root)
                     continue
                 self._warn(folder, config, f"child {location!r} {reason}, so it is not searched")
             except _ConfigProblem as problem:

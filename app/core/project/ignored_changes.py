@@ -18,6 +18,7 @@ class IgnoredPaths:
         self._project = project
         contexts = (project.absolute(one.context) for one in project.members if one.context)
         self._always_read = [os.path.normpath(folder) for folder in contexts]
+        self._always_read += project.cloned_contexts
         self._known: dict[str, bool] = {}
 
     def forget(self) -> None:

@@ -14,6 +14,7 @@ TEAM_CONFIG = ".ktw/config.toml"
 
 # The readers: how the text of a unit is read.
 TOPIC = "topic"
+CLONED_TOPIC = "topic of a clone"
 ADR = "adr"
 NOTES = "notes"
 HANDOFF = "handoff"
@@ -25,6 +26,7 @@ WORK_LOG = (HANDOFF, REVIEW)
 MAYBE_TOPIC = "topic?"
 MAYBE_ADR = "adr?"
 RECORDS = (TOPIC, MAYBE_TOPIC, ADR, MAYBE_ADR)
+"""Those of this repository."""
 
 # Spelled as the linter spells them: `agents.md` is a topic.
 GUARD_FILES = ("README.md", "AGENTS.md", "CLAUDE.md", "index.md")
@@ -90,7 +92,13 @@ def adr_folder(folder: str) -> str:
 def context_owner(project: Project, path: str) -> Member | None:
     """The member in whose context folder the file lies directly."""
     folder = path.rpartition("/")[0] or "."
-    return next((member for member in project.members if member.context == folder), None)
+    members = (*project.members, *project.clones)
+    return next((member for member in members if member.context == folder), None)
+
+
+def is_cloned(project: Project, path: str) -> bool:
+    """Whether it is a topic file of a member in another repository."""
+    return bool(project.clones) and context_owner(project, path) in project.clones
 
 
 def owner(project: Project, path: str) -> Member:

@@ -59,6 +59,8 @@ class FileListing:
             if not self._add_from_git(folder):
                 self._add_from_walk(folder)
         self._add_ignored_contexts()
+        for folder in project.cloned_contexts:
+            self._add_cloned_context(folder)
         for home in (*data_roots.of_members(project), *data_roots.above(project.root)):
             for store in STORES:
                 self._add_store(home.path(store), project.absolute(home.folder))
@@ -74,14 +76,15 @@ class FileListing:
 
     @property
     def submodules(self) -> list[str]:
-        """Those that are not listed, since they are not sub-projects."""
+        """Those that are not read, since they are not sub-projects."""
         found = (
             prefix + os.fsdecode(path)
             for prefix, output in self._tracked.items()
             if b" 160000 " in output
             for path in re.findall(rb"\0. 160000 [^\t]*\t([^\0]*)", output)
         )
-        return [path for path in found if self.project.absolute(path) not in self.trees]
+        read = [*self.trees, *(self.project.absolute(one.folder) for one in self.project.clones)]
+        return [path for path in found if self.project.absolute(path) not in read]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -203,6 +206,18 @@ class FileListing:
                 folder = self.project.absolute(member.context)
                 if not self.uses_git or _is_ignored(folder):
                     self._add_from_walk(folder)
+
+    def _add_cloned_context(self, folder: str) -> None:
+        """Not through git, which would cost every search three calls for each clone."""
+        prefix = self._prefix(folder)
+        try:
+            names = [one for one in os.listdir(folder) if one.lower().endswith(MARKDOWN_SUFFIXES)]
+        except OSError:
+            self.problems.append(Problem(prefix, 0, "skipped: unreadable folder"))
+            return
+        may_hash = len(names) <= _MAX_HASHED_FILES
+        for name in sorted(names):
+            self._own_stamps[prefix + name] = _stamp(f"{folder}/{name}", may_hash=may_hash)
 
     def _has_markdown_in(self, folder: str) -> bool:
         inside = "" if folder == "." else f"{folder}/"

@@ -19,6 +19,8 @@ CONFIG_FILE = ".keep-the-why"
 LEGACY_CONFIG_FILE = "AGENTS.md"
 ABSENT_CONFIGS = "configs outside the checkout of "
 """With a folder after it, makes `observe` look at config files outside a sparse checkout."""
+PROJECTS_NEAR = "projects near "
+"""With a folder after it, makes `observe` look for other projects around that folder."""
 NO_PROJECT = f"is not a project: it is not in a git repository and has no {CONFIG_FILE}"
 _LEGACY_MARKER = b"<!-- keep-the-why:config -->"
 
@@ -33,6 +35,14 @@ class Member(NamedTuple):
     """Empty where there is none that may be read."""
     canonical: str
     id: str
+
+
+class AbsentMember(NamedTuple):
+    """A member in another repository that is not searched."""
+
+    name: str
+    url: str
+    reason: str
 
 
 class IndexConfig(NamedTuple):
@@ -54,6 +64,9 @@ class Project(NamedTuple):
     """The root comes first."""
     config: IndexConfig
     problems: list[Problem]
+    clones: Sequence[Member] = ()
+    """Members in other repositories. Only their topic files are read, and nothing is written."""
+    absent: Sequence[AbsentMember] = ()
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.root, path))
@@ -62,8 +75,16 @@ class Project(NamedTuple):
     def boundaries(self) -> list[str]:
         return [self.absolute(member.folder) for member in self.members]
 
+    @property
+    def cloned_contexts(self) -> list[str]:
+        return [self.absolute(clone.context) for clone in self.clones if clone.context]
+
 
 _MEMO_SHAPE = repr([Member._fields, IndexConfig._fields, Project._fields])
+
+
+def normal_url(url: str) -> str:
+    return url.lower().rstrip("/").removesuffix(".git")
 
 
 def locate(start: str) -> str:
@@ -102,6 +123,11 @@ def observe(path: str) -> str:
     if path.startswith(ABSENT_CONFIGS):
         names = (f":(glob)**/{name}" for name in (CONFIG_FILE, ".ktw/config.toml"))
         return ascii(sparse.absent(path.removeprefix(ABSENT_CONFIGS), *names, LEGACY_CONFIG_FILE))
+    if path.startswith(PROJECTS_NEAR):
+        from .nearby import stamp
+
+        return stamp(path.removeprefix(PROJECTS_NEAR))
+    path = os.path.expanduser(path)
     real = os.path.realpath(path)
     if os.path.isdir(real):
         return f"{real} is a folder in {git.toplevel(real)}"
@@ -112,6 +138,7 @@ def observe(path: str) -> str:
 
 
 def load_project(start: str, cache: str = "") -> Project:
+    """With a `cache` of its own the project is a copy, which stands alone without any clones."""
     folder = locate(start)
     memo_path = os.path.join(cache or cache_folder(folder), "project.json")
     project = _recall(memo_path)
@@ -120,6 +147,10 @@ def load_project(start: str, cache: str = "") -> Project:
 
         reader = FamilyReader(folder)
         project = reader.read()
+        if reader.by_url and not cache:
+            from .clones import CloneFinder
+
+            project = CloneFinder(project, reader).find()
         memo.remember(memo_path, [reader.observed, project], key=_MEMO_SHAPE)
     return project
 
@@ -127,7 +158,7 @@ def load_project(start: str, cache: str = "") -> Project:
 def _recall(memo_path: str) -> Project | None:
     if (known := memo.recall(memo_path, key=_MEMO_SHAPE)) is None:
         return None
-    observed, (root, members, config, problems) = known
+    observed, (root, members, config, problems, clones, absent) = known
     if any(observe(path) != seen for path, seen in observed.items()):
         return None
     return Project(
@@ -135,4 +166,6 @@ def _recall(memo_path: str) -> Project | None:
         [Member(*member) for member in members],
         IndexConfig(*config),
         [Problem(*problem) for problem in problems],
+        [Member(*clone) for clone in clones],
+        [AbsentMember(*member) for member in absent],
     )

@@ -72,7 +72,7 @@ class Exclusions:
         if layout.matches(path, config.exclude):
             named = (one + "/" for one in config.exclude if path.startswith(one + "/"))
             return LeftOut(path, EXCLUDED, next(named, path))
-        if unit.reader == layout.TOPIC:
+        if unit.reader in (layout.TOPIC, layout.CLONED_TOPIC):
             return unit
         if layout.matches(path, config.include):
             return unit._replace(is_included=True)

@@ -122,6 +122,8 @@ class FileSource(Source):
             within = (
                 data_roots.readable(project) if unit.key.startswith("../") else project.boundaries
             )
+            if unit.reader == layout.CLONED_TOPIC:
+                within = project.cloned_contexts
             data, changed_at = files.read(path, within)
         except files.Unreadable as error:
             # Its permissions may change, or it may come back, and git's stamp shows neither.

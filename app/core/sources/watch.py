@@ -37,7 +37,7 @@ def changes(project: Project, stop: threading.Event) -> Iterator[None]:
 
 def _events(project: Project, stop: threading.Event) -> Iterator[None]:
     git_folders = _git_folders(project)
-    wanted = {*project.boundaries, *git_folders}
+    wanted = {*project.boundaries, *project.cloned_contexts, *git_folders}
     # The first round is due at once, for whatever changed before the watch began.
     due = last = 0.0
     ignored = IgnoredPaths(project)

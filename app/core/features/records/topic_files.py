@@ -57,6 +57,8 @@ def topic_file(workspace: Workspace, topic: str) -> TopicFile:
         return found
     if not (member or project.members[0]).configured:
         raise BadInput("this is not a Keep the Why project yet; start one with `ktw init`")
+    if any(clone.name.lower() == prefix.lower() for clone in project.clones):
+        raise BadInput(f"{prefix} is another repository; run ktw there to record in {topic}")
     if member is None or not is_good_name(name.lower()):
         raise bad_name(topic, ", or SUB-PROJECT/NAME" * (len(project.members) > 1))
     if not member.context:

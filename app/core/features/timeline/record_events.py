@@ -38,7 +38,7 @@ def record_events(
     found, deleted, hints = _read_tracks(project, cache_folder, tracked)
     reader_of = {one.path: one.reader for one in indexed}
     current: dict[RecordTrack, EntrySummary] = {}
-    for one in records:
+    for one in (one for one in records if one.path in real):  # A clone has its own timeline.
         ref = real[one.path] + one.ref.removeprefix(one.path)
         key = key_of(reader_of[one.path], one.uuid, real[one.path], ref)
         unseen = RecordTrack(RecordState(key, one.title, one.path, one.status, None, 0))

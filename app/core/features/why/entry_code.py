@@ -7,6 +7,7 @@ from itertools import islice
 from ...index.workspace import Workspace
 from ...model import entry
 from ...model.entry import Hit
+from ...project.layout import is_cloned
 from ...project.listing import MARKDOWN_SUFFIXES
 from .answers import reasons_from
 from .history.repository import Repository
@@ -35,6 +36,8 @@ def code_of(
         changed = workspace.entry(hit.id).files
         there = (path for path in changed if os.path.isfile(workspace.project.absolute(path)))
         return tuple(CodeLink(CHANGED, path, 0, "changed by this commit") for path in there)
+    if is_cloned(workspace.project, hit.path):
+        return ()  # The files that it names are those of its own repository.
 
     def answer(linker: Linker) -> tuple[CodeLink, ...]:
         index = linker.index

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...model.entry import COMMIT, HANDOFF, NOTE, RECORD, Detail, Hit, Link
+from ...project.layout import CLONED_TOPIC
 from ..search.filters import LISTED_KINDS, MEMBER
 from ..storage import schema
 from . import identity
@@ -155,8 +156,9 @@ def detail(db: sqlite3.Connection, row: int) -> Detail:
 
 
 def texts(db: sqlite3.Connection, path: str | None = None) -> list[EntryText]:
-    """Of one file's entries, or else of all that `ktw index` lists."""
-    condition, values = (LISTED_KINDS, []) if path is None else ("path = ?", [path])
+    """Of one file's entries, or else of all in this repository that `ktw index` lists."""
+    own = f"{LISTED_KINDS} AND unit NOT IN (SELECT unit FROM units WHERE read_as = ?)"
+    condition, values = (own, [CLONED_TOPIC]) if path is None else ("path = ?", [path])
     rows = db.execute(
         "SELECT id, short_id, ref, e.title, types, e.named_member, e.topic, u.title, path, line,"
         f" read_as, text, metadata_lines FROM (SELECT *, {MEMBER} AS named_member FROM entries"

@@ -18,7 +18,7 @@ from ...model.entry import (
     Link,
     Reference,
 )
-from ...project.project import Member
+from ...project.project import Member, normal_url
 from .reverts import mark_reverted
 
 
@@ -43,7 +43,7 @@ def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
         )
         return [_Candidate(*row) for row in rows]
 
-    canonicals = {one.name * bool(at): _normal(one.canonical) for at, one in enumerate(members)}
+    canonicals = {one.name * bool(at): normal_url(one.canonical) for at, one in enumerate(members)}
     rows = db.execute(
         "SELECT id, member, refs.kind, written, target, url, backwards, may_be_unindexed"
         " FROM refs CROSS JOIN entries USING (entry) WHERE entries.kind != ?"
@@ -80,7 +80,7 @@ def _overrule(db: sqlite3.Connection, claims: Sequence[Link]) -> None:
 def _link(
     holder: str, member: str, ref: Reference, found: list[_Candidate], canonicals: dict[str, str]
 ) -> Link:
-    url = _normal(ref.url)
+    url = normal_url(ref.url)
     is_foreign = bool(url) and url not in canonicals.values()
     if is_foreign:
         # A member that declares no canonical URL may still be the one meant.
@@ -97,7 +97,3 @@ def _link(
         state = DANGLING if ref.target else NO_SUCCESSOR
     source, target = ("", holder) if ref.backwards else (holder, "")
     return Link(source, target, ref.kind, state, ref.written)
-
-
-def _normal(url: str) -> str:
-    return url.lower().rstrip("/").removesuffix(".git")

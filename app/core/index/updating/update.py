@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...model.entry import COMMIT, HANDOFF, RECORD, Problem
 from ...project import layout
 from ...project.listing import FileListing
-from ...project.project import Project
+from ...project.project import Member, Project
 from ...sources.scan import scan_sources
 from ...sources.source import SourceScan, Task
 from ...sources.table import kind_of, source_of
@@ -101,7 +101,7 @@ class _Update:
         self._files_read = self._files_parsed = 0
         # An update that was interrupted has not resolved its ids and links.
         was_finished = meta.get("is_finished") == "yes"
-        self._is_changed = not was_finished or meta["family"] != ascii(listing.project.members)
+        self._is_changed = not was_finished or meta["family"] != ascii(_family(listing))
         self._is_expired = is_expired(meta, listing)
         self._unsettled: dict[str, str] = {}
         changed = None if self._is_expired else stored_units.changed_paths(db, listing)
@@ -174,7 +174,7 @@ class _Update:
                 else:
                     self._store(one)
             if self._is_changed and (resolves_links or is_last):
-                writer.resolve_ids_and_links(db, project.members, project.root)
+                writer.resolve_ids_and_links(db, _family(self._listing), project.root)
             if self._is_changed:
                 writer.mark_changed(db)
             has_records = RECORD in json.loads(schema.get_meta(db)["units"])
@@ -209,7 +209,7 @@ class _Update:
 
     def _finish(self) -> None:
         db, scan, listing = self._db, self._scan, self._listing
-        family, problems = ascii(listing.project.members), scan.problems
+        family, problems = ascii(_family(listing)), scan.problems
         if scan.scope is not None:
             earlier = (Problem(*one) for one in json.loads(self._meta["problems"]))
             problems += [
@@ -230,6 +230,10 @@ class _Update:
         if self._is_changed:
             total = db.execute("SELECT count(*), sum(checksum) FROM units").fetchone()
             schema.set_meta(db, key=files.blob_id(f"{family} {total}".encode()))
+
+
+def _family(listing: FileListing) -> list[Member]:
+    return [*listing.project.members, *listing.project.clones]
 
 
 def _size(reader: str) -> int:

@@ -14,7 +14,9 @@ from ..source import Unit
 class TopicSource(FileSource):
     """The files of a context folder that config names or, without config, that is named so."""
 
-    READERS: ClassVar = {layout.TOPIC: RECORD, layout.MAYBE_TOPIC: RECORD}
+    READERS: ClassVar = dict.fromkeys(
+        (layout.TOPIC, layout.MAYBE_TOPIC, layout.CLONED_TOPIC), RECORD
+    )
     SUFFIXES = MARKDOWN_SUFFIXES
 
     def claim(self, project: Project, path: str) -> Unit | None:
@@ -24,7 +26,8 @@ class TopicSource(FileSource):
             return None
         if member := layout.context_owner(project, path):
             prefix = "" if member is project.members[0] else f"{member.name}/"
-            return file_unit(project, path, layout.TOPIC, member, prefix + stem)
+            reader = layout.CLONED_TOPIC if member in project.clones else layout.TOPIC
+            return file_unit(project, path, reader, member, prefix + stem)
         if not f"/{folder}".endswith("/context"):
             return None
         member = layout.owner(project, path)
@@ -39,4 +42,4 @@ class TopicSource(FileSource):
 
         parsed = parse_topic(text, path)
         has_fields = any(record.status or record.uuid for record in parsed.records)
-        return parsed if reader == layout.TOPIC or has_fields else None
+        return parsed if reader != layout.MAYBE_TOPIC or has_fields else None

@@ -58,7 +58,12 @@ def project(workspace: Workspace) -> Diagnosis:
     found = workspace.project
     if not (members := sum(member.configured for member in found.members)):
         return Diagnosis("missing", f"{found.root} has no .keep-the-why", "run `ktw init`")
-    return Diagnosis("ok", f"{found.root}, {counted(members, 'Keep the Why project')}")
+    text = f"{found.root}, {counted(members, 'Keep the Why project')}"
+    text += f", and {len(found.clones)} in other repositories" * bool(found.clones)
+    if absent := [f"{name} ({url}): {reason}" for name, url, reason in found.absent]:
+        cure = "to search a member in another repository, clone it beside this one"
+        return Diagnosis("missing", f"{text}; not searched: {'; '.join(absent)}", cure)
+    return Diagnosis("ok", text)
 
 
 def sources(workspace: Workspace) -> Diagnosis:

@@ -89,7 +89,6 @@ def test_a_context_outside_the_project_is_refused_by_name(repo, outside, workspa
     ("settings", "cause"),
     [
         ({"parent": "../outside"}, "parent '../outside' is outside this repository"),
-        ({"parent": "https://example.org/up"}, "is outside this repository"),
         ({"children": {"x": "../outside"}}, "child '../outside' is outside this repository"),
         ({"children": {"x": "link"}}, "child 'link' is outside this repository"),
         ({"children": {"x": "missing"}}, "child 'missing' has no .keep-the-why"),
