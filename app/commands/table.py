@@ -29,7 +29,7 @@ class Listed(NamedTuple):
 COMMANDS = {
     "find": Listed(".search.find:Find", "search records, documents, comments and commits", "find"),
     "show": Listed(".search.show:Show", "print entries or commits in full", "show"),
-    "graph": Listed(".graph:ShowGraph", "list what an entry builds on or replaced", "graph"),
+    "graph": Listed(".graph:ShowGraph", "list the links of an entry, topic or project", "graph"),
     "why": Listed(".why:Why", "list the reasons behind a file, line, symbol or change", "why"),
     "index": Listed(".search.find:ListRecords", "list the records, or those of one topic"),
     "timeline": Listed(".timeline:ShowTimeline", "list what was decided, superseded and reverted"),

@@ -82,6 +82,7 @@ class Index:
     short_ids = _lookup(catalog.short_ids)
     summaries = _lookup(catalog.summaries)
     texts = _lookup(catalog.texts)
+    record_texts = _lookup(catalog.record_texts)
     files = _lookup(catalog.indexed_files)
     unread_files = _lookup(catalog.unread_files)
     field_values = _lookup(catalog.field_values)

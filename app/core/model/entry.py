@@ -31,6 +31,8 @@ SEARCHED_FIELDS = (SOURCE, VERIFICATION, REVISIT_WHEN)
 
 SEE = "see"
 SUPERSEDED_BY = "superseded_by"
+MENTION = "mention"
+"""Only in the graph: the index holds no such link."""
 
 SKIPPED = "skipped: "
 HIDDEN = "hidden from search"

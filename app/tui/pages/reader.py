@@ -32,7 +32,7 @@ def load_entry(
         from .source_pages import comment_page
 
         return comment_page(workspace.project, detail, marks)
-    around = neighbourhood_of(workspace, hit.id, depth=1, limit=MAX_LINKS)
+    around = neighbourhood_of(workspace, hit.id, depth=1, limit=MAX_LINKS, mentions=False)
     if hit.kind == COMMIT:
         from .source_pages import commit_page
 

@@ -126,7 +126,7 @@ def flagged(graph: Graph, chain: list[str], hits: Mapping[str, Hit]) -> Decision
             reasons.append(hit.status)
         elif hit.status == SUPERSEDED and onward == SEE:
             reasons.append("superseded but still cited")
-        if any(step.other in so_far for step in graph.steps(entry, DOWN)):
+        if so_far.intersection(graph.neighbours(entry, DOWN)):
             reasons.append("cycle")
         if reasons:
             flags[entry] = reasons

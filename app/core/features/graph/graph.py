@@ -1,13 +1,13 @@
-"""The graph of See and Superseded by links.
+"""The graph of See and Superseded by links, and of mentions.
 
-Up leads to what an entry cites or replaced. Down leads to what cites or replaces it.
+Up leads to what an entry cites, mentions or replaced. Down leads to what does so to it.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...model.entry import SEE, SUPERSEDED_BY, Link
+from ...model.entry import MENTION, SEE, SUPERSEDED_BY, Link
 
 UP, DOWN = "up", "down"
 BOTH = (UP, DOWN)
@@ -17,7 +17,10 @@ _LABELS = {
     (SEE, DOWN): "cited by",
     (SUPERSEDED_BY, UP): "replaces",
     (SUPERSEDED_BY, DOWN): "superseded by",
+    (MENTION, UP): "mentions",
+    (MENTION, DOWN): "mentioned by",
 }
+_ORDER = (SUPERSEDED_BY, SEE, MENTION)
 _REVERT_LABELS = {UP: "reverts", DOWN: "reverted by"}
 
 
@@ -53,8 +56,8 @@ class Graph:
 
     def __init__(self, links: Iterable[Link]) -> None:
         self._steps: dict[str, dict[str, list[LinkStep]]] = {UP: {}, DOWN: {}}
-        for link in sorted(links, key=lambda link: link.kind == SEE):
-            later, earlier = link[:2] if link.kind == SEE else (link.target, link.source)
+        for link in sorted(links, key=lambda link: _ORDER.index(link.kind)):
+            later, earlier = (link.target, link.source) if link.kind == SUPERSEDED_BY else link[:2]
             if later:
                 self._steps[UP].setdefault(later, []).append(LinkStep(link, UP, earlier))
             if earlier:
@@ -64,7 +67,9 @@ class Graph:
         return self._steps[direction].get(entry, ())
 
     def neighbours(self, entry: str, direction: str) -> list[str]:
-        return list(dict.fromkeys(s.other for s in self.steps(entry, direction) if s.other))
+        """Without mentions, which do not say that one decision builds on another."""
+        steps = (step for step in self.steps(entry, direction) if step.link.kind != MENTION)
+        return list(dict.fromkeys(step.other for step in steps if step.other))
 
     def linked_entries(self) -> list[str]:
         return list(self._steps[UP] | self._steps[DOWN])
@@ -97,9 +102,11 @@ class Graph:
 
         branches: list[Branch] = []
         ancestors, pending = [entry], below(entry, ())
+        kinds: list[str] = []
         while pending:
             step, rails = pending.pop()
             del ancestors[len(rails) :]
+            kinds[len(rails) - 1 :] = [step.link.kind]
             remark, beyond = "", 0
             if step.other and arrival[step.other] is step:
                 ancestors.append(step.other)
@@ -109,7 +116,9 @@ class Graph:
             elif step.other == ancestors[-1]:
                 remark = "self-link"
             elif step.other:
-                remark = "cycle" if step.other in ancestors else "repeated"
+                is_back = step.other in ancestors
+                is_cycle = is_back and MENTION not in kinds[ancestors.index(step.other) :]
+                remark = "cycle" if is_cycle else "repeated"
             branches.append(Branch(step, rails, remark, beyond))
         return branches
 

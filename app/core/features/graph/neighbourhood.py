@@ -1,16 +1,14 @@
-"""The links around one entry, and the longest chains of a whole project."""
+"""The links around one entry."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from ...index.index import Index
 from ...index.workspace import Workspace
 from ...model.entry import ACTIVE, DANGLING, EXTERNAL, NO_SUCCESSOR, SUPERSEDED, Hit, Link
-from .chains import MAX_CHAINS, DecisionChain, chains_through, flagged, longest_chains
+from .chains import MAX_CHAINS, DecisionChain, chains_through, flagged
 from .graph import BOTH, Branch, Graph, LinkStep
-
-_GRAPHS: WeakKeyDictionary[Index, tuple[str, Graph]] = WeakKeyDictionary()
+from .project_graph import project_graph
 
 
 class Chains(NamedTuple):
@@ -55,40 +53,31 @@ def neighbourhood_of(
     depth: int | None = None,
     limit: int | None = None,
     whole_chains: bool = False,
+    mentions: bool = True,
 ) -> Neighbourhood:
     """Chains stay within `depth` and `limit`, unless they are asked for whole."""
     index, path = workspace.index, workspace.path_from_root(name)
 
     def read() -> Neighbourhood:
-        graph, entry = _graph(index), index.get(name, path).hit
+        entry = index.get(name, path).hit
+        whole = project_graph(workspace, index, mentions=mentions)
+        graph = whole.graph
         everything = {side: list(graph.reach(entry.id, side, depth)) for side in directions}
         total = len({step.link for side in everything.values() for _, step in side})
         reached = {side: steps[:limit] for side, steps in everything.items()}
         steps = [step for side in reached.values() for _, step in side]
         links = list(dict.fromkeys(step.link for step in steps))
         successors = graph.succession(entry.id)
-        hits = {entry.id: entry} | index.hits(s.other for s in (*steps, *successors) if s.other)
+        hits = {entry.id: entry} | whole.hits(index, (s.other for s in (*steps, *successors)))
         succession = _succession(entry, successors, hits)
         through = chains_through(graph if whole_chains else Graph(links), entry.id, directions)
-        chains = _chains(index, graph, through)
+        chains = flagged_chains(index, graph, through)
         return Neighbourhood(entry, reached, links, total, succession, chains, hits, graph)
 
     return index.at_once(read)
 
 
-def project_chains(workspace: Workspace) -> Chains:
-    index = workspace.index
-    return index.at_once(lambda: _chains(index, graph := _graph(index), longest_chains(graph)))
-
-
-def _graph(index: Index) -> Graph:
-    key, known = index.key, _GRAPHS.get(index)
-    if known is None or known[0] != key:
-        known = _GRAPHS[index] = key, Graph(index.links())
-    return known[1]
-
-
-def _chains(index: Index, graph: Graph, found: list[list[str]]) -> Chains:
+def flagged_chains(index: Index, graph: Graph, found: list[list[str]]) -> Chains:
     kept = found[:MAX_CHAINS]
     hits = index.hits(entry for ids in kept for entry in ids)
     return Chains([flagged(graph, ids, hits) for ids in kept], len(found) > len(kept), hits)

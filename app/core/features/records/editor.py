@@ -15,7 +15,7 @@ from ...system.errors import BadInput
 from ...system.line_edits import as_read, lines_of, with_paragraphs
 from . import adr_edits, lint_check
 from .fields import with_field
-from .plan import RecordPlan, member_named, read
+from .plan import RecordPlan, in_a_clone, member_named, read
 
 _RULE = re.compile(r"\s*(?:[-*_]{3,}\s*)?")
 
@@ -38,6 +38,8 @@ def is_adr(detail: Detail) -> bool:
 
 
 def statuses_for(detail: Detail) -> Sequence[str]:
+    if detail.reader == layout.CLONED_TOPIC:
+        raise in_a_clone(detail.hit.path)
     if not is_adr(detail) and detail.reader not in (layout.TOPIC, layout.MAYBE_TOPIC):
         kind = f"a {detail.hit.kind}"
         raise BadInput(f"{detail.hit.short_id} is {kind}; only a record has a status or links")
@@ -72,6 +74,8 @@ class RecordEditor:
 
     def open(self, name: str) -> OpenRecord:
         detail = self.workspace.entry(name)
+        if detail.reader == layout.CLONED_TOPIC:  # It can be linked to, but not changed.
+            return OpenRecord(detail.hit, parse_topic(detail.text, detail.hit.path).records[0], 0)
         statuses_for(detail)
         hit, position = detail.hit, None
         text = self.file(hit.path, None if is_adr(detail) else hit.member).text or ""
@@ -108,7 +112,7 @@ class RecordEditor:
         hit = entry.hit
         if entry.record.uuid not in ("", hit.id):
             raise BadInput(f"{hit.path}:{hit.line}: its Id is used twice; run `ktw entry ids`")
-        if not (found := self.now(entry).uuid):
+        if not (found := entry.record.uuid or self.now(entry).uuid):
             self.set(entry, {"Id": (found := new_id(hit))})
         return found
 

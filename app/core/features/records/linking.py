@@ -126,7 +126,8 @@ def _check_successor(workspace: Workspace, old: Hit, new: Hit, *, is_to_adr: boo
 
 
 def _check_public(editor: RecordEditor, named: OpenRecord, into: OpenRecord, fix: str) -> None:
-    check_copy(editor.project.root, named.hit.path, into.hit.path, fix)
+    if not layout.is_cloned(editor.project, named.hit.path):
+        check_copy(editor.project.root, named.hit.path, into.hit.path, fix)
 
 
 def _canonical(project: Project, source: Hit, target: Hit) -> str:

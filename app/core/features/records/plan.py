@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...model.entry import Hit
-from ...project import edits, project_file
+from ...project import edits, layout, project_file
 from ...project.edits import Edit
 from ...project.project import Member, Project
 from ...project.project_file import ProjectFile
 from ...system import files, transaction
+from ...system.errors import BadInput
 from ...system.git.merging import mark_resolved
 
 CONTEXT_LINES = 3
@@ -66,7 +67,13 @@ def contexts_of(project: Project) -> Sequence[str]:
     return [member.context for member in project.members if member.context] or DEFAULT_CONTEXTS
 
 
+def in_a_clone(path: str) -> BadInput:
+    return BadInput(f"{path} is in another repository; run ktw there to change it")
+
+
 def read(project: Project, path: str) -> ProjectFile:
+    if layout.is_cloned(project, path):
+        raise in_a_clone(path)
     file = project_file.read(
         project.root, path, members=project.boundaries, limit=files.MAX_FILE_BYTES
     )
@@ -75,4 +82,5 @@ def read(project: Project, path: str) -> ProjectFile:
 
 
 def member_named(project: Project, name: str) -> Member:
-    return next((one for one in project.members if one.name == name), project.members[0])
+    members = (*project.members, *project.clones)
+    return next((one for one in members if one.name == name), project.members[0])

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...model.entry import COMMIT, HANDOFF, NOTE, RECORD, Detail, Hit, Link
+from ...model.entry import COMMIT, HANDOFF, NOTE, RECORD, Detail, Hit, Link, searched_fields
 from ...project.layout import CLONED_TOPIC
 from ..search.filters import LISTED_KINDS, MEMBER
 from ..storage import schema
@@ -53,6 +53,21 @@ class EntryText(NamedTuple):
     reader: str
     text: str
     prose: str
+
+
+class RecordText(NamedTuple):
+    """A record, with the words in which it may mention something."""
+
+    id: str
+    ref: str
+    title: str
+    member: str
+    topic: str
+    topic_title: str
+    path: str
+    end_line: int
+    text: str
+    """Its prose, and its fields of free text."""
 
 
 class EntrySummary(NamedTuple):
@@ -167,6 +182,20 @@ def texts(db: sqlite3.Connection, path: str | None = None) -> list[EntryText]:
         values,
     )
     return [EntryText._make((*row, stored_prose(row[-1], offsets))) for *row, offsets in rows]
+
+
+def record_texts(db: sqlite3.Connection) -> list[RecordText]:
+    rows = db.execute(
+        "SELECT id, ref, e.title, e.named_member, e.topic, u.title, path, end_line, text,"
+        f" metadata_lines, facts FROM (SELECT *, {MEMBER} AS named_member FROM entries"
+        " WHERE kind = ?) e JOIN units u USING (unit) JOIN texts USING (entry) ORDER BY path, line",
+        (RECORD,),
+    )
+    found = []
+    for *row, text, offsets, pairs in rows:
+        fields = (value for _, value in searched_fields(json.loads(pairs)))
+        found.append(RecordText._make((*row, "\n\n".join([*fields, stored_prose(text, offsets)]))))
+    return found
 
 
 def short_ids(db: sqlite3.Connection) -> list[tuple[str, str]]:

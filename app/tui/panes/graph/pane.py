@@ -6,7 +6,9 @@ from textual import on
 from textual.content import Content
 
 from ....core.features.graph.chains import DecisionChain
-from ....core.features.graph.neighbourhood import neighbourhood_of, project_chains
+from ....core.features.graph.neighbourhood import neighbourhood_of
+from ....core.features.graph.project_graph import TOPIC
+from ....core.features.graph.topics import graph_overview, topic_links
 from ....core.features.search.id_mentions import mentioned
 from ....core.index.excerpt import Highlights
 from ....core.model.entry import Hit
@@ -19,7 +21,7 @@ from ...pages.entry_pages import MAX_CHAIN_STEPS, chain_page
 from ...pages.page import Page
 from ..pane import Go, PaneServices
 from ..reading import ReadingPane
-from .rows import CENTRE, Drawing, draw_neighbourhood, draw_project
+from .rows import CENTRE, Drawing, draw_neighbourhood, draw_project, draw_topic
 from .spec import SPEC
 
 _DEPTHS = range(1, 10)
@@ -27,12 +29,12 @@ _MAX_LINKS = 300
 _PURPOSE = (
     "This pane shows which decisions cite or replace one another.",
     "Select an entry in Search to see its links here. Links come from a record's See and "
-    "Superseded by lines, and from reverted commits.",
+    "Superseded by lines, from what its text mentions, and from reverted commits.",
 )
 
 
 class GraphPane(ReadingPane):
-    """The links around one entry, or the project's longest chains of decisions."""
+    """The links around one entry or topic, or an overview of the project's."""
 
     SPEC = SPEC
 
@@ -50,7 +52,13 @@ class GraphPane(ReadingPane):
 
     @property
     def entry(self) -> str:
-        return self._drawing.entries.get(self.list.key, "")
+        node = self._drawing.nodes.get(self.list.key)
+        return node.id if node and node.kind != TOPIC else ""
+
+    @property
+    def topic(self) -> str:
+        node = self._drawing.nodes.get(self.list.key)
+        return node.topic if node and node.kind == TOPIC else ""
 
     def place_of(self, entry: str) -> Place:
         return Place("graph", entry)
@@ -68,7 +76,10 @@ class GraphPane(ReadingPane):
 
     def _draw(self, centre: str, depth: int, drawn: Hit | None = None) -> Drawing:
         if not centre:
-            return draw_project(project_chains(self.workspace))
+            return draw_project(graph_overview(self.workspace))
+        is_topic = centre.startswith(f"{TOPIC}:")
+        if is_topic and (topic := topic_links(self.workspace, centre, limit=_MAX_LINKS)):
+            return draw_topic(topic)
         try:
             if drawn and drawn.id == centre:
                 centre = self.workspace.current_id(drawn)
@@ -76,7 +87,7 @@ class GraphPane(ReadingPane):
                 self.workspace, centre, depth=depth, limit=_MAX_LINKS, whole_chains=True
             )
         except NotFound:
-            gone = message(f"The entry {centre} no longer exists.", "warn")
+            gone = message(f"The {'' if is_topic else 'entry '}{centre} no longer exists.", "warn")
             return Drawing([BLANK, gone])
         return draw_neighbourhood(around, depth)
 
@@ -97,8 +108,15 @@ class GraphPane(ReadingPane):
             self.read_entry(Highlights(), after)
         elif chain := self._drawing.chains.get(self.list.key):
             self.reader.open(self.list.key, partial(self._chain_page, chain), after=after)
+        elif self.topic:
+            self.reader.open(self.list.key, partial(self._topic_page, self.topic), after=after)
         else:
             self.read_notice("Graph", *_PURPOSE, steps={"type": "Find an entry"})
+
+    def _topic_page(self, name: str) -> Page:
+        from ..search.topic_page import topic_page
+
+        return topic_page(self.monitor.handoff_store, self.profiles.snapshot, name)
 
     def _chain_page(self, chain: DecisionChain) -> Page:
         steps = chain.ids[:MAX_CHAIN_STEPS]
@@ -108,10 +126,11 @@ class GraphPane(ReadingPane):
 
     @on(RowList.Chosen)
     def _chosen(self) -> None:
-        if self.entry in ("", self.centre):
+        node = self._drawing.nodes.get(self.list.key)
+        if node is None or node.id == self.centre:
             self.give_focus(self.reader)
         else:
-            self.post_message(Go(self.place_of(self.entry)))
+            self.post_message(Go(self.place_of(node.id)))
 
     def action_deepen(self, step: int) -> None:
         if self.depth + step in _DEPTHS:

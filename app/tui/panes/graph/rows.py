@@ -1,12 +1,15 @@
 """The Graph pane's rows: what an entry builds on above it, and what builds on it below."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ....core.features.graph.chains import DecisionChain
 from ....core.features.graph.graph import DOWN, UP, Branch, LinkStep
 from ....core.features.graph.neighbourhood import Chains, Neighbourhood
-from ....core.model.entry import SEE, Hit
+from ....core.features.graph.project_graph import TOPIC
+from ....core.features.graph.topics import GraphOverview, TopicLinks
+from ....core.model.entry import MENTION, SEE, Hit
 from ....core.system.text import counted
 from ....widgets import glyphs
 from ....widgets.row_list import Row
@@ -32,32 +35,42 @@ _REMARKS = {
     "repeated": "shown twice",
 }
 _STEPS_SHOWN = 6
+_LINK_STYLES = {SEE: "accent", MENTION: "muted"}
+_TOPIC_HEADINGS = {DOWN: "Backlinks, from outside the topic", UP: "Links from its entries"}
 
 
 class Drawing(NamedTuple):
-    """The pane's rows, and the entry or chain that each row's key stands for."""
+    """The pane's rows, and the entry, topic or chain that each row's key stands for."""
 
     rows: Sequence[Row] = ()
     title: str = "Graph"
-    entries: Mapping[str, str] = {}
+    nodes: Mapping[str, Hit] = {}
     chains: Mapping[str, DecisionChain] = {}
     current: str = ""
     centre: Hit | None = None
 
 
+def _step_row(
+    hits: Mapping[str, Hit],
+    nodes: dict[str, Hit],
+    lead: str,
+    step: LinkStep,
+    remark: Sequence[Span],
+    group: str,
+) -> Row:
+    """Adds the far end to `nodes`."""
+    label = Span(step.label, _LINK_STYLES.get(step.link.kind, "warn"))
+    edge = [Span(lead, "muted"), label, Span(" ─ ", "muted")]
+    if not step.other:
+        return Row([Line([*edge, unresolved(step.link)])])
+    key = target(group, ascii(step.link[:3]))
+    hit = nodes[key] = hits[step.other]
+    return Row([Line([*edge, *_node(hit)], remark or [status_label(hit)])], key)
+
+
 def draw_neighbourhood(around: Neighbourhood, depth: int) -> Drawing:
-    entries = {CENTRE: around.entry.id}
-
-    def row(lead: str, step: LinkStep, remark: Sequence[Span], group: str) -> Row:
-        style = "accent" if step.link.kind == SEE else "warn"
-        edge = [Span(lead, "muted"), Span(step.label, style), Span(" ─ ", "muted")]
-        if not step.other:
-            return Row([Line([*edge, unresolved(step.link)])])
-        hit = around.hits[step.other]
-        key = target(group, ascii(step.link[:3]))
-        entries[key] = hit.id
-        return Row([Line([*edge, *_node(hit)], remark or [status_label(hit)])], key)
-
+    nodes = {CENTRE: around.entry}
+    row = partial(_step_row, around.hits, nodes)
     up, down = (
         [row(_rails(b, side), b.step, _remark(b), side) for b in around.tree(side)]
         for side in (UP, DOWN)
@@ -77,17 +90,48 @@ def draw_neighbourhood(around: Neighbourhood, depth: int) -> Drawing:
     listed = _draw_chains(around.chains, around.entry.id)
     rows += [BLANK, *listed.rows] if listed.chains else []
     title = f"Graph · up to {counted(depth, 'link')} away"
-    return Drawing(rows, title, entries, listed.chains, current.id if current else "", around.entry)
+    return Drawing(rows, title, nodes, listed.chains, current.id if current else "", around.entry)
 
 
-def draw_project(chains: Chains) -> Drawing:
-    if not chains.longest:
+def draw_topic(found: TopicLinks) -> Drawing:
+    topic, nodes = found.topic, {CENTRE: found.topic}
+    rows = [Row([Line(_node(topic), [span(topic.gist, "muted")])], CENTRE)]
+    for side, title in _TOPIC_HEADINGS.items():
+        rows += [BLANK, heading(title, "" if found.reached[side] else "none")]
+        for one, steps in found.reached[side].items():
+            hit = nodes[key := target(f"{side}-from", one)] = found.hits[one]
+            rows.append(Row([Line(_node(hit), [status_label(hit)])], key))
+            for step in steps:
+                lead = " ╰─ " if step is steps[-1] else " ├─ "
+                rows.append(_step_row(found.hits, nodes, lead, step, (), side))
+    if unlisted := found.total_links - len(found.links):
+        rows.append(message(f"and {counted(unlisted, 'more link')}"))
+    listed = _draw_chains(found.chains, "")
+    rows += [BLANK, *listed.rows] if listed.chains else []
+    return Drawing(rows, "Graph · topic", nodes, listed.chains)
+
+
+def draw_project(found: GraphOverview) -> Drawing:
+    listed = _draw_chains(found.chains, "")
+    if not (found.links or listed.chains):
         return Drawing([BLANK, message("No entry links to another yet.", "strong")])
-    return _draw_chains(chains, "")
+    sections = {
+        "Topics": [(one.topic, one.counts) for one in found.topics],
+        "Most backlinks": [(hit, counted(count, "backlink")) for hit, count in found.most_linked],
+    }
+    rows, nodes = [message(found.summary)], {}
+    for title, counts in sections.items():
+        rows += [BLANK, heading(title)] if counts else []
+        for hit, text in counts:
+            nodes[key := target("node", hit.id)] = hit
+            rows.append(Row([Line(_node(hit), [Span(text, "muted")])], key))
+    rows += [BLANK, *listed.rows] if listed.chains else []
+    return Drawing(rows, "Graph · whole project", nodes, listed.chains)
 
 
 def _node(hit: Hit) -> list[Span]:
-    return [status_mark(hit), SPACE, span(hit.title)._replace(keeps_end=True)]
+    mark, name = (glyphs.TOPIC, hit.topic) if hit.kind == TOPIC else (status_mark(hit), hit.title)
+    return [mark, SPACE, span(name)._replace(keeps_end=True)]
 
 
 def _centre(hit: Hit, *, has_up: bool, has_down: bool) -> Row:

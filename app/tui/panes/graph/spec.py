@@ -13,7 +13,7 @@ _ACTIONS = (
     ),
     row_action("more", "+ =", "deepen(1)", "more links", "Show one more level of links"),
     row_action("less", "-", "deepen(-1)", "", "Show one level of links fewer"),
-    Action("thoughts", "G", "all_chains", "", "List the project's longest chains of decisions"),
+    Action("thoughts", "G", "all_chains", "overview", "Show the whole project: topics and chains"),
     PROMOTE._replace(label=""),
 )
 
@@ -26,5 +26,5 @@ SPEC = PaneSpec(
     place=("entry",),
     follows_selection=True,
     actions=_ACTIONS,
-    footer="in-force back more edit resolve code topic type copy",
+    footer="in-force back more thoughts edit resolve code topic type copy",
 )

@@ -125,6 +125,11 @@ def test_a_clones_entry_is_shown_but_is_not_this_repositorys(web, hub):
     assert "another repository" in web.ktw("entry", "status", uid("Hub rule"), "open").stderr
 
 
+def test_a_link_to_a_clones_entry_is_written_with_its_url(web, hub):
+    web.json("entry", "link", uid("Web rule"), "--see", uid("Hub rule"), "--yes")
+    assert (web / "context/p.md").read_text().count(f"**See:** {HUB} — {uid('Hub rule')}") == 2
+
+
 def test_an_edit_in_a_clone_brings_a_refresh(web, hub):
     stop, rounds = threading.Event(), queue.SimpleQueue()
     changes = watch.changes(load_project(str(web.path)), stop)

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from ktw_tui.core.features.graph.chains import MAX_CHAINS, chains_through, longest_chains
 from ktw_tui.core.features.graph.graph import BOTH, Graph
-from ktw_tui.core.features.graph.neighbourhood import neighbourhood_of, project_chains
+from ktw_tui.core.features.graph.neighbourhood import neighbourhood_of
+from ktw_tui.core.features.graph.topics import graph_overview
 from ktw_tui.core.model.entry import Link
 from tests.support import entry, topic, uid
 
@@ -59,7 +60,7 @@ def test_chains_are_the_longest_paths_oldest_first(graph_of):
     opened = graph_of(A={}, B={"see": "A"}, C={"see": "BX"}, D={"see": "C"}, X={})
     assert spelled(neighbourhood_of(opened, uid("C")).chains) == ["ABCD", "XCD"]
     assert spelled(neighbourhood_of(opened, uid("C"), depth=1).chains) == ["BCD", "XCD"]
-    assert spelled(project_chains(opened)) == ["ABCD", "XCD"]
+    assert spelled(graph_overview(opened).chains) == ["ABCD", "XCD"]
 
 
 @pytest.mark.parametrize(

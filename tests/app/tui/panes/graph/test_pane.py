@@ -64,6 +64,19 @@ async def test_with_nothing_selected_it_lists_the_projects_chains(shop):
         await ui.sees("Chains of decisions", "1. ○ Polling")
 
 
+async def test_the_overview_leads_to_a_topics_backlinks_and_on_to_an_entry(repo):
+    storage = topic("Storage", entry("Locks"), entry("Writes"))
+    repo.project({"storage": storage, "sync": topic("S", entry("Sync", "As in storage.md."))})
+    async with workbench(repo) as ui:
+        await ui.press("escape", "2")
+        await ui.sees("3 records in 2 topics", "# storage", "1 backlink")
+        await ui.press("enter")
+        await ui.sees("Backlinks", "mentioned by ─ ● Sync")
+        await ui.press("end", "enter")
+        await centred_on(ui, "Sync")
+        await ui.sees("mentions ─ # storage")
+
+
 async def test_a_missing_target_a_self_link_a_cycle_and_an_external_link_are_drawn(repo):
     links = [uid("Gone"), uid("Knot"), uid("Loop"), f"https://example.org/x — {uid('Far')}"]
     repo.project({"a": topic("A", entry("Knot", see=links), entry("Loop", see=[uid("Knot")]))})

@@ -1,0 +1,123 @@
+"""What a record's prose names: a topic file, another record's title or number, or a commit."""
+
+import posixpath
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from urllib.parse import unquote
+
+from ...index.lookup.catalog import RecordText
+from ...model.entry import MENTION, Link
+from ...model.record_numbers import cited_numbers
+from ..search.id_mentions import ID
+from .titles import TitleTable, title_words
+
+_CODE_BLOCK = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.M | re.S)
+_LINK_OUT = re.compile(r"\[[^\[\]]{0,300}\]\(https?://[^)\s]{0,2000}\)|https?://[^\s)>]+")
+_SUFFIX = re.compile(r"\.(?:md|markdown|mdx|rst|adoc)(?![\w/-]|\.\w)")
+_PATH = rf"[\w./%-]{{1,300}}?{_SUFFIX.pattern}"
+_FILE = re.compile(
+    rf"(?:`(?P<owner>[\w./-]{{1,100}})`['’]s\s+`?|(?P<theirs>\btheir\s+`?))?"
+    rf"(?<![\w./%-])(?P<path>{_PATH})(?P<anchor>#[\w%-]+)?"
+)
+_QUOTED = re.compile(
+    r"""(?=["“„«「'‘*_\[])(?P<title>(?<!\w)"[^"\s][^"]{0,300}"|[“„«「][^“”„«»「」]{1,300}[”“»」]"""
+    r"""|(?<!\w)['‘][^'‘’]{1,300}['’](?!\w)|\[\[[^\[\]]{1,300}\]\]"""
+    r"|(?<![\w*])(?P<mark>\*\*?|_)[^\s*_][^*_]{0,300}(?P=mark)(?!\w))"
+    r"(?:\s+(?:entry\s+|section\s+)?(?:(?P<here>above|below)\b"
+    rf"|(?:in|of|from)\s+[`\[]*(?P<path>{_PATH})))?"
+)
+_LEADS_TO_TITLE = re.compile(
+    r"\b(?:see|also|cf|per|under|entry|decision|by|in|supersedes|replaces)[\s>.:,]*$", re.I
+)
+_LEAD = 20
+_PLAIN_MARKS = "*_'‘"
+
+
+def topic_id(name: str) -> str:
+    """A topic's id in the graph."""
+    return f"topic:{name}"
+
+
+def find_mentions(
+    records: Sequence[RecordText],
+    documents: Iterable[str],
+    member_folders: Mapping[str, str],
+    ids_of: Callable[[Collection[str]], Mapping[str, str]],
+) -> list[Link]:
+    """`ids_of` gives the entry of each id, hash or number that stands for exactly one."""
+    finder = _Finder(records, documents, member_folders)
+    texts = [_CODE_BLOCK.sub("", one.text) for one in records]
+    names = [[*ID.findall(text), *(one.written for one in cited_numbers(text))] for text in texts]
+    ids = ids_of({name for found in names for name in found})
+    links = []
+    for record, text, found in zip(records, texts, names, strict=True):
+        targets = [*finder.named_in(record, text), *(ids[name] for name in found if name in ids)]
+        kept = (
+            one for one in dict.fromkeys(targets) if one not in (record.id, topic_id(record.topic))
+        )
+        links += [Link(record.id, one, MENTION) for one in kept]
+    return links
+
+
+class _Finder:
+    """Resolves titles and file names. One that could mean several things means none."""
+
+    def __init__(
+        self, records: Sequence[RecordText], documents: Iterable[str], folders: Mapping[str, str]
+    ) -> None:
+        self._folders = folders
+        self._titles = TitleTable((one.id, one.title) for one in records)
+        self._refs = {one.ref: one.id for one in records}
+        self._paths = {one.id: one.path for one in records}
+        # What a file's name stands for: its only record, its topic, or nothing for a document.
+        self._files = dict.fromkeys(documents, "")
+        for one in records:
+            self._files[one.path] = topic_id(one.topic) if self._files.get(one.path) else one.id
+        self._by_name: dict[str, list[str]] = {}
+        for path in self._files:
+            self._by_name.setdefault(posixpath.basename(path), []).append(path)
+
+    def named_in(self, record: RecordText, text: str) -> Iterator[str]:
+        text = _LINK_OUT.sub(" ", text)
+        unquoted, at = [], 0
+        for match in _QUOTED.finditer(text):
+            found = self._quoted(record, match)
+            yield from found if len(found) == 1 else ()
+            if found or match["path"]:
+                unquoted.append(text[at : match.start()])
+                # The file after a title only says where that entry is.
+                at = match.end() if len(found) == 1 else match.end("title")
+        text = " ".join([*unquoted, text[at:]])
+        for found in self._titles.within(text):
+            yield from found if len(found) == 1 else ()
+        for match in _FILE.finditer(text) if _SUFFIX.search(text) else ():
+            if not match["theirs"] and (path := self._path(record, match["path"], match["owner"])):
+                entry = self._refs.get(path + unquote(match["anchor"] or "").lower())
+                yield from filter(None, [entry or self._files[path]])
+
+    def _quoted(self, record: RecordText, match: re.Match[str]) -> list[str]:
+        """One word, or only a title's beginning, counts after a word such as "see"."""
+        words, start = title_words(match["title"].strip("_")), match.start()
+        is_placed = bool(match["here"] or match["path"])
+        is_cited = is_placed or _LEADS_TO_TITLE.search(match.string, max(start - _LEAD, 0), start)
+        is_plain = match["title"][0] in _PLAIN_MARKS or len(words) < 2
+        if not is_cited:
+            return [] if is_plain else self._titles.equal_to(words)
+        path = self._path(record, match["path"]) if match["path"] else record.path
+        for found in (self._titles.equal_to(words), self._titles.beginning_with(words)):
+            if found := [one for one in found if self._paths[one] == path] if is_placed else found:
+                return found
+        return []
+
+    def _path(self, record: RecordText, written: str, owner: str | None = None) -> str:
+        """Empty unless it is one indexed file. `owner` is the project it is said to be in."""
+        written = unquote(written)
+        if (home := self._folders.get(owner or record.member)) is None:
+            return ""
+        bases = [home] if owner else [home, posixpath.dirname(record.path)]
+        for near in (bases, [] if owner else ["."]):
+            tried = {posixpath.normpath(f"{base}/{written}") for base in near}
+            if found := [path for path in tried if path in self._files]:
+                return found[0] if len(found) == 1 else ""
+        found = [] if owner else self._by_name.get(written, [])
+        return found[0] if len(found) == 1 else ""
