@@ -34,9 +34,12 @@ class Context:
     def workspace(self) -> "Workspace":
         """It checks the working tree at its first use, and again on `refresh` or `held`."""
         if self._workspace is None:
-            from ..core.index.workspace import Workspace  # `ktw gate` starts without it.
+            # `ktw gate` starts without it.
+            from ..core.features.stale.marks import MarkedWorkspace
 
-            self._workspace = Workspace(self.folder, watched=True, progress=self.index_progress)
+            self._workspace = MarkedWorkspace(
+                self.folder, watched=True, progress=self.index_progress
+            )
         return self._workspace
 
     @cached_property

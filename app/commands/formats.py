@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.features.search import hit_lines
 from ..core.index.excerpt import Highlights
-from ..core.model.entry import ACTIVE, Hit, Problem
+from ..core.model.entry import ACTIVE, Hit, Problem, StaleReason
 from ..core.system.text import counted, printable
 from .command import Pieces
 from .context import Context
@@ -23,10 +23,16 @@ def hit_json(hit: Hit) -> dict[str, object]:
         found |= {"commit": hit.commit, "author": hit.author, "date": hit.date}
     if hit.copies:
         found["copies"] = hit.copies
+    if hit.stale:
+        found["stale"] = [_reason_json(one) for one in hit.stale]
     if hit.successor:
         state, successor_id, _, label = hit.successor
         found["superseded_by"] = {"id": successor_id or None, "label": label, "state": state}
     return found
+
+
+def _reason_json(reason: StaleReason) -> dict[str, object]:
+    return {key: value or None for key, value in reason._asdict().items()} | {"text": reason.text}
 
 
 def hit_blocks(
@@ -48,6 +54,9 @@ def hit_blocks(
             (f" {hit.status}" * bool(hit.status), "good" if hit.status == ACTIVE else "warn"),
             (f" · {hit_lines.origin(hit, context.local_path(hit.path))}", "muted"),
         ]
+        for reason in hit.stale:
+            for text in textwrap.wrap(f"stale: {reason.text}", width, subsequent_indent="  "):
+                yield [(_INDENT, ""), (printable(text), "warn")]
         for text in textwrap.wrap(printable(hit_lines.remarks(hit) + hit.gist), width):
             yield [(_INDENT, ""), *_highlighted(text, highlights, "")]
         for link in links:

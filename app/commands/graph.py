@@ -92,7 +92,7 @@ By default it goes both ways. For a topic, --down gives its backlinks."""
         path = self.context.local_path(hit.path)
         if hit.kind == TOPIC:
             return printable(f"{hit.topic} · topic, {hit.gist} · {hit_lines.title(hit)} · {path}")
-        return hit_lines.head(hit, path)
+        return hit_lines.marked_head(hit, path)
 
     def _json(self, found: _Found) -> dict[str, object]:
         if isinstance(found, GraphOverview):

@@ -48,6 +48,8 @@ COMMANDS = {
     "entry dead-end": Listed(".records.entry:RecordDeadEnd", "record what a handoff ruled out"),
     "entry merge": Listed(".records.merge:MergeEntries", "resolve merge conflicts in topic files"),
     "entry merge-file": Listed(".records.merge:MergeFile", "the merge driver that git runs"),
+    "entry fix": Listed(".records.entry:FixEntry", "update the renamed code that a record names"),
+    "stale": Listed(".records.stale:ListStale", "list the records that may no longer hold"),
     "lint": Listed(".records.lint:Lint", "check the structure of a Keep the Why project"),
 
     "gate": Listed(".gate.gate:Gate", "check whether work may move to its next phase", "gate"),

@@ -92,6 +92,7 @@ def _event_line(event: TimelineEvent) -> Pieces:
     if by := event.by:
         line += [(" → " + ("in " if event.kind == REVERTED else "by "), "muted")]
         line += [(f"{by.short_id} " * bool(by.id), "id"), (by.title, "")]
+    line += [(f" ({event.stale})", "warn")] * bool(event.stale)
     remarks = [DELETED * (event.status == DELETED), event.topic * (event.source == RECORD)]
     return line + [(f" · {one}", "muted") for one in (*remarks, origin.author) if one]
 
@@ -122,7 +123,7 @@ def _event_json(event: TimelineEvent) -> dict[str, object]:
         "author": origin.author or None,
         "commit": origin.commit or None,
         "uncommitted": origin.is_uncommitted,
-    }
+    } | ({"stale": True} if event.stale else {})
 
 
 def _total_json(total: AuthorTotal) -> dict[str, object]:

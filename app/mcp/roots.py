@@ -14,6 +14,7 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
 from ..core.agents.table import all_agents
+from ..core.features.stale.marks import MarkedWorkspace
 from ..core.index.workspace import Workspace
 from ..core.project.project import is_project
 from ..core.project.roots import choose
@@ -32,7 +33,7 @@ class Projects:
     def __init__(self, named: str | None, log: Callable[[str], None] = lambda _: None) -> None:
         self._launched_in = os.getcwd()
         self._start, self._is_named = os.path.realpath(named or "."), named is not None
-        self._open = lru_cache(maxsize=_OPEN_PROJECTS)(Workspace)
+        self._open = lru_cache(maxsize=_OPEN_PROJECTS)(MarkedWorkspace)
         self._lock = threading.Lock()
         self._log, self._call = log, threading.local()
         notices.listen(self._notice)

@@ -4,6 +4,7 @@ from ...core.features.overview import completion
 from ...core.features.records import resolve
 from ...core.features.records.entry_ids import plan_ids
 from ...core.features.records.plan import RecordPlan
+from ...core.features.records.stale_edits import plan_fix
 from ...core.index.workspace import Workspace
 from ...core.model.entry import EVIDENCE, STATUSES
 from ...core.system.errors import BadInput, NotFound
@@ -30,6 +31,13 @@ class ConfirmEntry(_OneRecord):
 
     def plan(self, workspace: Workspace) -> RecordPlan:
         return resolve.plan_confirm(workspace, self.id, self.evidence)
+
+
+class FixEntry(_OneRecord):
+    """Writes the new names of renamed files and symbols into a stale record."""
+
+    def plan(self, workspace: Workspace) -> RecordPlan:
+        return plan_fix(workspace, self.id)
 
 
 class SetStatus(_OneRecord):

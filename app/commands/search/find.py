@@ -68,6 +68,7 @@ TEXT may be a whole question, an id, or - for standard input. It may contain:
   "exact phrase"   -unwanted   prefix*   needs:person (records that need review)
   type:  status:  evidence:  topic:  member:   (a,b means either; -status:x negates)
   path:src/net   author:NAME   since:2026-01-31|30d|REV   (the last two find commits)
+  has:revisit (records that say when to revisit them)
 Types include record, note, comment and commit."""
     TOOL = Tool(
         "Search records, docs, comments and commits for reasons. A question or words; also "

@@ -39,6 +39,8 @@ class IndexDatabase:
         """As of the last update."""
         self.listing: FileListing | None = None
         """The working tree, as of the last update."""
+        self.unmarked = ""
+        """As of the last update: the state of the project, if its stale marks are of another."""
         self.cache = Cache(folder)
         self._progress = progress or (lambda done, total: None)
         self._state = threading.Condition()
@@ -92,6 +94,19 @@ class IndexDatabase:
             self._state.wait_for(lambda: not self.is_updating or self._has_records)
             return self.cache.use(work)
 
+    def write(self, write: Callable[[sqlite3.Connection], None]) -> None:
+        """Runs `write` in one transaction, on an index that is up to date."""
+
+        def work(db: sqlite3.Connection, is_new: bool) -> None:
+            if is_new and self._project:
+                self._update(db, self._project)
+            with schema.transaction(db, write=True):
+                write(db)
+
+        with self._state:
+            self._state.wait_for(lambda: not self.is_updating)
+            self.cache.use(work)
+
     def _update(self, db: sqlite3.Connection, project: Project) -> Synced:
         folder = "" if self.cache.memory_reason else self.cache.folder
         listing, meta = FileListing(project, folder), schema.get_meta(db)
@@ -108,6 +123,9 @@ class IndexDatabase:
             finally:
                 self.is_updating = False
                 self._state.notify_all()
+            meta = schema.get_meta(db)
+        state = listing.fingerprint + meta["key"]
+        self.unmarked = state * (meta.get("stale_for") != state)
         if listing.is_slow:
             staging_copy.make(listing.top, folder)
         self.problems = sorted({*synced.problems, *hits.problems(db)})

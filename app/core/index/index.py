@@ -8,7 +8,7 @@ from ..model.entry import Detail, Parsed, Problem
 from ..project.listing import FileListing
 from ..system.errors import NotFound
 from .database import IndexDatabase
-from .lookup import catalog, code_links, handoff_tables, hits, identity
+from .lookup import catalog, code_links, handoff_tables, hits, identity, staleness
 from .query import Query
 from .search import filters
 from .search.signals import ranking_signals
@@ -27,7 +27,7 @@ class IndexStatus(NamedTuple):
     """What the index holds, and what the last check of the working tree did."""
 
     key: str
-    """Changes whenever any entry does."""
+    """Changes whenever any entry does, or its stale mark."""
     kinds: dict[str, int]
     files: int
     waiting: int
@@ -90,6 +90,9 @@ class Index:
     commits_at = _lookup(code_links.commits_at)
     comments_in = _lookup(code_links.comments_in)
     notes_with = _lookup(code_links.notes_with)
+    live_records = _lookup(staleness.live_records)
+    stale_hits = _lookup(staleness.stale_hits)
+    stale_gaps = _lookup(staleness.gaps)
     passages = _lookup(passages)
 
     def get(self, name: str, from_root: str = "") -> Detail:
@@ -103,6 +106,10 @@ class Index:
                 remark = f"not everything was read ({unread.path}: {unread.message})"
                 raise NotFound(f"{error}; {remark}") from None
             raise
+
+    def mark_stale(self, found: staleness.Staleness, state: str | None = None) -> None:
+        """Replaces every mark. `state` is the one that was checked, if it is a new one."""
+        self._database.write(lambda db: staleness.store(db, found, state))
 
     def handoffs(self, read: Callable[[handoff_tables.HandoffTables], _T]) -> _T:
         return self._database.read(lambda db: read(handoff_tables.HandoffTables(db)))
@@ -139,7 +146,8 @@ class Index:
 
     @property
     def key(self) -> str:
-        return self._database.read(schema.get_meta)["key"]
+        meta = self._database.read(schema.get_meta)
+        return meta["key"] + meta.get("stale_key", "")
 
     @property
     def kinds(self) -> dict[str, int]:

@@ -10,14 +10,15 @@ from ..system.tokens import STOP_WORDS, words
 FILTER_FIELDS = ("type", "status", "evidence", "topic", "member", "path", "author", "since")
 AFTER = "after"
 """What `since` becomes for a revision. Its value is a JSON list of commits."""
-NEEDS = "needs"
-REVIEW_QUERY = "needs:person"
+NEEDS, HAS = "needs", "has"
+REVIEW_QUERY, REVISIT_QUERY = "needs:person", "has:revisit"
 MAX_QUERY_CHARACTERS = 2_000
 
 _MAX_SENTENCE_WORDS = 80
 
 _PART = re.compile(
-    rf"(?P<minus>-(?!-))?(?:(?P<field>{'|'.join(FILTER_FIELDS)}|{NEEDS}(?=:person\b)):(?!:))?"
+    rf"(?P<minus>-(?!-))?(?:(?P<field>{'|'.join(FILTER_FIELDS)}"
+    rf"|{NEEDS}(?=:person\b)|{HAS}(?=:revisit\b)):(?!:))?"
     r'(?:"(?P<quoted>[^"]*)"|(?P<bare>[a-z-]+:"[^"]*"|\S+)|(?(field)|(?!)))',
     re.I,
 )
@@ -88,7 +89,8 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
             continue
         if ":" in bare and (re.match(_LIKE_A_FILTER, bare) or re.match(FOREIGN_FILTER, bare)):
             # While typing, `needs:per` may still become a valid filter.
-            unknown += [part[0]] * (not (unfinished and REVIEW_QUERY.startswith(bare)))
+            may_become = REVIEW_QUERY.startswith(bare) or REVISIT_QUERY.startswith(bare)
+            unknown += [part[0]] * (not (unfinished and may_become))
             continue
         found = tuple(words(bare or part["quoted"]))
         if len(bare) == 1 and bare.isascii():

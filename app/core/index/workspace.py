@@ -182,6 +182,9 @@ class Workspace:
             return self._database
         return self._checked()[0]
 
+    def _mark(self, index: "Index", state: str) -> None:
+        """Called when the stale marks are out of date. The features above know how to make them."""
+
     def _open(self) -> tuple[Project, IndexDatabase]:
         with self._lock:
             project = load_project(self._start, self._cache_folder)
@@ -203,6 +206,11 @@ class Workspace:
             project, database = self._open()
             synced = database.update(project, rebuild=rebuild)
             self._is_checked = True
+            if database.unmarked:
+                from .index import Index
+
+                self._opened.set()
+                self._mark(Index(database), database.unmarked)
             return database, synced
         except BaseException:
             self._is_checked = False

@@ -19,6 +19,8 @@ EVIDENCE = ("confirmed", *UNCONFIRMED)
 
 REVERTED = "reverted"
 """Only of a commit."""
+CONTRADICTED = "contradicted"
+"""A value of Verification."""
 
 NOTE, HANDOFF, COMMENT, COMMIT = "note", "handoff", "comment", "commit"
 RECORD = "record"
@@ -131,6 +133,28 @@ class Successor(NamedTuple):
     """Its title, or the link as written where it is not resolved."""
 
 
+class StaleReason(NamedTuple):
+    """One sign that a record may no longer hold."""
+
+    kind: str
+    """file, folder, symbol, reverted or contradicted."""
+    name: str
+    """As the record writes it: a path, a symbol, a hash, or what contradicts the record."""
+    commit: str = ""
+    """The one that did it. Empty if the change is not committed, or there is no history."""
+    renamed_to: str = ""
+
+    @property
+    def text(self) -> str:
+        commit = self.commit[:8]
+        if self.kind == CONTRADICTED:
+            return f"its Verification says contradicted{f', since {commit}' * bool(commit)}"
+        if self.kind == REVERTED:
+            return f"its source commit {self.name[:8]} was reverted in {commit}"
+        change = f"renamed to {self.renamed_to}" if self.renamed_to else "removed"
+        return f"{self.name} was {change} in {commit or 'an uncommitted change'}"
+
+
 class Hit(NamedTuple):
     """The summary of an indexed entry, as search results and lists show it."""
 
@@ -154,11 +178,18 @@ class Hit(NamedTuple):
     """With `author`, only of a commit."""
     copies: int = 0
     """How many hits with the same text it stands for, beside itself."""
+    stale: tuple[StaleReason, ...] = ()
 
     @property
     def commit(self) -> str:
         """The full hash, or empty."""
         return self.id if self.kind == COMMIT else ""
+
+    @property
+    def stale_label(self) -> str:
+        """The one word for a record that has reasons to be stale, or empty."""
+        kinds = {one.kind for one in self.stale}
+        return CONTRADICTED if CONTRADICTED in kinds else "stale" * bool(kinds)
 
     @property
     def successor_relation(self) -> str:

@@ -88,6 +88,8 @@ def status_mark(hit: Hit) -> Span:
     """The symbol for a record's status, or for the source of any other entry."""
     if hit.commit and hit.status == REVERTED:
         return glyphs.REVERTED
+    if hit.stale and hit.status in ("", ACTIVE):
+        return glyphs.STALE
     return STATUS_MARKS.get(hit.status * (hit.kind == RECORD)) or KIND_MARKS[hit.kind]
 
 
@@ -101,13 +103,15 @@ def status_label(hit: Hit) -> Span:
         return Span(HANDOFF, "accent")
     if hit.status and hit.status != ACTIVE:
         return span(shorten(hit.status, 24), status_mark(hit).style)
+    if hit.stale:
+        return Span(hit.stale_label, glyphs.STALE.style)
     if hit.evidence == UNKNOWN:
         return Span("unknown evidence", "warn")
     return span(hit.types[-1] if hit.types else "", "muted")
 
 
 def entry_link(hit: Hit) -> list[Span]:
-    remark = [SPACE, status_label(hit)] if hit.status not in ("", ACTIVE) else []
+    remark = [SPACE, status_label(hit)] if hit.stale or hit.status not in ("", ACTIVE) else []
     return [status_mark(hit), SPACE, span(hit.title, "link", target("entry", hit.id)), *remark]
 
 

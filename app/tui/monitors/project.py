@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.app import App
 
 from ...core.features.handoffs.counts import HandoffCounts, count_handoffs
+from ...core.features.stale.marks import MarkedWorkspace
 from ...core.index.index import IndexStatus
-from ...core.index.workspace import Workspace
 from ...core.model.entry import Problem
 from ...core.system.errors import KtwError
 from ...core.system.git import GitError
@@ -72,7 +72,7 @@ class ProjectMonitor:
         self, app: App[None], folder: str, changed: Callable[[ProjectState], None]
     ) -> None:
         """`changed` is called on the UI thread, with the state before the change."""
-        self.workspace = Workspace(
+        self.workspace = MarkedWorkspace(
             folder, watched=True, background=True, progress=self._report_progress
         )
         self.state = ProjectState()

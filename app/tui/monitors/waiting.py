@@ -33,7 +33,7 @@ class Queue(NamedTuple):
 
 _TOPICS = "A change of agent or model needs your answer, or has failed."
 _HANDOFFS = "Nobody has reviewed these handoffs yet."
-_RECORDS = "These records are open, need review, await confirmation or have unknown evidence."
+_RECORDS = "These records are stale or open, await review or have unknown evidence."
 
 
 def queues(state: ProjectState, profiles: ProfileSnapshot) -> list[Queue]:

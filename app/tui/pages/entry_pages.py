@@ -9,7 +9,7 @@ from ...core.features.graph.chains import DecisionChain
 from ...core.features.graph.graph import BOTH, LinkStep
 from ...core.features.graph.neighbourhood import Neighbourhood
 from ...core.index.excerpt import Highlights
-from ...core.model.entry import HANDOFF, NOTE, UNKNOWN, Detail, Hit, Problem
+from ...core.model.entry import HANDOFF, NOTE, UNKNOWN, Detail, Hit, Problem, StaleReason
 from ...core.sources.docs.formats import as_markdown
 from ...core.system.text import counted
 from ...widgets import glyphs
@@ -53,6 +53,8 @@ def entry_page(
         *(span(hit.path, "muted"), place),
     )
     alerts = [(Span(glyphs.warning(f"Line {p.line}"), "warn"), [span(p.message)]) for p in problems]
+    stale = Span(f"{glyphs.STALE.text} Stale", glyphs.STALE.style)
+    alerts[:0] = [(stale, _stale_reason(one)) for one in hit.stale]
     links = [
         (Span(step.label.capitalize(), "muted"), _far_end(step, around))
         for side in BOTH
@@ -116,10 +118,16 @@ def _badges(hit: Hit) -> list[Span]:
     mark = status_mark(hit)
     badges = [
         span(hit.status, mark.style),
+        span(hit.stale_label, glyphs.STALE.style),
         span(", ".join(hit.types)),
         span(hit.evidence and f"{hit.evidence} evidence", "warn" * (hit.evidence == UNKNOWN)),
     ]
     return [mark, SPACE, *dotted(*badges)]
+
+
+def _stale_reason(reason: StaleReason) -> list[Span]:
+    before, commit, after = reason.text.rpartition(reason.commit[:8] or "\n")
+    return [span(before), span(commit, "link", target("entry", reason.commit)), span(after)]
 
 
 def _far_end(step: LinkStep, around: Neighbourhood) -> list[Span]:

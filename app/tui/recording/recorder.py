@@ -15,6 +15,7 @@ from ...core.features.records.init import plan_init
 from ...core.features.records.merging.mending import plan_merge
 from ...core.features.records.new_entry import Draft, plan_new
 from ...core.features.records.plan import RecordPlan, finish_interrupted
+from ...core.features.records.stale_edits import plan_fix
 from ...core.features.records.topic_files import known_topics, suggested_topic
 from ...core.model.entry import IN_CONFLICT, STATUSES, SUPERSEDED, Detail
 from ...core.system.errors import BadInput, NotFound
@@ -87,6 +88,12 @@ class Recorder:
 
         self._open(partial(self._workspace.entry, entry_id), offer)
 
+    def confirm(self, entry_id: str) -> None:
+        self._propose(partial(resolve.plan_confirm, self._workspace, entry_id))
+
+    def fix(self, entry_id: str, back: Callable[[], None] = lambda: None) -> None:
+        self._propose(partial(plan_fix, self._workspace, entry_id), back=back)
+
     def from_dead_end(self, handoff_id: str) -> None:
         def offer(found: list[DeadEndDraft]) -> None:
             def chosen(key: str | None) -> None:
@@ -117,6 +124,8 @@ class Recorder:
             self._app.push_screen(finder, lambda by: supersede(by) if by else back())
         elif key == SUPERSEDED and not is_adr(detail):
             self._app.push_screen(forms.reason_form(hit.title, retire))
+        elif key == rows.FIX:
+            self.fix(hit.id, back)
         elif key in STATUSES:
             self._propose(set_status, back=back)
         else:

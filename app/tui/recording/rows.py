@@ -21,7 +21,7 @@ from ...widgets.row_list import Row
 from ...widgets.styled_text import Line, Span
 from ..common.spans import SPACE, STATUS_MARKS, heading, span
 
-SUPERSEDE = "supersede"
+SUPERSEDE, FIX = "supersede", "fix"
 
 _MEANINGS = {
     ACTIVE: "it applies today",
@@ -33,11 +33,15 @@ _MEANINGS = {
 
 
 def resolution_rows(detail: Detail) -> list[Row]:
-    """A row's key is a status, the evidence to confirm with, or SUPERSEDE."""
+    """A row's key is a status, the evidence to confirm with, FIX or SUPERSEDE."""
     hit, statuses, rows = detail.hit, statuses_for(detail), []
     tick, arrow = glyphs.PASSED, Span("→", "accent")
     is_unproven = not is_adr(detail) and hit.evidence in ("", *UNCONFIRMED)
-    if hit.status in ("", *IN_QUESTION) or is_unproven:
+    if any(one.renamed_to for one in hit.stale):
+        rows.append(_row(arrow, "Update the names", "write the new names into it", FIX))
+    if hit.stale:
+        rows.append(_row(tick, "Confirm", "it still holds after this change", CONFIRMED))
+    elif hit.status in ("", *IN_QUESTION) or is_unproven:
         rows.append(_row(tick, "Confirm", "I know that this is right", CONFIRMED))
     if hit.evidence == UNKNOWN:
         rows.append(_row(tick, "Confirm as inferred", "right, but the reason is a guess", INFERRED))

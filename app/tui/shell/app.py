@@ -233,6 +233,14 @@ class Workbench(WorkbenchLayout):
         if entry := self._selected_entry():
             self.recorder.promote(entry)
 
+    def action_confirm_record(self) -> None:
+        if entry := self._selected_entry():
+            self.recorder.confirm(entry)
+
+    def action_fix_record(self) -> None:
+        if entry := self._selected_entry():
+            self.recorder.fix(entry)
+
     async def action_resolve(self) -> None:
         if not (entry := self._selected_entry()):
             return

@@ -29,6 +29,7 @@ _QUERIES = (
     ("path:src", "Only in this folder or file; also author:name and since:2026-01-31"),
     ("type:a,b", "Either value; -status:superseded leaves a value out"),
     ("needs:person", "Records that need review"),
+    ("has:revisit", "Records that say when to revisit them"),
     ("1955d467", "An id, or its first eight characters"),
     ("src/a.py:40", "The entries that explain this file or line"),
     ("why:name", "The same for a symbol; why:--diff main for your changes"),

@@ -126,6 +126,8 @@ def flagged(graph: Graph, chain: list[str], hits: Mapping[str, Hit]) -> Decision
             reasons.append(hit.status)
         elif hit.status == SUPERSEDED and onward == SEE:
             reasons.append("superseded but still cited")
+        if hit.stale:
+            reasons.append(hit.stale_label)
         if so_far.intersection(graph.neighbours(entry, DOWN)):
             reasons.append("cycle")
         if reasons:

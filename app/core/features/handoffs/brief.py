@@ -13,6 +13,7 @@ from ...system.errors import BadInput, NotFound
 from ...system.masking import Masker
 from ...system.text import counted, printable, shorten
 from ...system.token_count import count_tokens
+from ..search.hit_lines import stale_remark
 from .chains import HandoffSummary
 from .dead_ends import RuledOut
 from .store import HandoffStore
@@ -201,7 +202,10 @@ def _render(content: _Content, sizes: _Sizes) -> tuple[str, list[str]]:
             omitted.append("parts of the reasons (`ktw handoff check APPROACH`)")
     if sizes.entries:
         lines += ["", "## Active records (`ktw show ID`)"]
-        lines += [f"- {hit.short_id} {hit.title}: {hit.gist}" for hit in entries[: sizes.entries]]
+        lines += [
+            f"- {hit.short_id} {hit.title}: {stale_remark(hit)}{hit.gist}"
+            for hit in entries[: sizes.entries]
+        ]
     if left := len(entries) - sizes.entries:
         omitted.append(counted(left, "record"))
     if omitted:

@@ -41,12 +41,12 @@ def opening_brief(topic: StoredTopic, root: str, *, only: str = "") -> tuple[str
 
 
 def _handoff_brief(topic: str, root: str) -> str:
-    from ...index.workspace import Workspace
     from ..handoffs.brief import UnreadableHandoffs, make_brief
     from ..handoffs.store import HandoffStore
+    from ..stale.marks import MarkedWorkspace
 
     with (
-        contextlib.closing(Workspace(root)) as workspace,
+        contextlib.closing(MarkedWorkspace(root)) as workspace,
         contextlib.suppress(NotFound, UnreadableHandoffs),
     ):
         store = HandoffStore(workspace)

@@ -8,7 +8,7 @@ from ...model.entry import ACTIVE, IN_QUESTION, STATUSES, SUPERSEDED, SUPERSEDED
 from ...system.errors import BadInput
 from ...system.masking import Masker
 from ...system.text import shorten
-from . import adr_edits, entry_text, linking, prose
+from . import adr_edits, entry_text, linking, prose, stale_edits
 from .editor import OpenRecord, RecordEditor
 from .linking import SUCCESSOR
 from .plan import RecordPlan
@@ -30,6 +30,7 @@ def plan_confirm(workspace: Workspace, name: str, evidence: str = CONFIRMED) -> 
         editor.set(entry, {"Status": status, "Evidence": evidence})
     elif status != entry.hit.status:
         _set_adr_status(editor, entry, status)
+    stale_edits.still_holds(editor, entry)
     summary = f"confirm “{entry.hit.title}”{_take_effect(editor, entry, status)}"
     return _planned(editor, entry, summary)
 

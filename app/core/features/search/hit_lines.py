@@ -8,6 +8,7 @@ from ...system.text import counted, printable, shorten
 
 _MAX_TITLE = 300
 _MAX_FILES = 100
+_MAX_REASONS = 2
 
 
 def place(hit: Hit, path: str) -> str:
@@ -30,8 +31,21 @@ def head(hit: Hit, path: str) -> str:
     return printable(f"{hit.short_id} · {kind} · {title(hit)} · {origin(hit, path)}")
 
 
-def line(hit: Hit, path: str) -> str:
-    return printable(f"{head(hit, path)} · {remarks(hit)}{hit.gist}")
+def line(hit: Hit, path: str, *, every_reason: bool = False) -> str:
+    stale = stale_remark(hit, every_reason=every_reason)
+    return printable(f"{head(hit, path)} · {stale}{remarks(hit)}{hit.gist}")
+
+
+def marked_head(hit: Hit, path: str) -> str:
+    return f"{head(hit, path)} {stale_remark(hit)}".rstrip()
+
+
+def stale_remark(hit: Hit, *, every_reason: bool = False) -> str:
+    if not hit.stale:
+        return ""
+    texts = [one.text for one in hit.stale[: None if every_reason else _MAX_REASONS]]
+    more = len(hit.stale) - len(texts)
+    return printable(f"(stale: {'; '.join(texts)}{f'; and {more:,} more' * bool(more)}) ")
 
 
 def id_in(printed: str) -> str:
@@ -43,7 +57,8 @@ def whole(detail: Detail, path: str) -> str:
     hit = detail.hit
     if not hit.commit:
         symbol = f" · {title(hit)}" * (hit.kind == COMMENT)
-        return f"{printable(hit.short_id)}{symbol} · {place(hit, path)}\n{detail.text}"
+        stale = f" {stale_remark(hit, every_reason=True)}".rstrip()
+        return f"{printable(hit.short_id)}{symbol} · {place(hit, path)}{stale}\n{detail.text}"
     heading = f"{hit.commit} · {origin(hit, path)} {_successor_remark(hit)}".rstrip()
     changed = [f"  {printable(one)}" for one in detail.files[:_MAX_FILES]]
     if (more := len(detail.files) - len(changed)) > 0:

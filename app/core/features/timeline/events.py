@@ -72,6 +72,8 @@ class TimelineEvent(NamedTuple):
     """The record's status right after the event, or `deleted`."""
     by: EventSubject | None = None
     """The successor, or the revert."""
+    stale: str = ""
+    """If the record is stale today: stale, or contradicted."""
 
 
 class Timeline(NamedTuple):

@@ -29,7 +29,8 @@ def timeline(workspace: Workspace) -> Timeline:
         )
     )
     events, hints = record_events(project, workspace.cache_folder, indexed, records, links)
-    events.reverse()
+    stale = {hit.id: hit.stale_label for hit in index.stale_hits()}
+    events = [one._replace(stale=stale.get(one.subject.id, "")) for one in reversed(events)]
     events += _commit_events(commits, links, {one.origin.commit for one in events})
     order = _commit_order(project.root)
     events.sort(key=lambda one: (-one.origin.time, order.get(one.origin.commit, 0)))

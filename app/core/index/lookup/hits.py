@@ -12,6 +12,7 @@ from ...model.entry import (
     SUPERSEDED_BY,
     Hit,
     Problem,
+    StaleReason,
     Successor,
     prose_of,
     searched_fields,
@@ -52,7 +53,13 @@ def _hit(db: sqlite3.Connection, row: Any, marks: Highlights) -> Hit:
         excerpt = _matching_field(db, row[0], marks) or excerpt
     successor = _successor(db, row[1]) if row[12] else None
     types = tuple(row[4].splitlines())
-    return Hit._make((*row[1:4], types, *row[5:12], excerpt, 0.0, successor, *row[13:], 0))
+    stale = _stale_reasons(db, row[1]) if row[13] == RECORD else ()
+    return Hit._make((*row[1:4], types, *row[5:12], excerpt, 0.0, successor, *row[13:], 0, stale))
+
+
+def _stale_reasons(db: sqlite3.Connection, entry_id: str) -> tuple[StaleReason, ...]:
+    row = db.execute("SELECT reasons FROM stale WHERE id = ?", (entry_id,)).fetchone()
+    return tuple(StaleReason(*one) for one in json.loads(row[0])) if row else ()
 
 
 def _matching_field(db: sqlite3.Connection, row: int, marks: Highlights) -> str:

@@ -2,9 +2,19 @@
 
 from collections.abc import Sequence
 
-from ...model.entry import COMMIT, HANDOFF, IN_QUESTION, NOTE, RECORD, REVERTED, UNKNOWN
+from ...model.entry import (
+    COMMIT,
+    HANDOFF,
+    IN_QUESTION,
+    NOTE,
+    RECORD,
+    REVERTED,
+    REVISIT_WHEN,
+    SUPERSEDED,
+    UNKNOWN,
+)
 from ...system.errors import BadInput
-from ..query import AFTER, LISTED, NEEDS, Filter
+from ..query import AFTER, HAS, LISTED, NEEDS, Filter
 
 Condition = tuple[str, list[object]]
 
@@ -16,8 +26,14 @@ LISTED_KINDS = (
 """Records and handoffs; notes too if there is no record, or if config chooses them."""
 NEEDS_REVIEW: Condition = (
     f"(kind IN ('{RECORD}', '{HANDOFF}')"
-    f" AND (status IN ({', '.join('?' * len(IN_QUESTION))}) OR evidence = ?))",
+    f" AND (status IN ({', '.join('?' * len(IN_QUESTION))}) OR evidence = ?"
+    " OR id IN (SELECT id FROM stale)))",
     [*IN_QUESTION, UNKNOWN],
+)
+_HAS_REVISIT_TRIGGER: Condition = (
+    f"(kind = '{RECORD}' AND status != ?"
+    " AND (SELECT instr(facts, ?) FROM texts WHERE texts.entry = entries.entry))",
+    [SUPERSEDED, f'["{REVISIT_WHEN}", '],
 )
 
 # SQLite takes 50,000 bytes for a pattern, and 32,766 parameters.
@@ -62,6 +78,8 @@ def kinds_to_list(filters: Sequence[Filter]) -> str:
 def condition(one: Filter) -> Condition:
     if one.field == NEEDS:
         return NEEDS_REVIEW
+    if one.field == HAS:
+        return _HAS_REVISIT_TRIGGER
     if one.field == LISTED.field:
         return LISTED_KINDS, []
     if one.field == "kind":  # Only the core's own searches have it. No typed `type:` widens it.

@@ -10,7 +10,7 @@ from ...system.tokens import STOP_WORDS, stems, words
 from ..excerpt import Highlights
 from ..lookup.hits import among, count_where, hits_by_row, hits_where, text_and_prose
 from ..lookup.identity import SHORT_ID_LENGTH, entries_named
-from ..query import FILTER_FIELDS, FOREIGN_FILTER, MAX_QUERY_CHARACTERS, Query, as_words
+from ..query import FILTER_FIELDS, FOREIGN_FILTER, HAS, MAX_QUERY_CHARACTERS, NEEDS, Query, as_words
 from . import filters
 from .duplicates import merge_duplicates
 from .matching import begins_a_word, matching, occurs, quoted
@@ -67,6 +67,12 @@ def find(
         query = as_words(query, written)
     results = _search(db, ranker, query, limit, semantic)
     hints = [_unknown_filter(part) for part in query.unknown[:_MAX_NAMED]]
+    if query.filters and (asked := {one.field for one in query.filters} & {NEEDS, HAS}):
+        from ..lookup import staleness
+
+        hints += staleness.gaps(db) if NEEDS in asked else []
+        if HAS in asked:
+            results = results._replace(hits=staleness.with_triggers(db, results.hits))
     if semantic and semantic.warning:
         results = results._replace(lacks_vectors="some")
         hints.append(semantic.warning)

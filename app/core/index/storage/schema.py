@@ -13,7 +13,7 @@ from ...sources.table import SOURCES
 from ...system.tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a source reads.
-_FORMAT = 13
+_FORMAT = 14
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
 _VERSION = f"{_FORMAT} {__version__} {Stemmer.version()} {SOURCES}"
 
@@ -73,6 +73,7 @@ CREATE TABLE reviews (
 );
 CREATE TABLE dead_ends (unit INTEGER NOT NULL, key, terms, approach, reason);
 CREATE INDEX dead_ends_by_unit ON dead_ends (unit);
+CREATE TABLE stale (id TEXT PRIMARY KEY, reasons TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE words (word TEXT PRIMARY KEY, term TEXT NOT NULL) WITHOUT ROWID;
 CREATE VIRTUAL TABLE postings USING fts5 (
     title, topic, prose, opening, content = '', tokenize = "ascii tokenchars '+#'"

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...agents.table import ID_BY_NAME
+from ...features.stale.marks import MarkedWorkspace
 from ...index.workspace import Workspace
 from ...project.project import locate
 from ...system.errors import KtwError
@@ -17,6 +18,7 @@ from .findings import Diagnosis
 _PROJECT_CHECKS: dict[str, Callable[[Workspace], Diagnosis]] = {
     "sources": records.sources,
     "lint": records.lint,
+    "stale records": records.stale,
     "cache": records.cache,
     "team config": records.team_config,
     "gate": stores.gate,
@@ -62,7 +64,7 @@ def run_checks(folder: str, read_keys: Callable[[], object]) -> DoctorReport:
     findings["[keys]"] = _run_check(partial(user.table, "keys", read_keys))
     findings["model"] = _run_check(user.model)
     findings["repository"] = _run_check(partial(records.repository, root))
-    with contextlib.closing(Workspace(folder, watched=True)) as workspace:
+    with contextlib.closing(MarkedWorkspace(folder, watched=True)) as workspace:
         findings["project"] = _run_check(partial(records.project, workspace))
         if findings["project"].state == "broken":
             unread = Diagnosis("skipped", "the project cannot be read")

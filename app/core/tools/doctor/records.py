@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ...features.handoffs.store import HandoffStore
 from ...features.profiles.settings import team_tables
 from ...features.records.lint import relative_to, why_not_linted
+from ...features.stale.check import stale_records
 from ...index.workspace import Workspace
 from ...model.entry import Problem
 from ...project import linter, submodules
@@ -100,6 +101,15 @@ def lint(workspace: Workspace) -> Diagnosis:
     return Diagnosis(
         "broken" if errors else "warning", found, "run `ktw lint` to see them all", problems
     )
+
+
+def stale(workspace: Workspace) -> Diagnosis:
+    hits, gaps = stale_records(workspace)
+    if not hits:
+        return Diagnosis("skipped", "; ".join(gaps)) if gaps else Diagnosis("ok", "none")
+    problems = [Problem(hit.path, hit.line, one.text) for hit in hits for one in hit.stale]
+    found = f"{counted(len(hits), 'record')} may no longer hold"
+    return Diagnosis("warning", found, "run `ktw stale` to see what to do", problems)
 
 
 def cache(workspace: Workspace) -> Diagnosis:

@@ -122,8 +122,13 @@ class SearchPane(FilteringPane):
             hidden.add("timeline")
         if len(self.reader.matches) < 2:
             hidden.add("next-match")
-        first = ("resolve",) if has_part(self.listing.query, REVIEW_QUERY) else ()
-        return [name for name in (*first, *SPEC.footer.split()) if name not in hidden]
+        stale = hit.stale if hit else ()
+        first = ["new-names"] * any(one.renamed_to for one in stale)
+        if stale or has_part(self.listing.query, REVIEW_QUERY):
+            first += ["still-holds"] * bool(hit and hit.kind == RECORD) + ["resolve"]
+        return [
+            name for name in dict.fromkeys([*first, *SPEC.footer.split()]) if name not in hidden
+        ]
 
     def invite_typing(self) -> None:
         self.box.start_typing()

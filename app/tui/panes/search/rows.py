@@ -33,6 +33,7 @@ REFINED, REASONS = "refined", "reasons"
 _TOPIC_WIDTH, _FOLDER_WIDTH = 18, 28
 _MAX_VALUES = 30
 _LEAD_IN = 14
+_MAX_REASONS = 3
 
 
 class SearchListing(NamedTuple):
@@ -91,6 +92,10 @@ def hit_row(hit: Hit, marks: Highlights) -> Row:
     else:
         lines.append(Line([indent, *_origin(hit)], dotted(*remarks)))
         lines += [Line([indent, *gist])] * bool(hit.gist)
+    for reason in hit.stale[:_MAX_REASONS]:
+        lines.append(
+            Line([Span("  ↳ ", glyphs.STALE.style), span(reason.text, glyphs.STALE.style)])
+        )
     if hit.successor:
         relation = Span(f"  ↳ {hit.successor_relation} ", "bad" if hit.commit else "warn")
         lines.append(Line([relation, span(hit.successor.label)]))

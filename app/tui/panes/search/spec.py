@@ -17,6 +17,10 @@ _ACTIONS = (
     Action("diff", "d", "changes", "", "List the entries that your uncommitted changes touch"),
     Action("timeline", "T", "app.switch('timeline')", "timeline", "Show the timeline of decisions"),
     PROMOTE,
+    row_action("still-holds", "Y", "app.confirm_record", "confirm", "Confirm that a record holds"),
+    row_action(
+        "new-names", "~", "app.fix_record", "update names", "Put the new names into a stale record"
+    ),
     Action("file", "v", "app.view_file", "view file", "View a file with the reason for each line"),
     Action("init", "i", "app.init", "", "Set up this repository for writing records"),
 )

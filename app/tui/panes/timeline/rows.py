@@ -80,7 +80,8 @@ def _event_row(event: TimelineEvent, key: str) -> Row:
         span(event.subject.title, "strong" * is_record),
     ]
     author = span(shorten(event.origin.author, _AUTHOR_WIDTH), "muted")
-    lines = [Line(left, [author])]
+    stale = Span(f"{event.stale} " * bool(event.stale), glyphs.STALE.style)
+    lines = [Line(left, [stale, author])]
     if event.by and is_record:
         lines.append(Line([Span("        → ", "muted"), span(event.by.title)]))
     return Row(lines, key)

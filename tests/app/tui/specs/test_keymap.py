@@ -24,6 +24,7 @@ ruled-out contract expected label metric export transcript
 """
 # Actions with two names, since configs use both, and one meaning.
 SAME_MEANING = {"pan-left": "previous", "pan-right": "next", "confirm": "approve"}
+SAME_MEANING["still-holds"] = "approve"
 
 
 def test_actions_that_share_a_name_share_their_keys():

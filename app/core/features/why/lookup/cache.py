@@ -103,6 +103,15 @@ class CodeCache:
             self._memos[key] = json.dumps(work())
         return json.loads(self._memos[key])
 
+    def memos(self, keys: Iterable[str]) -> dict[str, Any]:
+        """Those of these memos that were saved earlier."""
+        sql = "SELECT key, value FROM memos WHERE key IN (SELECT value FROM json_each(?))"
+        rows = self._db.execute(sql, [json.dumps(list(keys))])
+        return {key: json.loads(value) for key, value in rows}
+
+    def remember(self, key: str, value: object) -> None:
+        self._memos[key] = json.dumps(value)
+
     def latest(self, key: str, version: str, work: Callable[[], object]) -> Any:
         """A memo of which only one version is kept."""
         stored, value = self.memo(key, lambda: (version, work()))

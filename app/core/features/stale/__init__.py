@@ -1,0 +1,1 @@
+"""Noticing records that the code has left behind."""

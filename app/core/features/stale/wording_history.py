@@ -1,0 +1,43 @@
+"""Finding the commit in which a record first said something."""
+
+import os
+import re
+
+from ...model.entry import Detail
+from ...system import files, git
+from ...system.git import objects
+
+_VERSION = re.compile(r"(\w+)\0\n:\d+ \d+ \w+ (\w+) ")
+
+
+def first_said(folder: str, path: str, record: Detail, words: str) -> str:
+    """Empty if that is not committed yet. `path` is the record's file, from `folder`."""
+    options = ("--follow", "--topo-order", "--format=%H", "--raw", "-z", "--no-abbrev")
+    log = git.GitCall(folder, ["log", *options, "HEAD", "--", path], variables=objects.LITERAL)
+    versions = _VERSION.findall(os.fsdecode(log.output()))[::-1]
+    versions = [(commit, blob) for commit, blob in versions if blob.strip("0")]
+    reader = objects.BlobReader(folder, files.MAX_FILE_BYTES)
+    reader.expect(blob for _, blob in versions)
+    for commit, blob in versions:
+        try:
+            text = (reader.read(blob) or b"").decode(errors="replace")
+        except objects.MissingObject:
+            return str(commit)  # A partial clone: it may have been said this early.
+        if _says(text, record, words):
+            return str(commit)
+    return ""
+
+
+def _says(text: str, record: Detail, words: str) -> bool:
+    """Another entry of the same file does not count."""
+    hit = record.hit
+    if words not in text or not record.text.startswith("## "):
+        return words in text
+    lines = [line.strip() for line in record.text.split("\n") if words in line]
+    return any(
+        section.partition("\n")[0].strip() == hit.title
+        or f"**Id:** {hit.id}" in section
+        or any(line in section for line in lines)
+        for section in f"\n{text}".split("\n## ")
+        if words in section
+    )

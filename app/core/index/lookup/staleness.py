@@ -1,0 +1,66 @@
+"""Storing and listing the marks of stale records, and listing revisit triggers."""
+
+import json
+import sqlite3
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ...model.entry import ACTIVE, IN_QUESTION, RECORD, REVISIT_WHEN, Hit, StaleReason
+from ...system import files
+from ..storage import schema
+from . import catalog
+from .hits import hits_where
+
+IN_FORCE = (ACTIVE, "")
+"""A decision record that states no status applies."""
+
+
+class Staleness(NamedTuple):
+    """The result of checking every record."""
+
+    reasons: Mapping[str, Sequence[StaleReason]]
+    """By id."""
+    gaps: Sequence[str]
+    """What could not be checked, each with its fix."""
+
+
+def store(db: sqlite3.Connection, found: Staleness, state: str | None) -> None:
+    rows = sorted((entry, json.dumps(reasons)) for entry, reasons in found.reasons.items())
+    db.execute("DELETE FROM stale")
+    db.executemany("INSERT INTO stale VALUES (?, ?)", rows)
+    key = files.blob_id(ascii(rows).encode()) if rows else ""
+    schema.set_meta(db, stale_key=key, stale_gaps=json.dumps(found.gaps))
+    if state:
+        schema.set_meta(db, stale_for=state)
+
+
+def gaps(db: sqlite3.Connection) -> list[str]:
+    return list(json.loads(schema.get_meta(db).get("stale_gaps", "[]")))
+
+
+def live_records(db: sqlite3.Connection) -> dict[str, tuple[str, str]]:
+    """By `path#anchor`, the id and status of each record that is in force or in question."""
+    statuses = (*IN_FORCE, *IN_QUESTION)
+    refs, ids, found = schema.columns(
+        db,
+        ("ref", "id", "status"),
+        f"SELECT * FROM entries WHERE kind = ? AND status IN ({', '.join('?' * len(statuses))})",
+        (RECORD, *statuses),
+    )
+    return dict(zip(refs, zip(ids, found, strict=True), strict=True))
+
+
+def stale_hits(db: sqlite3.Connection) -> list[Hit]:
+    condition = "kind = ? AND status IN (?, ?) AND id IN (SELECT id FROM stale)"
+    return list(hits_where(db, condition, (RECORD, *IN_FORCE)).values())
+
+
+def with_triggers(db: sqlite3.Connection, hits: Sequence[Hit]) -> list[Hit]:
+    """The gist of each is its Revisit when, if it has one."""
+    facts = catalog.facts(db)
+
+    def trigger(hit: Hit) -> str:
+        values = [value for name, value in facts.get(hit.id, ()) if name == REVISIT_WHEN]
+        return f"{REVISIT_WHEN}: {'; '.join(values)}" if values else hit.gist
+
+    return [hit._replace(gist=trigger(hit)) for hit in hits]
