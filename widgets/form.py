@@ -1,7 +1,7 @@
 """A dialog of labelled fields above a text that its owner keeps up to date."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -16,6 +16,11 @@ from textual.widgets import Input, Label
 from .document import DocumentView
 from .line_input import LineInput
 from .styled_text import Line, Span, SpanView, target_of
+
+if TYPE_CHECKING:
+    from .prose_field import ProseField
+
+FormField: TypeAlias = "ChoiceField | LineInput | ProseField"
 
 
 class ChoiceField(SpanView, can_focus=True):
@@ -75,7 +80,7 @@ class Form(ModalScreen[None]):
     LABELS: ClassVar[Mapping[str, str]] = {}
     """For the fields whose label is not their name."""
 
-    def __init__(self, title: str, fields: Mapping[str, ChoiceField | LineInput]) -> None:
+    def __init__(self, title: str, fields: Mapping[str, FormField]) -> None:
         super().__init__()
         self._title, self._fields = title, fields
         self._told = self.values

@@ -4,6 +4,13 @@ from textual.events import Paste
 from textual.widgets import Input
 
 
+class TakesText:
+    """A field of several lines, into which the app types keys in the order that they came."""
+
+    def type_text(self, text: str) -> None:
+        raise NotImplementedError
+
+
 class LineInput(Input):
     """An input whose cursor does not blink, and which joins pasted lines."""
 

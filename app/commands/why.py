@@ -98,6 +98,11 @@ ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."
             yield from formats.more_note(shown, reasons.total, "hits")
         elif self.diff is None:
             yield "no entry is linked to this code; try `ktw find` with some keywords"
+            if self.context.width:
+                import shlex  # Programs, which call most often, never need it.
+
+                code = shlex.join(f"--code={one}" for one in self.targets)
+                yield f"to record the reason, run `ktw entry new --edit {code}`"
         elif not reasons.hints:
             yield "the change touches no recorded constraint or rejected alternative"
 

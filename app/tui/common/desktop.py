@@ -1,8 +1,10 @@
 """Handing things to the user's editor or clipboard, and the terminal to another program."""
 
 import os
+import tempfile
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from textual.app import App, SuspendNotSupported
 
@@ -48,7 +50,7 @@ class Desktop:
     def _edit(self, place: tuple[str, int]) -> None:
         path, line = self._workspace.project.absolute(place[0]), max(place[1], 1)
         try:
-            failure = self._run(desktop.editor_command(os.environ, path, line))
+            failure = _run(self._app, desktop.editor_command(os.environ, path, line))
         except KtwError as error:
             failure = str(error)
         if failure:
@@ -56,15 +58,8 @@ class Desktop:
         self._edited()
 
     def _hand_over(self, command: list[str]) -> None:
-        if failure := self._run(command):
+        if failure := _run(self._app, command):
             self._warn(failure)
-
-    def _run(self, command: list[str]) -> str:
-        try:
-            with self._app.suspend():
-                return desktop.run_in_terminal(command)
-        except SuspendNotSupported:
-            return "another program cannot be started from this terminal"
 
     def _copied(self, result: tuple[str, bool]) -> None:
         text, confirmed = result
@@ -73,3 +68,23 @@ class Desktop:
         self._app.clear_notifications()
         title = "Copied" if confirmed else "No clipboard tool; asked the terminal to copy"
         self._app.notify(printable(text), title=title, timeout=3 if confirmed else 15, markup=False)
+
+
+def edited_text(app: App[None], text: str) -> tuple[str, str]:
+    """The text as the user's editor left it, and what went wrong or ""."""
+    try:
+        with tempfile.TemporaryDirectory(prefix="ktw-") as folder:
+            path = Path(folder, "text.md")
+            path.write_text(text, "utf-8")
+            failure = _run(app, desktop.editor_command(os.environ, str(path), 0))
+            return path.read_text("utf-8-sig", "replace").rstrip(), failure
+    except (KtwError, OSError) as error:
+        return text, str(error)
+
+
+def _run(app: App[None], command: list[str]) -> str:
+    try:
+        with app.suspend():
+            return desktop.run_in_terminal(command)
+    except SuspendNotSupported:
+        return "another program cannot be started from this terminal"

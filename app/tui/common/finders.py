@@ -27,13 +27,14 @@ def finder(title: str, placeholder: str, rows: Callable[[str], list[Row]]) -> Fi
     return Finder(title, placeholder, search)
 
 
-def entry_finder(workspace: Workspace, title: str, *, but: str) -> Finder:
-    """A row's key is the entry's id. Only records are offered."""
+def entry_finder(workspace: Workspace, title: str, accepts: Callable[[Hit], bool]) -> Finder:
+    """A row's key is the entry's short id. Only records are offered, whatever is typed."""
     records = [Filter("kind", RECORD)]
 
     def rows(text: str) -> list[Row]:
         hits = workspace.find(text, where=records, limit=MAX_FOUND, typing=True).hits
-        return [entry_row(hit)._replace(key=hit.id) for hit in hits if hit.id != but]
+        offered = (hit for hit in hits if hit.kind == RECORD and accepts(hit))
+        return [entry_row(hit)._replace(key=hit.short_id) for hit in offered]
 
     return finder(title, "Type words from the record, or its id", rows)
 

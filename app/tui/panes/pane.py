@@ -87,6 +87,11 @@ class Pane(Widget):
         """The selected topic, or empty. An entry's own is looked up when it is needed."""
         return ""
 
+    @property
+    def code(self) -> str:
+        """The code that the pane is about, as `ktw why` takes it, or empty."""
+        return ""
+
     async def selected_hit(self) -> Hit:
         """Looks up `entry` for a key's action. No other key is handled meanwhile."""
         lookup = asyncio.to_thread(self.workspace.entry, self.entry)

@@ -1,119 +1,126 @@
-"""The forms that lead to a diff. Each stays open under it, so nothing that was typed is lost."""
+"""The forms for a new record, and for the reason of a new status."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, ClassVar
 
 from textual.suggester import SuggestFromList
 
-from ...core.features.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft
-from ...core.model.entry import EVIDENCE
+from ...core.features.records import draft_file
+from ...core.features.records.new_entry import CHOICES, Draft, similar_to_draft
+from ...core.features.records.plan import Similar
+from ...core.index.workspace import Workspace
+from ...core.model.entry import SUPERSEDED
 from ...core.system.text import printable, shorten
-from ...widgets import glyphs
-from ...widgets.document import paragraph
-from ...widgets.form import ChoiceField, Form
+from ...widgets.form import ChoiceField, FormField
 from ...widgets.line_input import LineInput
-from ..common.spans import span
+from ...widgets.prose_field import ProseField
+from ..common.finders import entry_finder
+from ..common.jobs import DebouncedWorker
+from .record_form import RecordForm
 
 _MAX_TOPICS_WIDTH = 140
-# A form fits in 80 by 24.
-_FORM_LINES, _TEXT_LINES, _FIELD_WIDTH = 20, 12, 56
+_TYPING_PAUSE = 0.3
 _EVIDENCE = "Evidence is confirmed if you know the reason, and inferred if you guess it."
-_CHOICES = {"type": NEW_TYPES, "status": NEW_STATUSES, "evidence": EVIDENCE}
 _PLACEHOLDERS = {
     "title": "the decision or constraint, in one line",
     "reason": "why it is so",
-    "topic": "the topic to file it under, existing or new; → completes",
+    "topic": "an existing topic or a new one; → completes",
     "rejected": "optional: an alternative, and why it was rejected",
     "text": "optional: a longer description",
+    "code": "optional: files and symbols, separated by commas",
+    "see": "optional: related records; enter picks one",
+    "supersedes": "optional: records that it replaces; enter picks one",
+    "revisit_when": "optional: what would make it worth another look",
 }
+_PROSE = ("reason", "rejected", "text")
+_QUESTIONS = {"see": "Which record is related?", "supersedes": "Which record does it replace?"}
 
 
-class RecordForm(Form):
-    """A form whose Enter shows a diff, and whose Esc warns before it discards text."""
+class EntryForm(RecordForm):
+    """The fields of a new record. While they are typed, it names similar records and topics."""
 
-    HINT = "↑↓ field · ←→ choose · enter see the diff · esc cancel"
+    LABELS: ClassVar[Mapping[str, str]] = {"revisit_when": "revisit when"}
 
     def __init__(
         self,
+        workspace: Workspace,
         title: str,
-        fields: Mapping[str, ChoiceField | LineInput],
-        remarks: Sequence[str],
-        submit: Callable[["RecordForm"], None],
+        start: Draft,
+        topics: Sequence[str],
+        submit: Callable[[RecordForm, Draft], None],
+        remarks: Sequence[str] = (),
     ) -> None:
-        super().__init__(printable(title), fields)
-        self._remarks, self._submit = remarks, submit
-        self._disposable = self.values
+        """`remarks` stand below the fields, after the topics."""
+        fields = {name: _field(name, getattr(start, name)) for name in (*_PLACEHOLDERS, *CHOICES)}
+        if isinstance(topic := fields["topic"], LineInput):
+            topic.suggester = SuggestFromList(map(printable, topics))
+        known = f"Topics: {shorten(', '.join(topics), _MAX_TOPICS_WIDTH)}" if topics else ""
+        told = [
+            known or "Each topic is one Markdown file, which ktw creates for you.",
+            *(remarks or [_EVIDENCE]),
+        ]
+        super().__init__(title, fields, told, lambda form: submit(form, self.draft))
+        self._workspace, self._start = workspace, start
+        self._shown = {name: field.value for name, field in fields.items()}
+        self._similar = DebouncedWorker[Similar](
+            self, "similar", lambda found: self.warn(found.notes), lambda _: self.warn(())
+        )
 
-    async def action_dismiss(self, result: None = None) -> None:
-        if self.values == self._disposable:
-            await super().action_dismiss(result)
-        else:
-            self._catch_up()
-            self._disposable = self.values
-            self.text.show([paragraph(span("Esc again discards what you typed.", "warn"))])
-
-    def on_mount(self) -> None:
-        self.text.styles.height = min(_TEXT_LINES, _FORM_LINES - len(self._fields))
-        for field in self._fields.values():
-            if isinstance(field, LineInput) and len(field.value) > _FIELD_WIDTH:
-                field.cursor_position = 0
-        self.edited("")
+    @property
+    def draft(self) -> Draft:
+        typed: dict[str, Any] = {
+            name: draft_file.split(value) if name in draft_file.LISTS else value
+            for name, field in self._fields.items()
+            if (value := field.value) != self._shown[name]
+        }
+        return self._start._replace(**typed)
 
     def edited(self, field: str) -> None:
-        self.text.show([paragraph(span(one, "muted")) for one in self._remarks], in_place=True)
+        super().edited(field)
+        work = partial(similar_to_draft, self._workspace, self.draft)
+        self._similar.request(work, after=_TYPING_PAUSE)
 
-    def refuse(self, fault: str) -> None:
-        self.text.show([paragraph(span(glyphs.failure(fault), "bad"))])
-        if named := re.search(rf"\b(?:{'|'.join(self._fields)})\b", fault):
-            self.set_focus(self._fields[named[0]])
+    @property
+    def _link_field(self) -> str:
+        return next((name for name in _QUESTIONS if self._fields[name] is self.focused), "")
 
-    async def action_save(self) -> None:
-        if self.is_active:
-            self._submit(self)
+    def hint(self) -> str:
+        picking = "↑↓ field · enter pick a record · ^s see the diff · esc cancel"
+        return picking if self._link_field else super().hint()
+
+    async def action_enter(self) -> None:
+        def add(chosen: str | None) -> None:
+            if chosen:
+                field.value = draft_file.joined([*draft_file.split(field.value), chosen])
+
+        if not (name := self._link_field):
+            await super().action_enter()
+            return
+        field = self._fields[name]
+        finder = entry_finder(
+            self._workspace, _QUESTIONS[name], lambda hit: name == "see" or hit.status != SUPERSEDED
+        )
+        self.app.push_screen(finder, add)
 
 
-def entry_form(
-    title: str,
-    start: Draft,
-    topics: Sequence[str],
-    submit: Callable[[RecordForm, Draft], None],
-    remarks: Sequence[str] = (),
+def _field(name: str, start: Any) -> FormField:
+    if name in CHOICES:
+        return ChoiceField([one for one in CHOICES[name] if one != start], start)
+    if name in _PROSE:
+        return ProseField(printable(start, multiline=True).strip("\n"), _PLACEHOLDERS[name])
+    text = draft_file.joined(start) if name in draft_file.LISTS else start
+    return LineInput(printable(text), placeholder=_PLACEHOLDERS[name], select_on_focus=False)
+
+
+def reason_form(
+    title: str, status: str, submit: Callable[[RecordForm, str], None], *, is_needed: bool
 ) -> RecordForm:
-    """`remarks` stand below the fields, after the topics."""
-    shown = {name: printable(getattr(start, name)).strip() for name in (*_PLACEHOLDERS, *_CHOICES)}
-    fields: dict[str, ChoiceField | LineInput] = {
-        name: LineInput(shown[name], placeholder=hint, select_on_focus=False)
-        for name, hint in _PLACEHOLDERS.items()
-    }
-    if isinstance(topic := fields["topic"], LineInput):
-        topic.suggester = SuggestFromList(map(printable, topics))
-    for name, options in _CHOICES.items():
-        fields[name] = ChoiceField([one for one in options if one != shown[name]], shown[name])
-
-    def submitted(form: RecordForm) -> None:
-        # A reason that nobody touched keeps its line breaks, which the field cannot hold.
-        typed: dict[str, Any] = {
-            name: value
-            for name, value in form.values.items()
-            if value != shown[name] and (value or name not in _CHOICES)
-        }
-        submit(form, start._replace(**typed))
-
-    known = f"Topics: {shorten(', '.join(topics), _MAX_TOPICS_WIDTH)}" if topics else ""
-    told = [
-        known or "Each topic is one Markdown file, which ktw creates for you.",
-        *(remarks or [_EVIDENCE]),
-    ]
-    return RecordForm(title, fields, told, submitted)
-
-
-def reason_form(title: str, submit: Callable[[RecordForm, str], None]) -> RecordForm:
-    form = RecordForm(
-        f"Retire “{shorten(title, 50)}”",
-        {"reason": LineInput(placeholder="why nothing replaces it")},
-        ["Its status becomes superseded, with no replacement."],
-        lambda form: submit(form, form.values["reason"]),
-    )
-    form.HINT = "enter see the diff · esc cancel"
-    return form
+    field = ProseField(placeholder="why nothing replaces it" if is_needed else "optional: why")
+    remark = "The reason is added to the record, with today's date."
+    return RecordForm(
+        f"Mark “{shorten(title, 40)}” {status}",
+        {"reason": field},
+        ["Its status becomes superseded, with no replacement." if is_needed else remark],
+        lambda form: submit(form, field.value),
+    ).add_class("-short")

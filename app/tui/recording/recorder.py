@@ -9,15 +9,17 @@ from textual.app import App
 
 from ...core.features.records import resolve
 from ...core.features.records.dead_ends import DeadEndDraft, dead_ends_of
-from ...core.features.records.drafts import SourceDraft, draft_from, plan_found
+from ...core.features.records.drafts import SourceDraft, draft_about, draft_from, plan_found
 from ...core.features.records.editor import is_adr
+from ...core.features.records.entry_ids import plan_ids
 from ...core.features.records.init import plan_init
+from ...core.features.records.linking import may_supersede
 from ...core.features.records.merging.mending import plan_merge
 from ...core.features.records.new_entry import Draft, plan_new
 from ...core.features.records.plan import RecordPlan, finish_interrupted
 from ...core.features.records.stale_edits import plan_fix
 from ...core.features.records.topic_files import known_topics, suggested_topic
-from ...core.model.entry import IN_CONFLICT, STATUSES, SUPERSEDED, Detail
+from ...core.model.entry import IN_CONFLICT, STATUSES, SUPERSEDED, Detail, Hit
 from ...core.system.errors import BadInput, NotFound
 from ...core.system.text import printable, shorten
 from ...widgets import glyphs
@@ -28,7 +30,7 @@ from ..common.jobs import OPENS_A_DIALOG, DebouncedWorker
 from ..monitors.project import ProjectMonitor
 from . import forms, rows
 from .diff_dialog import WRITTEN, DiffDialog, diff_blocks
-from .forms import RecordForm
+from .record_form import RecordForm
 
 _T = TypeVar("_T")
 _MAX_TITLE = 44
@@ -48,12 +50,18 @@ class Recorder:
     def init(self, then: Callable[[], None] = lambda: None) -> None:
         self._propose(partial(plan_init, self._workspace), then=then)
 
-    def new_entry(self, topic: str = "") -> None:
-        def ask(topics: list[str]) -> None:
-            start = Draft(suggested_topic(topic, topics))
-            self._ask("New record", start, topics, partial(plan_new, self._workspace))
+    def new_entry(self, topic: str = "", code: str = "") -> None:
+        """`code` is the place that the user is looking at, which the form then names."""
 
-        self._in_a_project(ask)
+        def ask(draft: Draft, topics: list[str]) -> None:
+            start = draft._replace(topic=suggested_topic(topic or draft.topic, topics))
+            plan = partial(plan_new, self._workspace, known_code=start.code)
+            self._ask("New record", start, topics, plan)
+
+        self._in_a_project(ask, partial(draft_about, self._workspace, code))
+
+    def give_ids(self) -> None:
+        self._propose(partial(plan_ids, self._workspace))
 
     def merge(self) -> None:
         self._propose(lambda: plan_merge(self._workspace.project).change)
@@ -69,7 +77,7 @@ class Recorder:
             elif self._workspace.project.members[0].configured:
                 title = f"New record from {origin.kind} {origin.short_id}"
                 warnings = [glyphs.warning(f"{_sentence(note)}.") for note in notes.values()]
-                remarks = [f"Source: {draft.source}", *warnings, "", *draft.reason.split("\n\n")]
+                remarks = [f"Source: {draft.source}", *warnings]
                 self._ask(title, draft, topics, partial(plan_found, workspace, found), remarks)
             else:
                 self.init(then=partial(self.promote, entry_id))
@@ -82,7 +90,7 @@ class Recorder:
             if detail.hit.status == IN_CONFLICT and not is_adr(detail):
                 self.merge()
                 return
-            title = printable(f"Change the status of “{shorten(detail.hit.title, _MAX_TITLE)}”")
+            title = printable(f"Status and links of “{shorten(detail.hit.title, _MAX_TITLE)}”")
             picker = Picker(title, rows.resolution_rows(detail), "enter see the diff")
             self._app.push_screen(picker, lambda key: self._resolve(detail, key) if key else None)
 
@@ -107,27 +115,34 @@ class Recorder:
 
     def _resolve(self, detail: Detail, key: str) -> None:
         hit, back = detail.hit, partial(self.resolve, detail.hit.id)
+        workspace, title = self._workspace, shorten(hit.title, _MAX_TITLE)
+        needs_reason = key == SUPERSEDED and not is_adr(detail)
 
-        def supersede(by: str) -> None:
-            self._propose(partial(resolve.plan_supersede, self._workspace, hit.id, by), back=back)
+        def pick(question: str, accepts: Callable[[Hit], bool]) -> None:
+            finder = entry_finder(workspace, printable(question), accepts)
+            self._app.push_screen(finder, lambda other: picked(other) if other else back())
 
-        def retire(form: RecordForm, reason: str) -> None:
-            if reason:
-                self._propose(partial(set_status, reason), form)
+        def picked(other: str) -> None:
+            if key == rows.LINK:
+                self._propose(partial(resolve.plan_link, workspace, hit.id, [other]), back=back)
             else:
-                form.refuse("say why nothing replaces it")
+                self._propose(partial(resolve.plan_supersede, workspace, hit.id, other), back=back)
 
-        set_status = partial(resolve.plan_status, self._workspace, hit.id, key)
+        def set_status(form: RecordForm, reason: str) -> None:
+            if needs_reason and not reason.strip():
+                form.refuse("say why nothing replaces it")
+            else:
+                self._propose(partial(resolve.plan_status, workspace, hit.id, key, reason), form)
+
         if key == rows.SUPERSEDE:
-            title = printable(f"What replaces “{shorten(hit.title, _MAX_TITLE)}”?")
-            finder = entry_finder(self._workspace, title, but=hit.id)
-            self._app.push_screen(finder, lambda by: supersede(by) if by else back())
-        elif key == SUPERSEDED and not is_adr(detail):
-            self._app.push_screen(forms.reason_form(hit.title, retire))
+            accepts = partial(may_supersede, workspace, hit)
+            self._open(accepts, partial(pick, f"What replaces “{title}”?"))
+        elif key == rows.LINK:
+            pick(f"What is related to “{title}”?", lambda other: other.id != hit.id)
         elif key == rows.FIX:
             self.fix(hit.id, back)
         elif key in STATUSES:
-            self._propose(set_status, back=back)
+            self._app.push_screen(forms.reason_form(title, key, set_status, is_needed=needs_reason))
         else:
             self._propose(partial(resolve.plan_confirm, self._workspace, hit.id, key), back=back)
 
@@ -147,7 +162,7 @@ class Recorder:
             self._show_recorded(dead_end.entry)
         else:
             title = f"New record from handoff {shorten(dead_end.handoff, _MAX_TITLE)}"
-            self._in_a_project(lambda topics: self._ask(title, dead_end.draft, topics, plan))
+            self._in_a_project(partial(self._ask, title, plan=plan), lambda: dead_end.draft)
 
     def _show_recorded(self, entry_id: str) -> None:
         toasts.tell(self._app, "This entry records it already")
@@ -164,18 +179,22 @@ class Recorder:
         def submit(form: RecordForm, draft: Draft) -> None:
             self._propose(partial(plan, draft), form)
 
-        self._app.push_screen(forms.entry_form(title, start, topics, submit, remarks))
+        self._app.push_screen(
+            forms.EntryForm(self._workspace, title, start, topics, submit, remarks)
+        )
 
-    def _in_a_project(self, then: Callable[[list[str]], None]) -> None:
-        """Calls `then` with the topics, after offering to start a project if there is none."""
+    def _in_a_project(
+        self, then: Callable[[Draft, list[str]], None], draft: Callable[[], Draft]
+    ) -> None:
+        """Calls `then` with the draft and the topics, after offering to start a project."""
 
-        def found(topics: list[str]) -> None:
+        def found(answer: tuple[Draft, list[str]]) -> None:
             if self._workspace.project.members[0].configured:
-                then(topics)
+                then(*answer)
             else:
-                self.init(then=partial(self._in_a_project, then))
+                self.init(then=partial(self._in_a_project, then, draft))
 
-        self._open(lambda: list(known_topics(self._workspace)), found)
+        self._open(lambda: (draft(), list(known_topics(self._workspace))), found)
 
     def _propose(
         self,

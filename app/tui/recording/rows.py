@@ -21,7 +21,7 @@ from ...widgets.row_list import Row
 from ...widgets.styled_text import Line, Span
 from ..common.spans import SPACE, STATUS_MARKS, heading, span
 
-SUPERSEDE, FIX = "supersede", "fix"
+SUPERSEDE, FIX, LINK = "supersede", "fix", "link"
 
 _MEANINGS = {
     ACTIVE: "it applies today",
@@ -33,7 +33,7 @@ _MEANINGS = {
 
 
 def resolution_rows(detail: Detail) -> list[Row]:
-    """A row's key is a status, the evidence to confirm with, FIX or SUPERSEDE."""
+    """A row's key is a status, the evidence to confirm with, FIX, SUPERSEDE or LINK."""
     hit, statuses, rows = detail.hit, statuses_for(detail), []
     tick, arrow = glyphs.PASSED, Span("→", "accent")
     is_unproven = not is_adr(detail) and hit.evidence in ("", *UNCONFIRMED)
@@ -47,7 +47,8 @@ def resolution_rows(detail: Detail) -> list[Row]:
         rows.append(_row(tick, "Confirm as inferred", "right, but the reason is a guess", INFERRED))
     rows.append(_row(arrow, "Supersede by…", "another entry replaces it", SUPERSEDE))
     others = (status for status in statuses if status != hit.status)
-    return rows + [_row(STATUS_MARKS[one], f"Mark {one}", _MEANINGS[one], one) for one in others]
+    rows += [_row(STATUS_MARKS[one], f"Mark {one}", _MEANINGS[one], one) for one in others]
+    return [*rows, _row(arrow, "Link to…", "another record is related to it", LINK)]
 
 
 def _row(mark: Span, label: str, meaning: str, key: str) -> Row:

@@ -224,7 +224,10 @@ class Workbench(WorkbenchLayout):
         self.recorder.init()
 
     async def action_new_entry(self) -> None:
-        self.recorder.new_entry(await self._selected_topic())
+        self.recorder.new_entry(await self._selected_topic(), self.pane.code)
+
+    def action_give_ids(self) -> None:
+        self.recorder.give_ids()
 
     def action_merge(self) -> None:
         self.recorder.merge()

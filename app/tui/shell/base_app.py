@@ -16,7 +16,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from ...widgets.document import DocumentView
-from ...widgets.line_input import LineInput
+from ...widgets.line_input import LineInput, TakesText
 from ...widgets.styled_text import SpanView
 from ..common import errors, toasts
 from ..common.jobs import OPENS_A_DIALOG
@@ -95,8 +95,9 @@ class BaseApp(App[None]):
 
     @property
     def _orders_keys(self) -> bool:
-        """True except in a multi-line text area, which handles keys itself."""
-        return len(self.screen_stack) == 1 or isinstance(self.focused, LineInput | SpanView)
+        """True except in a plain text area, which handles keys itself."""
+        is_ordered = isinstance(self.focused, LineInput | SpanView | TakesText)
+        return len(self.screen_stack) == 1 or is_ordered
 
     async def _handle_key(self, event: events.Key) -> bool:
         """Finish each key before the next, so that typing ahead works.
@@ -104,6 +105,9 @@ class BaseApp(App[None]):
         Textual inserts characters at once but runs bindings after a round through several queues.
         In a burst, `/quit` would reach the list rather than the box, and quit.
         """
+        if isinstance(self.focused, TakesText) and event.is_printable and event.character:
+            self.focused.type_text(event.character)
+            return True
         if not isinstance(self.focused, Input):
             if len(self.screen_stack) == 1:
                 await self.settled()

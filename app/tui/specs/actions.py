@@ -33,7 +33,7 @@ GLOBAL = (
     Action("forward", "] alt+right", "forward", "", "Go forward"),
     row_action("code", "O", "code", "open code", "Open the code that the entry explains"),
     row_action("topic", "o", "topic", "topic", "Show the overview of the selected topic"),
-    row_action("resolve", "R", "resolve", "set status", "Confirm, supersede or retire a record"),
+    row_action("resolve", "R", "resolve", "set status", "Confirm, supersede or link a record"),
     Action("new", "N", "new_entry", "new record", "Write a new record"),
     Action("merge", "B", "merge", "", "Resolve merge conflicts by keeping both sides' records"),
     row_action("edit", "e", "edit", "edit", "Open the selection in $EDITOR"),

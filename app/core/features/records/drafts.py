@@ -1,5 +1,6 @@
 """Drafting an entry from a reason that was found in a commit, a comment or a note."""
 
+import os
 import posixpath
 import re
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from ...system.text import printable, shorten
 from . import draft_code, lint_check, topic_files
 from .entry_text import MAX_LINE, MAX_REASON, first_sentence, path_of, reason_of, title_of
 from .init import plan_init
+from .named_code import checked_code
 from .new_entry import Draft, check_source, checked, plan_new, with_entry
 from .plan import RecordPlan, read
 
@@ -69,6 +71,17 @@ def draft_from(workspace: Workspace, name: str) -> SourceDraft:
     else:
         draft = draft._replace(reason=reason or reason_of(hit.title))
     return SourceDraft(draft, hit, recorded, notes)
+
+
+def draft_about(workspace: Workspace, place: str) -> Draft:
+    """An empty draft that names this code, if it exists, with a topic that suits it."""
+    try:
+        code = checked_code(workspace, [place] * bool(place))
+    except BadInput:
+        return Draft()
+    paths = [one.removeprefix("./") for one in code[:1]]
+    paths = [one for one in paths if os.path.isfile(workspace.project.absolute(one))]
+    return Draft(draft_code.topic_for(workspace, "", "", paths) if paths else "", code=code)
 
 
 def plan_found(workspace: Workspace, found: SourceDraft, draft: Draft) -> RecordPlan:

@@ -15,6 +15,7 @@ from ....core.model.entry import COMMENT, COMMIT, NOTE
 from ....core.sources.docs.formats import as_markdown
 from ....core.system.text import counted, shorten
 from ....widgets.document import paragraph
+from ...common import keys
 from ...common.spans import BREAK, DOT, entry_link, span
 from ...pages.page import MAX_PROSE, Page, prose, spaced
 from ...pages.source_pages import plain_prose
@@ -33,7 +34,8 @@ def block_page(workspace: Workspace, code: Code, first: int, last: int, best: st
         for at, reason in enumerate(found)
     ]
     hints = [paragraph(span(hint, "muted")) for hint in reasons.hints]
-    nothing = [paragraph(span("No reason is known for these lines."))]
+    offer = f"Press {keys.key('new')} to record one."
+    nothing = [paragraph(span(f"No reason is known for these lines. {offer}"))]
     title = f"Line {first}" if first == last else f"Lines {first}-{last}"
     return Page(title, spaced([*(blocks or nothing), *hints]), counted(reasons.total, "reason"))
 

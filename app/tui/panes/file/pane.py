@@ -76,6 +76,13 @@ class FilePane(Pane):
         return block.reason.id if block and block.reason else ""
 
     @property
+    def code(self) -> str:
+        if not self._code:
+            return ""
+        path = self.workspace.project.absolute(self._code.path)
+        return path if self._code.commit else f"{path}:{self._line}"
+
+    @property
     def _line(self) -> int:
         return self.code_list.line if self._code else self._wanted
 

@@ -31,5 +31,5 @@ SPEC = PaneSpec(
     widget="pane:FilePane",
     parent="search",
     actions=_ACTIONS,
-    footer="back before next-run edit promote file",
+    footer="back before next-run edit promote new file",
 )

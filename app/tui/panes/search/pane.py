@@ -21,7 +21,7 @@ from ...monitors.waiting import queues
 from ...pages.page import Page
 from ..pane import Go, PaneServices
 from . import home, home_pages
-from .code_queries import CHANGES
+from .code_queries import CHANGES, WHY
 from .filtering import FilteringPane
 from .rows import REASONS
 from .spec import SPEC
@@ -102,6 +102,11 @@ class SearchPane(FilteringPane):
         hit = self.reader.page.hit
         is_unlinked = hit and hit.id == self.entry and not (has_topic(hit) or hit.successor)
         return "" if is_unlinked or split_target(self.list.key)[0] == home.NEW else self.entry
+
+    @property
+    def code(self) -> str:
+        asked = self.listing.query.strip().removeprefix(WHY).strip()
+        return asked if self.listing.stage == REASONS else ""
 
     @property
     def topic(self) -> str:

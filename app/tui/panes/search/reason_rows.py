@@ -83,6 +83,7 @@ def _choice(query: str, shared: SharedName, place: str) -> SearchListing:
 
 def _rows(reasons: Reasons, subject: str) -> list[Row]:
     none = [BLANK, message(f"No entry is linked to {subject}.", "strong")]
+    none += [message(f"Press {keys.key('new')} to record the reason.")]
     hints = [row for hint in reasons.hints for row in (BLANK, message(hint))]
     return [*([_row(reason, reasons) for reason in reasons.found] or none), *hints]
 

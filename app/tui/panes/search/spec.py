@@ -22,6 +22,7 @@ _ACTIONS = (
         "new-names", "~", "app.fix_record", "update names", "Put the new names into a stale record"
     ),
     Action("file", "v", "app.view_file", "view file", "View a file with the reason for each line"),
+    Action("ids", "", "app.give_ids", "", "Give an Id to each entry that lacks one"),
     Action("init", "i", "app.init", "", "Set up this repository for writing records"),
 )
 
