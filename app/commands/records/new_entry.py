@@ -10,11 +10,17 @@ from typing import Any
 from ...core.features.overview import completion
 from ...core.features.records import draft_file
 from ...core.features.records.drafts import draft_from, plan_found
-from ...core.features.records.new_entry import NEW_STATUSES, NEW_TYPES, Draft, blank, plan_new
+from ...core.features.records.new_entry import (
+    NEW_STATUSES,
+    NEW_TYPES,
+    Draft,
+    blank,
+    plan_new,
+    plan_proposal,
+)
 from ...core.features.records.plan import RecordPlan
-from ...core.features.records.resolve import INFERRED
 from ...core.index.workspace import Workspace
-from ...core.model.entry import EVIDENCE, PENDING
+from ...core.model.entry import EVIDENCE
 from ...core.system import desktop
 from ...core.system.errors import KtwError, Refused
 from ..arguments import FILES, option, positional, without_flag
@@ -170,8 +176,7 @@ class ProposeEntry(_DraftCommand):
         return super().run()
 
     def plan(self, workspace: Workspace) -> RecordPlan:
-        draft = self.filled(Draft(status=PENDING, evidence=INFERRED, reason=self.reason))
-        return plan_new(workspace, draft)
+        return plan_proposal(workspace, self.filled(Draft(reason=self.reason)))
 
     def preview(self, lines: Iterable[str], notes: Sequence[str]) -> None:
         super().preview(lines if self.context.is_shell else [], notes)
@@ -179,8 +184,7 @@ class ProposeEntry(_DraftCommand):
     def reply(self, result: RecordResult) -> Reply:
         reply, plan = super().reply(result), result.plan
         if result.is_written:
-            waits = f"it is {PENDING} until a person confirms it"
-            return reply._replace(lines=[f"proposed {plan.entry}; {waits}"])
+            return reply._replace(lines=[f"proposed {plan.entry}; a person must confirm it"])
         if self.context.is_shell:
             return reply
         fix = "use that topic, or name those records in see or supersedes; else add anyway: true"

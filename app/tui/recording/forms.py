@@ -123,4 +123,4 @@ def reason_form(
         {"reason": field},
         ["Its status becomes superseded, with no replacement." if is_needed else remark],
         lambda form: submit(form, field.value),
-    ).add_class("-short")
+    ).add_class("-one-field")

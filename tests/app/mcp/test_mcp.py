@@ -154,6 +154,21 @@ async def test_an_expected_failure_is_an_error_of_one_line(connect):
             assert (cause in message, message.isprintable()) == (True, True), message
 
 
+async def test_an_agent_sees_what_exists_and_then_proposes_an_entry(project, connect):
+    proposal = {"title": "A new lock file", "topic": "lock", "reason": "It is simpler."}
+    before = (project / "context/locks.md").read_bytes()
+    async with connect() as agent:
+        held = await agent("propose_entry", **proposal)
+        assert ("did you mean locks?" in held, "“New lock”" in held) == (True, True)
+        assert not (project / "context/lock.md").exists()
+        refusal = await agent("propose_entry", **proposal, status="active", is_error=True)
+        assert "unknown argument" in refusal
+        old = ["context/locks.md#new-lock"]
+        assert "proposed" in await agent("propose_entry", **proposal, supersedes=old, anyway=True)
+    assert "**Status:** pending-confirmation" in (project / "context/lock.md").read_text()
+    assert (project / "context/locks.md").read_bytes() == before
+
+
 async def test_the_list_of_tools_is_short_and_marks_those_that_only_read(connect):
     async with connect() as agent:
         tools = (await agent.client.list_tools()).tools

@@ -72,7 +72,12 @@ def _inserted(
     if not fields:
         return with_paragraphs(text, heading, [line])
     rank = _ORDER.index(name.lower())
-    earlier = [at for at, field in fields.items() if _ORDER.index(field[2].lower()) <= rank]
+    # A field below the prose, as Revisit when often is, is not one of those under the heading.
+    blanks = (at for at in range(min(fields), len(lines)) if not lines[at].strip())
+    end = next((at for at in blanks if at + 1 not in fields), len(lines))
+    earlier = [
+        at for at, field in fields.items() if at < end and _ORDER.index(field[2].lower()) <= rank
+    ]
     at = max(
         (at if _goes_on(lines, at) or "<!--" in lines[at] else at + 1 for at in earlier),
         default=min(fields),

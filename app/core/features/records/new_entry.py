@@ -7,7 +7,16 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from ...index.workspace import Workspace
-from ...model.entry import ACTIVE, EVIDENCE, IN_QUESTION, OPEN, SUPERSEDED, TYPES
+from ...model.entry import (
+    ACTIVE,
+    EVIDENCE,
+    IN_QUESTION,
+    NEEDS_REVIEW,
+    OPEN,
+    PENDING,
+    SUPERSEDED,
+    TYPES,
+)
 from ...project.project import Project
 from ...project.project_file import ProjectFile
 from ...sources.ktw.reading import parse_topic
@@ -28,7 +37,7 @@ NEW_STATUSES = (ACTIVE, *IN_QUESTION)
 CHOICES = {"type": NEW_TYPES, "status": NEW_STATUSES, "evidence": EVIDENCE}
 REJECTED = "Rejected alternative"
 
-_SCHEMA_WITH_TYPES = (0, 7)
+_SCHEMA_WITH_TYPES, _SCHEMA_WITH_PENDING = (0, 7), (0, 13)
 _TEXTS = ("title", "text", "reason", "source", "revisit_when")
 
 
@@ -66,6 +75,18 @@ def plan_new(workspace: Workspace, draft: Draft, known_code: Collection[str] = (
     plan = _plan_entry(workspace, draft)
     similar = similar_to_draft(workspace, draft)
     return plan._replace(notes=[*similar.notes, *plan.notes, *notes], similar=similar)
+
+
+def plan_proposal(workspace: Workspace, draft: Draft) -> RecordPlan:
+    """It waits for a person, whatever status and evidence the draft claims."""
+    project, status, notes = workspace.project, PENDING, []
+    if project.members[0].configured:
+        member = topic_files.topic_file(workspace, draft.topic).member
+        if lint_check.schema_of(project, member) < _SCHEMA_WITH_PENDING:
+            status = NEEDS_REVIEW
+            notes = [f"it is {status}, since {PENDING} needs context-schema 0.13.0 or newer"]
+    plan = plan_new(workspace, draft._replace(status=status, evidence="inferred"))
+    return plan._replace(notes=[*plan.notes, *notes])
 
 
 def similar_to_draft(workspace: Workspace, draft: Draft) -> Similar:

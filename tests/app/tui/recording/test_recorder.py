@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from textual.events import Paste
 
 from ktw_tui.tui.recording import recorder
 from ktw_tui.tui.shell import base_app
@@ -88,3 +89,41 @@ async def test_keys_are_not_run_as_commands_while_a_dialog_waits_for_the_index(s
         is_free.set()
         await ui.sees("New record")
         assert ui.app.pane.place.pane == "search"
+
+
+async def test_a_line_leads_to_a_form_that_names_its_code_and_keeps_paragraphs(shop):
+    shop.write("till.py", "def charge():\n    return 1\n")
+    async with workbench(shop, (80, 24)) as ui:
+        await ui.search("till.py:2")
+        await ui.sees("Press N to record the reason")
+        ui.burst("N")
+        await ui.sees("New record", "till.py, charge")
+        ui.burst(*"Whole cents only", "tab", *"One.", "enter", "enter")
+        await ui.sees("similar record", "enter new line")
+        ui.app.post_message(Paste("```\r## x\r```"))
+        await ui.sees("## x")
+        ui.burst("tab", "ctrl+e", "ctrl+u", *"price")
+        await ui.sees("did you mean prices?")
+        ui.burst("s", *["down"] * 4, "enter")
+        await ui.sees("Which record is related?")
+        ui.burst(*"tax", "enter")
+        await ui.sees("New record", uid("Tax table")[:8])
+        ui.burst("ctrl+s")
+        await ui.sees("enter write")
+        ui.burst("enter")
+        await ui.reads("Whole cents only")
+    written = (shop / "context/prices.md").read_text()
+    assert "**Reason:** One.\n\n```\n## x\n```\n\n**Code:** `till.py`, `charge`\n" in written
+    assert f"— {uid('Tax table')} — as of" in written
+
+
+async def test_a_record_is_linked_and_given_a_status_with_a_reason(shop):
+    async with workbench(shop, (80, 24)) as ui:
+        ui.app.recorder.resolve(uid("Whole cents"))
+        await ui.sees("Link to…")
+        ui.burst("end", "enter", *"tax", "enter")
+        await ui.sees("+  **See:**")
+        ui.burst("escape")
+        await ui.sees("Link to…")
+        ui.burst("end", "up", "enter", *"Ask", "ctrl+s")
+        await ui.sees("+  **Marked pending-confirmation on")
