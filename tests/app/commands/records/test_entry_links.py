@@ -39,7 +39,7 @@ def test_a_link_is_written_once_and_resolves(shop, workspace):
     link = ("link", uid("Queue"), "--see", uid("Tags"), "--see", ADR)
     see, related = filter(None, added(write(shop, *link)))
     assert re.fullmatch(rf"\*\*See:\*\* release-and-tags.md#tags — {uid('Tags')} — as of .*", see)
-    assert related == "**Related:** [Cron](../docs/adr/0001-cron.md)"
+    assert related == "**Related:** [1. Cron](../docs/adr/0001-cron.md)"
     assert (uid("Queue"), uid("Tags"), "see") in [one[:3] for one in workspace(shop).index.links()]
     assert write(shop, *link)["changes"] == []
     assert "itself" in shop.ktw("entry", "link", uid("Queue"), "--see", uid("Queue")).stderr
@@ -119,7 +119,7 @@ def test_any_status_keeps_the_paragraphs_of_its_reason(shop, workspace, name, st
 
 
 def test_entries_that_get_ids_keep_their_short_ids_and_links(folder, workspace):
-    entries = [entry("Old", id=""), entry("New", id="", see="orders.md#old"), "## Prose\n\nHi.\n"]
+    entries = [entry("Old", id=""), entry("New", id="", see=["orders.md#old"]), "## Prose\n\nHi.\n"]
     folder.project({"orders": topic("Orders", *entries)}, schema="0.17.0")
     (folder / ORDERS).write_bytes((folder / ORDERS).read_bytes().replace(b"\n", b"\r\n"))
     short = workspace(folder).entry(f"{ORDERS}#old").hit.short_id
