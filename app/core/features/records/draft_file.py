@@ -49,7 +49,7 @@ def from_file(text: str, start: Draft) -> Draft:
     """No word is dropped: what is not a field above the prose is prose. `start` fills the gaps."""
     given: dict[str, Any] = {}
     sections: list[tuple[str, list[str]]] = [("text", [])]
-    for block in prose.blocks(_COMMENT.sub("", text).rstrip()):
+    for block in prose.blocks(_COMMENT.sub("", text).replace("\r", "\n").rstrip()):
         line, is_above = block.lines[0], len(sections) == 1 and not sections[0][1]
         field = _FIELD.fullmatch(line.strip())
         name = field[1].lower().replace(" ", "_") if field else ""

@@ -72,11 +72,11 @@ def _entries(workspace: Workspace, title: str, text: str) -> list[Hit]:
 
     def is_like(hit: Hit) -> bool:
         other = _terms(hit.title)
-        shared = len(named & other)
-        if shared and shared >= max(_SAME_TITLE * len(named), min(2, len(named), len(other))):
-            return True
         whole = other | _terms(workspace.index.get(hit.id).prose)
-        return len(terms & whole) >= max(_SAME_TEXT * len(terms), _FEWEST_WORDS)
+        is_named_alike = len(named & other) >= max(1, min(2, len(named), len(other)))
+        return (is_named_alike and len(named & whole) >= _SAME_TITLE * len(named)) or (
+            len(terms & whole) >= max(_SAME_TEXT * len(terms), _FEWEST_WORDS)
+        )
 
     return [*filter(is_like, hits.values())]
 

@@ -26,7 +26,7 @@ async def test_a_first_entry_starts_the_project_and_a_refusal_keeps_the_form(fol
         await ui.sees("✗ context/orders.md changed after it was shown")
         ui.burst("escape")
         await ui.sees("New record", "Calm")
-        ui.burst("enter")
+        ui.burst("ctrl+s")
         await ui.sees("change context/orders.md")
         ui.burst("enter")
         await ui.reads("Reason: Calm")

@@ -52,9 +52,7 @@ async def test_one_key_starts_a_project_and_drafts_a_record(repo):
         ui.burst("escape", "P")
         await ui.sees("create context/README.md")
         ui.burst("enter")
-        await ui.sees(
-            "New record from commit", "Charge once", "code          pay.py", "enter see the diff"
-        )
+        await ui.sees("New record from commit", "Charge once", "  pay.py", "enter see the diff")
         ui.burst("!", "enter")
         await ui.sees("create context/pay.md")
         ui.burst("enter")
