@@ -11,6 +11,8 @@ from ...model.entry import MENTION, SEE, SUPERSEDED_BY, Link
 
 UP, DOWN = "up", "down"
 BOTH = (UP, DOWN)
+TOPIC_PREFIX = "topic:"
+"""With a topic's name after it, the id of the whole topic."""
 
 _LABELS = {
     (SEE, UP): "cites",

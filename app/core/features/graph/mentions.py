@@ -9,6 +9,7 @@ from ...index.lookup.catalog import RecordText
 from ...model.entry import MENTION, Link
 from ...model.record_numbers import cited_numbers
 from ..search.id_mentions import ID
+from .graph import TOPIC_PREFIX
 from .titles import TitleTable, title_words
 
 _CODE_BLOCK = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.M | re.S)
@@ -29,13 +30,9 @@ _QUOTED = re.compile(
 _LEADS_TO_TITLE = re.compile(
     r"\b(?:see|also|cf|per|under|entry|decision|by|in|supersedes|replaces)[\s>.:,]*$", re.I
 )
+_FROM_A_DIGIT = re.compile(r"[0-9]\S*")
 _LEAD = 20
 _PLAIN_MARKS = "*_'‘"
-
-
-def topic_id(name: str) -> str:
-    """A topic's id in the graph."""
-    return f"topic:{name}"
 
 
 def find_mentions(
@@ -47,16 +44,24 @@ def find_mentions(
     """`ids_of` gives the entry of each id, hash or number that stands for exactly one."""
     finder = _Finder(records, documents, member_folders)
     texts = [_CODE_BLOCK.sub("", one.text) for one in records]
-    names = [[*ID.findall(text), *(one.written for one in cited_numbers(text))] for text in texts]
+    names = [_ids_and_numbers(text) for text in texts]
     ids = ids_of({name for found in names for name in found})
     links = []
     for record, text, found in zip(records, texts, names, strict=True):
         targets = [*finder.named_in(record, text), *(ids[name] for name in found if name in ids)]
-        kept = (
-            one for one in dict.fromkeys(targets) if one not in (record.id, topic_id(record.topic))
-        )
-        links += [Link(record.id, one, MENTION) for one in kept]
+        own = (record.id, TOPIC_PREFIX + record.topic)
+        links += [Link(record.id, one, MENTION) for one in dict.fromkeys(targets) if one not in own]
     return links
+
+
+def _ids_and_numbers(text: str) -> list[str]:
+    """Only the words up to each digit are read, which is several times quicker."""
+    passages, at = [], 0
+    for match in _FROM_A_DIGIT.finditer(text):
+        start = text.rfind(" ", at, max(match.start() - _LEAD, at))
+        passages.append(text[max(start, at) : (at := match.end())])
+    text = "".join(passages)
+    return [*ID.findall(text), *(one.written for one in cited_numbers(text))]
 
 
 class _Finder:
@@ -72,7 +77,9 @@ class _Finder:
         # What a file's name stands for: its only record, its topic, or nothing for a document.
         self._files = dict.fromkeys(documents, "")
         for one in records:
-            self._files[one.path] = topic_id(one.topic) if self._files.get(one.path) else one.id
+            self._files[one.path] = (
+                TOPIC_PREFIX + one.topic if self._files.get(one.path) else one.id
+            )
         self._by_name: dict[str, list[str]] = {}
         for path in self._files:
             self._by_name.setdefault(posixpath.basename(path), []).append(path)

@@ -1,5 +1,6 @@
 """A project's whole graph: the links in the index, the mentions in prose, and the topics."""
 
+import os
 import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,8 +11,9 @@ from ...index.lookup.catalog import RecordText
 from ...index.workspace import Workspace
 from ...model.entry import SUPERSEDED_BY, Hit, Link
 from ...project import layout
+from ...system import memo
 from ...system.text import counted
-from .graph import Graph
+from .graph import TOPIC_PREFIX, Graph
 
 TOPIC = "topic"
 """The kind and the type of a node that is a whole topic."""
@@ -47,22 +49,30 @@ def project_graph(workspace: Workspace, index: Index, *, mentions: bool = True) 
     return known[key, mentions]
 
 
-def _with_mentions(workspace: Workspace, index: Index, declared: list[Link]) -> ProjectGraph:
-    from .mentions import find_mentions, topic_id
+def _mentions(workspace: Workspace, index: Index, records: list[RecordText]) -> list[Link]:
+    from .mentions import find_mentions
 
-    project, records = workspace.project, index.record_texts()
-    mentions = find_mentions(
-        records,
-        (one.path for one in index.files(layout.NOTES)),
-        {one.name: one.folder for one in (*project.members, *project.clones)},
-        lambda names: {name: hit.id for name, hit in index.named(names).items()},
-    )
+    path, project = os.path.join(workspace.cache_folder, "mentions.json"), workspace.project
+    if (found := memo.recall(path, key=index.key)) is None:
+        found = find_mentions(
+            records,
+            (one.path for one in index.files(layout.NOTES)),
+            {one.name: one.folder for one in (*project.members, *project.clones)},
+            lambda names: {name: hit.id for name, hit in index.named(names).items()},
+        )
+        memo.remember(path, found, key=index.key)
+    return [Link(*one) for one in found]
+
+
+def _with_mentions(workspace: Workspace, index: Index, declared: list[Link]) -> ProjectGraph:
+    records = index.record_texts()
+    mentions = _mentions(workspace, index, records)
     joined = {link[:2] for link in declared}
     joined |= {(link.target, link.source) for link in declared if link.kind == SUPERSEDED_BY}
     links = [*declared, *(link for link in mentions if link[:2] not in joined)]
     by_topic: dict[str, list[RecordText]] = {}
     for record in records:
-        by_topic.setdefault(topic_id(record.topic), []).append(record)
+        by_topic.setdefault(TOPIC_PREFIX + record.topic, []).append(record)
     topics = {one: _topic_node(one, own) for one, own in by_topic.items()}
     topic_of = {record.id: one for one, own in by_topic.items() for record in own}
     return ProjectGraph(links, Graph(links), topics, topic_of | {one: one for one in topics})

@@ -24,12 +24,12 @@ class TitleTable:
     def __init__(self, titles: Iterable[tuple[str, str]]) -> None:
         """Each id with its title."""
         self._ids: dict[TitleWords, list[str]] = {}
-        self._first_words: dict[TitleWords, set[str]] = {}
+        self._spellings: set[TitleWords] = set()
         self._lengths: dict[TitleWords, set[int]] = {}
         for entry, title in titles:
             if words := title_words(title):
                 self._ids.setdefault(words, []).append(entry)
-                self._first_words.setdefault(words, set()).update(_WORD.findall(title)[:1])
+                self._spellings.add(tuple(_WORD.findall(title)))
             if _FEWEST_WORDS <= len(words) <= _MOST_WORDS:
                 self._lengths.setdefault(words[:_FEWEST_WORDS], set()).add(len(words))
         self._sorted = sorted(self._ids)
@@ -55,7 +55,7 @@ class TitleTable:
             for length in sorted(self._lengths[opening], reverse=True):
                 if (title := words[at : at + length]) in self._ids:
                     is_long = len(title) >= _FEWEST_WORDS_IN_ANY_CASE
-                    if is_long or written[at] in self._first_words[title]:
+                    if is_long or tuple(written[at : at + length]) in self._spellings:
                         free_from = at + len(title)
                         yield self._ids[title]
                     break

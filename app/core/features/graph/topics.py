@@ -8,7 +8,7 @@ from ...index.workspace import Workspace
 from ...model.entry import MENTION, Hit, Link
 from ...system.text import counted
 from .chains import longest_chains
-from .graph import BOTH, DOWN, UP, Graph, LinkStep
+from .graph import BOTH, DOWN, TOPIC_PREFIX, UP, Graph, LinkStep
 from .neighbourhood import Chains, flagged_chains
 from .project_graph import ProjectGraph, project_graph
 
@@ -93,7 +93,10 @@ def topic_links(
 
 
 def _named(whole: ProjectGraph, name: str, path: str) -> Hit | None:
-    topics, bare = whole.topics.values(), name.removeprefix("topic:").removesuffix(".md").lower()
+    topics, bare = (
+        whole.topics.values(),
+        name.removeprefix(TOPIC_PREFIX).removesuffix(".md").lower(),
+    )
     for found in (
         [one for one in topics if name in (one.id, one.topic)],
         [one for one in topics if one.topic.lower() == bare or one.path in (name, path)],

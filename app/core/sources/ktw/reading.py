@@ -149,14 +149,13 @@ def _record(
 
 def _fields(section: Section, lines: list[str], end: int) -> tuple[list[Field], list[int]]:
     """The fields, each with its whole value, and the numbers of all their lines."""
-    fields, numbers = [], list[int]()
-    found = [*section.fields, *_loose_fields(section, lines, end)]
-    for field in sorted(found, key=lambda one: one.line):
-        rest = _wrapped_lines(field.name, field.line, lines, end)
-        value = " ".join([field.value, *rest]).strip()
-        fields.append(field._replace(value=value) if rest else field)
-        numbers += range(field.line, field.line + len(rest) + 1)
-    return fields, numbers
+    fields = sorted([*section.fields, *_loose_fields(section, lines, end)], key=lambda f: f.line)
+    numbers = [field.line for field in fields]
+    for at, (name, value, number) in enumerate(fields):
+        if name in _MAY_WRAP and (rest := _wrapped_lines(number, lines, end)):
+            fields[at] = Field(name, " ".join([value, *rest]).strip(), number)
+            numbers += range(number + 1, number + 1 + len(rest))
+    return fields, sorted(numbers)
 
 
 def _loose_fields(section: Section, lines: list[str], end: int) -> Iterator[Field]:
@@ -171,13 +170,14 @@ def _loose_fields(section: Section, lines: list[str], end: int) -> Iterator[Fiel
                 return
             name = _NAMES[match[1].lower()]
             yield Field(name, match[2].strip(), number)
-        number += len(_wrapped_lines(name, number, lines, end))
+        if name in _MAY_WRAP:
+            number += len(_wrapped_lines(number, lines, end))
 
 
-def _wrapped_lines(name: str, number: int, lines: list[str], end: int) -> list[str]:
+def _wrapped_lines(number: int, lines: list[str], end: int) -> list[str]:
     """The rest of a field's value. A new sentence right under a short line is prose instead."""
     at = number
-    while name in _MAY_WRAP and at < end and (line := lines[at].strip()):
+    while at < end and (line := lines[at].strip()):
         before = lines[at - 1].rstrip()
         is_new = line[0].isupper() and lines[at][0] == line[0] and not before.endswith(("**", ","))
         if _ENDS_VALUE.match(line) or (is_new and len(before) < _SHORTEST_WRAPPED_LINE):

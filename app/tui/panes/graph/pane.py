@@ -6,6 +6,7 @@ from textual import on
 from textual.content import Content
 
 from ....core.features.graph.chains import DecisionChain
+from ....core.features.graph.graph import TOPIC_PREFIX
 from ....core.features.graph.neighbourhood import neighbourhood_of
 from ....core.features.graph.project_graph import TOPIC
 from ....core.features.graph.topics import graph_overview, topic_links
@@ -77,7 +78,7 @@ class GraphPane(ReadingPane):
     def _draw(self, centre: str, depth: int, drawn: Hit | None = None) -> Drawing:
         if not centre:
             return draw_project(graph_overview(self.workspace))
-        is_topic = centre.startswith(f"{TOPIC}:")
+        is_topic = centre.startswith(TOPIC_PREFIX)
         if is_topic and (topic := topic_links(self.workspace, centre, limit=_MAX_LINKS)):
             return draw_topic(topic)
         try:

@@ -27,7 +27,8 @@ def mentioned(text, documents=()):
         for title in titles
     ]
     records[5] = records[5]._replace(id="in sync")
-    return [link.target for link in find_mentions(records, documents, {"shop": "."}, lambda _: {})]
+    links = find_mentions(records, documents, {"shop": "."}, lambda _: {"ADR 7": "seventh"})
+    return [link.target for link in links]
 
 
 @pytest.mark.parametrize(
@@ -37,6 +38,7 @@ def mentioned(text, documents=()):
         ("As context/storage.md says", STORAGE),
         ("[that](./storage.md)", STORAGE),
         ("[that](storage.md#caching)", "Caching"),
+        (f"In 2026 {'and so on ' * 9}we took ADR 7, in 3 parts", "seventh"),
         ("lone.md has it", "Alone"),
         ('Unlike "one lock file\n> for each platform".', LOCKS),
         ("Unlike “writes are atomic” in `storage.md`", WRITES),
