@@ -13,7 +13,7 @@ from ..lookup.identity import SHORT_ID_LENGTH, entries_named
 from ..query import FILTER_FIELDS, FOREIGN_FILTER, HAS, MAX_QUERY_CHARACTERS, NEEDS, Query, as_words
 from . import filters
 from .duplicates import merge_duplicates
-from .matching import begins_a_word, matching, occurs, quoted
+from .matching import ANYWHERE, begins_a_word, matching, occurs, quoted
 from .ranking import Ranker, allowed_rows
 
 if TYPE_CHECKING:
@@ -102,8 +102,8 @@ def _search(
 ) -> SearchResults:
     sql, values = filters.combined(query.filters)
     if query.excluded:
-        sql += " AND entry NOT IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
-        values = [*values, " OR ".join(quoted(stems(run)) for run in query.excluded)]
+        sql += f" AND entry NOT IN ({ANYWHERE})"
+        values = [*values, *[" OR ".join(quoted(stems(run)) for run in query.excluded)] * 2]
     if named := _named_by(db, query.address, SHORT_ID_LENGTH):
         return _listing(db, f"{sql} AND {among(named)}", values, limit)
     required, optional, marks = terms = matching(db, query)
@@ -145,9 +145,8 @@ def _occurs_literally(db: sqlite3.Connection, part: str) -> bool:
     if part.startswith("-") or re.match(FOREIGN_FILTER, part):
         return False
     found = db.execute(
-        "SELECT 1 FROM postings JOIN texts ON entry = postings.rowid"
-        " WHERE postings MATCH ? AND instr(lower(text), lower(?))",
-        (quoted(stems(words(part))), part.rstrip("?!.,;")),
+        f"SELECT 1 FROM ({ANYWHERE}) JOIN texts USING (entry) WHERE instr(lower(text), lower(?))",
+        (*[quoted(stems(words(part)))] * 2, part.rstrip("?!.,;")),
     )
     return found.fetchone() is not None
 

@@ -13,6 +13,11 @@ from ..query import Query, QueryClause, Words
 # Shorter beginnings match most of the index: slow to rank, and they say nothing.
 _MIN_PREFIX = 3
 
+IN_FIELDS = "SELECT rowid AS entry FROM field_postings WHERE field_postings MATCH ?"
+"""Source and the like are indexed apart, so that they change no text's length or word's rarity."""
+ANYWHERE = f"SELECT rowid AS entry FROM postings WHERE postings MATCH ? UNION ALL {IN_FIELDS}"
+"""It takes the expression twice."""
+
 
 class Matching(NamedTuple):
     """The FTS5 phrases that must and may match, and what to highlight."""
@@ -27,7 +32,7 @@ def quoted(terms: Iterable[str]) -> str:
 
 
 def occurs(db: sqlite3.Connection, expression: str) -> bool:
-    found = db.execute("SELECT 1 FROM postings WHERE postings MATCH ? LIMIT 1", (expression,))
+    found = db.execute(f"{ANYWHERE} LIMIT 1", (expression, expression))
     return found.fetchone() is not None
 
 

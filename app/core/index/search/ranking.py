@@ -19,10 +19,12 @@ from ..storage import schema
 from ..storage.schema import columns
 from . import priors
 from .filters import Condition
-from .matching import Matching
+from .matching import ANYWHERE, IN_FIELDS, Matching
 
 # Title, topic, prose, and the prose's opening again. A title outweighs the last two together.
 _FIELD_WEIGHTS = (2.2, 1.0, 1.0, 1.0)
+# In Source and the like, a number names an issue or a commit. A word says less than in prose.
+_FIELD_WORD_WEIGHT = 0.2
 # Fixed, so that asking for more hits never reorders the first ones.
 POOL = 100
 _TOPIC_BEST = 3
@@ -67,6 +69,8 @@ class _Term(NamedTuple):
     rows: list[int]
     """Ascending. The rows of a file follow one another, so a file is a slice."""
     scores: list[float]
+    text_rows: list[int]
+    """Without those that have it only in a field such as Source."""
 
 
 class _Sizes(NamedTuple):
@@ -158,7 +162,7 @@ class Ranker:
         for end in (len(names) - 1, len(names)):
             if end > known:
                 sums = sums.copy()
-                for _, rows, scores in terms[known:end]:
+                for _, rows, scores, _ in terms[known:end]:
                     for row, score in zip(rows, scores, strict=True):
                         sums[row] = sums.get(row, 0.0) + score
                 self._sums[names[:end]], known = sums, end
@@ -170,9 +174,9 @@ def allowed_rows(
 ) -> list[int] | None:
     """The rows that the filters and phrases allow; None for all."""
     sql, values = condition
-    if matching.required:
-        sql += " AND entry IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
-        values = [*values, " AND ".join(matching.required)]
+    for phrase in dict.fromkeys(matching.required):
+        sql += f" AND entry IN ({ANYWHERE})"
+        values = [*values, phrase, phrase]
     query = f"SELECT entry FROM entries WHERE {sql}"
     return columns(db, ["entry"], query, values)[0] if sql != "1" else None
 
@@ -204,7 +208,22 @@ def _read(db: sqlite3.Connection, term: str, entries: int) -> _Term:
     odds = (entries - len(rows) + 0.5) / (len(rows) + 0.5)
     rarity = math.log(1 + odds)
     factor = -1e-15 * rarity / (math.log(odds) if odds > 1 else 1e-6)
-    return _Term(rarity, rows, [factor * score for score in scores])
+    found = _Term(rarity, rows, [factor * score for score in scores], rows)
+    (in_fields,) = columns(db, ("entry",), IN_FIELDS, (term,))
+    weight = 1.0 if any(map(str.isdigit, term)) else _FIELD_WORD_WEIGHT
+    return _with_fields(found, in_fields, entries, weight) if in_fields else found
+
+
+def _with_fields(term: _Term, in_fields: Sequence[int], entries: int, weight: float) -> _Term:
+    """Adds the records that have it only in a field. Weight 1 is one use in an average text."""
+    count = len({*term.rows, *in_fields})
+    rarity = math.log(1 + (entries - count + 0.5) / (count + 0.5))
+    scores = dict.fromkeys(in_fields, weight * rarity)
+    scores.update(zip(term.rows, term.scores, strict=True))
+    rows = sorted(scores)
+    return _Term(
+        term.rarity if term.rows else rarity, rows, [scores[row] for row in rows], term.rows
+    )
 
 
 def _units(db: sqlite3.Connection, pool: Sequence[Scored]) -> dict[int, range]:
@@ -233,13 +252,14 @@ def _with_topics(
         file, topic, distinct = files[unit], 0.0, [0.0] * len(members)
         mean_size = mean_sizes[members[0].kind]
         damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * len(file) / mean_size)
-        for rarity, rows, scores in terms:
+        for rarity, rows, scores, text_rows in terms:
             start, stop = bisect_left(rows, file.start), bisect_left(rows, file.stop)
             if start == stop:
                 continue
             frequency = sum(scores[start:stop]) / rarity
             topic += rarity * frequency * (_SATURATION + 1) / (frequency + damping)
-            distinctness = 1 - (stop - start) / (len(file) + 1)
+            sharing = bisect_left(text_rows, file.stop) - bisect_left(text_rows, file.start)
+            distinctness = 1 - sharing / (len(file) + 1)
             for number, one in enumerate(members):
                 if (at := bisect_left(rows, one.row, start, stop)) < stop and rows[at] == one.row:
                     distinct[number] += distinctness * scores[at]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...system.tokens import stem
 from ..lookup.identity import LAST_CHARACTER
-from .matching import quoted
+from .matching import ANYWHERE, quoted
 
 # Python warns when it first compiles Whoosh's old modules.
 warnings.filterwarnings("ignore", module=r"(.*[/\\])?whoosh\b")
@@ -26,9 +26,11 @@ def correct(db: sqlite3.Connection, word: str) -> str:
         "SELECT word FROM words WHERE word > ?1 AND word < ?1 || ?2 ORDER BY length(word) LIMIT 5",
         (word, LAST_CHARACTER),
     )
-    count = "SELECT count(*) FROM postings WHERE postings MATCH ?"
+    count = f"SELECT count(*) FROM ({ANYWHERE})"
     candidates = [*close, *(one for (one,) in longer)]
-    entries = {one: db.execute(count, [quoted([stem(one)])]).fetchone()[0] for one in candidates}
+    entries = {
+        one: db.execute(count, [quoted([stem(one)])] * 2).fetchone()[0] for one in candidates
+    }
     close.sort(key=lambda one: (edits[one], -entries[one], -len(one), one))
     # The vocabulary also keeps the words of entries that are gone.
     return next(filter(entries.get, [*close, *candidates]), "")

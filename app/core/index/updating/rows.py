@@ -40,6 +40,7 @@ class EntryRows(NamedTuple):
     text: Row
     posting: Row | None
     refs: list[Row]
+    field_terms: str
 
 
 class UnitRows(NamedTuple):
@@ -94,18 +95,15 @@ def as_batch(
     return UnitBatch(found, vocabulary)
 
 
-def posting(
-    title: str,
-    topic_terms: str,
-    prose: str,
-    facts: Sequence[Sequence[str]],
-    tokeniser: BulkTokeniser,
-) -> tuple[str, ...]:
+def posting(title: str, topic_terms: str, prose: str, tokeniser: BulkTokeniser) -> tuple[str, ...]:
     prose_terms = tokeniser.terms(prose)
     opening = " ".join(prose_terms.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])
-    if facts and (fields := searched_fields(facts)):
-        prose_terms += " " + tokeniser.terms("\n".join(value for _, value in fields))
     return tokeniser.terms(title), topic_terms, prose_terms, opening
+
+
+def field_terms(facts: Sequence[Sequence[str]], tokeniser: BulkTokeniser) -> str:
+    fields = searched_fields(facts)
+    return tokeniser.terms("\n".join(value for _, value in fields)) if fields else ""
 
 
 def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> EntryRows:
@@ -116,7 +114,7 @@ def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> 
     context = tokeniser.terms(_context(unit, reader, kind, record))
     topic_terms = " ".join(dict.fromkeys(context.split()))
     prose = prose_of(record.text, record.metadata_lines)
-    terms = posting(record.title, topic_terms, prose, record.facts, tokeniser)
+    terms = posting(record.title, topic_terms, prose, tokeniser)
     entry = (
         *(kind, record.is_reason, record.uuid or ref),
         (record.uuid or ref_hash(ref))[:SHORT_ID_LENGTH],
@@ -135,7 +133,8 @@ def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> 
     offsets = " ".join(map(str, record.metadata_lines))
     facts = json.dumps(record.facts) if record.facts else "[]"
     text = (offsets, facts, topic_terms, record.text, "\n".join(record.files))
-    return EntryRows(entry, text, terms if record.is_reason else None, [*record.references])
+    fields = field_terms(record.facts, tokeniser) if record.facts and record.is_reason else ""
+    return EntryRows(entry, text, terms if record.is_reason else None, [*record.references], fields)
 
 
 def _context(unit: Unit, reader: str, kind: str, record: Record) -> str:

@@ -17,7 +17,7 @@ from ..lookup.hits import stored_prose
 from ..lookup.identity import assign_ids
 from ..storage import schema
 from .links import resolve_links
-from .rows import Row, UnitBatch, as_batch, posting
+from .rows import Row, UnitBatch, as_batch, field_terms, posting
 
 _POSTINGS = "rowid, title, topic, prose, opening"
 _POSTINGS_TABLE = f"postings ({_POSTINGS})"
@@ -48,6 +48,8 @@ def add(db: sqlite3.Connection, batch: UnitBatch) -> None:
                 tables["refs"].extend((entry, *ref) for ref in one.refs)
             if one.posting:
                 tables[_POSTINGS_TABLE].append((entry, *one.posting))
+            if one.field_terms:
+                tables["field_postings (rowid, terms)"].append((entry, one.field_terms))
     for table, rows in tables.items():
         db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
     db.executemany("INSERT OR IGNORE INTO words VALUES (?, ?)", sorted(batch.vocabulary.items()))
@@ -74,9 +76,14 @@ def remove(db: sqlite3.Connection, units: Sequence[int], tokeniser: BulkTokenise
     db.executemany(
         f"INSERT INTO postings (postings, {_POSTINGS}) VALUES ('delete', ?, ?, ?, ?, ?)",
         (
-            (entry, *posting(title, topic, stored_prose(text, at), json.loads(facts), tokeniser))
-            for entry, title, topic, text, at, facts in texts
+            (entry, *posting(title, topic, stored_prose(text, at), tokeniser))
+            for entry, title, topic, text, at, _ in texts
         ),
+    )
+    fields = ((row[0], field_terms(json.loads(row[-1]), tokeniser)) for row in texts)
+    db.executemany(
+        "INSERT INTO field_postings (field_postings, rowid, terms) VALUES ('delete', ?, ?)",
+        (one for one in fields if one[1]),
     )
     for table in ("texts", "refs"):
         entries = f"SELECT entry FROM entries WHERE {chosen}"

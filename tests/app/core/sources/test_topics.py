@@ -88,6 +88,8 @@ def test_a_field_of_free_text_is_searched_until_it_is_gone(repo, workspace, name
     opened = workspace(repo.project({"t": text}))
     (hit,) = opened.find("452").hits
     assert (hit.title, hit.gist) == ("E", f"{name}: after issue #452")
+    assert titles(opened.find('"issue #452" "text"').hits) == ["E"]
+    assert titles(opened.find("-452").hits) == ["Other"]
     assert opened.index.facts() == {uid("E"): [(name, "after issue #452")]}
     repo.write("context/t.md", text.replace("452", "453"))
     assert opened.find("452").total == 0
