@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from ...model.entry import CONTRADICTED, REVERTED, SOURCE, VERIFICATION, StaleReason
 from ..why.lookup.mentions import Mention, cited_commits, mentions, split_symbol
@@ -42,37 +41,30 @@ _ENDS_AFTER = re.compile(
     rf"(?:(?:was|were|been|will be|is now|are now|got)\s+(?:\w+ly\s+|since\s+)?(?:{_REMOVED})"
     r"|(?:is|are) (?:gone|deprecated)|no longer exists?|\((?:now |since )?(?:removed|deleted))\b"
 )
-_NEAR = 200
+_NEAR = 120
 
 
-class Claims(NamedTuple):
-    """What one record relies on."""
-
-    names: Sequence[Mention]
-    commits: Sequence[str]
-    """The hashes in its Source."""
-    contradiction: str | None
-    """What its Verification says after `contradicted`."""
-
-
-def claims_of(text: str, facts: Sequence[Sequence[str]]) -> Claims:
+def names_relied_on(text: str) -> list[Mention]:
     live, ended = set[Mention](), set[str]()
-    for paragraph in _paragraphs(text):
+    for paragraph in filter(None, _paragraphs(text)):
         if _CONFIRMATION.search(paragraph):
             ended.update(name.rstrip("/") for name in paragraph.split("`")[1::2])
             continue
-        for sentence in _SENTENCE_END.split(paragraph):
-            for one in _with_owners(mentions(sentence)):
-                live.add(one)
-                if _is_said_to_end(one.written, sentence):
-                    ended.add(one.written)
+        found = set(_with_owners(mentions(paragraph)))
+        live |= found
+        ended.update(one.written for one in found if _is_said_to_end(one.written, paragraph))
+    return sorted(one for one in live if one.written not in ended)
+
+
+def source_commits(facts: Sequence[tuple[str, str]]) -> list[str]:
     sources = " ".join(value for name, value in facts if name == SOURCE)
+    return sorted(one.written for one in cited_commits(sources))
+
+
+def contradiction(facts: Sequence[tuple[str, str]]) -> str | None:
+    """What its Verification says after `contradicted`."""
     verdicts = (_CONTRADICTED.match(value) for name, value in facts if name == VERIFICATION)
-    return Claims(
-        sorted(one for one in live if one.written not in ended),
-        sorted(one.written for one in cited_commits(sources)),
-        next((verdict[1] for verdict in verdicts if verdict), None),
-    )
+    return next((verdict[1] for verdict in verdicts if verdict), None)
 
 
 def confirmation(reasons: Sequence[StaleReason], day: str) -> str:
@@ -92,11 +84,12 @@ def _with_owners(found: set[Mention]) -> Iterator[Mention]:
             yield Mention(SYMBOL, owner, owner)
 
 
-def _is_said_to_end(written: str, sentence: str) -> bool:
-    if (at := sentence.find(written)) < 0:
+def _is_said_to_end(written: str, paragraph: str) -> bool:
+    if (at := paragraph.find(written)) < 0:
         return False
     end = at + len(written)
-    before, after = sentence[max(at - _NEAR, 0) : at], sentence[end : end + _NEAR]
+    before = _SENTENCE_END.split(paragraph[max(at - _NEAR, 0) : at])[-1]
+    after = _SENTENCE_END.split(paragraph[end : end + _NEAR])[0]
     return bool(_ENDS_BEFORE.search(before) or _ENDS_AFTER.match(after))
 
 

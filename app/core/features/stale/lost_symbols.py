@@ -61,13 +61,21 @@ class LostSymbols:
         name = split_symbol(written)[1]
         # A distinctive name is the same thing in whichever class or module it now is.
         wanted = written if is_plain_word(name) else name
-        key, stamps = f"defined {wanted}", self._cache.tree.listing.stamps
-        path, stamp = self._cache.memos([key]).get(key, ("", ""))
-        if stamps.get(path) == stamp:
+        if self._is_still_defined(wanted):
             return True
         if path := next((path for path, _ in self._names.definitions(wanted)), ""):
-            self._cache.remember(key, (path, stamps[path]))
+            self._cache.remember(f"defined {wanted}", (path, self._cache.tree.listing.stamps[path]))
         return bool(path)
+
+    def expect(self, names: Collection[Mention]) -> None:
+        """Searches the code once for all that will be asked about."""
+        unsure = (o for o in names if not any(map(self._is_still_defined, (o.name, o.written))))
+        self._names.search({one.name for one in unsure})
+
+    def _is_still_defined(self, written: str) -> bool:
+        """The file in which it was last found is unchanged."""
+        path, stamp = self._cache.memos([key := f"defined {written}"]).get(key, ("", ""))
+        return bool(self._cache.tree.listing.stamps.get(path) == stamp)
 
     def _is_still_used(self, named: Mention, removal: Removal, text: str) -> bool:
         """It may have become an import or an attribute, or be a word that means something else."""

@@ -3,8 +3,8 @@
 import os
 import posixpath
 import re
-import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...sources.comments.languages import LANGUAGES
@@ -60,35 +60,35 @@ class RemovalLog(NamedTuple):
     """There was no time for the older commits."""
 
 
+def cpu_seconds() -> float:
+    """With git's. Unlike the clock, it gives the same answers on a busy machine."""
+    return sum(os.times()[:4])
+
+
 def removal_log(
     cache: CodeCache, folder: str, paths: Collection[str], deadline: float | None
 ) -> RemovalLog:
-    """`paths` are the records' files. With a deadline, older commits are left for later."""
+    """`paths` are the records' files. After `deadline`, in CPU seconds, older commits are left."""
     commits, gaps = _commits_since(cache, folder, paths)
-    try:
-        removals = list(_read(folder, [UNCOMMITTED], has_content=True))
-    except git.GitError:
-        removals = list(_read(folder, [UNCOMMITTED], has_content=False))
+    removals, fault = _read(folder, [UNCOMMITTED])
     known = cache.memos(f"removals {folder} {commit}" for commit in commits)
     stored = {key.rpartition(" ")[2]: value for key, value in known.items()}
-    first_known = next((at for at, one in enumerate(commits) if one in stored), len(commits))
-    unread = commits[:first_known] if deadline else [one for one in commits if one not in stored]
-    has_content = True
+    if deadline:
+        unread = list(takewhile(lambda commit: commit not in stored, commits))
+    else:  # What a partial clone lacked may have been fetched since.
+        unread = [one for one in commits if one not in stored or stored[one][1]]
     for at in range(0, len(unread), _COMMITS_A_CALL):
-        if at and deadline and time.monotonic() > deadline:
+        if at and deadline and cpu_seconds() > deadline:
             break
-        batch = unread[at : at + _COMMITS_A_CALL]
-        try:
-            found = list(_read(folder, batch, has_content=has_content))
-        except git.GitError as error:
-            gaps.append(clone.explained(folder, error))
-            found, has_content = list(_read(folder, batch, has_content=False)), False
+        found, failure = _read(folder, batch := unread[at : at + _COMMITS_A_CALL])
         for commit in batch:
-            stored[commit] = [one for one in found if one.commit == commit]
-            if has_content:
-                cache.remember(f"removals {folder} {commit}", stored[commit])
-    removals += (Removal(*one) for commit in commits for one in stored.get(commit, ()))
-    return RemovalLog(removals, gaps, len(stored) < len(commits))
+            stored[commit] = [one for one in found if one.commit == commit], failure
+            cache.remember(f"removals {folder} {commit}", stored[commit])
+    removals += (
+        Removal(*one) for commit in commits if commit in stored for one in stored[commit][0]
+    )
+    fault = fault or next((failure for _, failure in stored.values() if failure), "")
+    return RemovalLog(removals, [*gaps, *filter(None, [fault])], len(stored) < len(commits))
 
 
 def _commits_since(
@@ -155,19 +155,25 @@ def _raw(folder: str, commits: Sequence[str], renames: str) -> list[Removal]:
     return found
 
 
-def _read(folder: str, commits: Sequence[str], *, has_content: bool) -> Iterator[Removal]:
-    """Without the files' content, as in a partial clone, only deleted paths can be told."""
-    changes, names = _raw(folder, commits, "-M" if has_content else "--no-renames"), {}
-    if has_content and any(suffix_of(one.path) in LANGUAGES for one in changes):
-        patch = _diff(folder, commits, *_PATCH, "--", *_CODE).output().decode(errors="replace")
-        commit, parts = UNCOMMITTED, _PATCH_PART.split(patch)
-        for header, blob, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            commit = header or commit
-            lost = _names(_IN_REMOVED, text)
-            names[commit, blob] = sorted(lost and lost - _names(_IN_ADDED, text))
-    for one in changes:
-        if (lost_names := names.get((one.commit, one.blob), [])) or one.path != one.new_path:
-            yield one._replace(names=lost_names)
+def _read(folder: str, commits: Sequence[str]) -> tuple[list[Removal], str]:
+    """With git's error if it lacks some files' content. Deleted paths can still be told then."""
+    fault, patch, names = "", "", {}
+    try:
+        changes = _raw(folder, commits, "-M")
+    except git.GitError as error:
+        changes, fault = _raw(folder, commits, "--no-renames"), clone.explained(folder, error)
+    try:
+        if any(suffix_of(one.path) in LANGUAGES for one in changes):
+            patch = _diff(folder, commits, *_PATCH, "--", *_CODE).output().decode(errors="replace")
+    except git.GitError as error:
+        fault = clone.explained(folder, error)
+    commit, parts = UNCOMMITTED, _PATCH_PART.split(patch)
+    for header, blob, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        commit = header or commit
+        lost = _names(_IN_REMOVED, text)
+        names[commit, blob] = sorted(lost and lost - _names(_IN_ADDED, text))
+    named = (one._replace(names=names.get((one.commit, one.blob), [])) for one in changes)
+    return [one for one in named if one.names or one.path != one.new_path], fault
 
 
 def _names(pattern: re.Pattern[str], patch: str) -> set[str]:

@@ -1,6 +1,5 @@
 """Finding the commit in which a record first said something."""
 
-import os
 import re
 
 from ...model.entry import Detail
@@ -10,21 +9,31 @@ from ...system.git import objects
 _VERSION = re.compile(r"(\w+)\0\n:\d+ \d+ \w+ (\w+) ")
 
 
-def first_said(folder: str, path: str, record: Detail, words: str) -> str:
-    """Empty if that is not committed yet. `path` is the record's file, from `folder`."""
-    options = ("--follow", "--topo-order", "--format=%H", "--raw", "-z", "--no-abbrev")
-    log = git.GitCall(folder, ["log", *options, "HEAD", "--", path], variables=objects.LITERAL)
-    versions = _VERSION.findall(os.fsdecode(log.output()))[::-1]
-    versions = [(commit, blob) for commit, blob in versions if blob.strip("0")]
+def versions_of(folder: str, path: str) -> list[tuple[str, str]]:
+    """The commits that changed a file, oldest first, each with the file's blob."""
+
+    def log(renames: str) -> str:
+        options = (renames, "--topo-order", "--format=%H", "--raw", "-z", "--no-abbrev")
+        return git.run(folder, "log", *options, "HEAD", "--", path, variables=objects.LITERAL)
+
+    try:
+        listed = log("--follow")
+    except git.GitError:  # To find renames it reads other files, which a partial clone may lack.
+        listed = log("--no-renames")
+    return [(commit, blob) for commit, blob in _VERSION.findall(listed)[::-1] if blob.strip("0")]
+
+
+def first_said(folder: str, versions: list[tuple[str, str]], record: Detail, words: str) -> str:
+    """Empty if that is not committed yet."""
     reader = objects.BlobReader(folder, files.MAX_FILE_BYTES)
     reader.expect(blob for _, blob in versions)
     for commit, blob in versions:
         try:
             text = (reader.read(blob) or b"").decode(errors="replace")
         except objects.MissingObject:
-            return str(commit)  # A partial clone: it may have been said this early.
+            return commit  # A partial clone: it may have been said this early.
         if _says(text, record, words):
-            return str(commit)
+            return commit
     return ""
 
 

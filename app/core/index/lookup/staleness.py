@@ -15,6 +15,18 @@ IN_FORCE = (ACTIVE, "")
 """A decision record that states no status applies."""
 
 
+class LiveRecord(NamedTuple):
+    """A record that is in force, or in question."""
+
+    id: str
+    ref: str
+    """Its `path#anchor`."""
+    path: str
+    digest: str
+    """Of its file."""
+    is_in_force: bool
+
+
 class Staleness(NamedTuple):
     """The result of checking every record."""
 
@@ -38,16 +50,16 @@ def gaps(db: sqlite3.Connection) -> list[str]:
     return list(json.loads(schema.get_meta(db).get("stale_gaps", "[]")))
 
 
-def live_records(db: sqlite3.Connection) -> dict[str, tuple[str, str]]:
-    """By `path#anchor`, the id and status of each record that is in force or in question."""
+def live_records(db: sqlite3.Connection) -> list[LiveRecord]:
     statuses = (*IN_FORCE, *IN_QUESTION)
-    refs, ids, found = schema.columns(
+    columns = schema.columns(
         db,
-        ("ref", "id", "status"),
-        f"SELECT * FROM entries WHERE kind = ? AND status IN ({', '.join('?' * len(statuses))})",
+        ("id", "ref", "path", "digest", f"status IN {IN_FORCE}"),
+        "SELECT id, ref, path, digest, status FROM entries JOIN units USING (unit)"
+        f" WHERE kind = ? AND status IN ({', '.join('?' * len(statuses))})",
         (RECORD, *statuses),
     )
-    return dict(zip(refs, zip(ids, found, strict=True), strict=True))
+    return list(map(LiveRecord, *columns))
 
 
 def stale_hits(db: sqlite3.Connection) -> list[Hit]:

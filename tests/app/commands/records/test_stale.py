@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.features.stale import check, removals
-from ktw_tui.core.features.stale.claims import claims_of
+from ktw_tui.core.features.stale.claims import names_relied_on
 from ktw_tui.core.features.stale.marks import MarkedWorkspace
 from ktw_tui.core.system import processes
 from tests import clones
@@ -174,12 +174,12 @@ def test_a_record_that_is_written_afterwards_tells_history(repo):
     ],
 )
 def test_what_a_record_relies_on(text, relies):
-    assert ("a_b" in [one.written for one in claims_of(text, ()).names]) == relies
+    assert ("a_b" in [one.written for one in names_relied_on(text)]) == relies
 
 
 @given(st.lists(st.sampled_from([*"`\n .#*-=:", "a_b", "x/y.py", "removed", "```", "**See:**"])))
 def test_every_name_is_in_the_text(parts):
-    assert all(one.name in "".join(parts) for one in claims_of("".join(parts), ()).names)
+    assert all(one.name in "".join(parts) for one in names_relied_on("".join(parts)))
 
 
 def test_confirming_holds_until_something_else_goes(repo):
@@ -245,7 +245,7 @@ def test_a_long_history_is_left_to_the_background(repo, monkeypatch):
         repo.commit()
     started = []
     monkeypatch.setattr(removals, "_COMMITS_A_CALL", 1)
-    monkeypatch.setattr(check, "_SECONDS_IN_A_SEARCH", -1)
+    monkeypatch.setattr(check, "_SECONDS_FOR_COMMITS", -0.01)
     monkeypatch.setattr(processes, "detach", lambda module, *_: started.append(module))
     workspace = MarkedWorkspace(str(repo.path))
     assert "still being read" in workspace.find("needs:person").hints[0]
