@@ -56,12 +56,14 @@ def find_mentions(
 
 def _ids_and_numbers(text: str) -> list[str]:
     """Only the words up to each digit are read, which is several times quicker."""
+    hashes = [name for link in _LINK_OUT.findall(text) for name in ID.findall(link)]
+    text = _LINK_OUT.sub(" ", text)  # A number in such a link is another project's.
     passages, at = [], 0
     for match in _FROM_A_DIGIT.finditer(text):
         start = text.rfind(" ", at, max(match.start() - _LEAD, at))
         passages.append(text[max(start, at) : (at := match.end())])
     text = "".join(passages)
-    return [*ID.findall(text), *(one.written for one in cited_numbers(text))]
+    return [*hashes, *ID.findall(text), *(one.written for one in cited_numbers(text))]
 
 
 class _Finder:

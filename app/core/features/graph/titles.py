@@ -1,6 +1,7 @@
 """Looking up records by a title, as prose gives it. No lookup goes through all titles."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
@@ -15,7 +16,11 @@ TitleWords = tuple[str, ...]
 
 
 def title_words(text: str) -> TitleWords:
-    return tuple(_WORD.findall(text.lower()))
+    return tuple(map(str.lower, _written_words(text)))
+
+
+def _written_words(text: str) -> TitleWords:
+    return tuple(_WORD.findall(unicodedata.normalize("NFC", text)))
 
 
 class TitleTable:
@@ -29,7 +34,7 @@ class TitleTable:
         for entry, title in titles:
             if words := title_words(title):
                 self._ids.setdefault(words, []).append(entry)
-                self._spellings.add(tuple(_WORD.findall(title)))
+                self._spellings.add(_written_words(title))
             if _FEWEST_WORDS <= len(words) <= _MOST_WORDS:
                 self._lengths.setdefault(words[:_FEWEST_WORDS], set()).add(len(words))
         self._sorted = sorted(self._ids)
@@ -46,7 +51,7 @@ class TitleTable:
 
     def within(self, text: str) -> Iterator[list[str]]:
         """The ids of each whole title in running text. Of titles that overlap, the longest."""
-        written = _WORD.findall(text)
+        written = _written_words(text)
         words = tuple(map(str.lower, written))
         free_from = 0
         for at, opening in enumerate(zip(words, words[1:], words[2:], strict=False)):
@@ -55,7 +60,7 @@ class TitleTable:
             for length in sorted(self._lengths[opening], reverse=True):
                 if (title := words[at : at + length]) in self._ids:
                     is_long = len(title) >= _FEWEST_WORDS_IN_ANY_CASE
-                    if is_long or tuple(written[at : at + length]) in self._spellings:
+                    if is_long or written[at : at + length] in self._spellings:
                         free_from = at + len(title)
                         yield self._ids[title]
                     break

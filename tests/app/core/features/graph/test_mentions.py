@@ -64,6 +64,7 @@ def test_a_mention_is_one_link(text, target):
         'see "Writes are atomic" in `docs/manual.md`',
         "`other`'s `context/storage.md`, or their storage.md",
         "https://example.org/context/storage.md and [storage.md](https://example.org/x)",
+        "[ADR 7](https://example.org/adr/7)",
         "docs/storage.md, my-storage.md, storage.md.bak",
         "```\nstorage.md\nWrites are atomic\n```",
         'own.md, see "Speaker"',
