@@ -45,6 +45,7 @@ UUID_PATTERN = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 RESOLVED = "resolved"
 EXTERNAL = "external"
 DANGLING = "dangling"
+AMBIGUOUS = "ambiguous"
 WHOLE_FILE = "file"
 NO_SUCCESSOR = "none"
 
@@ -76,6 +77,9 @@ class Reference(NamedTuple):
     """As in "Supersedes X": the link runs from the target to the entry that holds the line."""
     may_be_unindexed: bool = False
     """The target is a document, so that it is not missing just because no entry has its path."""
+    status: str = ""
+    """If backwards, the status that it gives its target. Otherwise the one that its own record
+    keeps if the target does not exist."""
 
 
 class Record(NamedTuple):
@@ -106,7 +110,7 @@ class Record(NamedTuple):
     author: str = ""
     email: str = ""
     date: str = ""
-    """Of a commit, in ISO 8601 with its time zone."""
+    """In ISO 8601: a commit's time with its zone, or the day that a decision record gives."""
     files: Sequence[str] = ()
     """Those that a commit changed, from the project's root."""
     is_reason: bool = True
@@ -174,8 +178,9 @@ class Hit(NamedTuple):
     successor: Successor | None = None
     kind: str = RECORD
     author: str = ""
+    """Only of a commit."""
     date: str = ""
-    """With `author`, only of a commit."""
+    """Of a commit, or of a record that gives its own."""
     copies: int = 0
     """How many hits with the same text it stands for, beside itself."""
     stale: tuple[StaleReason, ...] = ()

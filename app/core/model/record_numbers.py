@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 ADR = "adr"
+BY_NAME = "name:"
+"""Before the target of a reference that gives a record's slug or title."""
 _SERIES = r"m?adr|dr|rf[cd]|[a-z]ep"
 _NUMBER = r"(?P<number>\d{1,9})(?![a-zA-Z\d]|[.-]\d)"
 _CITED = (
@@ -28,6 +30,15 @@ class RecordNumber(NamedTuple):
     def of(cls, prefix: str, digits: str) -> "RecordNumber":
         prefix = re.sub("[_ ]", "-", prefix.lower())
         return cls(ADR if prefix in ("madr", "dr", "decision") else prefix, int(digits))
+
+    def alias(self, folder: str) -> str:
+        """Of a record in this folder, or of one that a record there names. Sorts by number."""
+        return f"#{self.number} {self.prefix} {folder}"
+
+    @classmethod
+    def from_alias(cls, alias: str) -> "RecordNumber | None":
+        match = re.match(r"#(\d{1,9}) (\S+) ", alias)
+        return cls(match[2], int(match[1])) if match else None
 
     @property
     def is_of_known_series(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from ..model.record_numbers import RecordNumber
 from .listing import MARKDOWN_SUFFIXES, STORES
 from .project import Member, Project
 
@@ -34,13 +35,22 @@ _ADR_FOLDER = (
     r"(?i)(?:^|/)(?:[^/]*[-_. ])?(?:m?adrs?|adl|decisions|decision[-_ ]?(?:records?|log))/"
 )
 _MARKDOWN_HANDOFF = r"(?i)(?:^|/)(?:[._]?hand-?offs/|handoff\.md$)"
-_ADR_NUMBER = r"(?i)(?:m?adr|dr)?[-_ ]?(\d{1,9})(?:[-_ .]|$)"
+# A number after other words is the record's only if it is padded: `use-http-2.md` has none.
+_ADR_NUMBER = (
+    r"(?i)(|(?:[a-z]{1,12}[-_])?(?:m?adr|dr)(?:[-_][a-z]{1,12}(?=[-_]\d{3}))?|rf[cd]|[a-z]ep"
+    r"|(?-i:[A-Z]{2,12})(?=-\d{3})|[a-z]{1,12}(?:[-_][a-z]{1,12})?(?=[-_]0\d\d))"
+    r"[-_ ]?(\d{1,9})(?:[-_ .]|$)"
+)
+_SERIES_FOLDER = r"(?i)(?:^|/)(?:rf[cd]s?|[a-z]eps|proposals|enhancements)/"
 _RECORD_IN_OWN_FOLDER = (
-    r"(?i)((?:^|/)(?:adr-?)?\d+[-_ ](?!template)[a-z]{2}[^/]*)/(?:index|readme)\.mdx?$"
+    r"(?i)((?:^|/)(?:(?:adr|rfc|[a-z]ep)-?\d+|(?:[a-z]{2,4}-?)?\d+[-_ ](?![\w-]*template/)[a-z]{2}[^/]*))"
+    r"/(?:index|readme)\.(?:mdx?|rst|adoc)$"
 )
 _NOT_A_RECORD = (
-    r"(?i)_?(?:index|readme|toc|summary|agents|claude|contributing)(?:\.\w+)*"
-    r"|(?:(?:[0xn]+|y+m+d+|m?adr|decision|record|handoff)?[-_. ])*templates?"
+    r"(?i)_?(?:index|readme|toc|summary|sidebar|backlog|agents|claude|contributing)(?:\.\w+)*"
+    r"|(?:[a-z]+[-_](?=adr|0+[-_]))?"
+    r"(?:(?:[0xn]+|y+m+d+|(?:m?adr|rfc)0*|decision|record|handoff)?[-_. ])*"
+    r"(?:templates?|vorlage|mod[eè]l[eo]|plantilla|テンプレート|模板)"
     r"(?:[-_. ](?:m?adr|bare|minimal|short|long|full))*\.\w+"
 )
 
@@ -50,9 +60,30 @@ def record_place(path: str) -> str:
     return re.sub(_RECORD_IN_OWN_FOLDER, r"\1", path)
 
 
-def record_number(path: str) -> int | None:
+def record_folder(path: str) -> str:
+    return posixpath.dirname(record_place(path))
+
+
+def record_slug(path: str) -> str:
+    """Its name without the suffix, or that of its own folder."""
+    name = posixpath.basename(place := record_place(path))
+    return posixpath.splitext(name)[0] if place == path else name
+
+
+def number_in_name(path: str) -> RecordNumber | None:
     match = re.match(_ADR_NUMBER, posixpath.basename(record_place(path)))
-    return int(match[1]) if match else None
+    return RecordNumber.of(match[1], match[2]) if match else None
+
+
+def record_number(path: str) -> int | None:
+    return found.number if (found := number_in_name(path)) else None
+
+
+def is_named_as_record(path: str, title: str = "") -> bool:
+    """As `adr-002-queue.md` or `rfcs/0002-queue.md` is, and `02-install.md` is not."""
+    if (found := number_in_name(path)) and (found.is_of_known_series or re.search(_SERIES_FOLDER, path)):
+        return True
+    return re.match(r"\W?(?:[A-Z]+-)?(?:ADR|RF[CD]|[A-Z]EP)[\W_]*(?:[A-Z]+-)?\d", title) is not None
 
 
 def is_left_out_of_adrs(path: str) -> bool:
@@ -79,7 +110,8 @@ def is_markdown(path: str) -> bool:
 
 
 def is_in_adr_folder(project: Project, path: str) -> bool:
-    return adr_folder(path.rpartition("/")[0]) != "" or matches(path, project.config.adr)
+    config, folder = project.config, path.rpartition("/")[0]
+    return adr_folder(folder) != "" or folder in config.adr_folders or matches(path, config.adr)
 
 
 @lru_cache(maxsize=4096)

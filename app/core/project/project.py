@@ -54,6 +54,8 @@ class IndexConfig(NamedTuple):
     include: Sequence[str] = ()
     comments: bool = True
     commits: bool = True
+    adr_folders: Sequence[str] = ()
+    """No key of the table: those that `.adr-dir` and `.log4brains.yml` name."""
 
 
 class Project(NamedTuple):

@@ -156,7 +156,8 @@ class FileSource(Source):
             is_judged = not unit.is_included and (self.IS_QUIET or reader == layout.NOTES)
             if is_judged and (reason := generated.reason(text, is_code=reader != layout.NOTES)):
                 return UnitContent("", "", Parsed("", []), left_out=reason)
-            if parsed := file_source_of(reader).parse_any(reader, text, unit.key):
+            source = self if reader in self.READERS else file_source_of(reader)
+            if parsed := source.parse_any(reader, text, unit.key):
                 return UnitContent("", "", parsed, reader)
         return UnitContent("", "", Parsed("", []))
 

@@ -15,6 +15,7 @@ from ...system.markdown.blocks import (
     MarkdownDocument,
 )
 from ...system.markdown.front_matter import read_front_matter
+from ..docs.formats import format_of
 from . import asciidoc, rst
 from . import vocabulary as words
 
@@ -29,6 +30,7 @@ _HTML = re.compile(
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*+>((?:(?!</?t[dh]\b).)*+)", re.S)
 _LINK_TAG = re.compile(r"""<a\s[^<>]*?href=["']([^"'<>]*+)["'][^<>]*+>([^<>]*+)</a>""")
 _TOP_LEVEL_KEY = re.compile(r"^(?=\w[\w -]*:)", re.M)
+_TABLE_MARKUP = re.compile(r"\|===|\.\. \w+-table::|\s+:(?:widths|header-rows|stub-columns):")
 _MAX_KEYS = 200
 
 
@@ -42,10 +44,15 @@ class RecordDocument(MarkdownDocument):
         self.front_matter, self.body_start, self.problems = {}, 0, []
         self.unread_keys: list[str] = []
         """Of front matter that is not valid as a whole, the keys that are not valid alone."""
+        self.markup_lines: set[int] = set()
+        """Comments, attributes and the like, outside Markdown."""
         self._read_front_matter(text)
         if self._markup:
             lines = [""] * self.body_start + self.lines[self.body_start :]
             self.blocks = sorted(self._markup.blocks(lines), key=lambda block: block.start)
+            hidden = format_of(path).outline("", lines).hidden
+            edges = (at for at, line in enumerate(lines) if _TABLE_MARKUP.match(line))
+            self.markup_lines = {*hidden, *edges}
             self._names = self._markup.definitions(text)
         else:
             self.blocks = list(self._read_blocks())
@@ -114,6 +121,9 @@ class RecordDocument(MarkdownDocument):
                 yield MarkdownBlock(HEADING, match["inner"].strip(), line, end, 1)
             else:
                 yield MarkdownBlock(PARAGRAPH, match[0], line, end)
+
+    def is_list_item(self, at: int) -> bool:
+        return re.match(r"\s*(?:[-*+.]|\d+[.)]) ", self.lines[at]) is not None
 
     @property
     def prose_blocks(self) -> list[MarkdownBlock]:

@@ -5,13 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
+from ...model.record_numbers import BY_NAME
 from ...system.markdown.blocks import InlineText
 from . import vocabulary as words
 
 LINK = "\ufffc"
 """Stands for a link in a text, since its label is another record's title."""
-NAME = "name:"
-"""The scheme of a link that gives a record's slug or title instead of its path."""
 RECORD = rf"(?:{LINK}|(?<![a-z\d-])(?:[a-z][a-z-]{{1,24}}[ -]?#?|#)?\d{{1,9}}(?![-./年]?\d|年))"
 """A link or a number. Use it with `re.IGNORECASE`."""
 
@@ -59,7 +58,7 @@ def _parts(run: InlineText) -> list[InlineText]:
         return [InlineText(f"{verb[0]} "), run] if verb else [run]
     parts, at = [], 0
     for match in _NAMED.finditer(run.text):
-        href = match["file"] or NAME + (match["wiki"] or match["slug"])
+        href = match["file"] or BY_NAME + (match["wiki"] or match["slug"])
         parts += InlineText(run.text[at : match.start()]), InlineText(match[0], href)
         at = match.end()
     return [*parts, InlineText(run.text[at:])]

@@ -3,119 +3,159 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from ...model.entry import SEE, SUPERSEDED_BY, Reference
-from ...project.layout import is_left_out_of_adrs, record_number, record_place
-from ...project.listing import MARKDOWN_SUFFIXES
+from ...model.entry import NEEDS_REVIEW, SEE, SUPERSEDED, SUPERSEDED_BY, Reference
+from ...model.record_numbers import BY_NAME, RecordNumber, cited_numbers
+from ...project import layout
 from ...system.markdown.blocks import InlineText
-from .status import SUPERSEDE
+from ..docs.formats import SUFFIXES
+from .english import LINK, text_of
+from .status import PART, THIS_RECORD
 
+_BY, _OF, _AMENDED = "by", "of", "amended"
 _WHEN = r"(?: (?:on |in |as of |\()?[\w ,./-]{0,16}?\d{2,4}\)?)?"
 _VERB = re.compile(
-    rf"\b(?:(?P<by>{SUPERSEDE}d(?: \(?(?:in part|partly|partially)\)?)?{_WHEN}[ _-]by)"
-    rf"|(?P<of>{SUPERSEDE}s)"
+    rf"\b(?:(?P<by>superseded(?: \(? ?partly ?\)?)?{_WHEN} by|in favou?r of)|(?P<of>supersedes)"
     r"|(?P<amended>amended by)|amends|see|related? to|relates to|refine[sd]|extend(?:s|ed))\b"
-    rf"|\b(?P<bare>{SUPERSEDE}d(?:\W+see\b|(?=\W*(?:$|ADR))))"
-    r"|\.\s+(?=(?-i:[A-Z]))",
+    rf"|\b(?P<bare>superseded(?:\W+see\b|(?=\W{{0,9}}(?:{LINK}|(?-i:[A-Z-]{{2,20}} ?\d)))))"
+    r"|(?<!\d)\.\s+(?=(?-i:[A-Z]))|(?<=\d\d\d)\.\s+(?!(?-i:[A-Z][a-z]+(?: [a-z]+)*\s*[,)]))",
     re.I,
 )
-# Each verb's kind of link, and whether it runs from the other record to this one.
-_IN_PART = re.compile(r"\b(?:partly|partially|in part|(?:parts?|portions?|sections?) of)\b", re.I)
-_MEANINGS = {
-    "": (SEE, False),
-    "amended": (SEE, True),
-    "by": (SUPERSEDED_BY, False),
-    "of": (SUPERSEDED_BY, True),
-}
-_LABELLED_NUMBER = r"\bADR[ _#-]*(\d+)\b"
+_OWN_VERB = rf"(?:{THIS_RECORD} )?(?:(?:also|fully|hereby|now) )?(?P<partly>partly\W{{1,3}})?$"
+_LEADS = re.compile(rf"^[\W\d]*{_OWN_VERB}", re.I)
+_STARTS_A_CLAUSE = re.compile(rf"(?:^|[^\w\s{LINK}]|\band|accepted|proposed|\d{{4}}-\d\d-\d\d) *{_OWN_VERB}", re.I)
 # After a comma a number may as well be a date.
-_NEXT_IN_LIST = r"(?:,|\band)\s#?(?!(?:19|20)\d\d\b)(?=\d+(?:\W*$|[^\w\s]|\s+and\b))"
-_BARE_NUMBER = rf"(?:^[\s:#\[]*|{_NEXT_IN_LIST})(\d{{1,8}})\b(?![-./]\d)"
-_VERB_IN_LABEL = re.compile(rf"{SUPERSEDE}(?:d by\b|s\b|d$)", re.I)
-_NAMED_RECORD = re.compile(rf"(?<![\w./-])([\w./-]+\.md)\b|{_LABELLED_NUMBER}|{_BARE_NUMBER}", re.I)
+_BARE_NUMBER = re.compile(
+    r"(?:^[\s:#\[]*|(?:,|\band)\s#?(?!(?:19|20)\d\d\b)(?=\d+(?:\W*$|[^\w\s]|\s+and\b)))"
+    r"(\d{1,8})\b(?![-./]\d)"
+)
+_BARE_SLUG = re.compile(r"(?:^[\s:]*|, )([a-z]\w*+(?:-\w++)++)(?=\W*$|,| \()")
+_TITLE = r"(?: ?\([^()]*+\)|[ :,–—-]*+[\"“][^\"”]*+[\"”])?"
+_IN_A_LIST = re.compile(rf"{_TITLE}\W*(?:(?:and|et|und|y|e|和|と)\W*)?(?:the )?(?:adrs?\W*)?", re.I)
+_THE_WHOLE = re.compile(
+    r"\W*(?:(?:the|our|both|l[ae']?|el|die|den|das) ?)?(?:(?:earlier|previous|original|old) )?"
+    r"(?:(?:adrs?|decisions?|records?)(?: (?:in|of|from))?)?\W*",
+    re.I,
+)
+_LIMITED = re.compile(
+    rf"^(?:['’]s|{_TITLE}\W*(?:for|regarding|concerning|as far|insofar|with re(?:spect|gard))\b)"
+    rf"|{PART}",
+    re.I,
+)
+_PLACEHOLDER = re.compile(r"(?i)(?<![a-z])(?:x{3,}|n{3,}|y{4}|tbd)|[{<]")
 
 
-def alias(neighbour: str, number: int) -> str:
-    """The name under which `ADR-0012` is looked up."""
-    return f"{posixpath.dirname(record_place(neighbour))}/ADR {number}"
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    reference: Reference | None
+    """None for a link to something that is no record."""
+    label: str = ""
 
 
-def with_verbs_outside_links(runs: Sequence[InlineText]) -> list[InlineText]:
-    """`[Superseded by 3](…)` says what `Superseded by [3](…)` does."""
-    parts = []
-    for run in runs:
-        if run.href and (verb := _VERB_IN_LABEL.match(run.text)):
-            parts += [InlineText(verb[0]), InlineText(run.text[verb.end() :], run.href)]
-        else:
-            parts.append(run)
-    return parts
+class Place(NamedTuple):
+    """The record that holds a text."""
+
+    path: str
+    prefix: str
+    """Of its own number, which a bare number is taken to share."""
 
 
 def references(
-    runs: Sequence[InlineText], path: str, *, is_metadata: bool, wants_successor: bool
+    english: Sequence[InlineText], place: Place, *, is_metadata: bool, wants_successor: bool
 ) -> Iterator[Reference]:
     """Prose often speaks of other records, so there a verb counts only as the first word, or as
     the "superseded by" that this record's status leaves open."""
-    verb = ""
-    is_partial = any(_IN_PART.search(run.text) for run in runs if run.href is None)
-    for at, run in enumerate(runs):
-        if run.href is not None:
-            yield from _linked(run, verb, path)
-            continue
-        position = 0
-        for match in _VERB.finditer(run.text):
-            yield from _named(run.text[position : match.start()], verb, path)
-            position = match.end()
-            leads = at == 0 and not any(map(str.isalnum, run.text[: match.start()]))
-            if (match["by"] and (is_metadata or leads or wants_successor)) or (
-                match["bare"] and is_metadata
-            ):
-                verb = "by"
-            elif match["of"] and not is_partial and (is_metadata or leads):
-                verb = "of"
-            else:
-                verb = "amended" if match["amended"] else ""
-        yield from _named(run.text[position:], verb, path)
-
-
-def _reference(verb: str, written: str, target: str, url: str = "") -> Reference:
-    kind, backwards = _MEANINGS[verb]
-    return Reference(kind, written, target, url, backwards)
-
-
-def _linked(run: InlineText, verb: str, path: str) -> Iterator[Reference]:
-    href = run.href or ""
-    if re.match(r"[a-zA-Z][\w+.-]*:|//", href):
-        if verb:
-            yield _reference(verb, href, href, url=href)
-        return
-    file = unquote(href.partition("#")[0])
-    target = _resolve(file, path)
-    if not file or is_left_out_of_adrs(target):
-        return
-    # Documentation sites link to a page's address, which has no .md.
-    is_page = posixpath.splitext(target)[1] in ("", ".html")
-    if verb and is_page and (number := record_number(target)) is not None:
-        yield _reference(verb, file, alias(target, number))
-        return
-    is_sibling = posixpath.dirname(target) == posixpath.dirname(path)
-    is_record = file.lower().endswith(MARKDOWN_SUFFIXES) and (
-        is_sibling or record_number(target) is not None
-    )
-    if verb or is_record:
-        yield _reference(verb, file, target)
-
-
-def _named(text: str, verb: str, path: str) -> Iterator[Reference]:
-    """Records named without a link: `ADR-0012`, `0012` or `0012-title.md`."""
-    for match in _NAMED_RECORD.finditer(text) if verb else ():
-        file, number = match[1], match[2] or match[3]
-        if file:
-            yield _reference(verb, file, _resolve(file, path))
+    text = text_of(english)
+    links = (run for run in english if run.href is not None)
+    verb, is_partial, position = "", False, 0
+    for match in [*_VERB.finditer(text), None]:
+        clause = text[position : match.start() if match else None]
+        mentions = sorted(_mentions(clause, links, verb, place), key=lambda one: one.start)
+        yield from _meant(clause, mentions, verb, is_partial=is_partial)
+        if match is None:
+            return
+        before, position = text[max(match.start() - 80, 0) : match.start()], match.end()
+        own = (_STARTS_A_CLAUSE if is_metadata else _LEADS).search(before)
+        is_partial = bool(own and own["partly"])
+        if (match[_BY] and (is_metadata or own or wants_successor)) or (
+            match["bare"] and (is_metadata or own)
+        ):
+            verb = _BY
         else:
-            yield _reference(verb, f"ADR {number}", alias(path, int(number[:9])))
+            verb = _OF if match[_OF] and own else _AMENDED if match[_AMENDED] else ""
 
 
-def _resolve(file: str, path: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), file)).lstrip("/")
+def _meant(
+    clause: str, mentions: list[_Mention], verb: str, *, is_partial: bool
+) -> Iterator[Reference]:
+    """The verb holds for the first record after it, and for those in one list with that."""
+    is_listed = True
+    for at, (start, end, reference, label) in enumerate(mentions):
+        gap = clause[mentions[at - 1].end if at else 0 : start]
+        tail = clause[end : mentions[at + 1].start] if at + 1 < len(mentions) else clause[end:]
+        names_a_part = bool(re.search(rf"(?:{PART})[^,;]{{0,80}}$", gap[-200:], re.I))
+        if at:
+            is_listed = is_listed and (names_a_part or bool(_IN_A_LIST.fullmatch(gap)))
+        elif verb == _OF and not _THE_WHOLE.fullmatch(gap):
+            is_listed = names_a_part or not re.search("[,;(]", gap)
+            names_a_part = True
+        is_partial = is_partial or names_a_part
+        if reference is None:
+            continue
+        if verb == _AMENDED:
+            yield reference._replace(backwards=True)
+        elif verb == _BY and is_listed:
+            yield reference._replace(kind=SUPERSEDED_BY)
+        elif verb == _OF and is_listed:
+            own_tail = tail.partition(" and ")[0] if at + 1 < len(mentions) else tail
+            is_limited = _LIMITED.search(own_tail) or re.search(r"(?i)§|\bsection \d", label)
+            status = NEEDS_REVIEW if is_partial or is_limited else SUPERSEDED
+            yield reference._replace(kind=SUPERSEDED_BY, backwards=True, status=status)
+        elif not reference.url and not reference.target.startswith((BY_NAME, "#")):
+            yield reference
+
+
+def _mentions(
+    clause: str, links: Iterator[InlineText], verb: str, place: Place
+) -> Iterator[_Mention]:
+    for match in re.finditer(LINK, clause):
+        link = next(links)
+        yield _Mention(*match.span(), _linked(link.href or "", verb, place.path), link.text)
+    if not verb:
+        return
+    folder = layout.record_folder(place.path)
+    for written, start, end, number in cited_numbers(clause):
+        if number.is_of_known_series or number.prefix == place.prefix or "-0" in written:
+            yield _Mention(start, end, Reference(SEE, written, number.alias(folder)))
+    for match in _BARE_NUMBER.finditer(clause):
+        number = RecordNumber(place.prefix, int(match[1]))
+        written = f"{place.prefix.upper()} {match[1]}"
+        yield _Mention(*match.span(1), Reference(SEE, written, number.alias(folder)))
+    for match in _BARE_SLUG.finditer(clause):
+        if not any(cited_numbers(match[1])) and not _PLACEHOLDER.search(match[1]):
+            yield _Mention(*match.span(1), Reference(SEE, match[1], BY_NAME + match[1]))
+
+
+def _linked(href: str, verb: str, path: str) -> Reference | None:
+    if href.startswith(BY_NAME):
+        name = href.removeprefix(BY_NAME).strip()
+        return None if _PLACEHOLDER.search(name) else Reference(SEE, name, BY_NAME + name)
+    if re.match(r"[a-zA-Z][\w+.-]*:|//", href):
+        return Reference(SEE, href, href, href)
+    file = unquote(href.partition("#")[0])
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(path), file)).lstrip("/")
+    if not file or layout.is_left_out_of_adrs(target):
+        return None
+    is_sibling = posixpath.dirname(target) == posixpath.dirname(path)
+    is_record = file.lower().endswith(SUFFIXES) and (
+        is_sibling or layout.record_number(target) is not None
+    )
+    return Reference(SEE, file, target) if verb or is_record else None
+
+
+def is_placeholder(source: str) -> bool:
+    """Whether a field still has its template's value, such as `ADR-XXXX`."""
+    return _PLACEHOLDER.search(re.sub(r"<<|<\w+://|<\S+\.\w+>|<a ", "", source)) is not None

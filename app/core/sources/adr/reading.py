@@ -1,238 +1,229 @@
-"""Architecture decision records (Nygard, MADR, log4brains), one entry a file."""
+"""Architecture decision records (Nygard, MADR, log4brains and others), one entry a file."""
 
 import posixpath
 import re
-from collections.abc import Iterator
-from itertools import takewhile
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
-from ...model.entry import NEEDS_REVIEW, SEE, SUPERSEDED, SUPERSEDED_BY, Parsed, Record, Reference
-from ...project.layout import record_number
-from ...project.linter import unique_anchors
-from ...system.markdown.blocks import (
-    CODE,
-    HEADING,
-    PARAGRAPH,
-    ROW,
-    InlineText,
-    MarkdownBlock,
-    MarkdownDocument,
+from ...model.entry import (
+    ACTIVE,
+    NEEDS_REVIEW,
+    PENDING,
+    SEE,
+    STATUSES,
+    SUPERSEDED,
+    SUPERSEDED_BY,
+    Parsed,
+    Record,
+    Reference,
 )
+from ...model.record_numbers import RecordNumber
+from ...project import layout
+from ...project.linter import unique_anchors
+from ...system.markdown.blocks import PARAGRAPH, InlineText, MarkdownBlock
 from ...system.markdown.html_comments import shown_lines, without_comments
 from . import links as adr_links
-from .status import SUPERSEDE, is_notice, status_of
+from . import vocabulary as words
+from .dates import date_in
+from .documents import IMAGE, RecordDocument, status_in
+from .english import in_english
+from .fields import BADGE, CELL, REMARK, RecordField, field_name, fields_of, key_fields
+from .headings import headings_of
+from .naming import number_of
+from .status import is_notice, status_of
 
-_FIELDS = (
-    r"status|date|authors?|owners?|deciders|decision.makers|consulted|informed|tags"
-    rf"|{SUPERSEDE}(?:s|d.by)"
+_MAY_STATE_A_LINK = re.compile(
+    words.pattern(words.REPLACED, words.REPLACED_BY, words.REPLACES, words.ENDED) + "|[置取替]", re.I
 )
-_SUCCESSOR_FIELD = re.compile(rf"{SUPERSEDE}d.by")
-_FIELD_NAME = re.compile(_FIELDS, re.I)
-_FIELD_LINE = re.compile(
-    rf"[*_]*({_FIELDS})[*_]*(?:\s*[:：][*_]*(?=\s|$)|\s*[:：]|\s+[—–-]\s|$)(.*)", re.I
-)
-_BETWEEN_FIELDS = re.compile(r"\s[|·•]\s+(?=[*_]*[A-Z][\w -]{0,30}[*_]*:)")
-_ANY_LABEL = re.compile(r"[*_]*[A-Z][\w -]{0,30}[*_]*:[*_]*(?:\s|$)")
-_STATUS_HEADING = re.compile(r"[\W\d]*(?:decision |current )?status\s*(?:$|[:：—–-](.*))", re.I)
-_CONTEXT_HEADING = re.compile(r"[\W\d]*(?:context|problem|background|consequences)\b", re.I)
-_DECISION_HEADING = re.compile(r"[\W\d]*decision(?! status)( outcome)?\b", re.I)
+_OPENING = 200
+_NOT_IN_A_TITLE = re.compile(r"\{#[\w:.-]++\}|</?(?:su[bp]|small|center|mark)>")
 
 
-class _Field(NamedTuple):
-    name: str
-    source: str
-    lines: range
-
-
-def parse_adr(text: str, path: str, *, must_look_like_one: bool = False) -> Parsed | None:
-    document = MarkdownDocument(without_comments(text))
-    headings = [block for block in document.blocks if block.kind == HEADING]
-    title_block = _title_heading(headings)
-    sections = [heading for heading in headings if heading is not title_block]
-    fields = [
-        *_front_matter_fields(document),
-        *_opening_fields(document, sections),
-        *_status_sections(document),
-    ]
-    status = status_of(list(_statements(document, fields, sections, path)))
-    if must_look_like_one and not _looks_like_a_record(sections, status):
+def parse_adr(
+    text: str,
+    path: str,
+    *,
+    must_look_like_one: bool = False,
+    side_file: Mapping[str, Sequence[str]] | None = None,
+) -> Parsed | None:
+    """`side_file` has the keys of a file beside it, such as `kep.yaml`."""
+    reader = _Reader(without_comments(text), path, side_file or {})
+    if must_look_like_one and not reader.looks_like_a_record():
         return None
-    if not any(line.strip() for line in document.lines):
+    if not any(line.strip() for line in reader.document.lines):
         cause = "is all inside <!-- -->" if text.strip() else "is empty"
         return Parsed("", [], [(0, f"skipped: the file {cause}")])
-
-    metadata_lines = {*range(document.body_start), *(at for f in fields for at in f.lines)}
-    if title_block:
-        metadata_lines.update(range(title_block.start, title_block.end))
-    name = posixpath.splitext(posixpath.basename(path))[0]
-    title = document.plain(title_block.source) if title_block else ""
-    title = title or document.front_matter.get("title", [name])[0]
-    references = _references(document, fields, metadata_lines, status, path)
-    number = record_number(path)
     record = Record(
-        title=title,
-        anchor=unique_anchors([title])[0],
+        title=reader.title,
+        anchor=unique_anchors([reader.title])[0],
         line=1,
         end_line=len(text.splitlines()),
         text="\n".join(shown_lines(text)).rstrip(),
-        metadata_lines=sorted(metadata_lines),
-        heading_trail="",
-        alias="" if number is None else adr_links.alias(path, number),
+        metadata_lines=sorted(reader.metadata_lines),
+        alias=reader.number.alias(layout.record_folder(path)) if reader.number else "",
         types=["decision"],
-        status=status,
-        facts=[
-            (field.name.capitalize(), value)
-            for field in fields
-            if field.lines and (value := document.plain(field.source))
-        ],
-        references=references,
+        status=reader.status,
+        facts=reader.facts(),
+        references=reader.references(),
+        date=reader.date(),
     )
-    return Parsed("Decision records", [record], document.problems)
+    problems = [
+        (1, f"`{key}` in front matter is not valid YAML, so it is not read; put it in quotes")
+        for key in reader.document.unread_keys
+        if field_name(key)
+    ]
+    return Parsed("Decision records", [record], [*reader.document.problems, *problems])
 
 
-def _statements(
-    document: MarkdownDocument, fields: list[_Field], sections: list[MarkdownBlock], path: str
-) -> Iterator[list[InlineText]]:
-    """What a record says of its own standing: authors often add a successor or a banner and
-    leave the status as it was."""
-    yield from (_runs(document, field.source) for field in fields if field.name == "status")
-    for field in fields:
-        if _SUCCESSOR_FIELD.fullmatch(field.name):
-            yield _runs(document, f"Superseded by: {field.source}")
-    stated = {at for field in fields for at in field.lines}
-    for block in document.blocks:
-        if block.kind != PARAGRAPH or block.start in stated:
-            continue
-        runs = _runs(document, block.source)
-        if is_notice("".join(run.text for run in runs)):
-            links = adr_links.references(runs, path, is_metadata=False, wants_successor=True)
-            is_banner = not sections or block.start < sections[0].start
-            if is_banner or any(_is_successor(link) and not link.url for link in links):
-                yield runs
+class _Reader:
+    def __init__(self, text: str, path: str, side_file: Mapping[str, Sequence[str]]) -> None:
+        self.path = path
+        self.document = document = RecordDocument(text, path)
+        self.headings = headings_of(document)
+        self.fields = [*key_fields(side_file, range(0)), *fields_of(document, self.headings)]
+        self.title = self._title()
+        self.number = number_of(path, self.title)
+        self._place = adr_links.Place(path, (self.number or RecordNumber.of("adr", "0")).prefix)
+        self.metadata_lines = {*range(document.body_start), *document.markup_lines}
+        for block in self.headings.title:
+            self.metadata_lines.update(range(block.start, block.end))
+        self.metadata_lines.update(at for field in self.fields for at in self._lines(field))
+        # Authors often add a successor or a banner, and leave the status as it was.
+        stated = [document.runs(field.source) for field in self._named(words.STATUS)]
+        self._notices = dict(self._find_notices())
+        self._without_successors = status_of([*stated, *self._notices.values()])
+        self.status = self._without_successors
+        if successors := [self._runs(field) for field in self._named(words.REPLACED_BY)]:
+            self.status = status_of([*stated, *self._notices.values(), *successors])
+
+    def _named(self, name: str) -> list[RecordField]:
+        found = (field for field in self.fields if field.name == name)
+        is_link = name in (words.REPLACED_BY, words.REPLACES)
+        return [one for one in found if not (is_link and adr_links.is_placeholder(one.source))]
+
+    def _lines(self, field: RecordField) -> range:
+        """Without one of its rows, a table in Markdown would fall apart."""
+        is_row = field.form == CELL and not layout.is_markdown(self.path)
+        return field.lines or (field.place if is_row else range(0))
+
+    def _runs(self, field: RecordField) -> list[InlineText]:
+        return self.document.runs(f"{field.name}: {field.source}")
+
+    def _title(self) -> str:
+        sources = (
+            *(block.source for block in self.headings.title),
+            *(field.source for field in self._named(words.TITLE)),
+        )
+        titles = (self.document.plain(_NOT_IN_A_TITLE.sub("", IMAGE.sub("", s))) for s in sources)
+        return next(filter(None, titles), layout.record_slug(self.path))
+
+    def _find_notices(self) -> Iterator[tuple[MarkdownBlock, list[InlineText]]]:
+        """A banner, or a paragraph further down that also names the successor."""
+        stated = {at for field in self.fields for at in field.place}
+        sections = self.headings.sections
+        for block in self.document.blocks:
+            if block.kind != PARAGRAPH or block.start in stated or not _may_state_a_link(block):
+                continue
+            english = in_english(runs := self.document.runs(block.source))
+            if is_notice(english):
+                links = self._links(english, is_metadata=False, wants_successor=True)
+                is_banner = not sections or block.start < sections[0].start
+                if is_banner or any(_is_successor(one) and _may_be_a_record(one) for one in links):
+                    yield block, runs
+
+    def _links(self, english: Sequence[InlineText], **how: bool) -> list[Reference]:
+        return list(adr_links.references(english, self._place, **how))
+
+    def looks_like_a_record(self) -> bool:
+        """The less its name says, the more of a record's parts it must have."""
+        has = self.headings.has
+        is_known = self.status in STATUSES or bool(status_in(self.status[:20]))
+        has_status = is_known and bool(self._named(words.STATUS))
+        has_context = has(words.CONTEXT) or has(words.CONSEQUENCES)
+        if self.number is None:
+            return has_status and has_context and has(words.DECISION)
+        if layout.is_named_as_record(self.path, self.title) and (has_status or has_context):
+            return True
+        is_madr = any("decision outcome" in one.source.lower() for one in self.headings.sections)
+        has_decision = has(words.DECISION) and (has_context or bool(self.status) or is_madr)
+        return has_decision or (has_status and has(words.CONTEXT) and has(words.CONSEQUENCES))
+
+    def facts(self) -> list[tuple[str, str]]:
+        shown = (one for one in self.fields if one.name not in (words.TITLE, words.HISTORY))
+        return [
+            (field.name.capitalize(), value)
+            for field in shown
+            if (self._lines(field) or not field.place) and (value := self.document.plain(field.source))
+        ]
+
+    def date(self) -> str:
+        """Its date field, or else the date beside its status, or that in its file's name."""
+        for field in self._named(words.DATE):
+            is_day_first = words.language_of(field.label, words.DATE) not in ("", words.ENGLISH)
+            if day := date_in(self.document.plain(field.source), is_day_first=is_day_first):
+                return day
+        stated = [one for one in self._named(words.STATUS) if one.form not in (REMARK, BADGE)]
+        steps = (one for one in (*self._named(words.HISTORY), *stated) if one.form == words.HISTORY)
+        days = [date_in(" ".join(self.document.lines[at] for at in one.place)) for one in steps]
+        if self.status in (ACTIVE, PENDING):
+            days += [date_in(re.split(r"[\[;]", one.source)[0]) for one in stated]
+        name = re.match(r"[\d-]*", layout.record_slug(self.path))
+        return max(days, default="") or date_in(name[0] if name else "")
+
+    def references(self) -> list[Reference]:
+        found = list(self._stated_links())
+        is_open = self.status in (SUPERSEDED, NEEDS_REVIEW) and not any(map(_is_successor, found))
+        stated = {at for field in self._named(words.STATUS) for at in field.place}
+        for block in self.document.prose_blocks:
+            if block.start in stated or self.metadata_lines.issuperset(range(block.start, block.end)):
+                continue
+            runs = self.document.runs(block.source)
+            # In the middle of prose, "replaced by" is seldom about records.
+            if _may_state_a_link(block) or (is_open and re.search("(?i)super[sc]e", block.source)):
+                english = in_english(runs)
+                is_wanted = block in self._notices or (is_open and "uper" in block.source)
+                found += self._links(english, is_metadata=False, wants_successor=is_wanted)
+            elif any(run.href for run in runs):
+                found += self._links(runs, is_metadata=False, wants_successor=False)
+        if self.status in (ACTIVE, PENDING):
+            found = [one._replace(kind=SEE) if _is_successor(one) else one for one in found]
+            found = [one for one in found if one.kind != SEE or one.backwards or not one.url]
+        # A mention adds nothing to a supersede link, and a link to itself is only navigation.
+        linked = {self.path, *(one.target for one in found if one.kind != SEE)}
+        return list(dict.fromkeys(r for r in found if r.kind != SEE or r.target not in linked))
+
+    def _stated_links(self) -> Iterator[Reference]:
+        verb = ""
+        for field in self.fields:
+            if field.name in (words.REPLACED_BY, words.REPLACES) and adr_links.is_placeholder(field.source):
+                continue
+            runs = self._runs(field)
+            if field.form == REMARK and verb and self.document.is_list_item(field.place.start):
+                runs = self.document.runs(f"{verb}: {field.source}")
+            else:
+                verb = _open_verb(in_english(runs))
+            for link in self._links(in_english(runs), is_metadata=True, wants_successor=False):
+                if not _is_successor(link):
+                    yield link
+                elif field.name == words.REPLACED_BY and self._without_successors in (ACTIVE, PENDING):
+                    yield link._replace(status=self._without_successors)
+                elif field.name != words.HISTORY:
+                    yield link
 
 
-def _runs(document: MarkdownDocument, source: str) -> list[InlineText]:
-    return adr_links.with_verbs_outside_links(document.runs(source))
+def _may_state_a_link(block: MarkdownBlock) -> bool:
+    return _MAY_STATE_A_LINK.search(block.source, 0, _OPENING) is not None
+
+
+def _open_verb(english: Sequence[InlineText]) -> str:
+    """Of a line such as "Supersedes:", whose records follow in a list."""
+    verb = re.search(r"(?:partly )?supersede(?:s|d by)(?=\W*$)", english[-1].text[-80:])
+    return verb[0] if verb else ""
 
 
 def _is_successor(reference: Reference) -> bool:
     return reference.kind == SUPERSEDED_BY and not reference.backwards
 
 
-def _title_heading(headings: list[MarkdownBlock]) -> MarkdownBlock | None:
-    if not headings or _STATUS_HEADING.fullmatch(headings[0].source):
-        return None
-    first = headings[0]
-    return first if first.level == 1 or not _starts_the_body(first) else None
-
-
-def _starts_the_body(heading: MarkdownBlock) -> bool:
-    return bool(_CONTEXT_HEADING.match(heading.source) or _DECISION_HEADING.match(heading.source))
-
-
-def _looks_like_a_record(sections: list[MarkdownBlock], status: str) -> bool:
-    decisions = [match for s in sections if (match := _DECISION_HEADING.fullmatch(s.source))]
-    has_context = any(_CONTEXT_HEADING.match(section.source) for section in sections)
-    return bool(decisions) and (has_context or bool(status) or any(d[1] for d in decisions))
-
-
-def _front_matter_fields(document: MarkdownDocument) -> Iterator[_Field]:
-    for name, values in document.front_matter.items():
-        if _FIELD_NAME.fullmatch(name):
-            yield _Field(name, ", ".join(values), range(1))
-
-
-def _opening_fields(document: MarkdownDocument, sections: list[MarkdownBlock]) -> Iterator[_Field]:
-    """`Status: accepted` as a line, a list item, in bold or in a table, above the body."""
-    body = next((s.start for s in sections if _starts_the_body(s)), len(document.lines))
-    opening = [block for block in document.blocks if block.start < body]
-    column_values = None
-    for block, following in zip(opening, [*opening[1:], None], strict=False):
-        if block.kind == PARAGRAPH:
-            yield from _paragraph_fields(block, following)
-        elif block.kind == ROW and block is not column_values:
-            names = [_FIELD_LINE.fullmatch(cell) for cell in block.source.split("\t")]
-            is_header = following and following.kind == ROW and following.start > block.end
-            if following and is_header and (any(names[1:]) or len(names) != 2):
-                column_values = following
-                for name, value in zip(names, following.source.split("\t"), strict=False):
-                    if name:
-                        yield _Field(_name(name), value, range(0))
-            elif names[0]:
-                yield _Field(_name(names[0]), block.source.partition("\t")[2], range(0))
-
-
-def _paragraph_fields(block: MarkdownBlock, following: MarkdownBlock | None) -> Iterator[_Field]:
-    lines = [line.strip() for line in block.source.split("\n")]
-    for at, whole_line in enumerate(lines):
-        *earlier, line = _BETWEEN_FIELDS.split(whole_line)
-        for field in filter(None, map(_FIELD_LINE.fullmatch, earlier)):
-            yield _Field(_name(field), field[2], range(block.start + at, block.start + at + 1))
-        if match := _FIELD_LINE.fullmatch(line):
-            rest = (lines[later] for later in range(at + 1, min(at + 6, len(lines))))
-            wrapped = list(
-                takewhile(
-                    lambda text: not (_ANY_LABEL.match(text) or _FIELD_LINE.match(text)), rest
-                )
-            )
-            value, end = " ".join([match[2], *wrapped]).strip(), block.start + at + len(wrapped) + 1
-            is_open = not value and end == block.end
-            if is_open and following and _is_unlabelled_paragraph(following):
-                value, end = following.source, following.end
-            yield _Field(_name(match), value, range(block.start + at, end))
-
-
-def _name(field: re.Match[str]) -> str:
-    return re.sub("[-_]", " ", field[1].lower())
-
-
-def _is_unlabelled_paragraph(block: MarkdownBlock) -> bool:
-    return block.kind == PARAGRAPH and not _ANY_LABEL.match(block.source)
-
-
-def _status_sections(document: MarkdownDocument) -> Iterator[_Field]:
-    """The first paragraph under a Status heading is metadata; later ones also stay prose."""
-    for at, heading in enumerate(document.blocks):
-        source = heading.source.replace("*", "")
-        if heading.kind != HEADING or not (match := _STATUS_HEADING.fullmatch(source)):
-            continue
-        stated = (match[1] or "").strip()
-        if stated:
-            yield _Field("status", stated, range(heading.start, heading.end))
-        for block in takewhile(lambda block: block.kind != HEADING, document.blocks[at + 1 :]):
-            if not _FIELD_LINE.match(block.source) or block.source.lower().startswith("super"):
-                lines = range(0) if stated else range(heading.start, block.end)
-                stated = block.source
-                yield _Field("status", block.source, lines)
-        return
-
-
-def _references(
-    document: MarkdownDocument,
-    fields: list[_Field],
-    metadata_lines: set[int],
-    status: str,
-    path: str,
-) -> list[Reference]:
-    found = [
-        reference
-        for field in fields
-        for reference in adr_links.references(
-            _runs(document, f"{field.name}: {field.source}"),
-            path,
-            is_metadata=True,
-            wants_successor=False,
-        )
-    ]
-    has_successor = any(map(_is_successor, found))
-    for block in document.blocks:
-        if block.kind != CODE and not metadata_lines.issuperset(range(block.start, block.end)):
-            found += adr_links.references(
-                _runs(document, block.source),
-                path,
-                is_metadata=False,
-                wants_successor=status in (SUPERSEDED, NEEDS_REVIEW) and not has_successor,
-            )
-    # A mention adds nothing to a supersede link, and a link to itself is only navigation.
-    linked = {path, *(reference.target for reference in found if reference.kind != SEE)}
-    return list(dict.fromkeys(r for r in found if r.kind != SEE or r.target not in linked))
+def _may_be_a_record(link: Reference) -> bool:
+    name = posixpath.basename(link.url.partition("#")[0])
+    return not link.url or (layout.record_number(name) is not None and "-" in name)

@@ -57,28 +57,33 @@ def _find(text: str) -> re.Match[str] | None:
 
 
 def _loaded(match: re.Match[str]) -> FrontMatter:
+    syntax = "YAML" if match.re is _YAML else "TOML"
+    fields = loaded_fields(match[1], syntax)
+    reason = f"front matter is not valid {syntax}, so its fields are not read"
+    return FrontMatter(fields or {}, match[0].count("\n") + 1, [(1, reason)] * (fields is None))
+
+
+def loaded_fields(text: str, syntax: str) -> dict[str, list[str]] | None:
+    """As `FrontMatter.fields`, from "YAML", "TOML" or "JSON". None if it is not valid."""
+    import json
     import tomllib
     from datetime import date
 
     import yaml
 
-    syntax = "YAML" if match.re is _YAML else "TOML"
-    body_start = match[0].count("\n") + 1
     try:
-        loaded = (
-            yaml.load(match[1], yaml.BaseLoader) if syntax == "YAML" else tomllib.loads(match[1])
-        )
+        if syntax == "YAML":
+            loaded = yaml.load(text, yaml.BaseLoader)
+        else:
+            loaded = tomllib.loads(text) if syntax == "TOML" else json.loads(text)
     except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
-        reason = f"front matter is not valid {syntax}, so its fields are not read"
-        return FrontMatter({}, body_start, [(1, reason)])
+        return None
     fields = {}
     for key, value in loaded.items() if isinstance(loaded, dict) else ():
         values = [_wiki_link(v) for v in value] if isinstance(value, list) else [value]
-        if strings := [
-            line for v in values if isinstance(v, str | int | date) and (line := _line(v))
-        ]:
-            fields[re.sub("[-_]", " ", str(key).lower())] = strings
-    return FrontMatter(fields, body_start, [])
+        if lines := [line for v in values if isinstance(v, str | int | date) and (line := _line(v))]:
+            fields[re.sub("[-_]", " ", str(key).lower())] = lines
+    return fields
 
 
 def _wiki_link(item: object) -> object:
