@@ -21,6 +21,8 @@ def hit_json(hit: Hit) -> dict[str, object]:
     found["score"] = float(f"{hit.score:.5g}")
     if hit.commit:
         found |= {"commit": hit.commit, "author": hit.author, "date": hit.date}
+    elif hit.date:
+        found["date"] = hit.date
     if hit.copies:
         found["copies"] = hit.copies
     if hit.stale:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...core.features.why.lookup.cache import discard
 from ...core.index.index import IndexStatus
-from ...core.index.left_out import grouped, left_out
+from ...core.index.left_out import grouped, left_out, unread_records
 from ...core.index.updating.freshness import TRUST_WITHOUT_GIT_SECONDS
 from ...core.index.vectors import model
 from ...core.index.vectors.project import count_vectors, embed_all
@@ -54,7 +54,8 @@ class ShowCache(Command[CacheReport]):
         if self.action == "embed":
             with self.context.progress() as tell:
                 embed_all(workspace, tell)
-        return CacheReport(status, count_vectors(workspace), left_out(workspace))
+        unread = [*left_out(workspace), *unread_records(workspace)]
+        return CacheReport(status, count_vectors(workspace), unread)
 
     def reply(self, report: CacheReport) -> Reply:
         (status, vectors, unread), workspace = report, self.context.workspace

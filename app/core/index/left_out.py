@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..project import layout
 from ..project.listing import FileListing
 from ..sources.scan import scan_sources
 from ..sources.source import LeftOut, SourceScan
@@ -25,6 +26,14 @@ def left_out(workspace: Workspace) -> list[LeftOut]:
     scan = SourceScan(FileListing(files_only, workspace.cache_folder))
     scan_sources(scan)
     return sorted([*scan.left_out, *(LeftOut(path, reason, path) for path, reason in unread)])
+
+
+def unread_records(workspace: Workspace) -> list[LeftOut]:
+    """The documents that look like decision records, and are not read as such."""
+    from ..sources.adr.resemblance import resembling
+
+    index = workspace.index
+    return resembling(index.declined_files(layout.MAYBE_ADR), index.short_note_titles())
 
 
 def grouped(files: Iterable[LeftOut]) -> list[LeftOutGroup]:

@@ -112,7 +112,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         phrases=list(dict.fromkeys(phrases)),
         excluded=list(dict.fromkeys(excluded)),
         filters=filters,
-        address=" ".join(free_text) if len(free_text) == 1 or "#" in text else "",
+        address=" ".join(free_text) if _may_be_an_id(free_text) or "#" in text else "",
         has_text=bool(free_text),
         truncated=truncated,
         text=" ".join(free_text),
@@ -131,6 +131,11 @@ def as_words(query: Query, parts: Sequence[str]) -> Query:
         address="",
         unknown=[part for part in query.unknown if part not in parts],
     )
+
+
+def _may_be_an_id(parts: list[str]) -> bool:
+    """`ADR 2` has two words."""
+    return len(parts) == 1 or (len(parts) == 2 and parts[1].isdecimal())
 
 
 def _filters(part: re.Match[str], unfinished: bool) -> list[Filter]:

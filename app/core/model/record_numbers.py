@@ -16,6 +16,7 @@ _CITED = (
     r"|[A-Za-z]{2,12}+(?=-0\d)"
     rf")(?:[-_‑–]|[ \xa0]?#?){_NUMBER}"
 )
+_SLUG = r"(?<![\w./-])\d{3,8}(?:-[a-z][a-z\d]*+)++(?![\w/]|\.\w)"
 _TYPED = rf"(?i)(?P<prefix>[a-z]{{1,12}}(?:[-_ ][a-z]{{1,12}}){{0,2}})[-_ ]?#?{_NUMBER}"
 
 
@@ -60,6 +61,11 @@ def cited_numbers(text: str) -> Iterator[CitedNumber]:
     for match in re.finditer(_CITED, text):
         number = RecordNumber.of(match["prefix"], match["number"])
         yield CitedNumber(match[0], *match.span(), number)
+
+
+def cited_names(text: str) -> list[str]:
+    """The numbers as they are written, and slugs such as `20240304-push-readings`."""
+    return [*(one.written for one in cited_numbers(text)), *re.findall(_SLUG, text)]
 
 
 def typed_number(name: str) -> RecordNumber | None:

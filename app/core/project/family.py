@@ -3,12 +3,14 @@
 import os
 import shutil
 from collections.abc import Sequence
+from itertools import product
 
 from ..model.entry import Problem
 from ..system import conflicts, files, git
 from ..system.errors import BadInput
 from ..system.git import sparse
 from ..system.text import printable
+from . import adr_tools
 from .layout import TEAM_CONFIG
 from .linter import MemberConfig, parse_member_config
 from .project import (
@@ -49,6 +51,7 @@ class FamilyReader:
             config = self._read_team_config(root)
             for folder, member in list(self._members.items())[1:]:
                 config = _joined(config, self._read_team_config(folder), member.folder)
+            config = config._replace(adr_folders=self._adr_folders(root))
         except _ConfigProblem as problem:
             raise BadInput(f"{problem.path}: {problem.reason}") from None
         problems = [Problem(files.relative(f.path, root), 0, f.reason) for f in self._problems]
@@ -199,6 +202,22 @@ class FamilyReader:
 
     def _warn(self, folder: str, config: MemberConfig, reason: str) -> None:
         self._problems.append(_ConfigProblem(os.path.join(folder, config.file), reason))
+
+    def _adr_folders(self, root: str) -> list[str]:
+        """Those that the config files of other tools name. A broken one is only a warning."""
+        found = []
+        for folder, name in product(self._members, adr_tools.CONFIG_FILES):
+            try:
+                for location in adr_tools.folders_in(name, self._read_text(folder, name) or ""):
+                    if not (path := self._resolve_within(folder, location, root)):
+                        raise ValueError(f"{location!r} is outside the project")
+                    found.append(files.relative(path, root))
+            except (ValueError, _ConfigProblem) as error:
+                reason = error.reason if isinstance(error, _ConfigProblem) else error
+                self._problems.append(
+                    _ConfigProblem(os.path.join(folder, name), f"not used: {reason}")
+                )
+        return found
 
     def _read_team_config(self, root: str) -> IndexConfig:
         text = self._read_text(root, TEAM_CONFIG)

@@ -43,7 +43,8 @@ _ADR_NUMBER = (
 )
 _SERIES_FOLDER = r"(?i)(?:^|/)(?:rf[cd]s?|[a-z]eps|proposals|enhancements)/"
 _RECORD_IN_OWN_FOLDER = (
-    r"(?i)((?:^|/)(?:(?:adr|rfc|[a-z]ep)-?\d+|(?:[a-z]{2,4}-?)?\d+[-_ ](?![\w-]*template/)[a-z]{2}[^/]*))"
+    r"(?i)((?:^|/)(?:(?:adr|rfc|[a-z]ep)-?\d+"
+    r"|(?:[a-z]{2,4}-?)?\d+[-_ ](?![\w-]*template/)[a-z]{2}[^/]*))"
     r"/(?:index|readme)\.(?:mdx?|rst|adoc)$"
 )
 _NOT_A_RECORD = (
@@ -81,7 +82,9 @@ def record_number(path: str) -> int | None:
 
 def is_named_as_record(path: str, title: str = "") -> bool:
     """As `adr-002-queue.md` or `rfcs/0002-queue.md` is, and `02-install.md` is not."""
-    if (found := number_in_name(path)) and (found.is_of_known_series or re.search(_SERIES_FOLDER, path)):
+    if (found := number_in_name(path)) and (
+        found.is_of_known_series or re.search(_SERIES_FOLDER, path)
+    ):
         return True
     return re.match(r"\W?(?:[A-Z]+-)?(?:ADR|RF[CD]|[A-Z]EP)[\W_]*(?:[A-Z]+-)?\d", title) is not None
 

@@ -9,7 +9,7 @@ from ...core.features.graph.chains import DecisionChain
 from ...core.features.graph.graph import BOTH, LinkStep
 from ...core.features.graph.neighbourhood import Neighbourhood
 from ...core.index.excerpt import Highlights
-from ...core.model.entry import HANDOFF, NOTE, UNKNOWN, Detail, Hit, Problem, StaleReason
+from ...core.model.entry import HANDOFF, NOTE, RECORD, UNKNOWN, Detail, Hit, Problem, StaleReason
 from ...core.sources.docs.formats import as_markdown
 from ...core.system.text import counted
 from ...widgets import glyphs
@@ -75,7 +75,7 @@ def entry_page(
         (Span("Id", "muted"), [span(hit.id, "link", target("graph", hit.id))]),
     ]
     current, is_note = _succession(around), hit.kind == NOTE
-    text = as_markdown(detail.prose, hit.path) if is_note else detail.prose
+    text = as_markdown(detail.prose, hit.path) if is_note or hit.kind == RECORD else detail.prose
     blocks = [
         header,
         *([columns([*current, *alerts[:MAX_LISTED]])] if current or alerts else []),

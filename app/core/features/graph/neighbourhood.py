@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 from ...index.index import Index
 from ...index.workspace import Workspace
-from ...model.entry import ACTIVE, DANGLING, EXTERNAL, NO_SUCCESSOR, SUPERSEDED, Hit, Link
+from ...model.entry import (
+    ACTIVE,
+    AMBIGUOUS,
+    DANGLING,
+    EXTERNAL,
+    NO_SUCCESSOR,
+    SUPERSEDED,
+    Hit,
+    Link,
+)
 from .chains import MAX_CHAINS, DecisionChain, chains_through, flagged
 from .graph import BOTH, Branch, Graph, LinkStep
 from .project_graph import project_graph
@@ -90,6 +99,7 @@ def _succession(entry: Hit, steps: list[LinkStep], hits: dict[str, Hit]) -> Succ
         why_none = {
             NO_SUCCESSOR: "nothing replaced it",
             EXTERNAL: "its replacement is in another project",
+            AMBIGUOUS: "its replacement's number is ambiguous",
             DANGLING: "its replacement was not found",
         }.get(steps[-1].link.state, "its replacement is a whole file, not an entry")
     elif last.id in visited[:-1]:
@@ -108,5 +118,7 @@ def _succession(entry: Hit, steps: list[LinkStep], hits: dict[str, Hit]) -> Succ
 def describe_unresolved(link: Link) -> str:
     if link.state == NO_SUCCESSOR:
         return link.written
-    prefix = {EXTERNAL: "external", DANGLING: "not found"}.get(link.state, "whole file")
+    prefix = {EXTERNAL: "external", DANGLING: "not found", AMBIGUOUS: AMBIGUOUS}.get(
+        link.state, "whole file"
+    )
     return f"{prefix}: {link.written}"

@@ -34,9 +34,8 @@ class RecordFiles:
     def key(self) -> str:
         """A cache key that changes whenever other files would count as record files."""
         unproven = sorted(path for path, one in self._files.items() if one.reader in _PROVEN)
-        return ascii(
-            [sorted(self._folders), unproven, self._project.members, [*self._project.config.adr]]
-        )
+        named = [*self._project.config.adr, *self._project.config.adr_folders]
+        return ascii([sorted(self._folders), unproven, self._project.members, named])
 
     def changed_by(self, commits: list[str]) -> dict[str, Sides]:
         """Git compares only the folders of records, but all of a commit that adds a file there."""

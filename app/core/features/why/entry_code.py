@@ -7,11 +7,12 @@ from itertools import islice
 from ...index.workspace import Workspace
 from ...model import entry
 from ...model.entry import Hit
-from ...project.layout import is_cloned
+from ...project.layout import ADR, MAYBE_ADR, is_cloned
 from ...project.listing import MARKDOWN_SUFFIXES
 from .answers import reasons_from
 from .history.repository import Repository
 from .links.changed_records import edit_of
+from .links.citations import spellings
 from .links.commits import link_edited, traced
 from .links.linker import Linker, with_linker
 from .lookup.cache import CodeMention
@@ -47,7 +48,9 @@ def code_of(
                 _link_names(linker, found, is_note=hit.kind == entry.NOTE)
             if hit.kind == entry.NOTE and hit.path not in linker.readers:
                 continue
-            _link_comments(linker, [hit.id[:8] if hit.id != ref else "", hit.path])
+            is_adr = linker.record_readers.get(hit.path) in (ADR, MAYBE_ADR)
+            numbers = spellings(hit) if is_adr else []
+            _link_comments(linker, [hit.id[:8] if hit.id != ref else "", hit.path, *numbers])
             if repository := linker.repository(hit.path):
                 with linker.noting_failure(repository):
                     _link_commits(linker, repository, hit, ref)
@@ -96,7 +99,7 @@ def _link_comments(linker: Linker, names: list[str]) -> None:
     among = linker.tree.paths - linker.readers.keys()
     for path in linker.tree.files_with_any([name for name in names if name], among):
         for name, line, _, _ in linker.cache.outline(path).citations:
-            linker.add(name, CodeLink(COMMENT, path, line, name))
+            linker.add(linker.cited(name, path), CodeLink(COMMENT, path, line, name))
 
 
 def _link_commits(linker: Linker, repository: Repository, hit: Hit, ref: str) -> None:

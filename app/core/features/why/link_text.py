@@ -4,7 +4,18 @@ from collections.abc import Callable
 
 from ...system.text import printable, shorten
 from ..search import hit_lines
-from .reasons import COMMENT, COMMIT, FILE, FOLDER, SOURCE, SYMBOL, CodeLink, Reason, Reasons
+from .reasons import (
+    COMMENT,
+    COMMIT,
+    FILE,
+    FOLDER,
+    MESSAGE,
+    SOURCE,
+    SYMBOL,
+    CodeLink,
+    Reason,
+    Reasons,
+)
 
 _MAX_GROUNDS = 3
 _MAX_DETAIL = 80
@@ -42,6 +53,8 @@ def _described(link: CodeLink, local_path: Callable[[str], str], with_place: boo
     if kind == COMMIT:
         commit, _, subject = detail.partition(" ")
         return f"changed with {place} in {commit[:7]} ({shorten(subject, _MAX_DETAIL)})"
+    if kind == MESSAGE:
+        return f"cited by {detail[:7]}, which wrote {place}"
     if kind == SOURCE:
         return f"cites {detail[:7]}, which wrote {place}"
     if kind == FOLDER or (kind == FILE and f"/{path}".endswith(f"/{detail}")):

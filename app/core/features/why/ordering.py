@@ -52,7 +52,7 @@ def _group_of(reason: Reason) -> _Group:
         return _Group.COMMENT
     if hit.kind != entry.COMMIT:
         is_close = (
-            kinds & {link.COMMENT, link.SYMBOL, link.COMMIT, link.SOURCE}
+            kinds & {link.COMMENT, link.SYMBOL, link.COMMIT, link.SOURCE, link.MESSAGE}
             and hit.status != entry.SUPERSEDED
         )
         return _Group.RECORD if is_close else _Group.LOOSE_RECORD

@@ -8,6 +8,8 @@ COMMENT, SYMBOL, COMMIT, FILE, FOLDER = "comment", "symbol", "commit", "file", "
 """How a record or a document is linked."""
 SOURCE = "source"
 """A record cites the commit that wrote the code, as one drafted from it does."""
+MESSAGE = "message"
+"""The message of the commit that wrote the code cites a decision record."""
 COVERS, WROTE, MOVED, MERGED = "covers", "wrote", "moved", "merged"
 REFORMATTED = "reformatted"
 EARLIER, REVERT, CHANGED, INSIDE = "earlier", "revert", "changed", "inside"
@@ -15,6 +17,7 @@ EARLIER, REVERT, CHANGED, INSIDE = "earlier", "revert", "changed", "inside"
 WEIGHTS = {
     COMMENT: 8,
     SYMBOL: 4,
+    MESSAGE: 3,
     COMMIT: 2,
     SOURCE: 2,
     FILE: 1,

@@ -108,6 +108,12 @@ def named(
     return {name: hits[row] for name, row in rows.items()}
 
 
+def numbered(db: sqlite3.Connection, name: str) -> list[Hit]:
+    """Every decision record that a name such as `ADR-0002` may mean."""
+    rows = identity.records_numbered(db, name)
+    return list(hits_by_row(db, rows).values()) if rows else []
+
+
 def _listed(db: sqlite3.Connection, condition: str, *values: object) -> list[Hit]:
     return list(hits_where(db, f"{LISTED_KINDS} AND {condition}", values).values())
 
@@ -217,6 +223,18 @@ def indexed_files(db: sqlite3.Connection, *readers: str) -> list[IndexedFile]:
 def unread_files(db: sqlite3.Connection) -> list[tuple[str, str]]:
     """Those that were left out for their content, each with the reason."""
     return db.execute("SELECT key, left_out FROM units WHERE left_out != ''").fetchall()
+
+
+def short_note_titles(db: sqlite3.Connection) -> list[tuple[str, str]]:
+    """Each with its path, in the order of the paths."""
+    sql = "SELECT path, title FROM entries WHERE kind = ? AND length(title) <= 30 ORDER BY path"
+    return db.execute(sql, (NOTE,)).fetchall()
+
+
+def declined_files(db: sqlite3.Connection, reader: str) -> list[str]:
+    """Those that their path offered to this reader, and that it did not take."""
+    sql = "SELECT key FROM units WHERE reader = ?1 AND read_as != ?1 AND left_out = ''"
+    return [path for (path,) in db.execute(sql, (reader,))]
 
 
 def links(db: sqlite3.Connection) -> list[Link]:

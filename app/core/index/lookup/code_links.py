@@ -85,6 +85,15 @@ def commit_facts(db: sqlite3.Connection, commits: Collection[str]) -> dict[str, 
     }
 
 
+def messages(db: sqlite3.Connection, commits: Collection[str]) -> dict[str, str]:
+    rows = db.execute(
+        "SELECT id, title || char(10) || text FROM entries CROSS JOIN texts USING (entry)"
+        " WHERE uuid IN (SELECT value FROM json_each(?)) AND +kind = ?",
+        (json.dumps(list(commits)), COMMIT),
+    )
+    return dict(rows)
+
+
 def commits_at(
     db: sqlite3.Connection, prefix: str, *, reverted: bool = False
 ) -> dict[str, list[str]]:

@@ -19,6 +19,7 @@ from ...model.entry import (
 )
 from ..excerpt import Highlights, gist
 from ..search.filters import MEMBER
+from ..storage.schema import get_meta
 from .identity import duplicate_ids
 
 BY_PLACE = f"kind = '{COMMIT}', path, line, time DESC, entry"
@@ -107,7 +108,8 @@ def stored_prose(text: str, metadata_lines: str) -> str:
 
 def problems(db: sqlite3.Connection) -> list[Problem]:
     rows = db.execute("SELECT key, line, message FROM problems CROSS JOIN units USING (unit)")
-    return [*(Problem(*row) for row in rows), *duplicate_ids(db)]
+    stored = json.loads(get_meta(db).get("link_problems", "[]"))
+    return [*(Problem(*row) for row in (*rows, *stored)), *duplicate_ids(db)]
 
 
 def count_where(db: sqlite3.Connection, condition: str, values: Iterable[object] = ()) -> int:

@@ -95,13 +95,15 @@ def duplicate_ids(db: sqlite3.Connection) -> list[Problem]:
 def entries_named(
     db: sqlite3.Connection, name: str, *, shortest: int = SHORT_ID_LENGTH
 ) -> list[int]:
-    """The rows that an Id, a commit's hash, a short id, or a `path#anchor` may mean."""
+    """The rows that an Id, a hash, a short id, a record's number or a `path#anchor` may mean."""
     exact = db.execute(
         "SELECT entry FROM entries WHERE (uuid IN (?1, lower(?1)) AND id = uuid) OR ref = ?1",
         (name,),
     ).fetchall()
     if exact:
         return [entry for (entry,) in exact]
+    if numbered := records_numbered(db, name):
+        return list(numbered)
     # Among many thousands of hashes, a few characters would name one by chance.
     least = {RECORD: shortest, HANDOFF: shortest, COMMIT: SHORT_HASH_LENGTH}
     return [
@@ -117,6 +119,15 @@ def entries_named(
     ]
 
 
+def records_numbered(db: sqlite3.Connection, name: str) -> dict[int, str]:
+    """The row and path of each decision record that a name such as `ADR-0002` may mean."""
+    if not any(map(str.isdigit, name)):
+        return {}
+    from .adr_names import records_named
+
+    return {one.row: one.path for one in records_named(db, name)}
+
+
 def entries_meant(db: sqlite3.Connection, name: str) -> list[int]:
     """The rows that an id, a path or `path:line` may mean."""
     name = encodable(name)
@@ -128,12 +139,19 @@ def resolve(db: sqlite3.Connection, name: str, from_root: str) -> int:
     rows = entries_meant(db, name) or entries_meant(db, from_root)
     if len(rows) == 1:
         return rows[0]
+    from .adr_names import ambiguity, records_named, records_typed
+
+    name = encodable(name)
+    if records := records_named(db, name) if rows else records_typed(db, name):
+        if len(records) == 1:
+            return records[0].row
+        raise BadInput(f"{ambiguity(name, [one.path for one in records])}; give its path")
     if rows:
         sql = "SELECT short_id FROM entries WHERE entry = ?"
         some = ", ".join(db.execute(sql, (row,)).fetchone()[0] for row in rows[:5])
         raise BadInput(f"{name!r} names {len(rows):,} entries; give one id, such as {some}")
     advice = "look for it with `ktw find`"
-    if len(name) < SHORT_ID_LENGTH:
+    if len(name) < SHORT_ID_LENGTH and not name.lower().strip("0123456789abcdef"):
         advice = f"give at least {SHORT_ID_LENGTH} characters of it"
     raise NotFound(f"no entry has the id {name!r}; {advice}")
 

@@ -9,7 +9,7 @@ from ...system.text import shorten
 from ...system.tokens import STOP_WORDS, stems, words
 from ..excerpt import Highlights
 from ..lookup.hits import among, count_where, hits_by_row, hits_where, text_and_prose
-from ..lookup.identity import SHORT_ID_LENGTH, entries_named
+from ..lookup.identity import SHORT_ID_LENGTH, entries_named, records_numbered
 from ..query import FILTER_FIELDS, FOREIGN_FILTER, HAS, MAX_QUERY_CHARACTERS, NEEDS, Query, as_words
 from . import filters
 from .duplicates import merge_duplicates
@@ -76,6 +76,10 @@ def find(
     if semantic and semantic.warning:
         results = results._replace(lacks_vectors="some")
         hints.append(semantic.warning)
+    if len(numbered := records_numbered(db, query.address)) > 1:
+        from ..lookup.adr_names import ambiguity
+
+        hints.append(ambiguity(query.address, list(numbered.values())))
     if query.truncated:
         hints.append(f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used")
     results = results._replace(hints=tuple(hints))

@@ -40,7 +40,7 @@ CREATE TABLE entries (
     covers_first INTEGER NOT NULL, covers_last INTEGER NOT NULL,
     author TEXT NOT NULL, email TEXT NOT NULL, date TEXT NOT NULL, time INTEGER NOT NULL,
     words INTEGER NOT NULL, causes INTEGER NOT NULL, text_hash INTEGER NOT NULL,
-    clashes INTEGER NOT NULL, overruled INTEGER NOT NULL
+    clashes INTEGER NOT NULL, overruled INTEGER NOT NULL, own_status TEXT NOT NULL
 );
 CREATE INDEX entries_by_unit ON entries (unit);
 CREATE INDEX entries_by_kind ON entries (kind, is_reason, time);
@@ -58,7 +58,7 @@ CREATE TABLE texts (
 CREATE TABLE refs (
     entry INTEGER NOT NULL, kind TEXT NOT NULL, written TEXT NOT NULL,
     target TEXT NOT NULL, url TEXT NOT NULL, backwards INTEGER NOT NULL,
-    may_be_unindexed INTEGER NOT NULL
+    may_be_unindexed INTEGER NOT NULL, status TEXT NOT NULL
 );
 CREATE INDEX refs_by_entry ON refs (entry);
 CREATE TABLE links (

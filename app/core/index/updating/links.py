@@ -6,20 +6,21 @@ from functools import cache
 from typing import NamedTuple
 
 from ...model.entry import (
-    ACTIVE,
+    AMBIGUOUS,
     COMMENT,
     COMMIT,
     DANGLING,
     EXTERNAL,
     NO_SUCCESSOR,
-    SUPERSEDED,
-    SUPERSEDED_BY,
+    RESOLVED,
     WHOLE_FILE,
     Link,
     Reference,
 )
 from ...project.project import Member, normal_url
+from ..lookup.adr_names import RecordNames
 from .reverts import mark_reverted
+from .successions import ResolvedReference, settle_successions
 
 
 class _Candidate(NamedTuple):
@@ -37,7 +38,7 @@ def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
             return []
         rows = db.execute(
             "SELECT id, member, path = ?1 FROM entries"
-            " WHERE (uuid = ?1 OR ref = ?1 OR alias = ?1 OR path = ?1) AND +kind != ?2"
+            " WHERE (uuid = ?1 OR ref = ?1 OR path = ?1) AND +kind != ?2"
             " ORDER BY path, line",
             (target, COMMENT),
         )
@@ -45,36 +46,26 @@ def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
 
     canonicals = {one.name * bool(at): normal_url(one.canonical) for at, one in enumerate(members)}
     rows = db.execute(
-        "SELECT id, member, refs.kind, written, target, url, backwards, may_be_unindexed"
-        " FROM refs CROSS JOIN entries USING (entry) WHERE entries.kind != ?"
+        "SELECT id, member, path, refs.kind, written, target, url, backwards, may_be_unindexed,"
+        " refs.status FROM refs CROSS JOIN entries USING (entry) WHERE entries.kind != ?"
         " ORDER BY path, line, refs.rowid",
         (COMMIT,),
     ).fetchall()
-    links = [
-        _link(row[0], row[1], Reference(*row[2:]), candidates(row[4]), canonicals) for row in rows
-    ]
+    names, resolved = RecordNames(db), list[ResolvedReference]()
+    for holder, member, path, *values in rows:
+        ref = Reference(*values)
+        found = candidates(ref.target)
+        meant = names.meant(ref, path) if not found and path in names.by_path else []
+        link = _link(holder, member, ref, found, canonicals)
+        if meant:
+            other, state = (meant[0].id, RESOLVED) if len(meant) == 1 else ("", AMBIGUOUS)
+            ends = (other, holder) if ref.backwards else (holder, other)
+            link = Link(*ends, ref.kind, state, "" if other else ref.written)
+        resolved.append(ResolvedReference(path, ref, link, meant))
     db.execute("DELETE FROM links")
-    db.execute(
-        "UPDATE entries SET status = iif(kind = ?, '', ?), overruled = 0 WHERE overruled",
-        (COMMIT, ACTIVE),
-    )
-    every = dict.fromkeys([*links, *mark_reverted(db)])
+    db.execute("UPDATE entries SET status = own_status, overruled = 0 WHERE overruled")
+    every = dict.fromkeys([*settle_successions(db, resolved), *mark_reverted(db)])
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?)", every)
-    _overrule(db, [link for link, row in zip(links, rows, strict=True) if row[6]])
-
-
-def _overrule(db: sqlite3.Connection, claims: Sequence[Link]) -> None:
-    """Marks a record superseded if an accepted one says so, whatever its own file says."""
-    db.executemany(
-        "UPDATE entries SET status = ?2, overruled = 1 WHERE ref = ?3 AND status = ?1"
-        " AND types = 'decision'"
-        " AND EXISTS (SELECT 1 FROM entries WHERE ref = ?4 AND status IN (?1, ?2))",
-        [
-            (ACTIVE, SUPERSEDED, link.source, link.target)
-            for link in claims
-            if link.kind == SUPERSEDED_BY and link.source != link.target
-        ],
-    )
 
 
 def _link(

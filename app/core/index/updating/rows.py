@@ -128,6 +128,7 @@ def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> 
             *_measures(kind, terms),
             False,
             False,
+            record.status,
         ),
     )
     offsets = " ".join(map(str, record.metadata_lines))

@@ -78,7 +78,8 @@ def _phrases() -> re.Pattern[str]:
 def _around_a_record() -> list[tuple[str, re.Pattern[str]]]:
     """Phrases such as "durch … ersetzt"."""
     title = r"(?: ?[(「][^()「」]{1,80}[)」])?"
-    record = rf":? ?(?P<record>{RECORD}{title}(?: ?の? ?{words.pattern(words.PARTLY)})?)"
+    partly = words.pattern(words.PARTLY)
+    record = rf":? ?(?P<record>(?:{partly} )?{RECORD}{title}(?: ?の? ?{partly})?)"
     return [
         (meaning, re.compile(re.sub(r"(?:\[ _-\])?…", lambda _: record, phrase), re.I))
         for meaning in (words.REPLACED_BY, words.REPLACES)

@@ -214,21 +214,24 @@ def _is_short(field: RecordField) -> bool:
 def _statements(
     document: RecordDocument, label: str, blocks: list[MarkdownBlock]
 ) -> Iterator[RecordField]:
+    lead = None  # A line such as "Supersedes:", whose records follow in a list.
     for width, group in groupby(blocks, _width):
         own = list(group)
         if width and (found := list(_table_fields(document, own))):
             yield from found
             continue
-        for block in own:
-            for source, place in _lines_that_state(block):
-                if (field := _field_line(source.replace("\n", " "))) and field[0] != REPLACES:
-                    yield RecordField(*field, LINE, place)
-                elif not width or _OPENS_WITH_STATUS.match(source):
-                    is_badge = IMAGE.search(document.expanded(source))
-                    if not is_badge or document.plain(source):
-                        yield RecordField(
-                            STATUS, label, source, BADGE if is_badge else SECTION, place
-                        )
+        for source, place in (one for block in own for one in _lines_that_state(block)):
+            field = _field_line(source.replace("\n", " "))
+            if lead and not field and document.is_list_item(place.start):
+                yield RecordField(lead[0], lead[1], source, LINE, place)
+                continue
+            is_link = field and field[0] in (REPLACED_BY, REPLACES)
+            lead = field if is_link and field and not field[2] and ":" in source else None
+            is_badge = IMAGE.search(document.expanded(source))
+            if field and (lead or field[0] != REPLACES):
+                yield RecordField(*field, LINE, place)
+            elif (not width or _OPENS_WITH_STATUS.match(source)) and document.plain(source):
+                yield RecordField(STATUS, label, source, BADGE if is_badge else SECTION, place)
 
 
 def _lines_that_state(block: MarkdownBlock) -> Iterator[tuple[str, range]]:

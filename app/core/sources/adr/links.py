@@ -17,15 +17,17 @@ from .status import PART, THIS_RECORD
 _BY, _OF, _AMENDED = "by", "of", "amended"
 _WHEN = r"(?: (?:on |in |as of |\()?[\w ,./-]{0,16}?\d{2,4}\)?)?"
 _VERB = re.compile(
-    rf"\b(?:(?P<by>superseded(?: \(? ?partly ?\)?)?{_WHEN} by|in favou?r of)|(?P<of>supersedes)"
+    rf"\b(?:(?P<by>superseded(?:(?: \(? ?partly ?\)?)?{_WHEN} by| partly on)|in favou?r of)|(?P<of>supersedes)"
     r"|(?P<amended>amended by)|amends|see|related? to|relates to|refine[sd]|extend(?:s|ed))\b"
     rf"|\b(?P<bare>superseded(?:\W+see\b|(?=\W{{0,9}}(?:{LINK}|(?-i:[A-Z-]{{2,20}} ?\d)))))"
-    r"|(?<!\d)\.\s+(?=(?-i:[A-Z]))|(?<=\d\d\d)\.\s+(?!(?-i:[A-Z][a-z]+(?: [a-z]+)*\s*[,)]))",
+    r"|\.\s+(?!only|partly)(?=(?-i:[A-Z]))",
     re.I,
 )
 _OWN_VERB = rf"(?:{THIS_RECORD} )?(?:(?:also|fully|hereby|now) )?(?P<partly>partly\W{{1,3}})?$"
 _LEADS = re.compile(rf"^[\W\d]*{_OWN_VERB}", re.I)
-_STARTS_A_CLAUSE = re.compile(rf"(?:^|[^\w\s{LINK}]|\band|accepted|proposed|\d{{4}}-\d\d-\d\d) *{_OWN_VERB}", re.I)
+_STARTS_A_CLAUSE = re.compile(
+    rf"(?:^|[^\w\s{LINK}]|\band|accepted|proposed|\d{{4}}-\d\d-\d\d) *{_OWN_VERB}", re.I
+)
 # After a comma a number may as well be a date.
 _BARE_NUMBER = re.compile(
     r"(?:^[\s:#\[]*|(?:,|\band)\s#?(?!(?:19|20)\d\d\b)(?=\d+(?:\W*$|[^\w\s]|\s+and\b)))"

@@ -14,7 +14,9 @@ def number_of(path: str, title: str) -> RecordNumber | None:
     cited = next(cited_numbers(title.lstrip("[(")[:60]), None)
     if cited and cited.start == 0 and (own is None or own.prefix in ("", ADR)):
         is_own = own and own.number == cited.number.number
-        is_label = cited.number.is_of_known_series and re.match(r"\W*[:.–—\])-]", title.lstrip("[(")[cited.end :])
+        is_label = cited.number.is_of_known_series and re.match(
+            r"\W*[:.–—\])-]", title.lstrip("[(")[cited.end :]
+        )
         if is_own or (own is None and (is_label or "-0" in cited.written)):
             return cited.number
     if own is None or own.prefix:

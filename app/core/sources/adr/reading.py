@@ -32,7 +32,8 @@ from .naming import number_of
 from .status import is_notice, status_of
 
 _MAY_STATE_A_LINK = re.compile(
-    words.pattern(words.REPLACED, words.REPLACED_BY, words.REPLACES, words.ENDED) + "|[置取替]", re.I
+    words.pattern(words.REPLACED, words.REPLACED_BY, words.REPLACES, words.ENDED) + "|[置取替]",
+    re.I,
 )
 _OPENING = 200
 _NOT_IN_A_TITLE = re.compile(r"\{#[\w:.-]++\}|</?(?:su[bp]|small|center|mark)>")
@@ -79,14 +80,15 @@ class _Reader:
         self.path = path
         self.document = document = RecordDocument(text, path)
         self.headings = headings_of(document)
-        self.fields = [*key_fields(side_file, range(0)), *fields_of(document, self.headings)]
+        fields = [*key_fields(side_file, range(0)), *fields_of(document, self.headings)]
+        self.fields = [field for field in fields if not _is_placeholder(field)]
         self.title = self._title()
         self.number = number_of(path, self.title)
         self._place = adr_links.Place(path, (self.number or RecordNumber.of("adr", "0")).prefix)
         self.metadata_lines = {*range(document.body_start), *document.markup_lines}
         for block in self.headings.title:
             self.metadata_lines.update(range(block.start, block.end))
-        self.metadata_lines.update(at for field in self.fields for at in self._lines(field))
+        self.metadata_lines.update(at for field in fields for at in self._lines(field))
         # Authors often add a successor or a banner, and leave the status as it was.
         stated = [document.runs(field.source) for field in self._named(words.STATUS)]
         self._notices = dict(self._find_notices())
@@ -96,9 +98,7 @@ class _Reader:
             self.status = status_of([*stated, *self._notices.values(), *successors])
 
     def _named(self, name: str) -> list[RecordField]:
-        found = (field for field in self.fields if field.name == name)
-        is_link = name in (words.REPLACED_BY, words.REPLACES)
-        return [one for one in found if not (is_link and adr_links.is_placeholder(one.source))]
+        return [field for field in self.fields if field.name == name]
 
     def _lines(self, field: RecordField) -> range:
         """Without one of its rows, a table in Markdown would fall apart."""
@@ -118,7 +118,7 @@ class _Reader:
 
     def _find_notices(self) -> Iterator[tuple[MarkdownBlock, list[InlineText]]]:
         """A banner, or a paragraph further down that also names the successor."""
-        stated = {at for field in self.fields for at in field.place}
+        stated = {*self.metadata_lines, *(at for field in self.fields for at in field.place)}
         sections = self.headings.sections
         for block in self.document.blocks:
             if block.kind != PARAGRAPH or block.start in stated or not _may_state_a_link(block):
@@ -152,7 +152,8 @@ class _Reader:
         return [
             (field.name.capitalize(), value)
             for field in shown
-            if (self._lines(field) or not field.place) and (value := self.document.plain(field.source))
+            if (self._lines(field) or not field.place)
+            and (value := self.document.plain(field.source))
         ]
 
     def date(self) -> str:
@@ -174,7 +175,9 @@ class _Reader:
         is_open = self.status in (SUPERSEDED, NEEDS_REVIEW) and not any(map(_is_successor, found))
         stated = {at for field in self._named(words.STATUS) for at in field.place}
         for block in self.document.prose_blocks:
-            if block.start in stated or self.metadata_lines.issuperset(range(block.start, block.end)):
+            if block.start in stated or self.metadata_lines.issuperset(
+                range(block.start, block.end)
+            ):
                 continue
             runs = self.document.runs(block.source)
             # In the middle of prose, "replaced by" is seldom about records.
@@ -192,32 +195,27 @@ class _Reader:
         return list(dict.fromkeys(r for r in found if r.kind != SEE or r.target not in linked))
 
     def _stated_links(self) -> Iterator[Reference]:
-        verb = ""
         for field in self.fields:
-            if field.name in (words.REPLACED_BY, words.REPLACES) and adr_links.is_placeholder(field.source):
-                continue
             runs = self._runs(field)
-            if field.form == REMARK and verb and self.document.is_list_item(field.place.start):
-                runs = self.document.runs(f"{verb}: {field.source}")
-            else:
-                verb = _open_verb(in_english(runs))
             for link in self._links(in_english(runs), is_metadata=True, wants_successor=False):
                 if not _is_successor(link):
                     yield link
-                elif field.name == words.REPLACED_BY and self._without_successors in (ACTIVE, PENDING):
+                elif field.name == words.REPLACED_BY and self._without_successors in (
+                    ACTIVE,
+                    PENDING,
+                ):
                     yield link._replace(status=self._without_successors)
                 elif field.name != words.HISTORY:
                     yield link
 
 
+def _is_placeholder(field: RecordField) -> bool:
+    is_link = field.name in (words.REPLACED_BY, words.REPLACES)
+    return is_link and adr_links.is_placeholder(field.source)
+
+
 def _may_state_a_link(block: MarkdownBlock) -> bool:
     return _MAY_STATE_A_LINK.search(block.source, 0, _OPENING) is not None
-
-
-def _open_verb(english: Sequence[InlineText]) -> str:
-    """Of a line such as "Supersedes:", whose records follow in a list."""
-    verb = re.search(r"(?:partly )?supersede(?:s|d by)(?=\W*$)", english[-1].text[-80:])
-    return verb[0] if verb else ""
 
 
 def _is_successor(reference: Reference) -> bool:

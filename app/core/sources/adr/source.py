@@ -1,6 +1,5 @@
 """Architecture decision records."""
 
-import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar

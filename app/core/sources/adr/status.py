@@ -22,7 +22,9 @@ _OPENING = (
     rf"[\W\d]{{0,40}}(?:(?:note|update|warning|important|caution|attention)[\W\d]{{1,30}})?"
     rf"(?:{THIS_RECORD} {_IS} )?(?:(?:now|later|since|then|fully|completely) )?"
 )
-PART = r"§|(?<!-)\b(?:partly|only|except|parts?|portions?|sections?|aspects?|clauses?|some of)\b(?!-)"
+PART = (
+    r"§|(?<!-)(?<!as )\b(?:partly|only|except|parts?|portions?|sections?|aspects?|clauses?|some of)\b(?!-)"
+)
 _SAYS = (
     rf"{_OPENING}(?:partly )?(?:{{}})"
     r"(?= (?:by|on|in|at|as|since|because|partly|with|for|see|from)\b|\s*[^a-z\s]|\s*$)"
@@ -37,7 +39,7 @@ _IS_SUPERSEDED = re.compile(
     rf"(?:{_CLAUSE_START}|^\W*(?:{_LIVE}) )(?:{THIS_RECORD} {_IS} )?(?:(?:fully|completely) )?"
     r"superseded\b"
 )
-_BY_A_RECORD = rf"superseded by\W{{0,5}}{RECORD}"
+_BY_A_RECORD = rf"superseded (?:partly on|by)\W{{0,5}}{RECORD}"
 _IS_PARTLY_SUPERSEDED = re.compile(
     rf"\bpartly\W{{1,3}}superseded|superseded\W{{1,3}}partly"
     rf"|(?:{PART})[^;]{{0,80}}?{_BY_A_RECORD}"
@@ -45,7 +47,8 @@ _IS_PARTLY_SUPERSEDED = re.compile(
 )
 _LEADING_WORD = re.compile(rf"[\W\d]*({_LIVE})\b(.*)")
 _HARMLESS_REMARK = re.compile(
-    r"[^\w?]*$|\s*[.,;:(—–/]|\s+[-\d\ufffc]|\s+(?:on|in|by|at|as of|since|and|supersedes|amend\w+)\b"
+    r"[^\w?]*$|\s*[.,;:(—–/]|\s+[-\d\ufffc]"
+    r"|\s+(?:on|in|by|at|as of|since|and|supersedes|amend\w+)\b"
 )
 _CONTRADICTS = re.compile(
     r"\b(?:not|never|but|then|until|unless|except|if|subject to|partly"
@@ -53,7 +56,7 @@ _CONTRADICTS = re.compile(
 )
 _NO_LONGER_HOLDS = re.compile(r"\b(?:deprecated|no longer|superseded)\b")
 _EARLIER_STEPS = re.compile(rf"[\W\d]*(?:(?:{_LIVE}|draft)[\s\d()-]*(?:→|[-=]?>)\s*)+(?=\w)")
-_SENTENCE_END = re.compile(r"(?<=[^\d\s][.!])\s+(?=\S)|(?<=\d\d\d[.!])\s+")
+_SENTENCE_END = re.compile(r"(?<=[.!]) ")
 _CHECKBOX = re.compile(r"\[ \][^\[]*|\[[xX]\]")
 _PROGRESS = re.compile(
     r"(?<=[,;(—–-]) ?(?:but )?(?:(?:not(?: yet)?|partly|partially) implemented"
@@ -95,7 +98,8 @@ def status_of(statements: Sequence[Sequence[InlineText]]) -> str:
     others = (said[0] for _, said in filled[1:] if re.fullmatch(rf"\W*(?:{_LIVE})\W*", said[0]))
     meanings = {_MEANINGS[w] for one in (*own, *others) for w in re.findall(_LIVE, one)}
     is_doubtful = ACTIVE in meanings and (
-        not _HARMLESS_REMARK.match(leading[2]) or _CONTRADICTS.search(" ".join([leading[2], *later]))
+        not _HARMLESS_REMARK.match(leading[2])
+        or _CONTRADICTS.search(" ".join([leading[2], *later]))
     )
     if len(meanings) > 1 or is_doubtful or any(map(_NO_LONGER_HOLDS.search, own)):
         return shorten("; ".join(written for written, _ in filled), _MAX_SHOWN)

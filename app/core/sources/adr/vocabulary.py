@@ -213,7 +213,7 @@ _TABLE = {
     ON: {
         "en": "on",
         "fr": "le, depuis, par",
-        "de": "am, seit, vo[nm]",
+        "de": "am, seit, vo[nm], durch",
         "es": "el, desde, por",
         "pt": "em, pel[oa]",
         "zh": "于",
@@ -251,6 +251,10 @@ def _expression(phrase: str) -> str:
     return phrase.replace("(", "(?:").replace(")", ")?").replace(" ", gap)
 
 
+def _longest(expression: str) -> int:
+    return len(re.sub(r"\[.*?\]", "_", re.sub(r"\(\?:|\)|\?", "", expression)))
+
+
 def whole_words(expression: str) -> str:
     inside_a_word = f"(?<=[{_LETTER}])[{_LETTER}]"
     return f"(?!{inside_a_word})(?:{expression})(?!{inside_a_word})"
@@ -260,7 +264,7 @@ def whole_words(expression: str) -> str:
 def pattern(*meanings: str, language: str = "") -> str:
     """Matches any of their phrases that has no SLOT. Use it with `re.IGNORECASE`."""
     found = {one for meaning in meanings for one in phrases(meaning, language) if SLOT not in one}
-    return whole_words("|".join(sorted(found, key=lambda one: (-len(one), one))) or "(?!)")
+    return whole_words("|".join(sorted(found, key=lambda one: (-_longest(one), one))) or "(?!)")
 
 
 def meaning_of(text: str, *meanings: str) -> str:

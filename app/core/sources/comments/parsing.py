@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
+from ...model.record_numbers import cited_names
 from ...project.listing import MARKDOWN_SUFFIXES
 from .languages import language_of
 from .outline import FUNCTION, VALUE, Citation, CodeOutline, Comment, Symbol
@@ -12,7 +13,7 @@ from .source_code import scan, symbols_around
 
 _ID = re.compile(
     r"(?<![\w-])[0-9a-f]{8}(?:-[0-9a-f]{1,12}){0,4}(?!\w)"
-    r"|(?<![\w./-])[\w./-]+\.(?:md|markdown|mdx)(?!\w)(?:#[^\s)\]>`'\",;.]+)?",
+    r"|(?<![\w./-])[\w./-]+\.(?:md|markdown|mdx|rst|adoc)(?!\w)(?:#[^\s)\]>`'\",;.]+)?",
     re.ASCII | re.IGNORECASE,
 )
 
@@ -33,7 +34,7 @@ def parse(data: bytes, suffix: str) -> CodeOutline:
         Citation(name, comment.first + offset, *_scope(comment, inner, ends, first_code))
         for comment, inner in zip(comments, around, strict=True)
         for offset, line in enumerate(comment.text.split("\n"))
-        for name in _ID.findall(line)
+        for name in (*_ID.findall(line), *cited_names(line))
     ]
     return CodeOutline(symbols, citations)
 

@@ -85,6 +85,8 @@ def to_markdown(prose: str) -> str:
             result += fenced(lines[at:end], language)
         elif _COMPOUND.fullmatch(line) or line == "+":
             result.append("")
+        elif heading := _HEADING.match(line):
+            result.append(f"{'#' * len(heading[1])} {_inline(heading[2])}")
         elif item := _ITEM.match(line):
             mark = "   " * (len(item[1]) - 1) + ("1. " if line[0] == "." else "- ")
             result.append(mark + _inline(line[item.end() :]))

@@ -79,7 +79,10 @@ def to_markdown(prose: str) -> str:
         bare = line.lstrip()
         indent = len(line) - len(bare)
         explicit = _EXPLICIT.match(bare)
-        if explicit and explicit[1]:
+        if (at == 0 or not lines[at - 1]) and (height := _title_height(lines, at)):
+            end = at + height
+            text.append(f"## {lines[end - 2].strip()}")
+        elif explicit and explicit[1]:
             while end < len(lines) and _indent(lines[end]) > indent and _OPTION.match(lines[end]):
                 end += 1
             if explicit[1].lower() in _CODE:

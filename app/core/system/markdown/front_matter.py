@@ -81,7 +81,9 @@ def loaded_fields(text: str, syntax: str) -> dict[str, list[str]] | None:
     fields = {}
     for key, value in loaded.items() if isinstance(loaded, dict) else ():
         values = [_wiki_link(v) for v in value] if isinstance(value, list) else [value]
-        if lines := [line for v in values if isinstance(v, str | int | date) and (line := _line(v))]:
+        if lines := [
+            line for v in values if isinstance(v, str | int | date) and (line := _line(v))
+        ]:
             fields[re.sub("[-_]", " ", str(key).lower())] = lines
     return fields
 

@@ -7,10 +7,12 @@ from ...features.handoffs.store import HandoffStore
 from ...features.profiles.settings import team_tables
 from ...features.records.lint import relative_to, why_not_linted
 from ...features.stale.check import stale_records
+from ...index.left_out import left_out, unread_records
 from ...index.workspace import Workspace
 from ...model.entry import Problem
 from ...project import linter, submodules
 from ...project.layout import TEAM_CONFIG
+from ...sources.adr.source import NOT_A_RECORD
 from ...system import git
 from ...system.git import clone
 from ...system.git.folders import shallow_edge
@@ -76,6 +78,10 @@ def sources(workspace: Workspace) -> Diagnosis:
         return Diagnosis("warning", found, "fix these files; `ktw cache` lists them all", problems)
     if apart := submodules.unread_projects(workspace.project):
         return Diagnosis("warning", found, "; ".join(map(submodules.not_read, apart)))
+    unread = (*left_out(workspace), *unread_records(workspace))
+    if alike := [Problem(one.path, 0, one.reason) for one in unread if NOT_A_RECORD in one.reason]:
+        cure = "some files look like decision records; `ktw cache` lists them all"
+        return Diagnosis("warning", found, cure, alike)
     if not status.entries:
         return Diagnosis("missing", "nothing to search yet", "see `ktw entry --help`")
     return Diagnosis("ok", found)

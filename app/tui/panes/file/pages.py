@@ -11,7 +11,7 @@ from ....core.features.why.link_text import describe_links
 from ....core.features.why.reasons import Reason, Reasons
 from ....core.index.excerpt import Highlights
 from ....core.index.workspace import Workspace
-from ....core.model.entry import COMMENT, COMMIT, NOTE
+from ....core.model.entry import COMMENT, COMMIT, NOTE, RECORD
 from ....core.sources.docs.formats import as_markdown
 from ....core.system.text import counted, shorten
 from ....widgets.document import paragraph
@@ -48,5 +48,5 @@ def _block(reason: Reason, reasons: Reasons, text: str) -> RenderableType:
     text = re.sub(r"\n{3,}", "\n\n", shorten(text, _MAX_PROSE))
     if not text or hit.kind in (COMMENT, COMMIT):
         return Group(paragraph(*spans), *plain_prose(text or hit.gist, Highlights()))
-    text = as_markdown(text, hit.path) if hit.kind == NOTE else text
+    text = as_markdown(text, hit.path) if hit.kind in (NOTE, RECORD) else text
     return Group(paragraph(*spans), *prose(text, Highlights(), MAX_PROSE, {}))

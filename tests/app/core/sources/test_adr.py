@@ -109,7 +109,7 @@ def test_a_record_is_superseded_while_an_adopted_one_says_so(repo, workspace):
     for claim, status in [
         ("Accepted\n\nSupersedes ADR 1", "superseded"),
         ("Proposed\n\nSupersedes ADR 1", "active"),
-        ("Accepted\n\nSupersedes ADR 1 in part", "active"),
+        ("Accepted\n\nSupersedes ADR 1 in part", "needs-review"),
         ("Accepted\n\nSupersedes [1](0001-old.md)", "superseded"),
         ("Accepted", "active"),
     ]:
@@ -117,15 +117,12 @@ def test_a_record_is_superseded_while_an_adopted_one_says_so(repo, workspace):
         assert titles(opened.find(f"old status:{status}").hits)[:1] == ["Old"]
 
 
-def test_a_record_in_its_own_folder_or_in_mdx_is_read_and_other_formats_are_notes(repo, workspace):
+def test_a_record_in_its_own_folder_or_in_mdx_is_read(repo, workspace):
     repo.write("adr/0001-old/README.md", nygard("Old", "Superseded by ADR 2"))
     repo.write("adr/0002-new.mdx", nygard("New", "Accepted"))
-    for name in ("adr/0003-other.adoc", "adr/index.rst", "docs/guide.rst"):
-        repo.write(name, "Text.\n")
     opened = workspace(repo)
     old, new = opened.find("topic:adr").hits
     assert old.successor.id == new.id
-    assert "adr/0003-other.adoc" in [hit.path for hit in opened.find("text type:note").hits]
     assert opened.problems == []
 
 

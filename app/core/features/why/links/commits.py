@@ -78,6 +78,7 @@ def link_edited(linker: Linker, path: str, trace: LineTrace) -> None:
     if path in linker.readers:
         return
     found = {commit: [line] for commit, line in trace.movers.items()} | writers(trace)
+    linker.link_messages(path, {commit: lines[0] for commit, lines in found.items()})
     facts = linker.index.commit_facts(found)
     for commit, lines in found.items():
         changed = facts[commit].files if commit in facts else []
@@ -129,7 +130,10 @@ def link_commits(linker: Linker, code: Code, trace: LineTrace | None) -> None:
         for commit, facts in linker.index.commit_facts(passed if code.lines else ()).items():
             if facts.words >= _WORDS_OF_AN_EXPLANATION:
                 links.add(commit, REFORMATTED, f"only reformatted {them}")
+        known = set(links.commits)
         links.add_merges([*found, *trace.movers], "it" if len(found) == 1 else "some of it")
+        line = code.lines[0][0] if code.lines else 0
+        linker.link_messages(code.path, dict.fromkeys(set(links.commits) - known, line))
         if code.lines:
             with linker.noting_failure(repository, may_hang=True):
                 _link_earlier(links, code, trace)

@@ -1,18 +1,21 @@
 """The collector of links between code and entries, and the links that records give."""
 
 import contextlib
+import functools
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TypeVar
 
 from ....index.index import Index
 from ....index.workspace import Workspace
 from ....model.entry import COMMIT
+from ....model.record_numbers import cited_names
 from ....project import layout
 from ....sources.comments.outline import Symbol
 from ....system import files, git
+from ....system.text import printable
 from ..code import Code, Lines
 from ..history import commit_graph
 from ..history.repository import Repositories, Repository
@@ -20,7 +23,8 @@ from ..lookup.cache import CodeCache, CodeMention, with_cache
 from ..lookup.mentions import cited_commits, mentions
 from ..lookup.name_resolver import NameResolver
 from ..lookup.working_tree import WorkingTree, read_code
-from ..reasons import COMMENT, FILE, SYMBOL, CodeLink, EntryName
+from ..reasons import COMMENT, FILE, MESSAGE, SYMBOL, CodeLink, EntryName
+from .citations import nearest
 
 _T = TypeVar("_T")
 
@@ -62,6 +66,8 @@ class Linker:
         self.git_failures: list[str] = []
         """Why links may be missing. The first is also among the hints."""
         self.record_readers, digests, texts = _records_since(index, cache.sources())
+        self.has_adrs = not {layout.ADR, layout.MAYBE_ADR}.isdisjoint(self.record_readers.values())
+        self._numbered = functools.cache(index.numbered)
         if digests:
             named = (
                 CodeMention(path, ref, *one)
@@ -125,7 +131,7 @@ class Linker:
         path = code.path
         for name, line, first, last in self.cache.outline(path, code.data).citations:
             if code.meets(first, last):
-                yield name, CodeLink(COMMENT, path, line, name), (first, last)
+                yield self.cited(name, path), CodeLink(COMMENT, path, line, name), (first, last)
         met = self.symbols_in(code)
         for named in self.cache.naming(SYMBOL, met):
             others = self.cache.named_by(named.source, named.entry)
@@ -133,6 +139,24 @@ class Linker:
             if found := next(meant, None):
                 link = CodeLink(SYMBOL, path, found.line, named.written)
                 yield named.entry, link, (found.first, found.last)
+
+    def cited(self, name: str, path: str) -> str:
+        """The id of the decision record that a number means in this file. Else the name itself."""
+        found = nearest(self._numbered(name), path) if self.has_adrs else []
+        if len(found) > 1:
+            from ....index.lookup.adr_names import ambiguity
+
+            self.hints.append(ambiguity(name, [hit.path for hit in found]))
+        return found[0].id if len(found) == 1 else name
+
+    def link_messages(self, path: str, lines: Mapping[str, int]) -> None:
+        """Links the decision records that these commits cite. Each comes with a line it wrote."""
+        for commit, message in self.index.messages(lines).items() if self.has_adrs else ():
+            subject = message.partition("\n")[0]
+            link = CodeLink(MESSAGE, path, lines[commit], printable(f"{commit} {subject}"))
+            for name in dict.fromkeys(cited_names(message)):
+                if (entry := self.cited(name, path)) != name:
+                    self.add(entry, link)
 
     def symbols_in(self, code: Code) -> dict[str, list[Symbol]]:
         met = defaultdict(list)

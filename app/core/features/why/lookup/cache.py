@@ -18,7 +18,7 @@ from .working_tree import WorkingTree
 _T = TypeVar("_T")
 
 # Raise this with any change to the tables, or to what is made of a file, an entry or a commit.
-_FORMAT = 3
+_FORMAT = 4
 _VERSION = int(files.blob_id(f"{_FORMAT} {__version__}".encode())[:7], 16)
 _TABLES = """
 CREATE TABLE sources (path TEXT PRIMARY KEY, digest);
