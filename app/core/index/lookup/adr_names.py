@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
-from ...model.entry import RECORD, Reference
+from ...model.entry import RECORD, SEE, Reference
 from ...model.record_numbers import ADR, BY_NAME, RecordNumber, typed_number
 from ...project import layout
 
@@ -129,7 +129,7 @@ class RecordNames:
         elif ref.target.startswith(BY_NAME):
             found = self._named(ref.target.removeprefix(BY_NAME))
         else:
-            found = self._at_page(ref.target)
+            return self._at_page(ref.target, may_have_moved=ref.kind != SEE)
         return _preferred([one for one in found if one.path != holder], is_near)
 
     def _named(self, name: str) -> list[NamedRecord]:
@@ -141,18 +141,16 @@ class RecordNames:
 
     def _at_address(self, url: str) -> list[NamedRecord]:
         """A repository's web page for a file ends in the file's path."""
-        path = unquote(urlsplit(url.replace("[", "")).path if "]" not in url else "")
+        path = unquote(re.split("[?#]", url)[0])
         found = self.by_slug.get(_key(layout.record_slug(path)), [])
         return [one for one in found if path.endswith(f"/{one.path}")]
 
-    def _at_page(self, path: str) -> list[NamedRecord]:
+    def _at_page(self, path: str, *, may_have_moved: bool) -> list[NamedRecord]:
         """A documentation site drops the suffix, and a file that has moved keeps its name."""
-        slug = _key(layout.record_slug(path))
+        slug, folder = _key(layout.record_slug(path)), layout.record_folder(path)
         found = [o for o in self.by_slug.get(slug, ()) if _key(layout.record_slug(o.path)) == slug]
         number = layout.record_number(path)
         if not found and number is not None and posixpath.splitext(path)[1] in ("", ".html"):
-            folder = posixpath.dirname(path)
-            return [
-                o for o in _numbered(self._db, number) if layout.record_folder(o.path) == folder
-            ]
-        return _preferred(found, lambda one: one.path.startswith(posixpath.splitext(path)[0]))
+            found, may_have_moved = _numbered(self._db, number), False
+        there = [one for one in found if layout.record_folder(one.path) == folder]
+        return there or found * may_have_moved

@@ -26,6 +26,7 @@ _NAMED = re.compile(
     r"|(?P<slug>(?:[\w.-]++/)*+(?:[a-zA-Z]++[-_]){0,3}(?:\d++[-_])++[a-zA-Z][\w-]++))"
 )
 _HYPHENATED = r"(?<![\w-])(?!part|super|repl|rempl|obsol|amend|on-|in-|under-)[a-z]++(?:-\w++)++"
+_PARTICLE_BEFORE_PARTLY = re.compile(f"(により|によって|[にでを]) ?({words.pattern(words.PARTLY)})")
 _VERB_IN_LABEL = re.compile(
     rf"{words.pattern(words.REPLACED_BY, words.REPLACES)}"
     rf"|(?:{words.pattern(words.PARTLY)} )?{words.pattern(*words.STATUS_WORDS)}$",
@@ -38,6 +39,7 @@ def in_english(runs: Sequence[InlineText]) -> list[InlineText]:
     runs = [part for run in runs for part in _parts(run)]
     links = [run for run in runs if run.href is not None]
     text = unicodedata.normalize("NFKC", text_of(runs)).replace("。", ". ").replace("、", ", ")
+    text = _PARTICLE_BEFORE_PARTLY.sub(r"\2\1", text)
     for meaning, around in _around_a_record():
         text = around.sub(rf" {meaning} \g<record> ", text)
     first, *rest = re.sub(" +", " ", _phrases().sub(_meaning, text)).split(LINK)
@@ -79,9 +81,9 @@ def _around_a_record() -> list[tuple[str, re.Pattern[str]]]:
     """Phrases such as "durch … ersetzt"."""
     title = r"(?: ?[(「][^()「」]{1,80}[)」])?"
     partly = words.pattern(words.PARTLY)
-    record = rf":? ?(?P<record>(?:{partly} )?{RECORD}{title}(?: ?の? ?{partly})?)"
+    record = rf"(?P<record>(?:{partly} )?{RECORD}{title}(?: ?の? ?{partly})?)"
     return [
-        (meaning, re.compile(re.sub(r"(?:\[ _-\])?…", lambda _: record, phrase), re.I))
+        (meaning, re.compile(phrase.replace("[ _-]…", ":? ?…").replace("…", record), re.I))
         for meaning in (words.REPLACED_BY, words.REPLACES)
         for phrase in words.phrases(meaning)
         if words.SLOT in phrase

@@ -17,8 +17,9 @@ from .status import PART, THIS_RECORD
 _BY, _OF, _AMENDED = "by", "of", "amended"
 _WHEN = r"(?: (?:on |in |as of |\()?[\w ,./-]{0,16}?\d{2,4}\)?)?"
 _VERB = re.compile(
-    rf"\b(?:(?P<by>superseded(?:(?: \(? ?partly ?\)?)?{_WHEN} by| partly on)|in favou?r of)|(?P<of>supersedes)"
-    r"|(?P<amended>amended by)|amends|see|related? to|relates to|refine[sd]|extend(?:s|ed))\b"
+    rf"\b(?:(?P<by>superseded(?:(?: \(? ?partly ?\)?)?{_WHEN} by| partly on)|in favou?r of)"
+    r"|(?P<of>supersedes)|(?P<amended>amended by)|amends|see|related? to"
+    r"|relates to|refine[sd]|extend(?:s|ed))\b"
     rf"|\b(?P<bare>superseded(?:\W+see\b|(?=\W{{0,9}}(?:{LINK}|(?-i:[A-Z-]{{2,20}} ?\d)))))"
     r"|\.\s+(?!only|partly)(?=(?-i:[A-Z]))",
     re.I,
@@ -57,7 +58,7 @@ class _Mention(NamedTuple):
     label: str = ""
 
 
-class Place(NamedTuple):
+class CitingRecord(NamedTuple):
     """The record that holds a text."""
 
     path: str
@@ -66,7 +67,7 @@ class Place(NamedTuple):
 
 
 def references(
-    english: Sequence[InlineText], place: Place, *, is_metadata: bool, wants_successor: bool
+    english: Sequence[InlineText], place: CitingRecord, *, is_metadata: bool, wants_successor: bool
 ) -> Iterator[Reference]:
     """Prose often speaks of other records, so there a verb counts only as the first word, or as
     the "superseded by" that this record's status leaves open."""
@@ -121,7 +122,7 @@ def _meant(
 
 
 def _mentions(
-    clause: str, links: Iterator[InlineText], verb: str, place: Place
+    clause: str, links: Iterator[InlineText], verb: str, place: CitingRecord
 ) -> Iterator[_Mention]:
     for match in re.finditer(LINK, clause):
         link = next(links)

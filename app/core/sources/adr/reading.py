@@ -84,7 +84,9 @@ class _Reader:
         self.fields = [field for field in fields if not _is_placeholder(field)]
         self.title = self._title()
         self.number = number_of(path, self.title)
-        self._place = adr_links.Place(path, (self.number or RecordNumber.of("adr", "0")).prefix)
+        self._place = adr_links.CitingRecord(
+            path, (self.number or RecordNumber.of("adr", "0")).prefix
+        )
         self.metadata_lines = {*range(document.body_start), *document.markup_lines}
         for block in self.headings.title:
             self.metadata_lines.update(range(block.start, block.end))
@@ -123,7 +125,7 @@ class _Reader:
         for block in self.document.blocks:
             if block.kind != PARAGRAPH or block.start in stated or not _may_state_a_link(block):
                 continue
-            english = in_english(runs := self.document.runs(block.source))
+            english = in_english(runs := self.document.runs(IMAGE.sub("", block.source)))
             if is_notice(english):
                 links = self._links(english, is_metadata=False, wants_successor=True)
                 is_banner = not sections or block.start < sections[0].start

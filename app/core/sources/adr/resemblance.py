@@ -27,7 +27,9 @@ def resembling(declined: Iterable[str], headings: Iterable[tuple[str, str]]) -> 
     found = {
         path: _BY_SECTIONS
         for path, own in sections.items()
-        if words.DECISION in own and len(own) > 1 and not layout.is_left_out_of_adrs(path)
+        if words.DECISION in own
+        and (words.STATUS in own or len(own) > 2)
+        and not layout.is_left_out_of_adrs(path)
     }
     found |= {path: _BY_NAME for path in declined if layout.is_named_as_record(path)}
     return [LeftOut(path, reason, path) for path, reason in sorted(found.items())]

@@ -23,7 +23,8 @@ _OPENING = (
     rf"(?:{THIS_RECORD} {_IS} )?(?:(?:now|later|since|then|fully|completely) )?"
 )
 PART = (
-    r"§|(?<!-)(?<!as )\b(?:partly|only|except|parts?|portions?|sections?|aspects?|clauses?|some of)\b(?!-)"
+    r"§|(?<!-)(?<!as )\b"
+    r"(?:partly|only|except|parts?|portions?|sections?|aspects?|clauses?|some of)\b(?!-)"
 )
 _SAYS = (
     rf"{_OPENING}(?:partly )?(?:{{}})"

@@ -136,6 +136,7 @@ def test_what_a_status_and_the_prose_beneath_it_mean(written, status):
     "text",
     [
         "## Motivation\n\n### Status\n\nNobody counts the ferries.\n",
+        "## Options\n\n* [![Example](https://example.org/badge/status-superseded)](0002-b.md)\n",
         "## Status quo\n\nAccepted practice is to wait.\n",
         "## Options\n\n| Option | Status |\n|-|-|\n| Quay | Rejected |\n| Berth | Accepted |\n",
         "![Build status](https://example.org/badge/build-passing-green)\n",
@@ -148,14 +149,49 @@ def test_the_status_of_something_else_is_not_the_records(text):
 @pytest.mark.parametrize(
     ("label", "live", "waiting", "old", "claim", "part"),
     [
-        ("Statut :", "Acceptée", "Proposé", "Remplacée par {}", "Remplace l'{}", "Partiellement remplacé par {}"),
-        ("Status:", "Angenommen", "Vorgeschlagen", "Durch {} abgelöst", "Ersetzt {}", "Teilweise ersetzt durch {}"),
-        ("Estado:", "Aprobada", "Propuesta", "Sustituida por {}", "Reemplaza a {}", "Reemplazado parcialmente por {}"),
-        ("Situação:", "Aceita", "Proposta", "Substituída pela {}", "Substitui a {}", "Parcialmente substituído por {}"),
-        ("ステータス：", "承認済み", "提案中", "{}により置き換えられました", "{} を置き換える", "{} により一部置き換え"),
+        (
+            "Statut :",
+            "Acceptée",
+            "Proposé",
+            "Remplacée par {}",
+            "Remplace l'{}",
+            "Partiellement remplacé par {}",
+        ),
+        (
+            "Status:",
+            "Angenommen",
+            "Vorgeschlagen",
+            "Durch {} abgelöst",
+            "Ersetzt {}",
+            "Teilweise ersetzt durch {}",
+        ),
+        (
+            "Estado:",
+            "Aprobada",
+            "Propuesta",
+            "Sustituida por {}",
+            "Reemplaza a {}",
+            "Reemplazado parcialmente por {}",
+        ),
+        (
+            "Situação:",
+            "Aceita",
+            "Proposta",
+            "Substituída pela {}",
+            "Substitui a {}",
+            "Parcialmente substituído por {}",
+        ),
+        (
+            "ステータス：",
+            "承認済み",
+            "提案中",
+            "{}により置き換えられました",
+            "{} を置き換える",
+            "{} により一部置き換え",
+        ),
         ("状态：", "已采纳", "提议中", "已被{}取代", "取代 {}", "部分被 {} 取代"),
     ],
-)  # fmt: skip
+)
 def test_each_language_is_read(repo, workspace, label, live, waiting, old, claim, part):
     statuses = [
         old.format("ADR-0002"),
