@@ -59,8 +59,8 @@ def resolve_links(db: sqlite3.Connection, members: Sequence[Member]) -> None:
         link = _link(holder, member, ref, found, canonicals)
         if meant:
             other, state = (meant[0].id, RESOLVED) if len(meant) == 1 else ("", AMBIGUOUS)
-            ends = (other, holder) if ref.backwards else (holder, other)
-            link = Link(*ends, ref.kind, state, "" if other else ref.written)
+            source, target = (other, holder) if ref.backwards else (holder, other)
+            link = Link(source, target, ref.kind, state, "" if other else ref.written)
         resolved.append(ResolvedReference(path, ref, link, meant))
     db.execute("DELETE FROM links")
     db.execute("UPDATE entries SET status = own_status, overruled = 0 WHERE overruled")

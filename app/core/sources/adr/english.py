@@ -58,7 +58,7 @@ def _parts(run: InlineText) -> list[InlineText]:
         # `[Superseded by 3](…)` says what `Superseded by [3](…)` does.
         verb = _VERB_IN_LABEL.match(run.text)
         return [InlineText(f"{verb[0]} "), run] if verb else [run]
-    parts, at = [], 0
+    parts, at = list[InlineText](), 0
     for match in _NAMED.finditer(run.text):
         href = match["file"] or BY_NAME + (match["wiki"] or match["slug"])
         parts += InlineText(run.text[at : match.start()]), InlineText(match[0], href)
