@@ -9,6 +9,7 @@ from typing import Any
 
 from ...core.features.overview import completion
 from ...core.features.records import draft_file
+from ...core.features.records.adrs.folders import only_adr_folders
 from ...core.features.records.drafts import draft_from, plan_found
 from ...core.features.records.new_entry import (
     NEW_STATUSES,
@@ -33,7 +34,8 @@ _MAX_DRAFT_BYTES = 1_000_000
 class _DraftCommand(RecordCommand):
     title: str | None = positional("the decision or constraint, in one line")
     topic: str | None = option(
-        "the topic to file it under, existing or new", complete=completion.topics
+        "the topic to file it under, existing or new; or a folder of ADRs",
+        complete=completion.topics,
     )
     text: list[str] = option("a longer description", stdin=str)
     rejected: list[str] = option(
@@ -91,7 +93,8 @@ class NewEntry(_DraftCommand):
 
     def run(self) -> RecordResult:
         is_drafted = self.edit or self.origin is not None or self.draft is not None
-        if not is_drafted and None in (self.title, self.topic):
+        has_place = self.topic is not None or only_adr_folders(self.context.workspace)
+        if not is_drafted and (self.title is None or not has_place):
             missing = "a title" if self.title is None else "--topic"
             raise UsageError(f"{missing} is required, unless --from ID drafts the entry")
         return self._run_edited() if self.edit else super().run()

@@ -15,10 +15,10 @@ from ...core.features.records.entry_ids import plan_ids
 from ...core.features.records.init import plan_init
 from ...core.features.records.linking import may_supersede
 from ...core.features.records.merging.mending import plan_merge
-from ...core.features.records.new_entry import Draft, plan_new
+from ...core.features.records.new_entry import Draft, can_record, plan_new, topics_for_new
 from ...core.features.records.plan import RecordPlan, finish_interrupted
 from ...core.features.records.stale_edits import plan_fix
-from ...core.features.records.topic_files import known_topics, suggested_topic
+from ...core.features.records.topic_files import suggested_topic
 from ...core.model.entry import IN_CONFLICT, STATUSES, SUPERSEDED, Detail, Hit
 from ...core.system.errors import BadInput, NotFound
 from ...core.system.text import printable, shorten
@@ -54,7 +54,9 @@ class Recorder:
         """`code` is the place that the user is looking at, which the form then names."""
 
         def ask(draft: Draft, topics: list[str]) -> None:
-            start = draft._replace(topic=suggested_topic(topic or draft.topic, topics))
+            own = suggested_topic(topic or draft.topic, topics)
+            is_free = own in topics or self._workspace.project.members[0].configured
+            start = draft._replace(topic=own if is_free else topics[0])
             plan = partial(plan_new, self._workspace, known_code=start.code)
             self._ask("New record", start, topics, plan)
 
@@ -69,12 +71,12 @@ class Recorder:
     def promote(self, entry_id: str) -> None:
         """Drafts a record from a commit, a comment or a note."""
 
-        def drafted(answer: tuple[SourceDraft, list[str]]) -> None:
-            found, topics = answer
+        def drafted(answer: tuple[SourceDraft, list[str], bool]) -> None:
+            found, topics, is_ready = answer
             draft, origin, recorded, notes = found
             if recorded:
                 self._show_recorded(recorded.id)
-            elif self._workspace.project.members[0].configured:
+            elif is_ready:
                 title = f"New record from {origin.kind} {origin.short_id}"
                 warnings = [glyphs.warning(f"{_sentence(note)}.") for note in notes.values()]
                 remarks = [f"Source: {draft.source}", *warnings]
@@ -83,7 +85,7 @@ class Recorder:
                 self.init(then=partial(self.promote, entry_id))
 
         workspace = self._workspace
-        self._open(lambda: (draft_from(workspace, entry_id), [*known_topics(workspace)]), drafted)
+        self._open(lambda: (draft_from(workspace, entry_id), *self._places()), drafted)
 
     def resolve(self, entry_id: str) -> None:
         def offer(detail: Detail) -> None:
@@ -188,13 +190,16 @@ class Recorder:
     ) -> None:
         """Calls `then` with the draft and the topics, after offering to start a project."""
 
-        def found(answer: tuple[Draft, list[str]]) -> None:
-            if self._workspace.project.members[0].configured:
-                then(*answer)
+        def found(answer: tuple[Draft, list[str], bool]) -> None:
+            if answer[2]:
+                then(*answer[:2])
             else:
                 self.init(then=partial(self._in_a_project, then, draft))
 
-        self._open(lambda: (draft(), list(known_topics(self._workspace))), found)
+        self._open(lambda: (draft(), *self._places()), found)
+
+    def _places(self) -> tuple[list[str], bool]:
+        return topics_for_new(self._workspace), can_record(self._workspace)
 
     def _propose(
         self,

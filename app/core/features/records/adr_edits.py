@@ -1,42 +1,51 @@
-"""Changing a decision record's status where it stands, in the record's own words.
+"""Changing a decision record's status where it stands, in the words that its own tool reads.
 
 The result is read back as search would read it. A form that does not come out right is refused.
 """
 
-import posixpath
 import re
-from collections.abc import Iterator
-from urllib.parse import quote
 
 from ...model.entry import ACTIVE, NEEDS_REVIEW, PENDING, SUPERSEDED, SUPERSEDED_BY, Hit, Record
-from ...project.layout import record_number, record_place
-from ...project.linter import unique_anchors
+from ...project.project import Project
+from ...sources.adr import side_files
+from ...sources.adr import vocabulary as words
+from ...sources.adr.documents import RecordDocument
+from ...sources.adr.fields import BADGE, CELL, KEY, LINE, field_name
+from ...sources.adr.headings import headings_of
+from ...sources.adr.places import StatusPlace, status_places
 from ...sources.adr.reading import parse_adr
-from ...sources.adr.status import SUPERSEDE
 from ...system.errors import BadInput
 from ...system.line_edits import as_read, lines_of, spliced, with_paragraphs
-from ...system.markdown.blocks import CODE, HEADING, MarkdownDocument
-from ...system.markdown.html_comments import without_comments
+from .adrs import markup, references, wording
+from .adrs.references import BULLET
 
-WORDS = {ACTIVE: "accepted", PENDING: "proposed", NEEDS_REVIEW: "on hold", SUPERSEDED: "superseded"}
+WORDS = {
+    ACTIVE: words.ACCEPTED,
+    PENDING: words.PROPOSED,
+    NEEDS_REVIEW: words.ON_HOLD,
+    SUPERSEDED: words.REPLACED,
+}
 
-_NAME = r"[*_]*(?:decision |current )?status[*_]*"
-_KEY = re.compile(r"""(status\s*[:=]\s*(["']?))(?P<value>.*?)\2(?:\s+#.*|\s*)""", re.I)
-_HEADING = re.compile(rf"(?:#+ +[\d. ]*)?{_NAME}:?[*_]*[ #]*", re.I)
-_LABELLED = re.compile(
-    rf"(?:^(?:#+ |[>*+-] )?|\s[|·•]\s)\s*{_NAME}\s*(?:[:：](?:[*_]+(?=\s))?|\s[—–-]\s)\s*"
-    r"(?P<value>\S.*?)(?=\s[|·•]\s|\s*(?:\\|<br ?/?>)?$)",
-    re.I,
+_OTHER = (
+    r"(?:\[(?:\\.|[^\]\\])*\]\([^)]*\)|\[\[[^\]]*\]\]|(?::\w+:)?`[^`]*`_{0,2}|<<[^<>]*>>"
+    r"|(?:xref|link):[^\s\[]*\[[^\]]*\]|[\w./#%-]*[\w](?: \d+)?)"
 )
-_CELL = re.compile(r"^\|\s*[*_]*status[*_:]*\s*\|\s*(?P<value>[^|]*?)\s*\|\s*$", re.I)
-_WHOLE_LINE = re.compile(r"\s*(?:[*+-] )?(?P<value>\S.*?)\s*$")
-_ONLY_A_STATUS = re.compile(
-    r"[*_`]*(?P<words>accepted|approved|proposed|pending|on[ _-]hold|draft|open|rejected|declined"
-    rf"|deprecated|withdrawn|obsolete|active|(?:partly |partially )?{SUPERSEDE}d"
-    r"(?: by (?:\[(?:\\.|[^\]\\])*\]\([^)]*\)|[\w./#-]+(?: \d+)?))?)[*_`.]*",
-    re.I,
+_AROUND = (one for one in words.phrases(words.REPLACED_BY) if words.SLOT in one)
+_ONLY_A_STATUS = (
+    rf"[*_`]*(?P<words>(?:{words.pattern(words.PARTLY)} )?(?:open"
+    rf"|{words.pattern(*words.STATUS_WORDS)}|{words.pattern(words.REPLACED_BY)}:? {_OTHER}"
+    rf"|{'|'.join(_AROUND).replace(words.SLOT, _OTHER)}))[*_`.。]*"
 )
+_UNEDITABLE = {
+    BADGE: "it is shown by a badge",
+    words.HISTORY: "it is the latest step of a history, which needs a new step",
+}
+_FEMININE = {"fr": (r"ée\b", r"é\b", "ée"), **dict.fromkeys(("es", "pt"), (r"a\b", r"o\b", "a"))}
 _MAX_LINE = 2_000
+
+
+class _Unsafe(Exception):
+    """Its text says why."""
 
 
 def record_in(text: str, path: str) -> Record | None:
@@ -44,111 +53,146 @@ def record_in(text: str, path: str) -> Record | None:
     return parsed.records[0] if parsed and parsed.records else None
 
 
-def with_status(text: str, path: str, status: str, successor: Hit | None = None) -> str:
+def with_status(
+    project: Project, text: str, path: str, status: str, successor: Hit | None = None
+) -> str:
     if status not in WORDS:
         raise BadInput(f"a decision record cannot be {status}; choose one of {', '.join(WORDS)}")
-    document = MarkdownDocument(without_comments(as_read(text), keep_columns=True))
+    for side in side_files.paths_beside(path):
+        if words.STATUS in map(field_name, side_files.read(project, side, 0).keys):
+            raise BadInput(f"{side} has the status of this record; change it there by hand")
     before = record_in(text, path)
     if before and before.status == status and not successor:
         return text
-    places = list(_places(document))
-    changed = None
-    if len(places) == 1:
-        changed = _replaced(text, path, document, places[0], status, successor)
-    elif not places and before and not before.status:
-        changed = _added(text, path, document, status, successor)
-    after = record_in(changed, path) if changed else None
-    if changed and after and after.status == status and _successors(after) == bool(successor):
-        return changed
-    line = places[0][0] + 1 if places else 1
-    wanted = _phrase(status, successor, path, as_key=line <= document.body_start)
-    raise BadInput(
-        f"{path}:{line}: ktw cannot change this status safely, as it is stated twice, "
-        f"contradicted, has a remark or has an unusual form; edit it to say: {wanted}"
-    )
+    edit = _StatusEdit(project.root, text, path, status, successor)
+    try:
+        changed = edit.changed(has_status=bool(before and before.status))
+        after = record_in(changed, path)
+        if not after or _successors(after) != bool(successor) or not edit.is_read_as(after.status):
+            raise _Unsafe("other text in the record would contradict it")
+    except _Unsafe as cause:
+        line = edit.places[0].line + 1 if edit.places else 1
+        raise BadInput(
+            f"{path}:{line}: ktw cannot change this status safely, as {cause}; "
+            f"edit it to say: {edit.wanted}"
+        ) from None
+    return changed
 
 
 def _successors(record: Record) -> int:
     return sum(link.kind == SUPERSEDED_BY and not link.backwards for link in record.references)
 
 
-def _places(document: MarkdownDocument) -> Iterator[tuple[int, tuple[int, int]]]:
-    """The line and the columns of each value that is labelled as the status."""
-    lines = [line if len(line) <= _MAX_LINE else "…" for line in document.lines]
-    for at in range(document.body_start):
-        if key := _KEY.fullmatch(lines[at]):
-            yield at, key.span("value")
-    for block, following in zip(document.blocks, [*document.blocks[1:], None], strict=False):
-        for at in range(block.start, block.end) if block.kind != CODE else ():
-            if not _HEADING.fullmatch(lines[at]):
-                if found := _CELL.match(lines[at]) or _LABELLED.search(lines[at]):
-                    yield at, found.span("value")
-            elif block.kind != HEADING and at + 1 < block.end:
-                yield from _whole(lines, at + 1)
-            elif following and following.kind not in (HEADING, CODE):
-                yield from _whole(lines, following.start)
+class _StatusEdit:
+    def __init__(self, root: str, text: str, path: str, status: str, successor: Hit | None) -> None:
+        self._root, self._text, self._path = root, text, path
+        self._status, self._successor = status, successor
+        self._document = references.document_of(text, path)
+        self._is_log4brains = references.is_of_log4brains(root, path)
+        self.places = status_places(as_read(text), path)
+        place = self.places[0] if self.places else None
+        self._language = place.language if place else wording.language_of(self._document)
+        is_item = place is None or self._is_item(place)
+        self._is_strict = self._is_log4brains and is_item
+        """Log4brains takes any status but its own few English ones for a draft."""
+        self._language = words.ENGLISH if self._is_strict else self._language
+        self.wanted = self._phrase(place.form if place else LINE, is_item=is_item)
+
+    def is_read_as(self, status: str) -> bool:
+        return status == self._status or (self.wanted == status.lower() == words.ENDED)
+
+    def changed(self, *, has_status: bool) -> str:
+        if self._is_strict and self._status == NEEDS_REVIEW:
+            self.wanted = words.PROPOSED
+            raise _Unsafe("log4brains has no status for a record that needs review")
+        if len(self.places) > 1:
+            raise _Unsafe(f"line {self.places[1].line + 1} states it again")
+        if self.places:
+            return self._replaced(self.places[0])
+        if has_status:
+            raise _Unsafe("it is stated in a banner, or in a form that ktw only reads")
+        return self._added(self._document)
+
+    def _is_item(self, place: StatusPlace) -> bool:
+        is_markdown = markup.markup_of(self._path) == markup.MARKDOWN
+        is_line = is_markdown and place.form == LINE
+        return is_line and BULLET.match(self._document.lines[place.line]) is not None
+
+    def _phrase(self, form: str, *, is_item: bool = False) -> str:
+        if not (other := self._successor):
+            is_ended = self._is_strict and self._status == SUPERSEDED
+            return wording.phrase(words.ENDED if is_ended else WORDS[self._status], self._language)
+        if form == KEY or (form == CELL and markup.markup_of(self._path) == markup.RST):
+            name = references.short_name(self._root, self._path, other)
+        else:
+            name = references.link_to(self._root, self._path, other, by_slug=is_item)
+        return wording.phrase(words.REPLACED_BY, self._language, name)
+
+    def _replaced(self, place: StatusPlace) -> str:
+        if place.form in _UNEDITABLE:
+            raise _Unsafe(_UNEDITABLE[place.form])
+        (start, end), line, phrase = place.columns, lines_of(self._text)[place.line], self.wanted
+        value, more = line[start:end], []
+        only = len(value) <= _MAX_LINE and re.fullmatch(_ONLY_A_STATUS, value, re.I)
+        if self._is_strict:
+            # It reads the whole item as the status, even a comment.
+            more = [] if only or not value else [f"{line[:2]}Earlier status: {value}"]
+            end, phrase = len(line), _like(value, phrase, self._language)
+        elif only:
+            start, end = (start + at for at in only.span("words"))
+            phrase = _like(only["words"], phrase, self._language)
+        elif self._status == SUPERSEDED and value:
+            # The remark is about the old status, so the two stay together.
+            start, phrase = end, f"; {phrase}"
+        elif value:
+            raise _Unsafe("it has a remark that may no longer hold")
+        phrase = " " * (not value and line[start - 1 : start] == ":") + phrase
+        rest = line[end:]
+        if place.form == CELL and markup.markup_of(self._path) == markup.RST:
+            rest = _realigned(line, end - start - len(phrase), rest)
+        return spliced(
+            self._text, place.line, place.line + 1, [line[:start] + phrase + rest, *more]
+        )
+
+    def _added(self, document: RecordDocument) -> str:
+        headings, text = headings_of(document), self._text
+        label = wording.phrase(words.STATUS, self._language)
+        if (end := document.body_start) and not self._is_log4brains:
+            sign = " =" if document.lines[end - 1].startswith("+") else ":"
+            return spliced(text, end - 1, end - 1, [f'status{sign} "{self._phrase(KEY)}"'])
+        top = headings.title[0].end if headings.title else document.body_start
+        body = next((one for one in headings.sections if one.start >= top), None)
+        is_listed = self._is_log4brains or references.is_madr(document)
+        if is_listed and markup.markup_of(self._path) == markup.MARKDOWN:
+            for at in range(top, body.start if body else len(document.lines)):
+                if bullet := BULLET.match(document.lines[at]):
+                    return spliced(text, at, at, [f"{bullet[0]}{label}: {self.wanted}"])
+            return with_paragraphs(text, top, [f"- {label}: {self.wanted}"])
+        phrase = _like("Accepted", self._phrase(LINE), self._language)
+        if not body:
+            raise _Unsafe("the record has no status and no sections")
+        heading = markup.heading_like(document.lines[body.start : body.end], label)
+        return with_paragraphs(text, body.start, [*heading, "", phrase])
 
 
-def _whole(lines: list[str], at: int) -> Iterator[tuple[int, tuple[int, int]]]:
-    if not _LABELLED.search(lines[at]) and (found := _WHOLE_LINE.match(lines[at])):
-        yield at, found.span("value")
+def _realigned(line: str, spare: int, rest: str) -> str:
+    """A drawn table's next column must stay where it is."""
+    if not re.match(r" *\|| {2,}\S", rest):
+        return rest
+    padding = len(rest) - len(rest.lstrip()) + spare
+    if padding < (1 if line.lstrip().startswith("|") else 2):
+        raise _Unsafe("the table's column is too narrow for it")
+    return " " * padding + rest.lstrip()
 
 
-def _replaced(
-    text: str,
-    path: str,
-    document: MarkdownDocument,
-    place: tuple[int, tuple[int, int]],
-    status: str,
-    successor: Hit | None,
-) -> str | None:
-    at, (start, end) = place
-    line = lines_of(text)[at]
-    phrase = _phrase(status, successor, path, as_key=at < document.body_start)
-    if only := _ONLY_A_STATUS.fullmatch(line, start, end):
-        start, end = only.span("words")
-        phrase = _in_case_of(only["words"], phrase)
-    elif status == SUPERSEDED and start < end:
-        # The remark is about the old status, so the two stay together.
-        start, phrase = end, f"; {phrase}"
-    else:
-        return None
-    return spliced(text, at, at + 1, [line[:start] + phrase + line[end:]])
-
-
-def _added(
-    text: str, path: str, document: MarkdownDocument, status: str, successor: Hit | None
-) -> str | None:
-    if end := document.body_start:
-        sign = " =" if document.lines[end - 1].startswith("+") else ":"
-        phrase = _phrase(status, successor, path, as_key=True)
-        return spliced(text, end - 1, end - 1, [f'status{sign} "{phrase}"'])
-    sections = [block for block in document.blocks if block.kind == HEADING and block.level > 1]
-    if not sections:
-        return None
-    phrase = _in_case_of("Accepted", _phrase(status, successor, path, as_key=False))
-    heading = "#" * sections[0].level + " Status"
-    return with_paragraphs(text, sections[0].start, [heading, "", phrase])
-
-
-def _phrase(status: str, successor: Hit | None, path: str, *, as_key: bool) -> str:
-    if successor is None:
-        return WORDS[status]
-    relative = quote(posixpath.relpath(f"/{successor.path}", f"/{posixpath.dirname(path)}"))
-    if not as_key:
-        label = re.sub(r"[\\\[\]|`<*]", r"\\\g<0>", successor.title)
-        anchor = f"#{quote(unique_anchors([successor.title])[0])}" if successor.line > 1 else ""
-        return f"superseded by [{label}]({relative}{anchor})"
-    folders = {posixpath.dirname(record_place(one)) for one in (path, successor.path)}
-    number = record_number(successor.path)
-    is_numbered = len(folders) == 1 and number is not None and number < 10_000
-    return f"superseded by {f'ADR-{number:04}' if is_numbered else relative}"
-
-
-def _in_case_of(old: str, phrase: str) -> str:
-    words, by, successor = phrase.partition(" by ")
-    if old.partition(" ")[0].isupper():
-        words = words.upper()
-    elif old[0].isupper():
-        words = words.capitalize()
-    return words + by + successor
+def _like(old: str, phrase: str, language: str) -> str:
+    """In the letter case and the gender of the old word."""
+    word, space, rest = phrase.partition(" ")
+    first = old.partition(" ")[0]
+    if (forms := _FEMININE.get(language)) and re.search(forms[0], first, re.I):
+        word = re.sub(forms[1], forms[2], word)
+    if not word.isalpha():
+        return phrase
+    if first.isupper():
+        return phrase.upper() if phrase == words.ON_HOLD else word.upper() + space + rest
+    return (word.capitalize() if first[:1].isupper() else word) + space + rest

@@ -14,10 +14,11 @@ from ...sources.docs.formats import as_markdown
 from ...system.errors import BadInput
 from ...system.text import printable, shorten
 from . import draft_code, lint_check, topic_files
+from .adrs.folders import only_adr_folders
 from .entry_text import MAX_LINE, MAX_REASON, first_sentence, path_of, reason_of, title_of
 from .init import plan_init
 from .named_code import checked_code
-from .new_entry import Draft, check_source, checked, plan_new, with_entry
+from .new_entry import Draft, can_record, check_source, checked, plan_new, with_entry
 from .plan import RecordPlan, read
 
 # Such a heading says nothing without its document's title.
@@ -56,6 +57,7 @@ def draft_from(workspace: Workspace, name: str) -> SourceDraft:
     topic = draft_code.topic_for(workspace, scope, title, [*paths, *filter(None, [hit.path])])
     prose = (revert or detail).prose
     reason = reason_of(as_markdown(prose, hit.path) if hit.kind == NOTE else prose)
+    topic = next(iter(only_adr_folders(workspace)), topic)
     draft = Draft(topic, title, evidence="inferred", source=_source(detail.hit), code=code)
     draft = draft._replace(copied_from=hit.path)
     recorded = _recorded(workspace, draft.source)
@@ -90,7 +92,7 @@ def plan_found(workspace: Workspace, found: SourceDraft, draft: Draft) -> Record
     if existing and draft.title in (found.draft.title, existing.title):
         summary = f"already recorded as {existing.short_id}, “{existing.title}”"
         return RecordPlan(workspace.project.root, summary, entry=existing.id)
-    if workspace.project.members[0].configured or "/" in draft.topic:
+    if can_record(workspace) or "/" in draft.topic:
         change = plan_new(workspace, draft, found.draft.code)
     else:
         change = _plan_first(workspace, draft, found.draft.code)
@@ -140,6 +142,9 @@ def _recorded(workspace: Workspace, source: str) -> Hit | None:
         written = dict(index.get(hit.id).facts).get("Source", "")
         if written == source or written.startswith((f"{source},", f"{source} ")):
             return hit
+    for one in index.texts() if only_adr_folders(workspace) else ():
+        if re.search(rf":\*\* {re.escape(source)}(?![^\s,])", one.text):
+            return index.get(one.id).hit
     return None
 
 

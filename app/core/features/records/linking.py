@@ -16,6 +16,7 @@ from ...system.errors import BadInput, NotFound
 from ...system.git.gitignored import check_copy
 from ...system.line_edits import lines_of, spliced
 from . import adr_edits, prose
+from .adrs import references
 from .editor import OpenRecord, RecordEditor
 from .plan import member_named
 
@@ -26,11 +27,14 @@ _PROPOSED = re.compile(rf"\*\*{prose.WOULD_SUPERSEDE}:\*\* .* — `([^`]+)`\s*")
 
 
 def see(editor: RecordEditor, entry: OpenRecord, other: OpenRecord) -> None:
-    """A See field can only join two entries, so a link to or from an ADR is a paragraph."""
+    """A See field can only join two entries, so a link to an ADR is a paragraph."""
     if entry.hit.id == other.hit.id:
         raise BadInput("a record cannot link to itself; name another")
     _check_public(editor, other, entry, "leave that link out")
-    if entry.is_adr or other.is_adr:
+    if entry.is_adr:
+        list_in_adr(editor, entry, other)
+        return
+    if other.is_adr:
         editor.append(entry, [f"**Related:** {_link_to(other, entry)}"])
         return
     target, anchor = editor.id_of(other), other.record.anchor
@@ -43,14 +47,29 @@ def see(editor: RecordEditor, entry: OpenRecord, other: OpenRecord) -> None:
         editor.set(entry, {"See": f"{place} — {target} — as of {date.today()}"})
 
 
+def list_in_adr(
+    editor: RecordEditor, adr: OpenRecord, other: OpenRecord, *, supersedes: bool = False
+) -> None:
+    root, path, before = editor.project.root, adr.hit.path, editor.now(adr)
+    if not supersedes and other.is_adr and other.hit.path in (r.target for r in before.references):
+        return
+    text = references.with_link(root, editor.text(path), path, other.hit, supersedes=supersedes)
+    after = adr_edits.record_in(text, path)
+    if not after or after.status != before.status:
+        raise BadInput(f"in {path}, the link would be read as part of its status; add it by hand")
+    editor.texts[path] = text
+
+
 def supersede(editor: RecordEditor, old: OpenRecord, new: OpenRecord) -> None:
     _check_successor(editor.workspace, old.hit, new.hit, is_to_adr=new.is_adr and not old.is_adr)
     if old.hit.successor and old.hit.successor.id == new.hit.id and old.record.status == SUPERSEDED:
         return
     if old.is_adr:
         _check_public(editor, new, old, "mark the record superseded without naming its successor")
-        path = old.hit.path
-        editor.texts[path] = adr_edits.with_status(editor.text(path), path, SUPERSEDED, new.hit)
+        project, path = editor.project, old.hit.path
+        editor.texts[path] = adr_edits.with_status(
+            project, editor.text(path), path, SUPERSEDED, new.hit
+        )
         return
     link = editor.id_of(new)
     if canonical := _canonical(editor.project, old.hit, new.hit):

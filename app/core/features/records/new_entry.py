@@ -25,6 +25,8 @@ from ...system.git.gitignored import check_copy, ignored_among
 from ...system.line_edits import as_read, lines_of, with_paragraphs
 from ...system.masking import Masker, refuse_secret
 from . import entry_text, linking, lint_check, topic_files
+from .adrs.folders import AdrFolder, folder_for, only_adr_folders
+from .adrs.new_adr import add_adr
 from .editor import OpenRecord, RecordEditor
 from .named_code import checked_code
 from .plan import RecordPlan, Similar
@@ -69,10 +71,23 @@ def blank(status: str | None) -> Draft:
     return Draft(evidence="unknown") if status == OPEN else Draft()
 
 
+def topics_for_new(workspace: Workspace) -> list[str]:
+    """Where a project keeps only decision records, their folders stand for topics."""
+    return only_adr_folders(workspace) or [*topic_files.known_topics(workspace)]
+
+
+def can_record(workspace: Workspace) -> bool:
+    """Whether a new record has a place without `ktw init`."""
+    return workspace.project.members[0].configured or bool(only_adr_folders(workspace))
+
+
 def plan_new(workspace: Workspace, draft: Draft, known_code: Collection[str] = ()) -> RecordPlan:
     """`known_code` are names that ktw found itself, and that are not looked for again."""
     draft, notes = checked(workspace, draft, known_code)
-    plan = _plan_entry(workspace, draft)
+    if folder := folder_for(workspace, draft.topic):
+        plan = _plan_adr(workspace, folder, draft)
+    else:
+        plan = _plan_entry(workspace, draft)
     similar = similar_to_draft(workspace, draft)
     return plan._replace(notes=[*similar.notes, *plan.notes, *notes], similar=similar)
 
@@ -120,6 +135,14 @@ def _plan_entry(workspace: Workspace, draft: Draft) -> RecordPlan:
     return editor.plan(f"add “{title}” to {place.topic}{link(editor, entry, draft)}", entry_id)
 
 
+def _plan_adr(workspace: Workspace, folder: AdrFolder, draft: Draft) -> RecordPlan:
+    editor = RecordEditor(workspace)
+    entry = add_adr(editor, folder, draft)
+    check_source(workspace.project, draft, entry.hit.path)
+    summary = f"add “{entry.hit.title}” to {folder.path}{link(editor, entry, draft)}"
+    return editor.plan(summary, f"{entry.hit.path}#{entry.record.anchor}")
+
+
 def link(editor: RecordEditor, entry: OpenRecord, draft: Draft) -> str:
     """Writes the draft's links. Only an active record supersedes. Returns the summary's end."""
     for name in draft.see:
@@ -131,6 +154,8 @@ def link(editor: RecordEditor, entry: OpenRecord, draft: Draft) -> str:
             raise BadInput(f"“{old.hit.title}” is superseded already; {fix}")
         if draft.status == ACTIVE:
             linking.supersede(editor, old, entry)
+            if entry.is_adr:
+                linking.list_in_adr(editor, entry, old, supersedes=True)
         else:
             linking.propose_superseding(editor, old, entry)
     titles = [old.hit.title for old in replaced if draft.status == ACTIVE]

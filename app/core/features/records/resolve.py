@@ -9,6 +9,7 @@ from ...system.errors import BadInput
 from ...system.masking import Masker
 from ...system.text import shorten
 from . import adr_edits, entry_text, linking, prose, stale_edits
+from .adrs.markup import converted
 from .editor import OpenRecord, RecordEditor
 from .linking import SUCCESSOR
 from .plan import RecordPlan
@@ -54,7 +55,7 @@ def plan_status(workspace: Workspace, name: str, status: str, reason: str = "") 
     else:
         raise BadInput("say why nothing replaces it (--reason), or use `ktw entry supersede`")
     summary = f"mark “{entry.hit.title}” {status}{_take_effect(editor, entry, status)}"
-    editor.append(entry, lines)
+    editor.append(entry, converted(lines, entry.hit.path))
     editor.notes += [*_if_unknown(entry), *masker.notes()]
     return _planned(editor, entry, summary)
 
@@ -97,7 +98,7 @@ def _set_adr_status(editor: RecordEditor, entry: OpenRecord, status: str) -> Non
             if link.kind == SUPERSEDED_BY
         ):
             raise BadInput(f"{other.hit.path} says that it supersedes this one; edit that first")
-    editor.texts[path] = adr_edits.with_status(editor.text(path), path, status)
+    editor.texts[path] = adr_edits.with_status(editor.project, editor.text(path), path, status)
 
 
 def _if_unknown(entry: OpenRecord) -> list[str]:

@@ -1,0 +1,1 @@
+"""Writing decision records in the style of the project that keeps them."""
