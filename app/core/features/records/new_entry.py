@@ -15,6 +15,7 @@ from ...model.entry import (
     OPEN,
     PENDING,
     SUPERSEDED,
+    SUPERSEDED_BY,
     TYPES,
 )
 from ...project.project import Project
@@ -24,7 +25,7 @@ from ...system.errors import BadInput
 from ...system.git.gitignored import check_copy, ignored_among
 from ...system.line_edits import as_read, lines_of, with_paragraphs
 from ...system.masking import Masker, refuse_secret
-from . import entry_text, linking, lint_check, topic_files
+from . import adr_edits, entry_text, linking, lint_check, topic_files
 from .adrs.folders import AdrFolder, folder_for, only_adr_folders
 from .adrs.new_adr import add_adr
 from .editor import OpenRecord, RecordEditor
@@ -95,12 +96,18 @@ def plan_new(workspace: Workspace, draft: Draft, known_code: Collection[str] = (
 def plan_proposal(workspace: Workspace, draft: Draft) -> RecordPlan:
     """It waits for a person, whatever status and evidence the draft claims."""
     project, status, notes = workspace.project, PENDING, []
-    if project.members[0].configured:
+    is_adr = bool(folder_for(workspace, draft.topic))
+    if not is_adr:
         member = topic_files.topic_file(workspace, draft.topic).member
         if lint_check.schema_of(project, member) < _SCHEMA_WITH_PENDING:
             status = NEEDS_REVIEW
             notes = [f"it is {status}, since {PENDING} needs context-schema 0.13.0 or newer"]
     plan = plan_new(workspace, draft._replace(status=status, evidence="inferred"))
+    for edit in plan.edits if is_adr else ():
+        # Such a line would retire the other record on a confirmation that never named it.
+        record = adr_edits.record_in(edit.after or "", edit.path) if edit.before is None else None
+        if record and any(one.backwards and one.kind == SUPERSEDED_BY for one in record.references):
+            raise BadInput("its text says that it supersedes a record; name that one in supersedes")
     return plan._replace(notes=[*plan.notes, *notes])
 
 

@@ -71,6 +71,13 @@ def test_prose_cannot_propose_a_supersession(shop, workspace):
     assert workspace(shop).entry(uid("Queue")).hit.status == "active"
 
 
+def test_a_proposed_adr_cannot_supersede_by_its_prose(repo):
+    repo.write(ADR, "# 1. Cron\n\n## Status\n\nAccepted\n\n## Decision\n\nWe use it.\n")
+    done = repo.ktw("entry", "propose", "Push", "--reason=Faster.\n\nSupersedes ADR-0001", "--yes")
+    assert (done.returncode, "name that one in supersedes" in done.stderr) == (2, True)
+    assert repo.json("entry", "propose", "Push", "--reason=Faster.", "--supersedes", ADR)["changes"]
+
+
 def test_a_proposal_needs_review_where_the_schema_has_no_pending_status(folder):
     new(folder.project({}, schema="0.12.0"), command="propose")
     assert "**Status:** needs-review" in (folder / "context/push.md").read_text()

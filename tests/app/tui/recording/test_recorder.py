@@ -82,7 +82,7 @@ async def test_keys_are_not_run_as_commands_while_a_dialog_waits_for_the_index(s
     monkeypatch.setattr(base_app, "_DIALOG_SECONDS", 0.05)
     async with workbench(shop) as ui:
         is_free = threading.Event()
-        monkeypatch.setattr(recorder, "known_topics", lambda _: is_free.wait(20) and ["orders"])
+        monkeypatch.setattr(recorder, "topics_for_new", lambda _: is_free.wait(20) and ["orders"])
         ui.burst("escape", "N", *"3q")
         await ui.is_told("The index is busy")
         await ui.catches_up()
