@@ -4,11 +4,13 @@ The result is read back as search would read it. A form that does not come out r
 """
 
 import re
+from functools import reduce
 
 from ...model.entry import ACTIVE, NEEDS_REVIEW, PENDING, SUPERSEDED, SUPERSEDED_BY, Hit, Record
 from ...project.project import Project
 from ...sources.adr import side_files
 from ...sources.adr import vocabulary as words
+from ...sources.adr.dates import ANY_DATE
 from ...sources.adr.documents import RecordDocument
 from ...sources.adr.fields import BADGE, CELL, KEY, LINE, field_name
 from ...sources.adr.headings import headings_of
@@ -17,6 +19,7 @@ from ...sources.adr.reading import parse_adr
 from ...system.errors import BadInput
 from ...system.line_edits import as_read, lines_of, spliced, with_paragraphs
 from .adrs import markup, references, wording
+from .adrs.opening import today_like
 from .adrs.references import BULLET
 
 WORDS = {
@@ -42,6 +45,7 @@ _UNEDITABLE = {
 }
 _FEMININE = {"fr": (r"ée\b", r"é\b", "ée"), **dict.fromkeys(("es", "pt"), (r"a\b", r"o\b", "a"))}
 _MAX_LINE = 2_000
+_MAX_PLACES = 3
 
 
 class _Unsafe(Exception):
@@ -105,10 +109,10 @@ class _StatusEdit:
         if self._is_strict and self._status == NEEDS_REVIEW:
             self.wanted = words.PROPOSED
             raise _Unsafe("log4brains has no status for a record that needs review")
-        if len(self.places) > 1:
-            raise _Unsafe(f"line {self.places[1].line + 1} states it again")
+        if len(self.places) > _MAX_PLACES:
+            raise _Unsafe("it is stated too many times")
         if self.places:
-            return self._replaced(self.places[0])
+            return reduce(self._replaced, reversed(self.places), self._text)
         if has_status:
             raise _Unsafe("it is stated in a banner, or in a form that ktw only reads")
         return self._added(self._document)
@@ -128,13 +132,21 @@ class _StatusEdit:
             name = references.link_to(self._root, self._path, other, by_slug=is_item)
         return wording.phrase(words.REPLACED_BY, self._language, name)
 
-    def _replaced(self, place: StatusPlace) -> str:
+    def _replaced(self, text: str, place: StatusPlace) -> str:
         if place.form in _UNEDITABLE:
             raise _Unsafe(_UNEDITABLE[place.form])
-        (start, end), line, phrase = place.columns, lines_of(self._text)[place.line], self.wanted
+        (start, end), line = place.columns, lines_of(text)[place.line]
+        phrase = self._phrase(place.form, is_item=self._is_item(place))
+        if (
+            day := re.match(rf"({ANY_DATE})[ :–—-]+(?=\w)", line[start:end])
+        ) and not self._is_strict:
+            # Such a date says since when the status holds.
+            today = today_like(day[1])
+            line = line[:start] + today + line[start + day.end(1) :]
+            start, end = (at + len(today) - day.end(1) for at in (start + day.end(), end))
         value, more = line[start:end], []
         only = len(value) <= _MAX_LINE and re.fullmatch(_ONLY_A_STATUS, value, re.I)
-        if self._is_strict:
+        if self._is_strict and self._is_item(place):
             # It reads the whole item as the status, even a comment.
             more = [] if only or not value else [f"{line[:2]}Earlier status: {value}"]
             end, phrase = len(line), _like(value, phrase, self._language)
@@ -150,9 +162,7 @@ class _StatusEdit:
         rest = line[end:]
         if place.form == CELL and markup.markup_of(self._path) == markup.RST:
             rest = _realigned(line, end - start - len(phrase), rest)
-        return spliced(
-            self._text, place.line, place.line + 1, [line[:start] + phrase + rest, *more]
-        )
+        return spliced(text, place.line, place.line + 1, [line[:start] + phrase + rest, *more])
 
     def _added(self, document: RecordDocument) -> str:
         headings, text = headings_of(document), self._text

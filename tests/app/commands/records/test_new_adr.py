@@ -168,7 +168,7 @@ def test_a_commit_and_a_proposal_become_records_too(repo):
     commit = repo.commit("Cache the prices\n\nThe supplier limits how often we may ask for them.")
     (change,) = repo.json("entry", "new", "--from", commit, "--yes")["changes"]
     assert change["path"] == "doc/adr/0008-cache-the-prices.md"
-    assert all(one in change["diff"] for one in (f"commit {commit}", "`cache.py`", "supplier"))
+    assert all(one in change["diff"] for one in (f"+**Source:** commit {commit}", "`cache.py`"))
     assert repo.json("entry", "new", "--from", commit, "--yes")["changes"] == []
     repo.json("entry", "propose", "Push", "--reason=Fast.", "--yes")
     assert hit(repo, "doc/adr/0009-push.md")["status"] == "pending-confirmation"

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections import Counter
 from datetime import date
+from itertools import chain
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ....index.workspace import Workspace
@@ -45,7 +47,9 @@ def adr_folders(workspace: Workspace) -> dict[str, AdrFolder]:
     for file in workspace.index.files(layout.ADR, layout.MAYBE_ADR):
         folder = layout.record_folder(file.path) or "."
         found.setdefault(folder, []).append(file.path)
-    ranked = sorted(found, key=lambda one: (one not in configured[:1], -len(found[one]), one))
+    # A folder ranks with the records of its categories, and so above them.
+    sizes = Counter(str(one) for path in chain(*found.values()) for one in PurePath(path).parents)
+    ranked = sorted(found, key=lambda one: (one not in configured[:1], -sizes[one], one))
     return {one: AdrFolder(one, sorted(found[one], key=_age)) for one in ranked}
 
 

@@ -49,6 +49,7 @@ def opening(model: AdrModel, values: OpeningValues, end: int) -> list[str]:
     elif not headings_of(document).title and "title" not in document.front_matter:
         signs = {markup.MARKDOWN: ["# …"], markup.ASCIIDOC: ["= …"], markup.RST: ["="] * 3}
         lines += markup.heading_like(signs[markup.markup_of(model.example.path)], title)
+        lines.append("")
     return [*lines, *_fields(model, values, range(top, end))]
 
 

@@ -55,12 +55,13 @@ def link_to(root: str, path: str, other: Hit, *, by_slug: bool) -> str:
 def short_name(root: str, path: str, other: Hit) -> str:
     """Where a link has no place: `ADR-0002` if only one record has that number, else its path."""
     folder, own = posixpath.split(layout.record_place(other.path))
-    number = layout.record_number(other.path)
-    if folder == posixpath.dirname(layout.record_place(path)) and number is not None:
+    found = layout.number_in_name(other.path)
+    if found and folder == layout.record_folder(path):
+        number, prefix = found.number, found.prefix if found.is_of_known_series else "adr"
         place = os.path.join(root, folder)
         names = {own, *(os.listdir(place) if os.path.isdir(place) else ())}
         if number < 10_000 and sum(layout.record_number(one) == number for one in names) == 1:
-            return f"ADR-{number:04}"
+            return f"{prefix.upper()}-{number:04}"
     return address(path, other)
 
 

@@ -85,8 +85,9 @@ def sections_for(
         (wording.REVISIT, draft.revisit_when),
         (wording.CODE, entry_text.code_list(draft.code)),
     ):
-        lines = paragraphs(label.lower(), text, wording.translated(label, language))
-        fill(_MORE if _MORE in roles else words.DECISION, lines)
+        if text := text and (text if label == wording.CODE else entry_text.one_line(label, text)):
+            line = f"**{wording.translated(label, language)}:** {text}"
+            fill(_MORE if _MORE in roles else words.DECISION, [line, ""])
     return [one for one in sections if one.body or one.is_required]
 
 
@@ -98,7 +99,7 @@ def _sections_of(model: AdrModel, status: str) -> list[AdrSection]:
     for heading in headings.sections:
         name, role = heading.source.strip(), _role(heading)
         is_top = heading.level <= headings.section_level
-        if not is_top and role not in (words.STATUS, words.CONTEXT, words.DECISION):
+        if not is_top and role not in (words.CONTEXT, words.DECISION):
             continue
         if (stated := status_heading(heading)) and stated["value"]:
             name = name[: stated.start("value")] + status

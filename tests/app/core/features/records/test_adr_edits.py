@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from ktw_tui.core.features.records import resolve
@@ -83,10 +85,18 @@ def test_a_record_without_a_status_gains_one(folder, before, after):
     ("before", "after"),
     [
         ("# A\n\n## Decision Outcome\n", "# A\n\n- Status: accepted\n\n## Decision Outcome\n"),
+        (
+            "---\nstatus: proposed\n---\n# A\n\n## Status\n\nProposed\n",
+            "---\nstatus: accepted\n---\n# A\n\n## Status\n\nAccepted\n",
+        ),
+        (
+            "# A\n\n## Statut\n\n2020-01-02 proposé\n",
+            f"# A\n\n## Statut\n\n{date.today()} accepté\n",
+        ),
         ("# A\n\n## Contexte\n", "# A\n\n## Statut\n\nAccepté\n\n## Contexte\n"),
     ],
 )
-def test_the_added_status_is_in_the_records_style(folder, before, after):
+def test_the_new_status_is_in_the_records_style(folder, before, after):
     assert with_status(load_project(str(folder.path)), before, OLD, "active") == after
 
 
@@ -125,7 +135,6 @@ def test_superseding_keeps_a_remark_with_the_old_status(folder, workspace):
     ("head", "line"),
     [
         ("# Poll\n\n## Status\n\nProposed on 2020-01-02\n\n", 5),
-        ("---\nstatus: proposed\n---\n# Poll\n\n## Status\n\nProposed\n\n", 2),
         ("# Poll\n\n![Status](https://example.com/badge/status-proposed-blue)\n\n", 3),
         ("# Poll\n\n## Status\n\n- 2020-01-02 Draft\n- 2020-01-03 Proposed\n\n", 6),
         ("# Poll\n\n> Superseded by ADR-0002\n\nStatus: proposed\n\n", 5),
