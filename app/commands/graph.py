@@ -67,7 +67,7 @@ By default it goes both ways. For a topic, --down gives its backlinks."""
             if found := topic_links(workspace, self.id, directions=directions, limit=limit):
                 return found
             if isinstance(error, NotFound):
-                raise NotFound(f"{error}; for a topic, `ktw graph` lists their names") from None
+                raise NotFound(f"{error}. `ktw graph` alone lists the topics.") from None
             raise
 
     def reply(self, found: _Found) -> Reply:

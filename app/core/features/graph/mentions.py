@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from ...index.lookup.catalog import RecordText
 from ...model.entry import MENTION, Link
-from ...model.record_numbers import cited_numbers
+from ...model.record_numbers import CitedNumber, cited_numbers
 from ..search.id_mentions import ID
 from .graph import TOPIC_PREFIX
 from .titles import TitleTable, title_words
@@ -27,7 +27,7 @@ _QUOTED = re.compile(
     r"(?:\s+(?:entry\s+|section\s+)?(?:(?P<here>above|below)\b"
     rf"|(?:in|of|from)\s+[`\[]*(?P<path>{_PATH})))?"
 )
-_LEADS_TO_TITLE = re.compile(
+_POINTER = re.compile(
     r"\b(?:see|also|cf|per|under|entry|decision|by|in|supersedes|replaces)[\s>.:,]*$", re.I
 )
 _FROM_A_DIGIT = re.compile(r"[0-9]\S*")
@@ -63,7 +63,18 @@ def _ids_and_numbers(text: str) -> list[str]:
         start = text.rfind(" ", at, max(match.start() - _LEAD, at))
         passages.append(text[max(start, at) : (at := match.end())])
     text = "".join(passages)
-    return [*hashes, *ID.findall(text), *(one.written for one in cited_numbers(text))]
+    numbers = (one.written for one in cited_numbers(text) if _is_a_citation(text, one))
+    return [*hashes, *ID.findall(text), *numbers]
+
+
+def _is_a_citation(text: str, number: CitedNumber) -> bool:
+    """Not a version such as `MADR 2.x`, nor a sample of the format in backticks."""
+    is_sample = text.endswith("`", 0, number.start) and not _follows_pointer(text, number.start - 1)
+    return not (is_sample or text.startswith(".x", number.end))
+
+
+def _follows_pointer(text: str, at: int) -> bool:
+    return _POINTER.search(text, max(at - _LEAD, 0), at) is not None
 
 
 class _Finder:
@@ -106,9 +117,9 @@ class _Finder:
 
     def _quoted(self, record: RecordText, match: re.Match[str]) -> list[str]:
         """One word, or only a title's beginning, counts after a word such as "see"."""
-        words, start = title_words(match["title"].strip("_")), match.start()
+        words = title_words(match["title"].strip("_"))
         is_placed = bool(match["here"] or match["path"])
-        is_cited = is_placed or _LEADS_TO_TITLE.search(match.string, max(start - _LEAD, 0), start)
+        is_cited = is_placed or _follows_pointer(match.string, match.start())
         is_plain = match["title"][0] in _PLAIN_MARKS or len(words) < 2
         if not is_cited:
             return [] if is_plain else self._titles.equal_to(words)

@@ -73,15 +73,18 @@ def _with_mentions(workspace: Workspace, index: Index, declared: list[Link]) -> 
     by_topic: dict[str, list[RecordText]] = {}
     for record in records:
         by_topic.setdefault(TOPIC_PREFIX + record.topic, []).append(record)
-    topics = {one: _topic_node(one, own) for one, own in by_topic.items()}
+    adrs = {one.path for one in index.files(layout.ADR, layout.MAYBE_ADR)}
+    topics = {
+        one: _topic_node(one, own, is_file=own[-1].path not in adrs)
+        for one, own in by_topic.items()
+    }
     topic_of = {record.id: one for one, own in by_topic.items() for record in own}
     return ProjectGraph(links, Graph(links), topics, topic_of | {one: one for one in topics})
 
 
-def _topic_node(node_id: str, records: list[RecordText]) -> Hit:
+def _topic_node(node_id: str, records: list[RecordText], *, is_file: bool) -> Hit:
     """A folder of decision records has no lines."""
     last = records[-1]
-    is_file = last.ref != last.path and last.path == records[0].path
     return Hit(
         id=node_id,
         short_id=last.topic,

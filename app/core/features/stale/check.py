@@ -9,6 +9,7 @@ from ...index.index import Index
 from ...index.lookup.staleness import LiveRecord, Staleness
 from ...index.workspace import Workspace
 from ...model.entry import Hit, StaleReason
+from ...project.layout import is_cloned
 from ...system import files
 from ...system.lock import Lock
 from ..why.lookup.cache import CodeCache, with_cache
@@ -62,6 +63,9 @@ def _check(workspace: Workspace, index: Index, deadlines: Deadlines | None) -> S
     prefixes = sorted(filter(None, trees), key=len, reverse=True)
     by_tree = defaultdict[str, list[LiveRecord]](list)
     for record in live:
+        if is_cloned(listing.project, record.path):  # Its code and history are not read.
+            by_tree[""].append(record._replace(is_in_force=False))
+            continue
         prefix = next((one for one in prefixes if record.path.startswith(one)), "")
         is_outside = not prefix and record.path.startswith("../")
         by_tree["" if is_outside else trees.get(prefix, "")].append(record)

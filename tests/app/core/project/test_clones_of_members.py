@@ -120,6 +120,7 @@ def test_a_clones_entry_is_shown_but_is_not_this_repositorys(web, hub):
     assert "../hub/context/rules.md:3" in shown
     assert "Added" in shown
     assert "Hub rule" not in web.ktw("why", "app.py").stdout
+    assert "git history" not in web.ktw("stale").stderr
     assert "Web rule" in (timeline := web.ktw("timeline").stdout)
     assert "Hub rule" not in timeline
     assert "another repository" in web.ktw("entry", "status", uid("Hub rule"), "open").stderr

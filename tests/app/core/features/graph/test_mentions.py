@@ -39,6 +39,7 @@ def mentioned(text, documents=()):
         ("[that](./storage.md)", STORAGE),
         ("[that](storage.md#caching)", "Caching"),
         (f"In 2026 {'and so on ' * 9}we took ADR 7, in 3 parts", "seventh"),
+        ("As decided in `ADR 7`.", "seventh"),
         ("lone.md has it", "Alone"),
         ('Unlike "one lock file\n> for each platform".', LOCKS),
         ("Unlike “writes are atomic” in `storage.md`", WRITES),
@@ -65,6 +66,7 @@ def test_a_mention_is_one_link(text, target):
         "`other`'s `context/storage.md`, or their storage.md",
         "https://example.org/context/storage.md and [storage.md](https://example.org/x)",
         "[ADR 7](https://example.org/adr/7)",
+        "A heading such as `ADR 7 - Title`, as of ADR 7.x",
         "docs/storage.md, my-storage.md, storage.md.bak",
         "```\nstorage.md\nWrites are atomic\n```",
         'own.md, see "Speaker"',
@@ -127,6 +129,16 @@ def test_a_topic_has_backlinks(shop, name):
         {"from": uid("Third"), "to": STORAGE, "kind": "mention"},
         {"from": uid("New way"), "to": uid("Caching"), "kind": "see"},
     ]
+
+
+def test_a_decision_record_is_mentioned_by_its_number_unless_two_have_it(shop):
+    shop.write("context/more.md", topic("More", entry("Third", "As ADR-0002 says.")))
+    shop.write("docs/adr/0002-push.md", "# 2. Push\n\n## Status\n\nAccepted\n")
+    edge = {"from": uid("Third"), "to": "docs/adr/0002-push.md#2-push", "kind": "mention"}
+    assert shop.json("graph", "ADR-0002")["edges"] == [edge]
+    assert shop.json("graph", "docs/adr")["nodes"][0]["path"] == "docs/adr"
+    shop.write("web/adr/0002-pull.md", "# 2. Pull\n\n## Status\n\nAccepted\n")
+    assert shop.json("graph", uid("Third"))["edges"] == []
 
 
 def test_a_mention_follows_an_edit_of_another_file(shop, workspace):
