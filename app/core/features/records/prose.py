@@ -9,7 +9,8 @@ from ...system.text import printable
 from .fields import FIELD_LINE
 
 MAX_PROSE = 20_000
-WOULD_SUPERSEDE = "Supersedes once confirmed"
+# Not "Supersedes": in an ADR, that word is read as a claim that holds already.
+WOULD_SUPERSEDE = "To retire once confirmed"
 
 _OPENING = re.compile(r"([ \t]*)(`{3,}(?=[^`]*$)|~{3,})(.*)")
 # The linter takes these for a fence or a field, however far they are indented.

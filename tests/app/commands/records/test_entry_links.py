@@ -66,16 +66,18 @@ def test_a_proposal_supersedes_only_once_it_is_confirmed(shop, workspace, agreei
 
 
 def test_prose_cannot_propose_a_supersession(shop, workspace):
-    line = f"**Supersedes once confirmed:** Queue — `{uid('Queue')}`"
+    line = f"**To retire once confirmed:** Queue — `{uid('Queue')}`"
     write(shop, "confirm", new(shop, f"--text={line}\n\n```\n{line}\n```", command="propose"))
     assert workspace(shop).entry(uid("Queue")).hit.status == "active"
 
 
-def test_a_proposed_adr_cannot_supersede_by_its_prose(repo):
+def test_a_proposed_adr_cannot_supersede_by_its_prose_or_when_declined(repo, workspace):
     repo.write(ADR, "# 1. Cron\n\n## Status\n\nAccepted\n\n## Decision\n\nWe use it.\n")
     done = repo.ktw("entry", "propose", "Push", "--reason=Faster.\n\nSupersedes ADR-0001", "--yes")
     assert (done.returncode, "name that one in supersedes" in done.stderr) == (2, True)
-    assert repo.json("entry", "propose", "Push", "--reason=Faster.", "--supersedes", ADR)["changes"]
+    made = repo.json("entry", "propose", "Push", "--reason=Fast.", "--supersedes", ADR, "--yes")
+    repo.json("entry", "status", made["entry"], "superseded", "--yes")
+    assert workspace(repo).entry(ADR).hit.status == "active"
 
 
 def test_a_proposal_needs_review_where_the_schema_has_no_pending_status(folder):
