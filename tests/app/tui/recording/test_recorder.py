@@ -6,7 +6,7 @@ from textual.events import Paste
 from ktw_tui.tui.recording import recorder
 from ktw_tui.tui.shell import base_app
 from tests.driver import workbench
-from tests.support import uid
+from tests.support import entry, topic, uid
 
 pytestmark = pytest.mark.anyio
 
@@ -127,3 +127,26 @@ async def test_a_record_is_linked_and_given_a_status_with_a_reason(shop):
         await ui.sees("Link to…")
         ui.burst("end", "up", "enter", *"Ask", "ctrl+s")
         await ui.sees("+  **Marked pending-confirmation on")
+
+
+async def test_a_project_of_decision_records_gets_the_next_one(folder):
+    folder.write("doc/adr/0001-poll.md", "# 1. Poll\n\n## Status\n\nAccepted\n\n## Decision\n")
+    async with workbench(folder, (80, 24)) as ui:
+        ui.burst("escape", "N")
+        await ui.sees("New record", "doc/adr")
+        ui.burst(*"Push", "tab", *"Fast", "ctrl+s")
+        await ui.sees("create doc/adr/0002-push.md", "+  # 2. Push")
+        ui.burst("enter")
+        await ui.selects("doc/adr/0002-push.md#2-push")
+
+
+async def test_one_key_mends_a_merge_conflict(repo):
+    ours, theirs = entry("Ours"), entry("Theirs")
+    marked = f"<<<<<<< HEAD\n{ours}=======\n{theirs}>>>>>>> other\n"
+    repo.project({"orders": topic("Orders", marked)})
+    async with workbench(repo, (80, 24)) as ui:
+        ui.burst("escape", "B")
+        await ui.sees("Merge 1 file entry by entry", "-  <<<<<<< HEAD")
+        ui.burst("enter")
+        await ui.is_told("Done: merge 1 file")
+    assert (repo / "context/orders.md").read_text() == topic("Orders", ours, theirs)
