@@ -34,7 +34,7 @@ def link(label: str, address: str, path: str) -> str:
 def heading_like(model: Sequence[str], title: str) -> list[str]:
     """`model` holds the lines of a heading of the same level."""
     if marks := re.match(r"(?:#+|=+)\s+(?=\S)", model[0]):
-        return [marks[0] + title]
+        return [f"{marks[0].rstrip()} {title}"]
     # A wide character takes two columns, and the line below it must be as long.
     width = len(title) + sum(one >= "\u2e80" for one in title)
     rule = model[-1].strip()[0] * max(width, 4)
