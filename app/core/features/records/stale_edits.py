@@ -22,7 +22,7 @@ def plan_fix(workspace: Workspace, name: str) -> RecordPlan:
     hit = entry.hit
     if not (renames := [one for one in hit.stale if one.renamed_to]):
         advice = "; edit it, confirm it, or change its status" * bool(hit.stale)
-        raise NotFound(f"“{hit.title}” names nothing that was renamed{advice}")
+        raise NotFound(f"this record names nothing that was renamed{advice}")
     before = editor.text(hit.path)
     # The longer name first, since `src/cart.py` ends in `cart.py`.
     for one in sorted(renames, key=lambda one: -len(one.name)):

@@ -10,7 +10,7 @@ from ...index.lookup.staleness import LiveRecord, Staleness
 from ...index.workspace import Workspace
 from ...model.entry import Hit, StaleReason
 from ...project.layout import is_cloned
-from ...system import files
+from ...system import files, notices
 from ...system.lock import Lock
 from ..why.lookup.cache import CodeCache, with_cache
 from ..why.lookup.working_tree import WorkingTree, prefix_of
@@ -30,11 +30,16 @@ class StaleRecords(NamedTuple):
 
 def stale_records(workspace: Workspace) -> StaleRecords:
     """Takes as long as the history needs. The workspace is a MarkedWorkspace."""
-    index = workspace.index
-    if index.stale_gaps():
-        _check(workspace, index, None)
-        workspace.refresh()  # That may have taken long. The second time, the commits are cached.
-        index.mark_stale(_check(workspace, index, None))
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError):  # So that no background process does the same.
+            held.enter_context(_lock(workspace).held(wait=False))
+        index = workspace.index
+        if _GAP + UNFINISHED in (gaps := index.stale_gaps()):
+            notices.tell("reading the history since the first record, which is done only once")
+            _check(workspace, index, None)
+            workspace.refresh()  # That may have taken long. Now its results are cached.
+        if gaps:
+            index.mark_stale(_check(workspace, index, None))
     return StaleRecords(index.stale_hits(), index.stale_gaps())
 
 
@@ -49,10 +54,14 @@ def mark(workspace: Workspace, index: Index, state: str) -> None:
     if is_unfinished and not workspace.memory_reason:
         from ...system import processes
 
-        lock = Lock(os.path.join(workspace.cache_folder, "stale.lock"))
+        lock = _lock(workspace)
         with contextlib.suppress(OSError), lock.held(wait=False) as is_free:
             if is_free:
                 processes.detach(f"{__package__}.background", workspace.project.root, lock, os.sep)
+
+
+def _lock(workspace: Workspace) -> Lock:
+    return Lock(os.path.join(workspace.cache_folder, "stale.lock"))
 
 
 def _check(workspace: Workspace, index: Index, deadlines: Deadlines | None) -> Staleness:

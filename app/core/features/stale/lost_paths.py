@@ -2,8 +2,9 @@
 
 import os
 import posixpath
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from ...model.entry import StaleReason
@@ -11,6 +12,12 @@ from ..why.lookup.mentions import Mention
 from ..why.lookup.working_tree import WorkingTree, ends_in
 from ..why.reasons import FOLDER
 from .removals import UNCOMMITTED, Removal
+
+_TEST_FILE = re.compile(r"(?i:(?:^|/|_|\.)(?:tests?|specs?|fixtures?|mocks?)[/_.])|Tests?\.")
+
+
+def is_test_file(path: str) -> bool:
+    return _TEST_FILE.search(path) is not None
 
 
 class LostPaths:
@@ -31,8 +38,7 @@ class LostPaths:
         if not (lost := self._lost(named, source)):
             return None
         exact = next((place for place in self._places(named, source) if place in lost), "")
-        # A full path means that one file. Any file of the name satisfies a shorter one.
-        if self.is_there(named, source, exactly=bool(exact) and "/" in named.written):
+        if self.is_there(named, source, exactly=True) or self._has_namesake(named, exact, lost):
             return None
         pairs = [(path, file) for path in ([exact] if exact else lost) for file in lost[path]]
         commit = min((self._last[file].commit for _, file in pairs), key=self._age.__getitem__)
@@ -42,6 +48,19 @@ class LostPaths:
         new = new and _as_written(named.written, pairs[0][0], new, source)
         slash = "/" * (named.kind == FOLDER)
         return StaleReason(named.kind, named.written + slash, commit, new and new + slash)
+
+    def _has_namesake(self, named: Mention, exact: str, lost: Collection[str]) -> bool:
+        """A full path means one file, but a shorter one may mean another that ends the same."""
+        written = posixpath.normpath(named.written).lstrip("/")
+        now = self._now(exact) if exact in self._last else ""
+        if exact and ("/" in written or (now and not ends_in(now, written))):
+            return False
+        if named.kind == FOLDER:
+            return f"/{written}/" in self._all_paths
+        sparse = (one for one in self._tree.listing.outside_checkout if ends_in(one, written))
+        others = [*self._tree.ending_in(written), *sparse]
+        was_test = any(map(is_test_file, lost))
+        return any(was_test or one == now or not is_test_file(one) for one in others)
 
     def _lost(self, named: Mention, source: str) -> dict[str, list[str]]:
         """Each path that the name may have meant, with its files. The latest to go is first."""

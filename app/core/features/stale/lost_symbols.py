@@ -13,6 +13,7 @@ from ..why.lookup.cache import CodeCache
 from ..why.lookup.mentions import Mention, is_plain_word, split_symbol
 from ..why.lookup.name_resolver import NameResolver, fits
 from ..why.reasons import SYMBOL
+from .lost_paths import is_test_file
 from .removals import UNCOMMITTED, Removal
 
 _MAX_REMOVALS = 20
@@ -20,7 +21,6 @@ _MAX_RENAMES = 10
 _MAX_COMPARED = 50
 _MAX_TOKENS = 500
 _SAME_BODY, _CLEAR_LEAD = 0.75, 0.1
-_TEST_FILE = re.compile(r"(?i:(?:^|/|_|\.)(?:tests?|specs?|fixtures?|mocks?)[/_.])|Tests?\.")
 
 
 class LostSymbols:
@@ -43,7 +43,7 @@ class LostSymbols:
             if removal.path.rpartition("/")[2] in paths:
                 return removal
             # A test's stand-in for a library's class, or a variable called `latest`, is not meant.
-            is_stand_in = _TEST_FILE.search(removal.path) and "test" not in named.name.lower()
+            is_stand_in = is_test_file(removal.path) and "test" not in named.name.lower()
             if not (is_stand_in or (kind == VALUE and _is_common_word(named.written))):
                 return removal
         return None

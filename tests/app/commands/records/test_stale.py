@@ -123,6 +123,13 @@ def test_renames_are_followed_and_fixed_after_a_diff(repo, written, now):
     assert f"`{written}`" in (repo / "context/shop.md").read_text()
 
 
+@pytest.mark.parametrize(("namesake", "is_stale"), [("lib", False), ("tests/fixtures", True)])
+def test_a_bare_name_may_mean_another_file_but_no_fixture(repo, namesake, is_stale):
+    repo.write(f"{namesake}/cart.py", "")
+    shop(repo, "`cart.py`").git("rm", "-q", "src/cart.py")
+    assert bool(reasons(repo)) == is_stale
+
+
 def test_a_folder_in_an_adr_that_moved_itself(repo):
     repo.write("src/pay/card.py", CART)
     repo.write(
