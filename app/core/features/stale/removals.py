@@ -17,7 +17,7 @@ from ..why.lookup.cache import CodeCache
 MAX_COMMITS = 20_000
 UNCOMMITTED = ""
 _COMMITS_A_CALL = 40
-_MAX_MOVES = 10
+MAX_MOVES = 10
 _DIFF = ("-r", "--relative", "--no-ext-diff", "--no-textconv", "--ignore-submodules")
 _RAW = ("--raw", "-z", "--no-abbrev", "--diff-filter=DMR")
 _PATCH = ("-p", "-U0", "-M", "--full-index", "--diff-filter=DMR")
@@ -84,6 +84,7 @@ def removal_log(
         for commit in batch:
             stored[commit] = [one for one in found if one.commit == commit], failure
             cache.remember(f"removals {folder} {commit}", stored[commit])
+        cache.save()
     removals += (
         Removal(*one) for commit in commits if commit in stored for one in stored[commit][0]
     )
@@ -113,20 +114,26 @@ def _commits_since(
 def _first_commit(folder: str, places: Sequence[str]) -> str:
     """The oldest that touched these folders, or those that their files were moved from."""
     first = ""
-    for _ in range(_MAX_MOVES):
+    for _ in range(MAX_MOVES):
         arguments = ("rev-list", "--topo-order", first or "HEAD", "--", *places)
         touched = git.run(folder, *arguments, variables=objects.LITERAL).split()
         if not touched or touched[-1] == first:
             break
         first, inside = touched[-1], tuple(f"{place}/" for place in places)
-        try:
-            moved = [one for one in _raw(folder, [first], "-M") if one.path != one.new_path]
-        except git.GitError:  # A partial clone, which the reading of the commits reports.
-            break
-        origins = {one.path for one in moved if f"{one.new_path}/".startswith(inside)}
+        moved = renames_in(folder, first)
+        origins = {old for new, old in moved.items() if f"{new}/".startswith(inside)}
         if not (places := sorted({posixpath.dirname(path) or path for path in origins})):
             break
     return first
+
+
+def renames_in(folder: str, commit: str) -> dict[str, str]:
+    """The old path for each new one. Without the files' content, git sees no renames."""
+    try:
+        changes = _raw(folder, [commit], "-M")
+    except git.GitError:  # A partial clone, which the reading of the commits reports.
+        return {}
+    return {one.new_path: one.path for one in changes if one.new_path not in ("", one.path)}
 
 
 def is_ancestor(folder: str, older: str, newer: str) -> bool:

@@ -102,6 +102,7 @@ class RepositoryCheck:
                 removal = symbols.removal(named, file_names)
                 if removal and self._predates(record, named.name, removal.commit):
                     suspects.append((record, named, removal))
+            self._cache.save()  # A long check that is interrupted resumes here.
         symbols.expect([named for _, named, _ in suspects])
         for record, named, removal in suspects:
             if reason := symbols.reason(named, removal, self._index.get(record.id).text):

@@ -5,22 +5,24 @@ import re
 from ...model.entry import Detail
 from ...system import files, git
 from ...system.git import objects
+from .removals import MAX_MOVES, renames_in
 
 _VERSION = re.compile(r"(\w+)\0\n:\d+ \d+ \w+ (\w+) ")
 
 
 def versions_of(folder: str, path: str) -> list[tuple[str, str]]:
     """The commits that changed a file, oldest first, each with the file's blob."""
-
-    def log(renames: str) -> str:
-        options = (renames, "--topo-order", "--format=%H", "--raw", "-z", "--no-abbrev")
-        return git.run(folder, "log", *options, "HEAD", "--", path, variables=objects.LITERAL)
-
-    try:
-        listed = log("--follow")
-    except git.GitError:  # To find renames it reads other files, which a partial clone may lack.
-        listed = log("--no-renames")
-    return [(commit, blob) for commit, blob in _VERSION.findall(listed)[::-1] if blob.strip("0")]
+    # `--follow` looks for copies among all files, which takes seconds in a large repository.
+    options = ("--no-renames", "--topo-order", "--format=%H", "--raw", "-z", "--no-abbrev")
+    versions, last = list[tuple[str, str]](), "HEAD"
+    for _ in range(MAX_MOVES):
+        listed = git.run(folder, "log", *options, last, "--", path, variables=objects.LITERAL)
+        if not (found := _VERSION.findall(listed)):
+            break
+        versions, last = versions + found, found[-1][0]
+        if not (path := renames_in(folder, last).get(path, "")):
+            break
+    return [(commit, blob) for commit, blob in reversed(versions) if blob.strip("0")]
 
 
 def first_said(folder: str, versions: list[tuple[str, str]], record: Detail, words: str) -> str:

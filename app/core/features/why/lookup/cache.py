@@ -123,6 +123,7 @@ class CodeCache:
         if self._memos:
             with transaction(self._db, write=True):
                 self._db.executemany("REPLACE INTO memos VALUES (?, ?)", self._memos.items())
+            self._memos = {}
 
     def outline(self, path: str, data: bytes | None = None) -> CodeOutline:
         """The symbols and citing comments in `data`, or else in the file as it is now."""
