@@ -29,18 +29,27 @@ class Listed(NamedTuple):
 COMMANDS = {
     "find": Listed(".search.find:Find", "search records, documents, comments and commits", "find"),
     "show": Listed(".search.show:Show", "print entries or commits in full", "show"),
-    "graph": Listed(".graph:ShowGraph", "list what an entry builds on or replaced", "graph"),
+    "graph": Listed(".graph:ShowGraph", "list the links of an entry, topic or project", "graph"),
     "why": Listed(".why:Why", "list the reasons behind a file, line, symbol or change", "why"),
     "index": Listed(".search.find:ListRecords", "list the records, or those of one topic"),
     "timeline": Listed(".timeline:ShowTimeline", "list what was decided, superseded and reverted"),
 
     "init": Listed(".records.writing:Init", "start keeping records in this repository"),
     "entry": Listed("", "add a record, confirm one, or change its status"),
-    "entry new": Listed(".records.entry:NewEntry", "add a record, or draft one from a commit"),
+    "entry new": Listed(
+        ".records.new_entry:NewEntry", "add a record, or draft one from a commit"),
+    "entry propose": Listed(
+        ".records.new_entry:ProposeEntry", "add a record for a person to confirm", "propose_entry"),
     "entry confirm": Listed(".records.entry:ConfirmEntry", "mark a record as still right"),
     "entry status": Listed(".records.entry:SetStatus", "change a record's status"),
     "entry supersede": Listed(".records.entry:Supersede", "mark a record as replaced by another"),
+    "entry link": Listed(".records.entry:LinkEntry", "link a record to a related one"),
+    "entry ids": Listed(".records.entry:GiveIds", "give an Id to each entry that lacks one"),
     "entry dead-end": Listed(".records.entry:RecordDeadEnd", "record what a handoff ruled out"),
+    "entry merge": Listed(".records.merge:MergeEntries", "resolve merge conflicts in topic files"),
+    "entry merge-file": Listed(".records.merge:MergeFile", "the merge driver that git runs"),
+    "entry fix": Listed(".records.entry:FixEntry", "update the renamed code that a record names"),
+    "stale": Listed(".records.stale:ListStale", "list the records that may no longer hold"),
     "lint": Listed(".records.lint:Lint", "check the structure of a Keep the Why project"),
 
     "gate": Listed(".gate.gate:Gate", "check whether work may move to its next phase", "gate"),
@@ -127,7 +136,7 @@ COMMANDS = {
     "eval labels": Listed(".eval.runs:ListLabels", "compare the judges' votes with your labels"),
     "eval export": Listed(".eval.runs:ExportRun", "copy a run's results into .ktw/, to commit"),
 
-    "setup": Listed(".setup:Setup", "tell this repository's agents about ktw"),
+    "setup": Listed(".setup:Setup", "tell this repository's agents and git about ktw"),
     "cache": Listed(".search.cache:ShowCache", "describe the search cache, or rebuild it"),
     "doctor": Listed(".doctor:Doctor", "check the installation, and say how to fix problems"),
 }

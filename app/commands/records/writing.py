@@ -9,6 +9,7 @@ from ...core.project.edits import Stale
 from ...core.system.text import counted
 from ..arguments import FOLDERS, option
 from ..editing import EditingCommand, edits_json
+from ..formats import hit_json
 from ..reply import Reply
 
 # Each try that fails means that another writer succeeded.
@@ -66,6 +67,8 @@ class RecordCommand(EditingCommand[RecordResult]):
                 "entry": plan.entry or None,
                 "changes": edits_json(plan.edits, CONTEXT_LINES),
                 "notes": plan.notes,
+                "similar": [*map(hit_json, plan.similar.entries)],
+                "similar_topics": plan.similar.topics,
             },
             text_notes=[self.unwritten_note] * bool(plan.edits and not is_written),
         )

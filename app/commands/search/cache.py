@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...core.features.why.lookup.cache import discard
 from ...core.index.embedding import count_vectors, embed_all
 from ...core.index.index import IndexStatus
-from ...core.index.left_out import grouped, left_out
+from ...core.index.left_out import grouped, left_out, unread_records
 from ...core.index.updating.freshness import TRUST_WITHOUT_GIT_SECONDS
 from ...core.index.vectors import model
 from ...core.model.entry import KINDS
@@ -55,10 +55,12 @@ class ShowCache(Command[CacheReport]):
         if self.action == "embed":
             with self.context.progress() as tell:
                 embed_all(workspace, tell)
-        return CacheReport(status, count_vectors(workspace), left_out(workspace))
+        unread = [*left_out(workspace), *unread_records(workspace)]
+        return CacheReport(status, count_vectors(workspace), unread)
 
     def reply(self, report: CacheReport) -> Reply:
         (status, vectors, unread), workspace = report, self.context.workspace
+        project = workspace.project
         return Reply(
             (f"{label:<10}{value}" for label, value in self._rows(report)),
             lambda: formats.index_json(
@@ -67,7 +69,9 @@ class ShowCache(Command[CacheReport]):
                 bytes=status.cache_bytes,
                 key=status.key,
                 keyed_on="git" if status.synced.uses_git else "mtime",
-                members=[member.name for member in workspace.project.members],
+                members=[member.name for member in (*project.members, *project.clones)],
+                clones=[{"name": one.name, "path": one.folder} for one in project.clones],
+                absent_members=[one._asdict() for one in project.absent],
                 entries=status.entries,
                 files=status.files,
                 files_read=status.synced.files_read,
@@ -89,6 +93,10 @@ class ShowCache(Command[CacheReport]):
         kinds = ", ".join(counted(status.kinds[one], one) for one in KINDS if one in status.kinds)
         yield "root", self.context.root
         yield "projects", ", ".join(member.name for member in workspace.project.members)
+        for clone in workspace.project.clones:
+            yield "clone", f"{clone.name}, in {self.context.local_path(clone.folder)}"
+        for name, url, reason in workspace.project.absent:
+            yield "absent", f"{name} ({url}): {reason}"
         yield "cache", "in memory" if workspace.memory_reason else on_disk
         yield "key", f"{status.key[:12]}, from {basis}"
         yield "entries", f"{status.entries}{kinds and ': '}{kinds}"

@@ -9,7 +9,7 @@ from ..project.listing import FileListing
 from ..system.errors import NotFound
 from . import filters
 from .database import IndexDatabase
-from .lookup import catalog, code_links, handoff_tables, hits, identity
+from .lookup import catalog, code_links, handoff_tables, hits, identity, staleness
 from .query import Query
 from .search.signals import ranking_signals
 from .storage import schema
@@ -27,7 +27,7 @@ class IndexStatus(NamedTuple):
     """What the index holds, and what the last check of the working tree did."""
 
     key: str
-    """Changes whenever any entry does."""
+    """Changes whenever any entry does, or its stale mark."""
     kinds: dict[str, int]
     files: int
     waiting: int
@@ -72,8 +72,10 @@ class Index:
 
     hits = _lookup(catalog.hits_by_id)
     named = _lookup(catalog.named)
+    numbered = _lookup(catalog.numbered)
     titled = _lookup(catalog.titled)
     with_fact = _lookup(catalog.with_fact)
+    facts = _lookup(catalog.facts)
     commits = _lookup(catalog.commits)
     topic_entries = _lookup(catalog.topic_entries)
     topics = _lookup(catalog.topics)
@@ -81,13 +83,20 @@ class Index:
     short_ids = _lookup(catalog.short_ids)
     summaries = _lookup(catalog.summaries)
     texts = _lookup(catalog.texts)
+    record_texts = _lookup(catalog.record_texts)
     files = _lookup(catalog.indexed_files)
     unread_files = _lookup(catalog.unread_files)
+    declined_files = _lookup(catalog.declined_files)
+    short_note_titles = _lookup(catalog.short_note_titles)
     field_values = _lookup(catalog.field_values)
     commit_facts = _lookup(code_links.commit_facts)
+    messages = _lookup(code_links.messages)
     commits_at = _lookup(code_links.commits_at)
     comments_in = _lookup(code_links.comments_in)
     notes_with = _lookup(code_links.notes_with)
+    live_records = _lookup(staleness.live_records)
+    stale_hits = _lookup(staleness.stale_hits)
+    stale_gaps = _lookup(staleness.gaps)
     passages = _lookup(passages)
 
     def get(self, name: str, from_root: str = "") -> Detail:
@@ -101,6 +110,10 @@ class Index:
                 remark = f"not everything was read ({unread.path}: {unread.message})"
                 raise NotFound(f"{error}; {remark}") from None
             raise
+
+    def mark_stale(self, found: staleness.Staleness, state: str | None = None) -> None:
+        """Replaces every mark. `state` is the one that was checked, if it is a new one."""
+        self._database.write(lambda db: staleness.store(db, found, state))
 
     def handoffs(self, read: Callable[[handoff_tables.HandoffTables], _T]) -> _T:
         return self._database.read(lambda db: read(handoff_tables.HandoffTables(db)))
@@ -137,7 +150,8 @@ class Index:
 
     @property
     def key(self) -> str:
-        return self._database.read(schema.get_meta)["key"]
+        meta = self._database.read(schema.get_meta)
+        return meta["key"] + meta.get("stale_key", "")
 
     @property
     def kinds(self) -> dict[str, int]:

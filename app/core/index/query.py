@@ -10,14 +10,15 @@ from ..system.tokens import STOP_WORDS, words
 FILTER_FIELDS = ("type", "status", "evidence", "topic", "member", "path", "author", "since")
 AFTER = "after"
 """What `since` becomes for a revision. Its value is a JSON list of commits."""
-NEEDS = "needs"
-REVIEW_QUERY = "needs:person"
+NEEDS, HAS = "needs", "has"
+REVIEW_QUERY, REVISIT_QUERY = "needs:person", "has:revisit"
 MAX_QUERY_CHARACTERS = 2_000
 
 _MAX_SENTENCE_WORDS = 80
 
 _PART = re.compile(
-    rf"(?P<minus>-(?!-))?(?:(?P<field>{'|'.join(FILTER_FIELDS)}|{NEEDS}(?=:person\b)):(?!:))?"
+    rf"(?P<minus>-(?!-))?(?:(?P<field>{'|'.join(FILTER_FIELDS)}"
+    rf"|{NEEDS}(?=:person\b)|{HAS}(?=:revisit\b)):(?!:))?"
     r'(?:"(?P<quoted>[^"]*)"|(?P<bare>[a-z-]+:"[^"]*"|\S+)|(?(field)|(?!)))',
     re.I,
 )
@@ -88,7 +89,8 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
             continue
         if ":" in bare and (re.match(_LIKE_A_FILTER, bare) or re.match(FOREIGN_FILTER, bare)):
             # While typing, `needs:per` may still become a valid filter.
-            unknown += [part[0]] * (not (unfinished and REVIEW_QUERY.startswith(bare)))
+            may_become = REVIEW_QUERY.startswith(bare) or REVISIT_QUERY.startswith(bare)
+            unknown += [part[0]] * (not (unfinished and may_become))
             continue
         found = tuple(words(bare or part["quoted"]))
         if len(bare) == 1 and bare.isascii():
@@ -110,7 +112,7 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         phrases=list(dict.fromkeys(phrases)),
         excluded=list(dict.fromkeys(excluded)),
         filters=filters,
-        address=" ".join(free_text) if len(free_text) == 1 or "#" in text else "",
+        address=" ".join(free_text) if _may_be_an_id(free_text) or "#" in text else "",
         has_text=bool(free_text),
         truncated=truncated,
         text=" ".join(free_text),
@@ -129,6 +131,11 @@ def as_words(query: Query, parts: Sequence[str]) -> Query:
         address="",
         unknown=[part for part in query.unknown if part not in parts],
     )
+
+
+def _may_be_an_id(parts: list[str]) -> bool:
+    """`ADR 2` has two words."""
+    return len(parts) == 1 or (len(parts) == 2 and parts[1].isdecimal())
 
 
 def _filters(part: re.Match[str], unfinished: bool) -> list[Filter]:

@@ -19,6 +19,8 @@ EVIDENCE = ("confirmed", *UNCONFIRMED)
 
 REVERTED = "reverted"
 """Only of a commit."""
+CONTRADICTED = "contradicted"
+"""A value of Verification."""
 
 NOTE, HANDOFF, COMMENT, COMMIT = "note", "handoff", "comment", "commit"
 RECORD = "record"
@@ -26,8 +28,13 @@ KINDS = (RECORD, HANDOFF, NOTE, COMMENT, COMMIT)
 """The kinds of entry. A record is a Keep the Why entry or a decision record, of any type."""
 TYPES = ("decision", "workaround", "incident", "constraint", "undefined")
 
+SOURCE, VERIFICATION, REVISIT_WHEN = "Source", "Verification", "Revisit when"
+SEARCHED_FIELDS = (SOURCE, VERIFICATION, REVISIT_WHEN)
+
 SEE = "see"
 SUPERSEDED_BY = "superseded_by"
+MENTION = "mention"
+"""Only in the graph: the index holds no such link."""
 
 SKIPPED = "skipped: "
 HIDDEN = "hidden from search"
@@ -38,6 +45,7 @@ UUID_PATTERN = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 RESOLVED = "resolved"
 EXTERNAL = "external"
 DANGLING = "dangling"
+AMBIGUOUS = "ambiguous"
 WHOLE_FILE = "file"
 NO_SUCCESSOR = "none"
 
@@ -69,6 +77,9 @@ class Reference(NamedTuple):
     """As in "Supersedes X": the link runs from the target to the entry that holds the line."""
     may_be_unindexed: bool = False
     """The target is a document, so that it is not missing just because no entry has its path."""
+    status: str = ""
+    """If backwards, the status that it gives its target. Otherwise the one that its own record
+    keeps if the target does not exist."""
 
 
 class Record(NamedTuple):
@@ -99,7 +110,7 @@ class Record(NamedTuple):
     author: str = ""
     email: str = ""
     date: str = ""
-    """Of a commit, in ISO 8601 with its time zone."""
+    """In ISO 8601: a commit's time with its zone, or the day that a decision record gives."""
     files: Sequence[str] = ()
     """Those that a commit changed, from the project's root."""
     is_reason: bool = True
@@ -126,6 +137,28 @@ class Successor(NamedTuple):
     """Its title, or the link as written where it is not resolved."""
 
 
+class StaleReason(NamedTuple):
+    """One sign that a record may no longer hold."""
+
+    kind: str
+    """file, folder, symbol, reverted or contradicted."""
+    name: str
+    """As the record writes it: a path, a symbol, a hash, or what contradicts the record."""
+    commit: str = ""
+    """The one that did it. Empty if the change is not committed, or there is no history."""
+    renamed_to: str = ""
+
+    @property
+    def text(self) -> str:
+        commit = self.commit[:8]
+        if self.kind == CONTRADICTED:
+            return f"its Verification says contradicted{f', since {commit}' * bool(commit)}"
+        if self.kind == REVERTED:
+            return f"its source commit {self.name[:8]} was reverted in {commit}"
+        change = f"renamed to {self.renamed_to}" if self.renamed_to else "removed"
+        return f"{self.name} was {change} in {commit or 'an uncommitted change'}"
+
+
 class Hit(NamedTuple):
     """The summary of an indexed entry, as search results and lists show it."""
 
@@ -145,15 +178,23 @@ class Hit(NamedTuple):
     successor: Successor | None = None
     kind: str = RECORD
     author: str = ""
+    """Only of a commit."""
     date: str = ""
-    """With `author`, only of a commit."""
+    """Of a commit, or of a record that gives its own."""
     copies: int = 0
     """How many hits with the same text it stands for, beside itself."""
+    stale: tuple[StaleReason, ...] = ()
 
     @property
     def commit(self) -> str:
         """The full hash, or empty."""
         return self.id if self.kind == COMMIT else ""
+
+    @property
+    def stale_label(self) -> str:
+        """The one word for a record that has reasons to be stale, or empty."""
+        kinds = {one.kind for one in self.stale}
+        return CONTRADICTED if CONTRADICTED in kinds else "stale" * bool(kinds)
 
     @property
     def successor_relation(self) -> str:
@@ -190,3 +231,7 @@ def prose_of(text: str, metadata_lines: Sequence[int]) -> str:
     skipped = set(metadata_lines)
     lines = text.split("\n", max(skipped, default=-1) + 1)
     return "\n".join(line for at, line in enumerate(lines) if at not in skipped).strip("\n")
+
+
+def searched_fields(facts: Sequence[Sequence[str]]) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in facts if name in SEARCHED_FIELDS]

@@ -10,6 +10,7 @@ from ..model.entry import Problem
 from ..system import memo
 from ..system.folders import cache_folder
 from .project import (
+    AbsentMember,
     IndexConfig,
     Member,
     Project,
@@ -21,6 +22,7 @@ _MEMO_SHAPE = repr([Member._fields, IndexConfig._fields, Project._fields])
 
 
 def load_project(start: str, cache: str = "") -> Project:
+    """With a `cache` of its own the project is a copy, which stands alone without any clones."""
     folder = locate(start)
     memo_path = os.path.join(cache or cache_folder(folder), "project.json")
     project = _recall(memo_path)
@@ -29,6 +31,10 @@ def load_project(start: str, cache: str = "") -> Project:
 
         reader = FamilyReader(folder)
         project = reader.read()
+        if reader.by_url and not cache:
+            from .clones import CloneFinder
+
+            project = CloneFinder(project, reader).find()
         memo.remember(memo_path, [reader.observed, project], key=_MEMO_SHAPE)
     return project
 
@@ -36,7 +42,7 @@ def load_project(start: str, cache: str = "") -> Project:
 def _recall(memo_path: str) -> Project | None:
     if (known := memo.recall(memo_path, key=_MEMO_SHAPE)) is None:
         return None
-    observed, (root, members, config, problems) = known
+    observed, (root, members, config, problems, clones, absent) = known
     if any(observe(path) != seen for path, seen in observed.items()):
         return None
     return Project(
@@ -44,4 +50,6 @@ def _recall(memo_path: str) -> Project | None:
         [Member(*member) for member in members],
         IndexConfig(*config),
         [Problem(*problem) for problem in problems],
+        [Member(*clone) for clone in clones],
+        [AbsentMember(*member) for member in absent],
     )

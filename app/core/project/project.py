@@ -16,6 +16,8 @@ MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 STORES = (".ktw/handoffs/", ".ktw/reviews/")
 ABSENT_CONFIGS = "configs outside the checkout of "
 """With a folder after it, makes `observe` look at config files outside a sparse checkout."""
+PROJECTS_NEAR = "projects near "
+"""With a folder after it, makes `observe` look for other projects around that folder."""
 NO_PROJECT = f"is not a project: it is not in a git repository and has no {CONFIG_FILE}"
 _LEGACY_MARKER = b"<!-- keep-the-why:config -->"
 
@@ -32,6 +34,14 @@ class Member(NamedTuple):
     id: str
 
 
+class AbsentMember(NamedTuple):
+    """A member in another repository that is not searched."""
+
+    name: str
+    url: str
+    reason: str
+
+
 class IndexConfig(NamedTuple):
     """The `[index]` table of `.ktw/config.toml`: which files are read."""
 
@@ -41,6 +51,8 @@ class IndexConfig(NamedTuple):
     include: Sequence[str] = ()
     comments: bool = True
     commits: bool = True
+    adr_folders: Sequence[str] = ()
+    """No key of the table: those that `.adr-dir` and `.log4brains.yml` name."""
 
 
 class Project(NamedTuple):
@@ -51,6 +63,9 @@ class Project(NamedTuple):
     """The root comes first."""
     config: IndexConfig
     problems: list[Problem]
+    clones: Sequence[Member] = ()
+    """Members in other repositories. Only their topic files are read, and nothing is written."""
+    absent: Sequence[AbsentMember] = ()
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.root, path))
@@ -58,6 +73,14 @@ class Project(NamedTuple):
     @property
     def boundaries(self) -> list[str]:
         return [self.absolute(member.folder) for member in self.members]
+
+    @property
+    def cloned_contexts(self) -> list[str]:
+        return [self.absolute(clone.context) for clone in self.clones if clone.context]
+
+
+def normal_url(url: str) -> str:
+    return url.lower().rstrip("/").removesuffix(".git")
 
 
 def locate(start: str) -> str:
@@ -96,6 +119,11 @@ def observe(path: str) -> str:
     if path.startswith(ABSENT_CONFIGS):
         names = (f":(glob)**/{name}" for name in (CONFIG_FILE, ".ktw/config.toml"))
         return ascii(sparse.absent(path.removeprefix(ABSENT_CONFIGS), *names, LEGACY_CONFIG_FILE))
+    if path.startswith(PROJECTS_NEAR):
+        from .nearby import stamp
+
+        return stamp(path.removeprefix(PROJECTS_NEAR))
+    path = os.path.expanduser(path)
     real = os.path.realpath(path)
     if os.path.isdir(real):
         return f"{real} is a folder in {git.toplevel(real)}"

@@ -122,6 +122,8 @@ class FileSource(Source):
             within = (
                 data_roots.readable(project) if unit.key.startswith("../") else project.boundaries
             )
+            if unit.reader == layout.CLONED_TOPIC:
+                within = project.cloned_contexts
             data, changed_at = files.read(path, within)
         except files.Unreadable as error:
             # Its permissions may change, or it may come back, and git's stamp shows neither.
@@ -154,7 +156,8 @@ class FileSource(Source):
             is_judged = not unit.is_included and (self.IS_QUIET or reader == layout.NOTES)
             if is_judged and (reason := generated.reason(text, is_code=reader != layout.NOTES)):
                 return UnitContent("", "", Parsed("", []), left_out=reason)
-            if parsed := file_source_of(reader).parse_any(reader, text, unit.key):
+            source = self if reader in self.READERS else file_source_of(reader)
+            if parsed := source.parse_any(reader, text, unit.key):
                 return UnitContent("", "", parsed, reader)
         return UnitContent("", "", Parsed("", []))
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ...core.features.records.dead_ends import DeadEndDraft
-from ...core.features.records.resolve import CONFIRMED, INFERRED, is_adr, statuses_for
+from ...core.features.records.editor import is_adr, statuses_for
+from ...core.features.records.resolve import CONFIRMED, INFERRED
 from ...core.model.entry import (
     ACTIVE,
     IN_QUESTION,
@@ -20,7 +21,7 @@ from ...widgets.row_list import Row
 from ...widgets.styled_text import Line, Span
 from ..common.spans import SPACE, STATUS_MARKS, heading, span
 
-SUPERSEDE = "supersede"
+SUPERSEDE, FIX, LINK = "supersede", "fix", "link"
 
 _MEANINGS = {
     ACTIVE: "it applies today",
@@ -32,17 +33,22 @@ _MEANINGS = {
 
 
 def resolution_rows(detail: Detail) -> list[Row]:
-    """A row's key is a status, the evidence to confirm with, or SUPERSEDE."""
+    """A row's key is a status, the evidence to confirm with, FIX, SUPERSEDE or LINK."""
     hit, statuses, rows = detail.hit, statuses_for(detail), []
     tick, arrow = glyphs.PASSED, Span("→", "accent")
     is_unproven = not is_adr(detail) and hit.evidence in ("", *UNCONFIRMED)
-    if hit.status in ("", *IN_QUESTION) or is_unproven:
+    if any(one.renamed_to for one in hit.stale):
+        rows.append(_row(arrow, "Update the names", "write the new names into it", FIX))
+    if hit.stale:
+        rows.append(_row(tick, "Confirm", "it still holds after this change", CONFIRMED))
+    elif hit.status in ("", *IN_QUESTION) or is_unproven:
         rows.append(_row(tick, "Confirm", "I know that this is right", CONFIRMED))
     if hit.evidence == UNKNOWN:
         rows.append(_row(tick, "Confirm as inferred", "right, but the reason is a guess", INFERRED))
     rows.append(_row(arrow, "Supersede by…", "another entry replaces it", SUPERSEDE))
     others = (status for status in statuses if status != hit.status)
-    return rows + [_row(STATUS_MARKS[one], f"Mark {one}", _MEANINGS[one], one) for one in others]
+    rows += [_row(STATUS_MARKS[one], f"Mark {one}", _MEANINGS[one], one) for one in others]
+    return [*rows, _row(arrow, "Link to…", "another record is related to it", LINK)]
 
 
 def _row(mark: Span, label: str, meaning: str, key: str) -> Row:

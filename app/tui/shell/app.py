@@ -224,11 +224,25 @@ class Workbench(WorkbenchLayout):
         self.recorder.init()
 
     async def action_new_entry(self) -> None:
-        self.recorder.new_entry(await self._selected_topic())
+        self.recorder.new_entry(await self._selected_topic(), self.pane.code)
+
+    def action_give_ids(self) -> None:
+        self.recorder.give_ids()
+
+    def action_merge(self) -> None:
+        self.recorder.merge()
 
     def action_promote(self) -> None:
         if entry := self._selected_entry():
             self.recorder.promote(entry)
+
+    def action_confirm_record(self) -> None:
+        if entry := self._selected_entry():
+            self.recorder.confirm(entry)
+
+    def action_fix_record(self) -> None:
+        if entry := self._selected_entry():
+            self.recorder.fix(entry)
 
     async def action_resolve(self) -> None:
         if not (entry := self._selected_entry()):

@@ -14,7 +14,7 @@ from ...sources.comments.languages import LANGUAGES, has_comments
 from ...sources.comments.outline import suffix_of
 from ..why.lookup.mentions import is_symbol, mentions
 from ..why.reasons import FILE
-from .entry_text import path_of
+from .entry_text import as_file_name
 from .topic_files import known_topics, slug
 
 MAX_NAMED = 8
@@ -64,10 +64,8 @@ def symbols_of(detail: Detail) -> list[str]:
     return sorted(one for one in names if f"`{one}" in detail.text and not _is_plain_word(one))
 
 
-def named(paths: Sequence[str], symbols: Sequence[str]) -> str:
-    """As `ktw why` reads them, which takes a bare word for a symbol."""
-    files = [path if re.search(r"\w\.|/", path) else f"./{path}" for path in paths[:MAX_NAMED]]
-    return ", ".join(f"`{path_of(name)}`" for name in (*files, *symbols[:MAX_NAMED]))
+def named(paths: Sequence[str], symbols: Sequence[str]) -> tuple[str, ...]:
+    return (*map(as_file_name, paths[:MAX_NAMED]), *symbols[:MAX_NAMED])
 
 
 def topic_for(workspace: Workspace, scope: str, title: str, paths: Sequence[str]) -> str:

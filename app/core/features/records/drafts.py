@@ -1,5 +1,6 @@
 """Drafting an entry from a reason that was found in a commit, a comment or a note."""
 
+import os
 import posixpath
 import re
 from typing import NamedTuple
@@ -13,9 +14,11 @@ from ...sources.docs.formats import as_markdown
 from ...system.errors import BadInput
 from ...system.text import printable, shorten
 from . import draft_code, lint_check, topic_files
+from .adrs.folders import only_adr_folders
 from .entry_text import MAX_LINE, MAX_REASON, first_sentence, path_of, reason_of, title_of
 from .init import plan_init
-from .new_entry import Draft, check_source, masked, plan_new, with_entry
+from .named_code import checked_code
+from .new_entry import Draft, can_record, check_source, checked, plan_new, with_entry
 from .plan import RecordPlan, read
 
 # Such a heading says nothing without its document's title.
@@ -54,6 +57,7 @@ def draft_from(workspace: Workspace, name: str) -> SourceDraft:
     topic = draft_code.topic_for(workspace, scope, title, [*paths, *filter(None, [hit.path])])
     prose = (revert or detail).prose
     reason = reason_of(as_markdown(prose, hit.path) if hit.kind == NOTE else prose)
+    topic = next(iter(only_adr_folders(workspace)), topic)
     draft = Draft(topic, title, evidence="inferred", source=_source(detail.hit), code=code)
     draft = draft._replace(copied_from=hit.path)
     recorded = _recorded(workspace, draft.source)
@@ -71,16 +75,27 @@ def draft_from(workspace: Workspace, name: str) -> SourceDraft:
     return SourceDraft(draft, hit, recorded, notes)
 
 
+def draft_about(workspace: Workspace, place: str) -> Draft:
+    """An empty draft that names this code, if it exists, with a topic that suits it."""
+    try:
+        code = checked_code(workspace, [place] * bool(place))
+    except BadInput:
+        return Draft()
+    paths = [one.removeprefix("./") for one in code[:1]]
+    paths = [one for one in paths if os.path.isfile(workspace.project.absolute(one))]
+    return Draft(draft_code.topic_for(workspace, "", "", paths) if paths else "", code=code)
+
+
 def plan_found(workspace: Workspace, found: SourceDraft, draft: Draft) -> RecordPlan:
     """`draft` has the user's changes. A second entry from one source needs its own title."""
     existing = found.recorded
     if existing and draft.title in (found.draft.title, existing.title):
         summary = f"already recorded as {existing.short_id}, “{existing.title}”"
         return RecordPlan(workspace.project.root, summary, entry=existing.id)
-    if workspace.project.members[0].configured or "/" in draft.topic:
-        change = plan_new(workspace, draft)
+    if can_record(workspace) or "/" in draft.topic:
+        change = plan_new(workspace, draft, found.draft.code)
     else:
-        change = _plan_first(workspace, draft)
+        change = _plan_first(workspace, draft, found.draft.code)
     notes = [
         note
         for field, note in found.notes.items()
@@ -127,10 +142,13 @@ def _recorded(workspace: Workspace, source: str) -> Hit | None:
         written = dict(index.get(hit.id).facts).get("Source", "")
         if written == source or written.startswith((f"{source},", f"{source} ")):
             return hit
+    for one in index.texts() if only_adr_folders(workspace) else ():
+        if re.search(rf":\*\* {re.escape(source)}(?![^\s,])", one.text):
+            return index.get(one.id).hit
     return None
 
 
-def _notes(source: Detail, reason: str, files: int, code: str) -> dict[str, str]:
+def _notes(source: Detail, reason: str, files: int, code: tuple[str, ...]) -> dict[str, str]:
     notes, kind = {}, f"{source.hit.kind} {source.hit.short_id}"
     if not reason:
         notes["reason"] = (
@@ -145,9 +163,11 @@ def _notes(source: Detail, reason: str, files: int, code: str) -> dict[str, str]
     return notes
 
 
-def _plan_first(workspace: Workspace, draft: Draft) -> RecordPlan:
+def _plan_first(workspace: Workspace, draft: Draft, known_code: tuple[str, ...]) -> RecordPlan:
     """Starts a project and adds its first entry, as one change."""
-    start, (draft, notes) = plan_init(workspace), masked(draft)
+    if draft.see or draft.supersedes:
+        raise BadInput("only a project can have links; start one with `ktw init`")
+    start, (draft, notes) = plan_init(workspace), checked(workspace, draft, known_code)
     *steps, config = start.steps
     index = next(one for one in steps if posixpath.basename(one.path) == topic_files.INDEX)
     context, topic = posixpath.dirname(index.path), draft.topic.strip().removesuffix(".md").lower()

@@ -1,16 +1,36 @@
 """A planned change to a project's records, and helpers for reading the files to change."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...project import edits, project_file
+from ...model.entry import Hit
+from ...project import edits, layout, project_file
 from ...project.edits import Edit
 from ...project.project import Member, Project
 from ...project.project_file import ProjectFile
 from ...system import files, transaction
+from ...system.errors import BadInput
+from ...system.git.merging import mark_resolved
 
 CONTEXT_LINES = 3
 DEFAULT_CONTEXTS = ("context", "why")
+
+
+class Similar(NamedTuple):
+    """The records and topics that the author of a draft should see before it is written."""
+
+    entries: tuple[Hit, ...] = ()
+    topics: tuple[str, ...] = ()
+    """Existing ones, if the draft would start a new topic."""
+
+    @property
+    def notes(self) -> list[str]:
+        meant = [f"this starts a new topic; did you mean {' or '.join(self.topics)}?"]
+        return meant * bool(self.topics) + [
+            f"similar record: {hit.short_id} “{hit.title}” ({hit.status or 'no status'})"
+            for hit in self.entries
+        ]
 
 
 class RecordPlan(NamedTuple):
@@ -24,6 +44,9 @@ class RecordPlan(NamedTuple):
     entry: str = ""
     """The id that the entry has afterwards."""
     notes: Sequence[str] = ()
+    resolved: Sequence[str] = ()
+    """The files that git is then told are merged."""
+    similar: Similar = Similar()
 
     @property
     def edits(self) -> list[Edit]:
@@ -31,6 +54,7 @@ class RecordPlan(NamedTuple):
 
     def write(self) -> None:
         edits.apply(self.root, self.steps)
+        mark_resolved([os.path.join(self.root, path) for path in self.resolved])
 
 
 def finish_interrupted(project: Project) -> None:
@@ -43,7 +67,13 @@ def contexts_of(project: Project) -> Sequence[str]:
     return [member.context for member in project.members if member.context] or DEFAULT_CONTEXTS
 
 
+def in_a_clone(path: str) -> BadInput:
+    return BadInput(f"{path} is in another repository; run ktw there to change it")
+
+
 def read(project: Project, path: str) -> ProjectFile:
+    if layout.is_cloned(project, path):
+        raise in_a_clone(path)
     file = project_file.read(
         project.root, path, members=project.boundaries, limit=files.MAX_FILE_BYTES
     )
@@ -52,4 +82,5 @@ def read(project: Project, path: str) -> ProjectFile:
 
 
 def member_named(project: Project, name: str) -> Member:
-    return next((one for one in project.members if one.name == name), project.members[0])
+    members = (*project.members, *project.clones)
+    return next((one for one in members if one.name == name), project.members[0])

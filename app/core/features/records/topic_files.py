@@ -23,7 +23,7 @@ _HEADINGS = string.digits + string.ascii_uppercase
 _MAX_NAME = 60
 # Any other first character would be filed under one heading and sorted under another.
 _NAME = re.compile(rf"[a-z0-9][\w.-]{{0,{_MAX_NAME - 1}}}")
-_ROW = re.compile(r"\s*-\s*\[[^\]]+\]\(([^)#]+\.md)[^)]*\)")
+ROW = re.compile(r"\s*-\s*\[[^\]]+\]\(([^)#]+\.md)[^)]*\)")
 
 
 class TopicFile(NamedTuple):
@@ -57,6 +57,8 @@ def topic_file(workspace: Workspace, topic: str) -> TopicFile:
         return found
     if not (member or project.members[0]).configured:
         raise BadInput("this is not a Keep the Why project yet; start one with `ktw init`")
+    if any(clone.name.lower() == prefix.lower() for clone in project.clones):
+        raise BadInput(f"{prefix} is another repository; run ktw there to record in {topic}")
     if member is None or not is_good_name(name.lower()):
         raise bad_name(topic, ", or SUB-PROJECT/NAME" * (len(project.members) > 1))
     if not member.context:
@@ -111,7 +113,7 @@ def new_index(topics: Mapping[str, str]) -> str:
 def listed(index: str, name: str, about: str) -> str:
     """Adds a file to the index, in order, and under its letter if the index has letters."""
     lines = lines_of(index)
-    rows = {at: link[1] for at, line in enumerate(lines) if (link := _ROW.match(line))}
+    rows = {at: link[1] for at, line in enumerate(lines) if (link := ROW.match(line))}
     if name in rows.values():
         return index
     row = f"- [{name}]({name})" + f" — {about}" * bool(about)

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...model.entry import COMMIT, HANDOFF, NOTE, Detail, Hit, Link
+from ...model.entry import COMMIT, HANDOFF, NOTE, RECORD, Detail, Hit, Link, searched_fields
+from ...project.layout import CLONED_TOPIC
 from ..filters import LISTED_KINDS, MEMBER
 from ..storage import schema
 from . import identity
@@ -54,6 +55,21 @@ class EntryText(NamedTuple):
     prose: str
 
 
+class RecordText(NamedTuple):
+    """A record, with the words in which it may mention something."""
+
+    id: str
+    ref: str
+    title: str
+    member: str
+    topic: str
+    topic_title: str
+    path: str
+    end_line: int
+    text: str
+    """Its prose, and its fields of free text."""
+
+
 class EntrySummary(NamedTuple):
     """What a list needs of an entry."""
 
@@ -92,6 +108,12 @@ def named(
     return {name: hits[row] for name, row in rows.items()}
 
 
+def numbered(db: sqlite3.Connection, name: str) -> list[Hit]:
+    """Every decision record that a name such as `ADR-0002` may mean."""
+    rows = identity.records_numbered(db, name)
+    return list(hits_by_row(db, rows).values()) if rows else []
+
+
 def _listed(db: sqlite3.Connection, condition: str, *values: object) -> list[Hit]:
     return list(hits_where(db, f"{LISTED_KINDS} AND {condition}", values).values())
 
@@ -104,6 +126,16 @@ def with_fact(db: sqlite3.Connection, beginning: str) -> list[Hit]:
     """The records that have a field, such as Source, whose value starts with this text."""
     condition = "(SELECT instr(facts, ?) FROM texts WHERE texts.entry = entries.entry)"
     return _listed(db, condition, f'"{beginning}')
+
+
+def facts(db: sqlite3.Connection) -> dict[str, list[tuple[str, str]]]:
+    """By id, the fields such as Source of every record that has any. A name may be repeated."""
+    rows = db.execute(
+        "SELECT id, facts FROM entries JOIN texts USING (entry)"
+        f" WHERE kind = ? AND facts != '[]' ORDER BY {BY_PLACE}",
+        (RECORD,),
+    )
+    return {one: [(name, value) for name, value in json.loads(found)] for one, found in rows}
 
 
 def topic_entries(db: sqlite3.Connection, topic: str) -> list[Hit]:
@@ -145,8 +177,9 @@ def detail(db: sqlite3.Connection, row: int) -> Detail:
 
 
 def texts(db: sqlite3.Connection, path: str | None = None) -> list[EntryText]:
-    """Of one file's entries, or else of all that `ktw index` lists."""
-    condition, values = (LISTED_KINDS, []) if path is None else ("path = ?", [path])
+    """Of one file's entries, or else of all in this repository that `ktw index` lists."""
+    own = f"{LISTED_KINDS} AND unit NOT IN (SELECT unit FROM units WHERE read_as = ?)"
+    condition, values = (own, [CLONED_TOPIC]) if path is None else ("path = ?", [path])
     rows = db.execute(
         "SELECT id, short_id, ref, e.title, types, e.named_member, e.topic, u.title, path, line,"
         f" read_as, text, metadata_lines FROM (SELECT *, {MEMBER} AS named_member FROM entries"
@@ -155,6 +188,20 @@ def texts(db: sqlite3.Connection, path: str | None = None) -> list[EntryText]:
         values,
     )
     return [EntryText._make((*row, stored_prose(row[-1], offsets))) for *row, offsets in rows]
+
+
+def record_texts(db: sqlite3.Connection) -> list[RecordText]:
+    rows = db.execute(
+        "SELECT id, ref, e.title, e.named_member, e.topic, u.title, path, end_line, text,"
+        f" metadata_lines, facts FROM (SELECT *, {MEMBER} AS named_member FROM entries"
+        " WHERE kind = ?) e JOIN units u USING (unit) JOIN texts USING (entry) ORDER BY path, line",
+        (RECORD,),
+    )
+    found = []
+    for *row, text, offsets, pairs in rows:
+        fields = (value for _, value in searched_fields(json.loads(pairs)))
+        found.append(RecordText._make((*row, "\n\n".join([*fields, stored_prose(text, offsets)]))))
+    return found
 
 
 def short_ids(db: sqlite3.Connection) -> list[tuple[str, str]]:
@@ -176,6 +223,18 @@ def indexed_files(db: sqlite3.Connection, *readers: str) -> list[IndexedFile]:
 def unread_files(db: sqlite3.Connection) -> list[tuple[str, str]]:
     """Those that were left out for their content, each with the reason."""
     return db.execute("SELECT key, left_out FROM units WHERE left_out != ''").fetchall()
+
+
+def short_note_titles(db: sqlite3.Connection) -> list[tuple[str, str]]:
+    """Each with its path, in the order of the paths."""
+    sql = "SELECT path, title FROM entries WHERE kind = ? AND length(title) <= 30 ORDER BY path"
+    return db.execute(sql, (NOTE,)).fetchall()
+
+
+def declined_files(db: sqlite3.Connection, reader: str) -> list[str]:
+    """Those that their path offered to this reader, and that it did not take."""
+    sql = "SELECT key FROM units WHERE reader = ?1 AND read_as != ?1 AND left_out = ''"
+    return [path for (path,) in db.execute(sql, (reader,))]
 
 
 def links(db: sqlite3.Connection) -> list[Link]:

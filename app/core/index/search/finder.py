@@ -10,10 +10,10 @@ from ...system.tokens import STOP_WORDS, stems, words
 from .. import filters
 from ..excerpt import Highlights
 from ..lookup.hits import among, count_where, hits_by_row, hits_where, text_and_prose
-from ..lookup.identity import SHORT_ID_LENGTH, entries_named
-from ..query import FILTER_FIELDS, FOREIGN_FILTER, MAX_QUERY_CHARACTERS, Query, as_words
+from ..lookup.identity import SHORT_ID_LENGTH, entries_named, records_numbered
+from ..query import FILTER_FIELDS, FOREIGN_FILTER, HAS, MAX_QUERY_CHARACTERS, NEEDS, Query, as_words
 from .duplicates import merge_duplicates
-from .matching import begins_a_word, matching, occurs, quoted
+from .matching import ANYWHERE, begins_a_word, matching, occurs, quoted
 from .ranking import Ranker, allowed_rows
 
 if TYPE_CHECKING:
@@ -67,9 +67,19 @@ def find(
         query = as_words(query, written)
     results = _search(db, ranker, query, limit, semantic)
     hints = [_unknown_filter(part) for part in query.unknown[:_MAX_NAMED]]
+    if query.filters and (asked := {one.field for one in query.filters} & {NEEDS, HAS}):
+        from ..lookup import staleness
+
+        hints += staleness.gaps(db) if NEEDS in asked else []
+        if HAS in asked:
+            results = results._replace(hits=staleness.with_triggers(db, results.hits))
     if semantic and semantic.warning:
         results = results._replace(lacks_vectors="some")
         hints.append(semantic.warning)
+    if len(numbered := records_numbered(db, query.address)) > 1:
+        from ..lookup.adr_names import ambiguity
+
+        hints.append(ambiguity(query.address, list(numbered.values())))
     if query.truncated:
         hints.append(f"only the first {MAX_QUERY_CHARACTERS:,} characters of the query were used")
     results = results._replace(hints=tuple(hints))
@@ -96,8 +106,8 @@ def _search(
 ) -> SearchResults:
     sql, values = filters.combined(query.filters)
     if query.excluded:
-        sql += " AND entry NOT IN (SELECT rowid FROM postings WHERE postings MATCH ?)"
-        values = [*values, " OR ".join(quoted(stems(run)) for run in query.excluded)]
+        sql += f" AND entry NOT IN ({ANYWHERE})"
+        values = [*values, *[" OR ".join(quoted(stems(run)) for run in query.excluded)] * 2]
     if named := _named_by(db, query.address, SHORT_ID_LENGTH):
         return _listing(db, f"{sql} AND {among(named)}", values, limit)
     required, optional, marks = terms = matching(db, query)
@@ -139,9 +149,8 @@ def _occurs_literally(db: sqlite3.Connection, part: str) -> bool:
     if part.startswith("-") or re.match(FOREIGN_FILTER, part):
         return False
     found = db.execute(
-        "SELECT 1 FROM postings JOIN texts ON entry = postings.rowid"
-        " WHERE postings MATCH ? AND instr(lower(text), lower(?))",
-        (quoted(stems(words(part))), part.rstrip("?!.,;")),
+        f"SELECT 1 FROM ({ANYWHERE}) JOIN texts USING (entry) WHERE instr(lower(text), lower(?))",
+        (*[quoted(stems(words(part)))] * 2, part.rstrip("?!.,;")),
     )
     return found.fetchone() is not None
 

@@ -13,7 +13,7 @@ from ...sources.table import SOURCES
 from ...system.tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a source reads.
-_FORMAT = 12
+_FORMAT = 15
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
 _VERSION = f"{_FORMAT} {__version__} {Stemmer.version()} {SOURCES}"
 
@@ -40,7 +40,7 @@ CREATE TABLE entries (
     covers_first INTEGER NOT NULL, covers_last INTEGER NOT NULL,
     author TEXT NOT NULL, email TEXT NOT NULL, date TEXT NOT NULL, time INTEGER NOT NULL,
     words INTEGER NOT NULL, causes INTEGER NOT NULL, text_hash INTEGER NOT NULL,
-    clashes INTEGER NOT NULL, overruled INTEGER NOT NULL
+    clashes INTEGER NOT NULL, overruled INTEGER NOT NULL, own_status TEXT NOT NULL
 );
 CREATE INDEX entries_by_unit ON entries (unit);
 CREATE INDEX entries_by_kind ON entries (kind, is_reason, time);
@@ -58,7 +58,7 @@ CREATE TABLE texts (
 CREATE TABLE refs (
     entry INTEGER NOT NULL, kind TEXT NOT NULL, written TEXT NOT NULL,
     target TEXT NOT NULL, url TEXT NOT NULL, backwards INTEGER NOT NULL,
-    may_be_unindexed INTEGER NOT NULL
+    may_be_unindexed INTEGER NOT NULL, status TEXT NOT NULL
 );
 CREATE INDEX refs_by_entry ON refs (entry);
 CREATE TABLE links (
@@ -73,9 +73,14 @@ CREATE TABLE reviews (
 );
 CREATE TABLE dead_ends (unit INTEGER NOT NULL, key, terms, approach, reason);
 CREATE INDEX dead_ends_by_unit ON dead_ends (unit);
+CREATE TABLE stale (id TEXT PRIMARY KEY, reasons TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE words (word TEXT PRIMARY KEY, term TEXT NOT NULL) WITHOUT ROWID;
 CREATE VIRTUAL TABLE postings USING fts5 (
     title, topic, prose, opening, content = '', tokenize = "ascii tokenchars '+#'"
+);
+-- Its title is empty, and lets it take any query that postings does.
+CREATE VIRTUAL TABLE field_postings USING fts5 (
+    title, terms, content = '', columnsize = 0, tokenize = "ascii tokenchars '+#'"
 )
 """
 

@@ -7,7 +7,16 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from ...model.entry import COMMENT, COMMIT, HANDOFF, RECORD, Parsed, Record, prose_of
+from ...model.entry import (
+    COMMENT,
+    COMMIT,
+    HANDOFF,
+    RECORD,
+    Parsed,
+    Record,
+    prose_of,
+    searched_fields,
+)
 from ...project import layout
 from ...project.project import Project
 from ...sources.source import Task, Unit, UnitContent
@@ -31,6 +40,7 @@ class EntryRows(NamedTuple):
     text: Row
     posting: Row | None
     refs: list[Row]
+    field_terms: str
 
 
 class UnitRows(NamedTuple):
@@ -91,6 +101,11 @@ def posting(title: str, topic_terms: str, prose: str, tokeniser: BulkTokeniser) 
     return tokeniser.terms(title), topic_terms, prose_terms, opening
 
 
+def field_terms(facts: Sequence[Sequence[str]], tokeniser: BulkTokeniser) -> str:
+    fields = searched_fields(facts)
+    return tokeniser.terms("\n".join(value for _, value in fields)) if fields else ""
+
+
 def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> EntryRows:
     kind = kind_of(reader)
     path = "" if kind == COMMIT else unit.key
@@ -113,12 +128,14 @@ def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> 
             *_measures(kind, terms),
             False,
             False,
+            record.status,
         ),
     )
     offsets = " ".join(map(str, record.metadata_lines))
     facts = json.dumps(record.facts) if record.facts else "[]"
     text = (offsets, facts, topic_terms, record.text, "\n".join(record.files))
-    return EntryRows(entry, text, terms if record.is_reason else None, [*record.references])
+    fields = field_terms(record.facts, tokeniser) if record.facts and record.is_reason else ""
+    return EntryRows(entry, text, terms if record.is_reason else None, [*record.references], fields)
 
 
 def _context(unit: Unit, reader: str, kind: str, record: Record) -> str:

@@ -11,10 +11,11 @@ from ....core.features.why.link_text import describe_links
 from ....core.features.why.reasons import Reason, Reasons
 from ....core.index.excerpt import Highlights
 from ....core.index.workspace import Workspace
-from ....core.model.entry import COMMENT, COMMIT, NOTE
+from ....core.model.entry import COMMENT, COMMIT, NOTE, RECORD
 from ....core.sources.docs.formats import as_markdown
 from ....core.system.text import counted, shorten
 from ....widgets.document import paragraph
+from ...common import keys
 from ...common.spans import BREAK, DOT, entry_link, span
 from ...pages.page import MAX_PROSE, Page, prose, spaced
 from ...pages.source_pages import plain_prose
@@ -33,7 +34,8 @@ def block_page(workspace: Workspace, code: Code, first: int, last: int, best: st
         for at, reason in enumerate(found)
     ]
     hints = [paragraph(span(hint, "muted")) for hint in reasons.hints]
-    nothing = [paragraph(span("No reason is known for these lines."))]
+    offer = f"Press {keys.key('new')} to record one."
+    nothing = [paragraph(span(f"No reason is known for these lines. {offer}"))]
     title = f"Line {first}" if first == last else f"Lines {first}-{last}"
     return Page(title, spaced([*(blocks or nothing), *hints]), counted(reasons.total, "reason"))
 
@@ -46,5 +48,5 @@ def _block(reason: Reason, reasons: Reasons, text: str) -> RenderableType:
     text = re.sub(r"\n{3,}", "\n\n", shorten(text, _MAX_PROSE))
     if not text or hit.kind in (COMMENT, COMMIT):
         return Group(paragraph(*spans), *plain_prose(text or hit.gist, Highlights()))
-    text = as_markdown(text, hit.path) if hit.kind == NOTE else text
+    text = as_markdown(text, hit.path) if hit.kind in (NOTE, RECORD) else text
     return Group(paragraph(*spans), *prose(text, Highlights(), MAX_PROSE, {}))

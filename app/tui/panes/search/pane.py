@@ -21,7 +21,7 @@ from ...monitors.waiting import queues
 from ...pages.page import Page
 from ..pane import Go, PaneServices
 from . import home, home_pages
-from .code_queries import CHANGES
+from .code_queries import CHANGES, WHY
 from .filtering import FilteringPane
 from .rows import REASONS
 from .spec import SPEC
@@ -104,6 +104,11 @@ class SearchPane(FilteringPane):
         return "" if is_unlinked or split_target(self.list.key)[0] == home.NEW else self.entry
 
     @property
+    def code(self) -> str:
+        asked = self.listing.query.strip().removeprefix(WHY).strip()
+        return asked if self.listing.stage == REASONS else ""
+
+    @property
     def topic(self) -> str:
         kind, value = split_target(self.list.key)
         return value if kind == "topic" else ""
@@ -122,8 +127,13 @@ class SearchPane(FilteringPane):
             hidden.add("timeline")
         if len(self.reader.matches) < 2:
             hidden.add("next-match")
-        first = ("resolve",) if has_part(self.listing.query, REVIEW_QUERY) else ()
-        return [name for name in (*first, *SPEC.footer.split()) if name not in hidden]
+        stale = hit.stale if hit else ()
+        first = ["new-names"] * any(one.renamed_to for one in stale)
+        if stale or has_part(self.listing.query, REVIEW_QUERY):
+            first += ["still-holds"] * bool(hit and hit.kind == RECORD) + ["resolve"]
+        return [
+            name for name in dict.fromkeys([*first, *SPEC.footer.split()]) if name not in hidden
+        ]
 
     def invite_typing(self) -> None:
         self.box.start_typing()

@@ -1,11 +1,12 @@
 import threading
 
 import pytest
+from textual.events import Paste
 
 from ktw_tui.tui.recording import recorder
 from ktw_tui.tui.shell import base_app
 from tests.driver import workbench
-from tests.support import uid
+from tests.support import entry, topic, uid
 
 pytestmark = pytest.mark.anyio
 
@@ -18,14 +19,14 @@ async def test_a_first_entry_starts_the_project_and_a_refusal_keeps_the_form(fol
         await ui.sees("New record")
         ui.burst(*"[/b]", "enter")
         await ui.sees("✗ an entry needs a topic", "[/b]")
-        ui.burst(*"orders", "up", *"Calm", "enter")
+        ui.burst(*"orders", "up", *"Calm", "ctrl+s")
         await ui.sees("create context/orders.md", "+  ## [/b]")
         theirs = folder.write("context/orders.md", "# Theirs\n")
         ui.burst("enter")
         await ui.sees("✗ context/orders.md changed after it was shown")
         ui.burst("escape")
         await ui.sees("New record", "Calm")
-        ui.burst("enter")
+        ui.burst("ctrl+s")
         await ui.sees("change context/orders.md")
         ui.burst("enter")
         await ui.reads("Reason: Calm")
@@ -81,10 +82,71 @@ async def test_keys_are_not_run_as_commands_while_a_dialog_waits_for_the_index(s
     monkeypatch.setattr(base_app, "_DIALOG_SECONDS", 0.05)
     async with workbench(shop) as ui:
         is_free = threading.Event()
-        monkeypatch.setattr(recorder, "known_topics", lambda _: is_free.wait(20) and ["orders"])
+        monkeypatch.setattr(recorder, "topics_for_new", lambda _: is_free.wait(20) and ["orders"])
         ui.burst("escape", "N", *"3q")
         await ui.is_told("The index is busy")
         await ui.catches_up()
         is_free.set()
         await ui.sees("New record")
         assert ui.app.pane.place.pane == "search"
+
+
+async def test_a_line_leads_to_a_form_that_names_its_code_and_keeps_paragraphs(shop):
+    shop.write("till.py", "def charge():\n    return 1\n")
+    async with workbench(shop, (80, 24)) as ui:
+        await ui.search("till.py:2")
+        await ui.sees("Press N to record the reason")
+        ui.burst("N")
+        await ui.sees("New record", "till.py, charge")
+        ui.burst(*"Whole cents only", "tab", *"One.", "enter", "enter")
+        await ui.sees("similar record", "enter new line")
+        ui.app.post_message(Paste("```\r## x\r```"))
+        await ui.sees("## x")
+        ui.burst("tab", "ctrl+e", "ctrl+u", *"price")
+        await ui.sees("did you mean prices?")
+        ui.burst("s", *["down"] * 4, "enter")
+        await ui.sees("Which record is related?")
+        ui.burst(*"tax", "enter")
+        await ui.sees("New record", uid("Tax table")[:8])
+        ui.burst("ctrl+s")
+        await ui.sees("+  ## Whole cents only")
+        ui.burst("enter")
+        await ui.reads("Whole cents only")
+    written = (shop / "context/prices.md").read_text()
+    assert "**Reason:** One.\n\n```\n## x\n```\n\n**Code:** `till.py`, `charge`\n" in written
+    assert f"— {uid('Tax table')} — as of" in written
+
+
+async def test_a_record_is_linked_and_given_a_status_with_a_reason(shop):
+    async with workbench(shop, (80, 24)) as ui:
+        ui.app.recorder.resolve(uid("Whole cents"))
+        await ui.sees("Link to…")
+        ui.burst("end", "enter", *"tax", "enter")
+        await ui.sees("+  **See:**")
+        ui.burst("escape")
+        await ui.sees("Link to…")
+        ui.burst("end", "up", "enter", *"Ask", "ctrl+s")
+        await ui.sees("+  **Marked pending-confirmation on")
+
+
+async def test_a_project_of_decision_records_gets_the_next_one(folder):
+    folder.write("doc/adr/0001-poll.md", "# 1. Poll\n\n## Status\n\nAccepted\n\n## Decision\n")
+    async with workbench(folder, (80, 24)) as ui:
+        ui.burst("escape", "N")
+        await ui.sees("New record", "doc/adr")
+        ui.burst(*"Push", "tab", *"Fast", "ctrl+s")
+        await ui.sees("create doc/adr/0002-push.md", "+  # 2. Push")
+        ui.burst("enter")
+        await ui.selects("doc/adr/0002-push.md#2-push")
+
+
+async def test_one_key_mends_a_merge_conflict(repo):
+    ours, theirs = entry("Ours"), entry("Theirs")
+    marked = f"<<<<<<< HEAD\n{ours}=======\n{theirs}>>>>>>> other\n"
+    repo.project({"orders": topic("Orders", marked)})
+    async with workbench(repo, (80, 24)) as ui:
+        ui.burst("escape", "B")
+        await ui.sees("Merge 1 file entry by entry", "-  <<<<<<< HEAD")
+        ui.burst("enter")
+        await ui.is_told("Done: merge 1 file")
+    assert (repo / "context/orders.md").read_text() == topic("Orders", ours, theirs)

@@ -18,7 +18,7 @@ from .working_tree import WorkingTree
 _T = TypeVar("_T")
 
 # Raise this with any change to the tables, or to what is made of a file, an entry or a commit.
-_FORMAT = 3
+_FORMAT = 4
 _VERSION = int(files.blob_id(f"{_FORMAT} {__version__}".encode())[:7], 16)
 _TABLES = """
 CREATE TABLE sources (path TEXT PRIMARY KEY, digest);
@@ -103,6 +103,15 @@ class CodeCache:
             self._memos[key] = json.dumps(work())
         return json.loads(self._memos[key])
 
+    def memos(self, keys: Iterable[str]) -> dict[str, Any]:
+        """Those of these memos that were saved earlier."""
+        sql = "SELECT key, value FROM memos WHERE key IN (SELECT value FROM json_each(?))"
+        rows = self._db.execute(sql, [json.dumps(list(keys))])
+        return {key: json.loads(value) for key, value in rows}
+
+    def remember(self, key: str, value: object) -> None:
+        self._memos[key] = json.dumps(value)
+
     def latest(self, key: str, version: str, work: Callable[[], object]) -> Any:
         """A memo of which only one version is kept."""
         stored, value = self.memo(key, lambda: (version, work()))
@@ -114,6 +123,7 @@ class CodeCache:
         if self._memos:
             with transaction(self._db, write=True):
                 self._db.executemany("REPLACE INTO memos VALUES (?, ?)", self._memos.items())
+            self._memos = {}
 
     def outline(self, path: str, data: bytes | None = None) -> CodeOutline:
         """The symbols and citing comments in `data`, or else in the file as it is now."""
