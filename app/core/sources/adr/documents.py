@@ -14,7 +14,7 @@ from ...system.markdown.blocks import (
     MarkdownBlock,
     MarkdownDocument,
 )
-from ...system.markdown.front_matter import read_front_matter
+from ...system.markdown.front_matter import loaded_fields, read_front_matter
 from ..docs.formats import format_of
 from . import asciidoc, rst
 from . import vocabulary as words
@@ -84,27 +84,15 @@ class RecordDocument(MarkdownDocument):
         for _ in range(2):
             fields, length, problems = read_front_matter(text)
             *block, text = text.split("\n", length) if length <= text.count("\n") else (text, "")
-            if problems and length:
-                fields = self._each_key_alone("\n".join(block[:-1]), problems)
+            if problems and length and (alone := each_key_alone("\n".join(block[:-1]))):
+                fields = alone[0]
+                self.unread_keys += alone[1]
             else:
                 self.problems += problems
             self.front_matter |= fields
             self.body_start += length
             if not length:
                 return
-
-    def _each_key_alone(self, block: str, problems: list[tuple[int, str]]) -> dict[str, list[str]]:
-        """A bare `@name` among the reviewers is not YAML, and must not cost the status."""
-        fields: dict[str, list[str]] = {}
-        parts = _TOP_LEVEL_KEY.split(block)[1:]
-        if not 0 < len(parts) <= _MAX_KEYS:
-            self.problems += problems
-            return fields
-        for part in parts:
-            alone = read_front_matter(f"---\n{part}\n---")
-            fields |= alone.fields
-            self.unread_keys += [part.partition(":")[0]] * bool(alone.problems)
-        return fields
 
     def _html_blocks(self) -> Iterator[MarkdownBlock]:
         taken = {at for block in self.blocks for at in range(block.start, block.end)}
@@ -128,6 +116,16 @@ class RecordDocument(MarkdownDocument):
     @property
     def prose_blocks(self) -> list[MarkdownBlock]:
         return [block for block in self.blocks if block.kind != CODE]
+
+
+def each_key_alone(yaml: str) -> tuple[dict[str, list[str]], list[str]] | None:
+    """The fields, and the invalid keys. A reviewer's bare `@name` must not cost the status."""
+    parts = _TOP_LEVEL_KEY.split(yaml)[1:]
+    if not 0 < len(parts) <= _MAX_KEYS:
+        return None
+    loaded = {part: loaded_fields(part, "YAML") for part in parts}
+    fields = {key: value for one in loaded.values() for key, value in (one or {}).items()}
+    return fields, [part.partition(":")[0] for part, one in loaded.items() if one is None]
 
 
 def status_in(description: str) -> str:

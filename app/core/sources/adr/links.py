@@ -47,6 +47,7 @@ _LIMITED = re.compile(
     rf"|{PART}",
     re.I,
 )
+_MAX_GAP = 200
 _PLACEHOLDER = re.compile(r"(?i)(?<![a-z])(?:x{3,}|n{3,}|y{4}|tbd)|[{<]")
 
 
@@ -99,7 +100,8 @@ def _meant(
     for at, (start, end, reference, label) in enumerate(mentions):
         gap = clause[mentions[at - 1].end if at else 0 : start]
         tail = clause[end : mentions[at + 1].start] if at + 1 < len(mentions) else clause[end:]
-        names_a_part = bool(re.search(rf"(?:{PART})[^,;]{{0,80}}$", gap[-200:], re.I))
+        gap, tail = gap[-_MAX_GAP:], tail[:_MAX_GAP]
+        names_a_part = bool(re.search(rf"(?:{PART})[^,;]{{0,80}}$", gap, re.I))
         if at:
             is_listed = is_listed and (names_a_part or bool(_IN_A_LIST.fullmatch(gap)))
         elif verb == _OF and not _THE_WHOLE.fullmatch(gap):

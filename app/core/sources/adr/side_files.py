@@ -57,6 +57,8 @@ def in_stamp(stamp: str) -> tuple[str, str]:
 
 def read(project: Project, path: str, listed_at: float) -> SideFile:
     from ...system.markdown.front_matter import loaded_fields
+    from .documents import each_key_alone
+    from .fields import field_name
 
     try:
         data, changed_at = files.read(project.absolute(path), project.boundaries)
@@ -64,7 +66,10 @@ def read(project: Project, path: str, listed_at: float) -> SideFile:
     except files.Unreadable as error:
         return SideFile({}, False, f"its fields in {path} are not read: {error}")
     syntax = _SYNTAXES[posixpath.splitext(path)[1]]
-    keys = loaded_fields(text, syntax) if len(text) <= _MAX_CHARACTERS else None
+    text = text if len(text) <= _MAX_CHARACTERS else "["
+    keys = loaded_fields(text, syntax)
+    if keys is None and syntax == "YAML" and (alone := each_key_alone(text)):
+        keys = None if any(map(field_name, alone[1])) else alone[0]
     cause = f"it is not valid {syntax}, or has over {_MAX_CHARACTERS:,} characters"
     problem = f"its fields in {path} are not read: {cause}" * (keys is None)
     return SideFile(keys or {}, is_settled(changed_at, listed_at), problem)

@@ -130,7 +130,7 @@ def test_a_successor_field_counts_only_once_its_record_exists(repo, workspace):
     [
         ("adr/0001-a.md", "adr/0001-a.json", '{{"status": "{}", "date": "2024-03-04"}}'),
         ("adr/0001-a.rst", "adr/0001-a.toml", 'status = "{}"\ndate = 2024-03-04\n'),
-        ("keps/7-berth/README.md", "keps/7-berth/kep.yaml", "status: {}\ncreated: 2024-03-04\n"),
+        ("keps/7-berth/README.md", "keps/7-berth/kep.yaml", "by: @a\nstatus: {}\ndate: 2024-03-04"),
     ],
 )
 def test_a_side_file_gives_the_fields_and_is_followed(repo, workspace, path, side, form):
