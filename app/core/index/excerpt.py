@@ -15,9 +15,9 @@ _LEAD_IN = 16
 _SCANNED_CHARACTERS = 100_000
 _WEIGHED_MATCHES = 60
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^)\s]{0,2000}\)")
-_LINE_MARKUP = re.compile(r"\n(?: *(?:#+|>|[-*]) |[-|: ]{3,}(?=\n))")
+_LINE_MARKUP = re.compile(r"\n(?: *(?:#+|==+|>|[-*]) |(?:[-|: ]{3,}|[=*~^]{4,})(?=\n))")
 _AFTER_TITLE = r"[.:]?$|[.:] | [-–—] | (?=[A-Z])"
-_OPENING_HEADINGS = re.compile(r"\s*(?:#+ .*\n\s*)*")
+_OPENING_HEADINGS = re.compile(r"\s*(?:(?:(?:#+|==+) .*|.{1,40}\n[-=*~^]{4,})\n\s*)*")
 
 
 class Highlights(NamedTuple):

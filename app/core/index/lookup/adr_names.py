@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...model.entry import RECORD, SEE, Reference
-from ...model.record_numbers import ADR, BY_NAME, RecordNumber, typed_number
+from ...model.record_numbers import ADR, BY_NAME, RecordNumber, cited_numbers, typed_number
 from ...project import layout
 
 _COLUMNS = "entry, id, path, entries.title, ifnull(alias, '')"
@@ -125,7 +125,7 @@ class RecordNames:
             found = _of_series(others, number.prefix)
             found = [one for one in found if one.prefix == number.prefix or is_near(one)]
         elif ref.url:
-            found = self._at_address(ref.url)
+            found = self._at_address(ref.url, by_name=not ref.backwards)
         elif ref.target.startswith(BY_NAME):
             found = self._named(ref.target.removeprefix(BY_NAME))
         else:
@@ -137,13 +137,16 @@ class RecordNames:
         found = self.by_slug.get(_key(slug)) or self.by_slug.get(_key(name), [])
         if not found and slug.isdecimal():
             found = _numbered(self._db, int(slug[:9]))
+        if not found and (cited := next(cited_numbers(slug), None)):
+            found = records_named(self._db, cited.written)
         return _in_package(found or records_named(self._db, slug), name)
 
-    def _at_address(self, url: str) -> list[NamedRecord]:
-        """A repository's web page for a file ends in the file's path."""
+    def _at_address(self, url: str, *, by_name: bool) -> list[NamedRecord]:
+        """A repository's page for a file ends in its path, and a site's in its numbered name."""
         path = unquote(re.split("[?#]", url)[0])
         found = self.by_slug.get(_key(layout.record_slug(path)), [])
-        return [one for one in found if path.endswith(f"/{one.path}")]
+        there = [one for one in found if path.endswith(f"/{one.path}")]
+        return there or records_named(self._db, layout.record_slug(path.rstrip("/"))) * by_name
 
     def _at_page(self, path: str, *, may_have_moved: bool) -> list[NamedRecord]:
         """A documentation site drops the suffix, and a file that has moved keeps its name."""

@@ -30,6 +30,9 @@ _OPENS_WITH_STATUS = re.compile(
     rf"{words.pattern(*words.STATUS_WORDS, REPLACED_BY)}(?P<rest>.*)",
     re.I | re.S,
 )
+_IS_A_NEW_SENTENCE = re.compile(
+    rf"(?![a-z(]|\W*(?i:{words.pattern(*words.STATUS_WORDS, words.PARTLY, REPLACES)}))"
+)
 _MAX_WRAPPED_LINES = 5
 
 
@@ -155,6 +158,8 @@ def _paragraph_fields(
             name, label, value = last
             rest = lines[at + 1 : at + 1 + _MAX_WRAPPED_LINES]
             wrapped = list(takewhile(lambda t: not (_ANY_LABEL.match(t) or _field_line(t)), rest))
+            if wrapped and _is_whole_status(value) and _IS_A_NEW_SENTENCE.match(wrapped[0]):
+                wrapped = []
             value, end = "\n".join([value, *wrapped]).strip(), start + len(wrapped) + 1
             is_open = not value and end == block.end and following and following.kind == PARAGRAPH
             if is_open and following and not _ANY_LABEL.match(following.source):
@@ -207,6 +212,15 @@ def _status_section(
     ]
 
 
+def _is_whole_status(line: str) -> bool:
+    """A status word and at most a date, with no record still to come."""
+    found = _OPENS_WITH_STATUS.match(line)
+    is_open = re.search(words.pattern(REPLACED_BY), line, re.I)
+    return bool(
+        found and not is_open and not re.sub(rf"{ANY_DATE}|\bon\b|[\W_]", "", found["rest"])
+    )
+
+
 def _is_short(field: RecordField) -> bool:
     return len(field.source.split()) <= 2
 
@@ -239,8 +253,7 @@ def _lines_that_state(block: MarkdownBlock) -> Iterator[tuple[str, range]]:
     lines = block.source.split("\n")
     starts = [0]
     for at, line in enumerate(lines[1:], 1):
-        before = _OPENS_WITH_STATUS.match(lines[at - 1])
-        is_after_status = before and not re.sub(rf"{ANY_DATE}|\bon\b|[\W_]", "", before["rest"])
+        is_after_status = _is_whole_status(lines[at - 1])
         is_open = re.search(words.pattern(REPLACED_BY) + r"\W*$", lines[at - 1], re.I)
         opens = _OPENS_WITH_STATUS.match(line) or _field_line(line) or is_after_status
         if opens and not is_open and not line[:1].islower():

@@ -12,13 +12,12 @@ from ..docs import formats
 from ..file_source import TEMPLATE, FileSource, file_unit
 from ..source import LeftOut, SourceScan, Task, Unit, UnitContent
 from . import side_files
+from . import vocabulary as words
 
 NOT_A_RECORD = "not read as a decision record"
 _OTHER_FORMATS = (".txt", ".org", ".html", ".tex", ".typ", ".pdf", ".doc", ".docx", ".odt")
 _OTHER_FORMAT = f"{NOT_A_RECORD}: save it as Markdown, reStructuredText or AsciiDoc"
 _DESIGN_FOLDER = re.compile(r"(?i)(?:^|/)(?:architecture|designs?|proposals|rfcs)/")
-# Of each language's Status or Decision. Posts are numbered too, and the full parse is slow.
-_MAY_BE_ONE = re.compile(r"statu[st]|d[eé]cis|estado|entscheid|ステータス|決定|状态|决策")
 
 
 class AdrSource(FileSource):
@@ -64,7 +63,7 @@ class AdrSource(FileSource):
 
     def parse(self, reader: str, text: str, path: str) -> Parsed | None:
         is_unproven = reader == layout.MAYBE_ADR
-        if is_unproven and not (self._side_file or _MAY_BE_ONE.search(text.lower())):
+        if is_unproven and not _is_worth_parsing(text, path):
             return None
         from .reading import parse_adr
 
@@ -87,3 +86,12 @@ def _may_be_a_record(path: str) -> bool:
     if not _DESIGN_FOLDER.search(path) and layout.record_number(path) is None:
         return False
     return not (layout.is_markdown_handoff(path) or layout.is_left_out_of_adrs(path))
+
+
+def _is_worth_parsing(text: str, path: str) -> bool:
+    """Release notes and posts are numbered too, and the full parse is slow."""
+    if layout.is_named_as_record(path) or re.search(r"(?:ADR|RF[CD]|EP)\W+[A-Z-]*\d", text[:500]):
+        return True
+    decision, consequences = words.pattern(words.DECISION), words.pattern(words.CONSEQUENCES)
+    heading = rf"\n[#=*\d. ]*+(?:{decision}[^\w\n]*+(?:\n|$)|{consequences})"
+    return re.search(heading, text, re.I) is not None

@@ -72,6 +72,7 @@ FORMS = {
     "html badge.md": under_status('<img src="https://example.org/badge/{}-green">'),
     "badge.rst": RST + ".. image:: https://example.org/badge/status-{}-green\n\n" + RST_BODY,
     "badge.adoc": ADOC + "\n== Status\n\nimage:https://example.org/{}-green[]\n",
+    "remark.md": "# Add a berth\n\nStatus: {}\nThe old quay is deprecated.\n",
     "handles.md": "---\nby: @port\nstatus: {}\nnote: a: b\n---\n# Add a berth\n",
     "two blocks.md": "---\nid: 7\n---\n---\nadr_status: {}\n---\n# Add a berth\n",
 }
@@ -281,3 +282,10 @@ _PIECES = [
 def test_any_text_in_any_format_is_one_record_that_is_not_active(text, suffix):
     assert read(text, f"adr/1.{suffix}").status != "active"
     assert all(one.line < len(text.splitlines()) for one in status_places(text, f"1.{suffix}"))
+
+
+def test_an_excerpt_has_none_of_the_formats_markup(repo, workspace):
+    repo.write("adr/1.rst", FORMS["fields.rst"].format("Accepted"))
+    repo.write("adr/2.adoc", FORMS["attribute.adoc"].format("Accepted"))
+    hits = workspace(repo).find("type:decision").hits
+    assert [hit.gist for hit in hits] == ["Ferries are late.", "Late."]
