@@ -50,6 +50,8 @@ def test_a_successor_is_found_by_any_of_its_names(repo, workspace, old, status, 
         ("a.rst", "Old\n===\n\n:Status: Superseded by :doc:`0007-night`\n"),
         ("a.rst", "Old\n===\n\n:Status: Superseded by `the plan <0007-night.md>`_\n"),
         ("a.rst", "Old\n===\n\n.. warning::\n   Replaced by `plan`_.\n\n.. _plan: 0007-night.md\n"),
+        ("a.rst", "Old\n===\n\n:Status: Replaced by :ref:`ADR-7 Night sailing`\n"),
+        ("a.md", "# Old\n\nStatus: superseded by [7](https://example.org/0007-night.html)\n"),
         ("a.rst", "Title: Old\nStatus: Superseded\nSuperseded-By: 7\n"),
         ("a.adoc", "= Old\n\n== Status\n\nSuperseded by <<0007-night.md#,the plan>>\n"),
         ("a.adoc", "= Old\n\nNOTE: Superseded by link:0007-night.html[the plan].\n"),
@@ -130,7 +132,7 @@ def test_a_successor_field_counts_only_once_its_record_exists(repo, workspace):
     [
         ("adr/0001-a.md", "adr/0001-a.json", '{{"status": "{}", "date": "2024-03-04"}}'),
         ("adr/0001-a.rst", "adr/0001-a.toml", 'status = "{}"\ndate = 2024-03-04\n'),
-        ("keps/7-berth/README.md", "keps/7-berth/kep.yaml", "status: {}\ncreated: 2024-03-04\n"),
+        ("keps/7-berth/README.md", "keps/7-berth/kep.yaml", "by: @a\nstatus: {}\ndate: 2024-03-04"),
     ],
 )
 def test_a_side_file_gives_the_fields_and_is_followed(repo, workspace, path, side, form):
