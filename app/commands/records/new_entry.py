@@ -14,12 +14,12 @@ from ...core.features.records.drafts import draft_from, plan_found
 from ...core.features.records.new_entry import (
     NEW_STATUSES,
     NEW_TYPES,
-    Draft,
     blank,
     plan_new,
     plan_proposal,
 )
 from ...core.features.records.plan import RecordPlan
+from ...core.features.records.record_draft import Draft
 from ...core.index.workspace import Workspace
 from ...core.model.entry import EVIDENCE
 from ...core.system import desktop

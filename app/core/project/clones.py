@@ -14,15 +14,8 @@ from ..system.validation import validate_json
 from . import nearby
 from .family import FamilyReader
 from .linter import parse_member_config
-from .project import (
-    CONFIG_FILE,
-    PROJECTS_NEAR,
-    AbsentMember,
-    Member,
-    Project,
-    normal_url,
-    observe,
-)
+from .observing import observe
+from .project import CONFIG_FILE, PROJECTS_NEAR, AbsentMember, Member, Project, normal_url
 
 # Keep the Why's own tools note there every project that they have opened.
 KNOWN_PROJECTS = "~/.keep-the-why/projects.json"

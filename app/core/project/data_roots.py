@@ -3,7 +3,6 @@
 Nothing is moved when a project joins or leaves a family. Its data is read where it was stored.
 """
 
-import contextlib
 import os
 from typing import NamedTuple
 
@@ -77,7 +76,7 @@ def _members_at(root: str) -> list[DataRoot]:
 def _former_roots(root: str) -> list[DataRoot]:
     level, found = [root], []
     for _ in range(_MAX_DEPTH):
-        below = (one for folder in level for one in folders_in(folder, _NOT_PROJECTS))
+        below = (one for folder in level for one in files.folders_in(folder, _NOT_PROJECTS))
         level = [one for one in below if not _is_a_root(one)]
         found += level
     return [DataRoot(one[len(root) :].lstrip(os.sep)) for one in found]
@@ -117,13 +116,3 @@ def readable(project: Project) -> list[str]:
 
 def _is_a_root(folder: str) -> bool:
     return any(os.path.exists(os.path.join(folder, name)) for name in (CONFIG_FILE, ".git"))
-
-
-def folders_in(folder: str, skipped: tuple[str, ...]) -> list[str]:
-    with contextlib.suppress(OSError), os.scandir(folder) as entries:
-        return sorted(
-            one.path
-            for one in entries
-            if one.is_dir(follow_symlinks=False) and one.name[0] != "." and one.name not in skipped
-        )
-    return []

@@ -13,15 +13,8 @@ from ..system.text import printable
 from . import adr_tools
 from .layout import TEAM_CONFIG
 from .linter import MemberConfig, parse_member_config
-from .project import (
-    ABSENT_CONFIGS,
-    CONFIG_FILE,
-    LEGACY_CONFIG_FILE,
-    IndexConfig,
-    Member,
-    Project,
-    observe,
-)
+from .observing import observe
+from .project import ABSENT_CONFIGS, CONFIG_FILE, LEGACY_CONFIG_FILE, IndexConfig, Member, Project
 
 _URL = "https://"
 

@@ -9,14 +9,8 @@ import os
 from ..model.entry import Problem
 from ..system import memo
 from ..system.folders import cache_folder
-from .project import (
-    AbsentMember,
-    IndexConfig,
-    Member,
-    Project,
-    locate,
-    observe,
-)
+from .observing import observe
+from .project import AbsentMember, IndexConfig, Member, Project, locate
 
 _MEMO_SHAPE = repr([Member._fields, IndexConfig._fields, Project._fields])
 

@@ -5,7 +5,6 @@ import os
 
 from ..system import files, git
 from ..system.git.folders import git_folders
-from .data_roots import folders_in
 from .project import CONFIG_FILE
 
 _DEPTH = 2
@@ -20,7 +19,9 @@ def projects(root: str) -> list[str]:
     level = list(dict.fromkeys(map(os.path.dirname, (root, top, main_checkout))))
     folders = list(level)
     for _ in range(_DEPTH):
-        level = [one for folder in level[:_MAX_FOLDERS] for one in folders_in(folder, _SKIPPED)]
+        level = [
+            one for folder in level[:_MAX_FOLDERS] for one in files.folders_in(folder, _SKIPPED)
+        ]
         folders += level[:_MAX_FOLDERS]
     return sorted({one for one in folders if os.path.isfile(os.path.join(one, CONFIG_FILE))})
 

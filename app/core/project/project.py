@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ..model.entry import Problem
 from ..system import files, git
 from ..system.errors import BadInput
-from ..system.git import sparse
 
 CONFIG_FILE = ".keep-the-why"
 LEGACY_CONFIG_FILE = "AGENTS.md"
@@ -112,22 +111,3 @@ def is_project(folder: str) -> bool:
         return False
     folder = os.path.realpath(folder)
     return bool(git.toplevel(folder) or _configured(git.ancestors(folder)))
-
-
-def observe(path: str) -> str:
-    """What is at a path now, in a form that differs after any change that matters to config."""
-    if path.startswith(ABSENT_CONFIGS):
-        names = (f":(glob)**/{name}" for name in (CONFIG_FILE, ".ktw/config.toml"))
-        return ascii(sparse.absent(path.removeprefix(ABSENT_CONFIGS), *names, LEGACY_CONFIG_FILE))
-    if path.startswith(PROJECTS_NEAR):
-        from .nearby import stamp
-
-        return stamp(path.removeprefix(PROJECTS_NEAR))
-    path = os.path.expanduser(path)
-    real = os.path.realpath(path)
-    if os.path.isdir(real):
-        return f"{real} is a folder in {git.toplevel(real)}"
-    try:
-        return f"{real} holds {files.blob_id(files.read(path, [os.path.dirname(path)]).data)}"
-    except files.Unreadable as error:
-        return f"{real} is {error}"

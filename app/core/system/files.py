@@ -1,5 +1,6 @@
 """Reading files, within limits."""
 
+import contextlib
 import hashlib
 import os
 import stat
@@ -92,3 +93,13 @@ def stat_stamp(status: os.stat_result) -> str:
 def blob_id(data: bytes) -> str:
     """The id git gives this content, so that committing a file does not change its stamp."""
     return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
+
+
+def folders_in(folder: str, skipped: tuple[str, ...]) -> list[str]:
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        return sorted(
+            one.path
+            for one in entries
+            if one.is_dir(follow_symlinks=False) and one.name[0] != "." and one.name not in skipped
+        )
+    return []

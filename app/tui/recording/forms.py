@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 from textual.suggester import SuggestFromList
 
 from ...core.features.records import draft_file
-from ...core.features.records.new_entry import CHOICES, Draft, similar_to_draft
+from ...core.features.records.new_entry import CHOICES, similar_to_draft
 from ...core.features.records.plan import Similar
+from ...core.features.records.record_draft import Draft
 from ...core.index.workspace import Workspace
 from ...core.model.entry import SUPERSEDED
 from ...core.system.text import printable, shorten

@@ -15,8 +15,9 @@ from ...core.features.records.entry_ids import plan_ids
 from ...core.features.records.init import plan_init
 from ...core.features.records.linking import may_supersede
 from ...core.features.records.merging.mending import plan_merge
-from ...core.features.records.new_entry import Draft, can_record, plan_new, topics_for_new
+from ...core.features.records.new_entry import can_record, plan_new, topics_for_new
 from ...core.features.records.plan import RecordPlan, finish_interrupted
+from ...core.features.records.record_draft import Draft
 from ...core.features.records.stale_edits import plan_fix
 from ...core.features.records.topic_files import suggested_topic
 from ...core.model.entry import IN_CONFLICT, STATUSES, SUPERSEDED, Detail, Hit

@@ -11,8 +11,9 @@ from ...system.masking import Masker
 from ...system.text import printable, shorten
 from ..handoffs.store import HandoffStore
 from . import entry_text, topic_files
-from .new_entry import REJECTED, Draft, plan_new
+from .new_entry import REJECTED, plan_new
 from .plan import RecordPlan
+from .record_draft import Draft
 
 _LEAD = "handoff "
 _MAX_TITLE = 100

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import prose
-from .new_entry import REJECTED, Draft
+from .new_entry import REJECTED
+from .record_draft import Draft
 
 _HELP = f"""\
 <!-- ktw: write the title after ##, and why it is so after **Reason:**.

@@ -18,8 +18,9 @@ from .adrs.folders import only_adr_folders
 from .entry_text import MAX_LINE, MAX_REASON, first_sentence, path_of, reason_of, title_of
 from .init import plan_init
 from .named_code import checked_code
-from .new_entry import Draft, can_record, check_source, checked, plan_new, with_entry
+from .new_entry import can_record, check_source, checked, plan_new, with_entry
 from .plan import RecordPlan, read
+from .record_draft import Draft
 
 # Such a heading says nothing without its document's title.
 _STOCK_HEADING = re.compile(

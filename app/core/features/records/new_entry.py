@@ -4,7 +4,7 @@ import posixpath
 import re
 import uuid
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...index.workspace import Workspace
 from ...model.entry import (
@@ -27,11 +27,12 @@ from ...system.line_edits import as_read, lines_of, with_paragraphs
 from ...system.masking import Masker, refuse_secret
 from . import adr_edits, entry_text, linking, lint_check, topic_files
 from .adrs.folders import AdrFolder, folder_for, only_adr_folders
-from .adrs.new_adr import add_adr
 from .editor import OpenRecord, RecordEditor
 from .named_code import checked_code
+from .new_adr import add_adr
 from .plan import RecordPlan, Similar
 from .prose import paragraphs
+from .record_draft import Draft
 from .similar import similar_to
 from .topic_files import TopicFile
 
@@ -42,29 +43,6 @@ REJECTED = "Rejected alternative"
 
 _SCHEMA_WITH_TYPES, _SCHEMA_WITH_PENDING = (0, 7), (0, 13)
 _TEXTS = ("title", "text", "reason", "source", "revisit_when")
-
-
-class Draft(NamedTuple):
-    """The fields and prose of an entry that is not written yet."""
-
-    topic: str = ""
-    title: str = ""
-    type: str = "decision"
-    status: str = ACTIVE
-    evidence: str = "confirmed"
-    text: str = ""
-    reason: str = ""
-    rejected: str = ""
-    source: str = ""
-    code: tuple[str, ...] = ()
-    """The paths, from the root, and the symbols that it is about."""
-    see: tuple[str, ...] = ()
-    supersedes: tuple[str, ...] = ()
-    """With `see`, the ids of other records, in any form that `Workspace.entry` takes."""
-    revisit_when: str = ""
-    also_rejected: tuple[str, ...] = ()
-    copied_from: str = ""
-    """The file that its text was taken from, if any."""
 
 
 def blank(status: str | None) -> Draft:

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 from ktw_tui.core.features.records import resolve
-from ktw_tui.core.features.records.new_entry import Draft, plan_new
+from ktw_tui.core.features.records.new_entry import plan_new
+from ktw_tui.core.features.records.record_draft import Draft
 from ktw_tui.core.project.edits import Stale
 from ktw_tui.core.system.errors import KtwError
 from tests.support import BIN, entry, titles, topic, uid

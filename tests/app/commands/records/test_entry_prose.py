@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from ktw_tui.core.features.records import draft_file, prose
-from ktw_tui.core.features.records.new_entry import Draft
+from ktw_tui.core.features.records.record_draft import Draft
 from ktw_tui.core.sources.ktw.reading import parse_topic
 from ktw_tui.core.system.errors import BadInput
 from tests.support import entry, topic

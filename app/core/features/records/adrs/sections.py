@@ -3,20 +3,17 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from ....sources.adr import vocabulary as words
 from ....sources.adr.headings import headings_of, status_heading
 from ....system.markdown.blocks import MarkdownBlock
 from .. import entry_text
 from ..prose import paragraphs
+from ..record_draft import Draft
 from . import markup, wording
 from .model import AdrModel, section_names
 from .opening import today_like
 from .references import BULLET
-
-if TYPE_CHECKING:
-    from ..new_entry import Draft
 
 _OPTIONS, _REASON, _MORE = "options", "reason", "more"
 _BEFORE = r"[\W\d_]*"
@@ -47,7 +44,7 @@ class AdrSection:
 
 
 def sections_for(
-    model: AdrModel, draft: "Draft", title: str, status: str, language: str
+    model: AdrModel, draft: Draft, title: str, status: str, language: str
 ) -> list[AdrSection]:
     """`title` has the record's number. A section without text is kept if it is not optional."""
     sections, path = _sections_of(model, status), model.example.path

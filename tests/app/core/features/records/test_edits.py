@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ktw_tui.core.features.records import entry_text
 from ktw_tui.core.features.records.fields import with_field
+from ktw_tui.core.features.records.prose import paragraphs
 from ktw_tui.core.project import edits
 from ktw_tui.core.project.edits import Edit, Stale
 from ktw_tui.core.sources.ktw.reading import parse_topic
@@ -125,7 +125,7 @@ FORGERIES = [
 
 @given(st.lists(st.sampled_from(FORGERIES), max_size=8).map("".join))
 def test_prose_adds_no_field_heading_or_fence(prose):
-    text = topic("T", entry("One", "\n".join(entry_text.paragraphs("text", prose))), entry("Two"))
+    text = topic("T", entry("One", "\n".join(paragraphs("text", prose))), entry("Two"))
     parsed = parse_topic(as_read(text), "t.md")
     found = [(one.title, len(one.metadata_lines)) for one in parsed.records]
     assert (found, parsed.problems) == ([("One", 5), ("Two", 5)], [])

@@ -2,32 +2,29 @@
 
 import posixpath
 import re
-from typing import TYPE_CHECKING
 
-from ....model.entry import ACTIVE, OPEN, PENDING
-from ....project import layout
-from ....sources.adr import vocabulary as words
-from ....sources.adr.headings import headings_of
-from ....sources.adr.places import status_places
-from ....system import files
-from ....system.errors import BadInput
-from .. import adr_edits
-from ..editor import OpenRecord, RecordEditor
-from . import wording
-from .folders import AdrFolder, next_name
-from .model import AdrModel, model_for
-from .opening import OpeningValues, full_title, opening
-from .sections import sections_for
-
-if TYPE_CHECKING:
-    from ..new_entry import Draft
+from ...model.entry import ACTIVE, OPEN, PENDING
+from ...project import layout
+from ...sources.adr import vocabulary as words
+from ...sources.adr.headings import headings_of
+from ...sources.adr.places import status_places
+from ...system import files
+from ...system.errors import BadInput
+from . import adr_edits
+from .adrs import wording
+from .adrs.folders import AdrFolder, next_name
+from .adrs.model import AdrModel, model_for
+from .adrs.opening import OpeningValues, full_title, opening
+from .adrs.sections import sections_for
+from .editor import OpenRecord, RecordEditor
+from .record_draft import Draft
 
 # A record that was only just written has not been carried out.
 _CARRIED_OUT = re.compile(r"impl[eé]ment|done|complet|umgesetzt|実装|已实", re.I)
 _NUMBERING = r"(?:[a-z_ -]{0,16}\d+\W+)?"
 
 
-def add_adr(editor: RecordEditor, folder: AdrFolder, draft: "Draft") -> OpenRecord:
+def add_adr(editor: RecordEditor, folder: AdrFolder, draft: Draft) -> OpenRecord:
     """It is read back as search would read it, and refused unless it says what was meant."""
     project, draft = editor.project, draft._replace(title=draft.title.strip())
     if draft.status != OPEN and not (draft.reason + draft.text + draft.rejected).strip():
@@ -81,7 +78,7 @@ def _accepted(model: AdrModel) -> tuple[str, str]:
     return language, word if is_lower else wording.capitalized(word)
 
 
-def _notes(editor: RecordEditor, folder: AdrFolder, draft: "Draft") -> list[str]:
+def _notes(editor: RecordEditor, folder: AdrFolder, draft: Draft) -> list[str]:
     notes, topic = [], draft.topic.strip().rstrip("/")
     if topic and topic != folder.path and topic not in folder.path.split("/"):
         notes.append(f"a decision record has no topic, so it goes in {folder.path}")
