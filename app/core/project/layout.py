@@ -50,7 +50,7 @@ _RECORD_IN_OWN_FOLDER = (
 _NOT_A_RECORD = (
     r"(?i)_?(?:index|readme|toc|summary|sidebar|backlog|agents|claude|contributing)(?:\.\w+)*"
     r"|(?:[a-z]+[-_](?=adr|0+[-_]))?"
-    r"(?:(?:[0xn]+|y+m+d+|(?:m?adr|rfc)0*|decision|record|handoff)?[-_. ])*"
+    r"(?:(?:[0xn]+|y+m+d+|(?:m?adr|rfc|[a-z]ep)0*|decision|record|handoff)?[-_. ])*"
     r"(?:templates?|vorlage|mod[eè]l[eo]|plantilla|テンプレート|模板)"
     r"(?:[-_. ](?:m?adr|bare|minimal|short|long|full))*\.\w+"
 )

@@ -171,7 +171,8 @@ def _table_fields(document: RecordDocument, rows: list[MarkdownBlock]) -> Iterat
     """The labels are in the first row, or else in the first column."""
     header, *body = (row.source.split("\t") for row in rows)
     names = [field_name(cell) for cell in header]
-    is_above_status = body and _OPENS_WITH_STATUS.match(document.plain(body[0][0]))
+    below = document.plain(body[0][0]) if body else ""
+    is_above_status = _OPENS_WITH_STATUS.match(below) and not field_name(below)
     if not body or not (any(names[1:]) or (names[0] and (len(names) > 2 or is_above_status))):
         for row in rows:
             label, _, value = row.source.partition("\t")

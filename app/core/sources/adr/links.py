@@ -12,7 +12,7 @@ from ...project import layout
 from ...system.markdown.blocks import InlineText
 from ..docs.formats import SUFFIXES
 from .english import LINK, text_of
-from .status import PART, THIS_RECORD
+from .status import EXPLANATION, PART, THIS_RECORD
 
 _BY, _OF, _AMENDED = "by", "of", "amended"
 _WHEN = r"(?: (?:on |in |as of |\()?[\w ,./-]{0,16}?\d{2,4}\)?)?"
@@ -100,7 +100,7 @@ def _meant(
     for at, (start, end, reference, label) in enumerate(mentions):
         gap = clause[mentions[at - 1].end if at else 0 : start]
         tail = clause[end : mentions[at + 1].start] if at + 1 < len(mentions) else clause[end:]
-        gap, tail = gap[-_MAX_GAP:], tail[:_MAX_GAP]
+        gap, tail = gap[-_MAX_GAP:], re.split(EXPLANATION, tail[:_MAX_GAP])[0]
         names_a_part = bool(re.search(rf"(?:{PART})[^,;]{{0,80}}$", gap, re.I))
         if at:
             is_listed = is_listed and (names_a_part or bool(_IN_A_LIST.fullmatch(gap)))
@@ -162,5 +162,7 @@ def _linked(href: str, verb: str, path: str) -> Reference | None:
 
 
 def is_placeholder(source: str) -> bool:
-    """Whether a field still has its template's value, such as `ADR-XXXX`."""
+    """Whether a field has its template's value, such as `ADR-XXXX`, or one word such as "none"."""
+    if re.fullmatch(r"\W*+[^\W\d]*+\W*+|(?i:\W*+(?:not?|none|nothing) \D*)", source):
+        return "[[" not in source and not source.endswith("_")
     return _PLACEHOLDER.search(re.sub(r"<<|<\w+://|<\S+\.\w+>|<a ", "", source)) is not None

@@ -19,7 +19,7 @@ from ...model.entry import (
 from ...model.record_numbers import RecordNumber
 from ...project import layout
 from ...project.linter import unique_anchors
-from ...system.markdown.blocks import PARAGRAPH, InlineText, MarkdownBlock
+from ...system.markdown.blocks import PARAGRAPH, ROW, InlineText, MarkdownBlock
 from ...system.markdown.html_comments import shown_lines, without_comments
 from . import links as adr_links
 from . import vocabulary as words
@@ -174,6 +174,8 @@ class _Reader:
 
     def references(self) -> list[Reference]:
         found = list(self._stated_links())
+        if self.status == SUPERSEDED and not any(map(_is_successor, found)):
+            found += self._successors_beside_the_status()
         is_open = self.status in (SUPERSEDED, NEEDS_REVIEW) and not any(map(_is_successor, found))
         stated = {at for field in self._named(words.STATUS) for at in field.place}
         for block in self.document.prose_blocks:
@@ -195,6 +197,18 @@ class _Reader:
         # A mention adds nothing to a supersede link, and a link to itself is only navigation.
         linked = {self.path, *(one.target for one in found if one.kind != SEE)}
         return list(dict.fromkeys(r for r in found if r.kind != SEE or r.target not in linked))
+
+    def _successors_beside_the_status(self) -> Iterator[Reference]:
+        """In the rest of its row, or in a remark that says "See"."""
+        rows = {one.start: one.source for one in self.document.blocks if one.kind == ROW}
+        for field in self._named(words.STATUS):
+            rest = rows.get(field.place.start, "").partition(field.source or "\n")[2]
+            if field.form == REMARK and field.source.lower().startswith("see "):
+                rest = field.source[4:]
+            english = in_english(self.document.runs(f"superseded by {rest}"))
+            yield from filter(
+                _is_successor, self._links(english, is_metadata=True, wants_successor=True)
+            )
 
     def _stated_links(self) -> Iterator[Reference]:
         for field in self.fields:

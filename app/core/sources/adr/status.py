@@ -26,6 +26,7 @@ PART = (
     r"§|(?<!-)(?<!as )\b"
     r"(?:partly|only|except|parts?|portions?|sections?|aspects?|clauses?|some of)\b(?!-)"
 )
+EXPLANATION = r";|\b(?:which|whose|because|since|so)\b"
 _SAYS = (
     rf"{_OPENING}(?:partly )?(?:{{}})"
     r"(?= (?:by|on|in|at|as|since|because|partly|with|for|see|from)\b|\s*[^a-z\s]|\s*$)"
@@ -44,7 +45,7 @@ _BY_A_RECORD = rf"superseded (?:partly on|by)\W{{0,5}}{RECORD}"
 _IS_PARTLY_SUPERSEDED = re.compile(
     rf"\bpartly\W{{1,3}}superseded|superseded\W{{1,3}}partly"
     rf"|(?:{PART})[^;]{{0,80}}?{_BY_A_RECORD}"
-    rf"|{_BY_A_RECORD}(?:\W{{0,3}}for the\b|[^;]{{0,80}}?(?:{PART}))"
+    rf"|{_BY_A_RECORD}(?:\W{{0,3}}for the\b|(?:(?!{EXPLANATION}).){{0,80}}?(?:{PART}))"
 )
 _LEADING_WORD = re.compile(rf"[\W\d]*({_LIVE})\b(.*)")
 _HARMLESS_REMARK = re.compile(

@@ -289,3 +289,10 @@ def test_an_excerpt_has_none_of_the_formats_markup(repo, workspace):
     repo.write("adr/2.adoc", FORMS["attribute.adoc"].format("Accepted"))
     hits = workspace(repo).find("type:decision").hits
     assert [hit.gist for hit in hits] == ["Ferries are late.", "Late."]
+
+
+@pytest.mark.parametrize("nothing", ["", "—", "aucun", "なし", "n/a", "not yet", "{number}"])
+def test_a_successor_field_that_names_nothing_retires_nothing(nothing):
+    lines = f"- Status: accepted\n- Remplacé par : {nothing}"
+    rows = f"| Status | Accepted |\n|-|-|\n| Superseded by | {nothing} |"
+    assert [read(f"# A\n\n{one}\n").status for one in (lines, rows)] == ["active", "active"]
