@@ -183,7 +183,7 @@ class _Reader:
                 range(block.start, block.end)
             ):
                 continue
-            runs = self.document.runs(block.source)
+            runs = self.document.runs(IMAGE.sub("", block.source))
             # In the middle of prose, "replaced by" is seldom about records.
             if _may_state_a_link(block) or (is_open and re.search("(?i)super[sc]e", block.source)):
                 english = in_english(runs)

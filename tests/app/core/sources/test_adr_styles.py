@@ -144,7 +144,8 @@ def test_what_a_status_and_the_prose_beneath_it_mean(written, status):
     ],
 )
 def test_the_status_of_something_else_is_not_the_records(text):
-    assert read(f"# Add a berth\n\n{text}").status == ""
+    record = read(f"# Add a berth\n\n{text}")
+    assert (record.status, record.references) == ("", [])
 
 
 @pytest.mark.parametrize(
