@@ -224,8 +224,8 @@ def test_a_blob_that_git_could_not_give_is_asked_for_again(repo):
 
 def test_a_rebuild_drops_the_code_cache_and_none_is_needed(shop, monkeypatch):
     before, cache = ask(shop, "src/queue.py"), f"{cache_folder(str(shop.path))}/code.sqlite3"
-    assert os.path.exists(cache)
-    shop.json("cache", "--rebuild")
-    assert not os.path.exists(cache)
+    with open(cache, "rb") as old:
+        shop.json("cache", "--rebuild")
+        assert os.fstat(old.fileno()).st_nlink == 0  # The check for stale records makes a new one.
     monkeypatch.setenv("XDG_CACHE_HOME", str(shop / "src/queue.py"))
     assert ask(shop, "src/queue.py") == before
