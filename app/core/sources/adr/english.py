@@ -18,15 +18,21 @@ RECORD = rf"(?:{LINK}|(?<![a-z\d-])(?:[a-z][a-z-]{{1,24}}[ -]?#?|#)?\d{{1,9}}(?!
 _MEANINGS = (
     *(words.THIS_RECORD_IS, words.REPLACED_BY, words.AMENDED_BY, words.PROPOSED, words.ON_HOLD),
     *(words.ENDED, words.REPLACED, words.REPLACES, words.DRAFT, words.ACCEPTED),
-    *(words.PARTLY, words.NOT, words.ON),
+    *(words.PARTLY, words.NOT, words.ON, words.SECTION, words.STILL, words.IF, words.NONE),
 )
 _NAMED = re.compile(
     r"\[\[(?P<wiki>[^\[\]|#]++)[^\[\]]*+\]\]"
     r"|(?<![\w./:-])(?:(?P<file>(?>[\w./-]+?\.(?:mdx?|markdown|rst|adoc)\b))"
-    r"|(?P<slug>(?:[\w.-]++/)*+(?:[a-zA-Z]++[-_]){0,3}(?:\d++[-_])++[a-zA-Z][\w-]++))"
+    r"|(?P<slug>/?(?:[\w.-]++/)*+(?:[a-zA-Z]++[-_]){0,3}(?:\d++[-_])++[a-zA-Z][\w-]++))"
 )
 _HYPHENATED = r"(?<![\w-])(?!part|super|repl|rempl|obsol|amend|on-|in-|under-)[a-z]++(?:-\w++)++"
 _PARTICLE_BEFORE_PARTLY = re.compile(f"(により|によって|[にでを]) ?({words.pattern(words.PARTLY)})")
+# In "Accepted, replaced ADR-1" the verb has an object, so it is not this record that ended.
+_WITH_AN_OBJECT = re.compile(
+    rf"((?:accepted|proposed) ?[,;(—–-] ?)superseded"
+    rf"(?= (?:(?:the|an?|our|all|d[ai][se]|den)\b|{LINK}|(?-i:[A-Z-]{{2,24}}) ?\d))",
+    re.I,
+)
 _VERB_IN_LABEL = re.compile(
     rf"{words.pattern(words.REPLACED_BY, words.REPLACES)}"
     rf"|(?:{words.pattern(words.PARTLY)} )?{words.pattern(*words.STATUS_WORDS)}$",
@@ -42,7 +48,8 @@ def in_english(runs: Sequence[InlineText]) -> list[InlineText]:
     text = _PARTICLE_BEFORE_PARTLY.sub(r"\2\1", text)
     for meaning, around in _around_a_record():
         text = around.sub(rf" {meaning} \g<record> ", text)
-    first, *rest = re.sub(" +", " ", _phrases().sub(_meaning, text)).split(LINK)
+    text = re.sub(" +", " ", _phrases().sub(_meaning, text))
+    first, *rest = _WITH_AN_OBJECT.sub(r"\1amends", text).split(LINK)
     result = [InlineText(first)]
     for link, after in zip(links, rest, strict=True):
         result += link, InlineText(after)

@@ -12,7 +12,7 @@ from ...project import layout
 from ...system.markdown.blocks import InlineText
 from ..docs.formats import SUFFIXES
 from .english import LINK, text_of
-from .status import EXPLANATION, PART, THIS_RECORD
+from .status import CONDITION, DENIED, EXPLANATION, PART, THIS_RECORD
 
 _BY, _OF, _AMENDED = "by", "of", "amended"
 _WHEN = r"(?: (?:on |in |as of |\()?[\w ,./-]{0,16}?\d{2,4}\)?)?"
@@ -32,6 +32,8 @@ _STARTS_A_CLAUSE = re.compile(
 # After a comma a number may as well be a date.
 _BARE_NUMBER = re.compile(
     r"(?:^[\s:#\[]*|(?:,|\band)\s#?(?!(?:19|20)\d\d\b)(?=\d+(?:\W*$|[^\w\s]|\s+and\b)))"
+    # "3 cron jobs" is a count.
+    r"(?!(?<!#)[1-9]\d* (?!(?:and|on|in|as|at|for|because|since|which|partly|section)\b)[a-z]{2})"
     r"(\d{1,8})\b(?![-./]\d)"
 )
 _BARE_SLUG = re.compile(r"(?:^[\s:]*|, )([a-z]\w*+(?:-\w++)++)(?=\W*$|,| \()")
@@ -44,9 +46,10 @@ _THE_WHOLE = re.compile(
 )
 _LIMITED = re.compile(
     rf"^(?:['’]s|{_TITLE}\W*(?:for|regarding|concerning|as far|insofar|with re(?:spect|gard))\b)"
-    rf"|{PART}",
+    rf"|^{CONDITION}|{PART}",
     re.I,
 )
+_IS_A_SUBJECT = re.compile(rf"{_TITLE}[\sは]*(?:still|is|was|has|holds|stands|applies)\b", re.I)
 _MAX_GAP = 200
 _PLACEHOLDER = re.compile(r"(?i)(?<![a-z])(?:x{3,}|n{3,}|y{4}|tbd)|[{<]")
 
@@ -84,7 +87,9 @@ def references(
         before, position = text[max(match.start() - 80, 0) : match.start()], match.end()
         own = (_STARTS_A_CLAUSE if is_metadata else _LEADS).search(before)
         is_partial = bool(own and own["partly"])
-        if (match[_BY] and (is_metadata or own or wants_successor)) or (
+        if re.search(r"\bnot $", before):
+            verb = ""
+        elif (match[_BY] and (is_metadata or own or wants_successor)) or (
             match["bare"] and (is_metadata or own)
         ):
             verb = _BY
@@ -104,9 +109,11 @@ def _meant(
         names_a_part = bool(re.search(rf"(?:{PART})[^,;]{{0,80}}$", gap, re.I))
         if at:
             is_listed = is_listed and (names_a_part or bool(_IN_A_LIST.fullmatch(gap)))
+            is_listed = is_listed and not _IS_A_SUBJECT.match(tail)
         elif verb == _OF and not _THE_WHOLE.fullmatch(gap):
             is_listed = names_a_part or not re.search("[,;(]", gap)
             names_a_part = True
+        is_listed = is_listed and not re.match(DENIED, tail)
         is_partial = is_partial or names_a_part
         if reference is None:
             continue

@@ -145,7 +145,10 @@ class _Reader:
             return has_status and has_context and has(words.DECISION)
         if layout.is_named_as_record(self.path, self.title) and (has_status or has_context):
             return True
-        is_madr = any("decision outcome" in one.source.lower() for one in self.headings.sections)
+        sections = "\n".join(one.source.lower() for one in self.headings.sections)
+        if "motivation" in sections and "drawbacks" in sections:  # An RFC in Rust's form.
+            return True
+        is_madr = "decision outcome" in sections
         has_decision = has(words.DECISION) and (has_context or bool(self.status) or is_madr)
         return has_decision or (has_status and has(words.CONTEXT) and has(words.CONSEQUENCES))
 

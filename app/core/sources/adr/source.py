@@ -93,5 +93,5 @@ def _is_worth_parsing(text: str, path: str) -> bool:
     if layout.is_named_as_record(path) or re.search(r"(?:ADR|RF[CD]|EP)\W+[A-Z-]*\d", text[:500]):
         return True
     decision, consequences = words.pattern(words.DECISION), words.pattern(words.CONSEQUENCES)
-    heading = rf"\n[#=*\d. ]*+(?:{decision}[^\w\n]*+(?:\n|$)|{consequences})"
+    heading = rf"\n[#=*\d. ]*+(?:{decision}[^\w\n]*+(?:\n|$)|{consequences}|drawbacks)"
     return re.search(heading, text, re.I) is not None

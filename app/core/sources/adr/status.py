@@ -46,6 +46,23 @@ _IS_PARTLY_SUPERSEDED = re.compile(
     rf"\bpartly\W{{1,3}}superseded|superseded\W{{1,3}}partly"
     rf"|(?:{PART})[^;]{{0,80}}?{_BY_A_RECORD}"
     rf"|{_BY_A_RECORD}(?:\W{{0,3}}for the\b|(?:(?!{EXPLANATION}).){{0,80}}?(?:{PART}))"
+    rf"|{_BY_A_RECORD}[^;,]{{0,80}}(?:[;,]|\bbut) (?:but )?(?:it )?still"
+    r" (?:applies|holds|valid|accepted)"
+)
+# Both are what follows a record. Japanese and German put the "not" last.
+DENIED = r"\s?[ぁ-ん]{0,8}\s?not\W*$"
+CONDITION = r"\W{0,3}[ぁ-ん]{0,8}\s?(?:if|unless|once(?! accepted\W*$))\b"
+_HAS_NOT_HAPPENED = re.compile(
+    rf"{_BY_A_RECORD}(?:{DENIED}|{CONDITION}|\W{{0,3}}once\b|\s?\?|\W{{1,3}}proposed\W*$)"
+    r"|\b(?:not|be) superseded"
+    # A template's choices.
+    rf"|\bone of\W+(?:{_LIVE}|draft)|(?:{_LIVE}) ?[,|] ?deprecated ?[,|][\s|.]*(?:or )?superseded"
+)
+_IS_REINSTATED = re.compile(r"(?:^|[,;(] ?|\b(?:then|but|later) )reinstated\b")
+_IS_UNANSWERED = re.compile(
+    r"(?:superseded(?: by)?|deprecated) ?"
+    r"(?:[:?][^\w\ufffc]*+(?:no|not|none|false|n/a|leave \w+|if \w+)?"
+    r"|\W*[a-z]+-(?:x{3,}|n{3,}))[^\w\ufffc]*"
 )
 _LEADING_WORD = re.compile(rf"[\W\d]*({_LIVE})\b(.*)")
 _HARMLESS_REMARK = re.compile(
@@ -58,7 +75,7 @@ _CONTRADICTS = re.compile(
 )
 _NO_LONGER_HOLDS = re.compile(r"\b(?:deprecated|no longer|superseded)\b")
 _EARLIER_STEPS = re.compile(rf"[\W\d]*(?:(?:{_LIVE}|draft)[\s\d()-]*(?:→|[-=]?>)\s*)+(?=\w)")
-_SENTENCE_END = re.compile(r"(?<=[.!]) ")
+_SENTENCE_END = re.compile(r"(?<=[.!])(?<!\.\.) ")
 _CHECKBOX = re.compile(r"\[ \][^\[]*|\[[xX]\]")
 _PROGRESS = re.compile(
     r"(?<=[,;(—–-]) ?(?:but )?(?:(?:not(?: yet)?|partly|partially) implemented"
@@ -77,7 +94,9 @@ _MAX_READ = 2_000
 
 def is_notice(english: Sequence[InlineText]) -> bool:
     """Whether a paragraph opens by saying that its own record no longer holds."""
-    return _IS_NOTICE.match(_undated(text_of(english)[:_MAX_READ])) is not None
+    text = _undated(text_of(english)[:_MAX_READ])
+    # Outside the status, "it" is whatever the paragraph before spoke of.
+    return _IS_NOTICE.match(text) is not None and not text.startswith("it ")
 
 
 def status_of(statements: Sequence[Sequence[InlineText]]) -> str:
@@ -87,10 +106,12 @@ def status_of(statements: Sequence[Sequence[InlineText]]) -> str:
     if not filled:
         return ""
     first, *rest = (sentence for _, said in filled for sentence in said)
+    rest = [sentence for sentence in rest if not _IS_UNANSWERED.fullmatch(sentence)]
     later = [sentence for sentence in rest if _IS_ABOUT_THE_RECORD.match(sentence)]
     own = [first, *later]
-    if any(_IS_SUPERSEDED.search(one) and not _IS_PARTLY_SUPERSEDED.search(one) for one in own):
-        return NEEDS_REVIEW if _says_which_part(own) else SUPERSEDED
+    if any(map(_is_wholly_superseded, own)):
+        is_back = any(map(_IS_REINSTATED.search, (first, *rest)))
+        return NEEDS_REVIEW if is_back or _says_which_part(own) else SUPERSEDED
     leading = _LEADING_WORD.match(first)
     if any(map(_IS_PARTLY_SUPERSEDED.search, own)) or (leading and _has_lost_a_part(first, rest)):
         return NEEDS_REVIEW
@@ -108,6 +129,12 @@ def status_of(statements: Sequence[Sequence[InlineText]]) -> str:
     return meanings.pop()
 
 
+def _is_wholly_superseded(sentence: str) -> bool:
+    return _IS_SUPERSEDED.search(sentence) is not None and not (
+        _IS_PARTLY_SUPERSEDED.search(sentence) or _HAS_NOT_HAPPENED.search(sentence)
+    )
+
+
 def _says_which_part(sentences: Sequence[str]) -> bool:
     """A `superseded-by` field has no room to say "in part", so the status may."""
     return _IS_PARTLY_SUPERSEDED.search(sentences[0]) is not None and not any(
@@ -116,7 +143,8 @@ def _says_which_part(sentences: Sequence[str]) -> bool:
 
 
 def _has_lost_a_part(first: str, remarks: Sequence[str]) -> bool:
-    return bool(re.search(_BY_A_RECORD, first)) or any(
+    has_happened = re.search(_BY_A_RECORD, first) and not _HAS_NOT_HAPPENED.search(first)
+    return bool(has_happened) or any(
         _IS_PARTLY_SUPERSEDED.search(one) and re.search(_BY_A_RECORD, one) for one in remarks
     )
 

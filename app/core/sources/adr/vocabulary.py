@@ -14,6 +14,7 @@ STATUS_WORDS = (ACCEPTED, PROPOSED, ON_HOLD, REPLACED, ENDED, DRAFT)
 # Words around a status.
 REPLACED_BY, REPLACES, AMENDED_BY = "superseded by", "supersedes", "amended by"
 PARTLY, NOT, ON, THIS_RECORD_IS = "partly", "not", "on", "this record is"
+SECTION, STILL, IF, NONE = "section", "still", "if", "none"
 
 ENGLISH = "en"
 SLOT = "…"
@@ -201,6 +202,40 @@ _TABLE = {
         "pt": "parcialmente, em parte",
         "ja": "一部, 部分的に",
         "zh": "部分",
+    },
+    SECTION: {
+        "fr": "partie, uniquement, seulement, sauf",
+        "de": "Abschnitt(e), Kapitel, nur, außer",
+        "es": "sección, apartado, s[oó]lo, solamente, excepto",
+        "pt": "se(c)ção, apenas, somente, exceto",
+        "ja": "セクション, のみ",
+        "zh": "章节, 第 [一二三四五六七八九十0-9] [章节節], 仅",
+    },
+    STILL: {
+        "en": "still, remain(s), stay(s), continue(s)",
+        "fr": "reste(nt)",
+        "de": "bleibt, bleiben, weiterhin",
+        "es": "sigue(n), permanece(n)",
+        "pt": "continua(m)",
+        "ja": "引き続き",
+        "zh": "仍然",
+    },
+    IF: {
+        "en": "if",
+        "fr": "si, dès que",
+        "de": "sobald, sofern",
+        "es": "en cuanto",
+        "pt": "assim que",
+        "ja": "予定",
+        "zh": "如果",
+    },
+    NONE: {
+        "en": "none",
+        "fr": "aucun(e)",
+        "de": "kein(e), nein",
+        "es": "ningun[oa]",
+        "pt": "nenhum(a)",
+        "ja": "なし",
     },
     NOT: {
         "en": "not",

@@ -90,6 +90,15 @@ def test_a_successor_is_found_in_any_markup(repo, workspace, name, text):
         ("Supersedes the timetable, as ADR-1 asked", "active", "active"),
         ("Supersedes RFC 1 and JIRA-2", "active", "active"),
         ("Amends ADR-1", "active", "active"),
+        ("Replaces 2 night boats", "active", "active"),
+        ("Supersedes 1 and 2", "superseded", "superseded"),
+        ("Supersedes ADR-1; ADR-2 still holds", "superseded", "active"),
+        ("Ersetzt ADR-1, ADR-2 bleibt gültig", "superseded", "active"),
+        ("Supersedes ADR-1 if the trial works", "needs-review", "active"),
+        ("Remplace ADR-1 pour la partie tarifs", "needs-review", "active"),
+        ("取代 ADR-1 的第三节", "needs-review", "active"),
+        ("Ersetzt ADR-1 nicht", "active", "active"),
+        ("ADR-1 を置き換えるものではない", "active", "active"),
     ],
 )
 def test_only_a_plain_claim_retires_a_live_record(repo, workspace, claim, first, second):
@@ -227,3 +236,20 @@ def test_why_follows_a_number_in_a_comment_or_a_commit_message(repo):
     assert f"cited by {commit[:7]}, which wrote fares.py:1" in repo.ktw("why", "fares.py:1").stdout
     assert records("main.py:2") == []
     assert "ADR-0002 is ambiguous" in repo.ktw("why", "main.py:2").stderr
+
+
+def test_a_successor_is_found_by_its_folders_path_from_the_root(repo, workspace):
+    repo.write("keps/sea/0001-raft/README.md", "# KEP-1: A\n")
+    repo.write(
+        "keps/sea/0001-raft/kep.yaml", "status: replaced\nsuperseded-by: [/keps/port/0002-boat]\n"
+    )
+    repo.write("keps/port/0002-boat/README.md", record("KEP-2: B"))
+    (hit,) = workspace(repo).find("status:superseded").hits
+    assert hit.successor.id.startswith("keps/port/0002-boat/")
+
+
+def test_a_numbered_rfc_is_known_by_its_sections(repo, workspace):
+    repo.write(
+        "text/0007-berths.md", "# Summary\n\nA.\n\n# Motivation\n\nB.\n\n# Drawbacks\n\nC.\n"
+    )
+    assert [hit.title for hit in workspace(repo).find("type:decision").hits] == ["0007-berths"]
