@@ -120,7 +120,8 @@ def _check_lines(found: StepCheck) -> Iterator[str]:
             place = ", ".join(filter(None, [one.short_id, one.topic]))
             yield f"{label}: {one.approach} — {one.reason} (handoff {place})"
     for hit, reason in found.rejected:
-        yield f"related: {hit.title} — rejected: {reason} (entry {hit.short_id})"
+        place = ", ".join(filter(None, [hit.short_id, hit.stale_label]))
+        yield f"related: {hit.title} — rejected: {reason} (entry {place})"
 
 
 def _check_json(found: StepCheck) -> dict[str, object]:

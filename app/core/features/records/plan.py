@@ -28,7 +28,8 @@ class Similar(NamedTuple):
     def notes(self) -> list[str]:
         meant = [f"this starts a new topic; did you mean {' or '.join(self.topics)}?"]
         return meant * bool(self.topics) + [
-            f"similar record: {hit.short_id} “{hit.title}” ({hit.status or 'no status'})"
+            f"similar record: {hit.short_id} “{hit.title}” "
+            f"({hit.stale_label or hit.status or 'no status'})"
             for hit in self.entries
         ]
 

@@ -46,7 +46,7 @@ def plan_status(workspace: Workspace, name: str, status: str, reason: str = "") 
         _set_adr_status(editor, entry, status)
     elif status != SUPERSEDED:
         editor.set(entry, {"Status": status, SUCCESSOR: None})
-    elif reason:
+    elif reason and not (entry.hit.successor and entry.hit.successor.id):
         brief = shorten(" ".join(reason.partition("\n\n")[0].split()), entry_text.MAX_LINE)
         editor.set(entry, {"Status": status, SUCCESSOR: f"none — {brief}"})
         lines = [] if brief == reason else lines

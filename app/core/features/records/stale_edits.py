@@ -4,16 +4,14 @@ import re
 from datetime import date
 
 from ...index.workspace import Workspace
-from ...model.entry import CONTRADICTED, VERIFICATION, StaleReason
+from ...model.entry import CONTRADICTED, StaleReason
 from ...system.errors import BadInput, NotFound
 from ...system.line_edits import lines_of, spliced
-from ..stale.claims import confirmation
+from ..stale.claims import VERDICT, confirmation
 from ..why.lookup.mentions import is_plain_word
 from ..why.reasons import SYMBOL
 from .editor import OpenRecord, RecordEditor
 from .plan import RecordPlan
-
-_VERDICT = re.compile(rf"(?i)(\b{VERIFICATION}\W+){CONTRADICTED}\b")
 
 
 def plan_fix(workspace: Workspace, name: str) -> RecordPlan:
@@ -44,7 +42,7 @@ def still_holds(editor: RecordEditor, entry: OpenRecord) -> None:
     reasons, today = entry.hit.stale, date.today().isoformat()
     if any(one.kind == CONTRADICTED for one in reasons):
         verdict = rf"\1corroborated — confirmed on {today}; before that, {CONTRADICTED}"
-        _replace(editor, entry, _VERDICT, verdict)
+        _replace(editor, entry, VERDICT, verdict)
     if sentence := confirmation(reasons, today):
         editor.append(entry, [sentence])
 

@@ -10,6 +10,7 @@ from ..why.reasons import SYMBOL
 _STILL_HOLDS = "this still holds"
 _CONFIRMATION = re.compile(rf"Confirmed on [\d-]+: {_STILL_HOLDS}")
 _CONTRADICTED = re.compile(rf"[`*_]*{CONTRADICTED}\b[`*_]*[\s.:,—–-]*(.*)", re.I | re.S)
+VERDICT = re.compile(rf"(?i)(\b{VERIFICATION}\W+){CONTRADICTED}\b")
 _FENCE = re.compile(r" {0,3}(```|~~~|----$)")
 _HEADING = re.compile(r"(#{1,6}|={1,6}) +(.*)")
 _UNDERLINE = re.compile(r"([=~^-])\1{2,}")
@@ -42,6 +43,7 @@ _ENDS_AFTER = re.compile(
     r"|(?:is|are) (?:gone|deprecated)|no longer exists?|\((?:now |since )?(?:removed|deleted))\b"
 )
 _NEAR = 120
+_CODE_LIST = re.compile(r"^\*\*Code:\*\* (`.*)", re.M)
 
 
 def names_relied_on(text: str) -> list[Mention]:
@@ -56,6 +58,11 @@ def names_relied_on(text: str) -> list[Mention]:
     return sorted(one for one in live if one.written not in ended)
 
 
+def is_listed_as_code(name: str, text: str) -> bool:
+    """Then its author's working tree had it, whatever the history says after a squash."""
+    return any(one.name == name for line in _CODE_LIST.findall(text) for one in mentions(line))
+
+
 def source_commits(facts: Sequence[tuple[str, str]]) -> list[str]:
     sources = " ".join(value for name, value in facts if name == SOURCE)
     return sorted(one.written for one in cited_commits(sources))
@@ -65,6 +72,11 @@ def contradiction(facts: Sequence[tuple[str, str]]) -> str | None:
     """What its Verification says after `contradicted`."""
     verdicts = (_CONTRADICTED.match(value) for name, value in facts if name == VERIFICATION)
     return next((verdict[1] for verdict in verdicts if verdict), None)
+
+
+def verdict_as_written(text: str) -> str:
+    """With its label, since the prose may have had the word for longer."""
+    return found[0] if (found := VERDICT.search(text)) else CONTRADICTED
 
 
 def confirmation(reasons: Sequence[StaleReason], day: str) -> str:

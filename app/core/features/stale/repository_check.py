@@ -19,7 +19,7 @@ from . import claims
 from .lost_paths import LostPaths
 from .lost_symbols import LostSymbols
 from .removals import Removal, cpu_seconds, is_ancestor, removal_log
-from .wording_history import first_said, versions_of
+from .wording_history import first_said, is_written_before, versions_of
 
 UNFINISHED = "the history is still being read; `ktw stale` waits for it"
 _NO_GIT = "this folder has no git history"
@@ -53,9 +53,9 @@ class RepositoryCheck:
         """A record that is in question already can only be contradicted."""
         for record in records:
             if record.id in facts and (said := claims.contradiction(facts[record.id])) is not None:
-                commit = ""
+                commit, words = "", claims.verdict_as_written(self._index.get(record.id).text)
                 with contextlib.suppress(git.GitError):
-                    commit = self._first_said(record, CONTRADICTED) if self._has_commits else ""
+                    commit = self._first_said(record, words) if self._has_commits else ""
                 yield record.id, StaleReason(CONTRADICTED, said, commit)
         if not (in_force := [one for one in records if one.is_in_force]):
             return
@@ -148,7 +148,11 @@ class RepositoryCheck:
 
         def look() -> bool:
             said = self._first_said(record, words)
-            return bool(said) and not is_ancestor(self._folder, commit, said)
+            if said == commit:
+                return False
+            if claims.is_listed_as_code(words, self._index.get(record.id).text):
+                return True
+            return bool(said) and is_written_before(self._folder, said, commit)
 
         key = ascii(("predates", record.id, record.digest, words, commit, self._edge))
         return not commit or bool(self._cache.memo(key, look))

@@ -5,7 +5,7 @@ import re
 from ...model.entry import Detail
 from ...system import files, git
 from ...system.git import objects
-from .removals import MAX_MOVES, renames_in
+from .removals import MAX_MOVES, is_ancestor, renames_in
 
 _VERSION = re.compile(r"(\w+)\0\n:\d+ \d+ \w+ (\w+) ")
 
@@ -37,6 +37,15 @@ def first_said(folder: str, versions: list[tuple[str, str]], record: Detail, wor
         if _says(text, record, words):
             return commit
     return ""
+
+
+def is_written_before(folder: str, commit: str, other: str) -> bool:
+    """Or beside it, on a branch. A rebase changes the order, but keeps the authors' dates."""
+    if not is_ancestor(folder, other, commit):
+        return True
+    dates = git.run(folder, "log", "--no-walk=unsorted", "--format=%at", commit, other)
+    first, second = dates.split()
+    return int(first) < int(second)
 
 
 def _says(text: str, record: Detail, words: str) -> bool:

@@ -127,6 +127,14 @@ def test_any_status_keeps_the_paragraphs_of_its_reason(shop, workspace, name, st
     assert detail.text.rstrip().endswith(":** It lags.\n\nWe measured.")
 
 
+def test_a_reason_for_superseding_keeps_the_successor(shop, workspace):
+    write(shop, "supersede", uid("Queue"), "--by", uid("Tags"))
+    write(shop, "status", uid("Queue"), "superseded", "--reason=It lags.")
+    detail = workspace(shop).entry(uid("Queue"))
+    assert detail.hit.successor.id == uid("Tags")
+    assert detail.text.rstrip().endswith(":** It lags.")
+
+
 def test_entries_that_get_ids_keep_their_short_ids_and_links(folder, workspace):
     entries = [entry("Old", id=""), entry("New", id="", see=["orders.md#old"]), "## Prose\n\nHi.\n"]
     folder.project({"orders": topic("Orders", *entries)}, schema="0.17.0")

@@ -146,6 +146,35 @@ def test_a_folder_in_an_adr_that_moved_itself(repo):
     assert reasons(repo) == []
 
 
+@pytest.mark.parametrize(
+    ("prose", "options", "is_stale"),
+    [
+        ("Totals are in `src/cart.py`.", ["--date=2001-01-01T00:00:00Z"], True),
+        ("Totals are in `src/cart.py`.", ["--date=2090-01-01T00:00:00Z"], False),
+        ("Totals.\n\n**Code:** `src/cart.py`", ["--date=2090-01-01T00:00:00Z"], True),
+        ("Totals.\n\n**Code:** `src/cart.py`", None, True),
+    ],
+)
+def test_a_record_that_was_rebased_or_squashed_onto_the_removal(repo, prose, options, is_stale):
+    shop(repo, "Nothing yet.")
+    repo.git("rm", "-q", "src/cart.py")
+    commit = repo.commit()
+    edit(repo, "context/shop.md", "Nothing yet.", prose)
+    if options:
+        repo.git("commit", "-qam", "Record", *options)
+    assert reasons(repo) == [("file", "src/cart.py", None, commit)] * is_stale
+
+
+def test_why_and_similar_records_show_a_record_whose_symbol_was_renamed(repo):
+    shop(repo, "Discounts go through `apply_coupon`.")
+    edit(repo, "src/cart.py", "apply_coupon", "use_coupon")
+    repo.commit()
+    for target in ("use_coupon", "src/cart.py"):
+        assert "(stale: apply_coupon was renamed to use_coupon" in repo.ktw("why", target).stdout
+    done = repo.ktw("entry", "new", TITLE, "--topic", "tax", "--reason", "Law.", "--dry-run")
+    assert f"“{TITLE}” (stale)" in done.stdout + done.stderr
+
+
 def test_a_record_that_is_written_afterwards_tells_history(repo):
     shop(repo, "`src/cart.py` has it, and `never/there.py` and `never_there()` do not.")
     repo.git("rm", "-q", "src/cart.py")
@@ -219,6 +248,15 @@ def test_reverted_contradicted_and_revisit(repo):
     ]
     repo.ktw("entry", "confirm", uid(TITLE), "--yes")
     assert (reasons(repo), repo.ktw("lint", "--strict").returncode) == ([], 0)
+
+
+@pytest.mark.parametrize("verdict", ["contradicted", "Contradicted"])
+def test_a_contradiction_has_the_commit_of_its_field_and_marks_a_rejection(repo, verdict):
+    shop(repo, "Nothing contradicted it.\n\n**Rejected alternative:** A thread pool.")
+    edit(repo, "context/shop.md", "confirmed\n", f"confirmed\n**Verification:** {verdict}: slow\n")
+    commit = repo.commit()
+    assert reasons(repo) == [("contradicted", "slow", None, commit)]
+    assert ", contradicted)" in repo.ktw("handoff", "check", "Use a thread pool").stdout
 
 
 def test_missing_history_is_no_all_clear(repo, tmp_path):

@@ -20,7 +20,7 @@ from ..code import Code, Lines
 from ..history import commit_graph
 from ..history.repository import Repositories, Repository
 from ..lookup.cache import CodeCache, CodeMention, with_cache
-from ..lookup.mentions import cited_commits, mentions
+from ..lookup.mentions import cited_commits, mentions, split_symbol
 from ..lookup.name_resolver import NameResolver
 from ..lookup.working_tree import WorkingTree, read_code
 from ..reasons import COMMENT, FILE, MESSAGE, SYMBOL, CodeLink, EntryName
@@ -133,12 +133,23 @@ class Linker:
             if code.meets(first, last):
                 yield self.cited(name, path), CodeLink(COMMENT, path, line, name), (first, last)
         met = self.symbols_in(code)
-        for named in self.cache.naming(SYMBOL, met):
+        naming = [(one, one.written) for one in self.cache.naming(SYMBOL, met)]
+        for named, written in naming + [one for one in self._renamed if one[0].name in met]:
             others = self.cache.named_by(named.source, named.entry)
             meant = (one for one in met[named.name] if self.names.means(named, path, one, others))
             if found := next(meant, None):
-                link = CodeLink(SYMBOL, path, found.line, named.written)
+                link = CodeLink(SYMBOL, path, found.line, written)
                 yield named.entry, link, (found.first, found.last)
+
+    @cached_property
+    def _renamed(self) -> list[tuple[CodeMention, str]]:
+        """The symbols of stale records under today's names, each with the name in the record."""
+        return [
+            (CodeMention(hit.path, hit.id, SYMBOL, split_symbol(new)[1], new), one.name)
+            for hit in self.index.stale_hits()
+            for one in hit.stale
+            if one.kind == SYMBOL and (new := one.renamed_to)
+        ]
 
     def cited(self, name: str, path: str) -> str:
         """The id of the decision record that a number means in this file. Else the name itself."""
