@@ -61,6 +61,7 @@ def test_no_entry_gets_one_sides_status_or_anothers_fields(repo, style, newline)
 def test_a_decision_record_with_two_statuses_has_neither(repo):
     repo.write("adr/0001-a.md", f"# A\n\n## Status\n\n{marked('Accepted', 'Rejected')}")
     assert "decision/in-conflict · A" in ktw(repo.path, "index").out
+    assert "decision/in-conflict · A" in ktw(repo.path, "find", "needs:person").out
 
 
 def test_markers_in_a_code_fence_are_an_example(repo):

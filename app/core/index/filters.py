@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..model.entry import (
     COMMIT,
     HANDOFF,
+    IN_CONFLICT,
     IN_QUESTION,
     NOTE,
     RECORD,
@@ -26,9 +27,9 @@ LISTED_KINDS = (
 """Records and handoffs; notes too if there is no record, or if config chooses them."""
 NEEDS_REVIEW: Condition = (
     f"(kind IN ('{RECORD}', '{HANDOFF}')"
-    f" AND (status IN ({', '.join('?' * len(IN_QUESTION))}) OR evidence = ?"
+    f" AND (status IN (?, {', '.join('?' * len(IN_QUESTION))}) OR evidence = ?"
     " OR id IN (SELECT id FROM stale)))",
-    [*IN_QUESTION, UNKNOWN],
+    [IN_CONFLICT, *IN_QUESTION, UNKNOWN],
 )
 _HAS_REVISIT_TRIGGER: Condition = (
     f"(kind = '{RECORD}' AND status != ?"
