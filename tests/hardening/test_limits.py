@@ -37,7 +37,7 @@ PINS = json.dumps({"format": 1, "pins": dict.fromkeys(map(str, range(5_001)))})
         ("in", 1_000_001, ADD, "1,000,000", 2, "A payload"),
         ("in", '{"a": ' + "[" * 51 + "]" * 51 + "}", ADD, "50 levels deep", 2, "A payload"),
         ("in", ALIASES, ADD, "10,000,000", 2, "YAML"),
-        ("in", 1_000_001, "contract add in", "1,000,000", 2, "a contract row"),
+        ("in", 1_000_001, "contract add in", "1,000,000", 2, "a contract field"),
         ("in", 500_000_001, "handoff extract in --topic t", "500,000,000", 2, "A transcript"),
         ("in", 5_000_001, "profile import in", "5,000,000", 2, "An import"),
         ("in", PINS, "profile import in", "5,000", 2, "An import"),

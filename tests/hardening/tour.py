@@ -29,7 +29,7 @@ READS = {
     "contract": "ruled_out · required",
     "handoff list": "Deliver each order once",
     "handoff check batching": "not ruled out",
-    "profile show orders": "claude-code",
+    "profile show orders": "Claude Code",
     "eval list --json": '"runs":',
     "setup": "AGENTS.md",
     "cache": "2 records, 1 handoff",

@@ -119,6 +119,10 @@ class CloneFinder:
             theirs = reader.read()
         finally:
             self._observed.update(reader.observed)
+        # Otherwise any cloned repository could have an unrelated local project searched.
+        ours = {normal_url(one.canonical) for one in (*project.members, *self._clones)}
+        if ours.isdisjoint(normal_url(url) for _, url in reader.by_url):
+            raise BadInput(f"{folder} does not name this project's canonical URL in its family")
         for member in theirs.members:
             place, context = (
                 files.relative(theirs.absolute(path), project.root)

@@ -143,3 +143,10 @@ def test_an_edit_in_a_clone_brings_a_refresh(web, hub):
     finally:
         stop.set()
         thread.join()
+
+
+def test_a_local_project_that_does_not_name_this_one_is_not_read(tmp_path, web, workspace):
+    make_hub(tmp_path / "code/hub", children={"api": API})
+    opened = workspace(web)
+    assert titles(opened.find("rule").hits) == ["Web rule"]
+    assert ["does not name this project" in one.reason for one in opened.project.absent] == [True]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ktw_tui.core.features.records import adr_edits
 from ktw_tui.core.features.records.fields import with_field
+from ktw_tui.core.project.loading import load_project
 from ktw_tui.core.sources.handoffs.markdown import parse_markdown_handoff
 from ktw_tui.core.sources.ktw.reading import parse_topic
 from ktw_tui.core.system.markdown.html_comments import shown_lines, without_comments
@@ -39,7 +40,7 @@ def test_a_mention_of_a_comment_hides_nothing(mention):
 
 
 @pytest.mark.parametrize("form", BESIDE_THE_STATUS)
-def test_the_live_status_of_an_entry_is_read_and_changed(form):
+def test_the_live_status_of_an_entry_is_read_and_changed(folder, form):
     def written(status):
         fields = form.replace("OLD", "**Status:** superseded")
         return f"# T\n\n## One\n\n{fields.replace('LIVE', f'**Status:** {status}')}\n\nText.\n"
@@ -51,13 +52,15 @@ def test_the_live_status_of_an_entry_is_read_and_changed(form):
 
 
 @pytest.mark.parametrize("form", [*BESIDE_THE_STATUS, "Date: today <!--\nOLD\n-->\nLIVE"])
-def test_the_live_status_of_a_decision_record_or_a_handoff_is_read_and_changed(form):
+def test_the_live_status_of_a_decision_record_or_a_handoff_is_read_and_changed(folder, form):
     def written(status):
         fields = form.replace("OLD", "Status: superseded").replace("LIVE", f"Status: {status}")
         return f"# One\n\n{fields}\n\n## Context\n\nText.\n"
 
     assert adr_edits.record_in(written("accepted"), "1-a.md").status == "active"
-    assert adr_edits.with_status(written("proposed"), "1-a.md", "active") == written("accepted")
+    project = load_project(str(folder.path))
+    changed = adr_edits.with_status(project, written("proposed"), "1-a.md", "active")
+    assert changed == written("accepted")
     assert parse_markdown_handoff(written("blocked"), "HANDOFF.md")[0].status == "blocked"
 
 
