@@ -17,6 +17,8 @@ def observe(path: str) -> str:
 
         return stamp(path.removeprefix(PROJECTS_NEAR))
     path = os.path.expanduser(path)
+    if not os.path.lexists(path):
+        return "nothing"
     real = os.path.realpath(path)
     if os.path.isdir(real):
         return f"{real} is a folder in {git.toplevel(real)}"

@@ -3,6 +3,8 @@
 import contextlib
 import os
 from collections import defaultdict
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from ...index.index import Index
@@ -14,6 +16,7 @@ from ...system import files, notices
 from ...system.lock import Lock
 from ..why.lookup.cache import CodeCache, with_cache
 from ..why.lookup.working_tree import WorkingTree, prefix_of
+from .claims import FIELD_PATTERNS
 from .removals import cpu_seconds
 from .repository_check import UNFINISHED, Deadlines, RepositoryCheck
 
@@ -65,19 +68,19 @@ def _lock(workspace: Workspace) -> Lock:
 
 
 def _check(workspace: Workspace, index: Index, deadlines: Deadlines | None) -> Staleness:
-    listing, live, facts = index.listing, index.live_records(), index.facts()
+    listing, live, facts = index.listing, index.live_records(), index.facts(*FIELD_PATTERNS)
     if not (listing and live):
         return Staleness({}, [])
     trees = {prefix_of(files.relative(one, listing.project.root)): one for one in listing.trees}
     prefixes = sorted(filter(None, trees), key=len, reverse=True)
     by_tree = defaultdict[str, list[LiveRecord]](list)
-    for record in live:
-        if is_cloned(listing.project, record.path):  # Its code and history are not read.
-            by_tree[""].append(record._replace(is_in_force=False))
+    for path, records in groupby(live, attrgetter("path")):
+        if is_cloned(listing.project, path):  # Its code and history are not read.
+            by_tree[""] += (one._replace(is_in_force=False) for one in records)
             continue
-        prefix = next((one for one in prefixes if record.path.startswith(one)), "")
-        is_outside = not prefix and record.path.startswith("../")
-        by_tree["" if is_outside else trees.get(prefix, "")].append(record)
+        prefix = next((one for one in prefixes if path.startswith(one)), "")
+        is_outside = not prefix and path.startswith("../")
+        by_tree["" if is_outside else trees.get(prefix, "")] += records
 
     def check(cache: CodeCache) -> Staleness:
         reasons, gaps = defaultdict[str, list[StaleReason]](list), list[str]()

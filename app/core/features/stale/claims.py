@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...model.entry import CONTRADICTED, REVERTED, SOURCE, VERIFICATION, StaleReason
-from ..why.lookup.mentions import Mention, cited_commits, mentions, split_symbol
+from ..why.lookup.mentions import SHORT_HASH, Mention, cited_commits, mentions, split_symbol
 from ..why.reasons import SYMBOL
 
+FIELD_PATTERNS = (CONTRADICTED, "[0-9a-f]" * SHORT_HASH)
+"""Fields without one of these claim nothing."""
 _STILL_HOLDS = "this still holds"
 _CONFIRMATION = re.compile(rf"Confirmed on [\d-]+: {_STILL_HOLDS}")
 _CONTRADICTED = re.compile(rf"[`*_]*{CONTRADICTED}\b[`*_]*[\s.:,—–-]*(.*)", re.I | re.S)
@@ -30,14 +32,15 @@ _OTHER_CLAUSE = (
 _WORD = rf"(?!(?:{_OTHER_CLAUSE})\b)"
 _OTHER_NAMES = r"(?:,?\s+(?:and |or )?`[^`]+`)*+"
 # A verb with an s says what code does, as in "`cleanup` removes `tmp.db`", and is left out.
-_ENDS_BEFORE = re.compile(
+# These two are compiled at their first use, which most checks never reach.
+_ENDS_BEFORE = (
     r"(?i)(?<!never )(?<!not )(?<!n't )(?<!are )(?<!is )\b(?:(?:remov|delet|retir|replac|renam"
     r"|deprecat)(?:e|ed|ing|(?:al|ion) of)|drop(?:ped|ping)?|rejected|rid of|instead of|rather than"
     r"|the old|former(?:ly)?|previously|used to (?:be|use|have|call)|no longer (?:use|have|need)s?"
     r"|(?:away|moved|migrated?|switch(?:ed)?) from|tried|considered|decided against|there is no)\b"
     rf"(?:\s+{_WORD}[\w-]+){{0,3}}{_OTHER_NAMES},?\s*(?:and |or )?[`'\"(\[]*$"
 )
-_ENDS_AFTER = re.compile(
+_ENDS_AFTER = (
     rf"(?i)\S*(?:\s+\([^()]*\))?{_OTHER_NAMES},?(?:\s+{_WORD}[a-z]+){{0,2}}?\s+"
     rf"(?:(?:was|were|been|will be|is now|are now|got)\s+(?:\w+ly\s+|since\s+)?(?:{_REMOVED})"
     r"|(?:is|are) (?:gone|deprecated)|no longer exists?|\((?:now |since )?(?:removed|deleted))\b"
@@ -102,7 +105,7 @@ def _is_said_to_end(written: str, paragraph: str) -> bool:
     end = at + len(written)
     before = _SENTENCE_END.split(paragraph[max(at - _NEAR, 0) : at])[-1]
     after = _SENTENCE_END.split(paragraph[end : end + _NEAR])[0]
-    return bool(_ENDS_BEFORE.search(before) or _ENDS_AFTER.match(after))
+    return bool(re.search(_ENDS_BEFORE, before) or re.match(_ENDS_AFTER, after))
 
 
 def _paragraphs(text: str) -> Iterator[str]:

@@ -113,7 +113,7 @@ class RepositoryCheck:
         if not self._has_commits:
             return [], [] if self._folder else [_NO_GIT]
         at, deadline = self._prefix, self._deadlines.commits if self._deadlines else None
-        places = {one.path.removeprefix(at) for one in records}
+        places = {path.removeprefix(at) for path in {one.path for one in records}}
         removals, gaps, is_unfinished = removal_log(self._cache, self._folder, places, deadline)
         self.gaps += [UNFINISHED] * is_unfinished
         return [

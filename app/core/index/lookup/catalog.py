@@ -128,12 +128,16 @@ def with_fact(db: sqlite3.Connection, beginning: str) -> list[Hit]:
     return _listed(db, condition, f'"{beginning}')
 
 
-def facts(db: sqlite3.Connection) -> dict[str, list[tuple[str, str]]]:
-    """By id, the fields such as Source of every record that has any. A name may be repeated."""
+def facts(db: sqlite3.Connection, *patterns: str) -> dict[str, list[tuple[str, str]]]:
+    """By id, the fields such as Source of every record that has any. A name may be repeated.
+
+    With glob patterns, only of the records whose fields contain one, in lower case.
+    """
+    wanted = " OR ".join(["lower(facts) GLOB ?"] * len(patterns)) or "1"
     rows = db.execute(
         "SELECT id, facts FROM entries JOIN texts USING (entry)"
-        f" WHERE kind = ? AND facts != '[]' ORDER BY {BY_PLACE}",
-        (RECORD,),
+        f" WHERE kind = ? AND facts != '[]' AND ({wanted}) ORDER BY {BY_PLACE}",
+        (RECORD, *(f"*{one}*" for one in patterns)),
     )
     return {one: [(name, value) for name, value in json.loads(found)] for one, found in rows}
 

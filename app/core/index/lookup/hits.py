@@ -50,8 +50,9 @@ def hits_where(
 
 def _hit(db: sqlite3.Connection, row: Any, marks: Highlights) -> Hit:
     excerpt = gist(text_and_prose(db, row[0])[1], marks, title=row[3])
-    if row[13] == RECORD and any(marks) and not marks.spans(f"{row[3]}\n{excerpt}"):
-        excerpt = _matching_field(db, row[0], marks) or excerpt
+    field = _matching_field(db, row[0], marks) if row[13] == RECORD and any(marks) else ""
+    if field and not marks.spans(f"{row[3]}\n{excerpt}"):
+        excerpt = field
     successor = _successor(db, row[1]) if row[12] else None
     types = tuple(row[4].splitlines())
     stale = _stale_reasons(db, row[1]) if row[13] == RECORD else ()
