@@ -135,7 +135,7 @@ def facts(db: sqlite3.Connection, *patterns: str) -> dict[str, list[tuple[str, s
     """
     wanted = " OR ".join(["lower(facts) GLOB ?"] * len(patterns)) or "1"
     rows = db.execute(
-        "SELECT id, facts FROM entries JOIN texts USING (entry)"
+        "SELECT id, facts FROM texts INDEXED BY texts_with_facts CROSS JOIN entries USING (entry)"
         f" WHERE kind = ? AND facts != '[]' AND ({wanted}) ORDER BY {BY_PLACE}",
         (RECORD, *(f"*{one}*" for one in patterns)),
     )

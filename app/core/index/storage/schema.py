@@ -13,7 +13,7 @@ from ...sources.table import SOURCES
 from ...system.tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a source reads.
-_FORMAT = 16
+_FORMAT = 17
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
 _VERSION = f"{_FORMAT} {__version__} {Stemmer.version()} {SOURCES}"
 
@@ -60,6 +60,7 @@ CREATE TABLE refs (
     target TEXT NOT NULL, url TEXT NOT NULL, backwards INTEGER NOT NULL,
     may_be_unindexed INTEGER NOT NULL, status TEXT NOT NULL
 );
+CREATE INDEX texts_with_facts ON texts (facts) WHERE facts != '[]';
 CREATE INDEX refs_by_entry ON refs (entry);
 CREATE TABLE links (
     source TEXT NOT NULL, target TEXT NOT NULL, kind TEXT NOT NULL,
