@@ -22,7 +22,8 @@ def unpack(data: Path, name: str, into: Path) -> Path:
 
 
 def commit_all(folder: Path) -> Path:
-    for command in (["init", "-q", "-b", "main"], ["add", "-A"], ["commit", "-qm", "Add the data"]):
+    commit = ["commit", "-qm", "Add the data"]
+    for command in (["init", "-q"], ["add", "-A"], commit, ["branch", "-M", "main"]):
         subprocess.run([*GIT, *command], cwd=folder, check=True)
     return folder
 

@@ -87,7 +87,7 @@ def _workbench(family: Path, others: list[int]) -> float:
     terminal.send("\x1b")
     terminal.drain(0.3)
     terminal.send("4")
-    terminal.seconds_until("Done: hello" if others else "0 running")
+    terminal.seconds_until("Done: hello" if others else "0 agents running")
     share = processor_share([terminal.pid, *others], terminal.drain)
     terminal.quit()
     return share
