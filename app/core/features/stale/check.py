@@ -16,7 +16,6 @@ from ...system import files, notices
 from ...system.lock import Lock
 from ..why.lookup.cache import CodeCache, with_cache
 from ..why.lookup.working_tree import WorkingTree, prefix_of
-from .claims import FIELD_PATTERNS
 from .removals import cpu_seconds
 from .repository_check import UNFINISHED, Deadlines, RepositoryCheck
 
@@ -68,7 +67,7 @@ def _lock(workspace: Workspace) -> Lock:
 
 
 def _check(workspace: Workspace, index: Index, deadlines: Deadlines | None) -> Staleness:
-    listing, live, facts = index.listing, index.live_records(), index.facts(*FIELD_PATTERNS)
+    listing, live, facts = index.listing, index.live_records(), index.facts(only_claims=True)
     if not (listing and live):
         return Staleness({}, [])
     trees = {prefix_of(files.relative(one, listing.project.root)): one for one in listing.trees}

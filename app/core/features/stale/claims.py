@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...model.entry import CONTRADICTED, REVERTED, SOURCE, VERIFICATION, StaleReason
-from ..why.lookup.mentions import SHORT_HASH, Mention, cited_commits, mentions, split_symbol
+from ..why.lookup.mentions import Mention, cited_commits, mentions, split_symbol
 from ..why.reasons import SYMBOL
 
-FIELD_PATTERNS = (CONTRADICTED, "[0-9a-f]" * SHORT_HASH)
-"""Fields without one of these claim nothing."""
 _STILL_HOLDS = "this still holds"
 _CONFIRMATION = re.compile(rf"Confirmed on [\d-]+: {_STILL_HOLDS}")
 _CONTRADICTED = re.compile(rf"[`*_]*{CONTRADICTED}\b[`*_]*[\s.:,—–-]*(.*)", re.I | re.S)

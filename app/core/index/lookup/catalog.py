@@ -128,16 +128,16 @@ def with_fact(db: sqlite3.Connection, beginning: str) -> list[Hit]:
     return _listed(db, condition, f'"{beginning}')
 
 
-def facts(db: sqlite3.Connection, *patterns: str) -> dict[str, list[tuple[str, str]]]:
+def facts(db: sqlite3.Connection, only_claims: bool = False) -> dict[str, list[tuple[str, str]]]:
     """By id, the fields such as Source of every record that has any. A name may be repeated.
 
-    With glob patterns, only of the records whose fields contain one, in lower case.
+    With `only_claims`, only of those that may cite a commit or be contradicted.
     """
-    wanted = " OR ".join(["lower(facts) GLOB ?"] * len(patterns)) or "1"
+    wanted = schema.CLAIMS if only_claims else "facts != '[]'"
     rows = db.execute(
-        "SELECT id, facts FROM texts INDEXED BY texts_with_facts CROSS JOIN entries USING (entry)"
-        f" WHERE kind = ? AND facts != '[]' AND ({wanted}) ORDER BY {BY_PLACE}",
-        (RECORD, *(f"*{one}*" for one in patterns)),
+        "SELECT id, facts FROM texts CROSS JOIN entries USING (entry)"
+        f" WHERE kind = ? AND {wanted} ORDER BY {BY_PLACE}",
+        (RECORD,),
     )
     return {one: [(name, value) for name, value in json.loads(found)] for one, found in rows}
 

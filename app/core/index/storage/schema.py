@@ -13,11 +13,14 @@ from ...sources.table import SOURCES
 from ...system.tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a source reads.
-_FORMAT = 17
+_FORMAT = 18
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
 _VERSION = f"{_FORMAT} {__version__} {Stemmer.version()} {SOURCES}"
 
-_TABLES = """
+CLAIMS = f"(facts LIKE '%contradicted%' OR facts GLOB '*{'[0-9a-f]' * 7}*')"
+"""Fields that may make a record stale. They are asked for after every change."""
+
+_TABLES = f"""
 CREATE TABLE meta (name TEXT PRIMARY KEY, value NOT NULL);
 CREATE TABLE units (
     unit INTEGER PRIMARY KEY,
@@ -60,7 +63,7 @@ CREATE TABLE refs (
     target TEXT NOT NULL, url TEXT NOT NULL, backwards INTEGER NOT NULL,
     may_be_unindexed INTEGER NOT NULL, status TEXT NOT NULL
 );
-CREATE INDEX texts_with_facts ON texts (facts) WHERE facts != '[]';
+CREATE INDEX texts_with_claims ON texts (entry) WHERE {CLAIMS};
 CREATE INDEX refs_by_entry ON refs (entry);
 CREATE TABLE links (
     source TEXT NOT NULL, target TEXT NOT NULL, kind TEXT NOT NULL,
