@@ -24,7 +24,7 @@ _FAILURES = {
     "dies-late": (1, "No conversation found with that session ID"),
 }
 _STATES = {"hang": BUSY, "ask": ASKING, "garble": UNKNOWN}
-_DIALOGS = {ASKING: ["Do you want to proceed?"], UNKNOWN: ["~~ ?? ~~"]}
+_DIALOGS = {ASKING: ["Do you want to proceed?", "esc to cancel"], UNKNOWN: ["~~ ?? ~~"]}
 
 
 class Scripted(Terminal):

@@ -10,11 +10,14 @@ class Activity(NamedTuple):
     reason: str = ""
     at_stake: str = ""
     """What stopping it now would lose."""
+    needs_you: bool = False
+    """It cannot go on until a person answers."""
 
 
 IDLE = Activity("idle")
 WORKING = Activity("busy", "a turn is running", "its running turn")
-ASKING = Activity("busy", "it asks for permission or an answer", "its running turn")
+ASKING = Activity("busy", "it asks for permission or an answer", "its running turn", needs_you=True)
+IN_DIALOG = Activity("busy", "a dialog is waiting for an answer", "its open dialog", needs_you=True)
 DRAFTING = Activity("busy", "a prompt is half typed", "its draft")
 WORKING_AND_DRAFTING = Activity("busy", "a turn is running", "its running turn and draft")
 IN_BACKGROUND = Activity("busy", "background tasks are running", "its background tasks")
@@ -24,7 +27,7 @@ def unconfirmed(reason: str) -> Activity:
     return Activity("unknown", reason, "any running turn or draft")
 
 
-UNRECOGNISED = unconfirmed("it is starting, or shows a dialog; attach to see")
+UNRECOGNISED = unconfirmed("it is starting, or its screen is not recognised; attach to see")
 
 
 class Conversation(NamedTuple):
@@ -49,6 +52,8 @@ class AgentReport(NamedTuple):
     rejections: int = 0
     """Turns that failed because the model was rejected."""
     rejection: str = ""
+    turn_ended_at: float = 0
+    """When the last turn of this launch ended, well or badly. 0 if none has."""
 
     @property
     def can_resume(self) -> bool:

@@ -31,6 +31,8 @@ class LaunchRequest(NamedTuple):
     """On a resume, an agent keeps the text that it had until it compacts or starts afresh."""
     markers: Mapping[str, str]
     """Variables that the agent's own commands must see."""
+    prompt: str = ""
+    """The first message, also on a resume. It must not be read as a flag or a subcommand."""
 
 
 class PlainRequest(NamedTuple):

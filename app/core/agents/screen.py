@@ -9,6 +9,9 @@ from ..system.text import printable
 _SGR = re.compile(r"\x1b\[([0-9;:]*)m")
 _HYPERLINK = re.compile(r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 _RULE = re.compile(r"─{10,}")
+_DIALOG_KEYS = re.compile(
+    r"\benter(/esc)? (to )?(confirm|continue|select|submit)|\besc to cancel|\br retry\b", re.I
+)
 _COLOUR_ARGUMENTS = {"5": 1, "2": 3}
 
 
@@ -56,6 +59,13 @@ def input_box(screen: str, glyph: str) -> InputBox | None:
     above = [line for line in lines[:top] if line.strip()][-3:]
     has_draft = not all(cell.is_dim for cell in shown)
     return InputBox(has_draft, "\n".join(above), "\n".join(lines[bottom + 1 :]))
+
+
+@lru_cache(maxsize=256)
+def shows_dialog(screen: str) -> bool:
+    """Whether it ends with a dialog's keys. Ask only if there is no input box."""
+    lines = [line for line in plain(screen).split("\n") if line.strip()]
+    return bool(_DIALOG_KEYS.search(" ".join(" ".join(lines[-2:]).split())))
 
 
 def _cells(screen: str) -> list[list[_Cell]]:

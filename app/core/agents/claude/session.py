@@ -17,7 +17,7 @@ from .. import mcp_server, reports
 from ..json_lines import Tail, json_object, part_of
 from ..reports import Activity, AgentReport, Conversation, PaneSnapshot, StateReader
 from ..runs import Invocation, LaunchRequest
-from ..screen import input_box
+from ..screen import input_box, shows_dialog
 
 _HOOKS = ("SessionStart", "Stop", "StopFailure", "PostModelSwitch")
 _RECORD = '{ cat; echo; } >> "$KTW_EVENTS"'
@@ -66,7 +66,9 @@ class ClaudeState(StateReader):
         for event in self._events.new_events():
             self._apply(event)
         if not self._id:
-            return self._report
+            # No hook fires before the dialogs about the folder and the key are answered.
+            is_asking = not input_box(pane.screen, "❯") and shows_dialog(pane.screen)
+            return AgentReport(reports.IN_DIALOG) if is_asking else self._report
         transcript = self._transcript if os.path.isfile(self._transcript) else ""
         conversation = Conversation(self.agent_id, self._id, transcript)
         return self._report._replace(activity=self._activity(pane), conversation=conversation)
@@ -81,6 +83,11 @@ class ClaudeState(StateReader):
             model=str(event.get("to_model") or event.get("model") or report.model),
             effort=str(part_of(event, "effort").get("level") or report.effort),
         )
+        if kind in ("Stop", "StopFailure"):
+            # An event has no time of its own.
+            report = report._replace(turn_ended_at=os.path.getmtime(self._events.path))
+        elif kind == "SessionStart" and event.get("source") == "clear":
+            report = report._replace(turn_ended_at=0)
         if kind == "Stop":
             self._has_tasks = bool(event.get("background_tasks") or event.get("session_crons"))
             report = report._replace(has_completed=True)
@@ -95,6 +102,8 @@ class ClaudeState(StateReader):
         status, box = self._status(pane.pid), input_box(pane.screen, "❯")
         if status == "waiting":
             return reports.ASKING
+        if not box and shows_dialog(pane.screen):
+            return reports.ASKING if status == "busy" else reports.IN_DIALOG
         if status == "busy" or (box and "esc to interrupt" in box.below):
             return reports.WORKING_AND_DRAFTING if box and box.has_draft else reports.WORKING
         if box and box.has_draft:

@@ -4,11 +4,13 @@ Its hooks need the user's trust and miss a failed turn, so none is used. The ter
 the state and the start of the conversation's id, and the transcript tells the rest.
 """
 
+import contextlib
 import glob
 import json
 import os
 import re
 import tomllib
+from datetime import datetime
 from typing import Any
 
 from ...system import files
@@ -16,7 +18,7 @@ from .. import mcp_server, reports
 from ..json_lines import Tail, part_of
 from ..reports import Activity, AgentReport, Conversation, PaneSnapshot, StateReader
 from ..runs import Invocation, LaunchRequest
-from ..screen import input_box
+from ..screen import input_box, shows_dialog
 
 _ID_START = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}[0-9a-f-]*")
 _ID_LENGTH = 36
@@ -101,6 +103,10 @@ class CodexState(StateReader):
             )
         elif kind in ("task_started", "task_complete", "turn_aborted"):
             self._is_in_turn = kind == "task_started"
+        if kind == "task_complete":
+            with contextlib.suppress(ValueError):
+                ended = datetime.fromisoformat(str(event.get("timestamp")))
+                report = report._replace(turn_ended_at=ended.timestamp())
         if kind == "task_complete" and not body.get("error"):
             report = report._replace(has_completed=True)
         elif kind == "task_complete":
@@ -112,10 +118,11 @@ class CodexState(StateReader):
 
     def _activity(self, pane: PaneSnapshot) -> Activity:
         box = input_box(pane.screen, "›")
-        if "Action Required" in pane.title:
-            return reports.ASKING
         is_ready = pane.title.startswith("Ready")
         is_titled_busy = pane.title.startswith(("Working", "Thinking", "Waiting"))
+        # At a permission prompt the title still says "Working".
+        if not box and shows_dialog(pane.screen):
+            return reports.ASKING if self._is_in_turn or is_titled_busy else reports.IN_DIALOG
         if self._is_in_turn or is_titled_busy or (box and "esc to interrupt" in box.below):
             return reports.WORKING_AND_DRAFTING if box and box.has_draft else reports.WORKING
         if box and box.has_draft:

@@ -97,7 +97,7 @@ class CodexStandIn:
         pass
 
     def report(self, state: str) -> None:
-        word = {IDLE: "Ready", BUSY: "Working", ASKING: "Action Required"}.get(state, "?")
+        word = {IDLE: "Ready", BUSY: "Working", ASKING: "Working"}.get(state, "?")
         print(f"\x1b]2;{word} | {self.id[:24]}\x07", end="")
 
     def answer(self, prompt: str, reply: str, tasks: int = 0) -> None:

@@ -43,9 +43,9 @@ def activity(folder, pid, name):
         ("half-typed.ansi", [reports.DRAFTING]),
         ("streaming.txt", [reports.WORKING, reports.WORKING_AND_DRAFTING]),
         ("streaming-with-draft.txt", [reports.DRAFTING, reports.WORKING_AND_DRAFTING]),
-        ("permission.txt", [reports.UNRECOGNISED]),
-        ("trust.txt", [reports.UNRECOGNISED]),
-        ("model-picker.txt", [reports.UNRECOGNISED]),
+        ("permission.txt", [reports.IN_DIALOG]),
+        ("trust.txt", [reports.IN_DIALOG]),
+        ("model-picker.txt", [reports.IN_DIALOG]),
     ],
 )
 def test_only_an_empty_input_box_is_idle(folder, pid, agent, name, states):
