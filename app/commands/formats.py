@@ -27,6 +27,8 @@ def hit_json(hit: Hit) -> dict[str, object]:
         found["copies"] = hit.copies
     if hit.stale:
         found["stale"] = [_reason_json(one) for one in hit.stale]
+    if hit.retracted:
+        found["retracted"] = [{"approach": one, "reason": why} for one, why in hit.retracted]
     if hit.successor:
         state, successor_id, _, label = hit.successor
         found["superseded_by"] = {"id": successor_id or None, "label": label, "state": state}

@@ -113,6 +113,8 @@ COMMANDS = {
     "handoff show": Listed(".handoff.reading:ShowHandoff", "print a handoff in full"),
     "handoff review": Listed(
         ".handoff.writing:ReviewHandoff", "approve a handoff, or request changes to it"),
+    "handoff retract": Listed(
+        ".handoff.writing:RetractDeadEnd", "withdraw one of a handoff's dead ends"),
     "handoff calls": Listed(
         ".handoff.calls:ListModelCalls", "list the requests that sent a transcript to a model"),
     "contract": Listed("list", "list the fields that a handoff must have, or add one"),

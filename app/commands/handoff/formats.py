@@ -28,7 +28,7 @@ class HandoffCommand(Command[_Result]):
         notes: Iterable[str] = (),
         code: int = 0,
     ) -> Reply:
-        """A reply that also names each handoff or review that could not be read."""
+        """A reply that also names each handoff, review or retraction that could not be read."""
         context, problems = self.context, self.store.problems
         return Reply(
             lines,
@@ -57,6 +57,7 @@ class HandoffCommand(Command[_Result]):
             "unresolved": chains.unresolved.get(handoff.id, []),
             "review": chains.review_state(summary),
             "reviews": chains.reviews.get(handoff.id, []),
+            "retractions": list(self.store.retractions(summary).values()),
             "payload": handoff.payload,
         }
 
@@ -67,4 +68,6 @@ def dead_end_json(one: RuledOut) -> dict[str, object]:
         "reason": one.reason,
         "handoff": one.handoff,
         "topic": one.topic or None,
+        "number": one.number,
+        "disputed": bool(one.disputed),
     }

@@ -10,11 +10,14 @@ from ...core.project import submodules
 from ...core.project.project import NO_PROJECT, is_project
 from ...core.sources.handoffs.handoff import label_of, lines_of
 from ...core.system.errors import BadInput
+from ...core.system.text import shorten
 from .. import formats
 from ..arguments import option, positional, words
 from ..command import Tool
 from ..reply import Block, Reply
 from .formats import HandoffCommand, dead_end_json
+
+_MAX_APPROACH = 100
 
 
 class ListHandoffs(HandoffCommand[list[HandoffSummary]]):
@@ -73,6 +76,11 @@ class ShowHandoff(HandoffCommand[HandoffSummary | str]):
         for review in chains.reviews.get(handoff.id, ()):
             note = review.note and f": {review.note}"
             yield f"{label_of(review.verdict)}: {review.reviewer}, {review.created_at[:10]}{note}"
+        retractions = self.store.retractions(summary)
+        for number, dead_end in enumerate(handoff.dead_ends, 1):
+            yield f"Dead end {number}: {shorten(dead_end.approach, _MAX_APPROACH)}"
+            if undone := retractions.get(number):
+                yield f"  Retracted: {undone.author}, {undone.created_at[:10]}: {undone.reason}"
         yield ""
         if handoff.markdown is None:
             yield from map(Block, lines_of(handoff.payload))

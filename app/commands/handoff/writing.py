@@ -1,4 +1,4 @@
-"""`ktw handoff add` and `ktw handoff review`."""
+"""`ktw handoff add`, `review` and `retract`."""
 
 import json
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from ...core.agents.environment import calling_session
 from ...core.features.handoffs import writing
+from ...core.features.handoffs.retracting import Retracted, retract
 from ...core.features.handoffs.writing import HandoffLabels, WrittenHandoff
 from ...core.features.overview import completion
 from ...core.project.project import NO_PROJECT, is_project
@@ -104,3 +105,24 @@ class ReviewHandoff(HandoffCommand[tuple[Review, list[str]]]):
         self.store.workspace.refresh()
         line = self.summary_line(self.store.named(review.handoff))
         return self.with_warnings([line], lambda: review._asdict() | {"notes": notes}, notes)
+
+
+class RetractDeadEnd(HandoffCommand[Retracted]):
+    """Withdraws one of a handoff's dead ends."""
+
+    WRITES = True
+    DETAILS = "The handoff stays as written. `ktw handoff show ID` numbers its dead ends."
+
+    id: str = positional("the handoff's id", metavar="ID", complete=completion.handoffs)
+    number: int = positional("which of its dead ends, counting from 1", metavar="N")
+    reason: str = option(
+        "why it no longer holds, or - for standard input", metavar="TEXT", stdin=str, required=True
+    )
+
+    def run(self) -> Retracted:
+        return retract(self.store, self.store.named(self.id), self.number, self.reason)
+
+    def reply(self, result: Retracted) -> Reply:
+        one, is_new, notes = result
+        line = f"{'retracted' if is_new else 'already retracted'}: {one.approach} — {one.reason}"
+        return self.with_warnings([line], lambda: one._asdict() | {"notes": notes}, notes)

@@ -184,6 +184,8 @@ class Hit(NamedTuple):
     copies: int = 0
     """How many hits with the same text it stands for, beside itself."""
     stale: tuple[StaleReason, ...] = ()
+    retracted: tuple[tuple[str, str], ...] = ()
+    """Of a handoff: each dead end that was withdrawn, and why."""
 
     @property
     def commit(self) -> str:

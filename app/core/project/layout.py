@@ -9,7 +9,7 @@ from functools import lru_cache
 from ..model.record_numbers import RecordNumber
 from .project import MARKDOWN_SUFFIXES, STORES, Member, Project
 
-HANDOFF_STORE, REVIEW_STORE = STORES
+HANDOFF_STORE, REVIEW_STORE, RETRACTION_STORE = STORES
 TEAM_CONFIG = ".ktw/config.toml"
 
 # The readers: how the text of a unit is read.
@@ -19,9 +19,10 @@ ADR = "adr"
 NOTES = "notes"
 HANDOFF = "handoff"
 REVIEW = "review"
+RETRACTION = "retraction"
 COMMENTS = "comments"
 COMMIT = "commit"
-WORK_LOG = (HANDOFF, REVIEW)
+WORK_LOG = (HANDOFF, REVIEW, RETRACTION)
 # The path only suggests these two; a file that turns out to be neither is declined.
 MAYBE_TOPIC = "topic?"
 MAYBE_ADR = "adr?"
@@ -99,7 +100,7 @@ def is_markdown_handoff(path: str) -> bool:
 
 
 def store_of(path: str) -> tuple[str, str] | None:
-    """For a file in a store of handoffs or reviews: the folder that has the `.ktw/`, and which."""
+    """For a file in one of the STORES: the folder that has the `.ktw/`, and which store."""
     for store in STORES if ".ktw/" in path else ():
         folder, found, _ = f"/{path}".rpartition(f"/{store}")
         if found:

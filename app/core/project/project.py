@@ -12,7 +12,7 @@ from ..system.errors import BadInput
 CONFIG_FILE = ".keep-the-why"
 LEGACY_CONFIG_FILE = "AGENTS.md"
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
-STORES = (".ktw/handoffs/", ".ktw/reviews/")
+STORES = (".ktw/handoffs/", ".ktw/reviews/", ".ktw/retractions/")
 ABSENT_CONFIGS = "configs outside the checkout of "
 """With a folder after it, makes `observe` look at config files outside a sparse checkout."""
 PROJECTS_NEAR = "projects near "

@@ -55,6 +55,7 @@ def entry_page(
     alerts = [(Span(glyphs.warning(f"Line {p.line}"), "warn"), [span(p.message)]) for p in problems]
     stale = Span(f"{glyphs.STALE.text} Stale", glyphs.STALE.style)
     alerts[:0] = [(stale, _stale_reason(one)) for one in hit.stale]
+    alerts += [(Span("Retracted", "warn"), [span(f"{one} — {why}")]) for one, why in hit.retracted]
     links = [
         (Span(step.label.capitalize(), "muted"), _far_end(step, around))
         for side in BOTH

@@ -25,25 +25,31 @@ class RuledOut(NamedTuple):
     key: str
     terms: str
     created_at: str
+    number: int
+    """Its place in the handoff, from 1."""
+    disputed: str
+    """The id of a handoff that names it and to which a reviewer requested changes, or empty."""
 
 
 class DeadEnds:
-    """Every dead end of a project, searchable by exact wording or by shared words."""
+    """Every dead end that is not retracted, searchable by exact wording or by shared words."""
 
     def __init__(self, tables: HandoffTables) -> None:
         # Handoffs often repeat what their predecessors ruled out. The first to say it is kept.
         first: dict[tuple[str, str, str], RuledOut] = {}
         for one in tables.dead_ends(RuledOut):
-            first.setdefault((folded(one.topic), one.key or one.approach, one.reason), one)
-        self._all = [one for one in first.values() if one.approach or one.reason]
+            identity = folded(one.topic), one.key or one.approach, one.reason
+            if first.setdefault(identity, one) is not one and one.disputed:
+                first[identity] = first[identity]._replace(disputed=one.disputed)
+        self.live = [one for one in first.values() if one.approach or one.reason]
 
     def of_topic(self, topic: str) -> list[RuledOut]:
         """Oldest first."""
-        return [one for one in self._all if is_same(one.topic, topic)]
+        return [one for one in self.live if is_same(one.topic, topic)]
 
     def matching(self, step: str, topic: str | None) -> list[RuledOut]:
         key = step_key(step)
-        return [one for one in self._all if key and one.key == key and _within(one, topic)]
+        return [one for one in self.live if key and one.key == key and _within(one, topic)]
 
     def near(self, step: str, topic: str | None) -> list[RuledOut]:
         key, terms = step_key(step), content_terms(step)
@@ -51,18 +57,18 @@ class DeadEnds:
         scored = (
             (nearness(count, len(terms), self._lengths[at]), at) for at, count in shared.items()
         )
-        near = (pair for pair in scored if pair[0] and self._all[pair[1]].key != key)
-        best = heapq.nlargest(_MAX_NEAR, (p for p in near if _within(self._all[p[1]], topic)))
-        return [self._all[at] for _, at in best]
+        near = (pair for pair in scored if pair[0] and self.live[pair[1]].key != key)
+        best = heapq.nlargest(_MAX_NEAR, (p for p in near if _within(self.live[p[1]], topic)))
+        return [self.live[at] for _, at in best]
 
     @cached_property
     def _lengths(self) -> list[int]:
-        return [one.terms.count(" ") + 1 for one in self._all]
+        return [one.terms.count(" ") + 1 for one in self.live]
 
     @cached_property
     def _with_term(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
-        for at, one in enumerate(self._all):
+        for at, one in enumerate(self.live):
             for term in one.terms.split():
                 found.setdefault(term, []).append(at)
         return found

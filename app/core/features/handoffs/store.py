@@ -11,7 +11,7 @@ from ...index.workspace import Workspace
 from ...model.entry import SKIPPED, Problem
 from ...project import data_roots, layout
 from ...project.project import LEGACY_CONFIG_FILE
-from ...sources.handoffs.handoff import Handoff
+from ...sources.handoffs.handoff import Handoff, Retraction
 from ...sources.handoffs.steps import step_key
 from ...system import files
 from ...system.errors import BadInput, NotFound
@@ -47,6 +47,10 @@ class HandoffStore:
     def dead_ends(self) -> DeadEnds:
         return self._cached("dead ends", DeadEnds)
 
+    def retractions(self, handoff: HandoffSummary) -> dict[int, Retraction]:
+        """By the number of the dead end in this handoff, which may repeat another's."""
+        return self._cached("retractions", _retractions).get(handoff.id, {})
+
     def _cached(self, name: str, build: Callable[[HandoffTables], _T]) -> _T:
         """Built again only when the index's handoffs have changed."""
 
@@ -60,7 +64,7 @@ class HandoffStore:
 
     @property
     def problems(self) -> list[Problem]:
-        """The index's warnings about handoffs and reviews, and links that lead nowhere."""
+        """The index's warnings about handoffs and their stores, and links that lead nowhere."""
         links = self.chains.problems
         named = [
             p
@@ -157,7 +161,7 @@ class HandoffStore:
         unread = [
             one
             for one in (*self.problems, *of_members)
-            if one.hides_entries and layout.REVIEW_STORE not in one.path and name in one.path
+            if one.hides_entries and name in one.path and not _is_remark(one.path)
         ]
         if not unread:
             return ""
@@ -167,3 +171,15 @@ class HandoffStore:
     def _is_file(self, path: str) -> bool:
         place = self.workspace.project.absolute(path)
         return os.path.isfile(place) or place in sparse.absent_at(place)
+
+
+def _is_remark(path: str) -> bool:
+    """Without a review or a retraction, every dead end is still known."""
+    return layout.REVIEW_STORE in path or layout.RETRACTION_STORE in path
+
+
+def _retractions(tables: HandoffTables) -> dict[str, dict[int, Retraction]]:
+    found: dict[str, dict[int, Retraction]] = {}
+    for one in tables.retractions(Retraction):
+        found.setdefault(one.handoff, {}).setdefault(one.number, one)
+    return found

@@ -7,7 +7,13 @@ from typing import Any, NamedTuple
 from ...model.labels import check_label, topic_name
 from ...project import layout, team_files
 from ...sources.handoffs.handoff import Review, ReviewVerdict
-from ...sources.handoffs.stored import StoredHandoff, StoredReview, digest_of, parse_review
+from ...sources.handoffs.stored import (
+    StoredHandoff,
+    StoredReview,
+    digest_of,
+    new_path,
+    parse_review,
+)
 from ...system import git
 from ...system.clock import now
 from ...system.errors import BadInput, Refused
@@ -75,7 +81,7 @@ def write_handoff(
             payload_digest=digest_of(payload),
             payload=payload,
         )
-        path = _path(layout.HANDOFF_STORE, stored.created_at, stored.id)
+        path = new_path(layout.HANDOFF_STORE, stored.created_at, stored.id)
         team_files.write_all(root, built_in_files() | {path: stored.text()})
     warnings = [*contract.warnings(payload), *(one.message for one in contract.duplicates)]
     warnings += masker.notes()
@@ -106,11 +112,6 @@ def write_review(
         reviewer=user_name(root),
         created_at=now(),
     )
-    path = _path(layout.REVIEW_STORE, stored.created_at, str(uuid.uuid4()))
+    path = new_path(layout.REVIEW_STORE, stored.created_at)
     team_files.write(root, path, stored.text())
     return parse_review(stored.text()), masker.notes()
-
-
-def _path(folder: str, created_at: str, own_id: str) -> str:
-    """From the clock and a fresh id alone, so that no user's text becomes a path."""
-    return f"{folder}{created_at[:7]}/{own_id}.json"

@@ -7,6 +7,7 @@ from ...model.entry import COMMENT, NO_SUCCESSOR, RESOLVED, Detail, Hit
 from ...system.text import counted, printable, shorten
 
 _MAX_TITLE = 300
+_MAX_APPROACH = 60
 _MAX_FILES = 100
 _MAX_REASONS = 2
 
@@ -58,7 +59,9 @@ def whole(detail: Detail, path: str) -> str:
     if not hit.commit:
         symbol = f" · {title(hit)}" * (hit.kind == COMMENT)
         stale = f" {stale_remark(hit, every_reason=True)}".rstrip()
-        return f"{printable(hit.short_id)}{symbol} · {place(hit, path)}{stale}\n{detail.text}"
+        heading = f"{printable(hit.short_id)}{symbol} · {place(hit, path)}{stale}"
+        retracted = (printable(f"Retracted dead end: {one} — {why}") for one, why in hit.retracted)
+        return "\n".join([heading, *retracted, detail.text])
     heading = f"{hit.commit} · {origin(hit, path)} {_successor_remark(hit)}".rstrip()
     changed = [f"  {printable(one)}" for one in detail.files[:_MAX_FILES]]
     if (more := len(detail.files) - len(changed)) > 0:
@@ -69,7 +72,9 @@ def whole(detail: Detail, path: str) -> str:
 
 def remarks(hit: Hit) -> str:
     copies = f"(and {counted(hit.copies, 'copy', 'copies')}) " if hit.copies else ""
-    return printable(_successor_remark(hit) + copies)
+    named = "; ".join(shorten(approach, _MAX_APPROACH) for approach, _ in hit.retracted)
+    retracted = f"(no longer ruled out: {shorten(named, _MAX_TITLE)}) " * bool(hit.retracted)
+    return printable(_successor_remark(hit) + retracted + copies)
 
 
 def _successor_remark(hit: Hit) -> str:

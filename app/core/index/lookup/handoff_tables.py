@@ -1,4 +1,4 @@
-"""What the cache holds of handoffs, their dead ends and their reviews."""
+"""What the cache holds of handoffs, their dead ends, reviews and retractions."""
 
 import sqlite3
 from typing import NamedTuple, TypeVar
@@ -7,6 +7,10 @@ from ..storage import schema
 from ..storage.schema import columns
 
 _T = TypeVar("_T", bound=NamedTuple)
+_VERDICT = (
+    "(SELECT verdict FROM reviews r WHERE r.handoff = id AND r.digest = handoffs.digest"
+    " ORDER BY r.created_at DESC, verdict DESC LIMIT 1)"
+)
 
 
 class HandoffTables:
@@ -23,12 +27,17 @@ class HandoffTables:
         return self._values(shape, "SELECT * FROM reviews")
 
     def dead_ends(self, shape: type[_T]) -> list[_T]:
-        """Oldest first."""
+        """Those that are not retracted, oldest first."""
         return self._values(
             shape,
-            "SELECT *, id AS handoff FROM dead_ends CROSS JOIN entries USING (unit)"
-            " JOIN handoffs USING (unit) ORDER BY created_at, path, dead_ends.rowid",
+            f"SELECT *, id AS handoff, iif({_VERDICT} = 'needs-changes', id, '') AS disputed"
+            " FROM live_dead_ends CROSS JOIN entries USING (unit)"
+            " JOIN handoffs USING (unit) ORDER BY created_at, path, number",
         )
+
+    def retractions(self, shape: type[_T]) -> list[_T]:
+        """Oldest first, and once for each handoff that names the dead end."""
+        return self._values(shape, "SELECT * FROM retracted ORDER BY created_at")
 
     def counts(self) -> tuple[int, int]:
         """Of all handoffs, and of those without a review."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...model.entry import (
     COMMIT,
+    HANDOFF,
     RECORD,
     RESOLVED,
     SUPERSEDED_BY,
@@ -56,7 +57,15 @@ def _hit(db: sqlite3.Connection, row: Any, marks: Highlights) -> Hit:
     successor = _successor(db, row[1]) if row[12] else None
     types = tuple(row[4].splitlines())
     stale = _stale_reasons(db, row[1]) if row[13] == RECORD else ()
-    return Hit._make((*row[1:4], types, *row[5:12], excerpt, 0.0, successor, *row[13:], 0, stale))
+    retracted = _retracted(db, row[1]) if row[13] == HANDOFF else ()
+    return Hit._make(
+        (*row[1:4], types, *row[5:12], excerpt, 0.0, successor, *row[13:], 0, stale, retracted)
+    )
+
+
+def _retracted(db: sqlite3.Connection, handoff: str) -> tuple[tuple[str, str], ...]:
+    sql = "SELECT approach, reason FROM retracted WHERE handoff = ? GROUP BY number"
+    return tuple(db.execute(sql, (handoff,)))
 
 
 def _stale_reasons(db: sqlite3.Connection, entry_id: str) -> tuple[StaleReason, ...]:

@@ -13,7 +13,7 @@ from ...sources.table import SOURCES
 from ...system.tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a source reads.
-_FORMAT = 18
+_FORMAT = 19
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
 _VERSION = f"{_FORMAT} {__version__} {Stemmer.version()} {SOURCES}"
 
@@ -75,8 +75,24 @@ CREATE TABLE handoffs (unit INTEGER PRIMARY KEY, created_at, digest, predecessor
 CREATE TABLE reviews (
     unit INTEGER PRIMARY KEY, handoff, verdict, note, reviewer, created_at, digest
 );
-CREATE TABLE dead_ends (unit INTEGER NOT NULL, key, terms, approach, reason);
+CREATE INDEX reviews_by_handoff ON reviews (handoff);
+CREATE TABLE dead_ends (unit INTEGER NOT NULL, number, key, terms, approach, reason);
 CREATE INDEX dead_ends_by_unit ON dead_ends (unit);
+CREATE INDEX dead_ends_by_key ON dead_ends (key);
+CREATE TABLE retractions (
+    unit INTEGER PRIMARY KEY, key, handoff, number, approach, reason, author, created_at
+);
+-- A retraction finds its dead end by its words, since a Markdown handoff may be edited. It also
+-- covers the copies, with the same reason, in the topic's other handoffs.
+CREATE VIEW retracted AS
+SELECT copy.unit, holder.id AS handoff, copy.number, copy.approach, r.reason, r.author, r.created_at
+FROM retractions r CROSS JOIN entries named ON named.uuid = r.handoff OR named.ref = r.handoff
+CROSS JOIN dead_ends own ON own.unit = named.unit
+    AND iif(r.key = '' OR instr(r.approach, '[masked]'), own.number = r.number, own.key = r.key)
+CROSS JOIN dead_ends copy ON copy.key = own.key AND copy.reason = own.reason
+CROSS JOIN entries holder ON holder.unit = copy.unit AND lower(holder.topic) = lower(named.topic);
+CREATE VIEW live_dead_ends AS SELECT * FROM dead_ends
+WHERE unit || ' ' || number NOT IN (SELECT unit || ' ' || number FROM retracted);
 CREATE TABLE stale (id TEXT PRIMARY KEY, reasons TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE words (word TEXT PRIMARY KEY, term TEXT NOT NULL) WITHOUT ROWID;
 CREATE VIRTUAL TABLE postings USING fts5 (

@@ -88,7 +88,15 @@ def remove(db: sqlite3.Connection, units: Sequence[int], tokeniser: BulkTokenise
     for table in ("texts", "refs"):
         entries = f"SELECT entry FROM entries WHERE {chosen}"
         db.execute(f"DELETE FROM {table} WHERE entry IN ({entries})", values)
-    for table in ("entries", "problems", "handoffs", "reviews", "dead_ends", "units"):
+    for table in (
+        "entries",
+        "problems",
+        "handoffs",
+        "reviews",
+        "retractions",
+        "dead_ends",
+        "units",
+    ):
         db.execute(f"DELETE FROM {table} WHERE {chosen}", values)
 
 
@@ -108,7 +116,7 @@ def mark_changed(db: sqlite3.Connection) -> None:
     ).fetchall()
     units: Counter[str] = Counter()
     for reader, count in db.execute("SELECT read_as, count(*) FROM units GROUP BY 1"):
-        if reader not in ("", layout.REVIEW):
+        if reader not in ("", layout.REVIEW, layout.RETRACTION):
             units[kind_of(reader)] += count
     generation = os.urandom(8).hex()
     schema.set_meta(

@@ -59,6 +59,18 @@ class Review(NamedTuple):
     digest: str
 
 
+class Retraction(NamedTuple):
+    """A person's word that one of a handoff's dead ends no longer holds."""
+
+    handoff: str
+    number: int
+    """The dead end's place in the handoff, from 1."""
+    approach: str
+    reason: str
+    author: str
+    created_at: str
+
+
 def dead_ends_in(payload: dict[str, Any]) -> list[DeadEnd]:
     """As many as can be made out, whatever shape the field has."""
     listed = payload.get(RULED_OUT) or []

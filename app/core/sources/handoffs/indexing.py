@@ -1,4 +1,4 @@
-"""Turning a handoff's or a review's file into entries and rows for the index."""
+"""Turning the file of a handoff, review or retraction into entries and rows for the index."""
 
 import json
 
@@ -8,7 +8,7 @@ from ...project import layout
 from . import links
 from .handoff import SUPERSEDES, Handoff, as_text, label_of
 from .steps import content_terms, step_key
-from .stored import parse_handoff, parse_review
+from .stored import parse_handoff, parse_retraction, parse_review
 
 
 def read_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[int, str]]]:
@@ -21,6 +21,11 @@ def read_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[int, str]]]:
 
 def index_review(text: str) -> Parsed:
     return Parsed("", [], rows=[("reviews", parse_review(text))])
+
+
+def index_retraction(text: str) -> Parsed:
+    retraction = parse_retraction(text)
+    return Parsed("", [], rows=[("retractions", (step_key(retraction.approach), *retraction))])
 
 
 def index_handoff(text: str, path: str) -> Parsed:
@@ -50,8 +55,8 @@ def index_handoff(text: str, path: str) -> Parsed:
         json.dumps(handoff.links) if handoff.links else "",
     )
     dead_ends = [
-        (step_key(one.approach), " ".join(content_terms(one.approach)), *one)
-        for one in handoff.dead_ends
+        (number, step_key(one.approach), " ".join(content_terms(one.approach)), *one)
+        for number, one in enumerate(handoff.dead_ends, 1)
     ]
     rows = [("handoffs", summary), *(("dead_ends", row) for row in dead_ends)]
     return Parsed("", [record], problems, rows)

@@ -1,4 +1,4 @@
-"""Handoffs, stored or written in Markdown, and their reviews."""
+"""Handoffs, stored or written in Markdown, with their reviews and retractions."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -9,11 +9,17 @@ from ...project.project import MARKDOWN_SUFFIXES, Project
 from ..file_source import TEMPLATE, FileSource, file_unit
 from ..source import LeftOut, Task, Unit, UnitContent
 
+_READER_OF_STORE = {
+    layout.HANDOFF_STORE: layout.HANDOFF,
+    layout.REVIEW_STORE: layout.REVIEW,
+    layout.RETRACTION_STORE: layout.RETRACTION,
+}
+
 
 class HandoffSource(FileSource):
-    """Handoffs in JSON or Markdown, and their reviews, which are stored but are not entries."""
+    """Handoffs in JSON or Markdown. Their reviews and retractions are stored, but not entries."""
 
-    READERS: ClassVar = {layout.HANDOFF: HANDOFF, layout.REVIEW: HANDOFF}
+    READERS: ClassVar = dict.fromkeys(layout.WORK_LOG, HANDOFF)
     SUFFIXES = (".json", *MARKDOWN_SUFFIXES)
 
     def claim(self, project: Project, path: str) -> Unit | LeftOut | None:
@@ -21,8 +27,7 @@ class HandoffSource(FileSource):
             store = layout.store_of(path)
             if not (store and (home := data_roots.data_root_of(project, store[0]))):
                 return None
-            reader = layout.HANDOFF if store[1] == layout.HANDOFF_STORE else layout.REVIEW
-            return Unit(path, reader, home.member)
+            return Unit(path, _READER_OF_STORE[store[1]], home.member)
         if not layout.is_markdown_handoff(path):
             return None
         if layout.is_left_out_of_adrs(path):
@@ -36,8 +41,10 @@ class HandoffSource(FileSource):
         ]
 
     def parse(self, reader: str, text: str, path: str) -> Parsed:
-        from .indexing import index_handoff, index_review
+        from .indexing import index_handoff, index_retraction, index_review
 
+        if reader == layout.RETRACTION:
+            return index_retraction(text)
         return index_handoff(text, path) if reader == layout.HANDOFF else index_review(text)
 
 

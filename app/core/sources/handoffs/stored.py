@@ -1,6 +1,7 @@
-"""The files of handoffs and reviews in `.ktw/`. Nothing here knows of the contract."""
+"""The files of handoffs, reviews and retractions in `.ktw/`. None knows of the contract."""
 
 import json
+import uuid
 from typing import Any, Literal
 
 from pydantic import Field
@@ -8,7 +9,7 @@ from pydantic import Field
 from ...system import files
 from ...system.text import shorten
 from ...system.versioned import VersionedFile
-from .handoff import Handoff, Review, as_text, dead_ends_in
+from .handoff import Handoff, Retraction, Review, as_text, dead_ends_in
 
 _MAX_TITLE = 200
 
@@ -41,7 +42,23 @@ class StoredReview(VersionedFile):
     created_at: str
 
 
+class StoredRetraction(VersionedFile):
+    """The JSON file of a retraction."""
+
+    handoff: str
+    number: int = Field(ge=1, lt=2**31)
+    approach: str
+    reason: str
+    author: str = ""
+    created_at: str
+
+
 ORIGIN = ("project", "session", "task", "predecessor", "commit", "branch", "extracted_by")
+
+
+def new_path(store: str, created_at: str, own_id: str = "") -> str:
+    """From the clock and a fresh id alone, so that no user's text becomes a path."""
+    return f"{store}{created_at[:7]}/{own_id or uuid.uuid4()}.json"
 
 
 def digest_of(content: dict[str, Any]) -> str:
@@ -70,6 +87,11 @@ def parse_handoff(text: str, path: str) -> tuple[Handoff, list[tuple[int, str]]]
     return handoff, [] if is_intact else [
         (0, "was edited after it was written; restore it, and add a new one")
     ]
+
+
+def parse_retraction(text: str) -> Retraction:
+    stored = StoredRetraction.parse(text)
+    return Retraction(*(getattr(stored, name) for name in Retraction._fields))
 
 
 def parse_review(text: str) -> Review:

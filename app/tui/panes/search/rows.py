@@ -96,6 +96,8 @@ def hit_row(hit: Hit, marks: Highlights) -> Row:
         lines.append(
             Line([Span("  ↳ ", glyphs.STALE.style), span(reason.text, glyphs.STALE.style)])
         )
+    for approach, _ in hit.retracted[:_MAX_REASONS]:
+        lines.append(Line([Span("  ↳ no longer ruled out: ", "warn"), span(approach)]))
     if hit.successor:
         relation = Span(f"  ↳ {hit.successor_relation} ", "bad" if hit.commit else "warn")
         lines.append(Line([relation, span(hit.successor.label)]))

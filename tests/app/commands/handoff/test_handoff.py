@@ -90,6 +90,7 @@ def test_check_exits_1_only_on_an_exact_match(repo):
     written = repo.hand_off(dead_ends=["Poll the supplier"])
     answer = repo.json("handoff", "check", "polling the suppliers!", code=1)
     dead_end = {"approach": "Poll the supplier", "reason": "Poll the supplier lost orders."}
+    dead_end |= {"number": 1, "disputed": False}
     assert answer["ruled_out"] == [dead_end | {"handoff": written["id"], "topic": "orders"}]
     near = repo.json("handoff", "check", "poll the supplier hourly")
     assert (near["ruled_out"], near["related"][0]["kind"]) == ([], "near_match")
