@@ -9,6 +9,7 @@ from re import Pattern
 from typing import Any
 
 from ..system.processes import ProcessResult
+from .hook_config import HookConfig
 from .instructions import InstructionFiles
 from .json_lines import json_object, part_of
 from .levels import Thinking, Tier
@@ -55,6 +56,8 @@ class Agent(ABC):
     instructions = InstructionFiles()
     mcp_config: McpConfig | None = None
     """The project's file in which `ktw setup` registers the MCP server."""
+    hook_config: HookConfig | None = None
+    """The project's file in which `ktw setup` installs the hooks. `hooks.py` answers them."""
     after_setup = ""
     """What the user is told to expect after `ktw setup`."""
 

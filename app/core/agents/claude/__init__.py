@@ -6,6 +6,7 @@ from ..agent import Agent
 from ..levels import Thinking
 from ..mcp_config import JsonMcpConfig
 from . import headless, output, session
+from .hook_config import HOOK_CONFIG
 from .setup import ClaudeInstructions
 from .transcript import ClaudeTranscript
 
@@ -42,6 +43,7 @@ class ClaudeCode(Agent):
 
     instructions = ClaudeInstructions()
     mcp_config = JsonMcpConfig(".mcp.json")
+    hook_config = HOOK_CONFIG
     after_setup = "Claude Code asks once whether to use the new server"
 
     def owns_model(self, model: str) -> bool:

@@ -8,6 +8,7 @@ from ..agent import Agent
 from ..json_lines import part_of
 from ..levels import Thinking
 from . import headless, output, session
+from .hook_config import HOOK_CONFIG
 from .setup import CodexInstructions, CodexMcpConfig
 from .transcript import CodexTranscript
 
@@ -50,7 +51,8 @@ class Codex(Agent):
 
     instructions = CodexInstructions()
     mcp_config = CodexMcpConfig(".codex/config.toml")
-    after_setup = "Codex uses it once you trust the folder"
+    hook_config = HOOK_CONFIG
+    after_setup = "Codex asks you to trust the folder and to review the hooks"
 
     def knows_model(self, model: str) -> bool:
         return model in HISTORY_FORMATS
