@@ -2,6 +2,7 @@
 
 import time
 
+from ...core.features.evals.forecast import Forecast
 from ...core.features.evals.runs import RunInfo
 from ...core.features.evals.samples import Sample
 from ...core.features.evals.scoring import wording
@@ -51,8 +52,15 @@ def state_reply(info: RunInfo) -> Reply:
     return Reply([run_line(info)], lambda: run_json(info))
 
 
+def forecast_reply(forecast: Forecast) -> Reply:
+    totals = {"requests": forecast.requests, "cost": forecast.cost}
+    return Reply(
+        forecast.lines(), lambda: forecast._asdict() | totals, text_notes=["nothing was started"]
+    )
+
+
 def report(info: RunInfo) -> Reply:
-    """A run's summary. The exit code says whether it passed."""
+    """A run's summary. The exit code says whether it met its checks."""
     results = RunResults(info.run).read()
     run, manifest, status, _ = info = info.recounted(results)
     tally, notes = results.tally, []

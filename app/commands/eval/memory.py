@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from ...core.features.evals.forecast import Forecast
 from ...core.features.evals.memory.locomo import Locomo
 from ...core.features.evals.memory.locomo_files import read_locomo
 from ...core.features.evals.memory.retrieval import Recall, evidence_recall
@@ -40,7 +41,7 @@ class RunMemoryEval(StartRun):
         metavar="[PROVIDER:]NAME[@URL]",
     )
 
-    def run(self) -> RunInfo:
+    def run(self) -> RunInfo | Forecast:
         if not (self.locomo or self.config):
             raise UsageError(f"the LoCoMo data is missing; name {_LOCOMO}")
         return super().run()

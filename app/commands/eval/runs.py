@@ -8,18 +8,21 @@ from ...core.features.evals.runs import LAST, RunInfo, RunListing, RunStore
 from ...core.features.evals.samples import MODES
 from ...core.features.evals.scoring import compare
 from ...core.features.evals.scoring.results import RunResults, SampleFilter
+from ...core.features.evals.scoring.summary import text_table
 from ...core.features.evals.sharing import export, labels
 from ...core.features.evals.storage.sample_log import as_json
 from ...core.features.overview import completion
 from ...core.system.errors import BadInput
+from ...core.system.text import printable
 from ..arguments import option, positional
 from ..command import Command
 from ..formats import more_note
-from ..reply import Reply
+from ..reply import Block, Reply
 from . import formats
 
 _Result = TypeVar("_Result")
 _CANCEL_SECONDS = 10
+_CHANGES_LISTED = 20
 
 
 class ListRuns(Command[RunListing]):
@@ -118,7 +121,9 @@ class _Baseline:
 
 
 class CompareRuns(RunCommand[tuple[RunResults, RunResults]], _Baseline):
-    """Lists the questions that pass in one run and fail in the other."""
+    """Compares each variant's pass rate, and lists the questions whose result changed."""
+
+    n: int | None = option(f"list N changed results (default: {_CHANGES_LISTED}; all in a pipe)")
 
     def run(self) -> tuple[RunResults, RunResults]:
         return self.results_of(self.before), self.results_of(self.run_id)
@@ -127,14 +132,19 @@ class CompareRuns(RunCommand[tuple[RunResults, RunResults]], _Baseline):
         before, after = runs
         found = compare.compare(before, after)
         pairs = [(before.sample(a.typical), after.sample(b.typical)) for a, b in found.changed]
-        keys = ("shared", "unshared", "differences", "fixed", "broken")
+        table = [compare.COLUMNS, *(one.texts() for one in found.cells)]
+        lines = [Block(text_table(table, printable)), ""] if found.cells else []
+        lines += [f"{found.headline}.", f"The runs differ in: {found.differences_text}."]
+        most = _CHANGES_LISTED if self.n is None and self.context.width else self.n
+        listed = [f"was {a.result} · {formats.sample_line(b)}" for a, b in pairs[:most]]
+        keys = ("cells", "shared", "unshared", "differences", "fixed", "broken")
         return Reply(
-            (f"was {old.result} · {formats.sample_line(new)}" for old, new in pairs),
+            [*lines, *[""] * bool(listed), *listed],
             lambda: {
                 "flips": [{"before": as_json(old), "after": as_json(new)} for old, new in pairs],
                 **{key: getattr(found, key) for key in keys},
             },
-            text_notes=[found.headline, f"the runs differ in: {found.differences_text}"],
+            text_notes=more_note(len(listed), len(pairs), "changed results"),
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ...core.features.evals.forecast import Forecast
 from ...core.features.evals.kinds import suite_of
 from ...core.features.evals.running import starting
 from ...core.features.evals.running.config_file import merged, read_config
@@ -21,10 +22,15 @@ from .runs import RunCommand
 _POLL_SECONDS = 0.1
 
 
-class _Following(Command[RunInfo]):
+class _Following(Command[RunInfo | Forecast]):
     WRITES = True
 
     detach: bool = option("print the run's id and return, while the run continues")
+    dry_run: bool = option("only print the models, the number of requests and the estimated cost")
+
+    def announce(self, forecast: Forecast) -> None:
+        for line in forecast.lines():
+            self.context.note(line)
 
     def follow(self, store: RunStore, run_id: str) -> RunInfo:
         """Ctrl+C cancels the run, as whoever presses it expects the spending to stop."""
@@ -41,8 +47,10 @@ class _Following(Command[RunInfo]):
             raise
         return info
 
-    def reply(self, info: RunInfo) -> Reply:
-        return formats.state_reply(info) if self.detach else formats.report(info)
+    def reply(self, result: RunInfo | Forecast) -> Reply:
+        if isinstance(result, Forecast):
+            return formats.forecast_reply(result)
+        return formats.state_reply(result) if self.detach else formats.report(result)
 
 
 def _threshold(text: str) -> str:
@@ -81,11 +89,14 @@ class StartRun(_Following):
     def arguments(cls) -> dict[str, Argument]:
         return flags_of(suite_of(cls.KIND).SETTINGS) | super().arguments()
 
-    def run(self) -> RunInfo:
+    def run(self) -> RunInfo | Forecast:
         context, config = self.context, {}
         if self.config is not None:
             config = read_config(self.KIND, Path(context.given_path(self.config)))
-        run = starting.start(context.workspace, self.KIND, merged(config, self._settings()))
+        values = merged(config, self._settings())
+        if self.dry_run:
+            return starting.preview(context.workspace, self.KIND, values)
+        run = starting.start(context.workspace, self.KIND, values, self.announce)
         return self.follow(RunStore(context.root), run.manifest.id)
 
     def _settings(self) -> dict[str, Any]:
@@ -120,7 +131,7 @@ class RunAgentEval(StartRun):
     KIND = "agent"
 
 
-class ResumeRun(_Following, RunCommand[RunInfo]):
+class ResumeRun(_Following, RunCommand[RunInfo | Forecast]):
     """Runs the samples that a run still lacks."""
 
     retry_errors: bool = option("also run the samples that ended in an error again")
@@ -130,8 +141,10 @@ class ResumeRun(_Following, RunCommand[RunInfo]):
         flags = flags_of(RunSettings, default="as before")
         return super().arguments() | {name: flags[name] for name in LIMITS}
 
-    def run(self) -> RunInfo:
+    def run(self) -> RunInfo | Forecast:
         info = self.store.named(self.run_id)
         limits = {name: value for name in LIMITS if (value := getattr(self, name)) is not None}
-        starting.resume(info.run, limits, retry_errors=self.retry_errors)
+        if self.dry_run:
+            return starting.remaining(info.run, limits, retry_errors=self.retry_errors)
+        starting.resume(info.run, limits, retry_errors=self.retry_errors, announce=self.announce)
         return self.follow(self.store, info.manifest.id)

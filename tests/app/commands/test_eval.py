@@ -28,7 +28,7 @@ def test_errors_show_with_the_denominator_and_fail_the_run(repo):
         True,
     )
     assert repo.ktw("eval").stdout == (
-        f"{run.manifest.short_id} · Questions · failed · 5 passed, 2 failed, 3 errors, of 10"
+        f"{run.manifest.short_id} · Questions · checks missed · 5 passed, 2 failed, 3 errors, of 10"
         " samples · the stub refused Question\n"
     )
     found = repo.json("eval", "samples", run.manifest.short_id, "--only", "fail", "-n", "1")
@@ -177,8 +177,8 @@ def test_a_run_that_has_lost_samples_has_not_passed(repo, tmp_path, is_export):
         path.write_bytes(content)
         status = runs.named("last").status
         assert (status.passed, status.reason) == (False, f"samples.jsonl has lost {lost}")
-    assert " · failed · 0 passed, 0 failed, 0 errors, of 3 samples · " in repo.ktw("eval").stdout
-    assert "Failed: samples.jsonl has lost 3 samples" in repo.ktw("eval", "show").stdout
+    assert " · checks missed · 0 passed, 0 failed, 0 errors, of 3 " in repo.ktw("eval").stdout
+    assert "Checks missed: samples.jsonl has lost 3 samples" in repo.ktw("eval", "show").stdout
     path.unlink()
     assert not runs.named("last").status.passed
     path.write_bytes(whole)
@@ -224,6 +224,22 @@ def test_two_runs_are_compared_by_their_changed_results(repo):
         1,
         ["repeats", "steps"],
     )
+
+
+@pytest.mark.parametrize(
+    ("after", "row"),
+    [
+        ("pass " * 10, "10 | 0.20 | 1.00 | +0.80 | really better"),
+        ("pass " * 7 + "fail " * 3, "10 | 0.20 | 0.70 | +0.50 | may be noise"),
+        ("fail " * 8 + "pass " * 2, "10 | 0.20 | 0.20 | +0.00 | no change"),
+    ],
+)
+def test_a_comparison_leads_with_each_variant_and_whether_it_is_noise(repo, after, row):
+    before = finished(repo, "pass " * 2 + "fail " * 8)
+    finished(repo, after)
+    lines = repo.ktw("eval", "compare", before.manifest.short_id, "-n", "1").stdout.splitlines()
+    assert lines[0].startswith("| variant") and row in " ".join(lines[2].split())
+    assert sum(line.startswith("was ") for line in lines) == 1
 
 
 def test_each_judge_s_agreement_with_the_latest_labels(repo):

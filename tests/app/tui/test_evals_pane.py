@@ -21,7 +21,7 @@ async def test_a_first_run_is_started_and_a_bad_form_keeps_what_was_typed(shop):
         await ui.press("s", "enter", *"no.json", "enter")
         await ui.sees("✗", "no.json", "New search eval")
         await ui.press("ctrl+u", "enter")
-        await ui.sees("1 run", "✓ passed", "0 errors", "whoosh", but_not="New search eval")
+        await ui.sees("1 run", "✓ checks met", "0 errors", "whoosh", but_not="New search eval")
         await ui.press("E")
         await ui.sees("exported")
     assert list(shop.path.glob(".ktw/evals/runs/*/summary.md"))
@@ -58,6 +58,9 @@ async def test_a_run_is_cancelled_and_resumed_by_key(shop, monkeypatch):
             await ui.sees("□ cancelled", "^r resume")
         await ui.press("ctrl+r")
         ui.burst(*"$3", "enter")
+        await ui.sees("Press Enter again to start")
+        assert not resumed
+        await ui.press("enter")
         await ui.sees("▶ running", "of $3.00")
     assert (resumed[0].manifest.id, run.status().changed) == (run.manifest.id, {"budget": 3})
 
@@ -105,6 +108,8 @@ async def test_two_runs_are_compared(shop):
         await ui.sees("d compare")
         await ui.press("d", "enter")
         await ui.sees("1 now fail, 1 now pass", "pass → fail", "fail → pass", but_not="Question 2")
+        await ui.sees("0.67", "+0.00", "no change")
+        await ui.press("down")
         await ui.reads(f"Before, in {before.manifest.short_id} ✓ passed")
 
 

@@ -11,6 +11,7 @@ from ...model.usage import Usage
 from ...system.masking import Masker
 from .samples import Item, SampleDetail
 from .settings import RunSettings
+from .storage.manifest import ModelLoad
 
 _S = TypeVar("_S", bound=RunSettings)
 
@@ -51,6 +52,7 @@ class RunPlan(NamedTuple):
     is_calibration: bool = False
     models: Mapping[str, str] = {}
     """For the model and for the judges, a hash of their names and servers."""
+    loads: Sequence[ModelLoad] = ()
 
 
 class Attempt:

@@ -186,9 +186,9 @@ class ContentLoader:
             self._compared = stamp, compare.compare(before, after)
         found, since = self._compared[1], earlier.manifest.short_id
         title = f"{found.broken:,} now fail, {found.fixed:,} now pass · since {since}"
-        remarks = [f"{found.headline}.", f"The runs differ in: {found.differences_text}."]
-        empty = [BLANK, message("No result changed.", "strong")]
-        content = EvalsContent(title, empty, "", notice("Comparison", *remarks), info=info)
+        first, page = rows.COMPARISON_ROW, pages.comparison_page(found)
+        empty = [first, BLANK, message("No result changed.", "strong")]
+        content = EvalsContent(title, empty, first.key, page, info=info)
         if not (refs := [change.after.typical for change in found.changed]):
             return content
         at = _position(location.row, refs)
@@ -196,7 +196,11 @@ class ContentLoader:
         content = _windowed(
             content, refs, at, lambda n: rows.changed_row(found.changed[n], after.sample(refs[n]))
         )
-        page = pages.changed_page(old, new, (earlier.manifest, info.manifest), remarks)
+        if at <= _ROWS_AROUND:
+            content = content._replace(rows=[first, *content.rows])
+        if location.row in ("", first.key):
+            return content._replace(row=first.key, position="")
+        page = pages.changed_page(old, new, (earlier.manifest, info.manifest))
         return content._replace(page=page, sample=new)
 
 

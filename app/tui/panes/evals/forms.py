@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ....commands.arguments import FILES, Argument
 from ....commands.context import Context
 from ....commands.table import COMMANDS
+from ....core.features.evals.forecast import Forecast
+from ....core.features.evals.kinds import suite_of
 from ....core.features.evals.running import starting
 from ....core.features.evals.runs import RunInfo
 from ....core.features.evals.scoring import wording
@@ -22,6 +24,9 @@ from ....widgets.styled_text import Line, Span
 from ...common import toasts
 from ...common.jobs import error_of
 from ...common.spans import span
+
+_Start = Callable[[Mapping[str, str], bool], RunInfo | Forecast]
+"""Takes what was typed, and whether only to forecast. It runs in a thread."""
 
 
 class _Kind(NamedTuple):
@@ -95,16 +100,24 @@ class RunForm(Form):
         title: str,
         fields: Mapping[str, ChoiceField | LineInput],
         advice: str,
-        start: Callable[[Mapping[str, str]], str],
+        start: _Start,
         started: Callable[[str], None],
+        *,
+        is_free: bool,
     ) -> None:
-        """`start` runs in a thread and returns the run's id, which `started` is given."""
+        """A run that costs money starts at a second Enter, below its forecast."""
         super().__init__(title, fields)
         self._advice, self._start, self._started = advice, start, started
-        self._is_busy = False
+        self._is_busy, self._is_free = False, is_free
+        self._forecast_for: Mapping[str, str] | None = None
 
     def on_mount(self) -> None:
         self._say(self._advice, "muted")
+
+    def edited(self, field: str) -> None:
+        if self._forecast_for is not None:
+            self._forecast_for = None
+            self._say(self._advice, "muted")
 
     def _say(self, text: str, style: str) -> None:
         self.text.show([paragraph(span(text, style))])
@@ -116,13 +129,17 @@ class RunForm(Form):
             self.app.run_worker(self._submit(self.values), group="start", exit_on_error=False)
 
     async def _submit(self, values: Mapping[str, str]) -> None:
-        ids: list[str] = []
-        error = await error_of(lambda: ids.append(self._start(values)))
-        self._is_busy = False
-        if ids:
-            self._started(ids[0])
-        if self.is_active and ids:
-            self.dismiss()
+        results: list[RunInfo | Forecast] = []
+        dry_run = not self._is_free and values != self._forecast_for
+        error = await error_of(lambda: results.append(self._start(values, dry_run)))
+        self._is_busy, result = False, next(iter(results), None)
+        if isinstance(result, Forecast):
+            self._forecast_for = values
+            self._say(" ".join(["Press Enter again to start.", *result.lines()]), "warn")
+        elif result:
+            self._started(result.manifest.id)
+            if self.is_active:
+                self.dismiss()
         elif self.is_active:
             self._say(glyphs.failure(error), "bad")
         elif error:
@@ -133,21 +150,29 @@ def start_form(root: str, kind: str, started: Callable[[str], None]) -> RunForm:
     command = COMMANDS[f"eval {kind}"].load()
     arguments = command.arguments()
 
-    def start(typed: Mapping[str, str]) -> str:
+    def start(typed: Mapping[str, str], dry_run: bool) -> RunInfo | Forecast:
         values = {name: _value(arguments[name], text) for name, text in typed.items() if text}
         # Its own workspace: copying the project would hold up every search in the shared one.
         with closing(Workspace(root)) as workspace:
-            return str(command(Context(root, workspace), detach=True, **values).run().manifest.id)
+            context = Context(root, workspace)
+            result: RunInfo | Forecast = command(
+                context, detach=True, dry_run=dry_run, **values
+            ).run()
+            return result
 
     fields = {name: _field(arguments[name]) for name in _KINDS[kind].fields.split()}
-    return RunForm(f"New {kind} eval", fields, _KINDS[kind].advice, start, started)
+    advice, is_free = _KINDS[kind].advice, suite_of(kind).IS_FREE
+    return RunForm(f"New {kind} eval", fields, advice, start, started, is_free=is_free)
 
 
 def resume_form(info: RunInfo, started: Callable[[str], None]) -> RunForm:
-    def start(typed: Mapping[str, str]) -> str:
+    def start(typed: Mapping[str, str], dry_run: bool) -> RunInfo | Forecast:
         limits = {"budget": _dollars(typed["budget"])} if typed["budget"] else {}
-        starting.resume(info.run, limits, retry_errors=bool(typed.get("errors")))
-        return info.manifest.id
+        retry_errors = bool(typed.get("errors"))
+        if dry_run:
+            return starting.remaining(info.run, limits, retry_errors=retry_errors)
+        starting.resume(info.run, limits, retry_errors=retry_errors)
+        return info
 
     counts, budget = info.status.counts, info.budget
     fields: dict[str, ChoiceField | LineInput] = {}
@@ -157,4 +182,5 @@ def resume_form(info: RunInfo, started: Callable[[str], None]) -> RunForm:
     before = f"${budget:g}" if budget else "no limit"
     fields["budget"] = LineInput(placeholder=f"in dollars (now: {before})")
     progress = f"So far: {wording.counts(counts, info.manifest.total)}."
-    return RunForm(f"Resume run {info.manifest.short_id}", fields, progress, start, started)
+    title = f"Resume run {info.manifest.short_id}"
+    return RunForm(title, fields, progress, start, started, is_free=info.manifest.is_free)

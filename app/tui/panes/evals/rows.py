@@ -20,8 +20,8 @@ from ...common.spans import SPACE, dotted, heading, span, tick_row
 RESULT_GLYPHS = {"pass": glyphs.PASSED, "fail": glyphs.FAILED, "error": glyphs.WARNING}
 _OUTCOMES = {
     "running": glyphs.RUNNING,
-    "passed": glyphs.PASSED,
-    "failed": glyphs.FAILED,
+    "checks met": glyphs.PASSED,
+    "checks missed": glyphs.FAILED,
     "finished": glyphs.STOPPED._replace(style="accent"),
     "cancelled": glyphs.STOPPED,
     "stopped": glyphs.STOPPED._replace(style="warn"),
@@ -31,10 +31,11 @@ _OUTCOMES = {
 _ONLY = {"fail": "failures and errors", "error": "errors", "pass": "passes"}
 _INDENT = Span("  ")
 _BAR_WIDTH = 10
+COMPARISON_ROW = Row([Line([Span("Pass rate by variant", "strong")])], target("variants", ""))
 
 
 def outcome_of(info: RunInfo) -> Span:
-    """For a calibration run only its state, since passed or failed would reveal the votes."""
+    """For a calibration run only its state, since its checks would reveal the votes."""
     is_secret = info.manifest.is_calibration
     word = info.status.state if is_secret else wording.outcome(info.status)
     return Span(word, _OUTCOMES[word].style)
@@ -70,7 +71,7 @@ def run_row(info: RunInfo, now: float) -> Row:
     numbers = [Span(f" {counts.done:,}/{manifest.total:,}")]
     numbers += [Span(f" {m.text}{n:,}", m.style) for n, m in tallies if n and not is_blind]
     started = [span(manifest.created_at[5:16].replace("T", " "), "muted")]
-    lines = [Line(title), Line([_INDENT, *about], started), Line([_INDENT, *progress, *numbers])]
+    lines = [Line(title), Line([_INDENT, *about]), Line([_INDENT, *progress, *numbers], started)]
     if slow := wording.slow_sample(status, now):
         lines.append(Line([_INDENT, Span(slow, "warn")]))
     if cause := counts.commonest_error if "in a row" in status.reason else status.reason:

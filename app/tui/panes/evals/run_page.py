@@ -24,10 +24,6 @@ from .sample_pages import bullets, section
 
 _POINTS = 120
 _MAX_RUNNING, _MAX_ERRORS, _MAX_GROUPS = 8, 5, 12
-_MEANINGS = {
-    "passed": "the run met its checks (below), even if some samples failed",
-    "failed": "the run did not meet a check (below)",
-}
 _TERMS = "A sample is one question, asked of one variant (a way of answering)."
 
 Section = tuple[str, Sequence[RenderableType]]
@@ -58,10 +54,8 @@ def run_page(
 def _progress(info: RunInfo, now: float, *, is_blind: bool) -> list[RenderableType]:
     _, manifest, status, _ = info
     counts, total = status.counts, manifest.total
-    outcome = outcome_of(info)
     state = dotted(
-        outcome,
-        Span(_MEANINGS.get(outcome.text, ""), "muted"),
+        outcome_of(info),
         Span(wording.duration(status.seconds), "muted"),
         Span(wording.time_left(status, total, now)),
         span(status.reason, "muted" if info.is_running else "warn"),
@@ -125,7 +119,7 @@ def _statistics(info: RunInfo, results: RunResults, metric: int) -> list[Section
         ("Errors", [columns(errors)] if errors else []),
         ("Results by variant", [paragraph(Span(_TERMS, "muted")), _counts(cells), *variants]),
         *(_chart(results, cells, n) for n in dict.fromkeys([PASS, others[metric % len(others)]])),
-        ("Checks that the run must pass", [columns(checks)] if checks else []),
+        ("Checks that the run must meet", [columns(checks)] if checks else []),
         ("Rates, with 95% intervals", _grid(rates)),
         ("Medians, with quartiles", _grid(tables.medians(cells))),
         ("Index build", _grid(tables.builds(info.status))),

@@ -6,9 +6,11 @@ from rich.console import RenderableType
 
 from ....core.features.evals.samples import CORRECT, Item, Judgement, Sample, SampleRef
 from ....core.features.evals.scoring import wording
+from ....core.features.evals.scoring.compare import COLUMNS, CellChange, Comparison
 from ....core.features.evals.storage.manifest import Manifest
 from ....core.system.text import printable, shorten
 from ....widgets import glyphs
+from ....widgets.charts import Cell, Grid
 from ....widgets.document import columns, paragraph
 from ....widgets.styled_text import Span
 from ...common import keys
@@ -19,6 +21,7 @@ from .rows import RESULT_GLYPHS, sample_target
 
 _MAX_ITEMS = 50
 _MAX_ANSWER = 20_000
+_NOISE = "A difference may be noise if chance alone gives one as large in 1 of 20 comparisons."
 _WORDS = {"pass": "passed", "fail": "failed", "error": "error"}
 
 
@@ -135,13 +138,22 @@ def sample_page(sample: Sample, others: Sequence[SampleRef], label: Judgement | 
     )
 
 
-def changed_page(
-    before: Sample, after: Sample, runs: tuple[Manifest, Manifest], remarks: Sequence[str]
-) -> Page:
+def comparison_page(found: Comparison) -> Page:
+    def row(change: CellChange) -> list[Cell]:
+        *figures, verdict = map(span, change.texts())
+        style = "muted" if change.is_noise else "good" if change.difference > 0 else "bad"
+        return [*([one] for one in figures), [verdict._replace(style=style)]]
+
+    remarks = [f"{found.headline}.", f"The runs differ in: {found.differences_text}.", _NOISE]
+    blocks: list[RenderableType] = [Grid(["", *COLUMNS[1:]], [*map(row, found.cells)])]
+    blocks = [*blocks * bool(found.cells), paragraph(), *(paragraph(span(one)) for one in remarks)]
+    return Page("Pass rate by variant", blocks)
+
+
+def changed_page(before: Sample, after: Sample, runs: tuple[Manifest, Manifest]) -> Page:
     blocks = [_question(after), *_asked(after)]
     for when, run, sample in (("Now", runs[1], after), ("Before", runs[0], before)):
         link = Span(run.short_id, "link", target("run", run.id))
         heading = paragraph(Span(f"{when}, in ", "strong"), link, SPACE, *_result(sample))
         blocks += [paragraph(), heading, *_found(sample)]
-    blocks += section("Both runs", *(paragraph(span(text, "muted")) for text in remarks))
     return Page(_title(after), blocks)

@@ -30,6 +30,7 @@ from ..search.grading import grade
 from ..search.questions import QUESTIONS_HELP, SearchQuestion
 from ..search.snapshot import copy_project, open_copy
 from ..settings import RunSettings, setting
+from ..storage.manifest import ModelLoad
 from ..suite import Attempt, EvalCase, RunPlan, Suite, digest
 from .folders import agent_folders, remove_setup_blocks
 from .prompt import names_in, prompt_for
@@ -40,6 +41,8 @@ _EXACT, _LIST_RECALL = "exact@1", "list recall"
 _TOKENS = ("input tokens", "cache read tokens", "cache write tokens", "output tokens")
 _DATA, _CHOSEN = "data", "agent.json"
 _SHOWN = 50
+# An agent decides for itself how often it searches, and sends its instructions each time.
+_ASSUMED_LOAD = {"requests": 4, "input_tokens": 60_000, "output_tokens": 1_000}
 
 
 class AgentSettings(RunSettings):
@@ -106,6 +109,7 @@ class AgentSuite(Suite[AgentSettings]):
             notes=notes,
             unpriced=[] if agent.reports_cost else [model],
             models={"model": digest(json.dumps([agent.name, model, host_of(url)]))},
+            loads=[ModelLoad(model=model, role="answers", **_ASSUMED_LOAD)],
         )
 
     def cases(self) -> list[EvalCase]:

@@ -5,6 +5,8 @@ import time
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import fmean
+from typing import Literal
 
 from pydantic import BaseModel, TypeAdapter
 
@@ -15,10 +17,11 @@ from ....system.text import shorten
 from ...models.choosing import SavedModel
 from ...models.providers import reports_cost
 from ..samples import CORRECT, Item
+from ..storage.manifest import ModelLoad
 from ..suite import Attempt, EvalCase, RunPlan, Suite, digest
 from . import sampling
 from .judge import judge, majority, without_thoughts
-from .locomo import LocomoTurn
+from .locomo import Locomo, LocomoTurn
 from .locomo_files import read_locomo
 from .retrieval import TURNS_SHOWN, Memory, recall
 from .sampling import MemoryQuestion
@@ -30,6 +33,7 @@ _BASELINES = ("raw", "verbose-fixed")
 _FROZEN_FILE, _MEMORY_FILE = "preflight.json", "memory.json"
 _CONVERSATIONS = TypeAdapter(dict[str, list[LocomoTurn]])
 _MAX_ANSWER_SHOWN = 4_000
+_ASSUMED_REPLY_TOKENS, _CHARACTERS_A_TOKEN = 100, 4
 _SHOWN = {
     "nothing": "only the question",
     "retrieved": "the messages that search finds",
@@ -106,6 +110,7 @@ class MemorySuite(Suite[MemorySettings]):
             models={"model": _digest_of([answerer]), "judges": _digest_of(judges)},
             locked="" if settings.calibration else sampling.fingerprint(instances),
             is_calibration=settings.calibration,
+            loads=_loads(frozen, cells, locomo, settings.max_tokens),
         )
 
     def cases(self) -> list[EvalCase]:
@@ -166,6 +171,30 @@ class MemorySuite(Suite[MemorySettings]):
         decided = majority(attempt.detail.votes)
         attempt.mode = decided.failure_mode or ""
         return decided.verdict == CORRECT
+
+
+def _loads(
+    frozen: _Frozen, cells: Sequence[str], locomo: Locomo, max_tokens: int | None
+) -> list[ModelLoad]:
+    """From the mean length of each part of a prompt."""
+    asked = frozen.instances.values()
+    turn = fmean(len(t.line) for turns in locomo.conversations.values() for t in turns.values())
+    evidence = fmean(len(one.context) for one in asked)
+    shown = {"nothing": 0, "retrieved": TURNS_SHOWN * turn, "evidence": evidence}
+    size = {role: len(prompt.text) for role, prompt in frozen.prompts.items()}
+    common = size["system"] + fmean(len(one.question) for one in asked)
+    reply = min(max_tokens or _ASSUMED_REPLY_TOKENS, _ASSUMED_REPLY_TOKENS)
+
+    def load(model: SavedModel, role: Literal["answers", "judges"], characters: float) -> ModelLoad:
+        tokens = round((common + characters) / _CHARACTERS_A_TOKEN)
+        return ModelLoad(
+            model=model.name, role=role, requests=1, input_tokens=tokens, output_tokens=reply
+        )
+
+    to_answer = fmean(size[CELLS[cell].prompt] + shown[CELLS[cell].shown] for cell in cells)
+    to_judge = size["judge"] + evidence + reply * _CHARACTERS_A_TOKEN
+    judging = [load(one, "judges", to_judge) for one in frozen.judges]
+    return [load(frozen.answerer, "answers", to_answer), *judging]
 
 
 def _described(cell: str) -> str:

@@ -1,8 +1,10 @@
 """Creating or reopening a run, and starting a process for it that outlives the caller."""
 
 import os
+import tempfile
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from ..... import __version__
@@ -15,6 +17,7 @@ from ....system.lock import Busy, Lock, wait_until
 from ....system.masking import Masker
 from ....system.validation import validate
 from .. import pacing
+from ..forecast import Forecast, forecast
 from ..kinds import suite_of
 from ..runs import RunStore
 from ..scoring import thresholds
@@ -30,11 +33,30 @@ ATTEMPTS_WITHOUT_REASON = 3
 _LOCK_SECONDS = 1.0
 
 
-def start(workspace: Workspace, kind: str, values: Mapping[str, object]) -> EvalRun:
+Announce = Callable[[Forecast], None]
+"""Called before anything is sent to a model."""
+
+
+def preview(workspace: Workspace, kind: str, values: Mapping[str, object]) -> Forecast:
+    """Makes the checks of a start, and leaves nothing behind."""
+    suite = suite_of(kind)
+    with tempfile.TemporaryDirectory(prefix="ktw-eval-") as inputs:
+        plan, settings = _planned(workspace, suite, validate(suite.SETTINGS, values), Path(inputs))
+    _attempt(settings, plan, RunStore(workspace.project.root))
+    samples = plan.cases * settings.repeats
+    return forecast(plan.title, samples, plan.loads, settings, is_free=suite.IS_FREE)
+
+
+def start(
+    workspace: Workspace,
+    kind: str,
+    values: Mapping[str, object],
+    announce: Announce = lambda _: None,
+) -> EvalRun:
     suite = suite_of(kind)
     with saving(runs_folder(workspace.project.root)):
         run, lock = create(workspace, kind, suite, validate(suite.SETTINGS, values))
-        _start_runner(run, lock)
+        _start_runner(run, lock, lambda: announce(remaining(run, {}, retry_errors=False)))
     return run
 
 
@@ -47,11 +69,7 @@ def create(
     lock = draft.lock()
     try:
         draft.inputs.mkdir(parents=True)
-        plan = suite.plan(settings, workspace, draft.inputs)
-        settings = _completed(settings, plan)
-        thresholds.check_names(
-            settings.thresholds, plan.cells, lambda: suite(settings, draft.inputs).cases()
-        )
+        plan, settings = _planned(workspace, suite, settings, draft.inputs)
         with Lock(os.path.join(runs.folder, ".attempts")).held(wait=True):
             manifest = _manifest(run_id, kind, settings, plan, runs, is_free=suite.IS_FREE)
             (draft.folder / MANIFEST).write_bytes(manifest.text().encode())
@@ -65,6 +83,15 @@ def create(
         lock.release()
         atomic.remove(draft.folder)
         raise
+
+
+def _planned(
+    workspace: Workspace, suite: type[Suite[Any]], given: RunSettings, inputs: Path
+) -> tuple[RunPlan, RunSettings]:
+    plan = suite.plan(given, workspace, inputs)
+    settings = _completed(given, plan)
+    thresholds.check_names(settings.thresholds, plan.cells, lambda: suite(settings, inputs).cases())
+    return plan, settings
 
 
 def _completed(settings: RunSettings, plan: RunPlan) -> RunSettings:
@@ -85,9 +112,7 @@ def _check_prices(settings: RunSettings, models: Sequence[str]) -> None:
             )
 
 
-def _manifest(
-    run_id: str, kind: str, settings: RunSettings, plan: RunPlan, runs: RunStore, *, is_free: bool
-) -> Manifest:
+def _attempt(settings: RunSettings, plan: RunPlan, runs: RunStore) -> int:
     # A run that got no answer, as with a wrong key, does not count as an attempt.
     earlier = [
         one.manifest
@@ -101,6 +126,13 @@ def _manifest(
             f"these questions have been run {attempt - 1} times, and more runs risk tuning to "
             "them; give a reason (--reason TEXT), which is saved with the run"
         )
+    return attempt
+
+
+def _manifest(
+    run_id: str, kind: str, settings: RunSettings, plan: RunPlan, runs: RunStore, *, is_free: bool
+) -> Manifest:
+    attempt = _attempt(settings, plan, runs)
     state, masker = repo_state(runs.root), Masker()
     reason = masker.text(settings.reason, "the reason")
     plan = plan._replace(notes=[*plan.notes, *masker.notes()])
@@ -119,10 +151,28 @@ def _manifest(
     )
 
 
-def resume(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> None:
+def remaining(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> Forecast:
+    """What a resume with these arguments would run."""
+    manifest, counts = run.manifest, RunResults(run).read().tally.counts
+    values = manifest.settings.model_dump() | run.stored_status().changed | dict(limits)
+    left = manifest.total - counts.done + counts.errors * retry_errors
+    settings = validate(RunSettings, values)
+    return forecast(manifest.title, left, manifest.loads, settings, is_free=manifest.is_free)
+
+
+def resume(
+    run: EvalRun,
+    limits: Mapping[str, float],
+    *,
+    retry_errors: bool,
+    announce: Announce = lambda _: None,
+) -> None:
     """`limits` may change the budget, the concurrency and the timeout."""
     with saving(run.folder):
-        _start_runner(run, reopen(run, limits, retry_errors=retry_errors))
+        lock = reopen(run, limits, retry_errors=retry_errors)
+        _start_runner(
+            run, lock, lambda: announce(remaining(run, limits, retry_errors=retry_errors))
+        )
 
 
 def reopen(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> Lock:
@@ -159,8 +209,10 @@ def reopen(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> 
     return lock
 
 
-def _start_runner(run: EvalRun, lock: Lock) -> None:
+def _start_runner(run: EvalRun, lock: Lock, announce: Callable[[], None]) -> None:
     try:
+        if not run.manifest.is_free:
+            announce()
         with open(run.folder / "runner.log", "ab") as log:
             processes.detach(f"{__package__}.runner", str(run.folder), lock, str(run.folder), log)
     finally:

@@ -1,13 +1,17 @@
-"""Comparing two runs: the questions that pass in one and fail in the other."""
+"""Comparing two runs: each cell's pass rate, and the questions whose result changed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ....system.errors import BadInput
 from ..samples import SampleRef
 from ..storage.manifest import Manifest
+from . import statistics, wording
 from .results import RunResults
+
+_NOISE_FROM = 0.05
+COLUMNS = ("variant", "questions", "before", "after", "difference", "noise?")
 
 
 class RepeatedResult(NamedTuple):
@@ -30,9 +34,35 @@ class ChangedResult(NamedTuple):
     after: RepeatedResult
 
 
+class CellChange(NamedTuple):
+    """A cell's pass rate in both runs, over the questions that both have."""
+
+    cell: str
+    questions: int
+    before: float
+    after: float
+    difference: float
+    p_value: float
+    is_noise: bool
+
+    @property
+    def verdict(self) -> str:
+        if not self.difference:
+            return "no change"
+        if self.is_noise:
+            return "may be noise"
+        return "really better" if self.difference > 0 else "really worse"
+
+    def texts(self) -> list[str]:
+        """One for each of `COLUMNS`."""
+        rates = map(wording.share, (self.before, self.after))
+        return [self.cell, f"{self.questions:,}", *rates, f"{self.difference:+.2f}", self.verdict]
+
+
 class Comparison(NamedTuple):
     """What differs between two runs."""
 
+    cells: list[CellChange]
     changed: list[ChangedResult]
     """Those that now fail come first."""
     shared: int
@@ -64,14 +94,26 @@ def compare(before: RunResults, after: RunResults) -> Comparison:
         raise BadInput(f"these are {kinds[0]} and {kinds[1]} evals; name two runs of the same kind")
     old, new = _by_question(before.refs.values()), _by_question(after.refs.values())
     shared = sorted(old.keys() & new.keys())
-    pairs = ((old[key], new[key]) for key in shared)
+    pairs = [(old[key], new[key]) for key in shared]
     changed = [ChangedResult(a, b) for a, b in pairs if a.has_passed != b.has_passed]
+    by_cell: dict[str, list[tuple[bool, bool]]] = {cell: [] for cell in after.run.manifest.cells}
+    for a, b in pairs:
+        by_cell.setdefault(b.typical.cell, []).append((a.has_passed, b.has_passed))
     return Comparison(
+        [_cell_change(cell, results) for cell, results in by_cell.items() if results],
         sorted(changed, key=lambda one: one.after.has_passed),
         len(shared),
         len(old) + len(new) - 2 * len(shared),
         _differences(before.run.manifest, after.run.manifest),
     )
+
+
+def _cell_change(cell: str, results: Sequence[tuple[bool, bool]]) -> CellChange:
+    fixed, broken, total = results.count((False, True)), results.count((True, False)), len(results)
+    before, after = (sum(side) / total for side in zip(*results, strict=True))
+    chance = statistics.chance_of_flips(fixed, broken)
+    difference = (fixed - broken) / total
+    return CellChange(cell, total, before, after, difference, chance, chance >= _NOISE_FROM)
 
 
 def _differences(old: Manifest, new: Manifest) -> list[str]:

@@ -36,6 +36,14 @@ def rate(mean: float, questions: int) -> Rate:
     return Rate(mean, min(max(centre - margin, 0), mean), max(min(centre + margin, 1), mean))
 
 
+def chance_of_flips(fixed: int, broken: int) -> float:
+    """McNemar's exact test: how often a fair coin would split the flips at least this unevenly."""
+    flips = fixed + broken
+    whole = math.lgamma(flips + 1) - flips * math.log(2)
+    ways = (math.lgamma(k + 1) + math.lgamma(flips - k + 1) for k in range(min(fixed, broken) + 1))
+    return min(2 * sum(math.exp(whole - one) for one in ways), 1.0)
+
+
 def quartiles(ordered: Sequence[float]) -> Quartiles:
     def at(share: float) -> float:
         below, part = divmod(share * (len(ordered) - 1), 1)

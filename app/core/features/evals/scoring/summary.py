@@ -37,7 +37,7 @@ def summary_text(results: RunResults, status: RunStatus, *, escape: _Escape = _l
     hashes = [[name, value] for name, value in (manifest.data | manifest.prompts).items()]
     by_kind = _rates(groups, "kind") if len({one.group for one in groups}) > 1 else []
     sections = {
-        "Checks that the run must pass": [["check", "met", "found"], *checks],
+        "Checks that the run must meet": [["check", "met", "found"], *checks],
         "Rates, with 95% intervals; errors count as not passed": _rates(cells),
         "Medians, with interquartile ranges; errors left out": _rows(tables.medians(cells)),
         "Index build": _rows(tables.builds(status)),
@@ -48,7 +48,9 @@ def summary_text(results: RunResults, status: RunStatus, *, escape: _Escape = _l
         "Inputs": [["name", "SHA-256"], *hashes],
     }
     parts = [f"# {escape(manifest.title)}", _bullets(facts, escape)]
-    parts += [f"## {name}\n\n{_table(rows, escape)}" for name, rows in sections.items() if rows[1:]]
+    parts += [
+        f"## {name}\n\n{text_table(rows, escape)}" for name, rows in sections.items() if rows[1:]
+    ]
     if remarks := wording.remarks(manifest, status):
         parts.append(f"## Notes\n\n{_bullets(remarks, escape)}")
     return "\n\n".join(parts) + "\n"
@@ -79,7 +81,7 @@ def _bullets(lines: Sequence[str], escape: _Escape) -> str:
     return "\n".join(f"- {escape(line)}" for line in lines)
 
 
-def _table(rows: Sequence[Sequence[str]], escape: _Escape) -> str:
+def text_table(rows: Sequence[Sequence[str]], escape: _Escape) -> str:
     header, *body = [[escape(text) for text in row] for row in rows]
     widths = [max(3, *map(len, column)) for column in zip(header, *body, strict=True)]
     lines = [header, ["-" * width for width in widths], *body]

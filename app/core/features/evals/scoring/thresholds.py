@@ -1,4 +1,4 @@
-"""Checking a run against its thresholds, which decides whether it passes."""
+"""Checking a run against its thresholds."""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -11,7 +11,7 @@ from .tally import PASS, CellStats
 
 
 class ThresholdCheck(NamedTuple):
-    """One condition for passing, whether it is met, and what was measured."""
+    """One check of a run, whether it is met, and what was measured."""
 
     claim: str
     holds: bool

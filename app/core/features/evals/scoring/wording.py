@@ -15,7 +15,7 @@ def dotted(*parts: str) -> str:
 
 def outcome(status: RunStatus) -> str:
     if status.state == "finished":
-        return "passed" if status.passed else "failed"
+        return "checks met" if status.passed else "checks missed"
     return status.state
 
 

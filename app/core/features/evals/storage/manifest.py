@@ -12,6 +12,16 @@ MANIFEST, STATUS, SAMPLES, SUMMARY = "manifest.json", "status.json", "samples.js
 State = Literal["running", "finished", "cancelled", "stopped", "crashed", "interrupted"]
 
 
+class ModelLoad(BaseModel):
+    """What one sample is expected to send to one model, and to get back."""
+
+    model: str
+    role: Literal["answers", "judges"]
+    requests: int
+    input_tokens: int
+    output_tokens: int
+
+
 class Manifest(VersionedFile):
     """`manifest.json`: a run's settings and the hashes of its inputs."""
 
@@ -36,6 +46,7 @@ class Manifest(VersionedFile):
     is_calibration: bool
     is_free: bool
     models: dict[str, str] = Field(default_factory=dict)
+    loads: list[ModelLoad] = Field(default_factory=list)
 
     @property
     def short_id(self) -> str:

@@ -20,6 +20,7 @@ from ktw_tui.core.features.evals.suite import Attempt, digest
 from ktw_tui.core.index.database import IndexDatabase
 from ktw_tui.core.system.errors import BadInput, ModelFailed
 from ktw_tui.core.system.lock import Lock
+from ktw_tui.core.system.token_count import count_tokens
 from tests.app.core.features.evals.memory import stand_in
 from tests.app.core.features.evals.memory.stand_in import CORRECT, incorrect
 from tests.mock_model import MockModel
@@ -260,6 +261,25 @@ def test_a_run_through_the_command_counts_failed_judging_as_errors(repo):
     last = json.loads(Path(told["folder"], "samples.jsonl").read_text().splitlines()[-1])
     assert last["error"].startswith("JudgeParseError") and last["mode"] == ""
     assert "category 5 (adversarial): 18" in Path(told["folder"], "summary.md").read_text()
+
+
+def test_a_run_is_forecast_before_any_request_and_a_dry_run_leaves_nothing(repo):
+    with MockModel(["10 kg", CORRECT] * 10) as server:
+        command = ["eval", "memory", str(stand_in.write_zip(repo)), "--concurrency", "1"]
+        command += ["--base-url", f"{server.url}/v1", "--model", "small", "--price", "small=3,15"]
+        unpriced = repo.json(*command, "--dry-run", "--judge", "large", "--repeats", "2")
+        assert (unpriced["samples"], unpriced["requests"], unpriced["cost"]) == (600, 1200, None)
+        assert [(one["model"], bool(one["cost"])) for one in unpriced["models"]] == [
+            ("small", True),
+            ("large", False),
+        ]
+        forecast = repo.json(*command, "--calibration", "--dry-run")
+        assert (server.requests, repo.json("eval")["runs"]) == ([], [])
+        told = repo.ktw(*command, "--calibration").stderr
+    assert "small answers: 10 requests" in told and "Rough estimate: $0.0" in told
+    assert len(server.requests) == forecast["requests"]
+    sent = sum(count_tokens(m["content"]) for one in server.requests for m in one["messages"])
+    assert sum(one["input_tokens"] for one in forecast["models"]) == pytest.approx(sent, rel=0.4)
 
 
 def test_a_headless_model_does_not_outlive_a_runner_that_is_killed(repo):

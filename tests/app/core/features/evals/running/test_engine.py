@@ -53,7 +53,12 @@ def test_errors_are_counted_apart_and_stay_in_the_denominator(repo):
     assert (cell.rates["pass"].value, cell.rates["recall"].value) == (0.5, 0.5)
     assert cell.amounts["tokens"] == (300, 150, 450)
     summary = (run.folder / "summary.md").read_text()
-    for told in ("Failed", "5 passed, 2 failed, 3 errors, of 10", "0.50 (0.24–0.76)", "KeyError"):
+    for told in (
+        "Checks missed",
+        "5 passed, 2 failed, 3 errors, of 10",
+        "0.50 (0.24–0.76)",
+        "KeyError",
+    ):
         assert told in summary
     assert "300 (150–450)" in summary
 

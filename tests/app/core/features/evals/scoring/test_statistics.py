@@ -120,3 +120,11 @@ def test_time_left_goes_by_this_start_alone():
 )
 def test_a_cost_that_is_not_known_is_never_shown_as_zero(counts, budget, told):
     assert wording.cost(RunStatus(counts=Counts(**counts)), budget) == told
+
+
+@pytest.mark.parametrize("flips", [(0, 0), (5, 0), (0, 6), (7, 7), (12, 30), (40_000, 40_700)])
+def test_the_chance_of_flips_is_mcnemar_s(flips):
+    from statsmodels.stats.contingency_tables import mcnemar
+
+    expected = mcnemar([[0, flips[0]], [flips[1], 0]], exact=True).pvalue
+    assert statistics.chance_of_flips(*flips) == pytest.approx(expected)
