@@ -130,11 +130,11 @@ COMMANDS = {
     "eval dataset": Listed(".eval.search:MakeDataset", "write a larger copy of this project"),
     "eval sample": Listed(".eval.memory:WriteQuestionSets", "write the memory eval's questions"),
     "eval evidence": Listed(".eval.memory:MeasureEvidence", "measure search on LoCoMo, offline"),
-    "eval show": Listed(".eval.runs:ShowRun", "print a run's summary; exit 0 only if it passed"),
+    "eval show": Listed(".eval.runs:ShowRun", "print a run's summary; exit 1 if a check is missed"),
     "eval samples": Listed(".eval.runs:ListSamples", "list a run's questions and their results"),
     "eval cancel": Listed(".eval.runs:CancelRun", "stop a run, and keep its results so far"),
     "eval resume": Listed(".eval.starting:ResumeRun", "continue a run that did not finish"),
-    "eval compare": Listed(".eval.runs:CompareRuns", "list results that differ between two runs"),
+    "eval compare": Listed(".eval.runs:CompareRuns", "compare two runs, variant by variant"),
     "eval labels": Listed(".eval.runs:ListLabels", "compare the judges' votes with your labels"),
     "eval export": Listed(".eval.runs:ExportRun", "copy a run's results into .ktw/, to commit"),
 
