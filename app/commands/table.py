@@ -65,6 +65,9 @@ COMMANDS = {
     "profile undo": Listed(".profile.pins:UndoPin", "go back to the previous pin"),
     "profile start": Listed(
         ".profile.sessions:StartSession", "start the agent, resuming its conversation"),
+    "profile send": Listed(".profile.sessions:SendPrompt", "give the running agent a prompt"),
+    "profile told": Listed(
+        ".profile.reading:ShowTold", "print what a new agent was told of the earlier work"),
     "profile attach": Listed(".profile.sessions:AttachSession", "work in the agent's terminal"),
     "profile screen": Listed(
         ".profile.reading:ShowScreen", "print what the agent's terminal shows"),

@@ -44,7 +44,7 @@ def test_an_operator_switches_a_busy_agent_and_the_next_knows_what_was_ruled_out
         assert (len(agents.launches), agents.status().state, model.requests) == (1, "busy", [])
 
         user.press("C-g")
-        user.sees("Set the mode to live")
+        user.sees("Switch now")
         user.press("Down", "Enter")
         user.sees(but_not="Switch orders now?")
         eventually(lambda: agents.launches[1:], user.screen)
@@ -54,7 +54,7 @@ def test_an_operator_switches_a_busy_agent_and_the_next_knows_what_was_ruled_out
         user.press("Enter")
         user.sees("Polling lost orders.")
         user.press("4")
-        user.sees("1 agent running", "switching: live", "idle", "Codex", but_not="claude-sonnet")
+        user.sees("1 agent running", "switching: dry-run", "idle", "Codex", but_not="claude-sonnet")
         user.quit()
 
     old, new = agents.launches

@@ -7,6 +7,7 @@ from ...core.agents import any_transcript, transcripts
 from ...core.features.handoffs import extract
 from ...core.features.handoffs.contract_files import usable_contract
 from ...core.features.handoffs.extract import DEFAULT_PART_SIZE, ExtractedHandoff
+from ...core.features.handoffs.kept_parts import KeptParts
 from ...core.features.handoffs.writing import WrittenHandoff, write_handoff
 from ...core.features.models import choosing
 from ...core.features.models.providers import PROVIDERS
@@ -53,6 +54,7 @@ class ExtractHandoff(WritingCommand[_Result]):
             self.store.named(self.after)
         contract = usable_contract(context.root)
         model = self._open_model(transcript.vendor)
+        kept = KeptParts(context.root)
         with context.progress() as tell:
             found = extract.extract(
                 transcript.turns,
@@ -60,12 +62,14 @@ class ExtractHandoff(WritingCommand[_Result]):
                 model,
                 part_size=self.part_size,
                 progress=lambda step: tell(f"{model.label} is {step}"),
+                kept=None if self.dry_run else kept,
             )
         context.note(model.spent)
         subagents = any_transcript.subagent_note(os.path.join(context.folder, self.file))
         notes = [*transcript.notes, *subagents, *found.notes]
         labels = labels._replace(extracted_by=model.label)
         written = None if self.dry_run else write_handoff(self.store, found.payload, labels)
+        kept.discard()
         return found._replace(notes=notes), written
 
     def _open_model(self, vendor: str | None) -> LoggedModel:

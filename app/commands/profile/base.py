@@ -1,16 +1,18 @@
 """What the `ktw profile` commands share: the project, the caller, and showing one topic."""
 
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from ...core.features.overview import completion
-from ...core.features.profiles import wording
+from ...core.features.profiles import going_live, wording
 from ...core.features.profiles.controller import ProfileController
-from ...core.features.profiles.permissions import Caller, current_caller
+from ...core.features.profiles.permissions import Caller, check_not_managed, current_caller
 from ...core.features.profiles.policy import TopicStatus
-from ...core.model.labels import topic_name
+from ...core.model.labels import folded, topic_name
 from ...core.system.errors import NeedsConfirmation, Refused
+from ...core.system.text import counted
 from ..arguments import option, positional
 from ..command import Command
 from ..reply import Reply
@@ -20,14 +22,14 @@ _Value = TypeVar("_Value")
 
 _ADVICE = {
     "asking": "the agent is busy; answer with `ktw profile switch-now`, `wait` or `cancel`",
-    "dry-run": "`ktw profile mode live` turns switching on",
+    "dry-run": "`ktw profile switch-now` switches this session alone",
 }
 
 
 class ProfileCommand(Command[_Result]):
     """A command about the project's pins and sessions."""
 
-    yes: bool = option("needed to change a pin without a terminal")
+    yes: bool = option("agree without a terminal, such as to change a pin")
 
     @cached_property
     def controller(self) -> ProfileController:
@@ -36,6 +38,24 @@ class ProfileCommand(Command[_Result]):
     @cached_property
     def caller(self) -> Caller:
         return current_caller(has_terminal=self.context.can_ask, said_yes=self.yes)
+
+    def set_live(self, but: str = "") -> list[TopicStatus]:
+        """First lists the sessions that it restarts, and asks, unless that is `but` alone."""
+        with self.controller.auditing("", "mode"):
+            check_not_managed(self.caller)
+        restarted = going_live.restarted(self.controller.overview())
+        if others := [one for one in restarted if folded(one.topic.name) != folded(but)]:
+            for one in restarted:
+                self.context.note(
+                    f"going live restarts {one.topic.name}: {going_live.restart_text(one)}"
+                )
+            if not (self.yes or self.caller.has_terminal):
+                more = counted(len(others), "other session" if but else "session")
+                raise Refused(f"nothing was changed; add --yes to go live and restart {more}")
+            if not self.yes:
+                self.ask("Go live?")
+        going_live.go_live(self.controller, self.caller, restarted)
+        return restarted
 
 
 class TopicCommand(ProfileCommand[_Result]):
@@ -131,6 +151,11 @@ def status_json(status: TopicStatus) -> dict[str, object]:
         "launch": target,
         "running": running,
         "state": status.state,
+        "needs_you": status.needs_you,
+        "unseen": status.is_unseen,
+        "last_activity": status.active_at
+        and datetime.fromtimestamp(status.active_at, UTC).isoformat(timespec="seconds"),
+        "extracting": status.is_extracting,
         "detail": status.state_detail,
         "change": status.plan._asdict() | {"step": status.step},
         "protected": topic.is_protected,

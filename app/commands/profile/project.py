@@ -3,6 +3,7 @@
 import signal
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import closing
 
 from ...core.features.profiles import consent, controls, permissions, transfer, wording
@@ -11,6 +12,7 @@ from ...core.features.profiles.stored_topic import MODES, Mode, SavedConsent
 from ...core.features.profiles.transfer import ImportOutcome, PinExport
 from ...core.system.errors import KtwError
 from ...core.system.payloads import parse_object
+from ...core.system.text import notification
 from ..arguments import FILES, positional
 from ..context import file_label
 from ..json_form import dumps
@@ -29,15 +31,22 @@ class SetMode(ProfileCommand[Mode]):
 
     mode: Mode | None = positional(choices=MODES, parse=str.lower)
 
+    restarted: Sequence[str] = ()
+
     def run(self) -> Mode:
-        if self.mode:
+        if self.mode == "live":
+            self.restarted = [one.topic.name for one in self.set_live()]
+        elif self.mode:
             controls.set_mode(self.controller, self.caller, self.mode)
         with self.controller.store.reading() as stored:
             return stored.mode
 
     def reply(self, mode: Mode) -> Reply:
         is_orchestrated = self.controller.is_orchestrated
-        return Reply([mode], lambda: {"mode": mode, "orchestrator": is_orchestrated})
+        shown = {"mode": mode, "orchestrator": is_orchestrated}
+        return Reply(
+            [mode], lambda: shown | {"restarts": self.restarted} if self.restarted else shown
+        )
 
 
 class SetConsent(ProfileCommand[dict[str, SavedConsent]]):
@@ -83,6 +92,14 @@ class WatchSessions(ProfileCommand[None]):
                         "watching" if orchestrator.is_acting else "waiting for another ktw to end"
                     )
                     notes = [f"{role}; the mode is {overview.mode}", *overview.faults]
+                    waiting = [
+                        f"{one.topic.name} needs you: {one.state_detail}"
+                        for one in overview.statuses
+                        if one.needs_you
+                    ]
+                    if sys.stderr.isatty() and (new := set(waiting) - set(shown_notes)):
+                        print(notification(min(new)), end="", file=sys.stderr, flush=True)
+                    notes += waiting
                     for entry in controller.store.audit_log(after=printed).audit:
                         self.context.show(Reply([audit_line(entry)], entry._asdict))
                         printed = entry.number

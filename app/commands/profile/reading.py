@@ -1,4 +1,4 @@
-"""The `ktw profile` commands that only read: list, show, screen and audit."""
+"""The `ktw profile` commands that only read: list, show, screen, told and audit."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,7 @@ from ...core.features.profiles import wording
 from ...core.features.profiles.controller import ProfileOverview
 from ...core.features.profiles.policy import TopicStatus
 from ...core.features.profiles.store.tables import AuditEntry, AuditLog
+from ...core.features.profiles.stored_topic import Session
 from ...core.model.labels import topic_name
 from ...core.system.errors import NotFound
 from ..arguments import option, positional
@@ -53,12 +54,31 @@ class ShowScreen(TopicCommand[str]):
 
     def run(self) -> str:
         session = self.controller.store.topic(self.name).session
-        if not (text := session and screen.plain(self.controller.host.screen(session))):
+        if not (session and (text := screen.plain(self.controller.host.screen(session)))):
             raise NotFound(f"{self.name} has no session")
+        if not self.caller.is_managed:
+            self.controller.host.mark_seen(session)
         return text
 
     def reply(self, text: str) -> Reply:
         return Reply([Block(text.rstrip())], lambda: {"topic": self.name, "screen": text})
+
+
+class ShowTold(TopicCommand[Session]):
+    """Prints the notes on the earlier work that the running agent was started with."""
+
+    def run(self) -> Session:
+        if (session := self.controller.status(self.name).running) is None:
+            raise NotFound(f"{self.name} has no running session")
+        return session
+
+    def reply(self, session: Session) -> Reply:
+        told = self.controller.host.told(session)
+        return Reply(
+            [Block(told)] if told else [],
+            lambda: {"topic": self.name, "told": told},
+            text_notes=[] if told else [wording.nothing_told(session)],
+        )
 
 
 class ShowAudit(ProfileCommand[AuditLog]):

@@ -1,25 +1,48 @@
 """The `ktw profile` commands that act on a topic's session."""
 
 import os
+import shlex
 from functools import partial
 
 from ...core.features.models.providers import PROVIDERS
-from ...core.features.profiles import consent, controls
+from ...core.features.profiles import consent, controls, prompts
 from ...core.features.profiles.orchestrator import wait_for_switch
 from ...core.features.profiles.policy import TopicStatus
-from ...core.system.errors import BadInput
-from ..arguments import option
-from .base import TopicAction
+from ...core.system.errors import BadInput, Refused
+from ..arguments import option, positional
+from ..reply import Block, Reply
+from .base import TopicAction, TopicResult
+
+_TOLD_LINES = 40
 
 
 class StartSession(TopicAction):
     """Starts the topic's agent."""
 
     fresh: bool = option("start a new conversation, from the topic's last handoff")
+    prompt: str | None = option("the agent's first prompt", metavar="TEXT")
 
     def act(self) -> None:
-        if not controls.start(*self.subject, fresh=self.fresh):
+        if not controls.start(*self.subject, fresh=self.fresh, prompt=self.prompt):
+            if self.prompt:
+                prompts.send(*self.subject, self.prompt)
             self.notes = [f"{self.name} was already running"]
+
+
+class SendPrompt(TopicAction):
+    """Gives the running agent a prompt."""
+
+    DETAILS = "It never types into a question of the agent's, or over a half-typed prompt."
+
+    text: str = positional("or - for standard input", metavar="TEXT")
+    wait: bool = option("if the agent is at work, wait until it is idle")
+
+    def act(self) -> None:
+        text = self.context.read_file("-", prompts.MAX_BYTES) if self.text == "-" else self.text
+        try:
+            prompts.send(*self.subject, text, wait=self.wait)
+        except prompts.NotReady as refusal:
+            raise Refused(f"{refusal}; add --wait to send it once the agent is idle") from None
 
 
 class AttachSession(TopicAction):
@@ -38,11 +61,9 @@ class StopSession(TopicAction):
     confirm: bool = option("stop a busy session without asking; --yes does too")
 
     def act(self) -> None:
-        self.confirming(partial(controls.stop, *self.subject), self.confirm or self.yes)
-        settings = self.controller.settings(self.controller.store.topic(self.name))
-        if not settings.fault:
-            outcome = self.controller.handoffs.extract(self.name, settings.user.extraction_limit)
-            self.notes = [outcome and f"handoff {outcome}"]
+        stop = partial(controls.stop_and_hand_off, *self.subject)
+        outcome = self.confirming(stop, self.confirm or self.yes)
+        self.notes = [outcome and f"handoff {outcome}"]
 
 
 class ExtractSession(TopicAction):
@@ -75,15 +96,34 @@ class UnprotectSession(TopicAction):
 class SwitchNow(TopicAction):
     """Makes the pending switch at once, and waits for it."""
 
-    go_live: bool = option("first set the mode to live, for every topic")
+    go_live: bool = option("first do what `ktw profile mode live` does, for every topic")
+
+    told = ""
 
     def act(self) -> None:
         self.switch(None)
 
     def switch(self, shown: TopicStatus | None) -> None:
-        agreed = controls.answer(*self.subject, "now", shown=shown, go_live=self.go_live)
+        if self.go_live:
+            with self.controller.auditing(self.name, "switch-now"):
+                controls.check_switchable(self.controller.status(self.name), self.caller, shown)
+            self.set_live(but=self.name)
+        agreed = controls.answer(*self.subject, "now", shown=shown)
         wait_for_switch(self.controller, agreed)
         self.notes = [f"switched, {agreed.plan}"]
+        if session := self.controller.store.topic(self.name).session:
+            self.told = self.controller.host.told(session)
+
+    def reply(self, result: TopicResult) -> Reply:
+        reply, lines = super().reply(result), self.told.split("\n")
+        if not self.told:
+            return reply
+        more = f"… `ktw profile told {shlex.quote(self.name)}` prints all {len(lines):,} lines"
+        excerpt = [*lines[:_TOLD_LINES], *[more] * (len(lines) > _TOLD_LINES)]
+        return reply._replace(
+            lines=[*reply.lines, "", "The new agent was told:", "", Block("\n".join(excerpt))],
+            json=lambda: {**(reply.json() if reply.json else {}), "told": self.told},
+        )
 
 
 class WaitForIdle(TopicAction):

@@ -90,6 +90,10 @@ class Observation(NamedTuple):
     exit_code: int | None = None
     ended_at: float = 0
     last_output: str = ""
+    active_at: float = 0
+    """When its conversation last grew, or else when it was started."""
+    looked_at: float = 0
+    """When a person last saw its screen. Infinite while one is attached."""
 
     @property
     def is_over(self) -> bool:

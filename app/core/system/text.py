@@ -13,6 +13,12 @@ def printable(text: str, *, multiline: bool = False) -> str:
     return text if text.isprintable() else text.translate(_BLOCK if multiline else _LINE)
 
 
+def notification(text: str) -> str:
+    """What makes a terminal show a desktop notification, if it can, and ring its bell."""
+    # OSC 9 takes a text that begins with a digit for a command.
+    return f"\x1b]9;ktw: {printable(text)}\x1b\\\a"
+
+
 def encodable(text: str) -> str:
     """Arguments and file names may hold bytes that are not UTF-8, which nothing can store."""
     return text.encode(errors="replace").decode()

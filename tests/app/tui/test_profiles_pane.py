@@ -88,7 +88,7 @@ async def test_the_prompt_shows_in_any_pane_and_takes_no_key(shop, busy):
         await ui.press(*"nt y", "enter")
         assert (ui.app.pane.box.value, busy.topic().request.answer) == ("event y", None)
         await ui.press("ctrl+g")
-        await ui.sees("Not now; keep the new pin", "Set the mode to live", "go back to the old pin")
+        await ui.sees("Not now; keep the new pin", "Switch now", "go back to the old pin")
         await ui.press("down", "enter")
         await ui.until(lambda: busy.models == ["sonnet", "opus"])
         await ui.sees("1 Search", but_not="Switch orders now?")

@@ -107,7 +107,7 @@ def test_picture_of_handoffs(shop, snap_compare, keys, last, size):
     ("keys", "last", "size"),
     [
         pytest.param([], "Done: hello", (120, 36), id="session"),
-        pytest.param(["t", "ctrl+g"], "Set the mode to live", (80, 24), id="prompt-light-narrow"),
+        pytest.param(["t", "ctrl+g"], "Switch now", (80, 24), id="prompt-light-narrow"),
         pytest.param(["A", "down"], "enter save", (80, 24), id="editor-narrow"),
     ],
 )

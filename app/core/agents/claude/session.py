@@ -49,6 +49,7 @@ def launch(request: LaunchRequest) -> Invocation:
     if request.system_text:
         brief.write_bytes(request.system_text.encode())
         arguments += ["--append-system-prompt-file", str(brief)]
+    arguments += ["--", request.prompt] * bool(request.prompt)
     return Invocation(arguments, {"KTW_EVENTS": os.path.join(request.folder, _EVENTS)})
 
 

@@ -56,7 +56,7 @@ def launch(request: LaunchRequest) -> Invocation:
         settings["notice.model_migrations"] = {request.model: newer}
     for name, value in settings.items():
         arguments += ["-c", f"{name}={as_toml(value)}"]
-    return Invocation(arguments)
+    return Invocation(arguments + ["--", request.prompt] * bool(request.prompt))
 
 
 class CodexState(StateReader):

@@ -12,7 +12,9 @@ from ...sources.handoffs.steps import step_key
 from ...system.errors import BadInput, Fault, ModelFailed, Refused
 from ...system.masking import Masker
 from ...system.payloads import parse_json_at
+from ...system.text import counted
 from .contract import Contract
+from .kept_parts import KeptParts
 
 ATTEMPTS = 3
 DEFAULT_PART_SIZE, MIN_PART_SIZE = 120_000, 1_000
@@ -60,6 +62,7 @@ def extract(
     *,
     part_size: int = DEFAULT_PART_SIZE,
     progress: Callable[[str], None] = lambda _: None,
+    kept: KeptParts | None = None,
 ) -> ExtractedHandoff:
     if part_size < MIN_PART_SIZE:
         raise BadInput(f"a part needs at least {MIN_PART_SIZE:,} characters")
@@ -69,12 +72,19 @@ def extract(
     # Masked whole and before splitting, so that no secret is cut into harmless-looking halves.
     parts = list(split(masker.text("\n\n".join(turns)), part_size))
     payload: dict[str, Any] = {}
-    for number, part in enumerate(parts, start=1):
+    names, reused = KeptParts.names([model.model.label, instructions(contract)], parts), 0
+    for number, (part, name) in enumerate(zip(parts, names, strict=True), start=1):
+        if kept and (paid := kept.read(name)) and not contract.faults(paid):
+            payload, reused = paid, reused + 1
+            continue
         progress(f"reading part {number} of {len(parts)}")
         request = _request(part, number, len(parts), payload)
         payload = _ask(model, contract, request, payload, f"part {number} of {len(parts)}")
+        if kept:
+            kept.write(name, payload)
+    reuse_note = [f"{counted(reused, 'part')} kept from an earlier try cost nothing"] * bool(reused)
     split_note = [f"the transcript was read in {len(parts)} parts"] * (len(parts) > 1)
-    return ExtractedHandoff(payload, [*masker.notes("the transcript"), *split_note])
+    return ExtractedHandoff(payload, [*masker.notes("the transcript"), *split_note, *reuse_note])
 
 
 def split(text: str, size: int) -> Iterator[str]:

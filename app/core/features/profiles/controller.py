@@ -29,7 +29,7 @@ _MAX_DETAIL = 1_000
 
 
 class ProfileOverview(NamedTuple):
-    """The status of every stored topic, at one moment."""
+    """The status of every stored topic, at one moment. Those that need the user come first."""
 
     mode: Mode
     statuses: list[TopicStatus]
@@ -87,6 +87,7 @@ class ProfileController:
         for topic in topics:
             observed = seen[topic.session.launch] if topic.session else None
             statuses.append(self._status(topic, observed, settings_in(self.checkout(topic)), mode))
+        statuses.sort(key=lambda status: not status.needs_you)
         here = settings_in(self.root)
         unread = {one.fault for one in (here, *(s.settings for s in statuses)) if one.fault}
         return ProfileOverview(mode, statuses, [*sorted(unread), *faults], here, remembered)
@@ -108,7 +109,9 @@ class ProfileController:
         if seen and is_over and not is_launching:
             ending = lifecycle.after_exit(topic, seen, settings, now).ending
             topic = topic.replace(ending=ending)
-        return assess(topic, seen, settings, mode, now)._replace(is_launching=is_launching)
+        is_extracting = topic.is_owed_handoff and self.handoffs.is_running(topic.name)
+        status = assess(topic, seen, settings, mode, now)
+        return status._replace(is_launching=is_launching, is_extracting=is_extracting)
 
     def reassess(self, topic: StoredTopic, mode: Mode) -> TopicStatus:
         """Observes the session again, for a decision that is acted on at once."""

@@ -3,28 +3,36 @@
 from typing import Literal
 
 from ...system.errors import BadInput, NeedsConfirmation, NotFound, Refused
-from . import lifecycle, permissions, pins, switching
+from . import lifecycle, permissions, pins, prompts, switching
 from .controller import ProfileController
 from .permissions import Caller
 from .policy import TopicStatus
-from .stored_topic import Mode, PendingSwitch, Session
+from .stored_topic import MODES, Mode, PendingSwitch, Session
 
 
 class LaunchFailed(Refused):
     """The agent did not start. The topic's notice says the same."""
 
 
-def start(controller: ProfileController, caller: Caller, name: str, *, fresh: bool = False) -> bool:
-    """Returns False if it was already running."""
+def start(
+    controller: ProfileController,
+    caller: Caller,
+    name: str,
+    *,
+    fresh: bool = False,
+    prompt: str | None = None,
+) -> bool:
+    """Returns False if it was already running. The prompt is then left for `prompts.send`."""
     with controller.auditing(name, "start"):
         permissions.check_operator(controller.store.topic(name), caller)
         if missing := controller.host.missing_tmux():
             raise BadInput(missing)
+        first = "" if prompt is None else prompts.as_prompt(prompt)
     with controller.locations.lock(name).held(wait=True):
         switching.record_exit(controller, name)
         if controller.store.topic(name).session:
             return False
-        if failure := switching.launch(controller, name, fresh=fresh, here=True):
+        if failure := switching.launch(controller, name, fresh=fresh, here=True, prompt=first):
             raise LaunchFailed(failure)
     return True
 
@@ -48,6 +56,15 @@ def stop(
                 topic = lifecycle.without_session(topic, "stopped", "", controller.clock())
                 stored.put(topic.logged("stop", session.target.text))
             controller.host.clean_up(session, pid)
+
+
+def stop_and_hand_off(
+    controller: ProfileController, caller: Caller, name: str, *, confirmed: bool = False
+) -> str:
+    """Returns what becomes of the handoff, which is written in the background if at all."""
+    stop(controller, caller, name, confirmed=confirmed)
+    is_usable = not controller.settings(controller.store.topic(name)).fault
+    return controller.handoffs.begin(name) if is_usable else ""
 
 
 def _stoppable(status: TopicStatus, *, confirmed: bool) -> Session:
@@ -79,6 +96,11 @@ def protect(
 
 def set_mode(controller: ProfileController, caller: Caller, mode: Mode) -> None:
     with controller.user_only(caller, "", "mode"), controller.store.writing() as stored:
+        is_lowered = MODES.index(mode) < MODES.index(stored.mode)
+        # Someone who turns switching down also means a switch that was agreed a moment ago.
+        for topic in stored.topics()[0] if is_lowered else []:
+            if topic.request and topic.request.answer == "now":
+                stored.put(topic.replace(request=None))
         stored.set_mode(mode)
 
 
@@ -89,21 +111,16 @@ def answer(
     reply: Literal["now", "wait"],
     *,
     shown: TopicStatus | None = None,
-    go_live: bool = False,
 ) -> TopicStatus:
     """With `shown`, it is refused if the question has changed since the user saw it."""
     action = "switch-now" if reply == "now" else "wait"
     with controller.editing(caller, name, action) as (stored, topic):
-        mode: Mode = "live" if go_live else stored.mode
-        status = controller.reassess(topic, mode)
+        status = controller.reassess(topic, stored.mode)
         request = _pending_switch(status, shown)
-        if reply == "now" and status.topic.is_protected:
-            raise Refused(f"{name} is protected; unprotect it first")
-        if reply == "now" and mode != "live":
-            raise Refused(f"nothing is switched while the mode is {mode}; add --go-live")
-        if reply == "now" and shown and status.costs_more_than(shown):
-            raise Refused(f"the switch would now be {status.plan}; answer again")
-        stored.set_mode(mode)
+        if reply == "now":
+            check_switchable(status, caller, shown)
+        if reply == "now" and stored.mode == "off":
+            raise Refused("nothing is switched while the mode is off; set it to dry-run first")
         request = request.replace(
             answer=reply,
             answered_at=controller.clock(),
@@ -113,6 +130,16 @@ def answer(
         detail = f"{status.move}; {status.plan}"
         topic = status.topic.replace(request=request, retry_at=0).logged(action, detail)
         return status._replace(topic=stored.put(topic.without_switch_proposal()))
+
+
+def check_switchable(status: TopicStatus, caller: Caller, shown: TopicStatus | None) -> None:
+    """Everything that forbids switching now, but for the mode."""
+    permissions.check_operator(status.topic, caller)
+    _pending_switch(status, shown)
+    if status.topic.is_protected:
+        raise Refused(f"{status.topic.name} is protected; unprotect it first")
+    if shown and status.costs_more_than(shown):
+        raise Refused(f"the switch would now be {status.plan}; answer again")
 
 
 def cancel(

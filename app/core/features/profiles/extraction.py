@@ -17,6 +17,7 @@ from ...system.cancellation import Cancellation
 from ...system.errors import BadInput
 from ..handoffs.contract_files import usable_contract
 from ..handoffs.extract import extract
+from ..handoffs.kept_parts import KeptParts
 from ..models import choosing
 from ..models.agent_model import AgentModel
 from ..models.providers import is_agent, providers_of
@@ -87,7 +88,7 @@ def _own_agent(
 
 
 def extract_payload(
-    turns: list[str], root: str, model: LoggedModel, check: Callable[[], None]
+    turns: list[str], root: str, model: LoggedModel, kept: KeptParts, check: Callable[[], None]
 ) -> dict[str, Any]:
     """Once `check` raises, the request or the agent under way is ended and no other is begun."""
     contract, cancellation = usable_contract(root), Cancellation()
@@ -96,7 +97,8 @@ def extract_payload(
     def ask() -> None:
         cancellation.attach()
         try:
-            result.set_result(extract(turns, contract, model, progress=lambda _: check()).payload)
+            found = extract(turns, contract, model, progress=lambda _: check(), kept=kept)
+            result.set_result(found.payload)
         except Exception as error:
             result.set_exception(error)
 

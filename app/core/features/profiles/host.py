@@ -35,11 +35,19 @@ _GRACE_SECONDS = 5
 _EXTRA_START_SECONDS = 3
 _POLL_SECONDS = 0.1
 _LAST_OUTPUT_LENGTH = 600
+_TOLD = "told.md"
 
 
 def launch_name(topic: str) -> str:
     slug = re.sub(r"[^a-z0-9]+", "-", topic.lower()).strip("-")[:30] or "topic"
     return f"{slug}-{os.urandom(4).hex()}"
+
+
+def _written_at(conversation: Conversation | None) -> float:
+    try:
+        return os.path.getmtime(conversation.transcript) if conversation else 0
+    except OSError:
+        return 0
 
 
 class SessionHost:
@@ -62,7 +70,12 @@ class SessionHost:
         return f"{program} is not installed; install it with `{get_agent(framework).install}`"
 
     def launch(
-        self, topic: StoredTopic, session: Session, brief: str, settings: ProfileSettings
+        self,
+        topic: StoredTopic,
+        session: Session,
+        brief: str,
+        settings: ProfileSettings,
+        prompt: str,
     ) -> None:
         """Raises TmuxFailed or OSError."""
         make_runtime_folder()
@@ -79,7 +92,9 @@ class SessionHost:
             session.conversation,
             "\n\n".join(filter(None, [guide, brief])),
             markers,
+            prompt,
         )
+        Path(folder, _TOLD).write_bytes(brief.encode())
         command = agent.launch(request)
         program, *own_arguments = settings.command(target.framework)
         arguments = [os.path.abspath(shutil.which(program) or program), *own_arguments]
@@ -138,6 +153,28 @@ class SessionHost:
         remembered = self._screens.get(session.launch)
         return screen.coloured(remembered[1]) if remembered else self.screen(session)
 
+    def told(self, session: Session) -> str:
+        """The notes on the earlier work that it was started with."""
+        try:
+            return Path(self._locations.launch_folder(session.launch), _TOLD).read_bytes().decode()
+        except OSError:
+            return ""
+
+    def paste(self, session: Session, text: str) -> None:
+        self._tmux(session).paste(session.launch, text)
+        self.mark_seen(session)
+
+    def press_enter(self, session: Session) -> None:
+        self._tmux(session).press_enter(session.launch)
+
+    def mark_seen(self, session: Session) -> None:
+        with contextlib.suppress(TmuxFailed):
+            self._tmux(session).mark_seen(session.launch, time.time())
+
+    def alert_others(self, session: Session) -> None:
+        with contextlib.suppress(TmuxFailed):
+            self._tmux(session).alert_others(session.launch)
+
     def attach_command(self, session: Session) -> list[str]:
         return self._tmux(session).attach_command(session.launch)
 
@@ -194,7 +231,11 @@ class SessionHost:
         launch = session.launch
         if pane and not pane.is_dead:
             snapshot = PaneSnapshot(pane.pid, pane.title, self._screens[launch][1])
-            return Observation(launch, "live", self._report(session, snapshot))
+            report = self._report(session, snapshot)
+            active_at = max(session.started_at, _written_at(report.conversation))
+            return Observation(
+                launch, "live", report, active_at=active_at, looked_at=pane.looked_at
+            )
         report = self._report(session, PaneSnapshot(0, pane.title if pane else "", ""))
         if pane is None:
             return Observation(launch, "gone", report)

@@ -40,6 +40,7 @@ class Orchestrator:
         self._switching: set[str] = set()
         self._extracting: set[str] = set()
         self._faults: dict[str, tuple[float, str]] = {}
+        self._alerted: set[str] = set()
         self._jobs = threading.Condition()
 
     def tick(self, *, only: str | None = None) -> ProfileOverview:
@@ -59,6 +60,7 @@ class Orchestrator:
             overview = self._controller.overview()
         self._begin_switches([status for status in mine if self._is_due(status, now)])
         self._extract(mine)
+        self._alert(overview)
         faults = [*overview.faults, *(text for _, text in list(self._faults.values()))]
         return overview._replace(faults=faults)
 
@@ -71,7 +73,7 @@ class Orchestrator:
         return bool(self._switching or self._extracting)
 
     def close(self) -> None:
-        """Lets running switches finish, and cancels the writing of handoffs."""
+        """Lets running switches finish, and leaves handoffs to their own processes."""
         self._controller.handoffs.cancelled.set()
         with self._jobs:
             self._jobs.wait_for(lambda: not self.is_working)
@@ -127,10 +129,20 @@ class Orchestrator:
     def _extract(self, statuses: list[TopicStatus]) -> None:
         """One at a time, for sessions that have ended."""
         owed = (s for s in statuses if s.topic.is_owed_handoff and s.state != "switching")
-        if not self._extracting and (status := next(owed, None)):
+        is_free = not (self._extracting or any(one.is_extracting for one in statuses))
+        if is_free and (status := next(owed, None)):
             name, seconds = status.topic.name, status.settings.user.extraction_limit
             work = partial(self._controller.handoffs.extract, name, seconds)
             self._begin(name, self._extracting, work)
+
+    def _alert(self, overview: ProfileOverview) -> None:
+        """Whoever is attached to a session sees neither the workbench nor `watch`."""
+        waiting = {
+            s.running.launch: s.running for s in overview.statuses if s.needs_you and s.running
+        }
+        for launch in waiting.keys() - self._alerted:
+            self._controller.host.alert_others(waiting[launch])
+        self._alerted = set(waiting)
 
     def _begin(self, name: str, running: set[str], work: Callable[[], object]) -> None:
         def job() -> None:

@@ -3,7 +3,7 @@
 import math
 from typing import Literal, NamedTuple
 
-from ...agents.reports import IDLE, Observation
+from ...agents.reports import IDLE, IN_BACKGROUND, Observation
 from .classifier import NO_LOSS, SessionState, SwitchPlan, classify
 from .lifecycle import MAX_ATTEMPTS
 from .profile import Profile, Target
@@ -41,6 +41,8 @@ class TopicStatus(NamedTuple):
     is_unsaved: bool = False
     """The request differs from the stored one."""
     is_launching: bool = False
+    is_extracting: bool = False
+    """A model is writing the handoff of its last conversation."""
     seconds_left: int = 0
     """Until the pin has stayed unchanged for long enough to switch."""
 
@@ -58,11 +60,32 @@ class TopicStatus(NamedTuple):
         return self.topic.session if self.is_running else None
 
     @property
+    def needs_you(self) -> bool:
+        """The agent waits for a permission or an answer."""
+        return self.seen is not None and self.is_live and self.seen.report.activity.needs_you
+
+    @property
+    def is_unseen(self) -> bool:
+        """The agent has finished a turn, and nobody has looked at it since."""
+        seen, session = self.seen, self.running
+        if seen is None or session is None or seen.report.activity not in (IDLE, IN_BACKGROUND):
+            return False
+        inherited = session.started_at if session.has_unseen_turn else 0
+        return max(seen.report.turn_ended_at, inherited) > seen.looked_at
+
+    @property
+    def active_at(self) -> float | None:
+        """When the conversation last grew, or the session began or ended."""
+        if self.seen and self.is_live:
+            return self.seen.active_at
+        return self.topic.ending.at if self.topic.ending else None
+
+    @property
     def step_text(self) -> str:
         """What will happen to the session, or "" if no switch is pending."""
         if self.step == "none" or self.topic.session is None:
             return ""
-        is_dry_run = self.mode == "dry-run" and self.step != "protected"
+        is_dry_run = self.mode == "dry-run" and self.step not in ("protected", "switch")
         return (_DRY_RUN_TEXT if is_dry_run else _STEP_TEXTS[self.step]).format(
             new=self.resolved.target.difference_from(self.topic.session.target),
             how=self.plan.how,
@@ -95,8 +118,13 @@ class TopicStatus(NamedTuple):
         return self.topic.ending.how if self.topic.ending else "stopped"
 
     @property
+    def state_label(self) -> str:
+        """The state for people, which says when the agent waits for them."""
+        return "needs you" if self.needs_you else "done, not seen" if self.is_unseen else self.state
+
+    @property
     def state_text(self) -> str:
-        return self.state + ", protected" * self.topic.is_protected
+        return self.state_label + ", protected" * self.topic.is_protected
 
     @property
     def state_detail(self) -> str:
@@ -167,7 +195,7 @@ def _request(
     request = topic.request
     if request is None or request.id != wanted:
         return PendingSwitch(id=wanted, noticed_at=now)
-    is_stale = mode != "live" or topic.is_protected or now - request.answered_at > PROMPT_SECONDS
+    is_stale = mode == "off" or topic.is_protected or now - request.answered_at > PROMPT_SECONDS
     is_lossier = plan.method == "continuation" != request.agreed_method
     interrupts = seen.report.activity != IDLE and not request.agreed_to_interrupt
     if request.answer == "now" and (is_stale or is_lossier or interrupts):

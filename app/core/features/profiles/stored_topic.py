@@ -43,6 +43,8 @@ class Session(AppliedPin):
     """Where this launch's turns begin in a resumed transcript."""
     has_completed: bool = False
     rejections: int = 0
+    has_unseen_turn: bool = False
+    """The session that it replaced had finished a turn that nobody looked at."""
 
 
 class SessionEnd(FrozenModel):
@@ -51,6 +53,7 @@ class SessionEnd(FrozenModel):
     at: float
     how: Literal["stopped", "exited", "failed"]
     text: str = ""
+    has_unseen_turn: bool = False
 
 
 class PendingSwitch(FrozenModel):

@@ -63,7 +63,8 @@ def _stop_for_switch(controller: ProfileController, name: str) -> bool:
             return False
         pid = controller.host.stop(session)
         topic = lifecycle.without_session(status.topic, "stopped", "", controller.clock())
-        stored.put(topic.logged("switch", f"{status.move}; {status.plan}"))
+        ending = topic.ending and topic.ending.replace(has_unseen_turn=status.is_unseen)
+        stored.put(topic.replace(ending=ending).logged("switch", f"{status.move}; {status.plan}"))
     controller.host.clean_up(session, pid)
     return True
 
@@ -79,7 +80,12 @@ def record_exit(controller: ProfileController, name: str) -> None:
 
 
 def launch(
-    controller: ProfileController, name: str, *, fresh: bool = False, here: bool = False
+    controller: ProfileController,
+    name: str,
+    *,
+    fresh: bool = False,
+    here: bool = False,
+    prompt: str = "",
 ) -> str:
     """For a topic without a session. Returns why it failed, or nothing if the agent runs."""
     topic = controller.store.topic(name)
@@ -107,6 +113,7 @@ def launch(
         method="resume" if resumed else method,
         conversation=resumed,
         transcript_start=size or 0,
+        has_unseen_turn=bool(topic.ending and topic.ending.has_unseen_turn),
     )
     with controller.store.writing() as stored:
         topic = stored.topic(name).replace(workplace=workplace, session=session)
@@ -117,7 +124,7 @@ def launch(
         detail = "; ".join(filter(None, [target.text, _METHOD_TEXTS[session.method], fault]))
         stored.put(topic.logged("launch", detail))
     try:
-        controller.host.launch(topic, session, brief, settings)
+        controller.host.launch(topic, session, brief, settings, prompt)
     except (KtwError, OSError) as error:
         # tmux may have started it and failed only to answer.
         if controller.host.observe(session).presence == "gone":

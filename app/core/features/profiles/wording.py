@@ -10,14 +10,14 @@ from .handoff_writer import how_to_send
 from .permissions import user_name
 from .policy import TopicStatus
 from .settings import ResolvedProfile
-from .stored_topic import Mode, Notice, SavedConsent
+from .stored_topic import Mode, Notice, SavedConsent, Session
 
 Tone = Literal["", "muted", "good", "warn", "bad"]
 
 NO_ORCHESTRATOR = "sessions are only switched while ktw-tui is open or `ktw profile watch` runs"
 MODE_TEXTS: dict[Mode, str] = {
     "off": "never switch; a new pin applies at the next start",
-    "dry-run": "only say what would be switched",
+    "dry-run": "switch a session only when you say so",
     "live": "switch idle agents, and ask about busy ones",
 }
 
@@ -57,9 +57,8 @@ def profile_facts(resolved: ResolvedProfile) -> list[Fact]:
 
 def session_facts(status: TopicStatus) -> list[Fact]:
     topic = status.topic
-    facts = [
-        Fact("session", status.state_text, status.state_detail, _STATE_TONES.get(status.state, ""))
-    ]
+    tone = "warn" if status.needs_you else _STATE_TONES.get(status.state, "")
+    facts = [Fact("session", status.state_text, status.state_detail, tone)]
     if session := status.running:
         if session.method in _STARTS:
             facts.append(Fact("started", _STARTS[session.method]))
@@ -76,7 +75,9 @@ def session_facts(status: TopicStatus) -> list[Fact]:
         facts.append(Fact("set aside", topic.parked.pin.text, reason, "bad"))
     if topic.notice and not _is_shown_already(status, topic.notice):
         facts.append(Fact("problem", topic.notice.text, tone="bad"))
-    if topic.extraction_fault:
+    if status.is_extracting:
+        facts.append(Fact("handoff", "being written in the background"))
+    elif topic.extraction_fault:
         facts.append(Fact("handoff", "could not be written", topic.extraction_fault, "warn"))
     elif unsent := topic.unsent:
         remark = how_to_send(topic.name, unsent)
@@ -108,6 +109,13 @@ def switch_facts(status: TopicStatus) -> list[Fact]:
 
 def loss_facts(plan: SwitchPlan) -> list[Fact]:
     return [] if plan.is_lossless else [Fact("loses", plan.loss, plan.reason, "warn")]
+
+
+def nothing_told(session: Session) -> str:
+    """Why a session has no notes on the earlier work."""
+    if session.method == "resume":
+        return "it resumed its conversation, and was told nothing new"
+    return "it was told nothing about earlier work"
 
 
 def remembered_facts(remembered: Mapping[str, SavedConsent]) -> list[Fact]:

@@ -19,7 +19,6 @@ from ...common.toasts import warn
 from ...monitors.profiles import ProfileMonitor
 
 _WIDTH = 66
-_NOT_LIVE = "In {} mode nothing is switched. Live mode switches every topic, not only this one."
 
 Choices = Mapping[str, Callable[[], object] | None]
 """Each choice's text, and what it does."""
@@ -58,14 +57,15 @@ class SwitchQuestion(QuestionDialog):
         ]
         choices = {
             "wait": "Switch when the agent is idle" if is_live else "Not now; keep the new pin",
-            "now": "Switch now" if is_live else "Set the mode to live, and switch now",
+            "now": "Switch now",
             "cancel": "Do not switch; go back to the old pin",
         }
         if status.topic.is_protected:
             facts.append(Fact("note", "It is protected, and will not be switched.", tone="warn"))
             del choices["now"]
-        elif not is_live:
-            facts.append(Fact("note", _NOT_LIVE.format(status.mode), tone="warn"))
+        elif status.mode == "off":
+            facts.append(Fact("note", "Nothing is switched while the mode is off.", tone="warn"))
+            del choices["now"]
         return facts, choices
 
     def on_mount(self) -> None:
@@ -130,7 +130,6 @@ class ActionRunner:
             if choice == "cancel":
                 self.run(controls.cancel, *subject, shown=shown)
             elif choice in ("now", "wait"):
-                go_live = choice == "now" and shown.mode != "live"
-                self.run(controls.answer, *subject, choice, shown=shown, go_live=go_live)
+                self.run(controls.answer, *subject, choice, shown=shown)
 
         self.app.push_screen(question, chosen)

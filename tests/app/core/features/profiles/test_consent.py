@@ -29,8 +29,9 @@ def converse_and_stop(agents, prompt="the blue queue", **pin):
     agents.start(**pin)
     agents.say(prompt)
     agents.reaches("idle")
-    controls.stop(agents.controller, OPERATOR, "orders")
-    return agents.controller.handoffs.extract("orders", 90)
+    controls.stop_and_hand_off(agents.controller, OPERATOR, "orders")
+    assert agents.controller.handoffs.wait("orders", 90)
+    return dict(agents.audit())["handoff"]
 
 
 @pytest.mark.parametrize("framework", OWN)

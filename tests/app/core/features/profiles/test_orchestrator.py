@@ -56,6 +56,7 @@ class Machine:
         conversation = Conversation(session.target.framework, session.launch, "transcript")
         agent = SimpleNamespace(topic=topic.name, target=session.target, activity=reports.IDLE)
         agent.conversation, agent.is_agreed = session.conversation or conversation, False
+        agent.is_asked = False
         self.agents[session.launch] = agent
         self.launched.append(agent)
 
@@ -68,6 +69,9 @@ class Machine:
         if agent := self.agents.pop(session.launch, None):
             self.stopped.append(agent)
         self._pass("stopped")
+
+    def alert_others(self, _):
+        pass
 
     def clean_up(self, *_):
         self._pass("clean_up")
@@ -178,6 +182,7 @@ class Operators(RuleBasedStateMachine):
             else:
                 controls.answer(self.controller, OPERATOR, name, reply)
             agent = self.world.agent(name)
+            agent.is_asked = reply == "now"
             agent.is_agreed = reply == "now" and agent.activity != reports.IDLE
 
     @rule(name=topics)
@@ -212,7 +217,7 @@ class Operators(RuleBasedStateMachine):
             agent = self.machine.stopped.pop()
             assert agent.topic not in self.protected
             assert agent.activity == reports.IDLE or agent.is_agreed
-            assert self.mode == "live"
+            assert self.mode == "live" or (self.mode == "dry-run" and agent.is_asked)
 
     @invariant()
     def the_cap_holds(self):

@@ -97,9 +97,6 @@ def test_the_default_mode_shows_what_would_happen_and_stops_nothing(agents):
     logged = agents.audit()[-1][1]
     assert logged.startswith("Would switch to Codex, in a new conversation, but the mode is dry")
     assert logged.endswith("; loses older history")
-    assert "--go-live" in agents.project.ktw("profile", "switch-now", "orders").stderr
-    shown = agents.project.json("profile", "switch-now", "orders", "--go-live")
-    assert (shown["mode"], shown["running"]["framework"]) == ("live", "codex-cli")
 
 
 def test_another_framework_gets_the_brief_and_the_recent_turns(agents):
@@ -145,7 +142,7 @@ def test_a_handoff_is_extracted_before_a_continuation(agents, reply, is_extracte
     assert ("could not be written (openai" in shown) != is_extracted
 
 
-def test_an_exit_is_extracted_once_and_a_slow_model_is_given_up(agents):
+def test_an_exit_is_extracted_once_even_by_a_model_too_slow_to_wait_for(agents):
     with MockModel([payload()]) as model:
         for prompt, limit in (("first", 90), ("second", 0.2)):
             agents.configure(f'extraction_limit = {limit}\n[model]\nbase_url = "{model.url}/v1"')
@@ -155,9 +152,10 @@ def test_an_exit_is_extracted_once_and_a_slow_model_is_given_up(agents):
             agents.reaches("exited")
             agents.orchestrate()
             model.may_answer.clear()
-    first, second = (detail for action, detail in agents.audit() if action == "handoff")
-    assert ("extracted by" in first, "only the last messages" in second) == (True, True)
-    assert len(agents.project.json("handoff", "list")["handoffs"]) == 1
+        assert agents.status().is_extracting
+        model.may_answer.set()
+        assert agents.controller.handoffs.wait("orders", 90)
+    assert len(agents.project.json("handoff", "list")["handoffs"]) == len(model.requests) == 2
 
 
 def test_an_agent_that_exits_after_a_second_is_a_failure_with_its_words(agents):
@@ -386,8 +384,9 @@ def test_with_no_completed_turn_parking_returns_to_the_model_before_and_only_onc
 def test_a_proposal_to_switch_now_outlasts_a_refused_confirmation(agents):
     agents.start()
     agents.pin(model="opus")
+    agents.mode("off")
     agents.project.json("profile", "propose", "orders", "switch now")
-    for flags, cause in (([], "needs --yes"), (["--yes"], "--go-live")):
+    for flags, cause in (([], "needs --yes"), (["--yes"], "the mode is off")):
         assert cause in agents.project.ktw("profile", "confirm", "orders", *flags).stderr
     assert "confirm" not in [action for action, _ in agents.audit()]
     shown = agents.project.json("profile", "confirm", "orders", "--yes", "--go-live")

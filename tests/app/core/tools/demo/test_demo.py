@@ -89,7 +89,7 @@ def switch_the_busy_agent(agents):
     agents.orchestrate(until=lambda: agents.status("retries").step == "asking")
     wait_for_switch(
         agents.controller,
-        controls.answer(agents.controller, OPERATOR, "retries", "now", go_live=True),
+        controls.answer(agents.controller, OPERATOR, "retries", "now"),
     )
     agents.shows("Stand-in agent on codex-stand-in", "retries")
     agents.shows("- Sleep in the worker — It holds", "retries")
