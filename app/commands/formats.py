@@ -35,6 +35,15 @@ def hit_json(hit: Hit) -> dict[str, object]:
     return found
 
 
+def linked_json(hit: Hit, links: Iterable[tuple[str, str, int, str]]) -> dict[str, object]:
+    """A hit with its links to code."""
+    grounds = [
+        {"kind": kind, "path": path or None, "line": line or None, "detail": detail}
+        for kind, path, line, detail in links
+    ]
+    return hit_json(hit) | {"grounds": grounds}
+
+
 def _reason_json(reason: StaleReason) -> dict[str, object]:
     return {key: value or None for key, value in reason._asdict().items()} | {"text": reason.text}
 

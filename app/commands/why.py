@@ -1,6 +1,7 @@
 """`ktw why`: the reasons behind a piece of code or a change."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from ..core.features.why.link_text import describe_links, reason_line
 from ..core.features.why.reasons import Reason, Reasons
@@ -12,17 +13,21 @@ from .arguments import FILES, option, without_flag, words
 from .command import Command, Tool, UsageError
 from .reply import Line, Reply
 
+if TYPE_CHECKING:
+    from ..core.features.review.findings import Review
+
 _DEFAULT_HITS = 10
+_MAX_MESSAGE = 20_000_000
 # No shell can pass this. An empty REV, as in `--diff=$UNSET`, must stay an error.
 _NO_REVISION = "\0"
 
 
-class Why(Command[Reasons | None]):
+class Why(Command["Reasons | Review | None"]):
     """Lists the entries that explain code. The result is None if a commit hook could not look."""
 
     USAGE = (
         "ktw why TARGET [TARGET ...] [options]\n"
-        "       ktw why --diff [REV] [--staged] [--all] [options]"
+        "       ktw why --diff [REV] [--staged] [--all] [--strict] [--format FORM] [options]"
     )
     DETAILS = """\
 TARGET is PATH, PATH:LINE, PATH:LINE-LINE, SYMBOL, PATH:SYMBOL or a folder.
@@ -30,63 +35,86 @@ The order is: records linked to it, the comment above it, the commit that wrote
 it, that commit's merge, earlier commits, and documents that name it.
 
 --diff alone reads your uncommitted changes, or in a commit hook the staged
-ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."""
+ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit.
+--strict passes if the change updates each active record that is linked to its
+lines or symbols, or one of its commits has the trailer `Ktw-Ack: ID`."""
     TOOL = Tool(
         "Reasons for a target, or targets: PATH, PATH:LINE or a symbol. Or give diff, a revision "
-        "such as HEAD, for the constraints that changes since then touch.",
-        ("target", "targets", "diff", "n"),
+        "such as HEAD, for the reasons that changes since then touch.",
+        ("target", "targets", "diff", "all", "n"),
     )
 
     target: str | list[str] | None = without_flag()
     targets: list[str] = words(complete=FILES)
     diff: str | None = option(
-        "list the constraints and rejected alternatives that a change touches",
-        bare=_NO_REVISION,
-        metavar="REV",
+        "review a change: list the reasons that it touches", bare=_NO_REVISION, metavar="REV"
     )
     staged: bool = option("with --diff: only what is staged")
-    all: bool = option("with --diff: also the other records that it touches")
+    all: bool = option("with --diff: also list what is otherwise only counted")
+    strict: bool = option("with --diff: exit 1 if it touches an active record")
+    format: str | None = option(
+        "with --diff: text, markdown (a pull-request comment) or github (annotations)",
+        choices=("text", "markdown", "github"),
+        metavar="FORM",
+    )
+    message_file: str | None = option(
+        "with --diff: read Ktw-Ack trailers from this commit message too",
+        metavar="FILE",
+        complete=FILES,
+    )
     n: int | None = option(f"at most N hits (default: {_DEFAULT_HITS}; all for --diff)")
 
-    def run(self) -> Reasons | None:
+    def run(self) -> "Reasons | Review | None":
         more = [self.target] if isinstance(self.target, str) else self.target or []
         given = [*more, *self.targets]
         if self.diff is not None:
             revisions = given if self.diff == _NO_REVISION else [self.diff, *given]
             if len(revisions) > 1:
                 raise UsageError("give either targets or a diff, which takes one REV at most")
-            return self._behind_change(next(iter(revisions), None))
+            if self.context.as_json and self.format:
+                raise UsageError("give either --json or --format")
+            return self._review(next(iter(revisions), None))
         if not given:
             raise UsageError("give a target (PATH, PATH:LINE or SYMBOL), or a diff")
-        if self.staged or self.all:
-            raise UsageError("--staged and --all go with --diff")
+        of_diff = self.staged or self.all or self.strict or self.format or self.message_file
+        if of_diff and self.context.is_shell:
+            raise UsageError("--staged, --all, --strict, --format and --message-file need --diff")
         return why(self.context.workspace, *given)
 
-    def _behind_change(self, revision: str | None) -> Reasons | None:
-        from ..core.features.why.changes import why_diff
+    def _review(self, revision: str | None) -> "Review | None":
+        from ..core.features.review.findings import Change
+        from ..core.features.review.review import review_change
         from ..core.features.why.history.diffs import in_commit_hook
 
         staged = self.staged or (in_commit_hook() and revision is None)
+        name = self.message_file
+        message = self.context.read_file(name, _MAX_MESSAGE, errors="replace") if name else ""
         try:
-            return why_diff(self.context.workspace, revision, staged=staged, every=self.all)
+            return review_change(self.context.workspace, Change(revision, staged, message))
         except (KtwError, OSError) as error:
-            if not in_commit_hook():
+            if self.strict or not in_commit_hook():
                 raise
             # There, any exit code but 0 refuses the commit.
             self.context.note(f"the commit was not checked: {error}")
             return None
 
-    def reply(self, reasons: Reasons | None) -> Reply:
-        if reasons is None:
+    def reply(self, result: "Reasons | Review | None") -> Reply:
+        if result is None:
             return Reply()
-        is_whole = self.n is not None or self.diff is not None
-        shown = reasons.found[: self.n if is_whole else _DEFAULT_HITS]
+        if not isinstance(result, Reasons):
+            from .review_reply import review_reply
+
+            return review_reply(
+                self.context, result, self.format, self.n, every=self.all, strict=self.strict
+            )
+        shown = result.found[: _DEFAULT_HITS if self.n is None else self.n]
+        hits = (formats.linked_json(*one) for one in shown)
         return Reply(
-            self._lines(reasons, shown),
-            lambda: formats.index_json(self.context, total=reasons.total, hits=map(_json, shown)),
-            notes=[*reasons.hints, *formats.index_warnings(self.context)],
-            text_notes=self._notes(reasons, len(shown)),
-            code=0 if reasons.is_whole else 1,
+            self._lines(result, shown),
+            lambda: formats.index_json(self.context, total=result.total, hits=hits),
+            notes=[*result.hints, *formats.index_warnings(self.context)],
+            text_notes=self._notes(result, len(shown)),
+            code=0 if result.is_whole else 1,
         )
 
     def _lines(self, reasons: Reasons, shown: list[Reason]) -> Iterable[Line]:
@@ -99,20 +127,10 @@ ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit."
     def _notes(self, reasons: Reasons, shown: int) -> Iterator[str]:
         if reasons.total:
             yield from formats.more_note(shown, reasons.total, "hits")
-        elif self.diff is None:
-            yield "no entry is linked to this code; try `ktw find` with some keywords"
-            if self.context.width:
-                import shlex  # Programs, which call most often, never need it.
+            return
+        yield "no entry is linked to this code; try `ktw find` with some keywords"
+        if self.context.width:
+            import shlex  # Programs, which call most often, never need it.
 
-                code = shlex.join(f"--code={one}" for one in self.targets)
-                yield f"to record the reason, run `ktw entry new --edit {code}`"
-        elif not reasons.hints:
-            yield "the change touches no recorded constraint or rejected alternative"
-
-
-def _json(reason: Reason) -> dict[str, object]:
-    links = [
-        {"kind": kind, "path": path or None, "line": line or None, "detail": detail}
-        for kind, path, line, detail in reason.links
-    ]
-    return formats.hit_json(reason.hit) | {"grounds": links}
+            code = shlex.join(f"--code={one}" for one in self.targets)
+            yield f"to record the reason, run `ktw entry new --edit {code}`"

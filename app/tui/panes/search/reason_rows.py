@@ -2,7 +2,8 @@
 
 import os
 
-from ....core.features.why.changes import why_diff
+from ....core.features.review.findings import Change
+from ....core.features.review.review import review_change
 from ....core.features.why.code import split_place
 from ....core.features.why.link_text import describe_links
 from ....core.features.why.reasons import Reason, Reasons
@@ -36,7 +37,7 @@ def reason_listing(workspace: Workspace, query: str) -> SearchListing:
     word, _, rev = asked.partition(" ")
     try:
         if word == DIFF:
-            reasons = why_diff(workspace, rev.strip() or None, every=True)
+            reasons = _of_change(workspace, rev.strip())
         else:
             reasons = why(workspace, *_targets(workspace, asked))
     except SharedName as shared:
@@ -56,6 +57,14 @@ def reason_listing(workspace: Workspace, query: str) -> SearchListing:
     return SearchListing(
         query, [*views, *rows], title, notice=_NOTICE, stage=REASONS, first_row=first
     )
+
+
+def _of_change(workspace: Workspace, rev: str) -> Reasons:
+    """Only entries that the index has can be read here. The Review view has the others."""
+    review = review_change(workspace, Change(rev or None)).with_others()
+    known = workspace.index.hits(one.hit.id for one in review.linked)
+    found = [Reason(one.hit, one.links) for one in review.linked if one.hit.id in known]
+    return Reasons(found, review.hints)
 
 
 def _targets(workspace: Workspace, asked: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....project.listing import separate_trees
@@ -14,6 +14,7 @@ from ....system.git import clone, objects
 from ....system.git.folders import shallow_edge
 from ..code import Lines
 from .blame import unquoted
+from .hunks import LineEdit, parse_hunks
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.M)
 _PATCH = ("-p", "-U0", "-M", "--full-index", "--relative", "--no-prefix", "--submodule=short")
@@ -33,6 +34,8 @@ class ChangedFile(NamedTuple):
     is_binary: bool = False
     submodule: tuple[str, str] | None = None
     """For a submodule: its commit before and after, either of which may be empty."""
+    old_blob: str = ""
+    edits: Sequence[LineEdit] = ()
 
 
 class Diff(NamedTuple):
@@ -42,6 +45,9 @@ class Diff(NamedTuple):
     """The commit that the old lines are in."""
     changes: list[ChangedFile]
     is_working_tree: bool
+    folder: str
+    tip: str
+    """The commit that the new lines are in, if they are committed."""
 
 
 def read_diffs(project: Project, rev: str | None, *, staged: bool) -> list[Diff]:
@@ -68,7 +74,7 @@ def _diffs(root: str, folder: str, base: str, tip: str, *, staged: bool) -> Iter
     rooted = [
         c._replace(old_path=from_root(c.old_path), new_path=from_root(c.new_path)) for c in changes
     ]
-    yield Diff(base, rooted, is_working_tree)
+    yield Diff(base, rooted, is_working_tree, folder, tip)
     for change in changes:
         inner = os.path.join(folder, change.new_path)
         if change.submodule and change.new_path and git.toplevel(inner) == inner:
@@ -76,6 +82,12 @@ def _diffs(root: str, folder: str, base: str, tip: str, *, staged: bool) -> Iter
             # The working tree of a submodule may hold more than its commit does.
             ends = before or _empty_tree(inner), "" if is_working_tree else after
             yield from _diffs(root, inner, *ends, staged=False)
+
+
+def commit_changes(folder: str, commit: str) -> list[ChangedFile]:
+    """Against its first parent. Raises GitError."""
+    parent = git.commit_named(folder, f"{commit}^") or _empty_tree(folder)
+    return list(parse_patch(git.run(folder, "diff-tree", "-r", *_PATCH, parent, commit, "--")))
 
 
 def _changes(folder: str, base: str, tip: str, *, staged: bool) -> list[ChangedFile]:
@@ -154,14 +166,17 @@ def parse_patch(patch: str) -> Iterator[ChangedFile]:
         )
         commits = dict(_SUBMODULE.findall(section)) if is_submodule else {}
         hunks = [] if is_submodule else _HUNK.findall(section)
+        old_blob, _, new_blob = fields.get("index", "").partition(" ")[0].partition("..")
         yield ChangedFile(
             "" if "new file" in fields else old,
             "" if "deleted" in fields else new,
             _ranges([hunk[:2] for hunk in hunks]),
             _ranges([hunk[2:] for hunk in hunks]),
-            fields.get("index", "").partition("..")[2].partition(" ")[0],
+            new_blob,
             any(line.startswith("Binary files ") for line in header),
             (commits.get("-", ""), commits.get("+", "")) if is_submodule else None,
+            old_blob,
+            [edit for hunk in parse_hunks(section) for edit in hunk.edits] if hunks else [],
         )
 
 

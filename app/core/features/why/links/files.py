@@ -1,9 +1,14 @@
 """Linking one file, or some of its lines: to its comments here, and to all other sources."""
 
+from collections import defaultdict
 from itertools import pairwise
 
 from ....index.lookup.code_links import PlacedComment
-from ..code import Code
+from ....system.files import MAX_CODE_BYTES
+from ..code import Code, ranges_of
+from ..history.blame import FileVersion
+from ..history.hunks import edit_at
+from ..history.tracing import LineTrace
 from ..reasons import COVERS, CodeLink
 from .commits import earlier_names, link_commits, link_edited, traced, version_of
 from .linker import Linker
@@ -29,7 +34,29 @@ def link_code(linker: Linker, code: Code) -> None:
         link_notes(linker, Code(code.path, b""), earlier)
     if trace:
         link_edited(linker, code.path, trace)
+        _link_replaced(linker, code, trace)
     link_commits(linker, code, trace)
+
+
+def _link_replaced(linker: Linker, code: Code, trace: LineTrace) -> None:
+    """A line that is not committed yet has the records of the lines that it replaced."""
+    repository = trace.repository
+    replaced: dict[FileVersion, set[int]] = defaultdict(set)
+    with linker.noting_failure(repository):
+        for origin in (one for one in trace.blame.origins if not one.version.commit):
+            if (edit := edit_at(trace.hunks(origin.version), origin.line_then)) and edit.old:
+                lines = range(edit.old_first, edit.old_first + len(edit.old))
+                at = origin.line_then - edit.new_first
+                is_line_by_line = len(edit.old) == len(edit.new)
+                before = trace.blame.previous[origin.version]
+                replaced[before].update(lines[at : at + 1] if is_line_by_line else lines)
+        for (commit, git_path), numbers in replaced.items():
+            path = repository.from_root(git_path)
+            old = Code(path, repository.content_at(commit, path), ranges_of(numbers), commit)
+            if len(old.data) <= MAX_CODE_BYTES:
+                linker.link_content(old._replace(path=code.path))
+            if old_trace := traced(linker, old):
+                link_edited(linker, code.path, old_trace)
 
 
 def link_comments(

@@ -69,12 +69,15 @@ class Linker:
         self.has_adrs = not {layout.ADR, layout.MAYBE_ADR}.isdisjoint(self.record_readers.values())
         self._numbered = functools.cache(index.numbered)
         if digests:
-            named = (
-                CodeMention(path, ref, *one)
-                for path, ref, text in texts
-                for one in mentions(text) | cited_commits(text)
-            )
-            cache.store_mentions(digests, named)
+            cache.store_mentions(digests, _mentions_in(texts))
+
+    def include(self, earlier: Index) -> None:
+        """Also links these records, which the working tree has changed or lost."""
+        texts = [(one.path, one.ref, one.text) for one in earlier.texts()]
+        self.cache.unsaved += _mentions_in(texts)
+        self.has_adrs |= any("#" not in ref for _, ref, _ in texts)
+        numbered = self._numbered
+        self._numbered = functools.cache(lambda name: numbered(name) or earlier.numbered(name))
 
     @cached_property
     def readers(self) -> dict[str, str]:
@@ -175,6 +178,11 @@ class Linker:
             if code.meets(symbol.first, symbol.last):
                 met[symbol.name].append(symbol)
         return met
+
+
+def _mentions_in(texts: Iterable[tuple[str, str, str]]) -> Iterator[CodeMention]:
+    for path, ref, text in texts:
+        yield from (CodeMention(path, ref, *one) for one in mentions(text) | cited_commits(text))
 
 
 def _records_since(

@@ -18,7 +18,7 @@ from .working_tree import WorkingTree
 _T = TypeVar("_T")
 
 # Raise this with any change to the tables, or to what is made of a file, an entry or a commit.
-_FORMAT = 4
+_FORMAT = 5
 _VERSION = int(files.blob_id(f"{_FORMAT} {__version__}".encode())[:7], 16)
 _TABLES = """
 CREATE TABLE sources (path TEXT PRIMARY KEY, digest);
@@ -76,6 +76,8 @@ class CodeCache:
     def __init__(self, db: sqlite3.Connection, tree: WorkingTree) -> None:
         self.tree, self._db = tree, db
         self._memos: dict[str, str] = {}
+        self.unsaved: list[CodeMention] = []
+        """Those of records as they once were. They are found like the stored ones."""
         db.execute("PRAGMA synchronous = NORMAL")
         if not self._is_usable():
             with transaction(self._db, write=True):
@@ -154,13 +156,15 @@ class CodeCache:
 
     def naming(self, kind: str, names: Collection[str]) -> list[CodeMention]:
         condition = "name IN (SELECT value FROM json_each(?)) AND kind = ?"
-        return self._mentions(condition, json.dumps(list(names)), kind)
+        more = [one for one in self.unsaved if one.kind == kind and one.name in names]
+        return self._mentions(condition, json.dumps(list(names)), kind) + more
 
     def all_named(self, kind: str) -> list[CodeMention]:
-        return self._mentions("kind = ?", kind)
+        return self._mentions("kind = ?", kind) + [one for one in self.unsaved if one.kind == kind]
 
     def named_by(self, source: str, entry: str) -> list[CodeMention]:
-        return self._mentions("source = ? AND entry = ?", source, entry)
+        more = [one for one in self.unsaved if one.entry == entry]
+        return self._mentions("source = ? AND entry = ?", source, entry) + more
 
     def _mentions(self, condition: str, *values: str) -> list[CodeMention]:
         sql = f"SELECT * FROM mentions WHERE {condition} ORDER BY entry, written"

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from ktw_tui.core.features.why.annotation import annotate, open_code
-from ktw_tui.core.features.why.changes import why_diff
 from ktw_tui.core.features.why.entry_code import code_of
 from ktw_tui.core.features.why.history import commit_graph
 from ktw_tui.core.features.why.history.hunks import line_before, parse_hunks, reformatted
@@ -84,9 +83,6 @@ def test_the_kinds_come_best_first_and_each_says_how_it_is_linked(shop):
     ]
     assert told(shop, "src/pay.py:6", kind="comment")[0] == ("charge", "is on this line")
     assert told(shop, "src/pay.py", kind="comment")[0][1] == "heads this file"
-    shop.write("src/pay.py", PAY)
-    changed = why_diff(Workspace(str(shop.path)), every=True)
-    assert [reason.hit.title for reason in changed.found] == ["Once"]
 
 
 @pytest.mark.parametrize(

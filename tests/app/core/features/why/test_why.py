@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from ktw_tui.core.features.why.changes import why_diff
+from ktw_tui.core.features.review.findings import Change
+from ktw_tui.core.features.review.review import review_change
 from ktw_tui.core.features.why.entry_code import code_of
 from ktw_tui.core.features.why.links.changed_records import MAX_ENTRIES
 from ktw_tui.core.features.why.why import why
@@ -51,8 +52,9 @@ def ask(folder, target):
     return kinds(why(Workspace(str(folder.path)), target))
 
 
-def touched(folder, rev=None, **options):
-    return kinds(why_diff(Workspace(str(folder.path)), rev, **options))
+def touched(folder, rev=None, staged=False):
+    linked = review_change(Workspace(str(folder.path)), Change(rev, staged)).linked
+    return {one.hit.title: " ".join(link.kind for link in one.links) for one in linked}
 
 
 def edit(folder, old, new, path="src/queue.py"):
@@ -137,11 +139,11 @@ def test_reasons_outlive_a_rename_and_a_deletion(with_commit):
     shop, before = with_commit, ask(with_commit, "src/queue.py")
     shop.git("mv", "src/queue.py", "src/new name.py")
     assert ask(shop, "src/new name.py") == before
-    assert touched(shop, every=True) == {"File": "file"}
+    assert touched(shop) == {"File": "file"}
     shop.commit()
     assert ask(shop, "src/new name.py") == ask(shop, "src/queue.py") == before
     os.remove(shop / "src/new name.py")
-    assert ask(shop, "src/new name.py") == touched(shop, every=True) == before
+    assert ask(shop, "src/new name.py") == touched(shop) == before
 
 
 def test_uncommitted_lines_have_no_commit_and_shift_the_others(with_commit):
@@ -180,25 +182,24 @@ def test_the_cache_is_never_stale_and_may_be_damaged(shop, has_git):
 def test_a_change_lists_what_it_must_heed(with_commit):
     shop = with_commit
     os.utime(shop / "src/queue.py", (1, 1))
-    assert touched(shop, every=True) == {}
+    assert touched(shop) == {}
     edit(shop, "        return 1\n", "        os.sync()\n        return 1\n")
     shop.git("add", "-A")
     edit(shop, "return 5", "return 9")
     shop.write("new.rs", f"// {uid('Cited')}\nfn main() {{}}\n")
-    reasons = why_diff(Workspace(str(shop.path)), None)
-    assert kinds(reasons) == {"Cited": "comment", "Symbol": "symbol", "Committed": "commit"}
-    assert reasons.found[0].hit.gist == "Rejected: a second queue."
-    assert reasons.hints == ("1 other entry touched, which `ktw why --diff --all` also lists",)
-    assert touched(shop, staged=True) == {"Symbol": "symbol"}
+    every = {"Cited": "comment", "Symbol": "symbol", "Committed": "commit", "File": "file"}
+    assert list(touched(shop).items()) == list(every.items())
+    assert touched(shop, staged=True) == {"Symbol": "symbol", "File": "file"}
     shop.commit()
     for rev in ("HEAD~1", "HEAD~1..", "HEAD~1...HEAD", "HEAD^!"):
-        assert touched(shop, rev) == kinds(reasons)
+        assert touched(shop, rev) == every
 
 
 def test_a_change_before_the_first_commit_and_below_the_top(repo):
     repo.write("pkg/src/queue.py", QUEUE)
     repo.project({"orders": topic("Orders", *ENTRIES)}, at="pkg").git("add", "-A")
-    assert touched(Folder(repo / "pkg"), staged=True) == {"Cited": "comment", "Symbol": "symbol"}
+    found = touched(Folder(repo / "pkg"), staged=True)
+    assert found == {"Cited": "comment", "Symbol": "symbol", "File": "file"}
 
 
 def test_the_suffix_of_a_file_is_no_symbol(repo):

@@ -1,0 +1,122 @@
+"""What a review is asked about, and what it answers."""
+
+from typing import NamedTuple
+
+from ...model.entry import ACTIVE, RECORD, Hit
+from ..why.reasons import CodeLink
+
+ADDED, CHANGED, REMOVED = "added", "changed", "removed"
+REPEATS = "repeats"
+"""The kind of link to a reverted commit that the change makes again."""
+
+
+class Change(NamedTuple):
+    """The working tree or the staging area since a commit, or else a range of commits."""
+
+    rev: str | None = None
+    """A commit, `A..B`, `A...B` or `COMMIT^!`. None for HEAD."""
+    staged: bool = False
+    message: str = ""
+    """Of the commit that is being made, for its trailers."""
+
+
+class DiffLine(NamedTuple):
+    """One line of a hunk."""
+
+    mark: str
+    """`-`, `+` or a space."""
+    number: int
+    """In the old version for a removed line, and else in the new one."""
+    text: str
+
+
+class ChangeHunk(NamedTuple):
+    """Changed lines that lie close together. A binary or renamed file has one without lines."""
+
+    path: str
+    line: int
+    """The first changed line, in the new version."""
+    lines: list[DiffLine]
+
+
+class Spot(NamedTuple):
+    """Changed lines, in the new version. For removed ones, the line that is now above them."""
+
+    hunk: int
+    """Its place among the review's hunks."""
+    first: int
+    last: int
+    old_first: int
+    """Where they start in the old version."""
+
+
+class RecordChange(NamedTuple):
+    """A record that the change adds, edits, retires or deletes."""
+
+    hit: Hit
+    """As the change leaves it, or as it last was."""
+    change: str
+    earlier: Hit | None = None
+    spots: tuple[Spot, ...] = ()
+
+    @property
+    def new_status(self) -> str:
+        """Empty unless the change gives it another status."""
+        return self.hit.status if self.earlier and self.earlier.status != self.hit.status else ""
+
+
+class Finding(NamedTuple):
+    """An entry that bears on the change."""
+
+    hit: Hit
+    links: tuple[CodeLink, ...]
+    """Strongest first, and never empty."""
+    text: str
+    """The whole reason, as it was before the change."""
+    spots: tuple[Spot, ...]
+    is_strong: bool = False
+    """It is a record with a link to the lines or their symbol, and not just to the file."""
+    change: str = ""
+    """What the change does to this record, if anything."""
+    is_acknowledged: bool = False
+
+    @property
+    def blocks(self) -> bool:
+        """Whether it fails a strict review."""
+        is_binding = self.is_strong and (self.hit.kind, self.hit.status) == (RECORD, ACTIVE)
+        return is_binding and not (self.change or self.is_acknowledged)
+
+
+class Review(NamedTuple):
+    """The reasons that a change touches. Each list has the strongest first."""
+
+    hunks: list[ChangeHunk]
+    linked: list[Finding]
+    """The records that are linked to the changed code."""
+    repeats: list[Finding]
+    """The reverted commits that it makes again."""
+    records: list[RecordChange]
+    behind_removed: list[Finding]
+    """The comments and commits behind the lines that it removes or rewrites."""
+    others: list[Finding]
+    """Records with a weak link, and superseded ones. They are counted, and listed on request."""
+    hints: tuple[str, ...] = ()
+    gap: str = ""
+    """Why a record may have been missed, or empty."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*self.linked, *self.repeats, *self.behind_removed]
+
+    @property
+    def blocking(self) -> list[Finding]:
+        return [one for one in self.linked if one.blocks]
+
+    @property
+    def is_clean(self) -> bool:
+        """A commit that has only a subject is worth a look, but no comment on a pull request."""
+        explained = any(one.text for one in self.behind_removed)
+        return not (self.linked or self.repeats or self.records or explained)
+
+    def with_others(self) -> "Review":
+        return self._replace(linked=[*self.linked, *self.others], others=[])
