@@ -32,7 +32,8 @@ def review_annotations(
         said = (
             f"{key}={printable(str(one)).translate(_IN_PROPERTY)}" for key, one in fields.items()
         )
-        return f"::{level} {','.join(said)}::{printable(message, multiline=True).translate(_IN_MESSAGE)}"
+        text = printable(message, multiline=True).translate(_IN_MESSAGE)
+        return f"::{level} {','.join(said)}::{text}"
 
     def of(finding: Finding, level: str) -> str:
         hit = finding.hit

@@ -98,7 +98,8 @@ class EarlierRecords:
 
     def changes(self, edited: Sequence[tuple[Diff, EditedFile]]) -> list[RecordChange]:
         """What the change itself does, whatever the working tree holds."""
-        before, after, by_path = [], [], {}
+        before, after = [], []
+        by_path: dict[str, EditedFile] = {}
         for diff, file in edited:
             change = file.change
             if change.submodule or not (self._reader(change.old_path) or self._reader(file.path)):

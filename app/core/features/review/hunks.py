@@ -51,7 +51,7 @@ def read_file(
     old, new = _versions(linker, diff, change)
     path, lines = change.new_path or change.old_path, _lines(new)
     edits = [LineEdit(1, [], 1, lines)] if change.new_lines is None else change.edits
-    placed = {}
+    placed: dict[Spot, LineEdit] = {}
     for group in _grouped(edits or [LineEdit(1, [], 1, [])]):
         spots = [_spot(len(hunks), edit) for edit in group]
         placed |= dict(zip(spots, group, strict=True))

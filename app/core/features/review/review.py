@@ -18,7 +18,7 @@ from ..why.links.linker import Linker, with_linker
 from ..why.reasons import EntryName
 from . import history
 from .earlier_records import EarlierRecords
-from .findings import Change, ChangeHunk, Review
+from .findings import Change, ChangeHunk, Finding, Review
 from .hunks import read_file
 from .linking import touches, trace_removed
 from .removed_lines import comments_behind, commits_behind
@@ -66,7 +66,8 @@ def _review(linker: Linker, earlier: EarlierRecords, diffs: Sequence[Diff], mess
     records = earlier.changes(edited)
     code = [file for _, file in edited if not earlier.holds_records(file)]
     budget = _FOLLOWED * (len(code) <= MAX_FILES)
-    found, comments, traces = [], [], []
+    found, traces = [], []
+    comments: list[Finding] = []
     for file in code:
         if trace := trace_removed(linker, file, budget):
             traces.append((file, trace))

@@ -27,7 +27,8 @@ def select(
         if touch.entry in entries:
             by_id[entries[touch.entry].hit.id].append(touch)
     done = {hit.id: one.change for one in changes for hit in (one.hit, one.earlier) if hit}
-    listed, counted = [], []
+    listed: list[Finding] = []
+    counted: list[Finding] = []
     for entry_id, found in by_id.items():
         detail = entries[found[0].entry]
         hit, is_cited = detail.hit, any(one.link.kind == COMMENT for one in found)

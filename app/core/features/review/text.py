@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Callable, Iterator
 
-from ...system.text import counted
 from ..search import hit_lines
 from . import wording
 from .findings import Finding, Review
@@ -24,12 +23,12 @@ def review_lines(
     width = width and max(_MIN_WIDTH, min(width, _MAX_WIDTH))
 
     def blocks(findings: list[Finding]) -> list[Pieces]:
-        found = [_finding(one, local_path, width) for one in findings]
-        return [line for at, block in enumerate(found) for line in [[]] * bool(at) + block]
+        found: list[list[Pieces]] = [[[], *_finding(one, local_path, width)] for one in findings]
+        return [line for block in found for line in block][1:]
 
     behind = blocks(review.behind_removed[:most_behind])
     if more := len(review.behind_removed[most_behind:]) * (most_behind is not None):
-        behind += [[], [(f"and {counted(more, 'more', 'more')}", "muted")]]
+        behind += [[], [(f"and {more:,} more", "muted")]]
     records = [
         [
             (one.hit.short_id, "id"),
