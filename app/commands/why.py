@@ -39,8 +39,8 @@ ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit.
 --strict passes if the change updates each active record that is linked to its
 lines or symbols, or one of its commits has the trailer `Ktw-Ack: ID`."""
     TOOL = Tool(
-        "Reasons for a target, or targets: PATH, PATH:LINE or a symbol. Or give diff, a revision "
-        "such as HEAD, for the reasons that changes since then touch.",
+        "Reasons for a target, or targets: PATH, PATH:LINE or a symbol. With diff, a revision "
+        "such as HEAD, for the changes since then.",
         ("target", "targets", "diff", "all", "n"),
     )
 
