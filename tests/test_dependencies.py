@@ -24,6 +24,8 @@ def imported_modules():
                 yield node.module
             elif isinstance(node, ast.Constant) and str(node.value).startswith("tree_sitter_"):
                 yield node.value  # A grammar is imported by name, when a file needs it.
+            elif isinstance(node, ast.Constant) and node.value == "wordllama":
+                yield node.value  # Its files are found by its name.
 
 
 def test_what_is_imported_is_declared_and_what_is_declared_is_imported():

@@ -1,0 +1,78 @@
+"""What words and short texts mean, as static vectors. Every search imports this.
+
+The model is WordLlama's, read in place from its package with neither NumPy nor a tokeniser. It
+knows English; a word in another script has no vector. A `Vector` is one integer with 16 bits for
+each dimension, so that one addition adds them all.
+"""
+
+import math
+import struct
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from ...system.tokens import STOP_WORDS
+from . import word_model
+
+Vector = int
+Direction = tuple[float, ...]
+"""A text's vector with a length of 1, or all zeros if none of its words has a vector."""
+
+# The model was trained so that its first dimensions serve alone.
+DIMENSIONS = 128
+_ONES = int.from_bytes(b"\1\0" * DIMENSIONS, "little")
+_LOW_BYTES, _MIDDLE, _SIGNS = 0xFF * _ONES, 0x80 * _ONES, 0x8000 * _ONES
+_LANES = struct.Struct(f"<{DIMENSIONS}h")
+_MAX_WORDS, _MAX_PIECES, _LONGEST_PIECE = 64, 4, 16
+"""More pieces than these come to could overflow a dimension."""
+
+# A 16-bit float's high byte is an 8-bit float. This turns it into a whole number above zero.
+_STEPS = 24
+_QUANTISED = bytes(
+    128 + round(max(-127, min(127, _STEPS * value)))
+    for value in struct.unpack("<256e", b"".join(bytes([128, high]) for high in range(256)))
+)
+_LETTERS = bytes(b if b > 127 or chr(b).isalpha() else 32 for b in range(256)).lower()
+_NOT_COUNTED = frozenset(word.encode() for word in STOP_WORDS)
+
+
+def content_words(text: str) -> list[bytes]:
+    """Its first different words that say something, in lower case."""
+    found = dict.fromkeys(text.encode(errors="replace").translate(_LETTERS).split())
+    return [word for word in found if word not in _NOT_COUNTED and word.isascii()][:_MAX_WORDS]
+
+
+@lru_cache(maxsize=50_000)
+def word_vector(word: bytes) -> Vector:
+    """The sum of the longest pieces that the model has for it."""
+    rows, rest, vector = word_model.pieces(), word_model.WORD_START + word, 0
+    for _ in range(_MAX_PIECES):
+        piece = rest[:_LONGEST_PIECE]
+        while piece not in rows:
+            piece = piece[:-1]
+        vector += _piece_vector(rows[piece])
+        if not (rest := rest[len(piece) :]):
+            break
+    return vector
+
+
+@cache
+def _piece_vector(row: int) -> Vector:
+    floats = word_model.floats(row, DIMENSIONS)
+    return (int.from_bytes(floats[1:].translate(_QUANTISED), "little") & _LOW_BYTES) - _MIDDLE
+
+
+def direction(words: Iterable[bytes]) -> Direction:
+    """Of some `content_words` together."""
+    lanes = (sum(map(word_vector, words)) + _SIGNS) ^ _SIGNS
+    values = _LANES.unpack(lanes.to_bytes(_LANES.size, "little"))
+    return tuple(map((1 / (math.hypot(*values) or 1)).__mul__, values))
+
+
+def text_vector(text: str) -> Direction:
+    """Word order, repeats and words such as "not" do not change it."""
+    return direction(content_words(text))
+
+
+def similarity(first: Direction, second: Direction) -> float:
+    """The cosine: 1 for the same words, and about 0 for unrelated texts or one with no vector."""
+    return 1 - math.dist(first, second) ** 2 / 2 if any(first) and any(second) else 0.0
