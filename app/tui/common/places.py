@@ -47,6 +47,16 @@ def file_place(path: str, line: int = 0, commit: str = "") -> Place:
     return Place("file", f"{commit}:{path}", str(max(line, 1)))
 
 
+def review_place(rev: str = "", folder: str = "") -> Place:
+    """The change that `ktw why --diff REV` reviews, in this project or in the one at `folder`."""
+    return Place("review", f"{rev}\n{folder}" if folder else rev)
+
+
+def split_review(subject: str) -> tuple[str, str]:
+    rev, _, folder = subject.partition("\n")
+    return rev, folder
+
+
 def file_link(path: str, line: int = 0) -> str:
     return target("file", f"{line}:{path}")
 

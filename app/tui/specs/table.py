@@ -16,6 +16,7 @@ _FOLDERS = (
     "evals",
     "timeline",
     "file",
+    "review",
 )
 
 PANES: dict[str, PaneSpec] = {

@@ -1,6 +1,6 @@
 """What a review is asked about, and what it answers."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ...model.entry import ACTIVE, RECORD, Hit
 from ..why.reasons import CodeLink
@@ -87,6 +87,9 @@ class Finding(NamedTuple):
         return is_binding and not (self.change or self.is_acknowledged)
 
 
+_Placed = TypeVar("_Placed", Finding, RecordChange)
+
+
 class Review(NamedTuple):
     """The reasons that a change touches. Each list has the strongest first."""
 
@@ -117,6 +120,25 @@ class Review(NamedTuple):
         """A commit that has only a subject is worth a look, but no comment on a pull request."""
         explained = any(one.text for one in self.behind_removed)
         return not (self.linked or self.repeats or self.records or explained)
+
+    @property
+    def hunks_with_records(self) -> list[int]:
+        """Those with a linked record, a changed one, or a repeat of a reverted commit."""
+        spots = [one.spots for one in [*self.linked, *self.repeats]]
+        spots += [one.spots for one in self.records]
+        return sorted({spot.hunk for some in spots for spot in some})
+
+    def of_hunk(self, hunk: int) -> "Review":
+        def here(entries: list[_Placed]) -> list[_Placed]:
+            return [one for one in entries if any(spot.hunk == hunk for spot in one.spots)]
+
+        return self._replace(
+            linked=here(self.linked),
+            repeats=here(self.repeats),
+            records=here(self.records),
+            behind_removed=here(self.behind_removed),
+            others=here(self.others),
+        )
 
     def with_others(self) -> "Review":
         return self._replace(linked=[*self.linked, *self.others], others=[])

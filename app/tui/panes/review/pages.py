@@ -38,7 +38,9 @@ def hunk_page(review: Review, hunk: int, known: Collection[str]) -> Page:
         offer = f"Press {keys.key('new')} to record one."
         blocks.append(paragraph(span(f"No reason is known for these lines. {offer}")))
     if here.others:
-        names = (part for one in here.others[:_MAX_SHOWN] for part in (BREAK, *_name(one.hit, known)))
+        names = (
+            part for one in here.others[:_MAX_SHOWN] for part in (BREAK, *_name(one.hit, known))
+        )
         others = [paragraph(Span("Weakly linked or superseded:", "muted"), *names)]
     else:
         others = []

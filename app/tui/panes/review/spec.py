@@ -9,7 +9,9 @@ _ACTIONS = (
     row_action(
         "next-match", ">", "linked(1)", "next with record", "Go to the next hunk that has a record"
     ),
-    row_action("previous-match", "<", "linked(-1)", "", "Go to the previous hunk that has a record"),
+    row_action(
+        "previous-match", "<", "linked(-1)", "", "Go to the previous hunk that has a record"
+    ),
     Action("diff", "d", "compare", "other change", "Review a branch, a commit or a range"),
     row_action("edit", "e", "edit", "edit", "Open the file in $EDITOR at this line"),
     PROMOTE,

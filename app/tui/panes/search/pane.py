@@ -13,7 +13,7 @@ from ....core.model.entry import COMMENT, COMMIT, HANDOFF, NOTE, RECORD
 from ....widgets.document import DocumentView
 from ....widgets.row_list import RowList
 from ....widgets.styled_text import Followed
-from ...common.places import Place, split_target
+from ...common.places import Place, review_place, split_target
 from ...common.spans import has_topic
 from ...monitors.profiles import ProfileSnapshot
 from ...monitors.project import ProjectMonitor, ProjectState
@@ -216,7 +216,8 @@ class SearchPane(FilteringPane):
         await self.list.run_action(f"{action}({step})")
 
     def action_changes(self) -> None:
-        self.post_message(Go(Place("search", CHANGES)))
+        word, _, rev = self.place.subject.strip().partition(" ")
+        self.post_message(Go(review_place(rev.strip() * (word == CHANGES))))
 
     async def action_match(self, step: int) -> None:
         await self.reader.settled()

@@ -14,7 +14,7 @@ _ACTIONS = (
         "next-match", ">", "match(1)", "next match", "Go to the next match in the entry's text"
     ),
     row_action("previous-match", "<", "match(-1)", "", "Go to the previous match"),
-    Action("diff", "d", "changes", "", "List the entries that your uncommitted changes touch"),
+    Action("diff", "d", "changes", "", "Review your changes, each hunk beside its reasons"),
     Action("timeline", "T", "app.switch('timeline')", "timeline", "Show the timeline of decisions"),
     PROMOTE,
     row_action("still-holds", "Y", "app.confirm_record", "confirm", "Confirm that a record holds"),

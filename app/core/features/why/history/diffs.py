@@ -55,7 +55,7 @@ def read_diffs(project: Project, rev: str | None, *, staged: bool) -> list[Diff]
     root = project.root
     if (top := git.toplevel(root)) is None:
         raise BadInput(f"git cannot compare {root}; run this in a repository")
-    base, tip = _ends(root, rev)
+    base, tip = revision_ends(root, rev)
     if tip and staged:
         raise BadInput("--staged compares with one commit; give one, or leave --staged out")
     folders = [one for one in separate_trees(project) if git.toplevel(one) == top]
@@ -123,7 +123,7 @@ def _hook_index(folder: str) -> str:
     return named if in_commit_hook() and is_ours else ""
 
 
-def _ends(folder: str, rev: str | None) -> tuple[str, str]:
+def revision_ends(folder: str, rev: str | None) -> tuple[str, str]:
     """The two commits to compare. The second is empty for the working tree."""
     if rev is None:
         return git.head(folder) or _empty_tree(folder), ""

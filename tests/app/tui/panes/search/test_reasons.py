@@ -22,11 +22,13 @@ async def test_code_leads_to_its_reasons_and_back(shop):
         await ui.reads("Code src/pay.py:3 cites this entry")
         await ui.click("src/pay.py:3 cites")
         await ui.is_told(f"{shop.path}/src/pay.py:3")
-        ui.burst("escape", "d")
+        ui.burst("/", "ctrl+u", *"why:--diff", "enter")
         await ui.sees("0 reasons for these changes", "nothing has changed")
         shop.write("src/pay.py", source.replace("return 1", "return 0.01"))
         ui.app.monitor.refresh()
         await ui.sees("1 reason for these changes", "Whole cents")
+        ui.burst("d")
+        await ui.sees("Uncommitted changes", "Hunk 1 of 1")
 
 
 async def test_slow_refinement_holds_up_no_key_and_keeps_the_selection(shop, monkeypatch):
