@@ -4,8 +4,9 @@ import json
 import os
 import subprocess
 import sys
+import termios
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ktw_tui.core.agents import instructions
@@ -77,6 +78,22 @@ class Sessions:
 
     def press(self, *keys, name="orders"):
         self.tmux("send-keys", "-t", f"={self.topic(name).session.launch}:", *keys)
+
+    @contextmanager
+    def attached(self, name="orders"):
+        """Yields the other end of the terminal of a tmux client."""
+        ours, theirs = os.openpty()
+        termios.tcsetwinsize(theirs, (30, 80))
+        command = controls.attach_command(self.controller, OPERATOR, name)
+        ends = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+        with subprocess.Popen(command, **ends, env=os.environ | {"TERM": "xterm"}) as client:
+            try:
+                eventually(lambda: self.tmux("list-clients"))
+                yield ours
+            finally:
+                client.kill()
+                for end in (ours, theirs):
+                    os.close(end)
 
     def reaches(self, state, name="orders"):
         eventually(

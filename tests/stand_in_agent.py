@@ -24,18 +24,16 @@ _FAILURES = {
     "dies-late": (1, "No conversation found with that session ID"),
 }
 _STATES = {"hang": BUSY, "ask": ASKING, "garble": UNKNOWN}
-_DIALOGS = {ASKING: ["Do you want to proceed?", "esc to cancel"], UNKNOWN: ["~~ ?? ~~"]}
 
 
 class Scripted(Terminal):
-    tasks = 0
-
     def lines(self):
-        box = [*self.box()[:-1], "1 background task"] if self.tasks else self.box()
+        box = [] if self.state == UNKNOWN else self.box()
         title = f"Stand-in agent on {self.agent.model}"
-        return [title, *self.history[-10:], *_DIALOGS.get(self.state, box)]
+        return [title, *"\n".join(self.history[-10:]).split("\n"), *box]
 
     def submit(self, prompt):
+        prompt = prompt.rstrip()
         self.state, self.tasks = _STATES.get(prompt, IDLE), int(prompt == "background")
         self.history += [f"> {prompt}", self._reply(prompt)]
 

@@ -42,6 +42,8 @@ LOOP = _glyph("↻", "warn", "Leads back to itself")
 
 RUNNING = _glyph("▶", "accent", "Running")
 IDLE = _glyph("▷", "good", "Idle: the agent waits for input")
+NEEDS_YOU = _glyph("⚑", "bad", "Needs you: the agent waits for a permission or an answer")
+UNSEEN = _glyph("✦", "accent", "The agent has finished a turn that nobody has looked at")
 STARTING = _glyph("◌", "accent", "Starting or switching")
 STOPPED = _glyph("□", "muted", "Not running")
 

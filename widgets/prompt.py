@@ -24,7 +24,13 @@ class PromptDialog(ModalScreen[None]):
     ]
 
     def __init__(
-        self, title: str, hint: str, submit: Callable[[str], Awaitable[str]], *, text: str = ""
+        self,
+        title: str,
+        hint: str,
+        submit: Callable[[str], Awaitable[str]],
+        *,
+        text: str = "",
+        verb: str = "save",
     ) -> None:
         """`submit` returns what is wrong, or "". With `text` to start from, it takes many lines."""
         super().__init__()
@@ -33,7 +39,7 @@ class PromptDialog(ModalScreen[None]):
         self._remark = Static(Content(hint))
         self._frame = Vertical(self._field, self._remark)
         self._frame.border_title = Content(title)
-        self._frame.border_subtitle = f"{'^s' if text else 'enter'} save · esc cancel"
+        self._frame.border_subtitle = f"{'^s' if text else 'enter'} {verb} · esc cancel"
 
     def compose(self) -> ComposeResult:
         yield self._frame

@@ -42,6 +42,16 @@ class ProfileSnapshot(NamedTuple):
         )
 
     @property
+    def needing_you(self) -> "list[TopicStatus]":
+        """The longest waiting first."""
+        found = [status for status in self.statuses if status.needs_you]
+        return sorted(found, key=lambda status: status.active_at or 0)
+
+    @property
+    def unseen(self) -> "list[TopicStatus]":
+        return [status for status in self.statuses if status.is_unseen]
+
+    @property
     def asking(self) -> "list[TopicStatus]":
         """The longest waiting first."""
         found = [status for status in self.statuses if status.step == "asking"]

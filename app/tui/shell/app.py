@@ -130,6 +130,20 @@ class Workbench(WorkbenchLayout):
         else:
             self.pane.tell("Nothing needs review.")
 
+    async def action_attend(self) -> None:
+        """Attaches to an agent that waits for an answer, or else shows one that has finished."""
+        from ..panes.profiles.actions import TopicActions
+
+        snapshot = self.profiles.snapshot
+        if not (status := next(iter([*snapshot.needing_you, *snapshot.unseen]), None)):
+            self.pane.tell("No agent needs you.")
+            return
+        await self.navigator.go(Place("profiles", status.topic.name))
+        if status.needs_you:
+            TopicActions(self, self.profiles, status).attach(self.desktop)
+        else:
+            await self.run_action("reveal", self.pane)
+
     def action_answer(self) -> None:
         """Opens the banner's question, or else a pending switch: the selected topic's first."""
         from ..panes.profiles.dialogs import ActionRunner

@@ -29,7 +29,7 @@ class Bars:
         width = self.tabs.app.size.width
         alerts, running = profile_alerts.status_parts(snapshot), self._evals.status_parts
         marks = {
-            "profiles": f" {glyphs.NEEDS_REVIEW.text}" * bool(alerts),
+            "profiles": profile_alerts.tab_mark(snapshot),
             "evals": f" {glyphs.RUNNING.text}" * bool(running),
         }
         project = os.path.basename(pane.workspace.project.root) if state.indexed else ""

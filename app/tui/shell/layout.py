@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from ...core.project.preferences import load_preferences, save_preference
 from ...core.system import notices
 from ...core.system.errors import KtwError
-from ...core.system.text import counted
+from ...core.system.text import counted, notification
 from ..common import keys, toasts
 from ..common.desktop import Desktop
 from ..common.jobs import DebouncedWorker
@@ -170,3 +170,5 @@ class WorkbenchLayout(BaseApp):
             self._launches.add(launch)
         for text in profile_alerts.news(before, self.profiles.snapshot):
             self.warn(text)
+        if (text := profile_alerts.call(before, self.profiles.snapshot)) and self._driver:
+            self._driver.write(notification(text))

@@ -38,8 +38,40 @@ def _question(text: str, statuses: "list[TopicStatus]", remark: str = "") -> Lin
     )
 
 
+def tab_mark(snapshot: ProfileSnapshot) -> str:
+    """The most urgent one."""
+    marks = (
+        (snapshot.needing_you, glyphs.NEEDS_YOU),
+        (_alert_parts(snapshot), glyphs.NEEDS_REVIEW),
+        (snapshot.unseen, glyphs.UNSEEN),
+    )
+    return next((f" {mark.text}" for found, mark in marks if found), "")
+
+
 def status_parts(snapshot: ProfileSnapshot) -> list[list[Span]]:
-    """For the status bar. With any, the tab is marked too."""
+    link, waiting, unseen = target("action", "attend"), snapshot.needing_you, snapshot.unseen
+    counts = (
+        (waiting, glyphs.NEEDS_YOU, counted(len(waiting), "agent needs you", "agents need you")),
+        (unseen, glyphs.UNSEEN, f"{len(unseen)} done"),
+    )
+    parts = [
+        [Span(f"{mark.text} {text}", f"strong {mark.style}", link)]
+        for found, mark, text in counts
+        if found
+    ]
+    for part in parts[:1]:
+        part.append(Span(f" ({keys.key('attend')})", "muted", link))
+    return [*parts, *_alert_parts(snapshot)]
+
+
+def call(before: ProfileSnapshot, now: ProfileSnapshot) -> str:
+    """The terminal's notification, if an agent has begun to wait for the user."""
+    known = {status.topic.name for status in before.needing_you}
+    names = [one.topic.name for one in now.needing_you if one.topic.name not in known]
+    return f"{', '.join(names)} {'need' if names[1:] else 'needs'} you" if names else ""
+
+
+def _alert_parts(snapshot: ProfileSnapshot) -> list[list[Span]]:
     if snapshot.error or (snapshot.overview and snapshot.overview.faults):
         return [[Span(glyphs.warning("problem in Profiles"), "bad", target("pane", "profiles"))]]
     names: dict[str, list[str]] = {}
@@ -70,6 +102,8 @@ def running(snapshot: ProfileSnapshot) -> dict[str, str]:
     """A message for each session that has started, by launch. The others may still fail."""
     return {
         session.launch: f"{status.topic.name} now runs {session.target.text}"
+        + (session.method == "continuation")
+        * f". In Profiles, {keys.key('told')} shows what it was told."
         for status in snapshot.statuses
         if (session := status.topic.session) and status.state in ("idle", "busy")
     }

@@ -39,6 +39,7 @@ GLOBAL = (
     row_action("edit", "e", "edit", "edit", "Open the selection in $EDITOR"),
     row_action("copy", "y", "copy_id", "copy id", "Copy the entry's id"),
     Action("waiting", "w", "waiting", "", "Go to the next thing that needs review"),
+    Action("attend", "ctrl+n", "attend", "", "Go to the agent that needs you, or has finished"),
     Action("answer", "ctrl+g", "answer", "", "Answer the question in the banner"),
     Action("problems", "!", "problems", "", "List warnings and lint findings"),
     Action("theme", "t", "toggle_theme", "", "Switch between the light and the dark theme"),

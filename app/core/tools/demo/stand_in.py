@@ -13,13 +13,14 @@ import tomllib
 import tty
 import uuid
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 IDLE, BUSY, ASKING, UNKNOWN = "idle", "busy", "asking", "unknown"
 
 _RULE = "─" * 40
 _WIDTH = 78
-_TERMINAL_FLAGS = {"claude": "--mcp-config", "codex": "--no-daemon"}
+_PASTES_ON, _PASTE_START, _PASTE_END = "\x1b[?2004h", "\x1b[200~", "\x1b[201~"
 _NO_MODEL = "this is the demo's stand-in agent, which has no model; try this outside the demo"
 
 
@@ -36,7 +37,15 @@ def append(path: Path, *events: object) -> None:
 class ClaudeStandIn:
     """Reports its state as Claude Code does: through hooks, a status file and a transcript."""
 
-    GLYPH = "❯"
+    TERMINAL_FLAG = "--mcp-config"
+    PERMISSION = ("Do you want to proceed?", "❯ 1. Yes", "tab to amend · esc to cancel")
+
+    @staticmethod
+    def box(draft: str, state: str, tasks: int) -> list[str]:
+        footer = "esc to interrupt" * (state == BUSY and not draft) or f"{tasks} shell" * bool(
+            tasks
+        )
+        return [_RULE, f"❯ {draft}", _RULE, footer]
 
     def __init__(self, flags: Sequence[str]) -> None:
         self.model, self.effort = _after(flags, "--model"), _after(flags, "--effort")
@@ -61,7 +70,7 @@ class ClaudeStandIn:
         self._hook("SessionStart")
 
     def report(self, state: str) -> None:
-        status = "waiting" if state == ASKING else state
+        status = {BUSY: "busy", ASKING: "waiting"}.get(state, "idle")
         path = self._home / "sessions" / f"{os.getpid()}.json"
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(".tmp")
@@ -83,7 +92,18 @@ class ClaudeStandIn:
 class CodexStandIn:
     """Reports its state as Codex does: through the terminal's title and a transcript."""
 
-    GLYPH = "›"
+    TERMINAL_FLAG = "--no-daemon"
+    PERMISSION = (
+        "Would you like to run the following command?",
+        "› 1. Yes, proceed (y)",
+        "Press enter to confirm or esc to cancel",
+    )
+
+    @staticmethod
+    def box(draft: str, state: str, tasks: int) -> list[str]:
+        above = ["• Working (2s • esc to interrupt)"] * (state == BUSY)
+        above += [f"{tasks} background terminal running"] * bool(tasks)
+        return [*above, _RULE, f"› {draft}", _RULE]
 
     def __init__(self, flags: Sequence[str]) -> None:
         given = [flags[at + 1] for at, flag in enumerate(flags) if flag == "-c"]
@@ -97,7 +117,7 @@ class CodexStandIn:
         pass
 
     def report(self, state: str) -> None:
-        word = {IDLE: "Ready", BUSY: "Working", ASKING: "Working"}.get(state, "?")
+        word = "Working" if state in (BUSY, ASKING) else "Ready"
         print(f"\x1b]2;{word} | {self.id[:24]}\x07", end="")
 
     def answer(self, prompt: str, reply: str, tasks: int = 0) -> None:
@@ -109,7 +129,14 @@ class CodexStandIn:
             {"type": "task_complete", "error": error},
         ]
         path = Path(os.environ["CODEX_HOME"], f"sessions/2026/01/01/rollout-0-{self.id}.jsonl")
-        append(path, *({"type": "event_msg", "payload": payload} for payload in payloads))
+        line = {"timestamp": datetime.now(UTC).isoformat(), "type": "event_msg"}
+        append(path, *(line | {"payload": payload} for payload in payloads))
+
+
+STAND_INS: dict[str, type[ClaudeStandIn | CodexStandIn]] = {
+    "claude": ClaudeStandIn,
+    "codex": CodexStandIn,
+}
 
 
 def ruled_out(brief: str) -> list[str]:
@@ -118,16 +145,19 @@ def ruled_out(brief: str) -> list[str]:
 
 
 class Terminal:
-    """The stand-in's screen and keys. Any prompt makes it busy, until Esc."""
+    """The stand-in's screen and keys. A prompt makes it busy, until Esc, or ask permission."""
+
+    tasks = 0
 
     def __init__(self, kind: str, flags: Sequence[str]) -> None:
-        self.agent = ClaudeStandIn(flags) if kind == "claude" else CodexStandIn(flags)
+        self.agent = STAND_INS[kind](flags)
+        self._first_prompt = _after(flags, "--")
         self.state, self.draft, self.history = IDLE, "", list[str]()
 
     def lines(self) -> list[str]:
         dead_ends = ruled_out(self.agent.system)
         told = ["Its brief says that these were ruled out:"] * bool(dead_ends) + dead_ends
-        hint = "Any prompt makes it busy, until Esc. (In Profiles, a attaches.)"
+        hint = "Any prompt makes it busy, until Esc; 'ask' makes it ask for permission."
         text = [*told, *self.history[-2:], "It only pretends to work." if self.is_busy else hint]
         return [
             f"\x1b[1mStand-in agent on {self.agent.model}: no model, no cost\x1b[0m",
@@ -140,31 +170,41 @@ class Terminal:
         return self.state == BUSY
 
     def box(self) -> list[str]:
-        return [_RULE, f"{self.agent.GLYPH} {self.draft}", _RULE, "esc to interrupt" * self.is_busy]
+        if self.state == ASKING:
+            return list(self.agent.PERMISSION)
+        return self.agent.box(self.draft.replace("\n", "\r\n  "), self.state, self.tasks)
 
     def submit(self, prompt: str) -> None:
         if prompt.strip():
-            self.history.append(f"> {prompt}")
+            self.history.append(f"> {prompt.strip()}")
             self.agent.answer(prompt, "A stand-in only pretends to work.")
-            self.state = BUSY
+            self.state = ASKING if prompt.strip() == "ask" else BUSY
 
     def interrupt(self) -> None:
         self.state, self.draft = IDLE, ""
 
     def run(self) -> None:
         tty.setraw(0)
+        print(_PASTES_ON, end="")
         self.agent.begin()
+        if self._first_prompt:
+            self.submit(self._first_prompt)
         while True:
             self.agent.report(self.state)
             print("\x1b[H\x1b[2J" + "\r\n".join(self.lines()), end="", flush=True)
-            if not (keys := os.read(0, 4096).decode(errors="replace")):
+            if not (keys := _read_keys()):
                 return
+            if keys.startswith(_PASTE_START):
+                pasted, _, keys = keys.removeprefix(_PASTE_START).partition(_PASTE_END)
+                self.draft += pasted
             # Arrow keys and the like.
             for key in "" if keys.startswith(("\x1b[", "\x1bO")) else keys:
                 self._press(key)
 
     def _press(self, key: str) -> None:
-        if key == "\r":
+        if key == "\r" and self.state == ASKING:
+            self.state = BUSY
+        elif key == "\r":
             prompt, self.draft = self.draft, ""
             self.submit(prompt)
         elif key in "\x1b\x03":
@@ -175,8 +215,18 @@ class Terminal:
             self.draft += key
 
 
+def _read_keys() -> str:
+    """A paste is read to its end."""
+    keys = b""
+    while more := os.read(0, 4096):
+        keys += more
+        if not keys.startswith(_PASTE_START.encode()) or _PASTE_END.encode() in keys:
+            break
+    return keys.decode(errors="replace")
+
+
 if __name__ == "__main__":
     _, kind, *flags = sys.argv
-    if _TERMINAL_FLAGS.get(kind) not in flags:
+    if kind not in STAND_INS or STAND_INS[kind].TERMINAL_FLAG not in flags:
         sys.exit(_NO_MODEL)
     Terminal(kind, flags).run()

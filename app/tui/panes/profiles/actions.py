@@ -5,13 +5,15 @@ from functools import partial
 
 from textual.app import App
 
-from ....core.features.profiles import controls, phrases, pins
+from ....core.features.profiles import controls, going_live, phrases, pins, prompts
 from ....core.features.profiles.policy import TopicStatus
 from ....core.features.profiles.profile import PinChange, Profile, apply_change
 from ....core.features.profiles.stored_topic import MODES, Mode
 from ....core.features.profiles.wording import MODE_TEXTS, Fact
 from ....core.system.errors import BadInput
+from ....core.system.text import counted, printable
 from ....widgets import glyphs
+from ....widgets.prompt import PromptDialog
 from ...common import keys, toasts
 from ...common.desktop import Desktop
 from ...monitors.profiles import ProfileMonitor
@@ -50,7 +52,22 @@ class TopicActions:
         self.start(fresh=True)
 
     def stop(self) -> None:
-        self._run(controls.stop)
+        self._run(controls.stop_and_hand_off)
+
+    def prompt(self) -> None:
+        def give(text: str) -> None:
+            is_started = not self._status.is_running and controls.start(*self._subject, prompt=text)
+            if not is_started:
+                prompts.send(*self._subject, text)
+
+        async def submit(text: str) -> str:
+            refusal = await self._monitor.perform(partial(give, text))
+            return printable(str(refusal or ""))
+
+        title = printable(f"Prompt for {self._status.topic.name}")
+        hint = "The agent gets it as your next message."
+        hint = hint if self._status.is_running else "The agent is started with it."
+        self._app.push_screen(PromptDialog(title, hint, submit, verb="send"))
 
     def handoff(self) -> None:
         HandoffQuestion(self._app, self._monitor, self._status).ask()
@@ -113,8 +130,22 @@ class TopicActions:
 def choose_mode(app: App[None], monitor: ProfileMonitor, current: Mode) -> None:
     runner = ActionRunner(app, monitor)
     set_mode = partial(runner.run, controls.set_mode, monitor.controller, runner.caller)
+    go_live = partial(_confirm_going_live, runner, monitor)
     choices = {
-        f"{mode:<9}{MODE_TEXTS[mode]}": partial(set_mode, mode) for mode in (current, *MODES)
+        f"{mode:<9}{MODE_TEXTS[mode]}": go_live if mode == "live" else partial(set_mode, mode)
+        for mode in (current, *MODES)
     }
     question = "Should a running agent be switched when you choose another agent or model?"
     runner.ask("Automatic switching", [Fact("", question), Fact("now", current)], choices)
+
+
+def _confirm_going_live(runner: ActionRunner, monitor: ProfileMonitor) -> None:
+    overview = monitor.snapshot.overview
+    shown = going_live.restarted(overview) if overview else []
+    agree = partial(runner.run, going_live.go_live, monitor.controller, runner.caller, shown)
+    if not shown:
+        agree()
+        return
+    facts = [Fact("", f"{one.topic.name}: {going_live.restart_text(one)}") for one in shown]
+    title = f"Going live restarts {counted(len(shown), 'session')}"
+    runner.ask(title, facts, {"Keep the mode as it is": None, "Go live": agree})

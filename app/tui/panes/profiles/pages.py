@@ -1,8 +1,9 @@
-"""What the Profiles pane's reader shows: a topic, or its history."""
+"""What the Profiles pane's reader shows: a topic, its history, or what its agent was told."""
 
 from collections.abc import Iterable
 
 from rich.console import RenderableType
+from rich.text import Text
 
 from ....core.features.profiles import wording
 from ....core.features.profiles.controller import ProfileController, ProfileOverview
@@ -62,6 +63,12 @@ def topic_page(
 def _steps(status: TopicStatus, *, can_start: bool) -> dict[str, str]:
     topic = status.topic
     steps = (
+        (status.needs_you, "attach", "Answer the agent in its terminal"),
+        (
+            status.running and status.running.method == "continuation",
+            "told",
+            "See what the agent was told of the earlier work",
+        ),
         (topic.proposal, "confirm", "Accept or reject the proposal"),
         (status.step != "none", "answer", "Switch now, wait or cancel"),
         (status.step == "dry-run", "mode", "Turn automatic switching on"),
@@ -73,10 +80,19 @@ def _steps(status: TopicStatus, *, can_start: bool) -> dict[str, str]:
             "Choose (pin) an agent and a model for this topic",
         ),
         (can_start and status.state in ("stopped", "exited", "failed"), "start", "Start the agent"),
-        (status.is_live, "attach", "Work in the agent's terminal"),
+        (status.is_live and not status.needs_you, "attach", "Work in the agent's terminal"),
         (True, "topic", "See the topic's entries, handoff and dead ends"),
     )
     return {name: text for applies, name, text in steps if applies}
+
+
+def told_page(controller: ProfileController, status: TopicStatus) -> Page:
+    title = printable(f"What the agent on {status.topic.name} was told")
+    if (session := status.running) is None:
+        return notice(title, "No agent is running.")
+    if not (told := controller.host.told(session)):
+        return notice(title, f"{wording.nothing_told(session).capitalize()}.")
+    return Page(title, [Text(printable(told, multiline=True))], counted(len(told), "character"))
 
 
 def audit_page(workspace: Workspace, controller: ProfileController, name: str) -> Page:

@@ -1,5 +1,6 @@
 """The Profiles pane."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -30,6 +31,8 @@ from .rows import topic_key, topic_rows
 from .spec import SPEC
 
 _SCREEN_SECONDS = 0.4
+# Passing over a topic in the list is not looking at its screen.
+_READING_SECONDS = 0.7
 _EXAMPLE = '"use codex here", "think hard"'
 
 
@@ -49,9 +52,13 @@ class ProfilesPane(ReadingPane):
         self._project_topics: list[str] = []
         self._visited: dict[str, None] = {}
         self._names: dict[str, str] = {}
-        self._shows_audit = False
+        self._page = "topic"
+        self._selected_at = time.monotonic()
         self._listings = DebouncedWorker(self, "topics", self._listed, lambda _: self._listed([]))
         self._screens = DebouncedWorker(self, "screen", self.terminal.show, self.terminal.show)
+        self._looks = DebouncedWorker[None](
+            self, "look", lambda _: self.profiles.refresh(), lambda _: None
+        )
 
     def compose(self) -> ComposeResult:
         yield self.box
@@ -109,7 +116,9 @@ class ProfilesPane(ReadingPane):
         self._names = {topic_key(name): name for name in names}
         rows = topic_rows(snapshot.statuses, others) or [BLANK, message("No topics yet.", "strong")]
         running = sum(status.is_running for status in snapshot.statuses)
-        self.list.border_title = f"Topics · {counted(running, 'agent')} running"
+        waiting = snapshot.needing_you
+        needing = f" · {counted(len(waiting), 'needs you', 'need you')}" * bool(waiting)
+        self.list.border_title = f"Topics · {counted(running, 'agent')} running{needing}"
         elsewhere = "" if snapshot.is_acting else ", by another ktw"
         mode = snapshot.overview.mode
         remark = elsewhere or " (only reports)" * (mode == "dry-run")
@@ -124,7 +133,7 @@ class ProfilesPane(ReadingPane):
 
     def read_selection(self, *, after: float = 0.0) -> None:
         status, overview = self.status, self.profiles.snapshot.overview
-        self.set_class(bool(status and status.is_live and not self._shows_audit), "-live")
+        self.set_class(bool(status and status.is_live and self._page == "topic"), "-live")
         self.refresh_bindings()
         if overview is None:
             return
@@ -134,13 +143,12 @@ class ProfilesPane(ReadingPane):
             )
             return
         controller, name = self.profiles.controller, status.topic.name
-        page = partial(pages.topic_page, controller, overview, status)
-        load = (
-            partial(pages.audit_page, self.workspace, controller, name)
-            if self._shows_audit
-            else page
-        )
-        self.reader.open(f"{self._shows_audit} {name}", load, after=after)
+        load = {
+            "topic": partial(pages.topic_page, controller, overview, status),
+            "audit": partial(pages.audit_page, self.workspace, controller, name),
+            "told": partial(pages.told_page, controller, status),
+        }[self._page]
+        self.reader.open(f"{self._page} {name}", load, after=after)
         self._follow_screen()
 
     def _follow_screen(self) -> None:
@@ -150,9 +158,17 @@ class ProfilesPane(ReadingPane):
             host = self.profiles.controller.host
             read = host.screen_last_seen if status.state == "idle" else host.screen
             self._screens.request(partial(read, status.topic.session))
+            is_read = time.monotonic() - self._selected_at > _READING_SECONDS
+            if status.is_unseen and is_read and self._is_screen_in_view:
+                self._looks.request(partial(host.mark_seen, status.topic.session))
+
+    @property
+    def _is_screen_in_view(self) -> bool:
+        return self.terminal.display and self.screen.is_active and self.app.app_focus
 
     @on(RowList.Moved)
     def _forget_screen(self) -> None:
+        self._selected_at = time.monotonic()
         self._screens.cancel()
         self.terminal.show("")
 
@@ -191,11 +207,24 @@ class ProfilesPane(ReadingPane):
             choose_mode(self.app, self.profiles, overview.mode)
 
     def action_audit(self) -> None:
-        self._shows_audit = not self._shows_audit
+        self._toggle_page("audit")
+
+    def action_told(self) -> None:
+        self._toggle_page("told")
+
+    def _toggle_page(self, page: str) -> None:
+        self._page = "topic" if self._page == page else page
         self.read_selection()
 
+    def action_reveal(self) -> None:
+        """Shows the agent's screen, also where it only fits when it is enlarged."""
+        self._page = "topic"
+        self.read_selection()
+        if not self.terminal.display:
+            self.add_class("-zoomed")
+
     def action_zoom(self) -> None:
-        self._shows_audit = False
+        self._page = "topic"
         self.toggle_class("-zoomed")
         self.read_selection()
         if not self.has_class("-live"):

@@ -41,12 +41,17 @@ def topic_key(name: str) -> str:
 
 
 def state_mark(status: TopicStatus) -> Span:
-    return _MARKS.get(status.state, _NOT_RUNNING)
+    if status.needs_you:
+        return glyphs.NEEDS_YOU
+    return glyphs.UNSEEN if status.is_unseen else _MARKS.get(status.state, _NOT_RUNNING)
 
 
 def _status_row(status: TopicStatus) -> Row:
     topic, mark = status.topic, state_mark(status)
-    state = [Span("protected · " * topic.is_protected, "accent"), Span(status.state, mark.style)]
+    state = [
+        Span("protected · " * topic.is_protected, "accent"),
+        Span(status.state_label, mark.style),
+    ]
     lines = [Line([mark, SPACE, span(topic.name, "strong")], state)]
     for label, text, _, tone in wording.summary_facts(status):
         lines.append(Line([Span(f"  {label} " if label else "  ", "muted"), span(text, tone)]))

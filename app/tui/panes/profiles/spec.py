@@ -11,6 +11,10 @@ _ACTIONS = (
     row_action(
         "attach", "a", "attach", "attach", "Work in the agent's terminal; ctrl+\\ comes back"
     ),
+    row_action(
+        "prompt", ":", "act('prompt')", "prompt", "Give the agent a prompt, and start it if need be"
+    ),
+    row_action("told", "b", "told", "", "Show or hide what the agent was told of the earlier work"),
     row_action("stop", "x", "act('stop')", "stop", "Stop the agent"),
     row_action("screen", "z", "zoom", "zoom", "Enlarge the agent's screen, or shrink it again"),
     row_action("undo", "u", "act('undo')", "undo", "Undo the last change of agent or model"),
@@ -36,5 +40,5 @@ SPEC = PaneSpec(
     widget="pane:ProfilesPane",
     key="4",
     actions=_ACTIONS,
-    footer="pin start attach stop screen undo mode audit type topic",
+    footer="pin start attach prompt stop screen undo mode audit type topic",
 )
