@@ -12,6 +12,7 @@ from tree_sitter import Node, Parser
 from .definitions import defined_by
 from .grammars import GRAMMARS, load
 from .outline import Comment, Symbol
+from .thinning import THINNED_LANGUAGES, thinned
 
 _COMMENTS = frozenset(
     ("comment", "line_comment", "block_comment", "multiline_comment", "documentation_comment")
@@ -47,14 +48,15 @@ def by_grammar(data: bytes, language: str, all_symbols: bool) -> tuple[list[Symb
     """
     grammar = GRAMMARS[language]
     definitions, has_docstrings = grammar.definitions, language == "python"
+    if not (all_symbols or has_docstrings or re.search(grammar.marks, data)):
+        return [], []
+    data, root = _tree(data, language, all_symbols)
     marks = iter([(0, len(data))]) if all_symbols else _marks(data, grammar.marks)
     beyond = (len(data) + 1, len(data) + 1)
     mark_start, mark_end = next(marks, beyond)
-    if mark_start > len(data) and not has_docstrings:
-        return [], []
     symbols: list[Symbol] = []
     comments: list[Comment] = []
-    stack = [(iter(_parse(data, language).named_children), "", False)]
+    stack = [(iter(root.named_children), "", False)]
     follows_comment, prefix_line = True, 0
     while stack:
         children, owner, is_local = stack[-1]
@@ -87,7 +89,17 @@ def by_grammar(data: bytes, language: str, all_symbols: bool) -> tuple[list[Symb
                 break
         else:
             stack.pop()
+            prefix_line = 0
     return symbols, comments
+
+
+def _tree(data: bytes, language: str, all_symbols: bool) -> tuple[bytes, Node]:
+    """With the text that it was parsed from."""
+    if not all_symbols and language in THINNED_LANGUAGES:
+        root = _parse(less := thinned(data, language), language)
+        if less == data or not root.has_error:
+            return less, root
+    return data, _parse(data, language)
 
 
 def _parse(data: bytes, language: str) -> Node:
