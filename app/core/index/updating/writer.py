@@ -30,6 +30,7 @@ def add(db: sqlite3.Connection, batch: UnitBatch) -> None:
         " (SELECT coalesce(max(entry), 0) FROM entries)"
     ).fetchone()
     schema.set_meta(db, ids_up_to=str(min(entry, _ids_up_to(db))))
+    last_unit = unit
     tables: defaultdict[str, list[Row]] = defaultdict(list)
     for described, (stamp, digest, parsed, read_as, left_out), entries in batch.units:
         if parsed is None or entries is None:
@@ -53,6 +54,22 @@ def add(db: sqlite3.Connection, batch: UnitBatch) -> None:
     for table, rows in tables.items():
         db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
     db.executemany("INSERT OR IGNORE INTO words VALUES (?, ?)", sorted(batch.vocabulary.items()))
+    _count(db, "unit > ?", [last_unit], 1)
+
+
+def _count(db: sqlite3.Connection, units: str, values: Sequence[object], sign: int) -> None:
+    """Adds these units to the totals, or takes them off. Counting all anew would be quadratic."""
+    meta = schema.get_meta(db)
+    entries, read = (Counter[str](json.loads(meta.get(one, "{}"))) for one in ("counts", "units"))
+    sql = f"SELECT kind, sum(is_reason) FROM entries WHERE {units} GROUP BY +kind"
+    for kind, count in db.execute(sql, values):
+        entries[kind] += sign * count
+    sql = f"SELECT read_as, count(*) FROM units WHERE {units} GROUP BY +read_as"
+    for reader, count in db.execute(sql, values):
+        if reader not in ("", layout.REVIEW, layout.RETRACTION):
+            read[kind_of(reader)] += sign * count
+    counts, by_kind = (json.dumps(+one, sort_keys=True) for one in (entries, read))
+    schema.set_meta(db, counts=counts, units=by_kind)
 
 
 def _ids_up_to(db: sqlite3.Connection) -> int:
@@ -68,6 +85,7 @@ def remove(db: sqlite3.Connection, units: Sequence[int], tokeniser: BulkTokenise
     if not units:
         return
     chosen, values = "unit IN (SELECT value FROM json_each(?))", [json.dumps(list(units))]
+    _count(db, chosen, values, -1)
     texts = db.execute(
         "SELECT entry, title, topic_terms, text, metadata_lines, facts FROM entries JOIN texts"
         f" USING (entry) WHERE {chosen} AND +is_reason ORDER BY entry",
@@ -111,22 +129,9 @@ def resolve_ids_and_links(
 
 def mark_changed(db: sqlite3.Connection) -> None:
     """Starts a new generation, so that readers drop the row numbers and counts that they hold."""
-    counts = db.execute(
-        "SELECT kind, sum(is_reason) FROM entries GROUP BY kind HAVING sum(is_reason)"
-    ).fetchall()
-    units: Counter[str] = Counter()
-    for reader, count in db.execute("SELECT read_as, count(*) FROM units GROUP BY 1"):
-        if reader not in ("", layout.REVIEW, layout.RETRACTION):
-            units[kind_of(reader)] += count
     generation = os.urandom(8).hex()
-    schema.set_meta(
-        db,
-        generation=generation,
-        key=generation,
-        is_finished="",
-        counts=json.dumps(dict(counts)),
-        units=json.dumps(units),
-    )
+    schema.set_meta(db, generation=generation, key=generation, is_finished="")
+    db.execute("INSERT OR IGNORE INTO meta VALUES ('counts', '{}'), ('units', '{}')")
 
 
 def fill(db: sqlite3.Connection, groups: Iterable[tuple[str, Parsed]]) -> None:
