@@ -94,6 +94,7 @@ class Index:
     commits_at = _lookup(code_links.commits_at)
     comments_in = _lookup(code_links.comments_in)
     notes_with = _lookup(code_links.notes_with)
+    files_in_force = _lookup(staleness.files_in_force)
     live_records = _lookup(staleness.live_records)
     stale_hits = _lookup(staleness.stale_hits)
     stale_gaps = _lookup(staleness.gaps)

@@ -3,12 +3,10 @@
 import contextlib
 import os
 from collections import defaultdict
-from itertools import groupby
-from operator import attrgetter
 from typing import NamedTuple
 
 from ...index.index import Index
-from ...index.lookup.staleness import LiveRecord, Staleness
+from ...index.lookup.staleness import Staleness
 from ...index.workspace import Workspace
 from ...model.entry import Hit, StaleReason
 from ...project.layout import is_cloned
@@ -67,25 +65,26 @@ def _lock(workspace: Workspace) -> Lock:
 
 
 def _check(workspace: Workspace, index: Index, deadlines: Deadlines | None) -> Staleness:
-    listing, live, facts = index.listing, index.live_records(), index.facts(only_claims=True)
-    if not (listing and live):
+    listing, paths = index.listing, index.files_in_force()
+    claiming, facts = index.live_records(only_claims=True), index.facts(only_claims=True)
+    if not (listing and (paths or claiming)):
         return Staleness({}, [])
     trees = {prefix_of(files.relative(one, listing.project.root)): one for one in listing.trees}
     prefixes = sorted(filter(None, trees), key=len, reverse=True)
-    by_tree = defaultdict[str, list[LiveRecord]](list)
-    for path, records in groupby(live, attrgetter("path")):
-        if is_cloned(listing.project, path):  # Its code and history are not read.
-            by_tree[""] += (one._replace(is_in_force=False) for one in records)
-            continue
+    by_tree = defaultdict[str, set[str]](set)
+    # The code and the history of a clone are not read.
+    in_force = {path for path in paths if not is_cloned(listing.project, path)}
+    for path in dict.fromkeys([*paths, *(one.path for one in claiming)]):
         prefix = next((one for one in prefixes if path.startswith(one)), "")
-        is_outside = not prefix and path.startswith("../")
-        by_tree["" if is_outside else trees.get(prefix, "")] += records
+        is_outside = is_cloned(listing.project, path) or (not prefix and path.startswith("../"))
+        by_tree["" if is_outside else trees.get(prefix, "")].add(path)
 
     def check(cache: CodeCache) -> Staleness:
         reasons, gaps = defaultdict[str, list[StaleReason]](list), list[str]()
-        for folder, records in by_tree.items():
+        for folder, own in by_tree.items():
+            records = [one for one in claiming if one.path in own]
             repository = RepositoryCheck(cache, index, folder, deadlines)
-            for entry, reason in repository.reasons(records, facts):
+            for entry, reason in repository.reasons(own & in_force, records, facts):
                 reasons[entry].append(reason)
             gaps += (_GAP + gap for gap in repository.gaps)
         return Staleness(reasons, list(dict.fromkeys(gaps)))

@@ -48,21 +48,25 @@ class RepositoryCheck:
         self.gaps: list[str] = []
 
     def reasons(
-        self, records: list[LiveRecord], facts: Mapping[str, list[tuple[str, str]]]
+        self, paths: set[str], records: list[LiveRecord], facts: Mapping[str, list[tuple[str, str]]]
     ) -> _Found:
-        """A record that is in question already can only be contradicted."""
+        """`paths` have records in force, and `records` have `facts` that may make them stale.
+
+        A record that is in question already can only be contradicted.
+        """
         for record in records:
             if record.id in facts and (said := claims.contradiction(facts[record.id])) is not None:
                 commit, words = "", claims.verdict_as_written(self._index.get(record.id).text)
                 with contextlib.suppress(git.GitError):
                     commit = self._first_said(record, words) if self._has_commits else ""
                 yield record.id, StaleReason(CONTRADICTED, said, commit)
-        if not (in_force := [one for one in records if one.is_in_force]):
+        if not paths:
             return
+        in_force = [one for one in records if one.is_in_force and one.path in paths]
         cited = {one: claims.source_commits(facts[one.id]) for one in in_force if one.id in facts}
         try:
             yield from self._reverts(cited)
-            yield from self._lost(in_force)
+            yield from self._lost(paths)
         except git.GitError as error:
             self.gaps.append(clone.explained(self._folder, error))
 
@@ -85,8 +89,11 @@ class RepositoryCheck:
                 if not is_known:
                     yield record.id, StaleReason(REVERTED, name, revert)
 
-    def _lost(self, records: list[LiveRecord]) -> _Found:
-        removals, gaps = self._removals(records)
+    def _lost(self, in_files: set[str]) -> _Found:
+        removals, gaps = self._removals(in_files)
+        if not (removals or gaps):
+            return
+        records = [r for r in self._index.live_records() if r.is_in_force and r.path in in_files]
         paths = LostPaths(self._cache.tree, removals)
         symbols = LostSymbols(self._cache, self._folder, removals)
         if gaps and not all(_is_all_there(*one, paths, symbols) for one in self._names(records)):
@@ -108,12 +115,12 @@ class RepositoryCheck:
             if reason := symbols.reason(named, removal, self._index.get(record.id).text):
                 yield record.id, reason
 
-    def _removals(self, records: list[LiveRecord]) -> tuple[list[Removal], list[str]]:
+    def _removals(self, paths: set[str]) -> tuple[list[Removal], list[str]]:
         """With paths from the root, and the reasons why some may be missing."""
         if not self._has_commits:
             return [], [] if self._folder else [_NO_GIT]
         at, deadline = self._prefix, self._deadlines.commits if self._deadlines else None
-        places = {path.removeprefix(at) for path in {one.path for one in records}}
+        places = {path.removeprefix(at) for path in paths}
         removals, gaps, is_unfinished = removal_log(self._cache, self._folder, places, deadline)
         self.gaps += [UNFINISHED] * is_unfinished
         return [

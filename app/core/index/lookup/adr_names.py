@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from ...model.entry import RECORD, SEE, Reference
 from ...model.record_numbers import ADR, BY_NAME, RecordNumber, cited_numbers, typed_number
@@ -143,6 +142,8 @@ class RecordNames:
 
     def _at_address(self, url: str, *, by_name: bool) -> list[NamedRecord]:
         """A repository's page for a file ends in its path, and a site's in its numbered name."""
+        from urllib.parse import unquote  # Slow to import, and every update imports this module.
+
         path = unquote(re.split("[?#]", url)[0])
         found = self.by_slug.get(_key(layout.record_slug(path)), [])
         there = [one for one in found if path.endswith(f"/{one.path}")]

@@ -50,13 +50,20 @@ def gaps(db: sqlite3.Connection) -> list[str]:
     return list(json.loads(schema.get_meta(db).get("stale_gaps", "[]")))
 
 
-def live_records(db: sqlite3.Connection) -> list[LiveRecord]:
+def files_in_force(db: sqlite3.Connection) -> list[str]:
+    """Those with a record in force."""
+    query = f"SELECT DISTINCT path FROM entries WHERE kind = ? AND status IN {IN_FORCE}"
+    return schema.columns(db, ["path"], query, (RECORD,))[0]
+
+
+def live_records(db: sqlite3.Connection, *, only_claims: bool = False) -> list[LiveRecord]:
     statuses = (*IN_FORCE, *IN_QUESTION)
+    claims = f"entry IN (SELECT entry FROM texts WHERE {schema.CLAIMS}) AND +" * only_claims
     columns = schema.columns(
         db,
         ("id", "ref", "path", "digest", f"status IN {IN_FORCE}"),
         "SELECT id, ref, path, digest, status FROM entries JOIN units USING (unit)"
-        f" WHERE kind = ? AND status IN ({', '.join('?' * len(statuses))})",
+        f" WHERE {claims}kind = ? AND status IN ({', '.join('?' * len(statuses))})",
         (RECORD, *statuses),
     )
     return list(map(LiveRecord, *columns))
