@@ -7,12 +7,14 @@ from typing import Any
 from .. import __version__
 from ..commands.command import Command, UsageError
 from ..commands.reply import Reply
+from ..core.project.git_listing import listing_ahead
 from ..core.system import notices
 from ..core.system.errors import BadInput, KtwError, NotFound, Refused
 from . import shell
 from .choosing import Table, command_position, take_command
 
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
+_ONLY_READ_THE_INDEX = ("find", "show", "why", "graph", "index")
 
 
 def run(arguments: list[str], table: Table) -> int:
@@ -42,6 +44,13 @@ def dispatch(arguments: list[str], table: Table) -> int:
         print(f"ktw {__version__}")
         return 0
     name = take_command(arguments, table)
+    if name not in _ONLY_READ_THE_INDEX:
+        return _run_command(name, arguments, table)
+    with listing_ahead(_folder_and_rest(arguments)[0] or "."):
+        return _run_command(name, arguments, table)
+
+
+def _run_command(name: str, arguments: list[str], table: Table) -> int:
     kind, context = table[name].load(), shell.ShellContext(".")
     try:
         if not (values := _words_alone(kind, arguments)):
@@ -62,11 +71,15 @@ def dispatch(arguments: list[str], table: Table) -> int:
 
 def _words_alone(kind: type[Command[Any]], typed: list[str]) -> dict[str, Any]:
     """A call with no option but -C needs no parser, which would add a twentieth to a search."""
-    folder, words = (typed[1], typed[2:]) if typed[:1] == ["-C"] and typed[1:] else (None, typed)
+    folder, words = _folder_and_rest(typed)
     taker = next((one for one in kind.arguments().values() if one.kind == "words"), None)
     if not (taker and words) or any(word.startswith("-") for word in words):
         return {}
     return {"C": folder, taker.name: words if taker.is_list else " ".join(words)}
+
+
+def _folder_and_rest(typed: list[str]) -> tuple[str | None, list[str]]:
+    return (typed[1], typed[2:]) if typed[:1] == ["-C"] and typed[1:] else (None, typed)
 
 
 def _refusal(refusal: Refused) -> Reply:

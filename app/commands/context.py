@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..core.project.loading import load_project
 from ..core.system.errors import BadInput
 from .reply import Reply
 
@@ -44,6 +43,8 @@ class Context:
 
     @cached_property
     def root(self) -> str:
+        from ..core.project.loading import load_project
+
         return (self._workspace.project if self._workspace else load_project(self.folder)).root
 
     def local_path(self, path: str) -> str:

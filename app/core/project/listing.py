@@ -15,11 +15,9 @@ from ..system import files, git
 from ..system.git import staging_copy
 from ..system.git.folders import git_folders, shallow_edge
 from . import data_roots
+from .git_listing import git_listing
 from .project import MARKDOWN_SUFFIXES, STORES, Project
 
-_TRACKED = ("ls-files", "-z", "-v", "--stage", "--modified")
-_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules/")
-_HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
 # Any tag but H means modified, unmerged, or a file that git was told not to check.
 _UNVERIFIED = re.compile(rb"\0(?:([^H\0]) |H 120000)([^\t]*)\t([^\0]*)")
 _REGULAR = r"\0H 100\d+ (\w+) \d\t([^\0]*)"
@@ -152,28 +150,15 @@ class FileListing:
         return True
 
     def _ask_git(self, folder: str, top: str) -> tuple[bytes, bytes, bytes]:
-        may_copy = bool(self._cache) and folder == self.project.root
-        variables = staging_copy.variables(top, self._cache) if may_copy else {}
-        started = time.time()
-        with contextlib.ExitStack() as running:
-            tracked, untracked, head = (
-                running.enter_context(
-                    contextlib.closing(git.GitCall(folder, one, variables=variables))
-                )
-                for one in (_TRACKED, _UNTRACKED, _HEAD)
-            )
-            try:
-                answers = tracked.output(), untracked.output(), head.output(ok=(0, 1))
-            except git.GitError:
-                if not variables:
-                    raise
-                answers = None
-        # Git takes a staging area that is gone for an empty one.
-        if answers is None or not all(map(os.path.exists, variables.values())):
-            staging_copy.discard(self._cache)
+        cache = self._cache if folder == self.project.root else ""
+        asked, waiting_since = git_listing(folder, top, cache), time.time()
+        self.taken_at = min(self.taken_at, asked.started_at)
+        if (answers := asked.answers()) is None:
+            staging_copy.discard(cache)
             self._cache = ""
             return self._ask_git(folder, top)
-        self.is_slow |= may_copy and not variables and time.time() - started > _SLOW_SECONDS
+        if cache and not asked.uses_copy:
+            self.is_slow = time.time() - waiting_since > _SLOW_SECONDS
         return answers
 
     def _prefix(self, folder: str) -> str:

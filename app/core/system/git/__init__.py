@@ -4,6 +4,7 @@ It does not use `subprocess`, since importing that takes a visible share of a se
 """
 
 import contextlib
+import io
 import os
 import select
 import time
@@ -72,7 +73,10 @@ class GitCall:
         variables: Mapping[str, str] = {},
         seconds: float | None = None,
         online: bool = False,
+        spool: str = "",
     ) -> None:
+        """Git waits when its pipe is full. Given a folder to `spool` in, it prints to a file."""
+        self._spool = _unnamed_file(spool) if spool else None
         self._name = _command_name(arguments)
         self._stdin, self._seconds = stdin, seconds or TIME_LIMIT_SECONDS
         self.code: int | None = None
@@ -83,6 +87,8 @@ class GitCall:
         self._pipes = [pipes[0][1], pipes[1][0], pipes[2][0]]
         theirs = [pipes[0][0], pipes[1][1], pipes[2][1]]
         streams = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate(theirs)]
+        if self._spool:
+            streams[1] = (os.POSIX_SPAWN_DUP2, self._spool.fileno(), 1)
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
         try:
             self._child = _spawn(["git", "-C", folder, *settings, *arguments], env, streams)
@@ -104,6 +110,9 @@ class GitCall:
                 return printed[:limit]
             self.code = self._wait(deadline)
             self._child = 0
+            if self._spool:
+                self._spool.seek(0)
+                printed = self._spool.read()
         finally:
             self.close()
         if self.code not in ok:
@@ -152,6 +161,8 @@ class GitCall:
         """Ends it, if it still runs."""
         while self._pipes:
             os.close(self._pipes.pop())
+        if self._spool:
+            self._spool.close()
         if self._child:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._child, _SIGKILL)
@@ -222,6 +233,13 @@ def _spawn(command: list[str], env: dict[str, str], streams: list[tuple[int, int
         return os.posix_spawnp("git", command, env, file_actions=streams, setsid=True)
     except NotImplementedError:  # A Python that was built for an old C library.
         return os.posix_spawnp("git", command, env, file_actions=streams, setpgroup=0)
+
+
+def _unnamed_file(folder: str) -> io.FileIO:
+    """Not with `tempfile`, which is slow to import."""
+    file = io.FileIO(path := os.path.join(folder, f".{os.urandom(6).hex()}.tmp"), "x+")
+    os.remove(path)
+    return file
 
 
 def _command_name(arguments: Sequence[str]) -> str:
