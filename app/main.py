@@ -1,23 +1,62 @@
-"""The `ktw` program. It lies above the three front ends, and joins them."""
+"""The `ktw` program. It lies above the three front ends, and joins them.
+
+An agent's hook is answered before anything else is imported, since it runs at every tool call.
+"""
+
+from __future__ import annotations
 
 import gc
 import os
 import sys
-from collections.abc import Sequence
-from typing import NoReturn
 
-from .cli.running import run
-from .commands.table import COMMANDS, Listed
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import NoReturn
 
-ALL_COMMANDS = COMMANDS | {
-    "doctor": COMMANDS["doctor"]._replace(target="..doctor:DoctorWithKeys"),
-    "mcp": Listed("..mcp.server:Serve", "serve these commands to an agent, as an MCP server"),
-    "completion": Listed("..cli.completion:PrintCompletion", "print a shell's completion script"),
-}
+    from .commands.table import Listed
+
+_CHANGING_REASONS = {"entry", "handoff", "cache"}
+
+
+def all_commands() -> dict[str, Listed]:
+    from .commands.table import COMMANDS, Listed
+
+    return COMMANDS | {
+        "doctor": COMMANDS["doctor"]._replace(target="..doctor:DoctorWithKeys"),
+        "mcp": Listed("..mcp.server:Serve", "serve these commands to an agent, as an MCP server"),
+        "completion": Listed(
+            "..cli.completion:PrintCompletion", "print a shell's completion script"
+        ),
+    }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return run(list(sys.argv[1:] if argv is None else argv), ALL_COMMANDS)
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if arguments[:1] == ["hook"] and {"-h", "--help"}.isdisjoint(arguments):
+        return _answer_hook("".join(arguments[1:2]))
+    from .cli.running import run
+
+    code = run(arguments.copy(), all_commands())
+    if _CHANGING_REASONS.intersection(arguments):
+        from .core.features.hooks.refreshing import follow_change
+
+        follow_change(os.curdir)
+    return code
+
+
+def _answer_hook(agent: str) -> int:
+    """Always 0: to an agent, 2 means that the prompt or the tool is blocked."""
+    from .core.features.hooks.running import run
+
+    if os.isatty(0):
+        print("ktw: an agent runs this; `ktw hooks` lists what agents were told", file=sys.stderr)
+        return 0
+    try:
+        print(run(agent), end="", flush=True)
+    except OSError:
+        return 0
+    return 0
 
 
 def console() -> NoReturn:
@@ -27,7 +66,7 @@ def console() -> NoReturn:
     if "_ARGCOMPLETE" in os.environ:
         from .cli.completion import answer
 
-        answer(ALL_COMMANDS)
+        answer(all_commands())
     code = main()
     sys.stderr.flush()
     os._exit(code)

@@ -99,6 +99,7 @@ def private_home(tmp_path_factory, monkeypatch):
     )
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("KTW_HOOKS", "off")  # Or each setup and launch would start a build.
     monkeypatch.setenv("HF_ENDPOINT", "no-hub-in-tests")
     return home
 

@@ -91,7 +91,9 @@ if __name__ == "__main__":
     gc.disable()  # A collection in a child would copy every page.
     for name in (*_LIBRARIES, *(f"ktw_tui.{name}" for name in _OURS)):
         importlib.import_module(name)
-    for listed in importlib.import_module("ktw_tui.main").COMMANDS.values():
+    importlib.import_module("ktw_tui.cli.running")
+    importlib.import_module("ktw_tui.main")
+    for listed in importlib.import_module("ktw_tui.commands.table").COMMANDS.values():
         if not listed.is_group:
             listed.load()
     requests = socket.socket(fileno=os.dup(0))

@@ -17,7 +17,7 @@ from ktw_tui.core.project.config_files import user_config_path
 from ktw_tui.core.project.config_tables import read_table
 from ktw_tui.core.project.loading import load_project
 from ktw_tui.core.tools.demo import contents
-from ktw_tui.main import ALL_COMMANDS, main
+from ktw_tui.main import all_commands, main
 from ktw_tui.tui import main as tui
 from ktw_tui.tui.specs.keymap import load_keymap
 from ktw_tui.tui.specs.table import PANES, SHARED, TABS
@@ -118,7 +118,7 @@ def test_the_commands_that_cannot_run_here_parse(monkeypatch):
     for line in lines:
         program, *arguments = words(line)
         with pytest.raises(Parsed):
-            dispatch(arguments, ALL_COMMANDS) if program == "ktw" else tui.main(arguments)
+            dispatch(arguments, all_commands()) if program == "ktw" else tui.main(arguments)
 
 
 def test_every_make_target_is_described_and_no_other():

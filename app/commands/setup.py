@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..core.agents.table import AGENT_NAMES
+from ..core.features.hooks import refreshing
 from ..core.project.loading import load_project
 from ..core.system.errors import BadInput
 from ..core.system.text import counted
@@ -27,11 +28,11 @@ class SetupResult(NamedTuple):
 
 
 class Setup(EditingCommand[SetupResult]):
-    """Adds instructions, the MCP server and the merge driver, or removes them."""
+    """Adds instructions, the MCP server, hooks and the merge driver, or removes them."""
 
     DETAILS = (
-        "It adds instructions and the MCP server to the agents' files, and a merge driver for "
-        f"topic files to git.\n{EditingCommand.DETAILS}"
+        "It adds instructions, the MCP server and hooks to the agents' files, and a merge driver "
+        f"for topic files to git.\n{EditingCommand.DETAILS}"
     )
 
     agent: str | None = option(
@@ -39,13 +40,16 @@ class Setup(EditingCommand[SetupResult]):
     )
     merge_driver: bool = option("only the merge driver", exclusive="part")
     no_merge_driver: bool = option("only the agents", exclusive="part")
-    undo: bool = option("remove what setup added")
+    no_hooks: bool = option("leave out the hooks", exclusive="hooks")
+    undo: bool = option("remove what setup added", exclusive="hooks")
 
     def run(self) -> SetupResult:
         self.prepare()
         root, plan = self.context.root, SetupPlan([], [])
-        if self._agents:
-            plan = (setup.plan_undo if self.undo else setup.plan_setup)(root, self._agents)
+        if self._agents and self.undo:
+            plan = setup.plan_undo(root, self._agents)
+        elif self._agents:
+            plan = setup.plan_setup(root, self._agents, with_hooks=not self.no_hooks)
         edits, config, notes = self._driver()
         plan = SetupPlan([*plan.edits, *edits], [*plan.notes, *notes])
         lines = [*self.diff_lines(plan.edits, _LINES_AROUND)]
@@ -58,6 +62,8 @@ class Setup(EditingCommand[SetupResult]):
             setup.apply(root, plan.edits)
             if config:
                 merge_driver.configure(root, config)
+        if (is_written or not lines) and self._agents and not (self.undo or self.no_hooks):
+            refreshing.prepare(root)
         return SetupResult(plan, config, is_written)
 
     @property

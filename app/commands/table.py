@@ -141,6 +141,13 @@ COMMANDS = {
     "eval labels": Listed(".eval.runs:ListLabels", "compare the judges' votes with your labels"),
     "eval export": Listed(".eval.runs:ExportRun", "copy a run's results into .ktw/, to commit"),
 
+    "hook": Listed(".hooks:AnswerHook", "answer an agent's hook; the agent runs this"),
+    "hooks": Listed("log", "see what the hooks told agents, or mute a link"),
+    "hooks log": Listed(".hooks:ListTold", "list what agents were told, and the muted links"),
+    "hooks mute": Listed(".hooks:MuteLink", "stop telling agents of an entry"),
+    "hooks unmute": Listed(".hooks:UnmuteLink", "tell agents of a muted entry again"),
+    "hooks refresh": Listed(".hooks:RefreshHooks", "build the table that hooks answer from, now"),
+
     "setup": Listed(".setup:Setup", "tell this repository's agents and git about ktw"),
     "cache": Listed(".search.cache:ShowCache", "describe the search cache, or rebuild it"),
     "doctor": Listed(".doctor:Doctor", "check the installation, and say how to fix problems"),

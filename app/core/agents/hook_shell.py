@@ -25,7 +25,7 @@ def shell_reads(command: str) -> list[FileRead]:
     if len(command) > _MAX_COMMAND or not any(name in command for name in _READERS):
         return []
     found: list[FileRead] = []
-    folder, piped = "", []
+    folder, piped = "", list[FileRead]()
     for words, is_piped in _commands(command):
         program, arguments = os.path.basename(words[0]), words[1:]
         reads = []

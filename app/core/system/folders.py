@@ -1,6 +1,5 @@
 """Where the user's cache folders are."""
 
-import hashlib
 import os
 
 
@@ -13,4 +12,6 @@ def cache_base() -> str:
 
 
 def cache_folder(project_folder: str) -> str:
+    import hashlib  # A hook starts without it.
+
     return os.path.join(cache_base(), hashlib.sha256(os.fsencode(project_folder)).hexdigest())

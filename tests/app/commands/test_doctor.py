@@ -43,7 +43,7 @@ def test_what_is_missing_has_a_cure_and_is_no_failure(folder, doctor):
     checks = doctor(folder)
     assert named(checks, "missing") == [
         *("embeddings", "tmux", "claude", "codex", "editor", "clipboard", "model"),
-        *("repository", "project", "sources", "gate", "setup"),
+        *("repository", "project", "sources", "gate", "setup", "claude hooks", "codex hooks"),
     ]
     assert all(checks[name]["cure"] for name in named(checks, "missing"))
     assert files_in(folder) == {}

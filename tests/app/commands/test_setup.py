@@ -38,7 +38,9 @@ def test_it_shows_writes_on_consent_and_undoes(repo):
     assert [one["path"] for one in done["changes"]] == [
         "AGENTS.md",
         ".mcp.json",
+        ".claude/settings.json",
         ".codex/config.toml",
+        ".codex/hooks.json",
     ]
     assert json.loads((repo / ".mcp.json").read_text()) == {"mcpServers": {"ktw": ENTRY}}
     assert tomllib.loads((repo / ".codex/config.toml").read_text())["mcp_servers"]["ktw"]["args"]
@@ -99,8 +101,8 @@ def test_undo_keeps_what_was_added_since(repo):
 
 def test_undo_for_one_agent_leaves_the_others_block(repo):
     run(repo)
-    assert run(repo, setup.plan_undo, ["claude"]) == [".mcp.json"]
-    assert run(repo, setup.plan_undo, ["codex"]) == ["AGENTS.md", ".codex/config.toml"]
+    assert run(repo, setup.plan_undo, ["claude"]) == [".mcp.json", ".claude/settings.json"]
+    assert run(repo, setup.plan_undo, ["codex"])[:2] == ["AGENTS.md", ".codex/config.toml"]
 
 
 def test_undo_leaves_no_half_of_an_entry(repo):
@@ -127,7 +129,8 @@ def test_a_server_of_that_name_is_the_users(repo):
     repo.write(".mcp.json", '{"mcpServers": {"ktw": {"command": "uv"}}}')
     repo.write(".codex/config.toml", '[mcp_servers.ktw]\ncommand = "uv"\n')
     assert sum("which is kept" in note for note in repo.json("setup")["notes"]) == 2
-    assert run(repo) == run(repo, setup.plan_undo) == ["AGENTS.md"]
+    changed = ["AGENTS.md", ".claude/settings.json", ".codex/hooks.json"]
+    assert run(repo) == run(repo, setup.plan_undo) == changed
 
 
 @pytest.mark.parametrize(

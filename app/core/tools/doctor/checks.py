@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ...agents.table import ID_BY_NAME
+from ...agents.table import ID_BY_NAME, all_agents
 from ...features.stale.marks import MarkedWorkspace
 from ...index.workspace import Workspace
 from ...project.project import locate
@@ -14,6 +14,7 @@ from ...system.masking import Masker
 from . import machine, records, stores, user
 from .earlier_data import earlier_data
 from .findings import Diagnosis
+from .hooks import hooks
 
 _PROJECT_CHECKS: dict[str, Callable[[Workspace], Diagnosis]] = {
     "sources": records.sources,
@@ -29,6 +30,7 @@ _PROJECT_CHECKS: dict[str, Callable[[Workspace], Diagnosis]] = {
     "pins": stores.pins,
     "evals": stores.evals,
     "setup": stores.setup,
+    **{f"{one.name} hooks": partial(hooks, one) for one in all_agents() if one.hook_config},
     "merge driver": records.merge_driver,
 }
 _MACHINE_CHECKS: dict[str, Callable[[], Diagnosis]] = {

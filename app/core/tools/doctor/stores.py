@@ -109,11 +109,12 @@ def evals(workspace: Workspace) -> Diagnosis:
 
 def setup(workspace: Workspace) -> Diagnosis:
     try:
-        plans = {agent: plan_setup(workspace.project.root, [agent]) for agent in AGENT_NAMES}
+        root = workspace.project.root
+        plans = {agent: plan_setup(root, [agent], with_hooks=False) for agent in AGENT_NAMES}
     except NotCheckedOut as error:
         return Diagnosis("warning", str(error))
     for one in all_agents():
-        if (guide := one.instructions).is_cut_off(root := workspace.project.root):
+        if (guide := one.instructions).is_cut_off(root):
             found = f"the block in {guide.file_for(root)} lies beyond the {guide.size_limit}"
             cure = "run `ktw setup`, which moves it up"
             return Diagnosis("warning", f"{found} that {one.title} reads", cure)

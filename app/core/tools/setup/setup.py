@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...agents import blocks, instructions, mcp_server
 from ...agents.agent import Agent
+from ...agents.hook_config import HookConfig
 from ...agents.mcp_config import McpConfig
 from ...agents.table import all_agents, get_agent
 from ...project import edits as file_edits
@@ -32,14 +33,14 @@ class SetupPlan(NamedTuple):
     notes: list[str]
 
 
-def plan_setup(root: str, names: Sequence[str]) -> SetupPlan:
+def plan_setup(root: str, names: Sequence[str], *, with_hooks: bool = True) -> SetupPlan:
     """Raises BadInput, and so plans nothing, if one of the files cannot be edited."""
     agents = [get_agent(name) for name in names]
     for agent in agents:
         for name in agent.instructions.own[:1]:
             project_file.check_spelling(root, name)
     guides = {agent: agent.instructions.file_for(root) for agent in agents}
-    configs = _configs(agents)
+    configs = _configs(agents, with_hooks)
     edits: dict[str, SetupEdit] = {}
     notes: list[str] = []
     for name in dict.fromkeys([*guides.values(), *configs]):
@@ -50,7 +51,7 @@ def plan_setup(root: str, names: Sequence[str]) -> SetupPlan:
             if config is None:
                 readers = [agent for agent in agents if guides[agent] == name]
                 text = _with_block(root, name, file.text, readers, notes)
-            elif config.has_other_entry(text := config.added(file.text)):
+            elif config.has_other_server(text := config.added(file.text)):
                 notes.append(
                     f"{name} already has a different server named {mcp_server.NAME}, which is kept"
                 )
@@ -142,8 +143,33 @@ def apply(root: str, edits: Sequence[SetupEdit]) -> None:
             originals.save(root, edit.path, None)
 
 
-def _configs(agents: Sequence[Agent]) -> dict[str, McpConfig]:
-    return {agent.mcp_config.path: agent.mcp_config for agent in agents if agent.mcp_config}
+class _ConfigFile(NamedTuple):
+    """What ktw adds to one file. An agent may keep its servers and its hooks in the same."""
+
+    parts: list[McpConfig | HookConfig]
+
+    def added(self, text: str | None) -> str:
+        for part in self.parts:
+            text = part.added(text)
+        return text or ""
+
+    def removed(self, text: str) -> str | None:
+        rest: str | None = text
+        for part in reversed(self.parts):
+            rest = rest and part.removed(rest)
+        return rest
+
+    def has_other_server(self, text: str) -> bool:
+        return any(isinstance(one, McpConfig) and one.has_other_entry(text) for one in self.parts)
+
+
+def _configs(agents: Sequence[Agent], with_hooks: bool = True) -> dict[str, _ConfigFile]:
+    found: dict[str, _ConfigFile] = {}
+    for agent in agents:
+        for part in (agent.mcp_config, agent.hook_config if with_hooks else None):
+            if part:
+                found.setdefault(part.path, _ConfigFile([])).parts.append(part)
+    return found
 
 
 def _has_entry(root: str, config: McpConfig) -> bool:

@@ -1,0 +1,13 @@
+"""The background process that builds the hooks' table. Its input is the lock, which it holds."""
+
+import os
+import sys
+
+from .build import build
+
+if __name__ == "__main__":
+    os.chdir(os.sep)
+    os.dup(0)  # No child inherits this copy, so none can keep the lock.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.nice(5)
+    build(sys.argv[1])

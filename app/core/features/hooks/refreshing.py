@@ -1,0 +1,78 @@
+"""Starting the process that builds the hooks' table: one at a time, and only when it is due."""
+
+from __future__ import annotations
+
+import _thread
+import fcntl
+import os
+import sys
+import time
+
+from .table import HookTable, hooks_folder, nearest_with
+
+OFF_VARIABLE = "KTW_HOOKS"
+_RETRY_SECONDS = 60
+_MIN_AGE_SECONDS = 120
+_REST_PER_WORK = 20
+"""Changes to code are found by age alone, which may take a twentieth of the time."""
+
+
+def is_off() -> bool:
+    return os.environ.get(OFF_VARIABLE) == "off"
+
+
+def prepare(folder: str) -> None:
+    """For an agent that is about to start in this folder. It never waits or fails."""
+    if not is_off() and (place := _place_of(folder)):
+        refresh_if_due(HookTable(place))
+
+
+def follow_change(folder: str) -> None:
+    """After records or handoffs were written, if hooks are in use here."""
+    place = not is_off() and os.path.isdir(hooks_folder()) and _place_of(folder)
+    if place and (table := HookTable(place)).head and table.is_outdated:
+        refresh_if_due(table)
+
+
+def _place_of(folder: str) -> str:
+    try:
+        return nearest_with(os.path.realpath(folder))
+    except OSError:  # The current folder is gone.
+        return ""
+
+
+def refresh_if_due(table: HookTable) -> None:
+    built, tried, now = _written_at(table.path), _written_at(lock_path(table)), time.time()
+    if tried > built and 0 <= now - tried < _RETRY_SECONDS:  # It is running, or it failed.
+        return
+    rest = max(_MIN_AGE_SECONDS, _REST_PER_WORK * table.head.get("seconds", 0))
+    if table.is_outdated or now - built > rest:
+        try:
+            _start(table)
+        except OSError:
+            return
+
+
+def lock_path(table: HookTable) -> str:
+    return f"{table.path}.lock"
+
+
+def _written_at(path: str) -> float:
+    return os.path.getmtime(path) if os.path.exists(path) else 0
+
+
+def _start(table: HookTable) -> None:
+    """As `processes.detach`, whose imports would double the time of a hook."""
+    os.makedirs(os.path.dirname(os.path.dirname(table.path)), mode=0o700, exist_ok=True)
+    os.makedirs(os.path.dirname(table.path), mode=0o700, exist_ok=True)
+    with open(lock_path(table), "ab") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        os.utime(lock.name)
+        # The child holds the lock as its input. An agent waits for all who hold its pipes.
+        streams = [
+            (os.POSIX_SPAWN_DUP2, lock.fileno(), 0),
+            *((os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_WRONLY, 0) for number in (1, 2)),
+        ]
+        command = [sys.executable, "-P", "-m", f"{__package__}.building.background", table.place]
+        child = os.posix_spawn(command[0], command, os.environ, file_actions=streams, setsid=True)
+    _thread.start_new_thread(os.waitpid, (child, 0))
