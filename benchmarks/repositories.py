@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import json
-import os
 import shutil
 import statistics
 import subprocess
@@ -17,9 +16,8 @@ from ktw_tui.core.model.entry import Hit
 from ktw_tui.core.system.folders import cache_folder
 
 from .data import GIT
-from .speed import side_by_side, timed
+from .speed import KTW, clear_cache, side_by_side, timed, timed_with_memory
 
-_KTW = Path(sys.executable).parent / "ktw"
 _LARGE = "instar"
 _MAX_LINES = 150
 _WORDS = ("tunnel", "watchdog", "lease", "telegram", "sentinel", "quota", "migration")
@@ -63,18 +61,6 @@ def _git(folder: Path, *arguments: object) -> str:
     return subprocess.check_output(command, cwd=folder, text=True, stderr=subprocess.PIPE).strip()
 
 
-def _family_memory(root: int) -> float:
-    """Of a process and its children, in MB."""
-    pages, pending = 0, [root]
-    while pending:
-        with contextlib.suppress(OSError):
-            process = Path(f"/proc/{pending.pop()}")
-            pages += int((process / "statm").read_text().split()[1])
-            for children in process.glob("task/*/children"):
-                pending += map(int, children.read_text().split())
-    return pages * os.sysconf("SC_PAGESIZE") / 1e6
-
-
 class _Commands:
     """On a copy of the repository, since it commits."""
 
@@ -87,7 +73,7 @@ class _Commands:
         self._worktrees = (repo.with_name(f"worktree-{number}") for number in itertools.count())
 
     def _find(self, text: str, folder: Path | None = None) -> float:
-        return timed(_KTW, "-C", folder or self.repo, "find", text)
+        return timed(KTW, "-C", folder or self.repo, "find", text)
 
     def by_git(self) -> float:
         self._word = word = next(self._words)
@@ -101,16 +87,10 @@ class _Commands:
         return self._find(next(self._questions))
 
     def cold(self) -> float:
-        shutil.rmtree(cache_folder(str(self.repo)), ignore_errors=True)
-        started = time.perf_counter()
-        command = [_KTW, "-C", self.repo, "find", self._word]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as ktw:
-            while ktw.poll() is None:
-                self.peak_memory = max(self.peak_memory, _family_memory(ktw.pid))
-                time.sleep(0.1)
-        if ktw.returncode:
-            raise subprocess.CalledProcessError(ktw.returncode, command)
-        return time.perf_counter() - started
+        clear_cache(self.repo)
+        seconds, memory = timed_with_memory(KTW, "-C", self.repo, "find", self._word)
+        self.peak_memory = max(self.peak_memory, memory)
+        return seconds
 
     def after_commit(self) -> float:
         with open(next(self._edited), "a", encoding="utf-8") as file:
@@ -153,15 +133,12 @@ def speed(source: Path, repos: Path, baseline: Path, scratch: Path) -> Iterator[
 
     by_git = "`git grep -i` plus `git log -i --grep`"
     yield row(
-        "cold index", ktw.cold, "baseline.py", lambda: timed(sys.executable, baseline, repo), 3, 3
+        "cold index", ktw.cold, "baseline.py", lambda: timed(sys.executable, baseline, repo), 3, 2
     )
     size = sum(one.stat().st_size for one in Path(cache_folder(str(repo))).iterdir()) / 1e6
     for label, amount in (("peak memory of all its processes", ktw.peak_memory), ("cache", size)):
         yield f"{_LARGE}: cold index, {label}", f"{amount:.0f} MB", "≤ 500 MB", amount <= 500
-    yield row("warm `find`, one word", ktw.word, by_git, ktw.by_git, 21, 1)
-    label, result, *_ = row(
-        "warm `find`, a whole question", ktw.question, by_git, ktw.by_git, 30, 1
-    )
-    yield label, result, "none", True
+    yield row("warm `find`, one word", ktw.word, by_git, ktw.by_git, 21, 0.6)
+    yield row("warm `find`, a whole question", ktw.question, by_git, ktw.by_git, 30, 0.6)
     yield row("first query after a commit", ktw.after_commit, "a warm `find`", ktw.word, 11, 3)
     yield row("first query in a new worktree", ktw.new_worktree, "a cold index", ktw.cold, 3, 0.2)

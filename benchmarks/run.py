@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ktw_tui.core.index.vectors import locations
 
-from . import data, evals, gate, handoffs, profiles, ranking, repositories, soak, speed, why
+from . import data, evals, gate, handoffs, large, profiles, ranking, repositories, soak, speed, why
 
 _FAMILIES = ("peps-1k", "peps-10k")
 _GROWTH = 10
@@ -25,8 +25,8 @@ _NAMES = {
     "memory": "TUI peak memory",
 }
 _BASELINES = {
-    "warm": ("`python -c pass`", 6),
-    "cold": ("`ktw-lint` on each member", 1.5),
+    "warm": ("`python -c pass`", 4),
+    "cold": ("`ktw-lint` on each member", 1),
     "after_edit": ("a warm query", 3),
     "first_results": ("an empty Textual app", 2),
 }
@@ -78,6 +78,8 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         yield from repositories.speed(source, repos, source.parent / "tools/baseline.py", scratch)
     if "why" in parts:
         yield from why.rows(scratch)
+    if "large" in parts:
+        yield from large.rows(scratch)
     if "idle" in parts:
         family = data.commit_all(data.unpack(source, "peps-10k", scratch / "idle"))
         (_, bare), *shares = soak.idle(family, source / "questions.json")
@@ -108,21 +110,21 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         return
 
     grown = data.commit_all(data.grow(data.unpack(source, "peps-10k", scratch / "grown"), _GROWTH))
-    large = speed.command_line_growth(family, grown, texts)
-    large |= {
+    tenfold = speed.command_line_growth(family, grown, texts)
+    tenfold |= {
         name: value
         for name, value in speed.in_workbench(grown, texts[::20]).items()
         if name in _NAMES
     }
     for name, label in _NAMES.items():
-        ratio = large.get(f"{name}_ratio", large[name] / small[name])
-        figures = f"{ratio:.1f}× ({_amount(large, name)})"
+        ratio = tenfold.get(f"{name}_ratio", tenfold[name] / small[name])
+        figures = f"{ratio:.1f}× ({_amount(tenfold, name)})"
         yield f"{label}, at {_GROWTH}× the data", figures, f"≤ {_GROWTH}×", ratio <= _GROWTH
 
 
 def main() -> int:
     parts = ["recall", "embed", "gate", "handoffs", "profiles", "evals", "why", "speed", "scale"]
-    parts += ["idle", "soak", "repos"]
+    parts += ["idle", "soak", "repos", "large"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     parser.add_argument("--vectors", metavar="DIR", help="keep the model and its vectors there")

@@ -1,6 +1,8 @@
 """Whole processes, each timed in turn with its baseline so that both see the same machine."""
 
+import contextlib
 import itertools
+import os
 import shutil
 import statistics
 import subprocess
@@ -17,6 +19,7 @@ from .data import GIT, topic_files
 from .terminal import EMPTY_APP, Terminal, workbench
 
 _BIN = Path(sys.executable).parent
+KTW = _BIN / "ktw"
 _PAUSE_BETWEEN_KEYS = 0.08
 
 
@@ -24,6 +27,30 @@ def timed(*command: object) -> float:
     started = time.perf_counter()
     subprocess.run(list(map(str, command)), check=True, capture_output=True)
     return time.perf_counter() - started
+
+
+def timed_with_memory(*command: object) -> tuple[float, float]:
+    """With the peak of its memory and its children's, in MB."""
+    started, peak, words = time.perf_counter(), 0.0, list(map(str, command))
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as running:
+        while running.poll() is None:
+            peak = max(peak, _family_memory(running.pid))
+            time.sleep(0.1)
+    if running.returncode:
+        raise subprocess.CalledProcessError(running.returncode, words)
+    return time.perf_counter() - started, peak
+
+
+def _family_memory(root: int) -> float:
+    """Of a process and its children, in MB."""
+    pages, pending = 0, [root]
+    while pending:
+        with contextlib.suppress(OSError):
+            process = Path(f"/proc/{pending.pop()}")
+            pages += int((process / "statm").read_text().split()[1])
+            for children in process.glob("task/*/children"):
+                pending += map(int, children.read_text().split())
+    return pages * os.sysconf("SC_PAGESIZE") / 1e6
 
 
 def side_by_side(
@@ -38,7 +65,7 @@ def side_by_side(
     }
 
 
-def _clear_cache(family: Path) -> None:
+def clear_cache(family: Path) -> None:
     shutil.rmtree(cache_folder(str(family.resolve())), ignore_errors=True)
 
 
@@ -49,10 +76,10 @@ class _Commands:
         self._topics = itertools.cycle(topic_files(family)[::37])
 
     def warm(self) -> float:
-        return timed(_BIN / "ktw", "-C", self._family, "find", next(self._asked))
+        return timed(KTW, "-C", self._family, "find", next(self._asked))
 
     def cold(self) -> float:
-        _clear_cache(self._family)
+        clear_cache(self._family)
         return self.warm()
 
     def after_edit(self) -> float:
@@ -135,7 +162,7 @@ def in_workbench(family: Path, questions: list[str]) -> dict[str, float]:
     workspace.close()
 
     # From a cold cache, so that the peak of memory includes building the index.
-    _clear_cache(family)
+    clear_cache(family)
     terminal = workbench(family)
     terminal.seconds_until(" topics")
     latencies = []

@@ -17,6 +17,8 @@ ABSENT_CONFIGS = "configs outside the checkout of "
 """With a folder after it, makes `observe` look at config files outside a sparse checkout."""
 PROJECTS_NEAR = "projects near "
 """With a folder after it, makes `observe` look for other projects around that folder."""
+MAX_FILES, MAX_COMMITS = 250_000, 200_000
+"""Of those that are indexed. Up to these, a first index takes less than 1 GB of memory."""
 NO_PROJECT = f"is not a project: it is not in a git repository and has no {CONFIG_FILE}"
 _LEGACY_MARKER = b"<!-- keep-the-why:config -->"
 
@@ -50,6 +52,7 @@ class IndexConfig(NamedTuple):
     include: Sequence[str] = ()
     comments: bool = True
     commits: bool = True
+    max_commits: int | None = None
     adr_folders: Sequence[str] = ()
     """No key of the table: those that `.adr-dir` and `.log4brains.yml` name."""
 

@@ -3,11 +3,11 @@
 import posixpath
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ..system.parsing import parse_toml
 from ..system.validation import validate
-from .project import IndexConfig
+from .project import MAX_COMMITS, IndexConfig
 
 
 def _inside_repository(pattern: str) -> str:
@@ -31,6 +31,7 @@ class _Index(_Table):
     include: _Patterns = []
     comments: bool = True
     commits: bool = True
+    max_commits: Annotated[int, Field(ge=1, le=MAX_COMMITS)] | None = None
 
 
 class _TeamConfig(_Table):

@@ -2,7 +2,8 @@
 
 from ..model.entry import Problem
 from ..project import layout
-from ..project.project import STORES
+from ..project.project import MAX_FILES, STORES
+from ..system.errors import BadInput
 from ..system.text import encodable, printable
 from .exclusions import RULE_FILES, Exclusions
 from .file_source import IN_GIT, FileSource
@@ -15,7 +16,7 @@ _OWN_FOLDER = ".ktw/"
 
 
 def scan_sources(scan: SourceScan) -> dict[Unit, str]:
-    """Every unit with its stamp, in the order of the sources. Raises GitError."""
+    """Every unit with its stamp, in the order of the sources. Raises GitError, BadInput."""
     stamps, absent = scan.listing.stamps, scan.listing.outside_checkout
     if scan.scope is None or any(path.endswith(RULE_FILES) for path in scan.scope):
         in_git = {path: IN_GIT + blob for path, blob in absent.items()}
@@ -53,6 +54,11 @@ def scan_sources(scan: SourceScan) -> dict[Unit, str]:
                 scan.left_out.append(LeftOut(path, "the name is not UTF-8", printable(path)))
             else:
                 scan.problems.append(Problem(path, 0, "skipped: the name is not UTF-8; rename it"))
+    if (count := sum(unit.reader != layout.COMMIT for unit in found)) > MAX_FILES:
+        raise BadInput(
+            f"{count:,} files are more than the {MAX_FILES:,} that can be indexed; leave folders "
+            f'out with `exclude = ["FOLDER"]` under [index] in {layout.TEAM_CONFIG}'
+        )
     scan.left_out += [LeftOut(one, SUBMODULE, one) for one in scan.listing.submodules]
     scan.problems += _unmatched_patterns(scan)
     return found

@@ -7,14 +7,13 @@ from typing import ClassVar
 
 from ...model.entry import COMMIT, SUPERSEDED_BY, Parsed, Problem, Reference
 from ...project import layout
-from ...project.project import Project
+from ...project.project import MAX_COMMITS, Project
 from ...system import files, git
 from ...system.git.clone import is_treeless, mailmap_options
 from ...system.git.folders import shallow_edge
 from ...system.text import encodable
 from ..source import Source, SourceScan, Task, Unit, UnitContent
 
-MAX_COMMITS = 200_000
 _MAX_BRANCH = 100
 _FIELDS = ("%H", "%P", "%aN", "%aE", "%aI", "%B")
 _LOG = ("log", "--no-walk=unsorted", "--stdin", "-z", "--no-notes")
@@ -39,6 +38,12 @@ class CommitSource(Source):
             scan.problems.append(Problem(".", 0, f"skipped: all commits, as {error}"))
             scan.is_whole = False
             return {}
+        if scan.history.endswith(f" {MAX_COMMITS}") and not scan.project.config.max_commits:
+            message = (
+                f"only the newest {MAX_COMMITS:,} commits are searched; "
+                "set `max_commits` in [index] to that or fewer"
+            )
+            scan.problems.append(Problem(layout.TEAM_CONFIG, 0, message))
         stamp = f"commit {listing.mailmap[:12]}"
         return {
             Unit(commit, layout.COMMIT): stamp + " edge" * (commit in listing.shallow_edge)
@@ -89,8 +94,12 @@ def _is_under(path: str, prefixes: Sequence[str]) -> bool:
     return any(path.startswith(one) and not path.startswith("../", len(one)) for one in prefixes)
 
 
+def _limit(scan: SourceScan) -> int:
+    return scan.project.config.max_commits or MAX_COMMITS
+
+
 def _all(scan: SourceScan, head: str) -> list[str]:
-    limit = f"--max-count={MAX_COMMITS}"
+    limit = f"--max-count={_limit(scan)}"
     found = git.run(scan.listing.top, "rev-list", limit, head, "--").split() if head else []
     scan.history = f"{head} {len(found)}"
     return found
@@ -109,7 +118,7 @@ def _since_last(scan: SourceScan, head: str) -> list[str]:
     new = [one[1:] for one in sides if one[0] == ">"]
     total = int(count) + 2 * len(new) - len(sides)
     scan.history = f"{head} {total}"
-    is_within_limit = max(int(count), total) < MAX_COMMITS
+    is_within_limit = max(int(count), total) < _limit(scan)
     scan.scope = scan.scope | {one[1:] for one in sides} if is_within_limit else None
     return new
 

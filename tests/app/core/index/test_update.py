@@ -15,6 +15,8 @@ from hypothesis import strategies as st
 from ktw_tui.core.index.left_out import left_out
 from ktw_tui.core.index.updating import update
 from ktw_tui.core.project import listing
+from ktw_tui.core.project.git_listing import listing_ahead
+from ktw_tui.core.sources import scan
 from ktw_tui.core.system import notices
 from ktw_tui.core.system.errors import KtwError
 from ktw_tui.core.system.git import staging_copy
@@ -62,6 +64,33 @@ def test_an_index_that_is_cut_short_is_resumed(large, workspace):
     opened = workspace(large)
     assert 0 < opened.refresh().synced.files_parsed < 10
     assert opened.find("zebra").total == 12
+
+
+def test_too_many_files_are_refused_until_some_are_left_out(large, workspace, monkeypatch):
+    monkeypatch.setattr(scan, "MAX_FILES", 9)
+    opened = workspace(large)
+    with pytest.raises(KtwError, match="more than the 9 that can be indexed; leave folders out"):
+        opened.find("zebra")
+    large.write(".ktw/config.toml", '[index]\nexclude = ["docs"]\n')
+    assert opened.find("zebra").total == 2
+
+
+def test_a_listing_that_was_started_ahead_serves_one_check(repo, workspace):
+    repo.write("a.md", "A zebra.\n")
+    repo.commit("Start")
+    opened = workspace(repo)
+    opened.refresh()
+    repo.write("b.md", "A lion.\n")
+    with listing_ahead(str(repo.path)):
+        started = time.time()
+        first, second = (listing.FileListing(opened.project, opened.cache_folder) for _ in "12")
+    assert first.taken_at <= started <= second.taken_at
+    assert first.stamps == second.stamps
+    assert sorted(first.stamps) == ["a.md", "b.md"]
+    with listing_ahead(str(repo.path)):
+        pass
+    repo.write("c.md", "Another lion.\n")
+    assert opened.find("lion").total == 2
 
 
 def test_a_file_that_kills_its_parser_is_left_out(large, workspace, tmp_path, monkeypatch):
@@ -173,7 +202,7 @@ def test_step_by_step_it_serves_what_a_first_index_would(steps, tmp_path_factory
 
     def served(one):
         hits = one.find("elm fir").hits, one.find("type:record,note,comment,commit").hits
-        return [sorted(found) for found in hits], one.problems, one.refresh().key
+        return [sorted(found) for found in hits], one.problems, one.refresh().key, one.index.kinds
 
     assert served(opened) == served(workspace(repo, cache=str(tmp_path_factory.mktemp("cold"))))
 

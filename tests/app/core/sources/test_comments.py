@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ktw_tui.core.sources.comments import syntax
 from ktw_tui.core.sources.comments.languages import LANGUAGES, has_comments
 from ktw_tui.core.sources.comments.reading import parse_comments
+from ktw_tui.core.sources.comments.thinning import thinned
 
 WHY = "Waits because the server drops the first call"
 NOT = "This one is only text because it is quoted"
@@ -236,3 +238,34 @@ def test_the_tags_around_a_summary_are_not_its_words(between):
     assert texts("a.cs", f"/// <summary>{between}{said}{between}</summary>\nclass A {{}}\n") == [
         said
     ]
+
+
+_WHY = "// The order matters here, because the lease must be held first."
+_CODE = "".join(f"  run(step{n}, {n});\n" for n in range(12))
+_FUNCTION = f"function other() {{\n{_CODE}}}\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.ts", f"{_WHY}\n{_FUNCTION}function f() {{\n{_CODE}  {_WHY}\n  const g = () => 1;\n}}"),
+        (
+            "a.js",
+            f"/* {_WHY[3:]} It is\n so, as it shows.\n Like so:\n{_FUNCTION}*/\n{_FUNCTION}",
+        ),
+        ("a.js", f"if (a) {{\n{_CODE}  b(`\n}}\n{_WHY}\n`);\n}}\n{_WHY}\n{_FUNCTION}"),
+        ("a.js", f"function f() {{\n{_CODE}  }} function g() {{\n  h(() => {{\n}});\n{_WHY}\n}}"),
+        ("a.rs", f"/* {_WHY[3:]}\n/* b */ c d\ne f g\nfn f() {{\n{_CODE}}}\n*/\nfn g() {{}}\n"),
+        ("a.rs", f"fn f() {{\n {_WHY}\n #[cfg(unix)]\n {{\n{_CODE} }}\n}}\n{_WHY}\nstruct G;\n"),
+    ],
+)
+def test_dropping_code_before_the_parse_changes_no_entry(path, source, monkeypatch):
+    found = parse_comments(source, path)
+    monkeypatch.setattr(syntax, "THINNED_LANGUAGES", ())
+    assert found.records
+    assert found == parse_comments(source, path)
+
+
+def test_code_far_from_any_comment_is_dropped_and_the_lines_keep_their_numbers():
+    source = f"{_WHY}\n{_FUNCTION}".encode()
+    assert thinned(source, "typescript") == source.replace(_CODE.encode(), b"\n" * 12)

@@ -257,6 +257,13 @@ def test_only_the_newest_commits_within_the_limit_are_read(repo, workspace, monk
         repo.commit(title)
         opened.refresh()
     assert commits(opened) == ["Three", "Two"]
+    repo.write("a.md", "A zebra.\n")
+    (warning,) = opened.refresh().synced.problems
+    assert "set `max_commits`" in warning.message
+    repo.write(".ktw/config.toml", "[index]\nmax_commits = 1\n")
+    assert (commits(opened), opened.problems) == (["Three"], [])
+    repo.commit("Four")
+    assert commits(opened) == ["Four"]
 
 
 @pytest.mark.parametrize("kind", ["partial", "treeless", "shallow", "sparse"])
