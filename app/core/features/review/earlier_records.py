@@ -2,11 +2,13 @@
 
 import contextlib
 import os
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...index.index import Index
 from ...model.entry import Detail, Hit, Parsed
+from ...project import layout
 from ...sources.readers import record_reader
 from ...sources.revisions import changes_in, is_absent, records_in
 from ...system import files, git
@@ -51,7 +53,15 @@ class EarlierRecords:
         linker = self._linker
         if path in linker.tree.paths and path in linker.record_readers:
             return linker.record_readers[path]
-        return record_reader(linker.tree.project, path) if path else ""
+        project = linker.tree.project
+        if path in linker.tree.paths or not layout.is_markdown(path):
+            return record_reader(project, path) if path else ""
+        # The project no longer knows a context folder that was deleted or moved.
+        member, (folder, name) = layout.owner(project, path), posixpath.split(path)
+        usual = posixpath.normpath(f"{member.folder}/context")
+        is_lost = folder == usual or (member.configured and not member.context)
+        is_topic = is_lost and name not in layout.GUARD_FILES
+        return record_reader(project, path) or layout.MAYBE_TOPIC * bool(is_topic)
 
     def _differing(self, diff: Diff) -> Iterator[tuple[str, str]]:
         """The files of records that may have changed since the base, each with its blob there."""

@@ -24,6 +24,17 @@ _WHOLE_SPAN = re.compile(rf"(?:(?:{_KEYWORDS}) )*[@&*.#]?({_DOTTED})[!?]?(?:[(<\
 _GO_RECEIVER = re.compile(r"(?<![\w)])\(\*(\w+)\)\.(?=\w)")
 _NO_PLAIN_WORD = re.compile(r"[^\W_]_|_[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|\.|::")
 
+_THINGS = "branch(?:es)?|tag|remote|label|folder|directory|environment|job|workflow|scope|channel"
+_OTHER_THING = re.compile(rf"(?i)\b(?:{_THINGS}) `([a-z]+)`|`([a-z]+)`[ -](?:{_THINGS})s?\b")
+_USUAL_REF = re.compile(r"`(main|master|trunk|develop|stable|latest|origin|upstream)`")
+_OF_GIT = re.compile(
+    r"(?i)\b(?:git|branch|merg|push|commit|releas|rebas|tag|deploy|publish|check(?:s|ed)? ?out"
+    r"|pull request|(?:PRs?|CI)\b)|\b(?:on|onto|into|against) `(?:main|master|trunk|develop)`"
+)
+_A_FUNCTION = re.compile(
+    r"(?i)\b(?:function|method|inside) `(\w+)`|`(\w+)` (?:function|method|calls|returns|exits)\b"
+)
+
 
 class Mention(NamedTuple):
     """A name in a text that may stand for a file, a folder, a symbol or a commit."""
@@ -84,10 +95,19 @@ def _files(text: str, wholes: list[str]) -> Iterator[Mention]:
                 yield Mention(FOLDER, folder.rpartition("/")[2], folder)
 
 
+def _not_code(text: str) -> set[str]:
+    """The words in code spans that name a branch, a tag or the like, and so no symbol."""
+    found = {before or after for before, after in _OTHER_THING.findall(text)}
+    usual = set(_USUAL_REF.findall(text))
+    if usual and _OF_GIT.search(text):
+        found |= usual - {before or after for before, after in _A_FUNCTION.findall(text)}
+    return found
+
+
 def _symbols(text: str, spans: list[str]) -> Iterator[Mention]:
     """A plain word counts only where it is a whole code span, or is called."""
     wholes = (_WHOLE_SPAN.fullmatch(span) for span in spans if len(span) <= _MAX_NAME)
-    written = {match[1] for match in wholes if match}
+    written = {match[1] for match in wholes if match} - _not_code(text)
     for word, bracket in set(_IN_TEXT.findall(text.replace("(s)", ""))):
         is_emphasis = word[0] == word[-1] == "_" and not word.startswith("__")
         word = word.strip("_") if is_emphasis else word
