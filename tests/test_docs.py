@@ -162,6 +162,7 @@ def test_the_readme_leads_to_every_page():
     [
         ("docs/workbench.md", SHARED.values()),
         ("docs/timeline.md", PANES["timeline"].actions),
+        ("docs/review.md", PANES["review"].actions),
         *(
             (f"docs/panes/{pane}.md", spec.actions)
             for pane, spec in TABS.items()

@@ -154,9 +154,24 @@ def test_a_patch_is_read_past_content_that_looks_like_a_header():
         'diff --git "caf\\303\\251 a.py" "caf\\303\\251 a.py"\nindex 1..2 100644\n'
         "@@ -3,2 +2,0 @@\n-rename from x\n-@@ -9 +9 @@\n@@ -7 +5 @@\n-a\n+diff --git b b\n"
     )
+    edits = [(3, ["rename from x", "@@ -9 +9 @@"], 3, []), (7, ["a"], 5, ["diff --git b b"])]
     assert list(parse_patch(patch)) == [
-        ("café a.py", "café a.py", [(3, 4), (7, 7)], [(5, 5)], "2", False, None)
+        ("café a.py", "café a.py", [(3, 4), (7, 7)], [(5, 5)], "2", False, None, "1", edits)
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Releases are cut from `main`.", set()),
+        ("The `next` branch and the label `retry` need `drain`.", {"drain"}),
+        ("`main` parses the flags.", {"main"}),
+        ("The function `main` commits first.", {"main"}),
+        ("`main()` pushes to the branch `main`.", {"main"}),
+    ],
+)
+def test_a_branch_is_no_symbol(text, expected):
+    assert named(text, "symbol") == expected
 
 
 def test_a_go_method_may_be_written_with_its_pointer_receiver():
