@@ -13,6 +13,7 @@ from ..vectors.encoder import Encoder, Vector
 from ..vectors.passages import Passage, passages
 from ..vectors.store import VectorStore
 from .ranking import POOL, Scored, best_first, load_scored
+from .rescoring import Likeness, Rescorer
 
 # Below this an entry has nothing to do with the question, and is no hit unless its words match.
 _LEAST_SIMILARITY = 0.25
@@ -40,7 +41,7 @@ class VectorRanker:
     def vector_query(self, text: str, *, alone: bool) -> "VectorQuery":
         """Slow the first time, and needs no index: call it before taking any lock."""
         store = VectorStore()
-        return VectorQuery(self, store, _encoder(store.model).encode(text), alone)
+        return VectorQuery(text, self, store, _encoder(store.model).encode(text), alone)
 
     def current(self, db: sqlite3.Connection, store: VectorStore, width: int) -> vectors.Vectors:
         stamp = f"{store.model} {schema.get_meta(db).get('generation')}"
@@ -62,15 +63,14 @@ class VectorRanker:
         return self._vectors
 
 
-class VectorQuery:
+class VectorQuery(Rescorer):
     """The vector of one query, which reranks that query's keyword matches."""
 
     def __init__(
-        self, ranker: VectorRanker, store: VectorStore, vector: Vector, alone: bool
+        self, text: str, ranker: VectorRanker, store: VectorStore, vector: Vector, alone: bool
     ) -> None:
+        super().__init__(text)
         self._ranker, self._store, self._vector, self._alone = ranker, store, vector, alone
-        self.warning = ""
-        """Says how many entries have no vector yet, if any."""
 
     def rerank(
         self,
@@ -86,13 +86,19 @@ class VectorQuery:
             shown = near[:limit]
             scores = dict(zip(known.rows[shown].tolist(), similarity[shown].tolist(), strict=True))
             return len(near), best_first(load_scored(db, list(scores), scores))
-        rows, signals = self.candidates(db, matches, best, allowed)
+        rows, signals = self._candidates(db, matches, best, allowed)
         scores = dict(zip(rows, (signals @ np.array(fusion.WEIGHTS)).tolist(), strict=True))
         rest = [one._replace(score=0.0) for one in best if one.row not in scores]
         added = sum(row not in matches for row in rows)
         return len(matches) + added, [*best_first(load_scored(db, rows, scores)), *rest]
 
-    def candidates(
+    def signals(
+        self, db: sqlite3.Connection, matches: Mapping[int, float], best: Sequence[Scored]
+    ) -> dict[int, Sequence[float]]:
+        rows, signals = self._candidates(db, matches, best, None)
+        return dict(zip(rows, signals.tolist(), strict=True))
+
+    def _candidates(
         self,
         db: sqlite3.Connection,
         matches: Mapping[int, float],
@@ -113,7 +119,8 @@ class VectorQuery:
         at = np.where(np.isin(rows, known.rows), np.searchsorted(known.rows, rows), -1)
         topics = np.where(at < 0, np.negative(rows), np.append(known.topics, 0)[at])
         similarities = np.append(similarity, np.float32("nan"))[at]
-        return rows, fusion.signals(lexical, distinct, similarities, topics)
+        likeness = np.array(self.likeness(db, rows), np.float32).reshape(-1, len(Likeness._fields))
+        return rows, fusion.signals(lexical, distinct, similarities, topics, likeness)
 
     def _compared(
         self, db: sqlite3.Connection, allowed: Sequence[int] | None

@@ -19,13 +19,16 @@ class HybridSignals(NamedTuple):
     """That part of the words which tells it from the rest of its topic, beside the best BM25."""
     neighbours: float
     """The mean of the best similarities in its topic."""
+    whole: float
+    by_word: float
+    """These two are its `Likeness`, by static word vectors."""
 
 
-WEIGHTS = HybridSignals(words=1.0, similarity=1.8, distinct=0.95, neighbours=1.3)
+WEIGHTS = HybridSignals(words=1.0, similarity=1.8, distinct=0.95, neighbours=1.3, whole=0, by_word=0)
 
 
 def signals(
-    words: Floats, distinct: Floats, similarities: Floats, topics: NDArray[np.int64]
+    words: Floats, distinct: Floats, similarities: Floats, topics: NDArray[np.int64], likeness: Floats
 ) -> Floats:
     """A row for each candidate. One without a vector has NaN, which counts as average."""
     known = similarities[~np.isnan(similarities)]
@@ -35,7 +38,6 @@ def signals(
         within = topics == topic
         neighbours[within] = np.sort(similarities[within])[-_TOPIC_BEST:].sum() / _TOPIC_BEST
     best = similarities.max(initial=0) or 1
-    return np.stack(
-        [words / (words.max(initial=0) or 1), similarities / best, distinct, neighbours / best],
-        axis=1,
+    return np.column_stack(
+        [words / (words.max(initial=0) or 1), similarities / best, distinct, neighbours / best, likeness]
     )

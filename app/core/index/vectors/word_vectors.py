@@ -6,14 +6,17 @@ each dimension, so that one addition adds them all.
 """
 
 import math
+import re
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from ...system.tokens import STOP_WORDS
 from . import word_model
 
 Vector = int
+Signs = int
+"""The sign of each dimension of a `Vector`, which is enough to compare two words."""
 Direction = tuple[float, ...]
 """A text's vector with a length of 1, or all zeros if none of its words has a vector."""
 
@@ -33,6 +36,11 @@ _QUANTISED = bytes(
 )
 _LETTERS = bytes(b if b > 127 or chr(b).isalpha() else 32 for b in range(256)).lower()
 _NOT_COUNTED = frozenset(word.encode() for word in STOP_WORDS)
+
+
+def split_names(text: str) -> str:
+    """With `camelCase` as two words."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
 
 
 def content_words(text: str) -> list[bytes]:
@@ -59,6 +67,19 @@ def word_vector(word: bytes) -> Vector:
 def _piece_vector(row: int) -> Vector:
     floats = word_model.floats(row, DIMENSIONS)
     return (int.from_bytes(floats[1:].translate(_QUANTISED), "little") & _LOW_BYTES) - _MIDDLE
+
+
+@lru_cache(maxsize=50_000)
+def signs(word: bytes) -> Signs:
+    return (word_vector(word) + _SIGNS) & _SIGNS
+
+
+def nearest_similarity(asked: Sequence[Signs], among: Sequence[Signs]) -> float:
+    """From 0 to 1: the mean similarity of each asked word to the nearest among the others."""
+    if not (asked and among):
+        return 0.0
+    differing = sum(min(map(int.bit_count, map(one.__xor__, among))) for one in asked)
+    return max(1 - 2 * differing / (DIMENSIONS * len(asked)), 0.0)
 
 
 def direction(words: Iterable[bytes]) -> Direction:
