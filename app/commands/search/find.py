@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ...core.features.overview import completion
 from ...core.features.search import hit_lines
 from ...core.index.query import FILTER_FIELDS, Filter, parse_query
-from ...core.index.search.finder import RANKS, Rank, SearchResults
+from ...core.index.search.finder import EMBEDDING_RANKS, RANKS, Rank, SearchResults
 from .. import formats
 from ..arguments import FILES, option, words
 from ..command import Command, Tool
@@ -91,8 +91,8 @@ Types include record, note, comment and commit."""
     since: list[str] = option("only commits since this date or revision")
     n: int | None = option(f"at most N hits (default: {_DEFAULT_HITS}; all for filters alone)")
     rank: Rank | None = option(
-        "bm25 is keyword search, embed is semantic, and hybrid is both "
-        "(default: hybrid after `ktw cache --embed`, else bm25)",
+        "bm25 orders by keywords, and rescored also by their meaning; embed is semantic search, "
+        "and hybrid adds it (default: rescored, or hybrid after `ktw cache --embed`)",
         choices=RANKS,
     )
 
@@ -102,7 +102,7 @@ Types include record, note, comment and commit."""
         # Only the command line lists all: an agent pays for each line.
         lists_all = self.context.is_shell and (where or parsed.filters) and not parsed.has_text
         limit = self.n if self.n is not None or lists_all else _DEFAULT_HITS
-        if self.rank not in (None, "bm25"):
+        if self.rank in EMBEDDING_RANKS:
             from ...core.index.vectors import model
 
             with self.context.progress() as tell:

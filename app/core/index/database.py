@@ -19,7 +19,7 @@ from .updating import freshness
 from .updating.freshness import Progress, Synced
 
 if TYPE_CHECKING:
-    from .search.semantic import VectorQuery
+    from .search.rescoring import Rescorer
 
 _T = TypeVar("_T")
 
@@ -60,7 +60,7 @@ class IndexDatabase:
             return self.cache.use(lambda db, _: self._update(db, project))
 
     def search(
-        self, text: str, query: Query, limit: int | None, semantic: "VectorQuery | None" = None
+        self, text: str, query: Query, limit: int | None, semantic: "Rescorer | None" = None
     ) -> SearchResults:
         results = self.read(lambda db: find(db, self.ranker_of(db), text, query, limit, semantic))
         if self.listing and query.has_text and (results.absent or not results.total):

@@ -17,7 +17,7 @@ from .updating.freshness import Synced
 from .vectors.passages import passages
 
 if TYPE_CHECKING:
-    from .search.semantic import VectorQuery
+    from .search.rescoring import Rescorer
 
 _T = TypeVar("_T")
 _P = ParamSpec("_P")
@@ -120,7 +120,7 @@ class Index:
         return self._database.read(lambda db: read(handoff_tables.HandoffTables(db)))
 
     def ranking_signals(
-        self, query: Query, semantic: "VectorQuery | None" = None
+        self, query: Query, semantic: "Rescorer | None" = None
     ) -> dict[str, list[float]]:
         """By id, the values that the ranking weighs for each candidate. For tuning its weights."""
         database = self._database

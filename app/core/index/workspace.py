@@ -20,12 +20,13 @@ from ..system.text import printable
 from .database import IndexDatabase
 from .excerpt import Highlights
 from .query import AFTER, Filter, Query, parse_query
-from .search.finder import Rank, SearchResults
+from .search.finder import DEFAULT_RANK, Rank, SearchResults
 from .updating.freshness import Progress, Synced
 from .vectors import locations
 
 if TYPE_CHECKING:
     from .index import Index, IndexStatus
+    from .search.rescoring import Rescorer
     from .search.semantic import VectorRanker
 
 
@@ -111,7 +112,7 @@ class Workspace:
         typing: bool = False,
         rank: Rank = "bm25",
     ) -> SearchResults:
-        """A rank that needs the model downloads it. If that fails, hybrid uses keywords only."""
+        """A rank that needs the model downloads it. If that fails, hybrid does without."""
         query = parse_query(text, typing=typing)
         try:
             query = query._replace(filters=[self._resolved(one) for one in query.filters])
@@ -123,7 +124,7 @@ class Workspace:
         except BadInput as error:
             if rank != "hybrid":
                 raise
-            results = self._ranked(text, query, limit, "bm25")
+            results = self._ranked(text, query, limit, DEFAULT_RANK)
             hints = (*results.hints, f"used keyword search only: {error}")
             return results._replace(hints=hints, lacks_vectors="all")
 
@@ -138,10 +139,15 @@ class Workspace:
         return one._replace(field=AFTER, value=json.dumps(sorted(commits)))
 
     def _ranked(self, text: str, query: Query, limit: int | None, rank: Rank) -> SearchResults:
-        semantic = None
-        if rank != "bm25" and query.has_text:
-            semantic = self._vector_ranker().vector_query(query.text, alone=rank == "embed")
+        semantic = self._rescorer(query, rank) if rank != "bm25" and query.has_text else None
         return self._current().search(text, query, limit, semantic)
+
+    def _rescorer(self, query: Query, rank: Rank) -> "Rescorer":
+        from .search.rescoring import Rescorer
+
+        if rank == "rescored":
+            return Rescorer(query.text)
+        return self._vector_ranker().vector_query(query.text, alone=rank == "embed")
 
     def _vector_ranker(self) -> "VectorRanker":
         """It is kept, with its vectors in memory, unless the project has moved."""
@@ -163,7 +169,7 @@ class Workspace:
 
     @property
     def default_rank(self) -> Rank:
-        return "hybrid" if self.has_embeddings else "bm25"
+        return "hybrid" if self.has_embeddings else DEFAULT_RANK
 
     def entry(self, name: str) -> Detail:
         """By any id or a prefix of one, `path:line`, or the path of a lone entry."""

@@ -22,7 +22,7 @@ def test_bash_completes_both_commands_and_keeps_values_as_text(repo):
     apple = uid("Apple")[:8]
     expected = {
         "ktw -C . profile sw": "switch-now|",
-        "ktw find why --rank ": "bm25|embed|hybrid|",
+        "ktw find why --rank ": "bm25|rescored|embed|hybrid|",
         "ktw index --topic ": f"{_ODD}|",
         f"ktw show {apple[:3]}": f"{apple}|",
         f"ktw-tui --pane graph --entry {apple[:3]}": f"{apple}|",

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from typing import Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from ...model.entry import Hit
 from ...system.text import shorten
@@ -15,7 +15,9 @@ from ..query import FILTER_FIELDS, FOREIGN_FILTER, HAS, MAX_QUERY_CHARACTERS, NE
 from .duplicates import merge_duplicates
 from .matching import ANYWHERE, begins_a_word, matching, occurs, quoted
 from .ranking import Ranker, allowed_rows
-from .rescoring import Rescorer
+
+if TYPE_CHECKING:
+    from .rescoring import Rescorer
 
 Rank = Literal["bm25", "rescored", "embed", "hybrid"]
 RANKS: tuple[Rank, ...] = get_args(Rank)
@@ -63,7 +65,7 @@ def find(
     text: str,
     query: Query,
     limit: int | None,
-    semantic: Rescorer | None = None,
+    semantic: "Rescorer | None" = None,
 ) -> SearchResults:
     if written := [part for part in query.unknown[:_MAX_NAMED] if _occurs_literally(db, part)]:
         query = as_words(query, written)
@@ -104,7 +106,7 @@ def _search(
     ranker: Ranker,
     query: Query,
     limit: int | None,
-    semantic: Rescorer | None,
+    semantic: "Rescorer | None",
 ) -> SearchResults:
     sql, values = filters.combined(query.filters)
     if query.excluded:

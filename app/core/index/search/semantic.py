@@ -13,7 +13,7 @@ from ..vectors.encoder import Encoder, Vector
 from ..vectors.passages import Passage, passages
 from ..vectors.store import VectorStore
 from .ranking import POOL, Scored, best_first, load_scored
-from .rescoring import Likeness, Rescorer
+from .rescoring import RESCORED, Likeness, Rescorer
 
 # Below this an entry has nothing to do with the question, and is no hit unless its words match.
 _LEAST_SIMILARITY = 0.25
@@ -86,16 +86,22 @@ class VectorQuery(Rescorer):
             shown = near[:limit]
             scores = dict(zip(known.rows[shown].tolist(), similarity[shown].tolist(), strict=True))
             return len(near), best_first(load_scored(db, list(scores), scores))
-        rows, signals = self._candidates(db, matches, best, allowed)
+        rows, signals, is_compared = self._candidates(db, matches, best, allowed)
         scores = dict(zip(rows, (signals @ np.array(fusion.WEIGHTS)).tolist(), strict=True))
-        rest = [one._replace(score=0.0) for one in best if one.row not in scores]
+        ranked, rest = best_first(load_scored(db, rows, scores)), best
+        if best and not is_compared[:RESCORED].any():
+            # The model has nothing to say of the best matches, so they keep the default order.
+            rest = [*ranked, *(one for one in best if one.row not in scores)]
+            ranked = super().rerank(db, matches, best[:RESCORED], allowed, limit)[1]
+        placed = {one.row for one in ranked}
+        rest = [one._replace(score=0.0) for one in rest if one.row not in placed]
         added = sum(row not in matches for row in rows)
-        return len(matches) + added, [*best_first(load_scored(db, rows, scores)), *rest]
+        return len(matches) + added, [*ranked, *rest]
 
     def signals(
         self, db: sqlite3.Connection, matches: Mapping[int, float], best: Sequence[Scored]
     ) -> dict[int, Sequence[float]]:
-        rows, signals = self._candidates(db, matches, best, None)
+        rows, signals, _ = self._candidates(db, matches, best, None)
         return dict(zip(rows, signals.tolist(), strict=True))
 
     def _candidates(
@@ -104,8 +110,8 @@ class VectorQuery(Rescorer):
         matches: Mapping[int, float],
         best: Sequence[Scored],
         allowed: Sequence[int] | None,
-    ) -> tuple[list[int], fusion.Floats]:
-        """The best keyword matches and the nearest vectors, each with its `HybridSignals`."""
+    ) -> tuple[list[int], fusion.Floats, NDArray[np.bool_]]:
+        """The best matches and the nearest vectors; their `HybridSignals`; which have a vector."""
         known, similarity, near = self._compared(db, allowed)
         words = {one.row: one.score for one in best[:POOL]}
         rows = list(dict.fromkeys([*words, *known.rows[near[:POOL]].tolist()]))
@@ -120,7 +126,8 @@ class VectorQuery(Rescorer):
         topics = np.where(at < 0, np.negative(rows), np.append(known.topics, 0)[at])
         similarities = np.append(similarity, np.float32("nan"))[at]
         likeness = np.array(self.likeness(db, rows), np.float32).reshape(-1, len(Likeness._fields))
-        return rows, fusion.signals(lexical, distinct, similarities, topics, likeness)
+        signals = fusion.signals(lexical, distinct, similarities, topics, likeness)
+        return rows, signals, ~np.isnan(similarities)
 
     def _compared(
         self, db: sqlite3.Connection, allowed: Sequence[int] | None

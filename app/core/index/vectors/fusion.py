@@ -24,11 +24,17 @@ class HybridSignals(NamedTuple):
     """These two are its `Likeness`, by static word vectors."""
 
 
-WEIGHTS = HybridSignals(words=1.0, similarity=1.8, distinct=0.95, neighbours=1.3, whole=0, by_word=0)
+WEIGHTS = HybridSignals(
+    words=1.0, similarity=2.7, distinct=0.95, neighbours=0.55, whole=1.05, by_word=2.1
+)
 
 
 def signals(
-    words: Floats, distinct: Floats, similarities: Floats, topics: NDArray[np.int64], likeness: Floats
+    words: Floats,
+    distinct: Floats,
+    similarities: Floats,
+    topics: NDArray[np.int64],
+    likeness: Floats,
 ) -> Floats:
     """A row for each candidate. One without a vector has NaN, which counts as average."""
     known = similarities[~np.isnan(similarities)]
@@ -39,5 +45,11 @@ def signals(
         neighbours[within] = np.sort(similarities[within])[-_TOPIC_BEST:].sum() / _TOPIC_BEST
     best = similarities.max(initial=0) or 1
     return np.column_stack(
-        [words / (words.max(initial=0) or 1), similarities / best, distinct, neighbours / best, likeness]
+        [
+            words / (words.max(initial=0) or 1),
+            similarities / best,
+            distinct,
+            neighbours / best,
+            likeness,
+        ]
     )

@@ -3,7 +3,7 @@
 from time import perf_counter
 
 from ....core.index.query import REVIEW_QUERY, Filter, has_part, parse_query
-from ....core.index.search.finder import Rank
+from ....core.index.search.finder import DEFAULT_RANK, Rank
 from ....core.index.workspace import Workspace
 from ....core.model.entry import HANDOFF
 from ....core.system.text import counted
@@ -32,7 +32,7 @@ def hits(
     overview = _lone_topic(query)
     # A topic's handoffs are in its overview, and would push its entries down.
     where = [Filter("type", HANDOFF, negated=True)] if overview else []
-    rank: Rank = "hybrid" if refined else "bm25"
+    rank: Rank = "hybrid" if refined else DEFAULT_RANK
     results = workspace.find(query, where=where, limit=limit, typing=True, rank=rank)
     milliseconds = (perf_counter() - started) * 1000
     rows = [*map(overview_row, overview), *result_rows(results)]

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ....index.index import Index
 from ....index.query import parse_query, words_query
-from ....index.search.finder import Rank
+from ....index.search.finder import EMBEDDING_RANKS, Rank
+from ....index.search.rescoring import Rescorer
 from ....index.vectors import model
 from ....model.entry import Parsed, Record
 from ....system.errors import BadInput
@@ -40,15 +41,16 @@ class Memory:
         self._turns = list(turns)
         self._index = index_of(self._turns)
         self._rank = rank
-        self._vectors = None if rank == "bm25" else _embedded(self._index)
+        self._vectors = _embedded(self._index) if rank in EMBEDDING_RANKS else None
 
     def search(self, question: str) -> list[LocomoTurn]:
         """Best first."""
         text = words_query(question)
         if not text:
             return []  # An empty query lists everything.
-        alone = self._rank == "embed"
-        semantic = self._vectors.vector_query(question, alone=alone) if self._vectors else None
+        semantic = Rescorer(question) if self._rank == "rescored" else None
+        if self._vectors:
+            semantic = self._vectors.vector_query(question, alone=self._rank == "embed")
         found = self._index.search(text, parse_query(text), TURNS_SHOWN, semantic)
         return [self._turns[hit.line] for hit in found.hits]
 

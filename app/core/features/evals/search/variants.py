@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from ....index.embedding import embed_all
 from ....index.query import parse_query
-from ....index.search.finder import Rank
+from ....index.search.finder import DEFAULT_RANK, EMBEDDING_RANKS, Rank
 from ....index.workspace import Workspace
 from ....model.entry import Hit
 from ....project import layout
@@ -80,7 +80,7 @@ class _Baseline(Variant):
 class _Cached(Variant):
     NEEDS_SEARCH_CACHE = True
 
-    def _find(self, text: str, rank: Rank = "bm25") -> SearchTrace:
+    def _find(self, text: str, rank: Rank = DEFAULT_RANK) -> SearchTrace:
         query = parse_query(text)
         limit = None if query.filters and not query.has_text else HITS
         found = self.workspace.find(text, limit=limit, rank=rank)
@@ -117,7 +117,7 @@ class _Ranked(_Cached):
     def __init__(self, rank: Rank, workspace: Workspace, cache: Path) -> None:
         super().__init__(workspace, cache)
         self._rank = rank
-        if rank != "bm25":
+        if rank in EMBEDDING_RANKS:
             embed_all(workspace)
             workspace.find("Load the model and the vectors", limit=0, rank=rank)
 
@@ -154,6 +154,7 @@ VARIANTS = {
     "plain-bm25": ListedVariant(partial(_OtherIndex, PlainBM25), "is textbook keyword search"),
     "whoosh": ListedVariant(partial(_OtherIndex, WhooshIndex), "is the Whoosh search library"),
     "ktw-bm25": ListedVariant(partial(_Ranked, "bm25"), "is ktw's keyword search"),
+    "ktw-rescored": ListedVariant(partial(_Ranked, "rescored"), "is ktw's default search"),
     "ktw-embed": ListedVariant(partial(_Ranked, "embed"), "is ktw's semantic search"),
     "ktw-hybrid": ListedVariant(partial(_Ranked, "hybrid"), "combines both of ktw's searches"),
 }

@@ -114,7 +114,7 @@ def test_without_the_extra_the_rank_is_by_words_and_asking_says_how(
     shop, embeddings, workspace, monkeypatch
 ):
     monkeypatch.setattr(locations, "_LIBRARIES", ("not_installed",))
-    assert workspace(shop).default_rank == "bm25"
+    assert workspace(shop).default_rank == "rescored"
     with pytest.raises(BadInput, match=r"pip install '.\[embed\]'"):
         workspace(shop).find(QUESTION, rank="embed")
     assert workspace(shop).find(QUESTION, rank="hybrid").lacks_vectors == "all"
@@ -131,6 +131,12 @@ def test_a_search_on_partial_vectors_says_so_and_one_builder_completes_them(
     wait_for_the_builder()
     found = shop.json("find", QUESTION)
     assert (titles(found["hits"]), found["hints"]) == ([CENTS], [])
+
+
+def test_hybrid_keeps_the_default_order_of_matches_that_have_no_vector(shop, embeddings, workspace):
+    index, text = workspace(shop), "garden worker pays dollars"
+    with builder.lock().held(wait=True):
+        assert index.find(text, rank="hybrid").hits == index.find(text, rank="rescored").hits
 
 
 def test_only_new_content_is_computed_and_an_edit_shows_at_once(

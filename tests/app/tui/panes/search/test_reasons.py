@@ -39,7 +39,7 @@ async def test_slow_refinement_holds_up_no_key_and_keeps_the_selection(shop, mon
 
     def ranked(workspace, text, *, rank="bm25", **options):
         results = find(workspace, text, **options)
-        if rank == "bm25":
+        if rank != "hybrid":
             return results
         started.set()
         released.wait(20)
