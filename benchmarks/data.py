@@ -4,6 +4,7 @@ import json
 import subprocess
 import tarfile
 from pathlib import Path
+from typing import NamedTuple
 
 from ktw_tui.core.features.evals.search import dataset
 from ktw_tui.core.features.evals.search.growth import Mode
@@ -30,6 +31,25 @@ def commit_all(folder: Path) -> Path:
 
 def questions(data: Path) -> list[dict]:
     return json.loads((data / "questions.json").read_text(encoding="utf-8"))
+
+
+class RepoQuestions(NamedTuple):
+    """One set of questions on a real repository."""
+
+    name: str
+    repo: str
+    questions: list[dict]
+
+
+def repo_questions(data: Path) -> list[RepoQuestions]:
+    """Those of the data, and then this folder's. All are model-written and model-labelled."""
+    more = Path(__file__).with_name("more-repo-questions.json")
+    return [
+        RepoQuestions(f"{repo}{suffix}", repo, one["questions"])
+        for path, suffix in ((data / "repo-questions.json", ""), (more, ", more"))
+        for one in json.loads(path.read_text(encoding="utf-8"))
+        for repo in [one["repo"].partition("/")[2]]
+    ]
 
 
 def topic_files(family: Path) -> list[Path]:

@@ -43,8 +43,9 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
     families = {n: data.commit_all(data.unpack(source, n, scratch)) for n in _FAMILIES}
     if {"recall", "embed"} & set(parts):
         vocab = data.grow(families["peps-1k"], _GROWTH, "vocab")
-        for rank in ["bm25"] * ("recall" in parts) + ["hybrid"] * ("embed" in parts):
-            yield from ranking.quality(families | {ranking.VOCAB: vocab}, source, rank)
+        ranks = ["bm25"] * ("recall" in parts) + ["rescored"] + ["hybrid"] * ("embed" in parts)
+        real = Path(given).resolve() if (given := os.environ.get("KTW_TEST_REPOS")) else None
+        yield from ranking.quality(families | {ranking.VOCAB: vocab}, source, real, ranks)
     if "embed" in parts:
         yield from ranking.hybrid_speed(families["peps-10k"], questions, scratch)
         yield from ranking.sizes(families["peps-10k"])
