@@ -129,14 +129,14 @@ class StandIns(Sessions):
         }
         self.configure()
 
-    def configure(self, more="", *, debounce=0, launch_check=0, **commands):
+    def configure(self, more="", *, debounce=0, launch_check=0, start_in="here", **commands):
         claude, codex = (
             json.dumps(commands.get(kind, [*STAND_IN, kind, str(self.folder)]))
             for kind in ("claude", "codex")
         )
         user_config(
             f"[profiles]\ndebounce = {debounce}\ndebounce_across_frameworks = {debounce}\n"
-            f"launch_check = {launch_check}\n"
+            f"launch_check = {launch_check}\nstart_in = '{start_in}'\n"
             f"commands = {{ claude-code = {claude}, codex-cli = {codex} }}\n{more}"
         )
 

@@ -72,6 +72,13 @@ COMMANDS = {
     "profile screen": Listed(
         ".profile.reading:ShowScreen", "print what the agent's terminal shows"),
     "profile stop": Listed(".profile.sessions:StopSession", "stop the agent"),
+    "profile diff": Listed(
+        ".profile.worktrees:ShowDiff", "show what a topic changed, and the reasons it touches"),
+    "profile finish": Listed(
+        ".profile.worktrees:FinishTopic", "merge a topic's work, and remove its worktree"),
+    "profile discard": Listed(
+        ".profile.worktrees:DiscardTopic", "remove its worktree unmerged; a ref keeps the work"),
+    "profile remove": Listed(".profile.worktrees:RemoveTopic", "forget a topic and its pin"),
     "profile mode": Listed(
         ".profile.project:SetMode", "print or set whether running agents are switched"),
     "profile watch": Listed(

@@ -10,6 +10,7 @@ from ...core.features.profiles import going_live, wording
 from ...core.features.profiles.controller import ProfileController
 from ...core.features.profiles.permissions import Caller, check_not_managed, current_caller
 from ...core.features.profiles.policy import TopicStatus
+from ...core.features.profiles.worktrees.checkouts import worktree_of
 from ...core.model.labels import folded, topic_name
 from ...core.system.errors import NeedsConfirmation, Refused
 from ...core.system.text import counted
@@ -150,6 +151,7 @@ def status_json(status: TopicStatus) -> dict[str, object]:
         "pin": topic.pin,
         "launch": target,
         "running": running,
+        "worktree": (worktree := worktree_of(topic)) and worktree._asdict(),
         "state": status.state,
         "needs_you": status.needs_you,
         "unseen": status.is_unseen,

@@ -8,8 +8,9 @@ from ...core.features.models.providers import PROVIDERS
 from ...core.features.profiles import consent, controls, prompts
 from ...core.features.profiles.orchestrator import wait_for_switch
 from ...core.features.profiles.policy import TopicStatus
+from ...core.features.profiles.settings import StartIn
 from ...core.system.errors import BadInput, Refused
-from ..arguments import option, positional
+from ..arguments import one_of, option, positional
 from ..reply import Block, Reply
 from .base import TopicAction, TopicResult
 
@@ -19,11 +20,37 @@ _TOLD_LINES = 40
 class StartSession(TopicAction):
     """Starts the topic's agent."""
 
+    DETAILS = """\
+A topic starts in the folder that it last worked in. A new one takes the
+current checkout, or gets a worktree and branch if another agent runs there."""
+
     fresh: bool = option("start a new conversation, from the topic's last handoff")
     prompt: str | None = option("the agent's first prompt", metavar="TEXT")
+    where: StartIn | None = one_of(
+        {
+            "worktree": "in a worktree and branch of its own",
+            "here": "in the current checkout, even if another agent runs there",
+        }
+    )
+    new: bool = option("the topic is new, although its name is close to a known one")
+
+    def _check_spelling(self) -> None:
+        from ...core.features.profiles.typos import topic_meant
+
+        if not self.new and (
+            meant := topic_meant(self.controller, self.context.workspace, self.name)
+        ):
+            if not self.caller.has_terminal:
+                raise Refused(
+                    f"did you mean {meant}? To start {self.name} as a new topic, add --new"
+                )
+            self.ask(f"{self.name} is not a known topic, but {meant} is. Start {self.name} anyway?")
 
     def act(self) -> None:
-        if not controls.start(*self.subject, fresh=self.fresh, prompt=self.prompt):
+        self._check_spelling()
+        if not controls.start(
+            *self.subject, fresh=self.fresh, where=self.where, prompt=self.prompt
+        ):
             if self.prompt:
                 prompts.send(*self.subject, self.prompt)
             self.notes = [f"{self.name} was already running"]

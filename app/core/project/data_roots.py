@@ -7,6 +7,7 @@ import os
 from typing import NamedTuple
 
 from ..system import files, git
+from . import other_checkouts
 from .loading import load_project
 from .project import CONFIG_FILE, Project
 
@@ -92,6 +93,8 @@ def data_root_of(project: Project, folder: str) -> DataRoot | None:
     known = [*of_members(project), *above(project.root)]
     if found := next((one for one in known if one.folder == folder), None):
         return found
+    if (own := other_checkouts.counterpart(project.root, folder)) != folder:
+        return next((one for one in known if one.folder == own), None)
     for one in git.ancestors(project.absolute(folder)):
         if one in project.boundaries:
             return DataRoot(folder)
@@ -111,7 +114,12 @@ def full_name(project: Project, folder: str, topic: str) -> str:
 def readable(project: Project) -> list[str]:
     """The folders that a file must lie in to be read."""
     stores = (project.absolute(one.path(TEAM_FOLDER)) for one in above(project.root))
-    return [*project.boundaries, *stores]
+    own = [*project.boundaries, *stores]
+    homes = (
+        project.absolute(one.path(TEAM_FOLDER))
+        for one in (*of_members(project), *above(project.root))
+    )
+    return [*own, *other_checkouts.same_folders(project.root, homes)]
 
 
 def _is_a_root(folder: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from ..system import files, git
 from ..system.git.gitignored import check_ignore
+from .other_checkouts import WORKTREES
 from .project import CONFIG_FILE, Project
 
 _MAX_REMEMBERED = 50_000
@@ -39,6 +40,9 @@ class IgnoredPaths:
         return {path for path in left if not self._is_ignored(path)}
 
     def _is_ignored(self, path: str) -> bool:
+        # Git would be asked in that worktree, where the file is not ignored.
+        if f"/{WORKTREES}/" in path.removeprefix(self._project.root):
+            return "/.ktw/" not in f"{path}/"
         if "/.ktw/" in f"{path}/" or path.endswith(CONFIG_FILE):
             return False
         if any(files.is_within(path, folder) for folder in self._always_read):

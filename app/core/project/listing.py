@@ -14,7 +14,7 @@ from ..model.entry import Problem
 from ..system import files, git
 from ..system.git import staging_copy
 from ..system.git.folders import git_folders, shallow_edge
-from . import data_roots
+from . import data_roots, other_checkouts
 from .git_listing import git_listing
 from .project import MARKDOWN_SUFFIXES, STORES, Project
 
@@ -56,9 +56,13 @@ class FileListing:
         self._add_ignored_contexts()
         for folder in project.cloned_contexts:
             self._add_cloned_context(folder)
+        others = other_checkouts.of(project.root)
         for home in (*data_roots.of_members(project), *data_roots.above(project.root)):
             for store in STORES:
                 self._add_store(home.path(store), project.absolute(home.folder))
+                if others:
+                    folder = project.absolute(home.path(store))
+                    self._own_stamps.update(other_checkouts.unmerged(project.root, others, folder))
 
     @cached_property
     def stamps(self) -> dict[str, str]:

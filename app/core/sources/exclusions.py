@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from ..project import data_roots, layout
 from ..project.listing import FileListing
+from ..project.other_checkouts import counterpart
 from ..project.project import CONFIG_FILE
 from ..system import files, git
 from .generated import GENERATED
@@ -65,9 +66,12 @@ class Exclusions:
             if path.endswith(("/.buildinfo", "/pyvenv.cfg"))
         }
 
+    def _is_home(self, folder: str) -> bool:
+        return folder in self._homes or counterpart(self._project.root, folder) in self._homes
+
     def judge(self, unit: Unit) -> Unit | LeftOut:
         path, config = unit.key, self._project.config
-        if (store := layout.store_of(path)) and store[0] in self._homes:
+        if (store := layout.store_of(path)) and self._is_home(store[0]):
             return unit
         if layout.matches(path, config.exclude):
             named = (one + "/" for one in config.exclude if path.startswith(one + "/"))

@@ -7,7 +7,9 @@ from . import lifecycle, permissions, pins, prompts, switching
 from .controller import ProfileController
 from .permissions import Caller
 from .policy import TopicStatus
+from .settings import StartIn
 from .stored_topic import MODES, Mode, PendingSwitch, Session
+from .worktrees import placement
 
 
 class LaunchFailed(Refused):
@@ -20,6 +22,7 @@ def start(
     name: str,
     *,
     fresh: bool = False,
+    where: StartIn | None = None,
     prompt: str | None = None,
 ) -> bool:
     """Returns False if it was already running. The prompt is then left for `prompts.send`."""
@@ -32,7 +35,12 @@ def start(
         switching.record_exit(controller, name)
         if controller.store.topic(name).session:
             return False
-        if failure := switching.launch(controller, name, fresh=fresh, here=True, prompt=first):
+        with (
+            controller.auditing(name, "start"),
+            placement.reserved(controller, name, where, fresh=fresh),
+        ):
+            failure = switching.launch(controller, name, fresh=fresh, prompt=first)
+        if failure:
             raise LaunchFailed(failure)
     return True
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -21,6 +21,7 @@ from .profile import FrozenModel, ModelName, Profile, Target
 
 _BUILT_IN = Profile(framework=AGENT_IDS[0], tier="default", thinking="medium")
 
+StartIn = Literal["auto", "worktree", "here"]
 _Seconds = Annotated[float, Field(ge=0, le=3_600)]
 
 
@@ -40,6 +41,8 @@ class UserTable(TeamTable):
     debounce_across_frameworks: _Seconds = 45
     extraction_limit: _Seconds = 90
     launch_check: _Seconds = 2
+    start_in: StartIn = "auto"
+    worktree_setup: list[str] = []  # noqa: RUF012
 
 
 class ResolvedProfile(NamedTuple):

@@ -9,6 +9,7 @@ from ...agents.reports import Conversation
 from ...agents.table import get_agent
 from .classifier import Method
 from .profile import FrozenModel, PinChange, Profile, Target
+from .worktrees.records import Checkout
 
 Mode = Literal["off", "dry-run", "live"]
 MODES: tuple[Mode, ...] = ("off", "dry-run", "live")
@@ -159,6 +160,8 @@ class StoredTopic(FrozenModel):
 
     workplace: str = ""
     """Where its agent was started. Worktrees share their pins, and a switch must not move it."""
+    checkout: Checkout | None = None
+    """The checkout that `workplace` is in. None in a record from before it was stored."""
     session: Session | None = None
     request: PendingSwitch | None = None
     is_owed_session: bool = False

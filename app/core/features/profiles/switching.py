@@ -14,9 +14,11 @@ from . import lifecycle
 from .controller import ProfileController
 from .host import launch_name
 from .lifecycle import LaunchFailure
+from .policy import TopicStatus
 from .settings import ProfileSettings, load_settings
 from .store.tables import StoreFailed
 from .stored_topic import Session
+from .worktrees.checkouts import FolderGone, folder_of
 
 _METHOD_TEXTS = {
     "fresh": "a new conversation",
@@ -49,10 +51,9 @@ def _stop_for_switch(controller: ProfileController, name: str) -> bool:
             stored.put(status.topic)
             return False
         # A working agent is not given up for one that cannot start.
-        settings = status.settings
-        if missing := controller.host.missing_agent(status.resolved.target.framework, settings):
-            failure = LaunchFailure(missing, True)
-            stored.put(lifecycle.after_failure(status.topic, failure, settings, controller.clock()))
+        if failure := _obstacle(controller, status):
+            now = controller.clock()
+            stored.put(lifecycle.after_failure(status.topic, failure, status.settings, now))
             return False
         stored.put(status.topic.replace(is_owed_session=True, attempts=0))
     # No pin, protection or mode can be written between this check and the stop.
@@ -67,6 +68,15 @@ def _stop_for_switch(controller: ProfileController, name: str) -> bool:
         stored.put(topic.replace(ending=ending).logged("switch", f"{status.move}; {status.plan}"))
     controller.host.clean_up(session, pid)
     return True
+
+
+def _obstacle(controller: ProfileController, status: TopicStatus) -> LaunchFailure | None:
+    try:
+        folder_of(controller.root, status.topic)
+    except FolderGone as error:
+        return LaunchFailure(str(error), False)
+    missing = controller.host.missing_agent(status.resolved.target.framework, status.settings)
+    return LaunchFailure(missing, True) if missing else None
 
 
 def record_exit(controller: ProfileController, name: str) -> None:
@@ -84,12 +94,14 @@ def launch(
     name: str,
     *,
     fresh: bool = False,
-    here: bool = False,
     prompt: str = "",
 ) -> str:
     """For a topic without a session. Returns why it failed, or nothing if the agent runs."""
     topic = controller.store.topic(name)
-    workplace = controller.root if here else topic.folder(controller.root)
+    try:
+        workplace = folder_of(controller.root, topic) or controller.root
+    except FolderGone as error:
+        return _fail(controller, name, LaunchFailure(str(error), False), controller.settings(topic))
     settings = load_settings(workplace).usable()
     target = settings.resolve(name, topic.pin).target
     if missing := controller.host.missing_agent(target.framework, settings):

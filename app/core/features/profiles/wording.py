@@ -11,6 +11,7 @@ from .permissions import user_name
 from .policy import TopicStatus
 from .settings import ResolvedProfile
 from .stored_topic import Mode, Notice, SavedConsent, Session
+from .worktrees.checkouts import worktree_of
 
 Tone = Literal["", "muted", "good", "warn", "bad"]
 
@@ -59,6 +60,8 @@ def session_facts(status: TopicStatus) -> list[Fact]:
     topic = status.topic
     tone = "warn" if status.needs_you else _STATE_TONES.get(status.state, "")
     facts = [Fact("session", status.state_text, status.state_detail, tone)]
+    if worktree := worktree_of(topic):
+        facts.append(Fact("worktree", worktree.path, worktree.branch_text))
     if session := status.running:
         if session.method in _STARTS:
             facts.append(Fact("started", _STARTS[session.method]))
@@ -89,8 +92,9 @@ def session_facts(status: TopicStatus) -> list[Fact]:
 
 def summary_facts(status: TopicStatus) -> list[Fact]:
     """For a list of topics."""
-    topic, session = status.topic, status.running
+    topic, session, worktree = status.topic, status.running, worktree_of(status.topic)
     facts = [
+        Fact("worktree", (worktree.branch or os.path.basename(worktree.path)) if worktree else ""),
         Fact("pinned", topic.pin.text if topic.pin.named else ""),
         Fact("runs", session.target.model_text if session else ""),
         Fact("", status.step_text, tone="warn"),

@@ -27,17 +27,24 @@ def worktrees(top: str) -> list[str]:
     return [os.path.dirname(link) for link in links if os.path.basename(link) == ".git"]
 
 
+def linked_checkout(git_folder: str) -> str:
+    """The top of the worktree that this folder of git's is for. Empty unless it points back."""
+    link = git_folder and _pointed_to(os.path.join(git_folder, "gitdir"))
+    return os.path.dirname(link) if link and _pointed_to(link) == git_folder else ""
+
+
 def shallow_edge(top: str) -> frozenset[str]:
     """A shallow clone's oldest commits, which seem to have written everything."""
-    return frozenset(_text(os.path.join(git_folders(top).common, "shallow")).split())
+    return frozenset(git_text(os.path.join(git_folders(top).common, "shallow")).split())
 
 
 def _pointed_to(path: str) -> str:
-    target = _text(path).removeprefix("gitdir: ").rstrip("\r\n")
+    target = git_text(path).removeprefix("gitdir: ").rstrip("\r\n")
     return target and os.path.realpath(os.path.join(os.path.dirname(path), target))
 
 
-def _text(path: str) -> str:
+def git_text(path: str) -> str:
+    """One of git's small files. Empty if it cannot be read."""
     try:
         with open(path, "rb") as file:
             return os.fsdecode(file.read())

@@ -130,6 +130,10 @@ class StoreWriter(StoreReader):
             self.log(topic.name, event)
         return topic.replace(events=())
 
+    def forget(self, topic: StoredTopic) -> None:
+        self._db.execute(f"DELETE FROM topics WHERE {_OF_TOPIC}", _keys(topic.name))
+        self.log(topic.name, AuditEvent("remove", f"its pin was {topic.pin.text}"))
+
     def log(self, topic: str, event: AuditEvent) -> None:
         topic, detail = encodable(topic), encodable(event.detail)
         self._db.execute(

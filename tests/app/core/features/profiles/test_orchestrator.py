@@ -112,7 +112,7 @@ class World:
     def start(self, *topics):
         for topic in topics:
             pin(self.controller, topic, **SONNET)
-            controls.start(self.controller, OPERATOR, topic)
+            controls.start(self.controller, OPERATOR, topic, where="here")
 
     def run(self, seconds=0):
         self.orchestrator.tick()
@@ -187,7 +187,7 @@ class Operators(RuleBasedStateMachine):
 
     @rule(name=topics)
     def start_again(self, name):
-        controls.start(self.controller, OPERATOR, name)
+        controls.start(self.controller, OPERATOR, name, where="here")
         self.exited.discard(name)
 
     @rule(name=topics)

@@ -1,0 +1,1 @@
+"""Where a topic works: its checkout, what it changed there, and merging or discarding that."""

@@ -1,0 +1,278 @@
+"""Removing a topic's worktree without losing work, and forgetting a topic.
+
+A worktree is first moved aside, in one step. A file is deleted there only once it is known to be
+in a commit, and each later step can be repeated, so a process may be killed at any point.
+"""
+
+import contextlib
+import os
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ....system import atomic, files, git
+from ....system.errors import NeedsConfirmation, NotFound, Refused
+from ....system.git.folders import git_folders, git_text, linked_checkout
+from .. import permissions, switching
+from ..controller import ProfileController
+from ..permissions import Caller
+from ..stored_topic import StoredTopic
+from . import creation, leftovers, snapshot
+from .changes import target_of
+from .checkouts import (
+    Repository,
+    checked_out,
+    git_folder_of,
+    is_ancestor,
+    moved,
+    need_repository,
+    relink,
+    repository_at,
+    tip_of,
+)
+from .occupancy import occupant
+from .records import OwnWorktree, Removal
+from .snapshot import Snapshot
+
+_REFS = "refs/ktw/kept"
+
+
+class Removed(NamedTuple):
+    """A worktree that is gone, and where its work is."""
+
+    path: str
+    branch: str
+    refs: tuple[str, ...]
+    """After a discard, the first has the work. Any other has what its branch never had."""
+    kept_folder: str | None
+    """With what git does not have: ignored files, and repositories inside it."""
+    kept_names: list[str]
+
+    @property
+    def restore_command(self) -> str:
+        return shlex.join(["git", "switch", "-c", os.path.basename(self.path), self.refs[0]])
+
+
+@contextlib.contextmanager
+def exclusively(
+    controller: ProfileController, caller: Caller, name: str, action: str
+) -> Iterator[StoredTopic]:
+    """During the block no agent starts, and the topic writes no handoff."""
+    repository, locations = repository_at(controller.root), controller.locations
+    with controller.auditing(name, action), contextlib.ExitStack() as stack:
+        permissions.check_operator(controller.store.topic(name), caller)
+        for lock in (locations.lock(name), locations.lock(name, "handoff")):
+            stack.enter_context(lock.held(wait=True))
+        if repository:
+            stack.enter_context(repository.lock().held(wait=True))
+        switching.record_exit(controller, name)
+        check_stopped(controller, name)
+        creation.recover(controller, name)
+        relink(controller.root, topic := controller.store.topic(name))
+        yield topic
+
+
+def check_stopped(controller: ProfileController, name: str) -> None:
+    if (status := controller.status(name)).is_running or status.topic.is_owed_session:
+        raise Refused(
+            f"{name} is running; stop it first with `ktw profile stop {shlex.quote(name)}`"
+        )
+
+
+def check_removable(controller: ProfileController, topic: StoredTopic, top: str) -> None:
+    if other := occupant(controller, top, topic.name):
+        raise Refused(f"{other} is running in {top}; stop it first")
+    if os.path.exists(os.path.join(git_folders(top).own, "locked")):
+        raise Refused(
+            f"{top} is locked; `git worktree unlock {shlex.quote(top)}` allows removing it"
+        )
+    if inner := [one for one in checked_out(top) if one != top and files.is_within(one, top)]:
+        raise Refused(f"the worktree {inner[0]} lies inside {top}; move or remove it first")
+    snapshot.check_no_operation(top)
+
+
+def own_worktree(topic: StoredTopic) -> OwnWorktree | None:
+    return topic.checkout.own if topic.checkout else None
+
+
+def begun_removal(repository: Repository, topic: StoredTopic) -> Removal | None:
+    """One that was cut off after the worktree was moved aside."""
+    own = own_worktree(topic)
+    is_in_place = linked_checkout(git_folder_of(repository, topic))
+    return own.removal if own and not is_in_place else None
+
+
+def discard(controller: ProfileController, caller: Caller, name: str) -> Removed:
+    """Removes the topic's worktree and branch, and keeps all their work under a ref."""
+    with exclusively(controller, caller, name, "discard") as topic:
+        if own_worktree(topic) is None:
+            where = f"; it works in {topic.workplace}" * bool(topic.workplace)
+            raise NotFound(f"{name} has no worktree that ktw made, so nothing is discarded{where}")
+        return take_away(controller, topic, is_merged=False)
+
+
+def take_away(
+    controller: ProfileController,
+    topic: StoredTopic,
+    *,
+    is_merged: bool,
+    refs: tuple[str, ...] = (),
+) -> Removed:
+    """For a topic with a worktree of its own, inside `exclusively`."""
+    repository, own = need_repository(controller.root), own_worktree(topic)
+    assert own and topic.checkout
+    # The project's root may lie in the worktree that is about to go.
+    repository = repository._replace(top=repository.main)
+    git_folder = git_folder_of(repository, topic)
+    if not (removal := begun_removal(repository, topic)):
+        if top := linked_checkout(git_folder):
+            check_removable(controller, topic, top)
+            removal = _save(top, topic, own, is_merged=is_merged, refs=refs)
+        else:
+            removal = _save_without_folder(repository, git_folder, topic, own)
+        with controller.store.writing() as stored:
+            checkout = topic.checkout.replace(own=own.replace(removal=removal))
+            stored.put(stored.topic(topic.name).replace(checkout=checkout))
+        if top:
+            os.rename(top, removal.folder)
+    path = (
+        os.path.dirname(git_text(os.path.join(git_folder, "gitdir")).strip()) if git_folder else ""
+    )
+    path = os.path.normpath(os.path.join(git_folder, path)) if path else own.path
+    left = _clean_up(repository, git_folder, path, own, removal, topic.checkout.base)
+    removed = Removed(path, own.branch, removal.refs, removal.folder if left else None, left)
+    kept = ", ".join(filter(None, [*removal.refs, removed.kept_folder]))
+    detail = f"removed {path}" + f"; kept {kept}" * bool(kept)
+    release(controller, topic.name, "finish" if removal.is_merged else "discard", detail)
+    return removed
+
+
+def release(controller: ProfileController, name: str, action: str, detail: str) -> None:
+    """Its next start chooses a checkout, and begins a new conversation."""
+    with controller.store.writing() as stored:
+        stored.put(moved(stored.topic(name), "", None).logged(action, detail))
+
+
+def _clean_up(
+    repository: Repository,
+    git_folder: str,
+    path: str,
+    own: OwnWorktree,
+    removal: Removal,
+    base: str,
+) -> list[str]:
+    main, folder = repository.main, removal.folder
+    if git_folder:
+        leftovers.keep_submodules(folder, git_folder, path)
+        # Git's own command would delete whatever has taken the worktree's place since.
+        trash = os.path.join(repository.common, "ktw", f"removed-{own.token}")
+        os.rename(git_folder, trash)
+        atomic.remove(trash)
+    is_unmoved = removal.tip and tip_of(main, own.branch) == removal.tip
+    if is_unmoved and own.branch not in checked_out(main).values():
+        git.run(main, "branch", "--quiet", "--delete", "--force", own.branch)
+    if not os.path.isdir(folder):
+        return []
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(os.path.join(folder, ".git"))
+    saved = leftovers.unchanged_files(repository, folder, removal.commit)
+    elsewhere = saved
+    if not removal.is_merged:
+        new = git.run(main, "diff-tree", "-rz", "--name-only", base, removal.commit).split("\0")
+        elsewhere = saved - set(new)
+    leftovers.keep_handoffs(repository, folder, sorted({*leftovers.all_files(folder)} - elsewhere))
+    return leftovers.clear(repository, folder, saved)
+
+
+def _save(
+    top: str, topic: StoredTopic, own: OwnWorktree, *, is_merged: bool, refs: tuple[str, ...]
+) -> Removal:
+    tip = tip_of(top, own.branch)
+    with snapshot.taken(top, lasting=True) as now:
+        is_clean = not now.names(now.head, now.tree)
+        commit = now.head if is_clean else now.commit(f"Uncommitted work on {topic.name}")
+        if not (is_merged and is_clean):
+            refs = (keep(top, topic.name, commit), *refs)
+        refs += keep_strays(now, topic.name, [commit], [tip] * bool(tip), besides=own.branch)
+    folder = f"{top}.kept-{own.token[:6]}"
+    return Removal(folder=folder, commit=commit, tip=tip, refs=refs, is_merged=is_merged)
+
+
+def keep_strays(
+    now: Snapshot, name: str, safe: list[str], tips: list[str], besides: str = ""
+) -> tuple[str, ...]:
+    """Keeps what only the worktree knows of: a staged version, and commits that HEAD has left."""
+    visited = git.run(now.top, "rev-list", "--walk-reflogs", "HEAD", "--").split()
+    private = git.run(now.top, "for-each-ref", "--format=%(objectname)", "refs/worktree").split()
+    strays = _unreachable(now.top, [*tips, *visited, *private], safe, besides)
+    changes = snapshot.tracked_changes(now.top, submodules="all")
+    if any(one.is_staged_apart for one in changes) and not any(c.is_conflicted for c in changes):
+        tree = git.run(now.top, "write-tree").strip()
+        strays.insert(0, now.commit(f"Staged work on {name}", tree=tree))
+    if len(strays) > 1:
+        strays = [now.commit(f"Earlier work on {name}", strays, f"{strays[0]}^{{tree}}")]
+    return tuple(keep(now.top, name, one) for one in strays)
+
+
+def _unreachable(top: str, commits: list[str], safe: list[str], besides: str) -> list[str]:
+    """The newest of those that no branch but `besides`, and no kept ref, leads to."""
+    revisions = "".join(f"{one}\n" for one in (*commits, *(f"^{one}" for one in safe)))
+    others = ("--not", f"--exclude={besides}", "--branches", "--tags", f"--glob={_REFS}")
+    listed = git.run(top, "rev-list", "--stdin", "--parents", *others, stdin=revisions.encode())
+    rows = [line.split() for line in listed.splitlines()]
+    parents = {parent for row in rows for parent in row[1:]}
+    return [row[0] for row in rows if row[0] not in parents]
+
+
+def _save_without_folder(
+    repository: Repository, git_folder: str, topic: StoredTopic, own: OwnWorktree
+) -> Removal:
+    """Its folder was deleted, or moved behind git's back."""
+    main, tip = repository.main, tip_of(repository.main, own.branch)
+    head = git_folder and git.commit_named(main, f"worktrees/{os.path.basename(git_folder)}/HEAD")
+    refs = tuple(keep(main, topic.name, one) for one in dict.fromkeys([head, tip]) if one)
+    assert topic.checkout
+    commit, folder = head or tip or topic.checkout.base, f"{own.path}.kept-{own.token[:6]}"
+    return Removal(folder=folder, commit=commit, tip=tip, refs=refs)
+
+
+def keep(top: str, name: str, commit: str) -> str:
+    """Returns a new ref to the commit."""
+    start = f"{_REFS}/{creation.short_name(name)}/"
+    taken = git.run(top, "for-each-ref", "--format=%(refname)", start).split()
+    ref = next(ref for n in range(1, len(taken) + 2) if (ref := f"{start}{n}") not in taken)
+    git.run(top, "update-ref", ref, commit, "")
+    return ref
+
+
+def remove(
+    controller: ProfileController, caller: Caller, name: str, *, confirmed: bool = False
+) -> Removed | None:
+    """Forgets a topic, and removes its worktree if that has no work. Handoffs and the log stay."""
+    with controller.store.reading() as stored:
+        if not stored.has(name):
+            raise NotFound(f"{name} has no pin and has never run, so there is nothing to remove")
+    with exclusively(controller, caller, name, "remove") as topic:
+        if topic.is_protected:
+            raise Refused(f"{name} is protected; unprotect it first")
+        is_placed = own_worktree(topic) is not None
+        if is_placed and not _is_untouched(need_repository(controller.root), topic):
+            raise Refused(
+                f"{name} has work in its worktree; first run `ktw profile finish "
+                f"{shlex.quote(name)}` or `discard`"
+            )
+        if topic.pin.named and not confirmed:
+            raise NeedsConfirmation(f"removing {name} forgets its pin: {topic.pin.text}")
+        removed = take_away(controller, topic, is_merged=True) if is_placed else None
+        with controller.store.writing() as writer:
+            writer.forget(topic)
+        return removed
+
+
+def _is_untouched(repository: Repository, topic: StoredTopic) -> bool:
+    if not (top := linked_checkout(git_folder_of(repository, topic))):
+        return False
+    target = tip_of(top, target_of(repository, topic))
+    with snapshot.taken(top) as now:
+        is_clean = not now.names(now.head, now.tree)
+        return is_clean and bool(target) and is_ancestor(top, now.head, target)
