@@ -9,7 +9,7 @@ from pathlib import Path
 from ktw_tui.core.features.profiles import controls, prompts
 from ktw_tui.core.system.errors import Refused
 from tests.live_agents import RealAgents, _trusted_project
-from tests.sessions import OPERATOR, eventually
+from tests.sessions import OPERATOR, eventually, user_config
 
 FIRST_PROMPTS = ("--version first", "doctor", "/exit now")
 LATER_PROMPTS = (
@@ -49,16 +49,13 @@ def texts(agents, framework):
         prompts.send(agents.controller, OPERATOR, "orders", text)
         finishes(agents)
     before = shown(agents, "state", "unseen")
-    agents.project.json("profile", "screen", "orders")
     agents.press("-l", "half a")
     eventually(lambda: "half typed" in agents.status().state_detail, agents.screen)
     return [before, refusal(agents), (agents.project.path / "ran").exists()]
 
 
 def permission(agents, framework):
-    settings = {"permissions": {"defaultMode": "default"}}
-    (Path.home() / ".claude").mkdir(exist_ok=True)
-    (Path.home() / ".claude/settings.json").write_text(json.dumps(settings))
+    user_config('[profiles.commands]\nclaude-code = ["claude", "--permission-mode=default"]')
     agents.pin(framework=framework)
     controls.start(agents.controller, OPERATOR, "orders", prompt="Go on")
     eventually(lambda: agents.status().needs_you, agents.screen)

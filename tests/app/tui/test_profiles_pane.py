@@ -264,3 +264,44 @@ async def test_a_conversation_that_was_declined_can_still_be_sent(shop, agents):
         await ui.press("down", "down", "enter")
         await ui.sees("Have a model write a handoff", but_not="Write a handoff for orders?")
     assert shop.json("handoff", "calls")["total"] == 0
+
+
+async def test_an_agent_that_needs_you_is_announced_and_one_key_away(shop, agents, monkeypatch):
+    agents.start("billing")
+    agents.start()
+    async with workbench(shop) as ui:
+        written, attached = [], []
+        monkeypatch.setattr(ui.app._driver, "write", written.append)
+        monkeypatch.setattr(ui.app.desktop, "hand_over", lambda command: attached.append(command()))
+        agents.say("hello", "billing")
+        await ui.sees("4 Profiles ✦", "1 done")
+        agents.say("ask")
+        await ui.sees("4 Profiles ⚑", "1 agent needs you", "1 done")
+        await ui.press("ctrl+n")
+        await ui.sees("⚑ orders", "✦ billing", "1 needs you")
+        assert attached[0][-1] == f"={agents.topic().session.launch}"
+        assert [one for one in written if "\a" in one] == ["\x1b]9;ktw: orders needs you\x1b\\\a"]
+
+        await ui.press("colon", *"[b]go", "enter")
+        await ui.sees("nothing was sent to orders")
+        agents.press("Escape")
+        agents.reaches("idle")
+        await ui.press("enter")
+        await ui.sees("Done: [b]go", but_not="needs you")
+        await ui.press("ctrl+n")
+        await ui.sees("Done: hello", "▷ billing")
+
+
+async def test_going_live_first_lists_the_restarts_and_the_new_agents_notes_show(shop, agents):
+    agents.start()
+    agents.say("the [b]lue queue")
+    agents.pin(framework="codex")
+    async with workbench(shop) as ui:
+        await open_pane(ui)
+        await ui.press("m", "down", "down", "enter")
+        await ui.sees("Going live restarts 1 session", "orders: Claude Code")
+        assert agents.status().mode == "dry-run"
+        await ui.press("down", "enter")
+        await ui.is_told("b shows what it was told")
+        await ui.press("b")
+        await ui.reads("Done: the [b]lue queue")

@@ -49,7 +49,8 @@ def launch(request: LaunchRequest) -> Invocation:
     if request.system_text:
         brief.write_bytes(request.system_text.encode())
         arguments += ["--append-system-prompt-file", str(brief)]
-    arguments += ["--", request.prompt] * bool(request.prompt)
+    # Without the space, a prompt such as "update" runs that subcommand, even after `--`.
+    arguments += ["--", f"{request.prompt} "] * bool(request.prompt)
     return Invocation(arguments, {"KTW_EVENTS": os.path.join(request.folder, _EVENTS)})
 
 

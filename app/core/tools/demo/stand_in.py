@@ -21,6 +21,7 @@ IDLE, BUSY, ASKING, UNKNOWN = "idle", "busy", "asking", "unknown"
 _RULE = "─" * 40
 _WIDTH = 78
 _PASTES_ON, _PASTE_START, _PASTE_END = "\x1b[?2004h", "\x1b[200~", "\x1b[201~"
+_SHIFT_ENTER = "\x1b[13;2u"
 _NO_MODEL = "this is the demo's stand-in agent, which has no model; try this outside the demo"
 
 
@@ -197,6 +198,7 @@ class Terminal:
             if keys.startswith(_PASTE_START):
                 pasted, _, keys = keys.removeprefix(_PASTE_START).partition(_PASTE_END)
                 self.draft += pasted
+            keys = keys.replace(_SHIFT_ENTER, "\n")
             # Arrow keys and the like.
             for key in "" if keys.startswith(("\x1b[", "\x1bO")) else keys:
                 self._press(key)
@@ -211,7 +213,7 @@ class Terminal:
             self.interrupt()
         elif key in "\x7f\b":
             self.draft = self.draft[:-1]
-        elif key.isprintable():
+        elif key.isprintable() or key == "\n":
             self.draft += key
 
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import uuid
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from ktw_tui.core.agents import reports, screen
 from ktw_tui.core.agents.json_lines import Tail
 from ktw_tui.core.agents.reports import PaneSnapshot
 from ktw_tui.core.agents.table import get_agent
+from ktw_tui.core.tools.demo.stand_in import STAND_INS
 from tests.support import SOURCE_ROOT
 
 
@@ -29,7 +31,7 @@ def activity(folder, pid, name):
     folder.write("events.jsonl", json.dumps(started) + "\n")
     status = {"pid": pid, "sessionId": session, "status": "idle"}
     folder.write(f"sessions/{pid}.json", json.dumps(status))
-    agent = get_agent(name.partition("-")[0])
+    agent = get_agent(Path(name).name.partition("-")[0])
     adapter = agent.state_reader(agent.id, str(folder.path), str(folder.path), 0)
     return adapter.report(PaneSnapshot(pid, f"Ready | {session[:24]}", text), None).activity
 
@@ -50,6 +52,32 @@ def activity(folder, pid, name):
 )
 def test_only_an_empty_input_box_is_idle(folder, pid, agent, name, states):
     assert activity(folder, pid, f"{agent}-{name}") in states
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_stand_in_asks_for_permission_in_the_real_words(agent):
+    real = (SOURCE_ROOT / f"tests/fixtures/screens/{agent}-permission.txt").read_text("utf-8")
+    assert set(STAND_INS[agent].PERMISSION) <= {line.strip() for line in real.split("\n")}
+
+
+@pytest.mark.parametrize(
+    "name", ["claude-api-key", "codex-hook-review", "codex-model-upgrade", "codex-resume-in-use"]
+)
+def test_a_start_up_dialog_needs_you(folder, pid, name):
+    assert activity(folder, pid, f"{name}.txt") == reports.IN_DIALOG
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_dialog_that_a_reply_quotes_needs_nobody(folder, pid, agent):
+    screens = SOURCE_ROOT / "tests/fixtures/screens"
+    quoted = folder.write(
+        f"{agent}-quoted",
+        "".join(
+            (screens / f"{agent}-{name}").read_text("utf-8")
+            for name in ("permission.txt", "idle.ansi")
+        ),
+    )
+    assert activity(folder, pid, quoted) == reports.IDLE
 
 
 _PIECES = ["\x1b[2m", "\x1b[38;5;2m", "\x1b]52;c;eA==\x07", "\x1b[2J", "\x1b", "\x9b", "a", "\n"]

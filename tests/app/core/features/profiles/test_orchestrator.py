@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from ktw_tui.core.agents import reports
 from ktw_tui.core.agents.reports import AgentReport, Conversation, Observation
-from ktw_tui.core.features.profiles import controls, lifecycle, pins
+from ktw_tui.core.features.profiles import controls, going_live, lifecycle, pins
 from ktw_tui.core.features.profiles.controller import ProfileController
 from ktw_tui.core.features.profiles.orchestrator import Orchestrator
 from ktw_tui.core.system.errors import KtwError, NeedsConfirmation, Refused
@@ -386,6 +386,38 @@ def test_the_mode_is_read_again_for_a_switch_that_is_under_way(world, mode):
     controls.set_mode(world.controller, OPERATOR, mode)
     world.run(100)
     assert (world.step(), world.machine.stopped) == (mode, [])
+
+
+def test_switch_now_in_dry_run_switches_that_session_alone_and_changes_no_mode(world):
+    controls.set_mode(world.controller, OPERATOR, "dry-run")
+    world.start("b")
+    for name in "ab":
+        pin(world.controller, name, **CODEX)
+    controls.answer(world.controller, OPERATOR, "a", "now")
+    world.run(1)
+    world.run(400)
+    assert [agent.topic for agent in world.machine.stopped] == ["a"]
+    assert (world.step("a"), world.step("b")) == ("none", "dry-run")
+    controls.set_mode(world.controller, OPERATOR, "off")
+    with pytest.raises(Refused, match="the mode is off"):
+        controls.answer(world.controller, OPERATOR, "b", "now")
+
+
+def test_going_live_restarts_only_what_was_listed(world):
+    controls.set_mode(world.controller, OPERATOR, "dry-run")
+    world.start("b", "c", "d")
+    for name in "ab":
+        pin(world.controller, name, **CODEX)
+    controls.protect(world.controller, OPERATOR, "b", is_protected=True)
+    shown = going_live.restarted(world.controller.overview())
+    assert [status.topic.name for status in shown] == ["a"]
+    pin(world.controller, "c", **OPUS)
+    with pytest.raises(Refused, match="the pin of c has just changed"):
+        going_live.go_live(world.controller, OPERATOR, shown)
+    pin(world.controller, "c", **SONNET)
+    going_live.go_live(world.controller, OPERATOR, shown)
+    world.run(400)
+    assert [agent.topic for agent in world.machine.stopped] == ["a"]
 
 
 def test_stopping_a_busy_session_asks_first(world):
