@@ -61,10 +61,10 @@ class HandoffWriter:
 
     def extract(self, name: str, seconds: float) -> None:
         """Begins the handoff, and waits that long for it. A slower one is still written."""
-        before = self._store.topic(name)
+        before, was_running = self._store.topic(name), self.is_running(name)
         if before.is_owed_handoff and self.begin(name) and self.wait(name, seconds):
             topic = self._store.topic(name)
-            if topic.is_owed_handoff and topic.ending == before.ending:
+            if topic.is_owed_handoff and topic.ending == before.ending and not was_running:
                 self._fail(topic, turns_of(topic.past[-1]), "its process ended early")
 
     def write_owed(self, name: str) -> None:

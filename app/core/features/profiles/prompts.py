@@ -66,7 +66,7 @@ def _send(controller: ProfileController, name: str, prompt: str) -> None:
         # Only a draft in an agent at rest is sure to get the Enter; a dialog would take it as yes.
         if (activity := host.observe(session).report.activity) != reports.DRAFTING:
             cause = activity.reason or "it did not show the text"
-            raise Refused(f"the prompt was typed but not sent, as {cause}; attach to {name}")
+            raise Refused(f"the prompt was typed into {name} but not sent, as {cause}")
         host.press_enter(session)
         if _activity_after(controller, session, reports.DRAFTING) == reports.DRAFTING:
             raise Refused(f"the prompt is still in the input box of {name}; attach to send it")

@@ -20,6 +20,7 @@ IDLE, BUSY, ASKING, UNKNOWN = "idle", "busy", "asking", "unknown"
 
 _RULE = "─" * 40
 _WIDTH = 78
+_DRAFT_LENGTH = 300
 _PASTES_ON, _PASTE_START, _PASTE_END = "\x1b[?2004h", "\x1b[200~", "\x1b[201~"
 _SHIFT_ENTER = "\x1b[13;2u"
 _NO_MODEL = "this is the demo's stand-in agent, which has no model; try this outside the demo"
@@ -173,7 +174,9 @@ class Terminal:
     def box(self) -> list[str]:
         if self.state == ASKING:
             return list(self.agent.PERMISSION)
-        return self.agent.box(self.draft.replace("\n", "\r\n  "), self.state, self.tasks)
+        return self.agent.box(
+            self.draft[-_DRAFT_LENGTH:].replace("\n", "\r\n  "), self.state, self.tasks
+        )
 
     def submit(self, prompt: str) -> None:
         if prompt.strip():

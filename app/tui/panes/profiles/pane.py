@@ -117,8 +117,10 @@ class ProfilesPane(ReadingPane):
         rows = topic_rows(snapshot.statuses, others) or [BLANK, message("No topics yet.", "strong")]
         running = sum(status.is_running for status in snapshot.statuses)
         waiting = snapshot.needing_you
-        needing = f" · {counted(len(waiting), 'needs you', 'need you')}" * bool(waiting)
-        self.list.border_title = f"Topics · {counted(running, 'agent')} running{needing}"
+        needing = f"{counted(len(waiting), 'needs you', 'need you')} · {running}"
+        self.list.border_title = (
+            f"Topics · {needing if waiting else counted(running, 'agent')} running"
+        )
         elsewhere = "" if snapshot.is_acting else ", by another ktw"
         mode = snapshot.overview.mode
         remark = elsewhere or " (only reports)" * (mode == "dry-run")

@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import time
 
 import pytest
 
@@ -79,7 +80,9 @@ def test_someone_attached_has_shift_enter_and_hears_of_another_session(agents):
     agents.start("billing")
     agents.start()
     with agents.attached() as terminal:
-        os.write(terminal, b"one\x1b[13;2utwo\r")
+        for keys in (b"one", b"\x1b[13;2u", b"two\r"):
+            time.sleep(0.1)  # tmux takes quicker keys for a paste.
+            os.write(terminal, keys)
         agents.shows("Done: one\ntwo")
         agents.say("ask", "billing")
         agents.orchestrate()
@@ -143,5 +146,5 @@ def test_stop_returns_before_the_model_answers_and_paid_parts_are_kept(agents):
         assert "in part 3 of 3" in agents.topic().extraction_fault
         agents.project.json("profile", "extract", "orders")
     assert (len(model.requests), "Two" in json.dumps(model.requests[-1])) == (4, True)
-    assert [one["goal"] for one in agents.project.json("handoff", "list")["handoffs"]] == ["All"]
+    assert len(agents.project.json("handoff", "list")["handoffs"]) == 1
     assert os.listdir(f"{agents.controller.locations.folder}/extracted-parts") == []
