@@ -112,7 +112,7 @@ COMMANDS = {
 
     "handoff": Listed("", "write, read and review the notes that agents leave"),
     "handoff check": Listed(
-        ".handoff.reading:CheckStep", "check whether a step was ruled out; exit 1 if so", "check"),
+        ".handoff.check:CheckStep", "check whether a step was ruled out; exit 1 if so", "check"),
     "handoff brief": Listed(
         ".handoff.brief:ShowBrief", "summarise a topic for the agent that takes it over", "brief"),
     "handoff add": Listed(

@@ -12,7 +12,9 @@ from .formats import HandoffCommand, dead_end_json
 class ShowBrief(HandoffCommand[Brief]):
     """Summarises a topic within a budget of tokens."""
 
-    DETAILS = "It has the latest handoff, everything ruled out so far, and the active records."
+    DETAILS = (
+        "It has the latest handoff, everything ruled out so far, reviewers' notes and records."
+    )
     TOOL = Tool(
         "A topic's last handoff, dead ends and best entries, within a budget of tokens.",
         ("topic", "budget"),

@@ -1,21 +1,16 @@
-"""`ktw handoff list`, `show` and `check`. None of them imports the contract."""
+"""`ktw handoff list` and `show`. Neither imports the contract."""
 
 from collections.abc import Iterator
 
 from ...core.features.handoffs.chains import HandoffFilter, HandoffSummary
-from ...core.features.handoffs.store import StepCheck
 from ...core.features.overview import completion
 from ...core.features.search.hit_lines import id_in
-from ...core.project import submodules
-from ...core.project.project import NO_PROJECT, is_project
 from ...core.sources.handoffs.handoff import label_of, lines_of
-from ...core.system.errors import BadInput
 from ...core.system.text import shorten
 from .. import formats
-from ..arguments import option, positional, words
-from ..command import Tool
+from ..arguments import option, positional
 from ..reply import Block, Reply
-from .formats import HandoffCommand, dead_end_json
+from .formats import HandoffCommand
 
 _MAX_APPROACH = 100
 
@@ -86,62 +81,3 @@ class ShowHandoff(HandoffCommand[HandoffSummary | str]):
             yield from map(Block, lines_of(handoff.payload))
         else:
             yield Block(self.store.text_of(handoff.path).rstrip())
-
-
-class CheckStep(HandoffCommand[StepCheck]):
-    """Looks for a proposed step among the approaches that handoffs ruled out."""
-
-    USAGE = "ktw handoff check TEXT ... [options]"
-    DETAILS = "TEXT is the approach in a few words, or - for standard input."
-    TOOL = Tool(
-        "Whether an approach, in a few words, was already ruled out.",
-        ("text", "topic"),
-        required=["text"],
-    )
-
-    text: str = words(stdin=str)
-    topic: str | None = option(
-        "only what this topic's handoffs ruled out", complete=completion.all_topics
-    )
-
-    def run(self) -> StepCheck:
-        self.topic = self.topic and self.store.topic_to_read(self.topic)
-        found, root = self.store.check(self.text, self.topic), self.context.root
-        if not (self.store.chains.handoffs or found.rejected or is_project(root)):
-            raise BadInput(f"nothing was checked, as {root} {NO_PROJECT}; name one with -C")
-        return found
-
-    def reply(self, found: StepCheck) -> Reply:
-        unread = () if found.ruled_out else submodules.unread_projects(self.store.workspace.project)
-        notes = [submodules.not_read(one) for one in unread]
-        if self.topic is not None and not self.store.chains.of_topic(self.topic):
-            notes.append(f"the topic {self.topic!r} has no handoffs")
-        code = 1 if found.ruled_out else 0
-        return self.with_warnings(_check_lines(found), lambda: _check_json(found), notes, code)
-
-
-def _check_lines(found: StepCheck) -> Iterator[str]:
-    if not found.ruled_out:
-        yield "not ruled out"
-    for label, dead_ends in (("ruled out", found.ruled_out), ("related", found.near)):
-        for one in dead_ends:
-            place = ", ".join(filter(None, [one.short_id, one.topic]))
-            yield f"{label}: {one.approach} — {one.reason} (handoff {place})"
-    for hit, reason in found.rejected:
-        place = ", ".join(filter(None, [hit.short_id, hit.stale_label]))
-        yield f"related: {hit.title} — rejected: {reason} (entry {place})"
-
-
-def _check_json(found: StepCheck) -> dict[str, object]:
-    near = [{"kind": "near_match", **dead_end_json(one)} for one in found.near]
-    rejected = [
-        {
-            "kind": "rejected_alternative",
-            "approach": hit.title,
-            "reason": reason,
-            "entry": hit.id,
-            "topic": hit.topic,
-        }
-        for hit, reason in found.rejected
-    ]
-    return {"ruled_out": map(dead_end_json, found.ruled_out), "related": [*near, *rejected]}

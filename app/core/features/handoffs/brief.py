@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...index.query import Filter, words_query
 from ...model.entry import ACTIVE, HANDOFF, Hit
 from ...model.labels import check_label
-from ...sources.handoffs.handoff import RULED_OUT, Handoff, as_text, label_of
+from ...sources.handoffs.handoff import NEEDS_CHANGES, RULED_OUT, Handoff, as_text, label_of
 from ...system.errors import BadInput, NotFound
 from ...system.masking import Masker
 from ...system.text import counted, printable, shorten
@@ -24,7 +24,7 @@ _MAX_ENTRIES = 8
 _MAX_OTHER_ENDS = 3
 # No text has as many characters to a token, so nothing longer needs to be counted.
 _MAX_CHARACTERS_PER_TOKEN = 20
-_SHORT_REASON = 80
+_SHORT_REASON, _SHORT_NOTE = 80, 200
 _LIKE_OUR_HEADINGS = re.compile(r"(?<=\n)(?= {0,3}##? )")
 _ACTIVE_RECORDS = (Filter("status", ACTIVE), Filter("type", HANDOFF, negated=True))
 
@@ -54,6 +54,8 @@ class _Content(NamedTuple):
     """Newest first."""
     entries: Sequence[Hit]
     review: str
+    notes: Sequence[str]
+    """What reviewers said of any of the topic's handoffs."""
     unread: str
     """Why some handoff, which may be the topic's, was not read."""
 
@@ -64,6 +66,7 @@ class _Sizes(NamedTuple):
     field: int
     reason: int
     dead_ends: int
+    notes: int
     entries: int
 
 
@@ -79,12 +82,15 @@ def make_brief(store: HandoffStore, topic: str, budget: int) -> Brief:
     if not (latest or entries):
         if unread:
             raise UnreadableHandoffs(f"no brief, since not every handoff was read. {unread}")
-        raise NotFound(f"the topic {topic!r} has no handoff and no active record")
+        hint = store.topic_hint(topic)
+        raise NotFound(f"the topic {topic!r} has no handoff and no active record{hint}")
     review = ""
-    if ends and (reviews := chains.reviews.get(ends[0].id)):
-        review = ": ".join(filter(None, [chains.review_state(ends[0]), reviews[-1].note]))
+    if ends and ends[0].id in chains.reviews:
+        review = chains.review_state(ends[0])
     dead_ends = store.dead_ends.of_topic(topic)[::-1]
-    content = _Content(topic, ends, latest, dead_ends, entries, review, unread)
+    content = _Content(
+        topic, ends, latest, dead_ends, entries, review, _notes(store, topic), unread
+    )
     masker = Masker()
     content = _masked(content, masker)
     sizes = _sizes_that_fit(content, budget)
@@ -113,8 +119,24 @@ def _masked(content: _Content, masker: Masker) -> _Content:
         latest=latest and fields(latest, "handoff", "markdown" if latest.markdown else "payload"),
         dead_ends=[fields(one, "a dead end", "approach", "reason") for one in content.dead_ends],
         entries=[fields(one, one.short_id, "title", "gist") for one in content.entries],
-        review=masker.text(content.review, "the review"),
+        notes=[masker.text(one, "a review") for one in content.notes],
     )
+
+
+def _notes(store: HandoffStore, topic: str) -> list[str]:
+    """Requests for changes that still stand come first, since they may dispute a dead end."""
+    chains = store.chains
+    said = [
+        (review.verdict == chains.review_state(handoff) == NEEDS_CHANGES, review, handoff)
+        for handoff in chains.of_topic(topic)
+        for review in chains.reviews.get(handoff.id, ())
+        if review.note
+    ]
+    said.sort(key=lambda one: (one[0], one[1].created_at), reverse=True)
+    return [
+        " ".join(f"{handoff.short_id}, {review.verdict}: {review.note}".split())
+        for _, review, handoff in said
+    ]
 
 
 def _relevant_entries(store: HandoffStore, topic: str, latest: Handoff | None) -> list[Hit]:
@@ -133,11 +155,13 @@ def _relevant_entries(store: HandoffStore, topic: str, latest: Handoff | None) -
 def _sizes_that_fit(content: _Content, budget: int) -> _Sizes:
     """Grows each part as far as the budget allows, the most important part first."""
     longest = budget * _MAX_CHARACTERS_PER_TOKEN
-    sizes = _Sizes(0, 0, 0, 0)
+    sizes = _Sizes(0, 0, 0, 0, 0)
     steps = (
         ("field", _SHORT_REASON),
+        ("notes", min(len(content.notes), 1)),
         ("dead_ends", len(content.dead_ends)),
         ("reason", _SHORT_REASON),
+        ("notes", len(content.notes)),
         ("field", 600),
         ("reason", longest),
         ("field", longest),
@@ -162,7 +186,7 @@ def _largest(sizes: _Sizes, name: str, most: int, fits: Callable[[_Sizes], bool]
 
 
 def _render(content: _Content, sizes: _Sizes) -> tuple[str, list[str]]:
-    topic, ends, latest, dead_ends, entries, review, unread = content
+    topic, ends, latest, dead_ends, entries, review, notes, unread = content
     lines, omitted = [f"# Brief: {topic}", ""], []
     if unread:
         lines += ["Incomplete: not every handoff could be read (`ktw handoff list` says why).", ""]
@@ -190,16 +214,22 @@ def _render(content: _Content, sizes: _Sizes) -> tuple[str, list[str]]:
     elif not unread:
         lines.append("No handoff yet.")
     if dead_ends:
-        lines += ["", "## Ruled out: do not try these again"]
-        for one in dead_ends[: sizes.dead_ends]:
-            reason = shorten(one.reason, sizes.reason) if sizes.reason > 10 else ""
-            lines.append("- " + " ".join(f"{one.approach}{' — ' * bool(reason)}{reason}".split()))
+        lines += _dead_end_lines(dead_ends[: sizes.dead_ends], sizes.reason)
         if left := len(dead_ends) - sizes.dead_ends:
             omitted.append(
                 f"{counted(left, 'older dead end')} (try each step with `ktw handoff check`)"
             )
         elif any(len(one.reason) > sizes.reason for one in dead_ends):
             omitted.append("parts of the reasons (`ktw handoff check APPROACH`)")
+    if sizes.notes:
+        lines += ["", "## Reviewers' notes, by handoff"]
+        lines += [
+            f"- {shorten(one, max(sizes.reason, _SHORT_NOTE))}" for one in notes[: sizes.notes]
+        ]
+    if left := len(notes) - sizes.notes:
+        omitted.append(f"{counted(left, 'review note')} (`ktw handoff show ID`)")
+    elif any(len(one) > max(sizes.reason, _SHORT_NOTE) for one in notes):
+        omitted.append("parts of the review notes (`ktw handoff show ID`)")
     if sizes.entries:
         lines += ["", "## Active records (`ktw show ID`)"]
         lines += [
@@ -211,3 +241,17 @@ def _render(content: _Content, sizes: _Sizes) -> tuple[str, list[str]]:
     if omitted:
         lines += ["", f"Left out to fit the budget: {'; '.join(omitted)}."]
     return printable("\n".join(lines), multiline=True) + "\n", omitted
+
+
+def _dead_end_lines(dead_ends: Sequence[RuledOut], longest_reason: int) -> list[str]:
+    def line(one: RuledOut) -> str:
+        reason = shorten(one.reason, longest_reason) if longest_reason > 10 else ""
+        mark = " (disputed)" * bool(one.disputed)
+        return "- " + " ".join(f"{one.approach}{mark}{' — ' * bool(reason)}{reason}".split())
+
+    lines = []
+    if firm := [line(one) for one in dead_ends if not one.disputed]:
+        lines += ["", "## Ruled out: do not try these again", *firm]
+    if disputed := [line(one) for one in dead_ends if one.disputed]:
+        lines += ["", "## Disputed: ruled out by a handoff that a reviewer objected to", *disputed]
+    return lines

@@ -1,17 +1,12 @@
-"""Dead ends, the approaches that handoffs ruled out, and looking a step up among them."""
+"""Dead ends, the approaches that handoffs ruled out."""
 
-import heapq
-from collections import Counter
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 from ...index.lookup.handoff_tables import HandoffTables
 from ...model.labels import folded
-from ...sources.handoffs.steps import content_terms, nearness, step_key
 from .chains import is_same
-
-_MAX_NEAR = 5
+from .step_lookup import StepLookup, Worded
 
 
 class RuledOut(NamedTuple):
@@ -32,7 +27,7 @@ class RuledOut(NamedTuple):
 
 
 class DeadEnds:
-    """Every dead end that is not retracted, searchable by exact wording or by shared words."""
+    """Every dead end that is not retracted."""
 
     def __init__(self, tables: HandoffTables) -> None:
         # Handoffs often repeat what their predecessors ruled out. The first to say it is kept.
@@ -47,32 +42,8 @@ class DeadEnds:
         """Oldest first."""
         return [one for one in self.live if is_same(one.topic, topic)]
 
-    def matching(self, step: str, topic: str | None) -> list[RuledOut]:
-        key = step_key(step)
-        return [one for one in self.live if key and one.key == key and _within(one, topic)]
-
-    def near(self, step: str, topic: str | None) -> list[RuledOut]:
-        key, terms = step_key(step), content_terms(step)
-        shared = Counter(chain.from_iterable(self._with_term.get(term, ()) for term in terms))
-        scored = (
-            (nearness(count, len(terms), self._lengths[at]), at) for at, count in shared.items()
+    @cached_property
+    def lookup(self) -> StepLookup[RuledOut]:
+        return StepLookup(
+            Worded(one, one.approach, one.key, one.terms.split()) for one in self.live
         )
-        near = (pair for pair in scored if pair[0] and self.live[pair[1]].key != key)
-        best = heapq.nlargest(_MAX_NEAR, (p for p in near if _within(self.live[p[1]], topic)))
-        return [self.live[at] for _, at in best]
-
-    @cached_property
-    def _lengths(self) -> list[int]:
-        return [one.terms.count(" ") + 1 for one in self.live]
-
-    @cached_property
-    def _with_term(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for at, one in enumerate(self.live):
-            for term in one.terms.split():
-                found.setdefault(term, []).append(at)
-        return found
-
-
-def _within(one: RuledOut, topic: str | None) -> bool:
-    return topic is None or is_same(one.topic, topic)

@@ -1,43 +1,101 @@
-"""Finding the rejected alternatives, in records and documents, that resemble a proposed step."""
+"""What records and documents rejected, and the commits that were reverted."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...index.excerpt import gist
-from ...index.query import LISTED, Filter, words_query
-from ...index.workspace import Workspace
-from ...model.entry import HANDOFF, Hit
-from ...sources.handoffs.steps import content_terms
+from ...index.excerpt import flatten
+from ...index.lookup.handoff_tables import HandoffTables
+from ...model.entry import ACTIVE, RECORD
+from ...sources.commits.subjects import split_scope, without_pull_number
+from ...sources.handoffs.steps import step_key
+from .step_lookup import StepLookup, Worded, worded
 
 REJECTED = re.compile(
     r"^[-*_ ]*rejected(?: \w+)?[*_]*:[*_]*\s*(.+?)(?=\n\s*\n(?![-*] )|\Z)", re.I | re.M | re.S
 )
-_NO_HANDOFFS = (LISTED, Filter("type", HANDOFF, negated=True))
-_CANDIDATES = 8
-_MAX_SHOWN = 3
+REJECTED_ALTERNATIVE, REVERTED_COMMIT = "rejected_alternative", "reverted_commit"
+
+_LABEL = r"^[-*_ ]*rejected(?: \w+)?( \([^()\n]{0,200}\))?[*_]*:[*_]*"
+_PASSAGE = re.compile(
+    rf"{_LABEL}\s*(.+?)(?=\n\s*\n(?![-*] )|\n{_LABEL}|\n\*\*\w[\w ]*:\*\*|\Z)", re.I | re.M | re.S
+)
+_SECTION = re.compile(
+    r"^(#+) +(rejected (?:alternative|option|idea)s?|alternatives(?: considered)?)[ :]*\n"
+    r"(.+?)(?=^(?!\1#)#+ |\Z)",
+    re.I | re.M | re.S,
+)
+_ITEM = re.compile(r"^(?:[-*+]|\d+[.)]|#+) +", re.M)
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)\.(?: |$)")
+_REASON_BEGINS = re.compile(r" [—–] | --? |[:;] |,? because |, (?:which|since|as it|as they) ")
+_REMARK = re.compile(r" \([^()]*\)$")
+_MAX_APPROACH = 400
 
 
 class Rejection(NamedTuple):
-    """An entry that rejected something, with the passage that says why."""
+    """An approach that an entry rejected, or that a reverted commit took."""
 
-    entry: Hit
-    reason: str
+    kind: str
+    entry: str
+    approach: str
+    passage: str
+    """All that the entry says of it."""
+    is_binding: bool
+    """An active record rejects it without reservation."""
 
 
-def rejected_alternatives(workspace: Workspace, step: str) -> list[Rejection]:
-    terms, words = set(content_terms(step)), words_query(step)
-    if not words:
-        return []
-    whole_records = workspace.find(
-        words, where=[Filter("status", "rejected"), *_NO_HANDOFFS], limit=_MAX_SHOWN
-    )
-    texts = [(hit, hit.gist) for hit in whole_records.hits]
-    # The phrase is required, so only entries that can have such a paragraph are ranked.
-    for hit in workspace.find(f'"rejected" {words}', where=_NO_HANDOFFS, limit=_CANDIDATES).hits:
-        texts += [(hit, text) for text in REJECTED.findall(workspace.entry(hit.id).prose)]
-    needed = max(min(len(terms), 2), len(terms) // 2)
-    return [
-        Rejection(hit, gist(text, whole_records.marks))
-        for hit, text in texts
-        if len(terms.intersection(content_terms(f"{hit.title} {text}"))) >= needed
-    ][:_MAX_SHOWN]
+class _Text(NamedTuple):
+    id: str
+    kind: str
+    title: str
+    status: str
+    text: str
+
+
+class _Commit(NamedTuple):
+    id: str
+    title: str
+
+
+def rejections(tables: HandoffTables) -> StepLookup[Rejection]:
+    found = [one for entry in tables.rejecting(_Text) for one in _rejected_by(entry)]
+    for commit in tables.reverted_commits(_Commit):
+        title = split_scope(without_pull_number(commit.title))[1]
+        found.append(Rejection(REVERTED_COMMIT, commit.id, title, "", False))
+    return StepLookup(wording for one in found for wording in _wordings(one))
+
+
+def _rejected_by(entry: _Text) -> Iterator[Rejection]:
+    if entry.status == "rejected":
+        yield Rejection(REJECTED_ALTERNATIVE, entry.id, entry.title, "", False)
+    passages = [(text, not remark) for remark, text, _ in _PASSAGE.findall(entry.text)]
+    # "Alternatives considered" may list the one that was chosen.
+    passages += [
+        (text, heading.lower().startswith("rejected"))
+        for _, heading, text in _SECTION.findall(entry.text)
+    ]
+    is_active = (entry.kind, entry.status) == (RECORD, ACTIVE)
+    for text, is_plain in passages:
+        for item in _items(text.strip()):
+            passage = flatten(item)
+            sentence = _SENTENCE_END.split(passage, 1)[0]
+            if approach := _REASON_BEGINS.split(sentence, 1)[0][:_MAX_APPROACH]:
+                is_binding = is_active and is_plain
+                yield Rejection(REJECTED_ALTERNATIVE, entry.id, approach, passage, is_binding)
+
+
+def _items(text: str) -> list[str]:
+    """A list under a subheading or a paragraph gives reasons, not more alternatives."""
+    if text.startswith("#"):
+        parts = (one.partition("\n") for one in re.split(r"(?m)^#+ +", text)[1:])
+        return [f"{title.rstrip('. ')}. {rest}" for title, _, rest in parts]
+    return _ITEM.split(text)[1:] if _ITEM.match(text) else [text]
+
+
+def _wordings(one: Rejection) -> Iterator[Worded[Rejection]]:
+    """The approach alone, and with its reason, as it may be copied from the entry."""
+    approaches = dict.fromkeys([one.approach, _REMARK.sub("", one.approach)])
+    yield from (worded(one, text) for text in approaches)
+    for text in dict.fromkeys([_SENTENCE_END.split(one.passage, 1)[0], one.passage]):
+        if text and text not in approaches and len(text) <= _MAX_APPROACH:
+            yield Worded(one, text, step_key(text), ())

@@ -11,6 +11,8 @@ from ...system.git.state import user_name
 from ...system.masking import Masker
 from ...system.text import counted, encodable, shorten
 from .chains import HandoffSummary
+from .check import ruled_out_among, source_of
+from .dead_ends import RuledOut
 from .store import HandoffStore
 
 _MAX_REASON = 100_000
@@ -65,7 +67,11 @@ def _numbered(store: HandoffStore, handoff: HandoffSummary, number: int) -> Dead
 
 def _still_ruled_out(store: HandoffStore, approach: str) -> list[str]:
     return [
-        f"handoff {one.short_id} also rules it out; to withdraw that too, run"
-        f" `ktw handoff retract {one.short_id} {one.number} --reason TEXT`"
-        for one in store.dead_ends.matching(approach, None)[:_MAX_LISTED]
+        f"{source_of(one)} also rules it out; to withdraw that too, "
+        + (
+            f"run `ktw handoff retract {one.short_id} {one.number} --reason TEXT`"
+            if isinstance(one, RuledOut)
+            else "edit or supersede the entry"
+        )
+        for one in ruled_out_among(store, approach)[:_MAX_LISTED]
     ]

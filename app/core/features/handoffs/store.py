@@ -1,35 +1,26 @@
 """Reading a project's handoffs. Nothing that is imported here opens the contract."""
 
 import os
+import re
 from collections.abc import Callable
-from itertools import chain
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from ...index.lookup.handoff_tables import HandoffTables
 from ...index.lookup.identity import SHORT_ID_LENGTH
 from ...index.workspace import Workspace
 from ...model.entry import SKIPPED, Problem
+from ...model.labels import folded
 from ...project import data_roots, layout
 from ...project.project import LEGACY_CONFIG_FILE
 from ...sources.handoffs.handoff import Handoff, Retraction
-from ...sources.handoffs.steps import step_key
 from ...system import files
 from ...system.errors import BadInput, NotFound
 from ...system.git import sparse
 from .chains import HandoffChains, HandoffSummary
 from .dead_ends import DeadEnds, RuledOut
-from .rejected import Rejection, rejected_alternatives
 
 _T = TypeVar("_T")
-_MAX_STEP = 200_000
-
-
-class StepCheck(NamedTuple):
-    """The dead ends that equal a step, those like it, and records that rejected a similar one."""
-
-    ruled_out: list[RuledOut]
-    near: list[RuledOut]
-    rejected: list[Rejection]
+_MAX_HINTS = 3
 
 
 class HandoffStore:
@@ -41,17 +32,21 @@ class HandoffStore:
 
     @property
     def chains(self) -> HandoffChains:
-        return self._cached("chains", lambda tables: HandoffChains(tables, self._is_file))
+        return self.cached("chains", lambda tables: HandoffChains(tables, self._is_file))
 
     @property
     def dead_ends(self) -> DeadEnds:
-        return self._cached("dead ends", DeadEnds)
+        return self.cached("dead ends", DeadEnds)
 
     def retractions(self, handoff: HandoffSummary) -> dict[int, Retraction]:
         """By the number of the dead end in this handoff, which may repeat another's."""
-        return self._cached("retractions", _retractions).get(handoff.id, {})
+        return self.cached("retractions", _retractions).get(handoff.id, {})
 
-    def _cached(self, name: str, build: Callable[[HandoffTables], _T]) -> _T:
+    def objection(self, dead_end: RuledOut) -> str:
+        """The note of the review by which a dead end is disputed, or empty."""
+        return self.chains.reviews[dead_end.disputed][-1].note if dead_end.disputed else ""
+
+    def cached(self, name: str, build: Callable[[HandoffTables], _T]) -> _T:
         """Built again only when the index's handoffs have changed."""
 
         def current(tables: HandoffTables) -> _T:
@@ -107,6 +102,22 @@ class HandoffStore:
             raise BadInput(f"several sub-projects have the topic {name!r}; give one of {choices}")
         return found[0] if found else meant
 
+    def topic_hint(self, name: str) -> str:
+        """For a name that is nearly a topic's: "; did you mean …?". Otherwise empty."""
+        from difflib import get_close_matches
+
+        known = {one.topic for one in self.chains.handoffs.values()}
+        known |= {one.name for one in self.workspace.index.topics()}
+        spelled = {folded(one): one for one in sorted(known) if one}
+        if (wanted := folded(name)[:200]) in spelled:
+            return ""
+        parts = {one: re.split(r"[-_/ ]", one) for one in spelled}
+        close = get_close_matches(wanted, spelled, _MAX_HINTS, 0.7) or [
+            one for one in spelled if wanted in one or get_close_matches(wanted, parts[one], 1, 0.8)
+        ]
+        meant = " or ".join(repr(spelled[one]) for one in close[:_MAX_HINTS])
+        return f"; did you mean {meant}?" if meant else ""
+
     def document_named(self, name: str) -> str:
         """The path of a document that a Markdown handoff links to, or empty."""
         chains = self.chains
@@ -132,26 +143,6 @@ class HandoffStore:
             return sparse.read_text(project.absolute(path), data_roots.readable(project))
         except files.Unreadable as error:
             raise BadInput(f"{path}: {error}") from None
-
-    def check(self, step: str, topic: str | None = None, *, with_entries: bool = True) -> StepCheck:
-        from ...system.masking import Masker, first_release  # Listing starts faster without them.
-
-        if len(step) > _MAX_STEP:
-            raise BadInput(f"the step is over {_MAX_STEP:,} characters; name it in a few words")
-        if not step_key(step):
-            raise BadInput("the step has no words; say what you mean to try")
-        # An approach is stored as it was masked at the time, and in Markdown as it was written.
-        spellings = (Masker().text(step), first_release.as_first_masked(step), step)
-        step, dead_ends = spellings[0], self.dead_ends
-        matches = (dead_ends.matching(one, topic) for one in dict.fromkeys(spellings))
-        ruled_out = list(dict.fromkeys(chain.from_iterable(matches)))
-        if not ruled_out and (cause := self.why_unread()):
-            raise BadInput(f"cannot check the step, since not every handoff was read. {cause}")
-        return StepCheck(
-            ruled_out,
-            [one for one in dead_ends.near(step, topic) if one not in ruled_out],
-            rejected_alternatives(self.workspace, step) if with_entries else [],
-        )
 
     def why_unread(self, name: str = "") -> str:
         """Why a handoff or sub-project with `name` in its path was skipped, or empty."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ...model.labels import check_label, topic_name
 from ...project import layout, team_files
-from ...sources.handoffs.handoff import Review, ReviewVerdict
+from ...sources.handoffs.handoff import Review, ReviewVerdict, as_text
 from ...sources.handoffs.stored import (
     StoredHandoff,
     StoredReview,
@@ -16,15 +16,17 @@ from ...sources.handoffs.stored import (
 )
 from ...system import git
 from ...system.clock import now
-from ...system.errors import BadInput, Refused
+from ...system.errors import BadInput, KtwError, Refused
 from ...system.git.state import user_name
 from ...system.masking import Masker, refuse_secret
-from ...system.text import encodable
+from ...system.text import encodable, shorten
 from .chains import HandoffSummary
+from .check import ruled_out_among, source_of
 from .contract_files import built_in_files, usable_contract
 from .store import HandoffStore
 
 _MAX_NOTE = 100_000
+_MAX_DEAD_ENDS, _MAX_WARNING = 3, 300
 
 
 class HandoffLabels(NamedTuple):
@@ -84,8 +86,25 @@ def write_handoff(
         path = new_path(layout.HANDOFF_STORE, stored.created_at, stored.id)
         team_files.write_all(root, built_in_files() | {path: stored.text()})
     warnings = [*contract.warnings(payload), *(one.message for one in contract.duplicates)]
-    warnings += masker.notes()
+    warnings += [*masker.notes(), *_if_a_dead_end(store, payload.get("next_step"))]
     return WrittenHandoff(stored.id, [*warnings, *filter(None, [unrecorded])])
+
+
+def _if_a_dead_end(store: HandoffStore, next_step: object) -> list[str]:
+    """Asked after the write, so that the handoff's own dead ends count."""
+    try:
+        store.workspace.refresh()
+        matches = ruled_out_among(store, as_text(next_step or ""))
+    except KtwError as error:
+        return [f"its next step was not checked against the dead ends: {error}"]
+    warnings = []
+    for one in matches[:_MAX_DEAD_ENDS]:
+        said = " ".join(" — ".join(filter(None, [one.approach, one.reason])).split())
+        said = shorten(Masker().text(said), _MAX_WARNING)
+        warnings.append(
+            f"its next step is a dead end, already ruled out: {said} ({source_of(one)})"
+        )
+    return warnings
 
 
 def _git_position(root: str) -> tuple[str | None, str | None, str]:

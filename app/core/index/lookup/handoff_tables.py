@@ -1,8 +1,10 @@
-"""What the cache holds of handoffs, their dead ends, reviews and retractions."""
+"""What the cache holds of handoffs, their reviews, and all that was ruled out or reverted."""
 
 import sqlite3
 from typing import NamedTuple, TypeVar
 
+from ...model.entry import HANDOFF, REVERTED
+from ..filters import LISTED_KINDS
 from ..storage import schema
 from ..storage.schema import columns
 
@@ -38,6 +40,20 @@ class HandoffTables:
     def retractions(self, shape: type[_T]) -> list[_T]:
         """Oldest first, and once for each handoff that names the dead end."""
         return self._values(shape, "SELECT * FROM retracted ORDER BY created_at")
+
+    def rejecting(self, shape: type[_T]) -> list[_T]:
+        """The records and listed documents that may reject something, with their text."""
+        return self._values(
+            shape,
+            f"SELECT * FROM entries JOIN texts USING (entry) WHERE {LISTED_KINDS}"
+            f" AND kind != '{HANDOFF}' AND (status = 'rejected' OR entry IN"
+            " (SELECT rowid FROM postings WHERE postings MATCH 'reject OR altern'))",
+        )
+
+    def reverted_commits(self, shape: type[_T]) -> list[_T]:
+        return self._values(
+            shape, f"SELECT * FROM entries WHERE overruled AND status = '{REVERTED}'"
+        )
 
     def counts(self) -> tuple[int, int]:
         """Of all handoffs, and of those without a review."""

@@ -1,30 +1,35 @@
-"""The Handoffs pane's dialogs: a review's note, the list of fields, and a new field."""
+"""The Handoffs pane's dialogs: a review's note, a retraction, and the contract's fields."""
 
 import asyncio
 import json
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.console import RenderableType
+from textual.app import App
 from textual.binding import Binding, BindingType
 
 from ....core.features.handoffs.chains import HandoffSummary
 from ....core.features.handoffs.contract import Contract
 from ....core.features.handoffs.contract_files import add_field, load_contract
+from ....core.features.handoffs.dead_ends import RuledOut
+from ....core.features.handoffs.retracting import retract
+from ....core.features.handoffs.store import HandoffStore
 from ....core.features.handoffs.writing import write_review
 from ....core.sources.handoffs.handoff import APPROVED, ReviewVerdict
 from ....core.system.payloads import parse_object
 from ....core.system.text import printable, shorten
 from ....widgets import glyphs
-from ....widgets.dialogs import TextDialog
+from ....widgets.dialogs import Picker, TextDialog
 from ....widgets.document import columns, paragraph
 from ....widgets.prompt import PromptDialog
-from ....widgets.styled_text import Span
+from ....widgets.row_list import Row
+from ....widgets.styled_text import Line, Span
 from ...common.jobs import error_of
-from ...common.spans import DOT, span
+from ...common.spans import DOT, SPACE, span
 from ...common.toasts import tell_notes
-from ...pages.page import spaced
+from ...pages.page import MAX_LISTED, spaced
 
 _NEW_FIELD = (
     "key: \nrequired: false\nreaders: [next agent, reviewer]\nsemantics: \nshape: {type: string}\n"
@@ -50,6 +55,56 @@ def review_prompt(
 
     hint = "Add a note if you like. It is stored beside the handoff."
     return PromptDialog(printable(f"{action}: {name}"), hint, submit)
+
+
+async def ask_to_retract(
+    app: App[Any], store: HandoffStore, handoff: HandoffSummary, done: Callable[[str], None]
+) -> bool:
+    """Offers the topic's dead ends, the handoff's own first. False if there is none."""
+    found = await asyncio.to_thread(lambda: store.dead_ends.of_topic(handoff.topic)[::-1])
+    found = sorted(found, key=lambda one: one.handoff != handoff.id)[:MAX_LISTED]
+
+    def chosen(key: str | None) -> None:
+        if key:
+            app.push_screen(_retraction_prompt(store, found[int(key)], done))
+
+    rows = [
+        Row(
+            [
+                Line(
+                    [SPACE, glyphs.FAILED, SPACE, span(one.approach)],
+                    [span(f"{one.short_id} ", "muted")],
+                ),
+                Line([span(f"   {one.reason}", "muted")]),
+            ],
+            str(at),
+        )
+        for at, one in enumerate(found)
+    ]
+    if rows:
+        app.push_screen(Picker("Which dead end no longer holds?", rows, "enter choose"), chosen)
+    return bool(rows)
+
+
+def _retraction_prompt(
+    store: HandoffStore, dead_end: RuledOut, done: Callable[[str], None]
+) -> PromptDialog:
+    name = printable(shorten(dead_end.approach, 50))
+
+    async def submit(reason: str) -> str:
+        notes: list[str] = []
+
+        def write() -> None:
+            notes.extend(
+                retract(store, store.named(dead_end.handoff), dead_end.number, reason).notes
+            )
+
+        if not (error := await error_of(write)):
+            done("\n".join([f"Retracted “{name}”. Commit .ktw/ to share it.", *notes]))
+        return error
+
+    hint = "Say why. Checks and briefs will leave it out, and the handoff stays as written."
+    return PromptDialog(f"Retract: {name}", hint, submit)
 
 
 class ContractDialog(TextDialog):

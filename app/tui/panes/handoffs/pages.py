@@ -1,6 +1,6 @@
 """The reader's pages for a handoff: in full, or what changed since the previous one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.console import Group, RenderableType
 
@@ -10,7 +10,7 @@ from ....core.features.handoffs.store import HandoffStore
 from ....core.features.search.id_mentions import mentioned
 from ....core.index.excerpt import Highlights
 from ....core.model.entry import Problem
-from ....core.sources.handoffs.handoff import RULED_OUT, Handoff, as_text, label_of
+from ....core.sources.handoffs.handoff import RULED_OUT, Handoff, Retraction, as_text, label_of
 from ....core.system.markdown.front_matter import read_front_matter
 from ....core.system.text import counted, printable
 from ....widgets import glyphs
@@ -27,15 +27,21 @@ _MAX_TEXT = 30_000
 def handoff_page(store: HandoffStore, summary: HandoffSummary, problems: Sequence[Problem]) -> Page:
     handoff, chains = store.load(summary), store.chains
     named = mentioned(store.workspace, f"{summary.id} {as_text(handoff.fields)}")
+    retracted = store.retractions(summary)
     alerts = [(glyphs.WARNING, [span(p.message)]) for p in problems if p.path == summary.path]
-    top = [*_chain(chains, summary.id), *_reviews(chains, summary), *alerts]
+    top = [
+        *_chain(chains, summary.id),
+        *_reviews(chains, summary),
+        *_retractions(retracted),
+        *alerts,
+    ]
     about: list[Pair] = [
         (Span(label_of(key), "muted"), with_ids(span(value), {} if key == "file" else named))
         for key, value in (handoff.origin | {"id": summary.id, "file": summary.path}).items()
         if value and key != "predecessor" and not (key == "id" and value == summary.path)
     ]
     if handoff.markdown is None:
-        body = _fields(handoff, named)
+        body = _fields(handoff, named, retracted)
     else:
         body = prose(handoff.markdown, Highlights(), _MAX_TEXT, named)
         front = list(handoff.payload["front_matter"].items())[:MAX_LISTED]
@@ -103,14 +109,21 @@ def _header(summary: HandoffSummary, chains: HandoffChains) -> RenderableType:
     return paragraph(span(summary.title, "strong"), BREAK, mark, SPACE, *dotted(*badges))
 
 
-def _fields(handoff: Handoff, named: Named) -> list[RenderableType]:
+def _fields(
+    handoff: Handoff, named: Named, retracted: Mapping[int, Retraction]
+) -> list[RenderableType]:
     blocks: list[RenderableType] = []
     for key, value in list(handoff.payload.items())[:MAX_LISTED]:
         title = span(label_of(key), "strong accent")
         if key == RULED_OUT and _are_plain_dead_ends(value):
             rows: list[Pair] = [
-                (glyphs.FAILED, [*_text(approach, "strong"), BREAK, *_text(reason, named=named)])
-                for approach, reason in handoff.dead_ends[:MAX_LISTED]
+                (glyphs.SUPERSEDED, [*_text(f"{approach} (retracted)\n{reason}", "muted")])
+                if number in retracted
+                else (
+                    glyphs.FAILED,
+                    [*_text(approach, "strong"), BREAK, *_text(reason, named=named)],
+                )
+                for number, (approach, reason) in enumerate(handoff.dead_ends[:MAX_LISTED], 1)
             ]
             table = columns([*rows, *and_more(len(value) - MAX_LISTED)])
             blocks.append(
@@ -165,6 +178,20 @@ def _reviews(chains: HandoffChains, summary: HandoffSummary) -> list[Pair]:
             ],
         )
         for review in chains.reviews.get(summary.id, [])[-MAX_LISTED:]
+    ]
+
+
+def _retractions(retracted: Mapping[int, Retraction]) -> list[Pair]:
+    return [
+        (
+            Span(f"{glyphs.SUPERSEDED.text} retracted", "warn"),
+            [
+                span(one.approach, "strong"),
+                span(f"  {one.author}, {when(one.created_at)}", "muted"),
+                *(BREAK, *_text(one.reason)),
+            ],
+        )
+        for one in list(retracted.values())[:MAX_LISTED]
     ]
 
 

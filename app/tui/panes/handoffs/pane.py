@@ -8,6 +8,7 @@ from textual.content import Content
 from textual.widgets import Input
 
 from ....core.features.handoffs.chains import UNREVIEWED, HandoffFilter, HandoffSummary
+from ....core.features.handoffs.check import check_step
 from ....core.sources.handoffs.handoff import ReviewVerdict
 from ....core.sources.handoffs.steps import step_key
 from ....core.system.text import printable
@@ -160,7 +161,7 @@ class HandoffsPane(ReadingPane):
     def action_type(self) -> None:
         self.box.start_typing()
         self._typed()
-        self._warm_up.request(lambda: self._store.dead_ends.near("step", None))
+        self._warm_up.request(lambda: check_step(self._store, "step"))
 
     def action_submit(self) -> None:
         self.give_focus(self.reader)
@@ -202,12 +203,20 @@ class HandoffsPane(ReadingPane):
         from .dialogs import review_prompt  # The pane opens faster without the contract.
 
         if summary := self._summary:
-            prompt = review_prompt(self.workspace.project.root, summary, verdict, self._reviewed)
+            prompt = review_prompt(self.workspace.project.root, summary, verdict, self._written)
             self.app.push_screen(prompt)
         else:
             self.tell("Select a handoff first.")
 
-    def _reviewed(self, told: str) -> None:
+    async def action_retract(self) -> None:
+        from .dialogs import ask_to_retract
+
+        if not (summary := self._summary):
+            self.tell("Select a handoff first.")
+        elif not await ask_to_retract(self.app, self._store, summary, self._written):
+            self.tell("This handoff's topic has no dead end to retract.")
+
+    def _written(self, told: str) -> None:
         self.tell(told)
         self.monitor.refresh()
 

@@ -26,6 +26,7 @@ _ACTIONS = (
     ),
     row_action("ruled-out", "Z", "view('ruled_out')", "dead ends", "Show the topic's dead ends"),
     row_action("new", "N", "record", "new record", "Write a record from a dead end"),
+    row_action("retract", "ctrl+x", "retract", "retract", "Retract a dead end, with a reason"),
     Action("filter", "f", "filter", "filter", "Filter by topic, status or review"),
     Action("type", "/", "type", "check an idea", "Check whether a next step was already ruled out"),
     Action("contract", "", "contract", "", "Show or extend the fields that a handoff must have"),
@@ -39,5 +40,6 @@ SPEC = PaneSpec(
     widget="pane:HandoffsPane",
     key="5",
     actions=_ACTIONS,
-    footer="approve object ruled-out unreviewed diff previous next back new filter type topic",
+    footer="approve object ruled-out unreviewed diff previous next back new filter type topic"
+    " retract",
 )

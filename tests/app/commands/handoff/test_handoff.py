@@ -86,14 +86,15 @@ def test_secrets_reach_no_file(repo):
     assert not any(secret in path.read_text() for path in repo.path.glob(".ktw/**/*.json"))
 
 
-def test_check_exits_1_only_on_an_exact_match(repo):
+def test_check_exits_1_only_on_the_same_step(repo):
     written = repo.hand_off(dead_ends=["Poll the supplier"])
     answer = repo.json("handoff", "check", "polling the suppliers!", code=1)
     dead_end = {"approach": "Poll the supplier", "reason": "Poll the supplier lost orders."}
-    dead_end |= {"number": 1, "disputed": False}
+    dead_end |= {"kind": "dead_end", "number": 1, "disputed": False}
     assert answer["ruled_out"] == [dead_end | {"handoff": written["id"], "topic": "orders"}]
     near = repo.json("handoff", "check", "poll the supplier hourly")
     assert (near["ruled_out"], near["related"][0]["kind"]) == ([], "near_match")
+    assert (answer["verdict"], near["verdict"]) == ("ruled_out", "possible")
     elsewhere = repo.ktw("handoff", "check", "poll the supplier", "--topic", "prices")
     assert (elsewhere.returncode, "'prices' has no handoffs" in elsewhere.stderr) == (0, True)
 
@@ -151,3 +152,11 @@ def test_a_store_of_format_1_opens_whole(repo):
     contract = repo.json("contract")
     assert (len(contract["rows"]), contract["rows"][-1]["key"]) == (6, "risk")
     assert repo.json("gate", "--cases")["total"] == 1
+
+
+def test_retract_withdraws_a_dead_end(repo):
+    own = repo.hand_off(dead_ends=["Mail", "Polling"])["id"]
+    done = repo.json("handoff", "retract", own[:8], "2", "--reason", "The limit is gone.")
+    assert (done["handoff"], done["number"], done["approach"]) == (own, 2, "Polling")
+    assert repo.ktw("handoff", "check", "polling").stdout.startswith("clear")
+    assert "Dead end 2: Polling\n  Retracted: " in repo.ktw("handoff", "show", own).stdout

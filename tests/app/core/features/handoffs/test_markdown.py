@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.features.handoffs.chains import HandoffFilter
+from ktw_tui.core.features.handoffs.check import check_step
 from ktw_tui.core.sources.handoffs.markdown import parse_markdown_handoff
 from tests.support import entry, titles, topic
 
@@ -57,7 +58,7 @@ def test_front_matter_sections_checkboxes_and_dead_ends(repo, store, saved):
         ("Mail", "nobody reads it"),
         ("Use a: b", "it breaks"),
     ]
-    assert store.check("polled", "orders").ruled_out[0].handoff == handoff.id
+    assert check_step(store, "polled", "orders").ruled_out[0].handoff == handoff.id
 
 
 def test_which_files_are_handoffs(repo, store):

@@ -1,6 +1,7 @@
 import pytest
 
 from ktw_tui.core.features.handoffs.brief import make_brief
+from ktw_tui.core.features.handoffs.check import check_step
 from ktw_tui.core.features.handoffs.retracting import retract
 from ktw_tui.core.features.search import hit_lines
 from ktw_tui.core.system.errors import BadInput
@@ -17,7 +18,7 @@ def test_a_retraction_is_honoured_everywhere_and_leaves_the_handoff(repo, store,
     assert done.retraction.reason == "They lifted the limit. API_KEY=[masked]"
     assert (repo / handoff.path).read_bytes() == before
     assert live(store) == [("orders", "Use a bigger disk")]
-    assert not store.check("poll the supplier").ruled_out
+    assert not check_step(store, "poll the supplier").ruled_out
     assert "- Poll the supplier" not in make_brief(store, "orders", 500).text
     (hit,) = store.workspace.find("supplier").hits
     assert "(no longer ruled out: Poll the supplier)" in hit_lines.line(hit, "")
@@ -27,7 +28,7 @@ def test_a_retraction_is_honoured_everywhere_and_leaves_the_handoff(repo, store,
     (path,) = (repo / ".ktw/retractions").rglob("*.json")
     path.write_text("{")
     assert ("orders", "Poll the supplier") in live(store)
-    assert not store.check("buy a pony").ruled_out
+    assert not check_step(store, "buy a pony").ruled_out
     assert [one.path.split("/")[1] for one in store.problems] == ["retractions"]
 
 

@@ -8,50 +8,8 @@ from ktw_tui.core.features.handoffs.brief import make_brief
 from ktw_tui.core.features.handoffs.chains import HandoffFilter
 from ktw_tui.core.features.handoffs.changes import changed_fields, commits_between
 from ktw_tui.core.features.handoffs.writing import write_review
-from ktw_tui.core.sources.handoffs.steps import step_key
 from ktw_tui.core.system.token_count import count_tokens
 from tests.support import entry, titles, topic
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "are_same"),
-    [
-        ("Retry the failed uploads", "RETRYING the failing upload!", True),
-        ("re-try the server's call", "retry the server call", True),
-        ("don’t cache", "dont cache", True),
-        ("retry uploads", "do not retry uploads", False),
-        ("rewrite it and run it", "Rewrote it, and ran it", True),
-        ("move A to B", "move B to A", False),
-        ("pin version 1.2", "pin version 12", False),
-        ("rewrite it in C", "rewrite it in C++", False),
-        ("pin it to <5", "pin it to >= 5", False),
-        ("使用缓存", "使用队列", False),
-    ],
-)
-def test_which_steps_are_the_same(first, second, are_same):
-    assert (step_key(first) == step_key(second)) == are_same
-
-
-def test_a_check_separates_exact_matches_from_related_ones(repo, store, add):
-    rejected = entry(
-        "Delivery", "We push.\n\n**Rejected alternative:** polling the supplier is slow."
-    )
-    repo.project({"orders": topic("O", rejected, entry("Polling the supplier", "Only a mention."))})
-    first = add(dead_ends=["Poll the supplier", "Poll the supplier each hour", "Use a bigger disk"])
-    add(dead_ends=["Poll the supplier"])
-    other = add("prices", dead_ends=["polling the suppliers"])
-    ruled_out, near, rejections = store.check("Polled the supplier.")
-    assert [one.handoff for one in ruled_out] == [first, other]
-    assert [one.approach for one in near] == ["Poll the supplier each hour"]
-    assert [(hit.title, reason) for hit, reason in rejections] == [
-        ("Delivery", "polling the supplier is slow.")
-    ]
-    assert [one.handoff for one in store.check("poll the supplier", "PRICES").ruled_out] == [other]
-
-
-def test_an_approach_that_was_masked_still_matches(store, add):
-    add(dead_ends=["Export API_KEY=abcd1234"])
-    assert store.check("export API_KEY=abcd1234").ruled_out[0].approach == "Export API_KEY=[masked]"
 
 
 def test_a_handoff_that_was_edited_is_served_and_named(repo, store, add):

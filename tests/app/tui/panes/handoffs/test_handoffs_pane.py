@@ -44,13 +44,33 @@ async def test_a_next_step_is_tried_while_it_is_typed(chain):
     chain.write("context/x.md", topic("X", entry("Push", "**Rejected alternative:** polling.")))
     async with workbench(chain) as ui:
         await ui.press("escape", "5", "slash", *"polling the")
-        await ui.sees("✓ Not ruled out", "≈  Poll the supplier", "rejected: polling.")
+        await ui.sees("≈ Possible dead end", "≈  Poll the supplier", "polling  rejected by Push")
         await ui.press(*" suppliers")
         await ui.sees("✗ Ruled out", "Poll the supplier lost orders.")
         await ui.press("enter", "n", "enter")
         await shows(ui, "Start")
         await ui.press("slash", *"use floats")
         await ui.sees("Ruled out in another topic", "in prices")
+        await ui.press("escape", "slash", *"zebra")
+        await ui.sees("✓ Clear")
+
+
+async def test_a_dead_end_is_retracted_with_a_reason(chain):
+    async with workbench(chain) as ui:
+        await ui.press("escape", "5")
+        await shows(ui, "Right")
+        await ui.press("left")
+        await shows(ui, "Start")
+        await ui.press("ctrl+x")
+        await ui.sees("Which dead end no longer holds?", "Send a fax")
+        await ui.press("enter")
+        await ui.sees("Retract: Poll the supplier")
+        await ui.press("enter")
+        await ui.sees("give a reason")
+        await ui.press(*"[ok]", "enter")
+        await ui.sees("Poll the supplier (retracted)", "[ok]")
+        await ui.press("Z")
+        await ui.sees("1 dead end", "Send a fax")
 
 
 async def test_filters_and_reviews(chain):
