@@ -11,7 +11,20 @@ from pathlib import Path
 
 from ktw_tui.core.index.vectors import locations
 
-from . import data, evals, gate, handoffs, large, profiles, ranking, repositories, soak, speed, why
+from . import (
+    data,
+    dead_ends,
+    evals,
+    gate,
+    handoffs,
+    large,
+    profiles,
+    ranking,
+    repositories,
+    soak,
+    speed,
+    why,
+)
 
 _FAMILIES = ("peps-1k", "peps-10k")
 _GROWTH = 10
@@ -55,6 +68,8 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         ours, bare = gate.evaluation(source, scratch)
         figures = f"{ours * 1000:.2f} ms ({ours / bare:.1f}× tokenising and stemming alone)"
         yield "One gate evaluation, p95", figures, "< 2 ms", ours < 0.002
+    if "dead-ends" in parts:
+        yield from dead_ends.rows(scratch)
     if "handoffs" in parts:
         family = data.commit_all(
             handoffs.add_many(data.unpack(source, "peps-10k", scratch / "log"))
@@ -125,7 +140,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 def main() -> int:
     parts = ["recall", "embed", "gate", "handoffs", "profiles", "evals", "why", "speed", "scale"]
-    parts += ["idle", "soak", "repos", "large"]
+    parts += ["dead-ends", "idle", "soak", "repos", "large"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     parser.add_argument("--vectors", metavar="DIR", help="keep the model and its vectors there")

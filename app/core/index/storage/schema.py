@@ -13,7 +13,7 @@ from ...sources.table import SOURCES
 from ...system.tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a source reads.
-_FORMAT = 19
+_FORMAT = 20
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
 _VERSION = f"{_FORMAT} {__version__} {Stemmer.version()} {SOURCES}"
 
