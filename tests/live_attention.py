@@ -16,6 +16,9 @@ LATER_PROMPTS = (
     "-x one\r\nand \x1b[201~\x03two\\",
     "!touch ran",
     "/clear",
+    "exit",
+    "# a heading",
+    "& more",
     "look at @",
     "many lines\n" * 400,
 )

@@ -40,6 +40,10 @@ class ProfileCommand(Command[_Result]):
     def caller(self) -> Caller:
         return current_caller(has_terminal=self.context.can_ask, said_yes=self.yes)
 
+    def ask(self, question: str) -> None:
+        if not self.context.agrees(question):
+            raise Refused("nothing was changed")
+
     def set_live(self, but: str = "") -> list[TopicStatus]:
         """First lists the sessions that it restarts, and asks, unless that is `but` alone."""
         with self.controller.auditing("", "mode"):
@@ -72,10 +76,6 @@ class TopicCommand(ProfileCommand[_Result]):
     def subject(self) -> tuple[ProfileController, Caller, str]:
         """The first arguments of every core function that acts on a topic."""
         return self.controller, self.caller, self.name
-
-    def ask(self, question: str) -> None:
-        if not self.context.agrees(question):
-            raise Refused("nothing was changed")
 
     def confirming(self, act: Callable[..., _Value], confirmed: bool) -> _Value:
         """Calls `act(confirmed=...)`, and again if it needs a confirmation and gets one."""

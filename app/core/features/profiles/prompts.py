@@ -15,6 +15,7 @@ from .stored_topic import AuditEvent, Session
 # A first prompt is one argument, which Linux limits to 128 KiB.
 MAX_BYTES = 100_000
 
+_COMMAND = re.compile(r"[/!]|(exit|quit|:w?q!?)$", re.I)
 _READY = (reports.IDLE, reports.IN_BACKGROUND)
 _POLL_SECONDS = 0.1
 _ANSWER_SECONDS = 10
@@ -33,7 +34,8 @@ def as_prompt(text: str) -> str:
         raise BadInput("the prompt is empty")
     if len(prompt.encode()) > MAX_BYTES:
         raise BadInput(f"the prompt is over {MAX_BYTES:,} bytes; put it in a file, and name that")
-    return " " * prompt.startswith(("/", "!")) + prompt
+    # A space would not do, as Claude Code trims it.
+    return f"Prompt: {prompt}" if _COMMAND.match(prompt) else prompt
 
 
 def send(
