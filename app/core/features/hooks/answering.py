@@ -6,7 +6,6 @@ import os
 import sys
 
 from . import wording
-from .table import name_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,9 +51,11 @@ def on_read(
     """What is tied to the very lines comes first. Reading a file again adds only that."""
     near: dict[str, str] = {}
     others: dict[str, str] = {}
+    first_reads = []
     for path, read in reads:
         links = table.get(f"file {path}") or []
-        is_first = links and said.claim(f"read {path} {name_for(str([one[0] for one in links]))}")
+        if is_first := links and not said.has(mark := f"read {path} {[one[0] for one in links]}"):
+            first_reads.append(mark)
         is_part = (read.first, read.last) != (1, sys.maxsize)
         for key, anchors in links:
             if is_part and any(a <= read.last and read.first <= b for a, b, *_ in anchors):
@@ -63,6 +64,8 @@ def on_read(
                 others.setdefault(key, path)
     keys = [(key, path) for key, path in (near | others | near).items() if not said.has(key)]
     found = [(item, path) for key, path in keys if (item := table.item(key, path))]
+    for mark in first_reads * (not table.is_behind):
+        said.claim(mark)
 
     def lines(links: Sequence[tuple[Item, str]]) -> list[str]:
         # No token is shorter than a byte, and a name's are rarely shorter than two.

@@ -43,7 +43,7 @@ def answer(agent: str, payload: bytes) -> str:
     """The line to print, or empty."""
     if is_off() or not (protocol := protocol_of(agent)):
         return ""
-    event = protocol.event(json.loads(payload.decode("utf-8-sig", "replace")))
+    event = protocol.event(json.loads(payload.decode(errors="replace").removeprefix("\ufeff")))
     if not (event and event.session and (place := nearest_with(os.path.realpath(event.folder)))):
         return ""
     tables = {place: HookTable(place)}

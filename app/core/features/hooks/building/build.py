@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ....index.workspace import Workspace
-from ....model.entry import ACTIVE, Hit
+from ....model.entry import ACTIVE, Detail
 from ....project import data_roots, layout
 from ....project.project import CONFIG_FILE, STORES
 from ....sources.handoffs.handoff import NEEDS_CHANGES
@@ -133,8 +133,9 @@ class _Builder:
                 texts.of_dead_end(dead_end),
                 self._handoff_stamps | self._stamps([source]),
             )
-        elif hit := self._records.get(key):
-            said, stamps = texts.of_record(self._index.get(key)), self._stamps(_sources_of(hit))
+        elif key in self._records:
+            detail = self._index.get(key)
+            said, stamps = texts.of_record(detail), self._stamps(_sources_of(detail))
         else:
             reverts = self._index.commit_facts([key])[key].reverted_by
             revert = self._index.get(reverts[0]) if reverts else None
@@ -172,10 +173,10 @@ class _Builder:
         return stamps
 
 
-def _sources_of(hit: Hit) -> list[str]:
+def _sources_of(record: Detail) -> list[str]:
     """A decision record, which is a whole file, may be superseded by a new file beside it."""
-    folder = os.path.dirname(hit.path)
-    return [hit.path, *[folder] * bool(folder and hit.id == hit.path)]
+    folder = os.path.dirname(record.hit.path) * (record.reader in (layout.ADR, layout.MAYBE_ADR))
+    return list(filter(None, [record.hit.path, folder]))
 
 
 def _anchors(text: list[str], ties: Iterable[Tie]) -> Iterator[tuple[list[str], int, int]]:
