@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
 
 def significant(text: str) -> list[str]:
     """Line ends, trailing space and blank lines do not count."""
-    return [line for line in map(str.rstrip, text.removeprefix("\ufeff").split("\n")) if line]
+    return list(filter(None, map(str.rstrip, text.removeprefix("\ufeff").split("\n"))))
 
 
 class EditedText:
     """A file before and after an edit."""
 
     def __init__(self, before: str, after: str) -> None:
-        self._old, self._new = significant(before), significant(after)
-        self._before, self._after = _joined(self._old), _joined(self._new)
-        self._same_start = _shared(self._old, self._new)
-        self._same_end = _shared(self._old[::-1], self._new[::-1])
+        # Most edits leave most of a file alone, and that part is split into lines only once.
+        start = before.rfind("\n", 0, _shared(before, after, at_end=False)) + 1
+        tail = before[len(before) - _shared(before[start:], after[start:], at_end=True) :]
+        tail = tail.partition("\n")[2]
+        old, new = (significant(one[start : len(one) - len(tail)]) for one in (before, after))
+        opening, closing = significant(before[:start]), significant(tail)
+        self._old, self._new = opening + old + closing, opening + new + closing
+        self._same_start = _shared(self._old, self._new, at_end=False)
+        self._same_end = _shared(self._old, self._new, at_end=True)
 
     def changes(self, lines: list[str], head: int, place: int) -> bool:
         """`lines` once began at index `place`. `head` is the one that names a symbol, or -1.
@@ -29,14 +38,17 @@ class EditedText:
             return False
         if end == self._same_start and head >= 0 and self._new[end:]:
             return self._new[end:] != self._old[end:] and _is_inside(self._new[end], lines[head])
-        block = _joined(self._old[start:end])
-        return end > self._same_start and self._after.count(block) < self._before.count(block)
+        if end <= self._same_start:
+            return False
+        before, after = (list(_places(one, self._old[start:end])) for one in (self._old, self._new))
+        return len(after) < len(before)
 
     def _found(self, lines: list[str], head: int, place: int) -> tuple[int, int] | None:
         """Where they are now, nearest to where they were. Some may have been edited since."""
         old, size = self._old, len(lines)
-        starts = [at for at, line in enumerate(old) if line == lines[0]]
-        if whole := [at for at in starts if old[at : at + size] == lines]:
+        if old[place : place + size] == lines:
+            return place, place + size
+        if whole := list(_places(old, lines)):
             start = min(whole, key=lambda at: abs(at - place))
             return start, start + size
         for offset in sorted(range(size), key=lambda at: at != head):
@@ -59,10 +71,19 @@ def _is_inside(line: str, head: str) -> bool:
     return len(line) - len(line.lstrip()) > len(head) - len(head.lstrip())
 
 
-def _joined(lines: list[str]) -> str:
-    return "".join(f"\n{line}\r" for line in lines)
+def _places(lines: list[str], sought: list[str]) -> Iterator[int]:
+    at = -1
+    for _ in range(lines.count(sought[0])):
+        at = lines.index(sought[0], at + 1)
+        if lines[at : at + len(sought)] == sought:
+            yield at
 
 
-def _shared(one: list[str], other: list[str]) -> int:
-    differing = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
-    return next(differing, min(len(one), len(other)))
+def _shared(one: Sequence[str], other: Sequence[str], *, at_end: bool) -> int:
+    """The length of their common start or end. Halving leaves the comparing to C."""
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        size = (low + high + 1) // 2
+        part = slice(-size, -low or None) if at_end else slice(low, size)
+        low, high = (size, high) if one[part] == other[part] else (low, size - 1)
+    return low

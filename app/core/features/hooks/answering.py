@@ -37,7 +37,7 @@ def at_start(table: HookTable, said: Said, branch: str) -> HookMessage | None:
     found = [item for key in listed if not said.has(key) and (item := table.item(key))]
     budget = wording.START_TOKENS - wording.FRAME_TOKENS
     count = len(wording.fitted(found[:_MAX_AT_START], budget))
-    if not (found and said.claim("start")):
+    if not (found and said.claim(f"start {listed}")):
         return None
     if not (items := [item for item in found[:count] if said.claim(item["key"])]):
         return None

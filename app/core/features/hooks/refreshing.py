@@ -8,7 +8,7 @@ import os
 import sys
 import time
 
-from .table import HookTable, hooks_folder, nearest_with
+from .table import HookTable, hooks_folder, make_hooks_folder, nearest_with
 
 OFF_VARIABLE = "KTW_HOOKS"
 _RETRY_SECONDS = 60
@@ -63,8 +63,7 @@ def _written_at(path: str) -> float:
 
 def _start(table: HookTable) -> None:
     """As `processes.detach`, whose imports would double the time of a hook."""
-    os.makedirs(os.path.dirname(os.path.dirname(table.path)), mode=0o700, exist_ok=True)
-    os.makedirs(os.path.dirname(table.path), mode=0o700, exist_ok=True)
+    make_hooks_folder()
     with open(lock_path(table), "ab") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         os.utime(lock.name)

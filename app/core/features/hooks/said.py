@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .table import hooks_folder, name_for
+from .table import hooks_folder, make_hooks_folder, name_for
 
 
 def sessions_folder() -> str:
@@ -23,6 +23,7 @@ class Said:
     def claim(self, key: str) -> bool:
         """Also False if it cannot be noted: an edit would then be refused again and again."""
         try:
+            make_hooks_folder()
             os.makedirs(self._folder, mode=0o700, exist_ok=True)
             os.close(os.open(self._path(key), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
         except OSError:

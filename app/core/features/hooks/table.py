@@ -35,6 +35,11 @@ def hooks_folder() -> str:
     return os.path.join(cache_base(), "hooks")
 
 
+def make_hooks_folder() -> None:
+    for folder in (cache_base(), hooks_folder()):
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+
+
 def name_for(text: str) -> str:
     """Short, and safe as a file's name. Importing hashlib would add a fifth to a hook's time."""
     data = text.encode(errors="replace")

@@ -5,6 +5,7 @@ import os
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from ....index.workspace import Workspace
@@ -23,7 +24,15 @@ from ..anchors import is_telling, significant
 from ..history import history_folder
 from ..refreshing import lock_path
 from ..said import sessions_folder
-from ..table import FORMAT, HookTable, hooks_folder, line_of, nearest_with, stamp_of
+from ..table import (
+    FORMAT,
+    HookTable,
+    hooks_folder,
+    line_of,
+    make_hooks_folder,
+    nearest_with,
+    stamp_of,
+)
 from . import links, texts
 from .links import Tie
 from .starts import starts
@@ -38,6 +47,7 @@ def build_now(folder: str) -> HookTable:
     """In this process, after any build that is running."""
     if not (place := nearest_with(os.path.realpath(folder))):
         raise BadInput("hooks work only in a git repository or a Keep the Why project")
+    make_hooks_folder()
     with Lock(lock_path(HookTable(place)), "the hooks' table", _WAIT_SECONDS).held(wait=True):
         return build(place)
 
@@ -148,7 +158,7 @@ class _Builder:
         for home in (*data_roots.of_members(project), *data_roots.above(project.root)):
             for store in map(home.path, STORES):
                 yield store
-                below = list(os.walk(project.absolute(store)))[1:]
+                below = islice(os.walk(project.absolute(store)), 1, _MAX_WATCHED_FILES)
                 yield from (os.path.relpath(folder, project.root) for folder, _, _ in below)
         written = (one.path for one in self._store.chains.handoffs.values())
         yield from [path for path in written if layout.is_markdown(path)][:_MAX_WATCHED_FILES]

@@ -1,6 +1,6 @@
 """For each file, the records, dead ends and reverts that are strongly tied to it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import islice
@@ -30,6 +30,7 @@ _MAX_DEFINITIONS = 10
 _MAX_COMMITS = 100
 _MAX_BLAMED_FILES = 300
 _MAX_REVERTS = 2
+_MAX_LATER_COMMITS = 20
 _MAX_REVERTED_FILES = 10
 _DEAD_END_WEIGHT, _REVERT_WEIGHT = 3.0, 0.5
 
@@ -163,10 +164,13 @@ def dead_end_ties(linker: Linker, dead_ends: Sequence[RuledOut]) -> Ties:
 
 
 def revert_ties(linker: Linker) -> Ties:
-    """Each file's newest reverted commits. A large one says too little about each of its files."""
+    """Each file's newest reverted commits, unless they were large or the file has moved on."""
     ties: Ties = defaultdict(list)
-    for commit, changed in linker.index.commits_at("", reverted=True).items():
-        for path in changed * (len(changed) <= _MAX_REVERTED_FILES):
-            if path in linker.tree.paths and len(ties[path]) < _MAX_REVERTS:
-                ties[path].append(Tie(commit, _REVERT_WEIGHT))
+    reverted, later = linker.index.commits_at("", reverted=True), Counter[str]()
+    for commit, changed in linker.index.commits_at("").items() if reverted else ():
+        if commit in reverted and len(changed) <= _MAX_REVERTED_FILES:
+            for path in linker.tree.paths & changed:
+                if later[path] <= _MAX_LATER_COMMITS and len(ties[path]) < _MAX_REVERTS:
+                    ties[path].append(Tie(commit, _REVERT_WEIGHT))
+        later.update(changed)
     return ties

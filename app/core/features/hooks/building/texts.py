@@ -51,7 +51,9 @@ def of_record(detail: Detail) -> Texts:
 def of_revert(commit: Detail, revert: Detail | None) -> Texts:
     parts = [("reverted commit", commit.hit.title)]
     if revert:
-        parts.append((f"undone by {revert.hit.short_id}", revert.prose or revert.hit.title))
+        is_stock = revert.hit.title.startswith('Revert "')
+        reason = f"{revert.hit.title * (not is_stock)} {revert.prose}"
+        parts.append((f"undone by {revert.hit.short_id}", reason))
     return _sized(commit.hit.short_id, parts)
 
 
