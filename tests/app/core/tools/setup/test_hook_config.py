@@ -34,7 +34,8 @@ def test_what_the_user_changed_stays():
     document = json.loads(CODEX.added(None))
     document["hooks"]["PreToolUse"][0]["hooks"].append(_OWN["hooks"][0])
     document["hooks"]["PostToolUse"][0]["hooks"][0]["command"] = "uv run ktw hook codex"
-    assert CODEX.added(text := json.dumps(document)) == text
+    text = json.dumps(document)
+    assert CODEX.added(text) == text
     left = json.loads(CODEX.removed(text))["hooks"]
     assert {event: len(one[0]["hooks"]) for event, one in left.items()} == {
         "PreToolUse": 1,
