@@ -17,6 +17,7 @@ from . import (
     evals,
     gate,
     handoffs,
+    hooks,
     large,
     profiles,
     ranking,
@@ -92,6 +93,8 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         yield from repositories.recall(source, repos)
         yield from why.real_rows(repos)
         yield from repositories.speed(source, repos, source.parent / "tools/baseline.py", scratch)
+    if "hooks" in parts:
+        yield from hooks.rows(Path(os.environ["KTW_TEST_REPOS"]).resolve(), scratch)
     if "why" in parts:
         yield from why.rows(scratch)
     if "large" in parts:
@@ -140,14 +143,14 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 def main() -> int:
     parts = ["recall", "embed", "gate", "handoffs", "profiles", "evals", "why", "speed", "scale"]
-    parts += ["dead-ends", "idle", "soak", "repos", "large"]
+    parts += ["dead-ends", "idle", "soak", "repos", "hooks", "large"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     parser.add_argument("--vectors", metavar="DIR", help="keep the model and its vectors there")
     options = parser.parse_args()
     if "KTW_TEST_DATA" not in os.environ:
         parser.error("set KTW_TEST_DATA to the folder of the data; see docs/benchmarks.md")
-    if "repos" in (options.only or parts) and "KTW_TEST_REPOS" not in os.environ:
+    if {"repos", "hooks"} & set(options.only or parts) and "KTW_TEST_REPOS" not in os.environ:
         parser.error("set KTW_TEST_REPOS to the folder of the repositories; see docs/benchmarks.md")
     versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, {versions}\n")

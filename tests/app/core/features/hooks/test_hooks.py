@@ -13,6 +13,7 @@ from ktw_tui.core.features.hooks import history, refreshing
 from ktw_tui.core.features.hooks.anchors import EditedText, significant
 from ktw_tui.core.features.hooks.building.build import build_now
 from ktw_tui.core.features.hooks.table import HookTable
+from ktw_tui.core.features.profiles.locations import MANAGED_VARIABLE
 from ktw_tui.core.system.lock import Lock, is_taken
 from ktw_tui.core.system.token_count import count_tokens
 from tests.hooked import LIMIT, ORDERS, QUEUE, REASON, REJECTED, Session, shop
@@ -186,7 +187,7 @@ def test_a_start_tells_where_the_work_stands(repo, builds, monkeypatch):
     monkeypatch.delenv("KTW_BRIEFED")
     repo.git("switch", "-q", "main")
     assert Session(repo).start() == ""
-    monkeypatch.setenv("KTW_MANAGED_TOPIC", "orders")
+    monkeypatch.setenv(MANAGED_VARIABLE, "orders")
     assert Session(repo).start() == told
     with monkeypatch.context() as patch:
         patch.setenv("KTW_HOOKS", "off")
