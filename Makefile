@@ -48,7 +48,7 @@ check: $(VENV)/.installed-dev
 # The tests run only this copy of the agents, offline.
 agents:
 	npm install --prefix build/agents --no-fund --no-audit --no-package-lock \
-		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
+		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
 
 # For the tests of reftable repositories, where the machine's git is older than 2.45.
 git: build/git/bin/git

@@ -57,7 +57,7 @@ def _stand_ins(family: Path) -> Iterator[tuple[ProfileController, list[str]]]:
     ):
         commands = [
             f"commands.{name} = {json.dumps([sys.executable, str(_STAND_IN), kind, home])}"
-            for name, kind in zip(AGENT_IDS, ("claude", "codex"), strict=True)
+            for name, kind in zip(AGENT_IDS, ("claude", "codex"), strict=False)
         ]
         Path(home, "ktw").mkdir()
         Path(home, "ktw/config.toml").write_text(

@@ -44,6 +44,8 @@ _AMBIENT = (
     "OPENAI_",
     "CLAUDE",
     "CODEX_",
+    "GEMINI_",
+    "GOOGLE_",
     "HF_",
     "KTW_MANAGED_TOPIC",
 )
@@ -100,6 +102,7 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("KTW_HOOKS", "off")  # Or each setup and launch would start a build.
+    monkeypatch.setenv("GEMINI_CLI_HOME", str(home))
     monkeypatch.setenv("HF_ENDPOINT", "no-hub-in-tests")
     return home
 

@@ -9,6 +9,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+from ktw_tui.core.agents.table import AGENT_IDS
 from tests.sessions import Sessions, eventually, user_config
 from tests.support import BIN, Folder, entry, topic, uid
 
@@ -43,7 +44,8 @@ def resume(agents, framework):
 
 
 def continuation(agents, framework):
-    other = {"claude-code": "codex-cli", "codex-cli": "claude-code"}[framework]
+    """Each agent takes over from the one before it in the table."""
+    other = AGENT_IDS[AGENT_IDS.index(framework) - 1]
     agents.project.hand_off(dead_ends=["Polling"])
     agents.start(framework=other)
     agents.converse("Remember the blue queue")
@@ -61,6 +63,9 @@ def rejection(agents, framework):
     agents.switch("--model=bogus")
     for number in (1, 2, 3):
         agents.say(f"Try {number}")
+        if framework == "gemini-cli":
+            eventually(lambda: agents.status().seen.report.activity.needs_you, agents.screen)
+            agents.press("2")  # "Stop", rather than "Keep trying".
         eventually(lambda n=number: agents.status().seen.report.rejections == n, agents.screen)
     agents.orchestrate(lambda: agents.topic().session.target.model != "bogus")
     agents.converse("Second question")
@@ -76,7 +81,7 @@ def proposal(agents, framework):
 
 
 def tools(agents, framework):
-    """The mock has the agent call a tool at every prompt. Neither agent waits for a slow server."""
+    """The mock has the agent call a tool at every prompt. No agent waits for a slow server."""
     numbers = itertools.count(1)
 
     def finds(title):
@@ -108,6 +113,7 @@ def handoff(agents, framework):
     hooks = [{"hooks": [{"type": "command", "command": told[-1]}]}]
     settings = {"hooks": dict.fromkeys(("SessionStart", "Stop", "SessionEnd"), hooks)}
     Folder(Path.home()).write(".claude/settings.json", json.dumps(settings))
+    _add_to_gemini_settings(hooks=dict.fromkeys(("SessionStart", "AfterAgent"), hooks))
     config = Path.home() / ".codex/config.toml"
     config.write_text(f"notify = {json.dumps(told)}\n{config.read_text()}")
     before = agents.project.git("status", "--porcelain")
@@ -124,6 +130,11 @@ def catalogue(*_):
     return json.loads(listed.stdout)["models"]
 
 
+def _add_to_gemini_settings(**values):
+    path = Path.home() / ".gemini/settings.json"
+    path.write_text(f"{path.read_text()[:-1]}, {json.dumps(values)[1:]}")
+
+
 def _trusted_project(*, has_server):
     """Starting ktw's server takes seconds, so most scenarios switch it off as a user would."""
     home = Path.home()
@@ -138,6 +149,10 @@ def _trusted_project(*, has_server):
     with (home / ".codex/config.toml").open("a") as config:
         config.write(f'[projects."{project.path}"]\ntrust_level = "trusted"\n')
         config.write("" if has_server else '[mcp_servers.ktw]\ncommand = "ktw"\nenabled = false\n')
+    (home / ".gemini/trustedFolders.json").write_text(
+        json.dumps({str(project.path): "TRUST_FOLDER"})
+    )
+    _add_to_gemini_settings(mcp={"excluded": ["the-users-own", *["ktw"] * (not has_server)]})
     os.environ["XDG_CONFIG_HOME"] = str(home / ".config")
     user_config("[profiles]\nlaunch_check = 0.5\n")
     return project
@@ -146,7 +161,8 @@ def _trusted_project(*, has_server):
 if __name__ == "__main__":
     scenario, framework = sys.argv[1:]
     agents = RealAgents(_trusted_project(has_server=scenario.startswith("tools")))
-    settings = [Path.home() / name for name in (".claude/settings.json", ".codex/config.toml")]
+    names = (".claude/settings.json", ".codex/config.toml", ".gemini/settings.json")
+    settings = [Path.home() / name for name in names]
     try:
         result = globals()[scenario](agents, framework)
     finally:

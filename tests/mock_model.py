@@ -1,4 +1,4 @@
-"""A loopback server that gives scripted replies through Anthropic's and OpenAI's APIs."""
+"""A loopback server with scripted replies, through Anthropic's, OpenAI's and Google's APIs."""
 
 import json
 import re
@@ -10,6 +10,8 @@ _USAGE = {"input_tokens": 10, "output_tokens": 5}
 _STOP_REASONS = {"": "end_turn", "cut": "max_tokens", "refused": "refusal"}
 _FINISH_REASONS = {"": "stop", "cut": "length", "refused": "content_filter"}
 _INCOMPLETE_REASONS = {"cut": "max_output_tokens", "refused": "content_filter"}
+_GEMINI_REASONS = {"": "STOP", "cut": "MAX_TOKENS", "refused": "SAFETY"}
+_GEMINI_PATH = re.compile(r"/v1beta/models/(.+):(\w+)")
 
 
 class MockModel(ThreadingHTTPServer):
@@ -19,7 +21,7 @@ class MockModel(ThreadingHTTPServer):
     `["redirect", url]` redirects, and `["raw", object]` is sent as the whole body.
 
     A model named `bogus…` is not found, and Codex's prompt `RUN command` gets a call of its shell.
-    To either agent, the reply `{"shell": [commands]}` runs these, one a turn, and then answers with
+    To any agent, the reply `{"shell": [commands]}` runs these, one a turn, and then answers with
     all that they printed. In place of a command, `[name, arguments]` calls that tool.
     With `"each": true`, they are run anew for each prompt `LOOK <number>`, and the answer is the
     last output, followed by `SEEN <number>.`
@@ -50,6 +52,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         key = self.headers["x-api-key"] or self.headers["authorization"]
+        if gemini := _GEMINI_PATH.match(self.path):
+            request["model"], key = gemini[1], self.headers["x-goog-api-key"]
         self.server.requests.append(request | {"key": key})
         self.server.headers.append(dict(self.headers))
         reply, path = self.server.next_reply(), self.path.partition("?")[0]
@@ -67,6 +71,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
         elif stop == "raw":
             self._send(200, "application/json", json.dumps(reply))
+        elif gemini and gemini[2] == "streamGenerateContent":
+            chunk = json.dumps(_gemini_response(reply, request, stop))
+            self._send(200, "text/event-stream", f"data: {chunk}\n\n")
+        elif gemini:
+            self._send(200, "application/json", json.dumps(_gemini_response(reply, request, stop)))
         elif request.get("stream"):
             is_claude = path == "/v1/messages"
             events = (
@@ -75,13 +84,7 @@ class _Handler(BaseHTTPRequestHandler):
                 else _response_events(reply, request, stop)
             )
             if reply.startswith('{"shell":'):
-                play = _claude_shell if is_claude else _codex_shell
-                script = json.loads(reply)
-                looks = len(set(re.findall(r"LOOK \d+", json.dumps(request))))
-                if script.get("each"):
-                    events = play(script["shell"] * looks, request, partial(_seen, looks))
-                else:
-                    events = play(script["shell"], request, "\n".join)
+                events = _played(_claude_shell if is_claude else _codex_shell, reply, request)
             lines = (f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in events)
             self._send(200, "text/event-stream", "".join(lines))
         else:
@@ -137,6 +140,24 @@ def _response_events(text, request, stop=""):
     yield {"type": "response.incomplete" if stop else "response.completed", "response": response}
 
 
+def _gemini_response(text, request, stop):
+    is_script = text.startswith('{"shell":') and request.get("tools")
+    part = _played(_gemini_shell, text, request) if is_script else {"text": text}
+    content = {"role": "model", "parts": [part]}
+    return {
+        "candidates": [{"content": content, "finishReason": _GEMINI_REASONS[stop]}],
+        "usageMetadata": {"promptTokenCount": 10, "candidatesTokenCount": 5, "totalTokenCount": 15},
+    }
+
+
+def _played(play, reply, request):
+    script = json.loads(reply)
+    if not script.get("each"):
+        return play(script["shell"], request, "\n".join)
+    looks = len(set(re.findall(r"LOOK \d+", json.dumps(request))))
+    return play(script["shell"] * looks, request, partial(_seen, looks))
+
+
 def _seen(number, outputs):
     return f"{''.join(outputs[-1:])} SEEN {number}."
 
@@ -170,3 +191,14 @@ def _codex_shell(commands, request, answer):
         call = {"call_id": f"call_{turn}", "name": "exec", "input": script}
         done["item"] = {"type": "custom_tool_call", **call}
     return created, done, completed
+
+
+def _gemini_shell(commands, request, answer):
+    """It names an MCP tool with single underscores."""
+    parts = [part for message in request["contents"] for part in message["parts"]]
+    results = [part["functionResponse"]["response"] for part in parts if "functionResponse" in part]
+    if not commands[len(results) :]:
+        return {"text": answer([str(one.get("output", one.get("error"))) for one in results])}
+    step = commands[len(results)]
+    name, given = ("run_shell_command", {"command": step}) if isinstance(step, str) else step
+    return {"functionCall": {"name": name.replace("__", "_"), "args": given}}

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 
+from ktw_tui.core.agents.table import AGENT_NAMES
 from tests.mock_model import MockModel
 from tests.support import SOURCE_ROOT, lacking, require
 
@@ -30,22 +31,30 @@ wire_api = "responses"
 command = "/bin/sh"
 args = ["-c", ": > HOME/mcp-was-started"]
 """
+_GEMINI_SETTINGS = {
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+    "privacy": {"usageStatisticsEnabled": False},
+}
 
 
 def run_offline(home, command, replies, *, also=()):
     """Returns the exit code, stdout, stderr and the model's requests. `also` go on PATH too."""
-    if not (_AGENTS / "claude").exists():
+    if not all((_AGENTS / name).exists() for name in AGENT_NAMES):
         lacking("the agents are not installed; run `make agents`")
-    programs = ("git", "node", "ip", "unshare", "tmux", "sh", "cat", *also)
+    programs = ("git", "node", "ip", "unshare", "tmux", "sh", "bash", "cat", *also)
     for program in programs:
         require(program)
     if subprocess.run(["unshare", *_UNSHARE, "true"], capture_output=True).returncode:
         lacking("network namespaces are not allowed here")
-    for name in ("bin", ".codex", "tmp"):
+    for name in ("bin", ".codex", ".gemini", "tmp"):
         (home / name).mkdir(parents=True)
-    for program in programs:
+    for program in set(programs):
         (home / "bin" / program).symlink_to(shutil.which(program))
     (home / ".codex/config.toml").write_text(_CODEX_CONFIG.replace("HOME", str(home)))
+    server = {"command": "/bin/sh", "args": ["-c", f": > {home}/mcp-was-started"]}
+    settings = json.dumps(_GEMINI_SETTINGS | {"mcpServers": {"the-users-own": server}})
+    (home / ".gemini/settings.json").write_text(f"// The user's own.\n{settings}")
     environment = {
         "PATH": f"{_AGENTS}:{home}/bin",
         "HOME": str(home),
@@ -56,6 +65,8 @@ def run_offline(home, command, replies, *, also=()):
         "MOCK_API_KEY": "dummy",
         "ANTHROPIC_API_KEY": "dummy",
         "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{_PORT}",
+        "GEMINI_API_KEY": "dummy",
+        "GOOGLE_GEMINI_BASE_URL": f"http://127.0.0.1:{_PORT}",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
     done = subprocess.run(

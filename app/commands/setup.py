@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..core.agents.table import AGENT_NAMES
+from ..core.agents.table import AGENT_NAMES, agents_used_in
 from ..core.features.hooks import refreshing
 from ..core.project.loading import load_project
 from ..core.system.errors import BadInput
@@ -36,7 +36,9 @@ class Setup(EditingCommand[SetupResult]):
     )
 
     agent: str | None = option(
-        "only this agent (default: all)", choices=AGENT_NAMES, exclusive="part"
+        "only this agent (default: Claude Code, Codex, and Gemini CLI if you use it)",
+        choices=AGENT_NAMES,
+        exclusive="part",
     )
     merge_driver: bool = option("only the merge driver", exclusive="part")
     no_merge_driver: bool = option("only the agents", exclusive="part")
@@ -68,7 +70,9 @@ class Setup(EditingCommand[SetupResult]):
 
     @property
     def _agents(self) -> list[str]:
-        return [self.agent] if self.agent else [] if self.merge_driver else [*AGENT_NAMES]
+        if self.agent or self.merge_driver:
+            return [self.agent] if self.agent else []
+        return [*AGENT_NAMES] if self.undo else agents_used_in(self.context.root)
 
     def _driver(self) -> DriverPlan:
         if self.agent or self.no_merge_driver:

@@ -16,6 +16,7 @@ from .levels import Thinking, Tier
 from .mcp_config import McpConfig
 from .reports import StateReader
 from .runs import EvalRequest, HeadlessResult, Invocation, LaunchRequest, PlainRequest
+from .spending import UsageReader
 from .transcripts import TranscriptReader
 
 
@@ -35,6 +36,8 @@ class Agent(ABC):
     """The model of the escalated tier, if it has a stronger one."""
     model_prefixes: tuple[str, ...] = ()
     """How the names of its own models begin."""
+    shares_models = False
+    """Whether other agents and APIs may be given those names, to reach them through a gateway."""
 
     home_variable = ""
     """The variable that moves its home, the folder of its login and its transcripts."""
@@ -47,6 +50,10 @@ class Agent(ABC):
 
     state_reader: type[StateReader] = StateReader
     transcript_reader: type[TranscriptReader] = TranscriptReader
+    usage_reader: type[UsageReader] = UsageReader
+    """Keep one for each transcript, and call its `read` as often as needed."""
+    takes_prompt_on_resume = True
+    """If not, the first message is typed into it once it is idle."""
 
     reports_cost = False
     limits_turns = False
@@ -88,6 +95,10 @@ class Agent(ABC):
     def eval_base_url(self, home: Path) -> str:
         """Empty for the vendor's own server. Raises BadInput if an eval cannot use the login."""
         return ""
+
+    def is_used_in(self, root: str) -> bool:
+        """Whether `ktw setup` includes it in this project without being asked to."""
+        return True
 
     def owns_model(self, model: str) -> bool:
         """Whether a name, in lower case, is that of one of its vendor's models."""

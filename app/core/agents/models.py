@@ -13,5 +13,5 @@ def is_known(model: str) -> bool:
 
 
 def can_run(agent_id: str, model: str) -> bool:
-    owners = [agent.id for agent in all_agents() if agent.owns_model(model.lower())]
-    return agent_id in owners or not owners
+    owners = [agent for agent in all_agents() if agent.owns_model(model.lower())]
+    return agent_id in [one.id for one in owners] or all(one.shares_models for one in owners)

@@ -44,6 +44,11 @@ class PlainRequest(NamedTuple):
     prompt: str
     run: Callable[[list[str]], ProcessResult]
     """Runs the agent's program with other arguments, to look something up first."""
+    start: Path
+    """The empty folder in which it runs."""
+    own: Path
+    """For the agent's settings and records. Both are removed afterwards."""
+    environment: Mapping[str, str]
 
 
 class LookupFailed(Exception):
@@ -101,11 +106,11 @@ class HeadlessResult(NamedTuple):
 
 
 def user_settings(path: Path, parse: Callable[[str], Any], *keys: str) -> dict[str, Any]:
-    """These keys of the settings file in an agent's home."""
+    """The settings file in an agent's home: these keys of it, if any are given."""
     try:
         values = dict(parse(path.read_text(encoding="utf-8-sig")))
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, TypeError) as error:
         raise BadInput(f"{path} cannot be read ({error}); fix it") from None
-    return {key: values[key] for key in keys if key in values}
+    return {key: values[key] for key in keys or values if key in values}

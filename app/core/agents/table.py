@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 _AGENTS = {
     "claude-code": "claude.ClaudeCode",
     "codex-cli": "codex.Codex",
+    "gemini-cli": "gemini.Gemini",
 }
 
 ID_BY_NAME = {path.partition(".")[0]: agent_id for agent_id, path in _AGENTS.items()}
@@ -38,3 +39,8 @@ def get_agent(name: str) -> "Agent":
 
 def all_agents() -> list["Agent"]:
     return [get_agent(agent_id) for agent_id in AGENT_IDS]
+
+
+def agents_used_in(root: str) -> list[str]:
+    """The short names of those that `ktw setup` includes in this project by default."""
+    return [agent.name for agent in all_agents() if agent.is_used_in(root)]

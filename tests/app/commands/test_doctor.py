@@ -42,7 +42,7 @@ def files_in(project):
 def test_what_is_missing_has_a_cure_and_is_no_failure(folder, doctor):
     checks = doctor(folder)
     assert named(checks, "missing") == [
-        *("embeddings", "tmux", "claude", "codex", "editor", "clipboard", "model"),
+        *("embeddings", "tmux", "claude", "codex", "gemini", "editor", "clipboard", "model"),
         *("repository", "project", "sources", "gate", "setup", "claude hooks", "codex hooks"),
     ]
     assert all(checks[name]["cure"] for name in named(checks, "missing"))

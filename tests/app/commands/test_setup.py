@@ -7,12 +7,13 @@ import tomllib
 import pytest
 
 from ktw_tui.core.agents.instructions import BLOCK
-from ktw_tui.core.agents.table import AGENT_NAMES, get_agent
+from ktw_tui.core.agents.table import get_agent
 from ktw_tui.core.system.errors import BadInput, Refused
 from ktw_tui.core.tools.setup import setup
 from tests.support import BIN, config, entry, titles, topic
 
 ENTRY = {"command": "ktw", "args": ["mcp"]}
+USUAL = ("claude", "codex")
 
 
 def tree(folder):
@@ -24,7 +25,7 @@ def tree(folder):
     }
 
 
-def run(folder, plan=setup.plan_setup, agents=AGENT_NAMES):
+def run(folder, plan=setup.plan_setup, agents=USUAL):
     edits = plan(str(folder.path), agents).edits
     setup.apply(str(folder.path), edits)
     return [edit.path for edit in edits]
@@ -149,7 +150,7 @@ def test_claude_reads_the_block_once(repo, name, text, needs_its_own):
     before, root = tree(repo), str(repo.path)
     assert not get_agent("claude").instructions.has_block(root)
     assert {path for path in run(repo) if ".md" in path} == {"AGENTS.md", *[name] * needs_its_own}
-    assert all(get_agent(agent).instructions.has_block(root) for agent in AGENT_NAMES)
+    assert all(get_agent(agent).instructions.has_block(root) for agent in USUAL)
     run(repo, setup.plan_undo)
     assert tree(repo) == before
 
@@ -193,7 +194,7 @@ def test_nothing_is_written_through_a_link_that_leaves(repo, name, target):
 
 
 def test_a_file_that_changed_after_it_was_shown_is_not_written(repo):
-    plan = setup.plan_setup(str(repo.path), AGENT_NAMES)
+    plan = setup.plan_setup(str(repo.path), USUAL)
     repo.write(".mcp.json", "{}")
     with pytest.raises(Refused, match="changed after it was shown"):
         setup.apply(str(repo.path), plan.edits)

@@ -9,6 +9,7 @@ from . import headless, output, session
 from .hook_config import HOOK_CONFIG
 from .setup import ClaudeInstructions
 from .transcript import ClaudeTranscript
+from .usage import ClaudeUsage
 
 _ALIASES = ("fable", "opus", "sonnet", "haiku")
 _FAMILY = f"(?:{'|'.join(_ALIASES)})"
@@ -33,6 +34,7 @@ class ClaudeCode(Agent):
     launch = staticmethod(session.launch)
     state_reader = session.ClaudeState
     transcript_reader = ClaudeTranscript
+    usage_reader = ClaudeUsage
 
     ask = staticmethod(headless.ask)
     evaluate = staticmethod(headless.evaluate)

@@ -11,6 +11,7 @@ from . import headless, output, session
 from .hook_config import HOOK_CONFIG
 from .setup import CodexInstructions, CodexMcpConfig
 from .transcript import CodexTranscript
+from .usage import CodexUsage
 
 # Codex summarises a conversation when it moves to a model with another `comp_hash`.
 HISTORY_FORMATS = {"gpt-5.5": "2911"} | dict.fromkeys(
@@ -40,6 +41,7 @@ class Codex(Agent):
     launch = staticmethod(session.launch)
     state_reader = session.CodexState
     transcript_reader = CodexTranscript
+    usage_reader = CodexUsage
 
     ask = staticmethod(headless.ask)
     evaluate = staticmethod(headless.evaluate)

@@ -22,7 +22,7 @@ def read_output(done: ProcessResult, transcript: str = "") -> HeadlessResult:
     records = of_type(parse_events(transcript), "token_usage_record")
     responses = [part_of(part_of(record, "payload"), "usage") for record in records]
     stream = HeadlessResult(
-        usage=_usage(responses),
+        usage=usage_of(responses),
         calls=tuple(map(_call, of_type(items, *_TOOLS))),
         turns=len(responses) or None,
     )
@@ -35,7 +35,7 @@ def read_output(done: ProcessResult, transcript: str = "") -> HeadlessResult:
     messages = of_type(items, "agent_message")
     return stream._replace(
         answer=str(messages[-1].get("text") or "") if messages else "",
-        usage=_usage([part_of(ends[-1], "usage")]),
+        usage=usage_of([part_of(ends[-1], "usage")]),
         context=(count_in(responses[-1], "input_tokens") or None) if responses else None,
     )
 
@@ -51,7 +51,7 @@ def _call(item: Event) -> str:
     return str(item.get("command") or f"{item['type']} {item.get('tool') or ''}").strip()
 
 
-def _usage(parts: list[dict[str, Any]]) -> Usage | None:
+def usage_of(parts: list[dict[str, Any]]) -> Usage | None:
     """Its input includes the cache's tokens, and its output the reasoning."""
     keys = ("input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
     whole, read, written, output = (sum(count_in(part, key) for part in parts) for key in keys)

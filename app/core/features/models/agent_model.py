@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from ...agents.environment import inherited_environment
 from ...agents.runs import Invocation, LookupFailed, PlainRequest
@@ -34,11 +35,16 @@ class AgentModel(Model):
     def _send(self, system: str, messages: Sequence[Message]) -> ModelReply:
         # It opens with a label, since a prompt that starts with a slash is a command.
         prompt = "\n\n".join(f"{role.capitalize()}:\n{text}" for role, text in messages)
-        request = PlainRequest(self.choice.name, system, prompt, lambda a: self._run(Invocation(a)))
         try:
-            done = self._run(self._agent.ask(request))
+            with tempfile.TemporaryDirectory() as folder:
+                done = self._ask(system, prompt, Path(folder))
         except LookupFailed as error:
             raise self.failure(_crash(error.done)) from None
+        except subprocess.TimeoutExpired:
+            raise self.failure(f"no answer within {self.choice.timeout:g} seconds") from None
+        except OSError as error:
+            cause = f"{self._command[0]} could not be started: {error.strerror}"
+            raise self.failure(cause) from None
         result = self._agent.read_output(done)
         if result.unfinished:
             raise self.unfinished(result.unfinished, result.failure, result.usage)
@@ -46,23 +52,27 @@ class AgentModel(Model):
             raise self.failure(result.failure or _crash(done), result.usage)
         return ModelReply(result.answer, result.usage, result.fallback)
 
-    def _run(self, invocation: Invocation) -> processes.ProcessResult:
-        try:
-            with tempfile.TemporaryDirectory() as folder:
-                return processes.run(
-                    [*self._command, *invocation.arguments],
-                    self.choice.timeout,
-                    {**self._environment, **invocation.environment, "PWD": folder},
-                    stdin=invocation.stdin,
-                    folder=folder,
-                    scratch=folder,
-                    until=self._agent.stop_line,
-                )
-        except subprocess.TimeoutExpired:
-            raise self.failure(f"no answer within {self.choice.timeout:g} seconds") from None
-        except OSError as error:
-            cause = f"{self._command[0]} could not be started: {error.strerror}"
-            raise self.failure(cause) from None
+    def _ask(self, system: str, prompt: str, folder: Path) -> processes.ProcessResult:
+        start, own = folder / "start", folder / "own"
+        start.mkdir()
+        own.mkdir()
+
+        def run(invocation: Invocation) -> processes.ProcessResult:
+            return processes.run(
+                [*self._command, *invocation.arguments],
+                self.choice.timeout,
+                {**self._environment, **invocation.environment, "PWD": str(start)},
+                stdin=invocation.stdin,
+                folder=str(start),
+                scratch=str(folder),
+                until=self._agent.stop_line,
+            )
+
+        model, environment = self.choice.name, self._environment
+        request = PlainRequest(
+            model, system, prompt, lambda a: run(Invocation(a)), start, own, environment
+        )
+        return run(self._agent.ask(request))
 
 
 def _crash(done: processes.ProcessResult) -> str:

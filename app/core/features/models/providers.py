@@ -33,7 +33,8 @@ def maker_of(model: str | None) -> str | None:
     name = (model or "").lower()
     makers = [api.name for api in APIS.values() if name.startswith(api.model_prefixes)]
     with_api = {api.name for api in APIS.values()}
-    makers += [a.vendor for a in all_agents() if a.vendor not in with_api and a.owns_model(name)]
+    agents = [a for a in all_agents() if a.vendor not in with_api and not a.shares_models]
+    makers += [agent.vendor for agent in agents if agent.owns_model(name)]
     return next(iter(makers), None)
 
 

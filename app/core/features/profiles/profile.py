@@ -29,7 +29,9 @@ def _model_name(value: str) -> str:
     if not _MODEL.fullmatch(name):
         raise ValueError("give a model's name, of up to 200 letters, digits and . - _ : / @ [ ]")
     # The vendors' names are in lower case, although Codex displays them with capitals.
-    return name.lower() if agent_for_model(name) and not {"/", ":"} & set(name) else name
+    owner = agent_for_model(name)
+    is_vendors = owner and (is_known(name.lower()) or not get_agent(owner).shares_models)
+    return name.lower() if is_vendors and not {"/", ":"} & set(name) else name
 
 
 ModelName = Annotated[str, AfterValidator(_model_name)]
@@ -151,7 +153,12 @@ def apply_change(pin: Profile, change: PinChange, default_framework: AgentId) ->
     if is_moved and new.model and not given.model and agent_for_model(new.model) != framework:
         notes.append(f"the model {new.model} is dropped, since {framework} cannot run it")
         new = new.replace(model=None)
-    if given.model and not is_known(given.model):
+    if given.model and (owner := agent_for_model(given.model)) not in (None, framework):
+        notes.append(
+            f"{given.model} is passed to {framework} as it is; to run it in its own agent, "
+            f"choose the agent {owner} too"
+        )
+    elif given.model and not is_known(given.model):
         notes.append(f"{given.model} is not a known model, and is passed to {framework} as it is")
     return ChangedPin(new, notes)
 

@@ -15,6 +15,8 @@ from .findings import Diagnosis
 def hooks(agent: Agent, workspace: Workspace) -> Diagnosis:
     assert agent.hook_config
     root = workspace.project.root
+    if not agent.is_used_in(root):
+        return Diagnosis("skipped", f"{agent.title} is not used here")
     folder = os.path.normpath(os.path.join(root, workspace.path_from_root(".")))
     obstacle = agent.hook_config.obstacle(root, folder, agent.home_in(os.environ))
     if obstacle == NOT_INSTALLED:

@@ -2,7 +2,7 @@
 
 import os
 
-from ...agents.table import AGENT_NAMES, all_agents
+from ...agents.table import agents_used_in, all_agents
 from ...features.evals.runs import RunStore
 from ...features.gate.case_report import run_cases
 from ...features.gate.lint import lint_rules
@@ -110,7 +110,7 @@ def evals(workspace: Workspace) -> Diagnosis:
 def setup(workspace: Workspace) -> Diagnosis:
     try:
         root = workspace.project.root
-        plans = {agent: plan_setup(root, [agent], with_hooks=False) for agent in AGENT_NAMES}
+        plans = {name: plan_setup(root, [name], with_hooks=False) for name in agents_used_in(root)}
     except NotCheckedOut as error:
         return Diagnosis("warning", str(error))
     for one in all_agents():
@@ -120,6 +120,6 @@ def setup(workspace: Workspace) -> Diagnosis:
             return Diagnosis("warning", f"{found} that {one.title} reads", cure)
     if not (done := [agent for agent, plan in plans.items() if not plan.edits]):
         return Diagnosis("missing", "agents have not been told about ktw", "run `ktw setup`")
-    found = f"done for {' and '.join(done)}"
+    found = f"done for {' and '.join(filter(None, [', '.join(done[:-1]), done[-1]]))}"
     notes = dict.fromkeys(note for agent in done for note in plans[agent].notes)
     return Diagnosis("warning" if notes else "ok", found, "; ".join(notes))
