@@ -117,7 +117,7 @@ class _Update:
             if (before := self._stored.get(unit)) is None or before.stamp != stamp or expired
         ]
         gone = [stored.row for unit, stored in self._stored.items() if unit not in self._wanted]
-        batches = list(_batches(self._listing.project, tasks))
+        batches = list(in_batches(self._listing.project, tasks))
         work = sum(len(one) / _size(one[0].unit.reader) for one in batches) * _FILES_A_BATCH
         if work < _MANY_FILES:
             project, listed_at = self._listing.project, self._listing.taken_at
@@ -240,7 +240,7 @@ def _size(reader: str) -> int:
     return _COMMITS_A_BATCH if kind_of(reader) == COMMIT else _FILES_A_BATCH
 
 
-def _batches(project: Project, tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:
+def in_batches(project: Project, tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:
     """Many are in memory at once, so large files make short ones."""
     for _, group in groupby(tasks, lambda task: source_of(task.unit.reader)):
         batch, total = list[Task](), 0

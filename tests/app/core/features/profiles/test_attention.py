@@ -98,7 +98,12 @@ def test_someone_attached_has_shift_enter_and_hears_of_another_session(agents):
 
 @pytest.mark.parametrize(
     ("text", "prompt"),
-    [("\ufeffa\r\nb\n", "a\nb"), ("!rm x", "Prompt: !rm x"), ("\n/exit", "Prompt: /exit"), ("\0\x03", "��")],
+    [
+        ("\ufeffa\r\nb\n", "a\nb"),
+        ("!rm x", "Prompt: !rm x"),
+        ("\n/exit", "Prompt: /exit"),
+        ("\0\x03", "��"),
+    ],
 )
 def test_a_prompt_is_only_text(text, prompt):
     assert prompts.as_prompt(text) == prompt
