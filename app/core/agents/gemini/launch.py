@@ -45,10 +45,14 @@ def launch(request: LaunchRequest) -> Invocation:
     if request.resume:
         arguments.append(f"--resume={request.resume.id}")
     elif request.prompt:
-        arguments.append(f"--prompt-interactive={request.prompt}")
+        arguments.append(f"--prompt-interactive={as_message(request.prompt)}")
     # It replaces this file rather than writing to it, which a link would not survive.
     variables[home.TRUST_VARIABLE] = home.trust_file(users)
     return Invocation(arguments, variables | {"KTW_EVENTS": os.path.join(request.folder, EVENTS)})
+
+
+def as_message(prompt: str) -> str:
+    return f"\\{prompt.lstrip()}" if prompt.lstrip().startswith("/") else prompt
 
 
 def _shared_files(users: Path) -> list[str]:

@@ -42,6 +42,8 @@ def start(
             failure = switching.launch(controller, name, fresh=fresh, prompt=first)
         if failure:
             raise LaunchFailed(failure)
+    with controller.auditing(name, "send"):
+        prompts.send_first(controller, name, first)
     return True
 
 

@@ -5,6 +5,7 @@ import time
 
 from ...agents import reports
 from ...agents.reports import Activity
+from ...agents.table import get_agent
 from ...system.errors import BadInput, NotFound, Refused
 from ...system.text import counted, encodable, printable
 from . import permissions
@@ -19,6 +20,7 @@ _COMMAND = re.compile(r"[/!]|(exit|quit|:w?q!?)$", re.I)
 _READY = (reports.IDLE, reports.IN_BACKGROUND)
 _POLL_SECONDS = 0.1
 _ANSWER_SECONDS = 10
+_START_SECONDS = 60
 # An Enter that follows a paste at once is taken for a part of it.
 _PAUSE_SECONDS = 0.4
 
@@ -54,6 +56,16 @@ def send(
             time.sleep(5 * _POLL_SECONDS)
 
 
+def send_first(controller: ProfileController, name: str, prompt: str) -> None:
+    """For a session just started, whose agent could not be given the prompt as an argument."""
+    session = controller.store.topic(name).session
+    if not (prompt and session and session.method == "resume"):
+        return
+    if not get_agent(session.target.framework).takes_prompt_on_resume:
+        _activity_after(controller, session, reports.UNRECOGNISED, seconds=_START_SECONDS)
+        _send(controller, name, prompt)
+
+
 def _send(controller: ProfileController, name: str, prompt: str) -> None:
     host = controller.host
     with controller.locations.lock(name).held(wait=True):
@@ -62,7 +74,7 @@ def _send(controller: ProfileController, name: str, prompt: str) -> None:
             raise NotFound(f"{name} has no running session; start it with a prompt instead")
         _check_ready(name, status.seen.report.activity)
         # The space closes a list of completions, which would take the Enter.
-        host.paste(session, f"{prompt} ")
+        host.paste(session, f"{get_agent(session.target.framework).as_message(prompt)} ")
         _activity_after(controller, session, *_READY)
         time.sleep(_PAUSE_SECONDS)
         # Only a draft in an agent at rest is sure to get the Enter; a dialog would take it as yes.
@@ -86,10 +98,15 @@ def _check_ready(name: str, activity: Activity) -> None:
     raise NotReady(f"nothing was sent to {name}, as {activity.reason}")
 
 
-def _activity_after(controller: ProfileController, session: Session, *before: Activity) -> Activity:
-    deadline = time.monotonic() + _ANSWER_SECONDS
-    while (activity := controller.host.observe(session).report.activity) in before:
-        if time.monotonic() > deadline:
+def _activity_after(
+    controller: ProfileController,
+    session: Session,
+    *before: Activity,
+    seconds: float = _ANSWER_SECONDS,
+) -> Activity:
+    deadline = time.monotonic() + seconds
+    while (activity := (seen := controller.host.observe(session)).report.activity) in before:
+        if seen.is_over or time.monotonic() > deadline:
             break
         time.sleep(_POLL_SECONDS)
     return activity

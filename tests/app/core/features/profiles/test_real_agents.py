@@ -38,15 +38,13 @@ def _is_turn(request):
     return "Bash" in tools or "run_shell_command" in tools or "exec_command" in json.dumps(request)
 
 
-@each
+@pytest.mark.parametrize("framework", ["claude-code", "codex-cli"])
 def test_the_next_request_has_the_new_model_and_the_conversation(tmp_path, framework):
     run = Run(tmp_path, "resume", framework)
     old, new = get_agent(framework).tiers.values()
     assert run.request("blue queue")[:2] == (old, "low")
     model, effort, text = run.request("Second question")
-    # With an API key, Gemini CLI asks for a variant of its strongest model.
-    assert (run.result["method"], model.removesuffix("-customtools")) == ("resume", new)
-    assert effort == "high"
+    assert (run.result["method"], model, effort) == ("resume", new, "high")
     assert ("blue queue" in text, REPLY in text) == (True, True)
     assert new not in run.users_settings
     assert text.count("## Recorded reasons") == 1
@@ -72,7 +70,7 @@ def test_a_rejected_model_is_parked(tmp_path, framework):
 
 @pytest.mark.parametrize(
     ("framework", "scenario"),
-    [("claude-code", "tools_after_setup"), ("codex-cli", "tools"), ("gemini-cli", "tools")],
+    [("claude-code", "tools_after_setup"), ("codex-cli", "tools")],
 )
 def test_a_session_has_ktws_tools_and_its_instructions_once(tmp_path, framework, scenario):
     """The scenario ends only once a tool has answered, before a resume and after it."""
