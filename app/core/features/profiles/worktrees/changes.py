@@ -104,8 +104,8 @@ def changes_of(root: str, topic: StoredTopic, into: str = "") -> TopicChanges:
     with snapshot.taken(top) as now:
         target, base = _base(root, topic, top, into)
         loose = set(now.names(now.head, now.tree))
-        counts = _counts(now.run("diff-tree", "-rzM", "--numstat", base, now.tree))
-        call = now.call("-c", "core.quotePath=false", "diff-tree", "-rpM", base, now.tree)
+        counts = _counts(now.run("diff-tree", "-r", "-z", "-M", "--numstat", base, now.tree))
+        call = now.call("-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-M", base, now.tree)
         patch = call.output(limit=MAX_PATCH_BYTES)
     log = git.run(top, "log", "-z", "--reverse", "--format=%H %s", f"{base}..{now.head}", "--")
     commits = [one.partition(" ")[::2] for one in log.split("\0")[:-1]]
@@ -130,7 +130,7 @@ def lines_changed(root: str, topic: StoredTopic) -> LineCount | None:
     try:
         top = top_of(placed_folder(root, topic))
         _, base = _base(root, topic, top, "")
-        counts = _counts(git.run(top, "diff-index", "-zM", "--numstat", base, "--"))
+        counts = _counts(git.run(top, "diff-index", "-z", "-M", "--numstat", base, "--"))
         new = snapshot.untracked(top)[:_MAX_COUNTED_FILES]
     except KtwError:
         return None

@@ -14,7 +14,7 @@ from ....system.errors import BadInput, Refused
 from ..controller import ProfileController
 from ..permissions import Caller
 from ..stored_topic import StoredTopic
-from . import removal, snapshot
+from . import removal, saving, snapshot
 from .changes import placed_folder, target_of
 from .checkouts import (
     HEADS,
@@ -70,9 +70,9 @@ def plan_finish(controller: ProfileController, name: str, into: str = "") -> Fin
     if not linked_git_folder(top):
         raise Refused(f"{name} works in the main checkout, so it has no branch to merge; use git")
     removal.check_stopped(controller, name)
+    removal.check_quiet(controller, name, top)
     if own := removal.own_worktree(topic):
-        removal.check_removable(controller, topic, top)
-    snapshot.check_no_operation(top)
+        removal.check_removable(top)
     target = into or target_of(repository, topic)
     if not (tip := tip_of(top, target)) or git.ask(top, "check-ref-format", HEADS + target) is None:
         cause = f"there is no branch {target}" if target else "the main checkout is on no branch"
@@ -180,7 +180,7 @@ def _has_same(now: Snapshot, top: str, tree: str, path: str) -> bool:
 def _commit(top: str, topic: StoredTopic, message: str) -> tuple[str, ...]:
     """As the user's own commit, with their hooks. If one refuses, the staging area is as it was."""
     with snapshot.taken(top, lasting=True) as now:
-        refs = removal.keep_strays(now, topic.name, [now.head], [])
+        refs = saving.keep_staged(now, topic.name)
         committing = ("commit", "--quiet", "-m", message.strip() or f"Finish {topic.name}")
         git.run(top, *committing, variables=now.variables, seconds=LONG_SECONDS, online=True)
     git.run(top, "reset", "--quiet")

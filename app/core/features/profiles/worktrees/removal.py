@@ -17,7 +17,7 @@ from .. import permissions, switching
 from ..controller import ProfileController
 from ..permissions import Caller
 from ..stored_topic import StoredTopic
-from . import creation, leftovers, snapshot
+from . import creation, leftovers, saving, snapshot
 from .changes import target_of
 from .checkouts import (
     Repository,
@@ -32,9 +32,6 @@ from .checkouts import (
 )
 from .occupancy import occupant
 from .records import OwnWorktree, Removal
-from .snapshot import Snapshot
-
-_REFS = "refs/ktw/kept"
 
 
 class Removed(NamedTuple):
@@ -79,16 +76,19 @@ def check_stopped(controller: ProfileController, name: str) -> None:
         )
 
 
-def check_removable(controller: ProfileController, topic: StoredTopic, top: str) -> None:
-    if other := occupant(controller, top, topic.name):
+def check_quiet(controller: ProfileController, name: str, top: str) -> None:
+    if other := occupant(controller, top, name):
         raise Refused(f"{other} is running in {top}; stop it first")
+    snapshot.check_no_operation(top)
+
+
+def check_removable(top: str) -> None:
     if os.path.exists(os.path.join(git_folders(top).own, "locked")):
         raise Refused(
             f"{top} is locked; `git worktree unlock {shlex.quote(top)}` allows removing it"
         )
     if inner := [one for one in checked_out(top) if one != top and files.is_within(one, top)]:
         raise Refused(f"the worktree {inner[0]} lies inside {top}; move or remove it first")
-    snapshot.check_no_operation(top)
 
 
 def own_worktree(topic: StoredTopic) -> OwnWorktree | None:
@@ -97,9 +97,10 @@ def own_worktree(topic: StoredTopic) -> OwnWorktree | None:
 
 def begun_removal(repository: Repository, topic: StoredTopic) -> Removal | None:
     """One that was cut off after the worktree was moved aside."""
-    own = own_worktree(topic)
-    is_in_place = linked_checkout(git_folder_of(repository, topic))
-    return own.removal if own and not is_in_place else None
+    if not ((own := own_worktree(topic)) and own.removal):
+        return None
+    is_begun = os.path.isdir(own.removal.folder) or not git_folder_of(repository, topic)
+    return own.removal if is_begun else None
 
 
 def discard(controller: ProfileController, caller: Caller, name: str) -> Removed:
@@ -123,13 +124,14 @@ def take_away(
     assert own and topic.checkout
     # The project's root may lie in the worktree that is about to go.
     repository = repository._replace(top=repository.main)
-    git_folder = git_folder_of(repository, topic)
+    git_folder, base = git_folder_of(repository, topic), topic.checkout.base
     if not (removal := begun_removal(repository, topic)):
         if top := linked_checkout(git_folder):
-            check_removable(controller, topic, top)
-            removal = _save(top, topic, own, is_merged=is_merged, refs=refs)
+            check_quiet(controller, topic.name, top)
+            check_removable(top)
+            removal = saving.save(top, topic.name, own, is_merged=is_merged, refs=refs)
         else:
-            removal = _save_without_folder(repository, git_folder, topic, own)
+            removal = saving.save_without_folder(repository, git_folder, topic.name, own, base)
         with controller.store.writing() as stored:
             checkout = topic.checkout.replace(own=own.replace(removal=removal))
             stored.put(stored.topic(topic.name).replace(checkout=checkout))
@@ -139,7 +141,7 @@ def take_away(
         os.path.dirname(git_text(os.path.join(git_folder, "gitdir")).strip()) if git_folder else ""
     )
     path = os.path.normpath(os.path.join(git_folder, path)) if path else own.path
-    left = _clean_up(repository, git_folder, path, own, removal, topic.checkout.base)
+    left = _clean_up(repository, git_folder, path, own, removal, base)
     removed = Removed(path, own.branch, removal.refs, removal.folder if left else None, left)
     kept = ", ".join(filter(None, [*removal.refs, removed.kept_folder]))
     detail = f"removed {path}" + f"; kept {kept}" * bool(kept)
@@ -178,71 +180,12 @@ def _clean_up(
     saved = leftovers.unchanged_files(repository, folder, removal.commit)
     elsewhere = saved
     if not removal.is_merged:
-        new = git.run(main, "diff-tree", "-rz", "--name-only", base, removal.commit).split("\0")
+        new = git.run(main, "diff-tree", "-r", "-z", "--name-only", base, removal.commit).split(
+            "\0"
+        )
         elsewhere = saved - set(new)
     leftovers.keep_handoffs(repository, folder, sorted({*leftovers.all_files(folder)} - elsewhere))
     return leftovers.clear(repository, folder, saved)
-
-
-def _save(
-    top: str, topic: StoredTopic, own: OwnWorktree, *, is_merged: bool, refs: tuple[str, ...]
-) -> Removal:
-    tip = tip_of(top, own.branch)
-    with snapshot.taken(top, lasting=True) as now:
-        is_clean = not now.names(now.head, now.tree)
-        commit = now.head if is_clean else now.commit(f"Uncommitted work on {topic.name}")
-        if not (is_merged and is_clean):
-            refs = (keep(top, topic.name, commit), *refs)
-        refs += keep_strays(now, topic.name, [commit], [tip] * bool(tip), besides=own.branch)
-    folder = f"{top}.kept-{own.token[:6]}"
-    return Removal(folder=folder, commit=commit, tip=tip, refs=refs, is_merged=is_merged)
-
-
-def keep_strays(
-    now: Snapshot, name: str, safe: list[str], tips: list[str], besides: str = ""
-) -> tuple[str, ...]:
-    """Keeps what only the worktree knows of: a staged version, and commits that HEAD has left."""
-    visited = git.run(now.top, "rev-list", "--walk-reflogs", "HEAD", "--").split()
-    private = git.run(now.top, "for-each-ref", "--format=%(objectname)", "refs/worktree").split()
-    strays = _unreachable(now.top, [*tips, *visited, *private], safe, besides)
-    changes = snapshot.tracked_changes(now.top, submodules="all")
-    if any(one.is_staged_apart for one in changes) and not any(c.is_conflicted for c in changes):
-        tree = git.run(now.top, "write-tree").strip()
-        strays.insert(0, now.commit(f"Staged work on {name}", tree=tree))
-    if len(strays) > 1:
-        strays = [now.commit(f"Earlier work on {name}", strays, f"{strays[0]}^{{tree}}")]
-    return tuple(keep(now.top, name, one) for one in strays)
-
-
-def _unreachable(top: str, commits: list[str], safe: list[str], besides: str) -> list[str]:
-    """The newest of those that no branch but `besides`, and no kept ref, leads to."""
-    revisions = "".join(f"{one}\n" for one in (*commits, *(f"^{one}" for one in safe)))
-    others = ("--not", f"--exclude={besides}", "--branches", "--tags", f"--glob={_REFS}")
-    listed = git.run(top, "rev-list", "--stdin", "--parents", *others, stdin=revisions.encode())
-    rows = [line.split() for line in listed.splitlines()]
-    parents = {parent for row in rows for parent in row[1:]}
-    return [row[0] for row in rows if row[0] not in parents]
-
-
-def _save_without_folder(
-    repository: Repository, git_folder: str, topic: StoredTopic, own: OwnWorktree
-) -> Removal:
-    """Its folder was deleted, or moved behind git's back."""
-    main, tip = repository.main, tip_of(repository.main, own.branch)
-    head = git_folder and git.commit_named(main, f"worktrees/{os.path.basename(git_folder)}/HEAD")
-    refs = tuple(keep(main, topic.name, one) for one in dict.fromkeys([head, tip]) if one)
-    assert topic.checkout
-    commit, folder = head or tip or topic.checkout.base, f"{own.path}.kept-{own.token[:6]}"
-    return Removal(folder=folder, commit=commit, tip=tip, refs=refs)
-
-
-def keep(top: str, name: str, commit: str) -> str:
-    """Returns a new ref to the commit."""
-    start = f"{_REFS}/{creation.short_name(name)}/"
-    taken = git.run(top, "for-each-ref", "--format=%(refname)", start).split()
-    ref = next(ref for n in range(1, len(taken) + 2) if (ref := f"{start}{n}") not in taken)
-    git.run(top, "update-ref", ref, commit, "")
-    return ref
 
 
 def remove(
@@ -271,7 +214,7 @@ def remove(
 
 def _is_untouched(repository: Repository, topic: StoredTopic) -> bool:
     if not (top := linked_checkout(git_folder_of(repository, topic))):
-        return False
+        return begun_removal(repository, topic) is not None
     target = tip_of(top, target_of(repository, topic))
     with snapshot.taken(top) as now:
         is_clean = not now.names(now.head, now.tree)

@@ -44,7 +44,7 @@ class Snapshot(NamedTuple):
 
     def names(self, old: str, new: str, *options: str) -> list[str]:
         """The files that differ between two trees or commits."""
-        return self.run("diff-tree", "-rz", "--name-only", *options, old, new).split("\0")[:-1]
+        return self.run("diff-tree", "-r", "-z", "--name-only", *options, old, new).split("\0")[:-1]
 
     def commit(self, message: str, parents: Sequence[str] = (), tree: str = "") -> str:
         """On no branch. By default it has the files, and follows HEAD."""
