@@ -9,7 +9,7 @@ from .permissions import Caller
 from .policy import TopicStatus
 from .settings import StartIn
 from .stored_topic import MODES, Mode, PendingSwitch, Session
-from .worktrees import placement
+from .worktrees import checkouts, placement
 
 
 class LaunchFailed(Refused):
@@ -33,7 +33,8 @@ def start(
         first = "" if prompt is None else prompts.as_prompt(prompt)
     with controller.locations.lock(name).held(wait=True):
         switching.record_exit(controller, name)
-        if controller.store.topic(name).session:
+        if (topic := controller.store.topic(name)).session:
+            checkouts.relink(controller.root, topic)
             return False
         with (
             controller.auditing(name, "start"),

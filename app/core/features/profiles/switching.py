@@ -18,7 +18,7 @@ from .policy import TopicStatus
 from .settings import ProfileSettings, load_settings
 from .store.tables import StoreFailed
 from .stored_topic import Session
-from .worktrees.checkouts import FolderGone, folder_of
+from .worktrees.checkouts import FolderGone, folder_of, relink
 
 _METHOD_TEXTS = {
     "fresh": "a new conversation",
@@ -32,6 +32,7 @@ def switch(controller: ProfileController, name: str) -> None:
     record_exit(controller, name)
     with controller.store.reading() as found:
         topic, mode = found.topic(name), found.mode
+    relink(controller.root, topic)
     if topic.session and topic.is_owed_session:
         with controller.store.writing() as stored:
             if (status := controller.reassess(stored.topic(name), stored.mode)).is_live:
