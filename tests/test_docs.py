@@ -32,7 +32,7 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 GROUPS = ("entry", "profile", "handoff", "contract", "eval")
 # These need an agent, a model, outside data or seconds of work, or what such a command leaves.
 ONLY_PARSED = re.compile(
-    r"ktw-tui|ktw (-C |cache --embed|handoff extract|profile (start|attach|watch|extract)"
+    r"ktw-tui|ktw (-C |cache --embed|handoff extract|profile (start|send|attach|watch|extract)"
     r"|eval (search|agent|memory|evidence|sample|dataset|export))"
 )
 
