@@ -61,7 +61,7 @@ def _stand_ins(family: Path) -> Iterator[tuple[ProfileController, list[str]]]:
         ]
         Path(home, "ktw").mkdir()
         Path(home, "ktw/config.toml").write_text(
-            "\n".join(["[profiles]", "launch_check = 0", *commands])
+            "\n".join(["[profiles]", "launch_check = 0", "start_in = 'here'", *commands])
         )
         controller = ProfileController(str(family))
         os.makedirs(controller.locations.folder)

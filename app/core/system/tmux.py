@@ -25,6 +25,8 @@ _FIELDS = (
 )
 _NO_SERVER = re.compile(r"no server running|no current target|no sessions|No such file or dir")
 _EXITING = re.compile(r"server exited|lost server")
+# tmux does not redraw the pane while it shows a message.
+_MESSAGE_MILLISECONDS = "4000"
 _SCREENS_PER_CALL = 50
 
 
@@ -107,7 +109,7 @@ class Tmux:
             terminal, _, session = client.partition(" ")
             if session != name:
                 text = f"{name} needs you; {LEAVE_KEY} leaves this session running"
-                self._run("display-message", "-d", "0", "-c", terminal, text)
+                self._run("display-message", "-d", _MESSAGE_MILLISECONDS, "-c", terminal, text)
                 with contextlib.suppress(OSError), open(terminal, "wb", opener=_no_tty) as file:
                     file.write(b"\a")
 
