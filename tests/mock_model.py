@@ -198,7 +198,8 @@ def _gemini_shell(commands, request, answer):
     parts = [part for message in request["contents"] for part in message["parts"]]
     results = [part["functionResponse"]["response"] for part in parts if "functionResponse" in part]
     if not commands[len(results) :]:
-        return {"text": answer([str(one.get("output", one.get("error"))) for one in results])}
+        printed = (str(one.get("output", one.get("error"))) for one in results)
+        return {"text": answer([re.sub("^Output: ", "", one, flags=re.M) for one in printed])}
     step = commands[len(results)]
     name, given = ("run_shell_command", {"command": step}) if isinstance(step, str) else step
     return {"functionCall": {"name": name.replace("__", "_"), "args": given}}

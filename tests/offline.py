@@ -48,7 +48,7 @@ def run_offline(home, command, replies, *, also=()):
     if subprocess.run(["unshare", *_UNSHARE, "true"], capture_output=True).returncode:
         lacking("network namespaces are not allowed here")
     for name in ("bin", ".codex", ".gemini", "tmp"):
-        (home / name).mkdir(parents=True)
+        (home / name).mkdir(parents=True, exist_ok=True)
     for program in set(programs):
         (home / "bin" / program).symlink_to(shutil.which(program))
     (home / ".codex/config.toml").write_text(_CODEX_CONFIG.replace("HOME", str(home)))

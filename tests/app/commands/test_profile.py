@@ -157,12 +157,14 @@ def test_instars_file_only_fills_gaps(ktw):
     ktw.write("2", "--thinking=high")
     ktw.write("3", "--model=opus")
     ktw("bind 4")
-    topics = dict.fromkeys("1235", "codex-cli") | {"4": "gemini-cli"}
+    ktw("bind 6")
+    topics = dict.fromkeys("1235", "codex-cli") | {"4": "pi-cli", "6": "gemini-cli"}
     outcomes = ktw.take({"updatedAt": "2026-01-01", "topics": topics}, code=1)
     assert [outcomes[name].partition(":")[0] for name in "12345"] == [
         *("kept", "imported", "kept", "refused", "refused")
     ]
     assert ktw.pin("2") == {"framework": "codex-cli", "thinking": "high"}
+    assert ktw.pin("6") == {"framework": "gemini-cli"}
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""`ktw eval agent` with the real `claude` and `codex`. A mock tells them what to run."""
+"""`ktw eval agent` with the real agents. A mock tells them what to run."""
 
 import json
 from pathlib import Path
@@ -26,7 +26,7 @@ def users_home(home, repo):
     settings = {"hooks": {"SessionStart": hook}, "permissions": {"allow": ["Bash"]}}
     folder.write(".claude/settings.json", json.dumps(settings))
     folder.write(".agents/skills/mine/SKILL.md", "---\nname: mine\ndescription: SKEW\n---\nSKEW\n")
-    for name in (".claude/CLAUDE.md", "private.txt"):
+    for name in (".claude/CLAUDE.md", ".gemini/GEMINI.md", "private.txt"):
         folder.write(name, "SKEW")
     for name in (".bashrc", ".bash_profile"):
         folder.write(name, f"export PATH={BIN}:$PATH\nalias grep='echo SKEW'\n")
@@ -35,7 +35,7 @@ def users_home(home, repo):
     return question, repo.write("questions.json", json.dumps([row]))
 
 
-@pytest.mark.parametrize("agent", ["claude", "codex"])
+@pytest.mark.parametrize("agent", ["claude", "codex", "gemini"])
 def test_ktw_works_in_one_cell_and_is_unavailable_in_the_other(repo, tmp_path, agent):
     repo.project({"orders": topic("Orders", entry(QUEUE), entry("Retry twice"))})
     home = tmp_path / "home"
@@ -68,9 +68,10 @@ def test_ktw_works_in_one_cell_and_is_unavailable_in_the_other(repo, tmp_path, a
         assert (amounts["input tokens"], amounts["output tokens"]) == (10 * turns, 5 * turns)
         assert (amounts["context"], bool(sample["cost"])) == (10, agent == "claude")
     sent = json.dumps(requests)
-    assert all(one in sent for one in (question, '"effort": "high"'))
+    effort = '"thinkingLevel": "HIGH"' if agent == "gemini" else '"effort": "high"'
+    assert all(one in sent for one in (question, effort))
     assert not any(one in sent for one in ("SKEW", str(repo.path)))
     assert "another base URL (127.0.0.1)" in (run / "summary.md").read_text()
-    left = ("*-was-*", ".claude/projects/*/*", ".codex/sessions", "tmp/eval-*")
+    left = ("*-was-*", ".claude/projects/*/*", ".codex/sessions", ".gemini/tmp", "tmp/eval-*")
     assert not [path for pattern in left for path in home.glob(pattern)]
     assert len(list(home.glob(".cache/keep-the-why/*"))) == 1
