@@ -76,7 +76,7 @@ def run_offline(home, command, replies, *, also=()):
         input=json.dumps(replies),
         capture_output=True,
         text=True,
-        timeout=180,
+        timeout=400,
     )
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)

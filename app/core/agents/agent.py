@@ -96,10 +96,6 @@ class Agent(ABC):
         """Empty for the vendor's own server. Raises BadInput if an eval cannot use the login."""
         return ""
 
-    def as_message(self, prompt: str) -> str:
-        """What to type, if it takes a prompt for a command even after a leading space."""
-        return prompt
-
     def is_used_in(self, root: str) -> bool:
         """Whether `ktw setup` includes it in this project without being asked to."""
         return True

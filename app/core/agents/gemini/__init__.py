@@ -7,7 +7,7 @@ import shutil
 from ..agent import Agent
 from ..levels import Thinking
 from . import headless, home, output
-from .launch import as_message, launch
+from .launch import launch
 from .session import GeminiState
 from .setup import HOOK_CONFIG, GeminiInstructions, GeminiMcpConfig
 from .transcript import GeminiTranscript
@@ -41,7 +41,6 @@ class Gemini(Agent):
     launch = staticmethod(launch)
     # It sends the prompt before it has loaded the conversation.
     takes_prompt_on_resume = False
-    as_message = staticmethod(as_message)
     state_reader = GeminiState
     transcript_reader = GeminiTranscript
     usage_reader = GeminiUsage

@@ -1,5 +1,6 @@
 """Launching interactive Gemini CLI. What ktw adds is an extension in the launch's own home."""
 
+import json
 import os
 import re
 from itertools import islice
@@ -23,6 +24,13 @@ _KEPT_FILES = (
     *(*home.LOGIN_FILES, "GEMINI.md", "installation_id"),
     *("mcp-oauth-tokens.json", "trusted_hooks.json"),
 )
+_POLICY = f"""\
+[[rule]]
+mcpName = "{mcp_server.NAME}"
+toolName = {json.dumps(mcp_server.READING_TOOLS)}
+decision = "allow"
+priority = 0
+"""
 _IMPORT = re.compile(r"(?<![^ \t\r\n])@(?=[A-Za-z./])")
 _GIVEN_TEXT = re.compile(
     rf"^--- Context from: ([^\n]*/{_TEXT_FILE}) ---\n(.*?)\n--- End of Context from: \1 ---$",
@@ -45,14 +53,10 @@ def launch(request: LaunchRequest) -> Invocation:
     if request.resume:
         arguments.append(f"--resume={request.resume.id}")
     elif request.prompt:
-        arguments.append(f"--prompt-interactive={as_message(request.prompt)}")
+        arguments.append(f"--prompt-interactive={request.prompt}")
     # It replaces this file rather than writing to it, which a link would not survive.
     variables[home.TRUST_VARIABLE] = home.trust_file(users)
     return Invocation(arguments, variables | {"KTW_EVENTS": os.path.join(request.folder, EVENTS)})
-
-
-def as_message(prompt: str) -> str:
-    return f"\\{prompt.lstrip()}" if prompt.lstrip().startswith("/") else prompt
 
 
 def _shared_files(users: Path) -> list[str]:
@@ -66,9 +70,11 @@ def _shared_files(users: Path) -> list[str]:
 
 
 def _session_settings(users: dict[str, Any], request: LaunchRequest) -> dict[str, Any]:
-    tools = [f"mcp_{mcp_server.NAME}_{tool}" for tool in mcp_server.READING_TOOLS]
+    (policy := Path(request.folder, "policy.toml")).write_text(_POLICY)
+    # Any list of policies takes the place of the user's folder of them.
+    usual = [] if list_in(users, "policyPaths") else [f"~/{home.FOLDER}/policies"]
     added = {
-        "tools": {"allowed": tools},
+        "policyPaths": [*usual, str(policy)],
         "ui": {"dynamicWindowTitle": True, "hideWindowTitle": False, "showStatusInTitle": False},
         **home.thinking_settings(request.model, request.effort),
     }

@@ -74,7 +74,7 @@ def _send(controller: ProfileController, name: str, prompt: str) -> None:
             raise NotFound(f"{name} has no running session; start it with a prompt instead")
         _check_ready(name, status.seen.report.activity)
         # The space closes a list of completions, which would take the Enter.
-        host.paste(session, f"{get_agent(session.target.framework).as_message(prompt)} ")
+        host.paste(session, f"{prompt} ")
         _activity_after(controller, session, *_READY)
         time.sleep(_PAUSE_SECONDS)
         # Only a draft in an agent at rest is sure to get the Enter; a dialog would take it as yes.

@@ -131,16 +131,17 @@ def launched(folder, text="", resume=None, prompt=""):
 
 
 def test_a_launch_keeps_the_users_settings_and_files(folder):
-    own = LOGIN | {"tools": {"allowed": ["mine"]}, "context": {"includeDirectories": ["~/lib"]}}
+    own = LOGIN | {"ui": {"theme": "mine"}, "context": {"includeDirectories": ["~/lib"]}}
     text = f"\ufeff// Mine\r\n{json.dumps(own)} /* too */"
     settings = folder.write("user/.gemini/settings.json", text)
     extension = folder.write("user/.gemini/extensions/mine/gemini-extension.json", "{}")
-    arguments, home = launched(folder, prompt=" /quit")
+    arguments, home = launched(folder, prompt="--help")
     given = json.loads((home / "settings.json").read_text())
-    assert (given["security"], given["tools"]["allowed"][0]) == (LOGIN["security"], "mine")
+    assert (given["security"], given["ui"]["theme"]) == (LOGIN["security"], "mine")
     assert given["context"]["includeDirectories"] == [str(folder / "user/lib")]
+    assert given["policyPaths"][0] == str(folder / "user/.gemini/policies")
     assert '"thinkingBudget": 1024' in json.dumps(given)
-    assert arguments[-1] == "--prompt-interactive=\\/quit"
+    assert arguments[-1] == "--prompt-interactive=--help"
     assert (home / "extensions/mine/gemini-extension.json").exists()
     for name in ("oauth_creds.json", "tmp/chat"):
         (home / name).write_text("kept")
