@@ -8,23 +8,29 @@ from ...index.excerpt import flatten
 from ...index.lookup.handoff_tables import HandoffTables
 from ...model.entry import ACTIVE, RECORD
 from ...sources.commits.subjects import split_scope, without_pull_number
-from ...sources.handoffs.steps import step_key
-from .step_lookup import StepLookup, Worded, worded
+from ...sources.handoffs.steps import content_terms
+from ...system.markdown.html_comments import without_comments
+from ...system.markdown.structure import fenced_lines
+from .step_lookup import StepLookup, Worded, copy_key, worded
 
 REJECTED = re.compile(
     r"^[-*_ ]*rejected(?: \w+)?[*_]*:[*_]*\s*(.+?)(?=\n\s*\n(?![-*] )|\Z)", re.I | re.M | re.S
 )
 REJECTED_ALTERNATIVE, REVERTED_COMMIT = "rejected_alternative", "reverted_commit"
 
-_LABEL = r"^[-*_ ]*rejected(?: \w+)?( \([^()\n]{0,200}\))?[*_]*:[*_]*"
+_KINDS = "(?:alternative|option|idea|approach|design|solution)e?s?"
+_LABEL = rf"^[-*_ ]*rejected(?: {_KINDS})?( \([^()\n]{{0,200}}\))?[*_]*:[*_]*"
 _PASSAGE = re.compile(
     rf"{_LABEL}\s*(.+?)(?=\n\s*\n(?![-*] )|\n{_LABEL}|\n\*\*\w[\w ]*:\*\*|\Z)", re.I | re.M | re.S
 )
 _SECTION = re.compile(
-    r"^(#+) +(rejected (?:alternative|option|idea)s?|alternatives(?: considered)?)[ :]*\n"
+    rf"^(#+) +(rejected {_KINDS}|alternatives(?: considered)?)[ :]*\n"
     r"(.+?)(?=^(?!\1#)#+ |\Z)",
     re.I | re.M | re.S,
 )
+_DECISION = re.compile(r"^#+ +decision(?: outcome)?[ :]*\n(.+?)(?=^#+ |\Z)", re.I | re.M | re.S)
+_CHOSEN = re.compile(r"(?i)\b(?:chosen|chose|selected|accepted|adopted|preferred)\b|[✓✔✅]")
+_OPTION_NUMBER = re.compile(r"(?i)^(?:option|alternative) \w{1,2}(?:[:.]| [—–-]) ")
 _ITEM = re.compile(r"^(?:[-*+]|\d+[.)]|#+) +", re.M)
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)\.(?: |$)")
 _REASON_BEGINS = re.compile(r" [—–] | --? |[:;] |,? because |, (?:which|since|as it|as they) ")
@@ -68,25 +74,42 @@ def rejections(tables: HandoffTables) -> StepLookup[Rejection]:
 def _rejected_by(entry: _Text) -> Iterator[Rejection]:
     if entry.status == "rejected":
         yield Rejection(REJECTED_ALTERNATIVE, entry.id, entry.title, "", False)
-    passages = [(text, not remark) for remark, text, _ in _PASSAGE.findall(entry.text)]
-    # "Alternatives considered" may list the one that was chosen.
-    passages += [
-        (text, heading.lower().startswith("rejected"))
-        for _, heading, text in _SECTION.findall(entry.text)
+    text = _as_shown(entry.text)
+    items = [
+        (one, not remark) for remark, part, _ in _PASSAGE.findall(text) for one in _items(part)
     ]
+    for _, heading, part in _SECTION.findall(text):
+        is_plain = heading.lower().startswith("rejected")
+        items += [(one, is_plain or _is_not_chosen(one, entry.title, text)) for one in _items(part)]
     is_active = (entry.kind, entry.status) == (RECORD, ACTIVE)
-    for text, is_plain in passages:
-        for item in _items(text.strip()):
-            passage = flatten(item)
-            sentence = _SENTENCE_END.split(passage, 1)[0]
-            if approach := _REASON_BEGINS.split(sentence, 1)[0][:_MAX_APPROACH]:
-                is_binding = is_active and is_plain
-                yield Rejection(REJECTED_ALTERNATIVE, entry.id, approach, passage, is_binding)
+    for item, is_plain in items:
+        if approach := _approach(passage := _OPTION_NUMBER.sub("", flatten(item))):
+            yield Rejection(
+                REJECTED_ALTERNATIVE, entry.id, approach, passage, is_active and is_plain
+            )
+
+
+def _as_shown(text: str) -> str:
+    """An example in a code block rejects nothing, nor does a comment."""
+    lines, code = without_comments(text).split("\n"), fenced_lines(text)
+    return "\n".join("" if at in code else line for at, line in enumerate(lines))
+
+
+def _approach(passage: str) -> str:
+    return _REASON_BEGINS.split(_SENTENCE_END.split(passage, 1)[0], 1)[0][:_MAX_APPROACH]
+
+
+def _is_not_chosen(item: str, title: str, text: str) -> bool:
+    """The alternatives that were considered may include the one that was taken."""
+    if not (decision := _DECISION.search(text)) or _CHOSEN.search(item):
+        return False
+    own = content_terms(_approach(_OPTION_NUMBER.sub("", flatten(item))))
+    return {*own}.isdisjoint(content_terms(f"{title} {decision[1]}"))
 
 
 def _items(text: str) -> list[str]:
     """A list under a subheading or a paragraph gives reasons, not more alternatives."""
-    if text.startswith("#"):
+    if (text := text.strip()).startswith("#"):
         parts = (one.partition("\n") for one in re.split(r"(?m)^#+ +", text)[1:])
         return [f"{title.rstrip('. ')}. {rest}" for title, _, rest in parts]
     return _ITEM.split(text)[1:] if _ITEM.match(text) else [text]
@@ -98,4 +121,4 @@ def _wordings(one: Rejection) -> Iterator[Worded[Rejection]]:
     yield from (worded(one, text) for text in approaches)
     for text in dict.fromkeys([_SENTENCE_END.split(one.passage, 1)[0], one.passage]):
         if text and text not in approaches and len(text) <= _MAX_APPROACH:
-            yield Worded(one, text, step_key(text), ())
+            yield Worded(one, text, copy_key(text), ())

@@ -31,6 +31,11 @@ def worded(item: _T, text: str) -> Worded[_T]:
     return Worded(item, text, step_key(text), content_terms(text))
 
 
+def copy_key(text: str) -> str:
+    """Cheaper than `step_key`, for a long text that a step can equal only by being copied."""
+    return " ".join(text.replace("`", "").casefold().split()).rstrip(".")
+
+
 class StepLookup(Generic[_T]):
     """Items by the words of their approaches. Many items may share a wording."""
 
@@ -52,7 +57,8 @@ class StepLookup(Generic[_T]):
         terms = content_terms(step)
         joined = tokens.stems(map("".join, pairwise(tokens.words(step)[:MAX_WORDS])))
         likely = self._closest(self._counted({*terms, *joined}), len(terms), _MAX_COMPARED)
-        texts = dict.fromkeys([*self._with_key.get(step_key(step), ()), *likely])
+        keys = step_key(step), copy_key(step)
+        texts = dict.fromkeys(chain(*(self._with_key.get(key, ()) for key in keys), likely))
         same = (self._items[text] for text in texts if is_same_step(step, text))
         return list(dict.fromkeys(chain.from_iterable(same)))
 

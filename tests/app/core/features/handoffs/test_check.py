@@ -46,21 +46,25 @@ def test_only_an_active_records_plain_rejection_rules_a_step_out(repo, store):
         "**Rejected alternative:** a thread pool. It starves the loop.\n\n"
         "**Rejected alternative:** Write-ahead logging, which needs shared memory.\n"
         "**Rejected alternative (until the upgrade):** vendor the parser\n\n"
-        "**Rejected alternatives:**\n- Sharding by region — too uneven\n- Paging (by cursor)"
+        "**Rejected alternatives:**\n- Sharding by region — too uneven\n- Paging (by cursor)\n\n"
+        "<!--\n**Rejected alternative:** Paint the fence\n-->\n"
+        "```\n**Rejected alternative:** Bake a cake\n```"
     )
     old = entry("Old", "**Rejected alternative:** Mail the invoices.", status="superseded")
     repo.project({"orders": topic("O", entry("Loop", body), old)})
     adr = "# 1. Queue\n\n## Status\n\nAccepted\n\n## Decision\n\nKafka.\n\n## {}\n\n{}\n"
     repo.write("docs/adr/0001-a.md", adr.format("Rejected options", "### Celery\n\n- Too heavy"))
-    repo.write("docs/adr/0002-b.md", adr.format("Alternatives considered", "- Kafka\n- NATS"))
+    repo.write(
+        "docs/adr/0002-b.md", adr.format("Alternatives considered", "- Kafka\n- Option 2: NATS")
+    )
     for verdict, steps in {
         "ruled_out": [
             *("Let's use a thread pool", "write-ahead logging", "shard by region", "paging"),
-            *("Write-ahead logging, which needs shared memory.", "use Celery"),
+            *("Write-ahead logging, which needs shared memory.", "use Celery", "NATS"),
             "a thread pool. It starves the loop.",
         ],
         "possible": ["vendor the parser", "mail the invoices", "use Kafka", "no thread pool"],
-        "clear": ["too heavy", "Paint the fence"],
+        "clear": ["too heavy", "Paint the fence", "Bake a cake"],
     }.items():
         assert {step: check_step(store, step).verdict for step in steps} == dict.fromkeys(
             steps, verdict
