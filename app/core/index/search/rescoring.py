@@ -13,7 +13,7 @@ from ..vectors import word_vectors
 from .ranking import Scored, best_first
 
 # More cost time, and gain nothing. Fixed, so that asking for more hits never reorders the first.
-RESCORED = 30
+RESCORED = 20
 _READ_CHARACTERS, _OPENING_CHARACTERS = 2_000, 600
 # Whoever types one word wants the entries that have it.
 _LEAST_WORDS = 2
@@ -28,7 +28,7 @@ class Likeness(NamedTuple):
     """The mean similarity of each word of the query to the entry's nearest word."""
 
 
-WEIGHTS = Likeness(whole=1.0, by_word=1.1)
+WEIGHTS = Likeness(whole=0.85, by_word=1.1)
 """Beside the keyword score as a share of the best. From `benchmarks/tuning.py`."""
 
 

@@ -3,14 +3,16 @@
 import contextlib
 import mmap
 import os
+import zlib
+from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cache
 from importlib.machinery import PathFinder
 
 from ...system.errors import BadInput
 from ...system.folders import cache_base
 
-WORD_START = b" "
-PIECES_FILE = "word-pieces-1"
+PIECES_FILE = "word-pieces"
 
 _PACKAGE = "wordllama"
 _WEIGHTS = "weights/l2_supercat_256.safetensors"
@@ -33,34 +35,59 @@ def _weights() -> mmap.mmap:
     raise _unusable()
 
 
+def split(word: bytes, most: int) -> list[int]:
+    """The rows of the longest pieces that spell a word of lower-case English letters."""
+    (pieces, rows), rest = _pieces(), b" " + word
+    found: list[int] = []
+    while rest and len(found) < most:
+        # The longest piece that it begins with also begins the piece that sorts before it.
+        at = bisect_right(pieces, rest) - 1
+        while not rest.startswith(piece := pieces[at]):
+            shared = piece[:-1]
+            while not rest.startswith(shared):
+                shared = shared[:-1]
+            at = bisect_right(pieces, shared, 0, at) - 1
+        found.append(rows[at])
+        rest = rest[len(piece) :]
+    return found
+
+
 @cache
-def pieces() -> dict[bytes, int]:
-    """The row of each piece of a word. The list is cached, since the model's is slow to read."""
-    path, lines = os.path.join(cache_base(), PIECES_FILE), []
+def _pieces() -> tuple[list[bytes], Sequence[int]]:
+    """In order, with their rows. They are cached, since the model's own list is slow to read."""
+    path, stored = os.path.join(cache_base(), PIECES_FILE), b""
     with contextlib.suppress(OSError), open(path, "rb") as file:
-        lines = file.read().split(b"\n")
-    if len(lines) != _ROWS:
+        stored = file.read()
+    if stored[-4:] != _checksum(stored[:-4]):
         from ...system import atomic
 
-        lines = piece_list().split(b"\n")
+        stored = piece_list()
         with contextlib.suppress(OSError):
-            atomic.write(path, b"\n".join(lines))
-    return dict(zip(lines, range(_ROWS), strict=True))
+            atomic.write(path, stored)
+    pieces, _, rows = stored[:-4].partition(b"\0")
+    return pieces.split(b"\n"), memoryview(rows).cast("H")
 
 
 @cache
 def piece_list() -> bytes:
-    """A line for each row, which is empty unless the piece is of lower-case English letters."""
+    """The pieces of English words, a zero, their rows, and a checksum. A space starts a word."""
     import json
+    from array import array
 
     try:
         with open(_path(_TOKENIZER), "rb") as file:
-            rows: dict[str, int] = json.load(file)["model"]["vocab"]
+            every: dict[str, int] = json.load(file)["model"]["vocab"]
     except (OSError, ValueError):
         raise _unusable() from None
-    in_order = sorted(rows, key=rows.__getitem__)
-    spelled = (piece.replace("▁", " ").encode() for piece in in_order)
-    return b"\n".join(one * (one.islower() and one.lstrip().isalpha()) for one in spelled)
+    spelled = ((piece.replace("▁", " ").encode(), row) for piece, row in every.items())
+    english = sorted(one for one in spelled if one[0].islower() and one[0].lstrip().isalpha())
+    pieces, rows = zip(*english, strict=True)
+    content = b"\n".join(pieces) + b"\0" + array("H", rows).tobytes()
+    return content + _checksum(content)
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.adler32(content).to_bytes(4)
 
 
 def _path(name: str) -> str:

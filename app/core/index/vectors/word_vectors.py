@@ -6,10 +6,11 @@ each dimension, so that one addition adds them all.
 """
 
 import math
-import re
 import struct
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
+from itertools import pairwise, repeat
+from operator import add, mul
 
 from ...system.tokens import STOP_WORDS
 from . import word_model
@@ -24,8 +25,9 @@ Direction = tuple[float, ...]
 DIMENSIONS = 128
 _ONES = int.from_bytes(b"\1\0" * DIMENSIONS, "little")
 _LOW_BYTES, _MIDDLE, _SIGNS = 0xFF * _ONES, 0x80 * _ONES, 0x8000 * _ONES
+_ALL_SIGNS = (1 << DIMENSIONS + 1) - 1
 _LANES = struct.Struct(f"<{DIMENSIONS}h")
-_MAX_WORDS, _MAX_PIECES, _LONGEST_PIECE = 64, 4, 16
+_MAX_WORDS, _MAX_PIECES = 64, 4
 """More pieces than these come to could overflow a dimension."""
 
 # A 16-bit float's high byte is an 8-bit float. This turns it into a whole number above zero.
@@ -40,7 +42,7 @@ _NOT_COUNTED = frozenset(word.encode() for word in STOP_WORDS)
 
 def split_names(text: str) -> str:
     """With `camelCase` as two words."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    return "".join([f" {c}" if c.isupper() and b.islower() else c for b, c in pairwise(f" {text}")])
 
 
 def content_words(text: str) -> list[bytes]:
@@ -52,15 +54,7 @@ def content_words(text: str) -> list[bytes]:
 @lru_cache(maxsize=50_000)
 def word_vector(word: bytes) -> Vector:
     """The sum of the longest pieces that the model has for it."""
-    rows, rest, vector = word_model.pieces(), word_model.WORD_START + word, 0
-    for _ in range(_MAX_PIECES):
-        piece = rest[:_LONGEST_PIECE]
-        while piece not in rows:
-            piece = piece[:-1]
-        vector += _piece_vector(rows[piece])
-        if not (rest := rest[len(piece) :]):
-            break
-    return vector
+    return reduce(add, map(_piece_vector, word_model.split(word, _MAX_PIECES)))
 
 
 @cache
@@ -71,14 +65,16 @@ def _piece_vector(row: int) -> Vector:
 
 @lru_cache(maxsize=50_000)
 def signs(word: bytes) -> Signs:
-    return (word_vector(word) + _SIGNS) & _SIGNS
+    # Short integers compare faster. No two of these bits leave the same remainder.
+    return (word_vector(word) + _SIGNS & _SIGNS) % _ALL_SIGNS
 
 
 def nearest_similarity(asked: Sequence[Signs], among: Sequence[Signs]) -> float:
     """From 0 to 1: the mean similarity of each asked word to the nearest among the others."""
     if not (asked and among):
         return 0.0
-    differing = sum(min(map(int.bit_count, map(one.__xor__, among))) for one in asked)
+    others = (one for one in asked if one not in among)
+    differing = sum(min([(one ^ near).bit_count() for near in among]) for one in others)
     return max(1 - 2 * differing / (DIMENSIONS * len(asked)), 0.0)
 
 
@@ -86,7 +82,7 @@ def direction(words: Iterable[bytes]) -> Direction:
     """Of some `content_words` together."""
     lanes = (sum(map(word_vector, words)) + _SIGNS) ^ _SIGNS
     values = _LANES.unpack(lanes.to_bytes(_LANES.size, "little"))
-    return tuple(map((1 / (math.hypot(*values) or 1)).__mul__, values))
+    return tuple(map(mul, values, repeat(1 / (math.hypot(*values) or 1))))
 
 
 def text_vector(text: str) -> Direction:

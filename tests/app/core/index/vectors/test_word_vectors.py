@@ -1,6 +1,7 @@
 """Static word vectors, against the model's own numbers and on what they are for."""
 
 import os
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.index.vectors import word_model
-from ktw_tui.core.index.vectors.word_vectors import DIMENSIONS, similarity, text_vector
+from ktw_tui.core.index.vectors.word_vectors import (
+    DIMENSIONS,
+    direction,
+    signs,
+    similarity,
+    text_vector,
+)
 from ktw_tui.core.system.folders import cache_base
 
 
@@ -31,7 +38,7 @@ def test_a_paraphrase_is_nearer_than_an_unrelated_text(text, paraphrase, unrelat
 
 def test_a_texts_vector_is_that_of_the_models_own_floats():
     words = ["cache", "memory", "thread", "python", "money"]
-    rows = [word_model.pieces()[f" {word}".encode()] for word in words]
+    rows = [row for word in words for row in word_model.split(word.encode(), 1)]
     exact = sum(
         np.frombuffer(word_model.floats(row, DIMENSIONS), "<f2").astype(float) for row in rows
     )
@@ -52,13 +59,29 @@ def test_any_text_has_a_length_of_one_or_no_vector(text):
     assert np.linalg.norm(text_vector(text)) in (0, pytest.approx(1))
 
 
+@given(st.text("abeinrst", min_size=1, max_size=20).map(str.encode))
+def test_a_word_is_split_into_its_longest_pieces(word):
+    known, rest = dict(zip(*word_model._pieces(), strict=True)), b" " + word
+    for row in word_model.split(word, 30):
+        longest = next(rest[:end] for end in range(len(rest), 0, -1) if rest[:end] in known)
+        assert row == known[longest]
+        rest = rest.removeprefix(longest)
+    assert not rest
+
+
+def test_two_words_differ_in_as_many_signs_as_their_dimensions_do():
+    for pair in combinations([b"cache", b"malformed", b"folder", b"directory"], 2):
+        first, second = (np.array(direction([word])) >= 0 for word in pair)
+        assert (signs(pair[0]) ^ signs(pair[1])).bit_count() == (first != second).sum()
+
+
 @pytest.mark.parametrize("damage", [b"", b"cut\nshort", None])
 def test_a_damaged_or_unwritable_list_of_pieces_changes_nothing(damage):
-    whole = word_model.pieces()
+    whole = word_model._pieces()
     path = Path(cache_base(), word_model.PIECES_FILE)
     path.unlink(missing_ok=True)
     os.makedirs(path if damage is None else path.parent, exist_ok=True)
     if damage is not None:
         path.write_bytes(damage)
-    assert word_model.pieces.__wrapped__() == whole
+    assert word_model._pieces.__wrapped__() == whole
     assert damage is None or path.read_bytes() == word_model.piece_list()
