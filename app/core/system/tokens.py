@@ -151,7 +151,12 @@ class BulkTokeniser(dict[bytes, str]):
     def __missing__(self, chunk: bytes) -> str:
         if len(self) > 300_000:
             self.clear()
-        found = [chunk[:_MAX_WORD].decode()] if chunk.isalnum() else words(chunk.decode())
+        if chunk.isalnum():
+            word = chunk[:_MAX_WORD].decode()
+            term: str = self._stemmer.stemWord(word)
+            self[chunk] = self.vocabulary[word] = term
+            return term
+        found = words(chunk.decode())
         terms = self._stemmer.stemWords(found)
         self.vocabulary.update(zip(found, terms, strict=True))
         self[chunk] = joined = " ".join(terms)

@@ -13,7 +13,7 @@ from ...sources.table import SOURCES
 from ...system.tokens import words
 
 # Raise this with any change to the tables, the tokeniser or what a source reads.
-_FORMAT = 20
+_FORMAT = 21
 # Postings are deleted by giving their terms again, so the stemmer must be the same too.
 _VERSION = f"{_FORMAT} {__version__} {Stemmer.version()} {SOURCES}"
 
@@ -98,6 +98,8 @@ CREATE TABLE words (word TEXT PRIMARY KEY, term TEXT NOT NULL) WITHOUT ROWID;
 CREATE VIRTUAL TABLE postings USING fts5 (
     title, topic, prose, opening, content = '', tokenize = "ascii tokenchars '+#'"
 );
+-- Write a transaction's postings at its end, and not after every megabyte.
+INSERT INTO postings (postings, rank) VALUES ('hashsize', 16000000);
 -- Its title is empty, and lets it take any query that postings does.
 CREATE VIRTUAL TABLE field_postings USING fts5 (
     title, terms, content = '', columnsize = 0, tokenize = "ascii tokenchars '+#'"

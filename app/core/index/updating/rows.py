@@ -31,16 +31,11 @@ _OPENING_WORDS = 30
 _CAMEL_CASE_GAP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 Row = tuple[object, ...]
+EntryRows = tuple[Row, Row, Row | None, list[Row], str]
+"""One entry's values for entries, texts, postings, refs and field_postings, without its row number.
 
-
-class EntryRows(NamedTuple):
-    """One entry's values for each table, without its row number."""
-
-    entry: Row
-    text: Row
-    posting: Row | None
-    refs: list[Row]
-    field_terms: str
+It is not a named tuple, which takes several times as long to pass between processes.
+"""
 
 
 class UnitRows(NamedTuple):
@@ -135,7 +130,7 @@ def _rows(unit: Unit, reader: str, record: Record, tokeniser: BulkTokeniser) -> 
     facts = json.dumps(record.facts) if record.facts else "[]"
     text = (offsets, facts, topic_terms, record.text, "\n".join(record.files))
     fields = field_terms(record.facts, tokeniser) if record.facts and record.is_reason else ""
-    return EntryRows(entry, text, terms if record.is_reason else None, [*record.references], fields)
+    return entry, text, terms if record.is_reason else None, [*record.references], fields
 
 
 def _context(unit: Unit, reader: str, kind: str, record: Record) -> str:

@@ -41,16 +41,16 @@ def add(db: sqlite3.Connection, batch: UnitBatch) -> None:
         tables["units"].append(row)
         for table, values in [*(("problems", one) for one in parsed.problems), *parsed.rows]:
             tables[table].append((unit, *values))
-        for one in entries:
+        for columns, text, terms, refs, fields in entries:
             entry += 1
-            tables["entries"].append((entry, unit, *one.entry))
-            tables["texts"].append((entry, *one.text))
-            if one.refs:
-                tables["refs"].extend((entry, *ref) for ref in one.refs)
-            if one.posting:
-                tables[_POSTINGS_TABLE].append((entry, *one.posting))
-            if one.field_terms:
-                tables["field_postings (rowid, terms)"].append((entry, one.field_terms))
+            tables["entries"].append((entry, unit, *columns))
+            tables["texts"].append((entry, *text))
+            if refs:
+                tables["refs"].extend((entry, *ref) for ref in refs)
+            if terms:
+                tables[_POSTINGS_TABLE].append((entry, *terms))
+            if fields:
+                tables["field_postings (rowid, terms)"].append((entry, fields))
     for table, rows in tables.items():
         db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
     db.executemany("INSERT OR IGNORE INTO words VALUES (?, ?)", sorted(batch.vocabulary.items()))
