@@ -30,8 +30,11 @@ class FileRead:
 class FileEdit:
     """An edit that is about to be made. `apply` gives the new text, and is given LF line ends."""
 
-    def __init__(self, path: str, apply: Callable[[str], str]) -> None:
-        self.path, self.apply = path, apply
+    def __init__(
+        self, path: str, apply: Callable[[str], str], old_texts: Sequence[str] = ("",)
+    ) -> None:
+        """It changes nothing but `old_texts`. An empty one stands for any part of the file."""
+        self.path, self.apply, self.old_texts = path, apply, old_texts
 
 
 class HookEvent:
@@ -125,7 +128,7 @@ def replaced(path: str, replacements: Sequence[tuple[str, str]]) -> FileEdit:
                 text = "\n".join([*lines[:at], new, *lines[at + len(sought) :]])
         return text
 
-    return FileEdit(path, apply)
+    return FileEdit(path, apply, [old for old, _ in replacements])
 
 
 def find_lines(lines: list[str], sought: list[str], start: int = 0) -> int:

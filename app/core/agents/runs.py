@@ -33,6 +33,8 @@ class LaunchRequest(NamedTuple):
     """Variables that the agent's own commands must see."""
     prompt: str = ""
     """The first message, also on a resume. It must not be read as a flag or a subcommand."""
+    workplace: str = "."
+    """The folder in which it starts, whose settings may have ktw's hooks already."""
 
 
 class PlainRequest(NamedTuple):

@@ -18,6 +18,7 @@ from ..json_lines import Tail, json_object, part_of
 from ..reports import Activity, AgentReport, Conversation, PaneSnapshot, StateReader
 from ..runs import Invocation, LaunchRequest
 from ..screen import input_box, shows_dialog
+from .hook_config import HOOK_CONFIG
 
 _HOOKS = ("SessionStart", "Stop", "StopFailure", "PostModelSwitch")
 _RECORD = '{ cat; echo; } >> "$KTW_EVENTS"'
@@ -38,7 +39,8 @@ def launch(request: LaunchRequest) -> Invocation:
     level = variables["CLAUDE_CODE_EFFORT_LEVEL"]
     hook = [{"hooks": [{"type": "command", "command": _RECORD}]}]
     settings, brief = Path(request.folder, "settings.json"), Path(request.folder, "brief.md")
-    hooks = dict.fromkeys(_HOOKS, hook)
+    hooks = HOOK_CONFIG.at_launch(request.workplace, request.home)
+    hooks |= {event: [*hook, *hooks.get(event, ())] for event in _HOOKS}
     settings.write_text(json.dumps({"env": variables, "hooks": hooks, **_SERVER_SETTINGS}))
     arguments = ["--model", request.model, *(["--effort", level] if level else [])]
     arguments += ["--mcp-config", json.dumps(_SERVERS), "--settings", str(settings)]

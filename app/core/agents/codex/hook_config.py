@@ -39,7 +39,12 @@ class CodexHookConfig(HookConfig):
     def at_launch(self, folder: str, home: str) -> dict[str, object]:
         """Settings for `-c`: ktw's own hooks, trusted, in place of the copies in files."""
         groups = self.groups(OWN_PROGRAM)
-        state: dict[str, object] = {key: {"enabled": False} for key, _ in self._found(folder, home)}
+        # Codex asks to review even a hook that is off. One that somebody edited is left to that.
+        standard = {_hash(event, group, 0) for event, (group,) in self.groups().items()}
+        state: dict[str, object] = {
+            key: {"enabled": False} | ({"trusted_hash": digest} if digest in standard else {})
+            for key, digest in self._found(folder, home)
+        }
         for event, (group,) in groups.items():
             state[_key(_LAUNCH_FLAGS, event, 0, 0)] = {"trusted_hash": _hash(event, group, 0)}
         return {f"hooks.{name}": value for name, value in {**groups, "state": state}.items()}

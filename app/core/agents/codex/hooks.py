@@ -37,20 +37,25 @@ def _edit(action: str, path: str, body: list[str]) -> FileEdit:
     while body and not body[-1]:
         body.pop()
     if action == "*** Update":
-        return FileEdit(path, lambda text: _patched(text, body))
+        hunks = [one.split("\n") for one in "\n".join(["", *body]).split("\n@@") if one]
+        old_texts = ["\n".join(_side(changes, "-")) for _, *changes in hunks if changes]
+        return FileEdit(path, lambda text: _patched(text, hunks), old_texts)
     return written(path, "\n".join(line[1:] for line in body))
 
 
-def _patched(text: str, body: list[str]) -> str:
+def _side(changes: list[str], sign: str) -> list[str]:
+    return [line[1:] for line in changes if line[:1] in ("", " ", sign)]
+
+
+def _patched(text: str, hunks: list[list[str]]) -> str:
     """Each hunk is sought after the one before it. A patch that does not fit changes nothing."""
     lines, at = text.removesuffix("\n").split("\n"), 0
-    for hunk in "\n".join(["", *body]).split("\n@@"):
-        heading, *changes = hunk.split("\n")
+    for heading, *changes in hunks:
         if heading.strip():
             if (found := find_lines(lines, [heading[1:]], at)) < 0:
                 return text
             at = found + 1
-        old, new = ([one[1:] for one in changes if one[:1] in kept] for kept in (" -", " +"))
+        old, new = _side(changes, "-"), _side(changes, "+")
         if not old:
             lines += new
             continue

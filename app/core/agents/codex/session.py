@@ -1,7 +1,7 @@
 """Launching interactive Codex, and reading its state.
 
-Its hooks need the user's trust and miss a failed turn, so none is used. The terminal title tells
-the state and the start of the conversation's id, and the transcript tells the rest.
+Its hooks miss a failed turn, so none is used for that. The terminal title tells the state and the
+start of the conversation's id, and the transcript tells the rest.
 """
 
 import contextlib
@@ -19,6 +19,7 @@ from ..json_lines import Tail, part_of
 from ..reports import Activity, AgentReport, Conversation, PaneSnapshot, StateReader
 from ..runs import Invocation, LaunchRequest
 from ..screen import input_box, shows_dialog
+from .hook_config import HOOK_CONFIG
 
 _ID_START = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}[0-9a-f-]*")
 _ID_LENGTH = 36
@@ -45,6 +46,7 @@ def launch(request: LaunchRequest) -> Invocation:
             "env_vars": [*mcp_server.VARIABLES, "PYTHONPATH"],
             "startup_timeout_sec": _SERVER_START_SECONDS,
         },
+        **HOOK_CONFIG.at_launch(request.workplace, request.home),
     }
     if request.system_text:
         texts = (_users_instructions(request.home), request.system_text)

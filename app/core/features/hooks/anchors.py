@@ -6,10 +6,25 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+_NEAR_BYTES = 2_000
+
 
 def significant(text: str) -> list[str]:
     """Line ends, trailing space and blank lines do not count."""
     return list(filter(None, map(str.rstrip, text.removeprefix("\ufeff").split("\n"))))
+
+
+def may_meet(data: bytes, lines: list[str], old_texts: Sequence[str]) -> bool:
+    """False if the texts that an edit replaces are far from the lines. It spares decoding."""
+    mark = max(lines, key=len).encode(errors="replace")
+    if (at := data.find(mark)) < 0 or data.find(mark, at + 1) >= 0:
+        return True
+    for old in old_texts:
+        reach = _NEAR_BYTES + 4 * (len(old) + sum(map(len, lines)))
+        sought = max(map(str.strip, old.split("\n")), key=len).encode(errors="replace")
+        if data.find(sought, max(at - reach, 0), at + reach) >= 0:
+            return True
+    return False
 
 
 class EditedText:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from .said import Said
     from .table import HookTable, Item
 
+    Anchored = tuple[str, list[tuple[list[str], int, int]]]
+
 TOPIC_VARIABLE = "KTW_MANAGED_TOPIC"
 _MAX_BYTES = 5_000_000
 _MAX_NAMES = 5
@@ -88,14 +90,9 @@ def before_edit(
     told = []
     for path, edit in edits:
         links = [one for one in table.get(f"anchors {path}") or () if not said.has(one[0])]
-        if links and (before := _text_of(os.path.join(table.root, path))):
-            from .anchors import EditedText
-
-            text = EditedText(before, edit.apply(before))
-            for key, anchors in links:
-                is_touched = any(text.changes(*anchor) for anchor in anchors)
-                if is_touched and (item := table.item(key, path)) and said.claim(key):
-                    told.append((item, path))
+        for key in _touched(os.path.join(table.root, path), edit, links) if links else ():
+            if (item := table.item(key, path)) and said.claim(key):
+                told.append((item, path))
     if not told:
         return None
     lines = wording.fitted([item for item, _ in told], wording.REFUSAL_TOKENS)
@@ -106,8 +103,21 @@ def _names(links: Sequence[tuple[Item, str]]) -> list[str]:
     return list(dict.fromkeys(os.path.basename(path)[-60:] for _, path in links))[:_MAX_NAMES]
 
 
-def _text_of(path: str) -> str:
-    if not os.path.isfile(path) or os.path.getsize(path) > _MAX_BYTES:
-        return ""
+def _touched(path: str, edit: FileEdit, links: Sequence[Anchored]) -> list[str]:
+    from .anchors import EditedText, may_meet
+
+    if os.path.getsize(path) > _MAX_BYTES:
+        return []
     with open(path, "rb") as file:
-        return file.read().decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n")
+        data = file.read()
+    near = [
+        (key, anchor)
+        for key, anchors in links
+        for anchor in anchors
+        if may_meet(data, anchor[0], edit.old_texts)
+    ]
+    if not near:
+        return []
+    before = data.replace(b"\r\n", b"\n").decode(errors="replace").removeprefix("\ufeff")
+    text = EditedText(before, edit.apply(before))
+    return list(dict.fromkeys(key for key, anchor in near if text.changes(*anchor)))

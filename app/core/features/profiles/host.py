@@ -27,6 +27,8 @@ from ...agents.table import get_agent
 from ...system import tmux
 from ...system.masking import Masker
 from ...system.tmux import Tmux, TmuxFailed, TmuxPane
+from ..hooks import refreshing
+from ..hooks.running import BRIEFED_VARIABLE
 from .locations import MANAGED_VARIABLE, RUNTIME_VARIABLE, ProfileLocations, make_runtime_folder
 from .settings import ProfileSettings
 from .stored_topic import Session, StoredTopic
@@ -93,15 +95,18 @@ class SessionHost:
             "\n\n".join(filter(None, [guide, brief])),
             markers,
             prompt,
+            topic.workplace,
         )
+        refreshing.prepare(topic.workplace)
         Path(folder, _TOLD).write_bytes(brief.encode())
         command = agent.launch(request)
         program, *own_arguments = settings.command(target.framework)
         arguments = [os.path.abspath(shutil.which(program) or program), *own_arguments]
+        briefed = {BRIEFED_VARIABLE: "1" * bool(brief)}
         details = [
             topic.workplace,
             arguments + command.arguments,
-            inherited_environment() | markers | dict(command.environment),
+            inherited_environment() | markers | briefed | dict(command.environment),
         ]
         path = Path(folder, "launch.json")
         try:

@@ -84,7 +84,9 @@ def test_only_an_edit_of_the_explained_lines_is_refused(repo, builds):
             f"{update}*** Move to: b.py\n@@\n-    return len(orders)\n*** End of File",
         ),
     ]
-    changed_since = "\ufeff" + f"# One\n# Two\n{ORDERS}".replace("queue.Queue()", "queue.Queue(9)")
+    changed_since = "\ufeff" + ("# Filler\n" * 999 + ORDERS).replace(
+        "queue.Queue()", "queue.Queue(9)"
+    )
     for text in (ORDERS, changed_since.replace("\n", "\r\n")):
         repo.write("src/orders.py", text)
         for is_refused, tool, *given in edits:
