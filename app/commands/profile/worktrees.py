@@ -1,26 +1,32 @@
 """The `ktw profile` commands about a topic's work: diff, finish, discard and remove."""
 
 import contextlib
-import shlex
-from collections.abc import Iterator
+import os
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ...core.features.profiles.worktrees import changes, finishing, removal
-from ...core.features.profiles.worktrees.changes import ChangedFile, TopicReview
+from ...core.features.profiles.worktrees.changes import TopicReview
 from ...core.features.profiles.worktrees.checkouts import worktree_of
 from ...core.features.profiles.worktrees.finishing import Finished
 from ...core.features.profiles.worktrees.removal import Removed
-from ...core.features.review import wording
-from ...core.features.review.text import review_lines
 from ...core.system.text import counted
 from ..arguments import option
-from ..reply import Block, Line, Reply
-from ..review_reply import review_json
+from ..reply import Block, Reply
 from .base import TopicCommand
+from .worktree_replies import change_json, change_lines, change_notes, removed_json, removed_lines
 
-_MAX_LISTED = 200
-_MAX_KEPT_NAMES = 5
+_Result = TypeVar("_Result")
+
+
+class RemovingCommand(TopicCommand[_Result]):
+    """A command that may remove a worktree."""
+
+    WRITES = True
+
+    def _way_out(self) -> list[str]:
+        is_gone = not os.path.isdir(self.controller.root)
+        return ["the current folder was in that worktree; change to another one"] * is_gone
 
 
 class ShowDiff(TopicCommand[TopicReview]):
@@ -41,16 +47,16 @@ checkout, it is every change there since the topic first started."""
         cut = f"the patch is cut at {changes.MAX_PATCH_BYTES:,} bytes; git shows all of it"
         return Reply(
             [
-                *_review_lines(self.name, found, self.context.width),
-                *["", Block(patch.rstrip("\n"))] * bool(patch),
+                *change_lines(self.name, found, self.context.width),
+                *["", Block(patch.replace("\r\n", "\n").rstrip("\n"))] * bool(patch),
             ],
             lambda: {
                 "topic": self.name,
                 "worktree": worktree and worktree._asdict(),
-                **_review_json(found),
+                **change_json(found),
                 "patch": None if self.stat else patch,
             },
-            notes=[*_review_notes(found), *[cut] * bool(patch and not change.is_patch_whole)],
+            notes=[*change_notes(found), *[cut] * bool(patch and not change.is_patch_whole)],
         )
 
 
@@ -61,10 +67,9 @@ class FinishResult(NamedTuple):
     finished: Finished | None
 
 
-class FinishTopic(TopicCommand[FinishResult]):
+class FinishTopic(RemovingCommand[FinishResult]):
     """Reviews a topic's work, merges it, and removes its worktree."""
 
-    WRITES = True
     DETAILS = """\
 With a terminal it asks first, unless you add --yes. On a conflict, or if the
 target has uncommitted changes, nothing is changed."""
@@ -82,8 +87,8 @@ target has uncommitted changes, nothing is changed."""
             plan = finishing.plan_finish(controller, name, self.into)
         review = changes.review_of(controller.root, controller.store.topic(name), plan.target)
         if not self.context.as_json:
-            lines = [*_review_lines(name, review, self.context.width), ""]
-            self.context.show(Reply(lines, notes=_review_notes(review)))
+            lines = [*change_lines(name, review, self.context.width), ""]
+            self.context.show(Reply(lines, notes=change_notes(review)))
         if self.dry_run:
             return FinishResult(review, None)
         message = self.message if self.message is not None else "" if self.commit else None
@@ -103,31 +108,30 @@ target has uncommitted changes, nothing is changed."""
             lines = [f"merged {self.name} into {finished.target}, now at {finished.commit[:8]}"]
             if not finished.removed:
                 lines.append("its worktree stays, as ktw did not make it")
-            lines += _removed_lines(finished.removed)
+            lines += removed_lines(finished.removed)
             lines += [f"work that was not merged is kept as {ref}" for ref in finished.refs]
         return Reply(
             lines,
             lambda: {
                 "topic": self.name,
-                **(_review_json(review) if review else {}),
+                **(change_json(review) if review else {}),
                 "merged": finished and {"into": finished.target, "commit": finished.commit},
-                **_removed_json(finished.removed if finished else None),
+                **removed_json(finished.removed if finished else None),
                 "refs": finished.refs if finished else [],
             },
-            notes=_review_notes(review) if review and self.context.as_json else [],
+            notes=change_notes(review) if review and self.context.as_json else [],
+            text_notes=self._way_out(),
         )
 
 
-class DiscardTopic(TopicCommand[Removed]):
+class DiscardTopic(RemovingCommand[Removed]):
     """Removes a topic's worktree without merging, and keeps its work under a ref."""
-
-    WRITES = True
 
     def run(self) -> Removed:
         return removal.discard(*self.subject)
 
     def reply(self, removed: Removed) -> Reply:
-        lines = [*_removed_lines(removed)]
+        lines = [*removed_lines(removed)]
         if removed.refs:
             lines += [f"the work is kept as {removed.refs[0]}; to get it back, run:"]
             lines += [f"  {removed.restore_command}"]
@@ -136,18 +140,18 @@ class DiscardTopic(TopicCommand[Removed]):
             lines,
             lambda: {
                 "topic": self.name,
-                **_removed_json(removed),
+                **removed_json(removed),
                 "ref": next(iter(removed.refs), None),
                 "refs": removed.refs,
                 "restore": removed.restore_command if removed.refs else None,
             },
+            text_notes=self._way_out(),
         )
 
 
-class RemoveTopic(TopicCommand[Removed | None]):
+class RemoveTopic(RemovingCommand[Removed | None]):
     """Forgets a topic's pin, folder and conversation."""
 
-    WRITES = True
     DETAILS = "Its records, handoffs and audit log stay. A worktree with work in it is refused."
 
     confirm: bool = option("forget a pin without asking; --yes does too")
@@ -160,80 +164,9 @@ class RemoveTopic(TopicCommand[Removed | None]):
         return Reply(
             [
                 f"forgot {self.name}",
-                *_removed_lines(removed),
+                *removed_lines(removed),
                 *(f"earlier work is kept as {ref}" for ref in refs),
             ],
-            lambda: {"topic": self.name, **_removed_json(removed), "refs": refs},
+            lambda: {"topic": self.name, **removed_json(removed), "refs": refs},
+            text_notes=self._way_out(),
         )
-
-
-def _review_lines(name: str, found: TopicReview, width: int) -> Iterator[Line]:
-    change = found.changes
-    scope = f"not in {change.target}" if change.target else f"since {change.base[:8]}"
-    if not (change.files or change.commits):
-        yield f"{name} has no changes {scope}"
-        return
-    sizes = f"{counted(len(change.files), 'file')} ({change.lines})"
-    yield [(name, "title"), (f": {sizes} and {counted(len(change.commits), 'commit')} {scope}", "")]
-    for commit, subject in change.commits[-_MAX_LISTED:]:
-        yield [(f"  {commit[:8]} ", "id"), (subject, "")]
-    yield from map(_file_line, change.files[:_MAX_LISTED])
-    if more := len(change.files[_MAX_LISTED:]):
-        yield [(f"  and {counted(more, 'more file')}", "muted")]
-    if found.review:
-        yield ""
-        yield from [*review_lines(found.review, str, width)] or [[(wording.CLEAN, "")]]
-
-
-def _file_line(file: ChangedFile) -> Line:
-    path = f"{file.old_path} → {file.path}" if file.old_path else file.path
-    uncommitted = (" · uncommitted" * (not file.is_committed), "warn")
-    return [(f"  {path}", ""), (f" · {file.lines or 'binary'}", "muted"), uncommitted]
-
-
-def _review_notes(found: TopicReview) -> list[str]:
-    if found.fault:
-        return [f"the reasons could not be looked up: {found.fault}"]
-    if not (review := found.review):
-        return []
-    base, folder = found.changes.base[:12], shlex.quote(found.changes.folder)
-    listing = f"to list them, run `ktw why --diff {base} --all -C {folder}`"
-    return [*review.hints, *[f"{wording.others(review)}; {listing}"] * bool(review.others)]
-
-
-def _review_json(found: TopicReview) -> dict[str, object]:
-    change = found.changes
-    return {
-        "target": change.target or None,
-        "base": change.base,
-        **change.lines._asdict(),
-        "commits": [{"id": commit, "subject": subject} for commit, subject in change.commits],
-        "files": [
-            {
-                "path": one.path,
-                "old_path": one.old_path,
-                "added": one.lines and one.lines.added,
-                "removed": one.lines and one.lines.removed,
-                "committed": one.is_committed,
-            }
-            for one in change.files
-        ],
-        "review": found.review and review_json(found.review),
-    }
-
-
-def _removed_lines(removed: Removed | None) -> Iterator[str]:
-    if removed:
-        yield f"removed the worktree {removed.path}"
-        if removed.kept_folder:
-            names = removed.kept_names[:_MAX_KEPT_NAMES] + ["…"] * bool(
-                removed.kept_names[_MAX_KEPT_NAMES:]
-            )
-            yield f"what git does not track ({', '.join(names)}) is kept in {removed.kept_folder}"
-
-
-def _removed_json(removed: Removed | None) -> dict[str, object]:
-    return {
-        "removed_worktree": removed and {"path": removed.path, "branch": removed.branch},
-        "kept_folder": removed and removed.kept_folder,
-    }

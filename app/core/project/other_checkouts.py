@@ -34,10 +34,10 @@ def of(root: str) -> list[OtherCheckout]:
     with contextlib.suppress(OSError):
         for name in sorted(os.listdir(linked := os.path.join(common, "worktrees"))):
             with contextlib.suppress(OSError):
-                since = os.stat(os.path.join(linked, name, MARK)).st_mtime_ns
-                if os.path.join(linked, name) == own and os.path.basename(common) == ".git":
+                since = os.stat(f"{linked}/{name}/{MARK}").st_mtime_ns
+                if f"{linked}/{name}" == own and os.path.basename(common) == ".git":
                     found.insert(0, OtherCheckout(os.path.dirname(common)))
-                elif (other := linked_checkout(os.path.join(linked, name))) not in ("", top):
+                elif (other := linked_checkout(f"{linked}/{name}")) not in ("", top):
                     found.append(OtherCheckout(other, since))
     if os.path.isdir(kept := os.path.join(common, KEPT_HANDOFFS)):
         found.append(OtherCheckout(kept))
@@ -49,7 +49,7 @@ def unmerged(root: str, others: list[OtherCheckout], store: str) -> Iterator[tup
     inside = files.relative(store, git.toplevel(root) or root)
     known: dict[str, set[str]] = {}
     for top, since in others if not inside.startswith("..") else ():
-        for month in _entries(os.path.join(top, inside)):
+        for month in _entries(f"{top}/{inside}"):
             with contextlib.suppress(OSError):
                 if month.is_symlink() or month.stat().st_mtime_ns < since:
                     continue

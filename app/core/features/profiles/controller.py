@@ -3,7 +3,6 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import NamedTuple
 
 from ...agents.reports import Observation
@@ -21,6 +20,7 @@ from .opening_brief import opening_brief
 from .permissions import Caller
 from .policy import TopicStatus, assess
 from .settings import ProfileSettings, load_settings
+from .settings_cache import SettingsCache
 from .store.database import ProfileStore, StoreBusy
 from .store.tables import StoreFailed, StoreWriter
 from .stored_topic import AuditEvent, Mode, SavedConsent, StoredTopic
@@ -56,6 +56,7 @@ class ProfileController:
         self.handoffs = HandoffWriter(root, self.store, self.locations)
         self.opening_brief = opening_brief
         self.clock: Callable[[], float] = time.time
+        self._settings = SettingsCache()
 
     def resolve_topic(self, name: str, folder: str) -> str:
         """In a sub-project's folder, a topic may be named without the sub-project's prefix."""
@@ -78,7 +79,7 @@ class ProfileController:
 
     def overview(self) -> ProfileOverview:
         self.collect()
-        settings_in = cache(load_settings)
+        here = load_settings(self.root)
         with self.store.reading() as stored:
             mode, (topics, faults) = stored.mode, stored.topics()
             remembered = stored.remembered
@@ -86,9 +87,10 @@ class ProfileController:
         statuses = []
         for topic in topics:
             observed = seen[topic.session.launch] if topic.session else None
-            statuses.append(self._status(topic, observed, settings_in(self.checkout(topic)), mode))
+            folder = self.checkout(topic)
+            settings = here if folder == self.root else self._settings.of(folder, here)
+            statuses.append(self._status(topic, observed, settings, mode))
         statuses.sort(key=lambda status: not status.needs_you)
-        here = settings_in(self.root)
         unread = {one.fault for one in (here, *(s.settings for s in statuses)) if one.fault}
         return ProfileOverview(mode, statuses, [*sorted(unread), *faults], here, remembered)
 

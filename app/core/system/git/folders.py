@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -29,8 +30,12 @@ def worktrees(top: str) -> list[str]:
 
 def linked_checkout(git_folder: str) -> str:
     """The top of the worktree that this folder of git's is for. Empty unless it points back."""
-    link = git_folder and _pointed_to(os.path.join(git_folder, "gitdir"))
-    return os.path.dirname(link) if link and _pointed_to(link) == git_folder else ""
+    link = git_folder and _pointed_to(f"{git_folder}/gitdir", os.path.normpath)
+    # Resolving symlinks is slow, and git has usually done it.
+    is_mutual = link and (
+        _pointed_to(link, os.path.normpath) == git_folder or _pointed_to(link) == git_folder
+    )
+    return os.path.dirname(link) if is_mutual else ""
 
 
 def shallow_edge(top: str) -> frozenset[str]:
@@ -38,9 +43,9 @@ def shallow_edge(top: str) -> frozenset[str]:
     return frozenset(git_text(os.path.join(git_folders(top).common, "shallow")).split())
 
 
-def _pointed_to(path: str) -> str:
+def _pointed_to(path: str, resolve: Callable[[str], str] = os.path.realpath) -> str:
     target = git_text(path).removeprefix("gitdir: ").rstrip("\r\n")
-    return target and os.path.realpath(os.path.join(os.path.dirname(path), target))
+    return target and resolve(os.path.join(os.path.dirname(path), target))
 
 
 def git_text(path: str) -> str:

@@ -12,7 +12,7 @@ from ...stale.marks import MarkedWorkspace
 from ..stored_topic import StoredTopic
 from . import snapshot
 from .checkouts import (
-    Repository,
+    ProjectRepository,
     branch_in,
     folder_of,
     linked_git_folder,
@@ -35,7 +35,7 @@ class LineCount(NamedTuple):
         return f"+{self.added:,} −{self.removed:,}"
 
 
-class ChangedFile(NamedTuple):
+class TopicFile(NamedTuple):
     """One file of a topic's change. Its path is from the top of the checkout."""
 
     path: str
@@ -56,7 +56,7 @@ class TopicChanges(NamedTuple):
     base: str
     commits: list[tuple[str, str]]
     """Each one's hash and subject, oldest first."""
-    files: list[ChangedFile]
+    files: list[TopicFile]
     patch: str
     is_patch_whole: bool
 
@@ -83,7 +83,7 @@ def placed_folder(root: str, topic: StoredTopic) -> str:
     )
 
 
-def target_of(repository: Repository, topic: StoredTopic) -> str:
+def target_of(repository: ProjectRepository, topic: StoredTopic) -> str:
     """The branch that its worktree was made from, or else the main checkout's."""
     own = topic.checkout and topic.checkout.own
     return own.target if own and tip_of(repository.top, own.target) else branch_in(repository.main)
@@ -109,7 +109,7 @@ def changes_of(root: str, topic: StoredTopic, into: str = "") -> TopicChanges:
         patch = call.output(limit=MAX_PATCH_BYTES)
     log = git.run(top, "log", "-z", "--reverse", "--format=%H %s", f"{base}..{now.head}", "--")
     commits = [one.partition(" ")[::2] for one in log.split("\0")[:-1]]
-    changed = [ChangedFile(new, old, n, loose.isdisjoint((new, old))) for new, old, n in counts]
+    changed = [TopicFile(new, old, n, loose.isdisjoint((new, old))) for new, old, n in counts]
     text, is_whole = patch.decode(errors="replace"), len(patch) < MAX_PATCH_BYTES
     return TopicChanges(folder, target, base, commits, changed, text, is_whole)
 

@@ -32,7 +32,7 @@ class Worktree(NamedTuple):
         return f"branch {self.branch}" if self.branch else "on no branch"
 
 
-class Repository(NamedTuple):
+class ProjectRepository(NamedTuple):
     """A project's git repository, seen from one of its checkouts."""
 
     top: str
@@ -57,13 +57,13 @@ class Repository(NamedTuple):
         return Lock(path, "this repository's worktrees", _LOCK_SECONDS)
 
 
-def repository_at(root: str) -> Repository | None:
+def repository_at(root: str) -> ProjectRepository | None:
     if (top := git.toplevel(root)) is None:
         return None
-    return Repository(top, git_folders(top).common, files.relative(root, top))
+    return ProjectRepository(top, git_folders(top).common, files.relative(root, top))
 
 
-def need_repository(root: str) -> Repository:
+def need_repository(root: str) -> ProjectRepository:
     if repository := repository_at(root):
         return repository
     raise BadInput(f"{root} is not in a git repository, and this needs one; run `git init`")
@@ -79,13 +79,19 @@ def linked_git_folder(top: str) -> str:
     return own * (own != common)
 
 
-def git_folder_of(repository: Repository, topic: StoredTopic) -> str:
+def git_folder_of(repository: ProjectRepository, topic: StoredTopic) -> str:
     """Git's folder for the topic's linked worktree. Empty if git has forgotten the worktree."""
     if not (topic.checkout and (name := os.path.basename(topic.checkout.git_folder))):
         return ""
     folder, own = os.path.join(repository.common, "worktrees", name), topic.checkout.own
     is_same = own is None or git_text(os.path.join(folder, MARK)) == own.token
     return folder if is_same and os.path.isdir(folder) else ""
+
+
+def linked_top(repository: ProjectRepository, topic: StoredTopic) -> str:
+    """Where its linked worktree is now, or empty."""
+    top = linked_checkout(git_folder_of(repository, topic))
+    return top and os.path.realpath(top)
 
 
 def folder_of(root: str, topic: StoredTopic) -> str:
@@ -98,7 +104,7 @@ def folder_of(root: str, topic: StoredTopic) -> str:
     if checkout is None:
         top = top_of(place)
     elif checkout.git_folder or checkout.own:
-        top = linked_checkout(git_folder_of(repository, topic))
+        top = linked_top(repository, topic)
     else:
         top = repository.main
     if top and os.path.isdir(place) and top_of(place) == top:
@@ -108,7 +114,7 @@ def folder_of(root: str, topic: StoredTopic) -> str:
     raise FolderGone(_why_gone(repository, topic))
 
 
-def _why_gone(repository: Repository, topic: StoredTopic) -> str:
+def _why_gone(repository: ProjectRepository, topic: StoredTopic) -> str:
     name, own = shlex.quote(topic.name), topic.checkout and topic.checkout.own
     if own and own.removal and os.path.isdir(own.removal.folder):
         verb = "finish" if own.removal.is_merged else "discard"
@@ -122,7 +128,7 @@ def _why_gone(repository: Repository, topic: StoredTopic) -> str:
     )
 
 
-def _after_move(repository: Repository, topic: StoredTopic) -> str:
+def _after_move(repository: ProjectRepository, topic: StoredTopic) -> str:
     """Its own worktree, if that was moved or copied along with the whole repository."""
     if not (topic.checkout and topic.checkout.own):
         return ""

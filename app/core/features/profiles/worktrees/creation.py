@@ -21,7 +21,7 @@ from ..controller import ProfileController
 from ..settings import load_settings
 from .checkouts import (
     HEADS,
-    Repository,
+    ProjectRepository,
     branch_in,
     linked_git_folder,
     moved,
@@ -78,7 +78,7 @@ def create(controller: ProfileController, name: str) -> None:
         notices.tell(f"the worktree starts from the last commit, without the changes in {top}")
 
 
-def _source(root: str, name: str) -> tuple[Repository, str]:
+def _source(root: str, name: str) -> tuple[ProjectRepository, str]:
     needs = f"{name} needs a worktree of its own, but"
     if (repository := repository_at(root)) is None:
         raise Refused(f"{needs} {root} is not in a git repository; run `git init`, {_SHARE}")
@@ -105,7 +105,7 @@ def _check_room(top: str, own: OwnWorktree) -> None:
             )
 
 
-def _hide(repository: Repository, home: str) -> None:
+def _hide(repository: ProjectRepository, home: str) -> None:
     """Twice: `git clean -x` deletes the .gitignore, and a project's own can undo the other."""
     exclude, line = Path(repository.common, "info", "exclude"), f"/{WORKTREES}/"
     if line not in (text := git_text(str(exclude))).splitlines():

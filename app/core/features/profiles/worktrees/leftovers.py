@@ -11,7 +11,7 @@ from ....project import layout
 from ....project.other_checkouts import KEPT_HANDOFFS
 from ....system import atomic, files, git
 from ....system.git.folders import git_text
-from .checkouts import Repository
+from .checkouts import ProjectRepository
 
 _MODULES = ".git-modules"
 _CACHE_TAG = "Signature: 8a477f597d28d172789f06886806bc55"
@@ -40,7 +40,7 @@ def _copy(source: str, target: str) -> None:
             shutil.copy2(source, draft)
 
 
-def keep_handoffs(repository: Repository, folder: str, paths: list[str]) -> None:
+def keep_handoffs(repository: ProjectRepository, folder: str, paths: list[str]) -> None:
     """What a discarded attempt ruled out is still worth knowing, so its handoffs stay in view."""
     for path in paths:
         if layout.store_of(path) and path.endswith(".json"):
@@ -49,7 +49,7 @@ def keep_handoffs(repository: Repository, folder: str, paths: list[str]) -> None
                 atomic.write(target, files.read(os.path.join(folder, path), [folder]).data)
 
 
-def unchanged_files(repository: Repository, folder: str, commit: str) -> set[str]:
+def unchanged_files(repository: ProjectRepository, folder: str, commit: str) -> set[str]:
     """Those that the commit has as they are. Each is read, whatever git was told to assume."""
     with tempfile.TemporaryDirectory(prefix="ktw-removal-") as scratch:
         variables = {
@@ -84,7 +84,7 @@ def all_files(folder: str) -> list[str]:
     return found
 
 
-def clear(repository: Repository, folder: str, saved: set[str]) -> list[str]:
+def clear(repository: ProjectRepository, folder: str, saved: set[str]) -> list[str]:
     """Deletes saved files, caches, and copies of the main checkout's. Returns the names left."""
     paths = all_files(folder)
     tags = [one for one in paths if one.endswith("/CACHEDIR.TAG")]

@@ -3,7 +3,7 @@
 from ..profile import FrozenModel
 
 
-class Removal(FrozenModel):
+class WorktreeRemoval(FrozenModel):
     """Stored before a worktree is moved away, so that the next process can end the removal."""
 
     folder: str
@@ -28,7 +28,7 @@ class OwnWorktree(FrozenModel):
     """Also written into git's folder for it, which tells it from a later one in its place."""
     is_ready: bool = False
     """Its files are copied, and its set-up command has succeeded."""
-    removal: Removal | None = None
+    removal: WorktreeRemoval | None = None
 
 
 class Checkout(FrozenModel):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ....system import atomic, files, git
 from ....system.errors import NeedsConfirmation, NotFound, Refused
-from ....system.git.folders import git_folders, git_text, linked_checkout
+from ....system.git.folders import git_folders, git_text
 from .. import permissions, switching
 from ..controller import ProfileController
 from ..permissions import Caller
@@ -20,10 +20,11 @@ from ..stored_topic import StoredTopic
 from . import creation, leftovers, saving, snapshot
 from .changes import target_of
 from .checkouts import (
-    Repository,
+    ProjectRepository,
     checked_out,
     git_folder_of,
     is_ancestor,
+    linked_top,
     moved,
     need_repository,
     relink,
@@ -31,7 +32,7 @@ from .checkouts import (
     tip_of,
 )
 from .occupancy import occupant
-from .records import OwnWorktree, Removal
+from .records import OwnWorktree, WorktreeRemoval
 
 
 class Removed(NamedTuple):
@@ -95,7 +96,7 @@ def own_worktree(topic: StoredTopic) -> OwnWorktree | None:
     return topic.checkout.own if topic.checkout else None
 
 
-def begun_removal(repository: Repository, topic: StoredTopic) -> Removal | None:
+def begun_removal(repository: ProjectRepository, topic: StoredTopic) -> WorktreeRemoval | None:
     """One that was cut off after the worktree was moved aside."""
     if not ((own := own_worktree(topic)) and own.removal):
         return None
@@ -126,7 +127,7 @@ def take_away(
     repository = repository._replace(top=repository.main)
     git_folder, base = git_folder_of(repository, topic), topic.checkout.base
     if not (removal := begun_removal(repository, topic)):
-        if top := linked_checkout(git_folder):
+        if top := linked_top(repository, topic):
             check_quiet(controller, topic.name, top)
             check_removable(top)
             removal = saving.save(top, topic.name, own, is_merged=is_merged, refs=refs)
@@ -156,11 +157,11 @@ def release(controller: ProfileController, name: str, action: str, detail: str) 
 
 
 def _clean_up(
-    repository: Repository,
+    repository: ProjectRepository,
     git_folder: str,
     path: str,
     own: OwnWorktree,
-    removal: Removal,
+    removal: WorktreeRemoval,
     base: str,
 ) -> list[str]:
     main, folder = repository.main, removal.folder
@@ -212,8 +213,8 @@ def remove(
         return removed
 
 
-def _is_untouched(repository: Repository, topic: StoredTopic) -> bool:
-    if not (top := linked_checkout(git_folder_of(repository, topic))):
+def _is_untouched(repository: ProjectRepository, topic: StoredTopic) -> bool:
+    if not (top := linked_top(repository, topic)):
         return begun_removal(repository, topic) is not None
     target = tip_of(top, target_of(repository, topic))
     with snapshot.taken(top) as now:

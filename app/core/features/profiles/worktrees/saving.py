@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from ....system import git
 from . import snapshot
-from .checkouts import Repository, tip_of
+from .checkouts import ProjectRepository, tip_of
 from .creation import short_name
-from .records import OwnWorktree, Removal
+from .records import OwnWorktree, WorktreeRemoval
 from .snapshot import Snapshot
 
 _REFS = "refs/ktw/kept"
@@ -14,7 +14,7 @@ _REFS = "refs/ktw/kept"
 
 def save(
     top: str, name: str, own: OwnWorktree, *, is_merged: bool, refs: tuple[str, ...]
-) -> Removal:
+) -> WorktreeRemoval:
     """`refs` were made on the way here."""
     tip = tip_of(top, own.branch)
     with snapshot.taken(top, lasting=True) as now:
@@ -24,12 +24,12 @@ def save(
             refs = (_keep(top, name, commit), *refs)
         refs += keep_staged(now, name) + _keep_strays(now, name, own.branch, tip)
     folder = _aside(top, own)
-    return Removal(folder=folder, commit=commit, tip=tip, refs=refs, is_merged=is_merged)
+    return WorktreeRemoval(folder=folder, commit=commit, tip=tip, refs=refs, is_merged=is_merged)
 
 
 def save_without_folder(
-    repository: Repository, git_folder: str, name: str, own: OwnWorktree, base: str
-) -> Removal:
+    repository: ProjectRepository, git_folder: str, name: str, own: OwnWorktree, base: str
+) -> WorktreeRemoval:
     """Its folder was deleted, or moved behind git's back. What was staged there is still known."""
     main, tip = repository.main, tip_of(repository.main, own.branch)
     commit, refs = tip or base, (_keep(main, name, tip),) if tip else ()
@@ -39,7 +39,7 @@ def save_without_folder(
             staged = left.commit(f"Staged work on {name}", tree=left.run("write-tree").strip())
             refs = (_keep(main, name, staged), *refs)
         refs += _keep_strays(left, name, own.branch, tip)
-    return Removal(folder=_aside(own.path, own), commit=commit, tip=tip, refs=refs)
+    return WorktreeRemoval(folder=_aside(own.path, own), commit=commit, tip=tip, refs=refs)
 
 
 def _aside(top: str, own: OwnWorktree) -> str:
