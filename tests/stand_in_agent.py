@@ -1,6 +1,6 @@
 """The demo's stand-in agent, with a log and with failures to order.
 
-Usage: stand_in_agent.py claude|codex FOLDER FLAGS...
+Usage: stand_in_agent.py claude|codex|gemini FOLDER FLAGS...
 
 It logs each launch to FOLDER. The model's name picks a failure: `bad-flag`, `no-quota`,
 `dies-late` or `bogus`. A prompt picks a state, until Esc: `hang`, `ask`, `garble`, `background`.

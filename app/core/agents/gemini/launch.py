@@ -49,9 +49,9 @@ def launch(request: LaunchRequest) -> Invocation:
         (own / home.SETTINGS).symlink_to(users / home.SETTINGS)
     earlier = _text_given(request.resume.transcript) if request.resume else ""
     _write_extension(own / home.FOLDER / "extensions" / _EXTENSION, earlier or request.system_text)
-    arguments = [f"--model={request.model}"]
+    arguments = ["--model", request.model]
     if request.resume:
-        arguments.append(f"--resume={request.resume.id}")
+        arguments += ["--resume", request.resume.id]
     elif request.prompt:
         arguments.append(f"--prompt-interactive={request.prompt}")
     # It replaces this file rather than writing to it, which a link would not survive.

@@ -14,13 +14,13 @@ from typing import NamedTuple
 
 from ...model.entry import UUID_PATTERN
 from .. import reports
-from ..json_lines import Event, Tail
+from ..json_lines import Event, Tail, part_of
 from ..reports import Activity, AgentReport, Conversation, PaneSnapshot, StateReader
 from ..screen import plain
 from . import home
 from .launch import EVENTS
 
-_TURN_LINES = (b'"type":"gemini"', b'"type":"error"', b'{"$set":{"sessionId"')
+_TURN_LINES = (b'"gemini"', b'"error"', b'"sessionId"')
 _MODEL_REJECTED = re.compile(
     r"\bmodels?\b.*\b(not (found|supported)|is invalid)|\b404\b|\bNOT_FOUND\b|thinking.level", re.I
 )
@@ -32,6 +32,7 @@ _INPUT = re.compile(
 )
 _PLACEHOLDER = re.compile(r"  (Type your message|Press 'i' for INSERT|Press 'Esc' for NORMAL)")
 _BACKGROUND = re.compile(r"\b\d+ Background process")
+_QUEUE_LINES = 10
 _BUSY_TITLES = ("✦", "⏲")
 
 
@@ -78,7 +79,7 @@ class GeminiState(StateReader):
 
     def _apply_message(self, event: Event) -> None:
         report, content = self._report, str(event.get("content"))
-        if "$set" in event:
+        if "sessionId" in part_of(event, "$set"):
             self._has_history = True
         elif event.get("type") == "gemini" and event.get("model"):
             self._report = report._replace(model=str(event["model"]), has_completed=True)
@@ -104,7 +105,7 @@ class GeminiState(StateReader):
             return reports.ASKING
         if shown.has_dialog:
             return reports.ASKING if is_working else reports.IN_DIALOG
-        if is_working:
+        if is_working or shown.has_queue:
             return reports.WORKING_AND_DRAFTING if shown.has_draft else reports.WORKING
         if shown.has_draft:
             return reports.DRAFTING
@@ -119,6 +120,8 @@ class _Shown(NamedTuple):
     has_input: bool = False
     has_draft: bool = False
     has_tasks: bool = False
+    has_queue: bool = False
+    """A prompt waits there until the MCP servers have started."""
     has_dialog: bool = False
 
 
@@ -133,4 +136,6 @@ def _shown(screen: str) -> _Shown:
     box = found[-1]
     # In shell mode, what is typed would be run.
     is_empty = box["glyph"] in ">*" and _PLACEHOLDER.match(box["text"])
-    return _Shown(True, not is_empty, bool(_BACKGROUND.search(box["status"])))
+    above = "\n".join(text[: box.start()].split("\n")[-_QUEUE_LINES:])
+    has_tasks = bool(_BACKGROUND.search(box["status"]))
+    return _Shown(True, not is_empty, has_tasks, has_queue="Queued (press ↑ to edit)" in above)

@@ -81,8 +81,12 @@ def _send(controller: ProfileController, name: str, prompt: str) -> None:
         if (activity := host.observe(session).report.activity) != reports.DRAFTING:
             cause = activity.reason or "it did not show the text"
             raise Refused(f"the prompt was typed into {name} but not sent, as {cause}")
-        host.press_enter(session)
-        if _activity_after(controller, session, reports.DRAFTING) == reports.DRAFTING:
+        # On a busy machine, Gemini CLI may take the first one for a line break even so.
+        for _ in range(2):
+            host.press_enter(session)
+            if _activity_after(controller, session, reports.DRAFTING) != reports.DRAFTING:
+                break
+        else:
             raise Refused(f"the prompt is still in the input box of {name}; attach to send it")
         with controller.store.writing() as stored:
             stored.log(name, AuditEvent("send", counted(len(prompt), "character")))

@@ -1,4 +1,4 @@
-"""A program that stands in for `claude` or `codex` in a terminal. It has no model.
+"""A program that stands in for each agent in a terminal. It has no model.
 
 It takes their flags and reports its state in the same ways, so sessions are started, watched and
 switched by the real code. It runs as a script, with the standard library alone.
@@ -28,6 +28,10 @@ _NO_MODEL = "this is the demo's stand-in agent, which has no model; try this out
 
 def _after(flags: Sequence[str], name: str) -> str | None:
     return flags[flags.index(name) + 1] if name in flags else None
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat()
 
 
 def append(path: Path, *events: object) -> None:
@@ -131,13 +135,63 @@ class CodexStandIn:
             {"type": "task_complete", "error": error},
         ]
         path = Path(os.environ["CODEX_HOME"], f"sessions/2026/01/01/rollout-0-{self.id}.jsonl")
-        line = {"timestamp": datetime.now(UTC).isoformat(), "type": "event_msg"}
+        line = {"timestamp": _now(), "type": "event_msg"}
         append(path, *(line | {"payload": payload} for payload in payloads))
 
 
-STAND_INS: dict[str, type[ClaudeStandIn | CodexStandIn]] = {
+class GeminiStandIn:
+    """Reports its state as Gemini CLI does: through hooks, the title and a transcript."""
+
+    TERMINAL_FLAG = "--model"
+    PERMISSION = ("Allow execution of [Shell]?", "● 1. Allow once", "3. No, suggest changes (esc)")
+
+    @staticmethod
+    def box(draft: str, state: str, tasks: int) -> list[str]:
+        status = " Shift+Tab to accept edits" + f"  {tasks} Background process" * bool(tasks)
+        return [_RULE, status, f" > {draft or '  Type your message or @path/to/file'}"]
+
+    def __init__(self, flags: Sequence[str]) -> None:
+        self._home = Path(os.environ["GEMINI_CLI_HOME"], ".gemini")
+        self.model, self.effort = _after(flags, "--model"), None
+        self.resumed = _after(flags, "--resume")
+        self.id = self.resumed or str(uuid.uuid4())
+        (extension,) = self._home.glob("extensions/ktw-*")
+        self.system = "".join(path.read_bytes().decode() for path in extension.glob("*.md"))
+        self._hooks = json.loads((extension / "hooks/hooks.json").read_text())["hooks"]
+
+    @property
+    def _transcript(self) -> Path:
+        return self._home / f"tmp/stand-in/chats/session-{self.id}.jsonl"
+
+    def _hook(self, name: str) -> None:
+        event = {"hook_event_name": name, "session_id": self.id, "timestamp": _now()}
+        text = json.dumps(event | {"transcript_path": str(self._transcript)})
+        command = self._hooks[name][0]["hooks"][0]["command"]
+        subprocess.run(["/bin/sh", "-c", command], input=text.encode(), check=True)
+
+    def begin(self) -> None:
+        header = {"sessionId": self.id, "projectHash": "stand-in"}
+        append(self._transcript, {"$set": header} if self.id == self.resumed else header)
+        self._hook("SessionStart")
+
+    def report(self, state: str) -> None:
+        title = {BUSY: "✦  Working…", ASKING: "✋  Action Required"}.get(state, "◇  Ready")
+        print(f"\x1b]2;{title}\x07", end="")
+
+    def answer(self, prompt: str, reply: str, tasks: int = 0) -> None:
+        self._hook("BeforeAgent")
+        error = f"[API Error: models/{self.model} is not found]"
+        answer = {"type": "gemini" if reply else "error", "content": reply or error}
+        for line in ({"type": "user", "content": prompt}, answer | {"model": self.model}):
+            append(self._transcript, {"id": str(uuid.uuid4()), "timestamp": _now(), **line})
+        if reply:
+            self._hook("AfterAgent")
+
+
+STAND_INS: dict[str, type[ClaudeStandIn | CodexStandIn | GeminiStandIn]] = {
     "claude": ClaudeStandIn,
     "codex": CodexStandIn,
+    "gemini": GeminiStandIn,
 }
 
 
@@ -153,7 +207,8 @@ class Terminal:
 
     def __init__(self, kind: str, flags: Sequence[str]) -> None:
         self.agent = STAND_INS[kind](flags)
-        self._first_prompt = _after(flags, "--")
+        named = (one.partition("=")[2] for one in flags if one.startswith("--prompt-interactive="))
+        self._first_prompt = _after(flags, "--") or next(named, None)
         self.state, self.draft, self.history = IDLE, "", list[str]()
 
     def lines(self) -> list[str]:

@@ -70,6 +70,12 @@ def test_only_an_empty_input_line_is_idle(folder, title, screens, activity):
     assert state(folder).report(pane(title, *screens.split()), None).activity == activity
 
 
+def test_a_queued_prompt_is_work(folder):
+    folder.write("events.jsonl", hook("SessionStart"))
+    queued = pane()._replace(screen=f"  Queued (press ↑ to edit):\n    Go\n{pane().screen}")
+    assert state(folder).report(queued, None).activity == reports.WORKING
+
+
 def test_it_is_not_idle_before_it_has_loaded_the_conversation(folder):
     path = folder.write(f".gemini/tmp/x/chats/{ID}.jsonl", "{}\n")
     known, reader = Conversation(GEMINI.id, ID, str(path)), state(folder, 3)
@@ -167,7 +173,7 @@ def test_the_brief_imports_no_file_and_survives_a_resume(folder):
     resume = Conversation(GEMINI.id, ID, str(folder.write("t.jsonl", json.dumps(message) + "\n")))
     arguments, home = launched(folder, "Only the guide.", resume, "Typed later")
     assert (home / "extensions/ktw-session/ktw-session.md").read_text() == text
-    assert arguments[1:] == [f"--resume={ID}"]
+    assert arguments[2:] == ["--resume", ID]
 
 
 def test_its_models_may_still_be_reached_through_another_agent_or_an_api():

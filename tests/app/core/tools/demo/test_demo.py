@@ -41,7 +41,7 @@ with demo(progress):
 def own_agents(tmp_path, private_home, monkeypatch):
     """A user with agents, a key and signed commits. Returns a file that using any would make."""
     programs, used = Folder(tmp_path / "bin"), tmp_path / "used"
-    for name in ("claude", "codex", "signer"):
+    for name in ("claude", "codex", "gemini", "signer"):
         programs.write(name, f"#!/bin/sh\ntouch {used}\nexit 1\n").chmod(0o700)
     with open(private_home / "gitconfig", "a") as config:
         config.write("[commit]\ngpgsign = true\n[gpg]\nprogram = signer\n")
@@ -74,7 +74,7 @@ def check_contents(project, workspace):
     assert (run.status.state, run.export, counts.errors) == ("finished", "exported", 0)
     assert counts.passes > counts.failures > 0
     findings = run_checks(str(project.path), load_keymap).findings
-    assert {one.state for one in findings.values()} == {"ok", "missing"}
+    assert {one.state for one in findings.values()} == {"ok", "missing", "skipped"}
     assert findings["gate"].found == "4 transitions, 2 saved cases"
     assert findings["handoffs"].found == "4 handoffs, 3 not reviewed"
 
@@ -93,6 +93,13 @@ def switch_the_busy_agent(agents):
     )
     agents.shows("Stand-in agent on codex-stand-in", "retries")
     agents.shows("- Sleep in the worker — It holds", "retries")
+    agents.pin("signing", framework="gemini")
+    for prompt, method in (("first", "continuation"), ("second", "resume")):
+        controls.start(agents.controller, OPERATOR, "signing", where="here", prompt=prompt)
+        agents.shows(f"> {prompt}", "signing")
+        agents.reaches("busy", "signing")
+        assert agents.topic("signing").session.method == method
+        controls.stop(agents.controller, OPERATOR, "signing", confirmed=True)
     agents.reaches("idle", "retries")
 
 
