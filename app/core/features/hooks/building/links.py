@@ -11,9 +11,10 @@ from ....project.layout import ADR, MAYBE_ADR, is_markdown
 from ....project.project import MARKDOWN_SUFFIXES
 from ....sources.revisions import MAX_FILES
 from ...handoffs.dead_ends import RuledOut
-from ...review.history import MAX_RARE_CHANGES
+from ...review.history import is_rarely_changed
 from ...why.answers import reasons_from
 from ...why.code import Code, ranges_of
+from ...why.history.diffs import Diff
 from ...why.links.changed_records import edit_of
 from ...why.links.citations import spellings
 from ...why.links.commits import link_edited, traced, writers
@@ -81,16 +82,11 @@ def record_ties(linker: Linker, records: Mapping[str, Hit]) -> Ties:
 
 
 def _is_rarely_changed(linker: Linker, path: str) -> bool:
-    """In the last year. The name of a file that often changes says little about its lines."""
+    """As in a review: the name of a file that often changes says little about its lines."""
     if not ((repository := linker.repository(path)) and (head := repository.head)):
         return True
-    options = ("--no-merges", f"-{MAX_RARE_CHANGES + 1}", "--since=1.year", head)
-    place = f":(literal){repository.git_path(path)}"
-    with linker.noting_failure(repository):
-        ask = partial(repository.walk, "rev-list", *options, "--", place)
-        commits = linker.cache.latest(ascii(("recent", path)), head, ask)
-        return len(commits.split()) <= MAX_RARE_CHANGES
-    return False
+    ask = partial(is_rarely_changed, linker, Diff(head, [], True, repository.top, ""), path)
+    return bool(linker.cache.latest(ascii(("rarely changed", path)), head, ask))
 
 
 def _code_files(linker: Linker, paths: Iterable[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """The real `claude` and `codex`, offline. The mock model sees what the hooks made them send."""
 
 import json
-import re
 import sys
 
 import pytest
@@ -10,7 +9,6 @@ from tests.hooked import REASON, REJECTED
 from tests.offline import run_offline
 
 both = pytest.mark.parametrize("agent", ["claude", "codex"])
-_OFFERS_TOOLS = '"name": "Bash"|exec_command'
 _OLD, _NEW = "    pending.put(order)", "    send_directly(order)"
 
 
@@ -30,7 +28,9 @@ def run(home, scenario, agent):
     code, output, errors, requests = run_offline(home, command, [script])
     assert code == 0, errors
     result, told, text = json.loads(output)
-    first, *turns = [one for one in map(json.dumps, requests) if re.search(_OFFERS_TOOLS, one)]
+    # The others ask for the conversation's title.
+    own = (one for one in requests if "format" not in one.get("output_config", one.get("text", {})))
+    first, *turns = map(json.dumps, own)
     assert first.count("Batch the deliveries.") == 1
     # The reason is in the request after the first attempt, and the file is still as it was.
     said = json.dumps(f'{REASON}."; rejected: "{REJECTED}')[1:-1]
