@@ -61,9 +61,11 @@ def _stand_ins(family: Path) -> Iterator[tuple[ProfileController, list[str]]]:
         ]
         Path(home, "ktw").mkdir()
         Path(home, "ktw/config.toml").write_text(
-            "\n".join(["[profiles]", "launch_check = 0", "start_in = 'here'", *commands])
+            "\n".join(["[profiles]", "launch_check = 0", *commands])
         )
         controller = ProfileController(str(family))
+        # A brief would index each worktree, and starting is not what is measured.
+        controller.opening_brief = lambda *_, **__: ("", "")
         os.makedirs(controller.locations.folder)
         tmux = ["tmux", "-S", controller.locations.socket(os.getuid())]
         try:

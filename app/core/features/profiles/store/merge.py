@@ -76,7 +76,7 @@ def merge_into(db: sqlite3.Connection, earlier: StoreContents) -> None:
 def _joined(older: dict[str, Any], newer: dict[str, Any]) -> dict[str, Any]:
     """A session that the newer record never knew of may still be running."""
     is_unknown = older.get("session") and not (newer.get("session") or newer.get("ending"))
-    kept = ["session", "workplace", "is_protected"] if is_unknown else []
+    kept = ["session", "workplace", "checkout", "is_protected"] if is_unknown else []
     if older.get("written_at", 0) > newer.get("written_at", 0):
         kept += ["pin", "revision", "written_at", "earlier_pins"]
     return newer | {name: older[name] for name in kept if name in older}

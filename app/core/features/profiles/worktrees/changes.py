@@ -78,9 +78,7 @@ class TopicReview(NamedTuple):
 def placed_folder(root: str, topic: StoredTopic) -> str:
     if folder := folder_of(root, topic):
         return folder
-    raise NotFound(
-        f"{topic.name} has no work in progress: it has not run since it was last finished"
-    )
+    raise NotFound(f"{topic.name} has no work in progress; `ktw profile list` shows the topics")
 
 
 def target_of(repository: ProjectRepository, topic: StoredTopic) -> str:

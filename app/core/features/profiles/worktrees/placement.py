@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ....project.other_checkouts import MARK
-from ....system import git
+from ....system import git, notices
 from ....system.errors import Refused
 from ..controller import ProfileController
 from ..settings import StartIn, load_settings
@@ -63,8 +63,10 @@ def _choose(
     try:
         last = folder_of(root, topic)
     except FolderGone:
-        if is_own or resumes or not where:
+        # An older record cannot tell a removed worktree from a repository that was moved.
+        if is_own or resumes or not (where or fresh or topic.checkout is None):
             raise
+        notices.tell(f"the last folder of {name}, {topic.workplace}, is gone")
         last = ""
     is_linked = bool(last and linked_git_folder(top_of(last)))
     if where == "here":
