@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from pathlib import Path
 
 from ktw_tui.core.agents import reports
@@ -12,7 +11,6 @@ from tests import sessions
 from tests.hooked import shop
 from tests.live_agents import RealAgents, _trusted_project
 from tests.sessions import OPERATOR, eventually
-from tests.support import BIN
 
 
 def work(agents):
@@ -50,11 +48,8 @@ def work(agents):
 if __name__ == "__main__":
     sessions._PATIENCE_SECONDS *= 3  # A prompt waits for ktw's server to start.
     os.environ.update(GIT_AUTHOR_EMAIL="a@example.org", GIT_COMMITTER_EMAIL="a@example.org")
-    os.environ.update(GIT_COMMITTER_NAME="Test Author", PATH=f"{os.environ['PATH']}:{BIN}")
+    os.environ.update(GIT_COMMITTER_NAME="Test Author")
     agents = RealAgents(shop(_trusted_project(has_server=True)))
-    if sys.argv[1:] == ["after-setup"]:
-        agents.project.json("setup", "--yes")
-        agents.project.commit()
     agents.project.json("hooks", "refresh")
     settings = Path.home() / ".gemini/settings.json"
     own = settings.read_text()

@@ -11,6 +11,7 @@ from .. import mcp_server
 from ..json_lines import Tail, list_in, part_of
 from ..runs import Invocation, LaunchRequest
 from . import home
+from .setup import HOOK_CONFIG
 from .transcript import messages_in, texts_in
 
 EVENTS = "events.jsonl"
@@ -48,7 +49,9 @@ def launch(request: LaunchRequest) -> Invocation:
         # It will ask how to log in, and must save the answer for good.
         (own / home.SETTINGS).symlink_to(users / home.SETTINGS)
     earlier = _text_given(request.resume.transcript) if request.resume else ""
-    _write_extension(own / home.FOLDER / "extensions" / _EXTENSION, earlier or request.system_text)
+    hooks = home.merged(_HOOKS, HOOK_CONFIG.at_launch(request.workplace, request.home))
+    extension = own / home.FOLDER / "extensions" / _EXTENSION
+    _write_extension(extension, earlier or request.system_text, hooks)
     arguments = ["--model", request.model]
     if request.resume:
         arguments += ["--resume", request.resume.id]
@@ -90,7 +93,7 @@ def _session_settings(users: dict[str, Any], request: LaunchRequest) -> dict[str
     return settings
 
 
-def _write_extension(folder: Path, text: str) -> None:
+def _write_extension(folder: Path, text: str, hooks: dict[str, Any]) -> None:
     manifest = {
         "name": _EXTENSION,
         "version": "1.0.0",
@@ -98,7 +101,7 @@ def _write_extension(folder: Path, text: str) -> None:
         "mcpServers": {mcp_server.NAME: mcp_server.entry(mcp_server.OWN_COMMAND)},
     }
     home.write_json(folder / "gemini-extension.json", manifest)
-    home.write_json(folder / "hooks/hooks.json", {"hooks": _HOOKS})
+    home.write_json(folder / "hooks/hooks.json", {"hooks": hooks})
     if text:
         # It would replace `@word` with the file of that name, or with an error.
         (folder / _TEXT_FILE).write_bytes(_IMPORT.sub(r"\\@", text).encode(errors="replace"))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
@@ -9,7 +10,7 @@ from typing import Any, ClassVar
 from ...project import project_file
 from ...system import files
 from .. import blocks
-from ..hook_config import NOT_INSTALLED, HookConfig, HookObstacle
+from ..hook_config import NOT_INSTALLED, OWN_PROGRAM, HookConfig, HookObstacle
 from ..instructions import SHARED, InstructionFiles
 from ..json_lines import json_object, part_of
 from ..mcp_config import JsonMcpConfig
@@ -81,6 +82,11 @@ class GeminiHookConfig(HookConfig):
 
     def removed(self, text: str) -> str | None:
         return edited(text, super().removed)
+
+    def at_launch(self, folder: str, home: str) -> dict[str, list[dict[str, Any]]]:
+        """The hooks to pass to a session: none if it has them from its settings."""
+        has_them = any(self.is_in(settings_at(one, self.path)) for one in (folder, home))
+        return {} if has_them and shutil.which("ktw") else self.groups(OWN_PROGRAM)
 
     def obstacle(self, root: str, folder: str, home: str) -> HookObstacle | None:
         projects, users = settings_at(root, self.path), settings_at(home, self.path)

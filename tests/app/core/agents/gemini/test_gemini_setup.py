@@ -96,6 +96,7 @@ def test_the_doctor_knows_when_the_hooks_will_run(repo, tmp_path, rules, own, st
     home, root = Folder(tmp_path / "home"), str(repo.path)
     home.write(".gemini/trustedFolders.json", json.dumps({root + k: v for k, v in rules.items()}))
     home.write(SETTINGS, json.dumps(own))
+    assert GEMINI.hook_config.at_launch(root, str(home.path))
     run(repo)
     obstacle = GEMINI.hook_config.obstacle(root, root + start, str(home.path))
     assert cause in obstacle.cause if cause else obstacle is None

@@ -3,10 +3,8 @@
 import json
 import sys
 
-import pytest
-
 from ktw_tui.core.agents.table import get_agent
-from tests.hooked import REASON, REJECTED
+from tests.hooked import REASON, REJECTED, shop
 from tests.offline import run_offline
 from tests.support import BIN, payload, uid
 
@@ -18,10 +16,9 @@ _EDIT = {
 }
 
 
-@pytest.mark.parametrize("case", ["after-setup"])
-def test_a_session_asks_is_told_the_reason_and_resumes(tmp_path, case):
+def test_a_session_asks_is_told_the_reason_and_resumes(tmp_path):
     calls = [["mcp__ktw__find", {"query": "retries"}], ["replace", _EDIT], ["replace", _EDIT]]
-    command = [sys.executable, "-B", "-m", "tests.live_gemini", case]
+    command = [sys.executable, "-B", "-m", "tests.live_gemini"]
     code, output, errors, requests = run_offline(tmp_path, command, [{"shell": calls}])
     assert code == 0, errors
     seen, (usual, strong) = json.loads(output), get_agent("gemini").tiers.values()
@@ -44,6 +41,21 @@ def test_a_session_asks_is_told_the_reason_and_resumes(tmp_path, case):
 
     assert seen["tokens"] == {usual: [40, 0, 0, 20], strong: [10, 0, 0, 5]}
     assert (seen["responses"], seen["context"]) == ([4, 5], [10, 1_048_576])
+
+
+def test_after_setup_it_has_the_instructions_the_server_and_the_hooks(repo, tmp_path):
+    shop(repo).json("setup", "--agent=gemini", "--yes")
+    start = 'cd "$1"; export PATH="$0:$PATH" GEMINI_CLI_TRUST_WORKSPACE=true; ktw hooks refresh'
+    run = "gemini --model=flash --yolo --prompt=Go </dev/null"
+    code, output, errors, requests = run_offline(
+        tmp_path / "home",
+        ["sh", "-c", f"{start}; {run}", BIN, repo.path],
+        [{"shell": [["mcp__ktw__find", {"query": "retries"}], ["replace", _EDIT]]}],
+    )
+    assert (code, uid("Never more than three retries")[:8] in output) == (0, True), output + errors
+    assert json.dumps(requests[0]).count("## Recorded reasons") == 1
+    assert [REJECTED in json.dumps(one) for one in requests] == [False, False, True]
+    assert repo.git("diff") == ""
 
 
 def test_a_cut_reply_is_named_and_nothing_of_the_users_is_used(repo, tmp_path):
