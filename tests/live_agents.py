@@ -10,10 +10,12 @@ from functools import partial
 from pathlib import Path
 
 from ktw_tui.core.agents.table import AGENT_IDS
+from tests import sessions
 from tests.sessions import Sessions, eventually, user_config
 from tests.support import BIN, Folder, entry, topic, uid
 
 REPLY = "Understood, as asked."
+sessions._PATIENCE_SECONDS = 120  # Gemini CLI takes many seconds of CPU to start.
 
 
 class RealAgents(Sessions):

@@ -7,7 +7,6 @@ from pathlib import Path
 from ktw_tui.core.agents import reports
 from ktw_tui.core.agents.table import get_agent
 from ktw_tui.core.features.profiles import controls, prompts
-from tests import sessions
 from tests.hooked import shop
 from tests.live_agents import RealAgents, _trusted_project
 from tests.sessions import OPERATOR, eventually
@@ -46,7 +45,6 @@ def work(agents):
 
 
 if __name__ == "__main__":
-    sessions._PATIENCE_SECONDS *= 3  # A prompt waits for ktw's server to start.
     os.environ.update(GIT_AUTHOR_EMAIL="a@example.org", GIT_COMMITTER_EMAIL="a@example.org")
     os.environ.update(GIT_COMMITTER_NAME="Test Author")
     agents = RealAgents(shop(_trusted_project(has_server=True)))
