@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...index.index import Index
-from ...model.entry import Detail, Hit, Parsed
+from ...model.entry import RECORD, Detail, Hit, Parsed
 from ...project import layout
 from ...sources.readers import record_reader
 from ...sources.revisions import changes_in, is_absent, records_in
@@ -96,7 +96,8 @@ class EarlierRecords:
 
     def _from_today(self, hit: Hit) -> Detail:
         index = self._linker.index
-        ref = next((one.ref for one in index.texts(hit.path) if one.id == hit.id), "")
+        texts = index.texts(hit.path) if self._outdated and hit.kind == RECORD else []
+        ref = next((one.ref for one in texts if one.id == hit.id), "")
         earlier = self._earlier_refs.get(ref, "")
         return self._index.get(earlier) if earlier in self._outdated else index.get(hit.id)
 

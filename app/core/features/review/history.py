@@ -13,15 +13,14 @@ _YEAR_SECONDS = 365 * 24 * 3600
 
 def own_commits(diff: Diff) -> dict[str, list[str]]:
     """The change's commits, each with the values of its `Ktw-Ack` trailers."""
-    if not (tip := diff.tip or git.head(diff.folder)) or tip == diff.base:
+    folder = diff.folder
+    tips = [diff.tip] if diff.tip else [git.head(folder), git.commit_named(folder, "MERGE_HEAD")]
+    if not (ends := [one for one in tips if one and one != diff.base]):
         return {}
-    shown = f"--format=%x00%H%n%(trailers:key={TRAILER},valueonly,unfold)"
-    listed = git.run(diff.folder, "rev-list", "--encoding=UTF-8", shown, tip, f"^{diff.base}", "--")
-    rows = (one.splitlines() for one in listed.split("\0")[1:])
-    return {
-        commit: [one for one in values if one and not one.startswith("commit ")]
-        for commit, *values in rows
-    }
+    shown = f"--format=%x00%H%n%(trailers:key={TRAILER},valueonly,unfold)%x00"
+    listed = git.run(folder, "rev-list", "--encoding=UTF-8", shown, *ends, f"^{diff.base}", "--")
+    rows = (one.split("\n") for one in listed.split("\0")[1::2])
+    return {commit: [one for one in values if one] for commit, *values in rows}
 
 
 def acknowledgements(folder: str, message: str) -> list[str]:

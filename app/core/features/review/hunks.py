@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ...sources.comments.languages import LANGUAGES
+from ...sources.comments.outline import suffix_of
 from ...system import files
 from ..why.code import Code
 from ..why.history.diffs import ChangedFile, Diff
@@ -24,6 +26,10 @@ class EditedFile(NamedTuple):
     @property
     def path(self) -> str:
         return self.change.new_path or self.change.old_path
+
+    @property
+    def is_source_code(self) -> bool:
+        return suffix_of(self.path) in LANGUAGES
 
     def spots_in_old(self, first: int, last: int) -> list[Spot]:
         return [s for s, e in self.edits.items() if _meets(e.old_first, e.old, first, last)]

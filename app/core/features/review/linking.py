@@ -12,6 +12,9 @@ from ..why.reasons import FILE, CodeLink, EntryName
 from .findings import Spot
 from .hunks import EditedFile
 
+_FOLLOWED = 3
+_FEW_LINES = 40
+
 
 class Touch(NamedTuple):
     """A link from an entry to changed lines."""
@@ -23,8 +26,11 @@ class Touch(NamedTuple):
     """It is to the lines or their symbol, and says more than the name of their file."""
 
 
-def trace_removed(linker: Linker, file: EditedFile, budget: int) -> LineTrace | None:
-    return traced(linker, file.old, budget) if file.old.lines else None
+def trace_removed(linker: Linker, file: EditedFile, *, follows: bool) -> LineTrace | None:
+    """Looking past reformatting and moves can take git seconds, so only a few lines get it."""
+    count = sum(len(one.old) for one in file.edits.values())
+    budget = _FOLLOWED * (follows and file.is_source_code and count <= _FEW_LINES)
+    return traced(linker, file.old, budget) if count else None
 
 
 def touches(linker: Linker, file: EditedFile, trace: LineTrace | None) -> list[Touch]:

@@ -8,7 +8,6 @@ from itertools import chain
 from ...index.workspace import Workspace
 from ...project import submodules
 from ...project.project import LEGACY_CONFIG_FILE, STORES
-from ...sources.revisions import MAX_FILES
 from ...system.errors import BadInput
 from ...system.git.clone import UNSHALLOW
 from ...system.text import shorten
@@ -26,8 +25,7 @@ from .reverted import repeats
 from .selection import select
 
 _SHALLOW = f"this shallow clone lacks the commits that wrote the changed lines; {UNSHALLOW}"
-_FOLLOWED = 6
-"""For each file of a small change, how many commits are checked for reformatting and moves."""
+_FEW_FILES = 10
 
 
 def review_change(workspace: Workspace, change: Change) -> Review:
@@ -65,11 +63,11 @@ def _review(linker: Linker, earlier: EarlierRecords, diffs: Sequence[Diff], mess
     edited = [(d, read_file(linker, d, one, hunks)) for d in diffs for one in d.changes]
     records = earlier.changes(edited)
     code = [file for _, file in edited if not earlier.holds_records(file)]
-    budget = _FOLLOWED * (len(code) <= MAX_FILES)
+    is_small = len(code) <= _FEW_FILES
     found, traces = [], []
     comments: list[Finding] = []
     for file in code:
-        if trace := trace_removed(linker, file, budget):
+        if trace := trace_removed(linker, file, follows=is_small):
             traces.append((file, trace))
         found += touches(linker, file, trace)
         comments += comments_behind(linker, file)
