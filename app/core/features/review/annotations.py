@@ -58,5 +58,4 @@ def review_annotations(
             "notice", one.spots, title, hit_lines.head(one.hit, from_top(one.hit.path))
         )
     for finding in review.behind_removed[:most_behind]:
-        if finding.text:
-            yield of(finding, "notice")
+        yield of(finding, "notice")

@@ -1,5 +1,6 @@
 """What a review is asked about, and what it answers."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from ...model.entry import ACTIVE, RECORD, Hit
@@ -75,7 +76,7 @@ class Finding(NamedTuple):
     """The whole reason, as it was before the change."""
     spots: tuple[Spot, ...]
     is_strong: bool = False
-    """It is a record with a link to the lines or their symbol, and not just to the file."""
+    """It bears on the changed lines or their symbol, and not just on their file."""
     change: str = ""
     """What the change does to this record, if anything."""
     is_acknowledged: bool = False
@@ -103,6 +104,8 @@ class Review(NamedTuple):
     """The comments and commits behind the lines that it removes or rewrites."""
     others: list[Finding]
     """Records with a weak link, and superseded ones. They are counted, and listed on request."""
+    weak_behind: Sequence[Finding] = ()
+    """Comments and commits that say little about the removed lines. They are listed on request."""
     hints: tuple[str, ...] = ()
     gap: str = ""
     """Why a record may have been missed, or empty."""
@@ -117,9 +120,7 @@ class Review(NamedTuple):
 
     @property
     def is_clean(self) -> bool:
-        """A commit that has only a subject is worth a look, but no comment on a pull request."""
-        explained = any(one.text for one in self.behind_removed)
-        return not (self.linked or self.repeats or self.records or explained)
+        return not (self.findings or self.records)
 
     @property
     def hunks_with_records(self) -> list[int]:
@@ -129,7 +130,7 @@ class Review(NamedTuple):
         return sorted({spot.hunk for some in spots for spot in some})
 
     def of_hunk(self, hunk: int) -> "Review":
-        def here(entries: list[_Placed]) -> list[_Placed]:
+        def here(entries: Sequence[_Placed]) -> list[_Placed]:
             return [one for one in entries if any(spot.hunk == hunk for spot in one.spots)]
 
         return self._replace(
@@ -138,7 +139,13 @@ class Review(NamedTuple):
             records=here(self.records),
             behind_removed=here(self.behind_removed),
             others=here(self.others),
+            weak_behind=here(self.weak_behind),
         )
 
     def with_others(self) -> "Review":
-        return self._replace(linked=[*self.linked, *self.others], others=[])
+        return self._replace(
+            linked=[*self.linked, *self.others],
+            behind_removed=[*self.behind_removed, *self.weak_behind],
+            others=[],
+            weak_behind=(),
+        )

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from ...sources.comments.languages import LANGUAGES
 from ...sources.comments.outline import suffix_of
+from ...sources.docs import formats
 from ...system import files
 from ..why.code import Code
 from ..why.history.diffs import ChangedFile, Diff
-from ..why.history.hunks import LineEdit
+from ..why.history.hunks import Hunk, LineEdit
 from ..why.links.linker import Linker
 from .findings import ChangeHunk, DiffLine, Spot
+from .relevance import is_layout, is_version_bump
 
 _CONTEXT = 3
 
@@ -22,6 +24,8 @@ class EditedFile(NamedTuple):
     old: Code
     new: Code
     edits: dict[Spot, LineEdit]
+    layout: set[Spot]
+    """The edits that only reformat code."""
 
     @property
     def path(self) -> str:
@@ -30,6 +34,13 @@ class EditedFile(NamedTuple):
     @property
     def is_source_code(self) -> bool:
         return suffix_of(self.path) in LANGUAGES
+
+    @property
+    def is_document(self) -> bool:
+        return self.path.lower().endswith((*formats.SUFFIXES, ".txt", ".html"))
+
+    def is_routine(self, spot: Spot) -> bool:
+        return spot in self.layout or is_version_bump(self.edits[spot])
 
     def spots_in_old(self, first: int, last: int) -> list[Spot]:
         return [s for s, e in self.edits.items() if _meets(e.old_first, e.old, first, last)]
@@ -58,15 +69,22 @@ def read_file(
     path, lines = change.new_path or change.old_path, _lines(new)
     edits = [LineEdit(1, [], 1, lines)] if change.new_lines is None else change.edits
     placed: dict[Spot, LineEdit] = {}
+    layout: set[Spot] = set()
     for group in _grouped(edits or [LineEdit(1, [], 1, [])]):
         spots = [_spot(len(hunks), edit) for edit in group]
         placed |= dict(zip(spots, group, strict=True))
-        hunks.append(ChangeHunk(path, spots[0].first, _diff_lines(group, lines) if edits else []))
+        shown = _diff_lines(group, lines) if edits else []
+        hunks.append(ChangeHunk(path, spots[0].first, shown))
+        if old and new:
+            was, now = ([one.text for one in shown if one.mark != other] for other in "+-")
+            hunk = Hunk(LineEdit(1, was, 1, now), group)
+            layout.update(spots * is_layout(hunk, suffix_of(path)))
     return EditedFile(
         change,
         Code(change.old_path, old, change.old_lines, diff.base),
         Code(change.new_path, new, change.new_lines),
         placed,
+        layout,
     )
 
 

@@ -1,19 +1,25 @@
 """Linking a changed file to records, with the changed lines that each link is to."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ...model.entry import Detail
+from ...system.text import shorten
+from ..why.history.hunks import LineEdit
 from ..why.history.tracing import LineTrace
 from ..why.links.commits import earlier_names, link_edited, traced, writers
 from ..why.links.linker import Linker
 from ..why.links.notes import link_notes
-from ..why.reasons import FILE, CodeLink, EntryName
+from ..why.reasons import COMMIT, FILE, QUOTE, CodeLink, EntryName
 from .findings import Spot
 from .hunks import EditedFile
+from .relevance import quotations, removes
 
 _FOLLOWED = 3
 _FEW_LINES = 40
+_FOCUSED_FILES = 3
+_MAX_QUOTED = 80
 
 
 class Touch(NamedTuple):
@@ -24,6 +30,8 @@ class Touch(NamedTuple):
     spots: list[Spot]
     is_close: bool
     """It is to the lines or their symbol, and says more than the name of their file."""
+    if_about: Sequence[LineEdit] | None = None
+    """If given, it is close only if the record echoes the words that these edits remove."""
 
 
 def trace_removed(linker: Linker, file: EditedFile, *, follows: bool) -> LineTrace | None:
@@ -46,13 +54,21 @@ def touches(linker: Linker, file: EditedFile, trace: LineTrace | None) -> list[T
     ]
     for code, spots_in in sides:
         for entry, link, (first, last) in linker.content_links(code):
-            found.append(Touch(EntryName(entry), link, spots_in(first, last), True))
+            spots = spots_in(first, last)
+            real = [one for one in spots if one not in file.layout]
+            found.append(Touch(EntryName(entry), link, real or spots, bool(real)))
     if trace:
         link_edited(linker, file.old.path, trace)
         written = writers(trace)
+        facts = linker.index.commit_facts(written)
         for name, link in _taken(linker):
-            lines = written.get(link.detail.partition(" ")[0], [link.line])
-            found.append(Touch(name, link, file.spots_of_old_lines(lines), True))
+            commit = link.detail.partition(" ")[0]
+            spots = file.spots_of_old_lines(written.get(commit, [link.line]))
+            edits = [file.edits[one] for one in spots if not file.is_routine(one)]
+            # A commit often updates documents beside a record on something else.
+            is_wide = commit in facts and len(facts[commit].files) > _FOCUSED_FILES
+            is_doubtful = link.kind == COMMIT and is_wide and file.is_document
+            found.append(Touch(name, link, spots, bool(edits), edits if is_doubtful else None))
     earlier = set()
     if file.old.path and not file.change.submodule:
         earlier = {file.old.path, *earlier_names(linker, file.old, trace)}
@@ -62,6 +78,22 @@ def touches(linker: Linker, file: EditedFile, trace: LineTrace | None) -> list[T
             link_notes(linker, code, earlier, limit=None)
     whole = list(file.edits)
     return found + [Touch(name, link, whole, link.kind != FILE) for name, link in _taken(linker)]
+
+
+def quoting(
+    found: Iterable[Touch], entries: Mapping[EntryName, Detail], code: Sequence[EditedFile]
+) -> Iterator[Touch]:
+    """Of the records that name a file, those that quote what the change removes from it."""
+    files = {one.path: one for one in code if not one.is_document}
+    for entry, link, *_ in found:
+        if link.kind == FILE and entry in entries and (file := files.get(link.path)):
+            for text in sorted(quotations(entries[entry].prose)):
+                real = (one for one in file.edits if not file.is_routine(one))
+                if spots := [one for one in real if removes(file.edits[one], text)]:
+                    words = f"quotes the removed {shorten(text, _MAX_QUOTED)}"
+                    yield Touch(
+                        entry, CodeLink(QUOTE, link.path, spots[0].first, words), spots, True
+                    )
 
 
 def _taken(linker: Linker) -> Iterable[tuple[EntryName, CodeLink]]:

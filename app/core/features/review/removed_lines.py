@@ -16,10 +16,17 @@ from ..why.links.linker import Linker
 from ..why.reasons import COVERS, WROTE, CodeLink
 from .findings import Finding, Spot
 from .hunks import EditedFile
+from .relevance import gives_a_cause
+
+_NEAR = 30
+"""A comment over fewer lines than this is taken to be about each of them."""
 
 
 def comments_behind(linker: Linker, file: EditedFile) -> Iterator[Finding]:
-    """Those that go with the lines, and for each edit the innermost one over it."""
+    """Those that go with the lines, and for each edit the innermost one over it.
+
+    One that heads the file, or describes much code and gives no cause, is weak.
+    """
     old = file.old
     if not (old.data and linker.tree.project.config.comments and has_comments(old.path)):
         return
@@ -29,7 +36,7 @@ def comments_behind(linker: Linker, file: EditedFile) -> Iterator[Finding]:
     explained: set[Spot] = set()
     for comment in sorted(comments, key=lambda one: one.covers[1] - one.covers[0]):
         first, last = comment.covers
-        is_header = first == 1 and last >= old.line_count and comment.line == 1
+        is_header = first == 1 and last >= old.line_count
         own = file.spots_in_old(comment.line, comment.end_line)
         below = [] if is_header else file.spots_in_old(first, last)
         if spots := own or [one for one in below if one not in explained]:
@@ -38,7 +45,10 @@ def comments_behind(linker: Linker, file: EditedFile) -> Iterator[Finding]:
             link = CodeLink(COVERS, old.path, comment.line, words)
             prose = prose_of(comment.text, comment.metadata_lines)
             hit = _comment_hit(linker, file, comment, prose)
-            yield Finding(hit, (link,), prose.strip(), tuple(spots))
+            is_telling = last - first < _NEAR or gives_a_cause(prose)
+            is_real = not (is_header or all(map(file.is_routine, spots)))
+            is_strong = is_real and bool(own or is_telling)
+            yield Finding(hit, (link,), prose.strip(), tuple(spots), is_strong)
 
 
 def _comment_hit(linker: Linker, file: EditedFile, comment: Record, prose: str) -> Hit:
@@ -57,15 +67,18 @@ def _comment_hit(linker: Linker, file: EditedFile, comment: Record, prose: str) 
 
 
 def commits_behind(linker: Linker, traces: Sequence[tuple[EditedFile, LineTrace]]) -> list[Finding]:
-    """Those that give a reason: with a body first, and then by the lines that they wrote."""
+    """Those that wrote most come first. A strong one says why, and wrote code or config."""
     links: dict[str, list[CodeLink]] = defaultdict(list)
     spots: dict[str, list[Spot]] = defaultdict(list)
     sizes: Counter[str] = Counter()
+    wrote_code = set()
     for file, trace in traces:
         for commit, lines in writers(trace).items():
             words = f"wrote {counted(len(set(lines)), 'removed line')}"
             links[commit].append(CodeLink(WROTE, file.old.path, lines[0], words))
-            spots[commit] += file.spots_of_old_lines(lines)
+            spots[commit] += (own := file.spots_of_old_lines(lines))
+            if not (file.is_document or all(map(file.is_routine, own))):
+                wrote_code.add(commit)
             sizes[commit] += len(set(lines))
     facts = linker.index.commit_facts(links)
     found = []
@@ -73,5 +86,8 @@ def commits_behind(linker: Linker, traces: Sequence[tuple[EditedFile, LineTrace]
         if commit in facts and facts[commit].is_reason:
             detail = linker.index.get(commit)
             body = detail.prose.strip() * bool(facts[commit].words)
-            found.append(Finding(detail.hit, tuple(links[commit]), body, tuple(spots[commit])))
-    return sorted(found, key=lambda one: not one.text)
+            is_strong = commit in wrote_code and bool(body or gives_a_cause(detail.hit.title))
+            found.append(
+                Finding(detail.hit, tuple(links[commit]), body, tuple(spots[commit]), is_strong)
+            )
+    return found

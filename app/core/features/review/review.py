@@ -19,7 +19,7 @@ from . import history
 from .earlier_records import EarlierRecords
 from .findings import Change, ChangeHunk, Finding, Review
 from .hunks import read_file
-from .linking import touches, trace_removed
+from .linking import quoting, touches, trace_removed
 from .removed_lines import comments_behind, commits_behind
 from .reverted import repeats
 from .selection import select
@@ -39,7 +39,7 @@ def review_change(workspace: Workspace, change: Change) -> Review:
         )
     if not changed:
         hint = "nothing is staged" if change.staged else "nothing has changed"
-        return Review([], [], [], [], [], [], (hint,))
+        return Review([], [], [], [], [], [], hints=(hint,))
 
     touched = {one.new_path for one in changed if one.submodule}
     apart = touched and touched.intersection(submodules.unread_projects(workspace.project))
@@ -82,15 +82,18 @@ def _review(linker: Linker, earlier: EarlierRecords, diffs: Sequence[Diff], mess
     own = history.own_commits(diffs[0])
     trailers = [*chain(*own.values()), *history.acknowledgements(diffs[0].folder, message)]
     entries = earlier.look_up(dict.fromkeys(one.entry for one in found))
+    found += list(quoting(found, entries, code))
     acknowledged = _acknowledged(linker, earlier, trailers)
     linked, others = select(found, entries, records, acknowledged, is_rarely_changed)
+    behind = [*sorted(comments, key=lambda one: one.spots), *commits_behind(linker, traces)]
     return Review(
         hunks,
         linked,
         repeats(linker, diffs[0], code, own),
         records,
-        [*sorted(comments, key=lambda one: one.spots), *commits_behind(linker, traces)],
+        [one for one in behind if one.is_strong],
         others,
+        [one for one in behind if not one.is_strong],
         gap=_unread(linker, [trace for _, trace in traces], has_records=bool(records)),
     )
 

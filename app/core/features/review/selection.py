@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import compress
 
 from ...index.excerpt import Highlights, gist
 from ...model.entry import HANDOFF, NOTE, RECORD, SUPERSEDED, Detail
 from ..handoffs.rejected import REJECTED
-from ..why.reasons import COMMENT, WEIGHTS, CodeLink, EntryName
+from ..why.reasons import COMMENT, FILE, WEIGHTS, CodeLink, EntryName
 from .findings import Finding, RecordChange
 from .linking import Touch
+from .relevance import echoes
 
 _REJECTED_HEADING = r"(?ims)^#+ [^\n]*(?:rejected|alternatives|considered options)[^\n]*\n(.+)"
 
@@ -34,8 +36,9 @@ def select(
         hit, is_cited = detail.hit, any(one.link.kind == COMMENT for one in found)
         if hit.kind not in (RECORD, NOTE) and not (hit.kind == HANDOFF and is_cited):
             continue
-        close = [one for one in found if one.is_close]
-        telling = close or [one for one in found if is_rarely_changed(one.link.path)]
+        close = [one for one in found if _is_close(one, f"{hit.title}\n{detail.prose}")]
+        named = (one.link.kind == FILE and is_rarely_changed(one.link.path) for one in found)
+        telling = close or list(compress(found, named))
         rejected = _rejected(detail.prose)
         if rejected and "constraint" not in hit.types:
             hit = hit._replace(gist=f"Rejected: {gist(rejected, Highlights())}")
@@ -54,6 +57,10 @@ def select(
         is_listed = telling and is_reason and hit.status != SUPERSEDED
         (listed if is_listed else counted).append(finding)
     return sorted(listed, key=_rank), sorted(counted, key=_rank)
+
+
+def _is_close(touch: Touch, text: str) -> bool:
+    return touch.is_close and (touch.if_about is None or echoes(text, touch.if_about))
 
 
 def _rejected(prose: str) -> str:

@@ -10,6 +10,8 @@ SOURCE = "source"
 """A record cites the commit that wrote the code, as one drafted from it does."""
 MESSAGE = "message"
 """The message of the commit that wrote the code cites a decision record."""
+QUOTE = "quote"
+"""A record names the file, and quotes text that a change removes from it."""
 COVERS, WROTE, MOVED, MERGED = "covers", "wrote", "moved", "merged"
 REFORMATTED = "reformatted"
 EARLIER, REVERT, CHANGED, INSIDE = "earlier", "revert", "changed", "inside"
@@ -17,6 +19,7 @@ EARLIER, REVERT, CHANGED, INSIDE = "earlier", "revert", "changed", "inside"
 WEIGHTS = {
     COMMENT: 8,
     SYMBOL: 4,
+    QUOTE: 4,
     MESSAGE: 3,
     COMMIT: 2,
     SOURCE: 2,

@@ -11,7 +11,7 @@ from ...common.spans import BLANK, SPACE, message, span, status_mark
 
 _MAX_LINES = 400
 _MAX_ROWS = 20_000
-_MAX_COLUMNS = 400
+MAX_COLUMNS = 2_000
 _MAX_MARKS = 5
 _STYLES = {"+": "good", "-": "bad", " ": ""}
 
@@ -24,7 +24,8 @@ class HunkList(RowList):
         hunk, _, line = (self.key or "0:0").partition(":")
         return int(hunk), int(line)
 
-    def show_review(self, review: Review, key: str, *, in_place: bool) -> None:
+    def show_review(self, review: Review, key: str, *, in_place: bool, column: int = 0) -> None:
+        """`column` is how far the code is scrolled to the right."""
         marks: dict[int, list[Span]] = defaultdict(list)
         entries: list[Finding | RecordChange] = [*review.findings, *review.records]
         for one in entries:
@@ -33,7 +34,7 @@ class HunkList(RowList):
         rows = [message(hint, "warn" if review.hunks else "muted") for hint in review.hints]
         for at, hunk in enumerate(review.hunks):
             room = _MAX_LINES * (len(rows) < _MAX_ROWS)
-            rows += [*[BLANK] * bool(rows), *_rows(at, hunk, marks[at], room)]
+            rows += [*[BLANK] * bool(rows), *_rows(at, hunk, marks[at], room, column)]
         self.show(rows, key, in_place=in_place)
 
     def go_to(self, hunk: int) -> None:
@@ -43,17 +44,17 @@ class HunkList(RowList):
         self.post_message(self.Moved())
 
 
-def _rows(at: int, hunk: ChangeHunk, marks: list[Span], room: int) -> list[Row]:
+def _rows(at: int, hunk: ChangeHunk, marks: list[Span], room: int, column: int) -> list[Row]:
     place = span(f"{hunk.path}:{hunk.line}", "strong accent")._replace(keeps_end=True)
-    count = Span(f" {counted(len(marks), 'reason')}" * bool(marks), "muted")
+    count = Span(f" +{len(marks) - _MAX_MARKS:,}" * (len(marks) > _MAX_MARKS), "muted")
     heading = Line([glyphs.FILE, SPACE, place], [*marks[:_MAX_MARKS], count])
     shown = hunk.lines[:room]
-    texts = [one.text[:_MAX_COLUMNS].expandtabs(4) for one in shown]
+    texts = [one.text[:MAX_COLUMNS].expandtabs(4) for one in shown]
     # The indentation that all lines share is left off, since the panel is narrow.
     indent = min((len(one) - len(one.lstrip(" ")) for one in texts if one.strip()), default=0)
     width = len(str(max((one.number for one in shown), default=0)))
     rows = [
-        Row([_line(line, text[indent:], width)], f"{at}:{number}")
+        Row([_line(line, text[indent + column :], width)], f"{at}:{number}")
         for number, (line, text) in enumerate(zip(shown, texts, strict=True), 1)
     ]
     if more := len(hunk.lines) - len(shown):

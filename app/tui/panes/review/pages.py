@@ -32,7 +32,7 @@ def hunk_page(review: Review, hunk: int, known: Collection[str]) -> Page:
         )
         for one in here.records
     ]
-    blocks += [_block(one, known) for one in here.findings]
+    blocks += [_block(one, known) for one in [*here.findings, *here.weak_behind]]
     count = len(blocks)
     if not blocks:
         offer = f"Press {keys.key('new')} to record one."

@@ -25,10 +25,11 @@ from ...monitors.project import ProjectState
 from ...pages.page import notice
 from ...pages.reader import Reader
 from ..pane import Go, Pane, PaneServices
-from .hunk_list import HunkList
+from .hunk_list import MAX_COLUMNS, HunkList
 from .pages import hunk_page
 from .spec import SPEC
 
+_PAN = 20
 _REVISIONS = "Such as main, main...HEAD or HEAD^!. Leave it empty for your uncommitted changes."
 
 
@@ -50,7 +51,7 @@ class ReviewPane(Pane):
         self.reader = Reader()
         self._rev = self._folder = ""
         self._loaded: _Loaded | None = None
-        self._read = -1
+        self._read, self._column = -1, 0
         self._reviews = DebouncedWorker(self, "review", self._show, self._failed)
 
     def compose(self) -> ComposeResult:
@@ -66,7 +67,8 @@ class ReviewPane(Pane):
         if not (self._loaded and self.list.key):
             return ""
         here = self._loaded.review.of_hunk(self.hunks.position[0])
-        ids = [one.hit.id for one in here.records] + [one.hit.id for one in here.findings]
+        ids = [one.hit.id for one in here.records]
+        ids += [one.hit.id for one in [*here.findings, *here.weak_behind]]
         return next((one for one in ids if one in self._loaded.known), "")
 
     @property
@@ -86,7 +88,7 @@ class ReviewPane(Pane):
 
     def go(self, place: Place) -> None:
         self._rev, self._folder = split_review(place.subject)
-        self._loaded = None
+        self._loaded, self._column = None, 0
         self.list.show([message("Reading the change…")])
         self._notice("The reasons for each hunk are shown here.")
         super().go(place)
@@ -113,7 +115,9 @@ class ReviewPane(Pane):
         if loaded == self._loaded:
             return
         before, self._loaded, self._read = self._loaded, loaded, -1
-        self.hunks.show_review(loaded.review, self.wanted_row, in_place=before is not None)
+        self.hunks.show_review(
+            loaded.review, self.wanted_row, in_place=before is not None, column=self._column
+        )
         self._title(wording.summary(loaded.review))
         self._read_hunk()
         if not loaded.review.hunks:
@@ -153,6 +157,12 @@ class ReviewPane(Pane):
         else:
             self.tell(f"No {'later' if step > 0 else 'earlier'} hunk has a record or a revert.")
 
+    def action_pan(self, step: int) -> None:
+        self._column = max(0, min(self._column + step * _PAN, MAX_COLUMNS))
+        if self._loaded:
+            review = self._loaded.review
+            self.hunks.show_review(review, self.list.key, in_place=True, column=self._column)
+
     def action_compare(self) -> None:
         folder = self._folder or self.workspace.project.root
 
@@ -174,7 +184,7 @@ class ReviewPane(Pane):
 def _load(own: Workspace, rev: str, folder: str) -> _Loaded:
     with contextlib.closing(Workspace(folder)) if folder else contextlib.nullcontext(own) as source:
         review, root = review_change(source, Change(rev or None)), source.project.root
-    hits = [one.hit for one in [*review.findings, *review.others]]
+    hits = [one.hit for one in review.with_others().findings]
     ids = [hit.id for hit in [*hits, *(one.hit for one in review.records)]]
     return _Loaded(review, root, frozenset(own.index.hits(ids)))
 

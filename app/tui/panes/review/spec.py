@@ -12,6 +12,8 @@ _ACTIONS = (
     row_action(
         "previous-match", "<", "linked(-1)", "", "Go to the previous hunk that has a record"
     ),
+    row_action("pan-left", "left h", "pan(-1)", "", "Scroll the code to the left"),
+    row_action("pan-right", "right l", "pan(1)", "", "Scroll the code to the right"),
     Action("diff", "d", "compare", "other change", "Review a branch, a commit or a range"),
     row_action("edit", "e", "edit", "edit", "Open the file in $EDITOR at this line"),
     PROMOTE,

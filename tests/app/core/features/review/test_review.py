@@ -24,7 +24,7 @@ ONCE = entry("Once", "`charge` never retries.\n\n**Reason:** the bank would char
 BRANCH = entry("Branch", "Releases are cut from `main`.")
 OLD = entry("Old", "`charge` used to retry.", status="superseded")
 LOG = entry("Log", "CHANGELOG.md is written by hand.", types=["constraint"])
-RULES = entry("Rules", "rules.toml is read once.")
+RULES = entry("Rules", "rules.toml is read once, and has `limit = 10`.")
 ENTRIES = [ONCE, BRANCH, OLD, LOG, RULES]
 
 
@@ -53,7 +53,7 @@ def changes(found):
 def shop(repo):
     repo.project({"pay": topic("Pay", *ENTRIES)}).commit()
     repo.write("pay.py", PAY)
-    repo.write("rules.toml", "a = 1\n")
+    repo.write("rules.toml", "a = 1\nlimit = 10\n")
     repo.commit("Take payments\n\nThe shop needs money before it ships, so we charge at once.")
     return repo
 
@@ -63,7 +63,7 @@ def test_what_is_listed_and_what_is_counted(shop):
         shop.write("CHANGELOG.md", f"{number}\n")
         shop.commit()
     shop.write("CHANGELOG.md", "4\n")
-    shop.write("rules.toml", "a = 2\n")
+    shop.write("rules.toml", "a = 2\nlimit = 10\n")
     edit(shop, "retries = 0", "retries = 3")
     edit(shop, "return 0", "return 1")
     found = review(shop)
@@ -73,6 +73,8 @@ def test_what_is_listed_and_what_is_counted(shop):
     assert [(spot.first, spot.last) for spot in found.linked[0].spots] == [(6, 6)]
     comment, commit = found.behind_removed
     assert "second payment" in comment.text and "needs money" in commit.text
+    edit(shop, "10", "100", "rules.toml")
+    assert titles(review(shop).blocking) == ["Once", "Rules"]
 
 
 def test_a_removed_comment_is_shown_and_added_lines_have_nothing_behind_them(shop):
@@ -178,3 +180,41 @@ def test_an_uncommitted_line_has_the_records_that_its_review_finds(shop):
     edit(shop, "LIMIT = 5", "LIMIT = 9")
     assert titles(review(shop).linked) == ["Five"]
     assert titles(why(Workspace(str(shop.path)), "pay.py:1").found)[0] == "Five"
+
+
+def test_reformatting_is_a_weak_link_but_an_indent_or_a_string_is_not(shop):
+    before = PAY.replace(
+        "    return send(order, retries)", "    if order:\n        a('x y')\n        b()"
+    )
+    shop.write("pay.py", before)
+    shop.commit()
+    for old, new, blocks in [
+        ("a('x y')", 'a(\n            "x y",\n        )', False),
+        ("a('x y')", "a('xy')", True),
+        ("        b()", "    b()", True),
+    ]:
+        shop.write("pay.py", before.replace(old, new))
+        found = review(shop)
+        assert (titles(found.blocking), "Once" in titles(found.others)) == (
+            ["Once"] * blocks,
+            not blocks,
+        )
+
+
+def test_a_wide_commit_links_a_document_only_to_the_record_that_it_echoes(shop):
+    said = "Refunds wait seven days for the bank statement."
+    record(shop, *ENTRIES, entry("Refunds", said), entry("Logo", "It is blue."))
+    for path, text in {"guide.md": said, "a.py": "A = 1", "b.toml": "v = '1.2.3'"}.items():
+        shop.write(path, f"{text}\n")
+    shop.commit("Tidy up\n\nSeveral things at once, because it is Friday.")
+    shop.write("guide.md", "Refunds are instant.\n")
+    shop.write("b.toml", "v = '1.3.0'\n")
+    found = review(shop)
+    assert (titles(found.linked), titles(found.others)) == (["Refunds"], ["Logo"])
+    assert (found.behind_removed, titles(found.weak_behind)) == ([], ["Tidy up"])
+    shop.write("a.py", "A = 2\n")
+    found = review(shop)
+    assert (titles(found.linked), titles(found.behind_removed)) == (
+        ["Refunds", "Logo"],
+        ["Tidy up"],
+    )

@@ -33,6 +33,8 @@ async def test_it_steps_through_a_change_and_follows_edits(paying):
         await ui.sees("Hunk 1 of 3", "+ RATE = '[/x]'", "3 hunks, 1 linked record")
         ui.burst("J")
         await ui.sees("Hunk 2 of 3", "- TIMEOUT = 45", "is over removed lines")
+        ui.burst("right")
+        await ui.sees("10   after a minute")
         ui.burst("K", ">")
         await ui.sees("Hunk 3 of 3", "Whole cents", "avoids floats")
         ui.burst(">")
