@@ -74,7 +74,7 @@ def test_what_is_listed_and_what_is_counted(shop):
     comment, commit = found.behind_removed
     assert "second payment" in comment.text and "needs money" in commit.text
     edit(shop, "10", "100", "rules.toml")
-    assert titles(review(shop).blocking) == ["Once", "Rules"]
+    assert titles(review(shop).blocking) == ["Rules", "Once"]
 
 
 def test_a_removed_comment_is_shown_and_added_lines_have_nothing_behind_them(shop):
