@@ -96,6 +96,8 @@ if __name__ == "__main__":
     for listed in importlib.import_module("ktw_tui.commands.table").COMMANDS.values():
         if not listed.is_group:
             listed.load()
+    # Or every test, with a cache folder of its own, would make the list again.
+    importlib.import_module("ktw_tui.core.index.vectors.word_model").piece_list()
     requests = socket.socket(fileno=os.dup(0))
     while descriptors := socket.recv_fds(requests, 1, 4)[1]:
         if not os.fork():
