@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ...sources.handoffs.steps import Word
+from ...sources.handoffs.steps import StepWord
 
 _PLAN = "plan|idea|step|option|proposal|approach|suggestion|attempt|thought"
 _MODAL = "could|should|can|would|will|shall|might|may|must"
@@ -37,12 +37,12 @@ _ANYWHERE = frozenset(("just", "simply", "please", "basically", "actually", "rea
 _MAX_CLOSING = 8
 
 
-def without_opening(words: Sequence[Word]) -> list[Word]:
+def without_opening(words: Sequence[StepWord]) -> list[StepWord]:
     found = _OPENING.match(_spelled(words))
     return list(words[found[0].count(" ") if found else 0 :])
 
 
-def without_closing(words: Sequence[Word]) -> list[Word]:
+def without_closing(words: Sequence[StepWord]) -> list[StepWord]:
     kept = list(words)
     while found := _CLOSING.search(_spelled(kept[-_MAX_CLOSING:])):
         rest = kept[: -found[0].count(" ")]
@@ -52,7 +52,7 @@ def without_closing(words: Sequence[Word]) -> list[Word]:
     return kept
 
 
-def without_inner(words: Sequence[Word]) -> list[Word]:
+def without_inner(words: Sequence[StepWord]) -> list[StepWord]:
     """After "not" they count: "do not just retry" does retry."""
     return [
         word
@@ -63,6 +63,6 @@ def without_inner(words: Sequence[Word]) -> list[Word]:
     ]
 
 
-def _spelled(words: Sequence[Word]) -> str:
+def _spelled(words: Sequence[StepWord]) -> str:
     """A word before a hyphen is no filler: "next-fit" is not "fit"."""
     return "".join(f"{word.written.lower()}{'-' * word.is_hyphenated} " for word in words)

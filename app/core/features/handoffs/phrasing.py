@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from ...sources.handoffs.steps import COMMA, Word, term_of
+from ...sources.handoffs.steps import COMMA, StepWord, term_of
 from .filler import without_closing, without_inner, without_opening
 
 
@@ -55,7 +55,7 @@ class Phrasing(NamedTuple):
     """"the" or "a" if the terms open with a noun, "verb" if with a verb and its object."""
 
 
-def phrasing_of(words: Sequence[Word]) -> Phrasing:
+def phrasing_of(words: Sequence[StepWord]) -> Phrasing:
     fronted, main = _clauses(words)
     apart = _with_names_apart([*main, *fronted])
     main, fronted = _verb_first(apart[: len(main)]), apart[len(main) :]
@@ -81,7 +81,7 @@ def phrasing_of(words: Sequence[Word]) -> Phrasing:
     return Phrasing(tuple(terms), tuple(_terms(fronted)), light_verb, article)
 
 
-def _with_names_apart(words: Sequence[Word]) -> list[Word]:
+def _with_names_apart(words: Sequence[StepWord]) -> list[StepWord]:
     """In "rename user to users" or "from foo to Foo", the spelling is all that differs."""
     spellings: dict[str, set[str]] = {}
     for word in words[1:]:
@@ -93,11 +93,11 @@ def _with_names_apart(words: Sequence[Word]) -> list[Word]:
     ]
 
 
-def _clauses(words: Sequence[Word]) -> tuple[list[Word], list[Word]]:
+def _clauses(words: Sequence[StepWord]) -> tuple[list[StepWord], list[StepWord]]:
     """The phrase that opens the step, if a comma or a subject ends it, and the rest."""
     parts = groupby(words, lambda word: word.term == COMMA)
-    fronted: list[Word] = []
-    main: list[Word] = []
+    fronted: list[StepWord] = []
+    main: list[StepWord] = []
     clauses = [list(part) for is_comma, part in parts if not is_comma]
     for at, clause in enumerate(clauses):
         clause = clause if main else without_opening(clause)
@@ -106,25 +106,25 @@ def _clauses(words: Sequence[Word]) -> tuple[list[Word], list[Word]]:
             if end := next(ends, len(clause) * (at + 1 < len(clauses))):
                 fronted, clause = clause[:end], without_opening(clause[end:])
         if clause := without_closing(clause):
-            main += [Word("and", "and")] * bool(main and not _opens_phrase(clause)) + clause
+            main += [StepWord("and", "and")] * bool(main and not _opens_phrase(clause)) + clause
     if not main:
         fronted, main = [], fronted or [word for word in words if word.term != COMMA]
     if any(word.term in ("and", "or", "then") for word in main):  # It governs all that follows.
-        fronted, main = [], [*fronted, *[Word(COMMA, COMMA)] * bool(fronted), *main]
+        fronted, main = [], [*fronted, *[StepWord(COMMA, COMMA)] * bool(fronted), *main]
     return without_inner(fronted), without_inner(main)
 
 
-def _opens_phrase(clause: Sequence[Word]) -> bool:
+def _opens_phrase(clause: Sequence[StepWord]) -> bool:
     opening = [word.written.lower() for word in clause[:2]]
     is_contrast = opening in (["instead", "of"], ["rather", "than"])
     return is_contrast or (len(opening) > 1 and opening[0] in PREPOSITIONS)
 
 
-def _is_subject(word: Word) -> bool:
+def _is_subject(word: StepWord) -> bool:
     return word.written.lower() in ("i", "we", "let")
 
 
-def _verb_first(words: list[Word]) -> list[Word]:
+def _verb_first(words: list[StepWord]) -> list[StepWord]:
     """Undoes "X should be stored", "turn X off" and "manually edit X"."""
     plain = [word.written.lower() for word in words]
     if {"and", "or", "not", "never", "no", "only", *CONDITIONS} & {*plain}:
@@ -135,13 +135,13 @@ def _verb_first(words: list[Word]) -> list[Word]:
     if len(words) > 2 and words[0].term in ("turn", "switch"):
         for at in (1, len(words) - 1):
             if verb := _SWITCHED.get(plain[at]):
-                return [Word(verb, term_of(verb)), *words[1:at], *words[at + 1 :]]
+                return [StepWord(verb, term_of(verb)), *words[1:at], *words[at + 1 :]]
     if len(words) > 2 and plain[0].endswith("ly") and plain[0] not in _NOT_ADVERBS:
         return [*words[1:], words[0]]
     return words
 
 
-def _article(words: Sequence[Word], at: int) -> str:
+def _article(words: Sequence[StepWord], at: int) -> str:
     """A capital, or no noun after it, makes "A" a name."""
     if at + 1 >= len(words) or words[at].is_hyphenated:
         return ""
@@ -154,7 +154,7 @@ def _article(words: Sequence[Word], at: int) -> str:
     return "a" if written.lower() in _INDEFINITE and not is_name else ""
 
 
-def _terms(words: Sequence[Word]) -> list[str]:
+def _terms(words: Sequence[StepWord]) -> list[str]:
     kept = [word for at, word in enumerate(words) if not _article(words, at)]
     terms: list[str] = []
     for at, word in enumerate(kept):

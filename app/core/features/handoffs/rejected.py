@@ -91,7 +91,7 @@ def _rejected_by(entry: _Text) -> Iterator[Rejection]:
 
 def _as_shown(text: str) -> str:
     """An example in a code block rejects nothing, nor does a comment."""
-    lines, code = without_comments(text).split("\n"), fenced_lines(text)
+    lines, code = without_comments(text).replace("\xa0", " ").split("\n"), fenced_lines(text)
     return "\n".join("" if at in code else line for at, line in enumerate(lines))
 
 

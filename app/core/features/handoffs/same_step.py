@@ -6,7 +6,7 @@ Every word that is not filler must be in both, in the same order. Only whole phr
 from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
 
-from ...sources.handoffs.steps import Word, step_words, term_of
+from ...sources.handoffs.steps import StepWord, step_words, term_of
 from .phrasing import CONDITIONS, PREPOSITIONS, Phrasing, Terms, phrasing_of
 
 MAX_WORDS = 200
@@ -32,20 +32,20 @@ def is_same_step(first: str, second: str) -> bool:
     )
 
 
-def _before_reason(words: Sequence[Word]) -> list[Word]:
+def _before_reason(words: Sequence[StepWord]) -> list[StepWord]:
     return list(takewhile(lambda word: word.written.lower() != "because", words))
 
 
-def _joined(words: Sequence[Word], others: Sequence[Word]) -> list[Word]:
+def _joined(words: Sequence[StepWord], others: Sequence[StepWord]) -> list[StepWord]:
     """Joins "start up" where the other has "startup". "A synchronous" is not "asynchronous"."""
     known = {word.term for word in others}
-    found: list[Word] = []
+    found: list[StepWord] = []
     for word in words:
         if found and (found[-1].is_hyphenated or found[-1].term not in ("a", "an", "in", "no")):
             whole = found[-1].written + word.written
             term = term_of(whole) if whole.isalpha() else whole.casefold()
             if term in known and found[-1].written[-1].isalpha() and found[-1].term not in known:
-                found[-1] = Word(whole, term, word.is_hyphenated)
+                found[-1] = StepWord(whole, term, word.is_hyphenated)
                 continue
         found.append(word)
     return found

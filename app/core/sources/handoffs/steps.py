@@ -47,7 +47,7 @@ _PLAIN_FORMS = {
 }
 
 
-class Word(NamedTuple):
+class StepWord(NamedTuple):
     """A word, number, identifier or symbol. COMMA stands for any mark that ends a clause."""
 
     written: str
@@ -57,7 +57,7 @@ class Word(NamedTuple):
     """A hyphen joins it to the next word."""
 
 
-def step_words(text: str) -> list[Word]:
+def step_words(text: str) -> list[StepWord]:
     for pattern, plain in _SPELLINGS:
         text = re.sub(pattern, plain, text)
     if not text.isascii():
@@ -90,21 +90,21 @@ def term_of(word: str) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _words_of(chunk: str) -> tuple[Word, ...]:
+def _words_of(chunk: str) -> tuple[StepWord, ...]:
     if chunk in (".", ".."):
-        return (Word(chunk, chunk),)
+        return (StepWord(chunk, chunk),)
     bare = chunk.lstrip("'([").rstrip("')],;:.!?")
     ends_clause = bool({*chunk[len(chunk.rstrip("')],;:.!?")) :]} & {*",;:.!?"})
-    return (*_parts(bare), *[Word(COMMA, COMMA)] * ends_clause)
+    return (*_parts(bare), *[StepWord(COMMA, COMMA)] * ends_clause)
 
 
-def _parts(chunk: str) -> Iterator[Word]:
+def _parts(chunk: str) -> Iterator[StepWord]:
     if number := _NUMBER.fullmatch(chunk):
-        yield from (Word(part, part.lower()) for part in number.groups() if part)
+        yield from (StepWord(part, part.lower()) for part in number.groups() if part)
     elif _PLAIN.fullmatch(chunk) and not _CAMEL_CASE.search(chunk):
         parts = chunk.split("-")
-        yield from (Word(one, term_of(one), at < len(parts)) for at, one in enumerate(parts, 1))
+        yield from (StepWord(one, term_of(one), at < len(parts)) for at, one in enumerate(parts, 1))
     elif not (chunk.isascii() or re.search(r"[!-&(-,.-@\[-`{-~]", chunk)) and tokens.words(chunk):
-        yield from (Word(one, term_of(one)) for one in tokens.words(chunk))
+        yield from (StepWord(one, term_of(one)) for one in tokens.words(chunk))
     elif chunk:
-        yield Word(chunk, chunk if _SHORT_FLAG.fullmatch(chunk) else chunk.casefold())
+        yield StepWord(chunk, chunk if _SHORT_FLAG.fullmatch(chunk) else chunk.casefold())
