@@ -7,6 +7,7 @@ is ever left with conflict markers or half a merge.
 import os
 import shlex
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ....system import git
@@ -159,12 +160,22 @@ def _target_checkout(now: Snapshot, target: str, tip: str, tree: str) -> tuple[s
         )
     added = now.names(tip, tree, "--diff-filter=A")
     there = [path for path in added if _is_file(os.path.join(top, path))]
-    if in_the_way := [path for path in there if not _has_same(now, top, tree, path)]:
+    in_the_way = [path for path in there if not _has_same(now, top, tree, path)]
+    if in_the_way := in_the_way + _of_other_kind(top, added):
         raise Refused(
             f"the merge would overwrite files in {top} that git does not track "
             f"({_some(in_the_way)}), so nothing was changed; move them away"
         )
     return top, there
+
+
+def _of_other_kind(top: str, added: list[str]) -> list[str]:
+    """The untracked files where the merge needs a folder, or in a folder where it needs a file."""
+    parents = {str(one) for path in added for one in PurePath(path).parents[:-1]}
+    places = [one for one in sorted(parents) if _is_file(os.path.join(top, one))]
+    places += [one for one in added if os.path.isdir(os.path.join(top, one))]
+    listing = ("--literal-pathspecs", "ls-files", "-z", "--others", "--", *places)
+    return git.run(top, *listing).split("\0")[:-1] if places else []
 
 
 def _is_file(path: str) -> bool:

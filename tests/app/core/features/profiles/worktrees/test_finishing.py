@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ktw_tui.core.features.handoffs.check import check_step
 from ktw_tui.core.features.handoffs.store import HandoffStore
 from ktw_tui.core.features.handoffs.writing import HandoffLabels, write_handoff
 from ktw_tui.core.features.profiles.worktrees import changes, finishing
@@ -86,6 +87,13 @@ def test_each_obstacle_is_named_and_changes_nothing(shop, topics):
     shop.git("reset", "-q", "--hard", "HEAD^")
     mine = shop.write("new.log", "mine")
     refused(r"would overwrite .*\(new.log\)")
+    mine.unlink()
+    mine = shop.write("new.log/inside", "mine")
+    refused(r"would overwrite .*\(new.log/inside\)")
+    mine.unlink()
+    mine, _ = shop.write("old.log", "mine"), tree.write("old.log/inside", "theirs")
+    tree.git("add", "-f", "old.log")
+    refused(r"would overwrite .*\(old.log\)")
     mine.unlink()
     hook = shop.write(".git/hooks/pre-commit", "#!/bin/sh\necho no way >&2; exit 1\n")
     hook.chmod(0o755)
@@ -190,7 +198,7 @@ def test_handoffs_are_seen_from_every_checkout_before_and_after_the_end(shop, to
         with closing(Workspace(str(folder.path))) as workspace:
             store = HandoffStore(workspace)
             found = [store.load(one).topic for one in store.chains.handoffs.values()]
-            assert store.problems == [] and store.check("Plan b").ruled_out
+            assert store.problems == [] and check_step(store, "Plan b").ruled_out
             return sorted(found)
 
     a, b = topics.stopped_in_worktree("a"), topics.stopped_in_worktree("b")
