@@ -57,6 +57,9 @@ class UsageReader:
     lines: tuple[bytes, ...] = ()
     """Only a line that contains one of these is parsed."""
 
+    _size: int
+    _usage: SessionUsage
+
     def __init__(self, transcript: str) -> None:
         self.transcript = transcript
         self._start()

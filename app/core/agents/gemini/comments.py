@@ -26,8 +26,8 @@ def edited(text: str, edit: Callable[[str], str | None]) -> str | None:
     if len(old) > _MAX_TOKENS:
         raise CannotEdit("it is too large to edit around its comments; remove them")
     # With their indents, so that a bracket is matched with the one at its own depth.
-    keys = ([_bare(gap) + token for gap, token in one[:-1]] for one in (old, new))
-    matches = SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks()
+    before, after = ([_bare(gap) + token for gap, token in one[:-1]] for one in (old, new))
+    matches = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
     places = {a + at: b + at for a, b, size in matches for at in range(size or 1)}
     gaps, waiting = [gap for gap, _ in new], ""
     for at, (gap, _) in enumerate(old):

@@ -83,8 +83,8 @@ def finish_eval(done: ProcessResult, request: EvalRequest) -> HeadlessResult:
     return result
 
 
-def base_url(users: Path) -> str:
-    variables = _login_variables(users) | dict(os.environ)
+def base_url(home: Path) -> str:
+    variables = _login_variables(home) | dict(os.environ)
     return variables.get("GOOGLE_GEMINI_BASE_URL") or variables.get("GOOGLE_VERTEX_BASE_URL", "")
 
 
@@ -93,7 +93,7 @@ def _prepare(
 ) -> dict[str, str]:
     """Makes the home, and returns the variables of the run."""
     theirs = home.settings_of(users)
-    kept = {
+    kept: dict[str, Any] = {
         "security": {"auth": part_of(part_of(theirs, "security"), "auth")},
         **{key: theirs[key] for key in ("privacy", "billing") if key in theirs},
     }

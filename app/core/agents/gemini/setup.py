@@ -5,7 +5,8 @@ import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar
+from types import MappingProxyType
+from typing import Any
 
 from ...project import project_file
 from ...system import files
@@ -69,12 +70,14 @@ class GeminiHookConfig(HookConfig):
     """The same file. It is read only in the folder where Gemini CLI starts, if that is trusted."""
 
     name, path = "gemini", home.SETTINGS
-    matchers: ClassVar = {
-        "SessionStart": "",
-        "BeforeAgent": "",
-        "BeforeTool": "^(replace|write_file)$",
-        "AfterTool": "^(read_file|read_many_files|run_shell_command)$",
-    }
+    matchers = MappingProxyType(
+        {
+            "SessionStart": "",
+            "BeforeAgent": "",
+            "BeforeTool": "^(replace|write_file)$",
+            "AfterTool": "^(read_file|read_many_files|run_shell_command)$",
+        }
+    )
     timeout = 5_000
 
     def added(self, text: str | None) -> str:

@@ -20,7 +20,7 @@ _COMMAND = re.compile(r"[/!]|(exit|quit|:w?q!?)$", re.I)
 _READY = (reports.IDLE, reports.IN_BACKGROUND)
 _POLL_SECONDS = 0.1
 _ANSWER_SECONDS = 10
-_START_SECONDS = 60
+_START_SECONDS = 180
 # An Enter that follows a paste at once is taken for a part of it.
 _PAUSE_SECONDS = 0.4
 
