@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ...agents.table import AGENT_NAMES, all_agents
+from ...features.hooks.refreshing import OFF_VARIABLE
 from ...features.profiles.locations import RUNTIME_VARIABLE
 from ...project.config_files import user_config_path
 from ...system.errors import BadInput
@@ -46,6 +47,7 @@ def _variables(home: Path, runtime: str, users: Mapping[str, str]) -> dict[str, 
         # After `pip install --user`, our own child processes find their packages by it.
         "PYTHONUSERBASE": site.getuserbase(),
         RUNTIME_VARIABLE: runtime,
+        OFF_VARIABLE: "off",  # The stand-ins run no hooks, and a build could outlive the demo.
     }
 
 

@@ -1,7 +1,8 @@
 """For each file, the records, dead ends and reverts that are strongly tied to it."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from ....project.project import MARKDOWN_SUFFIXES
 from ....sources.revisions import MAX_FILES
 from ...handoffs.dead_ends import RuledOut
 from ...review.history import is_rarely_changed
+from ...review.relevance import quotations
 from ...why.answers import reasons_from
 from ...why.code import Code, ranges_of
 from ...why.history.diffs import Diff
@@ -21,13 +23,14 @@ from ...why.links.commits import link_edited, traced, writers
 from ...why.links.linker import Linker
 from ...why.lookup.cache import CodeMention
 from ...why.lookup.mentions import mentions
-from ...why.reasons import COMMENT, COMMIT, FILE, SOURCE, SYMBOL, WEIGHTS
+from ...why.reasons import COMMENT, COMMIT, FILE, QUOTE, SOURCE, SYMBOL, WEIGHTS
 from ..table import DEAD_END
 
 _MAX_REACH = 200
 """A comment or symbol that covers more lines says too little about each of them."""
 _PROSE = (*MARKDOWN_SUFFIXES, ".txt", ".rst", ".adoc")
 _MAX_DEFINITIONS = 10
+_MAX_QUOTED_LINES = 3
 _MAX_COMMITS = 100
 _MAX_BLAMED_FILES = 300
 _MAX_REVERTS = 2
@@ -76,9 +79,24 @@ def record_ties(linker: Linker, records: Mapping[str, Hit]) -> Ties:
         if one.entry in hits and hits[one.entry].id in records:
             by_path[linker.names.file_meant(one)].append(hits[one.entry].id)
     for path in _code_files(linker, by_path):
+        ties[path] += _quotation_ties(linker, path, dict.fromkeys(by_path[path]))
         if _is_rarely_changed(linker, path):
             ties[path] += [Tie(key, WEIGHTS[FILE]) for key in dict.fromkeys(by_path[path])]
     return ties
+
+
+def _quotation_ties(linker: Linker, path: str, naming: Iterable[str]) -> Iterator[Tie]:
+    """The lines of a file that the records which name it also quote."""
+    text = "" if path.lower().endswith(_PROSE) else linker.tree.read(path).decode(errors="replace")
+    lines = [" ".join(line.split()) for line in text.split("\n")]
+    for key in naming:
+        for quotation in sorted(quotations(linker.index.get(key).prose)):
+            whole = re.compile(rf"(?<!\w){re.escape(quotation)}(?!\w)")
+            found = [
+                at for at, one in enumerate(lines, 1) if quotation in one and whole.search(one)
+            ]
+            if len(found) <= _MAX_QUOTED_LINES:
+                yield from (Tie(key, WEIGHTS[QUOTE], (at, at)) for at in found)
 
 
 def _is_rarely_changed(linker: Linker, path: str) -> bool:

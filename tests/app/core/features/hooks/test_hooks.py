@@ -132,6 +132,7 @@ def test_which_links_speak(repo, builds):
 
     for number in range(4):
         repo.write("busy.py", f"busy = {number}\n")
+        repo.write("jobs.yaml", f"workers: {number}\ntimeout: 30\n")
         repo.commit()
     repo.write("cited.py", f"# See {uid('Cited')}\nlimit = 10\n\n\nother = 2\n")
     repo.write("by_adr.py", "def pay_once():\n    pass\n")
@@ -139,6 +140,7 @@ def test_which_links_speak(repo, builds):
     shop(
         repo,
         entry("Cited"),
+        entry("Quoted", "`jobs.yaml` has `timeout: 30` for the bank."),
         entry("Named", "See `calm.py`, `busy.py` and `src/`."),
         entry("Old", "`old_way` was quick.", status="superseded"),
         entry("Unsure", "`old_way` may go.", status="pending-confirmation"),
@@ -162,10 +164,11 @@ def test_which_links_speak(repo, builds):
         Session(repo).edit(old, "x", path)
         for path, old in [
             *(("cited.py", "10"), ("together.py", "1"), ("by_adr.py", "pass")),
+            *(("jobs.yaml", "30"), ("jobs.yaml", "workers")),
             *(("cited.py", "other"), ("calm.py", "1"), ("src/plain.py", "1")),
         ]
     ]
-    assert list(map(bool, refusals)) == [True] * 3 + [False] * 3
+    assert list(map(bool, refusals)) == [True] * 4 + [False] * 4
     repo.write(
         "docs/adr/0002-twice.md", "# 2. Twice\n\n## Status\n\nAccepted\n\nSupersedes ADR 1\n"
     )
