@@ -22,6 +22,7 @@ from . import (
     profiles,
     ranking,
     repositories,
+    review,
     soak,
     speed,
     why,
@@ -92,6 +93,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         repos = Path(os.environ["KTW_TEST_REPOS"]).resolve()
         yield from repositories.recall(source, repos)
         yield from why.real_rows(repos)
+        yield from review.rows(list(review.replay(repos, scratch)))
         yield from repositories.speed(source, repos, source.parent / "tools/baseline.py", scratch)
     if "hooks" in parts:
         yield from hooks.rows(Path(os.environ["KTW_TEST_REPOS"]).resolve(), scratch)
