@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ktw_tui.core.features.review.findings import Change, Finding, Review
+from ktw_tui.core.features.review.findings import Change, ChangeReview, Finding
 from ktw_tui.core.features.review.review import review_change
 from ktw_tui.core.features.review.wording import MAX_BEHIND
 from ktw_tui.core.index.workspace import Workspace
@@ -33,7 +33,7 @@ class Shown(NamedTuple):
 
     commit: str
     finding: Finding
-    review: Review
+    review: ChangeReview
 
     @property
     def key(self) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from ..core.features.review import wording
 from ..core.features.review.annotations import review_annotations
-from ..core.features.review.findings import Finding, Review
+from ..core.features.review.findings import ChangeReview, Finding
 from ..core.features.review.markdown import review_markdown
 from ..core.features.review.text import review_lines
 from ..core.system import files, git
@@ -16,7 +16,7 @@ from .reply import Block, Line, Reply
 
 def review_reply(
     context: Context,
-    review: Review,
+    review: ChangeReview,
     form: str | None = None,
     limit: int | None = None,
     *,
@@ -38,7 +38,7 @@ def review_reply(
 
 
 def _lines(
-    context: Context, review: Review, form: str | None, most: int | None, *, strict: bool
+    context: Context, review: ChangeReview, form: str | None, most: int | None, *, strict: bool
 ) -> Iterable[Line]:
     from_top = partial(_from_top, context)
     if form == "markdown":
@@ -54,7 +54,7 @@ def _from_top(context: Context, path: str) -> str:
     return files.relative(context.workspace.project.absolute(path), top)
 
 
-def _notes(context: Context, review: Review, shown: int) -> Iterator[str]:
+def _notes(context: Context, review: ChangeReview, shown: int) -> Iterator[str]:
     yield from formats.more_note(shown, len(review.linked), "records")
     if review.others:
         how = "--all" if context.is_shell else "`all: true`"
@@ -63,7 +63,7 @@ def _notes(context: Context, review: Review, shown: int) -> Iterator[str]:
         yield wording.CLEAN
 
 
-def review_json(review: Review) -> dict[str, object]:
+def review_json(review: ChangeReview) -> dict[str, object]:
     def finding(one: Finding) -> dict[str, object]:
         return formats.linked_json(one.hit, one.links) | {"reason": one.text}
 

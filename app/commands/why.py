@@ -14,7 +14,7 @@ from .command import Command, Tool, UsageError
 from .reply import Line, Reply
 
 if TYPE_CHECKING:
-    from ..core.features.review.findings import Review
+    from ..core.features.review.findings import ChangeReview
 
 _DEFAULT_HITS = 10
 _MAX_MESSAGE = 20_000_000
@@ -22,7 +22,7 @@ _MAX_MESSAGE = 20_000_000
 _NO_REVISION = "\0"
 
 
-class Why(Command["Reasons | Review | None"]):
+class Why(Command["Reasons | ChangeReview | None"]):
     """Lists the entries that explain code. The result is None if a commit hook could not look."""
 
     USAGE = (
@@ -64,7 +64,7 @@ lines or symbols, or one of its commits has the trailer `Ktw-Ack: ID`."""
     )
     n: int | None = option(f"at most N hits (default: {_DEFAULT_HITS}; all for --diff)")
 
-    def run(self) -> "Reasons | Review | None":
+    def run(self) -> "Reasons | ChangeReview | None":
         more = [self.target] if isinstance(self.target, str) else self.target or []
         given = [*more, *self.targets]
         if self.diff is not None:
@@ -81,7 +81,7 @@ lines or symbols, or one of its commits has the trailer `Ktw-Ack: ID`."""
             raise UsageError("--staged, --all, --strict, --format and --message-file need --diff")
         return why(self.context.workspace, *given)
 
-    def _review(self, revision: str | None) -> "Review | None":
+    def _review(self, revision: str | None) -> "ChangeReview | None":
         from ..core.features.review.findings import Change
         from ..core.features.review.review import review_change
         from ..core.features.why.history.diffs import in_commit_hook
@@ -98,7 +98,7 @@ lines or symbols, or one of its commits has the trailer `Ktw-Ack: ID`."""
             self.context.note(f"the commit was not checked: {error}")
             return None
 
-    def reply(self, result: "Reasons | Review | None") -> Reply:
+    def reply(self, result: "Reasons | ChangeReview | None") -> Reply:
         if result is None:
             return Reply()
         if not isinstance(result, Reasons):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from ...system.text import printable, shorten
 from ..search import hit_lines
 from . import wording
-from .findings import Finding, Review, Spot
+from .findings import ChangeReview, Finding, Spot
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
@@ -13,7 +13,7 @@ _MAX_TITLE = 200
 
 
 def review_annotations(
-    review: Review,
+    review: ChangeReview,
     from_top: Callable[[str], str] = str,
     most_behind: int | None = wording.MAX_BEHIND,
     *,

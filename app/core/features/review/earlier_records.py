@@ -16,7 +16,7 @@ from ...system.git import objects
 from ..why.history.diffs import Diff
 from ..why.links.linker import Linker
 from ..why.reasons import EntryName
-from .findings import ADDED, CHANGED, REMOVED, RecordChange
+from .findings import ADDED, CHANGED, REMOVED, ChangedRecord
 from .hunks import EditedFile
 from .record_changes import FiledRecord, paired
 
@@ -107,7 +107,7 @@ class EarlierRecords:
             return self._linker.index.get(today)
         return self._index.get(hit.id)
 
-    def changes(self, edited: Sequence[tuple[Diff, EditedFile]]) -> list[RecordChange]:
+    def changes(self, edited: Sequence[tuple[Diff, EditedFile]]) -> list[ChangedRecord]:
         """What the change itself does, whatever the working tree holds."""
         before, after = [], []
         by_path: dict[str, EditedFile] = {}
@@ -134,7 +134,7 @@ class EarlierRecords:
                 spots += by_path[new.path].spots_in_new(*_lines(new)) if new else []
                 if hit := later.named([new.ref]).get(new.ref) if new else was:
                     kind = REMOVED if not new else CHANGED if old else ADDED
-                    found.append(RecordChange(hit, kind, was or None, tuple(sorted(set(spots)))))
+                    found.append(ChangedRecord(hit, kind, was or None, tuple(sorted(set(spots)))))
         return sorted(found, key=lambda one: (one.change == ADDED, one.hit.path, one.hit.line))
 
     def _blob_at(self, commit: str, path: str) -> str:

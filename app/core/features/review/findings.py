@@ -51,7 +51,7 @@ class Spot(NamedTuple):
     """Where they start in the old version."""
 
 
-class RecordChange(NamedTuple):
+class ChangedRecord(NamedTuple):
     """A record that the change adds, edits, retires or deletes."""
 
     hit: Hit
@@ -88,10 +88,10 @@ class Finding(NamedTuple):
         return is_binding and not (self.change or self.is_acknowledged)
 
 
-_Placed = TypeVar("_Placed", Finding, RecordChange)
+_Placed = TypeVar("_Placed", Finding, ChangedRecord)
 
 
-class Review(NamedTuple):
+class ChangeReview(NamedTuple):
     """The reasons that a change touches. Each list has the strongest first."""
 
     hunks: list[ChangeHunk]
@@ -99,7 +99,7 @@ class Review(NamedTuple):
     """The records that are linked to the changed code."""
     repeats: list[Finding]
     """The reverted commits that it makes again."""
-    records: list[RecordChange]
+    records: list[ChangedRecord]
     behind_removed: list[Finding]
     """The comments and commits behind the lines that it removes or rewrites."""
     others: list[Finding]
@@ -129,7 +129,7 @@ class Review(NamedTuple):
         spots += [one.spots for one in self.records]
         return sorted({spot.hunk for some in spots for spot in some})
 
-    def of_hunk(self, hunk: int) -> "Review":
+    def of_hunk(self, hunk: int) -> "ChangeReview":
         def here(entries: Sequence[_Placed]) -> list[_Placed]:
             return [one for one in entries if any(spot.hunk == hunk for spot in one.spots)]
 
@@ -142,10 +142,13 @@ class Review(NamedTuple):
             weak_behind=here(self.weak_behind),
         )
 
-    def with_others(self) -> "Review":
+    def with_others(self) -> "ChangeReview":
         return self._replace(
             linked=[*self.linked, *self.others],
             behind_removed=[*self.behind_removed, *self.weak_behind],
             others=[],
             weak_behind=(),
         )
+
+
+Review = ChangeReview

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from ...system.text import counted, printable
 from ..search import hit_lines
 from . import wording
-from .findings import Finding, Review
+from .findings import ChangeReview, Finding
 from .history import TRAILER
 
 MAX_CHARACTERS = 60_000
@@ -20,7 +20,7 @@ _WIDTH = 100
 
 
 def review_markdown(
-    review: Review,
+    review: ChangeReview,
     from_top: Callable[[str], str] = str,
     most_behind: int | None = wording.MAX_BEHIND,
 ) -> str:

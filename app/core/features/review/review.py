@@ -17,7 +17,7 @@ from ..why.links.linker import Linker, with_linker
 from ..why.reasons import EntryName
 from . import history
 from .earlier_records import EarlierRecords
-from .findings import Change, ChangeHunk, Finding, Review
+from .findings import Change, ChangeHunk, ChangeReview, Finding
 from .hunks import read_file
 from .linking import quoting, touches, trace_removed
 from .removed_lines import comments_behind, commits_behind
@@ -28,7 +28,7 @@ _SHALLOW = f"this shallow clone lacks the commits that wrote the changed lines; 
 _FEW_FILES = 10
 
 
-def review_change(workspace: Workspace, change: Change) -> Review:
+def review_change(workspace: Workspace, change: Change) -> ChangeReview:
     """Raises BadInput if it finds no record, but could not look everywhere."""
     diffs = read_diffs(workspace.project, change.rev, staged=change.staged)
     changed = [one for diff in diffs for one in diff.changes]
@@ -39,13 +39,13 @@ def review_change(workspace: Workspace, change: Change) -> Review:
         )
     if not changed:
         hint = "nothing is staged" if change.staged else "nothing has changed"
-        return Review([], [], [], [], [], [], hints=(hint,))
+        return ChangeReview([], [], [], [], [], [], hints=(hint,))
 
     touched = {one.new_path for one in changed if one.submodule}
     apart = touched and touched.intersection(submodules.unread_projects(workspace.project))
     not_read = [submodules.not_read(one) for one in sorted(apart)]
 
-    def answer(linker: Linker) -> Review:
+    def answer(linker: Linker) -> ChangeReview:
         with contextlib.closing(EarlierRecords(linker, diffs)) as earlier:
             review = _review(linker, earlier, diffs, change.message)
         gap = review.gap or next(iter(not_read), "")
@@ -58,7 +58,9 @@ def review_change(workspace: Workspace, change: Change) -> Review:
     return with_linker(workspace, answer)
 
 
-def _review(linker: Linker, earlier: EarlierRecords, diffs: Sequence[Diff], message: str) -> Review:
+def _review(
+    linker: Linker, earlier: EarlierRecords, diffs: Sequence[Diff], message: str
+) -> ChangeReview:
     hunks: list[ChangeHunk] = []
     edited = [(d, read_file(linker, d, one, hunks)) for d in diffs for one in d.changes]
     records = earlier.changes(edited)
@@ -86,7 +88,7 @@ def _review(linker: Linker, earlier: EarlierRecords, diffs: Sequence[Diff], mess
     acknowledged = _acknowledged(linker, earlier, trailers)
     linked, others = select(found, entries, records, acknowledged, is_rarely_changed)
     behind = [*sorted(comments, key=lambda one: one.spots), *commits_behind(linker, traces)]
-    return Review(
+    return ChangeReview(
         hunks,
         linked,
         repeats(linker, diffs[0], code, own),

@@ -9,7 +9,7 @@ from ...index.excerpt import Highlights, gist
 from ...model.entry import HANDOFF, NOTE, RECORD, SUPERSEDED, Detail
 from ..handoffs.rejected import REJECTED
 from ..why.reasons import COMMENT, FILE, WEIGHTS, CodeLink, EntryName
-from .findings import Finding, RecordChange
+from .findings import ChangedRecord, Finding
 from .linking import Touch
 from .relevance import echoes
 
@@ -19,7 +19,7 @@ _REJECTED_HEADING = r"(?ims)^#+ [^\n]*(?:rejected|alternatives|considered option
 def select(
     touches: Sequence[Touch],
     entries: Mapping[EntryName, Detail],
-    changes: Sequence[RecordChange],
+    changes: Sequence[ChangedRecord],
     acknowledged: Collection[str],
     is_rarely_changed: Callable[[str], bool],
 ) -> tuple[list[Finding], list[Finding]]:

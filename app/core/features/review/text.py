@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from ..search import hit_lines
 from . import wording
-from .findings import Finding, Review
+from .findings import ChangeReview, Finding
 
 Pieces = list[tuple[str, str]]
 """A line's pieces, each with a style of a command's reply."""
@@ -14,7 +14,7 @@ _MIN_WIDTH, _MAX_WIDTH = 40, 120
 
 
 def review_lines(
-    review: Review,
+    review: ChangeReview,
     local_path: Callable[[str], str] = str,
     width: int = 0,
     most_behind: int | None = wording.MAX_BEHIND,

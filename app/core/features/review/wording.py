@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ...system.text import counted, shorten
 from ..why.link_text import describe_links
 from ..why.reasons import Reason, Reasons
-from .findings import ADDED, CHANGED, REMOVED, Finding, RecordChange, Review
+from .findings import ADDED, CHANGED, REMOVED, ChangedRecord, ChangeReview, Finding
 from .history import TRAILER
 
 LINKED = "Records linked to the changed code"
@@ -38,11 +38,11 @@ def reason(finding: Finding) -> str:
     return shorten(finding.text, MAX_TEXT)
 
 
-def record_change(one: RecordChange) -> str:
+def record_change(one: ChangedRecord) -> str:
     return f"{one.change}, now {one.new_status}" if one.new_status else one.change
 
 
-def others(review: Review) -> str:
+def others(review: ChangeReview) -> str:
     count = counted(len(review.others), "more record is", "more records are")
     return f"{count} superseded or only weakly linked, as by the name of a file that often changes"
 
@@ -56,7 +56,7 @@ def how_to_pass(findings: list[Finding]) -> str:
     )
 
 
-def summary(review: Review) -> str:
+def summary(review: ChangeReview) -> str:
     parts = [
         (len(review.linked), "linked record"),
         (len(review.repeats), "repeated revert"),

@@ -2,7 +2,13 @@
 
 from collections import defaultdict
 
-from ....core.features.review.findings import ChangeHunk, DiffLine, Finding, RecordChange, Review
+from ....core.features.review.findings import (
+    ChangedRecord,
+    ChangeHunk,
+    ChangeReview,
+    DiffLine,
+    Finding,
+)
 from ....core.system.text import counted, printable
 from ....widgets import glyphs
 from ....widgets.row_list import Row, RowList
@@ -24,10 +30,12 @@ class HunkList(RowList):
         hunk, _, line = (self.key or "0:0").partition(":")
         return int(hunk), int(line)
 
-    def show_review(self, review: Review, key: str, *, in_place: bool, column: int = 0) -> None:
+    def show_review(
+        self, review: ChangeReview, key: str, *, in_place: bool, column: int = 0
+    ) -> None:
         """`column` is how far the code is scrolled to the right."""
         marks: dict[int, list[Span]] = defaultdict(list)
-        entries: list[Finding | RecordChange] = [*review.findings, *review.records]
+        entries: list[Finding | ChangedRecord] = [*review.findings, *review.records]
         for one in entries:
             for number in {spot.hunk for spot in one.spots}:
                 marks[number].append(status_mark(one.hit))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from rich.console import Group, RenderableType
 
 from ....core.features.review import wording
-from ....core.features.review.findings import Finding, Review
+from ....core.features.review.findings import ChangeReview, Finding
 from ....core.features.search.hit_lines import origin, title
 from ....core.index.excerpt import Highlights
 from ....core.model.entry import COMMENT, COMMIT, Hit
@@ -21,7 +21,7 @@ from ...pages.source_pages import plain_prose
 _MAX_SHOWN = 30
 
 
-def hunk_page(review: Review, hunk: int, known: Collection[str]) -> Page:
+def hunk_page(review: ChangeReview, hunk: int, known: Collection[str]) -> Page:
     """`known` are the ids of the entries that the workbench can open."""
     here = review.of_hunk(hunk)
     blocks: list[RenderableType] = [

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 
 from ....core.features.review import wording
-from ....core.features.review.findings import Change, Review
+from ....core.features.review.findings import Change, ChangeReview
 from ....core.features.review.review import review_change
 from ....core.features.why.history.diffs import revision_ends
 from ....core.index.workspace import Workspace
@@ -34,7 +34,7 @@ _REVISIONS = "Such as main, main...HEAD or HEAD^!. Leave it empty for your uncom
 
 
 class _Loaded(NamedTuple):
-    review: Review
+    review: ChangeReview
     root: str
     known: frozenset[str]
     """The ids of its entries that the workbench can open."""
