@@ -29,7 +29,7 @@ PAGES = {
     for path in [SOURCE_ROOT / "README.md", *sorted(SOURCE_ROOT.glob("docs/**/*.md"))]
 }
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
-GROUPS = ("entry", "profile", "handoff", "contract", "eval")
+GROUPS = ("entry", "profile", "handoff", "hooks", "contract", "eval")
 # These need an agent, a model, outside data or seconds of work, or what such a command leaves.
 ONLY_PARSED = re.compile(
     r"ktw-tui|ktw (-C |cache --embed|handoff extract|profile (start|send|attach|watch|extract)"
