@@ -18,7 +18,7 @@ ABSENT_CONFIGS = "configs outside the checkout of "
 PROJECTS_NEAR = "projects near "
 """With a folder after it, makes `observe` look for other projects around that folder."""
 MAX_FILES, MAX_COMMITS = 250_000, 200_000
-"""Of those that are indexed. Up to these, a first index takes less than 1 GB of memory."""
+"""Of those that are indexed. A first index holds the names of all of them in memory."""
 NO_PROJECT = f"is not a project: it is not in a git repository and has no {CONFIG_FILE}"
 _LEGACY_MARKER = b"<!-- keep-the-why:config -->"
 
