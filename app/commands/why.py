@@ -39,8 +39,8 @@ ones. REV is a commit to compare with, A..B, A...B, or COMMIT^! for one commit.
 --strict passes if the change updates each active record that is linked to its
 lines or symbols, or one of its commits has the trailer `Ktw-Ack: ID`."""
     TOOL = Tool(
-        "Reasons for a target, or targets: PATH, PATH:LINE or a symbol. With diff, a revision "
-        "such as HEAD, for the changes since then.",
+        "Reasons for target(s): PATH, PATH:LINE or a symbol. Or for the changes since diff, "
+        "a revision such as HEAD.",
         ("target", "targets", "diff", "all", "n"),
     )
 
