@@ -5,9 +5,9 @@ from pathlib import Path
 from ktw_tui.core.agents import reports
 from ktw_tui.core.agents.reports import AgentReport, Conversation, Observation
 from ktw_tui.core.features.profiles import controls
+from ktw_tui.core.features.profiles.checkouts import worktree_of
 from ktw_tui.core.features.profiles.controller import ProfileController
 from ktw_tui.core.features.profiles.worktrees import finishing, removal
-from ktw_tui.core.features.profiles.worktrees.checkouts import worktree_of
 from tests.sessions import OPERATOR
 from tests.support import Folder
 

@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeVar
 
 from ...core.features.overview import completion
 from ...core.features.profiles import going_live, wording
+from ...core.features.profiles.checkouts import worktree_of
 from ...core.features.profiles.controller import ProfileController
 from ...core.features.profiles.permissions import Caller, check_not_managed, current_caller
 from ...core.features.profiles.policy import TopicStatus
-from ...core.features.profiles.worktrees.checkouts import worktree_of
 from ...core.model.labels import folded, topic_name
 from ...core.system.errors import NeedsConfirmation, Refused
 from ...core.system.text import counted

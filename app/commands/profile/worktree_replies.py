@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from ...core.features.profiles.worktrees.changes import TopicFile, TopicReview
+from ...core.features.profiles.worktrees.changes import FileOfChange, TopicReview
 from ...core.features.profiles.worktrees.removal import Removed
 from ...core.features.review import wording
 from ...core.features.review.text import review_lines
@@ -33,7 +33,7 @@ def change_lines(name: str, found: TopicReview, width: int) -> Iterator[Line]:
         yield from [*review_lines(found.review, str, width)] or [[(wording.CLEAN, "")]]
 
 
-def _file_line(file: TopicFile) -> Line:
+def _file_line(file: FileOfChange) -> Line:
     path = f"{file.old_path} → {file.path}" if file.old_path else file.path
     uncommitted = (" · uncommitted" * (not file.is_committed), "warn")
     return [(f"  {path}", ""), (f" · {file.lines or 'binary'}", "muted"), uncommitted]

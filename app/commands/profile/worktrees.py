@@ -5,9 +5,9 @@ import os
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from ...core.features.profiles.checkouts import worktree_of
 from ...core.features.profiles.worktrees import changes, finishing, removal
 from ...core.features.profiles.worktrees.changes import TopicReview
-from ...core.features.profiles.worktrees.checkouts import worktree_of
 from ...core.features.profiles.worktrees.finishing import Finished
 from ...core.features.profiles.worktrees.removal import Removed
 from ...core.system.text import counted

@@ -3,13 +3,13 @@
 from typing import Literal
 
 from ...system.errors import BadInput, NeedsConfirmation, NotFound, Refused
-from . import lifecycle, permissions, pins, prompts, switching
+from . import checkouts, lifecycle, permissions, pins, prompts, switching
 from .controller import ProfileController
 from .permissions import Caller
 from .policy import TopicStatus
 from .settings import StartIn
 from .stored_topic import MODES, Mode, PendingSwitch, Session
-from .worktrees import checkouts, placement
+from .worktrees import placement
 
 
 class LaunchFailed(Refused):

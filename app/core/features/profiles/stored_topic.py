@@ -9,7 +9,7 @@ from ...agents.reports import Conversation
 from ...agents.table import get_agent
 from .classifier import Method
 from .profile import FrozenModel, PinChange, Profile, Target
-from .worktrees.records import Checkout
+from .stored_checkout import Checkout
 
 Mode = Literal["off", "dry-run", "live"]
 MODES: tuple[Mode, ...] = ("off", "dry-run", "live")

@@ -11,6 +11,7 @@ from typing import Literal
 from ...agents.table import get_agent
 from ...system.errors import KtwError
 from . import lifecycle
+from .checkouts import FolderGone, folder_of, relink
 from .controller import ProfileController
 from .host import launch_name
 from .lifecycle import LaunchFailure
@@ -18,7 +19,6 @@ from .policy import TopicStatus
 from .settings import ProfileSettings, load_settings
 from .store.tables import StoreFailed
 from .stored_topic import Session
-from .worktrees.checkouts import FolderGone, folder_of, relink
 
 _METHOD_TEXTS = {
     "fresh": "a new conversation",

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from ...agents.table import get_agent
+from .checkouts import worktree_of
 from .classifier import SwitchPlan
 from .handoff_writer import how_to_send
 from .permissions import user_name
 from .policy import TopicStatus
 from .settings import ResolvedProfile
 from .stored_topic import Mode, Notice, SavedConsent, Session
-from .worktrees.checkouts import worktree_of
 
 Tone = Literal["", "muted", "good", "warn", "bad"]
 

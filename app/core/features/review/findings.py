@@ -149,6 +149,3 @@ class ChangeReview(NamedTuple):
             others=[],
             weak_behind=(),
         )
-
-
-Review = ChangeReview

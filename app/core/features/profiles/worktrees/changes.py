@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from ....system import files, git
 from ....system.errors import KtwError, NotFound
-from ...review.findings import Change, Review
+from ...review.findings import Change, ChangeReview
 from ...review.review import review_change
 from ...stale.marks import MarkedWorkspace
-from ..stored_topic import StoredTopic
-from . import snapshot
-from .checkouts import (
+from ..checkouts import (
     ProjectRepository,
     branch_in,
     folder_of,
@@ -20,6 +18,8 @@ from .checkouts import (
     tip_of,
     top_of,
 )
+from ..stored_topic import StoredTopic
+from . import snapshot
 
 MAX_PATCH_BYTES = 2_000_000
 _MAX_COUNTED_FILES, _MAX_COUNTED_BYTES = 500, 1_000_000
@@ -35,7 +35,7 @@ class LineCount(NamedTuple):
         return f"+{self.added:,} −{self.removed:,}"
 
 
-class TopicFile(NamedTuple):
+class FileOfChange(NamedTuple):
     """One file of a topic's change. Its path is from the top of the checkout."""
 
     path: str
@@ -56,7 +56,7 @@ class TopicChanges(NamedTuple):
     base: str
     commits: list[tuple[str, str]]
     """Each one's hash and subject, oldest first."""
-    files: list[TopicFile]
+    files: list[FileOfChange]
     patch: str
     is_patch_whole: bool
 
@@ -69,7 +69,7 @@ class TopicReview(NamedTuple):
     """A topic's change beside its reasons."""
 
     changes: TopicChanges
-    review: Review | None
+    review: ChangeReview | None
     """None if no file has changed, or there is a fault."""
     fault: str = ""
     """Why the reasons could not be looked up."""
@@ -107,7 +107,7 @@ def changes_of(root: str, topic: StoredTopic, into: str = "") -> TopicChanges:
         patch = call.output(limit=MAX_PATCH_BYTES)
     log = git.run(top, "log", "-z", "--reverse", "--format=%H %s", f"{base}..{now.head}", "--")
     commits = [one.partition(" ")[::2] for one in log.split("\0")[:-1]]
-    changed = [TopicFile(new, old, n, loose.isdisjoint((new, old))) for new, old, n in counts]
+    changed = [FileOfChange(new, old, n, loose.isdisjoint((new, old))) for new, old, n in counts]
     text, is_whole = patch.decode(errors="replace"), len(patch) < MAX_PATCH_BYTES
     return TopicChanges(folder, target, base, commits, changed, text, is_whole)
 

@@ -17,9 +17,7 @@ from ....system.errors import BadInput, Refused
 from ....system.git.folders import git_text
 from ....system.masking import Masker
 from ....system.text import counted
-from ..controller import ProfileController
-from ..settings import load_settings
-from .checkouts import (
+from ..checkouts import (
     HEADS,
     ProjectRepository,
     branch_in,
@@ -30,7 +28,9 @@ from .checkouts import (
     tip_of,
     top_of,
 )
-from .records import Checkout, OwnWorktree
+from ..controller import ProfileController
+from ..settings import load_settings
+from ..stored_checkout import Checkout, OwnWorktree
 
 INCLUDE_FILE = ".worktreeinclude"
 LONG_SECONDS = 1_800

@@ -12,12 +12,7 @@ from typing import NamedTuple
 
 from ....system import git
 from ....system.errors import BadInput, Refused
-from ..controller import ProfileController
-from ..permissions import Caller
-from ..stored_topic import StoredTopic
-from . import removal, saving, snapshot
-from .changes import placed_folder, target_of
-from .checkouts import (
+from ..checkouts import (
     HEADS,
     branch_in,
     checked_out,
@@ -27,6 +22,11 @@ from .checkouts import (
     tip_of,
     top_of,
 )
+from ..controller import ProfileController
+from ..permissions import Caller
+from ..stored_topic import StoredTopic
+from . import removal, saving, snapshot
+from .changes import placed_folder, target_of
 from .creation import LONG_SECONDS
 from .removal import Removed
 from .snapshot import Snapshot

@@ -11,7 +11,7 @@ from ....project import layout
 from ....project.other_checkouts import KEPT_HANDOFFS
 from ....system import atomic, files, git
 from ....system.git.folders import git_text
-from .checkouts import ProjectRepository
+from ..checkouts import ProjectRepository
 
 _MODULES = ".git-modules"
 _CACHE_TAG = "Signature: 8a477f597d28d172789f06886806bc55"

@@ -3,12 +3,12 @@
 import glob
 import os
 
+from ..checkouts import FolderGone, folder_of, repository_at, top_of
 from ..controller import ProfileController
 from ..host import SessionHost
 from ..locations import FILE, ProfileLocations
 from ..store.database import ProfileStore
 from ..stored_topic import StoredTopic
-from .checkouts import FolderGone, folder_of, repository_at, top_of
 
 STARTING = "checkout"
 """The purpose of a topic's lock that is held from choosing a checkout until the agent runs."""

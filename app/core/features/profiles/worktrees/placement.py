@@ -9,11 +9,7 @@ from pathlib import Path
 from ....project.other_checkouts import MARK
 from ....system import git, notices
 from ....system.errors import Refused
-from ..controller import ProfileController
-from ..settings import StartIn, load_settings
-from ..stored_topic import StoredTopic
-from . import creation
-from .checkouts import (
+from ..checkouts import (
     FolderGone,
     folder_of,
     linked_git_folder,
@@ -22,8 +18,12 @@ from .checkouts import (
     repository_at,
     top_of,
 )
+from ..controller import ProfileController
+from ..settings import StartIn, load_settings
+from ..stored_checkout import Checkout
+from ..stored_topic import StoredTopic
+from . import creation
 from .occupancy import STARTING, occupant, topics_in
-from .records import Checkout
 
 
 @contextlib.contextmanager

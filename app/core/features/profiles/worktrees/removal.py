@@ -14,12 +14,7 @@ from ....system import atomic, files, git
 from ....system.errors import NeedsConfirmation, NotFound, Refused
 from ....system.git.folders import git_folders, git_text
 from .. import permissions, switching
-from ..controller import ProfileController
-from ..permissions import Caller
-from ..stored_topic import StoredTopic
-from . import creation, leftovers, saving, snapshot
-from .changes import target_of
-from .checkouts import (
+from ..checkouts import (
     ProjectRepository,
     checked_out,
     git_folder_of,
@@ -31,8 +26,13 @@ from .checkouts import (
     repository_at,
     tip_of,
 )
+from ..controller import ProfileController
+from ..permissions import Caller
+from ..stored_checkout import OwnWorktree, WorktreeRemoval
+from ..stored_topic import StoredTopic
+from . import creation, leftovers, saving, snapshot
+from .changes import target_of
 from .occupancy import occupant
-from .records import OwnWorktree, WorktreeRemoval
 
 
 class Removed(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ....system import git
+from ..checkouts import ProjectRepository, tip_of
+from ..stored_checkout import OwnWorktree, WorktreeRemoval
 from . import snapshot
-from .checkouts import ProjectRepository, tip_of
 from .creation import short_name
-from .records import OwnWorktree, WorktreeRemoval
 from .snapshot import Snapshot
 
 _REFS = "refs/ktw/kept"
@@ -32,6 +32,7 @@ def save_without_folder(
 ) -> WorktreeRemoval:
     """Its folder was deleted, or moved behind git's back. What was staged there is still known."""
     main, tip = repository.main, tip_of(repository.main, own.branch)
+    refs: tuple[str, ...]
     commit, refs = tip or base, (_keep(main, name, tip),) if tip else ()
     if git_folder:
         left = Snapshot(main, {"GIT_DIR": git_folder}, "HEAD", "")

@@ -15,7 +15,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from ktw_tui.core.features.profiles.worktrees.checkouts import worktree_of
+from ktw_tui.core.features.profiles.checkouts import worktree_of
 from ktw_tui.core.system.errors import NotFound, Refused
 from tests.checkouts import Topics
 from tests.support import Folder

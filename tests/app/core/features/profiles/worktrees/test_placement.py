@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from ktw_tui.core.features.profiles import controls, switching, typos
-from ktw_tui.core.features.profiles.worktrees.checkouts import FolderGone, worktree_of
+from ktw_tui.core.features.profiles.checkouts import FolderGone, worktree_of
 from ktw_tui.core.features.profiles.worktrees.creation import short_name
 from ktw_tui.core.index.workspace import Workspace
 from ktw_tui.core.project.ignored_changes import IgnoredPaths

@@ -1,6 +1,6 @@
 """What is stored about a topic's checkout. The field names are part of the stored format."""
 
-from ..profile import FrozenModel
+from .profile import FrozenModel
 
 
 class WorktreeRemoval(FrozenModel):

@@ -5,13 +5,13 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
-from ....project.other_checkouts import MARK, WORKTREES
-from ....system import files, git
-from ....system.errors import BadInput, Refused
-from ....system.git.folders import git_folders, git_text, linked_checkout
-from ....system.lock import Lock
-from ..stored_topic import StoredTopic
-from .records import Checkout
+from ...project.other_checkouts import MARK, WORKTREES
+from ...system import files, git
+from ...system.errors import BadInput, Refused
+from ...system.git.folders import git_folders, git_text, linked_checkout
+from ...system.lock import Lock
+from .stored_checkout import Checkout
+from .stored_topic import StoredTopic
 
 HEADS = "refs/heads/"
 _LOCK_SECONDS = 120
