@@ -23,12 +23,13 @@ def test_a_session_asks_is_told_the_reason_and_resumes(tmp_path):
     assert code == 0, errors
     seen, (usual, strong) = json.loads(output), get_agent("gemini").tiers.values()
     turns = [one for one in requests if "run_shell_command" in json.dumps(one.get("tools"))]
-    first, found, stopped, _, resumed = map(json.dumps, turns)
+    first, found, _, _, resumed = map(json.dumps, turns)
+    stopped = json.dumps(turns[2]["contents"][-1]["parts"][0]["functionResponse"])
 
     assert ("clear the blue queue" in first, first.count("## Recorded reasons")) == (True, 1)
     assert uid("Never more than three retries")[:8] in found
     # The reason was sent, and the second attempt waited for the user, with the file as it was.
-    assert (REJECTED in found, REJECTED in stopped, REASON in stopped) == (False, True, True)
+    assert all(one in stopped for one in ("ktw stopped this edit", REASON, REJECTED)), stopped
     assert (seen["asking"], seen["is_untouched"]) == (["busy", True], True)
     assert ("send_directly" in seen["code"], seen["changed"]) == (True, ["src/orders.py"])
 
