@@ -78,6 +78,8 @@ def _cross_validated(
     sets = {name: tuning.of_project(at, questions, rank) for name, at in families.items()}
     sets[_LOCOMO] = tuning.of_locomo(source / "locomo10.zip", rank)
     shares, given = dict(_SHARES), []
+    if rank == "hybrid":
+        del shares[_LOCOMO]
     # `bm25` has weights for records only.
     for name, repo, asked in data.repo_questions(source) if repos and rank != "bm25" else ():
         if (rank, repo) != ("hybrid", _TOO_LARGE_TO_EMBED):

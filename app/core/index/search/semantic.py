@@ -121,12 +121,11 @@ class VectorQuery(Rescorer):
         top = max(map(matches.__getitem__, words), default=1)
         distinctness = {one.row: one.signals.distinct / top for one in best[:POOL] if one.signals}
         distinct = np.array([distinctness.get(row, 0.0) for row in rows])
-        # An entry of a kind that gets no vector has no meaning, and is a topic by itself.
+        # An entry of a kind that gets no vector has no similarity.
         at = np.where(np.isin(rows, known.rows), np.searchsorted(known.rows, rows), -1)
-        topics = np.where(at < 0, np.negative(rows), np.append(known.topics, 0)[at])
         similarities = np.append(similarity, np.float32("nan"))[at]
         likeness = np.array(self.likeness(db, rows), np.float32).reshape(-1, len(Likeness._fields))
-        signals = fusion.signals(lexical, distinct, similarities, topics, likeness)
+        signals = fusion.signals(lexical, distinct, similarities, likeness)
         return rows, signals, ~np.isnan(similarities)
 
     def _compared(

@@ -17,11 +17,10 @@ _FILE = "vectors.npz"
 
 
 class Vectors(NamedTuple):
-    """A matrix with one vector for each entry, and the entries' rows and topics."""
+    """A matrix with one vector for each entry, and the entries' rows."""
 
     rows: NDArray[np.int64]
     """Ascending."""
-    topics: NDArray[np.int64]
     matrix: NDArray[np.float32]
     """An entry without a vector has NaN."""
     missing: int
@@ -33,7 +32,6 @@ def gather(wanted: Sequence[Passage], store: VectorStore, width: int) -> Vectors
     found = [known.get(one.key, blank) for one in wanted]
     return Vectors(
         np.array([one.row for one in wanted], np.int64),
-        np.array([one.source for one in wanted], np.int64),
         np.frombuffer(b"".join(found), np.float16).reshape(-1, width).astype(np.float32),
         sum(one is blank for one in found),
     )
@@ -43,14 +41,14 @@ def save(folder: str, stamp: str, vectors: Vectors) -> None:
     """Whole ones only. Hashing every entry again would take half of a query's second."""
     path = os.path.join(folder, _FILE)
     with contextlib.suppress(OSError), atomic.replacing(path) as draft, open(draft, "wb") as file:
-        np.savez(file, np.array(stamp), *vectors[:3])
+        np.savez(file, stamp=np.array(stamp), rows=vectors.rows, matrix=vectors.matrix)
 
 
 def load(folder: str, stamp: str) -> Vectors | None:
     try:
         with np.load(os.path.join(folder, _FILE)) as saved:
-            if saved["arr_0"] == stamp:
-                return Vectors(saved["arr_1"], saved["arr_2"], saved["arr_3"], missing=0)
+            if saved["stamp"] == stamp:
+                return Vectors(saved["rows"], saved["matrix"], missing=0)
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         pass
     return None
