@@ -157,3 +157,14 @@ class StandIns(Sessions):
         self.press("-l", prompt + "\r", name=name)
         if prompt != "exit":
             self.shows(f"> {prompt}", name)
+
+    def spend(self, tokens, name="orders", *, at=None, model="claude-x", cost=None):
+        """Adds a response to the transcript, as Claude Code writes one. A tenth is output."""
+        usage = {"input_tokens": tokens - tokens // 10, "output_tokens": tokens // 10}
+        message = {"id": os.urandom(8).hex(), "model": model, "usage": usage, "content": []}
+        events = [{"type": "assistant", "timestamp": at, "message": message}]
+        events += [{"type": "cost-state", "totalCostUSD": cost}] * (cost is not None)
+        path = Path(eventually(lambda: self.status(name).seen.report.conversation.transcript))
+        with path.open("a") as file:
+            file.writelines(json.dumps(one) + "\n" for one in events)
+        return path

@@ -104,6 +104,7 @@ COMMANDS = {
         ".profile.project:SetConsent", "print or reset where conversations may be sent"),
     "profile bind": Listed(
         ".profile.pins:BindTopic", "become a topic's owner, so that scripts may pin it"),
+    "profile usage": Listed(".profile.usage:ShowUsage", "print tokens and cost, by topic and day"),
     "profile audit": Listed(
         ".profile.reading:ShowAudit", "print the history of changes and refusals"),
     "profile export": Listed(".profile.project:ExportPins", "print every pin, for another machine"),

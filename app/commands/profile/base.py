@@ -1,6 +1,6 @@
 """What the `ktw profile` commands share: the project, the caller, and showing one topic."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -115,12 +115,18 @@ class TopicAction(TopicCommand[TopicResult]):
         return TopicResult(status, is_orchestrated, [note for note in notes if note])
 
     def reply(self, result: TopicResult) -> Reply:
+        return self.reply_with(result, (), {})
+
+    def reply_with(
+        self, result: TopicResult, facts: Sequence[wording.Fact], keys: Mapping[str, object]
+    ) -> Reply:
         status, is_orchestrated, notes = result
-        shown = [*wording.profile_facts(status.resolved), *wording.session_facts(status)]
+        shown = [*wording.profile_facts(status.resolved), *wording.session_facts(status), *facts]
         return Reply(
             [status.topic.name, *(f"  {fact.label:<11}{fact.full_text}" for fact in shown)],
             lambda: {
                 **status_json(status),
+                **keys,
                 "mode": status.mode,
                 "orchestrator": is_orchestrated,
                 "notes": [*status.resolved.notes, *notes],

@@ -1,6 +1,7 @@
 """The `ktw profile` commands that only read: list, show, screen, told and audit."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Mapping
 
 from ...core.agents import screen
 from ...core.features.overview import completion
@@ -9,11 +10,14 @@ from ...core.features.profiles.controller import ProfileOverview
 from ...core.features.profiles.policy import TopicStatus
 from ...core.features.profiles.store.tables import AuditEntry, AuditLog
 from ...core.features.profiles.stored_topic import Session
+from ...core.features.profiles.usage import wording as usage_wording
+from ...core.features.profiles.usage.meter import TopicFigures, UsageMeter
 from ...core.model.labels import topic_name
 from ...core.system.errors import NotFound
 from ..arguments import option, positional
 from ..reply import Block, Reply
-from .base import ProfileCommand, TopicAction, TopicCommand, status_json
+from .base import ProfileCommand, TopicAction, TopicCommand, TopicResult, status_json
+from .usage import figures_json
 
 _NO_TOPICS = "no topic has its own agent or a session yet; see `ktw profile set --help`"
 
@@ -21,18 +25,24 @@ _NO_TOPICS = "no topic has its own agent or a session yet; see `ktw profile set 
 class ListTopics(ProfileCommand[ProfileOverview]):
     """Lists the topics that have a pin or a session."""
 
+    figures: Mapping[str, TopicFigures] = {}
+    """Set by `run`."""
+
     def run(self) -> ProfileOverview:
-        return self.controller.overview()
+        overview, meter = self.controller.overview(), UsageMeter(self.controller)
+        self.figures = meter.figures(overview.statuses)
+        return overview._replace(faults=[*dict.fromkeys([*overview.faults, *meter.faults])])
 
     def reply(self, overview: ProfileOverview) -> Reply:
         statuses, is_orchestrated = overview.statuses, self.controller.is_orchestrated
         is_stuck = not is_orchestrated and any(one.step != "none" for one in statuses)
+        rows = [(one, self.figures[one.topic.name]) for one in statuses]
         return Reply(
-            map(_status_line, statuses),
+            (_status_line(*row) for row in rows),
             lambda: {
                 "mode": overview.mode,
                 "orchestrator": is_orchestrated,
-                "topics": map(status_json, statuses),
+                "topics": (status_json(one) | figures_json(figures) for one, figures in rows),
                 "problems": overview.faults,
             },
             notes=[*overview.faults, *[wording.NO_ORCHESTRATOR] * is_stuck],
@@ -47,6 +57,13 @@ class ShowProfile(TopicAction):
 
     def act(self) -> None:
         self.controller.settings(self.controller.store.topic(self.name)).usable()
+
+    def reply(self, result: TopicResult) -> Reply:
+        status, meter = result.status, UsageMeter(self.controller)
+        figures = meter.figures([status])[status.topic.name]
+        facts = usage_wording.figure_facts(figures, status.active_at, time.time())
+        result = result._replace(notes=[*result.notes, *meter.faults])
+        return self.reply_with(result, facts, figures_json(figures))
 
 
 class ShowScreen(TopicCommand[str]):
@@ -105,9 +122,13 @@ def audit_line(entry: AuditEntry) -> str:
     return _dotted([f"{entry.at[:19]}Z", entry.topic, entry.label, entry.detail])
 
 
-def _status_line(status: TopicStatus) -> str:
+def _status_line(status: TopicStatus, figures: TopicFigures) -> str:
     details = (f"{fact.label} {fact.text}".strip() for fact in wording.summary_facts(status))
-    return _dotted([status.topic.name, status.state_text, *details])
+    active = usage_wording.activity_text(status.active_at, time.time())
+    work = [usage_wording.work_text(status, figures), *usage_wording.usage_texts(figures)]
+    return _dotted(
+        [status.topic.name, status.state_text, *details, *work, active and f"active {active}"]
+    )
 
 
 def _dotted(parts: Iterable[str]) -> str:

@@ -108,11 +108,14 @@ def tokens_text(tokens: dict[str, int] | None) -> str:
     return f"{sum(tokens.values()) - output:,} tokens in and {output:,} out"
 
 
+def log_paths(root: str) -> list[str]:
+    return [os.path.join(folder, _LOG) for folder in own_folders(root)]
+
+
 def read_calls(root: str) -> tuple[list[ModelCall], int]:
     """Oldest first, and the number of lines that are damaged."""
     calls, damaged = {}, 0
-    for folder in own_folders(root):
-        path = os.path.join(folder, _LOG)
+    for path in log_paths(root):
         with contextlib.suppress(FileNotFoundError), open(path, "rb") as file:
             for line in filter(bytes.strip, file):
                 try:

@@ -10,7 +10,7 @@ from ..system.errors import BadInput
 from ..system.git import sparse
 from ..system.parsing import parse_toml
 
-_USER_TABLES = ("keys", "model", "profiles")
+_USER_TABLES = ("keys", "model", "prices", "profiles")
 
 
 def user_config_path() -> str:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...model.usage import Usage
+from ...project.prices import dollars
 from ...system.text import counted
-from .scoring.wording import dollars
 from .settings import RunSettings
 from .storage.manifest import ModelLoad
 

@@ -6,10 +6,9 @@ from typing import Annotated, Any, get_args
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.fields import FieldInfo
 
-from ...model.usage import Usage
+from ...project.prices import ANY_MODEL, Price, price_in
 from ...system.errors import BadInput
 
-ANY_MODEL = "*"
 MAX_SAMPLES = 1_000_000
 SEED = 42
 LIMITS = ("budget", "concurrency", "timeout")
@@ -27,20 +26,6 @@ def is_path(field: FieldInfo) -> bool:
 
 class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class Price(_Table):
-    """US dollars per million tokens. Cached tokens cost the same as input unless they are given."""
-
-    input: float = Field(ge=0)
-    output: float = Field(ge=0)
-    cache_read: float | None = Field(default=None, ge=0)
-    cache_write: float | None = Field(default=None, ge=0)
-
-    def of(self, usage: Usage) -> float:
-        prices = (self.input, self.cache_read, self.cache_write, self.output)
-        paid = zip(usage[:4], prices, strict=True)
-        return sum((n or 0) * (self.input if price is None else price) for n, price in paid) / 1e6
 
 
 class Thresholds(_Table):
@@ -70,7 +55,7 @@ class RunSettings(_Table):
     thresholds: Thresholds = Thresholds()
 
     def price_of(self, model: str) -> Price | None:
-        return self.prices.get(model) or self.prices.get(ANY_MODEL)
+        return price_in(self.prices, model)
 
 
 def check_total(samples: int) -> None:

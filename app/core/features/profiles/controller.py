@@ -15,6 +15,7 @@ from . import inbox, lifecycle, permissions
 from .handoff_writer import HandoffWriter
 from .host import SessionHost
 from .inbox import InboxMessage
+from .ledger import UsageLedger
 from .locations import locations_of
 from .opening_brief import opening_brief
 from .permissions import Caller
@@ -23,7 +24,7 @@ from .settings import ProfileSettings, load_settings
 from .settings_cache import SettingsCache
 from .store.database import ProfileStore, StoreBusy
 from .store.tables import StoreFailed, StoreWriter
-from .stored_topic import AuditEvent, Mode, SavedConsent, StoredTopic
+from .stored_topic import AuditEvent, Mode, SavedConsent, Session, StoredTopic
 
 _MAX_DETAIL = 1_000
 
@@ -53,6 +54,7 @@ class ProfileController:
         self.locations = locations_of(root)
         self.store = ProfileStore(self.locations.database, self.locations.earlier)
         self.host = SessionHost(self.locations)
+        self.ledger = UsageLedger(self.locations)
         self.handoffs = HandoffWriter(root, self.store, self.locations)
         self.opening_brief = opening_brief
         self.clock: Callable[[], float] = time.time
@@ -121,6 +123,11 @@ class ProfileController:
         seen = self.host.observe(topic.session) if topic.session else None
         topic = lifecycle.with_report(topic, seen, settings, now) if seen else topic
         return assess(topic, seen, settings, mode, now)
+
+    def clean_up(self, name: str, session: Session, pid: int | None) -> None:
+        """After a session's end is stored: waits for its process, and saves what it used."""
+        self.host.clean_up(session, pid)
+        self.ledger.save(self.store.topic(name))
 
     def collect(self) -> None:
         """Moves the inbox into the store. A reader in a sandbox cannot, and still reads."""

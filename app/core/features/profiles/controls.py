@@ -66,7 +66,7 @@ def stop(
                 pid = controller.host.stop(session)
                 topic = lifecycle.without_session(topic, "stopped", "", controller.clock())
                 stored.put(topic.logged("stop", session.target.text))
-            controller.host.clean_up(session, pid)
+            controller.clean_up(name, session, pid)
 
 
 def stop_and_hand_off(

@@ -13,6 +13,8 @@ MAX_ATTEMPTS = 6
 
 _UNDO_DEPTH = 100
 _KEPT_CONVERSATIONS = 3
+# For one session: when it ends, their counts are saved elsewhere.
+_COUNTED_CONVERSATIONS = 200
 _RETRY_SECONDS = 1.0
 _EARLY_SECONDS = 30
 
@@ -66,7 +68,9 @@ def with_report(
         return topic
     if report.conversation and report.conversation != session.conversation:
         session = session.replace(conversation=report.conversation)
-        topic = topic.replace(session=session)
+        others = (one for one in topic.conversations if one.id != report.conversation.id)
+        counted = (*others, report.conversation)[-_COUNTED_CONVERSATIONS:]
+        topic = topic.replace(session=session, conversations=counted)
     is_wanted = settings.asks_for(session.target, topic.name, topic.pin)
     if session.has_completed:
         return topic

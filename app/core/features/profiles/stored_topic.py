@@ -170,6 +170,8 @@ class StoredTopic(FrozenModel):
     resumable: Conversation | None = None
     past: tuple[Conversation, ...] = ()
     """The last few conversations, for their recent turns."""
+    conversations: tuple[Conversation, ...] = ()
+    """The latest that an agent reported, also those left by `/clear`, to count what they used."""
     is_owed_handoff: bool = False
     extracted: str = ""
     """A digest of the turns that the last extracted handoff came from."""

@@ -67,7 +67,7 @@ def _stop_for_switch(controller: ProfileController, name: str) -> bool:
         topic = lifecycle.without_session(status.topic, "stopped", "", controller.clock())
         ending = topic.ending and topic.ending.replace(has_unseen_turn=status.is_unseen)
         stored.put(topic.replace(ending=ending).logged("switch", f"{status.move}; {status.plan}"))
-    controller.host.clean_up(session, pid)
+    controller.clean_up(name, session, pid)
     return True
 
 
@@ -87,7 +87,7 @@ def record_exit(controller: ProfileController, name: str) -> None:
         with controller.store.writing() as stored:
             topic, now = stored.topic(name), controller.clock()
             stored.put(lifecycle.after_exit(topic, seen, controller.settings(topic), now))
-        controller.host.clean_up(session, controller.host.stop(session))
+        controller.clean_up(name, session, controller.host.stop(session))
 
 
 def launch(

@@ -92,9 +92,8 @@ def session_facts(status: TopicStatus) -> list[Fact]:
 
 def summary_facts(status: TopicStatus) -> list[Fact]:
     """For a list of topics."""
-    topic, session, worktree = status.topic, status.running, worktree_of(status.topic)
+    topic, session = status.topic, status.running
     facts = [
-        Fact("worktree", (worktree.branch or os.path.basename(worktree.path)) if worktree else ""),
         Fact("pinned", topic.pin.text if topic.pin.named else ""),
         Fact("runs", session.target.model_text if session else ""),
         Fact("", status.step_text, tone="warn"),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...agents.table import ID_BY_NAME, all_agents
 from ...features.stale.marks import MarkedWorkspace
 from ...index.workspace import Workspace
+from ...project.prices import user_prices
 from ...project.project import locate
 from ...system.errors import KtwError
 from ...system.masking import Masker
@@ -44,6 +45,7 @@ _MACHINE_CHECKS: dict[str, Callable[[], Diagnosis]] = {
     "clipboard": machine.clipboard,
     "user config": user.config,
     "[model]": partial(user.table, "model", user.model_table),
+    "[prices]": partial(user.table, "prices", user_prices),
     "[profiles]": partial(user.table, "profiles", user.profiles_table),
 }
 

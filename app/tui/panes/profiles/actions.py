@@ -6,8 +6,10 @@ from functools import partial
 from textual.app import App
 
 from ....core.features.profiles import controls, going_live, phrases, pins, prompts
+from ....core.features.profiles.checkouts import worktree_of
 from ....core.features.profiles.policy import TopicStatus
 from ....core.features.profiles.profile import PinChange, Profile, apply_change
+from ....core.features.profiles.settings import StartIn
 from ....core.features.profiles.stored_topic import MODES, Mode
 from ....core.features.profiles.wording import MODE_TEXTS, Fact
 from ....core.system.errors import BadInput
@@ -40,13 +42,33 @@ class TopicActions:
     def clear(self) -> None:
         self.edit(Profile())
 
-    def start(self, *, fresh: bool = False) -> None:
+    def start(self, *, fresh: bool = False, where: StartIn | None = None) -> None:
         if self._status.is_running:
             advice = f"{keys.key('attach')} attaches to it, and {keys.key('stop')} stops it"
             self._runner.tell(f"It is already running; {advice}.")
         else:
             toasts.tell(self._app, f"Starting the agent on {self._status.topic.name} …")
-            self._run(controls.start, fresh=fresh)
+            self._run(controls.start, fresh=fresh, where=where)
+
+    def start_in(self) -> None:
+        if self._status.is_running:
+            self.start()
+            return
+        topic = self._status.topic
+        facts = [
+            Fact("here", self._monitor.controller.root, "shared with any agent that runs there"),
+            Fact("worktree", "a checkout and a branch for this topic alone, to merge later"),
+            *[Fact("last time", topic.workplace)] * bool(topic.workplace),
+        ]
+        choices = {
+            "Start in a worktree": partial(self.start, where="worktree"),
+            "Start here": partial(self.start, where="here"),
+        }
+        if topic.resumable and not worktree_of(topic):
+            del choices["Start in a worktree"]
+            anew = partial(self.start, where="worktree", fresh=True)
+            choices["Start in a worktree, in a new conversation"] = anew
+        self._runner.ask(f"Where should the agent on {topic.name} work?", facts, choices)
 
     def start_fresh(self) -> None:
         self.start(fresh=True)

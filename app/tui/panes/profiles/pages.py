@@ -1,13 +1,17 @@
 """What the Profiles pane's reader shows: a topic, its history, or what its agent was told."""
 
+import time
 from collections.abc import Iterable
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from ....core.features.profiles import wording
+from ....core.features.profiles.checkouts import worktree_of
 from ....core.features.profiles.controller import ProfileController, ProfileOverview
 from ....core.features.profiles.policy import TopicStatus
+from ....core.features.profiles.usage.meter import TopicFigures
+from ....core.features.profiles.usage.wording import figure_facts
 from ....core.features.profiles.wording import Fact
 from ....core.features.search.id_mentions import mentioned
 from ....core.index.workspace import Workspace
@@ -38,13 +42,17 @@ def fact_table(facts: Iterable[Fact]) -> RenderableType:
 
 
 def topic_page(
-    controller: ProfileController, overview: ProfileOverview, status: TopicStatus
+    controller: ProfileController,
+    overview: ProfileOverview,
+    status: TopicStatus,
+    figures: TopicFigures,
 ) -> Page:
     missing = [
         controller.host.missing_tmux(),
         controller.host.missing_agent(status.resolved.target.framework, status.settings),
     ]
     facts = [*wording.profile_facts(status.resolved), *wording.session_facts(status)]
+    facts += figure_facts(figures, status.active_at, time.time())
     facts += wording.remembered_facts(overview.remembered)
     blocks = [
         *(paragraph(span(glyphs.warning(fault), "bad")) for fault in overview.faults),
@@ -55,13 +63,14 @@ def topic_page(
             for text in missing
             if text
         ),
-        offers(_steps(status, can_start=not any(missing))),
+        offers(_steps(status, figures, can_start=not any(missing))),
     ]
     return Page(printable(status.topic.name), spaced(blocks))
 
 
-def _steps(status: TopicStatus, *, can_start: bool) -> dict[str, str]:
-    topic = status.topic
+def _steps(status: TopicStatus, figures: TopicFigures, *, can_start: bool) -> dict[str, str]:
+    topic, has_changes = status.topic, bool(figures.lines and any(figures.lines))
+    is_at_rest = not status.is_running and worktree_of(topic)
     steps = (
         (status.needs_you, "attach", "Answer the agent in its terminal"),
         (
@@ -80,6 +89,10 @@ def _steps(status: TopicStatus, *, can_start: bool) -> dict[str, str]:
             "Choose (pin) an agent and a model for this topic",
         ),
         (can_start and status.state in ("stopped", "exited", "failed"), "start", "Start the agent"),
+        (can_start and not topic.workplace, "start-in", "Start it here, or in a worktree"),
+        (has_changes, "diff", "See what the topic changed, beside the reasons"),
+        (is_at_rest and has_changes, "finish", "Merge the work, and remove the worktree"),
+        (is_at_rest, "discard", "Remove the worktree without merging"),
         (status.is_live and not status.needs_you, "attach", "Work in the agent's terminal"),
         (True, "topic", "See the topic's entries, handoff and dead ends"),
     )

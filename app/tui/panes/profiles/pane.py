@@ -25,12 +25,15 @@ from ...specs.actions import Action
 from ..pane import PaneServices
 from ..reading import ReadingPane
 from ..text_box import TextBox
-from . import pages
+from . import pages, work_pages
 from .actions import TopicActions, choose_mode
+from .figures import FigureFollower
 from .rows import topic_key, topic_rows
 from .spec import SPEC
+from .work_actions import WorkActions
 
 _SCREEN_SECONDS = 0.4
+_AGE_SECONDS = 15
 # Passing over a topic in the list is not looking at its screen.
 _READING_SECONDS = 0.7
 _EXAMPLE = '"use codex here", "think hard"'
@@ -54,6 +57,8 @@ class ProfilesPane(ReadingPane):
         self._names: dict[str, str] = {}
         self._page = "topic"
         self._selected_at = time.monotonic()
+        self._figures = FigureFollower(self, self.profiles, self._draw)
+        self._reviewed: object = None
         self._listings = DebouncedWorker(self, "topics", self._listed, lambda _: self._listed([]))
         self._screens = DebouncedWorker(self, "screen", self.terminal.show, self.terminal.show)
         self._looks = DebouncedWorker[None](
@@ -67,6 +72,11 @@ class ProfilesPane(ReadingPane):
 
     def on_mount(self) -> None:
         self._screen_timer = self.set_interval(_SCREEN_SECONDS, self._follow_screen, pause=True)
+        self.set_interval(_AGE_SECONDS, self._keep_up)
+
+    def _keep_up(self) -> None:
+        if self.display:
+            self.profiles_changed()
 
     @property
     def status(self) -> TopicStatus | None:
@@ -94,16 +104,23 @@ class ProfilesPane(ReadingPane):
     def reload(self) -> None:
         self.profiles.refresh()
         self._listings.request(lambda: [topic.name for topic in self.workspace.index.topics()])
-        self.profiles_changed()
+        self._reviewed = None
+        self._figures.measure(again=self.topic)
+        self._draw()
 
     async def settled(self) -> None:
         await self._listings.settled()
+        await self._figures.settled()
 
     def _listed(self, names: list[str]) -> None:
         self._project_topics = names
-        self.profiles_changed()
+        self._draw()
 
     def profiles_changed(self) -> None:
+        self._figures.measure()
+        self._draw()
+
+    def _draw(self) -> None:
         snapshot = self.profiles.snapshot
         if snapshot.overview is None:
             error = snapshot.error or self.monitor.state.error
@@ -114,7 +131,8 @@ class ProfilesPane(ReadingPane):
         others = [*self._visited, *filter(_is_topic_name, self._project_topics)]
         names = [*others, *(status.topic.name for status in snapshot.statuses)]
         self._names = {topic_key(name): name for name in names}
-        rows = topic_rows(snapshot.statuses, others) or [BLANK, message("No topics yet.", "strong")]
+        rows = topic_rows(snapshot.statuses, others, self._figures.by_topic)
+        rows = rows or [BLANK, message("No topics yet.", "strong")]
         running = sum(status.is_running for status in snapshot.statuses)
         waiting = snapshot.needing_you
         needing = f"{counted(len(waiting), 'needs you', 'need you')} · {running}"
@@ -139,14 +157,24 @@ class ProfilesPane(ReadingPane):
         self.refresh_bindings()
         if overview is None:
             return
+        if self._page == "usage":
+            self.reader.open("usage", partial(work_pages.usage_page, self._figures.meter, overview))
+            return
         if status is None:
             self.read_notice(
                 "Profiles", *overview.faults, pages.PURPOSE, steps={"more": "Add a topic"}
             )
             return
         controller, name = self.profiles.controller, status.topic.name
+        figures = self._figures.of(name)
+        # A review reads the whole worktree, so another session's activity must not repeat it.
+        reviewed = (name, figures.lines, status.state) if self._page == "changes" else None
+        if reviewed and reviewed == self._reviewed:
+            return
+        self._reviewed = reviewed
         load = {
-            "topic": partial(pages.topic_page, controller, overview, status),
+            "changes": partial(work_pages.changes_page, controller.root, status.topic),
+            "topic": partial(pages.topic_page, controller, overview, status, figures),
             "audit": partial(pages.audit_page, self.workspace, controller, name),
             "told": partial(pages.told_page, controller, status),
         }[self._page]
@@ -180,7 +208,9 @@ class ProfilesPane(ReadingPane):
 
     def applies(self, action: Action) -> bool:
         is_running = bool(self.status and self.status.is_running)
-        return action.name not in (("start",) if is_running else ("attach", "stop", "screen"))
+        return action.name not in (
+            ("start", "start-in") if is_running else ("attach", "stop", "screen")
+        )
 
     def _actions(self) -> TopicActions | None:
         if status := self.status:
@@ -214,8 +244,23 @@ class ProfilesPane(ReadingPane):
     def action_told(self) -> None:
         self._toggle_page("told")
 
+    def action_usage(self) -> None:
+        self._toggle_page("usage")
+
+    def action_changes(self) -> None:
+        self._figures.measure(again=self.topic)
+        self._toggle_page("changes")
+
+    def action_hunks(self) -> None:
+        self.action_work("review")
+
+    def action_work(self, name: str) -> None:
+        if self._actions() and (status := self.status):
+            getattr(WorkActions(self, self.profiles, status.topic), name)()
+
     def _toggle_page(self, page: str) -> None:
-        self._page = "topic" if self._page == page else page
+        self._page, self._reviewed = "topic" if self._page == page else page, None
+        self.remove_class("-zoomed")
         self.read_selection()
 
     def action_reveal(self) -> None:

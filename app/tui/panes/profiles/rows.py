@@ -1,9 +1,12 @@
 """The Profiles pane's list."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 
 from ....core.features.profiles import wording
 from ....core.features.profiles.policy import TopicStatus
+from ....core.features.profiles.usage import wording as usage_wording
+from ....core.features.profiles.usage.meter import TopicFigures
 from ....core.model.labels import folded
 from ....widgets import glyphs
 from ....widgets.row_list import Row
@@ -22,11 +25,15 @@ _MARKS = {
 _NOT_RUNNING = glyphs.STOPPED
 
 
-def topic_rows(statuses: Sequence[TopicStatus], names: Sequence[str]) -> list[Row]:
+def topic_rows(
+    statuses: Sequence[TopicStatus], names: Sequence[str], figures: Mapping[str, TopicFigures]
+) -> list[Row]:
     """The stored topics, and then the project's others."""
     known = {folded(status.topic.name) for status in statuses}
     others = {folded(name): name for name in names if folded(name) not in known}
-    rows = [_status_row(status) for status in statuses]
+    rows = [
+        _status_row(status, figures.get(status.topic.name, TopicFigures())) for status in statuses
+    ]
     if rows and others:
         rows += [BLANK, heading("Topics with the default agent")]
     state = [Span("stopped", _NOT_RUNNING.style)]
@@ -46,13 +53,20 @@ def state_mark(status: TopicStatus) -> Span:
     return glyphs.UNSEEN if status.is_unseen else _MARKS.get(status.state, _NOT_RUNNING)
 
 
-def _status_row(status: TopicStatus) -> Row:
+def _status_row(status: TopicStatus, figures: TopicFigures) -> Row:
     topic, mark = status.topic, state_mark(status)
     state = [
         Span("protected · " * topic.is_protected, "accent"),
         Span(status.state_label, mark.style),
     ]
     lines = [Line([mark, SPACE, span(topic.name, "strong")], state)]
+    place = usage_wording.place_text(status, figures)
+    active = usage_wording.activity_text(status.active_at, time.time())
+    right = " · ".join(filter(None, [str(figures.lines or ""), active]))
+    if place or right:
+        lines.append(Line([span(f"  {place}", "muted")], [Span(right, "muted")]))
+    if used := usage_wording.usage_texts(figures):
+        lines.append(Line([Span(f"  {' · '.join(used)}")]))
     for label, text, _, tone in wording.summary_facts(status):
         lines.append(Line([Span(f"  {label} " if label else "  ", "muted"), span(text, tone)]))
     return Row(lines, topic_key(topic.name))

@@ -25,6 +25,13 @@ _ACTIONS = (
     row_action(
         "start-fresh", "S", "act('start_fresh')", "", "Start the agent in a new conversation"
     ),
+    row_action("start-in", "I", "act('start_in')", "", "Start the agent here, or in a worktree"),
+    row_action("diff", "d", "changes", "changes", "Show or hide the topic's changes and reasons"),
+    row_action("next-run", "J", "hunks", "", "Step through the topic's changes hunk by hunk"),
+    row_action("finish", "E", "work('finish')", "", "Merge the topic's work; remove its worktree"),
+    row_action("discard", "X", "work('discard')", "", "Remove the worktree without merging"),
+    row_action("remove", "ctrl+d", "work('remove')", "", "Forget the topic's pin and folder"),
+    Action("usage", "$", "usage", "usage", "Show or hide tokens and cost, by topic and day"),
     row_action("unpin", "delete", "act('clear')", "", "Go back to the default agent and model"),
     row_action("confirm", "Y", "act('confirm')", "", "Accept or reject a proposed agent and model"),
     row_action("handoff", "W", "act('handoff')", "", "Have a model write a handoff"),
@@ -40,5 +47,5 @@ SPEC = PaneSpec(
     widget="pane:ProfilesPane",
     key="4",
     actions=_ACTIONS,
-    footer="pin start attach prompt stop screen undo mode audit type topic",
+    footer="pin start attach prompt stop diff usage screen undo mode audit type topic",
 )

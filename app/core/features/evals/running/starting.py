@@ -9,6 +9,7 @@ from typing import Any
 
 from ..... import __version__
 from ....index.workspace import Workspace
+from ....project.prices import user_prices
 from ....system import atomic, processes
 from ....system.clock import now
 from ....system.errors import BadInput, Refused
@@ -88,6 +89,8 @@ def create(
 def _planned(
     workspace: Workspace, suite: type[Suite[Any]], given: RunSettings, inputs: Path
 ) -> tuple[RunPlan, RunSettings]:
+    if not (given.prices or suite.IS_FREE):
+        given = given.model_copy(update={"prices": user_prices()})
     plan = suite.plan(given, workspace, inputs)
     settings = _completed(given, plan)
     thresholds.check_names(settings.thresholds, plan.cells, lambda: suite(settings, inputs).cases())
@@ -108,7 +111,7 @@ def _check_prices(settings: RunSettings, models: Sequence[str]) -> None:
         if not settings.price_of(model):
             raise BadInput(
                 f"a budget needs the price of {model or 'the model'}; give --price IN,OUT in "
-                "dollars per million tokens"
+                "dollars per million tokens, or add it to [prices] in your own config"
             )
 
 

@@ -1,5 +1,6 @@
 """Numbers and states as text, the same in the summary, the command line and the pane."""
 
+from ....project.prices import dollars
 from ....system.text import counted
 from ..pacing import seconds_left
 from ..samples import MODES
@@ -22,10 +23,6 @@ def outcome(status: RunStatus) -> str:
 def counts(found: Counts, total: int) -> str:
     errors, samples = counted(found.errors, "error"), counted(total, "sample")
     return f"{found.passes:,} passed, {found.failures:,} failed, {errors}, of {samples}"
-
-
-def dollars(value: float) -> str:
-    return f"${value:,.2f}" if value >= 1 or not value else f"${value:.{2 + (value < 0.1) * 2}f}"
 
 
 def cost(status: RunStatus, budget: float | None) -> str:

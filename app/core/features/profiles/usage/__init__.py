@@ -1,0 +1,1 @@
+"""What topics have used and changed: tokens, cost, context and lines."""
