@@ -124,11 +124,8 @@ def audit_line(entry: AuditEntry) -> str:
 
 def _status_line(status: TopicStatus, figures: TopicFigures) -> str:
     details = (f"{fact.label} {fact.text}".strip() for fact in wording.summary_facts(status))
-    active = usage_wording.activity_text(status.active_at, time.time())
-    work = [usage_wording.work_text(status, figures), *usage_wording.usage_texts(figures)]
-    return _dotted(
-        [status.topic.name, status.state_text, *details, *work, active and f"active {active}"]
-    )
+    work = usage_wording.row_texts(status, figures, time.time())
+    return _dotted([status.topic.name, status.state_text, *details, *work])
 
 
 def _dotted(parts: Iterable[str]) -> str:

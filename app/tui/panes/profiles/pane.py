@@ -120,6 +120,7 @@ class ProfilesPane(ReadingPane):
         self._figures.measure()
         self._draw()
 
+    @on(RowList.Rewrapped)
     def _draw(self) -> None:
         snapshot = self.profiles.snapshot
         if snapshot.overview is None:
@@ -131,7 +132,7 @@ class ProfilesPane(ReadingPane):
         others = [*self._visited, *filter(_is_topic_name, self._project_topics)]
         names = [*others, *(status.topic.name for status in snapshot.statuses)]
         self._names = {topic_key(name): name for name in names}
-        rows = topic_rows(snapshot.statuses, others, self._figures.by_topic)
+        rows = topic_rows(snapshot.statuses, others, self._figures.by_topic, self.list.text_width)
         rows = rows or [BLANK, message("No topics yet.", "strong")]
         running = sum(status.is_running for status in snapshot.statuses)
         waiting = snapshot.needing_you

@@ -14,7 +14,9 @@ _ACTIONS = (
     row_action(
         "prompt", ":", "act('prompt')", "prompt", "Give the agent a prompt, and start it if need be"
     ),
-    row_action("told", "b", "told", "", "Show or hide what the agent was told of the earlier work"),
+    row_action(
+        "told", "ctrl+t", "told", "", "Show or hide what the agent was told of the earlier work"
+    ),
     row_action("stop", "x", "act('stop')", "stop", "Stop the agent"),
     row_action("screen", "z", "zoom", "zoom", "Enlarge the agent's screen, or shrink it again"),
     row_action("undo", "u", "act('undo')", "undo", "Undo the last change of agent or model"),
@@ -25,12 +27,16 @@ _ACTIONS = (
     row_action(
         "start-fresh", "S", "act('start_fresh')", "", "Start the agent in a new conversation"
     ),
-    row_action("start-in", "I", "act('start_in')", "", "Start the agent here, or in a worktree"),
+    row_action(
+        "start-in", "ctrl+w", "act('start_in')", "", "Start the agent here, or in a worktree"
+    ),
     row_action("diff", "d", "changes", "changes", "Show or hide the topic's changes and reasons"),
     row_action("next-run", "J", "hunks", "", "Step through the topic's changes hunk by hunk"),
-    row_action("finish", "E", "work('finish')", "", "Merge the topic's work; remove its worktree"),
-    row_action("discard", "X", "work('discard')", "", "Remove the worktree without merging"),
-    row_action("remove", "ctrl+d", "work('remove')", "", "Forget the topic's pin and folder"),
+    row_action(
+        "finish", "ctrl+f", "work('finish')", "", "Merge the topic's work; remove its worktree"
+    ),
+    row_action("discard", "ctrl+d", "work('discard')", "", "Remove the worktree without merging"),
+    row_action("remove", "ctrl+k", "work('remove')", "", "Forget the topic's pin and folder"),
     Action("usage", "$", "usage", "usage", "Show or hide tokens and cost, by topic and day"),
     row_action("unpin", "delete", "act('clear')", "", "Go back to the default agent and model"),
     row_action("confirm", "Y", "act('confirm')", "", "Accept or reject a proposed agent and model"),

@@ -87,12 +87,13 @@ class WorkActions:
         return f"Discard the work of {self._name}?", facts, {**_CANCEL, "Discard": agree}
 
     def _remove_question(self) -> _Question:
+        removal.check_stored(self._controller, self._name)
         removal.check_stopped(self._controller, self._name)
-        topic = self._topic
+        removal.check_forgettable(self._controller, topic := self._topic)
         pin = f"its pin ({topic.pin.text}), " * bool(topic.pin.named)
         facts = [Fact("forgets", f"{pin}its folder and the conversation to resume")]
         if removal.own_worktree(topic) and (tree := worktree_of(topic)):
-            facts.append(Fact("removes", f"the worktree {tree.path}", "refused if it has work"))
+            facts.append(Fact("removes", f"the worktree {tree.path}", "it has no work in it"))
         facts.append(Fact("keeps", "its records, handoffs, history and token counts"))
         work = partial(removal.remove, *self._subject, confirmed=True)
         agree = partial(self._then, work, partial(self._report, f"Forgot {self._name}"))

@@ -37,27 +37,20 @@ def activity_text(active_at: float | None, now: float) -> str:
     return next(ages, "just now")
 
 
-def work_text(status: TopicStatus, figures: TopicFigures) -> str:
-    """Where it works and how many lines it has changed, for a row."""
-    return f"{place_text(status, figures)} {figures.lines or ''}".strip()
-
-
-def place_text(status: TopicStatus, figures: TopicFigures) -> str:
+def row_texts(status: TopicStatus, figures: TopicFigures, now: float) -> list[str]:
+    """For a list of topics: where it works, lines, tokens, cost, context and last activity."""
+    spent, texts = figures.spent, [f"branch {figures.branch}"] * bool(figures.branch)
     if worktree := worktree_of(status.topic):
-        return f"worktree {worktree.branch or os.path.basename(worktree.path)}"
-    return f"branch {figures.branch}" if figures.branch else ""
-
-
-def usage_texts(figures: TopicFigures) -> list[str]:
-    """Tokens, cost and context, for a row."""
-    spent, texts = figures.spent, []
+        texts = [f"worktree {worktree.branch or os.path.basename(worktree.path)}"]
+    if figures.lines:
+        texts.append(str(figures.lines))
     if spent != Spent():
         texts += [f"{short_count(spent.all_tokens)} tokens", cost_text(spent)]
     if figures.context and figures.window:
         texts.append(f"context {figures.context / figures.window:.0%}")
     elif figures.context:
         texts.append(f"context {short_count(figures.context)}")
-    return texts
+    return [*texts, *filter(None, [activity_text(status.active_at, now)])]
 
 
 def figure_facts(figures: TopicFigures, active_at: float | None, now: float) -> list[Fact]:

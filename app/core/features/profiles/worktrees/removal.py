@@ -193,24 +193,33 @@ def remove(
     controller: ProfileController, caller: Caller, name: str, *, confirmed: bool = False
 ) -> Removed | None:
     """Forgets a topic, and removes its worktree if that has no work. Handoffs and the log stay."""
-    with controller.store.reading() as stored:
-        if not stored.has(name):
-            raise NotFound(f"{name} has no pin and has never run, so there is nothing to remove")
+    check_stored(controller, name)
     with exclusively(controller, caller, name, "remove") as topic:
-        if topic.is_protected:
-            raise Refused(f"{name} is protected; unprotect it first")
+        check_forgettable(controller, topic)
         is_placed = own_worktree(topic) is not None
-        if is_placed and not _is_untouched(need_repository(controller.root), topic):
-            raise Refused(
-                f"{name} has work in its worktree; first run `ktw profile finish "
-                f"{shlex.quote(name)}` or `discard`"
-            )
         if topic.pin.named and not confirmed:
             raise NeedsConfirmation(f"removing {name} forgets its pin: {topic.pin.text}")
         removed = take_away(controller, topic, is_merged=True) if is_placed else None
         with controller.store.writing() as writer:
             writer.forget(topic)
         return removed
+
+
+def check_stored(controller: ProfileController, name: str) -> None:
+    with controller.store.reading() as stored:
+        if not stored.has(name):
+            raise NotFound(f"{name} has no pin and has never run, so there is nothing to remove")
+
+
+def check_forgettable(controller: ProfileController, topic: StoredTopic) -> None:
+    name = topic.name
+    if topic.is_protected:
+        raise Refused(f"{name} is protected; unprotect it first")
+    if own_worktree(topic) and not _is_untouched(need_repository(controller.root), topic):
+        raise Refused(
+            f"{name} has work in its worktree; first run `ktw profile finish "
+            f"{shlex.quote(name)}` or `discard`"
+        )
 
 
 def _is_untouched(repository: ProjectRepository, topic: StoredTopic) -> bool:
