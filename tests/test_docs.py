@@ -163,6 +163,7 @@ def test_the_readme_leads_to_every_page():
         ("docs/workbench.md", SHARED.values()),
         ("docs/timeline.md", PANES["timeline"].actions),
         ("docs/review.md", PANES["review"].actions),
+        ("docs/hooks.md", PANES["told"].actions),
         *(
             (f"docs/panes/{pane}.md", spec.actions)
             for pane, spec in TABS.items()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.app import App
 
 from ...core.features.handoffs.counts import HandoffCounts, count_handoffs
+from ...core.features.hooks.refreshing import follow_change
 from ...core.features.stale.marks import MarkedWorkspace
 from ...core.index.index import IndexStatus
 from ...core.model.entry import Problem
@@ -108,6 +109,7 @@ class ProjectMonitor:
     def _check(self) -> _Refreshed:
         workspace = self.workspace
         index, repo, problems = workspace.refresh(), None, tuple(workspace.problems)
+        follow_change(workspace.project.root)
         try:
             repo = repo_state(workspace.project.root)
         except GitError as error:

@@ -41,6 +41,7 @@ GLOBAL = (
     Action("waiting", "w", "waiting", "", "Go to the next thing that needs review"),
     Action("attend", "ctrl+n", "attend", "", "Go to the agent that needs you, or has finished"),
     Action("answer", "ctrl+g", "answer", "", "Answer the question in the banner"),
+    Action("hooks", "ctrl+l", "switch('told')", "", "Show what the hooks told agents"),
     Action("problems", "!", "problems", "", "List warnings and lint findings"),
     Action("theme", "t", "toggle_theme", "", "Switch between the light and the dark theme"),
     Action("help", "? f1", "help", "", "Show the help"),

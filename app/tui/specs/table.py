@@ -17,6 +17,7 @@ _FOLDERS = (
     "timeline",
     "file",
     "review",
+    "told",
 )
 
 PANES: dict[str, PaneSpec] = {

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -15,7 +16,7 @@ from ...system.errors import BadInput, Invalid, NotFound
 from ...system.lock import folder_locked
 from ...system.validation import validate_json
 from ...system.versioned import VersionedFile
-from .table import DEAD_END, LOG, MUTES
+from .table import DEAD_END, LOG, MUTES, stamp_of
 
 
 class HookLink(BaseModel):
@@ -31,6 +32,10 @@ class HookLink(BaseModel):
     @property
     def entry_id(self) -> str:
         return self.id.partition(DEAD_END)[0]
+
+    def covers(self, other: "HookLink") -> bool:
+        """Whether muting this one silences the other."""
+        return self.id in (other.id, other.entry_id) and self.file in ("", other.file)
 
 
 class Told(BaseModel):
@@ -58,6 +63,12 @@ def history_folder(root: str) -> str:
     return os.path.join(private_folder(root), "hooks")
 
 
+def stamp(root: str) -> str:
+    """It changes with the log and the mutes."""
+    folder = history_folder(root)
+    return " ".join(stamp_of(os.path.join(folder, name)) for name in (LOG, MUTES))
+
+
 def read_told(root: str) -> list[Told]:
     """From all of the repository's worktrees, oldest first. A damaged line is left out."""
     found, log = [], os.path.join(history_folder(root), LOG)
@@ -72,6 +83,18 @@ def muted(root: str) -> list[HookLink]:
     if not os.path.exists(path := os.path.join(history_folder(root), MUTES)):
         return []
     return validate_json(_Mutes, Path(path).read_bytes(), path, fix="remove the file").muted
+
+
+def is_muted(link: HookLink, mutes: Iterable[HookLink]) -> bool:
+    return any(one.covers(link) for one in mutes)
+
+
+def toggle_mute(root: str, link: HookLink) -> bool:
+    """Whether it is muted now. Unmuting lifts every mute that silences it."""
+    covering = [one for one in muted(root) if one.covers(link)]
+    for one in covering or [link]:
+        set_muted(root, one, not covering)
+    return not covering
 
 
 def set_muted(root: str, link: HookLink, is_muted: bool) -> bool:

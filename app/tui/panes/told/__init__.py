@@ -1,0 +1,1 @@
+"""The Hooks view: what agents were told."""
