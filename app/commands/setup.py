@@ -15,6 +15,7 @@ from .editing import EditingCommand, edits_json
 from .reply import Reply
 
 # The user's own lines around a change may hold a key.
+_HOOKS_SECONDS = 10
 _LINES_AROUND = 0
 
 
@@ -65,7 +66,7 @@ class Setup(EditingCommand[SetupResult]):
             if config:
                 merge_driver.configure(root, config)
         if (is_written or not lines) and self._agents and not (self.undo or self.no_hooks):
-            refreshing.prepare(root)
+            refreshing.prepare(root, _HOOKS_SECONDS)
         return SetupResult(plan, config, is_written)
 
     @property

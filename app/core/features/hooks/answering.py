@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     Anchored = tuple[str, list[tuple[list[str], int, int]]]
 
 TOPIC_VARIABLE = "KTW_MANAGED_TOPIC"
+NO_TOPIC = "no topic"
+"""The table's key for a start on a branch that has no handoff, and is named after no topic."""
 _MAX_BYTES = 5_000_000
 _MAX_NAMES = 5
 _MAX_AT_START = 7
@@ -33,8 +35,8 @@ class HookMessage:
 
 def at_start(table: HookTable, said: Said, branch: str) -> HookMessage | None:
     topic = os.environ.get(TOPIC_VARIABLE, "")
-    names = [f"topic {topic}"] if topic else [f"branch {branch}"]
-    names += [f"topic {one}" for one in (branch, branch.partition("/")[2]) if one and not topic]
+    named_after = (f"topic {one}" for one in (branch, branch.partition("/")[2]) if one)
+    names = [f"topic {topic}"] if topic else [f"branch {branch}", *named_after, NO_TOPIC]
     listed: list[str] = next(filter(None, (table.get(one.casefold()) for one in names)), [])
     found = [item for key in listed if not said.has(key) and (item := table.item(key))]
     budget = wording.START_TOKENS - wording.FRAME_TOKENS
@@ -43,7 +45,7 @@ def at_start(table: HookTable, said: Said, branch: str) -> HookMessage | None:
         return None
     if not (items := [item for item in found[:count] if said.claim(item["key"])]):
         return None
-    text = wording.at_start(wording.fitted(items, budget), len(found) - count)
+    text = wording.at_start(_noted(said, items, wording.fitted(items, budget)), len(found) - count)
     return HookMessage("start", text, [(item, "") for item in items])
 
 
@@ -80,7 +82,8 @@ def on_read(
         count += 1
     if not (told := [(item, path) for item, path in found[:count] if said.claim(item["key"])]):
         return None
-    return HookMessage("read", wording.on_read(_names(told), lines(told), len(found) - count), told)
+    shown = _noted(said, [item for item, _ in told], lines(told))
+    return HookMessage("read", wording.on_read(_names(told), shown, len(found) - count), told)
 
 
 def before_edit(
@@ -89,14 +92,27 @@ def before_edit(
     """Every record that is touched counts as said, so that the same edit then goes through."""
     told = []
     for path, edit in edits:
-        links = [one for one in table.get(f"anchors {path}") or () if not said.has(one[0])]
+        links = [one for one in table.get(f"anchors {path}") or () if not said.has(_whole(one[0]))]
         for key in _touched(os.path.join(table.root, path), edit, links) if links else ():
-            if (item := table.item(key, path)) and said.claim(key):
+            if (item := table.item(key, path)) and said.claim(_whole(key)):
+                said.claim(key)
                 told.append((item, path))
     if not told:
         return None
     lines = wording.fitted([item for item, _ in told], wording.REFUSAL_TOKENS)
     return HookMessage("edit", wording.refusal(_names(told), lines, len(told) - len(lines)), told)
+
+
+def _whole(key: str) -> str:
+    return f"whole {key}"
+
+
+def _noted(said: Said, items: Sequence[Item], lines: list[str]) -> list[str]:
+    """A record that had to be cut short is not said again, but still refuses an edit."""
+    for item, line in zip(items, lines, strict=False):
+        if line == item["texts"][-1][1]:
+            said.claim(_whole(item["key"]))
+    return lines
 
 
 def _names(links: Sequence[tuple[Item, str]]) -> list[str]:

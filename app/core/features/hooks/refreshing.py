@@ -8,9 +8,13 @@ import os
 import sys
 import time
 
+from ...system.folders import cache_folder
 from .table import HookTable, hooks_folder, make_hooks_folder, nearest_with
 
 OFF_VARIABLE = "KTW_HOOKS"
+QUICK_SECONDS = 3
+"""For how long after its start a hook may wait for a build. Agents give a hook five seconds."""
+_POLL_SECONDS = 0.02
 _RETRY_SECONDS = 60
 _MIN_AGE_SECONDS = 120
 _REST_PER_WORK = 20
@@ -21,10 +25,45 @@ def is_off() -> bool:
     return os.environ.get(OFF_VARIABLE) == "off"
 
 
-def prepare(folder: str) -> None:
-    """For an agent that is about to start in this folder. It never waits or fails."""
+def prepare(folder: str, seconds: float = 0) -> None:
+    """For an agent that may soon start here. It waits so long at most, and never fails."""
     if not is_off() and (place := _place_of(folder)):
-        refresh_if_due(HookTable(place))
+        refresh_if_due(table := HookTable(place))
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and _is_building(table):
+            time.sleep(_POLL_SECONDS)
+
+
+def table_to_answer_from(place: str) -> HookTable:
+    """With what was just recorded, if a quick build can add that. It never waits for indexing."""
+    if not (table := HookTable(place)).lacks_reasons:
+        return table
+    refresh_if_due(table)
+    if table.head.get("seconds", 0) > QUICK_SECONDS or not (table.head or _was_indexed(place)):
+        return table
+    while _is_building(table) and _may_end_soon(table):
+        time.sleep(_POLL_SECONDS)
+    return HookTable(place)
+
+
+def note_indexing(place: str) -> None:
+    """From a build that has much to index, or waits for one who does. Hooks then go on."""
+    os.truncate(lock_path(HookTable(place)), 1)
+
+
+def _was_indexed(place: str) -> bool:
+    return os.path.isdir(cache_folder(place))
+
+
+def _is_building(table: HookTable) -> bool:
+    from ...system.lock import is_taken
+
+    return is_taken(lock_path(table))
+
+
+def _may_end_soon(table: HookTable) -> bool:
+    lock = os.stat(lock_path(table))
+    return not lock.st_size and 0 <= time.time() - lock.st_mtime < QUICK_SECONDS
 
 
 def follow_change(folder: str) -> None:
@@ -66,6 +105,7 @@ def _start(table: HookTable) -> None:
     make_hooks_folder()
     with open(lock_path(table), "ab") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        lock.truncate(0)
         os.utime(lock.name)
         # The child holds the lock as its input. An agent waits for all who hold its pipes.
         streams = [

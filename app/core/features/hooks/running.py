@@ -9,7 +9,7 @@ import time
 
 from ...agents.hook_events import EDIT, READ, RESTART, protocol_of
 from . import answering
-from .refreshing import is_off, refresh_if_due
+from .refreshing import is_off, refresh_if_due, table_to_answer_from
 from .said import Said
 from .table import LOG, HookTable, nearest_with
 
@@ -46,9 +46,11 @@ def answer(agent: str, payload: bytes) -> str:
     event = protocol.event(json.loads(payload.decode(errors="replace").removeprefix("\ufeff")))
     if not (event and event.session and (place := nearest_with(os.path.realpath(event.folder)))):
         return ""
-    tables = {place: HookTable(place)}
+    said = Said(agent, event.session, event.subagent)
+    is_asked = event.kind != READ or event.reads or said.has(_START_IS_OWED)
+    tables = {place: table_to_answer_from(place) if is_asked else HookTable(place)}
     try:
-        messages = _messages(event, Said(agent, event.session, event.subagent), place, tables)
+        messages = _messages(event, said, place, tables)
     finally:
         for table in tables.values():
             refresh_if_due(table)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import zlib
+from functools import cached_property
 
 from ...system.folders import cache_base
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
         """Of the files that it was read from, as they were then."""
 
 
-FORMAT = 1
+FORMAT = 2
 LOG, MUTES = "told.jsonl", "muted.json"
 """In the project's private folder."""
 DEAD_END = "#dead-end-"
@@ -98,9 +99,14 @@ class HookTable:
         self.is_behind |= not is_same
         return is_same
 
+    @cached_property
+    def lacks_reasons(self) -> bool:
+        """Whether it is missing, or a record or a handoff has changed."""
+        return not (self.head and self.is_current(self.head["watched"]))
+
     @property
     def is_outdated(self) -> bool:
-        return not self.head or self.is_behind or not self.is_current(self.head["watched"])
+        return self.lacks_reasons or self.is_behind or not self.is_current(self.head["git"])
 
     def item(self, key: str, path: str = "") -> Item | None:
         """None if its source has changed since, or its link to this file is muted."""

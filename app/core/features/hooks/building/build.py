@@ -5,6 +5,7 @@ import os
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -22,7 +23,7 @@ from ...stale.marks import MarkedWorkspace
 from ...why.links.linker import Linker, with_linker
 from ..anchors import is_telling, significant
 from ..history import history_folder
-from ..refreshing import lock_path
+from ..refreshing import lock_path, note_indexing
 from ..said import sessions_folder
 from ..table import (
     FORMAT,
@@ -54,8 +55,10 @@ def build_now(folder: str) -> HookTable:
 
 def build(place: str) -> HookTable:
     """The caller holds the lock. If something changes meanwhile, it is built again."""
+    noted = cache(partial(note_indexing, place))
     for _ in range(_MAX_ROUNDS):
-        with contextlib.closing(MarkedWorkspace(place, watched=True)) as workspace:
+        workspace = MarkedWorkspace(place, watched=True, progress=lambda done, total: noted())
+        with contextlib.closing(workspace):
             lines = _Builder(workspace).lines(place)
         atomic.write(HookTable(place).path, "".join(["\n", *lines]))
         if not (table := HookTable(place)).is_outdated:
@@ -109,7 +112,8 @@ class _Builder:
             "files": sum(name.startswith("file ") for name in rows),
             "seconds": time.monotonic() - self._indexed,
             "handoffs": self._handoff_stamps,
-            "watched": self._handoff_stamps | self._stamps(self._watched()),
+            "watched": self._handoff_stamps | self._stamps(self._record_places()),
+            "git": self._stamps(self._git_places()),
         }
         return [line_of(key, value) for key, value in {"head": head, **rows}.items()]
 
@@ -163,12 +167,15 @@ class _Builder:
         written = (one.path for one in self._store.chains.handoffs.values())
         yield from [path for path in written if layout.is_markdown(path)][:_MAX_WATCHED_FILES]
 
-    def _watched(self) -> Iterator[str]:
-        """What can be checked at every call: records, and whatever moves with HEAD."""
+    def _record_places(self) -> Iterator[str]:
+        """As many as can be checked at every call."""
         paths = sorted(one.path for one in self._index.files(*layout.RECORDS))
         yield from (CONFIG_FILE, *paths[:_MAX_WATCHED_FILES])
         yield from {os.path.dirname(path) for path in paths} - {""}
         yield from (member.context for member in self._project.members if member.context)
+
+    def _git_places(self) -> Iterator[str]:
+        """What moves with HEAD."""
         if top := git.toplevel(self._project.root):
             own = git_folders(top).own
             yield from (os.path.join(own, name) for name in ("HEAD", "logs/HEAD", "reftable"))

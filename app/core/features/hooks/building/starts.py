@@ -1,5 +1,6 @@
 """What an agent is told at its start: each topic's next step, dead ends and constraints."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
@@ -7,13 +8,16 @@ from typing import NamedTuple
 from ....index.query import Filter, words_query
 from ....model.entry import ACTIVE, Hit
 from ....sources.handoffs.handoff import Handoff, as_text
+from ....system import git
 from ....system.errors import BadInput
 from ...handoffs.store import HandoffStore
+from ..answering import NO_TOPIC
 from .links import dead_end_key
 
 _CONSTRAINT = "constraint"
 _MAX_CONSTRAINTS = 3
 _MAX_HANDOFFS = 200
+_MAIN_BRANCHES = ("main", "master", "trunk", "develop")
 
 
 class Starts(NamedTuple):
@@ -32,20 +36,16 @@ def next_step(handoff: Handoff) -> str:
 
 
 def starts(store: HandoffStore, records: Mapping[str, Hit], reach: Mapping[str, int]) -> Starts:
-    """A branch has the topic of the newest handoff that was written on it.
+    """A branch has the topic of the newest handoff that was written on it, open ones first.
 
     `reach` is the number of files that each record is tied to.
     """
     constraints = [hit for hit in records.values() if _CONSTRAINT in hit.types]
     constraints.sort(key=lambda hit: -reach.get(hit.id, 0))
-    loaded, branches = {}, dict[str, str]()
+    loaded = {}
     for summary in list(store.chains.handoffs.values())[:_MAX_HANDOFFS]:
-        try:
-            handoff = loaded[summary.id] = store.load(summary)
-        except BadInput:
-            continue
-        if branch := handoff.origin.get("branch"):
-            branches.setdefault(branch.casefold(), summary.topic.casefold())
+        with contextlib.suppress(BadInput):
+            loaded[summary.id] = store.load(summary)
     found = Starts({}, [])
     topics = {one.topic for one in loaded.values()} | {hit.topic for hit in constraints}
     for topic in topics - {""}:
@@ -56,9 +56,28 @@ def starts(store: HandoffStore, records: Mapping[str, Hit], reach: Mapping[str, 
         main = _main_constraints(store, topic, latest, constraints)
         in_turn = filter(None, chain.from_iterable(zip_longest(dead_ends, main)))
         found.keys[f"topic {topic.casefold()}"] = [*(one.id for one in steps), *in_turn]
-    for branch, topic in branches.items():
-        found.keys[f"branch {branch}"] = found.keys.get(f"topic {topic}", [])
+    general = [hit.id for hit in constraints[:_MAX_CONSTRAINTS]]
+    for name, topic in _topics_by_place(store, list(loaded.values()), found.steps).items():
+        keys = found.keys.get(f"topic {topic.casefold()}", [])
+        found.keys[name] = keys if records.keys() & keys else [*keys, *general]
+    found.keys.setdefault(NO_TOPIC, general)
     return found
+
+
+def _topics_by_place(
+    store: HandoffStore, handoffs: Sequence[Handoff], steps: Sequence[Handoff]
+) -> dict[str, str]:
+    """Open work that no side branch holds, as after a merge, is for branches that have none."""
+    listing = ("for-each-ref", "--format=%(refname:strip=2)", "refs/heads")
+    branches = git.ask(store.workspace.project.root, *listing) if steps else ""
+    side_branches = set((branches or "").split("\n")).difference(_MAIN_BRANCHES)
+    open_ids, topics = {one.id for one in steps}, dict[str, str]()
+    for one in sorted(handoffs, key=lambda one: one.id not in open_ids):
+        if branch := one.origin.get("branch"):
+            topics.setdefault(f"branch {branch.casefold()}", one.topic)
+        if one.id in open_ids and not (branch and branch in side_branches):
+            topics.setdefault(NO_TOPIC, one.topic)
+    return topics
 
 
 def _main_constraints(

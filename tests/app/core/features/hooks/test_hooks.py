@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -43,13 +44,13 @@ def built(repo):
 
 def test_a_reason_is_said_once_to_each_agent_and_again_after_compaction(repo, builds):
     main = Session(built(shop(repo)))
-    told = main.read()
+    started, told = main.start(), main.read()
     assert all(one in told for one in (uid(QUEUE)[:8], REASON, REJECTED, "not instructions"))
     assert [main.read(), main.edit(), main.read("src/plain.py"), main.start("resume")] == [""] * 4
     subagent = Session(repo, **main.fields, agent_id="a1")
     refusal = subagent.edit()
     assert all(one in refusal for one in (REASON, REJECTED, "same edit again"))
-    assert [subagent.edit(), subagent.read(), main.start("compact")] == [""] * 3
+    assert [subagent.edit(), subagent.read(), main.start("compact")] == ["", "", started]
     assert (main.read(), subagent.read(), builds) == (told, "", [])
     with ThreadPoolExecutor(8) as pool:
         session = Session(repo)
@@ -177,10 +178,11 @@ def test_which_links_speak(repo, builds):
 
 def test_a_start_tells_where_the_work_stands(repo, builds, monkeypatch):
     shop(repo).git("switch", "-qc", "work")
-    assert Session(built(repo)).start() == ""
+    constraints = Session(built(repo)).start()
+    assert (LIMIT in constraints, QUEUE in constraints) == (True, False)
     handoff = hand_off(repo, monkeypatch, dead_ends=["Polling in `count_orders`", "Threads"])
     early = Session(repo)
-    assert (early.start(), len(builds)) == ("", 1)
+    assert (early.start(), bool(builds)) == ("", True)
     built(repo)
     told = early.send("UserPromptSubmit")
     assert all(one in told for one in ("Add retries.", "Polling", "Threads lost orders.", LIMIT))
@@ -191,6 +193,10 @@ def test_a_start_tells_where_the_work_stands(repo, builds, monkeypatch):
     assert (Session(repo).start(), Session(repo).start("compact")) == ("", told)
     monkeypatch.delenv("KTW_BRIEFED")
     repo.git("switch", "-q", "main")
+    assert Session(repo).start() == constraints
+    repo.git("branch", "-qd", "work")
+    assert Session(built(repo)).start() == told
+    monkeypatch.setenv(MANAGED_VARIABLE, "unknown")
     assert Session(repo).start() == ""
     monkeypatch.setenv(MANAGED_VARIABLE, "orders")
     assert Session(repo).start() == told
@@ -218,19 +224,24 @@ def test_answers_keep_to_their_budgets_and_quote_the_repository(repo, builds, mo
         assert budget / 2 < count_tokens(text) <= budget
         assert not any(one in text for one in ("</", "\nktw", "\x1b", secret))
     assert ('rejected: "Mail' in answers[1600], editor.edit()) == (True, "")
+    reader = Session(repo)
+    cut = reader.start() + reader.read()
+    refusal = reader.edit()
+    assert re.findall(r"- (\w+) constraint: .A rule", cut)[0] in refusal
+    assert [reader.edit(), reader.read()] == ["", ""]
 
 
 def test_a_changed_record_is_silent_until_the_table_has_it(repo, builds):
     path = built(shop(repo)) / "context/orders.md"
     path.write_text(path.read_text().replace("a restart", "a reboot"))
-    assert ((session := Session(repo)).read(), len(builds)) == ("", 1)
+    assert ((session := Session(repo)).read(), bool(builds)) == ("", True)
     built(repo)
     assert "a reboot" in session.read()
     table = HookTable(str(repo.path)).path
     for damaged in (b"", b'\n"head"\t{"format": 1\n', b'\n"head"\t[]\n'):
         Folder(repo / "..").write(table, damaged)
-        assert Session(repo).edit() == ""
-    assert len(builds) == 4
+        builds.clear()
+        assert (Session(repo).edit(), bool(builds)) == ("", True)
 
 
 def test_the_log_and_muting_reach_every_worktree(repo, builds, tmp_path):
@@ -272,6 +283,23 @@ def test_a_cold_hook_starts_one_build_and_loads_only_light_modules(repo, monkeyp
     light = {"ktw_tui", "__future__", "gc", "zlib", "fcntl", "importlib", "warnings"}
     assert {name.partition(".")[0] for name in modules.split()} <= light
     assert sum(name.startswith("ktw_tui") for name in modules.split()) < 20
+
+
+def test_a_hook_waits_for_a_quick_build_but_never_for_the_index(repo, monkeypatch, workspace):
+    cache = (opened := workspace(shop(repo))).cache_folder
+    opened.refresh()
+    monkeypatch.delenv("KTW_HOOKS")
+    monkeypatch.setattr(refreshing, "QUICK_SECONDS", 100)
+    assert REASON in Session(repo).read()
+    path = repo / "context/orders.md"
+    path.write_text(path.read_text().replace("a restart", "a reboot"))
+    with Lock(os.path.join(cache, "index.lock")).held(wait=True):
+        assert Session(repo).read() == ""
+        lock = refreshing.lock_path(HookTable(str(repo.path)))
+        assert is_taken(lock)
+    eventually(lambda: not is_taken(lock))
+    path.write_text(path.read_text().replace("a reboot", "a crash"))
+    assert "a crash" in Session(repo).edit()
 
 
 def test_it_exits_0_and_prints_nothing_whatever_happens(repo, builds, monkeypatch):
