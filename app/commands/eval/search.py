@@ -35,7 +35,7 @@ class RunSearchEval(StartRun):
 
 
 class MakeQuestions(Command[list[SearchQuestion]]):
-    """Generates questions from the project's entries, links and commits."""
+    """Generates questions from the project's entries, links, commits and comments."""
 
     WRITES = True
 

@@ -27,6 +27,8 @@ def _filters(field: str, flags: list[str]) -> list[Filter]:
 
 
 class _Search(Command[SearchResults]):
+    long = False
+
     def reply(self, results: SearchResults) -> Reply:
         context = self.context
         if results.caution and not context.as_json:
@@ -48,6 +50,8 @@ class _Search(Command[SearchResults]):
         if self.context.width:
             hits = ((hit, ()) for hit in results.hits)
             return formats.hit_blocks(self.context, hits, results.marks)
+        if results.is_ranked and not self.long:
+            return hit_lines.ranked_lines(results.hits, self.context.local_path)
         return (hit_lines.line(hit, self.context.local_path(hit.path)) for hit in results.hits)
 
     def _notes(self, results: SearchResults) -> Iterator[str]:
@@ -74,7 +78,7 @@ Types include record, note, comment and commit."""
     TOOL = Tool(
         "Search records, docs, comments and commits for reasons. A question or words; also "
         '"phrase", -word, type: status: topic: path: author: since:',
-        ("query", "n"),
+        ("query", "n", "long"),
         required=["query"],
     )
 
@@ -90,6 +94,9 @@ Types include record, note, comment and commit."""
     author: list[str] = _filter("author")
     since: list[str] = option("only commits since this date or revision")
     n: int | None = option(f"at most N hits (default: {_DEFAULT_HITS}; all for filters alone)")
+    long: bool = option(
+        f"in a pipe, print every hit's place and gist (default: the first {hit_lines.FULL_HITS})"
+    )
     rank: Rank | None = option(
         "bm25 orders by keywords, and rescored also by their meaning; embed is semantic search, "
         "and hybrid adds it (default: rescored, or hybrid after `ktw cache --embed`)",

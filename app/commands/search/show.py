@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.features.overview import completion
-from ...core.features.search import hit_lines
+from ...core.features.search import budget, hit_lines
 from ...core.model.entry import Detail
 from ...core.system.errors import BadInput, KtwError
 from .. import formats
-from ..arguments import option, words
+from ..arguments import option, without_flag, words
 from ..command import Command, Tool, UsageError
 from ..reply import Block, Reply
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ...core.system.git.history import CommitInfo
 
 _MAX_IDS = 10_000
+_MAX_FAILURES = 10
 
 
 class ShownEntries(NamedTuple):
@@ -39,11 +40,12 @@ class Show(Command[ShownEntries]):
         "ID is an id that `ktw find` printed, a commit's hash, path#anchor or path:line.\n"
         "- reads ids from standard input, so `ktw find ... | ktw show -` works."
     )
-    TOOL = Tool("Entries in full, by id.", ["ids"], required=["ids"])
+    TOOL = Tool("Entries in full, by id.", ["ids", "offset"], required=["ids"])
 
     ids: list[str] = words(required=True, stdin=_ids_in, metavar="id", complete=completion.entries)
     where: bool = option("print only path:first-last")
     history: bool = option("also say who added and changed it")
+    offset: int = without_flag()
 
     def run(self) -> ShownEntries:
         if len(self.ids) > _MAX_IDS:
@@ -66,14 +68,31 @@ class Show(Command[ShownEntries]):
 
     def reply(self, shown: ShownEntries) -> Reply:
         found, failures = shown
-        if failures and not (found or self.context.is_shell):
-            raise failures[0]
+        if not self.context.is_shell:
+            return self._within_budget(shown)
         return Reply(
             self._lines(shown),
             lambda: formats.index_json(self.context, entries=[_json(*pair) for pair in found]),
             notes=[*formats.index_warnings(self.context), *map(str, failures)],
             code=max((2 if isinstance(one, BadInput) else 1 for one in failures), default=0),
         )
+
+    def _within_budget(self, shown: ShownEntries) -> Reply:
+        found, failures = shown
+        if failures and not found:
+            raise failures[0]
+        local_path = self.context.local_path
+        entries = [(d.hit.short_id, hit_lines.whole(d, local_path(d.hit.path))) for d, _ in found]
+        text, next_offset, cut = budget.portion(entries, self.offset)
+        notes = [*formats.index_warnings(self.context), *map(str, failures[:_MAX_FAILURES])]
+        if (more := len(failures) - _MAX_FAILURES) > 0:
+            notes.append(f"and {more:,} more of the ids were not found")
+        if cut:
+            notes.append(
+                f"left out {cut}, to stay within {budget.BUDGET:,} characters; "
+                f"for the rest, call show with the same ids and offset={next_offset}"
+            )
+        return Reply([Block(text.removesuffix("\n") if cut else text)], notes=notes)
 
     def _lines(self, shown: ShownEntries) -> Iterator[str]:
         for at, (detail, history) in enumerate(shown.found):

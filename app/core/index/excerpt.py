@@ -1,7 +1,7 @@
 """Finding a query's words in a text, to highlight them and to choose a hit's excerpt."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress, count, islice
@@ -11,11 +11,20 @@ from ..system import tokens
 from ..system.text import shorten
 
 GIST_WIDTH = 110
+MAX_SENTENCE = 300
+_REASON_GAIN, _WHOLE_GAIN = 0.8, 0.5
 _LEAD_IN = 16
 _SCANNED_CHARACTERS = 100_000
 _WEIGHED_MATCHES = 60
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^)\s]{0,2000}\)")
 _LINE_MARKUP = re.compile(r"\n(?: *(?:#+|==+|>|[-*]) |(?:[-|: ]{3,}|[=*~^]{4,})(?=\n))")
+_BLOCK_END = re.compile(r"\n(?:[ \t\r]*\n| *(?:[-*]|\d{1,2}\.) )")
+_SENTENCE_END = re.compile(r"""[.?!\n](?:(?<=\n)|(?<!\.[a-z]\.)["')]? (?![a-z]))""")
+_FULL_STOPS = (".", "!", '."', ".)", "。", "！")
+_REASONS = """
+because since so otherwise avoid avoids prevent prevents reason cause causes due therefore thus
+"""
+_REASON_WORDS = frozenset(_REASONS.split())
 _AFTER_TITLE = r"[.:]?$|[.:] | [-–—] | (?=[A-Z])"
 _OPENING_HEADINGS = re.compile(r"\s*(?:(?:(?:#+|==+) .*|.{1,40}\n[-=*~^]{4,})\n\s*)*")
 
@@ -61,33 +70,66 @@ def _matches(marks: Highlights, text: str) -> Iterator[tuple[int, int, str]]:
             yield starts[at], ends[free_from - 1], terms[words[at]]
 
 
-@lru_cache(maxsize=256)
-def flatten(prose: str) -> str:
-    """Markdown as one line of plain words, without the headings that it opens with."""
+def _without_opening_headings(prose: str) -> str:
     opening = _OPENING_HEADINGS.match(prose)
-    text = _LINE_MARKUP.sub(" ", "\n" + prose[opening.end() if opening else 0 :])
+    return prose[opening.end() if opening else 0 :]
+
+
+def _plain(markdown: str) -> str:
+    text = _LINE_MARKUP.sub(" ", "\n" + markdown)
     return " ".join(_LINK.sub(r"\1", text).replace("**", "").replace("`", "").split())
 
 
-def gist(prose: str, marks: Highlights, *, title: str = "") -> str:
-    """The first passage with the most different matches, or else the opening."""
-    text = flatten(prose[: _SCANNED_CHARACTERS if any(marks) else GIST_WIDTH * 4])
+@lru_cache(maxsize=256)
+def flatten(prose: str) -> str:
+    """Markdown as one line of plain words, without the headings that it opens with."""
+    return _plain(_without_opening_headings(prose))
+
+
+def _after_title(text: str, title: str) -> str:
     title = re.sub(r" \(#\d+\)$", "", title) if title.endswith(")") else title
     if title and text.startswith(title) and (again := re.match(_AFTER_TITLE, text[len(title) :])):
-        text = text[len(title) + again.end() :]
-    matches = list(islice(_matches(marks, text), _WEIGHED_MATCHES))
-    starts = [start for start, _, _ in matches]
+        return text[len(title) + again.end() :]
+    return text
 
-    def variety(at: int) -> int:
-        end = bisect_left(starts, starts[at] + GIST_WIDTH - _LEAD_IN - 8)
-        return len({term for _, _, term in matches[at:end]})
 
-    first = starts[max(range(len(matches)), key=variety)] if matches else 0
-    if first <= _LEAD_IN or len(text) <= GIST_WIDTH:
-        return shorten(text, GIST_WIDTH)
-    earliest = first - _LEAD_IN
-    if (sentence := text.rfind(". ", earliest, first)) >= 0:
-        start = sentence + 2
-    else:
-        start = text.find(" ", earliest, first) + 1 or earliest
-    return "…" + shorten(text[start : start + GIST_WIDTH + 1], GIST_WIDTH)
+@lru_cache(maxsize=256)
+def _sentences(prose: str, title: str) -> tuple[str, list[int]]:
+    """The flattened text, and where each sentence starts. One more start follows the last."""
+    blocks = _plain(_BLOCK_END.sub("\n\0\n", _without_opening_headings(prose))).split("\0")
+    marked = "\n".join(filter(None, map(str.strip, blocks)))
+    text = _after_title(marked.replace("\n", " "), title)
+    for stop in "。？！":  # In the pattern they would make it slow to compile.
+        marked = marked.replace(stop, "\n")
+    ends = _SENTENCE_END.finditer(marked[len(marked) - len(text) :].rstrip("\n"))
+    return text, [0, *(end.end() for end in ends), len(text) + 1]
+
+
+def gist(prose: str, marks: Highlights, *, title: str = "") -> str:
+    """The sentence that best answers the query. Without a query it is the opening."""
+    if not any(marks):
+        return shorten(_after_title(flatten(prose[: GIST_WIDTH * 4]), title), GIST_WIDTH)
+    text, starts = _sentences(prose[:_SCANNED_CHARACTERS], title)
+    if len(text) <= GIST_WIDTH:
+        return text
+    matched: dict[int, dict[str, int]] = {}
+    for start, _, term in islice(_matches(marks, text), _WEIGHED_MATCHES):
+        matched.setdefault(bisect_right(starts, start) - 1, {}).setdefault(term, start)
+
+    def worth(at: int) -> float:
+        sentence = text[starts[at] : starts[at + 1]].rstrip()
+        is_whole = len(sentence) <= MAX_SENTENCE and sentence.endswith(_FULL_STOPS)
+        gives_reason = not _REASON_WORDS.isdisjoint(sentence.lower().split())
+        return float(len(matched[at]) ** 0.5) + _REASON_GAIN * gives_reason + _WHOLE_GAIN * is_whole
+
+    best = max(matched, key=worth, default=0)
+    start = starts[best]
+    # A short sentence says little alone, so those after it follow while they fit.
+    end = starts[max(best + 1, bisect_right(starts, start + GIST_WIDTH + 1) - 1)]
+    if len(chosen := text[start:end].rstrip()) <= MAX_SENTENCE:
+        return chosen
+    first = min(matched[best].values()) - start if matched else 0
+    if first < MAX_SENTENCE // 2:
+        return shorten(chosen, MAX_SENTENCE)
+    lead_in = chosen.find(" ", first - _LEAD_IN, first) + 1 or first - _LEAD_IN
+    return "…" + shorten(chosen[lead_in:], MAX_SENTENCE - 1)

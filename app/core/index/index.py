@@ -83,6 +83,7 @@ class Index:
     short_ids = _lookup(catalog.short_ids)
     summaries = _lookup(catalog.summaries)
     texts = _lookup(catalog.texts)
+    searched_texts = _lookup(catalog.searched_texts)
     record_texts = _lookup(catalog.record_texts)
     files = _lookup(catalog.indexed_files)
     unread_files = _lookup(catalog.unread_files)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from contextlib import asynccontextmanager
 
@@ -102,6 +103,21 @@ async def test_each_reading_tool_answers_as_its_command_does(project, connect):
             answer, done = await agent(tool, **arguments), project.ktw(*command)
             assert expected in answer
             assert f"{answer}\n" == done.stdout + done.stderr
+
+
+async def test_show_keeps_to_a_budget_and_says_how_to_get_the_rest(project, connect):
+    prose = "\n".join(f"Line {number} of a long reason." for number in range(700))
+    project.write("context/long.md", topic("Long", entry("Long one", prose)))
+    ids = [uid("Long one")[:8], uid("New lock")[:8]]
+    async with connect() as agent:
+        answers = [await agent("show", ids=ids)]
+        while more := re.search(r"the same ids and offset=(\d+)$", answers[-1]):
+            answers.append(await agent("show", ids=ids, offset=int(more[1])))
+        assert "past the end" in await agent("show", ids=ids, offset=10**6, is_error=True)
+    assert f"characters of {ids[0]} and 1 whole entry ({ids[1]})" in answers[0]
+    texts = [one.partition("\nktw: left out")[0] for one in answers]
+    assert (len(texts), max(map(len, texts)) <= 8_000) == (3, True)
+    assert "\n".join(texts) + "\n" == project.ktw("show", *ids).stdout
 
 
 async def test_calls_at_once_keep_their_answers_apart(connect):

@@ -3,10 +3,14 @@
 `path` is the hit's own, as it opens from where the reader is.
 """
 
+from collections.abc import Callable, Iterable, Iterator
+
 from ...model.entry import COMMENT, NO_SUCCESSOR, RESOLVED, Detail, Hit
 from ...system.text import counted, printable, shorten
 
+FULL_HITS = 3
 _MAX_TITLE = 300
+_SHORT_GIST = 60
 _MAX_APPROACH = 60
 _MAX_FILES = 100
 _MAX_REASONS = 2
@@ -27,14 +31,29 @@ def title(hit: Hit) -> str:
     return "(file)" if is_file else printable(shorten(hit.title, _MAX_TITLE))
 
 
+def _name(hit: Hit) -> str:
+    return f"{hit.short_id} · {','.join(hit.types) or '-'}/{hit.status or '-'} · {title(hit)}"
+
+
 def head(hit: Hit, path: str) -> str:
-    kind = f"{','.join(hit.types) or '-'}/{hit.status or '-'}"
-    return printable(f"{hit.short_id} · {kind} · {title(hit)} · {origin(hit, path)}")
+    return printable(f"{_name(hit)} · {origin(hit, path)}")
 
 
 def line(hit: Hit, path: str, *, every_reason: bool = False) -> str:
     stale = stale_remark(hit, every_reason=every_reason)
     return printable(f"{head(hit, path)} · {stale}{remarks(hit)}{hit.gist}")
+
+
+def short_line(hit: Hit) -> str:
+    """Without place and gist. A comment's title is only a symbol, so a few of its words follow."""
+    words = f": {shorten(hit.gist, _SHORT_GIST)}" * (hit.kind == COMMENT)
+    return printable(f"{_name(hit)}{words} {stale_remark(hit)}{remarks(hit)}".rstrip())
+
+
+def ranked_lines(hits: Iterable[Hit], local_path: Callable[[str], str] = str) -> Iterator[str]:
+    """Best first. The answer is most often among the first few, so only they are in full."""
+    for at, hit in enumerate(hits):
+        yield line(hit, local_path(hit.path)) if at < FULL_HITS else short_line(hit)
 
 
 def marked_head(hit: Hit, path: str) -> str:

@@ -14,6 +14,7 @@ from . import identity
 from .hits import BY_PLACE, hits_by_row, hits_where, stored_prose, text_and_prose
 
 MAX_COUNTED_WORDS = 50
+_NOT_CLONED = "unit NOT IN (SELECT unit FROM units WHERE read_as = ?)"
 
 
 class IndexedTopic(NamedTuple):
@@ -182,8 +183,17 @@ def detail(db: sqlite3.Connection, row: int) -> Detail:
 
 def texts(db: sqlite3.Connection, path: str | None = None) -> list[EntryText]:
     """Of one file's entries, or else of all in this repository that `ktw index` lists."""
-    own = f"{LISTED_KINDS} AND unit NOT IN (SELECT unit FROM units WHERE read_as = ?)"
-    condition, values = (own, [CLONED_TOPIC]) if path is None else ("path = ?", [path])
+    if path is None:
+        return _texts(db, f"{LISTED_KINDS} AND {_NOT_CLONED}", CLONED_TOPIC)
+    return _texts(db, "path = ?", path)
+
+
+def searched_texts(db: sqlite3.Connection) -> list[EntryText]:
+    """Of all in this repository that a search can find, with notes, comments and commits."""
+    return _texts(db, f"+is_reason AND {_NOT_CLONED}", CLONED_TOPIC)
+
+
+def _texts(db: sqlite3.Connection, condition: str, *values: str) -> list[EntryText]:
     rows = db.execute(
         "SELECT id, short_id, ref, e.title, types, e.named_member, e.topic, u.title, path, line,"
         f" read_as, text, metadata_lines FROM (SELECT *, {MEMBER} AS named_member FROM entries"

@@ -164,7 +164,7 @@ def test_the_gist_is_the_passage_that_matches(repo, workspace):
     repo.project({"zoo": topic("Zoo", entry("Long", prose))})
     results = workspace(repo).find("zebras")
     gist = results.hits[0].gist
-    assert gist.startswith("…The zebra crossed here.")
+    assert gist.startswith("The zebra crossed here.")
     assert [gist[start:end] for start, end in results.marks.spans(gist)] == ["zebra"]
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from ktw_tui.core.index.excerpt import GIST_WIDTH, Highlights, gist
+from ktw_tui.core.index.excerpt import MAX_SENTENCE, Highlights, gist
 from ktw_tui.core.index.query import has_part, parse_query, toggle_part
 from ktw_tui.core.system import tokens
 from tests.support import entry, titles, topic
@@ -50,7 +50,28 @@ def test_a_phrase_is_marked_whole_and_a_prefix_by_its_word():
 def test_a_gist_is_one_short_line(prose):
     found = gist(prose, Highlights((("zebra",),)))
     assert "\n" not in found
-    assert len(found) <= GIST_WIDTH + 1
+    assert len(found) <= MAX_SENTENCE
+
+
+_FILLER = "Nothing in this opening sentence is about the animal that the reader is asking for here."
+_REASON = "The zebra stays indoors, e.g. On Sundays, because the fence of its field is broken."
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("prose", "expected"),
+    [
+        (f"{_FILLER} A zebra eats. {_FILLER} {_REASON} {_FILLER}", _REASON),
+        (f"{_FILLER}\nA zebra\neats. It sleeps. {_FILLER}", "A zebra eats. It sleeps."),
+        (f"{_FILLER}\n\nAnimals:\n- a horse\n- the zebra\n\nand {_FILLER * 2}", "the zebra"),
+        (f"{_FILLER} {_FILLER}", _FILLER),
+        (f"{'很长' * 60}。这是 zebra。{'很长' * 60}。", "这是 zebra。"),
+        (f"{'word ' * 100}zebra ends.", "…word word word zebra ends."),
+    ],
+    ids=range(6),
+)
+def test_a_gist_is_the_whole_sentence_that_gives_the_reason(prose, expected, newline):
+    assert gist(prose.replace("\n", newline), Highlights((("zebra",),))) == expected
 
 
 def test_stop_words_count_only_when_nothing_else_does():

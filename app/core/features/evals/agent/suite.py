@@ -85,7 +85,9 @@ class AgentSuite(Suite[AgentSettings]):
         url, effort = agent.eval_base_url(_home(agent)), agent.effort(model, settings.thinking)
         with workspace.held():
             each = 1 if settings.limit else len(CELLS) * settings.repeats
-            frozen = freeze_questions(settings.questions, workspace, inputs, settings.seed, each)
+            frozen = freeze_questions(
+                settings.questions, workspace, inputs, settings.seed, each, records_only=True
+            )
             data = copy_project(workspace, inputs / _DATA)
         remove_setup_blocks(inputs / _DATA)
         names = [one.id for one in frozen.questions]

@@ -18,14 +18,15 @@ from ....system.masking import Masker
 from ....system.text import printable
 from ...graph.graph import UP, Graph
 from .commits import AddedEntry, additions
-from .documents import documents_of
+from .documents import all_documents_of, documents_of
 from .growth import growth_of
 from .phrasing import is_fair, says_enough, sentences
 from .questions import GraphWalk, SearchQuestion
+from .reasons import SOURCE_KINDS, from_reasons
 
 WHY_REJECTED, SUPERSEDES, CONSTRAINT = "why-rejected", "supersedes", "constraint"
 THOUGHT_CHAIN, IN_QUESTION, LOOKUP = "thought-chain", "open-or-review", "id-or-title"
-KINDS = (WHY_REJECTED, SUPERSEDES, CONSTRAINT, THOUGHT_CHAIN, IN_QUESTION, LOOKUP)
+KINDS = (WHY_REJECTED, SUPERSEDES, CONSTRAINT, THOUGHT_CHAIN, IN_QUESTION, LOOKUP, *SOURCE_KINDS)
 TEXT = "text"
 """From a commit whose entry is no constraint and rejects nothing."""
 
@@ -52,11 +53,14 @@ def generate(
     per_kind: int = PER_KIND,
     warn: Callable[[str], object] = lambda _: None,
     without: Collection[str] = (),
+    records_only: bool = False,
 ) -> list[SearchQuestion]:
     """At most `per_kind` of each kind, those from commits first. A grown dataset is only asked
     about its originals. `warn` is told why commits could not be read, and what was masked.
     Nothing is taken from the files in `without`."""
     with workspace.held():
+        documents = documents_of(workspace) if records_only else all_documents_of(workspace)
+        sources = [one for one in documents if one.path not in without]
         generator = _Generator(workspace, seed, without)
         commits: list[SearchQuestion] = []
         try:
@@ -72,6 +76,7 @@ def generate(
             IN_QUESTION: generator.by_status(),
             LOOKUP: generator.lookups(),
             TEXT: iter(()),
+            **{kind: from_reasons(sources, kind, seed) for kind in SOURCE_KINDS},
         }
         questions = []
         for kind, mechanical in made.items():
@@ -109,7 +114,7 @@ class _Generator:
         self._workspace = workspace
         growth = growth_of(workspace.project)
         copies = set(chain.from_iterable(growth.copies.values())) if growth else set()
-        originals = (one for one in documents_of(workspace) if one.id not in copies)
+        originals = (one for one in workspace.index.texts() if one.id not in copies)
         kept = [one for one in originals if len(one.id) <= _LONGEST_ID and one.path not in without]
         self._entries = [one for one in kept if one.types != HANDOFF] or kept
         random.Random(seed).shuffle(self._entries)

@@ -21,7 +21,7 @@ from ..samples import Item
 MAX_QUESTIONS = 100_000
 QUESTIONS_HELP = "a JSON file (default: generated from this repository)"
 
-_Text = Annotated[
+Text = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)
 ]
 
@@ -31,7 +31,7 @@ class GraphWalk(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    start: _Text
+    start: Text
     follow: Literal["origins", "successors"]
 
 
@@ -40,16 +40,18 @@ class SearchQuestion(BaseModel):
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
-    id: _Text
-    kind: Annotated[_Text, AfterValidator(str.lower)] = "text"
-    question: _Text
-    expected: list[_Text] = Field(min_length=1, max_length=1_000)
+    id: Text
+    kind: Annotated[Text, AfterValidator(str.lower)] = "text"
+    question: Text
+    expected: list[Text] = Field(min_length=1, max_length=1_000)
     source: str = ""
     is_list: bool = False
     """All of `expected` is wanted; otherwise any one of it will do."""
     query: str = ""
     """The question as a query for `ktw find`, with filters."""
     graph: GraphWalk | None = None
+    is_unindexed: bool = False
+    """No entry holds the answer, so `expected` only names its lines, and every search misses."""
     titles: dict[str, str] = {}
     """By expected id. `freeze_questions` fills in this and `copies`."""
     copies: dict[str, list[str]] = {}
@@ -81,11 +83,14 @@ def write_questions(path: Path, questions: Sequence[SearchQuestion]) -> None:
         raise BadInput(f"{path} already exists; name a new file")
 
 
-def read_questions(path: Path) -> list[SearchQuestion]:
+def read_json(path: Path) -> object:
     try:
-        rows = json.loads(read_text(path), object_pairs_hook=unique_keys)
+        return json.loads(read_text(path), object_pairs_hook=unique_keys)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} is not JSON ({error}); give a list of questions") from None
+
+
+def questions_in(rows: object, path: Path) -> list[SearchQuestion]:
     if isinstance(rows, dict):
         rows = rows.get("questions")  # As `ktw eval questions --json` prints them.
     if not isinstance(rows, list) or not 0 < len(rows) <= MAX_QUESTIONS:

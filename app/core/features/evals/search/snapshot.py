@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 from pathlib import Path
 
 from ....index.left_out import left_out
@@ -19,17 +20,24 @@ _GUIDES = (INDEX, "README.md", "AGENTS.md", "CLAUDE.md")
 _ROOT_NOTE = ".git/ktw-root"
 
 
-def copy_project(workspace: Workspace, target: Path) -> str:
-    """Returns a hash of the data. `target` becomes a git repository without commits, so that it
-    is a project of its own wherever it is."""
-    paths, project = _searched_paths(workspace), workspace.project
-    top = os.path.commonpath(project.boundaries)
+def copy_project(workspace: Workspace, target: Path, *, whole: bool = False) -> str:
+    """Returns a hash of the data. `target` becomes a git repository, so that it is a project of
+    its own wherever it is. Only a `whole` copy has all notes, comments and commits."""
+    paths, project = _searched_paths(workspace, whole), workspace.project
+    # Commits name their files from the top of the repository.
+    checkout = git.toplevel(project.root) if whole else None
+    top = os.path.commonpath([*project.boundaries, *filter(None, [checkout])])
     (target / ".git").mkdir(parents=True)
     with contextlib.suppress(git.GitMissing):  # Then the empty folder alone marks the root.
-        git.run(str(target), "init", "--quiet", "--template=")
+        hashed_by = checkout and git.ask(checkout, "rev-parse", "--show-object-format")
+        same_hash = [f"--object-format={hashed_by.strip()}"] if hashed_by else []
+        git.run(str(target), "init", "--quiet", "--template=", *same_hash)
         git.run(str(target), "config", "core.excludesFile", os.devnull)
     (target / _ROOT_NOTE).write_bytes(os.fsencode(files.relative(project.root, top)))
     hashes = []
+    if checkout and (head := git.head(checkout)):
+        _share_history(checkout, head, target)
+        hashes.append(("HEAD", head))
     for path in paths:
         with contextlib.suppress(files.Unreadable):
             data = sparse.read(project.absolute(path), project.boundaries)
@@ -51,12 +59,23 @@ def open_copy(copy: Path, cache: Path | None = None) -> Workspace:
     return Workspace(str(root_of(copy)), watched=True, cache=str(cache or copy / ".git/ktw-cache"))
 
 
-def _searched_paths(workspace: Workspace) -> list[str]:
+def _share_history(checkout: str, head: str, target: Path) -> None:
+    """Commits never change, so the copy reads the original's."""
+    common = Path(checkout, (git.ask(checkout, "rev-parse", "--git-common-dir") or "").strip())
+    (target / ".git/objects/info/alternates").write_bytes(os.fsencode(common / "objects") + b"\n")
+    with contextlib.suppress(FileNotFoundError):
+        shutil.copyfile(common / "shallow", target / ".git/shallow")
+    (target / ".git/HEAD").write_text(f"{head}\n")
+
+
+def _searched_paths(workspace: Workspace, whole: bool) -> list[str]:
     index = workspace.index
     readers = [*layout.RECORDS, *layout.WORK_LOG]
     read = [one.path for one in index.files(*readers, *[layout.NOTES] * index.lists_notes)]
     templates = (one.path for one in left_out(workspace) if one.reason == TEMPLATE)
     paths = {layout.TEAM_CONFIG, *read, *templates}
+    if whole:
+        paths.update(one.path for one in index.searched_texts() if one.path)
     for member in workspace.project.members:
         if member.configured:
             config = f"{member.folder}/{CONFIG_FILE}"

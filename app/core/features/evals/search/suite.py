@@ -14,11 +14,12 @@ from ....system.text import counted, shorten
 from ..samples import Item
 from ..settings import RunSettings, setting
 from ..suite import Attempt, EvalCase, RunPlan, Suite
-from .documents import documents_of
+from .documents import all_documents_of, documents_of, is_listed
 from .freezing import freeze_questions, load_frozen
 from .generating import KINDS
 from .grading import grade
 from .growth import growth_of
+from .question_sets import MAX_HIT_LINES
 from .questions import QUESTIONS_HELP, SearchQuestion
 from .snapshot import copy_project, open_copy
 from .variants import EMBEDDING, HITS, UNRANKED, VARIANTS, Variant
@@ -26,6 +27,10 @@ from .variants import EMBEDDING, HITS, UNRANKED, VARIANTS, Variant
 _RECALLS = {f"recall@{cutoff}": cutoff for cutoff in (HITS, 1, 5)}
 _RATES = (*_RECALLS, "MRR")
 _PROJECT = "project"
+_SCOPES = {
+    True: "The whole repository is searched, with its documents, comments and commits.",
+    False: "Only what `ktw index` lists is searched, since it holds every answer.",
+}
 _MAX_DETAIL_HITS, _MAX_DETAIL_TEXT = 40, 200
 
 
@@ -77,16 +82,20 @@ class SearchSuite(Suite[SearchSettings]):
     def plan(cls, settings: SearchSettings, workspace: Workspace, inputs: Path) -> RunPlan:
         if set(settings.variants) & set(EMBEDDING):
             locations.require_extra()
-        entries = len(documents_of(workspace))
         each = len(settings.variants) * settings.repeats
         frozen = freeze_questions(settings.questions, workspace, inputs, settings.seed, each)
+        index = workspace.index
+        answers = index.hits(name for one in frozen.questions for name in one.expected).values()
+        whole = not answers or not all(is_listed(hit, index) for hit in answers)
+        entries = len((all_documents_of if whole else documents_of)(workspace))
+        data = copy_project(workspace, inputs / _PROJECT, whole=whole)
         asked = settings.questions.name if settings.questions else "generated questions"
         return RunPlan(
             title=f"Search: {asked}, {counted(entries, 'entry', 'entries')}",
             cells=settings.variants,
             cases=len(frozen.questions) * len(settings.variants),
-            data={_PROJECT: copy_project(workspace, inputs / _PROJECT), "questions": frozen.hash},
-            notes=[*frozen.notes, *_notes(settings, workspace, frozen.questions)],
+            data={_PROJECT: data, "questions": frozen.hash},
+            notes=[*frozen.notes, _SCOPES[whole], *_notes(settings, workspace, frozen.questions)],
         )
 
     def cases(self) -> list[EvalCase]:
@@ -159,6 +168,11 @@ def _notes(
         yield (
             f"filter-graph is given the right command for {given:,} of {len(questions):,} "
             "questions, and runs `ktw find` on the text of the others."
+        )
+    if lost := sum(one.is_unindexed for one in questions):
+        yield (
+            f"For {counted(lost, 'question')}, ktw has no entry of at most {MAX_HIT_LINES} lines "
+            "at the answer's place. Every variant misses those."
         )
     if settings.questions is None:
         yield (

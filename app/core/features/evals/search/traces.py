@@ -27,8 +27,9 @@ class SearchTrace(NamedTuple):
     calls: Sequence[CommandRun]
 
 
-def listing(command: str, hits: Sequence[Hit]) -> SearchTrace:
-    output = "".join(f"{hit_lines.line(hit, hit.path)}\n" for hit in hits)
+def listing(command: str, hits: Sequence[Hit], *, is_ranked: bool = True) -> SearchTrace:
+    in_full = (hit_lines.line(hit, hit.path) for hit in hits)
+    output = "".join(f"{one}\n" for one in (hit_lines.ranked_lines(hits) if is_ranked else in_full))
     return SearchTrace(hits, [CommandRun(command, output)])
 
 

@@ -17,7 +17,7 @@ from ....index.workspace import Workspace
 from ....model.entry import Hit
 from ....project import layout
 from ....system import files
-from .documents import documents_of
+from .documents import all_documents_of, is_listed
 from .other_indexes import PlainBM25, WhooshIndex
 from .questions import SearchQuestion
 from .snapshot import INDEX
@@ -43,8 +43,10 @@ class Variant:
         raise NotImplementedError
 
     def _wanted(self, question: SearchQuestion) -> list[Hit]:
-        ids = question.expected if question.is_list else question.expected[:1]
-        return [self.workspace.entry(one).hit for one in ids]
+        """A reader of an index never comes to a commit or a comment."""
+        index = self.workspace.index
+        hits = [hit for hit in index.hits(question.expected).values() if is_listed(hit, index)]
+        return hits[: None if question.is_list else 1]
 
 
 class _Baseline(Variant):
@@ -84,7 +86,7 @@ class _Cached(Variant):
         query = parse_query(text)
         limit = None if query.filters and not query.has_text else HITS
         found = self.workspace.find(text, limit=limit, rank=rank)
-        return listing(f"ktw find {shlex.quote(text)}", found.hits)
+        return listing(f"ktw find {shlex.quote(text)}", found.hits, is_ranked=found.is_ranked)
 
 
 class _EntryIndex(_Cached):
@@ -93,7 +95,7 @@ class _EntryIndex(_Cached):
     def __init__(self, workspace: Workspace, cache: Path) -> None:
         super().__init__(workspace, cache)
         started = time.perf_counter()
-        self._calls = listing("ktw index", self.workspace.find("").hits).calls
+        self._calls = listing("ktw index", self.workspace.find("").hits, is_ranked=False).calls
         self.seconds_ahead = time.perf_counter() - started
 
     def search(self, question: SearchQuestion) -> SearchTrace:
@@ -132,7 +134,7 @@ class _OtherIndex(Variant):
         self, kind: type[PlainBM25 | WhooshIndex], workspace: Workspace, cache: Path
     ) -> None:
         super().__init__(workspace, cache)
-        self._index = kind(documents_of(workspace), cache)
+        self._index = kind(all_documents_of(workspace), cache)
 
     def search(self, question: SearchQuestion) -> SearchTrace:
         ids = self._index.search(question.question, HITS)

@@ -8,10 +8,10 @@ from ktw_tui.core.features.evals.search.freezing import freeze_questions, load_f
 from ktw_tui.core.features.evals.search.generating import KINDS, LOOKUP, generate
 from ktw_tui.core.features.evals.search.grading import grade
 from ktw_tui.core.features.evals.search.phrasing import sentences, title_share
+from ktw_tui.core.features.evals.search.question_sets import read_questions
 from ktw_tui.core.features.evals.search.questions import (
     SearchQuestion,
     as_text,
-    read_questions,
     write_questions,
 )
 from ktw_tui.core.system.errors import BadInput
@@ -65,10 +65,10 @@ def test_a_file_as_windows_saves_it_is_frozen_with_whole_ids(shop, workspace, tm
     ],
     ids=range(8),
 )
-def test_a_bad_file_is_refused_with_its_cause(folder, content, cause):
+def test_a_bad_file_is_refused_with_its_cause(folder, workspace, content, cause):
     path = folder.write("q.json", json.dumps(content) if isinstance(content, list) else content)
     with pytest.raises(BadInput, match=cause):
-        read_questions(path)
+        read_questions(path, workspace(folder))
 
 
 def test_an_answer_that_the_project_lacks_is_refused(shop, workspace, tmp_path):
@@ -80,7 +80,7 @@ def test_an_answer_that_the_project_lacks_is_refused(shop, workspace, tmp_path):
 def test_made_questions_cover_six_kinds_and_give_no_title_away(shop, workspace, tmp_path):
     opened = workspace(shop)
     made = generate(opened, 42)
-    assert list(dict.fromkeys(one.kind for one in made)) == list(KINDS)
+    assert list(dict.fromkeys(one.kind for one in made)) == list(KINDS[:6])
     answers = {
         one.question: {opened.entry(name).hit.title for name in one.expected} for one in made
     }
@@ -99,7 +99,7 @@ def test_made_questions_cover_six_kinds_and_give_no_title_away(shop, workspace, 
         assert one.source and (one.kind == LOOKUP or max(shares) <= 0.4)
 
     write_questions(path := tmp_path / "new/q.json", made)
-    assert read_questions(path) == made == generate(opened, 42)
+    assert read_questions(path, opened) == made == generate(opened, 42)
     with pytest.raises(BadInput, match="already exists"):
         write_questions(path, made[:1])
     assert path.read_text() == as_text(made)

@@ -7,10 +7,12 @@ from pydantic import ValidationError
 
 from benchmarks.data import unpack
 from ktw_tui.core.features.evals.search import other_indexes
+from ktw_tui.core.features.evals.search.freezing import freeze_questions
 from ktw_tui.core.features.evals.search.generating import KINDS
 from ktw_tui.core.features.evals.search.suite import SearchSettings, SearchSuite
 from ktw_tui.core.features.evals.search.variants import EMBEDDING, VARIANTS
 from ktw_tui.core.features.evals.suite import Attempt
+from ktw_tui.core.system import git
 from ktw_tui.core.system.errors import BadInput
 from ktw_tui.core.system.token_count import count_tokens
 from ktw_tui.main import main
@@ -111,7 +113,7 @@ def test_with_no_arguments_it_makes_questions_and_reports_by_kind(shop):
     assert list(cells) == [name for name in VARIANTS if name not in EMBEDDING]
     assert cells["filter-graph"]["rates"]["recall@10"]["value"] == 1
     assert [name for name, cell in cells.items() if not cell["facts"]] == ["baseline"]
-    assert all(kind in json.dumps(run["groups"]) for kind in KINDS)
+    assert all(kind in json.dumps(run["groups"]) for kind in KINDS[:6])
 
 
 def test_the_commands_grow_a_project_and_print_its_questions(shop, capsys, tmp_path):
@@ -119,7 +121,7 @@ def test_the_commands_grow_a_project_and_print_its_questions(shop, capsys, tmp_p
     assert main(["-C", str(shop.path), "eval", "dataset", "--out", out, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["entries"] == 30
     assert main(["-C", out, "eval", "questions", "--per-kind", "1"]) == 0
-    assert [row["kind"] for row in json.loads(capsys.readouterr().out)] == list(KINDS)
+    assert [row["kind"] for row in json.loads(capsys.readouterr().out)] == list(KINDS[:6])
 
 
 def test_plain_bm25_has_its_known_recall_on_real_data(data, evaluate, tmp_path):
@@ -130,3 +132,66 @@ def test_plain_bm25_has_its_known_recall_on_real_data(data, evaluate, tmp_path):
         for k in (1, 5, 10)
     ]
     assert means == pytest.approx([0.39, 0.64, 0.71], abs=0.02)
+
+
+@pytest.fixture
+def plain(repo):
+    """No record and no document: one reason in a commit, and one in a comment."""
+    comment = (
+        "# The worker sleeps ten seconds between attempts, because the gateway\n"
+        "# bans any client that calls it more often than that.\n"
+    )
+    repo.write("src/net.py", f"import time\n\n\n{comment}def pause():\n    time.sleep(10)\n")
+    body = "Amounts are stored as whole cents everywhere, because floats lose money."
+    repo.commit(f"Change the schema\n\n{body}")
+    return repo
+
+
+def test_a_repository_without_records_is_asked_about_its_commits_and_comments(plain, evaluate):
+    samples = evaluate(plain)
+    assert [one["question"] for one in plain.json("eval", "questions")["questions"]] == [
+        "Why is this so: Amounts are stored as whole cents everywhere?",
+        "Why is this so: The worker sleeps ten seconds between attempts?",
+    ]
+    assert {key for key, (passed, _) in samples.items() if not passed} == {
+        (cell, name) for cell in ("baseline", "entry-index") for name in ("commit-1", "comment-1")
+    }
+
+
+def sets_for(commit, *expected):
+    asked = [{"question": "gateway bans, whole cents", "expected": [one]} for one in expected]
+    other = {"repo": "x/other", "commit": "f" * 40, "questions": asked[:1]}
+    return [other, {"repo": "x/this", "commit": commit, "questions": asked}]
+
+
+def test_of_several_sets_this_repositorys_is_asked_by_commit_and_by_lines(plain, evaluate):
+    earlier = git.head(str(plain.path))
+    plain.write("later.txt", "x")
+    plain.commit("Later")
+    spans = [("src/net.py", 5, 9), ("src/net.py", 1, 3), ("../gone.py", 4, 5)]
+    places = [dict(zip(("path", "line", "end_line"), one, strict=True)) for one in spans]
+    samples = evaluate(plain, sets_for(earlier, {"commit": earlier}, *places))
+    for cell in ("ktw-rescored", "whoosh"):
+        passes = [passed for (name, _), (passed, _) in samples.items() if name == cell]
+        assert passes == [True, True, False, False]
+
+
+def test_bad_sets_are_refused_with_their_cause(plain, evaluate):
+    head = git.head(str(plain.path))
+    for rows, cause in [
+        (sets_for("e" * 40, {"commit": head}), "has questions for x/other at f+, x/this at e+;"),
+        (sets_for("--all", {"commit": head}), "set 2: commit"),
+        (sets_for(head, {"commit": "d" * 40}), "question q1: no entry"),
+        (sets_for(head, {"path": "a", "line": 2}), "question 1: expected: end_line"),
+        (sets_for(head, {"path": "a", "line": 2, "end_line": 1}), "is before line 2"),
+    ]:
+        with pytest.raises(BadInput, match=cause):
+            evaluate(plain, rows)
+
+
+def test_a_run_on_records_alone_leaves_out_questions_on_commits(shop, workspace, tmp_path):
+    rows = [{"id": kind, "kind": kind, "question": "Why?", "expected": [BROKER]} for kind in KINDS]
+    path = shop.write("q.json", json.dumps(rows))
+    frozen = freeze_questions(path, workspace(shop), tmp_path, 42, records_only=True)
+    assert [one.id for one in frozen.questions] == list(KINDS[:6])
+    assert frozen.notes[0].startswith("Left out: 2 questions")
