@@ -37,7 +37,7 @@ _TARGETS = {
         "ripgrep": (0.35, 0.72),
     },
 }
-_MAX_TOKENS = 900
+_MAX_TOKENS = 600
 _EXTRA = ("onnxruntime",)
 _KTW = str(Path(sys.executable).parent / "ktw")
 
@@ -118,10 +118,7 @@ def _tokens(family: Path, questions: Sequence[dict], rank: str) -> float:
     for one in questions:
         hits = workspace.find(one["question"], limit=10, rank=rank).hits
         answer = workspace.entry(one["expected"][0])
-        lines = [
-            *(hit_lines.line(h, h.path) for h in hits),
-            hit_lines.whole(answer, answer.hit.path),
-        ]
+        lines = [*hit_lines.ranked_lines(hits), hit_lines.whole(answer, answer.hit.path)]
         counts.append(count_tokens("".join(f"{line}\n" for line in lines)))
     workspace.close()
     return statistics.median(counts)

@@ -76,9 +76,9 @@ TEXT may be a whole question, an id, or - for standard input. It may contain:
   has:revisit (records that say when to revisit them)
 Types include record, note, comment and commit."""
     TOOL = Tool(
-        "Search records, docs, comments and commits for reasons. A question or words; also "
+        "Find reasons in records, docs, comments and commits. A question, or "
         '"phrase", -word, type: status: topic: path: author: since:',
-        ("query", "n", "long"),
+        ("query", "n"),
         required=["query"],
     )
 

@@ -40,7 +40,7 @@ class Show(Command[ShownEntries]):
         "ID is an id that `ktw find` printed, a commit's hash, path#anchor or path:line.\n"
         "- reads ids from standard input, so `ktw find ... | ktw show -` works."
     )
-    TOOL = Tool("Entries in full, by id.", ["ids", "offset"], required=["ids"])
+    TOOL = Tool("Entries by id.", ["ids", "offset"], required=["ids"])
 
     ids: list[str] = words(required=True, stdin=_ids_in, metavar="id", complete=completion.entries)
     where: bool = option("print only path:first-last")

@@ -17,12 +17,12 @@ def test_a_hit_is_one_line_whose_path_opens_from_here(project):
     )
 
 
-def test_only_the_first_three_ranked_hits_are_in_full_unless_asked(project):
+def test_only_the_first_two_ranked_hits_are_in_full_unless_asked(project):
     short, full = (project.ktw("find", "filler", *more).stdout for more in ([], ["--long"]))
     fields = [line.split(" · ") for line in full.splitlines()]
     assert [len(one) for one in fields] == [5] * 10
     assert short.splitlines() == [
-        " · ".join(one[: 5 if at < 3 else 3]) for at, one in enumerate(fields)
+        " · ".join(one[: 5 if at < 2 else 3]) for at, one in enumerate(fields)
     ]
     listed = project.ktw("find", "status:active").stdout.splitlines()
     assert {line.count(" · ") for line in listed} == {4}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from ...model.entry import COMMENT, NO_SUCCESSOR, RESOLVED, Detail, Hit
 from ...system.text import counted, printable, shorten
 
-FULL_HITS = 3
+FULL_HITS = 2
 _MAX_TITLE = 300
 _SHORT_GIST = 60
 _MAX_APPROACH = 60
@@ -51,7 +51,7 @@ def short_line(hit: Hit) -> str:
 
 
 def ranked_lines(hits: Iterable[Hit], local_path: Callable[[str], str] = str) -> Iterator[str]:
-    """Best first. The answer is most often among the first few, so only they are in full."""
+    """Best first. The answer is most often among the first, so only they are in full."""
     for at, hit in enumerate(hits):
         yield line(hit, local_path(hit.path)) if at < FULL_HITS else short_line(hit)
 
