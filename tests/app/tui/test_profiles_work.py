@@ -20,7 +20,6 @@ async def test_start_in_a_worktree_review_and_finish(repo, agents):
     repo.write("billing.py", "def refund_cents(x):\n    return int(x)\n")
     reason = entry("Round down", "`refund_cents` rounds down. The bank rejects more.")
     repo.project({"orders": topic("Orders", reason)}).commit()
-    tree = Folder(repo / ".ktw-worktrees/orders")
     async with workbench(repo, (80, 24)) as ui:
         await ui.press("escape", "4")
         await ui.sees("switching: ", "thinking ")
@@ -29,6 +28,7 @@ async def test_start_in_a_worktree_review_and_finish(repo, agents):
         await ui.press("enter")
         await ui.sees("worktree ktw/orders", "▷ orders")
         agents.say("hello")
+        tree = Folder(repo / ".ktw-worktrees/orders")
         tree.write("billing.py", "def refund_cents(x):\n    return round(x)  # [/b]\n")
         agents.spend(12_000)
         await ui.sees("+1 −1 · 12k tokens · cost unknown · context 10.8k", "just now")
