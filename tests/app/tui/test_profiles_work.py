@@ -72,4 +72,8 @@ async def test_discard_and_remove_ask_first(shop, agents):
         await ui.sees("Forget orders?")
         await ui.press("down", "enter")
         await ui.is_told("Forgot orders")
+        await ui.press("+", *"pricse", "enter")
+        await ui.sees("Did you mean prices?")
+        await ui.press("enter")
+        await ui.sees("□ pricse")
     assert agents.controller.overview().statuses == []

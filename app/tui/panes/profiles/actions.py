@@ -1,17 +1,20 @@
 """What the keys of the Profiles pane do to the selected topic."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
 from textual.app import App
 
-from ....core.features.profiles import controls, going_live, phrases, pins, prompts
+from ....core.features.profiles import controls, going_live, phrases, pins, prompts, typos
 from ....core.features.profiles.checkouts import worktree_of
 from ....core.features.profiles.policy import TopicStatus
 from ....core.features.profiles.profile import PinChange, Profile, apply_change
 from ....core.features.profiles.settings import StartIn
 from ....core.features.profiles.stored_topic import MODES, Mode
 from ....core.features.profiles.wording import MODE_TEXTS, Fact
+from ....core.index.workspace import Workspace
+from ....core.model.labels import topic_name
 from ....core.system.errors import BadInput
 from ....core.system.text import counted, printable
 from ....widgets import glyphs
@@ -147,6 +150,27 @@ class TopicActions:
             facts.append(Fact(glyphs.FAILED.text, str(error), tone="bad"))
             del choices["Accept"]
         self._runner.ask(f"Change the agent or model of {topic.name}?", facts, choices)
+
+
+def ask_for_topic(
+    app: App[None], monitor: ProfileMonitor, workspace: Workspace, add: Callable[[str], None]
+) -> None:
+    questioned = set()
+
+    async def submit(text: str) -> str:
+        try:
+            name = topic_name(text)
+            if monitor.snapshot.overview and name not in questioned:
+                questioned.add(name)
+                subject = monitor.controller, workspace, name
+                if meant := await asyncio.to_thread(typos.topic_meant, *subject):
+                    return printable(f"Did you mean {meant}? Enter adds {name} as a new topic.")
+        except BadInput as error:
+            return printable(str(error))
+        add(name)
+        return ""
+
+    app.push_screen(PromptDialog("Add a topic", "Any short name, such as billing.", submit))
 
 
 def choose_mode(app: App[None], monitor: ProfileMonitor, current: Mode) -> None:

@@ -12,9 +12,8 @@ from textual.content import Content
 from ....core.features.profiles.policy import TopicStatus
 from ....core.model.labels import topic_name
 from ....core.system.errors import BadInput
-from ....core.system.text import counted, printable
+from ....core.system.text import counted
 from ....core.system.tmux import LEAVE_KEY
-from ....widgets.prompt import PromptDialog
 from ....widgets.row_list import Row, RowList
 from ....widgets.terminal_view import TerminalView
 from ...common import keys
@@ -26,7 +25,7 @@ from ..pane import PaneServices
 from ..reading import ReadingPane
 from ..text_box import TextBox
 from . import pages, work_pages
-from .actions import TopicActions, choose_mode
+from .actions import TopicActions, ask_for_topic, choose_mode
 from .figures import FigureFollower
 from .rows import topic_key, topic_rows
 from .spec import SPEC
@@ -279,15 +278,8 @@ class ProfilesPane(ReadingPane):
             self.remove_class("-zoomed").tell("This topic has no running session.")
 
     def action_new_topic(self) -> None:
-        async def submit(text: str) -> str:
-            try:
-                self.go(Place("profiles", topic_name(text)))
-            except BadInput as error:
-                return printable(str(error))
-            return ""
-
-        self.app.push_screen(
-            PromptDialog("Add a topic", "Any short name, such as billing.", submit)
+        ask_for_topic(
+            self.app, self.profiles, self.workspace, lambda name: self.go(Place("profiles", name))
         )
 
     def action_copy_name(self) -> None:

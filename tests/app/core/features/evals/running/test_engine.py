@@ -27,6 +27,7 @@ from ktw_tui.core.model.usage import Usage
 from ktw_tui.core.system import atomic, processes
 from ktw_tui.core.system.errors import BadInput, Refused
 from tests.mock_model import MockModel
+from tests.sessions import user_config
 from tests.stub_eval import Scripted, calls, create, drive, finished, resumed, running, wait_until
 
 
@@ -106,6 +107,8 @@ def test_a_budget_is_refused_or_ends_the_run_where_cost_cannot_be_known(repo, mo
     usage = Usage(input=1000, cache_read=1000, cache_write=1000, output=100)
     monkeypatch.setattr(Scripted, "run", lambda _, case, attempt: attempt.spend("local", usage))
     assert finished(repo, ["pass"] * 9, **priced).status().cost == pytest.approx(9 * 0.006)
+    user_config("[prices]\nlocal = { input = 10, output = 0 }\n")
+    assert finished(repo, ["pass"] * 9, budget=1).status().cost == pytest.approx(9 * 0.03)
     usage = None
     status = finished(repo, ["pass"] * 9, **priced).status()
     assert (status.counts.done, status.counts.partial_costs) == (1, 1)
