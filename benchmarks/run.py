@@ -16,9 +16,11 @@ from . import (
     dead_ends,
     evals,
     gate,
+    gists,
     handoffs,
     hooks,
     large,
+    peers,
     profiles,
     ranking,
     repositories,
@@ -95,6 +97,12 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         yield from why.real_rows(repos)
         yield from review.rows(list(review.replay(repos, scratch)))
         yield from repositories.speed(source, repos, source.parent / "tools/baseline.py", scratch)
+    if "gists" in parts:
+        ripgrep = Path(os.environ["KTW_TEST_REPOS"]).resolve() / "ripgrep"
+        yield from gists.rows("peps-1k", families["peps-1k"], source / "questions.json")
+        yield from gists.rows("ripgrep", ripgrep, source / "repo-questions.json")
+    if "peers" in parts:
+        yield from peers.rows(source, Path(os.environ["KTW_TEST_REPOS"]).resolve(), scratch)
     if "hooks" in parts:
         yield from hooks.rows(Path(os.environ["KTW_TEST_REPOS"]).resolve(), scratch)
     if "why" in parts:
@@ -145,14 +153,15 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
 
 def main() -> int:
     parts = ["recall", "embed", "gate", "handoffs", "profiles", "evals", "why", "speed", "scale"]
-    parts += ["dead-ends", "idle", "soak", "repos", "hooks", "large"]
+    parts += ["dead-ends", "idle", "soak", "repos", "hooks", "gists", "peers", "large"]
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--only", action="append", choices=parts, help="may be repeated")
     parser.add_argument("--vectors", metavar="DIR", help="keep the model and its vectors there")
     options = parser.parse_args()
     if "KTW_TEST_DATA" not in os.environ:
         parser.error("set KTW_TEST_DATA to the folder of the data; see docs/benchmarks.md")
-    if {"repos", "hooks"} & set(options.only or parts) and "KTW_TEST_REPOS" not in os.environ:
+    on_repos = {"repos", "hooks", "gists", "peers"}
+    if on_repos & set(options.only or parts) and "KTW_TEST_REPOS" not in os.environ:
         parser.error("set KTW_TEST_REPOS to the folder of the repositories; see docs/benchmarks.md")
     versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, {versions}\n")
