@@ -46,7 +46,7 @@ async def test_pin_start_watch_switch_and_stop(shop, agents):
 
         await ui.press("A", "down", "right", "right")
         await ui.sees("Claude Code (claude-opus-5-6", "to claude-opus-5-6 now, in the same")
-        await ui.press("up", "left")
+        await ui.press("up", "left", "left")
         await ui.sees("Switches to Codex now, in a new conversation", "older history")
         assert agents.topic().pin.named == {}
         await ui.press("enter")
@@ -75,7 +75,7 @@ async def test_the_editor_saves_nothing_that_is_refused(shop, agents):
         await ui.press("A", "down", "right", "down", *"gpt-5.5", "enter")
         await ui.sees("claude-code cannot run gpt-5.5")
         assert agents.topic().pin.named == {}
-        await ui.press("up", "up", "left", "enter")
+        await ui.press("up", "up", "left", "left", "enter")
         await ui.sees("pinned Codex, gpt-5.5")
 
 
