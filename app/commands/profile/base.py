@@ -45,7 +45,10 @@ class ProfileCommand(Command[_Result]):
             raise Refused("nothing was changed")
 
     def set_live(self, but: str = "") -> list[TopicStatus]:
-        """First lists the sessions that it restarts, and asks, unless that is `but` alone."""
+        """First lists the sessions that it restarts, and asks, unless that is `but` alone.
+
+        A script that asked to switch only `but` must agree to the others with `--yes`.
+        """
         with self.controller.auditing("", "mode"):
             check_not_managed(self.caller)
         restarted = going_live.restarted(self.controller.overview())
@@ -54,11 +57,11 @@ class ProfileCommand(Command[_Result]):
                 self.context.note(
                     f"going live restarts {one.topic.name}: {going_live.restart_text(one)}"
                 )
-            if not (self.yes or self.caller.has_terminal):
-                more = counted(len(others), "other session" if but else "session")
-                raise Refused(f"nothing was changed; add --yes to go live and restart {more}")
-            if not self.yes:
+            if self.caller.has_terminal and not self.yes:
                 self.ask("Go live?")
+            elif but and not self.yes:
+                more = counted(len(others), "other session")
+                raise Refused(f"nothing was changed; add --yes to go live and restart {more}")
         going_live.go_live(self.controller, self.caller, restarted)
         return restarted
 

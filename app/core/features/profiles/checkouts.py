@@ -111,21 +111,33 @@ def folder_of(root: str, topic: StoredTopic) -> str:
         return place
     if top and checkout and os.path.isdir(repository.root_in(top)):
         return repository.root_in(top)
-    raise FolderGone(_why_gone(repository, topic))
+    raise FolderGone(why_gone(repository, topic))
 
 
-def _why_gone(repository: ProjectRepository, topic: StoredTopic) -> str:
+def why_gone(repository: ProjectRepository, topic: StoredTopic) -> str:
     name, own = shlex.quote(topic.name), topic.checkout and topic.checkout.own
     if own and own.removal and os.path.isdir(own.removal.folder):
         verb = "finish" if own.removal.is_merged else "discard"
         return f"the worktree of {topic.name} is half removed; run `ktw profile {verb} {name}`"
     if _after_move(repository, topic):
         return f"the repository was moved; `ktw profile start {name}` links its worktree again"
+    if not linked_top(repository, topic) and (renamed := renamed_top(repository, topic)):
+        return (
+            f"the worktree of {topic.name} was renamed; tell git with `git worktree repair "
+            f"{shlex.quote(renamed)}`"
+        )
     way_out = f"discard {name}" if own else f"start {name} --here --fresh"
     return (
         f"the folder of {topic.name}, {topic.workplace}, is gone. If you moved it, run `git "
         f"worktree repair` in it; if not, run `ktw profile {way_out}`"
     )
+
+
+def renamed_top(repository: ProjectRepository, topic: StoredTopic) -> str:
+    """For a worktree that is not where git expects it: the folder beside that place that is it."""
+    git_folder, home = git_folder_of(repository, topic), Path(repository.main, WORKTREES)
+    tops = (str(link.parent) for link in home.glob("*/.git"))
+    return next((top for top in tops if git_folders(top).own == git_folder), "")
 
 
 def _after_move(repository: ProjectRepository, topic: StoredTopic) -> str:

@@ -1,7 +1,7 @@
 """Merging a topic's work into its target branch: first a plan, which changes nothing.
 
-The merge is worked out apart from any checkout, which is then only fast-forwarded. So no checkout
-is ever left with conflict markers or half a merge.
+The merge is made apart from the target's checkout, which is then only fast-forwarded. So that is
+never left with conflict markers or half a merge.
 """
 
 import os
@@ -25,7 +25,7 @@ from ..checkouts import (
 from ..controller import ProfileController
 from ..permissions import Caller
 from ..stored_topic import StoredTopic
-from . import removal, saving, snapshot
+from . import merge_commit, removal, saving, snapshot
 from .changes import placed_folder, target_of
 from .creation import LONG_SECONDS
 from .removal import Removed
@@ -209,9 +209,7 @@ def _merge(plan: FinishPlan, name: str) -> str:
         place, same = _target_checkout(now, target, tip, tree)
     commit = now.head
     if not is_ancestor(top, tip, commit):
-        is_signed = git.ask(top, "config", "--type=bool", "commit.gpgSign") == "true"
-        options = ["-m", f"Merge topic {name} into {target}", *["-S"] * is_signed]
-        commit = git.run(top, "commit-tree", *options, "-p", tip, "-p", commit, tree).strip()
+        commit = merge_commit.make(top, tip, commit, tree, f"Merge topic {name} into {target}")
     if place:
         _fast_forward(place, commit, same)
     else:

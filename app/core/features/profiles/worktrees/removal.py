@@ -10,11 +10,12 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ....system import atomic, files, git
+from ....system import atomic, files, git, notices
 from ....system.errors import NeedsConfirmation, NotFound, Refused
 from ....system.git.folders import git_folders, git_text
 from .. import permissions, switching
 from ..checkouts import (
+    FolderGone,
     ProjectRepository,
     checked_out,
     git_folder_of,
@@ -23,8 +24,10 @@ from ..checkouts import (
     moved,
     need_repository,
     relink,
+    renamed_top,
     repository_at,
     tip_of,
+    why_gone,
 )
 from ..controller import ProfileController
 from ..permissions import Caller
@@ -131,8 +134,14 @@ def take_away(
             check_quiet(controller, topic.name, top)
             check_removable(top)
             removal = saving.save(top, topic.name, own, is_merged=is_merged, refs=refs)
+        elif renamed_top(repository, topic):
+            raise FolderGone(why_gone(repository, topic))
         else:
             removal = saving.save_without_folder(repository, git_folder, topic.name, own, base)
+            notices.tell(
+                f"{own.path} was gone, so only what was committed or staged there is kept; if you "
+                "moved it, its files are still where you put them"
+            )
         with controller.store.writing() as stored:
             checkout = topic.checkout.replace(own=own.replace(removal=removal))
             stored.put(stored.topic(topic.name).replace(checkout=checkout))
@@ -224,7 +233,9 @@ def check_forgettable(controller: ProfileController, topic: StoredTopic) -> None
 
 def _is_untouched(repository: ProjectRepository, topic: StoredTopic) -> bool:
     if not (top := linked_top(repository, topic)):
-        return begun_removal(repository, topic) is not None
+        if begun_removal(repository, topic):
+            return True
+        raise FolderGone(why_gone(repository, topic))
     target = tip_of(top, target_of(repository, topic))
     with snapshot.taken(top) as now:
         is_clean = not now.names(now.head, now.tree)

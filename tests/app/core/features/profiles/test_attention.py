@@ -131,10 +131,14 @@ def test_a_switch_shows_what_was_told_and_going_live_lists_the_other_session(age
     shown = agents.project.json("profile", "switch-now", "orders")
     assert (shown["mode"], shown["told"]) == ("dry-run", agents.launches[-1]["brief"])
     assert "the blue orders" in agents.project.ktw("profile", "told", "orders").stdout
-    refused = agents.project.ktw("profile", "mode", "live")
+    agents.pin(thinking="high")
+    refused = agents.project.ktw("profile", "switch-now", "orders", "--go-live")
     assert (refused.returncode, agents.status().mode) == (1, "dry-run")
-    assert "restarts billing: Claude Code" in refused.stderr and "orders" not in refused.stderr
-    assert agents.project.json("profile", "mode", "live", "--yes")["restarts"] == ["billing"]
+    assert "restarts billing: Claude Code" in refused.stderr
+    agents.project.json("profile", "cancel", "orders", "--yes")
+    live = agents.project.ktw("profile", "mode", "live")
+    assert (live.returncode, agents.status().mode) == (0, "live")
+    assert "restarts billing: Claude Code" in live.stderr and "orders" not in live.stderr
 
 
 def test_stop_returns_before_the_model_answers_and_paid_parts_are_kept(agents):

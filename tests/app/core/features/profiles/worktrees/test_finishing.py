@@ -1,5 +1,6 @@
 """Reviewing, merging and discarding a topic's work."""
 
+import shutil
 from contextlib import closing
 from pathlib import Path
 
@@ -209,3 +210,37 @@ def test_handoffs_are_seen_from_every_checkout_before_and_after_the_end(shop, to
     assert seen_from(a) == ["a", "b", "main"]
     topics.finish("a", message="")
     assert seen_from(shop) == ["a", "b", "main"]
+
+
+def test_a_merge_commit_runs_its_hooks_on_the_merged_files(shop, topics):
+    tree = topics.stopped_in_worktree("a")
+    tree.write("ours.txt", "ours\n")
+    tree.commit()
+    shop.write("theirs.txt", "theirs\n")
+    tip = shop.commit()
+    gate = shop.write(".git/hooks/pre-merge-commit", "#!/bin/sh\ncat ours.txt theirs.txt; exit 1\n")
+    trailer = shop.write(".git/hooks/commit-msg", '#!/bin/sh\nprintf "\\nChecked: yes" >> "$1"\n')
+    for hook in (gate, trailer):
+        hook.chmod(0o755)
+    before = shop.git("for-each-ref")
+    with pytest.raises(Refused, match=r"nothing was merged.*ours.*theirs"):
+        topics.finish("a")
+    assert (shop.git("for-each-ref"), tree.git("status", "-sb")) == (before, "## ktw/a")
+    gate.write_text("#!/bin/sh\n")
+    assert topics.finish("a").refs == ()
+    assert shop.git("rev-parse", "HEAD^1") == tip and "Checked: yes" in shop.git("log", "-1")
+    assert (shop / "ours.txt").exists() and not tree.path.exists()
+
+
+def test_a_renamed_worktree_is_not_taken_for_a_deleted_one(shop, topics):
+    tree = topics.stopped_in_worktree("a")
+    tree.write("draft.txt", "unsaved")
+    renamed = tree.path.rename(tree.path.with_name("other"))
+    for act in (topics.discard, topics.remove, topics.finish):
+        with pytest.raises(Refused, match=f"renamed; .*git worktree repair {renamed}"):
+            act("a")
+    shop.git("worktree", "repair", str(renamed))
+    assert shop.git("show", f"{topics.discard('a').refs[0]}:draft.txt") == "unsaved"
+    shutil.rmtree(topics.stopped_in_worktree("b").path)
+    with pytest.raises(Refused, match=r"is gone.*discard b"):
+        topics.remove("b")
