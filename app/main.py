@@ -33,8 +33,11 @@ def all_commands() -> dict[str, Listed]:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    if arguments[:1] == ["hook"] and {"-h", "--help"}.isdisjoint(arguments):
-        return _answer_hook("".join(arguments[1:2]))
+    if "hook" in arguments and {"-h", "--help"}.isdisjoint(arguments):
+        pairs = zip(arguments, ["", *arguments], strict=False)
+        words = [word for word, before in pairs if before != "-C" and not word.startswith("-")]
+        if words[:1] == ["hook"]:
+            return _answer_hook("".join(words[1:2]))
     from .cli.running import run
 
     code = run(arguments.copy(), all_commands())

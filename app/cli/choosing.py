@@ -36,6 +36,10 @@ def command_position(arguments: list[str]) -> int:
     return at
 
 
+def _is_own_option(word: str) -> bool:
+    return word.startswith("-") and word != "--json"
+
+
 def take_command(arguments: list[str], table: Table, group: str = "") -> str:
     """Removes the command's name from the arguments. For -h before it, prints help and exits."""
     at, known = command_position(arguments), choices(table, group)
@@ -54,7 +58,10 @@ def take_command(arguments: list[str], table: Table, group: str = "") -> str:
             )
         )
         raise SystemExit(0)
-    word = arguments.pop(at) if at < len(arguments) else default
+    # In `ktw hooks -n 1`, the word is the value of one of the default command's options.
+    is_value = default and 0 < at < len(arguments) and _is_own_option(arguments[at - 1])
+    is_named = at < len(arguments) and (arguments[at] in known or not is_value)
+    word = arguments.pop(at) if is_named else default
     if word not in known:
         cause = f"unknown command {word!r}" if word else "no command given"
         program = f"ktw {group}".strip()

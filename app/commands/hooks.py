@@ -15,7 +15,7 @@ _EVENTS = {"start": "at its start", "read": "after reading", "edit": "refused an
 
 
 class AnswerHook(Command[str]):
-    """Answers one hook. Without options, `main` does so before it loads any command."""
+    """Answers one hook. `main` does so before it loads any command."""
 
     DETAILS = (
         "An agent runs this; `ktw setup` tells it to. It reads the hook's JSON on standard input, "
