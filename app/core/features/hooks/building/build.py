@@ -75,11 +75,16 @@ def _remove_old(folder: str) -> None:
                 atomic.remove(one.path)
 
 
+def _cpu_seconds() -> float:
+    """With git's. By the clock, one build on a busy machine would make the project seem large."""
+    return sum(os.times()[:4])
+
+
 class _Builder:
     def __init__(self, workspace: Workspace) -> None:
         self._began = time.time_ns()
         self._workspace, self._index = workspace, workspace.index
-        self._indexed = time.monotonic()
+        self._indexed = _cpu_seconds()
         self._project, self._store = workspace.project, HandoffStore(workspace)
         live = self._index.hits(one.id for one in self._index.live_records())
         self._records = {
@@ -110,7 +115,7 @@ class _Builder:
             "root": self._project.root,
             "private": history_folder(self._project.root),
             "files": sum(name.startswith("file ") for name in rows),
-            "seconds": time.monotonic() - self._indexed,
+            "seconds": _cpu_seconds() - self._indexed,
             "handoffs": self._handoff_stamps,
             "watched": self._handoff_stamps | self._stamps(self._record_places()),
             "git": self._stamps(self._git_places()),
@@ -202,7 +207,12 @@ def _anchors(text: list[str], ties: Iterable[Tie]) -> Iterator[tuple[list[str], 
     def between(first: int, last: int) -> list[str]:
         return significant("\n".join(text[first - 1 : last]))
 
+    def is_known(lines: list[str]) -> bool:
+        """A short line, such as `n = 3`, is known by being the only one like it."""
+        joined = "".join(lines)
+        return is_telling(joined) or ("=" in joined and between(1, len(text)).count(lines[0]) == 1)
+
     for one in ties:
-        if one.lines and is_telling("".join(lines := between(*one.lines))):
+        if one.lines and is_known(lines := between(*one.lines)):
             head = min(len(between(one.lines[0], one.head - 1)), len(lines) - 1) if one.head else -1
             yield lines, head, len(between(1, one.lines[0] - 1))

@@ -149,7 +149,7 @@ def test_which_links_speak(repo, builds):
     adr = "# 1. Pay once\n\n## Status\n\nAccepted\n\n## Context\n\nLong ago.\n\n## Decision\n\n"
     repo.write("docs/adr/0001-pay.md", f"{adr}`pay_once` is idempotent.\n")
     repo.commit()
-    repo.write("together.py", "first_value = 1\n")
+    repo.write("together.py", "n = 1\n")
     repo.write("context/more.md", topic("More", entry("Written together")))
     repo.commit()
     repo.write("src/plain.py", "value = 2\n")
@@ -253,7 +253,8 @@ def test_the_log_and_muting_reach_every_worktree(repo, builds, tmp_path):
     assert (logged.session, logged.links[0].id) == (session.fields["session_id"], uid(QUEUE))
     assert repo.json("hooks", "mute", uid(QUEUE)[:8], "orders.py", cwd="src")["changed"]
     assert [Session(one).read() + Session(one).edit() for one in (repo, other)] == ["", ""]
-    assert f"{told}\n\nmuted: {uid(QUEUE)} for src/orders.py\n" in other.ktw("hooks").stdout
+    listed = other.ktw("hooks", "-n", "1").stdout
+    assert f"{told}\n\nmuted: {uid(QUEUE)} for src/orders.py\n" in listed
     assert repo.ktw("hooks", "mute", uid(QUEUE), "none.py").returncode == 1
     assert repo.json("hooks", "unmute", uid(QUEUE)[:8])["changed"]
     assert Session(repo).read() == told
@@ -312,6 +313,8 @@ def test_it_exits_0_and_prints_nothing_whatever_happens(repo, builds, monkeypatc
     for arguments, payload in calls:
         done = repo.ktw("hook", *arguments, stdin=payload)
         assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    for arguments in (["--json", "hook"], ["-C", "nowhere", "hook", "nobody", "--what"]):
+        assert repo.ktw(*arguments, stdin=speaking).returncode == 0
     command = get_agent("codex").hook_config.groups()["PostToolUse"][0]["hooks"][0]["command"]
     for environment, speaks in (
         ({"PATH": ""}, False),
