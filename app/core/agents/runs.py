@@ -74,6 +74,8 @@ class EvalFolders(NamedTuple):
     environment: dict[str, str]
     ktw_commands: tuple[str, ...]
     """The `ktw` commands that it may run. Empty if it has no `ktw`."""
+    hook_program: str = ""
+    """The `ktw` that answers its hooks, quoted for a shell. Empty if it has no hooks."""
 
 
 class EvalRequest(NamedTuple):

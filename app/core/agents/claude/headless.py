@@ -11,20 +11,24 @@ from typing import Any
 from ...system.processes import ProcessResult
 from ..json_lines import part_of
 from ..runs import EvalRequest, HeadlessResult, Invocation, PlainRequest, user_settings
+from .hook_config import HOOK_CONFIG
 from .output import read_output
 from .session import model_variables
 
 _FLAGS = (
     *("--print", "--output-format=stream-json", "--verbose", "--no-session-persistence"),
-    *("--safe-mode", "--strict-mcp-config", "--disable-slash-commands"),
+    *("--strict-mcp-config", "--disable-slash-commands"),
 )
+_SAFE_MODE = "--safe-mode"
+# Safe mode would switch off ktw's hooks too. These do the rest of its work, with `--restricted`.
+_WITHOUT_SAFE_MODE = {"CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}
 
 
 def ask(request: PlainRequest) -> Invocation:
     # Even without tools, an @path in the prompt would put that file into the request.
     variables = {"CLAUDE_CODE_NO_MODEL_FALLBACK": "1", "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
     arguments = [
-        *(*_FLAGS, "--tools=", f"--system-prompt={request.system}"),
+        *(*_FLAGS, _SAFE_MODE, "--tools=", f"--system-prompt={request.system}"),
         *([f"--model={request.model}"] if request.model else []),
         # The user's own settings override the environment.
         f"--settings={json.dumps({'env': variables})}",
@@ -45,16 +49,19 @@ def evaluate(request: EvalRequest) -> Invocation:
         "CLAUDE_CODE_TMPDIR": place.environment["TMPDIR"],
         "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
         "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+        **(_WITHOUT_SAFE_MODE if place.hook_program else {}),
     }
     # Beyond these, it runs only commands that it knows to be read-only, and only in these folders.
     allowed = [f"Bash(ktw {name} *)" for name in place.ktw_commands]
     settings = access | {
         "env": part_of(access, "env") | variables,
         "permissions": {"allow": allowed, "additionalDirectories": [str(place.data)]},
+        **({"hooks": HOOK_CONFIG.groups(place.hook_program)} if place.hook_program else {}),
     }
     (place.own / "settings.json").write_text(json.dumps(settings))
     arguments = [
         *(*_FLAGS, "--restricted", "--tools=Bash,Read,Grep,Glob", "--permission-mode=dontAsk"),
+        *([] if place.hook_program else [_SAFE_MODE]),
         *(f"--model={request.model}", f"--settings={place.own / 'settings.json'}"),
         *([f"--max-turns={request.max_turns}"] if request.max_turns else []),
     ]

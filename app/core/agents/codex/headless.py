@@ -18,6 +18,7 @@ from ..runs import (
     PlainRequest,
     user_settings,
 )
+from .hook_config import HOOK_CONFIG
 from .output import read_output
 from .session import as_toml
 
@@ -63,7 +64,8 @@ def evaluate(request: EvalRequest) -> Invocation:
         "permissions": {"eval": {"filesystem": {":root": "read", str(place.cache): "write"}}},
         "web_search": "disabled",
         "agents": {"enabled": False},
-        "features": dict.fromkeys((*_EXTRAS, "shell_snapshot"), False),
+        "features": dict.fromkeys((*_EXTRAS, "shell_snapshot"), False)
+        | {"hooks": bool(place.hook_program)},
         "project_doc_max_bytes": 0,
         "skills": {
             "include_instructions": False,
@@ -81,7 +83,11 @@ def evaluate(request: EvalRequest) -> Invocation:
         for name in ("auth.json", "auth.lock"):
             (place.own / name).symlink_to(request.home / name)
     homes = dict.fromkeys(("CODEX_HOME", "CODEX_SQLITE_HOME"), str(place.own))
-    return Invocation(["exec", "--json", "--skip-git-repo-check", "-"], homes, request.prompt)
+    arguments = ["exec", "--json", "--skip-git-repo-check"]
+    if place.hook_program:
+        hooks = HOOK_CONFIG.at_launch(str(place.start), str(place.own), place.hook_program)
+        arguments += [f"--config={name}={as_toml(value)}" for name, value in hooks.items()]
+    return Invocation([*arguments, "-"], homes, request.prompt)
 
 
 def finish_eval(done: ProcessResult, request: EvalRequest) -> HeadlessResult:

@@ -36,9 +36,9 @@ class CodexHookConfig(HookConfig):
         "PostToolUse": "Bash|mcp__ktw__handoff_add",
     }
 
-    def at_launch(self, folder: str, home: str) -> dict[str, object]:
+    def at_launch(self, folder: str, home: str, program: str = OWN_PROGRAM) -> dict[str, object]:
         """Settings for `-c`: ktw's own hooks, trusted, in place of the copies in files."""
-        groups = self.groups(OWN_PROGRAM)
+        groups = self.groups(program)
         # Codex asks to review even a hook that is off. One that somebody edited is left to that.
         standard = {_hash(event, group, 0) for event, (group,) in self.groups().items()}
         state: dict[str, object] = {

@@ -17,6 +17,7 @@ from ..json_lines import part_of
 from ..runs import EvalRequest, HeadlessResult, Invocation, PlainRequest
 from . import home
 from .output import CUT, read_output
+from .setup import HOOK_CONFIG
 from .usage import GeminiUsage
 
 _FLAGS = ("--output-format=stream-json", "--approval-mode=default")
@@ -60,6 +61,7 @@ def evaluate(request: EvalRequest) -> Invocation:
         "context": {"includeDirectories": [str(place.data)]},
         "model": {"maxSessionTurns": request.max_turns or -1},
         **home.thinking_settings(request.model, request.effort),
+        "hooks": HOOK_CONFIG.groups(place.hook_program) if place.hook_program else {},
     }
     # The copy's own settings could name commands and servers, and its instructions skew answers.
     for path in (place.start / home.FOLDER, *place.data.rglob("GEMINI.md")):

@@ -44,8 +44,9 @@ _KINDS = {
     ),
     "agent": _Kind(
         "Compare a coding agent with and without ktw. Costs money.",
-        "This spends money or your subscription: the agent answers each question twice.",
-        "questions agent model limit repeats budget price config",
+        "This spends money or your subscription: the agent answers each question twice, or"
+        " three times with hooks.",
+        "questions agent model hooks limit repeats budget price config",
     ),
     "memory": _Kind(
         "Test whether search helps a model recall long chats. Needs a model.",

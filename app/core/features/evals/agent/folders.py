@@ -1,4 +1,4 @@
-"""Where an agent works on one question: a copy of the data, with or without `ktw`."""
+"""Where an agent works on one question: a copy of the data, with or without `ktw` and hooks."""
 
 import contextlib
 import os
@@ -17,6 +17,9 @@ from ....agents.table import all_agents
 from ....system import processes
 from ....system.errors import KtwError
 from ....system.text import shorten
+from ...hooks.answering import TOPIC_VARIABLE
+from ...hooks.refreshing import OFF_VARIABLE
+from ...hooks.running import BRIEFED_VARIABLE
 from ..search.snapshot import root_of
 
 READING_COMMANDS = ("find", "show", "index", "graph")
@@ -24,7 +27,9 @@ _KTW_PROGRAMS = ("ktw", "ktw-tui")
 
 
 @contextlib.contextmanager
-def agent_folders(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[EvalFolders]:
+def agent_folders(
+    data: Path, *, has_ktw: bool, has_hooks: bool, seconds: float
+) -> Iterator[EvalFolders]:
     with tempfile.TemporaryDirectory(prefix="eval-") as name:
         folder = Path(name).resolve()
         copy, cache, own, programs = (folder / one for one in ("project", "cache", "own", "bin"))
@@ -37,7 +42,8 @@ def agent_folders(data: Path, *, has_ktw: bool, seconds: float) -> Iterator[Eval
             **dict.fromkeys(("PWD", "OLDPWD"), str(root_of(copy))),
         }
         commands = READING_COMMANDS if has_ktw else ()
-        made = EvalFolders(folder, copy, root_of(copy), cache, own, environment, commands)
+        hooks = shlex.quote(str(programs / "ktw")) if has_hooks else ""
+        made = EvalFolders(folder, copy, root_of(copy), cache, own, environment, commands, hooks)
         if has_ktw:
             _install_ktw(programs / "ktw", made, seconds)
         yield made
@@ -56,18 +62,21 @@ def _path_without_ktw(mirrors: Path) -> Iterator[str]:
 
 
 def _install_ktw(program: Path, place: EvalFolders, seconds: float) -> None:
-    """Install the running `ktw`, and build its cache, as a repository in use would have one."""
+    """Install the running `ktw`, and build its caches, as a repository in use would have them."""
     # Python may find its packages through these, and an agent's shell may have others.
     variables = {name: os.environ.get(name, "") for name in ("HOME", "PYTHONPATH")}
     variables["XDG_CACHE_HOME"] = str(place.cache)
+    # The eval may have been started from a managed session, or with hooks off.
+    variables |= dict.fromkeys((OFF_VARIABLE, TOPIC_VARIABLE, BRIEFED_VARIABLE), "")
     exports = "".join(f"export {n}={shlex.quote(value)}\n" for n, value in variables.items())
     python = shlex.join([sys.executable, "-P", "-m", "ktw_tui"])
     program.write_bytes(os.fsencode(f'#!/bin/sh\n{exports}exec {python} "$@"\n'))
     program.chmod(0o700)
     if not os.access(program, os.X_OK):
         raise KtwError(f"programs cannot run from {place.folder}; set TMPDIR to another folder")
+    building = ["hooks", "refresh"] if place.hook_program else ["index"]
     # Not run directly yet: a child that another thread just forked may have it open for writing.
-    command = ["/bin/sh", str(program), "index"]
+    command = ["/bin/sh", str(program), *building]
     done = processes.run(command, seconds, place.environment, folder=str(place.start))
     if done.code:
         raise KtwError(f"ktw does not work in the copy: {shorten(done.stderr.strip(), 300)}")

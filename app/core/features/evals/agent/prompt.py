@@ -6,7 +6,7 @@ TASK = """\
 This folder holds a project's decision records: Markdown files of entries, each under a heading \
 of its own. Where there is an index.md, it lists the files beside it. Find the entry or entries \
 that answer the question below. Read only inside this folder, and change nothing.
-{tools}
+{code}{tools}
 End your reply with one line for each such entry, best first, and name no others:
 ANSWER: <its Id, or if it has none, its file and a line of it as path:line>
 If there is no such entry, end with the line ANSWER: none
@@ -15,6 +15,7 @@ If there is no such entry, end with the line ANSWER: none
 {question}
 </question>
 """
+CODE = "The folder also holds the project's code.\n"
 KTW = """
 The command `ktw` searches the entries. Its lines start with a short id, which serves as the Id.
   ktw find "some words" [--type T] [--status S] [--evidence E] [--topic T] [-n N]
@@ -30,8 +31,8 @@ _ID = re.compile(r"(?<![\w/#.-])[0-9a-f]{8}[0-9a-f-]*(?![\w/-]|\.\w)", re.IGNORE
 _PLACE = re.compile(r"([^`*<>\[\]()]+?\.(?:md|markdown))(?:(?::L?|#L)(\d+)|(#[\w-]+))?", re.I)
 
 
-def prompt_for(question: str, *, has_ktw: bool) -> str:
-    return TASK.format(tools=KTW if has_ktw else "", question=question)
+def prompt_for(question: str, *, has_ktw: bool, has_code: bool = False) -> str:
+    return TASK.format(code=CODE * has_code, tools=KTW * has_ktw, question=question)
 
 
 def names_in(reply: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Search by agent: a coding agent answers each question, without `ktw` and with it."""
+"""Search by agent: a coding agent answers each question, without `ktw`, with it, and with hooks."""
 
 import contextlib
 import json
@@ -23,6 +23,7 @@ from ....system import processes
 from ....system.errors import BadInput, KtwError, ModelFailed
 from ....system.masking import Masker
 from ....system.text import counted, shorten
+from ...hooks.history import read_told
 from ...profiles.profile import ModelName
 from ..samples import Item
 from ..search.freezing import freeze_questions, load_frozen
@@ -32,11 +33,12 @@ from ..search.snapshot import copy_project, open_copy
 from ..settings import RunSettings, setting
 from ..storage.manifest import ModelLoad
 from ..suite import Attempt, EvalCase, RunPlan, Suite, digest
+from .code import copy_code
 from .folders import agent_folders, remove_setup_blocks
 from .prompt import names_in, prompt_for
 
-WITH_KTW = "with-ktw"
-CELLS = ("without-ktw", WITH_KTW)
+WITHOUT_KTW, WITH_HOOKS = "without-ktw", "with-hooks"
+CELLS = (WITHOUT_KTW, "with-ktw")
 _EXACT, _LIST_RECALL = "exact@1", "list recall"
 _TOKENS = ("input tokens", "cache read tokens", "cache write tokens", "output tokens")
 _DATA, _CHOSEN = "data", "agent.json"
@@ -54,6 +56,13 @@ class AgentSettings(RunSettings):
     thinking: Thinking = setting("how long the model may think", default="medium")
     limit: int | None = setting("ask at most this many questions, chosen at random", "N", ge=1)
     max_turns: int | None = setting("fail a sample after N turns (claude only)", "N", ge=1)
+    hooks: bool = setting("add the variant with-hooks; all then get the code too", default=False)
+
+    def chosen_cells(self) -> tuple[str, ...]:
+        return (*CELLS, WITH_HOOKS) if self.hooks else CELLS
+
+    def prompt(self, cell: str, question: str = "") -> str:
+        return prompt_for(question, has_ktw=cell != WITHOUT_KTW, has_code=self.hooks)
 
 
 class _Chosen(NamedTuple):
@@ -90,6 +99,9 @@ class AgentSuite(Suite[AgentSettings]):
             )
             data = copy_project(workspace, inputs / _DATA)
         remove_setup_blocks(inputs / _DATA)
+        hashes, cells = {"project": data, "questions": frozen.hash}, settings.chosen_cells()
+        if settings.hooks:
+            hashes["code"] = copy_code(workspace.project, inputs / _DATA, settings.questions)
         names = [one.id for one in frozen.questions]
         notes = [f"The agent is {agent.name}, with {model} at effort {effort or 'none'}."]
         notes += frozen.notes
@@ -104,10 +116,10 @@ class AgentSuite(Suite[AgentSettings]):
         (inputs / _CHOSEN).write_text(json.dumps(_Chosen(agent.name, model, effort, names)))
         return RunPlan(
             title=f"Search by {agent.name} ({model})",
-            cells=CELLS,
-            cases=len(CELLS) * len(names),
-            data={"project": data, "questions": frozen.hash},
-            prompts={cell: digest(prompt_for("", has_ktw=cell == WITH_KTW)) for cell in CELLS},
+            cells=cells,
+            cases=len(cells) * len(names),
+            data=hashes,
+            prompts={cell: digest(settings.prompt(cell)) for cell in cells},
             notes=notes,
             unpriced=[] if agent.reports_cost else [model],
             models={"model": digest(json.dumps([agent.name, model, host_of(url)]))},
@@ -117,7 +129,7 @@ class AgentSuite(Suite[AgentSettings]):
     def cases(self) -> list[EvalCase]:
         return [
             EvalCase(one.id, cell, one.kind, one.question, one.expected_items(), _rates_of(one))
-            for cell in CELLS
+            for cell in self.settings.chosen_cells()
             for one in self._questions.values()
         ]
 
@@ -129,9 +141,10 @@ class AgentSuite(Suite[AgentSettings]):
         question, seconds = self._questions[case.id], self.settings.timeout
         # Ahead of the engine's time-out, which would not wait for the stream and its cost.
         deadline = time.monotonic() + seconds - 2 * self._grace
-        has_ktw = case.cell == WITH_KTW
-        with agent_folders(self.inputs / _DATA, has_ktw=has_ktw, seconds=seconds) as place:
-            result = self._ask(question, place, deadline, attempt)
+        prompt = self.settings.prompt(case.cell, Masker().text(question.question))
+        given = {"has_ktw": case.cell != WITHOUT_KTW, "has_hooks": case.cell == WITH_HOOKS}
+        with agent_folders(self.inputs / _DATA, seconds=seconds, **given) as place:
+            result = self._ask(prompt, place, deadline, attempt)
         if result.answer is None:
             attempt.detail.answer = result.failure
             return False
@@ -151,12 +164,11 @@ class AgentSuite(Suite[AgentSettings]):
         return attempt.rates[_LIST_RECALL] == 1
 
     def _ask(
-        self, question: SearchQuestion, place: EvalFolders, deadline: float, attempt: Attempt
+        self, prompt: str, place: EvalFolders, deadline: float, attempt: Attempt
     ) -> HeadlessResult:
         """Raises unless the agent answered, or used up its turns."""
         name, model, effort, _ = self._chosen
         agent = get_agent(name)
-        prompt = prompt_for(Masker().text(question.question), has_ktw=bool(place.ktw_commands))
         request = EvalRequest(model, effort, self.settings.max_turns, prompt, _home(agent), place)
         arguments, variables, stdin = agent.evaluate(request)
         started = time.monotonic()
@@ -177,6 +189,10 @@ class AgentSuite(Suite[AgentSettings]):
             overdue = crash = f"no answer within {self.settings.timeout:g} seconds"
         elapsed, result = time.monotonic() - started, agent.finish_eval(done, request)
         attempt.transcript = f"### prompt\n{prompt}\n### {name}\n{done.output}"
+        if place.hook_program:
+            told = read_told(str(place.start))
+            attempt.amounts["hook answers"] = len(told)
+            attempt.transcript += "".join(f"\n### hook\n{one.text}" for one in told)
         attempt.spend(model, result.usage)
         attempt.amounts.update(_amounts(result), seconds=elapsed)
         attempt.detail.calls = [shorten(Masker().text(call), 200) for call in result.calls[:_SHOWN]]

@@ -75,6 +75,18 @@ def bench(repo, tmp_path, monkeypatch, workspace):
     return made
 
 
+def test_with_hooks_every_variant_has_the_code_but_no_settings_or_questions(bench):
+    for path in ("src/queue.py", ".claude/settings.json", ".env", "CLAUDE.md"):
+        bench.repo.write(path, "{}\n")
+    before, plan = bench.plan(), bench.plan(hooks=True)
+    assert (before.cells, plan.cases) == (("without-ktw", "with-ktw"), 3)
+    assert plan.prompts["with-hooks"] == plan.prompts["with-ktw"] != before.prompts["with-ktw"]
+    bench.reply("ANSWER: none", f"find . -type f -not -path './.git/*' > {bench.folder.path}/found")
+    bench.run()
+    found = set((bench.folder / "found").read_text().split())
+    assert {one for one in found if "context" not in one} == {"./.keep-the-why", "./src/queue.py"}
+
+
 def test_a_sample_records_every_figure(bench):
     bench.reply(f"It is this one.\nANSWER: {uid(QUEUE)[:8]}\nANSWER: nowhere.md:3")
     plan = bench.plan()

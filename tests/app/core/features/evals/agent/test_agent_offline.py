@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.hooked import LIMIT, REASON, shop
 from tests.offline import run_offline
 from tests.support import BIN, Folder, entry, topic, uid
 
@@ -75,3 +76,29 @@ def test_ktw_works_in_one_cell_and_is_unavailable_in_the_other(repo, tmp_path, a
     left = ("*-was-*", ".claude/projects/*/*", ".codex/sessions", ".gemini/tmp", "tmp/eval-*")
     assert not [path for pattern in left for path in home.glob(pattern)]
     assert len(list(home.glob(".cache/keep-the-why/*"))) == 1
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex", "gemini"])
+def test_only_the_variant_with_hooks_is_told_the_reason(repo, tmp_path, agent):
+    home = tmp_path / "home"
+    shop(repo, entry(QUEUE)).write("context/CLAUDE.md", "SKEW")
+    _, questions = users_home(home, repo)
+    command = ["-C", repo.path, "eval", "agent", "--agent", agent, "--questions", questions]
+    code, output, errors, requests = run_offline(
+        home,
+        [BIN / "ktw", *command, "--hooks", "--concurrency=1", "--json"],
+        [{"shell": ["cat src/orders.py", "ls"]}],
+        also=("env", "ls"),
+    )
+    assert code == 0, output + errors
+    lines = (Path(json.loads(output)["folder"]) / "samples.jsonl").read_text().splitlines()
+    samples = {one["cell"]: one for one in map(json.loads, lines)}
+    told = {cell: one["amounts"].get("hook answers") for cell, one in samples.items()}
+    assert told == {"without-ktw": None, "with-ktw": None, "with-hooks": 2}
+    sent = list(map(json.dumps, requests))
+    # Each variant makes three requests. The file is in the last two, as is its reason with hooks.
+    counts = [sum(text in one for one in sent) for text in ("def deliver_order", REASON, LIMIT)]
+    assert (len(sent), counts) == (9, [6, 2, 3])
+    assert len({json.dumps(one.get("tools")).count('"name"') for one in requests}) == 1
+    assert not any(word in one for one in sent for word in ("SKEW", "questions.json"))
+    assert not [*home.glob("*-was-*"), *home.glob(".cache/keep-the-why/hooks")]
