@@ -37,9 +37,15 @@ def _measured(tool: Tool, questions: Sequence[dict]) -> str:
     if tool.PROGRAM and not tool.program():
         return f"not run: put it on PATH, or set {tool.PROGRAM.upper()}"
     try:
-        tool.index()
+        return _figures(tool, questions)
     except OverCap:
-        return f"no index within {CAP_SECONDS} s"
+        return f"stopped: a call took over {CAP_SECONDS} s"
+    except RuntimeError as error:
+        return str(error)
+
+
+def _figures(tool: Tool, questions: Sequence[dict]) -> str:
+    tool.index()
     indexing, right, seconds = tool.seconds, [], []
     for one in questions:
         before = tool.seconds

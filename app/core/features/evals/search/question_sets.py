@@ -90,7 +90,7 @@ def _for_this_repository(
 
 
 def _as_row(asked: _Question, number: int, workspace: Workspace, path: Path) -> dict[str, object]:
-    ids, places = [], {}
+    ids, places = [], []
     where = f"{path}: question {asked.id or number}: expected"
     for answer in asked.expected:
         if "commit" in answer:
@@ -101,6 +101,6 @@ def _as_row(asked: _Question, number: int, workspace: Workspace, path: Path) -> 
             raise BadInput(f"{where}: end_line {lines.end_line} is before line {lines.line}")
         in_file = workspace.index.hits(one.id for one in workspace.index.texts(lines.path))
         ids += [one.id for one in in_file.values() if overlaps(one, lines.line, lines.end_line)]
-        places[f"{lines.path}:{lines.line}-{lines.end_line}"] = None
+        places.append(f"{lines.path}:{lines.line}-{lines.end_line}")
     row = asked.model_dump() | {"id": asked.id or f"q{number}"}
-    return row | {"expected": ids or [*places], "is_unindexed": not ids}
+    return row | {"expected": ids or places, "is_unindexed": not ids}
