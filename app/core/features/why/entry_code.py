@@ -11,7 +11,7 @@ from ...project.layout import ADR, MAYBE_ADR, is_cloned
 from ...project.project import MARKDOWN_SUFFIXES
 from .answers import reasons_from
 from .history.repository import Repository
-from .links.changed_records import edit_of
+from .links.changed_records import edit_of, read_ahead
 from .links.citations import spellings
 from .links.commits import link_edited, traced
 from .links.linker import Linker, with_linker
@@ -105,6 +105,7 @@ def _link_comments(linker: Linker, names: list[str]) -> None:
 def _link_commits(linker: Linker, repository: Repository, hit: Hit, ref: str) -> None:
     """Links the lines that were written together with the entry and still exist."""
     commits = repository.last_commits(hit.path, _MAX_COMMITS)
+    read_ahead(linker, repository, commits)
     edits = (edit_of(linker, repository, commit) for commit in commits)
     paths = dict.fromkeys(
         path

@@ -5,9 +5,11 @@ Reading may not write into the repository, so git is shown the graph as another 
 
 import contextlib
 import os
+import sys
 
 from ....system import atomic, git
 from ....system.git.folders import git_folders, shallow_edge
+from ....system.lock import Lock
 
 MIN_COMMITS, MAX_COMMITS = 1_000, 20_000
 _FOLDER, _GRAPH, _COUNT = "history", "history/info/commit-graph", "history/info/commits"
@@ -22,8 +24,8 @@ def variables(cache: str) -> dict[str, str]:
     return _variables(cache) if os.path.exists(f"{cache}/{_GRAPH}") else {}
 
 
-def refresh(top: str, cache: str, head: str, commits: int) -> None:
-    """Writes the graph if it is out of date. A failure is retried only when history grows."""
+def refresh(top: str, cache: str, commits: int) -> None:
+    """Starts to write the graph if it is out of date. A failure is retried when history grows."""
     if not (MIN_COMMITS <= commits <= MAX_COMMITS and _variables(cache)):
         return
     with (
@@ -35,12 +37,26 @@ def refresh(top: str, cache: str, head: str, commits: int) -> None:
     own = os.path.join(git_folders(top).common, "objects", "info", "commit-graph")
     if shallow_edge(top) or os.path.exists(own) or os.path.exists(f"{own}s"):
         return  # Git would not look at ours.
-    with contextlib.suppress(OSError, git.GitError):
-        atomic.write(f"{cache}/{_COUNT}", str(commits))
-        with contextlib.suppress(FileNotFoundError):
-            os.remove(f"{cache}/{_GRAPH}.lock")
-        command = (*_WRITE, f"--object-dir={cache}/{_FOLDER}")
-        git.run(top, *command, stdin=head.encode(), variables=_variables(cache), seconds=_SECONDS)
+    from ....system import processes
+
+    writing = lock(cache)
+    with contextlib.suppress(OSError), writing.held(wait=False) as is_free:
+        if is_free:
+            atomic.write(f"{cache}/{_COUNT}", str(commits))
+            processes.detach(__name__, top, writing, cache)
+
+
+def lock(cache: str) -> Lock:
+    """Held while the graph is being written."""
+    return Lock(f"{cache}/{_FOLDER}.lock")
+
+
+def _write(top: str, cache: str) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        os.remove(f"{cache}/{_GRAPH}.lock")
+    command = (*_WRITE, f"--object-dir={cache}/{_FOLDER}")
+    head = (git.head(top) or "").encode()
+    git.run(top, *command, stdin=head, variables=_variables(cache), seconds=_SECONDS)
 
 
 def discard(cache: str) -> None:
@@ -52,3 +68,8 @@ def discard(cache: str) -> None:
 def _variables(cache: str) -> dict[str, str]:
     is_usable = os.pathsep not in cache and _ALTERNATES not in os.environ
     return {_ALTERNATES: f"{cache}/{_FOLDER}"} if is_usable else {}
+
+
+if __name__ == "__main__":
+    os.nice(10)
+    _write(sys.argv[1], os.getcwd())

@@ -1,11 +1,12 @@
 """Which records a commit changed together with code."""
 
+import contextlib
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ....model.entry import Record, prose_of
-from ....project.project import MARKDOWN_SUFFIXES
-from ....sources.readers import record_reader
-from ....sources.revisions import MAX_FILES, FileChange, diff_commits, read_revision
+from ....sources.revisions import MAX_FILES, FileChange, Sides, diff_commits, read_revision
+from ....system import git
 from ..history.repository import Repository
 from ..reasons import EntryName
 from .linker import Linker
@@ -21,17 +22,30 @@ class EntryCommit(NamedTuple):
     other_files: list[str]
 
 
+def read_ahead(linker: Linker, repository: Repository, commits: Iterable[str]) -> None:
+    """Asks git once for what `edit_of` would ask for each commit. A failure is left to that."""
+    keys = {f"files {one}": one for one in commits if one not in repository.shallow_edge}
+    if unknown := keys.keys() - linker.cache.memos(keys).keys():
+        with contextlib.suppress(git.GitError):
+            found = diff_commits(repository.top, (keys[key] for key in unknown))
+            for key in unknown:
+                linker.cache.remember(key, _unless_bulk(found.get(keys[key], [])))
+
+
+def _unless_bulk(sides: Sides) -> list[FileChange]:
+    return sides[0] if sides and len(sides[0]) <= MAX_FILES else []
+
+
 def edit_of(linker: Linker, repository: Repository, commit: str) -> EntryCommit:
     """Empty for a bulk commit, a merge, and a shallow clone's oldest commit. Raises GitError."""
 
     def ask() -> list[FileChange]:
-        sides = diff_commits(repository.top, [commit]).get(commit, [])
-        return sides[0] if sides and len(sides[0]) <= MAX_FILES else []
+        return _unless_bulk(diff_commits(repository.top, [commit]).get(commit, []))
 
     rows = [] if commit in repository.shallow_edge else linker.cache.memo(f"files {commit}", ask)
     records, others = [], []
     for own_path, *blobs in rows:
-        if reader := _reader_of(linker, path := repository.from_root(own_path)):
+        if reader := linker.reader_of(path := repository.from_root(own_path)):
             records.append((FileChange(path, *blobs), reader))
         else:
             others.append(path)
@@ -40,14 +54,6 @@ def edit_of(linker: Linker, repository: Repository, commit: str) -> EntryCommit:
     key = ascii(("entries", records))
     entries = linker.cache.memo(key, lambda: _edited(repository.top, records))
     return EntryCommit([EntryName(*one) for one in entries], others)
-
-
-def _reader_of(linker: Linker, path: str) -> str:
-    """Also for a file that has since been renamed. Empty if it has no records."""
-    if not path.lower().endswith(MARKDOWN_SUFFIXES):
-        return ""
-    is_gone = path not in linker.tree.paths
-    return linker.readers.get(path) or (record_reader(linker.tree.project, path) if is_gone else "")
 
 
 def _edited(top: str, changed: list[tuple[FileChange, str]]) -> list[EntryName]:

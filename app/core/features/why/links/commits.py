@@ -4,7 +4,6 @@ import posixpath
 from collections import Counter
 from functools import partial
 
-from ....project.project import MARKDOWN_SUFFIXES
 from ....system.text import counted, printable
 from ..code import Code, Lines, ranges_of
 from ..history.blame import FileVersion, LineOrigin
@@ -12,7 +11,17 @@ from ..history.hunks import line_before
 from ..history.repository import Repository
 from ..history.tracing import LineTrace, line_history
 from ..lookup.mentions import SHORT_HASH
-from ..reasons import CHANGED, COMMIT, EARLIER, MOVED, REFORMATTED, SOURCE, WROTE, CodeLink
+from ..reasons import (
+    CHANGED,
+    COMMIT,
+    EARLIER,
+    MOVED,
+    REFORMATTED,
+    SOURCE,
+    WROTE,
+    CodeLink,
+    EntryName,
+)
 from .linker import Linker
 from .related_commits import CommitLinks
 
@@ -80,8 +89,10 @@ def link_edited(linker: Linker, path: str, trace: LineTrace) -> None:
     found = {commit: [line] for commit, line in trace.movers.items()} | writers(trace)
     linker.link_messages(path, {commit: lines[0] for commit, lines in found.items()})
     facts = linker.index.commit_facts(found)
+    files = {commit: facts[commit].files if commit in facts else [] for commit in found}
+    edited = _edited_entries(linker, trace.repository, files)
     for commit, lines in found.items():
-        changed = facts[commit].files if commit in facts else []
+        changed = files[commit]
         subject = trace.blame.commits[commit].subject
         link = CodeLink(COMMIT, path, lines[0], printable(f"{commit} {subject}"))
         for named in linker.cache.naming(SOURCE, [commit[:SHORT_HASH]]):
@@ -89,17 +100,28 @@ def link_edited(linker: Linker, path: str, trace: LineTrace) -> None:
 
             if commit.startswith(named.written) and 0 < len(changed) <= MAX_FILES:
                 linker.add(named.entry, link._replace(kind=SOURCE))
-        if not changed or any(_may_hold_entries(linker, one) for one in changed):
-            from .changed_records import edit_of
-
-            with linker.noting_failure(trace.repository):
-                for entry in edit_of(linker, trace.repository, commit).entries:
-                    linker.links[entry].append(link)
+        for entry in edited.get(commit, ()):
+            linker.links[entry].append(link)
 
 
-def _may_hold_entries(linker: Linker, path: str) -> bool:
-    is_gone = path.lower().endswith(MARKDOWN_SUFFIXES) and path not in linker.tree.paths
-    return is_gone or path in linker.readers
+def _edited_entries(
+    linker: Linker, repository: Repository, files: dict[str, list[str]]
+) -> dict[str, list[EntryName]]:
+    """By commit. `files` are those that each one changed, if the index knows them."""
+    commits = [one for one, changed in files.items() if _may_edit_entries(linker, changed)]
+    edited = {}
+    if commits:
+        from .changed_records import edit_of, read_ahead
+
+        read_ahead(linker, repository, commits)
+        for commit in commits:
+            with linker.noting_failure(repository):
+                edited[commit] = edit_of(linker, repository, commit).entries
+    return edited
+
+
+def _may_edit_entries(linker: Linker, changed: list[str]) -> bool:
+    return not changed or any(map(linker.reader_of, changed))
 
 
 def earlier_names(linker: Linker, code: Code, trace: LineTrace | None) -> set[str]:

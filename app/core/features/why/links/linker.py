@@ -13,6 +13,7 @@ from ....index.workspace import Workspace
 from ....model.entry import COMMIT
 from ....model.record_numbers import cited_names
 from ....project import layout
+from ....project.project import MARKDOWN_SUFFIXES
 from ....sources.comments.outline import Symbol
 from ....system import files, git
 from ....system.text import printable
@@ -42,7 +43,7 @@ def with_linker(
             folder, WorkingTree(listing), lambda cache: work(Linker(index, cache, repositories))
         )
     if listing.head and not index.is_partial:
-        commit_graph.refresh(listing.top, folder, listing.head, index.count(COMMIT))
+        commit_graph.refresh(listing.top, folder, index.count(COMMIT))
     return result
 
 
@@ -84,6 +85,16 @@ class Linker:
         """The reader of each file of records, and of notes where they are used as records."""
         notes = self.index.files(layout.NOTES) if self.index.lists_notes else []
         return self.record_readers | {one.path: one.reader for one in notes}
+
+    def reader_of(self, path: str) -> str:
+        """Also for a file that has since been renamed. Empty if it has no records."""
+        if not path.lower().endswith(MARKDOWN_SUFFIXES):
+            return ""
+        if path in self.readers or path in self.tree.paths:
+            return self.readers.get(path, "")
+        from ....sources.readers import record_reader
+
+        return record_reader(self.tree.project, path)
 
     def add(self, entry: str, link: CodeLink, rank: int = 0) -> None:
         self.links[EntryName(entry)].append(link)

@@ -311,8 +311,9 @@ def test_a_long_history_gets_a_commit_graph_that_may_be_damaged(shop, monkeypatc
     change(shop, "=45", "=50", "Wait longer")
     stored, before = clones.objects(shop), told(shop, LINE)
     graph = Path(cache_folder(str(shop.path)), "history/info/commit-graph")
+    with commit_graph.lock(cache_folder(str(shop.path))).held(wait=True):
+        sound = graph.read_bytes()
     assert (told(shop, LINE), clones.objects(shop)) == (before, stored)
-    sound = graph.read_bytes()
     for damaged in (b"", sound[:1200] + b"\xff" * (len(sound) - 1200)):
         graph.unlink(missing_ok=True)
         graph.write_bytes(damaged)
