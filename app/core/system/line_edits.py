@@ -10,7 +10,8 @@ _BREAKS = "\r\n"
 
 def lines_of(text: str) -> list[str]:
     """Without line endings, and split as editors split them."""
-    return [line.rstrip(_BREAKS) for line in with_ends(text)]
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return lines if lines[-1] else lines[:-1]
 
 
 def as_read(text: str) -> str:

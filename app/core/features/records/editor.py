@@ -15,6 +15,7 @@ from ...system.errors import BadInput
 from ...system.line_edits import as_read, lines_of, with_paragraphs
 from . import adr_edits, lint_check
 from .fields import with_field
+from .file_part import FilePart, part_with
 from .plan import RecordPlan, in_a_clone, member_named, read
 
 _RULE = re.compile(r"\s*(?:[-*_]{3,}\s*)?")
@@ -58,22 +59,33 @@ class RecordEditor:
         self.workspace, self.project = workspace, workspace.project
         self.texts: dict[str, str] = {}
         self.notes: list[str] = []
-        self._files: dict[str, ProjectFile] = {}
+        self._parts: dict[str, FilePart] = {}
         self._members: dict[str, None] = {}
 
     def file(self, path: str, member: str | None = None) -> ProjectFile:
         """As it is on disk. `member` is the sub-project whose linter checks it, if any."""
-        if path not in self._files:
-            self._files[path] = read(self.project, path)
+        if path not in self._parts:
+            self._parts[path] = FilePart(read(self.project, path))
         if member is not None:
             self._members[member] = None
-        return self._files[path]
+        return self._parts[path].file
 
     def text(self, path: str) -> str:
         return self.texts.get(path, self.file(path).text or "")
 
     def open(self, name: str) -> OpenRecord:
-        detail = self.workspace.entry(name)
+        return self._opened(self.workspace.entry(name))
+
+    def open_alone(self, detail: Detail) -> OpenRecord:
+        """For a change that cannot affect another entry: only this one is parsed and linted.
+
+        It must leave the title, the Id and the links as they are, and open nothing else.
+        """
+        if detail.reader in (layout.TOPIC, layout.MAYBE_TOPIC):
+            self._parts[detail.hit.path] = part_with(self.file(detail.hit.path), detail.hit)
+        return self._opened(detail)
+
+    def _opened(self, detail: Detail) -> OpenRecord:
         if detail.reader == layout.CLONED_TOPIC:  # It can be linked to, but not changed.
             return OpenRecord(detail.hit, parse_topic(detail.text, detail.hit.path).records[0], 0)
         statuses_for(detail)
@@ -83,7 +95,8 @@ class RecordEditor:
             record = adr_edits.record_in(text, hit.path)
         else:
             records = parse_topic(as_read(text), hit.path).records
-            position = next((at for at, one in enumerate(records) if one.line == hit.line), None)
+            line = hit.line - self._parts[hit.path].first_line + 1
+            position = next((at for at, one in enumerate(records) if one.line == line), None)
             record = None if position is None else records[position]
         if record is None or record.text != detail.text:
             raise Stale(f"{hit.path} changed after it was read, so nothing was written; try again")
@@ -104,8 +117,9 @@ class RecordEditor:
 
     def set(self, entry: OpenRecord, fields: Mapping[str, str | None]) -> None:
         path, heading = entry.hit.path, self.now(entry).line
+        first_line = self._parts[path].first_line
         for name, value in fields.items():
-            self.texts[path] = with_field(self.text(path), path, heading, name, value)
+            self.texts[path] = with_field(self.text(path), path, heading, name, value, first_line)
 
     def id_of(self, entry: OpenRecord) -> str:
         """An entry without an Id gets one."""
@@ -131,8 +145,10 @@ class RecordEditor:
 
     def plan(self, summary: str, entry_id: str) -> RecordPlan:
         """Raises Refused if the changes add a lint finding."""
-        steps = [file.edited(self.texts.get(path, file.text)) for path, file in self._files.items()]
+        parts = [(part, self.texts.get(path, part.file.text)) for path, part in self._parts.items()]
+        steps = [part.edited(text) for part, text in parts]
+        linted = [part.file.edited(text) for part, text in parts]
         plan = RecordPlan(self.project.root, summary, steps, entry_id, self.notes)
         for member in self._members if plan.edits else ():
-            lint_check.check_no_worse(self.project, member_named(self.project, member), steps)
+            lint_check.check_no_worse(self.project, member_named(self.project, member), linted)
         return plan

@@ -19,8 +19,13 @@ _BEFORE_REMARK = re.compile(rf"{_VALUE}(`?\s*(?:[—–(:,;.]|- ).*|`\s*)", re.I
 _BEFORE_BARE_REMARK = re.compile(rf"(?!superseded by){_VALUE}`?\s+(\S.*)", re.I)
 
 
-def with_field(text: str, path: str, heading: int, name: str, value: str | None) -> str:
-    """In the entry whose heading is on that line. None removes the field. A See is added."""
+def with_field(
+    text: str, path: str, heading: int, name: str, value: str | None, first_line: int = 1
+) -> str:
+    """In the entry whose heading is on that line. None removes the field. A See is added.
+
+    `first_line` is where the text starts in its file, for error messages.
+    """
     record = next(one for one in parse_topic(as_read(text), path).records if one.line == heading)
     written = lines_of(text)
     lines = without_comments("\n".join(written), keep_columns=True).split("\n")
@@ -28,7 +33,7 @@ def with_field(text: str, path: str, heading: int, name: str, value: str | None)
     found = [at for at, field in fields.items() if field[2].lower() == name.lower()]
     found = [] if name == "See" else found
     if len(found) > 1:
-        raise BadInput(f"{path}:{found[1] + 1}: a second {name} line; keep one of them")
+        raise BadInput(f"{path}:{first_line + found[1]}: a second {name} line; keep one of them")
     if not found:
         return text if value is None else _inserted(text, heading, fields, name, value)
     at = found[0]
@@ -39,7 +44,8 @@ def with_field(text: str, path: str, heading: int, name: str, value: str | None)
     if old.strip() == value:
         return text
     if name == "Superseded by" and _goes_on(lines, at):
-        raise BadInput(f"{path}:{at + 1}: {name} goes on in the next line; put it on one line")
+        place = f"{path}:{first_line + at}"
+        raise BadInput(f"{place}: {name} goes on in the next line; put it on one line")
     if value is None:
         comments = (line[: len(lines[at]) - len(lines[at].lstrip())] + after).strip()
         return spliced(text, at, at + 1, [comments] if comments else [])

@@ -19,8 +19,9 @@ CONFIRMED, INFERRED = "confirmed", "inferred"
 
 def plan_confirm(workspace: Workspace, name: str, evidence: str = CONFIRMED) -> RecordPlan:
     """Afterwards the record needs no review. A superseded one stays superseded."""
-    editor = RecordEditor(workspace)
-    entry = editor.open(name)
+    editor, detail = RecordEditor(workspace), workspace.entry(name)
+    may_supersede = prose.WOULD_SUPERSEDE in detail.text
+    entry = editor.open(name) if may_supersede else editor.open_alone(detail)
     status = entry.hit.status
     if status not in ("", *STATUSES):
         raise BadInput(
