@@ -1,23 +1,38 @@
-"""Styled text as plain values. A style is a role, such as `muted`, that the stylesheet colours.
+"""Styled text as plain values. A style is a role, such as `muted`, that the theme colours.
 
 Nothing here is parsed as markup, so any text is safe once control characters are out of it.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
+from textual.color import Color
 from textual.content import Content
 from textual.geometry import Region
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-STYLES = ("strong", "muted", "accent", "good", "warn", "bad", "link", "code", "match", "cursor")
-_WITH_BACKGROUND = ("match", "cursor")
+# Not component classes: Textual styles each of those anew whenever a class or the focus changes.
+_ROLES = {
+    # The text's style, and the theme's variables for its colour and for the tint behind it.
+    "strong": (Style(bold=True), "", ""),
+    "muted": (Style(), "quiet", ""),
+    "accent": (Style(), "primary", ""),
+    "good": (Style(), "success", ""),
+    "warn": (Style(), "warning", ""),
+    "bad": (Style(), "error", ""),
+    "link": (Style(underline=True), "primary", ""),
+    "code": (Style(), "secondary", ""),
+    "match": (Style(bold=True), "accent", "accent"),
+    "cursor": (Style(), "", "primary"),
+}
+STYLES = tuple(_ROLES)
+_TINT = 0.14
 _MIN_CUT = 16
 _MIN_WRAP = 10
 
@@ -64,8 +79,6 @@ class Followed(Message):
 class SpanView(ScrollView):
     """A widget that paints its own lines from spans."""
 
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"span--{name}" for name in STYLES}
-
     def __init__(self) -> None:
         super().__init__()
         self._resolved: dict[str, Style] = {}
@@ -89,17 +102,18 @@ class SpanView(ScrollView):
 
     def resolve(self, names: str) -> Style:
         if names not in self._resolved:
-            self._resolved[names] = sum(map(self._component, names.split()), Style())
+            self._resolved[names] = sum(map(self._role, names.split()), Style())
         return self._resolved[names]
 
-    def _component(self, name: str) -> Style:
-        declared = self.get_component_rich_style(f"span--{name}", partial=True)
-        blended = self.get_component_rich_style(f"span--{name}")
-        colours = Style.from_color(
-            blended.color if declared.color else None,
-            blended.bgcolor if name in _WITH_BACKGROUND else None,
-        )
-        return declared.without_color + colours
+    def _role(self, name: str) -> Style:
+        style, colour, tint = _ROLES[name]
+        variables = self.app.theme_variables
+        if colour in variables:
+            style += Style.from_color(Color.parse(variables[colour]).rich_color)
+        if tint in variables:
+            tinted = self.background_colors[1] + Color.parse(variables[tint]).with_alpha(_TINT)
+            style += Style.from_color(bgcolor=tinted.rich_color)
+        return style
 
     def paint(self, line: Line, width: int, base: Style) -> Strip:
         """The right part keeps up to half of the width; the left is cut to fit."""

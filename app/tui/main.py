@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .. import __version__
+from ..core.project.git_listing import listing_ahead
 from ..core.project.loading import load_project
 from ..core.system.errors import BadInput, KtwError, NotFound
 from ..core.system.options import OptionParser
@@ -80,7 +81,8 @@ def _repository(options: argparse.Namespace) -> int:
     load_project(folder)
     place = start.asked_place(options, folder)
     _require_terminal()
-    return _run_app(folder, options.knowledge_base, place)
+    with listing_ahead(folder):
+        return _run_app(folder, options.knowledge_base, place)
 
 
 def _demo(options: argparse.Namespace) -> int:

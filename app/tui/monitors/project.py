@@ -95,6 +95,10 @@ class ProjectMonitor:
     def refresh(self) -> None:
         self._refreshes.request(self._check)
 
+    async def settled(self) -> None:
+        """Waits for the check in hand, but not for long."""
+        await self._refreshes.settled()
+
     def stop(self) -> None:
         self._stop.set()
         # Python aborts if it exits while the watcher is inside its native library.

@@ -8,15 +8,11 @@ from functools import partial
 from textual import on
 from textual.content import Content
 
-from ...core.features.graph.neighbourhood import neighbourhood_of
-from ...core.features.search.id_mentions import mentioned
-from ...core.features.timeline.history import history_of
 from ...core.index.excerpt import Highlights
 from ...core.index.workspace import Workspace
 from ...core.model.entry import COMMENT, COMMIT, Hit, Problem
 from ...widgets.document import DocumentView
 from ..common.jobs import DebouncedWorker
-from . import entry_pages
 from .page import MAX_LINKS, Page, notice
 
 _REST_SECONDS = 0.35
@@ -26,6 +22,11 @@ _LAYOUT_SECONDS = 0.25
 def load_entry(
     workspace: Workspace, entry: str, problems: list[Problem], marks: Highlights
 ) -> Page:
+    from ...core.features.graph.neighbourhood import neighbourhood_of
+    from ...core.features.search.id_mentions import mentioned
+    from ...core.features.timeline.history import history_of
+    from . import entry_pages
+
     detail = workspace.entry(entry)
     hit = detail.hit
     if hit.kind == COMMENT:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import on
 from textual.binding import BindingType
 
-from ...core.features.graph.neighbourhood import neighbourhood_of
 from ...core.model.entry import NOTE
 from ...core.project.preferences import save_preference
 from ...widgets.dialogs import Picker, TextDialog
@@ -104,6 +103,8 @@ class Workbench(WorkbenchLayout):
         self.pane.invite_typing()
 
     async def action_graph(self) -> None:
+        from ...core.features.graph.neighbourhood import neighbourhood_of
+
         if not (entry := self._selected_entry()):
             return
         hit = await self.pane.selected_hit()

@@ -2,16 +2,18 @@
 
 import contextlib
 from functools import partial
-from importlib import resources
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
+from textual.screen import Screen
 
+from ... import styles
 from ...core.project.preferences import load_preferences, save_preference
 from ...core.system import notices
 from ...core.system.errors import KtwError
 from ...core.system.text import counted, notification
+from .. import panes
 from ..common import keys, toasts
 from ..common.desktop import Desktop
 from ..common.jobs import DebouncedWorker
@@ -21,7 +23,7 @@ from ..monitors.profiles import ProfileMonitor, ProfileSnapshot
 from ..monitors.project import ProjectMonitor, ProjectState
 from ..panes.pane import Pane, PaneServices
 from ..specs.keymap import load_keymap
-from ..specs.table import PACKAGE, PANES
+from ..specs.table import PANES
 from . import profile_alerts
 from .bars import Bars
 from .base_app import BaseApp
@@ -33,13 +35,13 @@ if TYPE_CHECKING:
     from ...core.features.evals.runs import RunInfo
 
 _REMEMBER_SECONDS = 5.0
+_WIDE, _TALL = 100, 30
 
 
 def _stylesheets() -> list[str | PurePath]:
     """Those in `styles/` come first, so that a pane's own rules win a tie."""
-    folders = map(resources.files, ["ktw_tui.styles", *(f"{PACKAGE}.{name}" for name in PANES)])
-    paths = (path for folder in folders for path in sorted(map(str, folder.iterdir())))
-    return [path for path in paths if path.endswith(".tcss")]
+    folders = [Path(styles.__path__[0]), *(Path(panes.__path__[0], name) for name in PANES)]
+    return [path for folder in folders for path in sorted(folder.glob("*.tcss"))]
 
 
 class WorkbenchLayout(BaseApp):
@@ -48,8 +50,8 @@ class WorkbenchLayout(BaseApp):
     TITLE = "ktw-tui"
     ENABLE_COMMAND_PALETTE = False
     CSS_PATH: ClassVar = _stylesheets()
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_WIDE, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (_TALL, "-tall")]  # noqa: RUF012
 
     def __init__(
         self, folder: str, knowledge_base: str = "", start: Place | None = None, notice: str = ""
@@ -71,11 +73,25 @@ class WorkbenchLayout(BaseApp):
         self._root = self.workspace.project.root
         self._remembered = place_from(load_preferences(self._root).get("place"))
         self._start = start
+        self._is_shown = False
         self._launches: set[str] = set()
         self._places = DebouncedWorker[None](self, "place", lambda _: None, lambda _: None)
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return {"quiet": DARK.variables["quiet"]}
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Before the first screen, Textual would parse the stylesheets only to parse them again."""
+        if self.screen_stack:
+            super().refresh_css(animate)
+        else:
+            self.stylesheet.set_variables(self.get_css_variables())
+
+    def get_default_screen(self) -> Screen[None]:
+        """With the classes for its size, which Textual adds only after a first layout and paint."""
+        width, height = self.size
+        classes = ["-narrow", "-wide"][width >= _WIDE], ["-short", "-tall"][height >= _TALL]
+        return Screen(id="_default", classes=" ".join(classes))
 
     @property
     def pane(self) -> Pane:
@@ -85,20 +101,25 @@ class WorkbenchLayout(BaseApp):
         bars = self._bars
         yield from (bars.tabs, self.pane, bars.banner, bars.status, bars.keys)
 
-    async def on_mount(self) -> None:
+    def on_load(self) -> None:
+        """The index is checked while the widgets are being made."""
         notices.listen(self.warn)
+        self.monitor.refresh()
+
+    async def on_mount(self) -> None:
         try:
             keys.remap(self, load_keymap())
         except KtwError as error:
             keys.remap(self, {})
             self.warn(f"Using the default keys. Fix {error}")
-        self.monitor.refresh()
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self._draw_keys())
+        await self.monitor.settled()  # Or the pane would load, and at once load again.
         if place := self._start or self._remembered:
             await self.navigator.arrive(place)
         if not (self._start and self._start.subject):
             self.pane.invite_typing()
         self._draw_bars()
+        self._is_shown = True
         self.set_interval(_REMEMBER_SECONDS, self._remember)
         self.set_interval(SWEEP_SECONDS, Sweeper().sweep)
 
@@ -135,6 +156,9 @@ class WorkbenchLayout(BaseApp):
         self.call_after_refresh(self._moved)
 
     def _project_changed(self, before: ProjectState) -> None:
+        if not self._is_shown:
+            self.call_later(self._project_changed, before)
+            return
         now = self.monitor.state
         self._draw_bars()
         with self.navigator.updating() as pane:

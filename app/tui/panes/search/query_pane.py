@@ -22,6 +22,8 @@ from .rows import REASONS, REFINED, SearchListing
 _MIN_PAGE = 10
 # While someone types, the list matters and the reader can wait for a pause.
 _TYPING_DELAY = 0.15
+# A thread that loads a page would slow down the painting of the list.
+_PAINT_DELAY = 0.02
 _REFINING_DELAY = 0.3
 _BUILDER_DELAY = 5.0
 _FILLING_SECONDS = 1.0
@@ -36,6 +38,7 @@ class QueryPane(ReadingPane):
         self.box = TextBox("Search", "Type a question, keywords, a file's path or an entry's id")
         self.listing = SearchListing("", (), "")
         self._asked = ""
+        self._home_asked: tuple[object, ...] = ()
         self._limit = _MIN_PAGE
         self._keep_view = self._has_left_box = False
         self._toggled: set[str] = set()
@@ -99,13 +102,10 @@ class QueryPane(ReadingPane):
         self._refinements.cancel()
         self._extras.cancel()
         self._reasons.cancel()
+        self._home_asked = () if query.strip() else self._home_asked
         stage = self.listing.stage if self._keep_view and self.listing.query == query else ""
         if not query.strip():
-            waiting = queues(self.monitor.state, self.profiles.snapshot)
-            request = home.HomeRequest(
-                frozenset(self._toggled), waiting, self.app.size.height, self.extras
-            )
-            self._searches.request(partial(home.listing, self.workspace, query, request))
+            self._list_home(query)
         elif stage == REASONS:
             self._explain()
         elif stage == REFINED:
@@ -114,6 +114,18 @@ class QueryPane(ReadingPane):
             self._searches.request(
                 partial(listings.first, self.workspace, query, self._limit, self.wanted_row)
             )
+
+    def _list_home(self, query: str) -> None:
+        """A start asks twice for the same list, and a second request would discard the first."""
+        state = self.monitor.state
+        waiting = queues(state, self.profiles.snapshot)
+        request = home.HomeRequest(
+            frozenset(self._toggled), waiting, self.app.size.height, self.extras
+        )
+        asked = query, state, request
+        if not (asked == self._home_asked and self._searches.is_running):
+            self._home_asked = asked
+            self._searches.request(partial(home.listing, self.workspace, query, request))
 
     def _found(self, listing: SearchListing) -> None:
         self._show(listing)
@@ -188,7 +200,7 @@ class QueryPane(ReadingPane):
         wanted = self.wanted_row or listing.first_row
         self.list.show(listing.rows, wanted, in_place=self._keep_view)
         is_typing = self.box.has_focus and bool(listing.query) and not self._keep_view
-        self.read_selection(after=_TYPING_DELAY if is_typing else 0.0)
+        self.read_selection(after=_TYPING_DELAY if is_typing else _PAINT_DELAY)
 
     def _filled_further(self) -> None:
         if self.display and not self._searches.is_running:
