@@ -20,6 +20,7 @@ from . import (
     handoffs,
     hooks,
     large,
+    latency,
     peers,
     profiles,
     ranking,
@@ -45,7 +46,7 @@ _BASELINES = {
     "warm": ("`python -c pass`", 4),
     "cold": ("`ktw-lint` on each member", 1),
     "after_edit": ("a warm query", 3),
-    "first_results": ("an empty Textual app", 2),
+    "first_results": ("an empty Textual app", 1.5),
 }
 
 Row = tuple[str, str, str, bool]
@@ -95,6 +96,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         repos = Path(os.environ["KTW_TEST_REPOS"]).resolve()
         yield from repositories.recall(source, repos)
         yield from why.real_rows(repos)
+        yield from latency.real_rows(source, repos)
         yield from review.rows(list(review.replay(repos, scratch)))
         yield from repositories.speed(source, repos, source.parent / "tools/baseline.py", scratch)
     if "gists" in parts:
@@ -107,6 +109,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         yield from hooks.rows(Path(os.environ["KTW_TEST_REPOS"]).resolve(), scratch)
     if "why" in parts:
         yield from why.rows(scratch)
+        yield from latency.confirm_rows(scratch)
     if "large" in parts:
         yield from large.rows(scratch)
     if "idle" in parts:
@@ -132,7 +135,7 @@ def _rows(source: Path, scratch: Path, parts: list[str]) -> Iterator[Row]:
         figures = f"{ratio:.2f}× {label} ({_amount(small, name)} / {_amount(small, baseline)})"
         yield _NAMES[name], figures, f"≤ {target}×", ratio <= target
     keys = f"{_amount(small, 'key_p95')} (median {_amount(small, 'key_p50')}, {small['keys']} keys)"
-    yield _NAMES["key_p95"], keys, "< 50 ms", small["key_p95"] < 0.05
+    yield _NAMES["key_p95"], keys, "≤ 25 ms", small["key_p95"] <= 0.025
     yield _NAMES["change_shown"], _amount(small, "change_shown"), "< 1 s", small["change_shown"] < 1
     yield _NAMES["memory"], _amount(small, "memory"), "< 200 MB", small["memory"] < 200
     if "scale" not in parts:
