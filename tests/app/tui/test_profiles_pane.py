@@ -207,7 +207,7 @@ async def test_without_tmux_or_an_agent_it_says_what_to_install(shop, tmp_path, 
         await open_pane(ui)
         await ui.press("plus", *"hub/auth", "enter")
         await ui.sees("─ hub/auth ─")
-        await ui.press("A", "left", "enter")
+        await ui.press("A", "left", "left", "enter")
         await ui.sees("pinned Codex")
         await ui.reads("apt install tmux")
         await ui.reads("npm install -g @openai/codex")
