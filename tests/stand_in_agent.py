@@ -16,7 +16,8 @@ from pathlib import Path
 
 # It runs without site-packages, to start quickly.
 sys.path.append(str(Path(__file__).parent.parent / "app/core/tools/demo"))
-from stand_in import ASKING, BUSY, IDLE, UNKNOWN, Terminal, append
+from stand_in.reporting import ASKING, BUSY, IDLE, UNKNOWN, append
+from stand_in.terminal import Terminal
 
 _FAILURES = {
     "bad-flag": (0, "error: unknown option '--effort'"),

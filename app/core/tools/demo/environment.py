@@ -31,6 +31,9 @@ debounce = 2
 debounce_across_frameworks = 5
 launch_check = 0
 """
+_STAND_IN = (
+    "import sys; sys.path.append(sys.argv.pop(1)); from stand_in.terminal import main; main()"
+)
 _TIERS = (
     'tiers.{0.id} = {{ default = "{0.name}-stand-in", escalated = "{0.name}-stand-in-large" }}\n'
 )
@@ -75,7 +78,7 @@ def _fill_home(home: Path) -> None:
         folder.mkdir(parents=True)
     config.write_text(_USER_CONFIG + "".join(_TIERS.format(agent) for agent in all_agents()))
     (home / ".gitconfig").write_text(_GIT_CONFIG)
-    stand_in = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stand_in.py"))]
+    stand_in = [sys.executable, "-I", "-S", "-c", _STAND_IN, str(Path(__file__).parent)]
     for name in AGENT_NAMES:
         program = home / "bin" / name
         program.write_bytes(os.fsencode(f'#!/bin/sh\nexec {shlex.join(stand_in)} {name} "$@"\n'))

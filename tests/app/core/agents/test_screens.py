@@ -13,7 +13,7 @@ from ktw_tui.core.agents import reports, screen
 from ktw_tui.core.agents.json_lines import Tail
 from ktw_tui.core.agents.reports import PaneSnapshot
 from ktw_tui.core.agents.table import get_agent
-from ktw_tui.core.tools.demo.stand_in import STAND_INS
+from ktw_tui.core.tools.demo.stand_in.terminal import STAND_INS
 from tests.support import SOURCE_ROOT
 
 

@@ -161,7 +161,7 @@ def agent_specifics(source):
 def test_no_other_code_names_an_agent():
     allowed = (
         *(f"app/core/agents/{name}/" for name in AGENT_NAMES),
-        *("app/core/agents/table.py", "app/core/tools/demo/stand_in.py"),
+        *("app/core/agents/table.py", "app/core/tools/demo/stand_in/"),
         "app/core/tools/demo/contents.py",  # The demo's pins.
         "app/core/llm/vendors.py",  # How the names of the vendors' models begin.
     )
