@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ....system import git
+from ....system import git, notices
 from ....system.errors import BadInput, Refused
 from ..checkouts import (
     HEADS,
@@ -24,6 +24,7 @@ from ..checkouts import (
 )
 from ..controller import ProfileController
 from ..permissions import Caller
+from ..settings import load_settings
 from ..stored_topic import StoredTopic
 from . import merge_commit, removal, saving, snapshot
 from .changes import placed_folder, target_of
@@ -66,6 +67,16 @@ def is_half_finished(controller: ProfileController, name: str) -> bool:
 
 def plan_finish(controller: ProfileController, name: str, into: str = "") -> FinishPlan:
     """Raises Refused with what stands in the way."""
+    # The handoff of a session that has just stopped is a part of the work.
+    if controller.handoffs.is_running(name):
+        notices.tell(f"waiting for the handoff of {name}, which is being written")
+        limit = load_settings(controller.root).user.extraction_limit
+        if not controller.handoffs.wait(name, limit):
+            raise Refused(f"the handoff of {name} is still being written; try again later")
+    return _plan(controller, name, into)
+
+
+def _plan(controller: ProfileController, name: str, into: str) -> FinishPlan:
     repository, topic = need_repository(controller.root), controller.store.topic(name)
     top = top_of(placed_folder(controller.root, topic))
     if not linked_git_folder(top):
@@ -110,7 +121,7 @@ def finish(
             target = into or target_of(need_repository(controller.root), topic)
             removed = removal.take_away(controller, topic, is_merged=True)
             return Finished(target, tip_of(main, target), removed, removed.refs)
-        plan = plan_finish(controller, name, into)
+        plan = _plan(controller, name, into)
         if shown and shown != plan:
             raise Refused(f"the work of {name} changed after it was shown; review it again")
         if plan.uncommitted and message is None:

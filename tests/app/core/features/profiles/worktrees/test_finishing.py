@@ -1,6 +1,7 @@
 """Reviewing, merging and discarding a topic's work."""
 
 import shutil
+import threading
 from contextlib import closing
 from pathlib import Path
 
@@ -244,3 +245,14 @@ def test_a_renamed_worktree_is_not_taken_for_a_deleted_one(shop, topics):
     shutil.rmtree(topics.stopped_in_worktree("b").path)
     with pytest.raises(Refused, match=r"is gone.*discard b"):
         topics.remove("b")
+
+
+def test_the_plan_waits_for_a_handoff_that_is_being_written(shop, topics):
+    tree = topics.stopped_in_worktree("a")
+    (writing := topics.controller.locations.lock("a", "handoff")).take()
+    late = threading.Timer(0.5, lambda: (tree.write("handoff.json", "{}"), writing.release()))
+    late.start()
+    shown = finishing.plan_finish(topics.controller, "a")
+    late.join()
+    topics.finish("a", message="", shown=shown)
+    assert (shop / "handoff.json").exists()
