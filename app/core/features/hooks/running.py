@@ -75,8 +75,8 @@ def _messages(
     is_briefed = os.environ.get(BRIEFED_VARIABLE) and not event.subagent and event.kind != RESTART
     if said.has(_START_IS_OWED) if event.kind == READ else not is_briefed:
         table = tables[place]
-        # In a cold repository, or after a new handoff, it is said once the table is built.
-        if table.head and table.is_current(table.head["handoffs"]):
+        # In a cold repository, or after a new handoff or record, it waits for the next call.
+        if not table.lacks_reasons:
             said.take_back(_START_IS_OWED)
             found.append((table, answering.at_start(table, said, _branch(place))))
         else:

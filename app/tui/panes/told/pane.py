@@ -81,10 +81,10 @@ class ToldPane(ReadingPane):
         return told_list(told, muted, self.workspace.index.hits({one.entry_id for one in links}))
 
     def _listed(self, found: ToldList) -> None:
-        """The cursor stays on its row, so that a key cannot mute what has only just arrived."""
+        """The cursor follows the newest answer, until the user selects or mutes a row."""
         self._list = found
         self.list.border_title = Content(" · ".join(filter(None, ["Hooks", found.summary])))
-        self.list.show(found.rows, self.wanted_row or self.list.key)
+        self.list.show(found.rows, self.wanted_row)
         self.read_selection()
 
     def _failed(self, error: str) -> None:
@@ -115,6 +115,7 @@ class ToldPane(ReadingPane):
     async def action_mute(self, everywhere: bool = False) -> None:
         if not (one := self._selected):
             return
+        self.wanted_row = self.list.key
         link = HookLink(id=one.link.id) if everywhere else one.link
         is_muted = await asyncio.to_thread(history.toggle_mute, self.workspace.project.root, link)
         where = f"for {link.file}" if link.file else "everywhere"

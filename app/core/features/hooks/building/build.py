@@ -40,6 +40,8 @@ from .starts import starts
 
 _MAX_ROUNDS = 3
 _MAX_WATCHED_FILES = 200
+_USUAL_FOLDERS = ("context", "adr", "doc/adr", "docs/adr", "docs/adrs", "docs/decisions")
+"""Where a project's first record may appear."""
 _KEPT_SECONDS = 30 * 24 * 3600
 _WAIT_SECONDS = 300
 
@@ -116,7 +118,6 @@ class _Builder:
             "private": history_folder(self._project.root),
             "files": sum(name.startswith("file ") for name in rows),
             "seconds": _cpu_seconds() - self._indexed,
-            "handoffs": self._handoff_stamps,
             "watched": self._handoff_stamps | self._stamps(self._record_places()),
             "git": self._stamps(self._git_places()),
         }
@@ -175,7 +176,7 @@ class _Builder:
     def _record_places(self) -> Iterator[str]:
         """As many as can be checked at every call."""
         paths = sorted(one.path for one in self._index.files(*layout.RECORDS))
-        yield from (CONFIG_FILE, *paths[:_MAX_WATCHED_FILES])
+        yield from (CONFIG_FILE, layout.TEAM_CONFIG, *_USUAL_FOLDERS, *paths[:_MAX_WATCHED_FILES])
         yield from {os.path.dirname(path) for path in paths} - {""}
         yield from (member.context for member in self._project.members if member.context)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ....model.entry import Hit
 from ....project.layout import ADR, MAYBE_ADR, is_markdown
-from ....project.project import MARKDOWN_SUFFIXES
+from ....project.project import CONFIG_FILE, MARKDOWN_SUFFIXES
 from ....sources.revisions import MAX_FILES
 from ...handoffs.dead_ends import RuledOut
 from ...review.history import is_rarely_changed
@@ -29,6 +29,7 @@ from ..table import DEAD_END
 _MAX_REACH = 200
 """A comment or symbol that covers more lines says too little about each of them."""
 _PROSE = (*MARKDOWN_SUFFIXES, ".txt", ".rst", ".adoc")
+_OWN_FILES = {CONFIG_FILE, ".ktw"}
 _MAX_DEFINITIONS = 10
 _MAX_QUOTED_LINES = 3
 _MAX_COMMITS = 100
@@ -139,7 +140,8 @@ def _written_with(linker: Linker, records: Mapping[str, Hit]) -> set[str]:
     cited = linker.index.named(one.written for one in linker.cache.all_named(SOURCE))
     for facts in linker.index.commit_facts([hit.id for hit in cited.values()]).values():
         paths.update(facts.files * (len(facts.files) <= MAX_FILES))
-    return {path for path in paths if not path.lower().endswith(_PROSE)}
+    others = (path for path in paths if _OWN_FILES.isdisjoint(path.split("/")))
+    return {path for path in others if not path.lower().endswith(_PROSE)}
 
 
 def _commit_ties(linker: Linker, code: Code) -> list[Tie]:

@@ -21,8 +21,8 @@ async def test_it_shows_answers_as_they_come_and_mutes_a_link(repo, monkeypatch)
         await ui.sees("Refused an edit", QUEUE, "src/orders.py", "session [/x]", "same edit")
         assert "\x1b" not in ui.screen
         Session(repo).read("src/retry.py")
-        await ui.sees("2 answers", "Told after a read", LIMIT)
-        await ui.press("Q")
+        await ui.sees("2 answers", LIMIT, "recorded reasons for")
+        await ui.press("down", "Q")
         await ui.sees("1 muted", "Unmute it")
         assert Session(repo).edit() == ""
         await ui.press("*")
