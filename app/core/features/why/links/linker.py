@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -28,6 +29,7 @@ from ..reasons import COMMENT, FILE, MESSAGE, SYMBOL, CodeLink, EntryName
 from .citations import nearest
 
 _T = TypeVar("_T")
+_DIGIT = re.compile(r"\d")
 
 
 def with_linker(
@@ -179,7 +181,9 @@ class Linker:
         for commit, message in self.index.messages(lines).items() if self.has_adrs else ():
             subject = message.partition("\n")[0]
             link = CodeLink(MESSAGE, path, lines[commit], printable(f"{commit} {subject}"))
-            for name in dict.fromkeys(cited_names(message)):
+            # Every name has a digit, which is far quicker to look for.
+            numbered = "\n".join(filter(_DIGIT.search, message.split("\n")))
+            for name in dict.fromkeys(cited_names(numbered)):
                 if (entry := self.cited(name, path)) != name:
                     self.add(entry, link)
 
