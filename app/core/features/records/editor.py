@@ -15,8 +15,8 @@ from ...system.errors import BadInput
 from ...system.line_edits import as_read, lines_of, with_paragraphs
 from . import adr_edits, lint_check
 from .fields import with_field
-from .file_part import FilePart, part_with
 from .plan import RecordPlan, in_a_clone, member_named, read
+from .topic_part import TopicPart, part_with
 
 _RULE = re.compile(r"\s*(?:[-*_]{3,}\s*)?")
 
@@ -59,13 +59,13 @@ class RecordEditor:
         self.workspace, self.project = workspace, workspace.project
         self.texts: dict[str, str] = {}
         self.notes: list[str] = []
-        self._parts: dict[str, FilePart] = {}
+        self._parts: dict[str, TopicPart] = {}
         self._members: dict[str, None] = {}
 
     def file(self, path: str, member: str | None = None) -> ProjectFile:
         """As it is on disk. `member` is the sub-project whose linter checks it, if any."""
         if path not in self._parts:
-            self._parts[path] = FilePart(read(self.project, path))
+            self._parts[path] = TopicPart(read(self.project, path))
         if member is not None:
             self._members[member] = None
         return self._parts[path].file

@@ -8,7 +8,7 @@ from ...project.project_file import ProjectFile
 from ...system.line_edits import with_ends
 
 
-class FilePart(NamedTuple):
+class TopicPart(NamedTuple):
     """Some lines of a file, as a file of their own, and the text around them."""
 
     file: ProjectFile
@@ -24,15 +24,15 @@ class FilePart(NamedTuple):
         return whole.edited(self.above + text + self.below)
 
 
-def part_with(file: ProjectFile, hit: Hit) -> FilePart:
+def part_with(file: ProjectFile, hit: Hit) -> TopicPart:
     """The entry and the heading that ends it. The whole file, if they read differently alone."""
     lines = with_ends(file.text or "")
     start, end = hit.line - 1, hit.end_line + 1
     above, own, below = map("".join, (lines[:start], lines[start:end], lines[end:]))
     shows_line_end = "\n" in own
     if not shows_line_end or _opens_comment(above) or _opens_comment(own):
-        return FilePart(file)
-    return FilePart(file._replace(text=own), hit.line, above, below)
+        return TopicPart(file)
+    return TopicPart(file._replace(text=own), hit.line, above, below)
 
 
 def _opens_comment(text: str) -> bool:

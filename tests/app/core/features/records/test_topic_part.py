@@ -1,5 +1,5 @@
 from ktw_tui.core.features.records import editor, resolve
-from ktw_tui.core.features.records.file_part import FilePart
+from ktw_tui.core.features.records.topic_part import TopicPart
 from ktw_tui.core.system.errors import BadInput, Refused
 
 FIELDS = "**Type:** decision\n**Status:** open\n**Evidence:** inferred\n"
@@ -37,5 +37,5 @@ def test_an_entry_alone_is_confirmed_as_it_is_in_its_whole_file(folder, workspac
     assert len(names) == 14
     assert "context/twice.md:14: a second Status line; keep one of them" in alone
     assert sum(not isinstance(one, str) and len(one.edits) for one in alone) >= 10
-    monkeypatch.setattr(editor, "part_with", lambda file, _: FilePart(file))
+    monkeypatch.setattr(editor, "part_with", lambda file, _: TopicPart(file))
     assert alone == [outcome(opened, name) for name in names]
