@@ -17,7 +17,7 @@ from ktw_tui.core.features.handoffs.store import HandoffStore
 from ktw_tui.core.features.handoffs.writing import HandoffLabels, write_handoff
 from ktw_tui.core.index.workspace import Workspace
 
-SETS = ("first", "second", "third", "held-out")
+SETS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _TARGETS = {
     "reworded": ("are `ruled_out`", {"ruled_out"}, 0.9),
     "paraphrased": ("are not `clear`", {"ruled_out", "possible"}, 0.75),

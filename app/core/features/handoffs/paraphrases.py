@@ -1,4 +1,4 @@
-"""Which approaches say about the same as a step in other words, by their word vectors."""
+"""Which approaches say about the same as a step in other words, by vectors and synonyms."""
 
 import heapq
 import math
@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from ...index.vectors.word_vectors import Direction, content_words, direction, similarity
 from ...sources.handoffs.steps import NOT_CONTENT
+from .synonyms import are_synonyms
 
-_MAX_RESCORED, _MAX_PAIRED_WORDS = 8, 16
-# Chosen on benchmarks/dead_end_cases, without the held-out set.
-_SECOND_PAIR = 0.3
-_LEAST, _AMONG, _PER_TENFOLD = 0.43, 24, 0.12
+_MAX_RESCORED, _MAX_PAIRED_WORDS = 12, 16
+# Chosen on benchmarks/dead_end_cases, without the last set.
+_SYNONYM, _USUAL_PAIRS = 0.7, 20
+_LEAST, _AMONG, _PER_TENFOLD = 0.62, 24, 0.2
 
 
 def paraphrases(step: str, approaches: Iterable[str], total: int) -> list[tuple[float, str]]:
@@ -20,18 +21,24 @@ def paraphrases(step: str, approaches: Iterable[str], total: int) -> list[tuple[
     own = _direction(step)
     cosines = ((similarity(own, _direction(text)), text) for text in approaches)
     scores = (
-        (cosine + _SECOND_PAIR * _second_pair(step, text), text)
+        (cosine + _second_pair(step, text), text)
         for cosine, text in heapq.nlargest(_MAX_RESCORED, cosines)
     )
-    return [(score / (1 + _SECOND_PAIR), text) for score, text in scores if score >= least]
+    return [(score / 2, text) for score, text in scores if score >= least]
 
 
 def _second_pair(first: str, second: str) -> float:
-    """How alike the next best pair of words is. One shared word alone is often chance."""
+    """How alike the next best pair of words is. One is often chance, as are two in long texts."""
     ours, theirs = _words(first)[:_MAX_PAIRED_WORDS], _words(second)[:_MAX_PAIRED_WORDS]
-    pairs = [(similarity(_of_word(a), _of_word(b)), a, b) for a in ours for b in theirs]
+    pairs = [(_likeness(a, b), a, b) for a in ours for b in theirs]
     best, one, other = max(pairs, default=(0.0, b"", b""))
-    return max((score for score, a, b in pairs if a != one and b != other), default=best)
+    found = max((score for score, a, b in pairs if a != one and b != other), default=best / 2)
+    return found * math.sqrt(_USUAL_PAIRS / max(len(pairs), _USUAL_PAIRS))
+
+
+def _likeness(first: bytes, second: bytes) -> float:
+    cosine = similarity(_of_word(first), _of_word(second))
+    return max(cosine, _SYNONYM) if are_synonyms(first.decode(), second.decode()) else cosine
 
 
 def _words(text: str) -> list[bytes]:
