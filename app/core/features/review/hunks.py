@@ -1,6 +1,7 @@
 """Splitting a changed file into hunks."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from ...sources.comments.languages import LANGUAGES
@@ -12,7 +13,8 @@ from ..why.history.diffs import ChangedFile, Diff
 from ..why.history.hunks import Hunk, LineEdit
 from ..why.links.linker import Linker
 from .findings import ChangeHunk, DiffLine, Spot
-from .relevance import is_layout, is_version_bump
+from .layout import only_layout
+from .relevance import is_version_bump
 
 _CONTEXT = 3
 
@@ -38,6 +40,10 @@ class EditedFile(NamedTuple):
     @property
     def is_document(self) -> bool:
         return self.path.lower().endswith((*formats.SUFFIXES, ".txt", ".html"))
+
+    @property
+    def is_only_reformatted(self) -> bool:
+        return len(self.layout) == len(self.edits)
 
     def is_routine(self, spot: Spot) -> bool:
         return spot in self.layout or is_version_bump(self.edits[spot])
@@ -69,22 +75,22 @@ def read_file(
     path, lines = change.new_path or change.old_path, _lines(new)
     edits = [LineEdit(1, [], 1, lines)] if change.new_lines is None else change.edits
     placed: dict[Spot, LineEdit] = {}
-    layout: set[Spot] = set()
+    compared: dict[int, Hunk] = {}
     for group in _grouped(edits or [LineEdit(1, [], 1, [])]):
         spots = [_spot(len(hunks), edit) for edit in group]
         placed |= dict(zip(spots, group, strict=True))
         shown = _diff_lines(group, lines) if edits else []
+        was, now = ([one.text for one in shown if one.mark != other] for other in "+-")
+        compared[len(hunks)] = Hunk(LineEdit(1, was, 1, now), group)
         hunks.append(ChangeHunk(path, spots[0].first, shown))
-        if old and new:
-            was, now = ([one.text for one in shown if one.mark != other] for other in "+-")
-            hunk = Hunk(LineEdit(1, was, 1, now), group)
-            layout.update(spots * is_layout(hunk, suffix_of(path)))
+    is_layout = only_layout([*compared.values()], old, new, suffix_of(path)) if edits else []
+    reformatted = set(compress(compared, is_layout))
     return EditedFile(
         change,
         Code(change.old_path, old, change.old_lines, diff.base),
         Code(change.new_path, new, change.new_lines),
         placed,
-        layout,
+        {spot for spot in placed if spot.hunk in reformatted},
     )
 
 

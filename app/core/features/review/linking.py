@@ -14,7 +14,7 @@ from ..why.links.notes import link_notes
 from ..why.reasons import COMMIT, FILE, QUOTE, CodeLink, EntryName
 from .findings import Spot
 from .hunks import EditedFile
-from .relevance import quotations, removes
+from .relevance import is_version_bump, quotations, removes
 
 _FOLLOWED = 3
 _FEW_LINES = 40
@@ -31,7 +31,7 @@ class Touch(NamedTuple):
     is_close: bool
     """It is to the lines or their symbol, and says more than the name of their file."""
     if_about: Sequence[LineEdit] | None = None
-    """If given, it is close only if the record echoes the words that these edits remove."""
+    """If given, it is close only if the record echoes what these edits remove."""
 
 
 def trace_removed(linker: Linker, file: EditedFile, *, follows: bool) -> LineTrace | None:
@@ -64,10 +64,13 @@ def touches(linker: Linker, file: EditedFile, trace: LineTrace | None) -> list[T
         for name, link in _taken(linker):
             commit = link.detail.partition(" ")[0]
             spots = file.spots_of_old_lines(written.get(commit, [link.line]))
-            edits = [file.edits[one] for one in spots if not file.is_routine(one)]
-            # A commit often updates documents beside a record on something else.
+            edits = [file.edits[one] for one in spots if one not in file.layout]
+            if file.is_document:
+                edits = [one for one in edits if not is_version_bump(one)]
+            # A commit often updates documents and versions beside a record on something else.
             is_wide = commit in facts and len(facts[commit].files) > _FOCUSED_FILES
-            is_doubtful = link.kind == COMMIT and is_wide and file.is_document
+            is_aside = file.is_document or all(map(is_version_bump, edits))
+            is_doubtful = link.kind == COMMIT and is_wide and is_aside
             found.append(Touch(name, link, spots, bool(edits), edits if is_doubtful else None))
     earlier = set()
     if file.old.path and not file.change.submodule:
@@ -88,7 +91,7 @@ def quoting(
     for entry, link, *_ in found:
         if link.kind == FILE and entry in entries and (file := files.get(link.path)):
             for text in sorted(quotations(entries[entry].prose)):
-                real = (one for one in file.edits if not file.is_routine(one))
+                real = (one for one in file.edits if one not in file.layout)
                 if spots := [one for one in real if removes(file.edits[one], text)]:
                     words = f"quotes the removed {shorten(text, _MAX_QUOTED)}"
                     yield Touch(

@@ -1,17 +1,14 @@
 """Whether a link through a commit or a comment says something about the changed lines. Pure."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 
 from ...index.search.priors import CAUSES
-from ...sources.comments.languages import LANGUAGES
 from ...system import tokens
-from ..why.history.hunks import Hunk, LineEdit, is_reformatting
+from ..why.history.hunks import LineEdit
 
-_VERSION = re.compile(r"\d+\.\d+\.\d+(?:[.+-]\w+)*")
-_STRING = re.compile(r"""(["'])(.*?)\1""")
-_PYTHON, _SHELL = (".py", ".pyi", ".pyw"), (".sh", ".bash", ".ksh")
+_VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)(?:[.+-]\w+)*")
 _SHARE, _LEAST_PAIRS = 0.1, 3
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _LEAST_QUOTED = 8
@@ -24,33 +21,25 @@ def is_version_bump(edit: LineEdit) -> bool:
     return old == new and edit.old != edit.new
 
 
-def is_layout(hunk: Hunk, suffix: str) -> bool:
-    """Stricter than blame's test, since white space in a string or an indent can be the change."""
-    old, new = hunk.whole.old, hunk.whole.new
-    if suffix not in LANGUAGES or suffix in _SHELL or _strings(old) != _strings(new):
-        return False
-    is_reindented = suffix in _PYTHON and list(_indents(old)) != list(_indents(new))
-    return not is_reindented and is_reformatting([hunk])
-
-
-def _strings(lines: Sequence[str]) -> list[str]:
-    return [text for line in lines for _, text in _STRING.findall(line[:_SCANNED]) if text]
-
-
-def _indents(lines: Sequence[str]) -> Iterator[int]:
-    """Of the lines outside brackets."""
-    depth = 0
-    for line in filter(str.strip, lines):
-        if not depth:
-            yield len(line) - len(line.lstrip())
-        depth = max(depth + sum(map(line.count, "([{")) - sum(map(line.count, ")]}")), 0)
-
-
 def echoes(text: str, edits: Iterable[LineEdit]) -> bool:
-    """Whether the text has a tenth of the word pairs that one of the edits removes."""
-    known = _pairs(text)
-    removed = (_pairs("\n".join(one.old)) for one in edits)
-    return any(len(one & known) >= max(_SHARE * len(one), _LEAST_PAIRS) for one in removed)
+    """Whether the text names a pin, or has a tenth of the word pairs, that an edit removes."""
+    pairs = _pairs(text)
+
+    def is_echoed(edit: LineEdit) -> bool:
+        old = "\n".join(edit.old)
+        if is_version_bump(edit):
+            return _names_pin(text, old)
+        removed = _pairs(old)
+        return len(removed & pairs) >= max(_SHARE * len(removed), _LEAST_PAIRS)
+
+    return any(map(is_echoed, edits))
+
+
+def _names_pin(text: str, lines: str) -> bool:
+    """It has their version and what is held at it. A project's own is just called "version"."""
+    held = {word for word in tokens.words(_VERSION.sub("", lines)) if word != "version"}
+    versions = set(_VERSION.findall(lines))
+    return not (versions.isdisjoint(_VERSION.findall(text)) or held.isdisjoint(tokens.words(text)))
 
 
 def quotations(text: str) -> set[str]:

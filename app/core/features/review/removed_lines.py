@@ -25,7 +25,7 @@ _NEAR = 30
 def comments_behind(linker: Linker, file: EditedFile) -> Iterator[Finding]:
     """Those that go with the lines, and for each edit the innermost one over it.
 
-    One that heads the file, or describes much code and gives no cause, is weak.
+    One that heads the file, or is over much code or a version and gives no cause, is weak.
     """
     old = file.old
     if not (old.data and linker.tree.project.config.comments and has_comments(old.path)):
@@ -45,9 +45,10 @@ def comments_behind(linker: Linker, file: EditedFile) -> Iterator[Finding]:
             link = CodeLink(COVERS, old.path, comment.line, words)
             prose = prose_of(comment.text, comment.metadata_lines)
             hit = _comment_hit(linker, file, comment, prose)
-            is_telling = last - first < _NEAR or gives_a_cause(prose)
-            is_real = not (is_header or all(map(file.is_routine, spots)))
-            is_strong = is_real and bool(own or is_telling)
+            is_near = last - first < _NEAR and not all(map(file.is_routine, spots))
+            is_real = not (is_header or file.layout.issuperset(spots))
+            is_rewritten = not all(map(file.is_routine, own))
+            is_strong = is_real and (is_rewritten or is_near or gives_a_cause(prose))
             yield Finding(hit, (link,), prose.strip(), tuple(spots), is_strong)
 
 

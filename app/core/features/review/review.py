@@ -77,16 +77,19 @@ def _review(
     files = {path: (d, file) for d, file in edited for path in (file.old.path, file.new.path)}
 
     @functools.cache
-    def is_rarely_changed(path: str) -> bool:
+    def is_name_enough(path: str) -> bool:
         diff, file = files[path]
-        return history.is_rarely_changed(linker, diff, file.old.path or path)
+        earlier_path = file.old.path or path
+        return not file.is_only_reformatted and history.is_rarely_changed(
+            linker, diff, earlier_path
+        )
 
     own = history.own_commits(diffs[0])
     trailers = [*chain(*own.values()), *history.acknowledgements(diffs[0].folder, message)]
     entries = earlier.look_up(dict.fromkeys(one.entry for one in found))
     found += list(quoting(found, entries, code))
     acknowledged = _acknowledged(linker, earlier, trailers)
-    linked, others = select(found, entries, records, acknowledged, is_rarely_changed)
+    linked, others = select(found, entries, records, acknowledged, is_name_enough)
     behind = [*sorted(comments, key=lambda one: one.spots), *commits_behind(linker, traces)]
     return ChangeReview(
         hunks,

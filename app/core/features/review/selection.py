@@ -21,9 +21,9 @@ def select(
     entries: Mapping[EntryName, Detail],
     changes: Sequence[ChangedRecord],
     acknowledged: Collection[str],
-    is_rarely_changed: Callable[[str], bool],
+    is_name_enough: Callable[[str], bool],
 ) -> tuple[list[Finding], list[Finding]]:
-    """Those to list, and those to count."""
+    """Those to list, and those to count. To name a file is enough for some paths."""
     by_id: dict[str, list[Touch]] = defaultdict(list)
     for touch in touches:
         if touch.entry in entries:
@@ -37,7 +37,7 @@ def select(
         if hit.kind not in (RECORD, NOTE) and not (hit.kind == HANDOFF and is_cited):
             continue
         close = [one for one in found if _is_close(one, f"{hit.title}\n{detail.prose}")]
-        named = (one.link.kind == FILE and is_rarely_changed(one.link.path) for one in found)
+        named = (one.link.kind == FILE and is_name_enough(one.link.path) for one in found)
         telling = close or list(compress(found, named))
         rejected = _rejected(detail.prose)
         if rejected and "constraint" not in hit.types:

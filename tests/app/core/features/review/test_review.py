@@ -218,3 +218,44 @@ def test_a_wide_commit_links_a_document_only_to_the_record_that_it_echoes(shop):
         ["Refunds", "Logo"],
         ["Tidy up"],
     )
+
+
+def test_a_formatters_run_lists_nothing_but_a_dedent_among_it_does(repo):
+    arguments = [f"argument_{at}=None" for at in range(12)]
+    body = "    if order:\n        a('(')\n        b()\n"
+    before = "class Till():\n    ''' Takes money.'''\n\n\ndef charge("
+    before += ",\n           ".join(arguments) + f"):\n{body}"
+    after = 'class Till:\n    """Takes money."""\n\n\ndef charge(\n'
+    after += "".join(f"    {one},\n" for one in arguments) + f"):\n{body}"
+    repo.project({"pay": topic("Pay", ONCE, entry("File", "pay.py has no imports."))}).commit()
+    repo.write("pay.py", before)
+    repo.commit()
+    repo.write("pay.py", after)
+    found = review(repo)
+    assert (found.is_clean, titles(found.others)) == (True, ["Once", "File"])
+    for text in (before, after):
+        repo.write("pay.py", text.replace("        b()", "    b()"))
+        assert titles(review(repo).blocking) == ["Once"]
+
+
+def test_a_pinned_version_or_an_address_is_no_routine_release(shop):
+    pin = entry("Pin", "numpy stays at version 1.24.0, since later ones drop our platform.")
+    quoted = entry("Quoted", "requirements.txt and deps.toml have `lxml==4.9.1`.")
+    record(shop, *ENTRIES, pin)
+    shop.write("deps.py", '# Pinned because later ones crash on ARM.\nNUMPY = "1.24.0"\n')
+    shop.write("deps.toml", 'needs = "lxml==4.9.1"\n')
+    shop.write("own.toml", 'version = "1.24.0"\n')
+    shop.write("host.toml", 'bind = "127.0.0.1"\n')
+    shop.commit()
+    record(shop, *ENTRIES, pin, quoted)
+    shop.commit()
+    for path, old, new, blocking, behind in [
+        ("deps.py", "1.24.0", "2.1.0", ["Pin"], ["NUMPY"]),
+        ("deps.toml", "4.9.1", "5.0.0", ["Quoted"], []),
+        ("own.toml", "1.24.0", "1.25.0", [], []),
+        ("host.toml", "127.0.0.1", "0.0.0.0", ["Pin"], []),
+    ]:
+        edit(shop, old, new, path)
+        found = review(shop)
+        assert (titles(found.blocking), titles(found.behind_removed)) == (blocking, behind)
+        edit(shop, new, old, path)
