@@ -100,14 +100,16 @@ class RecordDeadEnd(RecordCommand):
     def plan(self, workspace: Workspace) -> RecordPlan:
         from ...core.features.records.dead_ends import dead_ends_of, plan_dead_end
 
-        own = [one for one in dead_ends_of(workspace, self.handoff) if one.is_own]
+        own = {one.number: one for one in dead_ends_of(workspace, self.handoff) if one.is_own}
         if not own:
-            raise NotFound("this handoff rules nothing out; see `ktw handoff list` for others")
-        number = 1 if self.number is None and len(own) == 1 else self.number
-        if not number or number > len(own):
-            listed = [f"{at} {shorten(one.draft.rejected, 50)}" for at, one in enumerate(own, 1)]
+            raise NotFound(
+                "this handoff rules nothing out that is not retracted; "
+                "see `ktw handoff list` for others"
+            )
+        number = min(own) if self.number is None and len(own) == 1 else self.number
+        if not (chosen := own.get(number or 0)):
+            listed = [f"{at} {shorten(one.draft.rejected, 50)}" for at, one in own.items()]
             shown = listed[:_MAX_LISTED] + ["…"] * (len(own) > _MAX_LISTED)
-            raise BadInput(f"add the number of a dead end: {'; '.join(shown)}")
-        chosen = own[number - 1]
+            raise BadInput(f"add the number of a dead end that still holds: {'; '.join(shown)}")
         draft = overridden(chosen.draft, self, "topic", "title", "evidence")
         return plan_dead_end(workspace, chosen._replace(draft=draft))

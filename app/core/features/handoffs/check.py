@@ -142,5 +142,5 @@ def _with_entries(
             why = flatten(_REVERTS_LINE.sub("", index.get(revert.id).prose)) or revert.title
             reason = f"reverted in {revert.short_id}: {why}"
         elif not (reason or hit.gist.startswith("Rejected")):
-            reason = hit.gist
+            reason = hit.gist.partition(" Rejected alternative")[0].removeprefix("Reason: ")
         yield one, EntryMatch(one.kind, one.approach, shorten(reason, _MAX_REASON), hit)

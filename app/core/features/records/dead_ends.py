@@ -28,25 +28,34 @@ class DeadEndDraft(NamedTuple):
     """The handoff's short id."""
     is_own: bool
     """Said by the handoff that was asked about, not by another of its topic."""
+    number: int
+    """Its place in the handoff, from 1."""
     entry: str
     """The entry that records it already, or empty."""
 
 
 def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEndDraft]:
-    """The handoff's own dead ends, in its order, and then the others of its topic."""
+    """The handoff's own dead ends, in its order, and then the others of its topic.
+
+    Those that were retracted are left out.
+    """
     store = HandoffStore(workspace)
     handoff = store.named(name)
-    said = [(*one, handoff) for one in store.load(handoff).dead_ends]
-    keys = {step_key(approach) for approach, _, _ in said}
+    said = [
+        (*one, handoff, number)
+        for number, one in enumerate(store.load(handoff).dead_ends, 1)
+        if number not in store.retractions(handoff)
+    ]
+    keys = {step_key(approach) for approach, *_ in said}
     said += [
-        (one.approach, one.reason, store.chains.handoffs[one.handoff])
+        (one.approach, one.reason, store.chains.handoffs[one.handoff], one.number)
         for one in store.dead_ends.of_topic(handoff.topic)
         if step_key(one.approach) not in keys
     ]
     topic, recorded = _topic(workspace, handoff.topic), _recorded(workspace)
     handoffs = {one.id: one.topic.casefold() for one in store.chains.handoffs.values()}
     found = []
-    for approach, reason, origin in said:
+    for approach, reason, origin, number in said:
         if not (approach := printable(" ".join((approach or reason).split()))):
             continue
         draft = Draft(
@@ -67,7 +76,8 @@ def dead_ends_of(workspace: Workspace, name: str) -> list[DeadEndDraft]:
                 source == draft.source or handoffs.get(source[len(_LEAD) :]) == handoffs[origin.id]
             )
         )
-        found.append(DeadEndDraft(draft, origin.short_id, origin is handoff, next(recorded_as, "")))
+        entry = next(recorded_as, "")
+        found.append(DeadEndDraft(draft, origin.short_id, origin is handoff, number, entry))
     return found
 
 

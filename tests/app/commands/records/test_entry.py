@@ -197,6 +197,15 @@ def test_a_dead_end_becomes_one_entry(shop):
     assert is_clean(shop)
 
 
+def test_a_retracted_dead_end_is_not_recorded_and_the_others_keep_their_numbers(shop):
+    handoff = shop.hand_off("orders", dead_ends=["Cron job", "Shared lock"])["id"]
+    shop.json("handoff", "retract", handoff, "1", "--reason", "It works now.")
+    refused = shop.ktw("entry", "dead-end", handoff, "1", "--yes")
+    assert (refused.returncode, refused.stderr.endswith("holds: 2 Shared lock\n")) == (2, True)
+    made = write(shop, "entry", "dead-end", handoff, "2")
+    assert "+**Reason:** Shared lock lost orders." in changed_lines(made)
+
+
 def test_writers_at_once_lose_nothing(shop):
     command = [BIN / "ktw", "entry", "new", "--topic=new", "--reason=Why.", "--yes"]
     writers = [

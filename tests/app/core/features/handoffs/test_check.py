@@ -128,3 +128,11 @@ def test_a_brief_of_a_near_miss_names_the_topic(store, add):
             make_brief(store, typed, 2000)
     with pytest.raises(NotFound, match=r"record$"):
         make_brief(store, "zebra", 2000)
+
+
+def test_an_alternative_without_a_reason_is_shown_with_its_entrys(repo, store):
+    text = "**Reason:** Payments go out twice.\n\n**Rejected alternative:** Retry payments"
+    repo.project({"pay": topic("Pay", entry("Once", text))})
+    store.workspace.refresh()
+    (match,) = check_step(store, "Let's retry payments").ruled_out
+    assert match.reason == "Payments go out twice."
