@@ -25,10 +25,10 @@ _KEPT_FILES = (
     *(*home.LOGIN_FILES, "GEMINI.md", "installation_id"),
     *("mcp-oauth-tokens.json", "trusted_hooks.json"),
 )
+# With `mcpName` and short names, it warns at each start that `gate` may be a typo of `glob`.
 _POLICY = f"""\
 [[rule]]
-mcpName = "{mcp_server.NAME}"
-toolName = {json.dumps(mcp_server.READING_TOOLS)}
+toolName = {json.dumps([f"mcp_{mcp_server.NAME}_{tool}" for tool in mcp_server.READING_TOOLS])}
 decision = "allow"
 priority = 0
 """

@@ -7,6 +7,7 @@ tells the model and failed turns.
 
 import os
 import re
+import time
 from datetime import datetime
 from functools import lru_cache
 from pathlib import PurePath
@@ -34,6 +35,8 @@ _PLACEHOLDER = re.compile(r"  (Type your message|Press 'i' for INSERT|Press 'Esc
 _BACKGROUND = re.compile(r"\b\d+ Background process")
 _QUEUE_LINES = 10
 _BUSY_TITLES = ("✦", "⏲")
+# The title follows the hook of a turn's start a moment later. An interrupted turn has no end hook.
+_TITLE_LAG_SECONDS = 5
 
 
 class GeminiState(StateReader):
@@ -44,6 +47,7 @@ class GeminiState(StateReader):
         self._events, self._turns = Tail(os.path.join(folder, EVENTS)), Tail("")
         self._report = AgentReport(reports.UNRECOGNISED)
         self._has_started, self._has_history = False, not transcript_start
+        self._turn_began_at = 0.0
 
     def report(self, pane: PaneSnapshot, known: Conversation | None) -> AgentReport:
         for event in self._events.new_events():
@@ -74,7 +78,9 @@ class GeminiState(StateReader):
             self._report = self._report._replace(
                 conversation=Conversation(self.agent_id, name, path)
             )
-        if kind == "AfterAgent":
+        if kind == "BeforeAgent":
+            self._turn_began_at = _time_of(event)
+        elif kind == "AfterAgent":
             self._end_turn(event)
 
     def _apply_message(self, event: Event) -> None:
@@ -89,13 +95,8 @@ class GeminiState(StateReader):
             self._end_turn(event)
 
     def _end_turn(self, event: Event) -> None:
-        try:
-            ended_at = datetime.fromisoformat(str(event.get("timestamp"))).timestamp()
-        except (ValueError, OverflowError):
-            return
-        self._report = self._report._replace(
-            turn_ended_at=max(ended_at, self._report.turn_ended_at)
-        )
+        ended_at = max(_time_of(event), self._report.turn_ended_at)
+        self._report = self._report._replace(turn_ended_at=ended_at)
 
     def _activity(self, pane: PaneSnapshot) -> Activity:
         if not pane.pid:
@@ -105,7 +106,8 @@ class GeminiState(StateReader):
             return reports.ASKING
         if shown.has_dialog:
             return reports.ASKING if is_working else reports.IN_DIALOG
-        if is_working or shown.has_queue:
+        since = max(self._report.turn_ended_at, time.time() - _TITLE_LAG_SECONDS)
+        if is_working or shown.has_queue or self._turn_began_at > since:
             return reports.WORKING_AND_DRAFTING if shown.has_draft else reports.WORKING
         if shown.has_draft:
             return reports.DRAFTING
@@ -114,6 +116,13 @@ class GeminiState(StateReader):
         if not (shown.has_input and pane.title.startswith("◇") and is_loaded):
             return reports.UNRECOGNISED
         return reports.IN_BACKGROUND if shown.has_tasks else reports.IDLE
+
+
+def _time_of(event: Event) -> float:
+    try:
+        return datetime.fromisoformat(str(event.get("timestamp"))).timestamp()
+    except (ValueError, OverflowError):
+        return 0
 
 
 class _Shown(NamedTuple):

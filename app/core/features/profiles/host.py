@@ -15,6 +15,8 @@ from pathlib import Path
 from ...agents import instructions, launcher, screen
 from ...agents.environment import inherited_environment
 from ...agents.reports import (
+    IDLE,
+    WORKING,
     AgentReport,
     Conversation,
     Observation,
@@ -237,6 +239,8 @@ class SessionHost:
         if pane and not pane.is_dead:
             snapshot = PaneSnapshot(pane.pid, pane.title, self._screens[launch][1])
             report = self._report(session, snapshot)
+            if report.activity == IDLE and self._has_prompt_to_take(session, report):
+                report = report._replace(activity=WORKING)
             active_at = max(session.started_at, _written_at(report.conversation))
             return Observation(
                 launch, "live", report, active_at=active_at, looked_at=pane.looked_at
@@ -249,6 +253,12 @@ class SessionHost:
         words = Masker().text(said)
         words = words if len(words) <= _LAST_OUTPUT_LENGTH else f"…{words[-_LAST_OUTPUT_LENGTH:]}"
         return Observation(launch, "exited", report, pane.exit_code, pane.active_at, words)
+
+    def _has_prompt_to_take(self, session: Session, report: AgentReport) -> bool:
+        """An agent looks idle for a moment before its first prompt, and drops what is typed."""
+        if not session.has_first_prompt or session.has_completed or report.has_completed:
+            return False
+        return (self.transcript_size(report.conversation) or 0) <= session.transcript_start
 
     def _report(self, session: Session, snapshot: PaneSnapshot) -> AgentReport:
         if session.launch not in self._readers:

@@ -46,6 +46,8 @@ class Session(AppliedPin):
     rejections: int = 0
     has_unseen_turn: bool = False
     """The session that it replaced had finished a turn that nobody looked at."""
+    has_first_prompt: bool = False
+    """It was launched with a prompt."""
 
 
 class SessionEnd(FrozenModel):

@@ -116,17 +116,19 @@ def launch(
     only = target.framework if settings.is_teams_choice(name, topic.pin) else ""
     brief, fault = ("", "") if resumed else controller.opening_brief(topic, workplace, only=only)
     method: Literal["fresh", "resume", "continuation"] = "continuation" if brief else "fresh"
+    agent = get_agent(target.framework)
     session = Session(
         pin=topic.pin,
         target=target,
         launch=launch_name(name),
         user=os.getuid(),
-        agent_home=get_agent(target.framework).home_in(os.environ),
+        agent_home=agent.home_in(os.environ),
         started_at=controller.clock(),
         method="resume" if resumed else method,
         conversation=resumed,
         transcript_start=size or 0,
         has_unseen_turn=bool(topic.ending and topic.ending.has_unseen_turn),
+        has_first_prompt=bool(prompt) and (not resumed or agent.takes_prompt_on_resume),
     )
     with controller.store.writing() as stored:
         topic = stored.topic(name).replace(workplace=workplace, session=session)

@@ -3,6 +3,7 @@
 import json
 import shutil
 import uuid
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -29,10 +30,10 @@ def fixture(name):
     return (SOURCE_ROOT / "tests/fixtures" / name).read_text("utf-8")
 
 
-def hook(name, session=ID):
+def hook(name, session=ID, **more):
     path = f"/gone/.gemini/tmp/x/chats/{session}.jsonl"
     event = {"hook_event_name": name, "session_id": session, "transcript_path": path}
-    return json.dumps(event) + "\n"
+    return json.dumps(event | more) + "\n"
 
 
 def state(folder, start=0):
@@ -74,6 +75,20 @@ def test_a_queued_prompt_is_work(folder):
     folder.write("events.jsonl", hook("SessionStart"))
     queued = pane()._replace(screen=f"  Queued (press ↑ to edit):\n    Go\n{pane().screen}")
     assert state(folder).report(queued, None).activity == reports.WORKING
+
+
+@pytest.mark.parametrize(
+    ("seconds_ago", "activity"),
+    [
+        ({"BeforeAgent": 0}, reports.WORKING),
+        ({"BeforeAgent": 1, "AfterAgent": 0}, reports.IDLE),
+        ({"BeforeAgent": 60}, reports.IDLE),
+    ],
+)
+def test_a_turn_has_begun_before_the_title_says_so(folder, seconds_ago, activity):
+    times = {name: datetime.now(UTC) - timedelta(seconds=n) for name, n in seconds_ago.items()}
+    folder.write("events.jsonl", "".join(hook(n, timestamp=str(at)) for n, at in times.items()))
+    assert state(folder).report(pane(), None).activity == activity
 
 
 def test_it_is_not_idle_before_it_has_loaded_the_conversation(folder):

@@ -123,6 +123,18 @@ def test_a_text_may_begin_with_a_dash(text):
     assert (sent["text"], sent["wait"], started["prompt"]) == (text, True, text)
 
 
+@both
+def test_an_agent_is_not_idle_until_it_has_taken_its_first_prompt(agents, framework):
+    agents.pin(framework=framework)
+    # The stand-in shows an empty input box after this prompt, and records no turn.
+    controls.start(agents.controller, OPERATOR, "orders", prompt="clear")
+    agents.shows("> clear")
+    with pytest.raises(prompts.NotReady, match="a turn is running"):
+        send(agents, "it would be dropped")
+    agents.say("a turn")
+    agents.reaches("idle")
+
+
 def test_a_switch_shows_what_was_told_and_going_live_lists_the_other_session(agents):
     for name in ("billing", "orders"):
         agents.start(name)
