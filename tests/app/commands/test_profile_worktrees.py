@@ -52,6 +52,6 @@ def test_two_topics_start_at_once_and_one_is_reviewed_and_finished(agents):
     assert repo.ktw("profile", "remove", "biling").returncode == 1
     agents.reaches("idle", "biling")
     repo.json("profile", "stop", "biling")
-    assert "git switch -c biling refs/ktw/kept/" in repo.ktw("profile", "discard", "biling").stdout
+    assert "git worktree add -b biling." in repo.ktw("profile", "discard", "biling").stdout
     repo.json("profile", "remove", "biling")
     assert [one["topic"] for one in repo.json("profile", "list")["topics"]] == ["task-1", "task-2"]

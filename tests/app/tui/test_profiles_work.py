@@ -64,7 +64,7 @@ async def test_discard_and_remove_ask_first(shop, agents):
         await ui.press("ctrl+d")
         await ui.sees("Discard the work of orders?")
         await ui.press("down", "enter")
-        await ui.sees("to restore git switch -c orders")
+        await ui.sees("to restore git worktree add -b orders.restored-1")
         assert not draft.exists()
         await ui.press("enter")
         await ui.sees("orders", but_not="worktree ktw/orders")

@@ -51,7 +51,10 @@ class Removed(NamedTuple):
 
     @property
     def restore_command(self) -> str:
-        return shlex.join(["git", "switch", "-c", os.path.basename(self.path), self.refs[0]])
+        """Into a new worktree, since an agent may be running in the current checkout."""
+        folder = f"{self.path}.restored-{os.path.basename(self.refs[0])}"
+        branch = os.path.basename(folder)
+        return shlex.join(["git", "worktree", "add", "-b", branch, folder, self.refs[0]])
 
 
 @contextlib.contextmanager

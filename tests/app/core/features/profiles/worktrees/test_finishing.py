@@ -171,7 +171,8 @@ def test_the_printed_command_brings_discarded_work_back(kind, tmp_path, monkeypa
     removed = topics.discard("a")
     assert (removed.branch, removed.kept_names) == ("ktw/a", ["cart.py"])
     repo.git(*removed.restore_command.split()[1:])
-    assert (repo / "new.txt").read_text() == "new"
+    assert (repo / ".ktw-worktrees/a.restored-1/new.txt").read_text() == "new"
+    assert repo.git("status", "--porcelain") == "" and not (repo / "new.txt").exists()
 
 
 def test_a_topic_is_forgotten_only_if_that_loses_no_work(shop, topics):
