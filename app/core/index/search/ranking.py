@@ -5,7 +5,6 @@ is weighted by `priors`.
 """
 
 import json
-import math
 import sqlite3
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,17 +18,15 @@ from ..lookup.hits import among
 from ..storage import schema
 from ..storage.schema import columns
 from . import priors
-from .matching import ANYWHERE, IN_FIELDS, Matching
+from .matches import Matches
+from .matching import ANYWHERE, Matching
+from .terms import Term
 
-# Title, topic, prose, and the prose's opening again. A title outweighs the last two together.
-_FIELD_WEIGHTS = (2.2, 1.0, 1.0, 1.0)
-# In Source and the like, a number names an issue or a commit. A word says less than in prose.
-_FIELD_WORD_WEIGHT = 0.2
 # Fixed, so that asking for more hits never reorders the first ones.
 POOL = 100
 _TOPIC_BEST = 3
 _SATURATION, _LENGTH_SHARE = 2.5, 0.75
-_REMEMBERED_SUMS, _REMEMBERED_TERMS = 8, 40
+_REMEMBERED_TERMS = 40
 
 
 class Signals(NamedTuple):
@@ -64,35 +61,20 @@ class Scored(NamedTuple):
     signals: Signals | None = None
 
 
-class _Term(NamedTuple):
-    rarity: float
-    rows: list[int]
-    """Ascending. The rows of a file follow one another, so a file is a slice."""
-    scores: list[float]
-    text_rows: list[int]
-    """Without those that have it only in a field such as Source."""
-
-
-class _Sizes(NamedTuple):
-    entries: int
-    records: int
-    """With the handoffs."""
-    mean: dict[str, float]
-    """For each kind, the entries that a file has on average."""
-
-
 class Ranker:
-    """Scores one term at a time and remembers the sums, so a keystroke costs only its own word.
+    """Scores one term at a time and remembers the terms, which the next keystroke asks for again.
 
     It holds row numbers, so it must be replaced when the cache's generation changes.
     """
 
     def __init__(self, generation: str) -> None:
         self.generation = generation
-        self._sums: dict[tuple[str, ...], dict[int, float]] = {}
-        self._terms: dict[str, _Term] = {}
-        self._known_sizes: _Sizes | None = None
-        self._smaller_pool: frozenset[int] | None = None
+        self._terms: dict[str, Term] = {}
+        self._entries: dict[str, int] = {}
+        self._mean_sizes: dict[str, float] = {}
+        """For each kind, the entries that a file has on average."""
+        self._are_records_most = False
+        self._smaller_pool: frozenset[int] = frozenset()
 
     def rank(
         self,
@@ -100,73 +82,53 @@ class Ranker:
         matching: Matching,
         allowed: Sequence[int] | None,
         limit: int | None,
-    ) -> tuple[Mapping[int, float], list[Scored]]:
-        """The BM25 of each row that matches, and the best: `limit`, or at least the pool."""
-        names = tuple(dict.fromkeys([*matching.required, *matching.optional]))
+    ) -> tuple[Matches, list[Scored]]:
+        """The rows that match, and the best: `limit`, or at least the pool."""
+        if not self._entries:
+            self._count(db)
+        names = dict.fromkeys([*matching.required, *matching.optional])
         terms = [self._term(db, name) for name in names]
-        scores = self._summed(names, terms)
-        if allowed is not None:
-            scores = {row: scores[row] for row in allowed if row in scores}
+        matches = Matches(terms, allowed)
+        scores = matches.best(db, None if limit is None else max(limit, POOL), self._smaller_pool)
         ordered = sorted(scores, key=scores.__getitem__, reverse=True)
         records, others = (
             load_scored(db, list(islice(rows, POOL)), scores)
-            for rows in self._records_and_others(db, ordered)
+            for rows in self._records_and_others(ordered)
         )
-        records = best_first(
-            _with_topics(records, terms, _units(db, records), self._sizes(db).mean)
-        )
+        files = _units(db, records)
+        in_files = set().union(*files.values())
+        for term in terms if records else ():
+            term.score(db, filter(in_files.__contains__, term.rows))
+        records = best_first(_with_topics(records, terms, files, self._mean_sizes))
         pool = best_first([*records, *_with_priors(others, terms, records[:1])])
         pooled = {one.row for one in pool}
         wanted = None if limit is None else max(limit - len(pool), 0)
         rest = list(islice(filterfalse(pooled.__contains__, ordered), wanted))
         below = {row: min(scores[row], pool[-1].score) for row in rest}
-        self._sums = dict(list(self._sums.items())[-_REMEMBERED_SUMS:])
         self._terms = dict(list(self._terms.items())[-_REMEMBERED_TERMS:])
-        return scores, [*pool, *load_scored(db, rest, below)]
+        return matches, [*pool, *load_scored(db, rest, below)]
 
-    def _sizes(self, db: sqlite3.Connection) -> _Sizes:
-        if self._known_sizes is None:
-            entries, units = (json.loads(schema.get_meta(db)[one]) for one in ("counts", "units"))
-            mean = {kind: count / units[kind] for kind, count in entries.items()}
-            records = entries.get(RECORD, 0) + entries.get(HANDOFF, 0)
-            self._known_sizes = _Sizes(sum(entries.values()), records, mean)
-        return self._known_sizes
+    def _count(self, db: sqlite3.Connection) -> None:
+        entries, units = (json.loads(schema.get_meta(db)[one]) for one in ("counts", "units"))
+        self._mean_sizes = {kind: count / units[kind] for kind, count in entries.items()}
+        records = entries.get(RECORD, 0) + entries.get(HANDOFF, 0)
+        self._are_records_most = 2 * records > sum(entries.values())
+        kinds = (NOTE, COMMENT, COMMIT) if self._are_records_most else (RECORD, HANDOFF)
+        sql = f"SELECT entry FROM entries WHERE kind IN ({', '.join('?' * len(kinds))})"
+        self._smaller_pool = frozenset(columns(db, ["entry"], sql, kinds)[0])
+        self._entries = entries
 
-    def _records_and_others(
-        self, db: sqlite3.Connection, rows: Sequence[int]
-    ) -> tuple[Iterator[int], ...]:
+    def _records_and_others(self, rows: Sequence[int]) -> tuple[Iterator[int], ...]:
         """Records and handoffs, and the others. In two pools, no crowd of notes hides a record."""
-        sizes = self._sizes(db)
-        are_most = 2 * sizes.records > sizes.entries
-        if self._smaller_pool is None:
-            kinds = (NOTE, COMMENT, COMMIT) if are_most else (RECORD, HANDOFF)
-            sql = f"SELECT entry FROM entries WHERE kind IN ({', '.join('?' * len(kinds))})"
-            self._smaller_pool = frozenset(columns(db, ["entry"], sql, kinds)[0])
         inside, outside = (
             pick(self._smaller_pool.__contains__, rows) for pick in (filter, filterfalse)
         )
-        return (outside, inside) if are_most else (inside, outside)
+        return (outside, inside) if self._are_records_most else (inside, outside)
 
-    def _term(self, db: sqlite3.Connection, name: str) -> _Term:
-        is_known = name in self._terms
-        self._terms[name] = (
-            self._terms.pop(name) if is_known else _read(db, name, self._sizes(db).entries)
-        )
+    def _term(self, db: sqlite3.Connection, name: str) -> Term:
+        known = self._terms.pop(name, None)
+        self._terms[name] = known or Term(db, name, sum(self._entries.values()))
         return self._terms[name]
-
-    def _summed(self, names: tuple[str, ...], terms: Sequence[_Term]) -> dict[int, float]:
-        known = next((n for n in range(len(names), 0, -1) if names[:n] in self._sums), 0)
-        sums = self._sums.pop(names[:known], {})
-        self._sums[names[:known]] = sums
-        # The last word is the one being typed, so the sum before it is worth keeping too.
-        for end in (len(names) - 1, len(names)):
-            if end > known:
-                sums = sums.copy()
-                for _, rows, scores, _ in terms[known:end]:
-                    for row, score in zip(rows, scores, strict=True):
-                        sums[row] = sums.get(row, 0.0) + score
-                self._sums[names[:end]], known = sums, end
-        return sums
 
 
 def allowed_rows(
@@ -194,38 +156,6 @@ def best_first(scored: Sequence[Scored]) -> list[Scored]:
     return sorted(scored, key=lambda one: (-one.score, one.path, one.line, one.text_hash))
 
 
-def _read(db: sqlite3.Connection, term: str, entries: int) -> _Term:
-    # Integers survive the trip through JSON text faster than floats do.
-    rows, scores = columns(
-        db,
-        ("entry", "score"),
-        "SELECT rowid AS entry, CAST(bm25(postings, ?, ?, ?, ?) * 1e15 AS INTEGER) AS score"
-        " FROM postings WHERE postings MATCH ? ORDER BY rowid",
-        (*_FIELD_WEIGHTS, term),
-    )
-    # FTS5 negates its scores, and gives a word in half of the entries an IDF of 1e-6. In a small
-    # repository that is most words, so its IDF is exchanged for one that stays above zero.
-    odds = (entries - len(rows) + 0.5) / (len(rows) + 0.5)
-    rarity = math.log(1 + odds)
-    factor = -1e-15 * rarity / (math.log(odds) if odds > 1 else 1e-6)
-    found = _Term(rarity, rows, [factor * score for score in scores], rows)
-    (in_fields,) = columns(db, ("entry",), IN_FIELDS, (term,))
-    weight = 1.0 if any(map(str.isdigit, term)) else _FIELD_WORD_WEIGHT
-    return _with_fields(found, in_fields, entries, weight) if in_fields else found
-
-
-def _with_fields(term: _Term, in_fields: Sequence[int], entries: int, weight: float) -> _Term:
-    """Adds the records that have it only in a field. Weight 1 is one use in an average text."""
-    count = len({*term.rows, *in_fields})
-    rarity = math.log(1 + (entries - count + 0.5) / (count + 0.5))
-    scores = dict.fromkeys(in_fields, weight * rarity)
-    scores.update(zip(term.rows, term.scores, strict=True))
-    rows = sorted(scores)
-    return _Term(
-        term.rarity if term.rows else rarity, rows, [scores[row] for row in rows], term.rows
-    )
-
-
 def _units(db: sqlite3.Connection, pool: Sequence[Scored]) -> dict[int, range]:
     """The rows of each file or commit that has an entry in the pool."""
     spans = columns(
@@ -239,7 +169,7 @@ def _units(db: sqlite3.Connection, pool: Sequence[Scored]) -> dict[int, range]:
 
 def _with_topics(
     pool: Sequence[Scored],
-    terms: Sequence[_Term],
+    terms: Sequence[Term],
     files: Mapping[int, range],
     mean_sizes: Mapping[str, float],
 ) -> list[Scored]:
@@ -252,17 +182,16 @@ def _with_topics(
         file, topic, distinct = files[unit], 0.0, [0.0] * len(members)
         mean_size = mean_sizes[members[0].kind]
         damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * len(file) / mean_size)
-        for rarity, rows, scores, text_rows in terms:
-            start, stop = bisect_left(rows, file.start), bisect_left(rows, file.stop)
-            if start == stop:
+        for term in terms:
+            if not (rows := _within(term.rows, file)):
                 continue
-            frequency = sum(scores[start:stop]) / rarity
+            rarity, scores = term.rarity, term.scores
+            frequency = sum(map(scores.__getitem__, rows)) / rarity
             topic += rarity * frequency * (_SATURATION + 1) / (frequency + damping)
-            sharing = bisect_left(text_rows, file.stop) - bisect_left(text_rows, file.start)
-            distinctness = 1 - sharing / (len(file) + 1)
+            sharing = rows if term.text_rows is term.rows else _within(term.text_rows, file)
+            distinctness = 1 - len(sharing) / (len(file) + 1)
             for number, one in enumerate(members):
-                if (at := bisect_left(rows, one.row, start, stop)) < stop and rows[at] == one.row:
-                    distinct[number] += distinctness * scores[at]
+                distinct[number] += distinctness * scores.get(one.row, 0.0)
         neighbours = sum(one.score for one in members[:_TOPIC_BEST]) / _TOPIC_BEST
         for one, its_own in zip(members, distinct, strict=True):
             signals = Signals(one.score, its_own, neighbours, topic)
@@ -272,12 +201,12 @@ def _with_topics(
 
 
 def _with_priors(
-    pool: Sequence[Scored], terms: Sequence[_Term], best_record: Sequence[Scored]
+    pool: Sequence[Scored], terms: Sequence[Term], best_record: Sequence[Scored]
 ) -> list[Scored]:
     """Only the share of the query that a text covers is set against the best record's."""
 
     def covered(row: int) -> float:
-        return sum(one.rarity for one in terms if _holds(one.rows, row))
+        return sum(one.rarity for one in terms if row in one.scores)
 
     most = max((covered(one.row) for one in best_record or pool), default=1.0)
     found = []
@@ -288,5 +217,5 @@ def _with_priors(
     return found
 
 
-def _holds(rows: Sequence[int], row: int) -> bool:
-    return (at := bisect_left(rows, row)) < len(rows) and rows[at] == row
+def _within(rows: list[int], file: range) -> list[int]:
+    return rows[bisect_left(rows, file.start) : bisect_left(rows, file.stop)]

@@ -1,7 +1,7 @@
 """Reordering the best keyword hits by what their words mean. It needs no stored vector."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from ...system.errors import BadInput
 from ..lookup.hits import among, stored_prose
 from ..storage.schema import columns
 from ..vectors import word_vectors
+from .matches import Matches
 from .ranking import Scored, best_first
 
 # More cost time, and gain nothing. Fixed, so that asking for more hits never reorders the first.
@@ -43,7 +44,7 @@ class Rescorer:
     def rerank(
         self,
         db: sqlite3.Connection,
-        matches: Mapping[int, float],
+        matches: Matches,
         best: Sequence[Scored],
         allowed: Sequence[int] | None,
         limit: int | None,
@@ -62,7 +63,7 @@ class Rescorer:
         return len(matches), [*best_first(rescored), *best[len(first) :]]
 
     def signals(
-        self, db: sqlite3.Connection, matches: Mapping[int, float], best: Sequence[Scored]
+        self, db: sqlite3.Connection, matches: Matches, best: Sequence[Scored]
     ) -> dict[int, Sequence[float]]:
         """By row, the values that `rerank` weighs."""
         first = best[:RESCORED]

@@ -1,7 +1,7 @@
 """Ranking entries by their vectors, alone or together with their keywords."""
 
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..vectors import builder, fusion, locations, vectors
 from ..vectors.encoder import Encoder, Vector
 from ..vectors.passages import Passage, passages
 from ..vectors.store import VectorStore
+from .matches import Matches
 from .ranking import POOL, Scored, best_first, load_scored
 from .rescoring import RESCORED, Likeness, Rescorer
 
@@ -75,7 +76,7 @@ class VectorQuery(Rescorer):
     def rerank(
         self,
         db: sqlite3.Connection,
-        matches: Mapping[int, float],
+        matches: Matches,
         best: Sequence[Scored],
         allowed: Sequence[int] | None,
         limit: int | None,
@@ -99,7 +100,7 @@ class VectorQuery(Rescorer):
         return len(matches) + added, [*ranked, *rest]
 
     def signals(
-        self, db: sqlite3.Connection, matches: Mapping[int, float], best: Sequence[Scored]
+        self, db: sqlite3.Connection, matches: Matches, best: Sequence[Scored]
     ) -> dict[int, Sequence[float]]:
         rows, signals, _ = self._candidates(db, matches, best, None)
         return dict(zip(rows, signals.tolist(), strict=True))
@@ -107,7 +108,7 @@ class VectorQuery(Rescorer):
     def _candidates(
         self,
         db: sqlite3.Connection,
-        matches: Mapping[int, float],
+        matches: Matches,
         best: Sequence[Scored],
         allowed: Sequence[int] | None,
     ) -> tuple[list[int], fusion.Floats, NDArray[np.bool_]]:
@@ -115,10 +116,11 @@ class VectorQuery(Rescorer):
         known, similarity, near = self._compared(db, allowed)
         words = {one.row: one.score for one in best[:POOL]}
         rows = list(dict.fromkeys([*words, *known.rows[near[:POOL]].tolist()]))
+        own = matches.scores(db, rows)
         # One outside the pool has only its own BM25, so it is scaled as the last one within.
-        scale = min((score / matches[row] for row, score in words.items()), default=0)
-        lexical = np.array([words.get(row) or scale * matches.get(row, 0) for row in rows])
-        top = max(map(matches.__getitem__, words), default=1)
+        scale = min((score / own[row] for row, score in words.items()), default=0)
+        lexical = np.array([words.get(row) or scale * own.get(row, 0) for row in rows])
+        top = max(map(own.__getitem__, words), default=1)
         distinctness = {one.row: one.signals.distinct / top for one in best[:POOL] if one.signals}
         distinct = np.array([distinctness.get(row, 0.0) for row in rows])
         # An entry of a kind that gets no vector has no similarity.
