@@ -131,7 +131,10 @@ def test_a_warm_search_loads_only_light_modules(project):
     loaded = {name.partition(".")[0] for name in done.stdout.splitlines()[-1].split()}
     foreign = {name for name in loaded - sys.stdlib_module_names if "cython" not in name}
     assert foreign == {"ktw_tui", "Stemmer"}
-    assert not loaded & {"subprocess", "dataclasses", "inspect", "shutil", "tomllib"}
+    slow = "argparse dataclasses inspect logging pathlib random shutil subprocess tempfile tomllib"
+    assert not loaded & set(slow.split())
+    writing = ("index.index", "updating.update", "sources.scan", "project.family", "stale.check")
+    assert not [name for name in done.stdout.splitlines()[-1].split() if name.endswith(writing)]
 
 
 def test_a_closed_pipe_ends_quietly(repo):

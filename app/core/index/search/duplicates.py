@@ -52,5 +52,7 @@ def _vocabulary(prose: str) -> set[str]:
 
 
 def _is_near(first: set[str], second: set[str]) -> bool:
+    if len(first) < _SAME_SHARE * len(second) or len(second) < _SAME_SHARE * len(first):
+        return False
     shared = len(first & second)
     return shared >= _SAME_SHARE * (len(first) + len(second) - shared)

@@ -8,7 +8,8 @@ from .terms import Term
 
 # A sum of floats depends on their order.
 _ROUNDING = 1e-6
-_NO_MATCH = 0.0
+# With so few matches for each that is wanted, it is quicker to score them all.
+_FEW_TIMES = 5
 
 
 class Matches:
@@ -20,41 +21,47 @@ class Matches:
         if allowed is not None:
             is_allowed = set(allowed).__contains__
             self._rows = [list(filter(is_allowed, rows)) for rows in self._rows]
-        # By row, a score that it stays under. A list is several times quicker than a dict.
-        ceilings = [_NO_MATCH] * (1 + max((rows[-1] for rows in self._rows if rows), default=0))
-        for term, rows in zip(terms, self._rows, strict=True):
-            ceiling = term.ceiling
-            for row in rows:
-                ceilings[row] += ceiling
-        self._ceilings, self._count = ceilings, len(ceilings) - ceilings.count(_NO_MATCH)
+        self._members: set[int] = set().union(*self._rows)
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._members)
 
     def __contains__(self, row: int) -> bool:
-        return row < len(self._ceilings) and self._ceilings[row] != _NO_MATCH
+        return row in self._members
 
     def scores(self, db: sqlite3.Connection, rows: Iterable[int]) -> dict[int, float]:
         """The BM25 of those of these rows that match."""
-        asked = set(rows)
-        for term, own in zip(self._terms, self._rows, strict=True):
-            term.score(db, asked.intersection(own))
-        return self._summed(set(filter(self.__contains__, asked)))
+        asked = self._members.intersection(rows)
+        for term in self._terms:
+            term.score(db, filter(asked.__contains__, term.rows))
+        return self._summed(asked)
 
     def best(
         self, db: sqlite3.Connection, count: int | None, apart: frozenset[int]
     ) -> dict[int, float]:
-        """The BM25 of those `apart` and at least the best `count` others; for None, of all.
+        """The BM25 of those `apart` and at least the best `count` others; for None, of all."""
+        if not count or len(self) <= _FEW_TIMES * count:
+            return self.scores(db, self._members)
+        kept = self._members & apart
+        return self._summed(kept | self._leading(db, count, kept))
+
+    def _leading(self, db: sqlite3.Connection, count: int, kept: set[int]) -> set[int]:
+        """The best rows besides those `kept`. Both are scored in every term.
 
         Rare terms come first. Their sums set a bar, and the common terms, which have most of the
         rows, are scored only in those that can still reach it.
         """
-        reach, sums, bar = self._ceilings.copy(), [0.0] * len(self._ceilings), 0.0
-        kept = list(filter(self.__contains__, apart))
+        by_rarity = sorted(zip(self._terms, self._rows, strict=True), key=lambda one: len(one[1]))
+        # By row, its score so far and the most that it may come to. Lists are quicker than dicts.
+        sums = [0.0] * (1 + max(rows[-1] for rows in self._rows if rows))
+        reach, bar = sums.copy(), 0.0
+        for term, own in by_rarity:
+            ceiling = term.ceiling
+            for row in own:
+                reach[row] += ceiling
         for row in kept:
             reach[row], sums[row] = math.inf, -math.inf
         leading: set[int] = set()
-        by_rarity = sorted(zip(self._terms, self._rows, strict=True), key=lambda one: len(one[1]))
         for term, own in by_rarity:
             term.score(db, rows := [row for row in own if reach[row] >= bar])
             scores, ceiling = term.scores, term.ceiling
@@ -62,10 +69,10 @@ class Matches:
                 sums[row] += (score := scores[row])
                 reach[row] += score - ceiling
             leading.update([row for row in rows if sums[row] >= bar])
-            if count and len(leading) >= count:
+            if len(leading) >= count:
                 bar = sorted(map(sums.__getitem__, leading))[-count] - _ROUNDING
                 leading = {row for row in leading if sums[row] >= bar}
-        return self._summed(leading.union(kept))
+        return leading
 
     def _summed(self, rows: set[int]) -> dict[int, float]:
         """Their order, which settles ties, does not depend on what else was scored."""
