@@ -173,7 +173,9 @@ class ProfilesPane(ReadingPane):
             return
         self._reviewed = reviewed
         load = {
-            "changes": partial(work_pages.changes_page, controller.root, status.topic),
+            "changes": partial(
+                work_pages.changes_page, controller.root, status.topic, status.is_running
+            ),
             "topic": partial(pages.topic_page, controller, overview, status, figures),
             "audit": partial(pages.audit_page, self.workspace, controller, name),
             "told": partial(pages.told_page, controller, status),

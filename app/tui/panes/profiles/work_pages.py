@@ -23,7 +23,7 @@ _PATCH_STYLES = {"diff ": "strong", "+++": "muted", "---": "muted", "@@": "accen
 _PATCH_STYLES |= {"+": "good", "-": "bad"}
 
 
-def changes_page(root: str, topic: StoredTopic) -> Page:
+def changes_page(root: str, topic: StoredTopic, is_running: bool) -> Page:
     title = printable(f"What {topic.name} changed")
     if not topic.workplace:
         return notice(title, "This topic has no work in progress.")
@@ -35,7 +35,9 @@ def changes_page(root: str, topic: StoredTopic) -> Page:
     blocks += [paragraph(span(note, "muted")) for note in change_notes(found)]
     if found.changes.files:
         steps = {"next-run": "Step through the hunks, each beside its reasons"}
-        if worktree_of(topic):
+        if worktree_of(topic) and is_running:
+            steps["stop"] = "Stop the agent, so that its work can be merged"
+        elif worktree_of(topic):
             steps["finish"] = "Merge the work, and remove the worktree"
         blocks += [offers(steps), _patch(found.changes.patch)]
     return Page(title, spaced(blocks), str(found.changes.lines))
