@@ -4,7 +4,7 @@ import math
 import sqlite3
 from collections.abc import Iterable, Sequence
 
-from .terms import Term
+from .terms import QueryTerm
 
 # A sum of floats depends on their order.
 _ROUNDING = 1e-6
@@ -15,7 +15,7 @@ _FEW_TIMES = 5
 class Matches:
     """The allowed rows that have any of the terms."""
 
-    def __init__(self, terms: Sequence[Term], allowed: Sequence[int] | None) -> None:
+    def __init__(self, terms: Sequence[QueryTerm], allowed: Sequence[int] | None) -> None:
         self._terms, self._allowed = terms, allowed
         self._rows = [term.rows for term in terms]
         if allowed is not None:

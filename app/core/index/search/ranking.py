@@ -20,7 +20,7 @@ from ..storage.schema import columns
 from . import priors
 from .matches import Matches
 from .matching import ANYWHERE, Matching
-from .terms import Term
+from .terms import QueryTerm
 
 # Fixed, so that asking for more hits never reorders the first ones.
 POOL = 100
@@ -69,7 +69,7 @@ class Ranker:
 
     def __init__(self, generation: str) -> None:
         self.generation = generation
-        self._terms: dict[str, Term] = {}
+        self._terms: dict[str, QueryTerm] = {}
         self._entries: dict[str, int] = {}
         self._mean_sizes: dict[str, float] = {}
         """For each kind, the entries that a file has on average."""
@@ -125,9 +125,9 @@ class Ranker:
         )
         return (outside, inside) if self._are_records_most else (inside, outside)
 
-    def _term(self, db: sqlite3.Connection, name: str) -> Term:
+    def _term(self, db: sqlite3.Connection, name: str) -> QueryTerm:
         known = self._terms.pop(name, None)
-        self._terms[name] = known or Term(db, name, sum(self._entries.values()))
+        self._terms[name] = known or QueryTerm(db, name, sum(self._entries.values()))
         return self._terms[name]
 
 
@@ -169,7 +169,7 @@ def _units(db: sqlite3.Connection, pool: Sequence[Scored]) -> dict[int, range]:
 
 def _with_topics(
     pool: Sequence[Scored],
-    terms: Sequence[Term],
+    terms: Sequence[QueryTerm],
     files: Mapping[int, range],
     mean_sizes: Mapping[str, float],
 ) -> list[Scored]:
@@ -201,7 +201,7 @@ def _with_topics(
 
 
 def _with_priors(
-    pool: Sequence[Scored], terms: Sequence[Term], best_record: Sequence[Scored]
+    pool: Sequence[Scored], terms: Sequence[QueryTerm], best_record: Sequence[Scored]
 ) -> list[Scored]:
     """Only the share of the query that a text covers is set against the best record's."""
 

@@ -18,7 +18,7 @@ _SHARE_FOR_ALL = 0.3
 _IN_TEXT = "FROM postings WHERE postings MATCH ?"
 
 
-class Term:
+class QueryTerm:
     """A word or phrase of a query. Listing a row costs a tenth of scoring it."""
 
     def __init__(self, db: sqlite3.Connection, name: str, entries: int) -> None:

@@ -10,7 +10,7 @@ import struct
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, reduce
 from itertools import pairwise, repeat
-from operator import add, mul, xor
+from operator import add, mul
 
 from ...system.tokens import STOP_WORDS
 from . import word_model
@@ -74,7 +74,7 @@ def nearest_similarity(asked: Sequence[Signs], among: Sequence[Signs]) -> float:
     if not (asked and among):
         return 0.0
     others = (one for one in asked if one not in among)
-    differing = sum(min(map(int.bit_count, map(xor, repeat(one), among))) for one in others)
+    differing = sum(min([(one ^ near).bit_count() for near in among]) for one in others)
     return max(1 - 2 * differing / (DIMENSIONS * len(asked)), 0.0)
 
 

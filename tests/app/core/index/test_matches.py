@@ -25,7 +25,7 @@ def test_the_hits_are_those_that_scoring_every_row_gives(repo, monkeypatch):
     repo.write("docs/guide.md", "".join(f"## Part {n}\n\n{text(20, 40)}\n\n" for n in range(40)))
     extras = ["", "", " type:record", f" -{WORDS[9]}", f' "{WORDS[0]}"', f" {WORDS[3][:3]}*"]
     asked = [(text(1, 7) + chance.choice(extras), chance.choice([3, 10, 40])) for _ in range(60)]
-    counts, read = [], terms.Term._read
+    counts, read = [], terms.QueryTerm._read
 
     def counting(term, db, rows, *rest):
         counts.append(len(rows))
@@ -36,7 +36,7 @@ def test_the_hits_are_those_that_scoring_every_row_gives(repo, monkeypatch):
         with contextlib.closing(Workspace(str(repo.path), watched=True)) as workspace:
             return [workspace.find(query, limit=limit) for query, limit in asked]
 
-    monkeypatch.setattr(terms.Term, "_read", counting)
+    monkeypatch.setattr(terms.QueryTerm, "_read", counting)
     monkeypatch.setattr(terms, "_SHARE_FOR_ALL", 1)
     monkeypatch.setattr(ranking, "POOL", 5)
     monkeypatch.setattr(ranking, "_REMEMBERED_TERMS", 1)
