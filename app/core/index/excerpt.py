@@ -18,8 +18,15 @@ _SCANNED_CHARACTERS = 100_000
 _WEIGHED_MATCHES = 60
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^)\s]{0,2000}\)")
 _LINE_MARKUP = re.compile(r"\n(?: *(?:#+|==+|>|[-*]) |(?:[-|: ]{3,}|[=*~^]{4,})(?=\n))")
-_BLOCK_END = re.compile(r"\n(?:[ \t\r]*\n| *(?:[-*]|\d{1,2}\.) )")
-_SENTENCE_END = re.compile(r"""[.?!\n](?:(?<=\n)|(?<!\.[a-z]\.)["')]? (?![a-z]))""")
+_BLOCK_END = re.compile(
+    r"\n[ \t]*+(?:\r?$|(?:[-*+]|\d{1,2}[.)]) |(?:```|~~~)[^`\n]*$|(#+ .*|\|.*))", re.MULTILINE
+)
+"""A blank line, a list's marker or a fence. A heading or a table's row is a block of its own."""
+_NO_ABBREVIATION = (
+    r"(?<!\.[a-zA-Z]\.)(?<!\b(?:vs|cf|Dr|Mr|Ms)\.)(?<!\bFig\.)(?<!approx\.)(?<!\bNo\.(?= \d))"
+)
+_SENTENCE_END = re.compile(rf"""[.?!\n](?:(?<=\n)|{_NO_ABBREVIATION}["')]? (?![a-z]))""")
+_OPEN_END = re.compile(r"(?<=[\w)])\n")
 _FULL_STOPS = (".", "!", '."', ".)", "。", "！")
 _REASONS = """
 because since so otherwise avoid avoids prevent prevents reason cause causes due therefore thus
@@ -95,14 +102,19 @@ def _after_title(text: str, title: str) -> str:
 
 @lru_cache(maxsize=256)
 def _sentences(prose: str, title: str) -> tuple[str, list[int]]:
-    """The flattened text, and where each sentence starts. One more start follows the last."""
-    blocks = _plain(_BLOCK_END.sub("\n\0\n", _without_opening_headings(prose))).split("\0")
-    marked = "\n".join(filter(None, map(str.strip, blocks)))
-    text = _after_title(marked.replace("\n", " "), title)
+    """Plain words with a line for each block, and where each sentence starts, with one more."""
+    marked = _BLOCK_END.sub("\n\0\n\\1\n\0", "\n" + _without_opening_headings(prose))
+    lines = "\n".join(filter(None, map(str.strip, _plain(marked).split("\0"))))
+    text = stopped = lines[len(lines) - len(_after_title(lines.replace("\n", " "), title)) :]
     for stop in "。？！":  # In the pattern they would make it slow to compile.
-        marked = marked.replace(stop, "\n")
-    ends = _SENTENCE_END.finditer(marked[len(marked) - len(text) :].rstrip("\n"))
+        stopped = stopped.replace(stop, "\n")
+    ends = _SENTENCE_END.finditer(stopped.rstrip("\n"))
     return text, [0, *(end.end() for end in ends), len(text) + 1]
+
+
+def _one_line(blocks: str) -> str:
+    """Without a semicolon, the items of a list would read as one sentence."""
+    return _OPEN_END.sub("; ", blocks).replace("\n", " ")
 
 
 def gist(prose: str, marks: Highlights, *, title: str = "") -> str:
@@ -111,7 +123,7 @@ def gist(prose: str, marks: Highlights, *, title: str = "") -> str:
         return shorten(_after_title(flatten(prose[: GIST_WIDTH * 4]), title), GIST_WIDTH)
     text, starts = _sentences(prose[:_SCANNED_CHARACTERS], title)
     if len(text) <= GIST_WIDTH:
-        return text
+        return _one_line(text)
     matched: dict[int, dict[str, int]] = {}
     for start, _, term in islice(_matches(marks, text), _WEIGHED_MATCHES):
         matched.setdefault(bisect_right(starts, start) - 1, {}).setdefault(term, start)
@@ -127,7 +139,7 @@ def gist(prose: str, marks: Highlights, *, title: str = "") -> str:
     # A short sentence says little alone, so those after it follow while they fit.
     end = starts[max(best + 1, bisect_right(starts, start + GIST_WIDTH + 1) - 1)]
     if len(chosen := text[start:end].rstrip()) <= MAX_SENTENCE:
-        return chosen
+        return _one_line(chosen)
     first = min(matched[best].values()) - start if matched else 0
     if first < MAX_SENTENCE // 2:
         return shorten(chosen, MAX_SENTENCE)

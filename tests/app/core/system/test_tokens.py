@@ -55,6 +55,7 @@ def test_a_gist_is_one_short_line(prose):
 
 _FILLER = "Nothing in this opening sentence is about the animal that the reader is asking for here."
 _REASON = "The zebra stays indoors, e.g. On Sundays, because the fence of its field is broken."
+_ABBREVIATED = "Dr. Lee weighs zebra No. 5 vs. Bo (cf. Fig. 3) at approx. 300 kg in the U.S. West."
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -67,8 +68,15 @@ _REASON = "The zebra stays indoors, e.g. On Sundays, because the fence of its fi
         (f"{_FILLER} {_FILLER}", _FILLER),
         (f"{'很长' * 60}。这是 zebra。{'很长' * 60}。", "这是 zebra。"),
         (f"{'word ' * 100}zebra ends.", "…word word word zebra ends."),
+        (f"{_FILLER} {_ABBREVIATED} {_FILLER}", _ABBREVIATED),
+        (f"{_FILLER}\n```python\nzebra = feed()\n```\n{_FILLER * 2}", "zebra = feed()"),
+        (f"{_FILLER}\n~~~\nfeed()\n~~~\nA zebra eats. {_FILLER * 2}", "A zebra eats."),
+        (f"{_FILLER}\n## Food\nA zebra eats. {_FILLER * 2}", "A zebra eats."),
+        (f"{_FILLER}\n\n1. a zebra\n2) a horse\n\t+ a foal", "a zebra; a horse; a foal"),
+        (f"{_FILLER}\n\n| Who | Eats |\n|---|---|\n| zebra | hay |\n", "| zebra | hay |"),
+        ("- a zebra\n- a horse", "a zebra; a horse"),
     ],
-    ids=range(6),
+    ids=range(13),
 )
 def test_a_gist_is_the_whole_sentence_that_gives_the_reason(prose, expected, newline):
     assert gist(prose.replace("\n", newline), Highlights((("zebra",),))) == expected
