@@ -28,6 +28,19 @@ def test_only_the_first_two_ranked_hits_are_in_full_unless_asked(project):
     assert {line.count(" · ") for line in listed} == {4}
 
 
+def test_a_short_line_names_the_file_of_a_note_and_of_a_comment_on_no_symbol(project):
+    for name in ("red", "green", "blue"):
+        project.write(f"docs/{name}.md", f"# Feeding\n\nThe {name} zebra eats hay.\n")
+        project.write(f"src/{name}.py", f"# Waits because the {name} okapi is slow to wake.\n")
+    project.commit("Add animals")
+    note, comment = (
+        project.ktw("find", word, cwd="src").stdout.splitlines()[2].split(" · ", 1)[1]
+        for word in ("zebra", "okapi")
+    )
+    assert note == "note/- · Feeding · ../docs/red.md"
+    assert comment == "comment/- · red.py: Waits because the red okapi is slow to wake."
+
+
 def test_a_hit_in_json(project, tmp_path):
     answer = project.json("-C", str(project / "context"), "find", "platform", cwd=tmp_path)
     (hit,) = answer["hits"]

@@ -5,7 +5,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ...model.entry import COMMENT, NO_SUCCESSOR, RESOLVED, Detail, Hit
+from ...model.entry import COMMENT, NO_SUCCESSOR, NOTE, RESOLVED, Detail, Hit
 from ...system.text import counted, printable, shorten
 
 FULL_HITS = 2
@@ -25,18 +25,21 @@ def origin(hit: Hit, path: str) -> str:
     return printable(f"{hit.date[:10]} {hit.author}".strip()) if hit.commit else place(hit, path)
 
 
+def _is_titled_by_file(hit: Hit) -> bool:
+    return hit.kind == COMMENT and f"/{hit.path}".endswith(f"/{hit.title}")
+
+
 def title(hit: Hit) -> str:
     """A comment on no symbol is titled by its file, which its place names already."""
-    is_file = hit.kind == COMMENT and f"/{hit.path}".endswith(f"/{hit.title}")
-    return "(file)" if is_file else printable(shorten(hit.title, _MAX_TITLE))
+    return "(file)" if _is_titled_by_file(hit) else printable(shorten(hit.title, _MAX_TITLE))
 
 
-def _name(hit: Hit) -> str:
-    return f"{hit.short_id} · {','.join(hit.types) or '-'}/{hit.status or '-'} · {title(hit)}"
+def _id_and_type(hit: Hit) -> str:
+    return f"{hit.short_id} · {','.join(hit.types) or '-'}/{hit.status or '-'}"
 
 
 def head(hit: Hit, path: str) -> str:
-    return printable(f"{_name(hit)} · {origin(hit, path)}")
+    return printable(f"{_id_and_type(hit)} · {title(hit)} · {origin(hit, path)}")
 
 
 def line(hit: Hit, path: str, *, every_reason: bool = False) -> str:
@@ -44,16 +47,20 @@ def line(hit: Hit, path: str, *, every_reason: bool = False) -> str:
     return printable(f"{head(hit, path)} · {stale}{remarks(hit)}{hit.gist}")
 
 
-def short_line(hit: Hit) -> str:
-    """Without place and gist. A comment's title is only a symbol, so a few of its words follow."""
-    words = f": {shorten(hit.gist, _SHORT_GIST)}" * (hit.kind == COMMENT)
-    return printable(f"{_name(hit)}{words} {stale_remark(hit)}{remarks(hit)}".rstrip())
+def short_line(hit: Hit, path: str) -> str:
+    """Without place and gist, except where a symbol or a heading alone would say too little."""
+    name = path if _is_titled_by_file(hit) else title(hit)
+    if hit.kind == COMMENT:
+        name += f": {shorten(hit.gist, _SHORT_GIST)}"
+    elif hit.kind == NOTE:
+        name += f" · {path}"
+    return printable(f"{_id_and_type(hit)} · {name} {stale_remark(hit)}{remarks(hit)}".rstrip())
 
 
 def ranked_lines(hits: Iterable[Hit], local_path: Callable[[str], str] = str) -> Iterator[str]:
     """Best first. The answer is most often among the first, so only they are in full."""
     for at, hit in enumerate(hits):
-        yield line(hit, local_path(hit.path)) if at < FULL_HITS else short_line(hit)
+        yield (line if at < FULL_HITS else short_line)(hit, local_path(hit.path))
 
 
 def marked_head(hit: Hit, path: str) -> str:
