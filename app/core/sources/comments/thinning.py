@@ -35,5 +35,5 @@ def thinned(data: bytes, language: str) -> bytes:
 
 def _emptied(match: re.Match[bytes]) -> bytes:
     code = match["code"]
-    ends_in_string = code.count(b"`") % 2
+    ends_in_string = code.count(b"`") % 2 or code.count(b'"') % 2
     return match[0] if ends_in_string else match[1] + b"\n" * code.count(b"\n")

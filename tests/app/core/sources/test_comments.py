@@ -256,6 +256,7 @@ _FUNCTION = f"function other() {{\n{_CODE}}}\n"
         ("a.js", f"if (a) {{\n{_CODE}  b(`\n}}\n{_WHY}\n`);\n}}\n{_WHY}\n{_FUNCTION}"),
         ("a.js", f"function f() {{\n{_CODE}  }} function g() {{\n  h(() => {{\n}});\n{_WHY}\n}}"),
         ("a.rs", f"/* {_WHY[3:]}\n/* b */ c d\ne f g\nfn f() {{\n{_CODE}}}\n*/\nfn g() {{}}\n"),
+        ("a.rs", f'{_WHY}\nfn f() {{\n{_CODE}  let s = "a;\n  {_WHY}\n  b;\n{_CODE}  c";\n}}\n'),
         ("a.rs", f"fn f() {{\n {_WHY}\n #[cfg(unix)]\n {{\n{_CODE} }}\n}}\n{_WHY}\nstruct G;\n"),
     ],
 )
