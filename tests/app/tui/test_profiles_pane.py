@@ -302,6 +302,6 @@ async def test_going_live_first_lists_the_restarts_and_the_new_agents_notes_show
         await ui.sees("Going live restarts 1 session", "orders: Claude Code")
         assert agents.status().mode == "dry-run"
         await ui.press("down", "enter")
-        await ui.is_told("b shows what it was told")
+        await ui.is_told("shows what it was told")
         await ui.press("ctrl+t")
         await ui.reads("Done: the [b]lue queue")

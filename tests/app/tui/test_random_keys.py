@@ -82,6 +82,8 @@ async def act(ui, rng):
 @pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
 async def test_nothing_crashes_and_the_screen_ends_up_true(shop, agents, monkeypatch, seed):
     monkeypatch.setenv("EDITOR", "true")
+    # A click on the footer, or a choice in the palette, may quit on purpose.
+    monkeypatch.setattr("textual.app.App.action_quit", lambda _: None)
     for goal in ("First", "Second"):
         shop.hand_off(goal=goal, dead_ends=[f"{goal} polling"])
     finished(shop, ["correct F1", "error"], cells=["raw", "full"], judges=["a", "b"])

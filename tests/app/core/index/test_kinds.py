@@ -175,7 +175,7 @@ def test_copies_do_not_fill_the_page(repo, workspace):
 
 def test_every_hit_has_a_short_id_and_no_part_twice(project):
     project.write("Makefile", "# Sessions are built first, because the rest needs them.\n\n")
-    lines = project.ktw("find", "sessions").stdout.splitlines()
+    lines = project.ktw("find", "sessions", "--long").stdout.splitlines()
     hits = project.json("find", "sessions")["hits"]
     for line, hit in zip(lines, hits, strict=True):
         short_id = re.fullmatch(r"([0-9a-f]{8}) · .*", line)[1]

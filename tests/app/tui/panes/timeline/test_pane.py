@@ -58,6 +58,7 @@ async def test_one_key_starts_a_project_and_drafts_a_record(repo):
         ui.burst("enter")
         await ui.sees("Done: add “Charge once!”")
         assert f"{BODY}\n\nTwice is worse." in (repo / "context/pay.md").read_text()
+        await ui.sees("context/pay.md:3")
         ui.app.call_later(ui.app.navigator.go, Place("search", commit))
         await ui.selects(commit)
         ui.burst("escape", "P")
