@@ -29,6 +29,8 @@ Row = tuple[str, str, str, bool]
 _LARGE = "instar"
 _OFTEN_CHANGED = "src/server/AgentServer.ts"
 _FEW, _MANY = 10, 10_000
+_PAGE = 17
+"""The hits that a list of 32 lines asks for. Copies among them are left out of the count."""
 _ROUNDS = 7
 _QUESTIONS = 8
 _HOME = "in this repository"
@@ -107,7 +109,7 @@ def _keystrokes(repo: Path, questions: list[str]) -> Row:
     """A key is answered when the list's title has its count of hits."""
     workspace = Workspace(str(repo), watched=True)
     titles = {
-        typed: "".join(listings.first(workspace, typed, 0, "").title.partition(" · ")[:2])
+        typed: "".join(listings.first(workspace, typed, _PAGE, "").title.partition(" · ")[:2])
         for question in questions
         for typed in itertools.accumulate(question)
     }

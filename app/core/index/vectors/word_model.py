@@ -1,7 +1,6 @@
 """The files of the static model, in the package `wordllama`, which is itself never imported."""
 
 import contextlib
-import mmap
 import os
 import zlib
 from bisect import bisect_right
@@ -22,16 +21,17 @@ _ROWS, _ROW_BYTES = 32_000, 512
 
 def floats(row: int, count: int) -> bytes:
     """The first little-endian 16-bit floats of a piece's vector."""
-    start = (row - _ROWS) * _ROW_BYTES  # The one tensor ends the file.
-    return _weights()[start : start + 2 * count]
+    descriptor, start = _weights()
+    return os.pread(descriptor, 2 * count, start + row * _ROW_BYTES)
 
 
 @cache
-def _weights() -> mmap.mmap:
-    with contextlib.suppress(OSError, ValueError), open(_path(_WEIGHTS), "rb") as file:
-        weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        if len(weights) > _ROWS * _ROW_BYTES:
-            return weights
+def _weights() -> tuple[int, int]:
+    """The open file, and where its one tensor starts. Mapped, all 16 MB would soon be resident."""
+    with contextlib.suppress(OSError):
+        path = _path(_WEIGHTS)
+        if (start := os.path.getsize(path) - _ROWS * _ROW_BYTES) > 0:
+            return os.open(path, os.O_RDONLY), start
     raise _unusable()
 
 
