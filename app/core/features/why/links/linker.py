@@ -68,11 +68,10 @@ class Linker:
         self.hints: list[str] = []
         self.git_failures: list[str] = []
         """Why links may be missing. The first is also among the hints."""
-        self.record_readers, digests, texts = _records_since(index, cache.sources())
+        self.record_readers = {one.path: one.reader for one in index.files(*layout.RECORDS)}
         self.has_adrs = not {layout.ADR, layout.MAYBE_ADR}.isdisjoint(self.record_readers.values())
         self._numbered = functools.cache(index.numbered)
-        if digests:
-            cache.store_mentions(digests, _mentions_in(texts))
+        cache.update_mentions = functools.partial(_store_mentions, index)
 
     def include(self, earlier: Index) -> None:
         """Also links these records, which the working tree has changed or lost."""
@@ -200,16 +199,14 @@ def _mentions_in(texts: Iterable[tuple[str, str, str]]) -> Iterator[CodeMention]
         yield from (CodeMention(path, ref, *one) for one in mentions(text) | cited_commits(text))
 
 
-def _records_since(
-    index: Index, known: dict[str, str]
-) -> tuple[dict[str, str], dict[str, str], list[tuple[str, str, str]]]:
-    """The reader of each file of records, the digests that changed, and those files' entries.
+def _store_mentions(index: Index, cache: CodeCache) -> None:
+    """Those of each file of records that has changed.
 
     Handoffs are left out: they log which files were worked on, and do not explain them.
     """
-    read = index.files(*layout.RECORDS)
-    now = {one.path: f"{one.reader} {one.digest}" for one in read}
+    known = cache.sources()
+    now = {one.path: f"{one.reader} {one.digest}" for one in index.files(*layout.RECORDS)}
     changed = {p: now.get(p, "") for p in now.keys() | known.keys() if now.get(p) != known.get(p)}
-    found = (one for path in changed.keys() & now.keys() for one in index.texts(path))
-    texts = [(one.path, one.ref, one.text) for one in found]
-    return {one.path: one.reader for one in read}, changed, texts
+    if changed:
+        found = (one for path in changed.keys() & now.keys() for one in index.texts(path))
+        cache.store_mentions(changed, _mentions_in((one.path, one.ref, one.text) for one in found))

@@ -78,6 +78,8 @@ class CodeCache:
         self._memos: dict[str, str] = {}
         self.unsaved: list[CodeMention] = []
         """Those of records as they once were. They are found like the stored ones."""
+        self.update_mentions: Callable[[CodeCache], None] | None = None
+        """Run before mentions are first read. It may take seconds, and one entry needs none."""
         db.execute("PRAGMA synchronous = NORMAL")
         if not self._is_usable():
             with transaction(self._db, write=True):
@@ -167,5 +169,8 @@ class CodeCache:
         return self._mentions("source = ? AND entry = ?", source, entry) + more
 
     def _mentions(self, condition: str, *values: str) -> list[CodeMention]:
+        if update := self.update_mentions:
+            self.update_mentions = None
+            update(self)
         sql = f"SELECT * FROM mentions WHERE {condition} ORDER BY entry, written"
         return [CodeMention(*row) for row in self._db.execute(sql, values)]

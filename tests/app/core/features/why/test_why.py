@@ -94,6 +94,13 @@ def test_an_entry_lists_the_same_code(with_commit):
     assert lines == {"File": [0], "Symbol": [5], "Cited": [8], "Word": [], "Committed": [14]}
 
 
+def test_one_entry_s_code_is_found_without_reading_every_record(shop, monkeypatch):
+    monkeypatch.setattr("ktw_tui.core.features.why.links.linker._mentions_in", None)
+    workspace = Workspace(str(shop.path))
+    hit = next(one for one in workspace.index.topic_entries("orders") if one.title == "Symbol")
+    assert [one.line for one in code_of(workspace, hit)] == [5]
+
+
 @pytest.mark.parametrize(("files", "entries"), [(MAX_FILES, 1), (0, MAX_ENTRIES + 1)])
 def test_a_bulk_commit_proves_nothing(shop, files, entries):
     record(shop, *(entry(f"New {at}") for at in range(entries)))
