@@ -110,7 +110,9 @@ def _run_app(folder: str, knowledge_base: str, place: Place | None, notice: str 
     os.environ.setdefault("TEXTUAL_FPS", "240")
     gc.disable()  # Imports make no garbage worth looking for.
     from .shell.app import Workbench
+    from .shell.garbage import share_one_heap
 
+    share_one_heap()
     gc.freeze()
     gc.enable()
     app = Workbench(folder, knowledge_base, place, notice=notice)
