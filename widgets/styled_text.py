@@ -4,6 +4,7 @@ Nothing here is parsed as markup, so any text is safe once control characters ar
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -162,6 +163,8 @@ def _raise(error: Exception) -> None:
     raise error
 
 
+# A new style has its terminal codes worked out anew.
+@lru_cache(maxsize=512)
 def link_style(target: str) -> Style:
     return Style(meta={"target": target})
 

@@ -55,14 +55,21 @@ def _analyse(text: str) -> tuple[tokens.Located, dict[str, str]]:
     return located, dict(zip(distinct, tokens.stems(distinct), strict=True))
 
 
+@lru_cache(maxsize=8)
+def _by_first_term(sequences: tuple[tuple[str, ...], ...]) -> dict[str, list[tuple[str, ...]]]:
+    """The longest come first."""
+    starting: dict[str, list[tuple[str, ...]]] = {}
+    for sequence in sorted(sequences, key=len, reverse=True):
+        starting.setdefault(sequence[0], []).append(sequence)
+    return starting
+
+
 def _matches(marks: Highlights, text: str) -> Iterator[tuple[int, int, str]]:
     """Start, end and first term of each match, without overlaps."""
     if not any(marks):
         return
     (starts, ends, words), terms = _analyse(text)
-    starting: dict[str, list[tuple[str, ...]]] = {}
-    for sequence in sorted(marks.sequences, key=len, reverse=True):
-        starting.setdefault(sequence[0], []).append(sequence)
+    starting = _by_first_term(marks.sequences)
     begun = {word for word in terms if word.startswith(marks.prefixes)} if marks.prefixes else set()
     candidates = begun.union(compress(terms, map(starting.__contains__, terms.values())))
     free_from = 0
@@ -117,6 +124,7 @@ def _one_line(blocks: str) -> str:
     return _OPEN_END.sub("; ", blocks).replace("\n", " ")
 
 
+@lru_cache(maxsize=64)
 def gist(prose: str, marks: Highlights, *, title: str = "") -> str:
     """The sentence that best answers the query. Without a query it is the opening."""
     if not any(marks):

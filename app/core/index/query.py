@@ -13,6 +13,8 @@ AFTER = "after"
 NEEDS, HAS = "needs", "has"
 REVIEW_QUERY, REVISIT_QUERY = "needs:person", "has:revisit"
 MAX_QUERY_CHARACTERS = 2_000
+MIN_PREFIX = 3
+"""Shorter beginnings match most of the index: slow to rank, and they say nothing."""
 
 _MAX_SENTENCE_WORDS = 80
 
@@ -53,6 +55,8 @@ class QueryClause(NamedTuple):
     words: Words
     partial: bool = False
     """The last word is a prefix."""
+    is_typed: bool = False
+    """It is a prefix only because the rest has not been typed yet."""
 
 
 class Query(NamedTuple):
@@ -104,9 +108,11 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         elif not bare:
             phrases.append(found)
         else:
-            partial = bare.endswith("*") or (unfinished and bare[-1].isalnum())
-            clauses.append(QueryClause(found, partial))
+            is_typed = unfinished and bare[-1].isalnum()
+            clauses.append(QueryClause(found, is_typed or bare.endswith("*"), is_typed))
     meaningful = [clause for clause in clauses if not STOP_WORDS.issuperset(clause.words)]
+    if typing and not phrases and clauses[1:] and all(map(_is_just_begun, meaningful)):
+        meaningful = [*_opening([one for one in clauses if one not in meaningful]), *meaningful]
     return Query(
         clauses=list(dict.fromkeys(meaningful if meaningful or phrases else clauses)),
         phrases=list(dict.fromkeys(phrases)),
@@ -118,6 +124,17 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         text=" ".join(free_text),
         unknown=unknown,
     )
+
+
+def _is_just_begun(clause: QueryClause) -> bool:
+    start, *rest = clause.words
+    return clause.is_typed and not rest and start.isascii() and len(start) < MIN_PREFIX
+
+
+def _opening(clauses: Sequence[QueryClause]) -> list[QueryClause]:
+    """For "Why does the": its first word, and all as a phrase. Each alone is in most entries."""
+    run = tuple(word for clause in clauses for word in clause.words)
+    return [QueryClause(run[:1]), QueryClause(run)]
 
 
 def as_words(query: Query, parts: Sequence[str]) -> Query:

@@ -37,24 +37,33 @@ class Matches:
         return self._summed(asked)
 
     def best(
-        self, db: sqlite3.Connection, count: int | None, apart: frozenset[int]
+        self,
+        db: sqlite3.Connection,
+        count: int | None,
+        apart: frozenset[int],
+        likely: Iterable[int],
     ) -> dict[int, float]:
-        """The BM25 of those `apart` and at least the best `count` others; for None, of all."""
+        """The BM25 of those `apart` and at least the best `count` others; for None, of all.
+
+        `likely` are rows that may be among the best. They only save time.
+        """
         if not count or len(self) <= _FEW_TIMES * count:
             return self.scores(db, self._members)
         kept = self._members & apart
-        return self._summed(kept | self._leading(db, count, kept))
+        known = sorted(self._summed(self._members.intersection(likely) - kept).values())
+        bar = known[-count] - _ROUNDING if len(known) >= count else 0.0
+        return self._summed(kept | self._leading(db, count, kept, bar))
 
-    def _leading(self, db: sqlite3.Connection, count: int, kept: set[int]) -> set[int]:
+    def _leading(self, db: sqlite3.Connection, count: int, kept: set[int], bar: float) -> set[int]:
         """The best rows besides those `kept`. Both are scored in every term.
 
-        Rare terms come first. Their sums set a bar, and the common terms, which have most of the
-        rows, are scored only in those that can still reach it.
+        Rare terms come first. Their sums raise the bar, and the common terms, which have most of
+        the rows, are scored only in those that can still reach it.
         """
         by_rarity = sorted(zip(self._terms, self._rows, strict=True), key=lambda one: len(one[1]))
         # By row, its score so far and the most that it may come to. Lists are quicker than dicts.
         sums = [0.0] * (1 + max(rows[-1] for rows in self._rows if rows))
-        reach, bar = sums.copy(), 0.0
+        reach = sums.copy()
         for term, own in by_rarity:
             ceiling = term.ceiling
             for row in own:

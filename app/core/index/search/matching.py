@@ -8,15 +8,16 @@ from typing import NamedTuple
 from ...system.tokens import STOP_WORDS, is_unspaced, stem, stems
 from ..excerpt import Highlights
 from ..lookup.identity import LAST_CHARACTER
-from ..query import Query, QueryClause, Words
+from ..query import MIN_PREFIX, Query, QueryClause, Words
 
-# Shorter beginnings match most of the index: slow to rank, and they say nothing.
-_MIN_PREFIX = 3
+# In a large index, a typed beginning of more words than these says as little as a short one.
+_MAX_COMPLETIONS = 200
 
 IN_FIELDS = "SELECT rowid AS entry FROM field_postings WHERE field_postings MATCH ?"
 """Source and the like are indexed apart, so that they change no text's length or word's rarity."""
 ANYWHERE = f"SELECT rowid AS entry FROM postings WHERE postings MATCH ? UNION ALL {IN_FIELDS}"
 """It takes the expression twice."""
+_BEGUN = "FROM words WHERE word >= ?1 AND word < ?1 || ?2"
 
 
 class Matching(NamedTuple):
@@ -37,9 +38,13 @@ def occurs(db: sqlite3.Connection, expression: str) -> bool:
 
 
 def begins_a_word(db: sqlite3.Connection, prefix: str) -> bool:
-    """Whether any indexed word has this prefix. A very short prefix always counts."""
+    """Whether any indexed word has this prefix. One that says nothing always counts."""
+    # The list of words is quick to ask, but keeps those of entries that are gone.
+    listed = db.execute(f"SELECT term {_BEGUN} LIMIT 1", (prefix, LAST_CHARACTER)).fetchone()
+    if prefix in STOP_WORDS or (listed and occurs(db, quoted(listed))):
+        return True
     options = _completions(db, QueryClause((prefix,), partial=True), alone=False)
-    return not options or prefix in STOP_WORDS or occurs(db, " OR ".join(options))
+    return not options or occurs(db, " OR ".join(options))
 
 
 def matching(db: sqlite3.Connection, query: Query) -> Matching:
@@ -81,17 +86,21 @@ def _parts(words: Words) -> list[Words]:
     return [stems(part) for part in (*singles, *pairs) if part != words]
 
 
+def _begins_many(db: sqlite3.Connection, prefix: str) -> bool:
+    sql = f"SELECT 1 {_BEGUN} LIMIT 1 OFFSET {_MAX_COMPLETIONS}"
+    return db.execute(sql, (prefix, LAST_CHARACTER)).fetchone() is not None
+
+
 def _completions(db: sqlite3.Connection, clause: QueryClause, *, alone: bool) -> list[str]:
     *before, prefix = clause.words
     head = stems(before)
     if is_unspaced(prefix[0]):
         return []
-    if len(prefix) < _MIN_PREFIX and not head:
-        return [f"title : {quoted([prefix])} *"] if alone else []
+    if (len(prefix) < MIN_PREFIX and not head) or (clause.is_typed and _begins_many(db, prefix)):
+        return [f"title : {quoted([prefix])} *"] if alone and not head else []
     # The index holds stems, and "packagi" is already longer than the stem of "packaging".
     shorter = db.execute(
-        "SELECT DISTINCT term FROM words WHERE word >= ?1 AND word < ?1 || ?2"
-        " AND substr(term, 1, length(?1)) != ?1 LIMIT 20",
+        f"SELECT DISTINCT term {_BEGUN} AND substr(term, 1, length(?1)) != ?1 LIMIT 20",
         (prefix, LAST_CHARACTER),
     )
     terms = {stem(prefix), *(term for (term,) in shorter)} - {prefix}

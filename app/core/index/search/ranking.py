@@ -75,6 +75,8 @@ class Ranker:
         """For each kind, the entries that a file has on average."""
         self._are_records_most = False
         self._smaller_pool: frozenset[int] = frozenset()
+        self._last_best: list[int] = []
+        self._last: tuple[object, tuple[Matches, list[Scored]]] | None = None
 
     def rank(
         self,
@@ -84,13 +86,27 @@ class Ranker:
         limit: int | None,
     ) -> tuple[Matches, list[Scored]]:
         """The rows that match, and the best: `limit`, or at least the pool."""
+        names = list(dict.fromkeys([*matching.required, *matching.optional]))
+        # Half of the keys of a question change no term.
+        if not self._last or self._last[0] != (names, allowed, limit):
+            self._last = (names, allowed, limit), self._rank(db, names, allowed, limit)
+        return self._last[1]
+
+    def _rank(
+        self,
+        db: sqlite3.Connection,
+        names: Sequence[str],
+        allowed: Sequence[int] | None,
+        limit: int | None,
+    ) -> tuple[Matches, list[Scored]]:
         if not self._entries:
             self._count(db)
-        names = dict.fromkeys([*matching.required, *matching.optional])
         terms = [self._term(db, name) for name in names]
         matches = Matches(terms, allowed)
-        scores = matches.best(db, None if limit is None else max(limit, POOL), self._smaller_pool)
+        count = None if limit is None else max(limit, POOL)
+        scores = matches.best(db, count, self._smaller_pool, self._last_best)
         ordered = sorted(scores, key=scores.__getitem__, reverse=True)
+        self._last_best = ordered[: 2 * POOL]
         records, others = (
             load_scored(db, list(islice(rows, POOL)), scores)
             for rows in self._records_and_others(ordered)

@@ -32,17 +32,17 @@ class FilteringPane(QueryPane):
 
     def __init__(self, services: PaneServices) -> None:
         super().__init__(services)
-        self._drawn_for: tuple[str, int] | None = None
+        self._drawn_for: tuple[dict[str, bool], int] | None = None
         self._filters = DebouncedWorker(self, OPENS_A_DIALOG, self._offer_filters, self._failed)
 
     def draw_filter_keys(self) -> None:
         """On the list's lower edge, since the footer has no room for them."""
         query, room = self.listing.query, self.list.outer_size.width - _EDGE_CELLS
-        if (query, room) == self._drawn_for:
-            return
-        self._drawn_for = query, room
         is_on = {name: has_part(query, f"type:{kind}") for name, kind in _SOURCE_KEYS.items()}
         is_on["folder"] = bool(_folder_in(query))
+        if (is_on, room) == self._drawn_for:
+            return
+        self._drawn_for = is_on, room
         strips = [_key_strip(is_on, gap, short) for gap, short in _STRIPS]
         labelled = [Content("show only: ") + strips[0]] if strips[0] else []
         fitting = (one for one in (*labelled, *strips) if one.cell_length <= room)

@@ -25,6 +25,9 @@ def test_the_hits_are_those_that_scoring_every_row_gives(repo, monkeypatch):
     repo.write("docs/guide.md", "".join(f"## Part {n}\n\n{text(20, 40)}\n\n" for n in range(40)))
     extras = ["", "", " type:record", f" -{WORDS[9]}", f' "{WORDS[0]}"', f" {WORDS[3][:3]}*"]
     asked = [(text(1, 7) + chance.choice(extras), chance.choice([3, 10, 40])) for _ in range(60)]
+    # As in typing, each of these is much like the one before.
+    asked += [(one, 10) for one in itertools.accumulate(text(40, 40).split(), "{} {}".format)]
+    asked += [(f"{asked[-30][0]}{extra}", 10) for extra in extras]
     counts, read = [], terms.QueryTerm._read
 
     def counting(term, db, rows, *rest):
@@ -39,7 +42,7 @@ def test_the_hits_are_those_that_scoring_every_row_gives(repo, monkeypatch):
     monkeypatch.setattr(terms.QueryTerm, "_read", counting)
     monkeypatch.setattr(terms, "_SHARE_FOR_ALL", 1)
     monkeypatch.setattr(ranking, "POOL", 5)
-    monkeypatch.setattr(ranking, "_REMEMBERED_TERMS", 1)
+    monkeypatch.setattr(ranking, "_REMEMBERED_TERMS", 12)
     spared, scored = answers(), sum(counts)
     monkeypatch.setattr(matches, "_FEW_TIMES", 10_000)
     assert answers() == spared

@@ -213,3 +213,23 @@ def test_a_word_in_an_entry_s_opening_counts_more(repo, workspace):
     entries = entry("Late", f"{filler}zebra"), entry("Early", f"zebra {filler}")
     index = workspace(repo.project({"notes": topic("Notes", *entries)}))
     assert titles(index.find("zebra").hits) == ["Early", "Late"]
+
+
+def test_a_typed_beginning_of_very_many_words_is_tried_in_titles_alone(repo, workspace):
+    many = " ".join(f"con{number}x" for number in range(201))
+    entries = [entry("Plain", f"{many} con7's."), entry("Control", "Other."), entry("Zebra", "Hm.")]
+    index = workspace(repo.project({"zoo": topic("Zoo", *entries)}))
+    assert titles(index.find("con", typing=True).hits) == ["Control"]
+    assert titles(index.find("con1", typing=True).hits) == ["Plain"]
+    among_others = index.find("zebra con", typing=True)
+    assert (titles(among_others.hits), among_others.absent) == (["Zebra"], ())
+    assert sorted(titles(index.find("con*", typing=True).hits)) == ["Control", "Plain"]
+
+
+def test_the_opening_of_a_question_matches_its_first_word_while_typing(repo, workspace):
+    entries = [entry("A", "While we do."), entry("B", "We do while."), entry("C", "A while. Io.")]
+    index = workspace(repo.project({"zoo": topic("Zoo", *entries)}))
+    for typed in ("do while", "do while ", "do while z", "do while zy"):
+        assert titles(index.find(typed, typing=True).hits) == ["B", "A"], typed
+    assert "C" in titles(index.find("do while io", typing=True).hits)
+    assert index.find("do while").total == 3
