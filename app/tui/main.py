@@ -1,6 +1,7 @@
 """The `ktw-tui` program: reads its options, and starts the workbench."""
 
 import argparse
+import ctypes
 import gc
 import os
 import sys
@@ -8,13 +9,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .. import __version__
-from ..core.project.git_listing import listing_ahead
 from ..core.project.loading import load_project
 from ..core.system.errors import BadInput, KtwError, NotFound
 from ..core.system.options import OptionParser
 from ..core.system.text import printable
 from . import start
 from .common.places import Place
+from .monitors.project_check import ProjectCheck
+
+_M_ARENA_MAX = -8
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -81,8 +84,7 @@ def _repository(options: argparse.Namespace) -> int:
     load_project(folder)
     place = start.asked_place(options, folder)
     _require_terminal()
-    with listing_ahead(folder):
-        return _run_app(folder, options.knowledge_base, place)
+    return _run_app(folder, options.knowledge_base, place)
 
 
 def _demo(options: argparse.Namespace) -> int:
@@ -109,12 +111,22 @@ def _run_app(folder: str, knowledge_base: str, place: Place | None, notice: str 
     # At Textual's 60 frames a second, finished results wait up to 17 ms to be painted.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     gc.disable()  # Imports make no garbage worth looking for.
-    from .shell.app import Workbench
-    from .shell.garbage import share_one_heap
+    _share_one_heap()
+    check = ProjectCheck(folder)
+    try:
+        check.start_ahead()
+        from .shell.app import Workbench
 
-    share_one_heap()
-    gc.freeze()
-    gc.enable()
-    app = Workbench(folder, knowledge_base, place, notice=notice)
-    app.run()
+        gc.freeze()
+        gc.enable()
+        app = Workbench(folder, knowledge_base, place, notice, check)
+        app.run()
+    finally:
+        check.stopped.set()
     return app.return_code or 0
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap, and each then keeps the memory of its largest job."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)

@@ -8,15 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import App
 
-from ...core.features.handoffs.counts import HandoffCounts, count_handoffs
-from ...core.features.hooks.refreshing import follow_change
-from ...core.features.stale.marks import MarkedWorkspace
+from ...core.features.handoffs.counts import HandoffCounts
 from ...core.index.index import IndexStatus
 from ...core.model.entry import Problem
-from ...core.system.errors import KtwError
-from ...core.system.git import GitError
-from ...core.system.git.state import RepoState, repo_state
+from ...core.system.git.state import RepoState
 from ..common.jobs import DebouncedWorker
+from .project_check import Checked, ProjectCheck
 
 if TYPE_CHECKING:
     from ...core.features.handoffs.store import HandoffStore
@@ -63,28 +60,23 @@ class ProjectState(NamedTuple):
         return [*self.warnings, *(self.findings or () if self.linted_key == self.key else ())]
 
 
-_Refreshed = tuple[IndexStatus, RepoState | None, tuple[Problem, ...], HandoffCounts]
-
-
 class ProjectMonitor:
     """Watches the working tree, and updates `state` in the background."""
 
     def __init__(
-        self, app: App[None], folder: str, changed: Callable[[ProjectState], None]
+        self, app: App[None], check: ProjectCheck, changed: Callable[[ProjectState], None]
     ) -> None:
         """`changed` is called on the UI thread, with the state before the change."""
-        self.workspace = MarkedWorkspace(
-            folder, watched=True, background=True, progress=self._report_progress
-        )
+        self.workspace, self._check, self._stop = check.workspace, check, check.stopped
         self.state = ProjectState()
         self._app, self._changed = app, changed
-        self._stop = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="ktw-watcher", daemon=True)
         self._progress_at = 0.0
         self._refreshes = DebouncedWorker(
             app, "refresh", self._refreshed, self._failed, deliver_all=True
         )
         self._lints = DebouncedWorker(app, "lint", self._linted, self._failed)
+        check.progress = self._report_progress
 
     @cached_property
     def handoff_store(self) -> "HandoffStore":
@@ -93,7 +85,7 @@ class ProjectMonitor:
         return HandoffStore(self.workspace)
 
     def refresh(self) -> None:
-        self._refreshes.request(self._check)
+        self._refreshes.request(self._check.run)
 
     async def settled(self) -> None:
         """Waits for the check in hand, but not for long."""
@@ -110,17 +102,7 @@ class ProjectMonitor:
         if before != state and not self._stop.is_set():
             self._changed(before)
 
-    def _check(self) -> _Refreshed:
-        workspace = self.workspace
-        index, repo, problems = workspace.refresh(), None, tuple(workspace.problems)
-        follow_change(workspace.project.root)
-        try:
-            repo = repo_state(workspace.project.root)
-        except GitError as error:
-            problems += (Problem(".git", 0, str(error)),)
-        return index, repo, problems, count_handoffs(workspace.index)
-
-    def _refreshed(self, found: _Refreshed) -> None:
+    def _refreshed(self, found: Checked) -> None:
         index, repo, warnings, handoffs = found
         fresh = self.state._replace(indexed=index, repo=repo, warnings=warnings, handoffs=handoffs)
         self._update(fresh._replace(progress=None, error="", checks=fresh.checks + 1))
@@ -159,8 +141,6 @@ class ProjectMonitor:
         self._update(self.state._replace(linted_key=result[0], findings=result[1]))
 
     def _report_progress(self, done: int, total: int) -> None:
-        if self._stop.is_set():
-            raise KtwError("closing")
         if (now := time.monotonic()) - self._progress_at > _PROGRESS_SECONDS:
             self._progress_at = now
             self._app.call_later(self._show_progress, Progress(done, total))

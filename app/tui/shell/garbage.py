@@ -1,18 +1,10 @@
-"""Keeps the workbench's memory down: one heap, and a collection that Python makes too rarely."""
+"""Keeps the workbench's memory down, with a collection that Python makes too rarely."""
 
-import ctypes
 import gc
 
 from textual._styles_cache import StylesCache
 
 SWEEP_SECONDS = 30.0
-_M_ARENA_MAX = -8
-
-
-def share_one_heap() -> None:
-    """glibc gives each thread a heap, and each then keeps the memory of its largest job."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_ARENA_MAX, 1)
 
 
 def _collections() -> int:

@@ -21,6 +21,7 @@ from ..common.places import Place, place_from
 from ..monitors.evals import EvalMonitor
 from ..monitors.profiles import ProfileMonitor, ProfileSnapshot
 from ..monitors.project import ProjectMonitor, ProjectState
+from ..monitors.project_check import ProjectCheck
 from ..panes.pane import Pane, PaneServices
 from ..specs.keymap import load_keymap
 from ..specs.table import PANES
@@ -44,6 +45,17 @@ def _stylesheets() -> list[str | PurePath]:
     return [path for folder in folders for path in sorted(folder.glob("*.tcss"))]
 
 
+class MainScreen(Screen[None]):
+    """The screen under all dialogs."""
+
+    is_starting = True
+
+    def _compositor_refresh(self) -> None:
+        """While the app starts, Textual paints frames only to discard them."""
+        if not self.is_starting:
+            super()._compositor_refresh()
+
+
 class WorkbenchLayout(BaseApp):
     """The workbench without its actions: monitors, bars, the current pane and the saved place."""
 
@@ -54,15 +66,23 @@ class WorkbenchLayout(BaseApp):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (_TALL, "-tall")]  # noqa: RUF012
 
     def __init__(
-        self, folder: str, knowledge_base: str = "", start: Place | None = None, notice: str = ""
+        self,
+        folder: str,
+        knowledge_base: str = "",
+        start: Place | None = None,
+        notice: str = "",
+        check: ProjectCheck | None = None,
     ) -> None:
-        """`start` is by default the last place. A `notice` stands in for the project's name."""
+        """`start` is by default the last place. A `notice` stands in for the project's name.
+
+        `check` is that of the folder, if the caller has started it ahead.
+        """
         super().__init__()
         self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = LIGHT.name if load_preferences().get("theme") == LIGHT.name else DARK.name
-        self.monitor = ProjectMonitor(self, folder, self._project_changed)
+        self.monitor = ProjectMonitor(self, check or ProjectCheck(folder), self._project_changed)
         self.profiles = ProfileMonitor(self, self._profiles_changed)
         self.evals = EvalMonitor(self, self._runs_changed, self._run_ended)
         self.workspace = self.monitor.workspace
@@ -91,7 +111,8 @@ class WorkbenchLayout(BaseApp):
         """With the classes for its size, which Textual adds only after a first layout and paint."""
         width, height = self.size
         classes = ["-narrow", "-wide"][width >= _WIDE], ["-short", "-tall"][height >= _TALL]
-        return Screen(id="_default", classes=" ".join(classes))
+        self._main_screen = MainScreen(id="_default", classes=" ".join(classes))
+        return self._main_screen
 
     @property
     def pane(self) -> Pane:
@@ -102,7 +123,6 @@ class WorkbenchLayout(BaseApp):
         yield from (bars.tabs, self.pane, bars.banner, bars.status, bars.keys)
 
     def on_load(self) -> None:
-        """The index is checked while the widgets are being made."""
         notices.listen(self.warn)
         self.monitor.refresh()
 
@@ -120,6 +140,11 @@ class WorkbenchLayout(BaseApp):
             self.pane.invite_typing()
         self._draw_bars()
         self._is_shown = True
+        self._project_changed(ProjectState())
+        if self.monitor.state.indexed:
+            await self.pane.settled()  # So that the first frame has the first results.
+        self._main_screen.is_starting = False
+        self._main_screen.refresh(layout=True)
         self.set_interval(_REMEMBER_SECONDS, self._remember)
         self.set_interval(SWEEP_SECONDS, Sweeper().sweep)
 
@@ -156,20 +181,21 @@ class WorkbenchLayout(BaseApp):
         self.call_after_refresh(self._moved)
 
     def _project_changed(self, before: ProjectState) -> None:
-        if not self._is_shown:
-            self.call_later(self._project_changed, before)
+        if not self._is_shown or before == (now := self.monitor.state):
             return
-        now = self.monitor.state
         self._draw_bars()
         with self.navigator.updating() as pane:
             pane.project_changed(before)
         if now.indexed or now.progress:
-            self.profiles.start(self.workspace.project.root)
-            self.evals.start(self.workspace.project.root)
+            self.call_after_refresh(self._start_monitors)
         if before.indexed and (new := set(now.warnings) - set(before.warnings)):
             first = min(new)
             more = f" (and {counted(len(new) - 1, 'more warning')})" if len(new) > 1 else ""
             self.warn(f"{first.path}: {first.message}{more}")
+
+    def _start_monitors(self) -> None:
+        self.profiles.start(self.workspace.project.root)
+        self.evals.start(self.workspace.project.root)
 
     def _runs_changed(self) -> None:
         self._draw_bars()
