@@ -2,7 +2,8 @@
 
 import os
 
-from ..system import files, git
+from ..system import files, git, memo
+from ..system.folders import cache_folder
 from ..system.git import sparse
 from .project import ABSENT_CONFIGS, CONFIG_FILE, LEGACY_CONFIG_FILE, PROJECTS_NEAR
 
@@ -10,8 +11,7 @@ from .project import ABSENT_CONFIGS, CONFIG_FILE, LEGACY_CONFIG_FILE, PROJECTS_N
 def observe(path: str) -> str:
     """What is at a path now, in a form that differs after any change that matters to config."""
     if path.startswith(ABSENT_CONFIGS):
-        names = (f":(glob)**/{name}" for name in (CONFIG_FILE, ".ktw/config.toml"))
-        return ascii(sparse.absent(path.removeprefix(ABSENT_CONFIGS), *names, LEGACY_CONFIG_FILE))
+        return ascii(_absent_configs(path.removeprefix(ABSENT_CONFIGS)))
     if path.startswith(PROJECTS_NEAR):
         from .nearby import stamp
 
@@ -26,3 +26,14 @@ def observe(path: str) -> str:
         return f"{real} holds {files.blob_id(files.read(path, [os.path.dirname(path)]).data)}"
     except files.Unreadable as error:
         return f"{real} is {error}"
+
+
+def _absent_configs(folder: str) -> object:
+    """Remembered, since every search in a sparse checkout would otherwise wait for git."""
+    if not (top := sparse.sparse_top(folder)):
+        return {}
+    path, key = os.path.join(cache_folder(folder), "absent.json"), ascii(sparse.index_stamp(top))
+    if (blobs := memo.recall(path, key=key)) is None:
+        names = (f":(glob)**/{name}" for name in (CONFIG_FILE, ".ktw/config.toml"))
+        memo.remember(path, blobs := sparse.absent(top, *names, LEGACY_CONFIG_FILE), key=key)
+    return blobs

@@ -13,11 +13,16 @@ FIX = "run `git sparse-checkout add` with its folder"
 NOT_FETCHED = f"outside the sparse checkout, and not fetched; {FIX}"
 
 
+def sparse_top(folder: str) -> str:
+    """The top of its checkout. Empty if that was never sparse, which spares a call of git."""
+    top = git.toplevel(folder) or ""
+    patterns = top and os.path.join(git_folders(top).own, "info", "sparse-checkout")
+    return top if os.path.exists(patterns) else ""
+
+
 def absent(folder: str, *pathspecs: str) -> dict[str, str]:
     """The blob of each such file, by its absolute path. Pathspecs start at the repository's top."""
-    top = git.toplevel(folder)
-    # Most checkouts were never sparse, and are spared a call of git.
-    if not (top and os.path.exists(os.path.join(git_folders(top).own, "info", "sparse-checkout"))):
+    if not (top := sparse_top(folder)):
         return {}
     try:
         listed = git.run(top, "ls-files", "-z", "-t", "--stage", "--", *pathspecs)
