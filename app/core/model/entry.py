@@ -230,9 +230,11 @@ class Detail(NamedTuple):
 
 
 def prose_of(text: str, metadata_lines: Sequence[int]) -> str:
-    skipped = set(metadata_lines)
-    lines = text.split("\n", max(skipped, default=-1) + 1)
-    return "\n".join(line for at, line in enumerate(lines) if at not in skipped).strip("\n")
+    if metadata_lines:
+        skipped = set(metadata_lines)
+        lines = text.split("\n", max(skipped) + 1)
+        text = "\n".join([line for at, line in enumerate(lines) if at not in skipped])
+    return text.strip("\n")
 
 
 def searched_fields(facts: Sequence[Sequence[str]]) -> list[tuple[str, str]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 ADR = "adr"
 BY_NAME = "name:"
 """Before the target of a reference that gives a record's slug or title."""
+_DIGIT = re.compile(r"\d")
 _SERIES = r"m?adr|dr|rf[cd]|[a-z]ep"
 _NUMBER = r"(?P<number>\d{1,9})(?![a-zA-Z\d]|[.-]\d)"
 _CITED = (
@@ -65,6 +66,9 @@ def cited_numbers(text: str) -> Iterator[CitedNumber]:
 
 def cited_names(text: str) -> list[str]:
     """The numbers as they are written, and slugs such as `20240304-push-readings`."""
+    # Every name has a digit, which is far quicker to look for.
+    if not (text := "\n".join(filter(_DIGIT.search, text.split("\n")))):
+        return []
     return [*(one.written for one in cited_numbers(text)), *re.findall(_SLUG, text)]
 
 

@@ -136,6 +136,8 @@ class _Update:
         progress, pause, has_records = self._callbacks
         listing, unwritten = self._listing, list[Outcome]()
         firsts = sum(kind_of(one[0].unit.reader) in (RECORD, HANDOFF) for one in batches)
+        if len(batches) - firsts < _BATCHES_A_COMMIT < firsts:
+            firsts = len(batches)  # The rest follows too soon to resolve the links twice.
         progress(done := 0, total)
         due = time.monotonic() + _COMMIT_SECONDS
         outcomes = read_in_parallel(listing.project, batches, listing.taken_at, pause)

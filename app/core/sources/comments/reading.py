@@ -23,7 +23,7 @@ def parse_comments(text: str, path: str) -> Parsed:
     if not (language := language_of(path, text)):
         return Parsed(name, [])
     symbols, comments = scan(text, language, all_symbols=False)
-    lines = text.removesuffix("\n").split("\n")
+    lines = text.removesuffix("\n").split("\n") if comments else []
     kept = [
         (comment, prose)
         for comment, words in _joined(comments, lines)

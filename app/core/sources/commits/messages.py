@@ -83,7 +83,10 @@ def as_record(commit: Commit) -> Record:
 def _reverted(title: str, text: str) -> Iterator[Reference]:
     """By hash, or else by title: a rebase or a squash may have replaced that commit since."""
     alias = _alias(pull_title(quoted)) if (quoted := reverted_title(title)) else ""
-    named = re.findall(r"\(.*?\)|([0-9a-f]{7,64})", "\n".join(_REVERTS.findall(text)).lower())
+    # Few messages have either word, which is far quicker to look for.
+    may_revert = "revert" in (lowered := text.lower()) or "changeset" in lowered
+    reverts = "\n".join(_REVERTS.findall(text)) if may_revert else ""
+    named = re.findall(r"\(.*?\)|([0-9a-f]{7,64})", reverts.lower())
     for target in dict.fromkeys(filter(None, named)) or [""] * bool(alias):
         yield Reference(SUPERSEDED_BY, alias, target, backwards=True)
 

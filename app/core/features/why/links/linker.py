@@ -3,13 +3,13 @@
 import contextlib
 import functools
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TypeVar
 
 from ....index.index import Index
+from ....index.lookup.catalog import IndexedFile
 from ....index.workspace import Workspace
 from ....model.entry import COMMIT
 from ....model.record_numbers import cited_names
@@ -29,7 +29,6 @@ from ..reasons import COMMENT, FILE, MESSAGE, SYMBOL, CodeLink, EntryName
 from .citations import nearest
 
 _T = TypeVar("_T")
-_DIGIT = re.compile(r"\d")
 
 
 def with_linker(
@@ -68,10 +67,11 @@ class Linker:
         self.hints: list[str] = []
         self.git_failures: list[str] = []
         """Why links may be missing. The first is also among the hints."""
-        self.record_readers = {one.path: one.reader for one in index.files(*layout.RECORDS)}
+        records = index.files(*layout.RECORDS)
+        self.record_readers = {one.path: one.reader for one in records}
         self.has_adrs = not {layout.ADR, layout.MAYBE_ADR}.isdisjoint(self.record_readers.values())
         self._numbered = functools.cache(index.numbered)
-        cache.update_mentions = functools.partial(_store_mentions, index)
+        cache.update_mentions = functools.partial(_store_mentions, index, records)
 
     def include(self, earlier: Index) -> None:
         """Also links these records, which the working tree has changed or lost."""
@@ -180,9 +180,7 @@ class Linker:
         for commit, message in self.index.messages(lines).items() if self.has_adrs else ():
             subject = message.partition("\n")[0]
             link = CodeLink(MESSAGE, path, lines[commit], printable(f"{commit} {subject}"))
-            # Every name has a digit, which is far quicker to look for.
-            numbered = "\n".join(filter(_DIGIT.search, message.split("\n")))
-            for name in dict.fromkeys(cited_names(numbered)):
+            for name in dict.fromkeys(cited_names(message)):
                 if (entry := self.cited(name, path)) != name:
                     self.add(entry, link)
 
@@ -199,13 +197,13 @@ def _mentions_in(texts: Iterable[tuple[str, str, str]]) -> Iterator[CodeMention]
         yield from (CodeMention(path, ref, *one) for one in mentions(text) | cited_commits(text))
 
 
-def _store_mentions(index: Index, cache: CodeCache) -> None:
+def _store_mentions(index: Index, records: Iterable[IndexedFile], cache: CodeCache) -> None:
     """Those of each file of records that has changed.
 
     Handoffs are left out: they log which files were worked on, and do not explain them.
     """
     known = cache.sources()
-    now = {one.path: f"{one.reader} {one.digest}" for one in index.files(*layout.RECORDS)}
+    now = {one.path: f"{one.reader} {one.digest}" for one in records}
     changed = {p: now.get(p, "") for p in now.keys() | known.keys() if now.get(p) != known.get(p)}
     if changed:
         found = (one for path in changed.keys() & now.keys() for one in index.texts(path))

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 
-from ....system import git
 from ..history.repository import Repository
 from ..reasons import EARLIER, MERGED, REVERT, CodeLink
 from .linker import Linker
@@ -35,7 +35,8 @@ class CommitLinks:
             return
         with linker.noting_failure(self.repository):
             state = f"{head} {len(self.repository.shallow_edge)}"
-            merges = linker.cache.latest("merges", state, lambda: _read_merges(top, head))
+            read = partial(_read_merges, self.repository, head)
+            merges = linker.cache.latest("merges", state, read)
             chains = {one: _merge_chain(merges, one) for one in commits[:_MAX_MERGED]}
             facts = linker.index.commit_facts([m for chain in chains.values() for m in chain])
             for commit, chain in chains.items():
@@ -67,9 +68,9 @@ def _merge_chain(merges: Mapping[str, str], commit: str) -> list[str]:
     return chain
 
 
-def _read_merges(top: str, head: str) -> dict[str, str]:
+def _read_merges(repository: Repository, head: str) -> dict[str, str]:
     """For each commit that was made on a branch, the merge of that branch."""
-    listed = git.run(top, "rev-list", "--parents", f"-{_MAX_HISTORY}", head, "--")
+    listed = repository.walk("rev-list", "--parents", f"-{_MAX_HISTORY}", head, "--")
     parents = {row[0]: row[1:] for row in map(str.split, listed.splitlines())}
     found: dict[str, str] = {}
     seen: set[str] = set()
