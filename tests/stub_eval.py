@@ -115,7 +115,7 @@ def finished(folder, steps, **settings):
 
 
 def resumed(run, *, retry_errors=False, **limits):
-    return drive(run, starting.reopen(run, limits, retry_errors=retry_errors))
+    return drive(run, starting.reopen(run, limits, retry_errors=retry_errors)[0])
 
 
 @contextlib.contextmanager

@@ -57,7 +57,10 @@ def start(
     suite = suite_of(kind)
     with saving(runs_folder(workspace.project.root)):
         run, lock = create(workspace, kind, suite, validate(suite.SETTINGS, values))
-        _start_runner(run, lock, lambda: announce(remaining(run, {}, retry_errors=False)))
+        manifest = run.manifest
+        _start_runner(
+            run, lock, lambda: announce(_forecast(manifest, manifest.total, manifest.settings))
+        )
     return run
 
 
@@ -155,12 +158,9 @@ def _manifest(
 
 
 def remaining(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> Forecast:
-    """What a resume with these arguments would run."""
-    manifest, counts = run.manifest, RunResults(run).read().tally.counts
-    values = manifest.settings.model_dump() | run.stored_status().changed | dict(limits)
-    left = manifest.total - counts.done + counts.errors * retry_errors
-    settings = validate(RunSettings, values)
-    return forecast(manifest.title, left, manifest.loads, settings, is_free=manifest.is_free)
+    """What a resume with these arguments would run. It makes the same checks."""
+    _lock_of_unused(run).release()
+    return _resumed(run, limits, retry_errors)[1]
 
 
 def resume(
@@ -172,15 +172,27 @@ def resume(
 ) -> None:
     """`limits` may change the budget, the concurrency and the timeout."""
     with saving(run.folder):
-        lock = reopen(run, limits, retry_errors=retry_errors)
-        _start_runner(
-            run, lock, lambda: announce(remaining(run, limits, retry_errors=retry_errors))
-        )
+        lock, left = reopen(run, limits, retry_errors=retry_errors)
+        _start_runner(run, lock, lambda: announce(left))
 
 
-def reopen(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> Lock:
-    manifest, lock = run.manifest, run.lock()
-    name = f"run {manifest.short_id}"
+def reopen(
+    run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool
+) -> tuple[Lock, Forecast]:
+    lock = _lock_of_unused(run)
+    try:
+        status, left = _resumed(run, limits, retry_errors)
+        run.forget_cancel()
+        run.save(status)
+        (run.folder / SUMMARY).unlink(missing_ok=True)
+    except BaseException:
+        lock.release()
+        raise
+    return lock, left
+
+
+def _lock_of_unused(run: EvalRun) -> Lock:
+    lock, name = run.lock(), f"run {run.manifest.short_id}"
     if not run.is_private:
         raise BadInput(f"{name} is an export; it can be resumed only where it was made")
     # Checking a run's state holds its lock for an instant, and so does a runner that has ended.
@@ -188,28 +200,32 @@ def reopen(run: EvalRun, limits: Mapping[str, float], *, retry_errors: bool) -> 
         wait_until(lock.take, name, _LOCK_SECONDS)
     except Busy:
         raise BadInput(f"{name} is already running") from None
-    try:
-        status, results = run.stored_status(), RunResults(run).read()
-        status.changed |= limits
-        settings = validate(RunSettings, manifest.settings.model_dump() | status.changed)
-        _check_prices(settings, manifest.unpriced)
-        errors = results.tally.counts.errors
-        if status.state == "finished" and not (retry_errors and errors):
-            fix = "; --retry-errors runs its errors again" if errors else ""
-            raise BadInput(f"{name} has finished{fix}")
-        if spent := pacing.why_not_spend(settings, results.tally.counts, status.dropped_cost, 0):
-            raise BadInput(f"{name} cannot continue: {spent}; give a higher budget (--budget)")
-        status.is_retrying = retry_errors
-        status.state, status.reason, status.passed = "running", "starting", False
-        status.counts = results.tally.counts
-        status.clear_running(is_free=manifest.is_free)
-        run.forget_cancel()
-        run.save(status)
-        (run.folder / SUMMARY).unlink(missing_ok=True)
-    except BaseException:
-        lock.release()
-        raise
     return lock
+
+
+def _resumed(
+    run: EvalRun, limits: Mapping[str, float], retry_errors: bool
+) -> tuple[RunStatus, Forecast]:
+    """The status that a resume starts with, and what it will run. Nothing is saved."""
+    manifest, status = run.manifest, run.stored_status()
+    name, counts = f"run {manifest.short_id}", RunResults(run).read().tally.counts
+    status.changed |= limits
+    settings = validate(RunSettings, manifest.settings.model_dump() | status.changed)
+    _check_prices(settings, manifest.unpriced)
+    if status.state == "finished" and not (retry_errors and counts.errors):
+        fix = "; --retry-errors runs its errors again" if counts.errors else ""
+        raise BadInput(f"{name} has finished{fix}")
+    if spent := pacing.why_not_spend(settings, counts, status.dropped_cost, 0):
+        raise BadInput(f"{name} cannot continue: {spent}; give a higher budget (--budget)")
+    status.is_retrying, status.counts = retry_errors, counts
+    status.state, status.reason, status.passed = "running", "starting", False
+    status.clear_running(is_free=manifest.is_free)
+    left = manifest.total - counts.done + counts.errors * retry_errors
+    return status, _forecast(manifest, left, settings)
+
+
+def _forecast(manifest: Manifest, samples: int, settings: RunSettings) -> Forecast:
+    return forecast(manifest.title, samples, manifest.loads, settings, is_free=manifest.is_free)
 
 
 def _start_runner(run: EvalRun, lock: Lock, announce: Callable[[], None]) -> None:

@@ -185,6 +185,8 @@ def test_a_cancel_keeps_what_is_done_and_a_resume_does_the_rest(repo, how):
     assert sorted(calls(run)) == ["q0", "q1", "q2", "q2", "q3"]
     with pytest.raises(BadInput, match="has finished"):
         resumed(run)
+    with pytest.raises(BadInput, match="has finished"):
+        starting.remaining(run, {}, retry_errors=False)
 
 
 def test_a_runner_killed_mid_line_shows_as_interrupted_and_loses_nothing(repo):
