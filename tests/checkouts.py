@@ -8,25 +8,16 @@ from ktw_tui.core.features.profiles import controls
 from ktw_tui.core.features.profiles.checkouts import worktree_of
 from ktw_tui.core.features.profiles.controller import ProfileController
 from ktw_tui.core.features.profiles.worktrees import finishing, removal
-from tests.sessions import OPERATOR
+from tests.sessions import OPERATOR, FakeHost
 from tests.support import Folder
 
 
-class FileHost:
-    """Stands for `SessionHost`. Its agents outlive a killed process, as real ones do."""
+class FileHost(FakeHost):
+    """Its agents outlive a killed process, as real ones do."""
 
     def __init__(self, folder):
         self.folder = folder
         folder.mkdir(exist_ok=True)
-
-    def missing_tmux(self):
-        return ""
-
-    def missing_agent(self, *_):
-        return ""
-
-    def transcript_size(self, conversation):
-        return conversation and 1
 
     def launch(self, topic, session, *_):
         (self.folder / session.launch).write_text(topic.workplace)

@@ -112,6 +112,11 @@ def _runs_real_agents(request):
     return hasattr(request.module, "run_offline")
 
 
+def pytest_itemcollected(item):
+    if _runs_real_agents(item):
+        item.add_marker("real_agents")
+
+
 @pytest.fixture
 def tmp_path(request, tmp_path):
     if _runs_real_agents(request):

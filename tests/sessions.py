@@ -42,6 +42,19 @@ def pin(controller, topic, *, confirmed=False, **values):
     return pins.change_pin(controller, OPERATOR, topic, change, confirmed=confirmed)
 
 
+class FakeHost:
+    """Stands for `SessionHost`, on a machine that lacks nothing."""
+
+    def missing_tmux(self):
+        return ""
+
+    def missing_agent(self, *_):
+        return ""
+
+    def transcript_size(self, conversation):
+        return conversation and 1
+
+
 class Sessions:
     """What an operator does and sees, whichever agent it is."""
 

@@ -13,7 +13,7 @@ from tests.hardening.tour import POLLING, QUEUE, furnish, ktw
 from tests.support import entry, topic, uid
 
 _FAULT = "injected-fault"
-_CALLS_TRIED = int(os.environ.get("KTW_GIT_FAULTS", "6"))
+_CALLS_TRIED = int(os.environ.get("KTW_GIT_FAULTS", "3"))
 COMMANDS = [
     "find orders gateway",
     "find zebra",

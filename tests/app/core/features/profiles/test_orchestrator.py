@@ -18,7 +18,7 @@ from ktw_tui.core.features.profiles.controller import ProfileController
 from ktw_tui.core.features.profiles.orchestrator import Orchestrator
 from ktw_tui.core.system.errors import KtwError, NeedsConfirmation, Refused
 from ktw_tui.core.system.tmux import TmuxFailed
-from tests.sessions import OPERATOR, pin
+from tests.sessions import OPERATOR, FakeHost, pin
 
 TOPICS = ("a", "b", "c", "d")
 OPUS, SONNET = {"framework": "claude", "model": "opus"}, {"framework": "claude", "model": "sonnet"}
@@ -30,8 +30,8 @@ class Crash(BaseException):
     pass
 
 
-class Machine:
-    """Stands for `SessionHost`. `before` maps a call to what happens just ahead of the next one."""
+class Machine(FakeHost):
+    """`before` maps a call to what happens just ahead of the next one."""
 
     def __init__(self):
         self.agents, self.stopped, self.launched, self.before = {}, [], [], {}
@@ -41,15 +41,6 @@ class Machine:
 
     def of(self, topic):
         return [agent for agent in self.agents.values() if agent.topic == topic]
-
-    def missing_tmux(self):
-        return ""
-
-    def missing_agent(self, *_):
-        return ""
-
-    def transcript_size(self, conversation):
-        return conversation and 1
 
     def launch(self, topic, session, *_):
         self._pass("launch")
