@@ -9,6 +9,7 @@ import gc
 import importlib
 import json
 import os
+import pkgutil
 import socket
 import subprocess
 import sys
@@ -19,16 +20,13 @@ from functools import cache
 from pathlib import Path
 
 _LIBRARIES = ("pydantic.main", "jsonschema", "yaml", "markdown_it", "ktw_lint", "msgspec")
+_PACKAGES = ("ktw_tui.core.sources", "ktw_tui.core.index.updating")
 _OURS = (
-    *(
-        "core.sources.ktw.reading",
-        "core.sources.adr.reading",
-        "core.sources.docs.reading",
-        "core.sources.comments.parsing",
-    ),
-    *("core.index.updating.writer", "core.index.search.suggestions"),
-    "core.features.handoffs.brief",
+    *("main", "cli.running", "cli.parsing", "core.features.handoffs.brief"),
+    *("core.index.search.suggestions", "core.index.search.spelling", "core.system.git.gitpython"),
+    "core.project.team_config",
 )
+_ADR = "# 1. Queue\n\nDate: 2026-01-02\n\n## Status\n\nSuperseded by ADR-2\n\n## Context\n\nA reason.\n"
 _SECONDS = 120
 _STARTING = threading.Lock()
 
@@ -91,8 +89,11 @@ if __name__ == "__main__":
     gc.disable()  # A collection in a child would copy every page.
     for name in (*_LIBRARIES, *(f"ktw_tui.{name}" for name in _OURS)):
         importlib.import_module(name)
-    importlib.import_module("ktw_tui.cli.running")
-    importlib.import_module("ktw_tui.main")
+    for package in map(importlib.import_module, _PACKAGES):
+        for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            importlib.import_module(found.name)
+    # Reading one compiles the patterns that are made on first use.
+    sys.modules["ktw_tui.core.sources.adr.reading"].parse_adr(_ADR, "doc/adr/0001-queue.md")
     for listed in importlib.import_module("ktw_tui.commands.table").COMMANDS.values():
         if not listed.is_group:
             listed.load()

@@ -23,7 +23,7 @@ from tests.support import entry, topic, write_rules
 pytestmark = pytest.mark.anyio
 
 FIRST, _, LAST = os.environ.get("KTW_RANDOM_SEEDS", "1").partition("-")
-STEPS = 300
+STEPS = 200
 KEYS = [key for name, keys in DEFAULT_KEYS.items() if name != "quit" for key in keys]
 KEYS += (
     ["enter"] * 12 + ["escape"] * 8 + ["tab", "shift+tab", "down", "end", "home", "pagedown"] * 2

@@ -46,8 +46,10 @@ def in_english(runs: Sequence[InlineText]) -> list[InlineText]:
     links = [run for run in runs if run.href is not None]
     text = unicodedata.normalize("NFKC", text_of(runs)).replace("。", ". ").replace("、", ", ")
     text = _PARTICLE_BEFORE_PARTLY.sub(r"\2\1", text)
-    for meaning, around in _around_a_record():
-        text = around.sub(rf" {meaning} \g<record> ", text)
+    for meaning, phrase in _around_a_record():
+        # Few texts have the phrase's own words, and the whole pattern is slow to compile.
+        if all(re.search(part, text, re.I) for part in phrase.split(words.SLOT)):
+            text = re.sub(_with_record(phrase), rf" {meaning} \g<record> ", text, flags=re.I)
     text = re.sub(" +", " ", _phrases().sub(_meaning, text))
     first, *rest = _WITH_AN_OBJECT.sub(r"\1amends", text).split(LINK)
     result = [InlineText(first)]
@@ -84,14 +86,18 @@ def _phrases() -> re.Pattern[str]:
 
 
 @cache
-def _around_a_record() -> list[tuple[str, re.Pattern[str]]]:
+def _around_a_record() -> list[tuple[str, str]]:
     """Phrases such as "durch … ersetzt"."""
-    title = r"(?: ?[(「][^()「」]{1,80}[)」])?"
-    partly = words.pattern(words.PARTLY)
-    record = rf"(?P<record>(?:{partly} )?{RECORD}{title}(?: ?の? ?{partly})?)"
     return [
-        (meaning, re.compile(phrase.replace("[ _-]…", ":? ?…").replace("…", record), re.I))
+        (meaning, phrase.replace("[ _-]…", ":? ?…"))
         for meaning in (words.REPLACED_BY, words.REPLACES)
         for phrase in words.phrases(meaning)
         if words.SLOT in phrase
     ]
+
+
+def _with_record(phrase: str) -> str:
+    title = r"(?: ?[(「][^()「」]{1,80}[)」])?"
+    partly = words.pattern(words.PARTLY)
+    record = rf"(?P<record>(?:{partly} )?{RECORD}{title}(?: ?の? ?{partly})?)"
+    return phrase.replace(words.SLOT, record)

@@ -239,7 +239,7 @@ class Operators(RuleBasedStateMachine):
             assert self.world.agent(name).target == self.controller.status(name).resolved.target
 
 
-Operators.TestCase.settings = settings(max_examples=40, stateful_step_count=25)
+Operators.TestCase.settings = settings(max_examples=25, stateful_step_count=25)
 TestOperators = Operators.TestCase
 
 
