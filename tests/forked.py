@@ -26,7 +26,7 @@ _OURS = (
     *("core.index.search.suggestions", "core.index.search.spelling", "core.system.git.gitpython"),
     "core.project.team_config",
 )
-_ADR = "# 1. Queue\n\nDate: 2026-01-02\n\n## Status\n\nSuperseded by ADR-2\n\n## Context\n\nA reason.\n"
+_ADR = "# 1. Queue\n\nDate: 2026-01-02\n\n## Status\n\nSuperseded by ADR-2\n\n## Context\n\nSo.\n"
 _SECONDS = 120
 _STARTING = threading.Lock()
 

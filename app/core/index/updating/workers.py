@@ -22,6 +22,7 @@ from ...sources.table import source_of
 from ...system.tokens import BulkTokeniser
 from .rows import Outcome, UnitBatch, as_batch, read_batch
 
+# With more, they would wait for the one process that writes.
 _MAX_WORKERS = 4
 _WAITING_BATCHES = 6
 _POLL_SECONDS = 0.005
