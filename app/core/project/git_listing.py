@@ -29,6 +29,7 @@ class GitListing:
         self.uses_copy = bool(self._variables)
         self._is_spooled = bool(spool)
         # Two calls are done sooner than one, unless they take the core on which ktw is starting.
+        # Both ways give the same bytes, since git prints the untracked files first.
         is_crowded = spool and (os.cpu_count() or 1) <= 2
         parts = [_UNTRACKED + _TRACKED] if is_crowded else [_UNTRACKED, _TRACKED]
         with contextlib.ExitStack() as running:

@@ -28,12 +28,17 @@ def observe(path: str) -> str:
         return f"{real} is {error}"
 
 
-def _absent_configs(folder: str) -> object:
+def _absent_configs(folder: str) -> dict[str, str]:
     """Remembered, since every search in a sparse checkout would otherwise wait for git."""
     if not (top := sparse.sparse_top(folder)):
         return {}
     path, key = os.path.join(cache_folder(folder), "absent.json"), ascii(sparse.index_stamp(top))
-    if (blobs := memo.recall(path, key=key)) is None:
+    blobs: dict[str, str] | None = memo.recall(path, key=key)
+    if blobs is None:
         names = (f":(glob)**/{name}" for name in (CONFIG_FILE, ".ktw/config.toml"))
-        memo.remember(path, blobs := sparse.absent(top, *names, LEGACY_CONFIG_FILE), key=key)
+        try:
+            blobs = sparse.absent_from(top, *names, LEGACY_CONFIG_FILE)
+        except git.GitMissing:
+            return {}
+        memo.remember(path, blobs, key=key)
     return blobs

@@ -22,12 +22,15 @@ def sparse_top(folder: str) -> str:
 
 def absent(folder: str, *pathspecs: str) -> dict[str, str]:
     """The blob of each such file, by its absolute path. Pathspecs start at the repository's top."""
-    if not (top := sparse_top(folder)):
-        return {}
-    try:
-        listed = git.run(top, "ls-files", "-z", "-t", "--stage", "--", *pathspecs)
-    except git.GitMissing:
-        return {}
+    with contextlib.suppress(git.GitMissing):
+        if top := sparse_top(folder):
+            return absent_from(top, *pathspecs)
+    return {}
+
+
+def absent_from(top: str, *pathspecs: str) -> dict[str, str]:
+    """As `absent`, but it always asks git. Raises GitMissing."""
+    listed = git.run(top, "ls-files", "-z", "-t", "--stage", "--", *pathspecs)
     records = (one.partition("\t") for one in listed.split("\0") if one.startswith("S 100"))
     blobs = {os.path.join(top, path): fields.split()[2] for fields, _, path in records}
     return {path: blob for path, blob in blobs.items() if not os.path.lexists(path)}

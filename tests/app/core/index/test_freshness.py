@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from ktw_tui.core.features.graph.neighbourhood import neighbourhood_of
 from ktw_tui.core.project import listing
+from ktw_tui.core.project.git_listing import listing_ahead
 from ktw_tui.core.system import walk
 from tests.support import Folder, config, entry, titles, topic
 
@@ -192,3 +193,25 @@ def test_any_sequence_of_changes_serves_what_is_on_disk(steps, tmp_path_factory,
             repo.commit()
         paths = sorted(repo.path.glob("context/?.md"))
         assert served(index) == [path.read_text().split("\n")[2][3:] for path in paths]
+
+
+@pytest.mark.parametrize("cores", [2, 8])
+def test_a_listing_that_is_asked_ahead_is_the_same(committed, workspace, monkeypatch, cores):
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    put(committed, "a", "Acorn")
+    put(committed, "new one", "Cedar")
+    index = workspace(committed)
+    before = index.index.listing
+    with listing_ahead(str(committed.path)):
+        ahead = index.index.listing
+    assert (ahead.fingerprint, ahead.stamps) == (before.fingerprint, before.stamps)
+    assert served(index) == ["Acorn", "Birch", "Cedar"]
+
+
+def test_config_outside_a_sparse_checkout_counts_again_once_git_is_back(repo):
+    repo.write("docs/a.md", "# A\n\nThe zebra is kept because it is quick.\n")
+    repo.write(".ktw/config.toml", '[index]\nexclude = ["docs"]\n')
+    repo.commit()
+    repo.git("sparse-checkout", "set", "docs")
+    assert repo.json("find", "zebra", PATH="/nonexistent")["total"] == 1
+    assert repo.json("find", "zebra")["total"] == 0
