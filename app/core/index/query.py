@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..system.text import printable
-from ..system.tokens import STOP_WORDS, words
+from ..system.tokens import STOP_WORDS, is_unspaced, words
 
 FILTER_FIELDS = ("type", "status", "evidence", "topic", "member", "path", "author", "since")
 AFTER = "after"
@@ -13,8 +13,6 @@ AFTER = "after"
 NEEDS, HAS = "needs", "has"
 REVIEW_QUERY, REVISIT_QUERY = "needs:person", "has:revisit"
 MAX_QUERY_CHARACTERS = 2_000
-MIN_PREFIX = 3
-"""Shorter beginnings match most of the index: slow to rank, and they say nothing."""
 
 _MAX_SENTENCE_WORDS = 80
 
@@ -58,6 +56,10 @@ class QueryClause(NamedTuple):
     is_typed: bool = False
     """It is a prefix only because the rest has not been typed yet."""
 
+    @property
+    def is_one_letter(self) -> bool:
+        return len(self.words) == len(self.words[0]) == 1 and not is_unspaced(self.words[0])
+
 
 class Query(NamedTuple):
     """A parsed query."""
@@ -74,6 +76,8 @@ class Query(NamedTuple):
     """Without its filters and what it excludes."""
     unknown: list[str]
     """Parts that look like filters but name no known field."""
+    is_opening: bool = False
+    """It is being typed, and so far has only words such as "why does the"."""
 
 
 def parse_query(text: str, *, typing: bool = False) -> Query:
@@ -111,10 +115,9 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
             is_typed = unfinished and bare[-1].isalnum()
             clauses.append(QueryClause(found, is_typed or bare.endswith("*"), is_typed))
     meaningful = [clause for clause in clauses if not STOP_WORDS.issuperset(clause.words)]
-    if typing and not phrases and clauses[1:] and all(map(_is_just_begun, meaningful)):
-        meaningful = [*_opening([one for one in clauses if one not in meaningful]), *meaningful]
+    says_something = phrases or any(not (one.is_typed and one.is_one_letter) for one in meaningful)
     return Query(
-        clauses=list(dict.fromkeys(meaningful if meaningful or phrases else clauses)),
+        clauses=list(dict.fromkeys(meaningful if says_something else clauses)),
         phrases=list(dict.fromkeys(phrases)),
         excluded=list(dict.fromkeys(excluded)),
         filters=filters,
@@ -123,18 +126,8 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         truncated=truncated,
         text=" ".join(free_text),
         unknown=unknown,
+        is_opening=typing and not says_something,
     )
-
-
-def _is_just_begun(clause: QueryClause) -> bool:
-    start, *rest = clause.words
-    return clause.is_typed and not rest and start.isascii() and len(start) < MIN_PREFIX
-
-
-def _opening(clauses: Sequence[QueryClause]) -> list[QueryClause]:
-    """For "Why does the": its first word, and all as a phrase. Each alone is in most entries."""
-    run = tuple(word for clause in clauses for word in clause.words)
-    return [QueryClause(run[:1]), QueryClause(run)]
 
 
 def as_words(query: Query, parts: Sequence[str]) -> Query:

@@ -8,10 +8,13 @@ from typing import NamedTuple
 from ...system.tokens import STOP_WORDS, is_unspaced, stem, stems
 from ..excerpt import Highlights
 from ..lookup.identity import LAST_CHARACTER
-from ..query import MIN_PREFIX, Query, QueryClause, Words
+from ..query import Query, QueryClause, Words
 
+# Shorter beginnings match most of the index: slow to rank, and they say nothing.
+_MIN_PREFIX = 3
 # In a large index, a typed beginning of more words than these says as little as a short one.
 _MAX_COMPLETIONS = 200
+_MAX_ENTRIES_OF_AN_OPENING_WORD = 3_000
 
 IN_FIELDS = "SELECT rowid AS entry FROM field_postings WHERE field_postings MATCH ?"
 """Source and the like are indexed apart, so that they change no text's length or word's rarity."""
@@ -53,14 +56,14 @@ def matching(db: sqlite3.Connection, query: Query) -> Matching:
     options: list[str] = []
     sequences: list[Words] = []
     prefixes: list[str] = []
-    for clause in query.clauses:
+    for clause in _rarer(db, query.clauses) if query.is_opening else query.clauses:
         whole, parts = stems(clause.words), _parts(clause.words)
         exact = [quoted(whole)]
         if clause.partial and (longer := _completions(db, clause, alone=alone)):
             # Alone, the word as typed should outrank longer ones; among others, count once.
             exact = [*exact, *longer] if alone else longer
             prefixes.append(clause.words[-1])
-        elif clause.partial and not alone and _is_one_letter(clause.words):
+        elif clause.partial and not alone and clause.is_one_letter:
             continue
         if alone and parts and occurs(db, " OR ".join(exact)):
             parts = []
@@ -71,8 +74,17 @@ def matching(db: sqlite3.Connection, query: Query) -> Matching:
     return Matching(list(map(quoted, phrases)), options, marks)
 
 
-def _is_one_letter(words: Words) -> bool:
-    return len(words) == 1 and len(words[0]) == 1 and not is_unspaced(words[0])
+def _rarer(db: sqlite3.Connection, opening: list[QueryClause]) -> list[QueryClause]:
+    """Without the words that are slow to rank, unless nothing else would match."""
+    most, counts = _MAX_ENTRIES_OF_AN_OPENING_WORD, {}
+    sql = f"SELECT count(*) FROM (SELECT 1 FROM postings WHERE postings MATCH ? LIMIT {most + 1})"
+    for one in opening:
+        if not (one.is_typed and one.is_one_letter):
+            (counts[one],) = db.execute(sql, [quoted(stems(one.words))]).fetchone()
+    common = [one for one, count in counts.items() if count > most]
+    others_match = any(0 < count <= most for count in counts.values())
+    left_out = common if others_match else common[1:]
+    return [one for one in opening if one not in left_out]
 
 
 def _parts(words: Words) -> list[Words]:
@@ -96,7 +108,7 @@ def _completions(db: sqlite3.Connection, clause: QueryClause, *, alone: bool) ->
     head = stems(before)
     if is_unspaced(prefix[0]):
         return []
-    if (len(prefix) < MIN_PREFIX and not head) or (clause.is_typed and _begins_many(db, prefix)):
+    if (len(prefix) < _MIN_PREFIX and not head) or (clause.is_typed and _begins_many(db, prefix)):
         return [f"title : {quoted([prefix])} *"] if alone and not head else []
     # The index holds stems, and "packagi" is already longer than the stem of "packaging".
     shorter = db.execute(

@@ -136,8 +136,9 @@ class _Update:
         progress, pause, has_records = self._callbacks
         listing, unwritten = self._listing, list[Outcome]()
         firsts = sum(kind_of(one[0].unit.reader) in (RECORD, HANDOFF) for one in batches)
-        if len(batches) - firsts < _BATCHES_A_COMMIT < firsts:
-            firsts = len(batches)  # The rest follows too soon to resolve the links twice.
+        is_nearly_all_records = len(batches) - firsts < _BATCHES_A_COMMIT < firsts
+        if is_nearly_all_records:  # Their links are then resolved once, at the end.
+            firsts = len(batches)
         progress(done := 0, total)
         due = time.monotonic() + _COMMIT_SECONDS
         outcomes = read_in_parallel(listing.project, batches, listing.taken_at, pause)

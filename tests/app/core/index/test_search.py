@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ktw_tui.core.index.query import Filter
+from ktw_tui.core.index.search import matching
 from tests.support import entry, titles, topic, uid
 
 WRITES = "Atomic writes"
@@ -226,10 +227,16 @@ def test_a_typed_beginning_of_very_many_words_is_tried_in_titles_alone(repo, wor
     assert sorted(titles(index.find("con*", typing=True).hits)) == ["Control", "Plain"]
 
 
-def test_the_opening_of_a_question_matches_its_first_word_while_typing(repo, workspace):
-    entries = [entry("A", "While we do."), entry("B", "We do while."), entry("C", "A while. Io.")]
-    index = workspace(repo.project({"zoo": topic("Zoo", *entries)}))
-    for typed in ("do while", "do while ", "do while z", "do while zy"):
-        assert titles(index.find(typed, typing=True).hits) == ["B", "A"], typed
-    assert "C" in titles(index.find("do while io", typing=True).hits)
-    assert index.find("do while").total == 3
+def test_a_questions_opening_loses_only_its_most_common_words(repo, workspace, monkeypatch):
+    texts = {"A": "The one is.", "B": "The two is.", "C": "The why.", "D": "It is."}
+    index = workspace(repo.project({"z": topic("Z", *(entry(*one) for one in texts.items()))}))
+
+    def found(typed):
+        return "".join(sorted(titles(index.find(typed, typing=True).hits)))
+
+    for typed in ("how is the", "why is the ", "why is the q"):
+        assert found(typed) == "ABCD", typed
+    monkeypatch.setattr(matching, "_MAX_ENTRIES_OF_AN_OPENING_WORD", 2)
+    assert [found(one) for one in ("why is the", "why is the q", "the")] == ["C", "C", "ABC"]
+    assert (found("how is the"), found("why is the two")) == ("ABD", "B")
+    assert index.find("why is the").total == 4
