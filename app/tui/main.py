@@ -17,6 +17,7 @@ from . import start
 from .common.places import Place
 from .monitors.project_check import ProjectCheck
 
+_INTERRUPTED = 130
 _M_ARENA_MAX = -8
 
 
@@ -27,6 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse_args(argv)
     try:
         return _demo(options) if options.demo else _repository(options)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
     except (KtwError, OSError) as error:
         _print_note(str(error))
         return 1 if isinstance(error, NotFound) else 2

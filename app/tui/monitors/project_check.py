@@ -30,9 +30,9 @@ class ProjectCheck:
 
     def start_ahead(self) -> None:
         """The next `run` only waits for this one."""
-        thread = ThreadPoolExecutor(1)
-        self._ahead = thread.submit(self._check)
-        thread.shutdown(wait=False)
+        pool = ThreadPoolExecutor(1)
+        self._ahead = pool.submit(self._check)
+        pool.shutdown(wait=False)
 
     def run(self) -> Checked:
         ahead, self._ahead = self._ahead, None

@@ -3,7 +3,7 @@
 import contextlib
 from functools import partial
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.screen import Screen
@@ -48,11 +48,15 @@ def _stylesheets() -> list[str | PurePath]:
 class MainScreen(Screen[None]):
     """The screen under all dialogs."""
 
-    is_starting = True
+    _is_starting = True
+
+    def start_painting(self) -> None:
+        self._is_starting = False
+        self.refresh(layout=True)
 
     def _compositor_refresh(self) -> None:
         """While the app starts, Textual paints frames only to discard them."""
-        if not self.is_starting:
+        if not self._is_starting:
             super()._compositor_refresh()
 
 
@@ -111,8 +115,7 @@ class WorkbenchLayout(BaseApp):
         """With the classes for its size, which Textual adds only after a first layout and paint."""
         width, height = self.size
         classes = ["-narrow", "-wide"][width >= _WIDE], ["-short", "-tall"][height >= _TALL]
-        self._main_screen = MainScreen(id="_default", classes=" ".join(classes))
-        return self._main_screen
+        return MainScreen(id="_default", classes=" ".join(classes))
 
     @property
     def pane(self) -> Pane:
@@ -140,11 +143,10 @@ class WorkbenchLayout(BaseApp):
             self.pane.invite_typing()
         self._draw_bars()
         self._is_shown = True
-        self._project_changed(ProjectState())
+        self._project_changed(ProjectState())  # Changes before now were not passed on.
         if self.monitor.state.indexed:
             await self.pane.settled()  # So that the first frame has the first results.
-        self._main_screen.is_starting = False
-        self._main_screen.refresh(layout=True)
+        cast(MainScreen, self.screen_stack[0]).start_painting()
         self.set_interval(_REMEMBER_SECONDS, self._remember)
         self.set_interval(SWEEP_SECONDS, Sweeper().sweep)
 
