@@ -11,9 +11,8 @@ from ..system.folders import cache_folder
 from ..system.git import staging_copy
 from .project import locate
 
-_LIST = ("ls-files", "-z", "-v")
-_UNTRACKED = ("--others", "--exclude-standard", "--exclude=node_modules/")
-_TRACKED = ("--stage", "--modified")
+_TRACKED = ("ls-files", "-z", "-v", "--stage", "--modified")
+_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules/")
 _HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
 
 _ahead: dict[tuple[str, str], "GitListing"] = {}
@@ -28,22 +27,18 @@ class GitListing:
         self._variables = staging_copy.variables(top, cache) if cache else {}
         self.uses_copy = bool(self._variables)
         self._is_spooled = bool(spool)
-        # Two calls are done sooner than one, unless they take the core on which ktw is starting.
-        # Both ways give the same bytes, since git prints the untracked files first.
-        is_crowded = spool and (os.cpu_count() or 1) <= 2
-        parts = [_UNTRACKED + _TRACKED] if is_crowded else [_UNTRACKED, _TRACKED]
         with contextlib.ExitStack() as running:
             self._calls = []
-            for arguments, place in (*((_LIST + one, spool) for one in parts), (_HEAD, "")):
+            for arguments, place in ((_TRACKED, spool), (_UNTRACKED, ""), (_HEAD, "")):
                 call = git.GitCall(folder, arguments, variables=self._variables, spool=place)
                 self._calls.append(running.enter_context(contextlib.closing(call)))
             self.close = running.pop_all().close
 
-    def answers(self) -> tuple[bytes, bytes] | None:
-        """The files and HEAD. None if the cache may be at fault: git must be asked without it."""
-        *listings, head = self._calls
+    def answers(self) -> tuple[bytes, bytes, bytes] | None:
+        """None if the cache may be at fault, so that git must be asked without it."""
+        tracked, untracked, head = self._calls
         try:
-            answers = b"".join(one.output() for one in listings), head.output(ok=(0, 1))
+            answers = tracked.output(), untracked.output(), head.output(ok=(0, 1))
         except git.GitError:
             if self.uses_copy or self._is_spooled:
                 return None

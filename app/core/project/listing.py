@@ -18,8 +18,8 @@ from . import data_roots, other_checkouts
 from .git_listing import git_listing
 from .project import MARKDOWN_SUFFIXES, STORES, Project
 
-# Any tag but H means untracked, modified, unmerged, or a file that git was told not to check.
-_UNVERIFIED = re.compile(rb"\0(?:\? |((?:[^H\0] |H 120000)[^\t]*)\t)([^\0]*)")
+# Any tag but H means modified, unmerged, or a file that git was told not to check.
+_UNVERIFIED = re.compile(rb"\0(?:([^H\0]) |H 120000)([^\t]*)\t([^\0]*)")
 _REGULAR = r"\0H 100\d+ (\w+) \d\t([^\0]*)"
 # Beyond these, a file's size and times stand in for the hash of its content.
 _MAX_HASHED_FILES, _MAX_HASHED_BYTES = 200, 1_000_000
@@ -48,7 +48,7 @@ class FileListing:
         self.is_slow = False
         """Git took long, and may be quicker with a `staging_copy`."""
         self._cache = cache
-        self._listed: dict[str, bytes] = {}
+        self._tracked: dict[str, bytes] = {}
         self._own_stamps: dict[str, str] = {}
         for folder in separate_trees(project):
             if not self._add_from_git(folder):
@@ -68,7 +68,7 @@ class FileListing:
     def stamps(self) -> dict[str, str]:
         found = {
             prefix + path: blob
-            for prefix, output in self._listed.items()
+            for prefix, output in self._tracked.items()
             for blob, path in re.findall(_REGULAR, os.fsdecode(output))
         }
         return {path: stamp for path, stamp in (found | self._own_stamps).items() if stamp}
@@ -78,7 +78,7 @@ class FileListing:
         """Those that are not read, since they are not sub-projects."""
         found = (
             prefix + os.fsdecode(path)
-            for prefix, output in self._listed.items()
+            for prefix, output in self._tracked.items()
             if b" 160000 " in output
             for path in re.findall(rb"\0. 160000 [^\t]*\t([^\0]*)", output)
         )
@@ -89,7 +89,7 @@ class FileListing:
     def fingerprint(self) -> str:
         """Differs whenever a stamp or the history does, and is quicker to take than `stamps`."""
         digest = hashlib.sha1(usedforsecurity=False)
-        for output in self._listed.values():
+        for output in self._tracked.values():
             digest.update(output)
         digest.update(ascii((self.settings, self._own_stamps, self.head)).encode())
         return digest.hexdigest()
@@ -131,8 +131,8 @@ class FileListing:
         if (top := git.toplevel(folder)) is None:
             return False
         try:
-            output, head = self._ask_git(folder, top)
-            if not output and folder != top and _is_ignored(folder):
+            tracked, untracked, head = self._ask_git(folder, top)
+            if not (tracked or untracked) and folder != top and _is_ignored(folder):
                 return False
         except git.GitMissing as error:
             message = f"skipped: all commits, as {error.reason}"
@@ -142,17 +142,18 @@ class FileListing:
         self.trees.append(folder)
         if not prefix:
             self.head = head.decode().strip() or git.head(folder) or ""
-        self._listed[prefix] = b"\0" + output
-        unverified = _UNVERIFIED.findall(self._listed[prefix])
-        fields = {os.fsdecode(path): rest.upper() for rest, path in unverified}
-        may_hash = len(fields) <= _MAX_HASHED_FILES
-        for path in fields:
+        self._tracked[prefix] = b"\0" + tracked
+        listed = _UNVERIFIED.findall(self._tracked[prefix])
+        fields = {os.fsdecode(path): (tag + b" " + rest).upper() for tag, rest, path in listed}
+        paths = [*fields, *os.fsdecode(untracked).split("\0")[:-1]]
+        may_hash = len(paths) <= _MAX_HASHED_FILES
+        for path in paths:
             stamp = self._own_stamps[prefix + path] = _stamp(f"{folder}/{path}", may_hash=may_hash)
-            if not stamp and fields[path].startswith(b"S 100"):
+            if not stamp and fields.get(path, b"").startswith(b"S 100"):
                 self.outside_checkout[prefix + path] = fields[path].split()[2].decode().lower()
         return True
 
-    def _ask_git(self, folder: str, top: str) -> tuple[bytes, bytes]:
+    def _ask_git(self, folder: str, top: str) -> tuple[bytes, bytes, bytes]:
         cache = self._cache if folder == self.project.root else ""
         asked, waiting_since = git_listing(folder, top, cache), time.time()
         self.taken_at = min(self.taken_at, asked.started_at)
@@ -208,7 +209,7 @@ class FileListing:
         inside = "" if folder == "." else f"{folder}/"
         tracked = (
             name
-            for prefix, output in self._listed.items()
+            for prefix, output in self._tracked.items()
             if inside.startswith(prefix)
             for name in _after(output, os.fsencode(f"\t{inside.removeprefix(prefix)}"))
         )

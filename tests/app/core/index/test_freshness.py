@@ -195,9 +195,7 @@ def test_any_sequence_of_changes_serves_what_is_on_disk(steps, tmp_path_factory,
         assert served(index) == [path.read_text().split("\n")[2][3:] for path in paths]
 
 
-@pytest.mark.parametrize("cores", [2, 8])
-def test_a_listing_that_is_asked_ahead_is_the_same(committed, workspace, monkeypatch, cores):
-    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+def test_a_listing_that_is_asked_ahead_is_the_same(committed, workspace):
     put(committed, "a", "Acorn")
     put(committed, "new one", "Cedar")
     index = workspace(committed)
