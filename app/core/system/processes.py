@@ -101,6 +101,19 @@ def detach(
     threading.Thread(target=child.wait, daemon=True).start()
 
 
+def output_of(module: str, argument: str, stop: threading.Event) -> bytes | None:
+    """Runs one of ktw's modules in a child process. None if that fails, or `stop` is set."""
+    # -P: a module in the user's repository must not shadow one of ours.
+    command, null = [sys.executable, "-P", "-m", module, argument], subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=null, stdout=subprocess.PIPE, stderr=null) as child:
+        while not stop.is_set():
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                output = child.communicate(timeout=0.1)[0]
+                return None if child.returncode else output
+        child.kill()
+    return None
+
+
 @contextlib.contextmanager
 def _watchdog(scratch: str | None, marker: str) -> Iterator[Callable[[int], object]]:
     """Yields a function that takes the process group which must not outlive this process."""

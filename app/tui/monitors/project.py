@@ -67,7 +67,7 @@ class ProjectMonitor:
         self, app: App[None], check: ProjectCheck, changed: Callable[[ProjectState], None]
     ) -> None:
         """`changed` is called on the UI thread, with the state before the change."""
-        self.workspace, self._check, self._stop = check.workspace, check, check.stopped
+        self.workspace, self._check, self.stopped = check.workspace, check, check.stopped
         self.state = ProjectState()
         self._app, self._changed = app, changed
         self._watcher = threading.Thread(target=self._watch, name="ktw-watcher", daemon=True)
@@ -92,14 +92,14 @@ class ProjectMonitor:
         await self._refreshes.settled()
 
     def stop(self) -> None:
-        self._stop.set()
+        self.stopped.set()
         # Python aborts if it exits while the watcher is inside its native library.
         if self._watcher.is_alive():
             self._watcher.join()
 
     def _update(self, state: ProjectState) -> None:
         before, self.state = self.state, state
-        if before != state and not self._stop.is_set():
+        if before != state and not self.stopped.is_set():
             self._changed(before)
 
     def _refreshed(self, found: Checked) -> None:
@@ -118,18 +118,18 @@ class ProjectMonitor:
             self._watcher.start()
 
     def _watch(self) -> None:
-        if self._stop.wait(_SETTLE_SECONDS):
+        if self.stopped.wait(_SETTLE_SECONDS):
             return
         from ...core.sources.watch import changes
 
-        for _ in changes(self.workspace.project, self._stop):
+        for _ in changes(self.workspace.project, self.stopped):
             self._app.call_later(self.refresh)
 
     @cached_property
     def _linter(self) -> "BackgroundLint":
         from ...core.features.records.lint import BackgroundLint
 
-        return BackgroundLint(self._stop)
+        return BackgroundLint(self.stopped)
 
     def _lint(self) -> tuple[Problem, ...] | None:
         findings = self._linter.findings(self.workspace.project)

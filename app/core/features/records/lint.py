@@ -1,9 +1,7 @@
 """Linting a project and its sub-projects: in this process or, for the workbench, in a child."""
 
-import contextlib
 import json
 import os
-import subprocess
 import sys
 import threading
 from collections.abc import Sequence
@@ -12,7 +10,7 @@ from typing import NamedTuple
 from ...project.linter import LintFinding, lint_project
 from ...project.loading import load_project
 from ...project.project import CONFIG_FILE, Project, locate
-from ...system import files
+from ...system import files, processes
 from ...system.errors import BadInput
 from ...system.git import sparse
 
@@ -93,17 +91,7 @@ class BackgroundLint:
         return [f for member in members for f in self._done[member.folder][1]] if members else None
 
     def _lint(self, folder: str) -> list[LintFinding]:
-        # -P: a module in the user's repository must not shadow one of ours.
-        command = [sys.executable, "-P", "-m", __name__, folder]
-        null = subprocess.DEVNULL
-        with subprocess.Popen(command, stdin=null, stdout=subprocess.PIPE, stderr=null) as child:
-            while True:
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    output = child.communicate(timeout=0.1)[0]
-                    break
-                if self._stop.is_set():
-                    child.kill()
-        if child.returncode:
+        if (output := processes.output_of(__name__, folder, self._stop)) is None:
             advice = "the linter failed; run `ktw lint` to see why"
             return [LintFinding("error", "K002", ".", 0, advice)]
         return [LintFinding(*finding) for finding in json.loads(output)]

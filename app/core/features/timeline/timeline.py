@@ -17,14 +17,14 @@ MIN_WORDS = 10
 """A body of this length, without its trailers, gives a reason."""
 
 
-def timeline(workspace: Workspace) -> Timeline:
+def timeline(workspace: Workspace, *, with_commits: bool = True) -> Timeline:
     """Every event. What each commit did to the records is read once, and then cached."""
     index, project = workspace.index, workspace.project
     indexed, records, commits, links = index.at_once(
         lambda: (
             index.files(*layout.RECORDS),
             index.summaries(RECORD),
-            index.summaries(COMMIT),
+            index.summaries(COMMIT) if with_commits else [],
             index.links(),
         )
     )

@@ -1,5 +1,6 @@
 """The home screen's list: recent entries, review queues, sources and topics."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -70,28 +71,15 @@ class HomeRequest(NamedTuple):
     extras: HomeExtras
 
 
-def extras(workspace: Workspace, state: str) -> HomeExtras:
+def extras(workspace: Workspace, state: str, stop: threading.Event) -> HomeExtras:
+    from ....core.features.timeline.recent import last_events
     from ....core.index.left_out import grouped, left_out
 
-    return HomeExtras(state, grouped(left_out(workspace)), _decided(workspace))
-
-
-def _decided(workspace: Workspace) -> list[RecentEntry]:
-    """The last event of each of the records that had one most recently."""
-    from ....core.features.timeline.timeline import timeline
-
-    if RECORD not in workspace.index.kinds:
-        return []
-    events = [
-        one
-        for one in timeline(workspace).events
-        if one.source == RECORD
-        and one.subject.id
-        and (one.origin.date or one.origin.is_uncommitted)
-    ]
-    last = {one.subject.id: one for one in reversed(events)}
-    hits = workspace.index.hits([*dict.fromkeys(one.subject.id for one in events)][:_NEW_WHEN_TALL])
-    return [RecentEntry(last[name].origin.day, hit, last[name].kind) for name, hit in hits.items()]
+    groups = grouped(left_out(workspace))
+    events = last_events(workspace, stop) if RECORD in workspace.index.kinds else []
+    hits = workspace.index.hits(one.entry for one in events)
+    decided = [RecentEntry(day, hits[entry], kind) for entry, day, kind in events if entry in hits]
+    return HomeExtras(state, groups, decided)
 
 
 def listing(workspace: Workspace, query: str, request: HomeRequest) -> SearchListing:

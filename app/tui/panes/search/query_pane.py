@@ -48,7 +48,10 @@ class QueryPane(ReadingPane):
             self, "reasons", self._explained, self._failed, deliver_all=True
         )
         self.extras = home.HomeExtras()
-        self._extras = DebouncedWorker(self, "extras", self._extras_found, self.warn)
+        # They are slow to find, so typing must not throw them away.
+        self._extras = DebouncedWorker(
+            self, "extras", self._extras_found, self.warn, deliver_all=True
+        )
         self._refill: Timer | None = None
 
     @property
@@ -142,8 +145,14 @@ class QueryPane(ReadingPane):
     def _find_extras(self) -> None:
         project_state = self.monitor.state
         state = f"{project_state.key} {project_state.repo}"
+
+        def work() -> home.HomeExtras:
+            if state == self.extras.state:  # They were being found when this was asked for.
+                return self.extras
+            return home.extras(self.workspace, state, self.monitor.stopped)
+
         if project_state.indexed and not self.listing.is_partial and state != self.extras.state:
-            self._extras.request(partial(home.extras, self.workspace, state), after=_EXTRAS_DELAY)
+            self._extras.request(work, after=_EXTRAS_DELAY)
 
     def _extras_found(self, extras: home.HomeExtras) -> None:
         before, self.extras = self.extras, extras

@@ -5,11 +5,13 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from ktw_tui.core.features.timeline import recent
 from ktw_tui.core.index.updating import update, workers
 from ktw_tui.core.index.updating.rows import read_batch
 from ktw_tui.core.project import layout
 from ktw_tui.core.system.tokens import BulkTokeniser
 from ktw_tui.tui.common.places import Place
+from ktw_tui.tui.panes.search import home
 from ktw_tui.tui.shell.app import Workbench
 from tests.driver import Driver, workbench
 from tests.support import uid
@@ -45,6 +47,35 @@ async def test_without_records_it_lists_the_documents_and_follows_new_commits(re
     async with workbench(repo, size=(80, 24)) as ui:
         await ui.sees("1 note", "1 commit", "no records", "▾ GUIDE", but_not="Needs your")
         await ui.selects(repo.commit("Say more\n\nReaders were lost."))
+
+
+async def test_typing_does_not_throw_away_what_is_slow_to_find(shop, monkeypatch):
+    calls, may_end, extras = [], threading.Event(), home.extras
+
+    def slow(*arguments):
+        calls.append(arguments)
+        may_end.wait(20)
+        return extras(*arguments)
+
+    monkeypatch.setattr(home, "extras", slow)
+    async with workbench(shop) as ui:
+        await ui.until(lambda: calls)
+        for keys in ("queue", ["ctrl+u"]):
+            await ui.press(*keys)
+            await ui.sees("hit" if keys == "queue" else "in this repository")
+        may_end.set()
+        await ui.until(lambda: ui.app.pane.extras.decided)
+        await ui.rests()
+    assert len(calls) == 1
+
+
+def test_a_child_process_finds_the_same_recent_records(shop, workspace, monkeypatch):
+    opened, stop = workspace(shop), threading.Event()
+    here = recent.last_events(opened, stop)
+    monkeypatch.setattr(recent, "_MAX_RECORDS_IN_A_THREAD", 0)
+    assert recent.last_events(opened, stop) == here != []
+    stop.set()
+    assert recent.last_events(opened, stop) == []
 
 
 @asynccontextmanager
