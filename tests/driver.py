@@ -50,7 +50,6 @@ class Driver:
         while not holds():
             assert time.monotonic() < deadline, f"{self.screen}\n{self.toasts}"
             await asyncio.sleep(pause)
-            pause = min(1.3 * pause, 0.1)  # Looking takes time from what is awaited.
 
     async def sees(self, *texts, but_not=None):
         def is_shown(screen):

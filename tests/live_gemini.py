@@ -17,7 +17,8 @@ def work(agents):
     project, seen = agents.project, {}
     before = project.git("status", "--porcelain")
     agents.start(framework="gemini-cli", thinking="low")
-    prompts.send(agents.controller, OPERATOR, "orders", "/clear the blue queue")
+    # Just after its start it may paint its screen again, and is then not ready for a moment.
+    prompts.send(agents.controller, OPERATOR, "orders", "/clear the blue queue", wait=True)
     eventually(lambda: agents.status().seen.report.activity == reports.ASKING, agents.screen)
     shown = project.json("profile", "show", "orders")
     seen["asking"] = [shown["state"], shown["needs_you"]]

@@ -23,10 +23,10 @@ _PATIENCE_SECONDS = 30
 
 
 def eventually(look, describe=lambda: ""):
-    deadline, pause = time.monotonic() + _PATIENCE_SECONDS, 0.03
+    deadline = time.monotonic() + _PATIENCE_SECONDS
     while not (found := look()):
         assert time.monotonic() < deadline, describe()
-        time.sleep(pause := min(1.2 * pause, 0.15))
+        time.sleep(0.03)
     return found
 
 
