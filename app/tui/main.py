@@ -1,7 +1,6 @@
 """The `ktw-tui` program: reads its options, and starts the workbench."""
 
 import argparse
-import ctypes
 import gc
 import os
 import sys
@@ -15,7 +14,6 @@ from ..core.system.options import OptionParser
 from ..core.system.text import printable
 from . import start
 from .common.places import Place
-from .monitors.project_check import ProjectCheck
 
 _INTERRUPTED = 130
 _M_ARENA_MAX = -8
@@ -114,6 +112,8 @@ def _run_app(folder: str, knowledge_base: str, place: Place | None, notice: str 
     # At Textual's 60 frames a second, finished results wait up to 17 ms to be painted.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     gc.disable()  # Imports make no garbage worth looking for.
+    from .monitors.project_check import ProjectCheck
+
     _share_one_heap()
     check = ProjectCheck(folder)
     try:
@@ -131,5 +131,7 @@ def _run_app(folder: str, knowledge_base: str, place: Place | None, notice: str 
 
 def _share_one_heap() -> None:
     """glibc gives each thread a heap, and each then keeps the memory of its largest job."""
+    import ctypes
+
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_ARENA_MAX, 1)

@@ -89,7 +89,7 @@ def detach(
 ) -> None:
     """Runs one of ktw's modules in a process that outlives the caller and holds its lock too."""
     child = subprocess.Popen(
-        [sys.executable, "-P", "-m", module, argument],
+        _module_command(module, argument),
         cwd=folder,
         env=git.environment(),
         stdin=subprocess.DEVNULL,
@@ -103,8 +103,7 @@ def detach(
 
 def output_of(module: str, argument: str, stop: threading.Event) -> bytes | None:
     """Runs one of ktw's modules in a child process. None if that fails, or `stop` is set."""
-    # -P: a module in the user's repository must not shadow one of ours.
-    command, null = [sys.executable, "-P", "-m", module, argument], subprocess.DEVNULL
+    command, null = _module_command(module, argument), subprocess.DEVNULL
     with subprocess.Popen(command, stdin=null, stdout=subprocess.PIPE, stderr=null) as child:
         while not stop.is_set():
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -112,6 +111,11 @@ def output_of(module: str, argument: str, stop: threading.Event) -> bytes | None
                 return None if child.returncode else output
         child.kill()
     return None
+
+
+def _module_command(module: str, argument: str) -> list[str]:
+    # -P: a module in the user's repository must not shadow one of ours.
+    return [sys.executable, "-P", "-m", module, argument]
 
 
 @contextlib.contextmanager

@@ -41,10 +41,12 @@ def occurs(db: sqlite3.Connection, expression: str) -> bool:
 
 
 def begins_a_word(db: sqlite3.Connection, prefix: str) -> bool:
-    """Whether any indexed word has this prefix. One that says nothing always counts."""
+    """Whether any indexed word has this prefix. A very short prefix always counts."""
+    if prefix in STOP_WORDS:
+        return True
     # The list of words is quick to ask, but keeps those of entries that are gone.
     listed = db.execute(f"SELECT term {_BEGUN} LIMIT 1", (prefix, LAST_CHARACTER)).fetchone()
-    if prefix in STOP_WORDS or (listed and occurs(db, quoted(listed))):
+    if listed and occurs(db, quoted(listed)):
         return True
     options = _completions(db, QueryClause((prefix,), partial=True), alone=False)
     return not options or occurs(db, " OR ".join(options))
